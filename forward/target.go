@@ -1,0 +1,65 @@
+// Package forward holds the targets: the densities that chains move over.
+package forward
+
+import (
+	"strconv"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A Model is the settings of one kind of target.
+type Model interface {
+	// Target checks the settings and builds the target.
+	Target() (Target, error)
+}
+
+// Register adds a kind of model. The function defaults returns a pointer to fresh settings.
+func Register(kind, summary string, defaults func() Model) {
+	setting.Register(kind, summary, defaults)
+}
+
+// A Target is a density. It does not change, so many blocks may share it.
+type Target interface {
+	// Variables names the coordinates of a point.
+	Variables() []string
+	// Open returns the density for a block with one lane for each replicate.
+	Open(replicates lanes.Replicates) (Density, error)
+}
+
+// A Density evaluates a target on one block of lanes.
+type Density interface {
+	// Evaluate puts the log density of each lane's point x in dst.
+	Evaluate(dst lanes.Vec, x *lanes.Mat) error
+}
+
+// Truth is a target whose moments are known.
+type Truth interface {
+	// Moments returns each variable's mean and variance, NaN where there is none.
+	Moments() (mean, variance []float64)
+}
+
+// Exact is a target that gives independent draws.
+type Exact interface {
+	// Draw puts an independent draw in each lane of x.
+	Draw(x *lanes.Mat, random *lanes.Streams)
+}
+
+// Regional is a target whose space falls into true regions.
+type Regional interface {
+	// Weights returns the weight of each region's component, or nil if the
+	// regions are undefined because two components coincide.
+	Weights() []float64
+	// Classify puts the true region of each lane's point x in dst. It overwrites
+	// scratch, which has the shape of x.
+	Classify(dst lanes.Vec, x, scratch *lanes.Mat)
+}
+
+// numbered returns the names x1, x2, ... of a built-in target's variables.
+func numbered(d int) []string {
+	names := make([]string, d)
+	for i := range names {
+		names[i] = "x" + strconv.Itoa(i+1)
+	}
+	return names
+}

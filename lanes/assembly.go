@@ -1,0 +1,3 @@
+package lanes
+
+const hasAssembly = false

@@ -1,0 +1,53 @@
+package lanes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/cpu"
+)
+
+// A Path is one of the instruction sets that the kernels are generated for.
+type Path uint8
+
+// The paths, slowest first.
+const (
+	Portable Path = iota
+	AVX2
+	AVX512
+)
+
+var pathNames = []string{"portable", "avx2", "avx512"}
+
+func (p Path) String() string { return pathNames[p] }
+
+// current is the path that the kernels take.
+var current = slices.Max(Paths())
+
+// Current returns the path that the kernels take: the fastest, unless [Use] chose another.
+func Current() Path { return current }
+
+// Paths lists the paths that this processor can run, slowest first.
+func Paths() []Path {
+	switch x86 := cpu.X86; {
+	case !hasAssembly || !x86.HasAVX2 || !x86.HasFMA:
+		return []Path{Portable}
+	case !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL:
+		return []Path{Portable, AVX2}
+	default:
+		return []Path{Portable, AVX2, AVX512}
+	}
+}
+
+// Use makes the kernels take the named path. No kernel may be running.
+func Use(name string) error {
+	paths := Paths()
+	for _, p := range paths {
+		if strings.EqualFold(name, p.String()) {
+			current = p
+			return nil
+		}
+	}
+	return fmt.Errorf("this processor has no path %q; choose one of %s", name, strings.Join(pathNames[:len(paths)], ", "))
+}
