@@ -1,0 +1,36 @@
+# docs/development.md describes the targets.
+
+MODULES := $(dir $(wildcard go.mod */*/go.mod))
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+DIST ?= dist
+
+.PHONY: table test integration lint bench generate dist
+
+table:
+	go run ./cmd/runner run table
+
+test:
+	for module in $(MODULES); do go -C $$module test ./... || exit; done
+
+integration:
+	go test -tags integration -timeout 60m ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	for module in $(MODULES); do (cd $$module && go vet -tags integration ./... && golangci-lint run) || exit; done
+
+bench:
+	go run ./bench $(ONLY)
+
+generate:
+	go generate ./...
+
+dist: $(PLATFORMS:%=dist-%)
+
+dist-%:
+	mkdir -p $(DIST)/roadrunner-$*
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) \
+		go build -trimpath -ldflags=-s -o $(DIST)/roadrunner-$*/runner ./cmd/runner
+	cp -R LICENSE README.md docs $(DIST)/roadrunner-$*
+	tar -C $(DIST) -czf $(DIST)/roadrunner-$*.tar.gz roadrunner-$*
+	rm -r $(DIST)/roadrunner-$*
