@@ -1,0 +1,94 @@
+// Package stats describes the values of many replicates and compares means.
+// NaN stands for what is undefined. Sums run in the order of the values and no
+// product is fused with a sum, so every processor gives the same bits.
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// Moments holds the count, mean and scatter of some values.
+type Moments struct {
+	Count float64
+	Mean  float64
+	// Scatter is the sum of squared deviations from the mean.
+	Scatter float64
+}
+
+// Merge takes in the values that other describes (Chan, Golub and LeVeque 1979).
+func (m *Moments) Merge(other Moments) {
+	if other.Count == 0 {
+		return
+	}
+	delta, share := other.Mean-m.Mean, other.Count/(m.Count+other.Count)
+	m.Mean += float64(share * delta)
+	m.Scatter += other.Scatter + float64(m.Count*share*delta*delta)
+	m.Count += other.Count
+}
+
+// Add takes in one value.
+func (m *Moments) Add(x float64) { m.Merge(Moments{Count: 1, Mean: x}) }
+
+// Variance is the unbiased estimate, which takes two values.
+func (m Moments) Variance() float64 {
+	if m.Count < 2 {
+		return math.NaN()
+	}
+	return m.Scatter / (m.Count - 1)
+}
+
+// An Estimate is the mean of independent replicates.
+type Estimate struct {
+	Count int
+	// MCSE is the Monte Carlo standard error of Mean.
+	Mean, SD, MCSE float64
+}
+
+// Average estimates the mean from the values that are defined.
+func Average(values []float64) Estimate {
+	var m Moments
+	for _, x := range values {
+		if !math.IsNaN(x) {
+			m.Add(x)
+		}
+	}
+	if m.Count == 0 {
+		m.Mean = math.NaN()
+	}
+	sd := math.Sqrt(m.Variance())
+	return Estimate{Count: int(m.Count), Mean: m.Mean, SD: sd, MCSE: sd / math.Sqrt(m.Count)}
+}
+
+// Difference estimates the mean of a - b from the positions where both are defined.
+func Difference(a, b []float64) Estimate {
+	differences := make([]float64, min(len(a), len(b)))
+	for i := range differences {
+		differences[i] = a[i] - b[i]
+	}
+	return Average(differences)
+}
+
+// Sorted holds values in rising order.
+type Sorted []float64
+
+// Sort returns a sorted copy of the values that are defined.
+func Sort(values []float64) Sorted {
+	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(defined)
+	return defined
+}
+
+// Quantile interpolates linearly between order statistics, as NumPy, pandas
+// and R do by default. Quantile(0) is the minimum and Quantile(1) the maximum.
+func (s Sorted) Quantile(p float64) float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	whole, fraction := math.Modf(float64(p * float64(len(s)-1)))
+	below := int(whole)
+	if fraction == 0 {
+		return s[below]
+	}
+	return s[below] + float64(fraction*(s[below+1]-s[below]))
+}
