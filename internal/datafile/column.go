@@ -1,0 +1,96 @@
+package datafile
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Column is one named column of a Table. Rows are counted from 0 in calls
+// and from 1 in messages. Its methods are safe for concurrent use.
+type Column struct {
+	// Name is as the header has it, without the spaces around it.
+	Name string
+
+	table  *Table
+	key    string
+	header place
+	// The cells lie end to end in text, which takes a third of the memory of a string each.
+	text   strings.Builder
+	ends   []uint32
+	places []place
+	// marks gives the decimal marks that the column's cells show beyond doubt.
+	marks func() marks
+}
+
+func (t *Table) addColumn(name string, header place) *Column {
+	c := &Column{Name: clean(name), table: t, key: Key(clean(name)), header: header}
+	c.marks = sync.OnceValue(c.findMarks)
+	t.Columns = append(t.Columns, c)
+	return c
+}
+
+func (c *Column) add(cell string, p place) {
+	c.text.WriteString(clean(cell))
+	c.ends = append(c.ends, uint32(c.text.Len()))
+	c.places = append(c.places, p)
+}
+
+// clean drops what a reader of the file cannot see: blanks around the text, and
+// the difference between the two ways to store an accent.
+func clean(cell string) string {
+	return norm.NFC.String(strings.TrimFunc(cell, func(r rune) bool {
+		return r <= ' ' || r >= utf8.RuneSelf && unicode.In(r, unicode.White_Space, unicode.Cf)
+	}))
+}
+
+// Text is the cell in the given row, without the spaces around it. It may be empty.
+func (c *Column) Text(row int) string {
+	var start uint32
+	if row > 0 {
+		start = c.ends[row-1]
+	}
+	return c.text.String()[start:c.ends[row]]
+}
+
+// Texts returns every cell as a label, such as the name of a group. An empty cell is an error.
+func (c *Column) Texts() ([]string, error) {
+	texts := make([]string, c.table.rows)
+	for row := range texts {
+		texts[row] = c.Text(row)
+		if texts[row] == "" {
+			return nil, c.emptyError(row)
+		}
+		// Letters that could not be decoded would make different labels equal.
+		if strings.ContainsRune(texts[row], utf8.RuneError) {
+			return nil, c.Errorf(row, "%s is not in UTF-8; save the file as CSV UTF-8", quote(texts[row]))
+		}
+	}
+	return texts, nil
+}
+
+// Numbers returns every cell as a Number.
+func (c *Column) Numbers() ([]float64, error) {
+	numbers := make([]float64, c.table.rows)
+	for row := range numbers {
+		x, err := c.Number(row)
+		if err != nil {
+			return nil, err
+		}
+		numbers[row] = x
+	}
+	return numbers, nil
+}
+
+// Errorf blames the cell in the given row.
+func (c *Column) Errorf(row int, format string, args ...any) error {
+	return fmt.Errorf("%s: row %d, column %s: %w", c.table.at(c.places[row]), row+1, quote(c.Name), fmt.Errorf(format, args...))
+}
+
+func (c *Column) emptyError(row int) error {
+	return c.Errorf(row, "the cell is empty; fill it in or delete the row")
+}

@@ -1,0 +1,124 @@
+package datafile
+
+import (
+	"slices"
+)
+
+// sampledRows is how many rows at the top of a file decide its layout.
+const sampledRows = 200
+
+// A layout says how a text file is split and where its table starts. Columns
+// are found by name, so a wrong guess ends in an error, not in wrong numbers.
+type layout struct {
+	separator rune
+	header    row
+	rows      []row
+}
+
+// A row is a line of a text file that is not blank.
+type row struct {
+	cells []string
+	line  int
+	// afterGap is set for the first row, and for one below a blank line.
+	afterGap bool
+}
+
+// findLayout tries the comma last, because it also serves as a decimal mark.
+func findLayout(text string) layout {
+	for _, separator := range []rune{'\t', ';'} {
+		if l := tryLayout(text, separator); len(l.header.cells) > 1 && commonest(l.rows, func(cells []string) int { return len(cells) }) > 1 {
+			return l
+		}
+	}
+	l := tryLayout(text, ',')
+	if len(l.header.cells) == 1 || len(l.rows) > 0 && len(l.rows[0].cells) == 1 && !slices.ContainsFunc(l.header.cells, isWord) {
+		// There is one column, so any commas are inside its cells.
+		return tryLayout(text, ';')
+	}
+	return l
+}
+
+func tryLayout(text string, separator rune) layout {
+	l := layout{separator: separator, rows: sample(text, separator)}
+	width := commonest(l.rows, extent)
+	var best []int
+	for i, r := range l.rows {
+		if rank := headerRank(l.rows[i:], width); slices.Compare(rank, best) > 0 {
+			l.header, best = r, rank
+		}
+	}
+	return l
+}
+
+func sample(text string, separator rune) []row {
+	reader := newReader(text, separator)
+	reader.LazyQuotes = true
+	var rows []row
+	for last := -1; len(rows) < sampledRows; {
+		cells, err := reader.Read()
+		if err != nil {
+			break
+		}
+		if line, _ := reader.FieldPos(0); extent(cells) > 0 {
+			rows = append(rows, row{slices.Clone(cells), line, line > last+1})
+			last = line
+		}
+	}
+	return rows
+}
+
+// headerRank says how much rows[0] looks like the header of a table of the
+// given width, weightiest sign first. A header has no numbers, spans the table
+// as a title does not, has no holes as a row of group names does, and opens a
+// block of lines that goes on with numbers.
+func headerRank(rows []row, width int) []int {
+	cells := rows[0].cells
+	words := 0
+	for _, cell := range cells {
+		words += count(isWord(cell))
+	}
+	if hasNumber(cells) {
+		words = 0
+	}
+	return []int{
+		count(words > 0 && 2*extent(cells) > width),
+		min(extent(cells), width),
+		min(words, width),
+		count(rows[0].afterGap && len(rows) > 1 && hasNumber(rows[1].cells)),
+	}
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func isWord(cell string) bool { return clean(cell) != "" && !isNumber(clean(cell)) }
+
+func hasNumber(cells []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool { return isNumber(clean(cell)) })
+}
+
+// extent is the number of cells up to the last that is not empty.
+func extent(cells []string) int {
+	n := len(cells)
+	for n > 0 && clean(cells[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
+// commonest is the width that most rows have, and the greater of two that tie.
+func commonest(rows []row, width func(cells []string) int) int {
+	counts, best := map[int]int{}, 0
+	for _, r := range rows {
+		w := width(r.cells)
+		counts[w]++
+		if counts[w] > counts[best] || counts[w] == counts[best] && w > best {
+			best = w
+		}
+	}
+	return best
+}

@@ -1,0 +1,138 @@
+// Package datafile reads users' data files as people save them. A file is read
+// once, as text; a column is held to be numbers or labels only when it is used,
+// so what stands in the other columns does not matter.
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// The limits of a data file.
+const (
+	MaxBytes   = 512 << 20
+	MaxCells   = 50_000_000
+	MaxColumns = 100_000
+)
+
+// ErrNoColumn is wrapped by the error for a name that no column has.
+var ErrNoColumn = errors.New("no column")
+
+// A Table is the contents of a data file. It has at least one row.
+type Table struct {
+	// Columns holds the columns that have a name, in the file's order.
+	Columns []*Column
+
+	path       string
+	headerLine int // 0 in a file without lines
+	rows       int
+	// usualMark is the decimal mark that goes with the file's separator.
+	usualMark marks
+}
+
+// Read reads the data file at path.
+func Read(path string) (*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file; name a CSV or Parquet file", path)
+	}
+	if info.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MB; keep only the columns and rows in use", path, MaxBytes>>20)
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, err
+	}
+	return parse(path, data)
+}
+
+func parse(path string, data []byte) (*Table, error) {
+	t := &Table{path: path, usualMark: point}
+	if err := t.readDelimited(data); err != nil {
+		return nil, err
+	}
+	if t.rows == 0 {
+		return nil, fmt.Errorf("%s has a header but no rows of data", path)
+	}
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" })
+	return t, nil
+}
+
+// Rows is the number of rows of data, without the header and blank rows.
+func (t *Table) Rows() int { return t.rows }
+
+// checkSize refuses a table that is past the limits.
+func (t *Table) checkSize(rows, columns int) error {
+	if columns > MaxColumns || rows > MaxCells/max(columns, 1) {
+		return fmt.Errorf("%s is past the limit of %d columns or %d cells; keep only the columns and rows in use", t.path, MaxColumns, MaxCells)
+	}
+	return nil
+}
+
+// Column finds a column by its name as written or, failing that, by its Key.
+// The error wraps ErrNoColumn unless several columns fit the name.
+func (t *Table) Column(name string) (*Column, error) {
+	found := t.filter(func(c *Column) bool { return c.Name == name })
+	if key := Key(name); len(found) == 0 && key != "" {
+		found = t.filter(func(c *Column) bool { return c.key == key })
+	}
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("%s: %w %q; the header names %s", t.at(place{line: uint32(t.headerLine), column: 1}), ErrNoColumn, name, names(t.Columns))
+	case 1:
+		return found[0], nil
+	default:
+		return nil, fmt.Errorf("%s: %q fits several columns: %s; give each a name of its own", t.at(found[1].header), name, names(found))
+	}
+}
+
+func (t *Table) filter(keep func(*Column) bool) []*Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return !keep(c) })
+}
+
+// Key is a name without regard to letter case, spaces and punctuation: "Mom IQ"
+// and "mom.iq" both give mom_iq, which a formula can spell.
+func Key(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	return strings.ToLower(strings.Join(words, "_"))
+}
+
+// names lists the first few columns for a message.
+func names(columns []*Column) string {
+	const most = 20
+	var quoted []string
+	for _, c := range columns[:min(len(columns), most)] {
+		quoted = append(quoted, quote(c.Name))
+	}
+	if len(columns) > most {
+		quoted = append(quoted, strconv.Itoa(len(columns)-most)+" more")
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// quote shows the start of a user's text in a message.
+func quote(text string) string { return fmt.Sprintf("%.60q", text) }
+
+// A place is a position in a text file, counted from 1, or zero.
+type place struct{ line, column uint32 }
+
+func (t *Table) at(p place) string {
+	if p.line == 0 {
+		return t.path
+	}
+	return fmt.Sprintf("%s:%d:%d", t.path, p.line, p.column)
+}
