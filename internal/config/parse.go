@@ -1,0 +1,113 @@
+package config
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// The limits of an experiment file.
+const (
+	// MaxFileSize is the most bytes that a file may have.
+	MaxFileSize = 8 << 20
+	maxValues   = 2_000_000 // with every alias written out
+	maxDepth    = 64
+)
+
+// A Source is YAML text, and where it came from.
+type Source struct {
+	// Name is what errors call the source.
+	Name string
+	// Folder is put in front of the relative paths in it. It ends with a separator.
+	Folder string
+	// Flag marks text from the command line, whose errors need no line and column.
+	Flag bool
+	Text string
+}
+
+// line returns the line with the given number, from 1.
+func (s *Source) line(number int) string {
+	for line := range strings.Lines(strings.TrimPrefix(s.Text, "\ufeff")) {
+		if number--; number == 0 {
+			return strings.TrimRight(line, "\r\n")
+		}
+	}
+	return ""
+}
+
+// Parse reads the one YAML document in source. Its error is an [*Error].
+func Parse(source Source) (Node, error) {
+	start := position{&source, 1, 1}
+	if len(source.Text) > MaxFileSize {
+		return Node{}, start.errorf("the file is larger than the limit of %d MiB; use a grid for many cases, and a data file for data", MaxFileSize>>20)
+	}
+	document, err := source.document()
+	if err != nil {
+		return Node{}, err
+	}
+	if document == nil {
+		return Node{value: &tree{position: start, shape: blank}}, nil
+	}
+	b := builder{source: &source, anchored: map[*yaml.Node]anchored{}}
+	root, err := b.build(document, false)
+	return Node{value: root}, err
+}
+
+// document returns the content of the only document that has any, or nil.
+func (s *Source) document() (*yaml.Node, error) {
+	loader, err := yaml.NewLoader(strings.NewReader(s.Text))
+	if err != nil {
+		return nil, err
+	}
+	var found *yaml.Node
+	for {
+		var document yaml.Node
+		if err := loader.Load(&document); errors.Is(err, io.EOF) {
+			return found, nil
+		} else if err != nil {
+			return nil, s.syntaxError(err)
+		}
+		switch content := document.Content[0]; {
+		case content.Tag == "!!null" && content.Value == "":
+		case found != nil:
+			return nil, position{s, document.Line, document.Column}.errorf("a second YAML document starts here; put each experiment in a file of its own")
+		default:
+			found = content
+		}
+	}
+}
+
+const quoteAdvice = `put the whole expression in quotes, as in "d == 2 ? 1 : 0"`
+
+// syntaxError words the YAML library's error for someone who is no expert in YAML.
+func (s *Source) syntaxError(err error) error {
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return position{s, 1, 1}.errorf("this is not valid YAML: %v", err)
+	}
+	at := position{s, syntax.Mark.Line, syntax.Mark.Column}
+	if syntax.Stage == yaml.ReaderStage {
+		before := s.Text[:min(syntax.Mark.Index, len(s.Text))]
+		at.line, at.column = 1+strings.Count(before, "\n"), len(before)-strings.LastIndexByte(before, '\n')
+		return at.errorf("this is not text in UTF-8 (%s); save the file as UTF-8", syntax.Message)
+	}
+	at.line, at.column = max(at.line, 1), max(at.column, 1)
+	line := s.line(at.line)
+	indentation := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	unclosed := strings.Contains(syntax.ContextMsg, "flow") || strings.Contains(syntax.ContextMsg, "quoted")
+	switch {
+	case strings.Contains(indentation, "\t"):
+		return at.errorf("YAML allows no tab in indentation; indent with spaces")
+	case strings.Contains(syntax.Message, "unknown anchor"):
+		return at.errorf("%s; define it with & further up", syntax.Message)
+	case unclosed && syntax.ContextMark.Line > 0 && (syntax.ContextMark.Line != at.line || at.column > len(line)):
+		opened := position{s, syntax.ContextMark.Line, syntax.ContextMark.Column}
+		return opened.errorf("this bracket or quote is not closed by line %d (%s); close it, and put expressions inside brackets in quotes", at.line, syntax.Message)
+	case unclosed || strings.ContainsAny(line, "?*("):
+		return at.errorf("YAML cannot read this (%s); if it is part of an expression, %s", syntax.Message, quoteAdvice)
+	default:
+		return at.errorf("YAML cannot read this (%s); check the indentation, put a space after each key's colon, and quote text that holds a colon", syntax.Message)
+	}
+}

@@ -1,0 +1,22 @@
+package setting
+
+// Named is a map from names to T that keeps the order in which it was written.
+type Named[T any] []NamedValue[T]
+
+// A NamedValue is one entry of a [Named].
+type NamedValue[T any] struct {
+	Name  string `json:"name"`
+	Value T      `json:"value"`
+}
+
+// A Namer is a *Named of any type, as a decoder sees it.
+type Namer interface {
+	// Add appends an entry and returns a pointer to its zero value.
+	Add(name string) (value any)
+}
+
+// Add implements Namer.
+func (n *Named[T]) Add(name string) any {
+	*n = append(*n, NamedValue[T]{Name: name})
+	return &(*n)[len(*n)-1].Value
+}
