@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
 // The limits of a data file.
@@ -36,9 +37,9 @@ type Table struct {
 	usualMark marks
 }
 
-// Read reads the data file at path.
+// Read reads the data file at path, which may be built in.
 func Read(path string) (*Table, error) {
-	file, err := os.Open(path)
+	file, err := setting.File(path).Open()
 	if err != nil {
 		return nil, err
 	}
