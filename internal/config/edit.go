@@ -75,7 +75,7 @@ func (n Node) Set(path []string, value Node) (Node, error) {
 	}
 	old := n.Get(path[0])
 	if old.value == nil && !value.Given() {
-		return Node{}, value.Errorf("there is no %q to remove; %s", path[0], spelling.Hint(path[0], n.keys()))
+		return Node{}, value.Errorf("there is no %q to remove; %s", path[0], spelling.Hint(path[0], n.Keys()))
 	}
 	child, err := old.Set(path[1:], value)
 	if err != nil {

@@ -80,7 +80,7 @@ func (n Node) position() position {
 // name is what messages call the node.
 func (n Node) name() string {
 	if n.key == nil {
-		return "this"
+		return "the experiment"
 	}
 	return n.key.text
 }
@@ -106,10 +106,11 @@ func (n Node) mismatch(wanted string) error {
 // that a [setting.Error] blames, or at its nearest ancestor that was written.
 // A nil error, and one that has a position already, are returned as they are.
 func (n Node) Locate(err error) error {
-	if located, ok := errors.AsType[*Error](err); ok {
-		return located
-	} else if err == nil {
+	if err == nil {
 		return nil
+	}
+	if located, ok := errors.AsType[*Error](err); ok && located.File != "" {
+		return located
 	}
 	if blame, ok := errors.AsType[*setting.Error](err); ok {
 		n = n.descend(blame.Path)

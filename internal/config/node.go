@@ -125,7 +125,8 @@ func (n Node) Get(key string) Node {
 	return Node{}
 }
 
-func (n Node) keys() []string {
+// Keys lists the keys of a map in the file's order.
+func (n Node) Keys() []string {
 	keys := make([]string, len(n.entries()))
 	for i, e := range n.entries() {
 		keys[i] = e.Key

@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -37,9 +38,18 @@ func Nearest(word string, valid []string) (nearest string, found bool) {
 		if difference := length - utf8.RuneCountInString(candidate); max(difference, -difference) > limit {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); edits <= limit {
+		if edits := distance(strings.ToLower(word), strings.ToLower(candidate)); edits <= limit {
 			nearest, found, limit = candidate, true, edits-1
 		}
 	}
 	return nearest, found
+}
+
+// distance counts the edits from a to b. Two swapped letters are one slip, not two.
+func distance(a, b string) int {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return edits
 }
