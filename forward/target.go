@@ -55,6 +55,12 @@ type Regional interface {
 	Classify(dst lanes.Vec, x, scratch *lanes.Mat)
 }
 
+// Marginal is a target that knows the density of a variable on its own.
+type Marginal interface {
+	// MarginalDensity returns the density of the variable with that index at x, or NaN if it is not known.
+	MarginalDensity(variable int, x float64) float64
+}
+
 // numbered returns the names x1, x2, ... of a built-in target's variables.
 func numbered(d int) []string {
 	names := make([]string, d)

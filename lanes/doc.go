@@ -6,3 +6,5 @@
 // generator in lanes/generator turns that into AVX-512, AVX2 and portable Go.
 // Every path gives the same bits, and no lane's result depends on another lane.
 package lanes
+
+//go:generate go run -C generator .

@@ -1,5 +1,7 @@
 package lanes
 
+import "fmt"
+
 // A Vec holds one number for each lane. A yes or no is 1 or 0, and the index of
 // a region or a component is a whole number from 0.
 type Vec []float64
@@ -84,4 +86,9 @@ const cacheLine = 8
 // multiple of a cache line on a cache line, so no vector load straddles two.
 func aligned(n int) []float64 {
 	return make([]float64, n, (n+cacheLine-1)/cacheLine*cacheLine)
+}
+
+// misshapen is the panic of a kernel whose argument has the wrong length.
+func misshapen(kernel, argument string, got, want int) string {
+	return fmt.Sprintf("lanes: %s needs %s of length %d, not %d", kernel, argument, want, got)
 }

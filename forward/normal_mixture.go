@@ -1,0 +1,134 @@
+package forward
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+func init() {
+	Register("normal_mixture", "A weighted sum of normal distributions.", func() Model { return &NormalMixture{} })
+}
+
+// NormalMixture is a weighted sum of normal distributions.
+type NormalMixture struct {
+	Dimension  int         `json:"dimension" required:"true" min:"1" max:"1000" help:"The number of variables."`
+	Components []Component `json:"components" required:"true" min:"1" max:"1000" help:"The normal distributions."`
+}
+
+// A Component is one normal distribution of a mixture.
+type Component struct {
+	Weight float64 `json:"weight" required:"true" help:"Its share of the mass, above 0. The weights are scaled to sum to 1."`
+	Shape
+}
+
+// A Shape is where a distribution lies and how far it spreads.
+type Shape struct {
+	Mean       Vector     `json:"mean,omitzero" help:"The mean; 0 if left out."`
+	Covariance Covariance `json:"covariance,omitzero" help:"The covariance; I if left out."`
+}
+
+// set makes normal k the one that s describes.
+func (s Shape) set(normals *lanes.Normals, k int) error {
+	if !s.Mean.Given() {
+		s.Mean = setting.Fill(0)
+	}
+	if !s.Covariance.Given() {
+		s.Covariance = setting.Isotropic(1)
+	}
+	return cmp.Or(setting.At("mean", SetMean(normals, k, s.Mean)), setting.At("covariance", SetCovariance(normals, k, s.Covariance)))
+}
+
+// Target implements [Model].
+func (m *NormalMixture) Target() (Target, error) {
+	total := 0.0
+	for _, c := range m.Components {
+		total += c.Weight
+	}
+	normals := lanes.NewNormals(len(m.Components), m.Dimension, 1)
+	for k, c := range m.Components {
+		err := c.set(normals, k)
+		if !(c.Weight > 0) {
+			err = setting.At("weight", errors.New("must be above 0; leave the component out to give it no mass"))
+		}
+		if err != nil {
+			return nil, setting.AtItem("components", k, err)
+		}
+		normals.Weight(k)[0] = c.Weight / total
+	}
+	return newMixture(normals), nil
+}
+
+// A mixture is the target of a [NormalMixture].
+type mixture struct {
+	*lanes.Mixture
+	normals *lanes.Normals
+	// variances holds the diagonal of each component's covariance.
+	variances [][]float64
+}
+
+func newMixture(normals *lanes.Normals) *mixture {
+	m := &mixture{Mixture: lanes.NewMixture(normals), normals: normals}
+	for k := range normals.Count {
+		m.variances = append(m.variances, normals.Variances(k).Flat())
+	}
+	return m
+}
+
+func (m *mixture) Variables() []string { return numbered(m.normals.Dimension) }
+
+func (m *mixture) Open(replicates lanes.Replicates) (Density, error) {
+	scratch := lanes.NewMat(m.normals.Dimension, replicates.Count)
+	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) { m.LogDensity(dst, x, scratch) }), nil
+}
+
+// component returns the weight of component k, and the moments of its variable i.
+func (m *mixture) component(k, i int) (weight, mean, variance float64) {
+	return m.normals.Weight(k)[0], m.normals.Mean(k).Flat()[i], m.variances[k][i]
+}
+
+func (m *mixture) Moments() (mean, variance []float64) {
+	mean, variance = make([]float64, m.normals.Dimension), make([]float64, m.normals.Dimension)
+	for i := range mean {
+		for k := range m.normals.Count {
+			w, mu, _ := m.component(k, i)
+			mean[i] += float64(w * mu)
+		}
+		for k := range m.normals.Count {
+			w, mu, v := m.component(k, i)
+			variance[i] += float64(w * math.FMA(mu-mean[i], mu-mean[i], v))
+		}
+	}
+	return mean, variance
+}
+
+func (m *mixture) MarginalDensity(variable int, x float64) float64 {
+	sum := 0.0
+	for k := range m.normals.Count {
+		w, mu, v := m.component(k, variable)
+		sum = math.FMA(w, normalDensity(x-mu, v), sum)
+	}
+	return sum
+}
+
+func normalDensity(deviation, variance float64) float64 {
+	return lanes.ExpOf(-0.5*deviation*deviation/variance) / math.Sqrt(2*math.Pi*variance)
+}
+
+func (m *mixture) Weights() []float64 {
+	var weights []float64
+	for k := range m.normals.Count {
+		for j := range k {
+			if m.normals.Coincide(j, k) {
+				return nil
+			}
+		}
+		weights = append(weights, m.normals.Weight(k)[0])
+	}
+	return weights
+}
+
+func (m *mixture) Classify(dst lanes.Vec, x, scratch *lanes.Mat) { m.Likeliest(dst, x, scratch) }

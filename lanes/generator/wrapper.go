@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var wrapperTypes = map[role]string{laneNumber: "Vec", laneColumn: "*Mat", number: "float64", table: "[]float64", count: "int"}
+
+// wrappers returns the functions of package lanes, which check shapes and take a path.
+func wrappers(f *file) string {
+	p := &goPrinter{}
+	p.linef("package lanes\n\nimport (\n\"unsafe\"\n\n%q\n%q\n)", lanesImport+"/internal/portable", lanesImport+"/internal/x86")
+	for _, k := range f.kernels {
+		p.wrapper(k)
+	}
+	return p.String()
+}
+
+func (k *kernel) wrapperName() string {
+	if k.private {
+		return strings.ToLower(k.name[:1]) + k.name[1:]
+	}
+	return k.name
+}
+
+func (p *goPrinter) wrapper(k *kernel) {
+	doc := strings.Replace(strings.TrimSpace(k.doc), k.name, k.wrapperName(), 1)
+	p.linef("\n// %s", strings.ReplaceAll(doc, "\n", "\n// "))
+	p.linef("func %s(%s) {", k.wrapperName(), joined(k.params, ", ", func(p *param) string { return p.name + " " + wrapperTypes[p.role] }))
+
+	width := func(p *param) string {
+		if p.role == laneColumn {
+			return p.name + ".width"
+		}
+		return "len(" + p.name + ")"
+	}
+	inLanes := slices.DeleteFunc(slices.Clone(k.params), func(p *param) bool { return !p.perLane() })
+	p.linef("firstLane, laneCount := 0, %s", width(inLanes[0]))
+	if len(inLanes) > 1 {
+		differs := joined(inLanes[1:], " || ", func(p *param) string { return width(p) + " != laneCount" })
+		p.linef("if %s {\npanic(%q)\n}", differs, "lanes: the arguments of "+k.wrapperName()+" differ in width")
+	}
+	p.begin(k, true)
+	p.block(k.checks)
+
+	passed := joined(arguments(k), ", ", func(a argument) string { return a.passed })
+	p.linef(`if !hasAssembly || current == Portable {
+		portable.%[1]s(%[2]s)
+		return
+	}
+	if current == AVX512 && laneCount >= %[3]d {
+		x86.%[1]sAVX512(%[2]s)
+		if firstLane = laneCount - laneCount%%%[3]d; firstLane == laneCount {
+			return
+		}
+	}
+	x86.%[1]sAVX2(%[2]s)
+	}`, k.name, passed, zmm.lanes)
+}
+
+// declarations returns the Go side of the assembly.
+func declarations(f *file) string {
+	text := "package x86\n"
+	for _, k := range f.kernels {
+		for _, path := range []string{"AVX512", "AVX2"} {
+			text += fmt.Sprintf("\n//go:noescape\nfunc %s%s(%s)\n", k.name, path, signatureOf(arguments(k)))
+		}
+	}
+	return text
+}
+
+// testTable lists every kernel beside its description, for the test that compares them.
+func testTable(files []*file) string {
+	text := fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n", lanesImport+"/internal/kernels")
+	for _, f := range files {
+		for _, k := range f.kernels {
+			names := joined(k.params, " ", func(p *param) string { return p.name })
+			text += fmt.Sprintf("{%q, %q, %s, kernels.%[1]s},\n", k.name, names, k.wrapperName())
+		}
+	}
+	return text + "}\n"
+}

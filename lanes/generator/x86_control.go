@@ -1,0 +1,173 @@
+package main
+
+import (
+	"go/token"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+var (
+	// laneOffset is the first lane of the present vector, in bytes.
+	laneOffset = reg.RSI
+	// stride is the width of the block in bytes.
+	stride = reg.RDI
+	// spareInteger carries values that live on the stack.
+	spareInteger = []reg.Register{reg.RAX, reg.RCX}
+	integers     = []reg.Register{reg.RBX, reg.RDX, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14, reg.R15}
+)
+
+// spareVectors is the number of vector registers that carry values from memory.
+const spareVectors = 2
+
+// An emitter writes the instructions of one sweep over the lanes.
+type emitter struct {
+	*assembler
+	shape
+	allocation
+	slots map[*value]operand.Mem
+	// used is the number of bytes that the slots take.
+	used int
+}
+
+func newEmitter(a *assembler, s shape) *emitter {
+	return &emitter{assembler: a, shape: s, slots: map[*value]operand.Mem{}}
+}
+
+func (e *emitter) allocate(code []*instr) allocation {
+	return allocate(code, len(integers), e.registers-spareVectors)
+}
+
+// place returns where v lives.
+func (e *emitter) place(v *value) operand.Op {
+	switch {
+	case v.constant && v.kind.isVector():
+		return e.constant(v.bits)
+	case v.constant:
+		return operand.I32(v.bits)
+	case e.of[v].register != inMemory && v.kind.isVector():
+		return e.vectorRegister(spareVectors + e.of[v].register)
+	case e.of[v].register != inMemory:
+		return integers[e.of[v].register]
+	}
+	if _, placed := e.slots[v]; !placed {
+		e.slots[v] = operand.NewStackAddr(e.used)
+		if e.used += 8; v.kind.isVector() {
+			e.used += int(e.spec.Size()) - 8
+		}
+		e.frame = max(e.frame, e.used)
+	}
+	return e.slots[v]
+}
+
+func (e *emitter) block(code []*instr) {
+	for _, in := range code {
+		switch {
+		case in.op == opLoop:
+			e.loop(in)
+		case in.op == opBranch:
+			e.branch(in)
+		case in.op == opIfSome:
+			done := e.label("none")
+			e.testMasks(in.args)
+			e.JEQ(done)
+			e.block(in.body)
+			e.Label(string(done))
+		case in.dst != nil && !in.dst.kind.isVector():
+			e.integer(in)
+		default:
+			e.vector(in)
+		}
+	}
+}
+
+func (e *emitter) loop(in *instr) {
+	again, done := e.label("loop"), e.label("end")
+	e.moveInteger(e.place(in.args[0]), e.place(in.dst))
+	e.CMPQ(e.integerIn(in.dst, 0), e.place(in.args[1]))
+	e.JGE(done)
+	e.Label(string(again))
+	e.block(in.body)
+	e.INCQ(e.place(in.dst))
+	e.CMPQ(e.integerIn(in.dst, 0), e.place(in.args[1]))
+	e.JLT(again)
+	e.Label(string(done))
+}
+
+func (e *emitter) branch(in *instr) {
+	orElse, done := e.label("else"), e.label("end")
+	unless := map[token.Token]func(operand.Op){
+		token.EQL: e.JNE, token.NEQ: e.JEQ, token.LSS: e.JGE, token.GEQ: e.JLT, token.GTR: e.JLE, token.LEQ: e.JGT,
+	}
+	e.CMPQ(e.integerIn(in.args[0], 0), e.place(in.args[1]))
+	unless[in.relation](orElse)
+	e.block(in.body)
+	if in.orElse != nil {
+		e.JMP(done)
+	}
+	e.Label(string(orElse))
+	if in.orElse != nil {
+		e.block(in.orElse)
+		e.Label(string(done))
+	}
+}
+
+// integer writes an instruction whose result is an int or a pointer.
+func (e *emitter) integer(in *instr) {
+	dst := e.place(in.dst)
+	work := dst
+	if !operand.IsRegister(dst) || len(in.args) == 2 && e.place(in.args[1]) == dst {
+		work = spareInteger[0]
+	}
+	switch in.op {
+	case opArgument:
+		if e.MOVQ(e.arguments[in.param.argumentName()], work); in.param.perLane() {
+			e.ADDQ(laneOffset, work)
+		}
+	case opLength:
+		e.MOVQ(e.arguments[in.param.lengthName()], work)
+	case opStride:
+		e.MOVQ(stride, work)
+	case opMove:
+		e.moveInteger(e.place(in.args[0]), work)
+	case opShiftRight:
+		e.moveInteger(e.place(in.args[0]), work)
+		e.SARQ(operand.U8(in.args[1].bits), work)
+	case opMul:
+		e.moveInteger(e.place(in.args[0]), work)
+		e.IMULQ(e.integerIn(in.args[1], 1), work)
+	default:
+		e.moveInteger(e.place(in.args[0]), work)
+		map[opcode]func(x, y operand.Op){opAdd: e.ADDQ, opSub: e.SUBQ}[in.op](e.place(in.args[1]), work)
+	}
+	e.moveInteger(work, dst)
+}
+
+func (e *emitter) moveInteger(from, to operand.Op) {
+	if from == to {
+		return
+	}
+	if operand.IsMem(from) && operand.IsMem(to) {
+		e.MOVQ(from, spareInteger[0])
+		from = spareInteger[0]
+	}
+	e.MOVQ(from, to)
+}
+
+// integerIn returns a register that holds v: its own, or the given spare one.
+func (e *emitter) integerIn(v *value, spare int) reg.Register {
+	if r, ok := e.place(v).(reg.Register); ok {
+		return r
+	}
+	e.MOVQ(e.place(v), spareInteger[spare])
+	return spareInteger[spare]
+}
+
+// address returns the memory that a load or a store touches.
+func (e *emitter) address(in *instr) operand.Mem {
+	m := operand.Mem{Base: e.integerIn(in.args[0], 0), Disp: 8 * e.lanes * in.vector}
+	if offset := in.args[1]; offset.constant {
+		return m.Offset(int(offset.bits))
+	}
+	return m.Idx(e.integerIn(in.args[1], 1), 1)
+}

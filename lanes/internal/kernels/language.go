@@ -1,0 +1,74 @@
+// Package kernels describes each kernel of package lanes once, as Go for a
+// single lane. The program never runs these functions: lanes/generator compiles
+// them to every path, and a test holds each path to them, bit for bit.
+//
+// An exported function with no results is a kernel. Its parameters are:
+//
+//	Lane, *Lane    a lanes.Vec that it reads, or also writes
+//	[]Lane         a *lanes.Mat: this lane's column
+//	float64, int   one number for all lanes
+//	[]float64      a table that all lanes read
+//
+// A kernel states the length of its slices with [need]; nothing else checks an
+// index. What it leaves in a parameter named scratch may differ between paths.
+// The directive //lanes:private leaves its wrapper unexported.
+//
+// Its body has float64, uint64 and bool values, which may differ between lanes,
+// and ints, which may not and are never negative when divided (by a power of 2).
+// It may use arithmetic, comparisons of floats, shifts by constants, slicing,
+// math.FMA, Sqrt, Floor, Abs, Inf, NaN, Float64bits and Float64frombits,
+// bits.RotateLeft64, and the functions of this package, which are inlined and
+// return only at their end. Nothing is fused but math.FMA. Loops count upwards
+// over ints. An if either compares two ints or tests a bool; then it becomes
+// masked assignments, skipped when no lane of a vector takes a long branch.
+//
+// The bits of a NaN differ between processors, so no result may depend on them.
+package kernels
+
+import (
+	"math"
+	"slices"
+)
+
+// A Lane is a number of which each lane has its own.
+type Lane = float64
+
+// A Misshapen is the panic of a description whose slice has the wrong length.
+type Misshapen struct {
+	Slice []float64
+	Need  int
+}
+
+// need makes a kernel panic unless its parameter has length n.
+func need(parameter []float64, n int) {
+	if len(parameter) != n {
+		panic(Misshapen{parameter, n})
+	}
+}
+
+// some marks an if whose body changes nothing in the lanes where condition is
+// false. Vectors then need no masks: they run it in all lanes, or skip it.
+func some(condition bool) bool { return condition }
+
+// pick chooses between two values that are already computed.
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// lesser is the smaller number, or y if either is NaN.
+func lesser(x, y float64) float64 { return pick(x < y, x, y) }
+
+// greater is the larger number, or y if either is NaN.
+func greater(x, y float64) float64 { return pick(x > y, x, y) }
+
+// polynomial is c[0] + c[1]·x + c[2]·x² + ..., by Horner's rule.
+func polynomial(x float64, c ...float64) float64 {
+	sum := c[len(c)-1]
+	for _, coefficient := range slices.Backward(c[:len(c)-1]) {
+		sum = math.FMA(sum, x, coefficient)
+	}
+	return sum
+}

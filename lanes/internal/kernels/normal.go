@@ -1,0 +1,149 @@
+package kernels
+
+import "math"
+
+// A normal distribution is a record of rows. Its covariance is L·D·Lᵀ/divisor,
+// with L unit lower triangular. The record holds its weight, the divisor, the
+// mean, the precisions 1/D, and L below the diagonal, row by row.
+const (
+	WeightRow = iota
+	DivisorRow
+	MeanRow
+)
+
+// NormalRows is the length of a normal's record in d dimensions.
+func NormalRows(d int) int { return MeanRow + 2*d + d*(d-1)/2 }
+
+// nth returns record k of several.
+func nth(normals []float64, k, d int) []float64 { return normals[k*NormalRows(d):] }
+
+func parts(normal []float64, d int) (mean, precision, lower []float64) {
+	return normal[MeanRow:], normal[MeanRow+d:], normal[MeanRow+2*d:]
+}
+
+// Factor sets a normal's covariance from its d×d entries, of which it reads the
+// lower triangle. A pivot that is not positive leaves a precision of NaN.
+//
+//lanes:private
+func Factor(normal, covariance []Lane, d int) {
+	need(normal, NormalRows(d))
+	need(covariance, d*d)
+	_, precision, lower := parts(normal, d)
+	for i := range d {
+		row := lower[i*(i-1)/2:]
+		for j := range i {
+			v := covariance[i*d+j]
+			for k, l := range lower[j*(j-1)/2:][:j] {
+				v = math.FMA(-row[k], l, v)
+			}
+			row[j] = v
+		}
+		pivot := covariance[i*d+i]
+		for j, v := range row[:i] {
+			row[j] = v * precision[j]
+			pivot = math.FMA(-v, row[j], pivot)
+		}
+		// A pivot within rounding of 0 belongs to a singular matrix.
+		precision[i] = pick(pivot > 0x1p-50*covariance[i*d+i], 1/pivot, math.NaN())
+	}
+	normal[DivisorRow] = 1
+}
+
+// Unfactor puts a normal's covariance in the d×d entries of covariance.
+//
+//lanes:private
+func Unfactor(covariance, normal []Lane, d int) {
+	need(normal, NormalRows(d))
+	need(covariance, d*d)
+	_, precision, lower := parts(normal, d)
+	for i := range d {
+		row := lower[i*(i-1)/2:]
+		for j := range i + 1 {
+			v := 1 / precision[j]
+			if j < i {
+				v *= row[j]
+			}
+			for k, l := range lower[j*(j-1)/2:][:j] {
+				v = math.FMA(row[k]/precision[k], l, v)
+			}
+			v /= normal[DivisorRow]
+			covariance[i*d+j], covariance[j*d+i] = v, v
+		}
+	}
+}
+
+// distance returns the squared Mahalanobis distance from centre to x under a
+// normal's covariance. With correlated 0 rather than 1, it takes L to be I.
+func distance(x, centre, normal, scratch []float64, correlated int) float64 {
+	_, precision, lower := parts(normal, len(x))
+	sum, at := 0.0, 0
+	for i := range x {
+		v := x[i] - centre[i]
+		for j, l := range lower[at:][:i*correlated] {
+			v = math.FMA(-l, scratch[j], v)
+		}
+		scratch[i] = v
+		sum = math.FMA(v*precision[i], v, sum)
+		at += i
+	}
+	return sum * normal[DivisorRow]
+}
+
+// height returns a normal's log density at its mean, less the constant -½ d·ln 2π.
+// The determinant's exponent is summed apart, so that it cannot overflow.
+func height(normal []float64, d int) float64 {
+	_, precision, _ := parts(normal, d)
+	product, exponent := 1.0, uint64(0)
+	for _, p := range precision[:d] {
+		w := math.Float64bits(product * (p * normal[DivisorRow]))
+		exponent += w >> mantissaBits
+		product = oneToTwo(w & mantissaMask)
+	}
+	k, f := split(product)
+	return 0.5 * logOfSplit(k+(whole(exponent)-float64(exponentBias*d)), f)
+}
+
+// Heights sets each of dst to its normal's log density at the mean, less ½ d·ln 2π.
+func Heights(dst, normals []Lane, d int) {
+	need(normals, len(dst)*NormalRows(d))
+	for k := range dst {
+		dst[k] = height(nth(normals, k, d), d)
+	}
+}
+
+// Walk sets y to x plus a step from the one of count normals that choice names,
+// whose mean it ignores. It takes standard normals z and overwrites them.
+func Walk(y, x, z, normals []Lane, choice Lane, count int) {
+	d := len(y)
+	need(x, d)
+	need(z, d)
+	need(normals, count*NormalRows(d))
+	// Until the last loop, y holds the chosen precisions: a lane takes one root, not count.
+	for k := range count {
+		normal := nth(normals, k, d)
+		if choice == float64(k) {
+			_, precision, _ := parts(normal, d)
+			divisor := normal[DivisorRow]
+			for i := range y {
+				y[i] = precision[i] * divisor
+			}
+		}
+	}
+	for i := range z {
+		z[i] /= math.Sqrt(y[i])
+	}
+	for k := range count {
+		if choice == float64(k) {
+			_, _, lower := parts(nth(normals, k, d), d)
+			at := 0
+			for i := range y {
+				v := z[i]
+				for j, l := range lower[at:][:i] {
+					v = math.FMA(l, z[j], v)
+				}
+				y[i] = x[i] + v
+				at += i
+			}
+		}
+	}
+}

@@ -1,0 +1,228 @@
+package lanes
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+)
+
+// A description pairs a generated kernel with the function that it was compiled from.
+type description struct {
+	name, parameters string
+	kernel, original any
+}
+
+// guard surrounds every argument, and must still be there afterwards.
+const guard, guardLength = 12345.678, 40
+
+// An operand is one argument of a kernel, for all lanes.
+type operand struct {
+	as     reflect.Type
+	rows   int
+	number int
+	memory []float64
+}
+
+func (o *operand) perLane() bool {
+	return o.as == reflect.TypeFor[Vec]() || o.as == reflect.TypeFor[*Mat]()
+}
+
+func (o *operand) data() []float64 { return o.memory[guardLength : len(o.memory)-guardLength] }
+
+func (o *operand) fill(width int, draw func() float64) {
+	if !o.perLane() {
+		width = 1
+	}
+	o.memory = slices.Repeat([]float64{guard}, o.rows*width+2*guardLength)
+	for i := range o.data() {
+		o.data()[i] = draw()
+	}
+}
+
+func (o *operand) forKernel(width int) reflect.Value {
+	switch o.as.Kind() {
+	case reflect.Int:
+		return reflect.ValueOf(o.number)
+	case reflect.Float64:
+		return reflect.ValueOf(o.data()[0])
+	case reflect.Pointer:
+		return reflect.ValueOf(&Mat{o.data(), o.rows, width})
+	default:
+		return reflect.ValueOf(o.data()).Convert(o.as)
+	}
+}
+
+// runOriginal runs the description on one lane, and returns why it panicked, if it did.
+func runOriginal(d description, operands []*operand, lane, width int) (columns [][]float64, panicked any) {
+	defer func() { panicked = recover() }()
+	f := reflect.ValueOf(d.original)
+	var args []reflect.Value
+	for i, o := range operands {
+		column := o.data()
+		if o.perLane() {
+			column = slices.Clip((&Mat{o.data(), o.rows, width}).Column(make([]float64, 0, o.rows+1), lane))
+		}
+		columns = append(columns, column)
+		switch f.Type().In(i).Kind() {
+		case reflect.Int:
+			args = append(args, reflect.ValueOf(o.number))
+		case reflect.Float64:
+			args = append(args, reflect.ValueOf(column[0]))
+		case reflect.Pointer:
+			args = append(args, reflect.ValueOf(&column[0]))
+		default:
+			args = append(args, reflect.ValueOf(slices.Clip(column)))
+		}
+	}
+	f.Call(args)
+	for i, o := range operands {
+		if o.perLane() {
+			(&Mat{o.data(), o.rows, width}).SetColumn(lane, columns[i])
+		}
+	}
+	return columns, nil
+}
+
+// shapes draws sizes at random and lets the description's needs correct them.
+// It returns nil if the sizes make no sense to the kernel.
+func shapes(d description, random *rand.Rand) []*operand {
+	var operands []*operand
+	for as := range reflect.TypeOf(d.kernel).Ins() {
+		o := &operand{as: as, rows: 1, number: random.IntN(5)}
+		if as == reflect.TypeFor[*Mat]() || as == reflect.TypeFor[[]float64]() {
+			o.rows = 1 + random.IntN(6)
+		}
+		operands = append(operands, o)
+	}
+	for range 2 * len(operands) {
+		for _, o := range operands {
+			o.fill(1, random.Float64)
+		}
+		columns, panicked := runOriginal(d, operands, 0, 1)
+		wrong, ok := panicked.(kernels.Misshapen)
+		if panicked == nil {
+			return operands
+		} else if !ok || wrong.Need < 1 {
+			return nil
+		}
+		i := slices.IndexFunc(columns, func(c []float64) bool { return unsafe.SliceData(c) == unsafe.SliceData(wrong.Slice) })
+		operands[i].rows = wrong.Need
+	}
+	return nil
+}
+
+// inputs are ways to fill the arguments. Small whole numbers reach the branches
+// that compare regions; a kernel that hints with `some` needs sane numbers around it.
+func inputs(random *rand.Rand) []func() float64 {
+	edges := []float64{0, 1, 2, -1, 0.5, 1e-310, 1e-300, 1e300, -750, 709.7, 710, math.Inf(1), math.Inf(-1), math.NaN()}
+	return []func() float64{
+		random.Float64,
+		func() float64 { return []float64{0, 1, 2, 3 * random.Float64()}[random.IntN(4)] },
+		func() float64 { return 5 * random.NormFloat64() },
+		func() float64 { return edges[random.IntN(len(edges))] },
+	}
+}
+
+// sane lists the kernels whose weights must be finite and not negative, and so
+// take only the first two inputs.
+var sane = []string{"Absorb"}
+
+func sameBits(x, y float64) bool {
+	return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
+}
+
+//go:noinline
+func productPlus(x, y, z float64) float64 { return x*y + z }
+
+// compilerFuses tells whether the descriptions, compiled by Go itself, round differently.
+var compilerFuses = productPlus(1+0x1p-30, 1-0x1p-30, -1) != 0
+
+func onEveryPath(t *testing.T, test func(t *testing.T)) {
+	t.Helper()
+	defer func(p Path) { current = p }(current)
+	for _, current = range Paths() {
+		t.Run(current.String(), test)
+	}
+}
+
+func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
+	if compilerFuses {
+		t.Skip("this compiler fuses the descriptions' products and sums")
+	}
+	// The widths reach every mix of interleaved vectors, single vectors and single lanes.
+	widths := []int{1, 3, 4, 8, 13, 16, 31, 32, 63, 64}
+	onEveryPath(t, func(t *testing.T) {
+		for _, d := range described {
+			random := rand.New(rand.NewPCG(1, 2))
+			draws := inputs(random)
+			if slices.Contains(sane, d.name) {
+				draws = draws[:2]
+			}
+			for tried, ran := 0, 0; ran < len(widths)*len(draws); tried++ {
+				if tried > 100_000 {
+					t.Fatalf("%s: found no shapes that it takes", d.name)
+				}
+				if operands := shapes(d, random); operands != nil {
+					compared, err := compare(d, operands, widths[ran%len(widths)], draws[ran/len(widths)])
+					if err != nil {
+						t.Errorf("%s: %v", d.name, err)
+						break
+					} else if compared {
+						ran++
+					}
+				}
+			}
+		}
+	})
+}
+
+func compare(d description, want []*operand, width int, draw func() float64) (compared bool, err error) {
+	var got []*operand
+	var args []reflect.Value
+	for _, o := range want {
+		o.fill(width, draw)
+		twin := *o
+		twin.memory = slices.Clone(o.memory)
+		got, args = append(got, &twin), append(args, twin.forKernel(width))
+	}
+	for lane := range width {
+		if _, panicked := runOriginal(d, want, lane, width); panicked != nil {
+			return false, nil
+		}
+	}
+	reflect.ValueOf(d.kernel).Call(args)
+	for i, name := range strings.Fields(d.parameters) {
+		if name == "scratch" {
+			copy(got[i].data(), want[i].data())
+		}
+		for j, x := range want[i].memory {
+			if y := got[i].memory[j]; !sameBits(x, y) {
+				return true, fmt.Errorf("width %d, %s[%d]: got %v, want %v", width, name, j-guardLength, y, x)
+			}
+		}
+	}
+	return true, nil
+}
+
+func TestKernelsRefuseWrongShapes(t *testing.T) {
+	for name, call := range map[string]func(){
+		"width": func() { Add(NewVec(8, 0), NewVec(8, 0), NewVec(7, 0)) },
+		"rows":  func() { Heights(NewMat(2, 8), NewNormals(1, 3, 8).Mat, 3) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("the kernel ran")
+				}
+			}()
+			call()
+		})
+	}
+}

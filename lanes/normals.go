@@ -1,0 +1,117 @@
+package lanes
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+)
+
+// Normals holds several normal distributions for each lane. Each has a weight, a
+// mean and a covariance, which is kept factored so that a rank-one change, a draw
+// and a density all cost O(d²).
+type Normals struct {
+	*Mat
+	Count, Dimension int
+}
+
+// NewNormals returns count normals whose covariances are not yet set.
+func NewNormals(count, dimension, width int) *Normals {
+	return &Normals{NewMat(count*kernels.NormalRows(dimension), width), count, dimension}
+}
+
+// NormalsFrom reads count normals from one lane's column.
+func NormalsFrom(column []float64, count, dimension int) *Normals {
+	return &Normals{&Mat{column, len(column), 1}, count, dimension}
+}
+
+// Range returns the normals from first up to, but without, end. It shares n's memory.
+func (n *Normals) Range(first, end int) *Normals {
+	rows := kernels.NormalRows(n.Dimension)
+	return &Normals{n.Slice(first*rows, end*rows), end - first, n.Dimension}
+}
+
+// Clone returns a copy of n.
+func (n *Normals) Clone() *Normals { return &Normals{n.Mat.Clone(), n.Count, n.Dimension} }
+
+// Lane returns a copy of one lane's normals.
+func (n *Normals) Lane(lane int) *Normals {
+	return NormalsFrom(n.Column(nil, lane), n.Count, n.Dimension)
+}
+
+// Weight returns the weight of normal k. It shares n's memory.
+func (n *Normals) Weight(k int) Vec { return n.Range(k, k+1).Row(kernels.WeightRow) }
+
+// Mean returns the mean of normal k. It shares n's memory.
+func (n *Normals) Mean(k int) *Mat {
+	return n.Range(k, k+1).Slice(kernels.MeanRow, kernels.MeanRow+n.Dimension)
+}
+
+// Divisor returns what the factored matrix of normal k is divided by to give its
+// covariance. It shares n's memory.
+func (n *Normals) Divisor(k int) Vec { return n.Range(k, k+1).Row(kernels.DivisorRow) }
+
+// Refactor makes divisor the divisor of normal k, and leaves its covariance as it is.
+func (n *Normals) Refactor(k int, divisor float64) {
+	precisions := n.Range(k, k+1).Slice(kernels.MeanRow+n.Dimension, kernels.MeanRow+2*n.Dimension)
+	old := n.Divisor(k)
+	Affine(old, old, 1/divisor, 0)
+	for i := range n.Dimension {
+		Mul(precisions.Row(i), precisions.Row(i), old)
+	}
+	old.Fill(divisor)
+}
+
+// ErrIndefinite is the error for a matrix that cannot be a covariance.
+var ErrIndefinite = errors.New("is not positive definite; every variance must be above 0, and no combination of the variables may have a variance of 0 or less")
+
+// SetCovariance gives normal k the covariance whose d×d entries, row by row, each lane holds.
+func (n *Normals) SetCovariance(k int, entries *Mat) error {
+	normal := n.Range(k, k+1)
+	factor(normal.Mat, entries, n.Dimension)
+	if slices.ContainsFunc(normal.data, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+		return ErrIndefinite
+	}
+	return nil
+}
+
+// Covariance returns the d×d entries of normal k's covariance, row by row.
+func (n *Normals) Covariance(k int) *Mat {
+	entries := NewMat(n.Dimension*n.Dimension, n.width)
+	unfactor(entries, n.Range(k, k+1).Mat, n.Dimension)
+	return entries
+}
+
+// Variances returns the diagonal of normal k's covariance.
+func (n *Normals) Variances(k int) *Mat {
+	entries, diagonal := n.Covariance(k), NewMat(n.Dimension, n.width)
+	for i := range n.Dimension {
+		copy(diagonal.Row(i), entries.Row(i*n.Dimension+i))
+	}
+	return diagonal
+}
+
+// Coincide reports whether normals j and k differ in nothing but their weights.
+func (n *Normals) Coincide(j, k int) bool {
+	shape := func(k int) []float64 { return n.Range(k, k+1).data[kernels.DivisorRow*n.width:] }
+	return slices.Equal(shape(j), shape(k))
+}
+
+// correlated reports whether any covariance is not diagonal.
+func (n *Normals) correlated() bool {
+	for k := range n.Count {
+		lower := n.Range(k, k+1).data[(kernels.MeanRow+2*n.Dimension)*n.width:]
+		if slices.ContainsFunc(lower, func(x float64) bool { return x != 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// NewPlanes returns room for the planes between all pairs of regions. Each is an
+// offset and then a normal, and the pairs (i, j) come in the order (0,1), (0,2),
+// (1,2), (0,3), ... Region i is on the side where normal·x ≥ offset.
+func NewPlanes(regions, dimension, width int) *Mat {
+	return NewMat(kernels.PlaneRows(regions, dimension), width)
+}

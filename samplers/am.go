@@ -1,0 +1,39 @@
+package samplers
+
+func init() {
+	Register("am", "Adaptive Metropolis: a random walk whose covariance follows all the states.",
+		func() Algorithm { return &AM{defaultLearning()} })
+}
+
+// AM is adaptive Metropolis (Haario, Saksman and Tamminen 2001).
+type AM struct{ Learning }
+
+type am struct {
+	*randomWalk
+	moments *moments
+	t0      int
+}
+
+// Start implements [Algorithm].
+func (a *AM) Start(b *Block) (Sampler, error) {
+	initial, err := a.proposals(b, 1)
+	if err != nil {
+		return nil, err
+	}
+	s := &am{newRandomWalk(b, initial), a.newMoments(b, initial), a.AdaptAfter}
+	s.Adapt(b)
+	return s, nil
+}
+
+func (s *am) Adapt(b *Block) {
+	for _, c := range b.Chains {
+		s.moments.add(c.X)
+	}
+	if b.Iteration >= s.t0 {
+		s.proposal = s.moments.Normals
+	}
+}
+
+func (s *am) Adaptation(lane int) []Quantity {
+	return describeNormals(s.moments.Lane(lane), s.proposal.Lane(lane), 0)
+}

@@ -1,0 +1,52 @@
+package samplers
+
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// Learning is the settings of a sampler whose proposals follow the states' moments.
+// From step t0 + 1, a proposal with initial covariance C0 that has seen n states,
+// with scatter matrix S, has the covariance
+//
+//	C = (ν·C0 + s_d·S) / (ν + max(n - 1, 0)),   s_d = 2.38²/d.
+type Learning struct {
+	RWM
+	AdaptAfter int     `json:"adapt_after" min:"0" help:"t0: the steps up to this one use the initial proposals."`
+	PriorCount float64 `json:"prior_count" min:"0.000001" help:"How many states an initial covariance counts for."`
+}
+
+func defaultLearning() Learning { return Learning{AdaptAfter: 100, PriorCount: 10} }
+
+// optimalScale is s_d, which is best for a normal target (Gelman, Roberts and Gilks 1996).
+func optimalScale(d int) float64 { return 2.38 * 2.38 / float64(d) }
+
+// moments holds the proposals that the states so far give.
+type moments struct {
+	*lanes.Normals
+	// weights says how much the next state counts for each normal. All start at 1.
+	weights *lanes.Mat
+	// lost is the degrees of freedom that each normal's mean costs.
+	lost         []float64
+	prior, scale float64
+	scratch      *lanes.Mat
+}
+
+// newMoments returns moments of no states, whose proposals are the initial ones.
+func (a *Learning) newMoments(b *Block, initial *lanes.Normals) *moments {
+	lost := slices.Repeat([]float64{1}, initial.Count)
+	m := &moments{
+		Normals: initial.Clone(), weights: lanes.Repeat(lost, b.Width), lost: lost,
+		prior: a.PriorCount, scale: optimalScale(b.Dimension), scratch: b.Mat(2 * b.Dimension),
+	}
+	for k := range m.Count {
+		m.Refactor(k, m.prior/m.scale)
+	}
+	return m
+}
+
+// add lets the state x enter each normal with its weight.
+func (m *moments) add(x *lanes.Mat) {
+	lanes.Absorb(m.Mat, x, m.weights, m.scratch, m.lost, m.prior, m.scale)
+}

@@ -1,0 +1,129 @@
+package samplers
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+func init() {
+	Register("rapt", "Regional adaptation: a proposal for each side of a fixed plane.",
+		func() Algorithm { return &RAPT{Regions: defaultRegions()} })
+}
+
+// RAPT is regional adaptation on a fixed partition (Craiu, Rosenthal and Yang 2009).
+type RAPT struct {
+	Regions
+	Plane *Plane `json:"plane,omitempty" help:"The plane between two regions at the start. Without it, a point belongs to the nearest of region_means."`
+}
+
+// A Plane splits space in two: region 1 is where normal·x ≥ offset.
+type Plane struct {
+	Normal forward.Vector `json:"normal" required:"true" help:"A vector that points into region 1."`
+	Offset float64        `json:"offset" help:"Region 1 is where normal · x is at least this."`
+}
+
+type rapt struct {
+	*regionalWalk
+	planes  *lanes.Mat
+	moments *moments
+	// inRegion is the regions' part of the moments' weights.
+	inRegion *lanes.Mat
+	// learntLambda is what lambda becomes at t0; tries and meanJumps give it.
+	learntLambda, tries, meanJumps *lanes.Mat
+	t0                             int
+}
+
+// Start implements [Algorithm].
+func (a *RAPT) Start(b *Block) (Sampler, error) { return a.start(b) }
+
+func (a *RAPT) start(b *Block) (*rapt, error) {
+	initial, err := a.initial(b)
+	if err != nil {
+		return nil, err
+	}
+	s := &rapt{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, initial), t0: a.AdaptAfter}
+	if s.planes, err = a.planes(initial.Range(0, s.regions)); err != nil {
+		return nil, setting.At("plane", err)
+	}
+	s.lambda.Flat().Fill(1 / float64(s.regions))
+	s.learntLambda, s.tries, s.meanJumps = s.lambda.Clone(), b.Mat(s.lambda.Rows()), b.Mat(s.lambda.Rows())
+	s.inRegion = s.moments.weights.Slice(0, s.regions)
+	for _, c := range b.Chains {
+		s.sort(c.X, b.Vec())
+	}
+	s.adopt(b)
+	return s, nil
+}
+
+// planes returns the partition at the start.
+func (a *RAPT) planes(regions *lanes.Normals) (*lanes.Mat, error) {
+	if a.Plane == nil {
+		planes, centres := lanes.NewPlanes(regions.Count, regions.Dimension, regions.Width()), regions.Clone()
+		for k := range centres.Count {
+			centres.Weight(k).Fill(1)
+		}
+		lanes.Bisect(planes, centres.Mat, centres.Count, centres.Dimension)
+		return planes, nil
+	}
+	if regions.Count != 2 {
+		return nil, errors.New("makes only two regions; for more, leave it out and give region_means")
+	}
+	normal, err := a.Plane.Normal.Resolve(regions.Dimension)
+	if !slices.ContainsFunc(normal, func(x float64) bool { return x != 0 }) {
+		return nil, setting.At("normal", cmp.Or(err, errors.New("is 0, which points nowhere; give a vector across the plane")))
+	}
+	return lanes.Repeat(append([]float64{a.Plane.Offset}, normal...), regions.Width()), nil
+}
+
+func (s *rapt) Move(b *Block) {
+	for i, c := range b.Chains {
+		t := s.trips[i]
+		lanes.Side(t.here, c.X, s.planes, s.regions)
+		s.propose(c, t)
+		lanes.Side(t.there, s.y.Y, s.planes, s.regions)
+		s.decide(b, c, t)
+	}
+}
+
+func (s *rapt) Adapt(b *Block) {
+	for i, c := range b.Chains {
+		t := s.trips[i]
+		// The proposal that makes the longest jumps from a region gains weight there.
+		lanes.Reweigh(s.learntLambda, s.tries, s.meanJumps, t.here, t.choice, c.Jump, s.regions)
+		// The new state enters the global moments and those of its own region.
+		lanes.Settle(s.inRegion, t.here, t.there, c.Accepted)
+		s.moments.add(c.X)
+	}
+	s.adopt(b)
+}
+
+// adopt lets what was learnt drive the steps after t0.
+func (s *rapt) adopt(b *Block) {
+	if b.Iteration == s.t0 {
+		s.normals, s.lambda = s.moments.Normals, s.learntLambda
+	}
+}
+
+// sort lets x enter the moments of the region that it lies in now, which it leaves in region.
+func (s *rapt) sort(x *lanes.Mat, region lanes.Vec) {
+	lanes.Side(region, x, s.planes, s.regions)
+	lanes.Settle(s.inRegion, region, region, region)
+	s.moments.add(x)
+}
+
+func (s *rapt) Partition(lane int) Partition {
+	return Partition{ByPlanes, s.regions, s.planes.Column(nil, lane)}
+}
+
+func (s *rapt) Adaptation(lane int) []Quantity {
+	return slices.Concat(
+		describeNormals(s.moments.Lane(lane), s.normals.Lane(lane), s.regions),
+		describeMatrix("lambda", 0, s.lambda.Column(nil, lane), s.regions),
+		describePlanes(s.planes.Column(nil, lane), s.regions),
+	)
+}

@@ -1,0 +1,115 @@
+package samplers
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// Regions is the settings that the regional samplers share.
+type Regions struct {
+	Learning
+	Count             int                  `json:"regions,omitempty" min:"2" max:"32" help:"K, the number of regions: 2, unless a list below is longer."`
+	RegionMeans       []forward.Vector     `json:"region_means,omitempty" min:"2" max:"32" help:"Where each region is centred at the start. By default they are spread along the first variable, around the starts."`
+	RegionCovariances []forward.Covariance `json:"region_covariances,omitempty" min:"2" max:"32" help:"The covariance of each region's proposal at the start; by default the global one."`
+	GlobalWeight      float64              `json:"global_weight" min:"0" max:"1" help:"beta, the probability of proposing from the global normal."`
+}
+
+func defaultRegions() Regions { return Regions{Learning: defaultLearning(), GlobalWeight: 0.3} }
+
+// initial returns the normals of the regions at the start, and then the global one.
+func (a *Regions) initial(b *Block) (*lanes.Normals, error) {
+	regions := cmp.Or(a.Count, len(a.RegionMeans), len(a.RegionCovariances), 2)
+	if err := cmp.Or(onePerRegion("region_means", len(a.RegionMeans), regions), onePerRegion("region_covariances", len(a.RegionCovariances), regions)); err != nil {
+		return nil, err
+	}
+	normals, err := a.proposals(b, regions+1)
+	if err != nil {
+		return nil, err
+	}
+	for k, covariance := range a.RegionCovariances {
+		if err := forward.SetCovariance(normals, k, covariance); err != nil {
+			return nil, setting.AtItem("region_covariances", k, err)
+		}
+	}
+	spreadMeans(b, normals.Range(0, regions))
+	for k, mean := range a.RegionMeans {
+		if err := forward.SetMean(normals, k, mean); err != nil {
+			return nil, setting.AtItem("region_means", k, err)
+		}
+	}
+	return normals, nil
+}
+
+func onePerRegion(key string, given, regions int) error {
+	if given != 0 && given != regions {
+		return setting.At(key, fmt.Errorf("has %d entries, but there are %d regions; give one for each", given, regions))
+	}
+	return nil
+}
+
+// spreadMeans centres the normals on the mean of the starts, and moves them apart
+// along the first variable, by one standard deviation each.
+func spreadMeans(b *Block, normals *lanes.Normals) {
+	for k := range normals.Count {
+		mean := normals.Mean(k).Flat()
+		for _, c := range b.Chains {
+			lanes.Add(mean, mean, c.X.Flat())
+		}
+		lanes.Affine(mean, mean, 1/float64(len(b.Chains)), 0)
+		first, shift := normals.Mean(k).Row(0), normals.Variances(k).Row(0)
+		lanes.Sqrt(shift, shift)
+		lanes.Affine(shift, shift, float64(2*k+1-normals.Count)/2, 0)
+		lanes.Add(first, first, shift)
+	}
+}
+
+// A regionalWalk makes Metropolis-Hastings steps from a proposal that depends on the region:
+//
+//	q(x, ·) = (1-β) Σ_j λ_ij N(x, C_j) + β N(x, C),   for x in region i.
+type regionalWalk struct {
+	regions int
+	// normals holds each region's C_j and then the global C.
+	normals *lanes.Normals
+	lambda  *lanes.Mat
+	beta    float64
+	// trips holds each chain's last step.
+	trips   []trip
+	y       *Candidate
+	scratch *lanes.Mat
+}
+
+// A trip is the regions of a step's x and y, and the normal that proposed it.
+type trip struct{ here, there, choice lanes.Vec }
+
+func (a *Regions) newWalk(b *Block, initial *lanes.Normals) *regionalWalk {
+	regions := initial.Count - 1
+	w := &regionalWalk{
+		regions: regions, normals: initial, lambda: b.Mat(regions * regions), beta: a.GlobalWeight,
+		y: b.NewCandidate(), scratch: b.Mat(b.Dimension),
+	}
+	for range b.Chains {
+		w.trips = append(w.trips, trip{b.Vec(), b.Vec(), b.Vec()})
+	}
+	return w
+}
+
+// propose draws y ~ q(x, ·), given the region of x.
+func (w *regionalWalk) propose(c *Chain, t trip) {
+	w.y.Draw(c)
+	lanes.Choose(t.choice, w.y.Choice, t.here, w.lambda, w.beta, w.regions)
+	lanes.Walk(w.y.Y, c.X, w.y.Z, w.normals.Mat, t.choice, w.normals.Count)
+}
+
+// decide accepts with probability min(1, π(y)q(y,x) / π(x)q(x,y)), given the region of y.
+func (w *regionalWalk) decide(b *Block, c *Chain, t trip) {
+	w.y.Weigh(b, c)
+	hastings(w.y.Odds, w.y.Threshold, t.here, t.there, c.X, w.y.Y, w.normals.Mat, w.lambda, w.scratch, w.beta, w.regions)
+	w.y.Decide(c)
+}
+
+// hastings is a variable so that the test of invariance can take the term away.
+var hastings = lanes.Hastings

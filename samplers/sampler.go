@@ -1,0 +1,36 @@
+// Package samplers holds the algorithms that move chains over a target. Each is
+// written once, over the kernels of package lanes, for a block of replicates.
+package samplers
+
+import "github.com/roadrunner/roadrunner/internal/setting"
+
+// An Algorithm is the settings of one kind of sampler.
+type Algorithm interface {
+	// Start checks the settings and returns the sampler for the block.
+	Start(b *Block) (Sampler, error)
+}
+
+// Register adds a kind of sampler. The function defaults returns a pointer to fresh settings.
+func Register(kind, summary string, defaults func() Algorithm) {
+	setting.Register(kind, summary, defaults)
+}
+
+// A Sampler moves the chains of one block. An iteration is Move and then Adapt.
+type Sampler interface {
+	// Move steps every chain once, by a transition that leaves the target invariant.
+	Move(b *Block)
+	// Adapt learns from the step that Move has just made.
+	Adapt(b *Block)
+}
+
+// Regional is a sampler that splits space into regions.
+type Regional interface {
+	// Partition returns the regions that the lane's next step would use.
+	Partition(lane int) Partition
+}
+
+// Adaptive is a sampler that can tell what it has learnt.
+type Adaptive interface {
+	// Adaptation returns what the lane's next step would use.
+	Adaptation(lane int) []Quantity
+}
