@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // Each of these files holds x = 1.5, -2 and mom_iq = 3, 4000.
 var spellings = map[string]string{
+	"Parquet":            parquetFile(),
 	"plain":              "x,mom_iq\n1.5,3\n-2,4000\n",
 	"BOM and CRLF":       "\ufeffx,mom_iq\r\n1.5,3\r\n-2,4000",
 	"CR":                 "x,mom_iq\r1.5,3\r-2,4000\r",
@@ -34,6 +37,18 @@ var spellings = map[string]string{
 	"unused text":        "name,x,mom_iq,note\n\"a;b,\nc\",1.5,3\ncaf\xe9,-2,4000,n/a\n",
 	"trailing commas":    "x,mom_iq\n1.5,3,\n-2,4000,,\n",
 	"exact name wins":    "X,x,mom_iq\n0,1.5,3\n0,-2,4000\n",
+}
+
+func parquetFile() string {
+	type row struct {
+		X     float64
+		MomIQ int32 `parquet:"mom iq"`
+	}
+	var file strings.Builder
+	if err := parquet.Write(&file, []row{{1.5, 3}, {-2, 4000}}); err != nil {
+		panic(err)
+	}
+	return file.String()
 }
 
 func numbers(text, name string) ([]float64, error) {
@@ -100,6 +115,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"x,y\n1,5,2\n3,5,4\n":         "d.csv:2:5: row 1 has 3 cells, but the header on line 1 has 2",
 		"x,y\n1,\"open\n2,b\n":        "in the row from line 2",
 		"g,x\na,1\nb,2\nTotal,3\n":    `d.csv:4:1: row 3, column "g": the last row looks like totals`,
+		parquetFile()[:60]:            "is not a whole Parquet file",
 		"PK\x03\x04":                  "is a workbook",
 		strings.Repeat("x,", 100_001): "past the limit",
 	} {

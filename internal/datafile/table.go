@@ -52,7 +52,7 @@ func Read(path string) (*Table, error) {
 		return nil, fmt.Errorf("%s is not a plain file; name a CSV or Parquet file", path)
 	}
 	if info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MB; keep only the columns and rows in use", path, MaxBytes>>20)
+		return nil, bytesError(path)
 	}
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
@@ -63,10 +63,14 @@ func Read(path string) (*Table, error) {
 
 func parse(path string, data []byte) (*Table, error) {
 	t := &Table{path: path, usualMark: point}
-	if err := t.readDelimited(data); err != nil {
+	read := t.readDelimited
+	if isParquet(data) {
+		read = t.readParquet
+	}
+	if err := read(data); err != nil {
 		return nil, err
 	}
-	if t.rows == 0 {
+	if t.rows <= 0 {
 		return nil, fmt.Errorf("%s has a header but no rows of data", path)
 	}
 	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" })
@@ -75,6 +79,10 @@ func parse(path string, data []byte) (*Table, error) {
 
 // Rows is the number of rows of data, without the header and blank rows.
 func (t *Table) Rows() int { return t.rows }
+
+func bytesError(path string) error {
+	return fmt.Errorf("%s holds more than the limit of %d MB; keep only the columns and rows in use", path, MaxBytes>>20)
+}
 
 // checkSize refuses a table that is past the limits.
 func (t *Table) checkSize(rows, columns int) error {

@@ -1,0 +1,42 @@
+//go:build integration
+
+package datafile
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/shared"
+)
+
+func TestParquetFromPandasAndDuckDB(t *testing.T) {
+	write := exec.Command(shared.Python(t, "pandas", "pyarrow", "duckdb"), filepath.Join(shared.Root(), "internal/datafile/testdata/write_parquet.py"))
+	write.Dir = t.TempDir()
+	if output, err := write.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for file, singles := range map[string][]string{"pandas.parquet": {"single"}, "duckdb.parquet": {"single", "short", "long", "huge"}} {
+		data, err := os.ReadFile(filepath.Join(write.Dir, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := map[string][]float64{"double": {0.1234567890123456, -2.125}, "flag": {1, 0}, "small": {1, -2}, "unsigned": {1, 4e9}}
+		for _, name := range singles {
+			want[name] = []float64{1.125, -2}
+		}
+		for name, values := range want {
+			if got, err := numbers(string(data), name); err != nil || !slices.Equal(got, values) {
+				t.Errorf("%s: %s = %v, %v; want %v", file, name, got, err, values)
+			}
+		}
+		for name, cause := range map[string]string{"gap": `row 2, column "gap": the cell is empty`, "label": `"a" is not`, "day": `"time `, "nested": "no column"} {
+			if got, err := numbers(string(data), name); err == nil || !strings.Contains(err.Error(), cause) {
+				t.Errorf("%s: %s = %v, %v; want an error with %q", file, name, got, err, cause)
+			}
+		}
+	}
+}
