@@ -1,13 +1,16 @@
-// Package shared finds what tests need from outside the repository: the
-// folder ../shared, a program, or Python with some modules. A test skips when
-// its need is absent, except with CI=true, where it fails.
+// Package shared provides what tests and benchmarks need from outside their
+// process: the folder ../shared, a program, Python with some modules, or a
+// built command. A test skips when its need is absent, except with CI=true,
+// where it fails.
 package shared
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,12 +61,27 @@ func Python(tb testing.TB, modules ...string) string {
 	return path
 }
 
+// Build compiles one of our commands into a folder as a static binary, and
+// returns its path. The variables, such as "GOARCH=arm64", go to the compiler.
+func Build(command, folder string, variables ...string) (string, error) {
+	binary := filepath.Join(folder, filepath.Base(command))
+	cmd := exec.Command("go", "build", "-o", binary, command)
+	cmd.Dir, cmd.Env = Root(), slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, variables)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, output)
+	}
+	return binary, nil
+}
+
+// InCI reports whether nothing may be skipped.
+func InCI() bool { return os.Getenv("CI") == "true" }
+
 func need(tb testing.TB, what string, err error) {
 	tb.Helper()
 	if err == nil {
 		return
 	}
-	if os.Getenv("CI") == "true" {
+	if InCI() {
 		tb.Fatalf("CI must provide %s: %v", what, err)
 	}
 	tb.Skipf("needs %s: %v", what, err)

@@ -1,0 +1,37 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+)
+
+//go:embed mixture.yaml
+var mixtureExperiment string
+
+// A mixture is work that both the runner and table.cpp can do: Road Runner on one of the table's targets.
+type mixture struct{ dimension, replicates, iterations int }
+
+func (m mixture) ours(b *bench, settings ...string) (process, error) {
+	p := b.runner(fmt.Sprintf("runner, d = %d", m.dimension), "mixture.yaml", append(settings,
+		fmt.Sprintf("targets.cases=[{d: %d, m: 0.5, s: 4}]", m.dimension),
+		fmt.Sprint("sample.replicates=", m.replicates), fmt.Sprint("sample.iterations=", m.iterations))...)
+	return p, b.write("mixture.yaml", mixtureExperiment)
+}
+
+// speedup measures both sides, and returns the peer's CPU time over ours.
+func (m mixture) speedup(b *bench) (float64, error) {
+	ours, err := m.ours(b)
+	if err != nil {
+		return 0, err
+	}
+	peer, err := b.peer("table", "samplers=roadrunner", fmt.Sprintf("targets=%d:0.5:4", m.dimension),
+		fmt.Sprint("replicates=", m.replicates), fmt.Sprint("iterations=", m.iterations))
+	if err != nil {
+		return 0, err
+	}
+	used, err := b.measure(peer, ours)
+	if err != nil {
+		return 0, err
+	}
+	return used[0].cpu / used[1].cpu, nil
+}
