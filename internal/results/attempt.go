@@ -1,0 +1,80 @@
+package results
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+const (
+	// unfinishedFile exists from the start of a run until it or a later one has
+	// published. It holds a random name for that attempt.
+	unfinishedFile = cacheDir + "/runner.unfinished"
+	// usedFile lists the cache entries behind the published tables.
+	usedFile = cacheDir + "/runner.used"
+)
+
+// currentAttempt returns the name of the unfinished run, or "".
+func currentAttempt(dir string) string {
+	name, _ := os.ReadFile(filepath.Join(dir, unfinishedFile)) // Without it, nothing volatile is reused.
+	return string(name)
+}
+
+// beginAttempt returns the name of the unfinished run that this one resumes, or else a new name.
+func beginAttempt(dir string, afresh bool) (string, error) {
+	if name := currentAttempt(dir); name != "" && !afresh {
+		return name, nil
+	}
+	name := rand.Text()
+	return name, os.WriteFile(filepath.Join(dir, unfinishedFile), []byte(name), 0o666)
+}
+
+func endAttempt(dir, build string, keys []string) error {
+	var used strings.Builder
+	for _, key := range keys {
+		fmt.Fprintf(&used, "%s/%s\n", build, key)
+	}
+	if err := os.WriteFile(filepath.Join(dir, usedFile), []byte(used.String()), 0o666); err != nil {
+		return err
+	}
+	return os.Remove(filepath.Join(dir, unfinishedFile))
+}
+
+// Collect empties the cache in dir of all but the entries behind the published
+// tables, and those that an unfinished run has written.
+func Collect(dir string) (pipeline.Freed, error) {
+	if _, err := previousManifest(dir); err != nil {
+		return pipeline.Freed{}, RefusedError{err}
+	}
+	if _, err := os.Stat(filepath.Join(dir, lockFile)); err != nil {
+		return pipeline.Freed{}, RefusedError{fmt.Errorf("%s holds no run's cache", dir)}
+	}
+	unlock, err := lock(dir)
+	if err != nil {
+		return pipeline.Freed{}, err
+	}
+	defer unlock()
+	list, err := os.ReadFile(filepath.Join(dir, usedFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return pipeline.Freed{}, err
+	}
+	used := map[string]bool{}
+	for entry := range strings.FieldsSeq(string(list)) {
+		used[entry] = true
+	}
+	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	if err != nil {
+		return pipeline.Freed{}, err
+	}
+	unfinished, absent := os.Stat(filepath.Join(dir, unfinishedFile))
+	freed, err := cache.Collect(func(e pipeline.Entry) bool {
+		return used[e.Build+"/"+e.Key] || (absent == nil && !e.Written.Before(unfinished.ModTime()))
+	})
+	return freed, errors.Join(err, tidy(dir))
+}

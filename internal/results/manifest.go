@@ -1,0 +1,185 @@
+// Package results keeps a run's folder: it runs a plan, publishes its tables,
+// and reads them back.
+//
+//	DIR/TABLE/part-*.parquet   each table, whole and of one version, or absent
+//	DIR/_manifest.json         what made the tables, and their parts' hashes
+//	DIR/_cache/                the outputs of tasks, and the lock
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+// Format is the version of the manifest and the folder's layout.
+const Format = 1
+
+const manifestName = "_manifest.json"
+
+// A Manifest describes the tables in a run's folder.
+type Manifest struct {
+	Format int `json:"format"`
+	// Complete is false while the tables are being replaced. The manifest then
+	// holds only their names, old and new.
+	Complete   bool       `json:"complete"`
+	Experiment Experiment `json:"experiment"`
+	Build      Build      `json:"build"`
+	// CPU names the vector path of the process that published the run.
+	CPU      string    `json:"cpu"`
+	Host     string    `json:"host"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+	// Failures and Warnings are what the tasks reported.
+	Failures pipeline.Messages `json:"failures,omitzero"`
+	Warnings pipeline.Messages `json:"warnings,omitzero"`
+	Times    []pipeline.Time   `json:"times"`
+	Tables   []Table           `json:"tables"`
+}
+
+// An Experiment is what was asked for, with every setting resolved.
+type Experiment struct {
+	Name        string  `json:"name"`
+	Description string  `json:"description,omitempty"`
+	Seed        uint64  `json:"seed"`
+	Stages      []Stage `json:"stages"`
+	// Metrics says for each metric which way is better: lower, higher or either.
+	Metrics map[string]string `json:"metrics,omitempty"`
+}
+
+// A Stage is one named part of an experiment.
+type Stage struct {
+	Name     string          `json:"name"`
+	Kind     string          `json:"kind"`
+	From     []string        `json:"from,omitempty"`
+	Settings json.RawMessage `json:"settings,omitempty"`
+}
+
+// A Build identifies the program that made a run.
+type Build struct {
+	ID       string `json:"id"`
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// A Table describes one folder of Parquet parts.
+type Table struct {
+	Name string `json:"name"`
+	// Stage and Kind are the name and kind of the stage that makes the table.
+	Stage string `json:"stage"`
+	Kind  string `json:"kind"`
+	// Keys are the columns that publishing puts in front of Columns.
+	Keys    table.Schema `json:"keys"`
+	Columns table.Schema `json:"columns"`
+	// Parts is filled in by publishing.
+	Parts []Part `json:"parts"`
+}
+
+// Rows returns the number of rows in all parts.
+func (t Table) Rows() int {
+	rows := 0
+	for _, p := range t.Parts {
+		rows += p.Rows
+	}
+	return rows
+}
+
+// A Part is one file of a table.
+type Part struct {
+	File   string `json:"file"`
+	Rows   int    `json:"rows"`
+	SHA256 string `json:"sha256"`
+}
+
+// partName matches the files that the runner writes in a table's folder. The
+// piece of their hash sets them apart from any other program's parts.
+var partName = regexp.MustCompile(`^part-\d{3,}-[0-9a-f]{12}\.parquet$`)
+
+// CheckName returns an error if a table's folder cannot have this name.
+func CheckName(name string) error {
+	if name == "" || strings.ContainsAny(name, "/\\\x00") || strings.ContainsAny(name[:1], "._") {
+		return fmt.Errorf(`%q cannot name a table: it must not start with "." or "_", or hold a slash`, name)
+	}
+	return nil
+}
+
+// readManifest returns an error that wraps fs.ErrNotExist if there is none.
+func readManifest(dir string) (Manifest, error) {
+	path := filepath.Join(dir, manifestName)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Manifest{}, err
+	}
+	// A wrong type stops no other field from being decoded, so the format of a newer manifest is known.
+	var m Manifest
+	err = json.Unmarshal(data, &m)
+	switch {
+	case m.Format > Format:
+		return Manifest{}, fmt.Errorf("%s has format %d, and this runner reads formats up to %d: use a newer runner", path, m.Format, Format)
+	case err != nil || m.Format < 1 || slices.ContainsFunc(m.Tables, Table.malformed):
+		return Manifest{}, fmt.Errorf("%s is damaged or was not written by the runner: move it away, and run the experiment again", path)
+	}
+	return m, nil
+}
+
+func (t Table) malformed() bool {
+	return CheckName(t.Name) != nil || slices.ContainsFunc(t.Parts, func(p Part) bool { return !partName.MatchString(p.File) })
+}
+
+// previousManifest returns the folder's manifest, or an empty one.
+func previousManifest(dir string) (Manifest, error) {
+	m, err := readManifest(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Manifest{}, nil
+	}
+	return m, err
+}
+
+// stageManifest writes a manifest that commitManifest then puts in place.
+func stageManifest(dir string, m Manifest) error {
+	return m.write(filepath.Join(dir, stagedDir, manifestName))
+}
+
+func commitManifest(dir string) error {
+	if err := os.Rename(filepath.Join(dir, stagedDir, manifestName), filepath.Join(dir, manifestName)); err != nil {
+		return err
+	}
+	return syncFolder(dir)
+}
+
+// markIncomplete replaces the manifest by one that names every folder that may
+// hold parts, so that the next run knows them if this one is stopped.
+func markIncomplete(dir string, previous Manifest, added []string) error {
+	for _, t := range previous.Tables {
+		added = append(added, t.Name)
+	}
+	m := Manifest{Format: Format}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(added))) {
+		m.Tables = append(m.Tables, Table{Name: name})
+	}
+	staged := filepath.Join(dir, stagedDir, "_incomplete.json")
+	if err := m.write(staged); err != nil {
+		return err
+	}
+	return os.Rename(staged, filepath.Join(dir, manifestName))
+}
+
+func (m Manifest) write(path string) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return writeSynced(path, bytes.NewReader(append(data, '\n')))
+}

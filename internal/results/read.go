@@ -1,0 +1,91 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+// A Folder is a finished run.
+type Folder struct {
+	Dir string
+	Manifest
+	// Outdated is true if a later run in this folder has started and has not
+	// finished, so that the tables may not be the ones that the user expects.
+	Outdated bool
+}
+
+// Open reads the manifest of the finished run in dir.
+func Open(dir string) (*Folder, error) {
+	m, err := readManifest(dir)
+	_, absent := os.Stat(filepath.Join(dir, unfinishedFile))
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case missing && absent != nil:
+		return nil, fmt.Errorf("%s holds no run: it has no %s", dir, manifestName)
+	case err != nil && !missing:
+		return nil, err
+	case !m.Complete:
+		return nil, fmt.Errorf("the run in %s has not finished: if it was stopped, the same command resumes it", dir)
+	}
+	return &Folder{dir, m, absent == nil}, nil
+}
+
+// Table returns the description of the named table.
+func (f *Folder) Table(name string) (Table, error) {
+	var names []string
+	for _, t := range f.Tables {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return Table{}, fmt.Errorf("%s has no table %q; its tables are %s", f.Dir, name, strings.Join(names, ", "))
+}
+
+// Batches streams the named columns of a table, or all if none is named.
+// Each part is checked against its hash before any of its rows is given.
+func (f *Folder) Batches(name string, columns ...string) iter.Seq2[table.Batch, error] {
+	return func(yield func(table.Batch, error) bool) {
+		t, err := f.Table(name)
+		if err != nil {
+			yield(table.Batch{}, err)
+			return
+		}
+		for _, part := range t.Parts {
+			if !part.read(filepath.Join(f.Dir, name), columns, yield) {
+				return
+			}
+		}
+	}
+}
+
+// Read returns the named columns of a whole table, or all if none is named.
+func (f *Folder) Read(name string, columns ...string) (table.Batch, error) {
+	return table.Collect(f.Batches(name, columns...))
+}
+
+// read reports whether to go on to the next part.
+func (p Part) read(folder string, columns []string, yield func(table.Batch, error) bool) bool {
+	file, size, err := p.open(folder)
+	if err != nil {
+		yield(table.Batch{}, fmt.Errorf("%w; run the experiment again to restore it", err))
+		return false
+	}
+	defer file.Close()
+	for batch, err := range table.ParquetBatches(file, size, columns...) {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", file.Name(), err)
+		}
+		if !yield(batch, err) || err != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,109 @@
+package results
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+const cacheDir = "_cache"
+
+// Options say how to run a plan, and what the manifest records of the program.
+type Options struct {
+	pipeline.Options
+	Version string
+	CPU     string
+}
+
+// A RefusedError says why a folder cannot take a run. Nothing has run.
+type RefusedError struct{ error }
+
+func (e RefusedError) Unwrap() error { return e.error }
+
+// Run runs the plan and publishes its tables in dir. Until all of them are
+// ready, those of an earlier run stay as they are. Failures that did not stop
+// the run are in the summary.
+func Run(ctx context.Context, dir string, plan Plan, options Options) (pipeline.Summary, error) {
+	if err := checkFolder(dir, plan.Tables); err != nil {
+		return pipeline.Summary{}, RefusedError{err}
+	}
+	unlock, err := lock(dir)
+	if err != nil {
+		return pipeline.Summary{}, err
+	}
+	defer unlock()
+	summary, err := run(ctx, dir, plan, options)
+	if outOfSpace(err) {
+		err = fmt.Errorf("%w\nfree some space, and the same command will go on from the finished work", err)
+	}
+	return summary, errors.Join(err, tidy(dir))
+}
+
+func outOfSpace(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+}
+
+func run(ctx context.Context, dir string, plan Plan, options Options) (summary pipeline.Summary, err error) {
+	manifest, err := newManifest(plan.Experiment, options)
+	if err != nil {
+		return summary, err
+	}
+	if err := tidy(dir); err != nil {
+		return summary, err
+	}
+	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	if err != nil {
+		return summary, err
+	}
+	if options.Attempt, err = beginAttempt(dir, options.Force); err != nil {
+		return summary, err
+	}
+	tasks, splitters := plan.tasks()
+	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
+	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
+		// The user will mend the outside program, so what it gave so far must not be reused.
+		_, renewal := beginAttempt(dir, true)
+		return summary, errors.Join(err, renewal)
+	} else if err != nil {
+		return summary, err
+	}
+	manifest.Failures, manifest.Warnings, manifest.Times = summary.Failures, summary.Warnings, summary.Times
+	if err := publish(dir, manifest, splitters); err != nil {
+		return summary, fmt.Errorf("publishing the tables: %w", err)
+	}
+	return summary, endAttempt(dir, manifest.Build.ID, summary.Keys)
+}
+
+func newManifest(experiment Experiment, options Options) (Manifest, error) {
+	build, err := pipeline.Build()
+	host, _ := os.Hostname() // The name is only for people to read.
+	return Manifest{
+		Format:     Format,
+		Complete:   true,
+		Experiment: experiment,
+		Build:      Build{build, options.Version, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH},
+		CPU:        options.CPU,
+		Host:       host,
+		Started:    time.Now(),
+	}, err
+}
+
+// Preview tells what Run would compute, and why. It writes nothing.
+func Preview(ctx context.Context, dir string, plan Plan, force bool) ([]pipeline.Forecast, error) {
+	if err := checkFolder(dir, plan.Tables); err != nil {
+		return nil, RefusedError{err}
+	}
+	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	if err != nil {
+		return nil, err
+	}
+	tasks, _ := plan.tasks()
+	return pipeline.Preview(ctx, cache, tasks, pipeline.Options{Force: force, Attempt: currentAttempt(dir)})
+}

@@ -1,0 +1,78 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+)
+
+// A Batch is a run of a table's rows, held by column. The zero Batch has no rows.
+type Batch struct {
+	schema Schema
+	// Null slots hold NaN and NullInt, so numbers are read without a copy.
+	record arrow.Record
+}
+
+// Schema returns the batch's columns.
+func (b Batch) Schema() Schema { return b.schema }
+
+// Len returns the number of rows.
+func (b Batch) Len() int {
+	if b.record == nil {
+		return 0
+	}
+	return int(b.record.NumRows())
+}
+
+// Of returns the column's values in b, which the caller must not change.
+// It returns nil if b has no column of this name and type.
+func (c Column[T]) Of(b Batch) []T {
+	i := slices.Index(b.schema, c.Field())
+	if i < 0 {
+		return nil
+	}
+	var values any
+	switch a := b.record.Column(i).(type) {
+	case *array.Float64:
+		values = a.Float64Values()
+	case *array.Int64:
+		values = a.Int64Values()
+	case *array.String:
+		texts := make([]string, a.Len())
+		for row := range texts {
+			texts[row] = a.Value(row)
+		}
+		values = texts
+	}
+	typed, _ := values.([]T)
+	return typed
+}
+
+var arrowTypes = map[Type]arrow.DataType{
+	FloatType: arrow.PrimitiveTypes.Float64,
+	IntType:   arrow.PrimitiveTypes.Int64,
+	TextType:  arrow.BinaryTypes.String,
+}
+
+func (s Schema) arrow() *arrow.Schema {
+	fields := make([]arrow.Field, len(s))
+	for i, f := range s {
+		fields[i] = arrow.Field{Name: f.Name, Type: arrowTypes[f.Type], Nullable: true}
+	}
+	return arrow.NewSchema(fields, nil)
+}
+
+func schemaOf(s *arrow.Schema) Schema {
+	schema := make(Schema, s.NumFields())
+	for i := range schema {
+		f := s.Field(i)
+		schema[i].Name = f.Name
+		for t, arrowType := range arrowTypes {
+			if arrowType.ID() == f.Type.ID() {
+				schema[i].Type = t
+			}
+		}
+	}
+	return schema
+}

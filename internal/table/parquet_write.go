@@ -1,0 +1,183 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/parquet-go/parquet-go"
+)
+
+const (
+	// chunkRows is how many values go to a column writer at once: they stay in the first-level cache.
+	chunkRows = 1024
+	// pageRows is the length of a page.
+	pageRows = 16 * chunkRows
+	// groupValues bounds a row group, which is held in memory, to about 16 MB.
+	groupValues = 1 << 21
+)
+
+// A ParquetWriter streams rows to a Parquet file, with key columns in front.
+// Pages and row groups end at fixed row numbers, so the file's bytes depend
+// on the rows alone and not on how they were cut into batches.
+type ParquetWriter struct {
+	keys, columns Schema
+	file          *parquet.Writer
+	rows          int
+	groupRows     int
+	values        []parquet.Value
+}
+
+// NewParquetWriter starts a file whose schema is keys followed by columns.
+func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
+	root := orderedGroup{Group: parquet.Group{}, schema: slices.Concat(keys, columns)}
+	for i, f := range root.schema {
+		root.Group[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys)))
+	}
+	// There is no compression: doubles gain little from it, the encodings
+	// shrink the rest, and compressors' output differs between processors.
+	file := parquet.NewWriter(out, parquet.NewSchema("table", root),
+		parquet.PageBufferSize(math.MaxInt32),
+		parquet.DataPageStatistics(false),
+		parquet.CreatedBy("roadrunner", "1", "1"))
+	return &ParquetWriter{
+		keys: keys, columns: columns, file: file,
+		groupRows: max(1, groupValues/len(root.schema)/chunkRows) * chunkRows,
+		values:    make([]parquet.Value, chunkRows),
+	}
+}
+
+func parquetNode(t Type, key bool) parquet.Node {
+	switch {
+	case t == TextType:
+		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+	case t == IntType:
+		return parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
+	case key:
+		return parquet.Encoded(parquet.Leaf(parquet.DoubleType), &parquet.RLEDictionary)
+	default:
+		return parquet.Leaf(parquet.DoubleType)
+	}
+}
+
+// An orderedGroup keeps its schema's order, where a parquet.Group sorts by name.
+type orderedGroup struct {
+	parquet.Group
+	schema Schema
+}
+
+func (g orderedGroup) Fields() []parquet.Field {
+	fields := g.Group.Fields()
+	slices.SortFunc(fields, func(a, b parquet.Field) int { return g.schema.Index(a.Name()) - g.schema.Index(b.Name()) })
+	return fields
+}
+
+// Write adds the rows of b, all with the same key. Columns that b lacks are null.
+func (w *ParquetWriter) Write(key []Value, b Batch) error {
+	if len(key) != len(w.keys) {
+		return fmt.Errorf("a key of %d values does not fit %d key columns", len(key), len(w.keys))
+	}
+	for i, v := range key {
+		if t := w.keys[i].Type; (v.Number != nil && t != FloatType) || (v.Text != "" && t != TextType) {
+			return fmt.Errorf("key column %q takes values of type %s", w.keys[i].Name, t)
+		}
+	}
+	arrays := make([]arrow.Array, len(w.columns))
+	for i, f := range b.schema {
+		at := slices.Index(w.columns, f)
+		if at < 0 {
+			return fmt.Errorf("the table has no column %q of type %s", f.Name, f.Type)
+		}
+		arrays[at] = b.record.Column(i)
+	}
+	for from := 0; from < b.Len(); {
+		n := min(b.Len()-from, chunkRows-w.rows%chunkRows)
+		if err := w.writeChunk(key, arrays, from, n); err != nil {
+			return err
+		}
+		from += n
+	}
+	return nil
+}
+
+func (w *ParquetWriter) writeChunk(key []Value, arrays []arrow.Array, from, n int) error {
+	w.rows += n
+	values := w.values[:n]
+	for i, column := range w.file.ColumnWriters() {
+		if i < len(key) {
+			fill(values, key[i].parquet(i))
+		} else {
+			convert(values, arrays[i-len(key)], from, i)
+		}
+		if _, err := column.WriteRowValues(values); err != nil {
+			return err
+		}
+		if w.rows%w.groupRows%pageRows == 0 {
+			if err := column.Flush(); err != nil {
+				return err
+			}
+		}
+	}
+	if w.rows%w.groupRows == 0 {
+		return w.file.Flush()
+	}
+	return nil
+}
+
+// Rows returns the number of rows written so far.
+func (w *ParquetWriter) Rows() int { return w.rows }
+
+// Close ends the file. It does not close the underlying writer.
+func (w *ParquetWriter) Close() error { return w.file.Close() }
+
+// present marks v as a value of the column that is not null.
+func present(v parquet.Value, column int) parquet.Value { return v.Level(0, 1, column) }
+
+func (v Value) parquet(column int) parquet.Value {
+	switch {
+	case v.Number != nil:
+		return present(parquet.DoubleValue(*v.Number), column)
+	case v.Text != "":
+		return present(parquet.ByteArrayValue([]byte(v.Text)), column)
+	default:
+		return parquet.NullValue()
+	}
+}
+
+func fill(values []parquet.Value, v parquet.Value) {
+	for i := range values {
+		values[i] = v
+	}
+}
+
+// convert fills values from a, starting at the row from.
+func convert(values []parquet.Value, a arrow.Array, from, column int) {
+	switch a := a.(type) {
+	case *array.Float64:
+		for i, v := range a.Float64Values()[from:][:len(values)] {
+			values[i] = present(parquet.DoubleValue(v), column)
+		}
+	case *array.Int64:
+		for i, v := range a.Int64Values()[from:][:len(values)] {
+			values[i] = present(parquet.Int64Value(v), column)
+		}
+	case *array.String:
+		data, offsets := a.ValueBytes(), a.ValueOffsets()[from:]
+		for i := range values {
+			values[i] = present(parquet.ByteArrayValue(data[offsets[i]:offsets[i+1]]), column)
+		}
+	default:
+		clear(values)
+		return
+	}
+	if a.NullN() > 0 {
+		for i := range values {
+			if a.IsNull(from + i) {
+				values[i] = parquet.NullValue()
+			}
+		}
+	}
+}

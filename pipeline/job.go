@@ -1,0 +1,130 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+)
+
+// An Order is a task whose inputs are ready: all that a process needs to run it.
+type Order struct {
+	Key    string          `json:"key"`
+	Kind   string          `json:"kind"`
+	Spec   json.RawMessage `json:"spec"`
+	Inputs []Stored        `json:"inputs,omitempty"`
+	Files  []DataFile      `json:"files,omitempty"`
+	Label  string          `json:"label"`
+	Cost   float64         `json:"cost"`
+}
+
+// A Job is a running task's view of its inputs and outputs.
+// Its methods are for one goroutine.
+type Job struct {
+	order    Order
+	cache    *Cache
+	entry    *entryWriter
+	input    io.Closer
+	progress func(fraction float64)
+}
+
+// Inputs returns the number of inputs.
+func (j *Job) Inputs() int { return len(j.order.Inputs) }
+
+// Input opens input i, and closes the one opened before: a task may have
+// thousands. An error in opening it is returned by Read.
+func (j *Job) Input(i int) io.Reader {
+	j.closeInput()
+	in, err := j.cache.open(j.order.Inputs[i])
+	if err != nil {
+		return failingReader{err}
+	}
+	j.input = in
+	return in
+}
+
+// File returns the task's data file i.
+func (j *Job) File(i int) setting.File { return j.order.Files[i].Path }
+
+// Scratch returns a new temporary file on the cache's disk, which is gone once the caller closes it.
+func (j *Job) Scratch() (*os.File, error) {
+	file, err := createTemporary(j.entry.path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Output returns the buffered writer of the named output, which needs no
+// closing. Several outputs may be written in turns.
+func (j *Job) Output(name string) io.Writer { return j.entry.output(name) }
+
+// Progress reports the share of the task that is done, from 0 to 1.
+func (j *Job) Progress(fraction float64) { j.progress(fraction) }
+
+// Fail records that a part of the task failed. The run goes on with the task's
+// outputs, but no later run reuses them.
+func (j *Job) Fail(cause error) { j.entry.Failures.add(cause.Error()) }
+
+// Warn records a message for the user, which comes again whenever the outputs are reused.
+func (j *Job) Warn(message string) { j.entry.Warnings.add(message) }
+
+func (j *Job) closeInput() {
+	if j.input != nil {
+		_ = j.input.Close() // It was only read.
+		j.input = nil
+	}
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
+
+// Execute runs an order in this process and stores its outputs, all or none.
+func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction float64)) (Result, error) {
+	entry, err := c.create(order.Key)
+	if err != nil {
+		return Result{}, err
+	}
+	defer entry.discard()
+	job := &Job{order: order, cache: c, entry: entry, progress: progress}
+	defer job.closeInput()
+
+	start := time.Now()
+	if err := job.run(ctx); err != nil {
+		return Result{}, err
+	}
+	// A task that was told to stop may have taken the interruption for a failure, or ended early.
+	if err := context.Cause(ctx); err != nil {
+		return Result{}, err
+	}
+	for _, f := range order.Files {
+		if err := f.checkUnchanged(); err != nil {
+			return Result{}, err
+		}
+	}
+	entry.Seconds = time.Since(start).Seconds()
+	return entry.commit()
+}
+
+func (j *Job) run(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n\n%s", cause, debug.Stack())
+		}
+	}()
+	run := kinds[j.order.Kind]
+	if run == nil {
+		return errors.New("this program has no task of kind " + j.order.Kind)
+	}
+	return run(ctx, j, j.order.Spec)
+}

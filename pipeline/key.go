@@ -1,0 +1,128 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"sync"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+)
+
+// Build returns a hash that identifies the running executable.
+func Build() (string, error) { return build() }
+
+var build = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return identify(file)
+})
+
+// identify hashes the head of an executable, where the linker puts a build ID
+// that is a hash of all the rest. One that was linked without is hashed whole.
+func identify(file *os.File) (string, error) {
+	const headSize = 32 << 10
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	head, err := io.ReadAll(io.LimitReader(file, headSize))
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%d %s", info.Size(), head)
+	if !regexp.MustCompile(`(Go\x00\x00|Go build ID: ")[\w-]{20}(/[\w-]{20}){3}`).Match(head) {
+		if _, err := io.Copy(hash, file); err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8]), nil
+}
+
+// A DataFile is a file that a task reads, as it was when it was hashed.
+type DataFile struct {
+	Path     setting.File `json:"path"`
+	Size     int64        `json:"size"`
+	Modified int64        `json:"modified"`
+	digest   string
+}
+
+func hashFile(path setting.File) (DataFile, error) {
+	file, err := path.Open()
+	if err != nil {
+		return DataFile{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return DataFile{}, err
+	}
+	sum, err := digest(file)
+	return DataFile{path, info.Size(), info.ModTime().UnixNano(), sum}, err
+}
+
+// checkUnchanged keeps results of new data from being stored under the old data's key.
+func (f DataFile) checkUnchanged() error {
+	file, err := f.Path.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err == nil && (info.Size() != f.Size || info.ModTime().UnixNano() != f.Modified) {
+		return fmt.Errorf("%s changed during the run; run again to use its new contents", f.Path)
+	}
+	return err
+}
+
+// A keyer turns tasks into orders. It hashes each data file once.
+type keyer struct {
+	// attempt sets one run and its resumptions apart from all others.
+	attempt string
+	files   map[setting.File]DataFile
+}
+
+func newKeyer(attempt string) keyer { return keyer{attempt, map[setting.File]DataFile{}} }
+
+// order returns the order of a task whose inputs have finished.
+func (k keyer) order(t *Task) (Order, error) {
+	if t.err != nil {
+		return Order{}, t.err
+	}
+	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, []byte(t.spec))
+	if t.Volatile {
+		fmt.Fprintf(hash, "attempt %q\n", k.attempt)
+	}
+	for _, input := range t.inputs {
+		stored := input.stored()
+		order.Inputs = append(order.Inputs, stored)
+		fmt.Fprintf(hash, "input %s\n", stored.Digest)
+	}
+	for _, path := range t.Files {
+		file, known := k.files[path]
+		if !known {
+			var err error
+			if file, err = hashFile(path); err != nil {
+				return Order{}, err
+			}
+			k.files[path] = file
+		}
+		order.Files = append(order.Files, file)
+		fmt.Fprintf(hash, "file %s\n", file.digest)
+	}
+	order.Key = hex.EncodeToString(hash.Sum(nil)[:16])
+	return order, nil
+}

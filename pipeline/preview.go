@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"slices"
+)
+
+// A Reason says why a task will run, or that it will not.
+type Reason string
+
+// The reasons that a preview gives.
+const (
+	Cached    Reason = "cached"
+	New       Reason = "new or changed"
+	NewBuild  Reason = "cached by another build"
+	NewInputs Reason = "inputs will be computed"
+	Damaged   Reason = "damaged in the cache"
+	Failed    Reason = "failed last time"
+	Outside   Reason = "depends on an outside program"
+	Forced    Reason = "forced"
+)
+
+// reuse returns the cached result of a key, or the reason why there is none.
+func (c *Cache) reuse(key string, force bool) (Result, Reason) {
+	if force {
+		return Result{}, Forced
+	}
+	result, err := c.Lookup(key)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Result{}, New
+	case err != nil:
+		return Result{}, Damaged
+	case result.Failures.Count > 0:
+		return Result{}, Failed
+	}
+	return result, Cached
+}
+
+// A Forecast counts the tasks of one group that have the same reason.
+type Forecast struct {
+	Group  string
+	Reason Reason
+	Tasks  int
+	// Cost is the tasks' estimated seconds on one core.
+	Cost float64
+}
+
+// Preview tells what Run would do, in order of first appearance. It writes
+// nothing. Tasks whose inputs will be computed may yet turn out to be cached.
+func Preview(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Options) ([]Forecast, error) {
+	p := previewer{cache: cache, force: options.Force, keyer: newKeyer(options.Attempt)}
+	for task := range tasks {
+		if err := errors.Join(context.Cause(ctx), p.visit(task)); err != nil {
+			return nil, err
+		}
+	}
+	return p.forecasts, nil
+}
+
+type previewer struct {
+	cache     *Cache
+	force     bool
+	keyer     keyer
+	forecasts []Forecast
+}
+
+func (p *previewer) visit(t *Task) error {
+	if t.admitted {
+		return nil
+	}
+	t.admitted = true
+	for _, input := range t.inputs {
+		if err := p.visit(input.task); err != nil {
+			return err
+		}
+	}
+	reason, err := p.judge(t)
+	if err != nil {
+		return &TaskError{t, err}
+	}
+	i := slices.IndexFunc(p.forecasts, func(f Forecast) bool { return f.Group == t.Group && f.Reason == reason })
+	if i < 0 {
+		i, p.forecasts = len(p.forecasts), append(p.forecasts, Forecast{Group: t.Group, Reason: reason})
+	}
+	p.forecasts[i].Tasks++
+	p.forecasts[i].Cost += t.Cost
+	return nil
+}
+
+// judge returns the task's reason, and settles it if it is cached.
+func (p *previewer) judge(t *Task) (Reason, error) {
+	if p.force {
+		return Forced, nil
+	}
+	if slices.ContainsFunc(t.inputs, func(input Output) bool { return !input.task.finished }) {
+		return NewInputs, nil
+	}
+	order, err := p.keyer.order(t)
+	if err != nil {
+		return "", err
+	}
+	result, reason := p.cache.reuse(order.Key, false)
+	switch {
+	case reason == Cached:
+		t.key, t.cache = order.Key, p.cache
+		t.settle(result.Outputs)
+	case reason == New && t.Volatile:
+		return Outside, nil
+	case reason == New && p.cache.inOtherBuild(order.Key):
+		return NewBuild, nil
+	}
+	return reason, nil
+}

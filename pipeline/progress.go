@@ -1,0 +1,46 @@
+package pipeline
+
+import "sync"
+
+// Progress says how much of a run is done.
+type Progress struct {
+	// Ran and Cached count the finished tasks.
+	Ran, Cached int
+	// Done is the cost of the work done so far, with the reported shares of running tasks.
+	Done float64
+	// Reused is the part of Done that came from the cache, and so took no time.
+	Reused float64
+}
+
+// A meter sums progress from all tasks, and reports it one call at a time.
+type meter struct {
+	report func(Progress)
+	mu     sync.Mutex
+	total  Progress
+}
+
+func (m *meter) add(step Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.total.Ran += step.Ran
+	m.total.Cached += step.Cached
+	m.total.Done += step.Done
+	m.total.Reused += step.Reused
+	if m.report != nil {
+		m.report(m.total)
+	}
+}
+
+// track returns the progress function of a task with this cost.
+func (m *meter) track(cost float64) func(fraction float64) {
+	// Tasks may report from their inner loops.
+	const smallestStep = 1.0 / 1024
+	reported := 0.0
+	return func(fraction float64) {
+		fraction = min(fraction, 1)
+		if step := fraction - reported; step >= smallestStep || fraction == 1 {
+			reported = fraction
+			m.add(Progress{Done: step * cost})
+		}
+	}
+}
