@@ -53,6 +53,16 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestTranscendentals(t *testing.T) {
+	for source, want := range map[string]float64{
+		"exp(d)": math.Exp(5), "log(d)": math.Log(5), "d^1.5": math.Pow(5, 1.5), "10^-2.5": math.Pow(10, -2.5), "0^1.5": 0, "9^0.5": 3,
+	} {
+		if got, err := evaluate(source); err != nil || math.Abs(float64(got.(Number))-want) > 2e-15*want {
+			t.Errorf("%s = %v, %v; want %v", source, got, err, want)
+		}
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for _, c := range []struct {
 		source, message string
@@ -63,6 +73,8 @@ func TestErrors(t *testing.T) {
 		{"sqr(d)", `did you mean "sqrt"?`, 0},
 		{"d / mean", "5 / 0 is not a finite number", 2},
 		{"sqrt(-d)", "sqrt of [-5] is not a finite number", 0},
+		{"log(mean)", "log of [0] is not a finite number", 0},
+		{"(-8)^(1/3)", "not a finite number", 4},
 		{"10^400", "not a finite number", 2},
 		{"7 // 2", "// is not an operator", 2},
 		{"1,5", "unexpected comma", 1},

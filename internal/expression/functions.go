@@ -8,6 +8,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/roadrunner/roadrunner/internal/spelling"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // A function takes from fewest to most numbers.
@@ -23,6 +24,8 @@ func ofOne(f func(float64) float64) function {
 var functions = map[string]function{
 	"abs":   ofOne(math.Abs),
 	"ceil":  ofOne(math.Ceil),
+	"exp":   ofOne(lanes.ExpOf),
+	"log":   ofOne(lanes.LogOf),
 	"floor": ofOne(math.Floor),
 	"round": ofOne(math.Round),
 	"sqrt":  ofOne(math.Sqrt),
@@ -76,8 +79,10 @@ func power(x, y float64) float64 {
 	switch {
 	case y < 0:
 		return 1 / power(x, -y)
+	case y == 0.5:
+		return math.Sqrt(x)
 	case y != math.Trunc(y):
-		return math.NaN()
+		return lanes.ExpOf(y * lanes.LogOf(x))
 	}
 	product := 1.0
 	for ; y > 0; x, y = x*x, math.Floor(y/2) {
