@@ -21,16 +21,30 @@ func Register(kind, summary string, defaults func() Model) {
 
 // A Target is a density. It does not change, so many blocks may share it.
 type Target interface {
-	// Variables names the coordinates of a point.
+	// Variables names what is recorded of a state: the rows of a point, then any derived variables.
 	Variables() []string
 	// Open returns the density for a block with one lane for each replicate.
 	Open(replicates lanes.Replicates) (Density, error)
 }
 
-// A Density evaluates a target on one block of lanes.
+// A Density evaluates a target on one block of lanes. If it holds more than
+// memory, it is also an io.Closer.
 type Density interface {
-	// Evaluate puts the log density of each lane's point x in dst.
+	// Evaluate puts the log density of each lane's point x in dst. A point that is
+	// out of bounds arrives as NaN, and its result is ignored.
 	Evaluate(dst lanes.Vec, x *lanes.Mat) error
+}
+
+// A Deriver is the density of a [Bounded] target that has derived variables.
+type Deriver interface {
+	// Derive puts the derived variables of each lane's point x in dst.
+	Derive(dst, x *lanes.Mat)
+}
+
+// Noisy is a target whose density may be a random estimate. A chain keeps the
+// value at its state until it moves: evaluating it again would change the target.
+type Noisy interface {
+	Noisy() bool
 }
 
 // Truth is a target whose moments are known.

@@ -52,3 +52,27 @@ func Accept(x *Mat, atX Vec, accepted Vec, jump Vec, y *Mat, atY Vec, odds Vec, 
 	}
 	x86.AcceptAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
 }
+
+// Follow moves x to y, and sets jump to the squared length of that move.
+func Follow(x *Mat, jump Vec, y *Mat) {
+	firstLane, laneCount := 0, x.width
+	if len(jump) != laneCount || y.width != laneCount {
+		panic("lanes: the arguments of Follow differ in width")
+	}
+	v0 := x.rows
+	v1 := y.rows
+	if v1 != v0 {
+		panic(misshapen("Follow", "y", v1, v0))
+	}
+	if !hasAssembly || current == Portable {
+		portable.Follow(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+		return
+	}
+	if current == AVX512 && laneCount >= 8 {
+		x86.FollowAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
+			return
+		}
+	}
+	x86.FollowAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+}

@@ -1,9 +1,6 @@
 package samplers
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -16,9 +13,11 @@ type Block struct {
 	Iteration int
 	// Evaluations counts each replicate's calls of the target.
 	Evaluations int
+	// Chart is the target on the scale that the chains move on.
+	Chart *forward.Chart
 
-	density forward.Density
-	err     error
+	witnesses []*witness
+	err       error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as
@@ -36,53 +35,23 @@ func Width(d int) int {
 	}
 }
 
-// NewBlock starts a chain of every replicate at each of starts. A nil start is
-// drawn afresh for each replicate.
-func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]float64) (*Block, error) {
-	density, err := target.Open(replicates)
-	if err != nil {
-		return nil, err
-	}
-	b := &Block{Dimension: len(target.Variables()), Width: replicates.Count, density: density}
-	for i, start := range starts {
-		c := b.newChain(replicates.Streams("chain", i))
-		if start != nil {
-			c.X = lanes.Repeat(start, b.Width)
-		} else {
-			disperse(c.X, replicates.Streams("start", i))
-		}
-		if b.Evaluate(c.LogDensity, c.X); b.err != nil {
-			return nil, b.err
-		}
-		for lane, logDensity := range c.LogDensity {
-			if math.IsNaN(logDensity) || math.IsInf(logDensity, 0) {
-				return nil, fmt.Errorf("the log density is %v at %v, where chain %d starts; start it where the density is positive", logDensity, c.X.Column(nil, lane), i+1)
-			}
-		}
-		b.Chains = append(b.Chains, c)
-	}
-	return b, nil
-}
-
-// disperse draws each coordinate from (-2, 2).
-func disperse(x *lanes.Mat, random *lanes.Streams) {
-	random.Uniforms(x)
-	lanes.Affine(x.Flat(), x.Flat(), 4, -2)
-}
-
 // Advance makes one iteration of the sampler.
 func (b *Block) Advance(s Sampler) error {
 	b.Iteration++
 	s.Move(b)
 	s.Adapt(b)
+	b.follow()
 	return b.err
 }
+
+// Close releases what the target holds for this block.
+func (b *Block) Close() error { return b.Chart.Close() }
 
 // Evaluate puts the target's log density at x in dst. If the target fails, the
 // iteration runs to its end without calling it again, and Advance returns the error.
 func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	if b.err == nil {
-		b.err = b.density.Evaluate(dst, x)
+		b.err = b.Chart.Evaluate(dst, x)
 		b.Evaluations++
 	}
 }

@@ -46,31 +46,53 @@ func Accept(first int, width int, xArg *float64, xLen int, atXArg *float64, acce
 		v2 := 8 * lane
 		v3 := *at(oddsArg, v2+0)
 		v4 := v1 < v3
-		v5 := float64(0)
-		v6 := 8 * width
-		v7 := xLen
-		v8 := 8 * lane
-		v9 := 8 * lane
-		v10 := 8 * lane
-		v11 := *at(atYArg, v10+0)
-		for v12 := 0; v12 < v7; v12++ {
-			v13 := v12 * v6
-			v14 := *at(xArg, v8+v13)
-			v15 := *at(yArg, v9+v13)
-			v16 := pick(v4, v15, v14)
-			v17 := v16 - v14
-			v18 := v16 - v14
-			v5 = fma(v17, v18, v5)
-			*at(xArg, v8+v13) = v16
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pick(v4, v6, v8)
+		v10 := pick(v4, float64(1), float64(0))
+		v11 := float64(0)
+		v12 := 8 * width
+		v13 := xLen
+		v14 := 8 * lane
+		v15 := 8 * lane
+		for v16 := 0; v16 < v13; v16++ {
+			v17 := v16 * v12
+			v18 := *at(xArg, v14+v17)
+			v19 := *at(yArg, v15+v17)
+			v20 := pick(v4, v19, v18)
+			v21 := v20 - v18
+			v22 := v20 - v18
+			v11 = fma(v21, v22, v11)
+			*at(xArg, v14+v17) = v20
 		}
-		v19 := 8 * lane
-		v20 := *at(atXArg, v19+0)
-		v21 := pick(v4, v11, v20)
-		v22 := pick(v4, float64(1), float64(0))
-		*at(atXArg, v19+0) = v21
+		*at(atXArg, v7+0) = v9
 		v23 := 8 * lane
-		*at(acceptedArg, v23+0) = v22
+		*at(acceptedArg, v23+0) = v10
 		v24 := 8 * lane
-		*at(jumpArg, v24+0) = v5
+		*at(jumpArg, v24+0) = v11
+	}
+}
+
+func Follow(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
+	for lane := first; lane < width; lane++ {
+		v0 := float64(0)
+		v1 := 8 * width
+		v2 := xLen
+		v3 := 8 * lane
+		v4 := 8 * lane
+		for v5 := 0; v5 < v2; v5++ {
+			v6 := v5 * v1
+			v7 := *at(xArg, v3+v6)
+			v8 := *at(yArg, v4+v6)
+			v9 := pick(true, v8, v7)
+			v10 := v9 - v7
+			v11 := v9 - v7
+			v0 = fma(v10, v11, v0)
+			*at(xArg, v3+v6) = v9
+		}
+		v12 := 8 * lane
+		*at(jumpArg, v12+0) = v0
 	}
 }

@@ -13,3 +13,9 @@ func AcceptAVX512(first int, width int, xArg *float64, xLen int, atXArg *float64
 
 //go:noescape
 func AcceptAVX2(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+
+//go:noescape
+func FollowAVX512(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+
+//go:noescape
+func FollowAVX2(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)

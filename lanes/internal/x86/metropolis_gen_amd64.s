@@ -80,7 +80,11 @@ DATA constants<>+576(SB)/8, $0x3ff0000000000000
 DATA constants<>+584(SB)/8, $0x3ff0000000000000
 DATA constants<>+592(SB)/8, $0x3ff0000000000000
 DATA constants<>+600(SB)/8, $0x3ff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $608
+DATA constants<>+608(SB)/8, $0xffffffffffffffff
+DATA constants<>+616(SB)/8, $0xffffffffffffffff
+DATA constants<>+624(SB)/8, $0xffffffffffffffff
+DATA constants<>+632(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $640
 
 // func OddsAVX512(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64)
 TEXT ·OddsAVX512(SB), $0-40
@@ -607,94 +611,94 @@ lanes2:
 	VPMOVM2Q     K1, Z4
 	VCMPPD       $0x11, Z9, Z5, K1
 	VPMOVM2Q     K1, Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         atYArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      128(BX), Z8
+	VMOVUPD      192(BX), Z9
+	MOVQ         atXArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z10
+	VMOVUPD      64(BX), Z11
+	VMOVUPD      128(BX), Z12
+	VMOVUPD      192(BX), Z13
+	VPTERNLOGQ   $0xe2, Z10, Z2, Z6
+	VPTERNLOGQ   $0xe2, Z11, Z3, Z7
+	VPTERNLOGQ   $0xe2, Z12, Z4, Z8
+	VPTERNLOGQ   $0xe2, Z13, Z5, Z9
+	VANDPD.BCST  constants<>+576(SB), Z2, Z10
+	VANDPD.BCST  constants<>+576(SB), Z3, Z11
+	VANDPD.BCST  constants<>+576(SB), Z4, Z12
+	VANDPD.BCST  constants<>+576(SB), Z5, Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	VBROADCASTSD constants<>+0(SB), Z15
+	VBROADCASTSD constants<>+0(SB), Z16
+	VBROADCASTSD constants<>+0(SB), Z17
+	MOVQ         DI, DX
+	MOVQ         xLen+24(FP), R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         atYArg+64(FP), R10
+	MOVQ         yArg+56(FP), R10
 	ADDQ         SI, R10
-	VMOVUPD      (R10), Z10
-	VMOVUPD      64(R10), Z11
-	VMOVUPD      128(R10), Z12
-	VMOVUPD      192(R10), Z13
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
 	JGE          end5
 
 loop4:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z14
-	VMOVUPD     64(R8)(R11*1), Z15
-	VMOVUPD     128(R8)(R11*1), Z16
-	VMOVUPD     192(R8)(R11*1), Z17
-	VMOVUPD     (R9)(R11*1), Z18
-	VMOVUPD     64(R9)(R11*1), Z19
-	VMOVUPD     128(R9)(R11*1), Z20
-	VMOVUPD     192(R9)(R11*1), Z21
-	VPTERNLOGQ  $0xe2, Z14, Z2, Z18
-	VPTERNLOGQ  $0xe2, Z15, Z3, Z19
-	VPTERNLOGQ  $0xe2, Z16, Z4, Z20
-	VPTERNLOGQ  $0xe2, Z17, Z5, Z21
-	VSUBPD      Z14, Z18, Z22
-	VSUBPD      Z15, Z19, Z23
-	VSUBPD      Z16, Z20, Z24
-	VSUBPD      Z17, Z21, Z25
-	VSUBPD      Z14, Z18, Z14
-	VSUBPD      Z15, Z19, Z15
-	VSUBPD      Z16, Z20, Z16
-	VSUBPD      Z17, Z21, Z17
-	VFMADD231PD Z22, Z14, Z6
-	VFMADD231PD Z23, Z15, Z7
-	VFMADD231PD Z24, Z16, Z8
-	VFMADD231PD Z25, Z17, Z9
-	VMOVUPD     Z18, (R8)(R11*1)
-	VMOVUPD     Z19, 64(R8)(R11*1)
-	VMOVUPD     Z20, 128(R8)(R11*1)
-	VMOVUPD     Z21, 192(R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVUPD     (R9)(R12*1), Z18
+	VMOVUPD     64(R9)(R12*1), Z19
+	VMOVUPD     128(R9)(R12*1), Z20
+	VMOVUPD     192(R9)(R12*1), Z21
+	VMOVUPD     (R10)(R12*1), Z22
+	VMOVUPD     64(R10)(R12*1), Z23
+	VMOVUPD     128(R10)(R12*1), Z24
+	VMOVUPD     192(R10)(R12*1), Z25
+	VPTERNLOGQ  $0xe2, Z18, Z2, Z22
+	VPTERNLOGQ  $0xe2, Z19, Z3, Z23
+	VPTERNLOGQ  $0xe2, Z20, Z4, Z24
+	VPTERNLOGQ  $0xe2, Z21, Z5, Z25
+	VSUBPD      Z18, Z22, Z26
+	VSUBPD      Z19, Z23, Z27
+	VSUBPD      Z20, Z24, Z28
+	VSUBPD      Z21, Z25, Z29
+	VSUBPD      Z18, Z22, Z18
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VSUBPD      Z21, Z25, Z21
+	VFMADD231PD Z26, Z18, Z14
+	VFMADD231PD Z27, Z19, Z15
+	VFMADD231PD Z28, Z20, Z16
+	VFMADD231PD Z29, Z21, Z17
+	VMOVUPD     Z22, (R9)(R12*1)
+	VMOVUPD     Z23, 64(R9)(R12*1)
+	VMOVUPD     Z24, 128(R9)(R12*1)
+	VMOVUPD     Z25, 192(R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
 	JLT         loop4
 
 end5:
-	MOVQ        atXArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z14
-	VMOVUPD     64(BX), Z15
-	VMOVUPD     128(BX), Z16
-	VMOVUPD     192(BX), Z17
-	VPTERNLOGQ  $0xe2, Z14, Z2, Z10
-	VPTERNLOGQ  $0xe2, Z15, Z3, Z11
-	VPTERNLOGQ  $0xe2, Z16, Z4, Z12
-	VPTERNLOGQ  $0xe2, Z17, Z5, Z13
-	VANDPD.BCST constants<>+576(SB), Z2, Z2
-	VANDPD.BCST constants<>+576(SB), Z3, Z3
-	VANDPD.BCST constants<>+576(SB), Z4, Z4
-	VANDPD.BCST constants<>+576(SB), Z5, Z5
-	VMOVUPD     Z10, (BX)
-	VMOVUPD     Z11, 64(BX)
-	VMOVUPD     Z12, 128(BX)
-	VMOVUPD     Z13, 192(BX)
-	MOVQ        acceptedArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z2, (BX)
-	VMOVUPD     Z3, 64(BX)
-	VMOVUPD     Z4, 128(BX)
-	VMOVUPD     Z5, 192(BX)
-	MOVQ        jumpArg+48(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z6, (BX)
-	VMOVUPD     Z7, 64(BX)
-	VMOVUPD     Z8, 128(BX)
-	VMOVUPD     Z9, 192(BX)
-	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z7, 64(BX)
+	VMOVUPD Z8, 128(BX)
+	VMOVUPD Z9, 192(BX)
+	MOVQ    acceptedArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z10, (BX)
+	VMOVUPD Z11, 64(BX)
+	VMOVUPD Z12, 128(BX)
+	VMOVUPD Z13, 192(BX)
+	MOVQ    jumpArg+48(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z14, (BX)
+	VMOVUPD Z15, 64(BX)
+	VMOVUPD Z16, 128(BX)
+	VMOVUPD Z17, 192(BX)
+	ADDQ    $0x00000100, SI
+	JMP     lanes2
 
 done3:
 	// 2 × 8 lanes at a time
@@ -714,64 +718,64 @@ lanes6:
 	VPMOVM2Q     K1, Z2
 	VCMPPD       $0x11, Z5, Z3, K1
 	VPMOVM2Q     K1, Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         atYArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VMOVUPD      64(BX), Z5
+	MOVQ         atXArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VPTERNLOGQ   $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
+	VANDPD.BCST  constants<>+576(SB), Z2, Z6
+	VANDPD.BCST  constants<>+576(SB), Z3, Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	MOVQ         DI, DX
+	MOVQ         xLen+24(FP), R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         atYArg+64(FP), R10
+	MOVQ         yArg+56(FP), R10
 	ADDQ         SI, R10
-	VMOVUPD      (R10), Z6
-	VMOVUPD      64(R10), Z7
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
 	JGE          end9
 
 loop8:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z8
-	VMOVUPD     64(R8)(R11*1), Z9
-	VMOVUPD     (R9)(R11*1), Z10
-	VMOVUPD     64(R9)(R11*1), Z11
-	VPTERNLOGQ  $0xe2, Z8, Z2, Z10
-	VPTERNLOGQ  $0xe2, Z9, Z3, Z11
-	VSUBPD      Z8, Z10, Z12
-	VSUBPD      Z9, Z11, Z13
-	VSUBPD      Z8, Z10, Z8
-	VSUBPD      Z9, Z11, Z9
-	VFMADD231PD Z12, Z8, Z4
-	VFMADD231PD Z13, Z9, Z5
-	VMOVUPD     Z10, (R8)(R11*1)
-	VMOVUPD     Z11, 64(R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVUPD     (R9)(R12*1), Z10
+	VMOVUPD     64(R9)(R12*1), Z11
+	VMOVUPD     (R10)(R12*1), Z12
+	VMOVUPD     64(R10)(R12*1), Z13
+	VPTERNLOGQ  $0xe2, Z10, Z2, Z12
+	VPTERNLOGQ  $0xe2, Z11, Z3, Z13
+	VSUBPD      Z10, Z12, Z14
+	VSUBPD      Z11, Z13, Z15
+	VSUBPD      Z10, Z12, Z10
+	VSUBPD      Z11, Z13, Z11
+	VFMADD231PD Z14, Z10, Z8
+	VFMADD231PD Z15, Z11, Z9
+	VMOVUPD     Z12, (R9)(R12*1)
+	VMOVUPD     Z13, 64(R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
 	JLT         loop8
 
 end9:
-	MOVQ        atXArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z8
-	VMOVUPD     64(BX), Z9
-	VPTERNLOGQ  $0xe2, Z8, Z2, Z6
-	VPTERNLOGQ  $0xe2, Z9, Z3, Z7
-	VANDPD.BCST constants<>+576(SB), Z2, Z2
-	VANDPD.BCST constants<>+576(SB), Z3, Z3
-	VMOVUPD     Z6, (BX)
-	VMOVUPD     Z7, 64(BX)
-	MOVQ        acceptedArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z2, (BX)
-	VMOVUPD     Z3, 64(BX)
-	MOVQ        jumpArg+48(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z4, (BX)
-	VMOVUPD     Z5, 64(BX)
-	ADDQ        $0x00000080, SI
-	JMP         lanes6
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	MOVQ    acceptedArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z7, 64(BX)
+	MOVQ    jumpArg+48(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z8, (BX)
+	VMOVUPD Z9, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes6
 
 done7:
 	// 1 × 8 lanes at a time
@@ -787,49 +791,49 @@ lanes10:
 	VMOVUPD      (BX), Z3
 	VCMPPD       $0x11, Z3, Z2, K1
 	VPMOVM2Q     K1, Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         atYArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	MOVQ         atXArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
+	VANDPD.BCST  constants<>+576(SB), Z2, Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         DI, DX
+	MOVQ         xLen+24(FP), R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         atYArg+64(FP), R10
+	MOVQ         yArg+56(FP), R10
 	ADDQ         SI, R10
-	VMOVUPD      (R10), Z4
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
 	JGE          end13
 
 loop12:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z5
-	VMOVUPD     (R9)(R11*1), Z6
-	VPTERNLOGQ  $0xe2, Z5, Z2, Z6
-	VSUBPD      Z5, Z6, Z7
-	VSUBPD      Z5, Z6, Z5
-	VFMADD231PD Z7, Z5, Z3
-	VMOVUPD     Z6, (R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVUPD     (R9)(R12*1), Z6
+	VMOVUPD     (R10)(R12*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z7
+	VSUBPD      Z6, Z7, Z8
+	VSUBPD      Z6, Z7, Z6
+	VFMADD231PD Z8, Z6, Z5
+	VMOVUPD     Z7, (R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
 	JLT         loop12
 
 end13:
-	MOVQ        atXArg+32(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     (BX), Z5
-	VPTERNLOGQ  $0xe2, Z5, Z2, Z4
-	VANDPD.BCST constants<>+576(SB), Z2, Z2
-	VMOVUPD     Z4, (BX)
-	MOVQ        acceptedArg+40(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z2, (BX)
-	MOVQ        jumpArg+48(FP), BX
-	ADDQ        SI, BX
-	VMOVUPD     Z3, (BX)
-	ADDQ        $0x00000040, SI
-	JMP         lanes10
+	VMOVUPD Z3, (BX)
+	MOVQ    acceptedArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	MOVQ    jumpArg+48(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z5, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes10
 
 done11:
 	VZEROUPPER
@@ -862,64 +866,64 @@ lanes2:
 	VMOVUPD      32(BX), Y5
 	VCMPPD       $0x11, Y4, Y2, Y2
 	VCMPPD       $0x11, Y5, Y3, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         atYArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	MOVQ         atXArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VANDPD       constants<>+576(SB), Y2, Y6
+	VANDPD       constants<>+576(SB), Y3, Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	MOVQ         DI, DX
+	MOVQ         xLen+24(FP), R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         atYArg+64(FP), R10
+	MOVQ         yArg+56(FP), R10
 	ADDQ         SI, R10
-	VMOVUPD      (R10), Y6
-	VMOVUPD      32(R10), Y7
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
 	JGE          end5
 
 loop4:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Y8
-	VMOVUPD     32(R8)(R11*1), Y9
-	VMOVUPD     (R9)(R11*1), Y10
-	VMOVUPD     32(R9)(R11*1), Y11
-	VBLENDVPD   Y2, Y10, Y8, Y10
-	VBLENDVPD   Y3, Y11, Y9, Y11
-	VSUBPD      Y8, Y10, Y12
-	VSUBPD      Y9, Y11, Y13
-	VSUBPD      Y8, Y10, Y8
-	VSUBPD      Y9, Y11, Y9
-	VFMADD231PD Y12, Y8, Y4
-	VFMADD231PD Y13, Y9, Y5
-	VMOVUPD     Y10, (R8)(R11*1)
-	VMOVUPD     Y11, 32(R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVUPD     (R9)(R12*1), Y10
+	VMOVUPD     32(R9)(R12*1), Y11
+	VMOVUPD     (R10)(R12*1), Y12
+	VMOVUPD     32(R10)(R12*1), Y13
+	VBLENDVPD   Y2, Y12, Y10, Y12
+	VBLENDVPD   Y3, Y13, Y11, Y13
+	VSUBPD      Y10, Y12, Y14
+	VSUBPD      Y11, Y13, Y15
+	VSUBPD      Y10, Y12, Y10
+	VSUBPD      Y11, Y13, Y11
+	VFMADD231PD Y14, Y10, Y8
+	VFMADD231PD Y15, Y11, Y9
+	VMOVUPD     Y12, (R9)(R12*1)
+	VMOVUPD     Y13, 32(R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
 	JLT         loop4
 
 end5:
-	MOVQ      atXArg+32(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y8
-	VMOVUPD   32(BX), Y9
-	VBLENDVPD Y2, Y6, Y8, Y6
-	VBLENDVPD Y3, Y7, Y9, Y7
-	VANDPD    constants<>+576(SB), Y2, Y2
-	VANDPD    constants<>+576(SB), Y3, Y3
-	VMOVUPD   Y6, (BX)
-	VMOVUPD   Y7, 32(BX)
-	MOVQ      acceptedArg+40(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y2, (BX)
-	VMOVUPD   Y3, 32(BX)
-	MOVQ      jumpArg+48(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y4, (BX)
-	VMOVUPD   Y5, 32(BX)
-	ADDQ      $0x00000040, SI
-	JMP       lanes2
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	MOVQ    acceptedArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y6, (BX)
+	VMOVUPD Y7, 32(BX)
+	MOVQ    jumpArg+48(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y8, (BX)
+	VMOVUPD Y9, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes2
 
 done3:
 	// 1 × 4 lanes at a time
@@ -934,49 +938,381 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         atYArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         atXArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VBLENDVPD    Y2, Y3, Y4, Y3
+	VANDPD       constants<>+576(SB), Y2, Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         DI, DX
+	MOVQ         xLen+24(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         yArg+56(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end9
+
+loop8:
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVUPD     (R9)(R12*1), Y6
+	VMOVUPD     (R10)(R12*1), Y7
+	VBLENDVPD   Y2, Y7, Y6, Y7
+	VSUBPD      Y6, Y7, Y8
+	VSUBPD      Y6, Y7, Y6
+	VFMADD231PD Y8, Y6, Y5
+	VMOVUPD     Y7, (R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
+	JLT         loop8
+
+end9:
+	VMOVUPD Y3, (BX)
+	MOVQ    acceptedArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	MOVQ    jumpArg+48(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y5, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes6
+
+done7:
+	VZEROUPPER
+
+narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done11
+	MOVQ      uArg+80(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	MOVQ      oddsArg+72(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VCMPPD    $0x11, X3, X2, X2
+	MOVQ      atYArg+64(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      atXArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VBLENDVPD X2, X3, X4, X3
+	VANDPD    constants<>+576(SB), X2, X4
+	VMOVDDUP  constants<>+0(SB), X5
+	MOVQ      DI, DX
+	MOVQ      xLen+24(FP), R8
+	MOVQ      xArg+16(FP), R9
+	ADDQ      SI, R9
+	MOVQ      yArg+56(FP), R10
+	ADDQ      SI, R10
+	MOVQ      $+0, R11
+	CMPQ      R11, R8
+	JGE       end13
+
+loop12:
+	MOVQ        R11, R12
+	IMULQ       DX, R12
+	VMOVDDUP    (R9)(R12*1), X6
+	VMOVDDUP    (R10)(R12*1), X7
+	VBLENDVPD   X2, X7, X6, X7
+	VSUBPD      X6, X7, X8
+	VSUBPD      X6, X7, X6
+	VFMADD231PD X8, X6, X5
+	VMOVSD      X7, (R9)(R12*1)
+	INCQ        R11
+	CMPQ        R11, R8
+	JLT         loop12
+
+end13:
+	VMOVSD X3, (BX)
+	MOVQ   acceptedArg+40(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X4, (BX)
+	MOVQ   jumpArg+48(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X5, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes10
+
+done11:
+	RET
+
+// func FollowAVX512(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+TEXT ·FollowAVX512(SB), $0-48
+	MOVQ first+0(FP), SI
+	SHLQ $0x03, SI
+	MOVQ width+8(FP), DI
+	SHLQ $0x03, DI
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  narrow1
+
+	// 4 × 8 lanes at a time
+lanes2:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done3
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         DI, BX
 	MOVQ         xLen+24(FP), DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+40(FP), R9
 	ADDQ         SI, R9
-	MOVQ         atYArg+64(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y4
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end5
+
+loop4:
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	VMOVUPD      (R8)(R11*1), Z6
+	VMOVUPD      64(R8)(R11*1), Z7
+	VMOVUPD      128(R8)(R11*1), Z8
+	VMOVUPD      192(R8)(R11*1), Z9
+	VMOVUPD      (R9)(R11*1), Z10
+	VMOVUPD      64(R9)(R11*1), Z11
+	VMOVUPD      128(R9)(R11*1), Z12
+	VMOVUPD      192(R9)(R11*1), Z13
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z6, Z1, Z10
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z7, Z1, Z11
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z8, Z1, Z12
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z9, Z1, Z13
+	VSUBPD       Z6, Z10, Z14
+	VSUBPD       Z7, Z11, Z15
+	VSUBPD       Z8, Z12, Z16
+	VSUBPD       Z9, Z13, Z17
+	VSUBPD       Z6, Z10, Z6
+	VSUBPD       Z7, Z11, Z7
+	VSUBPD       Z8, Z12, Z8
+	VSUBPD       Z9, Z13, Z9
+	VFMADD231PD  Z14, Z6, Z2
+	VFMADD231PD  Z15, Z7, Z3
+	VFMADD231PD  Z16, Z8, Z4
+	VFMADD231PD  Z17, Z9, Z5
+	VMOVUPD      Z10, (R8)(R11*1)
+	VMOVUPD      Z11, 64(R8)(R11*1)
+	VMOVUPD      Z12, 128(R8)(R11*1)
+	VMOVUPD      Z13, 192(R8)(R11*1)
+	INCQ         R10
+	CMPQ         R10, DX
+	JLT          loop4
+
+end5:
+	MOVQ    jumpArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z5, 192(BX)
+	ADDQ    $0x00000100, SI
+	JMP     lanes2
+
+done3:
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         DI, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+40(FP), R9
+	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
 	JGE          end9
 
 loop8:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Y5
-	VMOVUPD     (R9)(R11*1), Y6
-	VBLENDVPD   Y2, Y6, Y5, Y6
-	VSUBPD      Y5, Y6, Y7
-	VSUBPD      Y5, Y6, Y5
-	VFMADD231PD Y7, Y5, Y3
-	VMOVUPD     Y6, (R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
-	JLT         loop8
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	VMOVUPD      (R9)(R11*1), Z6
+	VMOVUPD      64(R9)(R11*1), Z7
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z4, Z1, Z6
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z5, Z1, Z7
+	VSUBPD       Z4, Z6, Z8
+	VSUBPD       Z5, Z7, Z9
+	VSUBPD       Z4, Z6, Z4
+	VSUBPD       Z5, Z7, Z5
+	VFMADD231PD  Z8, Z4, Z2
+	VFMADD231PD  Z9, Z5, Z3
+	VMOVUPD      Z6, (R8)(R11*1)
+	VMOVUPD      Z7, 64(R8)(R11*1)
+	INCQ         R10
+	CMPQ         R10, DX
+	JLT          loop8
 
 end9:
-	MOVQ      atXArg+32(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   (BX), Y5
-	VBLENDVPD Y2, Y4, Y5, Y4
-	VANDPD    constants<>+576(SB), Y2, Y2
-	VMOVUPD   Y4, (BX)
-	MOVQ      acceptedArg+40(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y2, (BX)
-	MOVQ      jumpArg+48(FP), BX
-	ADDQ      SI, BX
-	VMOVUPD   Y3, (BX)
-	ADDQ      $0x00000020, SI
-	JMP       lanes6
+	MOVQ    jumpArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes6
+
+done7:
+	// 1 × 8 lanes at a time
+lanes10:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         DI, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end13
+
+loop12:
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	VMOVUPD      (R8)(R11*1), Z3
+	VMOVUPD      (R9)(R11*1), Z4
+	VBROADCASTSD constants<>+608(SB), Z1
+	VPTERNLOGQ   $0xe2, Z3, Z1, Z4
+	VSUBPD       Z3, Z4, Z5
+	VSUBPD       Z3, Z4, Z3
+	VFMADD231PD  Z5, Z3, Z2
+	VMOVUPD      Z4, (R8)(R11*1)
+	INCQ         R10
+	CMPQ         R10, DX
+	JLT          loop12
+
+end13:
+	MOVQ    jumpArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes10
+
+done11:
+	VZEROUPPER
+
+narrow1:
+	RET
+
+// func FollowAVX2(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+TEXT ·FollowAVX2(SB), $0-48
+	MOVQ first+0(FP), SI
+	SHLQ $0x03, SI
+	MOVQ width+8(FP), DI
+	SHLQ $0x03, DI
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow1
+
+	// 2 × 4 lanes at a time
+lanes2:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done3
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         DI, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end5
+
+loop4:
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	VMOVUPD      (R9)(R11*1), Y6
+	VMOVUPD      32(R9)(R11*1), Y7
+	VBROADCASTSD constants<>+608(SB), Y0
+	VBLENDVPD    Y0, Y6, Y4, Y6
+	VBROADCASTSD constants<>+608(SB), Y0
+	VBLENDVPD    Y0, Y7, Y5, Y7
+	VSUBPD       Y4, Y6, Y8
+	VSUBPD       Y5, Y7, Y9
+	VSUBPD       Y4, Y6, Y4
+	VSUBPD       Y5, Y7, Y5
+	VFMADD231PD  Y8, Y4, Y2
+	VFMADD231PD  Y9, Y5, Y3
+	VMOVUPD      Y6, (R8)(R11*1)
+	VMOVUPD      Y7, 32(R8)(R11*1)
+	INCQ         R10
+	CMPQ         R10, DX
+	JLT          loop4
+
+end5:
+	MOVQ    jumpArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes2
+
+done3:
+	// 1 × 4 lanes at a time
+lanes6:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         DI, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+40(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end9
+
+loop8:
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	VMOVUPD      (R8)(R11*1), Y3
+	VMOVUPD      (R9)(R11*1), Y4
+	VBROADCASTSD constants<>+608(SB), Y0
+	VBLENDVPD    Y0, Y4, Y3, Y4
+	VSUBPD       Y3, Y4, Y5
+	VSUBPD       Y3, Y4, Y3
+	VFMADD231PD  Y5, Y3, Y2
+	VMOVUPD      Y4, (R8)(R11*1)
+	INCQ         R10
+	CMPQ         R10, DX
+	JLT          loop8
+
+end9:
+	MOVQ    jumpArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes6
 
 done7:
 	VZEROUPPER
@@ -987,23 +1323,13 @@ lanes10:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done11
-	MOVQ     uArg+80(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X2
-	MOVQ     oddsArg+72(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X3
-	VCMPPD   $0x11, X3, X2, X2
-	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     DI, BX
 	MOVQ     xLen+24(FP), DX
 	MOVQ     xArg+16(FP), R8
 	ADDQ     SI, R8
-	MOVQ     yArg+56(FP), R9
+	MOVQ     yArg+40(FP), R9
 	ADDQ     SI, R9
-	MOVQ     atYArg+64(FP), R10
-	ADDQ     SI, R10
-	VMOVDDUP (R10), X4
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
 	JGE      end13
@@ -1011,32 +1337,24 @@ lanes10:
 loop12:
 	MOVQ        R10, R11
 	IMULQ       BX, R11
-	VMOVDDUP    (R8)(R11*1), X5
-	VMOVDDUP    (R9)(R11*1), X6
-	VBLENDVPD   X2, X6, X5, X6
-	VSUBPD      X5, X6, X7
-	VSUBPD      X5, X6, X5
-	VFMADD231PD X7, X5, X3
-	VMOVSD      X6, (R8)(R11*1)
+	VMOVDDUP    (R8)(R11*1), X3
+	VMOVDDUP    (R9)(R11*1), X4
+	VMOVDDUP    constants<>+608(SB), X0
+	VBLENDVPD   X0, X4, X3, X4
+	VSUBPD      X3, X4, X5
+	VSUBPD      X3, X4, X3
+	VFMADD231PD X5, X3, X2
+	VMOVSD      X4, (R8)(R11*1)
 	INCQ        R10
 	CMPQ        R10, DX
 	JLT         loop12
 
 end13:
-	MOVQ      atXArg+32(FP), BX
-	ADDQ      SI, BX
-	VMOVDDUP  (BX), X5
-	VBLENDVPD X2, X4, X5, X4
-	VANDPD    constants<>+576(SB), X2, X2
-	VMOVSD    X4, (BX)
-	MOVQ      acceptedArg+40(FP), BX
-	ADDQ      SI, BX
-	VMOVSD    X2, (BX)
-	MOVQ      jumpArg+48(FP), BX
-	ADDQ      SI, BX
-	VMOVSD    X3, (BX)
-	ADDQ      $0x00000008, SI
-	JMP       lanes10
+	MOVQ   jumpArg+32(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes10
 
 done11:
 	RET

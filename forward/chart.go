@@ -1,0 +1,61 @@
+package forward
+
+import (
+	"io"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A Chart is a block's density as a function of the coordinates that chains move in.
+type Chart struct {
+	Space   *Space
+	Scale   Scale
+	Density Density
+
+	free        bool
+	point       *lanes.Mat
+	logJacobian lanes.Vec
+}
+
+// Open returns the target's density for a block, on the scale it was written in.
+func Open(target Target, replicates lanes.Replicates) (*Chart, error) {
+	density, err := target.Open(replicates)
+	if err != nil {
+		return nil, err
+	}
+	space := SpaceOf(target)
+	return &Chart{
+		Space: space, Density: density, free: space.Free(),
+		point: lanes.NewMat(len(space.names), replicates.Count), logJacobian: lanes.NewVec(replicates.Count, 0),
+	}, nil
+}
+
+// Point returns the points with the coordinates u, and the log Jacobians, as
+// [Space.Point] gives them. The next call overwrites both.
+func (c *Chart) Point(u *lanes.Mat) (x *lanes.Mat, logJacobian lanes.Vec) {
+	if c.free {
+		return u, c.logJacobian
+	}
+	c.Space.Point(c.point, c.logJacobian, u, c.Scale)
+	return c.point, c.logJacobian
+}
+
+// Evaluate puts the log density of the coordinates u in dst.
+func (c *Chart) Evaluate(dst lanes.Vec, u *lanes.Mat) error {
+	if c.free {
+		return c.Density.Evaluate(dst, u)
+	}
+	x, logJacobian := c.Point(u)
+	lanes.Withhold(x, logJacobian)
+	err := c.Density.Evaluate(dst, x)
+	lanes.AddJacobian(dst, logJacobian)
+	return err
+}
+
+// Close releases what the density holds, such as a process.
+func (c *Chart) Close() error {
+	if closer, ok := c.Density.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package samplers
+
+import (
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// An Observation is a chain's state on the user's scale, whatever scale the chain moves on.
+type Observation struct {
+	// Variables holds the parameters and then the derived variables.
+	Variables  *lanes.Mat
+	LogDensity lanes.Vec
+	// Accepted is 1 where the last step moved, and Jump is the squared length of that move.
+	Accepted, Jump lanes.Vec
+}
+
+// A witness follows a chain whose coordinates are not the target's variables.
+type witness struct {
+	Observation
+	parameters, derived *lanes.Mat
+	// derivedAt is the iteration at which derived was last filled.
+	derivedAt int
+}
+
+func (b *Block) newWitness(c *Chain, variables int) *witness {
+	w := &witness{Observation: Observation{b.Mat(variables), b.Vec(), c.Accepted, b.Vec()}}
+	parameters := len(b.Chart.Space.Names())
+	w.parameters, w.derived = w.Variables.Slice(0, parameters), w.Variables.Slice(parameters, variables)
+	return w
+}
+
+// follow brings the witnesses up to date with the chains.
+func (b *Block) follow() {
+	for i, w := range b.witnesses {
+		x, logJacobian := b.Chart.Point(b.Chains[i].X)
+		lanes.Follow(w.parameters, w.Jump, x)
+		lanes.Sub(w.LogDensity, b.Chains[i].LogDensity, logJacobian)
+		w.derivedAt = -1
+	}
+}
+
+// Observe returns the state of the chain with that index. The next step overwrites it.
+func (b *Block) Observe(chain int) Observation {
+	if b.witnesses == nil {
+		c := b.Chains[chain]
+		return Observation{c.X, c.LogDensity, c.Accepted, c.Jump}
+	}
+	w := b.witnesses[chain]
+	if w.derived.Rows() > 0 && w.derivedAt != b.Iteration {
+		b.Chart.Density.(forward.Deriver).Derive(w.derived, w.parameters)
+		w.derivedAt = b.Iteration
+	}
+	return w.Observation
+}
