@@ -1,7 +1,6 @@
 package forward
 
 import (
-	"cmp"
 	"errors"
 	"math"
 
@@ -23,23 +22,6 @@ type NormalMixture struct {
 type Component struct {
 	Weight float64 `json:"weight" required:"true" help:"Its share of the mass, above 0. The weights are scaled to sum to 1."`
 	Shape
-}
-
-// A Shape is where a distribution lies and how far it spreads.
-type Shape struct {
-	Mean       Vector     `json:"mean,omitzero" help:"The mean; 0 if left out."`
-	Covariance Covariance `json:"covariance,omitzero" help:"The covariance; I if left out."`
-}
-
-// set makes normal k the one that s describes.
-func (s Shape) set(normals *lanes.Normals, k int) error {
-	if !s.Mean.Given() {
-		s.Mean = setting.Fill(0)
-	}
-	if !s.Covariance.Given() {
-		s.Covariance = setting.Isotropic(1)
-	}
-	return cmp.Or(setting.At("mean", SetMean(normals, k, s.Mean)), setting.At("covariance", SetCovariance(normals, k, s.Covariance)))
 }
 
 // Target implements [Model].
@@ -114,11 +96,10 @@ func (m *mixture) MarginalDensity(variable int, x float64) float64 {
 	return sum
 }
 
-func normalDensity(deviation, variance float64) float64 {
-	return lanes.ExpOf(-0.5*deviation*deviation/variance) / math.Sqrt(2*math.Pi*variance)
-}
-
 func (m *mixture) Weights() []float64 {
+	if m.normals.Count == 1 {
+		return nil
+	}
 	var weights []float64
 	for k := range m.normals.Count {
 		for j := range k {

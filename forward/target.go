@@ -61,8 +61,8 @@ type Exact interface {
 
 // Regional is a target whose space falls into true regions.
 type Regional interface {
-	// Weights returns the weight of each region's component, or nil if the
-	// regions are undefined because two components coincide.
+	// Weights returns the weight of each region's component, or nil if there
+	// are no regions to tell apart: one component, or two that coincide.
 	Weights() []float64
 	// Classify puts the true region of each lane's point x in dst. It overwrites
 	// scratch, which has the shape of x.

@@ -46,4 +46,7 @@ var described = []description{
 	{"RandomWords", "dst state", randomWords, kernels.RandomWords},
 	{"ToUniform", "x", toUniform, kernels.ToUniform},
 	{"ToNormals", "x y", toNormals, kernels.ToNormals},
+	{"Banana", "dst x b variance constant", Banana, kernels.Banana},
+	{"Funnel", "dst x variance constant", Funnel, kernels.Funnel},
+	{"StudentT", "dst x scratch normal df constant", StudentT, kernels.StudentT},
 }
