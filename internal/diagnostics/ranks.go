@@ -1,6 +1,10 @@
 package diagnostics
 
-import "math"
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
 
 // A scoreTable holds the normal scores Φ⁻¹((r - 3/8) / (S + 1/4)) of the ranks
 // r = 1, 1.5, 2, ... of S draws, up to the median; the rest mirror them.
@@ -59,7 +63,7 @@ func lowerNormalQuantile(p float64) float64 {
 	if q := p - 0.5; q >= -0.425 {
 		return q * centralQuantile.at(0.180625-float64(q*q))
 	}
-	return -tailQuantile.at(math.Sqrt(-math.Log(p)) - 1.6)
+	return -tailQuantile.at(math.Sqrt(-lanes.LogOf(p)) - 1.6)
 }
 
 // A rational is a ratio of polynomials, with the highest power first.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/lanes"
 )
 
 // centred is a set of chains of length n, end to end, each less its own mean.
@@ -61,5 +62,5 @@ func (w *Workspace) ess(c centred) float64 {
 	if even > 0 || pair >= 0 {
 		tau += even
 	}
-	return draws / max(tau, math.Ln10/math.Log(draws))
+	return draws / max(tau, math.Ln10/lanes.LogOf(draws))
 }
