@@ -1,0 +1,60 @@
+// Package column names the columns of a run's tables, for those who write
+// them and those who read them. docs/tables.md says what each holds.
+package column
+
+import "github.com/roadrunner/roadrunner/internal/table"
+
+// The key, which also has a column for each case value between Case and Sampler.
+const (
+	Target  = table.Text("target")
+	Case    = table.Text("case")
+	Sampler = table.Text("sampler")
+)
+
+// The columns of a metrics table.
+const (
+	Replicate = table.Int("replicate")
+	Iteration = table.Int("iteration")
+	Metric    = table.Text("metric")
+	Variable  = table.Text("variable")
+	Value     = table.Float("value")
+)
+
+// The further columns of an aggregate table.
+const (
+	Replicates     = table.Int("replicates")
+	Failed         = table.Int("failed")
+	Mean           = table.Float("mean")
+	MCSE           = table.Float("mcse")
+	SD             = table.Float("sd")
+	Min            = table.Float("min")
+	Q05            = table.Float("q05")
+	Median         = table.Float("median")
+	Q95            = table.Float("q95")
+	Max            = table.Float("max")
+	Difference     = table.Float("difference")
+	DifferenceMCSE = table.Float("difference_mcse")
+)
+
+// The further columns of a compare table.
+const (
+	Reference = table.Float("reference")
+	Z         = table.Float("z")
+	Verdict   = table.Text("verdict")
+)
+
+// The further columns of a sample stage's tables.
+const (
+	Stuck       = table.Int("stuck")
+	Disagreeing = table.Int("disagreeing")
+	Rhat        = table.Float("rhat")
+	Cause       = table.Text("cause")
+	Chain       = table.Int("chain")
+	LogDensity  = table.Float("log_density")
+	Quantity    = table.Text("quantity")
+	Region      = table.Int("region")
+	Row         = table.Int("row")
+	Column      = table.Int("column")
+	X           = table.Float("x")
+	Density     = table.Float("density")
+)

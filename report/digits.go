@@ -1,0 +1,93 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+const (
+	// mostDigits limits a number that is shown as it is stored.
+	mostDigits = 6
+	// plainDigits is for a mean that has no error to go by.
+	plainDigits = 4
+)
+
+// rounded keeps the given number of significant digits, and all of a number's whole part.
+func rounded(x float64, digits int) string {
+	if size := math.Abs(x); 1 <= size && size < 1e12 {
+		digits = max(digits, magnitude(x)+1)
+	}
+	return strconv.FormatFloat(x, 'g', digits, 64)
+}
+
+// magnitude is the power of ten of x's first digit, once x is rounded to two digits.
+func magnitude(x float64) int {
+	_, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 1, 64), "e")
+	power, _ := strconv.Atoi(exponent) // It is 0 for NaN and infinities.
+	return power
+}
+
+// withError gives the error two significant digits, and ends the mean at the same place.
+func withError(mean, mcse float64) (value, plusMinus string) {
+	last := magnitude(mcse) - 1
+	switch {
+	case math.IsNaN(mean):
+		return "n/a", ""
+	case !(mcse > 0) || math.IsInf(mcse, 0):
+		return rounded(mean, plainDigits), ""
+	case mean != 0 && magnitude(mean)-last >= 12:
+		// An error this small is rounding, not chance.
+		return rounded(mean, mostDigits), ""
+	case last < -7 || max(magnitude(mean), last) > 8:
+		return fmt.Sprintf("%.*e", max(0, magnitude(mean)-last), mean), fmt.Sprintf("± %.1e", mcse)
+	}
+	decimals := max(0, -last)
+	value = fmt.Sprintf("%.*f", decimals, mean)
+	if strings.Trim(value, "-0.") == "" {
+		value = strings.TrimPrefix(value, "-")
+	}
+	return value, fmt.Sprintf("± %.*f", decimals, mcse)
+}
+
+// A scale is a power of ten by which a sheet's numbers are multiplied.
+type scale int
+
+// scaleOf is the power of 1000 that brings a small median to between 0.1 and
+// 100, unless that would make the largest mean long.
+func scaleOf(rows []finished.Estimate) scale {
+	var sizes []float64
+	for _, e := range rows {
+		if size := math.Abs(e.Mean); size > 0 {
+			sizes = append(sizes, size)
+		}
+	}
+	if len(sizes) == 0 {
+		return 0
+	}
+	slices.Sort(sizes)
+	median, largest := sizes[len(sizes)/2], sizes[len(sizes)-1]
+	var s scale
+	for s < 300 && s.of(median) < 0.1 && (s+3).of(largest) < 1e4 {
+		s += 3
+	}
+	return s
+}
+
+func (s scale) of(x float64) float64 { return x * math.Pow10(int(s)) }
+
+// times writes the scale in front of a name.
+func (s scale) times(name string) string {
+	switch s {
+	case 0:
+		return name
+	case 3:
+		return "1000 × " + name
+	default:
+		return fmt.Sprintf("1e%d × %s", s, name)
+	}
+}

@@ -1,0 +1,63 @@
+// Package finished reads the tables of a finished run as typed rows, and gives
+// their parts the names that tables and figures share.
+package finished
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+// The kinds of stage whose tables have a view of their own.
+const (
+	Aggregate = "aggregate"
+	Compare   = "compare"
+)
+
+// A Target is one case of a targets stage.
+type Target struct{ Stage, Case string }
+
+// A Cell is a sampler on a target.
+type Cell struct {
+	Target  Target
+	Sampler string
+}
+
+// Cells returns the cell of each row.
+func Cells(batch table.Batch) []Cell {
+	stages, cases, samplers := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch)
+	cells := make([]Cell, len(stages))
+	for i := range cells {
+		cells[i] = Cell{Target{stages[i], cases[i]}, samplers[i]}
+	}
+	return cells
+}
+
+// Namer returns a function that names targets as briefly as tells these ones apart.
+func Namer(targets []Target) func(Target) string {
+	oneStage := !slices.ContainsFunc(targets, func(t Target) bool { return t.Stage != targets[0].Stage })
+	return func(t Target) string {
+		if oneStage && t.Case != "" {
+			return t.Case
+		}
+		return strings.TrimSpace(t.Stage + " " + t.Case)
+	}
+}
+
+// A Quantity is a metric, of one variable or of the whole chain.
+type Quantity struct{ Metric, Variable string }
+
+func (q Quantity) String() string {
+	if q.Variable == "" {
+		return q.Metric
+	}
+	return q.Metric + " of " + q.Variable
+}
+
+// MainTables returns the tables that are named after their stages of the given kind.
+func MainTables(run *results.Folder, kind string) []results.Table {
+	return slices.DeleteFunc(slices.Clone(run.Tables), func(t results.Table) bool { return t.Kind != kind || t.Name != t.Stage })
+}

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+// A pivot arranges estimates with targets down and something else across.
+type pivot struct {
+	// across names the group of columns that an estimate goes to.
+	across func(finished.Estimate) string
+	// columns are those of one group, and fill gives their cells.
+	columns []sheet.Column
+	fill    func(finished.Estimate) []sheet.Cell
+	limit   int
+}
+
+// A line is what the estimates in one row of a pivot share.
+type line struct {
+	target    finished.Target
+	variable  string
+	iteration int64
+}
+
+func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
+	lines := finished.GroupBy(rows, lineOf(rows))
+	s := sheet.Sheet{Title: title}
+	labels := labelsOf(rows, lines)
+	for _, l := range labels {
+		s.Columns = append(s.Columns, sheet.Column{Name: l.name, Style: sheet.Words})
+	}
+	s.Labels = len(labels)
+	first := map[string]int{}
+	for _, group := range finished.Distinct(rows, p.across) {
+		first[group] = len(s.Columns)
+		for _, c := range p.columns {
+			if len(p.columns) > 2 {
+				c.Group = group
+			} else {
+				c.Name = group
+			}
+			s.Columns = append(s.Columns, c)
+		}
+	}
+	if len(lines) > p.limit {
+		s.Notes = append(s.Notes, cutNote(p.limit, len(lines)))
+		lines = differingFirst(lines)[:p.limit]
+	}
+	for _, l := range lines {
+		row := make([]sheet.Cell, len(s.Columns))
+		for i, label := range labels {
+			row[i].Text = label.of(l.Key)
+		}
+		for _, e := range l.Items {
+			copy(row[first[p.across(e)]:], p.fill(e))
+		}
+		s.Rows = append(s.Rows, row)
+	}
+	return s
+}
+
+// lineOf tells iterations apart only if some cell has several.
+func lineOf(rows []finished.Estimate) func(finished.Estimate) line {
+	series := finished.Distinct(rows, func(e finished.Estimate) finished.Key { return finished.Key{Cell: e.Cell, Quantity: e.Quantity} })
+	return func(e finished.Estimate) line {
+		if len(series) == len(rows) {
+			e.Iteration = 0
+		}
+		return line{e.Target, e.Quantity.Variable, e.Iteration}
+	}
+}
+
+// A label is a column that names rows.
+type label struct {
+	name string
+	of   func(line) string
+}
+
+func labelsOf(rows []finished.Estimate, lines []finished.Group[line, finished.Estimate]) []label {
+	targets := finished.Distinct(rows, finished.TargetOf)
+	variables := len(finished.Distinct(rows, finished.VariableOf)) > 1
+	var labels []label
+	if name := finished.Namer(targets); len(targets) > 1 || !variables {
+		labels = append(labels, label{"target", func(l line) string { return name(l.target) }})
+	}
+	if variables {
+		labels = append(labels, label{"variable", func(l line) string { return l.variable }})
+	}
+	if lines[0].Key.iteration != 0 {
+		labels = append(labels, label{"iteration", func(l line) string { return strconv.FormatInt(l.iteration, 10) }})
+	}
+	return labels
+}
+
+// differingFirst keeps the lines that differ from their reference from being cut off.
+func differingFirst(lines []finished.Group[line, finished.Estimate]) []finished.Group[line, finished.Estimate] {
+	var differing, others []finished.Group[line, finished.Estimate]
+	for _, l := range lines {
+		if slices.ContainsFunc(l.Items, finished.Estimate.Differs) {
+			differing = append(differing, l)
+		} else {
+			others = append(others, l)
+		}
+	}
+	return append(differing, others...)
+}
+
+// subject names what the rows, all of one metric, measure.
+func subject(rows []finished.Estimate) string {
+	if len(finished.Distinct(rows, finished.VariableOf)) > 1 {
+		return rows[0].Quantity.Metric
+	}
+	return rows[0].Quantity.String()
+}
+
+// meanColumns hold a mean and its error.
+var meanColumns = []sheet.Column{{Name: "mean", Style: sheet.Numbers}, {Style: sheet.Errors}}
+
+func meanCells(e finished.Estimate, s scale) []sheet.Cell {
+	return cells(withError(s.of(e.Mean), s.of(e.MCSE)))
+}
+
+// replicateNotes say what the means rest on.
+func replicateNotes(rows []finished.Estimate) []string {
+	fewest, most := int64(0), int64(0)
+	failed := map[finished.Cell]int64{}
+	for _, e := range rows {
+		if e.Replicates > 0 && (fewest == 0 || e.Replicates < fewest) {
+			fewest = e.Replicates
+		}
+		most = max(most, e.Replicates)
+		if e.Failed > 0 {
+			failed[e.Cell] = max(failed[e.Cell], e.Failed)
+		}
+	}
+	var notes []string
+	switch {
+	case most == 1:
+		notes = append(notes, "Each value is from one replicate, so it has no Monte Carlo error.")
+	case fewest < most:
+		notes = append(notes, fmt.Sprintf("Mean ± Monte Carlo standard error, over %d to %d replicates.", fewest, most))
+	case most > 1:
+		notes = append(notes, fmt.Sprintf("Mean ± Monte Carlo standard error, over %d replicates.", most))
+	}
+	var total int64
+	for _, n := range failed {
+		total += n
+	}
+	if total > 0 {
+		notes = append(notes, fmt.Sprintf("Failed replicates are left out of the means: %d in all, in %d of the cells.", total, len(failed)))
+	}
+	return notes
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+// untested is shown for a mean that has no verdict.
+const untested = "untested"
+
+// compareView has a sheet for each metric, with our mean, the reference and a verdict for each sampler.
+func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, error) {
+	rows, err := finished.Comparisons(run, name)
+	if err != nil {
+		return nil, err
+	}
+	columns := slices.Concat(meanColumns, []sheet.Column{{Name: "ref.", Style: sheet.Numbers}, {Name: "verdict", Style: sheet.Words}})
+	var sheets []sheet.Sheet
+	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
+		s := scaleOf(metric.Items)
+		fill := func(e finished.Estimate) []sheet.Cell {
+			verdict := sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()}
+			return append(meanCells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
+		}
+		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+subject(metric.Items)), metric.Items))
+	}
+	last := &sheets[len(sheets)-1]
+	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), verdictNotes(rows))
+	return sheets, nil
+}
+
+func verdictNotes(rows []finished.Estimate) []string {
+	counts := map[string]int{}
+	for _, e := range rows {
+		counts[cmp.Or(e.Verdict, untested)]++
+	}
+	parts := []string{fmt.Sprintf("%d of %d agree with the reference (ref.)", counts[string(stats.Agrees)], len(rows))}
+	for _, verdict := range []string{string(stats.Higher), string(stats.Lower), untested} {
+		if counts[verdict] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdict))
+		}
+	}
+	return []string{
+		strings.Join(parts, ", ") + ".",
+		fmt.Sprintf("Verdicts allow for both sides' errors; at most %g%% of runs get a false alarm.", 100*stats.FalseAlarms),
+	}
+}
