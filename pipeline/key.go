@@ -28,10 +28,11 @@ var build = sync.OnceValues(func() (string, error) {
 	return identify(file)
 })
 
+const headSize = 32 << 10
+
 // identify hashes the head of an executable, where the linker puts a build ID
 // that is a hash of all the rest. One that was linked without is hashed whole.
 func identify(file *os.File) (string, error) {
-	const headSize = 32 << 10
 	info, err := file.Stat()
 	if err != nil {
 		return "", err

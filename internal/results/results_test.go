@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -306,4 +307,22 @@ func TestKillWhilePublishingIsMended(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, "a/notes.txt")); err != nil || !maps.Equal(parts(t, dir), parts(t, fresh)) {
 		t.Errorf("%v, parts %v", err, slices.Collect(maps.Keys(parts(t, dir))))
 	}
+}
+
+func TestVolatileWorkIsReusedOnlyToResume(t *testing.T) {
+	dir, s := t.TempDir(), small(1, 2)
+	s.volatile = true
+	// The task that writes the tables is reused whenever its inputs are the same.
+	want := func(when string, ran int) {
+		t.Helper()
+		if got := s.run(t, dir).Ran; got != ran {
+			t.Errorf("%s, %d tasks ran; want %d", when, got, ran)
+		}
+	}
+	want("at first", 5)
+	want("after a finished run", 4)
+	s.crashAt(t, dir, 2, syscall.ENOSPC)
+	want("after a full disk", 2)
+	s.crashAt(t, dir, 2, errCrash)
+	want("after the outside program crashed", 4)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
 )
 
 const (
@@ -37,8 +38,6 @@ func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	for i, f := range root.schema {
 		root.Group[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys)))
 	}
-	// There is no compression: doubles gain little from it, the encodings
-	// shrink the rest, and compressors' output differs between processors.
 	file := parquet.NewWriter(out, parquet.NewSchema("table", root),
 		parquet.PageBufferSize(math.MaxInt32),
 		parquet.DataPageStatistics(false),
@@ -50,14 +49,19 @@ func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	}
 }
 
+var compression = &zstd.Codec{Level: zstd.SpeedFastest}
+
+// parquetNode compresses the columns that repeat themselves; measured doubles
+// would gain little. It uses neither dictionaries nor Snappy, because the
+// libraries write those differently on different processors.
 func parquetNode(t Type, key bool) parquet.Node {
 	switch {
 	case t == TextType:
-		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+		return parquet.Compressed(parquet.Encoded(parquet.String(), &parquet.Plain), compression)
 	case t == IntType:
 		return parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
 	case key:
-		return parquet.Encoded(parquet.Leaf(parquet.DoubleType), &parquet.RLEDictionary)
+		return parquet.Compressed(parquet.Leaf(parquet.DoubleType), compression)
 	default:
 		return parquet.Leaf(parquet.DoubleType)
 	}
