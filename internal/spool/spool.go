@@ -1,0 +1,95 @@
+// Package spool transposes more numbers than fit in memory. Many series are
+// written side by side, a step at a time, and read back one series at a time.
+package spool
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/apache/arrow/go/v15/arrow"
+)
+
+const (
+	// pageValues is how many numbers are held in memory: 8 MB.
+	pageValues = 1 << 20
+	// minPageSteps keeps the reads of one series from becoming tiny.
+	minPageSteps = 16
+)
+
+// A Spool holds series of equal length. Full pages go to a file, and the last stays in memory.
+type Spool struct {
+	dir  string
+	file *os.File
+	// page holds pageSteps steps of the first series, then of the second, and so on.
+	page      []float64
+	pageSteps int
+	// steps counts the whole steps so far, and next is the series that Write fills next.
+	steps, next int
+	series      int
+}
+
+// New returns an empty spool for so many series, of about so many steps.
+// If it needs a file, it makes one in dir.
+func New(dir string, series, steps int) *Spool {
+	// An odd stride spreads the series over the sets of the processor's cache.
+	pageSteps := min(max(pageValues/series, minPageSteps), steps) | 1
+	return &Spool{dir: dir, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
+}
+
+// Steps is the number of steps that every series has.
+func (s *Spool) Steps() int { return s.steps }
+
+// Write appends one value to each of the next series. After the last series
+// comes the first again, in a later call.
+func (s *Spool) Write(values []float64) error {
+	offset := s.steps % s.pageSteps
+	if s.next == 0 && offset == 0 && s.steps > 0 {
+		if err := s.spill(); err != nil {
+			return fmt.Errorf("spooling to disk: %w", err)
+		}
+	}
+	for i, x := range values {
+		s.page[(s.next+i)*s.pageSteps+offset] = x
+	}
+	if s.next += len(values); s.next == s.series {
+		s.steps, s.next = s.steps+1, 0
+	}
+	return nil
+}
+
+func (s *Spool) spill() (err error) {
+	if s.file == nil {
+		if s.file, err = os.CreateTemp(s.dir, "spool"); err != nil {
+			return err
+		}
+		// A file without a name goes with the process, however that ends.
+		if err := os.Remove(s.file.Name()); err != nil {
+			return err
+		}
+	}
+	_, err = s.file.Write(arrow.Float64Traits.CastToBytes(s.page))
+	return err
+}
+
+// Read fills dst with one series from the step first on. Call it between steps.
+func (s *Spool) Read(dst []float64, series, first int) error {
+	for len(dst) > 0 {
+		page, offset := first/s.pageSteps, first%s.pageSteps
+		part, start := dst[:min(len(dst), s.pageSteps-offset)], series*s.pageSteps+offset
+		if page == (s.steps-1)/s.pageSteps {
+			copy(part, s.page[start:])
+		} else if _, err := s.file.ReadAt(arrow.Float64Traits.CastToBytes(part), int64(page*len(s.page)+start)*8); err != nil {
+			return fmt.Errorf("reading the spool: %w", err)
+		}
+		dst, first = dst[len(part):], first+len(part)
+	}
+	return nil
+}
+
+// Close frees the spool's file.
+func (s *Spool) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	return s.file.Close()
+}
