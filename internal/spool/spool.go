@@ -18,8 +18,8 @@ const (
 
 // A Spool holds series of equal length. Full pages go to a file, and the last stays in memory.
 type Spool struct {
-	dir  string
-	file *os.File
+	create func() (*os.File, error)
+	file   *os.File
 	// page holds pageSteps steps of the first series, then of the second, and so on.
 	page      []float64
 	pageSteps int
@@ -29,11 +29,11 @@ type Spool struct {
 }
 
 // New returns an empty spool for so many series, of about so many steps.
-// If it needs a file, it makes one in dir.
-func New(dir string, series, steps int) *Spool {
+// If it needs a file, it calls create.
+func New(series, steps int, create func() (*os.File, error)) *Spool {
 	// An odd stride spreads the series over the sets of the processor's cache.
 	pageSteps := min(max(pageValues/series, minPageSteps), steps) | 1
-	return &Spool{dir: dir, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
+	return &Spool{create: create, page: make([]float64, series*pageSteps), pageSteps: pageSteps, series: series}
 }
 
 // Steps is the number of steps that every series has.
@@ -59,11 +59,7 @@ func (s *Spool) Write(values []float64) error {
 
 func (s *Spool) spill() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp(s.dir, "spool"); err != nil {
-			return err
-		}
-		// A file without a name goes with the process, however that ends.
-		if err := os.Remove(s.file.Name()); err != nil {
+		if s.file, err = s.create(); err != nil {
 			return err
 		}
 	}
@@ -86,7 +82,7 @@ func (s *Spool) Read(dst []float64, series, first int) error {
 	return nil
 }
 
-// Close frees the spool's file.
+// Close closes the spool's file.
 func (s *Spool) Close() error {
 	if s.file == nil {
 		return nil

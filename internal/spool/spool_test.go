@@ -2,14 +2,12 @@ package spool
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 )
 
 func TestSeriesComeBackFromMemoryAndDisk(t *testing.T) {
 	const series, steps = 3000, 1100
-	dir := t.TempDir()
-	s := New(dir, series, steps)
+	s := New(series, steps, func() (*os.File, error) { return os.CreateTemp(t.TempDir(), "") })
 	defer s.Close()
 	value := func(i, step int) float64 { return float64(i*steps + step) }
 	row := make([]float64, series)
@@ -32,13 +30,13 @@ func TestSeriesComeBackFromMemoryAndDisk(t *testing.T) {
 			}
 		}
 	}
-	if left, _ := os.ReadDir(dir); s.file == nil || len(left) > 0 {
-		t.Errorf("file %v, names left %v; want a file without a name", s.file, left)
+	if s.file == nil {
+		t.Error("nothing went to disk")
 	}
 }
 
 func TestDiskErrorsAreReported(t *testing.T) {
-	s := New(filepath.Join(t.TempDir(), "missing"), 1, 1)
+	s := New(1, 1, func() (*os.File, error) { return nil, os.ErrPermission })
 	if s.Write([]float64{1}) != nil || s.Write([]float64{2}) == nil {
 		t.Error("want an error when the first page spills")
 	}

@@ -126,3 +126,15 @@ func TestVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestRhatOfGroups(t *testing.T) {
+	var g Groups
+	g.Add(Moments{Count: 5, Mean: 0, Scatter: 4})
+	if !math.IsNaN(g.Rhat()) {
+		t.Errorf("one group has R-hat %v", g.Rhat())
+	}
+	g.Add(Moments{Count: 5, Mean: 4, Scatter: 12})
+	if want := math.Sqrt(4.0/5 + 8.0/2); g.Rhat() != want {
+		t.Errorf("R-hat is %v, want %v", g.Rhat(), want)
+	}
+}
