@@ -1,0 +1,86 @@
+package stages
+
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/internal/spelling"
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+func init() {
+	register("aggregate", "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() kind { return &aggregateSettings{} })
+}
+
+type aggregateSettings struct {
+	From     []string `json:"from" help:"The metrics stages to aggregate."`
+	Baseline string   `json:"baseline,omitempty" help:"A sampler to subtract from the others, replicate by replicate."`
+}
+
+// maxAggregated is how many values of one cell may be held for their quantiles: 400 MB.
+const maxAggregated = 50_000_000
+
+// An average is the aggregate of a measurement.
+type average struct {
+	key
+	layout
+	// work has one task, with a row for each series of layout.
+	work *work
+}
+
+func (settings aggregateSettings) plan(s *stage) error {
+	measurements, err := gather[*measurement](s, "a metrics stage")
+	if err != nil {
+		return err
+	}
+	if err := s.node.Decode(&settings, nil); err != nil {
+		return err
+	}
+	baselines, err := settings.baselines(measurements)
+	if err != nil {
+		return err
+	}
+	for _, m := range measurements {
+		if values := m.Replicates * m.size(); values > maxAggregated {
+			return s.nameNode.Errorf("the cell (%v) has %d values, and the limit is %d; give fewer replicates, checkpoints or variables", m.key, values, maxAggregated)
+		}
+		s.aggregate(m, baselines[m.target], settings.Baseline != "")
+	}
+	s.resolved = settings
+	return nil
+}
+
+// baselines finds the baseline's measurement of each target that it ran on.
+func (settings aggregateSettings) baselines(measurements []*measurement) (map[*target]*measurement, error) {
+	baselines := map[*target]*measurement{}
+	var names []string
+	for _, m := range measurements {
+		if m.sampler == settings.Baseline {
+			baselines[m.target] = m
+		}
+		if !slices.Contains(names, m.sampler) {
+			names = append(names, m.sampler)
+		}
+	}
+	if settings.Baseline != "" && len(baselines) == 0 {
+		return nil, setting.Errorf("baseline", "no input has the sampler %q; %s", settings.Baseline, spelling.Hint(settings.Baseline, names))
+	}
+	return baselines, nil
+}
+
+// aggregate schedules the average of a measurement, and hands it on. Where the
+// stage is paired but this target has no baseline, the differences are null.
+func (s *stage) aggregate(m, baseline *measurement, paired bool) {
+	s.give(&average{m.key, m.layout, s.schedule(&work{
+		key: m.key, local: true, writes: []rows{{mainOutput, aggregateColumns(paired), m.size()}},
+		seconds: func() float64 { return float64(m.Replicates*m.size()) * valueSeconds / 4 },
+		makeTasks: single(func() *pipeline.Task {
+			inputs := m.work.outputs(mainOutput)
+			spec := aggregateSpec{Layout: m.layout, Shards: len(inputs)}
+			if baseline != nil {
+				spec.Baseline, inputs = &baseline.layout, append(inputs, baseline.work.outputs(mainOutput)...)
+			}
+			return aggregateKind.Task(spec, inputs...)
+		}),
+	})})
+}

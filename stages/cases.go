@@ -1,0 +1,163 @@
+package stages
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+// The limits of one targets stage.
+const (
+	maxCases      = 100_000
+	maxCaseValues = 100
+)
+
+// A case value's name must be one that an expression can spell.
+var valueName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+
+// A caseList holds the cases of one targets stage.
+type caseList struct {
+	cases   []config.Values
+	columns caseColumns
+	// addresses holds the address of every case.
+	addresses map[string]bool
+}
+
+// readCases reads a stage's cases or its grid. With neither, there is one case with no values.
+func readCases(cases, grid config.Node) (*caseList, error) {
+	list := &caseList{addresses: map[string]bool{}}
+	var err error
+	switch {
+	case cases.Given() && grid.Given():
+		err = grid.Errorf("a stage takes cases or a grid, not both; remove one, or put it in a second targets stage")
+	case cases.Given():
+		err = list.readRows(cases)
+	default:
+		err = list.readGrid(grid)
+	}
+	return list, cmp.Or(err, list.columns.avoid(table.NewSchema(column.Target, column.Case, column.Sampler)))
+}
+
+func (l *caseList) readRows(cases config.Node) error {
+	rows, err := cases.Items()
+	if err != nil {
+		return err
+	}
+	if len(rows) == 0 || len(rows) > maxCases {
+		return cases.Errorf("there are %d cases; give from 1 to %d", len(rows), maxCases)
+	}
+	for _, row := range rows {
+		entries, err := row.Entries()
+		if err != nil {
+			return err
+		}
+		var values config.Values
+		for _, e := range entries {
+			if values, err = l.bind(values, e.KeyNode, e.Value); err != nil {
+				return err
+			}
+		}
+		if err := l.add(values, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An axis is one name of a grid, with its values.
+type axis struct {
+	name   config.Node
+	values []config.Node
+}
+
+func (l *caseList) readGrid(grid config.Node) error {
+	entries, err := grid.Entries()
+	if err != nil {
+		return err
+	}
+	axes, size := make([]axis, len(entries)), 1.0
+	for i, e := range entries {
+		values, err := e.Value.Items()
+		if err != nil {
+			return err
+		}
+		if len(values) == 0 {
+			return e.KeyNode.Errorf("%q has no values, which leaves the grid empty; give at least one", e.Key)
+		}
+		axes[i], size = axis{e.KeyNode, values}, size*float64(len(values))
+	}
+	if size > maxCases {
+		return grid.Errorf("the grid has %v cases, and the limit is %d; give fewer values", expression.Number(size), maxCases)
+	}
+	return l.combine(nil, axes, grid)
+}
+
+// combine adds every way to go on from values along the axes. The last varies fastest.
+func (l *caseList) combine(values config.Values, axes []axis, grid config.Node) error {
+	if len(axes) == 0 {
+		return l.add(values, grid)
+	}
+	for _, node := range axes[0].values {
+		longer, err := l.bind(values, axes[0].name, node)
+		if err != nil {
+			return err
+		}
+		if err := l.combine(longer, axes[1:], grid); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bind returns a copy of values with one more, which may be an expression in them.
+func (l *caseList) bind(values config.Values, name, node config.Node) (config.Values, error) {
+	if l.columns.index(name.Text()) < 0 {
+		if !valueName.MatchString(name.Text()) {
+			return nil, name.Errorf("%q cannot name a case value; use letters, digits and _, and start with a letter", name.Text())
+		}
+		if len(l.columns) == maxCaseValues {
+			return nil, name.Errorf("the cases may have %d different values; remove some", maxCaseValues)
+		}
+	}
+	value, err := node.CaseValue(values)
+	if err != nil {
+		return nil, err
+	}
+	field := table.Text(name.Text()).Field()
+	if x, isNumber := value.(expression.Number); isNumber {
+		// Adding 0 turns -0 into 0, which is the same case.
+		value, field.Type = x+0, table.FloatType
+	} else if value.String() == "" {
+		return nil, node.Errorf("a case value cannot be empty; give a number or a word")
+	}
+	return append(slices.Clip(values), expression.Binding{Name: field.Name, Value: value}), l.columns.add(caseColumn{field, name})
+}
+
+// add takes in a case, with its values in the order of the columns.
+func (l *caseList) add(values config.Values, node config.Node) error {
+	slices.SortFunc(values, func(a, b expression.Binding) int { return l.columns.index(a.Name) - l.columns.index(b.Name) })
+	address := addressOf(values)
+	if l.addresses[address] {
+		return node.Errorf("the case %q comes twice, and both would give the same results; remove one", values)
+	}
+	l.cases, l.addresses[address] = append(l.cases, values), true
+	return nil
+}
+
+// addressOf spells a case's values in a form that does not depend on their
+// order. It is a part of the address of the case's random streams.
+func addressOf(values config.Values) string {
+	pairs := make([]string, len(values))
+	for i, b := range values {
+		pairs[i] = fmt.Sprintf("%s=%q", b.Name, b.Value)
+	}
+	slices.Sort(pairs)
+	return strings.Join(pairs, ",")
+}

@@ -1,0 +1,94 @@
+package stages
+
+import (
+	"context"
+	"math"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+)
+
+func init() {
+	register("compare", "A test of each mean against a reference value from a file.", func() kind { return &compareSettings{} })
+}
+
+type compareSettings struct {
+	From    []string     `json:"from" help:"The aggregate stages to compare."`
+	Against setting.File `json:"against" required:"true" help:"A CSV file with key columns, a mean, and its mcse or number of replicates."`
+}
+
+var compareColumns = table.NewSchema(column.Iteration, column.Metric, column.Variable, column.Mean, column.Reference, column.Z, column.Verdict)
+
+// A compareSpec lists the comparisons of one cell.
+type compareSpec struct {
+	Matches []match `json:"matches"`
+	// Family counts the comparisons of all the stage's cells.
+	Family int `json:"family"`
+}
+
+// A match pairs a row of a cell's aggregate with its reference.
+type match struct {
+	Row int `json:"row"`
+	stats.Reference
+}
+
+func (settings compareSettings) plan(s *stage) error {
+	averages, err := gather[*average](s, "an aggregate stage")
+	if err != nil {
+		return err
+	}
+	if err := s.node.Decode(&settings, nil); err != nil {
+		return err
+	}
+	for _, a := range averages {
+		s.give(a.key)
+	}
+	values, err := caseColumnsOf(s.cells)
+	if err != nil {
+		return err
+	}
+	references, err := readReferences(settings.Against, values)
+	if err != nil {
+		return setting.At("against", err)
+	}
+	s.addTable(mainOutput, compareColumns)
+	family := 0
+	for _, a := range averages {
+		matches := references.match(a)
+		if len(matches) == 0 {
+			continue
+		}
+		family += len(matches)
+		s.schedule(&work{
+			key: a.key, local: true, writes: []rows{{mainOutput, compareColumns, len(matches)}},
+			makeTasks: single(func() *pipeline.Task {
+				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(mainOutput)...)
+			}),
+		})
+	}
+	s.notes, s.resolved = references.notes(), settings
+	return nil
+}
+
+var compareKind = pipeline.Register("compare", func(_ context.Context, job *pipeline.Job, spec compareSpec) error {
+	in, err := table.Read(job.Input(0))
+	if err != nil {
+		return err
+	}
+	iterations, names, variables := column.Iteration.Of(in), column.Metric.Of(in), column.Variable.Of(in)
+	counts, means, sds, errors := column.Replicates.Of(in), column.Mean.Of(in), column.SD.Of(in), column.MCSE.Of(in)
+	out := table.NewWriter(job.Output(mainOutput), compareColumns)
+	for _, m := range spec.Matches {
+		i := m.Row
+		c := stats.Compare(stats.Estimate{Count: int(counts[i]), Mean: means[i], SD: sds[i], MCSE: errors[i]}, m.Reference, spec.Family)
+		if math.IsInf(c.Z, 0) {
+			// Two means that both have no error differ by no number of errors.
+			c.Z = math.NaN()
+		}
+		out.Row(iterations[i], names[i], variables[i], means[i], m.Mean, c.Z, string(c.Verdict))
+	}
+	return out.Close()
+})

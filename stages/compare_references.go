@@ -1,0 +1,208 @@
+package stages
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+// references holds the rows of a reference file. A row applies to every series
+// that has its values in the file's key columns.
+type references struct {
+	file *datafile.Table
+	path setting.File
+	keys []referenceKey
+	mean *datafile.Column
+	rows []stats.Reference
+	// byKey finds a row by its key columns' values, joined.
+	byKey   map[string]int
+	matched []bool
+	// used lists the columns that mean something.
+	used []*datafile.Column
+}
+
+// A referenceKey is a key column of a reference file.
+type referenceKey struct {
+	*datafile.Column
+	numeric bool
+	// of spells the value that the column must hold to match a series.
+	of func(key, series) string
+}
+
+func readReferences(path setting.File, values caseColumns) (*references, error) {
+	file, err := datafile.Read(string(path))
+	if err != nil {
+		return nil, err
+	}
+	r := &references{file: file, path: path, byKey: map[string]int{}, matched: make([]bool, file.Rows())}
+	if err := r.findKeys(values); err != nil {
+		return nil, err
+	}
+	if err := r.readMeans(); err != nil {
+		return nil, err
+	}
+	return r, r.index()
+}
+
+// optional returns nil for a column that the file lacks.
+func (r *references) optional(name string) (*datafile.Column, error) {
+	c, err := r.file.Column(name)
+	if errors.Is(err, datafile.ErrNoColumn) {
+		return nil, nil
+	}
+	r.used = append(r.used, c)
+	return c, err
+}
+
+func (r *references) findKeys(values caseColumns) (err error) {
+	add := func(f table.Field, of func(key, series) string) {
+		c, ambiguous := r.optional(f.Name)
+		if err = errors.Join(err, ambiguous); c != nil {
+			r.keys = append(r.keys, referenceKey{c, f.Type != table.TextType, of})
+		}
+	}
+	add(column.Target.Field(), func(k key, _ series) string { return k.target.stage })
+	add(column.Case.Field(), func(k key, _ series) string { return k.target.values.String() })
+	for _, c := range values {
+		add(c.Field, func(k key, _ series) string {
+			if value := k.target.values.Lookup(c.Name); value != nil {
+				return value.String()
+			}
+			return ""
+		})
+	}
+	add(column.Sampler.Field(), func(k key, _ series) string { return k.sampler })
+	add(column.Iteration.Field(), func(_ key, s series) string { return strconv.Itoa(s.iteration) })
+	add(column.Metric.Field(), func(_ key, s series) string { return s.Metric })
+	add(column.Variable.Field(), func(_ key, s series) string { return s.Variable })
+	return err
+}
+
+func (r *references) readMeans() (err error) {
+	// Without a metric, one mean would be held against all of them.
+	if _, err := r.file.Column(string(column.Metric)); err != nil {
+		return err
+	}
+	if r.mean, err = r.file.Column(string(column.Mean)); err != nil {
+		return err
+	}
+	r.used = append(r.used, r.mean)
+	mcse, err1 := r.optional(string(column.MCSE))
+	replicates, err2 := r.optional(string(column.Replicates))
+	if err := errors.Join(err1, err2); err != nil {
+		return err
+	}
+	r.rows = make([]stats.Reference, r.file.Rows())
+	for row := range r.rows {
+		if r.rows[row], err = readReference(row, r.mean, mcse, replicates); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readReference(row int, mean, mcse, replicates *datafile.Column) (r stats.Reference, err error) {
+	if r.Mean, err = mean.Number(row); err != nil {
+		return r, err
+	}
+	switch {
+	case mcse != nil && mcse.Text(row) != "":
+		if r.MCSE, err = mcse.Number(row); err == nil && r.MCSE < 0 {
+			err = mcse.Errorf(row, "an mcse cannot be negative; give the mean's standard error")
+		}
+	case replicates != nil && replicates.Text(row) != "":
+		var n float64
+		if n, err = replicates.Number(row); err == nil && (n < 1 || n > math.MaxInt32 || n != math.Trunc(n)) {
+			err = replicates.Errorf(row, "the number of replicates must be a whole number from 1; give the number behind the mean")
+		}
+		r.Replicates = int(n)
+	default:
+		err = mean.Errorf(row, "this mean has no error; give it an mcse (0 if it is exact) or its number of replicates, in a column of that name")
+	}
+	return r, err
+}
+
+func (r *references) index() error {
+	for row := range r.rows {
+		cells := make([]string, len(r.keys))
+		for i, k := range r.keys {
+			if cells[i] = k.Text(row); k.numeric && cells[i] != "" {
+				x, err := k.Number(row)
+				if err != nil {
+					return err
+				}
+				cells[i] = expression.Number(x + 0).String()
+			}
+		}
+		if _, taken := r.byKey[join(cells)]; taken {
+			return r.mean.Errorf(row, "an earlier row has the same key, %s; remove one, or add the key column that tells them apart%s", r.describe(row), r.ignored("; no key is named "))
+		}
+		r.byKey[join(cells)] = row
+	}
+	return nil
+}
+
+func join(cells []string) string { return strings.Join(cells, "\x00") }
+
+// match returns the references of an average's series. If the file has no
+// iterations, they are for the last.
+func (r *references) match(a *average) (matches []match) {
+	first := a.size() - len(a.Quantities)
+	if _, err := r.file.Column(string(column.Iteration)); err == nil {
+		first = 0
+	}
+	cells := make([]string, len(r.keys))
+	for i := first; i < a.size(); i++ {
+		for j, k := range r.keys {
+			cells[j] = k.of(a.key, a.series(i))
+		}
+		if row, found := r.byKey[join(cells)]; found {
+			matches, r.matched[row] = append(matches, match{i, r.rows[row]}), true
+		}
+	}
+	return matches
+}
+
+// notes tells of the rows and columns that went unused.
+func (r *references) notes() (notes []string) {
+	if first := slices.Index(r.matched, false); first >= 0 {
+		unmatched := len(slices.DeleteFunc(slices.Clone(r.matched), func(matched bool) bool { return matched }))
+		notes = append(notes, r.mean.Errorf(first, "%d of the %d reference rows match no result and are not compared; this is the first, %s", unmatched, len(r.rows), r.describe(first)).Error())
+	}
+	if ignored := r.ignored(": no key is named "); ignored != "" {
+		notes = append(notes, string(r.path)+ignored+", so the comparison ignores that")
+	}
+	return notes
+}
+
+func (r *references) describe(row int) string {
+	var pairs []string
+	for _, k := range r.keys {
+		pairs = append(pairs, k.Name+"="+k.Text(row))
+	}
+	return strings.Join(pairs, ", ")
+}
+
+// ignored lists the columns that mean nothing after lead, or is empty if there are none.
+func (r *references) ignored(lead string) string {
+	var names []string
+	for _, c := range r.file.Columns {
+		if !slices.Contains(r.used, c) {
+			names = append(names, fmt.Sprintf("%q", c.Name))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return lead + strings.Join(names, " or ")
+}

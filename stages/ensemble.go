@@ -1,0 +1,90 @@
+package stages
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// An ensemble is all the replicates of one cell.
+type ensemble struct {
+	key
+	// Shard spans all the replicates. Later stages add to its recorded measures.
+	chains.Shard
+	// work has a task for each of shards, with the output chains.Outcomes.
+	work *work
+}
+
+// steps counts the steps of all the chains of one replicate.
+func (e *ensemble) steps() float64 { return float64(len(e.Starts)) * float64(e.Iterations()) }
+
+// record has the sampling tasks take a measure that needs every state.
+func (e *ensemble) record(m chains.Measure) {
+	// A fixed order keeps the tasks the same however the measures are listed.
+	i, found := slices.BinarySearchFunc(e.Recorded, m, func(a, b chains.Measure) int {
+		return cmp.Or(cmp.Compare(a.Metric, b.Metric), cmp.Compare(a.Variable, b.Variable))
+	})
+	if !found {
+		e.Recorded = slices.Insert(e.Recorded, i, m)
+	}
+}
+
+// Rough costs in seconds. They only size shards and estimate the time left.
+const (
+	stepSeconds       = 12e-9
+	coordinateSeconds = 5e-9
+	matrixSeconds     = 0.6e-9
+	snapshotSeconds   = 1e-6
+	// drawSeconds is what a metric pays to read back one number and rank it.
+	drawSeconds = 40e-9
+)
+
+// replicateSeconds estimates the CPU time of one replicate.
+func (e *ensemble) replicateSeconds() float64 {
+	// Each product is rounded on its own, so that all processors choose the same shards.
+	d := float64(forward.SpaceOf(e.target.Target).Dimension())
+	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
+	seconds := float64(e.steps() * step)
+	for _, t := range e.Checkpoints {
+		seconds += snapshotSeconds + float64(20*step)
+		for _, m := range e.Recorded {
+			if metric, _ := metrics.Lookup(m.Metric); metric.FromDraws != nil {
+				seconds += float64(float64(len(e.Starts)*(t-e.BurnIn)) * drawSeconds)
+			}
+		}
+	}
+	return seconds
+}
+
+// shardSeconds is long enough to hide the cost of a task, and short enough to share out well.
+const shardSeconds = 0.25
+
+// shardSize depends on neither the number of replicates nor the number of jobs,
+// so more replicates leave the earlier shards as they are. Each size divides the
+// one before, and all are multiples of the widest vector.
+func (e *ensemble) shardSize() int {
+	seconds := e.replicateSeconds()
+	for _, size := range []int{1000, 200, 40} {
+		if float64(size)*seconds <= shardSeconds {
+			return size
+		}
+	}
+	return 8
+}
+
+func (e *ensemble) shards() []chains.Range { return slices.Collect(e.Split(e.shardSize())) }
+
+// tasks returns a task for each shard.
+func (e *ensemble) tasks() []*pipeline.Task {
+	var tasks []*pipeline.Task
+	for _, replicates := range e.shards() {
+		task := e.Part(replicates).Task()
+		task.Account, task.Steps = e.sampler, int64(float64(replicates.Count)*e.steps())
+		tasks = append(tasks, task)
+	}
+	return tasks
+}

@@ -1,0 +1,203 @@
+package chains
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// A block is replicates that step together, with all that watches them.
+type block struct {
+	*samplers.Block
+	worker     *worker
+	replicates Range
+	sampler    samplers.Sampler
+	// states holds each chain on the user's scale, as observe last saw it.
+	states []samplers.Observation
+
+	totals    *totals
+	recorders *recorders
+	keepers   []keeper
+}
+
+// A keeper holds rows for a table aside until its block has ended well.
+type keeper interface {
+	// watch sees the start and every step.
+	watch(b *block) error
+	write(b *block) error
+	Close() error
+}
+
+// runBlock writes all the outputs of the replicates, or none and returns a [*failure].
+func (w *worker) runBlock(ctx context.Context, replicates Range) error {
+	b := &block{Block: &samplers.Block{}, worker: w, replicates: replicates}
+	defer b.close()
+	outcomes, err := b.run(ctx)
+	if err != nil {
+		return err
+	}
+	for _, k := range b.keepers {
+		if err := k.write(b); err != nil {
+			return err
+		}
+	}
+	return w.outcomes.Encode(outcomes)
+}
+
+func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = b.failed(fmt.Errorf("panic: %v", cause))
+		}
+	}()
+	if err := b.start(); err != nil {
+		return nil, err
+	}
+	outcomes = make([]Outcome, b.Width)
+	for _, checkpoint := range b.worker.Checkpoints {
+		for b.Iteration < checkpoint {
+			if err := b.step(ctx); err != nil {
+				return nil, err
+			}
+		}
+		if err := b.snapshot(ctx, outcomes); err != nil {
+			return nil, err
+		}
+	}
+	for lane := range outcomes {
+		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
+	}
+	return outcomes, nil
+}
+
+func (b *block) start() error {
+	w := b.worker
+	subject := metrics.Subject{Target: w.target, Replicates: w.Target.Replicates(b.replicates)}
+	started, err := samplers.NewBlock(w.target, subject.Replicates, w.Starts)
+	if err != nil {
+		return b.failed(err)
+	}
+	b.Block = started
+	if b.sampler, err = w.Sampler.Settings.Start(started); err != nil {
+		return b.failed(err)
+	}
+	b.totals, b.recorders = newTotals(started, len(w.variables), w.Kept()), newRecorders(w, subject)
+	if kept := b.replicates.Below(w.Keep.Replicates); kept > 0 {
+		if w.Keep.Draws {
+			b.keepers = append(b.keepers, newDrawKeeper(b, kept))
+		}
+		if adaptive, ok := b.sampler.(samplers.Adaptive); ok && w.Keep.Adaptation {
+			b.keepers = append(b.keepers, newHistoryKeeper(b, adaptive, kept))
+		}
+	}
+	return b.keep()
+}
+
+// glance is the number of steps between looks at how a block is doing.
+const glance = 256
+
+func (b *block) step(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := b.Advance(b.sampler); err != nil {
+		return b.failed(err)
+	}
+	if b.Iteration > b.worker.BurnIn {
+		b.observe()
+		b.totals.record(b.states)
+		if err := b.recorders.record(b.states); err != nil {
+			return err
+		}
+	}
+	if b.Iteration%glance == 0 {
+		b.reportProgress()
+		if err := b.checkFinite(); err != nil {
+			return err
+		}
+	}
+	return b.keep()
+}
+
+func (b *block) observe() {
+	b.states = b.states[:0]
+	for i := range b.Chains {
+		b.states = append(b.states, b.Observe(i))
+	}
+}
+
+func (b *block) keep() error {
+	for _, k := range b.keepers {
+		if err := k.watch(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// snapshot adds the present state of each lane to its outcome.
+func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
+	if err := b.checkFinite(); err != nil {
+		return err
+	}
+	regional, hasRegions := b.sampler.(samplers.Regional)
+	for lane := range outcomes {
+		s := Snapshot{Summary: b.totals.summary(lane)}
+		if i := slices.IndexFunc(s.Variance, func(v float64) bool { return math.IsInf(v, 0) }); i >= 0 {
+			return b.failed(fmt.Errorf("the variance of %s overflowed; the target may be improper", b.worker.variables[i]))
+		}
+		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations), b.states[0].Variables.Column(nil, lane)
+		if hasRegions {
+			s.Partition = regional.Partition(lane)
+		}
+		var err error
+		if s.Recorded, err = b.recorders.values(ctx, lane); err != nil {
+			return err
+		}
+		outcomes[lane].Snapshots = append(outcomes[lane].Snapshots, s)
+	}
+	return nil
+}
+
+// checkFinite finds chains that have left the numbers, which no later step undoes.
+func (b *block) checkFinite() error {
+	b.observe()
+	for c, chain := range b.states {
+		if lane := slices.IndexFunc(chain.LogDensity, notFinite); lane >= 0 {
+			return b.failed(fmt.Errorf("chain %d reached %v, where the log density is %v", c+1, chain.Variables.Column(nil, lane), chain.LogDensity[lane]))
+		}
+		// A derived variable may be undefined without harm to the chain.
+		parameters := chain.Variables.Slice(0, len(b.Chart.Space.Names())).Flat()
+		if i := slices.IndexFunc(parameters, notFinite); i >= 0 {
+			return b.failed(fmt.Errorf("%s became %v in chain %d; the target may be improper", b.worker.variables[i/b.Width], parameters[i], c+1))
+		}
+	}
+	return nil
+}
+
+func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
+
+func (b *block) failed(cause error) error { return &failure{b.Iteration, cause} }
+
+func (b *block) reportProgress() {
+	w := b.worker
+	done := float64(b.replicates.First-w.First) + float64(b.Width)*float64(b.Iteration)/float64(w.Iterations())
+	w.job.Progress(done / float64(w.Count))
+}
+
+// close frees the target's resources and the scratch files, which are of no more use.
+func (b *block) close() {
+	if b.Chart != nil {
+		_ = b.Close()
+	}
+	for _, k := range b.keepers {
+		_ = k.Close()
+	}
+	if b.recorders != nil {
+		_ = b.recorders.Close()
+	}
+}

@@ -1,0 +1,112 @@
+package chains
+
+import (
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/spool"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// DrawColumns is the schema of the output [Draws].
+func DrawColumns(target forward.Target) table.Schema {
+	schema := table.NewSchema(column.Replicate, column.Chain, column.Iteration, column.LogDensity)
+	for _, name := range target.Variables() {
+		schema = append(schema, table.Float(name).Field())
+	}
+	return schema
+}
+
+var regionColumns = table.NewSchema(column.Replicate, column.Chain, column.Iteration, column.Region)
+
+// hasPlanarRegions reports whether a picture can show the target's true regions.
+func hasPlanarRegions(target forward.Target) bool {
+	regional, ok := target.(forward.Regional)
+	return ok && regional.Weights() != nil && len(target.Variables()) == 2
+}
+
+// A drawKeeper spools the states of a block's first lanes, so that they can be
+// written in the order of replicate, chain and iteration.
+type drawKeeper struct {
+	// The spool has a series for each chain, row and lane. The rows are the log
+	// density and then the variables.
+	*spool.Spool
+	rows, lanes int
+}
+
+func newDrawKeeper(b *block, kept int) *drawKeeper {
+	w, rows := b.worker, 1+len(b.worker.variables)
+	return &drawKeeper{spool.New(len(b.Chains)*rows*kept, w.Kept()/w.Keep.Thin, w.job.Scratch), rows, kept}
+}
+
+func (k *drawKeeper) watch(b *block) error {
+	if step := b.Iteration - b.worker.BurnIn; step <= 0 || step%b.worker.Keep.Thin != 0 {
+		return nil
+	}
+	for _, chain := range b.states {
+		err := k.Write(chain.LogDensity[:k.lanes])
+		for v := 0; v < k.rows-1 && err == nil; v++ {
+			err = k.Write(chain.Variables.Row(v)[:k.lanes])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stretchValues is how many numbers of a chain are in memory at a time.
+const stretchValues = 1 << 16
+
+func (k *drawKeeper) write(b *block) error {
+	for lane := range k.lanes {
+		for chain := range b.Chains {
+			for draws := range (Range{Count: k.Steps()}).Split(max(stretchValues/k.rows, 1)) {
+				s := stretch{replicate: b.replicates.First + lane, chain: chain, first: draws.First, Mat: lanes.NewMat(k.rows, draws.Count)}
+				for row := range k.rows {
+					if err := k.Read(s.Row(row), (chain*k.rows+row)*k.lanes+lane, draws.First); err != nil {
+						return err
+					}
+				}
+				if err := s.write(b.worker); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// A stretch holds consecutive draws of one chain, one in each lane.
+type stretch struct {
+	*lanes.Mat
+	replicate, chain, first int
+}
+
+func (s stretch) write(w *worker) error {
+	draws, points := w.tables[Draws], s.Slice(1, s.Rows())
+	s.writeLabels(draws, w)
+	column.LogDensity.Append(draws, s.Row(0)...)
+	for v, name := range w.variables {
+		table.Float(name).Append(draws, points.Row(v)...)
+	}
+	if out := w.tables[Regions]; out != nil && s.replicate == 0 {
+		regions := lanes.NewVec(s.Width(), 0)
+		w.target.(forward.Regional).Classify(regions, points, points.Clone())
+		s.writeLabels(out, w)
+		for _, region := range regions {
+			column.Region.Append(out, int64(region)+1)
+		}
+	}
+	return draws.Err()
+}
+
+func (s stretch) writeLabels(out *table.Writer, w *worker) {
+	iterations := make([]int64, s.Width())
+	for i := range iterations {
+		iterations[i] = int64(w.BurnIn + (s.first+i+1)*w.Keep.Thin)
+	}
+	column.Replicate.Repeat(out, int64(s.replicate), s.Width())
+	column.Chain.Repeat(out, int64(s.chain+1), s.Width())
+	column.Iteration.Append(out, iterations...)
+}

@@ -1,0 +1,109 @@
+package chains
+
+import (
+	"context"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/spool"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// recorders takes the measures that need every kept state of a block.
+type recorders struct {
+	measures []Measure
+	// live holds the recorder of each measure that has one.
+	live []metrics.Recorder
+
+	// The other measures read these variables back from the spool, which has a
+	// series for each chain, variable and lane.
+	variables     []int
+	spool         *spool.Spool
+	chains, width int
+	draws         *metrics.Draws
+}
+
+// spooledVariables lists the variables whose draws some measure needs.
+func spooledVariables(measures []Measure) []int {
+	var variables []int
+	for _, m := range measures {
+		if metric, _ := metrics.Lookup(m.Metric); metric.FromDraws != nil {
+			variables = append(variables, m.Variable)
+		}
+	}
+	slices.Sort(variables)
+	return slices.Compact(variables)
+}
+
+func newRecorders(w *worker, subject metrics.Subject) *recorders {
+	r := &recorders{
+		measures: w.Recorded, live: make([]metrics.Recorder, len(w.Recorded)),
+		variables: spooledVariables(w.Recorded), chains: len(w.Starts), width: subject.Replicates.Count, draws: &w.draws,
+	}
+	for i, m := range r.measures {
+		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
+			subject.Variable = m.Variable
+			r.live[i] = metric.FromStates(subject)
+		}
+	}
+	if len(r.variables) > 0 {
+		r.spool = spool.New(r.chains*len(r.variables)*r.width, w.Kept(), w.job.Scratch)
+	}
+	return r
+}
+
+func (r *recorders) record(chains []samplers.Observation) error {
+	for _, recorder := range r.live {
+		if recorder != nil {
+			recorder.Record(chains)
+		}
+	}
+	for _, chain := range chains {
+		for _, v := range r.variables {
+			if err := r.spool.Write(chain.Variables.Row(v)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// values returns every measure of one lane's states so far.
+func (r *recorders) values(ctx context.Context, lane int) ([]float64, error) {
+	values := make([]float64, len(r.measures))
+	for i, recorder := range r.live {
+		if recorder != nil {
+			values[i] = recorder.Value(lane)
+		}
+	}
+	for row, v := range r.variables {
+		if err := r.load(ctx, row, lane); err != nil {
+			return nil, err
+		}
+		for i, m := range r.measures {
+			if m.Variable == v && r.live[i] == nil {
+				metric, _ := metrics.Lookup(m.Metric)
+				values[i] = metric.FromDraws(r.draws)
+			}
+		}
+	}
+	return values, nil
+}
+
+// load reads one variable of one lane into r.draws.
+func (r *recorders) load(ctx context.Context, row, lane int) error {
+	r.draws.Reset(r.chains, r.spool.Steps())
+	for c, states := range r.draws.Chains {
+		if err := r.spool.Read(states, (c*len(r.variables)+row)*r.width+lane, 0); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *recorders) Close() error {
+	if r.spool == nil {
+		return nil
+	}
+	return r.spool.Close()
+}

@@ -1,0 +1,143 @@
+package chains
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// The outputs of a shard's task. All but Outcomes are tables.
+const (
+	Outcomes   = "outcomes"
+	Failures   = "failures"
+	Draws      = "draws"
+	Regions    = "regions"
+	Adaptation = "adaptation"
+)
+
+// FailureColumns is the schema of the output [Failures].
+var FailureColumns = table.NewSchema(column.Replicate, column.Iteration, column.Cause)
+
+var shardKind = pipeline.Register("sample", runShard)
+
+// Task returns the task that runs the shard.
+func (s Shard) Task() *pipeline.Task { return shardKind.Task(s) }
+
+// A worker runs one shard, a block of lanes at a time.
+type worker struct {
+	Shard
+	job       *pipeline.Job
+	target    forward.Target
+	variables []string
+	outcomes  *gob.Encoder
+	tables    map[string]*table.Writer
+	// draws is room that the blocks' recorders take in turn.
+	draws metrics.Draws
+}
+
+func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
+	target, err := shard.Target.Build()
+	if err != nil {
+		return err
+	}
+	w := &worker{
+		Shard: shard, job: job, target: target, variables: target.Variables(),
+		outcomes: gob.NewEncoder(job.Output(Outcomes)), tables: map[string]*table.Writer{},
+	}
+	tables := shard.Tables(target)
+	for _, t := range tables {
+		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
+	}
+	for replicates := range shard.Split(w.width()) {
+		if err := w.run(ctx, replicates); err != nil {
+			return err
+		}
+	}
+	for _, t := range tables {
+		err = errors.Join(err, w.tables[t.Output].Close())
+	}
+	return err
+}
+
+// maxSpooled is how many numbers a block should hold on disk: 1 GB.
+const maxSpooled = 1 << 27
+
+// width is the fastest number of lanes, or fewer if their states would crowd the disk.
+func (w *worker) width() int {
+	d := forward.SpaceOf(w.target).Dimension()
+	perStep := float64(len(spooledVariables(w.Recorded)))
+	if w.Keep.Draws {
+		perStep += float64(1+len(w.variables)) / float64(w.Keep.Thin)
+	}
+	fitting := maxSpooled / (perStep * float64(w.Kept()) * float64(len(w.Starts)))
+	return int(max(min(float64(samplers.Width(d)), fitting), 1))
+}
+
+// run runs the replicates as one block. A failure stops all its lanes, so the
+// halves run again until the replicates to blame are alone. No lane's result
+// depends on the others, so the rest come out as if nothing had happened.
+func (w *worker) run(ctx context.Context, replicates Range) error {
+	err := w.runBlock(ctx, replicates)
+	failure, failed := errors.AsType[*failure](err)
+	if !failed {
+		return err
+	}
+	if replicates.Count == 1 {
+		w.tables[Failures].Row(replicates.First, failure.iteration, failure.cause.Error())
+		w.job.Fail(fmt.Errorf("replicate %d %w", replicates.First, failure))
+		return nil
+	}
+	for half := range replicates.Split((replicates.Count + 1) / 2) {
+		if err := w.run(ctx, half); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A failure is the fault of a replicate, rather than of the machine.
+type failure struct {
+	iteration int
+	cause     error
+}
+
+func (f *failure) Error() string {
+	return fmt.Sprintf("failed at iteration %d: %v", f.iteration, f.cause)
+}
+
+// A Table describes one of the tables that a shard writes.
+type Table struct {
+	Output  string
+	Columns table.Schema
+	// Rows estimates how many rows the shard adds.
+	Rows int
+}
+
+// Tables lists the tables that the shard writes.
+func (s Shard) Tables(target forward.Target) []Table {
+	tables := []Table{{Output: Failures, Columns: FailureColumns}}
+	kept := s.Below(s.Keep.Replicates)
+	if kept == 0 {
+		return tables
+	}
+	draws := len(s.Starts) * (s.Kept() / s.Keep.Thin)
+	if s.Keep.Draws {
+		tables = append(tables, Table{Draws, DrawColumns(target), kept * draws})
+	}
+	if s.Keep.Draws && s.First == 0 && hasPlanarRegions(target) {
+		tables = append(tables, Table{Regions, regionColumns, draws})
+	}
+	if s.Keep.Adaptation {
+		d := len(target.Variables())
+		tables = append(tables, Table{Adaptation, AdaptationColumns, kept * min(s.Iterations()/s.Keep.Thin*d*d, maxHistory)})
+	}
+	return tables
+}

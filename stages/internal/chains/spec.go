@@ -1,0 +1,78 @@
+// Package chains runs the replicates of one cell, and stores what later stages
+// need of them. It owns the loop around a sampler.
+package chains
+
+import (
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
+)
+
+// A Target is all that a task needs to build the target of one case.
+type Target struct {
+	Model setting.Choice[forward.Model] `json:"model"`
+	// Seed and Address select the case's random streams.
+	Seed    uint64 `json:"seed"`
+	Address string `json:"address"`
+}
+
+// Build checks the model and builds the target.
+func (t Target) Build() (forward.Target, error) { return t.Model.Settings.Target() }
+
+// Replicates addresses the random streams of a range of replicates.
+func (t Target) Replicates(r Range) lanes.Replicates {
+	return lanes.Replicates{Seed: t.Seed, Case: t.Address, First: r.First, Count: r.Count}
+}
+
+// Settings say how each replicate of a cell runs.
+type Settings struct {
+	Sampler setting.Choice[samplers.Algorithm] `json:"sampler"`
+	// Starts has an entry for each chain. A nil one is drawn for each replicate.
+	Starts [][]float64 `json:"starts"`
+	BurnIn int         `json:"burn_in"`
+	// Checkpoints lists the iterations that are summarised. The chains end at the last.
+	Checkpoints []int `json:"checkpoints"`
+}
+
+// Iterations is the number of steps of each chain.
+func (s Settings) Iterations() int { return s.Checkpoints[len(s.Checkpoints)-1] }
+
+// Kept is the number of each chain's steps after the burn-in.
+func (s Settings) Kept() int { return s.Iterations() - s.BurnIn }
+
+// Keep says which states go into tables.
+type Keep struct {
+	Draws      bool `json:"draws" help:"Write the states after the burn-in as a table."`
+	Adaptation bool `json:"adaptation" help:"Write the history of what the sampler has learnt as a table."`
+	Thin       int  `json:"thin" min:"1" help:"Write only every so many iterations."`
+	Replicates int  `json:"replicates" min:"1" help:"Write only the first so many replicates; the default is all."`
+}
+
+// A Measure is a metric, of one variable if it is per variable.
+type Measure struct {
+	Metric   string `json:"metric"`
+	Variable int    `json:"variable"`
+}
+
+// A Shard is all that a worker needs to run a range of replicates.
+type Shard struct {
+	Target Target `json:"target"`
+	Settings
+	Range
+	Keep Keep `json:"keep"`
+	// Recorded lists the measures that need every state.
+	Recorded []Measure `json:"recorded"`
+}
+
+// Part returns the shard that runs some of the replicates of s. It says no more
+// than they need, so its task stays the same when other replicates are added or kept.
+func (s Shard) Part(replicates Range) Shard {
+	s.Range = replicates
+	if kept := replicates.Below(s.Keep.Replicates); kept > 0 && (s.Keep.Draws || s.Keep.Adaptation) {
+		s.Keep.Replicates = replicates.First + kept
+	} else {
+		s.Keep = Keep{}
+	}
+	return s
+}

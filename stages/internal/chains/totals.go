@@ -1,0 +1,112 @@
+package chains
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+// totals sums the kept steps of a block, in three kernel calls for each chain and step.
+type totals struct {
+	chains []chainTotals
+	// steps counts the steps so far, and halfway those in the first half of all.
+	steps, halfway int
+}
+
+type chainTotals struct {
+	// origin is the first kept state. Sums about it lose no digits far from 0.
+	origin         *lanes.Mat
+	all, firstHalf sums
+	accepted, jump lanes.Vec
+}
+
+// sums holds Σ(x - origin) and Σ(x - origin)².
+type sums struct{ values, squares *lanes.Mat }
+
+func newTotals(b *samplers.Block, variables, kept int) *totals {
+	t := &totals{chains: make([]chainTotals, len(b.Chains)), halfway: kept / 2}
+	for i := range t.chains {
+		t.chains[i] = chainTotals{all: sums{b.Mat(variables), b.Mat(variables)}, accepted: b.Vec(), jump: b.Vec()}
+	}
+	return t
+}
+
+func (t *totals) record(chains []samplers.Observation) {
+	t.steps++
+	for i, chain := range chains {
+		c := &t.chains[i]
+		if t.steps == 1 {
+			c.origin = chain.Variables.Clone()
+		}
+		lanes.Accumulate(c.all.values.Flat(), c.all.squares.Flat(), chain.Variables.Flat(), c.origin.Flat())
+		lanes.Add(c.accepted, c.accepted, chain.Accepted)
+		lanes.Add(c.jump, c.jump, chain.Jump)
+		if t.steps == t.halfway {
+			c.firstHalf = sums{c.all.values.Clone(), c.all.squares.Clone()}
+		}
+	}
+}
+
+// summary pools the chains of one lane.
+func (t *totals) summary(lane int) metrics.Summary {
+	d := t.chains[0].origin.Rows()
+	s := metrics.Summary{Estimate: make([]float64, d), Variance: make([]float64, d)}
+	for v := range d {
+		var pooled stats.Moments
+		for _, c := range t.chains {
+			sum, squares := c.all.at(v, lane)
+			pooled.Merge(moments(t.steps, c.origin.Row(v)[lane], sum, squares))
+		}
+		s.Estimate[v], s.Variance[v] = pooled.Mean, pooled.Variance()
+	}
+	for _, c := range t.chains {
+		s.Acceptance += c.accepted[lane]
+		s.Jump += c.jump[lane]
+	}
+	moves := float64(t.steps * len(t.chains))
+	s.Acceptance, s.Jump = s.Acceptance/moves, s.Jump/moves
+	return s
+}
+
+func (t *totals) lowestAcceptance(lane int) float64 {
+	lowest := slices.MinFunc(t.chains, func(a, b chainTotals) int { return int(a.accepted[lane] - b.accepted[lane]) })
+	return lowest.accepted[lane] / float64(t.steps)
+}
+
+// splitRhat is the largest R-hat of any variable, with each half of a chain as a chain.
+func (t *totals) splitRhat(lane int) float64 {
+	largest := math.NaN()
+	if t.halfway == 0 {
+		return largest
+	}
+	for v := range t.chains[0].origin.Rows() {
+		var halves stats.Groups
+		for _, c := range t.chains {
+			origin := c.origin.Row(v)[lane]
+			sum, squares := c.all.at(v, lane)
+			firstSum, firstSquares := c.firstHalf.at(v, lane)
+			halves.Add(moments(t.halfway, origin, firstSum, firstSquares))
+			halves.Add(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares))
+		}
+		if rhat := halves.Rhat(); rhat > largest || math.IsNaN(largest) {
+			largest = rhat
+		}
+	}
+	return largest
+}
+
+func (s sums) at(variable, lane int) (sum, squares float64) {
+	return s.values.Row(variable)[lane], s.squares.Row(variable)[lane]
+}
+
+// moments describes n values by their sums about origin.
+func moments(n int, origin, sum, squares float64) stats.Moments {
+	shift := sum / float64(n)
+	// The scatter is at most squares, so it is infinite if that has overflowed.
+	scatter := squares - min(float64(shift*sum), squares, math.MaxFloat64)
+	return stats.Moments{Count: float64(n), Mean: origin + shift, Scatter: scatter}
+}

@@ -1,0 +1,32 @@
+package metrics
+
+import "github.com/roadrunner/roadrunner/internal/diagnostics"
+
+// Draws holds the kept states of one variable in one replicate. Several metrics
+// measure the same Draws in turn, so none may change the states.
+type Draws struct {
+	// Chains holds each chain's states, in order.
+	Chains [][]float64
+
+	workspace diagnostics.Workspace
+	diagnosis *diagnostics.Result
+}
+
+// Reset makes room for other states, which the caller then puts in Chains.
+func (d *Draws) Reset(chains, length int) {
+	if len(d.Chains) != chains || len(d.Chains[0]) != length {
+		d.Chains = make([][]float64, chains)
+		for i := range d.Chains {
+			d.Chains[i] = make([]float64, length)
+		}
+	}
+	d.diagnosis = nil
+}
+
+// diagnose ranks the states once for all the diagnostics.
+func (d *Draws) diagnose() *diagnostics.Result {
+	if d.diagnosis == nil {
+		d.diagnosis = new(d.workspace.Diagnose(d.Chains))
+	}
+	return d.diagnosis
+}

@@ -1,0 +1,11 @@
+package metrics
+
+func init() {
+	Register("estimate", Metric{
+		Help:        "The mean of the kept states.",
+		PerVariable: true,
+		FromSummaries: func(b Batch) ([]float64, error) {
+			return b.Each(func(s *Summary) float64 { return s.Estimate[b.Variable] })
+		},
+	})
+}

@@ -1,0 +1,64 @@
+package metrics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
+)
+
+func init() {
+	Register("proportion_index", Metric{
+		Help:   "How far the split of the kept states between two true regions is from their weights.",
+		Better: Lower,
+		Check: func(target forward.Target) error {
+			regional, ok := target.(forward.Regional)
+			if !ok {
+				return errors.New("it has no true regions")
+			}
+			if k := len(regional.Weights()); k != 0 && k != 2 {
+				return fmt.Errorf("the index is defined for 2 true regions, and it has %d", k)
+			}
+			return nil
+		},
+		FromStates: func(s Subject) Recorder {
+			width := s.Replicates.Count
+			return &visits{
+				target:  s.Target.(forward.Regional),
+				second:  lanes.NewVec(width, 0),
+				region:  lanes.NewVec(width, 0),
+				scratch: lanes.NewMat(len(s.Target.Variables()), width),
+			}
+		},
+	})
+}
+
+// visits counts the states in all, and those in the second true region.
+type visits struct {
+	target  forward.Regional
+	all     float64
+	second  lanes.Vec
+	region  lanes.Vec
+	scratch *lanes.Mat
+}
+
+func (v *visits) Record(chains []samplers.Observation) {
+	for _, chain := range chains {
+		v.target.Classify(v.region, chain.Variables, v.scratch)
+		lanes.Add(v.second, v.second, v.region)
+		v.all++
+	}
+}
+
+// Value is | |n₁ - n₂|/n - |2w₁ - 1| |.
+func (v *visits) Value(lane int) float64 {
+	weights := v.target.Weights()
+	if weights == nil {
+		return math.NaN()
+	}
+	n1, n2 := v.all-v.second[lane], v.second[lane]
+	return math.Abs(math.Abs(n1-n2)/v.all - math.Abs(weights[0]-weights[1]))
+}

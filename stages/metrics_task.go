@@ -1,0 +1,99 @@
+package stages
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+	"github.com/roadrunner/roadrunner/stages/metrics"
+)
+
+var metricColumns = table.NewSchema(column.Replicate, column.Iteration, column.Metric, column.Variable, column.Value)
+
+// A measureSpec says how to turn a shard's outcomes into rows of a metrics table.
+type measureSpec struct {
+	Target      chains.Target    `json:"target"`
+	Replicates  chains.Range     `json:"replicates"`
+	Checkpoints []int            `json:"checkpoints"`
+	Measures    []chains.Measure `json:"measures"`
+	// Recorded lists the measures that the shard took as it ran.
+	Recorded []chains.Measure `json:"recorded"`
+}
+
+var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pipeline.Job, spec measureSpec) error {
+	outcomes, err := chains.ReadOutcomes(job.Input(0))
+	if err != nil || len(outcomes) == 0 {
+		return err
+	}
+	target, err := spec.Target.Build()
+	if err != nil {
+		return err
+	}
+	values, err := spec.values(ctx, target, outcomes)
+	if err != nil {
+		return err
+	}
+	var iterations []int64
+	var names, variables []string
+	for _, iteration := range spec.Checkpoints {
+		for _, m := range spec.Measures {
+			q := quantityOf(m, target.Variables())
+			iterations, names, variables = append(iterations, int64(iteration)), append(names, q.Metric), append(variables, q.Variable)
+		}
+	}
+	out := table.NewWriter(job.Output(mainOutput), metricColumns)
+	for i, o := range outcomes {
+		column.Replicate.Repeat(out, int64(o.Final().Replicate), len(iterations))
+		column.Iteration.Append(out, iterations...)
+		column.Metric.Append(out, names...)
+		column.Variable.Append(out, variables...)
+		column.Value.Append(out, values[i]...)
+	}
+	return out.Close()
+})
+
+// values returns, for each outcome, every measure at every checkpoint.
+func (spec measureSpec) values(ctx context.Context, target forward.Target, outcomes []chains.Outcome) ([][]float64, error) {
+	size := len(spec.Checkpoints) * len(spec.Measures)
+	values := slices.Collect(slices.Chunk(make([]float64, len(outcomes)*size), size))
+	batch := metrics.Batch{
+		Subject:   metrics.Subject{Target: target, Replicates: spec.Target.Replicates(spec.Replicates)},
+		Summaries: make([]metrics.Summary, len(outcomes)),
+	}
+	for c := range spec.Checkpoints {
+		for i, o := range outcomes {
+			batch.Summaries[i] = o.Snapshots[c].Summary
+		}
+		for j, m := range spec.Measures {
+			batch.Variable = m.Variable
+			series, err := spec.take(m, batch, outcomes, c)
+			if err != nil {
+				return nil, fmt.Errorf("measuring %s: %w", m.Metric, err)
+			}
+			for i := range values {
+				values[i][c*len(spec.Measures)+j] = series[i]
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// take returns one measure of each outcome at the checkpoint with index c.
+func (spec measureSpec) take(m chains.Measure, batch metrics.Batch, outcomes []chains.Outcome, c int) ([]float64, error) {
+	if metric, _ := metrics.Lookup(m.Metric); metric.FromSummaries != nil {
+		return metric.FromSummaries(batch)
+	}
+	series, recorded := make([]float64, len(outcomes)), slices.Index(spec.Recorded, m)
+	for i, o := range outcomes {
+		series[i] = o.Snapshots[c].Recorded[recorded]
+	}
+	return series, nil
+}

@@ -1,0 +1,151 @@
+package stages
+
+import (
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+func init() {
+	register("sample", "Independent replicates of each sampler on each target.", func() kind {
+		return &sampleSettings{Replicates: 1, Iterations: 10_000, Keep: chains.Keep{Thin: 1}}
+	})
+}
+
+type sampleSettings struct {
+	From        []string    `json:"from" help:"The targets stages to sample."`
+	Replicates  int         `json:"replicates" min:"1" max:"10000000" help:"The number of independent repeats."`
+	Iterations  int         `json:"iterations" min:"1" max:"10000000000" help:"The number of steps of each chain."`
+	BurnIn      *int        `json:"burn_in" min:"0" help:"The number of first steps that are not kept; the default is half of all."`
+	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, which share their adaptation; the default is one for each start."`
+	Starts      config.Node `json:"starts" help:"Where each chain starts: a vector, or a map from the parameters' names. By default the starts are dispersed."`
+	Samplers    config.Node `json:"samplers" required:"true" help:"A list of kinds of sampler, or a map from names to their settings."`
+	Tuning      config.Node `json:"tuning" help:"Settings for every sampler that has them; a sampler's own entry wins."`
+	Checkpoints int         `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
+	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
+}
+
+// maxCells bounds the memory of a stage's plan.
+const maxCells = 500_000
+
+// A resolvedEnsemble is an ensemble as the manifest holds it.
+type resolvedEnsemble struct {
+	Target string `json:"target"`
+	Case   string `json:"case"`
+	Name   string `json:"name"`
+	chains.Settings
+	Replicates int         `json:"replicates"`
+	Keep       chains.Keep `json:"keep"`
+}
+
+func (defaults sampleSettings) plan(s *stage) error {
+	targets, err := gather[*target](s, "a targets stage")
+	if err != nil {
+		return err
+	}
+	entries, err := samplerEntries(s.node)
+	if err != nil {
+		return err
+	}
+	if cells := len(targets) * len(entries); cells > maxCells {
+		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
+	}
+	var resolved []resolvedEnsemble
+	for _, t := range targets {
+		ensembles, err := defaults.ensembles(s.node, t, entries)
+		if err != nil {
+			return config.InCase(s.node.Locate(err), t.values)
+		}
+		for _, e := range ensembles {
+			s.sample(e)
+			resolved = append(resolved, resolvedEnsemble{t.stage, t.values.String(), e.sampler, e.Settings, e.Count, e.Keep})
+		}
+		if ensembles[0].Keep.Draws {
+			s.drawTruth(t)
+		}
+	}
+	s.resolved = resolved
+	return nil
+}
+
+// ensembles decodes the stage's settings for one target, and checks each sampler on it.
+func (settings sampleSettings) ensembles(node config.Node, t *target, entries []config.Entry) ([]*ensemble, error) {
+	if err := node.Decode(&settings, t.values); err != nil {
+		return nil, err
+	}
+	shard, err := settings.shard(t)
+	if err != nil {
+		return nil, err
+	}
+	ensembles := make([]*ensemble, len(entries))
+	for i, entry := range entries {
+		var sampler setting.Choice[samplers.Algorithm]
+		given, err := entry.DecodeChoice(&sampler, settings.Tuning, t.values)
+		if err != nil {
+			return nil, err
+		}
+		shard.Sampler = sampler
+		ensembles[i] = &ensemble{key: key{t, entry.Key}, Shard: shard}
+		if err := ensembles[i].rehearse(given); err != nil {
+			return nil, err
+		}
+	}
+	return ensembles, nil
+}
+
+// shard resolves all that the samplers of one target have in common.
+func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) {
+	shard = chains.Shard{Target: t.spec, Range: chains.Range{Count: settings.Replicates}, Keep: settings.Keep}
+	if shard.BurnIn = settings.Iterations / 2; settings.BurnIn != nil {
+		shard.BurnIn = *settings.BurnIn
+	}
+	kept := settings.Iterations - shard.BurnIn
+	switch {
+	case kept <= 0:
+		return shard, setting.Errorf("burn_in", "is %d, which keeps none of the %d iterations; make it smaller than iterations", shard.BurnIn, settings.Iterations)
+	case settings.Checkpoints > kept:
+		return shard, setting.Errorf("checkpoints", "is %d, but only %d iterations follow the burn-in; give fewer", settings.Checkpoints, kept)
+	case shard.Keep.Draws && shard.Keep.Thin > kept:
+		return shard, setting.At("keep", setting.Errorf("thin", "is %d, which writes none of the %d iterations after the burn-in; make it smaller", shard.Keep.Thin, kept))
+	}
+	if shard.Keep.Replicates == 0 || shard.Keep.Replicates > shard.Count {
+		shard.Keep.Replicates = shard.Count
+	}
+	shard.Checkpoints = checkpoints(shard.BurnIn, settings.Iterations, settings.Checkpoints)
+	shard.Starts, err = resolveStarts(settings.Starts, settings.Chains, t)
+	return shard, err
+}
+
+// rehearse starts the first replicate, so that whatever is wrong with the
+// starts, or with the sampler's settings given, shows before anything runs.
+func (e *ensemble) rehearse(given config.Node) error {
+	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
+	if err != nil {
+		return setting.At("starts", err)
+	}
+	defer block.Close()
+	_, err = e.Sampler.Settings.Start(block)
+	return given.Locate(err)
+}
+
+// sample schedules an ensemble's chains and the review of them, and hands it on.
+func (s *stage) sample(e *ensemble) {
+	s.addTable(mainOutput, chains.ReviewColumns)
+	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: func() float64 { return float64(e.Count) * e.replicateSeconds() }}
+	for _, t := range e.Tables(e.target.Target) {
+		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
+	}
+	s.schedule(e.work)
+	s.schedule(&work{
+		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
+		makeTasks: single(func() *pipeline.Task {
+			return chains.Review{
+				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
+				Variables: e.target.Variables(), Recorded: e.Recorded, Output: mainOutput,
+			}.Task(e.work.outputs(chains.Outcomes))
+		}),
+	})
+	s.give(e)
+}

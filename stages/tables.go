@@ -1,0 +1,69 @@
+package stages
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+func (s *stage) tableName(output string) string {
+	if output == mainOutput {
+		return s.name
+	}
+	return s.name + "_" + output
+}
+
+// addTable makes sure that the stage has a table for the output, with these columns among its own.
+func (s *stage) addTable(output string, columns table.Schema) {
+	name := s.tableName(output)
+	i := slices.IndexFunc(s.tables, func(t results.Table) bool { return t.Name == name })
+	if i < 0 {
+		s.tables = append(s.tables, results.Table{Name: name, Stage: s.name, Kind: s.kind.Kind, Columns: slices.Clone(columns)})
+		return
+	}
+	t := &s.tables[i]
+	for j, f := range columns {
+		if inPlace := j < len(t.Columns) && t.Columns[j] == f; !inPlace && !slices.Contains(t.Columns, f) {
+			t.Columns = append(t.Columns, f)
+		}
+	}
+}
+
+// addKeys gives the stage's tables their key columns, once all its cells are known.
+func (s *stage) addKeys() (err error) {
+	if s.columns, err = caseColumnsOf(s.cells); err != nil {
+		return err
+	}
+	for i := range s.tables {
+		t := &s.tables[i]
+		if err := s.columns.avoid(t.Columns); err != nil {
+			return err
+		}
+		t.Keys = s.columns.keySchema()
+		seen := map[string]bool{}
+		for _, f := range slices.Concat(t.Keys, t.Columns) {
+			if seen[f.Name] {
+				return s.nameNode.Errorf("the table %s would have two columns named %q; rename the model's variable", t.Name, f.Name)
+			}
+			seen[f.Name] = true
+		}
+	}
+	return nil
+}
+
+// checkTableNames keeps tables out of each other's folders, on file systems that ignore letter case too.
+func checkTableNames(stages []*stage) error {
+	owners := map[string]*stage{}
+	for _, s := range stages {
+		for _, t := range s.tables {
+			folder := strings.ToLower(t.Name)
+			if other, taken := owners[folder]; taken {
+				return s.nameNode.Errorf("the stages %q and %q would both write a table to the folder %s; rename one", other.name, s.name, folder)
+			}
+			owners[folder] = s
+		}
+	}
+	return nil
+}
