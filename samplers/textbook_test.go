@@ -2,6 +2,7 @@ package samplers
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -130,7 +131,7 @@ func (b *textbook) mixing(i int) []float64 {
 		w = []float64{1, 1, 1}
 	}
 	floats.Scale((1-bookBeta)/floats.Sum(w), w)
-	return append(w, bookBeta)
+	return slices.Concat(w, []float64{bookBeta})
 }
 
 func (b *textbook) placePlanes() {

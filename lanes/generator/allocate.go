@@ -122,6 +122,7 @@ func (all *lives) loop(in *instr, weight float64) {
 	all.position += 2
 	all.touch(in.dst, all.position, 2*weight)
 	all.touch(in.args[1], all.position, weight/2)
+	all.touch(in.args[2], all.position, weight/2)
 	for _, l := range all.ordered {
 		if l.start <= head && l.end > head {
 			l.end = all.position
@@ -130,7 +131,7 @@ func (all *lives) loop(in *instr, weight float64) {
 }
 
 func (all *lives) touch(v *value, position int, weight float64) *life {
-	if v == nil || v.constant {
+	if v == nil || v.constant || v == rowStride {
 		return nil
 	}
 	l := all.of[v]

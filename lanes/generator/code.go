@@ -30,6 +30,9 @@ type value struct {
 	param    *param // that a pointer points into
 }
 
+// rowStride is the number of bytes from one row of a Mat to the next. Every path keeps it at hand.
+var rowStride = &value{kind: integer, uniform: true}
+
 func constantOf(k kind, bits uint64) *value {
 	return &value{kind: k, uniform: true, constant: true, bits: bits}
 }
@@ -45,7 +48,6 @@ type opcode int
 const (
 	opArgument opcode = iota // the parameter; for a Vec or a Mat, the address of this lane's part
 	opLength                 // the parameter's rows or length
-	opStride                 // the bytes from one row of a Mat to the next
 	opLoad                   // args[0][args[1]], with the offset in bytes
 	opStore                  // args[0][args[1]] = args[2]
 	opMove                   // also reads a float's bits as a word, and back
@@ -70,7 +72,7 @@ const (
 	opCompare // by relation
 	opPick    // args[0] ? args[1] : args[2]
 	opRequire // args[0] == args[1], where args[0] is the length of param
-	opLoop    // body for dst from args[0] up to args[1]
+	opLoop    // body for dst from args[0] up to args[1], in steps of args[2]
 	opBranch  // body if the integers args[0] and args[1] are in relation, else orElse
 	opWhere   // body in the lanes where args[0] holds, orElse in the others
 	opIfSome  // body in all lanes, unless no lane of any of args holds

@@ -76,7 +76,7 @@ func (l *lowering) countingLoop(s *ast.ForStmt) *instr {
 }
 
 func (l *lowering) loop(name ast.Expr, from, to *value, body func(i *value)) *instr {
-	in := &instr{op: opLoop, dst: &value{kind: integer, uniform: true}, args: []*value{from, l.snapshot(to)}}
+	in := &instr{op: opLoop, dst: &value{kind: integer, uniform: true}, args: []*value{from, l.snapshot(to), intConstant(1)}}
 	in.body = l.nested(func() {
 		l.depth[in.dst] = l.level()
 		if name != nil {

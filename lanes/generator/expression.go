@@ -99,7 +99,7 @@ func (l *lowering) offset(base, index *value) *value {
 	if base.param.role == table {
 		return l.arithmetic(opMul, index, intConstant(8))
 	}
-	return l.arithmetic(opMul, index, l.pure(&instr{op: opStride}, integer))
+	return l.arithmetic(opMul, index, rowStride)
 }
 
 func (l *lowering) load(base, offset *value) *value {

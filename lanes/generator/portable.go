@@ -43,7 +43,7 @@ func (p *goPrinter) block(code []*instr) {
 		case opRequire:
 			p.linef("if %s != %s {\npanic(misshapen(%q, %q, %[1]s, %[2]s))\n}", p.name(in.args[0]), p.name(in.args[1]), p.kernel.wrapperName(), in.param.name)
 		case opLoop:
-			p.linef("for %s := %s; %[1]s < %[3]s; %[1]s++ {", p.name(in.dst), p.name(in.args[0]), p.name(in.args[1]))
+			p.linef("for %s := %s; %[1]s < %[3]s; %[1]s += %[4]s {", p.name(in.dst), p.name(in.args[0]), p.name(in.args[1]), p.name(in.args[2]))
 		case opBranch:
 			p.linef("if %s %v %s {", p.name(in.args[0]), in.relation, p.name(in.args[1]))
 		case opWhere, opIfSome:
@@ -89,8 +89,6 @@ func (p *goPrinter) expression(in *instr) string {
 		return in.param.length()
 	case in.op == opLength:
 		return in.param.lengthName()
-	case in.op == opStride:
-		return "8 * width"
 	case in.op == opLoad:
 		return p.element(in)
 	case in.op == opCompare:
@@ -130,6 +128,8 @@ func (p *goPrinter) element(in *instr) string {
 func (p *goPrinter) name(v *value) string {
 	x := math.Float64frombits(v.bits)
 	switch {
+	case v == rowStride:
+		return "(8 * width)"
 	case !v.constant:
 		if p.names[v] == "" {
 			p.names[v] = "v" + strconv.Itoa(len(p.names))

@@ -4,7 +4,7 @@ import "slices"
 
 // separate splits a kernel's code into the checks of its shapes and its work.
 func separate(code []*instr) (checks, body []*instr) {
-	return prune(code, opRequire), sinkArguments(prune(code, opStore))
+	return prune(code, opRequire), sinkArguments(countInBytes(prune(code, opStore)))
 }
 
 // prune returns the instructions with the given effect and those that they depend on.

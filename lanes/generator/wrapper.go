@@ -62,23 +62,18 @@ func (p *goPrinter) wrapper(k *kernel) {
 
 // declarations returns the Go side of the assembly.
 func declarations(f *file) string {
-	text := "package x86\n"
-	for _, k := range f.kernels {
-		for _, path := range []string{"AVX512", "AVX2"} {
-			text += fmt.Sprintf("\n//go:noescape\nfunc %s%s(%s)\n", k.name, path, signatureOf(arguments(k)))
-		}
-	}
-	return text
+	return "package x86\n" + joined(f.kernels, "", func(k *kernel) string {
+		return fmt.Sprintf("\n//go:noescape\nfunc %[1]sAVX512(%[2]s)\n\n//go:noescape\nfunc %[1]sAVX2(%[2]s)\n", k.name, signatureOf(arguments(k)))
+	})
 }
 
 // testTable lists every kernel beside its description, for the test that compares them.
 func testTable(files []*file) string {
-	text := fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n", lanesImport+"/internal/kernels")
-	for _, f := range files {
-		for _, k := range f.kernels {
+	rows := joined(files, "", func(f *file) string {
+		return joined(f.kernels, "", func(k *kernel) string {
 			names := joined(k.params, " ", func(p *param) string { return p.name })
-			text += fmt.Sprintf("{%q, %q, %s, kernels.%[1]s},\n", k.name, names, k.wrapperName())
-		}
-	}
-	return text + "}\n"
+			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s},\n", k.name, names, k.wrapperName())
+		})
+	})
+	return fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n%s}\n", lanesImport+"/internal/kernels", rows)
 }

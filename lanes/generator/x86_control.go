@@ -41,6 +41,8 @@ func (e *emitter) allocate(code []*instr) allocation {
 // place returns where v lives.
 func (e *emitter) place(v *value) operand.Op {
 	switch {
+	case v == rowStride:
+		return stride
 	case v.constant && v.kind.isVector():
 		return e.constant(v.bits)
 	case v.constant:
@@ -88,7 +90,7 @@ func (e *emitter) loop(in *instr) {
 	e.JGE(done)
 	e.Label(string(again))
 	e.block(in.body)
-	e.INCQ(e.place(in.dst))
+	e.ADDQ(e.place(in.args[2]), e.place(in.dst))
 	e.CMPQ(e.integerIn(in.dst, 0), e.place(in.args[1]))
 	e.JLT(again)
 	e.Label(string(done))
@@ -126,8 +128,6 @@ func (e *emitter) integer(in *instr) {
 		}
 	case opLength:
 		e.MOVQ(e.arguments[in.param.lengthName()], work)
-	case opStride:
-		e.MOVQ(stride, work)
 	case opMove:
 		e.moveInteger(e.place(in.args[0]), work)
 	case opShiftRight:

@@ -93,18 +93,17 @@ func Accumulate(first int, width int, sumArg *float64, squaresArg *float64, xArg
 func Tally(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
 	for lane := first; lane < width; lane++ {
 		v0 := float64(0)
-		v1 := 8 * width
-		v2 := xLen
+		v1 := xLen
+		v2 := v1 * (8 * width)
 		v3 := 8 * lane
 		v4 := valueArg
-		for v5 := 0; v5 < v2; v5++ {
-			v6 := v5 * v1
-			v7 := *at(xArg, v3+v6)
-			v8 := v7 == v4
-			v9 := pick(v8, float64(1), float64(0))
-			v0 = v0 + v9
+		for v5 := 0; v5 < v2; v5 += (8 * width) {
+			v6 := *at(xArg, v3+v5)
+			v7 := v6 == v4
+			v8 := pick(v7, float64(1), float64(0))
+			v0 = v0 + v8
 		}
-		v10 := 8 * lane
-		*at(countArg, v10+0) = v0
+		v9 := 8 * lane
+		*at(countArg, v9+0) = v0
 	}
 }

@@ -8,156 +8,155 @@ func Bind(first int, width int, xArg *float64, logJacobianArg *float64, uArg *fl
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := lowerArg
 		v3 := v2
-		v4 := 8 * width
-		v5 := upperArg
-		v6 := v5 < fromBits(0x7ff0000000000000)
-		v7 := uLen
+		v4 := upperArg
+		v5 := v4 < fromBits(0x7ff0000000000000)
+		v6 := uLen
+		v7 := v6 * (8 * width)
 		v8 := 8 * lane
 		v9 := 8 * lane
 		v10 := orderedArg
-		for v11 := 0; v11 < v7; v11++ {
-			v12 := v11 * v4
-			v13 := *at(uArg, v8+v12)
-			v14 := v3 > fromBits(0xfff0000000000000)
-			v15 := v13
-			v16 := float64(0)
-			v17 := v14 != v6
-			if v17 {
-				v18 := v13 < float64(-708)
-				v19 := lesser(float64(710), v13)
-				v20 := greater(float64(-708), v19)
-				v21 := fma(v20, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v22 := toBits(v21)
-				v23 := v22 << 52
-				v24 := fromBits(v23)
-				v25 := pick(v18, float64(0), v24)
-				v26 := v21 - float64(6.755399441056766e+15)
-				v27 := fma(v26, float64(-0.6931471803691238), v20)
-				v28 := fma(v26, float64(-1.9082149292705877e-10), v27)
-				v29 := float64(v28 * v28)
-				v30 := fma(float64(5.524017689081949e-07), v29, float64(4.960304259190875e-05))
-				v31 := fma(v30, v29, float64(0.0027777777834427433))
-				v32 := fma(v31, v29, float64(0.08333333333324826))
-				v33 := fma(v32, v29, float64(1.0000000000000002))
-				v34 := fma(float64(5.020077099102064e-08), v29, float64(5.511453691999413e-06))
-				v35 := fma(v34, v29, float64(0.00039682539726107235))
-				v36 := fma(v35, v29, float64(0.016666666666660123))
-				v37 := fma(v36, v29, float64(0.33333333333333337))
-				v38 := fma(v37, v28, v33)
-				v39 := v28 + v28
-				v40 := fma(v38, v29, v39)
-				v41 := v40 + float64(2)
-				v42 := float64(v41 * v25)
-				v43 := v3 + v42
-				v44 := v5 - v42
-				v15 = pick(v14, v43, v44)
-				v16 = v13
+		for v11 := 0; v11 < v7; v11 += (8 * width) {
+			v12 := *at(uArg, v8+v11)
+			v13 := v3 > fromBits(0xfff0000000000000)
+			v14 := v12
+			v15 := float64(0)
+			v16 := v13 != v5
+			if v16 {
+				v17 := v12 < float64(-708)
+				v18 := lesser(float64(710), v12)
+				v19 := greater(float64(-708), v18)
+				v20 := fma(v19, float64(1.4426950408889634), float64(6.755399441056766e+15))
+				v21 := toBits(v20)
+				v22 := v21 << 52
+				v23 := fromBits(v22)
+				v24 := pick(v17, float64(0), v23)
+				v25 := v20 - float64(6.755399441056766e+15)
+				v26 := fma(v25, float64(-0.6931471803691238), v19)
+				v27 := fma(v25, float64(-1.9082149292705877e-10), v26)
+				v28 := float64(v27 * v27)
+				v29 := fma(float64(5.524017689081949e-07), v28, float64(4.960304259190875e-05))
+				v30 := fma(v29, v28, float64(0.0027777777834427433))
+				v31 := fma(v30, v28, float64(0.08333333333324826))
+				v32 := fma(v31, v28, float64(1.0000000000000002))
+				v33 := fma(float64(5.020077099102064e-08), v28, float64(5.511453691999413e-06))
+				v34 := fma(v33, v28, float64(0.00039682539726107235))
+				v35 := fma(v34, v28, float64(0.016666666666660123))
+				v36 := fma(v35, v28, float64(0.33333333333333337))
+				v37 := fma(v36, v27, v32)
+				v38 := v27 + v27
+				v39 := fma(v37, v28, v38)
+				v40 := v39 + float64(2)
+				v41 := float64(v40 * v24)
+				v42 := v3 + v41
+				v43 := v4 - v41
+				v14 = pick(v13, v42, v43)
+				v15 = v12
 			}
+			v44 := v14
 			v45 := v15
-			v46 := v16
-			v47 := both(v14, v6)
-			if v47 {
-				v48 := abs(v13)
-				v49 := -v48
-				v50 := v49 < float64(-708)
-				v51 := lesser(float64(710), v49)
-				v52 := greater(float64(-708), v51)
-				v53 := fma(v52, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v54 := toBits(v53)
-				v55 := v54 << 52
-				v56 := fromBits(v55)
-				v57 := pick(v50, float64(0), v56)
-				v58 := v53 - float64(6.755399441056766e+15)
-				v59 := fma(v58, float64(-0.6931471803691238), v52)
-				v60 := fma(v58, float64(-1.9082149292705877e-10), v59)
-				v61 := float64(v60 * v60)
-				v62 := fma(float64(5.524017689081949e-07), v61, float64(4.960304259190875e-05))
-				v63 := fma(v62, v61, float64(0.0027777777834427433))
-				v64 := fma(v63, v61, float64(0.08333333333324826))
-				v65 := fma(v64, v61, float64(1.0000000000000002))
-				v66 := fma(float64(5.020077099102064e-08), v61, float64(5.511453691999413e-06))
-				v67 := fma(v66, v61, float64(0.00039682539726107235))
-				v68 := fma(v67, v61, float64(0.016666666666660123))
-				v69 := fma(v68, v61, float64(0.33333333333333337))
-				v70 := fma(v69, v60, v65)
-				v71 := v60 + v60
-				v72 := fma(v70, v61, v71)
-				v73 := v72 + float64(2)
-				v74 := float64(v73 * v57)
-				v75 := v5 - v3
-				v76 := float64(1) + v74
-				v77 := float64(v74 / v76)
-				v78 := float64(v75 * v77)
-				v79 := v13 > float64(0)
-				v80 := v5 - v78
-				v81 := v3 + v78
-				v82 := pick(v79, v80, v81)
-				v83 := float64(1) + v74
-				v84 := float64(v78 / v83)
-				v85 := toBits(v84)
-				v86 := v85 + uint64(0x95f619980c433)
-				v87 := v86 >> 52
-				v88 := v87 | uint64(0x4330000000000000)
-				v89 := fromBits(v88)
-				v90 := v89 - float64(4.503599627370496e+15)
-				v91 := v90 - float64(1023)
-				v92 := v86 & uint64(0xfffffffffffff)
-				v93 := v92 + uint64(0x3fe6a09e667f3bcd)
-				v94 := fromBits(v93)
-				v95 := v94 - float64(1)
-				v96 := v84 >= float64(2.2250738585072014e-308)
-				v97 := v84 <= float64(1.7976931348623157e+308)
-				v98 := both(v96, v97)
-				v99 := v98 != true
-				v100 := v91
-				v101 := v95
-				if v99 {
-					v102 := v84 < float64(2.2250738585072014e-308)
-					v103 := float64(v84 * float64(1.8014398509481984e+16))
-					v104 := pick(v102, v103, v84)
-					v105 := toBits(v104)
-					v106 := v105 + uint64(0x95f619980c433)
-					v107 := v106 >> 52
-					v108 := v107 | uint64(0x4330000000000000)
-					v109 := fromBits(v108)
-					v110 := v109 - float64(4.503599627370496e+15)
-					v111 := v110 - float64(1023)
-					v112 := v106 & uint64(0xfffffffffffff)
-					v113 := v112 + uint64(0x3fe6a09e667f3bcd)
-					v114 := fromBits(v113)
-					v115 := v114 - float64(1)
-					v100 = v111
-					v101 = v115
-					v116 := v100 - float64(54)
-					v100 = pick(v102, v116, v100)
-					v117 := v84 == float64(0)
-					v118 := v84 < float64(0)
-					v119 := v84 <= float64(1.7976931348623157e+308)
-					v120 := pick(v119, v100, v84)
-					v121 := pick(v118, fromBits(0x7ff8000000000001), v120)
-					v100 = pick(v117, fromBits(0xfff0000000000000), v121)
+			v46 := both(v13, v5)
+			if v46 {
+				v47 := abs(v12)
+				v48 := -v47
+				v49 := v48 < float64(-708)
+				v50 := lesser(float64(710), v48)
+				v51 := greater(float64(-708), v50)
+				v52 := fma(v51, float64(1.4426950408889634), float64(6.755399441056766e+15))
+				v53 := toBits(v52)
+				v54 := v53 << 52
+				v55 := fromBits(v54)
+				v56 := pick(v49, float64(0), v55)
+				v57 := v52 - float64(6.755399441056766e+15)
+				v58 := fma(v57, float64(-0.6931471803691238), v51)
+				v59 := fma(v57, float64(-1.9082149292705877e-10), v58)
+				v60 := float64(v59 * v59)
+				v61 := fma(float64(5.524017689081949e-07), v60, float64(4.960304259190875e-05))
+				v62 := fma(v61, v60, float64(0.0027777777834427433))
+				v63 := fma(v62, v60, float64(0.08333333333324826))
+				v64 := fma(v63, v60, float64(1.0000000000000002))
+				v65 := fma(float64(5.020077099102064e-08), v60, float64(5.511453691999413e-06))
+				v66 := fma(v65, v60, float64(0.00039682539726107235))
+				v67 := fma(v66, v60, float64(0.016666666666660123))
+				v68 := fma(v67, v60, float64(0.33333333333333337))
+				v69 := fma(v68, v59, v64)
+				v70 := v59 + v59
+				v71 := fma(v69, v60, v70)
+				v72 := v71 + float64(2)
+				v73 := float64(v72 * v56)
+				v74 := v4 - v3
+				v75 := float64(1) + v73
+				v76 := float64(v73 / v75)
+				v77 := float64(v74 * v76)
+				v78 := v12 > float64(0)
+				v79 := v4 - v77
+				v80 := v3 + v77
+				v81 := pick(v78, v79, v80)
+				v82 := float64(1) + v73
+				v83 := float64(v77 / v82)
+				v84 := toBits(v83)
+				v85 := v84 + uint64(0x95f619980c433)
+				v86 := v85 >> 52
+				v87 := v86 | uint64(0x4330000000000000)
+				v88 := fromBits(v87)
+				v89 := v88 - float64(4.503599627370496e+15)
+				v90 := v89 - float64(1023)
+				v91 := v85 & uint64(0xfffffffffffff)
+				v92 := v91 + uint64(0x3fe6a09e667f3bcd)
+				v93 := fromBits(v92)
+				v94 := v93 - float64(1)
+				v95 := v83 >= float64(2.2250738585072014e-308)
+				v96 := v83 <= float64(1.7976931348623157e+308)
+				v97 := both(v95, v96)
+				v98 := v97 != true
+				v99 := v90
+				v100 := v94
+				if v98 {
+					v101 := v83 < float64(2.2250738585072014e-308)
+					v102 := float64(v83 * float64(1.8014398509481984e+16))
+					v103 := pick(v101, v102, v83)
+					v104 := toBits(v103)
+					v105 := v104 + uint64(0x95f619980c433)
+					v106 := v105 >> 52
+					v107 := v106 | uint64(0x4330000000000000)
+					v108 := fromBits(v107)
+					v109 := v108 - float64(4.503599627370496e+15)
+					v110 := v109 - float64(1023)
+					v111 := v105 & uint64(0xfffffffffffff)
+					v112 := v111 + uint64(0x3fe6a09e667f3bcd)
+					v113 := fromBits(v112)
+					v114 := v113 - float64(1)
+					v99 = v110
+					v100 = v114
+					v115 := v99 - float64(54)
+					v99 = pick(v101, v115, v99)
+					v116 := v83 == float64(0)
+					v117 := v83 < float64(0)
+					v118 := v83 <= float64(1.7976931348623157e+308)
+					v119 := pick(v118, v99, v83)
+					v120 := pick(v117, fromBits(0x7ff8000000000001), v119)
+					v99 = pick(v116, fromBits(0xfff0000000000000), v120)
 				}
-				v122 := float64(2) + v101
-				v123 := float64(v101 / v122)
-				v124 := float64(v123 * v123)
-				v125 := fma(float64(0.14617807153417325), v124, float64(0.15331611722055008))
-				v126 := fma(v125, v124, float64(0.1818289243253687))
-				v127 := fma(v126, v124, float64(0.22222211089379496))
-				v128 := fma(v127, v124, float64(0.28571428626253836))
-				v129 := fma(v128, v124, float64(0.3999999999989889))
-				v130 := fma(v129, v124, float64(0.666666666666667))
-				v131 := fma(-v124, v130, v101)
-				v132 := float64(v100 * float64(1.9082149292705877e-10))
-				v133 := fma(-v123, v131, v132)
-				v134 := v101 + v133
-				v135 := fma(v100, float64(0.6931471803691238), v134)
-				v45 = v82
-				v46 = v135
+				v121 := float64(2) + v100
+				v122 := float64(v100 / v121)
+				v123 := float64(v122 * v122)
+				v124 := fma(float64(0.14617807153417325), v123, float64(0.15331611722055008))
+				v125 := fma(v124, v123, float64(0.1818289243253687))
+				v126 := fma(v125, v123, float64(0.22222211089379496))
+				v127 := fma(v126, v123, float64(0.28571428626253836))
+				v128 := fma(v127, v123, float64(0.3999999999989889))
+				v129 := fma(v128, v123, float64(0.666666666666667))
+				v130 := fma(-v123, v129, v100)
+				v131 := float64(v99 * float64(1.9082149292705877e-10))
+				v132 := fma(-v122, v130, v131)
+				v133 := v100 + v132
+				v134 := fma(v99, float64(0.6931471803691238), v133)
+				v44 = v81
+				v45 = v134
 			}
-			*at(xArg, v9+v12) = v45
-			v1 = v1 + v46
+			*at(xArg, v9+v11) = v44
+			v1 = v1 + v45
 			if v10 > 0 {
-				v3 = v45
+				v3 = v44
 			}
 		}
 		*at(logJacobianArg, v0+0) = v1
@@ -168,86 +167,85 @@ func Unbind(first int, width int, uArg *float64, xArg *float64, xLen int, lowerA
 	for lane := first; lane < width; lane++ {
 		v0 := lowerArg
 		v1 := v0
-		v2 := 8 * width
-		v3 := upperArg
-		v4 := v3 < fromBits(0x7ff0000000000000)
-		v5 := xLen
+		v2 := upperArg
+		v3 := v2 < fromBits(0x7ff0000000000000)
+		v4 := xLen
+		v5 := v4 * (8 * width)
 		v6 := 8 * lane
 		v7 := 8 * lane
 		v8 := orderedArg
-		for v9 := 0; v9 < v5; v9++ {
-			v10 := v9 * v2
-			v11 := *at(xArg, v6+v10)
-			v12 := v1 > fromBits(0xfff0000000000000)
-			v13 := either(v12, v4)
-			v14 := v11 - v1
-			v15 := v3 - v11
-			v16 := pick(v12, v14, v15)
-			v17 := both(v12, v4)
-			v18 := v3 - v11
-			v19 := pick(v17, v18, float64(1))
-			v20 := float64(v16 / v19)
-			v21 := toBits(v20)
-			v22 := v21 + uint64(0x95f619980c433)
-			v23 := v22 >> 52
-			v24 := v23 | uint64(0x4330000000000000)
-			v25 := fromBits(v24)
-			v26 := v25 - float64(4.503599627370496e+15)
-			v27 := v26 - float64(1023)
-			v28 := v22 & uint64(0xfffffffffffff)
-			v29 := v28 + uint64(0x3fe6a09e667f3bcd)
-			v30 := fromBits(v29)
-			v31 := v30 - float64(1)
-			v32 := v20 >= float64(2.2250738585072014e-308)
-			v33 := v20 <= float64(1.7976931348623157e+308)
-			v34 := both(v32, v33)
-			v35 := v34 != true
-			v36 := v27
-			v37 := v31
-			if v35 {
-				v38 := v20 < float64(2.2250738585072014e-308)
-				v39 := float64(v20 * float64(1.8014398509481984e+16))
-				v40 := pick(v38, v39, v20)
-				v41 := toBits(v40)
-				v42 := v41 + uint64(0x95f619980c433)
-				v43 := v42 >> 52
-				v44 := v43 | uint64(0x4330000000000000)
-				v45 := fromBits(v44)
-				v46 := v45 - float64(4.503599627370496e+15)
-				v47 := v46 - float64(1023)
-				v48 := v42 & uint64(0xfffffffffffff)
-				v49 := v48 + uint64(0x3fe6a09e667f3bcd)
-				v50 := fromBits(v49)
-				v51 := v50 - float64(1)
-				v36 = v47
-				v37 = v51
-				v52 := v36 - float64(54)
-				v36 = pick(v38, v52, v36)
-				v53 := v20 == float64(0)
-				v54 := v20 < float64(0)
-				v55 := v20 <= float64(1.7976931348623157e+308)
-				v56 := pick(v55, v36, v20)
-				v57 := pick(v54, fromBits(0x7ff8000000000001), v56)
-				v36 = pick(v53, fromBits(0xfff0000000000000), v57)
+		for v9 := 0; v9 < v5; v9 += (8 * width) {
+			v10 := *at(xArg, v6+v9)
+			v11 := v1 > fromBits(0xfff0000000000000)
+			v12 := either(v11, v3)
+			v13 := v10 - v1
+			v14 := v2 - v10
+			v15 := pick(v11, v13, v14)
+			v16 := both(v11, v3)
+			v17 := v2 - v10
+			v18 := pick(v16, v17, float64(1))
+			v19 := float64(v15 / v18)
+			v20 := toBits(v19)
+			v21 := v20 + uint64(0x95f619980c433)
+			v22 := v21 >> 52
+			v23 := v22 | uint64(0x4330000000000000)
+			v24 := fromBits(v23)
+			v25 := v24 - float64(4.503599627370496e+15)
+			v26 := v25 - float64(1023)
+			v27 := v21 & uint64(0xfffffffffffff)
+			v28 := v27 + uint64(0x3fe6a09e667f3bcd)
+			v29 := fromBits(v28)
+			v30 := v29 - float64(1)
+			v31 := v19 >= float64(2.2250738585072014e-308)
+			v32 := v19 <= float64(1.7976931348623157e+308)
+			v33 := both(v31, v32)
+			v34 := v33 != true
+			v35 := v26
+			v36 := v30
+			if v34 {
+				v37 := v19 < float64(2.2250738585072014e-308)
+				v38 := float64(v19 * float64(1.8014398509481984e+16))
+				v39 := pick(v37, v38, v19)
+				v40 := toBits(v39)
+				v41 := v40 + uint64(0x95f619980c433)
+				v42 := v41 >> 52
+				v43 := v42 | uint64(0x4330000000000000)
+				v44 := fromBits(v43)
+				v45 := v44 - float64(4.503599627370496e+15)
+				v46 := v45 - float64(1023)
+				v47 := v41 & uint64(0xfffffffffffff)
+				v48 := v47 + uint64(0x3fe6a09e667f3bcd)
+				v49 := fromBits(v48)
+				v50 := v49 - float64(1)
+				v35 = v46
+				v36 = v50
+				v51 := v35 - float64(54)
+				v35 = pick(v37, v51, v35)
+				v52 := v19 == float64(0)
+				v53 := v19 < float64(0)
+				v54 := v19 <= float64(1.7976931348623157e+308)
+				v55 := pick(v54, v35, v19)
+				v56 := pick(v53, fromBits(0x7ff8000000000001), v55)
+				v35 = pick(v52, fromBits(0xfff0000000000000), v56)
 			}
-			v58 := float64(2) + v37
-			v59 := float64(v37 / v58)
-			v60 := float64(v59 * v59)
-			v61 := fma(float64(0.14617807153417325), v60, float64(0.15331611722055008))
-			v62 := fma(v61, v60, float64(0.1818289243253687))
-			v63 := fma(v62, v60, float64(0.22222211089379496))
-			v64 := fma(v63, v60, float64(0.28571428626253836))
-			v65 := fma(v64, v60, float64(0.3999999999989889))
-			v66 := fma(v65, v60, float64(0.666666666666667))
-			v67 := fma(-v60, v66, v37)
-			v68 := float64(v36 * float64(1.9082149292705877e-10))
-			v69 := fma(-v59, v67, v68)
-			v70 := v37 + v69
-			v71 := fma(v36, float64(0.6931471803691238), v70)
-			v72 := pick(v13, v71, v11)
-			*at(uArg, v7+v10) = v72
+			v57 := float64(2) + v36
+			v58 := float64(v36 / v57)
+			v59 := float64(v58 * v58)
+			v60 := fma(float64(0.14617807153417325), v59, float64(0.15331611722055008))
+			v61 := fma(v60, v59, float64(0.1818289243253687))
+			v62 := fma(v61, v59, float64(0.22222211089379496))
+			v63 := fma(v62, v59, float64(0.28571428626253836))
+			v64 := fma(v63, v59, float64(0.3999999999989889))
+			v65 := fma(v64, v59, float64(0.666666666666667))
+			v66 := fma(-v59, v65, v36)
+			v67 := float64(v35 * float64(1.9082149292705877e-10))
+			v68 := fma(-v58, v66, v67)
+			v69 := v36 + v68
+			v70 := fma(v35, float64(0.6931471803691238), v69)
+			v71 := pick(v12, v70, v10)
+			*at(uArg, v7+v9) = v71
 			if v8 > 0 {
-				v1 = v11
+				v1 = v10
 			}
 		}
 	}
@@ -256,225 +254,223 @@ func Unbind(first int, width int, uArg *float64, xArg *float64, xLen int, lowerA
 func BindSimplex(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int) {
 	for lane := first; lane < width; lane++ {
 		v0 := float64(0)
-		v1 := 8 * width
-		v2 := uLen
+		v1 := uLen
+		v2 := v1 * (8 * width)
 		v3 := 8 * lane
-		for v4 := 0; v4 < v2; v4++ {
-			v5 := v4 * v1
-			v6 := *at(uArg, v3+v5)
-			v0 = greater(v6, v0)
+		for v4 := 0; v4 < v2; v4 += (8 * width) {
+			v5 := *at(uArg, v3+v4)
+			v0 = greater(v5, v0)
 		}
-		v7 := -v0
-		v8 := v7 < float64(-708)
-		v9 := lesser(float64(710), v7)
-		v10 := greater(float64(-708), v9)
-		v11 := fma(v10, float64(1.4426950408889634), float64(6.755399441056766e+15))
-		v12 := toBits(v11)
-		v13 := v12 << 52
-		v14 := fromBits(v13)
-		v15 := pick(v8, float64(0), v14)
-		v16 := v11 - float64(6.755399441056766e+15)
-		v17 := fma(v16, float64(-0.6931471803691238), v10)
-		v18 := fma(v16, float64(-1.9082149292705877e-10), v17)
-		v19 := float64(v18 * v18)
-		v20 := fma(float64(5.524017689081949e-07), v19, float64(4.960304259190875e-05))
-		v21 := fma(v20, v19, float64(0.0027777777834427433))
-		v22 := fma(v21, v19, float64(0.08333333333324826))
-		v23 := fma(v22, v19, float64(1.0000000000000002))
-		v24 := fma(float64(5.020077099102064e-08), v19, float64(5.511453691999413e-06))
-		v25 := fma(v24, v19, float64(0.00039682539726107235))
-		v26 := fma(v25, v19, float64(0.016666666666660123))
-		v27 := fma(v26, v19, float64(0.33333333333333337))
-		v28 := fma(v27, v18, v23)
-		v29 := v18 + v18
-		v30 := fma(v28, v19, v29)
-		v31 := v30 + float64(2)
-		v32 := float64(v31 * v15)
-		v33 := v2 * v1
-		v34 := 8 * lane
-		*at(xArg, v34+v33) = v32
-		v35 := *at(xArg, v34+v33)
-		v36 := -v0
+		v6 := -v0
+		v7 := v6 < float64(-708)
+		v8 := lesser(float64(710), v6)
+		v9 := greater(float64(-708), v8)
+		v10 := fma(v9, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v11 := toBits(v10)
+		v12 := v11 << 52
+		v13 := fromBits(v12)
+		v14 := pick(v7, float64(0), v13)
+		v15 := v10 - float64(6.755399441056766e+15)
+		v16 := fma(v15, float64(-0.6931471803691238), v9)
+		v17 := fma(v15, float64(-1.9082149292705877e-10), v16)
+		v18 := float64(v17 * v17)
+		v19 := fma(float64(5.524017689081949e-07), v18, float64(4.960304259190875e-05))
+		v20 := fma(v19, v18, float64(0.0027777777834427433))
+		v21 := fma(v20, v18, float64(0.08333333333324826))
+		v22 := fma(v21, v18, float64(1.0000000000000002))
+		v23 := fma(float64(5.020077099102064e-08), v18, float64(5.511453691999413e-06))
+		v24 := fma(v23, v18, float64(0.00039682539726107235))
+		v25 := fma(v24, v18, float64(0.016666666666660123))
+		v26 := fma(v25, v18, float64(0.33333333333333337))
+		v27 := fma(v26, v17, v22)
+		v28 := v17 + v17
+		v29 := fma(v27, v18, v28)
+		v30 := v29 + float64(2)
+		v31 := float64(v30 * v14)
+		v32 := v1 * (8 * width)
+		v33 := 8 * lane
+		*at(xArg, v33+v32) = v31
+		v34 := *at(xArg, v33+v32)
+		v35 := -v0
+		v36 := v34
 		v37 := v35
-		v38 := v36
-		for v39 := 0; v39 < v2; v39++ {
-			v40 := v39 * v1
-			v41 := *at(uArg, v3+v40)
-			v42 := v41 - v0
-			v43 := v42 < float64(-708)
-			v44 := lesser(float64(710), v42)
-			v45 := greater(float64(-708), v44)
-			v46 := fma(v45, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v47 := toBits(v46)
-			v48 := v47 << 52
-			v49 := fromBits(v48)
-			v50 := pick(v43, float64(0), v49)
-			v51 := v46 - float64(6.755399441056766e+15)
-			v52 := fma(v51, float64(-0.6931471803691238), v45)
-			v53 := fma(v51, float64(-1.9082149292705877e-10), v52)
-			v54 := float64(v53 * v53)
-			v55 := fma(float64(5.524017689081949e-07), v54, float64(4.960304259190875e-05))
-			v56 := fma(v55, v54, float64(0.0027777777834427433))
-			v57 := fma(v56, v54, float64(0.08333333333324826))
-			v58 := fma(v57, v54, float64(1.0000000000000002))
-			v59 := fma(float64(5.020077099102064e-08), v54, float64(5.511453691999413e-06))
-			v60 := fma(v59, v54, float64(0.00039682539726107235))
-			v61 := fma(v60, v54, float64(0.016666666666660123))
-			v62 := fma(v61, v54, float64(0.33333333333333337))
-			v63 := fma(v62, v53, v58)
-			v64 := v53 + v53
-			v65 := fma(v63, v54, v64)
-			v66 := v65 + float64(2)
-			v67 := float64(v66 * v50)
-			*at(xArg, v34+v40) = v67
-			v68 := *at(xArg, v34+v40)
+		v38 := v1 * (8 * width)
+		for v39 := 0; v39 < v38; v39 += (8 * width) {
+			v40 := *at(uArg, v3+v39)
+			v41 := v40 - v0
+			v42 := v41 < float64(-708)
+			v43 := lesser(float64(710), v41)
+			v44 := greater(float64(-708), v43)
+			v45 := fma(v44, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v46 := toBits(v45)
+			v47 := v46 << 52
+			v48 := fromBits(v47)
+			v49 := pick(v42, float64(0), v48)
+			v50 := v45 - float64(6.755399441056766e+15)
+			v51 := fma(v50, float64(-0.6931471803691238), v44)
+			v52 := fma(v50, float64(-1.9082149292705877e-10), v51)
+			v53 := float64(v52 * v52)
+			v54 := fma(float64(5.524017689081949e-07), v53, float64(4.960304259190875e-05))
+			v55 := fma(v54, v53, float64(0.0027777777834427433))
+			v56 := fma(v55, v53, float64(0.08333333333324826))
+			v57 := fma(v56, v53, float64(1.0000000000000002))
+			v58 := fma(float64(5.020077099102064e-08), v53, float64(5.511453691999413e-06))
+			v59 := fma(v58, v53, float64(0.00039682539726107235))
+			v60 := fma(v59, v53, float64(0.016666666666660123))
+			v61 := fma(v60, v53, float64(0.33333333333333337))
+			v62 := fma(v61, v52, v57)
+			v63 := v52 + v52
+			v64 := fma(v62, v53, v63)
+			v65 := v64 + float64(2)
+			v66 := float64(v65 * v49)
+			*at(xArg, v33+v39) = v66
+			v67 := *at(xArg, v33+v39)
+			v36 = v36 + v67
+			v68 := v40 - v0
 			v37 = v37 + v68
-			v69 := v41 - v0
-			v38 = v38 + v69
 		}
-		v70 := xLen
-		for v71 := 0; v71 < v70; v71++ {
-			v72 := v71 * v1
-			v73 := *at(xArg, v34+v72)
-			v74 := float64(v73 / v37)
-			*at(xArg, v34+v72) = v74
+		v69 := xLen
+		v70 := v69 * (8 * width)
+		for v71 := 0; v71 < v70; v71 += (8 * width) {
+			v72 := *at(xArg, v33+v71)
+			v73 := float64(v72 / v36)
+			*at(xArg, v33+v71) = v73
 		}
-		v75 := float64(v70)
-		v76 := toBits(v37)
-		v77 := v76 + uint64(0x95f619980c433)
-		v78 := v77 >> 52
-		v79 := v78 | uint64(0x4330000000000000)
-		v80 := fromBits(v79)
-		v81 := v80 - float64(4.503599627370496e+15)
-		v82 := v81 - float64(1023)
-		v83 := v77 & uint64(0xfffffffffffff)
-		v84 := v83 + uint64(0x3fe6a09e667f3bcd)
-		v85 := fromBits(v84)
-		v86 := v85 - float64(1)
-		v87 := v37 >= float64(2.2250738585072014e-308)
-		v88 := v37 <= float64(1.7976931348623157e+308)
-		v89 := both(v87, v88)
-		v90 := v89 != true
-		v91 := v82
-		v92 := v86
-		if v90 {
-			v93 := v37 < float64(2.2250738585072014e-308)
-			v94 := float64(v37 * float64(1.8014398509481984e+16))
-			v95 := pick(v93, v94, v37)
-			v96 := toBits(v95)
-			v97 := v96 + uint64(0x95f619980c433)
-			v98 := v97 >> 52
-			v99 := v98 | uint64(0x4330000000000000)
-			v100 := fromBits(v99)
-			v101 := v100 - float64(4.503599627370496e+15)
-			v102 := v101 - float64(1023)
-			v103 := v97 & uint64(0xfffffffffffff)
-			v104 := v103 + uint64(0x3fe6a09e667f3bcd)
-			v105 := fromBits(v104)
-			v106 := v105 - float64(1)
-			v91 = v102
-			v92 = v106
-			v107 := v91 - float64(54)
-			v91 = pick(v93, v107, v91)
-			v108 := v37 == float64(0)
-			v109 := v37 < float64(0)
-			v110 := v37 <= float64(1.7976931348623157e+308)
-			v111 := pick(v110, v91, v37)
-			v112 := pick(v109, fromBits(0x7ff8000000000001), v111)
-			v91 = pick(v108, fromBits(0xfff0000000000000), v112)
+		v74 := float64(v69)
+		v75 := toBits(v36)
+		v76 := v75 + uint64(0x95f619980c433)
+		v77 := v76 >> 52
+		v78 := v77 | uint64(0x4330000000000000)
+		v79 := fromBits(v78)
+		v80 := v79 - float64(4.503599627370496e+15)
+		v81 := v80 - float64(1023)
+		v82 := v76 & uint64(0xfffffffffffff)
+		v83 := v82 + uint64(0x3fe6a09e667f3bcd)
+		v84 := fromBits(v83)
+		v85 := v84 - float64(1)
+		v86 := v36 >= float64(2.2250738585072014e-308)
+		v87 := v36 <= float64(1.7976931348623157e+308)
+		v88 := both(v86, v87)
+		v89 := v88 != true
+		v90 := v81
+		v91 := v85
+		if v89 {
+			v92 := v36 < float64(2.2250738585072014e-308)
+			v93 := float64(v36 * float64(1.8014398509481984e+16))
+			v94 := pick(v92, v93, v36)
+			v95 := toBits(v94)
+			v96 := v95 + uint64(0x95f619980c433)
+			v97 := v96 >> 52
+			v98 := v97 | uint64(0x4330000000000000)
+			v99 := fromBits(v98)
+			v100 := v99 - float64(4.503599627370496e+15)
+			v101 := v100 - float64(1023)
+			v102 := v96 & uint64(0xfffffffffffff)
+			v103 := v102 + uint64(0x3fe6a09e667f3bcd)
+			v104 := fromBits(v103)
+			v105 := v104 - float64(1)
+			v90 = v101
+			v91 = v105
+			v106 := v90 - float64(54)
+			v90 = pick(v92, v106, v90)
+			v107 := v36 == float64(0)
+			v108 := v36 < float64(0)
+			v109 := v36 <= float64(1.7976931348623157e+308)
+			v110 := pick(v109, v90, v36)
+			v111 := pick(v108, fromBits(0x7ff8000000000001), v110)
+			v90 = pick(v107, fromBits(0xfff0000000000000), v111)
 		}
-		v113 := float64(2) + v92
-		v114 := float64(v92 / v113)
-		v115 := float64(v114 * v114)
-		v116 := fma(float64(0.14617807153417325), v115, float64(0.15331611722055008))
-		v117 := fma(v116, v115, float64(0.1818289243253687))
-		v118 := fma(v117, v115, float64(0.22222211089379496))
-		v119 := fma(v118, v115, float64(0.28571428626253836))
-		v120 := fma(v119, v115, float64(0.3999999999989889))
-		v121 := fma(v120, v115, float64(0.666666666666667))
-		v122 := fma(-v115, v121, v92)
-		v123 := float64(v91 * float64(1.9082149292705877e-10))
-		v124 := fma(-v114, v122, v123)
-		v125 := v92 + v124
-		v126 := fma(v91, float64(0.6931471803691238), v125)
-		v127 := fma(-v75, v126, v38)
-		v128 := 8 * lane
-		v129 := *at(logJacobianArg, v128+0)
-		v130 := v129 + v127
-		*at(logJacobianArg, v128+0) = v130
+		v112 := float64(2) + v91
+		v113 := float64(v91 / v112)
+		v114 := float64(v113 * v113)
+		v115 := fma(float64(0.14617807153417325), v114, float64(0.15331611722055008))
+		v116 := fma(v115, v114, float64(0.1818289243253687))
+		v117 := fma(v116, v114, float64(0.22222211089379496))
+		v118 := fma(v117, v114, float64(0.28571428626253836))
+		v119 := fma(v118, v114, float64(0.3999999999989889))
+		v120 := fma(v119, v114, float64(0.666666666666667))
+		v121 := fma(-v114, v120, v91)
+		v122 := float64(v90 * float64(1.9082149292705877e-10))
+		v123 := fma(-v113, v121, v122)
+		v124 := v91 + v123
+		v125 := fma(v90, float64(0.6931471803691238), v124)
+		v126 := fma(-v74, v125, v37)
+		v127 := 8 * lane
+		v128 := *at(logJacobianArg, v127+0)
+		v129 := v128 + v126
+		*at(logJacobianArg, v127+0) = v129
 	}
 }
 
 func UnbindSimplex(first int, width int, uArg *float64, uLen int, xArg *float64) {
 	for lane := first; lane < width; lane++ {
-		v0 := 8 * width
-		v1 := uLen
-		v2 := v1 * v0
+		v0 := uLen
+		v1 := v0 * (8 * width)
+		v2 := v0 * (8 * width)
 		v3 := 8 * lane
 		v4 := 8 * lane
-		for v5 := 0; v5 < v1; v5++ {
-			v6 := v5 * v0
-			v7 := *at(xArg, v3+v6)
-			v8 := *at(xArg, v3+v2)
-			v9 := float64(v7 / v8)
-			v10 := toBits(v9)
-			v11 := v10 + uint64(0x95f619980c433)
-			v12 := v11 >> 52
-			v13 := v12 | uint64(0x4330000000000000)
-			v14 := fromBits(v13)
-			v15 := v14 - float64(4.503599627370496e+15)
-			v16 := v15 - float64(1023)
-			v17 := v11 & uint64(0xfffffffffffff)
-			v18 := v17 + uint64(0x3fe6a09e667f3bcd)
-			v19 := fromBits(v18)
-			v20 := v19 - float64(1)
-			v21 := v9 >= float64(2.2250738585072014e-308)
-			v22 := v9 <= float64(1.7976931348623157e+308)
-			v23 := both(v21, v22)
-			v24 := v23 != true
-			v25 := v16
-			v26 := v20
-			if v24 {
-				v27 := v9 < float64(2.2250738585072014e-308)
-				v28 := float64(v9 * float64(1.8014398509481984e+16))
-				v29 := pick(v27, v28, v9)
-				v30 := toBits(v29)
-				v31 := v30 + uint64(0x95f619980c433)
-				v32 := v31 >> 52
-				v33 := v32 | uint64(0x4330000000000000)
-				v34 := fromBits(v33)
-				v35 := v34 - float64(4.503599627370496e+15)
-				v36 := v35 - float64(1023)
-				v37 := v31 & uint64(0xfffffffffffff)
-				v38 := v37 + uint64(0x3fe6a09e667f3bcd)
-				v39 := fromBits(v38)
-				v40 := v39 - float64(1)
-				v25 = v36
-				v26 = v40
-				v41 := v25 - float64(54)
-				v25 = pick(v27, v41, v25)
-				v42 := v9 == float64(0)
-				v43 := v9 < float64(0)
-				v44 := v9 <= float64(1.7976931348623157e+308)
-				v45 := pick(v44, v25, v9)
-				v46 := pick(v43, fromBits(0x7ff8000000000001), v45)
-				v25 = pick(v42, fromBits(0xfff0000000000000), v46)
+		for v5 := 0; v5 < v2; v5 += (8 * width) {
+			v6 := *at(xArg, v3+v5)
+			v7 := *at(xArg, v3+v1)
+			v8 := float64(v6 / v7)
+			v9 := toBits(v8)
+			v10 := v9 + uint64(0x95f619980c433)
+			v11 := v10 >> 52
+			v12 := v11 | uint64(0x4330000000000000)
+			v13 := fromBits(v12)
+			v14 := v13 - float64(4.503599627370496e+15)
+			v15 := v14 - float64(1023)
+			v16 := v10 & uint64(0xfffffffffffff)
+			v17 := v16 + uint64(0x3fe6a09e667f3bcd)
+			v18 := fromBits(v17)
+			v19 := v18 - float64(1)
+			v20 := v8 >= float64(2.2250738585072014e-308)
+			v21 := v8 <= float64(1.7976931348623157e+308)
+			v22 := both(v20, v21)
+			v23 := v22 != true
+			v24 := v15
+			v25 := v19
+			if v23 {
+				v26 := v8 < float64(2.2250738585072014e-308)
+				v27 := float64(v8 * float64(1.8014398509481984e+16))
+				v28 := pick(v26, v27, v8)
+				v29 := toBits(v28)
+				v30 := v29 + uint64(0x95f619980c433)
+				v31 := v30 >> 52
+				v32 := v31 | uint64(0x4330000000000000)
+				v33 := fromBits(v32)
+				v34 := v33 - float64(4.503599627370496e+15)
+				v35 := v34 - float64(1023)
+				v36 := v30 & uint64(0xfffffffffffff)
+				v37 := v36 + uint64(0x3fe6a09e667f3bcd)
+				v38 := fromBits(v37)
+				v39 := v38 - float64(1)
+				v24 = v35
+				v25 = v39
+				v40 := v24 - float64(54)
+				v24 = pick(v26, v40, v24)
+				v41 := v8 == float64(0)
+				v42 := v8 < float64(0)
+				v43 := v8 <= float64(1.7976931348623157e+308)
+				v44 := pick(v43, v24, v8)
+				v45 := pick(v42, fromBits(0x7ff8000000000001), v44)
+				v24 = pick(v41, fromBits(0xfff0000000000000), v45)
 			}
-			v47 := float64(2) + v26
-			v48 := float64(v26 / v47)
-			v49 := float64(v48 * v48)
-			v50 := fma(float64(0.14617807153417325), v49, float64(0.15331611722055008))
-			v51 := fma(v50, v49, float64(0.1818289243253687))
-			v52 := fma(v51, v49, float64(0.22222211089379496))
-			v53 := fma(v52, v49, float64(0.28571428626253836))
-			v54 := fma(v53, v49, float64(0.3999999999989889))
-			v55 := fma(v54, v49, float64(0.666666666666667))
-			v56 := fma(-v49, v55, v26)
-			v57 := float64(v25 * float64(1.9082149292705877e-10))
-			v58 := fma(-v48, v56, v57)
-			v59 := v26 + v58
-			v60 := fma(v25, float64(0.6931471803691238), v59)
-			*at(uArg, v4+v6) = v60
+			v46 := float64(2) + v25
+			v47 := float64(v25 / v46)
+			v48 := float64(v47 * v47)
+			v49 := fma(float64(0.14617807153417325), v48, float64(0.15331611722055008))
+			v50 := fma(v49, v48, float64(0.1818289243253687))
+			v51 := fma(v50, v48, float64(0.22222211089379496))
+			v52 := fma(v51, v48, float64(0.28571428626253836))
+			v53 := fma(v52, v48, float64(0.3999999999989889))
+			v54 := fma(v53, v48, float64(0.666666666666667))
+			v55 := fma(-v48, v54, v25)
+			v56 := float64(v24 * float64(1.9082149292705877e-10))
+			v57 := fma(-v47, v55, v56)
+			v58 := v25 + v57
+			v59 := fma(v24, float64(0.6931471803691238), v58)
+			*at(uArg, v4+v5) = v59
 		}
 	}
 }
@@ -484,15 +480,14 @@ func CompleteSimplex(first int, width int, xArg *float64, xLen int) {
 		v0 := float64(1)
 		v1 := xLen
 		v2 := v1 - 1
-		v3 := 8 * width
+		v3 := v2 * (8 * width)
 		v4 := 8 * lane
-		for v5 := 0; v5 < v2; v5++ {
-			v6 := v5 * v3
-			v7 := *at(xArg, v4+v6)
-			v0 = v0 - v7
+		for v5 := 0; v5 < v3; v5 += (8 * width) {
+			v6 := *at(xArg, v4+v5)
+			v0 = v0 - v6
 		}
-		v8 := v2 * v3
-		*at(xArg, v4+v8) = v0
+		v7 := v2 * (8 * width)
+		*at(xArg, v4+v7) = v0
 	}
 }
 
@@ -501,26 +496,25 @@ func Confine(first int, width int, logJacobianArg *float64, xArg *float64, xLen 
 		v0 := true
 		v1 := lowerArg
 		v2 := v1
-		v3 := 8 * width
-		v4 := xLen
+		v3 := xLen
+		v4 := v3 * (8 * width)
 		v5 := 8 * lane
 		v6 := upperArg
 		v7 := orderedArg
-		for v8 := 0; v8 < v4; v8++ {
-			v9 := v8 * v3
-			v10 := *at(xArg, v5+v9)
-			v11 := v10 > v2
-			v12 := both(v0, v11)
-			v13 := v10 < v6
-			v0 = both(v12, v13)
+		for v8 := 0; v8 < v4; v8 += (8 * width) {
+			v9 := *at(xArg, v5+v8)
+			v10 := v9 > v2
+			v11 := both(v0, v10)
+			v12 := v9 < v6
+			v0 = both(v11, v12)
 			if v7 > 0 {
-				v2 = v10
+				v2 = v9
 			}
 		}
-		v14 := 8 * lane
-		v15 := *at(logJacobianArg, v14+0)
-		v16 := pick(v0, v15, fromBits(0xfff0000000000000))
-		*at(logJacobianArg, v14+0) = v16
+		v13 := 8 * lane
+		v14 := *at(logJacobianArg, v13+0)
+		v15 := pick(v0, v14, fromBits(0xfff0000000000000))
+		*at(logJacobianArg, v13+0) = v15
 	}
 }
 
@@ -529,15 +523,14 @@ func Withhold(first int, width int, xArg *float64, xLen int, logJacobianArg *flo
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := v1 == fromBits(0xfff0000000000000)
-		v3 := 8 * width
-		v4 := xLen
-		v5 := 8 * lane
+		v3 := xLen
+		v4 := 8 * lane
 		if v2 {
-			for v6 := 0; v6 < v4; v6++ {
-				v7 := v6 * v3
-				v8 := *at(xArg, v5+v7)
-				v9 := pick(v2, fromBits(0x7ff8000000000001), v8)
-				*at(xArg, v5+v7) = v9
+			v5 := v3 * (8 * width)
+			for v6 := 0; v6 < v5; v6 += (8 * width) {
+				v7 := *at(xArg, v4+v6)
+				v8 := pick(v2, fromBits(0x7ff8000000000001), v7)
+				*at(xArg, v4+v6) = v8
 			}
 		}
 	}

@@ -53,46 +53,44 @@ func Accept(first int, width int, xArg *float64, xLen int, atXArg *float64, acce
 		v9 := pick(v4, v6, v8)
 		v10 := pick(v4, float64(1), float64(0))
 		v11 := float64(0)
-		v12 := 8 * width
-		v13 := xLen
+		v12 := xLen
+		v13 := v12 * (8 * width)
 		v14 := 8 * lane
 		v15 := 8 * lane
-		for v16 := 0; v16 < v13; v16++ {
-			v17 := v16 * v12
-			v18 := *at(xArg, v14+v17)
-			v19 := *at(yArg, v15+v17)
-			v20 := pick(v4, v19, v18)
-			v21 := v20 - v18
-			v22 := v20 - v18
-			v11 = fma(v21, v22, v11)
-			*at(xArg, v14+v17) = v20
+		for v16 := 0; v16 < v13; v16 += (8 * width) {
+			v17 := *at(xArg, v14+v16)
+			v18 := *at(yArg, v15+v16)
+			v19 := pick(v4, v18, v17)
+			v20 := v19 - v17
+			v21 := v19 - v17
+			v11 = fma(v20, v21, v11)
+			*at(xArg, v14+v16) = v19
 		}
 		*at(atXArg, v7+0) = v9
+		v22 := 8 * lane
+		*at(acceptedArg, v22+0) = v10
 		v23 := 8 * lane
-		*at(acceptedArg, v23+0) = v10
-		v24 := 8 * lane
-		*at(jumpArg, v24+0) = v11
+		*at(jumpArg, v23+0) = v11
 	}
 }
 
 func Follow(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
 	for lane := first; lane < width; lane++ {
 		v0 := float64(0)
-		v1 := 8 * width
-		v2 := xLen
+		v1 := xLen
+		v2 := v1 * (8 * width)
 		v3 := 8 * lane
 		v4 := 8 * lane
-		for v5 := 0; v5 < v2; v5++ {
-			v6 := v5 * v1
-			v7 := *at(xArg, v3+v6)
-			v8 := *at(yArg, v4+v6)
-			v9 := pick(true, v8, v7)
-			v10 := v9 - v7
-			v11 := v9 - v7
-			v0 = fma(v10, v11, v0)
-			*at(xArg, v3+v6) = v9
+		for v5 := 0; v5 < v2; v5 += (8 * width) {
+			v6 := *at(xArg, v3+v5)
+			v7 := *at(yArg, v4+v5)
+			v8 := pick(true, v7, v6)
+			v9 := v8 - v6
+			v10 := v8 - v6
+			v0 = fma(v9, v10, v0)
+			*at(xArg, v3+v5) = v8
 		}
-		v12 := 8 * lane
-		*at(jumpArg, v12+0) = v0
+		v11 := 8 * lane
+		*at(jumpArg, v11+0) = v0
 	}
 }

@@ -7,60 +7,59 @@ func Factor(first int, width int, normalArg *float64, covarianceArg *float64, dA
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
-		v3 := 8 * width
-		v4 := 2 + v0
-		v5 := v4 * v3
-		v6 := 8 * lane
-		v7 := v6 + v5
-		v8 := v2 * v3
-		v9 := v6 + v8
-		v10 := 8 * lane
-		for v11 := 0; v11 < v0; v11++ {
-			v12 := v11 - 1
-			v13 := v11 * v12
-			v14 := v13 >> 1
-			v15 := v14 * v3
-			v16 := v9 + v15
-			v17 := v11 * v0
-			for v18 := 0; v18 < v11; v18++ {
-				v19 := v17 + v18
-				v20 := v19 * v3
-				v21 := *at(covarianceArg, v10+v20)
-				v22 := v18 - 1
-				v23 := v18 * v22
-				v24 := v23 >> 1
-				v25 := v24 * v3
-				v26 := v9 + v25
-				for v27 := 0; v27 < v18; v27++ {
-					v28 := v27 * v3
-					v29 := *at(normalArg, v26+v28)
-					v30 := *at(normalArg, v16+v28)
-					v21 = fma(-v30, v29, v21)
+		v3 := 2 + v0
+		v4 := v3 * (8 * width)
+		v5 := 8 * lane
+		v6 := v5 + v4
+		v7 := v2 * (8 * width)
+		v8 := v5 + v7
+		v9 := 8 * lane
+		for v10 := 0; v10 < v0; v10 += 1 {
+			v11 := v10 - 1
+			v12 := v10 * v11
+			v13 := v12 >> 1
+			v14 := v13 * (8 * width)
+			v15 := v8 + v14
+			v16 := v10 * v0
+			for v17 := 0; v17 < v10; v17 += 1 {
+				v18 := v16 + v17
+				v19 := v18 * (8 * width)
+				v20 := *at(covarianceArg, v9+v19)
+				v21 := v17 - 1
+				v22 := v17 * v21
+				v23 := v22 >> 1
+				v24 := v23 * (8 * width)
+				v25 := v8 + v24
+				v26 := v17 * (8 * width)
+				for v27 := 0; v27 < v26; v27 += (8 * width) {
+					v28 := *at(normalArg, v25+v27)
+					v29 := *at(normalArg, v15+v27)
+					v20 = fma(-v29, v28, v20)
 				}
-				v31 := v18 * v3
-				*at(normalArg, v16+v31) = v21
+				v30 := v17 * (8 * width)
+				*at(normalArg, v15+v30) = v20
 			}
-			v32 := v17 + v11
-			v33 := v32 * v3
-			v34 := *at(covarianceArg, v10+v33)
-			for v35 := 0; v35 < v11; v35++ {
-				v36 := v35 * v3
-				v37 := *at(normalArg, v16+v36)
-				v38 := *at(normalArg, v7+v36)
-				v39 := float64(v37 * v38)
-				*at(normalArg, v16+v36) = v39
-				v40 := *at(normalArg, v16+v36)
-				v34 = fma(-v37, v40, v34)
+			v31 := v16 + v10
+			v32 := v31 * (8 * width)
+			v33 := *at(covarianceArg, v9+v32)
+			v34 := v10 * (8 * width)
+			for v35 := 0; v35 < v34; v35 += (8 * width) {
+				v36 := *at(normalArg, v15+v35)
+				v37 := *at(normalArg, v6+v35)
+				v38 := float64(v36 * v37)
+				*at(normalArg, v15+v35) = v38
+				v39 := *at(normalArg, v15+v35)
+				v33 = fma(-v36, v39, v33)
 			}
-			v41 := *at(covarianceArg, v10+v33)
-			v42 := float64(float64(8.881784197001252e-16) * v41)
-			v43 := v34 > v42
-			v44 := float64(float64(1) / v34)
-			v45 := pick(v43, v44, fromBits(0x7ff8000000000001))
-			v46 := v11 * v3
-			*at(normalArg, v7+v46) = v45
+			v40 := *at(covarianceArg, v9+v32)
+			v41 := float64(float64(8.881784197001252e-16) * v40)
+			v42 := v33 > v41
+			v43 := float64(float64(1) / v33)
+			v44 := pick(v42, v43, fromBits(0x7ff8000000000001))
+			v45 := v10 * (8 * width)
+			*at(normalArg, v6+v45) = v44
 		}
-		*at(normalArg, v6+v3) = float64(1)
+		*at(normalArg, v5+(8*width)) = float64(1)
 	}
 }
 
@@ -69,53 +68,52 @@ func Unfactor(first int, width int, covarianceArg *float64, normalArg *float64, 
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
-		v3 := 8 * width
-		v4 := 2 + v0
-		v5 := v4 * v3
-		v6 := 8 * lane
-		v7 := v6 + v5
-		v8 := v2 * v3
-		v9 := v6 + v8
-		v10 := 8 * lane
-		for v11 := 0; v11 < v0; v11++ {
-			v12 := v11 - 1
-			v13 := v11 * v12
-			v14 := v13 >> 1
-			v15 := v14 * v3
-			v16 := v9 + v15
-			v17 := v11 + 1
-			v18 := v11 * v0
-			for v19 := 0; v19 < v17; v19++ {
-				v20 := v19 * v3
-				v21 := *at(normalArg, v7+v20)
-				v22 := float64(float64(1) / v21)
-				if v19 < v11 {
-					v23 := *at(normalArg, v16+v20)
-					v22 = float64(v22 * v23)
+		v3 := 2 + v0
+		v4 := v3 * (8 * width)
+		v5 := 8 * lane
+		v6 := v5 + v4
+		v7 := v2 * (8 * width)
+		v8 := v5 + v7
+		v9 := 8 * lane
+		for v10 := 0; v10 < v0; v10 += 1 {
+			v11 := v10 - 1
+			v12 := v10 * v11
+			v13 := v12 >> 1
+			v14 := v13 * (8 * width)
+			v15 := v8 + v14
+			v16 := v10 + 1
+			v17 := v10 * v0
+			for v18 := 0; v18 < v16; v18 += 1 {
+				v19 := v18 * (8 * width)
+				v20 := *at(normalArg, v6+v19)
+				v21 := float64(float64(1) / v20)
+				if v18 < v10 {
+					v22 := *at(normalArg, v15+v19)
+					v21 = float64(v21 * v22)
 				}
-				v24 := v22
-				v25 := v19 - 1
-				v26 := v19 * v25
-				v27 := v26 >> 1
-				v28 := v27 * v3
-				v29 := v9 + v28
-				for v30 := 0; v30 < v19; v30++ {
-					v31 := v30 * v3
-					v32 := *at(normalArg, v29+v31)
-					v33 := *at(normalArg, v16+v31)
-					v34 := *at(normalArg, v7+v31)
-					v35 := float64(v33 / v34)
-					v24 = fma(v35, v32, v24)
+				v23 := v21
+				v24 := v18 - 1
+				v25 := v18 * v24
+				v26 := v25 >> 1
+				v27 := v26 * (8 * width)
+				v28 := v8 + v27
+				v29 := v18 * (8 * width)
+				for v30 := 0; v30 < v29; v30 += (8 * width) {
+					v31 := *at(normalArg, v28+v30)
+					v32 := *at(normalArg, v15+v30)
+					v33 := *at(normalArg, v6+v30)
+					v34 := float64(v32 / v33)
+					v23 = fma(v34, v31, v23)
 				}
-				v36 := *at(normalArg, v6+v3)
-				v37 := float64(v24 / v36)
-				v38 := v18 + v19
-				v39 := v38 * v3
-				*at(covarianceArg, v10+v39) = v37
-				v40 := v19 * v0
-				v41 := v40 + v11
-				v42 := v41 * v3
-				*at(covarianceArg, v10+v42) = v37
+				v35 := *at(normalArg, v5+(8*width))
+				v36 := float64(v23 / v35)
+				v37 := v17 + v18
+				v38 := v37 * (8 * width)
+				*at(covarianceArg, v9+v38) = v36
+				v39 := v18 * v0
+				v40 := v39 + v10
+				v41 := v40 * (8 * width)
+				*at(covarianceArg, v9+v41) = v36
 			}
 		}
 	}
@@ -130,67 +128,66 @@ func Heights(first int, width int, dstArg *float64, dstLen int, normalsArg *floa
 		v4 := v0 * v3
 		v5 := v4 >> 1
 		v6 := v2 + v5
-		v7 := 8 * width
-		v8 := 2 + v0
-		v9 := v8 * v7
-		v10 := 1023 * v0
-		v11 := float64(v10)
-		v12 := dstLen
+		v7 := 2 + v0
+		v8 := v7 * (8 * width)
+		v9 := 1023 * v0
+		v10 := float64(v9)
+		v11 := dstLen
+		v12 := 8 * lane
 		v13 := 8 * lane
-		v14 := 8 * lane
-		for v15 := 0; v15 < v12; v15++ {
-			v16 := v15 * v6
-			v17 := v16 * v7
-			v18 := v13 + v17
-			v19 := v18 + v9
-			v20 := uint64(0x0)
-			v21 := float64(1)
-			for v22 := 0; v22 < v0; v22++ {
-				v23 := v22 * v7
-				v24 := *at(normalsArg, v19+v23)
-				v25 := *at(normalsArg, v18+v7)
-				v26 := float64(v24 * v25)
-				v27 := float64(v21 * v26)
-				v28 := toBits(v27)
-				v29 := v28 >> 52
-				v20 = v20 + v29
-				v30 := v28 & uint64(0xfffffffffffff)
-				v31 := v30 | uint64(0x3ff0000000000000)
-				v21 = fromBits(v31)
+		for v14 := 0; v14 < v11; v14 += 1 {
+			v15 := v14 * v6
+			v16 := v15 * (8 * width)
+			v17 := v12 + v16
+			v18 := v17 + v8
+			v19 := uint64(0x0)
+			v20 := float64(1)
+			v21 := v0 * (8 * width)
+			for v22 := 0; v22 < v21; v22 += (8 * width) {
+				v23 := *at(normalsArg, v18+v22)
+				v24 := *at(normalsArg, v17+(8*width))
+				v25 := float64(v23 * v24)
+				v26 := float64(v20 * v25)
+				v27 := toBits(v26)
+				v28 := v27 >> 52
+				v19 = v19 + v28
+				v29 := v27 & uint64(0xfffffffffffff)
+				v30 := v29 | uint64(0x3ff0000000000000)
+				v20 = fromBits(v30)
 			}
-			v32 := toBits(v21)
-			v33 := v32 + uint64(0x95f619980c433)
-			v34 := v33 >> 52
-			v35 := v34 | uint64(0x4330000000000000)
-			v36 := fromBits(v35)
-			v37 := v36 - float64(4.503599627370496e+15)
-			v38 := v37 - float64(1023)
-			v39 := v33 & uint64(0xfffffffffffff)
-			v40 := v39 + uint64(0x3fe6a09e667f3bcd)
-			v41 := fromBits(v40)
-			v42 := v41 - float64(1)
-			v43 := v20 | uint64(0x4330000000000000)
-			v44 := fromBits(v43)
-			v45 := v44 - float64(4.503599627370496e+15)
-			v46 := v45 - v11
-			v47 := v38 + v46
-			v48 := float64(2) + v42
-			v49 := float64(v42 / v48)
-			v50 := float64(v49 * v49)
-			v51 := fma(float64(0.14617807153417325), v50, float64(0.15331611722055008))
-			v52 := fma(v51, v50, float64(0.1818289243253687))
-			v53 := fma(v52, v50, float64(0.22222211089379496))
-			v54 := fma(v53, v50, float64(0.28571428626253836))
-			v55 := fma(v54, v50, float64(0.3999999999989889))
-			v56 := fma(v55, v50, float64(0.666666666666667))
-			v57 := fma(-v50, v56, v42)
-			v58 := float64(v47 * float64(1.9082149292705877e-10))
-			v59 := fma(-v49, v57, v58)
-			v60 := v42 + v59
-			v61 := fma(v47, float64(0.6931471803691238), v60)
-			v62 := float64(float64(0.5) * v61)
-			v63 := v15 * v7
-			*at(dstArg, v14+v63) = v62
+			v31 := toBits(v20)
+			v32 := v31 + uint64(0x95f619980c433)
+			v33 := v32 >> 52
+			v34 := v33 | uint64(0x4330000000000000)
+			v35 := fromBits(v34)
+			v36 := v35 - float64(4.503599627370496e+15)
+			v37 := v36 - float64(1023)
+			v38 := v32 & uint64(0xfffffffffffff)
+			v39 := v38 + uint64(0x3fe6a09e667f3bcd)
+			v40 := fromBits(v39)
+			v41 := v40 - float64(1)
+			v42 := v19 | uint64(0x4330000000000000)
+			v43 := fromBits(v42)
+			v44 := v43 - float64(4.503599627370496e+15)
+			v45 := v44 - v10
+			v46 := v37 + v45
+			v47 := float64(2) + v41
+			v48 := float64(v41 / v47)
+			v49 := float64(v48 * v48)
+			v50 := fma(float64(0.14617807153417325), v49, float64(0.15331611722055008))
+			v51 := fma(v50, v49, float64(0.1818289243253687))
+			v52 := fma(v51, v49, float64(0.22222211089379496))
+			v53 := fma(v52, v49, float64(0.28571428626253836))
+			v54 := fma(v53, v49, float64(0.3999999999989889))
+			v55 := fma(v54, v49, float64(0.666666666666667))
+			v56 := fma(-v49, v55, v41)
+			v57 := float64(v46 * float64(1.9082149292705877e-10))
+			v58 := fma(-v48, v56, v57)
+			v59 := v41 + v58
+			v60 := fma(v46, float64(0.6931471803691238), v59)
+			v61 := float64(float64(0.5) * v60)
+			v62 := v14 * (8 * width)
+			*at(dstArg, v13+v62) = v61
 		}
 	}
 }
@@ -204,67 +201,66 @@ func Walk(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *fl
 		v4 := v0 * v3
 		v5 := v4 >> 1
 		v6 := v2 + v5
-		v7 := 8 * width
-		v8 := 2 + v0
-		v9 := v8 * v7
-		v10 := v2 * v7
-		v11 := countArg
+		v7 := 2 + v0
+		v8 := v7 * (8 * width)
+		v9 := v2 * (8 * width)
+		v10 := countArg
+		v11 := 8 * lane
 		v12 := 8 * lane
-		v13 := 8 * lane
-		v14 := *at(choiceArg, v13+0)
-		v15 := 8 * lane
-		for v16 := 0; v16 < v11; v16++ {
-			v17 := v16 * v6
-			v18 := v17 * v7
-			v19 := v12 + v18
-			v20 := float64(v16)
-			v21 := v14 == v20
-			v22 := v19 + v9
-			if v21 {
-				v23 := *at(normalsArg, v19+v7)
-				for v24 := 0; v24 < v0; v24++ {
-					v25 := v24 * v7
-					v26 := *at(normalsArg, v22+v25)
-					v27 := float64(v26 * v23)
-					*at(yArg, v15+v25) = v27
+		v13 := *at(choiceArg, v12+0)
+		v14 := 8 * lane
+		for v15 := 0; v15 < v10; v15 += 1 {
+			v16 := v15 * v6
+			v17 := v16 * (8 * width)
+			v18 := v11 + v17
+			v19 := float64(v15)
+			v20 := v13 == v19
+			v21 := v18 + v8
+			if v20 {
+				v22 := *at(normalsArg, v18+(8*width))
+				v23 := v0 * (8 * width)
+				for v24 := 0; v24 < v23; v24 += (8 * width) {
+					v25 := *at(normalsArg, v21+v24)
+					v26 := float64(v25 * v22)
+					*at(yArg, v14+v24) = v26
 				}
 			}
 		}
-		v28 := zLen
+		v27 := zLen
+		v28 := v27 * (8 * width)
 		v29 := 8 * lane
-		for v30 := 0; v30 < v28; v30++ {
-			v31 := v30 * v7
-			v32 := *at(zArg, v29+v31)
-			v33 := *at(yArg, v15+v31)
-			v34 := sqrt(v33)
-			v35 := float64(v32 / v34)
-			*at(zArg, v29+v31) = v35
+		for v30 := 0; v30 < v28; v30 += (8 * width) {
+			v31 := *at(zArg, v29+v30)
+			v32 := *at(yArg, v14+v30)
+			v33 := sqrt(v32)
+			v34 := float64(v31 / v33)
+			*at(zArg, v29+v30) = v34
 		}
-		v36 := 8 * lane
-		for v37 := 0; v37 < v11; v37++ {
-			v38 := float64(v37)
-			v39 := v14 == v38
-			v40 := v37 * v6
-			v41 := v40 * v7
-			v42 := v12 + v41
-			v43 := v42 + v10
-			if v39 {
-				v44 := 0
-				for v45 := 0; v45 < v0; v45++ {
-					v46 := v45 * v7
-					v47 := *at(zArg, v29+v46)
-					v48 := v44 * v7
-					v49 := v43 + v48
-					for v50 := 0; v50 < v45; v50++ {
-						v51 := v50 * v7
-						v52 := *at(normalsArg, v49+v51)
-						v53 := *at(zArg, v29+v51)
-						v47 = fma(v52, v53, v47)
+		v35 := 8 * lane
+		for v36 := 0; v36 < v10; v36 += 1 {
+			v37 := float64(v36)
+			v38 := v13 == v37
+			v39 := v36 * v6
+			v40 := v39 * (8 * width)
+			v41 := v11 + v40
+			v42 := v41 + v9
+			if v38 {
+				v43 := 0
+				for v44 := 0; v44 < v0; v44 += 1 {
+					v45 := v44 * (8 * width)
+					v46 := *at(zArg, v29+v45)
+					v47 := v43 * (8 * width)
+					v48 := v42 + v47
+					v49 := v44 * (8 * width)
+					for v50 := 0; v50 < v49; v50 += (8 * width) {
+						v51 := *at(normalsArg, v48+v50)
+						v52 := *at(zArg, v29+v50)
+						v46 = fma(v51, v52, v46)
 					}
-					v54 := *at(xArg, v36+v46)
-					v55 := v54 + v47
-					*at(yArg, v15+v46) = v55
-					v44 = v44 + v45
+					v53 := *at(xArg, v35+v45)
+					v54 := v53 + v46
+					*at(yArg, v14+v45) = v54
+					v43 = v43 + v44
 				}
 			}
 		}

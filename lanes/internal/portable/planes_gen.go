@@ -7,38 +7,37 @@ func Side(first int, width int, regionArg *float64, xArg *float64, xLen int, pla
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
-		v3 := 8 * width
-		v4 := regionsArg
+		v3 := regionsArg
+		v4 := 8 * lane
 		v5 := 8 * lane
-		v6 := 8 * lane
-		for v7 := 1; v7 < v4; v7++ {
-			v8 := v7 - 1
-			v9 := v7 * v8
-			v10 := v9 >> 1
-			v11 := float64(v7)
-			for v12 := 0; v12 < v7; v12++ {
-				v13 := v10 + v12
-				v14 := v13 * v1
-				v15 := v14 * v3
-				v16 := v5 + v15
-				v17 := float64(v12)
-				v18 := v2 == v17
-				v19 := v16 + v3
-				v20 := float64(0)
-				for v21 := 0; v21 < v0; v21++ {
-					v22 := v21 * v3
-					v23 := *at(xArg, v6+v22)
-					v24 := *at(planesArg, v19+v22)
-					v20 = fma(v23, v24, v20)
+		for v6 := 1; v6 < v3; v6 += 1 {
+			v7 := v6 - 1
+			v8 := v6 * v7
+			v9 := v8 >> 1
+			v10 := float64(v6)
+			for v11 := 0; v11 < v6; v11 += 1 {
+				v12 := v9 + v11
+				v13 := v12 * v1
+				v14 := v13 * (8 * width)
+				v15 := v4 + v14
+				v16 := float64(v11)
+				v17 := v2 == v16
+				v18 := v15 + (8 * width)
+				v19 := float64(0)
+				v20 := v0 * (8 * width)
+				for v21 := 0; v21 < v20; v21 += (8 * width) {
+					v22 := *at(xArg, v5+v21)
+					v23 := *at(planesArg, v18+v21)
+					v19 = fma(v22, v23, v19)
 				}
-				v25 := *at(planesArg, v16+0)
-				v26 := v20 < v25
-				v27 := both(v18, v26)
-				v2 = pick(v27, v11, v2)
+				v24 := *at(planesArg, v15+0)
+				v25 := v19 < v24
+				v26 := both(v17, v25)
+				v2 = pick(v26, v10, v2)
 			}
 		}
-		v28 := 8 * lane
-		*at(regionArg, v28+0) = v2
+		v27 := 8 * lane
+		*at(regionArg, v27+0) = v2
 	}
 }
 
@@ -47,39 +46,38 @@ func SideOfShared(first int, width int, regionArg *float64, xArg *float64, xLen 
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
-		v3 := 8 * width
-		v4 := regionsArg
-		v5 := 0
-		v6 := 8 * lane
-		for v7 := 1; v7 < v4; v7++ {
-			v8 := v7 - 1
-			v9 := v7 * v8
-			v10 := v9 >> 1
-			v11 := float64(v7)
-			for v12 := 0; v12 < v7; v12++ {
-				v13 := v10 + v12
-				v14 := v13 * v1
-				v15 := v14 * 8
-				v16 := v5 + v15
-				v17 := float64(v12)
-				v18 := v2 == v17
-				v19 := v16 + 8
-				v20 := float64(0)
-				for v21 := 0; v21 < v0; v21++ {
-					v22 := v21 * v3
-					v23 := *at(xArg, v6+v22)
-					v24 := v21 * 8
-					v25 := *at(planesArg, v19+v24)
-					v20 = fma(v23, v25, v20)
+		v3 := regionsArg
+		v4 := 0
+		v5 := 8 * lane
+		for v6 := 1; v6 < v3; v6 += 1 {
+			v7 := v6 - 1
+			v8 := v6 * v7
+			v9 := v8 >> 1
+			v10 := float64(v6)
+			for v11 := 0; v11 < v6; v11 += 1 {
+				v12 := v9 + v11
+				v13 := v12 * v1
+				v14 := v13 * 8
+				v15 := v4 + v14
+				v16 := float64(v11)
+				v17 := v2 == v16
+				v18 := v15 + 8
+				v19 := float64(0)
+				for v20 := 0; v20 < v0; v20 += 1 {
+					v21 := v20 * (8 * width)
+					v22 := *at(xArg, v5+v21)
+					v23 := v20 * 8
+					v24 := *at(planesArg, v18+v23)
+					v19 = fma(v22, v24, v19)
 				}
-				v26 := *at(planesArg, v16+0)
-				v27 := v20 < v26
-				v28 := both(v18, v27)
-				v2 = pick(v28, v11, v2)
+				v25 := *at(planesArg, v15+0)
+				v26 := v19 < v25
+				v27 := both(v17, v26)
+				v2 = pick(v27, v10, v2)
 			}
 		}
-		v29 := 8 * lane
-		*at(regionArg, v29+0) = v2
+		v28 := 8 * lane
+		*at(regionArg, v28+0) = v2
 	}
 }
 
@@ -93,49 +91,48 @@ func Bisect(first int, width int, planesArg *float64, normalsArg *float64, regio
 		v5 := v0 * v4
 		v6 := v5 >> 1
 		v7 := v3 + v6
-		v8 := 8 * width
-		v9 := 2 * v8
-		v10 := regionsArg
+		v8 := 2 * (8 * width)
+		v9 := regionsArg
+		v10 := 8 * lane
 		v11 := 8 * lane
-		v12 := 8 * lane
-		for v13 := 1; v13 < v10; v13++ {
-			v14 := v13 - 1
-			v15 := v13 * v14
-			v16 := v15 >> 1
-			v17 := v13 * v7
-			v18 := v17 * v8
-			v19 := v11 + v18
-			v20 := v19 + v9
-			for v21 := 0; v21 < v13; v21++ {
-				v22 := v16 + v21
-				v23 := v22 * v1
-				v24 := v23 * v8
-				v25 := v12 + v24
-				v26 := v21 * v7
-				v27 := v26 * v8
-				v28 := v11 + v27
-				v29 := *at(normalsArg, v28+0)
-				v30 := v29 > float64(0)
-				v31 := *at(normalsArg, v19+0)
-				v32 := v31 > float64(0)
-				v33 := float64(0)
-				v34 := v28 + v9
-				v35 := v25 + v8
-				for v36 := 0; v36 < v0; v36++ {
-					v37 := v36 * v8
-					v38 := *at(normalsArg, v34+v37)
-					v39 := *at(normalsArg, v20+v37)
-					v40 := both(v30, v32)
-					v41 := v38 - v39
-					v42 := pick(v40, v41, float64(1))
-					*at(planesArg, v35+v37) = v42
-					v43 := pick(v30, v38, v39)
-					v44 := pick(v32, v39, v38)
-					v45 := v43 + v44
-					v33 = fma(v42, v45, v33)
+		for v12 := 1; v12 < v9; v12 += 1 {
+			v13 := v12 - 1
+			v14 := v12 * v13
+			v15 := v14 >> 1
+			v16 := v12 * v7
+			v17 := v16 * (8 * width)
+			v18 := v10 + v17
+			v19 := v18 + v8
+			for v20 := 0; v20 < v12; v20 += 1 {
+				v21 := v15 + v20
+				v22 := v21 * v1
+				v23 := v22 * (8 * width)
+				v24 := v11 + v23
+				v25 := v20 * v7
+				v26 := v25 * (8 * width)
+				v27 := v10 + v26
+				v28 := *at(normalsArg, v27+0)
+				v29 := v28 > float64(0)
+				v30 := *at(normalsArg, v18+0)
+				v31 := v30 > float64(0)
+				v32 := float64(0)
+				v33 := v27 + v8
+				v34 := v24 + (8 * width)
+				v35 := v0 * (8 * width)
+				for v36 := 0; v36 < v35; v36 += (8 * width) {
+					v37 := *at(normalsArg, v33+v36)
+					v38 := *at(normalsArg, v19+v36)
+					v39 := both(v29, v31)
+					v40 := v37 - v38
+					v41 := pick(v39, v40, float64(1))
+					*at(planesArg, v34+v36) = v41
+					v42 := pick(v29, v37, v38)
+					v43 := pick(v31, v38, v37)
+					v44 := v42 + v43
+					v32 = fma(v41, v44, v32)
 				}
-				v46 := float64(float64(0.5) * v33)
-				*at(planesArg, v25+0) = v46
+				v45 := float64(float64(0.5) * v32)
+				*at(planesArg, v24+0) = v45
 			}
 		}
 	}
@@ -151,108 +148,107 @@ func Balance(first int, width int, planesArg *float64, normalsArg *float64, regi
 		v5 := v0 * v4
 		v6 := v5 >> 1
 		v7 := v3 + v6
-		v8 := 8 * width
-		v9 := 2 * v8
-		v10 := 2 + v0
-		v11 := v10 * v8
-		v12 := v3 * v8
-		v13 := regionsArg
+		v8 := 2 * (8 * width)
+		v9 := 2 + v0
+		v10 := v9 * (8 * width)
+		v11 := v3 * (8 * width)
+		v12 := regionsArg
+		v13 := 8 * lane
 		v14 := 8 * lane
-		v15 := 8 * lane
-		for v16 := 1; v16 < v13; v16++ {
-			v17 := v16 - 1
-			v18 := v16 * v17
-			v19 := v18 >> 1
-			v20 := v16 * v7
-			v21 := v20 * v8
-			v22 := v14 + v21
-			v23 := v22 + v9
-			v24 := v22 + v11
-			v25 := v22 + v12
-			for v26 := 0; v26 < v16; v26++ {
-				v27 := v19 + v26
-				v28 := v27 * v1
-				v29 := v28 * v8
-				v30 := v15 + v29
-				v31 := v26 * v7
-				v32 := v31 * v8
-				v33 := v14 + v32
-				v34 := v30 + v8
-				v35 := v33 + v11
-				v36 := v33 + v12
-				v37 := float64(0)
-				for v38 := 0; v38 < v0; v38++ {
-					v39 := v38 * v8
-					v40 := *at(planesArg, v34+v39)
-					v41 := v38 + 1
-					for v42 := v41; v42 < v0; v42++ {
-						v43 := v42 - 1
-						v44 := v42 * v43
-						v45 := v44 >> 1
-						v46 := v45 + v38
-						v47 := v46 * v8
-						v48 := *at(normalsArg, v36+v47)
-						v49 := v42 * v8
-						v50 := *at(planesArg, v34+v49)
-						v40 = fma(v48, v50, v40)
+		for v15 := 1; v15 < v12; v15 += 1 {
+			v16 := v15 - 1
+			v17 := v15 * v16
+			v18 := v17 >> 1
+			v19 := v15 * v7
+			v20 := v19 * (8 * width)
+			v21 := v13 + v20
+			v22 := v21 + v8
+			v23 := v21 + v10
+			v24 := v21 + v11
+			for v25 := 0; v25 < v15; v25 += 1 {
+				v26 := v18 + v25
+				v27 := v26 * v1
+				v28 := v27 * (8 * width)
+				v29 := v14 + v28
+				v30 := v25 * v7
+				v31 := v30 * (8 * width)
+				v32 := v13 + v31
+				v33 := v29 + (8 * width)
+				v34 := v32 + v10
+				v35 := v32 + v11
+				v36 := float64(0)
+				for v37 := 0; v37 < v0; v37 += 1 {
+					v38 := v37 * (8 * width)
+					v39 := *at(planesArg, v33+v38)
+					v40 := v37 + 1
+					for v41 := v40; v41 < v0; v41 += 1 {
+						v42 := v41 - 1
+						v43 := v41 * v42
+						v44 := v43 >> 1
+						v45 := v44 + v37
+						v46 := v45 * (8 * width)
+						v47 := *at(normalsArg, v35+v46)
+						v48 := v41 * (8 * width)
+						v49 := *at(planesArg, v33+v48)
+						v39 = fma(v47, v49, v39)
 					}
-					v51 := *at(normalsArg, v35+v39)
-					v52 := float64(v40 / v51)
-					v37 = fma(v52, v40, v37)
+					v50 := *at(normalsArg, v34+v38)
+					v51 := float64(v39 / v50)
+					v36 = fma(v51, v39, v36)
 				}
-				v53 := *at(normalsArg, v33+v8)
-				v54 := float64(v37 / v53)
-				v55 := sqrt(v54)
-				v56 := float64(0)
-				for v57 := 0; v57 < v0; v57++ {
-					v58 := v57 * v8
-					v59 := *at(planesArg, v34+v58)
-					v60 := v57 + 1
-					for v61 := v60; v61 < v0; v61++ {
-						v62 := v61 - 1
-						v63 := v61 * v62
-						v64 := v63 >> 1
-						v65 := v64 + v57
-						v66 := v65 * v8
-						v67 := *at(normalsArg, v25+v66)
-						v68 := v61 * v8
-						v69 := *at(planesArg, v34+v68)
-						v59 = fma(v67, v69, v59)
+				v52 := *at(normalsArg, v32+(8*width))
+				v53 := float64(v36 / v52)
+				v54 := sqrt(v53)
+				v55 := float64(0)
+				for v56 := 0; v56 < v0; v56 += 1 {
+					v57 := v56 * (8 * width)
+					v58 := *at(planesArg, v33+v57)
+					v59 := v56 + 1
+					for v60 := v59; v60 < v0; v60 += 1 {
+						v61 := v60 - 1
+						v62 := v60 * v61
+						v63 := v62 >> 1
+						v64 := v63 + v56
+						v65 := v64 * (8 * width)
+						v66 := *at(normalsArg, v24+v65)
+						v67 := v60 * (8 * width)
+						v68 := *at(planesArg, v33+v67)
+						v58 = fma(v66, v68, v58)
 					}
-					v70 := *at(normalsArg, v24+v58)
-					v71 := float64(v59 / v70)
-					v56 = fma(v71, v59, v56)
+					v69 := *at(normalsArg, v23+v57)
+					v70 := float64(v58 / v69)
+					v55 = fma(v70, v58, v55)
 				}
-				v72 := *at(normalsArg, v22+v8)
-				v73 := float64(v56 / v72)
-				v74 := sqrt(v73)
-				v75 := *at(normalsArg, v33+0)
-				v76 := v75 > float64(0)
-				v77 := *at(normalsArg, v22+0)
-				v78 := v77 > float64(0)
-				v79 := both(v76, v78)
-				v80 := v55 + v74
-				v81 := v80 > float64(0)
-				v82 := both(v79, v81)
-				if v82 {
-					v83 := v55 + v74
-					v84 := float64(v74 / v83)
-					v85 := float64(0)
-					for v86 := 0; v86 < v0; v86++ {
-						v87 := v86 * v8
-						v88 := *at(planesArg, v34+v87)
-						v89 := *at(planesArg, v34+v87)
-						v85 = fma(v88, v89, v85)
+				v71 := *at(normalsArg, v21+(8*width))
+				v72 := float64(v55 / v71)
+				v73 := sqrt(v72)
+				v74 := *at(normalsArg, v32+0)
+				v75 := v74 > float64(0)
+				v76 := *at(normalsArg, v21+0)
+				v77 := v76 > float64(0)
+				v78 := both(v75, v77)
+				v79 := v54 + v73
+				v80 := v79 > float64(0)
+				v81 := both(v78, v80)
+				if v81 {
+					v82 := v54 + v73
+					v83 := float64(v73 / v82)
+					v84 := float64(0)
+					v85 := v0 * (8 * width)
+					for v86 := 0; v86 < v85; v86 += (8 * width) {
+						v87 := *at(planesArg, v33+v86)
+						v88 := *at(planesArg, v33+v86)
+						v84 = fma(v87, v88, v84)
 					}
-					v90 := float64(0)
-					for v91 := 0; v91 < v0; v91++ {
-						v92 := v91 * v8
-						v93 := *at(planesArg, v34+v92)
-						v94 := *at(normalsArg, v23+v92)
-						v90 = fma(v93, v94, v90)
+					v89 := float64(0)
+					v90 := v0 * (8 * width)
+					for v91 := 0; v91 < v90; v91 += (8 * width) {
+						v92 := *at(planesArg, v33+v91)
+						v93 := *at(normalsArg, v22+v91)
+						v89 = fma(v92, v93, v89)
 					}
-					v95 := fma(v84, v85, v90)
-					*at(planesArg, v30+0) = v95
+					v94 := fma(v83, v84, v89)
+					*at(planesArg, v29+0) = v94
 				}
 			}
 		}

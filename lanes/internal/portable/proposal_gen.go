@@ -10,34 +10,33 @@ func Choose(first int, width int, choiceArg *float64, uArg *float64, hereArg *fl
 		v3 := regionsArg
 		v4 := v3 - 1
 		v5 := float64(1) - v0
-		v6 := 8 * width
+		v6 := 8 * lane
 		v7 := 8 * lane
-		v8 := 8 * lane
-		v9 := *at(hereArg, v8+0)
-		v10 := 8 * lane
-		v11 := *at(uArg, v10+0)
-		for v12 := 0; v12 < v4; v12++ {
-			v13 := v12 * v6
-			v14 := *at(lambdaArg, v7+v13)
-			for v15 := 1; v15 < v3; v15++ {
-				v16 := float64(v15)
-				v17 := v9 == v16
-				v18 := v15 * v3
-				v19 := v18 + v12
-				v20 := v19 * v6
-				v21 := *at(lambdaArg, v7+v20)
-				v14 = pick(v17, v21, v14)
+		v8 := *at(hereArg, v7+0)
+		v9 := 8 * lane
+		v10 := *at(uArg, v9+0)
+		for v11 := 0; v11 < v4; v11 += 1 {
+			v12 := v11 * (8 * width)
+			v13 := *at(lambdaArg, v6+v12)
+			for v14 := 1; v14 < v3; v14 += 1 {
+				v15 := float64(v14)
+				v16 := v8 == v15
+				v17 := v14 * v3
+				v18 := v17 + v11
+				v19 := v18 * (8 * width)
+				v20 := *at(lambdaArg, v6+v19)
+				v13 = pick(v16, v20, v13)
 			}
-			v1 = fma(v5, v14, v1)
-			v22 := v11 >= v1
-			v23 := pick(v22, float64(1), float64(0))
-			v2 = v2 + v23
+			v1 = fma(v5, v13, v1)
+			v21 := v10 >= v1
+			v22 := pick(v21, float64(1), float64(0))
+			v2 = v2 + v22
 		}
-		v24 := v11 < v0
-		v25 := float64(v3)
-		v26 := pick(v24, v25, v2)
-		v27 := 8 * lane
-		*at(choiceArg, v27+0) = v26
+		v23 := v10 < v0
+		v24 := float64(v3)
+		v25 := pick(v23, v24, v2)
+		v26 := 8 * lane
+		*at(choiceArg, v26+0) = v25
 	}
 }
 
@@ -59,284 +58,283 @@ func Hastings(first int, width int, oddsArg *float64, uArg *float64, hereArg *fl
 		v13 := v8 >= v12
 		v14 := v11
 		v15 := v13
-		v16 := 8 * width
-		v17 := regionsArg
+		v16 := regionsArg
+		v17 := 8 * lane
 		v18 := 8 * lane
-		v19 := 8 * lane
-		v20 := *at(thereArg, v19+0)
-		v21 := 8 * lane
-		v22 := *at(hereArg, v21+0)
-		for v23 := 0; v23 < v17; v23++ {
-			v24 := *at(oddsArg, v9+0)
-			v25 := v23 * v16
-			v26 := *at(lambdaArg, v18+v25)
-			for v27 := 1; v27 < v17; v27++ {
-				v28 := float64(v27)
-				v29 := v20 == v28
-				v30 := v27 * v17
-				v31 := v30 + v23
-				v32 := v31 * v16
-				v33 := *at(lambdaArg, v18+v32)
-				v26 = pick(v29, v33, v26)
+		v19 := *at(thereArg, v18+0)
+		v20 := 8 * lane
+		v21 := *at(hereArg, v20+0)
+		for v22 := 0; v22 < v16; v22 += 1 {
+			v23 := *at(oddsArg, v9+0)
+			v24 := v22 * (8 * width)
+			v25 := *at(lambdaArg, v17+v24)
+			for v26 := 1; v26 < v16; v26 += 1 {
+				v27 := float64(v26)
+				v28 := v19 == v27
+				v29 := v26 * v16
+				v30 := v29 + v22
+				v31 := v30 * (8 * width)
+				v32 := *at(lambdaArg, v17+v31)
+				v25 = pick(v28, v32, v25)
 			}
-			v34 := float64(v24 * v26)
-			v35 := *at(lambdaArg, v18+v25)
-			for v36 := 1; v36 < v17; v36++ {
-				v37 := float64(v36)
-				v38 := v22 == v37
-				v39 := v36 * v17
-				v40 := v39 + v23
-				v41 := v40 * v16
-				v42 := *at(lambdaArg, v18+v41)
-				v35 = pick(v38, v42, v35)
+			v33 := float64(v23 * v25)
+			v34 := *at(lambdaArg, v17+v24)
+			for v35 := 1; v35 < v16; v35 += 1 {
+				v36 := float64(v35)
+				v37 := v21 == v36
+				v38 := v35 * v16
+				v39 := v38 + v22
+				v40 := v39 * (8 * width)
+				v41 := *at(lambdaArg, v17+v40)
+				v34 = pick(v37, v41, v34)
 			}
-			v43 := float64(v8 * v35)
-			v44 := v34 - v43
-			v45 := v44 > float64(0)
-			v46 := either(v14, v45)
-			v47 := v44 < float64(0)
-			v48 := either(v15, v47)
-			v14 = v46
-			v15 = v48
+			v42 := float64(v8 * v34)
+			v43 := v33 - v42
+			v44 := v43 > float64(0)
+			v45 := either(v14, v44)
+			v46 := v43 < float64(0)
+			v47 := either(v15, v46)
+			v14 = v45
+			v15 = v47
 		}
-		v49 := both(v14, v15)
-		v50 := v17 * v6
-		v51 := v50 * v16
-		v52 := 8 * lane
-		v53 := v52 + v51
-		v54 := yLen
-		v55 := 2 + v54
-		v56 := v55 * v16
-		v57 := v53 + v56
-		v58 := 2 * v54
-		v59 := 2 + v58
-		v60 := v59 * v16
-		v61 := v53 + v60
-		v62 := 2 + v0
-		v63 := v62 * v16
-		v64 := v53 + v63
-		v65 := 1023 * v0
-		v66 := float64(v65)
-		v67 := betaArg
-		v68 := float64(1) - v67
+		v48 := both(v14, v15)
+		v49 := v16 * v6
+		v50 := v49 * (8 * width)
+		v51 := 8 * lane
+		v52 := v51 + v50
+		v53 := yLen
+		v54 := 2 + v53
+		v55 := v54 * (8 * width)
+		v56 := v52 + v55
+		v57 := 2 * v53
+		v58 := 2 + v57
+		v59 := v58 * (8 * width)
+		v60 := v52 + v59
+		v61 := 2 + v0
+		v62 := v61 * (8 * width)
+		v63 := v52 + v62
+		v64 := 1023 * v0
+		v65 := float64(v64)
+		v66 := betaArg
+		v67 := float64(1) - v66
+		v68 := 8 * lane
 		v69 := 8 * lane
 		v70 := 8 * lane
-		v71 := 8 * lane
-		if v49 {
-			v72 := float64(0)
-			v73 := 0
-			for v74 := 0; v74 < v54; v74++ {
-				v75 := v74 * v16
-				v76 := *at(yArg, v69+v75)
-				v77 := *at(xArg, v70+v75)
-				v78 := v76 - v77
-				v79 := v73 * v16
-				v80 := v61 + v79
-				for v81 := 0; v81 < v74; v81++ {
-					v82 := v81 * v16
-					v83 := *at(normalsArg, v80+v82)
-					v84 := *at(scratchArg, v71+v82)
-					v78 = fma(-v83, v84, v78)
+		if v48 {
+			v71 := float64(0)
+			v72 := 0
+			for v73 := 0; v73 < v53; v73 += 1 {
+				v74 := v73 * (8 * width)
+				v75 := *at(yArg, v68+v74)
+				v76 := *at(xArg, v69+v74)
+				v77 := v75 - v76
+				v78 := v72 * (8 * width)
+				v79 := v60 + v78
+				v80 := v73 * (8 * width)
+				for v81 := 0; v81 < v80; v81 += (8 * width) {
+					v82 := *at(normalsArg, v79+v81)
+					v83 := *at(scratchArg, v70+v81)
+					v77 = fma(-v82, v83, v77)
 				}
-				*at(scratchArg, v71+v75) = v78
-				v85 := *at(normalsArg, v57+v75)
-				v86 := float64(v78 * v85)
-				v72 = fma(v86, v78, v72)
-				v73 = v73 + v74
+				*at(scratchArg, v70+v74) = v77
+				v84 := *at(normalsArg, v56+v74)
+				v85 := float64(v77 * v84)
+				v71 = fma(v85, v77, v71)
+				v72 = v72 + v73
 			}
-			v87 := *at(normalsArg, v53+v16)
-			v88 := float64(v72 * v87)
-			v89 := uint64(0x0)
-			v90 := float64(1)
-			for v91 := 0; v91 < v0; v91++ {
-				v92 := v91 * v16
-				v93 := *at(normalsArg, v64+v92)
-				v94 := *at(normalsArg, v53+v16)
-				v95 := float64(v93 * v94)
-				v96 := float64(v90 * v95)
-				v97 := toBits(v96)
-				v98 := v97 >> 52
-				v89 = v89 + v98
-				v99 := v97 & uint64(0xfffffffffffff)
-				v100 := v99 | uint64(0x3ff0000000000000)
-				v90 = fromBits(v100)
+			v86 := *at(normalsArg, v52+(8*width))
+			v87 := float64(v71 * v86)
+			v88 := uint64(0x0)
+			v89 := float64(1)
+			v90 := v0 * (8 * width)
+			for v91 := 0; v91 < v90; v91 += (8 * width) {
+				v92 := *at(normalsArg, v63+v91)
+				v93 := *at(normalsArg, v52+(8*width))
+				v94 := float64(v92 * v93)
+				v95 := float64(v89 * v94)
+				v96 := toBits(v95)
+				v97 := v96 >> 52
+				v88 = v88 + v97
+				v98 := v96 & uint64(0xfffffffffffff)
+				v99 := v98 | uint64(0x3ff0000000000000)
+				v89 = fromBits(v99)
 			}
-			v101 := toBits(v90)
-			v102 := v101 + uint64(0x95f619980c433)
-			v103 := v102 >> 52
-			v104 := v103 | uint64(0x4330000000000000)
-			v105 := fromBits(v104)
-			v106 := v105 - float64(4.503599627370496e+15)
-			v107 := v106 - float64(1023)
-			v108 := v102 & uint64(0xfffffffffffff)
-			v109 := v108 + uint64(0x3fe6a09e667f3bcd)
-			v110 := fromBits(v109)
-			v111 := v110 - float64(1)
-			v112 := v89 | uint64(0x4330000000000000)
-			v113 := fromBits(v112)
-			v114 := v113 - float64(4.503599627370496e+15)
-			v115 := v114 - v66
-			v116 := v107 + v115
-			v117 := float64(2) + v111
-			v118 := float64(v111 / v117)
-			v119 := float64(v118 * v118)
-			v120 := fma(float64(0.14617807153417325), v119, float64(0.15331611722055008))
-			v121 := fma(v120, v119, float64(0.1818289243253687))
-			v122 := fma(v121, v119, float64(0.22222211089379496))
-			v123 := fma(v122, v119, float64(0.28571428626253836))
-			v124 := fma(v123, v119, float64(0.3999999999989889))
-			v125 := fma(v124, v119, float64(0.666666666666667))
-			v126 := fma(-v119, v125, v111)
-			v127 := float64(v116 * float64(1.9082149292705877e-10))
-			v128 := fma(-v118, v126, v127)
-			v129 := v111 + v128
-			v130 := fma(v116, float64(0.6931471803691238), v129)
-			v131 := float64(float64(0.5) * v130)
-			v132 := fma(-float64(0.5), v88, v131)
-			v133 := v67
-			v134 := v67
-			v135 := v132
-			for v136 := 0; v136 < v17; v136++ {
-				v137 := v136 * v6
-				v138 := v137 * v16
-				v139 := v52 + v138
-				v140 := v139 + v56
-				v141 := v139 + v60
-				v142 := float64(0)
-				v143 := 0
-				for v144 := 0; v144 < v54; v144++ {
-					v145 := v144 * v16
-					v146 := *at(yArg, v69+v145)
-					v147 := *at(xArg, v70+v145)
-					v148 := v146 - v147
-					v149 := v143 * v16
-					v150 := v141 + v149
-					for v151 := 0; v151 < v144; v151++ {
-						v152 := v151 * v16
-						v153 := *at(normalsArg, v150+v152)
-						v154 := *at(scratchArg, v71+v152)
-						v148 = fma(-v153, v154, v148)
+			v100 := toBits(v89)
+			v101 := v100 + uint64(0x95f619980c433)
+			v102 := v101 >> 52
+			v103 := v102 | uint64(0x4330000000000000)
+			v104 := fromBits(v103)
+			v105 := v104 - float64(4.503599627370496e+15)
+			v106 := v105 - float64(1023)
+			v107 := v101 & uint64(0xfffffffffffff)
+			v108 := v107 + uint64(0x3fe6a09e667f3bcd)
+			v109 := fromBits(v108)
+			v110 := v109 - float64(1)
+			v111 := v88 | uint64(0x4330000000000000)
+			v112 := fromBits(v111)
+			v113 := v112 - float64(4.503599627370496e+15)
+			v114 := v113 - v65
+			v115 := v106 + v114
+			v116 := float64(2) + v110
+			v117 := float64(v110 / v116)
+			v118 := float64(v117 * v117)
+			v119 := fma(float64(0.14617807153417325), v118, float64(0.15331611722055008))
+			v120 := fma(v119, v118, float64(0.1818289243253687))
+			v121 := fma(v120, v118, float64(0.22222211089379496))
+			v122 := fma(v121, v118, float64(0.28571428626253836))
+			v123 := fma(v122, v118, float64(0.3999999999989889))
+			v124 := fma(v123, v118, float64(0.666666666666667))
+			v125 := fma(-v118, v124, v110)
+			v126 := float64(v115 * float64(1.9082149292705877e-10))
+			v127 := fma(-v117, v125, v126)
+			v128 := v110 + v127
+			v129 := fma(v115, float64(0.6931471803691238), v128)
+			v130 := float64(float64(0.5) * v129)
+			v131 := fma(-float64(0.5), v87, v130)
+			v132 := v66
+			v133 := v66
+			v134 := v131
+			for v135 := 0; v135 < v16; v135 += 1 {
+				v136 := v135 * v6
+				v137 := v136 * (8 * width)
+				v138 := v51 + v137
+				v139 := v138 + v55
+				v140 := v138 + v59
+				v141 := float64(0)
+				v142 := 0
+				for v143 := 0; v143 < v53; v143 += 1 {
+					v144 := v143 * (8 * width)
+					v145 := *at(yArg, v68+v144)
+					v146 := *at(xArg, v69+v144)
+					v147 := v145 - v146
+					v148 := v142 * (8 * width)
+					v149 := v140 + v148
+					v150 := v143 * (8 * width)
+					for v151 := 0; v151 < v150; v151 += (8 * width) {
+						v152 := *at(normalsArg, v149+v151)
+						v153 := *at(scratchArg, v70+v151)
+						v147 = fma(-v152, v153, v147)
 					}
-					*at(scratchArg, v71+v145) = v148
-					v155 := *at(normalsArg, v140+v145)
-					v156 := float64(v148 * v155)
-					v142 = fma(v156, v148, v142)
-					v143 = v143 + v144
+					*at(scratchArg, v70+v144) = v147
+					v154 := *at(normalsArg, v139+v144)
+					v155 := float64(v147 * v154)
+					v141 = fma(v155, v147, v141)
+					v142 = v142 + v143
 				}
-				v157 := *at(normalsArg, v139+v16)
-				v158 := float64(v142 * v157)
-				v159 := v139 + v63
-				v160 := uint64(0x0)
-				v161 := float64(1)
-				for v162 := 0; v162 < v0; v162++ {
-					v163 := v162 * v16
-					v164 := *at(normalsArg, v159+v163)
-					v165 := *at(normalsArg, v139+v16)
-					v166 := float64(v164 * v165)
-					v167 := float64(v161 * v166)
-					v168 := toBits(v167)
-					v169 := v168 >> 52
-					v160 = v160 + v169
-					v170 := v168 & uint64(0xfffffffffffff)
-					v171 := v170 | uint64(0x3ff0000000000000)
-					v161 = fromBits(v171)
+				v156 := *at(normalsArg, v138+(8*width))
+				v157 := float64(v141 * v156)
+				v158 := v138 + v62
+				v159 := uint64(0x0)
+				v160 := float64(1)
+				v161 := v0 * (8 * width)
+				for v162 := 0; v162 < v161; v162 += (8 * width) {
+					v163 := *at(normalsArg, v158+v162)
+					v164 := *at(normalsArg, v138+(8*width))
+					v165 := float64(v163 * v164)
+					v166 := float64(v160 * v165)
+					v167 := toBits(v166)
+					v168 := v167 >> 52
+					v159 = v159 + v168
+					v169 := v167 & uint64(0xfffffffffffff)
+					v170 := v169 | uint64(0x3ff0000000000000)
+					v160 = fromBits(v170)
 				}
-				v172 := toBits(v161)
-				v173 := v172 + uint64(0x95f619980c433)
-				v174 := v173 >> 52
-				v175 := v174 | uint64(0x4330000000000000)
-				v176 := fromBits(v175)
-				v177 := v176 - float64(4.503599627370496e+15)
-				v178 := v177 - float64(1023)
-				v179 := v173 & uint64(0xfffffffffffff)
-				v180 := v179 + uint64(0x3fe6a09e667f3bcd)
-				v181 := fromBits(v180)
-				v182 := v181 - float64(1)
-				v183 := v160 | uint64(0x4330000000000000)
-				v184 := fromBits(v183)
-				v185 := v184 - float64(4.503599627370496e+15)
-				v186 := v185 - v66
-				v187 := v178 + v186
-				v188 := float64(2) + v182
-				v189 := float64(v182 / v188)
-				v190 := float64(v189 * v189)
-				v191 := fma(float64(0.14617807153417325), v190, float64(0.15331611722055008))
-				v192 := fma(v191, v190, float64(0.1818289243253687))
-				v193 := fma(v192, v190, float64(0.22222211089379496))
-				v194 := fma(v193, v190, float64(0.28571428626253836))
-				v195 := fma(v194, v190, float64(0.3999999999989889))
-				v196 := fma(v195, v190, float64(0.666666666666667))
-				v197 := fma(-v190, v196, v182)
-				v198 := float64(v187 * float64(1.9082149292705877e-10))
-				v199 := fma(-v189, v197, v198)
-				v200 := v182 + v199
-				v201 := fma(v187, float64(0.6931471803691238), v200)
-				v202 := float64(float64(0.5) * v201)
-				v203 := fma(-float64(0.5), v158, v202)
-				v204 := v203 - v135
-				v205 := abs(v204)
-				v206 := -v205
-				v207 := v206 < float64(-708)
-				v208 := lesser(float64(710), v206)
-				v209 := greater(float64(-708), v208)
-				v210 := fma(v209, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v211 := toBits(v210)
-				v212 := v211 << 52
-				v213 := fromBits(v212)
-				v214 := pick(v207, float64(0), v213)
-				v215 := v210 - float64(6.755399441056766e+15)
-				v216 := fma(v215, float64(-0.6931471803691238), v209)
-				v217 := fma(v215, float64(-1.9082149292705877e-10), v216)
-				v218 := float64(v217 * v217)
-				v219 := fma(float64(5.524017689081949e-07), v218, float64(4.960304259190875e-05))
-				v220 := fma(v219, v218, float64(0.0027777777834427433))
-				v221 := fma(v220, v218, float64(0.08333333333324826))
-				v222 := fma(v221, v218, float64(1.0000000000000002))
-				v223 := fma(float64(5.020077099102064e-08), v218, float64(5.511453691999413e-06))
-				v224 := fma(v223, v218, float64(0.00039682539726107235))
-				v225 := fma(v224, v218, float64(0.016666666666660123))
-				v226 := fma(v225, v218, float64(0.33333333333333337))
-				v227 := fma(v226, v217, v222)
-				v228 := v217 + v217
-				v229 := fma(v227, v218, v228)
-				v230 := v229 + float64(2)
-				v231 := float64(v230 * v214)
-				v232 := v203 > v135
-				v233 := greater(v203, v135)
-				v234 := pick(v232, v231, float64(1))
-				v235 := pick(v232, float64(1), v231)
-				v236 := float64(v235 * v68)
-				v237 := v136 * v16
-				v238 := *at(lambdaArg, v18+v237)
-				for v239 := 1; v239 < v17; v239++ {
-					v240 := float64(v239)
-					v241 := v22 == v240
-					v242 := v239 * v17
-					v243 := v242 + v136
-					v244 := v243 * v16
-					v245 := *at(lambdaArg, v18+v244)
-					v238 = pick(v241, v245, v238)
+				v171 := toBits(v160)
+				v172 := v171 + uint64(0x95f619980c433)
+				v173 := v172 >> 52
+				v174 := v173 | uint64(0x4330000000000000)
+				v175 := fromBits(v174)
+				v176 := v175 - float64(4.503599627370496e+15)
+				v177 := v176 - float64(1023)
+				v178 := v172 & uint64(0xfffffffffffff)
+				v179 := v178 + uint64(0x3fe6a09e667f3bcd)
+				v180 := fromBits(v179)
+				v181 := v180 - float64(1)
+				v182 := v159 | uint64(0x4330000000000000)
+				v183 := fromBits(v182)
+				v184 := v183 - float64(4.503599627370496e+15)
+				v185 := v184 - v65
+				v186 := v177 + v185
+				v187 := float64(2) + v181
+				v188 := float64(v181 / v187)
+				v189 := float64(v188 * v188)
+				v190 := fma(float64(0.14617807153417325), v189, float64(0.15331611722055008))
+				v191 := fma(v190, v189, float64(0.1818289243253687))
+				v192 := fma(v191, v189, float64(0.22222211089379496))
+				v193 := fma(v192, v189, float64(0.28571428626253836))
+				v194 := fma(v193, v189, float64(0.3999999999989889))
+				v195 := fma(v194, v189, float64(0.666666666666667))
+				v196 := fma(-v189, v195, v181)
+				v197 := float64(v186 * float64(1.9082149292705877e-10))
+				v198 := fma(-v188, v196, v197)
+				v199 := v181 + v198
+				v200 := fma(v186, float64(0.6931471803691238), v199)
+				v201 := float64(float64(0.5) * v200)
+				v202 := fma(-float64(0.5), v157, v201)
+				v203 := v202 - v134
+				v204 := abs(v203)
+				v205 := -v204
+				v206 := v205 < float64(-708)
+				v207 := lesser(float64(710), v205)
+				v208 := greater(float64(-708), v207)
+				v209 := fma(v208, float64(1.4426950408889634), float64(6.755399441056766e+15))
+				v210 := toBits(v209)
+				v211 := v210 << 52
+				v212 := fromBits(v211)
+				v213 := pick(v206, float64(0), v212)
+				v214 := v209 - float64(6.755399441056766e+15)
+				v215 := fma(v214, float64(-0.6931471803691238), v208)
+				v216 := fma(v214, float64(-1.9082149292705877e-10), v215)
+				v217 := float64(v216 * v216)
+				v218 := fma(float64(5.524017689081949e-07), v217, float64(4.960304259190875e-05))
+				v219 := fma(v218, v217, float64(0.0027777777834427433))
+				v220 := fma(v219, v217, float64(0.08333333333324826))
+				v221 := fma(v220, v217, float64(1.0000000000000002))
+				v222 := fma(float64(5.020077099102064e-08), v217, float64(5.511453691999413e-06))
+				v223 := fma(v222, v217, float64(0.00039682539726107235))
+				v224 := fma(v223, v217, float64(0.016666666666660123))
+				v225 := fma(v224, v217, float64(0.33333333333333337))
+				v226 := fma(v225, v216, v221)
+				v227 := v216 + v216
+				v228 := fma(v226, v217, v227)
+				v229 := v228 + float64(2)
+				v230 := float64(v229 * v213)
+				v231 := v202 > v134
+				v232 := greater(v202, v134)
+				v233 := pick(v231, v230, float64(1))
+				v234 := pick(v231, float64(1), v230)
+				v235 := float64(v234 * v67)
+				v236 := v135 * (8 * width)
+				v237 := *at(lambdaArg, v17+v236)
+				for v238 := 1; v238 < v16; v238 += 1 {
+					v239 := float64(v238)
+					v240 := v21 == v239
+					v241 := v238 * v16
+					v242 := v241 + v135
+					v243 := v242 * (8 * width)
+					v244 := *at(lambdaArg, v17+v243)
+					v237 = pick(v240, v244, v237)
 				}
-				v246 := float64(v133 * v234)
-				v133 = fma(v236, v238, v246)
-				v247 := *at(lambdaArg, v18+v237)
-				for v248 := 1; v248 < v17; v248++ {
-					v249 := float64(v248)
-					v250 := v20 == v249
-					v251 := v248 * v17
-					v252 := v251 + v136
-					v253 := v252 * v16
-					v254 := *at(lambdaArg, v18+v253)
-					v247 = pick(v250, v254, v247)
+				v245 := float64(v132 * v233)
+				v132 = fma(v235, v237, v245)
+				v246 := *at(lambdaArg, v17+v236)
+				for v247 := 1; v247 < v16; v247 += 1 {
+					v248 := float64(v247)
+					v249 := v19 == v248
+					v250 := v247 * v16
+					v251 := v250 + v135
+					v252 := v251 * (8 * width)
+					v253 := *at(lambdaArg, v17+v252)
+					v246 = pick(v249, v253, v246)
 				}
-				v255 := float64(v134 * v234)
-				v134 = fma(v236, v247, v255)
-				v135 = v233
+				v254 := float64(v133 * v233)
+				v133 = fma(v235, v246, v254)
+				v134 = v232
 			}
-			v256 := *at(oddsArg, v9+0)
-			v257 := float64(v134 / v133)
-			v258 := float64(v256 * v257)
-			*at(oddsArg, v9+0) = v258
+			v255 := *at(oddsArg, v9+0)
+			v256 := float64(v133 / v132)
+			v257 := float64(v255 * v256)
+			*at(oddsArg, v9+0) = v257
 		}
 	}
 }
@@ -353,51 +351,51 @@ func Reweigh(first int, width int, lambdaArg *float64, triesArg *float64, triesL
 		v7 := fma(v6, v1, v3)
 		v8 := pick(v4, v7, float64(-1))
 		v9 := float64(1)
-		v10 := 8 * width
-		v11 := triesLen
+		v10 := triesLen
+		v11 := 8 * lane
 		v12 := 8 * lane
-		v13 := 8 * lane
-		v14 := *at(jumpArg, v13+0)
-		for v15 := 0; v15 < v11; v15++ {
-			v16 := v15 * v10
-			v17 := *at(triesArg, v12+v16)
-			v18 := float64(v15)
-			v19 := v8 == v18
-			v20 := pick(v19, float64(1), float64(0))
-			v21 := v17 + v20
-			*at(triesArg, v12+v16) = v21
-			v22 := pick(v19, v17, float64(0))
-			v9 = v9 + v22
+		v13 := *at(jumpArg, v12+0)
+		for v14 := 0; v14 < v10; v14 += 1 {
+			v15 := v14 * (8 * width)
+			v16 := *at(triesArg, v11+v15)
+			v17 := float64(v14)
+			v18 := v8 == v17
+			v19 := pick(v18, float64(1), float64(0))
+			v20 := v16 + v19
+			*at(triesArg, v11+v15) = v20
+			v21 := pick(v18, v16, float64(0))
+			v9 = v9 + v21
 		}
-		v23 := float64(float64(1) / v9)
-		v24 := float64(float64(1) / v1)
+		v22 := float64(float64(1) / v9)
+		v23 := float64(float64(1) / v1)
+		v24 := 8 * lane
 		v25 := 8 * lane
-		v26 := 8 * lane
-		for v27 := 0; v27 < v0; v27++ {
-			v28 := float64(0)
-			v29 := v27 * v0
-			v30 := v27 + 1
-			v31 := v30 * v0
-			for v32 := v29; v32 < v31; v32++ {
-				v33 := float64(v32)
-				v34 := v8 == v33
-				v35 := pick(v34, v23, float64(0))
-				v36 := v32 * v10
-				v37 := *at(meanJumpsArg, v25+v36)
-				v38 := v14 - v37
-				v39 := *at(meanJumpsArg, v25+v36)
-				v40 := fma(v35, v38, v39)
-				*at(meanJumpsArg, v25+v36) = v40
-				v28 = v28 + v40
+		for v26 := 0; v26 < v0; v26 += 1 {
+			v27 := float64(0)
+			v28 := v26 * v0
+			v29 := v26 + 1
+			v30 := v29 * v0
+			for v31 := v28; v31 < v30; v31 += 1 {
+				v32 := float64(v31)
+				v33 := v8 == v32
+				v34 := pick(v33, v22, float64(0))
+				v35 := v31 * (8 * width)
+				v36 := *at(meanJumpsArg, v24+v35)
+				v37 := v13 - v36
+				v38 := *at(meanJumpsArg, v24+v35)
+				v39 := fma(v34, v37, v38)
+				*at(meanJumpsArg, v24+v35) = v39
+				v27 = v27 + v39
 			}
-			v41 := float64(float64(1) / v28)
-			for v42 := v29; v42 < v31; v42++ {
-				v43 := v28 >= float64(2.2250738585072014e-308)
-				v44 := v42 * v10
-				v45 := *at(meanJumpsArg, v25+v44)
-				v46 := float64(v45 * v41)
-				v47 := pick(v43, v46, v24)
-				*at(lambdaArg, v26+v44) = v47
+			v40 := float64(float64(1) / v27)
+			v41 := v28 * (8 * width)
+			v42 := v30 * (8 * width)
+			for v43 := v41; v43 < v42; v43 += (8 * width) {
+				v44 := v27 >= float64(2.2250738585072014e-308)
+				v45 := *at(meanJumpsArg, v24+v43)
+				v46 := float64(v45 * v40)
+				v47 := pick(v44, v46, v23)
+				*at(lambdaArg, v25+v43) = v47
 			}
 		}
 	}
@@ -413,15 +411,14 @@ func Settle(first int, width int, weightsArg *float64, weightsLen int, hereArg *
 		v5 := 8 * lane
 		v6 := *at(hereArg, v5+0)
 		v7 := pick(v2, v4, v6)
-		v8 := 8 * width
-		v9 := weightsLen
-		v10 := 8 * lane
-		for v11 := 0; v11 < v9; v11++ {
-			v12 := float64(v11)
-			v13 := v7 == v12
-			v14 := pick(v13, float64(1), float64(0))
-			v15 := v11 * v8
-			*at(weightsArg, v10+v15) = v14
+		v8 := weightsLen
+		v9 := 8 * lane
+		for v10 := 0; v10 < v8; v10 += 1 {
+			v11 := float64(v10)
+			v12 := v7 == v11
+			v13 := pick(v12, float64(1), float64(0))
+			v14 := v10 * (8 * width)
+			*at(weightsArg, v9+v14) = v13
 		}
 	}
 }

@@ -4,45 +4,44 @@ package portable
 
 func RandomWords(first int, width int, dstArg *float64, dstLen int, stateArg *float64) {
 	for lane := first; lane < width; lane++ {
-		v0 := 8 * width
-		v1 := 8 * lane
-		v2 := *at(stateArg, v1+0)
-		v3 := toBits(v2)
-		v4 := *at(stateArg, v1+v0)
-		v5 := toBits(v4)
-		v6 := 2 * v0
-		v7 := *at(stateArg, v1+v6)
-		v8 := toBits(v7)
-		v9 := 3 * v0
-		v10 := *at(stateArg, v1+v9)
-		v11 := toBits(v10)
-		v12 := v3
-		v13 := v5
-		v14 := v8
-		v15 := dstLen
+		v0 := 8 * lane
+		v1 := *at(stateArg, v0+0)
+		v2 := toBits(v1)
+		v3 := *at(stateArg, v0+(8*width))
+		v4 := toBits(v3)
+		v5 := 2 * (8 * width)
+		v6 := *at(stateArg, v0+v5)
+		v7 := toBits(v6)
+		v8 := 3 * (8 * width)
+		v9 := *at(stateArg, v0+v8)
+		v10 := toBits(v9)
+		v11 := v2
+		v12 := v4
+		v13 := v7
+		v14 := dstLen
+		v15 := v14 * (8 * width)
 		v16 := 8 * lane
-		for v17 := 0; v17 < v15; v17++ {
-			v18 := v12 + v13
-			v19 := v18 + v11
+		for v17 := 0; v17 < v15; v17 += (8 * width) {
+			v18 := v11 + v12
+			v19 := v18 + v10
 			v20 := fromBits(v19)
-			v21 := v17 * v0
-			*at(dstArg, v16+v21) = v20
-			v11 = v11 + uint64(0x1)
-			v22 := v13 >> 11
-			v12 = v13 ^ v22
-			v23 := v14 << 3
-			v13 = v14 + v23
-			v24 := rotateLeft(v14, 24)
-			v14 = v24 + v19
+			*at(dstArg, v16+v17) = v20
+			v10 = v10 + uint64(0x1)
+			v21 := v12 >> 11
+			v11 = v12 ^ v21
+			v22 := v13 << 3
+			v12 = v13 + v22
+			v23 := rotateLeft(v13, 24)
+			v13 = v23 + v19
 		}
+		v24 := fromBits(v11)
 		v25 := fromBits(v12)
 		v26 := fromBits(v13)
-		v27 := fromBits(v14)
-		v28 := fromBits(v11)
-		*at(stateArg, v1+0) = v25
-		*at(stateArg, v1+v0) = v26
-		*at(stateArg, v1+v6) = v27
-		*at(stateArg, v1+v9) = v28
+		v27 := fromBits(v10)
+		*at(stateArg, v0+0) = v24
+		*at(stateArg, v0+(8*width)) = v25
+		*at(stateArg, v0+v5) = v26
+		*at(stateArg, v0+v8) = v27
 	}
 }
 

@@ -1443,22 +1443,20 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Z6
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end5
 
 loop4:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (R8)(R10*1), Z7
-	VMOVUPD     64(R8)(R10*1), Z8
-	VMOVUPD     128(R8)(R10*1), Z9
-	VMOVUPD     192(R8)(R10*1), Z10
+	VMOVUPD     (DX)(R8*1), Z7
+	VMOVUPD     64(DX)(R8*1), Z8
+	VMOVUPD     128(DX)(R8*1), Z9
+	VMOVUPD     192(DX)(R8*1), Z10
 	VCMPPD      $0x00, Z6, Z7, K1
 	VPMOVM2Q    K1, Z7
 	VCMPPD      $0x00, Z6, Z8, K1
@@ -1475,8 +1473,8 @@ loop4:
 	VADDPD      Z8, Z3, Z3
 	VADDPD      Z9, Z4, Z4
 	VADDPD      Z10, Z5, Z5
-	INCQ        R9
-	CMPQ        R9, DX
+	ADDQ        DI, R8
+	CMPQ        R8, BX
 	JLT         loop4
 
 end5:
@@ -1497,20 +1495,18 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Z4
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end9
 
 loop8:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (R8)(R10*1), Z5
-	VMOVUPD     64(R8)(R10*1), Z6
+	VMOVUPD     (DX)(R8*1), Z5
+	VMOVUPD     64(DX)(R8*1), Z6
 	VCMPPD      $0x00, Z4, Z5, K1
 	VPMOVM2Q    K1, Z5
 	VCMPPD      $0x00, Z4, Z6, K1
@@ -1519,8 +1515,8 @@ loop8:
 	VANDPD.BCST constants<>+32(SB), Z6, Z6
 	VADDPD      Z5, Z2, Z2
 	VADDPD      Z6, Z3, Z3
-	INCQ        R9
-	CMPQ        R9, DX
+	ADDQ        DI, R8
+	CMPQ        R8, BX
 	JLT         loop8
 
 end9:
@@ -1538,25 +1534,23 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Z3
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end13
 
 loop12:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (R8)(R10*1), Z4
+	VMOVUPD     (DX)(R8*1), Z4
 	VCMPPD      $0x00, Z3, Z4, K1
 	VPMOVM2Q    K1, Z4
 	VANDPD.BCST constants<>+32(SB), Z4, Z4
 	VADDPD      Z4, Z2, Z2
-	INCQ        R9
-	CMPQ        R9, DX
+	ADDQ        DI, R8
+	CMPQ        R8, BX
 	JLT         loop12
 
 end13:
@@ -1591,22 +1585,20 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Y6
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y7
-	VMOVUPD 32(R8)(R10*1), Y8
-	VMOVUPD 64(R8)(R10*1), Y9
-	VMOVUPD 96(R8)(R10*1), Y10
+	VMOVUPD (DX)(R8*1), Y7
+	VMOVUPD 32(DX)(R8*1), Y8
+	VMOVUPD 64(DX)(R8*1), Y9
+	VMOVUPD 96(DX)(R8*1), Y10
 	VCMPPD  $0x00, Y6, Y7, Y7
 	VCMPPD  $0x00, Y6, Y8, Y8
 	VCMPPD  $0x00, Y6, Y9, Y9
@@ -1619,8 +1611,8 @@ loop4:
 	VADDPD  Y8, Y3, Y3
 	VADDPD  Y9, Y4, Y4
 	VADDPD  Y10, Y5, Y5
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop4
 
 end5:
@@ -1641,28 +1633,26 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Y4
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y5
-	VMOVUPD 32(R8)(R10*1), Y6
+	VMOVUPD (DX)(R8*1), Y5
+	VMOVUPD 32(DX)(R8*1), Y6
 	VCMPPD  $0x00, Y4, Y5, Y5
 	VCMPPD  $0x00, Y4, Y6, Y6
 	VANDPD  constants<>+32(SB), Y5, Y5
 	VANDPD  constants<>+32(SB), Y6, Y6
 	VADDPD  Y5, Y2, Y2
 	VADDPD  Y6, Y3, Y3
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop8
 
 end9:
@@ -1680,24 +1670,22 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD valueArg+40(FP), Y3
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y4
+	VMOVUPD (DX)(R8*1), Y4
 	VCMPPD  $0x00, Y3, Y4, Y4
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VADDPD  Y4, Y2, Y2
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop12
 
 end13:
@@ -1717,24 +1705,22 @@ lanes14:
 	CMPQ     AX, DI
 	JGT      done15
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, BX
-	MOVQ     xLen+32(FP), DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
+	MOVQ     xLen+32(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+24(FP), DX
+	ADDQ     SI, DX
 	VMOVDDUP valueArg+40(FP), X3
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
 	JGE      end17
 
 loop16:
-	MOVQ     R9, R10
-	IMULQ    BX, R10
-	VMOVDDUP (R8)(R10*1), X4
+	VMOVDDUP (DX)(R8*1), X4
 	VCMPPD   $0x00, X3, X4, X4
 	VANDPD   constants<>+32(SB), X4, X4
 	VADDPD   X4, X2, X2
-	INCQ     R9
-	CMPQ     R9, DX
+	ADDQ     DI, R8
+	CMPQ     R8, BX
 	JLT      loop16
 
 end17:

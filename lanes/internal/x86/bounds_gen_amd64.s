@@ -199,25 +199,23 @@ lanes2:
 	VMOVUPD      64(BX), Z3
 	VBROADCASTSD lowerArg+48(FP), Z4
 	VMOVUPD      Z4, Z5
-	MOVQ         DI, DX
 	VBROADCASTSD upperArg+56(FP), Z6
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z6, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         uLen+40(FP), R8
-	MOVQ         uArg+32(FP), R9
+	MOVQ         uLen+40(FP), DX
+	IMULQ        DI, DX
+	MOVQ         uArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         xArg+16(FP), R10
-	ADDQ         SI, R10
-	MOVQ         orderedArg+64(FP), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, R8
+	MOVQ         orderedArg+64(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
 	JGE          end5
 
 loop4:
-	MOVQ             R12, R13
-	IMULQ            DX, R13
-	VMOVUPD          (R9)(R13*1), Z8
-	VMOVUPD          64(R9)(R13*1), Z9
+	VMOVUPD          (R8)(R11*1), Z8
+	VMOVUPD          64(R8)(R11*1), Z9
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z5, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z4, K1
@@ -524,18 +522,18 @@ none8:
 	VPTERNLOGQ       $0xb8, Z21, Z11, Z15
 
 none7:
-	VMOVUPD Z12, (R10)(R13*1)
-	VMOVUPD Z13, 64(R10)(R13*1)
+	VMOVUPD Z12, (R9)(R11*1)
+	VMOVUPD Z13, 64(R9)(R11*1)
 	VADDPD  Z14, Z2, Z2
 	VADDPD  Z15, Z3, Z3
-	CMPQ    R11, $+0
+	CMPQ    R10, $+0
 	JLE     else9
 	VMOVUPD Z12, Z5
 	VMOVUPD Z13, Z4
 
 else9:
-	INCQ R12
-	CMPQ R12, R8
+	ADDQ DI, R11
+	CMPQ R11, DX
 	JLT  loop4
 
 end5:
@@ -554,24 +552,22 @@ lanes11:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VBROADCASTSD lowerArg+48(FP), Z3
-	MOVQ         DI, DX
 	VBROADCASTSD upperArg+56(FP), Z4
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         uLen+40(FP), R8
-	MOVQ         uArg+32(FP), R9
+	MOVQ         uLen+40(FP), DX
+	IMULQ        DI, DX
+	MOVQ         uArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         xArg+16(FP), R10
-	ADDQ         SI, R10
-	MOVQ         orderedArg+64(FP), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, R8
+	MOVQ         orderedArg+64(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
 	JGE          end14
 
 loop13:
-	MOVQ             R12, R13
-	IMULQ            DX, R13
-	VMOVUPD          (R9)(R13*1), Z6
+	VMOVUPD          (R8)(R11*1), Z6
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
 	VMOVUPD          Z6, Z8
@@ -731,15 +727,15 @@ none17:
 	VPTERNLOGQ       $0xb8, Z12, Z7, Z9
 
 none16:
-	VMOVUPD Z8, (R10)(R13*1)
+	VMOVUPD Z8, (R9)(R11*1)
 	VADDPD  Z9, Z2, Z2
-	CMPQ    R11, $+0
+	CMPQ    R10, $+0
 	JLE     else18
 	VMOVUPD Z8, Z3
 
 else18:
-	INCQ R12
-	CMPQ R12, R8
+	ADDQ DI, R11
+	CMPQ R11, DX
 	JLT  loop13
 
 end14:
@@ -772,23 +768,21 @@ lanes2:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD lowerArg+48(FP), Y3
-	MOVQ         DI, DX
 	VBROADCASTSD upperArg+56(FP), Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	MOVQ         uLen+40(FP), R8
-	MOVQ         uArg+32(FP), R9
+	MOVQ         uLen+40(FP), DX
+	IMULQ        DI, DX
+	MOVQ         uArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         xArg+16(FP), R9
 	ADDQ         SI, R9
-	MOVQ         xArg+16(FP), R10
-	ADDQ         SI, R10
-	MOVQ         orderedArg+64(FP), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, R8
+	MOVQ         orderedArg+64(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
 	JGE          end5
 
 loop4:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R9)(R13*1), Y6
+	VMOVUPD      (R8)(R11*1), Y6
 	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
 	VMOVUPD      Y6, Y8
 	VBROADCASTSD constants<>+0(SB), Y9
@@ -932,15 +926,15 @@ none8:
 	VBLENDVPD    Y7, Y12, Y9, Y9
 
 none7:
-	VMOVUPD Y8, (R10)(R13*1)
+	VMOVUPD Y8, (R9)(R11*1)
 	VADDPD  Y9, Y2, Y2
-	CMPQ    R11, $+0
+	CMPQ    R10, $+0
 	JLE     else9
 	VMOVUPD Y8, Y3
 
 else9:
-	INCQ R12
-	CMPQ R12, R8
+	ADDQ DI, R11
+	CMPQ R11, DX
 	JLT  loop4
 
 end5:
@@ -961,23 +955,21 @@ lanes11:
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+48(FP), X3
-	MOVQ     DI, DX
 	VMOVDDUP upperArg+56(FP), X4
 	VCMPPD   $0x11, constants<>+32(SB), X4, X5
-	MOVQ     uLen+40(FP), R8
-	MOVQ     uArg+32(FP), R9
+	MOVQ     uLen+40(FP), DX
+	IMULQ    DI, DX
+	MOVQ     uArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+16(FP), R9
 	ADDQ     SI, R9
-	MOVQ     xArg+16(FP), R10
-	ADDQ     SI, R10
-	MOVQ     orderedArg+64(FP), R11
-	MOVQ     $+0, R12
-	CMPQ     R12, R8
+	MOVQ     orderedArg+64(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
 	JGE      end14
 
 loop13:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVDDUP    (R9)(R13*1), X6
+	VMOVDDUP    (R8)(R11*1), X6
 	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
 	VMOVUPD     X6, X8
 	VMOVDDUP    constants<>+0(SB), X9
@@ -1121,15 +1113,15 @@ none17:
 	VBLENDVPD    X7, X12, X9, X9
 
 none16:
-	VMOVSD  X8, (R10)(R13*1)
+	VMOVSD  X8, (R9)(R11*1)
 	VADDPD  X9, X2, X2
-	CMPQ    R11, $+0
+	CMPQ    R10, $+0
 	JLE     else18
 	VMOVUPD X8, X3
 
 else18:
-	INCQ R12
-	CMPQ R12, R8
+	ADDQ DI, R11
+	CMPQ R11, DX
 	JLT  loop13
 
 end14:
@@ -1164,27 +1156,25 @@ lanes2:
 	VMOVUPD      Z0, 128(SP)
 	VMOVUPD      Z2, Z0
 	VMOVUPD      Z0, 192(SP)
-	MOVQ         DI, BX
 	VBROADCASTSD upperArg+48(FP), Z2
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         uArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         orderedArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
+	MOVQ         orderedArg+56(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
 	JGE          end5
 
 loop4:
-	MOVQ            R11, R12
-	IMULQ           BX, R12
-	VMOVUPD         (R8)(R12*1), Z4
-	VMOVUPD         64(R8)(R12*1), Z5
-	VMOVUPD         128(R8)(R12*1), Z6
-	VMOVUPD         192(R8)(R12*1), Z7
+	VMOVUPD         (DX)(R10*1), Z4
+	VMOVUPD         64(DX)(R10*1), Z5
+	VMOVUPD         128(DX)(R10*1), Z6
+	VMOVUPD         192(DX)(R10*1), Z7
 	VMOVUPD         (SP), Z1
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z1, K1
 	VPMOVM2Q        K1, Z8
@@ -1481,11 +1471,11 @@ none6:
 	VPTERNLOGQ       $0xe2, Z6, Z1, Z18
 	VMOVUPD          448(SP), Z1
 	VPTERNLOGQ       $0xe2, Z7, Z1, Z19
-	VMOVUPD          Z16, (R9)(R12*1)
-	VMOVUPD          Z17, 64(R9)(R12*1)
-	VMOVUPD          Z18, 128(R9)(R12*1)
-	VMOVUPD          Z19, 192(R9)(R12*1)
-	CMPQ             R10, $+0
+	VMOVUPD          Z16, (R8)(R10*1)
+	VMOVUPD          Z17, 64(R8)(R10*1)
+	VMOVUPD          Z18, 128(R8)(R10*1)
+	VMOVUPD          Z19, 192(R8)(R10*1)
+	CMPQ             R9, $+0
 	JLE              else7
 	VMOVUPD          Z4, Z0
 	VMOVUPD          Z0, (SP)
@@ -1497,8 +1487,8 @@ none6:
 	VMOVUPD          Z0, 192(SP)
 
 else7:
-	INCQ R11
-	CMPQ R11, DX
+	ADDQ DI, R10
+	CMPQ R10, BX
 	JLT  loop4
 
 end5:
@@ -1513,25 +1503,23 @@ lanes9:
 	JGT          done10
 	VBROADCASTSD lowerArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
-	MOVQ         DI, BX
 	VBROADCASTSD upperArg+48(FP), Z4
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         uArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         orderedArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
+	MOVQ         orderedArg+56(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
 	JGE          end12
 
 loop11:
-	MOVQ            R11, R12
-	IMULQ           BX, R12
-	VMOVUPD         (R8)(R12*1), Z6
-	VMOVUPD         64(R8)(R12*1), Z7
+	VMOVUPD         (DX)(R10*1), Z6
+	VMOVUPD         64(DX)(R10*1), Z7
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z3, K1
 	VPMOVM2Q        K1, Z8
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z2, K1
@@ -1676,16 +1664,16 @@ none13:
 	VFMADD132PD.BCST constants<>+1344(SB), Z9, Z15
 	VPTERNLOGQ       $0xca, Z6, Z14, Z10
 	VPTERNLOGQ       $0xca, Z7, Z15, Z11
-	VMOVUPD          Z10, (R9)(R12*1)
-	VMOVUPD          Z11, 64(R9)(R12*1)
-	CMPQ             R10, $+0
+	VMOVUPD          Z10, (R8)(R10*1)
+	VMOVUPD          Z11, 64(R8)(R10*1)
+	CMPQ             R9, $+0
 	JLE              else14
 	VMOVUPD          Z6, Z3
 	VMOVUPD          Z7, Z2
 
 else14:
-	INCQ R11
-	CMPQ R11, DX
+	ADDQ DI, R10
+	CMPQ R10, BX
 	JLT  loop11
 
 end12:
@@ -1699,24 +1687,22 @@ lanes16:
 	CMPQ         AX, DI
 	JGT          done17
 	VBROADCASTSD lowerArg+40(FP), Z2
-	MOVQ         DI, BX
 	VBROADCASTSD upperArg+48(FP), Z3
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         uArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         orderedArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
+	MOVQ         orderedArg+56(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
 	JGE          end19
 
 loop18:
-	MOVQ            R11, R12
-	IMULQ           BX, R12
-	VMOVUPD         (R8)(R12*1), Z5
+	VMOVUPD         (DX)(R10*1), Z5
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z2, K1
 	VPMOVM2Q        K1, Z6
 	VORPD           Z4, Z6, Z7
@@ -1791,14 +1777,14 @@ none20:
 	VADDPD           Z8, Z6, Z6
 	VFMADD132PD.BCST constants<>+1344(SB), Z6, Z9
 	VPTERNLOGQ       $0xca, Z5, Z9, Z7
-	VMOVUPD          Z7, (R9)(R12*1)
-	CMPQ             R10, $+0
+	VMOVUPD          Z7, (R8)(R10*1)
+	CMPQ             R9, $+0
 	JLE              else21
 	VMOVUPD          Z5, Z2
 
 else21:
-	INCQ R11
-	CMPQ R11, DX
+	ADDQ DI, R10
+	CMPQ R10, BX
 	JLT  loop18
 
 end19:
@@ -1827,23 +1813,21 @@ lanes2:
 	CMPQ         AX, DI
 	JGT          done3
 	VBROADCASTSD lowerArg+40(FP), Y2
-	MOVQ         DI, BX
 	VBROADCASTSD upperArg+48(FP), Y3
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         uArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         orderedArg+56(FP), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, DX
+	MOVQ         orderedArg+56(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
 	JGE          end5
 
 loop4:
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	VMOVUPD      (R8)(R12*1), Y5
+	VMOVUPD      (DX)(R10*1), Y5
 	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
 	VORPD        Y4, Y6, Y7
 	VSUBPD       Y2, Y5, Y8
@@ -1908,14 +1892,14 @@ none6:
 	VADDPD       Y8, Y6, Y6
 	VFMADD132PD  constants<>+1344(SB), Y6, Y9
 	VBLENDVPD    Y7, Y9, Y5, Y7
-	VMOVUPD      Y7, (R9)(R12*1)
-	CMPQ         R10, $+0
+	VMOVUPD      Y7, (R8)(R10*1)
+	CMPQ         R9, $+0
 	JLE          else7
 	VMOVUPD      Y5, Y2
 
 else7:
-	INCQ R11
-	CMPQ R11, DX
+	ADDQ DI, R10
+	CMPQ R10, BX
 	JLT  loop4
 
 end5:
@@ -1932,23 +1916,21 @@ lanes9:
 	CMPQ     AX, DI
 	JGT      done10
 	VMOVDDUP lowerArg+40(FP), X2
-	MOVQ     DI, BX
 	VMOVDDUP upperArg+48(FP), X3
 	VCMPPD   $0x11, constants<>+32(SB), X3, X4
-	MOVQ     xLen+32(FP), DX
-	MOVQ     xArg+24(FP), R8
+	MOVQ     xLen+32(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+24(FP), DX
+	ADDQ     SI, DX
+	MOVQ     uArg+16(FP), R8
 	ADDQ     SI, R8
-	MOVQ     uArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     orderedArg+56(FP), R10
-	MOVQ     $+0, R11
-	CMPQ     R11, DX
+	MOVQ     orderedArg+56(FP), R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
 	JGE      end12
 
 loop11:
-	MOVQ      R11, R12
-	IMULQ     BX, R12
-	VMOVDDUP  (R8)(R12*1), X5
+	VMOVDDUP  (DX)(R10*1), X5
 	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
 	VORPD     X4, X6, X7
 	VSUBPD    X2, X5, X8
@@ -2013,14 +1995,14 @@ none13:
 	VADDPD       X8, X6, X6
 	VFMADD132PD  constants<>+1344(SB), X6, X9
 	VBLENDVPD    X7, X9, X5, X7
-	VMOVSD       X7, (R9)(R12*1)
-	CMPQ         R10, $+0
+	VMOVSD       X7, (R8)(R10*1)
+	CMPQ         R9, $+0
 	JLE          else14
 	VMOVUPD      X5, X2
 
 else14:
-	INCQ R11
-	CMPQ R11, DX
+	ADDQ DI, R10
+	CMPQ R10, BX
 	JLT  loop11
 
 end12:
@@ -2045,13 +2027,13 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD constants<>+0(SB), Z0
-	VMOVUPD      Z0, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         DI, BX
-	MOVQ         uLen+48(FP), DX
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         uLen+48(FP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         uArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -2059,189 +2041,185 @@ lanes2:
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z5
-	VMOVUPD 64(R8)(R10*1), Z6
-	VMOVUPD 128(R8)(R10*1), Z7
-	VMOVUPD 192(R8)(R10*1), Z8
-	VMAXPD  (SP), Z5, Z0
-	VMOVUPD Z0, (SP)
+	VMOVUPD (R8)(R9*1), Z6
+	VMOVUPD 64(R8)(R9*1), Z7
+	VMOVUPD 128(R8)(R9*1), Z8
+	VMOVUPD 192(R8)(R9*1), Z9
 	VMAXPD  Z2, Z6, Z2
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z8, Z4
-	INCQ    R9
+	VMAXPD  Z5, Z9, Z5
+	ADDQ    DI, R9
 	CMPQ    R9, DX
 	JLT     loop4
 
 end5:
-	VBROADCASTSD     constants<>+672(SB), Z1
-	VXORPD           (SP), Z1, Z5
 	VXORPD.BCST      constants<>+672(SB), Z2, Z6
 	VXORPD.BCST      constants<>+672(SB), Z3, Z7
 	VXORPD.BCST      constants<>+672(SB), Z4, Z8
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z5, K1
-	VPMOVM2Q         K1, Z9
+	VXORPD.BCST      constants<>+672(SB), Z5, Z9
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z6, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z7, K1
 	VPMOVM2Q         K1, Z11
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z8, K1
 	VPMOVM2Q         K1, Z12
-	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z5, Z1, Z5
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMINPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMINPD           Z7, Z1, Z7
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMINPD           Z9, Z1, Z9
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMAXPD           Z6, Z1, Z6
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMAXPD           Z7, Z1, Z7
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z13
-	VFMADD213PD.BCST constants<>+192(SB), Z5, Z13
+	VBROADCASTSD     constants<>+96(SB), Z1
+	VMAXPD           Z9, Z1, Z9
 	VBROADCASTSD     constants<>+160(SB), Z14
 	VFMADD213PD.BCST constants<>+192(SB), Z6, Z14
 	VBROADCASTSD     constants<>+160(SB), Z15
 	VFMADD213PD.BCST constants<>+192(SB), Z7, Z15
 	VBROADCASTSD     constants<>+160(SB), Z16
 	VFMADD213PD.BCST constants<>+192(SB), Z8, Z16
-	VMOVUPD          Z13, Z17
+	VBROADCASTSD     constants<>+160(SB), Z17
+	VFMADD213PD.BCST constants<>+192(SB), Z9, Z17
 	VMOVUPD          Z14, Z18
 	VMOVUPD          Z15, Z19
 	VMOVUPD          Z16, Z20
-	VPSLLQ           $0x34, Z17, Z17
+	VMOVUPD          Z17, Z21
 	VPSLLQ           $0x34, Z18, Z18
 	VPSLLQ           $0x34, Z19, Z19
 	VPSLLQ           $0x34, Z20, Z20
-	VANDNPD          Z17, Z9, Z9
+	VPSLLQ           $0x34, Z21, Z21
 	VANDNPD          Z18, Z10, Z10
 	VANDNPD          Z19, Z11, Z11
 	VANDNPD          Z20, Z12, Z12
-	VSUBPD.BCST      constants<>+192(SB), Z13, Z13
+	VANDNPD          Z21, Z13, Z13
 	VSUBPD.BCST      constants<>+192(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+192(SB), Z15, Z15
 	VSUBPD.BCST      constants<>+192(SB), Z16, Z16
-	VFMADD231PD.BCST constants<>+224(SB), Z13, Z5
+	VSUBPD.BCST      constants<>+192(SB), Z17, Z17
 	VFMADD231PD.BCST constants<>+224(SB), Z14, Z6
 	VFMADD231PD.BCST constants<>+224(SB), Z15, Z7
 	VFMADD231PD.BCST constants<>+224(SB), Z16, Z8
-	VFMADD132PD.BCST constants<>+256(SB), Z5, Z13
+	VFMADD231PD.BCST constants<>+224(SB), Z17, Z9
 	VFMADD132PD.BCST constants<>+256(SB), Z6, Z14
 	VFMADD132PD.BCST constants<>+256(SB), Z7, Z15
 	VFMADD132PD.BCST constants<>+256(SB), Z8, Z16
-	VMULPD           Z13, Z13, Z5
+	VFMADD132PD.BCST constants<>+256(SB), Z9, Z17
 	VMULPD           Z14, Z14, Z6
 	VMULPD           Z15, Z15, Z7
 	VMULPD           Z16, Z16, Z8
-	VBROADCASTSD     constants<>+288(SB), Z17
-	VFMADD213PD.BCST constants<>+320(SB), Z5, Z17
+	VMULPD           Z17, Z17, Z9
 	VBROADCASTSD     constants<>+288(SB), Z18
 	VFMADD213PD.BCST constants<>+320(SB), Z6, Z18
 	VBROADCASTSD     constants<>+288(SB), Z19
 	VFMADD213PD.BCST constants<>+320(SB), Z7, Z19
 	VBROADCASTSD     constants<>+288(SB), Z20
 	VFMADD213PD.BCST constants<>+320(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+352(SB), Z5, Z17
+	VBROADCASTSD     constants<>+288(SB), Z21
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z21
 	VFMADD213PD.BCST constants<>+352(SB), Z6, Z18
 	VFMADD213PD.BCST constants<>+352(SB), Z7, Z19
 	VFMADD213PD.BCST constants<>+352(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z21
 	VFMADD213PD.BCST constants<>+384(SB), Z6, Z18
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z19
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z20
-	VFMADD213PD.BCST constants<>+416(SB), Z5, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z21
 	VFMADD213PD.BCST constants<>+416(SB), Z6, Z18
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z19
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z20
-	VBROADCASTSD     constants<>+448(SB), Z21
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z21
 	VBROADCASTSD     constants<>+448(SB), Z22
 	VFMADD213PD.BCST constants<>+480(SB), Z6, Z22
 	VBROADCASTSD     constants<>+448(SB), Z23
 	VFMADD213PD.BCST constants<>+480(SB), Z7, Z23
 	VBROADCASTSD     constants<>+448(SB), Z24
 	VFMADD213PD.BCST constants<>+480(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z5, Z21
+	VBROADCASTSD     constants<>+448(SB), Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+512(SB), Z6, Z22
 	VFMADD213PD.BCST constants<>+512(SB), Z7, Z23
 	VFMADD213PD.BCST constants<>+512(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+544(SB), Z6, Z22
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z23
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+576(SB), Z5, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+576(SB), Z6, Z22
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z23
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z24
-	VFMADD132PD      Z13, Z17, Z21
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z25
 	VFMADD132PD      Z14, Z18, Z22
 	VFMADD132PD      Z15, Z19, Z23
 	VFMADD132PD      Z16, Z20, Z24
-	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z17, Z21, Z25
 	VADDPD           Z14, Z14, Z14
 	VADDPD           Z15, Z15, Z15
 	VADDPD           Z16, Z16, Z16
-	VFMADD132PD      Z5, Z13, Z21
+	VADDPD           Z17, Z17, Z17
 	VFMADD132PD      Z6, Z14, Z22
 	VFMADD132PD      Z7, Z15, Z23
 	VFMADD132PD      Z8, Z16, Z24
-	VADDPD.BCST      constants<>+608(SB), Z21, Z21
+	VFMADD132PD      Z9, Z17, Z25
 	VADDPD.BCST      constants<>+608(SB), Z22, Z22
 	VADDPD.BCST      constants<>+608(SB), Z23, Z23
 	VADDPD.BCST      constants<>+608(SB), Z24, Z24
-	VMULPD           Z9, Z21, Z21
+	VADDPD.BCST      constants<>+608(SB), Z25, Z25
 	VMULPD           Z10, Z22, Z22
 	VMULPD           Z11, Z23, Z23
 	VMULPD           Z12, Z24, Z24
-	MOVQ             DX, R9
-	IMULQ            BX, R9
-	MOVQ             xArg+16(FP), R10
-	ADDQ             SI, R10
-	VMOVUPD          Z21, (R10)(R9*1)
-	VMOVUPD          Z22, 64(R10)(R9*1)
-	VMOVUPD          Z23, 128(R10)(R9*1)
-	VMOVUPD          Z24, 192(R10)(R9*1)
-	VMOVUPD          (R10)(R9*1), Z5
-	VMOVUPD          64(R10)(R9*1), Z6
-	VMOVUPD          128(R10)(R9*1), Z7
-	VMOVUPD          192(R10)(R9*1), Z8
-	VBROADCASTSD     constants<>+672(SB), Z1
-	VXORPD           (SP), Z1, Z9
+	VMULPD           Z13, Z25, Z25
+	MOVQ             BX, DX
+	IMULQ            DI, DX
+	MOVQ             xArg+16(FP), R9
+	ADDQ             SI, R9
+	VMOVUPD          Z22, (R9)(DX*1)
+	VMOVUPD          Z23, 64(R9)(DX*1)
+	VMOVUPD          Z24, 128(R9)(DX*1)
+	VMOVUPD          Z25, 192(R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z6
+	VMOVUPD          64(R9)(DX*1), Z7
+	VMOVUPD          128(R9)(DX*1), Z8
+	VMOVUPD          192(R9)(DX*1), Z9
 	VXORPD.BCST      constants<>+672(SB), Z2, Z10
 	VXORPD.BCST      constants<>+672(SB), Z3, Z11
 	VXORPD.BCST      constants<>+672(SB), Z4, Z12
+	VXORPD.BCST      constants<>+672(SB), Z5, Z13
 	VMOVUPD          Z8, Z0
-	VMOVUPD          Z0, 64(SP)
+	VMOVUPD          Z0, (SP)
 	VMOVUPD          Z9, Z0
-	VMOVUPD          Z0, 128(SP)
+	VMOVUPD          Z0, 64(SP)
 	VMOVUPD          Z10, Z0
-	VMOVUPD          Z0, 192(SP)
+	VMOVUPD          Z0, 128(SP)
 	VMOVUPD          Z11, Z0
-	VMOVUPD          Z0, 256(SP)
+	VMOVUPD          Z0, 192(SP)
 	VMOVUPD          Z12, Z0
+	VMOVUPD          Z0, 256(SP)
+	VMOVUPD          Z13, Z0
 	VMOVUPD          Z0, 320(SP)
-	MOVQ             $+0, R9
-	CMPQ             R9, DX
+	IMULQ            DI, BX
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
 	JGE              end7
 
 loop6:
-	MOVQ             R9, R11
-	IMULQ            BX, R11
-	VMOVUPD          (R8)(R11*1), Z8
-	VMOVUPD          64(R8)(R11*1), Z9
-	VMOVUPD          128(R8)(R11*1), Z10
-	VMOVUPD          192(R8)(R11*1), Z11
-	VSUBPD           (SP), Z8, Z12
-	VSUBPD           Z2, Z9, Z13
-	VSUBPD           Z3, Z10, Z14
-	VSUBPD           Z4, Z11, Z15
+	VMOVUPD          (R8)(DX*1), Z8
+	VMOVUPD          64(R8)(DX*1), Z9
+	VMOVUPD          128(R8)(DX*1), Z10
+	VMOVUPD          192(R8)(DX*1), Z11
+	VSUBPD           Z2, Z8, Z12
+	VSUBPD           Z3, Z9, Z13
+	VSUBPD           Z4, Z10, Z14
+	VSUBPD           Z5, Z11, Z15
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z12, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z13, K1
@@ -2362,23 +2340,24 @@ loop6:
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
 	VMULPD           Z19, Z31, Z31
-	VMOVUPD          Z28, (R10)(R11*1)
-	VMOVUPD          Z29, 64(R10)(R11*1)
-	VMOVUPD          Z30, 128(R10)(R11*1)
-	VMOVUPD          Z31, 192(R10)(R11*1)
-	VMOVUPD          (R10)(R11*1), Z12
-	VMOVUPD          64(R10)(R11*1), Z13
-	VMOVUPD          128(R10)(R11*1), Z14
-	VMOVUPD          192(R10)(R11*1), Z15
-	VADDPD           Z12, Z5, Z5
-	VADDPD           Z13, Z6, Z6
-	VADDPD           Z14, Z7, Z7
+	VMOVUPD          Z28, (R9)(DX*1)
+	VMOVUPD          Z29, 64(R9)(DX*1)
+	VMOVUPD          Z30, 128(R9)(DX*1)
+	VMOVUPD          Z31, 192(R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z12
+	VMOVUPD          64(R9)(DX*1), Z13
+	VMOVUPD          128(R9)(DX*1), Z14
+	VMOVUPD          192(R9)(DX*1), Z15
+	VADDPD           Z12, Z6, Z6
+	VADDPD           Z13, Z7, Z7
+	VADDPD           (SP), Z14, Z0
+	VMOVUPD          Z0, (SP)
 	VADDPD           64(SP), Z15, Z0
 	VMOVUPD          Z0, 64(SP)
-	VSUBPD           (SP), Z8, Z8
-	VSUBPD           Z2, Z9, Z9
-	VSUBPD           Z3, Z10, Z10
-	VSUBPD           Z4, Z11, Z11
+	VSUBPD           Z2, Z8, Z8
+	VSUBPD           Z3, Z9, Z9
+	VSUBPD           Z4, Z10, Z10
+	VSUBPD           Z5, Z11, Z11
 	VADDPD           128(SP), Z8, Z0
 	VMOVUPD          Z0, 128(SP)
 	VADDPD           192(SP), Z9, Z0
@@ -2387,212 +2366,222 @@ loop6:
 	VMOVUPD          Z0, 256(SP)
 	VADDPD           320(SP), Z11, Z0
 	VMOVUPD          Z0, 320(SP)
-	INCQ             R9
-	CMPQ             R9, DX
+	ADDQ             DI, DX
+	CMPQ             DX, BX
 	JLT              loop6
 
 end7:
-	MOVQ xLen+24(FP), DX
-	MOVQ $+0, R8
-	CMPQ R8, DX
-	JGE  end9
+	MOVQ  xLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end9
 
 loop8:
-	MOVQ    R8, R9
-	IMULQ   BX, R9
-	VMOVUPD (R10)(R9*1), Z2
-	VMOVUPD 64(R10)(R9*1), Z3
-	VMOVUPD 128(R10)(R9*1), Z4
-	VMOVUPD 192(R10)(R9*1), Z8
-	VDIVPD  Z5, Z2, Z2
-	VDIVPD  Z6, Z3, Z3
-	VDIVPD  Z7, Z4, Z4
-	VDIVPD  64(SP), Z8, Z8
-	VMOVUPD Z2, (R10)(R9*1)
-	VMOVUPD Z3, 64(R10)(R9*1)
-	VMOVUPD Z4, 128(R10)(R9*1)
-	VMOVUPD Z8, 192(R10)(R9*1)
-	INCQ    R8
+	VMOVUPD (R9)(R8*1), Z2
+	VMOVUPD 64(R9)(R8*1), Z3
+	VMOVUPD 128(R9)(R8*1), Z4
+	VMOVUPD 192(R9)(R8*1), Z5
+	VDIVPD  Z6, Z2, Z2
+	VDIVPD  Z7, Z3, Z3
+	VDIVPD  (SP), Z4, Z4
+	VDIVPD  64(SP), Z5, Z5
+	VMOVUPD Z2, (R9)(R8*1)
+	VMOVUPD Z3, 64(R9)(R8*1)
+	VMOVUPD Z4, 128(R9)(R8*1)
+	VMOVUPD Z5, 192(R9)(R8*1)
+	ADDQ    DI, R8
 	CMPQ    R8, DX
 	JLT     loop8
 
 end9:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
-	VMOVUPD      Z5, Z3
-	VMOVUPD      Z6, Z4
-	VMOVUPD      Z7, Z8
-	VMOVUPD      64(SP), Z9
+	VMOVUPD      Z6, Z3
+	VMOVUPD      Z7, Z4
+	VMOVUPD      (SP), Z5
+	VMOVUPD      64(SP), Z8
 	VPADDQ.BCST  constants<>+736(SB), Z3, Z3
 	VPADDQ.BCST  constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+736(SB), Z5, Z5
 	VPADDQ.BCST  constants<>+736(SB), Z8, Z8
-	VPADDQ.BCST  constants<>+736(SB), Z9, Z9
-	VPSRLQ       $0x34, Z3, Z10
-	VPSRLQ       $0x34, Z4, Z11
+	VPSRLQ       $0x34, Z3, Z9
+	VPSRLQ       $0x34, Z4, Z10
+	VPSRLQ       $0x34, Z5, Z11
 	VPSRLQ       $0x34, Z8, Z12
-	VPSRLQ       $0x34, Z9, Z13
+	VORPD.BCST   constants<>+768(SB), Z9, Z9
 	VORPD.BCST   constants<>+768(SB), Z10, Z10
 	VORPD.BCST   constants<>+768(SB), Z11, Z11
 	VORPD.BCST   constants<>+768(SB), Z12, Z12
-	VORPD.BCST   constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+768(SB), Z9, Z9
 	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
 	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
 	VSUBPD.BCST  constants<>+768(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+768(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+800(SB), Z9, Z9
 	VSUBPD.BCST  constants<>+800(SB), Z10, Z10
 	VSUBPD.BCST  constants<>+800(SB), Z11, Z11
 	VSUBPD.BCST  constants<>+800(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+800(SB), Z13, Z13
 	VANDPD.BCST  constants<>+832(SB), Z3, Z3
 	VANDPD.BCST  constants<>+832(SB), Z4, Z4
+	VANDPD.BCST  constants<>+832(SB), Z5, Z5
 	VANDPD.BCST  constants<>+832(SB), Z8, Z8
-	VANDPD.BCST  constants<>+832(SB), Z9, Z9
 	VPADDQ.BCST  constants<>+864(SB), Z3, Z3
 	VPADDQ.BCST  constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+864(SB), Z5, Z5
 	VPADDQ.BCST  constants<>+864(SB), Z8, Z8
-	VPADDQ.BCST  constants<>+864(SB), Z9, Z9
 	VSUBPD.BCST  constants<>+704(SB), Z3, Z3
 	VSUBPD.BCST  constants<>+704(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+704(SB), Z5, Z5
 	VSUBPD.BCST  constants<>+704(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+704(SB), Z9, Z9
-	VCMPPD.BCST  $0x1d, constants<>+896(SB), Z5, K1
-	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x1d, constants<>+896(SB), Z6, K1
-	VPMOVM2Q     K1, Z15
+	VPMOVM2Q     K1, Z13
 	VCMPPD.BCST  $0x1d, constants<>+896(SB), Z7, K1
-	VPMOVM2Q     K1, Z16
+	VPMOVM2Q     K1, Z14
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x1d, constants<>+896(SB), Z1, K1
+	VPMOVM2Q     K1, Z15
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x1d, constants<>+896(SB), Z1, K1
-	VPMOVM2Q     K1, Z17
-	VCMPPD.BCST  $0x12, constants<>+928(SB), Z5, K1
-	VPMOVM2Q     K1, Z18
+	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z6, K1
-	VPMOVM2Q     K1, Z19
+	VPMOVM2Q     K1, Z17
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z7, K1
-	VPMOVM2Q     K1, Z20
+	VPMOVM2Q     K1, Z18
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+928(SB), Z1, K1
+	VPMOVM2Q     K1, Z19
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z1, K1
-	VPMOVM2Q     K1, Z21
+	VPMOVM2Q     K1, Z20
+	VANDPD       Z17, Z13, Z13
 	VANDPD       Z18, Z14, Z14
 	VANDPD       Z19, Z15, Z15
 	VANDPD       Z20, Z16, Z16
-	VANDPD       Z21, Z17, Z17
+	VXORPD.BCST  constants<>+960(SB), Z13, Z13
 	VXORPD.BCST  constants<>+960(SB), Z14, Z14
 	VXORPD.BCST  constants<>+960(SB), Z15, Z15
 	VXORPD.BCST  constants<>+960(SB), Z16, Z16
-	VXORPD.BCST  constants<>+960(SB), Z17, Z17
-	VORPD        Z15, Z14, Z0
+	VORPD        Z14, Z13, Z0
+	VORPD        Z15, Z0, Z0
 	VORPD        Z16, Z0, Z0
-	VORPD        Z17, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none10
-	VCMPPD.BCST  $0x11, constants<>+896(SB), Z5, K1
-	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z6, K1
-	VPMOVM2Q     K1, Z15
+	VPMOVM2Q     K1, Z13
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z7, K1
-	VPMOVM2Q     K1, Z16
+	VPMOVM2Q     K1, Z14
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+896(SB), Z1, K1
+	VPMOVM2Q     K1, Z15
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z1, K1
-	VPMOVM2Q     K1, Z17
-	VMULPD.BCST  constants<>+992(SB), Z5, Z18
-	VMULPD.BCST  constants<>+992(SB), Z6, Z19
-	VMULPD.BCST  constants<>+992(SB), Z7, Z20
+	VPMOVM2Q     K1, Z16
+	VMULPD.BCST  constants<>+992(SB), Z6, Z17
+	VMULPD.BCST  constants<>+992(SB), Z7, Z18
 	VBROADCASTSD constants<>+992(SB), Z1
-	VMULPD       64(SP), Z1, Z21
-	VPTERNLOGQ   $0xe2, Z5, Z14, Z18
-	VPTERNLOGQ   $0xe2, Z6, Z15, Z19
-	VPTERNLOGQ   $0xe2, Z7, Z16, Z20
-	VPTERNLOGQ   $0xe2, 64(SP), Z17, Z21
+	VMULPD       (SP), Z1, Z19
+	VBROADCASTSD constants<>+992(SB), Z1
+	VMULPD       64(SP), Z1, Z20
+	VPTERNLOGQ   $0xe2, Z6, Z13, Z17
+	VPTERNLOGQ   $0xe2, Z7, Z14, Z18
+	VPTERNLOGQ   $0xe2, (SP), Z15, Z19
+	VPTERNLOGQ   $0xe2, 64(SP), Z16, Z20
+	VPADDQ.BCST  constants<>+736(SB), Z17, Z17
 	VPADDQ.BCST  constants<>+736(SB), Z18, Z18
 	VPADDQ.BCST  constants<>+736(SB), Z19, Z19
 	VPADDQ.BCST  constants<>+736(SB), Z20, Z20
-	VPADDQ.BCST  constants<>+736(SB), Z21, Z21
+	VPSRLQ       $0x34, Z17, Z21
 	VPSRLQ       $0x34, Z18, Z22
 	VPSRLQ       $0x34, Z19, Z23
 	VPSRLQ       $0x34, Z20, Z24
-	VPSRLQ       $0x34, Z21, Z25
+	VORPD.BCST   constants<>+768(SB), Z21, Z21
 	VORPD.BCST   constants<>+768(SB), Z22, Z22
 	VORPD.BCST   constants<>+768(SB), Z23, Z23
 	VORPD.BCST   constants<>+768(SB), Z24, Z24
-	VORPD.BCST   constants<>+768(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+768(SB), Z21, Z21
 	VSUBPD.BCST  constants<>+768(SB), Z22, Z22
 	VSUBPD.BCST  constants<>+768(SB), Z23, Z23
 	VSUBPD.BCST  constants<>+768(SB), Z24, Z24
-	VSUBPD.BCST  constants<>+768(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+800(SB), Z21, Z21
 	VSUBPD.BCST  constants<>+800(SB), Z22, Z22
 	VSUBPD.BCST  constants<>+800(SB), Z23, Z23
 	VSUBPD.BCST  constants<>+800(SB), Z24, Z24
-	VSUBPD.BCST  constants<>+800(SB), Z25, Z25
+	VANDPD.BCST  constants<>+832(SB), Z17, Z17
 	VANDPD.BCST  constants<>+832(SB), Z18, Z18
 	VANDPD.BCST  constants<>+832(SB), Z19, Z19
 	VANDPD.BCST  constants<>+832(SB), Z20, Z20
-	VANDPD.BCST  constants<>+832(SB), Z21, Z21
+	VPADDQ.BCST  constants<>+864(SB), Z17, Z17
 	VPADDQ.BCST  constants<>+864(SB), Z18, Z18
 	VPADDQ.BCST  constants<>+864(SB), Z19, Z19
 	VPADDQ.BCST  constants<>+864(SB), Z20, Z20
-	VPADDQ.BCST  constants<>+864(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+704(SB), Z17, Z17
 	VSUBPD.BCST  constants<>+704(SB), Z18, Z18
 	VSUBPD.BCST  constants<>+704(SB), Z19, Z19
 	VSUBPD.BCST  constants<>+704(SB), Z20, Z20
-	VSUBPD.BCST  constants<>+704(SB), Z21, Z21
+	VMOVUPD      Z21, Z9
 	VMOVUPD      Z22, Z10
 	VMOVUPD      Z23, Z11
 	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z18, Z3
-	VMOVUPD      Z19, Z4
+	VMOVUPD      Z17, Z3
+	VMOVUPD      Z18, Z4
+	VMOVUPD      Z19, Z5
 	VMOVUPD      Z20, Z8
-	VMOVUPD      Z21, Z9
+	VSUBPD.BCST  constants<>+1024(SB), Z9, Z17
 	VSUBPD.BCST  constants<>+1024(SB), Z10, Z18
 	VSUBPD.BCST  constants<>+1024(SB), Z11, Z19
 	VSUBPD.BCST  constants<>+1024(SB), Z12, Z20
-	VSUBPD.BCST  constants<>+1024(SB), Z13, Z21
+	VPTERNLOGQ   $0xb8, Z17, Z13, Z9
 	VPTERNLOGQ   $0xb8, Z18, Z14, Z10
 	VPTERNLOGQ   $0xb8, Z19, Z15, Z11
 	VPTERNLOGQ   $0xb8, Z20, Z16, Z12
-	VPTERNLOGQ   $0xb8, Z21, Z17, Z13
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z15
+	VPMOVM2Q     K1, Z13
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
-	VPMOVM2Q     K1, Z16
+	VPMOVM2Q     K1, Z14
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z15
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
-	VPMOVM2Q     K1, Z17
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z18
+	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z19
+	VPMOVM2Q     K1, Z17
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
-	VPMOVM2Q     K1, Z20
+	VPMOVM2Q     K1, Z18
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z19
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z1, K1
-	VPMOVM2Q     K1, Z21
-	VCMPPD.BCST  $0x12, constants<>+928(SB), Z5, K1
-	VPMOVM2Q     K1, Z22
+	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z6, K1
-	VPMOVM2Q     K1, Z23
+	VPMOVM2Q     K1, Z21
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z7, K1
-	VPMOVM2Q     K1, Z24
+	VPMOVM2Q     K1, Z22
+	VMOVUPD      (SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+928(SB), Z1, K1
+	VPMOVM2Q     K1, Z23
 	VMOVUPD      64(SP), Z1
 	VCMPPD.BCST  $0x12, constants<>+928(SB), Z1, K1
-	VPMOVM2Q     K1, Z25
-	VPTERNLOGQ   $0xca, Z5, Z10, Z22
-	VPTERNLOGQ   $0xca, Z6, Z11, Z23
-	VPTERNLOGQ   $0xca, Z7, Z12, Z24
-	VPTERNLOGQ   $0xca, 64(SP), Z13, Z25
+	VPMOVM2Q     K1, Z24
+	VPTERNLOGQ   $0xca, Z6, Z9, Z21
+	VPTERNLOGQ   $0xca, Z7, Z10, Z22
+	VPTERNLOGQ   $0xca, (SP), Z11, Z23
+	VPTERNLOGQ   $0xca, 64(SP), Z12, Z24
+	VBROADCASTSD constants<>+1056(SB), Z1
+	VPTERNLOGQ   $0xca, Z21, Z1, Z17
 	VBROADCASTSD constants<>+1056(SB), Z1
 	VPTERNLOGQ   $0xca, Z22, Z1, Z18
 	VBROADCASTSD constants<>+1056(SB), Z1
 	VPTERNLOGQ   $0xca, Z23, Z1, Z19
 	VBROADCASTSD constants<>+1056(SB), Z1
 	VPTERNLOGQ   $0xca, Z24, Z1, Z20
-	VBROADCASTSD constants<>+1056(SB), Z1
-	VPTERNLOGQ   $0xca, Z25, Z1, Z21
+	VMOVUPD      Z13, Z9
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z9
 	VMOVUPD      Z14, Z10
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z18, Z1, Z10
@@ -2602,22 +2591,19 @@ end9:
 	VMOVUPD      Z16, Z12
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z20, Z1, Z12
-	VMOVUPD      Z17, Z13
-	VBROADCASTSD constants<>+64(SB), Z1
-	VPTERNLOGQ   $0xca, Z21, Z1, Z13
 
 none10:
-	VADDPD.BCST      constants<>+608(SB), Z3, Z5
-	VADDPD.BCST      constants<>+608(SB), Z4, Z6
-	VADDPD.BCST      constants<>+608(SB), Z8, Z7
-	VADDPD.BCST      constants<>+608(SB), Z9, Z14
-	VDIVPD           Z5, Z3, Z5
-	VDIVPD           Z6, Z4, Z6
-	VDIVPD           Z7, Z8, Z7
-	VDIVPD           Z14, Z9, Z14
-	VMULPD           Z5, Z5, Z15
-	VMULPD           Z6, Z6, Z16
-	VMULPD           Z7, Z7, Z17
+	VADDPD.BCST      constants<>+608(SB), Z3, Z6
+	VADDPD.BCST      constants<>+608(SB), Z4, Z7
+	VADDPD.BCST      constants<>+608(SB), Z5, Z13
+	VADDPD.BCST      constants<>+608(SB), Z8, Z14
+	VDIVPD           Z6, Z3, Z6
+	VDIVPD           Z7, Z4, Z7
+	VDIVPD           Z13, Z5, Z13
+	VDIVPD           Z14, Z8, Z14
+	VMULPD           Z6, Z6, Z15
+	VMULPD           Z7, Z7, Z16
+	VMULPD           Z13, Z13, Z17
 	VMULPD           Z14, Z14, Z18
 	VBROADCASTSD     constants<>+1088(SB), Z19
 	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z19
@@ -2649,37 +2635,37 @@ none10:
 	VFMADD213PD.BCST constants<>+1280(SB), Z18, Z22
 	VFNMADD132PD     Z19, Z3, Z15
 	VFNMADD132PD     Z20, Z4, Z16
-	VFNMADD132PD     Z21, Z8, Z17
-	VFNMADD132PD     Z22, Z9, Z18
-	VMULPD.BCST      constants<>+1312(SB), Z10, Z19
-	VMULPD.BCST      constants<>+1312(SB), Z11, Z20
-	VMULPD.BCST      constants<>+1312(SB), Z12, Z21
-	VMULPD.BCST      constants<>+1312(SB), Z13, Z22
-	VFNMADD132PD     Z15, Z19, Z5
-	VFNMADD132PD     Z16, Z20, Z6
-	VFNMADD132PD     Z17, Z21, Z7
+	VFNMADD132PD     Z21, Z5, Z17
+	VFNMADD132PD     Z22, Z8, Z18
+	VMULPD.BCST      constants<>+1312(SB), Z9, Z19
+	VMULPD.BCST      constants<>+1312(SB), Z10, Z20
+	VMULPD.BCST      constants<>+1312(SB), Z11, Z21
+	VMULPD.BCST      constants<>+1312(SB), Z12, Z22
+	VFNMADD132PD     Z15, Z19, Z6
+	VFNMADD132PD     Z16, Z20, Z7
+	VFNMADD132PD     Z17, Z21, Z13
 	VFNMADD132PD     Z18, Z22, Z14
-	VADDPD           Z5, Z3, Z3
-	VADDPD           Z6, Z4, Z4
-	VADDPD           Z7, Z8, Z8
-	VADDPD           Z14, Z9, Z9
-	VFMADD132PD.BCST constants<>+1344(SB), Z3, Z10
-	VFMADD132PD.BCST constants<>+1344(SB), Z4, Z11
+	VADDPD           Z6, Z3, Z3
+	VADDPD           Z7, Z4, Z4
+	VADDPD           Z13, Z5, Z5
+	VADDPD           Z14, Z8, Z8
+	VFMADD132PD.BCST constants<>+1344(SB), Z3, Z9
+	VFMADD132PD.BCST constants<>+1344(SB), Z4, Z10
+	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z11
 	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+1344(SB), Z9, Z13
-	VFNMADD213PD     128(SP), Z2, Z10
-	VFNMADD213PD     192(SP), Z2, Z11
-	VFNMADD213PD     256(SP), Z2, Z12
-	VFNMADD213PD     320(SP), Z13, Z2
+	VFNMADD213PD     128(SP), Z2, Z9
+	VFNMADD213PD     192(SP), Z2, Z10
+	VFNMADD213PD     256(SP), Z2, Z11
+	VFNMADD213PD     320(SP), Z12, Z2
 	MOVQ             logJacobianArg+32(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VMOVUPD          64(BX), Z4
 	VMOVUPD          128(BX), Z5
 	VMOVUPD          192(BX), Z6
-	VADDPD           Z10, Z3, Z3
-	VADDPD           Z11, Z4, Z4
-	VADDPD           Z12, Z5, Z5
+	VADDPD           Z9, Z3, Z3
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
 	VADDPD           Z2, Z6, Z6
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
@@ -2696,8 +2682,9 @@ lanes11:
 	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, BX
-	MOVQ         uLen+48(FP), DX
+	MOVQ         uLen+48(FP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         uArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -2705,13 +2692,11 @@ lanes11:
 	JGE          end14
 
 loop13:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z4
-	VMOVUPD 64(R8)(R10*1), Z5
+	VMOVUPD (R8)(R9*1), Z4
+	VMOVUPD 64(R8)(R9*1), Z5
 	VMAXPD  Z2, Z4, Z2
 	VMAXPD  Z3, Z5, Z3
-	INCQ    R9
+	ADDQ    DI, R9
 	CMPQ    R9, DX
 	JLT     loop13
 
@@ -2778,25 +2763,24 @@ end14:
 	VADDPD.BCST      constants<>+608(SB), Z13, Z13
 	VMULPD           Z6, Z12, Z12
 	VMULPD           Z7, Z13, Z13
-	MOVQ             DX, R9
-	IMULQ            BX, R9
-	MOVQ             xArg+16(FP), R10
-	ADDQ             SI, R10
-	VMOVUPD          Z12, (R10)(R9*1)
-	VMOVUPD          Z13, 64(R10)(R9*1)
-	VMOVUPD          (R10)(R9*1), Z4
-	VMOVUPD          64(R10)(R9*1), Z5
+	MOVQ             BX, DX
+	IMULQ            DI, DX
+	MOVQ             xArg+16(FP), R9
+	ADDQ             SI, R9
+	VMOVUPD          Z12, (R9)(DX*1)
+	VMOVUPD          Z13, 64(R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z4
+	VMOVUPD          64(R9)(DX*1), Z5
 	VXORPD.BCST      constants<>+672(SB), Z2, Z6
 	VXORPD.BCST      constants<>+672(SB), Z3, Z7
-	MOVQ             $+0, R9
-	CMPQ             R9, DX
+	IMULQ            DI, BX
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
 	JGE              end16
 
 loop15:
-	MOVQ             R9, R11
-	IMULQ            BX, R11
-	VMOVUPD          (R8)(R11*1), Z8
-	VMOVUPD          64(R8)(R11*1), Z9
+	VMOVUPD          (R8)(DX*1), Z8
+	VMOVUPD          64(R8)(DX*1), Z9
 	VSUBPD           Z2, Z8, Z10
 	VSUBPD           Z3, Z9, Z11
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z10, K1
@@ -2859,42 +2843,42 @@ loop15:
 	VADDPD.BCST      constants<>+608(SB), Z19, Z19
 	VMULPD           Z12, Z18, Z18
 	VMULPD           Z13, Z19, Z19
-	VMOVUPD          Z18, (R10)(R11*1)
-	VMOVUPD          Z19, 64(R10)(R11*1)
-	VMOVUPD          (R10)(R11*1), Z10
-	VMOVUPD          64(R10)(R11*1), Z11
+	VMOVUPD          Z18, (R9)(DX*1)
+	VMOVUPD          Z19, 64(R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z10
+	VMOVUPD          64(R9)(DX*1), Z11
 	VADDPD           Z10, Z4, Z4
 	VADDPD           Z11, Z5, Z5
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
 	VADDPD           Z8, Z6, Z6
 	VADDPD           Z9, Z7, Z7
-	INCQ             R9
-	CMPQ             R9, DX
+	ADDQ             DI, DX
+	CMPQ             DX, BX
 	JLT              loop15
 
 end16:
-	MOVQ xLen+24(FP), DX
-	MOVQ $+0, R8
-	CMPQ R8, DX
-	JGE  end18
+	MOVQ  xLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end18
 
 loop17:
-	MOVQ    R8, R9
-	IMULQ   BX, R9
-	VMOVUPD (R10)(R9*1), Z2
-	VMOVUPD 64(R10)(R9*1), Z3
+	VMOVUPD (R9)(R8*1), Z2
+	VMOVUPD 64(R9)(R8*1), Z3
 	VDIVPD  Z4, Z2, Z2
 	VDIVPD  Z5, Z3, Z3
-	VMOVUPD Z2, (R10)(R9*1)
-	VMOVUPD Z3, 64(R10)(R9*1)
-	INCQ    R8
+	VMOVUPD Z2, (R9)(R8*1)
+	VMOVUPD Z3, 64(R9)(R8*1)
+	ADDQ    DI, R8
 	CMPQ    R8, DX
 	JLT     loop17
 
 end18:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMOVUPD      Z4, Z3
 	VMOVUPD      Z5, Z8
@@ -3038,8 +3022,9 @@ lanes20:
 	CMPQ         AX, DI
 	JGT          done21
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, BX
-	MOVQ         uLen+48(FP), DX
+	MOVQ         uLen+48(FP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         uArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -3047,11 +3032,9 @@ lanes20:
 	JGE          end23
 
 loop22:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z3
+	VMOVUPD (R8)(R9*1), Z3
 	VMAXPD  Z2, Z3, Z2
-	INCQ    R9
+	ADDQ    DI, R9
 	CMPQ    R9, DX
 	JLT     loop22
 
@@ -3087,21 +3070,20 @@ end23:
 	VFMADD132PD      Z3, Z5, Z7
 	VADDPD.BCST      constants<>+608(SB), Z7, Z7
 	VMULPD           Z4, Z7, Z7
-	MOVQ             DX, R9
-	IMULQ            BX, R9
-	MOVQ             xArg+16(FP), R10
-	ADDQ             SI, R10
-	VMOVUPD          Z7, (R10)(R9*1)
-	VMOVUPD          (R10)(R9*1), Z3
+	MOVQ             BX, DX
+	IMULQ            DI, DX
+	MOVQ             xArg+16(FP), R9
+	ADDQ             SI, R9
+	VMOVUPD          Z7, (R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z3
 	VXORPD.BCST      constants<>+672(SB), Z2, Z4
-	MOVQ             $+0, R9
-	CMPQ             R9, DX
+	IMULQ            DI, BX
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
 	JGE              end25
 
 loop24:
-	MOVQ             R9, R11
-	IMULQ            BX, R11
-	VMOVUPD          (R8)(R11*1), Z5
+	VMOVUPD          (R8)(DX*1), Z5
 	VSUBPD           Z2, Z5, Z6
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z6, K1
 	VPMOVM2Q         K1, Z7
@@ -3133,34 +3115,34 @@ loop24:
 	VFMADD132PD      Z6, Z8, Z10
 	VADDPD.BCST      constants<>+608(SB), Z10, Z10
 	VMULPD           Z7, Z10, Z10
-	VMOVUPD          Z10, (R10)(R11*1)
-	VMOVUPD          (R10)(R11*1), Z6
+	VMOVUPD          Z10, (R9)(DX*1)
+	VMOVUPD          (R9)(DX*1), Z6
 	VADDPD           Z6, Z3, Z3
 	VSUBPD           Z2, Z5, Z5
 	VADDPD           Z5, Z4, Z4
-	INCQ             R9
-	CMPQ             R9, DX
+	ADDQ             DI, DX
+	CMPQ             DX, BX
 	JLT              loop24
 
 end25:
-	MOVQ xLen+24(FP), DX
-	MOVQ $+0, R8
-	CMPQ R8, DX
-	JGE  end27
+	MOVQ  xLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end27
 
 loop26:
-	MOVQ    R8, R9
-	IMULQ   BX, R9
-	VMOVUPD (R10)(R9*1), Z2
+	VMOVUPD (R9)(R8*1), Z2
 	VDIVPD  Z3, Z2, Z2
-	VMOVUPD Z2, (R10)(R9*1)
-	INCQ    R8
+	VMOVUPD Z2, (R9)(R8*1)
+	ADDQ    DI, R8
 	CMPQ    R8, DX
 	JLT     loop26
 
 end27:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMOVUPD      Z3, Z5
 	VPADDQ.BCST  constants<>+736(SB), Z5, Z5
@@ -3256,8 +3238,9 @@ lanes2:
 	CMPQ         AX, DI
 	JGT          done3
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, BX
-	MOVQ         uLen+48(FP), DX
+	MOVQ         uLen+48(FP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         uArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -3265,11 +3248,9 @@ lanes2:
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD (R8)(R9*1), Y3
 	VMAXPD  Y2, Y3, Y2
-	INCQ    R9
+	ADDQ    DI, R9
 	CMPQ    R9, DX
 	JLT     loop4
 
@@ -3304,21 +3285,20 @@ end5:
 	VFMADD132PD  Y3, Y5, Y7
 	VADDPD       constants<>+608(SB), Y7, Y7
 	VMULPD       Y4, Y7, Y7
-	MOVQ         DX, R9
-	IMULQ        BX, R9
-	MOVQ         xArg+16(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      Y7, (R10)(R9*1)
-	VMOVUPD      (R10)(R9*1), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      Y7, (R9)(DX*1)
+	VMOVUPD      (R9)(DX*1), Y3
 	VXORPD       constants<>+672(SB), Y2, Y4
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
 	JGE          end7
 
 loop6:
-	MOVQ         R9, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Y5
+	VMOVUPD      (R8)(DX*1), Y5
 	VSUBPD       Y2, Y5, Y6
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y7
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -3349,34 +3329,34 @@ loop6:
 	VFMADD132PD  Y6, Y8, Y10
 	VADDPD       constants<>+608(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
-	VMOVUPD      Y10, (R10)(R11*1)
-	VMOVUPD      (R10)(R11*1), Y6
+	VMOVUPD      Y10, (R9)(DX*1)
+	VMOVUPD      (R9)(DX*1), Y6
 	VADDPD       Y6, Y3, Y3
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       Y5, Y4, Y4
-	INCQ         R9
-	CMPQ         R9, DX
+	ADDQ         DI, DX
+	CMPQ         DX, BX
 	JLT          loop6
 
 end7:
-	MOVQ xLen+24(FP), DX
-	MOVQ $+0, R8
-	CMPQ R8, DX
-	JGE  end9
+	MOVQ  xLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end9
 
 loop8:
-	MOVQ    R8, R9
-	IMULQ   BX, R9
-	VMOVUPD (R10)(R9*1), Y2
+	VMOVUPD (R9)(R8*1), Y2
 	VDIVPD  Y3, Y2, Y2
-	VMOVUPD Y2, (R10)(R9*1)
-	INCQ    R8
+	VMOVUPD Y2, (R9)(R8*1)
+	ADDQ    DI, R8
 	CMPQ    R8, DX
 	JLT     loop8
 
 end9:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMOVUPD      Y3, Y5
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -3450,8 +3430,9 @@ lanes11:
 	CMPQ     AX, DI
 	JGT      done12
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, BX
-	MOVQ     uLen+48(FP), DX
+	MOVQ     uLen+48(FP), BX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
 	MOVQ     uArg+40(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
@@ -3459,11 +3440,9 @@ lanes11:
 	JGE      end14
 
 loop13:
-	MOVQ     R9, R10
-	IMULQ    BX, R10
-	VMOVDDUP (R8)(R10*1), X3
+	VMOVDDUP (R8)(R9*1), X3
 	VMAXPD   X2, X3, X2
-	INCQ     R9
+	ADDQ     DI, R9
 	CMPQ     R9, DX
 	JLT      loop13
 
@@ -3498,21 +3477,20 @@ end14:
 	VFMADD132PD X3, X5, X7
 	VADDPD      constants<>+608(SB), X7, X7
 	VMULPD      X4, X7, X7
-	MOVQ        DX, R9
-	IMULQ       BX, R9
-	MOVQ        xArg+16(FP), R10
-	ADDQ        SI, R10
-	VMOVSD      X7, (R10)(R9*1)
-	VMOVDDUP    (R10)(R9*1), X3
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        xArg+16(FP), R9
+	ADDQ        SI, R9
+	VMOVSD      X7, (R9)(DX*1)
+	VMOVDDUP    (R9)(DX*1), X3
 	VXORPD      constants<>+672(SB), X2, X4
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	IMULQ       DI, BX
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
 	JGE         end16
 
 loop15:
-	MOVQ        R9, R11
-	IMULQ       BX, R11
-	VMOVDDUP    (R8)(R11*1), X5
+	VMOVDDUP    (R8)(DX*1), X5
 	VSUBPD      X2, X5, X6
 	VCMPPD      $0x11, constants<>+96(SB), X6, X7
 	VMOVDDUP    constants<>+128(SB), X1
@@ -3543,34 +3521,34 @@ loop15:
 	VFMADD132PD X6, X8, X10
 	VADDPD      constants<>+608(SB), X10, X10
 	VMULPD      X7, X10, X10
-	VMOVSD      X10, (R10)(R11*1)
-	VMOVDDUP    (R10)(R11*1), X6
+	VMOVSD      X10, (R9)(DX*1)
+	VMOVDDUP    (R9)(DX*1), X6
 	VADDPD      X6, X3, X3
 	VSUBPD      X2, X5, X5
 	VADDPD      X5, X4, X4
-	INCQ        R9
-	CMPQ        R9, DX
+	ADDQ        DI, DX
+	CMPQ        DX, BX
 	JLT         loop15
 
 end16:
-	MOVQ xLen+24(FP), DX
-	MOVQ $+0, R8
-	CMPQ R8, DX
-	JGE  end18
+	MOVQ  xLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end18
 
 loop17:
-	MOVQ     R8, R9
-	IMULQ    BX, R9
-	VMOVDDUP (R10)(R9*1), X2
+	VMOVDDUP (R9)(R8*1), X2
 	VDIVPD   X3, X2, X2
-	VMOVSD   X2, (R10)(R9*1)
-	INCQ     R8
+	VMOVSD   X2, (R9)(R8*1)
+	ADDQ     DI, R8
 	CMPQ     R8, DX
 	JLT      loop17
 
 end18:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X2
 	VMOVUPD    X3, X5
 	VPADDQ     constants<>+736(SB), X5, X5
@@ -3652,29 +3630,27 @@ lanes2:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end5
 
 loop4:
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	VMOVUPD      (R9)(R12*1), Z2
-	VMOVUPD      64(R9)(R12*1), Z3
-	VMOVUPD      128(R9)(R12*1), Z4
-	VMOVUPD      192(R9)(R12*1), Z5
-	VMOVUPD      (R9)(R8*1), Z6
-	VMOVUPD      64(R9)(R8*1), Z7
-	VMOVUPD      128(R9)(R8*1), Z8
-	VMOVUPD      192(R9)(R8*1), Z9
+	VMOVUPD      (R8)(R10*1), Z2
+	VMOVUPD      64(R8)(R10*1), Z3
+	VMOVUPD      128(R8)(R10*1), Z4
+	VMOVUPD      192(R8)(R10*1), Z5
+	VMOVUPD      (R8)(DX*1), Z6
+	VMOVUPD      64(R8)(DX*1), Z7
+	VMOVUPD      128(R8)(DX*1), Z8
+	VMOVUPD      192(R8)(DX*1), Z9
 	VDIVPD       Z6, Z2, Z2
 	VDIVPD       Z7, Z3, Z3
 	VDIVPD       Z8, Z4, Z4
@@ -3919,12 +3895,12 @@ none6:
 	VFMADD132PD.BCST constants<>+1344(SB), Z7, Z11
 	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+1344(SB), Z9, Z13
-	VMOVUPD          Z10, (R10)(R12*1)
-	VMOVUPD          Z11, 64(R10)(R12*1)
-	VMOVUPD          Z12, 128(R10)(R12*1)
-	VMOVUPD          Z13, 192(R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, DX
+	VMOVUPD          Z10, (R9)(R10*1)
+	VMOVUPD          Z11, 64(R9)(R10*1)
+	VMOVUPD          Z12, 128(R9)(R10*1)
+	VMOVUPD          Z13, 192(R9)(R10*1)
+	ADDQ             DI, R10
+	CMPQ             R10, BX
 	JLT              loop4
 
 end5:
@@ -3937,25 +3913,23 @@ lanes7:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
 	JGT   done8
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end10
 
 loop9:
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	VMOVUPD      (R9)(R12*1), Z2
-	VMOVUPD      64(R9)(R12*1), Z3
-	VMOVUPD      (R9)(R8*1), Z4
-	VMOVUPD      64(R9)(R8*1), Z5
+	VMOVUPD      (R8)(R10*1), Z2
+	VMOVUPD      64(R8)(R10*1), Z3
+	VMOVUPD      (R8)(DX*1), Z4
+	VMOVUPD      64(R8)(DX*1), Z5
 	VDIVPD       Z4, Z2, Z2
 	VDIVPD       Z5, Z3, Z3
 	VMOVUPD      Z2, Z4
@@ -4080,10 +4054,10 @@ none11:
 	VADDPD           Z3, Z5, Z5
 	VFMADD132PD.BCST constants<>+1344(SB), Z4, Z6
 	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z7
-	VMOVUPD          Z6, (R10)(R12*1)
-	VMOVUPD          Z7, 64(R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, DX
+	VMOVUPD          Z6, (R9)(R10*1)
+	VMOVUPD          Z7, 64(R9)(R10*1)
+	ADDQ             DI, R10
+	CMPQ             R10, BX
 	JLT              loop9
 
 end10:
@@ -4096,23 +4070,21 @@ lanes12:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done13
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end15
 
 loop14:
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	VMOVUPD      (R9)(R12*1), Z2
-	VMOVUPD      (R9)(R8*1), Z3
+	VMOVUPD      (R8)(R10*1), Z2
+	VMOVUPD      (R8)(DX*1), Z3
 	VDIVPD       Z3, Z2, Z2
 	VMOVUPD      Z2, Z3
 	VPADDQ.BCST  constants<>+736(SB), Z3, Z3
@@ -4177,9 +4149,9 @@ none16:
 	VFNMADD132PD     Z5, Z6, Z2
 	VADDPD           Z2, Z3, Z3
 	VFMADD132PD.BCST constants<>+1344(SB), Z3, Z4
-	VMOVUPD          Z4, (R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, DX
+	VMOVUPD          Z4, (R9)(R10*1)
+	ADDQ             DI, R10
+	CMPQ             R10, BX
 	JLT              loop14
 
 end15:
@@ -4207,25 +4179,23 @@ lanes2:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end5
 
 loop4:
-	MOVQ      R11, R12
-	IMULQ     BX, R12
-	VMOVUPD   (R9)(R12*1), Y2
-	VMOVUPD   32(R9)(R12*1), Y3
-	VMOVUPD   (R9)(R8*1), Y4
-	VMOVUPD   32(R9)(R8*1), Y5
+	VMOVUPD   (R8)(R10*1), Y2
+	VMOVUPD   32(R8)(R10*1), Y3
+	VMOVUPD   (R8)(DX*1), Y4
+	VMOVUPD   32(R8)(DX*1), Y5
 	VDIVPD    Y4, Y2, Y2
 	VDIVPD    Y5, Y3, Y3
 	VMOVUPD   Y2, Y4
@@ -4331,10 +4301,10 @@ none6:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1344(SB), Y4, Y6
 	VFMADD132PD  constants<>+1344(SB), Y5, Y7
-	VMOVUPD      Y6, (R10)(R12*1)
-	VMOVUPD      Y7, 32(R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, DX
+	VMOVUPD      Y6, (R9)(R10*1)
+	VMOVUPD      Y7, 32(R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, BX
 	JLT          loop4
 
 end5:
@@ -4347,23 +4317,21 @@ lanes7:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
 	JGT   done8
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end10
 
 loop9:
-	MOVQ      R11, R12
-	IMULQ     BX, R12
-	VMOVUPD   (R9)(R12*1), Y2
-	VMOVUPD   (R9)(R8*1), Y3
+	VMOVUPD   (R8)(R10*1), Y2
+	VMOVUPD   (R8)(DX*1), Y3
 	VDIVPD    Y3, Y2, Y2
 	VMOVUPD   Y2, Y3
 	VPADDQ    constants<>+736(SB), Y3, Y3
@@ -4418,9 +4386,9 @@ none11:
 	VFNMADD132PD Y5, Y6, Y2
 	VADDPD       Y2, Y3, Y3
 	VFMADD132PD  constants<>+1344(SB), Y3, Y4
-	VMOVUPD      Y4, (R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, DX
+	VMOVUPD      Y4, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, BX
 	JLT          loop9
 
 end10:
@@ -4436,23 +4404,21 @@ lanes12:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
 	JGT   done13
-	MOVQ  DI, BX
-	MOVQ  uLen+24(FP), DX
-	MOVQ  DX, R8
-	IMULQ BX, R8
-	MOVQ  xArg+32(FP), R9
+	MOVQ  uLen+24(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+32(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+16(FP), R9
 	ADDQ  SI, R9
-	MOVQ  uArg+16(FP), R10
-	ADDQ  SI, R10
-	MOVQ  $+0, R11
-	CMPQ  R11, DX
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
 	JGE   end15
 
 loop14:
-	MOVQ      R11, R12
-	IMULQ     BX, R12
-	VMOVDDUP  (R9)(R12*1), X2
-	VMOVDDUP  (R9)(R8*1), X3
+	VMOVDDUP  (R8)(R10*1), X2
+	VMOVDDUP  (R8)(DX*1), X3
 	VDIVPD    X3, X2, X2
 	VMOVUPD   X2, X3
 	VPADDQ    constants<>+736(SB), X3, X3
@@ -4507,9 +4473,9 @@ none16:
 	VFNMADD132PD X5, X6, X2
 	VADDPD       X2, X3, X3
 	VFMADD132PD  constants<>+1344(SB), X3, X4
-	VMOVSD       X4, (R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, DX
+	VMOVSD       X4, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, BX
 	JLT          loop14
 
 end15:
@@ -4540,30 +4506,29 @@ lanes2:
 	VBROADCASTSD constants<>+704(SB), Z5
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Z6
-	VMOVUPD 64(R8)(R10*1), Z7
-	VMOVUPD 128(R8)(R10*1), Z8
-	VMOVUPD 192(R8)(R10*1), Z9
+	VMOVUPD (R8)(R9*1), Z6
+	VMOVUPD 64(R8)(R9*1), Z7
+	VMOVUPD 128(R8)(R9*1), Z8
+	VMOVUPD 192(R8)(R9*1), Z9
 	VSUBPD  Z6, Z2, Z2
 	VSUBPD  Z7, Z3, Z3
 	VSUBPD  Z8, Z4, Z4
 	VSUBPD  Z9, Z5, Z5
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop4
 
 end5:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	VMOVUPD Z3, 64(R8)(BX*1)
 	VMOVUPD Z4, 128(R8)(BX*1)
@@ -4581,26 +4546,25 @@ lanes6:
 	VBROADCASTSD constants<>+704(SB), Z3
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Z4
-	VMOVUPD 64(R8)(R10*1), Z5
+	VMOVUPD (R8)(R9*1), Z4
+	VMOVUPD 64(R8)(R9*1), Z5
 	VSUBPD  Z4, Z2, Z2
 	VSUBPD  Z5, Z3, Z3
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop8
 
 end9:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	VMOVUPD Z3, 64(R8)(BX*1)
 	ADDQ    $0x00000080, SI
@@ -4615,24 +4579,23 @@ lanes10:
 	VBROADCASTSD constants<>+704(SB), Z2
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Z3
+	VMOVUPD (R8)(R9*1), Z3
 	VSUBPD  Z3, Z2, Z2
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop12
 
 end13:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	ADDQ    $0x00000040, SI
 	JMP     lanes10
@@ -4664,30 +4627,29 @@ lanes2:
 	VBROADCASTSD constants<>+704(SB), Y5
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Y6
-	VMOVUPD 32(R8)(R10*1), Y7
-	VMOVUPD 64(R8)(R10*1), Y8
-	VMOVUPD 96(R8)(R10*1), Y9
+	VMOVUPD (R8)(R9*1), Y6
+	VMOVUPD 32(R8)(R9*1), Y7
+	VMOVUPD 64(R8)(R9*1), Y8
+	VMOVUPD 96(R8)(R9*1), Y9
 	VSUBPD  Y6, Y2, Y2
 	VSUBPD  Y7, Y3, Y3
 	VSUBPD  Y8, Y4, Y4
 	VSUBPD  Y9, Y5, Y5
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop4
 
 end5:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	VMOVUPD Y4, 64(R8)(BX*1)
@@ -4705,26 +4667,25 @@ lanes6:
 	VBROADCASTSD constants<>+704(SB), Y3
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Y4
-	VMOVUPD 32(R8)(R10*1), Y5
+	VMOVUPD (R8)(R9*1), Y4
+	VMOVUPD 32(R8)(R9*1), Y5
 	VSUBPD  Y4, Y2, Y2
 	VSUBPD  Y5, Y3, Y3
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop8
 
 end9:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	ADDQ    $0x00000040, SI
@@ -4739,24 +4700,23 @@ lanes10:
 	VBROADCASTSD constants<>+704(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	SUBQ         $+1, BX
-	MOVQ         DI, DX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	CMPQ         R9, DX
 	JGE          end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   DX, R10
-	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD (R8)(R9*1), Y3
 	VSUBPD  Y3, Y2, Y2
-	INCQ    R9
-	CMPQ    R9, BX
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop12
 
 end13:
-	IMULQ   DX, BX
+	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	ADDQ    $0x00000020, SI
 	JMP     lanes10
@@ -4773,24 +4733,23 @@ lanes14:
 	VMOVDDUP constants<>+704(SB), X2
 	MOVQ     xLen+24(FP), BX
 	SUBQ     $+1, BX
-	MOVQ     DI, DX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
 	MOVQ     xArg+16(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
-	CMPQ     R9, BX
+	CMPQ     R9, DX
 	JGE      end17
 
 loop16:
-	MOVQ     R9, R10
-	IMULQ    DX, R10
-	VMOVDDUP (R8)(R10*1), X3
+	VMOVDDUP (R8)(R9*1), X3
 	VSUBPD   X3, X2, X2
-	INCQ     R9
-	CMPQ     R9, BX
+	ADDQ     DI, R9
+	CMPQ     R9, DX
 	JLT      loop16
 
 end17:
-	IMULQ  DX, BX
+	IMULQ  DI, BX
 	VMOVSD X2, (R8)(BX*1)
 	ADDQ   $0x00000008, SI
 	JMP    lanes14
@@ -4821,23 +4780,21 @@ lanes2:
 	VMOVUPD      Z6, Z7
 	VMOVUPD      Z6, Z8
 	VMOVUPD      Z6, Z9
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD upperArg+48(FP), Z10
-	MOVQ         orderedArg+56(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         orderedArg+56(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end5
 
 loop4:
-	MOVQ     R10, R11
-	IMULQ    BX, R11
-	VMOVUPD  (R8)(R11*1), Z11
-	VMOVUPD  64(R8)(R11*1), Z12
-	VMOVUPD  128(R8)(R11*1), Z13
-	VMOVUPD  192(R8)(R11*1), Z14
+	VMOVUPD  (DX)(R9*1), Z11
+	VMOVUPD  64(DX)(R9*1), Z12
+	VMOVUPD  128(DX)(R9*1), Z13
+	VMOVUPD  192(DX)(R9*1), Z14
 	VCMPPD   $0x1e, Z7, Z11, K1
 	VPMOVM2Q K1, Z15
 	VCMPPD   $0x1e, Z8, Z12, K1
@@ -4862,7 +4819,7 @@ loop4:
 	VANDPD   Z20, Z16, Z3
 	VANDPD   Z21, Z17, Z4
 	VANDPD   Z22, Z18, Z5
-	CMPQ     R9, $+0
+	CMPQ     R8, $+0
 	JLE      else6
 	VMOVUPD  Z11, Z7
 	VMOVUPD  Z12, Z8
@@ -4870,8 +4827,8 @@ loop4:
 	VMOVUPD  Z14, Z6
 
 else6:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop4
 
 end5:
@@ -4902,21 +4859,19 @@ lanes8:
 	VBROADCASTSD constants<>+960(SB), Z3
 	VBROADCASTSD lowerArg+40(FP), Z4
 	VMOVUPD      Z4, Z5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD upperArg+48(FP), Z6
-	MOVQ         orderedArg+56(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         orderedArg+56(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end11
 
 loop10:
-	MOVQ     R10, R11
-	IMULQ    BX, R11
-	VMOVUPD  (R8)(R11*1), Z7
-	VMOVUPD  64(R8)(R11*1), Z8
+	VMOVUPD  (DX)(R9*1), Z7
+	VMOVUPD  64(DX)(R9*1), Z8
 	VCMPPD   $0x1e, Z5, Z7, K1
 	VPMOVM2Q K1, Z9
 	VCMPPD   $0x1e, Z4, Z8, K1
@@ -4929,14 +4884,14 @@ loop10:
 	VPMOVM2Q K1, Z12
 	VANDPD   Z11, Z9, Z2
 	VANDPD   Z12, Z10, Z3
-	CMPQ     R9, $+0
+	CMPQ     R8, $+0
 	JLE      else12
 	VMOVUPD  Z7, Z5
 	VMOVUPD  Z8, Z4
 
 else12:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop10
 
 end11:
@@ -4959,33 +4914,31 @@ lanes14:
 	JGT          done15
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD lowerArg+40(FP), Z3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD upperArg+48(FP), Z4
-	MOVQ         orderedArg+56(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         orderedArg+56(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end17
 
 loop16:
-	MOVQ     R10, R11
-	IMULQ    BX, R11
-	VMOVUPD  (R8)(R11*1), Z5
+	VMOVUPD  (DX)(R9*1), Z5
 	VCMPPD   $0x1e, Z3, Z5, K1
 	VPMOVM2Q K1, Z6
 	VANDPD   Z6, Z2, Z6
 	VCMPPD   $0x11, Z4, Z5, K1
 	VPMOVM2Q K1, Z7
 	VANDPD   Z7, Z6, Z2
-	CMPQ     R9, $+0
+	CMPQ     R8, $+0
 	JLE      else18
 	VMOVUPD  Z5, Z3
 
 else18:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop16
 
 end17:
@@ -5022,21 +4975,19 @@ lanes2:
 	VBROADCASTSD constants<>+960(SB), Y3
 	VBROADCASTSD lowerArg+40(FP), Y4
 	VMOVUPD      Y4, Y5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD upperArg+48(FP), Y6
-	MOVQ         orderedArg+56(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         orderedArg+56(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end5
 
 loop4:
-	MOVQ    R10, R11
-	IMULQ   BX, R11
-	VMOVUPD (R8)(R11*1), Y7
-	VMOVUPD 32(R8)(R11*1), Y8
+	VMOVUPD (DX)(R9*1), Y7
+	VMOVUPD 32(DX)(R9*1), Y8
 	VCMPPD  $0x1e, Y5, Y7, Y9
 	VCMPPD  $0x1e, Y4, Y8, Y10
 	VANDPD  Y9, Y2, Y9
@@ -5045,14 +4996,14 @@ loop4:
 	VCMPPD  $0x11, Y6, Y8, Y12
 	VANDPD  Y11, Y9, Y2
 	VANDPD  Y12, Y10, Y3
-	CMPQ    R9, $+0
+	CMPQ    R8, $+0
 	JLE     else6
 	VMOVUPD Y7, Y5
 	VMOVUPD Y8, Y4
 
 else6:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop4
 
 end5:
@@ -5077,31 +5028,29 @@ lanes8:
 	JGT          done9
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD lowerArg+40(FP), Y3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
+	MOVQ         xLen+32(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
 	VBROADCASTSD upperArg+48(FP), Y4
-	MOVQ         orderedArg+56(FP), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         orderedArg+56(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end11
 
 loop10:
-	MOVQ    R10, R11
-	IMULQ   BX, R11
-	VMOVUPD (R8)(R11*1), Y5
+	VMOVUPD (DX)(R9*1), Y5
 	VCMPPD  $0x1e, Y3, Y5, Y6
 	VANDPD  Y6, Y2, Y6
 	VCMPPD  $0x11, Y4, Y5, Y7
 	VANDPD  Y7, Y6, Y2
-	CMPQ    R9, $+0
+	CMPQ    R8, $+0
 	JLE     else12
 	VMOVUPD Y5, Y3
 
 else12:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop10
 
 end11:
@@ -5125,31 +5074,29 @@ lanes14:
 	JGT      done15
 	VMOVDDUP constants<>+960(SB), X2
 	VMOVDDUP lowerArg+40(FP), X3
-	MOVQ     DI, BX
-	MOVQ     xLen+32(FP), DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
+	MOVQ     xLen+32(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+24(FP), DX
+	ADDQ     SI, DX
 	VMOVDDUP upperArg+48(FP), X4
-	MOVQ     orderedArg+56(FP), R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
+	MOVQ     orderedArg+56(FP), R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
 	JGE      end17
 
 loop16:
-	MOVQ     R10, R11
-	IMULQ    BX, R11
-	VMOVDDUP (R8)(R11*1), X5
+	VMOVDDUP (DX)(R9*1), X5
 	VCMPPD   $0x1e, X3, X5, X6
 	VANDPD   X6, X2, X6
 	VCMPPD   $0x11, X4, X5, X7
 	VANDPD   X7, X6, X2
-	CMPQ     R9, $+0
+	CMPQ     R8, $+0
 	JLE      else18
 	VMOVUPD  X5, X3
 
 else18:
-	INCQ R10
-	CMPQ R10, DX
+	ADDQ DI, R9
+	CMPQ R9, BX
 	JLT  loop16
 
 end17:
@@ -5194,37 +5141,35 @@ lanes2:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        DI, BX
-	MOVQ        xLen+24(FP), DX
-	MOVQ        xArg+16(FP), R8
-	ADDQ        SI, R8
+	MOVQ        xLen+24(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
 	VORPD       Z3, Z2, Z0
 	VORPD       Z4, Z0, Z0
 	VORPD       Z5, Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
 	JEQ         none4
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	IMULQ       DI, BX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end6
 
 loop5:
-	MOVQ            R9, R10
-	IMULQ           BX, R10
-	VMOVUPD         (R8)(R10*1), Z6
-	VMOVUPD         64(R8)(R10*1), Z7
-	VMOVUPD         128(R8)(R10*1), Z8
-	VMOVUPD         192(R8)(R10*1), Z9
+	VMOVUPD         (DX)(R8*1), Z6
+	VMOVUPD         64(DX)(R8*1), Z7
+	VMOVUPD         128(DX)(R8*1), Z8
+	VMOVUPD         192(DX)(R8*1), Z9
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z2, Z6
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z3, Z7
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z4, Z8
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z5, Z9
-	VMOVUPD         Z6, (R8)(R10*1)
-	VMOVUPD         Z7, 64(R8)(R10*1)
-	VMOVUPD         Z8, 128(R8)(R10*1)
-	VMOVUPD         Z9, 192(R8)(R10*1)
-	INCQ            R9
-	CMPQ            R9, DX
+	VMOVUPD         Z6, (DX)(R8*1)
+	VMOVUPD         Z7, 64(DX)(R8*1)
+	VMOVUPD         Z8, 128(DX)(R8*1)
+	VMOVUPD         Z9, 192(DX)(R8*1)
+	ADDQ            DI, R8
+	CMPQ            R8, BX
 	JLT             loop5
 
 end6:
@@ -5246,29 +5191,27 @@ lanes7:
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        DI, BX
-	MOVQ        xLen+24(FP), DX
-	MOVQ        xArg+16(FP), R8
-	ADDQ        SI, R8
+	MOVQ        xLen+24(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
 	VORPD       Z3, Z2, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
 	JEQ         none9
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	IMULQ       DI, BX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end11
 
 loop10:
-	MOVQ            R9, R10
-	IMULQ           BX, R10
-	VMOVUPD         (R8)(R10*1), Z4
-	VMOVUPD         64(R8)(R10*1), Z5
+	VMOVUPD         (DX)(R8*1), Z4
+	VMOVUPD         64(DX)(R8*1), Z5
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z2, Z4
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z3, Z5
-	VMOVUPD         Z4, (R8)(R10*1)
-	VMOVUPD         Z5, 64(R8)(R10*1)
-	INCQ            R9
-	CMPQ            R9, DX
+	VMOVUPD         Z4, (DX)(R8*1)
+	VMOVUPD         Z5, 64(DX)(R8*1)
+	ADDQ            DI, R8
+	CMPQ            R8, BX
 	JLT             loop10
 
 end11:
@@ -5287,25 +5230,23 @@ lanes12:
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
-	MOVQ        DI, BX
-	MOVQ        xLen+24(FP), DX
-	MOVQ        xArg+16(FP), R8
-	ADDQ        SI, R8
+	MOVQ        xLen+24(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
 	JEQ         none14
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	IMULQ       DI, BX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end16
 
 loop15:
-	MOVQ            R9, R10
-	IMULQ           BX, R10
-	VMOVUPD         (R8)(R10*1), Z3
+	VMOVUPD         (DX)(R8*1), Z3
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z2, Z3
-	VMOVUPD         Z3, (R8)(R10*1)
-	INCQ            R9
-	CMPQ            R9, DX
+	VMOVUPD         Z3, (DX)(R8*1)
+	ADDQ            DI, R8
+	CMPQ            R8, BX
 	JLT             loop15
 
 end16:
@@ -5344,36 +5285,34 @@ lanes2:
 	VCMPPD  $0x00, constants<>+64(SB), Y3, Y3
 	VCMPPD  $0x00, constants<>+64(SB), Y4, Y4
 	VCMPPD  $0x00, constants<>+64(SB), Y5, Y5
-	MOVQ    DI, BX
-	MOVQ    xLen+24(FP), DX
-	MOVQ    xArg+16(FP), R8
-	ADDQ    SI, R8
+	MOVQ    xLen+24(FP), BX
+	MOVQ    xArg+16(FP), DX
+	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VORPD   Y4, Y0, Y0
 	VORPD   Y5, Y0, Y0
 	VTESTPD Y0, Y0
 	JEQ     none4
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	IMULQ   DI, BX
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end6
 
 loop5:
-	MOVQ      R9, R10
-	IMULQ     BX, R10
-	VMOVUPD   (R8)(R10*1), Y6
-	VMOVUPD   32(R8)(R10*1), Y7
-	VMOVUPD   64(R8)(R10*1), Y8
-	VMOVUPD   96(R8)(R10*1), Y9
+	VMOVUPD   (DX)(R8*1), Y6
+	VMOVUPD   32(DX)(R8*1), Y7
+	VMOVUPD   64(DX)(R8*1), Y8
+	VMOVUPD   96(DX)(R8*1), Y9
 	VBLENDVPD Y2, constants<>+1056(SB), Y6, Y6
 	VBLENDVPD Y3, constants<>+1056(SB), Y7, Y7
 	VBLENDVPD Y4, constants<>+1056(SB), Y8, Y8
 	VBLENDVPD Y5, constants<>+1056(SB), Y9, Y9
-	VMOVUPD   Y6, (R8)(R10*1)
-	VMOVUPD   Y7, 32(R8)(R10*1)
-	VMOVUPD   Y8, 64(R8)(R10*1)
-	VMOVUPD   Y9, 96(R8)(R10*1)
-	INCQ      R9
-	CMPQ      R9, DX
+	VMOVUPD   Y6, (DX)(R8*1)
+	VMOVUPD   Y7, 32(DX)(R8*1)
+	VMOVUPD   Y8, 64(DX)(R8*1)
+	VMOVUPD   Y9, 96(DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
 	JLT       loop5
 
 end6:
@@ -5393,28 +5332,26 @@ lanes7:
 	VMOVUPD 32(BX), Y3
 	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
 	VCMPPD  $0x00, constants<>+64(SB), Y3, Y3
-	MOVQ    DI, BX
-	MOVQ    xLen+24(FP), DX
-	MOVQ    xArg+16(FP), R8
-	ADDQ    SI, R8
+	MOVQ    xLen+24(FP), BX
+	MOVQ    xArg+16(FP), DX
+	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VTESTPD Y0, Y0
 	JEQ     none9
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	IMULQ   DI, BX
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end11
 
 loop10:
-	MOVQ      R9, R10
-	IMULQ     BX, R10
-	VMOVUPD   (R8)(R10*1), Y4
-	VMOVUPD   32(R8)(R10*1), Y5
+	VMOVUPD   (DX)(R8*1), Y4
+	VMOVUPD   32(DX)(R8*1), Y5
 	VBLENDVPD Y2, constants<>+1056(SB), Y4, Y4
 	VBLENDVPD Y3, constants<>+1056(SB), Y5, Y5
-	VMOVUPD   Y4, (R8)(R10*1)
-	VMOVUPD   Y5, 32(R8)(R10*1)
-	INCQ      R9
-	CMPQ      R9, DX
+	VMOVUPD   Y4, (DX)(R8*1)
+	VMOVUPD   Y5, 32(DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
 	JLT       loop10
 
 end11:
@@ -5432,24 +5369,22 @@ lanes12:
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
-	MOVQ    DI, BX
-	MOVQ    xLen+24(FP), DX
-	MOVQ    xArg+16(FP), R8
-	ADDQ    SI, R8
+	MOVQ    xLen+24(FP), BX
+	MOVQ    xArg+16(FP), DX
+	ADDQ    SI, DX
 	VTESTPD Y2, Y2
 	JEQ     none14
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	IMULQ   DI, BX
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end16
 
 loop15:
-	MOVQ      R9, R10
-	IMULQ     BX, R10
-	VMOVUPD   (R8)(R10*1), Y3
+	VMOVUPD   (DX)(R8*1), Y3
 	VBLENDVPD Y2, constants<>+1056(SB), Y3, Y3
-	VMOVUPD   Y3, (R8)(R10*1)
-	INCQ      R9
-	CMPQ      R9, DX
+	VMOVUPD   Y3, (DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
 	JLT       loop15
 
 end16:
@@ -5470,24 +5405,22 @@ lanes17:
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x00, constants<>+64(SB), X2, X2
-	MOVQ     DI, BX
-	MOVQ     xLen+24(FP), DX
-	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
+	MOVQ     xLen+24(FP), BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
 	VTESTPD  X2, X2
 	JEQ      none19
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
+	IMULQ    DI, BX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
 	JGE      end21
 
 loop20:
-	MOVQ      R9, R10
-	IMULQ     BX, R10
-	VMOVDDUP  (R8)(R10*1), X3
+	VMOVDDUP  (DX)(R8*1), X3
 	VBLENDVPD X2, constants<>+1056(SB), X3, X3
-	VMOVSD    X3, (R8)(R10*1)
-	INCQ      R9
-	CMPQ      R9, DX
+	VMOVSD    X3, (DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
 	JLT       loop20
 
 end21:

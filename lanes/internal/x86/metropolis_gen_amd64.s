@@ -635,27 +635,25 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z15
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         DI, DX
-	MOVQ         xLen+24(FP), R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
 	ADDQ         SI, R9
-	MOVQ         yArg+56(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end5
 
 loop4:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z18
-	VMOVUPD     64(R9)(R12*1), Z19
-	VMOVUPD     128(R9)(R12*1), Z20
-	VMOVUPD     192(R9)(R12*1), Z21
-	VMOVUPD     (R10)(R12*1), Z22
-	VMOVUPD     64(R10)(R12*1), Z23
-	VMOVUPD     128(R10)(R12*1), Z24
-	VMOVUPD     192(R10)(R12*1), Z25
+	VMOVUPD     (R8)(R10*1), Z18
+	VMOVUPD     64(R8)(R10*1), Z19
+	VMOVUPD     128(R8)(R10*1), Z20
+	VMOVUPD     192(R8)(R10*1), Z21
+	VMOVUPD     (R9)(R10*1), Z22
+	VMOVUPD     64(R9)(R10*1), Z23
+	VMOVUPD     128(R9)(R10*1), Z24
+	VMOVUPD     192(R9)(R10*1), Z25
 	VPTERNLOGQ  $0xe2, Z18, Z2, Z22
 	VPTERNLOGQ  $0xe2, Z19, Z3, Z23
 	VPTERNLOGQ  $0xe2, Z20, Z4, Z24
@@ -672,12 +670,12 @@ loop4:
 	VFMADD231PD Z27, Z19, Z15
 	VFMADD231PD Z28, Z20, Z16
 	VFMADD231PD Z29, Z21, Z17
-	VMOVUPD     Z22, (R9)(R12*1)
-	VMOVUPD     Z23, 64(R9)(R12*1)
-	VMOVUPD     Z24, 128(R9)(R12*1)
-	VMOVUPD     Z25, 192(R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVUPD     Z22, (R8)(R10*1)
+	VMOVUPD     Z23, 64(R8)(R10*1)
+	VMOVUPD     Z24, 128(R8)(R10*1)
+	VMOVUPD     Z25, 192(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop4
 
 end5:
@@ -732,23 +730,21 @@ lanes6:
 	VANDPD.BCST  constants<>+576(SB), Z3, Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         DI, DX
-	MOVQ         xLen+24(FP), R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
 	ADDQ         SI, R9
-	MOVQ         yArg+56(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end9
 
 loop8:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z10
-	VMOVUPD     64(R9)(R12*1), Z11
-	VMOVUPD     (R10)(R12*1), Z12
-	VMOVUPD     64(R10)(R12*1), Z13
+	VMOVUPD     (R8)(R10*1), Z10
+	VMOVUPD     64(R8)(R10*1), Z11
+	VMOVUPD     (R9)(R10*1), Z12
+	VMOVUPD     64(R9)(R10*1), Z13
 	VPTERNLOGQ  $0xe2, Z10, Z2, Z12
 	VPTERNLOGQ  $0xe2, Z11, Z3, Z13
 	VSUBPD      Z10, Z12, Z14
@@ -757,10 +753,10 @@ loop8:
 	VSUBPD      Z11, Z13, Z11
 	VFMADD231PD Z14, Z10, Z8
 	VFMADD231PD Z15, Z11, Z9
-	VMOVUPD     Z12, (R9)(R12*1)
-	VMOVUPD     Z13, 64(R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVUPD     Z12, (R8)(R10*1)
+	VMOVUPD     Z13, 64(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop8
 
 end9:
@@ -800,28 +796,26 @@ lanes10:
 	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
 	VANDPD.BCST  constants<>+576(SB), Z2, Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, DX
-	MOVQ         xLen+24(FP), R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
 	ADDQ         SI, R9
-	MOVQ         yArg+56(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end13
 
 loop12:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z6
-	VMOVUPD     (R10)(R12*1), Z7
+	VMOVUPD     (R8)(R10*1), Z6
+	VMOVUPD     (R9)(R10*1), Z7
 	VPTERNLOGQ  $0xe2, Z6, Z2, Z7
 	VSUBPD      Z6, Z7, Z8
 	VSUBPD      Z6, Z7, Z6
 	VFMADD231PD Z8, Z6, Z5
-	VMOVUPD     Z7, (R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVUPD     Z7, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop12
 
 end13:
@@ -880,23 +874,21 @@ lanes2:
 	VANDPD       constants<>+576(SB), Y3, Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         DI, DX
-	MOVQ         xLen+24(FP), R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
 	ADDQ         SI, R9
-	MOVQ         yArg+56(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end5
 
 loop4:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Y10
-	VMOVUPD     32(R9)(R12*1), Y11
-	VMOVUPD     (R10)(R12*1), Y12
-	VMOVUPD     32(R10)(R12*1), Y13
+	VMOVUPD     (R8)(R10*1), Y10
+	VMOVUPD     32(R8)(R10*1), Y11
+	VMOVUPD     (R9)(R10*1), Y12
+	VMOVUPD     32(R9)(R10*1), Y13
 	VBLENDVPD   Y2, Y12, Y10, Y12
 	VBLENDVPD   Y3, Y13, Y11, Y13
 	VSUBPD      Y10, Y12, Y14
@@ -905,10 +897,10 @@ loop4:
 	VSUBPD      Y11, Y13, Y11
 	VFMADD231PD Y14, Y10, Y8
 	VFMADD231PD Y15, Y11, Y9
-	VMOVUPD     Y12, (R9)(R12*1)
-	VMOVUPD     Y13, 32(R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVUPD     Y12, (R8)(R10*1)
+	VMOVUPD     Y13, 32(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop4
 
 end5:
@@ -947,28 +939,26 @@ lanes6:
 	VBLENDVPD    Y2, Y3, Y4, Y3
 	VANDPD       constants<>+576(SB), Y2, Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         DI, DX
-	MOVQ         xLen+24(FP), R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
 	ADDQ         SI, R9
-	MOVQ         yArg+56(FP), R10
-	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end9
 
 loop8:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Y6
-	VMOVUPD     (R10)(R12*1), Y7
+	VMOVUPD     (R8)(R10*1), Y6
+	VMOVUPD     (R9)(R10*1), Y7
 	VBLENDVPD   Y2, Y7, Y6, Y7
 	VSUBPD      Y6, Y7, Y8
 	VSUBPD      Y6, Y7, Y6
 	VFMADD231PD Y8, Y6, Y5
-	VMOVUPD     Y7, (R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVUPD     Y7, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop8
 
 end9:
@@ -1007,28 +997,26 @@ lanes10:
 	VBLENDVPD X2, X3, X4, X3
 	VANDPD    constants<>+576(SB), X2, X4
 	VMOVDDUP  constants<>+0(SB), X5
-	MOVQ      DI, DX
-	MOVQ      xLen+24(FP), R8
-	MOVQ      xArg+16(FP), R9
+	MOVQ      xLen+24(FP), DX
+	IMULQ     DI, DX
+	MOVQ      xArg+16(FP), R8
+	ADDQ      SI, R8
+	MOVQ      yArg+56(FP), R9
 	ADDQ      SI, R9
-	MOVQ      yArg+56(FP), R10
-	ADDQ      SI, R10
-	MOVQ      $+0, R11
-	CMPQ      R11, R8
+	MOVQ      $+0, R10
+	CMPQ      R10, DX
 	JGE       end13
 
 loop12:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVDDUP    (R9)(R12*1), X6
-	VMOVDDUP    (R10)(R12*1), X7
+	VMOVDDUP    (R8)(R10*1), X6
+	VMOVDDUP    (R9)(R10*1), X7
 	VBLENDVPD   X2, X7, X6, X7
 	VSUBPD      X6, X7, X8
 	VSUBPD      X6, X7, X6
 	VFMADD231PD X8, X6, X5
-	VMOVSD      X7, (R9)(R12*1)
-	INCQ        R11
-	CMPQ        R11, R8
+	VMOVSD      X7, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop12
 
 end13:
@@ -1064,27 +1052,25 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Z6
-	VMOVUPD      64(R8)(R11*1), Z7
-	VMOVUPD      128(R8)(R11*1), Z8
-	VMOVUPD      192(R8)(R11*1), Z9
-	VMOVUPD      (R9)(R11*1), Z10
-	VMOVUPD      64(R9)(R11*1), Z11
-	VMOVUPD      128(R9)(R11*1), Z12
-	VMOVUPD      192(R9)(R11*1), Z13
+	VMOVUPD      (DX)(R9*1), Z6
+	VMOVUPD      64(DX)(R9*1), Z7
+	VMOVUPD      128(DX)(R9*1), Z8
+	VMOVUPD      192(DX)(R9*1), Z9
+	VMOVUPD      (R8)(R9*1), Z10
+	VMOVUPD      64(R8)(R9*1), Z11
+	VMOVUPD      128(R8)(R9*1), Z12
+	VMOVUPD      192(R8)(R9*1), Z13
 	VBROADCASTSD constants<>+608(SB), Z1
 	VPTERNLOGQ   $0xe2, Z6, Z1, Z10
 	VBROADCASTSD constants<>+608(SB), Z1
@@ -1105,12 +1091,12 @@ loop4:
 	VFMADD231PD  Z15, Z7, Z3
 	VFMADD231PD  Z16, Z8, Z4
 	VFMADD231PD  Z17, Z9, Z5
-	VMOVUPD      Z10, (R8)(R11*1)
-	VMOVUPD      Z11, 64(R8)(R11*1)
-	VMOVUPD      Z12, 128(R8)(R11*1)
-	VMOVUPD      Z13, 192(R8)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	VMOVUPD      Z10, (DX)(R9*1)
+	VMOVUPD      Z11, 64(DX)(R9*1)
+	VMOVUPD      Z12, 128(DX)(R9*1)
+	VMOVUPD      Z13, 192(DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
 	JLT          loop4
 
 end5:
@@ -1131,23 +1117,21 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end9
 
 loop8:
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	VMOVUPD      (R9)(R11*1), Z6
-	VMOVUPD      64(R9)(R11*1), Z7
+	VMOVUPD      (DX)(R9*1), Z4
+	VMOVUPD      64(DX)(R9*1), Z5
+	VMOVUPD      (R8)(R9*1), Z6
+	VMOVUPD      64(R8)(R9*1), Z7
 	VBROADCASTSD constants<>+608(SB), Z1
 	VPTERNLOGQ   $0xe2, Z4, Z1, Z6
 	VBROADCASTSD constants<>+608(SB), Z1
@@ -1158,10 +1142,10 @@ loop8:
 	VSUBPD       Z5, Z7, Z5
 	VFMADD231PD  Z8, Z4, Z2
 	VFMADD231PD  Z9, Z5, Z3
-	VMOVUPD      Z6, (R8)(R11*1)
-	VMOVUPD      Z7, 64(R8)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	VMOVUPD      Z6, (DX)(R9*1)
+	VMOVUPD      Z7, 64(DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
 	JLT          loop8
 
 end9:
@@ -1179,29 +1163,27 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end13
 
 loop12:
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Z3
-	VMOVUPD      (R9)(R11*1), Z4
+	VMOVUPD      (DX)(R9*1), Z3
+	VMOVUPD      (R8)(R9*1), Z4
 	VBROADCASTSD constants<>+608(SB), Z1
 	VPTERNLOGQ   $0xe2, Z3, Z1, Z4
 	VSUBPD       Z3, Z4, Z5
 	VSUBPD       Z3, Z4, Z3
 	VFMADD231PD  Z5, Z3, Z2
-	VMOVUPD      Z4, (R8)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	VMOVUPD      Z4, (DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
 	JLT          loop12
 
 end13:
@@ -1234,23 +1216,21 @@ lanes2:
 	JGT          done3
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
-	VMOVUPD      (R9)(R11*1), Y6
-	VMOVUPD      32(R9)(R11*1), Y7
+	VMOVUPD      (DX)(R9*1), Y4
+	VMOVUPD      32(DX)(R9*1), Y5
+	VMOVUPD      (R8)(R9*1), Y6
+	VMOVUPD      32(R8)(R9*1), Y7
 	VBROADCASTSD constants<>+608(SB), Y0
 	VBLENDVPD    Y0, Y6, Y4, Y6
 	VBROADCASTSD constants<>+608(SB), Y0
@@ -1261,10 +1241,10 @@ loop4:
 	VSUBPD       Y5, Y7, Y5
 	VFMADD231PD  Y8, Y4, Y2
 	VFMADD231PD  Y9, Y5, Y3
-	VMOVUPD      Y6, (R8)(R11*1)
-	VMOVUPD      Y7, 32(R8)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	VMOVUPD      Y6, (DX)(R9*1)
+	VMOVUPD      Y7, 32(DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
 	JLT          loop4
 
 end5:
@@ -1282,29 +1262,27 @@ lanes6:
 	CMPQ         AX, DI
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, BX
-	MOVQ         xLen+24(FP), DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end9
 
 loop8:
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      (R8)(R11*1), Y3
-	VMOVUPD      (R9)(R11*1), Y4
+	VMOVUPD      (DX)(R9*1), Y3
+	VMOVUPD      (R8)(R9*1), Y4
 	VBROADCASTSD constants<>+608(SB), Y0
 	VBLENDVPD    Y0, Y4, Y3, Y4
 	VSUBPD       Y3, Y4, Y5
 	VSUBPD       Y3, Y4, Y3
 	VFMADD231PD  Y5, Y3, Y2
-	VMOVUPD      Y4, (R8)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	VMOVUPD      Y4, (DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
 	JLT          loop8
 
 end9:
@@ -1324,29 +1302,27 @@ lanes10:
 	CMPQ     AX, DI
 	JGT      done11
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, BX
-	MOVQ     xLen+24(FP), DX
-	MOVQ     xArg+16(FP), R8
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+40(FP), R8
 	ADDQ     SI, R8
-	MOVQ     yArg+40(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
 	JGE      end13
 
 loop12:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVDDUP    (R8)(R11*1), X3
-	VMOVDDUP    (R9)(R11*1), X4
+	VMOVDDUP    (DX)(R9*1), X3
+	VMOVDDUP    (R8)(R9*1), X4
 	VMOVDDUP    constants<>+608(SB), X0
 	VBLENDVPD   X0, X4, X3, X4
 	VSUBPD      X3, X4, X5
 	VSUBPD      X3, X4, X3
 	VFMADD231PD X5, X3, X2
-	VMOVSD      X4, (R8)(R11*1)
-	INCQ        R10
-	CMPQ        R10, DX
+	VMOVSD      X4, (DX)(R9*1)
+	ADDQ        DI, R9
+	CMPQ        R9, BX
 	JLT         loop12
 
 end13:

@@ -163,7 +163,7 @@ DATA constants<>+1240(SB)/8, $0x07b0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $1248
 
 // func LogMixtureAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX512(SB), $328-80
+TEXT ·LogMixtureAVX512(SB), $312-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -214,20 +214,18 @@ lanes2:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         16(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -236,14 +234,14 @@ lanes2:
 
 loop4:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z7
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z8
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      128(AX)(R10*1), Z9
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      192(AX)(R10*1), Z10
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
@@ -254,14 +252,14 @@ loop4:
 	VSUBPD       Z11, Z8, Z8
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         56(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -273,7 +271,7 @@ loop6:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z11
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z12
 	VMOVUPD      64(R8)(R15*1), Z13
 	VMOVUPD      128(R8)(R15*1), Z14
@@ -282,7 +280,7 @@ loop6:
 	VFNMADD231PD Z11, Z13, Z8
 	VFNMADD231PD Z11, Z14, Z9
 	VFNMADD231PD Z11, Z15, Z10
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop6
 
@@ -301,8 +299,8 @@ end7:
 	VFMADD231PD  Z13, Z8, Z4
 	VFMADD231PD  Z14, Z9, Z5
 	VFMADD231PD  Z11, Z10, Z6
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop4
 
@@ -314,8 +312,8 @@ end5:
 	VMULPD       Z7, Z5, Z5
 	VMULPD       Z7, Z6, Z6
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX), Z7
 	VFMADD132PD  Z2, Z7, Z3
 	VFMADD132PD  Z2, Z7, Z4
@@ -323,73 +321,72 @@ end5:
 	VFMADD132PD  Z2, Z7, Z6
 	VBROADCASTSD constants<>+64(SB), Z7
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 88(SP)
+	VMOVUPD      Z0, 80(SP)
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 152(SP)
+	VMOVUPD      Z0, 144(SP)
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 216(SP)
+	VMOVUPD      Z0, 208(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 280(SP)
-	MOVQ         $+1, 288(SP)
-	MOVQ         288(SP), AX
-	CMPQ         AX, 280(SP)
+	MOVQ         AX, 272(SP)
+	MOVQ         $+1, 280(SP)
+	MOVQ         280(SP), AX
+	CMPQ         AX, 272(SP)
 	JGE          end9
 
 loop8:
-	MOVQ         288(SP), BX
+	MOVQ         280(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
 	MOVQ         16(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 296(SP)
-	MOVQ         296(SP), AX
+	MOVQ         AX, 288(SP)
+	MOVQ         288(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 304(SP)
-	MOVQ         296(SP), AX
+	MOVQ         AX, 296(SP)
+	MOVQ         288(SP), AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 312(SP)
-	MOVQ         296(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 320(SP)
+	MOVQ         AX, 304(SP)
+	MOVQ         288(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         $+0, BX
+	MOVQ         $+0, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end11
 
 loop10:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z12
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z13
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      128(AX)(R10*1), Z14
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      192(AX)(R10*1), Z15
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         304(SP), AX
+	MOVQ         296(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z16
 	VSUBPD       Z16, Z12, Z12
 	VSUBPD       Z16, Z13, Z13
 	VSUBPD       Z16, Z14, Z14
 	VSUBPD       Z16, Z15, Z15
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         320(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -401,7 +398,7 @@ loop12:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z16
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z17
 	VMOVUPD      64(R8)(R15*1), Z18
 	VMOVUPD      128(R8)(R15*1), Z19
@@ -410,7 +407,7 @@ loop12:
 	VFNMADD231PD Z16, Z18, Z13
 	VFNMADD231PD Z16, Z19, Z14
 	VFNMADD231PD Z16, Z20, Z15
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop12
 
@@ -419,7 +416,7 @@ end13:
 	VMOVUPD      Z13, 64(R8)(R10*1)
 	VMOVUPD      Z14, 128(R8)(R10*1)
 	VMOVUPD      Z15, 192(R8)(R10*1)
-	MOVQ         312(SP), AX
+	MOVQ         304(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z16
 	VMULPD       Z16, Z12, Z17
 	VMULPD       Z16, Z13, Z18
@@ -429,22 +426,22 @@ end13:
 	VFMADD231PD  Z18, Z13, Z9
 	VFMADD231PD  Z19, Z14, Z10
 	VFMADD231PD  Z16, Z15, Z11
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop10
 
 end11:
-	MOVQ             296(SP), AX
+	MOVQ             288(SP), AX
 	VBROADCASTSD     8(AX), Z12
 	VMULPD           Z12, Z8, Z8
 	VMULPD           Z12, Z9, Z9
 	VMULPD           Z12, Z10, Z10
 	VMULPD           Z12, Z11, Z11
-	MOVQ             288(SP), BX
+	MOVQ             280(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             80(SP), AX
+	MOVQ             72(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z12
 	VFMADD132PD      Z2, Z12, Z8
 	VFMADD132PD      Z2, Z12, Z9
@@ -611,32 +608,32 @@ end11:
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
 	VFMADD132PD      Z7, Z12, Z16
-	VFMADD132PD      88(SP), Z13, Z17
-	VFMADD132PD      152(SP), Z14, Z18
-	VFMADD132PD      216(SP), Z15, Z19
+	VFMADD132PD      80(SP), Z13, Z17
+	VFMADD132PD      144(SP), Z14, Z18
+	VFMADD132PD      208(SP), Z15, Z19
 	VMOVUPD          Z8, Z3
 	VMOVUPD          Z9, Z4
 	VMOVUPD          Z10, Z5
 	VMOVUPD          Z11, Z6
 	VMOVUPD          Z16, Z7
 	VMOVUPD          Z17, Z0
-	VMOVUPD          Z0, 88(SP)
+	VMOVUPD          Z0, 80(SP)
 	VMOVUPD          Z18, Z0
-	VMOVUPD          Z0, 152(SP)
+	VMOVUPD          Z0, 144(SP)
 	VMOVUPD          Z19, Z0
-	VMOVUPD          Z0, 216(SP)
-	INCQ             288(SP)
-	MOVQ             288(SP), AX
-	CMPQ             AX, 280(SP)
+	VMOVUPD          Z0, 208(SP)
+	ADDQ             $+1, 280(SP)
+	MOVQ             280(SP), AX
+	CMPQ             AX, 272(SP)
 	JLT              loop8
 
 end9:
 	VMINPD.BCST      constants<>+704(SB), Z7, Z7
-	VMOVUPD          88(SP), Z1
+	VMOVUPD          80(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z2
-	VMOVUPD          152(SP), Z1
+	VMOVUPD          144(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z8
-	VMOVUPD          216(SP), Z1
+	VMOVUPD          208(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z9
 	VPADDQ.BCST      constants<>+736(SB), Z7, Z7
 	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
@@ -786,18 +783,16 @@ lanes14:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         16(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -806,10 +801,10 @@ lanes14:
 
 loop16:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z5
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z6
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
@@ -818,14 +813,14 @@ loop16:
 	VBROADCASTSD (AX)(R11*1), Z7
 	VSUBPD       Z7, Z5, Z5
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         56(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -837,12 +832,12 @@ loop18:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z7
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z8
 	VMOVUPD      64(R8)(R15*1), Z9
 	VFNMADD231PD Z7, Z8, Z5
 	VFNMADD231PD Z7, Z9, Z6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop18
 
@@ -855,8 +850,8 @@ end19:
 	VMULPD       Z7, Z6, Z7
 	VFMADD231PD  Z8, Z5, Z3
 	VFMADD231PD  Z7, Z6, Z4
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop16
 
@@ -866,67 +861,66 @@ end17:
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX), Z5
 	VFMADD132PD  Z2, Z5, Z3
 	VFMADD132PD  Z2, Z5, Z4
 	VBROADCASTSD constants<>+64(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z6
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 88(SP)
+	MOVQ         AX, 80(SP)
+	MOVQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 80(SP)
 	JGE          end21
 
 loop20:
-	MOVQ         96(SP), BX
+	MOVQ         88(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
 	MOVQ         16(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 120(SP)
-	MOVQ         104(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 128(SP)
+	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, BX
+	MOVQ         $+0, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end23
 
 loop22:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z9
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z10
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         112(SP), AX
+	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z11
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         128(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -938,38 +932,38 @@ loop24:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z11
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z12
 	VMOVUPD      64(R8)(R15*1), Z13
 	VFNMADD231PD Z11, Z12, Z9
 	VFNMADD231PD Z11, Z13, Z10
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop24
 
 end25:
 	VMOVUPD      Z9, (R8)(R10*1)
 	VMOVUPD      Z10, 64(R8)(R10*1)
-	MOVQ         120(SP), AX
+	MOVQ         112(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z11
 	VMULPD       Z11, Z9, Z12
 	VMULPD       Z11, Z10, Z11
 	VFMADD231PD  Z12, Z9, Z7
 	VFMADD231PD  Z11, Z10, Z8
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop22
 
 end23:
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z9
 	VMULPD           Z9, Z7, Z7
 	VMULPD           Z9, Z8, Z8
-	MOVQ             96(SP), BX
+	MOVQ             88(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             80(SP), AX
+	MOVQ             72(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z9
 	VFMADD132PD      Z2, Z9, Z7
 	VFMADD132PD      Z2, Z9, Z8
@@ -1059,9 +1053,9 @@ end23:
 	VMOVUPD          Z8, Z4
 	VMOVUPD          Z11, Z5
 	VMOVUPD          Z12, Z6
-	INCQ             96(SP)
-	MOVQ             96(SP), AX
-	CMPQ             AX, 88(SP)
+	ADDQ             $+1, 88(SP)
+	MOVQ             88(SP), AX
+	CMPQ             AX, 80(SP)
 	JLT              loop20
 
 end21:
@@ -1165,17 +1159,15 @@ lanes26:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         16(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -1184,8 +1176,8 @@ lanes26:
 
 loop28:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z4
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
@@ -1193,14 +1185,14 @@ loop28:
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z5
 	VSUBPD       Z5, Z4, Z4
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         56(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1212,10 +1204,10 @@ loop30:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z5
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z6
 	VFNMADD231PD Z5, Z6, Z4
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop30
 
@@ -1225,8 +1217,8 @@ end31:
 	VBROADCASTSD (AX)(R11*1), Z5
 	VMULPD       Z5, Z4, Z5
 	VFMADD231PD  Z5, Z4, Z3
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop28
 
@@ -1235,61 +1227,60 @@ end29:
 	VBROADCASTSD 8(AX), Z4
 	VMULPD       Z4, Z3, Z3
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX), Z4
 	VFMADD132PD  Z2, Z4, Z3
 	VBROADCASTSD constants<>+64(SB), Z4
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 88(SP)
+	MOVQ         AX, 80(SP)
+	MOVQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 80(SP)
 	JGE          end33
 
 loop32:
-	MOVQ         96(SP), BX
+	MOVQ         88(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
 	MOVQ         16(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 120(SP)
-	MOVQ         104(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 128(SP)
+	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, BX
+	MOVQ         $+0, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end35
 
 loop34:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Z6
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         112(SP), AX
+	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z7
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         128(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1301,32 +1292,32 @@ loop36:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z7
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z8
 	VFNMADD231PD Z7, Z8, Z6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop36
 
 end37:
 	VMOVUPD      Z6, (R8)(R10*1)
-	MOVQ         120(SP), AX
+	MOVQ         112(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z7
 	VMULPD       Z7, Z6, Z7
 	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop34
 
 end35:
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z5, Z5
-	MOVQ             96(SP), BX
+	MOVQ             88(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             80(SP), AX
+	MOVQ             72(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z6
 	VFMADD132PD      Z2, Z6, Z5
 	VSUBPD           Z3, Z5, Z6
@@ -1372,9 +1363,9 @@ end35:
 	VFMADD132PD      Z4, Z6, Z7
 	VMOVUPD          Z5, Z3
 	VMOVUPD          Z7, Z4
-	INCQ             96(SP)
-	MOVQ             96(SP), AX
-	CMPQ             AX, 88(SP)
+	ADDQ             $+1, 88(SP)
+	MOVQ             88(SP), AX
+	CMPQ             AX, 80(SP)
 	JLT              loop32
 
 end33:
@@ -1416,7 +1407,7 @@ narrow1:
 	RET
 
 // func LogMixtureAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $232-80
+TEXT ·LogMixtureAVX2(SB), $216-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1468,18 +1459,16 @@ lanes2:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         48(SP), AX
-	ADDQ         80(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         48(SP), BX
+	ADDQ         80(SP), BX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 96(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -1488,10 +1477,10 @@ lanes2:
 
 loop4:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         96(SP), AX
+	IMULQ        DI, R10
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R10*1), Y4
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      32(AX)(R10*1), Y5
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
@@ -1500,14 +1489,14 @@ loop4:
 	VBROADCASTSD (AX)(R11*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         88(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         104(SP), CX
+	MOVQ         96(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1519,12 +1508,12 @@ loop6:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y6
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y7
 	VMOVUPD      32(R8)(R15*1), Y8
 	VFNMADD231PD Y6, Y7, Y4
 	VFNMADD231PD Y6, Y8, Y5
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop6
 
@@ -1537,8 +1526,8 @@ end7:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop4
 
@@ -1548,69 +1537,68 @@ end5:
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         112(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
 	VBROADCASTSD (AX), Y4
 	VFMADD132PD  16(SP), Y4, Y2
 	VFMADD132PD  16(SP), Y4, Y3
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 120(SP)
+	VMOVUPD      Y0, 112(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 152(SP)
+	VMOVUPD      Y0, 144(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 184(SP)
-	MOVQ         $+1, 192(SP)
-	MOVQ         192(SP), AX
-	CMPQ         AX, 184(SP)
+	MOVQ         AX, 176(SP)
+	MOVQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
 	JGE          end9
 
 loop8:
-	MOVQ         192(SP), BX
+	MOVQ         184(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
 	MOVQ         48(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 200(SP)
-	MOVQ         200(SP), AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 208(SP)
-	MOVQ         200(SP), AX
+	MOVQ         AX, 200(SP)
+	MOVQ         192(SP), AX
 	ADDQ         64(SP), AX
-	MOVQ         AX, 216(SP)
-	MOVQ         200(SP), AX
-	ADDQ         80(SP), AX
-	MOVQ         AX, 224(SP)
+	MOVQ         AX, 208(SP)
+	MOVQ         192(SP), BX
+	ADDQ         80(SP), BX
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, BX
+	MOVQ         $+0, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end11
 
 loop10:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         96(SP), AX
+	IMULQ        DI, R10
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R10*1), Y6
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      32(AX)(R10*1), Y7
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         208(SP), AX
+	MOVQ         200(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y8, Y7, Y7
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         224(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         104(SP), CX
+	MOVQ         96(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1622,38 +1610,38 @@ loop12:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y8
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y9
 	VMOVUPD      32(R8)(R15*1), Y10
 	VFNMADD231PD Y8, Y9, Y6
 	VFNMADD231PD Y8, Y10, Y7
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop12
 
 end13:
 	VMOVUPD      Y6, (R8)(R10*1)
 	VMOVUPD      Y7, 32(R8)(R10*1)
-	MOVQ         216(SP), AX
+	MOVQ         208(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y8
 	VMULPD       Y8, Y6, Y9
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop10
 
 end11:
-	MOVQ         200(SP), AX
+	MOVQ         192(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
-	MOVQ         192(SP), BX
+	MOVQ         184(SP), BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
-	MOVQ         112(SP), AX
+	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
 	VFMADD132PD  16(SP), Y6, Y4
 	VFMADD132PD  16(SP), Y6, Y5
@@ -1731,23 +1719,23 @@ end11:
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  120(SP), Y6, Y8
-	VFMADD132PD  152(SP), Y7, Y9
+	VFMADD132PD  112(SP), Y6, Y8
+	VFMADD132PD  144(SP), Y7, Y9
 	VMOVUPD      Y4, Y2
 	VMOVUPD      Y5, Y3
 	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 120(SP)
+	VMOVUPD      Y0, 112(SP)
 	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 152(SP)
-	INCQ         192(SP)
-	MOVQ         192(SP), AX
-	CMPQ         AX, 184(SP)
+	VMOVUPD      Y0, 144(SP)
+	ADDQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
 	JLT          loop8
 
 end9:
-	VMOVUPD      120(SP), Y1
+	VMOVUPD      112(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      152(SP), Y1
+	VMOVUPD      144(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y5
 	VPADDQ       constants<>+736(SB), Y4, Y4
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -1847,17 +1835,15 @@ lanes14:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         16(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
@@ -1866,8 +1852,8 @@ lanes14:
 
 loop16:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Y4
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
@@ -1875,14 +1861,14 @@ loop16:
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y5
 	VSUBPD       Y5, Y4, Y4
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         56(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1894,10 +1880,10 @@ loop18:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y5
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y6
 	VFNMADD231PD Y5, Y6, Y4
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop18
 
@@ -1907,8 +1893,8 @@ end19:
 	VBROADCASTSD (AX)(R11*1), Y5
 	VMULPD       Y5, Y4, Y5
 	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop16
 
@@ -1917,61 +1903,60 @@ end17:
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y3, Y3
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX), Y4
 	VFMADD132PD  Y2, Y4, Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 88(SP)
+	MOVQ         AX, 80(SP)
+	MOVQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 80(SP)
 	JGE          end21
 
 loop20:
-	MOVQ         96(SP), BX
+	MOVQ         88(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
 	MOVQ         16(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 120(SP)
-	MOVQ         104(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 128(SP)
+	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), BX
+	ADDQ         48(SP), BX
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, BX
+	MOVQ         $+0, DX
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end23
 
 loop22:
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         64(SP), AX
+	IMULQ        DI, R10
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R10*1), Y6
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         112(SP), AX
+	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y7
 	VSUBPD       Y7, Y6, Y6
-	MOVQ         BX, R12
+	MOVQ         DX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         128(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         72(SP), CX
+	MOVQ         64(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -1983,32 +1968,32 @@ loop24:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y7
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y8
 	VFNMADD231PD Y7, Y8, Y6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop24
 
 end25:
 	VMOVUPD      Y6, (R8)(R10*1)
-	MOVQ         120(SP), AX
+	MOVQ         112(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y7
 	VMULPD       Y7, Y6, Y7
 	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         R9, BX
-	INCQ         R9
+	ADDQ         R9, DX
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop22
 
 end23:
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         96(SP), BX
+	MOVQ         88(SP), BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
 	VFMADD132PD  Y2, Y6, Y5
 	VSUBPD       Y3, Y5, Y6
@@ -2051,9 +2036,9 @@ end23:
 	VFMADD132PD  Y4, Y6, Y7
 	VMOVUPD      Y5, Y3
 	VMOVUPD      Y7, Y4
-	INCQ         96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 88(SP)
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 80(SP)
 	JLT          loop20
 
 end21:
@@ -2134,17 +2119,15 @@ lanes26:
 	MOVQ     $+8, CX
 	IMULQ    CX, AX
 	MOVQ     AX, 48(SP)
-	MOVQ     16(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 56(SP)
+	MOVQ     16(SP), BX
+	ADDQ     48(SP), BX
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+0, BX
-	MOVQ     DI, DX
+	MOVQ     $+0, DX
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 56(SP)
 	MOVQ     correlatedArg+72(FP), AX
-	MOVQ     AX, 72(SP)
+	MOVQ     AX, 64(SP)
 	MOVQ     scratchArg+40(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
@@ -2153,8 +2136,8 @@ lanes26:
 
 loop28:
 	MOVQ     R9, R10
-	IMULQ    DX, R10
-	MOVQ     64(SP), AX
+	IMULQ    DI, R10
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R10*1), X4
 	MOVQ     R9, R11
 	MOVQ     $+8, CX
@@ -2162,14 +2145,14 @@ loop28:
 	MOVQ     24(SP), AX
 	VMOVDDUP (AX)(R11*1), X5
 	VSUBPD   X5, X4, X4
-	MOVQ     BX, R12
+	MOVQ     DX, R12
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
-	MOVQ     56(SP), AX
+	MOVQ     BX, AX
 	ADDQ     R12, AX
 	MOVQ     AX, R12
 	MOVQ     R9, R13
-	MOVQ     72(SP), CX
+	MOVQ     64(SP), CX
 	IMULQ    CX, R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
@@ -2181,10 +2164,10 @@ loop30:
 	IMULQ        CX, R15
 	VMOVDDUP     (R12)(R15*1), X5
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVDDUP     (R8)(R15*1), X6
 	VFNMADD231PD X5, X6, X4
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop30
 
@@ -2194,8 +2177,8 @@ end31:
 	VMOVDDUP    (AX)(R11*1), X5
 	VMULPD      X5, X4, X5
 	VFMADD231PD X5, X4, X3
-	ADDQ        R9, BX
-	INCQ        R9
+	ADDQ        R9, DX
+	ADDQ        $+1, R9
 	CMPQ        R9, (SP)
 	JLT         loop28
 
@@ -2204,61 +2187,60 @@ end29:
 	VMOVDDUP    8(AX), X4
 	VMULPD      X4, X3, X3
 	MOVQ        heightsArg+56(FP), AX
-	MOVQ        AX, 80(SP)
-	MOVQ        80(SP), AX
+	MOVQ        AX, 72(SP)
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X4
 	VFMADD132PD X2, X4, X3
 	VMOVDDUP    constants<>+64(SB), X4
 	MOVQ        heightsLen+64(FP), AX
-	MOVQ        AX, 88(SP)
-	MOVQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 88(SP)
+	MOVQ        AX, 80(SP)
+	MOVQ        $+1, 88(SP)
+	MOVQ        88(SP), AX
+	CMPQ        AX, 80(SP)
 	JGE         end33
 
 loop32:
-	MOVQ     96(SP), BX
+	MOVQ     88(SP), BX
 	MOVQ     8(SP), CX
 	IMULQ    CX, BX
 	MOVQ     $+8, CX
 	IMULQ    CX, BX
 	MOVQ     16(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     104(SP), AX
+	MOVQ     AX, 96(SP)
+	MOVQ     96(SP), AX
 	ADDQ     $+16, AX
-	MOVQ     AX, 112(SP)
-	MOVQ     104(SP), AX
+	MOVQ     AX, 104(SP)
+	MOVQ     96(SP), AX
 	ADDQ     32(SP), AX
-	MOVQ     AX, 120(SP)
-	MOVQ     104(SP), AX
-	ADDQ     48(SP), AX
-	MOVQ     AX, 128(SP)
+	MOVQ     AX, 112(SP)
+	MOVQ     96(SP), BX
+	ADDQ     48(SP), BX
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, BX
+	MOVQ     $+0, DX
 	MOVQ     $+0, R9
 	CMPQ     R9, (SP)
 	JGE      end35
 
 loop34:
 	MOVQ     R9, R10
-	IMULQ    DX, R10
-	MOVQ     64(SP), AX
+	IMULQ    DI, R10
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R10*1), X6
 	MOVQ     R9, R11
 	MOVQ     $+8, CX
 	IMULQ    CX, R11
-	MOVQ     112(SP), AX
+	MOVQ     104(SP), AX
 	VMOVDDUP (AX)(R11*1), X7
 	VSUBPD   X7, X6, X6
-	MOVQ     BX, R12
+	MOVQ     DX, R12
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
-	MOVQ     128(SP), AX
+	MOVQ     BX, AX
 	ADDQ     R12, AX
 	MOVQ     AX, R12
 	MOVQ     R9, R13
-	MOVQ     72(SP), CX
+	MOVQ     64(SP), CX
 	IMULQ    CX, R13
 	MOVQ     $+0, R14
 	CMPQ     R14, R13
@@ -2270,32 +2252,32 @@ loop36:
 	IMULQ        CX, R15
 	VMOVDDUP     (R12)(R15*1), X7
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVDDUP     (R8)(R15*1), X8
 	VFNMADD231PD X7, X8, X6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop36
 
 end37:
 	VMOVSD      X6, (R8)(R10*1)
-	MOVQ        120(SP), AX
+	MOVQ        112(SP), AX
 	VMOVDDUP    (AX)(R11*1), X7
 	VMULPD      X7, X6, X7
 	VFMADD231PD X7, X6, X5
-	ADDQ        R9, BX
-	INCQ        R9
+	ADDQ        R9, DX
+	ADDQ        $+1, R9
 	CMPQ        R9, (SP)
 	JLT         loop34
 
 end35:
-	MOVQ        104(SP), AX
+	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        96(SP), BX
+	MOVQ        88(SP), BX
 	MOVQ        $+8, CX
 	IMULQ       CX, BX
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(BX*1), X6
 	VFMADD132PD X2, X6, X5
 	VSUBPD      X3, X5, X6
@@ -2338,9 +2320,9 @@ end35:
 	VFMADD132PD X4, X6, X7
 	VMOVUPD     X5, X3
 	VMOVUPD     X7, X4
-	INCQ        96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 88(SP)
+	ADDQ        $+1, 88(SP)
+	MOVQ        88(SP), AX
+	CMPQ        AX, 80(SP)
 	JLT         loop32
 
 end33:
@@ -2379,7 +2361,7 @@ done27:
 	RET
 
 // func LikeliestAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX512(SB), $112-80
+TEXT ·LikeliestAVX512(SB), $104-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2430,43 +2412,41 @@ lanes2:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         normalsArg+48(FP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         xArg+24(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         scratchArg+40(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
+	MOVQ         AX, 56(SP)
+	MOVQ         $+0, 64(SP)
+	MOVQ         64(SP), AX
 	CMPQ         AX, 32(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         72(SP), R8
+	MOVQ         64(SP), R8
 	MOVQ         8(SP), CX
 	IMULQ        CX, R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
 	MOVQ         40(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         72(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         72(SP), AX
 	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 88(SP)
+	MOVQ         72(SP), AX
 	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
@@ -2478,19 +2458,15 @@ loop4:
 
 loop6:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R10*1), Z15
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z16
-	MOVQ         48(SP), AX
-	VMOVUPD      128(AX)(R10*1), Z17
-	MOVQ         48(SP), AX
-	VMOVUPD      192(AX)(R10*1), Z18
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z15
+	VMOVUPD      64(BX)(R10*1), Z16
+	VMOVUPD      128(BX)(R10*1), Z17
+	VMOVUPD      192(BX)(R10*1), Z18
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         88(SP), AX
+	MOVQ         80(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z19
 	VSUBPD       Z19, Z15, Z15
 	VSUBPD       Z19, Z16, Z16
@@ -2499,11 +2475,11 @@ loop6:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         56(SP), CX
+	MOVQ         48(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -2515,7 +2491,7 @@ loop8:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z19
 	MOVQ         R14, R15
-	IMULQ        BX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Z20
 	VMOVUPD      64(DX)(R15*1), Z21
 	VMOVUPD      128(DX)(R15*1), Z22
@@ -2524,7 +2500,7 @@ loop8:
 	VFNMADD231PD Z19, Z21, Z16
 	VFNMADD231PD Z19, Z22, Z17
 	VFNMADD231PD Z19, Z23, Z18
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop8
 
@@ -2533,7 +2509,7 @@ end9:
 	VMOVUPD      Z16, 64(DX)(R10*1)
 	VMOVUPD      Z17, 128(DX)(R10*1)
 	VMOVUPD      Z18, 192(DX)(R10*1)
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z19
 	VMULPD       Z19, Z15, Z20
 	VMULPD       Z19, Z16, Z21
@@ -2544,21 +2520,21 @@ end9:
 	VFMADD231PD  Z22, Z17, Z13
 	VFMADD231PD  Z19, Z18, Z14
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop6
 
 end7:
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD 8(AX), Z15
 	VMULPD       Z15, Z11, Z11
 	VMULPD       Z15, Z12, Z12
 	VMULPD       Z15, Z13, Z13
 	VMULPD       Z15, Z14, Z14
-	MOVQ         72(SP), R8
+	MOVQ         64(SP), R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VBROADCASTSD (AX)(R8*1), Z15
 	VFMADD132PD  Z10, Z15, Z11
 	VFMADD132PD  Z10, Z15, Z12
@@ -2577,7 +2553,7 @@ end7:
 	VCMPPD       $0x1e, Z5, Z14, K1
 	VPMOVM2Q     K1, Z14
 	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z19
 	VPTERNLOGQ   $0xca, Z6, Z19, Z11
@@ -2592,8 +2568,8 @@ end7:
 	VMOVUPD      Z12, Z7
 	VMOVUPD      Z13, Z8
 	VMOVUPD      Z14, Z9
-	INCQ         72(SP)
-	MOVQ         72(SP), AX
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop4
 
@@ -2646,7 +2622,6 @@ lanes10:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         normalsArg+48(FP), AX
@@ -2656,8 +2631,8 @@ lanes10:
 	MOVQ         AX, 48(SP)
 	MOVQ         correlatedArg+72(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+40(FP), DX
-	ADDQ         SI, DX
+	MOVQ         scratchArg+40(FP), BX
+	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	MOVQ         AX, 64(SP)
 	MOVQ         $+0, 72(SP)
@@ -2666,13 +2641,13 @@ lanes10:
 	JGE          end13
 
 loop12:
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         40(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         80(SP), AX
 	ADDQ         $+16, AX
@@ -2680,9 +2655,8 @@ loop12:
 	MOVQ         80(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         80(SP), DX
+	ADDQ         24(SP), DX
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	MOVQ         $+0, R8
@@ -2692,7 +2666,7 @@ loop12:
 
 loop14:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
+	IMULQ        DI, R10
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R10*1), Z9
 	MOVQ         48(SP), AX
@@ -2707,7 +2681,7 @@ loop14:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         104(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
@@ -2723,18 +2697,18 @@ loop16:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z11
 	MOVQ         R14, R15
-	IMULQ        BX, R15
-	VMOVUPD      (DX)(R15*1), Z12
-	VMOVUPD      64(DX)(R15*1), Z13
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z12
+	VMOVUPD      64(BX)(R15*1), Z13
 	VFNMADD231PD Z11, Z12, Z9
 	VFNMADD231PD Z11, Z13, Z10
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop16
 
 end17:
-	VMOVUPD      Z9, (DX)(R10*1)
-	VMOVUPD      Z10, 64(DX)(R10*1)
+	VMOVUPD      Z9, (BX)(R10*1)
+	VMOVUPD      Z10, 64(BX)(R10*1)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z11
 	VMULPD       Z11, Z9, Z12
@@ -2742,7 +2716,7 @@ end17:
 	VFMADD231PD  Z12, Z9, Z7
 	VFMADD231PD  Z11, Z10, Z8
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop14
 
@@ -2751,11 +2725,11 @@ end15:
 	VBROADCASTSD 8(AX), Z9
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z9, Z8, Z8
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z9
+	VBROADCASTSD (AX)(DX*1), Z9
 	VFMADD132PD  Z6, Z9, Z7
 	VFMADD132PD  Z6, Z9, Z8
 	VMAXPD       Z2, Z7, Z9
@@ -2774,7 +2748,7 @@ end15:
 	VMOVUPD      Z10, Z3
 	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	INCQ         72(SP)
+	ADDQ         $+1, 72(SP)
 	MOVQ         72(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop12
@@ -2824,7 +2798,6 @@ lanes18:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         normalsArg+48(FP), AX
@@ -2834,8 +2807,8 @@ lanes18:
 	MOVQ         AX, 48(SP)
 	MOVQ         correlatedArg+72(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+40(FP), DX
-	ADDQ         SI, DX
+	MOVQ         scratchArg+40(FP), BX
+	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	MOVQ         AX, 64(SP)
 	MOVQ         $+0, 72(SP)
@@ -2844,13 +2817,13 @@ lanes18:
 	JGE          end21
 
 loop20:
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         40(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         80(SP), AX
 	ADDQ         $+16, AX
@@ -2858,9 +2831,8 @@ loop20:
 	MOVQ         80(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         80(SP), DX
+	ADDQ         24(SP), DX
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R8
 	MOVQ         $+0, R9
@@ -2869,7 +2841,7 @@ loop20:
 
 loop22:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
+	IMULQ        DI, R10
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R10*1), Z6
 	MOVQ         R9, R11
@@ -2881,7 +2853,7 @@ loop22:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         104(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
@@ -2897,21 +2869,21 @@ loop24:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Z7
 	MOVQ         R14, R15
-	IMULQ        BX, R15
-	VMOVUPD      (DX)(R15*1), Z8
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z8
 	VFNMADD231PD Z7, Z8, Z6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop24
 
 end25:
-	VMOVUPD      Z6, (DX)(R10*1)
+	VMOVUPD      Z6, (BX)(R10*1)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R11*1), Z7
 	VMULPD       Z7, Z6, Z7
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop22
 
@@ -2919,11 +2891,11 @@ end23:
 	MOVQ         80(SP), AX
 	VBROADCASTSD 8(AX), Z6
 	VMULPD       Z6, Z5, Z5
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z6
+	VBROADCASTSD (AX)(DX*1), Z6
 	VFMADD132PD  Z4, Z6, Z5
 	VMAXPD       Z2, Z5, Z6
 	VCMPPD       $0x1e, Z2, Z5, K1
@@ -2935,7 +2907,7 @@ end23:
 	VPTERNLOGQ   $0xca, Z3, Z7, Z5
 	VMOVUPD      Z6, Z2
 	VMOVUPD      Z5, Z3
-	INCQ         72(SP)
+	ADDQ         $+1, 72(SP)
 	MOVQ         72(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop20
@@ -2954,7 +2926,7 @@ narrow1:
 	RET
 
 // func LikeliestAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX2(SB), $368-80
+TEXT ·LikeliestAVX2(SB), $360-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3013,43 +2985,41 @@ lanes2:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 280(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 288(SP)
 	MOVQ         normalsArg+48(FP), AX
 	MOVQ         AX, 296(SP)
-	MOVQ         xArg+24(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 304(SP)
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
 	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 312(SP)
+	MOVQ         AX, 304(SP)
 	MOVQ         scratchArg+40(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 320(SP)
-	MOVQ         $+0, 328(SP)
-	MOVQ         328(SP), AX
+	MOVQ         AX, 312(SP)
+	MOVQ         $+0, 320(SP)
+	MOVQ         320(SP), AX
 	CMPQ         AX, 288(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         328(SP), R8
+	MOVQ         320(SP), R8
 	MOVQ         8(SP), CX
 	IMULQ        CX, R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
 	MOVQ         296(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 336(SP)
-	MOVQ         336(SP), AX
+	MOVQ         AX, 328(SP)
+	MOVQ         328(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 344(SP)
-	MOVQ         336(SP), AX
+	MOVQ         AX, 336(SP)
+	MOVQ         328(SP), AX
 	ADDQ         272(SP), AX
-	MOVQ         AX, 352(SP)
-	MOVQ         336(SP), AX
+	MOVQ         AX, 344(SP)
+	MOVQ         328(SP), AX
 	ADDQ         280(SP), AX
-	MOVQ         AX, 360(SP)
+	MOVQ         AX, 352(SP)
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
@@ -3061,19 +3031,15 @@ loop4:
 
 loop6:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	MOVQ         304(SP), AX
-	VMOVUPD      (AX)(R10*1), Y7
-	MOVQ         304(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y8
-	MOVQ         304(SP), AX
-	VMOVUPD      64(AX)(R10*1), Y9
-	MOVQ         304(SP), AX
-	VMOVUPD      96(AX)(R10*1), Y10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Y7
+	VMOVUPD      32(BX)(R10*1), Y8
+	VMOVUPD      64(BX)(R10*1), Y9
+	VMOVUPD      96(BX)(R10*1), Y10
 	MOVQ         R9, R11
 	MOVQ         $+8, CX
 	IMULQ        CX, R11
-	MOVQ         344(SP), AX
+	MOVQ         336(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y11
 	VSUBPD       Y11, Y7, Y7
 	VSUBPD       Y11, Y8, Y8
@@ -3082,11 +3048,11 @@ loop6:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         360(SP), AX
+	MOVQ         352(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
-	MOVQ         312(SP), CX
+	MOVQ         304(SP), CX
 	IMULQ        CX, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
@@ -3098,7 +3064,7 @@ loop8:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y11
 	MOVQ         R14, R15
-	IMULQ        BX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Y12
 	VMOVUPD      32(DX)(R15*1), Y13
 	VMOVUPD      64(DX)(R15*1), Y14
@@ -3107,7 +3073,7 @@ loop8:
 	VFNMADD231PD Y11, Y13, Y8
 	VFNMADD231PD Y11, Y14, Y9
 	VFNMADD231PD Y11, Y15, Y10
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop8
 
@@ -3116,7 +3082,7 @@ end9:
 	VMOVUPD      Y8, 32(DX)(R10*1)
 	VMOVUPD      Y9, 64(DX)(R10*1)
 	VMOVUPD      Y10, 96(DX)(R10*1)
-	MOVQ         352(SP), AX
+	MOVQ         344(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y11
 	VMULPD       Y11, Y7, Y12
 	VMULPD       Y11, Y8, Y13
@@ -3127,21 +3093,21 @@ end9:
 	VFMADD231PD  Y14, Y9, Y5
 	VFMADD231PD  Y11, Y10, Y6
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop6
 
 end7:
-	MOVQ         336(SP), AX
+	MOVQ         328(SP), AX
 	VBROADCASTSD 8(AX), Y7
 	VMULPD       Y7, Y3, Y3
 	VMULPD       Y7, Y4, Y4
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
-	MOVQ         328(SP), R8
+	MOVQ         320(SP), R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
-	MOVQ         320(SP), AX
+	MOVQ         312(SP), AX
 	VBROADCASTSD (AX)(R8*1), Y7
 	VFMADD132PD  Y2, Y7, Y3
 	VFMADD132PD  Y2, Y7, Y4
@@ -3156,7 +3122,7 @@ end7:
 	VCMPPD       $0x1e, 80(SP), Y5, Y5
 	VCMPPD       $0x1e, 112(SP), Y6, Y6
 	VXORPD       X1, X1, X1
-	MOVQ         328(SP), AX
+	MOVQ         320(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y11
 	VMOVUPD      144(SP), Y1
@@ -3183,8 +3149,8 @@ end7:
 	VMOVUPD      Y0, 208(SP)
 	VMOVUPD      Y6, Y0
 	VMOVUPD      Y0, 240(SP)
-	INCQ         328(SP)
-	MOVQ         328(SP), AX
+	ADDQ         $+1, 320(SP)
+	MOVQ         320(SP), AX
 	CMPQ         AX, 288(SP)
 	JLT          loop4
 
@@ -3241,7 +3207,6 @@ lanes10:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         normalsArg+48(FP), AX
@@ -3251,8 +3216,8 @@ lanes10:
 	MOVQ         AX, 48(SP)
 	MOVQ         correlatedArg+72(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+40(FP), DX
-	ADDQ         SI, DX
+	MOVQ         scratchArg+40(FP), BX
+	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	MOVQ         AX, 64(SP)
 	MOVQ         $+0, 72(SP)
@@ -3261,13 +3226,13 @@ lanes10:
 	JGE          end13
 
 loop12:
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         40(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         80(SP), AX
 	ADDQ         $+16, AX
@@ -3275,9 +3240,8 @@ loop12:
 	MOVQ         80(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         80(SP), DX
+	ADDQ         24(SP), DX
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R8
@@ -3287,7 +3251,7 @@ loop12:
 
 loop14:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
+	IMULQ        DI, R10
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R10*1), Y9
 	MOVQ         48(SP), AX
@@ -3302,7 +3266,7 @@ loop14:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         104(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
@@ -3318,18 +3282,18 @@ loop16:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y11
 	MOVQ         R14, R15
-	IMULQ        BX, R15
-	VMOVUPD      (DX)(R15*1), Y12
-	VMOVUPD      32(DX)(R15*1), Y13
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y12
+	VMOVUPD      32(BX)(R15*1), Y13
 	VFNMADD231PD Y11, Y12, Y9
 	VFNMADD231PD Y11, Y13, Y10
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop16
 
 end17:
-	VMOVUPD      Y9, (DX)(R10*1)
-	VMOVUPD      Y10, 32(DX)(R10*1)
+	VMOVUPD      Y9, (BX)(R10*1)
+	VMOVUPD      Y10, 32(BX)(R10*1)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y11
 	VMULPD       Y11, Y9, Y12
@@ -3337,7 +3301,7 @@ end17:
 	VFMADD231PD  Y12, Y9, Y7
 	VFMADD231PD  Y11, Y10, Y8
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop14
 
@@ -3346,11 +3310,11 @@ end15:
 	VBROADCASTSD 8(AX), Y9
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y9
+	VBROADCASTSD (AX)(DX*1), Y9
 	VFMADD132PD  Y6, Y9, Y7
 	VFMADD132PD  Y6, Y9, Y8
 	VMAXPD       Y2, Y7, Y9
@@ -3367,7 +3331,7 @@ end15:
 	VMOVUPD      Y10, Y3
 	VMOVUPD      Y7, Y4
 	VMOVUPD      Y8, Y5
-	INCQ         72(SP)
+	ADDQ         $+1, 72(SP)
 	MOVQ         72(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop12
@@ -3417,7 +3381,6 @@ lanes18:
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         DI, BX
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         normalsArg+48(FP), AX
@@ -3427,8 +3390,8 @@ lanes18:
 	MOVQ         AX, 48(SP)
 	MOVQ         correlatedArg+72(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+40(FP), DX
-	ADDQ         SI, DX
+	MOVQ         scratchArg+40(FP), BX
+	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	MOVQ         AX, 64(SP)
 	MOVQ         $+0, 72(SP)
@@ -3437,13 +3400,13 @@ lanes18:
 	JGE          end21
 
 loop20:
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         40(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         80(SP), AX
 	ADDQ         $+16, AX
@@ -3451,9 +3414,8 @@ loop20:
 	MOVQ         80(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         80(SP), DX
+	ADDQ         24(SP), DX
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R8
 	MOVQ         $+0, R9
@@ -3462,7 +3424,7 @@ loop20:
 
 loop22:
 	MOVQ         R9, R10
-	IMULQ        BX, R10
+	IMULQ        DI, R10
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R10*1), Y6
 	MOVQ         R9, R11
@@ -3474,7 +3436,7 @@ loop22:
 	MOVQ         R8, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         104(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	MOVQ         R9, R13
@@ -3490,21 +3452,21 @@ loop24:
 	IMULQ        CX, R15
 	VBROADCASTSD (R12)(R15*1), Y7
 	MOVQ         R14, R15
-	IMULQ        BX, R15
-	VMOVUPD      (DX)(R15*1), Y8
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y8
 	VFNMADD231PD Y7, Y8, Y6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop24
 
 end25:
-	VMOVUPD      Y6, (DX)(R10*1)
+	VMOVUPD      Y6, (BX)(R10*1)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R11*1), Y7
 	VMULPD       Y7, Y6, Y7
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         R9, R8
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop22
 
@@ -3512,11 +3474,11 @@ end23:
 	MOVQ         80(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         72(SP), R8
+	MOVQ         72(SP), DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        CX, DX
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y6
+	VBROADCASTSD (AX)(DX*1), Y6
 	VFMADD132PD  Y4, Y6, Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
@@ -3527,7 +3489,7 @@ end23:
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	INCQ         72(SP)
+	ADDQ         $+1, 72(SP)
 	MOVQ         72(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop20
@@ -3579,7 +3541,6 @@ lanes26:
 	MOVQ     $+8, CX
 	IMULQ    CX, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     DI, BX
 	MOVQ     heightsLen+64(FP), AX
 	MOVQ     AX, 32(SP)
 	MOVQ     normalsArg+48(FP), AX
@@ -3589,8 +3550,8 @@ lanes26:
 	MOVQ     AX, 48(SP)
 	MOVQ     correlatedArg+72(FP), AX
 	MOVQ     AX, 56(SP)
-	MOVQ     scratchArg+40(FP), DX
-	ADDQ     SI, DX
+	MOVQ     scratchArg+40(FP), BX
+	ADDQ     SI, BX
 	MOVQ     heightsArg+56(FP), AX
 	MOVQ     AX, 64(SP)
 	MOVQ     $+0, 72(SP)
@@ -3599,13 +3560,13 @@ lanes26:
 	JGE      end29
 
 loop28:
-	MOVQ     72(SP), R8
+	MOVQ     72(SP), DX
 	MOVQ     8(SP), CX
-	IMULQ    CX, R8
+	IMULQ    CX, DX
 	MOVQ     $+8, CX
-	IMULQ    CX, R8
+	IMULQ    CX, DX
 	MOVQ     40(SP), AX
-	ADDQ     R8, AX
+	ADDQ     DX, AX
 	MOVQ     AX, 80(SP)
 	MOVQ     80(SP), AX
 	ADDQ     $+16, AX
@@ -3613,9 +3574,8 @@ loop28:
 	MOVQ     80(SP), AX
 	ADDQ     16(SP), AX
 	MOVQ     AX, 96(SP)
-	MOVQ     80(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 104(SP)
+	MOVQ     80(SP), DX
+	ADDQ     24(SP), DX
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     $+0, R8
 	MOVQ     $+0, R9
@@ -3624,7 +3584,7 @@ loop28:
 
 loop30:
 	MOVQ     R9, R10
-	IMULQ    BX, R10
+	IMULQ    DI, R10
 	MOVQ     48(SP), AX
 	VMOVDDUP (AX)(R10*1), X6
 	MOVQ     R9, R11
@@ -3636,7 +3596,7 @@ loop30:
 	MOVQ     R8, R12
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
-	MOVQ     104(SP), AX
+	MOVQ     DX, AX
 	ADDQ     R12, AX
 	MOVQ     AX, R12
 	MOVQ     R9, R13
@@ -3652,21 +3612,21 @@ loop32:
 	IMULQ        CX, R15
 	VMOVDDUP     (R12)(R15*1), X7
 	MOVQ         R14, R15
-	IMULQ        BX, R15
-	VMOVDDUP     (DX)(R15*1), X8
+	IMULQ        DI, R15
+	VMOVDDUP     (BX)(R15*1), X8
 	VFNMADD231PD X7, X8, X6
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R13
 	JLT          loop32
 
 end33:
-	VMOVSD      X6, (DX)(R10*1)
+	VMOVSD      X6, (BX)(R10*1)
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R11*1), X7
 	VMULPD      X7, X6, X7
 	VFMADD231PD X7, X6, X5
 	ADDQ        R9, R8
-	INCQ        R9
+	ADDQ        $+1, R9
 	CMPQ        R9, (SP)
 	JLT         loop30
 
@@ -3674,11 +3634,11 @@ end31:
 	MOVQ        80(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        72(SP), R8
+	MOVQ        72(SP), DX
 	MOVQ        $+8, CX
-	IMULQ       CX, R8
+	IMULQ       CX, DX
 	MOVQ        64(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
+	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
@@ -3689,7 +3649,7 @@ end31:
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	INCQ        72(SP)
+	ADDQ        $+1, 72(SP)
 	MOVQ        72(SP), AX
 	CMPQ        AX, 32(SP)
 	JLT         loop28
@@ -3705,7 +3665,7 @@ done27:
 	RET
 
 // func ComponentsAVX512(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX512(SB), $104-88
+TEXT ·ComponentsAVX512(SB), $96-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3744,56 +3704,54 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         DI, DX
 	VBROADCASTSD narrowingArg+80(FP), Z10
 	VMULPD.BCST  constants<>+32(SB), Z10, Z10
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         xArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+72(FP), BX
+	MOVQ         xArg+32(FP), BX
 	ADDQ         SI, BX
+	MOVQ         scratchArg+72(FP), DX
+	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         $+0, 72(SP)
+	MOVQ         72(SP), AX
 	CMPQ         AX, 40(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R8
+	MOVQ         72(SP), R8
 	MOVQ         8(SP), CX
 	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), R8
+	MOVQ         AX, 80(SP)
+	MOVQ         80(SP), R8
 	ADDQ         16(SP), R8
-	MOVQ         88(SP), R9
+	MOVQ         80(SP), R9
 	ADDQ         24(SP), R9
-	MOVQ         88(SP), AX
+	MOVQ         80(SP), AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 88(SP)
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
@@ -3805,15 +3763,11 @@ loop4:
 
 loop6:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	MOVQ    56(SP), AX
-	VMOVUPD (AX)(R12*1), Z15
-	MOVQ    56(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z16
-	MOVQ    56(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z17
-	MOVQ    56(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z18
+	IMULQ   DI, R12
+	VMOVUPD (BX)(R12*1), Z15
+	VMOVUPD 64(BX)(R12*1), Z16
+	VMOVUPD 128(BX)(R12*1), Z17
+	VMOVUPD 192(BX)(R12*1), Z18
 	VMOVUPD (R8)(R12*1), Z19
 	VMOVUPD 64(R8)(R12*1), Z20
 	VMOVUPD 128(R8)(R12*1), Z21
@@ -3823,38 +3777,38 @@ loop6:
 	VSUBPD  Z21, Z17, Z17
 	VSUBPD  Z22, Z18, Z18
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    96(SP), AX
+	IMULQ   DI, R13
+	MOVQ    88(SP), AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end9
 
 loop8:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z19
 	VMOVUPD      64(R13)(R15*1), Z20
 	VMOVUPD      128(R13)(R15*1), Z21
 	VMOVUPD      192(R13)(R15*1), Z22
-	VMOVUPD      (BX)(R15*1), Z23
-	VMOVUPD      64(BX)(R15*1), Z24
-	VMOVUPD      128(BX)(R15*1), Z25
-	VMOVUPD      192(BX)(R15*1), Z26
+	VMOVUPD      (DX)(R15*1), Z23
+	VMOVUPD      64(DX)(R15*1), Z24
+	VMOVUPD      128(DX)(R15*1), Z25
+	VMOVUPD      192(DX)(R15*1), Z26
 	VFNMADD231PD Z19, Z23, Z15
 	VFNMADD231PD Z20, Z24, Z16
 	VFNMADD231PD Z21, Z25, Z17
 	VFNMADD231PD Z22, Z26, Z18
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop8
 
 end9:
-	VMOVUPD     Z15, (BX)(R12*1)
-	VMOVUPD     Z16, 64(BX)(R12*1)
-	VMOVUPD     Z17, 128(BX)(R12*1)
-	VMOVUPD     Z18, 192(BX)(R12*1)
+	VMOVUPD     Z15, (DX)(R12*1)
+	VMOVUPD     Z16, 64(DX)(R12*1)
+	VMOVUPD     Z17, 128(DX)(R12*1)
+	VMOVUPD     Z18, 192(DX)(R12*1)
 	VMOVUPD     (R9)(R12*1), Z19
 	VMOVUPD     64(R9)(R12*1), Z20
 	VMOVUPD     128(R9)(R12*1), Z21
@@ -3868,52 +3822,52 @@ end9:
 	VFMADD231PD Z21, Z17, Z13
 	VFMADD231PD Z22, Z18, Z14
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop6
 
 end7:
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Z15
-	MOVQ         88(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z16
-	MOVQ         88(SP), AX
-	VMOVUPD      128(AX)(DX*1), Z17
-	MOVQ         88(SP), AX
-	VMOVUPD      192(AX)(DX*1), Z18
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Z15
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z16
+	MOVQ         80(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z17
+	MOVQ         80(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z18
 	VMULPD       Z15, Z11, Z11
 	VMULPD       Z16, Z12, Z12
 	VMULPD       Z17, Z13, Z13
 	VMULPD       Z18, Z14, Z14
-	MOVQ         80(SP), R8
-	IMULQ        DX, R8
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), R8
+	IMULQ        DI, R8
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R8*1), Z15
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R8*1), Z16
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      128(AX)(R8*1), Z17
-	MOVQ         64(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      192(AX)(R8*1), Z18
 	VFMADD132PD  Z10, Z15, Z11
 	VFMADD132PD  Z10, Z16, Z12
 	VFMADD132PD  Z10, Z17, Z13
 	VFMADD132PD  Z10, Z18, Z14
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      Z11, (AX)(R8*1)
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      Z12, 64(AX)(R8*1)
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      Z13, 128(AX)(R8*1)
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      Z14, 192(AX)(R8*1)
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R8*1), Z11
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      64(AX)(R8*1), Z12
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      128(AX)(R8*1), Z13
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VMOVUPD      192(AX)(R8*1), Z14
 	VMAXPD       Z2, Z11, Z15
 	VMAXPD       Z3, Z12, Z16
@@ -3928,7 +3882,7 @@ end7:
 	VCMPPD       $0x1e, Z5, Z14, K1
 	VPMOVM2Q     K1, Z14
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z19
 	VPTERNLOGQ   $0xca, Z6, Z19, Z11
@@ -3943,8 +3897,8 @@ end7:
 	VMOVUPD      Z12, Z7
 	VMOVUPD      Z13, Z8
 	VMOVUPD      Z14, Z9
-	INCQ         80(SP)
-	MOVQ         80(SP), AX
+	ADDQ         $+1, 72(SP)
+	MOVQ         72(SP), AX
 	CMPQ         AX, 40(SP)
 	JLT          loop4
 
@@ -3985,19 +3939,18 @@ lanes10:
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, DX
 	VBROADCASTSD narrowingArg+80(FP), Z6
 	VMULPD.BCST  constants<>+32(SB), Z6, Z6
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 40(SP)
@@ -4021,20 +3974,19 @@ lanes10:
 	JGE          end13
 
 loop12:
-	MOVQ         80(SP), R8
+	MOVQ         80(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, DX
+	IMULQ        DI, DX
 	MOVQ         48(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
+	MOVQ         88(SP), DX
+	ADDQ         16(SP), DX
 	MOVQ         88(SP), R8
-	ADDQ         16(SP), R8
+	ADDQ         24(SP), R8
 	MOVQ         88(SP), R9
-	ADDQ         24(SP), R9
-	MOVQ         88(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 96(SP)
+	ADDQ         32(SP), R9
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	MOVQ         $+0, R10
@@ -4044,74 +3996,74 @@ loop12:
 
 loop14:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
+	IMULQ   DI, R12
 	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Z9
 	MOVQ    56(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z10
-	VMOVUPD (R8)(R12*1), Z11
-	VMOVUPD 64(R8)(R12*1), Z12
+	VMOVUPD (DX)(R12*1), Z11
+	VMOVUPD 64(DX)(R12*1), Z12
 	VSUBPD  Z11, Z9, Z9
 	VSUBPD  Z12, Z10, Z10
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    96(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end17
 
 loop16:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z11
 	VMOVUPD      64(R13)(R15*1), Z12
 	VMOVUPD      (BX)(R15*1), Z13
 	VMOVUPD      64(BX)(R15*1), Z14
 	VFNMADD231PD Z11, Z13, Z9
 	VFNMADD231PD Z12, Z14, Z10
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop16
 
 end17:
 	VMOVUPD     Z9, (BX)(R12*1)
 	VMOVUPD     Z10, 64(BX)(R12*1)
-	VMOVUPD     (R9)(R12*1), Z11
-	VMOVUPD     64(R9)(R12*1), Z12
+	VMOVUPD     (R8)(R12*1), Z11
+	VMOVUPD     64(R8)(R12*1), Z12
 	VMULPD      Z11, Z9, Z11
 	VMULPD      Z12, Z10, Z12
 	VFMADD231PD Z11, Z9, Z7
 	VFMADD231PD Z12, Z10, Z8
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop14
 
 end15:
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Z9
+	VMOVUPD      (AX)(DI*1), Z9
 	MOVQ         88(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z10
+	VMOVUPD      64(AX)(DI*1), Z10
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z10, Z8, Z8
-	MOVQ         80(SP), R8
-	IMULQ        DX, R8
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
 	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Z9
+	VMOVUPD      (AX)(DX*1), Z9
 	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z10
+	VMOVUPD      64(AX)(DX*1), Z10
 	VFMADD132PD  Z6, Z9, Z7
 	VFMADD132PD  Z6, Z10, Z8
 	MOVQ         72(SP), AX
-	VMOVUPD      Z7, (AX)(R8*1)
+	VMOVUPD      Z7, (AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      Z8, 64(AX)(R8*1)
+	VMOVUPD      Z8, 64(AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R8*1), Z7
+	VMOVUPD      (AX)(DX*1), Z7
 	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z8
+	VMOVUPD      64(AX)(DX*1), Z8
 	VMAXPD       Z2, Z7, Z9
 	VMAXPD       Z3, Z8, Z10
 	VCMPPD       $0x1e, Z2, Z7, K1
@@ -4128,7 +4080,7 @@ end15:
 	VMOVUPD      Z10, Z3
 	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	INCQ         80(SP)
+	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
 	JLT          loop12
@@ -4166,19 +4118,18 @@ lanes18:
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, DX
 	VBROADCASTSD narrowingArg+80(FP), Z4
 	VMULPD.BCST  constants<>+32(SB), Z4, Z4
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 40(SP)
@@ -4202,16 +4153,15 @@ lanes18:
 	JGE          end21
 
 loop20:
-	MOVQ         80(SP), R8
+	MOVQ         80(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, DX
+	IMULQ        DI, DX
 	MOVQ         48(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), DX
+	ADDQ         16(SP), DX
 	MOVQ         88(SP), R8
 	ADDQ         24(SP), R8
 	MOVQ         88(SP), R9
@@ -4224,29 +4174,28 @@ loop20:
 
 loop22:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
+	IMULQ   DI, R12
 	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Z6
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Z7
+	VMOVUPD (DX)(R12*1), Z7
 	VSUBPD  Z7, Z6, Z6
 	MOVQ    R10, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end25
 
 loop24:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z7
 	VMOVUPD      (BX)(R15*1), Z8
 	VFNMADD231PD Z7, Z8, Z6
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop24
 
 end25:
@@ -4255,23 +4204,23 @@ end25:
 	VMULPD      Z7, Z6, Z7
 	VFMADD231PD Z7, Z6, Z5
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop22
 
 end23:
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Z6
+	VMOVUPD      (AX)(DI*1), Z6
 	VMULPD       Z6, Z5, Z5
-	MOVQ         80(SP), R8
-	IMULQ        DX, R8
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
 	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Z6
+	VMOVUPD      (AX)(DX*1), Z6
 	VFMADD132PD  Z4, Z6, Z5
 	MOVQ         72(SP), AX
-	VMOVUPD      Z5, (AX)(R8*1)
+	VMOVUPD      Z5, (AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R8*1), Z5
+	VMOVUPD      (AX)(DX*1), Z5
 	VMAXPD       Z2, Z5, Z6
 	VCMPPD       $0x1e, Z2, Z5, K1
 	VPMOVM2Q     K1, Z5
@@ -4282,7 +4231,7 @@ end23:
 	VPTERNLOGQ   $0xca, Z3, Z7, Z5
 	VMOVUPD      Z6, Z2
 	VMOVUPD      Z5, Z3
-	INCQ         80(SP)
+	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
 	JLT          loop20
@@ -4301,7 +4250,7 @@ narrow1:
 	RET
 
 // func ComponentsAVX2(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX2(SB), $104-88
+TEXT ·ComponentsAVX2(SB), $96-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -4336,19 +4285,18 @@ lanes2:
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         DI, DX
 	VBROADCASTSD narrowingArg+80(FP), Y6
 	VMULPD       constants<>+32(SB), Y6, Y6
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 40(SP)
@@ -4372,20 +4320,19 @@ lanes2:
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R8
+	MOVQ         80(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, DX
+	IMULQ        DI, DX
 	MOVQ         48(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
+	MOVQ         88(SP), DX
+	ADDQ         16(SP), DX
 	MOVQ         88(SP), R8
-	ADDQ         16(SP), R8
+	ADDQ         24(SP), R8
 	MOVQ         88(SP), R9
-	ADDQ         24(SP), R9
-	MOVQ         88(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 96(SP)
+	ADDQ         32(SP), R9
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R10
@@ -4395,74 +4342,74 @@ loop4:
 
 loop6:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
+	IMULQ   DI, R12
 	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
 	MOVQ    56(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y10
-	VMOVUPD (R8)(R12*1), Y11
-	VMOVUPD 32(R8)(R12*1), Y12
+	VMOVUPD (DX)(R12*1), Y11
+	VMOVUPD 32(DX)(R12*1), Y12
 	VSUBPD  Y11, Y9, Y9
 	VSUBPD  Y12, Y10, Y10
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    96(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end9
 
 loop8:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y11
 	VMOVUPD      32(R13)(R15*1), Y12
 	VMOVUPD      (BX)(R15*1), Y13
 	VMOVUPD      32(BX)(R15*1), Y14
 	VFNMADD231PD Y11, Y13, Y9
 	VFNMADD231PD Y12, Y14, Y10
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop8
 
 end9:
 	VMOVUPD     Y9, (BX)(R12*1)
 	VMOVUPD     Y10, 32(BX)(R12*1)
-	VMOVUPD     (R9)(R12*1), Y11
-	VMOVUPD     32(R9)(R12*1), Y12
+	VMOVUPD     (R8)(R12*1), Y11
+	VMOVUPD     32(R8)(R12*1), Y12
 	VMULPD      Y11, Y9, Y11
 	VMULPD      Y12, Y10, Y12
 	VFMADD231PD Y11, Y9, Y7
 	VFMADD231PD Y12, Y10, Y8
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop6
 
 end7:
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y9
+	VMOVUPD      (AX)(DI*1), Y9
 	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y10
+	VMOVUPD      32(AX)(DI*1), Y10
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y10, Y8, Y8
-	MOVQ         80(SP), R8
-	IMULQ        DX, R8
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
 	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Y9
+	VMOVUPD      (AX)(DX*1), Y9
 	MOVQ         64(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y10
+	VMOVUPD      32(AX)(DX*1), Y10
 	VFMADD132PD  Y6, Y9, Y7
 	VFMADD132PD  Y6, Y10, Y8
 	MOVQ         72(SP), AX
-	VMOVUPD      Y7, (AX)(R8*1)
+	VMOVUPD      Y7, (AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      Y8, 32(AX)(R8*1)
+	VMOVUPD      Y8, 32(AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R8*1), Y7
+	VMOVUPD      (AX)(DX*1), Y7
 	MOVQ         72(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y8
+	VMOVUPD      32(AX)(DX*1), Y8
 	VMAXPD       Y2, Y7, Y9
 	VMAXPD       Y3, Y8, Y10
 	VCMPPD       $0x1e, Y2, Y7, Y7
@@ -4477,7 +4424,7 @@ end7:
 	VMOVUPD      Y10, Y3
 	VMOVUPD      Y7, Y4
 	VMOVUPD      Y8, Y5
-	INCQ         80(SP)
+	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
 	JLT          loop4
@@ -4515,19 +4462,18 @@ lanes10:
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, DX
 	VBROADCASTSD narrowingArg+80(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y4
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+64(FP), AX
 	MOVQ         AX, 40(SP)
@@ -4551,16 +4497,15 @@ lanes10:
 	JGE          end13
 
 loop12:
-	MOVQ         80(SP), R8
+	MOVQ         80(SP), DX
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, DX
+	IMULQ        DI, DX
 	MOVQ         48(SP), AX
-	ADDQ         R8, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), DX
+	ADDQ         16(SP), DX
 	MOVQ         88(SP), R8
 	ADDQ         24(SP), R8
 	MOVQ         88(SP), R9
@@ -4573,29 +4518,28 @@ loop12:
 
 loop14:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
+	IMULQ   DI, R12
 	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Y7
+	VMOVUPD (DX)(R12*1), Y7
 	VSUBPD  Y7, Y6, Y6
 	MOVQ    R10, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end17
 
 loop16:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y7
 	VMOVUPD      (BX)(R15*1), Y8
 	VFNMADD231PD Y7, Y8, Y6
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop16
 
 end17:
@@ -4604,23 +4548,23 @@ end17:
 	VMULPD      Y7, Y6, Y7
 	VFMADD231PD Y7, Y6, Y5
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop14
 
 end15:
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
+	VMOVUPD      (AX)(DI*1), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         80(SP), R8
-	IMULQ        DX, R8
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
 	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
+	VMOVUPD      (AX)(DX*1), Y6
 	VFMADD132PD  Y4, Y6, Y5
 	MOVQ         72(SP), AX
-	VMOVUPD      Y5, (AX)(R8*1)
+	VMOVUPD      Y5, (AX)(DX*1)
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R8*1), Y5
+	VMOVUPD      (AX)(DX*1), Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VXORPD       X1, X1, X1
@@ -4630,7 +4574,7 @@ end15:
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	INCQ         80(SP)
+	ADDQ         $+1, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
 	JLT          loop12
@@ -4670,19 +4614,18 @@ lanes18:
 	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     DI, DX
 	VMOVDDUP narrowingArg+80(FP), X4
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     $+2, AX
-	IMULQ    DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, R8
-	ADDQ     (SP), R8
-	MOVQ     R8, AX
-	IMULQ    DX, AX
+	MOVQ     $+2, DX
+	ADDQ     (SP), DX
+	MOVQ     DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     BX, AX
-	IMULQ    DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 32(SP)
 	MOVQ     heightsLen+64(FP), AX
 	MOVQ     AX, 40(SP)
@@ -4706,16 +4649,15 @@ lanes18:
 	JGE      end21
 
 loop20:
-	MOVQ     80(SP), R8
+	MOVQ     80(SP), DX
 	MOVQ     8(SP), CX
-	IMULQ    CX, R8
-	IMULQ    DX, R8
+	IMULQ    CX, DX
+	IMULQ    DI, DX
 	MOVQ     48(SP), AX
-	ADDQ     R8, AX
+	ADDQ     DX, AX
 	MOVQ     AX, 88(SP)
-	MOVQ     88(SP), AX
-	ADDQ     16(SP), AX
-	MOVQ     AX, 96(SP)
+	MOVQ     88(SP), DX
+	ADDQ     16(SP), DX
 	MOVQ     88(SP), R8
 	ADDQ     24(SP), R8
 	MOVQ     88(SP), R9
@@ -4728,29 +4670,28 @@ loop20:
 
 loop22:
 	MOVQ     R11, R12
-	IMULQ    DX, R12
+	IMULQ    DI, R12
 	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R12*1), X6
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R12*1), X7
+	VMOVDDUP (DX)(R12*1), X7
 	VSUBPD   X7, X6, X6
 	MOVQ     R10, R13
-	IMULQ    DX, R13
+	IMULQ    DI, R13
 	MOVQ     R9, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R11
+	MOVQ     R11, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end25
 
 loop24:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVDDUP     (R13)(R15*1), X7
 	VMOVDDUP     (BX)(R15*1), X8
 	VFNMADD231PD X7, X8, X6
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop24
 
 end25:
@@ -4759,23 +4700,23 @@ end25:
 	VMULPD      X7, X6, X7
 	VFMADD231PD X7, X6, X5
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, (SP)
 	JLT         loop22
 
 end23:
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	VMOVDDUP    (AX)(DI*1), X6
 	VMULPD      X6, X5, X5
-	MOVQ        80(SP), R8
-	IMULQ       DX, R8
+	MOVQ        80(SP), DX
+	IMULQ       DI, DX
 	MOVQ        64(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
+	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
 	MOVQ        72(SP), AX
-	VMOVSD      X5, (AX)(R8*1)
+	VMOVSD      X5, (AX)(DX*1)
 	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
+	VMOVDDUP    (AX)(DX*1), X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
 	VXORPD      X1, X1, X1
@@ -4785,7 +4726,7 @@ end23:
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	INCQ        80(SP)
+	ADDQ        $+1, 80(SP)
 	MOVQ        80(SP), AX
 	CMPQ        AX, 40(SP)
 	JLT         loop20
@@ -4844,19 +4785,18 @@ lanes2:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z0
 	VMOVUPD      Z0, 192(SP)
-	MOVQ         DI, BX
-	MOVQ         atYArg+32(FP), R8
+	MOVQ         atYArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	MOVQ         atXArg+16(FP), R8
 	ADDQ         SI, R8
-	VMOVUPD      (R8), Z2
-	VMOVUPD      64(R8), Z3
-	VMOVUPD      128(R8), Z4
-	VMOVUPD      192(R8), Z5
-	MOVQ         atXArg+16(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
-	VMOVUPD      128(R9), Z8
-	VMOVUPD      192(R9), Z9
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z7
+	VMOVUPD      128(R8), Z8
+	VMOVUPD      192(R8), Z9
 	VMOVUPD      (SP), Z1
 	VPTERNLOGQ   $0xe2, Z6, Z1, Z2
 	VMOVUPD      64(SP), Z1
@@ -4865,44 +4805,44 @@ lanes2:
 	VPTERNLOGQ   $0xe2, Z8, Z1, Z4
 	VMOVUPD      192(SP), Z1
 	VPTERNLOGQ   $0xe2, Z9, Z1, Z5
-	MOVQ         normalsArg+48(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z6
-	VMOVUPD      64(R10), Z7
-	VMOVUPD      128(R10), Z8
-	VMOVUPD      192(R10), Z9
+	MOVQ         normalsArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z6
+	VMOVUPD      64(R9), Z7
+	VMOVUPD      128(R9), Z8
+	VMOVUPD      192(R9), Z9
 	VBROADCASTSD priorArg+56(FP), Z10
 	VADDPD       Z10, Z6, Z6
 	VADDPD       Z10, Z7, Z7
 	VADDPD       Z10, Z8, Z8
 	VADDPD       Z10, Z9, Z9
-	VMOVUPD      Z6, (R9)
-	VMOVUPD      Z7, 64(R9)
-	VMOVUPD      Z8, 128(R9)
-	VMOVUPD      Z9, 192(R9)
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z0
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z8, 128(R8)
+	VMOVUPD      Z9, 192(R8)
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z0
 	VMOVUPD      Z0, 256(SP)
-	VMOVUPD      128(R9), Z0
+	VMOVUPD      128(R8), Z0
 	VMOVUPD      Z0, 320(SP)
-	VMOVUPD      192(R9), Z0
+	VMOVUPD      192(R8), Z0
 	VMOVUPD      Z0, 384(SP)
-	MOVQ         atXLen+24(FP), R11
-	MOVQ         $+1, R12
-	CMPQ         R12, R11
+	MOVQ         atXLen+24(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
 	JGE          end5
 
 loop4:
-	MOVQ             R12, R13
-	IMULQ            BX, R13
-	VMOVUPD          (R8)(R13*1), Z7
-	VMOVUPD          64(R8)(R13*1), Z8
-	VMOVUPD          128(R8)(R13*1), Z9
-	VMOVUPD          192(R8)(R13*1), Z11
-	VMOVUPD          (R9)(R13*1), Z12
-	VMOVUPD          64(R9)(R13*1), Z13
-	VMOVUPD          128(R9)(R13*1), Z14
-	VMOVUPD          192(R9)(R13*1), Z15
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (BX)(R12*1), Z7
+	VMOVUPD          64(BX)(R12*1), Z8
+	VMOVUPD          128(BX)(R12*1), Z9
+	VMOVUPD          192(BX)(R12*1), Z11
+	VMOVUPD          (R8)(R12*1), Z12
+	VMOVUPD          64(R8)(R12*1), Z13
+	VMOVUPD          128(R8)(R12*1), Z14
+	VMOVUPD          192(R8)(R12*1), Z15
 	VMOVUPD          (SP), Z1
 	VPTERNLOGQ       $0xe2, Z12, Z1, Z7
 	VMOVUPD          64(SP), Z1
@@ -5071,40 +5011,40 @@ loop4:
 	VPTERNLOGQ       $0xca, Z30, Z1, Z14
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
+	MOVQ             R11, R13
+	IMULQ            DI, R13
 	MOVQ             $+0, R14
-	CMPQ             R14, R12
+	CMPQ             R14, R13
 	JGE              end7
 
 loop6:
-	MOVQ    R14, R15
-	IMULQ   BX, R15
-	VMOVUPD (R9)(R15*1), Z20
-	VMOVUPD 64(R9)(R15*1), Z21
-	VMOVUPD 128(R9)(R15*1), Z22
-	VMOVUPD 192(R9)(R15*1), Z23
+	VMOVUPD (R8)(R14*1), Z20
+	VMOVUPD 64(R8)(R14*1), Z21
+	VMOVUPD 128(R8)(R14*1), Z22
+	VMOVUPD 192(R8)(R14*1), Z23
 	VMULPD  Z16, Z20, Z20
 	VMULPD  Z17, Z21, Z21
 	VMULPD  Z18, Z22, Z22
 	VMULPD  Z19, Z23, Z23
-	VMOVUPD Z20, (R9)(R15*1)
-	VMOVUPD Z21, 64(R9)(R15*1)
-	VMOVUPD Z22, 128(R9)(R15*1)
-	VMOVUPD Z23, 192(R9)(R15*1)
-	INCQ    R14
-	CMPQ    R14, R12
+	VMOVUPD Z20, (R8)(R14*1)
+	VMOVUPD Z21, 64(R8)(R14*1)
+	VMOVUPD Z22, 128(R8)(R14*1)
+	VMOVUPD Z23, 192(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop6
 
 end7:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVUPD     (R14), Z20
-	VMOVUPD     64(R14), Z21
-	VMOVUPD     128(R14), Z22
-	VMOVUPD     192(R14), Z23
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVUPD     (R13), Z20
+	VMOVUPD     64(R13), Z21
+	VMOVUPD     128(R13), Z22
+	VMOVUPD     192(R13), Z23
 	VADDPD      Z10, Z20, Z20
 	VADDPD      Z10, Z21, Z21
 	VADDPD      Z10, Z22, Z22
@@ -5113,14 +5053,14 @@ end7:
 	VMULPD      Z21, Z13, Z13
 	VMULPD      Z22, Z14, Z14
 	VMULPD      Z23, Z15, Z15
-	VMOVUPD     Z12, (R9)(R13*1)
-	VMOVUPD     Z13, 64(R9)(R13*1)
-	VMOVUPD     Z14, 128(R9)(R13*1)
-	VMOVUPD     Z15, 192(R9)(R13*1)
-	VMOVUPD     (R9)(R13*1), Z12
-	VMOVUPD     64(R9)(R13*1), Z13
-	VMOVUPD     128(R9)(R13*1), Z14
-	VMOVUPD     192(R9)(R13*1), Z15
+	VMOVUPD     Z12, (R8)(R12*1)
+	VMOVUPD     Z13, 64(R8)(R12*1)
+	VMOVUPD     Z14, 128(R8)(R12*1)
+	VMOVUPD     Z15, 192(R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Z12
+	VMOVUPD     64(R8)(R12*1), Z13
+	VMOVUPD     128(R8)(R12*1), Z14
+	VMOVUPD     192(R8)(R12*1), Z15
 	VFMADD132PD Z6, Z12, Z16
 	VFMADD132PD 256(SP), Z13, Z17
 	VFMADD132PD 320(SP), Z14, Z18
@@ -5136,8 +5076,8 @@ end7:
 	VMOVUPD     Z0, 320(SP)
 	VMOVUPD     Z19, Z0
 	VMOVUPD     Z0, 384(SP)
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop4
 
 end5:
@@ -5149,17 +5089,16 @@ end5:
 	VDIVPD       320(SP), Z1, Z3
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       384(SP), Z1, Z4
-	MOVQ         $+0, DX
-	CMPQ         DX, R11
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
 	JGE          end9
 
 loop8:
-	MOVQ        DX, R8
-	IMULQ       BX, R8
-	VMOVUPD     (R9)(R8*1), Z5
-	VMOVUPD     64(R9)(R8*1), Z7
-	VMOVUPD     128(R9)(R8*1), Z8
-	VMOVUPD     192(R9)(R8*1), Z9
+	VMOVUPD     (R8)(BX*1), Z5
+	VMOVUPD     64(R8)(BX*1), Z7
+	VMOVUPD     128(R8)(BX*1), Z8
+	VMOVUPD     192(R8)(BX*1), Z9
 	VMULPD      Z6, Z5, Z5
 	VMULPD      Z2, Z7, Z7
 	VMULPD      Z3, Z8, Z8
@@ -5176,12 +5115,12 @@ loop8:
 	VANDPD      Z7, Z11, Z11
 	VANDPD      Z8, Z12, Z12
 	VANDPD      Z9, Z13, Z13
-	VMOVUPD     Z10, (R9)(R8*1)
-	VMOVUPD     Z11, 64(R9)(R8*1)
-	VMOVUPD     Z12, 128(R9)(R8*1)
-	VMOVUPD     Z13, 192(R9)(R8*1)
-	INCQ        DX
-	CMPQ        DX, R11
+	VMOVUPD     Z10, (R8)(BX*1)
+	VMOVUPD     Z11, 64(R8)(BX*1)
+	VMOVUPD     Z12, 128(R8)(BX*1)
+	VMOVUPD     Z13, 192(R8)(BX*1)
+	ADDQ        DI, BX
+	CMPQ        BX, R10
 	JLT         loop8
 
 end9:
@@ -5213,40 +5152,39 @@ lanes10:
 	VPMOVM2Q     K1, Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         DI, BX
-	MOVQ         atYArg+32(FP), R8
+	MOVQ         atYArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VMOVUPD      64(BX), Z5
+	MOVQ         atXArg+16(FP), R8
 	ADDQ         SI, R8
-	VMOVUPD      (R8), Z4
-	VMOVUPD      64(R8), Z5
-	MOVQ         atXArg+16(FP), R9
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z7
+	VPTERNLOGQ   $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
+	MOVQ         normalsArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
-	VPTERNLOGQ   $0xe2, Z6, Z2, Z4
-	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
-	MOVQ         normalsArg+48(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z6
-	VMOVUPD      64(R10), Z7
 	VBROADCASTSD priorArg+56(FP), Z8
 	VADDPD       Z8, Z6, Z6
 	VADDPD       Z8, Z7, Z7
-	VMOVUPD      Z6, (R9)
-	VMOVUPD      Z7, 64(R9)
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
-	MOVQ         atXLen+24(FP), R11
-	MOVQ         $+1, R12
-	CMPQ         R12, R11
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z7
+	MOVQ         atXLen+24(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
 	JGE          end13
 
 loop12:
-	MOVQ             R12, R13
-	IMULQ            BX, R13
-	VMOVUPD          (R8)(R13*1), Z9
-	VMOVUPD          64(R8)(R13*1), Z10
-	VMOVUPD          (R9)(R13*1), Z11
-	VMOVUPD          64(R9)(R13*1), Z12
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (BX)(R12*1), Z9
+	VMOVUPD          64(BX)(R12*1), Z10
+	VMOVUPD          (R8)(R12*1), Z11
+	VMOVUPD          64(R8)(R12*1), Z12
 	VPTERNLOGQ       $0xe2, Z11, Z2, Z9
 	VPTERNLOGQ       $0xe2, Z12, Z3, Z10
 	VSUBPD           Z4, Z9, Z11
@@ -5329,48 +5267,48 @@ loop12:
 	VPTERNLOGQ       $0xca, Z19, Z1, Z11
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z20, Z1, Z12
+	MOVQ             R11, R13
+	IMULQ            DI, R13
 	MOVQ             $+0, R14
-	CMPQ             R14, R12
+	CMPQ             R14, R13
 	JGE              end15
 
 loop14:
-	MOVQ    R14, R15
-	IMULQ   BX, R15
-	VMOVUPD (R9)(R15*1), Z15
-	VMOVUPD 64(R9)(R15*1), Z16
+	VMOVUPD (R8)(R14*1), Z15
+	VMOVUPD 64(R8)(R14*1), Z16
 	VMULPD  Z13, Z15, Z15
 	VMULPD  Z14, Z16, Z16
-	VMOVUPD Z15, (R9)(R15*1)
-	VMOVUPD Z16, 64(R9)(R15*1)
-	INCQ    R14
-	CMPQ    R14, R12
+	VMOVUPD Z15, (R8)(R14*1)
+	VMOVUPD Z16, 64(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop14
 
 end15:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVUPD     (R14), Z15
-	VMOVUPD     64(R14), Z16
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVUPD     (R13), Z15
+	VMOVUPD     64(R13), Z16
 	VADDPD      Z8, Z15, Z15
 	VADDPD      Z8, Z16, Z16
 	VMULPD      Z15, Z11, Z11
 	VMULPD      Z16, Z12, Z12
-	VMOVUPD     Z11, (R9)(R13*1)
-	VMOVUPD     Z12, 64(R9)(R13*1)
-	VMOVUPD     (R9)(R13*1), Z11
-	VMOVUPD     64(R9)(R13*1), Z12
+	VMOVUPD     Z11, (R8)(R12*1)
+	VMOVUPD     Z12, 64(R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Z11
+	VMOVUPD     64(R8)(R12*1), Z12
 	VFMADD132PD Z6, Z11, Z13
 	VFMADD132PD Z7, Z12, Z14
 	VMOVUPD     Z9, Z4
 	VMOVUPD     Z10, Z5
 	VMOVUPD     Z13, Z6
 	VMOVUPD     Z14, Z7
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop12
 
 end13:
@@ -5378,15 +5316,14 @@ end13:
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z7, Z1, Z7
-	MOVQ         $+0, DX
-	CMPQ         DX, R11
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
 	JGE          end17
 
 loop16:
-	MOVQ        DX, R8
-	IMULQ       BX, R8
-	VMOVUPD     (R9)(R8*1), Z2
-	VMOVUPD     64(R9)(R8*1), Z3
+	VMOVUPD     (R8)(BX*1), Z2
+	VMOVUPD     64(R8)(BX*1), Z3
 	VMULPD      Z6, Z2, Z2
 	VMULPD      Z7, Z3, Z3
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
@@ -5395,10 +5332,10 @@ loop16:
 	VPMOVM2Q    K1, Z5
 	VANDPD      Z2, Z4, Z4
 	VANDPD      Z3, Z5, Z5
-	VMOVUPD     Z4, (R9)(R8*1)
-	VMOVUPD     Z5, 64(R9)(R8*1)
-	INCQ        DX
-	CMPQ        DX, R11
+	VMOVUPD     Z4, (R8)(BX*1)
+	VMOVUPD     Z5, 64(R8)(BX*1)
+	ADDQ        DI, BX
+	CMPQ        BX, R10
 	JLT         loop16
 
 end17:
@@ -5427,31 +5364,30 @@ lanes18:
 	VMOVUPD      (BX), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
-	MOVQ         DI, BX
-	MOVQ         atYArg+32(FP), R8
+	MOVQ         atYArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	MOVQ         atXArg+16(FP), R8
 	ADDQ         SI, R8
-	VMOVUPD      (R8), Z3
-	MOVQ         atXArg+16(FP), R9
+	VMOVUPD      (R8), Z4
+	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
+	MOVQ         normalsArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z4
-	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
-	MOVQ         normalsArg+48(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z4
 	VBROADCASTSD priorArg+56(FP), Z5
 	VADDPD       Z5, Z4, Z4
-	VMOVUPD      Z4, (R9)
-	VMOVUPD      (R9), Z4
-	MOVQ         atXLen+24(FP), R11
-	MOVQ         $+1, R12
-	CMPQ         R12, R11
+	VMOVUPD      Z4, (R8)
+	VMOVUPD      (R8), Z4
+	MOVQ         atXLen+24(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
 	JGE          end21
 
 loop20:
-	MOVQ             R12, R13
-	IMULQ            BX, R13
-	VMOVUPD          (R8)(R13*1), Z6
-	VMOVUPD          (R9)(R13*1), Z7
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (BX)(R12*1), Z6
+	VMOVUPD          (R8)(R12*1), Z7
 	VPTERNLOGQ       $0xe2, Z7, Z2, Z6
 	VSUBPD           Z3, Z6, Z7
 	VANDPD.BCST      constants<>+96(SB), Z7, Z7
@@ -5493,57 +5429,56 @@ loop20:
 	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z11, Z8
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z11, Z1, Z7
+	MOVQ             R11, R13
+	IMULQ            DI, R13
 	MOVQ             $+0, R14
-	CMPQ             R14, R12
+	CMPQ             R14, R13
 	JGE              end23
 
 loop22:
-	MOVQ    R14, R15
-	IMULQ   BX, R15
-	VMOVUPD (R9)(R15*1), Z9
+	VMOVUPD (R8)(R14*1), Z9
 	VMULPD  Z8, Z9, Z9
-	VMOVUPD Z9, (R9)(R15*1)
-	INCQ    R14
-	CMPQ    R14, R12
+	VMOVUPD Z9, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop22
 
 end23:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVUPD     (R14), Z9
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVUPD     (R13), Z9
 	VADDPD      Z5, Z9, Z9
 	VMULPD      Z9, Z7, Z7
-	VMOVUPD     Z7, (R9)(R13*1)
-	VMOVUPD     (R9)(R13*1), Z7
+	VMOVUPD     Z7, (R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Z7
 	VFMADD132PD Z4, Z7, Z8
 	VMOVUPD     Z6, Z3
 	VMOVUPD     Z8, Z4
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop20
 
 end21:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z4, Z1, Z4
-	MOVQ         $+0, DX
-	CMPQ         DX, R11
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
 	JGE          end25
 
 loop24:
-	MOVQ        DX, R8
-	IMULQ       BX, R8
-	VMOVUPD     (R9)(R8*1), Z2
+	VMOVUPD     (R8)(BX*1), Z2
 	VMULPD      Z4, Z2, Z2
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
 	VANDPD      Z2, Z3, Z3
-	VMOVUPD     Z3, (R9)(R8*1)
-	INCQ        DX
-	CMPQ        DX, R11
+	VMOVUPD     Z3, (R8)(BX*1)
+	ADDQ        DI, BX
+	CMPQ        BX, R10
 	JLT         loop24
 
 end25:
@@ -5590,45 +5525,44 @@ lanes2:
 	VMOVUPD      Y0, (SP)
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         DI, BX
-	MOVQ         atYArg+32(FP), R8
+	MOVQ         atYArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	MOVQ         atXArg+16(FP), R8
 	ADDQ         SI, R8
-	VMOVUPD      (R8), Y2
-	VMOVUPD      32(R8), Y3
-	MOVQ         atXArg+16(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y4
-	VMOVUPD      32(R9), Y5
+	VMOVUPD      (R8), Y4
+	VMOVUPD      32(R8), Y5
 	VMOVUPD      (SP), Y0
 	VBLENDVPD    Y0, Y2, Y4, Y2
 	VMOVUPD      32(SP), Y0
 	VBLENDVPD    Y0, Y3, Y5, Y3
-	MOVQ         normalsArg+48(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y4
-	VMOVUPD      32(R10), Y5
+	MOVQ         normalsArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y4
+	VMOVUPD      32(R9), Y5
 	VBROADCASTSD priorArg+56(FP), Y0
 	VMOVUPD      Y0, 64(SP)
 	VADDPD       64(SP), Y4, Y4
 	VADDPD       64(SP), Y5, Y5
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
-	VMOVUPD      (R9), Y0
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VMOVUPD      (R8), Y0
 	VMOVUPD      Y0, 96(SP)
-	VMOVUPD      32(R9), Y0
+	VMOVUPD      32(R8), Y0
 	VMOVUPD      Y0, 128(SP)
-	MOVQ         atXLen+24(FP), R11
-	MOVQ         $+1, R12
-	CMPQ         R12, R11
+	MOVQ         atXLen+24(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
 	JGE          end5
 
 loop4:
-	MOVQ         R12, R13
-	IMULQ        BX, R13
-	VMOVUPD      (R8)(R13*1), Y4
-	VMOVUPD      32(R8)(R13*1), Y5
-	VMOVUPD      (R9)(R13*1), Y6
-	VMOVUPD      32(R9)(R13*1), Y7
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (BX)(R12*1), Y4
+	VMOVUPD      32(BX)(R12*1), Y5
+	VMOVUPD      (R8)(R12*1), Y6
+	VMOVUPD      32(R8)(R12*1), Y7
 	VMOVUPD      (SP), Y0
 	VBLENDVPD    Y0, Y4, Y6, Y4
 	VMOVUPD      32(SP), Y0
@@ -5707,40 +5641,40 @@ loop4:
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	MOVQ         R11, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R14
-	CMPQ         R14, R12
+	CMPQ         R14, R13
 	JGE          end7
 
 loop6:
-	MOVQ    R14, R15
-	IMULQ   BX, R15
-	VMOVUPD (R9)(R15*1), Y10
-	VMOVUPD 32(R9)(R15*1), Y11
+	VMOVUPD (R8)(R14*1), Y10
+	VMOVUPD 32(R8)(R14*1), Y11
 	VMULPD  Y8, Y10, Y10
 	VMULPD  Y9, Y11, Y11
-	VMOVUPD Y10, (R9)(R15*1)
-	VMOVUPD Y11, 32(R9)(R15*1)
-	INCQ    R14
-	CMPQ    R14, R12
+	VMOVUPD Y10, (R8)(R14*1)
+	VMOVUPD Y11, 32(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop6
 
 end7:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVUPD     (R14), Y10
-	VMOVUPD     32(R14), Y11
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVUPD     (R13), Y10
+	VMOVUPD     32(R13), Y11
 	VADDPD      64(SP), Y10, Y10
 	VADDPD      64(SP), Y11, Y11
 	VMULPD      Y10, Y6, Y6
 	VMULPD      Y11, Y7, Y7
-	VMOVUPD     Y6, (R9)(R13*1)
-	VMOVUPD     Y7, 32(R9)(R13*1)
-	VMOVUPD     (R9)(R13*1), Y6
-	VMOVUPD     32(R9)(R13*1), Y7
+	VMOVUPD     Y6, (R8)(R12*1)
+	VMOVUPD     Y7, 32(R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Y6
+	VMOVUPD     32(R8)(R12*1), Y7
 	VFMADD132PD 96(SP), Y6, Y8
 	VFMADD132PD 128(SP), Y7, Y9
 	VMOVUPD     Y4, Y2
@@ -5749,8 +5683,8 @@ end7:
 	VMOVUPD     Y0, 96(SP)
 	VMOVUPD     Y9, Y0
 	VMOVUPD     Y0, 128(SP)
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop4
 
 end5:
@@ -5758,25 +5692,24 @@ end5:
 	VDIVPD       96(SP), Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       128(SP), Y1, Y3
-	MOVQ         $+0, DX
-	CMPQ         DX, R11
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
 	JGE          end9
 
 loop8:
-	MOVQ    DX, R8
-	IMULQ   BX, R8
-	VMOVUPD (R9)(R8*1), Y4
-	VMOVUPD 32(R9)(R8*1), Y5
+	VMOVUPD (R8)(BX*1), Y4
+	VMOVUPD 32(R8)(BX*1), Y5
 	VMULPD  Y2, Y4, Y4
 	VMULPD  Y3, Y5, Y5
 	VCMPPD  $0x1e, constants<>+1216(SB), Y4, Y6
 	VCMPPD  $0x1e, constants<>+1216(SB), Y5, Y7
 	VANDPD  Y4, Y6, Y6
 	VANDPD  Y5, Y7, Y7
-	VMOVUPD Y6, (R9)(R8*1)
-	VMOVUPD Y7, 32(R9)(R8*1)
-	INCQ    DX
-	CMPQ    DX, R11
+	VMOVUPD Y6, (R8)(BX*1)
+	VMOVUPD Y7, 32(R8)(BX*1)
+	ADDQ    DI, BX
+	CMPQ    BX, R10
 	JLT     loop8
 
 end9:
@@ -5804,31 +5737,30 @@ lanes10:
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
-	MOVQ         DI, BX
-	MOVQ         atYArg+32(FP), R8
+	MOVQ         atYArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         atXArg+16(FP), R8
 	ADDQ         SI, R8
-	VMOVUPD      (R8), Y3
-	MOVQ         atXArg+16(FP), R9
+	VMOVUPD      (R8), Y4
+	VBLENDVPD    Y2, Y3, Y4, Y3
+	MOVQ         normalsArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y4
-	VBLENDVPD    Y2, Y3, Y4, Y3
-	MOVQ         normalsArg+48(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y4
 	VBROADCASTSD priorArg+56(FP), Y5
 	VADDPD       Y5, Y4, Y4
-	VMOVUPD      Y4, (R9)
-	VMOVUPD      (R9), Y4
-	MOVQ         atXLen+24(FP), R11
-	MOVQ         $+1, R12
-	CMPQ         R12, R11
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      (R8), Y4
+	MOVQ         atXLen+24(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
 	JGE          end13
 
 loop12:
-	MOVQ         R12, R13
-	IMULQ        BX, R13
-	VMOVUPD      (R8)(R13*1), Y6
-	VMOVUPD      (R9)(R13*1), Y7
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (BX)(R12*1), Y6
+	VMOVUPD      (R8)(R12*1), Y7
 	VBLENDVPD    Y2, Y6, Y7, Y6
 	VSUBPD       Y3, Y6, Y7
 	VANDPD       constants<>+96(SB), Y7, Y7
@@ -5867,56 +5799,55 @@ loop12:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VBLENDVPD    Y7, Y11, Y1, Y8
 	VBLENDVPD    Y7, constants<>+64(SB), Y11, Y7
+	MOVQ         R11, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R14
-	CMPQ         R14, R12
+	CMPQ         R14, R13
 	JGE          end15
 
 loop14:
-	MOVQ    R14, R15
-	IMULQ   BX, R15
-	VMOVUPD (R9)(R15*1), Y9
+	VMOVUPD (R8)(R14*1), Y9
 	VMULPD  Y8, Y9, Y9
-	VMOVUPD Y9, (R9)(R15*1)
-	INCQ    R14
-	CMPQ    R14, R12
+	VMOVUPD Y9, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop14
 
 end15:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVUPD     (R14), Y9
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVUPD     (R13), Y9
 	VADDPD      Y5, Y9, Y9
 	VMULPD      Y9, Y7, Y7
-	VMOVUPD     Y7, (R9)(R13*1)
-	VMOVUPD     (R9)(R13*1), Y7
+	VMOVUPD     Y7, (R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Y7
 	VFMADD132PD Y4, Y7, Y8
 	VMOVUPD     Y6, Y3
 	VMOVUPD     Y8, Y4
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop12
 
 end13:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y4, Y1, Y4
-	MOVQ         $+0, DX
-	CMPQ         DX, R11
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
 	JGE          end17
 
 loop16:
-	MOVQ    DX, R8
-	IMULQ   BX, R8
-	VMOVUPD (R9)(R8*1), Y2
+	VMOVUPD (R8)(BX*1), Y2
 	VMULPD  Y4, Y2, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
-	VMOVUPD Y3, (R9)(R8*1)
-	INCQ    DX
-	CMPQ    DX, R11
+	VMOVUPD Y3, (R8)(BX*1)
+	ADDQ    DI, BX
+	CMPQ    BX, R10
 	JLT     loop16
 
 end17:
@@ -5947,31 +5878,30 @@ lanes18:
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
-	MOVQ      DI, BX
-	MOVQ      atYArg+32(FP), R8
+	MOVQ      atYArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      atXArg+16(FP), R8
 	ADDQ      SI, R8
-	VMOVDDUP  (R8), X3
-	MOVQ      atXArg+16(FP), R9
+	VMOVDDUP  (R8), X4
+	VBLENDVPD X2, X3, X4, X3
+	MOVQ      normalsArg+48(FP), R9
 	ADDQ      SI, R9
 	VMOVDDUP  (R9), X4
-	VBLENDVPD X2, X3, X4, X3
-	MOVQ      normalsArg+48(FP), R10
-	ADDQ      SI, R10
-	VMOVDDUP  (R10), X4
 	VMOVDDUP  priorArg+56(FP), X5
 	VADDPD    X5, X4, X4
-	VMOVSD    X4, (R9)
-	VMOVDDUP  (R9), X4
-	MOVQ      atXLen+24(FP), R11
-	MOVQ      $+1, R12
-	CMPQ      R12, R11
+	VMOVSD    X4, (R8)
+	VMOVDDUP  (R8), X4
+	MOVQ      atXLen+24(FP), R10
+	MOVQ      $+1, R11
+	CMPQ      R11, R10
 	JGE       end21
 
 loop20:
-	MOVQ        R12, R13
-	IMULQ       BX, R13
-	VMOVDDUP    (R8)(R13*1), X6
-	VMOVDDUP    (R9)(R13*1), X7
+	MOVQ        R11, R12
+	IMULQ       DI, R12
+	VMOVDDUP    (BX)(R12*1), X6
+	VMOVDDUP    (R8)(R12*1), X7
 	VBLENDVPD   X2, X6, X7, X6
 	VSUBPD      X3, X6, X7
 	VANDPD      constants<>+96(SB), X7, X7
@@ -6010,56 +5940,55 @@ loop20:
 	VMOVDDUP    constants<>+64(SB), X1
 	VBLENDVPD   X7, X11, X1, X8
 	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	MOVQ        R11, R13
+	IMULQ       DI, R13
 	MOVQ        $+0, R14
-	CMPQ        R14, R12
+	CMPQ        R14, R13
 	JGE         end23
 
 loop22:
-	MOVQ     R14, R15
-	IMULQ    BX, R15
-	VMOVDDUP (R9)(R15*1), X9
+	VMOVDDUP (R8)(R14*1), X9
 	VMULPD   X8, X9, X9
-	VMOVSD   X9, (R9)(R15*1)
-	INCQ     R14
-	CMPQ     R14, R12
+	VMOVSD   X9, (R8)(R14*1)
+	ADDQ     DI, R14
+	CMPQ     R14, R13
 	JLT      loop22
 
 end23:
-	MOVQ        R12, R14
-	IMULQ       DX, R14
-	IMULQ       BX, R14
-	MOVQ        R10, AX
-	ADDQ        R14, AX
-	MOVQ        AX, R14
-	VMOVDDUP    (R14), X9
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	MOVQ        R9, AX
+	ADDQ        R13, AX
+	MOVQ        AX, R13
+	VMOVDDUP    (R13), X9
 	VADDPD      X5, X9, X9
 	VMULPD      X9, X7, X7
-	VMOVSD      X7, (R9)(R13*1)
-	VMOVDDUP    (R9)(R13*1), X7
+	VMOVSD      X7, (R8)(R12*1)
+	VMOVDDUP    (R8)(R12*1), X7
 	VFMADD132PD X4, X7, X8
 	VMOVUPD     X6, X3
 	VMOVUPD     X8, X4
-	INCQ        R12
-	CMPQ        R12, R11
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop20
 
 end21:
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X4, X1, X4
-	MOVQ     $+0, DX
-	CMPQ     DX, R11
+	IMULQ    DI, R10
+	MOVQ     $+0, BX
+	CMPQ     BX, R10
 	JGE      end25
 
 loop24:
-	MOVQ     DX, R8
-	IMULQ    BX, R8
-	VMOVDDUP (R9)(R8*1), X2
+	VMOVDDUP (R8)(BX*1), X2
 	VMULPD   X4, X2, X2
 	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
 	VANDPD   X2, X3, X3
-	VMOVSD   X3, (R9)(R8*1)
-	INCQ     DX
-	CMPQ     DX, R11
+	VMOVSD   X3, (R8)(BX*1)
+	ADDQ     DI, BX
+	CMPQ     BX, R10
 	JLT      loop24
 
 end25:

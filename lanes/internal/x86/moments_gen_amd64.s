@@ -19,7 +19,7 @@ DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
 // func AbsorbAVX512(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $104-88
+TEXT ·AbsorbAVX512(SB), $96-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -50,26 +50,25 @@ lanes2:
 	MOVQ         BX, AX
 	ADDQ         DX, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DI, DX
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         (SP), BX
-	IMULQ        DX, BX
-	MOVQ         scratchArg+56(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, AX
+	IMULQ        DI, BX
+	MOVQ         scratchArg+56(FP), DX
+	ADDQ         SI, DX
+	MOVQ         DX, AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
 	MOVQ         weightsLen+48(FP), AX
@@ -92,16 +91,16 @@ lanes2:
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R9
-	IMULQ        DX, R9
+	MOVQ         80(SP), R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Z4
+	VMOVUPD      (AX)(R8*1), Z4
 	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z5
+	VMOVUPD      64(AX)(R8*1), Z5
 	MOVQ         48(SP), AX
-	VMOVUPD      128(AX)(R9*1), Z6
+	VMOVUPD      128(AX)(R8*1), Z6
 	MOVQ         48(SP), AX
-	VMOVUPD      192(AX)(R9*1), Z7
+	VMOVUPD      192(AX)(R8*1), Z7
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z8
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
@@ -110,21 +109,21 @@ loop4:
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
 	VPMOVM2Q     K1, Z11
-	MOVQ         80(SP), R9
+	MOVQ         80(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DX, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         80(SP), R10
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         80(SP), R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, R11
-	ADDQ         16(SP), R11
-	MOVQ         R9, R12
-	ADDQ         24(SP), R12
-	MOVQ         R9, AX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
+	ADDQ         24(SP), R11
+	MOVQ         R8, AX
 	ADDQ         32(SP), AX
 	MOVQ         AX, 88(SP)
 	VORPD        Z9, Z8, Z0
@@ -133,10 +132,10 @@ loop4:
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none6
-	VMOVUPD      (R9), Z8
-	VMOVUPD      64(R9), Z9
-	VMOVUPD      128(R9), Z10
-	VMOVUPD      192(R9), Z11
+	VMOVUPD      (R8), Z8
+	VMOVUPD      64(R8), Z9
+	VMOVUPD      128(R8), Z10
+	VMOVUPD      192(R8), Z11
 	VADDPD       Z4, Z8, Z12
 	VADDPD       Z5, Z9, Z13
 	VADDPD       Z6, Z10, Z14
@@ -149,10 +148,10 @@ loop4:
 	VDIVPD       Z17, Z5, Z17
 	VDIVPD       Z18, Z6, Z18
 	VDIVPD       Z19, Z7, Z19
-	VMOVUPD      Z12, (R9)
-	VMOVUPD      Z13, 64(R9)
-	VMOVUPD      Z14, 128(R9)
-	VMOVUPD      Z15, 192(R9)
+	VMOVUPD      Z12, (R8)
+	VMOVUPD      Z13, 64(R8)
+	VMOVUPD      Z14, 128(R8)
+	VMOVUPD      Z15, 192(R8)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
@@ -162,7 +161,7 @@ loop4:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
 	VPMOVM2Q     K1, Z7
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z20
+	VBROADCASTSD (AX)(R9*1), Z20
 	VSUBPD       Z20, Z12, Z12
 	VSUBPD       Z20, Z13, Z13
 	VSUBPD       Z20, Z14, Z14
@@ -179,18 +178,18 @@ loop4:
 	VMULPD       Z2, Z13, Z13
 	VMULPD       Z2, Z14, Z14
 	VMULPD       Z2, Z15, Z15
-	VMOVUPD      (R9)(DX*1), Z20
-	VMOVUPD      64(R9)(DX*1), Z21
-	VMOVUPD      128(R9)(DX*1), Z22
-	VMOVUPD      192(R9)(DX*1), Z23
+	VMOVUPD      (R8)(DI*1), Z20
+	VMOVUPD      64(R8)(DI*1), Z21
+	VMOVUPD      128(R8)(DI*1), Z22
+	VMOVUPD      192(R8)(DI*1), Z23
 	VPTERNLOGQ   $0xca, Z20, Z12, Z4
 	VPTERNLOGQ   $0xca, Z21, Z13, Z5
 	VPTERNLOGQ   $0xca, Z22, Z14, Z6
 	VPTERNLOGQ   $0xca, Z23, Z15, Z7
-	VMOVUPD      Z4, (R9)(DX*1)
-	VMOVUPD      Z5, 64(R9)(DX*1)
-	VMOVUPD      Z6, 128(R9)(DX*1)
-	VMOVUPD      Z7, 192(R9)(DX*1)
+	VMOVUPD      Z4, (R8)(DI*1)
+	VMOVUPD      Z5, 64(R8)(DI*1)
+	VMOVUPD      Z6, 128(R8)(DI*1)
+	VMOVUPD      Z7, 192(R8)(DI*1)
 	VMULPD       Z16, Z8, Z8
 	VMULPD       Z17, Z9, Z9
 	VMULPD       Z18, Z10, Z10
@@ -199,63 +198,62 @@ loop4:
 	VBROADCASTSD constants<>+32(SB), Z5
 	VBROADCASTSD constants<>+32(SB), Z6
 	VBROADCASTSD constants<>+32(SB), Z7
-	MOVQ         $+0, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         $+0, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end8
 
 loop7:
-	MOVQ        R9, R10
-	IMULQ       DX, R10
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Z12
+	VMOVUPD     (AX)(R12*1), Z12
 	MOVQ        72(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z13
+	VMOVUPD     64(AX)(R12*1), Z13
 	MOVQ        72(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z14
+	VMOVUPD     128(AX)(R12*1), Z14
 	MOVQ        72(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z15
-	VMOVUPD     (R11)(R10*1), Z20
-	VMOVUPD     64(R11)(R10*1), Z21
-	VMOVUPD     128(R11)(R10*1), Z22
-	VMOVUPD     192(R11)(R10*1), Z23
+	VMOVUPD     192(AX)(R12*1), Z15
+	VMOVUPD     (R10)(R12*1), Z20
+	VMOVUPD     64(R10)(R12*1), Z21
+	VMOVUPD     128(R10)(R12*1), Z22
+	VMOVUPD     192(R10)(R12*1), Z23
 	VSUBPD      Z20, Z12, Z12
 	VSUBPD      Z21, Z13, Z13
 	VSUBPD      Z22, Z14, Z14
 	VSUBPD      Z23, Z15, Z15
-	VMOVUPD     (R11)(R10*1), Z20
-	VMOVUPD     64(R11)(R10*1), Z21
-	VMOVUPD     128(R11)(R10*1), Z22
-	VMOVUPD     192(R11)(R10*1), Z23
+	VMOVUPD     (R10)(R12*1), Z20
+	VMOVUPD     64(R10)(R12*1), Z21
+	VMOVUPD     128(R10)(R12*1), Z22
+	VMOVUPD     192(R10)(R12*1), Z23
 	VFMADD231PD Z16, Z12, Z20
 	VFMADD231PD Z17, Z13, Z21
 	VFMADD231PD Z18, Z14, Z22
 	VFMADD231PD Z19, Z15, Z23
-	VMOVUPD     Z20, (R11)(R10*1)
-	VMOVUPD     Z21, 64(R11)(R10*1)
-	VMOVUPD     Z22, 128(R11)(R10*1)
-	VMOVUPD     Z23, 192(R11)(R10*1)
-	MOVQ        96(SP), R13
-	IMULQ       DX, R13
+	VMOVUPD     Z20, (R10)(R12*1)
+	VMOVUPD     Z21, 64(R10)(R12*1)
+	VMOVUPD     Z22, 128(R10)(R12*1)
+	VMOVUPD     Z23, 192(R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R9
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end10
 
 loop9:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z20
 	VMOVUPD      64(R13)(R15*1), Z21
 	VMOVUPD      128(R13)(R15*1), Z22
 	VMOVUPD      192(R13)(R15*1), Z23
-	VMOVUPD      (R8)(R15*1), Z24
-	VMOVUPD      64(R8)(R15*1), Z25
-	VMOVUPD      128(R8)(R15*1), Z26
-	VMOVUPD      192(R8)(R15*1), Z27
+	VMOVUPD      (DX)(R15*1), Z24
+	VMOVUPD      64(DX)(R15*1), Z25
+	VMOVUPD      128(DX)(R15*1), Z26
+	VMOVUPD      192(DX)(R15*1), Z27
 	VFNMADD231PD Z20, Z24, Z12
 	VFNMADD231PD Z21, Z25, Z13
 	VFNMADD231PD Z22, Z26, Z14
@@ -272,19 +270,19 @@ loop9:
 	VMOVUPD      Z25, 64(R13)(R15*1)
 	VMOVUPD      Z26, 128(R13)(R15*1)
 	VMOVUPD      Z27, 192(R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R9
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop9
 
 end10:
-	VMOVUPD      Z12, (R8)(R10*1)
-	VMOVUPD      Z13, 64(R8)(R10*1)
-	VMOVUPD      Z14, 128(R8)(R10*1)
-	VMOVUPD      Z15, 192(R8)(R10*1)
-	VMOVUPD      (R12)(R10*1), Z20
-	VMOVUPD      64(R12)(R10*1), Z21
-	VMOVUPD      128(R12)(R10*1), Z22
-	VMOVUPD      192(R12)(R10*1), Z23
+	VMOVUPD      Z12, (DX)(R12*1)
+	VMOVUPD      Z13, 64(DX)(R12*1)
+	VMOVUPD      Z14, 128(DX)(R12*1)
+	VMOVUPD      Z15, 192(DX)(R12*1)
+	VMOVUPD      (R11)(R12*1), Z20
+	VMOVUPD      64(R11)(R12*1), Z21
+	VMOVUPD      128(R11)(R12*1), Z22
+	VMOVUPD      192(R11)(R12*1), Z23
 	VMULPD       Z20, Z8, Z20
 	VMULPD       Z21, Z9, Z21
 	VMULPD       Z22, Z10, Z22
@@ -293,10 +291,10 @@ end10:
 	VMULPD       Z13, Z21, Z21
 	VMULPD       Z14, Z22, Z22
 	VMULPD       Z15, Z23, Z23
-	VMOVUPD      (R12)(R10*1), Z24
-	VMOVUPD      64(R12)(R10*1), Z25
-	VMOVUPD      128(R12)(R10*1), Z26
-	VMOVUPD      192(R12)(R10*1), Z27
+	VMOVUPD      (R11)(R12*1), Z24
+	VMOVUPD      64(R11)(R12*1), Z25
+	VMOVUPD      128(R11)(R12*1), Z26
+	VMOVUPD      192(R11)(R12*1), Z27
 	VMULPD       Z24, Z4, Z24
 	VMULPD       Z25, Z5, Z25
 	VMULPD       Z26, Z6, Z26
@@ -321,24 +319,22 @@ end10:
 	VMULPD       Z13, Z25, Z25
 	VMULPD       Z14, Z26, Z26
 	VMULPD       Z15, Z27, Z27
-	VMOVUPD      Z20, (BX)(R10*1)
-	VMOVUPD      Z21, 64(BX)(R10*1)
-	VMOVUPD      Z22, 128(BX)(R10*1)
-	VMOVUPD      Z23, 192(BX)(R10*1)
-	VMOVUPD      Z24, (R12)(R10*1)
-	VMOVUPD      Z25, 64(R12)(R10*1)
-	VMOVUPD      Z26, 128(R12)(R10*1)
-	VMOVUPD      Z27, 192(R12)(R10*1)
-	MOVQ         96(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 96(SP)
-	INCQ         R9
+	VMOVUPD      Z20, (BX)(R12*1)
+	VMOVUPD      Z21, 64(BX)(R12*1)
+	VMOVUPD      Z22, 128(BX)(R12*1)
+	VMOVUPD      Z23, 192(BX)(R12*1)
+	VMOVUPD      Z24, (R11)(R12*1)
+	VMOVUPD      Z25, 64(R11)(R12*1)
+	VMOVUPD      Z26, 128(R11)(R12*1)
+	VMOVUPD      Z27, 192(R11)(R12*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop7
 
 end8:
 none6:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop4
@@ -370,26 +366,25 @@ lanes11:
 	MOVQ         BX, AX
 	ADDQ         DX, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DI, DX
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         (SP), BX
-	IMULQ        DX, BX
-	MOVQ         scratchArg+56(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, AX
+	IMULQ        DI, BX
+	MOVQ         scratchArg+56(FP), DX
+	ADDQ         SI, DX
+	MOVQ         DX, AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
 	MOVQ         weightsLen+48(FP), AX
@@ -412,53 +407,53 @@ lanes11:
 	JGE          end14
 
 loop13:
-	MOVQ         80(SP), R9
-	IMULQ        DX, R9
+	MOVQ         80(SP), R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Z4
+	VMOVUPD      (AX)(R8*1), Z4
 	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z5
+	VMOVUPD      64(AX)(R8*1), Z5
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z6
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         80(SP), R9
+	MOVQ         80(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DX, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         80(SP), R10
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         80(SP), R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, R11
-	ADDQ         16(SP), R11
-	MOVQ         R9, R12
-	ADDQ         24(SP), R12
-	MOVQ         R9, AX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
+	ADDQ         24(SP), R11
+	MOVQ         R8, AX
 	ADDQ         32(SP), AX
 	MOVQ         AX, 88(SP)
 	VORPD        Z7, Z6, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none15
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z7
 	VADDPD       Z4, Z6, Z8
 	VADDPD       Z5, Z7, Z9
 	VMAXPD.BCST  constants<>+64(SB), Z8, Z10
 	VMAXPD.BCST  constants<>+64(SB), Z9, Z11
 	VDIVPD       Z10, Z4, Z10
 	VDIVPD       Z11, Z5, Z11
-	VMOVUPD      Z8, (R9)
-	VMOVUPD      Z9, 64(R9)
+	VMOVUPD      Z8, (R8)
+	VMOVUPD      Z9, 64(R8)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z5
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z12
+	VBROADCASTSD (AX)(R9*1), Z12
 	VSUBPD       Z12, Z8, Z8
 	VSUBPD       Z12, Z9, Z9
 	VMAXPD.BCST  constants<>+0(SB), Z8, Z8
@@ -467,55 +462,54 @@ loop13:
 	VADDPD       Z9, Z3, Z9
 	VMULPD       Z2, Z8, Z8
 	VMULPD       Z2, Z9, Z9
-	VMOVUPD      (R9)(DX*1), Z12
-	VMOVUPD      64(R9)(DX*1), Z13
+	VMOVUPD      (R8)(DI*1), Z12
+	VMOVUPD      64(R8)(DI*1), Z13
 	VPTERNLOGQ   $0xca, Z12, Z8, Z4
 	VPTERNLOGQ   $0xca, Z13, Z9, Z5
-	VMOVUPD      Z4, (R9)(DX*1)
-	VMOVUPD      Z5, 64(R9)(DX*1)
+	VMOVUPD      Z4, (R8)(DI*1)
+	VMOVUPD      Z5, 64(R8)(DI*1)
 	VMULPD       Z10, Z6, Z6
 	VMULPD       Z11, Z7, Z7
 	VBROADCASTSD constants<>+32(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z5
-	MOVQ         $+0, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         $+0, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end17
 
 loop16:
-	MOVQ        R9, R10
-	IMULQ       DX, R10
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Z8
+	VMOVUPD     (AX)(R12*1), Z8
 	MOVQ        72(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z9
-	VMOVUPD     (R11)(R10*1), Z12
-	VMOVUPD     64(R11)(R10*1), Z13
+	VMOVUPD     64(AX)(R12*1), Z9
+	VMOVUPD     (R10)(R12*1), Z12
+	VMOVUPD     64(R10)(R12*1), Z13
 	VSUBPD      Z12, Z8, Z8
 	VSUBPD      Z13, Z9, Z9
-	VMOVUPD     (R11)(R10*1), Z12
-	VMOVUPD     64(R11)(R10*1), Z13
+	VMOVUPD     (R10)(R12*1), Z12
+	VMOVUPD     64(R10)(R12*1), Z13
 	VFMADD231PD Z10, Z8, Z12
 	VFMADD231PD Z11, Z9, Z13
-	VMOVUPD     Z12, (R11)(R10*1)
-	VMOVUPD     Z13, 64(R11)(R10*1)
-	MOVQ        96(SP), R13
-	IMULQ       DX, R13
+	VMOVUPD     Z12, (R10)(R12*1)
+	VMOVUPD     Z13, 64(R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R9
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end19
 
 loop18:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z12
 	VMOVUPD      64(R13)(R15*1), Z13
-	VMOVUPD      (R8)(R15*1), Z14
-	VMOVUPD      64(R8)(R15*1), Z15
+	VMOVUPD      (DX)(R15*1), Z14
+	VMOVUPD      64(DX)(R15*1), Z15
 	VFNMADD231PD Z12, Z14, Z8
 	VFNMADD231PD Z13, Z15, Z9
 	VMOVUPD      (BX)(R15*1), Z14
@@ -524,21 +518,21 @@ loop18:
 	VFMADD132PD  Z9, Z13, Z15
 	VMOVUPD      Z14, (R13)(R15*1)
 	VMOVUPD      Z15, 64(R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R9
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop18
 
 end19:
-	VMOVUPD      Z8, (R8)(R10*1)
-	VMOVUPD      Z9, 64(R8)(R10*1)
-	VMOVUPD      (R12)(R10*1), Z12
-	VMOVUPD      64(R12)(R10*1), Z13
+	VMOVUPD      Z8, (DX)(R12*1)
+	VMOVUPD      Z9, 64(DX)(R12*1)
+	VMOVUPD      (R11)(R12*1), Z12
+	VMOVUPD      64(R11)(R12*1), Z13
 	VMULPD       Z12, Z6, Z12
 	VMULPD       Z13, Z7, Z13
 	VMULPD       Z8, Z12, Z12
 	VMULPD       Z9, Z13, Z13
-	VMOVUPD      (R12)(R10*1), Z14
-	VMOVUPD      64(R12)(R10*1), Z15
+	VMOVUPD      (R11)(R12*1), Z14
+	VMOVUPD      64(R11)(R12*1), Z15
 	VMULPD       Z14, Z4, Z14
 	VMULPD       Z15, Z5, Z15
 	VFMADD231PD  Z12, Z8, Z4
@@ -551,20 +545,18 @@ end19:
 	VMULPD       Z9, Z13, Z13
 	VMULPD       Z8, Z14, Z14
 	VMULPD       Z9, Z15, Z15
-	VMOVUPD      Z12, (BX)(R10*1)
-	VMOVUPD      Z13, 64(BX)(R10*1)
-	VMOVUPD      Z14, (R12)(R10*1)
-	VMOVUPD      Z15, 64(R12)(R10*1)
-	MOVQ         96(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 96(SP)
-	INCQ         R9
+	VMOVUPD      Z12, (BX)(R12*1)
+	VMOVUPD      Z13, 64(BX)(R12*1)
+	VMOVUPD      Z14, (R11)(R12*1)
+	VMOVUPD      Z15, 64(R11)(R12*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop16
 
 end17:
 none15:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop13
@@ -596,26 +588,25 @@ lanes20:
 	MOVQ         BX, AX
 	ADDQ         DX, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DI, DX
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         (SP), BX
-	IMULQ        DX, BX
-	MOVQ         scratchArg+56(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, AX
+	IMULQ        DI, BX
+	MOVQ         scratchArg+56(FP), DX
+	ADDQ         SI, DX
+	MOVQ         DX, AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
 	MOVQ         weightsLen+48(FP), AX
@@ -638,93 +629,89 @@ lanes20:
 	JGE          end23
 
 loop22:
-	MOVQ         80(SP), R9
-	IMULQ        DX, R9
+	MOVQ         80(SP), R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Z4
+	VMOVUPD      (AX)(R8*1), Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         80(SP), R9
+	MOVQ         80(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DX, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         80(SP), R10
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         80(SP), R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 88(SP)
-	MOVQ         R9, R11
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
 	ADDQ         24(SP), R11
-	MOVQ         R9, AX
+	MOVQ         R8, AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 88(SP)
 	VPMOVQ2M     Z5, K1
 	KORTESTB     K1, K1
 	JEQ          none24
-	VMOVUPD      (R9), Z5
+	VMOVUPD      (R8), Z5
 	VADDPD       Z4, Z5, Z6
 	VMAXPD.BCST  constants<>+64(SB), Z6, Z7
 	VDIVPD       Z7, Z4, Z7
-	VMOVUPD      Z6, (R9)
+	VMOVUPD      Z6, (R8)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z8
+	VBROADCASTSD (AX)(R9*1), Z8
 	VSUBPD       Z8, Z6, Z6
 	VMAXPD.BCST  constants<>+0(SB), Z6, Z6
 	VADDPD       Z6, Z3, Z6
 	VMULPD       Z2, Z6, Z6
-	VMOVUPD      (R9)(DX*1), Z8
+	VMOVUPD      (R8)(DI*1), Z8
 	VPTERNLOGQ   $0xca, Z8, Z6, Z4
-	VMOVUPD      Z4, (R9)(DX*1)
+	VMOVUPD      Z4, (R8)(DI*1)
 	VMULPD       Z7, Z5, Z5
 	VBROADCASTSD constants<>+32(SB), Z4
+	MOVQ         $+0, R8
 	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	CMPQ         R9, (SP)
 	JGE          end26
 
 loop25:
-	MOVQ        R10, R12
-	IMULQ       DX, R12
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Z6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R12*1), Z8
+	VMOVUPD     (R10)(R12*1), Z8
 	VSUBPD      Z8, Z6, Z6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R12*1), Z8
+	VMOVUPD     (R10)(R12*1), Z8
 	VFMADD231PD Z7, Z6, Z8
+	VMOVUPD     Z8, (R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
-	VMOVUPD     Z8, (AX)(R12*1)
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	MOVQ        96(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R10
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end28
 
 loop27:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z8
-	VMOVUPD      (R8)(R15*1), Z9
+	VMOVUPD      (DX)(R15*1), Z9
 	VFNMADD231PD Z8, Z9, Z6
 	VMOVUPD      (BX)(R15*1), Z9
 	VFMADD132PD  Z6, Z8, Z9
 	VMOVUPD      Z9, (R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R10
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop27
 
 end28:
-	VMOVUPD      Z6, (R8)(R12*1)
+	VMOVUPD      Z6, (DX)(R12*1)
 	VMOVUPD      (R11)(R12*1), Z8
 	VMULPD       Z8, Z5, Z8
 	VMULPD       Z6, Z8, Z8
@@ -737,14 +724,14 @@ end28:
 	VMULPD       Z6, Z9, Z9
 	VMOVUPD      Z8, (BX)(R12*1)
 	VMOVUPD      Z9, (R11)(R12*1)
-	ADDQ         R10, R9
-	INCQ         R10
-	CMPQ         R10, (SP)
+	ADDQ         R9, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, (SP)
 	JLT          loop25
 
 end26:
 none24:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop22
@@ -760,7 +747,7 @@ narrow1:
 	RET
 
 // func AbsorbAVX2(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $104-88
+TEXT ·AbsorbAVX2(SB), $96-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -791,26 +778,25 @@ lanes2:
 	MOVQ         BX, AX
 	ADDQ         DX, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DI, DX
 	VBROADCASTSD scaleArg+80(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         (SP), BX
-	IMULQ        DX, BX
-	MOVQ         scratchArg+56(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, AX
+	IMULQ        DI, BX
+	MOVQ         scratchArg+56(FP), DX
+	ADDQ         SI, DX
+	MOVQ         DX, AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
 	MOVQ         weightsLen+48(FP), AX
@@ -833,48 +819,48 @@ lanes2:
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R9
-	IMULQ        DX, R9
+	MOVQ         80(SP), R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Y4
+	VMOVUPD      (AX)(R8*1), Y4
 	MOVQ         48(SP), AX
-	VMOVUPD      32(AX)(R9*1), Y5
+	VMOVUPD      32(AX)(R8*1), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y6
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y7
-	MOVQ         80(SP), R9
+	MOVQ         80(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DX, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         80(SP), R10
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         80(SP), R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, R11
-	ADDQ         16(SP), R11
-	MOVQ         R9, R12
-	ADDQ         24(SP), R12
-	MOVQ         R9, AX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
+	ADDQ         24(SP), R11
+	MOVQ         R8, AX
 	ADDQ         32(SP), AX
 	MOVQ         AX, 88(SP)
 	VORPD        Y7, Y6, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none6
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
 	VADDPD       Y4, Y6, Y8
 	VADDPD       Y5, Y7, Y9
 	VMAXPD       constants<>+64(SB), Y8, Y10
 	VMAXPD       constants<>+64(SB), Y9, Y11
 	VDIVPD       Y10, Y4, Y10
 	VDIVPD       Y11, Y5, Y11
-	VMOVUPD      Y8, (R9)
-	VMOVUPD      Y9, 32(R9)
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y9, 32(R8)
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Y12
+	VBROADCASTSD (AX)(R9*1), Y12
 	VSUBPD       Y12, Y8, Y8
 	VSUBPD       Y12, Y9, Y9
 	VMAXPD       constants<>+0(SB), Y8, Y8
@@ -883,55 +869,54 @@ loop4:
 	VADDPD       Y9, Y3, Y9
 	VMULPD       Y2, Y8, Y8
 	VMULPD       Y2, Y9, Y9
-	VMOVUPD      (R9)(DX*1), Y12
-	VMOVUPD      32(R9)(DX*1), Y13
+	VMOVUPD      (R8)(DI*1), Y12
+	VMOVUPD      32(R8)(DI*1), Y13
 	VBLENDVPD    Y4, Y8, Y12, Y4
 	VBLENDVPD    Y5, Y9, Y13, Y5
-	VMOVUPD      Y4, (R9)(DX*1)
-	VMOVUPD      Y5, 32(R9)(DX*1)
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
 	VMULPD       Y10, Y6, Y6
 	VMULPD       Y11, Y7, Y7
 	VBROADCASTSD constants<>+32(SB), Y4
 	VBROADCASTSD constants<>+32(SB), Y5
-	MOVQ         $+0, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         $+0, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, (SP)
 	JGE          end8
 
 loop7:
-	MOVQ        R9, R10
-	IMULQ       DX, R10
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y8
+	VMOVUPD     (AX)(R12*1), Y8
 	MOVQ        72(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y9
-	VMOVUPD     (R11)(R10*1), Y12
-	VMOVUPD     32(R11)(R10*1), Y13
+	VMOVUPD     32(AX)(R12*1), Y9
+	VMOVUPD     (R10)(R12*1), Y12
+	VMOVUPD     32(R10)(R12*1), Y13
 	VSUBPD      Y12, Y8, Y8
 	VSUBPD      Y13, Y9, Y9
-	VMOVUPD     (R11)(R10*1), Y12
-	VMOVUPD     32(R11)(R10*1), Y13
+	VMOVUPD     (R10)(R12*1), Y12
+	VMOVUPD     32(R10)(R12*1), Y13
 	VFMADD231PD Y10, Y8, Y12
 	VFMADD231PD Y11, Y9, Y13
-	VMOVUPD     Y12, (R11)(R10*1)
-	VMOVUPD     Y13, 32(R11)(R10*1)
-	MOVQ        96(SP), R13
-	IMULQ       DX, R13
+	VMOVUPD     Y12, (R10)(R12*1)
+	VMOVUPD     Y13, 32(R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R9
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end10
 
 loop9:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y12
 	VMOVUPD      32(R13)(R15*1), Y13
-	VMOVUPD      (R8)(R15*1), Y14
-	VMOVUPD      32(R8)(R15*1), Y15
+	VMOVUPD      (DX)(R15*1), Y14
+	VMOVUPD      32(DX)(R15*1), Y15
 	VFNMADD231PD Y12, Y14, Y8
 	VFNMADD231PD Y13, Y15, Y9
 	VMOVUPD      (BX)(R15*1), Y14
@@ -940,21 +925,21 @@ loop9:
 	VFMADD132PD  Y9, Y13, Y15
 	VMOVUPD      Y14, (R13)(R15*1)
 	VMOVUPD      Y15, 32(R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R9
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop9
 
 end10:
-	VMOVUPD      Y8, (R8)(R10*1)
-	VMOVUPD      Y9, 32(R8)(R10*1)
-	VMOVUPD      (R12)(R10*1), Y12
-	VMOVUPD      32(R12)(R10*1), Y13
+	VMOVUPD      Y8, (DX)(R12*1)
+	VMOVUPD      Y9, 32(DX)(R12*1)
+	VMOVUPD      (R11)(R12*1), Y12
+	VMOVUPD      32(R11)(R12*1), Y13
 	VMULPD       Y12, Y6, Y12
 	VMULPD       Y13, Y7, Y13
 	VMULPD       Y8, Y12, Y12
 	VMULPD       Y9, Y13, Y13
-	VMOVUPD      (R12)(R10*1), Y14
-	VMOVUPD      32(R12)(R10*1), Y15
+	VMOVUPD      (R11)(R12*1), Y14
+	VMOVUPD      32(R11)(R12*1), Y15
 	VMULPD       Y14, Y4, Y14
 	VMULPD       Y15, Y5, Y15
 	VFMADD231PD  Y12, Y8, Y4
@@ -967,20 +952,18 @@ end10:
 	VMULPD       Y9, Y13, Y13
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VMOVUPD      Y12, (BX)(R10*1)
-	VMOVUPD      Y13, 32(BX)(R10*1)
-	VMOVUPD      Y14, (R12)(R10*1)
-	VMOVUPD      Y15, 32(R12)(R10*1)
-	MOVQ         96(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 96(SP)
-	INCQ         R9
+	VMOVUPD      Y12, (BX)(R12*1)
+	VMOVUPD      Y13, 32(BX)(R12*1)
+	VMOVUPD      Y14, (R11)(R12*1)
+	VMOVUPD      Y15, 32(R11)(R12*1)
+	ADDQ         R9, R8
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop7
 
 end8:
 none6:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop4
@@ -1012,26 +995,25 @@ lanes11:
 	MOVQ         BX, AX
 	ADDQ         DX, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DI, DX
 	VBROADCASTSD scaleArg+80(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	MOVQ         $+2, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DX, AX
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DX, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         (SP), BX
-	IMULQ        DX, BX
-	MOVQ         scratchArg+56(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, AX
+	IMULQ        DI, BX
+	MOVQ         scratchArg+56(FP), DX
+	ADDQ         SI, DX
+	MOVQ         DX, AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
 	MOVQ         weightsLen+48(FP), AX
@@ -1054,90 +1036,86 @@ lanes11:
 	JGE          end14
 
 loop13:
-	MOVQ         80(SP), R9
-	IMULQ        DX, R9
+	MOVQ         80(SP), R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Y4
+	VMOVUPD      (AX)(R8*1), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         80(SP), R9
+	MOVQ         80(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DX, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         80(SP), R10
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         80(SP), R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 88(SP)
-	MOVQ         R9, R11
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         16(SP), R10
+	MOVQ         R8, R11
 	ADDQ         24(SP), R11
-	MOVQ         R9, AX
+	MOVQ         R8, AX
 	ADDQ         32(SP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 88(SP)
 	VTESTPD      Y5, Y5
 	JEQ          none15
-	VMOVUPD      (R9), Y5
+	VMOVUPD      (R8), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
 	VDIVPD       Y7, Y4, Y7
-	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y6, (R8)
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Y8
+	VBROADCASTSD (AX)(R9*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VMAXPD       constants<>+0(SB), Y6, Y6
 	VADDPD       Y6, Y3, Y6
 	VMULPD       Y2, Y6, Y6
-	VMOVUPD      (R9)(DX*1), Y8
+	VMOVUPD      (R8)(DI*1), Y8
 	VBLENDVPD    Y4, Y6, Y8, Y4
-	VMOVUPD      Y4, (R9)(DX*1)
+	VMOVUPD      Y4, (R8)(DI*1)
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
+	MOVQ         $+0, R8
 	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	CMPQ         R9, (SP)
 	JGE          end17
 
 loop16:
-	MOVQ        R10, R12
-	IMULQ       DX, R12
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
+	VMOVUPD     (R10)(R12*1), Y8
 	VSUBPD      Y8, Y6, Y6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
+	VMOVUPD     (R10)(R12*1), Y8
 	VFMADD231PD Y7, Y6, Y8
+	VMOVUPD     Y8, (R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
-	VMOVUPD     Y8, (AX)(R12*1)
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	MOVQ        96(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R10
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end19
 
 loop18:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y8
-	VMOVUPD      (R8)(R15*1), Y9
+	VMOVUPD      (DX)(R15*1), Y9
 	VFNMADD231PD Y8, Y9, Y6
 	VMOVUPD      (BX)(R15*1), Y9
 	VFMADD132PD  Y6, Y8, Y9
 	VMOVUPD      Y9, (R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R10
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop18
 
 end19:
-	VMOVUPD      Y6, (R8)(R12*1)
+	VMOVUPD      Y6, (DX)(R12*1)
 	VMOVUPD      (R11)(R12*1), Y8
 	VMULPD       Y8, Y5, Y8
 	VMULPD       Y6, Y8, Y8
@@ -1150,14 +1128,14 @@ end19:
 	VMULPD       Y6, Y9, Y9
 	VMOVUPD      Y8, (BX)(R12*1)
 	VMOVUPD      Y9, (R11)(R12*1)
-	ADDQ         R10, R9
-	INCQ         R10
-	CMPQ         R10, (SP)
+	ADDQ         R9, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, (SP)
 	JLT          loop16
 
 end17:
 none15:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop13
@@ -1192,26 +1170,25 @@ lanes20:
 	MOVQ     BX, AX
 	ADDQ     DX, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     DI, DX
 	VMOVDDUP scaleArg+80(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
 	MOVQ     $+2, AX
-	IMULQ    DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, R8
-	ADDQ     (SP), R8
-	MOVQ     R8, AX
-	IMULQ    DX, AX
+	MOVQ     $+2, DX
+	ADDQ     (SP), DX
+	MOVQ     DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     BX, AX
-	IMULQ    DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 32(SP)
 	MOVQ     (SP), BX
-	IMULQ    DX, BX
-	MOVQ     scratchArg+56(FP), R8
-	ADDQ     SI, R8
-	MOVQ     R8, AX
+	IMULQ    DI, BX
+	MOVQ     scratchArg+56(FP), DX
+	ADDQ     SI, DX
+	MOVQ     DX, AX
 	ADDQ     BX, AX
 	MOVQ     AX, BX
 	MOVQ     weightsLen+48(FP), AX
@@ -1234,90 +1211,86 @@ lanes20:
 	JGE      end23
 
 loop22:
-	MOVQ      80(SP), R9
-	IMULQ     DX, R9
+	MOVQ      80(SP), R8
+	IMULQ     DI, R8
 	MOVQ      48(SP), AX
-	VMOVDDUP  (AX)(R9*1), X4
+	VMOVDDUP  (AX)(R8*1), X4
 	VCMPPD    $0x1e, constants<>+0(SB), X4, X5
-	MOVQ      80(SP), R9
+	MOVQ      80(SP), R8
 	MOVQ      8(SP), CX
-	IMULQ     CX, R9
-	IMULQ     DX, R9
+	IMULQ     CX, R8
+	IMULQ     DI, R8
 	MOVQ      56(SP), AX
-	ADDQ      R9, AX
-	MOVQ      AX, R9
-	MOVQ      80(SP), R10
+	ADDQ      R8, AX
+	MOVQ      AX, R8
+	MOVQ      80(SP), R9
 	MOVQ      $+8, CX
-	IMULQ     CX, R10
-	MOVQ      R9, AX
-	ADDQ      16(SP), AX
-	MOVQ      AX, 88(SP)
-	MOVQ      R9, R11
+	IMULQ     CX, R9
+	MOVQ      R8, R10
+	ADDQ      16(SP), R10
+	MOVQ      R8, R11
 	ADDQ      24(SP), R11
-	MOVQ      R9, AX
+	MOVQ      R8, AX
 	ADDQ      32(SP), AX
-	MOVQ      AX, 96(SP)
+	MOVQ      AX, 88(SP)
 	VTESTPD   X5, X5
 	JEQ       none24
-	VMOVDDUP  (R9), X5
+	VMOVDDUP  (R8), X5
 	VADDPD    X4, X5, X6
 	VMAXPD    constants<>+64(SB), X6, X7
 	VDIVPD    X7, X4, X7
-	VMOVSD    X6, (R9)
+	VMOVSD    X6, (R8)
 	VCMPPD    $0x1e, constants<>+0(SB), X4, X4
 	MOVQ      64(SP), AX
-	VMOVDDUP  (AX)(R10*1), X8
+	VMOVDDUP  (AX)(R9*1), X8
 	VSUBPD    X8, X6, X6
 	VMAXPD    constants<>+0(SB), X6, X6
 	VADDPD    X6, X3, X6
 	VMULPD    X2, X6, X6
-	VMOVDDUP  (R9)(DX*1), X8
+	VMOVDDUP  (R8)(DI*1), X8
 	VBLENDVPD X4, X6, X8, X4
-	VMOVSD    X4, (R9)(DX*1)
+	VMOVSD    X4, (R8)(DI*1)
 	VMULPD    X7, X5, X5
 	VMOVDDUP  constants<>+32(SB), X4
+	MOVQ      $+0, R8
 	MOVQ      $+0, R9
-	MOVQ      $+0, R10
-	CMPQ      R10, (SP)
+	CMPQ      R9, (SP)
 	JGE       end26
 
 loop25:
-	MOVQ        R10, R12
-	IMULQ       DX, R12
+	MOVQ        R9, R12
+	IMULQ       DI, R12
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R12*1), X8
+	VMOVDDUP    (R10)(R12*1), X8
 	VSUBPD      X8, X6, X6
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R12*1), X8
+	VMOVDDUP    (R10)(R12*1), X8
 	VFMADD231PD X7, X6, X8
+	VMOVSD      X8, (R10)(R12*1)
+	MOVQ        R8, R13
+	IMULQ       DI, R13
 	MOVQ        88(SP), AX
-	VMOVSD      X8, (AX)(R12*1)
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	MOVQ        96(SP), AX
 	ADDQ        R13, AX
 	MOVQ        AX, R13
-	MOVQ        $+0, R14
-	CMPQ        R14, R10
+	MOVQ        R9, R14
+	IMULQ       DI, R14
+	MOVQ        $+0, R15
+	CMPQ        R15, R14
 	JGE         end28
 
 loop27:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVDDUP     (R13)(R15*1), X8
-	VMOVDDUP     (R8)(R15*1), X9
+	VMOVDDUP     (DX)(R15*1), X9
 	VFNMADD231PD X8, X9, X6
 	VMOVDDUP     (BX)(R15*1), X9
 	VFMADD132PD  X6, X8, X9
 	VMOVSD       X9, (R13)(R15*1)
-	INCQ         R14
-	CMPQ         R14, R10
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop27
 
 end28:
-	VMOVSD      X6, (R8)(R12*1)
+	VMOVSD      X6, (DX)(R12*1)
 	VMOVDDUP    (R11)(R12*1), X8
 	VMULPD      X8, X5, X8
 	VMULPD      X6, X8, X8
@@ -1330,14 +1303,14 @@ end28:
 	VMULPD      X6, X9, X9
 	VMOVSD      X8, (BX)(R12*1)
 	VMOVSD      X9, (R11)(R12*1)
-	ADDQ        R10, R9
-	INCQ        R10
-	CMPQ        R10, (SP)
+	ADDQ        R9, R8
+	ADDQ        $+1, R9
+	CMPQ        R9, (SP)
 	JLT         loop25
 
 end26:
 none24:
-	INCQ 80(SP)
+	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop22

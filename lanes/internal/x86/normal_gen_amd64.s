@@ -87,7 +87,7 @@ DATA constants<>+632(SB)/8, $0x3fe0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $640
 
 // func FactorAVX512(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
-TEXT ·FactorAVX512(SB), $24-40
+TEXT ·FactorAVX512(SB), $16-40
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -109,22 +109,21 @@ lanes2:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+24(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+24(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end5
@@ -136,8 +135,8 @@ loop4:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, R11
@@ -150,28 +149,28 @@ loop4:
 loop6:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD (BX)(R13*1), Z2
-	VMOVUPD 64(BX)(R13*1), Z3
-	VMOVUPD 128(BX)(R13*1), Z4
-	VMOVUPD 192(BX)(R13*1), Z5
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Z2
+	VMOVUPD 64(R8)(R13*1), Z3
+	VMOVUPD 128(R8)(R13*1), Z4
+	VMOVUPD 192(R8)(R13*1), Z5
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	MOVQ    R12, AX
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
-	MOVQ    16(SP), AX
+	IMULQ   DI, R13
+	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end9
 
 loop8:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z6
 	VMOVUPD      64(R13)(R15*1), Z7
 	VMOVUPD      128(R13)(R15*1), Z8
@@ -184,43 +183,43 @@ loop8:
 	VFNMADD231PD Z11, Z7, Z3
 	VFNMADD231PD Z12, Z8, Z4
 	VFNMADD231PD Z13, Z9, Z5
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop8
 
 end9:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
 	VMOVUPD Z3, 64(R10)(R13*1)
 	VMOVUPD Z4, 128(R10)(R13*1)
 	VMOVUPD Z5, 192(R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop6
 
 end7:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
-	VMOVUPD (BX)(R11*1), Z2
-	VMOVUPD 64(BX)(R11*1), Z3
-	VMOVUPD 128(BX)(R11*1), Z4
-	VMOVUPD 192(BX)(R11*1), Z5
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	VMOVUPD 128(R8)(R11*1), Z4
+	VMOVUPD 192(R8)(R11*1), Z5
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end11
 
 loop10:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Z6
 	VMOVUPD      64(R10)(R13*1), Z7
 	VMOVUPD      128(R10)(R13*1), Z8
 	VMOVUPD      192(R10)(R13*1), Z9
-	VMOVUPD      (R8)(R13*1), Z10
-	VMOVUPD      64(R8)(R13*1), Z11
-	VMOVUPD      128(R8)(R13*1), Z12
-	VMOVUPD      192(R8)(R13*1), Z13
+	VMOVUPD      (DX)(R13*1), Z10
+	VMOVUPD      64(DX)(R13*1), Z11
+	VMOVUPD      128(DX)(R13*1), Z12
+	VMOVUPD      192(DX)(R13*1), Z13
 	VMULPD       Z10, Z6, Z10
 	VMULPD       Z11, Z7, Z11
 	VMULPD       Z12, Z8, Z12
@@ -237,15 +236,15 @@ loop10:
 	VFNMADD231PD Z7, Z11, Z3
 	VFNMADD231PD Z8, Z12, Z4
 	VFNMADD231PD Z9, Z13, Z5
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop10
 
 end11:
-	VMOVUPD         (BX)(R11*1), Z6
-	VMOVUPD         64(BX)(R11*1), Z7
-	VMOVUPD         128(BX)(R11*1), Z8
-	VMOVUPD         192(BX)(R11*1), Z9
+	VMOVUPD         (R8)(R11*1), Z6
+	VMOVUPD         64(R8)(R11*1), Z7
+	VMOVUPD         128(R8)(R11*1), Z8
+	VMOVUPD         192(R8)(R11*1), Z9
 	VMULPD.BCST     constants<>+32(SB), Z6, Z6
 	VMULPD.BCST     constants<>+32(SB), Z7, Z7
 	VMULPD.BCST     constants<>+32(SB), Z8, Z8
@@ -271,28 +270,28 @@ end11:
 	VPTERNLOGQ.BCST $0xca, constants<>+96(SB), Z4, Z8
 	VPTERNLOGQ.BCST $0xca, constants<>+96(SB), Z5, Z9
 	MOVQ            R9, R10
-	IMULQ           DX, R10
-	VMOVUPD         Z6, (R8)(R10*1)
-	VMOVUPD         Z7, 64(R8)(R10*1)
-	VMOVUPD         Z8, 128(R8)(R10*1)
-	VMOVUPD         Z9, 192(R8)(R10*1)
-	INCQ            R9
+	IMULQ           DI, R10
+	VMOVUPD         Z6, (DX)(R10*1)
+	VMOVUPD         Z7, 64(DX)(R10*1)
+	VMOVUPD         Z8, 128(DX)(R10*1)
+	VMOVUPD         Z9, 192(DX)(R10*1)
+	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
 	JLT             loop4
 
 end5:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, (AX)(DX*1)
+	VMOVUPD      Z0, (AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, 64(AX)(DX*1)
+	VMOVUPD      Z0, 64(AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, 128(AX)(DX*1)
+	VMOVUPD      Z0, 128(AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, 192(AX)(DX*1)
+	VMOVUPD      Z0, 192(AX)(DI*1)
 	ADDQ         $0x00000100, SI
 	JMP          lanes2
 
@@ -310,22 +309,21 @@ lanes12:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+24(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+24(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end15
@@ -337,8 +335,8 @@ loop14:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, R11
@@ -351,61 +349,61 @@ loop14:
 loop16:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD (BX)(R13*1), Z2
-	VMOVUPD 64(BX)(R13*1), Z3
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Z2
+	VMOVUPD 64(R8)(R13*1), Z3
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	MOVQ    R12, AX
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
-	MOVQ    16(SP), AX
+	IMULQ   DI, R13
+	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end19
 
 loop18:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z4
 	VMOVUPD      64(R13)(R15*1), Z5
 	VMOVUPD      (R10)(R15*1), Z6
 	VMOVUPD      64(R10)(R15*1), Z7
 	VFNMADD231PD Z6, Z4, Z2
 	VFNMADD231PD Z7, Z5, Z3
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop18
 
 end19:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
 	VMOVUPD Z3, 64(R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop16
 
 end17:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
-	VMOVUPD (BX)(R11*1), Z2
-	VMOVUPD 64(BX)(R11*1), Z3
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z2
+	VMOVUPD 64(R8)(R11*1), Z3
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end21
 
 loop20:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Z4
 	VMOVUPD      64(R10)(R13*1), Z5
-	VMOVUPD      (R8)(R13*1), Z6
-	VMOVUPD      64(R8)(R13*1), Z7
+	VMOVUPD      (DX)(R13*1), Z6
+	VMOVUPD      64(DX)(R13*1), Z7
 	VMULPD       Z6, Z4, Z6
 	VMULPD       Z7, Z5, Z7
 	VMOVUPD      Z6, (R10)(R13*1)
@@ -414,13 +412,13 @@ loop20:
 	VMOVUPD      64(R10)(R13*1), Z7
 	VFNMADD231PD Z4, Z6, Z2
 	VFNMADD231PD Z5, Z7, Z3
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop20
 
 end21:
-	VMOVUPD         (BX)(R11*1), Z4
-	VMOVUPD         64(BX)(R11*1), Z5
+	VMOVUPD         (R8)(R11*1), Z4
+	VMOVUPD         64(R8)(R11*1), Z5
 	VMULPD.BCST     constants<>+32(SB), Z4, Z4
 	VMULPD.BCST     constants<>+32(SB), Z5, Z5
 	VCMPPD          $0x1e, Z4, Z2, K1
@@ -434,20 +432,20 @@ end21:
 	VPTERNLOGQ.BCST $0xca, constants<>+96(SB), Z2, Z4
 	VPTERNLOGQ.BCST $0xca, constants<>+96(SB), Z3, Z5
 	MOVQ            R9, R10
-	IMULQ           DX, R10
-	VMOVUPD         Z4, (R8)(R10*1)
-	VMOVUPD         Z5, 64(R8)(R10*1)
-	INCQ            R9
+	IMULQ           DI, R10
+	VMOVUPD         Z4, (DX)(R10*1)
+	VMOVUPD         Z5, 64(DX)(R10*1)
+	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
 	JLT             loop14
 
 end15:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, (AX)(DX*1)
+	VMOVUPD      Z0, (AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, 64(AX)(DX*1)
+	VMOVUPD      Z0, 64(AX)(DI*1)
 	ADDQ         $0x00000080, SI
 	JMP          lanes12
 
@@ -465,17 +463,16 @@ lanes22:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, 16(SP)
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
@@ -492,7 +489,7 @@ loop24:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
+	IMULQ DI, R10
 	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
@@ -506,7 +503,7 @@ loop24:
 loop26:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
@@ -514,52 +511,51 @@ loop26:
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end29
 
 loop28:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Z3
 	VMOVUPD      (R10)(R15*1), Z4
 	VFNMADD231PD Z4, Z3, Z2
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop28
 
 end29:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop26
 
 end27:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
+	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end31
 
 loop30:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Z3
-	MOVQ         16(SP), AX
-	VMOVUPD      (AX)(R13*1), Z4
+	VMOVUPD      (DX)(R13*1), Z4
 	VMULPD       Z4, Z3, Z4
 	VMOVUPD      Z4, (R10)(R13*1)
 	VMOVUPD      (R10)(R13*1), Z4
 	VFNMADD231PD Z3, Z4, Z2
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop30
 
 end31:
@@ -571,17 +567,16 @@ end31:
 	VDIVPD          Z2, Z1, Z2
 	VPTERNLOGQ.BCST $0xca, constants<>+96(SB), Z2, Z3
 	MOVQ            R9, R10
-	IMULQ           DX, R10
-	MOVQ            16(SP), AX
-	VMOVUPD         Z3, (AX)(R10*1)
-	INCQ            R9
+	IMULQ           DI, R10
+	VMOVUPD         Z3, (DX)(R10*1)
+	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
 	JLT             loop24
 
 end25:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
-	VMOVUPD      Z0, (AX)(DX*1)
+	VMOVUPD      Z0, (AX)(DI*1)
 	ADDQ         $0x00000040, SI
 	JMP          lanes22
 
@@ -592,7 +587,7 @@ narrow1:
 	RET
 
 // func FactorAVX2(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
-TEXT ·FactorAVX2(SB), $24-40
+TEXT ·FactorAVX2(SB), $16-40
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -614,22 +609,21 @@ lanes2:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+24(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+24(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end5
@@ -641,8 +635,8 @@ loop4:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, R11
@@ -655,28 +649,28 @@ loop4:
 loop6:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD (BX)(R13*1), Y2
-	VMOVUPD 32(BX)(R13*1), Y3
-	VMOVUPD 64(BX)(R13*1), Y4
-	VMOVUPD 96(BX)(R13*1), Y5
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Y2
+	VMOVUPD 32(R8)(R13*1), Y3
+	VMOVUPD 64(R8)(R13*1), Y4
+	VMOVUPD 96(R8)(R13*1), Y5
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	MOVQ    R12, AX
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
-	MOVQ    16(SP), AX
+	IMULQ   DI, R13
+	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end9
 
 loop8:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y6
 	VMOVUPD      32(R13)(R15*1), Y7
 	VMOVUPD      64(R13)(R15*1), Y8
@@ -689,43 +683,43 @@ loop8:
 	VFNMADD231PD Y11, Y7, Y3
 	VFNMADD231PD Y12, Y8, Y4
 	VFNMADD231PD Y13, Y9, Y5
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop8
 
 end9:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	VMOVUPD Y3, 32(R10)(R13*1)
 	VMOVUPD Y4, 64(R10)(R13*1)
 	VMOVUPD Y5, 96(R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop6
 
 end7:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
-	VMOVUPD (BX)(R11*1), Y2
-	VMOVUPD 32(BX)(R11*1), Y3
-	VMOVUPD 64(BX)(R11*1), Y4
-	VMOVUPD 96(BX)(R11*1), Y5
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	VMOVUPD 64(R8)(R11*1), Y4
+	VMOVUPD 96(R8)(R11*1), Y5
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end11
 
 loop10:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Y6
 	VMOVUPD      32(R10)(R13*1), Y7
 	VMOVUPD      64(R10)(R13*1), Y8
 	VMOVUPD      96(R10)(R13*1), Y9
-	VMOVUPD      (R8)(R13*1), Y10
-	VMOVUPD      32(R8)(R13*1), Y11
-	VMOVUPD      64(R8)(R13*1), Y12
-	VMOVUPD      96(R8)(R13*1), Y13
+	VMOVUPD      (DX)(R13*1), Y10
+	VMOVUPD      32(DX)(R13*1), Y11
+	VMOVUPD      64(DX)(R13*1), Y12
+	VMOVUPD      96(DX)(R13*1), Y13
 	VMULPD       Y10, Y6, Y10
 	VMULPD       Y11, Y7, Y11
 	VMULPD       Y12, Y8, Y12
@@ -742,15 +736,15 @@ loop10:
 	VFNMADD231PD Y7, Y11, Y3
 	VFNMADD231PD Y8, Y12, Y4
 	VFNMADD231PD Y9, Y13, Y5
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop10
 
 end11:
-	VMOVUPD      (BX)(R11*1), Y6
-	VMOVUPD      32(BX)(R11*1), Y7
-	VMOVUPD      64(BX)(R11*1), Y8
-	VMOVUPD      96(BX)(R11*1), Y9
+	VMOVUPD      (R8)(R11*1), Y6
+	VMOVUPD      32(R8)(R11*1), Y7
+	VMOVUPD      64(R8)(R11*1), Y8
+	VMOVUPD      96(R8)(R11*1), Y9
 	VMULPD       constants<>+32(SB), Y6, Y6
 	VMULPD       constants<>+32(SB), Y7, Y7
 	VMULPD       constants<>+32(SB), Y8, Y8
@@ -776,28 +770,28 @@ end11:
 	VBROADCASTSD constants<>+96(SB), Y1
 	VBLENDVPD    Y9, Y5, Y1, Y9
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	VMOVUPD      Y6, (R8)(R10*1)
-	VMOVUPD      Y7, 32(R8)(R10*1)
-	VMOVUPD      Y8, 64(R8)(R10*1)
-	VMOVUPD      Y9, 96(R8)(R10*1)
-	INCQ         R9
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (DX)(R10*1)
+	VMOVUPD      Y7, 32(DX)(R10*1)
+	VMOVUPD      Y8, 64(DX)(R10*1)
+	VMOVUPD      Y9, 96(DX)(R10*1)
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop4
 
 end5:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, (AX)(DX*1)
+	VMOVUPD      Y0, (AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 32(AX)(DX*1)
+	VMOVUPD      Y0, 32(AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 64(AX)(DX*1)
+	VMOVUPD      Y0, 64(AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 96(AX)(DX*1)
+	VMOVUPD      Y0, 96(AX)(DI*1)
 	ADDQ         $0x00000080, SI
 	JMP          lanes2
 
@@ -815,22 +809,21 @@ lanes12:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+24(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+24(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end15
@@ -842,8 +835,8 @@ loop14:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, R11
@@ -856,61 +849,61 @@ loop14:
 loop16:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD (BX)(R13*1), Y2
-	VMOVUPD 32(BX)(R13*1), Y3
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Y2
+	VMOVUPD 32(R8)(R13*1), Y3
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
 	MOVQ    R12, AX
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
-	MOVQ    16(SP), AX
+	IMULQ   DI, R13
+	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end19
 
 loop18:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y4
 	VMOVUPD      32(R13)(R15*1), Y5
 	VMOVUPD      (R10)(R15*1), Y6
 	VMOVUPD      32(R10)(R15*1), Y7
 	VFNMADD231PD Y6, Y4, Y2
 	VFNMADD231PD Y7, Y5, Y3
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop18
 
 end19:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	VMOVUPD Y3, 32(R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop16
 
 end17:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
-	VMOVUPD (BX)(R11*1), Y2
-	VMOVUPD 32(BX)(R11*1), Y3
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	VMOVUPD 32(R8)(R11*1), Y3
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end21
 
 loop20:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Y4
 	VMOVUPD      32(R10)(R13*1), Y5
-	VMOVUPD      (R8)(R13*1), Y6
-	VMOVUPD      32(R8)(R13*1), Y7
+	VMOVUPD      (DX)(R13*1), Y6
+	VMOVUPD      32(DX)(R13*1), Y7
 	VMULPD       Y6, Y4, Y6
 	VMULPD       Y7, Y5, Y7
 	VMOVUPD      Y6, (R10)(R13*1)
@@ -919,13 +912,13 @@ loop20:
 	VMOVUPD      32(R10)(R13*1), Y7
 	VFNMADD231PD Y4, Y6, Y2
 	VFNMADD231PD Y5, Y7, Y3
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop20
 
 end21:
-	VMOVUPD      (BX)(R11*1), Y4
-	VMOVUPD      32(BX)(R11*1), Y5
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
 	VMULPD       constants<>+32(SB), Y4, Y4
 	VMULPD       constants<>+32(SB), Y5, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
@@ -939,20 +932,20 @@ end21:
 	VBROADCASTSD constants<>+96(SB), Y1
 	VBLENDVPD    Y5, Y3, Y1, Y5
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	VMOVUPD      Y4, (R8)(R10*1)
-	VMOVUPD      Y5, 32(R8)(R10*1)
-	INCQ         R9
+	IMULQ        DI, R10
+	VMOVUPD      Y4, (DX)(R10*1)
+	VMOVUPD      Y5, 32(DX)(R10*1)
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop14
 
 end15:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, (AX)(DX*1)
+	VMOVUPD      Y0, (AX)(DI*1)
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, 32(AX)(DX*1)
+	VMOVUPD      Y0, 32(AX)(DI*1)
 	ADDQ         $0x00000040, SI
 	JMP          lanes12
 
@@ -970,17 +963,16 @@ lanes22:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, 16(SP)
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
@@ -997,7 +989,7 @@ loop24:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
+	IMULQ DI, R10
 	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
@@ -1011,7 +1003,7 @@ loop24:
 loop26:
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
@@ -1019,52 +1011,51 @@ loop26:
 	IMULQ   R13, AX
 	MOVQ    AX, R13
 	SARQ    $0x01, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	MOVQ    BX, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R12
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end29
 
 loop28:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R13)(R15*1), Y3
 	VMOVUPD      (R10)(R15*1), Y4
 	VFNMADD231PD Y4, Y3, Y2
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop28
 
 end29:
 	MOVQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, R9
 	JLT     loop26
 
 end27:
 	ADDQ    R9, R11
-	IMULQ   DX, R11
+	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
-	MOVQ    $+0, R12
-	CMPQ    R12, R9
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
 	JGE     end31
 
 loop30:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVUPD      (R10)(R13*1), Y3
-	MOVQ         16(SP), AX
-	VMOVUPD      (AX)(R13*1), Y4
+	VMOVUPD      (DX)(R13*1), Y4
 	VMULPD       Y4, Y3, Y4
 	VMOVUPD      Y4, (R10)(R13*1)
 	VMOVUPD      (R10)(R13*1), Y4
 	VFNMADD231PD Y3, Y4, Y2
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop30
 
 end31:
@@ -1076,17 +1067,16 @@ end31:
 	VBROADCASTSD constants<>+96(SB), Y1
 	VBLENDVPD    Y3, Y2, Y1, Y3
 	MOVQ         R9, R10
-	IMULQ        DX, R10
-	MOVQ         16(SP), AX
-	VMOVUPD      Y3, (AX)(R10*1)
-	INCQ         R9
+	IMULQ        DI, R10
+	VMOVUPD      Y3, (DX)(R10*1)
+	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
 	JLT          loop24
 
 end25:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
-	VMOVUPD      Y0, (AX)(DX*1)
+	VMOVUPD      Y0, (AX)(DI*1)
 	ADDQ         $0x00000020, SI
 	JMP          lanes22
 
@@ -1107,17 +1097,16 @@ lanes32:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+16(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, 16(SP)
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
@@ -1134,7 +1123,7 @@ loop34:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
+	IMULQ DI, R10
 	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
@@ -1148,7 +1137,7 @@ loop34:
 loop36:
 	MOVQ     R11, R13
 	ADDQ     R12, R13
-	IMULQ    DX, R13
+	IMULQ    DI, R13
 	VMOVDDUP (R8)(R13*1), X2
 	MOVQ     R12, R13
 	SUBQ     $+1, R13
@@ -1156,52 +1145,51 @@ loop36:
 	IMULQ    R13, AX
 	MOVQ     AX, R13
 	SARQ     $0x01, R13
-	IMULQ    DX, R13
+	IMULQ    DI, R13
 	MOVQ     BX, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R12
+	MOVQ     R12, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end39
 
 loop38:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVDDUP     (R13)(R15*1), X3
 	VMOVDDUP     (R10)(R15*1), X4
 	VFNMADD231PD X4, X3, X2
-	INCQ         R14
-	CMPQ         R14, R12
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop38
 
 end39:
 	MOVQ   R12, R13
-	IMULQ  DX, R13
+	IMULQ  DI, R13
 	VMOVSD X2, (R10)(R13*1)
-	INCQ   R12
+	ADDQ   $+1, R12
 	CMPQ   R12, R9
 	JLT    loop36
 
 end37:
 	ADDQ     R9, R11
-	IMULQ    DX, R11
+	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     $+0, R12
-	CMPQ     R12, R9
+	MOVQ     R9, R12
+	IMULQ    DI, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
 	JGE      end41
 
 loop40:
-	MOVQ         R12, R13
-	IMULQ        DX, R13
 	VMOVDDUP     (R10)(R13*1), X3
-	MOVQ         16(SP), AX
-	VMOVDDUP     (AX)(R13*1), X4
+	VMOVDDUP     (DX)(R13*1), X4
 	VMULPD       X4, X3, X4
 	VMOVSD       X4, (R10)(R13*1)
 	VMOVDDUP     (R10)(R13*1), X4
 	VFNMADD231PD X3, X4, X2
-	INCQ         R12
-	CMPQ         R12, R9
+	ADDQ         DI, R13
+	CMPQ         R13, R12
 	JLT          loop40
 
 end41:
@@ -1213,17 +1201,16 @@ end41:
 	VMOVDDUP  constants<>+96(SB), X1
 	VBLENDVPD X3, X2, X1, X3
 	MOVQ      R9, R10
-	IMULQ     DX, R10
-	MOVQ      16(SP), AX
-	VMOVSD    X3, (AX)(R10*1)
-	INCQ      R9
+	IMULQ     DI, R10
+	VMOVSD    X3, (DX)(R10*1)
+	ADDQ      $+1, R9
 	CMPQ      R9, (SP)
 	JLT       loop34
 
 end35:
 	VMOVDDUP constants<>+64(SB), X0
 	MOVQ     8(SP), AX
-	VMOVSD   X0, (AX)(DX*1)
+	VMOVSD   X0, (AX)(DI*1)
 	ADDQ     $0x00000008, SI
 	JMP      lanes32
 
@@ -1231,7 +1218,7 @@ done33:
 	RET
 
 // func UnfactorAVX512(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
-TEXT ·UnfactorAVX512(SB), $32-40
+TEXT ·UnfactorAVX512(SB), $24-40
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1253,54 +1240,52 @@ lanes2:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
-	MOVQ  normalArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  R9, AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
-	MOVQ  R9, AX
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
+	MOVQ  normalArg+24(FP), R8
+	ADDQ  SI, R8
+	MOVQ  R8, AX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
+	MOVQ  R8, AX
 	ADDQ  BX, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  covarianceArg+16(FP), BX
 	ADDQ  SI, BX
-	MOVQ  $+0, R10
-	CMPQ  R10, (SP)
+	MOVQ  $+0, R9
+	CMPQ  R9, (SP)
 	JGE   end5
 
 loop4:
-	MOVQ  R10, R11
-	SUBQ  $+1, R11
-	MOVQ  R10, AX
-	IMULQ R11, AX
-	MOVQ  AX, R11
-	SARQ  $0x01, R11
-	IMULQ DX, R11
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	MOVQ  R9, AX
+	IMULQ R10, AX
+	MOVQ  AX, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
 	MOVQ  8(SP), AX
-	ADDQ  R11, AX
-	MOVQ  AX, R11
-	MOVQ  R10, AX
+	ADDQ  R10, AX
+	MOVQ  AX, R10
+	MOVQ  R9, AX
 	ADDQ  $+1, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  R10, AX
+	MOVQ  R9, R11
 	MOVQ  (SP), CX
-	IMULQ CX, AX
-	MOVQ  AX, 24(SP)
+	IMULQ CX, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end7
 
 loop6:
 	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R8)(R13*1), Z2
-	VMOVUPD      64(R8)(R13*1), Z3
-	VMOVUPD      128(R8)(R13*1), Z4
-	VMOVUPD      192(R8)(R13*1), Z5
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z2
+	VMOVUPD      64(DX)(R13*1), Z3
+	VMOVUPD      128(DX)(R13*1), Z4
+	VMOVUPD      192(DX)(R13*1), Z5
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	VBROADCASTSD constants<>+64(SB), Z1
@@ -1309,12 +1294,12 @@ loop6:
 	VDIVPD       Z4, Z1, Z4
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z5, Z1, Z5
-	CMPQ         R12, R10
+	CMPQ         R12, R9
 	JGE          else8
-	VMOVUPD      (R11)(R13*1), Z6
-	VMOVUPD      64(R11)(R13*1), Z7
-	VMOVUPD      128(R11)(R13*1), Z8
-	VMOVUPD      192(R11)(R13*1), Z9
+	VMOVUPD      (R10)(R13*1), Z6
+	VMOVUPD      64(R10)(R13*1), Z7
+	VMOVUPD      128(R10)(R13*1), Z8
+	VMOVUPD      192(R10)(R13*1), Z9
 	VMULPD       Z6, Z2, Z2
 	VMULPD       Z7, Z3, Z3
 	VMULPD       Z8, Z4, Z4
@@ -1327,29 +1312,29 @@ else8:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
+	IMULQ DI, R13
 	MOVQ  8(SP), AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end11
 
 loop10:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z6
 	VMOVUPD     64(R13)(R15*1), Z7
 	VMOVUPD     128(R13)(R15*1), Z8
 	VMOVUPD     192(R13)(R15*1), Z9
-	VMOVUPD     (R11)(R15*1), Z10
-	VMOVUPD     64(R11)(R15*1), Z11
-	VMOVUPD     128(R11)(R15*1), Z12
-	VMOVUPD     192(R11)(R15*1), Z13
-	VMOVUPD     (R8)(R15*1), Z14
-	VMOVUPD     64(R8)(R15*1), Z15
-	VMOVUPD     128(R8)(R15*1), Z16
-	VMOVUPD     192(R8)(R15*1), Z17
+	VMOVUPD     (R10)(R15*1), Z10
+	VMOVUPD     64(R10)(R15*1), Z11
+	VMOVUPD     128(R10)(R15*1), Z12
+	VMOVUPD     192(R10)(R15*1), Z13
+	VMOVUPD     (DX)(R15*1), Z14
+	VMOVUPD     64(DX)(R15*1), Z15
+	VMOVUPD     128(DX)(R15*1), Z16
+	VMOVUPD     192(DX)(R15*1), Z17
 	VDIVPD      Z14, Z10, Z10
 	VDIVPD      Z15, Z11, Z11
 	VDIVPD      Z16, Z12, Z12
@@ -1358,22 +1343,22 @@ loop10:
 	VFMADD231PD Z11, Z7, Z3
 	VFMADD231PD Z12, Z8, Z4
 	VFMADD231PD Z13, Z9, Z5
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop10
 
 end11:
-	VMOVUPD (R9)(DX*1), Z6
-	VMOVUPD 64(R9)(DX*1), Z7
-	VMOVUPD 128(R9)(DX*1), Z8
-	VMOVUPD 192(R9)(DX*1), Z9
+	VMOVUPD (R8)(DI*1), Z6
+	VMOVUPD 64(R8)(DI*1), Z7
+	VMOVUPD 128(R8)(DI*1), Z8
+	VMOVUPD 192(R8)(DI*1), Z9
 	VDIVPD  Z6, Z2, Z2
 	VDIVPD  Z7, Z3, Z3
 	VDIVPD  Z8, Z4, Z4
 	VDIVPD  Z9, Z5, Z5
-	MOVQ    24(SP), R13
+	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
 	VMOVUPD Z4, 128(BX)(R13*1)
@@ -1381,19 +1366,19 @@ end11:
 	MOVQ    R12, R13
 	MOVQ    (SP), CX
 	IMULQ   CX, R13
-	ADDQ    R10, R13
-	IMULQ   DX, R13
+	ADDQ    R9, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
 	VMOVUPD Z4, 128(BX)(R13*1)
 	VMOVUPD Z5, 192(BX)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
 	JLT     loop6
 
 end7:
-	INCQ R10
-	CMPQ R10, (SP)
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
 	JLT  loop4
 
 end5:
@@ -1414,60 +1399,58 @@ lanes12:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
-	MOVQ  normalArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  R9, AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
-	MOVQ  R9, AX
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
+	MOVQ  normalArg+24(FP), R8
+	ADDQ  SI, R8
+	MOVQ  R8, AX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
+	MOVQ  R8, AX
 	ADDQ  BX, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  covarianceArg+16(FP), BX
 	ADDQ  SI, BX
-	MOVQ  $+0, R10
-	CMPQ  R10, (SP)
+	MOVQ  $+0, R9
+	CMPQ  R9, (SP)
 	JGE   end15
 
 loop14:
-	MOVQ  R10, R11
-	SUBQ  $+1, R11
-	MOVQ  R10, AX
-	IMULQ R11, AX
-	MOVQ  AX, R11
-	SARQ  $0x01, R11
-	IMULQ DX, R11
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	MOVQ  R9, AX
+	IMULQ R10, AX
+	MOVQ  AX, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
 	MOVQ  8(SP), AX
-	ADDQ  R11, AX
-	MOVQ  AX, R11
-	MOVQ  R10, AX
+	ADDQ  R10, AX
+	MOVQ  AX, R10
+	MOVQ  R9, AX
 	ADDQ  $+1, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  R10, AX
+	MOVQ  R9, R11
 	MOVQ  (SP), CX
-	IMULQ CX, AX
-	MOVQ  AX, 24(SP)
+	IMULQ CX, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end17
 
 loop16:
 	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R8)(R13*1), Z2
-	VMOVUPD      64(R8)(R13*1), Z3
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z2
+	VMOVUPD      64(DX)(R13*1), Z3
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z3, Z1, Z3
-	CMPQ         R12, R10
+	CMPQ         R12, R9
 	JGE          else18
-	VMOVUPD      (R11)(R13*1), Z4
-	VMOVUPD      64(R11)(R13*1), Z5
+	VMOVUPD      (R10)(R13*1), Z4
+	VMOVUPD      64(R10)(R13*1), Z5
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z5, Z3, Z3
 
@@ -1478,55 +1461,55 @@ else18:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
+	IMULQ DI, R13
 	MOVQ  8(SP), AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end21
 
 loop20:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z4
 	VMOVUPD     64(R13)(R15*1), Z5
-	VMOVUPD     (R11)(R15*1), Z6
-	VMOVUPD     64(R11)(R15*1), Z7
-	VMOVUPD     (R8)(R15*1), Z8
-	VMOVUPD     64(R8)(R15*1), Z9
+	VMOVUPD     (R10)(R15*1), Z6
+	VMOVUPD     64(R10)(R15*1), Z7
+	VMOVUPD     (DX)(R15*1), Z8
+	VMOVUPD     64(DX)(R15*1), Z9
 	VDIVPD      Z8, Z6, Z6
 	VDIVPD      Z9, Z7, Z7
 	VFMADD231PD Z6, Z4, Z2
 	VFMADD231PD Z7, Z5, Z3
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop20
 
 end21:
-	VMOVUPD (R9)(DX*1), Z4
-	VMOVUPD 64(R9)(DX*1), Z5
+	VMOVUPD (R8)(DI*1), Z4
+	VMOVUPD 64(R8)(DI*1), Z5
 	VDIVPD  Z4, Z2, Z2
 	VDIVPD  Z5, Z3, Z3
-	MOVQ    24(SP), R13
+	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
 	MOVQ    R12, R13
 	MOVQ    (SP), CX
 	IMULQ   CX, R13
-	ADDQ    R10, R13
-	IMULQ   DX, R13
+	ADDQ    R9, R13
+	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
 	JLT     loop16
 
 end17:
-	INCQ R10
-	CMPQ R10, (SP)
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
 	JLT  loop14
 
 end15:
@@ -1547,22 +1530,21 @@ lanes22:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+24(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+16(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end25
@@ -1574,24 +1556,24 @@ loop24:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, AX
 	ADDQ  $+1, AX
-	MOVQ  AX, 24(SP)
+	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
 	MOVQ  (SP), CX
 	IMULQ CX, R11
 	MOVQ  $+0, R12
-	CMPQ  R12, 24(SP)
+	CMPQ  R12, 16(SP)
 	JGE   end27
 
 loop26:
 	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R8)(R13*1), Z2
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z2
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	CMPQ         R12, R9
@@ -1606,46 +1588,46 @@ else28:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
-	MOVQ  16(SP), AX
+	IMULQ DI, R13
+	MOVQ  BX, AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end31
 
 loop30:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z3
 	VMOVUPD     (R10)(R15*1), Z4
-	VMOVUPD     (R8)(R15*1), Z5
+	VMOVUPD     (DX)(R15*1), Z5
 	VDIVPD      Z5, Z4, Z4
 	VFMADD231PD Z4, Z3, Z2
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop30
 
 end31:
 	MOVQ    8(SP), AX
-	VMOVUPD (AX)(DX*1), Z3
+	VMOVUPD (AX)(DI*1), Z3
 	VDIVPD  Z3, Z2, Z2
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD Z2, (BX)(R13*1)
+	IMULQ   DI, R13
+	VMOVUPD Z2, (R8)(R13*1)
 	MOVQ    R12, R13
 	MOVQ    (SP), CX
 	IMULQ   CX, R13
 	ADDQ    R9, R13
-	IMULQ   DX, R13
-	VMOVUPD Z2, (BX)(R13*1)
-	INCQ    R12
-	CMPQ    R12, 24(SP)
+	IMULQ   DI, R13
+	VMOVUPD Z2, (R8)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, 16(SP)
 	JLT     loop26
 
 end27:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, (SP)
 	JLT  loop24
 
@@ -1660,7 +1642,7 @@ narrow1:
 	RET
 
 // func UnfactorAVX2(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
-TEXT ·UnfactorAVX2(SB), $32-40
+TEXT ·UnfactorAVX2(SB), $24-40
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1682,60 +1664,58 @@ lanes2:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
-	MOVQ  normalArg+24(FP), R9
-	ADDQ  SI, R9
-	MOVQ  R9, AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
-	MOVQ  R9, AX
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
+	MOVQ  normalArg+24(FP), R8
+	ADDQ  SI, R8
+	MOVQ  R8, AX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
+	MOVQ  R8, AX
 	ADDQ  BX, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  covarianceArg+16(FP), BX
 	ADDQ  SI, BX
-	MOVQ  $+0, R10
-	CMPQ  R10, (SP)
+	MOVQ  $+0, R9
+	CMPQ  R9, (SP)
 	JGE   end5
 
 loop4:
-	MOVQ  R10, R11
-	SUBQ  $+1, R11
-	MOVQ  R10, AX
-	IMULQ R11, AX
-	MOVQ  AX, R11
-	SARQ  $0x01, R11
-	IMULQ DX, R11
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	MOVQ  R9, AX
+	IMULQ R10, AX
+	MOVQ  AX, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
 	MOVQ  8(SP), AX
-	ADDQ  R11, AX
-	MOVQ  AX, R11
-	MOVQ  R10, AX
+	ADDQ  R10, AX
+	MOVQ  AX, R10
+	MOVQ  R9, AX
 	ADDQ  $+1, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  R10, AX
+	MOVQ  R9, R11
 	MOVQ  (SP), CX
-	IMULQ CX, AX
-	MOVQ  AX, 24(SP)
+	IMULQ CX, R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end7
 
 loop6:
 	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R8)(R13*1), Y2
-	VMOVUPD      32(R8)(R13*1), Y3
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y2
+	VMOVUPD      32(DX)(R13*1), Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y3, Y1, Y3
-	CMPQ         R12, R10
+	CMPQ         R12, R9
 	JGE          else8
-	VMOVUPD      (R11)(R13*1), Y4
-	VMOVUPD      32(R11)(R13*1), Y5
+	VMOVUPD      (R10)(R13*1), Y4
+	VMOVUPD      32(R10)(R13*1), Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 
@@ -1746,55 +1726,55 @@ else8:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
+	IMULQ DI, R13
 	MOVQ  8(SP), AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end11
 
 loop10:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Y4
 	VMOVUPD     32(R13)(R15*1), Y5
-	VMOVUPD     (R11)(R15*1), Y6
-	VMOVUPD     32(R11)(R15*1), Y7
-	VMOVUPD     (R8)(R15*1), Y8
-	VMOVUPD     32(R8)(R15*1), Y9
+	VMOVUPD     (R10)(R15*1), Y6
+	VMOVUPD     32(R10)(R15*1), Y7
+	VMOVUPD     (DX)(R15*1), Y8
+	VMOVUPD     32(DX)(R15*1), Y9
 	VDIVPD      Y8, Y6, Y6
 	VDIVPD      Y9, Y7, Y7
 	VFMADD231PD Y6, Y4, Y2
 	VFMADD231PD Y7, Y5, Y3
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop10
 
 end11:
-	VMOVUPD (R9)(DX*1), Y4
-	VMOVUPD 32(R9)(DX*1), Y5
+	VMOVUPD (R8)(DI*1), Y4
+	VMOVUPD 32(R8)(DI*1), Y5
 	VDIVPD  Y4, Y2, Y2
 	VDIVPD  Y5, Y3, Y3
-	MOVQ    24(SP), R13
+	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
+	IMULQ   DI, R13
 	VMOVUPD Y2, (BX)(R13*1)
 	VMOVUPD Y3, 32(BX)(R13*1)
 	MOVQ    R12, R13
 	MOVQ    (SP), CX
 	IMULQ   CX, R13
-	ADDQ    R10, R13
-	IMULQ   DX, R13
+	ADDQ    R9, R13
+	IMULQ   DI, R13
 	VMOVUPD Y2, (BX)(R13*1)
 	VMOVUPD Y3, 32(BX)(R13*1)
-	INCQ    R12
+	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
 	JLT     loop6
 
 end7:
-	INCQ R10
-	CMPQ R10, (SP)
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
 	JLT  loop4
 
 end5:
@@ -1815,22 +1795,21 @@ lanes12:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+24(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+16(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end15
@@ -1842,24 +1821,24 @@ loop14:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, AX
 	ADDQ  $+1, AX
-	MOVQ  AX, 24(SP)
+	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
 	MOVQ  (SP), CX
 	IMULQ CX, R11
 	MOVQ  $+0, R12
-	CMPQ  R12, 24(SP)
+	CMPQ  R12, 16(SP)
 	JGE   end17
 
 loop16:
 	MOVQ         R12, R13
-	IMULQ        DX, R13
-	VMOVUPD      (R8)(R13*1), Y2
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y2
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	CMPQ         R12, R9
@@ -1874,46 +1853,46 @@ else18:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
-	MOVQ  16(SP), AX
+	IMULQ DI, R13
+	MOVQ  BX, AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end21
 
 loop20:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Y3
 	VMOVUPD     (R10)(R15*1), Y4
-	VMOVUPD     (R8)(R15*1), Y5
+	VMOVUPD     (DX)(R15*1), Y5
 	VDIVPD      Y5, Y4, Y4
 	VFMADD231PD Y4, Y3, Y2
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop20
 
 end21:
 	MOVQ    8(SP), AX
-	VMOVUPD (AX)(DX*1), Y3
+	VMOVUPD (AX)(DI*1), Y3
 	VDIVPD  Y3, Y2, Y2
 	MOVQ    R11, R13
 	ADDQ    R12, R13
-	IMULQ   DX, R13
-	VMOVUPD Y2, (BX)(R13*1)
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
 	MOVQ    R12, R13
 	MOVQ    (SP), CX
 	IMULQ   CX, R13
 	ADDQ    R9, R13
-	IMULQ   DX, R13
-	VMOVUPD Y2, (BX)(R13*1)
-	INCQ    R12
-	CMPQ    R12, 24(SP)
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, 16(SP)
 	JLT     loop16
 
 end17:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, (SP)
 	JLT  loop14
 
@@ -1938,22 +1917,21 @@ lanes22:
 	MOVQ  $+2, AX
 	ADDQ  BX, AX
 	MOVQ  AX, BX
-	MOVQ  DI, DX
-	MOVQ  $+2, R8
-	ADDQ  (SP), R8
-	IMULQ DX, R8
+	MOVQ  $+2, DX
+	ADDQ  (SP), DX
+	IMULQ DI, DX
 	MOVQ  normalArg+24(FP), AX
 	ADDQ  SI, AX
 	MOVQ  AX, 8(SP)
 	MOVQ  8(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
-	IMULQ DX, BX
+	ADDQ  DX, AX
+	MOVQ  AX, DX
+	IMULQ DI, BX
 	MOVQ  8(SP), AX
 	ADDQ  BX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
+	MOVQ  AX, BX
+	MOVQ  covarianceArg+16(FP), R8
+	ADDQ  SI, R8
 	MOVQ  $+0, R9
 	CMPQ  R9, (SP)
 	JGE   end25
@@ -1965,24 +1943,24 @@ loop24:
 	IMULQ R10, AX
 	MOVQ  AX, R10
 	SARQ  $0x01, R10
-	IMULQ DX, R10
-	MOVQ  16(SP), AX
+	IMULQ DI, R10
+	MOVQ  BX, AX
 	ADDQ  R10, AX
 	MOVQ  AX, R10
 	MOVQ  R9, AX
 	ADDQ  $+1, AX
-	MOVQ  AX, 24(SP)
+	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
 	MOVQ  (SP), CX
 	IMULQ CX, R11
 	MOVQ  $+0, R12
-	CMPQ  R12, 24(SP)
+	CMPQ  R12, 16(SP)
 	JGE   end27
 
 loop26:
 	MOVQ     R12, R13
-	IMULQ    DX, R13
-	VMOVDDUP (R8)(R13*1), X2
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X2, X1, X2
 	CMPQ     R12, R9
@@ -1997,46 +1975,46 @@ else28:
 	IMULQ R13, AX
 	MOVQ  AX, R13
 	SARQ  $0x01, R13
-	IMULQ DX, R13
-	MOVQ  16(SP), AX
+	IMULQ DI, R13
+	MOVQ  BX, AX
 	ADDQ  R13, AX
 	MOVQ  AX, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, R12
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
 	JGE   end31
 
 loop30:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVDDUP    (R13)(R15*1), X3
 	VMOVDDUP    (R10)(R15*1), X4
-	VMOVDDUP    (R8)(R15*1), X5
+	VMOVDDUP    (DX)(R15*1), X5
 	VDIVPD      X5, X4, X4
 	VFMADD231PD X4, X3, X2
-	INCQ        R14
-	CMPQ        R14, R12
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop30
 
 end31:
 	MOVQ     8(SP), AX
-	VMOVDDUP (AX)(DX*1), X3
+	VMOVDDUP (AX)(DI*1), X3
 	VDIVPD   X3, X2, X2
 	MOVQ     R11, R13
 	ADDQ     R12, R13
-	IMULQ    DX, R13
-	VMOVSD   X2, (BX)(R13*1)
+	IMULQ    DI, R13
+	VMOVSD   X2, (R8)(R13*1)
 	MOVQ     R12, R13
 	MOVQ     (SP), CX
 	IMULQ    CX, R13
 	ADDQ     R9, R13
-	IMULQ    DX, R13
-	VMOVSD   X2, (BX)(R13*1)
-	INCQ     R12
-	CMPQ     R12, 24(SP)
+	IMULQ    DI, R13
+	VMOVSD   X2, (R8)(R13*1)
+	ADDQ     $+1, R12
+	CMPQ     R12, 16(SP)
 	JLT      loop26
 
 end27:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, (SP)
 	JLT  loop24
 
@@ -2048,7 +2026,7 @@ done23:
 	RET
 
 // func HeightsAVX512(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX512(SB), $16-48
+TEXT ·HeightsAVX512(SB), $8-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2074,33 +2052,29 @@ lanes2:
 	IMULQ        R8, AX
 	MOVQ         AX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
-	MOVQ         AX, (SP)
-	MOVQ         DI, DX
+	ADDQ         R8, DX
 	MOVQ         $+2, R8
 	ADDQ         BX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         $+1023, R9
 	IMULQ        BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
 	MOVQ         dstLen+24(FP), AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, (SP)
 	MOVQ         normalsArg+32(FP), R9
 	ADDQ         SI, R9
 	MOVQ         dstArg+16(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
+	CMPQ         R11, (SP)
 	JGE          end5
 
 loop4:
 	MOVQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
 	IMULQ        DX, R12
+	IMULQ        DI, R12
 	MOVQ         R9, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
@@ -2114,21 +2088,21 @@ loop4:
 	VBROADCASTSD constants<>+64(SB), Z8
 	VBROADCASTSD constants<>+64(SB), Z9
 	VBROADCASTSD constants<>+64(SB), Z10
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end7
 
 loop6:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
 	VMOVUPD     128(R13)(R15*1), Z13
 	VMOVUPD     192(R13)(R15*1), Z14
-	VMOVUPD     (R12)(DX*1), Z15
-	VMOVUPD     64(R12)(DX*1), Z16
-	VMOVUPD     128(R12)(DX*1), Z17
-	VMOVUPD     192(R12)(DX*1), Z18
+	VMOVUPD     (R12)(DI*1), Z15
+	VMOVUPD     64(R12)(DI*1), Z16
+	VMOVUPD     128(R12)(DI*1), Z17
+	VMOVUPD     192(R12)(DI*1), Z18
 	VMULPD      Z15, Z11, Z11
 	VMULPD      Z16, Z12, Z12
 	VMULPD      Z17, Z13, Z13
@@ -2157,8 +2131,8 @@ loop6:
 	VMOVUPD     Z12, Z8
 	VMOVUPD     Z13, Z9
 	VMOVUPD     Z14, Z10
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop6
 
 end7:
@@ -2275,13 +2249,13 @@ end7:
 	VMULPD.BCST      constants<>+608(SB), Z13, Z13
 	VMULPD.BCST      constants<>+608(SB), Z14, Z14
 	MOVQ             R11, R12
-	IMULQ            DX, R12
+	IMULQ            DI, R12
 	VMOVUPD          Z11, (R10)(R12*1)
 	VMOVUPD          Z12, 64(R10)(R12*1)
 	VMOVUPD          Z13, 128(R10)(R12*1)
 	VMOVUPD          Z14, 192(R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, 8(SP)
+	ADDQ             $+1, R11
+	CMPQ             R11, (SP)
 	JLT              loop4
 
 end5:
@@ -2306,33 +2280,29 @@ lanes8:
 	IMULQ        R8, AX
 	MOVQ         AX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
-	MOVQ         AX, (SP)
-	MOVQ         DI, DX
+	ADDQ         R8, DX
 	MOVQ         $+2, R8
 	ADDQ         BX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         $+1023, R9
 	IMULQ        BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
 	MOVQ         dstLen+24(FP), AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, (SP)
 	MOVQ         normalsArg+32(FP), R9
 	ADDQ         SI, R9
 	MOVQ         dstArg+16(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
+	CMPQ         R11, (SP)
 	JGE          end11
 
 loop10:
 	MOVQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
 	IMULQ        DX, R12
+	IMULQ        DI, R12
 	MOVQ         R9, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
@@ -2342,17 +2312,17 @@ loop10:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+64(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z6
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end13
 
 loop12:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z7
 	VMOVUPD     64(R13)(R15*1), Z8
-	VMOVUPD     (R12)(DX*1), Z9
-	VMOVUPD     64(R12)(DX*1), Z10
+	VMOVUPD     (R12)(DI*1), Z9
+	VMOVUPD     64(R12)(DI*1), Z10
 	VMULPD      Z9, Z7, Z7
 	VMULPD      Z10, Z8, Z8
 	VMULPD      Z7, Z5, Z7
@@ -2367,8 +2337,8 @@ loop12:
 	VORPD.BCST  constants<>+64(SB), Z8, Z8
 	VMOVUPD     Z7, Z5
 	VMOVUPD     Z8, Z6
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop12
 
 end13:
@@ -2429,11 +2399,11 @@ end13:
 	VMULPD.BCST      constants<>+608(SB), Z7, Z7
 	VMULPD.BCST      constants<>+608(SB), Z8, Z8
 	MOVQ             R11, R12
-	IMULQ            DX, R12
+	IMULQ            DI, R12
 	VMOVUPD          Z7, (R10)(R12*1)
 	VMOVUPD          Z8, 64(R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, 8(SP)
+	ADDQ             $+1, R11
+	CMPQ             R11, (SP)
 	JLT              loop10
 
 end11:
@@ -2458,33 +2428,29 @@ lanes14:
 	IMULQ        R8, AX
 	MOVQ         AX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
-	MOVQ         AX, (SP)
-	MOVQ         DI, DX
+	ADDQ         R8, DX
 	MOVQ         $+2, R8
 	ADDQ         BX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         $+1023, R9
 	IMULQ        BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
 	MOVQ         dstLen+24(FP), AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, (SP)
 	MOVQ         normalsArg+32(FP), R9
 	ADDQ         SI, R9
 	MOVQ         dstArg+16(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
+	CMPQ         R11, (SP)
 	JGE          end17
 
 loop16:
 	MOVQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
 	IMULQ        DX, R12
+	IMULQ        DI, R12
 	MOVQ         R9, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
@@ -2492,15 +2458,15 @@ loop16:
 	ADDQ         R8, R13
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+64(SB), Z4
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end19
 
 loop18:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z5
-	VMOVUPD     (R12)(DX*1), Z6
+	VMOVUPD     (R12)(DI*1), Z6
 	VMULPD      Z6, Z5, Z5
 	VMULPD      Z5, Z4, Z5
 	VPSRLQ      $0x34, Z5, Z6
@@ -2508,8 +2474,8 @@ loop18:
 	VANDPD.BCST constants<>+128(SB), Z5, Z5
 	VORPD.BCST  constants<>+64(SB), Z5, Z5
 	VMOVUPD     Z5, Z4
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop18
 
 end19:
@@ -2542,10 +2508,10 @@ end19:
 	VFMADD132PD.BCST constants<>+576(SB), Z4, Z5
 	VMULPD.BCST      constants<>+608(SB), Z5, Z5
 	MOVQ             R11, R12
-	IMULQ            DX, R12
+	IMULQ            DI, R12
 	VMOVUPD          Z5, (R10)(R12*1)
-	INCQ             R11
-	CMPQ             R11, 8(SP)
+	ADDQ             $+1, R11
+	CMPQ             R11, (SP)
 	JLT              loop16
 
 end17:
@@ -2559,7 +2525,7 @@ narrow1:
 	RET
 
 // func HeightsAVX2(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX2(SB), $16-48
+TEXT ·HeightsAVX2(SB), $8-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2585,33 +2551,29 @@ lanes2:
 	IMULQ        R8, AX
 	MOVQ         AX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
-	MOVQ         AX, (SP)
-	MOVQ         DI, DX
+	ADDQ         R8, DX
 	MOVQ         $+2, R8
 	ADDQ         BX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         $+1023, R9
 	IMULQ        BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
 	MOVQ         dstLen+24(FP), AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, (SP)
 	MOVQ         normalsArg+32(FP), R9
 	ADDQ         SI, R9
 	MOVQ         dstArg+16(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
+	CMPQ         R11, (SP)
 	JGE          end5
 
 loop4:
 	MOVQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
 	IMULQ        DX, R12
+	IMULQ        DI, R12
 	MOVQ         R9, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
@@ -2621,17 +2583,17 @@ loop4:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+64(SB), Y5
 	VBROADCASTSD constants<>+64(SB), Y6
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end7
 
 loop6:
-	MOVQ    R14, R15
-	IMULQ   DX, R15
 	VMOVUPD (R13)(R15*1), Y7
 	VMOVUPD 32(R13)(R15*1), Y8
-	VMOVUPD (R12)(DX*1), Y9
-	VMOVUPD 32(R12)(DX*1), Y10
+	VMOVUPD (R12)(DI*1), Y9
+	VMOVUPD 32(R12)(DI*1), Y10
 	VMULPD  Y9, Y7, Y7
 	VMULPD  Y10, Y8, Y8
 	VMULPD  Y7, Y5, Y7
@@ -2646,8 +2608,8 @@ loop6:
 	VORPD   constants<>+64(SB), Y8, Y8
 	VMOVUPD Y7, Y5
 	VMOVUPD Y8, Y6
-	INCQ    R14
-	CMPQ    R14, BX
+	ADDQ    DI, R15
+	CMPQ    R15, R14
 	JLT     loop6
 
 end7:
@@ -2708,11 +2670,11 @@ end7:
 	VMULPD       constants<>+608(SB), Y7, Y7
 	VMULPD       constants<>+608(SB), Y8, Y8
 	MOVQ         R11, R12
-	IMULQ        DX, R12
+	IMULQ        DI, R12
 	VMOVUPD      Y7, (R10)(R12*1)
 	VMOVUPD      Y8, 32(R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, 8(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, (SP)
 	JLT          loop4
 
 end5:
@@ -2737,33 +2699,29 @@ lanes8:
 	IMULQ        R8, AX
 	MOVQ         AX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
-	MOVQ         AX, (SP)
-	MOVQ         DI, DX
+	ADDQ         R8, DX
 	MOVQ         $+2, R8
 	ADDQ         BX, R8
-	IMULQ        DX, R8
+	IMULQ        DI, R8
 	MOVQ         $+1023, R9
 	IMULQ        BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
 	MOVQ         dstLen+24(FP), AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, (SP)
 	MOVQ         normalsArg+32(FP), R9
 	ADDQ         SI, R9
 	MOVQ         dstArg+16(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 8(SP)
+	CMPQ         R11, (SP)
 	JGE          end11
 
 loop10:
 	MOVQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
 	IMULQ        DX, R12
+	IMULQ        DI, R12
 	MOVQ         R9, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
@@ -2771,15 +2729,15 @@ loop10:
 	ADDQ         R8, R13
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end13
 
 loop12:
-	MOVQ    R14, R15
-	IMULQ   DX, R15
 	VMOVUPD (R13)(R15*1), Y5
-	VMOVUPD (R12)(DX*1), Y6
+	VMOVUPD (R12)(DI*1), Y6
 	VMULPD  Y6, Y5, Y5
 	VMULPD  Y5, Y4, Y5
 	VPSRLQ  $0x34, Y5, Y6
@@ -2787,8 +2745,8 @@ loop12:
 	VANDPD  constants<>+128(SB), Y5, Y5
 	VORPD   constants<>+64(SB), Y5, Y5
 	VMOVUPD Y5, Y4
-	INCQ    R14
-	CMPQ    R14, BX
+	ADDQ    DI, R15
+	CMPQ    R15, R14
 	JLT     loop12
 
 end13:
@@ -2821,10 +2779,10 @@ end13:
 	VFMADD132PD  constants<>+576(SB), Y4, Y5
 	VMULPD       constants<>+608(SB), Y5, Y5
 	MOVQ         R11, R12
-	IMULQ        DX, R12
+	IMULQ        DI, R12
 	VMOVUPD      Y5, (R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, 8(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, (SP)
 	JLT          loop10
 
 end11:
@@ -2852,33 +2810,29 @@ lanes14:
 	IMULQ      R8, AX
 	MOVQ       AX, R8
 	SARQ       $0x01, R8
-	MOVQ       DX, AX
-	ADDQ       R8, AX
-	MOVQ       AX, (SP)
-	MOVQ       DI, DX
+	ADDQ       R8, DX
 	MOVQ       $+2, R8
 	ADDQ       BX, R8
-	IMULQ      DX, R8
+	IMULQ      DI, R8
 	MOVQ       $+1023, R9
 	IMULQ      BX, R9
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X2
 	MOVQ       dstLen+24(FP), AX
-	MOVQ       AX, 8(SP)
+	MOVQ       AX, (SP)
 	MOVQ       normalsArg+32(FP), R9
 	ADDQ       SI, R9
 	MOVQ       dstArg+16(FP), R10
 	ADDQ       SI, R10
 	MOVQ       $+0, R11
-	CMPQ       R11, 8(SP)
+	CMPQ       R11, (SP)
 	JGE        end17
 
 loop16:
 	MOVQ     R11, R12
-	MOVQ     (SP), CX
-	IMULQ    CX, R12
 	IMULQ    DX, R12
+	IMULQ    DI, R12
 	MOVQ     R9, AX
 	ADDQ     R12, AX
 	MOVQ     AX, R12
@@ -2886,15 +2840,15 @@ loop16:
 	ADDQ     R8, R13
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP constants<>+64(SB), X4
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
+	MOVQ     BX, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end19
 
 loop18:
-	MOVQ     R14, R15
-	IMULQ    DX, R15
 	VMOVDDUP (R13)(R15*1), X5
-	VMOVDDUP (R12)(DX*1), X6
+	VMOVDDUP (R12)(DI*1), X6
 	VMULPD   X6, X5, X5
 	VMULPD   X5, X4, X5
 	VPSRLQ   $0x34, X5, X6
@@ -2902,8 +2856,8 @@ loop18:
 	VANDPD   constants<>+128(SB), X5, X5
 	VORPD    constants<>+64(SB), X5, X5
 	VMOVUPD  X5, X4
-	INCQ     R14
-	CMPQ     R14, BX
+	ADDQ     DI, R15
+	CMPQ     R15, R14
 	JLT      loop18
 
 end19:
@@ -2936,10 +2890,10 @@ end19:
 	VFMADD132PD  constants<>+576(SB), X4, X5
 	VMULPD       constants<>+608(SB), X5, X5
 	MOVQ         R11, R12
-	IMULQ        DX, R12
+	IMULQ        DI, R12
 	VMOVSD       X5, (R10)(R12*1)
-	INCQ         R11
-	CMPQ         R11, 8(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, (SP)
 	JLT          loop16
 
 end17:
@@ -2950,7 +2904,7 @@ done15:
 	RET
 
 // func WalkAVX512(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX512(SB), $56-80
+TEXT ·WalkAVX512(SB), $48-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2981,12 +2935,11 @@ lanes2:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -3001,20 +2954,20 @@ lanes2:
 	VMOVUPD 192(BX), Z5
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end5
 
 loop4:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z6
 	VCMPPD       $0x00, Z6, Z2, K1
 	VPMOVM2Q     K1, Z7
@@ -3024,74 +2977,73 @@ loop4:
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VORPD        Z8, Z7, Z0
 	VORPD        Z9, Z0, Z0
 	VORPD        Z6, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none6
-	VMOVUPD      (R10)(DX*1), Z10
-	VMOVUPD      64(R10)(DX*1), Z11
-	VMOVUPD      128(R10)(DX*1), Z12
-	VMOVUPD      192(R10)(DX*1), Z13
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Z10
+	VMOVUPD      64(R9)(DI*1), Z11
+	VMOVUPD      128(R9)(DI*1), Z12
+	VMOVUPD      192(R9)(DI*1), Z13
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end8
 
 loop7:
-	MOVQ       R10, R12
-	IMULQ      DX, R12
-	VMOVUPD    (R11)(R12*1), Z14
-	VMOVUPD    64(R11)(R12*1), Z15
-	VMOVUPD    128(R11)(R12*1), Z16
-	VMOVUPD    192(R11)(R12*1), Z17
+	VMOVUPD    (R10)(R11*1), Z14
+	VMOVUPD    64(R10)(R11*1), Z15
+	VMOVUPD    128(R10)(R11*1), Z16
+	VMOVUPD    192(R10)(R11*1), Z17
 	VMULPD     Z10, Z14, Z14
 	VMULPD     Z11, Z15, Z15
 	VMULPD     Z12, Z16, Z16
 	VMULPD     Z13, Z17, Z17
-	VMOVUPD    (BX)(R12*1), Z18
-	VMOVUPD    64(BX)(R12*1), Z19
-	VMOVUPD    128(BX)(R12*1), Z20
-	VMOVUPD    192(BX)(R12*1), Z21
+	VMOVUPD    (BX)(R11*1), Z18
+	VMOVUPD    64(BX)(R11*1), Z19
+	VMOVUPD    128(BX)(R11*1), Z20
+	VMOVUPD    192(BX)(R11*1), Z21
 	VPTERNLOGQ $0xe2, Z18, Z7, Z14
 	VPTERNLOGQ $0xe2, Z19, Z8, Z15
 	VPTERNLOGQ $0xe2, Z20, Z9, Z16
 	VPTERNLOGQ $0xe2, Z21, Z6, Z17
-	VMOVUPD    Z14, (BX)(R12*1)
-	VMOVUPD    Z15, 64(BX)(R12*1)
-	VMOVUPD    Z16, 128(BX)(R12*1)
-	VMOVUPD    Z17, 192(BX)(R12*1)
-	INCQ       R10
-	CMPQ       R10, (SP)
+	VMOVUPD    Z14, (BX)(R11*1)
+	VMOVUPD    Z15, 64(BX)(R11*1)
+	VMOVUPD    Z16, 128(BX)(R11*1)
+	VMOVUPD    Z17, 192(BX)(R11*1)
+	ADDQ       DI, R11
+	CMPQ       R11, R9
 	JLT        loop7
 
 end8:
 none6:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop4
 
 end5:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end10
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end10
 
 loop9:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Z6
-	VMOVUPD 64(R9)(R11*1), Z7
-	VMOVUPD 128(R9)(R11*1), Z8
-	VMOVUPD 192(R9)(R11*1), Z9
-	VMOVUPD (BX)(R11*1), Z10
-	VMOVUPD 64(BX)(R11*1), Z11
-	VMOVUPD 128(BX)(R11*1), Z12
-	VMOVUPD 192(BX)(R11*1), Z13
+	VMOVUPD (R8)(R9*1), Z6
+	VMOVUPD 64(R8)(R9*1), Z7
+	VMOVUPD 128(R8)(R9*1), Z8
+	VMOVUPD 192(R8)(R9*1), Z9
+	VMOVUPD (BX)(R9*1), Z10
+	VMOVUPD 64(BX)(R9*1), Z11
+	VMOVUPD 128(BX)(R9*1), Z12
+	VMOVUPD 192(BX)(R9*1), Z13
 	VSQRTPD Z10, Z10
 	VSQRTPD Z11, Z11
 	VSQRTPD Z12, Z12
@@ -3100,17 +3052,17 @@ loop9:
 	VDIVPD  Z11, Z7, Z7
 	VDIVPD  Z12, Z8, Z8
 	VDIVPD  Z13, Z9, Z9
-	VMOVUPD Z6, (R9)(R11*1)
-	VMOVUPD Z7, 64(R9)(R11*1)
-	VMOVUPD Z8, 128(R9)(R11*1)
-	VMOVUPD Z9, 192(R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Z6, (R8)(R9*1)
+	VMOVUPD Z7, 64(R8)(R9*1)
+	VMOVUPD Z8, 128(R8)(R9*1)
+	VMOVUPD Z9, 192(R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop9
 
 end10:
-	MOVQ xArg+32(FP), R8
-	ADDQ SI, R8
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
 	MOVQ $+0, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
@@ -3129,16 +3081,14 @@ loop11:
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
-	MOVQ         40(SP), R10
+	MOVQ         40(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
-	MOVQ         R10, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 48(SP)
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VORPD        Z8, Z7, Z0
 	VORPD        Z9, Z0, Z0
 	VORPD        Z6, Z0, Z0
@@ -3152,44 +3102,44 @@ loop11:
 
 loop14:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Z10
-	VMOVUPD 64(R9)(R12*1), Z11
-	VMOVUPD 128(R9)(R12*1), Z12
-	VMOVUPD 192(R9)(R12*1), Z13
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Z10
+	VMOVUPD 64(R8)(R12*1), Z11
+	VMOVUPD 128(R8)(R12*1), Z12
+	VMOVUPD 192(R8)(R12*1), Z13
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    48(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end17
 
 loop16:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z14
 	VMOVUPD     64(R13)(R15*1), Z15
 	VMOVUPD     128(R13)(R15*1), Z16
 	VMOVUPD     192(R13)(R15*1), Z17
-	VMOVUPD     (R9)(R15*1), Z18
-	VMOVUPD     64(R9)(R15*1), Z19
-	VMOVUPD     128(R9)(R15*1), Z20
-	VMOVUPD     192(R9)(R15*1), Z21
+	VMOVUPD     (R8)(R15*1), Z18
+	VMOVUPD     64(R8)(R15*1), Z19
+	VMOVUPD     128(R8)(R15*1), Z20
+	VMOVUPD     192(R8)(R15*1), Z21
 	VFMADD231PD Z14, Z18, Z10
 	VFMADD231PD Z15, Z19, Z11
 	VFMADD231PD Z16, Z20, Z12
 	VFMADD231PD Z17, Z21, Z13
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop16
 
 end17:
-	VMOVUPD    (R8)(R12*1), Z14
-	VMOVUPD    64(R8)(R12*1), Z15
-	VMOVUPD    128(R8)(R12*1), Z16
-	VMOVUPD    192(R8)(R12*1), Z17
+	VMOVUPD    (DX)(R12*1), Z14
+	VMOVUPD    64(DX)(R12*1), Z15
+	VMOVUPD    128(DX)(R12*1), Z16
+	VMOVUPD    192(DX)(R12*1), Z17
 	VADDPD     Z10, Z14, Z14
 	VADDPD     Z11, Z15, Z15
 	VADDPD     Z12, Z16, Z16
@@ -3207,13 +3157,13 @@ end17:
 	VMOVUPD    Z16, 128(BX)(R12*1)
 	VMOVUPD    Z17, 192(BX)(R12*1)
 	ADDQ       R11, R10
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, (SP)
 	JLT        loop14
 
 end15:
 none13:
-	INCQ 40(SP)
+	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop11
@@ -3245,12 +3195,11 @@ lanes18:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -3263,88 +3212,87 @@ lanes18:
 	VMOVUPD 64(BX), Z3
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end21
 
 loop20:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z5
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none22
-	VMOVUPD      (R10)(DX*1), Z6
-	VMOVUPD      64(R10)(DX*1), Z7
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Z6
+	VMOVUPD      64(R9)(DI*1), Z7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end24
 
 loop23:
-	MOVQ       R10, R12
-	IMULQ      DX, R12
-	VMOVUPD    (R11)(R12*1), Z8
-	VMOVUPD    64(R11)(R12*1), Z9
+	VMOVUPD    (R10)(R11*1), Z8
+	VMOVUPD    64(R10)(R11*1), Z9
 	VMULPD     Z6, Z8, Z8
 	VMULPD     Z7, Z9, Z9
-	VMOVUPD    (BX)(R12*1), Z10
-	VMOVUPD    64(BX)(R12*1), Z11
+	VMOVUPD    (BX)(R11*1), Z10
+	VMOVUPD    64(BX)(R11*1), Z11
 	VPTERNLOGQ $0xe2, Z10, Z5, Z8
 	VPTERNLOGQ $0xe2, Z11, Z4, Z9
-	VMOVUPD    Z8, (BX)(R12*1)
-	VMOVUPD    Z9, 64(BX)(R12*1)
-	INCQ       R10
-	CMPQ       R10, (SP)
+	VMOVUPD    Z8, (BX)(R11*1)
+	VMOVUPD    Z9, 64(BX)(R11*1)
+	ADDQ       DI, R11
+	CMPQ       R11, R9
 	JLT        loop23
 
 end24:
 none22:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop20
 
 end21:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end26
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end26
 
 loop25:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Z4
-	VMOVUPD 64(R9)(R11*1), Z5
-	VMOVUPD (BX)(R11*1), Z6
-	VMOVUPD 64(BX)(R11*1), Z7
+	VMOVUPD (R8)(R9*1), Z4
+	VMOVUPD 64(R8)(R9*1), Z5
+	VMOVUPD (BX)(R9*1), Z6
+	VMOVUPD 64(BX)(R9*1), Z7
 	VSQRTPD Z6, Z6
 	VSQRTPD Z7, Z7
 	VDIVPD  Z6, Z4, Z4
 	VDIVPD  Z7, Z5, Z5
-	VMOVUPD Z4, (R9)(R11*1)
-	VMOVUPD Z5, 64(R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Z4, (R8)(R9*1)
+	VMOVUPD Z5, 64(R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop25
 
 end26:
-	MOVQ xArg+32(FP), R8
-	ADDQ SI, R8
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
 	MOVQ $+0, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
@@ -3359,16 +3307,14 @@ loop27:
 	VPMOVM2Q     K1, Z5
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         40(SP), R10
+	MOVQ         40(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
-	MOVQ         R10, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 48(SP)
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
@@ -3380,34 +3326,34 @@ loop27:
 
 loop30:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Z6
-	VMOVUPD 64(R9)(R12*1), Z7
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Z6
+	VMOVUPD 64(R8)(R12*1), Z7
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    48(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end33
 
 loop32:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z8
 	VMOVUPD     64(R13)(R15*1), Z9
-	VMOVUPD     (R9)(R15*1), Z10
-	VMOVUPD     64(R9)(R15*1), Z11
+	VMOVUPD     (R8)(R15*1), Z10
+	VMOVUPD     64(R8)(R15*1), Z11
 	VFMADD231PD Z8, Z10, Z6
 	VFMADD231PD Z9, Z11, Z7
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop32
 
 end33:
-	VMOVUPD    (R8)(R12*1), Z8
-	VMOVUPD    64(R8)(R12*1), Z9
+	VMOVUPD    (DX)(R12*1), Z8
+	VMOVUPD    64(DX)(R12*1), Z9
 	VADDPD     Z6, Z8, Z8
 	VADDPD     Z7, Z9, Z9
 	VMOVUPD    (BX)(R12*1), Z6
@@ -3417,13 +3363,13 @@ end33:
 	VMOVUPD    Z8, (BX)(R12*1)
 	VMOVUPD    Z9, 64(BX)(R12*1)
 	ADDQ       R11, R10
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, (SP)
 	JLT        loop30
 
 end31:
 none29:
-	INCQ 40(SP)
+	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop27
@@ -3455,12 +3401,11 @@ lanes34:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -3472,95 +3417,93 @@ lanes34:
 	VMOVUPD (BX), Z2
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end37
 
 loop36:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none38
-	VMOVUPD      (R10)(DX*1), Z4
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Z4
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end40
 
 loop39:
-	MOVQ       R10, R12
-	IMULQ      DX, R12
-	VMOVUPD    (R11)(R12*1), Z5
+	VMOVUPD    (R10)(R11*1), Z5
 	VMULPD     Z4, Z5, Z5
-	VMOVUPD    (BX)(R12*1), Z6
+	VMOVUPD    (BX)(R11*1), Z6
 	VPTERNLOGQ $0xe2, Z6, Z3, Z5
-	VMOVUPD    Z5, (BX)(R12*1)
-	INCQ       R10
-	CMPQ       R10, (SP)
+	VMOVUPD    Z5, (BX)(R11*1)
+	ADDQ       DI, R11
+	CMPQ       R11, R9
 	JLT        loop39
 
 end40:
 none38:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop36
 
 end37:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end42
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end42
 
 loop41:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Z3
-	VMOVUPD (BX)(R11*1), Z4
+	VMOVUPD (R8)(R9*1), Z3
+	VMOVUPD (BX)(R9*1), Z4
 	VSQRTPD Z4, Z4
 	VDIVPD  Z4, Z3, Z3
-	VMOVUPD Z3, (R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Z3, (R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop41
 
 end42:
-	MOVQ xArg+32(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 48(SP), AX
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
+	MOVQ $+0, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JGE  end44
 
 loop43:
 	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
+	MOVQ         40(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         48(SP), R8
+	MOVQ         40(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	ADDQ         16(SP), R8
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none45
@@ -3571,43 +3514,42 @@ loop43:
 
 loop46:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Z4
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Z4
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    R8, AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end49
 
 loop48:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Z5
-	VMOVUPD     (R9)(R15*1), Z6
+	VMOVUPD     (R8)(R15*1), Z6
 	VFMADD231PD Z5, Z6, Z4
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop48
 
 end49:
-	MOVQ       40(SP), AX
-	VMOVUPD    (AX)(R12*1), Z5
+	VMOVUPD    (DX)(R12*1), Z5
 	VADDPD     Z4, Z5, Z5
 	VMOVUPD    (BX)(R12*1), Z4
 	VPTERNLOGQ $0xe2, Z4, Z3, Z5
 	VMOVUPD    Z5, (BX)(R12*1)
 	ADDQ       R11, R10
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, (SP)
 	JLT        loop46
 
 end47:
 none45:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop43
 
@@ -3622,7 +3564,7 @@ narrow1:
 	RET
 
 // func WalkAVX2(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX2(SB), $312-80
+TEXT ·WalkAVX2(SB), $304-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3653,12 +3595,11 @@ lanes2:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -3677,20 +3618,20 @@ lanes2:
 	VMOVUPD Y0, 136(SP)
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end5
 
 loop4:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y2
 	VMOVUPD      40(SP), Y1
 	VCMPPD       $0x00, Y2, Y1, Y0
@@ -3702,76 +3643,75 @@ loop4:
 	VCMPPD       $0x00, Y2, Y1, Y3
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y2, Y1, Y2
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VMOVUPD      168(SP), Y0
 	VORPD        200(SP), Y0, Y0
 	VORPD        Y3, Y0, Y0
 	VORPD        Y2, Y0, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none6
-	VMOVUPD      (R10)(DX*1), Y4
-	VMOVUPD      32(R10)(DX*1), Y5
-	VMOVUPD      64(R10)(DX*1), Y6
-	VMOVUPD      96(R10)(DX*1), Y7
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Y4
+	VMOVUPD      32(R9)(DI*1), Y5
+	VMOVUPD      64(R9)(DI*1), Y6
+	VMOVUPD      96(R9)(DI*1), Y7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end8
 
 loop7:
-	MOVQ      R10, R12
-	IMULQ     DX, R12
-	VMOVUPD   (R11)(R12*1), Y8
-	VMOVUPD   32(R11)(R12*1), Y9
-	VMOVUPD   64(R11)(R12*1), Y10
-	VMOVUPD   96(R11)(R12*1), Y11
+	VMOVUPD   (R10)(R11*1), Y8
+	VMOVUPD   32(R10)(R11*1), Y9
+	VMOVUPD   64(R10)(R11*1), Y10
+	VMOVUPD   96(R10)(R11*1), Y11
 	VMULPD    Y4, Y8, Y8
 	VMULPD    Y5, Y9, Y9
 	VMULPD    Y6, Y10, Y10
 	VMULPD    Y7, Y11, Y11
-	VMOVUPD   (BX)(R12*1), Y12
-	VMOVUPD   32(BX)(R12*1), Y13
-	VMOVUPD   64(BX)(R12*1), Y14
-	VMOVUPD   96(BX)(R12*1), Y15
+	VMOVUPD   (BX)(R11*1), Y12
+	VMOVUPD   32(BX)(R11*1), Y13
+	VMOVUPD   64(BX)(R11*1), Y14
+	VMOVUPD   96(BX)(R11*1), Y15
 	VMOVUPD   168(SP), Y0
 	VBLENDVPD Y0, Y8, Y12, Y8
 	VMOVUPD   200(SP), Y0
 	VBLENDVPD Y0, Y9, Y13, Y9
 	VBLENDVPD Y3, Y10, Y14, Y10
 	VBLENDVPD Y2, Y11, Y15, Y11
-	VMOVUPD   Y8, (BX)(R12*1)
-	VMOVUPD   Y9, 32(BX)(R12*1)
-	VMOVUPD   Y10, 64(BX)(R12*1)
-	VMOVUPD   Y11, 96(BX)(R12*1)
-	INCQ      R10
-	CMPQ      R10, (SP)
+	VMOVUPD   Y8, (BX)(R11*1)
+	VMOVUPD   Y9, 32(BX)(R11*1)
+	VMOVUPD   Y10, 64(BX)(R11*1)
+	VMOVUPD   Y11, 96(BX)(R11*1)
+	ADDQ      DI, R11
+	CMPQ      R11, R9
 	JLT       loop7
 
 end8:
 none6:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop4
 
 end5:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end10
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end10
 
 loop9:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Y2
-	VMOVUPD 32(R9)(R11*1), Y3
-	VMOVUPD 64(R9)(R11*1), Y4
-	VMOVUPD 96(R9)(R11*1), Y5
-	VMOVUPD (BX)(R11*1), Y6
-	VMOVUPD 32(BX)(R11*1), Y7
-	VMOVUPD 64(BX)(R11*1), Y8
-	VMOVUPD 96(BX)(R11*1), Y9
+	VMOVUPD (R8)(R9*1), Y2
+	VMOVUPD 32(R8)(R9*1), Y3
+	VMOVUPD 64(R8)(R9*1), Y4
+	VMOVUPD 96(R8)(R9*1), Y5
+	VMOVUPD (BX)(R9*1), Y6
+	VMOVUPD 32(BX)(R9*1), Y7
+	VMOVUPD 64(BX)(R9*1), Y8
+	VMOVUPD 96(BX)(R9*1), Y9
 	VSQRTPD Y6, Y6
 	VSQRTPD Y7, Y7
 	VSQRTPD Y8, Y8
@@ -3780,17 +3720,17 @@ loop9:
 	VDIVPD  Y7, Y3, Y3
 	VDIVPD  Y8, Y4, Y4
 	VDIVPD  Y9, Y5, Y5
-	VMOVUPD Y2, (R9)(R11*1)
-	VMOVUPD Y3, 32(R9)(R11*1)
-	VMOVUPD Y4, 64(R9)(R11*1)
-	VMOVUPD Y5, 96(R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Y2, (R8)(R9*1)
+	VMOVUPD Y3, 32(R8)(R9*1)
+	VMOVUPD Y4, 64(R8)(R9*1)
+	VMOVUPD Y5, 96(R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop9
 
 end10:
-	MOVQ xArg+32(FP), R8
-	ADDQ SI, R8
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
 	MOVQ $+0, 232(SP)
 	MOVQ 232(SP), AX
 	CMPQ AX, 24(SP)
@@ -3811,16 +3751,14 @@ loop11:
 	VCMPPD       $0x00, Y2, Y1, Y3
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y2, Y1, Y2
-	MOVQ         232(SP), R10
+	MOVQ         232(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
-	MOVQ         R10, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 304(SP)
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VMOVUPD      240(SP), Y0
 	VORPD        272(SP), Y0, Y0
 	VORPD        Y3, Y0, Y0
@@ -3834,44 +3772,44 @@ loop11:
 
 loop14:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Y4
-	VMOVUPD 32(R9)(R12*1), Y5
-	VMOVUPD 64(R9)(R12*1), Y6
-	VMOVUPD 96(R9)(R12*1), Y7
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Y4
+	VMOVUPD 32(R8)(R12*1), Y5
+	VMOVUPD 64(R8)(R12*1), Y6
+	VMOVUPD 96(R8)(R12*1), Y7
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    304(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end17
 
 loop16:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Y8
 	VMOVUPD     32(R13)(R15*1), Y9
 	VMOVUPD     64(R13)(R15*1), Y10
 	VMOVUPD     96(R13)(R15*1), Y11
-	VMOVUPD     (R9)(R15*1), Y12
-	VMOVUPD     32(R9)(R15*1), Y13
-	VMOVUPD     64(R9)(R15*1), Y14
-	VMOVUPD     96(R9)(R15*1), Y15
+	VMOVUPD     (R8)(R15*1), Y12
+	VMOVUPD     32(R8)(R15*1), Y13
+	VMOVUPD     64(R8)(R15*1), Y14
+	VMOVUPD     96(R8)(R15*1), Y15
 	VFMADD231PD Y8, Y12, Y4
 	VFMADD231PD Y9, Y13, Y5
 	VFMADD231PD Y10, Y14, Y6
 	VFMADD231PD Y11, Y15, Y7
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop16
 
 end17:
-	VMOVUPD   (R8)(R12*1), Y8
-	VMOVUPD   32(R8)(R12*1), Y9
-	VMOVUPD   64(R8)(R12*1), Y10
-	VMOVUPD   96(R8)(R12*1), Y11
+	VMOVUPD   (DX)(R12*1), Y8
+	VMOVUPD   32(DX)(R12*1), Y9
+	VMOVUPD   64(DX)(R12*1), Y10
+	VMOVUPD   96(DX)(R12*1), Y11
 	VADDPD    Y4, Y8, Y8
 	VADDPD    Y5, Y9, Y9
 	VADDPD    Y6, Y10, Y10
@@ -3891,13 +3829,13 @@ end17:
 	VMOVUPD   Y10, 64(BX)(R12*1)
 	VMOVUPD   Y11, 96(BX)(R12*1)
 	ADDQ      R11, R10
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, (SP)
 	JLT       loop14
 
 end15:
 none13:
-	INCQ 232(SP)
+	ADDQ $+1, 232(SP)
 	MOVQ 232(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop11
@@ -3929,12 +3867,11 @@ lanes18:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -3947,85 +3884,84 @@ lanes18:
 	VMOVUPD 32(BX), Y3
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end21
 
 loop20:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none22
-	VMOVUPD      (R10)(DX*1), Y6
-	VMOVUPD      32(R10)(DX*1), Y7
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end24
 
 loop23:
-	MOVQ      R10, R12
-	IMULQ     DX, R12
-	VMOVUPD   (R11)(R12*1), Y8
-	VMOVUPD   32(R11)(R12*1), Y9
+	VMOVUPD   (R10)(R11*1), Y8
+	VMOVUPD   32(R10)(R11*1), Y9
 	VMULPD    Y6, Y8, Y8
 	VMULPD    Y7, Y9, Y9
-	VMOVUPD   (BX)(R12*1), Y10
-	VMOVUPD   32(BX)(R12*1), Y11
+	VMOVUPD   (BX)(R11*1), Y10
+	VMOVUPD   32(BX)(R11*1), Y11
 	VBLENDVPD Y5, Y8, Y10, Y8
 	VBLENDVPD Y4, Y9, Y11, Y9
-	VMOVUPD   Y8, (BX)(R12*1)
-	VMOVUPD   Y9, 32(BX)(R12*1)
-	INCQ      R10
-	CMPQ      R10, (SP)
+	VMOVUPD   Y8, (BX)(R11*1)
+	VMOVUPD   Y9, 32(BX)(R11*1)
+	ADDQ      DI, R11
+	CMPQ      R11, R9
 	JLT       loop23
 
 end24:
 none22:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop20
 
 end21:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end26
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end26
 
 loop25:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Y4
-	VMOVUPD 32(R9)(R11*1), Y5
-	VMOVUPD (BX)(R11*1), Y6
-	VMOVUPD 32(BX)(R11*1), Y7
+	VMOVUPD (R8)(R9*1), Y4
+	VMOVUPD 32(R8)(R9*1), Y5
+	VMOVUPD (BX)(R9*1), Y6
+	VMOVUPD 32(BX)(R9*1), Y7
 	VSQRTPD Y6, Y6
 	VSQRTPD Y7, Y7
 	VDIVPD  Y6, Y4, Y4
 	VDIVPD  Y7, Y5, Y5
-	VMOVUPD Y4, (R9)(R11*1)
-	VMOVUPD Y5, 32(R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Y4, (R8)(R9*1)
+	VMOVUPD Y5, 32(R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop25
 
 end26:
-	MOVQ xArg+32(FP), R8
-	ADDQ SI, R8
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
 	MOVQ $+0, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
@@ -4038,16 +3974,14 @@ loop27:
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         40(SP), R10
+	MOVQ         40(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
-	MOVQ         R10, AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 48(SP)
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none29
@@ -4058,34 +3992,34 @@ loop27:
 
 loop30:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Y6
-	VMOVUPD 32(R9)(R12*1), Y7
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Y6
+	VMOVUPD 32(R8)(R12*1), Y7
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    48(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end33
 
 loop32:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Y8
 	VMOVUPD     32(R13)(R15*1), Y9
-	VMOVUPD     (R9)(R15*1), Y10
-	VMOVUPD     32(R9)(R15*1), Y11
+	VMOVUPD     (R8)(R15*1), Y10
+	VMOVUPD     32(R8)(R15*1), Y11
 	VFMADD231PD Y8, Y10, Y6
 	VFMADD231PD Y9, Y11, Y7
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop32
 
 end33:
-	VMOVUPD   (R8)(R12*1), Y8
-	VMOVUPD   32(R8)(R12*1), Y9
+	VMOVUPD   (DX)(R12*1), Y8
+	VMOVUPD   32(DX)(R12*1), Y9
 	VADDPD    Y6, Y8, Y8
 	VADDPD    Y7, Y9, Y9
 	VMOVUPD   (BX)(R12*1), Y6
@@ -4095,13 +4029,13 @@ end33:
 	VMOVUPD   Y8, (BX)(R12*1)
 	VMOVUPD   Y9, 32(BX)(R12*1)
 	ADDQ      R11, R10
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, (SP)
 	JLT       loop30
 
 end31:
 none29:
-	INCQ 40(SP)
+	ADDQ $+1, 40(SP)
 	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop27
@@ -4133,12 +4067,11 @@ lanes34:
 	MOVQ    BX, AX
 	ADDQ    DX, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    DI, DX
-	MOVQ    $+2, R8
-	ADDQ    (SP), R8
-	IMULQ   DX, R8
+	MOVQ    $+2, DX
+	ADDQ    (SP), DX
+	IMULQ   DI, DX
 	MOVQ    BX, AX
-	IMULQ   DX, AX
+	IMULQ   DI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    countArg+72(FP), AX
 	MOVQ    AX, 24(SP)
@@ -4150,92 +4083,90 @@ lanes34:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+16(FP), BX
 	ADDQ    SI, BX
-	MOVQ    $+0, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
 	JGE     end37
 
 loop36:
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R10
-	IMULQ        DX, R10
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y3
 	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	MOVQ         R9, R10
+	ADDQ         DX, R10
 	VTESTPD      Y3, Y3
 	JEQ          none38
-	VMOVUPD      (R10)(DX*1), Y4
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	VMOVUPD      (R9)(DI*1), Y4
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
 	JGE          end40
 
 loop39:
-	MOVQ      R10, R12
-	IMULQ     DX, R12
-	VMOVUPD   (R11)(R12*1), Y5
+	VMOVUPD   (R10)(R11*1), Y5
 	VMULPD    Y4, Y5, Y5
-	VMOVUPD   (BX)(R12*1), Y6
+	VMOVUPD   (BX)(R11*1), Y6
 	VBLENDVPD Y3, Y5, Y6, Y5
-	VMOVUPD   Y5, (BX)(R12*1)
-	INCQ      R10
-	CMPQ      R10, (SP)
+	VMOVUPD   Y5, (BX)(R11*1)
+	ADDQ      DI, R11
+	CMPQ      R11, R9
 	JLT       loop39
 
 end40:
 none38:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop36
 
 end37:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end42
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end42
 
 loop41:
-	MOVQ    R10, R11
-	IMULQ   DX, R11
-	VMOVUPD (R9)(R11*1), Y3
-	VMOVUPD (BX)(R11*1), Y4
+	VMOVUPD (R8)(R9*1), Y3
+	VMOVUPD (BX)(R9*1), Y4
 	VSQRTPD Y4, Y4
 	VDIVPD  Y4, Y3, Y3
-	VMOVUPD Y3, (R9)(R11*1)
-	INCQ    R10
-	CMPQ    R10, R8
+	VMOVUPD Y3, (R8)(R9*1)
+	ADDQ    DI, R9
+	CMPQ    R9, DX
 	JLT     loop41
 
 end42:
-	MOVQ xArg+32(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 48(SP), AX
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
+	MOVQ $+0, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JGE  end44
 
 loop43:
 	VXORPD       X1, X1, X1
-	MOVQ         48(SP), AX
+	MOVQ         40(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
 	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         48(SP), R8
+	MOVQ         40(SP), R9
 	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DX, R8
+	IMULQ        CX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	ADDQ         16(SP), R8
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	ADDQ         16(SP), R9
 	VTESTPD      Y3, Y3
 	JEQ          none45
 	MOVQ         $+0, R10
@@ -4245,43 +4176,42 @@ loop43:
 
 loop46:
 	MOVQ    R11, R12
-	IMULQ   DX, R12
-	VMOVUPD (R9)(R12*1), Y4
+	IMULQ   DI, R12
+	VMOVUPD (R8)(R12*1), Y4
 	MOVQ    R10, R13
-	IMULQ   DX, R13
-	MOVQ    R8, AX
+	IMULQ   DI, R13
+	MOVQ    R9, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end49
 
 loop48:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R13)(R15*1), Y5
-	VMOVUPD     (R9)(R15*1), Y6
+	VMOVUPD     (R8)(R15*1), Y6
 	VFMADD231PD Y5, Y6, Y4
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop48
 
 end49:
-	MOVQ      40(SP), AX
-	VMOVUPD   (AX)(R12*1), Y5
+	VMOVUPD   (DX)(R12*1), Y5
 	VADDPD    Y4, Y5, Y5
 	VMOVUPD   (BX)(R12*1), Y4
 	VBLENDVPD Y3, Y5, Y4, Y5
 	VMOVUPD   Y5, (BX)(R12*1)
 	ADDQ      R11, R10
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, (SP)
 	JLT       loop46
 
 end47:
 none45:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop43
 
@@ -4315,12 +4245,11 @@ lanes50:
 	MOVQ     BX, AX
 	ADDQ     DX, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     DI, DX
-	MOVQ     $+2, R8
-	ADDQ     (SP), R8
-	IMULQ    DX, R8
+	MOVQ     $+2, DX
+	ADDQ     (SP), DX
+	IMULQ    DI, DX
 	MOVQ     BX, AX
-	IMULQ    DX, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     countArg+72(FP), AX
 	MOVQ     AX, 24(SP)
@@ -4332,92 +4261,90 @@ lanes50:
 	VMOVDDUP (BX), X2
 	MOVQ     yArg+16(FP), BX
 	ADDQ     SI, BX
-	MOVQ     $+0, R9
-	CMPQ     R9, 24(SP)
+	MOVQ     $+0, R8
+	CMPQ     R8, 24(SP)
 	JGE      end53
 
 loop52:
-	MOVQ       R9, R10
+	MOVQ       R8, R9
 	MOVQ       8(SP), CX
-	IMULQ      CX, R10
-	IMULQ      DX, R10
+	IMULQ      CX, R9
+	IMULQ      DI, R9
 	MOVQ       32(SP), AX
-	ADDQ       R10, AX
-	MOVQ       AX, R10
+	ADDQ       R9, AX
+	MOVQ       AX, R9
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       R10, R11
-	ADDQ       R8, R11
+	MOVQ       R9, R10
+	ADDQ       DX, R10
 	VTESTPD    X3, X3
 	JEQ        none54
-	VMOVDDUP   (R10)(DX*1), X4
-	MOVQ       $+0, R10
-	CMPQ       R10, (SP)
+	VMOVDDUP   (R9)(DI*1), X4
+	MOVQ       (SP), R9
+	IMULQ      DI, R9
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
 	JGE        end56
 
 loop55:
-	MOVQ      R10, R12
-	IMULQ     DX, R12
-	VMOVDDUP  (R11)(R12*1), X5
+	VMOVDDUP  (R10)(R11*1), X5
 	VMULPD    X4, X5, X5
-	VMOVDDUP  (BX)(R12*1), X6
+	VMOVDDUP  (BX)(R11*1), X6
 	VBLENDVPD X3, X5, X6, X5
-	VMOVSD    X5, (BX)(R12*1)
-	INCQ      R10
-	CMPQ      R10, (SP)
+	VMOVSD    X5, (BX)(R11*1)
+	ADDQ      DI, R11
+	CMPQ      R11, R9
 	JLT       loop55
 
 end56:
 none54:
-	INCQ R9
-	CMPQ R9, 24(SP)
+	ADDQ $+1, R8
+	CMPQ R8, 24(SP)
 	JLT  loop52
 
 end53:
-	MOVQ zLen+48(FP), R8
-	MOVQ zArg+40(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, R8
-	JGE  end58
+	MOVQ  zLen+48(FP), DX
+	IMULQ DI, DX
+	MOVQ  zArg+40(FP), R8
+	ADDQ  SI, R8
+	MOVQ  $+0, R9
+	CMPQ  R9, DX
+	JGE   end58
 
 loop57:
-	MOVQ     R10, R11
-	IMULQ    DX, R11
-	VMOVDDUP (R9)(R11*1), X3
-	VMOVDDUP (BX)(R11*1), X4
+	VMOVDDUP (R8)(R9*1), X3
+	VMOVDDUP (BX)(R9*1), X4
 	VSQRTPD  X4, X4
 	VDIVPD   X4, X3, X3
-	VMOVSD   X3, (R9)(R11*1)
-	INCQ     R10
-	CMPQ     R10, R8
+	VMOVSD   X3, (R8)(R9*1)
+	ADDQ     DI, R9
+	CMPQ     R9, DX
 	JLT      loop57
 
 end58:
-	MOVQ xArg+32(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 40(SP)
-	MOVQ $+0, 48(SP)
-	MOVQ 48(SP), AX
+	MOVQ xArg+32(FP), DX
+	ADDQ SI, DX
+	MOVQ $+0, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JGE  end60
 
 loop59:
 	VXORPD     X1, X1, X1
-	MOVQ       48(SP), AX
+	MOVQ       40(SP), AX
 	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       48(SP), R8
+	MOVQ       40(SP), R9
 	MOVQ       8(SP), CX
-	IMULQ      CX, R8
-	IMULQ      DX, R8
+	IMULQ      CX, R9
+	IMULQ      DI, R9
 	MOVQ       32(SP), AX
-	ADDQ       R8, AX
-	MOVQ       AX, R8
-	ADDQ       16(SP), R8
+	ADDQ       R9, AX
+	MOVQ       AX, R9
+	ADDQ       16(SP), R9
 	VTESTPD    X3, X3
 	JEQ        none61
 	MOVQ       $+0, R10
@@ -4427,43 +4354,42 @@ loop59:
 
 loop62:
 	MOVQ     R11, R12
-	IMULQ    DX, R12
-	VMOVDDUP (R9)(R12*1), X4
+	IMULQ    DI, R12
+	VMOVDDUP (R8)(R12*1), X4
 	MOVQ     R10, R13
-	IMULQ    DX, R13
-	MOVQ     R8, AX
+	IMULQ    DI, R13
+	MOVQ     R9, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R11
+	MOVQ     R11, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end65
 
 loop64:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVDDUP    (R13)(R15*1), X5
-	VMOVDDUP    (R9)(R15*1), X6
+	VMOVDDUP    (R8)(R15*1), X6
 	VFMADD231PD X5, X6, X4
-	INCQ        R14
-	CMPQ        R14, R11
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop64
 
 end65:
-	MOVQ      40(SP), AX
-	VMOVDDUP  (AX)(R12*1), X5
+	VMOVDDUP  (DX)(R12*1), X5
 	VADDPD    X4, X5, X5
 	VMOVDDUP  (BX)(R12*1), X4
 	VBLENDVPD X3, X5, X4, X5
 	VMOVSD    X5, (BX)(R12*1)
 	ADDQ      R11, R10
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, (SP)
 	JLT       loop62
 
 end63:
 none61:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
 	CMPQ AX, 24(SP)
 	JLT  loop59
 

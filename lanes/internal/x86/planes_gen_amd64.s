@@ -19,7 +19,7 @@ DATA constants<>+88(SB)/8, $0x3fe0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
 // func SideAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX512(SB), $24-56
+TEXT ·SideAVX512(SB), $16-56
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -41,12 +41,10 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
+	ADDQ         SI, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -72,8 +70,8 @@ loop6:
 	ADDQ         R11, R12
 	MOVQ         (SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         16(SP), AX
+	IMULQ        DI, R12
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -88,18 +86,18 @@ loop6:
 	VCMPPD       $0x00, Z7, Z5, K1
 	VPMOVM2Q     K1, Z7
 	MOVQ         R12, R13
-	ADDQ         DX, R13
+	ADDQ         DI, R13
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	VBROADCASTSD constants<>+0(SB), Z14
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end9
 
 loop8:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R8)(R15*1), Z15
 	VMOVUPD     64(R8)(R15*1), Z16
 	VMOVUPD     128(R8)(R15*1), Z17
@@ -112,8 +110,8 @@ loop8:
 	VFMADD231PD Z16, Z20, Z12
 	VFMADD231PD Z17, Z21, Z13
 	VFMADD231PD Z18, Z22, Z14
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop8
 
 end9:
@@ -137,12 +135,12 @@ end9:
 	VPTERNLOGQ $0xb8, Z6, Z9, Z3
 	VPTERNLOGQ $0xb8, Z6, Z10, Z4
 	VPTERNLOGQ $0xb8, Z6, Z7, Z5
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, R9
 	JLT        loop6
 
 end7:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop4
 
@@ -168,12 +166,10 @@ lanes10:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
+	ADDQ         SI, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -199,8 +195,8 @@ loop14:
 	ADDQ         R11, R12
 	MOVQ         (SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         16(SP), AX
+	IMULQ        DI, R12
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -211,24 +207,24 @@ loop14:
 	VCMPPD       $0x00, Z5, Z3, K1
 	VPMOVM2Q     K1, Z5
 	MOVQ         R12, R13
-	ADDQ         DX, R13
+	ADDQ         DI, R13
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end17
 
 loop16:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R8)(R15*1), Z9
 	VMOVUPD     64(R8)(R15*1), Z10
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
 	VFMADD231PD Z9, Z11, Z7
 	VFMADD231PD Z10, Z12, Z8
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop16
 
 end17:
@@ -242,12 +238,12 @@ end17:
 	VANDPD     Z8, Z5, Z5
 	VPTERNLOGQ $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ $0xb8, Z4, Z5, Z3
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, R9
 	JLT        loop14
 
 end15:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop12
 
@@ -270,12 +266,10 @@ lanes18:
 	ADDQ         BX, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
+	ADDQ         SI, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -301,8 +295,8 @@ loop22:
 	ADDQ         R11, R12
 	MOVQ         (SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         16(SP), AX
+	IMULQ        DI, R12
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -311,20 +305,20 @@ loop22:
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z4
 	MOVQ         R12, R13
-	ADDQ         DX, R13
+	ADDQ         DI, R13
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end25
 
 loop24:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R8)(R15*1), Z6
 	VMOVUPD     (R13)(R15*1), Z7
 	VFMADD231PD Z6, Z7, Z5
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop24
 
 end25:
@@ -333,12 +327,12 @@ end25:
 	VPMOVM2Q   K1, Z5
 	VANDPD     Z5, Z4, Z4
 	VPTERNLOGQ $0xb8, Z3, Z4, Z2
-	INCQ       R11
+	ADDQ       $+1, R11
 	CMPQ       R11, R9
 	JLT        loop22
 
 end23:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop20
 
@@ -356,7 +350,7 @@ narrow1:
 	RET
 
 // func SideAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX2(SB), $24-56
+TEXT ·SideAVX2(SB), $16-56
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -376,12 +370,10 @@ lanes2:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
+	ADDQ         SI, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -407,8 +399,8 @@ loop6:
 	ADDQ         R11, R12
 	MOVQ         (SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         16(SP), AX
+	IMULQ        DI, R12
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -417,24 +409,24 @@ loop6:
 	VCMPPD       $0x00, Y5, Y2, Y6
 	VCMPPD       $0x00, Y5, Y3, Y5
 	MOVQ         R12, R13
-	ADDQ         DX, R13
+	ADDQ         DI, R13
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end9
 
 loop8:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R8)(R15*1), Y9
 	VMOVUPD     32(R8)(R15*1), Y10
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
 	VFMADD231PD Y9, Y11, Y7
 	VFMADD231PD Y10, Y12, Y8
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop8
 
 end9:
@@ -446,12 +438,12 @@ end9:
 	VANDPD    Y8, Y5, Y5
 	VBLENDVPD Y6, Y4, Y2, Y2
 	VBLENDVPD Y5, Y4, Y3, Y3
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, R9
 	JLT       loop6
 
 end7:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop4
 
@@ -474,12 +466,10 @@ lanes10:
 	ADDQ         BX, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
+	ADDQ         SI, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -505,8 +495,8 @@ loop14:
 	ADDQ         R11, R12
 	MOVQ         (SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         16(SP), AX
+	IMULQ        DI, R12
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -514,20 +504,20 @@ loop14:
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
 	MOVQ         R12, R13
-	ADDQ         DX, R13
+	ADDQ         DI, R13
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end17
 
 loop16:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVUPD     (R8)(R15*1), Y6
 	VMOVUPD     (R13)(R15*1), Y7
 	VFMADD231PD Y6, Y7, Y5
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop16
 
 end17:
@@ -535,12 +525,12 @@ end17:
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, R9
 	JLT       loop14
 
 end15:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop12
 
@@ -565,12 +555,10 @@ lanes18:
 	ADDQ     BX, AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, DX
 	MOVQ     regionsArg+48(FP), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+40(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     planesArg+40(FP), DX
+	ADDQ     SI, DX
 	MOVQ     xArg+24(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
@@ -596,8 +584,8 @@ loop22:
 	ADDQ       R11, R12
 	MOVQ       (SP), CX
 	IMULQ      CX, R12
-	IMULQ      DX, R12
-	MOVQ       16(SP), AX
+	IMULQ      DI, R12
+	MOVQ       DX, AX
 	ADDQ       R12, AX
 	MOVQ       AX, R12
 	VXORPD     X1, X1, X1
@@ -605,20 +593,20 @@ loop22:
 	VMOVDDUP   X1, X4
 	VCMPPD     $0x00, X4, X2, X4
 	MOVQ       R12, R13
-	ADDQ       DX, R13
+	ADDQ       DI, R13
 	VMOVDDUP   constants<>+0(SB), X5
-	MOVQ       $+0, R14
-	CMPQ       R14, BX
+	MOVQ       BX, R14
+	IMULQ      DI, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
 	JGE        end25
 
 loop24:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVDDUP    (R8)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop24
 
 end25:
@@ -626,12 +614,12 @@ end25:
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, R9
 	JLT       loop22
 
 end23:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop20
 
@@ -646,7 +634,7 @@ done19:
 	RET
 
 // func SideOfSharedAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideOfSharedAVX512(SB), $24-56
+TEXT ·SideOfSharedAVX512(SB), $16-56
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -668,11 +656,9 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -700,7 +686,7 @@ loop6:
 	IMULQ        CX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         16(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -726,7 +712,7 @@ loop6:
 
 loop8:
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z15
 	VMOVUPD      64(R8)(R15*1), Z16
 	VMOVUPD      128(R8)(R15*1), Z17
@@ -739,7 +725,7 @@ loop8:
 	VFMADD231PD  Z16, Z19, Z12
 	VFMADD231PD  Z17, Z19, Z13
 	VFMADD231PD  Z18, Z19, Z14
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, BX
 	JLT          loop8
 
@@ -761,12 +747,12 @@ end9:
 	VPTERNLOGQ   $0xb8, Z6, Z9, Z3
 	VPTERNLOGQ   $0xb8, Z6, Z10, Z4
 	VPTERNLOGQ   $0xb8, Z6, Z7, Z5
-	INCQ         R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R9
 	JLT          loop6
 
 end7:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop4
 
@@ -792,11 +778,9 @@ lanes10:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -824,7 +808,7 @@ loop14:
 	IMULQ        CX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         16(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -844,7 +828,7 @@ loop14:
 
 loop16:
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z9
 	VMOVUPD      64(R8)(R15*1), Z10
 	MOVQ         R14, R15
@@ -853,7 +837,7 @@ loop16:
 	VBROADCASTSD (R13)(R15*1), Z11
 	VFMADD231PD  Z9, Z11, Z7
 	VFMADD231PD  Z10, Z11, Z8
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, BX
 	JLT          loop16
 
@@ -867,12 +851,12 @@ end17:
 	VANDPD       Z8, Z5, Z5
 	VPTERNLOGQ   $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ   $0xb8, Z4, Z5, Z3
-	INCQ         R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R9
 	JLT          loop14
 
 end15:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop12
 
@@ -895,11 +879,9 @@ lanes18:
 	ADDQ         BX, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -927,7 +909,7 @@ loop22:
 	IMULQ        CX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         16(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -944,14 +926,14 @@ loop22:
 
 loop24:
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z6
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Z7
 	VFMADD231PD  Z6, Z7, Z5
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, BX
 	JLT          loop24
 
@@ -961,12 +943,12 @@ end25:
 	VPMOVM2Q     K1, Z5
 	VANDPD       Z5, Z4, Z4
 	VPTERNLOGQ   $0xb8, Z3, Z4, Z2
-	INCQ         R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R9
 	JLT          loop22
 
 end23:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop20
 
@@ -984,7 +966,7 @@ narrow1:
 	RET
 
 // func SideOfSharedAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideOfSharedAVX2(SB), $24-56
+TEXT ·SideOfSharedAVX2(SB), $16-56
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1004,11 +986,9 @@ lanes2:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -1036,7 +1016,7 @@ loop6:
 	IMULQ        CX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         16(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -1054,7 +1034,7 @@ loop6:
 
 loop8:
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y9
 	VMOVUPD      32(R8)(R15*1), Y10
 	MOVQ         R14, R15
@@ -1063,7 +1043,7 @@ loop8:
 	VBROADCASTSD (R13)(R15*1), Y11
 	VFMADD231PD  Y9, Y11, Y7
 	VFMADD231PD  Y10, Y11, Y8
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, BX
 	JLT          loop8
 
@@ -1075,12 +1055,12 @@ end9:
 	VANDPD       Y8, Y5, Y5
 	VBLENDVPD    Y6, Y4, Y2, Y2
 	VBLENDVPD    Y5, Y4, Y3, Y3
-	INCQ         R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R9
 	JLT          loop6
 
 end7:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop4
 
@@ -1103,11 +1083,9 @@ lanes10:
 	ADDQ         BX, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, DX
 	MOVQ         regionsArg+48(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), AX
-	MOVQ         AX, 16(SP)
+	MOVQ         planesArg+40(FP), DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
@@ -1135,7 +1113,7 @@ loop14:
 	IMULQ        CX, R12
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         16(SP), AX
+	MOVQ         DX, AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VXORPD       X1, X1, X1
@@ -1151,14 +1129,14 @@ loop14:
 
 loop16:
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y6
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Y7
 	VFMADD231PD  Y6, Y7, Y5
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, BX
 	JLT          loop16
 
@@ -1167,12 +1145,12 @@ end17:
 	VCMPPD       $0x11, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
-	INCQ         R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R9
 	JLT          loop14
 
 end15:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop12
 
@@ -1197,11 +1175,9 @@ lanes18:
 	ADDQ     BX, AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, DX
 	MOVQ     regionsArg+48(FP), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+40(FP), AX
-	MOVQ     AX, 16(SP)
+	MOVQ     planesArg+40(FP), DX
 	MOVQ     xArg+24(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
@@ -1229,7 +1205,7 @@ loop22:
 	IMULQ      CX, R12
 	MOVQ       $+8, CX
 	IMULQ      CX, R12
-	MOVQ       16(SP), AX
+	MOVQ       DX, AX
 	ADDQ       R12, AX
 	MOVQ       AX, R12
 	VXORPD     X1, X1, X1
@@ -1245,14 +1221,14 @@ loop22:
 
 loop24:
 	MOVQ        R14, R15
-	IMULQ       DX, R15
+	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        R14, R15
 	MOVQ        $+8, CX
 	IMULQ       CX, R15
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop24
 
@@ -1261,12 +1237,12 @@ end25:
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
-	INCQ      R11
+	ADDQ      $+1, R11
 	CMPQ      R11, R9
 	JLT       loop22
 
 end23:
-	INCQ R9
+	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
 	JLT  loop20
 
@@ -1281,7 +1257,7 @@ done19:
 	RET
 
 // func BisectAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX512(SB), $64-48
+TEXT ·BisectAVX512(SB), $56-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1295,77 +1271,75 @@ lanes2:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end5
 
 loop4:
-	MOVQ  48(SP), R8
-	SUBQ  $+1, R8
-	MOVQ  48(SP), AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	MOVQ  R8, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  48(SP), R8
-	MOVQ  8(SP), CX
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
 	IMULQ CX, R8
-	IMULQ DX, R8
-	MOVQ  32(SP), AX
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
 	ADDQ  R8, AX
 	MOVQ  AX, R8
 	MOVQ  R8, R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, 48(SP)
+	CMPQ  R10, BX
 	JGE   end7
 
 loop6:
-	MOVQ         56(SP), R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	MOVQ         (SP), CX
+	MOVQ         8(SP), CX
 	IMULQ        CX, R11
-	IMULQ        DX, R11
-	MOVQ         40(SP), AX
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
 	ADDQ         R11, AX
 	MOVQ         AX, R11
 	MOVQ         R10, R12
-	MOVQ         8(SP), CX
+	MOVQ         16(SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         32(SP), AX
+	IMULQ        DI, R12
+	MOVQ         40(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VMOVUPD      (R12), Z2
@@ -1396,16 +1370,16 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
-	ADDQ         16(SP), R12
+	ADDQ         24(SP), R12
 	MOVQ         R11, R13
-	ADDQ         DX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	ADDQ         DI, R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end9
 
 loop8:
-	MOVQ            R14, R15
-	IMULQ           DX, R15
 	VMOVUPD         (R12)(R15*1), Z14
 	VMOVUPD         64(R12)(R15*1), Z15
 	VMOVUPD         128(R12)(R15*1), Z16
@@ -1450,8 +1424,8 @@ loop8:
 	VFMADD231PD     Z23, Z27, Z11
 	VFMADD231PD     Z24, Z28, Z12
 	VFMADD231PD     Z25, Z29, Z13
-	INCQ            R14
-	CMPQ            R14, BX
+	ADDQ            DI, R15
+	CMPQ            R15, R14
 	JLT             loop8
 
 end9:
@@ -1463,14 +1437,13 @@ end9:
 	VMOVUPD     Z11, 64(R11)
 	VMOVUPD     Z12, 128(R11)
 	VMOVUPD     Z13, 192(R11)
-	INCQ        R10
-	CMPQ        R10, 48(SP)
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
 	JLT         loop6
 
 end7:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop4
 
 end5:
@@ -1483,77 +1456,75 @@ lanes10:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
 	JGT   done11
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end13
 
 loop12:
-	MOVQ  48(SP), R8
-	SUBQ  $+1, R8
-	MOVQ  48(SP), AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	MOVQ  R8, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  48(SP), R8
-	MOVQ  8(SP), CX
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
 	IMULQ CX, R8
-	IMULQ DX, R8
-	MOVQ  32(SP), AX
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
 	ADDQ  R8, AX
 	MOVQ  AX, R8
 	MOVQ  R8, R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, 48(SP)
+	CMPQ  R10, BX
 	JGE   end15
 
 loop14:
-	MOVQ         56(SP), R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	MOVQ         (SP), CX
+	MOVQ         8(SP), CX
 	IMULQ        CX, R11
-	IMULQ        DX, R11
-	MOVQ         40(SP), AX
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
 	ADDQ         R11, AX
 	MOVQ         AX, R11
 	MOVQ         R10, R12
-	MOVQ         8(SP), CX
+	MOVQ         16(SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         32(SP), AX
+	IMULQ        DI, R12
+	MOVQ         40(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VMOVUPD      (R12), Z2
@@ -1570,16 +1541,16 @@ loop14:
 	VPMOVM2Q     K1, Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	ADDQ         16(SP), R12
+	ADDQ         24(SP), R12
 	MOVQ         R11, R13
-	ADDQ         DX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	ADDQ         DI, R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end17
 
 loop16:
-	MOVQ            R14, R15
-	IMULQ           DX, R15
 	VMOVUPD         (R12)(R15*1), Z8
 	VMOVUPD         64(R12)(R15*1), Z9
 	VMOVUPD         (R9)(R15*1), Z10
@@ -1602,8 +1573,8 @@ loop16:
 	VADDPD          Z11, Z15, Z15
 	VFMADD231PD     Z12, Z14, Z6
 	VFMADD231PD     Z13, Z15, Z7
-	INCQ            R14
-	CMPQ            R14, BX
+	ADDQ            DI, R15
+	CMPQ            R15, R14
 	JLT             loop16
 
 end17:
@@ -1611,14 +1582,13 @@ end17:
 	VMULPD.BCST constants<>+64(SB), Z7, Z7
 	VMOVUPD     Z6, (R11)
 	VMOVUPD     Z7, 64(R11)
-	INCQ        R10
-	CMPQ        R10, 48(SP)
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
 	JLT         loop14
 
 end15:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop12
 
 end13:
@@ -1631,96 +1601,94 @@ lanes18:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done19
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, R8
-	CMPQ  R8, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end21
 
 loop20:
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
+	IMULQ CX, R8
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
+	ADDQ  R8, AX
+	MOVQ  AX, R8
 	MOVQ  R8, R9
-	SUBQ  $+1, R9
-	MOVQ  R8, AX
-	IMULQ R9, AX
-	MOVQ  AX, R9
-	MOVQ  R9, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  R8, R9
-	MOVQ  8(SP), CX
-	IMULQ CX, R9
-	IMULQ DX, R9
-	MOVQ  32(SP), AX
-	ADDQ  R9, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  56(SP), R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, R8
+	CMPQ  R10, BX
 	JGE   end23
 
 loop22:
-	MOVQ         48(SP), R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	MOVQ         (SP), CX
+	MOVQ         8(SP), CX
 	IMULQ        CX, R11
-	IMULQ        DX, R11
-	MOVQ         40(SP), AX
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
 	ADDQ         R11, AX
 	MOVQ         AX, R11
 	MOVQ         R10, R12
-	MOVQ         8(SP), CX
+	MOVQ         16(SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         32(SP), AX
+	IMULQ        DI, R12
+	MOVQ         40(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VMOVUPD      (R12), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX), Z3
+	VMOVUPD      (R8), Z3
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q     K1, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	ADDQ         16(SP), R12
+	ADDQ         24(SP), R12
 	MOVQ         R11, R13
-	ADDQ         DX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	ADDQ         DI, R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end25
 
 loop24:
-	MOVQ            R14, R15
-	IMULQ           DX, R15
 	VMOVUPD         (R12)(R15*1), Z5
 	VMOVUPD         (R9)(R15*1), Z6
 	VANDPD          Z3, Z2, Z7
@@ -1732,20 +1700,20 @@ loop24:
 	VPTERNLOGQ      $0xe2, Z5, Z3, Z6
 	VADDPD          Z6, Z8, Z8
 	VFMADD231PD     Z7, Z8, Z4
-	INCQ            R14
-	CMPQ            R14, BX
+	ADDQ            DI, R15
+	CMPQ            R15, R14
 	JLT             loop24
 
 end25:
 	VMULPD.BCST constants<>+64(SB), Z4, Z4
 	VMOVUPD     Z4, (R11)
-	INCQ        R10
-	CMPQ        R10, R8
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
 	JLT         loop22
 
 end23:
-	INCQ R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop20
 
 end21:
@@ -1759,7 +1727,7 @@ narrow1:
 	RET
 
 // func BisectAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX2(SB), $64-48
+TEXT ·BisectAVX2(SB), $56-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1773,77 +1741,75 @@ lanes2:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end5
 
 loop4:
-	MOVQ  48(SP), R8
-	SUBQ  $+1, R8
-	MOVQ  48(SP), AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	MOVQ  R8, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  48(SP), R8
-	MOVQ  8(SP), CX
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
 	IMULQ CX, R8
-	IMULQ DX, R8
-	MOVQ  32(SP), AX
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
 	ADDQ  R8, AX
 	MOVQ  AX, R8
 	MOVQ  R8, R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, 48(SP)
+	CMPQ  R10, BX
 	JGE   end7
 
 loop6:
-	MOVQ         56(SP), R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	MOVQ         (SP), CX
+	MOVQ         8(SP), CX
 	IMULQ        CX, R11
-	IMULQ        DX, R11
-	MOVQ         40(SP), AX
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
 	ADDQ         R11, AX
 	MOVQ         AX, R11
 	MOVQ         R10, R12
-	MOVQ         8(SP), CX
+	MOVQ         16(SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         32(SP), AX
+	IMULQ        DI, R12
+	MOVQ         40(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VMOVUPD      (R12), Y2
@@ -1856,16 +1822,16 @@ loop6:
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
-	ADDQ         16(SP), R12
+	ADDQ         24(SP), R12
 	MOVQ         R11, R13
-	ADDQ         DX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	ADDQ         DI, R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end9
 
 loop8:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R12)(R15*1), Y8
 	VMOVUPD      32(R12)(R15*1), Y9
 	VMOVUPD      (R9)(R15*1), Y10
@@ -1888,8 +1854,8 @@ loop8:
 	VADDPD       Y11, Y15, Y15
 	VFMADD231PD  Y12, Y14, Y6
 	VFMADD231PD  Y13, Y15, Y7
-	INCQ         R14
-	CMPQ         R14, BX
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop8
 
 end9:
@@ -1897,14 +1863,13 @@ end9:
 	VMULPD  constants<>+64(SB), Y7, Y7
 	VMOVUPD Y6, (R11)
 	VMOVUPD Y7, 32(R11)
-	INCQ    R10
-	CMPQ    R10, 48(SP)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
 	JLT     loop6
 
 end7:
-	INCQ 48(SP)
-	MOVQ 48(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop4
 
 end5:
@@ -1917,94 +1882,92 @@ lanes10:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
 	JGT   done11
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, R8
-	CMPQ  R8, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end13
 
 loop12:
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
+	IMULQ CX, R8
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
+	ADDQ  R8, AX
+	MOVQ  AX, R8
 	MOVQ  R8, R9
-	SUBQ  $+1, R9
-	MOVQ  R8, AX
-	IMULQ R9, AX
-	MOVQ  AX, R9
-	MOVQ  R9, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  R8, R9
-	MOVQ  8(SP), CX
-	IMULQ CX, R9
-	IMULQ DX, R9
-	MOVQ  32(SP), AX
-	ADDQ  R9, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  56(SP), R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, R8
+	CMPQ  R10, BX
 	JGE   end15
 
 loop14:
-	MOVQ         48(SP), R11
+	MOVQ         DX, R11
 	ADDQ         R10, R11
-	MOVQ         (SP), CX
+	MOVQ         8(SP), CX
 	IMULQ        CX, R11
-	IMULQ        DX, R11
-	MOVQ         40(SP), AX
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
 	ADDQ         R11, AX
 	MOVQ         AX, R11
 	MOVQ         R10, R12
-	MOVQ         8(SP), CX
+	MOVQ         16(SP), CX
 	IMULQ        CX, R12
-	IMULQ        DX, R12
-	MOVQ         32(SP), AX
+	IMULQ        DI, R12
+	MOVQ         40(SP), AX
 	ADDQ         R12, AX
 	MOVQ         AX, R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX), Y3
+	VMOVUPD      (R8), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
-	ADDQ         16(SP), R12
+	ADDQ         24(SP), R12
 	MOVQ         R11, R13
-	ADDQ         DX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
+	ADDQ         DI, R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
 	JGE          end17
 
 loop16:
-	MOVQ         R14, R15
-	IMULQ        DX, R15
 	VMOVUPD      (R12)(R15*1), Y5
 	VMOVUPD      (R9)(R15*1), Y6
 	VANDPD       Y3, Y2, Y7
@@ -2016,20 +1979,20 @@ loop16:
 	VBLENDVPD    Y3, Y6, Y5, Y6
 	VADDPD       Y6, Y8, Y8
 	VFMADD231PD  Y7, Y8, Y4
-	INCQ         R14
-	CMPQ         R14, BX
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop16
 
 end17:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
-	INCQ    R10
-	CMPQ    R10, R8
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
 	JLT     loop14
 
 end15:
-	INCQ R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop12
 
 end13:
@@ -2045,94 +2008,92 @@ lanes18:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
 	JGT   done19
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
+	MOVQ  dArg+40(FP), AX
 	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
+	MOVQ  $+1, AX
+	ADDQ  (SP), AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, DX
+	MOVQ  $+2, BX
+	MOVQ  (SP), CX
+	IMULQ CX, BX
 	MOVQ  $+2, AX
+	ADDQ  BX, AX
+	MOVQ  AX, BX
+	MOVQ  (SP), DX
+	SUBQ  $+1, DX
+	MOVQ  (SP), AX
 	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, AX
+	ADDQ  DX, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  regionsArg+32(FP), AX
+	MOVQ  $+2, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
+	MOVQ  regionsArg+32(FP), AX
+	MOVQ  AX, 32(SP)
 	MOVQ  normalsArg+24(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 32(SP)
+	MOVQ  AX, 40(SP)
 	MOVQ  planesArg+16(FP), AX
 	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  $+1, R8
-	CMPQ  R8, 24(SP)
+	MOVQ  AX, 48(SP)
+	MOVQ  $+1, BX
+	CMPQ  BX, 32(SP)
 	JGE   end21
 
 loop20:
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	MOVQ  BX, AX
+	IMULQ DX, AX
+	MOVQ  AX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	MOVQ  16(SP), CX
+	IMULQ CX, R8
+	IMULQ DI, R8
+	MOVQ  40(SP), AX
+	ADDQ  R8, AX
+	MOVQ  AX, R8
 	MOVQ  R8, R9
-	SUBQ  $+1, R9
-	MOVQ  R8, AX
-	IMULQ R9, AX
-	MOVQ  AX, R9
-	MOVQ  R9, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  R8, R9
-	MOVQ  8(SP), CX
-	IMULQ CX, R9
-	IMULQ DX, R9
-	MOVQ  32(SP), AX
-	ADDQ  R9, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  56(SP), R9
-	ADDQ  16(SP), R9
+	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
-	CMPQ  R10, R8
+	CMPQ  R10, BX
 	JGE   end23
 
 loop22:
-	MOVQ     48(SP), R11
+	MOVQ     DX, R11
 	ADDQ     R10, R11
-	MOVQ     (SP), CX
+	MOVQ     8(SP), CX
 	IMULQ    CX, R11
-	IMULQ    DX, R11
-	MOVQ     40(SP), AX
+	IMULQ    DI, R11
+	MOVQ     48(SP), AX
 	ADDQ     R11, AX
 	MOVQ     AX, R11
 	MOVQ     R10, R12
-	MOVQ     8(SP), CX
+	MOVQ     16(SP), CX
 	IMULQ    CX, R12
-	IMULQ    DX, R12
-	MOVQ     32(SP), AX
+	IMULQ    DI, R12
+	MOVQ     40(SP), AX
 	ADDQ     R12, AX
 	MOVQ     AX, R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
-	MOVQ     56(SP), AX
-	VMOVDDUP (AX), X3
+	VMOVDDUP (R8), X3
 	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP constants<>+0(SB), X4
-	ADDQ     16(SP), R12
+	ADDQ     24(SP), R12
 	MOVQ     R11, R13
-	ADDQ     DX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, BX
+	ADDQ     DI, R13
+	MOVQ     (SP), R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end25
 
 loop24:
-	MOVQ        R14, R15
-	IMULQ       DX, R15
 	VMOVDDUP    (R12)(R15*1), X5
 	VMOVDDUP    (R9)(R15*1), X6
 	VANDPD      X3, X2, X7
@@ -2144,20 +2105,20 @@ loop24:
 	VBLENDVPD   X3, X6, X5, X6
 	VADDPD      X6, X8, X8
 	VFMADD231PD X7, X8, X4
-	INCQ        R14
-	CMPQ        R14, BX
+	ADDQ        DI, R15
+	CMPQ        R15, R14
 	JLT         loop24
 
 end25:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
-	INCQ   R10
-	CMPQ   R10, R8
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
 	JLT    loop22
 
 end23:
-	INCQ R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
 	JLT  loop20
 
 end21:
@@ -2168,7 +2129,7 @@ done19:
 	RET
 
 // func BalanceAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX512(SB), $128-48
+TEXT ·BalanceAVX512(SB), $120-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2200,17 +2161,16 @@ lanes2:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -2237,7 +2197,7 @@ loop4:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -2255,26 +2215,26 @@ loop4:
 	JGE   end7
 
 loop6:
-	MOVQ         72(SP), R9
-	ADDQ         104(SP), R9
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R9
+	MOVQ         104(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 120(SP)
+	ADDQ         R8, AX
+	MOVQ         AX, R8
 	MOVQ         112(SP), R9
-	ADDQ         R8, R9
-	MOVQ         120(SP), R10
+	ADDQ         DI, R9
+	MOVQ         R8, R10
 	ADDQ         24(SP), R10
-	MOVQ         120(SP), R11
+	MOVQ         R8, R11
 	ADDQ         32(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -2286,7 +2246,7 @@ loop6:
 
 loop8:
 	MOVQ    R12, R13
-	IMULQ   R8, R13
+	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z6
 	VMOVUPD 64(R9)(R13*1), Z7
 	VMOVUPD 128(R9)(R13*1), Z8
@@ -2304,13 +2264,13 @@ loop10:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z10
 	VMOVUPD     64(R11)(R15*1), Z11
 	VMOVUPD     128(R11)(R15*1), Z12
 	VMOVUPD     192(R11)(R15*1), Z13
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R9)(R15*1), Z14
 	VMOVUPD     64(R9)(R15*1), Z15
 	VMOVUPD     128(R9)(R15*1), Z16
@@ -2319,7 +2279,7 @@ loop10:
 	VFMADD231PD Z11, Z15, Z7
 	VFMADD231PD Z12, Z16, Z8
 	VFMADD231PD Z13, Z17, Z9
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop10
 
@@ -2336,19 +2296,15 @@ end11:
 	VFMADD231PD Z11, Z7, Z3
 	VFMADD231PD Z12, Z8, Z4
 	VFMADD231PD Z13, Z9, Z5
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop8
 
 end9:
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(R8*1), Z6
-	MOVQ         120(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z7
-	MOVQ         120(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z8
-	MOVQ         120(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z9
+	VMOVUPD      (R8)(DI*1), Z6
+	VMOVUPD      64(R8)(DI*1), Z7
+	VMOVUPD      128(R8)(DI*1), Z8
+	VMOVUPD      192(R8)(DI*1), Z9
 	VDIVPD       Z6, Z2, Z2
 	VDIVPD       Z7, Z3, Z3
 	VDIVPD       Z8, Z4, Z4
@@ -2367,7 +2323,7 @@ end9:
 
 loop12:
 	MOVQ    R10, R11
-	IMULQ   R8, R11
+	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z10
 	VMOVUPD 64(R9)(R11*1), Z11
 	VMOVUPD 128(R9)(R11*1), Z12
@@ -2385,13 +2341,13 @@ loop14:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z14
 	VMOVUPD     64(DX)(R13*1), Z15
 	VMOVUPD     128(DX)(R13*1), Z16
 	VMOVUPD     192(DX)(R13*1), Z17
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (R9)(R13*1), Z18
 	VMOVUPD     64(R9)(R13*1), Z19
 	VMOVUPD     128(R9)(R13*1), Z20
@@ -2400,7 +2356,7 @@ loop14:
 	VFMADD231PD Z15, Z19, Z11
 	VFMADD231PD Z16, Z20, Z12
 	VFMADD231PD Z17, Z21, Z13
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop14
 
@@ -2421,19 +2377,19 @@ end15:
 	VFMADD231PD Z15, Z11, Z7
 	VFMADD231PD Z16, Z12, Z8
 	VFMADD231PD Z17, Z13, Z9
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop12
 
 end13:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Z10
+	VMOVUPD      (AX)(DI*1), Z10
 	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z11
+	VMOVUPD      64(AX)(DI*1), Z11
 	MOVQ         80(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z12
+	VMOVUPD      128(AX)(DI*1), Z12
 	MOVQ         80(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z13
+	VMOVUPD      192(AX)(DI*1), Z13
 	VDIVPD       Z10, Z6, Z6
 	VDIVPD       Z11, Z7, Z7
 	VDIVPD       Z12, Z8, Z8
@@ -2442,14 +2398,10 @@ end13:
 	VSQRTPD      Z7, Z7
 	VSQRTPD      Z8, Z8
 	VSQRTPD      Z9, Z9
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX), Z10
-	MOVQ         120(SP), AX
-	VMOVUPD      64(AX), Z11
-	MOVQ         120(SP), AX
-	VMOVUPD      128(AX), Z12
-	MOVQ         120(SP), AX
-	VMOVUPD      192(AX), Z13
+	VMOVUPD      (R8), Z10
+	VMOVUPD      64(R8), Z11
+	VMOVUPD      128(R8), Z12
+	VMOVUPD      192(R8), Z13
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z11, K1
@@ -2512,27 +2464,27 @@ end13:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end18
 
 loop17:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z14
-	VMOVUPD     64(R9)(R11*1), Z15
-	VMOVUPD     128(R9)(R11*1), Z16
-	VMOVUPD     192(R9)(R11*1), Z17
-	VMOVUPD     (R9)(R11*1), Z18
-	VMOVUPD     64(R9)(R11*1), Z19
-	VMOVUPD     128(R9)(R11*1), Z20
-	VMOVUPD     192(R9)(R11*1), Z21
+	VMOVUPD     (R9)(R10*1), Z14
+	VMOVUPD     64(R9)(R10*1), Z15
+	VMOVUPD     128(R9)(R10*1), Z16
+	VMOVUPD     192(R9)(R10*1), Z17
+	VMOVUPD     (R9)(R10*1), Z18
+	VMOVUPD     64(R9)(R10*1), Z19
+	VMOVUPD     128(R9)(R10*1), Z20
+	VMOVUPD     192(R9)(R10*1), Z21
 	VFMADD231PD Z14, Z18, Z2
 	VFMADD231PD Z15, Z19, Z3
 	VFMADD231PD Z16, Z20, Z4
 	VFMADD231PD Z17, Z21, Z5
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop17
 
 end18:
@@ -2540,31 +2492,31 @@ end18:
 	VBROADCASTSD constants<>+0(SB), Z15
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end20
 
 loop19:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z18
-	VMOVUPD     64(R9)(R11*1), Z19
-	VMOVUPD     128(R9)(R11*1), Z20
-	VMOVUPD     192(R9)(R11*1), Z21
+	VMOVUPD     (R9)(R10*1), Z18
+	VMOVUPD     64(R9)(R10*1), Z19
+	VMOVUPD     128(R9)(R10*1), Z20
+	VMOVUPD     192(R9)(R10*1), Z21
 	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R11*1), Z22
+	VMOVUPD     (AX)(R10*1), Z22
 	MOVQ        88(SP), AX
-	VMOVUPD     64(AX)(R11*1), Z23
+	VMOVUPD     64(AX)(R10*1), Z23
 	MOVQ        88(SP), AX
-	VMOVUPD     128(AX)(R11*1), Z24
+	VMOVUPD     128(AX)(R10*1), Z24
 	MOVQ        88(SP), AX
-	VMOVUPD     192(AX)(R11*1), Z25
+	VMOVUPD     192(AX)(R10*1), Z25
 	VFMADD231PD Z18, Z22, Z14
 	VFMADD231PD Z19, Z23, Z15
 	VFMADD231PD Z20, Z24, Z16
 	VFMADD231PD Z21, Z25, Z17
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop19
 
 end20:
@@ -2594,13 +2546,13 @@ end20:
 	VMOVUPD     Z13, 192(AX)
 
 none16:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop6
 
 end7:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop4
@@ -2633,17 +2585,16 @@ lanes21:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -2670,7 +2621,7 @@ loop23:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -2688,26 +2639,26 @@ loop23:
 	JGE   end26
 
 loop25:
-	MOVQ         72(SP), R9
-	ADDQ         104(SP), R9
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R9
+	MOVQ         104(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 120(SP)
+	ADDQ         R8, AX
+	MOVQ         AX, R8
 	MOVQ         112(SP), R9
-	ADDQ         R8, R9
-	MOVQ         120(SP), R10
+	ADDQ         DI, R9
+	MOVQ         R8, R10
 	ADDQ         24(SP), R10
-	MOVQ         120(SP), R11
+	MOVQ         R8, R11
 	ADDQ         32(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -2717,7 +2668,7 @@ loop25:
 
 loop27:
 	MOVQ    R12, R13
-	IMULQ   R8, R13
+	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z4
 	VMOVUPD 64(R9)(R13*1), Z5
 	MOVQ    R12, R14
@@ -2733,16 +2684,16 @@ loop29:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z6
 	VMOVUPD     64(R11)(R15*1), Z7
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R9)(R15*1), Z8
 	VMOVUPD     64(R9)(R15*1), Z9
 	VFMADD231PD Z6, Z8, Z4
 	VFMADD231PD Z7, Z9, Z5
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop29
 
@@ -2753,15 +2704,13 @@ end30:
 	VDIVPD      Z7, Z5, Z7
 	VFMADD231PD Z6, Z4, Z2
 	VFMADD231PD Z7, Z5, Z3
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop27
 
 end28:
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(R8*1), Z4
-	MOVQ         120(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z5
+	VMOVUPD      (R8)(DI*1), Z4
+	VMOVUPD      64(R8)(DI*1), Z5
 	VDIVPD       Z4, Z2, Z2
 	VDIVPD       Z5, Z3, Z3
 	VSQRTPD      Z2, Z2
@@ -2774,7 +2723,7 @@ end28:
 
 loop31:
 	MOVQ    R10, R11
-	IMULQ   R8, R11
+	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z6
 	VMOVUPD 64(R9)(R11*1), Z7
 	MOVQ    R10, R12
@@ -2790,16 +2739,16 @@ loop33:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z8
 	VMOVUPD     64(DX)(R13*1), Z9
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (R9)(R13*1), Z10
 	VMOVUPD     64(R9)(R13*1), Z11
 	VFMADD231PD Z8, Z10, Z6
 	VFMADD231PD Z9, Z11, Z7
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop33
 
@@ -2812,23 +2761,21 @@ end34:
 	VDIVPD      Z9, Z7, Z9
 	VFMADD231PD Z8, Z6, Z4
 	VFMADD231PD Z9, Z7, Z5
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop31
 
 end32:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Z6
+	VMOVUPD      (AX)(DI*1), Z6
 	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z7
+	VMOVUPD      64(AX)(DI*1), Z7
 	VDIVPD       Z6, Z4, Z4
 	VDIVPD       Z7, Z5, Z5
 	VSQRTPD      Z4, Z4
 	VSQRTPD      Z5, Z5
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX), Z6
-	MOVQ         120(SP), AX
-	VMOVUPD      64(AX), Z7
+	VMOVUPD      (R8), Z6
+	VMOVUPD      64(R8), Z7
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z6, K1
 	VPMOVM2Q     K1, Z6
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
@@ -2861,43 +2808,43 @@ end32:
 	VDIVPD       Z3, Z5, Z5
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end37
 
 loop36:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z8
-	VMOVUPD     64(R9)(R11*1), Z9
-	VMOVUPD     (R9)(R11*1), Z10
-	VMOVUPD     64(R9)(R11*1), Z11
+	VMOVUPD     (R9)(R10*1), Z8
+	VMOVUPD     64(R9)(R10*1), Z9
+	VMOVUPD     (R9)(R10*1), Z10
+	VMOVUPD     64(R9)(R10*1), Z11
 	VFMADD231PD Z8, Z10, Z2
 	VFMADD231PD Z9, Z11, Z3
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop36
 
 end37:
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end39
 
 loop38:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z10
-	VMOVUPD     64(R9)(R11*1), Z11
+	VMOVUPD     (R9)(R10*1), Z10
+	VMOVUPD     64(R9)(R10*1), Z11
 	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R11*1), Z12
+	VMOVUPD     (AX)(R10*1), Z12
 	MOVQ        88(SP), AX
-	VMOVUPD     64(AX)(R11*1), Z13
+	VMOVUPD     64(AX)(R10*1), Z13
 	VFMADD231PD Z10, Z12, Z8
 	VFMADD231PD Z11, Z13, Z9
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop38
 
 end39:
@@ -2915,13 +2862,13 @@ end39:
 	VMOVUPD     Z7, 64(AX)
 
 none35:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop25
 
 end26:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop23
@@ -2954,17 +2901,16 @@ lanes40:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -2991,7 +2937,7 @@ loop42:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -3009,26 +2955,26 @@ loop42:
 	JGE   end45
 
 loop44:
-	MOVQ         72(SP), R9
-	ADDQ         104(SP), R9
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R9
+	MOVQ         104(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 120(SP)
+	ADDQ         R8, AX
+	MOVQ         AX, R8
 	MOVQ         112(SP), R9
-	ADDQ         R8, R9
-	MOVQ         120(SP), R10
+	ADDQ         DI, R9
+	MOVQ         R8, R10
 	ADDQ         24(SP), R10
-	MOVQ         120(SP), R11
+	MOVQ         R8, R11
 	ADDQ         32(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R12
@@ -3037,7 +2983,7 @@ loop44:
 
 loop46:
 	MOVQ    R12, R13
-	IMULQ   R8, R13
+	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z3
 	MOVQ    R12, R14
 	ADDQ    $+1, R14
@@ -3052,13 +2998,13 @@ loop48:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R9)(R15*1), Z5
 	VFMADD231PD Z4, Z5, Z3
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop48
 
@@ -3066,13 +3012,12 @@ end49:
 	VMOVUPD     (R10)(R13*1), Z4
 	VDIVPD      Z4, Z3, Z4
 	VFMADD231PD Z4, Z3, Z2
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop46
 
 end47:
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(R8*1), Z3
+	VMOVUPD      (R8)(DI*1), Z3
 	VDIVPD       Z3, Z2, Z2
 	VSQRTPD      Z2, Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -3082,7 +3027,7 @@ end47:
 
 loop50:
 	MOVQ    R10, R11
-	IMULQ   R8, R11
+	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z4
 	MOVQ    R10, R12
 	ADDQ    $+1, R12
@@ -3097,13 +3042,13 @@ loop52:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z5
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (R9)(R13*1), Z6
 	VFMADD231PD Z5, Z6, Z4
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop52
 
@@ -3112,17 +3057,16 @@ end53:
 	VMOVUPD     (AX)(R11*1), Z5
 	VDIVPD      Z5, Z4, Z5
 	VFMADD231PD Z5, Z4, Z3
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop50
 
 end51:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Z4
+	VMOVUPD      (AX)(DI*1), Z4
 	VDIVPD       Z4, Z3, Z3
 	VSQRTPD      Z3, Z3
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX), Z4
+	VMOVUPD      (R8), Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	MOVQ         80(SP), AX
@@ -3140,35 +3084,35 @@ end51:
 	VADDPD       Z3, Z2, Z2
 	VDIVPD       Z2, Z3, Z3
 	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end56
 
 loop55:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z5
-	VMOVUPD     (R9)(R11*1), Z6
+	VMOVUPD     (R9)(R10*1), Z5
+	VMOVUPD     (R9)(R10*1), Z6
 	VFMADD231PD Z5, Z6, Z2
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop55
 
 end56:
 	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end58
 
 loop57:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Z6
+	VMOVUPD     (R9)(R10*1), Z6
 	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R11*1), Z7
+	VMOVUPD     (AX)(R10*1), Z7
 	VFMADD231PD Z6, Z7, Z5
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop57
 
 end58:
@@ -3180,13 +3124,13 @@ end58:
 	VMOVUPD     Z4, (AX)
 
 none54:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop44
 
 end45:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop42
@@ -3202,7 +3146,7 @@ narrow1:
 	RET
 
 // func BalanceAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX2(SB), $128-48
+TEXT ·BalanceAVX2(SB), $120-48
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3234,17 +3178,16 @@ lanes2:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -3271,7 +3214,7 @@ loop4:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -3289,26 +3232,26 @@ loop4:
 	JGE   end7
 
 loop6:
-	MOVQ         72(SP), R9
-	ADDQ         104(SP), R9
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R9
+	MOVQ         104(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 120(SP)
+	ADDQ         R8, AX
+	MOVQ         AX, R8
 	MOVQ         112(SP), R9
-	ADDQ         R8, R9
-	MOVQ         120(SP), R10
+	ADDQ         DI, R9
+	MOVQ         R8, R10
 	ADDQ         24(SP), R10
-	MOVQ         120(SP), R11
+	MOVQ         R8, R11
 	ADDQ         32(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -3318,7 +3261,7 @@ loop6:
 
 loop8:
 	MOVQ    R12, R13
-	IMULQ   R8, R13
+	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y4
 	VMOVUPD 32(R9)(R13*1), Y5
 	MOVQ    R12, R14
@@ -3334,16 +3277,16 @@ loop10:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y6
 	VMOVUPD     32(R11)(R15*1), Y7
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R9)(R15*1), Y8
 	VMOVUPD     32(R9)(R15*1), Y9
 	VFMADD231PD Y6, Y8, Y4
 	VFMADD231PD Y7, Y9, Y5
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop10
 
@@ -3354,15 +3297,13 @@ end11:
 	VDIVPD      Y7, Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
 	VFMADD231PD Y7, Y5, Y3
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop8
 
 end9:
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         120(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
+	VMOVUPD      (R8)(DI*1), Y4
+	VMOVUPD      32(R8)(DI*1), Y5
 	VDIVPD       Y4, Y2, Y2
 	VDIVPD       Y5, Y3, Y3
 	VSQRTPD      Y2, Y2
@@ -3375,7 +3316,7 @@ end9:
 
 loop12:
 	MOVQ    R10, R11
-	IMULQ   R8, R11
+	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y6
 	VMOVUPD 32(R9)(R11*1), Y7
 	MOVQ    R10, R12
@@ -3391,16 +3332,16 @@ loop14:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Y8
 	VMOVUPD     32(DX)(R13*1), Y9
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (R9)(R13*1), Y10
 	VMOVUPD     32(R9)(R13*1), Y11
 	VFMADD231PD Y8, Y10, Y6
 	VFMADD231PD Y9, Y11, Y7
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop14
 
@@ -3413,23 +3354,21 @@ end15:
 	VDIVPD      Y9, Y7, Y9
 	VFMADD231PD Y8, Y6, Y4
 	VFMADD231PD Y9, Y7, Y5
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop12
 
 end13:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
+	VMOVUPD      (AX)(DI*1), Y6
 	MOVQ         80(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y7
+	VMOVUPD      32(AX)(DI*1), Y7
 	VDIVPD       Y6, Y4, Y4
 	VDIVPD       Y7, Y5, Y5
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         120(SP), AX
-	VMOVUPD      32(AX), Y7
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
 	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
 	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y7
 	MOVQ         80(SP), AX
@@ -3455,43 +3394,43 @@ end13:
 	VDIVPD       Y3, Y5, Y5
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end18
 
 loop17:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Y8
-	VMOVUPD     32(R9)(R11*1), Y9
-	VMOVUPD     (R9)(R11*1), Y10
-	VMOVUPD     32(R9)(R11*1), Y11
+	VMOVUPD     (R9)(R10*1), Y8
+	VMOVUPD     32(R9)(R10*1), Y9
+	VMOVUPD     (R9)(R10*1), Y10
+	VMOVUPD     32(R9)(R10*1), Y11
 	VFMADD231PD Y8, Y10, Y2
 	VFMADD231PD Y9, Y11, Y3
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop17
 
 end18:
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end20
 
 loop19:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Y10
-	VMOVUPD     32(R9)(R11*1), Y11
+	VMOVUPD     (R9)(R10*1), Y10
+	VMOVUPD     32(R9)(R10*1), Y11
 	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R11*1), Y12
+	VMOVUPD     (AX)(R10*1), Y12
 	MOVQ        88(SP), AX
-	VMOVUPD     32(AX)(R11*1), Y13
+	VMOVUPD     32(AX)(R10*1), Y13
 	VFMADD231PD Y10, Y12, Y8
 	VFMADD231PD Y11, Y13, Y9
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop19
 
 end20:
@@ -3509,13 +3448,13 @@ end20:
 	VMOVUPD     Y7, 32(AX)
 
 none16:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop6
 
 end7:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop4
@@ -3548,17 +3487,16 @@ lanes21:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -3585,7 +3523,7 @@ loop23:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -3603,26 +3541,26 @@ loop23:
 	JGE   end26
 
 loop25:
-	MOVQ         72(SP), R9
-	ADDQ         104(SP), R9
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         56(SP), AX
-	ADDQ         R9, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R9
+	MOVQ         104(SP), R8
 	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        R8, R9
+	IMULQ        CX, R8
+	IMULQ        DI, R8
 	MOVQ         48(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, 120(SP)
+	ADDQ         R8, AX
+	MOVQ         AX, R8
 	MOVQ         112(SP), R9
-	ADDQ         R8, R9
-	MOVQ         120(SP), R10
+	ADDQ         DI, R9
+	MOVQ         R8, R10
 	ADDQ         24(SP), R10
-	MOVQ         120(SP), R11
+	MOVQ         R8, R11
 	ADDQ         32(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R12
@@ -3631,7 +3569,7 @@ loop25:
 
 loop27:
 	MOVQ    R12, R13
-	IMULQ   R8, R13
+	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y3
 	MOVQ    R12, R14
 	ADDQ    $+1, R14
@@ -3646,13 +3584,13 @@ loop29:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R9)(R15*1), Y5
 	VFMADD231PD Y4, Y5, Y3
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop29
 
@@ -3660,13 +3598,12 @@ end30:
 	VMOVUPD     (R10)(R13*1), Y4
 	VDIVPD      Y4, Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop27
 
 end28:
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(R8*1), Y3
+	VMOVUPD      (R8)(DI*1), Y3
 	VDIVPD       Y3, Y2, Y2
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -3676,7 +3613,7 @@ end28:
 
 loop31:
 	MOVQ    R10, R11
-	IMULQ   R8, R11
+	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y4
 	MOVQ    R10, R12
 	ADDQ    $+1, R12
@@ -3691,13 +3628,13 @@ loop33:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Y5
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVUPD     (R9)(R13*1), Y6
 	VFMADD231PD Y5, Y6, Y4
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop33
 
@@ -3706,17 +3643,16 @@ end34:
 	VMOVUPD     (AX)(R11*1), Y5
 	VDIVPD      Y5, Y4, Y5
 	VFMADD231PD Y5, Y4, Y3
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop31
 
 end32:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
+	VMOVUPD      (AX)(DI*1), Y4
 	VDIVPD       Y4, Y3, Y3
 	VSQRTPD      Y3, Y3
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX), Y4
+	VMOVUPD      (R8), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX), Y5
@@ -3730,35 +3666,35 @@ end32:
 	VADDPD       Y3, Y2, Y2
 	VDIVPD       Y2, Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end37
 
 loop36:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Y5
-	VMOVUPD     (R9)(R11*1), Y6
+	VMOVUPD     (R9)(R10*1), Y5
+	VMOVUPD     (R9)(R10*1), Y6
 	VFMADD231PD Y5, Y6, Y2
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop36
 
 end37:
 	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	CMPQ         R10, R8
 	JGE          end39
 
 loop38:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVUPD     (R9)(R11*1), Y6
+	VMOVUPD     (R9)(R10*1), Y6
 	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R11*1), Y7
+	VMOVUPD     (AX)(R10*1), Y7
 	VFMADD231PD Y6, Y7, Y5
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop38
 
 end39:
@@ -3770,13 +3706,13 @@ end39:
 	VMOVUPD     Y4, (AX)
 
 none35:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop25
 
 end26:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop23
@@ -3812,17 +3748,16 @@ lanes40:
 	MOVQ  DX, AX
 	ADDQ  R8, AX
 	MOVQ  AX, 8(SP)
-	MOVQ  DI, R8
 	MOVQ  $+2, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R9
-	ADDQ  BX, R9
-	MOVQ  R9, AX
-	IMULQ R8, AX
+	MOVQ  $+2, R8
+	ADDQ  BX, R8
+	MOVQ  R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 24(SP)
 	MOVQ  DX, AX
-	IMULQ R8, AX
+	IMULQ DI, AX
 	MOVQ  AX, 32(SP)
 	MOVQ  regionsArg+32(FP), AX
 	MOVQ  AX, 40(SP)
@@ -3849,7 +3784,7 @@ loop42:
 	MOVQ  64(SP), DX
 	MOVQ  8(SP), CX
 	IMULQ CX, DX
-	IMULQ R8, DX
+	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
 	MOVQ  AX, 80(SP)
@@ -3867,26 +3802,26 @@ loop42:
 	JGE   end45
 
 loop44:
-	MOVQ     72(SP), R9
-	ADDQ     104(SP), R9
+	MOVQ     72(SP), R8
+	ADDQ     104(SP), R8
 	MOVQ     (SP), CX
-	IMULQ    CX, R9
-	IMULQ    R8, R9
+	IMULQ    CX, R8
+	IMULQ    DI, R8
 	MOVQ     56(SP), AX
-	ADDQ     R9, AX
+	ADDQ     R8, AX
 	MOVQ     AX, 112(SP)
-	MOVQ     104(SP), R9
+	MOVQ     104(SP), R8
 	MOVQ     8(SP), CX
-	IMULQ    CX, R9
-	IMULQ    R8, R9
+	IMULQ    CX, R8
+	IMULQ    DI, R8
 	MOVQ     48(SP), AX
-	ADDQ     R9, AX
-	MOVQ     AX, 120(SP)
+	ADDQ     R8, AX
+	MOVQ     AX, R8
 	MOVQ     112(SP), R9
-	ADDQ     R8, R9
-	MOVQ     120(SP), R10
+	ADDQ     DI, R9
+	MOVQ     R8, R10
 	ADDQ     24(SP), R10
-	MOVQ     120(SP), R11
+	MOVQ     R8, R11
 	ADDQ     32(SP), R11
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R12
@@ -3895,7 +3830,7 @@ loop44:
 
 loop46:
 	MOVQ     R12, R13
-	IMULQ    R8, R13
+	IMULQ    DI, R13
 	VMOVDDUP (R9)(R13*1), X3
 	MOVQ     R12, R14
 	ADDQ     $+1, R14
@@ -3910,13 +3845,13 @@ loop48:
 	MOVQ        AX, R15
 	SARQ        $0x01, R15
 	ADDQ        R12, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVDDUP    (R11)(R15*1), X4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
+	IMULQ       DI, R15
 	VMOVDDUP    (R9)(R15*1), X5
 	VFMADD231PD X4, X5, X3
-	INCQ        R14
+	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop48
 
@@ -3924,13 +3859,12 @@ end49:
 	VMOVDDUP    (R10)(R13*1), X4
 	VDIVPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop46
 
 end47:
-	MOVQ     120(SP), AX
-	VMOVDDUP (AX)(R8*1), X3
+	VMOVDDUP (R8)(DI*1), X3
 	VDIVPD   X3, X2, X2
 	VSQRTPD  X2, X2
 	VMOVDDUP constants<>+0(SB), X3
@@ -3940,7 +3874,7 @@ end47:
 
 loop50:
 	MOVQ     R10, R11
-	IMULQ    R8, R11
+	IMULQ    DI, R11
 	VMOVDDUP (R9)(R11*1), X4
 	MOVQ     R10, R12
 	ADDQ     $+1, R12
@@ -3955,13 +3889,13 @@ loop52:
 	MOVQ        AX, R13
 	SARQ        $0x01, R13
 	ADDQ        R10, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVDDUP    (DX)(R13*1), X5
 	MOVQ        R12, R13
-	IMULQ       R8, R13
+	IMULQ       DI, R13
 	VMOVDDUP    (R9)(R13*1), X6
 	VFMADD231PD X5, X6, X4
-	INCQ        R12
+	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop52
 
@@ -3970,17 +3904,16 @@ end53:
 	VMOVDDUP    (AX)(R11*1), X5
 	VDIVPD      X5, X4, X5
 	VFMADD231PD X5, X4, X3
-	INCQ        R10
+	ADDQ        $+1, R10
 	CMPQ        R10, BX
 	JLT         loop50
 
 end51:
 	MOVQ     80(SP), AX
-	VMOVDDUP (AX)(R8*1), X4
+	VMOVDDUP (AX)(DI*1), X4
 	VDIVPD   X4, X3, X3
 	VSQRTPD  X3, X3
-	MOVQ     120(SP), AX
-	VMOVDDUP (AX), X4
+	VMOVDDUP (R8), X4
 	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
 	MOVQ     80(SP), AX
 	VMOVDDUP (AX), X5
@@ -3994,35 +3927,35 @@ end51:
 	VADDPD   X3, X2, X2
 	VDIVPD   X2, X3, X3
 	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     BX, R8
+	IMULQ    DI, R8
 	MOVQ     $+0, R10
-	CMPQ     R10, BX
+	CMPQ     R10, R8
 	JGE      end56
 
 loop55:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVDDUP    (R9)(R11*1), X5
-	VMOVDDUP    (R9)(R11*1), X6
+	VMOVDDUP    (R9)(R10*1), X5
+	VMOVDDUP    (R9)(R10*1), X6
 	VFMADD231PD X5, X6, X2
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop55
 
 end56:
 	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     BX, R8
+	IMULQ    DI, R8
 	MOVQ     $+0, R10
-	CMPQ     R10, BX
+	CMPQ     R10, R8
 	JGE      end58
 
 loop57:
-	MOVQ        R10, R11
-	IMULQ       R8, R11
-	VMOVDDUP    (R9)(R11*1), X6
+	VMOVDDUP    (R9)(R10*1), X6
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R11*1), X7
+	VMOVDDUP    (AX)(R10*1), X7
 	VFMADD231PD X6, X7, X5
-	INCQ        R10
-	CMPQ        R10, BX
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop57
 
 end58:
@@ -4034,13 +3967,13 @@ end58:
 	VMOVSD      X4, (AX)
 
 none54:
-	INCQ 104(SP)
+	ADDQ $+1, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 64(SP)
 	JLT  loop44
 
 end45:
-	INCQ 64(SP)
+	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 40(SP)
 	JLT  loop42

@@ -187,39 +187,38 @@ lanes2:
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z11
-	MOVQ         DI, R8
-	MOVQ         lambdaArg+40(FP), R9
+	MOVQ         lambdaArg+40(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+32(FP), R9
 	ADDQ         SI, R9
-	MOVQ         hereArg+32(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z12
-	VMOVUPD      64(R10), Z13
-	VMOVUPD      128(R10), Z14
-	VMOVUPD      192(R10), Z15
-	MOVQ         uArg+24(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z16
-	VMOVUPD      64(R10), Z17
-	VMOVUPD      128(R10), Z18
-	VMOVUPD      192(R10), Z19
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	VMOVUPD      (R9), Z12
+	VMOVUPD      64(R9), Z13
+	VMOVUPD      128(R9), Z14
+	VMOVUPD      192(R9), Z15
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z16
+	VMOVUPD      64(R9), Z17
+	VMOVUPD      128(R9), Z18
+	VMOVUPD      192(R9), Z19
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end5
 
 loop4:
-	MOVQ    R10, R11
-	IMULQ   R8, R11
-	VMOVUPD (R9)(R11*1), Z20
-	VMOVUPD 64(R9)(R11*1), Z21
-	VMOVUPD 128(R9)(R11*1), Z22
-	VMOVUPD 192(R9)(R11*1), Z23
-	MOVQ    $+1, R11
-	CMPQ    R11, BX
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Z20
+	VMOVUPD 64(R8)(R10*1), Z21
+	VMOVUPD 128(R8)(R10*1), Z22
+	VMOVUPD 192(R8)(R10*1), Z23
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z12, K1
 	VPMOVM2Q     K1, Z25
@@ -229,20 +228,20 @@ loop6:
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	ADDQ         R10, R12
-	IMULQ        R8, R12
-	VMOVUPD      (R9)(R12*1), Z28
-	VMOVUPD      64(R9)(R12*1), Z29
-	VMOVUPD      128(R9)(R12*1), Z30
-	VMOVUPD      192(R9)(R12*1), Z31
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	ADDQ         R9, R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Z28
+	VMOVUPD      64(R8)(R11*1), Z29
+	VMOVUPD      128(R8)(R11*1), Z30
+	VMOVUPD      192(R8)(R11*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	INCQ         R11
-	CMPQ         R11, BX
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
 	JLT          loop6
 
 end7:
@@ -266,8 +265,8 @@ end7:
 	VADDPD      Z21, Z8, Z8
 	VADDPD      Z22, Z9, Z9
 	VADDPD      Z23, Z10, Z10
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop4
 
 end5:
@@ -311,48 +310,47 @@ lanes8:
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z7
-	MOVQ         DI, R8
-	MOVQ         lambdaArg+40(FP), R9
+	MOVQ         lambdaArg+40(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+32(FP), R9
 	ADDQ         SI, R9
-	MOVQ         hereArg+32(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z8
-	VMOVUPD      64(R10), Z9
-	MOVQ         uArg+24(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z10
-	VMOVUPD      64(R10), Z11
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	VMOVUPD      (R9), Z8
+	VMOVUPD      64(R9), Z9
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z10
+	VMOVUPD      64(R9), Z11
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end11
 
 loop10:
-	MOVQ    R10, R11
-	IMULQ   R8, R11
-	VMOVUPD (R9)(R11*1), Z12
-	VMOVUPD 64(R9)(R11*1), Z13
-	MOVQ    $+1, R11
-	CMPQ    R11, BX
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Z12
+	VMOVUPD 64(R8)(R10*1), Z13
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
 	JGE     end13
 
 loop12:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z8, K1
 	VPMOVM2Q     K1, Z15
 	VCMPPD       $0x00, Z14, Z9, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	ADDQ         R10, R12
-	IMULQ        R8, R12
-	VMOVUPD      (R9)(R12*1), Z16
-	VMOVUPD      64(R9)(R12*1), Z17
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	ADDQ         R9, R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Z16
+	VMOVUPD      64(R8)(R11*1), Z17
 	VPTERNLOGQ   $0xb8, Z16, Z15, Z12
 	VPTERNLOGQ   $0xb8, Z17, Z14, Z13
-	INCQ         R11
-	CMPQ         R11, BX
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
 	JLT          loop12
 
 end13:
@@ -366,8 +364,8 @@ end13:
 	VANDPD.BCST constants<>+32(SB), Z13, Z13
 	VADDPD      Z12, Z5, Z5
 	VADDPD      Z13, Z6, Z6
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop10
 
 end11:
@@ -401,41 +399,40 @@ lanes14:
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z5
-	MOVQ         DI, R8
-	MOVQ         lambdaArg+40(FP), R9
+	MOVQ         lambdaArg+40(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+32(FP), R9
 	ADDQ         SI, R9
-	MOVQ         hereArg+32(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z6
-	MOVQ         uArg+24(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Z7
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	VMOVUPD      (R9), Z6
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z7
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end17
 
 loop16:
-	MOVQ    R10, R11
-	IMULQ   R8, R11
-	VMOVUPD (R9)(R11*1), Z8
-	MOVQ    $+1, R11
-	CMPQ    R11, BX
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Z8
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
 	JGE     end19
 
 loop18:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z6, K1
 	VPMOVM2Q     K1, Z9
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	ADDQ         R10, R12
-	IMULQ        R8, R12
-	VMOVUPD      (R9)(R12*1), Z10
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	ADDQ         R9, R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	INCQ         R11
-	CMPQ         R11, BX
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
 	JLT          loop18
 
 end19:
@@ -444,8 +441,8 @@ end19:
 	VPMOVM2Q    K1, Z8
 	VANDPD.BCST constants<>+32(SB), Z8, Z8
 	VADDPD      Z8, Z4, Z4
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop16
 
 end17:
@@ -493,47 +490,46 @@ lanes2:
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       (SP), Y1, Y6
-	MOVQ         DI, R8
-	MOVQ         lambdaArg+40(FP), R9
+	MOVQ         lambdaArg+40(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+32(FP), R9
 	ADDQ         SI, R9
-	MOVQ         hereArg+32(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y7
-	VMOVUPD      32(R10), Y8
-	MOVQ         uArg+24(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y9
-	VMOVUPD      32(R10), Y0
+	VMOVUPD      (R9), Y7
+	VMOVUPD      32(R9), Y8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y9
+	VMOVUPD      32(R9), Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end5
 
 loop4:
-	MOVQ    R10, R11
-	IMULQ   R8, R11
-	VMOVUPD (R9)(R11*1), Y10
-	VMOVUPD 32(R9)(R11*1), Y11
-	MOVQ    $+1, R11
-	CMPQ    R11, BX
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Y10
+	VMOVUPD 32(R8)(R10*1), Y11
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y7, Y13
 	VCMPPD       $0x00, Y12, Y8, Y12
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	ADDQ         R10, R12
-	IMULQ        R8, R12
-	VMOVUPD      (R9)(R12*1), Y14
-	VMOVUPD      32(R9)(R12*1), Y15
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	ADDQ         R9, R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Y14
+	VMOVUPD      32(R8)(R11*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	INCQ         R11
-	CMPQ         R11, BX
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
 	JLT          loop6
 
 end7:
@@ -546,8 +542,8 @@ end7:
 	VANDPD      constants<>+32(SB), Y11, Y11
 	VADDPD      Y10, Y4, Y4
 	VADDPD      Y11, Y5, Y5
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop4
 
 end5:
@@ -580,40 +576,39 @@ lanes8:
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y5
-	MOVQ         DI, R8
-	MOVQ         lambdaArg+40(FP), R9
+	MOVQ         lambdaArg+40(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+32(FP), R9
 	ADDQ         SI, R9
-	MOVQ         hereArg+32(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y6
-	MOVQ         uArg+24(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y7
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
+	VMOVUPD      (R9), Y6
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y7
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end11
 
 loop10:
-	MOVQ    R10, R11
-	IMULQ   R8, R11
-	VMOVUPD (R9)(R11*1), Y8
-	MOVQ    $+1, R11
-	CMPQ    R11, BX
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Y8
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
 	JGE     end13
 
 loop12:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R11, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         R11, R12
-	IMULQ        BX, R12
-	ADDQ         R10, R12
-	IMULQ        R8, R12
-	VMOVUPD      (R9)(R12*1), Y10
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	ADDQ         R9, R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	INCQ         R11
-	CMPQ         R11, BX
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
 	JLT          loop12
 
 end13:
@@ -621,8 +616,8 @@ end13:
 	VCMPPD      $0x1d, Y3, Y7, Y8
 	VANDPD      constants<>+32(SB), Y8, Y8
 	VADDPD      Y8, Y4, Y4
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop10
 
 end11:
@@ -654,40 +649,39 @@ lanes14:
 	SUBQ     $+1, DX
 	VMOVDDUP constants<>+32(SB), X1
 	VSUBPD   X2, X1, X5
-	MOVQ     DI, R8
-	MOVQ     lambdaArg+40(FP), R9
+	MOVQ     lambdaArg+40(FP), R8
+	ADDQ     SI, R8
+	MOVQ     hereArg+32(FP), R9
 	ADDQ     SI, R9
-	MOVQ     hereArg+32(FP), R10
-	ADDQ     SI, R10
-	VMOVDDUP (R10), X6
-	MOVQ     uArg+24(FP), R10
-	ADDQ     SI, R10
-	VMOVDDUP (R10), X7
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
+	VMOVDDUP (R9), X6
+	MOVQ     uArg+24(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X7
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
 	JGE      end17
 
 loop16:
-	MOVQ     R10, R11
-	IMULQ    R8, R11
-	VMOVDDUP (R9)(R11*1), X8
-	MOVQ     $+1, R11
-	CMPQ     R11, BX
+	MOVQ     R9, R10
+	IMULQ    DI, R10
+	VMOVDDUP (R8)(R10*1), X8
+	MOVQ     $+1, R10
+	CMPQ     R10, BX
 	JGE      end19
 
 loop18:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R11, X1, X1
+	VCVTSI2SDQ R10, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       R11, R12
-	IMULQ      BX, R12
-	ADDQ       R10, R12
-	IMULQ      R8, R12
-	VMOVDDUP   (R9)(R12*1), X10
+	MOVQ       R10, R11
+	IMULQ      BX, R11
+	ADDQ       R9, R11
+	IMULQ      DI, R11
+	VMOVDDUP   (R8)(R11*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	INCQ       R11
-	CMPQ       R11, BX
+	ADDQ       $+1, R10
+	CMPQ       R10, BX
 	JLT        loop18
 
 end19:
@@ -695,8 +689,8 @@ end19:
 	VCMPPD      $0x1d, X3, X7, X8
 	VANDPD      constants<>+32(SB), X8, X8
 	VADDPD      X8, X4, X4
-	INCQ        R10
-	CMPQ        R10, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         loop16
 
 end17:
@@ -715,7 +709,7 @@ done15:
 	RET
 
 // func HastingsAVX512(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX512(SB), $1408-120
+TEXT ·HastingsAVX512(SB), $1400-120
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -787,28 +781,26 @@ lanes2:
 	VPMOVM2Q K1, Z12
 	VCMPPD   $0x1d, Z13, Z5, K1
 	VPMOVM2Q K1, Z13
-	MOVQ     DI, BX
 	MOVQ     regionsArg+112(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
+	MOVQ     lambdaArg+88(FP), BX
+	ADDQ     SI, BX
 	MOVQ     thereArg+40(FP), DX
 	ADDQ     SI, DX
 	VMOVUPD  (DX), Z0
-	VMOVUPD  Z0, 40(SP)
+	VMOVUPD  Z0, 32(SP)
 	VMOVUPD  64(DX), Z0
-	VMOVUPD  Z0, 104(SP)
+	VMOVUPD  Z0, 96(SP)
 	VMOVUPD  128(DX), Z0
-	VMOVUPD  Z0, 168(SP)
+	VMOVUPD  Z0, 160(SP)
 	VMOVUPD  192(DX), Z0
-	VMOVUPD  Z0, 232(SP)
+	VMOVUPD  Z0, 224(SP)
 	MOVQ     hereArg+32(FP), DX
 	ADDQ     SI, DX
 	VMOVUPD  (DX), Z0
-	VMOVUPD  Z0, 296(SP)
+	VMOVUPD  Z0, 288(SP)
 	VMOVUPD  64(DX), Z0
-	VMOVUPD  Z0, 360(SP)
+	VMOVUPD  Z0, 352(SP)
 	VMOVUPD  128(DX), Z14
 	VMOVUPD  192(DX), Z15
 	MOVQ     $+0, DX
@@ -825,15 +817,11 @@ loop4:
 	MOVQ    16(SP), AX
 	VMOVUPD 192(AX), Z19
 	MOVQ    DX, R8
-	IMULQ   BX, R8
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z20
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z21
-	MOVQ    32(SP), AX
-	VMOVUPD 128(AX)(R8*1), Z22
-	MOVQ    32(SP), AX
-	VMOVUPD 192(AX)(R8*1), Z23
+	IMULQ   DI, R8
+	VMOVUPD (BX)(R8*1), Z20
+	VMOVUPD 64(BX)(R8*1), Z21
+	VMOVUPD 128(BX)(R8*1), Z22
+	VMOVUPD 192(BX)(R8*1), Z23
 	MOVQ    $+1, R9
 	CMPQ    R9, 24(SP)
 	JGE     end7
@@ -842,36 +830,32 @@ loop6:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      40(SP), Z1
+	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      104(SP), Z1
+	VMOVUPD      96(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      168(SP), Z1
+	VMOVUPD      160(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      232(SP), Z1
+	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         R9, R10
 	MOVQ         24(SP), CX
 	IMULQ        CX, R10
 	ADDQ         DX, R10
-	IMULQ        BX, R10
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R10*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R10*1), Z31
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z28
+	VMOVUPD      64(BX)(R10*1), Z29
+	VMOVUPD      128(BX)(R10*1), Z30
+	VMOVUPD      192(BX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	INCQ         R9
+	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
 	JLT          loop6
 
@@ -880,14 +864,10 @@ end7:
 	VMULPD  Z21, Z17, Z17
 	VMULPD  Z22, Z18, Z18
 	VMULPD  Z23, Z19, Z19
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z20
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z21
-	MOVQ    32(SP), AX
-	VMOVUPD 128(AX)(R8*1), Z22
-	MOVQ    32(SP), AX
-	VMOVUPD 192(AX)(R8*1), Z23
+	VMOVUPD (BX)(R8*1), Z20
+	VMOVUPD 64(BX)(R8*1), Z21
+	VMOVUPD 128(BX)(R8*1), Z22
+	VMOVUPD 192(BX)(R8*1), Z23
 	MOVQ    $+1, R8
 	CMPQ    R8, 24(SP)
 	JGE     end9
@@ -896,10 +876,10 @@ loop8:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      296(SP), Z1
+	VMOVUPD      288(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      360(SP), Z1
+	VMOVUPD      352(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
@@ -910,20 +890,16 @@ loop8:
 	MOVQ         24(SP), CX
 	IMULQ        CX, R9
 	ADDQ         DX, R9
-	IMULQ        BX, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R9*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R9*1), Z31
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z28
+	VMOVUPD      64(BX)(R9*1), Z29
+	VMOVUPD      128(BX)(R9*1), Z30
+	VMOVUPD      192(BX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	INCQ         R8
+	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
 	JLT          loop8
 
@@ -968,81 +944,81 @@ end9:
 	VMOVUPD     Z17, Z11
 	VMOVUPD     Z18, Z12
 	VMOVUPD     Z19, Z13
-	INCQ        DX
+	ADDQ        $+1, DX
 	CMPQ        DX, 24(SP)
 	JLT         loop4
 
 end5:
 	VANDPD       Z10, Z6, Z0
-	VMOVUPD      Z0, 424(SP)
+	VMOVUPD      Z0, 416(SP)
 	VANDPD       Z11, Z7, Z0
-	VMOVUPD      Z0, 488(SP)
+	VMOVUPD      Z0, 480(SP)
 	VANDPD       Z12, Z8, Z0
-	VMOVUPD      Z0, 552(SP)
+	VMOVUPD      Z0, 544(SP)
 	VANDPD       Z13, Z9, Z0
-	VMOVUPD      Z0, 616(SP)
+	VMOVUPD      Z0, 608(SP)
 	MOVQ         24(SP), DX
 	MOVQ         8(SP), CX
 	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 680(SP)
-	MOVQ         680(SP), AX
+	MOVQ         AX, 672(SP)
+	MOVQ         672(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, DX
 	MOVQ         yLen+72(FP), AX
-	MOVQ         AX, 688(SP)
+	MOVQ         AX, 680(SP)
 	MOVQ         $+2, R8
-	ADDQ         688(SP), R8
+	ADDQ         680(SP), R8
 	MOVQ         R8, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 696(SP)
+	IMULQ        DI, AX
+	MOVQ         AX, 688(SP)
 	MOVQ         DX, R8
-	ADDQ         696(SP), R8
+	ADDQ         688(SP), R8
 	MOVQ         $+2, R9
-	MOVQ         688(SP), CX
+	MOVQ         680(SP), CX
 	IMULQ        CX, R9
 	MOVQ         $+2, AX
 	ADDQ         R9, AX
 	MOVQ         AX, R9
 	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 704(SP)
+	IMULQ        DI, AX
+	MOVQ         AX, 696(SP)
 	MOVQ         DX, AX
-	ADDQ         704(SP), AX
-	MOVQ         AX, 712(SP)
+	ADDQ         696(SP), AX
+	MOVQ         AX, 704(SP)
 	MOVQ         $+2, R9
 	ADDQ         (SP), R9
 	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 720(SP)
+	IMULQ        DI, AX
+	MOVQ         AX, 712(SP)
 	MOVQ         DX, AX
-	ADDQ         720(SP), AX
-	MOVQ         AX, 728(SP)
+	ADDQ         712(SP), AX
+	MOVQ         AX, 720(SP)
 	MOVQ         $+1023, R9
 	MOVQ         (SP), CX
 	IMULQ        CX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z0
-	VMOVUPD      Z0, 736(SP)
+	VMOVUPD      Z0, 728(SP)
 	VBROADCASTSD betaArg+104(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z0
-	VMOVUPD      Z0, 800(SP)
+	VMOVUPD      Z0, 792(SP)
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 864(SP)
+	MOVQ         AX, 856(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 872(SP)
+	MOVQ         AX, 864(SP)
 	MOVQ         scratchArg+96(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      424(SP), Z0
-	VORPD        488(SP), Z0, Z0
-	VORPD        552(SP), Z0, Z0
-	VORPD        616(SP), Z0, Z0
+	VMOVUPD      416(SP), Z0
+	VORPD        480(SP), Z0, Z0
+	VORPD        544(SP), Z0, Z0
+	VORPD        608(SP), Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none10
@@ -1052,44 +1028,44 @@ end5:
 	VBROADCASTSD constants<>+0(SB), Z6
 	MOVQ         $+0, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 688(SP)
+	CMPQ         R11, 680(SP)
 	JGE          end12
 
 loop11:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    864(SP), AX
+	IMULQ   DI, R12
+	MOVQ    856(SP), AX
 	VMOVUPD (AX)(R12*1), Z7
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z8
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z9
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z10
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD (AX)(R12*1), Z11
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z12
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z13
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z16
 	VSUBPD  Z11, Z7, Z7
 	VSUBPD  Z12, Z8, Z8
 	VSUBPD  Z13, Z9, Z9
 	VSUBPD  Z16, Z10, Z10
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    712(SP), AX
+	IMULQ   DI, R13
+	MOVQ    704(SP), AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end14
 
 loop13:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z11
 	VMOVUPD      64(R13)(R15*1), Z12
 	VMOVUPD      128(R13)(R15*1), Z13
@@ -1102,8 +1078,8 @@ loop13:
 	VFNMADD231PD Z12, Z18, Z8
 	VFNMADD231PD Z13, Z19, Z9
 	VFNMADD231PD Z16, Z20, Z10
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop13
 
 end14:
@@ -1111,13 +1087,13 @@ end14:
 	VMOVUPD     64(R9)(R12*1), Z12
 	VMOVUPD     128(R9)(R12*1), Z13
 	VMOVUPD     192(R9)(R12*1), Z16
-	VMOVUPD     424(SP), Z1
+	VMOVUPD     416(SP), Z1
 	VPTERNLOGQ  $0xb8, Z7, Z1, Z11
-	VMOVUPD     488(SP), Z1
+	VMOVUPD     480(SP), Z1
 	VPTERNLOGQ  $0xb8, Z8, Z1, Z12
-	VMOVUPD     552(SP), Z1
+	VMOVUPD     544(SP), Z1
 	VPTERNLOGQ  $0xb8, Z9, Z1, Z13
-	VMOVUPD     616(SP), Z1
+	VMOVUPD     608(SP), Z1
 	VPTERNLOGQ  $0xb8, Z10, Z1, Z16
 	VMOVUPD     Z11, (R9)(R12*1)
 	VMOVUPD     Z12, 64(R9)(R12*1)
@@ -1136,15 +1112,15 @@ end14:
 	VFMADD231PD Z13, Z9, Z5
 	VFMADD231PD Z16, Z10, Z6
 	ADDQ        R11, R10
-	INCQ        R11
-	CMPQ        R11, 688(SP)
+	ADDQ        $+1, R11
+	CMPQ        R11, 680(SP)
 	JLT         loop11
 
 end12:
-	VMOVUPD      (DX)(BX*1), Z7
-	VMOVUPD      64(DX)(BX*1), Z8
-	VMOVUPD      128(DX)(BX*1), Z9
-	VMOVUPD      192(DX)(BX*1), Z10
+	VMOVUPD      (DX)(DI*1), Z7
+	VMOVUPD      64(DX)(DI*1), Z8
+	VMOVUPD      128(DX)(DI*1), Z9
+	VMOVUPD      192(DX)(DI*1), Z10
 	VMULPD       Z7, Z3, Z3
 	VMULPD       Z8, Z4, Z4
 	VMULPD       Z9, Z5, Z5
@@ -1157,25 +1133,25 @@ end12:
 	VBROADCASTSD constants<>+32(SB), Z12
 	VBROADCASTSD constants<>+32(SB), Z13
 	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
 	JGE          end16
 
 loop15:
-	MOVQ        R8, R10
-	IMULQ       BX, R10
-	MOVQ        728(SP), AX
+	MOVQ        720(SP), AX
 	VMOVUPD     (AX)(R10*1), Z17
-	MOVQ        728(SP), AX
+	MOVQ        720(SP), AX
 	VMOVUPD     64(AX)(R10*1), Z18
-	MOVQ        728(SP), AX
+	MOVQ        720(SP), AX
 	VMOVUPD     128(AX)(R10*1), Z19
-	MOVQ        728(SP), AX
+	MOVQ        720(SP), AX
 	VMOVUPD     192(AX)(R10*1), Z20
-	VMOVUPD     (DX)(BX*1), Z21
-	VMOVUPD     64(DX)(BX*1), Z22
-	VMOVUPD     128(DX)(BX*1), Z23
-	VMOVUPD     192(DX)(BX*1), Z24
+	VMOVUPD     (DX)(DI*1), Z21
+	VMOVUPD     64(DX)(DI*1), Z22
+	VMOVUPD     128(DX)(DI*1), Z23
+	VMOVUPD     192(DX)(DI*1), Z24
 	VMULPD      Z21, Z17, Z17
 	VMULPD      Z22, Z18, Z18
 	VMULPD      Z23, Z19, Z19
@@ -1204,8 +1180,8 @@ loop15:
 	VMOVUPD     Z18, Z12
 	VMOVUPD     Z19, Z13
 	VMOVUPD     Z20, Z16
-	INCQ        R8
-	CMPQ        R8, (SP)
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop15
 
 end16:
@@ -1249,10 +1225,10 @@ end16:
 	VSUBPD.BCST       constants<>+128(SB), Z8, Z8
 	VSUBPD.BCST       constants<>+128(SB), Z9, Z9
 	VSUBPD.BCST       constants<>+128(SB), Z10, Z10
-	VSUBPD            736(SP), Z7, Z7
-	VSUBPD            736(SP), Z8, Z8
-	VSUBPD            736(SP), Z9, Z9
-	VSUBPD            736(SP), Z10, Z10
+	VSUBPD            728(SP), Z7, Z7
+	VSUBPD            728(SP), Z8, Z8
+	VSUBPD            728(SP), Z9, Z9
+	VSUBPD            728(SP), Z10, Z10
 	VADDPD            Z7, Z17, Z17
 	VADDPD            Z8, Z18, Z18
 	VADDPD            Z9, Z19, Z19
@@ -1326,83 +1302,83 @@ end16:
 	VFNMADD132PD.BCST constants<>+544(SB), Z19, Z5
 	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z6
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 880(SP)
+	VMOVUPD           Z0, 872(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 944(SP)
+	VMOVUPD           Z0, 936(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1008(SP)
+	VMOVUPD           Z0, 1000(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1072(SP)
+	VMOVUPD           Z0, 1064(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1136(SP)
+	VMOVUPD           Z0, 1128(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1200(SP)
+	VMOVUPD           Z0, 1192(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1264(SP)
+	VMOVUPD           Z0, 1256(SP)
 	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1328(SP)
-	MOVQ              $+0, 1392(SP)
-	MOVQ              1392(SP), AX
+	VMOVUPD           Z0, 1320(SP)
+	MOVQ              $+0, 1384(SP)
+	MOVQ              1384(SP), AX
 	CMPQ              AX, 24(SP)
 	JGE               end18
 
 loop17:
-	MOVQ         1392(SP), DX
+	MOVQ         1384(SP), DX
 	MOVQ         8(SP), CX
 	IMULQ        CX, DX
-	IMULQ        BX, DX
-	MOVQ         680(SP), AX
+	IMULQ        DI, DX
+	MOVQ         672(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, DX
 	MOVQ         DX, R8
-	ADDQ         696(SP), R8
+	ADDQ         688(SP), R8
 	MOVQ         DX, AX
-	ADDQ         704(SP), AX
-	MOVQ         AX, 1400(SP)
+	ADDQ         696(SP), AX
+	MOVQ         AX, 1392(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 688(SP)
+	CMPQ         R11, 680(SP)
 	JGE          end20
 
 loop19:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    864(SP), AX
+	IMULQ   DI, R12
+	MOVQ    856(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z11
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z12
-	MOVQ    864(SP), AX
+	MOVQ    856(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z13
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    872(SP), AX
+	MOVQ    864(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z19
 	VSUBPD  Z16, Z10, Z10
 	VSUBPD  Z17, Z11, Z11
 	VSUBPD  Z18, Z12, Z12
 	VSUBPD  Z19, Z13, Z13
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    1400(SP), AX
+	IMULQ   DI, R13
+	MOVQ    1392(SP), AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end22
 
 loop21:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z16
 	VMOVUPD      64(R13)(R15*1), Z17
 	VMOVUPD      128(R13)(R15*1), Z18
@@ -1415,8 +1391,8 @@ loop21:
 	VFNMADD231PD Z17, Z21, Z11
 	VFNMADD231PD Z18, Z22, Z12
 	VFNMADD231PD Z19, Z23, Z13
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop21
 
 end22:
@@ -1424,13 +1400,13 @@ end22:
 	VMOVUPD     64(R9)(R12*1), Z17
 	VMOVUPD     128(R9)(R12*1), Z18
 	VMOVUPD     192(R9)(R12*1), Z19
-	VMOVUPD     424(SP), Z1
+	VMOVUPD     416(SP), Z1
 	VPTERNLOGQ  $0xb8, Z10, Z1, Z16
-	VMOVUPD     488(SP), Z1
+	VMOVUPD     480(SP), Z1
 	VPTERNLOGQ  $0xb8, Z11, Z1, Z17
-	VMOVUPD     552(SP), Z1
+	VMOVUPD     544(SP), Z1
 	VPTERNLOGQ  $0xb8, Z12, Z1, Z18
-	VMOVUPD     616(SP), Z1
+	VMOVUPD     608(SP), Z1
 	VPTERNLOGQ  $0xb8, Z13, Z1, Z19
 	VMOVUPD     Z16, (R9)(R12*1)
 	VMOVUPD     Z17, 64(R9)(R12*1)
@@ -1449,21 +1425,21 @@ end22:
 	VFMADD231PD Z18, Z12, Z8
 	VFMADD231PD Z19, Z13, Z9
 	ADDQ        R11, R10
-	INCQ        R11
-	CMPQ        R11, 688(SP)
+	ADDQ        $+1, R11
+	CMPQ        R11, 680(SP)
 	JLT         loop19
 
 end20:
-	VMOVUPD      (DX)(BX*1), Z10
-	VMOVUPD      64(DX)(BX*1), Z11
-	VMOVUPD      128(DX)(BX*1), Z12
-	VMOVUPD      192(DX)(BX*1), Z13
+	VMOVUPD      (DX)(DI*1), Z10
+	VMOVUPD      64(DX)(DI*1), Z11
+	VMOVUPD      128(DX)(DI*1), Z12
+	VMOVUPD      192(DX)(DI*1), Z13
 	VMULPD       Z10, Z2, Z2
 	VMULPD       Z11, Z7, Z7
 	VMULPD       Z12, Z8, Z8
 	VMULPD       Z13, Z9, Z9
 	MOVQ         DX, R8
-	ADDQ         720(SP), R8
+	ADDQ         712(SP), R8
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
@@ -1472,21 +1448,21 @@ end20:
 	VBROADCASTSD constants<>+32(SB), Z17
 	VBROADCASTSD constants<>+32(SB), Z18
 	VBROADCASTSD constants<>+32(SB), Z19
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
 	JGE          end24
 
 loop23:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
 	VMOVUPD     (R8)(R11*1), Z20
 	VMOVUPD     64(R8)(R11*1), Z21
 	VMOVUPD     128(R8)(R11*1), Z22
 	VMOVUPD     192(R8)(R11*1), Z23
-	VMOVUPD     (DX)(BX*1), Z24
-	VMOVUPD     64(DX)(BX*1), Z25
-	VMOVUPD     128(DX)(BX*1), Z26
-	VMOVUPD     192(DX)(BX*1), Z27
+	VMOVUPD     (DX)(DI*1), Z24
+	VMOVUPD     64(DX)(DI*1), Z25
+	VMOVUPD     128(DX)(DI*1), Z26
+	VMOVUPD     192(DX)(DI*1), Z27
 	VMULPD      Z24, Z20, Z20
 	VMULPD      Z25, Z21, Z21
 	VMULPD      Z26, Z22, Z22
@@ -1515,8 +1491,8 @@ loop23:
 	VMOVUPD     Z21, Z17
 	VMOVUPD     Z22, Z18
 	VMOVUPD     Z23, Z19
-	INCQ        R10
-	CMPQ        R10, (SP)
+	ADDQ        DI, R11
+	CMPQ        R11, R10
 	JLT         loop23
 
 end24:
@@ -1560,10 +1536,10 @@ end24:
 	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
 	VSUBPD.BCST       constants<>+128(SB), Z12, Z12
 	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD            736(SP), Z10, Z10
-	VSUBPD            736(SP), Z11, Z11
-	VSUBPD            736(SP), Z12, Z12
-	VSUBPD            736(SP), Z13, Z13
+	VSUBPD            728(SP), Z10, Z10
+	VSUBPD            728(SP), Z11, Z11
+	VSUBPD            728(SP), Z12, Z12
+	VSUBPD            728(SP), Z13, Z13
 	VADDPD            Z10, Z20, Z20
 	VADDPD            Z11, Z21, Z21
 	VADDPD            Z12, Z22, Z22
@@ -1796,20 +1772,16 @@ end24:
 	VPTERNLOGQ        $0xca, Z30, Z1, Z12
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VPTERNLOGQ        $0xca, Z31, Z1, Z13
-	VMULPD            800(SP), Z10, Z10
-	VMULPD            800(SP), Z11, Z11
-	VMULPD            800(SP), Z12, Z12
-	VMULPD            800(SP), Z13, Z13
-	MOVQ              1392(SP), DX
-	IMULQ             BX, DX
-	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(DX*1), Z20
-	MOVQ              32(SP), AX
-	VMOVUPD           64(AX)(DX*1), Z21
-	MOVQ              32(SP), AX
-	VMOVUPD           128(AX)(DX*1), Z22
-	MOVQ              32(SP), AX
-	VMOVUPD           192(AX)(DX*1), Z23
+	VMULPD            792(SP), Z10, Z10
+	VMULPD            792(SP), Z11, Z11
+	VMULPD            792(SP), Z12, Z12
+	VMULPD            792(SP), Z13, Z13
+	MOVQ              1384(SP), DX
+	IMULQ             DI, DX
+	VMOVUPD           (BX)(DX*1), Z20
+	VMOVUPD           64(BX)(DX*1), Z21
+	VMOVUPD           128(BX)(DX*1), Z22
+	VMOVUPD           192(BX)(DX*1), Z23
 	MOVQ              $+1, R8
 	CMPQ              R8, 24(SP)
 	JGE               end26
@@ -1818,10 +1790,10 @@ loop25:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      296(SP), Z1
+	VMOVUPD      288(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      360(SP), Z1
+	VMOVUPD      352(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
@@ -1831,49 +1803,41 @@ loop25:
 	MOVQ         R8, R10
 	MOVQ         24(SP), CX
 	IMULQ        CX, R10
-	ADDQ         1392(SP), R10
-	IMULQ        BX, R10
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R10*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R10*1), Z31
+	ADDQ         1384(SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z28
+	VMOVUPD      64(BX)(R10*1), Z29
+	VMOVUPD      128(BX)(R10*1), Z30
+	VMOVUPD      192(BX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	INCQ         R8
+	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
 	JLT          loop25
 
 end26:
-	VMULPD      880(SP), Z16, Z24
-	VMULPD      944(SP), Z17, Z25
-	VMULPD      1008(SP), Z18, Z26
-	VMULPD      1072(SP), Z19, Z27
+	VMULPD      872(SP), Z16, Z24
+	VMULPD      936(SP), Z17, Z25
+	VMULPD      1000(SP), Z18, Z26
+	VMULPD      1064(SP), Z19, Z27
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z24, Z0
-	VMOVUPD     Z0, 880(SP)
+	VMOVUPD     Z0, 872(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z25, Z0
-	VMOVUPD     Z0, 944(SP)
+	VMOVUPD     Z0, 936(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z26, Z0
-	VMOVUPD     Z0, 1008(SP)
+	VMOVUPD     Z0, 1000(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z27, Z0
-	VMOVUPD     Z0, 1072(SP)
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(DX*1), Z20
-	MOVQ        32(SP), AX
-	VMOVUPD     64(AX)(DX*1), Z21
-	MOVQ        32(SP), AX
-	VMOVUPD     128(AX)(DX*1), Z22
-	MOVQ        32(SP), AX
-	VMOVUPD     192(AX)(DX*1), Z23
+	VMOVUPD     Z0, 1064(SP)
+	VMOVUPD     (BX)(DX*1), Z20
+	VMOVUPD     64(BX)(DX*1), Z21
+	VMOVUPD     128(BX)(DX*1), Z22
+	VMOVUPD     192(BX)(DX*1), Z23
 	MOVQ        $+1, DX
 	CMPQ        DX, 24(SP)
 	JGE         end28
@@ -1882,62 +1846,58 @@ loop27:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      40(SP), Z1
+	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      104(SP), Z1
+	VMOVUPD      96(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      168(SP), Z1
+	VMOVUPD      160(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      232(SP), Z1
+	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         DX, R8
 	MOVQ         24(SP), CX
 	IMULQ        CX, R8
-	ADDQ         1392(SP), R8
-	IMULQ        BX, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z31
+	ADDQ         1384(SP), R8
+	IMULQ        DI, R8
+	VMOVUPD      (BX)(R8*1), Z28
+	VMOVUPD      64(BX)(R8*1), Z29
+	VMOVUPD      128(BX)(R8*1), Z30
+	VMOVUPD      192(BX)(R8*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	INCQ         DX
+	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
 	JLT          loop27
 
 end28:
-	VMULPD      1136(SP), Z16, Z16
-	VMULPD      1200(SP), Z17, Z17
-	VMULPD      1264(SP), Z18, Z18
-	VMULPD      1328(SP), Z19, Z19
+	VMULPD      1128(SP), Z16, Z16
+	VMULPD      1192(SP), Z17, Z17
+	VMULPD      1256(SP), Z18, Z18
+	VMULPD      1320(SP), Z19, Z19
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z16, Z0
-	VMOVUPD     Z0, 1136(SP)
+	VMOVUPD     Z0, 1128(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z17, Z0
-	VMOVUPD     Z0, 1200(SP)
+	VMOVUPD     Z0, 1192(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z18, Z0
-	VMOVUPD     Z0, 1264(SP)
+	VMOVUPD     Z0, 1256(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z19, Z0
-	VMOVUPD     Z0, 1328(SP)
+	VMOVUPD     Z0, 1320(SP)
 	VMOVUPD     Z2, Z3
 	VMOVUPD     Z7, Z4
 	VMOVUPD     Z8, Z5
 	VMOVUPD     Z9, Z6
-	INCQ        1392(SP)
-	MOVQ        1392(SP), AX
+	ADDQ        $+1, 1384(SP)
+	MOVQ        1384(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop17
 
@@ -1950,14 +1910,14 @@ end18:
 	VMOVUPD    128(AX), Z4
 	MOVQ       16(SP), AX
 	VMOVUPD    192(AX), Z5
-	VMOVUPD    1136(SP), Z1
-	VDIVPD     880(SP), Z1, Z6
-	VMOVUPD    1200(SP), Z1
-	VDIVPD     944(SP), Z1, Z7
-	VMOVUPD    1264(SP), Z1
-	VDIVPD     1008(SP), Z1, Z8
-	VMOVUPD    1328(SP), Z1
-	VDIVPD     1072(SP), Z1, Z9
+	VMOVUPD    1128(SP), Z1
+	VDIVPD     872(SP), Z1, Z6
+	VMOVUPD    1192(SP), Z1
+	VDIVPD     936(SP), Z1, Z7
+	VMOVUPD    1256(SP), Z1
+	VDIVPD     1000(SP), Z1, Z8
+	VMOVUPD    1320(SP), Z1
+	VDIVPD     1064(SP), Z1, Z9
 	VMULPD     Z6, Z2, Z2
 	VMULPD     Z7, Z3, Z3
 	VMULPD     Z8, Z4, Z4
@@ -1970,13 +1930,13 @@ end18:
 	VMOVUPD    128(AX), Z8
 	MOVQ       16(SP), AX
 	VMOVUPD    192(AX), Z9
-	VMOVUPD    424(SP), Z1
+	VMOVUPD    416(SP), Z1
 	VPTERNLOGQ $0xe2, Z6, Z1, Z2
-	VMOVUPD    488(SP), Z1
+	VMOVUPD    480(SP), Z1
 	VPTERNLOGQ $0xe2, Z7, Z1, Z3
-	VMOVUPD    552(SP), Z1
+	VMOVUPD    544(SP), Z1
 	VPTERNLOGQ $0xe2, Z8, Z1, Z4
-	VMOVUPD    616(SP), Z1
+	VMOVUPD    608(SP), Z1
 	VPTERNLOGQ $0xe2, Z9, Z1, Z5
 	MOVQ       16(SP), AX
 	VMOVUPD    Z2, (AX)
@@ -2037,22 +1997,21 @@ lanes29:
 	VPMOVM2Q K1, Z6
 	VCMPPD   $0x1d, Z7, Z3, K1
 	VPMOVM2Q K1, Z7
-	MOVQ     DI, BX
 	MOVQ     regionsArg+112(FP), AX
 	MOVQ     AX, 24(SP)
 	MOVQ     lambdaArg+88(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z8
-	VMOVUPD  64(DX), Z9
-	MOVQ     hereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z10
-	VMOVUPD  64(DX), Z11
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
+	MOVQ     thereArg+40(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Z8
+	VMOVUPD  64(BX), Z9
+	MOVQ     hereArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Z10
+	VMOVUPD  64(BX), Z11
+	MOVQ     $+0, BX
+	CMPQ     BX, 24(SP)
 	JGE      end32
 
 loop31:
@@ -2060,71 +2019,71 @@ loop31:
 	VMOVUPD (AX), Z12
 	MOVQ    16(SP), AX
 	VMOVUPD 64(AX), Z13
-	MOVQ    DX, R8
-	IMULQ   BX, R8
+	MOVQ    BX, DX
+	IMULQ   DI, DX
 	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z14
+	VMOVUPD (AX)(DX*1), Z14
 	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z15
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
+	VMOVUPD 64(AX)(DX*1), Z15
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end34
 
 loop33:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z16
 	VCMPPD       $0x00, Z16, Z8, K1
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z16, Z9, K1
 	VPMOVM2Q     K1, Z16
-	MOVQ         R9, R10
-	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         DX, R10
-	IMULQ        BX, R10
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Z18
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z19
-	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
-	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	INCQ         R9
-	CMPQ         R9, 24(SP)
-	JLT          loop33
-
-end34:
-	VMULPD  Z14, Z12, Z12
-	VMULPD  Z15, Z13, Z13
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z14
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z15
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
-	JGE     end36
-
-loop35:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Z16
-	VCMPPD       $0x00, Z16, Z10, K1
-	VPMOVM2Q     K1, Z17
-	VCMPPD       $0x00, Z16, Z11, K1
-	VPMOVM2Q     K1, Z16
 	MOVQ         R8, R9
 	MOVQ         24(SP), CX
 	IMULQ        CX, R9
-	ADDQ         DX, R9
-	IMULQ        BX, R9
+	ADDQ         BX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Z18
 	MOVQ         32(SP), AX
 	VMOVUPD      64(AX)(R9*1), Z19
 	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	INCQ         R8
+	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
+	JLT          loop33
+
+end34:
+	VMULPD  Z14, Z12, Z12
+	VMULPD  Z15, Z13, Z13
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(DX*1), Z14
+	MOVQ    32(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z15
+	MOVQ    $+1, DX
+	CMPQ    DX, 24(SP)
+	JGE     end36
+
+loop35:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Z16
+	VCMPPD       $0x00, Z16, Z10, K1
+	VPMOVM2Q     K1, Z17
+	VCMPPD       $0x00, Z16, Z11, K1
+	VPMOVM2Q     K1, Z16
+	MOVQ         DX, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	ADDQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Z18
+	MOVQ         32(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z19
+	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
+	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop35
 
 end36:
@@ -2148,52 +2107,51 @@ end36:
 	VMOVUPD     Z15, Z5
 	VMOVUPD     Z12, Z6
 	VMOVUPD     Z13, Z7
-	INCQ        DX
-	CMPQ        DX, 24(SP)
+	ADDQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JLT         loop31
 
 end32:
 	VANDPD       Z6, Z4, Z4
 	VANDPD       Z7, Z5, Z5
-	MOVQ         24(SP), DX
+	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
 	MOVQ         yLen+72(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         $+2, R8
-	ADDQ         48(SP), R8
-	MOVQ         R8, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         $+2, R9
-	MOVQ         48(SP), CX
-	IMULQ        CX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         $+2, DX
+	ADDQ         48(SP), DX
 	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         $+2, R8
+	MOVQ         48(SP), CX
+	IMULQ        CX, R8
+	MOVQ         $+2, AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         BX, AX
 	ADDQ         64(SP), AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R9
-	ADDQ         (SP), R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
+	MOVQ         $+2, R8
+	ADDQ         (SP), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         DX, AX
-	ADDQ         80(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         BX, R8
+	ADDQ         80(SP), R8
 	MOVQ         $+1023, R9
 	MOVQ         (SP), CX
 	IMULQ        CX, R9
@@ -2205,10 +2163,10 @@ end32:
 	VSUBPD       Z3, Z1, Z6
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 96(SP)
 	MOVQ         scratchArg+96(FP), R9
 	ADDQ         SI, R9
 	VORPD        Z5, Z4, Z0
@@ -2224,37 +2182,37 @@ end32:
 
 loop38:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    96(SP), AX
+	IMULQ   DI, R12
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z13
-	MOVQ    96(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z14
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z15
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z16
 	VSUBPD  Z15, Z13, Z13
 	VSUBPD  Z16, Z14, Z14
 	MOVQ    R10, R13
-	IMULQ   BX, R13
+	IMULQ   DI, R13
 	MOVQ    72(SP), AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end41
 
 loop40:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z15
 	VMOVUPD      64(R13)(R15*1), Z16
 	VMOVUPD      (R9)(R15*1), Z17
 	VMOVUPD      64(R9)(R15*1), Z18
 	VFNMADD231PD Z15, Z17, Z13
 	VFNMADD231PD Z16, Z18, Z14
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop40
 
 end41:
@@ -2264,39 +2222,37 @@ end41:
 	VPTERNLOGQ  $0xb8, Z14, Z5, Z16
 	VMOVUPD     Z15, (R9)(R12*1)
 	VMOVUPD     Z16, 64(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z15
-	VMOVUPD     64(R8)(R12*1), Z16
+	VMOVUPD     (DX)(R12*1), Z15
+	VMOVUPD     64(DX)(R12*1), Z16
 	VMULPD      Z15, Z13, Z15
 	VMULPD      Z16, Z14, Z16
 	VFMADD231PD Z15, Z13, Z7
 	VFMADD231PD Z16, Z14, Z12
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop38
 
 end39:
-	VMOVUPD      (DX)(BX*1), Z13
-	VMOVUPD      64(DX)(BX*1), Z14
+	VMOVUPD      (BX)(DI*1), Z13
+	VMOVUPD      64(BX)(DI*1), Z14
 	VMULPD       Z13, Z7, Z7
 	VMULPD       Z14, Z12, Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	VBROADCASTSD constants<>+0(SB), Z14
 	VBROADCASTSD constants<>+32(SB), Z15
 	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end43
 
 loop42:
-	MOVQ        R8, R10
-	IMULQ       BX, R10
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Z17
-	MOVQ        88(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z18
-	VMOVUPD     (DX)(BX*1), Z19
-	VMOVUPD     64(DX)(BX*1), Z20
+	VMOVUPD     (R8)(R10*1), Z17
+	VMOVUPD     64(R8)(R10*1), Z18
+	VMOVUPD     (BX)(DI*1), Z19
+	VMOVUPD     64(BX)(DI*1), Z20
 	VMULPD      Z19, Z17, Z17
 	VMULPD      Z20, Z18, Z18
 	VMULPD      Z17, Z15, Z17
@@ -2311,8 +2267,8 @@ loop42:
 	VORPD.BCST  constants<>+32(SB), Z18, Z18
 	VMOVUPD     Z17, Z15
 	VMOVUPD     Z18, Z16
-	INCQ        R8
-	CMPQ        R8, (SP)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop42
 
 end43:
@@ -2377,24 +2333,23 @@ end43:
 	VMOVUPD           Z3, Z13
 	VMOVUPD           Z3, Z14
 	VMOVUPD           Z3, Z15
-	MOVQ              $+0, 112(SP)
-	MOVQ              112(SP), AX
+	MOVQ              $+0, 104(SP)
+	MOVQ              104(SP), AX
 	CMPQ              AX, 24(SP)
 	JGE               end45
 
 loop44:
-	MOVQ         112(SP), DX
+	MOVQ         104(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         DX, AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 120(SP)
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         BX, R8
+	ADDQ         64(SP), R8
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
 	MOVQ         $+0, R10
@@ -2404,37 +2359,37 @@ loop44:
 
 loop46:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    96(SP), AX
+	IMULQ   DI, R12
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z18
-	MOVQ    96(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z19
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z20
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z21
 	VSUBPD  Z20, Z18, Z18
 	VSUBPD  Z21, Z19, Z19
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    120(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end49
 
 loop48:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z20
 	VMOVUPD      64(R13)(R15*1), Z21
 	VMOVUPD      (R9)(R15*1), Z22
 	VMOVUPD      64(R9)(R15*1), Z23
 	VFNMADD231PD Z20, Z22, Z18
 	VFNMADD231PD Z21, Z23, Z19
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop48
 
 end49:
@@ -2444,39 +2399,39 @@ end49:
 	VPTERNLOGQ  $0xb8, Z19, Z5, Z21
 	VMOVUPD     Z20, (R9)(R12*1)
 	VMOVUPD     Z21, 64(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z20
-	VMOVUPD     64(R8)(R12*1), Z21
+	VMOVUPD     (DX)(R12*1), Z20
+	VMOVUPD     64(DX)(R12*1), Z21
 	VMULPD      Z20, Z18, Z20
 	VMULPD      Z21, Z19, Z21
 	VFMADD231PD Z20, Z18, Z16
 	VFMADD231PD Z21, Z19, Z17
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop46
 
 end47:
-	VMOVUPD      (DX)(BX*1), Z18
-	VMOVUPD      64(DX)(BX*1), Z19
+	VMOVUPD      (BX)(DI*1), Z18
+	VMOVUPD      64(BX)(DI*1), Z19
 	VMULPD       Z18, Z16, Z16
 	VMULPD       Z19, Z17, Z17
-	MOVQ         DX, R8
-	ADDQ         80(SP), R8
+	MOVQ         BX, DX
+	ADDQ         80(SP), DX
 	VBROADCASTSD constants<>+0(SB), Z18
 	VBROADCASTSD constants<>+0(SB), Z19
 	VBROADCASTSD constants<>+32(SB), Z20
 	VBROADCASTSD constants<>+32(SB), Z21
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	CMPQ         R10, R8
 	JGE          end51
 
 loop50:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z22
-	VMOVUPD     64(R8)(R11*1), Z23
-	VMOVUPD     (DX)(BX*1), Z24
-	VMOVUPD     64(DX)(BX*1), Z25
+	VMOVUPD     (DX)(R10*1), Z22
+	VMOVUPD     64(DX)(R10*1), Z23
+	VMOVUPD     (BX)(DI*1), Z24
+	VMOVUPD     64(BX)(DI*1), Z25
 	VMULPD      Z24, Z22, Z22
 	VMULPD      Z25, Z23, Z23
 	VMULPD      Z22, Z20, Z22
@@ -2491,8 +2446,8 @@ loop50:
 	VORPD.BCST  constants<>+32(SB), Z23, Z23
 	VMOVUPD     Z22, Z20
 	VMOVUPD     Z23, Z21
-	INCQ        R10
-	CMPQ        R10, (SP)
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop50
 
 end51:
@@ -2636,37 +2591,37 @@ end51:
 	VPTERNLOGQ        $0xca, Z27, Z1, Z19
 	VMULPD            Z6, Z18, Z18
 	VMULPD            Z6, Z19, Z19
-	MOVQ              112(SP), DX
-	IMULQ             BX, DX
+	MOVQ              104(SP), BX
+	IMULQ             DI, BX
 	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(DX*1), Z22
+	VMOVUPD           (AX)(BX*1), Z22
 	MOVQ              32(SP), AX
-	VMOVUPD           64(AX)(DX*1), Z23
-	MOVQ              $+1, R8
-	CMPQ              R8, 24(SP)
+	VMOVUPD           64(AX)(BX*1), Z23
+	MOVQ              $+1, DX
+	CMPQ              DX, 24(SP)
 	JGE               end53
 
 loop52:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z10, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z11, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R10
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         112(SP), R10
-	IMULQ        BX, R10
+	IMULQ        CX, R8
+	ADDQ         104(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Z26
+	VMOVUPD      (AX)(R8*1), Z26
 	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z27
+	VMOVUPD      64(AX)(R8*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
-	INCQ         R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop52
 
 end53:
@@ -2677,34 +2632,34 @@ end53:
 	VMOVUPD     Z19, Z14
 	VFMADD132PD Z23, Z25, Z14
 	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(DX*1), Z22
+	VMOVUPD     (AX)(BX*1), Z22
 	MOVQ        32(SP), AX
-	VMOVUPD     64(AX)(DX*1), Z23
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
+	VMOVUPD     64(AX)(BX*1), Z23
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JGE         end55
 
 loop54:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z8, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z9, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R8
+	MOVQ         BX, DX
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         112(SP), R8
-	IMULQ        BX, R8
+	IMULQ        CX, DX
+	ADDQ         104(SP), DX
+	IMULQ        DI, DX
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z26
+	VMOVUPD      (AX)(DX*1), Z26
 	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z27
+	VMOVUPD      64(AX)(DX*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
-	INCQ         DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
 	JLT          loop54
 
 end55:
@@ -2716,8 +2671,8 @@ end55:
 	VFMADD132PD Z23, Z21, Z3
 	VMOVUPD     Z16, Z7
 	VMOVUPD     Z17, Z12
-	INCQ        112(SP)
-	MOVQ        112(SP), AX
+	ADDQ        $+1, 104(SP)
+	MOVQ        104(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop44
 
@@ -2782,75 +2737,74 @@ lanes56:
 	VMOVUPD  (AX), Z4
 	VCMPPD   $0x1d, Z4, Z2, K1
 	VPMOVM2Q K1, Z4
-	MOVQ     DI, BX
 	MOVQ     regionsArg+112(FP), AX
 	MOVQ     AX, 24(SP)
 	MOVQ     lambdaArg+88(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z5
-	MOVQ     hereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z6
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
+	MOVQ     thereArg+40(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Z5
+	MOVQ     hereArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Z6
+	MOVQ     $+0, BX
+	CMPQ     BX, 24(SP)
 	JGE      end59
 
 loop58:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z7
-	MOVQ    DX, R8
-	IMULQ   BX, R8
+	MOVQ    BX, DX
+	IMULQ   DI, DX
 	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z8
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
+	VMOVUPD (AX)(DX*1), Z8
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end61
 
 loop60:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z5, K1
 	VPMOVM2Q     K1, Z9
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         DX, R10
-	IMULQ        BX, R10
+	IMULQ        CX, R9
+	ADDQ         BX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Z10
+	VMOVUPD      (AX)(R9*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	INCQ         R9
-	CMPQ         R9, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop60
 
 end61:
 	VMULPD  Z8, Z7, Z7
 	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Z8
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	VMOVUPD (AX)(DX*1), Z8
+	MOVQ    $+1, DX
+	CMPQ    DX, 24(SP)
 	JGE     end63
 
 loop62:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z6, K1
 	VPMOVM2Q     K1, Z9
-	MOVQ         R8, R9
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         DX, R9
-	IMULQ        BX, R9
+	IMULQ        CX, R8
+	ADDQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z10
+	VMOVUPD      (AX)(R8*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	INCQ         R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop62
 
 end63:
@@ -2864,55 +2818,55 @@ end63:
 	VORPD       Z7, Z4, Z7
 	VMOVUPD     Z8, Z3
 	VMOVUPD     Z7, Z4
-	INCQ        DX
-	CMPQ        DX, 24(SP)
+	ADDQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JLT         loop58
 
 end59:
 	VANDPD       Z4, Z3, Z3
-	MOVQ         24(SP), DX
+	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
 	MOVQ         yLen+72(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         $+2, R8
-	ADDQ         48(SP), R8
-	MOVQ         R8, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         $+2, R9
-	MOVQ         48(SP), CX
-	IMULQ        CX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, R9
-	ADDQ         64(SP), R9
-	MOVQ         $+2, R10
-	ADDQ         (SP), R10
-	MOVQ         R10, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         $+2, DX
+	ADDQ         48(SP), DX
 	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         $+2, R8
+	MOVQ         48(SP), CX
+	IMULQ        CX, R8
+	MOVQ         $+2, AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         BX, R8
+	ADDQ         64(SP), R8
+	MOVQ         $+2, R9
+	ADDQ         (SP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         BX, AX
 	ADDQ         72(SP), AX
 	MOVQ         AX, 80(SP)
-	MOVQ         $+1023, R10
+	MOVQ         $+1023, R9
 	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        CX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
 	VBROADCASTSD betaArg+104(FP), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
@@ -2923,9 +2877,8 @@ end59:
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         scratchArg+96(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         scratchArg+96(FP), R9
+	ADDQ         SI, R9
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none64
@@ -2937,61 +2890,58 @@ end59:
 
 loop65:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
+	IMULQ   DI, R12
 	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z9
 	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
 	VSUBPD  Z10, Z9, Z9
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    R9, AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end68
 
 loop67:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z10
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R15*1), Z11
+	VMOVUPD      (R9)(R15*1), Z11
 	VFNMADD231PD Z10, Z11, Z9
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop67
 
 end68:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R12*1), Z10
+	VMOVUPD     (R9)(R12*1), Z10
 	VPTERNLOGQ  $0xb8, Z9, Z3, Z10
-	MOVQ        104(SP), AX
-	VMOVUPD     Z10, (AX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z10
+	VMOVUPD     Z10, (R9)(R12*1)
+	VMOVUPD     (DX)(R12*1), Z10
 	VMULPD      Z10, Z9, Z10
 	VFMADD231PD Z10, Z9, Z8
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop65
 
 end66:
-	VMOVUPD      (DX)(BX*1), Z9
+	VMOVUPD      (BX)(DI*1), Z9
 	VMULPD       Z9, Z8, Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+32(SB), Z10
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	CMPQ         R8, DX
 	JGE          end70
 
 loop69:
-	MOVQ        R8, R9
-	IMULQ       BX, R9
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R9*1), Z11
-	VMOVUPD     (DX)(BX*1), Z12
+	VMOVUPD     (AX)(R8*1), Z11
+	VMOVUPD     (BX)(DI*1), Z12
 	VMULPD      Z12, Z11, Z11
 	VMULPD      Z11, Z10, Z11
 	VPSRLQ      $0x34, Z11, Z12
@@ -2999,8 +2949,8 @@ loop69:
 	VANDPD.BCST constants<>+64(SB), Z11, Z11
 	VORPD.BCST  constants<>+32(SB), Z11, Z11
 	VMOVUPD     Z11, Z10
-	INCQ        R8
-	CMPQ        R8, (SP)
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop69
 
 end70:
@@ -3034,23 +2984,23 @@ end70:
 	VMULPD.BCST       constants<>+544(SB), Z11, Z11
 	VFNMADD132PD.BCST constants<>+544(SB), Z11, Z8
 	VMOVUPD           Z4, Z9
-	MOVQ              $+0, 112(SP)
-	MOVQ              112(SP), AX
+	MOVQ              $+0, 104(SP)
+	MOVQ              104(SP), AX
 	CMPQ              AX, 24(SP)
 	JGE               end72
 
 loop71:
-	MOVQ         112(SP), DX
+	MOVQ         104(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         DX, R9
-	ADDQ         64(SP), R9
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         BX, R8
+	ADDQ         64(SP), R8
 	VBROADCASTSD constants<>+0(SB), Z10
 	MOVQ         $+0, R10
 	MOVQ         $+0, R11
@@ -3059,62 +3009,59 @@ loop71:
 
 loop73:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
+	IMULQ   DI, R12
 	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z11
 	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z12
 	VSUBPD  Z12, Z11, Z11
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    R9, AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end76
 
 loop75:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Z12
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R15*1), Z13
+	VMOVUPD      (R9)(R15*1), Z13
 	VFNMADD231PD Z12, Z13, Z11
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop75
 
 end76:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R12*1), Z12
+	VMOVUPD     (R9)(R12*1), Z12
 	VPTERNLOGQ  $0xb8, Z11, Z3, Z12
-	MOVQ        104(SP), AX
-	VMOVUPD     Z12, (AX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z12
+	VMOVUPD     Z12, (R9)(R12*1)
+	VMOVUPD     (DX)(R12*1), Z12
 	VMULPD      Z12, Z11, Z12
 	VFMADD231PD Z12, Z11, Z10
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop73
 
 end74:
-	VMOVUPD      (DX)(BX*1), Z11
+	VMOVUPD      (BX)(DI*1), Z11
 	VMULPD       Z11, Z10, Z10
-	MOVQ         DX, R8
-	ADDQ         72(SP), R8
+	MOVQ         BX, DX
+	ADDQ         72(SP), DX
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+32(SB), Z12
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
 	JGE          end78
 
 loop77:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (R8)(R10*1), Z13
-	VMOVUPD     (DX)(BX*1), Z14
+	VMOVUPD     (DX)(R10*1), Z13
+	VMOVUPD     (BX)(DI*1), Z14
 	VMULPD      Z14, Z13, Z13
 	VMULPD      Z13, Z12, Z13
 	VPSRLQ      $0x34, Z13, Z14
@@ -3122,8 +3069,8 @@ loop77:
 	VANDPD.BCST constants<>+64(SB), Z13, Z13
 	VORPD.BCST  constants<>+32(SB), Z13, Z13
 	VMOVUPD     Z13, Z12
-	INCQ        R9
-	CMPQ        R9, (SP)
+	ADDQ        DI, R10
+	CMPQ        R10, R8
 	JLT         loop77
 
 end78:
@@ -3197,30 +3144,30 @@ end78:
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VPTERNLOGQ        $0xca, Z15, Z1, Z11
 	VMULPD            Z7, Z11, Z11
-	MOVQ              112(SP), DX
-	IMULQ             BX, DX
+	MOVQ              104(SP), BX
+	IMULQ             DI, BX
 	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(DX*1), Z13
-	MOVQ              $+1, R8
-	CMPQ              R8, 24(SP)
+	VMOVUPD           (AX)(BX*1), Z13
+	MOVQ              $+1, DX
+	CMPQ              DX, 24(SP)
 	JGE               end80
 
 loop79:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z6, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         R8, R9
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         112(SP), R9
-	IMULQ        BX, R9
+	IMULQ        CX, R8
+	ADDQ         104(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z15
+	VMOVUPD      (AX)(R8*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
-	INCQ         R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop79
 
 end80:
@@ -3228,27 +3175,27 @@ end80:
 	VMOVUPD     Z11, Z9
 	VFMADD132PD Z13, Z14, Z9
 	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(DX*1), Z13
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
+	VMOVUPD     (AX)(BX*1), Z13
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JGE         end82
 
 loop81:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z5, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         DX, R8
+	MOVQ         BX, DX
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         112(SP), R8
-	IMULQ        BX, R8
+	IMULQ        CX, DX
+	ADDQ         104(SP), DX
+	IMULQ        DI, DX
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z15
+	VMOVUPD      (AX)(DX*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
-	INCQ         DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
 	JLT          loop81
 
 end82:
@@ -3256,8 +3203,8 @@ end82:
 	VMOVUPD     Z11, Z4
 	VFMADD132PD Z13, Z12, Z4
 	VMOVUPD     Z10, Z8
-	INCQ        112(SP)
-	MOVQ        112(SP), AX
+	ADDQ        $+1, 104(SP)
+	MOVQ        104(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop71
 
@@ -3283,7 +3230,7 @@ narrow1:
 	RET
 
 // func HastingsAVX2(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX2(SB), $608-120
+TEXT ·HastingsAVX2(SB), $592-120
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3339,24 +3286,23 @@ lanes2:
 	VCMPPD  $0x1d, Y4, Y1, Y4
 	VMOVUPD 48(SP), Y1
 	VCMPPD  $0x1d, Y5, Y1, Y5
-	MOVQ    DI, BX
 	MOVQ    regionsArg+112(FP), AX
 	MOVQ    AX, 88(SP)
 	MOVQ    lambdaArg+88(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 96(SP)
-	MOVQ    thereArg+40(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y0
+	MOVQ    thereArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y0
 	VMOVUPD Y0, 104(SP)
-	VMOVUPD 32(DX), Y0
+	VMOVUPD 32(BX), Y0
 	VMOVUPD Y0, 136(SP)
-	MOVQ    hereArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y6
-	VMOVUPD 32(DX), Y7
-	MOVQ    $+0, DX
-	CMPQ    DX, 88(SP)
+	MOVQ    hereArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y6
+	VMOVUPD 32(BX), Y7
+	MOVQ    $+0, BX
+	CMPQ    BX, 88(SP)
 	JGE     end5
 
 loop4:
@@ -3364,69 +3310,69 @@ loop4:
 	VMOVUPD (AX), Y8
 	MOVQ    80(SP), AX
 	VMOVUPD 32(AX), Y9
-	MOVQ    DX, R8
-	IMULQ   BX, R8
+	MOVQ    BX, DX
+	IMULQ   DI, DX
 	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R8*1), Y10
+	VMOVUPD (AX)(DX*1), Y10
 	MOVQ    96(SP), AX
-	VMOVUPD 32(AX)(R8*1), Y11
-	MOVQ    $+1, R9
-	CMPQ    R9, 88(SP)
+	VMOVUPD 32(AX)(DX*1), Y11
+	MOVQ    $+1, R8
+	CMPQ    R8, 88(SP)
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
 	VMOVUPD      104(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         R9, R10
-	MOVQ         88(SP), CX
-	IMULQ        CX, R10
-	ADDQ         DX, R10
-	IMULQ        BX, R10
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R10*1), Y14
-	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y15
-	VBLENDVPD    Y13, Y14, Y10, Y10
-	VBLENDVPD    Y12, Y15, Y11, Y11
-	INCQ         R9
-	CMPQ         R9, 88(SP)
-	JLT          loop6
-
-end7:
-	VMULPD  Y10, Y8, Y8
-	VMULPD  Y11, Y9, Y9
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R8*1), Y10
-	MOVQ    96(SP), AX
-	VMOVUPD 32(AX)(R8*1), Y11
-	MOVQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JGE     end9
-
-loop8:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y12
-	VCMPPD       $0x00, Y12, Y6, Y13
-	VCMPPD       $0x00, Y12, Y7, Y12
 	MOVQ         R8, R9
 	MOVQ         88(SP), CX
 	IMULQ        CX, R9
-	ADDQ         DX, R9
-	IMULQ        BX, R9
+	ADDQ         BX, R9
+	IMULQ        DI, R9
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(R9*1), Y14
 	MOVQ         96(SP), AX
 	VMOVUPD      32(AX)(R9*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	INCQ         R8
+	ADDQ         $+1, R8
 	CMPQ         R8, 88(SP)
+	JLT          loop6
+
+end7:
+	VMULPD  Y10, Y8, Y8
+	VMULPD  Y11, Y9, Y9
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Y10
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(DX*1), Y11
+	MOVQ    $+1, DX
+	CMPQ    DX, 88(SP)
+	JGE     end9
+
+loop8:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y6, Y13
+	VCMPPD       $0x00, Y12, Y7, Y12
+	MOVQ         DX, R8
+	MOVQ         88(SP), CX
+	IMULQ        CX, R8
+	ADDQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R8*1), Y14
+	MOVQ         96(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y15
+	VBLENDVPD    Y13, Y14, Y10, Y10
+	VBLENDVPD    Y12, Y15, Y11, Y11
+	ADDQ         $+1, DX
+	CMPQ         DX, 88(SP)
 	JLT          loop8
 
 end9:
@@ -3446,8 +3392,8 @@ end9:
 	VMOVUPD Y11, Y3
 	VMOVUPD Y8, Y4
 	VMOVUPD Y9, Y5
-	INCQ    DX
-	CMPQ    DX, 88(SP)
+	ADDQ    $+1, BX
+	CMPQ    BX, 88(SP)
 	JLT     loop4
 
 end5:
@@ -3455,62 +3401,61 @@ end5:
 	VMOVUPD      Y0, 168(SP)
 	VANDPD       Y5, Y3, Y0
 	VMOVUPD      Y0, 200(SP)
-	MOVQ         88(SP), DX
+	MOVQ         88(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 232(SP)
 	MOVQ         232(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
 	MOVQ         yLen+72(FP), AX
 	MOVQ         AX, 240(SP)
-	MOVQ         $+2, R8
-	ADDQ         240(SP), R8
-	MOVQ         R8, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 248(SP)
-	MOVQ         DX, R8
-	ADDQ         248(SP), R8
-	MOVQ         $+2, R9
-	MOVQ         240(SP), CX
-	IMULQ        CX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 256(SP)
+	MOVQ         $+2, DX
+	ADDQ         240(SP), DX
 	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 248(SP)
+	MOVQ         BX, DX
+	ADDQ         248(SP), DX
+	MOVQ         $+2, R8
+	MOVQ         240(SP), CX
+	IMULQ        CX, R8
+	MOVQ         $+2, AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 256(SP)
+	MOVQ         BX, AX
 	ADDQ         256(SP), AX
 	MOVQ         AX, 264(SP)
-	MOVQ         $+2, R9
-	ADDQ         (SP), R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
+	MOVQ         $+2, R8
+	ADDQ         (SP), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 272(SP)
-	MOVQ         DX, AX
-	ADDQ         272(SP), AX
-	MOVQ         AX, 280(SP)
+	MOVQ         BX, R8
+	ADDQ         272(SP), R8
 	MOVQ         $+1023, R9
 	MOVQ         (SP), CX
 	IMULQ        CX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 288(SP)
+	VMOVUPD      Y0, 280(SP)
 	VBROADCASTSD betaArg+104(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 320(SP)
+	VMOVUPD      Y0, 312(SP)
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 352(SP)
+	MOVQ         AX, 344(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 360(SP)
+	MOVQ         AX, 352(SP)
 	MOVQ         scratchArg+96(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      168(SP), Y0
@@ -3526,37 +3471,37 @@ end5:
 
 loop11:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    352(SP), AX
+	IMULQ   DI, R12
+	MOVQ    344(SP), AX
 	VMOVUPD (AX)(R12*1), Y5
-	MOVQ    352(SP), AX
+	MOVQ    344(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y8
-	MOVQ    360(SP), AX
+	MOVQ    352(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    360(SP), AX
+	MOVQ    352(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y10
 	VSUBPD  Y9, Y5, Y5
 	VSUBPD  Y10, Y8, Y8
 	MOVQ    R10, R13
-	IMULQ   BX, R13
+	IMULQ   DI, R13
 	MOVQ    264(SP), AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end14
 
 loop13:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Y9
 	VMOVUPD      32(R13)(R15*1), Y10
 	VMOVUPD      (R9)(R15*1), Y11
 	VMOVUPD      32(R9)(R15*1), Y12
 	VFNMADD231PD Y9, Y11, Y5
 	VFNMADD231PD Y10, Y12, Y8
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop13
 
 end14:
@@ -3568,40 +3513,38 @@ end14:
 	VBLENDVPD   Y0, Y8, Y10, Y10
 	VMOVUPD     Y9, (R9)(R12*1)
 	VMOVUPD     Y10, 32(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y9
-	VMOVUPD     32(R8)(R12*1), Y10
+	VMOVUPD     (DX)(R12*1), Y9
+	VMOVUPD     32(DX)(R12*1), Y10
 	VMULPD      Y9, Y5, Y9
 	VMULPD      Y10, Y8, Y10
 	VFMADD231PD Y9, Y5, Y3
 	VFMADD231PD Y10, Y8, Y4
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 240(SP)
 	JLT         loop11
 
 end12:
-	VMOVUPD      (DX)(BX*1), Y5
-	VMOVUPD      32(DX)(BX*1), Y8
+	VMOVUPD      (BX)(DI*1), Y5
+	VMOVUPD      32(BX)(DI*1), Y8
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y8, Y4, Y0
-	VMOVUPD      Y0, 368(SP)
+	VMOVUPD      Y0, 360(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+32(SB), Y8
 	VBROADCASTSD constants<>+32(SB), Y9
-	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
 	JGE          end16
 
 loop15:
-	MOVQ    R8, R10
-	IMULQ   BX, R10
-	MOVQ    280(SP), AX
-	VMOVUPD (AX)(R10*1), Y10
-	MOVQ    280(SP), AX
-	VMOVUPD 32(AX)(R10*1), Y11
-	VMOVUPD (DX)(BX*1), Y12
-	VMOVUPD 32(DX)(BX*1), Y13
+	VMOVUPD (R8)(R10*1), Y10
+	VMOVUPD 32(R8)(R10*1), Y11
+	VMOVUPD (BX)(DI*1), Y12
+	VMOVUPD 32(BX)(DI*1), Y13
 	VMULPD  Y12, Y10, Y10
 	VMULPD  Y13, Y11, Y11
 	VMULPD  Y10, Y8, Y10
@@ -3616,8 +3559,8 @@ loop15:
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y10, Y8
 	VMOVUPD Y11, Y9
-	INCQ    R8
-	CMPQ    R8, (SP)
+	ADDQ    DI, R10
+	CMPQ    R10, DX
 	JLT     loop15
 
 end16:
@@ -3641,8 +3584,8 @@ end16:
 	VORPD        constants<>+128(SB), Y5, Y5
 	VSUBPD       constants<>+128(SB), Y4, Y4
 	VSUBPD       constants<>+128(SB), Y5, Y5
-	VSUBPD       288(SP), Y4, Y4
-	VSUBPD       288(SP), Y5, Y5
+	VSUBPD       280(SP), Y4, Y4
+	VSUBPD       280(SP), Y5, Y5
 	VADDPD       Y4, Y10, Y10
 	VADDPD       Y5, Y11, Y11
 	VADDPD       constants<>+224(SB), Y8, Y4
@@ -3679,37 +3622,36 @@ end16:
 	VMULPD       constants<>+544(SB), Y11, Y11
 	VFNMADD132PD constants<>+544(SB), Y10, Y3
 	VBROADCASTSD constants<>+544(SB), Y1
-	VFNMADD231PD 368(SP), Y1, Y11
+	VFNMADD231PD 360(SP), Y1, Y11
 	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 400(SP)
+	VMOVUPD      Y0, 392(SP)
 	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 432(SP)
+	VMOVUPD      Y0, 424(SP)
 	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 464(SP)
+	VMOVUPD      Y0, 456(SP)
 	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      Y0, 488(SP)
 	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 528(SP)
+	VMOVUPD      Y0, 520(SP)
 	VMOVUPD      Y11, Y0
-	VMOVUPD      Y0, 560(SP)
-	MOVQ         $+0, 592(SP)
-	MOVQ         592(SP), AX
+	VMOVUPD      Y0, 552(SP)
+	MOVQ         $+0, 584(SP)
+	MOVQ         584(SP), AX
 	CMPQ         AX, 88(SP)
 	JGE          end18
 
 loop17:
-	MOVQ         592(SP), DX
+	MOVQ         584(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         232(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         DX, R8
-	ADDQ         248(SP), R8
-	MOVQ         DX, AX
-	ADDQ         256(SP), AX
-	MOVQ         AX, 600(SP)
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, DX
+	ADDQ         248(SP), DX
+	MOVQ         BX, R8
+	ADDQ         256(SP), R8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R10
@@ -3719,37 +3661,37 @@ loop17:
 
 loop19:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
-	MOVQ    352(SP), AX
+	IMULQ   DI, R12
+	MOVQ    344(SP), AX
 	VMOVUPD (AX)(R12*1), Y4
-	MOVQ    352(SP), AX
+	MOVQ    344(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y5
-	MOVQ    360(SP), AX
+	MOVQ    352(SP), AX
 	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    360(SP), AX
+	MOVQ    352(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y9
 	VSUBPD  Y8, Y4, Y4
 	VSUBPD  Y9, Y5, Y5
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    600(SP), AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end22
 
 loop21:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Y8
 	VMOVUPD      32(R13)(R15*1), Y9
 	VMOVUPD      (R9)(R15*1), Y10
 	VMOVUPD      32(R9)(R15*1), Y11
 	VFNMADD231PD Y8, Y10, Y4
 	VFNMADD231PD Y9, Y11, Y5
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop21
 
 end22:
@@ -3761,39 +3703,39 @@ end22:
 	VBLENDVPD   Y0, Y5, Y9, Y9
 	VMOVUPD     Y8, (R9)(R12*1)
 	VMOVUPD     Y9, 32(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y8
-	VMOVUPD     32(R8)(R12*1), Y9
+	VMOVUPD     (DX)(R12*1), Y8
+	VMOVUPD     32(DX)(R12*1), Y9
 	VMULPD      Y8, Y4, Y8
 	VMULPD      Y9, Y5, Y9
 	VFMADD231PD Y8, Y4, Y2
 	VFMADD231PD Y9, Y5, Y3
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 240(SP)
 	JLT         loop19
 
 end20:
-	VMOVUPD      (DX)(BX*1), Y4
-	VMOVUPD      32(DX)(BX*1), Y5
+	VMOVUPD      (BX)(DI*1), Y4
+	VMOVUPD      32(BX)(DI*1), Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
-	MOVQ         DX, R8
-	ADDQ         272(SP), R8
+	MOVQ         BX, DX
+	ADDQ         272(SP), DX
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+32(SB), Y8
 	VBROADCASTSD constants<>+32(SB), Y9
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	CMPQ         R10, R8
 	JGE          end24
 
 loop23:
-	MOVQ    R10, R11
-	IMULQ   BX, R11
-	VMOVUPD (R8)(R11*1), Y10
-	VMOVUPD 32(R8)(R11*1), Y11
-	VMOVUPD (DX)(BX*1), Y12
-	VMOVUPD 32(DX)(BX*1), Y13
+	VMOVUPD (DX)(R10*1), Y10
+	VMOVUPD 32(DX)(R10*1), Y11
+	VMOVUPD (BX)(DI*1), Y12
+	VMOVUPD 32(BX)(DI*1), Y13
 	VMULPD  Y12, Y10, Y10
 	VMULPD  Y13, Y11, Y11
 	VMULPD  Y10, Y8, Y10
@@ -3808,8 +3750,8 @@ loop23:
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y10, Y8
 	VMOVUPD Y11, Y9
-	INCQ    R10
-	CMPQ    R10, (SP)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
 	JLT     loop23
 
 end24:
@@ -3833,8 +3775,8 @@ end24:
 	VORPD        constants<>+128(SB), Y5, Y5
 	VSUBPD       constants<>+128(SB), Y4, Y4
 	VSUBPD       constants<>+128(SB), Y5, Y5
-	VSUBPD       288(SP), Y4, Y4
-	VSUBPD       288(SP), Y5, Y5
+	VSUBPD       280(SP), Y4, Y4
+	VSUBPD       280(SP), Y5, Y5
 	VADDPD       Y4, Y10, Y10
 	VADDPD       Y5, Y11, Y11
 	VADDPD       constants<>+224(SB), Y8, Y4
@@ -3871,8 +3813,8 @@ end24:
 	VMULPD       constants<>+544(SB), Y11, Y11
 	VFNMADD132PD constants<>+544(SB), Y10, Y2
 	VFNMADD132PD constants<>+544(SB), Y11, Y3
-	VSUBPD       528(SP), Y2, Y4
-	VSUBPD       560(SP), Y3, Y5
+	VSUBPD       520(SP), Y2, Y4
+	VSUBPD       552(SP), Y3, Y5
 	VANDPD       constants<>+576(SB), Y4, Y4
 	VANDPD       constants<>+576(SB), Y5, Y5
 	VXORPD       constants<>+608(SB), Y4, Y4
@@ -3935,104 +3877,104 @@ end24:
 	VADDPD       constants<>+224(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, 528(SP), Y2, Y4
-	VCMPPD       $0x1e, 560(SP), Y3, Y5
-	VMAXPD       528(SP), Y2, Y2
-	VMAXPD       560(SP), Y3, Y3
+	VCMPPD       $0x1e, 520(SP), Y2, Y4
+	VCMPPD       $0x1e, 552(SP), Y3, Y5
+	VMAXPD       520(SP), Y2, Y2
+	VMAXPD       552(SP), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y4, Y14, Y1, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y5, Y15, Y1, Y9
 	VBLENDVPD    Y4, constants<>+32(SB), Y14, Y4
 	VBLENDVPD    Y5, constants<>+32(SB), Y15, Y5
-	VMULPD       320(SP), Y4, Y4
-	VMULPD       320(SP), Y5, Y5
-	MOVQ         592(SP), DX
-	IMULQ        BX, DX
+	VMULPD       312(SP), Y4, Y4
+	VMULPD       312(SP), Y5, Y5
+	MOVQ         584(SP), BX
+	IMULQ        DI, BX
 	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(DX*1), Y10
+	VMOVUPD      (AX)(BX*1), Y10
 	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y11
-	MOVQ         $+1, R8
-	CMPQ         R8, 88(SP)
+	VMOVUPD      32(AX)(BX*1), Y11
+	MOVQ         $+1, DX
+	CMPQ         DX, 88(SP)
 	JGE          end26
 
 loop25:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y6, Y13
 	VCMPPD       $0x00, Y12, Y7, Y12
-	MOVQ         R8, R10
-	MOVQ         88(SP), CX
-	IMULQ        CX, R10
-	ADDQ         592(SP), R10
-	IMULQ        BX, R10
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R10*1), Y14
-	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y15
-	VBLENDVPD    Y13, Y14, Y10, Y10
-	VBLENDVPD    Y12, Y15, Y11, Y11
-	INCQ         R8
-	CMPQ         R8, 88(SP)
-	JLT          loop25
-
-end26:
-	VMULPD      400(SP), Y8, Y12
-	VMULPD      432(SP), Y9, Y13
-	VMOVUPD     Y4, Y0
-	VFMADD132PD Y10, Y12, Y0
-	VMOVUPD     Y0, 400(SP)
-	VMOVUPD     Y5, Y0
-	VFMADD132PD Y11, Y13, Y0
-	VMOVUPD     Y0, 432(SP)
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(DX*1), Y10
-	MOVQ        96(SP), AX
-	VMOVUPD     32(AX)(DX*1), Y11
-	MOVQ        $+1, DX
-	CMPQ        DX, 88(SP)
-	JGE         end28
-
-loop27:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
-	VBROADCASTSD X1, Y12
-	VMOVUPD      104(SP), Y1
-	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      136(SP), Y1
-	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         DX, R8
 	MOVQ         88(SP), CX
 	IMULQ        CX, R8
-	ADDQ         592(SP), R8
-	IMULQ        BX, R8
+	ADDQ         584(SP), R8
+	IMULQ        DI, R8
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(R8*1), Y14
 	MOVQ         96(SP), AX
 	VMOVUPD      32(AX)(R8*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	INCQ         DX
+	ADDQ         $+1, DX
 	CMPQ         DX, 88(SP)
+	JLT          loop25
+
+end26:
+	VMULPD      392(SP), Y8, Y12
+	VMULPD      424(SP), Y9, Y13
+	VMOVUPD     Y4, Y0
+	VFMADD132PD Y10, Y12, Y0
+	VMOVUPD     Y0, 392(SP)
+	VMOVUPD     Y5, Y0
+	VFMADD132PD Y11, Y13, Y0
+	VMOVUPD     Y0, 424(SP)
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(BX*1), Y10
+	MOVQ        96(SP), AX
+	VMOVUPD     32(AX)(BX*1), Y11
+	MOVQ        $+1, BX
+	CMPQ        BX, 88(SP)
+	JGE         end28
+
+loop27:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y12
+	VMOVUPD      104(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y13
+	VMOVUPD      136(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y12
+	MOVQ         BX, DX
+	MOVQ         88(SP), CX
+	IMULQ        CX, DX
+	ADDQ         584(SP), DX
+	IMULQ        DI, DX
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(DX*1), Y14
+	MOVQ         96(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y15
+	VBLENDVPD    Y13, Y14, Y10, Y10
+	VBLENDVPD    Y12, Y15, Y11, Y11
+	ADDQ         $+1, BX
+	CMPQ         BX, 88(SP)
 	JLT          loop27
 
 end28:
-	VMULPD      464(SP), Y8, Y8
-	VMULPD      496(SP), Y9, Y9
+	VMULPD      456(SP), Y8, Y8
+	VMULPD      488(SP), Y9, Y9
 	VMOVUPD     Y4, Y0
 	VFMADD132PD Y10, Y8, Y0
-	VMOVUPD     Y0, 464(SP)
+	VMOVUPD     Y0, 456(SP)
 	VMOVUPD     Y5, Y0
 	VFMADD132PD Y11, Y9, Y0
-	VMOVUPD     Y0, 496(SP)
+	VMOVUPD     Y0, 488(SP)
 	VMOVUPD     Y2, Y0
-	VMOVUPD     Y0, 528(SP)
+	VMOVUPD     Y0, 520(SP)
 	VMOVUPD     Y3, Y0
-	VMOVUPD     Y0, 560(SP)
-	INCQ        592(SP)
-	MOVQ        592(SP), AX
+	VMOVUPD     Y0, 552(SP)
+	ADDQ        $+1, 584(SP)
+	MOVQ        584(SP), AX
 	CMPQ        AX, 88(SP)
 	JLT         loop17
 
@@ -4041,10 +3983,10 @@ end18:
 	VMOVUPD   (AX), Y2
 	MOVQ      80(SP), AX
 	VMOVUPD   32(AX), Y3
-	VMOVUPD   464(SP), Y1
-	VDIVPD    400(SP), Y1, Y4
-	VMOVUPD   496(SP), Y1
-	VDIVPD    432(SP), Y1, Y5
+	VMOVUPD   456(SP), Y1
+	VDIVPD    392(SP), Y1, Y4
+	VMOVUPD   488(SP), Y1
+	VDIVPD    424(SP), Y1, Y5
 	VMULPD    Y4, Y2, Y2
 	VMULPD    Y5, Y3, Y3
 	MOVQ      80(SP), AX
@@ -4099,73 +4041,72 @@ lanes29:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    DI, BX
 	MOVQ    regionsArg+112(FP), AX
 	MOVQ    AX, 24(SP)
 	MOVQ    lambdaArg+88(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+40(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y5
-	MOVQ    hereArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y6
-	MOVQ    $+0, DX
-	CMPQ    DX, 24(SP)
+	MOVQ    thereArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y5
+	MOVQ    hereArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y6
+	MOVQ    $+0, BX
+	CMPQ    BX, 24(SP)
 	JGE     end32
 
 loop31:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
-	MOVQ    DX, R8
-	IMULQ   BX, R8
+	MOVQ    BX, DX
+	IMULQ   DI, DX
 	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
+	VMOVUPD (AX)(DX*1), Y8
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end34
 
 loop33:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y5, Y9
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         DX, R10
-	IMULQ        BX, R10
+	IMULQ        CX, R9
+	ADDQ         BX, R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R10*1), Y10
+	VMOVUPD      (AX)(R9*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	INCQ         R9
-	CMPQ         R9, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop33
 
 end34:
 	VMULPD  Y8, Y7, Y7
 	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	VMOVUPD (AX)(DX*1), Y8
+	MOVQ    $+1, DX
+	CMPQ    DX, 24(SP)
 	JGE     end36
 
 loop35:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         R8, R9
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         DX, R9
-	IMULQ        BX, R9
+	IMULQ        CX, R8
+	ADDQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y10
+	VMOVUPD      (AX)(R8*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	INCQ         R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop35
 
 end36:
@@ -4177,55 +4118,55 @@ end36:
 	VORPD   Y7, Y4, Y7
 	VMOVUPD Y8, Y3
 	VMOVUPD Y7, Y4
-	INCQ    DX
-	CMPQ    DX, 24(SP)
+	ADDQ    $+1, BX
+	CMPQ    BX, 24(SP)
 	JLT     loop31
 
 end32:
 	VANDPD       Y4, Y3, Y3
-	MOVQ         24(SP), DX
+	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
 	MOVQ         yLen+72(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         $+2, R8
-	ADDQ         48(SP), R8
-	MOVQ         R8, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         $+2, R9
-	MOVQ         48(SP), CX
-	IMULQ        CX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         R9, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, R9
-	ADDQ         64(SP), R9
-	MOVQ         $+2, R10
-	ADDQ         (SP), R10
-	MOVQ         R10, AX
-	IMULQ        BX, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         $+2, DX
+	ADDQ         48(SP), DX
 	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         $+2, R8
+	MOVQ         48(SP), CX
+	IMULQ        CX, R8
+	MOVQ         $+2, AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         BX, R8
+	ADDQ         64(SP), R8
+	MOVQ         $+2, R9
+	ADDQ         (SP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         BX, AX
 	ADDQ         72(SP), AX
 	MOVQ         AX, 80(SP)
-	MOVQ         $+1023, R10
+	MOVQ         $+1023, R9
 	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        CX, R9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
 	VBROADCASTSD betaArg+104(FP), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
@@ -4236,9 +4177,8 @@ end32:
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         scratchArg+96(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         scratchArg+96(FP), R9
+	ADDQ         SI, R9
 	VTESTPD      Y3, Y3
 	JEQ          none37
 	VBROADCASTSD constants<>+0(SB), Y8
@@ -4249,61 +4189,58 @@ end32:
 
 loop38:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
+	IMULQ   DI, R12
 	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
 	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
 	VSUBPD  Y10, Y9, Y9
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    R9, AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end41
 
 loop40:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Y10
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R15*1), Y11
+	VMOVUPD      (R9)(R15*1), Y11
 	VFNMADD231PD Y10, Y11, Y9
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop40
 
 end41:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R12*1), Y10
+	VMOVUPD     (R9)(R12*1), Y10
 	VBLENDVPD   Y3, Y9, Y10, Y10
-	MOVQ        104(SP), AX
-	VMOVUPD     Y10, (AX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y10
+	VMOVUPD     Y10, (R9)(R12*1)
+	VMOVUPD     (DX)(R12*1), Y10
 	VMULPD      Y10, Y9, Y10
 	VFMADD231PD Y10, Y9, Y8
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop38
 
 end39:
-	VMOVUPD      (DX)(BX*1), Y9
+	VMOVUPD      (BX)(DI*1), Y9
 	VMULPD       Y9, Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+32(SB), Y10
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	CMPQ         R8, DX
 	JGE          end43
 
 loop42:
-	MOVQ    R8, R9
-	IMULQ   BX, R9
 	MOVQ    80(SP), AX
-	VMOVUPD (AX)(R9*1), Y11
-	VMOVUPD (DX)(BX*1), Y12
+	VMOVUPD (AX)(R8*1), Y11
+	VMOVUPD (BX)(DI*1), Y12
 	VMULPD  Y12, Y11, Y11
 	VMULPD  Y11, Y10, Y11
 	VPSRLQ  $0x34, Y11, Y12
@@ -4311,8 +4248,8 @@ loop42:
 	VANDPD  constants<>+64(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y11, Y10
-	INCQ    R8
-	CMPQ    R8, (SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
 	JLT     loop42
 
 end43:
@@ -4346,23 +4283,23 @@ end43:
 	VMULPD       constants<>+544(SB), Y11, Y11
 	VFNMADD132PD constants<>+544(SB), Y11, Y8
 	VMOVUPD      Y4, Y9
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
 	CMPQ         AX, 24(SP)
 	JGE          end45
 
 loop44:
-	MOVQ         112(SP), DX
+	MOVQ         104(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        BX, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         DX, R8
-	ADDQ         56(SP), R8
-	MOVQ         DX, R9
-	ADDQ         64(SP), R9
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, DX
+	ADDQ         56(SP), DX
+	MOVQ         BX, R8
+	ADDQ         64(SP), R8
 	VBROADCASTSD constants<>+0(SB), Y10
 	MOVQ         $+0, R10
 	MOVQ         $+0, R11
@@ -4371,62 +4308,59 @@ loop44:
 
 loop46:
 	MOVQ    R11, R12
-	IMULQ   BX, R12
+	IMULQ   DI, R12
 	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Y11
 	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
 	VSUBPD  Y12, Y11, Y11
 	MOVQ    R10, R13
-	IMULQ   BX, R13
-	MOVQ    R9, AX
+	IMULQ   DI, R13
+	MOVQ    R8, AX
 	ADDQ    R13, AX
 	MOVQ    AX, R13
-	MOVQ    $+0, R14
-	CMPQ    R14, R11
+	MOVQ    R11, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
 	JGE     end49
 
 loop48:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVUPD      (R13)(R15*1), Y12
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R15*1), Y13
+	VMOVUPD      (R9)(R15*1), Y13
 	VFNMADD231PD Y12, Y13, Y11
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop48
 
 end49:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R12*1), Y12
+	VMOVUPD     (R9)(R12*1), Y12
 	VBLENDVPD   Y3, Y11, Y12, Y12
-	MOVQ        104(SP), AX
-	VMOVUPD     Y12, (AX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y12
+	VMOVUPD     Y12, (R9)(R12*1)
+	VMOVUPD     (DX)(R12*1), Y12
 	VMULPD      Y12, Y11, Y12
 	VFMADD231PD Y12, Y11, Y10
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop46
 
 end47:
-	VMOVUPD      (DX)(BX*1), Y11
+	VMOVUPD      (BX)(DI*1), Y11
 	VMULPD       Y11, Y10, Y10
-	MOVQ         DX, R8
-	ADDQ         72(SP), R8
+	MOVQ         BX, DX
+	ADDQ         72(SP), DX
 	VBROADCASTSD constants<>+0(SB), Y11
 	VBROADCASTSD constants<>+32(SB), Y12
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
 	JGE          end51
 
 loop50:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y13
-	VMOVUPD (DX)(BX*1), Y14
+	VMOVUPD (DX)(R10*1), Y13
+	VMOVUPD (BX)(DI*1), Y14
 	VMULPD  Y14, Y13, Y13
 	VMULPD  Y13, Y12, Y13
 	VPSRLQ  $0x34, Y13, Y14
@@ -4434,8 +4368,8 @@ loop50:
 	VANDPD  constants<>+64(SB), Y13, Y13
 	VORPD   constants<>+32(SB), Y13, Y13
 	VMOVUPD Y13, Y12
-	INCQ    R9
-	CMPQ    R9, (SP)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
 	JLT     loop50
 
 end51:
@@ -4506,29 +4440,29 @@ end51:
 	VBLENDVPD    Y11, Y15, Y1, Y12
 	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
 	VMULPD       Y7, Y11, Y11
-	MOVQ         112(SP), DX
-	IMULQ        BX, DX
+	MOVQ         104(SP), BX
+	IMULQ        DI, BX
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(DX*1), Y13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VMOVUPD      (AX)(BX*1), Y13
+	MOVQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JGE          end53
 
 loop52:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y6, Y14
-	MOVQ         R8, R9
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         112(SP), R9
-	IMULQ        BX, R9
+	IMULQ        CX, R8
+	ADDQ         104(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y15
+	VMOVUPD      (AX)(R8*1), Y15
 	VBLENDVPD    Y14, Y15, Y13, Y13
-	INCQ         R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop52
 
 end53:
@@ -4536,26 +4470,26 @@ end53:
 	VMOVUPD     Y11, Y9
 	VFMADD132PD Y13, Y14, Y9
 	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(DX*1), Y13
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
+	VMOVUPD     (AX)(BX*1), Y13
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JGE         end55
 
 loop54:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y5, Y14
-	MOVQ         DX, R8
+	MOVQ         BX, DX
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         112(SP), R8
-	IMULQ        BX, R8
+	IMULQ        CX, DX
+	ADDQ         104(SP), DX
+	IMULQ        DI, DX
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y15
+	VMOVUPD      (AX)(DX*1), Y15
 	VBLENDVPD    Y14, Y15, Y13, Y13
-	INCQ         DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
 	JLT          loop54
 
 end55:
@@ -4563,8 +4497,8 @@ end55:
 	VMOVUPD     Y11, Y4
 	VFMADD132PD Y13, Y12, Y4
 	VMOVUPD     Y10, Y8
-	INCQ        112(SP)
-	MOVQ        112(SP), AX
+	ADDQ        $+1, 104(SP)
+	MOVQ        104(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop44
 
@@ -4621,73 +4555,72 @@ lanes56:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     DI, BX
 	MOVQ     regionsArg+112(FP), AX
 	MOVQ     AX, 24(SP)
 	MOVQ     lambdaArg+88(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X5
-	MOVQ     hereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X6
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
+	MOVQ     thereArg+40(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X5
+	MOVQ     hereArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X6
+	MOVQ     $+0, BX
+	CMPQ     BX, 24(SP)
 	JGE      end59
 
 loop58:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
-	MOVQ     DX, R8
-	IMULQ    BX, R8
+	MOVQ     BX, DX
+	IMULQ    DI, DX
 	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R9
-	CMPQ     R9, 24(SP)
+	VMOVDDUP (AX)(DX*1), X8
+	MOVQ     $+1, R8
+	CMPQ     R8, 24(SP)
 	JGE      end61
 
 loop60:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X5, X9
-	MOVQ       R9, R10
+	MOVQ       R8, R9
 	MOVQ       24(SP), CX
-	IMULQ      CX, R10
-	ADDQ       DX, R10
-	IMULQ      BX, R10
+	IMULQ      CX, R9
+	ADDQ       BX, R9
+	IMULQ      DI, R9
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R10*1), X10
+	VMOVDDUP   (AX)(R9*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	INCQ       R9
-	CMPQ       R9, 24(SP)
+	ADDQ       $+1, R8
+	CMPQ       R8, 24(SP)
 	JLT        loop60
 
 end61:
 	VMULPD   X8, X7, X7
 	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R8
-	CMPQ     R8, 24(SP)
+	VMOVDDUP (AX)(DX*1), X8
+	MOVQ     $+1, DX
+	CMPQ     DX, 24(SP)
 	JGE      end63
 
 loop62:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
+	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       R8, R9
+	MOVQ       DX, R8
 	MOVQ       24(SP), CX
-	IMULQ      CX, R9
-	ADDQ       DX, R9
-	IMULQ      BX, R9
+	IMULQ      CX, R8
+	ADDQ       BX, R8
+	IMULQ      DI, R8
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X10
+	VMOVDDUP   (AX)(R8*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	INCQ       R8
-	CMPQ       R8, 24(SP)
+	ADDQ       $+1, DX
+	CMPQ       DX, 24(SP)
 	JLT        loop62
 
 end63:
@@ -4699,55 +4632,55 @@ end63:
 	VORPD   X7, X4, X7
 	VMOVUPD X8, X3
 	VMOVUPD X7, X4
-	INCQ    DX
-	CMPQ    DX, 24(SP)
+	ADDQ    $+1, BX
+	CMPQ    BX, 24(SP)
 	JLT     loop58
 
 end59:
 	VANDPD     X4, X3, X3
-	MOVQ       24(SP), DX
+	MOVQ       24(SP), BX
 	MOVQ       8(SP), CX
-	IMULQ      CX, DX
-	IMULQ      BX, DX
+	IMULQ      CX, BX
+	IMULQ      DI, BX
 	MOVQ       normalsArg+80(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 40(SP)
 	MOVQ       40(SP), AX
-	ADDQ       DX, AX
-	MOVQ       AX, DX
+	ADDQ       BX, AX
+	MOVQ       AX, BX
 	MOVQ       yLen+72(FP), AX
 	MOVQ       AX, 48(SP)
-	MOVQ       $+2, R8
-	ADDQ       48(SP), R8
-	MOVQ       R8, AX
-	IMULQ      BX, AX
-	MOVQ       AX, 56(SP)
-	MOVQ       DX, R8
-	ADDQ       56(SP), R8
-	MOVQ       $+2, R9
-	MOVQ       48(SP), CX
-	IMULQ      CX, R9
-	MOVQ       $+2, AX
-	ADDQ       R9, AX
-	MOVQ       AX, R9
-	MOVQ       R9, AX
-	IMULQ      BX, AX
-	MOVQ       AX, 64(SP)
-	MOVQ       DX, R9
-	ADDQ       64(SP), R9
-	MOVQ       $+2, R10
-	ADDQ       (SP), R10
-	MOVQ       R10, AX
-	IMULQ      BX, AX
-	MOVQ       AX, 72(SP)
+	MOVQ       $+2, DX
+	ADDQ       48(SP), DX
 	MOVQ       DX, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 56(SP)
+	MOVQ       BX, DX
+	ADDQ       56(SP), DX
+	MOVQ       $+2, R8
+	MOVQ       48(SP), CX
+	IMULQ      CX, R8
+	MOVQ       $+2, AX
+	ADDQ       R8, AX
+	MOVQ       AX, R8
+	MOVQ       R8, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 64(SP)
+	MOVQ       BX, R8
+	ADDQ       64(SP), R8
+	MOVQ       $+2, R9
+	ADDQ       (SP), R9
+	MOVQ       R9, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 72(SP)
+	MOVQ       BX, AX
 	ADDQ       72(SP), AX
 	MOVQ       AX, 80(SP)
-	MOVQ       $+1023, R10
+	MOVQ       $+1023, R9
 	MOVQ       (SP), CX
-	IMULQ      CX, R10
+	IMULQ      CX, R9
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R10, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X2
 	VMOVDDUP   betaArg+104(FP), X4
 	VMOVDDUP   constants<>+32(SB), X1
@@ -4758,9 +4691,8 @@ end59:
 	MOVQ       xArg+48(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 96(SP)
-	MOVQ       scratchArg+96(FP), AX
-	ADDQ       SI, AX
-	MOVQ       AX, 104(SP)
+	MOVQ       scratchArg+96(FP), R9
+	ADDQ       SI, R9
 	VTESTPD    X3, X3
 	JEQ        none64
 	VMOVDDUP   constants<>+0(SB), X8
@@ -4771,61 +4703,58 @@ end59:
 
 loop65:
 	MOVQ     R11, R12
-	IMULQ    BX, R12
+	IMULQ    DI, R12
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
 	MOVQ     R10, R13
-	IMULQ    BX, R13
-	MOVQ     R9, AX
+	IMULQ    DI, R13
+	MOVQ     R8, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R11
+	MOVQ     R11, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end68
 
 loop67:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVDDUP     (R13)(R15*1), X10
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R15*1), X11
+	VMOVDDUP     (R9)(R15*1), X11
 	VFNMADD231PD X10, X11, X9
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop67
 
 end68:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R12*1), X10
+	VMOVDDUP    (R9)(R12*1), X10
 	VBLENDVPD   X3, X9, X10, X10
-	MOVQ        104(SP), AX
-	VMOVSD      X10, (AX)(R12*1)
-	VMOVDDUP    (R8)(R12*1), X10
+	VMOVSD      X10, (R9)(R12*1)
+	VMOVDDUP    (DX)(R12*1), X10
 	VMULPD      X10, X9, X10
 	VFMADD231PD X10, X9, X8
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop65
 
 end66:
-	VMOVDDUP (DX)(BX*1), X9
+	VMOVDDUP (BX)(DI*1), X9
 	VMULPD   X9, X8, X8
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+32(SB), X10
+	MOVQ     (SP), DX
+	IMULQ    DI, DX
 	MOVQ     $+0, R8
-	CMPQ     R8, (SP)
+	CMPQ     R8, DX
 	JGE      end70
 
 loop69:
-	MOVQ     R8, R9
-	IMULQ    BX, R9
 	MOVQ     80(SP), AX
-	VMOVDDUP (AX)(R9*1), X11
-	VMOVDDUP (DX)(BX*1), X12
+	VMOVDDUP (AX)(R8*1), X11
+	VMOVDDUP (BX)(DI*1), X12
 	VMULPD   X12, X11, X11
 	VMULPD   X11, X10, X11
 	VPSRLQ   $0x34, X11, X12
@@ -4833,8 +4762,8 @@ loop69:
 	VANDPD   constants<>+64(SB), X11, X11
 	VORPD    constants<>+32(SB), X11, X11
 	VMOVUPD  X11, X10
-	INCQ     R8
-	CMPQ     R8, (SP)
+	ADDQ     DI, R8
+	CMPQ     R8, DX
 	JLT      loop69
 
 end70:
@@ -4868,23 +4797,23 @@ end70:
 	VMULPD       constants<>+544(SB), X11, X11
 	VFNMADD132PD constants<>+544(SB), X11, X8
 	VMOVUPD      X4, X9
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
 	CMPQ         AX, 24(SP)
 	JGE          end72
 
 loop71:
-	MOVQ     112(SP), DX
+	MOVQ     104(SP), BX
 	MOVQ     8(SP), CX
-	IMULQ    CX, DX
-	IMULQ    BX, DX
+	IMULQ    CX, BX
+	IMULQ    DI, BX
 	MOVQ     40(SP), AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
-	MOVQ     DX, R8
-	ADDQ     56(SP), R8
-	MOVQ     DX, R9
-	ADDQ     64(SP), R9
+	ADDQ     BX, AX
+	MOVQ     AX, BX
+	MOVQ     BX, DX
+	ADDQ     56(SP), DX
+	MOVQ     BX, R8
+	ADDQ     64(SP), R8
 	VMOVDDUP constants<>+0(SB), X10
 	MOVQ     $+0, R10
 	MOVQ     $+0, R11
@@ -4893,62 +4822,59 @@ loop71:
 
 loop73:
 	MOVQ     R11, R12
-	IMULQ    BX, R12
+	IMULQ    DI, R12
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
 	MOVQ     R10, R13
-	IMULQ    BX, R13
-	MOVQ     R9, AX
+	IMULQ    DI, R13
+	MOVQ     R8, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R11
+	MOVQ     R11, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
 	JGE      end76
 
 loop75:
-	MOVQ         R14, R15
-	IMULQ        BX, R15
 	VMOVDDUP     (R13)(R15*1), X12
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R15*1), X13
+	VMOVDDUP     (R9)(R15*1), X13
 	VFNMADD231PD X12, X13, X11
-	INCQ         R14
-	CMPQ         R14, R11
+	ADDQ         DI, R15
+	CMPQ         R15, R14
 	JLT          loop75
 
 end76:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R12*1), X12
+	VMOVDDUP    (R9)(R12*1), X12
 	VBLENDVPD   X3, X11, X12, X12
-	MOVQ        104(SP), AX
-	VMOVSD      X12, (AX)(R12*1)
-	VMOVDDUP    (R8)(R12*1), X12
+	VMOVSD      X12, (R9)(R12*1)
+	VMOVDDUP    (DX)(R12*1), X12
 	VMULPD      X12, X11, X12
 	VFMADD231PD X12, X11, X10
 	ADDQ        R11, R10
-	INCQ        R11
+	ADDQ        $+1, R11
 	CMPQ        R11, 48(SP)
 	JLT         loop73
 
 end74:
-	VMOVDDUP (DX)(BX*1), X11
+	VMOVDDUP (BX)(DI*1), X11
 	VMULPD   X11, X10, X10
-	MOVQ     DX, R8
-	ADDQ     72(SP), R8
+	MOVQ     BX, DX
+	ADDQ     72(SP), DX
 	VMOVDDUP constants<>+0(SB), X11
 	VMOVDDUP constants<>+32(SB), X12
-	MOVQ     $+0, R9
-	CMPQ     R9, (SP)
+	MOVQ     (SP), R8
+	IMULQ    DI, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
 	JGE      end78
 
 loop77:
-	MOVQ     R9, R10
-	IMULQ    BX, R10
-	VMOVDDUP (R8)(R10*1), X13
-	VMOVDDUP (DX)(BX*1), X14
+	VMOVDDUP (DX)(R10*1), X13
+	VMOVDDUP (BX)(DI*1), X14
 	VMULPD   X14, X13, X13
 	VMULPD   X13, X12, X13
 	VPSRLQ   $0x34, X13, X14
@@ -4956,8 +4882,8 @@ loop77:
 	VANDPD   constants<>+64(SB), X13, X13
 	VORPD    constants<>+32(SB), X13, X13
 	VMOVUPD  X13, X12
-	INCQ     R9
-	CMPQ     R9, (SP)
+	ADDQ     DI, R10
+	CMPQ     R10, R8
 	JLT      loop77
 
 end78:
@@ -5028,29 +4954,29 @@ end78:
 	VBLENDVPD    X11, X15, X1, X12
 	VBLENDVPD    X11, constants<>+32(SB), X15, X11
 	VMULPD       X7, X11, X11
-	MOVQ         112(SP), DX
-	IMULQ        BX, DX
+	MOVQ         104(SP), BX
+	IMULQ        DI, BX
 	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(DX*1), X13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VMOVDDUP     (AX)(BX*1), X13
+	MOVQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JGE          end80
 
 loop79:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
+	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X6, X14
-	MOVQ       R8, R9
+	MOVQ       DX, R8
 	MOVQ       24(SP), CX
-	IMULQ      CX, R9
-	ADDQ       112(SP), R9
-	IMULQ      BX, R9
+	IMULQ      CX, R8
+	ADDQ       104(SP), R8
+	IMULQ      DI, R8
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X15
+	VMOVDDUP   (AX)(R8*1), X15
 	VBLENDVPD  X14, X15, X13, X13
-	INCQ       R8
-	CMPQ       R8, 24(SP)
+	ADDQ       $+1, DX
+	CMPQ       DX, 24(SP)
 	JLT        loop79
 
 end80:
@@ -5058,26 +4984,26 @@ end80:
 	VMOVUPD     X11, X9
 	VFMADD132PD X13, X14, X9
 	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(DX*1), X13
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
+	VMOVDDUP    (AX)(BX*1), X13
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JGE         end82
 
 loop81:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X5, X14
-	MOVQ       DX, R8
+	MOVQ       BX, DX
 	MOVQ       24(SP), CX
-	IMULQ      CX, R8
-	ADDQ       112(SP), R8
-	IMULQ      BX, R8
+	IMULQ      CX, DX
+	ADDQ       104(SP), DX
+	IMULQ      DI, DX
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X15
+	VMOVDDUP   (AX)(DX*1), X15
 	VBLENDVPD  X14, X15, X13, X13
-	INCQ       DX
-	CMPQ       DX, 24(SP)
+	ADDQ       $+1, BX
+	CMPQ       BX, 24(SP)
 	JLT        loop81
 
 end82:
@@ -5085,8 +5011,8 @@ end82:
 	VMOVUPD     X11, X4
 	VFMADD132PD X13, X12, X4
 	VMOVUPD     X10, X8
-	INCQ        112(SP)
-	MOVQ        112(SP), AX
+	ADDQ        $+1, 104(SP)
+	MOVQ        104(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop71
 
@@ -5159,29 +5085,28 @@ lanes2:
 	VBROADCASTSD    constants<>+32(SB), Z4
 	VBROADCASTSD    constants<>+32(SB), Z5
 	VBROADCASTSD    constants<>+32(SB), Z6
-	MOVQ            DI, DX
-	MOVQ            triesLen+32(FP), R8
-	MOVQ            triesArg+24(FP), R9
+	MOVQ            triesLen+32(FP), DX
+	MOVQ            triesArg+24(FP), R8
+	ADDQ            SI, R8
+	MOVQ            jumpArg+64(FP), R9
 	ADDQ            SI, R9
-	MOVQ            jumpArg+64(FP), R10
-	ADDQ            SI, R10
-	VMOVUPD         (R10), Z11
-	VMOVUPD         64(R10), Z12
-	VMOVUPD         128(R10), Z13
-	VMOVUPD         192(R10), Z14
-	MOVQ            $+0, R10
-	CMPQ            R10, R8
+	VMOVUPD         (R9), Z11
+	VMOVUPD         64(R9), Z12
+	VMOVUPD         128(R9), Z13
+	VMOVUPD         192(R9), Z14
+	MOVQ            $+0, R9
+	CMPQ            R9, DX
 	JGE             end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	VMOVUPD      (R9)(R11*1), Z15
-	VMOVUPD      64(R9)(R11*1), Z16
-	VMOVUPD      128(R9)(R11*1), Z17
-	VMOVUPD      192(R9)(R11*1), Z18
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z15
+	VMOVUPD      64(R8)(R10*1), Z16
+	VMOVUPD      128(R8)(R10*1), Z17
+	VMOVUPD      192(R8)(R10*1), Z18
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z19
 	VCMPPD       $0x00, Z19, Z7, K1
 	VPMOVM2Q     K1, Z20
@@ -5199,10 +5124,10 @@ loop4:
 	VADDPD       Z24, Z16, Z24
 	VADDPD       Z25, Z17, Z25
 	VADDPD       Z26, Z18, Z26
-	VMOVUPD      Z23, (R9)(R11*1)
-	VMOVUPD      Z24, 64(R9)(R11*1)
-	VMOVUPD      Z25, 128(R9)(R11*1)
-	VMOVUPD      Z26, 192(R9)(R11*1)
+	VMOVUPD      Z23, (R8)(R10*1)
+	VMOVUPD      Z24, 64(R8)(R10*1)
+	VMOVUPD      Z25, 128(R8)(R10*1)
+	VMOVUPD      Z26, 192(R8)(R10*1)
 	VANDPD       Z15, Z20, Z20
 	VANDPD       Z16, Z21, Z21
 	VANDPD       Z17, Z22, Z22
@@ -5211,8 +5136,8 @@ loop4:
 	VADDPD       Z21, Z4, Z4
 	VADDPD       Z22, Z5, Z5
 	VADDPD       Z19, Z6, Z6
-	INCQ         R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
 	JLT          loop4
 
 end5:
@@ -5226,12 +5151,12 @@ end5:
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), R8
+	MOVQ         meanJumpsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         lambdaArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end7
 
 loop6:
@@ -5239,18 +5164,18 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
 	VBROADCASTSD constants<>+0(SB), Z18
-	MOVQ         R10, R11
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	MOVQ         R9, R11
+	ADDQ         $+1, R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
-	ADDQ         $+1, R12
-	IMULQ        BX, R12
-	MOVQ         R11, R13
-	CMPQ         R13, R12
+	CMPQ         R12, R11
 	JGE          end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R13, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z19
 	VCMPPD       $0x00, Z19, Z7, K1
 	VPMOVM2Q     K1, Z20
@@ -5264,34 +5189,34 @@ loop8:
 	VANDPD       Z4, Z21, Z21
 	VANDPD       Z5, Z22, Z22
 	VANDPD       Z6, Z19, Z19
-	MOVQ         R13, R14
-	IMULQ        DX, R14
-	VMOVUPD      (R8)(R14*1), Z23
-	VMOVUPD      64(R8)(R14*1), Z24
-	VMOVUPD      128(R8)(R14*1), Z25
-	VMOVUPD      192(R8)(R14*1), Z26
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z23
+	VMOVUPD      64(DX)(R13*1), Z24
+	VMOVUPD      128(DX)(R13*1), Z25
+	VMOVUPD      192(DX)(R13*1), Z26
 	VSUBPD       Z23, Z11, Z23
 	VSUBPD       Z24, Z12, Z24
 	VSUBPD       Z25, Z13, Z25
 	VSUBPD       Z26, Z14, Z26
-	VMOVUPD      (R8)(R14*1), Z27
-	VMOVUPD      64(R8)(R14*1), Z28
-	VMOVUPD      128(R8)(R14*1), Z29
-	VMOVUPD      192(R8)(R14*1), Z30
+	VMOVUPD      (DX)(R13*1), Z27
+	VMOVUPD      64(DX)(R13*1), Z28
+	VMOVUPD      128(DX)(R13*1), Z29
+	VMOVUPD      192(DX)(R13*1), Z30
 	VFMADD132PD  Z23, Z27, Z20
 	VFMADD132PD  Z24, Z28, Z21
 	VFMADD132PD  Z25, Z29, Z22
 	VFMADD132PD  Z26, Z30, Z19
-	VMOVUPD      Z20, (R8)(R14*1)
-	VMOVUPD      Z21, 64(R8)(R14*1)
-	VMOVUPD      Z22, 128(R8)(R14*1)
-	VMOVUPD      Z19, 192(R8)(R14*1)
+	VMOVUPD      Z20, (DX)(R13*1)
+	VMOVUPD      Z21, 64(DX)(R13*1)
+	VMOVUPD      Z22, 128(DX)(R13*1)
+	VMOVUPD      Z19, 192(DX)(R13*1)
 	VADDPD       Z20, Z15, Z15
 	VADDPD       Z21, Z16, Z16
 	VADDPD       Z22, Z17, Z17
 	VADDPD       Z19, Z18, Z18
-	INCQ         R13
-	CMPQ         R13, R12
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
 	JLT          loop8
 
 end9:
@@ -5303,7 +5228,9 @@ end9:
 	VDIVPD       Z17, Z1, Z21
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z18, Z1, Z22
-	CMPQ         R11, R12
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
 	JGE          end11
 
 loop10:
@@ -5315,12 +5242,10 @@ loop10:
 	VPMOVM2Q    K1, Z25
 	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z18, K1
 	VPMOVM2Q    K1, Z26
-	MOVQ        R11, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R8)(R13*1), Z27
-	VMOVUPD     64(R8)(R13*1), Z28
-	VMOVUPD     128(R8)(R13*1), Z29
-	VMOVUPD     192(R8)(R13*1), Z30
+	VMOVUPD     (DX)(R10*1), Z27
+	VMOVUPD     64(DX)(R10*1), Z28
+	VMOVUPD     128(DX)(R10*1), Z29
+	VMOVUPD     192(DX)(R10*1), Z30
 	VMULPD      Z19, Z27, Z27
 	VMULPD      Z20, Z28, Z28
 	VMULPD      Z21, Z29, Z29
@@ -5329,17 +5254,17 @@ loop10:
 	VPTERNLOGQ  $0xca, Z2, Z28, Z24
 	VPTERNLOGQ  $0xca, Z2, Z29, Z25
 	VPTERNLOGQ  $0xca, Z2, Z30, Z26
-	VMOVUPD     Z23, (R9)(R13*1)
-	VMOVUPD     Z24, 64(R9)(R13*1)
-	VMOVUPD     Z25, 128(R9)(R13*1)
-	VMOVUPD     Z26, 192(R9)(R13*1)
-	INCQ        R11
-	CMPQ        R11, R12
+	VMOVUPD     Z23, (R8)(R10*1)
+	VMOVUPD     Z24, 64(R8)(R10*1)
+	VMOVUPD     Z25, 128(R8)(R10*1)
+	VMOVUPD     Z26, 192(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, R11
 	JLT         loop10
 
 end11:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop6
 
 end7:
@@ -5374,25 +5299,24 @@ lanes12:
 	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z8, Z6
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
-	MOVQ            DI, DX
-	MOVQ            triesLen+32(FP), R8
-	MOVQ            triesArg+24(FP), R9
+	MOVQ            triesLen+32(FP), DX
+	MOVQ            triesArg+24(FP), R8
+	ADDQ            SI, R8
+	MOVQ            jumpArg+64(FP), R9
 	ADDQ            SI, R9
-	MOVQ            jumpArg+64(FP), R10
-	ADDQ            SI, R10
-	VMOVUPD         (R10), Z7
-	VMOVUPD         64(R10), Z8
-	MOVQ            $+0, R10
-	CMPQ            R10, R8
+	VMOVUPD         (R9), Z7
+	VMOVUPD         64(R9), Z8
+	MOVQ            $+0, R9
+	CMPQ            R9, DX
 	JGE             end15
 
 loop14:
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	VMOVUPD      (R9)(R11*1), Z9
-	VMOVUPD      64(R9)(R11*1), Z10
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z9
+	VMOVUPD      64(R8)(R10*1), Z10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z11
 	VCMPPD       $0x00, Z11, Z5, K1
 	VPMOVM2Q     K1, Z12
@@ -5402,14 +5326,14 @@ loop14:
 	VANDPD.BCST  constants<>+32(SB), Z11, Z14
 	VADDPD       Z13, Z9, Z13
 	VADDPD       Z14, Z10, Z14
-	VMOVUPD      Z13, (R9)(R11*1)
-	VMOVUPD      Z14, 64(R9)(R11*1)
+	VMOVUPD      Z13, (R8)(R10*1)
+	VMOVUPD      Z14, 64(R8)(R10*1)
 	VANDPD       Z9, Z12, Z12
 	VANDPD       Z10, Z11, Z11
 	VADDPD       Z12, Z3, Z3
 	VADDPD       Z11, Z4, Z4
-	INCQ         R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
 	JLT          loop14
 
 end15:
@@ -5419,29 +5343,29 @@ end15:
 	VDIVPD       Z4, Z1, Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), R8
+	MOVQ         meanJumpsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         lambdaArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end17
 
 loop16:
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
-	MOVQ         R10, R11
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	MOVQ         R9, R11
+	ADDQ         $+1, R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
-	ADDQ         $+1, R12
-	IMULQ        BX, R12
-	MOVQ         R11, R13
-	CMPQ         R13, R12
+	CMPQ         R12, R11
 	JGE          end19
 
 loop18:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R13, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z11
 	VCMPPD       $0x00, Z11, Z5, K1
 	VPMOVM2Q     K1, Z12
@@ -5449,22 +5373,22 @@ loop18:
 	VPMOVM2Q     K1, Z11
 	VANDPD       Z3, Z12, Z12
 	VANDPD       Z4, Z11, Z11
-	MOVQ         R13, R14
-	IMULQ        DX, R14
-	VMOVUPD      (R8)(R14*1), Z13
-	VMOVUPD      64(R8)(R14*1), Z14
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z13
+	VMOVUPD      64(DX)(R13*1), Z14
 	VSUBPD       Z13, Z7, Z13
 	VSUBPD       Z14, Z8, Z14
-	VMOVUPD      (R8)(R14*1), Z15
-	VMOVUPD      64(R8)(R14*1), Z16
+	VMOVUPD      (DX)(R13*1), Z15
+	VMOVUPD      64(DX)(R13*1), Z16
 	VFMADD132PD  Z13, Z15, Z12
 	VFMADD132PD  Z14, Z16, Z11
-	VMOVUPD      Z12, (R8)(R14*1)
-	VMOVUPD      Z11, 64(R8)(R14*1)
+	VMOVUPD      Z12, (DX)(R13*1)
+	VMOVUPD      Z11, 64(DX)(R13*1)
 	VADDPD       Z12, Z9, Z9
 	VADDPD       Z11, Z10, Z10
-	INCQ         R13
-	CMPQ         R13, R12
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
 	JLT          loop18
 
 end19:
@@ -5472,7 +5396,9 @@ end19:
 	VDIVPD       Z9, Z1, Z11
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z10, Z1, Z12
-	CMPQ         R11, R12
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
 	JGE          end21
 
 loop20:
@@ -5480,23 +5406,21 @@ loop20:
 	VPMOVM2Q    K1, Z13
 	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z10, K1
 	VPMOVM2Q    K1, Z14
-	MOVQ        R11, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R8)(R13*1), Z15
-	VMOVUPD     64(R8)(R13*1), Z16
+	VMOVUPD     (DX)(R10*1), Z15
+	VMOVUPD     64(DX)(R10*1), Z16
 	VMULPD      Z11, Z15, Z15
 	VMULPD      Z12, Z16, Z16
 	VPTERNLOGQ  $0xca, Z2, Z15, Z13
 	VPTERNLOGQ  $0xca, Z2, Z16, Z14
-	VMOVUPD     Z13, (R9)(R13*1)
-	VMOVUPD     Z14, 64(R9)(R13*1)
-	INCQ        R11
-	CMPQ        R11, R12
+	VMOVUPD     Z13, (R8)(R10*1)
+	VMOVUPD     Z14, 64(R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, R11
 	JLT         loop20
 
 end21:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop16
 
 end17:
@@ -5524,33 +5448,32 @@ lanes22:
 	VFMADD132PD     Z2, Z3, Z5
 	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z5, Z4
 	VBROADCASTSD    constants<>+32(SB), Z3
-	MOVQ            DI, DX
-	MOVQ            triesLen+32(FP), R8
-	MOVQ            triesArg+24(FP), R9
+	MOVQ            triesLen+32(FP), DX
+	MOVQ            triesArg+24(FP), R8
+	ADDQ            SI, R8
+	MOVQ            jumpArg+64(FP), R9
 	ADDQ            SI, R9
-	MOVQ            jumpArg+64(FP), R10
-	ADDQ            SI, R10
-	VMOVUPD         (R10), Z5
-	MOVQ            $+0, R10
-	CMPQ            R10, R8
+	VMOVUPD         (R9), Z5
+	MOVQ            $+0, R9
+	CMPQ            R9, DX
 	JGE             end25
 
 loop24:
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	VMOVUPD      (R9)(R11*1), Z6
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Z6
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z7
 	VCMPPD       $0x00, Z7, Z4, K1
 	VPMOVM2Q     K1, Z7
 	VANDPD.BCST  constants<>+32(SB), Z7, Z8
 	VADDPD       Z8, Z6, Z8
-	VMOVUPD      Z8, (R9)(R11*1)
+	VMOVUPD      Z8, (R8)(R10*1)
 	VANDPD       Z6, Z7, Z7
 	VADDPD       Z7, Z3, Z3
-	INCQ         R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
 	JLT          loop24
 
 end25:
@@ -5558,66 +5481,66 @@ end25:
 	VDIVPD       Z3, Z1, Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), R8
+	MOVQ         meanJumpsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         lambdaArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end27
 
 loop26:
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         R10, R11
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	MOVQ         R9, R11
+	ADDQ         $+1, R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
-	ADDQ         $+1, R12
-	IMULQ        BX, R12
-	MOVQ         R11, R13
-	CMPQ         R13, R12
+	CMPQ         R12, R11
 	JGE          end29
 
 loop28:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R13, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z7
 	VCMPPD       $0x00, Z7, Z4, K1
 	VPMOVM2Q     K1, Z7
 	VANDPD       Z3, Z7, Z7
-	MOVQ         R13, R14
-	IMULQ        DX, R14
-	VMOVUPD      (R8)(R14*1), Z8
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Z8
 	VSUBPD       Z8, Z5, Z8
-	VMOVUPD      (R8)(R14*1), Z9
+	VMOVUPD      (DX)(R13*1), Z9
 	VFMADD132PD  Z8, Z9, Z7
-	VMOVUPD      Z7, (R8)(R14*1)
+	VMOVUPD      Z7, (DX)(R13*1)
 	VADDPD       Z7, Z6, Z6
-	INCQ         R13
-	CMPQ         R13, R12
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
 	JLT          loop28
 
 end29:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z6, Z1, Z7
-	CMPQ         R11, R12
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
 	JGE          end31
 
 loop30:
 	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z6, K1
 	VPMOVM2Q    K1, Z8
-	MOVQ        R11, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R8)(R13*1), Z9
+	VMOVUPD     (DX)(R10*1), Z9
 	VMULPD      Z7, Z9, Z9
 	VPTERNLOGQ  $0xca, Z2, Z9, Z8
-	VMOVUPD     Z8, (R9)(R13*1)
-	INCQ        R11
-	CMPQ        R11, R12
+	VMOVUPD     Z8, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, R11
 	JLT         loop30
 
 end31:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop26
 
 end27:
@@ -5667,26 +5590,25 @@ lanes2:
 	VBLENDVPD    Y6, Y8, Y1, Y6
 	VBROADCASTSD constants<>+32(SB), Y3
 	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         DI, DX
-	MOVQ         triesLen+32(FP), R8
-	MOVQ         triesArg+24(FP), R9
+	MOVQ         triesLen+32(FP), DX
+	MOVQ         triesArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         jumpArg+64(FP), R9
 	ADDQ         SI, R9
-	MOVQ         jumpArg+64(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y0
+	VMOVUPD      (R9), Y0
 	VMOVUPD      Y0, (SP)
-	VMOVUPD      32(R10), Y7
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
+	VMOVUPD      32(R9), Y7
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	VMOVUPD      (R9)(R11*1), Y8
-	VMOVUPD      32(R9)(R11*1), Y9
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y8
+	VMOVUPD      32(R8)(R10*1), Y9
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y10
 	VCMPPD       $0x00, Y10, Y5, Y11
 	VCMPPD       $0x00, Y10, Y6, Y10
@@ -5694,14 +5616,14 @@ loop4:
 	VANDPD       constants<>+32(SB), Y10, Y13
 	VADDPD       Y12, Y8, Y12
 	VADDPD       Y13, Y9, Y13
-	VMOVUPD      Y12, (R9)(R11*1)
-	VMOVUPD      Y13, 32(R9)(R11*1)
+	VMOVUPD      Y12, (R8)(R10*1)
+	VMOVUPD      Y13, 32(R8)(R10*1)
 	VANDPD       Y8, Y11, Y11
 	VANDPD       Y9, Y10, Y10
 	VADDPD       Y11, Y3, Y3
 	VADDPD       Y10, Y4, Y4
-	INCQ         R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
 	JLT          loop4
 
 end5:
@@ -5711,51 +5633,51 @@ end5:
 	VDIVPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+40(FP), R8
+	MOVQ         meanJumpsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         lambdaArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end7
 
 loop6:
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         R10, R11
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	MOVQ         R9, R11
+	ADDQ         $+1, R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
-	ADDQ         $+1, R12
-	IMULQ        BX, R12
-	MOVQ         R11, R13
-	CMPQ         R13, R12
+	CMPQ         R12, R11
 	JGE          end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R13, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Y10
 	VCMPPD       $0x00, Y10, Y5, Y11
 	VCMPPD       $0x00, Y10, Y6, Y10
 	VANDPD       Y3, Y11, Y11
 	VANDPD       Y4, Y10, Y10
-	MOVQ         R13, R14
-	IMULQ        DX, R14
-	VMOVUPD      (R8)(R14*1), Y12
-	VMOVUPD      32(R8)(R14*1), Y13
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y12
+	VMOVUPD      32(DX)(R13*1), Y13
 	VMOVUPD      (SP), Y1
 	VSUBPD       Y12, Y1, Y12
 	VSUBPD       Y13, Y7, Y13
-	VMOVUPD      (R8)(R14*1), Y14
-	VMOVUPD      32(R8)(R14*1), Y15
+	VMOVUPD      (DX)(R13*1), Y14
+	VMOVUPD      32(DX)(R13*1), Y15
 	VFMADD132PD  Y12, Y14, Y11
 	VFMADD132PD  Y13, Y15, Y10
-	VMOVUPD      Y11, (R8)(R14*1)
-	VMOVUPD      Y10, 32(R8)(R14*1)
+	VMOVUPD      Y11, (DX)(R13*1)
+	VMOVUPD      Y10, 32(DX)(R13*1)
 	VADDPD       Y11, Y8, Y8
 	VADDPD       Y10, Y9, Y9
-	INCQ         R13
-	CMPQ         R13, R12
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
 	JLT          loop8
 
 end9:
@@ -5763,29 +5685,29 @@ end9:
 	VDIVPD       Y8, Y1, Y10
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y9, Y1, Y11
-	CMPQ         R11, R12
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
 	JGE          end11
 
 loop10:
 	VCMPPD    $0x1d, constants<>+1184(SB), Y8, Y12
 	VCMPPD    $0x1d, constants<>+1184(SB), Y9, Y13
-	MOVQ      R11, R13
-	IMULQ     DX, R13
-	VMOVUPD   (R8)(R13*1), Y14
-	VMOVUPD   32(R8)(R13*1), Y15
+	VMOVUPD   (DX)(R10*1), Y14
+	VMOVUPD   32(DX)(R10*1), Y15
 	VMULPD    Y10, Y14, Y14
 	VMULPD    Y11, Y15, Y15
 	VBLENDVPD Y12, Y14, Y2, Y12
 	VBLENDVPD Y13, Y15, Y2, Y13
-	VMOVUPD   Y12, (R9)(R13*1)
-	VMOVUPD   Y13, 32(R9)(R13*1)
-	INCQ      R11
-	CMPQ      R11, R12
+	VMOVUPD   Y12, (R8)(R10*1)
+	VMOVUPD   Y13, 32(R8)(R10*1)
+	ADDQ      DI, R10
+	CMPQ      R10, R11
 	JLT       loop10
 
 end11:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop6
 
 end7:
@@ -5813,32 +5735,31 @@ lanes12:
 	VBROADCASTSD constants<>+1152(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
-	MOVQ         DI, DX
-	MOVQ         triesLen+32(FP), R8
-	MOVQ         triesArg+24(FP), R9
+	MOVQ         triesLen+32(FP), DX
+	MOVQ         triesArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         jumpArg+64(FP), R9
 	ADDQ         SI, R9
-	MOVQ         jumpArg+64(FP), R10
-	ADDQ         SI, R10
-	VMOVUPD      (R10), Y5
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
+	VMOVUPD      (R9), Y5
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
 	JGE          end15
 
 loop14:
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	VMOVUPD      (R9)(R11*1), Y6
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y6
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y7
 	VCMPPD       $0x00, Y7, Y4, Y7
 	VANDPD       constants<>+32(SB), Y7, Y8
 	VADDPD       Y8, Y6, Y8
-	VMOVUPD      Y8, (R9)(R11*1)
+	VMOVUPD      Y8, (R8)(R10*1)
 	VANDPD       Y6, Y7, Y7
 	VADDPD       Y7, Y3, Y3
-	INCQ         R10
-	CMPQ         R10, R8
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
 	JLT          loop14
 
 end15:
@@ -5846,64 +5767,64 @@ end15:
 	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+40(FP), R8
+	MOVQ         meanJumpsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         lambdaArg+16(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, BX
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end17
 
 loop16:
 	VBROADCASTSD constants<>+0(SB), Y6
-	MOVQ         R10, R11
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	MOVQ         R9, R11
+	ADDQ         $+1, R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
-	ADDQ         $+1, R12
-	IMULQ        BX, R12
-	MOVQ         R11, R13
-	CMPQ         R13, R12
+	CMPQ         R12, R11
 	JGE          end19
 
 loop18:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R13, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Y7
 	VCMPPD       $0x00, Y7, Y4, Y7
 	VANDPD       Y3, Y7, Y7
-	MOVQ         R13, R14
-	IMULQ        DX, R14
-	VMOVUPD      (R8)(R14*1), Y8
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y8
 	VSUBPD       Y8, Y5, Y8
-	VMOVUPD      (R8)(R14*1), Y9
+	VMOVUPD      (DX)(R13*1), Y9
 	VFMADD132PD  Y8, Y9, Y7
-	VMOVUPD      Y7, (R8)(R14*1)
+	VMOVUPD      Y7, (DX)(R13*1)
 	VADDPD       Y7, Y6, Y6
-	INCQ         R13
-	CMPQ         R13, R12
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
 	JLT          loop18
 
 end19:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y7
-	CMPQ         R11, R12
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
 	JGE          end21
 
 loop20:
 	VCMPPD    $0x1d, constants<>+1184(SB), Y6, Y8
-	MOVQ      R11, R13
-	IMULQ     DX, R13
-	VMOVUPD   (R8)(R13*1), Y9
+	VMOVUPD   (DX)(R10*1), Y9
 	VMULPD    Y7, Y9, Y9
 	VBLENDVPD Y8, Y9, Y2, Y8
-	VMOVUPD   Y8, (R9)(R13*1)
-	INCQ      R11
-	CMPQ      R11, R12
+	VMOVUPD   Y8, (R8)(R10*1)
+	ADDQ      DI, R10
+	CMPQ      R10, R11
 	JLT       loop20
 
 end21:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop16
 
 end17:
@@ -5934,32 +5855,31 @@ lanes22:
 	VMOVDDUP    constants<>+1152(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
-	MOVQ        DI, DX
-	MOVQ        triesLen+32(FP), R8
-	MOVQ        triesArg+24(FP), R9
+	MOVQ        triesLen+32(FP), DX
+	MOVQ        triesArg+24(FP), R8
+	ADDQ        SI, R8
+	MOVQ        jumpArg+64(FP), R9
 	ADDQ        SI, R9
-	MOVQ        jumpArg+64(FP), R10
-	ADDQ        SI, R10
-	VMOVDDUP    (R10), X5
-	MOVQ        $+0, R10
-	CMPQ        R10, R8
+	VMOVDDUP    (R9), X5
+	MOVQ        $+0, R9
+	CMPQ        R9, DX
 	JGE         end25
 
 loop24:
-	MOVQ       R10, R11
-	IMULQ      DX, R11
-	VMOVDDUP   (R9)(R11*1), X6
+	MOVQ       R9, R10
+	IMULQ      DI, R10
+	VMOVDDUP   (R8)(R10*1), X6
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R10, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X7
 	VCMPPD     $0x00, X7, X4, X7
 	VANDPD     constants<>+32(SB), X7, X8
 	VADDPD     X8, X6, X8
-	VMOVSD     X8, (R9)(R11*1)
+	VMOVSD     X8, (R8)(R10*1)
 	VANDPD     X6, X7, X7
 	VADDPD     X7, X3, X3
-	INCQ       R10
-	CMPQ       R10, R8
+	ADDQ       $+1, R9
+	CMPQ       R9, DX
 	JLT        loop24
 
 end25:
@@ -5967,64 +5887,64 @@ end25:
 	VDIVPD   X3, X1, X3
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	MOVQ     meanJumpsArg+40(FP), R8
+	MOVQ     meanJumpsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     lambdaArg+16(FP), R8
 	ADDQ     SI, R8
-	MOVQ     lambdaArg+16(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, BX
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
 	JGE      end27
 
 loop26:
 	VMOVDDUP constants<>+0(SB), X6
-	MOVQ     R10, R11
+	MOVQ     R9, R10
+	IMULQ    BX, R10
+	MOVQ     R9, R11
+	ADDQ     $+1, R11
 	IMULQ    BX, R11
 	MOVQ     R10, R12
-	ADDQ     $+1, R12
-	IMULQ    BX, R12
-	MOVQ     R11, R13
-	CMPQ     R13, R12
+	CMPQ     R12, R11
 	JGE      end29
 
 loop28:
 	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R13, X1, X1
+	VCVTSI2SDQ  R12, X1, X1
 	VMOVDDUP    X1, X7
 	VCMPPD      $0x00, X7, X4, X7
 	VANDPD      X3, X7, X7
-	MOVQ        R13, R14
-	IMULQ       DX, R14
-	VMOVDDUP    (R8)(R14*1), X8
+	MOVQ        R12, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (DX)(R13*1), X8
 	VSUBPD      X8, X5, X8
-	VMOVDDUP    (R8)(R14*1), X9
+	VMOVDDUP    (DX)(R13*1), X9
 	VFMADD132PD X8, X9, X7
-	VMOVSD      X7, (R8)(R14*1)
+	VMOVSD      X7, (DX)(R13*1)
 	VADDPD      X7, X6, X6
-	INCQ        R13
-	CMPQ        R13, R12
+	ADDQ        $+1, R12
+	CMPQ        R12, R11
 	JLT         loop28
 
 end29:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X6, X1, X7
-	CMPQ     R11, R12
+	IMULQ    DI, R10
+	IMULQ    DI, R11
+	CMPQ     R10, R11
 	JGE      end31
 
 loop30:
 	VCMPPD    $0x1d, constants<>+1184(SB), X6, X8
-	MOVQ      R11, R13
-	IMULQ     DX, R13
-	VMOVDDUP  (R8)(R13*1), X9
+	VMOVDDUP  (DX)(R10*1), X9
 	VMULPD    X7, X9, X9
 	VBLENDVPD X8, X9, X2, X8
-	VMOVSD    X8, (R9)(R13*1)
-	INCQ      R11
-	CMPQ      R11, R12
+	VMOVSD    X8, (R8)(R10*1)
+	ADDQ      DI, R10
+	CMPQ      R10, R11
 	JLT       loop30
 
 end31:
-	INCQ R10
-	CMPQ R10, BX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  loop26
 
 end27:
@@ -6079,17 +5999,16 @@ lanes2:
 	VPTERNLOGQ  $0xca, Z11, Z7, Z3
 	VPTERNLOGQ  $0xca, Z12, Z8, Z4
 	VPTERNLOGQ  $0xca, Z13, Z9, Z5
-	MOVQ        DI, BX
-	MOVQ        weightsLen+24(FP), DX
-	MOVQ        weightsArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	MOVQ        weightsLen+24(FP), BX
+	MOVQ        weightsArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end5
 
 loop4:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z6
 	VCMPPD       $0x00, Z6, Z2, K1
 	VPMOVM2Q     K1, Z7
@@ -6103,14 +6022,14 @@ loop4:
 	VANDPD.BCST  constants<>+32(SB), Z8, Z8
 	VANDPD.BCST  constants<>+32(SB), Z9, Z9
 	VANDPD.BCST  constants<>+32(SB), Z6, Z6
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Z7, (R8)(R10*1)
-	VMOVUPD      Z8, 64(R8)(R10*1)
-	VMOVUPD      Z9, 128(R8)(R10*1)
-	VMOVUPD      Z6, 192(R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Z7, (DX)(R9*1)
+	VMOVUPD      Z8, 64(DX)(R9*1)
+	VMOVUPD      Z9, 128(DX)(R9*1)
+	VMOVUPD      Z6, 192(DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 end5:
@@ -6141,17 +6060,16 @@ lanes6:
 	VMOVUPD     64(BX), Z7
 	VPTERNLOGQ  $0xca, Z6, Z4, Z2
 	VPTERNLOGQ  $0xca, Z7, Z5, Z3
-	MOVQ        DI, BX
-	MOVQ        weightsLen+24(FP), DX
-	MOVQ        weightsArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	MOVQ        weightsLen+24(FP), BX
+	MOVQ        weightsArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z5
@@ -6159,12 +6077,12 @@ loop8:
 	VPMOVM2Q     K1, Z4
 	VANDPD.BCST  constants<>+32(SB), Z5, Z5
 	VANDPD.BCST  constants<>+32(SB), Z4, Z4
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Z5, (R8)(R10*1)
-	VMOVUPD      Z4, 64(R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Z5, (DX)(R9*1)
+	VMOVUPD      Z4, 64(DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop8
 
 end9:
@@ -6189,26 +6107,25 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VPTERNLOGQ  $0xca, Z4, Z3, Z2
-	MOVQ        DI, BX
-	MOVQ        weightsLen+24(FP), DX
-	MOVQ        weightsArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        $+0, R9
-	CMPQ        R9, DX
+	MOVQ        weightsLen+24(FP), BX
+	MOVQ        weightsArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
 	JGE         end13
 
 loop12:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
 	VANDPD.BCST  constants<>+32(SB), Z3, Z3
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Z3, (R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Z3, (DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop12
 
 end13:
@@ -6262,17 +6179,16 @@ lanes2:
 	VBLENDVPD Y3, Y7, Y11, Y3
 	VBLENDVPD Y4, Y8, Y12, Y4
 	VBLENDVPD Y5, Y9, Y13, Y5
-	MOVQ      DI, BX
-	MOVQ      weightsLen+24(FP), DX
-	MOVQ      weightsArg+16(FP), R8
-	ADDQ      SI, R8
-	MOVQ      $+0, R9
-	CMPQ      R9, DX
+	MOVQ      weightsLen+24(FP), BX
+	MOVQ      weightsArg+16(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
 	JGE       end5
 
 loop4:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y6
 	VCMPPD       $0x00, Y6, Y2, Y7
 	VCMPPD       $0x00, Y6, Y3, Y8
@@ -6282,14 +6198,14 @@ loop4:
 	VANDPD       constants<>+32(SB), Y8, Y8
 	VANDPD       constants<>+32(SB), Y9, Y9
 	VANDPD       constants<>+32(SB), Y6, Y6
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Y7, (R8)(R10*1)
-	VMOVUPD      Y8, 32(R8)(R10*1)
-	VMOVUPD      Y9, 64(R8)(R10*1)
-	VMOVUPD      Y6, 96(R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Y7, (DX)(R9*1)
+	VMOVUPD      Y8, 32(DX)(R9*1)
+	VMOVUPD      Y9, 64(DX)(R9*1)
+	VMOVUPD      Y6, 96(DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 end5:
@@ -6318,28 +6234,27 @@ lanes6:
 	VMOVUPD   32(BX), Y7
 	VBLENDVPD Y2, Y4, Y6, Y2
 	VBLENDVPD Y3, Y5, Y7, Y3
-	MOVQ      DI, BX
-	MOVQ      weightsLen+24(FP), DX
-	MOVQ      weightsArg+16(FP), R8
-	ADDQ      SI, R8
-	MOVQ      $+0, R9
-	CMPQ      R9, DX
+	MOVQ      weightsLen+24(FP), BX
+	MOVQ      weightsArg+16(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
 	JGE       end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
 	VANDPD       constants<>+32(SB), Y5, Y5
 	VANDPD       constants<>+32(SB), Y4, Y4
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Y5, (R8)(R10*1)
-	VMOVUPD      Y4, 32(R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Y5, (DX)(R9*1)
+	VMOVUPD      Y4, 32(DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop8
 
 end9:
@@ -6363,25 +6278,24 @@ lanes10:
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VBLENDVPD Y2, Y3, Y4, Y2
-	MOVQ      DI, BX
-	MOVQ      weightsLen+24(FP), DX
-	MOVQ      weightsArg+16(FP), R8
-	ADDQ      SI, R8
-	MOVQ      $+0, R9
-	CMPQ      R9, DX
+	MOVQ      weightsLen+24(FP), BX
+	MOVQ      weightsArg+16(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
 	JGE       end13
 
 loop12:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y3
 	VCMPPD       $0x00, Y3, Y2, Y3
 	VANDPD       constants<>+32(SB), Y3, Y3
-	MOVQ         R9, R10
-	IMULQ        BX, R10
-	VMOVUPD      Y3, (R8)(R10*1)
-	INCQ         R9
-	CMPQ         R9, DX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Y3, (DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop12
 
 end13:
@@ -6408,25 +6322,24 @@ lanes14:
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VBLENDVPD X2, X3, X4, X2
-	MOVQ      DI, BX
-	MOVQ      weightsLen+24(FP), DX
-	MOVQ      weightsArg+16(FP), R8
-	ADDQ      SI, R8
-	MOVQ      $+0, R9
-	CMPQ      R9, DX
+	MOVQ      weightsLen+24(FP), BX
+	MOVQ      weightsArg+16(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
 	JGE       end17
 
 loop16:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
 	VANDPD     constants<>+32(SB), X3, X3
-	MOVQ       R9, R10
-	IMULQ      BX, R10
-	VMOVSD     X3, (R8)(R10*1)
-	INCQ       R9
-	CMPQ       R9, DX
+	MOVQ       R8, R9
+	IMULQ      DI, R9
+	VMOVSD     X3, (DX)(R9*1)
+	ADDQ       $+1, R8
+	CMPQ       R8, BX
 	JLT        loop16
 
 end17:

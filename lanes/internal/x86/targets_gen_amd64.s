@@ -193,17 +193,16 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Z2
-	VMOVUPD      64(DX), Z3
-	VMOVUPD      128(DX), Z4
-	VMOVUPD      192(DX), Z5
-	VMOVUPD      (DX), Z6
-	VMOVUPD      64(DX), Z7
-	VMOVUPD      128(DX), Z8
-	VMOVUPD      192(DX), Z9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      128(BX), Z4
+	VMOVUPD      192(BX), Z5
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      128(BX), Z8
+	VMOVUPD      192(BX), Z9
 	VMULPD       Z6, Z2, Z2
 	VMULPD       Z7, Z3, Z3
 	VMULPD       Z8, Z4, Z4
@@ -213,10 +212,10 @@ lanes2:
 	VSUBPD       Z6, Z3, Z8
 	VSUBPD       Z6, Z4, Z9
 	VSUBPD       Z6, Z5, Z10
-	VMOVUPD      (DX)(BX*1), Z11
-	VMOVUPD      64(DX)(BX*1), Z12
-	VMOVUPD      128(DX)(BX*1), Z13
-	VMOVUPD      192(DX)(BX*1), Z14
+	VMOVUPD      (BX)(DI*1), Z11
+	VMOVUPD      64(BX)(DI*1), Z12
+	VMOVUPD      128(BX)(DI*1), Z13
+	VMOVUPD      192(BX)(DI*1), Z14
 	VBROADCASTSD bArg+40(FP), Z15
 	VFMADD132PD  Z15, Z11, Z7
 	VFMADD132PD  Z15, Z12, Z8
@@ -232,36 +231,35 @@ lanes2:
 	VFMADD132PD  Z8, Z3, Z8
 	VFMADD132PD  Z9, Z4, Z9
 	VFMADD132PD  Z15, Z5, Z15
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end5
 
 loop4:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Z6
-	VMOVUPD     64(DX)(R10*1), Z10
-	VMOVUPD     128(DX)(R10*1), Z11
-	VMOVUPD     192(DX)(R10*1), Z12
-	VMOVUPD     (DX)(R10*1), Z13
-	VMOVUPD     64(DX)(R10*1), Z14
-	VMOVUPD     128(DX)(R10*1), Z16
-	VMOVUPD     192(DX)(R10*1), Z17
+	VMOVUPD     (BX)(R8*1), Z6
+	VMOVUPD     64(BX)(R8*1), Z10
+	VMOVUPD     128(BX)(R8*1), Z11
+	VMOVUPD     192(BX)(R8*1), Z12
+	VMOVUPD     (BX)(R8*1), Z13
+	VMOVUPD     64(BX)(R8*1), Z14
+	VMOVUPD     128(BX)(R8*1), Z16
+	VMOVUPD     192(BX)(R8*1), Z17
 	VFMADD231PD Z6, Z13, Z2
 	VFMADD231PD Z10, Z14, Z3
 	VFMADD231PD Z11, Z16, Z4
 	VFMADD231PD Z12, Z17, Z5
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop4
 
 end5:
@@ -289,20 +287,19 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Z2
-	VMOVUPD      64(DX), Z3
-	VMOVUPD      (DX), Z4
-	VMOVUPD      64(DX), Z5
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      64(BX), Z3
+	VMOVUPD      (BX), Z4
+	VMOVUPD      64(BX), Z5
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z5, Z3, Z3
 	VBROADCASTSD varianceArg+48(FP), Z4
 	VSUBPD       Z4, Z2, Z5
 	VSUBPD       Z4, Z3, Z6
-	VMOVUPD      (DX)(BX*1), Z7
-	VMOVUPD      64(DX)(BX*1), Z8
+	VMOVUPD      (BX)(DI*1), Z7
+	VMOVUPD      64(BX)(DI*1), Z8
 	VBROADCASTSD bArg+40(FP), Z9
 	VFMADD132PD  Z9, Z7, Z5
 	VFMADD132PD  Z6, Z8, Z9
@@ -312,28 +309,27 @@ lanes6:
 	VMULPD       Z4, Z3, Z3
 	VFMADD132PD  Z5, Z2, Z5
 	VFMADD132PD  Z9, Z3, Z9
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end9
 
 loop8:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Z4
-	VMOVUPD     64(DX)(R10*1), Z6
-	VMOVUPD     (DX)(R10*1), Z7
-	VMOVUPD     64(DX)(R10*1), Z8
+	VMOVUPD     (BX)(R8*1), Z4
+	VMOVUPD     64(BX)(R8*1), Z6
+	VMOVUPD     (BX)(R8*1), Z7
+	VMOVUPD     64(BX)(R8*1), Z8
 	VFMADD231PD Z4, Z7, Z2
 	VFMADD231PD Z6, Z8, Z3
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop8
 
 end9:
@@ -355,39 +351,37 @@ lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Z2
-	VMOVUPD      (DX), Z3
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z2
+	VMOVUPD      (BX), Z3
 	VMULPD       Z3, Z2, Z2
 	VBROADCASTSD varianceArg+48(FP), Z3
 	VSUBPD       Z3, Z2, Z4
-	VMOVUPD      (DX)(BX*1), Z5
+	VMOVUPD      (BX)(DI*1), Z5
 	VBROADCASTSD bArg+40(FP), Z6
 	VFMADD132PD  Z4, Z5, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VMULPD       Z3, Z2, Z2
 	VFMADD132PD  Z6, Z2, Z6
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end13
 
 loop12:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Z3
-	VMOVUPD     (DX)(R10*1), Z4
+	VMOVUPD     (BX)(R8*1), Z3
+	VMOVUPD     (BX)(R8*1), Z4
 	VFMADD231PD Z3, Z4, Z2
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop12
 
 end13:
@@ -421,17 +415,16 @@ lanes2:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VMOVUPD      64(DX), Y4
-	VMOVUPD      96(DX), Y5
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMOVUPD      64(DX), Y8
-	VMOVUPD      96(DX), Y9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      64(BX), Y4
+	VMOVUPD      96(BX), Y5
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      64(BX), Y8
+	VMOVUPD      96(BX), Y9
 	VMULPD       Y6, Y2, Y2
 	VMULPD       Y7, Y3, Y3
 	VMULPD       Y8, Y4, Y4
@@ -441,10 +434,10 @@ lanes2:
 	VSUBPD       Y6, Y3, Y8
 	VSUBPD       Y6, Y4, Y9
 	VSUBPD       Y6, Y5, Y10
-	VMOVUPD      (DX)(BX*1), Y11
-	VMOVUPD      32(DX)(BX*1), Y12
-	VMOVUPD      64(DX)(BX*1), Y13
-	VMOVUPD      96(DX)(BX*1), Y14
+	VMOVUPD      (BX)(DI*1), Y11
+	VMOVUPD      32(BX)(DI*1), Y12
+	VMOVUPD      64(BX)(DI*1), Y13
+	VMOVUPD      96(BX)(DI*1), Y14
 	VBROADCASTSD bArg+40(FP), Y15
 	VFMADD132PD  Y15, Y11, Y7
 	VFMADD132PD  Y15, Y12, Y8
@@ -464,36 +457,35 @@ lanes2:
 	VMOVUPD      Y15, Y0
 	VFMADD132PD  Y15, Y5, Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end5
 
 loop4:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Y6
-	VMOVUPD     32(DX)(R10*1), Y9
-	VMOVUPD     64(DX)(R10*1), Y10
-	VMOVUPD     96(DX)(R10*1), Y11
-	VMOVUPD     (DX)(R10*1), Y12
-	VMOVUPD     32(DX)(R10*1), Y13
-	VMOVUPD     64(DX)(R10*1), Y14
-	VMOVUPD     96(DX)(R10*1), Y15
+	VMOVUPD     (BX)(R8*1), Y6
+	VMOVUPD     32(BX)(R8*1), Y9
+	VMOVUPD     64(BX)(R8*1), Y10
+	VMOVUPD     96(BX)(R8*1), Y11
+	VMOVUPD     (BX)(R8*1), Y12
+	VMOVUPD     32(BX)(R8*1), Y13
+	VMOVUPD     64(BX)(R8*1), Y14
+	VMOVUPD     96(BX)(R8*1), Y15
 	VFMADD231PD Y6, Y12, Y2
 	VFMADD231PD Y9, Y13, Y3
 	VFMADD231PD Y10, Y14, Y4
 	VFMADD231PD Y11, Y15, Y5
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop4
 
 end5:
@@ -521,20 +513,19 @@ lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y2
-	VMOVUPD      32(DX), Y3
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VBROADCASTSD varianceArg+48(FP), Y4
 	VSUBPD       Y4, Y2, Y5
 	VSUBPD       Y4, Y3, Y6
-	VMOVUPD      (DX)(BX*1), Y7
-	VMOVUPD      32(DX)(BX*1), Y8
+	VMOVUPD      (BX)(DI*1), Y7
+	VMOVUPD      32(BX)(DI*1), Y8
 	VBROADCASTSD bArg+40(FP), Y9
 	VFMADD132PD  Y9, Y7, Y5
 	VFMADD132PD  Y6, Y8, Y9
@@ -544,28 +535,27 @@ lanes6:
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y5, Y2, Y5
 	VFMADD132PD  Y9, Y3, Y9
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end9
 
 loop8:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Y4
-	VMOVUPD     32(DX)(R10*1), Y6
-	VMOVUPD     (DX)(R10*1), Y7
-	VMOVUPD     32(DX)(R10*1), Y8
+	VMOVUPD     (BX)(R8*1), Y4
+	VMOVUPD     32(BX)(R8*1), Y6
+	VMOVUPD     (BX)(R8*1), Y7
+	VMOVUPD     32(BX)(R8*1), Y8
 	VFMADD231PD Y4, Y7, Y2
 	VFMADD231PD Y6, Y8, Y3
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop8
 
 end9:
@@ -587,39 +577,37 @@ lanes10:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y2
-	VMOVUPD      (DX), Y3
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      (BX), Y3
 	VMULPD       Y3, Y2, Y2
 	VBROADCASTSD varianceArg+48(FP), Y3
 	VSUBPD       Y3, Y2, Y4
-	VMOVUPD      (DX)(BX*1), Y5
+	VMOVUPD      (BX)(DI*1), Y5
 	VBROADCASTSD bArg+40(FP), Y6
 	VFMADD132PD  Y4, Y5, Y6
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
 	VFMADD132PD  Y6, Y2, Y6
-	MOVQ         $+2, R8
-	IMULQ        BX, R8
-	ADDQ         R8, DX
-	MOVQ         xLen+32(FP), R8
-	SUBQ         $+2, R8
+	MOVQ         $+2, DX
+	IMULQ        DI, DX
+	ADDQ         DX, BX
+	MOVQ         xLen+32(FP), DX
+	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
 	JGE          end13
 
 loop12:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVUPD     (DX)(R10*1), Y3
-	VMOVUPD     (DX)(R10*1), Y4
+	VMOVUPD     (BX)(R8*1), Y3
+	VMOVUPD     (BX)(R8*1), Y4
 	VFMADD231PD Y3, Y4, Y2
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop12
 
 end13:
@@ -641,39 +629,37 @@ lanes14:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done15
-	MOVQ        DI, BX
-	MOVQ        xArg+24(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X2
-	VMOVDDUP    (DX), X3
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    (BX), X3
 	VMULPD      X3, X2, X2
 	VMOVDDUP    varianceArg+48(FP), X3
 	VSUBPD      X3, X2, X4
-	VMOVDDUP    (DX)(BX*1), X5
+	VMOVDDUP    (BX)(DI*1), X5
 	VMOVDDUP    bArg+40(FP), X6
 	VFMADD132PD X4, X5, X6
 	VMOVDDUP    constants<>+32(SB), X1
 	VDIVPD      X3, X1, X3
 	VMULPD      X3, X2, X2
 	VFMADD132PD X6, X2, X6
-	MOVQ        $+2, R8
-	IMULQ       BX, R8
-	ADDQ        R8, DX
-	MOVQ        xLen+32(FP), R8
-	SUBQ        $+2, R8
+	MOVQ        $+2, DX
+	IMULQ       DI, DX
+	ADDQ        DX, BX
+	MOVQ        xLen+32(FP), DX
+	SUBQ        $+2, DX
 	VMOVDDUP    constants<>+0(SB), X2
-	MOVQ        $+0, R9
-	CMPQ        R9, R8
+	IMULQ       DI, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, DX
 	JGE         end17
 
 loop16:
-	MOVQ        R9, R10
-	IMULQ       BX, R10
-	VMOVDDUP    (DX)(R10*1), X3
-	VMOVDDUP    (DX)(R10*1), X4
+	VMOVDDUP    (BX)(R8*1), X3
+	VMOVDDUP    (BX)(R8*1), X4
 	VFMADD231PD X3, X4, X2
-	INCQ        R9
-	CMPQ        R9, R8
+	ADDQ        DI, R8
+	CMPQ        R8, DX
 	JLT         loop16
 
 end17:
@@ -704,45 +690,44 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, R8
-	ADDQ         BX, R8
-	MOVQ         xLen+32(FP), R9
-	SUBQ         $+1, R9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         BX, DX
+	ADDQ         DI, DX
+	MOVQ         xLen+32(FP), R8
+	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end5
 
 loop4:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z6
-	VMOVUPD     64(R8)(R11*1), Z7
-	VMOVUPD     128(R8)(R11*1), Z8
-	VMOVUPD     192(R8)(R11*1), Z9
-	VMOVUPD     (R8)(R11*1), Z10
-	VMOVUPD     64(R8)(R11*1), Z11
-	VMOVUPD     128(R8)(R11*1), Z12
-	VMOVUPD     192(R8)(R11*1), Z13
+	VMOVUPD     (DX)(R10*1), Z6
+	VMOVUPD     64(DX)(R10*1), Z7
+	VMOVUPD     128(DX)(R10*1), Z8
+	VMOVUPD     192(DX)(R10*1), Z9
+	VMOVUPD     (DX)(R10*1), Z10
+	VMOVUPD     64(DX)(R10*1), Z11
+	VMOVUPD     128(DX)(R10*1), Z12
+	VMOVUPD     192(DX)(R10*1), Z13
 	VFMADD231PD Z6, Z10, Z2
 	VFMADD231PD Z7, Z11, Z3
 	VFMADD231PD Z8, Z12, Z4
 	VFMADD231PD Z9, Z13, Z5
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop4
 
 end5:
-	VMOVUPD           (DX), Z6
-	VMOVUPD           64(DX), Z7
-	VMOVUPD           128(DX), Z8
-	VMOVUPD           192(DX), Z9
+	VMOVUPD           (BX), Z6
+	VMOVUPD           64(BX), Z7
+	VMOVUPD           128(BX), Z8
+	VMOVUPD           192(BX), Z9
 	VXORPD.BCST       constants<>+96(SB), Z6, Z10
 	VXORPD.BCST       constants<>+96(SB), Z7, Z11
 	VXORPD.BCST       constants<>+96(SB), Z8, Z12
@@ -871,7 +856,7 @@ end5:
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z10, Z1, Z10
 	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R9, X1, X1
+	VCVTSI2SDQ        R8, X1, X1
 	VBROADCASTSD      X1, Z11
 	VMOVUPD           Z6, Z12
 	VFMADD132PD       Z10, Z11, Z12
@@ -908,35 +893,34 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, R8
-	ADDQ         BX, R8
-	MOVQ         xLen+32(FP), R9
-	SUBQ         $+1, R9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         BX, DX
+	ADDQ         DI, DX
+	MOVQ         xLen+32(FP), R8
+	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end9
 
 loop8:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z4
-	VMOVUPD     64(R8)(R11*1), Z5
-	VMOVUPD     (R8)(R11*1), Z6
-	VMOVUPD     64(R8)(R11*1), Z7
+	VMOVUPD     (DX)(R10*1), Z4
+	VMOVUPD     64(DX)(R10*1), Z5
+	VMOVUPD     (DX)(R10*1), Z6
+	VMOVUPD     64(DX)(R10*1), Z7
 	VFMADD231PD Z4, Z6, Z2
 	VFMADD231PD Z5, Z7, Z3
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop8
 
 end9:
-	VMOVUPD           (DX), Z4
-	VMOVUPD           64(DX), Z5
+	VMOVUPD           (BX), Z4
+	VMOVUPD           64(BX), Z5
 	VXORPD.BCST       constants<>+96(SB), Z4, Z6
 	VXORPD.BCST       constants<>+96(SB), Z5, Z7
 	VCMPPD.BCST       $0x11, constants<>+128(SB), Z6, K1
@@ -1003,7 +987,7 @@ end9:
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z6, Z1, Z6
 	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R9, X1, X1
+	VCVTSI2SDQ        R8, X1, X1
 	VBROADCASTSD      X1, Z7
 	VMOVUPD           Z4, Z8
 	VFMADD132PD       Z6, Z7, Z8
@@ -1028,30 +1012,29 @@ lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, R8
-	ADDQ         BX, R8
-	MOVQ         xLen+32(FP), R9
-	SUBQ         $+1, R9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         BX, DX
+	ADDQ         DI, DX
+	MOVQ         xLen+32(FP), R8
+	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end13
 
 loop12:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Z3
-	VMOVUPD     (R8)(R11*1), Z4
+	VMOVUPD     (DX)(R10*1), Z3
+	VMOVUPD     (DX)(R10*1), Z4
 	VFMADD231PD Z3, Z4, Z2
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop12
 
 end13:
-	VMOVUPD           (DX), Z3
+	VMOVUPD           (BX), Z3
 	VXORPD.BCST       constants<>+96(SB), Z3, Z4
 	VCMPPD.BCST       $0x11, constants<>+128(SB), Z4, K1
 	VPMOVM2Q          K1, Z5
@@ -1087,7 +1070,7 @@ end13:
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z4, Z1, Z4
 	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R9, X1, X1
+	VCVTSI2SDQ        R8, X1, X1
 	VBROADCASTSD      X1, Z5
 	VFMADD132PD       Z3, Z5, Z4
 	VMULPD            Z4, Z3, Z3
@@ -1121,35 +1104,34 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, R8
-	ADDQ         BX, R8
-	MOVQ         xLen+32(FP), R9
-	SUBQ         $+1, R9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         BX, DX
+	ADDQ         DI, DX
+	MOVQ         xLen+32(FP), R8
+	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end5
 
 loop4:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Y4
-	VMOVUPD     32(R8)(R11*1), Y5
-	VMOVUPD     (R8)(R11*1), Y6
-	VMOVUPD     32(R8)(R11*1), Y7
+	VMOVUPD     (DX)(R10*1), Y4
+	VMOVUPD     32(DX)(R10*1), Y5
+	VMOVUPD     (DX)(R10*1), Y6
+	VMOVUPD     32(DX)(R10*1), Y7
 	VFMADD231PD Y4, Y6, Y2
 	VFMADD231PD Y5, Y7, Y3
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop4
 
 end5:
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
 	VXORPD       constants<>+96(SB), Y4, Y6
 	VXORPD       constants<>+96(SB), Y5, Y7
 	VCMPPD       $0x11, constants<>+128(SB), Y6, Y8
@@ -1214,7 +1196,7 @@ end5:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y6
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y7
 	VMOVUPD      Y4, Y8
 	VFMADD132PD  Y6, Y7, Y8
@@ -1239,30 +1221,29 @@ lanes6:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         DI, BX
-	MOVQ         xArg+24(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, R8
-	ADDQ         BX, R8
-	MOVQ         xLen+32(FP), R9
-	SUBQ         $+1, R9
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	MOVQ         BX, DX
+	ADDQ         DI, DX
+	MOVQ         xLen+32(FP), R8
+	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end9
 
 loop8:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVUPD     (R8)(R11*1), Y3
-	VMOVUPD     (R8)(R11*1), Y4
+	VMOVUPD     (DX)(R10*1), Y3
+	VMOVUPD     (DX)(R10*1), Y4
 	VFMADD231PD Y3, Y4, Y2
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop8
 
 end9:
-	VMOVUPD      (DX), Y3
+	VMOVUPD      (BX), Y3
 	VXORPD       constants<>+96(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+128(SB), Y4, Y5
 	VBROADCASTSD constants<>+160(SB), Y1
@@ -1297,7 +1278,7 @@ end9:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y5
 	VFMADD132PD  Y3, Y5, Y4
 	VMULPD       Y4, Y3, Y3
@@ -1319,30 +1300,29 @@ lanes10:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done11
-	MOVQ     DI, BX
-	MOVQ     xArg+24(FP), DX
-	ADDQ     SI, DX
-	MOVQ     DX, R8
-	ADDQ     BX, R8
-	MOVQ     xLen+32(FP), R9
-	SUBQ     $+1, R9
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	MOVQ     BX, DX
+	ADDQ     DI, DX
+	MOVQ     xLen+32(FP), R8
+	SUBQ     $+1, R8
 	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     R8, R9
+	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
 	JGE      end13
 
 loop12:
-	MOVQ        R10, R11
-	IMULQ       BX, R11
-	VMOVDDUP    (R8)(R11*1), X3
-	VMOVDDUP    (R8)(R11*1), X4
+	VMOVDDUP    (DX)(R10*1), X3
+	VMOVDDUP    (DX)(R10*1), X4
 	VFMADD231PD X3, X4, X2
-	INCQ        R10
+	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop12
 
 end13:
-	VMOVDDUP     (DX), X3
+	VMOVDDUP     (BX), X3
 	VXORPD       constants<>+96(SB), X3, X4
 	VCMPPD       $0x11, constants<>+128(SB), X4, X5
 	VMOVDDUP     constants<>+160(SB), X1
@@ -1377,7 +1357,7 @@ end13:
 	VMOVDDUP     constants<>+32(SB), X1
 	VDIVPD       X4, X1, X4
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VMOVDDUP     X1, X5
 	VFMADD132PD  X3, X5, X4
 	VMULPD       X4, X3, X3
@@ -1394,7 +1374,7 @@ done11:
 	RET
 
 // func StudentTAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX512(SB), $40-72
+TEXT ·StudentTAVX512(SB), $32-72
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1432,13 +1412,12 @@ lanes2:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 32(SP)
+	MOVQ         AX, BX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         scratchArg+40(FP), R9
@@ -1449,7 +1428,7 @@ lanes2:
 
 loop4:
 	MOVQ         R10, R11
-	IMULQ        DX, R11
+	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z6
 	VMOVUPD      64(R8)(R11*1), Z7
 	VMOVUPD      128(R8)(R11*1), Z8
@@ -1463,10 +1442,10 @@ loop4:
 	VSUBPD       Z10, Z7, Z7
 	VSUBPD       Z10, Z8, Z8
 	VSUBPD       Z10, Z9, Z9
-	MOVQ         BX, R13
+	MOVQ         DX, R13
 	MOVQ         $+8, CX
 	IMULQ        CX, R13
-	MOVQ         32(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R13, AX
 	MOVQ         AX, R13
 	MOVQ         $+0, R14
@@ -1479,7 +1458,7 @@ loop6:
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Z10
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Z11
 	VMOVUPD      64(R9)(R15*1), Z12
 	VMOVUPD      128(R9)(R15*1), Z13
@@ -1488,7 +1467,7 @@ loop6:
 	VFNMADD231PD Z10, Z12, Z7
 	VFNMADD231PD Z10, Z13, Z8
 	VFNMADD231PD Z10, Z14, Z9
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop6
 
@@ -1507,8 +1486,8 @@ end7:
 	VFMADD231PD  Z12, Z7, Z3
 	VFMADD231PD  Z13, Z8, Z4
 	VFMADD231PD  Z10, Z9, Z5
-	ADDQ         R10, BX
-	INCQ         R10
+	ADDQ         R10, DX
+	ADDQ         $+1, R10
 	CMPQ         R10, (SP)
 	JLT          loop4
 
@@ -1816,11 +1795,10 @@ lanes9:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 32(SP)
+	MOVQ         AX, BX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         scratchArg+40(FP), R9
@@ -1831,7 +1809,7 @@ lanes9:
 
 loop11:
 	MOVQ         R10, R11
-	IMULQ        DX, R11
+	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z4
 	VMOVUPD      64(R8)(R11*1), Z5
 	MOVQ         R10, R12
@@ -1841,10 +1819,10 @@ loop11:
 	VBROADCASTSD (AX)(R12*1), Z6
 	VSUBPD       Z6, Z4, Z4
 	VSUBPD       Z6, Z5, Z5
-	MOVQ         BX, R13
+	MOVQ         DX, R13
 	MOVQ         $+8, CX
 	IMULQ        CX, R13
-	MOVQ         32(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R13, AX
 	MOVQ         AX, R13
 	MOVQ         $+0, R14
@@ -1857,12 +1835,12 @@ loop13:
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Z6
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Z7
 	VMOVUPD      64(R9)(R15*1), Z8
 	VFNMADD231PD Z6, Z7, Z4
 	VFNMADD231PD Z6, Z8, Z5
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop13
 
@@ -1875,8 +1853,8 @@ end14:
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	ADDQ         R10, BX
-	INCQ         R10
+	ADDQ         R10, DX
+	ADDQ         $+1, R10
 	CMPQ         R10, (SP)
 	JLT          loop11
 
@@ -2058,10 +2036,9 @@ lanes16:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 32(SP)
+	MOVQ         AX, BX
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         scratchArg+40(FP), R9
@@ -2072,7 +2049,7 @@ lanes16:
 
 loop18:
 	MOVQ         R10, R11
-	IMULQ        DX, R11
+	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z3
 	MOVQ         R10, R12
 	MOVQ         $+8, CX
@@ -2080,10 +2057,10 @@ loop18:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z4
 	VSUBPD       Z4, Z3, Z3
-	MOVQ         BX, R13
+	MOVQ         DX, R13
 	MOVQ         $+8, CX
 	IMULQ        CX, R13
-	MOVQ         32(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R13, AX
 	MOVQ         AX, R13
 	MOVQ         $+0, R14
@@ -2096,10 +2073,10 @@ loop20:
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Z4
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Z5
 	VFNMADD231PD Z4, Z5, Z3
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop20
 
@@ -2109,8 +2086,8 @@ end21:
 	VBROADCASTSD (AX)(R12*1), Z4
 	VMULPD       Z4, Z3, Z4
 	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         R10, BX
-	INCQ         R10
+	ADDQ         R10, DX
+	ADDQ         $+1, R10
 	CMPQ         R10, (SP)
 	JLT          loop18
 
@@ -2206,7 +2183,7 @@ narrow1:
 	RET
 
 // func StudentTAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX2(SB), $40-72
+TEXT ·StudentTAVX2(SB), $32-72
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2244,11 +2221,10 @@ lanes2:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 32(SP)
+	MOVQ         AX, BX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         scratchArg+40(FP), R9
@@ -2259,7 +2235,7 @@ lanes2:
 
 loop4:
 	MOVQ         R10, R11
-	IMULQ        DX, R11
+	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Y4
 	VMOVUPD      32(R8)(R11*1), Y5
 	MOVQ         R10, R12
@@ -2269,10 +2245,10 @@ loop4:
 	VBROADCASTSD (AX)(R12*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         BX, R13
+	MOVQ         DX, R13
 	MOVQ         $+8, CX
 	IMULQ        CX, R13
-	MOVQ         32(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R13, AX
 	MOVQ         AX, R13
 	MOVQ         $+0, R14
@@ -2285,12 +2261,12 @@ loop6:
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Y6
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Y7
 	VMOVUPD      32(R9)(R15*1), Y8
 	VFNMADD231PD Y6, Y7, Y4
 	VFNMADD231PD Y6, Y8, Y5
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop6
 
@@ -2303,8 +2279,8 @@ end7:
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         R10, BX
-	INCQ         R10
+	ADDQ         R10, DX
+	ADDQ         $+1, R10
 	CMPQ         R10, (SP)
 	JLT          loop4
 
@@ -2467,10 +2443,9 @@ lanes9:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 32(SP)
+	MOVQ         AX, BX
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, BX
-	MOVQ         DI, DX
+	MOVQ         $+0, DX
 	MOVQ         xArg+24(FP), R8
 	ADDQ         SI, R8
 	MOVQ         scratchArg+40(FP), R9
@@ -2481,7 +2456,7 @@ lanes9:
 
 loop11:
 	MOVQ         R10, R11
-	IMULQ        DX, R11
+	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Y3
 	MOVQ         R10, R12
 	MOVQ         $+8, CX
@@ -2489,10 +2464,10 @@ loop11:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
 	VSUBPD       Y4, Y3, Y3
-	MOVQ         BX, R13
+	MOVQ         DX, R13
 	MOVQ         $+8, CX
 	IMULQ        CX, R13
-	MOVQ         32(SP), AX
+	MOVQ         BX, AX
 	ADDQ         R13, AX
 	MOVQ         AX, R13
 	MOVQ         $+0, R14
@@ -2505,10 +2480,10 @@ loop13:
 	IMULQ        CX, R15
 	VBROADCASTSD (R13)(R15*1), Y4
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVUPD      (R9)(R15*1), Y5
 	VFNMADD231PD Y4, Y5, Y3
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop13
 
@@ -2518,8 +2493,8 @@ end14:
 	VBROADCASTSD (AX)(R12*1), Y4
 	VMULPD       Y4, Y3, Y4
 	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         R10, BX
-	INCQ         R10
+	ADDQ         R10, DX
+	ADDQ         $+1, R10
 	CMPQ         R10, (SP)
 	JLT          loop11
 
@@ -2631,10 +2606,9 @@ lanes16:
 	IMULQ    CX, BX
 	MOVQ     8(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, 32(SP)
+	MOVQ     AX, BX
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, BX
-	MOVQ     DI, DX
+	MOVQ     $+0, DX
 	MOVQ     xArg+24(FP), R8
 	ADDQ     SI, R8
 	MOVQ     scratchArg+40(FP), R9
@@ -2645,7 +2619,7 @@ lanes16:
 
 loop18:
 	MOVQ     R10, R11
-	IMULQ    DX, R11
+	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
 	MOVQ     R10, R12
 	MOVQ     $+8, CX
@@ -2653,10 +2627,10 @@ loop18:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R12*1), X4
 	VSUBPD   X4, X3, X3
-	MOVQ     BX, R13
+	MOVQ     DX, R13
 	MOVQ     $+8, CX
 	IMULQ    CX, R13
-	MOVQ     32(SP), AX
+	MOVQ     BX, AX
 	ADDQ     R13, AX
 	MOVQ     AX, R13
 	MOVQ     $+0, R14
@@ -2669,10 +2643,10 @@ loop20:
 	IMULQ        CX, R15
 	VMOVDDUP     (R13)(R15*1), X4
 	MOVQ         R14, R15
-	IMULQ        DX, R15
+	IMULQ        DI, R15
 	VMOVDDUP     (R9)(R15*1), X5
 	VFNMADD231PD X4, X5, X3
-	INCQ         R14
+	ADDQ         $+1, R14
 	CMPQ         R14, R10
 	JLT          loop20
 
@@ -2682,8 +2656,8 @@ end21:
 	VMOVDDUP    (AX)(R12*1), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	ADDQ        R10, BX
-	INCQ        R10
+	ADDQ        R10, DX
+	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
 	JLT         loop18
 
