@@ -72,19 +72,37 @@ func Unfactor(covariance, normal []Lane, d int) {
 	}
 }
 
+// The loops over L take its rows in pairs, so that each row hides the other's
+// latency. If d is odd, row 0, which has no entries, goes first on its own.
+
+// pairOfRows returns the index of the first row of a pair, and both rows' entries.
+func pairOfRows(lower []float64, pair, d int) (i int, upper, under []float64) {
+	i = 2*pair + odd(d)
+	upper = lower[i*(i-1)/2:]
+	return i, upper, upper[i:]
+}
+
+func odd(n int) int { return n - n/2*2 }
+
 // distance returns the squared Mahalanobis distance from centre to x under a
 // normal's covariance. With correlated 0 rather than 1, it takes L to be I.
 func distance(x, centre, normal, scratch []float64, correlated int) float64 {
 	_, precision, lower := parts(normal, len(x))
-	sum, at := 0.0, 0
-	for i := range x {
+	pairs, sum := len(x)/2*correlated, 0.0
+	for i := range len(x) - 2*pairs {
 		v := x[i] - centre[i]
-		for j, l := range lower[at:][:i*correlated] {
-			v = math.FMA(-l, scratch[j], v)
-		}
-		scratch[i] = v
+		scratch[0] = v
 		sum = math.FMA(v*precision[i], v, sum)
-		at += i
+	}
+	for pair := range pairs {
+		i, rowV, rowW := pairOfRows(lower, pair, len(x))
+		v, w := x[i]-centre[i], x[i+1]-centre[i+1]
+		for j, solved := range scratch[:i] {
+			v, w = math.FMA(-rowV[j], solved, v), math.FMA(-rowW[j], solved, w)
+		}
+		w = math.FMA(-rowW[i], v, w)
+		scratch[i], scratch[i+1] = v, w
+		sum = math.FMA(w*precision[i+1], w, math.FMA(v*precision[i], v, sum))
 	}
 	return sum * normal[DivisorRow]
 }
@@ -135,14 +153,15 @@ func Walk(y, x, z, normals []Lane, choice Lane, count int) {
 	for k := range count {
 		if choice == float64(k) {
 			_, _, lower := parts(nth(normals, k, d), d)
-			at := 0
-			for i := range y {
+			y[0] = x[0] + z[0]
+			for pair := range d / 2 {
+				i, rowV, rowW := pairOfRows(lower, pair, d)
 				v := z[i]
-				for j, l := range lower[at:][:i] {
-					v = math.FMA(l, z[j], v)
+				w := math.FMA(rowW[i], v, z[i+1])
+				for j, e := range z[:i] {
+					v, w = math.FMA(rowV[j], e, v), math.FMA(rowW[j], e, w)
 				}
-				y[i] = x[i] + v
-				at += i
+				y[i], y[i+1] = x[i]+v, x[i+1]+w
 			}
 		}
 	}

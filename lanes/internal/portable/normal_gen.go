@@ -236,31 +236,56 @@ func Walk(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *fl
 			v34 := float64(v31 / v33)
 			*at(zArg, v29+v30) = v34
 		}
-		v35 := 8 * lane
-		for v36 := 0; v36 < v10; v36 += 1 {
-			v37 := float64(v36)
-			v38 := v13 == v37
-			v39 := v36 * v6
-			v40 := v39 * (8 * width)
-			v41 := v11 + v40
-			v42 := v41 + v9
-			if v38 {
-				v43 := 0
-				for v44 := 0; v44 < v0; v44 += 1 {
-					v45 := v44 * (8 * width)
-					v46 := *at(zArg, v29+v45)
-					v47 := v43 * (8 * width)
-					v48 := v42 + v47
-					v49 := v44 * (8 * width)
-					for v50 := 0; v50 < v49; v50 += (8 * width) {
-						v51 := *at(normalsArg, v48+v50)
-						v52 := *at(zArg, v29+v50)
-						v46 = fma(v51, v52, v46)
+		v35 := v0 >> 1
+		v36 := v35 * 2
+		v37 := v0 - v36
+		v38 := 8 * lane
+		for v39 := 0; v39 < v10; v39 += 1 {
+			v40 := float64(v39)
+			v41 := v13 == v40
+			v42 := v39 * v6
+			v43 := v42 * (8 * width)
+			v44 := v11 + v43
+			v45 := v44 + v9
+			if v41 {
+				v46 := *at(xArg, v38+0)
+				v47 := *at(zArg, v29+0)
+				v48 := v46 + v47
+				*at(yArg, v14+0) = v48
+				for v49 := 0; v49 < v35; v49 += 1 {
+					v50 := 2 * v49
+					v51 := v50 + v37
+					v52 := v51 - 1
+					v53 := v51 * v52
+					v54 := v53 >> 1
+					v55 := v54 * (8 * width)
+					v56 := v45 + v55
+					v57 := v51 * (8 * width)
+					v58 := v56 + v57
+					v59 := *at(zArg, v29+v57)
+					v60 := *at(normalsArg, v58+v57)
+					v61 := v51 + 1
+					v62 := v61 * (8 * width)
+					v63 := *at(zArg, v29+v62)
+					v64 := fma(v60, v59, v63)
+					v65 := v59
+					v66 := v64
+					v67 := v51 * (8 * width)
+					for v68 := 0; v68 < v67; v68 += (8 * width) {
+						v69 := *at(zArg, v29+v68)
+						v70 := *at(normalsArg, v56+v68)
+						v71 := fma(v70, v69, v65)
+						v72 := *at(normalsArg, v58+v68)
+						v73 := fma(v72, v69, v66)
+						v65 = v71
+						v66 = v73
 					}
-					v53 := *at(xArg, v35+v45)
-					v54 := v53 + v46
-					*at(yArg, v14+v45) = v54
-					v43 = v43 + v44
+					v74 := *at(xArg, v38+v57)
+					v75 := v74 + v65
+					v76 := *at(xArg, v38+v62)
+					v77 := v76 + v66
+					*at(yArg, v14+v57) = v75
+					*at(yArg, v14+v62) = v77
 				}
 			}
 		}

@@ -100,99 +100,138 @@ func StudentT(first int, width int, dstArg *float64, xArg *float64, xLen int, sc
 		v7 := v3 + v6
 		v8 := v2 * 8
 		v9 := v3 + v8
-		v10 := float64(0)
-		v11 := 0
-		v12 := 8 * lane
-		v13 := 8 * lane
-		for v14 := 0; v14 < v0; v14 += 1 {
-			v15 := v14 * (8 * width)
-			v16 := *at(xArg, v12+v15)
-			v17 := v14 * 8
-			v18 := *at(normalArg, v4+v17)
-			v19 := v16 - v18
-			v20 := v11 * 8
-			v21 := v9 + v20
-			for v22 := 0; v22 < v14; v22 += 1 {
-				v23 := v22 * 8
-				v24 := *at(normalArg, v21+v23)
-				v25 := v22 * (8 * width)
-				v26 := *at(scratchArg, v13+v25)
-				v19 = fma(-v24, v26, v19)
+		v10 := v0 >> 1
+		v11 := float64(0)
+		v12 := 2 * v10
+		v13 := v0 - v12
+		v14 := 8 * lane
+		v15 := 8 * lane
+		for v16 := 0; v16 < v13; v16 += 1 {
+			v17 := v16 * (8 * width)
+			v18 := *at(xArg, v14+v17)
+			v19 := v16 * 8
+			v20 := *at(normalArg, v4+v19)
+			v21 := v18 - v20
+			*at(scratchArg, v15+0) = v21
+			v22 := *at(normalArg, v7+v19)
+			v23 := float64(v21 * v22)
+			v11 = fma(v23, v21, v11)
+		}
+		v24 := v11
+		v25 := v10 * 2
+		v26 := v0 - v25
+		for v27 := 0; v27 < v10; v27 += 1 {
+			v28 := 2 * v27
+			v29 := v28 + v26
+			v30 := v29 - 1
+			v31 := v29 * v30
+			v32 := v31 >> 1
+			v33 := v32 * 8
+			v34 := v9 + v33
+			v35 := v29 * 8
+			v36 := v34 + v35
+			v37 := v29 * (8 * width)
+			v38 := *at(xArg, v14+v37)
+			v39 := *at(normalArg, v4+v35)
+			v40 := v38 - v39
+			v41 := v29 + 1
+			v42 := v41 * (8 * width)
+			v43 := *at(xArg, v14+v42)
+			v44 := v41 * 8
+			v45 := *at(normalArg, v4+v44)
+			v46 := v43 - v45
+			v47 := v40
+			v48 := v46
+			for v49 := 0; v49 < v29; v49 += 1 {
+				v50 := v49 * (8 * width)
+				v51 := *at(scratchArg, v15+v50)
+				v52 := v49 * 8
+				v53 := *at(normalArg, v34+v52)
+				v54 := fma(-v53, v51, v47)
+				v55 := *at(normalArg, v36+v52)
+				v56 := fma(-v55, v51, v48)
+				v47 = v54
+				v48 = v56
 			}
-			*at(scratchArg, v13+v15) = v19
-			v27 := *at(normalArg, v7+v17)
-			v28 := float64(v19 * v27)
-			v10 = fma(v28, v19, v10)
-			v11 = v11 + v14
+			v57 := *at(normalArg, v36+v35)
+			v58 := fma(-v57, v47, v48)
+			*at(scratchArg, v15+v37) = v47
+			*at(scratchArg, v15+v42) = v58
+			v59 := *at(normalArg, v7+v44)
+			v60 := float64(v58 * v59)
+			v61 := *at(normalArg, v7+v35)
+			v62 := float64(v47 * v61)
+			v63 := fma(v62, v47, v24)
+			v24 = fma(v60, v58, v63)
 		}
-		v29 := *at(normalArg, v3+8)
-		v30 := float64(v10 * v29)
-		v31 := float64(v0)
-		v32 := dfArg
-		v33 := v32 + v31
-		v34 := float64(float64(-0.5) * v33)
-		v35 := float64(float64(1) / v32)
-		v36 := fma(v30, v35, float64(1))
-		v37 := toBits(v36)
-		v38 := v37 + uint64(0x95f619980c433)
-		v39 := v38 >> 52
-		v40 := v39 | uint64(0x4330000000000000)
-		v41 := fromBits(v40)
-		v42 := v41 - float64(4.503599627370496e+15)
-		v43 := v42 - float64(1023)
-		v44 := v38 & uint64(0xfffffffffffff)
-		v45 := v44 + uint64(0x3fe6a09e667f3bcd)
-		v46 := fromBits(v45)
-		v47 := v46 - float64(1)
-		v48 := v36 >= float64(2.2250738585072014e-308)
-		v49 := v36 <= float64(1.7976931348623157e+308)
-		v50 := both(v48, v49)
-		v51 := v50 != true
-		v52 := v43
-		v53 := v47
-		if v51 {
-			v54 := v36 < float64(2.2250738585072014e-308)
-			v55 := float64(v36 * float64(1.8014398509481984e+16))
-			v56 := pick(v54, v55, v36)
-			v57 := toBits(v56)
-			v58 := v57 + uint64(0x95f619980c433)
-			v59 := v58 >> 52
-			v60 := v59 | uint64(0x4330000000000000)
-			v61 := fromBits(v60)
-			v62 := v61 - float64(4.503599627370496e+15)
-			v63 := v62 - float64(1023)
-			v64 := v58 & uint64(0xfffffffffffff)
-			v65 := v64 + uint64(0x3fe6a09e667f3bcd)
-			v66 := fromBits(v65)
-			v67 := v66 - float64(1)
-			v52 = v63
-			v53 = v67
-			v68 := v52 - float64(54)
-			v52 = pick(v54, v68, v52)
-			v69 := v36 == float64(0)
-			v70 := v36 < float64(0)
-			v71 := v36 <= float64(1.7976931348623157e+308)
-			v72 := pick(v71, v52, v36)
-			v73 := pick(v70, fromBits(0x7ff8000000000001), v72)
-			v52 = pick(v69, fromBits(0xfff0000000000000), v73)
+		v64 := *at(normalArg, v3+8)
+		v65 := float64(v24 * v64)
+		v66 := float64(v0)
+		v67 := dfArg
+		v68 := v67 + v66
+		v69 := float64(float64(-0.5) * v68)
+		v70 := float64(float64(1) / v67)
+		v71 := fma(v65, v70, float64(1))
+		v72 := toBits(v71)
+		v73 := v72 + uint64(0x95f619980c433)
+		v74 := v73 >> 52
+		v75 := v74 | uint64(0x4330000000000000)
+		v76 := fromBits(v75)
+		v77 := v76 - float64(4.503599627370496e+15)
+		v78 := v77 - float64(1023)
+		v79 := v73 & uint64(0xfffffffffffff)
+		v80 := v79 + uint64(0x3fe6a09e667f3bcd)
+		v81 := fromBits(v80)
+		v82 := v81 - float64(1)
+		v83 := v71 >= float64(2.2250738585072014e-308)
+		v84 := v71 <= float64(1.7976931348623157e+308)
+		v85 := both(v83, v84)
+		v86 := v85 != true
+		v87 := v78
+		v88 := v82
+		if v86 {
+			v89 := v71 < float64(2.2250738585072014e-308)
+			v90 := float64(v71 * float64(1.8014398509481984e+16))
+			v91 := pick(v89, v90, v71)
+			v92 := toBits(v91)
+			v93 := v92 + uint64(0x95f619980c433)
+			v94 := v93 >> 52
+			v95 := v94 | uint64(0x4330000000000000)
+			v96 := fromBits(v95)
+			v97 := v96 - float64(4.503599627370496e+15)
+			v98 := v97 - float64(1023)
+			v99 := v93 & uint64(0xfffffffffffff)
+			v100 := v99 + uint64(0x3fe6a09e667f3bcd)
+			v101 := fromBits(v100)
+			v102 := v101 - float64(1)
+			v87 = v98
+			v88 = v102
+			v103 := v87 - float64(54)
+			v87 = pick(v89, v103, v87)
+			v104 := v71 == float64(0)
+			v105 := v71 < float64(0)
+			v106 := v71 <= float64(1.7976931348623157e+308)
+			v107 := pick(v106, v87, v71)
+			v108 := pick(v105, fromBits(0x7ff8000000000001), v107)
+			v87 = pick(v104, fromBits(0xfff0000000000000), v108)
 		}
-		v74 := float64(2) + v53
-		v75 := float64(v53 / v74)
-		v76 := float64(v75 * v75)
-		v77 := fma(float64(0.14617807153417325), v76, float64(0.15331611722055008))
-		v78 := fma(v77, v76, float64(0.1818289243253687))
-		v79 := fma(v78, v76, float64(0.22222211089379496))
-		v80 := fma(v79, v76, float64(0.28571428626253836))
-		v81 := fma(v80, v76, float64(0.3999999999989889))
-		v82 := fma(v81, v76, float64(0.666666666666667))
-		v83 := fma(-v76, v82, v53)
-		v84 := float64(v52 * float64(1.9082149292705877e-10))
-		v85 := fma(-v75, v83, v84)
-		v86 := v53 + v85
-		v87 := fma(v52, float64(0.6931471803691238), v86)
-		v88 := constantArg
-		v89 := fma(v34, v87, v88)
-		v90 := 8 * lane
-		*at(dstArg, v90+0) = v89
+		v109 := float64(2) + v88
+		v110 := float64(v88 / v109)
+		v111 := float64(v110 * v110)
+		v112 := fma(float64(0.14617807153417325), v111, float64(0.15331611722055008))
+		v113 := fma(v112, v111, float64(0.1818289243253687))
+		v114 := fma(v113, v111, float64(0.22222211089379496))
+		v115 := fma(v114, v111, float64(0.28571428626253836))
+		v116 := fma(v115, v111, float64(0.3999999999989889))
+		v117 := fma(v116, v111, float64(0.666666666666667))
+		v118 := fma(-v111, v117, v88)
+		v119 := float64(v87 * float64(1.9082149292705877e-10))
+		v120 := fma(-v110, v118, v119)
+		v121 := v88 + v120
+		v122 := fma(v87, float64(0.6931471803691238), v121)
+		v123 := constantArg
+		v124 := fma(v69, v122, v123)
+		v125 := 8 * lane
+		*at(dstArg, v125+0) = v124
 	}
 }

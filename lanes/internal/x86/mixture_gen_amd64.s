@@ -163,7 +163,7 @@ DATA constants<>+1240(SB)/8, $0x07b0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $1248
 
 // func LogMixtureAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX512(SB), $312-80
+TEXT ·LogMixtureAVX512(SB), $352-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -177,120 +177,95 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         8(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 32(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         8(SP), AX
+	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         $+0, DX
+	MOVQ         $+2, R8
+	MOVQ         56(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	CMPQ         R9, 64(SP)
 	JGE          end5
 
 loop4:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R10*1), Z7
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z8
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      128(AX)(R10*1), Z9
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      192(AX)(R10*1), Z10
-	MOVQ         R9, R11
+	MOVQ         R9, R10
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
+	IMULQ        CX, R10
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z11
 	VSUBPD       Z11, Z7, Z7
 	VSUBPD       Z11, Z8, Z8
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end7
-
-loop6:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z11
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z12
-	VMOVUPD      64(R8)(R15*1), Z13
-	VMOVUPD      128(R8)(R15*1), Z14
-	VMOVUPD      192(R8)(R15*1), Z15
-	VFNMADD231PD Z11, Z12, Z7
-	VFNMADD231PD Z11, Z13, Z8
-	VFNMADD231PD Z11, Z14, Z9
-	VFNMADD231PD Z11, Z15, Z10
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop6
-
-end7:
-	VMOVUPD      Z7, (R8)(R10*1)
-	VMOVUPD      Z8, 64(R8)(R10*1)
-	VMOVUPD      Z9, 128(R8)(R10*1)
-	VMOVUPD      Z10, 192(R8)(R10*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
+	VMOVUPD      Z7, (R8)
+	VMOVUPD      Z8, 64(R8)
+	VMOVUPD      Z9, 128(R8)
+	VMOVUPD      Z10, 192(R8)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z11
 	VMULPD       Z11, Z7, Z12
 	VMULPD       Z11, Z8, Z13
 	VMULPD       Z11, Z9, Z14
@@ -299,21 +274,170 @@ end7:
 	VFMADD231PD  Z13, Z8, Z4
 	VFMADD231PD  Z14, Z9, Z5
 	VFMADD231PD  Z11, Z10, Z6
-	ADDQ         R9, DX
 	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
+	CMPQ         R9, 64(SP)
 	JLT          loop4
 
 end5:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 80(SP)
+	MOVQ  $+0, 88(SP)
+	MOVQ  88(SP), AX
+	CMPQ  AX, 56(SP)
+	JGE   end7
+
+loop6:
+	MOVQ         $+2, BX
+	MOVQ         88(SP), CX
+	IMULQ        CX, BX
+	ADDQ         80(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z7
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z8
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R11*1), Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R11*1), Z10
 	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z11
+	VSUBPD       Z11, Z7, Z7
+	VSUBPD       Z11, Z8, Z8
+	VSUBPD       Z11, Z9, Z9
+	VSUBPD       Z11, Z10, Z10
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z11
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z12
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R13*1), Z13
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R13*1), Z14
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z15
+	VSUBPD       Z15, Z11, Z11
+	VSUBPD       Z15, Z12, Z12
+	VSUBPD       Z15, Z13, Z13
+	VSUBPD       Z15, Z14, Z14
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end9
+
+loop8:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Z15
+	VMOVUPD      64(R8)(R15*1), Z16
+	VMOVUPD      128(R8)(R15*1), Z17
+	VMOVUPD      192(R8)(R15*1), Z18
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Z19
+	VMOVUPD      Z19, Z20
+	VFNMADD132PD Z15, Z7, Z20
+	VMOVUPD      Z19, Z21
+	VFNMADD132PD Z16, Z8, Z21
+	VMOVUPD      Z19, Z22
+	VFNMADD132PD Z17, Z9, Z22
+	VFNMADD132PD Z18, Z10, Z19
+	VBROADCASTSD (R10)(R15*1), Z23
+	VFNMADD132PD Z23, Z11, Z15
+	VFNMADD132PD Z23, Z12, Z16
+	VFNMADD132PD Z23, Z13, Z17
+	VFNMADD132PD Z18, Z14, Z23
+	VMOVUPD      Z20, Z7
+	VMOVUPD      Z21, Z8
+	VMOVUPD      Z22, Z9
+	VMOVUPD      Z19, Z10
+	VMOVUPD      Z15, Z11
+	VMOVUPD      Z16, Z12
+	VMOVUPD      Z17, Z13
+	VMOVUPD      Z23, Z14
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop8
+
+end9:
+	VBROADCASTSD (R10)(R9*1), Z15
+	VFNMADD231PD Z15, Z7, Z11
+	VFNMADD231PD Z15, Z8, Z12
+	VFNMADD231PD Z15, Z9, Z13
+	VFNMADD132PD Z10, Z14, Z15
+	VMOVUPD      Z7, (R8)(R11*1)
+	VMOVUPD      Z8, 64(R8)(R11*1)
+	VMOVUPD      Z9, 128(R8)(R11*1)
+	VMOVUPD      Z10, 192(R8)(R11*1)
+	VMOVUPD      Z11, (R8)(R13*1)
+	VMOVUPD      Z12, 64(R8)(R13*1)
+	VMOVUPD      Z13, 128(R8)(R13*1)
+	VMOVUPD      Z15, 192(R8)(R13*1)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z14
+	VMULPD       Z14, Z11, Z16
+	VMULPD       Z14, Z12, Z17
+	VMULPD       Z14, Z13, Z18
+	VMULPD       Z14, Z15, Z14
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z19
+	VMULPD       Z19, Z7, Z20
+	VMULPD       Z19, Z8, Z21
+	VMULPD       Z19, Z9, Z22
+	VMULPD       Z19, Z10, Z19
+	VFMADD132PD  Z7, Z3, Z20
+	VFMADD132PD  Z8, Z4, Z21
+	VFMADD132PD  Z9, Z5, Z22
+	VFMADD132PD  Z10, Z6, Z19
+	VMOVUPD      Z16, Z3
+	VFMADD132PD  Z11, Z20, Z3
+	VMOVUPD      Z17, Z4
+	VFMADD132PD  Z12, Z21, Z4
+	VMOVUPD      Z18, Z5
+	VFMADD132PD  Z13, Z22, Z5
+	VMOVUPD      Z14, Z6
+	VFMADD132PD  Z15, Z19, Z6
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop6
+
+end7:
+	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Z7
 	VMULPD       Z7, Z3, Z3
 	VMULPD       Z7, Z4, Z4
 	VMULPD       Z7, Z5, Z5
 	VMULPD       Z7, Z6, Z6
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z7
 	VFMADD132PD  Z2, Z7, Z3
 	VFMADD132PD  Z2, Z7, Z4
@@ -321,103 +445,70 @@ end5:
 	VFMADD132PD  Z2, Z7, Z6
 	VBROADCASTSD constants<>+64(SB), Z7
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 80(SP)
+	VMOVUPD      Z0, 104(SP)
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 144(SP)
+	VMOVUPD      Z0, 168(SP)
 	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 208(SP)
+	VMOVUPD      Z0, 232(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 272(SP)
-	MOVQ         $+1, 280(SP)
-	MOVQ         280(SP), AX
-	CMPQ         AX, 272(SP)
-	JGE          end9
+	MOVQ         AX, 296(SP)
+	MOVQ         $+1, 304(SP)
+	MOVQ         304(SP), AX
+	CMPQ         AX, 296(SP)
+	JGE          end11
 
-loop8:
-	MOVQ         280(SP), BX
-	MOVQ         8(SP), CX
+loop10:
+	MOVQ         304(SP), BX
+	MOVQ         (SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
-	MOVQ         16(SP), AX
+	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 288(SP)
-	MOVQ         288(SP), AX
+	MOVQ         AX, 312(SP)
+	MOVQ         312(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 296(SP)
-	MOVQ         288(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 304(SP)
-	MOVQ         288(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         AX, 320(SP)
+	MOVQ         312(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 328(SP)
+	MOVQ         312(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 336(SP)
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         $+0, DX
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end11
+	MOVQ         $+0, BX
+	CMPQ         BX, 64(SP)
+	JGE          end13
 
-loop10:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Z12
-	MOVQ         56(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z13
-	MOVQ         56(SP), AX
-	VMOVUPD      128(AX)(R10*1), Z14
-	MOVQ         56(SP), AX
-	VMOVUPD      192(AX)(R10*1), Z15
-	MOVQ         R9, R11
+loop12:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Z12
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(DX*1), Z13
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(DX*1), Z14
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(DX*1), Z15
+	MOVQ         BX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         296(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z16
+	IMULQ        CX, DX
+	MOVQ         320(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z16
 	VSUBPD       Z16, Z12, Z12
 	VSUBPD       Z16, Z13, Z13
 	VSUBPD       Z16, Z14, Z14
 	VSUBPD       Z16, Z15, Z15
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end13
-
-loop12:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z16
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z17
-	VMOVUPD      64(R8)(R15*1), Z18
-	VMOVUPD      128(R8)(R15*1), Z19
-	VMOVUPD      192(R8)(R15*1), Z20
-	VFNMADD231PD Z16, Z17, Z12
-	VFNMADD231PD Z16, Z18, Z13
-	VFNMADD231PD Z16, Z19, Z14
-	VFNMADD231PD Z16, Z20, Z15
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop12
-
-end13:
-	VMOVUPD      Z12, (R8)(R10*1)
-	VMOVUPD      Z13, 64(R8)(R10*1)
-	VMOVUPD      Z14, 128(R8)(R10*1)
-	VMOVUPD      Z15, 192(R8)(R10*1)
-	MOVQ         304(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z16
+	VMOVUPD      Z12, (R8)
+	VMOVUPD      Z13, 64(R8)
+	VMOVUPD      Z14, 128(R8)
+	VMOVUPD      Z15, 192(R8)
+	MOVQ         328(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z16
 	VMULPD       Z16, Z12, Z17
 	VMULPD       Z16, Z13, Z18
 	VMULPD       Z16, Z14, Z19
@@ -426,22 +517,166 @@ end13:
 	VFMADD231PD  Z18, Z13, Z9
 	VFMADD231PD  Z19, Z14, Z10
 	VFMADD231PD  Z16, Z15, Z11
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop10
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop12
 
-end11:
-	MOVQ             288(SP), AX
+end13:
+	MOVQ $+0, 344(SP)
+	MOVQ 344(SP), AX
+	CMPQ AX, 56(SP)
+	JGE  end15
+
+loop14:
+	MOVQ         $+2, BX
+	MOVQ         344(SP), CX
+	IMULQ        CX, BX
+	ADDQ         80(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         336(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z12
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z13
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R11*1), Z14
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R11*1), Z15
+	MOVQ         320(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z16
+	VSUBPD       Z16, Z12, Z12
+	VSUBPD       Z16, Z13, Z13
+	VSUBPD       Z16, Z14, Z14
+	VSUBPD       Z16, Z15, Z15
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z16
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z17
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R13*1), Z18
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R13*1), Z19
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         320(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z20
+	VSUBPD       Z20, Z16, Z16
+	VSUBPD       Z20, Z17, Z17
+	VSUBPD       Z20, Z18, Z18
+	VSUBPD       Z20, Z19, Z19
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end17
+
+loop16:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Z20
+	VMOVUPD      64(R8)(R15*1), Z21
+	VMOVUPD      128(R8)(R15*1), Z22
+	VMOVUPD      192(R8)(R15*1), Z23
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Z24
+	VMOVUPD      Z24, Z25
+	VFNMADD132PD Z20, Z12, Z25
+	VMOVUPD      Z24, Z26
+	VFNMADD132PD Z21, Z13, Z26
+	VMOVUPD      Z24, Z27
+	VFNMADD132PD Z22, Z14, Z27
+	VFNMADD132PD Z23, Z15, Z24
+	VBROADCASTSD (R10)(R15*1), Z28
+	VFNMADD132PD Z28, Z16, Z20
+	VFNMADD132PD Z28, Z17, Z21
+	VFNMADD132PD Z28, Z18, Z22
+	VFNMADD132PD Z23, Z19, Z28
+	VMOVUPD      Z25, Z12
+	VMOVUPD      Z26, Z13
+	VMOVUPD      Z27, Z14
+	VMOVUPD      Z24, Z15
+	VMOVUPD      Z20, Z16
+	VMOVUPD      Z21, Z17
+	VMOVUPD      Z22, Z18
+	VMOVUPD      Z28, Z19
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop16
+
+end17:
+	VBROADCASTSD (R10)(R9*1), Z20
+	VFNMADD231PD Z20, Z12, Z16
+	VFNMADD231PD Z20, Z13, Z17
+	VFNMADD231PD Z20, Z14, Z18
+	VFNMADD132PD Z15, Z19, Z20
+	VMOVUPD      Z12, (R8)(R11*1)
+	VMOVUPD      Z13, 64(R8)(R11*1)
+	VMOVUPD      Z14, 128(R8)(R11*1)
+	VMOVUPD      Z15, 192(R8)(R11*1)
+	VMOVUPD      Z16, (R8)(R13*1)
+	VMOVUPD      Z17, 64(R8)(R13*1)
+	VMOVUPD      Z18, 128(R8)(R13*1)
+	VMOVUPD      Z20, 192(R8)(R13*1)
+	MOVQ         328(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z19
+	VMULPD       Z19, Z16, Z21
+	VMULPD       Z19, Z17, Z22
+	VMULPD       Z19, Z18, Z23
+	VMULPD       Z19, Z20, Z19
+	MOVQ         328(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z24
+	VMULPD       Z24, Z12, Z25
+	VMULPD       Z24, Z13, Z26
+	VMULPD       Z24, Z14, Z27
+	VMULPD       Z24, Z15, Z24
+	VFMADD132PD  Z12, Z8, Z25
+	VFMADD132PD  Z13, Z9, Z26
+	VFMADD132PD  Z14, Z10, Z27
+	VFMADD132PD  Z15, Z11, Z24
+	VMOVUPD      Z21, Z8
+	VFMADD132PD  Z16, Z25, Z8
+	VMOVUPD      Z22, Z9
+	VFMADD132PD  Z17, Z26, Z9
+	VMOVUPD      Z23, Z10
+	VFMADD132PD  Z18, Z27, Z10
+	VMOVUPD      Z19, Z11
+	VFMADD132PD  Z20, Z24, Z11
+	ADDQ         $+1, 344(SP)
+	MOVQ         344(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop14
+
+end15:
+	MOVQ             312(SP), AX
 	VBROADCASTSD     8(AX), Z12
 	VMULPD           Z12, Z8, Z8
 	VMULPD           Z12, Z9, Z9
 	VMULPD           Z12, Z10, Z10
 	VMULPD           Z12, Z11, Z11
-	MOVQ             280(SP), BX
+	MOVQ             304(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             72(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z12
 	VFMADD132PD      Z2, Z12, Z8
 	VFMADD132PD      Z2, Z12, Z9
@@ -608,32 +843,32 @@ end11:
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
 	VFMADD132PD      Z7, Z12, Z16
-	VFMADD132PD      80(SP), Z13, Z17
-	VFMADD132PD      144(SP), Z14, Z18
-	VFMADD132PD      208(SP), Z15, Z19
+	VFMADD132PD      104(SP), Z13, Z17
+	VFMADD132PD      168(SP), Z14, Z18
+	VFMADD132PD      232(SP), Z15, Z19
 	VMOVUPD          Z8, Z3
 	VMOVUPD          Z9, Z4
 	VMOVUPD          Z10, Z5
 	VMOVUPD          Z11, Z6
 	VMOVUPD          Z16, Z7
 	VMOVUPD          Z17, Z0
-	VMOVUPD          Z0, 80(SP)
+	VMOVUPD          Z0, 104(SP)
 	VMOVUPD          Z18, Z0
-	VMOVUPD          Z0, 144(SP)
+	VMOVUPD          Z0, 168(SP)
 	VMOVUPD          Z19, Z0
-	VMOVUPD          Z0, 208(SP)
-	ADDQ             $+1, 280(SP)
-	MOVQ             280(SP), AX
-	CMPQ             AX, 272(SP)
-	JLT              loop8
+	VMOVUPD          Z0, 232(SP)
+	ADDQ             $+1, 304(SP)
+	MOVQ             304(SP), AX
+	CMPQ             AX, 296(SP)
+	JLT              loop10
 
-end9:
+end11:
 	VMINPD.BCST      constants<>+704(SB), Z7, Z7
-	VMOVUPD          80(SP), Z1
+	VMOVUPD          104(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z2
-	VMOVUPD          144(SP), Z1
+	VMOVUPD          168(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z8
-	VMOVUPD          208(SP), Z1
+	VMOVUPD          232(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z9
 	VPADDQ.BCST      constants<>+736(SB), Z7, Z7
 	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
@@ -742,228 +977,391 @@ end9:
 
 done3:
 	// 2 × 8 lanes at a time
-lanes14:
+lanes18:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done19
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         8(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 32(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         8(SP), AX
+	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         $+0, DX
+	MOVQ         $+2, R8
+	MOVQ         56(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end17
+	CMPQ         R9, 64(SP)
+	JGE          end21
 
-loop16:
+loop20:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R10*1), Z5
-	MOVQ         56(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z6
-	MOVQ         R9, R11
+	MOVQ         R9, R10
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
+	IMULQ        CX, R10
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z7
 	VSUBPD       Z7, Z5, Z5
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end19
-
-loop18:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z7
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z8
-	VMOVUPD      64(R8)(R15*1), Z9
-	VFNMADD231PD Z7, Z8, Z5
-	VFNMADD231PD Z7, Z9, Z6
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop18
-
-end19:
-	VMOVUPD      Z5, (R8)(R10*1)
-	VMOVUPD      Z6, 64(R8)(R10*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
+	VMOVUPD      Z5, (R8)
+	VMOVUPD      Z6, 64(R8)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z7
 	VMULPD       Z7, Z5, Z8
 	VMULPD       Z7, Z6, Z7
 	VFMADD231PD  Z8, Z5, Z3
 	VFMADD231PD  Z7, Z6, Z4
-	ADDQ         R9, DX
 	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop16
+	CMPQ         R9, 64(SP)
+	JLT          loop20
 
-end17:
+end21:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 80(SP)
+	MOVQ  $+0, 88(SP)
+	MOVQ  88(SP), AX
+	CMPQ  AX, 56(SP)
+	JGE   end23
+
+loop22:
+	MOVQ         $+2, BX
+	MOVQ         88(SP), CX
+	IMULQ        CX, BX
+	ADDQ         80(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z5
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z6
 	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z7
+	VSUBPD       Z7, Z5, Z5
+	VSUBPD       Z7, Z6, Z6
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z7
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z8
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z9
+	VSUBPD       Z9, Z7, Z7
+	VSUBPD       Z9, Z8, Z8
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end25
+
+loop24:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Z9
+	VMOVUPD      64(R8)(R15*1), Z10
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Z11
+	VMOVUPD      Z11, Z12
+	VFNMADD132PD Z9, Z5, Z12
+	VFNMADD132PD Z10, Z6, Z11
+	VBROADCASTSD (R10)(R15*1), Z13
+	VFNMADD132PD Z13, Z7, Z9
+	VFNMADD132PD Z10, Z8, Z13
+	VMOVUPD      Z12, Z5
+	VMOVUPD      Z11, Z6
+	VMOVUPD      Z9, Z7
+	VMOVUPD      Z13, Z8
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop24
+
+end25:
+	VBROADCASTSD (R10)(R9*1), Z9
+	VFNMADD231PD Z9, Z5, Z7
+	VFNMADD132PD Z6, Z8, Z9
+	VMOVUPD      Z5, (R8)(R11*1)
+	VMOVUPD      Z6, 64(R8)(R11*1)
+	VMOVUPD      Z7, (R8)(R13*1)
+	VMOVUPD      Z9, 64(R8)(R13*1)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z8
+	VMULPD       Z8, Z7, Z10
+	VMULPD       Z8, Z9, Z8
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z11
+	VMULPD       Z11, Z5, Z12
+	VMULPD       Z11, Z6, Z11
+	VFMADD132PD  Z5, Z3, Z12
+	VFMADD132PD  Z6, Z4, Z11
+	VMOVUPD      Z10, Z3
+	VFMADD132PD  Z7, Z12, Z3
+	VMOVUPD      Z8, Z4
+	VFMADD132PD  Z9, Z11, Z4
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop22
+
+end23:
+	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Z5
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z5
 	VFMADD132PD  Z2, Z5, Z3
 	VFMADD132PD  Z2, Z5, Z4
 	VBROADCASTSD constants<>+64(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z6
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 80(SP)
-	JGE          end21
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JGE          end27
 
-loop20:
-	MOVQ         88(SP), BX
-	MOVQ         8(SP), CX
+loop26:
+	MOVQ         112(SP), BX
+	MOVQ         (SP), CX
 	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
-	MOVQ         16(SP), AX
+	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
+	MOVQ         AX, 120(SP)
+	MOVQ         120(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         96(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         96(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         AX, 128(SP)
+	MOVQ         120(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 136(SP)
+	MOVQ         120(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 144(SP)
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, DX
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end23
+	MOVQ         $+0, BX
+	CMPQ         BX, 64(SP)
+	JGE          end29
 
-loop22:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Z9
-	MOVQ         56(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z10
-	MOVQ         R9, R11
+loop28:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(DX*1), Z10
+	MOVQ         BX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
+	IMULQ        CX, DX
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z11
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end25
-
-loop24:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z11
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z12
-	VMOVUPD      64(R8)(R15*1), Z13
-	VFNMADD231PD Z11, Z12, Z9
-	VFNMADD231PD Z11, Z13, Z10
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop24
-
-end25:
-	VMOVUPD      Z9, (R8)(R10*1)
-	VMOVUPD      Z10, 64(R8)(R10*1)
-	MOVQ         112(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
+	VMOVUPD      Z9, (R8)
+	VMOVUPD      Z10, 64(R8)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z11
 	VMULPD       Z11, Z9, Z12
 	VMULPD       Z11, Z10, Z11
 	VFMADD231PD  Z12, Z9, Z7
 	VFMADD231PD  Z11, Z10, Z8
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop22
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop28
 
-end23:
-	MOVQ             96(SP), AX
+end29:
+	MOVQ $+0, 152(SP)
+	MOVQ 152(SP), AX
+	CMPQ AX, 56(SP)
+	JGE  end31
+
+loop30:
+	MOVQ         $+2, BX
+	MOVQ         152(SP), CX
+	IMULQ        CX, BX
+	ADDQ         80(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         144(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z10
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z11
+	VSUBPD       Z11, Z9, Z9
+	VSUBPD       Z11, Z10, Z10
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z11
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z12
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z13
+	VSUBPD       Z13, Z11, Z11
+	VSUBPD       Z13, Z12, Z12
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end33
+
+loop32:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Z13
+	VMOVUPD      64(R8)(R15*1), Z14
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Z15
+	VMOVUPD      Z15, Z16
+	VFNMADD132PD Z13, Z9, Z16
+	VFNMADD132PD Z14, Z10, Z15
+	VBROADCASTSD (R10)(R15*1), Z17
+	VFNMADD132PD Z17, Z11, Z13
+	VFNMADD132PD Z14, Z12, Z17
+	VMOVUPD      Z16, Z9
+	VMOVUPD      Z15, Z10
+	VMOVUPD      Z13, Z11
+	VMOVUPD      Z17, Z12
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop32
+
+end33:
+	VBROADCASTSD (R10)(R9*1), Z13
+	VFNMADD231PD Z13, Z9, Z11
+	VFNMADD132PD Z10, Z12, Z13
+	VMOVUPD      Z9, (R8)(R11*1)
+	VMOVUPD      Z10, 64(R8)(R11*1)
+	VMOVUPD      Z11, (R8)(R13*1)
+	VMOVUPD      Z13, 64(R8)(R13*1)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z12
+	VMULPD       Z12, Z11, Z14
+	VMULPD       Z12, Z13, Z12
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z15
+	VMULPD       Z15, Z9, Z16
+	VMULPD       Z15, Z10, Z15
+	VFMADD132PD  Z9, Z7, Z16
+	VFMADD132PD  Z10, Z8, Z15
+	VMOVUPD      Z14, Z7
+	VFMADD132PD  Z11, Z16, Z7
+	VMOVUPD      Z12, Z8
+	VFMADD132PD  Z13, Z15, Z8
+	ADDQ         $+1, 152(SP)
+	MOVQ         152(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop30
+
+end31:
+	MOVQ             120(SP), AX
 	VBROADCASTSD     8(AX), Z9
 	VMULPD           Z9, Z7, Z7
 	VMULPD           Z9, Z8, Z8
-	MOVQ             88(SP), BX
+	MOVQ             112(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             72(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z9
 	VFMADD132PD      Z2, Z9, Z7
 	VFMADD132PD      Z2, Z9, Z8
@@ -1053,12 +1451,12 @@ end23:
 	VMOVUPD          Z8, Z4
 	VMOVUPD          Z11, Z5
 	VMOVUPD          Z12, Z6
-	ADDQ             $+1, 88(SP)
-	MOVQ             88(SP), AX
-	CMPQ             AX, 80(SP)
-	JLT              loop20
+	ADDQ             $+1, 112(SP)
+	MOVQ             112(SP), AX
+	CMPQ             AX, 104(SP)
+	JLT              loop26
 
-end21:
+end27:
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
 	VMINPD.BCST      constants<>+704(SB), Z6, Z6
 	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
@@ -1114,210 +1512,340 @@ end21:
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes14
+	JMP              lanes18
 
-done15:
+done19:
 	// 1 × 8 lanes at a time
-lanes26:
+lanes34:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done35
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         8(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 32(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         8(SP), AX
+	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, DX
+	MOVQ         $+2, R8
+	MOVQ         56(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         scratchArg+40(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end29
+	MOVQ         AX, 72(SP)
+	MOVQ         scratchArg+40(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, R8
+	CMPQ         R8, 64(SP)
+	JGE          end37
 
-loop28:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Z4
-	MOVQ         R9, R11
+loop36:
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R9*1), Z4
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z5
+	IMULQ        CX, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z5
+	VSUBPD       Z5, Z4, Z4
+	MOVQ         80(SP), AX
+	VMOVUPD      Z4, (AX)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z5
+	VMULPD       Z5, Z4, Z5
+	VFMADD231PD  Z5, Z4, Z3
+	ADDQ         $+1, R8
+	CMPQ         R8, 64(SP)
+	JLT          loop36
+
+end37:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  $+0, BX
+	CMPQ  BX, 56(SP)
+	JGE   end39
+
+loop38:
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         48(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z4
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z5
 	VSUBPD       Z5, Z4, Z4
 	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z5
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z6
+	VSUBPD       Z6, Z5, Z5
 	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end31
+	CMPQ         R14, DX
+	JGE          end41
 
-loop30:
+loop40:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Z6
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z5
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z6
-	VFNMADD231PD Z5, Z6, Z4
+	VBROADCASTSD (R8)(R15*1), Z7
+	VFNMADD132PD Z6, Z4, Z7
+	VBROADCASTSD (R10)(R15*1), Z8
+	VFNMADD132PD Z6, Z5, Z8
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z8, Z5
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop30
+	CMPQ         R14, DX
+	JLT          loop40
 
-end31:
-	VMOVUPD      Z4, (R8)(R10*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z5
-	VMULPD       Z5, Z4, Z5
-	VFMADD231PD  Z5, Z4, Z3
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop28
+end41:
+	VBROADCASTSD (R10)(R9*1), Z6
+	VFNMADD132PD Z4, Z5, Z6
+	MOVQ         80(SP), AX
+	VMOVUPD      Z4, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Z6, (AX)(R13*1)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z5
+	VMULPD       Z5, Z6, Z5
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z7
+	VMULPD       Z7, Z4, Z7
+	VFMADD132PD  Z4, Z3, Z7
+	VMOVUPD      Z5, Z3
+	VFMADD132PD  Z6, Z7, Z3
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop38
 
-end29:
-	MOVQ         16(SP), AX
+end39:
+	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Z4
 	VMULPD       Z4, Z3, Z3
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z4
 	VFMADD132PD  Z2, Z4, Z3
 	VBROADCASTSD constants<>+64(SB), Z4
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 80(SP)
-	JGE          end33
-
-loop32:
-	MOVQ         88(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
-	MOVQ         16(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         96(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         96(SP), BX
-	ADDQ         48(SP), BX
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, DX
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end35
+	MOVQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JGE          end43
 
-loop34:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Z6
-	MOVQ         R9, R11
+loop42:
+	MOVQ         112(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
+	IMULQ        CX, BX
+	MOVQ         8(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         120(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         120(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 136(SP)
+	MOVQ         120(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 144(SP)
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, BX
+	CMPQ         BX, 64(SP)
+	JGE          end45
+
+loop44:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Z6
+	MOVQ         BX, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z7
+	VSUBPD       Z7, Z6, Z6
+	MOVQ         80(SP), AX
+	VMOVUPD      Z6, (AX)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z7
+	VMULPD       Z7, Z6, Z7
+	VFMADD231PD  Z7, Z6, Z5
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop44
+
+end45:
+	MOVQ $+0, BX
+	CMPQ BX, 56(SP)
+	JGE  end47
+
+loop46:
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         144(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z6
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z7
 	VSUBPD       Z7, Z6, Z6
 	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z7
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z8
+	VSUBPD       Z8, Z7, Z7
 	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end37
+	CMPQ         R14, DX
+	JGE          end49
 
-loop36:
+loop48:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Z8
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z7
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z8
-	VFNMADD231PD Z7, Z8, Z6
+	VBROADCASTSD (R8)(R15*1), Z9
+	VFNMADD132PD Z8, Z6, Z9
+	VBROADCASTSD (R10)(R15*1), Z10
+	VFNMADD132PD Z8, Z7, Z10
+	VMOVUPD      Z9, Z6
+	VMOVUPD      Z10, Z7
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop36
+	CMPQ         R14, DX
+	JLT          loop48
 
-end37:
-	VMOVUPD      Z6, (R8)(R10*1)
-	MOVQ         112(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
-	VMULPD       Z7, Z6, Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop34
+end49:
+	VBROADCASTSD (R10)(R9*1), Z8
+	VFNMADD132PD Z6, Z7, Z8
+	MOVQ         80(SP), AX
+	VMOVUPD      Z6, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Z8, (AX)(R13*1)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z7
+	VMULPD       Z7, Z8, Z7
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z9
+	VMULPD       Z9, Z6, Z9
+	VFMADD132PD  Z6, Z5, Z9
+	VMOVUPD      Z7, Z5
+	VFMADD132PD  Z8, Z9, Z5
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop46
 
-end35:
-	MOVQ             96(SP), AX
+end47:
+	MOVQ             120(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z5, Z5
-	MOVQ             88(SP), BX
+	MOVQ             112(SP), BX
 	MOVQ             $+8, CX
 	IMULQ            CX, BX
-	MOVQ             72(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z6
 	VFMADD132PD      Z2, Z6, Z5
 	VSUBPD           Z3, Z5, Z6
@@ -1363,12 +1891,12 @@ end35:
 	VFMADD132PD      Z4, Z6, Z7
 	VMOVUPD          Z5, Z3
 	VMOVUPD          Z7, Z4
-	ADDQ             $+1, 88(SP)
-	MOVQ             88(SP), AX
-	CMPQ             AX, 80(SP)
-	JLT              loop32
+	ADDQ             $+1, 112(SP)
+	MOVQ             112(SP), AX
+	CMPQ             AX, 104(SP)
+	JLT              loop42
 
-end33:
+end43:
 	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
 	VPSRLQ           $0x34, Z4, Z2
@@ -1398,16 +1926,16 @@ end33:
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes26
+	JMP              lanes34
 
-done27:
+done35:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func LogMixtureAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $216-80
+TEXT ·LogMixtureAVX2(SB), $256-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1421,230 +1949,393 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y0
-	VMOVUPD      Y0, 16(SP)
+	VMOVUPD      Y0, 8(SP)
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         48(SP), AX
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), AX
 	ADDQ         $+16, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         40(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         48(SP), AX
-	ADDQ         64(SP), AX
 	MOVQ         AX, 72(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         40(SP), AX
+	ADDQ         72(SP), AX
 	MOVQ         AX, 80(SP)
-	MOVQ         48(SP), BX
-	ADDQ         80(SP), BX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 88(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, DX
+	MOVQ         $+2, R8
+	MOVQ         88(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 96(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 104(SP)
 	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	CMPQ         R9, 96(SP)
 	JGE          end5
 
 loop4:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
-	MOVQ         88(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R10*1), Y4
-	MOVQ         88(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R10*1), Y5
-	MOVQ         R9, R11
+	MOVQ         R9, R10
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         56(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y6
+	IMULQ        CX, R10
+	MOVQ         48(SP), AX
+	VBROADCASTSD (AX)(R10*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         96(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end7
-
-loop6:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y6
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y7
-	VMOVUPD      32(R8)(R15*1), Y8
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD231PD Y6, Y8, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop6
-
-end7:
-	VMOVUPD      Y4, (R8)(R10*1)
-	VMOVUPD      Y5, 32(R8)(R10*1)
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y6
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	MOVQ         64(SP), AX
+	VBROADCASTSD (AX)(R10*1), Y6
 	VMULPD       Y6, Y4, Y7
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         R9, DX
 	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
+	CMPQ         R9, 96(SP)
 	JLT          loop4
 
 end5:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 112(SP)
+	MOVQ  $+0, 120(SP)
+	MOVQ  120(SP), AX
+	CMPQ  AX, 88(SP)
+	JGE   end7
+
+loop6:
+	MOVQ         $+2, BX
+	MOVQ         120(SP), CX
+	IMULQ        CX, BX
+	ADDQ         112(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         80(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R11*1), Y4
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y5
 	MOVQ         48(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         48(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end9
+
+loop8:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Y8
+	VMOVUPD      32(R8)(R15*1), Y9
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Y10
+	VMOVUPD      Y10, Y11
+	VFNMADD132PD Y8, Y4, Y11
+	VFNMADD132PD Y9, Y5, Y10
+	VBROADCASTSD (R10)(R15*1), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y9, Y7, Y12
+	VMOVUPD      Y11, Y4
+	VMOVUPD      Y10, Y5
+	VMOVUPD      Y8, Y6
+	VMOVUPD      Y12, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop8
+
+end9:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VMOVUPD      Y4, (R8)(R11*1)
+	VMOVUPD      Y5, 32(R8)(R11*1)
+	VMOVUPD      Y6, (R8)(R13*1)
+	VMOVUPD      Y8, 32(R8)(R13*1)
+	MOVQ         64(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	MOVQ         64(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 88(SP)
+	JLT          loop6
+
+end7:
+	MOVQ         40(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
 	VBROADCASTSD (AX), Y4
-	VFMADD132PD  16(SP), Y4, Y2
-	VFMADD132PD  16(SP), Y4, Y3
+	VFMADD132PD  8(SP), Y4, Y2
+	VFMADD132PD  8(SP), Y4, Y3
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y0, 136(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 144(SP)
+	VMOVUPD      Y0, 168(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 176(SP)
-	MOVQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 176(SP)
-	JGE          end9
-
-loop8:
-	MOVQ         184(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
-	MOVQ         48(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 192(SP)
-	MOVQ         192(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 200(SP)
-	MOVQ         192(SP), AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 208(SP)
-	MOVQ         192(SP), BX
-	ADDQ         80(SP), BX
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, DX
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	MOVQ         $+1, 208(SP)
+	MOVQ         208(SP), AX
+	CMPQ         AX, 200(SP)
 	JGE          end11
 
 loop10:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R10*1), Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y7
-	MOVQ         R9, R11
+	MOVQ         208(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         200(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         96(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
+	IMULQ        CX, BX
+	MOVQ         40(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 216(SP)
+	MOVQ         216(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 224(SP)
+	MOVQ         216(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 232(SP)
+	MOVQ         216(SP), AX
+	ADDQ         72(SP), AX
+	MOVQ         AX, 240(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, BX
+	CMPQ         BX, 96(SP)
 	JGE          end13
 
 loop12:
-	MOVQ         R14, R15
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(DX*1), Y6
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y7
+	MOVQ         BX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y8
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y9
-	VMOVUPD      32(R8)(R15*1), Y10
-	VFNMADD231PD Y8, Y9, Y6
-	VFNMADD231PD Y8, Y10, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop12
-
-end13:
-	VMOVUPD      Y6, (R8)(R10*1)
-	VMOVUPD      Y7, 32(R8)(R10*1)
-	MOVQ         208(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y8
+	IMULQ        CX, DX
+	MOVQ         224(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y7, 32(R8)
+	MOVQ         232(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y8
 	VMULPD       Y8, Y6, Y9
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop10
+	ADDQ         $+1, BX
+	CMPQ         BX, 96(SP)
+	JLT          loop12
 
-end11:
-	MOVQ         192(SP), AX
+end13:
+	MOVQ $+0, 248(SP)
+	MOVQ 248(SP), AX
+	CMPQ AX, 88(SP)
+	JGE  end15
+
+loop14:
+	MOVQ         $+2, BX
+	MOVQ         248(SP), CX
+	IMULQ        CX, BX
+	ADDQ         112(SP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	MOVQ         BX, AX
+	IMULQ        DX, AX
+	MOVQ         AX, DX
+	SARQ         $0x01, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         240(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         DX, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R11*1), Y6
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y7
+	MOVQ         224(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R13*1), Y8
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y9
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         224(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end17
+
+loop16:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Y10
+	VMOVUPD      32(R8)(R15*1), Y11
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (DX)(R15*1), Y12
+	VMOVUPD      Y12, Y13
+	VFNMADD132PD Y10, Y6, Y13
+	VFNMADD132PD Y11, Y7, Y12
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD132PD Y14, Y8, Y10
+	VFNMADD132PD Y11, Y9, Y14
+	VMOVUPD      Y13, Y6
+	VMOVUPD      Y12, Y7
+	VMOVUPD      Y10, Y8
+	VMOVUPD      Y14, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop16
+
+end17:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VMOVUPD      Y6, (R8)(R11*1)
+	VMOVUPD      Y7, 32(R8)(R11*1)
+	VMOVUPD      Y8, (R8)(R13*1)
+	VMOVUPD      Y10, 32(R8)(R13*1)
+	MOVQ         232(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	MOVQ         232(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	ADDQ         $+1, 248(SP)
+	MOVQ         248(SP), AX
+	CMPQ         AX, 88(SP)
+	JLT          loop14
+
+end15:
+	MOVQ         216(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
-	MOVQ         184(SP), BX
+	MOVQ         208(SP), BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
-	MOVQ         104(SP), AX
+	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
-	VFMADD132PD  16(SP), Y6, Y4
-	VFMADD132PD  16(SP), Y6, Y5
+	VFMADD132PD  8(SP), Y6, Y4
+	VFMADD132PD  8(SP), Y6, Y5
 	VSUBPD       Y2, Y4, Y6
 	VSUBPD       Y3, Y5, Y7
 	VANDPD       constants<>+96(SB), Y6, Y6
@@ -1719,23 +2410,23 @@ end11:
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  112(SP), Y6, Y8
-	VFMADD132PD  144(SP), Y7, Y9
+	VFMADD132PD  136(SP), Y6, Y8
+	VFMADD132PD  168(SP), Y7, Y9
 	VMOVUPD      Y4, Y2
 	VMOVUPD      Y5, Y3
 	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y0, 136(SP)
 	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 144(SP)
-	ADDQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 176(SP)
-	JLT          loop8
+	VMOVUPD      Y0, 168(SP)
+	ADDQ         $+1, 208(SP)
+	MOVQ         208(SP), AX
+	CMPQ         AX, 200(SP)
+	JLT          loop10
 
-end9:
-	VMOVUPD      112(SP), Y1
+end11:
+	VMOVUPD      136(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      144(SP), Y1
+	VMOVUPD      168(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y5
 	VPADDQ       constants<>+736(SB), Y4, Y4
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -1794,206 +2485,336 @@ end9:
 
 done3:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes18:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done19
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y2
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 16(SP)
-	MOVQ         16(SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         8(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 32(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         16(SP), AX
-	ADDQ         32(SP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         8(SP), AX
+	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         16(SP), BX
-	ADDQ         48(SP), BX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, DX
+	MOVQ         $+2, R8
+	MOVQ         56(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         scratchArg+40(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end17
-
-loop16:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Y4
-	MOVQ         R9, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y5
-	VSUBPD       Y5, Y4, Y4
-	MOVQ         DX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end19
-
-loop18:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y5
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y6
-	VFNMADD231PD Y5, Y6, Y4
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop18
-
-end19:
-	VMOVUPD      Y4, (R8)(R10*1)
-	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y5
-	VMULPD       Y5, Y4, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop16
-
-end17:
-	MOVQ         16(SP), AX
-	VBROADCASTSD 8(AX), Y4
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+56(FP), AX
 	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX), Y4
-	VFMADD132PD  Y2, Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         scratchArg+40(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 80(SP)
+	MOVQ         $+0, R8
+	CMPQ         R8, 64(SP)
 	JGE          end21
 
 loop20:
-	MOVQ         88(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R9*1), Y4
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        CX, R9
 	MOVQ         16(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         96(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         96(SP), BX
-	ADDQ         48(SP), BX
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, DX
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end23
+	VBROADCASTSD (AX)(R9*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         80(SP), AX
+	VMOVUPD      Y4, (AX)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y5
+	VMULPD       Y5, Y4, Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         $+1, R8
+	CMPQ         R8, 64(SP)
+	JLT          loop20
+
+end21:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  $+0, BX
+	CMPQ  BX, 56(SP)
+	JGE   end23
 
 loop22:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R10*1), Y6
-	MOVQ         R9, R11
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y7
-	VSUBPD       Y7, Y6, Y6
+	IMULQ        CX, R8
+	MOVQ         48(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y4
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y5
+	VSUBPD       Y5, Y4, Y4
 	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y5
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
-	MOVQ         BX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         64(SP), CX
-	IMULQ        CX, R13
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VSUBPD       Y6, Y5, Y5
 	MOVQ         $+0, R14
-	CMPQ         R14, R13
+	CMPQ         R14, DX
 	JGE          end25
 
 loop24:
 	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Y6
+	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y7
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y8
-	VFNMADD231PD Y7, Y8, Y6
+	VBROADCASTSD (R8)(R15*1), Y7
+	VFNMADD132PD Y6, Y4, Y7
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD132PD Y6, Y5, Y8
+	VMOVUPD      Y7, Y4
+	VMOVUPD      Y8, Y5
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
+	CMPQ         R14, DX
 	JLT          loop24
 
 end25:
-	VMOVUPD      Y6, (R8)(R10*1)
-	MOVQ         112(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         R9, DX
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
+	VBROADCASTSD (R10)(R9*1), Y6
+	VFNMADD132PD Y4, Y5, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      Y4, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)(R13*1)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VMULPD       Y5, Y6, Y5
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VMULPD       Y7, Y4, Y7
+	VFMADD132PD  Y4, Y3, Y7
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y7, Y3
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
 	JLT          loop22
 
 end23:
+	MOVQ         8(SP), AX
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+56(FP), AX
+	MOVQ         AX, 96(SP)
 	MOVQ         96(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	MOVQ         88(SP), BX
+	VBROADCASTSD (AX), Y4
+	VFMADD132PD  Y2, Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JGE          end27
+
+loop26:
+	MOVQ         112(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
 	MOVQ         $+8, CX
 	IMULQ        CX, BX
+	MOVQ         8(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         120(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         120(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 136(SP)
+	MOVQ         120(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 144(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, BX
+	CMPQ         BX, 64(SP)
+	JGE          end29
+
+loop28:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
 	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Y6
+	MOVQ         BX, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y7
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop28
+
+end29:
+	MOVQ $+0, BX
+	CMPQ BX, 56(SP)
+	JGE  end31
+
+loop30:
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         144(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y6
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end33
+
+loop32:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Y8
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop32
+
+end33:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Y8, (AX)(R13*1)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y8, Y7
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop30
+
+end31:
+	MOVQ         120(SP), AX
+	VBROADCASTSD 8(AX), Y6
+	VMULPD       Y6, Y5, Y5
+	MOVQ         112(SP), BX
+	MOVQ         $+8, CX
+	IMULQ        CX, BX
+	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
 	VFMADD132PD  Y2, Y6, Y5
 	VSUBPD       Y3, Y5, Y6
@@ -2036,12 +2857,12 @@ end23:
 	VFMADD132PD  Y4, Y6, Y7
 	VMOVUPD      Y5, Y3
 	VMOVUPD      Y7, Y4
-	ADDQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 80(SP)
-	JLT          loop20
+	ADDQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JLT          loop26
 
-end21:
+end27:
 	VMINPD       constants<>+704(SB), Y4, Y4
 	VPADDQ       constants<>+736(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y2
@@ -2071,213 +2892,343 @@ end21:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes14
+	JMP          lanes18
 
-done15:
+done19:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes34:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
-	MOVQ     xLen+32(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
+	JGT      done35
+	MOVQ     xLen+32(FP), BX
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
 	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
-	SARQ     $0x01, DX
-	MOVQ     BX, AX
 	ADDQ     DX, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     AX, DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     DX, AX
+	ADDQ     R8, AX
+	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+64(SB), X1
 	VMULPD   constants<>+32(SB), X1, X2
 	MOVQ     normalsArg+48(FP), AX
-	MOVQ     AX, 16(SP)
-	MOVQ     16(SP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
 	ADDQ     $+16, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     $+2, R8
+	ADDQ     BX, R8
+	MOVQ     R8, AX
+	MOVQ     $+8, CX
+	IMULQ    CX, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     $+2, DX
-	ADDQ     (SP), DX
+	MOVQ     8(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 32(SP)
 	MOVQ     DX, AX
 	MOVQ     $+8, CX
 	IMULQ    CX, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     16(SP), AX
-	ADDQ     32(SP), AX
 	MOVQ     AX, 40(SP)
-	MOVQ     BX, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	MOVQ     8(SP), AX
+	ADDQ     40(SP), AX
 	MOVQ     AX, 48(SP)
-	MOVQ     16(SP), BX
-	ADDQ     48(SP), BX
+	MOVQ     BX, DX
+	SARQ     $0x01, DX
+	MOVQ     correlatedArg+72(FP), R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, 56(SP)
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+0, DX
+	MOVQ     $+2, R8
+	MOVQ     56(SP), CX
+	IMULQ    CX, R8
+	MOVQ     BX, AX
+	SUBQ     R8, AX
+	MOVQ     AX, 64(SP)
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     correlatedArg+72(FP), AX
-	MOVQ     AX, 64(SP)
-	MOVQ     scratchArg+40(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, (SP)
-	JGE      end29
+	MOVQ     AX, 72(SP)
+	MOVQ     scratchArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, R8
+	CMPQ     R8, 64(SP)
+	JGE      end37
 
-loop28:
-	MOVQ     R9, R10
-	IMULQ    DI, R10
-	MOVQ     56(SP), AX
-	VMOVDDUP (AX)(R10*1), X4
-	MOVQ     R9, R11
+loop36:
+	MOVQ        R8, R9
+	IMULQ       DI, R9
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	MOVQ        R8, R9
+	MOVQ        $+8, CX
+	IMULQ       CX, R9
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R9*1), X5
+	VSUBPD      X5, X4, X4
+	MOVQ        80(SP), AX
+	VMOVSD      X4, (AX)
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R9*1), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, 64(SP)
+	JLT         loop36
+
+end37:
+	MOVQ  $+2, CX
+	IMULQ CX, DX
+	MOVQ  BX, AX
+	SUBQ  DX, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  $+0, BX
+	CMPQ  BX, 56(SP)
+	JGE   end39
+
+loop38:
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
+	ADDQ     88(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
 	MOVQ     $+8, CX
-	IMULQ    CX, R11
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R11*1), X5
+	IMULQ    CX, R8
+	MOVQ     48(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, R8
+	MOVQ     DX, R9
+	MOVQ     $+8, CX
+	IMULQ    CX, R9
+	MOVQ     R8, R10
+	ADDQ     R9, R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X4
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X5
 	VSUBPD   X5, X4, X4
 	MOVQ     DX, R12
+	ADDQ     $+1, R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X5
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
-	MOVQ     BX, AX
-	ADDQ     R12, AX
-	MOVQ     AX, R12
-	MOVQ     R9, R13
-	MOVQ     64(SP), CX
-	IMULQ    CX, R13
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R12*1), X6
+	VSUBPD   X6, X5, X5
 	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end31
+	CMPQ     R14, DX
+	JGE      end41
 
-loop30:
+loop40:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVDDUP     (AX)(R15*1), X6
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VMOVDDUP     (R12)(R15*1), X5
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVDDUP     (R8)(R15*1), X6
-	VFNMADD231PD X5, X6, X4
+	VMOVDDUP     (R8)(R15*1), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVUPD      X7, X4
+	VMOVUPD      X8, X5
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop30
+	CMPQ         R14, DX
+	JLT          loop40
 
-end31:
-	VMOVSD      X4, (R8)(R10*1)
-	MOVQ        40(SP), AX
-	VMOVDDUP    (AX)(R11*1), X5
-	VMULPD      X5, X4, X5
-	VFMADD231PD X5, X4, X3
-	ADDQ        R9, DX
-	ADDQ        $+1, R9
-	CMPQ        R9, (SP)
-	JLT         loop28
+end41:
+	VMOVDDUP     (R10)(R9*1), X6
+	VFNMADD132PD X4, X5, X6
+	MOVQ         80(SP), AX
+	VMOVSD       X4, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVSD       X6, (AX)(R13*1)
+	MOVQ         32(SP), AX
+	VMOVDDUP     (AX)(R12*1), X5
+	VMULPD       X5, X6, X5
+	MOVQ         32(SP), AX
+	VMOVDDUP     (AX)(R9*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop38
 
-end29:
-	MOVQ        16(SP), AX
+end39:
+	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X4
 	VMULPD      X4, X3, X3
 	MOVQ        heightsArg+56(FP), AX
-	MOVQ        AX, 72(SP)
-	MOVQ        72(SP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        96(SP), AX
 	VMOVDDUP    (AX), X4
 	VFMADD132PD X2, X4, X3
 	VMOVDDUP    constants<>+64(SB), X4
 	MOVQ        heightsLen+64(FP), AX
-	MOVQ        AX, 80(SP)
-	MOVQ        $+1, 88(SP)
-	MOVQ        88(SP), AX
-	CMPQ        AX, 80(SP)
-	JGE         end33
+	MOVQ        AX, 104(SP)
+	MOVQ        $+1, 112(SP)
+	MOVQ        112(SP), AX
+	CMPQ        AX, 104(SP)
+	JGE         end43
 
-loop32:
-	MOVQ     88(SP), BX
-	MOVQ     8(SP), CX
+loop42:
+	MOVQ     112(SP), BX
+	MOVQ     (SP), CX
 	IMULQ    CX, BX
 	MOVQ     $+8, CX
 	IMULQ    CX, BX
-	MOVQ     16(SP), AX
+	MOVQ     8(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, 96(SP)
-	MOVQ     96(SP), AX
+	MOVQ     AX, 120(SP)
+	MOVQ     120(SP), AX
 	ADDQ     $+16, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     96(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 112(SP)
-	MOVQ     96(SP), BX
-	ADDQ     48(SP), BX
+	MOVQ     AX, 128(SP)
+	MOVQ     120(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 136(SP)
+	MOVQ     120(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 144(SP)
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, DX
-	MOVQ     $+0, R9
-	CMPQ     R9, (SP)
-	JGE      end35
+	MOVQ     $+0, BX
+	CMPQ     BX, 64(SP)
+	JGE      end45
 
-loop34:
-	MOVQ     R9, R10
-	IMULQ    DI, R10
-	MOVQ     56(SP), AX
-	VMOVDDUP (AX)(R10*1), X6
-	MOVQ     R9, R11
+loop44:
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	MOVQ        BX, DX
+	MOVQ        $+8, CX
+	IMULQ       CX, DX
+	MOVQ        128(SP), AX
+	VMOVDDUP    (AX)(DX*1), X7
+	VSUBPD      X7, X6, X6
+	MOVQ        80(SP), AX
+	VMOVSD      X6, (AX)
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X7
+	VMULPD      X7, X6, X7
+	VFMADD231PD X7, X6, X5
+	ADDQ        $+1, BX
+	CMPQ        BX, 64(SP)
+	JLT         loop44
+
+end45:
+	MOVQ $+0, BX
+	CMPQ BX, 56(SP)
+	JGE  end47
+
+loop46:
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
+	ADDQ     88(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
 	MOVQ     $+8, CX
-	IMULQ    CX, R11
-	MOVQ     104(SP), AX
-	VMOVDDUP (AX)(R11*1), X7
+	IMULQ    CX, R8
+	MOVQ     144(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, R8
+	MOVQ     DX, R9
+	MOVQ     $+8, CX
+	IMULQ    CX, R9
+	MOVQ     R8, R10
+	ADDQ     R9, R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X6
+	MOVQ     128(SP), AX
+	VMOVDDUP (AX)(R9*1), X7
 	VSUBPD   X7, X6, X6
 	MOVQ     DX, R12
+	ADDQ     $+1, R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X7
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
-	MOVQ     BX, AX
-	ADDQ     R12, AX
-	MOVQ     AX, R12
-	MOVQ     R9, R13
-	MOVQ     64(SP), CX
-	IMULQ    CX, R13
+	MOVQ     128(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
 	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end37
+	CMPQ     R14, DX
+	JGE      end49
 
-loop36:
+loop48:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVDDUP     (AX)(R15*1), X8
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VMOVDDUP     (R12)(R15*1), X7
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD231PD X7, X8, X6
+	VMOVDDUP     (R8)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R10)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop36
+	CMPQ         R14, DX
+	JLT          loop48
 
-end37:
-	VMOVSD      X6, (R8)(R10*1)
-	MOVQ        112(SP), AX
-	VMOVDDUP    (AX)(R11*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        R9, DX
-	ADDQ        $+1, R9
-	CMPQ        R9, (SP)
-	JLT         loop34
+end49:
+	VMOVDDUP     (R10)(R9*1), X8
+	VFNMADD132PD X6, X7, X8
+	MOVQ         80(SP), AX
+	VMOVSD       X6, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVSD       X8, (AX)(R13*1)
+	MOVQ         136(SP), AX
+	VMOVDDUP     (AX)(R12*1), X7
+	VMULPD       X7, X8, X7
+	MOVQ         136(SP), AX
+	VMOVDDUP     (AX)(R9*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop46
 
-end35:
-	MOVQ        96(SP), AX
+end47:
+	MOVQ        120(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        88(SP), BX
+	MOVQ        112(SP), BX
 	MOVQ        $+8, CX
 	IMULQ       CX, BX
-	MOVQ        72(SP), AX
+	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(BX*1), X6
 	VFMADD132PD X2, X6, X5
 	VSUBPD      X3, X5, X6
@@ -2320,12 +3271,12 @@ end35:
 	VFMADD132PD X4, X6, X7
 	VMOVUPD     X5, X3
 	VMOVUPD     X7, X4
-	ADDQ        $+1, 88(SP)
-	MOVQ        88(SP), AX
-	CMPQ        AX, 80(SP)
-	JLT         loop32
+	ADDQ        $+1, 112(SP)
+	MOVQ        112(SP), AX
+	CMPQ        AX, 104(SP)
+	JLT         loop42
 
-end33:
+end43:
 	VMINPD       constants<>+704(SB), X4, X4
 	VPADDQ       constants<>+736(SB), X4, X4
 	VPSRLQ       $0x34, X4, X2
@@ -2355,13 +3306,13 @@ end33:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes26
+	JMP          lanes34
 
-done27:
+done35:
 	RET
 
 // func LikeliestAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX512(SB), $104-80
+TEXT ·LikeliestAVX512(SB), $128-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2375,23 +3326,21 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+1184(SB), Z4
@@ -2402,115 +3351,96 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z10
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+48(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 48(SP)
 	MOVQ         scratchArg+40(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         $+0, 64(SP)
-	MOVQ         64(SP), AX
-	CMPQ         AX, 32(SP)
+	MOVQ         AX, 64(SP)
+	MOVQ         $+0, 72(SP)
+	MOVQ         72(SP), AX
+	CMPQ         AX, 48(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         64(SP), R8
-	MOVQ         8(SP), CX
+	MOVQ         72(SP), R8
+	MOVQ         (SP), CX
 	IMULQ        CX, R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
-	MOVQ         40(SP), AX
+	MOVQ         56(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         72(SP), AX
-	ADDQ         16(SP), AX
+	MOVQ         80(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         72(SP), AX
-	ADDQ         24(SP), AX
+	MOVQ         80(SP), AX
+	ADDQ         8(SP), AX
 	MOVQ         AX, 96(SP)
+	MOVQ         80(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 104(SP)
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	VBROADCASTSD constants<>+0(SB), Z14
 	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	CMPQ         R8, 32(SP)
 	JGE          end7
 
 loop6:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z15
-	VMOVUPD      64(BX)(R10*1), Z16
-	VMOVUPD      128(BX)(R10*1), Z17
-	VMOVUPD      192(BX)(R10*1), Z18
-	MOVQ         R9, R11
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z15
+	VMOVUPD      64(BX)(R9*1), Z16
+	VMOVUPD      128(BX)(R9*1), Z17
+	VMOVUPD      192(BX)(R9*1), Z18
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         80(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z19
+	IMULQ        CX, R9
+	MOVQ         88(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z19
 	VSUBPD       Z19, Z15, Z15
 	VSUBPD       Z19, Z16, Z16
 	VSUBPD       Z19, Z17, Z17
 	VSUBPD       Z19, Z18, Z18
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	VMOVUPD      Z15, (DX)
+	VMOVUPD      Z16, 64(DX)
+	VMOVUPD      Z17, 128(DX)
+	VMOVUPD      Z18, 192(DX)
 	MOVQ         96(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         48(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end9
-
-loop8:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z19
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Z20
-	VMOVUPD      64(DX)(R15*1), Z21
-	VMOVUPD      128(DX)(R15*1), Z22
-	VMOVUPD      192(DX)(R15*1), Z23
-	VFNMADD231PD Z19, Z20, Z15
-	VFNMADD231PD Z19, Z21, Z16
-	VFNMADD231PD Z19, Z22, Z17
-	VFNMADD231PD Z19, Z23, Z18
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop8
-
-end9:
-	VMOVUPD      Z15, (DX)(R10*1)
-	VMOVUPD      Z16, 64(DX)(R10*1)
-	VMOVUPD      Z17, 128(DX)(R10*1)
-	VMOVUPD      Z18, 192(DX)(R10*1)
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z19
+	VBROADCASTSD (AX)(R9*1), Z19
 	VMULPD       Z19, Z15, Z20
 	VMULPD       Z19, Z16, Z21
 	VMULPD       Z19, Z17, Z22
@@ -2519,22 +3449,162 @@ end9:
 	VFMADD231PD  Z21, Z16, Z12
 	VFMADD231PD  Z22, Z17, Z13
 	VFMADD231PD  Z19, Z18, Z14
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 32(SP)
 	JLT          loop6
 
 end7:
-	MOVQ         72(SP), AX
+	MOVQ $+0, 112(SP)
+	MOVQ 112(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end9
+
+loop8:
+	MOVQ         $+2, R8
+	MOVQ         112(SP), CX
+	IMULQ        CX, R8
+	ADDQ         40(SP), R8
+	MOVQ         R8, R9
+	SUBQ         $+1, R9
+	MOVQ         R8, AX
+	IMULQ        R9, AX
+	MOVQ         AX, R9
+	SARQ         $0x01, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         104(SP), AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	MOVQ         R8, R10
+	MOVQ         $+8, CX
+	IMULQ        CX, R10
+	MOVQ         R9, R11
+	ADDQ         R10, R11
+	MOVQ         R8, R12
+	IMULQ        DI, R12
+	VMOVUPD      (BX)(R12*1), Z15
+	VMOVUPD      64(BX)(R12*1), Z16
+	VMOVUPD      128(BX)(R12*1), Z17
+	VMOVUPD      192(BX)(R12*1), Z18
+	MOVQ         88(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z19
+	VSUBPD       Z19, Z15, Z15
+	VSUBPD       Z19, Z16, Z16
+	VSUBPD       Z19, Z17, Z17
+	VSUBPD       Z19, Z18, Z18
+	MOVQ         R8, R13
+	ADDQ         $+1, R13
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (BX)(R14*1), Z19
+	VMOVUPD      64(BX)(R14*1), Z20
+	VMOVUPD      128(BX)(R14*1), Z21
+	VMOVUPD      192(BX)(R14*1), Z22
+	MOVQ         R13, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         88(SP), AX
+	MOVQ         120(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z23
+	VSUBPD       Z23, Z19, Z19
+	VSUBPD       Z23, Z20, Z20
+	VSUBPD       Z23, Z21, Z21
+	VSUBPD       Z23, Z22, Z22
+	MOVQ         $+0, R13
+	CMPQ         R13, R8
+	JGE          end11
+
+loop10:
+	MOVQ         R13, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Z23
+	VMOVUPD      64(DX)(R15*1), Z24
+	VMOVUPD      128(DX)(R15*1), Z25
+	VMOVUPD      192(DX)(R15*1), Z26
+	MOVQ         R13, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R9)(R15*1), Z27
+	VMOVUPD      Z27, Z28
+	VFNMADD132PD Z23, Z15, Z28
+	VMOVUPD      Z27, Z29
+	VFNMADD132PD Z24, Z16, Z29
+	VMOVUPD      Z27, Z30
+	VFNMADD132PD Z25, Z17, Z30
+	VFNMADD132PD Z26, Z18, Z27
+	VBROADCASTSD (R11)(R15*1), Z31
+	VFNMADD132PD Z31, Z19, Z23
+	VFNMADD132PD Z31, Z20, Z24
+	VFNMADD132PD Z31, Z21, Z25
+	VFNMADD132PD Z26, Z22, Z31
+	VMOVUPD      Z28, Z15
+	VMOVUPD      Z29, Z16
+	VMOVUPD      Z30, Z17
+	VMOVUPD      Z27, Z18
+	VMOVUPD      Z23, Z19
+	VMOVUPD      Z24, Z20
+	VMOVUPD      Z25, Z21
+	VMOVUPD      Z31, Z22
+	ADDQ         $+1, R13
+	CMPQ         R13, R8
+	JLT          loop10
+
+end11:
+	VBROADCASTSD (R11)(R10*1), Z23
+	VFNMADD231PD Z23, Z15, Z19
+	VFNMADD231PD Z23, Z16, Z20
+	VFNMADD231PD Z23, Z17, Z21
+	VFNMADD132PD Z18, Z22, Z23
+	VMOVUPD      Z15, (DX)(R12*1)
+	VMOVUPD      Z16, 64(DX)(R12*1)
+	VMOVUPD      Z17, 128(DX)(R12*1)
+	VMOVUPD      Z18, 192(DX)(R12*1)
+	VMOVUPD      Z19, (DX)(R14*1)
+	VMOVUPD      Z20, 64(DX)(R14*1)
+	VMOVUPD      Z21, 128(DX)(R14*1)
+	VMOVUPD      Z23, 192(DX)(R14*1)
+	MOVQ         96(SP), AX
+	MOVQ         120(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z22
+	VMULPD       Z22, Z19, Z24
+	VMULPD       Z22, Z20, Z25
+	VMULPD       Z22, Z21, Z26
+	VMULPD       Z22, Z23, Z22
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z27
+	VMULPD       Z27, Z15, Z28
+	VMULPD       Z27, Z16, Z29
+	VMULPD       Z27, Z17, Z30
+	VMULPD       Z27, Z18, Z27
+	VFMADD132PD  Z15, Z11, Z28
+	VFMADD132PD  Z16, Z12, Z29
+	VFMADD132PD  Z17, Z13, Z30
+	VFMADD132PD  Z18, Z14, Z27
+	VMOVUPD      Z24, Z11
+	VFMADD132PD  Z19, Z28, Z11
+	VMOVUPD      Z25, Z12
+	VFMADD132PD  Z20, Z29, Z12
+	VMOVUPD      Z26, Z13
+	VFMADD132PD  Z21, Z30, Z13
+	VMOVUPD      Z22, Z14
+	VFMADD132PD  Z23, Z27, Z14
+	ADDQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop8
+
+end9:
+	MOVQ         80(SP), AX
 	VBROADCASTSD 8(AX), Z15
 	VMULPD       Z15, Z11, Z11
 	VMULPD       Z15, Z12, Z12
 	VMULPD       Z15, Z13, Z13
 	VMULPD       Z15, Z14, Z14
-	MOVQ         64(SP), R8
+	MOVQ         72(SP), R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
-	MOVQ         56(SP), AX
+	MOVQ         64(SP), AX
 	VBROADCASTSD (AX)(R8*1), Z15
 	VFMADD132PD  Z10, Z15, Z11
 	VFMADD132PD  Z10, Z15, Z12
@@ -2553,7 +3623,7 @@ end7:
 	VCMPPD       $0x1e, Z5, Z14, K1
 	VPMOVM2Q     K1, Z14
 	VXORPD       X1, X1, X1
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z19
 	VPTERNLOGQ   $0xca, Z6, Z19, Z11
@@ -2568,9 +3638,9 @@ end7:
 	VMOVUPD      Z12, Z7
 	VMOVUPD      Z13, Z8
 	VMOVUPD      Z14, Z9
-	ADDQ         $+1, 64(SP)
-	MOVQ         64(SP), AX
-	CMPQ         AX, 32(SP)
+	ADDQ         $+1, 72(SP)
+	MOVQ         72(SP), AX
+	CMPQ         AX, 48(SP)
 	JLT          loop4
 
 end5:
@@ -2585,150 +3655,238 @@ end5:
 
 done3:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done13
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z6
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+48(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JGE          end13
-
-loop12:
-	MOVQ         72(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), DX
-	ADDQ         24(SP), DX
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	CMPQ         AX, 48(SP)
 	JGE          end15
 
 loop14:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R10*1), Z9
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z10
-	MOVQ         R9, R11
+	MOVQ         80(SP), DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
+	IMULQ        CX, DX
+	MOVQ         56(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
 	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         56(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
+	ADDQ         $+16, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         $+0, DX
+	CMPQ         DX, 32(SP)
 	JGE          end17
 
 loop16:
-	MOVQ         R14, R15
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R8*1), Z9
+	MOVQ         64(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z10
+	MOVQ         DX, R8
 	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z11
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Z12
-	VMOVUPD      64(BX)(R15*1), Z13
-	VFNMADD231PD Z11, Z12, Z9
-	VFNMADD231PD Z11, Z13, Z10
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop16
-
-end17:
-	VMOVUPD      Z9, (BX)(R10*1)
-	VMOVUPD      Z10, 64(BX)(R10*1)
+	IMULQ        CX, R8
 	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z11
+	VBROADCASTSD (AX)(R8*1), Z11
+	VSUBPD       Z11, Z9, Z9
+	VSUBPD       Z11, Z10, Z10
+	VMOVUPD      Z9, (BX)
+	VMOVUPD      Z10, 64(BX)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z11
 	VMULPD       Z11, Z9, Z12
 	VMULPD       Z11, Z10, Z11
 	VFMADD231PD  Z12, Z9, Z7
 	VFMADD231PD  Z11, Z10, Z8
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop14
+	ADDQ         $+1, DX
+	CMPQ         DX, 32(SP)
+	JLT          loop16
 
-end15:
-	MOVQ         80(SP), AX
+end17:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end19
+
+loop18:
+	MOVQ         $+2, DX
+	MOVQ         120(SP), CX
+	IMULQ        CX, DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         112(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Z9
+	MOVQ         64(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z10
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z11
+	VSUBPD       Z11, Z9, Z9
+	VSUBPD       Z11, Z10, Z10
+	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R13*1), Z11
+	MOVQ         64(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z12
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z13
+	VSUBPD       Z13, Z11, Z11
+	VSUBPD       Z13, Z12, Z12
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end21
+
+loop20:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z13
+	VMOVUPD      64(BX)(R15*1), Z14
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Z15
+	VMOVUPD      Z15, Z16
+	VFNMADD132PD Z13, Z9, Z16
+	VFNMADD132PD Z14, Z10, Z15
+	VBROADCASTSD (R10)(R15*1), Z17
+	VFNMADD132PD Z17, Z11, Z13
+	VFNMADD132PD Z14, Z12, Z17
+	VMOVUPD      Z16, Z9
+	VMOVUPD      Z15, Z10
+	VMOVUPD      Z13, Z11
+	VMOVUPD      Z17, Z12
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop20
+
+end21:
+	VBROADCASTSD (R10)(R9*1), Z13
+	VFNMADD231PD Z13, Z9, Z11
+	VFNMADD132PD Z10, Z12, Z13
+	VMOVUPD      Z9, (BX)(R11*1)
+	VMOVUPD      Z10, 64(BX)(R11*1)
+	VMOVUPD      Z11, (BX)(R13*1)
+	VMOVUPD      Z13, 64(BX)(R13*1)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z12
+	VMULPD       Z12, Z11, Z14
+	VMULPD       Z12, Z13, Z12
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z15
+	VMULPD       Z15, Z9, Z16
+	VMULPD       Z15, Z10, Z15
+	VFMADD132PD  Z9, Z7, Z16
+	VFMADD132PD  Z10, Z8, Z15
+	VMOVUPD      Z14, Z7
+	VFMADD132PD  Z11, Z16, Z7
+	VMOVUPD      Z12, Z8
+	VFMADD132PD  Z13, Z15, Z8
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop18
+
+end19:
+	MOVQ         88(SP), AX
 	VBROADCASTSD 8(AX), Z9
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z9, Z8, Z8
-	MOVQ         72(SP), DX
+	MOVQ         80(SP), DX
 	MOVQ         $+8, CX
 	IMULQ        CX, DX
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z9
 	VFMADD132PD  Z6, Z9, Z7
 	VFMADD132PD  Z6, Z9, Z8
@@ -2739,7 +3897,7 @@ end15:
 	VCMPPD       $0x1e, Z3, Z8, K1
 	VPMOVM2Q     K1, Z8
 	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z11
 	VPTERNLOGQ   $0xca, Z4, Z11, Z7
@@ -2748,185 +3906,255 @@ end15:
 	VMOVUPD      Z10, Z3
 	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop12
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JLT          loop14
 
-end13:
+end15:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes10
+	JMP     lanes12
 
-done11:
+done13:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes22:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done23
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z4
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+48(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JGE          end21
-
-loop20:
-	MOVQ         72(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), DX
-	ADDQ         24(SP), DX
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end23
-
-loop22:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R10*1), Z6
-	MOVQ         R9, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
-	VSUBPD       Z7, Z6, Z6
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         56(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
+	CMPQ         AX, 48(SP)
 	JGE          end25
 
 loop24:
-	MOVQ         R14, R15
+	MOVQ         80(SP), DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Z7
+	IMULQ        CX, DX
+	MOVQ         56(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         88(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, DX
+	CMPQ         DX, 32(SP)
+	JGE          end27
+
+loop26:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R8*1), Z6
+	MOVQ         DX, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z7
+	VSUBPD       Z7, Z6, Z6
+	VMOVUPD      Z6, (BX)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z7
+	VMULPD       Z7, Z6, Z7
+	VFMADD231PD  Z7, Z6, Z5
+	ADDQ         $+1, DX
+	CMPQ         DX, 32(SP)
+	JLT          loop26
+
+end27:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end29
+
+loop28:
+	MOVQ         $+2, DX
+	MOVQ         120(SP), CX
+	IMULQ        CX, DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         112(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Z6
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z7
+	VSUBPD       Z7, Z6, Z6
+	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R13*1), Z7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z8
+	VSUBPD       Z8, Z7, Z7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end31
+
+loop30:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z8
-	VFNMADD231PD Z7, Z8, Z6
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Z9
+	VFNMADD132PD Z8, Z6, Z9
+	VBROADCASTSD (R10)(R15*1), Z10
+	VFNMADD132PD Z8, Z7, Z10
+	VMOVUPD      Z9, Z6
+	VMOVUPD      Z10, Z7
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop24
+	CMPQ         R14, DX
+	JLT          loop30
 
-end25:
-	VMOVUPD      Z6, (BX)(R10*1)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R11*1), Z7
-	VMULPD       Z7, Z6, Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop22
+end31:
+	VBROADCASTSD (R10)(R9*1), Z8
+	VFNMADD132PD Z6, Z7, Z8
+	VMOVUPD      Z6, (BX)(R11*1)
+	VMOVUPD      Z8, (BX)(R13*1)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z7
+	VMULPD       Z7, Z8, Z7
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z9
+	VMULPD       Z9, Z6, Z9
+	VFMADD132PD  Z6, Z5, Z9
+	VMOVUPD      Z7, Z5
+	VFMADD132PD  Z8, Z9, Z5
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop28
 
-end23:
-	MOVQ         80(SP), AX
+end29:
+	MOVQ         88(SP), AX
 	VBROADCASTSD 8(AX), Z6
 	VMULPD       Z6, Z5, Z5
-	MOVQ         72(SP), DX
+	MOVQ         80(SP), DX
 	MOVQ         $+8, CX
 	IMULQ        CX, DX
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z6
 	VFMADD132PD  Z4, Z6, Z5
 	VMAXPD       Z2, Z5, Z6
 	VCMPPD       $0x1e, Z2, Z5, K1
 	VPMOVM2Q     K1, Z5
 	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z7
 	VPTERNLOGQ   $0xca, Z3, Z7, Z5
 	VMOVUPD      Z6, Z2
 	VMOVUPD      Z5, Z3
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop20
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JLT          loop24
 
-end21:
+end25:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes22
 
-done19:
+done23:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func LikeliestAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX2(SB), $360-80
+TEXT ·LikeliestAVX2(SB), $192-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2935,737 +4163,736 @@ TEXT ·LikeliestAVX2(SB), $360-80
 	CMPQ AX, DI
 	JGT  narrow1
 
-	// 4 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes2:
-	LEAQ         128(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
-	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
-	VBROADCASTSD constants<>+1184(SB), Y0
-	VMOVUPD      Y0, 16(SP)
-	VBROADCASTSD constants<>+1184(SB), Y0
-	VMOVUPD      Y0, 48(SP)
-	VBROADCASTSD constants<>+1184(SB), Y0
-	VMOVUPD      Y0, 80(SP)
-	VBROADCASTSD constants<>+1184(SB), Y0
-	VMOVUPD      Y0, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 144(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 176(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 208(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 240(SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
+	MOVQ         xLen+32(FP), BX
 	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	IMULQ        BX, DX
+	MOVQ         $+2, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 8(SP)
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMULPD       constants<>+32(SB), Y1, Y0
+	VMOVUPD      Y0, 40(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 72(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
-	MOVQ         AX, 272(SP)
+	MOVQ         AX, 80(SP)
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         $+2, R8
+	MOVQ         88(SP), CX
+	IMULQ        CX, R8
 	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
-	MOVQ         AX, 280(SP)
+	SUBQ         R8, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 104(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 288(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 296(SP)
-	MOVQ         xArg+24(FP), BX
+	MOVQ         AX, 120(SP)
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         scratchArg+40(FP), BX
 	ADDQ         SI, BX
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 304(SP)
-	MOVQ         scratchArg+40(FP), DX
-	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 312(SP)
-	MOVQ         $+0, 320(SP)
-	MOVQ         320(SP), AX
-	CMPQ         AX, 288(SP)
+	MOVQ         AX, 136(SP)
+	MOVQ         $+0, 144(SP)
+	MOVQ         144(SP), AX
+	CMPQ         AX, 112(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         320(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	MOVQ         144(SP), DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         296(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 328(SP)
-	MOVQ         328(SP), AX
+	IMULQ        CX, DX
+	MOVQ         120(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 152(SP)
+	MOVQ         152(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 336(SP)
-	MOVQ         328(SP), AX
-	ADDQ         272(SP), AX
-	MOVQ         AX, 344(SP)
-	MOVQ         328(SP), AX
-	ADDQ         280(SP), AX
-	MOVQ         AX, 352(SP)
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         AX, 160(SP)
+	MOVQ         152(SP), AX
+	ADDQ         72(SP), AX
+	MOVQ         AX, 168(SP)
+	MOVQ         152(SP), AX
+	ADDQ         80(SP), AX
+	MOVQ         AX, 176(SP)
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, 96(SP)
 	JGE          end7
 
 loop6:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Y7
-	VMOVUPD      32(BX)(R10*1), Y8
-	VMOVUPD      64(BX)(R10*1), Y9
-	VMOVUPD      96(BX)(R10*1), Y10
-	MOVQ         R9, R11
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(R8*1), Y7
+	MOVQ         128(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y8
+	MOVQ         DX, R8
 	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         336(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y11
-	VSUBPD       Y11, Y7, Y7
-	VSUBPD       Y11, Y8, Y8
-	VSUBPD       Y11, Y9, Y9
-	VSUBPD       Y11, Y10, Y10
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         352(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         304(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end9
-
-loop8:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y11
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Y12
-	VMOVUPD      32(DX)(R15*1), Y13
-	VMOVUPD      64(DX)(R15*1), Y14
-	VMOVUPD      96(DX)(R15*1), Y15
-	VFNMADD231PD Y11, Y12, Y7
-	VFNMADD231PD Y11, Y13, Y8
-	VFNMADD231PD Y11, Y14, Y9
-	VFNMADD231PD Y11, Y15, Y10
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop8
-
-end9:
-	VMOVUPD      Y7, (DX)(R10*1)
-	VMOVUPD      Y8, 32(DX)(R10*1)
-	VMOVUPD      Y9, 64(DX)(R10*1)
-	VMOVUPD      Y10, 96(DX)(R10*1)
-	MOVQ         344(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y11
-	VMULPD       Y11, Y7, Y12
-	VMULPD       Y11, Y8, Y13
-	VMULPD       Y11, Y9, Y14
-	VMULPD       Y11, Y10, Y11
-	VFMADD231PD  Y12, Y7, Y3
-	VFMADD231PD  Y13, Y8, Y4
-	VFMADD231PD  Y14, Y9, Y5
-	VFMADD231PD  Y11, Y10, Y6
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
+	IMULQ        CX, R8
+	MOVQ         160(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y9
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPD      Y7, (BX)
+	VMOVUPD      Y8, 32(BX)
+	MOVQ         168(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	ADDQ         $+1, DX
+	CMPQ         DX, 96(SP)
 	JLT          loop6
 
 end7:
-	MOVQ         328(SP), AX
-	VBROADCASTSD 8(AX), Y7
-	VMULPD       Y7, Y3, Y3
-	VMULPD       Y7, Y4, Y4
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y7, Y6, Y6
-	MOVQ         320(SP), R8
+	MOVQ $+0, 184(SP)
+	MOVQ 184(SP), AX
+	CMPQ AX, 88(SP)
+	JGE  end9
+
+loop8:
+	MOVQ         $+2, DX
+	MOVQ         184(SP), CX
+	IMULQ        CX, DX
+	ADDQ         104(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
 	MOVQ         $+8, CX
 	IMULQ        CX, R8
-	MOVQ         312(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y7
-	VFMADD132PD  Y2, Y7, Y3
-	VFMADD132PD  Y2, Y7, Y4
-	VFMADD132PD  Y2, Y7, Y5
-	VFMADD132PD  Y2, Y7, Y6
-	VMAXPD       16(SP), Y3, Y7
-	VMAXPD       48(SP), Y4, Y8
-	VMAXPD       80(SP), Y5, Y9
-	VMAXPD       112(SP), Y6, Y10
-	VCMPPD       $0x1e, 16(SP), Y3, Y3
-	VCMPPD       $0x1e, 48(SP), Y4, Y4
-	VCMPPD       $0x1e, 80(SP), Y5, Y5
-	VCMPPD       $0x1e, 112(SP), Y6, Y6
+	MOVQ         176(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(R11*1), Y7
+	MOVQ         128(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y8
+	MOVQ         160(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VSUBPD       Y9, Y7, Y7
+	VSUBPD       Y9, Y8, Y8
+	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(R13*1), Y9
+	MOVQ         128(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y10
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         160(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y11
+	VSUBPD       Y11, Y9, Y9
+	VSUBPD       Y11, Y10, Y10
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end11
+
+loop10:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y11
+	VMOVUPD      32(BX)(R15*1), Y12
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Y13
+	VMOVUPD      Y13, Y14
+	VFNMADD132PD Y11, Y7, Y14
+	VFNMADD132PD Y12, Y8, Y13
+	VBROADCASTSD (R10)(R15*1), Y15
+	VFNMADD132PD Y15, Y9, Y11
+	VFNMADD132PD Y12, Y10, Y15
+	VMOVUPD      Y14, Y7
+	VMOVUPD      Y13, Y8
+	VMOVUPD      Y11, Y9
+	VMOVUPD      Y15, Y10
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop10
+
+end11:
+	VBROADCASTSD (R10)(R9*1), Y11
+	VFNMADD231PD Y11, Y7, Y9
+	VFNMADD132PD Y8, Y10, Y11
+	VMOVUPD      Y7, (BX)(R11*1)
+	VMOVUPD      Y8, 32(BX)(R11*1)
+	VMOVUPD      Y9, (BX)(R13*1)
+	VMOVUPD      Y11, 32(BX)(R13*1)
+	MOVQ         168(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VMULPD       Y10, Y9, Y12
+	VMULPD       Y10, Y11, Y10
+	MOVQ         168(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y8, Y13
+	VFMADD132PD  Y7, Y5, Y14
+	VFMADD132PD  Y8, Y6, Y13
+	VMOVUPD      Y12, Y5
+	VFMADD132PD  Y9, Y14, Y5
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y11, Y13, Y6
+	ADDQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 88(SP)
+	JLT          loop8
+
+end9:
+	MOVQ         152(SP), AX
+	VBROADCASTSD 8(AX), Y7
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	MOVQ         144(SP), DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y7
+	VFMADD132PD  40(SP), Y7, Y5
+	VFMADD132PD  40(SP), Y7, Y6
+	VMAXPD       Y2, Y5, Y7
+	VMAXPD       Y3, Y6, Y8
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y6, Y6
 	VXORPD       X1, X1, X1
-	MOVQ         320(SP), AX
+	MOVQ         144(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y11
-	VMOVUPD      144(SP), Y1
-	VBLENDVPD    Y3, Y11, Y1, Y3
-	VMOVUPD      176(SP), Y1
-	VBLENDVPD    Y4, Y11, Y1, Y4
-	VMOVUPD      208(SP), Y1
-	VBLENDVPD    Y5, Y11, Y1, Y5
-	VMOVUPD      240(SP), Y1
-	VBLENDVPD    Y6, Y11, Y1, Y6
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 16(SP)
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 48(SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 80(SP)
-	VMOVUPD      Y10, Y0
-	VMOVUPD      Y0, 112(SP)
-	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 144(SP)
-	VMOVUPD      Y4, Y0
-	VMOVUPD      Y0, 176(SP)
-	VMOVUPD      Y5, Y0
-	VMOVUPD      Y0, 208(SP)
+	VBROADCASTSD X1, Y9
+	VBLENDVPD    Y5, Y9, Y4, Y5
+	VMOVUPD      8(SP), Y1
+	VBLENDVPD    Y6, Y9, Y1, Y6
+	VMOVUPD      Y7, Y2
+	VMOVUPD      Y8, Y3
+	VMOVUPD      Y5, Y4
 	VMOVUPD      Y6, Y0
-	VMOVUPD      Y0, 240(SP)
-	ADDQ         $+1, 320(SP)
-	MOVQ         320(SP), AX
-	CMPQ         AX, 288(SP)
+	VMOVUPD      Y0, 8(SP)
+	ADDQ         $+1, 144(SP)
+	MOVQ         144(SP), AX
+	CMPQ         AX, 112(SP)
 	JLT          loop4
 
 end5:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD 144(SP), Y0
-	VMOVUPD Y0, (BX)
-	VMOVUPD 176(SP), Y0
+	VMOVUPD Y4, (BX)
+	VMOVUPD 8(SP), Y0
 	VMOVUPD Y0, 32(BX)
-	VMOVUPD 208(SP), Y0
-	VMOVUPD Y0, 64(BX)
-	VMOVUPD 240(SP), Y0
-	VMOVUPD Y0, 96(BX)
-	ADDQ    $0x00000080, SI
+	ADDQ    $0x00000040, SI
 	JMP     lanes2
 
 done3:
-	// 2 × 4 lanes at a time
-lanes10:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
-	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
-	VBROADCASTSD constants<>+1184(SB), Y2
-	VBROADCASTSD constants<>+1184(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y6
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         normalsArg+48(FP), AX
-	MOVQ         AX, 40(SP)
-	MOVQ         xArg+24(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+40(FP), BX
-	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JGE          end13
-
-loop12:
-	MOVQ         72(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), DX
-	ADDQ         24(SP), DX
-	VBROADCASTSD constants<>+0(SB), Y7
-	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end15
-
-loop14:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R10*1), Y9
-	MOVQ         48(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y10
-	MOVQ         R9, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y11
-	VSUBPD       Y11, Y9, Y9
-	VSUBPD       Y11, Y10, Y10
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         56(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end17
-
-loop16:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y11
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y12
-	VMOVUPD      32(BX)(R15*1), Y13
-	VFNMADD231PD Y11, Y12, Y9
-	VFNMADD231PD Y11, Y13, Y10
-	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop16
-
-end17:
-	VMOVUPD      Y9, (BX)(R10*1)
-	VMOVUPD      Y10, 32(BX)(R10*1)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y11
-	VMULPD       Y11, Y9, Y12
-	VMULPD       Y11, Y10, Y11
-	VFMADD231PD  Y12, Y9, Y7
-	VFMADD231PD  Y11, Y10, Y8
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop14
-
-end15:
-	MOVQ         80(SP), AX
-	VBROADCASTSD 8(AX), Y9
-	VMULPD       Y9, Y7, Y7
-	VMULPD       Y9, Y8, Y8
-	MOVQ         72(SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y9
-	VFMADD132PD  Y6, Y9, Y7
-	VFMADD132PD  Y6, Y9, Y8
-	VMAXPD       Y2, Y7, Y9
-	VMAXPD       Y3, Y8, Y10
-	VCMPPD       $0x1e, Y2, Y7, Y7
-	VCMPPD       $0x1e, Y3, Y8, Y8
-	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y11
-	VBLENDVPD    Y7, Y11, Y4, Y7
-	VBLENDVPD    Y8, Y11, Y5, Y8
-	VMOVUPD      Y9, Y2
-	VMOVUPD      Y10, Y3
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop12
-
-end13:
-	MOVQ    regionArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
-	VMOVUPD Y5, 32(BX)
-	ADDQ    $0x00000040, SI
-	JMP     lanes10
-
-done11:
 	// 1 × 4 lanes at a time
-lanes18:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done13
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y4
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	MOVQ         $+8, CX
 	IMULQ        CX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+48(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         correlatedArg+72(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         scratchArg+40(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end15
+
+loop14:
+	MOVQ         80(SP), DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
+	MOVQ         $+8, CX
+	IMULQ        CX, DX
+	MOVQ         56(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         88(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, DX
+	CMPQ         DX, 32(SP)
+	JGE          end17
+
+loop16:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         DX, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPD      Y6, (BX)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y7
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, DX
+	CMPQ         DX, 32(SP)
+	JLT          loop16
+
+end17:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end19
+
+loop18:
+	MOVQ         $+2, DX
+	MOVQ         120(SP), CX
+	IMULQ        CX, DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         112(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Y6
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         DX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R13*1), Y7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
 	JGE          end21
 
 loop20:
-	MOVQ         72(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         40(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
-	ADDQ         16(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), DX
-	ADDQ         24(SP), DX
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end23
-
-loop22:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R10*1), Y6
-	MOVQ         R9, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	MOVQ         R8, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R9, R13
-	MOVQ         56(SP), CX
-	IMULQ        CX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R13
-	JGE          end25
-
-loop24:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R12)(R15*1), Y7
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y8
-	VFNMADD231PD Y7, Y8, Y6
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop24
+	CMPQ         R14, DX
+	JLT          loop20
 
-end25:
-	VMOVUPD      Y6, (BX)(R10*1)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R11*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop22
+end21:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	VMOVUPD      Y6, (BX)(R11*1)
+	VMOVUPD      Y8, (BX)(R13*1)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y8, Y7
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop18
 
-end23:
-	MOVQ         80(SP), AX
+end19:
+	MOVQ         88(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         72(SP), DX
+	MOVQ         80(SP), DX
 	MOVQ         $+8, CX
 	IMULQ        CX, DX
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y6
 	VFMADD132PD  Y4, Y6, Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y7
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop20
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JLT          loop14
 
-end21:
+end15:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes18
+	JMP     lanes12
 
-done19:
+done13:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes22:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
-	MOVQ     xLen+32(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
+	JGT      done23
+	MOVQ     xLen+32(FP), BX
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
 	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
-	SARQ     $0x01, DX
-	MOVQ     BX, AX
 	ADDQ     DX, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     AX, DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     DX, AX
+	ADDQ     R8, AX
+	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP constants<>+64(SB), X1
 	VMULPD   constants<>+32(SB), X1, X4
-	MOVQ     $+2, DX
-	ADDQ     (SP), DX
+	MOVQ     $+2, R8
+	ADDQ     BX, R8
+	MOVQ     R8, AX
+	MOVQ     $+8, CX
+	IMULQ    CX, AX
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	MOVQ     $+8, CX
 	IMULQ    CX, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     BX, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	MOVQ     BX, DX
+	SARQ     $0x01, DX
+	MOVQ     correlatedArg+72(FP), R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     heightsLen+64(FP), AX
+	MOVQ     $+2, R8
+	MOVQ     24(SP), CX
+	IMULQ    CX, R8
+	MOVQ     BX, AX
+	SUBQ     R8, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     $+2, CX
+	IMULQ    CX, DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
 	MOVQ     AX, 40(SP)
+	MOVQ     heightsLen+64(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     normalsArg+48(FP), AX
+	MOVQ     AX, 56(SP)
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     correlatedArg+72(FP), AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 64(SP)
 	MOVQ     scratchArg+40(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+56(FP), AX
-	MOVQ     AX, 64(SP)
-	MOVQ     $+0, 72(SP)
-	MOVQ     72(SP), AX
-	CMPQ     AX, 32(SP)
-	JGE      end29
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end25
 
-loop28:
-	MOVQ     72(SP), DX
-	MOVQ     8(SP), CX
+loop24:
+	MOVQ     80(SP), DX
+	MOVQ     (SP), CX
 	IMULQ    CX, DX
 	MOVQ     $+8, CX
 	IMULQ    CX, DX
-	MOVQ     40(SP), AX
+	MOVQ     56(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     80(SP), AX
-	ADDQ     $+16, AX
 	MOVQ     AX, 88(SP)
-	MOVQ     80(SP), AX
-	ADDQ     16(SP), AX
+	MOVQ     88(SP), AX
+	ADDQ     $+16, AX
 	MOVQ     AX, 96(SP)
-	MOVQ     80(SP), DX
-	ADDQ     24(SP), DX
+	MOVQ     88(SP), AX
+	ADDQ     8(SP), AX
+	MOVQ     AX, 104(SP)
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 112(SP)
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, (SP)
+	MOVQ     $+0, DX
+	CMPQ     DX, 32(SP)
+	JGE      end27
+
+loop26:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	MOVQ        DX, R8
+	MOVQ        $+8, CX
+	IMULQ       CX, R8
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R8*1), X7
+	VSUBPD      X7, X6, X6
+	VMOVSD      X6, (BX)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(R8*1), X7
+	VMULPD      X7, X6, X7
+	VFMADD231PD X7, X6, X5
+	ADDQ        $+1, DX
+	CMPQ        DX, 32(SP)
+	JLT         loop26
+
+end27:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end29
+
+loop28:
+	MOVQ     $+2, DX
+	MOVQ     120(SP), CX
+	IMULQ    CX, DX
+	ADDQ     40(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     $+8, CX
+	IMULQ    CX, R8
+	MOVQ     112(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, R8
+	MOVQ     DX, R9
+	MOVQ     $+8, CX
+	IMULQ    CX, R9
+	MOVQ     R8, R10
+	ADDQ     R9, R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R11*1), X6
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(R9*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     DX, R12
+	ADDQ     $+1, R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R13*1), X7
+	MOVQ     $+8, CX
+	IMULQ    CX, R12
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
 	JGE      end31
 
 loop30:
-	MOVQ     R9, R10
-	IMULQ    DI, R10
-	MOVQ     48(SP), AX
-	VMOVDDUP (AX)(R10*1), X6
-	MOVQ     R9, R11
-	MOVQ     $+8, CX
-	IMULQ    CX, R11
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R11*1), X7
-	VSUBPD   X7, X6, X6
-	MOVQ     R8, R12
-	MOVQ     $+8, CX
-	IMULQ    CX, R12
-	MOVQ     DX, AX
-	ADDQ     R12, AX
-	MOVQ     AX, R12
-	MOVQ     R9, R13
-	MOVQ     56(SP), CX
-	IMULQ    CX, R13
-	MOVQ     $+0, R14
-	CMPQ     R14, R13
-	JGE      end33
-
-loop32:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VMOVDDUP     (R12)(R15*1), X7
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X8
-	VFNMADD231PD X7, X8, X6
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VMOVDDUP     (R8)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R10)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
 	ADDQ         $+1, R14
-	CMPQ         R14, R13
-	JLT          loop32
-
-end33:
-	VMOVSD      X6, (BX)(R10*1)
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(R11*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        R9, R8
-	ADDQ        $+1, R9
-	CMPQ        R9, (SP)
-	JLT         loop30
+	CMPQ         R14, DX
+	JLT          loop30
 
 end31:
-	MOVQ        80(SP), AX
+	VMOVDDUP     (R10)(R9*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R11*1)
+	VMOVSD       X8, (BX)(R13*1)
+	MOVQ         104(SP), AX
+	VMOVDDUP     (AX)(R12*1), X7
+	VMULPD       X7, X8, X7
+	MOVQ         104(SP), AX
+	VMOVDDUP     (AX)(R9*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop28
+
+end29:
+	MOVQ        88(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        72(SP), DX
+	MOVQ        80(SP), DX
 	MOVQ        $+8, CX
 	IMULQ       CX, DX
-	MOVQ        64(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
 	VXORPD      X1, X1, X1
-	MOVQ        72(SP), AX
+	MOVQ        80(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
 	VMOVDDUP    X1, X7
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	ADDQ        $+1, 72(SP)
-	MOVQ        72(SP), AX
-	CMPQ        AX, 32(SP)
-	JLT         loop28
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 48(SP)
+	JLT         loop24
 
-end29:
+end25:
 	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes26
+	JMP    lanes22
 
-done27:
+done23:
 	RET
 
 // func ComponentsAVX512(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX512(SB), $96-88
+TEXT ·ComponentsAVX512(SB), $312-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3679,262 +4906,391 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+40(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+1184(SB), Z4
 	VBROADCASTSD constants<>+1184(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD narrowingArg+80(FP), Z10
-	VMULPD.BCST  constants<>+32(SB), Z10, Z10
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 8(SP)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 72(SP)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 136(SP)
+	VBROADCASTSD narrowingArg+80(FP), Z7
+	VMULPD.BCST  constants<>+32(SB), Z7, Z7
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         AX, 200(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 208(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 216(SP)
 	MOVQ         BX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
+	SARQ         $0x01, AX
+	MOVQ         AX, 224(SP)
+	MOVQ         $+2, DX
+	MOVQ         224(SP), CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 232(SP)
+	MOVQ         224(SP), DX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 240(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 40(SP)
+	MOVQ         AX, 248(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 256(SP)
 	MOVQ         xArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         scratchArg+72(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 264(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 40(SP)
+	MOVQ         AX, 272(SP)
+	MOVQ         $+0, 280(SP)
+	MOVQ         280(SP), AX
+	CMPQ         AX, 248(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         72(SP), R8
-	MOVQ         8(SP), CX
+	MOVQ         280(SP), R8
+	MOVQ         (SP), CX
 	IMULQ        CX, R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
+	MOVQ         256(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         80(SP), R9
-	ADDQ         24(SP), R9
-	MOVQ         80(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         AX, 288(SP)
+	MOVQ         288(SP), R8
+	ADDQ         200(SP), R8
+	MOVQ         288(SP), R9
+	ADDQ         208(SP), R9
+	MOVQ         288(SP), AX
+	ADDQ         216(SP), AX
+	MOVQ         AX, 296(SP)
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	VBROADCASTSD constants<>+0(SB), Z12
-	VBROADCASTSD constants<>+0(SB), Z13
-	VBROADCASTSD constants<>+0(SB), Z14
-	MOVQ         $+0, R10
+	MOVQ         232(SP), R10
+	IMULQ        DI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	CMPQ         R11, R10
 	JGE          end7
 
 loop6:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (BX)(R12*1), Z15
-	VMOVUPD 64(BX)(R12*1), Z16
-	VMOVUPD 128(BX)(R12*1), Z17
-	VMOVUPD 192(BX)(R12*1), Z18
-	VMOVUPD (R8)(R12*1), Z19
-	VMOVUPD 64(R8)(R12*1), Z20
-	VMOVUPD 128(R8)(R12*1), Z21
-	VMOVUPD 192(R8)(R12*1), Z22
-	VSUBPD  Z19, Z15, Z15
-	VSUBPD  Z20, Z16, Z16
-	VSUBPD  Z21, Z17, Z17
-	VSUBPD  Z22, Z18, Z18
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    88(SP), AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end9
-
-loop8:
-	VMOVUPD      (R13)(R15*1), Z19
-	VMOVUPD      64(R13)(R15*1), Z20
-	VMOVUPD      128(R13)(R15*1), Z21
-	VMOVUPD      192(R13)(R15*1), Z22
-	VMOVUPD      (DX)(R15*1), Z23
-	VMOVUPD      64(DX)(R15*1), Z24
-	VMOVUPD      128(DX)(R15*1), Z25
-	VMOVUPD      192(DX)(R15*1), Z26
-	VFNMADD231PD Z19, Z23, Z15
-	VFNMADD231PD Z20, Z24, Z16
-	VFNMADD231PD Z21, Z25, Z17
-	VFNMADD231PD Z22, Z26, Z18
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop8
-
-end9:
-	VMOVUPD     Z15, (DX)(R12*1)
-	VMOVUPD     Z16, 64(DX)(R12*1)
-	VMOVUPD     Z17, 128(DX)(R12*1)
-	VMOVUPD     Z18, 192(DX)(R12*1)
-	VMOVUPD     (R9)(R12*1), Z19
-	VMOVUPD     64(R9)(R12*1), Z20
-	VMOVUPD     128(R9)(R12*1), Z21
-	VMOVUPD     192(R9)(R12*1), Z22
+	VMOVUPD     (BX)(R11*1), Z12
+	VMOVUPD     64(BX)(R11*1), Z13
+	VMOVUPD     128(BX)(R11*1), Z14
+	VMOVUPD     192(BX)(R11*1), Z15
+	VMOVUPD     (R8)(R11*1), Z16
+	VMOVUPD     64(R8)(R11*1), Z17
+	VMOVUPD     128(R8)(R11*1), Z18
+	VMOVUPD     192(R8)(R11*1), Z19
+	VSUBPD      Z16, Z12, Z12
+	VSUBPD      Z17, Z13, Z13
+	VSUBPD      Z18, Z14, Z14
+	VSUBPD      Z19, Z15, Z15
+	VMOVUPD     Z12, (DX)
+	VMOVUPD     Z13, 64(DX)
+	VMOVUPD     Z14, 128(DX)
+	VMOVUPD     Z15, 192(DX)
+	VMOVUPD     (R9)(R11*1), Z16
+	VMOVUPD     64(R9)(R11*1), Z17
+	VMOVUPD     128(R9)(R11*1), Z18
+	VMOVUPD     192(R9)(R11*1), Z19
+	VMULPD      Z16, Z12, Z16
+	VMULPD      Z17, Z13, Z17
+	VMULPD      Z18, Z14, Z18
 	VMULPD      Z19, Z15, Z19
-	VMULPD      Z20, Z16, Z20
-	VMULPD      Z21, Z17, Z21
-	VMULPD      Z22, Z18, Z22
+	VFMADD231PD Z16, Z12, Z8
+	VFMADD231PD Z17, Z13, Z9
+	VFMADD231PD Z18, Z14, Z10
 	VFMADD231PD Z19, Z15, Z11
-	VFMADD231PD Z20, Z16, Z12
-	VFMADD231PD Z21, Z17, Z13
-	VFMADD231PD Z22, Z18, Z14
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
+	ADDQ        DI, R11
+	CMPQ        R11, R10
 	JLT         loop6
 
 end7:
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Z15
-	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z16
-	MOVQ         80(SP), AX
-	VMOVUPD      128(AX)(DI*1), Z17
-	MOVQ         80(SP), AX
-	VMOVUPD      192(AX)(DI*1), Z18
+	MOVQ $+0, 304(SP)
+	MOVQ 304(SP), AX
+	CMPQ AX, 224(SP)
+	JGE  end9
+
+loop8:
+	MOVQ    $+2, R10
+	MOVQ    304(SP), CX
+	IMULQ   CX, R10
+	ADDQ    240(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    296(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	VMOVUPD (BX)(R12*1), Z12
+	VMOVUPD 64(BX)(R12*1), Z13
+	VMOVUPD 128(BX)(R12*1), Z14
+	VMOVUPD 192(BX)(R12*1), Z15
+	VMOVUPD (R8)(R12*1), Z16
+	VMOVUPD 64(R8)(R12*1), Z17
+	VMOVUPD 128(R8)(R12*1), Z18
+	VMOVUPD 192(R8)(R12*1), Z19
+	VSUBPD  Z16, Z12, Z12
+	VSUBPD  Z17, Z13, Z13
+	VSUBPD  Z18, Z14, Z14
+	VSUBPD  Z19, Z15, Z15
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	VMOVUPD (BX)(R14*1), Z16
+	VMOVUPD 64(BX)(R14*1), Z17
+	VMOVUPD 128(BX)(R14*1), Z18
+	VMOVUPD 192(BX)(R14*1), Z19
+	VMOVUPD (R8)(R14*1), Z20
+	VMOVUPD 64(R8)(R14*1), Z21
+	VMOVUPD 128(R8)(R14*1), Z22
+	VMOVUPD 192(R8)(R14*1), Z23
+	VSUBPD  Z20, Z16, Z16
+	VSUBPD  Z21, Z17, Z17
+	VSUBPD  Z22, Z18, Z18
+	VSUBPD  Z23, Z19, Z19
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end11
+
+loop10:
+	VMOVUPD      (DX)(R15*1), Z20
+	VMOVUPD      64(DX)(R15*1), Z21
+	VMOVUPD      128(DX)(R15*1), Z22
+	VMOVUPD      192(DX)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VMOVUPD      128(R11)(R15*1), Z26
+	VMOVUPD      192(R11)(R15*1), Z27
+	VFNMADD132PD Z20, Z12, Z24
+	VFNMADD132PD Z21, Z13, Z25
+	VFNMADD132PD Z22, Z14, Z26
+	VFNMADD132PD Z23, Z15, Z27
+	VMOVUPD      (R13)(R15*1), Z28
+	VMOVUPD      64(R13)(R15*1), Z29
+	VMOVUPD      128(R13)(R15*1), Z30
+	VMOVUPD      192(R13)(R15*1), Z31
+	VFNMADD132PD Z20, Z16, Z28
+	VFNMADD132PD Z21, Z17, Z29
+	VFNMADD132PD Z22, Z18, Z30
+	VFNMADD132PD Z23, Z19, Z31
+	VMOVUPD      Z24, Z12
+	VMOVUPD      Z25, Z13
+	VMOVUPD      Z26, Z14
+	VMOVUPD      Z27, Z15
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop10
+
+end11:
+	VMOVUPD      (R13)(R12*1), Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z12, Z16, Z20
+	VFNMADD132PD Z13, Z17, Z21
+	VFNMADD132PD Z14, Z18, Z22
+	VFNMADD132PD Z15, Z19, Z23
+	VMOVUPD      Z12, (DX)(R12*1)
+	VMOVUPD      Z13, 64(DX)(R12*1)
+	VMOVUPD      Z14, 128(DX)(R12*1)
+	VMOVUPD      Z15, 192(DX)(R12*1)
+	VMOVUPD      Z20, (DX)(R14*1)
+	VMOVUPD      Z21, 64(DX)(R14*1)
+	VMOVUPD      Z22, 128(DX)(R14*1)
+	VMOVUPD      Z23, 192(DX)(R14*1)
+	VMOVUPD      (R9)(R14*1), Z16
+	VMOVUPD      64(R9)(R14*1), Z17
+	VMOVUPD      128(R9)(R14*1), Z18
+	VMOVUPD      192(R9)(R14*1), Z19
+	VMULPD       Z16, Z20, Z16
+	VMULPD       Z17, Z21, Z17
+	VMULPD       Z18, Z22, Z18
+	VMULPD       Z19, Z23, Z19
+	VMOVUPD      (R9)(R12*1), Z24
+	VMOVUPD      64(R9)(R12*1), Z25
+	VMOVUPD      128(R9)(R12*1), Z26
+	VMOVUPD      192(R9)(R12*1), Z27
+	VMULPD       Z24, Z12, Z24
+	VMULPD       Z25, Z13, Z25
+	VMULPD       Z26, Z14, Z26
+	VMULPD       Z27, Z15, Z27
+	VFMADD132PD  Z12, Z8, Z24
+	VFMADD132PD  Z13, Z9, Z25
+	VFMADD132PD  Z14, Z10, Z26
+	VFMADD132PD  Z15, Z11, Z27
+	VMOVUPD      Z16, Z8
+	VFMADD132PD  Z20, Z24, Z8
+	VMOVUPD      Z17, Z9
+	VFMADD132PD  Z21, Z25, Z9
+	VMOVUPD      Z18, Z10
+	VFMADD132PD  Z22, Z26, Z10
+	VMOVUPD      Z19, Z11
+	VFMADD132PD  Z23, Z27, Z11
+	ADDQ         $+1, 304(SP)
+	MOVQ         304(SP), AX
+	CMPQ         AX, 224(SP)
+	JLT          loop8
+
+end9:
+	MOVQ         288(SP), AX
+	VMOVUPD      (AX)(DI*1), Z12
+	MOVQ         288(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z13
+	MOVQ         288(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z14
+	MOVQ         288(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z15
+	VMULPD       Z12, Z8, Z8
+	VMULPD       Z13, Z9, Z9
+	VMULPD       Z14, Z10, Z10
 	VMULPD       Z15, Z11, Z11
-	VMULPD       Z16, Z12, Z12
-	VMULPD       Z17, Z13, Z13
-	VMULPD       Z18, Z14, Z14
-	MOVQ         72(SP), R8
+	MOVQ         280(SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(R8*1), Z15
-	MOVQ         56(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z16
-	MOVQ         56(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z17
-	MOVQ         56(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z18
-	VFMADD132PD  Z10, Z15, Z11
-	VFMADD132PD  Z10, Z16, Z12
-	VFMADD132PD  Z10, Z17, Z13
-	VFMADD132PD  Z10, Z18, Z14
-	MOVQ         64(SP), AX
-	VMOVUPD      Z11, (AX)(R8*1)
-	MOVQ         64(SP), AX
-	VMOVUPD      Z12, 64(AX)(R8*1)
-	MOVQ         64(SP), AX
-	VMOVUPD      Z13, 128(AX)(R8*1)
-	MOVQ         64(SP), AX
-	VMOVUPD      Z14, 192(AX)(R8*1)
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Z11
-	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z12
-	MOVQ         64(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z13
-	MOVQ         64(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z14
-	VMAXPD       Z2, Z11, Z15
-	VMAXPD       Z3, Z12, Z16
-	VMAXPD       Z4, Z13, Z17
-	VMAXPD       Z5, Z14, Z18
-	VCMPPD       $0x1e, Z2, Z11, K1
+	MOVQ         264(SP), AX
+	VMOVUPD      (AX)(R8*1), Z12
+	MOVQ         264(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z13
+	MOVQ         264(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z14
+	MOVQ         264(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z15
+	VFMADD132PD  Z7, Z12, Z8
+	VFMADD132PD  Z7, Z13, Z9
+	VFMADD132PD  Z7, Z14, Z10
+	VFMADD132PD  Z7, Z15, Z11
+	MOVQ         272(SP), AX
+	VMOVUPD      Z8, (AX)(R8*1)
+	MOVQ         272(SP), AX
+	VMOVUPD      Z9, 64(AX)(R8*1)
+	MOVQ         272(SP), AX
+	VMOVUPD      Z10, 128(AX)(R8*1)
+	MOVQ         272(SP), AX
+	VMOVUPD      Z11, 192(AX)(R8*1)
+	MOVQ         272(SP), AX
+	VMOVUPD      (AX)(R8*1), Z8
+	MOVQ         272(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z9
+	MOVQ         272(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z10
+	MOVQ         272(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z11
+	VMAXPD       Z2, Z8, Z12
+	VMAXPD       Z3, Z9, Z13
+	VMAXPD       Z4, Z10, Z14
+	VMAXPD       Z5, Z11, Z15
+	VCMPPD       $0x1e, Z2, Z8, K1
+	VPMOVM2Q     K1, Z8
+	VCMPPD       $0x1e, Z3, Z9, K1
+	VPMOVM2Q     K1, Z9
+	VCMPPD       $0x1e, Z4, Z10, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD       $0x1e, Z5, Z11, K1
 	VPMOVM2Q     K1, Z11
-	VCMPPD       $0x1e, Z3, Z12, K1
-	VPMOVM2Q     K1, Z12
-	VCMPPD       $0x1e, Z4, Z13, K1
-	VPMOVM2Q     K1, Z13
-	VCMPPD       $0x1e, Z5, Z14, K1
-	VPMOVM2Q     K1, Z14
 	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
+	MOVQ         280(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z19
-	VPTERNLOGQ   $0xca, Z6, Z19, Z11
-	VPTERNLOGQ   $0xca, Z7, Z19, Z12
-	VPTERNLOGQ   $0xca, Z8, Z19, Z13
-	VPTERNLOGQ   $0xca, Z9, Z19, Z14
-	VMOVUPD      Z15, Z2
-	VMOVUPD      Z16, Z3
-	VMOVUPD      Z17, Z4
-	VMOVUPD      Z18, Z5
-	VMOVUPD      Z11, Z6
-	VMOVUPD      Z12, Z7
-	VMOVUPD      Z13, Z8
-	VMOVUPD      Z14, Z9
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 40(SP)
+	VBROADCASTSD X1, Z16
+	VPTERNLOGQ   $0xca, Z6, Z16, Z8
+	VPTERNLOGQ   $0xca, 8(SP), Z16, Z9
+	VPTERNLOGQ   $0xca, 72(SP), Z16, Z10
+	VPTERNLOGQ   $0xca, 136(SP), Z16, Z11
+	VMOVUPD      Z12, Z2
+	VMOVUPD      Z13, Z3
+	VMOVUPD      Z14, Z4
+	VMOVUPD      Z15, Z5
+	VMOVUPD      Z8, Z6
+	VMOVUPD      Z9, Z0
+	VMOVUPD      Z0, 8(SP)
+	VMOVUPD      Z10, Z0
+	VMOVUPD      Z0, 72(SP)
+	VMOVUPD      Z11, Z0
+	VMOVUPD      Z0, 136(SP)
+	ADDQ         $+1, 280(SP)
+	MOVQ         280(SP), AX
+	CMPQ         AX, 248(SP)
 	JLT          loop4
 
 end5:
 	MOVQ    regionArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
-	VMOVUPD Z7, 64(BX)
-	VMOVUPD Z8, 128(BX)
-	VMOVUPD Z9, 192(BX)
+	VMOVUPD 8(SP), Z0
+	VMOVUPD Z0, 64(BX)
+	VMOVUPD 72(SP), Z0
+	VMOVUPD Z0, 128(BX)
+	VMOVUPD 136(SP), Z0
+	VMOVUPD Z0, 192(BX)
 	ADDQ    $0x00000100, SI
 	JMP     lanes2
 
 done3:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done13
+	MOVQ         xLen+40(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -3943,127 +5299,207 @@ lanes10:
 	VMULPD.BCST  constants<>+32(SB), Z6, Z6
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, DX
+	MOVQ         32(SP), CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         32(SP), DX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         xArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+72(FP), BX
+	MOVQ         AX, 64(SP)
+	MOVQ         xArg+32(FP), BX
 	ADDQ         SI, BX
+	MOVQ         scratchArg+72(FP), DX
+	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end13
-
-loop12:
-	MOVQ         80(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        DI, DX
-	MOVQ         48(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), DX
-	ADDQ         16(SP), DX
-	MOVQ         88(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         88(SP), R9
-	ADDQ         32(SP), R9
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 56(SP)
 	JGE          end15
 
 loop14:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    56(SP), AX
-	VMOVUPD (AX)(R12*1), Z9
-	MOVQ    56(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z10
-	VMOVUPD (DX)(R12*1), Z11
-	VMOVUPD 64(DX)(R12*1), Z12
-	VSUBPD  Z11, Z9, Z9
-	VSUBPD  Z12, Z10, Z10
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end17
+	MOVQ         88(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         64(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         96(SP), R9
+	ADDQ         16(SP), R9
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         40(SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end17
 
 loop16:
-	VMOVUPD      (R13)(R15*1), Z11
-	VMOVUPD      64(R13)(R15*1), Z12
-	VMOVUPD      (BX)(R15*1), Z13
-	VMOVUPD      64(BX)(R15*1), Z14
-	VFNMADD231PD Z11, Z13, Z9
-	VFNMADD231PD Z12, Z14, Z10
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop16
-
-end17:
-	VMOVUPD     Z9, (BX)(R12*1)
-	VMOVUPD     Z10, 64(BX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z11
-	VMOVUPD     64(R8)(R12*1), Z12
+	VMOVUPD     (BX)(R11*1), Z9
+	VMOVUPD     64(BX)(R11*1), Z10
+	VMOVUPD     (R8)(R11*1), Z11
+	VMOVUPD     64(R8)(R11*1), Z12
+	VSUBPD      Z11, Z9, Z9
+	VSUBPD      Z12, Z10, Z10
+	VMOVUPD     Z9, (DX)
+	VMOVUPD     Z10, 64(DX)
+	VMOVUPD     (R9)(R11*1), Z11
+	VMOVUPD     64(R9)(R11*1), Z12
 	VMULPD      Z11, Z9, Z11
 	VMULPD      Z12, Z10, Z12
 	VFMADD231PD Z11, Z9, Z7
 	VFMADD231PD Z12, Z10, Z8
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
-	JLT         loop14
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop16
 
-end15:
-	MOVQ         88(SP), AX
+end17:
+	MOVQ $+0, 112(SP)
+	MOVQ 112(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end19
+
+loop18:
+	MOVQ    $+2, R10
+	MOVQ    112(SP), CX
+	IMULQ   CX, R10
+	ADDQ    48(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    104(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	VMOVUPD (BX)(R12*1), Z9
+	VMOVUPD 64(BX)(R12*1), Z10
+	VMOVUPD (R8)(R12*1), Z11
+	VMOVUPD 64(R8)(R12*1), Z12
+	VSUBPD  Z11, Z9, Z9
+	VSUBPD  Z12, Z10, Z10
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	VMOVUPD (BX)(R14*1), Z11
+	VMOVUPD 64(BX)(R14*1), Z12
+	VMOVUPD (R8)(R14*1), Z13
+	VMOVUPD 64(R8)(R14*1), Z14
+	VSUBPD  Z13, Z11, Z11
+	VSUBPD  Z14, Z12, Z12
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end21
+
+loop20:
+	VMOVUPD      (DX)(R15*1), Z13
+	VMOVUPD      64(DX)(R15*1), Z14
+	VMOVUPD      (R11)(R15*1), Z15
+	VMOVUPD      64(R11)(R15*1), Z16
+	VFNMADD132PD Z13, Z9, Z15
+	VFNMADD132PD Z14, Z10, Z16
+	VMOVUPD      (R13)(R15*1), Z17
+	VMOVUPD      64(R13)(R15*1), Z18
+	VFNMADD132PD Z13, Z11, Z17
+	VFNMADD132PD Z14, Z12, Z18
+	VMOVUPD      Z15, Z9
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z18, Z12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop20
+
+end21:
+	VMOVUPD      (R13)(R12*1), Z13
+	VMOVUPD      64(R13)(R12*1), Z14
+	VFNMADD132PD Z9, Z11, Z13
+	VFNMADD132PD Z10, Z12, Z14
+	VMOVUPD      Z9, (DX)(R12*1)
+	VMOVUPD      Z10, 64(DX)(R12*1)
+	VMOVUPD      Z13, (DX)(R14*1)
+	VMOVUPD      Z14, 64(DX)(R14*1)
+	VMOVUPD      (R9)(R14*1), Z11
+	VMOVUPD      64(R9)(R14*1), Z12
+	VMULPD       Z11, Z13, Z11
+	VMULPD       Z12, Z14, Z12
+	VMOVUPD      (R9)(R12*1), Z15
+	VMOVUPD      64(R9)(R12*1), Z16
+	VMULPD       Z15, Z9, Z15
+	VMULPD       Z16, Z10, Z16
+	VFMADD132PD  Z9, Z7, Z15
+	VFMADD132PD  Z10, Z8, Z16
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z13, Z15, Z7
+	VMOVUPD      Z12, Z8
+	VFMADD132PD  Z14, Z16, Z8
+	ADDQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop18
+
+end19:
+	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(DI*1), Z9
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      64(AX)(DI*1), Z10
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z10, Z8, Z8
-	MOVQ         80(SP), DX
-	IMULQ        DI, DX
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(DX*1), Z9
-	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z10
+	MOVQ         88(SP), R8
+	IMULQ        DI, R8
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z10
 	VFMADD132PD  Z6, Z9, Z7
 	VFMADD132PD  Z6, Z10, Z8
-	MOVQ         72(SP), AX
-	VMOVUPD      Z7, (AX)(DX*1)
-	MOVQ         72(SP), AX
-	VMOVUPD      Z8, 64(AX)(DX*1)
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Z7
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z8
+	MOVQ         80(SP), AX
+	VMOVUPD      Z7, (AX)(R8*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Z8, 64(AX)(R8*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R8*1), Z7
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z8
 	VMAXPD       Z2, Z7, Z9
 	VMAXPD       Z3, Z8, Z10
 	VCMPPD       $0x1e, Z2, Z7, K1
@@ -4071,7 +5507,7 @@ end15:
 	VCMPPD       $0x1e, Z3, Z8, K1
 	VPMOVM2Q     K1, Z8
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         88(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z11
 	VPTERNLOGQ   $0xca, Z4, Z11, Z7
@@ -4080,177 +5516,236 @@ end15:
 	VMOVUPD      Z10, Z3
 	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JLT          loop12
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop14
 
-end13:
+end15:
 	MOVQ    regionArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes10
+	JMP     lanes12
 
-done11:
+done13:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes22:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done23
+	MOVQ         xLen+40(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD narrowingArg+80(FP), Z4
 	VMULPD.BCST  constants<>+32(SB), Z4, Z4
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, DX
+	MOVQ         32(SP), CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         32(SP), DX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+72(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 80(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end21
+	MOVQ         AX, 88(SP)
+	MOVQ         $+0, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
+	JGE          end25
 
-loop20:
-	MOVQ         80(SP), DX
-	MOVQ         8(SP), CX
+loop24:
+	MOVQ         96(SP), DX
+	MOVQ         (SP), CX
 	IMULQ        CX, DX
 	IMULQ        DI, DX
-	MOVQ         48(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), DX
-	ADDQ         16(SP), DX
-	MOVQ         88(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         88(SP), R9
-	ADDQ         32(SP), R9
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), DX
+	ADDQ         8(SP), DX
+	MOVQ         104(SP), R8
+	ADDQ         16(SP), R8
+	MOVQ         104(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 112(SP)
 	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         40(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
-	JGE          end23
+	CMPQ         R10, R9
+	JGE          end27
 
-loop22:
-	MOVQ    R11, R12
+loop26:
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Z6
+	VMOVUPD     (DX)(R10*1), Z7
+	VSUBPD      Z7, Z6, Z6
+	VMOVUPD     Z6, (BX)
+	VMOVUPD     (R8)(R10*1), Z7
+	VMULPD      Z7, Z6, Z7
+	VFMADD231PD Z7, Z6, Z5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop26
+
+end27:
+	MOVQ $+0, R9
+	CMPQ R9, 32(SP)
+	JGE  end29
+
+loop28:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    48(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    112(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    56(SP), AX
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R12*1), Z6
 	VMOVUPD (DX)(R12*1), Z7
 	VSUBPD  Z7, Z6, Z6
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
 	IMULQ   DI, R14
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Z7
+	VMOVUPD (DX)(R14*1), Z8
+	VSUBPD  Z8, Z7, Z7
+	IMULQ   DI, R10
 	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end25
+	CMPQ    R15, R10
+	JGE     end31
 
-loop24:
-	VMOVUPD      (R13)(R15*1), Z7
+loop30:
 	VMOVUPD      (BX)(R15*1), Z8
-	VFNMADD231PD Z7, Z8, Z6
+	VMOVUPD      (R11)(R15*1), Z9
+	VFNMADD132PD Z8, Z6, Z9
+	VMOVUPD      (R13)(R15*1), Z10
+	VFNMADD132PD Z8, Z7, Z10
+	VMOVUPD      Z9, Z6
+	VMOVUPD      Z10, Z7
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop24
+	CMPQ         R15, R10
+	JLT          loop30
 
-end25:
-	VMOVUPD     Z6, (BX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z7
-	VMULPD      Z7, Z6, Z7
-	VFMADD231PD Z7, Z6, Z5
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
-	JLT         loop22
+end31:
+	VMOVUPD      (R13)(R12*1), Z8
+	VFNMADD132PD Z6, Z7, Z8
+	VMOVUPD      Z6, (BX)(R12*1)
+	VMOVUPD      Z8, (BX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z7
+	VMULPD       Z7, Z8, Z7
+	VMOVUPD      (R8)(R12*1), Z9
+	VMULPD       Z9, Z6, Z9
+	VFMADD132PD  Z6, Z5, Z9
+	VMOVUPD      Z7, Z5
+	VFMADD132PD  Z8, Z9, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JLT          loop28
 
-end23:
-	MOVQ         88(SP), AX
+end29:
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(DI*1), Z6
 	VMULPD       Z6, Z5, Z5
-	MOVQ         80(SP), DX
+	MOVQ         96(SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(DX*1), Z6
 	VFMADD132PD  Z4, Z6, Z5
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      Z5, (AX)(DX*1)
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DX*1), Z5
 	VMAXPD       Z2, Z5, Z6
 	VCMPPD       $0x1e, Z2, Z5, K1
 	VPMOVM2Q     K1, Z5
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         96(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z7
 	VPTERNLOGQ   $0xca, Z3, Z7, Z5
 	VMOVUPD      Z6, Z2
 	VMOVUPD      Z5, Z3
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JLT          loop20
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop24
 
-end21:
+end25:
 	MOVQ    regionArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes22
 
-done19:
+done23:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func ComponentsAVX2(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX2(SB), $96-88
+TEXT ·ComponentsAVX2(SB), $216-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -4264,481 +5759,686 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+40(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD narrowingArg+80(FP), Y6
-	VMULPD       constants<>+32(SB), Y6, Y6
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 8(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 40(SP)
+	VBROADCASTSD narrowingArg+80(FP), Y4
+	VMULPD       constants<>+32(SB), Y4, Y0
+	VMOVUPD      Y0, 72(SP)
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 112(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 120(SP)
 	MOVQ         BX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
+	SARQ         $0x01, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         $+2, DX
+	MOVQ         128(SP), CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), DX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 144(SP)
 	MOVQ         heightsLen+64(FP), AX
-	MOVQ         AX, 40(SP)
+	MOVQ         AX, 152(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         xArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         scratchArg+72(FP), BX
+	MOVQ         AX, 160(SP)
+	MOVQ         xArg+32(FP), BX
 	ADDQ         SI, BX
+	MOVQ         scratchArg+72(FP), DX
+	ADDQ         SI, DX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 168(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
+	MOVQ         AX, 176(SP)
+	MOVQ         $+0, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 152(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        DI, DX
-	MOVQ         48(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), DX
-	ADDQ         16(SP), DX
-	MOVQ         88(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         88(SP), R9
-	ADDQ         32(SP), R9
-	VBROADCASTSD constants<>+0(SB), Y7
-	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         $+0, R10
+	MOVQ         184(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         160(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), R8
+	ADDQ         104(SP), R8
+	MOVQ         192(SP), R9
+	ADDQ         112(SP), R9
+	MOVQ         192(SP), AX
+	ADDQ         120(SP), AX
+	MOVQ         AX, 200(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         136(SP), R10
+	IMULQ        DI, R10
 	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	CMPQ         R11, R10
 	JGE          end7
 
 loop6:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    56(SP), AX
-	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    56(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y10
-	VMOVUPD (DX)(R12*1), Y11
-	VMOVUPD 32(DX)(R12*1), Y12
-	VSUBPD  Y11, Y9, Y9
-	VSUBPD  Y12, Y10, Y10
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end9
-
-loop8:
-	VMOVUPD      (R13)(R15*1), Y11
-	VMOVUPD      32(R13)(R15*1), Y12
-	VMOVUPD      (BX)(R15*1), Y13
-	VMOVUPD      32(BX)(R15*1), Y14
-	VFNMADD231PD Y11, Y13, Y9
-	VFNMADD231PD Y12, Y14, Y10
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop8
-
-end9:
-	VMOVUPD     Y9, (BX)(R12*1)
-	VMOVUPD     Y10, 32(BX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y11
-	VMOVUPD     32(R8)(R12*1), Y12
-	VMULPD      Y11, Y9, Y11
-	VMULPD      Y12, Y10, Y12
-	VFMADD231PD Y11, Y9, Y7
-	VFMADD231PD Y12, Y10, Y8
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
+	VMOVUPD     (BX)(R11*1), Y6
+	VMOVUPD     32(BX)(R11*1), Y7
+	VMOVUPD     (R8)(R11*1), Y8
+	VMOVUPD     32(R8)(R11*1), Y9
+	VSUBPD      Y8, Y6, Y6
+	VSUBPD      Y9, Y7, Y7
+	VMOVUPD     Y6, (DX)
+	VMOVUPD     Y7, 32(DX)
+	VMOVUPD     (R9)(R11*1), Y8
+	VMOVUPD     32(R9)(R11*1), Y9
+	VMULPD      Y8, Y6, Y8
+	VMULPD      Y9, Y7, Y9
+	VFMADD231PD Y8, Y6, Y4
+	VFMADD231PD Y9, Y7, Y5
+	ADDQ        DI, R11
+	CMPQ        R11, R10
 	JLT         loop6
 
 end7:
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DI*1), Y9
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(DI*1), Y10
-	VMULPD       Y9, Y7, Y7
-	VMULPD       Y10, Y8, Y8
-	MOVQ         80(SP), DX
-	IMULQ        DI, DX
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(DX*1), Y9
-	MOVQ         64(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y10
-	VFMADD132PD  Y6, Y9, Y7
-	VFMADD132PD  Y6, Y10, Y8
-	MOVQ         72(SP), AX
-	VMOVUPD      Y7, (AX)(DX*1)
-	MOVQ         72(SP), AX
-	VMOVUPD      Y8, 32(AX)(DX*1)
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Y7
-	MOVQ         72(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y8
-	VMAXPD       Y2, Y7, Y9
-	VMAXPD       Y3, Y8, Y10
-	VCMPPD       $0x1e, Y2, Y7, Y7
-	VCMPPD       $0x1e, Y3, Y8, Y8
+	MOVQ $+0, 208(SP)
+	MOVQ 208(SP), AX
+	CMPQ AX, 128(SP)
+	JGE  end9
+
+loop8:
+	MOVQ    $+2, R10
+	MOVQ    208(SP), CX
+	IMULQ   CX, R10
+	ADDQ    144(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    200(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	VMOVUPD (BX)(R12*1), Y6
+	VMOVUPD 32(BX)(R12*1), Y7
+	VMOVUPD (R8)(R12*1), Y8
+	VMOVUPD 32(R8)(R12*1), Y9
+	VSUBPD  Y8, Y6, Y6
+	VSUBPD  Y9, Y7, Y7
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	VMOVUPD (BX)(R14*1), Y8
+	VMOVUPD 32(BX)(R14*1), Y9
+	VMOVUPD (R8)(R14*1), Y10
+	VMOVUPD 32(R8)(R14*1), Y11
+	VSUBPD  Y10, Y8, Y8
+	VSUBPD  Y11, Y9, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end11
+
+loop10:
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      32(DX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VMOVUPD      32(R11)(R15*1), Y13
+	VFNMADD132PD Y10, Y6, Y12
+	VFNMADD132PD Y11, Y7, Y13
+	VMOVUPD      (R13)(R15*1), Y14
+	VMOVUPD      32(R13)(R15*1), Y15
+	VFNMADD132PD Y10, Y8, Y14
+	VFNMADD132PD Y11, Y9, Y15
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop10
+
+end11:
+	VMOVUPD      (R13)(R12*1), Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y6, Y8, Y10
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      Y6, (DX)(R12*1)
+	VMOVUPD      Y7, 32(DX)(R12*1)
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      Y11, 32(DX)(R14*1)
+	VMOVUPD      (R9)(R14*1), Y8
+	VMOVUPD      32(R9)(R14*1), Y9
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VMOVUPD      (R9)(R12*1), Y12
+	VMOVUPD      32(R9)(R12*1), Y13
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y7, Y13
+	VFMADD132PD  Y6, Y4, Y12
+	VFMADD132PD  Y7, Y5, Y13
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y12, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y11, Y13, Y5
+	ADDQ         $+1, 208(SP)
+	MOVQ         208(SP), AX
+	CMPQ         AX, 128(SP)
+	JLT          loop8
+
+end9:
+	MOVQ         192(SP), AX
+	VMOVUPD      (AX)(DI*1), Y6
+	MOVQ         192(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y7
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	MOVQ         184(SP), R8
+	IMULQ        DI, R8
+	MOVQ         168(SP), AX
+	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         168(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y7
+	VFMADD132PD  72(SP), Y6, Y4
+	VFMADD132PD  72(SP), Y7, Y5
+	MOVQ         176(SP), AX
+	VMOVUPD      Y4, (AX)(R8*1)
+	MOVQ         176(SP), AX
+	VMOVUPD      Y5, 32(AX)(R8*1)
+	MOVQ         176(SP), AX
+	VMOVUPD      (AX)(R8*1), Y4
+	MOVQ         176(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y5
+	VMAXPD       Y2, Y4, Y6
+	VMAXPD       Y3, Y5, Y7
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VCMPPD       $0x1e, Y3, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         184(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y11
-	VBLENDVPD    Y7, Y11, Y4, Y7
-	VBLENDVPD    Y8, Y11, Y5, Y8
-	VMOVUPD      Y9, Y2
-	VMOVUPD      Y10, Y3
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
+	VBROADCASTSD X1, Y8
+	VMOVUPD      8(SP), Y1
+	VBLENDVPD    Y4, Y8, Y1, Y4
+	VMOVUPD      40(SP), Y1
+	VBLENDVPD    Y5, Y8, Y1, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, 8(SP)
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, 40(SP)
+	ADDQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 152(SP)
 	JLT          loop4
 
 end5:
 	MOVQ    regionArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
-	VMOVUPD Y5, 32(BX)
+	VMOVUPD 8(SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 40(SP), Y0
+	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes2
 
 done3:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xLen+40(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done13
+	MOVQ         xLen+40(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD narrowingArg+80(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y4
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         $+2, DX
+	MOVQ         32(SP), CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         32(SP), DX
+	MOVQ         $+2, CX
+	IMULQ        CX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         heightsLen+64(FP), AX
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+72(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 80(SP)
 	MOVQ         logsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end13
-
-loop12:
-	MOVQ         80(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        DI, DX
-	MOVQ         48(SP), AX
-	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), DX
-	ADDQ         16(SP), DX
-	MOVQ         88(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         88(SP), R9
-	ADDQ         32(SP), R9
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         $+0, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
 	JGE          end15
 
 loop14:
-	MOVQ    R11, R12
+	MOVQ         96(SP), DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
+	IMULQ        DI, DX
+	MOVQ         64(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), DX
+	ADDQ         8(SP), DX
+	MOVQ         104(SP), R8
+	ADDQ         16(SP), R8
+	MOVQ         104(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         40(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end17
+
+loop16:
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Y6
+	VMOVUPD     (DX)(R10*1), Y7
+	VSUBPD      Y7, Y6, Y6
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     (R8)(R10*1), Y7
+	VMULPD      Y7, Y6, Y7
+	VFMADD231PD Y7, Y6, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop16
+
+end17:
+	MOVQ $+0, R9
+	CMPQ R9, 32(SP)
+	JGE  end19
+
+loop18:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    48(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    112(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    56(SP), AX
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
 	VMOVUPD (DX)(R12*1), Y7
 	VSUBPD  Y7, Y6, Y6
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
 	IMULQ   DI, R14
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Y7
+	VMOVUPD (DX)(R14*1), Y8
+	VSUBPD  Y8, Y7, Y7
+	IMULQ   DI, R10
 	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end17
+	CMPQ    R15, R10
+	JGE     end21
 
-loop16:
-	VMOVUPD      (R13)(R15*1), Y7
+loop20:
 	VMOVUPD      (BX)(R15*1), Y8
-	VFNMADD231PD Y7, Y8, Y6
+	VMOVUPD      (R11)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VMOVUPD      (R13)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop16
+	CMPQ         R15, R10
+	JLT          loop20
 
-end17:
-	VMOVUPD     Y6, (BX)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y7
-	VMULPD      Y7, Y6, Y7
-	VFMADD231PD Y7, Y6, Y5
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
-	JLT         loop14
+end21:
+	VMOVUPD      (R13)(R12*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	VMOVUPD      Y6, (BX)(R12*1)
+	VMOVUPD      Y8, (BX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y7
+	VMULPD       Y7, Y8, Y7
+	VMOVUPD      (R8)(R12*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JLT          loop18
 
-end15:
-	MOVQ         88(SP), AX
+end19:
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(DI*1), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         80(SP), DX
+	MOVQ         96(SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(DX*1), Y6
 	VFMADD132PD  Y4, Y6, Y5
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DX*1), Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         96(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y7
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JLT          loop12
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop14
 
-end13:
+end15:
 	MOVQ    regionArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes12
 
-done11:
+done13:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes22:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
-	MOVQ     xLen+40(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
+	JGT      done23
+	MOVQ     xLen+40(FP), BX
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
 	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
-	SARQ     $0x01, DX
-	MOVQ     BX, AX
 	ADDQ     DX, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     AX, DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     DX, AX
+	ADDQ     R8, AX
+	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP narrowingArg+80(FP), X4
 	VMULPD   constants<>+32(SB), X4, X4
 	MOVQ     $+2, AX
 	IMULQ    DI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     $+2, R8
+	ADDQ     BX, R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, DX
-	ADDQ     (SP), DX
 	MOVQ     DX, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     BX, AX
-	IMULQ    DI, AX
+	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     heightsLen+64(FP), AX
+	MOVQ     $+2, DX
+	MOVQ     32(SP), CX
+	IMULQ    CX, DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
 	MOVQ     AX, 40(SP)
+	MOVQ     32(SP), DX
+	MOVQ     $+2, CX
+	IMULQ    CX, DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     heightsLen+64(FP), AX
+	MOVQ     AX, 56(SP)
 	MOVQ     normalsArg+48(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 48(SP)
+	MOVQ     AX, 64(SP)
 	MOVQ     xArg+32(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 72(SP)
 	MOVQ     scratchArg+72(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+56(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 80(SP)
 	MOVQ     logsArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     $+0, 80(SP)
-	MOVQ     80(SP), AX
-	CMPQ     AX, 40(SP)
-	JGE      end21
-
-loop20:
-	MOVQ     80(SP), DX
-	MOVQ     8(SP), CX
-	IMULQ    CX, DX
-	IMULQ    DI, DX
-	MOVQ     48(SP), AX
-	ADDQ     DX, AX
 	MOVQ     AX, 88(SP)
-	MOVQ     88(SP), DX
-	ADDQ     16(SP), DX
-	MOVQ     88(SP), R8
-	ADDQ     24(SP), R8
-	MOVQ     88(SP), R9
-	ADDQ     32(SP), R9
-	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, (SP)
-	JGE      end23
-
-loop22:
-	MOVQ     R11, R12
-	IMULQ    DI, R12
-	MOVQ     56(SP), AX
-	VMOVDDUP (AX)(R12*1), X6
-	VMOVDDUP (DX)(R12*1), X7
-	VSUBPD   X7, X6, X6
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	MOVQ     R9, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
-	MOVQ     R11, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
+	MOVQ     $+0, 96(SP)
+	MOVQ     96(SP), AX
+	CMPQ     AX, 56(SP)
 	JGE      end25
 
 loop24:
-	VMOVDDUP     (R13)(R15*1), X7
-	VMOVDDUP     (BX)(R15*1), X8
-	VFNMADD231PD X7, X8, X6
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop24
+	MOVQ     96(SP), DX
+	MOVQ     (SP), CX
+	IMULQ    CX, DX
+	IMULQ    DI, DX
+	MOVQ     64(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 104(SP)
+	MOVQ     104(SP), DX
+	ADDQ     8(SP), DX
+	MOVQ     104(SP), R8
+	ADDQ     16(SP), R8
+	MOVQ     104(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 112(SP)
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     40(SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end27
 
-end25:
-	VMOVSD      X6, (BX)(R12*1)
-	VMOVDDUP    (R8)(R12*1), X7
+loop26:
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R10*1), X6
+	VMOVDDUP    (DX)(R10*1), X7
+	VSUBPD      X7, X6, X6
+	VMOVSD      X6, (BX)
+	VMOVDDUP    (R8)(R10*1), X7
 	VMULPD      X7, X6, X7
 	VFMADD231PD X7, X6, X5
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, (SP)
-	JLT         loop22
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop26
 
-end23:
-	MOVQ        88(SP), AX
+end27:
+	MOVQ $+0, R9
+	CMPQ R9, 32(SP)
+	JGE  end29
+
+loop28:
+	MOVQ     $+2, R10
+	IMULQ    R9, R10
+	ADDQ     48(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	MOVQ     R10, AX
+	IMULQ    R11, AX
+	MOVQ     AX, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	MOVQ     112(SP), AX
+	ADDQ     R11, AX
+	MOVQ     AX, R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	MOVQ     R11, R13
+	ADDQ     R12, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R12*1), X6
+	VMOVDDUP (DX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     R10, R14
+	ADDQ     $+1, R14
+	IMULQ    DI, R14
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R14*1), X7
+	VMOVDDUP (DX)(R14*1), X8
+	VSUBPD   X8, X7, X7
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end31
+
+loop30:
+	VMOVDDUP     (BX)(R15*1), X8
+	VMOVDDUP     (R11)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop30
+
+end31:
+	VMOVDDUP     (R13)(R12*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R12*1)
+	VMOVSD       X8, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (R8)(R12*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JLT          loop28
+
+end29:
+	MOVQ        104(SP), AX
 	VMOVDDUP    (AX)(DI*1), X6
 	VMULPD      X6, X5, X5
-	MOVQ        80(SP), DX
+	MOVQ        96(SP), DX
 	IMULQ       DI, DX
-	MOVQ        64(SP), AX
+	MOVQ        80(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
-	MOVQ        72(SP), AX
+	MOVQ        88(SP), AX
 	VMOVSD      X5, (AX)(DX*1)
-	MOVQ        72(SP), AX
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(DX*1), X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
 	VXORPD      X1, X1, X1
-	MOVQ        80(SP), AX
+	MOVQ        96(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
 	VMOVDDUP    X1, X7
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	ADDQ        $+1, 80(SP)
-	MOVQ        80(SP), AX
-	CMPQ        AX, 40(SP)
-	JLT         loop20
+	ADDQ        $+1, 96(SP)
+	MOVQ        96(SP), AX
+	CMPQ        AX, 56(SP)
+	JLT         loop24
 
-end21:
+end25:
 	MOVQ   regionArg+24(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes22
 
-done19:
+done23:
 	RET
 
 // func ResponsibilitiesAVX512(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)

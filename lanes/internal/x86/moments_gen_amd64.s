@@ -19,7 +19,7 @@ DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
 // func AbsorbAVX512(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $96-88
+TEXT ·AbsorbAVX512(SB), $624-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -33,310 +33,551 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z2, Z1, Z2
+	VDIVPD       Z2, Z1, Z0
+	VMOVUPD      Z0, 8(SP)
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         AX, 72(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 80(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 88(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+56(FP), R8
+	ADDQ         SI, R8
+	MOVQ         R8, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
 	MOVQ         BX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), BX
-	IMULQ        DI, BX
-	MOVQ         scratchArg+56(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	SARQ         $0x01, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 104(SP)
 	MOVQ         weightsLen+48(FP), AX
-	MOVQ         AX, 40(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         weightsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 120(SP)
 	MOVQ         normalsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 128(SP)
 	MOVQ         lostArg+64(FP), AX
-	MOVQ         AX, 64(SP)
-	VBROADCASTSD priorArg+72(FP), Z3
+	MOVQ         AX, 136(SP)
+	VBROADCASTSD priorArg+72(FP), Z0
+	VMOVUPD      Z0, 144(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
+	MOVQ         AX, 208(SP)
+	MOVQ         $+0, 216(SP)
+	MOVQ         216(SP), AX
+	CMPQ         AX, 112(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R8*1), Z4
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z5
-	MOVQ         48(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z6
-	MOVQ         48(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z7
+	MOVQ         216(SP), BX
+	IMULQ        DI, BX
+	MOVQ         120(SP), AX
+	VMOVUPD      (AX)(BX*1), Z2
+	MOVQ         120(SP), AX
+	VMOVUPD      64(AX)(BX*1), Z3
+	MOVQ         120(SP), AX
+	VMOVUPD      128(AX)(BX*1), Z4
+	MOVQ         120(SP), AX
+	VMOVUPD      192(AX)(BX*1), Z5
+	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z7
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z8
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z9
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z10
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
-	VPMOVM2Q     K1, Z11
-	MOVQ         80(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         80(SP), R9
+	MOVQ         216(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         128(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         216(SP), R9
 	MOVQ         $+8, CX
 	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	MOVQ         R8, AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
-	VORPD        Z9, Z8, Z0
-	VORPD        Z10, Z0, Z0
-	VORPD        Z11, Z0, Z0
+	MOVQ         BX, R10
+	ADDQ         72(SP), R10
+	MOVQ         BX, R11
+	ADDQ         80(SP), R11
+	MOVQ         BX, AX
+	ADDQ         88(SP), AX
+	MOVQ         AX, 224(SP)
+	VORPD        Z7, Z6, Z0
+	VORPD        Z8, Z0, Z0
+	VORPD        Z9, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none6
-	VMOVUPD      (R8), Z8
-	VMOVUPD      64(R8), Z9
-	VMOVUPD      128(R8), Z10
-	VMOVUPD      192(R8), Z11
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      128(BX), Z8
+	VMOVUPD      192(BX), Z9
+	VADDPD       Z2, Z6, Z10
+	VADDPD       Z3, Z7, Z11
 	VADDPD       Z4, Z8, Z12
 	VADDPD       Z5, Z9, Z13
-	VADDPD       Z6, Z10, Z14
-	VADDPD       Z7, Z11, Z15
+	VMAXPD.BCST  constants<>+64(SB), Z10, Z14
+	VMAXPD.BCST  constants<>+64(SB), Z11, Z15
 	VMAXPD.BCST  constants<>+64(SB), Z12, Z16
 	VMAXPD.BCST  constants<>+64(SB), Z13, Z17
-	VMAXPD.BCST  constants<>+64(SB), Z14, Z18
-	VMAXPD.BCST  constants<>+64(SB), Z15, Z19
-	VDIVPD       Z16, Z4, Z16
-	VDIVPD       Z17, Z5, Z17
-	VDIVPD       Z18, Z6, Z18
-	VDIVPD       Z19, Z7, Z19
-	VMOVUPD      Z12, (R8)
-	VMOVUPD      Z13, 64(R8)
-	VMOVUPD      Z14, 128(R8)
-	VMOVUPD      Z15, 192(R8)
+	VDIVPD       Z14, Z2, Z0
+	VMOVUPD      Z0, 232(SP)
+	VDIVPD       Z15, Z3, Z0
+	VMOVUPD      Z0, 296(SP)
+	VDIVPD       Z16, Z4, Z0
+	VMOVUPD      Z0, 360(SP)
+	VDIVPD       Z17, Z5, Z0
+	VMOVUPD      Z0, 424(SP)
+	VMOVUPD      Z10, (BX)
+	VMOVUPD      Z11, 64(BX)
+	VMOVUPD      Z12, 128(BX)
+	VMOVUPD      Z13, 192(BX)
+	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z3
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z5
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z6
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
-	VPMOVM2Q     K1, Z7
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z20
-	VSUBPD       Z20, Z12, Z12
-	VSUBPD       Z20, Z13, Z13
-	VSUBPD       Z20, Z14, Z14
-	VSUBPD       Z20, Z15, Z15
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z14
+	VSUBPD       Z14, Z10, Z10
+	VSUBPD       Z14, Z11, Z11
+	VSUBPD       Z14, Z12, Z12
+	VSUBPD       Z14, Z13, Z13
+	VMAXPD.BCST  constants<>+0(SB), Z10, Z10
+	VMAXPD.BCST  constants<>+0(SB), Z11, Z11
 	VMAXPD.BCST  constants<>+0(SB), Z12, Z12
 	VMAXPD.BCST  constants<>+0(SB), Z13, Z13
-	VMAXPD.BCST  constants<>+0(SB), Z14, Z14
-	VMAXPD.BCST  constants<>+0(SB), Z15, Z15
-	VADDPD       Z12, Z3, Z12
-	VADDPD       Z13, Z3, Z13
-	VADDPD       Z14, Z3, Z14
-	VADDPD       Z15, Z3, Z15
-	VMULPD       Z2, Z12, Z12
-	VMULPD       Z2, Z13, Z13
-	VMULPD       Z2, Z14, Z14
-	VMULPD       Z2, Z15, Z15
-	VMOVUPD      (R8)(DI*1), Z20
-	VMOVUPD      64(R8)(DI*1), Z21
-	VMOVUPD      128(R8)(DI*1), Z22
-	VMOVUPD      192(R8)(DI*1), Z23
-	VPTERNLOGQ   $0xca, Z20, Z12, Z4
-	VPTERNLOGQ   $0xca, Z21, Z13, Z5
-	VPTERNLOGQ   $0xca, Z22, Z14, Z6
-	VPTERNLOGQ   $0xca, Z23, Z15, Z7
-	VMOVUPD      Z4, (R8)(DI*1)
-	VMOVUPD      Z5, 64(R8)(DI*1)
-	VMOVUPD      Z6, 128(R8)(DI*1)
-	VMOVUPD      Z7, 192(R8)(DI*1)
-	VMULPD       Z16, Z8, Z8
-	VMULPD       Z17, Z9, Z9
-	VMULPD       Z18, Z10, Z10
-	VMULPD       Z19, Z11, Z11
+	VADDPD       144(SP), Z10, Z10
+	VADDPD       144(SP), Z11, Z11
+	VADDPD       144(SP), Z12, Z12
+	VADDPD       144(SP), Z13, Z13
+	VMULPD       8(SP), Z10, Z10
+	VMULPD       8(SP), Z11, Z11
+	VMULPD       8(SP), Z12, Z12
+	VMULPD       8(SP), Z13, Z13
+	VMOVUPD      (BX)(DI*1), Z14
+	VMOVUPD      64(BX)(DI*1), Z15
+	VMOVUPD      128(BX)(DI*1), Z16
+	VMOVUPD      192(BX)(DI*1), Z17
+	VPTERNLOGQ   $0xca, Z14, Z10, Z2
+	VPTERNLOGQ   $0xca, Z15, Z11, Z3
+	VPTERNLOGQ   $0xca, Z16, Z12, Z4
+	VPTERNLOGQ   $0xca, Z17, Z13, Z5
+	VMOVUPD      Z2, (BX)(DI*1)
+	VMOVUPD      Z3, 64(BX)(DI*1)
+	VMOVUPD      Z4, 128(BX)(DI*1)
+	VMOVUPD      Z5, 192(BX)(DI*1)
+	VMULPD       232(SP), Z6, Z0
+	VMOVUPD      Z0, 488(SP)
+	VMULPD       296(SP), Z7, Z0
+	VMOVUPD      Z0, 552(SP)
+	VMULPD       360(SP), Z8, Z8
+	VMULPD       424(SP), Z9, Z9
+	VBROADCASTSD constants<>+32(SB), Z2
+	VBROADCASTSD constants<>+32(SB), Z3
 	VBROADCASTSD constants<>+32(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z5
-	VBROADCASTSD constants<>+32(SB), Z6
-	VBROADCASTSD constants<>+32(SB), Z7
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end8
+	MOVQ         104(SP), AX
+	CMPQ         AX, $+0
+	JLE          else7
+	VMOVUPD      (R10), Z6
+	VMOVUPD      64(R10), Z7
+	VMOVUPD      128(R10), Z10
+	VMOVUPD      192(R10), Z11
+	MOVQ         208(SP), AX
+	VMOVUPD      (AX), Z12
+	MOVQ         208(SP), AX
+	VMOVUPD      64(AX), Z13
+	MOVQ         208(SP), AX
+	VMOVUPD      128(AX), Z14
+	MOVQ         208(SP), AX
+	VMOVUPD      192(AX), Z15
+	VSUBPD       Z6, Z12, Z12
+	VSUBPD       Z7, Z13, Z13
+	VSUBPD       Z10, Z14, Z14
+	VSUBPD       Z11, Z15, Z15
+	VFMADD231PD  232(SP), Z12, Z6
+	VFMADD231PD  296(SP), Z13, Z7
+	VFMADD231PD  360(SP), Z14, Z10
+	VFMADD231PD  424(SP), Z15, Z11
+	VMOVUPD      Z6, (R10)
+	VMOVUPD      Z7, 64(R10)
+	VMOVUPD      Z10, 128(R10)
+	VMOVUPD      Z11, 192(R10)
+	VMOVUPD      (R11), Z6
+	VMOVUPD      64(R11), Z7
+	VMOVUPD      128(R11), Z10
+	VMOVUPD      192(R11), Z11
+	VMULPD       488(SP), Z6, Z16
+	VMULPD       552(SP), Z7, Z17
+	VMULPD       Z10, Z8, Z18
+	VMULPD       Z11, Z9, Z19
+	VMULPD       Z12, Z16, Z16
+	VMULPD       Z13, Z17, Z17
+	VMULPD       Z14, Z18, Z18
+	VMULPD       Z15, Z19, Z19
+	VMOVUPD      Z16, Z20
+	VFMADD132PD  Z12, Z2, Z20
+	VMOVUPD      Z17, Z21
+	VFMADD132PD  Z13, Z3, Z21
+	VMOVUPD      Z18, Z22
+	VFMADD132PD  Z14, Z4, Z22
+	VMOVUPD      Z19, Z23
+	VFMADD132PD  Z15, Z5, Z23
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z20, Z1, Z24
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z21, Z1, Z25
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z22, Z1, Z26
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z23, Z1, Z27
+	VMULPD       Z24, Z16, Z16
+	VMULPD       Z25, Z17, Z17
+	VMULPD       Z26, Z18, Z18
+	VMULPD       Z27, Z19, Z19
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z7, Z3, Z7
+	VMULPD       Z10, Z4, Z10
+	VMULPD       Z11, Z5, Z11
+	VMULPD       Z24, Z6, Z6
+	VMULPD       Z25, Z7, Z7
+	VMULPD       Z26, Z10, Z10
+	VMULPD       Z27, Z11, Z11
+	VMOVUPD      Z12, (R8)
+	VMOVUPD      Z13, 64(R8)
+	VMOVUPD      Z14, 128(R8)
+	VMOVUPD      Z15, 192(R8)
+	VMOVUPD      Z16, (DX)
+	VMOVUPD      Z17, 64(DX)
+	VMOVUPD      Z18, 128(DX)
+	VMOVUPD      Z19, 192(DX)
+	VMOVUPD      Z6, (R11)
+	VMOVUPD      Z7, 64(R11)
+	VMOVUPD      Z10, 128(R11)
+	VMOVUPD      Z11, 192(R11)
+	VMOVUPD      Z20, Z2
+	VMOVUPD      Z21, Z3
+	VMOVUPD      Z22, Z4
+	VMOVUPD      Z23, Z5
 
-loop7:
-	MOVQ        R9, R12
-	IMULQ       DI, R12
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R12*1), Z12
-	MOVQ        72(SP), AX
-	VMOVUPD     64(AX)(R12*1), Z13
-	MOVQ        72(SP), AX
-	VMOVUPD     128(AX)(R12*1), Z14
-	MOVQ        72(SP), AX
-	VMOVUPD     192(AX)(R12*1), Z15
-	VMOVUPD     (R10)(R12*1), Z20
-	VMOVUPD     64(R10)(R12*1), Z21
-	VMOVUPD     128(R10)(R12*1), Z22
-	VMOVUPD     192(R10)(R12*1), Z23
-	VSUBPD      Z20, Z12, Z12
-	VSUBPD      Z21, Z13, Z13
-	VSUBPD      Z22, Z14, Z14
-	VSUBPD      Z23, Z15, Z15
-	VMOVUPD     (R10)(R12*1), Z20
-	VMOVUPD     64(R10)(R12*1), Z21
-	VMOVUPD     128(R10)(R12*1), Z22
-	VMOVUPD     192(R10)(R12*1), Z23
-	VFMADD231PD Z16, Z12, Z20
-	VFMADD231PD Z17, Z13, Z21
-	VFMADD231PD Z18, Z14, Z22
-	VFMADD231PD Z19, Z15, Z23
-	VMOVUPD     Z20, (R10)(R12*1)
-	VMOVUPD     Z21, 64(R10)(R12*1)
-	VMOVUPD     Z22, 128(R10)(R12*1)
-	VMOVUPD     Z23, 192(R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
-	MOVQ        R9, R14
-	IMULQ       DI, R14
-	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end10
+else7:
+	MOVQ $+0, 616(SP)
+	MOVQ 616(SP), AX
+	CMPQ AX, 96(SP)
+	JGE  end10
 
 loop9:
-	VMOVUPD      (R13)(R15*1), Z20
-	VMOVUPD      64(R13)(R15*1), Z21
-	VMOVUPD      128(R13)(R15*1), Z22
-	VMOVUPD      192(R13)(R15*1), Z23
-	VMOVUPD      (DX)(R15*1), Z24
-	VMOVUPD      64(DX)(R15*1), Z25
-	VMOVUPD      128(DX)(R15*1), Z26
-	VMOVUPD      192(DX)(R15*1), Z27
-	VFNMADD231PD Z20, Z24, Z12
-	VFNMADD231PD Z21, Z25, Z13
-	VFNMADD231PD Z22, Z26, Z14
-	VFNMADD231PD Z23, Z27, Z15
-	VMOVUPD      (BX)(R15*1), Z24
-	VMOVUPD      64(BX)(R15*1), Z25
-	VMOVUPD      128(BX)(R15*1), Z26
-	VMOVUPD      192(BX)(R15*1), Z27
-	VFMADD132PD  Z12, Z20, Z24
-	VFMADD132PD  Z13, Z21, Z25
-	VFMADD132PD  Z14, Z22, Z26
-	VFMADD132PD  Z15, Z23, Z27
-	VMOVUPD      Z24, (R13)(R15*1)
-	VMOVUPD      Z25, 64(R13)(R15*1)
-	VMOVUPD      Z26, 128(R13)(R15*1)
-	VMOVUPD      Z27, 192(R13)(R15*1)
+	MOVQ        $+2, BX
+	MOVQ        616(SP), CX
+	IMULQ       CX, BX
+	ADDQ        104(SP), BX
+	MOVQ        BX, R9
+	SUBQ        $+1, R9
+	MOVQ        BX, AX
+	IMULQ       R9, AX
+	MOVQ        AX, R9
+	SARQ        $0x01, R9
+	IMULQ       DI, R9
+	MOVQ        224(SP), AX
+	ADDQ        R9, AX
+	MOVQ        AX, R9
+	MOVQ        BX, R12
+	IMULQ       DI, R12
+	MOVQ        R9, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R10)(R12*1), Z6
+	VMOVUPD     64(R10)(R12*1), Z7
+	VMOVUPD     128(R10)(R12*1), Z10
+	VMOVUPD     192(R10)(R12*1), Z11
+	MOVQ        208(SP), AX
+	VMOVUPD     (AX)(R12*1), Z12
+	MOVQ        208(SP), AX
+	VMOVUPD     64(AX)(R12*1), Z13
+	MOVQ        208(SP), AX
+	VMOVUPD     128(AX)(R12*1), Z14
+	MOVQ        208(SP), AX
+	VMOVUPD     192(AX)(R12*1), Z15
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VSUBPD      Z10, Z14, Z14
+	VSUBPD      Z11, Z15, Z15
+	VFMADD231PD 232(SP), Z12, Z6
+	VFMADD231PD 296(SP), Z13, Z7
+	VFMADD231PD 360(SP), Z14, Z10
+	VFMADD231PD 424(SP), Z15, Z11
+	VMOVUPD     Z6, (R10)(R12*1)
+	VMOVUPD     Z7, 64(R10)(R12*1)
+	VMOVUPD     Z10, 128(R10)(R12*1)
+	VMOVUPD     Z11, 192(R10)(R12*1)
+	MOVQ        BX, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R10)(R14*1), Z6
+	VMOVUPD     64(R10)(R14*1), Z7
+	VMOVUPD     128(R10)(R14*1), Z10
+	VMOVUPD     192(R10)(R14*1), Z11
+	MOVQ        208(SP), AX
+	VMOVUPD     (AX)(R14*1), Z16
+	MOVQ        208(SP), AX
+	VMOVUPD     64(AX)(R14*1), Z17
+	MOVQ        208(SP), AX
+	VMOVUPD     128(AX)(R14*1), Z18
+	MOVQ        208(SP), AX
+	VMOVUPD     192(AX)(R14*1), Z19
+	VSUBPD      Z6, Z16, Z16
+	VSUBPD      Z7, Z17, Z17
+	VSUBPD      Z10, Z18, Z18
+	VSUBPD      Z11, Z19, Z19
+	VFMADD231PD 232(SP), Z16, Z6
+	VFMADD231PD 296(SP), Z17, Z7
+	VFMADD231PD 360(SP), Z18, Z10
+	VFMADD231PD 424(SP), Z19, Z11
+	VMOVUPD     Z6, (R10)(R14*1)
+	VMOVUPD     Z7, 64(R10)(R14*1)
+	VMOVUPD     Z10, 128(R10)(R14*1)
+	VMOVUPD     Z11, 192(R10)(R14*1)
+	IMULQ       DI, BX
+	MOVQ        $+0, R15
+	CMPQ        R15, BX
+	JGE         end12
+
+loop11:
+	VMOVUPD      (R8)(R15*1), Z6
+	VMOVUPD      64(R8)(R15*1), Z7
+	VMOVUPD      128(R8)(R15*1), Z10
+	VMOVUPD      192(R8)(R15*1), Z11
+	VMOVUPD      (DX)(R15*1), Z20
+	VMOVUPD      64(DX)(R15*1), Z21
+	VMOVUPD      128(DX)(R15*1), Z22
+	VMOVUPD      192(DX)(R15*1), Z23
+	VMOVUPD      (R9)(R15*1), Z24
+	VMOVUPD      64(R9)(R15*1), Z25
+	VMOVUPD      128(R9)(R15*1), Z26
+	VMOVUPD      192(R9)(R15*1), Z27
+	VMOVUPD      Z24, Z28
+	VFNMADD132PD Z6, Z12, Z28
+	VMOVUPD      Z25, Z29
+	VFNMADD132PD Z7, Z13, Z29
+	VMOVUPD      Z26, Z30
+	VFNMADD132PD Z10, Z14, Z30
+	VMOVUPD      Z27, Z31
+	VFNMADD132PD Z11, Z15, Z31
+	VFMADD231PD  Z20, Z28, Z24
+	VFMADD231PD  Z21, Z29, Z25
+	VFMADD231PD  Z22, Z30, Z26
+	VFMADD231PD  Z23, Z31, Z27
+	VMOVUPD      Z24, (R9)(R15*1)
+	VMOVUPD      Z25, 64(R9)(R15*1)
+	VMOVUPD      Z26, 128(R9)(R15*1)
+	VMOVUPD      Z27, 192(R9)(R15*1)
+	VMOVUPD      (R13)(R15*1), Z24
+	VMOVUPD      64(R13)(R15*1), Z25
+	VMOVUPD      128(R13)(R15*1), Z26
+	VMOVUPD      192(R13)(R15*1), Z27
+	VFNMADD132PD Z24, Z16, Z6
+	VFNMADD132PD Z25, Z17, Z7
+	VFNMADD132PD Z26, Z18, Z10
+	VFNMADD132PD Z27, Z19, Z11
+	VFMADD132PD  Z6, Z24, Z20
+	VFMADD132PD  Z7, Z25, Z21
+	VFMADD132PD  Z10, Z26, Z22
+	VFMADD132PD  Z11, Z27, Z23
+	VMOVUPD      Z20, (R13)(R15*1)
+	VMOVUPD      Z21, 64(R13)(R15*1)
+	VMOVUPD      Z22, 128(R13)(R15*1)
+	VMOVUPD      Z23, 192(R13)(R15*1)
+	VMOVUPD      Z28, Z12
+	VMOVUPD      Z29, Z13
+	VMOVUPD      Z30, Z14
+	VMOVUPD      Z31, Z15
+	VMOVUPD      Z6, Z16
+	VMOVUPD      Z7, Z17
+	VMOVUPD      Z10, Z18
+	VMOVUPD      Z11, Z19
 	ADDQ         DI, R15
-	CMPQ         R15, R14
+	CMPQ         R15, BX
+	JLT          loop11
+
+end12:
+	VMOVUPD      (R11)(R12*1), Z6
+	VMOVUPD      64(R11)(R12*1), Z7
+	VMOVUPD      128(R11)(R12*1), Z10
+	VMOVUPD      192(R11)(R12*1), Z11
+	VMULPD       488(SP), Z6, Z20
+	VMULPD       552(SP), Z7, Z21
+	VMULPD       Z10, Z8, Z22
+	VMULPD       Z11, Z9, Z23
+	VMULPD       Z12, Z20, Z20
+	VMULPD       Z13, Z21, Z21
+	VMULPD       Z14, Z22, Z22
+	VMULPD       Z15, Z23, Z23
+	VMOVUPD      Z20, Z24
+	VFMADD132PD  Z12, Z2, Z24
+	VMOVUPD      Z21, Z25
+	VFMADD132PD  Z13, Z3, Z25
+	VMOVUPD      Z22, Z26
+	VFMADD132PD  Z14, Z4, Z26
+	VMOVUPD      Z23, Z27
+	VFMADD132PD  Z15, Z5, Z27
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z24, Z1, Z28
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z25, Z1, Z29
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z26, Z1, Z30
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z27, Z1, Z31
+	VMULPD       Z28, Z20, Z20
+	VMULPD       Z29, Z21, Z21
+	VMULPD       Z30, Z22, Z22
+	VMULPD       Z31, Z23, Z23
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z7, Z3, Z7
+	VMULPD       Z10, Z4, Z10
+	VMULPD       Z11, Z5, Z11
+	VMULPD       Z28, Z6, Z6
+	VMULPD       Z29, Z7, Z7
+	VMULPD       Z30, Z10, Z10
+	VMULPD       Z31, Z11, Z11
+	VMOVUPD      Z12, (R8)(R12*1)
+	VMOVUPD      Z13, 64(R8)(R12*1)
+	VMOVUPD      Z14, 128(R8)(R12*1)
+	VMOVUPD      Z15, 192(R8)(R12*1)
+	VMOVUPD      Z20, (DX)(R12*1)
+	VMOVUPD      Z21, 64(DX)(R12*1)
+	VMOVUPD      Z22, 128(DX)(R12*1)
+	VMOVUPD      Z23, 192(DX)(R12*1)
+	VMOVUPD      Z6, (R11)(R12*1)
+	VMOVUPD      Z7, 64(R11)(R12*1)
+	VMOVUPD      Z10, 128(R11)(R12*1)
+	VMOVUPD      Z11, 192(R11)(R12*1)
+	VMOVUPD      Z24, Z2
+	VMOVUPD      Z25, Z3
+	VMOVUPD      Z26, Z4
+	VMOVUPD      Z27, Z5
+	VMOVUPD      (DX)(R12*1), Z6
+	VMOVUPD      64(DX)(R12*1), Z7
+	VMOVUPD      128(DX)(R12*1), Z10
+	VMOVUPD      192(DX)(R12*1), Z11
+	VMOVUPD      (R13)(R12*1), Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z20, Z16, Z12
+	VFNMADD132PD Z21, Z17, Z13
+	VFNMADD132PD Z22, Z18, Z14
+	VFNMADD132PD Z23, Z19, Z15
+	VFMADD132PD  Z12, Z20, Z6
+	VFMADD132PD  Z13, Z21, Z7
+	VFMADD132PD  Z14, Z22, Z10
+	VFMADD132PD  Z15, Z23, Z11
+	VMOVUPD      Z6, (R13)(R12*1)
+	VMOVUPD      Z7, 64(R13)(R12*1)
+	VMOVUPD      Z10, 128(R13)(R12*1)
+	VMOVUPD      Z11, 192(R13)(R12*1)
+	VMOVUPD      (R11)(R14*1), Z6
+	VMOVUPD      64(R11)(R14*1), Z7
+	VMOVUPD      128(R11)(R14*1), Z10
+	VMOVUPD      192(R11)(R14*1), Z11
+	VMULPD       488(SP), Z6, Z16
+	VMULPD       552(SP), Z7, Z17
+	VMULPD       Z10, Z8, Z18
+	VMULPD       Z11, Z9, Z19
+	VMULPD       Z12, Z16, Z16
+	VMULPD       Z13, Z17, Z17
+	VMULPD       Z14, Z18, Z18
+	VMULPD       Z15, Z19, Z19
+	VMOVUPD      Z16, Z20
+	VFMADD132PD  Z12, Z2, Z20
+	VMOVUPD      Z17, Z21
+	VFMADD132PD  Z13, Z3, Z21
+	VMOVUPD      Z18, Z22
+	VFMADD132PD  Z14, Z4, Z22
+	VMOVUPD      Z19, Z23
+	VFMADD132PD  Z15, Z5, Z23
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z20, Z1, Z24
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z21, Z1, Z25
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z22, Z1, Z26
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z23, Z1, Z27
+	VMULPD       Z24, Z16, Z16
+	VMULPD       Z25, Z17, Z17
+	VMULPD       Z26, Z18, Z18
+	VMULPD       Z27, Z19, Z19
+	VMULPD       Z6, Z2, Z6
+	VMULPD       Z7, Z3, Z7
+	VMULPD       Z10, Z4, Z10
+	VMULPD       Z11, Z5, Z11
+	VMULPD       Z24, Z6, Z6
+	VMULPD       Z25, Z7, Z7
+	VMULPD       Z26, Z10, Z10
+	VMULPD       Z27, Z11, Z11
+	VMOVUPD      Z12, (R8)(R14*1)
+	VMOVUPD      Z13, 64(R8)(R14*1)
+	VMOVUPD      Z14, 128(R8)(R14*1)
+	VMOVUPD      Z15, 192(R8)(R14*1)
+	VMOVUPD      Z16, (DX)(R14*1)
+	VMOVUPD      Z17, 64(DX)(R14*1)
+	VMOVUPD      Z18, 128(DX)(R14*1)
+	VMOVUPD      Z19, 192(DX)(R14*1)
+	VMOVUPD      Z6, (R11)(R14*1)
+	VMOVUPD      Z7, 64(R11)(R14*1)
+	VMOVUPD      Z10, 128(R11)(R14*1)
+	VMOVUPD      Z11, 192(R11)(R14*1)
+	VMOVUPD      Z20, Z2
+	VMOVUPD      Z21, Z3
+	VMOVUPD      Z22, Z4
+	VMOVUPD      Z23, Z5
+	ADDQ         $+1, 616(SP)
+	MOVQ         616(SP), AX
+	CMPQ         AX, 96(SP)
 	JLT          loop9
 
 end10:
-	VMOVUPD      Z12, (DX)(R12*1)
-	VMOVUPD      Z13, 64(DX)(R12*1)
-	VMOVUPD      Z14, 128(DX)(R12*1)
-	VMOVUPD      Z15, 192(DX)(R12*1)
-	VMOVUPD      (R11)(R12*1), Z20
-	VMOVUPD      64(R11)(R12*1), Z21
-	VMOVUPD      128(R11)(R12*1), Z22
-	VMOVUPD      192(R11)(R12*1), Z23
-	VMULPD       Z20, Z8, Z20
-	VMULPD       Z21, Z9, Z21
-	VMULPD       Z22, Z10, Z22
-	VMULPD       Z23, Z11, Z23
-	VMULPD       Z12, Z20, Z20
-	VMULPD       Z13, Z21, Z21
-	VMULPD       Z14, Z22, Z22
-	VMULPD       Z15, Z23, Z23
-	VMOVUPD      (R11)(R12*1), Z24
-	VMOVUPD      64(R11)(R12*1), Z25
-	VMOVUPD      128(R11)(R12*1), Z26
-	VMOVUPD      192(R11)(R12*1), Z27
-	VMULPD       Z24, Z4, Z24
-	VMULPD       Z25, Z5, Z25
-	VMULPD       Z26, Z6, Z26
-	VMULPD       Z27, Z7, Z27
-	VFMADD231PD  Z20, Z12, Z4
-	VFMADD231PD  Z21, Z13, Z5
-	VFMADD231PD  Z22, Z14, Z6
-	VFMADD231PD  Z23, Z15, Z7
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z4, Z1, Z12
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z5, Z1, Z13
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z6, Z1, Z14
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z7, Z1, Z15
-	VMULPD       Z12, Z20, Z20
-	VMULPD       Z13, Z21, Z21
-	VMULPD       Z14, Z22, Z22
-	VMULPD       Z15, Z23, Z23
-	VMULPD       Z12, Z24, Z24
-	VMULPD       Z13, Z25, Z25
-	VMULPD       Z14, Z26, Z26
-	VMULPD       Z15, Z27, Z27
-	VMOVUPD      Z20, (BX)(R12*1)
-	VMOVUPD      Z21, 64(BX)(R12*1)
-	VMOVUPD      Z22, 128(BX)(R12*1)
-	VMOVUPD      Z23, 192(BX)(R12*1)
-	VMOVUPD      Z24, (R11)(R12*1)
-	VMOVUPD      Z25, 64(R11)(R12*1)
-	VMOVUPD      Z26, 128(R11)(R12*1)
-	VMOVUPD      Z27, 192(R11)(R12*1)
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop7
-
-end8:
 none6:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
+	ADDQ $+1, 216(SP)
+	MOVQ 216(SP), AX
+	CMPQ AX, 112(SP)
 	JLT  loop4
 
 end5:
@@ -345,114 +586,121 @@ end5:
 
 done3:
 	// 2 × 8 lanes at a time
-lanes11:
+lanes13:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done14
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+56(FP), R8
+	ADDQ         SI, R8
+	MOVQ         R8, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         (SP), BX
-	IMULQ        DI, BX
-	MOVQ         scratchArg+56(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         32(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+48(FP), AX
+	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         lostArg+64(FP), AX
 	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+64(FP), AX
+	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+72(FP), Z3
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end14
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end16
 
-loop13:
-	MOVQ         80(SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R8*1), Z4
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z5
+loop15:
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX)(BX*1), Z4
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX)(BX*1), Z5
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z6
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         80(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         80(SP), R9
+	MOVQ         88(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         64(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         88(SP), R9
 	MOVQ         $+8, CX
 	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	MOVQ         R8, AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         BX, R10
+	ADDQ         8(SP), R10
+	MOVQ         BX, R11
+	ADDQ         16(SP), R11
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 96(SP)
 	VORPD        Z7, Z6, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none15
-	VMOVUPD      (R8), Z6
-	VMOVUPD      64(R8), Z7
+	JEQ          none17
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
 	VADDPD       Z4, Z6, Z8
 	VADDPD       Z5, Z7, Z9
 	VMAXPD.BCST  constants<>+64(SB), Z8, Z10
 	VMAXPD.BCST  constants<>+64(SB), Z9, Z11
 	VDIVPD       Z10, Z4, Z10
 	VDIVPD       Z11, Z5, Z11
-	VMOVUPD      Z8, (R8)
-	VMOVUPD      Z9, 64(R8)
+	VMOVUPD      Z8, (BX)
+	VMOVUPD      Z9, 64(BX)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z12
 	VSUBPD       Z12, Z8, Z8
 	VSUBPD       Z12, Z9, Z9
@@ -462,292 +710,495 @@ loop13:
 	VADDPD       Z9, Z3, Z9
 	VMULPD       Z2, Z8, Z8
 	VMULPD       Z2, Z9, Z9
-	VMOVUPD      (R8)(DI*1), Z12
-	VMOVUPD      64(R8)(DI*1), Z13
+	VMOVUPD      (BX)(DI*1), Z12
+	VMOVUPD      64(BX)(DI*1), Z13
 	VPTERNLOGQ   $0xca, Z12, Z8, Z4
 	VPTERNLOGQ   $0xca, Z13, Z9, Z5
-	VMOVUPD      Z4, (R8)(DI*1)
-	VMOVUPD      Z5, 64(R8)(DI*1)
+	VMOVUPD      Z4, (BX)(DI*1)
+	VMOVUPD      Z5, 64(BX)(DI*1)
 	VMULPD       Z10, Z6, Z6
 	VMULPD       Z11, Z7, Z7
 	VBROADCASTSD constants<>+32(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z5
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end17
+	MOVQ         40(SP), AX
+	CMPQ         AX, $+0
+	JLE          else18
+	VMOVUPD      (R10), Z8
+	VMOVUPD      64(R10), Z9
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Z12
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX), Z13
+	VSUBPD       Z8, Z12, Z12
+	VSUBPD       Z9, Z13, Z13
+	VFMADD231PD  Z10, Z12, Z8
+	VFMADD231PD  Z11, Z13, Z9
+	VMOVUPD      Z8, (R10)
+	VMOVUPD      Z9, 64(R10)
+	VMOVUPD      (R11), Z8
+	VMOVUPD      64(R11), Z9
+	VMULPD       Z8, Z6, Z14
+	VMULPD       Z9, Z7, Z15
+	VMULPD       Z12, Z14, Z14
+	VMULPD       Z13, Z15, Z15
+	VMOVUPD      Z14, Z16
+	VFMADD132PD  Z12, Z4, Z16
+	VMOVUPD      Z15, Z17
+	VFMADD132PD  Z13, Z5, Z17
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z16, Z1, Z18
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z17, Z1, Z19
+	VMULPD       Z18, Z14, Z14
+	VMULPD       Z19, Z15, Z15
+	VMULPD       Z8, Z4, Z8
+	VMULPD       Z9, Z5, Z9
+	VMULPD       Z18, Z8, Z8
+	VMULPD       Z19, Z9, Z9
+	VMOVUPD      Z12, (R8)
+	VMOVUPD      Z13, 64(R8)
+	VMOVUPD      Z14, (DX)
+	VMOVUPD      Z15, 64(DX)
+	VMOVUPD      Z8, (R11)
+	VMOVUPD      Z9, 64(R11)
+	VMOVUPD      Z16, Z4
+	VMOVUPD      Z17, Z5
 
-loop16:
-	MOVQ        R9, R12
+else18:
+	MOVQ $+0, 104(SP)
+	MOVQ 104(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end21
+
+loop20:
+	MOVQ        $+2, BX
+	MOVQ        104(SP), CX
+	IMULQ       CX, BX
+	ADDQ        40(SP), BX
+	MOVQ        BX, R9
+	SUBQ        $+1, R9
+	MOVQ        BX, AX
+	IMULQ       R9, AX
+	MOVQ        AX, R9
+	SARQ        $0x01, R9
+	IMULQ       DI, R9
+	MOVQ        96(SP), AX
+	ADDQ        R9, AX
+	MOVQ        AX, R9
+	MOVQ        BX, R12
 	IMULQ       DI, R12
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R12*1), Z8
-	MOVQ        72(SP), AX
-	VMOVUPD     64(AX)(R12*1), Z9
-	VMOVUPD     (R10)(R12*1), Z12
-	VMOVUPD     64(R10)(R12*1), Z13
-	VSUBPD      Z12, Z8, Z8
-	VSUBPD      Z13, Z9, Z9
-	VMOVUPD     (R10)(R12*1), Z12
-	VMOVUPD     64(R10)(R12*1), Z13
-	VFMADD231PD Z10, Z8, Z12
-	VFMADD231PD Z11, Z9, Z13
-	VMOVUPD     Z12, (R10)(R12*1)
-	VMOVUPD     Z13, 64(R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
-	MOVQ        R9, R14
+	MOVQ        R9, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R10)(R12*1), Z8
+	VMOVUPD     64(R10)(R12*1), Z9
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Z12
+	MOVQ        80(SP), AX
+	VMOVUPD     64(AX)(R12*1), Z13
+	VSUBPD      Z8, Z12, Z12
+	VSUBPD      Z9, Z13, Z13
+	VFMADD231PD Z10, Z12, Z8
+	VFMADD231PD Z11, Z13, Z9
+	VMOVUPD     Z8, (R10)(R12*1)
+	VMOVUPD     Z9, 64(R10)(R12*1)
+	MOVQ        BX, R14
+	ADDQ        $+1, R14
 	IMULQ       DI, R14
+	VMOVUPD     (R10)(R14*1), Z8
+	VMOVUPD     64(R10)(R14*1), Z9
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Z14
+	MOVQ        80(SP), AX
+	VMOVUPD     64(AX)(R14*1), Z15
+	VSUBPD      Z8, Z14, Z14
+	VSUBPD      Z9, Z15, Z15
+	VFMADD231PD Z10, Z14, Z8
+	VFMADD231PD Z11, Z15, Z9
+	VMOVUPD     Z8, (R10)(R14*1)
+	VMOVUPD     Z9, 64(R10)(R14*1)
+	IMULQ       DI, BX
 	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end19
+	CMPQ        R15, BX
+	JGE         end23
 
-loop18:
-	VMOVUPD      (R13)(R15*1), Z12
-	VMOVUPD      64(R13)(R15*1), Z13
-	VMOVUPD      (DX)(R15*1), Z14
-	VMOVUPD      64(DX)(R15*1), Z15
-	VFNMADD231PD Z12, Z14, Z8
-	VFNMADD231PD Z13, Z15, Z9
-	VMOVUPD      (BX)(R15*1), Z14
-	VMOVUPD      64(BX)(R15*1), Z15
-	VFMADD132PD  Z8, Z12, Z14
-	VFMADD132PD  Z9, Z13, Z15
-	VMOVUPD      Z14, (R13)(R15*1)
-	VMOVUPD      Z15, 64(R13)(R15*1)
+loop22:
+	VMOVUPD      (R8)(R15*1), Z8
+	VMOVUPD      64(R8)(R15*1), Z9
+	VMOVUPD      (DX)(R15*1), Z16
+	VMOVUPD      64(DX)(R15*1), Z17
+	VMOVUPD      (R9)(R15*1), Z18
+	VMOVUPD      64(R9)(R15*1), Z19
+	VMOVUPD      Z18, Z20
+	VFNMADD132PD Z8, Z12, Z20
+	VMOVUPD      Z19, Z21
+	VFNMADD132PD Z9, Z13, Z21
+	VFMADD231PD  Z16, Z20, Z18
+	VFMADD231PD  Z17, Z21, Z19
+	VMOVUPD      Z18, (R9)(R15*1)
+	VMOVUPD      Z19, 64(R9)(R15*1)
+	VMOVUPD      (R13)(R15*1), Z18
+	VMOVUPD      64(R13)(R15*1), Z19
+	VFNMADD132PD Z18, Z14, Z8
+	VFNMADD132PD Z19, Z15, Z9
+	VFMADD132PD  Z8, Z18, Z16
+	VFMADD132PD  Z9, Z19, Z17
+	VMOVUPD      Z16, (R13)(R15*1)
+	VMOVUPD      Z17, 64(R13)(R15*1)
+	VMOVUPD      Z20, Z12
+	VMOVUPD      Z21, Z13
+	VMOVUPD      Z8, Z14
+	VMOVUPD      Z9, Z15
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop18
+	CMPQ         R15, BX
+	JLT          loop22
 
-end19:
-	VMOVUPD      Z8, (DX)(R12*1)
-	VMOVUPD      Z9, 64(DX)(R12*1)
-	VMOVUPD      (R11)(R12*1), Z12
-	VMOVUPD      64(R11)(R12*1), Z13
-	VMULPD       Z12, Z6, Z12
-	VMULPD       Z13, Z7, Z13
-	VMULPD       Z8, Z12, Z12
-	VMULPD       Z9, Z13, Z13
-	VMOVUPD      (R11)(R12*1), Z14
-	VMOVUPD      64(R11)(R12*1), Z15
-	VMULPD       Z14, Z4, Z14
-	VMULPD       Z15, Z5, Z15
-	VFMADD231PD  Z12, Z8, Z4
-	VFMADD231PD  Z13, Z9, Z5
+end23:
+	VMOVUPD      (R11)(R12*1), Z8
+	VMOVUPD      64(R11)(R12*1), Z9
+	VMULPD       Z8, Z6, Z16
+	VMULPD       Z9, Z7, Z17
+	VMULPD       Z12, Z16, Z16
+	VMULPD       Z13, Z17, Z17
+	VMOVUPD      Z16, Z18
+	VFMADD132PD  Z12, Z4, Z18
+	VMOVUPD      Z17, Z19
+	VFMADD132PD  Z13, Z5, Z19
 	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z4, Z1, Z8
+	VDIVPD       Z18, Z1, Z20
 	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z5, Z1, Z9
-	VMULPD       Z8, Z12, Z12
-	VMULPD       Z9, Z13, Z13
-	VMULPD       Z8, Z14, Z14
-	VMULPD       Z9, Z15, Z15
-	VMOVUPD      Z12, (BX)(R12*1)
-	VMOVUPD      Z13, 64(BX)(R12*1)
-	VMOVUPD      Z14, (R11)(R12*1)
-	VMOVUPD      Z15, 64(R11)(R12*1)
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop16
+	VDIVPD       Z19, Z1, Z21
+	VMULPD       Z20, Z16, Z16
+	VMULPD       Z21, Z17, Z17
+	VMULPD       Z8, Z4, Z8
+	VMULPD       Z9, Z5, Z9
+	VMULPD       Z20, Z8, Z8
+	VMULPD       Z21, Z9, Z9
+	VMOVUPD      Z12, (R8)(R12*1)
+	VMOVUPD      Z13, 64(R8)(R12*1)
+	VMOVUPD      Z16, (DX)(R12*1)
+	VMOVUPD      Z17, 64(DX)(R12*1)
+	VMOVUPD      Z8, (R11)(R12*1)
+	VMOVUPD      Z9, 64(R11)(R12*1)
+	VMOVUPD      Z18, Z4
+	VMOVUPD      Z19, Z5
+	VMOVUPD      (DX)(R12*1), Z8
+	VMOVUPD      64(DX)(R12*1), Z9
+	VMOVUPD      (R13)(R12*1), Z16
+	VMOVUPD      64(R13)(R12*1), Z17
+	VFNMADD132PD Z16, Z14, Z12
+	VFNMADD132PD Z17, Z15, Z13
+	VFMADD132PD  Z12, Z16, Z8
+	VFMADD132PD  Z13, Z17, Z9
+	VMOVUPD      Z8, (R13)(R12*1)
+	VMOVUPD      Z9, 64(R13)(R12*1)
+	VMOVUPD      (R11)(R14*1), Z8
+	VMOVUPD      64(R11)(R14*1), Z9
+	VMULPD       Z8, Z6, Z14
+	VMULPD       Z9, Z7, Z15
+	VMULPD       Z12, Z14, Z14
+	VMULPD       Z13, Z15, Z15
+	VMOVUPD      Z14, Z16
+	VFMADD132PD  Z12, Z4, Z16
+	VMOVUPD      Z15, Z17
+	VFMADD132PD  Z13, Z5, Z17
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z16, Z1, Z18
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z17, Z1, Z19
+	VMULPD       Z18, Z14, Z14
+	VMULPD       Z19, Z15, Z15
+	VMULPD       Z8, Z4, Z8
+	VMULPD       Z9, Z5, Z9
+	VMULPD       Z18, Z8, Z8
+	VMULPD       Z19, Z9, Z9
+	VMOVUPD      Z12, (R8)(R14*1)
+	VMOVUPD      Z13, 64(R8)(R14*1)
+	VMOVUPD      Z14, (DX)(R14*1)
+	VMOVUPD      Z15, 64(DX)(R14*1)
+	VMOVUPD      Z8, (R11)(R14*1)
+	VMOVUPD      Z9, 64(R11)(R14*1)
+	VMOVUPD      Z16, Z4
+	VMOVUPD      Z17, Z5
+	ADDQ         $+1, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop20
 
-end17:
-none15:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop13
+end21:
+none17:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop15
 
-end14:
+end16:
 	ADDQ $0x00000080, SI
-	JMP  lanes11
+	JMP  lanes13
 
-done12:
+done14:
 	// 1 × 8 lanes at a time
-lanes20:
+lanes24:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done25
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD scaleArg+80(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+56(FP), R8
+	ADDQ         SI, R8
+	MOVQ         R8, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         (SP), BX
-	IMULQ        DI, BX
-	MOVQ         scratchArg+56(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         32(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+48(FP), AX
+	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         lostArg+64(FP), AX
 	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+64(FP), AX
+	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+72(FP), Z3
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end23
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end27
 
-loop22:
-	MOVQ         80(SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R8*1), Z4
+loop26:
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX)(BX*1), Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         80(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         80(SP), R9
+	MOVQ         88(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         64(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         88(SP), R9
 	MOVQ         $+8, CX
 	IMULQ        CX, R9
-	MOVQ         R8, R10
+	MOVQ         BX, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, R10
 	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	MOVQ         R8, AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
 	VPMOVQ2M     Z5, K1
 	KORTESTB     K1, K1
-	JEQ          none24
-	VMOVUPD      (R8), Z5
+	JEQ          none28
+	VMOVUPD      (BX), Z5
 	VADDPD       Z4, Z5, Z6
 	VMAXPD.BCST  constants<>+64(SB), Z6, Z7
 	VDIVPD       Z7, Z4, Z7
-	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z6, (BX)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z8
 	VSUBPD       Z8, Z6, Z6
 	VMAXPD.BCST  constants<>+0(SB), Z6, Z6
 	VADDPD       Z6, Z3, Z6
 	VMULPD       Z2, Z6, Z6
-	VMOVUPD      (R8)(DI*1), Z8
+	VMOVUPD      (BX)(DI*1), Z8
 	VPTERNLOGQ   $0xca, Z8, Z6, Z4
-	VMOVUPD      Z4, (R8)(DI*1)
+	VMOVUPD      Z4, (BX)(DI*1)
 	VMULPD       Z7, Z5, Z5
 	VBROADCASTSD constants<>+32(SB), Z4
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end26
+	MOVQ         40(SP), AX
+	CMPQ         AX, $+0
+	JLE          else29
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Z6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Z8
+	VSUBPD       Z6, Z8, Z8
+	VFMADD231PD  Z7, Z8, Z6
+	MOVQ         96(SP), AX
+	VMOVUPD      Z6, (AX)
+	VMOVUPD      (R10), Z6
+	VMULPD       Z6, Z5, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, Z10
+	VFMADD132PD  Z8, Z4, Z10
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z10, Z1, Z11
+	VMULPD       Z11, Z9, Z9
+	VMULPD       Z6, Z4, Z6
+	VMULPD       Z11, Z6, Z6
+	VMOVUPD      Z8, (R8)
+	VMOVUPD      Z9, (DX)
+	VMOVUPD      Z6, (R10)
+	VMOVUPD      Z10, Z4
 
-loop25:
+else29:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end32
+
+loop31:
+	MOVQ        $+2, R9
+	IMULQ       BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	MOVQ        R9, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        104(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        72(SP), AX
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Z6
-	VMOVUPD     (R10)(R12*1), Z8
-	VSUBPD      Z8, Z6, Z6
-	VMOVUPD     (R10)(R12*1), Z8
-	VFMADD231PD Z7, Z6, Z8
-	VMOVUPD     Z8, (R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Z8
+	VSUBPD      Z6, Z8, Z8
+	VFMADD231PD Z7, Z8, Z6
+	MOVQ        96(SP), AX
+	VMOVUPD     Z6, (AX)(R12*1)
 	MOVQ        R9, R14
+	ADDQ        $+1, R14
 	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R14*1), Z6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Z9
+	VSUBPD      Z6, Z9, Z9
+	VFMADD231PD Z7, Z9, Z6
+	MOVQ        96(SP), AX
+	VMOVUPD     Z6, (AX)(R14*1)
+	IMULQ       DI, R9
 	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end28
+	CMPQ        R15, R9
+	JGE         end34
 
-loop27:
-	VMOVUPD      (R13)(R15*1), Z8
-	VMOVUPD      (DX)(R15*1), Z9
-	VFNMADD231PD Z8, Z9, Z6
-	VMOVUPD      (BX)(R15*1), Z9
-	VFMADD132PD  Z6, Z8, Z9
-	VMOVUPD      Z9, (R13)(R15*1)
+loop33:
+	VMOVUPD      (R8)(R15*1), Z6
+	VMOVUPD      (DX)(R15*1), Z10
+	VMOVUPD      (R11)(R15*1), Z11
+	VMOVUPD      Z11, Z12
+	VFNMADD132PD Z6, Z8, Z12
+	VFMADD231PD  Z10, Z12, Z11
+	VMOVUPD      Z11, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Z11
+	VFNMADD132PD Z11, Z9, Z6
+	VFMADD132PD  Z6, Z11, Z10
+	VMOVUPD      Z10, (R13)(R15*1)
+	VMOVUPD      Z12, Z8
+	VMOVUPD      Z6, Z9
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop27
+	CMPQ         R15, R9
+	JLT          loop33
 
-end28:
-	VMOVUPD      Z6, (DX)(R12*1)
-	VMOVUPD      (R11)(R12*1), Z8
-	VMULPD       Z8, Z5, Z8
-	VMULPD       Z6, Z8, Z8
-	VMOVUPD      (R11)(R12*1), Z9
-	VMULPD       Z9, Z4, Z9
-	VFMADD231PD  Z8, Z6, Z4
+end34:
+	VMOVUPD      (R10)(R12*1), Z6
+	VMULPD       Z6, Z5, Z10
+	VMULPD       Z8, Z10, Z10
+	VMOVUPD      Z10, Z11
+	VFMADD132PD  Z8, Z4, Z11
 	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z4, Z1, Z6
-	VMULPD       Z6, Z8, Z8
-	VMULPD       Z6, Z9, Z9
-	VMOVUPD      Z8, (BX)(R12*1)
-	VMOVUPD      Z9, (R11)(R12*1)
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop25
+	VDIVPD       Z11, Z1, Z12
+	VMULPD       Z12, Z10, Z10
+	VMULPD       Z6, Z4, Z6
+	VMULPD       Z12, Z6, Z6
+	VMOVUPD      Z8, (R8)(R12*1)
+	VMOVUPD      Z10, (DX)(R12*1)
+	VMOVUPD      Z6, (R10)(R12*1)
+	VMOVUPD      Z11, Z4
+	VMOVUPD      (DX)(R12*1), Z6
+	VMOVUPD      (R13)(R12*1), Z10
+	VFNMADD132PD Z10, Z9, Z8
+	VFMADD132PD  Z8, Z10, Z6
+	VMOVUPD      Z6, (R13)(R12*1)
+	VMOVUPD      (R10)(R14*1), Z6
+	VMULPD       Z6, Z5, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      Z9, Z10
+	VFMADD132PD  Z8, Z4, Z10
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z10, Z1, Z11
+	VMULPD       Z11, Z9, Z9
+	VMULPD       Z6, Z4, Z6
+	VMULPD       Z11, Z6, Z6
+	VMOVUPD      Z8, (R8)(R14*1)
+	VMOVUPD      Z9, (DX)(R14*1)
+	VMOVUPD      Z6, (R10)(R14*1)
+	VMOVUPD      Z10, Z4
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop31
 
-end26:
-none24:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop22
+end32:
+none28:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop26
 
-end23:
+end27:
 	ADDQ $0x00000040, SI
-	JMP  lanes20
+	JMP  lanes24
 
-done21:
+done25:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func AbsorbAVX2(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $96-88
+TEXT ·AbsorbAVX2(SB), $304-88
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -761,211 +1212,346 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD scaleArg+80(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y2, Y1, Y2
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 8(SP)
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), BX
-	IMULQ        DI, BX
-	MOVQ         scratchArg+56(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         weightsLen+48(FP), AX
 	MOVQ         AX, 40(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+56(FP), R8
+	ADDQ         SI, R8
+	MOVQ         R8, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         64(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         weightsLen+48(FP), AX
+	MOVQ         AX, 80(SP)
 	MOVQ         weightsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         normalsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 96(SP)
 	MOVQ         lostArg+64(FP), AX
-	MOVQ         AX, 64(SP)
-	VBROADCASTSD priorArg+72(FP), Y3
+	MOVQ         AX, 104(SP)
+	VBROADCASTSD priorArg+72(FP), Y0
+	VMOVUPD      Y0, 112(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
+	MOVQ         AX, 144(SP)
+	MOVQ         $+0, 152(SP)
+	MOVQ         152(SP), AX
+	CMPQ         AX, 80(SP)
 	JGE          end5
 
 loop4:
-	MOVQ         80(SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         48(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y6
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y7
-	MOVQ         80(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         80(SP), R9
+	MOVQ         152(SP), BX
+	IMULQ        DI, BX
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(BX*1), Y2
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(BX*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
+	MOVQ         152(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         96(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         152(SP), R9
 	MOVQ         $+8, CX
 	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	MOVQ         R8, AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
-	VORPD        Y7, Y6, Y0
+	MOVQ         BX, R10
+	ADDQ         40(SP), R10
+	MOVQ         BX, R11
+	ADDQ         48(SP), R11
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 160(SP)
+	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none6
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VADDPD       Y4, Y6, Y8
-	VADDPD       Y5, Y7, Y9
-	VMAXPD       constants<>+64(SB), Y8, Y10
-	VMAXPD       constants<>+64(SB), Y9, Y11
-	VDIVPD       Y10, Y4, Y10
-	VDIVPD       Y11, Y5, Y11
-	VMOVUPD      Y8, (R8)
-	VMOVUPD      Y9, 32(R8)
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y12
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y12, Y9, Y9
-	VMAXPD       constants<>+0(SB), Y8, Y8
-	VMAXPD       constants<>+0(SB), Y9, Y9
-	VADDPD       Y8, Y3, Y8
-	VADDPD       Y9, Y3, Y9
-	VMULPD       Y2, Y8, Y8
-	VMULPD       Y2, Y9, Y9
-	VMOVUPD      (R8)(DI*1), Y12
-	VMOVUPD      32(R8)(DI*1), Y13
-	VBLENDVPD    Y4, Y8, Y12, Y4
-	VBLENDVPD    Y5, Y9, Y13, Y5
-	VMOVUPD      Y4, (R8)(DI*1)
-	VMOVUPD      Y5, 32(R8)(DI*1)
-	VMULPD       Y10, Y6, Y6
-	VMULPD       Y11, Y7, Y7
-	VBROADCASTSD constants<>+32(SB), Y4
-	VBROADCASTSD constants<>+32(SB), Y5
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end8
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VADDPD       Y2, Y4, Y6
+	VADDPD       Y3, Y5, Y7
+	VMAXPD       constants<>+64(SB), Y6, Y8
+	VMAXPD       constants<>+64(SB), Y7, Y9
+	VDIVPD       Y8, Y2, Y0
+	VMOVUPD      Y0, 168(SP)
+	VDIVPD       Y9, Y3, Y0
+	VMOVUPD      Y0, 200(SP)
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VMAXPD       constants<>+0(SB), Y7, Y7
+	VADDPD       112(SP), Y6, Y6
+	VADDPD       112(SP), Y7, Y7
+	VMULPD       8(SP), Y6, Y6
+	VMULPD       8(SP), Y7, Y7
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMOVUPD      Y2, (BX)(DI*1)
+	VMOVUPD      Y3, 32(BX)(DI*1)
+	VMULPD       168(SP), Y4, Y0
+	VMOVUPD      Y0, 232(SP)
+	VMULPD       200(SP), Y5, Y0
+	VMOVUPD      Y0, 264(SP)
+	VBROADCASTSD constants<>+32(SB), Y2
+	VBROADCASTSD constants<>+32(SB), Y3
+	MOVQ         72(SP), AX
+	CMPQ         AX, $+0
+	JLE          else7
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
+	MOVQ         144(SP), AX
+	VMOVUPD      (AX), Y6
+	MOVQ         144(SP), AX
+	VMOVUPD      32(AX), Y7
+	VSUBPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y7, Y7
+	VFMADD231PD  168(SP), Y6, Y4
+	VFMADD231PD  200(SP), Y7, Y5
+	VMOVUPD      Y4, (R10)
+	VMOVUPD      Y5, 32(R10)
+	VMOVUPD      (R11), Y4
+	VMOVUPD      32(R11), Y5
+	VMULPD       232(SP), Y4, Y8
+	VMULPD       264(SP), Y5, Y9
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      Y8, Y10
+	VFMADD132PD  Y6, Y2, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y7, Y3, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y11, Y1, Y13
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y13, Y9, Y9
+	VMULPD       Y4, Y2, Y4
+	VMULPD       Y5, Y3, Y5
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y8, (DX)
+	VMOVUPD      Y9, 32(DX)
+	VMOVUPD      Y4, (R11)
+	VMOVUPD      Y5, 32(R11)
+	VMOVUPD      Y10, Y2
+	VMOVUPD      Y11, Y3
 
-loop7:
-	MOVQ        R9, R12
-	IMULQ       DI, R12
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
-	MOVQ        72(SP), AX
-	VMOVUPD     32(AX)(R12*1), Y9
-	VMOVUPD     (R10)(R12*1), Y12
-	VMOVUPD     32(R10)(R12*1), Y13
-	VSUBPD      Y12, Y8, Y8
-	VSUBPD      Y13, Y9, Y9
-	VMOVUPD     (R10)(R12*1), Y12
-	VMOVUPD     32(R10)(R12*1), Y13
-	VFMADD231PD Y10, Y8, Y12
-	VFMADD231PD Y11, Y9, Y13
-	VMOVUPD     Y12, (R10)(R12*1)
-	VMOVUPD     Y13, 32(R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
-	MOVQ        R9, R14
-	IMULQ       DI, R14
-	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end10
+else7:
+	MOVQ $+0, 296(SP)
+	MOVQ 296(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end10
 
 loop9:
+	MOVQ        $+2, BX
+	MOVQ        296(SP), CX
+	IMULQ       CX, BX
+	ADDQ        72(SP), BX
+	MOVQ        BX, R9
+	SUBQ        $+1, R9
+	MOVQ        BX, AX
+	IMULQ       R9, AX
+	MOVQ        AX, R9
+	SARQ        $0x01, R9
+	IMULQ       DI, R9
+	MOVQ        160(SP), AX
+	ADDQ        R9, AX
+	MOVQ        AX, R9
+	MOVQ        BX, R12
+	IMULQ       DI, R12
+	MOVQ        R9, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R10)(R12*1), Y4
+	VMOVUPD     32(R10)(R12*1), Y5
+	MOVQ        144(SP), AX
+	VMOVUPD     (AX)(R12*1), Y6
+	MOVQ        144(SP), AX
+	VMOVUPD     32(AX)(R12*1), Y7
+	VSUBPD      Y4, Y6, Y6
+	VSUBPD      Y5, Y7, Y7
+	VFMADD231PD 168(SP), Y6, Y4
+	VFMADD231PD 200(SP), Y7, Y5
+	VMOVUPD     Y4, (R10)(R12*1)
+	VMOVUPD     Y5, 32(R10)(R12*1)
+	MOVQ        BX, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R10)(R14*1), Y4
+	VMOVUPD     32(R10)(R14*1), Y5
+	MOVQ        144(SP), AX
+	VMOVUPD     (AX)(R14*1), Y8
+	MOVQ        144(SP), AX
+	VMOVUPD     32(AX)(R14*1), Y9
+	VSUBPD      Y4, Y8, Y8
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD 168(SP), Y8, Y4
+	VFMADD231PD 200(SP), Y9, Y5
+	VMOVUPD     Y4, (R10)(R14*1)
+	VMOVUPD     Y5, 32(R10)(R14*1)
+	IMULQ       DI, BX
+	MOVQ        $+0, R15
+	CMPQ        R15, BX
+	JGE         end12
+
+loop11:
+	VMOVUPD      (R8)(R15*1), Y4
+	VMOVUPD      32(R8)(R15*1), Y5
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      32(DX)(R15*1), Y11
+	VMOVUPD      (R9)(R15*1), Y12
+	VMOVUPD      32(R9)(R15*1), Y13
+	VMOVUPD      Y12, Y14
+	VFNMADD132PD Y4, Y6, Y14
+	VMOVUPD      Y13, Y15
+	VFNMADD132PD Y5, Y7, Y15
+	VFMADD231PD  Y10, Y14, Y12
+	VFMADD231PD  Y11, Y15, Y13
+	VMOVUPD      Y12, (R9)(R15*1)
+	VMOVUPD      Y13, 32(R9)(R15*1)
 	VMOVUPD      (R13)(R15*1), Y12
 	VMOVUPD      32(R13)(R15*1), Y13
-	VMOVUPD      (DX)(R15*1), Y14
-	VMOVUPD      32(DX)(R15*1), Y15
-	VFNMADD231PD Y12, Y14, Y8
-	VFNMADD231PD Y13, Y15, Y9
-	VMOVUPD      (BX)(R15*1), Y14
-	VMOVUPD      32(BX)(R15*1), Y15
-	VFMADD132PD  Y8, Y12, Y14
-	VFMADD132PD  Y9, Y13, Y15
-	VMOVUPD      Y14, (R13)(R15*1)
-	VMOVUPD      Y15, 32(R13)(R15*1)
+	VFNMADD132PD Y12, Y8, Y4
+	VFNMADD132PD Y13, Y9, Y5
+	VFMADD132PD  Y4, Y12, Y10
+	VFMADD132PD  Y5, Y13, Y11
+	VMOVUPD      Y10, (R13)(R15*1)
+	VMOVUPD      Y11, 32(R13)(R15*1)
+	VMOVUPD      Y14, Y6
+	VMOVUPD      Y15, Y7
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
 	ADDQ         DI, R15
-	CMPQ         R15, R14
+	CMPQ         R15, BX
+	JLT          loop11
+
+end12:
+	VMOVUPD      (R11)(R12*1), Y4
+	VMOVUPD      32(R11)(R12*1), Y5
+	VMULPD       232(SP), Y4, Y10
+	VMULPD       264(SP), Y5, Y11
+	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMOVUPD      Y10, Y12
+	VFMADD132PD  Y6, Y2, Y12
+	VMOVUPD      Y11, Y13
+	VFMADD132PD  Y7, Y3, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y12, Y1, Y14
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y15
+	VMULPD       Y14, Y10, Y10
+	VMULPD       Y15, Y11, Y11
+	VMULPD       Y4, Y2, Y4
+	VMULPD       Y5, Y3, Y5
+	VMULPD       Y14, Y4, Y4
+	VMULPD       Y15, Y5, Y5
+	VMOVUPD      Y6, (R8)(R12*1)
+	VMOVUPD      Y7, 32(R8)(R12*1)
+	VMOVUPD      Y10, (DX)(R12*1)
+	VMOVUPD      Y11, 32(DX)(R12*1)
+	VMOVUPD      Y4, (R11)(R12*1)
+	VMOVUPD      Y5, 32(R11)(R12*1)
+	VMOVUPD      Y12, Y2
+	VMOVUPD      Y13, Y3
+	VMOVUPD      (DX)(R12*1), Y4
+	VMOVUPD      32(DX)(R12*1), Y5
+	VMOVUPD      (R13)(R12*1), Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y10, Y8, Y6
+	VFNMADD132PD Y11, Y9, Y7
+	VFMADD132PD  Y6, Y10, Y4
+	VFMADD132PD  Y7, Y11, Y5
+	VMOVUPD      Y4, (R13)(R12*1)
+	VMOVUPD      Y5, 32(R13)(R12*1)
+	VMOVUPD      (R11)(R14*1), Y4
+	VMOVUPD      32(R11)(R14*1), Y5
+	VMULPD       232(SP), Y4, Y8
+	VMULPD       264(SP), Y5, Y9
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      Y8, Y10
+	VFMADD132PD  Y6, Y2, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y7, Y3, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y11, Y1, Y13
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y13, Y9, Y9
+	VMULPD       Y4, Y2, Y4
+	VMULPD       Y5, Y3, Y5
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VMOVUPD      Y6, (R8)(R14*1)
+	VMOVUPD      Y7, 32(R8)(R14*1)
+	VMOVUPD      Y8, (DX)(R14*1)
+	VMOVUPD      Y9, 32(DX)(R14*1)
+	VMOVUPD      Y4, (R11)(R14*1)
+	VMOVUPD      Y5, 32(R11)(R14*1)
+	VMOVUPD      Y10, Y2
+	VMOVUPD      Y11, Y3
+	ADDQ         $+1, 296(SP)
+	MOVQ         296(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop9
 
 end10:
-	VMOVUPD      Y8, (DX)(R12*1)
-	VMOVUPD      Y9, 32(DX)(R12*1)
-	VMOVUPD      (R11)(R12*1), Y12
-	VMOVUPD      32(R11)(R12*1), Y13
-	VMULPD       Y12, Y6, Y12
-	VMULPD       Y13, Y7, Y13
-	VMULPD       Y8, Y12, Y12
-	VMULPD       Y9, Y13, Y13
-	VMOVUPD      (R11)(R12*1), Y14
-	VMOVUPD      32(R11)(R12*1), Y15
-	VMULPD       Y14, Y4, Y14
-	VMULPD       Y15, Y5, Y15
-	VFMADD231PD  Y12, Y8, Y4
-	VFMADD231PD  Y13, Y9, Y5
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y4, Y1, Y8
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y5, Y1, Y9
-	VMULPD       Y8, Y12, Y12
-	VMULPD       Y9, Y13, Y13
-	VMULPD       Y8, Y14, Y14
-	VMULPD       Y9, Y15, Y15
-	VMOVUPD      Y12, (BX)(R12*1)
-	VMOVUPD      Y13, 32(BX)(R12*1)
-	VMOVUPD      Y14, (R11)(R12*1)
-	VMOVUPD      Y15, 32(R11)(R12*1)
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop7
-
-end8:
 none6:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
+	ADDQ $+1, 152(SP)
+	MOVQ 152(SP), AX
+	CMPQ AX, 80(SP)
 	JLT  loop4
 
 end5:
@@ -974,350 +1560,512 @@ end5:
 
 done3:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes13:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
-	MOVQ         xLen+32(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	JGT          done14
+	MOVQ         xLen+32(FP), BX
+	MOVQ         $+2, DX
+	IMULQ        BX, DX
 	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         (SP), DX
-	SUBQ         $+1, DX
-	MOVQ         (SP), AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
-	SARQ         $0x01, DX
-	MOVQ         BX, AX
 	ADDQ         DX, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         AX, DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         DX, AX
+	ADDQ         R8, AX
+	MOVQ         AX, (SP)
 	VBROADCASTSD scaleArg+80(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	MOVQ         $+2, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 8(SP)
+	MOVQ         $+2, R8
+	ADDQ         BX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+56(FP), R8
+	ADDQ         SI, R8
+	MOVQ         R8, AX
+	ADDQ         DX, AX
+	MOVQ         AX, DX
 	MOVQ         BX, AX
-	IMULQ        DI, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         (SP), BX
-	IMULQ        DI, BX
-	MOVQ         scratchArg+56(FP), DX
-	ADDQ         SI, DX
-	MOVQ         DX, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         32(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+48(FP), AX
+	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         normalsArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         lostArg+64(FP), AX
 	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+64(FP), AX
+	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+72(FP), Y3
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 40(SP)
-	JGE          end14
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end16
 
-loop13:
-	MOVQ         80(SP), R8
-	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         80(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
-	IMULQ        DI, R8
+loop15:
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
 	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         80(SP), R9
+	VMOVUPD      (AX)(BX*1), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	MOVQ         88(SP), BX
+	MOVQ         (SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         64(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         88(SP), R9
 	MOVQ         $+8, CX
 	IMULQ        CX, R9
-	MOVQ         R8, R10
+	MOVQ         BX, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, R10
 	ADDQ         16(SP), R10
-	MOVQ         R8, R11
-	ADDQ         24(SP), R11
-	MOVQ         R8, AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none15
-	VMOVUPD      (R8), Y5
+	JEQ          none17
+	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
 	VDIVPD       Y7, Y4, Y7
-	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y6, (BX)
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         64(SP), AX
+	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VMAXPD       constants<>+0(SB), Y6, Y6
 	VADDPD       Y6, Y3, Y6
 	VMULPD       Y2, Y6, Y6
-	VMOVUPD      (R8)(DI*1), Y8
+	VMOVUPD      (BX)(DI*1), Y8
 	VBLENDVPD    Y4, Y6, Y8, Y4
-	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y4, (BX)(DI*1)
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         $+0, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, (SP)
-	JGE          end17
+	MOVQ         40(SP), AX
+	CMPQ         AX, $+0
+	JLE          else18
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y8
+	VSUBPD       Y6, Y8, Y8
+	VFMADD231PD  Y7, Y8, Y6
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      (R10), Y6
+	VMULPD       Y6, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y11
+	VMULPD       Y11, Y9, Y9
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y9, (DX)
+	VMOVUPD      Y6, (R10)
+	VMOVUPD      Y10, Y4
 
-loop16:
+else18:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end21
+
+loop20:
+	MOVQ        $+2, R9
+	IMULQ       BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	MOVQ        R9, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        104(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        72(SP), AX
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
-	VMOVUPD     (R10)(R12*1), Y8
-	VSUBPD      Y8, Y6, Y6
-	VMOVUPD     (R10)(R12*1), Y8
-	VFMADD231PD Y7, Y6, Y8
-	VMOVUPD     Y8, (R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Y8
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y7, Y8, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R12*1)
 	MOVQ        R9, R14
+	ADDQ        $+1, R14
 	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R14*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD Y7, Y9, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R14*1)
+	IMULQ       DI, R9
 	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end19
+	CMPQ        R15, R9
+	JGE         end23
 
-loop18:
-	VMOVUPD      (R13)(R15*1), Y8
-	VMOVUPD      (DX)(R15*1), Y9
-	VFNMADD231PD Y8, Y9, Y6
-	VMOVUPD      (BX)(R15*1), Y9
-	VFMADD132PD  Y6, Y8, Y9
-	VMOVUPD      Y9, (R13)(R15*1)
+loop22:
+	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      (R11)(R15*1), Y11
+	VMOVUPD      Y11, Y12
+	VFNMADD132PD Y6, Y8, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VMOVUPD      Y11, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y11
+	VFNMADD132PD Y11, Y9, Y6
+	VFMADD132PD  Y6, Y11, Y10
+	VMOVUPD      Y10, (R13)(R15*1)
+	VMOVUPD      Y12, Y8
+	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop18
+	CMPQ         R15, R9
+	JLT          loop22
 
-end19:
-	VMOVUPD      Y6, (DX)(R12*1)
-	VMOVUPD      (R11)(R12*1), Y8
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y6, Y8, Y8
-	VMOVUPD      (R11)(R12*1), Y9
-	VMULPD       Y9, Y4, Y9
-	VFMADD231PD  Y8, Y6, Y4
+end23:
+	VMOVUPD      (R10)(R12*1), Y6
+	VMULPD       Y6, Y5, Y10
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      Y10, Y11
+	VFMADD132PD  Y8, Y4, Y11
 	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y4, Y1, Y6
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y6, Y9, Y9
-	VMOVUPD      Y8, (BX)(R12*1)
-	VMOVUPD      Y9, (R11)(R12*1)
-	ADDQ         R9, R8
-	ADDQ         $+1, R9
-	CMPQ         R9, (SP)
-	JLT          loop16
+	VDIVPD       Y11, Y1, Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y12, Y6, Y6
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y10, (DX)(R12*1)
+	VMOVUPD      Y6, (R10)(R12*1)
+	VMOVUPD      Y11, Y4
+	VMOVUPD      (DX)(R12*1), Y6
+	VMOVUPD      (R13)(R12*1), Y10
+	VFNMADD132PD Y10, Y9, Y8
+	VFMADD132PD  Y8, Y10, Y6
+	VMOVUPD      Y6, (R13)(R12*1)
+	VMOVUPD      (R10)(R14*1), Y6
+	VMULPD       Y6, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y11
+	VMULPD       Y11, Y9, Y9
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      Y8, (R8)(R14*1)
+	VMOVUPD      Y9, (DX)(R14*1)
+	VMOVUPD      Y6, (R10)(R14*1)
+	VMOVUPD      Y10, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop20
 
-end17:
-none15:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop13
+end21:
+none17:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop15
 
-end14:
+end16:
 	ADDQ $0x00000020, SI
-	JMP  lanes11
+	JMP  lanes13
 
-done12:
+done14:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes20:
+lanes24:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done21
-	MOVQ     xLen+32(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
+	JGT      done25
+	MOVQ     xLen+32(FP), BX
+	MOVQ     $+2, DX
+	IMULQ    BX, DX
 	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
-	SARQ     $0x01, DX
-	MOVQ     BX, AX
 	ADDQ     DX, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     AX, DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     DX, AX
+	ADDQ     R8, AX
+	MOVQ     AX, (SP)
 	VMOVDDUP scaleArg+80(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
 	MOVQ     $+2, AX
 	IMULQ    DI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     $+2, R8
+	ADDQ     BX, R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, DX
-	ADDQ     (SP), DX
 	MOVQ     DX, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 24(SP)
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     scratchArg+56(FP), R8
+	ADDQ     SI, R8
+	MOVQ     R8, AX
+	ADDQ     DX, AX
+	MOVQ     AX, DX
 	MOVQ     BX, AX
-	IMULQ    DI, AX
+	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     (SP), BX
-	IMULQ    DI, BX
-	MOVQ     scratchArg+56(FP), DX
-	ADDQ     SI, DX
-	MOVQ     DX, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     weightsLen+48(FP), AX
+	MOVQ     32(SP), R9
+	MOVQ     $+2, CX
+	IMULQ    CX, R9
+	MOVQ     BX, AX
+	SUBQ     R9, AX
 	MOVQ     AX, 40(SP)
+	MOVQ     weightsLen+48(FP), AX
+	MOVQ     AX, 48(SP)
 	MOVQ     weightsArg+40(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 48(SP)
+	MOVQ     AX, 56(SP)
 	MOVQ     normalsArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     lostArg+64(FP), AX
 	MOVQ     AX, 64(SP)
+	MOVQ     lostArg+64(FP), AX
+	MOVQ     AX, 72(SP)
 	VMOVDDUP priorArg+72(FP), X3
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     $+0, 80(SP)
-	MOVQ     80(SP), AX
-	CMPQ     AX, 40(SP)
-	JGE      end23
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end27
 
-loop22:
-	MOVQ      80(SP), R8
-	IMULQ     DI, R8
-	MOVQ      48(SP), AX
-	VMOVDDUP  (AX)(R8*1), X4
-	VCMPPD    $0x1e, constants<>+0(SB), X4, X5
-	MOVQ      80(SP), R8
-	MOVQ      8(SP), CX
-	IMULQ     CX, R8
-	IMULQ     DI, R8
-	MOVQ      56(SP), AX
-	ADDQ      R8, AX
-	MOVQ      AX, R8
-	MOVQ      80(SP), R9
-	MOVQ      $+8, CX
-	IMULQ     CX, R9
-	MOVQ      R8, R10
-	ADDQ      16(SP), R10
-	MOVQ      R8, R11
-	ADDQ      24(SP), R11
-	MOVQ      R8, AX
-	ADDQ      32(SP), AX
-	MOVQ      AX, 88(SP)
-	VTESTPD   X5, X5
-	JEQ       none24
-	VMOVDDUP  (R8), X5
-	VADDPD    X4, X5, X6
-	VMAXPD    constants<>+64(SB), X6, X7
-	VDIVPD    X7, X4, X7
-	VMOVSD    X6, (R8)
-	VCMPPD    $0x1e, constants<>+0(SB), X4, X4
-	MOVQ      64(SP), AX
-	VMOVDDUP  (AX)(R9*1), X8
-	VSUBPD    X8, X6, X6
-	VMAXPD    constants<>+0(SB), X6, X6
-	VADDPD    X6, X3, X6
-	VMULPD    X2, X6, X6
-	VMOVDDUP  (R8)(DI*1), X8
-	VBLENDVPD X4, X6, X8, X4
-	VMOVSD    X4, (R8)(DI*1)
-	VMULPD    X7, X5, X5
-	VMOVDDUP  constants<>+32(SB), X4
-	MOVQ      $+0, R8
-	MOVQ      $+0, R9
-	CMPQ      R9, (SP)
-	JGE       end26
+loop26:
+	MOVQ        88(SP), BX
+	IMULQ       DI, BX
+	MOVQ        56(SP), AX
+	VMOVDDUP    (AX)(BX*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	MOVQ        88(SP), BX
+	MOVQ        (SP), CX
+	IMULQ       CX, BX
+	IMULQ       DI, BX
+	MOVQ        64(SP), AX
+	ADDQ        BX, AX
+	MOVQ        AX, BX
+	MOVQ        88(SP), R9
+	MOVQ        $+8, CX
+	IMULQ       CX, R9
+	MOVQ        BX, AX
+	ADDQ        8(SP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        BX, R10
+	ADDQ        16(SP), R10
+	MOVQ        BX, AX
+	ADDQ        24(SP), AX
+	MOVQ        AX, 104(SP)
+	VTESTPD     X5, X5
+	JEQ         none28
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    (BX)(DI*1), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, (BX)(DI*1)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    constants<>+32(SB), X4
+	MOVQ        40(SP), AX
+	CMPQ        AX, $+0
+	JLE         else29
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)
+	VMOVDDUP    (R10), X6
+	VMULPD      X6, X5, X9
+	VMULPD      X8, X9, X9
+	VMOVUPD     X9, X10
+	VFMADD132PD X8, X4, X10
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X10, X1, X11
+	VMULPD      X11, X9, X9
+	VMULPD      X6, X4, X6
+	VMULPD      X11, X6, X6
+	VMOVSD      X8, (R8)
+	VMOVSD      X9, (DX)
+	VMOVSD      X6, (R10)
+	VMOVUPD     X10, X4
 
-loop25:
+else29:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end32
+
+loop31:
+	MOVQ        $+2, R9
+	IMULQ       BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	MOVQ        R9, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        104(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        72(SP), AX
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
-	VMOVDDUP    (R10)(R12*1), X8
-	VSUBPD      X8, X6, X6
-	VMOVDDUP    (R10)(R12*1), X8
-	VFMADD231PD X7, X6, X8
-	VMOVSD      X8, (R10)(R12*1)
-	MOVQ        R8, R13
-	IMULQ       DI, R13
-	MOVQ        88(SP), AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R12*1), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R12*1)
 	MOVQ        R9, R14
+	ADDQ        $+1, R14
 	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R14*1), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R14*1), X9
+	VSUBPD      X6, X9, X9
+	VFMADD231PD X7, X9, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R14*1)
+	IMULQ       DI, R9
 	MOVQ        $+0, R15
-	CMPQ        R15, R14
-	JGE         end28
+	CMPQ        R15, R9
+	JGE         end34
 
-loop27:
-	VMOVDDUP     (R13)(R15*1), X8
-	VMOVDDUP     (DX)(R15*1), X9
-	VFNMADD231PD X8, X9, X6
-	VMOVDDUP     (BX)(R15*1), X9
-	VFMADD132PD  X6, X8, X9
-	VMOVSD       X9, (R13)(R15*1)
+loop33:
+	VMOVDDUP     (R8)(R15*1), X6
+	VMOVDDUP     (DX)(R15*1), X10
+	VMOVDDUP     (R11)(R15*1), X11
+	VMOVUPD      X11, X12
+	VFNMADD132PD X6, X8, X12
+	VFMADD231PD  X10, X12, X11
+	VMOVSD       X11, (R11)(R15*1)
+	VMOVDDUP     (R13)(R15*1), X11
+	VFNMADD132PD X11, X9, X6
+	VFMADD132PD  X6, X11, X10
+	VMOVSD       X10, (R13)(R15*1)
+	VMOVUPD      X12, X8
+	VMOVUPD      X6, X9
 	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop27
+	CMPQ         R15, R9
+	JLT          loop33
 
-end28:
-	VMOVSD      X6, (DX)(R12*1)
-	VMOVDDUP    (R11)(R12*1), X8
-	VMULPD      X8, X5, X8
-	VMULPD      X6, X8, X8
-	VMOVDDUP    (R11)(R12*1), X9
-	VMULPD      X9, X4, X9
-	VFMADD231PD X8, X6, X4
-	VMOVDDUP    constants<>+32(SB), X1
-	VDIVPD      X4, X1, X6
-	VMULPD      X6, X8, X8
-	VMULPD      X6, X9, X9
-	VMOVSD      X8, (BX)(R12*1)
-	VMOVSD      X9, (R11)(R12*1)
-	ADDQ        R9, R8
-	ADDQ        $+1, R9
-	CMPQ        R9, (SP)
-	JLT         loop25
+end34:
+	VMOVDDUP     (R10)(R12*1), X6
+	VMULPD       X6, X5, X10
+	VMULPD       X8, X10, X10
+	VMOVUPD      X10, X11
+	VFMADD132PD  X8, X4, X11
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X11, X1, X12
+	VMULPD       X12, X10, X10
+	VMULPD       X6, X4, X6
+	VMULPD       X12, X6, X6
+	VMOVSD       X8, (R8)(R12*1)
+	VMOVSD       X10, (DX)(R12*1)
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVUPD      X11, X4
+	VMOVDDUP     (DX)(R12*1), X6
+	VMOVDDUP     (R13)(R12*1), X10
+	VFNMADD132PD X10, X9, X8
+	VFMADD132PD  X8, X10, X6
+	VMOVSD       X6, (R13)(R12*1)
+	VMOVDDUP     (R10)(R14*1), X6
+	VMULPD       X6, X5, X9
+	VMULPD       X8, X9, X9
+	VMOVUPD      X9, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X10, X1, X11
+	VMULPD       X11, X9, X9
+	VMULPD       X6, X4, X6
+	VMULPD       X11, X6, X6
+	VMOVSD       X8, (R8)(R14*1)
+	VMOVSD       X9, (DX)(R14*1)
+	VMOVSD       X6, (R10)(R14*1)
+	VMOVUPD      X10, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop31
 
-end26:
-none24:
-	ADDQ $+1, 80(SP)
-	MOVQ 80(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop22
+end32:
+none28:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop26
 
-end23:
+end27:
 	ADDQ $0x00000008, SI
-	JMP  lanes20
+	JMP  lanes24
 
-done21:
+done25:
 	RET

@@ -2904,7 +2904,7 @@ done15:
 	RET
 
 // func WalkAVX512(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX512(SB), $48-80
+TEXT ·WalkAVX512(SB), $64-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2918,56 +2918,54 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
+	MOVQ    yLen+24(FP), BX
 	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
+	IMULQ   BX, DX
+	MOVQ    $+2, AX
+	ADDQ    DX, AX
+	MOVQ    AX, DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
 	MOVQ    BX, AX
+	IMULQ   R8, AX
+	MOVQ    AX, R8
+	SARQ    $0x01, R8
+	MOVQ    DX, AX
+	ADDQ    R8, AX
+	MOVQ    AX, (SP)
+	MOVQ    $+2, R8
+	ADDQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
 	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
+	MOVQ    AX, 8(SP)
 	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+56(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Z2
-	VMOVUPD 64(BX), Z3
-	VMOVUPD 128(BX), Z4
-	VMOVUPD 192(BX), Z5
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+64(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z2
+	VMOVUPD 64(DX), Z3
+	VMOVUPD 128(DX), Z4
+	VMOVUPD 192(DX), Z5
+	MOVQ    yArg+16(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
 	JGE     end5
 
 loop4:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	MOVQ         R9, R10
+	MOVQ         (SP), CX
+	IMULQ        CX, R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	ADDQ         R10, AX
+	MOVQ         AX, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z6
 	VCMPPD       $0x00, Z6, Z2, K1
 	VPMOVM2Q     K1, Z7
@@ -2977,73 +2975,73 @@ loop4:
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
-	MOVQ         R9, R10
-	ADDQ         DX, R10
+	MOVQ         R10, R11
+	ADDQ         R8, R11
 	VORPD        Z8, Z7, Z0
 	VORPD        Z9, Z0, Z0
 	VORPD        Z6, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none6
-	VMOVUPD      (R9)(DI*1), Z10
-	VMOVUPD      64(R9)(DI*1), Z11
-	VMOVUPD      128(R9)(DI*1), Z12
-	VMOVUPD      192(R9)(DI*1), Z13
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	VMOVUPD      (R10)(DI*1), Z10
+	VMOVUPD      64(R10)(DI*1), Z11
+	VMOVUPD      128(R10)(DI*1), Z12
+	VMOVUPD      192(R10)(DI*1), Z13
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
 	JGE          end8
 
 loop7:
-	VMOVUPD    (R10)(R11*1), Z14
-	VMOVUPD    64(R10)(R11*1), Z15
-	VMOVUPD    128(R10)(R11*1), Z16
-	VMOVUPD    192(R10)(R11*1), Z17
+	VMOVUPD    (R11)(R12*1), Z14
+	VMOVUPD    64(R11)(R12*1), Z15
+	VMOVUPD    128(R11)(R12*1), Z16
+	VMOVUPD    192(R11)(R12*1), Z17
 	VMULPD     Z10, Z14, Z14
 	VMULPD     Z11, Z15, Z15
 	VMULPD     Z12, Z16, Z16
 	VMULPD     Z13, Z17, Z17
-	VMOVUPD    (BX)(R11*1), Z18
-	VMOVUPD    64(BX)(R11*1), Z19
-	VMOVUPD    128(BX)(R11*1), Z20
-	VMOVUPD    192(BX)(R11*1), Z21
+	VMOVUPD    (DX)(R12*1), Z18
+	VMOVUPD    64(DX)(R12*1), Z19
+	VMOVUPD    128(DX)(R12*1), Z20
+	VMOVUPD    192(DX)(R12*1), Z21
 	VPTERNLOGQ $0xe2, Z18, Z7, Z14
 	VPTERNLOGQ $0xe2, Z19, Z8, Z15
 	VPTERNLOGQ $0xe2, Z20, Z9, Z16
 	VPTERNLOGQ $0xe2, Z21, Z6, Z17
-	VMOVUPD    Z14, (BX)(R11*1)
-	VMOVUPD    Z15, 64(BX)(R11*1)
-	VMOVUPD    Z16, 128(BX)(R11*1)
-	VMOVUPD    Z17, 192(BX)(R11*1)
-	ADDQ       DI, R11
-	CMPQ       R11, R9
+	VMOVUPD    Z14, (DX)(R12*1)
+	VMOVUPD    Z15, 64(DX)(R12*1)
+	VMOVUPD    Z16, 128(DX)(R12*1)
+	VMOVUPD    Z17, 192(DX)(R12*1)
+	ADDQ       DI, R12
+	CMPQ       R12, R10
 	JLT        loop7
 
 end8:
 none6:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
 	JLT  loop4
 
 end5:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
 	JGE   end10
 
 loop9:
-	VMOVUPD (R8)(R9*1), Z6
-	VMOVUPD 64(R8)(R9*1), Z7
-	VMOVUPD 128(R8)(R9*1), Z8
-	VMOVUPD 192(R8)(R9*1), Z9
-	VMOVUPD (BX)(R9*1), Z10
-	VMOVUPD 64(BX)(R9*1), Z11
-	VMOVUPD 128(BX)(R9*1), Z12
-	VMOVUPD 192(BX)(R9*1), Z13
+	VMOVUPD (R9)(R10*1), Z6
+	VMOVUPD 64(R9)(R10*1), Z7
+	VMOVUPD 128(R9)(R10*1), Z8
+	VMOVUPD 192(R9)(R10*1), Z9
+	VMOVUPD (DX)(R10*1), Z10
+	VMOVUPD 64(DX)(R10*1), Z11
+	VMOVUPD 128(DX)(R10*1), Z12
+	VMOVUPD 192(DX)(R10*1), Z13
 	VSQRTPD Z10, Z10
 	VSQRTPD Z11, Z11
 	VSQRTPD Z12, Z12
@@ -3052,25 +3050,34 @@ loop9:
 	VDIVPD  Z11, Z7, Z7
 	VDIVPD  Z12, Z8, Z8
 	VDIVPD  Z13, Z9, Z9
-	VMOVUPD Z6, (R8)(R9*1)
-	VMOVUPD Z7, 64(R8)(R9*1)
-	VMOVUPD Z8, 128(R8)(R9*1)
-	VMOVUPD Z9, 192(R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
+	VMOVUPD Z6, (R9)(R10*1)
+	VMOVUPD Z7, 64(R9)(R10*1)
+	VMOVUPD Z8, 128(R9)(R10*1)
+	VMOVUPD Z9, 192(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
 	JLT     loop9
 
 end10:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end12
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end12
 
 loop11:
 	VXORPD       X1, X1, X1
-	MOVQ         40(SP), AX
+	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z6
 	VCMPPD       $0x00, Z6, Z2, K1
@@ -3081,91 +3088,175 @@ loop11:
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
-	MOVQ         40(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
+	MOVQ         48(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         24(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
 	VORPD        Z8, Z7, Z0
 	VORPD        Z9, Z0, Z0
 	VORPD        Z6, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none13
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	VMOVUPD      (BX), Z10
+	VMOVUPD      64(BX), Z11
+	VMOVUPD      128(BX), Z12
+	VMOVUPD      192(BX), Z13
+	VMOVUPD      (R9), Z14
+	VMOVUPD      64(R9), Z15
+	VMOVUPD      128(R9), Z16
+	VMOVUPD      192(R9), Z17
+	VADDPD       Z14, Z10, Z10
+	VADDPD       Z15, Z11, Z11
+	VADDPD       Z16, Z12, Z12
+	VADDPD       Z17, Z13, Z13
+	VMOVUPD      (DX), Z14
+	VMOVUPD      64(DX), Z15
+	VMOVUPD      128(DX), Z16
+	VMOVUPD      192(DX), Z17
+	VPTERNLOGQ   $0xe2, Z14, Z7, Z10
+	VPTERNLOGQ   $0xe2, Z15, Z8, Z11
+	VPTERNLOGQ   $0xe2, Z16, Z9, Z12
+	VPTERNLOGQ   $0xe2, Z17, Z6, Z13
+	VMOVUPD      Z10, (DX)
+	VMOVUPD      Z11, 64(DX)
+	VMOVUPD      Z12, 128(DX)
+	VMOVUPD      Z13, 192(DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
 	JGE          end15
 
 loop14:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Z10
-	VMOVUPD 64(R8)(R12*1), Z11
-	VMOVUPD 128(R8)(R12*1), Z12
-	VMOVUPD 192(R8)(R12*1), Z13
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end17
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R9)(R12*1), Z10
+	VMOVUPD     64(R9)(R12*1), Z11
+	VMOVUPD     128(R9)(R12*1), Z12
+	VMOVUPD     192(R9)(R12*1), Z13
+	VMOVUPD     (R13)(R12*1), Z14
+	VMOVUPD     64(R13)(R12*1), Z15
+	VMOVUPD     128(R13)(R12*1), Z16
+	VMOVUPD     192(R13)(R12*1), Z17
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Z18
+	VMOVUPD     64(R9)(R14*1), Z19
+	VMOVUPD     128(R9)(R14*1), Z20
+	VMOVUPD     192(R9)(R14*1), Z21
+	VFMADD132PD Z10, Z18, Z14
+	VFMADD132PD Z11, Z19, Z15
+	VFMADD132PD Z12, Z20, Z16
+	VFMADD132PD Z13, Z21, Z17
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end17
 
 loop16:
-	VMOVUPD     (R13)(R15*1), Z14
-	VMOVUPD     64(R13)(R15*1), Z15
-	VMOVUPD     128(R13)(R15*1), Z16
-	VMOVUPD     192(R13)(R15*1), Z17
-	VMOVUPD     (R8)(R15*1), Z18
-	VMOVUPD     64(R8)(R15*1), Z19
-	VMOVUPD     128(R8)(R15*1), Z20
-	VMOVUPD     192(R8)(R15*1), Z21
-	VFMADD231PD Z14, Z18, Z10
-	VFMADD231PD Z15, Z19, Z11
-	VFMADD231PD Z16, Z20, Z12
-	VFMADD231PD Z17, Z21, Z13
+	VMOVUPD     (R9)(R15*1), Z18
+	VMOVUPD     64(R9)(R15*1), Z19
+	VMOVUPD     128(R9)(R15*1), Z20
+	VMOVUPD     192(R9)(R15*1), Z21
+	VMOVUPD     (R11)(R15*1), Z22
+	VMOVUPD     64(R11)(R15*1), Z23
+	VMOVUPD     128(R11)(R15*1), Z24
+	VMOVUPD     192(R11)(R15*1), Z25
+	VFMADD132PD Z18, Z10, Z22
+	VFMADD132PD Z19, Z11, Z23
+	VFMADD132PD Z20, Z12, Z24
+	VFMADD132PD Z21, Z13, Z25
+	VMOVUPD     (R13)(R15*1), Z26
+	VMOVUPD     64(R13)(R15*1), Z27
+	VMOVUPD     128(R13)(R15*1), Z28
+	VMOVUPD     192(R13)(R15*1), Z29
+	VFMADD132PD Z18, Z14, Z26
+	VFMADD132PD Z19, Z15, Z27
+	VFMADD132PD Z20, Z16, Z28
+	VFMADD132PD Z21, Z17, Z29
+	VMOVUPD     Z22, Z10
+	VMOVUPD     Z23, Z11
+	VMOVUPD     Z24, Z12
+	VMOVUPD     Z25, Z13
+	VMOVUPD     Z26, Z14
+	VMOVUPD     Z27, Z15
+	VMOVUPD     Z28, Z16
+	VMOVUPD     Z29, Z17
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R10
 	JLT         loop16
 
 end17:
+	VMOVUPD    (BX)(R12*1), Z18
+	VMOVUPD    64(BX)(R12*1), Z19
+	VMOVUPD    128(BX)(R12*1), Z20
+	VMOVUPD    192(BX)(R12*1), Z21
+	VADDPD     Z10, Z18, Z18
+	VADDPD     Z11, Z19, Z19
+	VADDPD     Z12, Z20, Z20
+	VADDPD     Z13, Z21, Z21
+	VMOVUPD    (BX)(R14*1), Z10
+	VMOVUPD    64(BX)(R14*1), Z11
+	VMOVUPD    128(BX)(R14*1), Z12
+	VMOVUPD    192(BX)(R14*1), Z13
+	VADDPD     Z14, Z10, Z10
+	VADDPD     Z15, Z11, Z11
+	VADDPD     Z16, Z12, Z12
+	VADDPD     Z17, Z13, Z13
 	VMOVUPD    (DX)(R12*1), Z14
 	VMOVUPD    64(DX)(R12*1), Z15
 	VMOVUPD    128(DX)(R12*1), Z16
 	VMOVUPD    192(DX)(R12*1), Z17
-	VADDPD     Z10, Z14, Z14
-	VADDPD     Z11, Z15, Z15
-	VADDPD     Z12, Z16, Z16
-	VADDPD     Z13, Z17, Z17
-	VMOVUPD    (BX)(R12*1), Z10
-	VMOVUPD    64(BX)(R12*1), Z11
-	VMOVUPD    128(BX)(R12*1), Z12
-	VMOVUPD    192(BX)(R12*1), Z13
-	VPTERNLOGQ $0xe2, Z10, Z7, Z14
-	VPTERNLOGQ $0xe2, Z11, Z8, Z15
-	VPTERNLOGQ $0xe2, Z12, Z9, Z16
-	VPTERNLOGQ $0xe2, Z13, Z6, Z17
-	VMOVUPD    Z14, (BX)(R12*1)
-	VMOVUPD    Z15, 64(BX)(R12*1)
-	VMOVUPD    Z16, 128(BX)(R12*1)
-	VMOVUPD    Z17, 192(BX)(R12*1)
-	ADDQ       R11, R10
-	ADDQ       $+1, R11
-	CMPQ       R11, (SP)
+	VPTERNLOGQ $0xe2, Z14, Z7, Z18
+	VPTERNLOGQ $0xe2, Z15, Z8, Z19
+	VPTERNLOGQ $0xe2, Z16, Z9, Z20
+	VPTERNLOGQ $0xe2, Z17, Z6, Z21
+	VMOVUPD    Z18, (DX)(R12*1)
+	VMOVUPD    Z19, 64(DX)(R12*1)
+	VMOVUPD    Z20, 128(DX)(R12*1)
+	VMOVUPD    Z21, 192(DX)(R12*1)
+	VMOVUPD    (DX)(R14*1), Z14
+	VMOVUPD    64(DX)(R14*1), Z15
+	VMOVUPD    128(DX)(R14*1), Z16
+	VMOVUPD    192(DX)(R14*1), Z17
+	VPTERNLOGQ $0xe2, Z14, Z7, Z10
+	VPTERNLOGQ $0xe2, Z15, Z8, Z11
+	VPTERNLOGQ $0xe2, Z16, Z9, Z12
+	VPTERNLOGQ $0xe2, Z17, Z6, Z13
+	VMOVUPD    Z10, (DX)(R14*1)
+	VMOVUPD    Z11, 64(DX)(R14*1)
+	VMOVUPD    Z12, 128(DX)(R14*1)
+	VMOVUPD    Z13, 192(DX)(R14*1)
+	ADDQ       $+1, R8
+	CMPQ       R8, 32(SP)
 	JLT        loop14
 
 end15:
 none13:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
 	JLT  loop11
 
 end12:
@@ -3178,200 +3269,255 @@ lanes18:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done19
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
+	MOVQ    yLen+24(FP), BX
 	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
+	IMULQ   BX, DX
+	MOVQ    $+2, AX
+	ADDQ    DX, AX
+	MOVQ    AX, DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
 	MOVQ    BX, AX
+	IMULQ   R8, AX
+	MOVQ    AX, R8
+	SARQ    $0x01, R8
+	MOVQ    DX, AX
+	ADDQ    R8, AX
+	MOVQ    AX, (SP)
+	MOVQ    $+2, R8
+	ADDQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
 	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
+	MOVQ    AX, 8(SP)
 	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+56(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Z2
-	VMOVUPD 64(BX), Z3
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+64(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z2
+	VMOVUPD 64(DX), Z3
+	MOVQ    yArg+16(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
 	JGE     end21
 
 loop20:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	MOVQ         R9, R10
+	MOVQ         (SP), CX
+	IMULQ        CX, R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	ADDQ         R10, AX
+	MOVQ         AX, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z5
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         R9, R10
-	ADDQ         DX, R10
+	MOVQ         R10, R11
+	ADDQ         R8, R11
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none22
-	VMOVUPD      (R9)(DI*1), Z6
-	VMOVUPD      64(R9)(DI*1), Z7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	VMOVUPD      (R10)(DI*1), Z6
+	VMOVUPD      64(R10)(DI*1), Z7
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
 	JGE          end24
 
 loop23:
-	VMOVUPD    (R10)(R11*1), Z8
-	VMOVUPD    64(R10)(R11*1), Z9
+	VMOVUPD    (R11)(R12*1), Z8
+	VMOVUPD    64(R11)(R12*1), Z9
 	VMULPD     Z6, Z8, Z8
 	VMULPD     Z7, Z9, Z9
-	VMOVUPD    (BX)(R11*1), Z10
-	VMOVUPD    64(BX)(R11*1), Z11
+	VMOVUPD    (DX)(R12*1), Z10
+	VMOVUPD    64(DX)(R12*1), Z11
 	VPTERNLOGQ $0xe2, Z10, Z5, Z8
 	VPTERNLOGQ $0xe2, Z11, Z4, Z9
-	VMOVUPD    Z8, (BX)(R11*1)
-	VMOVUPD    Z9, 64(BX)(R11*1)
-	ADDQ       DI, R11
-	CMPQ       R11, R9
+	VMOVUPD    Z8, (DX)(R12*1)
+	VMOVUPD    Z9, 64(DX)(R12*1)
+	ADDQ       DI, R12
+	CMPQ       R12, R10
 	JLT        loop23
 
 end24:
 none22:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
 	JLT  loop20
 
 end21:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
 	JGE   end26
 
 loop25:
-	VMOVUPD (R8)(R9*1), Z4
-	VMOVUPD 64(R8)(R9*1), Z5
-	VMOVUPD (BX)(R9*1), Z6
-	VMOVUPD 64(BX)(R9*1), Z7
+	VMOVUPD (R9)(R10*1), Z4
+	VMOVUPD 64(R9)(R10*1), Z5
+	VMOVUPD (DX)(R10*1), Z6
+	VMOVUPD 64(DX)(R10*1), Z7
 	VSQRTPD Z6, Z6
 	VSQRTPD Z7, Z7
 	VDIVPD  Z6, Z4, Z4
 	VDIVPD  Z7, Z5, Z5
-	VMOVUPD Z4, (R8)(R9*1)
-	VMOVUPD Z5, 64(R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
+	VMOVUPD Z4, (R9)(R10*1)
+	VMOVUPD Z5, 64(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
 	JLT     loop25
 
 end26:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end28
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end28
 
 loop27:
 	VXORPD       X1, X1, X1
-	MOVQ         40(SP), AX
+	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z5
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         40(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
+	MOVQ         48(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         24(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none29
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      (R9), Z8
+	VMOVUPD      64(R9), Z9
+	VADDPD       Z8, Z6, Z6
+	VADDPD       Z9, Z7, Z7
+	VMOVUPD      (DX), Z8
+	VMOVUPD      64(DX), Z9
+	VPTERNLOGQ   $0xe2, Z8, Z5, Z6
+	VPTERNLOGQ   $0xe2, Z9, Z4, Z7
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
 	JGE          end31
 
 loop30:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Z6
-	VMOVUPD 64(R8)(R12*1), Z7
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end33
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R9)(R12*1), Z6
+	VMOVUPD     64(R9)(R12*1), Z7
+	VMOVUPD     (R13)(R12*1), Z8
+	VMOVUPD     64(R13)(R12*1), Z9
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Z10
+	VMOVUPD     64(R9)(R14*1), Z11
+	VFMADD132PD Z6, Z10, Z8
+	VFMADD132PD Z7, Z11, Z9
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end33
 
 loop32:
-	VMOVUPD     (R13)(R15*1), Z8
-	VMOVUPD     64(R13)(R15*1), Z9
-	VMOVUPD     (R8)(R15*1), Z10
-	VMOVUPD     64(R8)(R15*1), Z11
-	VFMADD231PD Z8, Z10, Z6
-	VFMADD231PD Z9, Z11, Z7
+	VMOVUPD     (R9)(R15*1), Z10
+	VMOVUPD     64(R9)(R15*1), Z11
+	VMOVUPD     (R11)(R15*1), Z12
+	VMOVUPD     64(R11)(R15*1), Z13
+	VFMADD132PD Z10, Z6, Z12
+	VFMADD132PD Z11, Z7, Z13
+	VMOVUPD     (R13)(R15*1), Z14
+	VMOVUPD     64(R13)(R15*1), Z15
+	VFMADD132PD Z10, Z8, Z14
+	VFMADD132PD Z11, Z9, Z15
+	VMOVUPD     Z12, Z6
+	VMOVUPD     Z13, Z7
+	VMOVUPD     Z14, Z8
+	VMOVUPD     Z15, Z9
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R10
 	JLT         loop32
 
 end33:
+	VMOVUPD    (BX)(R12*1), Z10
+	VMOVUPD    64(BX)(R12*1), Z11
+	VADDPD     Z6, Z10, Z10
+	VADDPD     Z7, Z11, Z11
+	VMOVUPD    (BX)(R14*1), Z6
+	VMOVUPD    64(BX)(R14*1), Z7
+	VADDPD     Z8, Z6, Z6
+	VADDPD     Z9, Z7, Z7
 	VMOVUPD    (DX)(R12*1), Z8
 	VMOVUPD    64(DX)(R12*1), Z9
-	VADDPD     Z6, Z8, Z8
-	VADDPD     Z7, Z9, Z9
-	VMOVUPD    (BX)(R12*1), Z6
-	VMOVUPD    64(BX)(R12*1), Z7
-	VPTERNLOGQ $0xe2, Z6, Z5, Z8
-	VPTERNLOGQ $0xe2, Z7, Z4, Z9
-	VMOVUPD    Z8, (BX)(R12*1)
-	VMOVUPD    Z9, 64(BX)(R12*1)
-	ADDQ       R11, R10
-	ADDQ       $+1, R11
-	CMPQ       R11, (SP)
+	VPTERNLOGQ $0xe2, Z8, Z5, Z10
+	VPTERNLOGQ $0xe2, Z9, Z4, Z11
+	VMOVUPD    Z10, (DX)(R12*1)
+	VMOVUPD    Z11, 64(DX)(R12*1)
+	VMOVUPD    (DX)(R14*1), Z8
+	VMOVUPD    64(DX)(R14*1), Z9
+	VPTERNLOGQ $0xe2, Z8, Z5, Z6
+	VPTERNLOGQ $0xe2, Z9, Z4, Z7
+	VMOVUPD    Z6, (DX)(R14*1)
+	VMOVUPD    Z7, 64(DX)(R14*1)
+	ADDQ       $+1, R8
+	CMPQ       R8, 32(SP)
 	JLT        loop30
 
 end31:
 none29:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
 	JLT  loop27
 
 end28:
@@ -3384,173 +3530,210 @@ lanes34:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done35
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
+	MOVQ    yLen+24(FP), BX
 	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
+	IMULQ   BX, DX
+	MOVQ    $+2, AX
+	ADDQ    DX, AX
+	MOVQ    AX, DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
 	MOVQ    BX, AX
+	IMULQ   R8, AX
+	MOVQ    AX, R8
+	SARQ    $0x01, R8
+	MOVQ    DX, AX
+	ADDQ    R8, AX
+	MOVQ    AX, (SP)
+	MOVQ    $+2, R8
+	ADDQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
 	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
+	MOVQ    AX, 8(SP)
 	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+56(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Z2
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+64(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z2
+	MOVQ    yArg+16(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
 	JGE     end37
 
 loop36:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	MOVQ         R9, R10
+	MOVQ         (SP), CX
+	IMULQ        CX, R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	ADDQ         R10, AX
+	MOVQ         AX, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         R9, R10
-	ADDQ         DX, R10
+	MOVQ         R10, R11
+	ADDQ         R8, R11
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none38
-	VMOVUPD      (R9)(DI*1), Z4
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	VMOVUPD      (R10)(DI*1), Z4
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
 	JGE          end40
 
 loop39:
-	VMOVUPD    (R10)(R11*1), Z5
+	VMOVUPD    (R11)(R12*1), Z5
 	VMULPD     Z4, Z5, Z5
-	VMOVUPD    (BX)(R11*1), Z6
+	VMOVUPD    (DX)(R12*1), Z6
 	VPTERNLOGQ $0xe2, Z6, Z3, Z5
-	VMOVUPD    Z5, (BX)(R11*1)
-	ADDQ       DI, R11
-	CMPQ       R11, R9
+	VMOVUPD    Z5, (DX)(R12*1)
+	ADDQ       DI, R12
+	CMPQ       R12, R10
 	JLT        loop39
 
 end40:
 none38:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
 	JLT  loop36
 
 end37:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
 	JGE   end42
 
 loop41:
-	VMOVUPD (R8)(R9*1), Z3
-	VMOVUPD (BX)(R9*1), Z4
+	VMOVUPD (R9)(R10*1), Z3
+	VMOVUPD (DX)(R10*1), Z4
 	VSQRTPD Z4, Z4
 	VDIVPD  Z4, Z3, Z3
-	VMOVUPD Z3, (R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
+	VMOVUPD Z3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
 	JLT     loop41
 
 end42:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end44
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end44
 
 loop43:
 	VXORPD       X1, X1, X1
-	MOVQ         40(SP), AX
+	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         40(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
+	MOVQ         48(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         24(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none45
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	VMOVUPD      (BX), Z4
+	VMOVUPD      (R9), Z5
+	VADDPD       Z5, Z4, Z4
+	VMOVUPD      (DX), Z5
+	VPTERNLOGQ   $0xe2, Z5, Z3, Z4
+	VMOVUPD      Z4, (DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
 	JGE          end47
 
 loop46:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Z4
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end49
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R9)(R12*1), Z4
+	VMOVUPD     (R13)(R12*1), Z5
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Z6
+	VFMADD132PD Z4, Z6, Z5
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end49
 
 loop48:
-	VMOVUPD     (R13)(R15*1), Z5
-	VMOVUPD     (R8)(R15*1), Z6
-	VFMADD231PD Z5, Z6, Z4
+	VMOVUPD     (R9)(R15*1), Z6
+	VMOVUPD     (R11)(R15*1), Z7
+	VFMADD132PD Z6, Z4, Z7
+	VMOVUPD     (R13)(R15*1), Z8
+	VFMADD132PD Z6, Z5, Z8
+	VMOVUPD     Z7, Z4
+	VMOVUPD     Z8, Z5
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R10
 	JLT         loop48
 
 end49:
+	VMOVUPD    (BX)(R12*1), Z6
+	VADDPD     Z4, Z6, Z6
+	VMOVUPD    (BX)(R14*1), Z4
+	VADDPD     Z5, Z4, Z4
 	VMOVUPD    (DX)(R12*1), Z5
-	VADDPD     Z4, Z5, Z5
-	VMOVUPD    (BX)(R12*1), Z4
-	VPTERNLOGQ $0xe2, Z4, Z3, Z5
-	VMOVUPD    Z5, (BX)(R12*1)
-	ADDQ       R11, R10
-	ADDQ       $+1, R11
-	CMPQ       R11, (SP)
+	VPTERNLOGQ $0xe2, Z5, Z3, Z6
+	VMOVUPD    Z6, (DX)(R12*1)
+	VMOVUPD    (DX)(R14*1), Z5
+	VPTERNLOGQ $0xe2, Z5, Z3, Z4
+	VMOVUPD    Z4, (DX)(R14*1)
+	ADDQ       $+1, R8
+	CMPQ       R8, 32(SP)
 	JLT        loop46
 
 end47:
 none45:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
 	JLT  loop43
 
 end44:
@@ -3564,7 +3747,7 @@ narrow1:
 	RET
 
 // func WalkAVX2(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX2(SB), $304-80
+TEXT ·WalkAVX2(SB), $64-80
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3573,829 +3756,686 @@ TEXT ·WalkAVX2(SB), $304-80
 	CMPQ AX, DI
 	JGT  narrow1
 
-	// 4 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes2:
-	LEAQ    128(SI), AX
+	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
+	MOVQ    yLen+24(FP), BX
 	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
+	IMULQ   BX, DX
+	MOVQ    $+2, AX
+	ADDQ    DX, AX
+	MOVQ    AX, DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
 	MOVQ    BX, AX
+	IMULQ   R8, AX
+	MOVQ    AX, R8
+	SARQ    $0x01, R8
+	MOVQ    DX, AX
+	ADDQ    R8, AX
+	MOVQ    AX, (SP)
+	MOVQ    $+2, R8
+	ADDQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
 	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
+	MOVQ    AX, 8(SP)
 	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    AX, 16(SP)
 	MOVQ    normalsArg+56(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD Y0, 40(SP)
-	VMOVUPD 32(BX), Y0
-	VMOVUPD Y0, 72(SP)
-	VMOVUPD 64(BX), Y0
-	VMOVUPD Y0, 104(SP)
-	VMOVUPD 96(BX), Y0
-	VMOVUPD Y0, 136(SP)
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+64(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
+	MOVQ    yArg+16(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
 	JGE     end5
 
 loop4:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y2
-	VMOVUPD      40(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y0
-	VMOVUPD      Y0, 168(SP)
-	VMOVUPD      72(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y0
-	VMOVUPD      Y0, 200(SP)
-	VMOVUPD      104(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y3
-	VMOVUPD      136(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y2
 	MOVQ         R9, R10
-	ADDQ         DX, R10
-	VMOVUPD      168(SP), Y0
-	VORPD        200(SP), Y0, Y0
-	VORPD        Y3, Y0, Y0
-	VORPD        Y2, Y0, Y0
+	MOVQ         (SP), CX
+	IMULQ        CX, R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	ADDQ         R10, AX
+	MOVQ         AX, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y5
+	VCMPPD       $0x00, Y4, Y3, Y4
+	MOVQ         R10, R11
+	ADDQ         R8, R11
+	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none6
-	VMOVUPD      (R9)(DI*1), Y4
-	VMOVUPD      32(R9)(DI*1), Y5
-	VMOVUPD      64(R9)(DI*1), Y6
-	VMOVUPD      96(R9)(DI*1), Y7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	VMOVUPD      (R10)(DI*1), Y6
+	VMOVUPD      32(R10)(DI*1), Y7
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
 	JGE          end8
 
 loop7:
-	VMOVUPD   (R10)(R11*1), Y8
-	VMOVUPD   32(R10)(R11*1), Y9
-	VMOVUPD   64(R10)(R11*1), Y10
-	VMOVUPD   96(R10)(R11*1), Y11
-	VMULPD    Y4, Y8, Y8
-	VMULPD    Y5, Y9, Y9
-	VMULPD    Y6, Y10, Y10
-	VMULPD    Y7, Y11, Y11
-	VMOVUPD   (BX)(R11*1), Y12
-	VMOVUPD   32(BX)(R11*1), Y13
-	VMOVUPD   64(BX)(R11*1), Y14
-	VMOVUPD   96(BX)(R11*1), Y15
-	VMOVUPD   168(SP), Y0
-	VBLENDVPD Y0, Y8, Y12, Y8
-	VMOVUPD   200(SP), Y0
-	VBLENDVPD Y0, Y9, Y13, Y9
-	VBLENDVPD Y3, Y10, Y14, Y10
-	VBLENDVPD Y2, Y11, Y15, Y11
-	VMOVUPD   Y8, (BX)(R11*1)
-	VMOVUPD   Y9, 32(BX)(R11*1)
-	VMOVUPD   Y10, 64(BX)(R11*1)
-	VMOVUPD   Y11, 96(BX)(R11*1)
-	ADDQ      DI, R11
-	CMPQ      R11, R9
+	VMOVUPD   (R11)(R12*1), Y8
+	VMOVUPD   32(R11)(R12*1), Y9
+	VMULPD    Y6, Y8, Y8
+	VMULPD    Y7, Y9, Y9
+	VMOVUPD   (DX)(R12*1), Y10
+	VMOVUPD   32(DX)(R12*1), Y11
+	VBLENDVPD Y5, Y8, Y10, Y8
+	VBLENDVPD Y4, Y9, Y11, Y9
+	VMOVUPD   Y8, (DX)(R12*1)
+	VMOVUPD   Y9, 32(DX)(R12*1)
+	ADDQ      DI, R12
+	CMPQ      R12, R10
 	JLT       loop7
 
 end8:
 none6:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
 	JLT  loop4
 
 end5:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
 	JGE   end10
 
 loop9:
-	VMOVUPD (R8)(R9*1), Y2
-	VMOVUPD 32(R8)(R9*1), Y3
-	VMOVUPD 64(R8)(R9*1), Y4
-	VMOVUPD 96(R8)(R9*1), Y5
-	VMOVUPD (BX)(R9*1), Y6
-	VMOVUPD 32(BX)(R9*1), Y7
-	VMOVUPD 64(BX)(R9*1), Y8
-	VMOVUPD 96(BX)(R9*1), Y9
-	VSQRTPD Y6, Y6
-	VSQRTPD Y7, Y7
-	VSQRTPD Y8, Y8
-	VSQRTPD Y9, Y9
-	VDIVPD  Y6, Y2, Y2
-	VDIVPD  Y7, Y3, Y3
-	VDIVPD  Y8, Y4, Y4
-	VDIVPD  Y9, Y5, Y5
-	VMOVUPD Y2, (R8)(R9*1)
-	VMOVUPD Y3, 32(R8)(R9*1)
-	VMOVUPD Y4, 64(R8)(R9*1)
-	VMOVUPD Y5, 96(R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop9
-
-end10:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 232(SP)
-	MOVQ 232(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end12
-
-loop11:
-	VXORPD       X1, X1, X1
-	MOVQ         232(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y2
-	VMOVUPD      40(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y0
-	VMOVUPD      Y0, 240(SP)
-	VMOVUPD      72(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y0
-	VMOVUPD      Y0, 272(SP)
-	VMOVUPD      104(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y3
-	VMOVUPD      136(SP), Y1
-	VCMPPD       $0x00, Y2, Y1, Y2
-	MOVQ         232(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
-	VMOVUPD      240(SP), Y0
-	VORPD        272(SP), Y0, Y0
-	VORPD        Y3, Y0, Y0
-	VORPD        Y2, Y0, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none13
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
-	JGE          end15
-
-loop14:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Y4
-	VMOVUPD 32(R8)(R12*1), Y5
-	VMOVUPD 64(R8)(R12*1), Y6
-	VMOVUPD 96(R8)(R12*1), Y7
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end17
-
-loop16:
-	VMOVUPD     (R13)(R15*1), Y8
-	VMOVUPD     32(R13)(R15*1), Y9
-	VMOVUPD     64(R13)(R15*1), Y10
-	VMOVUPD     96(R13)(R15*1), Y11
-	VMOVUPD     (R8)(R15*1), Y12
-	VMOVUPD     32(R8)(R15*1), Y13
-	VMOVUPD     64(R8)(R15*1), Y14
-	VMOVUPD     96(R8)(R15*1), Y15
-	VFMADD231PD Y8, Y12, Y4
-	VFMADD231PD Y9, Y13, Y5
-	VFMADD231PD Y10, Y14, Y6
-	VFMADD231PD Y11, Y15, Y7
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop16
-
-end17:
-	VMOVUPD   (DX)(R12*1), Y8
-	VMOVUPD   32(DX)(R12*1), Y9
-	VMOVUPD   64(DX)(R12*1), Y10
-	VMOVUPD   96(DX)(R12*1), Y11
-	VADDPD    Y4, Y8, Y8
-	VADDPD    Y5, Y9, Y9
-	VADDPD    Y6, Y10, Y10
-	VADDPD    Y7, Y11, Y11
-	VMOVUPD   (BX)(R12*1), Y4
-	VMOVUPD   32(BX)(R12*1), Y5
-	VMOVUPD   64(BX)(R12*1), Y6
-	VMOVUPD   96(BX)(R12*1), Y7
-	VMOVUPD   240(SP), Y0
-	VBLENDVPD Y0, Y8, Y4, Y8
-	VMOVUPD   272(SP), Y0
-	VBLENDVPD Y0, Y9, Y5, Y9
-	VBLENDVPD Y3, Y10, Y6, Y10
-	VBLENDVPD Y2, Y11, Y7, Y11
-	VMOVUPD   Y8, (BX)(R12*1)
-	VMOVUPD   Y9, 32(BX)(R12*1)
-	VMOVUPD   Y10, 64(BX)(R12*1)
-	VMOVUPD   Y11, 96(BX)(R12*1)
-	ADDQ      R11, R10
-	ADDQ      $+1, R11
-	CMPQ      R11, (SP)
-	JLT       loop14
-
-end15:
-none13:
-	ADDQ $+1, 232(SP)
-	MOVQ 232(SP), AX
-	CMPQ AX, 24(SP)
-	JLT  loop11
-
-end12:
-	ADDQ $0x00000080, SI
-	JMP  lanes2
-
-done3:
-	// 2 × 4 lanes at a time
-lanes18:
-	LEAQ    64(SI), AX
-	CMPQ    AX, DI
-	JGT     done19
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
-	MOVQ    BX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    normalsArg+56(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
-	JGE     end21
-
-loop20:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y4
-	VCMPPD       $0x00, Y4, Y2, Y5
-	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         R9, R10
-	ADDQ         DX, R10
-	VORPD        Y4, Y5, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none22
-	VMOVUPD      (R9)(DI*1), Y6
-	VMOVUPD      32(R9)(DI*1), Y7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
-	JGE          end24
-
-loop23:
-	VMOVUPD   (R10)(R11*1), Y8
-	VMOVUPD   32(R10)(R11*1), Y9
-	VMULPD    Y6, Y8, Y8
-	VMULPD    Y7, Y9, Y9
-	VMOVUPD   (BX)(R11*1), Y10
-	VMOVUPD   32(BX)(R11*1), Y11
-	VBLENDVPD Y5, Y8, Y10, Y8
-	VBLENDVPD Y4, Y9, Y11, Y9
-	VMOVUPD   Y8, (BX)(R11*1)
-	VMOVUPD   Y9, 32(BX)(R11*1)
-	ADDQ      DI, R11
-	CMPQ      R11, R9
-	JLT       loop23
-
-end24:
-none22:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
-	JLT  loop20
-
-end21:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
-	JGE   end26
-
-loop25:
-	VMOVUPD (R8)(R9*1), Y4
-	VMOVUPD 32(R8)(R9*1), Y5
-	VMOVUPD (BX)(R9*1), Y6
-	VMOVUPD 32(BX)(R9*1), Y7
+	VMOVUPD (R9)(R10*1), Y4
+	VMOVUPD 32(R9)(R10*1), Y5
+	VMOVUPD (DX)(R10*1), Y6
+	VMOVUPD 32(DX)(R10*1), Y7
 	VSQRTPD Y6, Y6
 	VSQRTPD Y7, Y7
 	VDIVPD  Y6, Y4, Y4
 	VDIVPD  Y7, Y5, Y5
-	VMOVUPD Y4, (R8)(R9*1)
-	VMOVUPD Y5, 32(R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop25
+	VMOVUPD Y4, (R9)(R10*1)
+	VMOVUPD Y5, 32(R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop9
 
-end26:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end28
+end10:
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end12
 
-loop27:
+loop11:
 	VXORPD       X1, X1, X1
-	MOVQ         40(SP), AX
+	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         40(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
+	MOVQ         48(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         24(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
+	JEQ          none13
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VBLENDVPD    Y5, Y6, Y8, Y6
+	VBLENDVPD    Y4, Y7, Y9, Y7
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y7, 32(DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
+	JGE          end15
+
+loop14:
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R9)(R12*1), Y6
+	VMOVUPD     32(R9)(R12*1), Y7
+	VMOVUPD     (R13)(R12*1), Y8
+	VMOVUPD     32(R13)(R12*1), Y9
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Y10
+	VMOVUPD     32(R9)(R14*1), Y11
+	VFMADD132PD Y6, Y10, Y8
+	VFMADD132PD Y7, Y11, Y9
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end17
+
+loop16:
+	VMOVUPD     (R9)(R15*1), Y10
+	VMOVUPD     32(R9)(R15*1), Y11
+	VMOVUPD     (R11)(R15*1), Y12
+	VMOVUPD     32(R11)(R15*1), Y13
+	VFMADD132PD Y10, Y6, Y12
+	VFMADD132PD Y11, Y7, Y13
+	VMOVUPD     (R13)(R15*1), Y14
+	VMOVUPD     32(R13)(R15*1), Y15
+	VFMADD132PD Y10, Y8, Y14
+	VFMADD132PD Y11, Y9, Y15
+	VMOVUPD     Y12, Y6
+	VMOVUPD     Y13, Y7
+	VMOVUPD     Y14, Y8
+	VMOVUPD     Y15, Y9
+	ADDQ        DI, R15
+	CMPQ        R15, R10
+	JLT         loop16
+
+end17:
+	VMOVUPD   (BX)(R12*1), Y10
+	VMOVUPD   32(BX)(R12*1), Y11
+	VADDPD    Y6, Y10, Y10
+	VADDPD    Y7, Y11, Y11
+	VMOVUPD   (BX)(R14*1), Y6
+	VMOVUPD   32(BX)(R14*1), Y7
+	VADDPD    Y8, Y6, Y6
+	VADDPD    Y9, Y7, Y7
+	VMOVUPD   (DX)(R12*1), Y8
+	VMOVUPD   32(DX)(R12*1), Y9
+	VBLENDVPD Y5, Y10, Y8, Y10
+	VBLENDVPD Y4, Y11, Y9, Y11
+	VMOVUPD   Y10, (DX)(R12*1)
+	VMOVUPD   Y11, 32(DX)(R12*1)
+	VMOVUPD   (DX)(R14*1), Y8
+	VMOVUPD   32(DX)(R14*1), Y9
+	VBLENDVPD Y5, Y6, Y8, Y6
+	VBLENDVPD Y4, Y7, Y9, Y7
+	VMOVUPD   Y6, (DX)(R14*1)
+	VMOVUPD   Y7, 32(DX)(R14*1)
+	ADDQ      $+1, R8
+	CMPQ      R8, 32(SP)
+	JLT       loop14
+
+end15:
+none13:
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
+	JLT  loop11
+
+end12:
+	ADDQ $0x00000040, SI
+	JMP  lanes2
+
+done3:
+	// 1 × 4 lanes at a time
+lanes18:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done19
+	MOVQ    yLen+24(FP), BX
+	MOVQ    $+2, DX
+	IMULQ   BX, DX
+	MOVQ    $+2, AX
+	ADDQ    DX, AX
+	MOVQ    AX, DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	MOVQ    BX, AX
+	IMULQ   R8, AX
+	MOVQ    AX, R8
+	SARQ    $0x01, R8
+	MOVQ    DX, AX
+	ADDQ    R8, AX
+	MOVQ    AX, (SP)
+	MOVQ    $+2, R8
+	ADDQ    BX, R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    countArg+72(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    normalsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+64(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	MOVQ    yArg+16(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
+	JGE     end21
+
+loop20:
+	MOVQ         R9, R10
+	MOVQ         (SP), CX
+	IMULQ        CX, R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	ADDQ         R10, AX
+	MOVQ         AX, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	MOVQ         R10, R11
+	ADDQ         R8, R11
+	VTESTPD      Y3, Y3
+	JEQ          none22
+	VMOVUPD      (R10)(DI*1), Y4
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
+	JGE          end24
+
+loop23:
+	VMOVUPD   (R11)(R12*1), Y5
+	VMULPD    Y4, Y5, Y5
+	VMOVUPD   (DX)(R12*1), Y6
+	VBLENDVPD Y3, Y5, Y6, Y5
+	VMOVUPD   Y5, (DX)(R12*1)
+	ADDQ      DI, R12
+	CMPQ      R12, R10
+	JLT       loop23
+
+end24:
+none22:
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
+	JLT  loop20
+
+end21:
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
+	JGE   end26
+
+loop25:
+	VMOVUPD (R9)(R10*1), Y3
+	VMOVUPD (DX)(R10*1), Y4
+	VSQRTPD Y4, Y4
+	VDIVPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop25
+
+end26:
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end28
+
+loop27:
+	VXORPD       X1, X1, X1
+	MOVQ         48(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	MOVQ         48(SP), R8
+	MOVQ         (SP), CX
+	IMULQ        CX, R8
+	IMULQ        DI, R8
+	MOVQ         24(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
+	VTESTPD      Y3, Y3
 	JEQ          none29
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	VMOVUPD      (BX), Y4
+	VMOVUPD      (R9), Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      (DX), Y5
+	VBLENDVPD    Y3, Y4, Y5, Y4
+	VMOVUPD      Y4, (DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
 	JGE          end31
 
 loop30:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Y6
-	VMOVUPD 32(R8)(R12*1), Y7
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end33
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVUPD     (R9)(R12*1), Y4
+	VMOVUPD     (R13)(R12*1), Y5
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Y6
+	VFMADD132PD Y4, Y6, Y5
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end33
 
 loop32:
+	VMOVUPD     (R9)(R15*1), Y6
+	VMOVUPD     (R11)(R15*1), Y7
+	VFMADD132PD Y6, Y4, Y7
 	VMOVUPD     (R13)(R15*1), Y8
-	VMOVUPD     32(R13)(R15*1), Y9
-	VMOVUPD     (R8)(R15*1), Y10
-	VMOVUPD     32(R8)(R15*1), Y11
-	VFMADD231PD Y8, Y10, Y6
-	VFMADD231PD Y9, Y11, Y7
+	VFMADD132PD Y6, Y5, Y8
+	VMOVUPD     Y7, Y4
+	VMOVUPD     Y8, Y5
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R10
 	JLT         loop32
 
 end33:
-	VMOVUPD   (DX)(R12*1), Y8
-	VMOVUPD   32(DX)(R12*1), Y9
-	VADDPD    Y6, Y8, Y8
-	VADDPD    Y7, Y9, Y9
 	VMOVUPD   (BX)(R12*1), Y6
-	VMOVUPD   32(BX)(R12*1), Y7
-	VBLENDVPD Y5, Y8, Y6, Y8
-	VBLENDVPD Y4, Y9, Y7, Y9
-	VMOVUPD   Y8, (BX)(R12*1)
-	VMOVUPD   Y9, 32(BX)(R12*1)
-	ADDQ      R11, R10
-	ADDQ      $+1, R11
-	CMPQ      R11, (SP)
+	VADDPD    Y4, Y6, Y6
+	VMOVUPD   (BX)(R14*1), Y4
+	VADDPD    Y5, Y4, Y4
+	VMOVUPD   (DX)(R12*1), Y5
+	VBLENDVPD Y3, Y6, Y5, Y6
+	VMOVUPD   Y6, (DX)(R12*1)
+	VMOVUPD   (DX)(R14*1), Y5
+	VBLENDVPD Y3, Y4, Y5, Y4
+	VMOVUPD   Y4, (DX)(R14*1)
+	ADDQ      $+1, R8
+	CMPQ      R8, 32(SP)
 	JLT       loop30
 
 end31:
 none29:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
 	JLT  loop27
 
 end28:
-	ADDQ $0x00000040, SI
+	ADDQ $0x00000020, SI
 	JMP  lanes18
 
 done19:
-	// 1 × 4 lanes at a time
-lanes34:
-	LEAQ    32(SI), AX
-	CMPQ    AX, DI
-	JGT     done35
-	MOVQ    yLen+24(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	MOVQ    (SP), DX
-	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
-	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
-	MOVQ    AX, 8(SP)
-	MOVQ    $+2, DX
-	ADDQ    (SP), DX
-	IMULQ   DI, DX
-	MOVQ    BX, AX
-	IMULQ   DI, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    countArg+72(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    normalsArg+56(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    choiceArg+64(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	MOVQ    yArg+16(FP), BX
-	ADDQ    SI, BX
-	MOVQ    $+0, R8
-	CMPQ    R8, 24(SP)
-	JGE     end37
-
-loop36:
-	MOVQ         R8, R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         R9, R10
-	ADDQ         DX, R10
-	VTESTPD      Y3, Y3
-	JEQ          none38
-	VMOVUPD      (R9)(DI*1), Y4
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R11
-	CMPQ         R11, R9
-	JGE          end40
-
-loop39:
-	VMOVUPD   (R10)(R11*1), Y5
-	VMULPD    Y4, Y5, Y5
-	VMOVUPD   (BX)(R11*1), Y6
-	VBLENDVPD Y3, Y5, Y6, Y5
-	VMOVUPD   Y5, (BX)(R11*1)
-	ADDQ      DI, R11
-	CMPQ      R11, R9
-	JLT       loop39
-
-end40:
-none38:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
-	JLT  loop36
-
-end37:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
-	JGE   end42
-
-loop41:
-	VMOVUPD (R8)(R9*1), Y3
-	VMOVUPD (BX)(R9*1), Y4
-	VSQRTPD Y4, Y4
-	VDIVPD  Y4, Y3, Y3
-	VMOVUPD Y3, (R8)(R9*1)
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop41
-
-end42:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end44
-
-loop43:
-	VXORPD       X1, X1, X1
-	MOVQ         40(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         40(SP), R9
-	MOVQ         8(SP), CX
-	IMULQ        CX, R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	ADDQ         16(SP), R9
-	VTESTPD      Y3, Y3
-	JEQ          none45
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
-	JGE          end47
-
-loop46:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD (R8)(R12*1), Y4
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R9, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end49
-
-loop48:
-	VMOVUPD     (R13)(R15*1), Y5
-	VMOVUPD     (R8)(R15*1), Y6
-	VFMADD231PD Y5, Y6, Y4
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop48
-
-end49:
-	VMOVUPD   (DX)(R12*1), Y5
-	VADDPD    Y4, Y5, Y5
-	VMOVUPD   (BX)(R12*1), Y4
-	VBLENDVPD Y3, Y5, Y4, Y5
-	VMOVUPD   Y5, (BX)(R12*1)
-	ADDQ      R11, R10
-	ADDQ      $+1, R11
-	CMPQ      R11, (SP)
-	JLT       loop46
-
-end47:
-none45:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JLT  loop43
-
-end44:
-	ADDQ $0x00000020, SI
-	JMP  lanes34
-
-done35:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes50:
+lanes34:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done51
-	MOVQ     yLen+24(FP), AX
-	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     (SP), DX
-	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
-	SARQ     $0x01, DX
-	MOVQ     BX, AX
-	ADDQ     DX, AX
-	MOVQ     AX, 8(SP)
+	JGT      done35
+	MOVQ     yLen+24(FP), BX
 	MOVQ     $+2, DX
-	ADDQ     (SP), DX
-	IMULQ    DI, DX
+	IMULQ    BX, DX
+	MOVQ     $+2, AX
+	ADDQ     DX, AX
+	MOVQ     AX, DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
 	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     DX, AX
+	ADDQ     R8, AX
+	MOVQ     AX, (SP)
+	MOVQ     $+2, R8
+	ADDQ     BX, R8
+	IMULQ    DI, R8
+	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     countArg+72(FP), AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     normalsArg+56(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     choiceArg+64(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X2
-	MOVQ     yArg+16(FP), BX
-	ADDQ     SI, BX
-	MOVQ     $+0, R8
-	CMPQ     R8, 24(SP)
-	JGE      end53
+	MOVQ     AX, 24(SP)
+	MOVQ     choiceArg+64(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	MOVQ     yArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R9
+	CMPQ     R9, 16(SP)
+	JGE      end37
 
-loop52:
-	MOVQ       R8, R9
-	MOVQ       8(SP), CX
-	IMULQ      CX, R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	ADDQ       R9, AX
-	MOVQ       AX, R9
+loop36:
+	MOVQ       R9, R10
+	MOVQ       (SP), CX
+	IMULQ      CX, R10
+	IMULQ      DI, R10
+	MOVQ       24(SP), AX
+	ADDQ       R10, AX
+	MOVQ       AX, R10
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       R9, R10
-	ADDQ       DX, R10
+	MOVQ       R10, R11
+	ADDQ       R8, R11
 	VTESTPD    X3, X3
-	JEQ        none54
-	VMOVDDUP   (R9)(DI*1), X4
-	MOVQ       (SP), R9
-	IMULQ      DI, R9
-	MOVQ       $+0, R11
-	CMPQ       R11, R9
-	JGE        end56
+	JEQ        none38
+	VMOVDDUP   (R10)(DI*1), X4
+	MOVQ       BX, R10
+	IMULQ      DI, R10
+	MOVQ       $+0, R12
+	CMPQ       R12, R10
+	JGE        end40
 
-loop55:
-	VMOVDDUP  (R10)(R11*1), X5
+loop39:
+	VMOVDDUP  (R11)(R12*1), X5
 	VMULPD    X4, X5, X5
-	VMOVDDUP  (BX)(R11*1), X6
+	VMOVDDUP  (DX)(R12*1), X6
 	VBLENDVPD X3, X5, X6, X5
-	VMOVSD    X5, (BX)(R11*1)
-	ADDQ      DI, R11
-	CMPQ      R11, R9
-	JLT       loop55
+	VMOVSD    X5, (DX)(R12*1)
+	ADDQ      DI, R12
+	CMPQ      R12, R10
+	JLT       loop39
 
-end56:
-none54:
-	ADDQ $+1, R8
-	CMPQ R8, 24(SP)
-	JLT  loop52
+end40:
+none38:
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
+	JLT  loop36
 
-end53:
-	MOVQ  zLen+48(FP), DX
-	IMULQ DI, DX
-	MOVQ  zArg+40(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, DX
-	JGE   end58
+end37:
+	MOVQ  zLen+48(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+40(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
+	JGE   end42
 
-loop57:
-	VMOVDDUP (R8)(R9*1), X3
-	VMOVDDUP (BX)(R9*1), X4
+loop41:
+	VMOVDDUP (R9)(R10*1), X3
+	VMOVDDUP (DX)(R10*1), X4
 	VSQRTPD  X4, X4
 	VDIVPD   X4, X3, X3
-	VMOVSD   X3, (R8)(R9*1)
-	ADDQ     DI, R9
-	CMPQ     R9, DX
-	JLT      loop57
+	VMOVSD   X3, (R9)(R10*1)
+	ADDQ     DI, R10
+	CMPQ     R10, R8
+	JLT      loop41
 
-end58:
-	MOVQ xArg+32(FP), DX
-	ADDQ SI, DX
-	MOVQ $+0, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end60
+end42:
+	MOVQ  BX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 32(SP)
+	MOVQ  32(SP), R8
+	MOVQ  $+2, CX
+	IMULQ CX, R8
+	MOVQ  BX, AX
+	SUBQ  R8, AX
+	MOVQ  AX, 40(SP)
+	MOVQ  xArg+32(FP), BX
+	ADDQ  SI, BX
+	MOVQ  $+0, 48(SP)
+	MOVQ  48(SP), AX
+	CMPQ  AX, 16(SP)
+	JGE   end44
 
-loop59:
+loop43:
 	VXORPD     X1, X1, X1
-	MOVQ       40(SP), AX
+	MOVQ       48(SP), AX
 	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       40(SP), R9
-	MOVQ       8(SP), CX
-	IMULQ      CX, R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	ADDQ       R9, AX
-	MOVQ       AX, R9
-	ADDQ       16(SP), R9
+	MOVQ       48(SP), R8
+	MOVQ       (SP), CX
+	IMULQ      CX, R8
+	IMULQ      DI, R8
+	MOVQ       24(SP), AX
+	ADDQ       R8, AX
+	MOVQ       AX, R8
+	MOVQ       R8, AX
+	ADDQ       8(SP), AX
+	MOVQ       AX, 56(SP)
 	VTESTPD    X3, X3
-	JEQ        none61
-	MOVQ       $+0, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, (SP)
-	JGE        end63
+	JEQ        none45
+	VMOVDDUP   (BX), X4
+	VMOVDDUP   (R9), X5
+	VADDPD     X5, X4, X4
+	VMOVDDUP   (DX), X5
+	VBLENDVPD  X3, X4, X5, X4
+	VMOVSD     X4, (DX)
+	MOVQ       $+0, R8
+	CMPQ       R8, 32(SP)
+	JGE        end47
 
-loop62:
-	MOVQ     R11, R12
-	IMULQ    DI, R12
-	VMOVDDUP (R8)(R12*1), X4
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	MOVQ     R9, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
-	MOVQ     R11, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
-	JGE      end65
+loop46:
+	MOVQ        $+2, R10
+	IMULQ       R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	MOVQ        R10, AX
+	IMULQ       R11, AX
+	MOVQ        AX, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	MOVQ        56(SP), AX
+	ADDQ        R11, AX
+	MOVQ        AX, R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	MOVQ        R11, R13
+	ADDQ        R12, R13
+	VMOVDDUP    (R9)(R12*1), X4
+	VMOVDDUP    (R13)(R12*1), X5
+	MOVQ        R10, R14
+	ADDQ        $+1, R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R9)(R14*1), X6
+	VFMADD132PD X4, X6, X5
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end49
 
-loop64:
-	VMOVDDUP    (R13)(R15*1), X5
-	VMOVDDUP    (R8)(R15*1), X6
-	VFMADD231PD X5, X6, X4
+loop48:
+	VMOVDDUP    (R9)(R15*1), X6
+	VMOVDDUP    (R11)(R15*1), X7
+	VFMADD132PD X6, X4, X7
+	VMOVDDUP    (R13)(R15*1), X8
+	VFMADD132PD X6, X5, X8
+	VMOVUPD     X7, X4
+	VMOVUPD     X8, X5
 	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop64
+	CMPQ        R15, R10
+	JLT         loop48
 
-end65:
+end49:
+	VMOVDDUP  (BX)(R12*1), X6
+	VADDPD    X4, X6, X6
+	VMOVDDUP  (BX)(R14*1), X4
+	VADDPD    X5, X4, X4
 	VMOVDDUP  (DX)(R12*1), X5
-	VADDPD    X4, X5, X5
-	VMOVDDUP  (BX)(R12*1), X4
-	VBLENDVPD X3, X5, X4, X5
-	VMOVSD    X5, (BX)(R12*1)
-	ADDQ      R11, R10
-	ADDQ      $+1, R11
-	CMPQ      R11, (SP)
-	JLT       loop62
+	VBLENDVPD X3, X6, X5, X6
+	VMOVSD    X6, (DX)(R12*1)
+	VMOVDDUP  (DX)(R14*1), X5
+	VBLENDVPD X3, X4, X5, X4
+	VMOVSD    X4, (DX)(R14*1)
+	ADDQ      $+1, R8
+	CMPQ      R8, 32(SP)
+	JLT       loop46
 
-end63:
-none61:
-	ADDQ $+1, 40(SP)
-	MOVQ 40(SP), AX
-	CMPQ AX, 24(SP)
-	JLT  loop59
+end47:
+none45:
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
+	JLT  loop43
 
-end60:
+end44:
 	ADDQ $0x00000008, SI
-	JMP  lanes50
+	JMP  lanes34
 
-done51:
+done35:
 	RET

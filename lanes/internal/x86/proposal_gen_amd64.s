@@ -709,7 +709,7 @@ done15:
 	RET
 
 // func HastingsAVX512(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX512(SB), $1400-120
+TEXT ·HastingsAVX512(SB), $1488-120
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -783,28 +783,29 @@ lanes2:
 	VPMOVM2Q K1, Z13
 	MOVQ     regionsArg+112(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), BX
+	MOVQ     lambdaArg+88(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     thereArg+40(FP), BX
 	ADDQ     SI, BX
-	MOVQ     thereArg+40(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z0
-	VMOVUPD  Z0, 32(SP)
-	VMOVUPD  64(DX), Z0
-	VMOVUPD  Z0, 96(SP)
-	VMOVUPD  128(DX), Z0
-	VMOVUPD  Z0, 160(SP)
-	VMOVUPD  192(DX), Z0
-	VMOVUPD  Z0, 224(SP)
-	MOVQ     hereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z0
-	VMOVUPD  Z0, 288(SP)
-	VMOVUPD  64(DX), Z0
-	VMOVUPD  Z0, 352(SP)
-	VMOVUPD  128(DX), Z14
-	VMOVUPD  192(DX), Z15
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
+	VMOVUPD  (BX), Z0
+	VMOVUPD  Z0, 40(SP)
+	VMOVUPD  64(BX), Z0
+	VMOVUPD  Z0, 104(SP)
+	VMOVUPD  128(BX), Z0
+	VMOVUPD  Z0, 168(SP)
+	VMOVUPD  192(BX), Z0
+	VMOVUPD  Z0, 232(SP)
+	MOVQ     hereArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Z0
+	VMOVUPD  Z0, 296(SP)
+	VMOVUPD  64(BX), Z0
+	VMOVUPD  Z0, 360(SP)
+	VMOVUPD  128(BX), Z14
+	VMOVUPD  192(BX), Z15
+	MOVQ     $+0, BX
+	CMPQ     BX, 24(SP)
 	JGE      end5
 
 loop4:
@@ -816,47 +817,55 @@ loop4:
 	VMOVUPD 128(AX), Z18
 	MOVQ    16(SP), AX
 	VMOVUPD 192(AX), Z19
-	MOVQ    DX, R8
-	IMULQ   DI, R8
-	VMOVUPD (BX)(R8*1), Z20
-	VMOVUPD 64(BX)(R8*1), Z21
-	VMOVUPD 128(BX)(R8*1), Z22
-	VMOVUPD 192(BX)(R8*1), Z23
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(DX*1), Z20
+	MOVQ    32(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z21
+	MOVQ    32(SP), AX
+	VMOVUPD 128(AX)(DX*1), Z22
+	MOVQ    32(SP), AX
+	VMOVUPD 192(AX)(DX*1), Z23
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      32(SP), Z1
+	VMOVUPD      40(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      96(SP), Z1
+	VMOVUPD      104(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      160(SP), Z1
+	VMOVUPD      168(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      224(SP), Z1
+	VMOVUPD      232(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R9, R10
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         DX, R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z28
-	VMOVUPD      64(BX)(R10*1), Z29
-	VMOVUPD      128(BX)(R10*1), Z30
-	VMOVUPD      192(BX)(R10*1), Z31
+	IMULQ        CX, R9
+	ADDQ         BX, R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R9*1), Z28
+	MOVQ         32(SP), AX
+	VMOVUPD      64(AX)(R9*1), Z29
+	MOVQ         32(SP), AX
+	VMOVUPD      128(AX)(R9*1), Z30
+	MOVQ         32(SP), AX
+	VMOVUPD      192(AX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop6
 
 end7:
@@ -864,43 +873,51 @@ end7:
 	VMULPD  Z21, Z17, Z17
 	VMULPD  Z22, Z18, Z18
 	VMULPD  Z23, Z19, Z19
-	VMOVUPD (BX)(R8*1), Z20
-	VMOVUPD 64(BX)(R8*1), Z21
-	VMOVUPD 128(BX)(R8*1), Z22
-	VMOVUPD 192(BX)(R8*1), Z23
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(DX*1), Z20
+	MOVQ    32(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z21
+	MOVQ    32(SP), AX
+	VMOVUPD 128(AX)(DX*1), Z22
+	MOVQ    32(SP), AX
+	VMOVUPD 192(AX)(DX*1), Z23
+	MOVQ    $+1, DX
+	CMPQ    DX, 24(SP)
 	JGE     end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      288(SP), Z1
+	VMOVUPD      296(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      352(SP), Z1
+	VMOVUPD      360(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R9
+	MOVQ         DX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         DX, R9
-	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z28
-	VMOVUPD      64(BX)(R9*1), Z29
-	VMOVUPD      128(BX)(R9*1), Z30
-	VMOVUPD      192(BX)(R9*1), Z31
+	IMULQ        CX, R8
+	ADDQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Z28
+	MOVQ         32(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z29
+	MOVQ         32(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z30
+	MOVQ         32(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop8
 
 end9:
@@ -944,502 +961,330 @@ end9:
 	VMOVUPD     Z17, Z11
 	VMOVUPD     Z18, Z12
 	VMOVUPD     Z19, Z13
-	ADDQ        $+1, DX
-	CMPQ        DX, 24(SP)
+	ADDQ        $+1, BX
+	CMPQ        BX, 24(SP)
 	JLT         loop4
 
 end5:
-	VANDPD       Z10, Z6, Z0
-	VMOVUPD      Z0, 416(SP)
-	VANDPD       Z11, Z7, Z0
-	VMOVUPD      Z0, 480(SP)
-	VANDPD       Z12, Z8, Z0
-	VMOVUPD      Z0, 544(SP)
-	VANDPD       Z13, Z9, Z0
-	VMOVUPD      Z0, 608(SP)
-	MOVQ         24(SP), DX
+	VANDPD       Z10, Z6, Z6
+	VANDPD       Z11, Z7, Z7
+	VANDPD       Z12, Z8, Z8
+	VANDPD       Z13, Z9, Z9
+	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        DI, DX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 672(SP)
-	MOVQ         672(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         yLen+72(FP), AX
-	MOVQ         AX, 680(SP)
+	MOVQ         AX, 424(SP)
+	MOVQ         424(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         yLen+72(FP), DX
 	MOVQ         $+2, R8
-	ADDQ         680(SP), R8
+	ADDQ         DX, R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 688(SP)
-	MOVQ         DX, R8
-	ADDQ         688(SP), R8
+	MOVQ         AX, 432(SP)
+	MOVQ         BX, R8
+	ADDQ         432(SP), R8
 	MOVQ         $+2, R9
-	MOVQ         680(SP), CX
-	IMULQ        CX, R9
+	IMULQ        DX, R9
 	MOVQ         $+2, AX
 	ADDQ         R9, AX
 	MOVQ         AX, R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 696(SP)
+	MOVQ         AX, 440(SP)
+	MOVQ         BX, AX
+	ADDQ         440(SP), AX
+	MOVQ         AX, 448(SP)
 	MOVQ         DX, AX
-	ADDQ         696(SP), AX
-	MOVQ         AX, 704(SP)
+	SARQ         $0x01, AX
+	MOVQ         AX, 456(SP)
 	MOVQ         $+2, R9
-	ADDQ         (SP), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 712(SP)
-	MOVQ         DX, AX
-	ADDQ         712(SP), AX
-	MOVQ         AX, 720(SP)
-	MOVQ         $+1023, R9
-	MOVQ         (SP), CX
+	MOVQ         456(SP), CX
 	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 464(SP)
+	MOVQ         456(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 472(SP)
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 480(SP)
+	MOVQ         BX, AX
+	ADDQ         480(SP), AX
+	MOVQ         AX, 488(SP)
+	MOVQ         $+1023, DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z0
-	VMOVUPD      Z0, 728(SP)
-	VBROADCASTSD betaArg+104(FP), Z2
+	VMOVUPD      Z0, 496(SP)
+	VBROADCASTSD betaArg+104(FP), Z0
+	VMOVUPD      Z0, 560(SP)
 	VBROADCASTSD constants<>+32(SB), Z1
-	VSUBPD       Z2, Z1, Z0
-	VMOVUPD      Z0, 792(SP)
+	VSUBPD       560(SP), Z1, Z0
+	VMOVUPD      Z0, 624(SP)
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 856(SP)
+	MOVQ         AX, 688(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 864(SP)
-	MOVQ         scratchArg+96(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      416(SP), Z0
-	VORPD        480(SP), Z0, Z0
-	VORPD        544(SP), Z0, Z0
-	VORPD        608(SP), Z0, Z0
+	MOVQ         AX, 696(SP)
+	MOVQ         scratchArg+96(FP), DX
+	ADDQ         SI, DX
+	VORPD        Z7, Z6, Z0
+	VORPD        Z8, Z0, Z0
+	VORPD        Z9, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none10
+	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
+	MOVQ         464(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 680(SP)
+	CMPQ         R10, R9
 	JGE          end12
 
 loop11:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    856(SP), AX
-	VMOVUPD (AX)(R12*1), Z7
-	MOVQ    856(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z8
-	MOVQ    856(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z9
-	MOVQ    856(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z10
-	MOVQ    864(SP), AX
-	VMOVUPD (AX)(R12*1), Z11
-	MOVQ    864(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z12
-	MOVQ    864(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z13
-	MOVQ    864(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z16
-	VSUBPD  Z11, Z7, Z7
-	VSUBPD  Z12, Z8, Z8
-	VSUBPD  Z13, Z9, Z9
-	VSUBPD  Z16, Z10, Z10
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    704(SP), AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end14
-
-loop13:
-	VMOVUPD      (R13)(R15*1), Z11
-	VMOVUPD      64(R13)(R15*1), Z12
-	VMOVUPD      128(R13)(R15*1), Z13
-	VMOVUPD      192(R13)(R15*1), Z16
-	VMOVUPD      (R9)(R15*1), Z17
-	VMOVUPD      64(R9)(R15*1), Z18
-	VMOVUPD      128(R9)(R15*1), Z19
-	VMOVUPD      192(R9)(R15*1), Z20
-	VFNMADD231PD Z11, Z17, Z7
-	VFNMADD231PD Z12, Z18, Z8
-	VFNMADD231PD Z13, Z19, Z9
-	VFNMADD231PD Z16, Z20, Z10
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop13
-
-end14:
-	VMOVUPD     (R9)(R12*1), Z11
-	VMOVUPD     64(R9)(R12*1), Z12
-	VMOVUPD     128(R9)(R12*1), Z13
-	VMOVUPD     192(R9)(R12*1), Z16
-	VMOVUPD     416(SP), Z1
-	VPTERNLOGQ  $0xb8, Z7, Z1, Z11
-	VMOVUPD     480(SP), Z1
-	VPTERNLOGQ  $0xb8, Z8, Z1, Z12
-	VMOVUPD     544(SP), Z1
-	VPTERNLOGQ  $0xb8, Z9, Z1, Z13
-	VMOVUPD     608(SP), Z1
-	VPTERNLOGQ  $0xb8, Z10, Z1, Z16
-	VMOVUPD     Z11, (R9)(R12*1)
-	VMOVUPD     Z12, 64(R9)(R12*1)
-	VMOVUPD     Z13, 128(R9)(R12*1)
-	VMOVUPD     Z16, 192(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z11
-	VMOVUPD     64(R8)(R12*1), Z12
-	VMOVUPD     128(R8)(R12*1), Z13
-	VMOVUPD     192(R8)(R12*1), Z16
-	VMULPD      Z11, Z7, Z11
-	VMULPD      Z12, Z8, Z12
-	VMULPD      Z13, Z9, Z13
-	VMULPD      Z16, Z10, Z16
-	VFMADD231PD Z11, Z7, Z3
-	VFMADD231PD Z12, Z8, Z4
-	VFMADD231PD Z13, Z9, Z5
-	VFMADD231PD Z16, Z10, Z6
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 680(SP)
-	JLT         loop11
-
-end12:
-	VMOVUPD      (DX)(DI*1), Z7
-	VMOVUPD      64(DX)(DI*1), Z8
-	VMOVUPD      128(DX)(DI*1), Z9
-	VMOVUPD      192(DX)(DI*1), Z10
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z8, Z4, Z4
-	VMULPD       Z9, Z5, Z5
-	VMULPD       Z10, Z6, Z6
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+0(SB), Z10
-	VBROADCASTSD constants<>+32(SB), Z11
-	VBROADCASTSD constants<>+32(SB), Z12
-	VBROADCASTSD constants<>+32(SB), Z13
-	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end16
-
-loop15:
-	MOVQ        720(SP), AX
-	VMOVUPD     (AX)(R10*1), Z17
-	MOVQ        720(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z18
-	MOVQ        720(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z19
-	MOVQ        720(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z20
-	VMOVUPD     (DX)(DI*1), Z21
-	VMOVUPD     64(DX)(DI*1), Z22
-	VMOVUPD     128(DX)(DI*1), Z23
-	VMOVUPD     192(DX)(DI*1), Z24
-	VMULPD      Z21, Z17, Z17
-	VMULPD      Z22, Z18, Z18
-	VMULPD      Z23, Z19, Z19
-	VMULPD      Z24, Z20, Z20
-	VMULPD      Z17, Z11, Z17
-	VMULPD      Z18, Z12, Z18
-	VMULPD      Z19, Z13, Z19
-	VMULPD      Z20, Z16, Z20
-	VPSRLQ      $0x34, Z17, Z21
-	VPSRLQ      $0x34, Z18, Z22
-	VPSRLQ      $0x34, Z19, Z23
-	VPSRLQ      $0x34, Z20, Z24
-	VPADDQ      Z21, Z7, Z7
-	VPADDQ      Z22, Z8, Z8
-	VPADDQ      Z23, Z9, Z9
-	VPADDQ      Z24, Z10, Z10
-	VANDPD.BCST constants<>+64(SB), Z17, Z17
-	VANDPD.BCST constants<>+64(SB), Z18, Z18
-	VANDPD.BCST constants<>+64(SB), Z19, Z19
-	VANDPD.BCST constants<>+64(SB), Z20, Z20
-	VORPD.BCST  constants<>+32(SB), Z17, Z17
-	VORPD.BCST  constants<>+32(SB), Z18, Z18
-	VORPD.BCST  constants<>+32(SB), Z19, Z19
-	VORPD.BCST  constants<>+32(SB), Z20, Z20
-	VMOVUPD     Z17, Z11
-	VMOVUPD     Z18, Z12
-	VMOVUPD     Z19, Z13
-	VMOVUPD     Z20, Z16
-	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop15
-
-end16:
-	VPADDQ.BCST       constants<>+96(SB), Z11, Z11
-	VPADDQ.BCST       constants<>+96(SB), Z12, Z12
-	VPADDQ.BCST       constants<>+96(SB), Z13, Z13
-	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
-	VPSRLQ            $0x34, Z11, Z17
-	VPSRLQ            $0x34, Z12, Z18
-	VPSRLQ            $0x34, Z13, Z19
-	VPSRLQ            $0x34, Z16, Z20
-	VORPD.BCST        constants<>+128(SB), Z17, Z17
-	VORPD.BCST        constants<>+128(SB), Z18, Z18
-	VORPD.BCST        constants<>+128(SB), Z19, Z19
-	VORPD.BCST        constants<>+128(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+128(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+128(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+160(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+160(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+160(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+160(SB), Z20, Z20
-	VANDPD.BCST       constants<>+64(SB), Z11, Z11
-	VANDPD.BCST       constants<>+64(SB), Z12, Z12
-	VANDPD.BCST       constants<>+64(SB), Z13, Z13
-	VANDPD.BCST       constants<>+64(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+192(SB), Z11, Z11
-	VPADDQ.BCST       constants<>+192(SB), Z12, Z12
-	VPADDQ.BCST       constants<>+192(SB), Z13, Z13
-	VPADDQ.BCST       constants<>+192(SB), Z16, Z16
-	VSUBPD.BCST       constants<>+32(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+32(SB), Z12, Z12
-	VSUBPD.BCST       constants<>+32(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+32(SB), Z16, Z16
-	VORPD.BCST        constants<>+128(SB), Z7, Z7
-	VORPD.BCST        constants<>+128(SB), Z8, Z8
-	VORPD.BCST        constants<>+128(SB), Z9, Z9
-	VORPD.BCST        constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+128(SB), Z7, Z7
-	VSUBPD.BCST       constants<>+128(SB), Z8, Z8
-	VSUBPD.BCST       constants<>+128(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+128(SB), Z10, Z10
-	VSUBPD            728(SP), Z7, Z7
-	VSUBPD            728(SP), Z8, Z8
-	VSUBPD            728(SP), Z9, Z9
-	VSUBPD            728(SP), Z10, Z10
-	VADDPD            Z7, Z17, Z17
-	VADDPD            Z8, Z18, Z18
-	VADDPD            Z9, Z19, Z19
-	VADDPD            Z10, Z20, Z20
-	VADDPD.BCST       constants<>+224(SB), Z11, Z7
-	VADDPD.BCST       constants<>+224(SB), Z12, Z8
-	VADDPD.BCST       constants<>+224(SB), Z13, Z9
-	VADDPD.BCST       constants<>+224(SB), Z16, Z10
-	VDIVPD            Z7, Z11, Z7
-	VDIVPD            Z8, Z12, Z8
-	VDIVPD            Z9, Z13, Z9
-	VDIVPD            Z10, Z16, Z10
-	VMULPD            Z7, Z7, Z21
-	VMULPD            Z8, Z8, Z22
-	VMULPD            Z9, Z9, Z23
-	VMULPD            Z10, Z10, Z24
-	VBROADCASTSD      constants<>+256(SB), Z25
-	VFMADD213PD.BCST  constants<>+288(SB), Z21, Z25
-	VBROADCASTSD      constants<>+256(SB), Z26
-	VFMADD213PD.BCST  constants<>+288(SB), Z22, Z26
-	VBROADCASTSD      constants<>+256(SB), Z27
-	VFMADD213PD.BCST  constants<>+288(SB), Z23, Z27
-	VBROADCASTSD      constants<>+256(SB), Z28
-	VFMADD213PD.BCST  constants<>+288(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+320(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+320(SB), Z22, Z26
-	VFMADD213PD.BCST  constants<>+320(SB), Z23, Z27
-	VFMADD213PD.BCST  constants<>+320(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+352(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+352(SB), Z22, Z26
-	VFMADD213PD.BCST  constants<>+352(SB), Z23, Z27
-	VFMADD213PD.BCST  constants<>+352(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+384(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+384(SB), Z22, Z26
-	VFMADD213PD.BCST  constants<>+384(SB), Z23, Z27
-	VFMADD213PD.BCST  constants<>+384(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+416(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+416(SB), Z22, Z26
-	VFMADD213PD.BCST  constants<>+416(SB), Z23, Z27
-	VFMADD213PD.BCST  constants<>+416(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+448(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+448(SB), Z22, Z26
-	VFMADD213PD.BCST  constants<>+448(SB), Z23, Z27
-	VFMADD213PD.BCST  constants<>+448(SB), Z24, Z28
-	VFNMADD132PD      Z25, Z11, Z21
-	VFNMADD132PD      Z26, Z12, Z22
-	VFNMADD132PD      Z27, Z13, Z23
-	VFNMADD132PD      Z28, Z16, Z24
-	VMULPD.BCST       constants<>+480(SB), Z17, Z25
-	VMULPD.BCST       constants<>+480(SB), Z18, Z26
-	VMULPD.BCST       constants<>+480(SB), Z19, Z27
-	VMULPD.BCST       constants<>+480(SB), Z20, Z28
-	VFNMADD132PD      Z21, Z25, Z7
-	VFNMADD132PD      Z22, Z26, Z8
-	VFNMADD132PD      Z23, Z27, Z9
-	VFNMADD132PD      Z24, Z28, Z10
-	VADDPD            Z7, Z11, Z11
-	VADDPD            Z8, Z12, Z12
-	VADDPD            Z9, Z13, Z13
-	VADDPD            Z10, Z16, Z16
-	VFMADD132PD.BCST  constants<>+512(SB), Z11, Z17
-	VFMADD132PD.BCST  constants<>+512(SB), Z12, Z18
-	VFMADD132PD.BCST  constants<>+512(SB), Z13, Z19
-	VFMADD132PD.BCST  constants<>+512(SB), Z16, Z20
-	VMULPD.BCST       constants<>+544(SB), Z17, Z17
-	VMULPD.BCST       constants<>+544(SB), Z18, Z18
-	VMULPD.BCST       constants<>+544(SB), Z19, Z19
-	VMULPD.BCST       constants<>+544(SB), Z20, Z20
-	VFNMADD132PD.BCST constants<>+544(SB), Z17, Z3
-	VFNMADD132PD.BCST constants<>+544(SB), Z18, Z4
-	VFNMADD132PD.BCST constants<>+544(SB), Z19, Z5
-	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z6
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 872(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 936(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1000(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1064(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1128(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1192(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1256(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1320(SP)
-	MOVQ              $+0, 1384(SP)
-	MOVQ              1384(SP), AX
-	CMPQ              AX, 24(SP)
-	JGE               end18
-
-loop17:
-	MOVQ         1384(SP), DX
-	MOVQ         8(SP), CX
-	IMULQ        CX, DX
-	IMULQ        DI, DX
-	MOVQ         672(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         DX, R8
-	ADDQ         688(SP), R8
-	MOVQ         DX, AX
-	ADDQ         696(SP), AX
-	MOVQ         AX, 1392(SP)
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 680(SP)
-	JGE          end20
-
-loop19:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    856(SP), AX
-	VMOVUPD (AX)(R12*1), Z10
-	MOVQ    856(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z11
-	MOVQ    856(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z12
-	MOVQ    856(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z13
-	MOVQ    864(SP), AX
-	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    864(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    864(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    864(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z19
-	VSUBPD  Z16, Z10, Z10
-	VSUBPD  Z17, Z11, Z11
-	VSUBPD  Z18, Z12, Z12
-	VSUBPD  Z19, Z13, Z13
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    1392(SP), AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end22
-
-loop21:
-	VMOVUPD      (R13)(R15*1), Z16
-	VMOVUPD      64(R13)(R15*1), Z17
-	VMOVUPD      128(R13)(R15*1), Z18
-	VMOVUPD      192(R13)(R15*1), Z19
-	VMOVUPD      (R9)(R15*1), Z20
-	VMOVUPD      64(R9)(R15*1), Z21
-	VMOVUPD      128(R9)(R15*1), Z22
-	VMOVUPD      192(R9)(R15*1), Z23
-	VFNMADD231PD Z16, Z20, Z10
-	VFNMADD231PD Z17, Z21, Z11
-	VFNMADD231PD Z18, Z22, Z12
-	VFNMADD231PD Z19, Z23, Z13
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop21
-
-end22:
-	VMOVUPD     (R9)(R12*1), Z16
-	VMOVUPD     64(R9)(R12*1), Z17
-	VMOVUPD     128(R9)(R12*1), Z18
-	VMOVUPD     192(R9)(R12*1), Z19
-	VMOVUPD     416(SP), Z1
-	VPTERNLOGQ  $0xb8, Z10, Z1, Z16
-	VMOVUPD     480(SP), Z1
-	VPTERNLOGQ  $0xb8, Z11, Z1, Z17
-	VMOVUPD     544(SP), Z1
-	VPTERNLOGQ  $0xb8, Z12, Z1, Z18
-	VMOVUPD     608(SP), Z1
-	VPTERNLOGQ  $0xb8, Z13, Z1, Z19
-	VMOVUPD     Z16, (R9)(R12*1)
-	VMOVUPD     Z17, 64(R9)(R12*1)
-	VMOVUPD     Z18, 128(R9)(R12*1)
-	VMOVUPD     Z19, 192(R9)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z16
-	VMOVUPD     64(R8)(R12*1), Z17
-	VMOVUPD     128(R8)(R12*1), Z18
-	VMOVUPD     192(R8)(R12*1), Z19
+	MOVQ        688(SP), AX
+	VMOVUPD     (AX)(R10*1), Z10
+	MOVQ        688(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z11
+	MOVQ        688(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z12
+	MOVQ        688(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z13
+	MOVQ        696(SP), AX
+	VMOVUPD     (AX)(R10*1), Z16
+	MOVQ        696(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z17
+	MOVQ        696(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z18
+	MOVQ        696(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z19
+	VSUBPD      Z16, Z10, Z10
+	VSUBPD      Z17, Z11, Z11
+	VSUBPD      Z18, Z12, Z12
+	VSUBPD      Z19, Z13, Z13
+	VMOVUPD     (DX), Z16
+	VMOVUPD     64(DX), Z17
+	VMOVUPD     128(DX), Z18
+	VMOVUPD     192(DX), Z19
+	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
+	VMOVUPD     Z16, (DX)
+	VMOVUPD     Z17, 64(DX)
+	VMOVUPD     Z18, 128(DX)
+	VMOVUPD     Z19, 192(DX)
+	VMOVUPD     (R8)(R10*1), Z16
+	VMOVUPD     64(R8)(R10*1), Z17
+	VMOVUPD     128(R8)(R10*1), Z18
+	VMOVUPD     192(R8)(R10*1), Z19
 	VMULPD      Z16, Z10, Z16
 	VMULPD      Z17, Z11, Z17
 	VMULPD      Z18, Z12, Z18
 	VMULPD      Z19, Z13, Z19
 	VFMADD231PD Z16, Z10, Z2
-	VFMADD231PD Z17, Z11, Z7
-	VFMADD231PD Z18, Z12, Z8
-	VFMADD231PD Z19, Z13, Z9
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 680(SP)
-	JLT         loop19
+	VFMADD231PD Z17, Z11, Z3
+	VFMADD231PD Z18, Z12, Z4
+	VFMADD231PD Z19, Z13, Z5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop11
 
-end20:
-	VMOVUPD      (DX)(DI*1), Z10
-	VMOVUPD      64(DX)(DI*1), Z11
-	VMOVUPD      128(DX)(DI*1), Z12
-	VMOVUPD      192(DX)(DI*1), Z13
+end12:
+	MOVQ $+0, R9
+	CMPQ R9, 456(SP)
+	JGE  end14
+
+loop13:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    472(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    448(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R12*1), Z10
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z11
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z12
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z13
+	MOVQ    696(SP), AX
+	VMOVUPD (AX)(R12*1), Z16
+	MOVQ    696(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z17
+	MOVQ    696(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z18
+	MOVQ    696(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z19
+	VSUBPD  Z16, Z10, Z10
+	VSUBPD  Z17, Z11, Z11
+	VSUBPD  Z18, Z12, Z12
+	VSUBPD  Z19, Z13, Z13
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R14*1), Z16
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z17
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z18
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z19
+	MOVQ    696(SP), AX
+	VMOVUPD (AX)(R14*1), Z20
+	MOVQ    696(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z21
+	MOVQ    696(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z22
+	MOVQ    696(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z23
+	VSUBPD  Z20, Z16, Z16
+	VSUBPD  Z21, Z17, Z17
+	VSUBPD  Z22, Z18, Z18
+	VSUBPD  Z23, Z19, Z19
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
+
+loop15:
+	VMOVUPD      (DX)(R15*1), Z20
+	VMOVUPD      64(DX)(R15*1), Z21
+	VMOVUPD      128(DX)(R15*1), Z22
+	VMOVUPD      192(DX)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VMOVUPD      128(R11)(R15*1), Z26
+	VMOVUPD      192(R11)(R15*1), Z27
+	VFNMADD132PD Z20, Z10, Z24
+	VFNMADD132PD Z21, Z11, Z25
+	VFNMADD132PD Z22, Z12, Z26
+	VFNMADD132PD Z23, Z13, Z27
+	VMOVUPD      (R13)(R15*1), Z28
+	VMOVUPD      64(R13)(R15*1), Z29
+	VMOVUPD      128(R13)(R15*1), Z30
+	VMOVUPD      192(R13)(R15*1), Z31
+	VFNMADD132PD Z20, Z16, Z28
+	VFNMADD132PD Z21, Z17, Z29
+	VFNMADD132PD Z22, Z18, Z30
+	VFNMADD132PD Z23, Z19, Z31
+	VMOVUPD      Z24, Z10
+	VMOVUPD      Z25, Z11
+	VMOVUPD      Z26, Z12
+	VMOVUPD      Z27, Z13
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z10, Z16, Z20
+	VFNMADD132PD Z11, Z17, Z21
+	VFNMADD132PD Z12, Z18, Z22
+	VFNMADD132PD Z13, Z19, Z23
+	VMOVUPD      (DX)(R12*1), Z16
+	VMOVUPD      64(DX)(R12*1), Z17
+	VMOVUPD      128(DX)(R12*1), Z18
+	VMOVUPD      192(DX)(R12*1), Z19
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
+	VMOVUPD      Z16, (DX)(R12*1)
+	VMOVUPD      Z17, 64(DX)(R12*1)
+	VMOVUPD      Z18, 128(DX)(R12*1)
+	VMOVUPD      Z19, 192(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z16
+	VMOVUPD      64(DX)(R14*1), Z17
+	VMOVUPD      128(DX)(R14*1), Z18
+	VMOVUPD      192(DX)(R14*1), Z19
+	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
+	VMOVUPD      Z16, (DX)(R14*1)
+	VMOVUPD      Z17, 64(DX)(R14*1)
+	VMOVUPD      Z18, 128(DX)(R14*1)
+	VMOVUPD      Z19, 192(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z16
+	VMOVUPD      64(R8)(R14*1), Z17
+	VMOVUPD      128(R8)(R14*1), Z18
+	VMOVUPD      192(R8)(R14*1), Z19
+	VMULPD       Z16, Z20, Z16
+	VMULPD       Z17, Z21, Z17
+	VMULPD       Z18, Z22, Z18
+	VMULPD       Z19, Z23, Z19
+	VMOVUPD      (R8)(R12*1), Z24
+	VMOVUPD      64(R8)(R12*1), Z25
+	VMOVUPD      128(R8)(R12*1), Z26
+	VMOVUPD      192(R8)(R12*1), Z27
+	VMULPD       Z24, Z10, Z24
+	VMULPD       Z25, Z11, Z25
+	VMULPD       Z26, Z12, Z26
+	VMULPD       Z27, Z13, Z27
+	VFMADD132PD  Z10, Z2, Z24
+	VFMADD132PD  Z11, Z3, Z25
+	VFMADD132PD  Z12, Z4, Z26
+	VFMADD132PD  Z13, Z5, Z27
+	VMOVUPD      Z16, Z2
+	VFMADD132PD  Z20, Z24, Z2
+	VMOVUPD      Z17, Z3
+	VFMADD132PD  Z21, Z25, Z3
+	VMOVUPD      Z18, Z4
+	VFMADD132PD  Z22, Z26, Z4
+	VMOVUPD      Z19, Z5
+	VFMADD132PD  Z23, Z27, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 456(SP)
+	JLT          loop13
+
+end14:
+	VMOVUPD      (BX)(DI*1), Z10
+	VMOVUPD      64(BX)(DI*1), Z11
+	VMOVUPD      128(BX)(DI*1), Z12
+	VMOVUPD      192(BX)(DI*1), Z13
 	VMULPD       Z10, Z2, Z2
-	VMULPD       Z11, Z7, Z7
-	VMULPD       Z12, Z8, Z8
-	VMULPD       Z13, Z9, Z9
-	MOVQ         DX, R8
-	ADDQ         712(SP), R8
+	VMULPD       Z11, Z3, Z3
+	VMULPD       Z12, Z4, Z4
+	VMULPD       Z13, Z5, Z5
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
@@ -1448,21 +1293,25 @@ end20:
 	VBROADCASTSD constants<>+32(SB), Z17
 	VBROADCASTSD constants<>+32(SB), Z18
 	VBROADCASTSD constants<>+32(SB), Z19
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end24
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end18
 
-loop23:
-	VMOVUPD     (R8)(R11*1), Z20
-	VMOVUPD     64(R8)(R11*1), Z21
-	VMOVUPD     128(R8)(R11*1), Z22
-	VMOVUPD     192(R8)(R11*1), Z23
-	VMOVUPD     (DX)(DI*1), Z24
-	VMOVUPD     64(DX)(DI*1), Z25
-	VMOVUPD     128(DX)(DI*1), Z26
-	VMOVUPD     192(DX)(DI*1), Z27
+loop17:
+	MOVQ        488(SP), AX
+	VMOVUPD     (AX)(R9*1), Z20
+	MOVQ        488(SP), AX
+	VMOVUPD     64(AX)(R9*1), Z21
+	MOVQ        488(SP), AX
+	VMOVUPD     128(AX)(R9*1), Z22
+	MOVQ        488(SP), AX
+	VMOVUPD     192(AX)(R9*1), Z23
+	VMOVUPD     (BX)(DI*1), Z24
+	VMOVUPD     64(BX)(DI*1), Z25
+	VMOVUPD     128(BX)(DI*1), Z26
+	VMOVUPD     192(BX)(DI*1), Z27
 	VMULPD      Z24, Z20, Z20
 	VMULPD      Z25, Z21, Z21
 	VMULPD      Z26, Z22, Z22
@@ -1491,11 +1340,11 @@ loop23:
 	VMOVUPD     Z21, Z17
 	VMOVUPD     Z22, Z18
 	VMOVUPD     Z23, Z19
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop23
+	ADDQ        DI, R9
+	CMPQ        R9, R8
+	JLT         loop17
 
-end24:
+end18:
 	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
 	VPADDQ.BCST       constants<>+96(SB), Z17, Z17
 	VPADDQ.BCST       constants<>+96(SB), Z18, Z18
@@ -1536,10 +1385,10 @@ end24:
 	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
 	VSUBPD.BCST       constants<>+128(SB), Z12, Z12
 	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD            728(SP), Z10, Z10
-	VSUBPD            728(SP), Z11, Z11
-	VSUBPD            728(SP), Z12, Z12
-	VSUBPD            728(SP), Z13, Z13
+	VSUBPD            496(SP), Z10, Z10
+	VSUBPD            496(SP), Z11, Z11
+	VSUBPD            496(SP), Z12, Z12
+	VSUBPD            496(SP), Z13, Z13
 	VADDPD            Z10, Z20, Z20
 	VADDPD            Z11, Z21, Z21
 	VADDPD            Z12, Z22, Z22
@@ -1609,13 +1458,466 @@ end24:
 	VMULPD.BCST       constants<>+544(SB), Z22, Z22
 	VMULPD.BCST       constants<>+544(SB), Z23, Z23
 	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z2
-	VFNMADD132PD.BCST constants<>+544(SB), Z21, Z7
-	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z8
-	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z9
-	VSUBPD            Z3, Z2, Z10
-	VSUBPD            Z4, Z7, Z11
-	VSUBPD            Z5, Z8, Z12
-	VSUBPD            Z6, Z9, Z13
+	VFNMADD132PD.BCST constants<>+544(SB), Z21, Z3
+	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z4
+	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z5
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 704(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 768(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 832(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 896(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 960(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 1024(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 1088(SP)
+	VMOVUPD           560(SP), Z0
+	VMOVUPD           Z0, 1152(SP)
+	VMOVUPD           Z2, Z0
+	VMOVUPD           Z0, 1216(SP)
+	VMOVUPD           Z3, Z0
+	VMOVUPD           Z0, 1280(SP)
+	VMOVUPD           Z4, Z0
+	VMOVUPD           Z0, 1344(SP)
+	VMOVUPD           Z5, Z0
+	VMOVUPD           Z0, 1408(SP)
+	MOVQ              $+0, 1472(SP)
+	MOVQ              1472(SP), AX
+	CMPQ              AX, 24(SP)
+	JGE               end20
+
+loop19:
+	MOVQ         1472(SP), BX
+	MOVQ         8(SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         424(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, R8
+	ADDQ         432(SP), R8
+	MOVQ         BX, AX
+	ADDQ         440(SP), AX
+	MOVQ         AX, 1480(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         464(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end22
+
+loop21:
+	MOVQ        688(SP), AX
+	VMOVUPD     (AX)(R10*1), Z10
+	MOVQ        688(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z11
+	MOVQ        688(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z12
+	MOVQ        688(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z13
+	MOVQ        696(SP), AX
+	VMOVUPD     (AX)(R10*1), Z16
+	MOVQ        696(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z17
+	MOVQ        696(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z18
+	MOVQ        696(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z19
+	VSUBPD      Z16, Z10, Z10
+	VSUBPD      Z17, Z11, Z11
+	VSUBPD      Z18, Z12, Z12
+	VSUBPD      Z19, Z13, Z13
+	VMOVUPD     (DX), Z16
+	VMOVUPD     64(DX), Z17
+	VMOVUPD     128(DX), Z18
+	VMOVUPD     192(DX), Z19
+	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
+	VMOVUPD     Z16, (DX)
+	VMOVUPD     Z17, 64(DX)
+	VMOVUPD     Z18, 128(DX)
+	VMOVUPD     Z19, 192(DX)
+	VMOVUPD     (R8)(R10*1), Z16
+	VMOVUPD     64(R8)(R10*1), Z17
+	VMOVUPD     128(R8)(R10*1), Z18
+	VMOVUPD     192(R8)(R10*1), Z19
+	VMULPD      Z16, Z10, Z16
+	VMULPD      Z17, Z11, Z17
+	VMULPD      Z18, Z12, Z18
+	VMULPD      Z19, Z13, Z19
+	VFMADD231PD Z16, Z10, Z2
+	VFMADD231PD Z17, Z11, Z3
+	VFMADD231PD Z18, Z12, Z4
+	VFMADD231PD Z19, Z13, Z5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop21
+
+end22:
+	MOVQ $+0, R9
+	CMPQ R9, 456(SP)
+	JGE  end24
+
+loop23:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    472(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    1480(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R12*1), Z10
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z11
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z12
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z13
+	MOVQ    696(SP), AX
+	VMOVUPD (AX)(R12*1), Z16
+	MOVQ    696(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z17
+	MOVQ    696(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z18
+	MOVQ    696(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z19
+	VSUBPD  Z16, Z10, Z10
+	VSUBPD  Z17, Z11, Z11
+	VSUBPD  Z18, Z12, Z12
+	VSUBPD  Z19, Z13, Z13
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R14*1), Z16
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z17
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z18
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z19
+	MOVQ    696(SP), AX
+	VMOVUPD (AX)(R14*1), Z20
+	MOVQ    696(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z21
+	MOVQ    696(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z22
+	MOVQ    696(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z23
+	VSUBPD  Z20, Z16, Z16
+	VSUBPD  Z21, Z17, Z17
+	VSUBPD  Z22, Z18, Z18
+	VSUBPD  Z23, Z19, Z19
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end26
+
+loop25:
+	VMOVUPD      (DX)(R15*1), Z20
+	VMOVUPD      64(DX)(R15*1), Z21
+	VMOVUPD      128(DX)(R15*1), Z22
+	VMOVUPD      192(DX)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VMOVUPD      128(R11)(R15*1), Z26
+	VMOVUPD      192(R11)(R15*1), Z27
+	VFNMADD132PD Z20, Z10, Z24
+	VFNMADD132PD Z21, Z11, Z25
+	VFNMADD132PD Z22, Z12, Z26
+	VFNMADD132PD Z23, Z13, Z27
+	VMOVUPD      (R13)(R15*1), Z28
+	VMOVUPD      64(R13)(R15*1), Z29
+	VMOVUPD      128(R13)(R15*1), Z30
+	VMOVUPD      192(R13)(R15*1), Z31
+	VFNMADD132PD Z20, Z16, Z28
+	VFNMADD132PD Z21, Z17, Z29
+	VFNMADD132PD Z22, Z18, Z30
+	VFNMADD132PD Z23, Z19, Z31
+	VMOVUPD      Z24, Z10
+	VMOVUPD      Z25, Z11
+	VMOVUPD      Z26, Z12
+	VMOVUPD      Z27, Z13
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop25
+
+end26:
+	VMOVUPD      (R13)(R12*1), Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z10, Z16, Z20
+	VFNMADD132PD Z11, Z17, Z21
+	VFNMADD132PD Z12, Z18, Z22
+	VFNMADD132PD Z13, Z19, Z23
+	VMOVUPD      (DX)(R12*1), Z16
+	VMOVUPD      64(DX)(R12*1), Z17
+	VMOVUPD      128(DX)(R12*1), Z18
+	VMOVUPD      192(DX)(R12*1), Z19
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
+	VMOVUPD      Z16, (DX)(R12*1)
+	VMOVUPD      Z17, 64(DX)(R12*1)
+	VMOVUPD      Z18, 128(DX)(R12*1)
+	VMOVUPD      Z19, 192(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z16
+	VMOVUPD      64(DX)(R14*1), Z17
+	VMOVUPD      128(DX)(R14*1), Z18
+	VMOVUPD      192(DX)(R14*1), Z19
+	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
+	VMOVUPD      Z16, (DX)(R14*1)
+	VMOVUPD      Z17, 64(DX)(R14*1)
+	VMOVUPD      Z18, 128(DX)(R14*1)
+	VMOVUPD      Z19, 192(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z16
+	VMOVUPD      64(R8)(R14*1), Z17
+	VMOVUPD      128(R8)(R14*1), Z18
+	VMOVUPD      192(R8)(R14*1), Z19
+	VMULPD       Z16, Z20, Z16
+	VMULPD       Z17, Z21, Z17
+	VMULPD       Z18, Z22, Z18
+	VMULPD       Z19, Z23, Z19
+	VMOVUPD      (R8)(R12*1), Z24
+	VMOVUPD      64(R8)(R12*1), Z25
+	VMOVUPD      128(R8)(R12*1), Z26
+	VMOVUPD      192(R8)(R12*1), Z27
+	VMULPD       Z24, Z10, Z24
+	VMULPD       Z25, Z11, Z25
+	VMULPD       Z26, Z12, Z26
+	VMULPD       Z27, Z13, Z27
+	VFMADD132PD  Z10, Z2, Z24
+	VFMADD132PD  Z11, Z3, Z25
+	VFMADD132PD  Z12, Z4, Z26
+	VFMADD132PD  Z13, Z5, Z27
+	VMOVUPD      Z16, Z2
+	VFMADD132PD  Z20, Z24, Z2
+	VMOVUPD      Z17, Z3
+	VFMADD132PD  Z21, Z25, Z3
+	VMOVUPD      Z18, Z4
+	VFMADD132PD  Z22, Z26, Z4
+	VMOVUPD      Z19, Z5
+	VFMADD132PD  Z23, Z27, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 456(SP)
+	JLT          loop23
+
+end24:
+	VMOVUPD      (BX)(DI*1), Z10
+	VMOVUPD      64(BX)(DI*1), Z11
+	VMOVUPD      128(BX)(DI*1), Z12
+	VMOVUPD      192(BX)(DI*1), Z13
+	VMULPD       Z10, Z2, Z2
+	VMULPD       Z11, Z3, Z3
+	VMULPD       Z12, Z4, Z4
+	VMULPD       Z13, Z5, Z5
+	MOVQ         BX, R8
+	ADDQ         480(SP), R8
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+32(SB), Z16
+	VBROADCASTSD constants<>+32(SB), Z17
+	VBROADCASTSD constants<>+32(SB), Z18
+	VBROADCASTSD constants<>+32(SB), Z19
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end28
+
+loop27:
+	VMOVUPD     (R8)(R10*1), Z20
+	VMOVUPD     64(R8)(R10*1), Z21
+	VMOVUPD     128(R8)(R10*1), Z22
+	VMOVUPD     192(R8)(R10*1), Z23
+	VMOVUPD     (BX)(DI*1), Z24
+	VMOVUPD     64(BX)(DI*1), Z25
+	VMOVUPD     128(BX)(DI*1), Z26
+	VMOVUPD     192(BX)(DI*1), Z27
+	VMULPD      Z24, Z20, Z20
+	VMULPD      Z25, Z21, Z21
+	VMULPD      Z26, Z22, Z22
+	VMULPD      Z27, Z23, Z23
+	VMULPD      Z20, Z16, Z20
+	VMULPD      Z21, Z17, Z21
+	VMULPD      Z22, Z18, Z22
+	VMULPD      Z23, Z19, Z23
+	VPSRLQ      $0x34, Z20, Z24
+	VPSRLQ      $0x34, Z21, Z25
+	VPSRLQ      $0x34, Z22, Z26
+	VPSRLQ      $0x34, Z23, Z27
+	VPADDQ      Z24, Z10, Z10
+	VPADDQ      Z25, Z11, Z11
+	VPADDQ      Z26, Z12, Z12
+	VPADDQ      Z27, Z13, Z13
+	VANDPD.BCST constants<>+64(SB), Z20, Z20
+	VANDPD.BCST constants<>+64(SB), Z21, Z21
+	VANDPD.BCST constants<>+64(SB), Z22, Z22
+	VANDPD.BCST constants<>+64(SB), Z23, Z23
+	VORPD.BCST  constants<>+32(SB), Z20, Z20
+	VORPD.BCST  constants<>+32(SB), Z21, Z21
+	VORPD.BCST  constants<>+32(SB), Z22, Z22
+	VORPD.BCST  constants<>+32(SB), Z23, Z23
+	VMOVUPD     Z20, Z16
+	VMOVUPD     Z21, Z17
+	VMOVUPD     Z22, Z18
+	VMOVUPD     Z23, Z19
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop27
+
+end28:
+	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
+	VPADDQ.BCST       constants<>+96(SB), Z17, Z17
+	VPADDQ.BCST       constants<>+96(SB), Z18, Z18
+	VPADDQ.BCST       constants<>+96(SB), Z19, Z19
+	VPSRLQ            $0x34, Z16, Z20
+	VPSRLQ            $0x34, Z17, Z21
+	VPSRLQ            $0x34, Z18, Z22
+	VPSRLQ            $0x34, Z19, Z23
+	VORPD.BCST        constants<>+128(SB), Z20, Z20
+	VORPD.BCST        constants<>+128(SB), Z21, Z21
+	VORPD.BCST        constants<>+128(SB), Z22, Z22
+	VORPD.BCST        constants<>+128(SB), Z23, Z23
+	VSUBPD.BCST       constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST       constants<>+128(SB), Z21, Z21
+	VSUBPD.BCST       constants<>+128(SB), Z22, Z22
+	VSUBPD.BCST       constants<>+128(SB), Z23, Z23
+	VSUBPD.BCST       constants<>+160(SB), Z20, Z20
+	VSUBPD.BCST       constants<>+160(SB), Z21, Z21
+	VSUBPD.BCST       constants<>+160(SB), Z22, Z22
+	VSUBPD.BCST       constants<>+160(SB), Z23, Z23
+	VANDPD.BCST       constants<>+64(SB), Z16, Z16
+	VANDPD.BCST       constants<>+64(SB), Z17, Z17
+	VANDPD.BCST       constants<>+64(SB), Z18, Z18
+	VANDPD.BCST       constants<>+64(SB), Z19, Z19
+	VPADDQ.BCST       constants<>+192(SB), Z16, Z16
+	VPADDQ.BCST       constants<>+192(SB), Z17, Z17
+	VPADDQ.BCST       constants<>+192(SB), Z18, Z18
+	VPADDQ.BCST       constants<>+192(SB), Z19, Z19
+	VSUBPD.BCST       constants<>+32(SB), Z16, Z16
+	VSUBPD.BCST       constants<>+32(SB), Z17, Z17
+	VSUBPD.BCST       constants<>+32(SB), Z18, Z18
+	VSUBPD.BCST       constants<>+32(SB), Z19, Z19
+	VORPD.BCST        constants<>+128(SB), Z10, Z10
+	VORPD.BCST        constants<>+128(SB), Z11, Z11
+	VORPD.BCST        constants<>+128(SB), Z12, Z12
+	VORPD.BCST        constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST       constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST       constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
+	VSUBPD            496(SP), Z10, Z10
+	VSUBPD            496(SP), Z11, Z11
+	VSUBPD            496(SP), Z12, Z12
+	VSUBPD            496(SP), Z13, Z13
+	VADDPD            Z10, Z20, Z20
+	VADDPD            Z11, Z21, Z21
+	VADDPD            Z12, Z22, Z22
+	VADDPD            Z13, Z23, Z23
+	VADDPD.BCST       constants<>+224(SB), Z16, Z10
+	VADDPD.BCST       constants<>+224(SB), Z17, Z11
+	VADDPD.BCST       constants<>+224(SB), Z18, Z12
+	VADDPD.BCST       constants<>+224(SB), Z19, Z13
+	VDIVPD            Z10, Z16, Z10
+	VDIVPD            Z11, Z17, Z11
+	VDIVPD            Z12, Z18, Z12
+	VDIVPD            Z13, Z19, Z13
+	VMULPD            Z10, Z10, Z24
+	VMULPD            Z11, Z11, Z25
+	VMULPD            Z12, Z12, Z26
+	VMULPD            Z13, Z13, Z27
+	VBROADCASTSD      constants<>+256(SB), Z28
+	VFMADD213PD.BCST  constants<>+288(SB), Z24, Z28
+	VBROADCASTSD      constants<>+256(SB), Z29
+	VFMADD213PD.BCST  constants<>+288(SB), Z25, Z29
+	VBROADCASTSD      constants<>+256(SB), Z30
+	VFMADD213PD.BCST  constants<>+288(SB), Z26, Z30
+	VBROADCASTSD      constants<>+256(SB), Z31
+	VFMADD213PD.BCST  constants<>+288(SB), Z27, Z31
+	VFMADD213PD.BCST  constants<>+320(SB), Z24, Z28
+	VFMADD213PD.BCST  constants<>+320(SB), Z25, Z29
+	VFMADD213PD.BCST  constants<>+320(SB), Z26, Z30
+	VFMADD213PD.BCST  constants<>+320(SB), Z27, Z31
+	VFMADD213PD.BCST  constants<>+352(SB), Z24, Z28
+	VFMADD213PD.BCST  constants<>+352(SB), Z25, Z29
+	VFMADD213PD.BCST  constants<>+352(SB), Z26, Z30
+	VFMADD213PD.BCST  constants<>+352(SB), Z27, Z31
+	VFMADD213PD.BCST  constants<>+384(SB), Z24, Z28
+	VFMADD213PD.BCST  constants<>+384(SB), Z25, Z29
+	VFMADD213PD.BCST  constants<>+384(SB), Z26, Z30
+	VFMADD213PD.BCST  constants<>+384(SB), Z27, Z31
+	VFMADD213PD.BCST  constants<>+416(SB), Z24, Z28
+	VFMADD213PD.BCST  constants<>+416(SB), Z25, Z29
+	VFMADD213PD.BCST  constants<>+416(SB), Z26, Z30
+	VFMADD213PD.BCST  constants<>+416(SB), Z27, Z31
+	VFMADD213PD.BCST  constants<>+448(SB), Z24, Z28
+	VFMADD213PD.BCST  constants<>+448(SB), Z25, Z29
+	VFMADD213PD.BCST  constants<>+448(SB), Z26, Z30
+	VFMADD213PD.BCST  constants<>+448(SB), Z27, Z31
+	VFNMADD132PD      Z28, Z16, Z24
+	VFNMADD132PD      Z29, Z17, Z25
+	VFNMADD132PD      Z30, Z18, Z26
+	VFNMADD132PD      Z31, Z19, Z27
+	VMULPD.BCST       constants<>+480(SB), Z20, Z28
+	VMULPD.BCST       constants<>+480(SB), Z21, Z29
+	VMULPD.BCST       constants<>+480(SB), Z22, Z30
+	VMULPD.BCST       constants<>+480(SB), Z23, Z31
+	VFNMADD132PD      Z24, Z28, Z10
+	VFNMADD132PD      Z25, Z29, Z11
+	VFNMADD132PD      Z26, Z30, Z12
+	VFNMADD132PD      Z27, Z31, Z13
+	VADDPD            Z10, Z16, Z16
+	VADDPD            Z11, Z17, Z17
+	VADDPD            Z12, Z18, Z18
+	VADDPD            Z13, Z19, Z19
+	VFMADD132PD.BCST  constants<>+512(SB), Z16, Z20
+	VFMADD132PD.BCST  constants<>+512(SB), Z17, Z21
+	VFMADD132PD.BCST  constants<>+512(SB), Z18, Z22
+	VFMADD132PD.BCST  constants<>+512(SB), Z19, Z23
+	VMULPD.BCST       constants<>+544(SB), Z20, Z20
+	VMULPD.BCST       constants<>+544(SB), Z21, Z21
+	VMULPD.BCST       constants<>+544(SB), Z22, Z22
+	VMULPD.BCST       constants<>+544(SB), Z23, Z23
+	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z2
+	VFNMADD132PD.BCST constants<>+544(SB), Z21, Z3
+	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z4
+	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z5
+	VSUBPD            1216(SP), Z2, Z10
+	VSUBPD            1280(SP), Z3, Z11
+	VSUBPD            1344(SP), Z4, Z12
+	VSUBPD            1408(SP), Z5, Z13
 	VANDPD.BCST       constants<>+576(SB), Z10, Z10
 	VANDPD.BCST       constants<>+576(SB), Z11, Z11
 	VANDPD.BCST       constants<>+576(SB), Z12, Z12
@@ -1744,18 +2046,18 @@ end24:
 	VMULPD            Z17, Z29, Z29
 	VMULPD            Z18, Z30, Z30
 	VMULPD            Z19, Z31, Z31
-	VCMPPD            $0x1e, Z3, Z2, K1
+	VCMPPD            $0x1e, 1216(SP), Z2, K1
 	VPMOVM2Q          K1, Z10
-	VCMPPD            $0x1e, Z4, Z7, K1
+	VCMPPD            $0x1e, 1280(SP), Z3, K1
 	VPMOVM2Q          K1, Z11
-	VCMPPD            $0x1e, Z5, Z8, K1
+	VCMPPD            $0x1e, 1344(SP), Z4, K1
 	VPMOVM2Q          K1, Z12
-	VCMPPD            $0x1e, Z6, Z9, K1
+	VCMPPD            $0x1e, 1408(SP), Z5, K1
 	VPMOVM2Q          K1, Z13
-	VMAXPD            Z3, Z2, Z2
-	VMAXPD            Z4, Z7, Z7
-	VMAXPD            Z5, Z8, Z8
-	VMAXPD            Z6, Z9, Z9
+	VMAXPD            1216(SP), Z2, Z2
+	VMAXPD            1280(SP), Z3, Z3
+	VMAXPD            1344(SP), Z4, Z4
+	VMAXPD            1408(SP), Z5, Z5
 	VMOVUPD           Z10, Z16
 	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z28, Z16
 	VMOVUPD           Z11, Z17
@@ -1772,136 +2074,156 @@ end24:
 	VPTERNLOGQ        $0xca, Z30, Z1, Z12
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VPTERNLOGQ        $0xca, Z31, Z1, Z13
-	VMULPD            792(SP), Z10, Z10
-	VMULPD            792(SP), Z11, Z11
-	VMULPD            792(SP), Z12, Z12
-	VMULPD            792(SP), Z13, Z13
-	MOVQ              1384(SP), DX
-	IMULQ             DI, DX
-	VMOVUPD           (BX)(DX*1), Z20
-	VMOVUPD           64(BX)(DX*1), Z21
-	VMOVUPD           128(BX)(DX*1), Z22
-	VMOVUPD           192(BX)(DX*1), Z23
+	VMULPD            624(SP), Z10, Z10
+	VMULPD            624(SP), Z11, Z11
+	VMULPD            624(SP), Z12, Z12
+	VMULPD            624(SP), Z13, Z13
+	MOVQ              1472(SP), BX
+	IMULQ             DI, BX
+	MOVQ              32(SP), AX
+	VMOVUPD           (AX)(BX*1), Z20
+	MOVQ              32(SP), AX
+	VMOVUPD           64(AX)(BX*1), Z21
+	MOVQ              32(SP), AX
+	VMOVUPD           128(AX)(BX*1), Z22
+	MOVQ              32(SP), AX
+	VMOVUPD           192(AX)(BX*1), Z23
 	MOVQ              $+1, R8
 	CMPQ              R8, 24(SP)
-	JGE               end26
+	JGE               end30
 
-loop25:
+loop29:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      288(SP), Z1
+	VMOVUPD      296(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      352(SP), Z1
+	VMOVUPD      360(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R10
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R10
-	ADDQ         1384(SP), R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z28
-	VMOVUPD      64(BX)(R10*1), Z29
-	VMOVUPD      128(BX)(R10*1), Z30
-	VMOVUPD      192(BX)(R10*1), Z31
+	IMULQ        CX, R9
+	ADDQ         1472(SP), R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R9*1), Z28
+	MOVQ         32(SP), AX
+	VMOVUPD      64(AX)(R9*1), Z29
+	MOVQ         32(SP), AX
+	VMOVUPD      128(AX)(R9*1), Z30
+	MOVQ         32(SP), AX
+	VMOVUPD      192(AX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
 	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
-	JLT          loop25
+	JLT          loop29
 
-end26:
-	VMULPD      872(SP), Z16, Z24
-	VMULPD      936(SP), Z17, Z25
-	VMULPD      1000(SP), Z18, Z26
-	VMULPD      1064(SP), Z19, Z27
+end30:
+	VMULPD      704(SP), Z16, Z24
+	VMULPD      768(SP), Z17, Z25
+	VMULPD      832(SP), Z18, Z26
+	VMULPD      896(SP), Z19, Z27
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z24, Z0
-	VMOVUPD     Z0, 872(SP)
+	VMOVUPD     Z0, 704(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z25, Z0
-	VMOVUPD     Z0, 936(SP)
+	VMOVUPD     Z0, 768(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z26, Z0
-	VMOVUPD     Z0, 1000(SP)
+	VMOVUPD     Z0, 832(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z27, Z0
-	VMOVUPD     Z0, 1064(SP)
-	VMOVUPD     (BX)(DX*1), Z20
-	VMOVUPD     64(BX)(DX*1), Z21
-	VMOVUPD     128(BX)(DX*1), Z22
-	VMOVUPD     192(BX)(DX*1), Z23
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JGE         end28
+	VMOVUPD     Z0, 896(SP)
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(BX*1), Z20
+	MOVQ        32(SP), AX
+	VMOVUPD     64(AX)(BX*1), Z21
+	MOVQ        32(SP), AX
+	VMOVUPD     128(AX)(BX*1), Z22
+	MOVQ        32(SP), AX
+	VMOVUPD     192(AX)(BX*1), Z23
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
+	JGE         end32
 
-loop27:
+loop31:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      32(SP), Z1
+	VMOVUPD      40(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      96(SP), Z1
+	VMOVUPD      104(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      160(SP), Z1
+	VMOVUPD      168(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      224(SP), Z1
+	VMOVUPD      232(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R8
+	MOVQ         BX, R8
 	MOVQ         24(SP), CX
 	IMULQ        CX, R8
-	ADDQ         1384(SP), R8
+	ADDQ         1472(SP), R8
 	IMULQ        DI, R8
-	VMOVUPD      (BX)(R8*1), Z28
-	VMOVUPD      64(BX)(R8*1), Z29
-	VMOVUPD      128(BX)(R8*1), Z30
-	VMOVUPD      192(BX)(R8*1), Z31
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Z28
+	MOVQ         32(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z29
+	MOVQ         32(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z30
+	MOVQ         32(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop27
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
+	JLT          loop31
 
-end28:
-	VMULPD      1128(SP), Z16, Z16
-	VMULPD      1192(SP), Z17, Z17
-	VMULPD      1256(SP), Z18, Z18
-	VMULPD      1320(SP), Z19, Z19
+end32:
+	VMULPD      960(SP), Z16, Z16
+	VMULPD      1024(SP), Z17, Z17
+	VMULPD      1088(SP), Z18, Z18
+	VMULPD      1152(SP), Z19, Z19
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z16, Z0
-	VMOVUPD     Z0, 1128(SP)
+	VMOVUPD     Z0, 960(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z17, Z0
-	VMOVUPD     Z0, 1192(SP)
+	VMOVUPD     Z0, 1024(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z18, Z0
-	VMOVUPD     Z0, 1256(SP)
+	VMOVUPD     Z0, 1088(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z19, Z0
-	VMOVUPD     Z0, 1320(SP)
-	VMOVUPD     Z2, Z3
-	VMOVUPD     Z7, Z4
-	VMOVUPD     Z8, Z5
-	VMOVUPD     Z9, Z6
-	ADDQ        $+1, 1384(SP)
-	MOVQ        1384(SP), AX
+	VMOVUPD     Z0, 1152(SP)
+	VMOVUPD     Z2, Z0
+	VMOVUPD     Z0, 1216(SP)
+	VMOVUPD     Z3, Z0
+	VMOVUPD     Z0, 1280(SP)
+	VMOVUPD     Z4, Z0
+	VMOVUPD     Z0, 1344(SP)
+	VMOVUPD     Z5, Z0
+	VMOVUPD     Z0, 1408(SP)
+	ADDQ        $+1, 1472(SP)
+	MOVQ        1472(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop17
+	JLT         loop19
 
-end18:
+end20:
 	MOVQ       16(SP), AX
 	VMOVUPD    (AX), Z2
 	MOVQ       16(SP), AX
@@ -1910,42 +2232,38 @@ end18:
 	VMOVUPD    128(AX), Z4
 	MOVQ       16(SP), AX
 	VMOVUPD    192(AX), Z5
-	VMOVUPD    1128(SP), Z1
-	VDIVPD     872(SP), Z1, Z6
-	VMOVUPD    1192(SP), Z1
-	VDIVPD     936(SP), Z1, Z7
-	VMOVUPD    1256(SP), Z1
-	VDIVPD     1000(SP), Z1, Z8
-	VMOVUPD    1320(SP), Z1
-	VDIVPD     1064(SP), Z1, Z9
-	VMULPD     Z6, Z2, Z2
-	VMULPD     Z7, Z3, Z3
-	VMULPD     Z8, Z4, Z4
-	VMULPD     Z9, Z5, Z5
+	VMOVUPD    960(SP), Z1
+	VDIVPD     704(SP), Z1, Z10
+	VMOVUPD    1024(SP), Z1
+	VDIVPD     768(SP), Z1, Z11
+	VMOVUPD    1088(SP), Z1
+	VDIVPD     832(SP), Z1, Z12
+	VMOVUPD    1152(SP), Z1
+	VDIVPD     896(SP), Z1, Z13
+	VMULPD     Z10, Z2, Z2
+	VMULPD     Z11, Z3, Z3
+	VMULPD     Z12, Z4, Z4
+	VMULPD     Z13, Z5, Z5
 	MOVQ       16(SP), AX
-	VMOVUPD    (AX), Z6
+	VMOVUPD    (AX), Z10
 	MOVQ       16(SP), AX
-	VMOVUPD    64(AX), Z7
+	VMOVUPD    64(AX), Z11
 	MOVQ       16(SP), AX
-	VMOVUPD    128(AX), Z8
+	VMOVUPD    128(AX), Z12
 	MOVQ       16(SP), AX
-	VMOVUPD    192(AX), Z9
-	VMOVUPD    416(SP), Z1
-	VPTERNLOGQ $0xe2, Z6, Z1, Z2
-	VMOVUPD    480(SP), Z1
-	VPTERNLOGQ $0xe2, Z7, Z1, Z3
-	VMOVUPD    544(SP), Z1
-	VPTERNLOGQ $0xe2, Z8, Z1, Z4
-	VMOVUPD    608(SP), Z1
-	VPTERNLOGQ $0xe2, Z9, Z1, Z5
+	VMOVUPD    192(AX), Z13
+	VPTERNLOGQ $0xca, Z10, Z2, Z6
+	VPTERNLOGQ $0xca, Z11, Z3, Z7
+	VPTERNLOGQ $0xca, Z12, Z4, Z8
+	VPTERNLOGQ $0xca, Z13, Z5, Z9
 	MOVQ       16(SP), AX
-	VMOVUPD    Z2, (AX)
+	VMOVUPD    Z6, (AX)
 	MOVQ       16(SP), AX
-	VMOVUPD    Z3, 64(AX)
+	VMOVUPD    Z7, 64(AX)
 	MOVQ       16(SP), AX
-	VMOVUPD    Z4, 128(AX)
+	VMOVUPD    Z8, 128(AX)
 	MOVQ       16(SP), AX
-	VMOVUPD    Z5, 192(AX)
+	VMOVUPD    Z9, 192(AX)
 
 none10:
 	ADDQ $0x00000100, SI
@@ -1953,10 +2271,10 @@ none10:
 
 done3:
 	// 2 × 8 lanes at a time
-lanes29:
+lanes33:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
-	JGT      done30
+	JGT      done34
 	MOVQ     xLen+56(FP), AX
 	MOVQ     AX, (SP)
 	MOVQ     $+2, BX
@@ -2012,9 +2330,9 @@ lanes29:
 	VMOVUPD  64(BX), Z11
 	MOVQ     $+0, BX
 	CMPQ     BX, 24(SP)
-	JGE      end32
+	JGE      end36
 
-loop31:
+loop35:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z12
 	MOVQ    16(SP), AX
@@ -2027,9 +2345,9 @@ loop31:
 	VMOVUPD 64(AX)(DX*1), Z15
 	MOVQ    $+1, R8
 	CMPQ    R8, 24(SP)
-	JGE     end34
+	JGE     end38
 
-loop33:
+loop37:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z16
@@ -2050,9 +2368,9 @@ loop33:
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
 	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
-	JLT          loop33
+	JLT          loop37
 
-end34:
+end38:
 	VMULPD  Z14, Z12, Z12
 	VMULPD  Z15, Z13, Z13
 	MOVQ    32(SP), AX
@@ -2061,9 +2379,9 @@ end34:
 	VMOVUPD 64(AX)(DX*1), Z15
 	MOVQ    $+1, DX
 	CMPQ    DX, 24(SP)
-	JGE     end36
+	JGE     end40
 
-loop35:
+loop39:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z16
@@ -2084,9 +2402,9 @@ loop35:
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop35
+	JLT          loop39
 
-end36:
+end40:
 	VMULPD      Z14, Z2, Z14
 	VMULPD      Z15, Z3, Z15
 	VSUBPD      Z14, Z12, Z12
@@ -2109,9 +2427,9 @@ end36:
 	VMOVUPD     Z13, Z7
 	ADDQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JLT         loop31
+	JLT         loop35
 
-end32:
+end36:
 	VANDPD       Z6, Z4, Z4
 	VANDPD       Z7, Z5, Z5
 	MOVQ         24(SP), BX
@@ -2124,116 +2442,210 @@ end32:
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), AX
+	MOVQ         yLen+72(FP), DX
+	MOVQ         $+2, R8
+	ADDQ         DX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         $+2, DX
-	ADDQ         48(SP), DX
-	MOVQ         DX, AX
+	MOVQ         BX, R8
+	ADDQ         48(SP), R8
+	MOVQ         $+2, R9
+	IMULQ        DX, R9
+	MOVQ         $+2, AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
-	MOVQ         $+2, R8
-	MOVQ         48(SP), CX
-	IMULQ        CX, R8
-	MOVQ         $+2, AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 64(SP)
 	MOVQ         BX, AX
-	ADDQ         64(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         DX, AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         BX, R8
-	ADDQ         80(SP), R8
-	MOVQ         $+1023, R9
-	MOVQ         (SP), CX
+	MOVQ         $+2, R9
+	MOVQ         72(SP), CX
 	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         72(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1023, DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
 	VBROADCASTSD betaArg+104(FP), Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z3, Z1, Z6
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         scratchArg+96(FP), R9
-	ADDQ         SI, R9
+	MOVQ         AX, 120(SP)
+	MOVQ         scratchArg+96(FP), DX
+	ADDQ         SI, DX
 	VORPD        Z5, Z4, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none37
+	JEQ          none41
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z12
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end39
+	CMPQ         R10, R9
+	JGE          end43
 
-loop38:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Z13
-	MOVQ    88(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z14
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Z15
-	MOVQ    96(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z16
-	VSUBPD  Z15, Z13, Z13
-	VSUBPD  Z16, Z14, Z14
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    72(SP), AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end41
-
-loop40:
-	VMOVUPD      (R13)(R15*1), Z15
-	VMOVUPD      64(R13)(R15*1), Z16
-	VMOVUPD      (R9)(R15*1), Z17
-	VMOVUPD      64(R9)(R15*1), Z18
-	VFNMADD231PD Z15, Z17, Z13
-	VFNMADD231PD Z16, Z18, Z14
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop40
-
-end41:
-	VMOVUPD     (R9)(R12*1), Z15
-	VMOVUPD     64(R9)(R12*1), Z16
+loop42:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z13
+	MOVQ        112(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z14
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Z15
+	MOVQ        120(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z16
+	VSUBPD      Z15, Z13, Z13
+	VSUBPD      Z16, Z14, Z14
+	VMOVUPD     (DX), Z15
+	VMOVUPD     64(DX), Z16
 	VPTERNLOGQ  $0xb8, Z13, Z4, Z15
 	VPTERNLOGQ  $0xb8, Z14, Z5, Z16
-	VMOVUPD     Z15, (R9)(R12*1)
-	VMOVUPD     Z16, 64(R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Z15
-	VMOVUPD     64(DX)(R12*1), Z16
+	VMOVUPD     Z15, (DX)
+	VMOVUPD     Z16, 64(DX)
+	VMOVUPD     (R8)(R10*1), Z15
+	VMOVUPD     64(R8)(R10*1), Z16
 	VMULPD      Z15, Z13, Z15
 	VMULPD      Z16, Z14, Z16
 	VFMADD231PD Z15, Z13, Z7
 	VFMADD231PD Z16, Z14, Z12
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop38
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop42
 
-end39:
+end43:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end45
+
+loop44:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    64(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z13
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z14
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Z15
+	MOVQ    120(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z16
+	VSUBPD  Z15, Z13, Z13
+	VSUBPD  Z16, Z14, Z14
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z15
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z16
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Z17
+	MOVQ    120(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z18
+	VSUBPD  Z17, Z15, Z15
+	VSUBPD  Z18, Z16, Z16
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end47
+
+loop46:
+	VMOVUPD      (DX)(R15*1), Z17
+	VMOVUPD      64(DX)(R15*1), Z18
+	VMOVUPD      (R11)(R15*1), Z19
+	VMOVUPD      64(R11)(R15*1), Z20
+	VFNMADD132PD Z17, Z13, Z19
+	VFNMADD132PD Z18, Z14, Z20
+	VMOVUPD      (R13)(R15*1), Z21
+	VMOVUPD      64(R13)(R15*1), Z22
+	VFNMADD132PD Z17, Z15, Z21
+	VFNMADD132PD Z18, Z16, Z22
+	VMOVUPD      Z19, Z13
+	VMOVUPD      Z20, Z14
+	VMOVUPD      Z21, Z15
+	VMOVUPD      Z22, Z16
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop46
+
+end47:
+	VMOVUPD      (R13)(R12*1), Z17
+	VMOVUPD      64(R13)(R12*1), Z18
+	VFNMADD132PD Z13, Z15, Z17
+	VFNMADD132PD Z14, Z16, Z18
+	VMOVUPD      (DX)(R12*1), Z15
+	VMOVUPD      64(DX)(R12*1), Z16
+	VPTERNLOGQ   $0xb8, Z13, Z4, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z5, Z16
+	VMOVUPD      Z15, (DX)(R12*1)
+	VMOVUPD      Z16, 64(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z15
+	VMOVUPD      64(DX)(R14*1), Z16
+	VPTERNLOGQ   $0xb8, Z17, Z4, Z15
+	VPTERNLOGQ   $0xb8, Z18, Z5, Z16
+	VMOVUPD      Z15, (DX)(R14*1)
+	VMOVUPD      Z16, 64(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z15
+	VMOVUPD      64(R8)(R14*1), Z16
+	VMULPD       Z15, Z17, Z15
+	VMULPD       Z16, Z18, Z16
+	VMOVUPD      (R8)(R12*1), Z19
+	VMOVUPD      64(R8)(R12*1), Z20
+	VMULPD       Z19, Z13, Z19
+	VMULPD       Z20, Z14, Z20
+	VFMADD132PD  Z13, Z7, Z19
+	VFMADD132PD  Z14, Z12, Z20
+	VMOVUPD      Z15, Z7
+	VFMADD132PD  Z17, Z19, Z7
+	VMOVUPD      Z16, Z12
+	VFMADD132PD  Z18, Z20, Z12
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop44
+
+end45:
 	VMOVUPD      (BX)(DI*1), Z13
 	VMOVUPD      64(BX)(DI*1), Z14
 	VMULPD       Z13, Z7, Z7
@@ -2242,15 +2654,17 @@ end39:
 	VBROADCASTSD constants<>+0(SB), Z14
 	VBROADCASTSD constants<>+32(SB), Z15
 	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end43
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end49
 
-loop42:
-	VMOVUPD     (R8)(R10*1), Z17
-	VMOVUPD     64(R8)(R10*1), Z18
+loop48:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R9*1), Z17
+	MOVQ        104(SP), AX
+	VMOVUPD     64(AX)(R9*1), Z18
 	VMOVUPD     (BX)(DI*1), Z19
 	VMOVUPD     64(BX)(DI*1), Z20
 	VMULPD      Z19, Z17, Z17
@@ -2267,11 +2681,11 @@ loop42:
 	VORPD.BCST  constants<>+32(SB), Z18, Z18
 	VMOVUPD     Z17, Z15
 	VMOVUPD     Z18, Z16
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop42
+	ADDQ        DI, R9
+	CMPQ        R9, R8
+	JLT         loop48
 
-end43:
+end49:
 	VPADDQ.BCST       constants<>+96(SB), Z15, Z15
 	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
 	VPSRLQ            $0x34, Z15, Z17
@@ -2333,103 +2747,184 @@ end43:
 	VMOVUPD           Z3, Z13
 	VMOVUPD           Z3, Z14
 	VMOVUPD           Z3, Z15
-	MOVQ              $+0, 104(SP)
-	MOVQ              104(SP), AX
+	MOVQ              $+0, 128(SP)
+	MOVQ              128(SP), AX
 	CMPQ              AX, 24(SP)
-	JGE               end45
+	JGE               end51
 
-loop44:
-	MOVQ         104(SP), BX
+loop50:
+	MOVQ         128(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	IMULQ        DI, BX
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
 	MOVQ         BX, R8
-	ADDQ         64(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 136(SP)
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end47
+	CMPQ         R10, R9
+	JGE          end53
 
-loop46:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Z18
-	MOVQ    88(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z19
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Z20
-	MOVQ    96(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z21
-	VSUBPD  Z20, Z18, Z18
-	VSUBPD  Z21, Z19, Z19
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end49
-
-loop48:
-	VMOVUPD      (R13)(R15*1), Z20
-	VMOVUPD      64(R13)(R15*1), Z21
-	VMOVUPD      (R9)(R15*1), Z22
-	VMOVUPD      64(R9)(R15*1), Z23
-	VFNMADD231PD Z20, Z22, Z18
-	VFNMADD231PD Z21, Z23, Z19
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop48
-
-end49:
-	VMOVUPD     (R9)(R12*1), Z20
-	VMOVUPD     64(R9)(R12*1), Z21
+loop52:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z18
+	MOVQ        112(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z19
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Z20
+	MOVQ        120(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z21
+	VSUBPD      Z20, Z18, Z18
+	VSUBPD      Z21, Z19, Z19
+	VMOVUPD     (DX), Z20
+	VMOVUPD     64(DX), Z21
 	VPTERNLOGQ  $0xb8, Z18, Z4, Z20
 	VPTERNLOGQ  $0xb8, Z19, Z5, Z21
-	VMOVUPD     Z20, (R9)(R12*1)
-	VMOVUPD     Z21, 64(R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Z20
-	VMOVUPD     64(DX)(R12*1), Z21
+	VMOVUPD     Z20, (DX)
+	VMOVUPD     Z21, 64(DX)
+	VMOVUPD     (R8)(R10*1), Z20
+	VMOVUPD     64(R8)(R10*1), Z21
 	VMULPD      Z20, Z18, Z20
 	VMULPD      Z21, Z19, Z21
 	VFMADD231PD Z20, Z18, Z16
 	VFMADD231PD Z21, Z19, Z17
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop46
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop52
 
-end47:
+end53:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end55
+
+loop54:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    136(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z18
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z19
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Z20
+	MOVQ    120(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z21
+	VSUBPD  Z20, Z18, Z18
+	VSUBPD  Z21, Z19, Z19
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z20
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z21
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Z22
+	MOVQ    120(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z23
+	VSUBPD  Z22, Z20, Z20
+	VSUBPD  Z23, Z21, Z21
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end57
+
+loop56:
+	VMOVUPD      (DX)(R15*1), Z22
+	VMOVUPD      64(DX)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VFNMADD132PD Z22, Z18, Z24
+	VFNMADD132PD Z23, Z19, Z25
+	VMOVUPD      (R13)(R15*1), Z26
+	VMOVUPD      64(R13)(R15*1), Z27
+	VFNMADD132PD Z22, Z20, Z26
+	VFNMADD132PD Z23, Z21, Z27
+	VMOVUPD      Z24, Z18
+	VMOVUPD      Z25, Z19
+	VMOVUPD      Z26, Z20
+	VMOVUPD      Z27, Z21
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop56
+
+end57:
+	VMOVUPD      (R13)(R12*1), Z22
+	VMOVUPD      64(R13)(R12*1), Z23
+	VFNMADD132PD Z18, Z20, Z22
+	VFNMADD132PD Z19, Z21, Z23
+	VMOVUPD      (DX)(R12*1), Z20
+	VMOVUPD      64(DX)(R12*1), Z21
+	VPTERNLOGQ   $0xb8, Z18, Z4, Z20
+	VPTERNLOGQ   $0xb8, Z19, Z5, Z21
+	VMOVUPD      Z20, (DX)(R12*1)
+	VMOVUPD      Z21, 64(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z20
+	VMOVUPD      64(DX)(R14*1), Z21
+	VPTERNLOGQ   $0xb8, Z22, Z4, Z20
+	VPTERNLOGQ   $0xb8, Z23, Z5, Z21
+	VMOVUPD      Z20, (DX)(R14*1)
+	VMOVUPD      Z21, 64(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z20
+	VMOVUPD      64(R8)(R14*1), Z21
+	VMULPD       Z20, Z22, Z20
+	VMULPD       Z21, Z23, Z21
+	VMOVUPD      (R8)(R12*1), Z24
+	VMOVUPD      64(R8)(R12*1), Z25
+	VMULPD       Z24, Z18, Z24
+	VMULPD       Z25, Z19, Z25
+	VFMADD132PD  Z18, Z16, Z24
+	VFMADD132PD  Z19, Z17, Z25
+	VMOVUPD      Z20, Z16
+	VFMADD132PD  Z22, Z24, Z16
+	VMOVUPD      Z21, Z17
+	VFMADD132PD  Z23, Z25, Z17
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop54
+
+end55:
 	VMOVUPD      (BX)(DI*1), Z18
 	VMOVUPD      64(BX)(DI*1), Z19
 	VMULPD       Z18, Z16, Z16
 	VMULPD       Z19, Z17, Z17
-	MOVQ         BX, DX
-	ADDQ         80(SP), DX
+	MOVQ         BX, R8
+	ADDQ         96(SP), R8
 	VBROADCASTSD constants<>+0(SB), Z18
 	VBROADCASTSD constants<>+0(SB), Z19
 	VBROADCASTSD constants<>+32(SB), Z20
 	VBROADCASTSD constants<>+32(SB), Z21
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end51
+	CMPQ         R10, R9
+	JGE          end59
 
-loop50:
-	VMOVUPD     (DX)(R10*1), Z22
-	VMOVUPD     64(DX)(R10*1), Z23
+loop58:
+	VMOVUPD     (R8)(R10*1), Z22
+	VMOVUPD     64(R8)(R10*1), Z23
 	VMOVUPD     (BX)(DI*1), Z24
 	VMOVUPD     64(BX)(DI*1), Z25
 	VMULPD      Z24, Z22, Z22
@@ -2447,10 +2942,10 @@ loop50:
 	VMOVUPD     Z22, Z20
 	VMOVUPD     Z23, Z21
 	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop50
+	CMPQ        R10, R9
+	JLT         loop58
 
-end51:
+end59:
 	VPADDQ.BCST       constants<>+96(SB), Z20, Z20
 	VPADDQ.BCST       constants<>+96(SB), Z21, Z21
 	VPSRLQ            $0x34, Z20, Z22
@@ -2591,40 +3086,40 @@ end51:
 	VPTERNLOGQ        $0xca, Z27, Z1, Z19
 	VMULPD            Z6, Z18, Z18
 	VMULPD            Z6, Z19, Z19
-	MOVQ              104(SP), BX
+	MOVQ              128(SP), BX
 	IMULQ             DI, BX
 	MOVQ              32(SP), AX
 	VMOVUPD           (AX)(BX*1), Z22
 	MOVQ              32(SP), AX
 	VMOVUPD           64(AX)(BX*1), Z23
-	MOVQ              $+1, DX
-	CMPQ              DX, 24(SP)
-	JGE               end53
+	MOVQ              $+1, R8
+	CMPQ              R8, 24(SP)
+	JGE               end61
 
-loop52:
+loop60:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z10, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z11, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R8
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         104(SP), R8
-	IMULQ        DI, R8
+	IMULQ        CX, R9
+	ADDQ         128(SP), R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z26
+	VMOVUPD      (AX)(R9*1), Z26
 	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z27
+	VMOVUPD      64(AX)(R9*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop52
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop60
 
-end53:
+end61:
 	VMULPD      Z20, Z13, Z24
 	VMULPD      Z21, Z14, Z25
 	VMOVUPD     Z18, Z13
@@ -2637,9 +3132,9 @@ end53:
 	VMOVUPD     64(AX)(BX*1), Z23
 	MOVQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JGE         end55
+	JGE         end63
 
-loop54:
+loop62:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z24
@@ -2647,22 +3142,22 @@ loop54:
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z9, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         BX, DX
+	MOVQ         BX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, DX
-	ADDQ         104(SP), DX
-	IMULQ        DI, DX
+	IMULQ        CX, R8
+	ADDQ         128(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(DX*1), Z26
+	VMOVUPD      (AX)(R8*1), Z26
 	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z27
+	VMOVUPD      64(AX)(R8*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop54
+	JLT          loop62
 
-end55:
+end63:
 	VMULPD      Z20, Z15, Z20
 	VMULPD      Z21, Z3, Z21
 	VMOVUPD     Z18, Z15
@@ -2671,12 +3166,12 @@ end55:
 	VFMADD132PD Z23, Z21, Z3
 	VMOVUPD     Z16, Z7
 	VMOVUPD     Z17, Z12
-	ADDQ        $+1, 104(SP)
-	MOVQ        104(SP), AX
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop44
+	JLT         loop50
 
-end45:
+end51:
 	MOVQ       16(SP), AX
 	VMOVUPD    (AX), Z2
 	MOVQ       16(SP), AX
@@ -2696,16 +3191,16 @@ end45:
 	MOVQ       16(SP), AX
 	VMOVUPD    Z5, 64(AX)
 
-none37:
+none41:
 	ADDQ $0x00000080, SI
-	JMP  lanes29
+	JMP  lanes33
 
-done30:
+done34:
 	// 1 × 8 lanes at a time
-lanes56:
+lanes64:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
-	JGT      done57
+	JGT      done65
 	MOVQ     xLen+56(FP), AX
 	MOVQ     AX, (SP)
 	MOVQ     $+2, BX
@@ -2750,9 +3245,9 @@ lanes56:
 	VMOVUPD  (BX), Z6
 	MOVQ     $+0, BX
 	CMPQ     BX, 24(SP)
-	JGE      end59
+	JGE      end67
 
-loop58:
+loop66:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z7
 	MOVQ    BX, DX
@@ -2761,9 +3256,9 @@ loop58:
 	VMOVUPD (AX)(DX*1), Z8
 	MOVQ    $+1, R8
 	CMPQ    R8, 24(SP)
-	JGE     end61
+	JGE     end69
 
-loop60:
+loop68:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z9
@@ -2779,17 +3274,17 @@ loop60:
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
 	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
-	JLT          loop60
+	JLT          loop68
 
-end61:
+end69:
 	VMULPD  Z8, Z7, Z7
 	MOVQ    32(SP), AX
 	VMOVUPD (AX)(DX*1), Z8
 	MOVQ    $+1, DX
 	CMPQ    DX, 24(SP)
-	JGE     end63
+	JGE     end71
 
-loop62:
+loop70:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z9
@@ -2805,9 +3300,9 @@ loop62:
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop62
+	JLT          loop70
 
-end63:
+end71:
 	VMULPD      Z8, Z2, Z8
 	VSUBPD      Z8, Z7, Z7
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z7, K1
@@ -2820,9 +3315,9 @@ end63:
 	VMOVUPD     Z7, Z4
 	ADDQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JLT         loop58
+	JLT         loop66
 
-end59:
+end67:
 	VANDPD       Z4, Z3, Z3
 	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
@@ -2834,113 +3329,178 @@ end59:
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         $+2, DX
-	ADDQ         48(SP), DX
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
+	MOVQ         yLen+72(FP), DX
 	MOVQ         $+2, R8
-	MOVQ         48(SP), CX
-	IMULQ        CX, R8
-	MOVQ         $+2, AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         DX, R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         BX, R8
-	ADDQ         64(SP), R8
+	ADDQ         48(SP), R8
 	MOVQ         $+2, R9
-	ADDQ         (SP), R9
+	IMULQ        DX, R9
+	MOVQ         $+2, AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         BX, AX
-	ADDQ         72(SP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+1023, R9
-	MOVQ         (SP), CX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         DX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         $+2, R9
+	MOVQ         72(SP), CX
 	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         72(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1023, DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
 	VBROADCASTSD betaArg+104(FP), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z4, Z1, Z7
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         scratchArg+96(FP), R9
-	ADDQ         SI, R9
+	MOVQ         AX, 120(SP)
+	MOVQ         scratchArg+96(FP), DX
+	ADDQ         SI, DX
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
-	JEQ          none64
+	JEQ          none72
 	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end66
+	CMPQ         R10, R9
+	JGE          end74
 
-loop65:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Z9
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Z10
-	VSUBPD  Z10, Z9, Z9
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end68
-
-loop67:
-	VMOVUPD      (R13)(R15*1), Z10
-	VMOVUPD      (R9)(R15*1), Z11
-	VFNMADD231PD Z10, Z11, Z9
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop67
-
-end68:
-	VMOVUPD     (R9)(R12*1), Z10
+loop73:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z9
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Z10
+	VSUBPD      Z10, Z9, Z9
+	VMOVUPD     (DX), Z10
 	VPTERNLOGQ  $0xb8, Z9, Z3, Z10
-	VMOVUPD     Z10, (R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Z10
+	VMOVUPD     Z10, (DX)
+	VMOVUPD     (R8)(R10*1), Z10
 	VMULPD      Z10, Z9, Z10
 	VFMADD231PD Z10, Z9, Z8
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop65
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop73
 
-end66:
+end74:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end76
+
+loop75:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    64(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z9
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Z10
+	VSUBPD  Z10, Z9, Z9
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z10
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Z11
+	VSUBPD  Z11, Z10, Z10
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end78
+
+loop77:
+	VMOVUPD      (DX)(R15*1), Z11
+	VMOVUPD      (R11)(R15*1), Z12
+	VFNMADD132PD Z11, Z9, Z12
+	VMOVUPD      (R13)(R15*1), Z13
+	VFNMADD132PD Z11, Z10, Z13
+	VMOVUPD      Z12, Z9
+	VMOVUPD      Z13, Z10
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop77
+
+end78:
+	VMOVUPD      (R13)(R12*1), Z11
+	VFNMADD132PD Z9, Z10, Z11
+	VMOVUPD      (DX)(R12*1), Z10
+	VPTERNLOGQ   $0xb8, Z9, Z3, Z10
+	VMOVUPD      Z10, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z10
+	VPTERNLOGQ   $0xb8, Z11, Z3, Z10
+	VMOVUPD      Z10, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z10
+	VMULPD       Z10, Z11, Z10
+	VMOVUPD      (R8)(R12*1), Z12
+	VMULPD       Z12, Z9, Z12
+	VFMADD132PD  Z9, Z8, Z12
+	VMOVUPD      Z10, Z8
+	VFMADD132PD  Z11, Z12, Z8
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop75
+
+end76:
 	VMOVUPD      (BX)(DI*1), Z9
 	VMULPD       Z9, Z8, Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+32(SB), Z10
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end70
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end80
 
-loop69:
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R8*1), Z11
+loop79:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R9*1), Z11
 	VMOVUPD     (BX)(DI*1), Z12
 	VMULPD      Z12, Z11, Z11
 	VMULPD      Z11, Z10, Z11
@@ -2949,11 +3509,11 @@ loop69:
 	VANDPD.BCST constants<>+64(SB), Z11, Z11
 	VORPD.BCST  constants<>+32(SB), Z11, Z11
 	VMOVUPD     Z11, Z10
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop69
+	ADDQ        DI, R9
+	CMPQ        R9, R8
+	JLT         loop79
 
-end70:
+end80:
 	VPADDQ.BCST       constants<>+96(SB), Z10, Z10
 	VPSRLQ            $0x34, Z10, Z11
 	VORPD.BCST        constants<>+128(SB), Z11, Z11
@@ -2984,83 +3544,135 @@ end70:
 	VMULPD.BCST       constants<>+544(SB), Z11, Z11
 	VFNMADD132PD.BCST constants<>+544(SB), Z11, Z8
 	VMOVUPD           Z4, Z9
-	MOVQ              $+0, 104(SP)
-	MOVQ              104(SP), AX
+	MOVQ              $+0, 128(SP)
+	MOVQ              128(SP), AX
 	CMPQ              AX, 24(SP)
-	JGE               end72
+	JGE               end82
 
-loop71:
-	MOVQ         104(SP), BX
+loop81:
+	MOVQ         128(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	IMULQ        DI, BX
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
 	MOVQ         BX, R8
-	ADDQ         64(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 136(SP)
 	VBROADCASTSD constants<>+0(SB), Z10
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end74
+	CMPQ         R10, R9
+	JGE          end84
 
-loop73:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Z11
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Z12
-	VSUBPD  Z12, Z11, Z11
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end76
-
-loop75:
-	VMOVUPD      (R13)(R15*1), Z12
-	VMOVUPD      (R9)(R15*1), Z13
-	VFNMADD231PD Z12, Z13, Z11
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop75
-
-end76:
-	VMOVUPD     (R9)(R12*1), Z12
+loop83:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z11
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Z12
+	VSUBPD      Z12, Z11, Z11
+	VMOVUPD     (DX), Z12
 	VPTERNLOGQ  $0xb8, Z11, Z3, Z12
-	VMOVUPD     Z12, (R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Z12
+	VMOVUPD     Z12, (DX)
+	VMOVUPD     (R8)(R10*1), Z12
 	VMULPD      Z12, Z11, Z12
 	VFMADD231PD Z12, Z11, Z10
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop73
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop83
 
-end74:
+end84:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end86
+
+loop85:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    136(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z11
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Z12
+	VSUBPD  Z12, Z11, Z11
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z12
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Z13
+	VSUBPD  Z13, Z12, Z12
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end88
+
+loop87:
+	VMOVUPD      (DX)(R15*1), Z13
+	VMOVUPD      (R11)(R15*1), Z14
+	VFNMADD132PD Z13, Z11, Z14
+	VMOVUPD      (R13)(R15*1), Z15
+	VFNMADD132PD Z13, Z12, Z15
+	VMOVUPD      Z14, Z11
+	VMOVUPD      Z15, Z12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop87
+
+end88:
+	VMOVUPD      (R13)(R12*1), Z13
+	VFNMADD132PD Z11, Z12, Z13
+	VMOVUPD      (DX)(R12*1), Z12
+	VPTERNLOGQ   $0xb8, Z11, Z3, Z12
+	VMOVUPD      Z12, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Z12
+	VPTERNLOGQ   $0xb8, Z13, Z3, Z12
+	VMOVUPD      Z12, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Z12
+	VMULPD       Z12, Z13, Z12
+	VMOVUPD      (R8)(R12*1), Z14
+	VMULPD       Z14, Z11, Z14
+	VFMADD132PD  Z11, Z10, Z14
+	VMOVUPD      Z12, Z10
+	VFMADD132PD  Z13, Z14, Z10
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop85
+
+end86:
 	VMOVUPD      (BX)(DI*1), Z11
 	VMULPD       Z11, Z10, Z10
-	MOVQ         BX, DX
-	ADDQ         72(SP), DX
+	MOVQ         BX, R8
+	ADDQ         96(SP), R8
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+32(SB), Z12
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end78
+	CMPQ         R10, R9
+	JGE          end90
 
-loop77:
-	VMOVUPD     (DX)(R10*1), Z13
+loop89:
+	VMOVUPD     (R8)(R10*1), Z13
 	VMOVUPD     (BX)(DI*1), Z14
 	VMULPD      Z14, Z13, Z13
 	VMULPD      Z13, Z12, Z13
@@ -3070,10 +3682,10 @@ loop77:
 	VORPD.BCST  constants<>+32(SB), Z13, Z13
 	VMOVUPD     Z13, Z12
 	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop77
+	CMPQ        R10, R9
+	JLT         loop89
 
-end78:
+end90:
 	VPADDQ.BCST       constants<>+96(SB), Z12, Z12
 	VPSRLQ            $0x34, Z12, Z13
 	VORPD.BCST        constants<>+128(SB), Z13, Z13
@@ -3144,33 +3756,33 @@ end78:
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VPTERNLOGQ        $0xca, Z15, Z1, Z11
 	VMULPD            Z7, Z11, Z11
-	MOVQ              104(SP), BX
+	MOVQ              128(SP), BX
 	IMULQ             DI, BX
 	MOVQ              32(SP), AX
 	VMOVUPD           (AX)(BX*1), Z13
-	MOVQ              $+1, DX
-	CMPQ              DX, 24(SP)
-	JGE               end80
+	MOVQ              $+1, R8
+	CMPQ              R8, 24(SP)
+	JGE               end92
 
-loop79:
+loop91:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z6, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         DX, R8
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         104(SP), R8
-	IMULQ        DI, R8
+	IMULQ        CX, R9
+	ADDQ         128(SP), R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z15
+	VMOVUPD      (AX)(R9*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop79
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop91
 
-end80:
+end92:
 	VMULPD      Z12, Z9, Z14
 	VMOVUPD     Z11, Z9
 	VFMADD132PD Z13, Z14, Z9
@@ -3178,37 +3790,37 @@ end80:
 	VMOVUPD     (AX)(BX*1), Z13
 	MOVQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JGE         end82
+	JGE         end94
 
-loop81:
+loop93:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z5, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         BX, DX
+	MOVQ         BX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, DX
-	ADDQ         104(SP), DX
-	IMULQ        DI, DX
+	IMULQ        CX, R8
+	ADDQ         128(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(DX*1), Z15
+	VMOVUPD      (AX)(R8*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop81
+	JLT          loop93
 
-end82:
+end94:
 	VMULPD      Z12, Z4, Z12
 	VMOVUPD     Z11, Z4
 	VFMADD132PD Z13, Z12, Z4
 	VMOVUPD     Z10, Z8
-	ADDQ        $+1, 104(SP)
-	MOVQ        104(SP), AX
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop71
+	JLT         loop81
 
-end72:
+end82:
 	MOVQ       16(SP), AX
 	VMOVUPD    (AX), Z2
 	VDIVPD     Z9, Z4, Z4
@@ -3219,18 +3831,18 @@ end72:
 	MOVQ       16(SP), AX
 	VMOVUPD    Z3, (AX)
 
-none64:
+none72:
 	ADDQ $0x00000040, SI
-	JMP  lanes56
+	JMP  lanes64
 
-done57:
+done65:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func HastingsAVX2(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX2(SB), $592-120
+TEXT ·HastingsAVX2(SB), $560-120
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -3263,284 +3875,642 @@ lanes2:
 	MOVQ    AX, 8(SP)
 	MOVQ    uArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD Y0, 16(SP)
-	VMOVUPD 32(BX), Y0
-	VMOVUPD Y0, 48(SP)
+	VMOVUPD (BX), Y2
+	VMOVUPD 32(BX), Y3
 	MOVQ    oddsArg+16(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 80(SP)
-	MOVQ    80(SP), AX
-	VMOVUPD (AX), Y2
-	MOVQ    80(SP), AX
-	VMOVUPD 32(AX), Y3
-	VMOVUPD 16(SP), Y1
-	VCMPPD  $0x11, Y2, Y1, Y2
-	VMOVUPD 48(SP), Y1
-	VCMPPD  $0x11, Y3, Y1, Y3
-	MOVQ    80(SP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
-	MOVQ    80(SP), AX
+	MOVQ    16(SP), AX
 	VMOVUPD 32(AX), Y5
-	VMOVUPD 16(SP), Y1
-	VCMPPD  $0x1d, Y4, Y1, Y4
-	VMOVUPD 48(SP), Y1
-	VCMPPD  $0x1d, Y5, Y1, Y5
+	VCMPPD  $0x11, Y4, Y2, Y4
+	VCMPPD  $0x11, Y5, Y3, Y5
+	MOVQ    16(SP), AX
+	VMOVUPD (AX), Y6
+	MOVQ    16(SP), AX
+	VMOVUPD 32(AX), Y7
+	VCMPPD  $0x1d, Y6, Y2, Y6
+	VCMPPD  $0x1d, Y7, Y3, Y7
 	MOVQ    regionsArg+112(FP), AX
-	MOVQ    AX, 88(SP)
+	MOVQ    AX, 24(SP)
 	MOVQ    lambdaArg+88(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 96(SP)
+	MOVQ    AX, 32(SP)
 	MOVQ    thereArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, 40(SP)
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, 72(SP)
+	MOVQ    hereArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y0
 	VMOVUPD Y0, 104(SP)
 	VMOVUPD 32(BX), Y0
 	VMOVUPD Y0, 136(SP)
-	MOVQ    hereArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
 	MOVQ    $+0, BX
-	CMPQ    BX, 88(SP)
+	CMPQ    BX, 24(SP)
 	JGE     end5
 
 loop4:
-	MOVQ    80(SP), AX
+	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y8
-	MOVQ    80(SP), AX
+	MOVQ    16(SP), AX
 	VMOVUPD 32(AX), Y9
 	MOVQ    BX, DX
 	IMULQ   DI, DX
-	MOVQ    96(SP), AX
+	MOVQ    32(SP), AX
 	VMOVUPD (AX)(DX*1), Y10
-	MOVQ    96(SP), AX
+	MOVQ    32(SP), AX
 	VMOVUPD 32(AX)(DX*1), Y11
 	MOVQ    $+1, R8
-	CMPQ    R8, 88(SP)
+	CMPQ    R8, 24(SP)
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
-	VMOVUPD      104(SP), Y1
+	VMOVUPD      40(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      136(SP), Y1
+	VMOVUPD      72(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         R8, R9
-	MOVQ         88(SP), CX
+	MOVQ         24(SP), CX
 	IMULQ        CX, R9
 	ADDQ         BX, R9
 	IMULQ        DI, R9
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Y14
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      32(AX)(R9*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
 	ADDQ         $+1, R8
-	CMPQ         R8, 88(SP)
+	CMPQ         R8, 24(SP)
 	JLT          loop6
 
 end7:
 	VMULPD  Y10, Y8, Y8
 	VMULPD  Y11, Y9, Y9
-	MOVQ    96(SP), AX
+	MOVQ    32(SP), AX
 	VMOVUPD (AX)(DX*1), Y10
-	MOVQ    96(SP), AX
+	MOVQ    32(SP), AX
 	VMOVUPD 32(AX)(DX*1), Y11
 	MOVQ    $+1, DX
-	CMPQ    DX, 88(SP)
+	CMPQ    DX, 24(SP)
 	JGE     end9
 
 loop8:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y12
-	VCMPPD       $0x00, Y12, Y6, Y13
-	VCMPPD       $0x00, Y12, Y7, Y12
+	VMOVUPD      104(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y13
+	VMOVUPD      136(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         DX, R8
-	MOVQ         88(SP), CX
+	MOVQ         24(SP), CX
 	IMULQ        CX, R8
 	ADDQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Y14
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      32(AX)(R8*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
 	ADDQ         $+1, DX
-	CMPQ         DX, 88(SP)
+	CMPQ         DX, 24(SP)
 	JLT          loop8
 
 end9:
-	VMULPD  16(SP), Y10, Y10
-	VMULPD  48(SP), Y11, Y11
+	VMULPD  Y10, Y2, Y10
+	VMULPD  Y11, Y3, Y11
 	VSUBPD  Y10, Y8, Y8
 	VSUBPD  Y11, Y9, Y9
 	VCMPPD  $0x1e, constants<>+0(SB), Y8, Y10
 	VCMPPD  $0x1e, constants<>+0(SB), Y9, Y11
-	VORPD   Y10, Y2, Y10
-	VORPD   Y11, Y3, Y11
+	VORPD   Y10, Y4, Y10
+	VORPD   Y11, Y5, Y11
 	VCMPPD  $0x11, constants<>+0(SB), Y8, Y8
 	VCMPPD  $0x11, constants<>+0(SB), Y9, Y9
-	VORPD   Y8, Y4, Y8
-	VORPD   Y9, Y5, Y9
-	VMOVUPD Y10, Y2
-	VMOVUPD Y11, Y3
-	VMOVUPD Y8, Y4
-	VMOVUPD Y9, Y5
+	VORPD   Y8, Y6, Y8
+	VORPD   Y9, Y7, Y9
+	VMOVUPD Y10, Y4
+	VMOVUPD Y11, Y5
+	VMOVUPD Y8, Y6
+	VMOVUPD Y9, Y7
 	ADDQ    $+1, BX
-	CMPQ    BX, 88(SP)
+	CMPQ    BX, 24(SP)
 	JLT     loop4
 
 end5:
-	VANDPD       Y4, Y2, Y0
-	VMOVUPD      Y0, 168(SP)
-	VANDPD       Y5, Y3, Y0
-	VMOVUPD      Y0, 200(SP)
-	MOVQ         88(SP), BX
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	IMULQ        DI, BX
 	MOVQ         normalsArg+80(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 232(SP)
-	MOVQ         232(SP), AX
+	MOVQ         AX, 168(SP)
+	MOVQ         168(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), AX
-	MOVQ         AX, 240(SP)
+	MOVQ         yLen+72(FP), DX
+	MOVQ         $+2, R8
+	ADDQ         DX, R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 176(SP)
+	MOVQ         BX, R8
+	ADDQ         176(SP), R8
+	MOVQ         $+2, R9
+	IMULQ        DX, R9
+	MOVQ         $+2, AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 184(SP)
+	MOVQ         BX, AX
+	ADDQ         184(SP), AX
+	MOVQ         AX, 192(SP)
+	MOVQ         DX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         $+2, R9
+	MOVQ         200(SP), CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 208(SP)
+	MOVQ         200(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 216(SP)
 	MOVQ         $+2, DX
-	ADDQ         240(SP), DX
+	ADDQ         (SP), DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 248(SP)
-	MOVQ         BX, DX
-	ADDQ         248(SP), DX
-	MOVQ         $+2, R8
-	MOVQ         240(SP), CX
-	IMULQ        CX, R8
-	MOVQ         $+2, AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 256(SP)
+	MOVQ         AX, 224(SP)
 	MOVQ         BX, AX
-	ADDQ         256(SP), AX
-	MOVQ         AX, 264(SP)
-	MOVQ         $+2, R8
-	ADDQ         (SP), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 272(SP)
-	MOVQ         BX, R8
-	ADDQ         272(SP), R8
-	MOVQ         $+1023, R9
+	ADDQ         224(SP), AX
+	MOVQ         AX, 232(SP)
+	MOVQ         $+1023, DX
 	MOVQ         (SP), CX
-	IMULQ        CX, R9
+	IMULQ        CX, DX
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 280(SP)
-	VBROADCASTSD betaArg+104(FP), Y2
+	VMOVUPD      Y0, 240(SP)
+	VBROADCASTSD betaArg+104(FP), Y0
+	VMOVUPD      Y0, 272(SP)
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 312(SP)
+	VSUBPD       272(SP), Y1, Y0
+	VMOVUPD      Y0, 304(SP)
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 344(SP)
+	MOVQ         AX, 336(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 352(SP)
-	MOVQ         scratchArg+96(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      168(SP), Y0
-	VORPD        200(SP), Y0, Y0
+	MOVQ         AX, 344(SP)
+	MOVQ         scratchArg+96(FP), DX
+	ADDQ         SI, DX
+	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none10
+	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         208(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 240(SP)
+	CMPQ         R10, R9
 	JGE          end12
 
 loop11:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    344(SP), AX
-	VMOVUPD (AX)(R12*1), Y5
-	MOVQ    344(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y8
-	MOVQ    352(SP), AX
-	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    352(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y10
-	VSUBPD  Y9, Y5, Y5
-	VSUBPD  Y10, Y8, Y8
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    264(SP), AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end14
-
-loop13:
-	VMOVUPD      (R13)(R15*1), Y9
-	VMOVUPD      32(R13)(R15*1), Y10
-	VMOVUPD      (R9)(R15*1), Y11
-	VMOVUPD      32(R9)(R15*1), Y12
-	VFNMADD231PD Y9, Y11, Y5
-	VFNMADD231PD Y10, Y12, Y8
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop13
-
-end14:
-	VMOVUPD     (R9)(R12*1), Y9
-	VMOVUPD     32(R9)(R12*1), Y10
-	VMOVUPD     168(SP), Y0
-	VBLENDVPD   Y0, Y5, Y9, Y9
-	VMOVUPD     200(SP), Y0
-	VBLENDVPD   Y0, Y8, Y10, Y10
-	VMOVUPD     Y9, (R9)(R12*1)
-	VMOVUPD     Y10, 32(R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Y9
-	VMOVUPD     32(DX)(R12*1), Y10
-	VMULPD      Y9, Y5, Y9
-	VMULPD      Y10, Y8, Y10
-	VFMADD231PD Y9, Y5, Y3
-	VFMADD231PD Y10, Y8, Y4
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 240(SP)
+	MOVQ        336(SP), AX
+	VMOVUPD     (AX)(R10*1), Y6
+	MOVQ        336(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y7
+	MOVQ        344(SP), AX
+	VMOVUPD     (AX)(R10*1), Y8
+	MOVQ        344(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y9
+	VSUBPD      Y8, Y6, Y6
+	VSUBPD      Y9, Y7, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y8
+	VBLENDVPD   Y5, Y7, Y9, Y9
+	VMOVUPD     Y8, (DX)
+	VMOVUPD     Y9, 32(DX)
+	VMOVUPD     (R8)(R10*1), Y8
+	VMOVUPD     32(R8)(R10*1), Y9
+	VMULPD      Y8, Y6, Y8
+	VMULPD      Y9, Y7, Y9
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y9, Y7, Y3
+	ADDQ        DI, R10
+	CMPQ        R10, R9
 	JLT         loop11
 
 end12:
-	VMOVUPD      (BX)(DI*1), Y5
-	VMOVUPD      32(BX)(DI*1), Y8
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y8, Y4, Y0
-	VMOVUPD      Y0, 360(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD constants<>+32(SB), Y8
-	VBROADCASTSD constants<>+32(SB), Y9
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end16
+	MOVQ $+0, R9
+	CMPQ R9, 200(SP)
+	JGE  end14
+
+loop13:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    216(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    192(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R12*1), Y6
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y7
+	MOVQ    344(SP), AX
+	VMOVUPD (AX)(R12*1), Y8
+	MOVQ    344(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y9
+	VSUBPD  Y8, Y6, Y6
+	VSUBPD  Y9, Y7, Y7
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R14*1), Y8
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y9
+	MOVQ    344(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    344(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y11
+	VSUBPD  Y10, Y8, Y8
+	VSUBPD  Y11, Y9, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
 
 loop15:
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      32(DX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VMOVUPD      32(R11)(R15*1), Y13
+	VFNMADD132PD Y10, Y6, Y12
+	VFNMADD132PD Y11, Y7, Y13
+	VMOVUPD      (R13)(R15*1), Y14
+	VMOVUPD      32(R13)(R15*1), Y15
+	VFNMADD132PD Y10, Y8, Y14
+	VFNMADD132PD Y11, Y9, Y15
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y6, Y8, Y10
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      (DX)(R12*1), Y8
+	VMOVUPD      32(DX)(R12*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y8
+	VBLENDVPD    Y5, Y7, Y9, Y9
+	VMOVUPD      Y8, (DX)(R12*1)
+	VMOVUPD      Y9, 32(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y8
+	VMOVUPD      32(DX)(R14*1), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y11, Y9, Y9
+	VMOVUPD      Y8, (DX)(R14*1)
+	VMOVUPD      Y9, 32(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y8
+	VMOVUPD      32(R8)(R14*1), Y9
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VMOVUPD      (R8)(R12*1), Y12
+	VMOVUPD      32(R8)(R12*1), Y13
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y7, Y13
+	VFMADD132PD  Y6, Y2, Y12
+	VFMADD132PD  Y7, Y3, Y13
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y10, Y12, Y2
+	VMOVUPD      Y9, Y3
+	VFMADD132PD  Y11, Y13, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 200(SP)
+	JLT          loop13
+
+end14:
+	VMOVUPD      (BX)(DI*1), Y6
+	VMOVUPD      32(BX)(DI*1), Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+32(SB), Y8
+	VBROADCASTSD constants<>+32(SB), Y9
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end18
+
+loop17:
+	MOVQ    232(SP), AX
+	VMOVUPD (AX)(R9*1), Y10
+	MOVQ    232(SP), AX
+	VMOVUPD 32(AX)(R9*1), Y11
+	VMOVUPD (BX)(DI*1), Y12
+	VMOVUPD 32(BX)(DI*1), Y13
+	VMULPD  Y12, Y10, Y10
+	VMULPD  Y13, Y11, Y11
+	VMULPD  Y10, Y8, Y10
+	VMULPD  Y11, Y9, Y11
+	VPSRLQ  $0x34, Y10, Y12
+	VPSRLQ  $0x34, Y11, Y13
+	VPADDQ  Y12, Y6, Y6
+	VPADDQ  Y13, Y7, Y7
+	VANDPD  constants<>+64(SB), Y10, Y10
+	VANDPD  constants<>+64(SB), Y11, Y11
+	VORPD   constants<>+32(SB), Y10, Y10
+	VORPD   constants<>+32(SB), Y11, Y11
+	VMOVUPD Y10, Y8
+	VMOVUPD Y11, Y9
+	ADDQ    DI, R9
+	CMPQ    R9, R8
+	JLT     loop17
+
+end18:
+	VPADDQ       constants<>+96(SB), Y8, Y8
+	VPADDQ       constants<>+96(SB), Y9, Y9
+	VPSRLQ       $0x34, Y8, Y10
+	VPSRLQ       $0x34, Y9, Y11
+	VORPD        constants<>+128(SB), Y10, Y10
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VANDPD       constants<>+64(SB), Y8, Y8
+	VANDPD       constants<>+64(SB), Y9, Y9
+	VPADDQ       constants<>+192(SB), Y8, Y8
+	VPADDQ       constants<>+192(SB), Y9, Y9
+	VSUBPD       constants<>+32(SB), Y8, Y8
+	VSUBPD       constants<>+32(SB), Y9, Y9
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       240(SP), Y6, Y6
+	VSUBPD       240(SP), Y7, Y7
+	VADDPD       Y6, Y10, Y10
+	VADDPD       Y7, Y11, Y11
+	VADDPD       constants<>+224(SB), Y8, Y6
+	VADDPD       constants<>+224(SB), Y9, Y7
+	VDIVPD       Y6, Y8, Y6
+	VDIVPD       Y7, Y9, Y7
+	VMULPD       Y6, Y6, Y12
+	VMULPD       Y7, Y7, Y13
+	VBROADCASTSD constants<>+256(SB), Y14
+	VFMADD213PD  constants<>+288(SB), Y12, Y14
+	VBROADCASTSD constants<>+256(SB), Y15
+	VFMADD213PD  constants<>+288(SB), Y13, Y15
+	VFMADD213PD  constants<>+320(SB), Y12, Y14
+	VFMADD213PD  constants<>+320(SB), Y13, Y15
+	VFMADD213PD  constants<>+352(SB), Y12, Y14
+	VFMADD213PD  constants<>+352(SB), Y13, Y15
+	VFMADD213PD  constants<>+384(SB), Y12, Y14
+	VFMADD213PD  constants<>+384(SB), Y13, Y15
+	VFMADD213PD  constants<>+416(SB), Y12, Y14
+	VFMADD213PD  constants<>+416(SB), Y13, Y15
+	VFMADD213PD  constants<>+448(SB), Y12, Y14
+	VFMADD213PD  constants<>+448(SB), Y13, Y15
+	VFNMADD132PD Y14, Y8, Y12
+	VFNMADD132PD Y15, Y9, Y13
+	VMULPD       constants<>+480(SB), Y10, Y14
+	VMULPD       constants<>+480(SB), Y11, Y15
+	VFNMADD132PD Y12, Y14, Y6
+	VFNMADD132PD Y13, Y15, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
+	VFMADD132PD  constants<>+512(SB), Y8, Y10
+	VFMADD132PD  constants<>+512(SB), Y9, Y11
+	VMULPD       constants<>+544(SB), Y10, Y10
+	VMULPD       constants<>+544(SB), Y11, Y11
+	VFNMADD132PD constants<>+544(SB), Y10, Y2
+	VFNMADD132PD constants<>+544(SB), Y11, Y3
+	VMOVUPD      272(SP), Y0
+	VMOVUPD      Y0, 352(SP)
+	VMOVUPD      272(SP), Y0
+	VMOVUPD      Y0, 384(SP)
+	VMOVUPD      272(SP), Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      272(SP), Y0
+	VMOVUPD      Y0, 448(SP)
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 480(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 512(SP)
+	MOVQ         $+0, 544(SP)
+	MOVQ         544(SP), AX
+	CMPQ         AX, 24(SP)
+	JGE          end20
+
+loop19:
+	MOVQ         544(SP), BX
+	MOVQ         8(SP), CX
+	IMULQ        CX, BX
+	IMULQ        DI, BX
+	MOVQ         168(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         BX, R8
+	ADDQ         176(SP), R8
+	MOVQ         BX, AX
+	ADDQ         184(SP), AX
+	MOVQ         AX, 552(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         208(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end22
+
+loop21:
+	MOVQ        336(SP), AX
+	VMOVUPD     (AX)(R10*1), Y6
+	MOVQ        336(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y7
+	MOVQ        344(SP), AX
+	VMOVUPD     (AX)(R10*1), Y8
+	MOVQ        344(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y9
+	VSUBPD      Y8, Y6, Y6
+	VSUBPD      Y9, Y7, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y8
+	VBLENDVPD   Y5, Y7, Y9, Y9
+	VMOVUPD     Y8, (DX)
+	VMOVUPD     Y9, 32(DX)
+	VMOVUPD     (R8)(R10*1), Y8
+	VMOVUPD     32(R8)(R10*1), Y9
+	VMULPD      Y8, Y6, Y8
+	VMULPD      Y9, Y7, Y9
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y9, Y7, Y3
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop21
+
+end22:
+	MOVQ $+0, R9
+	CMPQ R9, 200(SP)
+	JGE  end24
+
+loop23:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    216(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    552(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R12*1), Y6
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y7
+	MOVQ    344(SP), AX
+	VMOVUPD (AX)(R12*1), Y8
+	MOVQ    344(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y9
+	VSUBPD  Y8, Y6, Y6
+	VSUBPD  Y9, Y7, Y7
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R14*1), Y8
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y9
+	MOVQ    344(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    344(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y11
+	VSUBPD  Y10, Y8, Y8
+	VSUBPD  Y11, Y9, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end26
+
+loop25:
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      32(DX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VMOVUPD      32(R11)(R15*1), Y13
+	VFNMADD132PD Y10, Y6, Y12
+	VFNMADD132PD Y11, Y7, Y13
+	VMOVUPD      (R13)(R15*1), Y14
+	VMOVUPD      32(R13)(R15*1), Y15
+	VFNMADD132PD Y10, Y8, Y14
+	VFNMADD132PD Y11, Y9, Y15
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop25
+
+end26:
+	VMOVUPD      (R13)(R12*1), Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y6, Y8, Y10
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      (DX)(R12*1), Y8
+	VMOVUPD      32(DX)(R12*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y8
+	VBLENDVPD    Y5, Y7, Y9, Y9
+	VMOVUPD      Y8, (DX)(R12*1)
+	VMOVUPD      Y9, 32(DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y8
+	VMOVUPD      32(DX)(R14*1), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y11, Y9, Y9
+	VMOVUPD      Y8, (DX)(R14*1)
+	VMOVUPD      Y9, 32(DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y8
+	VMOVUPD      32(R8)(R14*1), Y9
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VMOVUPD      (R8)(R12*1), Y12
+	VMOVUPD      32(R8)(R12*1), Y13
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y7, Y13
+	VFMADD132PD  Y6, Y2, Y12
+	VFMADD132PD  Y7, Y3, Y13
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y10, Y12, Y2
+	VMOVUPD      Y9, Y3
+	VFMADD132PD  Y11, Y13, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 200(SP)
+	JLT          loop23
+
+end24:
+	VMOVUPD      (BX)(DI*1), Y6
+	VMOVUPD      32(BX)(DI*1), Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	MOVQ         BX, R8
+	ADDQ         224(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+32(SB), Y8
+	VBROADCASTSD constants<>+32(SB), Y9
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end28
+
+loop27:
 	VMOVUPD (R8)(R10*1), Y10
 	VMOVUPD 32(R8)(R10*1), Y11
 	VMOVUPD (BX)(DI*1), Y12
@@ -3551,8 +4521,8 @@ loop15:
 	VMULPD  Y11, Y9, Y11
 	VPSRLQ  $0x34, Y10, Y12
 	VPSRLQ  $0x34, Y11, Y13
-	VPADDQ  Y12, Y4, Y4
-	VPADDQ  Y13, Y5, Y5
+	VPADDQ  Y12, Y6, Y6
+	VPADDQ  Y13, Y7, Y7
 	VANDPD  constants<>+64(SB), Y10, Y10
 	VANDPD  constants<>+64(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y10, Y10
@@ -3560,10 +4530,10 @@ loop15:
 	VMOVUPD Y10, Y8
 	VMOVUPD Y11, Y9
 	ADDQ    DI, R10
-	CMPQ    R10, DX
-	JLT     loop15
+	CMPQ    R10, R9
+	JLT     loop27
 
-end16:
+end28:
 	VPADDQ       constants<>+96(SB), Y8, Y8
 	VPADDQ       constants<>+96(SB), Y9, Y9
 	VPSRLQ       $0x34, Y8, Y10
@@ -3580,20 +4550,20 @@ end16:
 	VPADDQ       constants<>+192(SB), Y9, Y9
 	VSUBPD       constants<>+32(SB), Y8, Y8
 	VSUBPD       constants<>+32(SB), Y9, Y9
-	VORPD        constants<>+128(SB), Y4, Y4
-	VORPD        constants<>+128(SB), Y5, Y5
-	VSUBPD       constants<>+128(SB), Y4, Y4
-	VSUBPD       constants<>+128(SB), Y5, Y5
-	VSUBPD       280(SP), Y4, Y4
-	VSUBPD       280(SP), Y5, Y5
-	VADDPD       Y4, Y10, Y10
-	VADDPD       Y5, Y11, Y11
-	VADDPD       constants<>+224(SB), Y8, Y4
-	VADDPD       constants<>+224(SB), Y9, Y5
-	VDIVPD       Y4, Y8, Y4
-	VDIVPD       Y5, Y9, Y5
-	VMULPD       Y4, Y4, Y12
-	VMULPD       Y5, Y5, Y13
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       240(SP), Y6, Y6
+	VSUBPD       240(SP), Y7, Y7
+	VADDPD       Y6, Y10, Y10
+	VADDPD       Y7, Y11, Y11
+	VADDPD       constants<>+224(SB), Y8, Y6
+	VADDPD       constants<>+224(SB), Y9, Y7
+	VDIVPD       Y6, Y8, Y6
+	VDIVPD       Y7, Y9, Y7
+	VMULPD       Y6, Y6, Y12
+	VMULPD       Y7, Y7, Y13
 	VBROADCASTSD constants<>+256(SB), Y14
 	VFMADD213PD  constants<>+288(SB), Y12, Y14
 	VBROADCASTSD constants<>+256(SB), Y15
@@ -3612,227 +4582,36 @@ end16:
 	VFNMADD132PD Y15, Y9, Y13
 	VMULPD       constants<>+480(SB), Y10, Y14
 	VMULPD       constants<>+480(SB), Y11, Y15
-	VFNMADD132PD Y12, Y14, Y4
-	VFNMADD132PD Y13, Y15, Y5
-	VADDPD       Y4, Y8, Y8
-	VADDPD       Y5, Y9, Y9
-	VFMADD132PD  constants<>+512(SB), Y8, Y10
-	VFMADD132PD  constants<>+512(SB), Y9, Y11
-	VMULPD       constants<>+544(SB), Y10, Y10
-	VMULPD       constants<>+544(SB), Y11, Y11
-	VFNMADD132PD constants<>+544(SB), Y10, Y3
-	VBROADCASTSD constants<>+544(SB), Y1
-	VFNMADD231PD 360(SP), Y1, Y11
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 392(SP)
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 424(SP)
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 456(SP)
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 488(SP)
-	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 520(SP)
-	VMOVUPD      Y11, Y0
-	VMOVUPD      Y0, 552(SP)
-	MOVQ         $+0, 584(SP)
-	MOVQ         584(SP), AX
-	CMPQ         AX, 88(SP)
-	JGE          end18
-
-loop17:
-	MOVQ         584(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
-	IMULQ        DI, BX
-	MOVQ         232(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         BX, DX
-	ADDQ         248(SP), DX
-	MOVQ         BX, R8
-	ADDQ         256(SP), R8
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 240(SP)
-	JGE          end20
-
-loop19:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    344(SP), AX
-	VMOVUPD (AX)(R12*1), Y4
-	MOVQ    344(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y5
-	MOVQ    352(SP), AX
-	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    352(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y9
-	VSUBPD  Y8, Y4, Y4
-	VSUBPD  Y9, Y5, Y5
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end22
-
-loop21:
-	VMOVUPD      (R13)(R15*1), Y8
-	VMOVUPD      32(R13)(R15*1), Y9
-	VMOVUPD      (R9)(R15*1), Y10
-	VMOVUPD      32(R9)(R15*1), Y11
-	VFNMADD231PD Y8, Y10, Y4
-	VFNMADD231PD Y9, Y11, Y5
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop21
-
-end22:
-	VMOVUPD     (R9)(R12*1), Y8
-	VMOVUPD     32(R9)(R12*1), Y9
-	VMOVUPD     168(SP), Y0
-	VBLENDVPD   Y0, Y4, Y8, Y8
-	VMOVUPD     200(SP), Y0
-	VBLENDVPD   Y0, Y5, Y9, Y9
-	VMOVUPD     Y8, (R9)(R12*1)
-	VMOVUPD     Y9, 32(R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Y8
-	VMOVUPD     32(DX)(R12*1), Y9
-	VMULPD      Y8, Y4, Y8
-	VMULPD      Y9, Y5, Y9
-	VFMADD231PD Y8, Y4, Y2
-	VFMADD231PD Y9, Y5, Y3
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 240(SP)
-	JLT         loop19
-
-end20:
-	VMOVUPD      (BX)(DI*1), Y4
-	VMOVUPD      32(BX)(DI*1), Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	MOVQ         BX, DX
-	ADDQ         272(SP), DX
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD constants<>+32(SB), Y8
-	VBROADCASTSD constants<>+32(SB), Y9
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end24
-
-loop23:
-	VMOVUPD (DX)(R10*1), Y10
-	VMOVUPD 32(DX)(R10*1), Y11
-	VMOVUPD (BX)(DI*1), Y12
-	VMOVUPD 32(BX)(DI*1), Y13
-	VMULPD  Y12, Y10, Y10
-	VMULPD  Y13, Y11, Y11
-	VMULPD  Y10, Y8, Y10
-	VMULPD  Y11, Y9, Y11
-	VPSRLQ  $0x34, Y10, Y12
-	VPSRLQ  $0x34, Y11, Y13
-	VPADDQ  Y12, Y4, Y4
-	VPADDQ  Y13, Y5, Y5
-	VANDPD  constants<>+64(SB), Y10, Y10
-	VANDPD  constants<>+64(SB), Y11, Y11
-	VORPD   constants<>+32(SB), Y10, Y10
-	VORPD   constants<>+32(SB), Y11, Y11
-	VMOVUPD Y10, Y8
-	VMOVUPD Y11, Y9
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop23
-
-end24:
-	VPADDQ       constants<>+96(SB), Y8, Y8
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y8, Y10
-	VPSRLQ       $0x34, Y9, Y11
-	VORPD        constants<>+128(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+64(SB), Y8, Y8
-	VANDPD       constants<>+64(SB), Y9, Y9
-	VPADDQ       constants<>+192(SB), Y8, Y8
-	VPADDQ       constants<>+192(SB), Y9, Y9
-	VSUBPD       constants<>+32(SB), Y8, Y8
-	VSUBPD       constants<>+32(SB), Y9, Y9
-	VORPD        constants<>+128(SB), Y4, Y4
-	VORPD        constants<>+128(SB), Y5, Y5
-	VSUBPD       constants<>+128(SB), Y4, Y4
-	VSUBPD       constants<>+128(SB), Y5, Y5
-	VSUBPD       280(SP), Y4, Y4
-	VSUBPD       280(SP), Y5, Y5
-	VADDPD       Y4, Y10, Y10
-	VADDPD       Y5, Y11, Y11
-	VADDPD       constants<>+224(SB), Y8, Y4
-	VADDPD       constants<>+224(SB), Y9, Y5
-	VDIVPD       Y4, Y8, Y4
-	VDIVPD       Y5, Y9, Y5
-	VMULPD       Y4, Y4, Y12
-	VMULPD       Y5, Y5, Y13
-	VBROADCASTSD constants<>+256(SB), Y14
-	VFMADD213PD  constants<>+288(SB), Y12, Y14
-	VBROADCASTSD constants<>+256(SB), Y15
-	VFMADD213PD  constants<>+288(SB), Y13, Y15
-	VFMADD213PD  constants<>+320(SB), Y12, Y14
-	VFMADD213PD  constants<>+320(SB), Y13, Y15
-	VFMADD213PD  constants<>+352(SB), Y12, Y14
-	VFMADD213PD  constants<>+352(SB), Y13, Y15
-	VFMADD213PD  constants<>+384(SB), Y12, Y14
-	VFMADD213PD  constants<>+384(SB), Y13, Y15
-	VFMADD213PD  constants<>+416(SB), Y12, Y14
-	VFMADD213PD  constants<>+416(SB), Y13, Y15
-	VFMADD213PD  constants<>+448(SB), Y12, Y14
-	VFMADD213PD  constants<>+448(SB), Y13, Y15
-	VFNMADD132PD Y14, Y8, Y12
-	VFNMADD132PD Y15, Y9, Y13
-	VMULPD       constants<>+480(SB), Y10, Y14
-	VMULPD       constants<>+480(SB), Y11, Y15
-	VFNMADD132PD Y12, Y14, Y4
-	VFNMADD132PD Y13, Y15, Y5
-	VADDPD       Y4, Y8, Y8
-	VADDPD       Y5, Y9, Y9
+	VFNMADD132PD Y12, Y14, Y6
+	VFNMADD132PD Y13, Y15, Y7
+	VADDPD       Y6, Y8, Y8
+	VADDPD       Y7, Y9, Y9
 	VFMADD132PD  constants<>+512(SB), Y8, Y10
 	VFMADD132PD  constants<>+512(SB), Y9, Y11
 	VMULPD       constants<>+544(SB), Y10, Y10
 	VMULPD       constants<>+544(SB), Y11, Y11
 	VFNMADD132PD constants<>+544(SB), Y10, Y2
 	VFNMADD132PD constants<>+544(SB), Y11, Y3
-	VSUBPD       520(SP), Y2, Y4
-	VSUBPD       552(SP), Y3, Y5
-	VANDPD       constants<>+576(SB), Y4, Y4
-	VANDPD       constants<>+576(SB), Y5, Y5
-	VXORPD       constants<>+608(SB), Y4, Y4
-	VXORPD       constants<>+608(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+640(SB), Y4, Y8
-	VCMPPD       $0x11, constants<>+640(SB), Y5, Y9
+	VSUBPD       480(SP), Y2, Y6
+	VSUBPD       512(SP), Y3, Y7
+	VANDPD       constants<>+576(SB), Y6, Y6
+	VANDPD       constants<>+576(SB), Y7, Y7
+	VXORPD       constants<>+608(SB), Y6, Y6
+	VXORPD       constants<>+608(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+640(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+640(SB), Y7, Y9
 	VBROADCASTSD constants<>+672(SB), Y1
-	VMINPD       Y4, Y1, Y4
+	VMINPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+672(SB), Y1
-	VMINPD       Y5, Y1, Y5
+	VMINPD       Y7, Y1, Y7
 	VBROADCASTSD constants<>+640(SB), Y1
-	VMAXPD       Y4, Y1, Y4
+	VMAXPD       Y6, Y1, Y6
 	VBROADCASTSD constants<>+640(SB), Y1
-	VMAXPD       Y5, Y1, Y5
+	VMAXPD       Y7, Y1, Y7
 	VBROADCASTSD constants<>+704(SB), Y10
-	VFMADD213PD  constants<>+736(SB), Y4, Y10
+	VFMADD213PD  constants<>+736(SB), Y6, Y10
 	VBROADCASTSD constants<>+704(SB), Y11
-	VFMADD213PD  constants<>+736(SB), Y5, Y11
+	VFMADD213PD  constants<>+736(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
@@ -3841,166 +4620,166 @@ end24:
 	VANDNPD      Y13, Y9, Y9
 	VSUBPD       constants<>+736(SB), Y10, Y10
 	VSUBPD       constants<>+736(SB), Y11, Y11
-	VFMADD231PD  constants<>+768(SB), Y10, Y4
-	VFMADD231PD  constants<>+768(SB), Y11, Y5
-	VFMADD132PD  constants<>+800(SB), Y4, Y10
-	VFMADD132PD  constants<>+800(SB), Y5, Y11
-	VMULPD       Y10, Y10, Y4
-	VMULPD       Y11, Y11, Y5
+	VFMADD231PD  constants<>+768(SB), Y10, Y6
+	VFMADD231PD  constants<>+768(SB), Y11, Y7
+	VFMADD132PD  constants<>+800(SB), Y6, Y10
+	VFMADD132PD  constants<>+800(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
 	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y4, Y12
+	VFMADD213PD  constants<>+864(SB), Y6, Y12
 	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y5, Y13
-	VFMADD213PD  constants<>+896(SB), Y4, Y12
-	VFMADD213PD  constants<>+896(SB), Y5, Y13
-	VFMADD213PD  constants<>+928(SB), Y4, Y12
-	VFMADD213PD  constants<>+928(SB), Y5, Y13
-	VFMADD213PD  constants<>+960(SB), Y4, Y12
-	VFMADD213PD  constants<>+960(SB), Y5, Y13
+	VFMADD213PD  constants<>+864(SB), Y7, Y13
+	VFMADD213PD  constants<>+896(SB), Y6, Y12
+	VFMADD213PD  constants<>+896(SB), Y7, Y13
+	VFMADD213PD  constants<>+928(SB), Y6, Y12
+	VFMADD213PD  constants<>+928(SB), Y7, Y13
+	VFMADD213PD  constants<>+960(SB), Y6, Y12
+	VFMADD213PD  constants<>+960(SB), Y7, Y13
 	VBROADCASTSD constants<>+992(SB), Y14
-	VFMADD213PD  constants<>+1024(SB), Y4, Y14
+	VFMADD213PD  constants<>+1024(SB), Y6, Y14
 	VBROADCASTSD constants<>+992(SB), Y15
-	VFMADD213PD  constants<>+1024(SB), Y5, Y15
-	VFMADD213PD  constants<>+1056(SB), Y4, Y14
-	VFMADD213PD  constants<>+1056(SB), Y5, Y15
-	VFMADD213PD  constants<>+1088(SB), Y4, Y14
-	VFMADD213PD  constants<>+1088(SB), Y5, Y15
-	VFMADD213PD  constants<>+1120(SB), Y4, Y14
-	VFMADD213PD  constants<>+1120(SB), Y5, Y15
+	VFMADD213PD  constants<>+1024(SB), Y7, Y15
+	VFMADD213PD  constants<>+1056(SB), Y6, Y14
+	VFMADD213PD  constants<>+1056(SB), Y7, Y15
+	VFMADD213PD  constants<>+1088(SB), Y6, Y14
+	VFMADD213PD  constants<>+1088(SB), Y7, Y15
+	VFMADD213PD  constants<>+1120(SB), Y6, Y14
+	VFMADD213PD  constants<>+1120(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
-	VFMADD132PD  Y4, Y10, Y14
-	VFMADD132PD  Y5, Y11, Y15
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
 	VADDPD       constants<>+224(SB), Y14, Y14
 	VADDPD       constants<>+224(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, 520(SP), Y2, Y4
-	VCMPPD       $0x1e, 552(SP), Y3, Y5
-	VMAXPD       520(SP), Y2, Y2
-	VMAXPD       552(SP), Y3, Y3
+	VCMPPD       $0x1e, 480(SP), Y2, Y6
+	VCMPPD       $0x1e, 512(SP), Y3, Y7
+	VMAXPD       480(SP), Y2, Y2
+	VMAXPD       512(SP), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
-	VBLENDVPD    Y4, Y14, Y1, Y8
+	VBLENDVPD    Y6, Y14, Y1, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
-	VBLENDVPD    Y5, Y15, Y1, Y9
-	VBLENDVPD    Y4, constants<>+32(SB), Y14, Y4
-	VBLENDVPD    Y5, constants<>+32(SB), Y15, Y5
-	VMULPD       312(SP), Y4, Y4
-	VMULPD       312(SP), Y5, Y5
-	MOVQ         584(SP), BX
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+32(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+32(SB), Y15, Y7
+	VMULPD       304(SP), Y6, Y6
+	VMULPD       304(SP), Y7, Y7
+	MOVQ         544(SP), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(BX*1), Y10
-	MOVQ         96(SP), AX
+	MOVQ         32(SP), AX
 	VMOVUPD      32(AX)(BX*1), Y11
-	MOVQ         $+1, DX
-	CMPQ         DX, 88(SP)
-	JGE          end26
+	MOVQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JGE          end30
 
-loop25:
+loop29:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
-	VBROADCASTSD X1, Y12
-	VCMPPD       $0x00, Y12, Y6, Y13
-	VCMPPD       $0x00, Y12, Y7, Y12
-	MOVQ         DX, R8
-	MOVQ         88(SP), CX
-	IMULQ        CX, R8
-	ADDQ         584(SP), R8
-	IMULQ        DI, R8
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R8*1), Y14
-	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y15
-	VBLENDVPD    Y13, Y14, Y10, Y10
-	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, DX
-	CMPQ         DX, 88(SP)
-	JLT          loop25
-
-end26:
-	VMULPD      392(SP), Y8, Y12
-	VMULPD      424(SP), Y9, Y13
-	VMOVUPD     Y4, Y0
-	VFMADD132PD Y10, Y12, Y0
-	VMOVUPD     Y0, 392(SP)
-	VMOVUPD     Y5, Y0
-	VFMADD132PD Y11, Y13, Y0
-	VMOVUPD     Y0, 424(SP)
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(BX*1), Y10
-	MOVQ        96(SP), AX
-	VMOVUPD     32(AX)(BX*1), Y11
-	MOVQ        $+1, BX
-	CMPQ        BX, 88(SP)
-	JGE         end28
-
-loop27:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
 	VMOVUPD      104(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         BX, DX
-	MOVQ         88(SP), CX
-	IMULQ        CX, DX
-	ADDQ         584(SP), DX
-	IMULQ        DI, DX
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(DX*1), Y14
-	MOVQ         96(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y15
+	MOVQ         R8, R9
+	MOVQ         24(SP), CX
+	IMULQ        CX, R9
+	ADDQ         544(SP), R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R9*1), Y14
+	MOVQ         32(SP), AX
+	VMOVUPD      32(AX)(R9*1), Y15
+	VBLENDVPD    Y13, Y14, Y10, Y10
+	VBLENDVPD    Y12, Y15, Y11, Y11
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop29
+
+end30:
+	VMULPD      352(SP), Y8, Y12
+	VMULPD      384(SP), Y9, Y13
+	VMOVUPD     Y6, Y0
+	VFMADD132PD Y10, Y12, Y0
+	VMOVUPD     Y0, 352(SP)
+	VMOVUPD     Y7, Y0
+	VFMADD132PD Y11, Y13, Y0
+	VMOVUPD     Y0, 384(SP)
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(BX*1), Y10
+	MOVQ        32(SP), AX
+	VMOVUPD     32(AX)(BX*1), Y11
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
+	JGE         end32
+
+loop31:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y12
+	VMOVUPD      40(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y13
+	VMOVUPD      72(SP), Y1
+	VCMPPD       $0x00, Y12, Y1, Y12
+	MOVQ         BX, R8
+	MOVQ         24(SP), CX
+	IMULQ        CX, R8
+	ADDQ         544(SP), R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Y14
+	MOVQ         32(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
 	ADDQ         $+1, BX
-	CMPQ         BX, 88(SP)
-	JLT          loop27
+	CMPQ         BX, 24(SP)
+	JLT          loop31
 
-end28:
-	VMULPD      456(SP), Y8, Y8
-	VMULPD      488(SP), Y9, Y9
-	VMOVUPD     Y4, Y0
+end32:
+	VMULPD      416(SP), Y8, Y8
+	VMULPD      448(SP), Y9, Y9
+	VMOVUPD     Y6, Y0
 	VFMADD132PD Y10, Y8, Y0
-	VMOVUPD     Y0, 456(SP)
-	VMOVUPD     Y5, Y0
+	VMOVUPD     Y0, 416(SP)
+	VMOVUPD     Y7, Y0
 	VFMADD132PD Y11, Y9, Y0
-	VMOVUPD     Y0, 488(SP)
+	VMOVUPD     Y0, 448(SP)
 	VMOVUPD     Y2, Y0
-	VMOVUPD     Y0, 520(SP)
+	VMOVUPD     Y0, 480(SP)
 	VMOVUPD     Y3, Y0
-	VMOVUPD     Y0, 552(SP)
-	ADDQ        $+1, 584(SP)
-	MOVQ        584(SP), AX
-	CMPQ        AX, 88(SP)
-	JLT         loop17
+	VMOVUPD     Y0, 512(SP)
+	ADDQ        $+1, 544(SP)
+	MOVQ        544(SP), AX
+	CMPQ        AX, 24(SP)
+	JLT         loop19
 
-end18:
-	MOVQ      80(SP), AX
+end20:
+	MOVQ      16(SP), AX
 	VMOVUPD   (AX), Y2
-	MOVQ      80(SP), AX
+	MOVQ      16(SP), AX
 	VMOVUPD   32(AX), Y3
-	VMOVUPD   456(SP), Y1
-	VDIVPD    392(SP), Y1, Y4
-	VMOVUPD   488(SP), Y1
-	VDIVPD    424(SP), Y1, Y5
-	VMULPD    Y4, Y2, Y2
-	VMULPD    Y5, Y3, Y3
-	MOVQ      80(SP), AX
-	VMOVUPD   (AX), Y4
-	MOVQ      80(SP), AX
-	VMOVUPD   32(AX), Y5
-	VMOVUPD   168(SP), Y0
-	VBLENDVPD Y0, Y2, Y4, Y2
-	VMOVUPD   200(SP), Y0
-	VBLENDVPD Y0, Y3, Y5, Y3
-	MOVQ      80(SP), AX
-	VMOVUPD   Y2, (AX)
-	MOVQ      80(SP), AX
-	VMOVUPD   Y3, 32(AX)
+	VMOVUPD   416(SP), Y1
+	VDIVPD    352(SP), Y1, Y6
+	VMOVUPD   448(SP), Y1
+	VDIVPD    384(SP), Y1, Y7
+	VMULPD    Y6, Y2, Y2
+	VMULPD    Y7, Y3, Y3
+	MOVQ      16(SP), AX
+	VMOVUPD   (AX), Y6
+	MOVQ      16(SP), AX
+	VMOVUPD   32(AX), Y7
+	VBLENDVPD Y4, Y2, Y6, Y4
+	VBLENDVPD Y5, Y3, Y7, Y5
+	MOVQ      16(SP), AX
+	VMOVUPD   Y4, (AX)
+	MOVQ      16(SP), AX
+	VMOVUPD   Y5, 32(AX)
 
 none10:
 	ADDQ $0x00000040, SI
@@ -4008,10 +4787,10 @@ none10:
 
 done3:
 	// 1 × 4 lanes at a time
-lanes29:
+lanes33:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done30
+	JGT     done34
 	MOVQ    xLen+56(FP), AX
 	MOVQ    AX, (SP)
 	MOVQ    $+2, BX
@@ -4054,9 +4833,9 @@ lanes29:
 	VMOVUPD (BX), Y6
 	MOVQ    $+0, BX
 	CMPQ    BX, 24(SP)
-	JGE     end32
+	JGE     end36
 
-loop31:
+loop35:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
 	MOVQ    BX, DX
@@ -4065,9 +4844,9 @@ loop31:
 	VMOVUPD (AX)(DX*1), Y8
 	MOVQ    $+1, R8
 	CMPQ    R8, 24(SP)
-	JGE     end34
+	JGE     end38
 
-loop33:
+loop37:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y9
@@ -4082,17 +4861,17 @@ loop33:
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, R8
 	CMPQ         R8, 24(SP)
-	JLT          loop33
+	JLT          loop37
 
-end34:
+end38:
 	VMULPD  Y8, Y7, Y7
 	MOVQ    32(SP), AX
 	VMOVUPD (AX)(DX*1), Y8
 	MOVQ    $+1, DX
 	CMPQ    DX, 24(SP)
-	JGE     end36
+	JGE     end40
 
-loop35:
+loop39:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y9
@@ -4107,9 +4886,9 @@ loop35:
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop35
+	JLT          loop39
 
-end36:
+end40:
 	VMULPD  Y8, Y2, Y8
 	VSUBPD  Y8, Y7, Y7
 	VCMPPD  $0x1e, constants<>+0(SB), Y7, Y8
@@ -4120,9 +4899,9 @@ end36:
 	VMOVUPD Y7, Y4
 	ADDQ    $+1, BX
 	CMPQ    BX, 24(SP)
-	JLT     loop31
+	JLT     loop35
 
-end32:
+end36:
 	VANDPD       Y4, Y3, Y3
 	MOVQ         24(SP), BX
 	MOVQ         8(SP), CX
@@ -4134,112 +4913,177 @@ end32:
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         $+2, DX
-	ADDQ         48(SP), DX
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
+	MOVQ         yLen+72(FP), DX
 	MOVQ         $+2, R8
-	MOVQ         48(SP), CX
-	IMULQ        CX, R8
-	MOVQ         $+2, AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         DX, R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         BX, R8
-	ADDQ         64(SP), R8
+	ADDQ         48(SP), R8
 	MOVQ         $+2, R9
-	ADDQ         (SP), R9
+	IMULQ        DX, R9
+	MOVQ         $+2, AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         BX, AX
-	ADDQ         72(SP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+1023, R9
-	MOVQ         (SP), CX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         DX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         $+2, R9
+	MOVQ         72(SP), CX
 	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         72(SP), R9
+	MOVQ         $+2, CX
+	IMULQ        CX, R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         $+2, DX
+	ADDQ         (SP), DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1023, DX
+	MOVQ         (SP), CX
+	IMULQ        CX, DX
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y2
 	VBROADCASTSD betaArg+104(FP), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y4, Y1, Y7
 	MOVQ         yArg+64(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         xArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         scratchArg+96(FP), R9
-	ADDQ         SI, R9
+	MOVQ         AX, 120(SP)
+	MOVQ         scratchArg+96(FP), DX
+	ADDQ         SI, DX
 	VTESTPD      Y3, Y3
-	JEQ          none37
+	JEQ          none41
 	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end39
+	CMPQ         R10, R9
+	JGE          end43
 
-loop38:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Y10
-	VSUBPD  Y10, Y9, Y9
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end41
-
-loop40:
-	VMOVUPD      (R13)(R15*1), Y10
-	VMOVUPD      (R9)(R15*1), Y11
-	VFNMADD231PD Y10, Y11, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop40
-
-end41:
-	VMOVUPD     (R9)(R12*1), Y10
+loop42:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Y9
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPD     (DX), Y10
 	VBLENDVPD   Y3, Y9, Y10, Y10
-	VMOVUPD     Y10, (R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Y10
+	VMOVUPD     Y10, (DX)
+	VMOVUPD     (R8)(R10*1), Y10
 	VMULPD      Y10, Y9, Y10
 	VFMADD231PD Y10, Y9, Y8
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop38
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop42
 
-end39:
+end43:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end45
+
+loop44:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    64(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Y9
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Y10
+	VSUBPD  Y10, Y9, Y9
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Y11
+	VSUBPD  Y11, Y10, Y10
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end47
+
+loop46:
+	VMOVUPD      (DX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VFNMADD132PD Y11, Y9, Y12
+	VMOVUPD      (R13)(R15*1), Y13
+	VFNMADD132PD Y11, Y10, Y13
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y13, Y10
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop46
+
+end47:
+	VMOVUPD      (R13)(R12*1), Y11
+	VFNMADD132PD Y9, Y10, Y11
+	VMOVUPD      (DX)(R12*1), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y10
+	VMOVUPD      Y10, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y10
+	VBLENDVPD    Y3, Y11, Y10, Y10
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y10
+	VMULPD       Y10, Y11, Y10
+	VMOVUPD      (R8)(R12*1), Y12
+	VMULPD       Y12, Y9, Y12
+	VFMADD132PD  Y9, Y8, Y12
+	VMOVUPD      Y10, Y8
+	VFMADD132PD  Y11, Y12, Y8
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop44
+
+end45:
 	VMOVUPD      (BX)(DI*1), Y9
 	VMULPD       Y9, Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+32(SB), Y10
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end43
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end49
 
-loop42:
-	MOVQ    80(SP), AX
-	VMOVUPD (AX)(R8*1), Y11
+loop48:
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R9*1), Y11
 	VMOVUPD (BX)(DI*1), Y12
 	VMULPD  Y12, Y11, Y11
 	VMULPD  Y11, Y10, Y11
@@ -4248,11 +5092,11 @@ loop42:
 	VANDPD  constants<>+64(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y11, Y10
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop42
+	ADDQ    DI, R9
+	CMPQ    R9, R8
+	JLT     loop48
 
-end43:
+end49:
 	VPADDQ       constants<>+96(SB), Y10, Y10
 	VPSRLQ       $0x34, Y10, Y11
 	VORPD        constants<>+128(SB), Y11, Y11
@@ -4283,83 +5127,135 @@ end43:
 	VMULPD       constants<>+544(SB), Y11, Y11
 	VFNMADD132PD constants<>+544(SB), Y11, Y8
 	VMOVUPD      Y4, Y9
-	MOVQ         $+0, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         $+0, 128(SP)
+	MOVQ         128(SP), AX
 	CMPQ         AX, 24(SP)
-	JGE          end45
+	JGE          end51
 
-loop44:
-	MOVQ         104(SP), BX
+loop50:
+	MOVQ         128(SP), BX
 	MOVQ         8(SP), CX
 	IMULQ        CX, BX
 	IMULQ        DI, BX
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         BX, DX
-	ADDQ         56(SP), DX
 	MOVQ         BX, R8
-	ADDQ         64(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 136(SP)
 	VBROADCASTSD constants<>+0(SB), Y10
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 48(SP)
-	JGE          end47
+	CMPQ         R10, R9
+	JGE          end53
 
-loop46:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R12*1), Y11
-	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R12*1), Y12
-	VSUBPD  Y12, Y11, Y11
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	MOVQ    R8, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
-	MOVQ    R11, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end49
-
-loop48:
-	VMOVUPD      (R13)(R15*1), Y12
-	VMOVUPD      (R9)(R15*1), Y13
-	VFNMADD231PD Y12, Y13, Y11
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop48
-
-end49:
-	VMOVUPD     (R9)(R12*1), Y12
+loop52:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Y11
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Y12
+	VSUBPD      Y12, Y11, Y11
+	VMOVUPD     (DX), Y12
 	VBLENDVPD   Y3, Y11, Y12, Y12
-	VMOVUPD     Y12, (R9)(R12*1)
-	VMOVUPD     (DX)(R12*1), Y12
+	VMOVUPD     Y12, (DX)
+	VMOVUPD     (R8)(R10*1), Y12
 	VMULPD      Y12, Y11, Y12
 	VFMADD231PD Y12, Y11, Y10
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop46
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop52
 
-end47:
+end53:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end55
+
+loop54:
+	MOVQ    $+2, R10
+	IMULQ   R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	MOVQ    R10, AX
+	IMULQ   R11, AX
+	MOVQ    AX, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	MOVQ    136(SP), AX
+	ADDQ    R11, AX
+	MOVQ    AX, R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	MOVQ    R11, R13
+	ADDQ    R12, R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Y11
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Y12
+	VSUBPD  Y12, Y11, Y11
+	MOVQ    R10, R14
+	ADDQ    $+1, R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Y12
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Y13
+	VSUBPD  Y13, Y12, Y12
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end57
+
+loop56:
+	VMOVUPD      (DX)(R15*1), Y13
+	VMOVUPD      (R11)(R15*1), Y14
+	VFNMADD132PD Y13, Y11, Y14
+	VMOVUPD      (R13)(R15*1), Y15
+	VFNMADD132PD Y13, Y12, Y15
+	VMOVUPD      Y14, Y11
+	VMOVUPD      Y15, Y12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop56
+
+end57:
+	VMOVUPD      (R13)(R12*1), Y13
+	VFNMADD132PD Y11, Y12, Y13
+	VMOVUPD      (DX)(R12*1), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y12
+	VMOVUPD      Y12, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y12
+	VBLENDVPD    Y3, Y13, Y12, Y12
+	VMOVUPD      Y12, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y12
+	VMULPD       Y12, Y13, Y12
+	VMOVUPD      (R8)(R12*1), Y14
+	VMULPD       Y14, Y11, Y14
+	VFMADD132PD  Y11, Y10, Y14
+	VMOVUPD      Y12, Y10
+	VFMADD132PD  Y13, Y14, Y10
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop54
+
+end55:
 	VMOVUPD      (BX)(DI*1), Y11
 	VMULPD       Y11, Y10, Y10
-	MOVQ         BX, DX
-	ADDQ         72(SP), DX
+	MOVQ         BX, R8
+	ADDQ         96(SP), R8
 	VBROADCASTSD constants<>+0(SB), Y11
 	VBROADCASTSD constants<>+32(SB), Y12
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end51
+	CMPQ         R10, R9
+	JGE          end59
 
-loop50:
-	VMOVUPD (DX)(R10*1), Y13
+loop58:
+	VMOVUPD (R8)(R10*1), Y13
 	VMOVUPD (BX)(DI*1), Y14
 	VMULPD  Y14, Y13, Y13
 	VMULPD  Y13, Y12, Y13
@@ -4369,10 +5265,10 @@ loop50:
 	VORPD   constants<>+32(SB), Y13, Y13
 	VMOVUPD Y13, Y12
 	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop50
+	CMPQ    R10, R9
+	JLT     loop58
 
-end51:
+end59:
 	VPADDQ       constants<>+96(SB), Y12, Y12
 	VPSRLQ       $0x34, Y12, Y13
 	VORPD        constants<>+128(SB), Y13, Y13
@@ -4440,32 +5336,32 @@ end51:
 	VBLENDVPD    Y11, Y15, Y1, Y12
 	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
 	VMULPD       Y7, Y11, Y11
-	MOVQ         104(SP), BX
+	MOVQ         128(SP), BX
 	IMULQ        DI, BX
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(BX*1), Y13
-	MOVQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JGE          end53
+	MOVQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JGE          end61
 
-loop52:
+loop60:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y6, Y14
-	MOVQ         DX, R8
+	MOVQ         R8, R9
 	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         104(SP), R8
-	IMULQ        DI, R8
+	IMULQ        CX, R9
+	ADDQ         128(SP), R9
+	IMULQ        DI, R9
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y15
+	VMOVUPD      (AX)(R9*1), Y15
 	VBLENDVPD    Y14, Y15, Y13, Y13
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop52
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop60
 
-end53:
+end61:
 	VMULPD      Y12, Y9, Y14
 	VMOVUPD     Y11, Y9
 	VFMADD132PD Y13, Y14, Y9
@@ -4473,36 +5369,36 @@ end53:
 	VMOVUPD     (AX)(BX*1), Y13
 	MOVQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JGE         end55
+	JGE         end63
 
-loop54:
+loop62:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y5, Y14
-	MOVQ         BX, DX
+	MOVQ         BX, R8
 	MOVQ         24(SP), CX
-	IMULQ        CX, DX
-	ADDQ         104(SP), DX
-	IMULQ        DI, DX
+	IMULQ        CX, R8
+	ADDQ         128(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(DX*1), Y15
+	VMOVUPD      (AX)(R8*1), Y15
 	VBLENDVPD    Y14, Y15, Y13, Y13
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop54
+	JLT          loop62
 
-end55:
+end63:
 	VMULPD      Y12, Y4, Y12
 	VMOVUPD     Y11, Y4
 	VFMADD132PD Y13, Y12, Y4
 	VMOVUPD     Y10, Y8
-	ADDQ        $+1, 104(SP)
-	MOVQ        104(SP), AX
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop44
+	JLT         loop50
 
-end45:
+end51:
 	MOVQ      16(SP), AX
 	VMOVUPD   (AX), Y2
 	VDIVPD    Y9, Y4, Y4
@@ -4513,19 +5409,19 @@ end45:
 	MOVQ      16(SP), AX
 	VMOVUPD   Y3, (AX)
 
-none37:
+none41:
 	ADDQ $0x00000020, SI
-	JMP  lanes29
+	JMP  lanes33
 
-done30:
+done34:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes56:
+lanes64:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done57
+	JGT      done65
 	MOVQ     xLen+56(FP), AX
 	MOVQ     AX, (SP)
 	MOVQ     $+2, BX
@@ -4568,9 +5464,9 @@ lanes56:
 	VMOVDDUP (BX), X6
 	MOVQ     $+0, BX
 	CMPQ     BX, 24(SP)
-	JGE      end59
+	JGE      end67
 
-loop58:
+loop66:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
 	MOVQ     BX, DX
@@ -4579,9 +5475,9 @@ loop58:
 	VMOVDDUP (AX)(DX*1), X8
 	MOVQ     $+1, R8
 	CMPQ     R8, 24(SP)
-	JGE      end61
+	JGE      end69
 
-loop60:
+loop68:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X9
@@ -4596,17 +5492,17 @@ loop60:
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, R8
 	CMPQ       R8, 24(SP)
-	JLT        loop60
+	JLT        loop68
 
-end61:
+end69:
 	VMULPD   X8, X7, X7
 	MOVQ     32(SP), AX
 	VMOVDDUP (AX)(DX*1), X8
 	MOVQ     $+1, DX
 	CMPQ     DX, 24(SP)
-	JGE      end63
+	JGE      end71
 
-loop62:
+loop70:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X9
@@ -4621,9 +5517,9 @@ loop62:
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, DX
 	CMPQ       DX, 24(SP)
-	JLT        loop62
+	JLT        loop70
 
-end63:
+end71:
 	VMULPD  X8, X2, X8
 	VSUBPD  X8, X7, X7
 	VCMPPD  $0x1e, constants<>+0(SB), X7, X8
@@ -4634,9 +5530,9 @@ end63:
 	VMOVUPD X7, X4
 	ADDQ    $+1, BX
 	CMPQ    BX, 24(SP)
-	JLT     loop58
+	JLT     loop66
 
-end59:
+end67:
 	VANDPD     X4, X3, X3
 	MOVQ       24(SP), BX
 	MOVQ       8(SP), CX
@@ -4648,112 +5544,177 @@ end59:
 	MOVQ       40(SP), AX
 	ADDQ       BX, AX
 	MOVQ       AX, BX
-	MOVQ       yLen+72(FP), AX
-	MOVQ       AX, 48(SP)
-	MOVQ       $+2, DX
-	ADDQ       48(SP), DX
-	MOVQ       DX, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 56(SP)
-	MOVQ       BX, DX
-	ADDQ       56(SP), DX
+	MOVQ       yLen+72(FP), DX
 	MOVQ       $+2, R8
-	MOVQ       48(SP), CX
-	IMULQ      CX, R8
-	MOVQ       $+2, AX
-	ADDQ       R8, AX
-	MOVQ       AX, R8
+	ADDQ       DX, R8
 	MOVQ       R8, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 64(SP)
+	MOVQ       AX, 48(SP)
 	MOVQ       BX, R8
-	ADDQ       64(SP), R8
+	ADDQ       48(SP), R8
 	MOVQ       $+2, R9
-	ADDQ       (SP), R9
+	IMULQ      DX, R9
+	MOVQ       $+2, AX
+	ADDQ       R9, AX
+	MOVQ       AX, R9
 	MOVQ       R9, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 72(SP)
+	MOVQ       AX, 56(SP)
 	MOVQ       BX, AX
-	ADDQ       72(SP), AX
-	MOVQ       AX, 80(SP)
-	MOVQ       $+1023, R9
-	MOVQ       (SP), CX
+	ADDQ       56(SP), AX
+	MOVQ       AX, 64(SP)
+	MOVQ       DX, AX
+	SARQ       $0x01, AX
+	MOVQ       AX, 72(SP)
+	MOVQ       $+2, R9
+	MOVQ       72(SP), CX
 	IMULQ      CX, R9
+	MOVQ       DX, AX
+	SUBQ       R9, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       72(SP), R9
+	MOVQ       $+2, CX
+	IMULQ      CX, R9
+	MOVQ       DX, AX
+	SUBQ       R9, AX
+	MOVQ       AX, 88(SP)
+	MOVQ       $+2, DX
+	ADDQ       (SP), DX
+	MOVQ       DX, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 96(SP)
+	MOVQ       BX, AX
+	ADDQ       96(SP), AX
+	MOVQ       AX, 104(SP)
+	MOVQ       $+1023, DX
+	MOVQ       (SP), CX
+	IMULQ      CX, DX
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X2
 	VMOVDDUP   betaArg+104(FP), X4
 	VMOVDDUP   constants<>+32(SB), X1
 	VSUBPD     X4, X1, X7
 	MOVQ       yArg+64(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 88(SP)
+	MOVQ       AX, 112(SP)
 	MOVQ       xArg+48(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 96(SP)
-	MOVQ       scratchArg+96(FP), R9
-	ADDQ       SI, R9
+	MOVQ       AX, 120(SP)
+	MOVQ       scratchArg+96(FP), DX
+	ADDQ       SI, DX
 	VTESTPD    X3, X3
-	JEQ        none64
+	JEQ        none72
 	VMOVDDUP   constants<>+0(SB), X8
+	MOVQ       80(SP), R9
+	IMULQ      DI, R9
 	MOVQ       $+0, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, 48(SP)
-	JGE        end66
+	CMPQ       R10, R9
+	JGE        end74
 
-loop65:
-	MOVQ     R11, R12
-	IMULQ    DI, R12
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R12*1), X9
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R12*1), X10
-	VSUBPD   X10, X9, X9
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	MOVQ     R8, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
-	MOVQ     R11, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
-	JGE      end68
-
-loop67:
-	VMOVDDUP     (R13)(R15*1), X10
-	VMOVDDUP     (R9)(R15*1), X11
-	VFNMADD231PD X10, X11, X9
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop67
-
-end68:
-	VMOVDDUP    (R9)(R12*1), X10
+loop73:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R10*1), X9
+	MOVQ        120(SP), AX
+	VMOVDDUP    (AX)(R10*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (DX), X10
 	VBLENDVPD   X3, X9, X10, X10
-	VMOVSD      X10, (R9)(R12*1)
-	VMOVDDUP    (DX)(R12*1), X10
+	VMOVSD      X10, (DX)
+	VMOVDDUP    (R8)(R10*1), X10
 	VMULPD      X10, X9, X10
 	VFMADD231PD X10, X9, X8
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop65
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop73
 
-end66:
+end74:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end76
+
+loop75:
+	MOVQ     $+2, R10
+	IMULQ    R9, R10
+	ADDQ     88(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	MOVQ     R10, AX
+	IMULQ    R11, AX
+	MOVQ     AX, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	MOVQ     64(SP), AX
+	ADDQ     R11, AX
+	MOVQ     AX, R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	MOVQ     R11, R13
+	ADDQ     R12, R13
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R12*1), X9
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R12*1), X10
+	VSUBPD   X10, X9, X9
+	MOVQ     R10, R14
+	ADDQ     $+1, R14
+	IMULQ    DI, R14
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R14*1), X10
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R14*1), X11
+	VSUBPD   X11, X10, X10
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end78
+
+loop77:
+	VMOVDDUP     (DX)(R15*1), X11
+	VMOVDDUP     (R11)(R15*1), X12
+	VFNMADD132PD X11, X9, X12
+	VMOVDDUP     (R13)(R15*1), X13
+	VFNMADD132PD X11, X10, X13
+	VMOVUPD      X12, X9
+	VMOVUPD      X13, X10
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop77
+
+end78:
+	VMOVDDUP     (R13)(R12*1), X11
+	VFNMADD132PD X9, X10, X11
+	VMOVDDUP     (DX)(R12*1), X10
+	VBLENDVPD    X3, X9, X10, X10
+	VMOVSD       X10, (DX)(R12*1)
+	VMOVDDUP     (DX)(R14*1), X10
+	VBLENDVPD    X3, X11, X10, X10
+	VMOVSD       X10, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X10
+	VMULPD       X10, X11, X10
+	VMOVDDUP     (R8)(R12*1), X12
+	VMULPD       X12, X9, X12
+	VFMADD132PD  X9, X8, X12
+	VMOVUPD      X10, X8
+	VFMADD132PD  X11, X12, X8
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop75
+
+end76:
 	VMOVDDUP (BX)(DI*1), X9
 	VMULPD   X9, X8, X8
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+32(SB), X10
-	MOVQ     (SP), DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end70
+	MOVQ     (SP), R8
+	IMULQ    DI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, R8
+	JGE      end80
 
-loop69:
-	MOVQ     80(SP), AX
-	VMOVDDUP (AX)(R8*1), X11
+loop79:
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R9*1), X11
 	VMOVDDUP (BX)(DI*1), X12
 	VMULPD   X12, X11, X11
 	VMULPD   X11, X10, X11
@@ -4762,11 +5723,11 @@ loop69:
 	VANDPD   constants<>+64(SB), X11, X11
 	VORPD    constants<>+32(SB), X11, X11
 	VMOVUPD  X11, X10
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop69
+	ADDQ     DI, R9
+	CMPQ     R9, R8
+	JLT      loop79
 
-end70:
+end80:
 	VPADDQ       constants<>+96(SB), X10, X10
 	VPSRLQ       $0x34, X10, X11
 	VORPD        constants<>+128(SB), X11, X11
@@ -4797,83 +5758,135 @@ end70:
 	VMULPD       constants<>+544(SB), X11, X11
 	VFNMADD132PD constants<>+544(SB), X11, X8
 	VMOVUPD      X4, X9
-	MOVQ         $+0, 104(SP)
-	MOVQ         104(SP), AX
+	MOVQ         $+0, 128(SP)
+	MOVQ         128(SP), AX
 	CMPQ         AX, 24(SP)
-	JGE          end72
+	JGE          end82
 
-loop71:
-	MOVQ     104(SP), BX
+loop81:
+	MOVQ     128(SP), BX
 	MOVQ     8(SP), CX
 	IMULQ    CX, BX
 	IMULQ    DI, BX
 	MOVQ     40(SP), AX
 	ADDQ     BX, AX
 	MOVQ     AX, BX
-	MOVQ     BX, DX
-	ADDQ     56(SP), DX
 	MOVQ     BX, R8
-	ADDQ     64(SP), R8
+	ADDQ     48(SP), R8
+	MOVQ     BX, AX
+	ADDQ     56(SP), AX
+	MOVQ     AX, 136(SP)
 	VMOVDDUP constants<>+0(SB), X10
+	MOVQ     80(SP), R9
+	IMULQ    DI, R9
 	MOVQ     $+0, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, 48(SP)
-	JGE      end74
+	CMPQ     R10, R9
+	JGE      end84
 
-loop73:
-	MOVQ     R11, R12
-	IMULQ    DI, R12
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R12*1), X11
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R12*1), X12
-	VSUBPD   X12, X11, X11
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	MOVQ     R8, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
-	MOVQ     R11, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
-	JGE      end76
-
-loop75:
-	VMOVDDUP     (R13)(R15*1), X12
-	VMOVDDUP     (R9)(R15*1), X13
-	VFNMADD231PD X12, X13, X11
-	ADDQ         DI, R15
-	CMPQ         R15, R14
-	JLT          loop75
-
-end76:
-	VMOVDDUP    (R9)(R12*1), X12
+loop83:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R10*1), X11
+	MOVQ        120(SP), AX
+	VMOVDDUP    (AX)(R10*1), X12
+	VSUBPD      X12, X11, X11
+	VMOVDDUP    (DX), X12
 	VBLENDVPD   X3, X11, X12, X12
-	VMOVSD      X12, (R9)(R12*1)
-	VMOVDDUP    (DX)(R12*1), X12
+	VMOVSD      X12, (DX)
+	VMOVDDUP    (R8)(R10*1), X12
 	VMULPD      X12, X11, X12
 	VFMADD231PD X12, X11, X10
-	ADDQ        R11, R10
-	ADDQ        $+1, R11
-	CMPQ        R11, 48(SP)
-	JLT         loop73
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop83
 
-end74:
+end84:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end86
+
+loop85:
+	MOVQ     $+2, R10
+	IMULQ    R9, R10
+	ADDQ     88(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	MOVQ     R10, AX
+	IMULQ    R11, AX
+	MOVQ     AX, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	MOVQ     136(SP), AX
+	ADDQ     R11, AX
+	MOVQ     AX, R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	MOVQ     R11, R13
+	ADDQ     R12, R13
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R12*1), X11
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R12*1), X12
+	VSUBPD   X12, X11, X11
+	MOVQ     R10, R14
+	ADDQ     $+1, R14
+	IMULQ    DI, R14
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R14*1), X12
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R14*1), X13
+	VSUBPD   X13, X12, X12
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end88
+
+loop87:
+	VMOVDDUP     (DX)(R15*1), X13
+	VMOVDDUP     (R11)(R15*1), X14
+	VFNMADD132PD X13, X11, X14
+	VMOVDDUP     (R13)(R15*1), X15
+	VFNMADD132PD X13, X12, X15
+	VMOVUPD      X14, X11
+	VMOVUPD      X15, X12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop87
+
+end88:
+	VMOVDDUP     (R13)(R12*1), X13
+	VFNMADD132PD X11, X12, X13
+	VMOVDDUP     (DX)(R12*1), X12
+	VBLENDVPD    X3, X11, X12, X12
+	VMOVSD       X12, (DX)(R12*1)
+	VMOVDDUP     (DX)(R14*1), X12
+	VBLENDVPD    X3, X13, X12, X12
+	VMOVSD       X12, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X12
+	VMULPD       X12, X13, X12
+	VMOVDDUP     (R8)(R12*1), X14
+	VMULPD       X14, X11, X14
+	VFMADD132PD  X11, X10, X14
+	VMOVUPD      X12, X10
+	VFMADD132PD  X13, X14, X10
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop85
+
+end86:
 	VMOVDDUP (BX)(DI*1), X11
 	VMULPD   X11, X10, X10
-	MOVQ     BX, DX
-	ADDQ     72(SP), DX
+	MOVQ     BX, R8
+	ADDQ     96(SP), R8
 	VMOVDDUP constants<>+0(SB), X11
 	VMOVDDUP constants<>+32(SB), X12
-	MOVQ     (SP), R8
-	IMULQ    DI, R8
+	MOVQ     (SP), R9
+	IMULQ    DI, R9
 	MOVQ     $+0, R10
-	CMPQ     R10, R8
-	JGE      end78
+	CMPQ     R10, R9
+	JGE      end90
 
-loop77:
-	VMOVDDUP (DX)(R10*1), X13
+loop89:
+	VMOVDDUP (R8)(R10*1), X13
 	VMOVDDUP (BX)(DI*1), X14
 	VMULPD   X14, X13, X13
 	VMULPD   X13, X12, X13
@@ -4883,10 +5896,10 @@ loop77:
 	VORPD    constants<>+32(SB), X13, X13
 	VMOVUPD  X13, X12
 	ADDQ     DI, R10
-	CMPQ     R10, R8
-	JLT      loop77
+	CMPQ     R10, R9
+	JLT      loop89
 
-end78:
+end90:
 	VPADDQ       constants<>+96(SB), X12, X12
 	VPSRLQ       $0x34, X12, X13
 	VORPD        constants<>+128(SB), X13, X13
@@ -4954,32 +5967,32 @@ end78:
 	VBLENDVPD    X11, X15, X1, X12
 	VBLENDVPD    X11, constants<>+32(SB), X15, X11
 	VMULPD       X7, X11, X11
-	MOVQ         104(SP), BX
+	MOVQ         128(SP), BX
 	IMULQ        DI, BX
 	MOVQ         32(SP), AX
 	VMOVDDUP     (AX)(BX*1), X13
-	MOVQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JGE          end80
+	MOVQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JGE          end92
 
-loop79:
+loop91:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X6, X14
-	MOVQ       DX, R8
+	MOVQ       R8, R9
 	MOVQ       24(SP), CX
-	IMULQ      CX, R8
-	ADDQ       104(SP), R8
-	IMULQ      DI, R8
+	IMULQ      CX, R9
+	ADDQ       128(SP), R9
+	IMULQ      DI, R9
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X15
+	VMOVDDUP   (AX)(R9*1), X15
 	VBLENDVPD  X14, X15, X13, X13
-	ADDQ       $+1, DX
-	CMPQ       DX, 24(SP)
-	JLT        loop79
+	ADDQ       $+1, R8
+	CMPQ       R8, 24(SP)
+	JLT        loop91
 
-end80:
+end92:
 	VMULPD      X12, X9, X14
 	VMOVUPD     X11, X9
 	VFMADD132PD X13, X14, X9
@@ -4987,36 +6000,36 @@ end80:
 	VMOVDDUP    (AX)(BX*1), X13
 	MOVQ        $+1, BX
 	CMPQ        BX, 24(SP)
-	JGE         end82
+	JGE         end94
 
-loop81:
+loop93:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X5, X14
-	MOVQ       BX, DX
+	MOVQ       BX, R8
 	MOVQ       24(SP), CX
-	IMULQ      CX, DX
-	ADDQ       104(SP), DX
-	IMULQ      DI, DX
+	IMULQ      CX, R8
+	ADDQ       128(SP), R8
+	IMULQ      DI, R8
 	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(DX*1), X15
+	VMOVDDUP   (AX)(R8*1), X15
 	VBLENDVPD  X14, X15, X13, X13
 	ADDQ       $+1, BX
 	CMPQ       BX, 24(SP)
-	JLT        loop81
+	JLT        loop93
 
-end82:
+end94:
 	VMULPD      X12, X4, X12
 	VMOVUPD     X11, X4
 	VFMADD132PD X13, X12, X4
 	VMOVUPD     X10, X8
-	ADDQ        $+1, 104(SP)
-	MOVQ        104(SP), AX
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop71
+	JLT         loop81
 
-end72:
+end82:
 	MOVQ      16(SP), AX
 	VMOVDDUP  (AX), X2
 	VDIVPD    X9, X4, X4
@@ -5027,11 +6040,11 @@ end72:
 	MOVQ      16(SP), AX
 	VMOVSD    X3, (AX)
 
-none64:
+none72:
 	ADDQ $0x00000008, SI
-	JMP  lanes56
+	JMP  lanes64
 
-done57:
+done65:
 	RET
 
 // func ReweighAVX512(first int, width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)

@@ -1374,7 +1374,7 @@ done11:
 	RET
 
 // func StudentTAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX512(SB), $32-72
+TEXT ·StudentTAVX512(SB), $72-72
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -1412,72 +1412,50 @@ lanes2:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+0, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         $+2, BX
+	MOVQ         40(SP), CX
+	IMULQ        CX, BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
-	MOVQ         scratchArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
 	JGE          end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VMOVUPD      (R8)(R11*1), Z6
-	VMOVUPD      64(R8)(R11*1), Z7
-	VMOVUPD      128(R8)(R11*1), Z8
-	VMOVUPD      192(R8)(R11*1), Z9
-	MOVQ         R10, R12
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (DX)(R10*1), Z6
+	VMOVUPD      64(DX)(R10*1), Z7
+	VMOVUPD      128(DX)(R10*1), Z8
+	VMOVUPD      192(DX)(R10*1), Z9
+	MOVQ         R9, R10
 	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMULQ        CX, R10
 	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z10
+	VBROADCASTSD (AX)(R10*1), Z10
 	VSUBPD       Z10, Z6, Z6
 	VSUBPD       Z10, Z7, Z7
 	VSUBPD       Z10, Z8, Z8
 	VSUBPD       Z10, Z9, Z9
-	MOVQ         DX, R13
-	MOVQ         $+8, CX
-	IMULQ        CX, R13
-	MOVQ         BX, AX
-	ADDQ         R13, AX
-	MOVQ         AX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R10
-	JGE          end7
-
-loop6:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R13)(R15*1), Z10
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Z11
-	VMOVUPD      64(R9)(R15*1), Z12
-	VMOVUPD      128(R9)(R15*1), Z13
-	VMOVUPD      192(R9)(R15*1), Z14
-	VFNMADD231PD Z10, Z11, Z6
-	VFNMADD231PD Z10, Z12, Z7
-	VFNMADD231PD Z10, Z13, Z8
-	VFNMADD231PD Z10, Z14, Z9
-	ADDQ         $+1, R14
-	CMPQ         R14, R10
-	JLT          loop6
-
-end7:
-	VMOVUPD      Z6, (R9)(R11*1)
-	VMOVUPD      Z7, 64(R9)(R11*1)
-	VMOVUPD      Z8, 128(R9)(R11*1)
-	VMOVUPD      Z9, 192(R9)(R11*1)
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z8, 128(R8)
+	VMOVUPD      Z9, 192(R8)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z10
+	VBROADCASTSD (AX)(R10*1), Z10
 	VMULPD       Z10, Z6, Z11
 	VMULPD       Z10, Z7, Z12
 	VMULPD       Z10, Z8, Z13
@@ -1486,12 +1464,158 @@ end7:
 	VFMADD231PD  Z12, Z7, Z3
 	VFMADD231PD  Z13, Z8, Z4
 	VFMADD231PD  Z10, Z9, Z5
-	ADDQ         R10, DX
-	ADDQ         $+1, R10
-	CMPQ         R10, (SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop4
 
 end5:
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 48(SP)
+	MOVQ  $+0, 56(SP)
+	MOVQ  56(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end7
+
+loop6:
+	MOVQ         $+2, BX
+	MOVQ         56(SP), CX
+	IMULQ        CX, BX
+	ADDQ         48(SP), BX
+	MOVQ         BX, R9
+	SUBQ         $+1, R9
+	MOVQ         BX, AX
+	IMULQ        R9, AX
+	MOVQ         AX, R9
+	SARQ         $0x01, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         32(SP), AX
+	ADDQ         R9, AX
+	MOVQ         AX, R9
+	MOVQ         BX, R10
+	MOVQ         $+8, CX
+	IMULQ        CX, R10
+	MOVQ         R9, R11
+	ADDQ         R10, R11
+	MOVQ         BX, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Z6
+	VMOVUPD      64(DX)(R12*1), Z7
+	VMOVUPD      128(DX)(R12*1), Z8
+	VMOVUPD      192(DX)(R12*1), Z9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z10
+	VSUBPD       Z10, Z6, Z6
+	VSUBPD       Z10, Z7, Z7
+	VSUBPD       Z10, Z8, Z8
+	VSUBPD       Z10, Z9, Z9
+	MOVQ         BX, R13
+	ADDQ         $+1, R13
+	MOVQ         R13, R14
+	IMULQ        DI, R14
+	VMOVUPD      (DX)(R14*1), Z10
+	VMOVUPD      64(DX)(R14*1), Z11
+	VMOVUPD      128(DX)(R14*1), Z12
+	VMOVUPD      192(DX)(R14*1), Z13
+	MOVQ         R13, AX
+	MOVQ         $+8, CX
+	IMULQ        CX, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         16(SP), AX
+	MOVQ         64(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z14
+	VSUBPD       Z14, Z10, Z10
+	VSUBPD       Z14, Z11, Z11
+	VSUBPD       Z14, Z12, Z12
+	VSUBPD       Z14, Z13, Z13
+	MOVQ         $+0, R13
+	CMPQ         R13, BX
+	JGE          end9
+
+loop8:
+	MOVQ         R13, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Z14
+	VMOVUPD      64(R8)(R15*1), Z15
+	VMOVUPD      128(R8)(R15*1), Z16
+	VMOVUPD      192(R8)(R15*1), Z17
+	MOVQ         R13, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R9)(R15*1), Z18
+	VMOVUPD      Z18, Z19
+	VFNMADD132PD Z14, Z6, Z19
+	VMOVUPD      Z18, Z20
+	VFNMADD132PD Z15, Z7, Z20
+	VMOVUPD      Z18, Z21
+	VFNMADD132PD Z16, Z8, Z21
+	VFNMADD132PD Z17, Z9, Z18
+	VBROADCASTSD (R11)(R15*1), Z22
+	VFNMADD132PD Z22, Z10, Z14
+	VFNMADD132PD Z22, Z11, Z15
+	VFNMADD132PD Z22, Z12, Z16
+	VFNMADD132PD Z17, Z13, Z22
+	VMOVUPD      Z19, Z6
+	VMOVUPD      Z20, Z7
+	VMOVUPD      Z21, Z8
+	VMOVUPD      Z18, Z9
+	VMOVUPD      Z14, Z10
+	VMOVUPD      Z15, Z11
+	VMOVUPD      Z16, Z12
+	VMOVUPD      Z22, Z13
+	ADDQ         $+1, R13
+	CMPQ         R13, BX
+	JLT          loop8
+
+end9:
+	VBROADCASTSD (R11)(R10*1), Z14
+	VFNMADD231PD Z14, Z6, Z10
+	VFNMADD231PD Z14, Z7, Z11
+	VFNMADD231PD Z14, Z8, Z12
+	VFNMADD132PD Z9, Z13, Z14
+	VMOVUPD      Z6, (R8)(R12*1)
+	VMOVUPD      Z7, 64(R8)(R12*1)
+	VMOVUPD      Z8, 128(R8)(R12*1)
+	VMOVUPD      Z9, 192(R8)(R12*1)
+	VMOVUPD      Z10, (R8)(R14*1)
+	VMOVUPD      Z11, 64(R8)(R14*1)
+	VMOVUPD      Z12, 128(R8)(R14*1)
+	VMOVUPD      Z14, 192(R8)(R14*1)
+	MOVQ         24(SP), AX
+	MOVQ         64(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z13
+	VMULPD       Z13, Z10, Z15
+	VMULPD       Z13, Z11, Z16
+	VMULPD       Z13, Z12, Z17
+	VMULPD       Z13, Z14, Z13
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z18
+	VMULPD       Z18, Z6, Z19
+	VMULPD       Z18, Z7, Z20
+	VMULPD       Z18, Z8, Z21
+	VMULPD       Z18, Z9, Z18
+	VFMADD132PD  Z6, Z2, Z19
+	VFMADD132PD  Z7, Z3, Z20
+	VFMADD132PD  Z8, Z4, Z21
+	VFMADD132PD  Z9, Z5, Z18
+	VMOVUPD      Z15, Z2
+	VFMADD132PD  Z10, Z19, Z2
+	VMOVUPD      Z16, Z3
+	VFMADD132PD  Z11, Z20, Z3
+	VMOVUPD      Z17, Z4
+	VFMADD132PD  Z12, Z21, Z4
+	VMOVUPD      Z13, Z5
+	VFMADD132PD  Z14, Z18, Z5
+	ADDQ         $+1, 56(SP)
+	MOVQ         56(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop6
+
+end7:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z2, Z2
@@ -1576,7 +1700,7 @@ end5:
 	VORPD            Z18, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none8
+	JEQ              none10
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z15
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z3, K1
@@ -1690,7 +1814,7 @@ end5:
 	VBROADCASTSD     constants<>+1056(SB), Z1
 	VPTERNLOGQ       $0xca, Z22, Z1, Z14
 
-none8:
+none10:
 	VADDPD.BCST      constants<>+640(SB), Z7, Z2
 	VADDPD.BCST      constants<>+640(SB), Z8, Z3
 	VADDPD.BCST      constants<>+640(SB), Z9, Z4
@@ -1767,10 +1891,10 @@ none8:
 
 done3:
 	// 2 × 8 lanes at a time
-lanes9:
+lanes11:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done12
 	MOVQ         xLen+32(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         $+2, BX
@@ -1795,70 +1919,165 @@ lanes9:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+0, DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         scratchArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
-	JGE          end12
-
-loop11:
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VMOVUPD      (R8)(R11*1), Z4
-	VMOVUPD      64(R8)(R11*1), Z5
-	MOVQ         R10, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z6
-	VSUBPD       Z6, Z4, Z4
-	VSUBPD       Z6, Z5, Z5
-	MOVQ         DX, R13
-	MOVQ         $+8, CX
-	IMULQ        CX, R13
-	MOVQ         BX, AX
-	ADDQ         R13, AX
-	MOVQ         AX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R10
+	MOVQ         $+2, BX
+	MOVQ         40(SP), CX
+	IMULQ        CX, BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         scratchArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end14
 
 loop13:
-	MOVQ         R14, R15
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R9*1), Z4
+	MOVQ         48(SP), AX
+	VMOVUPD      64(AX)(R9*1), Z5
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R13)(R15*1), Z6
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Z7
-	VMOVUPD      64(R9)(R15*1), Z8
-	VFNMADD231PD Z6, Z7, Z4
-	VFNMADD231PD Z6, Z8, Z5
-	ADDQ         $+1, R14
-	CMPQ         R14, R10
-	JLT          loop13
-
-end14:
-	VMOVUPD      Z4, (R9)(R11*1)
-	VMOVUPD      Z5, 64(R9)(R11*1)
+	IMULQ        CX, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	VSUBPD       Z6, Z4, Z4
+	VSUBPD       Z6, Z5, Z5
+	VMOVUPD      Z4, (DX)
+	VMOVUPD      Z5, 64(DX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z6
+	VBROADCASTSD (AX)(R9*1), Z6
 	VMULPD       Z6, Z4, Z7
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z7, Z4, Z2
 	VFMADD231PD  Z6, Z5, Z3
-	ADDQ         R10, DX
-	ADDQ         $+1, R10
-	CMPQ         R10, (SP)
-	JLT          loop11
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
+	JLT          loop13
 
-end12:
+end14:
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end16
+
+loop15:
+	MOVQ         $+2, BX
+	MOVQ         64(SP), CX
+	IMULQ        CX, BX
+	ADDQ         56(SP), BX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         32(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Z4
+	MOVQ         48(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z5
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	VSUBPD       Z6, Z4, Z4
+	VSUBPD       Z6, Z5, Z5
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R13*1), Z6
+	MOVQ         48(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z8
+	VSUBPD       Z8, Z6, Z6
+	VSUBPD       Z8, Z7, Z7
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end18
+
+loop17:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Z8
+	VMOVUPD      64(DX)(R15*1), Z9
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Z10
+	VMOVUPD      Z10, Z11
+	VFNMADD132PD Z8, Z4, Z11
+	VFNMADD132PD Z9, Z5, Z10
+	VBROADCASTSD (R10)(R15*1), Z12
+	VFNMADD132PD Z12, Z6, Z8
+	VFNMADD132PD Z9, Z7, Z12
+	VMOVUPD      Z11, Z4
+	VMOVUPD      Z10, Z5
+	VMOVUPD      Z8, Z6
+	VMOVUPD      Z12, Z7
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop17
+
+end18:
+	VBROADCASTSD (R10)(R9*1), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VMOVUPD      Z4, (DX)(R11*1)
+	VMOVUPD      Z5, 64(DX)(R11*1)
+	VMOVUPD      Z6, (DX)(R13*1)
+	VMOVUPD      Z8, 64(DX)(R13*1)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop15
+
+end16:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z4
 	VMULPD           Z4, Z2, Z2
@@ -1907,7 +2126,7 @@ end12:
 	VORPD            Z10, Z9, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none15
+	JEQ              none19
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z9
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z3, K1
@@ -1965,7 +2184,7 @@ end12:
 	VBROADCASTSD     constants<>+1056(SB), Z1
 	VPTERNLOGQ       $0xca, Z12, Z1, Z8
 
-none15:
+none19:
 	VADDPD.BCST      constants<>+640(SB), Z5, Z2
 	VADDPD.BCST      constants<>+640(SB), Z6, Z3
 	VDIVPD           Z2, Z5, Z2
@@ -2004,14 +2223,14 @@ none15:
 	VMOVUPD          Z7, (BX)
 	VMOVUPD          Z4, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes9
+	JMP              lanes11
 
-done10:
+done12:
 	// 1 × 8 lanes at a time
-lanes16:
+lanes20:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done17
+	JGT          done21
 	MOVQ         xLen+32(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         $+2, BX
@@ -2036,62 +2255,138 @@ lanes16:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+0, DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         scratchArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
-	JGE          end19
+	MOVQ         $+2, BX
+	MOVQ         40(SP), CX
+	IMULQ        CX, BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         scratchArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end23
 
-loop18:
-	MOVQ         R10, R11
+loop22:
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R9*1), Z3
+	MOVQ         R8, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z4
+	VSUBPD       Z4, Z3, Z3
+	VMOVUPD      Z3, (DX)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z4
+	VMULPD       Z4, Z3, Z4
+	VFMADD231PD  Z4, Z3, Z2
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
+	JLT          loop22
+
+end23:
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end25
+
+loop24:
+	MOVQ         $+2, BX
+	MOVQ         64(SP), CX
+	IMULQ        CX, BX
+	ADDQ         56(SP), BX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         32(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
 	IMULQ        DI, R11
-	VMOVUPD      (R8)(R11*1), Z3
-	MOVQ         R10, R12
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Z3
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z4
+	VSUBPD       Z4, Z3, Z3
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R13*1), Z4
 	MOVQ         $+8, CX
 	IMULQ        CX, R12
 	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z4
-	VSUBPD       Z4, Z3, Z3
-	MOVQ         DX, R13
-	MOVQ         $+8, CX
-	IMULQ        CX, R13
-	MOVQ         BX, AX
-	ADDQ         R13, AX
-	MOVQ         AX, R13
+	VBROADCASTSD (AX)(R12*1), Z5
+	VSUBPD       Z5, Z4, Z4
 	MOVQ         $+0, R14
-	CMPQ         R14, R10
-	JGE          end21
+	CMPQ         R14, BX
+	JGE          end27
 
-loop20:
+loop26:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Z5
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VBROADCASTSD (R13)(R15*1), Z4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Z5
-	VFNMADD231PD Z4, Z5, Z3
+	VBROADCASTSD (R8)(R15*1), Z6
+	VFNMADD132PD Z5, Z3, Z6
+	VBROADCASTSD (R10)(R15*1), Z7
+	VFNMADD132PD Z5, Z4, Z7
+	VMOVUPD      Z6, Z3
+	VMOVUPD      Z7, Z4
 	ADDQ         $+1, R14
-	CMPQ         R14, R10
-	JLT          loop20
+	CMPQ         R14, BX
+	JLT          loop26
 
-end21:
-	VMOVUPD      Z3, (R9)(R11*1)
+end27:
+	VBROADCASTSD (R10)(R9*1), Z5
+	VFNMADD132PD Z3, Z4, Z5
+	VMOVUPD      Z3, (DX)(R11*1)
+	VMOVUPD      Z5, (DX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z4
-	VMULPD       Z4, Z3, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         R10, DX
-	ADDQ         $+1, R10
-	CMPQ         R10, (SP)
-	JLT          loop18
+	VMULPD       Z4, Z5, Z4
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	VMULPD       Z6, Z3, Z6
+	VFMADD132PD  Z3, Z2, Z6
+	VMOVUPD      Z4, Z2
+	VFMADD132PD  Z5, Z6, Z2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop24
 
-end19:
+end25:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z3
 	VMULPD           Z3, Z2, Z2
@@ -2122,7 +2417,7 @@ end19:
 	VXORPD.BCST      constants<>+928(SB), Z6, Z6
 	VPMOVQ2M         Z6, K1
 	KORTESTB         K1, K1
-	JEQ              none22
+	JEQ              none28
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
 	VMULPD.BCST      constants<>+960(SB), Z2, Z7
@@ -2152,7 +2447,7 @@ end19:
 	VBROADCASTSD     constants<>+1056(SB), Z1
 	VPTERNLOGQ       $0xca, Z7, Z1, Z5
 
-none22:
+none28:
 	VADDPD.BCST      constants<>+640(SB), Z4, Z2
 	VDIVPD           Z2, Z4, Z2
 	VMULPD           Z2, Z2, Z6
@@ -2174,16 +2469,16 @@ none22:
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes16
+	JMP              lanes20
 
-done17:
+done21:
 	VZEROUPPER
 
 narrow1:
 	RET
 
 // func StudentTAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX2(SB), $32-72
+TEXT ·StudentTAVX2(SB), $72-72
 	MOVQ first+0(FP), SI
 	SHLQ $0x03, SI
 	MOVQ width+8(FP), DI
@@ -2221,70 +2516,165 @@ lanes2:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+0, DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         scratchArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
+	MOVQ         $+2, BX
+	MOVQ         40(SP), CX
+	IMULQ        CX, BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         scratchArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end5
 
 loop4:
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
-	MOVQ         R10, R12
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R9*1), Y4
+	MOVQ         48(SP), AX
+	VMOVUPD      32(AX)(R9*1), Y5
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMULQ        CX, R9
 	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y6
+	VBROADCASTSD (AX)(R9*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         DX, R13
-	MOVQ         $+8, CX
-	IMULQ        CX, R13
-	MOVQ         BX, AX
-	ADDQ         R13, AX
-	MOVQ         AX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R10
-	JGE          end7
-
-loop6:
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R13)(R15*1), Y6
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Y7
-	VMOVUPD      32(R9)(R15*1), Y8
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD231PD Y6, Y8, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, R10
-	JLT          loop6
-
-end7:
-	VMOVUPD      Y4, (R9)(R11*1)
-	VMOVUPD      Y5, 32(R9)(R11*1)
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y6
+	VBROADCASTSD (AX)(R9*1), Y6
 	VMULPD       Y6, Y4, Y7
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         R10, DX
-	ADDQ         $+1, R10
-	CMPQ         R10, (SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 end5:
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end7
+
+loop6:
+	MOVQ         $+2, BX
+	MOVQ         64(SP), CX
+	IMULQ        CX, BX
+	ADDQ         56(SP), BX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         32(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y4
+	MOVQ         48(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y5
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         48(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end9
+
+loop8:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Y8
+	VMOVUPD      32(DX)(R15*1), Y9
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Y10
+	VMOVUPD      Y10, Y11
+	VFNMADD132PD Y8, Y4, Y11
+	VFNMADD132PD Y9, Y5, Y10
+	VBROADCASTSD (R10)(R15*1), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y9, Y7, Y12
+	VMOVUPD      Y11, Y4
+	VMOVUPD      Y10, Y5
+	VMOVUPD      Y8, Y6
+	VMOVUPD      Y12, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop8
+
+end9:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VMOVUPD      Y4, (DX)(R11*1)
+	VMOVUPD      Y5, 32(DX)(R11*1)
+	VMOVUPD      Y6, (DX)(R13*1)
+	VMOVUPD      Y8, 32(DX)(R13*1)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop6
+
+end7:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
@@ -2328,7 +2718,7 @@ end5:
 	VXORPD       constants<>+928(SB), Y10, Y10
 	VORPD        Y10, Y9, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none8
+	JEQ          none10
 	VCMPPD       $0x11, constants<>+864(SB), Y2, Y9
 	VCMPPD       $0x11, constants<>+864(SB), Y3, Y10
 	VMULPD       constants<>+960(SB), Y2, Y11
@@ -2372,7 +2762,7 @@ end5:
 	VBLENDVPD    Y9, constants<>+1056(SB), Y11, Y7
 	VBLENDVPD    Y10, constants<>+1056(SB), Y12, Y8
 
-none8:
+none10:
 	VADDPD       constants<>+640(SB), Y5, Y2
 	VADDPD       constants<>+640(SB), Y6, Y3
 	VDIVPD       Y2, Y5, Y2
@@ -2415,10 +2805,10 @@ none8:
 
 done3:
 	// 1 × 4 lanes at a time
-lanes9:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done12
 	MOVQ         xLen+32(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         $+2, BX
@@ -2443,62 +2833,138 @@ lanes9:
 	IMULQ        CX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+0, DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         scratchArg+40(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, (SP)
-	JGE          end12
-
-loop11:
-	MOVQ         R10, R11
-	IMULQ        DI, R11
-	VMOVUPD      (R8)(R11*1), Y3
-	MOVQ         R10, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y4
-	VSUBPD       Y4, Y3, Y3
-	MOVQ         DX, R13
-	MOVQ         $+8, CX
-	IMULQ        CX, R13
-	MOVQ         BX, AX
-	ADDQ         R13, AX
-	MOVQ         AX, R13
-	MOVQ         $+0, R14
-	CMPQ         R14, R10
+	MOVQ         $+2, BX
+	MOVQ         40(SP), CX
+	IMULQ        CX, BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         scratchArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end14
 
 loop13:
-	MOVQ         R14, R15
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R9*1), Y3
+	MOVQ         R8, R9
 	MOVQ         $+8, CX
-	IMULQ        CX, R15
-	VBROADCASTSD (R13)(R15*1), Y4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R9)(R15*1), Y5
-	VFNMADD231PD Y4, Y5, Y3
-	ADDQ         $+1, R14
-	CMPQ         R14, R10
+	IMULQ        CX, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVUPD      Y3, (DX)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop13
 
 end14:
-	VMOVUPD      Y3, (R9)(R11*1)
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end16
+
+loop15:
+	MOVQ         $+2, BX
+	MOVQ         64(SP), CX
+	IMULQ        CX, BX
+	ADDQ         56(SP), BX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	MOVQ         BX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, R8
+	SARQ         $0x01, R8
+	MOVQ         $+8, CX
+	IMULQ        CX, R8
+	MOVQ         32(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, R8
+	MOVQ         BX, R9
+	MOVQ         $+8, CX
+	IMULQ        CX, R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y3
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	MOVQ         BX, R12
+	ADDQ         $+1, R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R13*1), Y4
+	MOVQ         $+8, CX
+	IMULQ        CX, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end18
+
+loop17:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Y5
+	MOVQ         R14, R15
+	MOVQ         $+8, CX
+	IMULQ        CX, R15
+	VBROADCASTSD (R8)(R15*1), Y6
+	VFNMADD132PD Y5, Y3, Y6
+	VBROADCASTSD (R10)(R15*1), Y7
+	VFNMADD132PD Y5, Y4, Y7
+	VMOVUPD      Y6, Y3
+	VMOVUPD      Y7, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop17
+
+end18:
+	VBROADCASTSD (R10)(R9*1), Y5
+	VFNMADD132PD Y3, Y4, Y5
+	VMOVUPD      Y3, (DX)(R11*1)
+	VMOVUPD      Y5, (DX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
-	VMULPD       Y4, Y3, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         R10, DX
-	ADDQ         $+1, R10
-	CMPQ         R10, (SP)
-	JLT          loop11
+	VMULPD       Y4, Y5, Y4
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD132PD  Y3, Y2, Y6
+	VMOVUPD      Y4, Y2
+	VFMADD132PD  Y5, Y6, Y2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop15
 
-end12:
+end16:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -2526,7 +2992,7 @@ end12:
 	VANDPD       Y7, Y6, Y6
 	VXORPD       constants<>+928(SB), Y6, Y6
 	VTESTPD      Y6, Y6
-	JEQ          none15
+	JEQ          none19
 	VCMPPD       $0x11, constants<>+864(SB), Y2, Y6
 	VMULPD       constants<>+960(SB), Y2, Y7
 	VBLENDVPD    Y6, Y7, Y2, Y7
@@ -2549,7 +3015,7 @@ end12:
 	VBLENDVPD    Y7, constants<>+1024(SB), Y8, Y7
 	VBLENDVPD    Y6, constants<>+1056(SB), Y7, Y5
 
-none15:
+none19:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VDIVPD       Y2, Y4, Y2
 	VMULPD       Y2, Y2, Y6
@@ -2571,17 +3037,17 @@ none15:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes9
+	JMP          lanes11
 
-done10:
+done12:
 	VZEROUPPER
 
 narrow1:
 	// 1 × 1 lanes at a time
-lanes16:
+lanes20:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done17
+	JGT      done21
 	MOVQ     xLen+32(FP), AX
 	MOVQ     AX, (SP)
 	MOVQ     $+2, BX
@@ -2606,62 +3072,138 @@ lanes16:
 	IMULQ    CX, BX
 	MOVQ     8(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, BX
+	MOVQ     AX, 32(SP)
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 40(SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+0, DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     scratchArg+40(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, (SP)
-	JGE      end19
+	MOVQ     $+2, BX
+	MOVQ     40(SP), CX
+	IMULQ    CX, BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, BX
+	MOVQ     xArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     scratchArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end23
 
-loop18:
-	MOVQ     R10, R11
+loop22:
+	MOVQ        R8, R9
+	IMULQ       DI, R9
+	MOVQ        48(SP), AX
+	VMOVDDUP    (AX)(R9*1), X3
+	MOVQ        R8, R9
+	MOVQ        $+8, CX
+	IMULQ       CX, R9
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	VSUBPD      X4, X3, X3
+	VMOVSD      X3, (DX)
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, R8
+	CMPQ        R8, BX
+	JLT         loop22
+
+end23:
+	MOVQ  40(SP), BX
+	MOVQ  $+2, CX
+	IMULQ CX, BX
+	MOVQ  (SP), AX
+	SUBQ  BX, AX
+	MOVQ  AX, 56(SP)
+	MOVQ  $+0, 64(SP)
+	MOVQ  64(SP), AX
+	CMPQ  AX, 40(SP)
+	JGE   end25
+
+loop24:
+	MOVQ     $+2, BX
+	MOVQ     64(SP), CX
+	IMULQ    CX, BX
+	ADDQ     56(SP), BX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	MOVQ     BX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, R8
+	SARQ     $0x01, R8
+	MOVQ     $+8, CX
+	IMULQ    CX, R8
+	MOVQ     32(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, R8
+	MOVQ     BX, R9
+	MOVQ     $+8, CX
+	IMULQ    CX, R9
+	MOVQ     R8, R10
+	ADDQ     R9, R10
+	MOVQ     BX, R11
 	IMULQ    DI, R11
-	VMOVDDUP (R8)(R11*1), X3
-	MOVQ     R10, R12
+	MOVQ     48(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     BX, R12
+	ADDQ     $+1, R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     48(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
 	MOVQ     $+8, CX
 	IMULQ    CX, R12
 	MOVQ     16(SP), AX
-	VMOVDDUP (AX)(R12*1), X4
-	VSUBPD   X4, X3, X3
-	MOVQ     DX, R13
-	MOVQ     $+8, CX
-	IMULQ    CX, R13
-	MOVQ     BX, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
-	CMPQ     R14, R10
-	JGE      end21
+	CMPQ     R14, BX
+	JGE      end27
 
-loop20:
+loop26:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (DX)(R15*1), X5
 	MOVQ         R14, R15
 	MOVQ         $+8, CX
 	IMULQ        CX, R15
-	VMOVDDUP     (R13)(R15*1), X4
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVDDUP     (R9)(R15*1), X5
-	VFNMADD231PD X4, X5, X3
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD132PD X5, X3, X6
+	VMOVDDUP     (R10)(R15*1), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X4
 	ADDQ         $+1, R14
-	CMPQ         R14, R10
-	JLT          loop20
+	CMPQ         R14, BX
+	JLT          loop26
 
-end21:
-	VMOVSD      X3, (R9)(R11*1)
-	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R12*1), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	ADDQ        R10, DX
-	ADDQ        $+1, R10
-	CMPQ        R10, (SP)
-	JLT         loop18
+end27:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVSD       X3, (DX)(R11*1)
+	VMOVSD       X5, (DX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop24
 
-end19:
+end25:
 	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -2689,7 +3231,7 @@ end19:
 	VANDPD      X7, X6, X6
 	VXORPD      constants<>+928(SB), X6, X6
 	VTESTPD     X6, X6
-	JEQ         none22
+	JEQ         none28
 	VCMPPD      $0x11, constants<>+864(SB), X2, X6
 	VMULPD      constants<>+960(SB), X2, X7
 	VBLENDVPD   X6, X7, X2, X7
@@ -2712,7 +3254,7 @@ end19:
 	VBLENDVPD   X7, constants<>+1024(SB), X8, X7
 	VBLENDVPD   X6, constants<>+1056(SB), X7, X5
 
-none22:
+none28:
 	VADDPD       constants<>+640(SB), X4, X2
 	VDIVPD       X2, X4, X2
 	VMULPD       X2, X2, X6
@@ -2734,7 +3276,7 @@ none22:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes16
+	JMP          lanes20
 
-done17:
+done21:
 	RET
