@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/config"
+)
+
+// The exit codes.
+const (
+	ExitDone        = 0
+	ExitFailed      = 1
+	ExitUsage       = 2 // bad usage or a bad experiment; nothing ran
+	ExitRegression  = 3
+	ExitInterrupted = 130
+)
+
+type codedError struct {
+	code int
+	error
+}
+
+func (e codedError) Unwrap() error { return e.error }
+
+// withCode gives err an exit code. A nil err stays nil.
+func withCode(code int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return codedError{code, err}
+}
+
+// badUsage marks an error that was found before any work started.
+func badUsage(err error) error { return withCode(ExitUsage, err) }
+
+// exit prints err, once, and returns its exit code.
+func exit(ctx context.Context, stderr io.Writer, err error) int {
+	if err == nil {
+		return ExitDone
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(stderr, "runner: interrupted; finished work is kept, and the same command goes on from there")
+		return ExitInterrupted
+	}
+	if located, ok := errors.AsType[*config.Error](err); ok {
+		fmt.Fprintf(stderr, "%v\n%s", err, excerpt(located))
+	} else {
+		fmt.Fprintln(stderr, "runner:", err)
+	}
+	if coded, ok := errors.AsType[codedError](err); ok {
+		return coded.code
+	}
+	return ExitFailed
+}
+
+// excerptReach is how many characters an excerpt shows on each side of the fault.
+const excerptReach = 70
+
+// excerpt shows the line that an error points at, with a mark under its column.
+func excerpt(err *config.Error) string {
+	line := []rune(strings.Map(printable, err.Excerpt))
+	if len(line) == 0 {
+		return ""
+	}
+	column := min(err.Column-1, len(line))
+	from, to := max(0, column-excerptReach), min(len(line), column+excerptReach)
+	number := strconv.Itoa(err.Line)
+	return fmt.Sprintf("  %s | %s\n  %*s | %*s\n", number, string(line[from:to]), len(number), "", column-from+1, "^")
+}
+
+// printable keeps a file's control characters from reaching the terminal.
+func printable(r rune) rune {
+	if !strconv.IsPrint(r) {
+		return ' '
+	}
+	return r
+}

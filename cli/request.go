@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/roadrunner/roadrunner/experiments"
+	"github.com/roadrunner/roadrunner/internal/results"
+)
+
+// maxJobs is far above any machine's cores, and bounds what the scheduler allocates.
+const maxJobs = 4096
+
+// A request is what run and plan have in common: which experiment, where and how.
+type request struct {
+	dir       string
+	overrides []string
+	jobs      int
+	force     bool
+}
+
+// attach gives a command the request's argument and flags.
+func (r *request) attach(command *cobra.Command) *cobra.Command {
+	command.Args, command.ValidArgsFunction = arguments(1, "EXPERIMENT"), completeExperiment
+	flags := command.Flags()
+	flags.StringVarP(&r.dir, "out", "o", "", "keep the results in the folder `DIR` (default outputs/NAME)")
+	flags.StringArrayVar(&r.overrides, "set", nil, "change a setting: `PATH=VALUE`, where PATH is seed or STAGE.setting... and VALUE is YAML")
+	flags.IntVarP(&r.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "run `N` tasks at once")
+	flags.BoolVar(&r.force, "force", false, "compute everything again, whatever is cached")
+	return command
+}
+
+// load checks the request and its experiment, and settles the folder.
+func (r *request) load(command *cobra.Command, reference string) (*experiments.Experiment, error) {
+	if r.jobs < 1 || r.jobs > maxJobs {
+		return nil, badUsage(fmt.Errorf("--jobs is %d; give a number from 1 to %d", r.jobs, maxJobs))
+	}
+	if r.dir == "" && command.Flags().Changed("out") {
+		return nil, badUsage(errors.New("--out is empty; give a folder, or leave the flag out"))
+	}
+	experiment, err := experiments.Load(reference, r.overrides...)
+	if err != nil {
+		return nil, badUsage(err)
+	}
+	if r.dir == "" {
+		r.dir = filepath.Join("outputs", experiment.Name)
+	}
+	if _, err := os.Stat(reference + ".yaml"); experiment.Builtin && err == nil {
+		note(command, "this is the built-in %s; for the file here, give %[1]s.yaml", reference)
+	}
+	for _, text := range experiment.Plan.Notes() {
+		note(command, "%s", text)
+	}
+	return experiment, nil
+}
+
+// refusal marks the error of a folder that cannot take the run as bad usage.
+func refusal(err error) error {
+	if _, refused := errors.AsType[results.RefusedError](err); refused {
+		return badUsage(err)
+	}
+	return err
+}
+
+func note(command *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(command.ErrOrStderr(), "note:", fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/roadrunner/roadrunner/experiments"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/report"
+)
+
+func init() { register(runCommand) }
+
+func runCommand() *cobra.Command {
+	var r request
+	return r.attach(&cobra.Command{
+		Use:   "run EXPERIMENT",
+		Short: "Run an experiment and print its last table",
+		Long: `Run an experiment, write its tables as Parquet, and print the last of them.
+
+EXPERIMENT is a file or a built-in's name. All of it is checked before anything
+runs. Work that an earlier run left in the same folder is reused, so the same
+command goes on after an interruption.`,
+		Example: `  runner run table
+  runner run table --set sample.replicates=100 --set seed=2 --out outputs/quick
+  runner run table --set 'sample.samplers.am={}'
+  runner run mine.yaml --jobs 4`,
+		RunE: func(command *cobra.Command, args []string) error {
+			experiment, err := r.load(command, args[0])
+			if err != nil {
+				return err
+			}
+			return r.run(command, experiment, pipeline.Options{Jobs: r.jobs, Force: r.force})
+		},
+	})
+}
+
+func (r *request) run(command *cobra.Command, experiment *experiments.Experiment, options pipeline.Options) error {
+	stderr, start := command.ErrOrStderr(), time.Now()
+	work, err := experiment.Plan.Work(experiment.Name, experiment.Description)
+	if err != nil {
+		return err
+	}
+	var stopProgress func()
+	options.Progress, stopProgress = showProgress(stderr, experiment.Name, experiment.Plan.Cost())
+	summary, err := results.Run(command.Context(), r.dir, work,
+		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
+	stopProgress()
+	if err != nil {
+		return refusal(err)
+	}
+	if headline := experiment.Plan.Headline(); headline != "" {
+		if err := report.Show(command.OutOrStdout(), r.dir, headline, report.Table); err != nil {
+			return err
+		}
+	}
+	writeMessages(stderr, "warning", summary.Warnings)
+	writeMessages(stderr, "failed", summary.Failures)
+	fmt.Fprintf(stderr, "%s: %d ran, %d cached, in %s; the tables are in %s\n",
+		experiment.Name, summary.Ran, summary.Cached, duration(time.Since(start).Seconds()), r.dir)
+	if n := summary.Failures.Count; n > 0 {
+		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
+	}
+	return nil
+}
+
+func writeMessages(w io.Writer, kind string, messages pipeline.Messages) {
+	for _, message := range messages.First {
+		fmt.Fprintf(w, "%s: %s\n", kind, strings.TrimSpace(message))
+	}
+	if more := messages.Count - len(messages.First); more > 0 {
+		fmt.Fprintf(w, "%s: and %d more\n", kind, more)
+	}
+}
