@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/roadrunner/roadrunner/internal/gate"
+)
+
+func init() { register(compareCommand) }
+
+type compareOptions struct {
+	markdown, junit string
+	maxSlowdown     float64
+}
+
+func compareCommand() *cobra.Command {
+	var options compareOptions
+	command := &cobra.Command{
+		Use:   "compare BASELINE_DIR CANDIDATE_DIR",
+		Short: "Test whether a finished run is worse than a baseline",
+		Long: `Test whether a finished run is worse than a baseline, and exit with 3 if it is.
+
+Each metric is tested in each cell, and for each sampler over all targets, with
+at most 1% false alarms in all. A missing cell, new failures and a change that
+cannot be tested count as worse.`,
+		Example: `  runner compare baseline outputs/table
+  runner compare baseline outputs/table --markdown gate.md --junit gate.xml`,
+		Args: arguments(2, "BASELINE_DIR", "CANDIDATE_DIR"),
+		RunE: func(command *cobra.Command, args []string) error {
+			report, err := options.compare(args[0], args[1])
+			if err != nil {
+				return badUsage(err)
+			}
+			fmt.Fprint(command.OutOrStdout(), report.Text())
+			err = options.save(report)
+			if len(report.Failures()) > 0 {
+				return withCode(ExitRegression, errors.Join(fmt.Errorf("%s does not pass against %s", args[1], args[0]), err))
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.markdown, "markdown", "", "also write the report to this `file` as Markdown")
+	flags.StringVar(&options.junit, "junit", "", "also write every test to this `file` as JUnit XML")
+	flags.Float64Var(&options.maxSlowdown, "max-slowdown", 0, "fail if a sampler's time per step grew by more than this `factor`, such as 1.5")
+	return command
+}
+
+func (o compareOptions) compare(baselineDir, candidateDir string) (*gate.Report, error) {
+	if valid := o.maxSlowdown == 0 || o.maxSlowdown >= 1; !valid {
+		return nil, errors.New("--max-slowdown takes a factor of at least 1: 1.5 allows 50% more time")
+	}
+	baseline, err := gate.Load(baselineDir)
+	if err != nil {
+		return nil, err
+	}
+	candidate, err := gate.Load(candidateDir)
+	if err != nil {
+		return nil, err
+	}
+	return gate.Compare(baseline, candidate, o.maxSlowdown), nil
+}
+
+func (o compareOptions) save(report *gate.Report) error {
+	if o.markdown != "" {
+		if err := os.WriteFile(o.markdown, []byte(report.Markdown()), 0o666); err != nil {
+			return err
+		}
+	}
+	if o.junit == "" {
+		return nil
+	}
+	text, err := report.JUnit()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(o.junit, text, 0o666)
+}

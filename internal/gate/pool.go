@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// allCases stands for the target and case in a pool's key.
+const allCases = "(pooled)"
+
+// pool merges each sampler's trials of one metric over all targets and cases,
+// to see a change that is too small in any one of them.
+func pool(trials []trial) (pools []trial) {
+	var order []Key
+	members := map[Key][]trial{}
+	for _, t := range trials {
+		key := t.Key
+		key.Target, key.Case = "", allCases
+		if members[key] == nil {
+			order = append(order, key)
+		}
+		members[key] = append(members[key], t)
+	}
+	for _, key := range order {
+		if cells := members[key]; len(cells) > 1 {
+			pools = append(pools, trial{Key: key, pairs: merge(cells), better: cells[0].better, pooled: true})
+		}
+	}
+	return pools
+}
+
+// merge gives one pair for each case and replicate. Those have streams of their
+// own, whereas the cells of one case share theirs, and so are summed.
+func merge(cells []trial) (merged pairs) {
+	cases := map[string]*pairs{}
+	for _, cell := range cells {
+		if cases[cell.Case] == nil {
+			cases[cell.Case] = &pairs{}
+		}
+		cases[cell.Case].add(cell.pairs)
+		merged.changed = merged.changed || cell.changed
+	}
+	for _, name := range slices.Sorted(maps.Keys(cases)) {
+		sum := cases[name]
+		merged.baseline = append(merged.baseline, sum.baseline...)
+		merged.candidate = append(merged.candidate, sum.candidate...)
+	}
+	return merged
+}
+
+// add sums in a cell, in units of its typical value. The unit treats both runs
+// alike, which keeps the differences symmetric.
+func (p *pairs) add(cell pairs) {
+	unit := magnitude(cell.baseline) + magnitude(cell.candidate)
+	if unit == 0 {
+		unit = 1
+	}
+	for r, a := range cell.baseline {
+		a, b := a/unit, cell.candidate[r]/unit
+		switch {
+		case r == len(p.baseline):
+			p.baseline, p.candidate = append(p.baseline, a), append(p.candidate, b)
+		case math.IsNaN(p.baseline[r]):
+			p.baseline[r], p.candidate[r] = a, b
+		case !math.IsNaN(a):
+			p.baseline[r] += a
+			p.candidate[r] += b
+		}
+	}
+}
