@@ -11,152 +11,128 @@ import (
 
 // Add sets dst = x + y.
 func Add(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Add differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Add(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Add(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.AddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.AddAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AddAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AddAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Sub sets dst = x - y.
 func Sub(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Sub differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Sub(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Sub(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.SubAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.SubAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SubAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SubAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Mul sets dst = x·y.
 func Mul(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Mul differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Mul(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Mul(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.MulAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.MulAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.MulAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.MulAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Div sets dst = x/y.
 func Div(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Div differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Div(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Div(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.DivAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.DivAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.DivAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.DivAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Sqrt sets dst = √x.
 func Sqrt(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Sqrt differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Sqrt(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Sqrt(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.SqrtAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.SqrtAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SqrtAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SqrtAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Affine sets dst = slope·x + intercept.
 func Affine(dst Vec, x Vec, slope float64, intercept float64) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Affine differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Affine(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Affine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
+	case current == AVX2 || laneCount < 8:
+		x86.AffineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
+	default:
+		x86.AffineAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AffineAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AffineAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
 }
 
 // Accumulate adds x - origin to sum, and its square to squares.
 func Accumulate(sum Vec, squares Vec, x Vec, origin Vec) {
-	firstLane, laneCount := 0, len(sum)
+	laneCount := len(sum)
 	if len(squares) != laneCount || len(x) != laneCount || len(origin) != laneCount {
 		panic("lanes: the arguments of Accumulate differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Accumulate(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Accumulate(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
+	case current == AVX2 || laneCount < 8:
+		x86.AccumulateAVX2(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
+	default:
+		x86.AccumulateAVX512(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AccumulateAVX512(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AccumulateAVX2(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
 }
 
 // tally counts the rows of x that hold value.
 func tally(count Vec, x *Mat, value float64) {
-	firstLane, laneCount := 0, len(count)
+	laneCount := len(count)
 	if x.width != laneCount {
 		panic("lanes: the arguments of tally differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Tally(firstLane, laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Tally(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+	case current == AVX2 || laneCount < 8:
+		x86.TallyAVX2(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+	default:
+		x86.TallyAVX512(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.TallyAVX512(firstLane, laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.TallyAVX2(firstLane, laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
 }

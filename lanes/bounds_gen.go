@@ -12,7 +12,7 @@ import (
 // Bind sets x from u, by an exponential at one bound and a logistic between two,
 // and adds the log of the map's Jacobian to logJacobian.
 func Bind(x *Mat, logJacobian Vec, u *Mat, lower float64, upper float64, ordered int) {
-	firstLane, laneCount := 0, x.width
+	laneCount := x.width
 	if len(logJacobian) != laneCount || u.width != laneCount {
 		panic("lanes: the arguments of Bind differ in width")
 	}
@@ -21,22 +21,19 @@ func Bind(x *Mat, logJacobian Vec, u *Mat, lower float64, upper float64, ordered
 	if v1 != v0 {
 		panic(misshapen("Bind", "u", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Bind(firstLane, laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Bind(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
+	case current == AVX2 || laneCount < 8:
+		x86.BindAVX2(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
+	default:
+		x86.BindAVX512(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.BindAVX512(firstLane, laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.BindAVX2(firstLane, laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
 }
 
 // Unbind is the inverse of Bind.
 func Unbind(u *Mat, x *Mat, lower float64, upper float64, ordered int) {
-	firstLane, laneCount := 0, u.width
+	laneCount := u.width
 	if x.width != laneCount {
 		panic("lanes: the arguments of Unbind differ in width")
 	}
@@ -45,23 +42,20 @@ func Unbind(u *Mat, x *Mat, lower float64, upper float64, ordered int) {
 	if v0 != v1 {
 		panic(misshapen("Unbind", "u", v0, v1))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Unbind(firstLane, laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Unbind(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	case current == AVX2 || laneCount < 8:
+		x86.UnbindAVX2(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	default:
+		x86.UnbindAVX512(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.UnbindAVX512(firstLane, laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.UnbindAVX2(firstLane, laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 }
 
 // BindSimplex sets x to the simplex with ln(x_k / x_last) = u_k, and adds the log
 // of the map's Jacobian, Σ ln x_k, to logJacobian.
 func BindSimplex(x *Mat, logJacobian Vec, u *Mat) {
-	firstLane, laneCount := 0, x.width
+	laneCount := x.width
 	if len(logJacobian) != laneCount || u.width != laneCount {
 		panic("lanes: the arguments of BindSimplex differ in width")
 	}
@@ -71,22 +65,19 @@ func BindSimplex(x *Mat, logJacobian Vec, u *Mat) {
 	if v0 != v2 {
 		panic(misshapen("BindSimplex", "x", v0, v2))
 	}
-	if !hasAssembly || current == Portable {
-		portable.BindSimplex(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.BindSimplex(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+	case current == AVX2 || laneCount < 8:
+		x86.BindSimplexAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+	default:
+		x86.BindSimplexAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.BindSimplexAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.BindSimplexAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 }
 
 // UnbindSimplex is the inverse of BindSimplex.
 func UnbindSimplex(u *Mat, x *Mat) {
-	firstLane, laneCount := 0, u.width
+	laneCount := u.width
 	if x.width != laneCount {
 		panic("lanes: the arguments of UnbindSimplex differ in width")
 	}
@@ -96,88 +87,73 @@ func UnbindSimplex(u *Mat, x *Mat) {
 	if v1 != v2 {
 		panic(misshapen("UnbindSimplex", "x", v1, v2))
 	}
-	if !hasAssembly || current == Portable {
-		portable.UnbindSimplex(firstLane, laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.UnbindSimplex(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
+	case current == AVX2 || laneCount < 8:
+		x86.UnbindSimplexAVX2(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
+	default:
+		x86.UnbindSimplexAVX512(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.UnbindSimplexAVX512(firstLane, laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.UnbindSimplexAVX2(firstLane, laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
 }
 
 // CompleteSimplex sets the last row of x to 1 less the others.
 func CompleteSimplex(x *Mat) {
-	firstLane, laneCount := 0, x.width
-	if !hasAssembly || current == Portable {
-		portable.CompleteSimplex(firstLane, laneCount, unsafe.SliceData(x.data), x.rows)
-		return
+	laneCount := x.width
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.CompleteSimplex(laneCount, unsafe.SliceData(x.data), x.rows)
+	case current == AVX2 || laneCount < 8:
+		x86.CompleteSimplexAVX2(laneCount, unsafe.SliceData(x.data), x.rows)
+	default:
+		x86.CompleteSimplexAVX512(laneCount, unsafe.SliceData(x.data), x.rows)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.CompleteSimplexAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.CompleteSimplexAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows)
 }
 
 // Confine sets logJacobian to -Inf unless every row of x is strictly within the bounds.
 func Confine(logJacobian Vec, x *Mat, lower float64, upper float64, ordered int) {
-	firstLane, laneCount := 0, len(logJacobian)
+	laneCount := len(logJacobian)
 	if x.width != laneCount {
 		panic("lanes: the arguments of Confine differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Confine(firstLane, laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Confine(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	case current == AVX2 || laneCount < 8:
+		x86.ConfineAVX2(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	default:
+		x86.ConfineAVX512(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ConfineAVX512(firstLane, laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ConfineAVX2(firstLane, laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 }
 
 // Withhold makes x NaN where logJacobian is -Inf.
 func Withhold(x *Mat, logJacobian Vec) {
-	firstLane, laneCount := 0, x.width
+	laneCount := x.width
 	if len(logJacobian) != laneCount {
 		panic("lanes: the arguments of Withhold differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Withhold(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Withhold(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
+	case current == AVX2 || laneCount < 8:
+		x86.WithholdAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
+	default:
+		x86.WithholdAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.WithholdAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.WithholdAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
 }
 
 // AddJacobian adds logJacobian to logDensity. Where it is -Inf, so is the sum.
 func AddJacobian(logDensity Vec, logJacobian Vec) {
-	firstLane, laneCount := 0, len(logDensity)
+	laneCount := len(logDensity)
 	if len(logJacobian) != laneCount {
 		panic("lanes: the arguments of AddJacobian differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.AddJacobian(firstLane, laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.AddJacobian(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
+	case current == AVX2 || laneCount < 8:
+		x86.AddJacobianAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
+	default:
+		x86.AddJacobianAVX512(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AddJacobianAVX512(firstLane, laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AddJacobianAVX2(firstLane, laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
 }

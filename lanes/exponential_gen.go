@@ -12,38 +12,32 @@ import (
 // Exp sets dst = eˣ, within 1 ulp. Below x = -708 it gives 0, because
 // subnormal results would slow all that follows a hundredfold.
 func Exp(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Exp differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Exp(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Exp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.ExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.ExpAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ExpAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ExpAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Log sets dst = ln x, within 1 ulp.
 func Log(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Log differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Log(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Log(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.LogAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.LogAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LogAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LogAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }

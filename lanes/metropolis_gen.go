@@ -11,27 +11,24 @@ import (
 
 // Odds sets dst = π(y)/π(x) from the two log densities.
 func Odds(dst Vec, atY Vec, atX Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(atY) != laneCount || len(atX) != laneCount {
 		panic("lanes: the arguments of Odds differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Odds(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Odds(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
+	case current == AVX2 || laneCount < 8:
+		x86.OddsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
+	default:
+		x86.OddsAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.OddsAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.OddsAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
 }
 
 // Accept moves x to y, and atX to atY, where the uniform u is below odds. Odds of
 // NaN reject. It reports whether the lane moved, and the squared length of its jump.
 func Accept(x *Mat, atX Vec, accepted Vec, jump Vec, y *Mat, atY Vec, odds Vec, u Vec) {
-	firstLane, laneCount := 0, x.width
+	laneCount := x.width
 	if len(atX) != laneCount || len(accepted) != laneCount || len(jump) != laneCount || y.width != laneCount || len(atY) != laneCount || len(odds) != laneCount || len(u) != laneCount {
 		panic("lanes: the arguments of Accept differ in width")
 	}
@@ -40,22 +37,19 @@ func Accept(x *Mat, atX Vec, accepted Vec, jump Vec, y *Mat, atY Vec, odds Vec, 
 	if v1 != v0 {
 		panic(misshapen("Accept", "y", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Accept(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Accept(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+	case current == AVX2 || laneCount < 8:
+		x86.AcceptAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+	default:
+		x86.AcceptAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AcceptAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AcceptAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
 }
 
 // Follow moves x to y, and sets jump to the squared length of that move.
 func Follow(x *Mat, jump Vec, y *Mat) {
-	firstLane, laneCount := 0, x.width
+	laneCount := x.width
 	if len(jump) != laneCount || y.width != laneCount {
 		panic("lanes: the arguments of Follow differ in width")
 	}
@@ -64,15 +58,12 @@ func Follow(x *Mat, jump Vec, y *Mat) {
 	if v1 != v0 {
 		panic(misshapen("Follow", "y", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Follow(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Follow(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+	case current == AVX2 || laneCount < 8:
+		x86.FollowAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+	default:
+		x86.FollowAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.FollowAVX512(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.FollowAVX2(firstLane, laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
 }

@@ -12,7 +12,7 @@ import (
 // logMixture sets dst to the log of the sum of the normals' densities at x.
 // Heights holds their log densities at their means, weights included.
 func logMixture(dst Vec, x *Mat, scratch *Mat, normals []float64, heights []float64, correlated int) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if x.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of logMixture differ in width")
 	}
@@ -33,22 +33,19 @@ func logMixture(dst Vec, x *Mat, scratch *Mat, normals []float64, heights []floa
 	if v1 != v0 {
 		panic(misshapen("logMixture", "scratch", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.LogMixture(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.LogMixture(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	case current == AVX2 || laneCount < 8:
+		x86.LogMixtureAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	default:
+		x86.LogMixtureAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LogMixtureAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LogMixtureAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 }
 
 // likeliest sets region to the first normal with the highest density at x.
 func likeliest(region Vec, x *Mat, scratch *Mat, normals []float64, heights []float64, correlated int) {
-	firstLane, laneCount := 0, len(region)
+	laneCount := len(region)
 	if x.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of likeliest differ in width")
 	}
@@ -69,24 +66,21 @@ func likeliest(region Vec, x *Mat, scratch *Mat, normals []float64, heights []fl
 	if v1 != v0 {
 		panic(misshapen("likeliest", "scratch", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Likeliest(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Likeliest(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	case current == AVX2 || laneCount < 8:
+		x86.LikeliestAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	default:
+		x86.LikeliestAVX512(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LikeliestAVX512(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LikeliestAVX2(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 }
 
 // Components sets logs to the log densities at x of this lane's normals, up to a
 // common constant, and region to the first of the highest. Each covariance is
 // first divided by narrowing.
 func Components(logs *Mat, region Vec, x *Mat, normals *Mat, heights *Mat, scratch *Mat, narrowing float64) {
-	firstLane, laneCount := 0, logs.width
+	laneCount := logs.width
 	if len(region) != laneCount || x.width != laneCount || normals.width != laneCount || heights.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of Components differ in width")
 	}
@@ -111,24 +105,21 @@ func Components(logs *Mat, region Vec, x *Mat, normals *Mat, heights *Mat, scrat
 	if v0 != v3 {
 		panic(misshapen("Components", "logs", v0, v3))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Components(firstLane, laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Components(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
+	case current == AVX2 || laneCount < 8:
+		x86.ComponentsAVX2(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
+	default:
+		x86.ComponentsAVX512(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ComponentsAVX512(firstLane, laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ComponentsAVX2(firstLane, laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
 }
 
 // Responsibilities takes the normals' log densities at a step's x and y, and
 // replaces the first by their shares in the state that the step ends in. A
 // normal's mixing weight is proportional to its weight plus prior.
 func Responsibilities(atX *Mat, atY *Mat, accepted Vec, normals *Mat, prior float64, d int) {
-	firstLane, laneCount := 0, atX.width
+	laneCount := atX.width
 	if atY.width != laneCount || len(accepted) != laneCount || normals.width != laneCount {
 		panic("lanes: the arguments of Responsibilities differ in width")
 	}
@@ -149,15 +140,12 @@ func Responsibilities(atX *Mat, atY *Mat, accepted Vec, normals *Mat, prior floa
 	if v2 != v10 {
 		panic(misshapen("Responsibilities", "normals", v2, v10))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Responsibilities(firstLane, laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Responsibilities(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
+	case current == AVX2 || laneCount < 8:
+		x86.ResponsibilitiesAVX2(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
+	default:
+		x86.ResponsibilitiesAVX512(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ResponsibilitiesAVX512(firstLane, laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ResponsibilitiesAVX2(firstLane, laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
 }

@@ -13,7 +13,7 @@ import (
 // L·D·Lᵀ grows by the change in its scatter matrix, and its divisor becomes
 // (prior + max(n - lost, 0))/scale, where n is its total weight. The scratch has 2d rows.
 func Absorb(normals *Mat, x *Mat, weights *Mat, scratch *Mat, lost []float64, prior float64, scale float64) {
-	firstLane, laneCount := 0, normals.width
+	laneCount := normals.width
 	if x.width != laneCount || weights.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of Absorb differ in width")
 	}
@@ -38,15 +38,12 @@ func Absorb(normals *Mat, x *Mat, weights *Mat, scratch *Mat, lost []float64, pr
 	if v3 != v5 {
 		panic(misshapen("Absorb", "scratch", v3, v5))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Absorb(firstLane, laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Absorb(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
+	case current == AVX2 || laneCount < 8:
+		x86.AbsorbAVX2(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
+	default:
+		x86.AbsorbAVX512(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AbsorbAVX512(firstLane, laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AbsorbAVX2(firstLane, laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
 }

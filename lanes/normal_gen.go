@@ -12,7 +12,7 @@ import (
 // factor sets a normal's covariance from its d×d entries, of which it reads the
 // lower triangle. A pivot that is not positive leaves a precision of NaN.
 func factor(normal *Mat, covariance *Mat, d int) {
-	firstLane, laneCount := 0, normal.width
+	laneCount := normal.width
 	if covariance.width != laneCount {
 		panic("lanes: the arguments of factor differ in width")
 	}
@@ -32,22 +32,19 @@ func factor(normal *Mat, covariance *Mat, d int) {
 	if v1 != v9 {
 		panic(misshapen("factor", "covariance", v1, v9))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Factor(firstLane, laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Factor(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+	case current == AVX2 || laneCount < 8:
+		x86.FactorAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+	default:
+		x86.FactorAVX512(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.FactorAVX512(firstLane, laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.FactorAVX2(firstLane, laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
 }
 
 // unfactor puts a normal's covariance in the d×d entries of covariance.
 func unfactor(covariance *Mat, normal *Mat, d int) {
-	firstLane, laneCount := 0, covariance.width
+	laneCount := covariance.width
 	if normal.width != laneCount {
 		panic("lanes: the arguments of unfactor differ in width")
 	}
@@ -67,22 +64,19 @@ func unfactor(covariance *Mat, normal *Mat, d int) {
 	if v0 != v9 {
 		panic(misshapen("unfactor", "covariance", v0, v9))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Unfactor(firstLane, laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Unfactor(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
+	case current == AVX2 || laneCount < 8:
+		x86.UnfactorAVX2(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
+	default:
+		x86.UnfactorAVX512(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.UnfactorAVX512(firstLane, laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.UnfactorAVX2(firstLane, laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
 }
 
 // Heights sets each of dst to its normal's log density at the mean, less ½ d·ln 2π.
 func Heights(dst *Mat, normals *Mat, d int) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	if normals.width != laneCount {
 		panic("lanes: the arguments of Heights differ in width")
 	}
@@ -99,23 +93,20 @@ func Heights(dst *Mat, normals *Mat, d int) {
 	if v1 != v9 {
 		panic(misshapen("Heights", "normals", v1, v9))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Heights(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Heights(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
+	case current == AVX2 || laneCount < 8:
+		x86.HeightsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
+	default:
+		x86.HeightsAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.HeightsAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.HeightsAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
 }
 
 // Walk sets y to x plus a step from the one of count normals that choice names,
 // whose mean it ignores. It takes standard normals z and overwrites them.
 func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
-	firstLane, laneCount := 0, y.width
+	laneCount := y.width
 	if x.width != laneCount || z.width != laneCount || normals.width != laneCount || len(choice) != laneCount {
 		panic("lanes: the arguments of Walk differ in width")
 	}
@@ -140,15 +131,12 @@ func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
 	if v3 != v11 {
 		panic(misshapen("Walk", "normals", v3, v11))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Walk(firstLane, laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Walk(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+	case current == AVX2 || laneCount < 8:
+		x86.WalkAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+	default:
+		x86.WalkAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.WalkAVX512(firstLane, laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.WalkAVX2(firstLane, laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 }

@@ -11,7 +11,7 @@ import (
 
 // Side sets region to the region of x under this lane's planes.
 func Side(region Vec, x *Mat, planes *Mat, regions int) {
-	firstLane, laneCount := 0, len(region)
+	laneCount := len(region)
 	if x.width != laneCount || planes.width != laneCount {
 		panic("lanes: the arguments of Side differ in width")
 	}
@@ -26,22 +26,19 @@ func Side(region Vec, x *Mat, planes *Mat, regions int) {
 	if v1 != v7 {
 		panic(misshapen("Side", "planes", v1, v7))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Side(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Side(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
+	case current == AVX2 || laneCount < 8:
+		x86.SideAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
+	default:
+		x86.SideAVX512(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SideAVX512(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SideAVX2(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
 }
 
 // SideOfShared sets region to the region of x under planes that all lanes share.
 func SideOfShared(region Vec, x *Mat, planes []float64, regions int) {
-	firstLane, laneCount := 0, len(region)
+	laneCount := len(region)
 	if x.width != laneCount {
 		panic("lanes: the arguments of SideOfShared differ in width")
 	}
@@ -56,24 +53,21 @@ func SideOfShared(region Vec, x *Mat, planes []float64, regions int) {
 	if v1 != v7 {
 		panic(misshapen("SideOfShared", "planes", v1, v7))
 	}
-	if !hasAssembly || current == Portable {
-		portable.SideOfShared(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.SideOfShared(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
+	case current == AVX2 || laneCount < 8:
+		x86.SideOfSharedAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
+	default:
+		x86.SideOfSharedAVX512(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SideOfSharedAVX512(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SideOfSharedAVX2(firstLane, laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
 }
 
 // Bisect makes each plane the perpendicular bisector of the means of its two
 // regions' normals. If one has no weight, the plane passes through the other's
 // mean with the normal (1, ..., 1).
 func Bisect(planes *Mat, normals *Mat, regions int, d int) {
-	firstLane, laneCount := 0, planes.width
+	laneCount := planes.width
 	if normals.width != laneCount {
 		panic("lanes: the arguments of Bisect differ in width")
 	}
@@ -99,23 +93,20 @@ func Bisect(planes *Mat, normals *Mat, regions int, d int) {
 	if v1 != v15 {
 		panic(misshapen("Bisect", "normals", v1, v15))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Bisect(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Bisect(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	case current == AVX2 || laneCount < 8:
+		x86.BisectAVX2(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	default:
+		x86.BisectAVX512(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.BisectAVX512(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.BisectAVX2(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 }
 
 // Balance slides each bisector to where the two means are equally many of their
 // own standard deviations away, measured along the plane's normal.
 func Balance(planes *Mat, normals *Mat, regions int, d int) {
-	firstLane, laneCount := 0, planes.width
+	laneCount := planes.width
 	if normals.width != laneCount {
 		panic("lanes: the arguments of Balance differ in width")
 	}
@@ -141,15 +132,12 @@ func Balance(planes *Mat, normals *Mat, regions int, d int) {
 	if v1 != v15 {
 		panic(misshapen("Balance", "normals", v1, v15))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Balance(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Balance(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	case current == AVX2 || laneCount < 8:
+		x86.BalanceAVX2(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	default:
+		x86.BalanceAVX512(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.BalanceAVX512(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.BalanceAVX2(firstLane, laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 }

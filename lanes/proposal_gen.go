@@ -11,7 +11,7 @@ import (
 
 // Choose turns the uniform u into the normal that a point in region here proposes from.
 func Choose(choice Vec, u Vec, here Vec, lambda *Mat, beta float64, regions int) {
-	firstLane, laneCount := 0, len(choice)
+	laneCount := len(choice)
 	if len(u) != laneCount || len(here) != laneCount || lambda.width != laneCount {
 		panic("lanes: the arguments of Choose differ in width")
 	}
@@ -21,17 +21,14 @@ func Choose(choice Vec, u Vec, here Vec, lambda *Mat, beta float64, regions int)
 	if v0 != v2 {
 		panic(misshapen("Choose", "lambda", v0, v2))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Choose(firstLane, laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Choose(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+	case current == AVX2 || laneCount < 8:
+		x86.ChooseAVX2(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+	default:
+		x86.ChooseAVX512(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ChooseAVX512(firstLane, laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ChooseAVX2(firstLane, laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
 }
 
 // Hastings multiplies odds by q(y,x)/q(x,y), for x in region here and y in region
@@ -39,7 +36,7 @@ func Choose(choice Vec, u Vec, here Vec, lambda *Mat, beta float64, regions int)
 // proposals mix the same densities, so the ratio lies between the least and the
 // greatest ratio of their weights, and most lanes are decided without a density.
 func Hastings(odds Vec, u Vec, here Vec, there Vec, x *Mat, y *Mat, normals *Mat, lambda *Mat, scratch *Mat, beta float64, regions int) {
-	firstLane, laneCount := 0, len(odds)
+	laneCount := len(odds)
 	if len(u) != laneCount || len(here) != laneCount || len(there) != laneCount || x.width != laneCount || y.width != laneCount || normals.width != laneCount || lambda.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of Hastings differ in width")
 	}
@@ -70,24 +67,21 @@ func Hastings(odds Vec, u Vec, here Vec, there Vec, x *Mat, y *Mat, normals *Mat
 	if v4 != v0 {
 		panic(misshapen("Hastings", "scratch", v4, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Hastings(firstLane, laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Hastings(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+	case current == AVX2 || laneCount < 8:
+		x86.HastingsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+	default:
+		x86.HastingsAVX512(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.HastingsAVX512(firstLane, laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.HastingsAVX2(firstLane, laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 }
 
 // Reweigh counts a jump that left region here with the normal that choice names.
 // The pair (i, j) keeps its number of tries and its mean squared jump d_ij, and
 // lambda_ij becomes d_ij / Σ_j d_ij, or 1/regions where that sum is 0.
 func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, here Vec, choice Vec, jump Vec, regions int) {
-	firstLane, laneCount := 0, lambda.width
+	laneCount := lambda.width
 	if tries.width != laneCount || meanJumps.width != laneCount || len(here) != laneCount || len(choice) != laneCount || len(jump) != laneCount {
 		panic("lanes: the arguments of Reweigh differ in width")
 	}
@@ -105,34 +99,28 @@ func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, here Vec, choice Vec, jump
 	if v2 != v4 {
 		panic(misshapen("Reweigh", "meanJumps", v2, v4))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Reweigh(firstLane, laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+	case current == AVX2 || laneCount < 8:
+		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+	default:
+		x86.ReweighAVX512(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ReweighAVX512(firstLane, laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ReweighAVX2(firstLane, laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 }
 
 // Settle sets the weight of the region that a chain ends its step in to 1, and the others' to 0.
 func Settle(weights *Mat, here Vec, there Vec, accepted Vec) {
-	firstLane, laneCount := 0, weights.width
+	laneCount := weights.width
 	if len(here) != laneCount || len(there) != laneCount || len(accepted) != laneCount {
 		panic("lanes: the arguments of Settle differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Settle(firstLane, laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Settle(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+	case current == AVX2 || laneCount < 8:
+		x86.SettleAVX2(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+	default:
+		x86.SettleAVX512(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SettleAVX512(firstLane, laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SettleAVX2(firstLane, laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
 }

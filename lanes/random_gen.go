@@ -13,7 +13,7 @@ import (
 // is Doty-Humphrey's SFC64: it needs no multiplication, and its counter gives
 // every seed a period of at least 2⁶⁴.
 func randomWords(dst *Mat, state *Mat) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	if state.width != laneCount {
 		panic("lanes: the arguments of randomWords differ in width")
 	}
@@ -21,33 +21,27 @@ func randomWords(dst *Mat, state *Mat) {
 	if v0 != 4 {
 		panic(misshapen("randomWords", "state", v0, 4))
 	}
-	if !hasAssembly || current == Portable {
-		portable.RandomWords(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.RandomWords(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+	case current == AVX2 || laneCount < 8:
+		x86.RandomWordsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+	default:
+		x86.RandomWordsAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.RandomWordsAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.RandomWordsAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
 }
 
 // toUniform turns a random word into the middle of one of 2⁵² equal parts of (0, 1).
 func toUniform(x Vec) {
-	firstLane, laneCount := 0, len(x)
-	if !hasAssembly || current == Portable {
-		portable.ToUniform(firstLane, laneCount, unsafe.SliceData(x))
-		return
+	laneCount := len(x)
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.ToUniform(laneCount, unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.ToUniformAVX2(laneCount, unsafe.SliceData(x))
+	default:
+		x86.ToUniformAVX512(laneCount, unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ToUniformAVX512(firstLane, laneCount, unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ToUniformAVX2(firstLane, laneCount, unsafe.SliceData(x))
 }
 
 // toNormals turns the random word in x into two independent standard normals, by
@@ -56,19 +50,16 @@ func toUniform(x Vec) {
 // the next gives its sign, and the last 23 an angle in (-π/2, π/2). The
 // polynomials are good to 2·10⁻⁸, well within the spacing of the angles.
 func toNormals(x Vec, y Vec) {
-	firstLane, laneCount := 0, len(x)
+	laneCount := len(x)
 	if len(y) != laneCount {
 		panic("lanes: the arguments of toNormals differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.ToNormals(firstLane, laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.ToNormals(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.ToNormalsAVX2(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.ToNormalsAVX512(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.ToNormalsAVX512(firstLane, laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.ToNormalsAVX2(firstLane, laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
 }

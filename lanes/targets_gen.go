@@ -11,46 +11,40 @@ import (
 
 // Banana sets dst to constant - ½ (x₁²/variance + (x₂ + b·(x₁² - variance))² + x₃² + ...).
 func Banana(dst Vec, x *Mat, b float64, variance float64, constant float64) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if x.width != laneCount {
 		panic("lanes: the arguments of Banana differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Banana(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Banana(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+	case current == AVX2 || laneCount < 8:
+		x86.BananaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+	default:
+		x86.BananaAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.BananaAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.BananaAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
 }
 
 // Funnel sets dst to constant - ½ (x₁²/variance + (d-1)·x₁ + (x₂² + x₃² + ...)/exp x₁).
 func Funnel(dst Vec, x *Mat, variance float64, constant float64) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if x.width != laneCount {
 		panic("lanes: the arguments of Funnel differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Funnel(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Funnel(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+	case current == AVX2 || laneCount < 8:
+		x86.FunnelAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+	default:
+		x86.FunnelAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.FunnelAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.FunnelAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
 }
 
 // StudentT sets dst to constant - ½ (df + d)·ln(1 + Q/df), where Q is the squared
 // Mahalanobis distance from x to a normal that all lanes share.
 func StudentT(dst Vec, x *Mat, scratch *Mat, normal []float64, df float64, constant float64) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if x.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of StudentT differ in width")
 	}
@@ -69,15 +63,12 @@ func StudentT(dst Vec, x *Mat, scratch *Mat, normal []float64, df float64, const
 	if v1 != v0 {
 		panic(misshapen("StudentT", "scratch", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.StudentT(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.StudentT(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+	case current == AVX2 || laneCount < 8:
+		x86.StudentTAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+	default:
+		x86.StudentTAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.StudentTAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.StudentTAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
 }

@@ -13,7 +13,7 @@ func portable(f *file) string {
 	p.linef("package portable")
 	for _, k := range f.kernels {
 		p.begin(k, false)
-		p.linef("\nfunc %s(%s) {\nfor lane := first; lane < width; lane++ {", k.name, signatureOf(arguments(k)))
+		p.linef("\nfunc %s(%s) {\nfor lane := range width {", k.name, signatureOf(arguments(k)))
 		p.block(coalesce(k.body))
 		p.linef("}\n}")
 	}

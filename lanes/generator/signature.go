@@ -29,7 +29,7 @@ func arguments(k *kernel) []argument {
 	for in := range walk(k.body) {
 		measured[in.param] = measured[in.param] || in.op == opLength
 	}
-	args := []argument{{"first", "int", "firstLane"}, {"width", "int", "laneCount"}}
+	args := []argument{{"width", "int", "laneCount"}}
 	for _, p := range k.params {
 		arg := argument{p.argumentName(), "*float64", "unsafe.SliceData(" + p.name + ")"}
 		if p.role == laneColumn {

@@ -37,7 +37,7 @@ func (p *goPrinter) wrapper(k *kernel) {
 		return "len(" + p.name + ")"
 	}
 	inLanes := slices.DeleteFunc(slices.Clone(k.params), func(p *param) bool { return !p.perLane() })
-	p.linef("firstLane, laneCount := 0, %s", width(inLanes[0]))
+	p.linef("laneCount := %s", width(inLanes[0]))
 	if len(inLanes) > 1 {
 		differs := joined(inLanes[1:], " || ", func(p *param) string { return width(p) + " != laneCount" })
 		p.linef("if %s {\npanic(%q)\n}", differs, "lanes: the arguments of "+k.wrapperName()+" differ in width")
@@ -46,17 +46,14 @@ func (p *goPrinter) wrapper(k *kernel) {
 	p.block(k.checks)
 
 	passed := joined(arguments(k), ", ", func(a argument) string { return a.passed })
-	p.linef(`if !hasAssembly || current == Portable {
+	p.linef(`switch {
+	case !hasAssembly || current == Portable:
 		portable.%[1]s(%[2]s)
-		return
-	}
-	if current == AVX512 && laneCount >= %[3]d {
+	case current == AVX2 || laneCount < %[3]d:
+		x86.%[1]sAVX2(%[2]s)
+	default:
 		x86.%[1]sAVX512(%[2]s)
-		if firstLane = laneCount - laneCount%%%[3]d; firstLane == laneCount {
-			return
-		}
 	}
-	x86.%[1]sAVX2(%[2]s)
 	}`, k.name, passed, zmm.lanes)
 }
 

@@ -56,11 +56,8 @@ func assembly(f *file) (string, error) {
 			return "", fmt.Errorf("%s: %w", k.name, err)
 		}
 		code = coalesce(code)
-		a.function(k, "AVX512", func() { a.vectors(code, zmm) })
-		a.function(k, "AVX2", func() {
-			a.vectors(code, ymm)
-			a.sweep(code, xmm, 1)
-		})
+		a.function(k, "AVX512", code, zmm)
+		a.function(k, "AVX2", code, ymm)
 	}
 	tree, err := a.Result()
 	if err != nil {
@@ -74,8 +71,8 @@ func assembly(f *file) (string, error) {
 	return "//go:build !purego\n" + body, err
 }
 
-// function writes a function that works on the lanes from first up to width.
-func (a *assembler) function(k *kernel, path string, body func()) {
+// function writes one path of a kernel: whole vectors first, then lane by lane.
+func (a *assembler) function(k *kernel, path string, code []*instr, widest shape) {
 	a.Function(k.name + path)
 	a.arguments, a.frame, a.labels = map[string]operand.Mem{}, 0, 0
 	args := arguments(k)
@@ -83,26 +80,24 @@ func (a *assembler) function(k *kernel, path string, body func()) {
 	for i, arg := range args {
 		a.arguments[arg.name] = operand.NewParamAddr(arg.name, 8*i)
 	}
-	a.MOVQ(a.arguments["first"], laneOffset)
-	a.SHLQ(operand.U8(3), laneOffset)
+	a.XORQ(laneOffset, laneOffset)
 	a.MOVQ(a.arguments["width"], stride)
 	a.SHLQ(operand.U8(3), stride)
-	body()
-	a.RET()
-	a.AllocLocal(a.frame)
-}
-
-// vectors works on whole vectors: several at a time while there are enough.
-func (a *assembler) vectors(code []*instr, s shape) {
-	none := a.label("narrow")
-	a.unlessRemaining(s.lanes, none)
+	narrow := a.label("narrow")
+	a.unlessRemaining(ymm.lanes, narrow)
 	for n := mostVectors; n > 0; n /= 2 {
-		if n == 1 || newEmitter(a, s).allocate(unroll(code, n)).spilled <= mostSpilled {
-			a.sweep(code, s, n)
+		if n == 1 || newEmitter(a, widest).allocate(unroll(code, n)).spilled <= mostSpilled {
+			a.sweep(code, widest, n)
 		}
 	}
+	if widest != ymm {
+		a.sweep(code, ymm, 1)
+	}
 	a.VZEROUPPER()
-	a.Label(string(none))
+	a.Label(string(narrow))
+	a.sweep(code, xmm, 1)
+	a.RET()
+	a.AllocLocal(a.frame)
 }
 
 // sweep repeats code over n vectors at a time, as long as that many remain.

@@ -86,12 +86,12 @@ func (e *emitter) block(code []*instr) {
 func (e *emitter) loop(in *instr) {
 	again, done := e.label("loop"), e.label("end")
 	e.moveInteger(e.place(in.args[0]), e.place(in.dst))
-	e.CMPQ(e.integerIn(in.dst, 0), e.place(in.args[1]))
+	e.compareIntegers(in.dst, in.args[1])
 	e.JGE(done)
 	e.Label(string(again))
 	e.block(in.body)
 	e.ADDQ(e.place(in.args[2]), e.place(in.dst))
-	e.CMPQ(e.integerIn(in.dst, 0), e.place(in.args[1]))
+	e.compareIntegers(in.dst, in.args[1])
 	e.JLT(again)
 	e.Label(string(done))
 }
@@ -101,7 +101,7 @@ func (e *emitter) branch(in *instr) {
 	unless := map[token.Token]func(operand.Op){
 		token.EQL: e.JNE, token.NEQ: e.JEQ, token.LSS: e.JGE, token.GEQ: e.JLT, token.GTR: e.JLE, token.LEQ: e.JGT,
 	}
-	e.CMPQ(e.integerIn(in.args[0], 0), e.place(in.args[1]))
+	e.compareIntegers(in.args[0], in.args[1])
 	unless[in.relation](orElse)
 	e.block(in.body)
 	if in.orElse != nil {
@@ -114,60 +114,3 @@ func (e *emitter) branch(in *instr) {
 	}
 }
 
-// integer writes an instruction whose result is an int or a pointer.
-func (e *emitter) integer(in *instr) {
-	dst := e.place(in.dst)
-	work := dst
-	if !operand.IsRegister(dst) || len(in.args) == 2 && e.place(in.args[1]) == dst {
-		work = spareInteger[0]
-	}
-	switch in.op {
-	case opArgument:
-		if e.MOVQ(e.arguments[in.param.argumentName()], work); in.param.perLane() {
-			e.ADDQ(laneOffset, work)
-		}
-	case opLength:
-		e.MOVQ(e.arguments[in.param.lengthName()], work)
-	case opMove:
-		e.moveInteger(e.place(in.args[0]), work)
-	case opShiftRight:
-		e.moveInteger(e.place(in.args[0]), work)
-		e.SARQ(operand.U8(in.args[1].bits), work)
-	case opMul:
-		e.moveInteger(e.place(in.args[0]), work)
-		e.IMULQ(e.integerIn(in.args[1], 1), work)
-	default:
-		e.moveInteger(e.place(in.args[0]), work)
-		map[opcode]func(x, y operand.Op){opAdd: e.ADDQ, opSub: e.SUBQ}[in.op](e.place(in.args[1]), work)
-	}
-	e.moveInteger(work, dst)
-}
-
-func (e *emitter) moveInteger(from, to operand.Op) {
-	if from == to {
-		return
-	}
-	if operand.IsMem(from) && operand.IsMem(to) {
-		e.MOVQ(from, spareInteger[0])
-		from = spareInteger[0]
-	}
-	e.MOVQ(from, to)
-}
-
-// integerIn returns a register that holds v: its own, or the given spare one.
-func (e *emitter) integerIn(v *value, spare int) reg.Register {
-	if r, ok := e.place(v).(reg.Register); ok {
-		return r
-	}
-	e.MOVQ(e.place(v), spareInteger[spare])
-	return spareInteger[spare]
-}
-
-// address returns the memory that a load or a store touches.
-func (e *emitter) address(in *instr) operand.Mem {
-	m := operand.Mem{Base: e.integerIn(in.args[0], 0), Disp: 8 * e.lanes * in.vector}
-	if offset := in.args[1]; offset.constant {
-		return m.Offset(int(offset.bits))
-	}
-	return m.Idx(e.integerIn(in.args[1], 1), 1)
-}

@@ -2,8 +2,8 @@
 
 package portable
 
-func Add(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Add(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -14,8 +14,8 @@ func Add(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Sub(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Sub(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -26,8 +26,8 @@ func Sub(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Mul(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Mul(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -38,8 +38,8 @@ func Mul(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Div(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Div(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -50,8 +50,8 @@ func Div(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Sqrt(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Sqrt(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := sqrt(v1)
@@ -60,8 +60,8 @@ func Sqrt(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Affine(first int, width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64) {
-	for lane := first; lane < width; lane++ {
+func Affine(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64) {
+	for lane := range width {
 		v0 := slopeArg
 		v1 := 8 * lane
 		v2 := *at(xArg, v1+0)
@@ -72,8 +72,8 @@ func Affine(first int, width int, dstArg *float64, xArg *float64, slopeArg float
 	}
 }
 
-func Accumulate(first int, width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Accumulate(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -90,8 +90,8 @@ func Accumulate(first int, width int, sumArg *float64, squaresArg *float64, xArg
 	}
 }
 
-func Tally(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
-	for lane := first; lane < width; lane++ {
+func Tally(width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
+	for lane := range width {
 		v0 := float64(0)
 		v1 := xLen
 		v2 := v1 * (8 * width)

@@ -2,8 +2,8 @@
 
 package portable
 
-func Bind(first int, width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := first; lane < width; lane++ {
+func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := lowerArg
@@ -163,8 +163,8 @@ func Bind(first int, width int, xArg *float64, logJacobianArg *float64, uArg *fl
 	}
 }
 
-func Unbind(first int, width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := first; lane < width; lane++ {
+func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
+	for lane := range width {
 		v0 := lowerArg
 		v1 := v0
 		v2 := upperArg
@@ -251,8 +251,8 @@ func Unbind(first int, width int, uArg *float64, xArg *float64, xLen int, lowerA
 	}
 }
 
-func BindSimplex(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int) {
-	for lane := first; lane < width; lane++ {
+func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int) {
+	for lane := range width {
 		v0 := float64(0)
 		v1 := uLen
 		v2 := v1 * (8 * width)
@@ -402,8 +402,8 @@ func BindSimplex(first int, width int, xArg *float64, xLen int, logJacobianArg *
 	}
 }
 
-func UnbindSimplex(first int, width int, uArg *float64, uLen int, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
+	for lane := range width {
 		v0 := uLen
 		v1 := v0 * (8 * width)
 		v2 := v0 * (8 * width)
@@ -475,8 +475,8 @@ func UnbindSimplex(first int, width int, uArg *float64, uLen int, xArg *float64)
 	}
 }
 
-func CompleteSimplex(first int, width int, xArg *float64, xLen int) {
-	for lane := first; lane < width; lane++ {
+func CompleteSimplex(width int, xArg *float64, xLen int) {
+	for lane := range width {
 		v0 := float64(1)
 		v1 := xLen
 		v2 := v1 - 1
@@ -491,8 +491,8 @@ func CompleteSimplex(first int, width int, xArg *float64, xLen int) {
 	}
 }
 
-func Confine(first int, width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := first; lane < width; lane++ {
+func Confine(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
+	for lane := range width {
 		v0 := true
 		v1 := lowerArg
 		v2 := v1
@@ -518,8 +518,8 @@ func Confine(first int, width int, logJacobianArg *float64, xArg *float64, xLen 
 	}
 }
 
-func Withhold(first int, width int, xArg *float64, xLen int, logJacobianArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Withhold(width int, xArg *float64, xLen int, logJacobianArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := v1 == fromBits(0xfff0000000000000)
@@ -536,8 +536,8 @@ func Withhold(first int, width int, xArg *float64, xLen int, logJacobianArg *flo
 	}
 }
 
-func AddJacobian(first int, width int, logDensityArg *float64, logJacobianArg *float64) {
-	for lane := first; lane < width; lane++ {
+func AddJacobian(width int, logDensityArg *float64, logJacobianArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := v1 == fromBits(0xfff0000000000000)

@@ -2,8 +2,8 @@
 
 package portable
 
-func Exp(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Exp(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 < float64(-708)
@@ -36,8 +36,8 @@ func Exp(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Log(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Log(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)

@@ -2,8 +2,8 @@
 
 package portable
 
-func Odds(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(atYArg, v0+0)
 		v2 := 8 * lane
@@ -39,8 +39,8 @@ func Odds(first int, width int, dstArg *float64, atYArg *float64, atXArg *float6
 	}
 }
 
-func Accept(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(uArg, v0+0)
 		v2 := 8 * lane
@@ -74,8 +74,8 @@ func Accept(first int, width int, xArg *float64, xLen int, atXArg *float64, acce
 	}
 }
 
-func Follow(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Follow(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := float64(0)
 		v1 := xLen
 		v2 := v1 * (8 * width)

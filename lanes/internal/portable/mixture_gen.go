@@ -2,8 +2,8 @@
 
 package portable
 
-func LogMixture(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	for lane := first; lane < width; lane++ {
+func LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -229,8 +229,8 @@ func LogMixture(first int, width int, dstArg *float64, xArg *float64, xLen int, 
 	}
 }
 
-func Likeliest(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	for lane := first; lane < width; lane++ {
+func Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -337,8 +337,8 @@ func Likeliest(first int, width int, regionArg *float64, xArg *float64, xLen int
 	}
 }
 
-func Components(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64) {
-	for lane := first; lane < width; lane++ {
+func Components(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -444,8 +444,8 @@ func Components(first int, width int, logsArg *float64, regionArg *float64, xArg
 	}
 }
 
-func Responsibilities(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Responsibilities(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1

@@ -2,8 +2,8 @@
 
 package portable
 
-func Absorb(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64) {
-	for lane := first; lane < width; lane++ {
+func Absorb(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1

@@ -2,8 +2,8 @@
 
 package portable
 
-func Factor(first int, width int, normalArg *float64, covarianceArg *float64, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Factor(width int, normalArg *float64, covarianceArg *float64, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -63,8 +63,8 @@ func Factor(first int, width int, normalArg *float64, covarianceArg *float64, dA
 	}
 }
 
-func Unfactor(first int, width int, covarianceArg *float64, normalArg *float64, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Unfactor(width int, covarianceArg *float64, normalArg *float64, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -119,8 +119,8 @@ func Unfactor(first int, width int, covarianceArg *float64, normalArg *float64, 
 	}
 }
 
-func Heights(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Heights(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -192,8 +192,8 @@ func Heights(first int, width int, dstArg *float64, dstLen int, normalsArg *floa
 	}
 }
 
-func Walk(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := first; lane < width; lane++ {
+func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int) {
+	for lane := range width {
 		v0 := yLen
 		v1 := 2 * v0
 		v2 := 2 + v1

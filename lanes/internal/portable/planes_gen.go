@@ -2,8 +2,8 @@
 
 package portable
 
-func Side(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
-	for lane := first; lane < width; lane++ {
+func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
@@ -41,8 +41,8 @@ func Side(first int, width int, regionArg *float64, xArg *float64, xLen int, pla
 	}
 }
 
-func SideOfShared(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
-	for lane := first; lane < width; lane++ {
+func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
@@ -81,8 +81,8 @@ func SideOfShared(first int, width int, regionArg *float64, xArg *float64, xLen 
 	}
 }
 
-func Bisect(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 1 + v0
 		v2 := 2 * v0
@@ -138,8 +138,8 @@ func Bisect(first int, width int, planesArg *float64, normalsArg *float64, regio
 	}
 }
 
-func Balance(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
-	for lane := first; lane < width; lane++ {
+func Balance(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := range width {
 		v0 := dArg
 		v1 := 1 + v0
 		v2 := 2 * v0

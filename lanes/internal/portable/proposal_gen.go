@@ -2,8 +2,8 @@
 
 package portable
 
-func Choose(first int, width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int) {
-	for lane := first; lane < width; lane++ {
+func Choose(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int) {
+	for lane := range width {
 		v0 := betaArg
 		v1 := v0
 		v2 := float64(0)
@@ -40,8 +40,8 @@ func Choose(first int, width int, choiceArg *float64, uArg *float64, hereArg *fl
 	}
 }
 
-func Hastings(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int) {
-	for lane := first; lane < width; lane++ {
+func Hastings(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -408,8 +408,8 @@ func Hastings(first int, width int, oddsArg *float64, uArg *float64, hereArg *fl
 	}
 }
 
-func Reweigh(first int, width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int) {
-	for lane := first; lane < width; lane++ {
+func Reweigh(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int) {
+	for lane := range width {
 		v0 := regionsArg
 		v1 := float64(v0)
 		v2 := 8 * lane
@@ -470,8 +470,8 @@ func Reweigh(first int, width int, lambdaArg *float64, triesArg *float64, triesL
 	}
 }
 
-func Settle(first int, width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Settle(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(acceptedArg, v0+0)
 		v2 := v1 > float64(0)

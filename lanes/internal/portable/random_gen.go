@@ -2,8 +2,8 @@
 
 package portable
 
-func RandomWords(first int, width int, dstArg *float64, dstLen int, stateArg *float64) {
-	for lane := first; lane < width; lane++ {
+func RandomWords(width int, dstArg *float64, dstLen int, stateArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(stateArg, v0+0)
 		v2 := toBits(v1)
@@ -45,8 +45,8 @@ func RandomWords(first int, width int, dstArg *float64, dstLen int, stateArg *fl
 	}
 }
 
-func ToUniform(first int, width int, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func ToUniform(width int, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)
@@ -58,8 +58,8 @@ func ToUniform(first int, width int, xArg *float64) {
 	}
 }
 
-func ToNormals(first int, width int, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func ToNormals(width int, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)

@@ -2,8 +2,8 @@
 
 package portable
 
-func Banana(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64) {
-	for lane := first; lane < width; lane++ {
+func Banana(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := *at(xArg, v0+0)
@@ -35,8 +35,8 @@ func Banana(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg
 	}
 }
 
-func Funnel(first int, width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64) {
-	for lane := first; lane < width; lane++ {
+func Funnel(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := v0 + (8 * width)
 		v2 := xLen
@@ -88,8 +88,8 @@ func Funnel(first int, width int, dstArg *float64, xArg *float64, xLen int, vari
 	}
 }
 
-func StudentT(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64) {
-	for lane := first; lane < width; lane++ {
+func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64) {
+	for lane := range width {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1

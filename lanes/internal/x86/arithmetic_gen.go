@@ -3,49 +3,49 @@
 package x86
 
 //go:noescape
-func AddAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func AddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func AddAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func AddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func SubAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func SubAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func SubAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func SubAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func MulAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func MulAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func MulAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func MulAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func DivAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func DivAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func DivAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func DivAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func SqrtAVX512(first int, width int, dstArg *float64, xArg *float64)
+func SqrtAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func SqrtAVX2(first int, width int, dstArg *float64, xArg *float64)
+func SqrtAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func AffineAVX512(first int, width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
+func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
-func AffineAVX2(first int, width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
+func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
 
 //go:noescape
-func AccumulateAVX512(first int, width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
+func AccumulateAVX512(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
 
 //go:noescape
-func AccumulateAVX2(first int, width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
+func AccumulateAVX2(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
 
 //go:noescape
-func TallyAVX512(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
+func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
 
 //go:noescape
-func TallyAVX2(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
+func TallyAVX2(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)

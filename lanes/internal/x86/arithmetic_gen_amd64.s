@@ -14,13 +14,12 @@ DATA constants<>+48(SB)/8, $0x3ff0000000000000
 DATA constants<>+56(SB)/8, $0x3ff0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $64
 
-// func AddAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·AddAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·AddAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -29,13 +28,13 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z6
 	VMOVUPD 64(BX), Z7
@@ -45,7 +44,7 @@ lanes2:
 	VADDPD  Z7, Z3, Z3
 	VADDPD  Z8, Z4, Z4
 	VADDPD  Z9, Z5, Z5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -60,17 +59,17 @@ lanes4:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z4
 	VMOVUPD 64(BX), Z5
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z5, Z3, Z3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -83,30 +82,67 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z3
 	VADDPD  Z3, Z2, Z2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VADDPD  Y3, Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VADDPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func AddAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·AddAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·AddAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -117,13 +153,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -133,7 +169,7 @@ lanes2:
 	VADDPD  Y7, Y3, Y3
 	VADDPD  Y8, Y4, Y4
 	VADDPD  Y9, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -148,17 +184,17 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
 	VADDPD  Y4, Y2, Y2
 	VADDPD  Y5, Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -171,14 +207,14 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VADDPD  Y3, Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -193,14 +229,14 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VADDPD   X3, X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -209,13 +245,12 @@ lanes8:
 done9:
 	RET
 
-// func SubAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·SubAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SubAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·SubAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -224,13 +259,13 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z6
 	VMOVUPD 64(BX), Z7
@@ -240,7 +275,7 @@ lanes2:
 	VSUBPD  Z7, Z3, Z3
 	VSUBPD  Z8, Z4, Z4
 	VSUBPD  Z9, Z5, Z5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -255,17 +290,17 @@ lanes4:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z4
 	VMOVUPD 64(BX), Z5
 	VSUBPD  Z4, Z2, Z2
 	VSUBPD  Z5, Z3, Z3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -278,30 +313,67 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z3
 	VSUBPD  Z3, Z2, Z2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VSUBPD  Y3, Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VSUBPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func SubAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·SubAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SubAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·SubAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -312,13 +384,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -328,7 +400,7 @@ lanes2:
 	VSUBPD  Y7, Y3, Y3
 	VSUBPD  Y8, Y4, Y4
 	VSUBPD  Y9, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -343,17 +415,17 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
 	VSUBPD  Y4, Y2, Y2
 	VSUBPD  Y5, Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -366,14 +438,14 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VSUBPD  Y3, Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -388,14 +460,14 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VSUBPD   X3, X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -404,13 +476,12 @@ lanes8:
 done9:
 	RET
 
-// func MulAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·MulAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MulAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·MulAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -419,13 +490,13 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z6
 	VMOVUPD 64(BX), Z7
@@ -435,7 +506,7 @@ lanes2:
 	VMULPD  Z7, Z3, Z3
 	VMULPD  Z8, Z4, Z4
 	VMULPD  Z9, Z5, Z5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -450,17 +521,17 @@ lanes4:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z4
 	VMOVUPD 64(BX), Z5
 	VMULPD  Z4, Z2, Z2
 	VMULPD  Z5, Z3, Z3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -473,30 +544,67 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z3
 	VMULPD  Z3, Z2, Z2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VMULPD  Y3, Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VMULPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func MulAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·MulAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MulAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·MulAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -507,13 +615,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -523,7 +631,7 @@ lanes2:
 	VMULPD  Y7, Y3, Y3
 	VMULPD  Y8, Y4, Y4
 	VMULPD  Y9, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -538,17 +646,17 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
 	VMULPD  Y4, Y2, Y2
 	VMULPD  Y5, Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -561,14 +669,14 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VMULPD  Y3, Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -583,14 +691,14 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VMULPD   X3, X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -599,13 +707,12 @@ lanes8:
 done9:
 	RET
 
-// func DivAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·DivAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func DivAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·DivAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -614,13 +721,13 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z6
 	VMOVUPD 64(BX), Z7
@@ -630,7 +737,7 @@ lanes2:
 	VDIVPD  Z7, Z3, Z3
 	VDIVPD  Z8, Z4, Z4
 	VDIVPD  Z9, Z5, Z5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -645,17 +752,17 @@ lanes4:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z4
 	VMOVUPD 64(BX), Z5
 	VDIVPD  Z4, Z2, Z2
 	VDIVPD  Z5, Z3, Z3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -668,30 +775,67 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z3
 	VDIVPD  Z3, Z2, Z2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VDIVPD  Y3, Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VDIVPD   X3, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func DivAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·DivAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func DivAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·DivAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -702,13 +846,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -718,7 +862,7 @@ lanes2:
 	VDIVPD  Y7, Y3, Y3
 	VDIVPD  Y8, Y4, Y4
 	VDIVPD  Y9, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -733,17 +877,17 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
 	VDIVPD  Y4, Y2, Y2
 	VDIVPD  Y5, Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -756,14 +900,14 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VDIVPD  Y3, Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -778,14 +922,14 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VDIVPD   X3, X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -794,13 +938,12 @@ lanes8:
 done9:
 	RET
 
-// func SqrtAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·SqrtAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SqrtAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·SqrtAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -809,7 +952,7 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
@@ -819,7 +962,7 @@ lanes2:
 	VSQRTPD Z3, Z3
 	VSQRTPD Z4, Z4
 	VSQRTPD Z5, Z5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -834,13 +977,13 @@ lanes4:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -853,27 +996,58 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VSQRTPD Z2, Z2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VSQRTPD Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VSQRTPD  X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func SqrtAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·SqrtAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SqrtAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·SqrtAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -884,7 +1058,7 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -894,7 +1068,7 @@ lanes2:
 	VSQRTPD Y3, Y3
 	VSQRTPD Y4, Y4
 	VSQRTPD Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -909,13 +1083,13 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -928,11 +1102,11 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VSQRTPD Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -947,11 +1121,11 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VSQRTPD  X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -960,13 +1134,12 @@ lanes8:
 done9:
 	RET
 
-// func AffineAVX512(first int, width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
-TEXT ·AffineAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
+TEXT ·AffineAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -975,19 +1148,19 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD slopeArg+32(FP), Z2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Z2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
 	VMOVUPD      128(BX), Z5
 	VMOVUPD      192(BX), Z6
-	VBROADCASTSD interceptArg+40(FP), Z7
+	VBROADCASTSD interceptArg+32(FP), Z7
 	VFMADD132PD  Z2, Z7, Z3
 	VFMADD132PD  Z2, Z7, Z4
 	VFMADD132PD  Z2, Z7, Z5
 	VFMADD132PD  Z6, Z7, Z2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
 	VMOVUPD      Z4, 64(BX)
@@ -1002,15 +1175,15 @@ lanes4:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	VBROADCASTSD slopeArg+32(FP), Z2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Z2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
-	VBROADCASTSD interceptArg+40(FP), Z5
+	VBROADCASTSD interceptArg+32(FP), Z5
 	VFMADD132PD  Z2, Z5, Z3
 	VFMADD132PD  Z4, Z5, Z2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
 	VMOVUPD      Z2, 64(BX)
@@ -1023,29 +1196,64 @@ lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	VBROADCASTSD slopeArg+32(FP), Z2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Z2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
-	VBROADCASTSD interceptArg+40(FP), Z4
+	VBROADCASTSD interceptArg+32(FP), Z4
 	VFMADD132PD  Z3, Z4, Z2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z2, (BX)
 	ADDQ         $0x00000040, SI
 	JMP          lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	VBROADCASTSD slopeArg+24(FP), Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VBROADCASTSD interceptArg+32(FP), Y4
+	VFMADD132PD  Y3, Y4, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	VMOVDDUP    slopeArg+24(FP), X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VMOVDDUP    interceptArg+32(FP), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func AffineAVX2(first int, width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
-TEXT ·AffineAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
+TEXT ·AffineAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1056,19 +1264,19 @@ lanes2:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD slopeArg+32(FP), Y2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Y2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VMOVUPD      32(BX), Y4
 	VMOVUPD      64(BX), Y5
 	VMOVUPD      96(BX), Y6
-	VBROADCASTSD interceptArg+40(FP), Y7
+	VBROADCASTSD interceptArg+32(FP), Y7
 	VFMADD132PD  Y2, Y7, Y3
 	VFMADD132PD  Y2, Y7, Y4
 	VFMADD132PD  Y2, Y7, Y5
 	VFMADD132PD  Y6, Y7, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y4, 32(BX)
@@ -1083,15 +1291,15 @@ lanes4:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	VBROADCASTSD slopeArg+32(FP), Y2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Y2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VMOVUPD      32(BX), Y4
-	VBROADCASTSD interceptArg+40(FP), Y5
+	VBROADCASTSD interceptArg+32(FP), Y5
 	VFMADD132PD  Y2, Y5, Y3
 	VFMADD132PD  Y4, Y5, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
@@ -1104,13 +1312,13 @@ lanes6:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	VBROADCASTSD slopeArg+32(FP), Y2
-	MOVQ         xArg+24(FP), BX
+	VBROADCASTSD slopeArg+24(FP), Y2
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
-	VBROADCASTSD interceptArg+40(FP), Y4
+	VBROADCASTSD interceptArg+32(FP), Y4
 	VFMADD132PD  Y3, Y4, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -1125,13 +1333,13 @@ lanes8:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done9
-	VMOVDDUP    slopeArg+32(FP), X2
-	MOVQ        xArg+24(FP), BX
+	VMOVDDUP    slopeArg+24(FP), X2
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
-	VMOVDDUP    interceptArg+40(FP), X4
+	VMOVDDUP    interceptArg+32(FP), X4
 	VFMADD132PD X3, X4, X2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
@@ -1140,13 +1348,12 @@ lanes8:
 done9:
 	RET
 
-// func AccumulateAVX512(first int, width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-TEXT ·AccumulateAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AccumulateAVX512(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
+TEXT ·AccumulateAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1155,13 +1362,13 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VMOVUPD     128(BX), Z4
 	VMOVUPD     192(BX), Z5
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -1171,7 +1378,7 @@ lanes2:
 	VSUBPD      Z7, Z3, Z3
 	VSUBPD      Z8, Z4, Z4
 	VSUBPD      Z9, Z5, Z5
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -1185,7 +1392,7 @@ lanes2:
 	VMOVUPD     Z7, 64(BX)
 	VMOVUPD     Z8, 128(BX)
 	VMOVUPD     Z9, 192(BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -1208,17 +1415,17 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
 	VSUBPD      Z4, Z2, Z2
 	VSUBPD      Z5, Z3, Z3
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
@@ -1226,7 +1433,7 @@ lanes4:
 	VADDPD      Z3, Z5, Z5
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
@@ -1243,19 +1450,19 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VSUBPD      Z3, Z2, Z2
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VADDPD      Z2, Z3, Z3
 	VMOVUPD     Z3, (BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VFMADD132PD Z2, Z3, Z2
@@ -1264,16 +1471,67 @@ lanes6:
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ        32(SI), AX
+	CMPQ        AX, DI
+	JGT         done9
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	MOVQ        originArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y3
+	VSUBPD      Y3, Y2, Y2
+	MOVQ        sumArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y3
+	VADDPD      Y2, Y3, Y3
+	VMOVUPD     Y3, (BX)
+	MOVQ        squaresArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y3
+	VFMADD132PD Y2, Y3, Y2
+	VMOVUPD     Y2, (BX)
+	ADDQ        $0x00000020, SI
+	JMP         lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        originArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VSUBPD      X3, X2, X2
+	MOVQ        sumArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VADDPD      X2, X3, X3
+	VMOVSD      X3, (BX)
+	MOVQ        squaresArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VFMADD132PD X2, X3, X2
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func AccumulateAVX2(first int, width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
-TEXT ·AccumulateAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AccumulateAVX2(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
+TEXT ·AccumulateAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1284,13 +1542,13 @@ lanes2:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
 	VMOVUPD     32(BX), Y3
 	VMOVUPD     64(BX), Y4
 	VMOVUPD     96(BX), Y5
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y6
 	VMOVUPD     32(BX), Y7
@@ -1300,7 +1558,7 @@ lanes2:
 	VSUBPD      Y7, Y3, Y3
 	VSUBPD      Y8, Y4, Y4
 	VSUBPD      Y9, Y5, Y5
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y6
 	VMOVUPD     32(BX), Y7
@@ -1314,7 +1572,7 @@ lanes2:
 	VMOVUPD     Y7, 32(BX)
 	VMOVUPD     Y8, 64(BX)
 	VMOVUPD     Y9, 96(BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y6
 	VMOVUPD     32(BX), Y7
@@ -1337,17 +1595,17 @@ lanes4:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
 	VMOVUPD     32(BX), Y3
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
 	VSUBPD      Y4, Y2, Y2
 	VSUBPD      Y5, Y3, Y3
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
@@ -1355,7 +1613,7 @@ lanes4:
 	VADDPD      Y3, Y5, Y5
 	VMOVUPD     Y4, (BX)
 	VMOVUPD     Y5, 32(BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
@@ -1372,19 +1630,19 @@ lanes6:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y3
 	VSUBPD      Y3, Y2, Y2
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y3
 	VADDPD      Y2, Y3, Y3
 	VMOVUPD     Y3, (BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y3
 	VFMADD132PD Y2, Y3, Y2
@@ -1401,19 +1659,19 @@ lanes8:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done9
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	MOVQ        originArg+40(FP), BX
+	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VSUBPD      X3, X2, X2
-	MOVQ        sumArg+16(FP), BX
+	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VADDPD      X2, X3, X3
 	VMOVSD      X3, (BX)
-	MOVQ        squaresArg+24(FP), BX
+	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VFMADD132PD X2, X3, X2
@@ -1424,13 +1682,12 @@ lanes8:
 done9:
 	RET
 
-// func TallyAVX512(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
-TEXT ·TallyAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
+TEXT ·TallyAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1443,11 +1700,11 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Z6
+	VBROADCASTSD valueArg+32(FP), Z6
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end5
@@ -1478,7 +1735,7 @@ loop4:
 	JLT         loop4
 
 end5:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -1495,11 +1752,11 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Z4
+	VBROADCASTSD valueArg+32(FP), Z4
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end9
@@ -1520,7 +1777,7 @@ loop8:
 	JLT         loop8
 
 end9:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -1534,11 +1791,11 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Z3
+	VBROADCASTSD valueArg+32(FP), Z3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end13
@@ -1554,23 +1811,86 @@ loop12:
 	JLT         loop12
 
 end13:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD valueArg+32(FP), Y3
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end17
+
+loop16:
+	VMOVUPD (DX)(R8*1), Y4
+	VCMPPD  $0x00, Y3, Y4, Y4
+	VANDPD  constants<>+32(SB), Y4, Y4
+	VADDPD  Y4, Y2, Y2
+	ADDQ    DI, R8
+	CMPQ    R8, BX
+	JLT     loop16
+
+end17:
+	MOVQ    countArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP valueArg+32(FP), X3
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end21
+
+loop20:
+	VMOVDDUP (DX)(R8*1), X4
+	VCMPPD   $0x00, X3, X4, X4
+	VANDPD   constants<>+32(SB), X4, X4
+	VADDPD   X4, X2, X2
+	ADDQ     DI, R8
+	CMPQ     R8, BX
+	JLT      loop20
+
+end21:
+	MOVQ   countArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func TallyAVX2(first int, width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
-TEXT ·TallyAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func TallyAVX2(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
+TEXT ·TallyAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1585,11 +1905,11 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Y6
+	VBROADCASTSD valueArg+32(FP), Y6
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end5
@@ -1616,7 +1936,7 @@ loop4:
 	JLT     loop4
 
 end5:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1633,11 +1953,11 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Y4
+	VBROADCASTSD valueArg+32(FP), Y4
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end9
@@ -1656,7 +1976,7 @@ loop8:
 	JLT     loop8
 
 end9:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1670,11 +1990,11 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD valueArg+40(FP), Y3
+	VBROADCASTSD valueArg+32(FP), Y3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
 	JGE          end13
@@ -1689,7 +2009,7 @@ loop12:
 	JLT     loop12
 
 end13:
-	MOVQ    countArg+16(FP), BX
+	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1705,11 +2025,11 @@ lanes14:
 	CMPQ     AX, DI
 	JGT      done15
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     xLen+32(FP), BX
+	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
-	MOVQ     xArg+24(FP), DX
+	MOVQ     xArg+16(FP), DX
 	ADDQ     SI, DX
-	VMOVDDUP valueArg+40(FP), X3
+	VMOVDDUP valueArg+32(FP), X3
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
 	JGE      end17
@@ -1724,7 +2044,7 @@ loop16:
 	JLT      loop16
 
 end17:
-	MOVQ   countArg+16(FP), BX
+	MOVQ   countArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI

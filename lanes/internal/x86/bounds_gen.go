@@ -3,49 +3,49 @@
 package x86
 
 //go:noescape
-func BindAVX512(first int, width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+func BindAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func BindAVX2(first int, width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+func BindAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func UnbindAVX512(first int, width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func UnbindAVX2(first int, width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+func UnbindAVX2(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func BindSimplexAVX512(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+func BindSimplexAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
 
 //go:noescape
-func BindSimplexAVX2(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+func BindSimplexAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
 
 //go:noescape
-func UnbindSimplexAVX512(first int, width int, uArg *float64, uLen int, xArg *float64)
+func UnbindSimplexAVX512(width int, uArg *float64, uLen int, xArg *float64)
 
 //go:noescape
-func UnbindSimplexAVX2(first int, width int, uArg *float64, uLen int, xArg *float64)
+func UnbindSimplexAVX2(width int, uArg *float64, uLen int, xArg *float64)
 
 //go:noescape
-func CompleteSimplexAVX512(first int, width int, xArg *float64, xLen int)
+func CompleteSimplexAVX512(width int, xArg *float64, xLen int)
 
 //go:noescape
-func CompleteSimplexAVX2(first int, width int, xArg *float64, xLen int)
+func CompleteSimplexAVX2(width int, xArg *float64, xLen int)
 
 //go:noescape
-func ConfineAVX512(first int, width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+func ConfineAVX512(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func ConfineAVX2(first int, width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+func ConfineAVX2(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func WithholdAVX512(first int, width int, xArg *float64, xLen int, logJacobianArg *float64)
+func WithholdAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64)
 
 //go:noescape
-func WithholdAVX2(first int, width int, xArg *float64, xLen int, logJacobianArg *float64)
+func WithholdAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64)
 
 //go:noescape
-func AddJacobianAVX512(first int, width int, logDensityArg *float64, logJacobianArg *float64)
+func AddJacobianAVX512(width int, logDensityArg *float64, logJacobianArg *float64)
 
 //go:noescape
-func AddJacobianAVX2(first int, width int, logDensityArg *float64, logJacobianArg *float64)
+func AddJacobianAVX2(width int, logDensityArg *float64, logJacobianArg *float64)

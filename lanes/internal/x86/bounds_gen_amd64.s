@@ -178,13 +178,12 @@ DATA constants<>+1360(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+1368(SB)/8, $0x3fe62e42fee00000
 GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
-// func BindAVX512(first int, width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·BindAVX512(SB), $0-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BindAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·BindAVX512(SB), $0-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -193,22 +192,22 @@ lanes2:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
-	VBROADCASTSD lowerArg+48(FP), Z4
+	VBROADCASTSD lowerArg+40(FP), Z4
 	VMOVUPD      Z4, Z5
-	VBROADCASTSD upperArg+56(FP), Z6
+	VBROADCASTSD upperArg+48(FP), Z6
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z6, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         uLen+40(FP), DX
+	MOVQ         uLen+32(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
+	MOVQ         uArg+24(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
-	MOVQ         orderedArg+64(FP), R10
+	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
 	JGE          end5
@@ -548,20 +547,20 @@ lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done12
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
-	VBROADCASTSD lowerArg+48(FP), Z3
-	VBROADCASTSD upperArg+56(FP), Z4
+	VBROADCASTSD lowerArg+40(FP), Z3
+	VBROADCASTSD upperArg+48(FP), Z4
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         uLen+40(FP), DX
+	MOVQ         uLen+32(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
+	MOVQ         uArg+24(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
-	MOVQ         orderedArg+64(FP), R10
+	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
 	JGE          end14
@@ -744,16 +743,383 @@ end14:
 	JMP     lanes11
 
 done12:
+	// 1 × 4 lanes at a time
+lanes20:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	MOVQ         logJacobianArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VBROADCASTSD lowerArg+40(FP), Y3
+	VBROADCASTSD upperArg+48(FP), Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
+	MOVQ         uLen+32(FP), DX
+	IMULQ        DI, DX
+	MOVQ         uArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         xArg+8(FP), R9
+	ADDQ         SI, R9
+	MOVQ         orderedArg+56(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end23
+
+loop22:
+	VMOVUPD      (R8)(R11*1), Y6
+	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VXORPD       Y5, Y7, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none24
+	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y6, Y1, Y12
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y12, Y1, Y12
+	VBROADCASTSD constants<>+160(SB), Y13
+	VFMADD213PD  constants<>+192(SB), Y12, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y11, Y11
+	VSUBPD       constants<>+192(SB), Y13, Y13
+	VFMADD231PD  constants<>+224(SB), Y13, Y12
+	VFMADD132PD  constants<>+256(SB), Y12, Y13
+	VMULPD       Y13, Y13, Y12
+	VBROADCASTSD constants<>+288(SB), Y14
+	VFMADD213PD  constants<>+320(SB), Y12, Y14
+	VFMADD213PD  constants<>+352(SB), Y12, Y14
+	VFMADD213PD  constants<>+384(SB), Y12, Y14
+	VFMADD213PD  constants<>+416(SB), Y12, Y14
+	VBROADCASTSD constants<>+448(SB), Y15
+	VFMADD213PD  constants<>+480(SB), Y12, Y15
+	VFMADD213PD  constants<>+512(SB), Y12, Y15
+	VFMADD213PD  constants<>+544(SB), Y12, Y15
+	VFMADD213PD  constants<>+576(SB), Y12, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y12, Y13, Y15
+	VADDPD       constants<>+608(SB), Y15, Y15
+	VMULPD       Y11, Y15, Y15
+	VADDPD       Y15, Y3, Y11
+	VSUBPD       Y15, Y4, Y15
+	VBLENDVPD    Y7, Y11, Y15, Y11
+	VBLENDVPD    Y10, Y11, Y8, Y8
+	VBLENDVPD    Y10, Y6, Y9, Y9
+
+none24:
+	VANDPD       Y5, Y7, Y7
+	VTESTPD      Y7, Y7
+	JEQ          none25
+	VANDPD       constants<>+640(SB), Y6, Y10
+	VXORPD       constants<>+672(SB), Y10, Y10
+	VCMPPD       $0x11, constants<>+96(SB), Y10, Y11
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y10, Y1, Y10
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y10, Y1, Y10
+	VBROADCASTSD constants<>+160(SB), Y12
+	VFMADD213PD  constants<>+192(SB), Y10, Y12
+	VMOVUPD      Y12, Y13
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y13, Y11, Y11
+	VSUBPD       constants<>+192(SB), Y12, Y12
+	VFMADD231PD  constants<>+224(SB), Y12, Y10
+	VFMADD132PD  constants<>+256(SB), Y10, Y12
+	VMULPD       Y12, Y12, Y10
+	VBROADCASTSD constants<>+288(SB), Y13
+	VFMADD213PD  constants<>+320(SB), Y10, Y13
+	VFMADD213PD  constants<>+352(SB), Y10, Y13
+	VFMADD213PD  constants<>+384(SB), Y10, Y13
+	VFMADD213PD  constants<>+416(SB), Y10, Y13
+	VBROADCASTSD constants<>+448(SB), Y14
+	VFMADD213PD  constants<>+480(SB), Y10, Y14
+	VFMADD213PD  constants<>+512(SB), Y10, Y14
+	VFMADD213PD  constants<>+544(SB), Y10, Y14
+	VFMADD213PD  constants<>+576(SB), Y10, Y14
+	VFMADD132PD  Y12, Y13, Y14
+	VADDPD       Y12, Y12, Y12
+	VFMADD132PD  Y10, Y12, Y14
+	VADDPD       constants<>+608(SB), Y14, Y14
+	VMULPD       Y11, Y14, Y14
+	VSUBPD       Y3, Y4, Y10
+	VADDPD       constants<>+704(SB), Y14, Y11
+	VDIVPD       Y11, Y14, Y11
+	VMULPD       Y11, Y10, Y10
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
+	VSUBPD       Y10, Y4, Y11
+	VADDPD       Y10, Y3, Y12
+	VBLENDVPD    Y6, Y11, Y12, Y6
+	VADDPD       constants<>+704(SB), Y14, Y14
+	VDIVPD       Y14, Y10, Y10
+	VMOVUPD      Y10, Y11
+	VPADDQ       constants<>+736(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VANDPD       constants<>+832(SB), Y11, Y11
+	VPADDQ       constants<>+864(SB), Y11, Y11
+	VSUBPD       constants<>+704(SB), Y11, Y11
+	VCMPPD       $0x1d, constants<>+896(SB), Y10, Y13
+	VCMPPD       $0x12, constants<>+928(SB), Y10, Y14
+	VANDPD       Y14, Y13, Y13
+	VXORPD       constants<>+960(SB), Y13, Y13
+	VTESTPD      Y13, Y13
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+896(SB), Y10, Y13
+	VMULPD       constants<>+992(SB), Y10, Y14
+	VBLENDVPD    Y13, Y14, Y10, Y14
+	VPADDQ       constants<>+736(SB), Y14, Y14
+	VPSRLQ       $0x34, Y14, Y15
+	VORPD        constants<>+768(SB), Y15, Y15
+	VSUBPD       constants<>+768(SB), Y15, Y15
+	VSUBPD       constants<>+800(SB), Y15, Y15
+	VANDPD       constants<>+832(SB), Y14, Y14
+	VPADDQ       constants<>+864(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y14, Y14
+	VMOVUPD      Y15, Y12
+	VMOVUPD      Y14, Y11
+	VSUBPD       constants<>+1024(SB), Y12, Y14
+	VBLENDVPD    Y13, Y14, Y12, Y12
+	VCMPPD       $0x00, constants<>+0(SB), Y10, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y10, Y14
+	VCMPPD       $0x12, constants<>+928(SB), Y10, Y15
+	VBLENDVPD    Y15, Y12, Y10, Y15
+	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
+	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
+
+none26:
+	VADDPD       constants<>+608(SB), Y11, Y10
+	VDIVPD       Y10, Y11, Y10
+	VMULPD       Y10, Y10, Y13
+	VBROADCASTSD constants<>+1088(SB), Y14
+	VFMADD213PD  constants<>+1120(SB), Y13, Y14
+	VFMADD213PD  constants<>+1152(SB), Y13, Y14
+	VFMADD213PD  constants<>+1184(SB), Y13, Y14
+	VFMADD213PD  constants<>+1216(SB), Y13, Y14
+	VFMADD213PD  constants<>+1248(SB), Y13, Y14
+	VFMADD213PD  constants<>+1280(SB), Y13, Y14
+	VFNMADD132PD Y14, Y11, Y13
+	VMULPD       constants<>+1312(SB), Y12, Y14
+	VFNMADD132PD Y13, Y14, Y10
+	VADDPD       Y10, Y11, Y11
+	VFMADD132PD  constants<>+1344(SB), Y11, Y12
+	VBLENDVPD    Y7, Y6, Y8, Y8
+	VBLENDVPD    Y7, Y12, Y9, Y9
+
+none25:
+	VMOVUPD Y8, (R9)(R11*1)
+	VADDPD  Y9, Y2, Y2
+	CMPQ    R10, $+0
+	JLE     else27
+	VMOVUPD Y8, Y3
+
+else27:
+	ADDQ DI, R11
+	CMPQ R11, DX
+	JLT  loop22
+
+end23:
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes20
+
+done21:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes29:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done30
+	MOVQ     logJacobianArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VMOVDDUP lowerArg+40(FP), X3
+	VMOVDDUP upperArg+48(FP), X4
+	VCMPPD   $0x11, constants<>+32(SB), X4, X5
+	MOVQ     uLen+32(FP), DX
+	IMULQ    DI, DX
+	MOVQ     uArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     orderedArg+56(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end32
+
+loop31:
+	VMOVDDUP    (R8)(R11*1), X6
+	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
+	VMOVUPD     X6, X8
+	VMOVDDUP    constants<>+0(SB), X9
+	VXORPD      X5, X7, X10
+	VTESTPD     X10, X10
+	JEQ         none33
+	VCMPPD      $0x11, constants<>+96(SB), X6, X11
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X6, X1, X12
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X12, X1, X12
+	VMOVDDUP    constants<>+160(SB), X13
+	VFMADD213PD constants<>+192(SB), X12, X13
+	VMOVUPD     X13, X14
+	VPSLLQ      $0x34, X14, X14
+	VANDNPD     X14, X11, X11
+	VSUBPD      constants<>+192(SB), X13, X13
+	VFMADD231PD constants<>+224(SB), X13, X12
+	VFMADD132PD constants<>+256(SB), X12, X13
+	VMULPD      X13, X13, X12
+	VMOVDDUP    constants<>+288(SB), X14
+	VFMADD213PD constants<>+320(SB), X12, X14
+	VFMADD213PD constants<>+352(SB), X12, X14
+	VFMADD213PD constants<>+384(SB), X12, X14
+	VFMADD213PD constants<>+416(SB), X12, X14
+	VMOVDDUP    constants<>+448(SB), X15
+	VFMADD213PD constants<>+480(SB), X12, X15
+	VFMADD213PD constants<>+512(SB), X12, X15
+	VFMADD213PD constants<>+544(SB), X12, X15
+	VFMADD213PD constants<>+576(SB), X12, X15
+	VFMADD132PD X13, X14, X15
+	VADDPD      X13, X13, X13
+	VFMADD132PD X12, X13, X15
+	VADDPD      constants<>+608(SB), X15, X15
+	VMULPD      X11, X15, X15
+	VADDPD      X15, X3, X11
+	VSUBPD      X15, X4, X15
+	VBLENDVPD   X7, X11, X15, X11
+	VBLENDVPD   X10, X11, X8, X8
+	VBLENDVPD   X10, X6, X9, X9
+
+none33:
+	VANDPD      X5, X7, X7
+	VTESTPD     X7, X7
+	JEQ         none34
+	VANDPD      constants<>+640(SB), X6, X10
+	VXORPD      constants<>+672(SB), X10, X10
+	VCMPPD      $0x11, constants<>+96(SB), X10, X11
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X10, X1, X10
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X10, X1, X10
+	VMOVDDUP    constants<>+160(SB), X12
+	VFMADD213PD constants<>+192(SB), X10, X12
+	VMOVUPD     X12, X13
+	VPSLLQ      $0x34, X13, X13
+	VANDNPD     X13, X11, X11
+	VSUBPD      constants<>+192(SB), X12, X12
+	VFMADD231PD constants<>+224(SB), X12, X10
+	VFMADD132PD constants<>+256(SB), X10, X12
+	VMULPD      X12, X12, X10
+	VMOVDDUP    constants<>+288(SB), X13
+	VFMADD213PD constants<>+320(SB), X10, X13
+	VFMADD213PD constants<>+352(SB), X10, X13
+	VFMADD213PD constants<>+384(SB), X10, X13
+	VFMADD213PD constants<>+416(SB), X10, X13
+	VMOVDDUP    constants<>+448(SB), X14
+	VFMADD213PD constants<>+480(SB), X10, X14
+	VFMADD213PD constants<>+512(SB), X10, X14
+	VFMADD213PD constants<>+544(SB), X10, X14
+	VFMADD213PD constants<>+576(SB), X10, X14
+	VFMADD132PD X12, X13, X14
+	VADDPD      X12, X12, X12
+	VFMADD132PD X10, X12, X14
+	VADDPD      constants<>+608(SB), X14, X14
+	VMULPD      X11, X14, X14
+	VSUBPD      X3, X4, X10
+	VADDPD      constants<>+704(SB), X14, X11
+	VDIVPD      X11, X14, X11
+	VMULPD      X11, X10, X10
+	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
+	VSUBPD      X10, X4, X11
+	VADDPD      X10, X3, X12
+	VBLENDVPD   X6, X11, X12, X6
+	VADDPD      constants<>+704(SB), X14, X14
+	VDIVPD      X14, X10, X10
+	VMOVUPD     X10, X11
+	VPADDQ      constants<>+736(SB), X11, X11
+	VPSRLQ      $0x34, X11, X12
+	VORPD       constants<>+768(SB), X12, X12
+	VSUBPD      constants<>+768(SB), X12, X12
+	VSUBPD      constants<>+800(SB), X12, X12
+	VANDPD      constants<>+832(SB), X11, X11
+	VPADDQ      constants<>+864(SB), X11, X11
+	VSUBPD      constants<>+704(SB), X11, X11
+	VCMPPD      $0x1d, constants<>+896(SB), X10, X13
+	VCMPPD      $0x12, constants<>+928(SB), X10, X14
+	VANDPD      X14, X13, X13
+	VXORPD      constants<>+960(SB), X13, X13
+	VTESTPD     X13, X13
+	JEQ         none35
+	VCMPPD      $0x11, constants<>+896(SB), X10, X13
+	VMULPD      constants<>+992(SB), X10, X14
+	VBLENDVPD   X13, X14, X10, X14
+	VPADDQ      constants<>+736(SB), X14, X14
+	VPSRLQ      $0x34, X14, X15
+	VORPD       constants<>+768(SB), X15, X15
+	VSUBPD      constants<>+768(SB), X15, X15
+	VSUBPD      constants<>+800(SB), X15, X15
+	VANDPD      constants<>+832(SB), X14, X14
+	VPADDQ      constants<>+864(SB), X14, X14
+	VSUBPD      constants<>+704(SB), X14, X14
+	VMOVUPD     X15, X12
+	VMOVUPD     X14, X11
+	VSUBPD      constants<>+1024(SB), X12, X14
+	VBLENDVPD   X13, X14, X12, X12
+	VCMPPD      $0x00, constants<>+0(SB), X10, X13
+	VCMPPD      $0x11, constants<>+0(SB), X10, X14
+	VCMPPD      $0x12, constants<>+928(SB), X10, X15
+	VBLENDVPD   X15, X12, X10, X15
+	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
+	VBLENDVPD   X13, constants<>+64(SB), X14, X12
+
+none35:
+	VADDPD       constants<>+608(SB), X11, X10
+	VDIVPD       X10, X11, X10
+	VMULPD       X10, X10, X13
+	VMOVDDUP     constants<>+1088(SB), X14
+	VFMADD213PD  constants<>+1120(SB), X13, X14
+	VFMADD213PD  constants<>+1152(SB), X13, X14
+	VFMADD213PD  constants<>+1184(SB), X13, X14
+	VFMADD213PD  constants<>+1216(SB), X13, X14
+	VFMADD213PD  constants<>+1248(SB), X13, X14
+	VFMADD213PD  constants<>+1280(SB), X13, X14
+	VFNMADD132PD X14, X11, X13
+	VMULPD       constants<>+1312(SB), X12, X14
+	VFNMADD132PD X13, X14, X10
+	VADDPD       X10, X11, X11
+	VFMADD132PD  constants<>+1344(SB), X11, X12
+	VBLENDVPD    X7, X6, X8, X8
+	VBLENDVPD    X7, X12, X9, X9
+
+none34:
+	VMOVSD  X8, (R9)(R11*1)
+	VADDPD  X9, X2, X2
+	CMPQ    R10, $+0
+	JLE     else36
+	VMOVUPD X8, X3
+
+else36:
+	ADDQ DI, R11
+	CMPQ R11, DX
+	JLT  loop31
+
+end32:
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes29
+
+done30:
 	RET
 
-// func BindAVX2(first int, width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·BindAVX2(SB), $0-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BindAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·BindAVX2(SB), $0-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -764,19 +1130,19 @@ lanes2:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD lowerArg+48(FP), Y3
-	VBROADCASTSD upperArg+56(FP), Y4
+	VBROADCASTSD lowerArg+40(FP), Y3
+	VBROADCASTSD upperArg+48(FP), Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	MOVQ         uLen+40(FP), DX
+	MOVQ         uLen+32(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
+	MOVQ         uArg+24(FP), R8
 	ADDQ         SI, R8
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
-	MOVQ         orderedArg+64(FP), R10
+	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
 	JGE          end5
@@ -951,19 +1317,19 @@ lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done12
-	MOVQ     logJacobianArg+24(FP), BX
+	MOVQ     logJacobianArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	VMOVDDUP lowerArg+48(FP), X3
-	VMOVDDUP upperArg+56(FP), X4
+	VMOVDDUP lowerArg+40(FP), X3
+	VMOVDDUP upperArg+48(FP), X4
 	VCMPPD   $0x11, constants<>+32(SB), X4, X5
-	MOVQ     uLen+40(FP), DX
+	MOVQ     uLen+32(FP), DX
 	IMULQ    DI, DX
-	MOVQ     uArg+32(FP), R8
+	MOVQ     uArg+24(FP), R8
 	ADDQ     SI, R8
-	MOVQ     xArg+16(FP), R9
+	MOVQ     xArg+8(FP), R9
 	ADDQ     SI, R9
-	MOVQ     orderedArg+64(FP), R10
+	MOVQ     orderedArg+56(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
 	JGE      end14
@@ -1132,13 +1498,12 @@ end14:
 done12:
 	RET
 
-// func UnbindAVX512(first int, width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·UnbindAVX512(SB), $512-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·UnbindAVX512(SB), $512-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1147,7 +1512,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD lowerArg+40(FP), Z2
+	VBROADCASTSD lowerArg+32(FP), Z2
 	VMOVUPD      Z2, Z0
 	VMOVUPD      Z0, (SP)
 	VMOVUPD      Z2, Z0
@@ -1156,16 +1521,16 @@ lanes2:
 	VMOVUPD      Z0, 128(SP)
 	VMOVUPD      Z2, Z0
 	VMOVUPD      Z0, 192(SP)
-	VBROADCASTSD upperArg+48(FP), Z2
+	VBROADCASTSD upperArg+40(FP), Z2
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	MOVQ         uArg+16(FP), R8
+	MOVQ         uArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         orderedArg+56(FP), R9
+	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
 	JGE          end5
@@ -1501,18 +1866,18 @@ lanes9:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done10
-	VBROADCASTSD lowerArg+40(FP), Z2
+	VBROADCASTSD lowerArg+32(FP), Z2
 	VMOVUPD      Z2, Z3
-	VBROADCASTSD upperArg+48(FP), Z4
+	VBROADCASTSD upperArg+40(FP), Z4
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	MOVQ         uArg+16(FP), R8
+	MOVQ         uArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         orderedArg+56(FP), R9
+	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
 	JGE          end12
@@ -1686,17 +2051,17 @@ lanes16:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done17
-	VBROADCASTSD lowerArg+40(FP), Z2
-	VBROADCASTSD upperArg+48(FP), Z3
+	VBROADCASTSD lowerArg+32(FP), Z2
+	VBROADCASTSD upperArg+40(FP), Z3
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	MOVQ         uArg+16(FP), R8
+	MOVQ         uArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         orderedArg+56(FP), R9
+	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
 	JGE          end19
@@ -1792,16 +2157,215 @@ end19:
 	JMP  lanes16
 
 done17:
+	// 1 × 4 lanes at a time
+lanes23:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done24
+	VBROADCASTSD lowerArg+32(FP), Y2
+	VBROADCASTSD upperArg+40(FP), Y3
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         uArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         orderedArg+48(FP), R9
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end26
+
+loop25:
+	VMOVUPD      (DX)(R10*1), Y5
+	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
+	VORPD        Y4, Y6, Y7
+	VSUBPD       Y2, Y5, Y8
+	VSUBPD       Y5, Y3, Y9
+	VBLENDVPD    Y6, Y8, Y9, Y8
+	VANDPD       Y4, Y6, Y6
+	VSUBPD       Y5, Y3, Y9
+	VBROADCASTSD constants<>+704(SB), Y1
+	VBLENDVPD    Y6, Y9, Y1, Y6
+	VDIVPD       Y6, Y8, Y8
+	VMOVUPD      Y8, Y6
+	VPADDQ       constants<>+736(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VORPD        constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+800(SB), Y9, Y9
+	VANDPD       constants<>+832(SB), Y6, Y6
+	VPADDQ       constants<>+864(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y10
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y11
+	VANDPD       Y11, Y10, Y10
+	VXORPD       constants<>+960(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none27
+	VCMPPD       $0x11, constants<>+896(SB), Y8, Y10
+	VMULPD       constants<>+992(SB), Y8, Y11
+	VBLENDVPD    Y10, Y11, Y8, Y11
+	VPADDQ       constants<>+736(SB), Y11, Y11
+	VPSRLQ       $0x34, Y11, Y12
+	VORPD        constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+800(SB), Y12, Y12
+	VANDPD       constants<>+832(SB), Y11, Y11
+	VPADDQ       constants<>+864(SB), Y11, Y11
+	VSUBPD       constants<>+704(SB), Y11, Y11
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y11, Y6
+	VSUBPD       constants<>+1024(SB), Y9, Y11
+	VBLENDVPD    Y10, Y11, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y11
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y12
+	VBLENDVPD    Y12, Y9, Y8, Y12
+	VBLENDVPD    Y11, constants<>+1056(SB), Y12, Y11
+	VBLENDVPD    Y10, constants<>+64(SB), Y11, Y9
+
+none27:
+	VADDPD       constants<>+608(SB), Y6, Y8
+	VDIVPD       Y8, Y6, Y8
+	VMULPD       Y8, Y8, Y10
+	VBROADCASTSD constants<>+1088(SB), Y11
+	VFMADD213PD  constants<>+1120(SB), Y10, Y11
+	VFMADD213PD  constants<>+1152(SB), Y10, Y11
+	VFMADD213PD  constants<>+1184(SB), Y10, Y11
+	VFMADD213PD  constants<>+1216(SB), Y10, Y11
+	VFMADD213PD  constants<>+1248(SB), Y10, Y11
+	VFMADD213PD  constants<>+1280(SB), Y10, Y11
+	VFNMADD132PD Y11, Y6, Y10
+	VMULPD       constants<>+1312(SB), Y9, Y11
+	VFNMADD132PD Y10, Y11, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD132PD  constants<>+1344(SB), Y6, Y9
+	VBLENDVPD    Y7, Y9, Y5, Y7
+	VMOVUPD      Y7, (R8)(R10*1)
+	CMPQ         R9, $+0
+	JLE          else28
+	VMOVUPD      Y5, Y2
+
+else28:
+	ADDQ DI, R10
+	CMPQ R10, BX
+	JLT  loop25
+
+end26:
+	ADDQ $0x00000020, SI
+	JMP  lanes23
+
+done24:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes30:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done31
+	VMOVDDUP lowerArg+32(FP), X2
+	VMOVDDUP upperArg+40(FP), X3
+	VCMPPD   $0x11, constants<>+32(SB), X3, X4
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     uArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     orderedArg+48(FP), R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end33
+
+loop32:
+	VMOVDDUP  (DX)(R10*1), X5
+	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
+	VORPD     X4, X6, X7
+	VSUBPD    X2, X5, X8
+	VSUBPD    X5, X3, X9
+	VBLENDVPD X6, X8, X9, X8
+	VANDPD    X4, X6, X6
+	VSUBPD    X5, X3, X9
+	VMOVDDUP  constants<>+704(SB), X1
+	VBLENDVPD X6, X9, X1, X6
+	VDIVPD    X6, X8, X8
+	VMOVUPD   X8, X6
+	VPADDQ    constants<>+736(SB), X6, X6
+	VPSRLQ    $0x34, X6, X9
+	VORPD     constants<>+768(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VSUBPD    constants<>+800(SB), X9, X9
+	VANDPD    constants<>+832(SB), X6, X6
+	VPADDQ    constants<>+864(SB), X6, X6
+	VSUBPD    constants<>+704(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+896(SB), X8, X10
+	VCMPPD    $0x12, constants<>+928(SB), X8, X11
+	VANDPD    X11, X10, X10
+	VXORPD    constants<>+960(SB), X10, X10
+	VTESTPD   X10, X10
+	JEQ       none34
+	VCMPPD    $0x11, constants<>+896(SB), X8, X10
+	VMULPD    constants<>+992(SB), X8, X11
+	VBLENDVPD X10, X11, X8, X11
+	VPADDQ    constants<>+736(SB), X11, X11
+	VPSRLQ    $0x34, X11, X12
+	VORPD     constants<>+768(SB), X12, X12
+	VSUBPD    constants<>+768(SB), X12, X12
+	VSUBPD    constants<>+800(SB), X12, X12
+	VANDPD    constants<>+832(SB), X11, X11
+	VPADDQ    constants<>+864(SB), X11, X11
+	VSUBPD    constants<>+704(SB), X11, X11
+	VMOVUPD   X12, X9
+	VMOVUPD   X11, X6
+	VSUBPD    constants<>+1024(SB), X9, X11
+	VBLENDVPD X10, X11, X9, X9
+	VCMPPD    $0x00, constants<>+0(SB), X8, X10
+	VCMPPD    $0x11, constants<>+0(SB), X8, X11
+	VCMPPD    $0x12, constants<>+928(SB), X8, X12
+	VBLENDVPD X12, X9, X8, X12
+	VBLENDVPD X11, constants<>+1056(SB), X12, X11
+	VBLENDVPD X10, constants<>+64(SB), X11, X9
+
+none34:
+	VADDPD       constants<>+608(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X10
+	VMOVDDUP     constants<>+1088(SB), X11
+	VFMADD213PD  constants<>+1120(SB), X10, X11
+	VFMADD213PD  constants<>+1152(SB), X10, X11
+	VFMADD213PD  constants<>+1184(SB), X10, X11
+	VFMADD213PD  constants<>+1216(SB), X10, X11
+	VFMADD213PD  constants<>+1248(SB), X10, X11
+	VFMADD213PD  constants<>+1280(SB), X10, X11
+	VFNMADD132PD X11, X6, X10
+	VMULPD       constants<>+1312(SB), X9, X11
+	VFNMADD132PD X10, X11, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+1344(SB), X6, X9
+	VBLENDVPD    X7, X9, X5, X7
+	VMOVSD       X7, (R8)(R10*1)
+	CMPQ         R9, $+0
+	JLE          else35
+	VMOVUPD      X5, X2
+
+else35:
+	ADDQ DI, R10
+	CMPQ R10, BX
+	JLT  loop32
+
+end33:
+	ADDQ $0x00000008, SI
+	JMP  lanes30
+
+done31:
 	RET
 
-// func UnbindAVX2(first int, width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·UnbindAVX2(SB), $0-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnbindAVX2(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·UnbindAVX2(SB), $0-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1812,16 +2376,16 @@ lanes2:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD lowerArg+40(FP), Y2
-	VBROADCASTSD upperArg+48(FP), Y3
+	VBROADCASTSD lowerArg+32(FP), Y2
+	VBROADCASTSD upperArg+40(FP), Y3
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	MOVQ         uArg+16(FP), R8
+	MOVQ         uArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         orderedArg+56(FP), R9
+	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
 	JGE          end5
@@ -1915,16 +2479,16 @@ lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done10
-	VMOVDDUP lowerArg+40(FP), X2
-	VMOVDDUP upperArg+48(FP), X3
+	VMOVDDUP lowerArg+32(FP), X2
+	VMOVDDUP upperArg+40(FP), X3
 	VCMPPD   $0x11, constants<>+32(SB), X3, X4
-	MOVQ     xLen+32(FP), BX
+	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
-	MOVQ     xArg+24(FP), DX
+	MOVQ     xArg+16(FP), DX
 	ADDQ     SI, DX
-	MOVQ     uArg+16(FP), R8
+	MOVQ     uArg+8(FP), R8
 	ADDQ     SI, R8
-	MOVQ     orderedArg+56(FP), R9
+	MOVQ     orderedArg+48(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
 	JGE      end12
@@ -2012,13 +2576,12 @@ end12:
 done10:
 	RET
 
-// func BindSimplexAVX512(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
-TEXT ·BindSimplexAVX512(SB), $384-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BindSimplexAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+TEXT ·BindSimplexAVX512(SB), $384-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -2031,10 +2594,10 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         uLen+48(FP), BX
+	MOVQ         uLen+40(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         uArg+40(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -2180,7 +2743,7 @@ end5:
 	VMULPD           Z13, Z25, Z25
 	MOVQ             BX, DX
 	IMULQ            DI, DX
-	MOVQ             xArg+16(FP), R9
+	MOVQ             xArg+8(FP), R9
 	ADDQ             SI, R9
 	VMOVUPD          Z22, (R9)(DX*1)
 	VMOVUPD          Z23, 64(R9)(DX*1)
@@ -2371,7 +2934,7 @@ loop6:
 	JLT              loop6
 
 end7:
-	MOVQ  xLen+24(FP), BX
+	MOVQ  xLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  $+0, R8
@@ -2657,7 +3220,7 @@ none10:
 	VFNMADD213PD     192(SP), Z2, Z10
 	VFNMADD213PD     256(SP), Z2, Z11
 	VFNMADD213PD     320(SP), Z12, Z2
-	MOVQ             logJacobianArg+32(FP), BX
+	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VMOVUPD          64(BX), Z4
@@ -2682,10 +3245,10 @@ lanes11:
 	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         uLen+48(FP), BX
+	MOVQ         uLen+40(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         uArg+40(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -2765,7 +3328,7 @@ end14:
 	VMULPD           Z7, Z13, Z13
 	MOVQ             BX, DX
 	IMULQ            DI, DX
-	MOVQ             xArg+16(FP), R9
+	MOVQ             xArg+8(FP), R9
 	ADDQ             SI, R9
 	VMOVUPD          Z12, (R9)(DX*1)
 	VMOVUPD          Z13, 64(R9)(DX*1)
@@ -2858,7 +3421,7 @@ loop15:
 	JLT              loop15
 
 end16:
-	MOVQ  xLen+24(FP), BX
+	MOVQ  xLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  $+0, R8
@@ -3004,7 +3567,7 @@ none19:
 	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z10
 	VFNMADD132PD     Z2, Z6, Z9
 	VFNMADD132PD     Z10, Z7, Z2
-	MOVQ             logJacobianArg+32(FP), BX
+	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VMOVUPD          64(BX), Z4
@@ -3022,10 +3585,10 @@ lanes20:
 	CMPQ         AX, DI
 	JGT          done21
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         uLen+48(FP), BX
+	MOVQ         uLen+40(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         uArg+40(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -3072,7 +3635,7 @@ end23:
 	VMULPD           Z4, Z7, Z7
 	MOVQ             BX, DX
 	IMULQ            DI, DX
-	MOVQ             xArg+16(FP), R9
+	MOVQ             xArg+8(FP), R9
 	ADDQ             SI, R9
 	VMOVUPD          Z7, (R9)(DX*1)
 	VMOVUPD          (R9)(DX*1), Z3
@@ -3125,7 +3688,7 @@ loop24:
 	JLT              loop24
 
 end25:
-	MOVQ  xLen+24(FP), BX
+	MOVQ  xLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  $+0, R8
@@ -3208,7 +3771,7 @@ none28:
 	VADDPD           Z3, Z5, Z5
 	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z6
 	VFNMADD132PD     Z6, Z4, Z2
-	MOVQ             logJacobianArg+32(FP), BX
+	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VADDPD           Z2, Z3, Z3
@@ -3217,16 +3780,393 @@ none28:
 	JMP              lanes20
 
 done21:
+	// 1 × 4 lanes at a time
+lanes29:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done30
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         uLen+40(FP), BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         uArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
+	JGE          end32
+
+loop31:
+	VMOVUPD (R8)(R9*1), Y3
+	VMAXPD  Y2, Y3, Y2
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop31
+
+end32:
+	VXORPD       constants<>+672(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+96(SB), Y3, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+160(SB), Y5
+	VFMADD213PD  constants<>+192(SB), Y3, Y5
+	VMOVUPD      Y5, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VANDNPD      Y6, Y4, Y4
+	VSUBPD       constants<>+192(SB), Y5, Y5
+	VFMADD231PD  constants<>+224(SB), Y5, Y3
+	VFMADD132PD  constants<>+256(SB), Y3, Y5
+	VMULPD       Y5, Y5, Y3
+	VBROADCASTSD constants<>+288(SB), Y6
+	VFMADD213PD  constants<>+320(SB), Y3, Y6
+	VFMADD213PD  constants<>+352(SB), Y3, Y6
+	VFMADD213PD  constants<>+384(SB), Y3, Y6
+	VFMADD213PD  constants<>+416(SB), Y3, Y6
+	VBROADCASTSD constants<>+448(SB), Y7
+	VFMADD213PD  constants<>+480(SB), Y3, Y7
+	VFMADD213PD  constants<>+512(SB), Y3, Y7
+	VFMADD213PD  constants<>+544(SB), Y3, Y7
+	VFMADD213PD  constants<>+576(SB), Y3, Y7
+	VFMADD132PD  Y5, Y6, Y7
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y3, Y5, Y7
+	VADDPD       constants<>+608(SB), Y7, Y7
+	VMULPD       Y4, Y7, Y7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         xArg+8(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      Y7, (R9)(DX*1)
+	VMOVUPD      (R9)(DX*1), Y3
+	VXORPD       constants<>+672(SB), Y2, Y4
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end34
+
+loop33:
+	VMOVUPD      (R8)(DX*1), Y5
+	VSUBPD       Y2, Y5, Y6
+	VCMPPD       $0x11, constants<>+96(SB), Y6, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+96(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y8
+	VFMADD213PD  constants<>+192(SB), Y6, Y8
+	VMOVUPD      Y8, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y9, Y7, Y7
+	VSUBPD       constants<>+192(SB), Y8, Y8
+	VFMADD231PD  constants<>+224(SB), Y8, Y6
+	VFMADD132PD  constants<>+256(SB), Y6, Y8
+	VMULPD       Y8, Y8, Y6
+	VBROADCASTSD constants<>+288(SB), Y9
+	VFMADD213PD  constants<>+320(SB), Y6, Y9
+	VFMADD213PD  constants<>+352(SB), Y6, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y9
+	VBROADCASTSD constants<>+448(SB), Y10
+	VFMADD213PD  constants<>+480(SB), Y6, Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD132PD  Y8, Y9, Y10
+	VADDPD       Y8, Y8, Y8
+	VFMADD132PD  Y6, Y8, Y10
+	VADDPD       constants<>+608(SB), Y10, Y10
+	VMULPD       Y7, Y10, Y10
+	VMOVUPD      Y10, (R9)(DX*1)
+	VMOVUPD      (R9)(DX*1), Y6
+	VADDPD       Y6, Y3, Y3
+	VSUBPD       Y2, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop33
+
+end34:
+	MOVQ  xLen+16(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end36
+
+loop35:
+	VMOVUPD (R9)(R8*1), Y2
+	VDIVPD  Y3, Y2, Y2
+	VMOVUPD Y2, (R9)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop35
+
+end36:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y2
+	VMOVUPD      Y3, Y5
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y5, Y6
+	VORPD        constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+704(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+896(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+928(SB), Y3, Y8
+	VANDPD       Y8, Y7, Y7
+	VXORPD       constants<>+960(SB), Y7, Y7
+	VTESTPD      Y7, Y7
+	JEQ          none37
+	VCMPPD       $0x11, constants<>+896(SB), Y3, Y7
+	VMULPD       constants<>+992(SB), Y3, Y8
+	VBLENDVPD    Y7, Y8, Y3, Y8
+	VPADDQ       constants<>+736(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+800(SB), Y9, Y9
+	VANDPD       constants<>+832(SB), Y8, Y8
+	VPADDQ       constants<>+864(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y8, Y8
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y8, Y5
+	VSUBPD       constants<>+1024(SB), Y6, Y8
+	VBLENDVPD    Y7, Y8, Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y8
+	VCMPPD       $0x12, constants<>+928(SB), Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y9
+	VBLENDVPD    Y8, constants<>+1056(SB), Y9, Y8
+	VBLENDVPD    Y7, constants<>+64(SB), Y8, Y6
+
+none37:
+	VADDPD       constants<>+608(SB), Y5, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y7
+	VBROADCASTSD constants<>+1088(SB), Y8
+	VFMADD213PD  constants<>+1120(SB), Y7, Y8
+	VFMADD213PD  constants<>+1152(SB), Y7, Y8
+	VFMADD213PD  constants<>+1184(SB), Y7, Y8
+	VFMADD213PD  constants<>+1216(SB), Y7, Y8
+	VFMADD213PD  constants<>+1248(SB), Y7, Y8
+	VFMADD213PD  constants<>+1280(SB), Y7, Y8
+	VFNMADD132PD Y8, Y5, Y7
+	VMULPD       constants<>+1312(SB), Y6, Y8
+	VFNMADD132PD Y7, Y8, Y3
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1344(SB), Y5, Y6
+	VFNMADD132PD Y6, Y4, Y2
+	MOVQ         logJacobianArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VADDPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes29
+
+done30:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes38:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done39
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     uLen+40(FP), BX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     uArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end41
+
+loop40:
+	VMOVDDUP (R8)(R9*1), X3
+	VMAXPD   X2, X3, X2
+	ADDQ     DI, R9
+	CMPQ     R9, DX
+	JLT      loop40
+
+end41:
+	VXORPD      constants<>+672(SB), X2, X3
+	VCMPPD      $0x11, constants<>+96(SB), X3, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X3, X1, X3
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X3, X1, X3
+	VMOVDDUP    constants<>+160(SB), X5
+	VFMADD213PD constants<>+192(SB), X3, X5
+	VMOVUPD     X5, X6
+	VPSLLQ      $0x34, X6, X6
+	VANDNPD     X6, X4, X4
+	VSUBPD      constants<>+192(SB), X5, X5
+	VFMADD231PD constants<>+224(SB), X5, X3
+	VFMADD132PD constants<>+256(SB), X3, X5
+	VMULPD      X5, X5, X3
+	VMOVDDUP    constants<>+288(SB), X6
+	VFMADD213PD constants<>+320(SB), X3, X6
+	VFMADD213PD constants<>+352(SB), X3, X6
+	VFMADD213PD constants<>+384(SB), X3, X6
+	VFMADD213PD constants<>+416(SB), X3, X6
+	VMOVDDUP    constants<>+448(SB), X7
+	VFMADD213PD constants<>+480(SB), X3, X7
+	VFMADD213PD constants<>+512(SB), X3, X7
+	VFMADD213PD constants<>+544(SB), X3, X7
+	VFMADD213PD constants<>+576(SB), X3, X7
+	VFMADD132PD X5, X6, X7
+	VADDPD      X5, X5, X5
+	VFMADD132PD X3, X5, X7
+	VADDPD      constants<>+608(SB), X7, X7
+	VMULPD      X4, X7, X7
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        xArg+8(FP), R9
+	ADDQ        SI, R9
+	VMOVSD      X7, (R9)(DX*1)
+	VMOVDDUP    (R9)(DX*1), X3
+	VXORPD      constants<>+672(SB), X2, X4
+	IMULQ       DI, BX
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
+	JGE         end43
+
+loop42:
+	VMOVDDUP    (R8)(DX*1), X5
+	VSUBPD      X2, X5, X6
+	VCMPPD      $0x11, constants<>+96(SB), X6, X7
+	VMOVDDUP    constants<>+128(SB), X1
+	VMINPD      X6, X1, X6
+	VMOVDDUP    constants<>+96(SB), X1
+	VMAXPD      X6, X1, X6
+	VMOVDDUP    constants<>+160(SB), X8
+	VFMADD213PD constants<>+192(SB), X6, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+192(SB), X8, X8
+	VFMADD231PD constants<>+224(SB), X8, X6
+	VFMADD132PD constants<>+256(SB), X6, X8
+	VMULPD      X8, X8, X6
+	VMOVDDUP    constants<>+288(SB), X9
+	VFMADD213PD constants<>+320(SB), X6, X9
+	VFMADD213PD constants<>+352(SB), X6, X9
+	VFMADD213PD constants<>+384(SB), X6, X9
+	VFMADD213PD constants<>+416(SB), X6, X9
+	VMOVDDUP    constants<>+448(SB), X10
+	VFMADD213PD constants<>+480(SB), X6, X10
+	VFMADD213PD constants<>+512(SB), X6, X10
+	VFMADD213PD constants<>+544(SB), X6, X10
+	VFMADD213PD constants<>+576(SB), X6, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X6, X8, X10
+	VADDPD      constants<>+608(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VMOVSD      X10, (R9)(DX*1)
+	VMOVDDUP    (R9)(DX*1), X6
+	VADDPD      X6, X3, X3
+	VSUBPD      X2, X5, X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop42
+
+end43:
+	MOVQ  xLen+16(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  $+0, R8
+	CMPQ  R8, DX
+	JGE   end45
+
+loop44:
+	VMOVDDUP (R9)(R8*1), X2
+	VDIVPD   X3, X2, X2
+	VMOVSD   X2, (R9)(R8*1)
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop44
+
+end45:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X2
+	VMOVUPD    X3, X5
+	VPADDQ     constants<>+736(SB), X5, X5
+	VPSRLQ     $0x34, X5, X6
+	VORPD      constants<>+768(SB), X6, X6
+	VSUBPD     constants<>+768(SB), X6, X6
+	VSUBPD     constants<>+800(SB), X6, X6
+	VANDPD     constants<>+832(SB), X5, X5
+	VPADDQ     constants<>+864(SB), X5, X5
+	VSUBPD     constants<>+704(SB), X5, X5
+	VCMPPD     $0x1d, constants<>+896(SB), X3, X7
+	VCMPPD     $0x12, constants<>+928(SB), X3, X8
+	VANDPD     X8, X7, X7
+	VXORPD     constants<>+960(SB), X7, X7
+	VTESTPD    X7, X7
+	JEQ        none46
+	VCMPPD     $0x11, constants<>+896(SB), X3, X7
+	VMULPD     constants<>+992(SB), X3, X8
+	VBLENDVPD  X7, X8, X3, X8
+	VPADDQ     constants<>+736(SB), X8, X8
+	VPSRLQ     $0x34, X8, X9
+	VORPD      constants<>+768(SB), X9, X9
+	VSUBPD     constants<>+768(SB), X9, X9
+	VSUBPD     constants<>+800(SB), X9, X9
+	VANDPD     constants<>+832(SB), X8, X8
+	VPADDQ     constants<>+864(SB), X8, X8
+	VSUBPD     constants<>+704(SB), X8, X8
+	VMOVUPD    X9, X6
+	VMOVUPD    X8, X5
+	VSUBPD     constants<>+1024(SB), X6, X8
+	VBLENDVPD  X7, X8, X6, X6
+	VCMPPD     $0x00, constants<>+0(SB), X3, X7
+	VCMPPD     $0x11, constants<>+0(SB), X3, X8
+	VCMPPD     $0x12, constants<>+928(SB), X3, X9
+	VBLENDVPD  X9, X6, X3, X9
+	VBLENDVPD  X8, constants<>+1056(SB), X9, X8
+	VBLENDVPD  X7, constants<>+64(SB), X8, X6
+
+none46:
+	VADDPD       constants<>+608(SB), X5, X3
+	VDIVPD       X3, X5, X3
+	VMULPD       X3, X3, X7
+	VMOVDDUP     constants<>+1088(SB), X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFMADD213PD  constants<>+1280(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1312(SB), X6, X8
+	VFNMADD132PD X7, X8, X3
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+1344(SB), X5, X6
+	VFNMADD132PD X6, X4, X2
+	MOVQ         logJacobianArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VADDPD       X2, X3, X3
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes38
+
+done39:
 	RET
 
-// func BindSimplexAVX2(first int, width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
-TEXT ·BindSimplexAVX2(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BindSimplexAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+TEXT ·BindSimplexAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -3238,10 +4178,10 @@ lanes2:
 	CMPQ         AX, DI
 	JGT          done3
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         uLen+48(FP), BX
+	MOVQ         uLen+40(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         uArg+40(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -3287,7 +4227,7 @@ end5:
 	VMULPD       Y4, Y7, Y7
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R9
+	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      Y7, (R9)(DX*1)
 	VMOVUPD      (R9)(DX*1), Y3
@@ -3339,7 +4279,7 @@ loop6:
 	JLT          loop6
 
 end7:
-	MOVQ  xLen+24(FP), BX
+	MOVQ  xLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  $+0, R8
@@ -3412,7 +4352,7 @@ none10:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1344(SB), Y5, Y6
 	VFNMADD132PD Y6, Y4, Y2
-	MOVQ         logJacobianArg+32(FP), BX
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VADDPD       Y2, Y3, Y3
@@ -3430,10 +4370,10 @@ lanes11:
 	CMPQ     AX, DI
 	JGT      done12
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     uLen+48(FP), BX
+	MOVQ     uLen+40(FP), BX
 	MOVQ     BX, DX
 	IMULQ    DI, DX
-	MOVQ     uArg+40(FP), R8
+	MOVQ     uArg+32(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
@@ -3479,7 +4419,7 @@ end14:
 	VMULPD      X4, X7, X7
 	MOVQ        BX, DX
 	IMULQ       DI, DX
-	MOVQ        xArg+16(FP), R9
+	MOVQ        xArg+8(FP), R9
 	ADDQ        SI, R9
 	VMOVSD      X7, (R9)(DX*1)
 	VMOVDDUP    (R9)(DX*1), X3
@@ -3531,7 +4471,7 @@ loop15:
 	JLT         loop15
 
 end16:
-	MOVQ  xLen+24(FP), BX
+	MOVQ  xLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	MOVQ  $+0, R8
@@ -3604,7 +4544,7 @@ none19:
 	VADDPD       X3, X5, X5
 	VFMADD132PD  constants<>+1344(SB), X5, X6
 	VFNMADD132PD X6, X4, X2
-	MOVQ         logJacobianArg+32(FP), BX
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VADDPD       X2, X3, X3
@@ -3615,13 +4555,12 @@ none19:
 done12:
 	RET
 
-// func UnbindSimplexAVX512(first int, width int, uArg *float64, uLen int, xArg *float64)
-TEXT ·UnbindSimplexAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnbindSimplexAVX512(width int, uArg *float64, uLen int, xArg *float64)
+TEXT ·UnbindSimplexAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -3630,13 +4569,13 @@ lanes2:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -3913,13 +4852,13 @@ lanes7:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
 	JGT   done8
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -4070,13 +5009,13 @@ lanes12:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done13
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -4159,16 +5098,183 @@ end15:
 	JMP  lanes12
 
 done13:
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ  32(SI), AX
+	CMPQ  AX, DI
+	JGT   done18
+	MOVQ  uLen+16(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+24(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+8(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
+	JGE   end20
+
+loop19:
+	VMOVUPD   (R8)(R10*1), Y2
+	VMOVUPD   (R8)(DX*1), Y3
+	VDIVPD    Y3, Y2, Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+736(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+768(SB), Y4, Y4
+	VSUBPD    constants<>+768(SB), Y4, Y4
+	VSUBPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+832(SB), Y3, Y3
+	VPADDQ    constants<>+864(SB), Y3, Y3
+	VSUBPD    constants<>+704(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+896(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+928(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+960(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none21
+	VCMPPD    $0x11, constants<>+896(SB), Y2, Y5
+	VMULPD    constants<>+992(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+736(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VSUBPD    constants<>+800(SB), Y7, Y7
+	VANDPD    constants<>+832(SB), Y6, Y6
+	VPADDQ    constants<>+864(SB), Y6, Y6
+	VSUBPD    constants<>+704(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+1024(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+928(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+1056(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+64(SB), Y6, Y4
+
+none21:
+	VADDPD       constants<>+608(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+1088(SB), Y6
+	VFMADD213PD  constants<>+1120(SB), Y5, Y6
+	VFMADD213PD  constants<>+1152(SB), Y5, Y6
+	VFMADD213PD  constants<>+1184(SB), Y5, Y6
+	VFMADD213PD  constants<>+1216(SB), Y5, Y6
+	VFMADD213PD  constants<>+1248(SB), Y5, Y6
+	VFMADD213PD  constants<>+1280(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VMULPD       constants<>+1312(SB), Y4, Y6
+	VFNMADD132PD Y5, Y6, Y2
+	VADDPD       Y2, Y3, Y3
+	VFMADD132PD  constants<>+1344(SB), Y3, Y4
+	VMOVUPD      Y4, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000020, SI
+	JMP  lanes17
+
+done18:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ  8(SI), AX
+	CMPQ  AX, DI
+	JGT   done23
+	MOVQ  uLen+16(FP), BX
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	IMULQ DI, BX
+	MOVQ  xArg+24(FP), R8
+	ADDQ  SI, R8
+	MOVQ  uArg+8(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
+	JGE   end25
+
+loop24:
+	VMOVDDUP  (R8)(R10*1), X2
+	VMOVDDUP  (R8)(DX*1), X3
+	VDIVPD    X3, X2, X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+736(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+768(SB), X4, X4
+	VSUBPD    constants<>+768(SB), X4, X4
+	VSUBPD    constants<>+800(SB), X4, X4
+	VANDPD    constants<>+832(SB), X3, X3
+	VPADDQ    constants<>+864(SB), X3, X3
+	VSUBPD    constants<>+704(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+896(SB), X2, X5
+	VCMPPD    $0x12, constants<>+928(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+960(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none26
+	VCMPPD    $0x11, constants<>+896(SB), X2, X5
+	VMULPD    constants<>+992(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+736(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+768(SB), X7, X7
+	VSUBPD    constants<>+800(SB), X7, X7
+	VANDPD    constants<>+832(SB), X6, X6
+	VPADDQ    constants<>+864(SB), X6, X6
+	VSUBPD    constants<>+704(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+1024(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+928(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+1056(SB), X7, X6
+	VBLENDVPD X5, constants<>+64(SB), X6, X4
+
+none26:
+	VADDPD       constants<>+608(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+1088(SB), X6
+	VFMADD213PD  constants<>+1120(SB), X5, X6
+	VFMADD213PD  constants<>+1152(SB), X5, X6
+	VFMADD213PD  constants<>+1184(SB), X5, X6
+	VFMADD213PD  constants<>+1216(SB), X5, X6
+	VFMADD213PD  constants<>+1248(SB), X5, X6
+	VFMADD213PD  constants<>+1280(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+1312(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+1344(SB), X3, X4
+	VMOVSD       X4, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, BX
+	JLT          loop24
+
+end25:
+	ADDQ $0x00000008, SI
+	JMP  lanes22
+
+done23:
 	RET
 
-// func UnbindSimplexAVX2(first int, width int, uArg *float64, uLen int, xArg *float64)
-TEXT ·UnbindSimplexAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnbindSimplexAVX2(width int, uArg *float64, uLen int, xArg *float64)
+TEXT ·UnbindSimplexAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4179,13 +5285,13 @@ lanes2:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
 	JGT   done3
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -4317,13 +5423,13 @@ lanes7:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
 	JGT   done8
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -4404,13 +5510,13 @@ lanes12:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
 	JGT   done13
-	MOVQ  uLen+24(FP), BX
+	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
 	IMULQ DI, BX
-	MOVQ  xArg+32(FP), R8
+	MOVQ  xArg+24(FP), R8
 	ADDQ  SI, R8
-	MOVQ  uArg+16(FP), R9
+	MOVQ  uArg+8(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
@@ -4485,13 +5591,12 @@ end15:
 done13:
 	RET
 
-// func CompleteSimplexAVX512(first int, width int, xArg *float64, xLen int)
-TEXT ·CompleteSimplexAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func CompleteSimplexAVX512(width int, xArg *float64, xLen int)
+TEXT ·CompleteSimplexAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4504,11 +5609,11 @@ lanes2:
 	VBROADCASTSD constants<>+704(SB), Z3
 	VBROADCASTSD constants<>+704(SB), Z4
 	VBROADCASTSD constants<>+704(SB), Z5
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4544,11 +5649,11 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+704(SB), Z2
 	VBROADCASTSD constants<>+704(SB), Z3
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4577,11 +5682,11 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+704(SB), Z2
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4601,16 +5706,75 @@ end13:
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	VBROADCASTSD constants<>+704(SB), Y2
+	MOVQ         xLen+16(FP), BX
+	SUBQ         $+1, BX
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         xArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
+	JGE          end17
+
+loop16:
+	VMOVUPD (R8)(R9*1), Y3
+	VSUBPD  Y3, Y2, Y2
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop16
+
+end17:
+	IMULQ   DI, BX
+	VMOVUPD Y2, (R8)(BX*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	VMOVDDUP constants<>+704(SB), X2
+	MOVQ     xLen+16(FP), BX
+	SUBQ     $+1, BX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     xArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end21
+
+loop20:
+	VMOVDDUP (R8)(R9*1), X3
+	VSUBPD   X3, X2, X2
+	ADDQ     DI, R9
+	CMPQ     R9, DX
+	JLT      loop20
+
+end21:
+	IMULQ  DI, BX
+	VMOVSD X2, (R8)(BX*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func CompleteSimplexAVX2(first int, width int, xArg *float64, xLen int)
-TEXT ·CompleteSimplexAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func CompleteSimplexAVX2(width int, xArg *float64, xLen int)
+TEXT ·CompleteSimplexAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4625,11 +5789,11 @@ lanes2:
 	VBROADCASTSD constants<>+704(SB), Y3
 	VBROADCASTSD constants<>+704(SB), Y4
 	VBROADCASTSD constants<>+704(SB), Y5
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4665,11 +5829,11 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+704(SB), Y2
 	VBROADCASTSD constants<>+704(SB), Y3
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4698,11 +5862,11 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+704(SB), Y2
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
@@ -4731,11 +5895,11 @@ lanes14:
 	CMPQ     AX, DI
 	JGT      done15
 	VMOVDDUP constants<>+704(SB), X2
-	MOVQ     xLen+24(FP), BX
+	MOVQ     xLen+16(FP), BX
 	SUBQ     $+1, BX
 	MOVQ     BX, DX
 	IMULQ    DI, DX
-	MOVQ     xArg+16(FP), R8
+	MOVQ     xArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
@@ -4757,13 +5921,12 @@ end17:
 done15:
 	RET
 
-// func ConfineAVX512(first int, width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·ConfineAVX512(SB), $0-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ConfineAVX512(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·ConfineAVX512(SB), $0-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4776,16 +5939,16 @@ lanes2:
 	VBROADCASTSD constants<>+960(SB), Z3
 	VBROADCASTSD constants<>+960(SB), Z4
 	VBROADCASTSD constants<>+960(SB), Z5
-	VBROADCASTSD lowerArg+40(FP), Z6
+	VBROADCASTSD lowerArg+32(FP), Z6
 	VMOVUPD      Z6, Z7
 	VMOVUPD      Z6, Z8
 	VMOVUPD      Z6, Z9
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD upperArg+48(FP), Z10
-	MOVQ         orderedArg+56(FP), R8
+	VBROADCASTSD upperArg+40(FP), Z10
+	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
 	JGE          end5
@@ -4832,7 +5995,7 @@ else6:
 	JLT  loop4
 
 end5:
-	MOVQ            logJacobianArg+16(FP), BX
+	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z6
 	VMOVUPD         64(BX), Z7
@@ -4857,14 +6020,14 @@ lanes8:
 	JGT          done9
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD constants<>+960(SB), Z3
-	VBROADCASTSD lowerArg+40(FP), Z4
+	VBROADCASTSD lowerArg+32(FP), Z4
 	VMOVUPD      Z4, Z5
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD upperArg+48(FP), Z6
-	MOVQ         orderedArg+56(FP), R8
+	VBROADCASTSD upperArg+40(FP), Z6
+	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
 	JGE          end11
@@ -4895,7 +6058,7 @@ else12:
 	JLT  loop10
 
 end11:
-	MOVQ            logJacobianArg+16(FP), BX
+	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z4
 	VMOVUPD         64(BX), Z5
@@ -4913,13 +6076,13 @@ lanes14:
 	CMPQ         AX, DI
 	JGT          done15
 	VBROADCASTSD constants<>+960(SB), Z2
-	VBROADCASTSD lowerArg+40(FP), Z3
-	MOVQ         xLen+32(FP), BX
+	VBROADCASTSD lowerArg+32(FP), Z3
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD upperArg+48(FP), Z4
-	MOVQ         orderedArg+56(FP), R8
+	VBROADCASTSD upperArg+40(FP), Z4
+	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
 	JGE          end17
@@ -4942,7 +6105,7 @@ else18:
 	JLT  loop16
 
 end17:
-	MOVQ            logJacobianArg+16(FP), BX
+	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z3
 	VPTERNLOGQ.BCST $0xca, constants<>+64(SB), Z3, Z2
@@ -4951,16 +6114,101 @@ end17:
 	JMP             lanes14
 
 done15:
+	// 1 × 4 lanes at a time
+lanes20:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD lowerArg+32(FP), Y3
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VBROADCASTSD upperArg+40(FP), Y4
+	MOVQ         orderedArg+48(FP), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end23
+
+loop22:
+	VMOVUPD (DX)(R9*1), Y5
+	VCMPPD  $0x1e, Y3, Y5, Y6
+	VANDPD  Y6, Y2, Y6
+	VCMPPD  $0x11, Y4, Y5, Y7
+	VANDPD  Y7, Y6, Y2
+	CMPQ    R8, $+0
+	JLE     else24
+	VMOVUPD Y5, Y3
+
+else24:
+	ADDQ DI, R9
+	CMPQ R9, BX
+	JLT  loop22
+
+end23:
+	MOVQ         logJacobianArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y2, Y3, Y1, Y2
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes20
+
+done21:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes26:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done27
+	VMOVDDUP constants<>+960(SB), X2
+	VMOVDDUP lowerArg+32(FP), X3
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP upperArg+40(FP), X4
+	MOVQ     orderedArg+48(FP), R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end29
+
+loop28:
+	VMOVDDUP (DX)(R9*1), X5
+	VCMPPD   $0x1e, X3, X5, X6
+	VANDPD   X6, X2, X6
+	VCMPPD   $0x11, X4, X5, X7
+	VANDPD   X7, X6, X2
+	CMPQ     R8, $+0
+	JLE      else30
+	VMOVUPD  X5, X3
+
+else30:
+	ADDQ DI, R9
+	CMPQ R9, BX
+	JLT  loop28
+
+end29:
+	MOVQ      logJacobianArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMOVDDUP  constants<>+64(SB), X1
+	VBLENDVPD X2, X3, X1, X2
+	VMOVSD    X2, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes26
+
+done27:
 	RET
 
-// func ConfineAVX2(first int, width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
-TEXT ·ConfineAVX2(SB), $0-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ConfineAVX2(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
+TEXT ·ConfineAVX2(SB), $0-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4973,14 +6221,14 @@ lanes2:
 	JGT          done3
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD constants<>+960(SB), Y3
-	VBROADCASTSD lowerArg+40(FP), Y4
+	VBROADCASTSD lowerArg+32(FP), Y4
 	VMOVUPD      Y4, Y5
-	MOVQ         xLen+32(FP), BX
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD upperArg+48(FP), Y6
-	MOVQ         orderedArg+56(FP), R8
+	VBROADCASTSD upperArg+40(FP), Y6
+	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
 	JGE          end5
@@ -5007,7 +6255,7 @@ else6:
 	JLT  loop4
 
 end5:
-	MOVQ         logJacobianArg+16(FP), BX
+	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
@@ -5027,13 +6275,13 @@ lanes8:
 	CMPQ         AX, DI
 	JGT          done9
 	VBROADCASTSD constants<>+960(SB), Y2
-	VBROADCASTSD lowerArg+40(FP), Y3
-	MOVQ         xLen+32(FP), BX
+	VBROADCASTSD lowerArg+32(FP), Y3
+	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	VBROADCASTSD upperArg+48(FP), Y4
-	MOVQ         orderedArg+56(FP), R8
+	VBROADCASTSD upperArg+40(FP), Y4
+	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
 	JGE          end11
@@ -5054,7 +6302,7 @@ else12:
 	JLT  loop10
 
 end11:
-	MOVQ         logJacobianArg+16(FP), BX
+	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -5073,13 +6321,13 @@ lanes14:
 	CMPQ     AX, DI
 	JGT      done15
 	VMOVDDUP constants<>+960(SB), X2
-	VMOVDDUP lowerArg+40(FP), X3
-	MOVQ     xLen+32(FP), BX
+	VMOVDDUP lowerArg+32(FP), X3
+	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
-	MOVQ     xArg+24(FP), DX
+	MOVQ     xArg+16(FP), DX
 	ADDQ     SI, DX
-	VMOVDDUP upperArg+48(FP), X4
-	MOVQ     orderedArg+56(FP), R8
+	VMOVDDUP upperArg+40(FP), X4
+	MOVQ     orderedArg+48(FP), R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
 	JGE      end17
@@ -5100,7 +6348,7 @@ else18:
 	JLT  loop16
 
 end17:
-	MOVQ      logJacobianArg+16(FP), BX
+	MOVQ      logJacobianArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	VMOVDDUP  constants<>+64(SB), X1
@@ -5112,13 +6360,12 @@ end17:
 done15:
 	RET
 
-// func WithholdAVX512(first int, width int, xArg *float64, xLen int, logJacobianArg *float64)
-TEXT ·WithholdAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WithholdAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64)
+TEXT ·WithholdAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -5127,7 +6374,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        logJacobianArg+32(FP), BX
+	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -5141,8 +6388,8 @@ lanes2:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        xLen+24(FP), BX
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xLen+16(FP), BX
+	MOVQ        xArg+8(FP), DX
 	ADDQ        SI, DX
 	VORPD       Z3, Z2, Z0
 	VORPD       Z4, Z0, Z0
@@ -5183,7 +6430,7 @@ lanes7:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done8
-	MOVQ        logJacobianArg+32(FP), BX
+	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -5191,8 +6438,8 @@ lanes7:
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        xLen+24(FP), BX
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xLen+16(FP), BX
+	MOVQ        xArg+8(FP), DX
 	ADDQ        SI, DX
 	VORPD       Z3, Z2, Z0
 	VPMOVQ2M    Z0, K1
@@ -5225,13 +6472,13 @@ lanes12:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done13
-	MOVQ        logJacobianArg+32(FP), BX
+	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
-	MOVQ        xLen+24(FP), BX
-	MOVQ        xArg+16(FP), DX
+	MOVQ        xLen+16(FP), BX
+	MOVQ        xArg+8(FP), DX
 	ADDQ        SI, DX
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
@@ -5255,16 +6502,81 @@ none14:
 	JMP  lanes12
 
 done13:
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done18
+	MOVQ    logJacobianArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
+	MOVQ    xLen+16(FP), BX
+	MOVQ    xArg+8(FP), DX
+	ADDQ    SI, DX
+	VTESTPD Y2, Y2
+	JEQ     none19
+	IMULQ   DI, BX
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
+	JGE     end21
+
+loop20:
+	VMOVUPD   (DX)(R8*1), Y3
+	VBLENDVPD Y2, constants<>+1056(SB), Y3, Y3
+	VMOVUPD   Y3, (DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
+	JLT       loop20
+
+end21:
+none19:
+	ADDQ $0x00000020, SI
+	JMP  lanes17
+
+done18:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done23
+	MOVQ     logJacobianArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VCMPPD   $0x00, constants<>+64(SB), X2, X2
+	MOVQ     xLen+16(FP), BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	VTESTPD  X2, X2
+	JEQ      none24
+	IMULQ    DI, BX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end26
+
+loop25:
+	VMOVDDUP  (DX)(R8*1), X3
+	VBLENDVPD X2, constants<>+1056(SB), X3, X3
+	VMOVSD    X3, (DX)(R8*1)
+	ADDQ      DI, R8
+	CMPQ      R8, BX
+	JLT       loop25
+
+end26:
+none24:
+	ADDQ $0x00000008, SI
+	JMP  lanes22
+
+done23:
 	RET
 
-// func WithholdAVX2(first int, width int, xArg *float64, xLen int, logJacobianArg *float64)
-TEXT ·WithholdAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WithholdAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64)
+TEXT ·WithholdAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -5275,7 +6587,7 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    logJacobianArg+32(FP), BX
+	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -5285,8 +6597,8 @@ lanes2:
 	VCMPPD  $0x00, constants<>+64(SB), Y3, Y3
 	VCMPPD  $0x00, constants<>+64(SB), Y4, Y4
 	VCMPPD  $0x00, constants<>+64(SB), Y5, Y5
-	MOVQ    xLen+24(FP), BX
-	MOVQ    xArg+16(FP), DX
+	MOVQ    xLen+16(FP), BX
+	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VORPD   Y4, Y0, Y0
@@ -5326,14 +6638,14 @@ lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done8
-	MOVQ    logJacobianArg+32(FP), BX
+	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
 	VCMPPD  $0x00, constants<>+64(SB), Y3, Y3
-	MOVQ    xLen+24(FP), BX
-	MOVQ    xArg+16(FP), DX
+	MOVQ    xLen+16(FP), BX
+	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VTESTPD Y0, Y0
@@ -5365,12 +6677,12 @@ lanes12:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done13
-	MOVQ    logJacobianArg+32(FP), BX
+	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VCMPPD  $0x00, constants<>+64(SB), Y2, Y2
-	MOVQ    xLen+24(FP), BX
-	MOVQ    xArg+16(FP), DX
+	MOVQ    xLen+16(FP), BX
+	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VTESTPD Y2, Y2
 	JEQ     none14
@@ -5401,12 +6713,12 @@ lanes17:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done18
-	MOVQ     logJacobianArg+32(FP), BX
+	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x00, constants<>+64(SB), X2, X2
-	MOVQ     xLen+24(FP), BX
-	MOVQ     xArg+16(FP), DX
+	MOVQ     xLen+16(FP), BX
+	MOVQ     xArg+8(FP), DX
 	ADDQ     SI, DX
 	VTESTPD  X2, X2
 	JEQ      none19
@@ -5431,13 +6743,12 @@ none19:
 done18:
 	RET
 
-// func AddJacobianAVX512(first int, width int, logDensityArg *float64, logJacobianArg *float64)
-TEXT ·AddJacobianAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddJacobianAVX512(width int, logDensityArg *float64, logJacobianArg *float64)
+TEXT ·AddJacobianAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -5446,7 +6757,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        logJacobianArg+24(FP), BX
+	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -5460,7 +6771,7 @@ lanes2:
 	VPMOVM2Q    K1, Z8
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z5, K1
 	VPMOVM2Q    K1, Z9
-	MOVQ        logDensityArg+16(FP), BX
+	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -5487,7 +6798,7 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        logJacobianArg+24(FP), BX
+	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -5495,7 +6806,7 @@ lanes4:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        logDensityArg+16(FP), BX
+	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -5514,12 +6825,12 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        logJacobianArg+24(FP), BX
+	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        logDensityArg+16(FP), BX
+	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VADDPD      Z2, Z4, Z4
@@ -5529,16 +6840,53 @@ lanes6:
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done9
+	MOVQ      logJacobianArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VCMPPD    $0x00, constants<>+64(SB), Y2, Y3
+	MOVQ      logDensityArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y4
+	VADDPD    Y2, Y4, Y4
+	VBLENDVPD Y3, Y2, Y4, Y3
+	VMOVUPD   Y3, (BX)
+	ADDQ      $0x00000020, SI
+	JMP       lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done11
+	MOVQ      logJacobianArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x00, constants<>+64(SB), X2, X3
+	MOVQ      logDensityArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VADDPD    X2, X4, X4
+	VBLENDVPD X3, X2, X4, X3
+	VMOVSD    X3, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes10
+
+done11:
 	RET
 
-// func AddJacobianAVX2(first int, width int, logDensityArg *float64, logJacobianArg *float64)
-TEXT ·AddJacobianAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddJacobianAVX2(width int, logDensityArg *float64, logJacobianArg *float64)
+TEXT ·AddJacobianAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -5549,7 +6897,7 @@ lanes2:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      logJacobianArg+24(FP), BX
+	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -5559,7 +6907,7 @@ lanes2:
 	VCMPPD    $0x00, constants<>+64(SB), Y3, Y7
 	VCMPPD    $0x00, constants<>+64(SB), Y4, Y8
 	VCMPPD    $0x00, constants<>+64(SB), Y5, Y9
-	MOVQ      logDensityArg+16(FP), BX
+	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y10
 	VMOVUPD   32(BX), Y11
@@ -5586,13 +6934,13 @@ lanes4:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done5
-	MOVQ      logJacobianArg+24(FP), BX
+	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
 	VCMPPD    $0x00, constants<>+64(SB), Y2, Y4
 	VCMPPD    $0x00, constants<>+64(SB), Y3, Y5
-	MOVQ      logDensityArg+16(FP), BX
+	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
@@ -5611,11 +6959,11 @@ lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done7
-	MOVQ      logJacobianArg+24(FP), BX
+	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VCMPPD    $0x00, constants<>+64(SB), Y2, Y3
-	MOVQ      logDensityArg+16(FP), BX
+	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VADDPD    Y2, Y4, Y4
@@ -5633,11 +6981,11 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      logJacobianArg+24(FP), BX
+	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x00, constants<>+64(SB), X2, X3
-	MOVQ      logDensityArg+16(FP), BX
+	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VADDPD    X2, X4, X4

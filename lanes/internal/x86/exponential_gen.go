@@ -3,13 +3,13 @@
 package x86
 
 //go:noescape
-func ExpAVX512(first int, width int, dstArg *float64, xArg *float64)
+func ExpAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func ExpAVX2(first int, width int, dstArg *float64, xArg *float64)
+func ExpAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LogAVX512(first int, width int, dstArg *float64, xArg *float64)
+func LogAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LogAVX2(first int, width int, dstArg *float64, xArg *float64)
+func LogAVX2(width int, dstArg *float64, xArg *float64)

@@ -166,13 +166,12 @@ DATA constants<>+1264(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+1272(SB)/8, $0x3fe62e42fee00000
 GLOBL constants<>(SB), RODATA|NOPTR, $1280
 
-// func ExpAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·ExpAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ExpAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·ExpAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -181,7 +180,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -307,7 +306,7 @@ lanes2:
 	VMULPD           Z7, Z19, Z19
 	VMULPD           Z8, Z20, Z20
 	VMULPD           Z9, Z21, Z21
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z18, (BX)
 	VMOVUPD          Z19, 64(BX)
@@ -322,7 +321,7 @@ lanes4:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done5
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -386,7 +385,7 @@ lanes4:
 	VADDPD.BCST      constants<>+544(SB), Z11, Z11
 	VMULPD           Z4, Z10, Z10
 	VMULPD           Z5, Z11, Z11
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
@@ -399,7 +398,7 @@ lanes6:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
@@ -432,23 +431,110 @@ lanes6:
 	VFMADD132PD      Z2, Z4, Z6
 	VADDPD.BCST      constants<>+544(SB), Z6, Z6
 	VMULPD           Z3, Z6, Z6
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD213PD  constants<>+128(SB), Y2, Y4
+	VMOVUPD      Y4, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VANDNPD      Y5, Y3, Y3
+	VSUBPD       constants<>+128(SB), Y4, Y4
+	VFMADD231PD  constants<>+160(SB), Y4, Y2
+	VFMADD132PD  constants<>+192(SB), Y2, Y4
+	VMULPD       Y4, Y4, Y2
+	VBROADCASTSD constants<>+224(SB), Y5
+	VFMADD213PD  constants<>+256(SB), Y2, Y5
+	VFMADD213PD  constants<>+288(SB), Y2, Y5
+	VFMADD213PD  constants<>+320(SB), Y2, Y5
+	VFMADD213PD  constants<>+352(SB), Y2, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD213PD  constants<>+416(SB), Y2, Y6
+	VFMADD213PD  constants<>+448(SB), Y2, Y6
+	VFMADD213PD  constants<>+480(SB), Y2, Y6
+	VFMADD213PD  constants<>+512(SB), Y2, Y6
+	VFMADD132PD  Y4, Y5, Y6
+	VADDPD       Y4, Y4, Y4
+	VFMADD132PD  Y2, Y4, Y6
+	VADDPD       constants<>+544(SB), Y6, Y6
+	VMULPD       Y3, Y6, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VMOVDDUP    constants<>+64(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X4
+	VFMADD213PD constants<>+128(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+128(SB), X4, X4
+	VFMADD231PD constants<>+160(SB), X4, X2
+	VFMADD132PD constants<>+192(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+224(SB), X5
+	VFMADD213PD constants<>+256(SB), X2, X5
+	VFMADD213PD constants<>+288(SB), X2, X5
+	VFMADD213PD constants<>+320(SB), X2, X5
+	VFMADD213PD constants<>+352(SB), X2, X5
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X2, X6
+	VFMADD213PD constants<>+448(SB), X2, X6
+	VFMADD213PD constants<>+480(SB), X2, X6
+	VFMADD213PD constants<>+512(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+544(SB), X6, X6
+	VMULPD      X3, X6, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func ExpAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·ExpAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ExpAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·ExpAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -459,7 +545,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -521,7 +607,7 @@ lanes2:
 	VADDPD       constants<>+544(SB), Y11, Y11
 	VMULPD       Y4, Y10, Y10
 	VMULPD       Y5, Y11, Y11
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
@@ -534,7 +620,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
@@ -566,7 +652,7 @@ lanes4:
 	VFMADD132PD  Y2, Y4, Y6
 	VADDPD       constants<>+544(SB), Y6, Y6
 	VMULPD       Y3, Y6, Y6
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
@@ -581,7 +667,7 @@ lanes6:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
@@ -613,7 +699,7 @@ lanes6:
 	VFMADD132PD X2, X4, X6
 	VADDPD      constants<>+544(SB), X6, X6
 	VMULPD      X3, X6, X6
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
@@ -622,13 +708,12 @@ lanes6:
 done7:
 	RET
 
-// func LogAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LogAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·LogAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -637,7 +722,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -883,7 +968,7 @@ none4:
 	VFMADD132PD.BCST constants<>+1248(SB), Z7, Z11
 	VFMADD132PD.BCST constants<>+1248(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+1248(SB), Z9, Z13
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
@@ -898,7 +983,7 @@ lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done6
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -1024,7 +1109,7 @@ none7:
 	VADDPD           Z3, Z5, Z5
 	VFMADD132PD.BCST constants<>+1248(SB), Z4, Z6
 	VFMADD132PD.BCST constants<>+1248(SB), Z5, Z7
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
@@ -1037,7 +1122,7 @@ lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      Z2, Z3
@@ -1103,23 +1188,158 @@ none10:
 	VFNMADD132PD     Z5, Z6, Z2
 	VADDPD           Z2, Z3, Z3
 	VFMADD132PD.BCST constants<>+1248(SB), Z3, Z4
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes8
 
 done9:
+	// 1 × 4 lanes at a time
+lanes11:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done12
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   Y2, Y3
+	VPADDQ    constants<>+576(SB), Y3, Y3
+	VPSRLQ    $0x34, Y3, Y4
+	VORPD     constants<>+608(SB), Y4, Y4
+	VSUBPD    constants<>+608(SB), Y4, Y4
+	VSUBPD    constants<>+640(SB), Y4, Y4
+	VANDPD    constants<>+672(SB), Y3, Y3
+	VPADDQ    constants<>+704(SB), Y3, Y3
+	VSUBPD    constants<>+736(SB), Y3, Y3
+	VCMPPD    $0x1d, constants<>+768(SB), Y2, Y5
+	VCMPPD    $0x12, constants<>+800(SB), Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VXORPD    constants<>+832(SB), Y5, Y5
+	VTESTPD   Y5, Y5
+	JEQ       none13
+	VCMPPD    $0x11, constants<>+768(SB), Y2, Y5
+	VMULPD    constants<>+864(SB), Y2, Y6
+	VBLENDVPD Y5, Y6, Y2, Y6
+	VPADDQ    constants<>+576(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+608(SB), Y7, Y7
+	VSUBPD    constants<>+608(SB), Y7, Y7
+	VSUBPD    constants<>+640(SB), Y7, Y7
+	VANDPD    constants<>+672(SB), Y6, Y6
+	VPADDQ    constants<>+704(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VMOVUPD   Y7, Y4
+	VMOVUPD   Y6, Y3
+	VSUBPD    constants<>+896(SB), Y4, Y6
+	VBLENDVPD Y5, Y6, Y4, Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y5
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y6
+	VCMPPD    $0x12, constants<>+800(SB), Y2, Y7
+	VBLENDVPD Y7, Y4, Y2, Y7
+	VBLENDVPD Y6, constants<>+928(SB), Y7, Y6
+	VBLENDVPD Y5, constants<>+960(SB), Y6, Y4
+
+none13:
+	VADDPD       constants<>+544(SB), Y3, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y5
+	VBROADCASTSD constants<>+992(SB), Y6
+	VFMADD213PD  constants<>+1024(SB), Y5, Y6
+	VFMADD213PD  constants<>+1056(SB), Y5, Y6
+	VFMADD213PD  constants<>+1088(SB), Y5, Y6
+	VFMADD213PD  constants<>+1120(SB), Y5, Y6
+	VFMADD213PD  constants<>+1152(SB), Y5, Y6
+	VFMADD213PD  constants<>+1184(SB), Y5, Y6
+	VFNMADD132PD Y6, Y3, Y5
+	VMULPD       constants<>+1216(SB), Y4, Y6
+	VFNMADD132PD Y5, Y6, Y2
+	VADDPD       Y2, Y3, Y3
+	VFMADD132PD  constants<>+1248(SB), Y3, Y4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes11
+
+done12:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done15
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VMOVUPD   X2, X3
+	VPADDQ    constants<>+576(SB), X3, X3
+	VPSRLQ    $0x34, X3, X4
+	VORPD     constants<>+608(SB), X4, X4
+	VSUBPD    constants<>+608(SB), X4, X4
+	VSUBPD    constants<>+640(SB), X4, X4
+	VANDPD    constants<>+672(SB), X3, X3
+	VPADDQ    constants<>+704(SB), X3, X3
+	VSUBPD    constants<>+736(SB), X3, X3
+	VCMPPD    $0x1d, constants<>+768(SB), X2, X5
+	VCMPPD    $0x12, constants<>+800(SB), X2, X6
+	VANDPD    X6, X5, X5
+	VXORPD    constants<>+832(SB), X5, X5
+	VTESTPD   X5, X5
+	JEQ       none16
+	VCMPPD    $0x11, constants<>+768(SB), X2, X5
+	VMULPD    constants<>+864(SB), X2, X6
+	VBLENDVPD X5, X6, X2, X6
+	VPADDQ    constants<>+576(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+608(SB), X7, X7
+	VSUBPD    constants<>+608(SB), X7, X7
+	VSUBPD    constants<>+640(SB), X7, X7
+	VANDPD    constants<>+672(SB), X6, X6
+	VPADDQ    constants<>+704(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VMOVUPD   X7, X4
+	VMOVUPD   X6, X3
+	VSUBPD    constants<>+896(SB), X4, X6
+	VBLENDVPD X5, X6, X4, X4
+	VCMPPD    $0x00, constants<>+0(SB), X2, X5
+	VCMPPD    $0x11, constants<>+0(SB), X2, X6
+	VCMPPD    $0x12, constants<>+800(SB), X2, X7
+	VBLENDVPD X7, X4, X2, X7
+	VBLENDVPD X6, constants<>+928(SB), X7, X6
+	VBLENDVPD X5, constants<>+960(SB), X6, X4
+
+none16:
+	VADDPD       constants<>+544(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+992(SB), X6
+	VFMADD213PD  constants<>+1024(SB), X5, X6
+	VFMADD213PD  constants<>+1056(SB), X5, X6
+	VFMADD213PD  constants<>+1088(SB), X5, X6
+	VFMADD213PD  constants<>+1120(SB), X5, X6
+	VFMADD213PD  constants<>+1152(SB), X5, X6
+	VFMADD213PD  constants<>+1184(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+1216(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+1248(SB), X3, X4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X4, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes14
+
+done15:
 	RET
 
-// func LogAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LogAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·LogAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1130,7 +1350,7 @@ lanes2:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -1237,7 +1457,7 @@ none4:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1248(SB), Y4, Y6
 	VFMADD132PD  constants<>+1248(SB), Y5, Y7
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
@@ -1250,7 +1470,7 @@ lanes5:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done6
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   Y2, Y3
@@ -1306,7 +1526,7 @@ none7:
 	VFNMADD132PD Y5, Y6, Y2
 	VADDPD       Y2, Y3, Y3
 	VFMADD132PD  constants<>+1248(SB), Y3, Y4
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
@@ -1321,7 +1541,7 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VMOVUPD   X2, X3
@@ -1377,7 +1597,7 @@ none10:
 	VFNMADD132PD X5, X6, X2
 	VADDPD       X2, X3, X3
 	VFMADD132PD  constants<>+1248(SB), X3, X4
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X4, (BX)
 	ADDQ         $0x00000008, SI

@@ -3,19 +3,19 @@
 package x86
 
 //go:noescape
-func OddsAVX512(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64)
+func OddsAVX512(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 
 //go:noescape
-func OddsAVX2(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64)
+func OddsAVX2(width int, dstArg *float64, atYArg *float64, atXArg *float64)
 
 //go:noescape
-func AcceptAVX512(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+func AcceptAVX512(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
 
 //go:noescape
-func AcceptAVX2(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+func AcceptAVX2(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
 
 //go:noescape
-func FollowAVX512(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+func FollowAVX512(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
 
 //go:noescape
-func FollowAVX2(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+func FollowAVX2(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)

@@ -86,13 +86,12 @@ DATA constants<>+624(SB)/8, $0xffffffffffffffff
 DATA constants<>+632(SB)/8, $0xffffffffffffffff
 GLOBL constants<>(SB), RODATA|NOPTR, $640
 
-// func OddsAVX512(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64)
-TEXT ·OddsAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func OddsAVX512(width int, dstArg *float64, atYArg *float64, atXArg *float64)
+TEXT ·OddsAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -101,13 +100,13 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             atYArg+24(FP), BX
+	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
 	VMOVUPD          128(BX), Z4
 	VMOVUPD          192(BX), Z5
-	MOVQ             atXArg+32(FP), BX
+	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z6
 	VMOVUPD          64(BX), Z7
@@ -237,7 +236,7 @@ lanes2:
 	VMULPD           Z7, Z19, Z19
 	VMULPD           Z8, Z20, Z20
 	VMULPD           Z9, Z21, Z21
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z18, (BX)
 	VMOVUPD          Z19, 64(BX)
@@ -252,11 +251,11 @@ lanes4:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done5
-	MOVQ             atYArg+24(FP), BX
+	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
-	MOVQ             atXArg+32(FP), BX
+	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
@@ -322,7 +321,7 @@ lanes4:
 	VADDPD.BCST      constants<>+544(SB), Z11, Z11
 	VMULPD           Z4, Z10, Z10
 	VMULPD           Z5, Z11, Z11
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
@@ -335,10 +334,10 @@ lanes6:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             atYArg+24(FP), BX
+	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
-	MOVQ             atXArg+32(FP), BX
+	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VSUBPD           Z3, Z2, Z2
@@ -372,23 +371,118 @@ lanes6:
 	VFMADD132PD      Z2, Z4, Z6
 	VADDPD.BCST      constants<>+544(SB), Z6, Z6
 	VMULPD           Z3, Z6, Z6
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         atYArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         atXArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD213PD  constants<>+128(SB), Y2, Y4
+	VMOVUPD      Y4, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VANDNPD      Y5, Y3, Y3
+	VSUBPD       constants<>+128(SB), Y4, Y4
+	VFMADD231PD  constants<>+160(SB), Y4, Y2
+	VFMADD132PD  constants<>+192(SB), Y2, Y4
+	VMULPD       Y4, Y4, Y2
+	VBROADCASTSD constants<>+224(SB), Y5
+	VFMADD213PD  constants<>+256(SB), Y2, Y5
+	VFMADD213PD  constants<>+288(SB), Y2, Y5
+	VFMADD213PD  constants<>+320(SB), Y2, Y5
+	VFMADD213PD  constants<>+352(SB), Y2, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD213PD  constants<>+416(SB), Y2, Y6
+	VFMADD213PD  constants<>+448(SB), Y2, Y6
+	VFMADD213PD  constants<>+480(SB), Y2, Y6
+	VFMADD213PD  constants<>+512(SB), Y2, Y6
+	VFMADD132PD  Y4, Y5, Y6
+	VADDPD       Y4, Y4, Y4
+	VFMADD132PD  Y2, Y4, Y6
+	VADDPD       constants<>+544(SB), Y6, Y6
+	VMULPD       Y3, Y6, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        atYArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VSUBPD      X3, X2, X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VMOVDDUP    constants<>+64(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+96(SB), X4
+	VFMADD213PD constants<>+128(SB), X2, X4
+	VMOVUPD     X4, X5
+	VPSLLQ      $0x34, X5, X5
+	VANDNPD     X5, X3, X3
+	VSUBPD      constants<>+128(SB), X4, X4
+	VFMADD231PD constants<>+160(SB), X4, X2
+	VFMADD132PD constants<>+192(SB), X2, X4
+	VMULPD      X4, X4, X2
+	VMOVDDUP    constants<>+224(SB), X5
+	VFMADD213PD constants<>+256(SB), X2, X5
+	VFMADD213PD constants<>+288(SB), X2, X5
+	VFMADD213PD constants<>+320(SB), X2, X5
+	VFMADD213PD constants<>+352(SB), X2, X5
+	VMOVDDUP    constants<>+384(SB), X6
+	VFMADD213PD constants<>+416(SB), X2, X6
+	VFMADD213PD constants<>+448(SB), X2, X6
+	VFMADD213PD constants<>+480(SB), X2, X6
+	VFMADD213PD constants<>+512(SB), X2, X6
+	VFMADD132PD X4, X5, X6
+	VADDPD      X4, X4, X4
+	VFMADD132PD X2, X4, X6
+	VADDPD      constants<>+544(SB), X6, X6
+	VMULPD      X3, X6, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func OddsAVX2(first int, width int, dstArg *float64, atYArg *float64, atXArg *float64)
-TEXT ·OddsAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func OddsAVX2(width int, dstArg *float64, atYArg *float64, atXArg *float64)
+TEXT ·OddsAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -399,11 +493,11 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         atYArg+24(FP), BX
+	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
@@ -467,7 +561,7 @@ lanes2:
 	VADDPD       constants<>+544(SB), Y11, Y11
 	VMULPD       Y4, Y10, Y10
 	VMULPD       Y5, Y11, Y11
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
@@ -480,10 +574,10 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         atYArg+24(FP), BX
+	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y3, Y2, Y2
@@ -516,7 +610,7 @@ lanes4:
 	VFMADD132PD  Y2, Y4, Y6
 	VADDPD       constants<>+544(SB), Y6, Y6
 	VMULPD       Y3, Y6, Y6
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
@@ -531,10 +625,10 @@ lanes6:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        atYArg+24(FP), BX
+	MOVQ        atYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	MOVQ        atXArg+32(FP), BX
+	MOVQ        atXArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
 	VSUBPD      X3, X2, X2
@@ -567,7 +661,7 @@ lanes6:
 	VFMADD132PD X2, X4, X6
 	VADDPD      constants<>+544(SB), X6, X6
 	VMULPD      X3, X6, X6
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
@@ -576,13 +670,12 @@ lanes6:
 done7:
 	RET
 
-// func AcceptAVX512(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
-TEXT ·AcceptAVX512(SB), $0-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AcceptAVX512(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+TEXT ·AcceptAVX512(SB), $0-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -591,13 +684,13 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         uArg+80(FP), BX
+	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
 	VMOVUPD      128(BX), Z4
 	VMOVUPD      192(BX), Z5
-	MOVQ         oddsArg+72(FP), BX
+	MOVQ         oddsArg+64(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
@@ -611,13 +704,13 @@ lanes2:
 	VPMOVM2Q     K1, Z4
 	VCMPPD       $0x11, Z9, Z5, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         atYArg+64(FP), BX
+	MOVQ         atYArg+56(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
 	VMOVUPD      192(BX), Z9
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z10
 	VMOVUPD      64(BX), Z11
@@ -635,11 +728,11 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z15
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         xLen+24(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
@@ -683,13 +776,13 @@ end5:
 	VMOVUPD Z7, 64(BX)
 	VMOVUPD Z8, 128(BX)
 	VMOVUPD Z9, 192(BX)
-	MOVQ    acceptedArg+40(FP), BX
+	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z10, (BX)
 	VMOVUPD Z11, 64(BX)
 	VMOVUPD Z12, 128(BX)
 	VMOVUPD Z13, 192(BX)
-	MOVQ    jumpArg+48(FP), BX
+	MOVQ    jumpArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z14, (BX)
 	VMOVUPD Z15, 64(BX)
@@ -704,11 +797,11 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         uArg+80(FP), BX
+	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
-	MOVQ         oddsArg+72(FP), BX
+	MOVQ         oddsArg+64(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
@@ -716,11 +809,11 @@ lanes6:
 	VPMOVM2Q     K1, Z2
 	VCMPPD       $0x11, Z5, Z3, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         atYArg+64(FP), BX
+	MOVQ         atYArg+56(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
@@ -730,11 +823,11 @@ lanes6:
 	VANDPD.BCST  constants<>+576(SB), Z3, Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         xLen+24(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
@@ -762,11 +855,11 @@ loop8:
 end9:
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
-	MOVQ    acceptedArg+40(FP), BX
+	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
 	VMOVUPD Z7, 64(BX)
-	MOVQ    jumpArg+48(FP), BX
+	MOVQ    jumpArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z8, (BX)
 	VMOVUPD Z9, 64(BX)
@@ -779,28 +872,28 @@ lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         uArg+80(FP), BX
+	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
-	MOVQ         oddsArg+72(FP), BX
+	MOVQ         oddsArg+64(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
 	VCMPPD       $0x11, Z3, Z2, K1
 	VPMOVM2Q     K1, Z2
-	MOVQ         atYArg+64(FP), BX
+	MOVQ         atYArg+56(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
 	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
 	VANDPD.BCST  constants<>+576(SB), Z2, Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         xLen+24(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
@@ -820,26 +913,135 @@ loop12:
 
 end13:
 	VMOVUPD Z3, (BX)
-	MOVQ    acceptedArg+40(FP), BX
+	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
-	MOVQ    jumpArg+48(FP), BX
+	MOVQ    jumpArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z5, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	MOVQ         uArg+72(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+64(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y2
+	MOVQ         atYArg+56(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         atXArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VBLENDVPD    Y2, Y3, Y4, Y3
+	VANDPD       constants<>+576(SB), Y2, Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         xLen+16(FP), DX
+	IMULQ        DI, DX
+	MOVQ         xArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end17
+
+loop16:
+	VMOVUPD     (R8)(R10*1), Y6
+	VMOVUPD     (R9)(R10*1), Y7
+	VBLENDVPD   Y2, Y7, Y6, Y7
+	VSUBPD      Y6, Y7, Y8
+	VSUBPD      Y6, Y7, Y6
+	VFMADD231PD Y8, Y6, Y5
+	VMOVUPD     Y7, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop16
+
+end17:
+	VMOVUPD Y3, (BX)
+	MOVQ    acceptedArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	MOVQ    jumpArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y5, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done19
+	MOVQ      uArg+72(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	MOVQ      oddsArg+64(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VCMPPD    $0x11, X3, X2, X2
+	MOVQ      atYArg+56(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      atXArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VBLENDVPD X2, X3, X4, X3
+	VANDPD    constants<>+576(SB), X2, X4
+	VMOVDDUP  constants<>+0(SB), X5
+	MOVQ      xLen+16(FP), DX
+	IMULQ     DI, DX
+	MOVQ      xArg+8(FP), R8
+	ADDQ      SI, R8
+	MOVQ      yArg+48(FP), R9
+	ADDQ      SI, R9
+	MOVQ      $+0, R10
+	CMPQ      R10, DX
+	JGE       end21
+
+loop20:
+	VMOVDDUP    (R8)(R10*1), X6
+	VMOVDDUP    (R9)(R10*1), X7
+	VBLENDVPD   X2, X7, X6, X7
+	VSUBPD      X6, X7, X8
+	VSUBPD      X6, X7, X6
+	VFMADD231PD X8, X6, X5
+	VMOVSD      X7, (R8)(R10*1)
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop20
+
+end21:
+	VMOVSD X3, (BX)
+	MOVQ   acceptedArg+32(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X4, (BX)
+	MOVQ   jumpArg+40(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X5, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func AcceptAVX2(first int, width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
-TEXT ·AcceptAVX2(SB), $0-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AcceptAVX2(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
+TEXT ·AcceptAVX2(SB), $0-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -850,21 +1052,21 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         uArg+80(FP), BX
+	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	MOVQ         oddsArg+72(FP), BX
+	MOVQ         oddsArg+64(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VCMPPD       $0x11, Y4, Y2, Y2
 	VCMPPD       $0x11, Y5, Y3, Y3
-	MOVQ         atYArg+64(FP), BX
+	MOVQ         atYArg+56(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y6
 	VMOVUPD      32(BX), Y7
@@ -874,11 +1076,11 @@ lanes2:
 	VANDPD       constants<>+576(SB), Y3, Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         xLen+24(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
@@ -906,11 +1108,11 @@ loop4:
 end5:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
-	MOVQ    acceptedArg+40(FP), BX
+	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y6, (BX)
 	VMOVUPD Y7, 32(BX)
-	MOVQ    jumpArg+48(FP), BX
+	MOVQ    jumpArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y8, (BX)
 	VMOVUPD Y9, 32(BX)
@@ -923,27 +1125,27 @@ lanes6:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         uArg+80(FP), BX
+	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	MOVQ         oddsArg+72(FP), BX
+	MOVQ         oddsArg+64(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
-	MOVQ         atYArg+64(FP), BX
+	MOVQ         atYArg+56(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
-	MOVQ         atXArg+32(FP), BX
+	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VBLENDVPD    Y2, Y3, Y4, Y3
 	VANDPD       constants<>+576(SB), Y2, Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         xLen+24(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
-	MOVQ         yArg+56(FP), R9
+	MOVQ         yArg+48(FP), R9
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
@@ -963,10 +1165,10 @@ loop8:
 
 end9:
 	VMOVUPD Y3, (BX)
-	MOVQ    acceptedArg+40(FP), BX
+	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
-	MOVQ    jumpArg+48(FP), BX
+	MOVQ    jumpArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
@@ -981,27 +1183,27 @@ lanes10:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done11
-	MOVQ      uArg+80(FP), BX
+	MOVQ      uArg+72(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
-	MOVQ      oddsArg+72(FP), BX
+	MOVQ      oddsArg+64(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
 	VCMPPD    $0x11, X3, X2, X2
-	MOVQ      atYArg+64(FP), BX
+	MOVQ      atYArg+56(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
-	MOVQ      atXArg+32(FP), BX
+	MOVQ      atXArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VBLENDVPD X2, X3, X4, X3
 	VANDPD    constants<>+576(SB), X2, X4
 	VMOVDDUP  constants<>+0(SB), X5
-	MOVQ      xLen+24(FP), DX
+	MOVQ      xLen+16(FP), DX
 	IMULQ     DI, DX
-	MOVQ      xArg+16(FP), R8
+	MOVQ      xArg+8(FP), R8
 	ADDQ      SI, R8
-	MOVQ      yArg+56(FP), R9
+	MOVQ      yArg+48(FP), R9
 	ADDQ      SI, R9
 	MOVQ      $+0, R10
 	CMPQ      R10, DX
@@ -1021,10 +1223,10 @@ loop12:
 
 end13:
 	VMOVSD X3, (BX)
-	MOVQ   acceptedArg+40(FP), BX
+	MOVQ   acceptedArg+32(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
-	MOVQ   jumpArg+48(FP), BX
+	MOVQ   jumpArg+40(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
@@ -1033,13 +1235,12 @@ end13:
 done11:
 	RET
 
-// func FollowAVX512(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
-TEXT ·FollowAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FollowAVX512(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+TEXT ·FollowAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1052,11 +1253,11 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+8(FP), DX
 	ADDQ         SI, DX
-	MOVQ         yArg+40(FP), R8
+	MOVQ         yArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1100,7 +1301,7 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ    jumpArg+32(FP), BX
+	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -1117,11 +1318,11 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+8(FP), DX
 	ADDQ         SI, DX
-	MOVQ         yArg+40(FP), R8
+	MOVQ         yArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1149,7 +1350,7 @@ loop8:
 	JLT          loop8
 
 end9:
-	MOVQ    jumpArg+32(FP), BX
+	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -1163,11 +1364,11 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+8(FP), DX
 	ADDQ         SI, DX
-	MOVQ         yArg+40(FP), R8
+	MOVQ         yArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1187,23 +1388,96 @@ loop12:
 	JLT          loop12
 
 end13:
-	MOVQ    jumpArg+32(FP), BX
+	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         xLen+16(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+8(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end17
+
+loop16:
+	VMOVUPD      (DX)(R9*1), Y3
+	VMOVUPD      (R8)(R9*1), Y4
+	VBROADCASTSD constants<>+608(SB), Y0
+	VBLENDVPD    Y0, Y4, Y3, Y4
+	VSUBPD       Y3, Y4, Y5
+	VSUBPD       Y3, Y4, Y3
+	VFMADD231PD  Y5, Y3, Y2
+	VMOVUPD      Y4, (DX)(R9*1)
+	ADDQ         DI, R9
+	CMPQ         R9, BX
+	JLT          loop16
+
+end17:
+	MOVQ    jumpArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+16(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end21
+
+loop20:
+	VMOVDDUP    (DX)(R9*1), X3
+	VMOVDDUP    (R8)(R9*1), X4
+	VMOVDDUP    constants<>+608(SB), X0
+	VBLENDVPD   X0, X4, X3, X4
+	VSUBPD      X3, X4, X5
+	VSUBPD      X3, X4, X3
+	VFMADD231PD X5, X3, X2
+	VMOVSD      X4, (DX)(R9*1)
+	ADDQ        DI, R9
+	CMPQ        R9, BX
+	JLT         loop20
+
+end21:
+	MOVQ   jumpArg+24(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func FollowAVX2(first int, width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
-TEXT ·FollowAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FollowAVX2(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
+TEXT ·FollowAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1216,11 +1490,11 @@ lanes2:
 	JGT          done3
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+8(FP), DX
 	ADDQ         SI, DX
-	MOVQ         yArg+40(FP), R8
+	MOVQ         yArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1248,7 +1522,7 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ    jumpArg+32(FP), BX
+	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1262,11 +1536,11 @@ lanes6:
 	CMPQ         AX, DI
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         xLen+24(FP), BX
+	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+8(FP), DX
 	ADDQ         SI, DX
-	MOVQ         yArg+40(FP), R8
+	MOVQ         yArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1286,7 +1560,7 @@ loop8:
 	JLT          loop8
 
 end9:
-	MOVQ    jumpArg+32(FP), BX
+	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1302,11 +1576,11 @@ lanes10:
 	CMPQ     AX, DI
 	JGT      done11
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     xLen+24(FP), BX
+	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
-	MOVQ     xArg+16(FP), DX
+	MOVQ     xArg+8(FP), DX
 	ADDQ     SI, DX
-	MOVQ     yArg+40(FP), R8
+	MOVQ     yArg+32(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
@@ -1326,7 +1600,7 @@ loop12:
 	JLT         loop12
 
 end13:
-	MOVQ   jumpArg+32(FP), BX
+	MOVQ   jumpArg+24(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI

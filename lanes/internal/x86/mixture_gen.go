@@ -3,25 +3,25 @@
 package x86
 
 //go:noescape
-func LogMixtureAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+func LogMixtureAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 
 //go:noescape
-func LogMixtureAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 
 //go:noescape
-func LikeliestAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 
 //go:noescape
-func LikeliestAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
 
 //go:noescape
-func ComponentsAVX512(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
+func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
 
 //go:noescape
-func ComponentsAVX2(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
+func ComponentsAVX2(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
 
 //go:noescape
-func ResponsibilitiesAVX512(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
+func ResponsibilitiesAVX512(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
 
 //go:noescape
-func ResponsibilitiesAVX2(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
+func ResponsibilitiesAVX2(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)

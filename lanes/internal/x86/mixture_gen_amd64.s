@@ -162,13 +162,12 @@ DATA constants<>+1232(SB)/8, $0x07b0000000000000
 DATA constants<>+1240(SB)/8, $0x07b0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $1248
 
-// func LogMixtureAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX512(SB), $352-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogMixtureAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+TEXT ·LogMixtureAVX512(SB), $352-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -177,47 +176,36 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         8(SP), AX
 	ADDQ         24(SP), AX
 	MOVQ         AX, 32(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         8(SP), AX
 	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 56(SP)
@@ -225,16 +213,14 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         $+2, R8
-	MOVQ         56(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 56(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+40(FP), R8
+	MOVQ         scratchArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 64(SP)
@@ -251,9 +237,7 @@ loop4:
 	VMOVUPD      128(AX)(R10*1), Z9
 	MOVQ         72(SP), AX
 	VMOVUPD      192(AX)(R10*1), Z10
-	MOVQ         R9, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
+	IMUL3Q       $0x00000008, R9, R10
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z11
 	VSUBPD       Z11, Z7, Z7
@@ -279,37 +263,26 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  $+0, 88(SP)
-	MOVQ  88(SP), AX
-	CMPQ  AX, 56(SP)
-	JGE   end7
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   $+0, 88(SP)
+	MOVQ   88(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end7
 
 loop6:
-	MOVQ         $+2, BX
-	MOVQ         88(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 88(SP), BX
 	ADDQ         80(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         48(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -326,8 +299,7 @@ loop6:
 	VSUBPD       Z11, Z8, Z8
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
@@ -338,8 +310,7 @@ loop6:
 	VMOVUPD      128(AX)(R13*1), Z13
 	MOVQ         72(SP), AX
 	VMOVUPD      192(AX)(R13*1), Z14
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z15
 	VSUBPD       Z15, Z11, Z11
@@ -357,9 +328,7 @@ loop8:
 	VMOVUPD      64(R8)(R15*1), Z16
 	VMOVUPD      128(R8)(R15*1), Z17
 	VMOVUPD      192(R8)(R15*1), Z18
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Z19
 	VMOVUPD      Z19, Z20
 	VFNMADD132PD Z15, Z7, Z20
@@ -435,7 +404,7 @@ end7:
 	VMULPD       Z7, Z4, Z4
 	VMULPD       Z7, Z5, Z5
 	VMULPD       Z7, Z6, Z6
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z7
@@ -450,7 +419,7 @@ end7:
 	VMOVUPD      Z0, 168(SP)
 	VBROADCASTSD constants<>+64(SB), Z0
 	VMOVUPD      Z0, 232(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 296(SP)
 	MOVQ         $+1, 304(SP)
 	MOVQ         304(SP), AX
@@ -459,10 +428,8 @@ end7:
 
 loop10:
 	MOVQ         304(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 312(SP)
@@ -494,9 +461,7 @@ loop12:
 	VMOVUPD      128(AX)(DX*1), Z14
 	MOVQ         72(SP), AX
 	VMOVUPD      192(AX)(DX*1), Z15
-	MOVQ         BX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, BX, DX
 	MOVQ         320(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z16
 	VSUBPD       Z16, Z12, Z12
@@ -528,26 +493,16 @@ end13:
 	JGE  end15
 
 loop14:
-	MOVQ         $+2, BX
-	MOVQ         344(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 344(SP), BX
 	ADDQ         80(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         336(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         336(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -564,8 +519,7 @@ loop14:
 	VSUBPD       Z16, Z13, Z13
 	VSUBPD       Z16, Z14, Z14
 	VSUBPD       Z16, Z15, Z15
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
@@ -576,8 +530,7 @@ loop14:
 	VMOVUPD      128(AX)(R13*1), Z18
 	MOVQ         72(SP), AX
 	VMOVUPD      192(AX)(R13*1), Z19
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         320(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z20
 	VSUBPD       Z20, Z16, Z16
@@ -595,9 +548,7 @@ loop16:
 	VMOVUPD      64(R8)(R15*1), Z21
 	VMOVUPD      128(R8)(R15*1), Z22
 	VMOVUPD      192(R8)(R15*1), Z23
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Z24
 	VMOVUPD      Z24, Z25
 	VFNMADD132PD Z20, Z12, Z25
@@ -673,9 +624,7 @@ end15:
 	VMULPD           Z12, Z9, Z9
 	VMULPD           Z12, Z10, Z10
 	VMULPD           Z12, Z11, Z11
-	MOVQ             304(SP), BX
-	MOVQ             $+8, CX
-	IMULQ            CX, BX
+	IMUL3Q           $0x00000008, 304(SP), BX
 	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z12
 	VFMADD132PD      Z2, Z12, Z8
@@ -966,7 +915,7 @@ end11:
 	VADDPD           Z11, Z4, Z4
 	VADDPD           Z12, Z5, Z5
 	VADDPD           Z13, Z6, Z6
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
@@ -981,62 +930,49 @@ lanes18:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done19
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         8(SP), AX
 	ADDQ         24(SP), AX
 	MOVQ         AX, 32(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         8(SP), AX
 	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         $+2, R8
-	MOVQ         56(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 56(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+40(FP), R8
+	MOVQ         scratchArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 64(SP)
@@ -1049,9 +985,7 @@ loop20:
 	VMOVUPD      (AX)(R10*1), Z5
 	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R10*1), Z6
-	MOVQ         R9, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
+	IMUL3Q       $0x00000008, R9, R10
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z7
 	VSUBPD       Z7, Z5, Z5
@@ -1069,37 +1003,26 @@ loop20:
 	JLT          loop20
 
 end21:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  $+0, 88(SP)
-	MOVQ  88(SP), AX
-	CMPQ  AX, 56(SP)
-	JGE   end23
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   $+0, 88(SP)
+	MOVQ   88(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end23
 
 loop22:
-	MOVQ         $+2, BX
-	MOVQ         88(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 88(SP), BX
 	ADDQ         80(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         48(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -1110,16 +1033,14 @@ loop22:
 	VBROADCASTSD (AX)(R9*1), Z7
 	VSUBPD       Z7, Z5, Z5
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Z7
 	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z8
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z9
 	VSUBPD       Z9, Z7, Z7
@@ -1133,9 +1054,7 @@ loop24:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z9
 	VMOVUPD      64(R8)(R15*1), Z10
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Z11
 	VMOVUPD      Z11, Z12
 	VFNMADD132PD Z9, Z5, Z12
@@ -1183,7 +1102,7 @@ end23:
 	VBROADCASTSD 8(AX), Z5
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z5
@@ -1191,7 +1110,7 @@ end23:
 	VFMADD132PD  Z2, Z5, Z4
 	VBROADCASTSD constants<>+64(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z6
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 104(SP)
 	MOVQ         $+1, 112(SP)
 	MOVQ         112(SP), AX
@@ -1200,10 +1119,8 @@ end23:
 
 loop26:
 	MOVQ         112(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 120(SP)
@@ -1229,9 +1146,7 @@ loop28:
 	VMOVUPD      (AX)(DX*1), Z9
 	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(DX*1), Z10
-	MOVQ         BX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, BX, DX
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z11
 	VSUBPD       Z11, Z9, Z9
@@ -1255,26 +1170,16 @@ end29:
 	JGE  end31
 
 loop30:
-	MOVQ         $+2, BX
-	MOVQ         152(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 152(SP), BX
 	ADDQ         80(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         144(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         144(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -1285,16 +1190,14 @@ loop30:
 	VBROADCASTSD (AX)(R9*1), Z11
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Z11
 	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z13
 	VSUBPD       Z13, Z11, Z11
@@ -1308,9 +1211,7 @@ loop32:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z13
 	VMOVUPD      64(R8)(R15*1), Z14
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Z15
 	VMOVUPD      Z15, Z16
 	VFNMADD132PD Z13, Z9, Z16
@@ -1358,9 +1259,7 @@ end31:
 	VBROADCASTSD     8(AX), Z9
 	VMULPD           Z9, Z7, Z7
 	VMULPD           Z9, Z8, Z8
-	MOVQ             112(SP), BX
-	MOVQ             $+8, CX
-	IMULQ            CX, BX
+	IMUL3Q           $0x00000008, 112(SP), BX
 	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z9
 	VFMADD132PD      Z2, Z9, Z7
@@ -1507,7 +1406,7 @@ end27:
 	VFMADD132PD.BCST constants<>+1152(SB), Z6, Z7
 	VADDPD           Z2, Z3, Z3
 	VADDPD           Z7, Z4, Z4
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
@@ -1520,61 +1419,48 @@ lanes34:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done35
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         8(SP), AX
 	ADDQ         24(SP), AX
 	MOVQ         AX, 32(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         8(SP), AX
 	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+2, R8
-	MOVQ         56(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 56(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+40(FP), AX
+	MOVQ         scratchArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, R8
@@ -1586,9 +1472,7 @@ loop36:
 	IMULQ        DI, R9
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R9*1), Z4
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z5
 	VSUBPD       Z5, Z4, Z4
@@ -1603,35 +1487,25 @@ loop36:
 	JLT          loop36
 
 end37:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 88(SP)
-	MOVQ  $+0, BX
-	CMPQ  BX, 56(SP)
-	JGE   end39
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 88(SP)
+	MOVQ   $+0, BX
+	CMPQ   BX, 56(SP)
+	JGE    end39
 
 loop38:
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
+	IMUL3Q       $0x00000002, BX, DX
 	ADDQ         88(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         48(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -1639,14 +1513,12 @@ loop38:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z5
 	VSUBPD       Z5, Z4, Z4
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Z5
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z6
 	VSUBPD       Z6, Z5, Z5
@@ -1659,9 +1531,7 @@ loop40:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(R15*1), Z6
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z7
 	VFNMADD132PD Z6, Z4, Z7
 	VBROADCASTSD (R10)(R15*1), Z8
@@ -1696,13 +1566,13 @@ end39:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Z4
 	VMULPD       Z4, Z3, Z3
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Z4
 	VFMADD132PD  Z2, Z4, Z3
 	VBROADCASTSD constants<>+64(SB), Z4
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 104(SP)
 	MOVQ         $+1, 112(SP)
 	MOVQ         112(SP), AX
@@ -1711,10 +1581,8 @@ end39:
 
 loop42:
 	MOVQ         112(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 120(SP)
@@ -1737,9 +1605,7 @@ loop44:
 	IMULQ        DI, DX
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Z6
-	MOVQ         BX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, BX, DX
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z7
 	VSUBPD       Z7, Z6, Z6
@@ -1759,25 +1625,16 @@ end45:
 	JGE  end47
 
 loop46:
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
+	IMUL3Q       $0x00000002, BX, DX
 	ADDQ         88(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         144(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         144(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -1785,14 +1642,12 @@ loop46:
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z7
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Z7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z8
 	VSUBPD       Z8, Z7, Z7
@@ -1805,9 +1660,7 @@ loop48:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(R15*1), Z8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z9
 	VFNMADD132PD Z8, Z6, Z9
 	VBROADCASTSD (R10)(R15*1), Z10
@@ -1842,9 +1695,7 @@ end47:
 	MOVQ             120(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z5, Z5
-	MOVQ             112(SP), BX
-	MOVQ             $+8, CX
-	IMULQ            CX, BX
+	IMUL3Q           $0x00000008, 112(SP), BX
 	MOVQ             96(SP), AX
 	VBROADCASTSD     (AX)(BX*1), Z6
 	VFMADD132PD      Z2, Z6, Z5
@@ -1922,23 +1773,748 @@ end43:
 	VADDPD           Z5, Z4, Z4
 	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z2
 	VADDPD           Z2, Z3, Z3
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes34
 
 done35:
+	// 1 × 4 lanes at a time
+lanes50:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done51
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMULPD       constants<>+32(SB), Y1, Y2
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         8(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         8(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	IMUL3Q       $0x00000002, 56(SP), R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         scratchArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, R8
+	CMPQ         R8, 64(SP)
+	JGE          end53
+
+loop52:
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R9*1), Y4
+	IMUL3Q       $0x00000008, R8, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         80(SP), AX
+	VMOVUPD      Y4, (AX)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y5
+	VMULPD       Y5, Y4, Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         $+1, R8
+	CMPQ         R8, 64(SP)
+	JLT          loop52
+
+end53:
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 88(SP)
+	MOVQ   $+0, BX
+	CMPQ   BX, 56(SP)
+	JGE    end55
+
+loop54:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         48(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y4
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y5
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end57
+
+loop56:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Y6
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y7
+	VFNMADD132PD Y6, Y4, Y7
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD132PD Y6, Y5, Y8
+	VMOVUPD      Y7, Y4
+	VMOVUPD      Y8, Y5
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop56
+
+end57:
+	VBROADCASTSD (R10)(R9*1), Y6
+	VFNMADD132PD Y4, Y5, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      Y4, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)(R13*1)
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VMULPD       Y5, Y6, Y5
+	MOVQ         32(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VMULPD       Y7, Y4, Y7
+	VFMADD132PD  Y4, Y3, Y7
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y7, Y3
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop54
+
+end55:
+	MOVQ         8(SP), AX
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX), Y4
+	VFMADD132PD  Y2, Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JGE          end59
+
+loop58:
+	MOVQ         112(SP), BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         8(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         120(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         120(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 136(SP)
+	MOVQ         120(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 144(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, BX
+	CMPQ         BX, 64(SP)
+	JGE          end61
+
+loop60:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Y6
+	IMUL3Q       $0x00000008, BX, DX
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y7
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop60
+
+end61:
+	MOVQ $+0, BX
+	CMPQ BX, 56(SP)
+	JGE  end63
+
+loop62:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         88(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         144(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y6
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y7
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         128(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end65
+
+loop64:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(R15*1), Y8
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop64
+
+end65:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	MOVQ         80(SP), AX
+	VMOVUPD      Y6, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVUPD      Y8, (AX)(R13*1)
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y8, Y7
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop62
+
+end63:
+	MOVQ         120(SP), AX
+	VBROADCASTSD 8(AX), Y6
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, 112(SP), BX
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(BX*1), Y6
+	VFMADD132PD  Y2, Y6, Y5
+	VSUBPD       Y3, Y5, Y6
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y7
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+224(SB), Y8
+	VFMADD213PD  constants<>+256(SB), Y6, Y8
+	VMOVUPD      Y8, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y9, Y7, Y7
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VFMADD231PD  constants<>+288(SB), Y8, Y6
+	VFMADD132PD  constants<>+320(SB), Y6, Y8
+	VMULPD       Y8, Y8, Y6
+	VBROADCASTSD constants<>+352(SB), Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y9
+	VFMADD213PD  constants<>+480(SB), Y6, Y9
+	VBROADCASTSD constants<>+512(SB), Y10
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+640(SB), Y6, Y10
+	VFMADD132PD  Y8, Y9, Y10
+	VADDPD       Y8, Y8, Y8
+	VFMADD132PD  Y6, Y8, Y10
+	VADDPD       constants<>+672(SB), Y10, Y10
+	VMULPD       Y7, Y10, Y10
+	VCMPPD       $0x1e, Y3, Y5, Y6
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y10, Y1, Y7
+	VBLENDVPD    Y6, constants<>+64(SB), Y10, Y6
+	VFMADD132PD  Y4, Y6, Y7
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y7, Y4
+	ADDQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 104(SP)
+	JLT          loop58
+
+end59:
+	VMINPD       constants<>+704(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y2
+	VORPD        constants<>+768(SB), Y2, Y2
+	VSUBPD       constants<>+768(SB), Y2, Y2
+	VSUBPD       constants<>+800(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VADDPD       constants<>+672(SB), Y4, Y5
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VFMADD213PD  constants<>+928(SB), Y6, Y7
+	VFMADD213PD  constants<>+960(SB), Y6, Y7
+	VFMADD213PD  constants<>+992(SB), Y6, Y7
+	VFMADD213PD  constants<>+1024(SB), Y6, Y7
+	VFMADD213PD  constants<>+1056(SB), Y6, Y7
+	VFMADD213PD  constants<>+1088(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+1120(SB), Y2, Y7
+	VFNMADD132PD Y6, Y7, Y5
+	VADDPD       Y5, Y4, Y4
+	VFMADD132PD  constants<>+1152(SB), Y4, Y2
+	VADDPD       Y2, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes50
+
+done51:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes66:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done67
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+64(SB), X1
+	VMULPD   constants<>+32(SB), X1, X2
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 16(SP)
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     8(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     8(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     BX, DX
+	SARQ     $0x01, DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	IMUL3Q   $0x00000002, 56(SP), R8
+	MOVQ     BX, AX
+	SUBQ     R8, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     scratchArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, R8
+	CMPQ     R8, 64(SP)
+	JGE      end69
+
+loop68:
+	MOVQ        R8, R9
+	IMULQ       DI, R9
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	IMUL3Q      $0x00000008, R8, R9
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R9*1), X5
+	VSUBPD      X5, X4, X4
+	MOVQ        80(SP), AX
+	VMOVSD      X4, (AX)
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R9*1), X5
+	VMULPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, 64(SP)
+	JLT         loop68
+
+end69:
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 88(SP)
+	MOVQ   $+0, BX
+	CMPQ   BX, 56(SP)
+	JGE    end71
+
+loop70:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     88(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     48(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X4
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X5
+	VSUBPD   X5, X4, X4
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X5
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R12*1), X6
+	VSUBPD   X6, X5, X5
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end73
+
+loop72:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVDDUP     (AX)(R15*1), X6
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVUPD      X7, X4
+	VMOVUPD      X8, X5
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop72
+
+end73:
+	VMOVDDUP     (R10)(R9*1), X6
+	VFNMADD132PD X4, X5, X6
+	MOVQ         80(SP), AX
+	VMOVSD       X4, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVSD       X6, (AX)(R13*1)
+	MOVQ         32(SP), AX
+	VMOVDDUP     (AX)(R12*1), X5
+	VMULPD       X5, X6, X5
+	MOVQ         32(SP), AX
+	VMOVDDUP     (AX)(R9*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop70
+
+end71:
+	MOVQ        8(SP), AX
+	VMOVDDUP    8(AX), X4
+	VMULPD      X4, X3, X3
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX), X4
+	VFMADD132PD X2, X4, X3
+	VMOVDDUP    constants<>+64(SB), X4
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        $+1, 112(SP)
+	MOVQ        112(SP), AX
+	CMPQ        AX, 104(SP)
+	JGE         end75
+
+loop74:
+	MOVQ     112(SP), BX
+	IMULQ    (SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     8(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 120(SP)
+	MOVQ     120(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     120(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 136(SP)
+	MOVQ     120(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 144(SP)
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     $+0, BX
+	CMPQ     BX, 64(SP)
+	JGE      end77
+
+loop76:
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        128(SP), AX
+	VMOVDDUP    (AX)(DX*1), X7
+	VSUBPD      X7, X6, X6
+	MOVQ        80(SP), AX
+	VMOVSD      X6, (AX)
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X7
+	VMULPD      X7, X6, X7
+	VFMADD231PD X7, X6, X5
+	ADDQ        $+1, BX
+	CMPQ        BX, 64(SP)
+	JLT         loop76
+
+end77:
+	MOVQ $+0, BX
+	CMPQ BX, 56(SP)
+	JGE  end79
+
+loop78:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     88(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     144(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X6
+	MOVQ     128(SP), AX
+	VMOVDDUP (AX)(R9*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X7
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     128(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end81
+
+loop80:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         80(SP), AX
+	VMOVDDUP     (AX)(R15*1), X8
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R10)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop80
+
+end81:
+	VMOVDDUP     (R10)(R9*1), X8
+	VFNMADD132PD X6, X7, X8
+	MOVQ         80(SP), AX
+	VMOVSD       X6, (AX)(R11*1)
+	MOVQ         80(SP), AX
+	VMOVSD       X8, (AX)(R13*1)
+	MOVQ         136(SP), AX
+	VMOVDDUP     (AX)(R12*1), X7
+	VMULPD       X7, X8, X7
+	MOVQ         136(SP), AX
+	VMOVDDUP     (AX)(R9*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, BX
+	CMPQ         BX, 56(SP)
+	JLT          loop78
+
+end79:
+	MOVQ        120(SP), AX
+	VMOVDDUP    8(AX), X6
+	VMULPD      X6, X5, X5
+	IMUL3Q      $0x00000008, 112(SP), BX
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(BX*1), X6
+	VFMADD132PD X2, X6, X5
+	VSUBPD      X3, X5, X6
+	VANDPD      constants<>+96(SB), X6, X6
+	VXORPD      constants<>+128(SB), X6, X6
+	VCMPPD      $0x11, constants<>+160(SB), X6, X7
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X6, X1, X6
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X6, X1, X6
+	VMOVDDUP    constants<>+224(SB), X8
+	VFMADD213PD constants<>+256(SB), X6, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+256(SB), X8, X8
+	VFMADD231PD constants<>+288(SB), X8, X6
+	VFMADD132PD constants<>+320(SB), X6, X8
+	VMULPD      X8, X8, X6
+	VMOVDDUP    constants<>+352(SB), X9
+	VFMADD213PD constants<>+384(SB), X6, X9
+	VFMADD213PD constants<>+416(SB), X6, X9
+	VFMADD213PD constants<>+448(SB), X6, X9
+	VFMADD213PD constants<>+480(SB), X6, X9
+	VMOVDDUP    constants<>+512(SB), X10
+	VFMADD213PD constants<>+544(SB), X6, X10
+	VFMADD213PD constants<>+576(SB), X6, X10
+	VFMADD213PD constants<>+608(SB), X6, X10
+	VFMADD213PD constants<>+640(SB), X6, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X6, X8, X10
+	VADDPD      constants<>+672(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VCMPPD      $0x1e, X3, X5, X6
+	VMAXPD      X3, X5, X5
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X6, X10, X1, X7
+	VBLENDVPD   X6, constants<>+64(SB), X10, X6
+	VFMADD132PD X4, X6, X7
+	VMOVUPD     X5, X3
+	VMOVUPD     X7, X4
+	ADDQ        $+1, 112(SP)
+	MOVQ        112(SP), AX
+	CMPQ        AX, 104(SP)
+	JLT         loop74
+
+end75:
+	VMINPD       constants<>+704(SB), X4, X4
+	VPADDQ       constants<>+736(SB), X4, X4
+	VPSRLQ       $0x34, X4, X2
+	VORPD        constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+768(SB), X2, X2
+	VSUBPD       constants<>+800(SB), X2, X2
+	VANDPD       constants<>+832(SB), X4, X4
+	VPADDQ       constants<>+864(SB), X4, X4
+	VSUBPD       constants<>+64(SB), X4, X4
+	VADDPD       constants<>+672(SB), X4, X5
+	VDIVPD       X5, X4, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+1120(SB), X2, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X4, X4
+	VFMADD132PD  constants<>+1152(SB), X4, X2
+	VADDPD       X2, X3, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes66
+
+done67:
 	RET
 
-// func LogMixtureAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $256-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+TEXT ·LogMixtureAVX2(SB), $256-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1949,63 +2525,50 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y0
 	VMOVUPD      Y0, 8(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 40(SP)
 	MOVQ         40(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 56(SP)
 	MOVQ         40(SP), AX
 	ADDQ         56(SP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 72(SP)
 	MOVQ         40(SP), AX
 	ADDQ         72(SP), AX
 	MOVQ         AX, 80(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 88(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+2, R8
-	MOVQ         88(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 88(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         scratchArg+40(FP), R8
+	MOVQ         scratchArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 96(SP)
@@ -2018,9 +2581,7 @@ loop4:
 	VMOVUPD      (AX)(R10*1), Y4
 	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R10*1), Y5
-	MOVQ         R9, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
+	IMUL3Q       $0x00000008, R9, R10
 	MOVQ         48(SP), AX
 	VBROADCASTSD (AX)(R10*1), Y6
 	VSUBPD       Y6, Y4, Y4
@@ -2038,37 +2599,26 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 112(SP)
-	MOVQ  $+0, 120(SP)
-	MOVQ  120(SP), AX
-	CMPQ  AX, 88(SP)
-	JGE   end7
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 112(SP)
+	MOVQ   $+0, 120(SP)
+	MOVQ   120(SP), AX
+	CMPQ   AX, 88(SP)
+	JGE    end7
 
 loop6:
-	MOVQ         $+2, BX
-	MOVQ         120(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 120(SP), BX
 	ADDQ         112(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         80(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         80(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         104(SP), AX
@@ -2079,16 +2629,14 @@ loop6:
 	VBROADCASTSD (AX)(R9*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R13*1), Y6
 	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         48(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y8
 	VSUBPD       Y8, Y6, Y6
@@ -2102,9 +2650,7 @@ loop8:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y8
 	VMOVUPD      32(R8)(R15*1), Y9
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Y10
 	VMOVUPD      Y10, Y11
 	VFNMADD132PD Y8, Y4, Y11
@@ -2152,7 +2698,7 @@ end7:
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 128(SP)
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX), Y4
@@ -2162,7 +2708,7 @@ end7:
 	VMOVUPD      Y0, 136(SP)
 	VBROADCASTSD constants<>+64(SB), Y0
 	VMOVUPD      Y0, 168(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 200(SP)
 	MOVQ         $+1, 208(SP)
 	MOVQ         208(SP), AX
@@ -2171,10 +2717,8 @@ end7:
 
 loop10:
 	MOVQ         208(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         40(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 216(SP)
@@ -2200,9 +2744,7 @@ loop12:
 	VMOVUPD      (AX)(DX*1), Y6
 	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(DX*1), Y7
-	MOVQ         BX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, BX, DX
 	MOVQ         224(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y8
 	VSUBPD       Y8, Y6, Y6
@@ -2226,26 +2768,16 @@ end13:
 	JGE  end15
 
 loop14:
-	MOVQ         $+2, BX
-	MOVQ         248(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 248(SP), BX
 	ADDQ         112(SP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
-	MOVQ         BX, AX
-	IMULQ        DX, AX
-	MOVQ         AX, DX
+	IMULQ        BX, DX
 	SARQ         $0x01, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
-	MOVQ         240(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, DX, DX
+	ADDQ         240(SP), DX
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         104(SP), AX
@@ -2256,16 +2788,14 @@ loop14:
 	VBROADCASTSD (AX)(R9*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y8, Y7, Y7
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R13*1), Y8
 	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y9
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         224(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y10
 	VSUBPD       Y10, Y8, Y8
@@ -2279,9 +2809,7 @@ loop16:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y10
 	VMOVUPD      32(R8)(R15*1), Y11
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (DX)(R15*1), Y12
 	VMOVUPD      Y12, Y13
 	VFNMADD132PD Y10, Y6, Y13
@@ -2329,9 +2857,7 @@ end15:
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
-	MOVQ         208(SP), BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, 208(SP), BX
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
 	VFMADD132PD  8(SP), Y6, Y4
@@ -2476,7 +3002,7 @@ end11:
 	VFMADD132PD  constants<>+1152(SB), Y5, Y7
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
@@ -2489,61 +3015,48 @@ lanes18:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done19
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y2
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 24(SP)
 	MOVQ         8(SP), AX
 	ADDQ         24(SP), AX
 	MOVQ         AX, 32(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         8(SP), AX
 	ADDQ         40(SP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 56(SP)
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+2, R8
-	MOVQ         56(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 56(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+40(FP), AX
+	MOVQ         scratchArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, R8
@@ -2555,9 +3068,7 @@ loop20:
 	IMULQ        DI, R9
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R9*1), Y4
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y5
 	VSUBPD       Y5, Y4, Y4
@@ -2572,35 +3083,25 @@ loop20:
 	JLT          loop20
 
 end21:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 88(SP)
-	MOVQ  $+0, BX
-	CMPQ  BX, 56(SP)
-	JGE   end23
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 88(SP)
+	MOVQ   $+0, BX
+	CMPQ   BX, 56(SP)
+	JGE    end23
 
 loop22:
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
+	IMUL3Q       $0x00000002, BX, DX
 	ADDQ         88(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         48(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -2608,14 +3109,12 @@ loop22:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y5
 	VSUBPD       Y5, Y4, Y4
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Y5
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y6
 	VSUBPD       Y6, Y5, Y5
@@ -2628,9 +3127,7 @@ loop24:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(R15*1), Y6
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y7
 	VFNMADD132PD Y6, Y4, Y7
 	VBROADCASTSD (R10)(R15*1), Y8
@@ -2665,13 +3162,13 @@ end23:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX), Y4
 	VFMADD132PD  Y2, Y4, Y3
 	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 104(SP)
 	MOVQ         $+1, 112(SP)
 	MOVQ         112(SP), AX
@@ -2680,10 +3177,8 @@ end23:
 
 loop26:
 	MOVQ         112(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 120(SP)
@@ -2706,9 +3201,7 @@ loop28:
 	IMULQ        DI, DX
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Y6
-	MOVQ         BX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, BX, DX
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y7
 	VSUBPD       Y7, Y6, Y6
@@ -2728,25 +3221,16 @@ end29:
 	JGE  end31
 
 loop30:
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
+	IMUL3Q       $0x00000002, BX, DX
 	ADDQ         88(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         144(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         144(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         72(SP), AX
@@ -2754,14 +3238,12 @@ loop30:
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
 	VSUBPD       Y7, Y6, Y6
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Y7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y8
 	VSUBPD       Y8, Y7, Y7
@@ -2774,9 +3256,7 @@ loop32:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(R15*1), Y8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y9
 	VFNMADD132PD Y8, Y6, Y9
 	VBROADCASTSD (R10)(R15*1), Y10
@@ -2811,9 +3291,7 @@ end31:
 	MOVQ         120(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         112(SP), BX
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, 112(SP), BX
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(BX*1), Y6
 	VFMADD132PD  Y2, Y6, Y5
@@ -2888,7 +3366,7 @@ end27:
 	VADDPD       Y5, Y4, Y4
 	VFMADD132PD  constants<>+1152(SB), Y4, Y2
 	VADDPD       Y2, Y3, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
@@ -2903,61 +3381,48 @@ lanes34:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done35
-	MOVQ     xLen+32(FP), BX
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
-	MOVQ     $+2, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     DX, AX
-	ADDQ     R8, AX
+	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+64(SB), X1
 	VMULPD   constants<>+32(SB), X1, X2
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     normalsArg+40(FP), AX
 	MOVQ     AX, 8(SP)
 	MOVQ     8(SP), AX
 	ADDQ     $+16, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, R8
-	ADDQ     BX, R8
-	MOVQ     R8, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
 	MOVQ     AX, 24(SP)
 	MOVQ     8(SP), AX
 	ADDQ     24(SP), AX
 	MOVQ     AX, 32(SP)
-	MOVQ     DX, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	IMUL3Q   $0x00000008, DX, AX
 	MOVQ     AX, 40(SP)
 	MOVQ     8(SP), AX
 	ADDQ     40(SP), AX
 	MOVQ     AX, 48(SP)
 	MOVQ     BX, DX
 	SARQ     $0x01, DX
-	MOVQ     correlatedArg+72(FP), R8
+	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     DX, AX
 	IMULQ    R8, AX
 	MOVQ     AX, 56(SP)
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     $+2, R8
-	MOVQ     56(SP), CX
-	IMULQ    CX, R8
+	IMUL3Q   $0x00000002, 56(SP), R8
 	MOVQ     BX, AX
 	SUBQ     R8, AX
 	MOVQ     AX, 64(SP)
-	MOVQ     xArg+24(FP), AX
+	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
-	MOVQ     scratchArg+40(FP), AX
+	MOVQ     scratchArg+32(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 80(SP)
 	MOVQ     $+0, R8
@@ -2969,9 +3434,7 @@ loop36:
 	IMULQ       DI, R9
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R9*1), X4
-	MOVQ        R8, R9
-	MOVQ        $+8, CX
-	IMULQ       CX, R9
+	IMUL3Q      $0x00000008, R8, R9
 	MOVQ        16(SP), AX
 	VMOVDDUP    (AX)(R9*1), X5
 	VSUBPD      X5, X4, X4
@@ -2986,35 +3449,25 @@ loop36:
 	JLT         loop36
 
 end37:
-	MOVQ  $+2, CX
-	IMULQ CX, DX
-	MOVQ  BX, AX
-	SUBQ  DX, AX
-	MOVQ  AX, 88(SP)
-	MOVQ  $+0, BX
-	CMPQ  BX, 56(SP)
-	JGE   end39
+	IMUL3Q $0x00000002, DX, DX
+	MOVQ   BX, AX
+	SUBQ   DX, AX
+	MOVQ   AX, 88(SP)
+	MOVQ   $+0, BX
+	CMPQ   BX, 56(SP)
+	JGE    end39
 
 loop38:
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
+	IMUL3Q   $0x00000002, BX, DX
 	ADDQ     88(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    DX, R8
 	SARQ     $0x01, R8
-	MOVQ     $+8, CX
-	IMULQ    CX, R8
-	MOVQ     48(SP), AX
-	ADDQ     R8, AX
-	MOVQ     AX, R8
-	MOVQ     DX, R9
-	MOVQ     $+8, CX
-	IMULQ    CX, R9
-	MOVQ     R8, R10
-	ADDQ     R9, R10
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     48(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
 	MOVQ     72(SP), AX
@@ -3022,14 +3475,12 @@ loop38:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R9*1), X5
 	VSUBPD   X5, X4, X4
-	MOVQ     DX, R12
-	ADDQ     $+1, R12
+	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(R13*1), X5
-	MOVQ     $+8, CX
-	IMULQ    CX, R12
+	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R12*1), X6
 	VSUBPD   X6, X5, X5
@@ -3042,9 +3493,7 @@ loop40:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVDDUP     (AX)(R15*1), X6
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X7
 	VFNMADD132PD X6, X4, X7
 	VMOVDDUP     (R10)(R15*1), X8
@@ -3079,13 +3528,13 @@ end39:
 	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X4
 	VMULPD      X4, X3, X3
-	MOVQ        heightsArg+56(FP), AX
+	MOVQ        heightsArg+48(FP), AX
 	MOVQ        AX, 96(SP)
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX), X4
 	VFMADD132PD X2, X4, X3
 	VMOVDDUP    constants<>+64(SB), X4
-	MOVQ        heightsLen+64(FP), AX
+	MOVQ        heightsLen+56(FP), AX
 	MOVQ        AX, 104(SP)
 	MOVQ        $+1, 112(SP)
 	MOVQ        112(SP), AX
@@ -3094,10 +3543,8 @@ end39:
 
 loop42:
 	MOVQ     112(SP), BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+8, CX
-	IMULQ    CX, BX
+	IMULQ    (SP), BX
+	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     8(SP), AX
 	ADDQ     BX, AX
 	MOVQ     AX, 120(SP)
@@ -3120,9 +3567,7 @@ loop44:
 	IMULQ       DI, DX
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
-	MOVQ        BX, DX
-	MOVQ        $+8, CX
-	IMULQ       CX, DX
+	IMUL3Q      $0x00000008, BX, DX
 	MOVQ        128(SP), AX
 	VMOVDDUP    (AX)(DX*1), X7
 	VSUBPD      X7, X6, X6
@@ -3142,25 +3587,16 @@ end45:
 	JGE  end47
 
 loop46:
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
+	IMUL3Q   $0x00000002, BX, DX
 	ADDQ     88(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    DX, R8
 	SARQ     $0x01, R8
-	MOVQ     $+8, CX
-	IMULQ    CX, R8
-	MOVQ     144(SP), AX
-	ADDQ     R8, AX
-	MOVQ     AX, R8
-	MOVQ     DX, R9
-	MOVQ     $+8, CX
-	IMULQ    CX, R9
-	MOVQ     R8, R10
-	ADDQ     R9, R10
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     144(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
 	MOVQ     72(SP), AX
@@ -3168,14 +3604,12 @@ loop46:
 	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R9*1), X7
 	VSUBPD   X7, X6, X6
-	MOVQ     DX, R12
-	ADDQ     $+1, R12
+	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(R13*1), X7
-	MOVQ     $+8, CX
-	IMULQ    CX, R12
+	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R12*1), X8
 	VSUBPD   X8, X7, X7
@@ -3188,9 +3622,7 @@ loop48:
 	IMULQ        DI, R15
 	MOVQ         80(SP), AX
 	VMOVDDUP     (AX)(R15*1), X8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X9
 	VFNMADD132PD X8, X6, X9
 	VMOVDDUP     (R10)(R15*1), X10
@@ -3225,9 +3657,7 @@ end47:
 	MOVQ        120(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        112(SP), BX
-	MOVQ        $+8, CX
-	IMULQ       CX, BX
+	IMUL3Q      $0x00000008, 112(SP), BX
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(BX*1), X6
 	VFMADD132PD X2, X6, X5
@@ -3302,7 +3732,7 @@ end43:
 	VADDPD       X5, X4, X4
 	VFMADD132PD  constants<>+1152(SB), X4, X2
 	VADDPD       X2, X3, X3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
@@ -3311,13 +3741,12 @@ end43:
 done35:
 	RET
 
-// func LikeliestAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX512(SB), $128-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+TEXT ·LikeliestAVX512(SB), $128-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -3326,20 +3755,14 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
@@ -3351,42 +3774,34 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z10
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 24(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, DX, DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+40(FP), DX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 64(SP)
 	MOVQ         $+0, 72(SP)
 	MOVQ         72(SP), AX
@@ -3395,10 +3810,8 @@ lanes2:
 
 loop4:
 	MOVQ         72(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
+	IMUL3Q       $0x00000008, R8, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 80(SP)
@@ -3426,9 +3839,7 @@ loop6:
 	VMOVUPD      64(BX)(R9*1), Z16
 	VMOVUPD      128(BX)(R9*1), Z17
 	VMOVUPD      192(BX)(R9*1), Z18
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         88(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z19
 	VSUBPD       Z19, Z15, Z15
@@ -3460,26 +3871,16 @@ end7:
 	JGE  end9
 
 loop8:
-	MOVQ         $+2, R8
-	MOVQ         112(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 112(SP), R8
 	ADDQ         40(SP), R8
 	MOVQ         R8, R9
 	SUBQ         $+1, R9
-	MOVQ         R8, AX
-	IMULQ        R9, AX
-	MOVQ         AX, R9
+	IMULQ        R8, R9
 	SARQ         $0x01, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         104(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         R8, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, R11
-	ADDQ         R10, R11
+	IMUL3Q       $0x00000008, R9, R9
+	ADDQ         104(SP), R9
+	IMUL3Q       $0x00000008, R8, R10
+	LEAQ         (R9)(R10*1), R11
 	MOVQ         R8, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Z15
@@ -3492,17 +3893,14 @@ loop8:
 	VSUBPD       Z19, Z16, Z16
 	VSUBPD       Z19, Z17, Z17
 	VSUBPD       Z19, Z18, Z18
-	MOVQ         R8, R13
-	ADDQ         $+1, R13
+	LEAQ         1(R8), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (BX)(R14*1), Z19
 	VMOVUPD      64(BX)(R14*1), Z20
 	VMOVUPD      128(BX)(R14*1), Z21
 	VMOVUPD      192(BX)(R14*1), Z22
-	MOVQ         R13, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, R13, AX
 	MOVQ         AX, 120(SP)
 	MOVQ         88(SP), AX
 	MOVQ         120(SP), CX
@@ -3522,9 +3920,7 @@ loop10:
 	VMOVUPD      64(DX)(R15*1), Z24
 	VMOVUPD      128(DX)(R15*1), Z25
 	VMOVUPD      192(DX)(R15*1), Z26
-	MOVQ         R13, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R13, R15
 	VBROADCASTSD (R9)(R15*1), Z27
 	VMOVUPD      Z27, Z28
 	VFNMADD132PD Z23, Z15, Z28
@@ -3601,9 +3997,7 @@ end9:
 	VMULPD       Z15, Z12, Z12
 	VMULPD       Z15, Z13, Z13
 	VMULPD       Z15, Z14, Z14
-	MOVQ         72(SP), R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000008, 72(SP), R8
 	MOVQ         64(SP), AX
 	VBROADCASTSD (AX)(R8*1), Z15
 	VFMADD132PD  Z10, Z15, Z11
@@ -3644,7 +4038,7 @@ end9:
 	JLT          loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
 	VMOVUPD Z7, 64(BX)
@@ -3659,20 +4053,14 @@ lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
@@ -3680,43 +4068,35 @@ lanes12:
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z6
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 24(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, DX, DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         scratchArg+40(FP), BX
+	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 72(SP)
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
@@ -3725,10 +4105,8 @@ lanes12:
 
 loop14:
 	MOVQ         80(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
@@ -3754,9 +4132,7 @@ loop16:
 	VMOVUPD      (AX)(R8*1), Z9
 	MOVQ         64(SP), AX
 	VMOVUPD      64(AX)(R8*1), Z10
-	MOVQ         DX, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R8*1), Z11
 	VSUBPD       Z11, Z9, Z9
@@ -3780,26 +4156,16 @@ end17:
 	JGE  end19
 
 loop18:
-	MOVQ         $+2, DX
-	MOVQ         120(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 120(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         112(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         112(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         64(SP), AX
@@ -3810,16 +4176,14 @@ loop18:
 	VBROADCASTSD (AX)(R9*1), Z11
 	VSUBPD       Z11, Z9, Z9
 	VSUBPD       Z11, Z10, Z10
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R13*1), Z11
 	MOVQ         64(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z13
 	VSUBPD       Z13, Z11, Z11
@@ -3833,9 +4197,7 @@ loop20:
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z13
 	VMOVUPD      64(BX)(R15*1), Z14
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z15
 	VMOVUPD      Z15, Z16
 	VFNMADD132PD Z13, Z9, Z16
@@ -3883,9 +4245,7 @@ end19:
 	VBROADCASTSD 8(AX), Z9
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z9, Z8, Z8
-	MOVQ         80(SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, 80(SP), DX
 	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z9
 	VFMADD132PD  Z6, Z9, Z7
@@ -3912,7 +4272,7 @@ end19:
 	JLT          loop14
 
 end15:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
@@ -3925,62 +4285,48 @@ lanes22:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done23
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+64(SB), Z1
 	VMULPD.BCST  constants<>+32(SB), Z1, Z4
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 24(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, DX, DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         scratchArg+40(FP), BX
+	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 72(SP)
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
@@ -3989,10 +4335,8 @@ lanes22:
 
 loop24:
 	MOVQ         80(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
@@ -4015,9 +4359,7 @@ loop26:
 	IMULQ        DI, R8
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R8*1), Z6
-	MOVQ         DX, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R8*1), Z7
 	VSUBPD       Z7, Z6, Z6
@@ -4037,26 +4379,16 @@ end27:
 	JGE  end29
 
 loop28:
-	MOVQ         $+2, DX
-	MOVQ         120(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 120(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         112(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         112(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         64(SP), AX
@@ -4064,14 +4396,12 @@ loop28:
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z7
 	VSUBPD       Z7, Z6, Z6
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R13*1), Z7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z8
 	VSUBPD       Z8, Z7, Z7
@@ -4083,9 +4413,7 @@ loop30:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Z8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z9
 	VFNMADD132PD Z8, Z6, Z9
 	VBROADCASTSD (R10)(R15*1), Z10
@@ -4119,9 +4447,7 @@ end29:
 	MOVQ         88(SP), AX
 	VBROADCASTSD 8(AX), Z6
 	VMULPD       Z6, Z5, Z5
-	MOVQ         80(SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, 80(SP), DX
 	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Z6
 	VFMADD132PD  Z4, Z6, Z5
@@ -4141,23 +4467,408 @@ end29:
 	JLT          loop24
 
 end25:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes22
 
 done23:
+	// 1 × 4 lanes at a time
+lanes32:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done33
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VMULPD       constants<>+32(SB), Y1, Y4
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
+	MOVQ         AX, 8(SP)
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         BX, DX
+	SARQ         $0x01, DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         DX, AX
+	IMULQ        R8, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), R8
+	MOVQ         BX, AX
+	SUBQ         R8, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, DX, DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 56(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end35
+
+loop34:
+	MOVQ         80(SP), DX
+	IMULQ        (SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         56(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         88(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, DX
+	CMPQ         DX, 32(SP)
+	JGE          end37
+
+loop36:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R8*1), Y6
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPD      Y6, (BX)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y7
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, DX
+	CMPQ         DX, 32(SP)
+	JLT          loop36
+
+end37:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end39
+
+loop38:
+	IMUL3Q       $0x00000002, 120(SP), DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         112(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Y6
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R13*1), Y7
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end41
+
+loop40:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y8
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop40
+
+end41:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	VMOVUPD      Y6, (BX)(R11*1)
+	VMOVUPD      Y8, (BX)(R13*1)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y8, Y7
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop38
+
+end39:
+	MOVQ         88(SP), AX
+	VBROADCASTSD 8(AX), Y6
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, 80(SP), DX
+	MOVQ         72(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VFMADD132PD  Y4, Y6, Y5
+	VMAXPD       Y2, Y5, Y6
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VXORPD       X1, X1, X1
+	MOVQ         80(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y7
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y5, Y3
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 48(SP)
+	JLT          loop34
+
+end35:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes32
+
+done33:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes42:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done43
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+64(SB), X1
+	VMULPD   constants<>+32(SB), X1, X4
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
+	MOVQ     AX, 8(SP)
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     BX, DX
+	SARQ     $0x01, DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     DX, AX
+	IMULQ    R8, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), R8
+	MOVQ     BX, AX
+	SUBQ     R8, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, DX, DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     heightsLen+56(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 56(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	MOVQ     heightsArg+48(FP), AX
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end45
+
+loop44:
+	MOVQ     80(SP), DX
+	IMULQ    (SP), DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     56(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     88(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 96(SP)
+	MOVQ     88(SP), AX
+	ADDQ     8(SP), AX
+	MOVQ     AX, 104(SP)
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 112(SP)
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     $+0, DX
+	CMPQ     DX, 32(SP)
+	JGE      end47
+
+loop46:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	IMUL3Q      $0x00000008, DX, R8
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R8*1), X7
+	VSUBPD      X7, X6, X6
+	VMOVSD      X6, (BX)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(R8*1), X7
+	VMULPD      X7, X6, X7
+	VFMADD231PD X7, X6, X5
+	ADDQ        $+1, DX
+	CMPQ        DX, 32(SP)
+	JLT         loop46
+
+end47:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end49
+
+loop48:
+	IMUL3Q   $0x00000002, 120(SP), DX
+	ADDQ     40(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     112(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R11*1), X6
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(R9*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     64(SP), AX
+	VMOVDDUP (AX)(R13*1), X7
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(R12*1), X8
+	VSUBPD   X8, X7, X7
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end51
+
+loop50:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (BX)(R15*1), X8
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R10)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop50
+
+end51:
+	VMOVDDUP     (R10)(R9*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R11*1)
+	VMOVSD       X8, (BX)(R13*1)
+	MOVQ         104(SP), AX
+	VMOVDDUP     (AX)(R12*1), X7
+	VMULPD       X7, X8, X7
+	MOVQ         104(SP), AX
+	VMOVDDUP     (AX)(R9*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop48
+
+end49:
+	MOVQ        88(SP), AX
+	VMOVDDUP    8(AX), X6
+	VMULPD      X6, X5, X5
+	IMUL3Q      $0x00000008, 80(SP), DX
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VFMADD132PD X4, X6, X5
+	VMAXPD      X2, X5, X6
+	VCMPPD      $0x1e, X2, X5, X5
+	VXORPD      X1, X1, X1
+	MOVQ        80(SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X7
+	VBLENDVPD   X5, X7, X3, X5
+	VMOVUPD     X6, X2
+	VMOVUPD     X5, X3
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 48(SP)
+	JLT         loop44
+
+end45:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes42
+
+done43:
 	RET
 
-// func LikeliestAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX2(SB), $192-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
+TEXT ·LikeliestAVX2(SB), $192-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4168,20 +4879,14 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
@@ -4191,43 +4896,35 @@ lanes2:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y0
 	VMOVUPD      Y0, 40(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         $+2, R8
-	MOVQ         88(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 88(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, DX, DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 112(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 120(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 128(SP)
-	MOVQ         scratchArg+40(FP), BX
+	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 136(SP)
 	MOVQ         $+0, 144(SP)
 	MOVQ         144(SP), AX
@@ -4236,10 +4933,8 @@ lanes2:
 
 loop4:
 	MOVQ         144(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         120(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 152(SP)
@@ -4265,9 +4960,7 @@ loop6:
 	VMOVUPD      (AX)(R8*1), Y7
 	MOVQ         128(SP), AX
 	VMOVUPD      32(AX)(R8*1), Y8
-	MOVQ         DX, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         160(SP), AX
 	VBROADCASTSD (AX)(R8*1), Y9
 	VSUBPD       Y9, Y7, Y7
@@ -4291,26 +4984,16 @@ end7:
 	JGE  end9
 
 loop8:
-	MOVQ         $+2, DX
-	MOVQ         184(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 184(SP), DX
 	ADDQ         104(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         176(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         176(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         128(SP), AX
@@ -4321,16 +5004,14 @@ loop8:
 	VBROADCASTSD (AX)(R9*1), Y9
 	VSUBPD       Y9, Y7, Y7
 	VSUBPD       Y9, Y8, Y8
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         128(SP), AX
 	VMOVUPD      (AX)(R13*1), Y9
 	MOVQ         128(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y10
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         160(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y11
 	VSUBPD       Y11, Y9, Y9
@@ -4344,9 +5025,7 @@ loop10:
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y11
 	VMOVUPD      32(BX)(R15*1), Y12
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y13
 	VMOVUPD      Y13, Y14
 	VFNMADD132PD Y11, Y7, Y14
@@ -4394,9 +5073,7 @@ end9:
 	VBROADCASTSD 8(AX), Y7
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
-	MOVQ         144(SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, 144(SP), DX
 	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y7
 	VFMADD132PD  40(SP), Y7, Y5
@@ -4423,7 +5100,7 @@ end9:
 	JLT          loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD 8(SP), Y0
@@ -4437,62 +5114,48 @@ lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMULPD       constants<>+32(SB), Y1, Y4
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
-	MOVQ         R8, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	LEAQ         2(BX), R8
+	IMUL3Q       $0x00000008, R8, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         DX, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+72(FP), R8
+	MOVQ         correlatedArg+64(FP), R8
 	MOVQ         DX, AX
 	IMULQ        R8, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+2, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000002, 24(SP), R8
 	MOVQ         BX, AX
 	SUBQ         R8, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, DX, DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         scratchArg+40(FP), BX
+	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 72(SP)
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
@@ -4501,10 +5164,8 @@ lanes12:
 
 loop14:
 	MOVQ         80(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 88(SP)
@@ -4527,9 +5188,7 @@ loop16:
 	IMULQ        DI, R8
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R8*1), Y6
-	MOVQ         DX, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R8*1), Y7
 	VSUBPD       Y7, Y6, Y6
@@ -4549,26 +5208,16 @@ end17:
 	JGE  end19
 
 loop18:
-	MOVQ         $+2, DX
-	MOVQ         120(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 120(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         112(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         DX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         112(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         64(SP), AX
@@ -4576,14 +5225,12 @@ loop18:
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
 	VSUBPD       Y7, Y6, Y6
-	MOVQ         DX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R13*1), Y7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y8
 	VSUBPD       Y8, Y7, Y7
@@ -4595,9 +5242,7 @@ loop20:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y9
 	VFNMADD132PD Y8, Y6, Y9
 	VBROADCASTSD (R10)(R15*1), Y10
@@ -4631,9 +5276,7 @@ end19:
 	MOVQ         88(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y5, Y5
-	MOVQ         80(SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000008, 80(SP), DX
 	MOVQ         72(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y6
 	VFMADD132PD  Y4, Y6, Y5
@@ -4652,7 +5295,7 @@ end19:
 	JLT          loop14
 
 end15:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
@@ -4667,62 +5310,48 @@ lanes22:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done23
-	MOVQ     xLen+32(FP), BX
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
-	MOVQ     $+2, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     DX, AX
-	ADDQ     R8, AX
+	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP constants<>+64(SB), X1
 	VMULPD   constants<>+32(SB), X1, X4
-	MOVQ     $+2, R8
-	ADDQ     BX, R8
-	MOVQ     R8, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	LEAQ     2(BX), R8
+	IMUL3Q   $0x00000008, R8, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     DX, AX
-	MOVQ     $+8, CX
-	IMULQ    CX, AX
+	IMUL3Q   $0x00000008, DX, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     BX, DX
 	SARQ     $0x01, DX
-	MOVQ     correlatedArg+72(FP), R8
+	MOVQ     correlatedArg+64(FP), R8
 	MOVQ     DX, AX
 	IMULQ    R8, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     $+2, R8
-	MOVQ     24(SP), CX
-	IMULQ    CX, R8
+	IMUL3Q   $0x00000002, 24(SP), R8
 	MOVQ     BX, AX
 	SUBQ     R8, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     $+2, CX
-	IMULQ    CX, DX
+	IMUL3Q   $0x00000002, DX, DX
 	MOVQ     BX, AX
 	SUBQ     DX, AX
 	MOVQ     AX, 40(SP)
-	MOVQ     heightsLen+64(FP), AX
+	MOVQ     heightsLen+56(FP), AX
 	MOVQ     AX, 48(SP)
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     normalsArg+40(FP), AX
 	MOVQ     AX, 56(SP)
-	MOVQ     xArg+24(FP), AX
+	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
-	MOVQ     scratchArg+40(FP), BX
+	MOVQ     scratchArg+32(FP), BX
 	ADDQ     SI, BX
-	MOVQ     heightsArg+56(FP), AX
+	MOVQ     heightsArg+48(FP), AX
 	MOVQ     AX, 72(SP)
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
@@ -4731,10 +5360,8 @@ lanes22:
 
 loop24:
 	MOVQ     80(SP), DX
-	MOVQ     (SP), CX
-	IMULQ    CX, DX
-	MOVQ     $+8, CX
-	IMULQ    CX, DX
+	IMULQ    (SP), DX
+	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     56(SP), AX
 	ADDQ     DX, AX
 	MOVQ     AX, 88(SP)
@@ -4757,9 +5384,7 @@ loop26:
 	IMULQ       DI, R8
 	MOVQ        64(SP), AX
 	VMOVDDUP    (AX)(R8*1), X6
-	MOVQ        DX, R8
-	MOVQ        $+8, CX
-	IMULQ       CX, R8
+	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R8*1), X7
 	VSUBPD      X7, X6, X6
@@ -4779,26 +5404,16 @@ end27:
 	JGE  end29
 
 loop28:
-	MOVQ     $+2, DX
-	MOVQ     120(SP), CX
-	IMULQ    CX, DX
+	IMUL3Q   $0x00000002, 120(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    DX, R8
 	SARQ     $0x01, R8
-	MOVQ     $+8, CX
-	IMULQ    CX, R8
-	MOVQ     112(SP), AX
-	ADDQ     R8, AX
-	MOVQ     AX, R8
-	MOVQ     DX, R9
-	MOVQ     $+8, CX
-	IMULQ    CX, R9
-	MOVQ     R8, R10
-	ADDQ     R9, R10
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     112(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
 	MOVQ     64(SP), AX
@@ -4806,14 +5421,12 @@ loop28:
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(R9*1), X7
 	VSUBPD   X7, X6, X6
-	MOVQ     DX, R12
-	ADDQ     $+1, R12
+	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     64(SP), AX
 	VMOVDDUP (AX)(R13*1), X7
-	MOVQ     $+8, CX
-	IMULQ    CX, R12
+	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(R12*1), X8
 	VSUBPD   X8, X7, X7
@@ -4825,9 +5438,7 @@ loop30:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X8
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X9
 	VFNMADD132PD X8, X6, X9
 	VMOVDDUP     (R10)(R15*1), X10
@@ -4861,9 +5472,7 @@ end29:
 	MOVQ        88(SP), AX
 	VMOVDDUP    8(AX), X6
 	VMULPD      X6, X5, X5
-	MOVQ        80(SP), DX
-	MOVQ        $+8, CX
-	IMULQ       CX, DX
+	IMUL3Q      $0x00000008, 80(SP), DX
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
@@ -4882,7 +5491,7 @@ end29:
 	JLT         loop24
 
 end25:
-	MOVQ   regionArg+16(FP), BX
+	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
@@ -4891,13 +5500,12 @@ end25:
 done23:
 	RET
 
-// func ComponentsAVX512(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX512(SB), $312-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
+TEXT ·ComponentsAVX512(SB), $312-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4906,20 +5514,14 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
@@ -4932,13 +5534,11 @@ lanes2:
 	VMOVUPD      Z0, 72(SP)
 	VBROADCASTSD constants<>+0(SB), Z0
 	VMOVUPD      Z0, 136(SP)
-	VBROADCASTSD narrowingArg+80(FP), Z7
+	VBROADCASTSD narrowingArg+72(FP), Z7
 	VMULPD.BCST  constants<>+32(SB), Z7, Z7
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 200(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 208(SP)
@@ -4948,31 +5548,27 @@ lanes2:
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 224(SP)
-	MOVQ         $+2, DX
-	MOVQ         224(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 224(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 232(SP)
-	MOVQ         224(SP), DX
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 224(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 240(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 248(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 256(SP)
-	MOVQ         xArg+32(FP), BX
+	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+72(FP), DX
+	MOVQ         scratchArg+64(FP), DX
 	ADDQ         SI, DX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 264(SP)
-	MOVQ         logsArg+16(FP), AX
+	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 272(SP)
 	MOVQ         $+0, 280(SP)
@@ -4982,8 +5578,7 @@ lanes2:
 
 loop4:
 	MOVQ         280(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         256(SP), AX
 	ADDQ         R8, AX
@@ -5045,24 +5640,17 @@ end7:
 	JGE  end9
 
 loop8:
-	MOVQ    $+2, R10
-	MOVQ    304(SP), CX
-	IMULQ   CX, R10
+	IMUL3Q  $0x00000002, 304(SP), R10
 	ADDQ    240(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    296(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    296(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Z12
 	VMOVUPD 64(BX)(R12*1), Z13
 	VMOVUPD 128(BX)(R12*1), Z14
@@ -5075,8 +5663,7 @@ loop8:
 	VSUBPD  Z17, Z13, Z13
 	VSUBPD  Z18, Z14, Z14
 	VSUBPD  Z19, Z15, Z15
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Z16
 	VMOVUPD 64(BX)(R14*1), Z17
@@ -5258,7 +5845,7 @@ end9:
 	JLT          loop4
 
 end5:
-	MOVQ    regionArg+24(FP), BX
+	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
 	VMOVUPD 8(SP), Z0
@@ -5276,32 +5863,24 @@ lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         xLen+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD narrowingArg+80(FP), Z6
+	VBROADCASTSD narrowingArg+72(FP), Z6
 	VMULPD.BCST  constants<>+32(SB), Z6, Z6
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -5311,31 +5890,27 @@ lanes12:
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, DX
-	MOVQ         32(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         32(SP), DX
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+32(FP), BX
+	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+72(FP), DX
+	MOVQ         scratchArg+64(FP), DX
 	ADDQ         SI, DX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         logsArg+16(FP), AX
+	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, 88(SP)
@@ -5345,8 +5920,7 @@ lanes12:
 
 loop14:
 	MOVQ         88(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         64(SP), AX
 	ADDQ         R8, AX
@@ -5392,32 +5966,24 @@ end17:
 	JGE  end19
 
 loop18:
-	MOVQ    $+2, R10
-	MOVQ    112(SP), CX
-	IMULQ   CX, R10
+	IMUL3Q  $0x00000002, 112(SP), R10
 	ADDQ    48(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    104(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    104(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Z9
 	VMOVUPD 64(BX)(R12*1), Z10
 	VMOVUPD (R8)(R12*1), Z11
 	VMOVUPD 64(R8)(R12*1), Z12
 	VSUBPD  Z11, Z9, Z9
 	VSUBPD  Z12, Z10, Z10
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Z11
 	VMOVUPD 64(BX)(R14*1), Z12
@@ -5522,7 +6088,7 @@ end19:
 	JLT          loop14
 
 end15:
-	MOVQ    regionArg+24(FP), BX
+	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
@@ -5535,30 +6101,22 @@ lanes22:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done23
-	MOVQ         xLen+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD narrowingArg+80(FP), Z4
+	VBROADCASTSD narrowingArg+72(FP), Z4
 	VMULPD.BCST  constants<>+32(SB), Z4, Z4
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -5568,32 +6126,28 @@ lanes22:
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, DX
-	MOVQ         32(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         32(SP), DX
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+32(FP), AX
+	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+72(FP), BX
+	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         logsArg+16(FP), AX
+	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
 	MOVQ         $+0, 96(SP)
@@ -5603,8 +6157,7 @@ lanes22:
 
 loop24:
 	MOVQ         96(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
 	IMULQ        DI, DX
 	MOVQ         64(SP), AX
 	ADDQ         DX, AX
@@ -5642,29 +6195,22 @@ end27:
 	JGE  end29
 
 loop28:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    48(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    112(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    112(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R12*1), Z6
 	VMOVUPD (DX)(R12*1), Z7
 	VSUBPD  Z7, Z6, Z6
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R14*1), Z7
@@ -5732,23 +6278,398 @@ end29:
 	JLT          loop24
 
 end25:
-	MOVQ    regionArg+24(FP), BX
+	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes22
 
 done23:
+	// 1 × 4 lanes at a time
+lanes32:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done33
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD narrowingArg+72(FP), Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000002, DI, AX
+	MOVQ         AX, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, 32(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000002, 32(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 56(SP)
+	MOVQ         normalsArg+40(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         scratchArg+64(FP), BX
+	ADDQ         SI, BX
+	MOVQ         heightsArg+48(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         logsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         $+0, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
+	JGE          end35
+
+loop34:
+	MOVQ         96(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         64(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), DX
+	ADDQ         8(SP), DX
+	MOVQ         104(SP), R8
+	ADDQ         16(SP), R8
+	MOVQ         104(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         40(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end37
+
+loop36:
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Y6
+	VMOVUPD     (DX)(R10*1), Y7
+	VSUBPD      Y7, Y6, Y6
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     (R8)(R10*1), Y7
+	VMULPD      Y7, Y6, Y7
+	VFMADD231PD Y7, Y6, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop36
+
+end37:
+	MOVQ $+0, R9
+	CMPQ R9, 32(SP)
+	JGE  end39
+
+loop38:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    48(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    112(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R12*1), Y6
+	VMOVUPD (DX)(R12*1), Y7
+	VSUBPD  Y7, Y6, Y6
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Y7
+	VMOVUPD (DX)(R14*1), Y8
+	VSUBPD  Y8, Y7, Y7
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end41
+
+loop40:
+	VMOVUPD      (BX)(R15*1), Y8
+	VMOVUPD      (R11)(R15*1), Y9
+	VFNMADD132PD Y8, Y6, Y9
+	VMOVUPD      (R13)(R15*1), Y10
+	VFNMADD132PD Y8, Y7, Y10
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y10, Y7
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop40
+
+end41:
+	VMOVUPD      (R13)(R12*1), Y8
+	VFNMADD132PD Y6, Y7, Y8
+	VMOVUPD      Y6, (BX)(R12*1)
+	VMOVUPD      Y8, (BX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y7
+	VMULPD       Y7, Y8, Y7
+	VMOVUPD      (R8)(R12*1), Y9
+	VMULPD       Y9, Y6, Y9
+	VFMADD132PD  Y6, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD132PD  Y8, Y9, Y5
+	ADDQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JLT          loop38
+
+end39:
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(DI*1), Y6
+	VMULPD       Y6, Y5, Y5
+	MOVQ         96(SP), DX
+	IMULQ        DI, DX
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DX*1), Y6
+	VFMADD132PD  Y4, Y6, Y5
+	MOVQ         88(SP), AX
+	VMOVUPD      Y5, (AX)(DX*1)
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Y5
+	VMAXPD       Y2, Y5, Y6
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VXORPD       X1, X1, X1
+	MOVQ         96(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y7
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y5, Y3
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop34
+
+end35:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes32
+
+done33:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes42:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done43
+	MOVQ     xLen+32(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	IMUL3Q   $0x00000002, DI, AX
+	MOVQ     AX, 8(SP)
+	LEAQ     2(BX), R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, 32(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000002, 32(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     heightsLen+56(FP), AX
+	MOVQ     AX, 56(SP)
+	MOVQ     normalsArg+40(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     xArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     scratchArg+64(FP), BX
+	ADDQ     SI, BX
+	MOVQ     heightsArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     logsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     $+0, 96(SP)
+	MOVQ     96(SP), AX
+	CMPQ     AX, 56(SP)
+	JGE      end45
+
+loop44:
+	MOVQ     96(SP), DX
+	IMULQ    (SP), DX
+	IMULQ    DI, DX
+	MOVQ     64(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 104(SP)
+	MOVQ     104(SP), DX
+	ADDQ     8(SP), DX
+	MOVQ     104(SP), R8
+	ADDQ     16(SP), R8
+	MOVQ     104(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 112(SP)
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     40(SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end47
+
+loop46:
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R10*1), X6
+	VMOVDDUP    (DX)(R10*1), X7
+	VSUBPD      X7, X6, X6
+	VMOVSD      X6, (BX)
+	VMOVDDUP    (R8)(R10*1), X7
+	VMULPD      X7, X6, X7
+	VFMADD231PD X7, X6, X5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop46
+
+end47:
+	MOVQ $+0, R9
+	CMPQ R9, 32(SP)
+	JGE  end49
+
+loop48:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     48(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	ADDQ     112(SP), R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R12*1), X6
+	VMOVDDUP (DX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	LEAQ     1(R10), R14
+	IMULQ    DI, R14
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R14*1), X7
+	VMOVDDUP (DX)(R14*1), X8
+	VSUBPD   X8, X7, X7
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end51
+
+loop50:
+	VMOVDDUP     (BX)(R15*1), X8
+	VMOVDDUP     (R11)(R15*1), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD132PD X8, X7, X10
+	VMOVUPD      X9, X6
+	VMOVUPD      X10, X7
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop50
+
+end51:
+	VMOVDDUP     (R13)(R12*1), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVSD       X6, (BX)(R12*1)
+	VMOVSD       X8, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (R8)(R12*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X5, X9
+	VMOVUPD      X7, X5
+	VFMADD132PD  X8, X9, X5
+	ADDQ         $+1, R9
+	CMPQ         R9, 32(SP)
+	JLT          loop48
+
+end49:
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(DI*1), X6
+	VMULPD      X6, X5, X5
+	MOVQ        96(SP), DX
+	IMULQ       DI, DX
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VFMADD132PD X4, X6, X5
+	MOVQ        88(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VMAXPD      X2, X5, X6
+	VCMPPD      $0x1e, X2, X5, X5
+	VXORPD      X1, X1, X1
+	MOVQ        96(SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X7
+	VBLENDVPD   X5, X7, X3, X5
+	VMOVUPD     X6, X2
+	VMOVUPD     X5, X3
+	ADDQ        $+1, 96(SP)
+	MOVQ        96(SP), AX
+	CMPQ        AX, 56(SP)
+	JLT         loop44
+
+end45:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes42
+
+done43:
 	RET
 
-// func ComponentsAVX2(first int, width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX2(SB), $216-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ComponentsAVX2(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
+TEXT ·ComponentsAVX2(SB), $216-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -5759,20 +6680,14 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
@@ -5780,14 +6695,12 @@ lanes2:
 	VMOVUPD      Y0, 8(SP)
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 40(SP)
-	VBROADCASTSD narrowingArg+80(FP), Y4
+	VBROADCASTSD narrowingArg+72(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y0
 	VMOVUPD      Y0, 72(SP)
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 112(SP)
@@ -5797,31 +6710,27 @@ lanes2:
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 128(SP)
-	MOVQ         $+2, DX
-	MOVQ         128(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 128(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 136(SP)
-	MOVQ         128(SP), DX
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 128(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 144(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 152(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 160(SP)
-	MOVQ         xArg+32(FP), BX
+	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+72(FP), DX
+	MOVQ         scratchArg+64(FP), DX
 	ADDQ         SI, DX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 168(SP)
-	MOVQ         logsArg+16(FP), AX
+	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 176(SP)
 	MOVQ         $+0, 184(SP)
@@ -5831,8 +6740,7 @@ lanes2:
 
 loop4:
 	MOVQ         184(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         160(SP), AX
 	ADDQ         R8, AX
@@ -5878,32 +6786,24 @@ end7:
 	JGE  end9
 
 loop8:
-	MOVQ    $+2, R10
-	MOVQ    208(SP), CX
-	IMULQ   CX, R10
+	IMUL3Q  $0x00000002, 208(SP), R10
 	ADDQ    144(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    200(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    200(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Y6
 	VMOVUPD 32(BX)(R12*1), Y7
 	VMOVUPD (R8)(R12*1), Y8
 	VMOVUPD 32(R8)(R12*1), Y9
 	VSUBPD  Y8, Y6, Y6
 	VSUBPD  Y9, Y7, Y7
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Y8
 	VMOVUPD 32(BX)(R14*1), Y9
@@ -6010,7 +6910,7 @@ end9:
 	JLT          loop4
 
 end5:
-	MOVQ    regionArg+24(FP), BX
+	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 8(SP), Y0
 	VMOVUPD Y0, (BX)
@@ -6025,30 +6925,22 @@ lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         xLen+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD narrowingArg+80(FP), Y4
+	VBROADCASTSD narrowingArg+72(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y4
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -6058,32 +6950,28 @@ lanes12:
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         $+2, DX
-	MOVQ         32(SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         32(SP), DX
-	MOVQ         $+2, CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x00000002, 32(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+64(FP), AX
+	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+48(FP), AX
+	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+32(FP), AX
+	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+72(FP), BX
+	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
-	MOVQ         heightsArg+56(FP), AX
+	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         logsArg+16(FP), AX
+	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
 	MOVQ         $+0, 96(SP)
@@ -6093,8 +6981,7 @@ lanes12:
 
 loop14:
 	MOVQ         96(SP), DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMULQ        (SP), DX
 	IMULQ        DI, DX
 	MOVQ         64(SP), AX
 	ADDQ         DX, AX
@@ -6132,29 +7019,22 @@ end17:
 	JGE  end19
 
 loop18:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    48(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    112(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    112(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
 	VMOVUPD (DX)(R12*1), Y7
 	VSUBPD  Y7, Y6, Y6
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    72(SP), AX
 	VMOVUPD (AX)(R14*1), Y7
@@ -6221,7 +7101,7 @@ end19:
 	JLT          loop14
 
 end15:
-	MOVQ    regionArg+24(FP), BX
+	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
@@ -6236,30 +7116,22 @@ lanes22:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done23
-	MOVQ     xLen+40(FP), BX
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
-	MOVQ     $+2, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	MOVQ     xLen+32(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     DX, AX
-	ADDQ     R8, AX
+	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP narrowingArg+80(FP), X4
+	VMOVDDUP narrowingArg+72(FP), X4
 	VMULPD   constants<>+32(SB), X4, X4
-	MOVQ     $+2, AX
-	IMULQ    DI, AX
+	IMUL3Q   $0x00000002, DI, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     $+2, R8
-	ADDQ     BX, R8
+	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
@@ -6269,32 +7141,28 @@ lanes22:
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     $+2, DX
-	MOVQ     32(SP), CX
-	IMULQ    CX, DX
+	IMUL3Q   $0x00000002, 32(SP), DX
 	MOVQ     BX, AX
 	SUBQ     DX, AX
 	MOVQ     AX, 40(SP)
-	MOVQ     32(SP), DX
-	MOVQ     $+2, CX
-	IMULQ    CX, DX
+	IMUL3Q   $0x00000002, 32(SP), DX
 	MOVQ     BX, AX
 	SUBQ     DX, AX
 	MOVQ     AX, 48(SP)
-	MOVQ     heightsLen+64(FP), AX
+	MOVQ     heightsLen+56(FP), AX
 	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
-	MOVQ     xArg+32(FP), AX
+	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 72(SP)
-	MOVQ     scratchArg+72(FP), BX
+	MOVQ     scratchArg+64(FP), BX
 	ADDQ     SI, BX
-	MOVQ     heightsArg+56(FP), AX
+	MOVQ     heightsArg+48(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 80(SP)
-	MOVQ     logsArg+16(FP), AX
+	MOVQ     logsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 88(SP)
 	MOVQ     $+0, 96(SP)
@@ -6304,8 +7172,7 @@ lanes22:
 
 loop24:
 	MOVQ     96(SP), DX
-	MOVQ     (SP), CX
-	IMULQ    CX, DX
+	IMULQ    (SP), DX
 	IMULQ    DI, DX
 	MOVQ     64(SP), AX
 	ADDQ     DX, AX
@@ -6343,29 +7210,22 @@ end27:
 	JGE  end29
 
 loop28:
-	MOVQ     $+2, R10
-	IMULQ    R9, R10
+	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     48(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
-	MOVQ     R10, AX
-	IMULQ    R11, AX
-	MOVQ     AX, R11
+	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	MOVQ     112(SP), AX
-	ADDQ     R11, AX
-	MOVQ     AX, R11
+	ADDQ     112(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
-	MOVQ     R11, R13
-	ADDQ     R12, R13
+	LEAQ     (R11)(R12*1), R13
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(R12*1), X6
 	VMOVDDUP (DX)(R12*1), X7
 	VSUBPD   X7, X6, X6
-	MOVQ     R10, R14
-	ADDQ     $+1, R14
+	LEAQ     1(R10), R14
 	IMULQ    DI, R14
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(R14*1), X7
@@ -6432,7 +7292,7 @@ end29:
 	JLT         loop24
 
 end25:
-	MOVQ   regionArg+24(FP), BX
+	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
@@ -6441,13 +7301,12 @@ end25:
 done23:
 	RET
 
-// func ResponsibilitiesAVX512(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
-TEXT ·ResponsibilitiesAVX512(SB), $448-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ResponsibilitiesAVX512(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
+TEXT ·ResponsibilitiesAVX512(SB), $448-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -6456,18 +7315,15 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         dArg+64(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
 	IMULQ        R8, BX
 	SARQ         $0x01, BX
-	ADDQ         BX, DX
-	MOVQ         acceptedArg+40(FP), BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -6485,13 +7341,13 @@ lanes2:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z0
 	VMOVUPD      Z0, 192(SP)
-	MOVQ         atYArg+32(FP), BX
+	MOVQ         atYArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
 	VMOVUPD      128(BX), Z4
 	VMOVUPD      192(BX), Z5
-	MOVQ         atXArg+16(FP), R8
+	MOVQ         atXArg+8(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Z6
 	VMOVUPD      64(R8), Z7
@@ -6505,13 +7361,13 @@ lanes2:
 	VPTERNLOGQ   $0xe2, Z8, Z1, Z4
 	VMOVUPD      192(SP), Z1
 	VPTERNLOGQ   $0xe2, Z9, Z1, Z5
-	MOVQ         normalsArg+48(FP), R9
+	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
 	VMOVUPD      128(R9), Z8
 	VMOVUPD      192(R9), Z9
-	VBROADCASTSD priorArg+56(FP), Z10
+	VBROADCASTSD priorArg+48(FP), Z10
 	VADDPD       Z10, Z6, Z6
 	VADDPD       Z10, Z7, Z7
 	VADDPD       Z10, Z8, Z8
@@ -6527,7 +7383,7 @@ lanes2:
 	VMOVUPD      Z0, 320(SP)
 	VMOVUPD      192(R8), Z0
 	VMOVUPD      Z0, 384(SP)
-	MOVQ         atXLen+24(FP), R10
+	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
 	JGE          end5
@@ -6738,9 +7594,7 @@ end7:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVUPD     (R13), Z20
 	VMOVUPD     64(R13), Z21
 	VMOVUPD     128(R13), Z22
@@ -6833,18 +7687,15 @@ lanes10:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         dArg+64(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
 	IMULQ        R8, BX
 	SARQ         $0x01, BX
-	ADDQ         BX, DX
-	MOVQ         acceptedArg+40(FP), BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -6852,28 +7703,28 @@ lanes10:
 	VPMOVM2Q     K1, Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         atYArg+32(FP), BX
+	MOVQ         atYArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
-	MOVQ         atXArg+16(FP), R8
+	MOVQ         atXArg+8(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Z6
 	VMOVUPD      64(R8), Z7
 	VPTERNLOGQ   $0xe2, Z6, Z2, Z4
 	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
-	MOVQ         normalsArg+48(FP), R9
+	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
-	VBROADCASTSD priorArg+56(FP), Z8
+	VBROADCASTSD priorArg+48(FP), Z8
 	VADDPD       Z8, Z6, Z6
 	VADDPD       Z8, Z7, Z7
 	VMOVUPD      Z6, (R8)
 	VMOVUPD      Z7, 64(R8)
 	VMOVUPD      (R8), Z6
 	VMOVUPD      64(R8), Z7
-	MOVQ         atXLen+24(FP), R10
+	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
 	JGE          end13
@@ -6988,9 +7839,7 @@ end15:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVUPD     (R13), Z15
 	VMOVUPD     64(R13), Z16
 	VADDPD      Z8, Z15, Z15
@@ -7048,37 +7897,34 @@ lanes18:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done19
-	MOVQ         dArg+64(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
 	IMULQ        R8, BX
 	SARQ         $0x01, BX
-	ADDQ         BX, DX
-	MOVQ         acceptedArg+40(FP), BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
-	MOVQ         atYArg+32(FP), BX
+	MOVQ         atYArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
-	MOVQ         atXArg+16(FP), R8
+	MOVQ         atXArg+8(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Z4
 	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
-	MOVQ         normalsArg+48(FP), R9
+	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z4
-	VBROADCASTSD priorArg+56(FP), Z5
+	VBROADCASTSD priorArg+48(FP), Z5
 	VADDPD       Z5, Z4, Z4
 	VMOVUPD      Z4, (R8)
 	VMOVUPD      (R8), Z4
-	MOVQ         atXLen+24(FP), R10
+	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
 	JGE          end21
@@ -7147,9 +7993,7 @@ end23:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVUPD     (R13), Z9
 	VADDPD      Z5, Z9, Z9
 	VMULPD      Z9, Z7, Z7
@@ -7186,16 +8030,281 @@ end25:
 	JMP  lanes18
 
 done19:
+	// 1 × 4 lanes at a time
+lanes26:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done27
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        R8, BX
+	SARQ         $0x01, BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	MOVQ         atYArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	MOVQ         atXArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y4
+	VBLENDVPD    Y2, Y3, Y4, Y3
+	MOVQ         normalsArg+40(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y4
+	VBROADCASTSD priorArg+48(FP), Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      (R8), Y4
+	MOVQ         atXLen+16(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end29
+
+loop28:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (BX)(R12*1), Y6
+	VMOVUPD      (R8)(R12*1), Y7
+	VBLENDVPD    Y2, Y6, Y7, Y6
+	VSUBPD       Y3, Y6, Y7
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y8
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y9
+	VFMADD213PD  constants<>+256(SB), Y7, Y9
+	VMOVUPD      Y9, Y10
+	VPSLLQ       $0x34, Y10, Y10
+	VANDNPD      Y10, Y8, Y8
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VFMADD231PD  constants<>+288(SB), Y9, Y7
+	VFMADD132PD  constants<>+320(SB), Y7, Y9
+	VMULPD       Y9, Y9, Y7
+	VBROADCASTSD constants<>+352(SB), Y10
+	VFMADD213PD  constants<>+384(SB), Y7, Y10
+	VFMADD213PD  constants<>+416(SB), Y7, Y10
+	VFMADD213PD  constants<>+448(SB), Y7, Y10
+	VFMADD213PD  constants<>+480(SB), Y7, Y10
+	VBROADCASTSD constants<>+512(SB), Y11
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD213PD  constants<>+640(SB), Y7, Y11
+	VFMADD132PD  Y9, Y10, Y11
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       constants<>+672(SB), Y11, Y11
+	VMULPD       Y8, Y11, Y11
+	VCMPPD       $0x1e, Y3, Y6, Y7
+	VMAXPD       Y3, Y6, Y6
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y11, Y1, Y8
+	VBLENDVPD    Y7, constants<>+64(SB), Y11, Y7
+	MOVQ         R11, R13
+	IMULQ        DI, R13
+	MOVQ         $+0, R14
+	CMPQ         R14, R13
+	JGE          end31
+
+loop30:
+	VMOVUPD (R8)(R14*1), Y9
+	VMULPD  Y8, Y9, Y9
+	VMOVUPD Y9, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop30
+
+end31:
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	LEAQ        (R13)(R9*1), R13
+	VMOVUPD     (R13), Y9
+	VADDPD      Y5, Y9, Y9
+	VMULPD      Y9, Y7, Y7
+	VMOVUPD     Y7, (R8)(R12*1)
+	VMOVUPD     (R8)(R12*1), Y7
+	VFMADD132PD Y4, Y7, Y8
+	VMOVUPD     Y6, Y3
+	VMOVUPD     Y8, Y4
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop28
+
+end29:
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	IMULQ        DI, R10
+	MOVQ         $+0, BX
+	CMPQ         BX, R10
+	JGE          end33
+
+loop32:
+	VMOVUPD (R8)(BX*1), Y2
+	VMULPD  Y4, Y2, Y2
+	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
+	VANDPD  Y2, Y3, Y3
+	VMOVUPD Y3, (R8)(BX*1)
+	ADDQ    DI, BX
+	CMPQ    BX, R10
+	JLT     loop32
+
+end33:
+	ADDQ $0x00000020, SI
+	JMP  lanes26
+
+done27:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done35
+	MOVQ      dArg+56(FP), BX
+	IMUL3Q    $0x00000002, BX, DX
+	LEAQ      2(DX), DX
+	MOVQ      BX, R8
+	SUBQ      $+1, R8
+	IMULQ     R8, BX
+	SARQ      $0x01, BX
+	LEAQ      (DX)(BX*1), DX
+	MOVQ      acceptedArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
+	MOVQ      atYArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      atXArg+8(FP), R8
+	ADDQ      SI, R8
+	VMOVDDUP  (R8), X4
+	VBLENDVPD X2, X3, X4, X3
+	MOVQ      normalsArg+40(FP), R9
+	ADDQ      SI, R9
+	VMOVDDUP  (R9), X4
+	VMOVDDUP  priorArg+48(FP), X5
+	VADDPD    X5, X4, X4
+	VMOVSD    X4, (R8)
+	VMOVDDUP  (R8), X4
+	MOVQ      atXLen+16(FP), R10
+	MOVQ      $+1, R11
+	CMPQ      R11, R10
+	JGE       end37
+
+loop36:
+	MOVQ        R11, R12
+	IMULQ       DI, R12
+	VMOVDDUP    (BX)(R12*1), X6
+	VMOVDDUP    (R8)(R12*1), X7
+	VBLENDVPD   X2, X6, X7, X6
+	VSUBPD      X3, X6, X7
+	VANDPD      constants<>+96(SB), X7, X7
+	VXORPD      constants<>+128(SB), X7, X7
+	VCMPPD      $0x11, constants<>+160(SB), X7, X8
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X7, X1, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X7, X1, X7
+	VMOVDDUP    constants<>+224(SB), X9
+	VFMADD213PD constants<>+256(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPSLLQ      $0x34, X10, X10
+	VANDNPD     X10, X8, X8
+	VSUBPD      constants<>+256(SB), X9, X9
+	VFMADD231PD constants<>+288(SB), X9, X7
+	VFMADD132PD constants<>+320(SB), X7, X9
+	VMULPD      X9, X9, X7
+	VMOVDDUP    constants<>+352(SB), X10
+	VFMADD213PD constants<>+384(SB), X7, X10
+	VFMADD213PD constants<>+416(SB), X7, X10
+	VFMADD213PD constants<>+448(SB), X7, X10
+	VFMADD213PD constants<>+480(SB), X7, X10
+	VMOVDDUP    constants<>+512(SB), X11
+	VFMADD213PD constants<>+544(SB), X7, X11
+	VFMADD213PD constants<>+576(SB), X7, X11
+	VFMADD213PD constants<>+608(SB), X7, X11
+	VFMADD213PD constants<>+640(SB), X7, X11
+	VFMADD132PD X9, X10, X11
+	VADDPD      X9, X9, X9
+	VFMADD132PD X7, X9, X11
+	VADDPD      constants<>+672(SB), X11, X11
+	VMULPD      X8, X11, X11
+	VCMPPD      $0x1e, X3, X6, X7
+	VMAXPD      X3, X6, X6
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X7, X11, X1, X8
+	VBLENDVPD   X7, constants<>+64(SB), X11, X7
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	MOVQ        $+0, R14
+	CMPQ        R14, R13
+	JGE         end39
+
+loop38:
+	VMOVDDUP (R8)(R14*1), X9
+	VMULPD   X8, X9, X9
+	VMOVSD   X9, (R8)(R14*1)
+	ADDQ     DI, R14
+	CMPQ     R14, R13
+	JLT      loop38
+
+end39:
+	MOVQ        R11, R13
+	IMULQ       DX, R13
+	IMULQ       DI, R13
+	LEAQ        (R13)(R9*1), R13
+	VMOVDDUP    (R13), X9
+	VADDPD      X5, X9, X9
+	VMULPD      X9, X7, X7
+	VMOVSD      X7, (R8)(R12*1)
+	VMOVDDUP    (R8)(R12*1), X7
+	VFMADD132PD X4, X7, X8
+	VMOVUPD     X6, X3
+	VMOVUPD     X8, X4
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop36
+
+end37:
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X4, X1, X4
+	IMULQ    DI, R10
+	MOVQ     $+0, BX
+	CMPQ     BX, R10
+	JGE      end41
+
+loop40:
+	VMOVDDUP (R8)(BX*1), X2
+	VMULPD   X4, X2, X2
+	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
+	VANDPD   X2, X3, X3
+	VMOVSD   X3, (R8)(BX*1)
+	ADDQ     DI, BX
+	CMPQ     BX, R10
+	JLT      loop40
+
+end41:
+	ADDQ $0x00000008, SI
+	JMP  lanes34
+
+done35:
 	RET
 
-// func ResponsibilitiesAVX2(first int, width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
-TEXT ·ResponsibilitiesAVX2(SB), $160-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ResponsibilitiesAVX2(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
+TEXT ·ResponsibilitiesAVX2(SB), $160-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -7206,18 +8315,15 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         dArg+64(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
 	IMULQ        R8, BX
 	SARQ         $0x01, BX
-	ADDQ         BX, DX
-	MOVQ         acceptedArg+40(FP), BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -7225,11 +8331,11 @@ lanes2:
 	VMOVUPD      Y0, (SP)
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         atYArg+32(FP), BX
+	MOVQ         atYArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	MOVQ         atXArg+16(FP), R8
+	MOVQ         atXArg+8(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Y4
 	VMOVUPD      32(R8), Y5
@@ -7237,11 +8343,11 @@ lanes2:
 	VBLENDVPD    Y0, Y2, Y4, Y2
 	VMOVUPD      32(SP), Y0
 	VBLENDVPD    Y0, Y3, Y5, Y3
-	MOVQ         normalsArg+48(FP), R9
+	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y4
 	VMOVUPD      32(R9), Y5
-	VBROADCASTSD priorArg+56(FP), Y0
+	VBROADCASTSD priorArg+48(FP), Y0
 	VMOVUPD      Y0, 64(SP)
 	VADDPD       64(SP), Y4, Y4
 	VADDPD       64(SP), Y5, Y5
@@ -7251,7 +8357,7 @@ lanes2:
 	VMOVUPD      Y0, 96(SP)
 	VMOVUPD      32(R8), Y0
 	VMOVUPD      Y0, 128(SP)
-	MOVQ         atXLen+24(FP), R10
+	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
 	JGE          end5
@@ -7362,9 +8468,7 @@ end7:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVUPD     (R13), Y10
 	VMOVUPD     32(R13), Y11
 	VADDPD      64(SP), Y10, Y10
@@ -7422,36 +8526,33 @@ lanes10:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         dArg+64(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
 	IMULQ        R8, BX
 	SARQ         $0x01, BX
-	ADDQ         BX, DX
-	MOVQ         acceptedArg+40(FP), BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
-	MOVQ         atYArg+32(FP), BX
+	MOVQ         atYArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
-	MOVQ         atXArg+16(FP), R8
+	MOVQ         atXArg+8(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Y4
 	VBLENDVPD    Y2, Y3, Y4, Y3
-	MOVQ         normalsArg+48(FP), R9
+	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y4
-	VBROADCASTSD priorArg+56(FP), Y5
+	VBROADCASTSD priorArg+48(FP), Y5
 	VADDPD       Y5, Y4, Y4
 	VMOVUPD      Y4, (R8)
 	VMOVUPD      (R8), Y4
-	MOVQ         atXLen+24(FP), R10
+	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
 	JGE          end13
@@ -7517,9 +8618,7 @@ end15:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVUPD     (R13), Y9
 	VADDPD      Y5, Y9, Y9
 	VMULPD      Y9, Y7, Y7
@@ -7563,36 +8662,33 @@ lanes18:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done19
-	MOVQ      dArg+64(FP), BX
-	MOVQ      $+2, DX
-	IMULQ     BX, DX
-	MOVQ      $+2, AX
-	ADDQ      DX, AX
-	MOVQ      AX, DX
+	MOVQ      dArg+56(FP), BX
+	IMUL3Q    $0x00000002, BX, DX
+	LEAQ      2(DX), DX
 	MOVQ      BX, R8
 	SUBQ      $+1, R8
 	IMULQ     R8, BX
 	SARQ      $0x01, BX
-	ADDQ      BX, DX
-	MOVQ      acceptedArg+40(FP), BX
+	LEAQ      (DX)(BX*1), DX
+	MOVQ      acceptedArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
-	MOVQ      atYArg+32(FP), BX
+	MOVQ      atYArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
-	MOVQ      atXArg+16(FP), R8
+	MOVQ      atXArg+8(FP), R8
 	ADDQ      SI, R8
 	VMOVDDUP  (R8), X4
 	VBLENDVPD X2, X3, X4, X3
-	MOVQ      normalsArg+48(FP), R9
+	MOVQ      normalsArg+40(FP), R9
 	ADDQ      SI, R9
 	VMOVDDUP  (R9), X4
-	VMOVDDUP  priorArg+56(FP), X5
+	VMOVDDUP  priorArg+48(FP), X5
 	VADDPD    X5, X4, X4
 	VMOVSD    X4, (R8)
 	VMOVDDUP  (R8), X4
-	MOVQ      atXLen+24(FP), R10
+	MOVQ      atXLen+16(FP), R10
 	MOVQ      $+1, R11
 	CMPQ      R11, R10
 	JGE       end21
@@ -7658,9 +8754,7 @@ end23:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
-	MOVQ        R9, AX
-	ADDQ        R13, AX
-	MOVQ        AX, R13
+	LEAQ        (R13)(R9*1), R13
 	VMOVDDUP    (R13), X9
 	VADDPD      X5, X9, X9
 	VMULPD      X9, X7, X7

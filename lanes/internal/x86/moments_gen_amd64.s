@@ -18,13 +18,12 @@ DATA constants<>+80(SB)/8, $0x0010000000000000
 DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-// func AbsorbAVX512(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $624-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
+TEXT ·AbsorbAVX512(SB), $624-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -33,30 +32,22 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+80(FP), Z2
+	VBROADCASTSD scaleArg+72(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z0
 	VMOVUPD      Z0, 8(SP)
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 80(SP)
@@ -65,33 +56,29 @@ lanes2:
 	MOVQ         AX, 88(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+56(FP), R8
+	MOVQ         scratchArg+48(FP), R8
 	ADDQ         SI, R8
-	MOVQ         R8, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 96(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         weightsLen+40(FP), AX
 	MOVQ         AX, 112(SP)
-	MOVQ         weightsArg+40(FP), AX
+	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 120(SP)
-	MOVQ         normalsArg+16(FP), AX
+	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 128(SP)
-	MOVQ         lostArg+64(FP), AX
+	MOVQ         lostArg+56(FP), AX
 	MOVQ         AX, 136(SP)
-	VBROADCASTSD priorArg+72(FP), Z0
+	VBROADCASTSD priorArg+64(FP), Z0
 	VMOVUPD      Z0, 144(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 208(SP)
 	MOVQ         $+0, 216(SP)
@@ -119,15 +106,10 @@ loop4:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z9
 	MOVQ         216(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	MOVQ         128(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         216(SP), R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	ADDQ         128(SP), BX
+	IMUL3Q       $0x00000008, 216(SP), R9
 	MOVQ         BX, R10
 	ADDQ         72(SP), R10
 	MOVQ         BX, R11
@@ -213,8 +195,7 @@ loop4:
 	VBROADCASTSD constants<>+32(SB), Z3
 	VBROADCASTSD constants<>+32(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z5
-	MOVQ         104(SP), AX
-	CMPQ         AX, $+0
+	CMPQ         104(SP), $+0
 	JLE          else7
 	VMOVUPD      (R10), Z6
 	VMOVUPD      64(R10), Z7
@@ -304,24 +285,17 @@ else7:
 	JGE  end10
 
 loop9:
-	MOVQ        $+2, BX
-	MOVQ        616(SP), CX
-	IMULQ       CX, BX
+	IMUL3Q      $0x00000002, 616(SP), BX
 	ADDQ        104(SP), BX
 	MOVQ        BX, R9
 	SUBQ        $+1, R9
-	MOVQ        BX, AX
-	IMULQ       R9, AX
-	MOVQ        AX, R9
+	IMULQ       BX, R9
 	SARQ        $0x01, R9
 	IMULQ       DI, R9
-	MOVQ        224(SP), AX
-	ADDQ        R9, AX
-	MOVQ        AX, R9
+	ADDQ        224(SP), R9
 	MOVQ        BX, R12
 	IMULQ       DI, R12
-	MOVQ        R9, R13
-	ADDQ        R12, R13
+	LEAQ        (R9)(R12*1), R13
 	VMOVUPD     (R10)(R12*1), Z6
 	VMOVUPD     64(R10)(R12*1), Z7
 	VMOVUPD     128(R10)(R12*1), Z10
@@ -346,8 +320,7 @@ loop9:
 	VMOVUPD     Z7, 64(R10)(R12*1)
 	VMOVUPD     Z10, 128(R10)(R12*1)
 	VMOVUPD     Z11, 192(R10)(R12*1)
-	MOVQ        BX, R14
-	ADDQ        $+1, R14
+	LEAQ        1(BX), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R10)(R14*1), Z6
 	VMOVUPD     64(R10)(R14*1), Z7
@@ -590,29 +563,21 @@ lanes13:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done14
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+80(FP), Z2
+	VBROADCASTSD scaleArg+72(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -621,32 +586,28 @@ lanes13:
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+56(FP), R8
+	MOVQ         scratchArg+48(FP), R8
 	ADDQ         SI, R8
-	MOVQ         R8, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 32(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         weightsLen+40(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         weightsArg+40(FP), AX
+	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+16(FP), AX
+	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+64(FP), AX
+	MOVQ         lostArg+56(FP), AX
 	MOVQ         AX, 72(SP)
-	VBROADCASTSD priorArg+72(FP), Z3
-	MOVQ         xArg+24(FP), AX
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, 88(SP)
@@ -666,15 +627,10 @@ loop15:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z7
 	MOVQ         88(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	MOVQ         64(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         88(SP), R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
 	MOVQ         BX, R10
 	ADDQ         8(SP), R10
 	MOVQ         BX, R11
@@ -720,8 +676,7 @@ loop15:
 	VMULPD       Z11, Z7, Z7
 	VBROADCASTSD constants<>+32(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z5
-	MOVQ         40(SP), AX
-	CMPQ         AX, $+0
+	CMPQ         40(SP), $+0
 	JLE          else18
 	VMOVUPD      (R10), Z8
 	VMOVUPD      64(R10), Z9
@@ -771,24 +726,17 @@ else18:
 	JGE  end21
 
 loop20:
-	MOVQ        $+2, BX
-	MOVQ        104(SP), CX
-	IMULQ       CX, BX
+	IMUL3Q      $0x00000002, 104(SP), BX
 	ADDQ        40(SP), BX
 	MOVQ        BX, R9
 	SUBQ        $+1, R9
-	MOVQ        BX, AX
-	IMULQ       R9, AX
-	MOVQ        AX, R9
+	IMULQ       BX, R9
 	SARQ        $0x01, R9
 	IMULQ       DI, R9
-	MOVQ        96(SP), AX
-	ADDQ        R9, AX
-	MOVQ        AX, R9
+	ADDQ        96(SP), R9
 	MOVQ        BX, R12
 	IMULQ       DI, R12
-	MOVQ        R9, R13
-	ADDQ        R12, R13
+	LEAQ        (R9)(R12*1), R13
 	VMOVUPD     (R10)(R12*1), Z8
 	VMOVUPD     64(R10)(R12*1), Z9
 	MOVQ        80(SP), AX
@@ -801,8 +749,7 @@ loop20:
 	VFMADD231PD Z11, Z13, Z9
 	VMOVUPD     Z8, (R10)(R12*1)
 	VMOVUPD     Z9, 64(R10)(R12*1)
-	MOVQ        BX, R14
-	ADDQ        $+1, R14
+	LEAQ        1(BX), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R10)(R14*1), Z8
 	VMOVUPD     64(R10)(R14*1), Z9
@@ -941,29 +888,21 @@ lanes24:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done25
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+80(FP), Z2
+	VBROADCASTSD scaleArg+72(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -972,32 +911,28 @@ lanes24:
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+56(FP), R8
+	MOVQ         scratchArg+48(FP), R8
 	ADDQ         SI, R8
-	MOVQ         R8, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 32(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         weightsLen+40(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         weightsArg+40(FP), AX
+	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+16(FP), AX
+	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+64(FP), AX
+	MOVQ         lostArg+56(FP), AX
 	MOVQ         AX, 72(SP)
-	VBROADCASTSD priorArg+72(FP), Z3
-	MOVQ         xArg+24(FP), AX
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, 88(SP)
@@ -1013,15 +948,10 @@ loop26:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
 	MOVQ         88(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	MOVQ         64(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         88(SP), R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
 	MOVQ         BX, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 96(SP)
@@ -1051,8 +981,7 @@ loop26:
 	VMOVUPD      Z4, (BX)(DI*1)
 	VMULPD       Z7, Z5, Z5
 	VBROADCASTSD constants<>+32(SB), Z4
-	MOVQ         40(SP), AX
-	CMPQ         AX, $+0
+	CMPQ         40(SP), $+0
 	JLE          else29
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX), Z6
@@ -1083,23 +1012,17 @@ else29:
 	JGE  end32
 
 loop31:
-	MOVQ        $+2, R9
-	IMULQ       BX, R9
+	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        40(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
-	MOVQ        R9, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        104(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        104(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Z6
 	MOVQ        80(SP), AX
@@ -1108,8 +1031,7 @@ loop31:
 	VFMADD231PD Z7, Z8, Z6
 	MOVQ        96(SP), AX
 	VMOVUPD     Z6, (AX)(R12*1)
-	MOVQ        R9, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R9), R14
 	IMULQ       DI, R14
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R14*1), Z6
@@ -1192,16 +1114,471 @@ end27:
 	JMP  lanes24
 
 done25:
+	// 1 × 4 lanes at a time
+lanes35:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done36
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000002, DI, AX
+	MOVQ         AX, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+48(FP), R8
+	ADDQ         SI, R8
+	LEAQ         (DX)(R8*1), DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+40(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         weightsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         normalsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+56(FP), AX
+	MOVQ         AX, 72(SP)
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end38
+
+loop37:
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX)(BX*1), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	MOVQ         88(SP), BX
+	IMULQ        (SP), BX
+	IMULQ        DI, BX
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
+	MOVQ         BX, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, R10
+	ADDQ         16(SP), R10
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
+	VTESTPD      Y5, Y5
+	JEQ          none39
+	VMOVUPD      (BX), Y5
+	VADDPD       Y4, Y5, Y6
+	VMAXPD       constants<>+64(SB), Y6, Y7
+	VDIVPD       Y7, Y4, Y7
+	VMOVUPD      Y6, (BX)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	MOVQ         72(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y3, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      (BX)(DI*1), Y8
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VMOVUPD      Y4, (BX)(DI*1)
+	VMULPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y4
+	CMPQ         40(SP), $+0
+	JLE          else40
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y8
+	VSUBPD       Y6, Y8, Y8
+	VFMADD231PD  Y7, Y8, Y6
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      (R10), Y6
+	VMULPD       Y6, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y11
+	VMULPD       Y11, Y9, Y9
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y9, (DX)
+	VMOVUPD      Y6, (R10)
+	VMOVUPD      Y10, Y4
+
+else40:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end43
+
+loop42:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        104(SP), R11
+	MOVQ        R9, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R12*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Y8
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y7, Y8, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R14*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD Y7, Y9, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R14*1)
+	IMULQ       DI, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end45
+
+loop44:
+	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      (R11)(R15*1), Y11
+	VMOVUPD      Y11, Y12
+	VFNMADD132PD Y6, Y8, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VMOVUPD      Y11, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y11
+	VFNMADD132PD Y11, Y9, Y6
+	VFMADD132PD  Y6, Y11, Y10
+	VMOVUPD      Y10, (R13)(R15*1)
+	VMOVUPD      Y12, Y8
+	VMOVUPD      Y6, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R9
+	JLT          loop44
+
+end45:
+	VMOVUPD      (R10)(R12*1), Y6
+	VMULPD       Y6, Y5, Y10
+	VMULPD       Y8, Y10, Y10
+	VMOVUPD      Y10, Y11
+	VFMADD132PD  Y8, Y4, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y11, Y1, Y12
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y12, Y6, Y6
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y10, (DX)(R12*1)
+	VMOVUPD      Y6, (R10)(R12*1)
+	VMOVUPD      Y11, Y4
+	VMOVUPD      (DX)(R12*1), Y6
+	VMOVUPD      (R13)(R12*1), Y10
+	VFNMADD132PD Y10, Y9, Y8
+	VFMADD132PD  Y8, Y10, Y6
+	VMOVUPD      Y6, (R13)(R12*1)
+	VMOVUPD      (R10)(R14*1), Y6
+	VMULPD       Y6, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y9, Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y11
+	VMULPD       Y11, Y9, Y9
+	VMULPD       Y6, Y4, Y6
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      Y8, (R8)(R14*1)
+	VMOVUPD      Y9, (DX)(R14*1)
+	VMOVUPD      Y6, (R10)(R14*1)
+	VMOVUPD      Y10, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop42
+
+end43:
+none39:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop37
+
+end38:
+	ADDQ $0x00000020, SI
+	JMP  lanes35
+
+done36:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes46:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done47
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	IMUL3Q   $0x00000002, DI, AX
+	MOVQ     AX, 8(SP)
+	LEAQ     2(BX), R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     scratchArg+48(FP), R8
+	ADDQ     SI, R8
+	LEAQ     (DX)(R8*1), DX
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, 32(SP), R9
+	MOVQ     BX, AX
+	SUBQ     R9, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     weightsLen+40(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     weightsArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     normalsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     lostArg+56(FP), AX
+	MOVQ     AX, 72(SP)
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end49
+
+loop48:
+	MOVQ        88(SP), BX
+	IMULQ       DI, BX
+	MOVQ        56(SP), AX
+	VMOVDDUP    (AX)(BX*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	MOVQ        88(SP), BX
+	IMULQ       (SP), BX
+	IMULQ       DI, BX
+	ADDQ        64(SP), BX
+	IMUL3Q      $0x00000008, 88(SP), R9
+	MOVQ        BX, AX
+	ADDQ        8(SP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        BX, R10
+	ADDQ        16(SP), R10
+	MOVQ        BX, AX
+	ADDQ        24(SP), AX
+	MOVQ        AX, 104(SP)
+	VTESTPD     X5, X5
+	JEQ         none50
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    (BX)(DI*1), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, (BX)(DI*1)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    constants<>+32(SB), X4
+	CMPQ        40(SP), $+0
+	JLE         else51
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)
+	VMOVDDUP    (R10), X6
+	VMULPD      X6, X5, X9
+	VMULPD      X8, X9, X9
+	VMOVUPD     X9, X10
+	VFMADD132PD X8, X4, X10
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X10, X1, X11
+	VMULPD      X11, X9, X9
+	VMULPD      X6, X4, X6
+	VMULPD      X11, X6, X6
+	VMOVSD      X8, (R8)
+	VMOVSD      X9, (DX)
+	VMOVSD      X6, (R10)
+	VMOVUPD     X10, X4
+
+else51:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end54
+
+loop53:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        104(SP), R11
+	MOVQ        R9, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R12*1), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R12*1), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R14*1), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R14*1), X9
+	VSUBPD      X6, X9, X9
+	VFMADD231PD X7, X9, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R14*1)
+	IMULQ       DI, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end56
+
+loop55:
+	VMOVDDUP     (R8)(R15*1), X6
+	VMOVDDUP     (DX)(R15*1), X10
+	VMOVDDUP     (R11)(R15*1), X11
+	VMOVUPD      X11, X12
+	VFNMADD132PD X6, X8, X12
+	VFMADD231PD  X10, X12, X11
+	VMOVSD       X11, (R11)(R15*1)
+	VMOVDDUP     (R13)(R15*1), X11
+	VFNMADD132PD X11, X9, X6
+	VFMADD132PD  X6, X11, X10
+	VMOVSD       X10, (R13)(R15*1)
+	VMOVUPD      X12, X8
+	VMOVUPD      X6, X9
+	ADDQ         DI, R15
+	CMPQ         R15, R9
+	JLT          loop55
+
+end56:
+	VMOVDDUP     (R10)(R12*1), X6
+	VMULPD       X6, X5, X10
+	VMULPD       X8, X10, X10
+	VMOVUPD      X10, X11
+	VFMADD132PD  X8, X4, X11
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X11, X1, X12
+	VMULPD       X12, X10, X10
+	VMULPD       X6, X4, X6
+	VMULPD       X12, X6, X6
+	VMOVSD       X8, (R8)(R12*1)
+	VMOVSD       X10, (DX)(R12*1)
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVUPD      X11, X4
+	VMOVDDUP     (DX)(R12*1), X6
+	VMOVDDUP     (R13)(R12*1), X10
+	VFNMADD132PD X10, X9, X8
+	VFMADD132PD  X8, X10, X6
+	VMOVSD       X6, (R13)(R12*1)
+	VMOVDDUP     (R10)(R14*1), X6
+	VMULPD       X6, X5, X9
+	VMULPD       X8, X9, X9
+	VMOVUPD      X9, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X10, X1, X11
+	VMULPD       X11, X9, X9
+	VMULPD       X6, X4, X6
+	VMULPD       X11, X6, X6
+	VMOVSD       X8, (R8)(R14*1)
+	VMOVSD       X9, (DX)(R14*1)
+	VMOVSD       X6, (R10)(R14*1)
+	VMOVUPD      X10, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop53
+
+end54:
+none50:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop48
+
+end49:
+	ADDQ $0x00000008, SI
+	JMP  lanes46
+
+done47:
 	RET
 
-// func AbsorbAVX2(first int, width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $304-88
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
+TEXT ·AbsorbAVX2(SB), $304-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1212,30 +1589,22 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+80(FP), Y2
+	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y0
 	VMOVUPD      Y0, 8(SP)
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
@@ -1244,33 +1613,29 @@ lanes2:
 	MOVQ         AX, 56(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+56(FP), R8
+	MOVQ         scratchArg+48(FP), R8
 	ADDQ         SI, R8
-	MOVQ         R8, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         64(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 64(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         weightsLen+40(FP), AX
 	MOVQ         AX, 80(SP)
-	MOVQ         weightsArg+40(FP), AX
+	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         normalsArg+16(FP), AX
+	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         lostArg+64(FP), AX
+	MOVQ         lostArg+56(FP), AX
 	MOVQ         AX, 104(SP)
-	VBROADCASTSD priorArg+72(FP), Y0
+	VBROADCASTSD priorArg+64(FP), Y0
 	VMOVUPD      Y0, 112(SP)
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 144(SP)
 	MOVQ         $+0, 152(SP)
@@ -1288,15 +1653,10 @@ loop4:
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
 	MOVQ         152(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         152(SP), R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	ADDQ         96(SP), BX
+	IMUL3Q       $0x00000008, 152(SP), R9
 	MOVQ         BX, R10
 	ADDQ         40(SP), R10
 	MOVQ         BX, R11
@@ -1343,8 +1703,7 @@ loop4:
 	VMOVUPD      Y0, 264(SP)
 	VBROADCASTSD constants<>+32(SB), Y2
 	VBROADCASTSD constants<>+32(SB), Y3
-	MOVQ         72(SP), AX
-	CMPQ         AX, $+0
+	CMPQ         72(SP), $+0
 	JLE          else7
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
@@ -1394,24 +1753,17 @@ else7:
 	JGE  end10
 
 loop9:
-	MOVQ        $+2, BX
-	MOVQ        296(SP), CX
-	IMULQ       CX, BX
+	IMUL3Q      $0x00000002, 296(SP), BX
 	ADDQ        72(SP), BX
 	MOVQ        BX, R9
 	SUBQ        $+1, R9
-	MOVQ        BX, AX
-	IMULQ       R9, AX
-	MOVQ        AX, R9
+	IMULQ       BX, R9
 	SARQ        $0x01, R9
 	IMULQ       DI, R9
-	MOVQ        160(SP), AX
-	ADDQ        R9, AX
-	MOVQ        AX, R9
+	ADDQ        160(SP), R9
 	MOVQ        BX, R12
 	IMULQ       DI, R12
-	MOVQ        R9, R13
-	ADDQ        R12, R13
+	LEAQ        (R9)(R12*1), R13
 	VMOVUPD     (R10)(R12*1), Y4
 	VMOVUPD     32(R10)(R12*1), Y5
 	MOVQ        144(SP), AX
@@ -1424,8 +1776,7 @@ loop9:
 	VFMADD231PD 200(SP), Y7, Y5
 	VMOVUPD     Y4, (R10)(R12*1)
 	VMOVUPD     Y5, 32(R10)(R12*1)
-	MOVQ        BX, R14
-	ADDQ        $+1, R14
+	LEAQ        1(BX), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R10)(R14*1), Y4
 	VMOVUPD     32(R10)(R14*1), Y5
@@ -1564,29 +1915,21 @@ lanes13:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done14
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         DX, AX
-	ADDQ         R8, AX
+	LEAQ         (DX)(R8*1), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+80(FP), Y2
+	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         $+2, AX
-	IMULQ        DI, AX
+	IMUL3Q       $0x00000002, DI, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 16(SP)
@@ -1595,32 +1938,28 @@ lanes13:
 	MOVQ         AX, 24(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+56(FP), R8
+	MOVQ         scratchArg+48(FP), R8
 	ADDQ         SI, R8
-	MOVQ         R8, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 32(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+48(FP), AX
+	MOVQ         weightsLen+40(FP), AX
 	MOVQ         AX, 48(SP)
-	MOVQ         weightsArg+40(FP), AX
+	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+16(FP), AX
+	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+64(FP), AX
+	MOVQ         lostArg+56(FP), AX
 	MOVQ         AX, 72(SP)
-	VBROADCASTSD priorArg+72(FP), Y3
-	MOVQ         xArg+24(FP), AX
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
 	MOVQ         $+0, 88(SP)
@@ -1635,15 +1974,10 @@ loop15:
 	VMOVUPD      (AX)(BX*1), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
 	MOVQ         88(SP), BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
+	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	MOVQ         64(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         88(SP), R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
 	MOVQ         BX, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 96(SP)
@@ -1671,8 +2005,7 @@ loop15:
 	VMOVUPD      Y4, (BX)(DI*1)
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         40(SP), AX
-	CMPQ         AX, $+0
+	CMPQ         40(SP), $+0
 	JLE          else18
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX), Y6
@@ -1703,23 +2036,17 @@ else18:
 	JGE  end21
 
 loop20:
-	MOVQ        $+2, R9
-	IMULQ       BX, R9
+	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        40(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
-	MOVQ        R9, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        104(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        104(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
 	MOVQ        80(SP), AX
@@ -1728,8 +2055,7 @@ loop20:
 	VFMADD231PD Y7, Y8, Y6
 	MOVQ        96(SP), AX
 	VMOVUPD     Y6, (AX)(R12*1)
-	MOVQ        R9, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R9), R14
 	IMULQ       DI, R14
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R14*1), Y6
@@ -1820,29 +2146,21 @@ lanes24:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done25
-	MOVQ     xLen+32(FP), BX
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
-	MOVQ     $+2, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     DX, AX
-	ADDQ     R8, AX
+	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
-	VMOVDDUP scaleArg+80(FP), X2
+	VMOVDDUP scaleArg+72(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	MOVQ     $+2, AX
-	IMULQ    DI, AX
+	IMUL3Q   $0x00000002, DI, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     $+2, R8
-	ADDQ     BX, R8
+	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 16(SP)
@@ -1851,32 +2169,28 @@ lanes24:
 	MOVQ     AX, 24(SP)
 	MOVQ     BX, DX
 	IMULQ    DI, DX
-	MOVQ     scratchArg+56(FP), R8
+	MOVQ     scratchArg+48(FP), R8
 	ADDQ     SI, R8
-	MOVQ     R8, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	LEAQ     (DX)(R8*1), DX
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     32(SP), R9
-	MOVQ     $+2, CX
-	IMULQ    CX, R9
+	IMUL3Q   $0x00000002, 32(SP), R9
 	MOVQ     BX, AX
 	SUBQ     R9, AX
 	MOVQ     AX, 40(SP)
-	MOVQ     weightsLen+48(FP), AX
+	MOVQ     weightsLen+40(FP), AX
 	MOVQ     AX, 48(SP)
-	MOVQ     weightsArg+40(FP), AX
+	MOVQ     weightsArg+32(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+16(FP), AX
+	MOVQ     normalsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
-	MOVQ     lostArg+64(FP), AX
+	MOVQ     lostArg+56(FP), AX
 	MOVQ     AX, 72(SP)
-	VMOVDDUP priorArg+72(FP), X3
-	MOVQ     xArg+24(FP), AX
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 80(SP)
 	MOVQ     $+0, 88(SP)
@@ -1891,15 +2205,10 @@ loop26:
 	VMOVDDUP    (AX)(BX*1), X4
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
 	MOVQ        88(SP), BX
-	MOVQ        (SP), CX
-	IMULQ       CX, BX
+	IMULQ       (SP), BX
 	IMULQ       DI, BX
-	MOVQ        64(SP), AX
-	ADDQ        BX, AX
-	MOVQ        AX, BX
-	MOVQ        88(SP), R9
-	MOVQ        $+8, CX
-	IMULQ       CX, R9
+	ADDQ        64(SP), BX
+	IMUL3Q      $0x00000008, 88(SP), R9
 	MOVQ        BX, AX
 	ADDQ        8(SP), AX
 	MOVQ        AX, 96(SP)
@@ -1927,8 +2236,7 @@ loop26:
 	VMOVSD      X4, (BX)(DI*1)
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
-	MOVQ        40(SP), AX
-	CMPQ        AX, $+0
+	CMPQ        40(SP), $+0
 	JLE         else29
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX), X6
@@ -1959,23 +2267,17 @@ else29:
 	JGE  end32
 
 loop31:
-	MOVQ        $+2, R9
-	IMULQ       BX, R9
+	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        40(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
-	MOVQ        R9, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        104(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        104(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
 	MOVQ        80(SP), AX
@@ -1984,8 +2286,7 @@ loop31:
 	VFMADD231PD X7, X8, X6
 	MOVQ        96(SP), AX
 	VMOVSD      X6, (AX)(R12*1)
-	MOVQ        R9, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R9), R14
 	IMULQ       DI, R14
 	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R14*1), X6

@@ -3,25 +3,25 @@
 package x86
 
 //go:noescape
-func FactorAVX512(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
+func FactorAVX512(width int, normalArg *float64, covarianceArg *float64, dArg int)
 
 //go:noescape
-func FactorAVX2(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
+func FactorAVX2(width int, normalArg *float64, covarianceArg *float64, dArg int)
 
 //go:noescape
-func UnfactorAVX512(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
+func UnfactorAVX512(width int, covarianceArg *float64, normalArg *float64, dArg int)
 
 //go:noescape
-func UnfactorAVX2(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
+func UnfactorAVX2(width int, covarianceArg *float64, normalArg *float64, dArg int)
 
 //go:noescape
-func HeightsAVX512(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
+func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
 
 //go:noescape
-func HeightsAVX2(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
+func HeightsAVX2(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
 
 //go:noescape
-func WalkAVX512(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
 
 //go:noescape
-func WalkAVX2(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)

@@ -86,69 +86,54 @@ DATA constants<>+624(SB)/8, $0x3fe0000000000000
 DATA constants<>+632(SB)/8, $0x3fe0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $640
 
-// func FactorAVX512(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
-TEXT ·FactorAVX512(SB), $16-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FactorAVX512(width int, normalArg *float64, covarianceArg *float64, dArg int)
+TEXT ·FactorAVX512(SB), $16-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
 	// 4 × 8 lanes at a time
 lanes2:
-	LEAQ  256(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end5
+	LEAQ   256(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end5
 
 loop4:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end7
 
 loop6:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
 	VMOVUPD 64(R8)(R13*1), Z3
@@ -156,14 +141,10 @@ loop6:
 	VMOVUPD 192(R8)(R13*1), Z5
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -199,7 +180,7 @@ end9:
 	JLT     loop6
 
 end7:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
 	VMOVUPD 64(R8)(R11*1), Z3
@@ -298,70 +279,52 @@ end5:
 done3:
 	// 2 × 8 lanes at a time
 lanes12:
-	LEAQ  128(SI), AX
-	CMPQ  AX, DI
-	JGT   done13
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end15
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done13
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end15
 
 loop14:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end17
 
 loop16:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
 	VMOVUPD 64(R8)(R13*1), Z3
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -389,7 +352,7 @@ end19:
 	JLT     loop16
 
 end17:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
 	VMOVUPD 64(R8)(R11*1), Z3
@@ -452,69 +415,51 @@ end15:
 done13:
 	// 1 × 8 lanes at a time
 lanes22:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done23
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end25
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done23
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end25
 
 loop24:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end27
 
 loop26:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -538,7 +483,7 @@ end29:
 	JLT     loop26
 
 end27:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
 	MOVQ    R9, R12
@@ -581,16 +526,241 @@ end25:
 	JMP          lanes22
 
 done23:
+	// 1 × 4 lanes at a time
+lanes32:
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done33
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end35
+
+loop34:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, R9
+	JGE   end37
+
+loop36:
+	LEAQ    (R11)(R12*1), R13
+	IMULQ   DI, R13
+	VMOVUPD (R8)(R13*1), Y2
+	MOVQ    R12, R13
+	SUBQ    $+1, R13
+	IMULQ   R12, R13
+	SARQ    $0x01, R13
+	IMULQ   DI, R13
+	LEAQ    (R13)(BX*1), R13
+	MOVQ    R12, R14
+	IMULQ   DI, R14
+	MOVQ    $+0, R15
+	CMPQ    R15, R14
+	JGE     end39
+
+loop38:
+	VMOVUPD      (R13)(R15*1), Y3
+	VMOVUPD      (R10)(R15*1), Y4
+	VFNMADD231PD Y4, Y3, Y2
+	ADDQ         DI, R15
+	CMPQ         R15, R14
+	JLT          loop38
+
+end39:
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R10)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, R9
+	JLT     loop36
+
+end37:
+	LEAQ    (R11)(R9*1), R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y2
+	MOVQ    R9, R12
+	IMULQ   DI, R12
+	MOVQ    $+0, R13
+	CMPQ    R13, R12
+	JGE     end41
+
+loop40:
+	VMOVUPD      (R10)(R13*1), Y3
+	VMOVUPD      (DX)(R13*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VMOVUPD      Y4, (R10)(R13*1)
+	VMOVUPD      (R10)(R13*1), Y4
+	VFNMADD231PD Y3, Y4, Y2
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop40
+
+end41:
+	VMOVUPD      (R8)(R11*1), Y3
+	VMULPD       constants<>+32(SB), Y3, Y3
+	VCMPPD       $0x1e, Y3, Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+96(SB), Y1
+	VBLENDVPD    Y3, Y2, Y1, Y3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y3, (DX)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, (SP)
+	JLT          loop34
+
+end35:
+	VBROADCASTSD constants<>+64(SB), Y0
+	MOVQ         8(SP), AX
+	VMOVUPD      Y0, (AX)(DI*1)
+	ADDQ         $0x00000020, SI
+	JMP          lanes32
+
+done33:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes42:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done43
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end45
+
+loop44:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, R9
+	JGE   end47
+
+loop46:
+	LEAQ     (R11)(R12*1), R13
+	IMULQ    DI, R13
+	VMOVDDUP (R8)(R13*1), X2
+	MOVQ     R12, R13
+	SUBQ     $+1, R13
+	IMULQ    R12, R13
+	SARQ     $0x01, R13
+	IMULQ    DI, R13
+	LEAQ     (R13)(BX*1), R13
+	MOVQ     R12, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end49
+
+loop48:
+	VMOVDDUP     (R13)(R15*1), X3
+	VMOVDDUP     (R10)(R15*1), X4
+	VFNMADD231PD X4, X3, X2
+	ADDQ         DI, R15
+	CMPQ         R15, R14
+	JLT          loop48
+
+end49:
+	MOVQ   R12, R13
+	IMULQ  DI, R13
+	VMOVSD X2, (R10)(R13*1)
+	ADDQ   $+1, R12
+	CMPQ   R12, R9
+	JLT    loop46
+
+end47:
+	LEAQ     (R11)(R9*1), R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X2
+	MOVQ     R9, R12
+	IMULQ    DI, R12
+	MOVQ     $+0, R13
+	CMPQ     R13, R12
+	JGE      end51
+
+loop50:
+	VMOVDDUP     (R10)(R13*1), X3
+	VMOVDDUP     (DX)(R13*1), X4
+	VMULPD       X4, X3, X4
+	VMOVSD       X4, (R10)(R13*1)
+	VMOVDDUP     (R10)(R13*1), X4
+	VFNMADD231PD X3, X4, X2
+	ADDQ         DI, R13
+	CMPQ         R13, R12
+	JLT          loop50
+
+end51:
+	VMOVDDUP  (R8)(R11*1), X3
+	VMULPD    constants<>+32(SB), X3, X3
+	VCMPPD    $0x1e, X3, X2, X3
+	VMOVDDUP  constants<>+64(SB), X1
+	VDIVPD    X2, X1, X2
+	VMOVDDUP  constants<>+96(SB), X1
+	VBLENDVPD X3, X2, X1, X3
+	MOVQ      R9, R10
+	IMULQ     DI, R10
+	VMOVSD    X3, (DX)(R10*1)
+	ADDQ      $+1, R9
+	CMPQ      R9, (SP)
+	JLT       loop44
+
+end45:
+	VMOVDDUP constants<>+64(SB), X0
+	MOVQ     8(SP), AX
+	VMOVSD   X0, (AX)(DI*1)
+	ADDQ     $0x00000008, SI
+	JMP      lanes42
+
+done43:
 	RET
 
-// func FactorAVX2(first int, width int, normalArg *float64, covarianceArg *float64, dArg int)
-TEXT ·FactorAVX2(SB), $16-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FactorAVX2(width int, normalArg *float64, covarianceArg *float64, dArg int)
+TEXT ·FactorAVX2(SB), $16-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -598,57 +768,43 @@ TEXT ·FactorAVX2(SB), $16-40
 
 	// 4 × 4 lanes at a time
 lanes2:
-	LEAQ  128(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end5
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end5
 
 loop4:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end7
 
 loop6:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
 	VMOVUPD 32(R8)(R13*1), Y3
@@ -656,14 +812,10 @@ loop6:
 	VMOVUPD 96(R8)(R13*1), Y5
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -699,7 +851,7 @@ end9:
 	JLT     loop6
 
 end7:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
 	VMOVUPD 32(R8)(R11*1), Y3
@@ -798,70 +950,52 @@ end5:
 done3:
 	// 2 × 4 lanes at a time
 lanes12:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done13
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end15
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done13
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end15
 
 loop14:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end17
 
 loop16:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
 	VMOVUPD 32(R8)(R13*1), Y3
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -889,7 +1023,7 @@ end19:
 	JLT     loop16
 
 end17:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
 	VMOVUPD 32(R8)(R11*1), Y3
@@ -952,69 +1086,51 @@ end15:
 done13:
 	// 1 × 4 lanes at a time
 lanes22:
-	LEAQ  32(SI), AX
-	CMPQ  AX, DI
-	JGT   done23
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end25
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done23
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end25
 
 loop24:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end27
 
 loop26:
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
 	MOVQ    R12, R13
 	SUBQ    $+1, R13
-	MOVQ    R12, AX
-	IMULQ   R13, AX
-	MOVQ    AX, R13
+	IMULQ   R12, R13
 	SARQ    $0x01, R13
 	IMULQ   DI, R13
-	MOVQ    BX, AX
-	ADDQ    R13, AX
-	MOVQ    AX, R13
+	LEAQ    (R13)(BX*1), R13
 	MOVQ    R12, R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
@@ -1038,7 +1154,7 @@ end29:
 	JLT     loop26
 
 end27:
-	ADDQ    R9, R11
+	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
 	MOVQ    R9, R12
@@ -1086,69 +1202,51 @@ done23:
 narrow1:
 	// 1 × 1 lanes at a time
 lanes32:
-	LEAQ  8(SI), AX
-	CMPQ  AX, DI
-	JGT   done33
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end35
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done33
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+16(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end35
 
 loop34:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
+	LEAQ  (R10)(BX*1), R10
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
 	JGE   end37
 
 loop36:
-	MOVQ     R11, R13
-	ADDQ     R12, R13
+	LEAQ     (R11)(R12*1), R13
 	IMULQ    DI, R13
 	VMOVDDUP (R8)(R13*1), X2
 	MOVQ     R12, R13
 	SUBQ     $+1, R13
-	MOVQ     R12, AX
-	IMULQ    R13, AX
-	MOVQ     AX, R13
+	IMULQ    R12, R13
 	SARQ     $0x01, R13
 	IMULQ    DI, R13
-	MOVQ     BX, AX
-	ADDQ     R13, AX
-	MOVQ     AX, R13
+	LEAQ     (R13)(BX*1), R13
 	MOVQ     R12, R14
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
@@ -1172,7 +1270,7 @@ end39:
 	JLT    loop36
 
 end37:
-	ADDQ     R9, R11
+	LEAQ     (R11)(R9*1), R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X2
 	MOVQ     R9, R12
@@ -1217,64 +1315,50 @@ end35:
 done33:
 	RET
 
-// func UnfactorAVX512(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
-TEXT ·UnfactorAVX512(SB), $24-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnfactorAVX512(width int, covarianceArg *float64, normalArg *float64, dArg int)
+TEXT ·UnfactorAVX512(SB), $24-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
 	// 4 × 8 lanes at a time
 lanes2:
-	LEAQ  256(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  R8, AX
-	ADDQ  BX, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end5
+	LEAQ   256(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), R8
+	ADDQ   SI, R8
+	LEAQ   (DX)(R8*1), DX
+	IMULQ  DI, BX
+	LEAQ   (R8)(BX*1), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   covarianceArg+8(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end5
 
 loop4:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  8(SP), AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	ADDQ  8(SP), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end7
@@ -1308,14 +1392,10 @@ loop6:
 else8:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  8(SP), AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	ADDQ  8(SP), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1356,17 +1436,15 @@ end11:
 	VDIVPD  Z7, Z3, Z3
 	VDIVPD  Z8, Z4, Z4
 	VDIVPD  Z9, Z5, Z5
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
 	VMOVUPD Z4, 128(BX)(R13*1)
 	VMOVUPD Z5, 192(BX)(R13*1)
 	MOVQ    R12, R13
-	MOVQ    (SP), CX
-	IMULQ   CX, R13
-	ADDQ    R9, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
@@ -1388,52 +1466,39 @@ end5:
 done3:
 	// 2 × 8 lanes at a time
 lanes12:
-	LEAQ  128(SI), AX
-	CMPQ  AX, DI
-	JGT   done13
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  R8, AX
-	ADDQ  BX, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end15
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done13
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), R8
+	ADDQ   SI, R8
+	LEAQ   (DX)(R8*1), DX
+	IMULQ  DI, BX
+	LEAQ   (R8)(BX*1), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   covarianceArg+8(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end15
 
 loop14:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  8(SP), AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	ADDQ  8(SP), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end17
@@ -1457,14 +1522,10 @@ loop16:
 else18:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  8(SP), AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	ADDQ  8(SP), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1491,15 +1552,13 @@ end21:
 	VMOVUPD 64(R8)(DI*1), Z5
 	VDIVPD  Z4, Z2, Z2
 	VDIVPD  Z5, Z3, Z3
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
 	MOVQ    R12, R13
-	MOVQ    (SP), CX
-	IMULQ   CX, R13
-	ADDQ    R9, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
 	VMOVUPD Z3, 64(BX)(R13*1)
@@ -1519,53 +1578,39 @@ end15:
 done13:
 	// 1 × 8 lanes at a time
 lanes22:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done23
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+16(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end25
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done23
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end25
 
 loop24:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end27
@@ -1584,14 +1629,10 @@ loop26:
 else28:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  BX, AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	LEAQ  (R13)(BX*1), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1612,14 +1653,12 @@ end31:
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(DI*1), Z3
 	VDIVPD  Z3, Z2, Z2
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R8)(R13*1)
 	MOVQ    R12, R13
-	MOVQ    (SP), CX
-	IMULQ   CX, R13
-	ADDQ    R9, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R8)(R13*1)
 	ADDQ    $+1, R12
@@ -1636,16 +1675,213 @@ end25:
 	JMP  lanes22
 
 done23:
+	// 1 × 4 lanes at a time
+lanes32:
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done33
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end35
+
+loop34:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
+	MOVQ  AX, 16(SP)
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, 16(SP)
+	JGE   end37
+
+loop36:
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y2
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	CMPQ         R12, R9
+	JGE          else38
+	VMOVUPD      (R10)(R13*1), Y3
+	VMULPD       Y3, Y2, Y2
+
+else38:
+	MOVQ  R12, R13
+	SUBQ  $+1, R13
+	IMULQ R12, R13
+	SARQ  $0x01, R13
+	IMULQ DI, R13
+	LEAQ  (R13)(BX*1), R13
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
+	JGE   end41
+
+loop40:
+	VMOVUPD     (R13)(R15*1), Y3
+	VMOVUPD     (R10)(R15*1), Y4
+	VMOVUPD     (DX)(R15*1), Y5
+	VDIVPD      Y5, Y4, Y4
+	VFMADD231PD Y4, Y3, Y2
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop40
+
+end41:
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(DI*1), Y3
+	VDIVPD  Y3, Y2, Y2
+	LEAQ    (R11)(R12*1), R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
+	MOVQ    R12, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (R8)(R13*1)
+	ADDQ    $+1, R12
+	CMPQ    R12, 16(SP)
+	JLT     loop36
+
+end37:
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
+	JLT  loop34
+
+end35:
+	ADDQ $0x00000020, SI
+	JMP  lanes32
+
+done33:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes42:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done43
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end45
+
+loop44:
+	MOVQ  R9, R10
+	SUBQ  $+1, R10
+	IMULQ R9, R10
+	SARQ  $0x01, R10
+	IMULQ DI, R10
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
+	MOVQ  AX, 16(SP)
+	MOVQ  R9, R11
+	IMULQ (SP), R11
+	MOVQ  $+0, R12
+	CMPQ  R12, 16(SP)
+	JGE   end47
+
+loop46:
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X2, X1, X2
+	CMPQ     R12, R9
+	JGE      else48
+	VMOVDDUP (R10)(R13*1), X3
+	VMULPD   X3, X2, X2
+
+else48:
+	MOVQ  R12, R13
+	SUBQ  $+1, R13
+	IMULQ R12, R13
+	SARQ  $0x01, R13
+	IMULQ DI, R13
+	LEAQ  (R13)(BX*1), R13
+	MOVQ  R12, R14
+	IMULQ DI, R14
+	MOVQ  $+0, R15
+	CMPQ  R15, R14
+	JGE   end51
+
+loop50:
+	VMOVDDUP    (R13)(R15*1), X3
+	VMOVDDUP    (R10)(R15*1), X4
+	VMOVDDUP    (DX)(R15*1), X5
+	VDIVPD      X5, X4, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop50
+
+end51:
+	MOVQ     8(SP), AX
+	VMOVDDUP (AX)(DI*1), X3
+	VDIVPD   X3, X2, X2
+	LEAQ     (R11)(R12*1), R13
+	IMULQ    DI, R13
+	VMOVSD   X2, (R8)(R13*1)
+	MOVQ     R12, R13
+	IMULQ    (SP), R13
+	LEAQ     (R13)(R9*1), R13
+	IMULQ    DI, R13
+	VMOVSD   X2, (R8)(R13*1)
+	ADDQ     $+1, R12
+	CMPQ     R12, 16(SP)
+	JLT      loop46
+
+end47:
+	ADDQ $+1, R9
+	CMPQ R9, (SP)
+	JLT  loop44
+
+end45:
+	ADDQ $0x00000008, SI
+	JMP  lanes42
+
+done43:
 	RET
 
-// func UnfactorAVX2(first int, width int, covarianceArg *float64, normalArg *float64, dArg int)
-TEXT ·UnfactorAVX2(SB), $24-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func UnfactorAVX2(width int, covarianceArg *float64, normalArg *float64, dArg int)
+TEXT ·UnfactorAVX2(SB), $24-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1653,52 +1889,39 @@ TEXT ·UnfactorAVX2(SB), $24-40
 
 	// 2 × 4 lanes at a time
 lanes2:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), R8
-	ADDQ  SI, R8
-	MOVQ  R8, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  R8, AX
-	ADDQ  BX, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  covarianceArg+16(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end5
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), R8
+	ADDQ   SI, R8
+	LEAQ   (DX)(R8*1), DX
+	IMULQ  DI, BX
+	LEAQ   (R8)(BX*1), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   covarianceArg+8(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end5
 
 loop4:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  8(SP), AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	ADDQ  8(SP), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end7
@@ -1722,14 +1945,10 @@ loop6:
 else8:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  8(SP), AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	ADDQ  8(SP), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1756,15 +1975,13 @@ end11:
 	VMOVUPD 32(R8)(DI*1), Y5
 	VDIVPD  Y4, Y2, Y2
 	VDIVPD  Y5, Y3, Y3
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (BX)(R13*1)
 	VMOVUPD Y3, 32(BX)(R13*1)
 	MOVQ    R12, R13
-	MOVQ    (SP), CX
-	IMULQ   CX, R13
-	ADDQ    R9, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (BX)(R13*1)
 	VMOVUPD Y3, 32(BX)(R13*1)
@@ -1784,53 +2001,39 @@ end5:
 done3:
 	// 1 × 4 lanes at a time
 lanes12:
-	LEAQ  32(SI), AX
-	CMPQ  AX, DI
-	JGT   done13
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+16(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end15
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done13
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end15
 
 loop14:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end17
@@ -1849,14 +2052,10 @@ loop16:
 else18:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  BX, AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	LEAQ  (R13)(BX*1), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1877,14 +2076,12 @@ end21:
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(DI*1), Y3
 	VDIVPD  Y3, Y2, Y2
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R8)(R13*1)
 	MOVQ    R12, R13
-	MOVQ    (SP), CX
-	IMULQ   CX, R13
-	ADDQ    R9, R13
+	IMULQ   (SP), R13
+	LEAQ    (R13)(R9*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R8)(R13*1)
 	ADDQ    $+1, R12
@@ -1906,53 +2103,39 @@ done13:
 narrow1:
 	// 1 × 1 lanes at a time
 lanes22:
-	LEAQ  8(SI), AX
-	CMPQ  AX, DI
-	JGT   done23
-	MOVQ  dArg+32(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  $+2, DX
-	ADDQ  (SP), DX
-	IMULQ DI, DX
-	MOVQ  normalArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  8(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	IMULQ DI, BX
-	MOVQ  8(SP), AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  covarianceArg+16(FP), R8
-	ADDQ  SI, R8
-	MOVQ  $+0, R9
-	CMPQ  R9, (SP)
-	JGE   end25
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done23
+	MOVQ   dArg+24(FP), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	ADDQ   $+2, DX
+	IMULQ  DI, DX
+	MOVQ   normalArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 8(SP)
+	ADDQ   8(SP), DX
+	IMULQ  DI, BX
+	ADDQ   8(SP), BX
+	MOVQ   covarianceArg+8(FP), R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	CMPQ   R9, (SP)
+	JGE    end25
 
 loop24:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
-	MOVQ  R9, AX
-	IMULQ R10, AX
-	MOVQ  AX, R10
+	IMULQ R9, R10
 	SARQ  $0x01, R10
 	IMULQ DI, R10
-	MOVQ  BX, AX
-	ADDQ  R10, AX
-	MOVQ  AX, R10
-	MOVQ  R9, AX
-	ADDQ  $+1, AX
+	LEAQ  (R10)(BX*1), R10
+	LEAQ  1(R9), AX
 	MOVQ  AX, 16(SP)
 	MOVQ  R9, R11
-	MOVQ  (SP), CX
-	IMULQ CX, R11
+	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
 	JGE   end27
@@ -1971,14 +2154,10 @@ loop26:
 else28:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
-	MOVQ  R12, AX
-	IMULQ R13, AX
-	MOVQ  AX, R13
+	IMULQ R12, R13
 	SARQ  $0x01, R13
 	IMULQ DI, R13
-	MOVQ  BX, AX
-	ADDQ  R13, AX
-	MOVQ  AX, R13
+	LEAQ  (R13)(BX*1), R13
 	MOVQ  R12, R14
 	IMULQ DI, R14
 	MOVQ  $+0, R15
@@ -1999,14 +2178,12 @@ end31:
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(DI*1), X3
 	VDIVPD   X3, X2, X2
-	MOVQ     R11, R13
-	ADDQ     R12, R13
+	LEAQ     (R11)(R12*1), R13
 	IMULQ    DI, R13
 	VMOVSD   X2, (R8)(R13*1)
 	MOVQ     R12, R13
-	MOVQ     (SP), CX
-	IMULQ    CX, R13
-	ADDQ     R9, R13
+	IMULQ    (SP), R13
+	LEAQ     (R13)(R9*1), R13
 	IMULQ    DI, R13
 	VMOVSD   X2, (R8)(R13*1)
 	ADDQ     $+1, R12
@@ -2025,13 +2202,12 @@ end25:
 done23:
 	RET
 
-// func HeightsAVX512(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX512(SB), $8-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
+TEXT ·HeightsAVX512(SB), $8-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -2040,32 +2216,25 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         dArg+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	ADDQ         R8, DX
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
 	IMULQ        DI, R8
-	MOVQ         $+1023, R9
-	IMULQ        BX, R9
+	IMUL3Q       $0x000003ff, BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+24(FP), AX
+	MOVQ         dstLen+16(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         normalsArg+32(FP), R9
+	MOVQ         normalsArg+24(FP), R9
 	ADDQ         SI, R9
-	MOVQ         dstArg+16(FP), R10
+	MOVQ         dstArg+8(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, (SP)
@@ -2075,11 +2244,8 @@ loop4:
 	MOVQ         R11, R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
-	MOVQ         R9, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R12, R13
-	ADDQ         R8, R13
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
@@ -2268,32 +2434,25 @@ lanes8:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	MOVQ         dArg+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	ADDQ         R8, DX
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
 	IMULQ        DI, R8
-	MOVQ         $+1023, R9
-	IMULQ        BX, R9
+	IMUL3Q       $0x000003ff, BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+24(FP), AX
+	MOVQ         dstLen+16(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         normalsArg+32(FP), R9
+	MOVQ         normalsArg+24(FP), R9
 	ADDQ         SI, R9
-	MOVQ         dstArg+16(FP), R10
+	MOVQ         dstArg+8(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, (SP)
@@ -2303,11 +2462,8 @@ loop10:
 	MOVQ         R11, R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
-	MOVQ         R9, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R12, R13
-	ADDQ         R8, R13
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+64(SB), Z5
@@ -2416,32 +2572,25 @@ lanes14:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done15
-	MOVQ         dArg+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	ADDQ         R8, DX
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
 	IMULQ        DI, R8
-	MOVQ         $+1023, R9
-	IMULQ        BX, R9
+	IMUL3Q       $0x000003ff, BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+24(FP), AX
+	MOVQ         dstLen+16(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         normalsArg+32(FP), R9
+	MOVQ         normalsArg+24(FP), R9
 	ADDQ         SI, R9
-	MOVQ         dstArg+16(FP), R10
+	MOVQ         dstArg+8(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, (SP)
@@ -2451,11 +2600,8 @@ loop16:
 	MOVQ         R11, R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
-	MOVQ         R9, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R12, R13
-	ADDQ         R8, R13
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+64(SB), Z4
 	MOVQ         BX, R14
@@ -2519,16 +2665,211 @@ end17:
 	JMP  lanes14
 
 done15:
+	// 1 × 4 lanes at a time
+lanes20:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
+	IMULQ        DI, R8
+	IMUL3Q       $0x000003ff, BX, R9
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y2
+	MOVQ         dstLen+16(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         normalsArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         dstArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, (SP)
+	JGE          end23
+
+loop22:
+	MOVQ         R11, R12
+	IMULQ        DX, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+64(SB), Y4
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end25
+
+loop24:
+	VMOVUPD (R13)(R15*1), Y5
+	VMOVUPD (R12)(DI*1), Y6
+	VMULPD  Y6, Y5, Y5
+	VMULPD  Y5, Y4, Y5
+	VPSRLQ  $0x34, Y5, Y6
+	VPADDQ  Y6, Y3, Y3
+	VANDPD  constants<>+128(SB), Y5, Y5
+	VORPD   constants<>+64(SB), Y5, Y5
+	VMOVUPD Y5, Y4
+	ADDQ    DI, R15
+	CMPQ    R15, R14
+	JLT     loop24
+
+end25:
+	VPADDQ       constants<>+160(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VORPD        constants<>+192(SB), Y5, Y5
+	VSUBPD       constants<>+192(SB), Y5, Y5
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VSUBPD       Y2, Y3, Y3
+	VADDPD       Y3, Y5, Y5
+	VADDPD       constants<>+288(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y6, Y7
+	VFMADD213PD  constants<>+384(SB), Y6, Y7
+	VFMADD213PD  constants<>+416(SB), Y6, Y7
+	VFMADD213PD  constants<>+448(SB), Y6, Y7
+	VFMADD213PD  constants<>+480(SB), Y6, Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+544(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+576(SB), Y4, Y5
+	VMULPD       constants<>+608(SB), Y5, Y5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      Y5, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, (SP)
+	JLT          loop22
+
+end23:
+	ADDQ $0x00000020, SI
+	JMP  lanes20
+
+done21:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes26:
+	LEAQ       8(SI), AX
+	CMPQ       AX, DI
+	JGT        done27
+	MOVQ       dArg+32(FP), BX
+	IMUL3Q     $0x00000002, BX, DX
+	LEAQ       2(DX), DX
+	MOVQ       BX, R8
+	SUBQ       $+1, R8
+	IMULQ      BX, R8
+	SARQ       $0x01, R8
+	LEAQ       (DX)(R8*1), DX
+	LEAQ       2(BX), R8
+	IMULQ      DI, R8
+	IMUL3Q     $0x000003ff, BX, R9
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X2
+	MOVQ       dstLen+16(FP), AX
+	MOVQ       AX, (SP)
+	MOVQ       normalsArg+24(FP), R9
+	ADDQ       SI, R9
+	MOVQ       dstArg+8(FP), R10
+	ADDQ       SI, R10
+	MOVQ       $+0, R11
+	CMPQ       R11, (SP)
+	JGE        end29
+
+loop28:
+	MOVQ     R11, R12
+	IMULQ    DX, R12
+	IMULQ    DI, R12
+	LEAQ     (R12)(R9*1), R12
+	LEAQ     (R12)(R8*1), R13
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP constants<>+64(SB), X4
+	MOVQ     BX, R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end31
+
+loop30:
+	VMOVDDUP (R13)(R15*1), X5
+	VMOVDDUP (R12)(DI*1), X6
+	VMULPD   X6, X5, X5
+	VMULPD   X5, X4, X5
+	VPSRLQ   $0x34, X5, X6
+	VPADDQ   X6, X3, X3
+	VANDPD   constants<>+128(SB), X5, X5
+	VORPD    constants<>+64(SB), X5, X5
+	VMOVUPD  X5, X4
+	ADDQ     DI, R15
+	CMPQ     R15, R14
+	JLT      loop30
+
+end31:
+	VPADDQ       constants<>+160(SB), X4, X4
+	VPSRLQ       $0x34, X4, X5
+	VORPD        constants<>+192(SB), X5, X5
+	VSUBPD       constants<>+192(SB), X5, X5
+	VSUBPD       constants<>+224(SB), X5, X5
+	VANDPD       constants<>+128(SB), X4, X4
+	VPADDQ       constants<>+256(SB), X4, X4
+	VSUBPD       constants<>+64(SB), X4, X4
+	VORPD        constants<>+192(SB), X3, X3
+	VSUBPD       constants<>+192(SB), X3, X3
+	VSUBPD       X2, X3, X3
+	VADDPD       X3, X5, X5
+	VADDPD       constants<>+288(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X6, X7
+	VFMADD213PD  constants<>+384(SB), X6, X7
+	VFMADD213PD  constants<>+416(SB), X6, X7
+	VFMADD213PD  constants<>+448(SB), X6, X7
+	VFMADD213PD  constants<>+480(SB), X6, X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+544(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+576(SB), X4, X5
+	VMULPD       constants<>+608(SB), X5, X5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVSD       X5, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, (SP)
+	JLT          loop28
+
+end29:
+	ADDQ $0x00000008, SI
+	JMP  lanes26
+
+done27:
 	RET
 
-// func HeightsAVX2(first int, width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX2(SB), $8-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func HeightsAVX2(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
+TEXT ·HeightsAVX2(SB), $8-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -2539,32 +2880,25 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         dArg+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	ADDQ         R8, DX
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
 	IMULQ        DI, R8
-	MOVQ         $+1023, R9
-	IMULQ        BX, R9
+	IMUL3Q       $0x000003ff, BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         dstLen+24(FP), AX
+	MOVQ         dstLen+16(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         normalsArg+32(FP), R9
+	MOVQ         normalsArg+24(FP), R9
 	ADDQ         SI, R9
-	MOVQ         dstArg+16(FP), R10
+	MOVQ         dstArg+8(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, (SP)
@@ -2574,11 +2908,8 @@ loop4:
 	MOVQ         R11, R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
-	MOVQ         R9, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R12, R13
-	ADDQ         R8, R13
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+64(SB), Y5
@@ -2687,32 +3018,25 @@ lanes8:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	MOVQ         dArg+40(FP), BX
-	MOVQ         $+2, DX
-	IMULQ        BX, DX
-	MOVQ         $+2, AX
-	ADDQ         DX, AX
-	MOVQ         AX, DX
+	MOVQ         dArg+32(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	ADDQ         R8, DX
-	MOVQ         $+2, R8
-	ADDQ         BX, R8
+	LEAQ         (DX)(R8*1), DX
+	LEAQ         2(BX), R8
 	IMULQ        DI, R8
-	MOVQ         $+1023, R9
-	IMULQ        BX, R9
+	IMUL3Q       $0x000003ff, BX, R9
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         dstLen+24(FP), AX
+	MOVQ         dstLen+16(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         normalsArg+32(FP), R9
+	MOVQ         normalsArg+24(FP), R9
 	ADDQ         SI, R9
-	MOVQ         dstArg+16(FP), R10
+	MOVQ         dstArg+8(FP), R10
 	ADDQ         SI, R10
 	MOVQ         $+0, R11
 	CMPQ         R11, (SP)
@@ -2722,11 +3046,8 @@ loop10:
 	MOVQ         R11, R12
 	IMULQ        DX, R12
 	IMULQ        DI, R12
-	MOVQ         R9, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
-	MOVQ         R12, R13
-	ADDQ         R8, R13
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(R8*1), R13
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+64(SB), Y4
 	MOVQ         BX, R14
@@ -2798,32 +3119,25 @@ lanes14:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
 	JGT        done15
-	MOVQ       dArg+40(FP), BX
-	MOVQ       $+2, DX
-	IMULQ      BX, DX
-	MOVQ       $+2, AX
-	ADDQ       DX, AX
-	MOVQ       AX, DX
+	MOVQ       dArg+32(FP), BX
+	IMUL3Q     $0x00000002, BX, DX
+	LEAQ       2(DX), DX
 	MOVQ       BX, R8
 	SUBQ       $+1, R8
-	MOVQ       BX, AX
-	IMULQ      R8, AX
-	MOVQ       AX, R8
+	IMULQ      BX, R8
 	SARQ       $0x01, R8
-	ADDQ       R8, DX
-	MOVQ       $+2, R8
-	ADDQ       BX, R8
+	LEAQ       (DX)(R8*1), DX
+	LEAQ       2(BX), R8
 	IMULQ      DI, R8
-	MOVQ       $+1023, R9
-	IMULQ      BX, R9
+	IMUL3Q     $0x000003ff, BX, R9
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X2
-	MOVQ       dstLen+24(FP), AX
+	MOVQ       dstLen+16(FP), AX
 	MOVQ       AX, (SP)
-	MOVQ       normalsArg+32(FP), R9
+	MOVQ       normalsArg+24(FP), R9
 	ADDQ       SI, R9
-	MOVQ       dstArg+16(FP), R10
+	MOVQ       dstArg+8(FP), R10
 	ADDQ       SI, R10
 	MOVQ       $+0, R11
 	CMPQ       R11, (SP)
@@ -2833,11 +3147,8 @@ loop16:
 	MOVQ     R11, R12
 	IMULQ    DX, R12
 	IMULQ    DI, R12
-	MOVQ     R9, AX
-	ADDQ     R12, AX
-	MOVQ     AX, R12
-	MOVQ     R12, R13
-	ADDQ     R8, R13
+	LEAQ     (R12)(R9*1), R12
+	LEAQ     (R12)(R8*1), R13
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP constants<>+64(SB), X4
 	MOVQ     BX, R14
@@ -2903,13 +3214,12 @@ end17:
 done15:
 	RET
 
-// func WalkAVX512(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX512(SB), $64-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+TEXT ·WalkAVX512(SB), $64-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -2918,39 +3228,32 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    yLen+24(FP), BX
-	MOVQ    $+2, DX
-	IMULQ   BX, DX
-	MOVQ    $+2, AX
-	ADDQ    DX, AX
-	MOVQ    AX, DX
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
 	MOVQ    BX, R8
 	SUBQ    $+1, R8
-	MOVQ    BX, AX
-	IMULQ   R8, AX
-	MOVQ    AX, R8
+	IMULQ   BX, R8
 	SARQ    $0x01, R8
-	MOVQ    DX, AX
-	ADDQ    R8, AX
+	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, R8
-	ADDQ    BX, R8
+	LEAQ    2(BX), R8
 	IMULQ   DI, R8
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+72(FP), AX
+	MOVQ    countArg+64(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+56(FP), AX
+	MOVQ    normalsArg+48(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+64(FP), DX
+	MOVQ    choiceArg+56(FP), DX
 	ADDQ    SI, DX
 	VMOVUPD (DX), Z2
 	VMOVUPD 64(DX), Z3
 	VMOVUPD 128(DX), Z4
 	VMOVUPD 192(DX), Z5
-	MOVQ    yArg+16(FP), DX
+	MOVQ    yArg+8(FP), DX
 	ADDQ    SI, DX
 	MOVQ    $+0, R9
 	CMPQ    R9, 16(SP)
@@ -2958,12 +3261,9 @@ lanes2:
 
 loop4:
 	MOVQ         R9, R10
-	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        (SP), R10
 	IMULQ        DI, R10
-	MOVQ         24(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         24(SP), R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z6
@@ -2975,8 +3275,7 @@ loop4:
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	LEAQ         (R10)(R8*1), R11
 	VORPD        Z8, Z7, Z0
 	VORPD        Z9, Z0, Z0
 	VORPD        Z6, Z0, Z0
@@ -3025,9 +3324,9 @@ none6:
 	JLT  loop4
 
 end5:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -3059,21 +3358,19 @@ loop9:
 	JLT     loop9
 
 end10:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end12
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end12
 
 loop11:
 	VXORPD       X1, X1, X1
@@ -3089,12 +3386,9 @@ loop11:
 	VCMPPD       $0x00, Z6, Z5, K1
 	VPMOVM2Q     K1, Z6
 	MOVQ         48(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         24(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         24(SP), R8
 	MOVQ         R8, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
@@ -3133,23 +3427,17 @@ loop11:
 	JGE          end15
 
 loop14:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVUPD     (R9)(R12*1), Z10
 	VMOVUPD     64(R9)(R12*1), Z11
 	VMOVUPD     128(R9)(R12*1), Z12
@@ -3158,8 +3446,7 @@ loop14:
 	VMOVUPD     64(R13)(R12*1), Z15
 	VMOVUPD     128(R13)(R12*1), Z16
 	VMOVUPD     192(R13)(R12*1), Z17
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R9)(R14*1), Z18
 	VMOVUPD     64(R9)(R14*1), Z19
@@ -3269,37 +3556,30 @@ lanes18:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done19
-	MOVQ    yLen+24(FP), BX
-	MOVQ    $+2, DX
-	IMULQ   BX, DX
-	MOVQ    $+2, AX
-	ADDQ    DX, AX
-	MOVQ    AX, DX
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
 	MOVQ    BX, R8
 	SUBQ    $+1, R8
-	MOVQ    BX, AX
-	IMULQ   R8, AX
-	MOVQ    AX, R8
+	IMULQ   BX, R8
 	SARQ    $0x01, R8
-	MOVQ    DX, AX
-	ADDQ    R8, AX
+	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, R8
-	ADDQ    BX, R8
+	LEAQ    2(BX), R8
 	IMULQ   DI, R8
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+72(FP), AX
+	MOVQ    countArg+64(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+56(FP), AX
+	MOVQ    normalsArg+48(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+64(FP), DX
+	MOVQ    choiceArg+56(FP), DX
 	ADDQ    SI, DX
 	VMOVUPD (DX), Z2
 	VMOVUPD 64(DX), Z3
-	MOVQ    yArg+16(FP), DX
+	MOVQ    yArg+8(FP), DX
 	ADDQ    SI, DX
 	MOVQ    $+0, R9
 	CMPQ    R9, 16(SP)
@@ -3307,12 +3587,9 @@ lanes18:
 
 loop20:
 	MOVQ         R9, R10
-	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        (SP), R10
 	IMULQ        DI, R10
-	MOVQ         24(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         24(SP), R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z4
@@ -3320,8 +3597,7 @@ loop20:
 	VPMOVM2Q     K1, Z5
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	LEAQ         (R10)(R8*1), R11
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
@@ -3356,9 +3632,9 @@ none22:
 	JLT  loop20
 
 end21:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -3380,21 +3656,19 @@ loop25:
 	JLT     loop25
 
 end26:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end28
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end28
 
 loop27:
 	VXORPD       X1, X1, X1
@@ -3406,12 +3680,9 @@ loop27:
 	VCMPPD       $0x00, Z4, Z3, K1
 	VPMOVM2Q     K1, Z4
 	MOVQ         48(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         24(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         24(SP), R8
 	MOVQ         R8, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
@@ -3436,29 +3707,22 @@ loop27:
 	JGE          end31
 
 loop30:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVUPD     (R9)(R12*1), Z6
 	VMOVUPD     64(R9)(R12*1), Z7
 	VMOVUPD     (R13)(R12*1), Z8
 	VMOVUPD     64(R13)(R12*1), Z9
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R9)(R14*1), Z10
 	VMOVUPD     64(R9)(R14*1), Z11
@@ -3530,36 +3794,29 @@ lanes34:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done35
-	MOVQ    yLen+24(FP), BX
-	MOVQ    $+2, DX
-	IMULQ   BX, DX
-	MOVQ    $+2, AX
-	ADDQ    DX, AX
-	MOVQ    AX, DX
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
 	MOVQ    BX, R8
 	SUBQ    $+1, R8
-	MOVQ    BX, AX
-	IMULQ   R8, AX
-	MOVQ    AX, R8
+	IMULQ   BX, R8
 	SARQ    $0x01, R8
-	MOVQ    DX, AX
-	ADDQ    R8, AX
+	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, R8
-	ADDQ    BX, R8
+	LEAQ    2(BX), R8
 	IMULQ   DI, R8
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+72(FP), AX
+	MOVQ    countArg+64(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+56(FP), AX
+	MOVQ    normalsArg+48(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+64(FP), DX
+	MOVQ    choiceArg+56(FP), DX
 	ADDQ    SI, DX
 	VMOVUPD (DX), Z2
-	MOVQ    yArg+16(FP), DX
+	MOVQ    yArg+8(FP), DX
 	ADDQ    SI, DX
 	MOVQ    $+0, R9
 	CMPQ    R9, 16(SP)
@@ -3567,19 +3824,15 @@ lanes34:
 
 loop36:
 	MOVQ         R9, R10
-	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        (SP), R10
 	IMULQ        DI, R10
-	MOVQ         24(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         24(SP), R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z3
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	LEAQ         (R10)(R8*1), R11
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none38
@@ -3607,9 +3860,9 @@ none38:
 	JLT  loop36
 
 end37:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -3626,21 +3879,19 @@ loop41:
 	JLT     loop41
 
 end42:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end44
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end44
 
 loop43:
 	VXORPD       X1, X1, X1
@@ -3650,12 +3901,9 @@ loop43:
 	VCMPPD       $0x00, Z3, Z2, K1
 	VPMOVM2Q     K1, Z3
 	MOVQ         48(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         24(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         24(SP), R8
 	MOVQ         R8, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
@@ -3673,27 +3921,20 @@ loop43:
 	JGE          end47
 
 loop46:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVUPD     (R9)(R12*1), Z4
 	VMOVUPD     (R13)(R12*1), Z5
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R9)(R14*1), Z6
 	VFMADD132PD Z4, Z6, Z5
@@ -3741,16 +3982,393 @@ end44:
 	JMP  lanes34
 
 done35:
+	// 1 × 4 lanes at a time
+lanes50:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done51
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	IMULQ   DI, R8
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    countArg+64(FP), AX
+	MOVQ    AX, 16(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 24(SP)
+	MOVQ    choiceArg+56(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	MOVQ    yArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    $+0, R9
+	CMPQ    R9, 16(SP)
+	JGE     end53
+
+loop52:
+	MOVQ         R9, R10
+	IMULQ        (SP), R10
+	IMULQ        DI, R10
+	ADDQ         24(SP), R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	LEAQ         (R10)(R8*1), R11
+	VTESTPD      Y3, Y3
+	JEQ          none54
+	VMOVUPD      (R10)(DI*1), Y4
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
+	JGE          end56
+
+loop55:
+	VMOVUPD   (R11)(R12*1), Y5
+	VMULPD    Y4, Y5, Y5
+	VMOVUPD   (DX)(R12*1), Y6
+	VBLENDVPD Y3, Y5, Y6, Y5
+	VMOVUPD   Y5, (DX)(R12*1)
+	ADDQ      DI, R12
+	CMPQ      R12, R10
+	JLT       loop55
+
+end56:
+none54:
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
+	JLT  loop52
+
+end53:
+	MOVQ  zLen+40(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
+	JGE   end58
+
+loop57:
+	VMOVUPD (R9)(R10*1), Y3
+	VMOVUPD (DX)(R10*1), Y4
+	VSQRTPD Y4, Y4
+	VDIVPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R9)(R10*1)
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop57
+
+end58:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end60
+
+loop59:
+	VXORPD       X1, X1, X1
+	MOVQ         48(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	MOVQ         48(SP), R8
+	IMULQ        (SP), R8
+	IMULQ        DI, R8
+	ADDQ         24(SP), R8
+	MOVQ         R8, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 56(SP)
+	VTESTPD      Y3, Y3
+	JEQ          none61
+	VMOVUPD      (BX), Y4
+	VMOVUPD      (R9), Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      (DX), Y5
+	VBLENDVPD    Y3, Y4, Y5, Y4
+	VMOVUPD      Y4, (DX)
+	MOVQ         $+0, R8
+	CMPQ         R8, 32(SP)
+	JGE          end63
+
+loop62:
+	IMUL3Q      $0x00000002, R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	IMULQ       R10, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        56(SP), R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	VMOVUPD     (R9)(R12*1), Y4
+	VMOVUPD     (R13)(R12*1), Y5
+	LEAQ        1(R10), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R9)(R14*1), Y6
+	VFMADD132PD Y4, Y6, Y5
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end65
+
+loop64:
+	VMOVUPD     (R9)(R15*1), Y6
+	VMOVUPD     (R11)(R15*1), Y7
+	VFMADD132PD Y6, Y4, Y7
+	VMOVUPD     (R13)(R15*1), Y8
+	VFMADD132PD Y6, Y5, Y8
+	VMOVUPD     Y7, Y4
+	VMOVUPD     Y8, Y5
+	ADDQ        DI, R15
+	CMPQ        R15, R10
+	JLT         loop64
+
+end65:
+	VMOVUPD   (BX)(R12*1), Y6
+	VADDPD    Y4, Y6, Y6
+	VMOVUPD   (BX)(R14*1), Y4
+	VADDPD    Y5, Y4, Y4
+	VMOVUPD   (DX)(R12*1), Y5
+	VBLENDVPD Y3, Y6, Y5, Y6
+	VMOVUPD   Y6, (DX)(R12*1)
+	VMOVUPD   (DX)(R14*1), Y5
+	VBLENDVPD Y3, Y4, Y5, Y4
+	VMOVUPD   Y4, (DX)(R14*1)
+	ADDQ      $+1, R8
+	CMPQ      R8, 32(SP)
+	JLT       loop62
+
+end63:
+none61:
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
+	JLT  loop59
+
+end60:
+	ADDQ $0x00000020, SI
+	JMP  lanes50
+
+done51:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes66:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done67
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	LEAQ     2(BX), R8
+	IMULQ    DI, R8
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     countArg+64(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     normalsArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     choiceArg+56(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	MOVQ     yArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R9
+	CMPQ     R9, 16(SP)
+	JGE      end69
+
+loop68:
+	MOVQ       R9, R10
+	IMULQ      (SP), R10
+	IMULQ      DI, R10
+	ADDQ       24(SP), R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	VCMPPD     $0x00, X3, X2, X3
+	LEAQ       (R10)(R8*1), R11
+	VTESTPD    X3, X3
+	JEQ        none70
+	VMOVDDUP   (R10)(DI*1), X4
+	MOVQ       BX, R10
+	IMULQ      DI, R10
+	MOVQ       $+0, R12
+	CMPQ       R12, R10
+	JGE        end72
+
+loop71:
+	VMOVDDUP  (R11)(R12*1), X5
+	VMULPD    X4, X5, X5
+	VMOVDDUP  (DX)(R12*1), X6
+	VBLENDVPD X3, X5, X6, X5
+	VMOVSD    X5, (DX)(R12*1)
+	ADDQ      DI, R12
+	CMPQ      R12, R10
+	JLT       loop71
+
+end72:
+none70:
+	ADDQ $+1, R9
+	CMPQ R9, 16(SP)
+	JLT  loop68
+
+end69:
+	MOVQ  zLen+40(FP), R8
+	IMULQ DI, R8
+	MOVQ  zArg+32(FP), R9
+	ADDQ  SI, R9
+	MOVQ  $+0, R10
+	CMPQ  R10, R8
+	JGE   end74
+
+loop73:
+	VMOVDDUP (R9)(R10*1), X3
+	VMOVDDUP (DX)(R10*1), X4
+	VSQRTPD  X4, X4
+	VDIVPD   X4, X3, X3
+	VMOVSD   X3, (R9)(R10*1)
+	ADDQ     DI, R10
+	CMPQ     R10, R8
+	JLT      loop73
+
+end74:
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end76
+
+loop75:
+	VXORPD     X1, X1, X1
+	MOVQ       48(SP), AX
+	VCVTSI2SDQ AX, X1, X1
+	VMOVDDUP   X1, X3
+	VCMPPD     $0x00, X3, X2, X3
+	MOVQ       48(SP), R8
+	IMULQ      (SP), R8
+	IMULQ      DI, R8
+	ADDQ       24(SP), R8
+	MOVQ       R8, AX
+	ADDQ       8(SP), AX
+	MOVQ       AX, 56(SP)
+	VTESTPD    X3, X3
+	JEQ        none77
+	VMOVDDUP   (BX), X4
+	VMOVDDUP   (R9), X5
+	VADDPD     X5, X4, X4
+	VMOVDDUP   (DX), X5
+	VBLENDVPD  X3, X4, X5, X4
+	VMOVSD     X4, (DX)
+	MOVQ       $+0, R8
+	CMPQ       R8, 32(SP)
+	JGE        end79
+
+loop78:
+	IMUL3Q      $0x00000002, R8, R10
+	ADDQ        40(SP), R10
+	MOVQ        R10, R11
+	SUBQ        $+1, R11
+	IMULQ       R10, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        56(SP), R11
+	MOVQ        R10, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	VMOVDDUP    (R9)(R12*1), X4
+	VMOVDDUP    (R13)(R12*1), X5
+	LEAQ        1(R10), R14
+	IMULQ       DI, R14
+	VMOVDDUP    (R9)(R14*1), X6
+	VFMADD132PD X4, X6, X5
+	IMULQ       DI, R10
+	MOVQ        $+0, R15
+	CMPQ        R15, R10
+	JGE         end81
+
+loop80:
+	VMOVDDUP    (R9)(R15*1), X6
+	VMOVDDUP    (R11)(R15*1), X7
+	VFMADD132PD X6, X4, X7
+	VMOVDDUP    (R13)(R15*1), X8
+	VFMADD132PD X6, X5, X8
+	VMOVUPD     X7, X4
+	VMOVUPD     X8, X5
+	ADDQ        DI, R15
+	CMPQ        R15, R10
+	JLT         loop80
+
+end81:
+	VMOVDDUP  (BX)(R12*1), X6
+	VADDPD    X4, X6, X6
+	VMOVDDUP  (BX)(R14*1), X4
+	VADDPD    X5, X4, X4
+	VMOVDDUP  (DX)(R12*1), X5
+	VBLENDVPD X3, X6, X5, X6
+	VMOVSD    X6, (DX)(R12*1)
+	VMOVDDUP  (DX)(R14*1), X5
+	VBLENDVPD X3, X4, X5, X4
+	VMOVSD    X4, (DX)(R14*1)
+	ADDQ      $+1, R8
+	CMPQ      R8, 32(SP)
+	JLT       loop78
+
+end79:
+none77:
+	ADDQ $+1, 48(SP)
+	MOVQ 48(SP), AX
+	CMPQ AX, 16(SP)
+	JLT  loop75
+
+end76:
+	ADDQ $0x00000008, SI
+	JMP  lanes66
+
+done67:
 	RET
 
-// func WalkAVX2(first int, width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX2(SB), $64-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+TEXT ·WalkAVX2(SB), $64-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -3761,37 +4379,30 @@ lanes2:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    yLen+24(FP), BX
-	MOVQ    $+2, DX
-	IMULQ   BX, DX
-	MOVQ    $+2, AX
-	ADDQ    DX, AX
-	MOVQ    AX, DX
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
 	MOVQ    BX, R8
 	SUBQ    $+1, R8
-	MOVQ    BX, AX
-	IMULQ   R8, AX
-	MOVQ    AX, R8
+	IMULQ   BX, R8
 	SARQ    $0x01, R8
-	MOVQ    DX, AX
-	ADDQ    R8, AX
+	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, R8
-	ADDQ    BX, R8
+	LEAQ    2(BX), R8
 	IMULQ   DI, R8
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+72(FP), AX
+	MOVQ    countArg+64(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+56(FP), AX
+	MOVQ    normalsArg+48(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+64(FP), DX
+	MOVQ    choiceArg+56(FP), DX
 	ADDQ    SI, DX
 	VMOVUPD (DX), Y2
 	VMOVUPD 32(DX), Y3
-	MOVQ    yArg+16(FP), DX
+	MOVQ    yArg+8(FP), DX
 	ADDQ    SI, DX
 	MOVQ    $+0, R9
 	CMPQ    R9, 16(SP)
@@ -3799,19 +4410,15 @@ lanes2:
 
 loop4:
 	MOVQ         R9, R10
-	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        (SP), R10
 	IMULQ        DI, R10
-	MOVQ         24(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         24(SP), R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	LEAQ         (R10)(R8*1), R11
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none6
@@ -3845,9 +4452,9 @@ none6:
 	JLT  loop4
 
 end5:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -3869,21 +4476,19 @@ loop9:
 	JLT     loop9
 
 end10:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end12
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end12
 
 loop11:
 	VXORPD       X1, X1, X1
@@ -3893,12 +4498,9 @@ loop11:
 	VCMPPD       $0x00, Y4, Y2, Y5
 	VCMPPD       $0x00, Y4, Y3, Y4
 	MOVQ         48(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         24(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         24(SP), R8
 	MOVQ         R8, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
@@ -3922,29 +4524,22 @@ loop11:
 	JGE          end15
 
 loop14:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVUPD     (R9)(R12*1), Y6
 	VMOVUPD     32(R9)(R12*1), Y7
 	VMOVUPD     (R13)(R12*1), Y8
 	VMOVUPD     32(R13)(R12*1), Y9
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R9)(R14*1), Y10
 	VMOVUPD     32(R9)(R14*1), Y11
@@ -4016,36 +4611,29 @@ lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done19
-	MOVQ    yLen+24(FP), BX
-	MOVQ    $+2, DX
-	IMULQ   BX, DX
-	MOVQ    $+2, AX
-	ADDQ    DX, AX
-	MOVQ    AX, DX
+	MOVQ    yLen+16(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
 	MOVQ    BX, R8
 	SUBQ    $+1, R8
-	MOVQ    BX, AX
-	IMULQ   R8, AX
-	MOVQ    AX, R8
+	IMULQ   BX, R8
 	SARQ    $0x01, R8
-	MOVQ    DX, AX
-	ADDQ    R8, AX
+	LEAQ    (DX)(R8*1), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, R8
-	ADDQ    BX, R8
+	LEAQ    2(BX), R8
 	IMULQ   DI, R8
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+72(FP), AX
+	MOVQ    countArg+64(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+56(FP), AX
+	MOVQ    normalsArg+48(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+64(FP), DX
+	MOVQ    choiceArg+56(FP), DX
 	ADDQ    SI, DX
 	VMOVUPD (DX), Y2
-	MOVQ    yArg+16(FP), DX
+	MOVQ    yArg+8(FP), DX
 	ADDQ    SI, DX
 	MOVQ    $+0, R9
 	CMPQ    R9, 16(SP)
@@ -4053,18 +4641,14 @@ lanes18:
 
 loop20:
 	MOVQ         R9, R10
-	MOVQ         (SP), CX
-	IMULQ        CX, R10
+	IMULQ        (SP), R10
 	IMULQ        DI, R10
-	MOVQ         24(SP), AX
-	ADDQ         R10, AX
-	MOVQ         AX, R10
+	ADDQ         24(SP), R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y3
 	VCMPPD       $0x00, Y3, Y2, Y3
-	MOVQ         R10, R11
-	ADDQ         R8, R11
+	LEAQ         (R10)(R8*1), R11
 	VTESTPD      Y3, Y3
 	JEQ          none22
 	VMOVUPD      (R10)(DI*1), Y4
@@ -4091,9 +4675,9 @@ none22:
 	JLT  loop20
 
 end21:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -4110,21 +4694,19 @@ loop25:
 	JLT     loop25
 
 end26:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end28
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end28
 
 loop27:
 	VXORPD       X1, X1, X1
@@ -4133,12 +4715,9 @@ loop27:
 	VBROADCASTSD X1, Y3
 	VCMPPD       $0x00, Y3, Y2, Y3
 	MOVQ         48(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         24(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         24(SP), R8
 	MOVQ         R8, AX
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
@@ -4155,27 +4734,20 @@ loop27:
 	JGE          end31
 
 loop30:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVUPD     (R9)(R12*1), Y4
 	VMOVUPD     (R13)(R12*1), Y5
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVUPD     (R9)(R14*1), Y6
 	VFMADD132PD Y4, Y6, Y5
@@ -4231,36 +4803,29 @@ lanes34:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done35
-	MOVQ     yLen+24(FP), BX
-	MOVQ     $+2, DX
-	IMULQ    BX, DX
-	MOVQ     $+2, AX
-	ADDQ     DX, AX
-	MOVQ     AX, DX
+	MOVQ     yLen+16(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     DX, AX
-	ADDQ     R8, AX
+	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, R8
-	ADDQ     BX, R8
+	LEAQ     2(BX), R8
 	IMULQ    DI, R8
 	MOVQ     DX, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     countArg+72(FP), AX
+	MOVQ     countArg+64(FP), AX
 	MOVQ     AX, 16(SP)
-	MOVQ     normalsArg+56(FP), AX
+	MOVQ     normalsArg+48(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     choiceArg+64(FP), DX
+	MOVQ     choiceArg+56(FP), DX
 	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
-	MOVQ     yArg+16(FP), DX
+	MOVQ     yArg+8(FP), DX
 	ADDQ     SI, DX
 	MOVQ     $+0, R9
 	CMPQ     R9, 16(SP)
@@ -4268,18 +4833,14 @@ lanes34:
 
 loop36:
 	MOVQ       R9, R10
-	MOVQ       (SP), CX
-	IMULQ      CX, R10
+	IMULQ      (SP), R10
 	IMULQ      DI, R10
-	MOVQ       24(SP), AX
-	ADDQ       R10, AX
-	MOVQ       AX, R10
+	ADDQ       24(SP), R10
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
-	MOVQ       R10, R11
-	ADDQ       R8, R11
+	LEAQ       (R10)(R8*1), R11
 	VTESTPD    X3, X3
 	JEQ        none38
 	VMOVDDUP   (R10)(DI*1), X4
@@ -4306,9 +4867,9 @@ none38:
 	JLT  loop36
 
 end37:
-	MOVQ  zLen+48(FP), R8
+	MOVQ  zLen+40(FP), R8
 	IMULQ DI, R8
-	MOVQ  zArg+40(FP), R9
+	MOVQ  zArg+32(FP), R9
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, R8
@@ -4325,21 +4886,19 @@ loop41:
 	JLT      loop41
 
 end42:
-	MOVQ  BX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  32(SP), R8
-	MOVQ  $+2, CX
-	IMULQ CX, R8
-	MOVQ  BX, AX
-	SUBQ  R8, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  xArg+32(FP), BX
-	ADDQ  SI, BX
-	MOVQ  $+0, 48(SP)
-	MOVQ  48(SP), AX
-	CMPQ  AX, 16(SP)
-	JGE   end44
+	MOVQ   BX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 32(SP)
+	IMUL3Q $0x00000002, 32(SP), R8
+	MOVQ   BX, AX
+	SUBQ   R8, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   xArg+24(FP), BX
+	ADDQ   SI, BX
+	MOVQ   $+0, 48(SP)
+	MOVQ   48(SP), AX
+	CMPQ   AX, 16(SP)
+	JGE    end44
 
 loop43:
 	VXORPD     X1, X1, X1
@@ -4348,12 +4907,9 @@ loop43:
 	VMOVDDUP   X1, X3
 	VCMPPD     $0x00, X3, X2, X3
 	MOVQ       48(SP), R8
-	MOVQ       (SP), CX
-	IMULQ      CX, R8
+	IMULQ      (SP), R8
 	IMULQ      DI, R8
-	MOVQ       24(SP), AX
-	ADDQ       R8, AX
-	MOVQ       AX, R8
+	ADDQ       24(SP), R8
 	MOVQ       R8, AX
 	ADDQ       8(SP), AX
 	MOVQ       AX, 56(SP)
@@ -4370,27 +4926,20 @@ loop43:
 	JGE        end47
 
 loop46:
-	MOVQ        $+2, R10
-	IMULQ       R8, R10
+	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
 	SUBQ        $+1, R11
-	MOVQ        R10, AX
-	IMULQ       R11, AX
-	MOVQ        AX, R11
+	IMULQ       R10, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	MOVQ        56(SP), AX
-	ADDQ        R11, AX
-	MOVQ        AX, R11
+	ADDQ        56(SP), R11
 	MOVQ        R10, R12
 	IMULQ       DI, R12
-	MOVQ        R11, R13
-	ADDQ        R12, R13
+	LEAQ        (R11)(R12*1), R13
 	VMOVDDUP    (R9)(R12*1), X4
 	VMOVDDUP    (R13)(R12*1), X5
-	MOVQ        R10, R14
-	ADDQ        $+1, R14
+	LEAQ        1(R10), R14
 	IMULQ       DI, R14
 	VMOVDDUP    (R9)(R14*1), X6
 	VFMADD132PD X4, X6, X5

@@ -3,25 +3,25 @@
 package x86
 
 //go:noescape
-func SideAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+func SideAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 
 //go:noescape
-func SideAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 
 //go:noescape
-func SideOfSharedAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 
 //go:noescape
-func SideOfSharedAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+func SideOfSharedAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
 
 //go:noescape
-func BisectAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+func BisectAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
 
 //go:noescape
-func BisectAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+func BisectAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
 
 //go:noescape
-func BalanceAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+func BalanceAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
 
 //go:noescape
-func BalanceAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+func BalanceAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)

@@ -18,13 +18,12 @@ DATA constants<>+80(SB)/8, $0x3fe0000000000000
 DATA constants<>+88(SB)/8, $0x3fe0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-// func SideAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX512(SB), $16-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SideAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+TEXT ·SideAVX512(SB), $16-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -33,19 +32,18 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
+	MOVQ         planesArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -54,9 +52,7 @@ lanes2:
 loop4:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -66,14 +62,10 @@ loop4:
 	JGE          end7
 
 loop6:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z7
@@ -85,8 +77,7 @@ loop6:
 	VPMOVM2Q     K1, Z10
 	VCMPPD       $0x00, Z7, Z5, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         R12, R13
-	ADDQ         DI, R13
+	LEAQ         (R12)(DI*1), R13
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
@@ -145,7 +136,7 @@ end7:
 	JLT  loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -160,17 +151,16 @@ lanes10:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
+	MOVQ         planesArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -179,9 +169,7 @@ lanes10:
 loop12:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -191,14 +179,10 @@ loop12:
 	JGE          end15
 
 loop14:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z5
@@ -206,8 +190,7 @@ loop14:
 	VPMOVM2Q     K1, Z6
 	VCMPPD       $0x00, Z5, Z3, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         R12, R13
-	ADDQ         DI, R13
+	LEAQ         (R12)(DI*1), R13
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	MOVQ         BX, R14
@@ -248,7 +231,7 @@ end15:
 	JLT  loop12
 
 end13:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -261,16 +244,15 @@ lanes18:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done19
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
+	MOVQ         planesArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -279,9 +261,7 @@ lanes18:
 loop20:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -291,21 +271,16 @@ loop20:
 	JGE          end23
 
 loop22:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         R12, R13
-	ADDQ         DI, R13
+	LEAQ         (R12)(DI*1), R13
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         BX, R14
 	IMULQ        DI, R14
@@ -337,23 +312,178 @@ end23:
 	JLT  loop20
 
 end21:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes18
 
 done19:
+	// 1 × 4 lanes at a time
+lanes26:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done27
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         regionsArg+40(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end29
+
+loop28:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end31
+
+loop30:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end33
+
+loop32:
+	VMOVUPD     (R8)(R15*1), Y6
+	VMOVUPD     (R13)(R15*1), Y7
+	VFMADD231PD Y6, Y7, Y5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop32
+
+end33:
+	VMOVUPD   (R12), Y6
+	VCMPPD    $0x11, Y6, Y5, Y5
+	VANDPD    Y5, Y4, Y4
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop30
+
+end31:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop28
+
+end29:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes26
+
+done27:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done35
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     regionsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end37
+
+loop36:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end39
+
+loop38:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMULQ      DI, R12
+	LEAQ       (R12)(DX*1), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       (R12)(DI*1), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       BX, R14
+	IMULQ      DI, R14
+	MOVQ       $+0, R15
+	CMPQ       R15, R14
+	JGE        end41
+
+loop40:
+	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop40
+
+end41:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop38
+
+end39:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop36
+
+end37:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes34
+
+done35:
 	RET
 
-// func SideAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX2(SB), $16-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+TEXT ·SideAVX2(SB), $16-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -364,17 +494,16 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
+	MOVQ         planesArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -383,9 +512,7 @@ lanes2:
 loop4:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -395,21 +522,16 @@ loop4:
 	JGE          end7
 
 loop6:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y5
 	VCMPPD       $0x00, Y5, Y2, Y6
 	VCMPPD       $0x00, Y5, Y3, Y5
-	MOVQ         R12, R13
-	ADDQ         DI, R13
+	LEAQ         (R12)(DI*1), R13
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         BX, R14
@@ -448,7 +570,7 @@ end7:
 	JLT  loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -461,16 +583,15 @@ lanes10:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
+	MOVQ         planesArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -479,9 +600,7 @@ lanes10:
 loop12:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -491,20 +610,15 @@ loop12:
 	JGE          end15
 
 loop14:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
 	IMULQ        DI, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	MOVQ         R12, R13
-	ADDQ         DI, R13
+	LEAQ         (R12)(DI*1), R13
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         BX, R14
 	IMULQ        DI, R14
@@ -535,7 +649,7 @@ end15:
 	JLT  loop12
 
 end13:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -550,16 +664,15 @@ lanes18:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done19
-	MOVQ     xLen+32(FP), BX
-	MOVQ     $+1, AX
-	ADDQ     BX, AX
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     regionsArg+48(FP), AX
+	MOVQ     regionsArg+40(FP), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+40(FP), DX
+	MOVQ     planesArg+32(FP), DX
 	ADDQ     SI, DX
-	MOVQ     xArg+24(FP), R8
+	MOVQ     xArg+16(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
@@ -568,9 +681,7 @@ lanes18:
 loop20:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
-	MOVQ       R9, AX
-	IMULQ      R10, AX
-	MOVQ       AX, R10
+	IMULQ      R9, R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
@@ -580,20 +691,15 @@ loop20:
 	JGE        end23
 
 loop22:
-	MOVQ       R10, R12
-	ADDQ       R11, R12
-	MOVQ       (SP), CX
-	IMULQ      CX, R12
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
 	IMULQ      DI, R12
-	MOVQ       DX, AX
-	ADDQ       R12, AX
-	MOVQ       AX, R12
+	LEAQ       (R12)(DX*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
 	VCMPPD     $0x00, X4, X2, X4
-	MOVQ       R12, R13
-	ADDQ       DI, R13
+	LEAQ       (R12)(DI*1), R13
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       BX, R14
 	IMULQ      DI, R14
@@ -624,7 +730,7 @@ end23:
 	JLT  loop20
 
 end21:
-	MOVQ   regionArg+16(FP), BX
+	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
@@ -633,13 +739,12 @@ end21:
 done19:
 	RET
 
-// func SideOfSharedAVX512(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideOfSharedAVX512(SB), $16-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+TEXT ·SideOfSharedAVX512(SB), $16-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -648,18 +753,17 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -668,9 +772,7 @@ lanes2:
 loop4:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -680,15 +782,10 @@ loop4:
 	JGE          end7
 
 loop6:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z7
@@ -700,8 +797,7 @@ loop6:
 	VPMOVM2Q     K1, Z10
 	VCMPPD       $0x00, Z7, Z5, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         R12, R13
-	ADDQ         $+8, R13
+	LEAQ         8(R12), R13
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
@@ -717,9 +813,7 @@ loop8:
 	VMOVUPD      64(R8)(R15*1), Z16
 	VMOVUPD      128(R8)(R15*1), Z17
 	VMOVUPD      192(R8)(R15*1), Z18
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z19
 	VFMADD231PD  Z15, Z19, Z11
 	VFMADD231PD  Z16, Z19, Z12
@@ -757,7 +851,7 @@ end7:
 	JLT  loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -772,16 +866,15 @@ lanes10:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -790,9 +883,7 @@ lanes10:
 loop12:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -802,15 +893,10 @@ loop12:
 	JGE          end15
 
 loop14:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z5
@@ -818,8 +904,7 @@ loop14:
 	VPMOVM2Q     K1, Z6
 	VCMPPD       $0x00, Z5, Z3, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         R12, R13
-	ADDQ         $+8, R13
+	LEAQ         8(R12), R13
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	MOVQ         $+0, R14
@@ -831,9 +916,7 @@ loop16:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z9
 	VMOVUPD      64(R8)(R15*1), Z10
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z11
 	VFMADD231PD  Z9, Z11, Z7
 	VFMADD231PD  Z10, Z11, Z8
@@ -861,7 +944,7 @@ end15:
 	JLT  loop12
 
 end13:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -874,15 +957,14 @@ lanes18:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done19
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -891,9 +973,7 @@ lanes18:
 loop20:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -903,22 +983,16 @@ loop20:
 	JGE          end23
 
 loop22:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z4
 	VCMPPD       $0x00, Z4, Z2, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         R12, R13
-	ADDQ         $+8, R13
+	LEAQ         8(R12), R13
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
@@ -928,9 +1002,7 @@ loop24:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z6
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z7
 	VFMADD231PD  Z6, Z7, Z5
 	ADDQ         $+1, R14
@@ -953,23 +1025,178 @@ end23:
 	JLT  loop20
 
 end21:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes18
 
 done19:
+	// 1 × 4 lanes at a time
+lanes26:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done27
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         regionsArg+40(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+1, R9
+	CMPQ         R9, 8(SP)
+	JGE          end29
+
+loop28:
+	MOVQ         R9, R10
+	SUBQ         $+1, R10
+	IMULQ        R9, R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, R9
+	JGE          end31
+
+loop30:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	LEAQ         8(R12), R13
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end33
+
+loop32:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R8)(R15*1), Y6
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R13)(R15*1), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop32
+
+end33:
+	VBROADCASTSD (R12), Y6
+	VCMPPD       $0x11, Y6, Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y2
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLT          loop30
+
+end31:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop28
+
+end29:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes26
+
+done27:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done35
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     regionsArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     planesArg+32(FP), DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+1, R9
+	CMPQ     R9, 8(SP)
+	JGE      end37
+
+loop36:
+	MOVQ       R9, R10
+	SUBQ       $+1, R10
+	IMULQ      R9, R10
+	SARQ       $0x01, R10
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X3
+	MOVQ       $+0, R11
+	CMPQ       R11, R9
+	JGE        end39
+
+loop38:
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMUL3Q     $0x00000008, R12, R12
+	LEAQ       (R12)(DX*1), R12
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	LEAQ       8(R12), R13
+	VMOVDDUP   constants<>+0(SB), X5
+	MOVQ       $+0, R14
+	CMPQ       R14, BX
+	JGE        end41
+
+loop40:
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R8)(R15*1), X6
+	IMUL3Q      $0x00000008, R14, R15
+	VMOVDDUP    (R13)(R15*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop40
+
+end41:
+	VMOVDDUP  (R12), X6
+	VCMPPD    $0x11, X6, X5, X5
+	VANDPD    X5, X4, X4
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      $+1, R11
+	CMPQ      R11, R9
+	JLT       loop38
+
+end39:
+	ADDQ $+1, R9
+	CMPQ R9, 8(SP)
+	JLT  loop36
+
+end37:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes34
+
+done35:
 	RET
 
-// func SideOfSharedAVX2(first int, width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideOfSharedAVX2(SB), $16-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SideOfSharedAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
+TEXT ·SideOfSharedAVX2(SB), $16-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -980,16 +1207,15 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -998,9 +1224,7 @@ lanes2:
 loop4:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -1010,22 +1234,16 @@ loop4:
 	JGE          end7
 
 loop6:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y5
 	VCMPPD       $0x00, Y5, Y2, Y6
 	VCMPPD       $0x00, Y5, Y3, Y5
-	MOVQ         R12, R13
-	ADDQ         $+8, R13
+	LEAQ         8(R12), R13
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R14
@@ -1037,9 +1255,7 @@ loop8:
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y9
 	VMOVUPD      32(R8)(R15*1), Y10
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Y11
 	VFMADD231PD  Y9, Y11, Y7
 	VFMADD231PD  Y10, Y11, Y8
@@ -1065,7 +1281,7 @@ end7:
 	JLT  loop4
 
 end5:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1078,15 +1294,14 @@ lanes10:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xLen+32(FP), BX
-	MOVQ         $+1, AX
-	ADDQ         BX, AX
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         regionsArg+48(FP), AX
+	MOVQ         regionsArg+40(FP), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+40(FP), DX
-	MOVQ         xArg+24(FP), R8
+	MOVQ         planesArg+32(FP), DX
+	MOVQ         xArg+16(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
@@ -1095,9 +1310,7 @@ lanes10:
 loop12:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
-	MOVQ         R9, AX
-	IMULQ        R10, AX
-	MOVQ         AX, R10
+	IMULQ        R9, R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
@@ -1107,21 +1320,15 @@ loop12:
 	JGE          end15
 
 loop14:
-	MOVQ         R10, R12
-	ADDQ         R11, R12
-	MOVQ         (SP), CX
-	IMULQ        CX, R12
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
-	MOVQ         DX, AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        (SP), R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
 	VCMPPD       $0x00, Y4, Y2, Y4
-	MOVQ         R12, R13
-	ADDQ         $+8, R13
+	LEAQ         8(R12), R13
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
@@ -1131,9 +1338,7 @@ loop16:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y6
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Y7
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R14
@@ -1155,7 +1360,7 @@ end15:
 	JLT  loop12
 
 end13:
-	MOVQ    regionArg+16(FP), BX
+	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1170,15 +1375,14 @@ lanes18:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done19
-	MOVQ     xLen+32(FP), BX
-	MOVQ     $+1, AX
-	ADDQ     BX, AX
+	MOVQ     xLen+24(FP), BX
+	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     regionsArg+48(FP), AX
+	MOVQ     regionsArg+40(FP), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+40(FP), DX
-	MOVQ     xArg+24(FP), R8
+	MOVQ     planesArg+32(FP), DX
+	MOVQ     xArg+16(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
@@ -1187,9 +1391,7 @@ lanes18:
 loop20:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
-	MOVQ       R9, AX
-	IMULQ      R10, AX
-	MOVQ       AX, R10
+	IMULQ      R9, R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
@@ -1199,21 +1401,15 @@ loop20:
 	JGE        end23
 
 loop22:
-	MOVQ       R10, R12
-	ADDQ       R11, R12
-	MOVQ       (SP), CX
-	IMULQ      CX, R12
-	MOVQ       $+8, CX
-	IMULQ      CX, R12
-	MOVQ       DX, AX
-	ADDQ       R12, AX
-	MOVQ       AX, R12
+	LEAQ       (R10)(R11*1), R12
+	IMULQ      (SP), R12
+	IMUL3Q     $0x00000008, R12, R12
+	LEAQ       (R12)(DX*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
 	VCMPPD     $0x00, X4, X2, X4
-	MOVQ       R12, R13
-	ADDQ       $+8, R13
+	LEAQ       8(R12), R13
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       $+0, R14
 	CMPQ       R14, BX
@@ -1223,9 +1419,7 @@ loop24:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
-	MOVQ        R14, R15
-	MOVQ        $+8, CX
-	IMULQ       CX, R15
+	IMUL3Q      $0x00000008, R14, R15
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
@@ -1247,7 +1441,7 @@ end23:
 	JLT  loop20
 
 end21:
-	MOVQ   regionArg+16(FP), BX
+	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
@@ -1256,70 +1450,56 @@ end21:
 done19:
 	RET
 
-// func BisectAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX512(SB), $56-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BisectAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+TEXT ·BisectAVX512(SB), $56-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
 	// 4 × 8 lanes at a time
 lanes2:
-	LEAQ  256(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end5
+	LEAQ   256(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end5
 
 loop4:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -1327,21 +1507,14 @@ loop4:
 	JGE   end7
 
 loop6:
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         8(SP), CX
-	IMULQ        CX, R11
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	ADDQ         R11, AX
-	MOVQ         AX, R11
+	ADDQ         48(SP), R11
 	MOVQ         R10, R12
-	MOVQ         16(SP), CX
-	IMULQ        CX, R12
+	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	MOVQ         40(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	ADDQ         40(SP), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VMOVUPD      128(R12), Z4
@@ -1371,8 +1544,7 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	ADDQ         24(SP), R12
-	MOVQ         R11, R13
-	ADDQ         DI, R13
+	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
@@ -1453,58 +1625,45 @@ end5:
 done3:
 	// 2 × 8 lanes at a time
 lanes10:
-	LEAQ  128(SI), AX
-	CMPQ  AX, DI
-	JGT   done11
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end13
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done11
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end13
 
 loop12:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -1512,21 +1671,14 @@ loop12:
 	JGE   end15
 
 loop14:
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         8(SP), CX
-	IMULQ        CX, R11
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	ADDQ         R11, AX
-	MOVQ         AX, R11
+	ADDQ         48(SP), R11
 	MOVQ         R10, R12
-	MOVQ         16(SP), CX
-	IMULQ        CX, R12
+	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	MOVQ         40(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	ADDQ         40(SP), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
@@ -1542,8 +1694,7 @@ loop14:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	ADDQ         24(SP), R12
-	MOVQ         R11, R13
-	ADDQ         DI, R13
+	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
@@ -1598,58 +1749,45 @@ end13:
 done11:
 	// 1 × 8 lanes at a time
 lanes18:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done19
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end21
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done19
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end21
 
 loop20:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -1657,21 +1795,14 @@ loop20:
 	JGE   end23
 
 loop22:
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         8(SP), CX
-	IMULQ        CX, R11
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	ADDQ         R11, AX
-	MOVQ         AX, R11
+	ADDQ         48(SP), R11
 	MOVQ         R10, R12
-	MOVQ         16(SP), CX
-	IMULQ        CX, R12
+	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	MOVQ         40(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	ADDQ         40(SP), R12
 	VMOVUPD      (R12), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
@@ -1680,8 +1811,7 @@ loop22:
 	VPMOVM2Q     K1, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	ADDQ         24(SP), R12
-	MOVQ         R11, R13
-	ADDQ         DI, R13
+	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
@@ -1721,16 +1851,219 @@ end21:
 	JMP  lanes18
 
 done19:
+	// 1 × 4 lanes at a time
+lanes26:
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done27
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end29
+
+loop28:
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	IMULQ BX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	IMULQ 16(SP), R8
+	IMULQ DI, R8
+	ADDQ  40(SP), R8
+	MOVQ  R8, R9
+	ADDQ  24(SP), R9
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
+	JGE   end31
+
+loop30:
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
+	IMULQ        DI, R11
+	ADDQ         48(SP), R11
+	MOVQ         R10, R12
+	IMULQ        16(SP), R12
+	IMULQ        DI, R12
+	ADDQ         40(SP), R12
+	VMOVUPD      (R12), Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VMOVUPD      (R8), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	ADDQ         24(SP), R12
+	LEAQ         (R11)(DI*1), R13
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end33
+
+loop32:
+	VMOVUPD      (R12)(R15*1), Y5
+	VMOVUPD      (R9)(R15*1), Y6
+	VANDPD       Y3, Y2, Y7
+	VSUBPD       Y6, Y5, Y8
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y7, Y8, Y1, Y7
+	VMOVUPD      Y7, (R13)(R15*1)
+	VBLENDVPD    Y2, Y5, Y6, Y8
+	VBLENDVPD    Y3, Y6, Y5, Y6
+	VADDPD       Y6, Y8, Y8
+	VFMADD231PD  Y7, Y8, Y4
+	ADDQ         DI, R15
+	CMPQ         R15, R14
+	JLT          loop32
+
+end33:
+	VMULPD  constants<>+64(SB), Y4, Y4
+	VMOVUPD Y4, (R11)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop30
+
+end31:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop28
+
+end29:
+	ADDQ $0x00000020, SI
+	JMP  lanes26
+
+done27:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done35
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end37
+
+loop36:
+	MOVQ  BX, DX
+	SUBQ  $+1, DX
+	IMULQ BX, DX
+	SARQ  $0x01, DX
+	MOVQ  BX, R8
+	IMULQ 16(SP), R8
+	IMULQ DI, R8
+	ADDQ  40(SP), R8
+	MOVQ  R8, R9
+	ADDQ  24(SP), R9
+	MOVQ  $+0, R10
+	CMPQ  R10, BX
+	JGE   end39
+
+loop38:
+	LEAQ     (DX)(R10*1), R11
+	IMULQ    8(SP), R11
+	IMULQ    DI, R11
+	ADDQ     48(SP), R11
+	MOVQ     R10, R12
+	IMULQ    16(SP), R12
+	IMULQ    DI, R12
+	ADDQ     40(SP), R12
+	VMOVDDUP (R12), X2
+	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP (R8), X3
+	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP constants<>+0(SB), X4
+	ADDQ     24(SP), R12
+	LEAQ     (R11)(DI*1), R13
+	MOVQ     (SP), R14
+	IMULQ    DI, R14
+	MOVQ     $+0, R15
+	CMPQ     R15, R14
+	JGE      end41
+
+loop40:
+	VMOVDDUP    (R12)(R15*1), X5
+	VMOVDDUP    (R9)(R15*1), X6
+	VANDPD      X3, X2, X7
+	VSUBPD      X6, X5, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (R13)(R15*1)
+	VBLENDVPD   X2, X5, X6, X8
+	VBLENDVPD   X3, X6, X5, X6
+	VADDPD      X6, X8, X8
+	VFMADD231PD X7, X8, X4
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop40
+
+end41:
+	VMULPD constants<>+64(SB), X4, X4
+	VMOVSD X4, (R11)
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
+	JLT    loop38
+
+end39:
+	ADDQ $+1, BX
+	CMPQ BX, 32(SP)
+	JLT  loop36
+
+end37:
+	ADDQ $0x00000008, SI
+	JMP  lanes34
+
+done35:
 	RET
 
-// func BisectAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX2(SB), $56-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BisectAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+TEXT ·BisectAVX2(SB), $56-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1738,58 +2071,45 @@ TEXT ·BisectAVX2(SB), $56-48
 
 	// 2 × 4 lanes at a time
 lanes2:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end5
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end5
 
 loop4:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -1797,21 +2117,14 @@ loop4:
 	JGE   end7
 
 loop6:
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         8(SP), CX
-	IMULQ        CX, R11
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	ADDQ         R11, AX
-	MOVQ         AX, R11
+	ADDQ         48(SP), R11
 	MOVQ         R10, R12
-	MOVQ         16(SP), CX
-	IMULQ        CX, R12
+	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	MOVQ         40(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	ADDQ         40(SP), R12
 	VMOVUPD      (R12), Y2
 	VMOVUPD      32(R12), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
@@ -1823,8 +2136,7 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	ADDQ         24(SP), R12
-	MOVQ         R11, R13
-	ADDQ         DI, R13
+	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
@@ -1879,58 +2191,45 @@ end5:
 done3:
 	// 1 × 4 lanes at a time
 lanes10:
-	LEAQ  32(SI), AX
-	CMPQ  AX, DI
-	JGT   done11
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end13
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done11
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end13
 
 loop12:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -1938,29 +2237,21 @@ loop12:
 	JGE   end15
 
 loop14:
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         8(SP), CX
-	IMULQ        CX, R11
+	LEAQ         (DX)(R10*1), R11
+	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	ADDQ         R11, AX
-	MOVQ         AX, R11
+	ADDQ         48(SP), R11
 	MOVQ         R10, R12
-	MOVQ         16(SP), CX
-	IMULQ        CX, R12
+	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	MOVQ         40(SP), AX
-	ADDQ         R12, AX
-	MOVQ         AX, R12
+	ADDQ         40(SP), R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VMOVUPD      (R8), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	ADDQ         24(SP), R12
-	MOVQ         R11, R13
-	ADDQ         DI, R13
+	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
@@ -2005,58 +2296,45 @@ done11:
 narrow1:
 	// 1 × 1 lanes at a time
 lanes18:
-	LEAQ  8(SI), AX
-	CMPQ  AX, DI
-	JGT   done19
-	MOVQ  dArg+40(FP), AX
-	MOVQ  AX, (SP)
-	MOVQ  $+1, AX
-	ADDQ  (SP), AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, BX
-	MOVQ  (SP), CX
-	IMULQ CX, BX
-	MOVQ  $+2, AX
-	ADDQ  BX, AX
-	MOVQ  AX, BX
-	MOVQ  (SP), DX
-	SUBQ  $+1, DX
-	MOVQ  (SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, AX
-	ADDQ  DX, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 32(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 40(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+1, BX
-	CMPQ  BX, 32(SP)
-	JGE   end21
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done19
+	MOVQ   dArg+32(FP), AX
+	MOVQ   AX, (SP)
+	MOVQ   (SP), AX
+	ADDQ   $+1, AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, (SP), BX
+	LEAQ   2(BX), BX
+	MOVQ   (SP), DX
+	SUBQ   $+1, DX
+	IMULQ  (SP), DX
+	SARQ   $0x01, DX
+	LEAQ   (BX)(DX*1), AX
+	MOVQ   AX, 16(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 40(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, BX
+	CMPQ   BX, 32(SP)
+	JGE    end21
 
 loop20:
 	MOVQ  BX, DX
 	SUBQ  $+1, DX
-	MOVQ  BX, AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ BX, DX
 	SARQ  $0x01, DX
 	MOVQ  BX, R8
-	MOVQ  16(SP), CX
-	IMULQ CX, R8
+	IMULQ 16(SP), R8
 	IMULQ DI, R8
-	MOVQ  40(SP), AX
-	ADDQ  R8, AX
-	MOVQ  AX, R8
+	ADDQ  40(SP), R8
 	MOVQ  R8, R9
 	ADDQ  24(SP), R9
 	MOVQ  $+0, R10
@@ -2064,29 +2342,21 @@ loop20:
 	JGE   end23
 
 loop22:
-	MOVQ     DX, R11
-	ADDQ     R10, R11
-	MOVQ     8(SP), CX
-	IMULQ    CX, R11
+	LEAQ     (DX)(R10*1), R11
+	IMULQ    8(SP), R11
 	IMULQ    DI, R11
-	MOVQ     48(SP), AX
-	ADDQ     R11, AX
-	MOVQ     AX, R11
+	ADDQ     48(SP), R11
 	MOVQ     R10, R12
-	MOVQ     16(SP), CX
-	IMULQ    CX, R12
+	IMULQ    16(SP), R12
 	IMULQ    DI, R12
-	MOVQ     40(SP), AX
-	ADDQ     R12, AX
-	MOVQ     AX, R12
+	ADDQ     40(SP), R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP (R8), X3
 	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP constants<>+0(SB), X4
 	ADDQ     24(SP), R12
-	MOVQ     R11, R13
-	ADDQ     DI, R13
+	LEAQ     (R11)(DI*1), R13
 	MOVQ     (SP), R14
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
@@ -2128,75 +2398,62 @@ end21:
 done19:
 	RET
 
-// func BalanceAVX512(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX512(SB), $120-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BalanceAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+TEXT ·BalanceAVX512(SB), $120-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
 	// 4 × 8 lanes at a time
 lanes2:
-	LEAQ  256(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end5
+	LEAQ   256(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end5
 
 loop4:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -2217,19 +2474,15 @@ loop4:
 loop6:
 	MOVQ         72(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
 	MOVQ         104(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         48(SP), R8
 	MOVQ         112(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
@@ -2251,19 +2504,16 @@ loop8:
 	VMOVUPD 64(R9)(R13*1), Z7
 	VMOVUPD 128(R9)(R13*1), Z8
 	VMOVUPD 192(R9)(R13*1), Z9
-	MOVQ    R12, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end11
 
 loop10:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z10
 	VMOVUPD     64(R11)(R15*1), Z11
@@ -2328,19 +2578,16 @@ loop12:
 	VMOVUPD 64(R9)(R11*1), Z11
 	VMOVUPD 128(R9)(R11*1), Z12
 	VMOVUPD 192(R9)(R11*1), Z13
-	MOVQ    R10, R12
-	ADDQ    $+1, R12
+	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end15
 
 loop14:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z14
 	VMOVUPD     64(DX)(R13*1), Z15
@@ -2564,63 +2811,51 @@ end5:
 done3:
 	// 2 × 8 lanes at a time
 lanes21:
-	LEAQ  128(SI), AX
-	CMPQ  AX, DI
-	JGT   done22
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end24
+	LEAQ   128(SI), AX
+	CMPQ   AX, DI
+	JGT    done22
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end24
 
 loop23:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -2641,19 +2876,15 @@ loop23:
 loop25:
 	MOVQ         72(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
 	MOVQ         104(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         48(SP), R8
 	MOVQ         112(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
@@ -2671,19 +2902,16 @@ loop27:
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z4
 	VMOVUPD 64(R9)(R13*1), Z5
-	MOVQ    R12, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end30
 
 loop29:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z6
 	VMOVUPD     64(R11)(R15*1), Z7
@@ -2726,19 +2954,16 @@ loop31:
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z6
 	VMOVUPD 64(R9)(R11*1), Z7
-	MOVQ    R10, R12
-	ADDQ    $+1, R12
+	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end34
 
 loop33:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z8
 	VMOVUPD     64(DX)(R13*1), Z9
@@ -2880,63 +3105,51 @@ end24:
 done22:
 	// 1 × 8 lanes at a time
 lanes40:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done41
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end43
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done41
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end43
 
 loop42:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -2957,19 +3170,15 @@ loop42:
 loop44:
 	MOVQ         72(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
 	MOVQ         104(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         48(SP), R8
 	MOVQ         112(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
@@ -2985,19 +3194,16 @@ loop46:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z3
-	MOVQ    R12, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end49
 
 loop48:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z4
 	MOVQ        R14, R15
@@ -3029,19 +3235,16 @@ loop50:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z4
-	MOVQ    R10, R12
-	ADDQ    $+1, R12
+	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end53
 
 loop52:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Z5
 	MOVQ        R12, R13
@@ -3140,16 +3343,487 @@ end43:
 	JMP  lanes40
 
 done41:
+	// 1 × 4 lanes at a time
+lanes59:
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done60
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end62
+
+loop61:
+	MOVQ  64(SP), DX
+	SUBQ  $+1, DX
+	IMULQ 64(SP), DX
+	MOVQ  DX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 72(SP)
+	MOVQ  64(SP), DX
+	IMULQ 8(SP), DX
+	IMULQ DI, DX
+	MOVQ  48(SP), AX
+	ADDQ  DX, AX
+	MOVQ  AX, 80(SP)
+	MOVQ  80(SP), AX
+	ADDQ  16(SP), AX
+	MOVQ  AX, 88(SP)
+	MOVQ  80(SP), AX
+	ADDQ  24(SP), AX
+	MOVQ  AX, 96(SP)
+	MOVQ  80(SP), DX
+	ADDQ  32(SP), DX
+	MOVQ  $+0, 104(SP)
+	MOVQ  104(SP), AX
+	CMPQ  AX, 64(SP)
+	JGE   end64
+
+loop63:
+	MOVQ         72(SP), R8
+	ADDQ         104(SP), R8
+	IMULQ        (SP), R8
+	IMULQ        DI, R8
+	MOVQ         56(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 112(SP)
+	MOVQ         104(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	ADDQ         48(SP), R8
+	MOVQ         112(SP), R9
+	ADDQ         DI, R9
+	MOVQ         R8, R10
+	ADDQ         24(SP), R10
+	MOVQ         R8, R11
+	ADDQ         32(SP), R11
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R12
+	CMPQ         R12, BX
+	JGE          end66
+
+loop65:
+	MOVQ    R12, R13
+	IMULQ   DI, R13
+	VMOVUPD (R9)(R13*1), Y3
+	LEAQ    1(R12), R14
+	CMPQ    R14, BX
+	JGE     end68
+
+loop67:
+	MOVQ        R14, R15
+	SUBQ        $+1, R15
+	IMULQ       R14, R15
+	SARQ        $0x01, R15
+	LEAQ        (R15)(R12*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVUPD     (R9)(R15*1), Y5
+	VFMADD231PD Y4, Y5, Y3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop67
+
+end68:
+	VMOVUPD     (R10)(R13*1), Y4
+	VDIVPD      Y4, Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop65
+
+end66:
+	VMOVUPD      (R8)(DI*1), Y3
+	VDIVPD       Y3, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R10
+	CMPQ         R10, BX
+	JGE          end70
+
+loop69:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R9)(R11*1), Y4
+	LEAQ    1(R10), R12
+	CMPQ    R12, BX
+	JGE     end72
+
+loop71:
+	MOVQ        R12, R13
+	SUBQ        $+1, R13
+	IMULQ       R12, R13
+	SARQ        $0x01, R13
+	LEAQ        (R13)(R10*1), R13
+	IMULQ       DI, R13
+	VMOVUPD     (DX)(R13*1), Y5
+	MOVQ        R12, R13
+	IMULQ       DI, R13
+	VMOVUPD     (R9)(R13*1), Y6
+	VFMADD231PD Y5, Y6, Y4
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop71
+
+end72:
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R11*1), Y5
+	VDIVPD      Y5, Y4, Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop69
+
+end70:
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*1), Y4
+	VDIVPD       Y4, Y3, Y3
+	VSQRTPD      Y3, Y3
+	VMOVUPD      (R8), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VADDPD       Y3, Y2, Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VTESTPD      Y4, Y4
+	JEQ          none73
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y2, Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end75
+
+loop74:
+	VMOVUPD     (R9)(R10*1), Y5
+	VMOVUPD     (R9)(R10*1), Y6
+	VFMADD231PD Y5, Y6, Y2
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop74
+
+end75:
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end77
+
+loop76:
+	VMOVUPD     (R9)(R10*1), Y6
+	MOVQ        88(SP), AX
+	VMOVUPD     (AX)(R10*1), Y7
+	VFMADD231PD Y6, Y7, Y5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop76
+
+end77:
+	VFMADD132PD Y2, Y5, Y3
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX), Y2
+	VBLENDVPD   Y4, Y3, Y2, Y4
+	MOVQ        112(SP), AX
+	VMOVUPD     Y4, (AX)
+
+none73:
+	ADDQ $+1, 104(SP)
+	MOVQ 104(SP), AX
+	CMPQ AX, 64(SP)
+	JLT  loop63
+
+end64:
+	ADDQ $+1, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop61
+
+end62:
+	ADDQ $0x00000020, SI
+	JMP  lanes59
+
+done60:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes78:
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done79
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end81
+
+loop80:
+	MOVQ  64(SP), DX
+	SUBQ  $+1, DX
+	IMULQ 64(SP), DX
+	MOVQ  DX, AX
+	SARQ  $0x01, AX
+	MOVQ  AX, 72(SP)
+	MOVQ  64(SP), DX
+	IMULQ 8(SP), DX
+	IMULQ DI, DX
+	MOVQ  48(SP), AX
+	ADDQ  DX, AX
+	MOVQ  AX, 80(SP)
+	MOVQ  80(SP), AX
+	ADDQ  16(SP), AX
+	MOVQ  AX, 88(SP)
+	MOVQ  80(SP), AX
+	ADDQ  24(SP), AX
+	MOVQ  AX, 96(SP)
+	MOVQ  80(SP), DX
+	ADDQ  32(SP), DX
+	MOVQ  $+0, 104(SP)
+	MOVQ  104(SP), AX
+	CMPQ  AX, 64(SP)
+	JGE   end83
+
+loop82:
+	MOVQ     72(SP), R8
+	ADDQ     104(SP), R8
+	IMULQ    (SP), R8
+	IMULQ    DI, R8
+	MOVQ     56(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, 112(SP)
+	MOVQ     104(SP), R8
+	IMULQ    8(SP), R8
+	IMULQ    DI, R8
+	ADDQ     48(SP), R8
+	MOVQ     112(SP), R9
+	ADDQ     DI, R9
+	MOVQ     R8, R10
+	ADDQ     24(SP), R10
+	MOVQ     R8, R11
+	ADDQ     32(SP), R11
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R12
+	CMPQ     R12, BX
+	JGE      end85
+
+loop84:
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	VMOVDDUP (R9)(R13*1), X3
+	LEAQ     1(R12), R14
+	CMPQ     R14, BX
+	JGE      end87
+
+loop86:
+	MOVQ        R14, R15
+	SUBQ        $+1, R15
+	IMULQ       R14, R15
+	SARQ        $0x01, R15
+	LEAQ        (R15)(R12*1), R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R9)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop86
+
+end87:
+	VMOVDDUP    (R10)(R13*1), X4
+	VDIVPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop84
+
+end85:
+	VMOVDDUP (R8)(DI*1), X3
+	VDIVPD   X3, X2, X2
+	VSQRTPD  X2, X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end89
+
+loop88:
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVDDUP (R9)(R11*1), X4
+	LEAQ     1(R10), R12
+	CMPQ     R12, BX
+	JGE      end91
+
+loop90:
+	MOVQ        R12, R13
+	SUBQ        $+1, R13
+	IMULQ       R12, R13
+	SARQ        $0x01, R13
+	LEAQ        (R13)(R10*1), R13
+	IMULQ       DI, R13
+	VMOVDDUP    (DX)(R13*1), X5
+	MOVQ        R12, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (R9)(R13*1), X6
+	VFMADD231PD X5, X6, X4
+	ADDQ        $+1, R12
+	CMPQ        R12, BX
+	JLT         loop90
+
+end91:
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R11*1), X5
+	VDIVPD      X5, X4, X5
+	VFMADD231PD X5, X4, X3
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop88
+
+end89:
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX)(DI*1), X4
+	VDIVPD   X4, X3, X3
+	VSQRTPD  X3, X3
+	VMOVDDUP (R8), X4
+	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX), X5
+	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
+	VANDPD   X5, X4, X4
+	VADDPD   X3, X2, X5
+	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
+	VANDPD   X5, X4, X4
+	VTESTPD  X4, X4
+	JEQ      none92
+	VADDPD   X3, X2, X2
+	VDIVPD   X2, X3, X3
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end94
+
+loop93:
+	VMOVDDUP    (R9)(R10*1), X5
+	VMOVDDUP    (R9)(R10*1), X6
+	VFMADD231PD X5, X6, X2
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop93
+
+end94:
+	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end96
+
+loop95:
+	VMOVDDUP    (R9)(R10*1), X6
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(R10*1), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        DI, R10
+	CMPQ        R10, R8
+	JLT         loop95
+
+end96:
+	VFMADD132PD X2, X5, X3
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX), X2
+	VBLENDVPD   X4, X3, X2, X4
+	MOVQ        112(SP), AX
+	VMOVSD      X4, (AX)
+
+none92:
+	ADDQ $+1, 104(SP)
+	MOVQ 104(SP), AX
+	CMPQ AX, 64(SP)
+	JLT  loop82
+
+end83:
+	ADDQ $+1, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop80
+
+end81:
+	ADDQ $0x00000008, SI
+	JMP  lanes78
+
+done79:
 	RET
 
-// func BalanceAVX2(first int, width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX2(SB), $120-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BalanceAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+TEXT ·BalanceAVX2(SB), $120-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -3157,63 +3831,51 @@ TEXT ·BalanceAVX2(SB), $120-48
 
 	// 2 × 4 lanes at a time
 lanes2:
-	LEAQ  64(SI), AX
-	CMPQ  AX, DI
-	JGT   done3
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end5
+	LEAQ   64(SI), AX
+	CMPQ   AX, DI
+	JGT    done3
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end5
 
 loop4:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -3234,19 +3896,15 @@ loop4:
 loop6:
 	MOVQ         72(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
 	MOVQ         104(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         48(SP), R8
 	MOVQ         112(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
@@ -3264,19 +3922,16 @@ loop8:
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y4
 	VMOVUPD 32(R9)(R13*1), Y5
-	MOVQ    R12, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end11
 
 loop10:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y6
 	VMOVUPD     32(R11)(R15*1), Y7
@@ -3319,19 +3974,16 @@ loop12:
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y6
 	VMOVUPD 32(R9)(R11*1), Y7
-	MOVQ    R10, R12
-	ADDQ    $+1, R12
+	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end15
 
 loop14:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Y8
 	VMOVUPD     32(DX)(R13*1), Y9
@@ -3466,63 +4118,51 @@ end5:
 done3:
 	// 1 × 4 lanes at a time
 lanes21:
-	LEAQ  32(SI), AX
-	CMPQ  AX, DI
-	JGT   done22
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end24
+	LEAQ   32(SI), AX
+	CMPQ   AX, DI
+	JGT    done22
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end24
 
 loop23:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -3543,19 +4183,15 @@ loop23:
 loop25:
 	MOVQ         72(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         (SP), CX
-	IMULQ        CX, R8
+	IMULQ        (SP), R8
 	IMULQ        DI, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
 	MOVQ         AX, 112(SP)
 	MOVQ         104(SP), R8
-	MOVQ         8(SP), CX
-	IMULQ        CX, R8
+	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	MOVQ         48(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
+	ADDQ         48(SP), R8
 	MOVQ         112(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
@@ -3571,19 +4207,16 @@ loop27:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y3
-	MOVQ    R12, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R12), R14
 	CMPQ    R14, BX
 	JGE     end30
 
 loop29:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y4
 	MOVQ        R14, R15
@@ -3615,19 +4248,16 @@ loop31:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y4
-	MOVQ    R10, R12
-	ADDQ    $+1, R12
+	LEAQ    1(R10), R12
 	CMPQ    R12, BX
 	JGE     end34
 
 loop33:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVUPD     (DX)(R13*1), Y5
 	MOVQ        R12, R13
@@ -3727,63 +4357,51 @@ done22:
 narrow1:
 	// 1 × 1 lanes at a time
 lanes40:
-	LEAQ  8(SI), AX
-	CMPQ  AX, DI
-	JGT   done41
-	MOVQ  dArg+40(FP), BX
-	MOVQ  $+1, AX
-	ADDQ  BX, AX
-	MOVQ  AX, (SP)
-	MOVQ  $+2, DX
-	IMULQ BX, DX
-	MOVQ  $+2, AX
-	ADDQ  DX, AX
-	MOVQ  AX, DX
-	MOVQ  BX, R8
-	SUBQ  $+1, R8
-	MOVQ  BX, AX
-	IMULQ R8, AX
-	MOVQ  AX, R8
-	SARQ  $0x01, R8
-	MOVQ  DX, AX
-	ADDQ  R8, AX
-	MOVQ  AX, 8(SP)
-	MOVQ  $+2, AX
-	IMULQ DI, AX
-	MOVQ  AX, 16(SP)
-	MOVQ  $+2, R8
-	ADDQ  BX, R8
-	MOVQ  R8, AX
-	IMULQ DI, AX
-	MOVQ  AX, 24(SP)
-	MOVQ  DX, AX
-	IMULQ DI, AX
-	MOVQ  AX, 32(SP)
-	MOVQ  regionsArg+32(FP), AX
-	MOVQ  AX, 40(SP)
-	MOVQ  normalsArg+24(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  planesArg+16(FP), AX
-	ADDQ  SI, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+1, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end43
+	LEAQ   8(SI), AX
+	CMPQ   AX, DI
+	JGT    done41
+	MOVQ   dArg+32(FP), BX
+	LEAQ   1(BX), AX
+	MOVQ   AX, (SP)
+	IMUL3Q $0x00000002, BX, DX
+	LEAQ   2(DX), DX
+	MOVQ   BX, R8
+	SUBQ   $+1, R8
+	IMULQ  BX, R8
+	SARQ   $0x01, R8
+	LEAQ   (DX)(R8*1), AX
+	MOVQ   AX, 8(SP)
+	IMUL3Q $0x00000002, DI, AX
+	MOVQ   AX, 16(SP)
+	LEAQ   2(BX), R8
+	MOVQ   R8, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 24(SP)
+	MOVQ   DX, AX
+	IMULQ  DI, AX
+	MOVQ   AX, 32(SP)
+	MOVQ   regionsArg+24(FP), AX
+	MOVQ   AX, 40(SP)
+	MOVQ   normalsArg+16(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   planesArg+8(FP), AX
+	ADDQ   SI, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+1, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end43
 
 loop42:
 	MOVQ  64(SP), DX
 	SUBQ  $+1, DX
-	MOVQ  64(SP), AX
-	IMULQ DX, AX
-	MOVQ  AX, DX
+	IMULQ 64(SP), DX
 	MOVQ  DX, AX
 	SARQ  $0x01, AX
 	MOVQ  AX, 72(SP)
 	MOVQ  64(SP), DX
-	MOVQ  8(SP), CX
-	IMULQ CX, DX
+	IMULQ 8(SP), DX
 	IMULQ DI, DX
 	MOVQ  48(SP), AX
 	ADDQ  DX, AX
@@ -3804,19 +4422,15 @@ loop42:
 loop44:
 	MOVQ     72(SP), R8
 	ADDQ     104(SP), R8
-	MOVQ     (SP), CX
-	IMULQ    CX, R8
+	IMULQ    (SP), R8
 	IMULQ    DI, R8
 	MOVQ     56(SP), AX
 	ADDQ     R8, AX
 	MOVQ     AX, 112(SP)
 	MOVQ     104(SP), R8
-	MOVQ     8(SP), CX
-	IMULQ    CX, R8
+	IMULQ    8(SP), R8
 	IMULQ    DI, R8
-	MOVQ     48(SP), AX
-	ADDQ     R8, AX
-	MOVQ     AX, R8
+	ADDQ     48(SP), R8
 	MOVQ     112(SP), R9
 	ADDQ     DI, R9
 	MOVQ     R8, R10
@@ -3832,19 +4446,16 @@ loop46:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (R9)(R13*1), X3
-	MOVQ     R12, R14
-	ADDQ     $+1, R14
+	LEAQ     1(R12), R14
 	CMPQ     R14, BX
 	JGE      end49
 
 loop48:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
-	MOVQ        R14, AX
-	IMULQ       R15, AX
-	MOVQ        AX, R15
+	IMULQ       R14, R15
 	SARQ        $0x01, R15
-	ADDQ        R12, R15
+	LEAQ        (R15)(R12*1), R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R11)(R15*1), X4
 	MOVQ        R14, R15
@@ -3876,19 +4487,16 @@ loop50:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R9)(R11*1), X4
-	MOVQ     R10, R12
-	ADDQ     $+1, R12
+	LEAQ     1(R10), R12
 	CMPQ     R12, BX
 	JGE      end53
 
 loop52:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
-	MOVQ        R12, AX
-	IMULQ       R13, AX
-	MOVQ        AX, R13
+	IMULQ       R12, R13
 	SARQ        $0x01, R13
-	ADDQ        R10, R13
+	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
 	VMOVDDUP    (DX)(R13*1), X5
 	MOVQ        R12, R13

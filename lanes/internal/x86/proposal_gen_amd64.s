@@ -158,13 +158,12 @@ DATA constants<>+1200(SB)/8, $0x0010000000000000
 DATA constants<>+1208(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $1216
 
-// func ChooseAVX512(first int, width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
-TEXT ·ChooseAVX512(SB), $0-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ChooseAVX512(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
+TEXT ·ChooseAVX512(SB), $0-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -173,7 +172,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD betaArg+48(FP), Z2
+	VBROADCASTSD betaArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
 	VMOVUPD      Z2, Z4
 	VMOVUPD      Z2, Z5
@@ -182,20 +181,20 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
-	MOVQ         regionsArg+56(FP), BX
+	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z11
-	MOVQ         lambdaArg+40(FP), R8
+	MOVQ         lambdaArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         hereArg+32(FP), R9
+	MOVQ         hereArg+24(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z12
 	VMOVUPD      64(R9), Z13
 	VMOVUPD      128(R9), Z14
 	VMOVUPD      192(R9), Z15
-	MOVQ         uArg+24(FP), R9
+	MOVQ         uArg+16(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z16
 	VMOVUPD      64(R9), Z17
@@ -230,7 +229,7 @@ loop6:
 	VPMOVM2Q     K1, Z24
 	MOVQ         R10, R11
 	IMULQ        BX, R11
-	ADDQ         R9, R11
+	LEAQ         (R11)(R9*1), R11
 	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z28
 	VMOVUPD      64(R8)(R11*1), Z29
@@ -285,7 +284,7 @@ end5:
 	VPTERNLOGQ   $0xca, Z8, Z2, Z17
 	VPTERNLOGQ   $0xca, Z9, Z2, Z18
 	VPTERNLOGQ   $0xca, Z10, Z2, Z19
-	MOVQ         choiceArg+16(FP), BX
+	MOVQ         choiceArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z16, (BX)
 	VMOVUPD      Z17, 64(BX)
@@ -300,23 +299,23 @@ lanes8:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	VBROADCASTSD betaArg+48(FP), Z2
+	VBROADCASTSD betaArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
 	VMOVUPD      Z2, Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         regionsArg+56(FP), BX
+	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z7
-	MOVQ         lambdaArg+40(FP), R8
+	MOVQ         lambdaArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         hereArg+32(FP), R9
+	MOVQ         hereArg+24(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z8
 	VMOVUPD      64(R9), Z9
-	MOVQ         uArg+24(FP), R9
+	MOVQ         uArg+16(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z10
 	VMOVUPD      64(R9), Z11
@@ -343,7 +342,7 @@ loop12:
 	VPMOVM2Q     K1, Z14
 	MOVQ         R10, R11
 	IMULQ        BX, R11
-	ADDQ         R9, R11
+	LEAQ         (R11)(R9*1), R11
 	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z16
 	VMOVUPD      64(R8)(R11*1), Z17
@@ -378,7 +377,7 @@ end11:
 	VBROADCASTSD X1, Z2
 	VPTERNLOGQ   $0xca, Z5, Z2, Z10
 	VPTERNLOGQ   $0xca, Z6, Z2, Z11
-	MOVQ         choiceArg+16(FP), BX
+	MOVQ         choiceArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z10, (BX)
 	VMOVUPD      Z11, 64(BX)
@@ -391,20 +390,20 @@ lanes14:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done15
-	VBROADCASTSD betaArg+48(FP), Z2
+	VBROADCASTSD betaArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         regionsArg+56(FP), BX
+	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z5
-	MOVQ         lambdaArg+40(FP), R8
+	MOVQ         lambdaArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         hereArg+32(FP), R9
+	MOVQ         hereArg+24(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z6
-	MOVQ         uArg+24(FP), R9
+	MOVQ         uArg+16(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z7
 	MOVQ         $+0, R9
@@ -427,7 +426,7 @@ loop18:
 	VPMOVM2Q     K1, Z9
 	MOVQ         R10, R11
 	IMULQ        BX, R11
-	ADDQ         R9, R11
+	LEAQ         (R11)(R9*1), R11
 	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
@@ -452,23 +451,162 @@ end17:
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VPTERNLOGQ   $0xca, Z4, Z2, Z7
-	MOVQ         choiceArg+16(FP), BX
+	MOVQ         choiceArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z7, (BX)
 	ADDQ         $0x00000040, SI
 	JMP          lanes14
 
 done15:
+	// 1 × 4 lanes at a time
+lanes20:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	VBROADCASTSD betaArg+40(FP), Y2
+	VMOVUPD      Y2, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         regionsArg+48(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y5
+	MOVQ         lambdaArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         hereArg+24(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y6
+	MOVQ         uArg+16(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y7
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
+	JGE          end23
+
+loop22:
+	MOVQ    R9, R10
+	IMULQ   DI, R10
+	VMOVUPD (R8)(R10*1), Y8
+	MOVQ    $+1, R10
+	CMPQ    R10, BX
+	JGE     end25
+
+loop24:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y6, Y9
+	MOVQ         R10, R11
+	IMULQ        BX, R11
+	LEAQ         (R11)(R9*1), R11
+	IMULQ        DI, R11
+	VMOVUPD      (R8)(R11*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop24
+
+end25:
+	VFMADD231PD Y5, Y8, Y3
+	VCMPPD      $0x1d, Y3, Y7, Y8
+	VANDPD      constants<>+32(SB), Y8, Y8
+	VADDPD      Y8, Y4, Y4
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
+	JLT         loop22
+
+end23:
+	VCMPPD       $0x11, Y2, Y7, Y7
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y2
+	VBLENDVPD    Y7, Y2, Y4, Y7
+	MOVQ         choiceArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y7, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes20
+
+done21:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes26:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done27
+	VMOVDDUP betaArg+40(FP), X2
+	VMOVUPD  X2, X3
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     regionsArg+48(FP), BX
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
+	VMOVDDUP constants<>+32(SB), X1
+	VSUBPD   X2, X1, X5
+	MOVQ     lambdaArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     hereArg+24(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X6
+	MOVQ     uArg+16(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X7
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end29
+
+loop28:
+	MOVQ     R9, R10
+	IMULQ    DI, R10
+	VMOVDDUP (R8)(R10*1), X8
+	MOVQ     $+1, R10
+	CMPQ     R10, BX
+	JGE      end31
+
+loop30:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R10, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X6, X9
+	MOVQ       R10, R11
+	IMULQ      BX, R11
+	LEAQ       (R11)(R9*1), R11
+	IMULQ      DI, R11
+	VMOVDDUP   (R8)(R11*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R10
+	CMPQ       R10, BX
+	JLT        loop30
+
+end31:
+	VFMADD231PD X5, X8, X3
+	VCMPPD      $0x1d, X3, X7, X8
+	VANDPD      constants<>+32(SB), X8, X8
+	VADDPD      X8, X4, X4
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
+	JLT         loop28
+
+end29:
+	VCMPPD     $0x11, X2, X7, X7
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X2
+	VBLENDVPD  X7, X2, X4, X7
+	MOVQ       choiceArg+8(FP), BX
+	ADDQ       SI, BX
+	VMOVSD     X7, (BX)
+	ADDQ       $0x00000008, SI
+	JMP        lanes26
+
+done27:
 	RET
 
-// func ChooseAVX2(first int, width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
-TEXT ·ChooseAVX2(SB), $64-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ChooseAVX2(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
+TEXT ·ChooseAVX2(SB), $64-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -479,24 +617,24 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	VBROADCASTSD betaArg+48(FP), Y0
+	VBROADCASTSD betaArg+40(FP), Y0
 	VMOVUPD      Y0, (SP)
 	VMOVUPD      (SP), Y2
 	VMOVUPD      (SP), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         regionsArg+56(FP), BX
+	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       (SP), Y1, Y6
-	MOVQ         lambdaArg+40(FP), R8
+	MOVQ         lambdaArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         hereArg+32(FP), R9
+	MOVQ         hereArg+24(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VMOVUPD      32(R9), Y8
-	MOVQ         uArg+24(FP), R9
+	MOVQ         uArg+16(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VMOVUPD      32(R9), Y0
@@ -522,7 +660,7 @@ loop6:
 	VCMPPD       $0x00, Y12, Y8, Y12
 	MOVQ         R10, R11
 	IMULQ        BX, R11
-	ADDQ         R9, R11
+	LEAQ         (R11)(R9*1), R11
 	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Y14
 	VMOVUPD      32(R8)(R11*1), Y15
@@ -555,7 +693,7 @@ end5:
 	VBROADCASTSD X1, Y3
 	VBLENDVPD    Y9, Y3, Y4, Y9
 	VBLENDVPD    Y2, Y3, Y5, Y2
-	MOVQ         choiceArg+16(FP), BX
+	MOVQ         choiceArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y9, (BX)
 	VMOVUPD      Y2, 32(BX)
@@ -568,20 +706,20 @@ lanes8:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	VBROADCASTSD betaArg+48(FP), Y2
+	VBROADCASTSD betaArg+40(FP), Y2
 	VMOVUPD      Y2, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         regionsArg+56(FP), BX
+	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y5
-	MOVQ         lambdaArg+40(FP), R8
+	MOVQ         lambdaArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         hereArg+32(FP), R9
+	MOVQ         hereArg+24(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y6
-	MOVQ         uArg+24(FP), R9
+	MOVQ         uArg+16(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y7
 	MOVQ         $+0, R9
@@ -603,7 +741,7 @@ loop12:
 	VCMPPD       $0x00, Y9, Y6, Y9
 	MOVQ         R10, R11
 	IMULQ        BX, R11
-	ADDQ         R9, R11
+	LEAQ         (R11)(R9*1), R11
 	IMULQ        DI, R11
 	VMOVUPD      (R8)(R11*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
@@ -626,7 +764,7 @@ end11:
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
 	VBLENDVPD    Y7, Y2, Y4, Y7
-	MOVQ         choiceArg+16(FP), BX
+	MOVQ         choiceArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	ADDQ         $0x00000020, SI
@@ -641,20 +779,20 @@ lanes14:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done15
-	VMOVDDUP betaArg+48(FP), X2
+	VMOVDDUP betaArg+40(FP), X2
 	VMOVUPD  X2, X3
 	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     regionsArg+56(FP), BX
+	MOVQ     regionsArg+48(FP), BX
 	MOVQ     BX, DX
 	SUBQ     $+1, DX
 	VMOVDDUP constants<>+32(SB), X1
 	VSUBPD   X2, X1, X5
-	MOVQ     lambdaArg+40(FP), R8
+	MOVQ     lambdaArg+32(FP), R8
 	ADDQ     SI, R8
-	MOVQ     hereArg+32(FP), R9
+	MOVQ     hereArg+24(FP), R9
 	ADDQ     SI, R9
 	VMOVDDUP (R9), X6
-	MOVQ     uArg+24(FP), R9
+	MOVQ     uArg+16(FP), R9
 	ADDQ     SI, R9
 	VMOVDDUP (R9), X7
 	MOVQ     $+0, R9
@@ -676,7 +814,7 @@ loop18:
 	VCMPPD     $0x00, X9, X6, X9
 	MOVQ       R10, R11
 	IMULQ      BX, R11
-	ADDQ       R9, R11
+	LEAQ       (R11)(R9*1), R11
 	IMULQ      DI, R11
 	VMOVDDUP   (R8)(R11*1), X10
 	VBLENDVPD  X9, X10, X8, X8
@@ -699,7 +837,7 @@ end17:
 	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X2
 	VBLENDVPD  X7, X2, X4, X7
-	MOVQ       choiceArg+16(FP), BX
+	MOVQ       choiceArg+8(FP), BX
 	ADDQ       SI, BX
 	VMOVSD     X7, (BX)
 	ADDQ       $0x00000008, SI
@@ -708,13 +846,12 @@ end17:
 done15:
 	RET
 
-// func HastingsAVX512(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX512(SB), $1488-120
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+TEXT ·HastingsAVX512(SB), $1488-112
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -723,30 +860,23 @@ lanes2:
 	LEAQ     256(SI), AX
 	CMPQ     AX, DI
 	JGT      done3
-	MOVQ     xLen+56(FP), AX
+	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
 	MOVQ     (SP), DX
 	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
+	IMULQ    (SP), DX
 	SARQ     $0x01, DX
-	MOVQ     BX, AX
-	ADDQ     DX, AX
+	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+24(FP), BX
+	MOVQ     uArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z2
 	VMOVUPD  64(BX), Z3
 	VMOVUPD  128(BX), Z4
 	VMOVUPD  192(BX), Z5
-	MOVQ     oddsArg+16(FP), AX
+	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     16(SP), AX
@@ -781,12 +911,12 @@ lanes2:
 	VPMOVM2Q K1, Z12
 	VCMPPD   $0x1d, Z13, Z5, K1
 	VPMOVM2Q K1, Z13
-	MOVQ     regionsArg+112(FP), AX
+	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), AX
+	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), BX
+	MOVQ     thereArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z0
 	VMOVUPD  Z0, 40(SP)
@@ -796,7 +926,7 @@ lanes2:
 	VMOVUPD  Z0, 168(SP)
 	VMOVUPD  192(BX), Z0
 	VMOVUPD  Z0, 232(SP)
-	MOVQ     hereArg+32(FP), BX
+	MOVQ     hereArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z0
 	VMOVUPD  Z0, 296(SP)
@@ -848,9 +978,8 @@ loop6:
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         BX, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Z28
@@ -900,9 +1029,8 @@ loop8:
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         DX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         BX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Z28
@@ -971,28 +1099,21 @@ end5:
 	VANDPD       Z12, Z8, Z8
 	VANDPD       Z13, Z9, Z9
 	MOVQ         24(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         normalsArg+80(FP), AX
+	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 424(SP)
-	MOVQ         424(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), DX
-	MOVQ         $+2, R8
-	ADDQ         DX, R8
+	ADDQ         424(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 432(SP)
 	MOVQ         BX, R8
 	ADDQ         432(SP), R8
-	MOVQ         $+2, R9
-	IMULQ        DX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 440(SP)
@@ -1002,45 +1123,39 @@ end5:
 	MOVQ         DX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 456(SP)
-	MOVQ         $+2, R9
-	MOVQ         456(SP), CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 456(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 464(SP)
-	MOVQ         456(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 456(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 472(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 480(SP)
 	MOVQ         BX, AX
 	ADDQ         480(SP), AX
 	MOVQ         AX, 488(SP)
-	MOVQ         $+1023, DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x000003ff, (SP), DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z0
 	VMOVUPD      Z0, 496(SP)
-	VBROADCASTSD betaArg+104(FP), Z0
+	VBROADCASTSD betaArg+96(FP), Z0
 	VMOVUPD      Z0, 560(SP)
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       560(SP), Z1, Z0
 	VMOVUPD      Z0, 624(SP)
-	MOVQ         yArg+64(FP), AX
+	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 688(SP)
-	MOVQ         xArg+48(FP), AX
+	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 696(SP)
-	MOVQ         scratchArg+96(FP), DX
+	MOVQ         scratchArg+88(FP), DX
 	ADDQ         SI, DX
 	VORPD        Z7, Z6, Z0
 	VORPD        Z8, Z0, Z0
@@ -1113,23 +1228,17 @@ end12:
 	JGE  end14
 
 loop13:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    472(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    448(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    448(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
 	MOVQ    688(SP), AX
@@ -1150,8 +1259,7 @@ loop13:
 	VSUBPD  Z17, Z11, Z11
 	VSUBPD  Z18, Z12, Z12
 	VSUBPD  Z19, Z13, Z13
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R14*1), Z16
@@ -1492,12 +1600,9 @@ end18:
 
 loop19:
 	MOVQ         1472(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         424(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	ADDQ         424(SP), BX
 	MOVQ         BX, R8
 	ADDQ         432(SP), R8
 	MOVQ         BX, AX
@@ -1568,23 +1673,17 @@ end22:
 	JGE  end24
 
 loop23:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    472(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    1480(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    1480(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
 	MOVQ    688(SP), AX
@@ -1605,8 +1704,7 @@ loop23:
 	VSUBPD  Z17, Z11, Z11
 	VSUBPD  Z18, Z12, Z12
 	VSUBPD  Z19, Z13, Z13
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R14*1), Z16
@@ -2107,8 +2205,7 @@ loop29:
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
+	IMULQ        24(SP), R9
 	ADDQ         1472(SP), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
@@ -2173,8 +2270,7 @@ loop31:
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         BX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMULQ        24(SP), R8
 	ADDQ         1472(SP), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
@@ -2275,28 +2371,21 @@ lanes33:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
 	JGT      done34
-	MOVQ     xLen+56(FP), AX
+	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
 	MOVQ     (SP), DX
 	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
+	IMULQ    (SP), DX
 	SARQ     $0x01, DX
-	MOVQ     BX, AX
-	ADDQ     DX, AX
+	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+24(FP), BX
+	MOVQ     uArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z2
 	VMOVUPD  64(BX), Z3
-	MOVQ     oddsArg+16(FP), AX
+	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     16(SP), AX
@@ -2315,16 +2404,16 @@ lanes33:
 	VPMOVM2Q K1, Z6
 	VCMPPD   $0x1d, Z7, Z3, K1
 	VPMOVM2Q K1, Z7
-	MOVQ     regionsArg+112(FP), AX
+	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), AX
+	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), BX
+	MOVQ     thereArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z8
 	VMOVUPD  64(BX), Z9
-	MOVQ     hereArg+32(FP), BX
+	MOVQ     hereArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z10
 	VMOVUPD  64(BX), Z11
@@ -2356,9 +2445,8 @@ loop37:
 	VCMPPD       $0x00, Z16, Z9, K1
 	VPMOVM2Q     K1, Z16
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         BX, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Z18
@@ -2390,9 +2478,8 @@ loop39:
 	VCMPPD       $0x00, Z16, Z11, K1
 	VPMOVM2Q     K1, Z16
 	MOVQ         DX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         BX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Z18
@@ -2433,28 +2520,21 @@ end36:
 	VANDPD       Z6, Z4, Z4
 	VANDPD       Z7, Z5, Z5
 	MOVQ         24(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         normalsArg+80(FP), AX
+	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), DX
-	MOVQ         $+2, R8
-	ADDQ         DX, R8
+	ADDQ         40(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
-	MOVQ         $+2, R9
-	IMULQ        DX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -2464,42 +2544,36 @@ end36:
 	MOVQ         DX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R9
-	MOVQ         72(SP), CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         72(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 96(SP)
 	MOVQ         BX, AX
 	ADDQ         96(SP), AX
 	MOVQ         AX, 104(SP)
-	MOVQ         $+1023, DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x000003ff, (SP), DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
-	VBROADCASTSD betaArg+104(FP), Z3
+	VBROADCASTSD betaArg+96(FP), Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z3, Z1, Z6
-	MOVQ         yArg+64(FP), AX
+	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         xArg+48(FP), AX
+	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+96(FP), DX
+	MOVQ         scratchArg+88(FP), DX
 	ADDQ         SI, DX
 	VORPD        Z5, Z4, Z0
 	VPMOVQ2M     Z0, K1
@@ -2546,23 +2620,17 @@ end43:
 	JGE  end45
 
 loop44:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    64(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Z13
 	MOVQ    112(SP), AX
@@ -2573,8 +2641,7 @@ loop44:
 	VMOVUPD 64(AX)(R12*1), Z16
 	VSUBPD  Z15, Z13, Z13
 	VSUBPD  Z16, Z14, Z14
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Z15
@@ -2754,12 +2821,9 @@ end49:
 
 loop50:
 	MOVQ         128(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	ADDQ         40(SP), BX
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
 	MOVQ         BX, AX
@@ -2806,23 +2870,17 @@ end53:
 	JGE  end55
 
 loop54:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    136(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    136(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Z18
 	MOVQ    112(SP), AX
@@ -2833,8 +2891,7 @@ loop54:
 	VMOVUPD 64(AX)(R12*1), Z21
 	VSUBPD  Z20, Z18, Z18
 	VSUBPD  Z21, Z19, Z19
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Z20
@@ -3105,8 +3162,7 @@ loop60:
 	VCMPPD       $0x00, Z24, Z11, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
+	IMULQ        24(SP), R9
 	ADDQ         128(SP), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
@@ -3143,8 +3199,7 @@ loop62:
 	VCMPPD       $0x00, Z24, Z9, K1
 	VPMOVM2Q     K1, Z24
 	MOVQ         BX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMULQ        24(SP), R8
 	ADDQ         128(SP), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
@@ -3201,27 +3256,20 @@ lanes64:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
 	JGT      done65
-	MOVQ     xLen+56(FP), AX
+	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
 	MOVQ     (SP), DX
 	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
+	IMULQ    (SP), DX
 	SARQ     $0x01, DX
-	MOVQ     BX, AX
-	ADDQ     DX, AX
+	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+24(FP), BX
+	MOVQ     uArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z2
-	MOVQ     oddsArg+16(FP), AX
+	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     16(SP), AX
@@ -3232,15 +3280,15 @@ lanes64:
 	VMOVUPD  (AX), Z4
 	VCMPPD   $0x1d, Z4, Z2, K1
 	VPMOVM2Q K1, Z4
-	MOVQ     regionsArg+112(FP), AX
+	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), AX
+	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), BX
+	MOVQ     thereArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z5
-	MOVQ     hereArg+32(FP), BX
+	MOVQ     hereArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Z6
 	MOVQ     $+0, BX
@@ -3265,9 +3313,8 @@ loop68:
 	VCMPPD       $0x00, Z9, Z5, K1
 	VPMOVM2Q     K1, Z9
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         BX, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Z10
@@ -3291,9 +3338,8 @@ loop70:
 	VCMPPD       $0x00, Z9, Z6, K1
 	VPMOVM2Q     K1, Z9
 	MOVQ         DX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         BX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Z10
@@ -3320,28 +3366,21 @@ end71:
 end67:
 	VANDPD       Z4, Z3, Z3
 	MOVQ         24(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         normalsArg+80(FP), AX
+	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), DX
-	MOVQ         $+2, R8
-	ADDQ         DX, R8
+	ADDQ         40(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
-	MOVQ         $+2, R9
-	IMULQ        DX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -3351,42 +3390,36 @@ end67:
 	MOVQ         DX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R9
-	MOVQ         72(SP), CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         72(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 96(SP)
 	MOVQ         BX, AX
 	ADDQ         96(SP), AX
 	MOVQ         AX, 104(SP)
-	MOVQ         $+1023, DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x000003ff, (SP), DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
-	VBROADCASTSD betaArg+104(FP), Z4
+	VBROADCASTSD betaArg+96(FP), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z4, Z1, Z7
-	MOVQ         yArg+64(FP), AX
+	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         xArg+48(FP), AX
+	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+96(FP), DX
+	MOVQ         scratchArg+88(FP), DX
 	ADDQ         SI, DX
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
@@ -3420,30 +3453,23 @@ end74:
 	JGE  end76
 
 loop75:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    64(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Z9
 	MOVQ    120(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
 	VSUBPD  Z10, Z9, Z9
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Z10
@@ -3551,12 +3577,9 @@ end80:
 
 loop81:
 	MOVQ         128(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	ADDQ         40(SP), BX
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
 	MOVQ         BX, AX
@@ -3591,30 +3614,23 @@ end84:
 	JGE  end86
 
 loop85:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    136(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    136(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Z11
 	MOVQ    120(SP), AX
 	VMOVUPD (AX)(R12*1), Z12
 	VSUBPD  Z12, Z11, Z11
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Z12
@@ -3771,8 +3787,7 @@ loop91:
 	VCMPPD       $0x00, Z14, Z6, K1
 	VPMOVM2Q     K1, Z14
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
+	IMULQ        24(SP), R9
 	ADDQ         128(SP), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
@@ -3799,8 +3814,7 @@ loop93:
 	VCMPPD       $0x00, Z14, Z5, K1
 	VPMOVM2Q     K1, Z14
 	MOVQ         BX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMULQ        24(SP), R8
 	ADDQ         128(SP), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
@@ -3836,16 +3850,1189 @@ none72:
 	JMP  lanes64
 
 done65:
+	// 1 × 4 lanes at a time
+lanes95:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done96
+	MOVQ    xLen+48(FP), AX
+	MOVQ    AX, (SP)
+	IMUL3Q  $0x00000002, (SP), BX
+	LEAQ    2(BX), BX
+	MOVQ    (SP), DX
+	SUBQ    $+1, DX
+	IMULQ   (SP), DX
+	SARQ    $0x01, DX
+	LEAQ    (BX)(DX*1), AX
+	MOVQ    AX, 8(SP)
+	MOVQ    uArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    oddsArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    16(SP), AX
+	VMOVUPD (AX), Y3
+	VCMPPD  $0x11, Y3, Y2, Y3
+	MOVQ    16(SP), AX
+	VMOVUPD (AX), Y4
+	VCMPPD  $0x1d, Y4, Y2, Y4
+	MOVQ    regionsArg+104(FP), AX
+	MOVQ    AX, 24(SP)
+	MOVQ    lambdaArg+80(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    thereArg+32(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y5
+	MOVQ    hereArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y6
+	MOVQ    $+0, BX
+	CMPQ    BX, 24(SP)
+	JGE     end98
+
+loop97:
+	MOVQ    16(SP), AX
+	VMOVUPD (AX), Y7
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(DX*1), Y8
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
+	JGE     end100
+
+loop99:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y5, Y9
+	MOVQ         R8, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R9*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop99
+
+end100:
+	VMULPD  Y8, Y7, Y7
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(DX*1), Y8
+	MOVQ    $+1, DX
+	CMPQ    DX, 24(SP)
+	JGE     end102
+
+loop101:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y6, Y9
+	MOVQ         DX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
+	JLT          loop101
+
+end102:
+	VMULPD  Y8, Y2, Y8
+	VSUBPD  Y8, Y7, Y7
+	VCMPPD  $0x1e, constants<>+0(SB), Y7, Y8
+	VORPD   Y8, Y3, Y8
+	VCMPPD  $0x11, constants<>+0(SB), Y7, Y7
+	VORPD   Y7, Y4, Y7
+	VMOVUPD Y8, Y3
+	VMOVUPD Y7, Y4
+	ADDQ    $+1, BX
+	CMPQ    BX, 24(SP)
+	JLT     loop97
+
+end98:
+	VANDPD       Y4, Y3, Y3
+	MOVQ         24(SP), BX
+	IMULQ        8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         normalsArg+72(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 40(SP)
+	ADDQ         40(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         BX, R8
+	ADDQ         48(SP), R8
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         DX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 72(SP)
+	IMUL3Q       $0x00000002, 72(SP), R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 80(SP)
+	IMUL3Q       $0x00000002, 72(SP), R9
+	MOVQ         DX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 104(SP)
+	IMUL3Q       $0x000003ff, (SP), DX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Y2
+	VBROADCASTSD betaArg+96(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y4, Y1, Y7
+	MOVQ         yArg+56(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 112(SP)
+	MOVQ         xArg+40(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         scratchArg+88(FP), DX
+	ADDQ         SI, DX
+	VTESTPD      Y3, Y3
+	JEQ          none103
+	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end105
+
+loop104:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Y9
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPD     (DX), Y10
+	VBLENDVPD   Y3, Y9, Y10, Y10
+	VMOVUPD     Y10, (DX)
+	VMOVUPD     (R8)(R10*1), Y10
+	VMULPD      Y10, Y9, Y10
+	VFMADD231PD Y10, Y9, Y8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop104
+
+end105:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end107
+
+loop106:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    64(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Y9
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Y10
+	VSUBPD  Y10, Y9, Y9
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Y11
+	VSUBPD  Y11, Y10, Y10
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end109
+
+loop108:
+	VMOVUPD      (DX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VFNMADD132PD Y11, Y9, Y12
+	VMOVUPD      (R13)(R15*1), Y13
+	VFNMADD132PD Y11, Y10, Y13
+	VMOVUPD      Y12, Y9
+	VMOVUPD      Y13, Y10
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop108
+
+end109:
+	VMOVUPD      (R13)(R12*1), Y11
+	VFNMADD132PD Y9, Y10, Y11
+	VMOVUPD      (DX)(R12*1), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y10
+	VMOVUPD      Y10, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y10
+	VBLENDVPD    Y3, Y11, Y10, Y10
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y10
+	VMULPD       Y10, Y11, Y10
+	VMOVUPD      (R8)(R12*1), Y12
+	VMULPD       Y12, Y9, Y12
+	VFMADD132PD  Y9, Y8, Y12
+	VMOVUPD      Y10, Y8
+	VFMADD132PD  Y11, Y12, Y8
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop106
+
+end107:
+	VMOVUPD      (BX)(DI*1), Y9
+	VMULPD       Y9, Y8, Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VBROADCASTSD constants<>+32(SB), Y10
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, R8
+	JGE          end111
+
+loop110:
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R9*1), Y11
+	VMOVUPD (BX)(DI*1), Y12
+	VMULPD  Y12, Y11, Y11
+	VMULPD  Y11, Y10, Y11
+	VPSRLQ  $0x34, Y11, Y12
+	VPADDQ  Y12, Y9, Y9
+	VANDPD  constants<>+64(SB), Y11, Y11
+	VORPD   constants<>+32(SB), Y11, Y11
+	VMOVUPD Y11, Y10
+	ADDQ    DI, R9
+	CMPQ    R9, R8
+	JLT     loop110
+
+end111:
+	VPADDQ       constants<>+96(SB), Y10, Y10
+	VPSRLQ       $0x34, Y10, Y11
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VANDPD       constants<>+64(SB), Y10, Y10
+	VPADDQ       constants<>+192(SB), Y10, Y10
+	VSUBPD       constants<>+32(SB), Y10, Y10
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       Y2, Y9, Y9
+	VADDPD       Y9, Y11, Y11
+	VADDPD       constants<>+224(SB), Y10, Y9
+	VDIVPD       Y9, Y10, Y9
+	VMULPD       Y9, Y9, Y12
+	VBROADCASTSD constants<>+256(SB), Y13
+	VFMADD213PD  constants<>+288(SB), Y12, Y13
+	VFMADD213PD  constants<>+320(SB), Y12, Y13
+	VFMADD213PD  constants<>+352(SB), Y12, Y13
+	VFMADD213PD  constants<>+384(SB), Y12, Y13
+	VFMADD213PD  constants<>+416(SB), Y12, Y13
+	VFMADD213PD  constants<>+448(SB), Y12, Y13
+	VFNMADD132PD Y13, Y10, Y12
+	VMULPD       constants<>+480(SB), Y11, Y13
+	VFNMADD132PD Y12, Y13, Y9
+	VADDPD       Y9, Y10, Y10
+	VFMADD132PD  constants<>+512(SB), Y10, Y11
+	VMULPD       constants<>+544(SB), Y11, Y11
+	VFNMADD132PD constants<>+544(SB), Y11, Y8
+	VMOVUPD      Y4, Y9
+	MOVQ         $+0, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 24(SP)
+	JGE          end113
+
+loop112:
+	MOVQ         128(SP), BX
+	IMULQ        8(SP), BX
+	IMULQ        DI, BX
+	ADDQ         40(SP), BX
+	MOVQ         BX, R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 136(SP)
+	VBROADCASTSD constants<>+0(SB), Y10
+	MOVQ         80(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end115
+
+loop114:
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Y11
+	MOVQ        120(SP), AX
+	VMOVUPD     (AX)(R10*1), Y12
+	VSUBPD      Y12, Y11, Y11
+	VMOVUPD     (DX), Y12
+	VBLENDVPD   Y3, Y11, Y12, Y12
+	VMOVUPD     Y12, (DX)
+	VMOVUPD     (R8)(R10*1), Y12
+	VMULPD      Y12, Y11, Y12
+	VFMADD231PD Y12, Y11, Y10
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop114
+
+end115:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end117
+
+loop116:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    88(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    136(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Y11
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R12*1), Y12
+	VSUBPD  Y12, Y11, Y11
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Y12
+	MOVQ    120(SP), AX
+	VMOVUPD (AX)(R14*1), Y13
+	VSUBPD  Y13, Y12, Y12
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end119
+
+loop118:
+	VMOVUPD      (DX)(R15*1), Y13
+	VMOVUPD      (R11)(R15*1), Y14
+	VFNMADD132PD Y13, Y11, Y14
+	VMOVUPD      (R13)(R15*1), Y15
+	VFNMADD132PD Y13, Y12, Y15
+	VMOVUPD      Y14, Y11
+	VMOVUPD      Y15, Y12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop118
+
+end119:
+	VMOVUPD      (R13)(R12*1), Y13
+	VFNMADD132PD Y11, Y12, Y13
+	VMOVUPD      (DX)(R12*1), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y12
+	VMOVUPD      Y12, (DX)(R12*1)
+	VMOVUPD      (DX)(R14*1), Y12
+	VBLENDVPD    Y3, Y13, Y12, Y12
+	VMOVUPD      Y12, (DX)(R14*1)
+	VMOVUPD      (R8)(R14*1), Y12
+	VMULPD       Y12, Y13, Y12
+	VMOVUPD      (R8)(R12*1), Y14
+	VMULPD       Y14, Y11, Y14
+	VFMADD132PD  Y11, Y10, Y14
+	VMOVUPD      Y12, Y10
+	VFMADD132PD  Y13, Y14, Y10
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop116
+
+end117:
+	VMOVUPD      (BX)(DI*1), Y11
+	VMULPD       Y11, Y10, Y10
+	MOVQ         BX, R8
+	ADDQ         96(SP), R8
+	VBROADCASTSD constants<>+0(SB), Y11
+	VBROADCASTSD constants<>+32(SB), Y12
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end121
+
+loop120:
+	VMOVUPD (R8)(R10*1), Y13
+	VMOVUPD (BX)(DI*1), Y14
+	VMULPD  Y14, Y13, Y13
+	VMULPD  Y13, Y12, Y13
+	VPSRLQ  $0x34, Y13, Y14
+	VPADDQ  Y14, Y11, Y11
+	VANDPD  constants<>+64(SB), Y13, Y13
+	VORPD   constants<>+32(SB), Y13, Y13
+	VMOVUPD Y13, Y12
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop120
+
+end121:
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPSRLQ       $0x34, Y12, Y13
+	VORPD        constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+160(SB), Y13, Y13
+	VANDPD       constants<>+64(SB), Y12, Y12
+	VPADDQ       constants<>+192(SB), Y12, Y12
+	VSUBPD       constants<>+32(SB), Y12, Y12
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       Y2, Y11, Y11
+	VADDPD       Y11, Y13, Y13
+	VADDPD       constants<>+224(SB), Y12, Y11
+	VDIVPD       Y11, Y12, Y11
+	VMULPD       Y11, Y11, Y14
+	VBROADCASTSD constants<>+256(SB), Y15
+	VFMADD213PD  constants<>+288(SB), Y14, Y15
+	VFMADD213PD  constants<>+320(SB), Y14, Y15
+	VFMADD213PD  constants<>+352(SB), Y14, Y15
+	VFMADD213PD  constants<>+384(SB), Y14, Y15
+	VFMADD213PD  constants<>+416(SB), Y14, Y15
+	VFMADD213PD  constants<>+448(SB), Y14, Y15
+	VFNMADD132PD Y15, Y12, Y14
+	VMULPD       constants<>+480(SB), Y13, Y15
+	VFNMADD132PD Y14, Y15, Y11
+	VADDPD       Y11, Y12, Y12
+	VFMADD132PD  constants<>+512(SB), Y12, Y13
+	VMULPD       constants<>+544(SB), Y13, Y13
+	VFNMADD132PD constants<>+544(SB), Y13, Y10
+	VSUBPD       Y8, Y10, Y11
+	VANDPD       constants<>+576(SB), Y11, Y11
+	VXORPD       constants<>+608(SB), Y11, Y11
+	VCMPPD       $0x11, constants<>+640(SB), Y11, Y12
+	VBROADCASTSD constants<>+672(SB), Y1
+	VMINPD       Y11, Y1, Y11
+	VBROADCASTSD constants<>+640(SB), Y1
+	VMAXPD       Y11, Y1, Y11
+	VBROADCASTSD constants<>+704(SB), Y13
+	VFMADD213PD  constants<>+736(SB), Y11, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y12, Y12
+	VSUBPD       constants<>+736(SB), Y13, Y13
+	VFMADD231PD  constants<>+768(SB), Y13, Y11
+	VFMADD132PD  constants<>+800(SB), Y11, Y13
+	VMULPD       Y13, Y13, Y11
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y11, Y14
+	VFMADD213PD  constants<>+896(SB), Y11, Y14
+	VFMADD213PD  constants<>+928(SB), Y11, Y14
+	VFMADD213PD  constants<>+960(SB), Y11, Y14
+	VBROADCASTSD constants<>+992(SB), Y15
+	VFMADD213PD  constants<>+1024(SB), Y11, Y15
+	VFMADD213PD  constants<>+1056(SB), Y11, Y15
+	VFMADD213PD  constants<>+1088(SB), Y11, Y15
+	VFMADD213PD  constants<>+1120(SB), Y11, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       constants<>+224(SB), Y15, Y15
+	VMULPD       Y12, Y15, Y15
+	VCMPPD       $0x1e, Y8, Y10, Y11
+	VMAXPD       Y8, Y10, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y12
+	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
+	VMULPD       Y7, Y11, Y11
+	MOVQ         128(SP), BX
+	IMULQ        DI, BX
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(BX*1), Y13
+	MOVQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JGE          end123
+
+loop122:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y14
+	VCMPPD       $0x00, Y14, Y6, Y14
+	MOVQ         R8, R9
+	IMULQ        24(SP), R9
+	ADDQ         128(SP), R9
+	IMULQ        DI, R9
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R9*1), Y15
+	VBLENDVPD    Y14, Y15, Y13, Y13
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop122
+
+end123:
+	VMULPD      Y12, Y9, Y14
+	VMOVUPD     Y11, Y9
+	VFMADD132PD Y13, Y14, Y9
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(BX*1), Y13
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
+	JGE         end125
+
+loop124:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y14
+	VCMPPD       $0x00, Y14, Y5, Y14
+	MOVQ         BX, R8
+	IMULQ        24(SP), R8
+	ADDQ         128(SP), R8
+	IMULQ        DI, R8
+	MOVQ         32(SP), AX
+	VMOVUPD      (AX)(R8*1), Y15
+	VBLENDVPD    Y14, Y15, Y13, Y13
+	ADDQ         $+1, BX
+	CMPQ         BX, 24(SP)
+	JLT          loop124
+
+end125:
+	VMULPD      Y12, Y4, Y12
+	VMOVUPD     Y11, Y4
+	VFMADD132PD Y13, Y12, Y4
+	VMOVUPD     Y10, Y8
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
+	CMPQ        AX, 24(SP)
+	JLT         loop112
+
+end113:
+	MOVQ      16(SP), AX
+	VMOVUPD   (AX), Y2
+	VDIVPD    Y9, Y4, Y4
+	VMULPD    Y4, Y2, Y2
+	MOVQ      16(SP), AX
+	VMOVUPD   (AX), Y4
+	VBLENDVPD Y3, Y2, Y4, Y3
+	MOVQ      16(SP), AX
+	VMOVUPD   Y3, (AX)
+
+none103:
+	ADDQ $0x00000020, SI
+	JMP  lanes95
+
+done96:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes126:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done127
+	MOVQ     xLen+48(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     uArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     oddsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX), X3
+	VCMPPD   $0x11, X3, X2, X3
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX), X4
+	VCMPPD   $0x1d, X4, X2, X4
+	MOVQ     regionsArg+104(FP), AX
+	MOVQ     AX, 24(SP)
+	MOVQ     lambdaArg+80(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     thereArg+32(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X5
+	MOVQ     hereArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X6
+	MOVQ     $+0, BX
+	CMPQ     BX, 24(SP)
+	JGE      end129
+
+loop128:
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX), X7
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(DX*1), X8
+	MOVQ     $+1, R8
+	CMPQ     R8, 24(SP)
+	JGE      end131
+
+loop130:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R8, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X5, X9
+	MOVQ       R8, R9
+	IMULQ      24(SP), R9
+	LEAQ       (R9)(BX*1), R9
+	IMULQ      DI, R9
+	MOVQ       32(SP), AX
+	VMOVDDUP   (AX)(R9*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R8
+	CMPQ       R8, 24(SP)
+	JLT        loop130
+
+end131:
+	VMULPD   X8, X7, X7
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(DX*1), X8
+	MOVQ     $+1, DX
+	CMPQ     DX, 24(SP)
+	JGE      end133
+
+loop132:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ DX, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X6, X9
+	MOVQ       DX, R8
+	IMULQ      24(SP), R8
+	LEAQ       (R8)(BX*1), R8
+	IMULQ      DI, R8
+	MOVQ       32(SP), AX
+	VMOVDDUP   (AX)(R8*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, DX
+	CMPQ       DX, 24(SP)
+	JLT        loop132
+
+end133:
+	VMULPD  X8, X2, X8
+	VSUBPD  X8, X7, X7
+	VCMPPD  $0x1e, constants<>+0(SB), X7, X8
+	VORPD   X8, X3, X8
+	VCMPPD  $0x11, constants<>+0(SB), X7, X7
+	VORPD   X7, X4, X7
+	VMOVUPD X8, X3
+	VMOVUPD X7, X4
+	ADDQ    $+1, BX
+	CMPQ    BX, 24(SP)
+	JLT     loop128
+
+end129:
+	VANDPD     X4, X3, X3
+	MOVQ       24(SP), BX
+	IMULQ      8(SP), BX
+	IMULQ      DI, BX
+	MOVQ       normalsArg+72(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 40(SP)
+	ADDQ       40(SP), BX
+	MOVQ       yLen+64(FP), DX
+	LEAQ       2(DX), R8
+	MOVQ       R8, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 48(SP)
+	MOVQ       BX, R8
+	ADDQ       48(SP), R8
+	IMUL3Q     $0x00000002, DX, R9
+	LEAQ       2(R9), R9
+	MOVQ       R9, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 56(SP)
+	MOVQ       BX, AX
+	ADDQ       56(SP), AX
+	MOVQ       AX, 64(SP)
+	MOVQ       DX, AX
+	SARQ       $0x01, AX
+	MOVQ       AX, 72(SP)
+	IMUL3Q     $0x00000002, 72(SP), R9
+	MOVQ       DX, AX
+	SUBQ       R9, AX
+	MOVQ       AX, 80(SP)
+	IMUL3Q     $0x00000002, 72(SP), R9
+	MOVQ       DX, AX
+	SUBQ       R9, AX
+	MOVQ       AX, 88(SP)
+	MOVQ       (SP), DX
+	ADDQ       $+2, DX
+	MOVQ       DX, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 96(SP)
+	MOVQ       BX, AX
+	ADDQ       96(SP), AX
+	MOVQ       AX, 104(SP)
+	IMUL3Q     $0x000003ff, (SP), DX
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ DX, X1, X1
+	VMOVDDUP   X1, X2
+	VMOVDDUP   betaArg+96(FP), X4
+	VMOVDDUP   constants<>+32(SB), X1
+	VSUBPD     X4, X1, X7
+	MOVQ       yArg+56(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 112(SP)
+	MOVQ       xArg+40(FP), AX
+	ADDQ       SI, AX
+	MOVQ       AX, 120(SP)
+	MOVQ       scratchArg+88(FP), DX
+	ADDQ       SI, DX
+	VTESTPD    X3, X3
+	JEQ        none134
+	VMOVDDUP   constants<>+0(SB), X8
+	MOVQ       80(SP), R9
+	IMULQ      DI, R9
+	MOVQ       $+0, R10
+	CMPQ       R10, R9
+	JGE        end136
+
+loop135:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R10*1), X9
+	MOVQ        120(SP), AX
+	VMOVDDUP    (AX)(R10*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (DX), X10
+	VBLENDVPD   X3, X9, X10, X10
+	VMOVSD      X10, (DX)
+	VMOVDDUP    (R8)(R10*1), X10
+	VMULPD      X10, X9, X10
+	VFMADD231PD X10, X9, X8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop135
+
+end136:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end138
+
+loop137:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     88(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	ADDQ     64(SP), R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R12*1), X9
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R12*1), X10
+	VSUBPD   X10, X9, X9
+	LEAQ     1(R10), R14
+	IMULQ    DI, R14
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R14*1), X10
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R14*1), X11
+	VSUBPD   X11, X10, X10
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end140
+
+loop139:
+	VMOVDDUP     (DX)(R15*1), X11
+	VMOVDDUP     (R11)(R15*1), X12
+	VFNMADD132PD X11, X9, X12
+	VMOVDDUP     (R13)(R15*1), X13
+	VFNMADD132PD X11, X10, X13
+	VMOVUPD      X12, X9
+	VMOVUPD      X13, X10
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop139
+
+end140:
+	VMOVDDUP     (R13)(R12*1), X11
+	VFNMADD132PD X9, X10, X11
+	VMOVDDUP     (DX)(R12*1), X10
+	VBLENDVPD    X3, X9, X10, X10
+	VMOVSD       X10, (DX)(R12*1)
+	VMOVDDUP     (DX)(R14*1), X10
+	VBLENDVPD    X3, X11, X10, X10
+	VMOVSD       X10, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X10
+	VMULPD       X10, X11, X10
+	VMOVDDUP     (R8)(R12*1), X12
+	VMULPD       X12, X9, X12
+	VFMADD132PD  X9, X8, X12
+	VMOVUPD      X10, X8
+	VFMADD132PD  X11, X12, X8
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop137
+
+end138:
+	VMOVDDUP (BX)(DI*1), X9
+	VMULPD   X9, X8, X8
+	VMOVDDUP constants<>+0(SB), X9
+	VMOVDDUP constants<>+32(SB), X10
+	MOVQ     (SP), R8
+	IMULQ    DI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, R8
+	JGE      end142
+
+loop141:
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R9*1), X11
+	VMOVDDUP (BX)(DI*1), X12
+	VMULPD   X12, X11, X11
+	VMULPD   X11, X10, X11
+	VPSRLQ   $0x34, X11, X12
+	VPADDQ   X12, X9, X9
+	VANDPD   constants<>+64(SB), X11, X11
+	VORPD    constants<>+32(SB), X11, X11
+	VMOVUPD  X11, X10
+	ADDQ     DI, R9
+	CMPQ     R9, R8
+	JLT      loop141
+
+end142:
+	VPADDQ       constants<>+96(SB), X10, X10
+	VPSRLQ       $0x34, X10, X11
+	VORPD        constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+160(SB), X11, X11
+	VANDPD       constants<>+64(SB), X10, X10
+	VPADDQ       constants<>+192(SB), X10, X10
+	VSUBPD       constants<>+32(SB), X10, X10
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       X2, X9, X9
+	VADDPD       X9, X11, X11
+	VADDPD       constants<>+224(SB), X10, X9
+	VDIVPD       X9, X10, X9
+	VMULPD       X9, X9, X12
+	VMOVDDUP     constants<>+256(SB), X13
+	VFMADD213PD  constants<>+288(SB), X12, X13
+	VFMADD213PD  constants<>+320(SB), X12, X13
+	VFMADD213PD  constants<>+352(SB), X12, X13
+	VFMADD213PD  constants<>+384(SB), X12, X13
+	VFMADD213PD  constants<>+416(SB), X12, X13
+	VFMADD213PD  constants<>+448(SB), X12, X13
+	VFNMADD132PD X13, X10, X12
+	VMULPD       constants<>+480(SB), X11, X13
+	VFNMADD132PD X12, X13, X9
+	VADDPD       X9, X10, X10
+	VFMADD132PD  constants<>+512(SB), X10, X11
+	VMULPD       constants<>+544(SB), X11, X11
+	VFNMADD132PD constants<>+544(SB), X11, X8
+	VMOVUPD      X4, X9
+	MOVQ         $+0, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 24(SP)
+	JGE          end144
+
+loop143:
+	MOVQ     128(SP), BX
+	IMULQ    8(SP), BX
+	IMULQ    DI, BX
+	ADDQ     40(SP), BX
+	MOVQ     BX, R8
+	ADDQ     48(SP), R8
+	MOVQ     BX, AX
+	ADDQ     56(SP), AX
+	MOVQ     AX, 136(SP)
+	VMOVDDUP constants<>+0(SB), X10
+	MOVQ     80(SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end146
+
+loop145:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R10*1), X11
+	MOVQ        120(SP), AX
+	VMOVDDUP    (AX)(R10*1), X12
+	VSUBPD      X12, X11, X11
+	VMOVDDUP    (DX), X12
+	VBLENDVPD   X3, X11, X12, X12
+	VMOVSD      X12, (DX)
+	VMOVDDUP    (R8)(R10*1), X12
+	VMULPD      X12, X11, X12
+	VFMADD231PD X12, X11, X10
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop145
+
+end146:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end148
+
+loop147:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     88(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	ADDQ     136(SP), R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R12*1), X11
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R12*1), X12
+	VSUBPD   X12, X11, X11
+	LEAQ     1(R10), R14
+	IMULQ    DI, R14
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(R14*1), X12
+	MOVQ     120(SP), AX
+	VMOVDDUP (AX)(R14*1), X13
+	VSUBPD   X13, X12, X12
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end150
+
+loop149:
+	VMOVDDUP     (DX)(R15*1), X13
+	VMOVDDUP     (R11)(R15*1), X14
+	VFNMADD132PD X13, X11, X14
+	VMOVDDUP     (R13)(R15*1), X15
+	VFNMADD132PD X13, X12, X15
+	VMOVUPD      X14, X11
+	VMOVUPD      X15, X12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop149
+
+end150:
+	VMOVDDUP     (R13)(R12*1), X13
+	VFNMADD132PD X11, X12, X13
+	VMOVDDUP     (DX)(R12*1), X12
+	VBLENDVPD    X3, X11, X12, X12
+	VMOVSD       X12, (DX)(R12*1)
+	VMOVDDUP     (DX)(R14*1), X12
+	VBLENDVPD    X3, X13, X12, X12
+	VMOVSD       X12, (DX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X12
+	VMULPD       X12, X13, X12
+	VMOVDDUP     (R8)(R12*1), X14
+	VMULPD       X14, X11, X14
+	VFMADD132PD  X11, X10, X14
+	VMOVUPD      X12, X10
+	VFMADD132PD  X13, X14, X10
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop147
+
+end148:
+	VMOVDDUP (BX)(DI*1), X11
+	VMULPD   X11, X10, X10
+	MOVQ     BX, R8
+	ADDQ     96(SP), R8
+	VMOVDDUP constants<>+0(SB), X11
+	VMOVDDUP constants<>+32(SB), X12
+	MOVQ     (SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end152
+
+loop151:
+	VMOVDDUP (R8)(R10*1), X13
+	VMOVDDUP (BX)(DI*1), X14
+	VMULPD   X14, X13, X13
+	VMULPD   X13, X12, X13
+	VPSRLQ   $0x34, X13, X14
+	VPADDQ   X14, X11, X11
+	VANDPD   constants<>+64(SB), X13, X13
+	VORPD    constants<>+32(SB), X13, X13
+	VMOVUPD  X13, X12
+	ADDQ     DI, R10
+	CMPQ     R10, R9
+	JLT      loop151
+
+end152:
+	VPADDQ       constants<>+96(SB), X12, X12
+	VPSRLQ       $0x34, X12, X13
+	VORPD        constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+160(SB), X13, X13
+	VANDPD       constants<>+64(SB), X12, X12
+	VPADDQ       constants<>+192(SB), X12, X12
+	VSUBPD       constants<>+32(SB), X12, X12
+	VORPD        constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+128(SB), X11, X11
+	VSUBPD       X2, X11, X11
+	VADDPD       X11, X13, X13
+	VADDPD       constants<>+224(SB), X12, X11
+	VDIVPD       X11, X12, X11
+	VMULPD       X11, X11, X14
+	VMOVDDUP     constants<>+256(SB), X15
+	VFMADD213PD  constants<>+288(SB), X14, X15
+	VFMADD213PD  constants<>+320(SB), X14, X15
+	VFMADD213PD  constants<>+352(SB), X14, X15
+	VFMADD213PD  constants<>+384(SB), X14, X15
+	VFMADD213PD  constants<>+416(SB), X14, X15
+	VFMADD213PD  constants<>+448(SB), X14, X15
+	VFNMADD132PD X15, X12, X14
+	VMULPD       constants<>+480(SB), X13, X15
+	VFNMADD132PD X14, X15, X11
+	VADDPD       X11, X12, X12
+	VFMADD132PD  constants<>+512(SB), X12, X13
+	VMULPD       constants<>+544(SB), X13, X13
+	VFNMADD132PD constants<>+544(SB), X13, X10
+	VSUBPD       X8, X10, X11
+	VANDPD       constants<>+576(SB), X11, X11
+	VXORPD       constants<>+608(SB), X11, X11
+	VCMPPD       $0x11, constants<>+640(SB), X11, X12
+	VMOVDDUP     constants<>+672(SB), X1
+	VMINPD       X11, X1, X11
+	VMOVDDUP     constants<>+640(SB), X1
+	VMAXPD       X11, X1, X11
+	VMOVDDUP     constants<>+704(SB), X13
+	VFMADD213PD  constants<>+736(SB), X11, X13
+	VMOVUPD      X13, X14
+	VPSLLQ       $0x34, X14, X14
+	VANDNPD      X14, X12, X12
+	VSUBPD       constants<>+736(SB), X13, X13
+	VFMADD231PD  constants<>+768(SB), X13, X11
+	VFMADD132PD  constants<>+800(SB), X11, X13
+	VMULPD       X13, X13, X11
+	VMOVDDUP     constants<>+832(SB), X14
+	VFMADD213PD  constants<>+864(SB), X11, X14
+	VFMADD213PD  constants<>+896(SB), X11, X14
+	VFMADD213PD  constants<>+928(SB), X11, X14
+	VFMADD213PD  constants<>+960(SB), X11, X14
+	VMOVDDUP     constants<>+992(SB), X15
+	VFMADD213PD  constants<>+1024(SB), X11, X15
+	VFMADD213PD  constants<>+1056(SB), X11, X15
+	VFMADD213PD  constants<>+1088(SB), X11, X15
+	VFMADD213PD  constants<>+1120(SB), X11, X15
+	VFMADD132PD  X13, X14, X15
+	VADDPD       X13, X13, X13
+	VFMADD132PD  X11, X13, X15
+	VADDPD       constants<>+224(SB), X15, X15
+	VMULPD       X12, X15, X15
+	VCMPPD       $0x1e, X8, X10, X11
+	VMAXPD       X8, X10, X10
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X11, X15, X1, X12
+	VBLENDVPD    X11, constants<>+32(SB), X15, X11
+	VMULPD       X7, X11, X11
+	MOVQ         128(SP), BX
+	IMULQ        DI, BX
+	MOVQ         32(SP), AX
+	VMOVDDUP     (AX)(BX*1), X13
+	MOVQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JGE          end154
+
+loop153:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R8, X1, X1
+	VMOVDDUP   X1, X14
+	VCMPPD     $0x00, X14, X6, X14
+	MOVQ       R8, R9
+	IMULQ      24(SP), R9
+	ADDQ       128(SP), R9
+	IMULQ      DI, R9
+	MOVQ       32(SP), AX
+	VMOVDDUP   (AX)(R9*1), X15
+	VBLENDVPD  X14, X15, X13, X13
+	ADDQ       $+1, R8
+	CMPQ       R8, 24(SP)
+	JLT        loop153
+
+end154:
+	VMULPD      X12, X9, X14
+	VMOVUPD     X11, X9
+	VFMADD132PD X13, X14, X9
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(BX*1), X13
+	MOVQ        $+1, BX
+	CMPQ        BX, 24(SP)
+	JGE         end156
+
+loop155:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X14
+	VCMPPD     $0x00, X14, X5, X14
+	MOVQ       BX, R8
+	IMULQ      24(SP), R8
+	ADDQ       128(SP), R8
+	IMULQ      DI, R8
+	MOVQ       32(SP), AX
+	VMOVDDUP   (AX)(R8*1), X15
+	VBLENDVPD  X14, X15, X13, X13
+	ADDQ       $+1, BX
+	CMPQ       BX, 24(SP)
+	JLT        loop155
+
+end156:
+	VMULPD      X12, X4, X12
+	VMOVUPD     X11, X4
+	VFMADD132PD X13, X12, X4
+	VMOVUPD     X10, X8
+	ADDQ        $+1, 128(SP)
+	MOVQ        128(SP), AX
+	CMPQ        AX, 24(SP)
+	JLT         loop143
+
+end144:
+	MOVQ      16(SP), AX
+	VMOVDDUP  (AX), X2
+	VDIVPD    X9, X4, X4
+	VMULPD    X4, X2, X2
+	MOVQ      16(SP), AX
+	VMOVDDUP  (AX), X4
+	VBLENDVPD X3, X2, X4, X3
+	MOVQ      16(SP), AX
+	VMOVSD    X3, (AX)
+
+none134:
+	ADDQ $0x00000008, SI
+	JMP  lanes126
+
+done127:
 	RET
 
-// func HastingsAVX2(first int, width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX2(SB), $560-120
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+TEXT ·HastingsAVX2(SB), $560-112
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -3856,28 +5043,21 @@ lanes2:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xLen+56(FP), AX
+	MOVQ    xLen+48(FP), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	IMUL3Q  $0x00000002, (SP), BX
+	LEAQ    2(BX), BX
 	MOVQ    (SP), DX
 	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
+	IMULQ   (SP), DX
 	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
+	LEAQ    (BX)(DX*1), AX
 	MOVQ    AX, 8(SP)
-	MOVQ    uArg+24(FP), BX
+	MOVQ    uArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    oddsArg+16(FP), AX
+	MOVQ    oddsArg+8(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    16(SP), AX
@@ -3892,18 +5072,18 @@ lanes2:
 	VMOVUPD 32(AX), Y7
 	VCMPPD  $0x1d, Y6, Y2, Y6
 	VCMPPD  $0x1d, Y7, Y3, Y7
-	MOVQ    regionsArg+112(FP), AX
+	MOVQ    regionsArg+104(FP), AX
 	MOVQ    AX, 24(SP)
-	MOVQ    lambdaArg+88(FP), AX
+	MOVQ    lambdaArg+80(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+40(FP), BX
+	MOVQ    thereArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y0
 	VMOVUPD Y0, 40(SP)
 	VMOVUPD 32(BX), Y0
 	VMOVUPD Y0, 72(SP)
-	MOVQ    hereArg+32(FP), BX
+	MOVQ    hereArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y0
 	VMOVUPD Y0, 104(SP)
@@ -3937,9 +5117,8 @@ loop6:
 	VMOVUPD      72(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         BX, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Y14
@@ -3971,9 +5150,8 @@ loop8:
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         DX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         BX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Y14
@@ -4010,28 +5188,21 @@ end5:
 	VANDPD       Y6, Y4, Y4
 	VANDPD       Y7, Y5, Y5
 	MOVQ         24(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         normalsArg+80(FP), AX
+	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 168(SP)
-	MOVQ         168(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), DX
-	MOVQ         $+2, R8
-	ADDQ         DX, R8
+	ADDQ         168(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 176(SP)
 	MOVQ         BX, R8
 	ADDQ         176(SP), R8
-	MOVQ         $+2, R9
-	IMULQ        DX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 184(SP)
@@ -4041,45 +5212,39 @@ end5:
 	MOVQ         DX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 200(SP)
-	MOVQ         $+2, R9
-	MOVQ         200(SP), CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 200(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 208(SP)
-	MOVQ         200(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 200(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 216(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 224(SP)
 	MOVQ         BX, AX
 	ADDQ         224(SP), AX
 	MOVQ         AX, 232(SP)
-	MOVQ         $+1023, DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x000003ff, (SP), DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y0
 	VMOVUPD      Y0, 240(SP)
-	VBROADCASTSD betaArg+104(FP), Y0
+	VBROADCASTSD betaArg+96(FP), Y0
 	VMOVUPD      Y0, 272(SP)
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       272(SP), Y1, Y0
 	VMOVUPD      Y0, 304(SP)
-	MOVQ         yArg+64(FP), AX
+	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 336(SP)
-	MOVQ         xArg+48(FP), AX
+	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 344(SP)
-	MOVQ         scratchArg+96(FP), DX
+	MOVQ         scratchArg+88(FP), DX
 	ADDQ         SI, DX
 	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
@@ -4125,23 +5290,17 @@ end12:
 	JGE  end14
 
 loop13:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    216(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    192(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    192(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
 	MOVQ    336(SP), AX
@@ -4152,8 +5311,7 @@ loop13:
 	VMOVUPD 32(AX)(R12*1), Y9
 	VSUBPD  Y8, Y6, Y6
 	VSUBPD  Y9, Y7, Y7
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R14*1), Y8
@@ -4342,12 +5500,9 @@ end18:
 
 loop19:
 	MOVQ         544(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         168(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	ADDQ         168(SP), BX
 	MOVQ         BX, R8
 	ADDQ         176(SP), R8
 	MOVQ         BX, AX
@@ -4394,23 +5549,17 @@ end22:
 	JGE  end24
 
 loop23:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    216(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    552(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    552(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
 	MOVQ    336(SP), AX
@@ -4421,8 +5570,7 @@ loop23:
 	VMOVUPD 32(AX)(R12*1), Y9
 	VSUBPD  Y8, Y6, Y6
 	VSUBPD  Y9, Y7, Y7
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R14*1), Y8
@@ -4687,8 +5835,7 @@ loop29:
 	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
+	IMULQ        24(SP), R9
 	ADDQ         544(SP), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
@@ -4727,8 +5874,7 @@ loop31:
 	VMOVUPD      72(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         BX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMULQ        24(SP), R8
 	ADDQ         544(SP), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
@@ -4791,27 +5937,20 @@ lanes33:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done34
-	MOVQ    xLen+56(FP), AX
+	MOVQ    xLen+48(FP), AX
 	MOVQ    AX, (SP)
-	MOVQ    $+2, BX
-	MOVQ    (SP), CX
-	IMULQ   CX, BX
-	MOVQ    $+2, AX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
+	IMUL3Q  $0x00000002, (SP), BX
+	LEAQ    2(BX), BX
 	MOVQ    (SP), DX
 	SUBQ    $+1, DX
-	MOVQ    (SP), AX
-	IMULQ   DX, AX
-	MOVQ    AX, DX
+	IMULQ   (SP), DX
 	SARQ    $0x01, DX
-	MOVQ    BX, AX
-	ADDQ    DX, AX
+	LEAQ    (BX)(DX*1), AX
 	MOVQ    AX, 8(SP)
-	MOVQ    uArg+24(FP), BX
+	MOVQ    uArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    oddsArg+16(FP), AX
+	MOVQ    oddsArg+8(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 16(SP)
 	MOVQ    16(SP), AX
@@ -4820,15 +5959,15 @@ lanes33:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    regionsArg+112(FP), AX
+	MOVQ    regionsArg+104(FP), AX
 	MOVQ    AX, 24(SP)
-	MOVQ    lambdaArg+88(FP), AX
+	MOVQ    lambdaArg+80(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+40(FP), BX
+	MOVQ    thereArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y5
-	MOVQ    hereArg+32(FP), BX
+	MOVQ    hereArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	MOVQ    $+0, BX
@@ -4852,9 +5991,8 @@ loop37:
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y5, Y9
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
-	ADDQ         BX, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(BX*1), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R9*1), Y10
@@ -4877,9 +6015,8 @@ loop39:
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y6, Y9
 	MOVQ         DX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
-	ADDQ         BX, R8
+	IMULQ        24(SP), R8
+	LEAQ         (R8)(BX*1), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R8*1), Y10
@@ -4904,28 +6041,21 @@ end40:
 end36:
 	VANDPD       Y4, Y3, Y3
 	MOVQ         24(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         normalsArg+80(FP), AX
+	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         yLen+72(FP), DX
-	MOVQ         $+2, R8
-	ADDQ         DX, R8
+	ADDQ         40(SP), BX
+	MOVQ         yLen+64(FP), DX
+	LEAQ         2(DX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
-	MOVQ         $+2, R9
-	IMULQ        DX, R9
-	MOVQ         $+2, AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
+	IMUL3Q       $0x00000002, DX, R9
+	LEAQ         2(R9), R9
 	MOVQ         R9, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
@@ -4935,42 +6065,36 @@ end36:
 	MOVQ         DX, AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+2, R9
-	MOVQ         72(SP), CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         72(SP), R9
-	MOVQ         $+2, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000002, 72(SP), R9
 	MOVQ         DX, AX
 	SUBQ         R9, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 96(SP)
 	MOVQ         BX, AX
 	ADDQ         96(SP), AX
 	MOVQ         AX, 104(SP)
-	MOVQ         $+1023, DX
-	MOVQ         (SP), CX
-	IMULQ        CX, DX
+	IMUL3Q       $0x000003ff, (SP), DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y2
-	VBROADCASTSD betaArg+104(FP), Y4
+	VBROADCASTSD betaArg+96(FP), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y4, Y1, Y7
-	MOVQ         yArg+64(FP), AX
+	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         xArg+48(FP), AX
+	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+96(FP), DX
+	MOVQ         scratchArg+88(FP), DX
 	ADDQ         SI, DX
 	VTESTPD      Y3, Y3
 	JEQ          none41
@@ -5003,30 +6127,23 @@ end43:
 	JGE  end45
 
 loop44:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    64(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
 	MOVQ    120(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
 	VSUBPD  Y10, Y9, Y9
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Y10
@@ -5134,12 +6251,9 @@ end49:
 
 loop50:
 	MOVQ         128(SP), BX
-	MOVQ         8(SP), CX
-	IMULQ        CX, BX
+	IMULQ        8(SP), BX
 	IMULQ        DI, BX
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
+	ADDQ         40(SP), BX
 	MOVQ         BX, R8
 	ADDQ         48(SP), R8
 	MOVQ         BX, AX
@@ -5174,30 +6288,23 @@ end53:
 	JGE  end55
 
 loop54:
-	MOVQ    $+2, R10
-	IMULQ   R9, R10
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    88(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	MOVQ    R10, AX
-	IMULQ   R11, AX
-	MOVQ    AX, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	MOVQ    136(SP), AX
-	ADDQ    R11, AX
-	MOVQ    AX, R11
+	ADDQ    136(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
-	MOVQ    R11, R13
-	ADDQ    R12, R13
+	LEAQ    (R11)(R12*1), R13
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R12*1), Y11
 	MOVQ    120(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
 	VSUBPD  Y12, Y11, Y11
-	MOVQ    R10, R14
-	ADDQ    $+1, R14
+	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	MOVQ    112(SP), AX
 	VMOVUPD (AX)(R14*1), Y12
@@ -5350,8 +6457,7 @@ loop60:
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y6, Y14
 	MOVQ         R8, R9
-	MOVQ         24(SP), CX
-	IMULQ        CX, R9
+	IMULQ        24(SP), R9
 	ADDQ         128(SP), R9
 	IMULQ        DI, R9
 	MOVQ         32(SP), AX
@@ -5377,8 +6483,7 @@ loop62:
 	VBROADCASTSD X1, Y14
 	VCMPPD       $0x00, Y14, Y5, Y14
 	MOVQ         BX, R8
-	MOVQ         24(SP), CX
-	IMULQ        CX, R8
+	IMULQ        24(SP), R8
 	ADDQ         128(SP), R8
 	IMULQ        DI, R8
 	MOVQ         32(SP), AX
@@ -5422,27 +6527,20 @@ lanes64:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done65
-	MOVQ     xLen+56(FP), AX
+	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
 	MOVQ     (SP), DX
 	SUBQ     $+1, DX
-	MOVQ     (SP), AX
-	IMULQ    DX, AX
-	MOVQ     AX, DX
+	IMULQ    (SP), DX
 	SARQ     $0x01, DX
-	MOVQ     BX, AX
-	ADDQ     DX, AX
+	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+24(FP), BX
+	MOVQ     uArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     oddsArg+16(FP), AX
+	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
 	MOVQ     16(SP), AX
@@ -5451,15 +6549,15 @@ lanes64:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     regionsArg+112(FP), AX
+	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+88(FP), AX
+	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+40(FP), BX
+	MOVQ     thereArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X5
-	MOVQ     hereArg+32(FP), BX
+	MOVQ     hereArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X6
 	MOVQ     $+0, BX
@@ -5483,9 +6581,8 @@ loop68:
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X5, X9
 	MOVQ       R8, R9
-	MOVQ       24(SP), CX
-	IMULQ      CX, R9
-	ADDQ       BX, R9
+	IMULQ      24(SP), R9
+	LEAQ       (R9)(BX*1), R9
 	IMULQ      DI, R9
 	MOVQ       32(SP), AX
 	VMOVDDUP   (AX)(R9*1), X10
@@ -5508,9 +6605,8 @@ loop70:
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X6, X9
 	MOVQ       DX, R8
-	MOVQ       24(SP), CX
-	IMULQ      CX, R8
-	ADDQ       BX, R8
+	IMULQ      24(SP), R8
+	LEAQ       (R8)(BX*1), R8
 	IMULQ      DI, R8
 	MOVQ       32(SP), AX
 	VMOVDDUP   (AX)(R8*1), X10
@@ -5535,28 +6631,21 @@ end71:
 end67:
 	VANDPD     X4, X3, X3
 	MOVQ       24(SP), BX
-	MOVQ       8(SP), CX
-	IMULQ      CX, BX
+	IMULQ      8(SP), BX
 	IMULQ      DI, BX
-	MOVQ       normalsArg+80(FP), AX
+	MOVQ       normalsArg+72(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 40(SP)
-	MOVQ       40(SP), AX
-	ADDQ       BX, AX
-	MOVQ       AX, BX
-	MOVQ       yLen+72(FP), DX
-	MOVQ       $+2, R8
-	ADDQ       DX, R8
+	ADDQ       40(SP), BX
+	MOVQ       yLen+64(FP), DX
+	LEAQ       2(DX), R8
 	MOVQ       R8, AX
 	IMULQ      DI, AX
 	MOVQ       AX, 48(SP)
 	MOVQ       BX, R8
 	ADDQ       48(SP), R8
-	MOVQ       $+2, R9
-	IMULQ      DX, R9
-	MOVQ       $+2, AX
-	ADDQ       R9, AX
-	MOVQ       AX, R9
+	IMUL3Q     $0x00000002, DX, R9
+	LEAQ       2(R9), R9
 	MOVQ       R9, AX
 	IMULQ      DI, AX
 	MOVQ       AX, 56(SP)
@@ -5566,42 +6655,36 @@ end67:
 	MOVQ       DX, AX
 	SARQ       $0x01, AX
 	MOVQ       AX, 72(SP)
-	MOVQ       $+2, R9
-	MOVQ       72(SP), CX
-	IMULQ      CX, R9
+	IMUL3Q     $0x00000002, 72(SP), R9
 	MOVQ       DX, AX
 	SUBQ       R9, AX
 	MOVQ       AX, 80(SP)
-	MOVQ       72(SP), R9
-	MOVQ       $+2, CX
-	IMULQ      CX, R9
+	IMUL3Q     $0x00000002, 72(SP), R9
 	MOVQ       DX, AX
 	SUBQ       R9, AX
 	MOVQ       AX, 88(SP)
-	MOVQ       $+2, DX
-	ADDQ       (SP), DX
+	MOVQ       (SP), DX
+	ADDQ       $+2, DX
 	MOVQ       DX, AX
 	IMULQ      DI, AX
 	MOVQ       AX, 96(SP)
 	MOVQ       BX, AX
 	ADDQ       96(SP), AX
 	MOVQ       AX, 104(SP)
-	MOVQ       $+1023, DX
-	MOVQ       (SP), CX
-	IMULQ      CX, DX
+	IMUL3Q     $0x000003ff, (SP), DX
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X2
-	VMOVDDUP   betaArg+104(FP), X4
+	VMOVDDUP   betaArg+96(FP), X4
 	VMOVDDUP   constants<>+32(SB), X1
 	VSUBPD     X4, X1, X7
-	MOVQ       yArg+64(FP), AX
+	MOVQ       yArg+56(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 112(SP)
-	MOVQ       xArg+48(FP), AX
+	MOVQ       xArg+40(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 120(SP)
-	MOVQ       scratchArg+96(FP), DX
+	MOVQ       scratchArg+88(FP), DX
 	ADDQ       SI, DX
 	VTESTPD    X3, X3
 	JEQ        none72
@@ -5634,30 +6717,23 @@ end74:
 	JGE  end76
 
 loop75:
-	MOVQ     $+2, R10
-	IMULQ    R9, R10
+	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     88(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
-	MOVQ     R10, AX
-	IMULQ    R11, AX
-	MOVQ     AX, R11
+	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	MOVQ     64(SP), AX
-	ADDQ     R11, AX
-	MOVQ     AX, R11
+	ADDQ     64(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
-	MOVQ     R11, R13
-	ADDQ     R12, R13
+	LEAQ     (R11)(R12*1), R13
 	MOVQ     112(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
 	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
-	MOVQ     R10, R14
-	ADDQ     $+1, R14
+	LEAQ     1(R10), R14
 	IMULQ    DI, R14
 	MOVQ     112(SP), AX
 	VMOVDDUP (AX)(R14*1), X10
@@ -5765,12 +6841,9 @@ end80:
 
 loop81:
 	MOVQ     128(SP), BX
-	MOVQ     8(SP), CX
-	IMULQ    CX, BX
+	IMULQ    8(SP), BX
 	IMULQ    DI, BX
-	MOVQ     40(SP), AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
+	ADDQ     40(SP), BX
 	MOVQ     BX, R8
 	ADDQ     48(SP), R8
 	MOVQ     BX, AX
@@ -5805,30 +6878,23 @@ end84:
 	JGE  end86
 
 loop85:
-	MOVQ     $+2, R10
-	IMULQ    R9, R10
+	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     88(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
-	MOVQ     R10, AX
-	IMULQ    R11, AX
-	MOVQ     AX, R11
+	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	MOVQ     136(SP), AX
-	ADDQ     R11, AX
-	MOVQ     AX, R11
+	ADDQ     136(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
-	MOVQ     R11, R13
-	ADDQ     R12, R13
+	LEAQ     (R11)(R12*1), R13
 	MOVQ     112(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
 	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
-	MOVQ     R10, R14
-	ADDQ     $+1, R14
+	LEAQ     1(R10), R14
 	IMULQ    DI, R14
 	MOVQ     112(SP), AX
 	VMOVDDUP (AX)(R14*1), X12
@@ -5981,8 +7047,7 @@ loop91:
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X6, X14
 	MOVQ       R8, R9
-	MOVQ       24(SP), CX
-	IMULQ      CX, R9
+	IMULQ      24(SP), R9
 	ADDQ       128(SP), R9
 	IMULQ      DI, R9
 	MOVQ       32(SP), AX
@@ -6008,8 +7073,7 @@ loop93:
 	VMOVDDUP   X1, X14
 	VCMPPD     $0x00, X14, X5, X14
 	MOVQ       BX, R8
-	MOVQ       24(SP), CX
-	IMULQ      CX, R8
+	IMULQ      24(SP), R8
 	ADDQ       128(SP), R8
 	IMULQ      DI, R8
 	MOVQ       32(SP), AX
@@ -6047,13 +7111,12 @@ none72:
 done65:
 	RET
 
-// func ReweighAVX512(first int, width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
-TEXT ·ReweighAVX512(SB), $0-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+TEXT ·ReweighAVX512(SB), $0-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -6062,11 +7125,11 @@ lanes2:
 	LEAQ            256(SI), AX
 	CMPQ            AX, DI
 	JGT             done3
-	MOVQ            regionsArg+72(FP), BX
+	MOVQ            regionsArg+64(FP), BX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+56(FP), DX
+	MOVQ            choiceArg+48(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z3
 	VMOVUPD         64(DX), Z4
@@ -6080,7 +7143,7 @@ lanes2:
 	VPMOVM2Q        K1, Z9
 	VCMPPD          $0x11, Z2, Z6, K1
 	VPMOVM2Q        K1, Z10
-	MOVQ            hereArg+48(FP), DX
+	MOVQ            hereArg+40(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z11
 	VMOVUPD         64(DX), Z12
@@ -6098,10 +7161,10 @@ lanes2:
 	VBROADCASTSD    constants<>+32(SB), Z4
 	VBROADCASTSD    constants<>+32(SB), Z5
 	VBROADCASTSD    constants<>+32(SB), Z6
-	MOVQ            triesLen+32(FP), DX
-	MOVQ            triesArg+24(FP), R8
+	MOVQ            triesLen+24(FP), DX
+	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+64(FP), R9
+	MOVQ            jumpArg+56(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z11
 	VMOVUPD         64(R9), Z12
@@ -6164,9 +7227,9 @@ end5:
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), DX
+	MOVQ         meanJumpsArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         lambdaArg+16(FP), R8
+	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -6179,8 +7242,7 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z18
 	MOVQ         R9, R10
 	IMULQ        BX, R10
-	MOVQ         R9, R11
-	ADDQ         $+1, R11
+	LEAQ         1(R9), R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
 	CMPQ         R12, R11
@@ -6290,11 +7352,11 @@ lanes12:
 	LEAQ            128(SI), AX
 	CMPQ            AX, DI
 	JGT             done13
-	MOVQ            regionsArg+72(FP), BX
+	MOVQ            regionsArg+64(FP), BX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+56(FP), DX
+	MOVQ            choiceArg+48(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z3
 	VMOVUPD         64(DX), Z4
@@ -6302,7 +7364,7 @@ lanes12:
 	VPMOVM2Q        K1, Z5
 	VCMPPD          $0x11, Z2, Z4, K1
 	VPMOVM2Q        K1, Z6
-	MOVQ            hereArg+48(FP), DX
+	MOVQ            hereArg+40(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z7
 	VMOVUPD         64(DX), Z8
@@ -6312,10 +7374,10 @@ lanes12:
 	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z8, Z6
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
-	MOVQ            triesLen+32(FP), DX
-	MOVQ            triesArg+24(FP), R8
+	MOVQ            triesLen+24(FP), DX
+	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+64(FP), R9
+	MOVQ            jumpArg+56(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z7
 	VMOVUPD         64(R9), Z8
@@ -6356,9 +7418,9 @@ end15:
 	VDIVPD       Z4, Z1, Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), DX
+	MOVQ         meanJumpsArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         lambdaArg+16(FP), R8
+	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -6369,8 +7431,7 @@ loop16:
 	VBROADCASTSD constants<>+0(SB), Z10
 	MOVQ         R9, R10
 	IMULQ        BX, R10
-	MOVQ         R9, R11
-	ADDQ         $+1, R11
+	LEAQ         1(R9), R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
 	CMPQ         R12, R11
@@ -6446,25 +7507,25 @@ lanes22:
 	LEAQ            64(SI), AX
 	CMPQ            AX, DI
 	JGT             done23
-	MOVQ            regionsArg+72(FP), BX
+	MOVQ            regionsArg+64(FP), BX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+56(FP), DX
+	MOVQ            choiceArg+48(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z3
 	VCMPPD          $0x11, Z2, Z3, K1
 	VPMOVM2Q        K1, Z4
-	MOVQ            hereArg+48(FP), DX
+	MOVQ            hereArg+40(FP), DX
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z5
 	VFMADD132PD     Z2, Z3, Z5
 	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z5, Z4
 	VBROADCASTSD    constants<>+32(SB), Z3
-	MOVQ            triesLen+32(FP), DX
-	MOVQ            triesArg+24(FP), R8
+	MOVQ            triesLen+24(FP), DX
+	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+64(FP), R9
+	MOVQ            jumpArg+56(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z5
 	MOVQ            $+0, R9
@@ -6494,9 +7555,9 @@ end25:
 	VDIVPD       Z3, Z1, Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+40(FP), DX
+	MOVQ         meanJumpsArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         lambdaArg+16(FP), R8
+	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -6506,8 +7567,7 @@ loop26:
 	VBROADCASTSD constants<>+0(SB), Z6
 	MOVQ         R9, R10
 	IMULQ        BX, R10
-	MOVQ         R9, R11
-	ADDQ         $+1, R11
+	LEAQ         1(R9), R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
 	CMPQ         R12, R11
@@ -6561,16 +7621,247 @@ end27:
 	JMP  lanes22
 
 done23:
+	// 1 × 4 lanes at a time
+lanes32:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done33
+	MOVQ         regionsArg+64(FP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y2
+	MOVQ         choiceArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y3
+	VCMPPD       $0x11, Y2, Y3, Y4
+	MOVQ         hereArg+40(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD132PD  Y2, Y3, Y5
+	VBROADCASTSD constants<>+1152(SB), Y1
+	VBLENDVPD    Y4, Y5, Y1, Y4
+	VBROADCASTSD constants<>+32(SB), Y3
+	MOVQ         triesLen+24(FP), DX
+	MOVQ         triesArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         jumpArg+56(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y5
+	MOVQ         $+0, R9
+	CMPQ         R9, DX
+	JGE          end35
+
+loop34:
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      (R8)(R10*1), Y6
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y7
+	VCMPPD       $0x00, Y7, Y4, Y7
+	VANDPD       constants<>+32(SB), Y7, Y8
+	VADDPD       Y8, Y6, Y8
+	VMOVUPD      Y8, (R8)(R10*1)
+	VANDPD       Y6, Y7, Y7
+	VADDPD       Y7, Y3, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, DX
+	JLT          loop34
+
+end35:
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	MOVQ         meanJumpsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         lambdaArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end37
+
+loop36:
+	VBROADCASTSD constants<>+0(SB), Y6
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	LEAQ         1(R9), R11
+	IMULQ        BX, R11
+	MOVQ         R10, R12
+	CMPQ         R12, R11
+	JGE          end39
+
+loop38:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R12, X1, X1
+	VBROADCASTSD X1, Y7
+	VCMPPD       $0x00, Y7, Y4, Y7
+	VANDPD       Y3, Y7, Y7
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      (DX)(R13*1), Y8
+	VSUBPD       Y8, Y5, Y8
+	VMOVUPD      (DX)(R13*1), Y9
+	VFMADD132PD  Y8, Y9, Y7
+	VMOVUPD      Y7, (DX)(R13*1)
+	VADDPD       Y7, Y6, Y6
+	ADDQ         $+1, R12
+	CMPQ         R12, R11
+	JLT          loop38
+
+end39:
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y6, Y1, Y7
+	IMULQ        DI, R10
+	IMULQ        DI, R11
+	CMPQ         R10, R11
+	JGE          end41
+
+loop40:
+	VCMPPD    $0x1d, constants<>+1184(SB), Y6, Y8
+	VMOVUPD   (DX)(R10*1), Y9
+	VMULPD    Y7, Y9, Y9
+	VBLENDVPD Y8, Y9, Y2, Y8
+	VMOVUPD   Y8, (R8)(R10*1)
+	ADDQ      DI, R10
+	CMPQ      R10, R11
+	JLT       loop40
+
+end41:
+	ADDQ $+1, R9
+	CMPQ R9, BX
+	JLT  loop36
+
+end37:
+	ADDQ $0x00000020, SI
+	JMP  lanes32
+
+done33:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes42:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done43
+	MOVQ        regionsArg+64(FP), BX
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  BX, X1, X1
+	VMOVDDUP    X1, X2
+	MOVQ        choiceArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X2, X3, X4
+	MOVQ        hereArg+40(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	VFMADD132PD X2, X3, X5
+	VMOVDDUP    constants<>+1152(SB), X1
+	VBLENDVPD   X4, X5, X1, X4
+	VMOVDDUP    constants<>+32(SB), X3
+	MOVQ        triesLen+24(FP), DX
+	MOVQ        triesArg+16(FP), R8
+	ADDQ        SI, R8
+	MOVQ        jumpArg+56(FP), R9
+	ADDQ        SI, R9
+	VMOVDDUP    (R9), X5
+	MOVQ        $+0, R9
+	CMPQ        R9, DX
+	JGE         end45
+
+loop44:
+	MOVQ       R9, R10
+	IMULQ      DI, R10
+	VMOVDDUP   (R8)(R10*1), X6
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X7
+	VCMPPD     $0x00, X7, X4, X7
+	VANDPD     constants<>+32(SB), X7, X8
+	VADDPD     X8, X6, X8
+	VMOVSD     X8, (R8)(R10*1)
+	VANDPD     X6, X7, X7
+	VADDPD     X7, X3, X3
+	ADDQ       $+1, R9
+	CMPQ       R9, DX
+	JLT        loop44
+
+end45:
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X3, X1, X3
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     meanJumpsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     lambdaArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, BX
+	JGE      end47
+
+loop46:
+	VMOVDDUP constants<>+0(SB), X6
+	MOVQ     R9, R10
+	IMULQ    BX, R10
+	LEAQ     1(R9), R11
+	IMULQ    BX, R11
+	MOVQ     R10, R12
+	CMPQ     R12, R11
+	JGE      end49
+
+loop48:
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R12, X1, X1
+	VMOVDDUP    X1, X7
+	VCMPPD      $0x00, X7, X4, X7
+	VANDPD      X3, X7, X7
+	MOVQ        R12, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (DX)(R13*1), X8
+	VSUBPD      X8, X5, X8
+	VMOVDDUP    (DX)(R13*1), X9
+	VFMADD132PD X8, X9, X7
+	VMOVSD      X7, (DX)(R13*1)
+	VADDPD      X7, X6, X6
+	ADDQ        $+1, R12
+	CMPQ        R12, R11
+	JLT         loop48
+
+end49:
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X6, X1, X7
+	IMULQ    DI, R10
+	IMULQ    DI, R11
+	CMPQ     R10, R11
+	JGE      end51
+
+loop50:
+	VCMPPD    $0x1d, constants<>+1184(SB), X6, X8
+	VMOVDDUP  (DX)(R10*1), X9
+	VMULPD    X7, X9, X9
+	VBLENDVPD X8, X9, X2, X8
+	VMOVSD    X8, (R8)(R10*1)
+	ADDQ      DI, R10
+	CMPQ      R10, R11
+	JLT       loop50
+
+end51:
+	ADDQ $+1, R9
+	CMPQ R9, BX
+	JLT  loop46
+
+end47:
+	ADDQ $0x00000008, SI
+	JMP  lanes42
+
+done43:
 	RET
 
-// func ReweighAVX2(first int, width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
-TEXT ·ReweighAVX2(SB), $32-80
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+TEXT ·ReweighAVX2(SB), $32-72
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -6581,17 +7872,17 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         regionsArg+72(FP), BX
+	MOVQ         regionsArg+64(FP), BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         choiceArg+56(FP), DX
+	MOVQ         choiceArg+48(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y3
 	VMOVUPD      32(DX), Y4
 	VCMPPD       $0x11, Y2, Y3, Y5
 	VCMPPD       $0x11, Y2, Y4, Y6
-	MOVQ         hereArg+48(FP), DX
+	MOVQ         hereArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y7
 	VMOVUPD      32(DX), Y8
@@ -6603,10 +7894,10 @@ lanes2:
 	VBLENDVPD    Y6, Y8, Y1, Y6
 	VBROADCASTSD constants<>+32(SB), Y3
 	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         triesLen+32(FP), DX
-	MOVQ         triesArg+24(FP), R8
+	MOVQ         triesLen+24(FP), DX
+	MOVQ         triesArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         jumpArg+64(FP), R9
+	MOVQ         jumpArg+56(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y0
 	VMOVUPD      Y0, (SP)
@@ -6646,9 +7937,9 @@ end5:
 	VDIVPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+40(FP), DX
+	MOVQ         meanJumpsArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         lambdaArg+16(FP), R8
+	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -6659,8 +7950,7 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         R9, R10
 	IMULQ        BX, R10
-	MOVQ         R9, R11
-	ADDQ         $+1, R11
+	LEAQ         1(R9), R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
 	CMPQ         R12, R11
@@ -6733,25 +8023,25 @@ lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         regionsArg+72(FP), BX
+	MOVQ         regionsArg+64(FP), BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         choiceArg+56(FP), DX
+	MOVQ         choiceArg+48(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y3
 	VCMPPD       $0x11, Y2, Y3, Y4
-	MOVQ         hereArg+48(FP), DX
+	MOVQ         hereArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y5
 	VFMADD132PD  Y2, Y3, Y5
 	VBROADCASTSD constants<>+1152(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
-	MOVQ         triesLen+32(FP), DX
-	MOVQ         triesArg+24(FP), R8
+	MOVQ         triesLen+24(FP), DX
+	MOVQ         triesArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         jumpArg+64(FP), R9
+	MOVQ         jumpArg+56(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y5
 	MOVQ         $+0, R9
@@ -6780,9 +8070,9 @@ end15:
 	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+40(FP), DX
+	MOVQ         meanJumpsArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         lambdaArg+16(FP), R8
+	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -6792,8 +8082,7 @@ loop16:
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         R9, R10
 	IMULQ        BX, R10
-	MOVQ         R9, R11
-	ADDQ         $+1, R11
+	LEAQ         1(R9), R11
 	IMULQ        BX, R11
 	MOVQ         R10, R12
 	CMPQ         R12, R11
@@ -6853,25 +8142,25 @@ lanes22:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done23
-	MOVQ        regionsArg+72(FP), BX
+	MOVQ        regionsArg+64(FP), BX
 	VXORPD      X1, X1, X1
 	VCVTSI2SDQ  BX, X1, X1
 	VMOVDDUP    X1, X2
-	MOVQ        choiceArg+56(FP), DX
+	MOVQ        choiceArg+48(FP), DX
 	ADDQ        SI, DX
 	VMOVDDUP    (DX), X3
 	VCMPPD      $0x11, X2, X3, X4
-	MOVQ        hereArg+48(FP), DX
+	MOVQ        hereArg+40(FP), DX
 	ADDQ        SI, DX
 	VMOVDDUP    (DX), X5
 	VFMADD132PD X2, X3, X5
 	VMOVDDUP    constants<>+1152(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
-	MOVQ        triesLen+32(FP), DX
-	MOVQ        triesArg+24(FP), R8
+	MOVQ        triesLen+24(FP), DX
+	MOVQ        triesArg+16(FP), R8
 	ADDQ        SI, R8
-	MOVQ        jumpArg+64(FP), R9
+	MOVQ        jumpArg+56(FP), R9
 	ADDQ        SI, R9
 	VMOVDDUP    (R9), X5
 	MOVQ        $+0, R9
@@ -6900,9 +8189,9 @@ end25:
 	VDIVPD   X3, X1, X3
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	MOVQ     meanJumpsArg+40(FP), DX
+	MOVQ     meanJumpsArg+32(FP), DX
 	ADDQ     SI, DX
-	MOVQ     lambdaArg+16(FP), R8
+	MOVQ     lambdaArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
@@ -6912,8 +8201,7 @@ loop26:
 	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     R9, R10
 	IMULQ    BX, R10
-	MOVQ     R9, R11
-	ADDQ     $+1, R11
+	LEAQ     1(R9), R11
 	IMULQ    BX, R11
 	MOVQ     R10, R12
 	CMPQ     R12, R11
@@ -6967,13 +8255,12 @@ end27:
 done23:
 	RET
 
-// func SettleAVX512(first int, width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
-TEXT ·SettleAVX512(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SettleAVX512(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
+TEXT ·SettleAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -6982,7 +8269,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        acceptedArg+48(FP), BX
+	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -6996,13 +8283,13 @@ lanes2:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        thereArg+40(FP), BX
+	MOVQ        thereArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VMOVUPD     128(BX), Z8
 	VMOVUPD     192(BX), Z9
-	MOVQ        hereArg+32(FP), BX
+	MOVQ        hereArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -7012,8 +8299,8 @@ lanes2:
 	VPTERNLOGQ  $0xca, Z11, Z7, Z3
 	VPTERNLOGQ  $0xca, Z12, Z8, Z4
 	VPTERNLOGQ  $0xca, Z13, Z9, Z5
-	MOVQ        weightsLen+24(FP), BX
-	MOVQ        weightsArg+16(FP), DX
+	MOVQ        weightsLen+16(FP), BX
+	MOVQ        weightsArg+8(FP), DX
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
@@ -7055,7 +8342,7 @@ lanes6:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        acceptedArg+48(FP), BX
+	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -7063,18 +8350,18 @@ lanes6:
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        thereArg+40(FP), BX
+	MOVQ        thereArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
-	MOVQ        hereArg+32(FP), BX
+	MOVQ        hereArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VPTERNLOGQ  $0xca, Z6, Z4, Z2
 	VPTERNLOGQ  $0xca, Z7, Z5, Z3
-	MOVQ        weightsLen+24(FP), BX
-	MOVQ        weightsArg+16(FP), DX
+	MOVQ        weightsLen+16(FP), BX
+	MOVQ        weightsArg+8(FP), DX
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
@@ -7108,20 +8395,20 @@ lanes10:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done11
-	MOVQ        acceptedArg+48(FP), BX
+	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
-	MOVQ        thereArg+40(FP), BX
+	MOVQ        thereArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
-	MOVQ        hereArg+32(FP), BX
+	MOVQ        hereArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VPTERNLOGQ  $0xca, Z4, Z3, Z2
-	MOVQ        weightsLen+24(FP), BX
-	MOVQ        weightsArg+16(FP), DX
+	MOVQ        weightsLen+16(FP), BX
+	MOVQ        weightsArg+8(FP), DX
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
@@ -7146,16 +8433,97 @@ end13:
 	JMP  lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done15
+	MOVQ      acceptedArg+40(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y2
+	MOVQ      thereArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y3
+	MOVQ      hereArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y4
+	VBLENDVPD Y2, Y3, Y4, Y2
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
+	JGE       end17
+
+loop16:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y3
+	VCMPPD       $0x00, Y3, Y2, Y3
+	VANDPD       constants<>+32(SB), Y3, Y3
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	VMOVUPD      Y3, (DX)(R9*1)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
+	JLT          loop16
+
+end17:
+	ADDQ $0x00000020, SI
+	JMP  lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done19
+	MOVQ      acceptedArg+40(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
+	MOVQ      thereArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      hereArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VBLENDVPD X2, X3, X4, X2
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
+	ADDQ      SI, DX
+	MOVQ      $+0, R8
+	CMPQ      R8, BX
+	JGE       end21
+
+loop20:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R8, X1, X1
+	VMOVDDUP   X1, X3
+	VCMPPD     $0x00, X3, X2, X3
+	VANDPD     constants<>+32(SB), X3, X3
+	MOVQ       R8, R9
+	IMULQ      DI, R9
+	VMOVSD     X3, (DX)(R9*1)
+	ADDQ       $+1, R8
+	CMPQ       R8, BX
+	JLT        loop20
+
+end21:
+	ADDQ $0x00000008, SI
+	JMP  lanes18
+
+done19:
 	RET
 
-// func SettleAVX2(first int, width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
-TEXT ·SettleAVX2(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SettleAVX2(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
+TEXT ·SettleAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -7166,7 +8534,7 @@ lanes2:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      acceptedArg+48(FP), BX
+	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -7176,13 +8544,13 @@ lanes2:
 	VCMPPD    $0x1e, constants<>+0(SB), Y3, Y3
 	VCMPPD    $0x1e, constants<>+0(SB), Y4, Y4
 	VCMPPD    $0x1e, constants<>+0(SB), Y5, Y5
-	MOVQ      thereArg+40(FP), BX
+	MOVQ      thereArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
 	VMOVUPD   64(BX), Y8
 	VMOVUPD   96(BX), Y9
-	MOVQ      hereArg+32(FP), BX
+	MOVQ      hereArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y10
 	VMOVUPD   32(BX), Y11
@@ -7192,8 +8560,8 @@ lanes2:
 	VBLENDVPD Y3, Y7, Y11, Y3
 	VBLENDVPD Y4, Y8, Y12, Y4
 	VBLENDVPD Y5, Y9, Y13, Y5
-	MOVQ      weightsLen+24(FP), BX
-	MOVQ      weightsArg+16(FP), DX
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
@@ -7231,24 +8599,24 @@ lanes6:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done7
-	MOVQ      acceptedArg+48(FP), BX
+	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y2
 	VCMPPD    $0x1e, constants<>+0(SB), Y3, Y3
-	MOVQ      thereArg+40(FP), BX
+	MOVQ      thereArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VMOVUPD   32(BX), Y5
-	MOVQ      hereArg+32(FP), BX
+	MOVQ      hereArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
 	VBLENDVPD Y2, Y4, Y6, Y2
 	VBLENDVPD Y3, Y5, Y7, Y3
-	MOVQ      weightsLen+24(FP), BX
-	MOVQ      weightsArg+16(FP), DX
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
@@ -7280,19 +8648,19 @@ lanes10:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done11
-	MOVQ      acceptedArg+48(FP), BX
+	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y2
-	MOVQ      thereArg+40(FP), BX
+	MOVQ      thereArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y3
-	MOVQ      hereArg+32(FP), BX
+	MOVQ      hereArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VBLENDVPD Y2, Y3, Y4, Y2
-	MOVQ      weightsLen+24(FP), BX
-	MOVQ      weightsArg+16(FP), DX
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
@@ -7324,19 +8692,19 @@ lanes14:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done15
-	MOVQ      acceptedArg+48(FP), BX
+	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X2
-	MOVQ      thereArg+40(FP), BX
+	MOVQ      thereArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
-	MOVQ      hereArg+32(FP), BX
+	MOVQ      hereArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VBLENDVPD X2, X3, X4, X2
-	MOVQ      weightsLen+24(FP), BX
-	MOVQ      weightsArg+16(FP), DX
+	MOVQ      weightsLen+16(FP), BX
+	MOVQ      weightsArg+8(FP), DX
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX

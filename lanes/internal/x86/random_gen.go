@@ -3,19 +3,19 @@
 package x86
 
 //go:noescape
-func RandomWordsAVX512(first int, width int, dstArg *float64, dstLen int, stateArg *float64)
+func RandomWordsAVX512(width int, dstArg *float64, dstLen int, stateArg *float64)
 
 //go:noescape
-func RandomWordsAVX2(first int, width int, dstArg *float64, dstLen int, stateArg *float64)
+func RandomWordsAVX2(width int, dstArg *float64, dstLen int, stateArg *float64)
 
 //go:noescape
-func ToUniformAVX512(first int, width int, xArg *float64)
+func ToUniformAVX512(width int, xArg *float64)
 
 //go:noescape
-func ToUniformAVX2(first int, width int, xArg *float64)
+func ToUniformAVX2(width int, xArg *float64)
 
 //go:noescape
-func ToNormalsAVX512(first int, width int, xArg *float64, yArg *float64)
+func ToNormalsAVX512(width int, xArg *float64, yArg *float64)
 
 //go:noescape
-func ToNormalsAVX2(first int, width int, xArg *float64, yArg *float64)
+func ToNormalsAVX2(width int, xArg *float64, yArg *float64)

@@ -138,13 +138,12 @@ DATA constants<>+1040(SB)/8, $0x400921fb5274ab9e
 DATA constants<>+1048(SB)/8, $0x400921fb5274ab9e
 GLOBL constants<>(SB), RODATA|NOPTR, $1056
 
-// func RandomWordsAVX512(first int, width int, dstArg *float64, dstLen int, stateArg *float64)
-TEXT ·RandomWordsAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func RandomWordsAVX512(width int, dstArg *float64, dstLen int, stateArg *float64)
+TEXT ·RandomWordsAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -153,7 +152,7 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    stateArg+32(FP), BX
+	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
@@ -163,21 +162,19 @@ lanes2:
 	VMOVUPD 64(BX)(DI*1), Z7
 	VMOVUPD 128(BX)(DI*1), Z8
 	VMOVUPD 192(BX)(DI*1), Z9
-	MOVQ    $+2, DX
-	IMULQ   DI, DX
+	IMUL3Q  $0x00000002, DI, DX
 	VMOVUPD (BX)(DX*1), Z10
 	VMOVUPD 64(BX)(DX*1), Z11
 	VMOVUPD 128(BX)(DX*1), Z12
 	VMOVUPD 192(BX)(DX*1), Z13
-	MOVQ    $+3, R8
-	IMULQ   DI, R8
+	IMUL3Q  $0x00000003, DI, R8
 	VMOVUPD (BX)(R8*1), Z14
 	VMOVUPD 64(BX)(R8*1), Z15
 	VMOVUPD 128(BX)(R8*1), Z16
 	VMOVUPD 192(BX)(R8*1), Z17
-	MOVQ    dstLen+24(FP), R9
+	MOVQ    dstLen+16(FP), R9
 	IMULQ   DI, R9
-	MOVQ    dstArg+16(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, R9
@@ -258,23 +255,21 @@ lanes6:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    stateArg+32(FP), BX
+	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD (BX)(DI*1), Z4
 	VMOVUPD 64(BX)(DI*1), Z5
-	MOVQ    $+2, DX
-	IMULQ   DI, DX
+	IMUL3Q  $0x00000002, DI, DX
 	VMOVUPD (BX)(DX*1), Z6
 	VMOVUPD 64(BX)(DX*1), Z7
-	MOVQ    $+3, R8
-	IMULQ   DI, R8
+	IMUL3Q  $0x00000003, DI, R8
 	VMOVUPD (BX)(R8*1), Z8
 	VMOVUPD 64(BX)(R8*1), Z9
-	MOVQ    dstLen+24(FP), R9
+	MOVQ    dstLen+16(FP), R9
 	IMULQ   DI, R9
-	MOVQ    dstArg+16(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, R9
@@ -325,19 +320,17 @@ lanes10:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    stateArg+32(FP), BX
+	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD (BX)(DI*1), Z3
-	MOVQ    $+2, DX
-	IMULQ   DI, DX
+	IMUL3Q  $0x00000002, DI, DX
 	VMOVUPD (BX)(DX*1), Z4
-	MOVQ    $+3, R8
-	IMULQ   DI, R8
+	IMUL3Q  $0x00000003, DI, R8
 	VMOVUPD (BX)(R8*1), Z5
-	MOVQ    dstLen+24(FP), R9
+	MOVQ    dstLen+16(FP), R9
 	IMULQ   DI, R9
-	MOVQ    dstArg+16(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, R9
@@ -368,16 +361,111 @@ end13:
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    stateArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VMOVUPD (BX)(DI*1), Y3
+	IMUL3Q  $0x00000002, DI, DX
+	VMOVUPD (BX)(DX*1), Y4
+	IMUL3Q  $0x00000003, DI, R8
+	VMOVUPD (BX)(R8*1), Y5
+	MOVQ    dstLen+16(FP), R9
+	IMULQ   DI, R9
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, R9
+	JGE     end17
+
+loop16:
+	VPADDQ  Y3, Y2, Y6
+	VPADDQ  Y5, Y6, Y6
+	VMOVUPD Y6, Y7
+	VMOVUPD Y7, (R10)(R11*1)
+	VPADDQ  constants<>+32(SB), Y5, Y5
+	VPSRLQ  $0x0b, Y3, Y7
+	VXORPD  Y7, Y3, Y2
+	VPSLLQ  $0x03, Y4, Y7
+	VPADDQ  Y7, Y4, Y3
+	VPSRLQ  $0x28, Y4, Y1
+	VPSLLQ  $0x18, Y4, Y7
+	VPOR    Y1, Y7, Y7
+	VPADDQ  Y6, Y7, Y4
+	ADDQ    DI, R11
+	CMPQ    R11, R9
+	JLT     loop16
+
+end17:
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, (BX)(DI*1)
+	VMOVUPD Y4, (BX)(DX*1)
+	VMOVUPD Y5, (BX)(R8*1)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     stateArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VMOVDDUP (BX)(DI*1), X3
+	IMUL3Q   $0x00000002, DI, DX
+	VMOVDDUP (BX)(DX*1), X4
+	IMUL3Q   $0x00000003, DI, R8
+	VMOVDDUP (BX)(R8*1), X5
+	MOVQ     dstLen+16(FP), R9
+	IMULQ    DI, R9
+	MOVQ     dstArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, R9
+	JGE      end21
+
+loop20:
+	VPADDQ  X3, X2, X6
+	VPADDQ  X5, X6, X6
+	VMOVUPD X6, X7
+	VMOVSD  X7, (R10)(R11*1)
+	VPADDQ  constants<>+32(SB), X5, X5
+	VPSRLQ  $0x0b, X3, X7
+	VXORPD  X7, X3, X2
+	VPSLLQ  $0x03, X4, X7
+	VPADDQ  X7, X4, X3
+	VPSRLQ  $0x28, X4, X1
+	VPSLLQ  $0x18, X4, X7
+	VPOR    X1, X7, X7
+	VPADDQ  X6, X7, X4
+	ADDQ    DI, R11
+	CMPQ    R11, R9
+	JLT     loop20
+
+end21:
+	VMOVSD X2, (BX)
+	VMOVSD X3, (BX)(DI*1)
+	VMOVSD X4, (BX)(DX*1)
+	VMOVSD X5, (BX)(R8*1)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func RandomWordsAVX2(first int, width int, dstArg *float64, dstLen int, stateArg *float64)
-TEXT ·RandomWordsAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func RandomWordsAVX2(width int, dstArg *float64, dstLen int, stateArg *float64)
+TEXT ·RandomWordsAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -388,23 +476,21 @@ lanes2:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    stateArg+32(FP), BX
+	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD (BX)(DI*1), Y4
 	VMOVUPD 32(BX)(DI*1), Y5
-	MOVQ    $+2, DX
-	IMULQ   DI, DX
+	IMUL3Q  $0x00000002, DI, DX
 	VMOVUPD (BX)(DX*1), Y6
 	VMOVUPD 32(BX)(DX*1), Y7
-	MOVQ    $+3, R8
-	IMULQ   DI, R8
+	IMUL3Q  $0x00000003, DI, R8
 	VMOVUPD (BX)(R8*1), Y8
 	VMOVUPD 32(BX)(R8*1), Y9
-	MOVQ    dstLen+24(FP), R9
+	MOVQ    dstLen+16(FP), R9
 	IMULQ   DI, R9
-	MOVQ    dstArg+16(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, R9
@@ -459,19 +545,17 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    stateArg+32(FP), BX
+	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD (BX)(DI*1), Y3
-	MOVQ    $+2, DX
-	IMULQ   DI, DX
+	IMUL3Q  $0x00000002, DI, DX
 	VMOVUPD (BX)(DX*1), Y4
-	MOVQ    $+3, R8
-	IMULQ   DI, R8
+	IMUL3Q  $0x00000003, DI, R8
 	VMOVUPD (BX)(R8*1), Y5
-	MOVQ    dstLen+24(FP), R9
+	MOVQ    dstLen+16(FP), R9
 	IMULQ   DI, R9
-	MOVQ    dstArg+16(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, R9
@@ -512,19 +596,17 @@ lanes10:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done11
-	MOVQ     stateArg+32(FP), BX
+	MOVQ     stateArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP (BX)(DI*1), X3
-	MOVQ     $+2, DX
-	IMULQ    DI, DX
+	IMUL3Q   $0x00000002, DI, DX
 	VMOVDDUP (BX)(DX*1), X4
-	MOVQ     $+3, R8
-	IMULQ    DI, R8
+	IMUL3Q   $0x00000003, DI, R8
 	VMOVDDUP (BX)(R8*1), X5
-	MOVQ     dstLen+24(FP), R9
+	MOVQ     dstLen+16(FP), R9
 	IMULQ    DI, R9
-	MOVQ     dstArg+16(FP), R10
+	MOVQ     dstArg+8(FP), R10
 	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, R9
@@ -559,13 +641,12 @@ end13:
 done11:
 	RET
 
-// func ToUniformAVX512(first int, width int, xArg *float64)
-TEXT ·ToUniformAVX512(SB), $0-24
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ToUniformAVX512(width int, xArg *float64)
+TEXT ·ToUniformAVX512(SB), $0-16
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -574,7 +655,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+16(FP), BX
+	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -605,7 +686,7 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+16(FP), BX
+	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -626,7 +707,7 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+16(FP), BX
+	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VPSRLQ      $0x0c, Z2, Z2
@@ -637,16 +718,47 @@ lanes6:
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VPSRLQ  $0x0c, Y2, Y2
+	VORPD   constants<>+64(SB), Y2, Y2
+	VSUBPD  constants<>+96(SB), Y2, Y2
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VPSRLQ   $0x0c, X2, X2
+	VORPD    constants<>+64(SB), X2, X2
+	VSUBPD   constants<>+96(SB), X2, X2
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func ToUniformAVX2(first int, width int, xArg *float64)
-TEXT ·ToUniformAVX2(SB), $0-24
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ToUniformAVX2(width int, xArg *float64)
+TEXT ·ToUniformAVX2(SB), $0-16
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -657,7 +769,7 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+16(FP), BX
+	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -688,7 +800,7 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+16(FP), BX
+	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -709,7 +821,7 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+16(FP), BX
+	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VPSRLQ  $0x0c, Y2, Y2
@@ -728,7 +840,7 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+16(FP), BX
+	MOVQ     xArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VPSRLQ   $0x0c, X2, X2
@@ -741,13 +853,12 @@ lanes8:
 done9:
 	RET
 
-// func ToNormalsAVX512(first int, width int, xArg *float64, yArg *float64)
-TEXT ·ToNormalsAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ToNormalsAVX512(width int, xArg *float64, yArg *float64)
+TEXT ·ToNormalsAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -756,7 +867,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             xArg+16(FP), BX
+	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -962,7 +1073,7 @@ lanes2:
 	VMULPD           Z3, Z23, Z23
 	VMULPD           Z4, Z24, Z24
 	VMULPD           Z5, Z25, Z25
-	MOVQ             yArg+24(FP), BX
+	MOVQ             yArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z22, (BX)
 	VMOVUPD          Z23, 64(BX)
@@ -977,7 +1088,7 @@ lanes4:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done5
-	MOVQ             xArg+16(FP), BX
+	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -1081,7 +1192,7 @@ lanes4:
 	VFMADD213PD.BCST constants<>+1024(SB), Z5, Z3
 	VMULPD           Z2, Z12, Z12
 	VMULPD           Z3, Z13, Z13
-	MOVQ             yArg+24(FP), BX
+	MOVQ             yArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z12, (BX)
 	VMOVUPD          Z13, 64(BX)
@@ -1094,7 +1205,7 @@ lanes6:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             xArg+16(FP), BX
+	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VPSRLQ           $0x18, Z2, Z3
@@ -1147,23 +1258,152 @@ lanes6:
 	VFMADD213PD.BCST constants<>+992(SB), Z3, Z2
 	VFMADD213PD.BCST constants<>+1024(SB), Z3, Z2
 	VMULPD           Z2, Z7, Z7
-	MOVQ             yArg+24(FP), BX
+	MOVQ             yArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z7, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VPSRLQ       $0x18, Y2, Y3
+	VPSLLQ       $0x0c, Y3, Y3
+	VORPD        constants<>+64(SB), Y3, Y3
+	VSUBPD       constants<>+128(SB), Y3, Y3
+	VPADDQ       constants<>+160(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VORPD        constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VANDPD       constants<>+256(SB), Y3, Y3
+	VPADDQ       constants<>+288(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VMULPD       Y3, Y3, Y5
+	VBROADCASTSD constants<>+320(SB), Y6
+	VFMADD213PD  constants<>+352(SB), Y5, Y6
+	VFMADD213PD  constants<>+384(SB), Y5, Y6
+	VFMADD213PD  constants<>+416(SB), Y5, Y6
+	VFMADD213PD  constants<>+448(SB), Y5, Y6
+	VBROADCASTSD constants<>+480(SB), Y7
+	VFMADD213PD  constants<>+512(SB), Y5, Y7
+	VFMADD213PD  constants<>+544(SB), Y5, Y7
+	VFMADD213PD  constants<>+576(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VFMADD132PD  Y3, Y6, Y7
+	VMULPD       constants<>+640(SB), Y4, Y4
+	VFMADD132PD  Y3, Y4, Y7
+	VSQRTPD      Y7, Y7
+	VPSRLQ       $0x17, Y2, Y3
+	VPSLLQ       $0x3f, Y3, Y3
+	VORPD        Y3, Y7, Y7
+	VPSLLQ       $0x29, Y2, Y2
+	VPSRLQ       $0x0c, Y2, Y2
+	VORPD        constants<>+64(SB), Y2, Y2
+	VSUBPD       constants<>+672(SB), Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD213PD  constants<>+736(SB), Y3, Y4
+	VFMADD213PD  constants<>+768(SB), Y3, Y4
+	VFMADD213PD  constants<>+800(SB), Y3, Y4
+	VFMADD213PD  constants<>+832(SB), Y3, Y4
+	VFMADD213PD  constants<>+864(SB), Y3, Y4
+	VMULPD       Y4, Y7, Y4
+	VMOVUPD      Y4, (BX)
+	VMULPD       Y2, Y7, Y7
+	VBROADCASTSD constants<>+896(SB), Y2
+	VFMADD213PD  constants<>+928(SB), Y3, Y2
+	VFMADD213PD  constants<>+960(SB), Y3, Y2
+	VFMADD213PD  constants<>+992(SB), Y3, Y2
+	VFMADD213PD  constants<>+1024(SB), Y3, Y2
+	VMULPD       Y2, Y7, Y7
+	MOVQ         yArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y7, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VPSRLQ      $0x18, X2, X3
+	VPSLLQ      $0x0c, X3, X3
+	VORPD       constants<>+64(SB), X3, X3
+	VSUBPD      constants<>+128(SB), X3, X3
+	VPADDQ      constants<>+160(SB), X3, X3
+	VPSRLQ      $0x34, X3, X4
+	VORPD       constants<>+192(SB), X4, X4
+	VSUBPD      constants<>+192(SB), X4, X4
+	VSUBPD      constants<>+224(SB), X4, X4
+	VANDPD      constants<>+256(SB), X3, X3
+	VPADDQ      constants<>+288(SB), X3, X3
+	VSUBPD      constants<>+64(SB), X3, X3
+	VMULPD      X3, X3, X5
+	VMOVDDUP    constants<>+320(SB), X6
+	VFMADD213PD constants<>+352(SB), X5, X6
+	VFMADD213PD constants<>+384(SB), X5, X6
+	VFMADD213PD constants<>+416(SB), X5, X6
+	VFMADD213PD constants<>+448(SB), X5, X6
+	VMOVDDUP    constants<>+480(SB), X7
+	VFMADD213PD constants<>+512(SB), X5, X7
+	VFMADD213PD constants<>+544(SB), X5, X7
+	VFMADD213PD constants<>+576(SB), X5, X7
+	VFMADD213PD constants<>+608(SB), X5, X7
+	VFMADD132PD X3, X6, X7
+	VMULPD      constants<>+640(SB), X4, X4
+	VFMADD132PD X3, X4, X7
+	VSQRTPD     X7, X7
+	VPSRLQ      $0x17, X2, X3
+	VPSLLQ      $0x3f, X3, X3
+	VORPD       X3, X7, X7
+	VPSLLQ      $0x29, X2, X2
+	VPSRLQ      $0x0c, X2, X2
+	VORPD       constants<>+64(SB), X2, X2
+	VSUBPD      constants<>+672(SB), X2, X2
+	VMULPD      X2, X2, X3
+	VMOVDDUP    constants<>+704(SB), X4
+	VFMADD213PD constants<>+736(SB), X3, X4
+	VFMADD213PD constants<>+768(SB), X3, X4
+	VFMADD213PD constants<>+800(SB), X3, X4
+	VFMADD213PD constants<>+832(SB), X3, X4
+	VFMADD213PD constants<>+864(SB), X3, X4
+	VMULPD      X4, X7, X4
+	VMOVSD      X4, (BX)
+	VMULPD      X2, X7, X7
+	VMOVDDUP    constants<>+896(SB), X2
+	VFMADD213PD constants<>+928(SB), X3, X2
+	VFMADD213PD constants<>+960(SB), X3, X2
+	VFMADD213PD constants<>+992(SB), X3, X2
+	VFMADD213PD constants<>+1024(SB), X3, X2
+	VMULPD      X2, X7, X7
+	MOVQ        yArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X7, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func ToNormalsAVX2(first int, width int, xArg *float64, yArg *float64)
-TEXT ·ToNormalsAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func ToNormalsAVX2(width int, xArg *float64, yArg *float64)
+TEXT ·ToNormalsAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1174,7 +1414,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+16(FP), BX
+	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -1278,7 +1518,7 @@ lanes2:
 	VFMADD213PD  constants<>+1024(SB), Y5, Y3
 	VMULPD       Y2, Y12, Y12
 	VMULPD       Y3, Y13, Y13
-	MOVQ         yArg+24(FP), BX
+	MOVQ         yArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y12, (BX)
 	VMOVUPD      Y13, 32(BX)
@@ -1291,7 +1531,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+16(FP), BX
+	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VPSRLQ       $0x18, Y2, Y3
@@ -1344,7 +1584,7 @@ lanes4:
 	VFMADD213PD  constants<>+992(SB), Y3, Y2
 	VFMADD213PD  constants<>+1024(SB), Y3, Y2
 	VMULPD       Y2, Y7, Y7
-	MOVQ         yArg+24(FP), BX
+	MOVQ         yArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	ADDQ         $0x00000020, SI
@@ -1359,7 +1599,7 @@ lanes6:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+16(FP), BX
+	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VPSRLQ      $0x18, X2, X3
@@ -1412,7 +1652,7 @@ lanes6:
 	VFMADD213PD constants<>+992(SB), X3, X2
 	VFMADD213PD constants<>+1024(SB), X3, X2
 	VMULPD      X2, X7, X7
-	MOVQ        yArg+24(FP), BX
+	MOVQ        yArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X7, (BX)
 	ADDQ        $0x00000008, SI

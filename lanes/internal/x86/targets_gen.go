@@ -3,19 +3,19 @@
 package x86
 
 //go:noescape
-func BananaAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
+func BananaAVX512(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
 
 //go:noescape
-func BananaAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
+func BananaAVX2(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
 
 //go:noescape
-func FunnelAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
+func FunnelAVX512(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
 
 //go:noescape
-func FunnelAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
+func FunnelAVX2(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
 
 //go:noescape
-func StudentTAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
+func StudentTAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
 
 //go:noescape
-func StudentTAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
+func StudentTAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)

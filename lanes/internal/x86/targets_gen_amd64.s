@@ -178,13 +178,12 @@ DATA constants<>+1360(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+1368(SB)/8, $0x3fe62e42fee00000
 GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
-// func BananaAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
-TEXT ·BananaAVX512(SB), $0-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BananaAVX512(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
+TEXT ·BananaAVX512(SB), $0-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -193,7 +192,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -207,7 +206,7 @@ lanes2:
 	VMULPD       Z7, Z3, Z3
 	VMULPD       Z8, Z4, Z4
 	VMULPD       Z9, Z5, Z5
-	VBROADCASTSD varianceArg+48(FP), Z6
+	VBROADCASTSD varianceArg+40(FP), Z6
 	VSUBPD       Z6, Z2, Z7
 	VSUBPD       Z6, Z3, Z8
 	VSUBPD       Z6, Z4, Z9
@@ -216,7 +215,7 @@ lanes2:
 	VMOVUPD      64(BX)(DI*1), Z12
 	VMOVUPD      128(BX)(DI*1), Z13
 	VMOVUPD      192(BX)(DI*1), Z14
-	VBROADCASTSD bArg+40(FP), Z15
+	VBROADCASTSD bArg+32(FP), Z15
 	VFMADD132PD  Z15, Z11, Z7
 	VFMADD132PD  Z15, Z12, Z8
 	VFMADD132PD  Z15, Z13, Z9
@@ -231,10 +230,9 @@ lanes2:
 	VFMADD132PD  Z8, Z3, Z8
 	VFMADD132PD  Z9, Z4, Z9
 	VFMADD132PD  Z15, Z5, Z15
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -267,12 +265,12 @@ end5:
 	VADDPD            Z3, Z8, Z8
 	VADDPD            Z4, Z9, Z9
 	VADDPD            Z5, Z15, Z15
-	VBROADCASTSD      constantArg+56(FP), Z2
+	VBROADCASTSD      constantArg+48(FP), Z2
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z7
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z8
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z9
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z15
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z7, (BX)
 	VMOVUPD           Z8, 64(BX)
@@ -287,7 +285,7 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -295,12 +293,12 @@ lanes6:
 	VMOVUPD      64(BX), Z5
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z5, Z3, Z3
-	VBROADCASTSD varianceArg+48(FP), Z4
+	VBROADCASTSD varianceArg+40(FP), Z4
 	VSUBPD       Z4, Z2, Z5
 	VSUBPD       Z4, Z3, Z6
 	VMOVUPD      (BX)(DI*1), Z7
 	VMOVUPD      64(BX)(DI*1), Z8
-	VBROADCASTSD bArg+40(FP), Z9
+	VBROADCASTSD bArg+32(FP), Z9
 	VFMADD132PD  Z9, Z7, Z5
 	VFMADD132PD  Z6, Z8, Z9
 	VBROADCASTSD constants<>+32(SB), Z1
@@ -309,10 +307,9 @@ lanes6:
 	VMULPD       Z4, Z3, Z3
 	VFMADD132PD  Z5, Z2, Z5
 	VFMADD132PD  Z9, Z3, Z9
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -335,10 +332,10 @@ loop8:
 end9:
 	VADDPD            Z2, Z5, Z5
 	VADDPD            Z3, Z9, Z9
-	VBROADCASTSD      constantArg+56(FP), Z2
+	VBROADCASTSD      constantArg+48(FP), Z2
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z5
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z9
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z5, (BX)
 	VMOVUPD           Z9, 64(BX)
@@ -351,24 +348,23 @@ lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      (BX), Z3
 	VMULPD       Z3, Z2, Z2
-	VBROADCASTSD varianceArg+48(FP), Z3
+	VBROADCASTSD varianceArg+40(FP), Z3
 	VSUBPD       Z3, Z2, Z4
 	VMOVUPD      (BX)(DI*1), Z5
-	VBROADCASTSD bArg+40(FP), Z6
+	VBROADCASTSD bArg+32(FP), Z6
 	VFMADD132PD  Z4, Z5, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VMULPD       Z3, Z2, Z2
 	VFMADD132PD  Z6, Z2, Z6
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	IMULQ        DI, DX
@@ -386,25 +382,120 @@ loop12:
 
 end13:
 	VADDPD            Z2, Z6, Z6
-	VBROADCASTSD      constantArg+56(FP), Z2
+	VBROADCASTSD      constantArg+48(FP), Z2
 	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z6
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z6, (BX)
 	ADDQ              $0x00000040, SI
 	JMP               lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      (BX), Y3
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD varianceArg+40(FP), Y3
+	VSUBPD       Y3, Y2, Y4
+	VMOVUPD      (BX)(DI*1), Y5
+	VBROADCASTSD bArg+32(FP), Y6
+	VFMADD132PD  Y4, Y5, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	VMULPD       Y3, Y2, Y2
+	VFMADD132PD  Y6, Y2, Y6
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
+	SUBQ         $+2, DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end17
+
+loop16:
+	VMOVUPD     (BX)(R8*1), Y3
+	VMOVUPD     (BX)(R8*1), Y4
+	VFMADD231PD Y3, Y4, Y2
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop16
+
+end17:
+	VADDPD       Y2, Y6, Y6
+	VBROADCASTSD constantArg+48(FP), Y2
+	VFNMADD132PD constants<>+64(SB), Y2, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y6, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done19
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X3, X2, X2
+	VMOVDDUP    varianceArg+40(FP), X3
+	VSUBPD      X3, X2, X4
+	VMOVDDUP    (BX)(DI*1), X5
+	VMOVDDUP    bArg+32(FP), X6
+	VFMADD132PD X4, X5, X6
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X3, X1, X3
+	VMULPD      X3, X2, X2
+	VFMADD132PD X6, X2, X6
+	IMUL3Q      $0x00000002, DI, DX
+	LEAQ        (BX)(DX*1), BX
+	MOVQ        xLen+24(FP), DX
+	SUBQ        $+2, DX
+	VMOVDDUP    constants<>+0(SB), X2
+	IMULQ       DI, DX
+	MOVQ        $+0, R8
+	CMPQ        R8, DX
+	JGE         end21
+
+loop20:
+	VMOVDDUP    (BX)(R8*1), X3
+	VMOVDDUP    (BX)(R8*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop20
+
+end21:
+	VADDPD       X2, X6, X6
+	VMOVDDUP     constantArg+48(FP), X2
+	VFNMADD132PD constants<>+64(SB), X2, X6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X6, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes18
+
+done19:
 	RET
 
-// func BananaAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
-TEXT ·BananaAVX2(SB), $64-64
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func BananaAVX2(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
+TEXT ·BananaAVX2(SB), $64-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -415,7 +506,7 @@ lanes2:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -429,7 +520,7 @@ lanes2:
 	VMULPD       Y7, Y3, Y3
 	VMULPD       Y8, Y4, Y4
 	VMULPD       Y9, Y5, Y5
-	VBROADCASTSD varianceArg+48(FP), Y6
+	VBROADCASTSD varianceArg+40(FP), Y6
 	VSUBPD       Y6, Y2, Y7
 	VSUBPD       Y6, Y3, Y8
 	VSUBPD       Y6, Y4, Y9
@@ -438,7 +529,7 @@ lanes2:
 	VMOVUPD      32(BX)(DI*1), Y12
 	VMOVUPD      64(BX)(DI*1), Y13
 	VMOVUPD      96(BX)(DI*1), Y14
-	VBROADCASTSD bArg+40(FP), Y15
+	VBROADCASTSD bArg+32(FP), Y15
 	VFMADD132PD  Y15, Y11, Y7
 	VFMADD132PD  Y15, Y12, Y8
 	VFMADD132PD  Y15, Y13, Y9
@@ -457,10 +548,9 @@ lanes2:
 	VMOVUPD      Y15, Y0
 	VFMADD132PD  Y15, Y5, Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -493,12 +583,12 @@ end5:
 	VADDPD       Y3, Y8, Y8
 	VADDPD       (SP), Y4, Y4
 	VADDPD       32(SP), Y5, Y5
-	VBROADCASTSD constantArg+56(FP), Y2
+	VBROADCASTSD constantArg+48(FP), Y2
 	VFNMADD132PD constants<>+64(SB), Y2, Y7
 	VFNMADD132PD constants<>+64(SB), Y2, Y8
 	VFNMADD132PD constants<>+64(SB), Y2, Y4
 	VFNMADD132PD constants<>+64(SB), Y2, Y5
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	VMOVUPD      Y8, 32(BX)
@@ -513,7 +603,7 @@ lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -521,12 +611,12 @@ lanes6:
 	VMOVUPD      32(BX), Y5
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD varianceArg+48(FP), Y4
+	VBROADCASTSD varianceArg+40(FP), Y4
 	VSUBPD       Y4, Y2, Y5
 	VSUBPD       Y4, Y3, Y6
 	VMOVUPD      (BX)(DI*1), Y7
 	VMOVUPD      32(BX)(DI*1), Y8
-	VBROADCASTSD bArg+40(FP), Y9
+	VBROADCASTSD bArg+32(FP), Y9
 	VFMADD132PD  Y9, Y7, Y5
 	VFMADD132PD  Y6, Y8, Y9
 	VBROADCASTSD constants<>+32(SB), Y1
@@ -535,10 +625,9 @@ lanes6:
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y5, Y2, Y5
 	VFMADD132PD  Y9, Y3, Y9
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -561,10 +650,10 @@ loop8:
 end9:
 	VADDPD       Y2, Y5, Y5
 	VADDPD       Y3, Y9, Y9
-	VBROADCASTSD constantArg+56(FP), Y2
+	VBROADCASTSD constantArg+48(FP), Y2
 	VFNMADD132PD constants<>+64(SB), Y2, Y5
 	VFNMADD132PD constants<>+64(SB), Y2, Y9
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y9, 32(BX)
@@ -577,24 +666,23 @@ lanes10:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      (BX), Y3
 	VMULPD       Y3, Y2, Y2
-	VBROADCASTSD varianceArg+48(FP), Y3
+	VBROADCASTSD varianceArg+40(FP), Y3
 	VSUBPD       Y3, Y2, Y4
 	VMOVUPD      (BX)(DI*1), Y5
-	VBROADCASTSD bArg+40(FP), Y6
+	VBROADCASTSD bArg+32(FP), Y6
 	VFMADD132PD  Y4, Y5, Y6
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
 	VFMADD132PD  Y6, Y2, Y6
-	MOVQ         $+2, DX
-	IMULQ        DI, DX
-	ADDQ         DX, BX
-	MOVQ         xLen+32(FP), DX
+	IMUL3Q       $0x00000002, DI, DX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	IMULQ        DI, DX
@@ -612,9 +700,9 @@ loop12:
 
 end13:
 	VADDPD       Y2, Y6, Y6
-	VBROADCASTSD constantArg+56(FP), Y2
+	VBROADCASTSD constantArg+48(FP), Y2
 	VFNMADD132PD constants<>+64(SB), Y2, Y6
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
@@ -629,24 +717,23 @@ lanes14:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done15
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    (BX), X3
 	VMULPD      X3, X2, X2
-	VMOVDDUP    varianceArg+48(FP), X3
+	VMOVDDUP    varianceArg+40(FP), X3
 	VSUBPD      X3, X2, X4
 	VMOVDDUP    (BX)(DI*1), X5
-	VMOVDDUP    bArg+40(FP), X6
+	VMOVDDUP    bArg+32(FP), X6
 	VFMADD132PD X4, X5, X6
 	VMOVDDUP    constants<>+32(SB), X1
 	VDIVPD      X3, X1, X3
 	VMULPD      X3, X2, X2
 	VFMADD132PD X6, X2, X6
-	MOVQ        $+2, DX
-	IMULQ       DI, DX
-	ADDQ        DX, BX
-	MOVQ        xLen+32(FP), DX
+	IMUL3Q      $0x00000002, DI, DX
+	LEAQ        (BX)(DX*1), BX
+	MOVQ        xLen+24(FP), DX
 	SUBQ        $+2, DX
 	VMOVDDUP    constants<>+0(SB), X2
 	IMULQ       DI, DX
@@ -664,9 +751,9 @@ loop16:
 
 end17:
 	VADDPD       X2, X6, X6
-	VMOVDDUP     constantArg+56(FP), X2
+	VMOVDDUP     constantArg+48(FP), X2
 	VFNMADD132PD constants<>+64(SB), X2, X6
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X6, (BX)
 	ADDQ         $0x00000008, SI
@@ -675,13 +762,12 @@ end17:
 done15:
 	RET
 
-// func FunnelAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
-TEXT ·FunnelAVX512(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FunnelAVX512(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
+TEXT ·FunnelAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -690,11 +776,10 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         BX, DX
-	ADDQ         DI, DX
-	MOVQ         xLen+32(FP), R8
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
 	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -852,7 +937,7 @@ end5:
 	VMULPD            Z15, Z27, Z27
 	VMULPD            Z16, Z28, Z28
 	VMULPD            Z17, Z29, Z29
-	VBROADCASTSD      varianceArg+40(FP), Z10
+	VBROADCASTSD      varianceArg+32(FP), Z10
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z10, Z1, Z10
 	VXORPD            X1, X1, X1
@@ -873,12 +958,12 @@ end5:
 	VFMADD132PD       Z27, Z7, Z3
 	VFMADD132PD       Z28, Z8, Z4
 	VFMADD132PD       Z29, Z9, Z5
-	VBROADCASTSD      constantArg+48(FP), Z6
+	VBROADCASTSD      constantArg+40(FP), Z6
 	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z2
 	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z3
 	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z4
 	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z5
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -893,11 +978,10 @@ lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         BX, DX
-	ADDQ         DI, DX
-	MOVQ         xLen+32(FP), R8
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
 	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
@@ -983,7 +1067,7 @@ end9:
 	VADDPD.BCST       constants<>+640(SB), Z15, Z15
 	VMULPD            Z8, Z14, Z14
 	VMULPD            Z9, Z15, Z15
-	VBROADCASTSD      varianceArg+40(FP), Z6
+	VBROADCASTSD      varianceArg+32(FP), Z6
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z6, Z1, Z6
 	VXORPD            X1, X1, X1
@@ -996,10 +1080,10 @@ end9:
 	VMULPD            Z6, Z5, Z5
 	VFMADD132PD       Z14, Z4, Z2
 	VFMADD132PD       Z15, Z5, Z3
-	VBROADCASTSD      constantArg+48(FP), Z4
+	VBROADCASTSD      constantArg+40(FP), Z4
 	VFNMADD132PD.BCST constants<>+64(SB), Z4, Z2
 	VFNMADD132PD.BCST constants<>+64(SB), Z4, Z3
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -1012,11 +1096,10 @@ lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done11
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         BX, DX
-	ADDQ         DI, DX
-	MOVQ         xLen+32(FP), R8
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
 	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         R8, R9
@@ -1066,7 +1149,7 @@ end13:
 	VFMADD132PD       Z4, Z6, Z8
 	VADDPD.BCST       constants<>+640(SB), Z8, Z8
 	VMULPD            Z5, Z8, Z8
-	VBROADCASTSD      varianceArg+40(FP), Z4
+	VBROADCASTSD      varianceArg+32(FP), Z4
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VDIVPD            Z4, Z1, Z4
 	VXORPD            X1, X1, X1
@@ -1075,25 +1158,174 @@ end13:
 	VFMADD132PD       Z3, Z5, Z4
 	VMULPD            Z4, Z3, Z3
 	VFMADD132PD       Z8, Z3, Z2
-	VBROADCASTSD      constantArg+48(FP), Z3
+	VBROADCASTSD      constantArg+40(FP), Z3
 	VFNMADD132PD.BCST constants<>+64(SB), Z3, Z2
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	ADDQ              $0x00000040, SI
 	JMP               lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
+	SUBQ         $+1, R8
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end17
+
+loop16:
+	VMOVUPD     (DX)(R10*1), Y3
+	VMOVUPD     (DX)(R10*1), Y4
+	VFMADD231PD Y3, Y4, Y2
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop16
+
+end17:
+	VMOVUPD      (BX), Y3
+	VXORPD       constants<>+96(SB), Y3, Y4
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+192(SB), Y6
+	VFMADD213PD  constants<>+224(SB), Y4, Y6
+	VMOVUPD      Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VANDNPD      Y7, Y5, Y5
+	VSUBPD       constants<>+224(SB), Y6, Y6
+	VFMADD231PD  constants<>+256(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y4, Y6
+	VMULPD       Y6, Y6, Y4
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y4, Y7
+	VFMADD213PD  constants<>+384(SB), Y4, Y7
+	VFMADD213PD  constants<>+416(SB), Y4, Y7
+	VFMADD213PD  constants<>+448(SB), Y4, Y7
+	VBROADCASTSD constants<>+480(SB), Y8
+	VFMADD213PD  constants<>+512(SB), Y4, Y8
+	VFMADD213PD  constants<>+544(SB), Y4, Y8
+	VFMADD213PD  constants<>+576(SB), Y4, Y8
+	VFMADD213PD  constants<>+608(SB), Y4, Y8
+	VFMADD132PD  Y6, Y7, Y8
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y4, Y6, Y8
+	VADDPD       constants<>+640(SB), Y8, Y8
+	VMULPD       Y5, Y8, Y8
+	VBROADCASTSD varianceArg+32(FP), Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y5
+	VFMADD132PD  Y3, Y5, Y4
+	VMULPD       Y4, Y3, Y3
+	VFMADD132PD  Y8, Y3, Y2
+	VBROADCASTSD constantArg+40(FP), Y3
+	VFNMADD132PD constants<>+64(SB), Y3, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	LEAQ     (BX)(DI*1), DX
+	MOVQ     xLen+24(FP), R8
+	SUBQ     $+1, R8
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     R8, R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end21
+
+loop20:
+	VMOVDDUP    (DX)(R10*1), X3
+	VMOVDDUP    (DX)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop20
+
+end21:
+	VMOVDDUP     (BX), X3
+	VXORPD       constants<>+96(SB), X3, X4
+	VCMPPD       $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+192(SB), X6
+	VFMADD213PD  constants<>+224(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+224(SB), X6, X6
+	VFMADD231PD  constants<>+256(SB), X6, X4
+	VFMADD132PD  constants<>+288(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+320(SB), X7
+	VFMADD213PD  constants<>+352(SB), X4, X7
+	VFMADD213PD  constants<>+384(SB), X4, X7
+	VFMADD213PD  constants<>+416(SB), X4, X7
+	VFMADD213PD  constants<>+448(SB), X4, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X4, X8
+	VFMADD213PD  constants<>+544(SB), X4, X8
+	VFMADD213PD  constants<>+576(SB), X4, X8
+	VFMADD213PD  constants<>+608(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+640(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VMOVDDUP     varianceArg+32(FP), X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X4, X1, X4
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VMOVDDUP     X1, X5
+	VFMADD132PD  X3, X5, X4
+	VMULPD       X4, X3, X3
+	VFMADD132PD  X8, X3, X2
+	VMOVDDUP     constantArg+40(FP), X3
+	VFNMADD132PD constants<>+64(SB), X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes18
+
+done19:
 	RET
 
-// func FunnelAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
-TEXT ·FunnelAVX2(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FunnelAVX2(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
+TEXT ·FunnelAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1104,11 +1336,10 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         BX, DX
-	ADDQ         DI, DX
-	MOVQ         xLen+32(FP), R8
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
 	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
@@ -1192,7 +1423,7 @@ end5:
 	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VBROADCASTSD varianceArg+40(FP), Y6
+	VBROADCASTSD varianceArg+32(FP), Y6
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y6
 	VXORPD       X1, X1, X1
@@ -1205,10 +1436,10 @@ end5:
 	VMULPD       Y6, Y5, Y5
 	VFMADD132PD  Y14, Y4, Y2
 	VFMADD132PD  Y15, Y5, Y3
-	VBROADCASTSD constantArg+48(FP), Y4
+	VBROADCASTSD constantArg+40(FP), Y4
 	VFNMADD132PD constants<>+64(SB), Y4, Y2
 	VFNMADD132PD constants<>+64(SB), Y4, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
@@ -1221,11 +1452,10 @@ lanes6:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	MOVQ         BX, DX
-	ADDQ         DI, DX
-	MOVQ         xLen+32(FP), R8
+	LEAQ         (BX)(DI*1), DX
+	MOVQ         xLen+24(FP), R8
 	SUBQ         $+1, R8
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         R8, R9
@@ -1274,7 +1504,7 @@ end9:
 	VFMADD132PD  Y4, Y6, Y8
 	VADDPD       constants<>+640(SB), Y8, Y8
 	VMULPD       Y5, Y8, Y8
-	VBROADCASTSD varianceArg+40(FP), Y4
+	VBROADCASTSD varianceArg+32(FP), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VXORPD       X1, X1, X1
@@ -1283,9 +1513,9 @@ end9:
 	VFMADD132PD  Y3, Y5, Y4
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y8, Y3, Y2
-	VBROADCASTSD constantArg+48(FP), Y3
+	VBROADCASTSD constantArg+40(FP), Y3
 	VFNMADD132PD constants<>+64(SB), Y3, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -1300,11 +1530,10 @@ lanes10:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done11
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
-	MOVQ     BX, DX
-	ADDQ     DI, DX
-	MOVQ     xLen+32(FP), R8
+	LEAQ     (BX)(DI*1), DX
+	MOVQ     xLen+24(FP), R8
 	SUBQ     $+1, R8
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     R8, R9
@@ -1353,7 +1582,7 @@ end13:
 	VFMADD132PD  X4, X6, X8
 	VADDPD       constants<>+640(SB), X8, X8
 	VMULPD       X5, X8, X8
-	VMOVDDUP     varianceArg+40(FP), X4
+	VMOVDDUP     varianceArg+32(FP), X4
 	VMOVDDUP     constants<>+32(SB), X1
 	VDIVPD       X4, X1, X4
 	VXORPD       X1, X1, X1
@@ -1362,9 +1591,9 @@ end13:
 	VFMADD132PD  X3, X5, X4
 	VMULPD       X4, X3, X3
 	VFMADD132PD  X8, X3, X2
-	VMOVDDUP     constantArg+48(FP), X3
+	VMOVDDUP     constantArg+40(FP), X3
 	VFNMADD132PD constants<>+64(SB), X3, X2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
@@ -1373,13 +1602,12 @@ end13:
 done11:
 	RET
 
-// func StudentTAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX512(SB), $72-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func StudentTAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
+TEXT ·StudentTAVX512(SB), $72-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1388,28 +1616,22 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         normalArg+48(FP), AX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         8(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 32(SP)
@@ -1420,15 +1642,13 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         $+2, BX
-	MOVQ         40(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         xArg+24(FP), DX
+	MOVQ         xArg+16(FP), DX
 	ADDQ         SI, DX
-	MOVQ         scratchArg+40(FP), R8
+	MOVQ         scratchArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
@@ -1441,9 +1661,7 @@ loop4:
 	VMOVUPD      64(DX)(R10*1), Z7
 	VMOVUPD      128(DX)(R10*1), Z8
 	VMOVUPD      192(DX)(R10*1), Z9
-	MOVQ         R9, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
+	IMUL3Q       $0x00000008, R9, R10
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z10
 	VSUBPD       Z10, Z6, Z6
@@ -1469,38 +1687,26 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 48(SP)
-	MOVQ  $+0, 56(SP)
-	MOVQ  56(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end7
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 48(SP)
+	MOVQ   $+0, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end7
 
 loop6:
-	MOVQ         $+2, BX
-	MOVQ         56(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 56(SP), BX
 	ADDQ         48(SP), BX
 	MOVQ         BX, R9
 	SUBQ         $+1, R9
-	MOVQ         BX, AX
-	IMULQ        R9, AX
-	MOVQ         AX, R9
+	IMULQ        BX, R9
 	SARQ         $0x01, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         32(SP), AX
-	ADDQ         R9, AX
-	MOVQ         AX, R9
-	MOVQ         BX, R10
-	MOVQ         $+8, CX
-	IMULQ        CX, R10
-	MOVQ         R9, R11
-	ADDQ         R10, R11
+	IMUL3Q       $0x00000008, R9, R9
+	ADDQ         32(SP), R9
+	IMUL3Q       $0x00000008, BX, R10
+	LEAQ         (R9)(R10*1), R11
 	MOVQ         BX, R12
 	IMULQ        DI, R12
 	VMOVUPD      (DX)(R12*1), Z6
@@ -1513,17 +1719,14 @@ loop6:
 	VSUBPD       Z10, Z7, Z7
 	VSUBPD       Z10, Z8, Z8
 	VSUBPD       Z10, Z9, Z9
-	MOVQ         BX, R13
-	ADDQ         $+1, R13
+	LEAQ         1(BX), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
 	VMOVUPD      (DX)(R14*1), Z10
 	VMOVUPD      64(DX)(R14*1), Z11
 	VMOVUPD      128(DX)(R14*1), Z12
 	VMOVUPD      192(DX)(R14*1), Z13
-	MOVQ         R13, AX
-	MOVQ         $+8, CX
-	IMULQ        CX, AX
+	IMUL3Q       $0x00000008, R13, AX
 	MOVQ         AX, 64(SP)
 	MOVQ         16(SP), AX
 	MOVQ         64(SP), CX
@@ -1543,9 +1746,7 @@ loop8:
 	VMOVUPD      64(R8)(R15*1), Z15
 	VMOVUPD      128(R8)(R15*1), Z16
 	VMOVUPD      192(R8)(R15*1), Z17
-	MOVQ         R13, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R13, R15
 	VBROADCASTSD (R9)(R15*1), Z18
 	VMOVUPD      Z18, Z19
 	VFNMADD132PD Z14, Z6, Z19
@@ -1626,7 +1827,7 @@ end7:
 	MOVQ             (SP), AX
 	VCVTSI2SDQ       AX, X1, X1
 	VBROADCASTSD     X1, Z6
-	VBROADCASTSD     dfArg+56(FP), Z7
+	VBROADCASTSD     dfArg+48(FP), Z7
 	VADDPD           Z6, Z7, Z6
 	VMULPD.BCST      constants<>+672(SB), Z6, Z6
 	VBROADCASTSD     constants<>+32(SB), Z1
@@ -1875,12 +2076,12 @@ none10:
 	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+1344(SB), Z9, Z13
 	VFMADD132PD.BCST constants<>+1344(SB), Z10, Z14
-	VBROADCASTSD     constantArg+64(FP), Z2
+	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z6, Z2, Z11
 	VFMADD132PD      Z6, Z2, Z12
 	VFMADD132PD      Z6, Z2, Z13
 	VFMADD132PD      Z14, Z2, Z6
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z11, (BX)
 	VMOVUPD          Z12, 64(BX)
@@ -1895,28 +2096,22 @@ lanes11:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done12
-	MOVQ         xLen+32(FP), AX
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         normalArg+48(FP), AX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         8(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 32(SP)
@@ -1925,16 +2120,14 @@ lanes11:
 	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         $+2, BX
-	MOVQ         40(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+40(FP), DX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
@@ -1947,9 +2140,7 @@ loop13:
 	VMOVUPD      (AX)(R9*1), Z4
 	MOVQ         48(SP), AX
 	VMOVUPD      64(AX)(R9*1), Z5
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z6
 	VSUBPD       Z6, Z4, Z4
@@ -1967,38 +2158,26 @@ loop13:
 	JLT          loop13
 
 end14:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+0, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end16
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end16
 
 loop15:
-	MOVQ         $+2, BX
-	MOVQ         64(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 64(SP), BX
 	ADDQ         56(SP), BX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         32(SP), R8
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         48(SP), AX
@@ -2009,16 +2188,14 @@ loop15:
 	VBROADCASTSD (AX)(R9*1), Z6
 	VSUBPD       Z6, Z4, Z4
 	VSUBPD       Z6, Z5, Z5
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Z6
 	MOVQ         48(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z8
 	VSUBPD       Z8, Z6, Z6
@@ -2032,9 +2209,7 @@ loop17:
 	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Z8
 	VMOVUPD      64(DX)(R15*1), Z9
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z10
 	VMOVUPD      Z10, Z11
 	VFNMADD132PD Z8, Z4, Z11
@@ -2086,7 +2261,7 @@ end16:
 	MOVQ             (SP), AX
 	VCVTSI2SDQ       AX, X1, X1
 	VBROADCASTSD     X1, Z4
-	VBROADCASTSD     dfArg+56(FP), Z5
+	VBROADCASTSD     dfArg+48(FP), Z5
 	VADDPD           Z4, Z5, Z4
 	VMULPD.BCST      constants<>+672(SB), Z4, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
@@ -2215,10 +2390,10 @@ none19:
 	VADDPD           Z3, Z6, Z6
 	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z7
 	VFMADD132PD.BCST constants<>+1344(SB), Z6, Z8
-	VBROADCASTSD     constantArg+64(FP), Z2
+	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z4, Z2, Z7
 	VFMADD132PD      Z8, Z2, Z4
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z7, (BX)
 	VMOVUPD          Z4, 64(BX)
@@ -2231,28 +2406,22 @@ lanes20:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done21
-	MOVQ         xLen+32(FP), AX
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         normalArg+48(FP), AX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         8(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 32(SP)
@@ -2260,16 +2429,14 @@ lanes20:
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         $+2, BX
-	MOVQ         40(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+40(FP), DX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
@@ -2280,9 +2447,7 @@ loop22:
 	IMULQ        DI, R9
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R9*1), Z3
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z4
 	VSUBPD       Z4, Z3, Z3
@@ -2296,38 +2461,26 @@ loop22:
 	JLT          loop22
 
 end23:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+0, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end25
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end25
 
 loop24:
-	MOVQ         $+2, BX
-	MOVQ         64(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 64(SP), BX
 	ADDQ         56(SP), BX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         32(SP), R8
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         48(SP), AX
@@ -2335,14 +2488,12 @@ loop24:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z4
 	VSUBPD       Z4, Z3, Z3
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Z4
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z5
 	VSUBPD       Z5, Z4, Z4
@@ -2354,9 +2505,7 @@ loop26:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Z5
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z6
 	VFNMADD132PD Z5, Z3, Z6
 	VBROADCASTSD (R10)(R15*1), Z7
@@ -2394,7 +2543,7 @@ end25:
 	MOVQ             (SP), AX
 	VCVTSI2SDQ       AX, X1, X1
 	VBROADCASTSD     X1, Z3
-	VBROADCASTSD     dfArg+56(FP), Z4
+	VBROADCASTSD     dfArg+48(FP), Z4
 	VADDPD           Z3, Z4, Z3
 	VMULPD.BCST      constants<>+672(SB), Z3, Z3
 	VBROADCASTSD     constants<>+32(SB), Z1
@@ -2463,25 +2612,444 @@ none28:
 	VFNMADD132PD     Z6, Z7, Z2
 	VADDPD           Z2, Z4, Z4
 	VFMADD132PD.BCST constants<>+1344(SB), Z4, Z5
-	VBROADCASTSD     constantArg+64(FP), Z2
+	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z5, Z2, Z3
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes20
 
 done21:
+	// 1 × 4 lanes at a time
+lanes29:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done30
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         8(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         8(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         8(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 40(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	IMUL3Q       $0x00000002, 40(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, BX
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         scratchArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end32
+
+loop31:
+	MOVQ         R8, R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R9*1), Y3
+	IMUL3Q       $0x00000008, R8, R9
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVUPD      Y3, (DX)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
+	JLT          loop31
+
+end32:
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end34
+
+loop33:
+	IMUL3Q       $0x00000002, 64(SP), BX
+	ADDQ         56(SP), BX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         32(SP), R8
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         BX, R11
+	IMULQ        DI, R11
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y3
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	LEAQ         1(BX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R13*1), Y4
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         16(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end36
+
+loop35:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (DX)(R15*1), Y5
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y6
+	VFNMADD132PD Y5, Y3, Y6
+	VBROADCASTSD (R10)(R15*1), Y7
+	VFNMADD132PD Y5, Y4, Y7
+	VMOVUPD      Y6, Y3
+	VMOVUPD      Y7, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop35
+
+end36:
+	VBROADCASTSD (R10)(R9*1), Y5
+	VFNMADD132PD Y3, Y4, Y5
+	VMOVUPD      Y3, (DX)(R11*1)
+	VMOVUPD      Y5, (DX)(R13*1)
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y4
+	VMULPD       Y4, Y5, Y4
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD132PD  Y3, Y2, Y6
+	VMOVUPD      Y4, Y2
+	VFMADD132PD  Y5, Y6, Y2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop33
+
+end34:
+	MOVQ         8(SP), AX
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	VXORPD       X1, X1, X1
+	MOVQ         (SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y3
+	VBROADCASTSD dfArg+48(FP), Y4
+	VADDPD       Y3, Y4, Y3
+	VMULPD       constants<>+672(SB), Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VFMADD213PD  constants<>+32(SB), Y4, Y2
+	VMOVUPD      Y2, Y4
+	VPADDQ       constants<>+704(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VORPD        constants<>+736(SB), Y5, Y5
+	VSUBPD       constants<>+736(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VANDPD       constants<>+800(SB), Y4, Y4
+	VPADDQ       constants<>+832(SB), Y4, Y4
+	VSUBPD       constants<>+32(SB), Y4, Y4
+	VCMPPD       $0x1d, constants<>+864(SB), Y2, Y6
+	VCMPPD       $0x12, constants<>+896(SB), Y2, Y7
+	VANDPD       Y7, Y6, Y6
+	VXORPD       constants<>+928(SB), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none37
+	VCMPPD       $0x11, constants<>+864(SB), Y2, Y6
+	VMULPD       constants<>+960(SB), Y2, Y7
+	VBLENDVPD    Y6, Y7, Y2, Y7
+	VPADDQ       constants<>+704(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y8
+	VORPD        constants<>+736(SB), Y8, Y8
+	VSUBPD       constants<>+736(SB), Y8, Y8
+	VSUBPD       constants<>+768(SB), Y8, Y8
+	VANDPD       constants<>+800(SB), Y7, Y7
+	VPADDQ       constants<>+832(SB), Y7, Y7
+	VSUBPD       constants<>+32(SB), Y7, Y7
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y7, Y4
+	VSUBPD       constants<>+992(SB), Y5, Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y7
+	VCMPPD       $0x12, constants<>+896(SB), Y2, Y8
+	VBLENDVPD    Y8, Y5, Y2, Y8
+	VBLENDVPD    Y7, constants<>+1024(SB), Y8, Y7
+	VBLENDVPD    Y6, constants<>+1056(SB), Y7, Y5
+
+none37:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VDIVPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y6
+	VBROADCASTSD constants<>+1088(SB), Y7
+	VFMADD213PD  constants<>+1120(SB), Y6, Y7
+	VFMADD213PD  constants<>+1152(SB), Y6, Y7
+	VFMADD213PD  constants<>+1184(SB), Y6, Y7
+	VFMADD213PD  constants<>+1216(SB), Y6, Y7
+	VFMADD213PD  constants<>+1248(SB), Y6, Y7
+	VFMADD213PD  constants<>+1280(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+1312(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y2
+	VADDPD       Y2, Y4, Y4
+	VFMADD132PD  constants<>+1344(SB), Y4, Y5
+	VBROADCASTSD constantArg+56(FP), Y2
+	VFMADD132PD  Y5, Y2, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes29
+
+done30:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes38:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done39
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     normalArg+40(FP), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     8(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, DX
+	MOVQ     8(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     8(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 40(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	IMUL3Q   $0x00000002, 40(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, BX
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     scratchArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end41
+
+loop40:
+	MOVQ        R8, R9
+	IMULQ       DI, R9
+	MOVQ        48(SP), AX
+	VMOVDDUP    (AX)(R9*1), X3
+	IMUL3Q      $0x00000008, R8, R9
+	MOVQ        16(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	VSUBPD      X4, X3, X3
+	VMOVSD      X3, (DX)
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R9*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, R8
+	CMPQ        R8, BX
+	JLT         loop40
+
+end41:
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end43
+
+loop42:
+	IMUL3Q   $0x00000002, 64(SP), BX
+	ADDQ     56(SP), BX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     32(SP), R8
+	IMUL3Q   $0x00000008, BX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     BX, R11
+	IMULQ    DI, R11
+	MOVQ     48(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(BX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     48(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end45
+
+loop44:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVDDUP     (DX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD132PD X5, X3, X6
+	VMOVDDUP     (R10)(R15*1), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop44
+
+end45:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVSD       X3, (DX)(R11*1)
+	VMOVSD       X5, (DX)(R13*1)
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, 64(SP)
+	MOVQ         64(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop42
+
+end43:
+	MOVQ        8(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	VXORPD      X1, X1, X1
+	MOVQ        (SP), AX
+	VCVTSI2SDQ  AX, X1, X1
+	VMOVDDUP    X1, X3
+	VMOVDDUP    dfArg+48(FP), X4
+	VADDPD      X3, X4, X3
+	VMULPD      constants<>+672(SB), X3, X3
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X4
+	VFMADD213PD constants<>+32(SB), X4, X2
+	VMOVUPD     X2, X4
+	VPADDQ      constants<>+704(SB), X4, X4
+	VPSRLQ      $0x34, X4, X5
+	VORPD       constants<>+736(SB), X5, X5
+	VSUBPD      constants<>+736(SB), X5, X5
+	VSUBPD      constants<>+768(SB), X5, X5
+	VANDPD      constants<>+800(SB), X4, X4
+	VPADDQ      constants<>+832(SB), X4, X4
+	VSUBPD      constants<>+32(SB), X4, X4
+	VCMPPD      $0x1d, constants<>+864(SB), X2, X6
+	VCMPPD      $0x12, constants<>+896(SB), X2, X7
+	VANDPD      X7, X6, X6
+	VXORPD      constants<>+928(SB), X6, X6
+	VTESTPD     X6, X6
+	JEQ         none46
+	VCMPPD      $0x11, constants<>+864(SB), X2, X6
+	VMULPD      constants<>+960(SB), X2, X7
+	VBLENDVPD   X6, X7, X2, X7
+	VPADDQ      constants<>+704(SB), X7, X7
+	VPSRLQ      $0x34, X7, X8
+	VORPD       constants<>+736(SB), X8, X8
+	VSUBPD      constants<>+736(SB), X8, X8
+	VSUBPD      constants<>+768(SB), X8, X8
+	VANDPD      constants<>+800(SB), X7, X7
+	VPADDQ      constants<>+832(SB), X7, X7
+	VSUBPD      constants<>+32(SB), X7, X7
+	VMOVUPD     X8, X5
+	VMOVUPD     X7, X4
+	VSUBPD      constants<>+992(SB), X5, X7
+	VBLENDVPD   X6, X7, X5, X5
+	VCMPPD      $0x00, constants<>+0(SB), X2, X6
+	VCMPPD      $0x11, constants<>+0(SB), X2, X7
+	VCMPPD      $0x12, constants<>+896(SB), X2, X8
+	VBLENDVPD   X8, X5, X2, X8
+	VBLENDVPD   X7, constants<>+1024(SB), X8, X7
+	VBLENDVPD   X6, constants<>+1056(SB), X7, X5
+
+none46:
+	VADDPD       constants<>+640(SB), X4, X2
+	VDIVPD       X2, X4, X2
+	VMULPD       X2, X2, X6
+	VMOVDDUP     constants<>+1088(SB), X7
+	VFMADD213PD  constants<>+1120(SB), X6, X7
+	VFMADD213PD  constants<>+1152(SB), X6, X7
+	VFMADD213PD  constants<>+1184(SB), X6, X7
+	VFMADD213PD  constants<>+1216(SB), X6, X7
+	VFMADD213PD  constants<>+1248(SB), X6, X7
+	VFMADD213PD  constants<>+1280(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+1312(SB), X5, X7
+	VFNMADD132PD X6, X7, X2
+	VADDPD       X2, X4, X4
+	VFMADD132PD  constants<>+1344(SB), X4, X5
+	VMOVDDUP     constantArg+56(FP), X2
+	VFMADD132PD  X5, X2, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes38
+
+done39:
 	RET
 
-// func StudentTAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
-TEXT ·StudentTAVX2(SB), $72-72
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func StudentTAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
+TEXT ·StudentTAVX2(SB), $72-64
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -2492,28 +3060,22 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xLen+32(FP), AX
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         normalArg+48(FP), AX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         8(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 32(SP)
@@ -2522,16 +3084,14 @@ lanes2:
 	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         $+2, BX
-	MOVQ         40(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+40(FP), DX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
@@ -2544,9 +3104,7 @@ loop4:
 	VMOVUPD      (AX)(R9*1), Y4
 	MOVQ         48(SP), AX
 	VMOVUPD      32(AX)(R9*1), Y5
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y6
 	VSUBPD       Y6, Y4, Y4
@@ -2564,38 +3122,26 @@ loop4:
 	JLT          loop4
 
 end5:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+0, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end7
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end7
 
 loop6:
-	MOVQ         $+2, BX
-	MOVQ         64(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 64(SP), BX
 	ADDQ         56(SP), BX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         32(SP), R8
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         48(SP), AX
@@ -2606,16 +3152,14 @@ loop6:
 	VBROADCASTSD (AX)(R9*1), Y6
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y6, Y5, Y5
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Y6
 	MOVQ         48(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y7
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y8
 	VSUBPD       Y8, Y6, Y6
@@ -2629,9 +3173,7 @@ loop8:
 	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Y8
 	VMOVUPD      32(DX)(R15*1), Y9
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y10
 	VMOVUPD      Y10, Y11
 	VFNMADD132PD Y8, Y4, Y11
@@ -2683,7 +3225,7 @@ end7:
 	MOVQ         (SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y4
-	VBROADCASTSD dfArg+56(FP), Y5
+	VBROADCASTSD dfArg+48(FP), Y5
 	VADDPD       Y4, Y5, Y4
 	VMULPD       constants<>+672(SB), Y4, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
@@ -2793,10 +3335,10 @@ none10:
 	VADDPD       Y3, Y6, Y6
 	VFMADD132PD  constants<>+1344(SB), Y5, Y7
 	VFMADD132PD  constants<>+1344(SB), Y6, Y8
-	VBROADCASTSD constantArg+64(FP), Y2
+	VBROADCASTSD constantArg+56(FP), Y2
 	VFMADD132PD  Y4, Y2, Y7
 	VFMADD132PD  Y8, Y2, Y4
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	VMOVUPD      Y4, 32(BX)
@@ -2809,28 +3351,22 @@ lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done12
-	MOVQ         xLen+32(FP), AX
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	MOVQ         $+2, BX
-	MOVQ         (SP), CX
-	IMULQ        CX, BX
-	MOVQ         $+2, AX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         normalArg+48(FP), AX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         normalArg+40(FP), AX
 	MOVQ         AX, 8(SP)
 	MOVQ         8(SP), AX
 	ADDQ         $+16, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         $+2, DX
-	ADDQ         (SP), DX
-	MOVQ         $+8, CX
-	IMULQ        CX, DX
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         8(SP), AX
 	ADDQ         DX, AX
 	MOVQ         AX, 24(SP)
-	MOVQ         $+8, CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000008, BX, BX
 	MOVQ         8(SP), AX
 	ADDQ         BX, AX
 	MOVQ         AX, 32(SP)
@@ -2838,16 +3374,14 @@ lanes11:
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         $+2, BX
-	MOVQ         40(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, BX
-	MOVQ         xArg+24(FP), AX
+	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+40(FP), DX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
@@ -2858,9 +3392,7 @@ loop13:
 	IMULQ        DI, R9
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R9*1), Y3
-	MOVQ         R8, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
+	IMUL3Q       $0x00000008, R8, R9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
 	VSUBPD       Y4, Y3, Y3
@@ -2874,38 +3406,26 @@ loop13:
 	JLT          loop13
 
 end14:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+0, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end16
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end16
 
 loop15:
-	MOVQ         $+2, BX
-	MOVQ         64(SP), CX
-	IMULQ        CX, BX
+	IMUL3Q       $0x00000002, 64(SP), BX
 	ADDQ         56(SP), BX
 	MOVQ         BX, R8
 	SUBQ         $+1, R8
-	MOVQ         BX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, R8
+	IMULQ        BX, R8
 	SARQ         $0x01, R8
-	MOVQ         $+8, CX
-	IMULQ        CX, R8
-	MOVQ         32(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, R8
-	MOVQ         BX, R9
-	MOVQ         $+8, CX
-	IMULQ        CX, R9
-	MOVQ         R8, R10
-	ADDQ         R9, R10
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         32(SP), R8
+	IMUL3Q       $0x00000008, BX, R9
+	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
 	MOVQ         48(SP), AX
@@ -2913,14 +3433,12 @@ loop15:
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
 	VSUBPD       Y4, Y3, Y3
-	MOVQ         BX, R12
-	ADDQ         $+1, R12
+	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Y4
-	MOVQ         $+8, CX
-	IMULQ        CX, R12
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y5
 	VSUBPD       Y5, Y4, Y4
@@ -2932,9 +3450,7 @@ loop17:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (DX)(R15*1), Y5
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y6
 	VFNMADD132PD Y5, Y3, Y6
 	VBROADCASTSD (R10)(R15*1), Y7
@@ -2972,7 +3488,7 @@ end16:
 	MOVQ         (SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
-	VBROADCASTSD dfArg+56(FP), Y4
+	VBROADCASTSD dfArg+48(FP), Y4
 	VADDPD       Y3, Y4, Y3
 	VMULPD       constants<>+672(SB), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
@@ -3031,9 +3547,9 @@ none19:
 	VFNMADD132PD Y6, Y7, Y2
 	VADDPD       Y2, Y4, Y4
 	VFMADD132PD  constants<>+1344(SB), Y4, Y5
-	VBROADCASTSD constantArg+64(FP), Y2
+	VBROADCASTSD constantArg+56(FP), Y2
 	VFMADD132PD  Y5, Y2, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
@@ -3048,28 +3564,22 @@ lanes20:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done21
-	MOVQ     xLen+32(FP), AX
+	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
-	MOVQ     $+2, BX
-	MOVQ     (SP), CX
-	IMULQ    CX, BX
-	MOVQ     $+2, AX
-	ADDQ     BX, AX
-	MOVQ     AX, BX
-	MOVQ     normalArg+48(FP), AX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     normalArg+40(FP), AX
 	MOVQ     AX, 8(SP)
 	MOVQ     8(SP), AX
 	ADDQ     $+16, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     $+2, DX
-	ADDQ     (SP), DX
-	MOVQ     $+8, CX
-	IMULQ    CX, DX
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     8(SP), AX
 	ADDQ     DX, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     $+8, CX
-	IMULQ    CX, BX
+	IMUL3Q   $0x00000008, BX, BX
 	MOVQ     8(SP), AX
 	ADDQ     BX, AX
 	MOVQ     AX, 32(SP)
@@ -3077,16 +3587,14 @@ lanes20:
 	SARQ     $0x01, AX
 	MOVQ     AX, 40(SP)
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     $+2, BX
-	MOVQ     40(SP), CX
-	IMULQ    CX, BX
+	IMUL3Q   $0x00000002, 40(SP), BX
 	MOVQ     (SP), AX
 	SUBQ     BX, AX
 	MOVQ     AX, BX
-	MOVQ     xArg+24(FP), AX
+	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 48(SP)
-	MOVQ     scratchArg+40(FP), DX
+	MOVQ     scratchArg+32(FP), DX
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
@@ -3097,9 +3605,7 @@ loop22:
 	IMULQ       DI, R9
 	MOVQ        48(SP), AX
 	VMOVDDUP    (AX)(R9*1), X3
-	MOVQ        R8, R9
-	MOVQ        $+8, CX
-	IMULQ       CX, R9
+	IMUL3Q      $0x00000008, R8, R9
 	MOVQ        16(SP), AX
 	VMOVDDUP    (AX)(R9*1), X4
 	VSUBPD      X4, X3, X3
@@ -3113,38 +3619,26 @@ loop22:
 	JLT         loop22
 
 end23:
-	MOVQ  40(SP), BX
-	MOVQ  $+2, CX
-	IMULQ CX, BX
-	MOVQ  (SP), AX
-	SUBQ  BX, AX
-	MOVQ  AX, 56(SP)
-	MOVQ  $+0, 64(SP)
-	MOVQ  64(SP), AX
-	CMPQ  AX, 40(SP)
-	JGE   end25
+	IMUL3Q $0x00000002, 40(SP), BX
+	MOVQ   (SP), AX
+	SUBQ   BX, AX
+	MOVQ   AX, 56(SP)
+	MOVQ   $+0, 64(SP)
+	MOVQ   64(SP), AX
+	CMPQ   AX, 40(SP)
+	JGE    end25
 
 loop24:
-	MOVQ     $+2, BX
-	MOVQ     64(SP), CX
-	IMULQ    CX, BX
+	IMUL3Q   $0x00000002, 64(SP), BX
 	ADDQ     56(SP), BX
 	MOVQ     BX, R8
 	SUBQ     $+1, R8
-	MOVQ     BX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, R8
+	IMULQ    BX, R8
 	SARQ     $0x01, R8
-	MOVQ     $+8, CX
-	IMULQ    CX, R8
-	MOVQ     32(SP), AX
-	ADDQ     R8, AX
-	MOVQ     AX, R8
-	MOVQ     BX, R9
-	MOVQ     $+8, CX
-	IMULQ    CX, R9
-	MOVQ     R8, R10
-	ADDQ     R9, R10
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     32(SP), R8
+	IMUL3Q   $0x00000008, BX, R9
+	LEAQ     (R8)(R9*1), R10
 	MOVQ     BX, R11
 	IMULQ    DI, R11
 	MOVQ     48(SP), AX
@@ -3152,14 +3646,12 @@ loop24:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R9*1), X4
 	VSUBPD   X4, X3, X3
-	MOVQ     BX, R12
-	ADDQ     $+1, R12
+	LEAQ     1(BX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     48(SP), AX
 	VMOVDDUP (AX)(R13*1), X4
-	MOVQ     $+8, CX
-	IMULQ    CX, R12
+	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R12*1), X5
 	VSUBPD   X5, X4, X4
@@ -3171,9 +3663,7 @@ loop26:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (DX)(R15*1), X5
-	MOVQ         R14, R15
-	MOVQ         $+8, CX
-	IMULQ        CX, R15
+	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X6
 	VFNMADD132PD X5, X3, X6
 	VMOVDDUP     (R10)(R15*1), X7
@@ -3211,7 +3701,7 @@ end25:
 	MOVQ        (SP), AX
 	VCVTSI2SDQ  AX, X1, X1
 	VMOVDDUP    X1, X3
-	VMOVDDUP    dfArg+56(FP), X4
+	VMOVDDUP    dfArg+48(FP), X4
 	VADDPD      X3, X4, X3
 	VMULPD      constants<>+672(SB), X3, X3
 	VMOVDDUP    constants<>+32(SB), X1
@@ -3270,9 +3760,9 @@ none28:
 	VFNMADD132PD X6, X7, X2
 	VADDPD       X2, X4, X4
 	VFMADD132PD  constants<>+1344(SB), X4, X5
-	VMOVDDUP     constantArg+64(FP), X2
+	VMOVDDUP     constantArg+56(FP), X2
 	VFMADD132PD  X5, X2, X3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
