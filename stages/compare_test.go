@@ -83,8 +83,8 @@ func TestAllSixSamplersAgreeWithTheReferenceTable(t *testing.T) {
 	if got := disagreements(t, "table", 60, "      rapt: {}\n", "      rapt: {}\n      am: {}\n      rwm: {}\n"); len(got) > 0 {
 		t.Errorf("these disagree: %v", got)
 	}
-	brokenSamplers := "      rapt: {global_weight: 0.95}\n"
-	if got := disagreements(t, "table", 10, "      roadrunner: {}\n", "", "      roadrunner2: {kind: roadrunner, reassign: true}\n", "", "      raptor: {}\n", "", "      rapt: {}\n", brokenSamplers); len(got) == 0 {
+	onlyRAPT := []string{"      roadrunner: {}\n", "", "      roadrunner2: {kind: roadrunner, reassign: true}\n", "", "      raptor: {}\n", ""}
+	if got := disagreements(t, "table", 10, append(onlyRAPT, "rapt: {}", "rapt: {global_weight: 0.95}")...); len(got) == 0 {
 		t.Error("a sampler with the wrong global weight agrees")
 	}
 }

@@ -71,12 +71,12 @@ func readNamedPoint(node config.Node, space *forward.Space, values config.Values
 	}
 	var point []float64
 	for _, name := range parameters {
+		if !node.Get(name).Given() {
+			return nil, fmt.Errorf("lacks the parameter %q; give every parameter a value", name)
+		}
 		var vector setting.Vector
 		if err := node.Get(name).Decode(&vector, values); err != nil {
 			return nil, err
-		}
-		if !vector.Given() {
-			return nil, fmt.Errorf("lacks the parameter %q; give every parameter a value", name)
 		}
 		rows, _ := space.Find(name)
 		entries, err := vector.Resolve(rows.End - rows.First)
