@@ -1,0 +1,100 @@
+package kernels
+
+import "math"
+
+// Spread gives every lane the same column.
+func Spread(dst []Lane, column []float64) {
+	need(column, len(dst))
+	for i, x := range column {
+		dst[i] = x
+	}
+}
+
+// Tile puts x in every row of dst.
+func Tile(dst []Lane, x Lane) {
+	for i := range dst {
+		dst[i] = x
+	}
+}
+
+// AddProducts adds the products of the rows of x and y to sum, in order.
+func AddProducts(sum *Lane, x, y []Lane) {
+	need(y, len(x))
+	total := *sum
+	for i := range x {
+		total = math.FMA(x[i], y[i], total)
+	}
+	*sum = total
+}
+
+// AddRows sets dst to the sum of the rows of x, in order.
+func AddRows(dst *Lane, x []Lane) {
+	total := 0.0
+	for _, row := range x {
+		total += row
+	}
+	*dst = total
+}
+
+// MaxRows raises top to the largest row of x, or to NaN if there is one.
+func MaxRows(top *Lane, x []Lane) {
+	highest := *top
+	for _, row := range x {
+		highest = maximum(highest, row)
+	}
+	*top = highest
+}
+
+// Recur sets dst[t] = x[t] + factor[t]·dst[t-1]. It takes the row before the
+// first from last, and leaves its own last row there.
+func Recur(dst, x, factor []Lane, last *Lane) {
+	need(x, len(dst))
+	need(factor, len(dst))
+	y := *last
+	for t := range dst {
+		y = math.FMA(factor[t], y, x[t])
+		dst[t] = y
+	}
+	*last = y
+}
+
+// FilterStates is the forward algorithm of a hidden Markov model with K states.
+// It sets dst[t] to the density of observation t given those before it, and
+// carries in law the probabilities of the next observation's state. Densities
+// holds each state's densities of the observations, state by state, and
+// transitions the K×K matrix, row by row.
+//
+// After every block observations the law returns to start. Seen of the present
+// block's observations came before this call.
+func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen, block int) {
+	states, rows := len(law), len(dst)
+	need(densities, states*rows)
+	need(transitions, states*states)
+	need(start, states)
+	need(scratch, states)
+	for t := range dst {
+		if seen == block {
+			seen = 0
+		}
+		if seen == 0 {
+			for k := range law {
+				law[k] = start[k]
+			}
+		}
+		seen++
+		total := 0.0
+		for k := range law {
+			scratch[k] = law[k] * densities[k*rows+t]
+			total += scratch[k]
+		}
+		dst[t] = total
+		inverse := pick(total > 0, 1/total, 0)
+		for j := range law {
+			next := 0.0
+			for k := range law {
+				next = math.FMA(scratch[k], transitions[k*states+j], next)
+			}
+			law[j] = next * inverse
+		}
+	}
+}
