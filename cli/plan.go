@@ -59,7 +59,7 @@ func writeStages(w io.Writer, descriptions []stages.Description, forecasts []pip
 		var tasks []string
 		for _, f := range forecasts {
 			if f.Group == d.Name {
-				tasks = append(tasks, fmt.Sprintf("%d %s", f.Tasks, f.Reason))
+				tasks = append(tasks, fmt.Sprintf("%s: %d", f.Reason, f.Tasks))
 			}
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", d.Name, d.Kind, listOrDash(d.From), size(d), listOrDash(tasks))

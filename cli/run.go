@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,13 +66,4 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
 	}
 	return nil
-}
-
-func writeMessages(w io.Writer, kind string, messages pipeline.Messages) {
-	for _, message := range messages.First {
-		fmt.Fprintf(w, "%s: %s\n", kind, strings.TrimSpace(message))
-	}
-	if more := messages.Count - len(messages.First); more > 0 {
-		fmt.Fprintf(w, "%s: and %d more\n", kind, more)
-	}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -179,11 +180,11 @@ func TestMisreadExpressionsSayToQuote(t *testing.T) {
 }
 
 func TestAliasBombIsRefused(t *testing.T) {
-	text := "a: &a [1, 1]\n"
+	lines := []string{"a: &a [1, 1]"}
 	for c := 'b'; c <= 'z'; c++ {
-		text += string(c) + ": &" + string(c) + " [" + strings.Repeat("*"+string(c-1)+", ", 9) + "]\n"
+		lines = append(lines, fmt.Sprintf("%c: &%[1]c [%s]", c, strings.Repeat("*"+string(c-1)+", ", 9)))
 	}
-	if _, err := decode(text); err == nil || !strings.Contains(err.Error(), "with its aliases written out") {
+	if _, err := decode(strings.Join(lines, "\n")); err == nil || !strings.Contains(err.Error(), "with its aliases written out") {
 		t.Errorf("got %v", err)
 	}
 }

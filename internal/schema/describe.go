@@ -14,8 +14,8 @@ import (
 // A Describer derives schemas from settings structs, and collects the families
 // of kinds that it meets.
 type Describer struct {
-	// Shapes describes, by key, settings whose types do not tell their shape:
-	// a [config.Node] or a [config.Decoder]. Any value fits those that it lacks.
+	// Shapes describes, by key, settings whose types do not tell their whole shape.
+	// Any value fits a [config.Node] or a [config.Decoder] that it lacks.
 	Shapes   map[string]func() *Schema
 	families []*family
 }
@@ -52,7 +52,8 @@ func (d *Describer) structure(defaults reflect.Value) *Schema {
 // defaultOf spells a default that a user could write. A zero stands for "left
 // out" too often to be shown as one.
 func defaultOf(v reflect.Value) json.RawMessage {
-	if kind := v.Kind(); v.IsZero() || !(v.CanInt() || v.CanUint() || v.CanFloat() || kind == reflect.String || kind == reflect.Bool) {
+	scalar := v.CanInt() || v.CanUint() || v.CanFloat() || v.Kind() == reflect.String || v.Kind() == reflect.Bool
+	if !scalar || v.IsZero() {
 		return nil
 	}
 	spelt, _ := json.Marshal(v.Interface()) // An infinite default is not shown.
@@ -60,12 +61,12 @@ func defaultOf(v reflect.Value) json.RawMessage {
 }
 
 func (d *Describer) value(key string, v reflect.Value, limits config.Limits) *Schema {
+	if shape := d.Shapes[key]; shape != nil {
+		return shape()
+	}
 	switch typed := reflect.New(v.Type()).Interface().(type) {
 	case *config.Node, config.Decoder:
-		if shape := d.Shapes[key]; shape != nil {
-			return shape()
-		}
-		return &Schema{Phrase: "see its meaning"}
+		return &Schema{Phrase: "several forms"}
 	case *setting.Vector:
 		return &Schema{Type: []string{"number", "string", "array"}, Items: ofType("number", "string"), Phrase: "vector"}
 	case *setting.Covariance:

@@ -39,7 +39,7 @@ func (d *Describer) family(name string, kinds []setting.Kind) *family {
 // defaults to its name. A list of kinds fits too.
 func (d *Describer) Entries(name string, kinds []setting.Kind) *Schema {
 	f := d.family(name, kinds)
-	s := &Schema{Properties: map[string]*Schema{}, Others: f.choice(), Items: f.choice(), Phrase: "map of " + f.choice().Phrase}
+	s := &Schema{Properties: map[string]*Schema{}, Others: f.choice(), Items: f.choice(), Phrase: "map: " + f.choice().Phrase}
 	for _, k := range f.kinds {
 		// A word is the name of a kind too, and passes "required" as any value but a map does.
 		namesKind := &Schema{Type: []string{"object", "string"}, Required: []string{"kind"}}

@@ -57,12 +57,12 @@ func ofType(types ...string) *Schema { return &Schema{Type: types} }
 
 // ListOf describes a list. A single word or number counts as a list of one.
 func ListOf(item *Schema) *Schema {
-	return &Schema{If: ofType("array"), Then: &Schema{Items: item}, Else: item, Phrase: "list of " + item.Phrase}
+	return &Schema{If: ofType("array"), Then: &Schema{Items: item}, Else: item, Phrase: "list: " + item.Phrase}
 }
 
 // MapOf describes a map from names of the user's choice to values.
 func MapOf(value *Schema) *Schema {
-	return &Schema{Type: []string{"object", "null"}, Others: value, Phrase: "map of " + value.Phrase}
+	return &Schema{Type: []string{"object", "null"}, Others: value, Phrase: "map: " + value.Phrase}
 }
 
 // Word describes one of the given words, or any text if none is given.

@@ -1,0 +1,116 @@
+package experiments
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/shared"
+)
+
+func TestBuiltinsAndTheirCopiesLoad(t *testing.T) {
+	for _, builtin := range Builtins() {
+		t.Run(builtin.Name, func(t *testing.T) {
+			original, err := Load(builtin.Name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if original.Name != builtin.Name || builtin.Description == "" || !original.Builtin {
+				t.Errorf("the built-in is %+v, with the description %q", original, builtin.Description)
+			}
+			paths, err := Copy(builtin.Name, t.TempDir())
+			if err != nil {
+				t.Fatal(err)
+			}
+			copied, err := Load(paths[0])
+			if err != nil {
+				t.Fatal(err)
+			}
+			if copied.Builtin || !reflect.DeepEqual(copied.Plan.Stages(), original.Plan.Stages()) {
+				t.Errorf("the copy has the stages %+v", copied.Plan.Stages())
+			}
+		})
+	}
+}
+
+func TestTableIsTheExample(t *testing.T) {
+	var settings [2][]string
+	for i, reference := range []string{"table", shared.Path(t, "examples/table.yaml")} {
+		experiment, err := Load(reference, "published=null")
+		if err != nil {
+			t.Fatal(err)
+		}
+		work, err := experiment.Plan.Work(experiment.Name, experiment.Description)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, stage := range work.Experiment.Stages {
+			settings[i] = append(settings[i], stage.Name+string(stage.Settings))
+		}
+	}
+	if len(settings[0]) != 4 || !reflect.DeepEqual(settings[0], settings[1]) {
+		t.Errorf("the built-in has\n%v\nand the example has\n%v", settings[0], settings[1])
+	}
+}
+
+func TestFlagsOfABuiltinNameFilesInTheWorkingFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("mine.csv", builtinFiles["table-published.csv"], 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load("table", "published.against=mine.csv"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSafeName(t *testing.T) {
+	for name, want := range map[string]string{
+		"run 2 (d=5)": "run 2 (d=5)", "..": "experiment", "/etc/x": "etc-x", "a*b?": "a-b-", "-rf": "rf", "a\nb.": "a-b",
+		strings.Repeat("語", 99): strings.Repeat("語", maxName),
+	} {
+		if got := safeName(name); got != want || safeName(got) != got {
+			t.Errorf("safeName(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(string(builtinFiles["table.yaml"]), "sample.tuning.plane.normal=[1, 0]")
+	f.Add(`stages:
+  targets: {grid: {d: [1, 2]}, model: {kind: normal_mixture, dimension: d, components: [{weight: 1}]}}
+  sample: &s {from: targets, replicates: 2, iterations: 9, chains: 2, samplers: [am], tuning: {covariance: d}, keep: {draws: true}}
+  more: {<<: *s, kind: sample, checkpoints: 3, samplers: {r: {kind: raptor}}}
+  metrics: {from: [sample, more], measure: [rhat, estimate]}
+  aggregate: {from: metrics, baseline: am}
+`, "seed=2")
+	path := filepath.Join(f.TempDir(), "x.yaml")
+	f.Fuzz(func(t *testing.T, text, assignment string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path, assignment); err != nil {
+			if located, ok := errors.AsType[*config.Error](err); !ok || located.File == "" {
+				t.Fatalf("the error %q has no position", err)
+			}
+		}
+	})
+}
+
+func BenchmarkLoad10000Cases(b *testing.B) {
+	hundred := make([]string, 100)
+	for i := range hundred {
+		hundred[i] = strconv.Itoa(i + 1)
+	}
+	grid := fmt.Sprintf("targets.grid={d: [2], m: [%s], s: [%[1]s]}", strings.Join(hundred, ", "))
+	for b.Loop() {
+		if _, err := Load("table", "published=null", "targets.cases=null", grid); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
