@@ -48,9 +48,9 @@ func (o Output) Open() (io.ReadCloser, error) {
 	return o.task.cache.open(o.stored())
 }
 
-// Lookup returns the result that is stored under a key, after checking all its
+// lookup returns the result that is stored under a key, after checking all its
 // outputs against their hashes.
-func (c *Cache) Lookup(key string) (Result, error) {
+func (c *Cache) lookup(key string) (Result, error) {
 	file, err := os.Open(c.path(key))
 	if err != nil {
 		return Result{}, err

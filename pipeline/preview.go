@@ -28,7 +28,7 @@ func (c *Cache) reuse(key string, force bool) (Result, Reason) {
 	if force {
 		return Result{}, Forced
 	}
-	result, err := c.Lookup(key)
+	result, err := c.lookup(key)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return Result{}, New

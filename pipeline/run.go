@@ -35,7 +35,7 @@ type Executor interface {
 	// Serve does the executor's own work until ctx ends, and then stops what it started.
 	Serve(ctx context.Context, cache *Cache) error
 	// Execute returns when the order has been run and its result is in the cache.
-	Execute(ctx context.Context, order Order) (Result, error)
+	Execute(ctx context.Context, order Order) error
 }
 
 // A Summary tells what a run did.
@@ -99,38 +99,4 @@ func Run(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Optio
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Account, b.Account))
 	})
 	return c.summary, err
-}
-
-// A worker gets the results of orders, from the cache or by running them.
-type worker struct {
-	Options
-	cache *Cache
-	cores *semaphore.Weighted
-	meter *meter
-}
-
-func (w *worker) fulfil(ctx context.Context, order Order, local bool) (Result, error) {
-	if err := w.cores.Acquire(ctx, 1); err != nil {
-		return Result{}, context.Cause(ctx)
-	}
-	result, reason := w.cache.reuse(order.Key, w.Force)
-	if reason == Cached {
-		w.cores.Release(1)
-		w.meter.add(Progress{Cached: 1, Done: order.Cost, Reused: order.Cost})
-		return result, nil
-	}
-	var err error
-	progress := w.meter.track(order.Cost)
-	if local || w.Executor == nil {
-		result, err = w.cache.Execute(ctx, order, progress)
-		w.cores.Release(1)
-	} else {
-		w.cores.Release(1)
-		result, err = w.Executor.Execute(ctx, order)
-	}
-	if err == nil {
-		progress(1)
-		w.meter.add(Progress{Ran: 1})
-	}
-	return result, err
 }

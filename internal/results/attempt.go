@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/pipeline/slurm"
 )
 
 const (
@@ -76,5 +77,8 @@ func Collect(dir string) (pipeline.Freed, error) {
 	freed, err := cache.Collect(func(e pipeline.Entry) bool {
 		return used[e.Build+"/"+e.Key] || (absent == nil && !e.Written.Before(unfinished.ModTime()))
 	})
+	if absent != nil {
+		err = errors.Join(err, slurm.Clean(cache.Dir()))
+	}
 	return freed, errors.Join(err, tidy(dir))
 }
