@@ -17,9 +17,11 @@ func init() {
 		}
 		return tenfold(b, grid("1,000 cases", 10), grid("10,000 cases", 100))
 	})
-	register("replicates", "the table at 100,000 replicates, beside 10,000", func(b *bench) error {
+	register("replicates", "the table at 100,000 replicates, beside 10,000, once", func(b *bench) error {
 		table := b.runner("", "table").with("", "--jobs", "2")
-		return tenfold(b,
+		once := *b
+		once.repeats = 1 // It takes minutes, which evens out the noise.
+		return tenfold(&once,
 			table.with("10,000 replicates", "--set", "sample.replicates=1e4"),
 			table.with("100,000 replicates", "--set", "sample.replicates=1e5"))
 	})

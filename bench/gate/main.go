@@ -8,15 +8,17 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/roadrunner/roadrunner/cli"
 	"github.com/roadrunner/roadrunner/internal/gate"
-	"github.com/roadrunner/roadrunner/internal/shared"
 )
 
 const (
@@ -69,15 +71,13 @@ func runTables() ([]*gate.Run, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	runner, err := shared.Build("./cmd/runner", folder)
-	if err != nil {
-		return nil, err
-	}
 	runs := make([]*gate.Run, seeds)
 	for i := range runs {
 		out := filepath.Join(folder, fmt.Sprint(i))
-		if output, err := exec.Command(runner, "run", "table", "--out", out, "--set", fmt.Sprint("seed=", i+1)).CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("%w\n%s", err, output)
+		var messages strings.Builder
+		args := []string{"run", "table", "--out", out, "--set", fmt.Sprint("seed=", i+1)}
+		if cli.Run(context.Background(), args, io.Discard, &messages) != cli.ExitDone {
+			return nil, errors.New(messages.String())
 		}
 		if runs[i], err = gate.Load(out); err != nil {
 			return nil, err

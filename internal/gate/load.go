@@ -117,11 +117,11 @@ func (r *Run) readFailures(folder *results.Folder, name string) error {
 	if err != nil {
 		return err
 	}
-	cell, replicates := cellKeys(name, batch), column.Replicates.Of(batch)
+	cell, finished := cellKeys(name, batch), column.Replicates.Of(batch)
 	for row, failed := range column.Failed.Of(batch) {
 		key := cell(row)
 		key.Metric = "share failed"
-		r.Failed = append(r.Failed, Figure{key, float64(failed) / float64(replicates[row])})
+		r.Failed = append(r.Failed, Figure{key, float64(failed) / float64(failed+finished[row])})
 	}
 	return nil
 }
