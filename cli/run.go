@@ -17,7 +17,8 @@ func init() { register(runCommand) }
 
 func runCommand() *cobra.Command {
 	var r request
-	return r.attach(&cobra.Command{
+	var e executorFlags
+	return e.attach(r.attach(&cobra.Command{
 		Use:   "run EXPERIMENT",
 		Short: "Run an experiment and print its last table",
 		Long: `Run an experiment, write its tables as Parquet, and print the last of them.
@@ -28,15 +29,20 @@ command goes on after an interruption.`,
 		Example: `  runner run table
   runner run table --set sample.replicates=100 --set seed=2 --out outputs/quick
   runner run table --set 'sample.samplers.am={}'
-  runner run mine.yaml --jobs 4`,
+  runner run mine.yaml --jobs 4
+  runner run mine.yaml --executor slurm --partition short --time 30`,
 		RunE: func(command *cobra.Command, args []string) error {
 			experiment, err := r.load(command, args[0])
 			if err != nil {
 				return err
 			}
-			return r.run(command, experiment, pipeline.Options{Jobs: r.jobs, Force: r.force})
+			executor, err := e.executor(command)
+			if err != nil {
+				return badUsage(err)
+			}
+			return r.run(command, experiment, pipeline.Options{Jobs: r.jobs, Force: r.force, Executor: executor})
 		},
-	})
+	}))
 }
 
 func (r *request) run(command *cobra.Command, experiment *experiments.Experiment, options pipeline.Options) error {

@@ -74,7 +74,7 @@ func TestBuildsAreToldApart(t *testing.T) {
 	if id(stamp("a"), "") == id(stamp("b"), "") || id(stamp("a"), "") == id(stamp("a"), "more") {
 		t.Error("executables with different IDs or sizes are taken for one")
 	}
-	if id("", "x") == id("", "y") || id("", "x") != id("", "x") {
+	if x := id("", "x"); x == id("", "y") || x != id("", "x") {
 		t.Error("executables without an ID are not told apart by their contents")
 	}
 }

@@ -26,7 +26,7 @@ const (
 // on the rows alone and not on how they were cut into batches.
 type ParquetWriter struct {
 	keys, columns Schema
-	file          *parquet.Writer
+	file          *parquet.GenericWriter[any]
 	rows          int
 	groupRows     int
 	values        []parquet.Value
@@ -38,7 +38,7 @@ func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	for i, f := range root.schema {
 		root.Group[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys)))
 	}
-	file := parquet.NewWriter(out, parquet.NewSchema("table", root),
+	file := parquet.NewGenericWriter[any](out, parquet.NewSchema("table", root),
 		parquet.PageBufferSize(math.MaxInt32),
 		parquet.DataPageStatistics(false),
 		parquet.CreatedBy("roadrunner", "1", "1"))

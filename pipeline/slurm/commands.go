@@ -87,8 +87,14 @@ func squeue(ctx context.Context, names []string) (map[jobID]status, error) {
 		"--user="+strconv.Itoa(os.Getuid()), "--name="+strings.Join(names, ","))
 	queue := map[jobID]status{}
 	for line := range strings.Lines(output) {
-		if fields := strings.SplitN(strings.TrimSpace(line), "|", 4); len(fields) == 4 {
-			queue[jobID{fields[0], strings.Replace(fields[1], "N/A", "0", 1)}] = status{fields[2], fields[3]}
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 4)
+		if len(fields) < 4 {
+			continue
+		}
+		// A plain job has no index, and nor has the cancelled rest of an array.
+		id := jobID{fields[0], strings.Replace(fields[1], "N/A", "0", 1)}
+		if queue[id].ended() {
+			queue[id] = status{fields[2], fields[3]}
 		}
 	}
 	return queue, err
