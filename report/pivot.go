@@ -48,7 +48,7 @@ func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
 	}
 	if len(lines) > p.limit {
 		s.Notes = append(s.Notes, cutNote(p.limit, len(lines)))
-		lines = differingFirst(lines)[:p.limit]
+		lines = mostTelling(lines, p.limit)
 	}
 	for _, l := range lines {
 		row := make([]sheet.Cell, len(s.Columns))
@@ -96,25 +96,22 @@ func labelsOf(rows []finished.Estimate, lines []finished.Group[line, finished.Es
 	return labels
 }
 
-// differingFirst keeps the lines that differ from their reference from being cut off.
-func differingFirst(lines []finished.Group[line, finished.Estimate]) []finished.Group[line, finished.Estimate] {
-	var differing, others []finished.Group[line, finished.Estimate]
-	for _, l := range lines {
-		if slices.ContainsFunc(l.Items, finished.Estimate.Differs) {
-			differing = append(differing, l)
-		} else {
-			others = append(others, l)
+// mostTelling keeps n lines in their order: first those that differ from their
+// reference, then the first line of each target, then the second, and so on.
+func mostTelling(lines []finished.Group[line, finished.Estimate], n int) []finished.Group[line, finished.Estimate] {
+	order, ranks, seen := make([]int, len(lines)), make([]int, len(lines)), map[finished.Target]int{}
+	for i, l := range lines {
+		order[i] = i
+		if seen[l.Key.target]++; !slices.ContainsFunc(l.Items, finished.Estimate.Differs) {
+			ranks[i] = seen[l.Key.target]
 		}
 	}
-	return append(differing, others...)
-}
-
-// subject names what the rows, all of one metric, measure.
-func subject(rows []finished.Estimate) string {
-	if len(finished.Distinct(rows, finished.VariableOf)) > 1 {
-		return rows[0].Quantity.Metric
+	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
+	var kept []finished.Group[line, finished.Estimate]
+	for _, i := range slices.Sorted(slices.Values(order[:n])) {
+		kept = append(kept, lines[i])
 	}
-	return rows[0].Quantity.String()
+	return kept
 }
 
 // meanColumns hold a mean and its error.

@@ -49,7 +49,7 @@ func (f *Format) Set(name string) error {
 
 // The most rows of one table that are shown to people.
 const (
-	terminalRows = 60
+	terminalRows = 40
 	documentRows = 2000
 )
 

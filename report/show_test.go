@@ -83,8 +83,8 @@ func TestLongTablesAreCutForPeopleOnly(t *testing.T) {
 	}
 	f.compared("last", "am", 2, 0.1, 1, "higher")
 	dir := f.publish()
-	wantText(t, show(t, dir, "metrics", Table), "Only 60 of 5000 rows")
-	wantText(t, show(t, dir, "published", Table), "Only 60 of 71 rows", "\nlast ")
+	wantText(t, show(t, dir, "metrics", Table), "Only 40 of 5000 rows")
+	wantText(t, show(t, dir, "published", Table), "Only 40 of 71 rows", "\nlast ")
 	wantText(t, show(t, dir, "metrics", CSV), "\ntargets,d=2,am,4999\n")
 	wantText(t, show(t, dir, "", CSV), "table,stage,kind,rows\n", "metrics,metrics,metrics,5000\n")
 }

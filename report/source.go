@@ -23,7 +23,11 @@ func sourceOf(run *results.Folder, name string) (source, error) {
 		return listOfTables(run), nil
 	}
 	t, err := run.Table(name)
-	return source{t, slices.Concat(t.Keys, t.Columns), t.Rows(), run.Batches(name)}, err
+	return tableSource(run, t), err
+}
+
+func tableSource(run *results.Folder, t results.Table) source {
+	return source{t, slices.Concat(t.Keys, t.Columns), t.Rows(), run.Batches(t.Name)}
 }
 
 func listOfTables(run *results.Folder) source {

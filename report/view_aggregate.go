@@ -49,15 +49,14 @@ func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.She
 
 // samplersAcross has a sheet for each metric, and another for its differences from a baseline.
 func samplersAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
-	differences, baseline := finished.Paired(rows)
+	baseline := finished.Baseline(rows)
 	var sheets []sheet.Sheet
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)
 		p := pivot{finished.SamplerOf, meanColumns, func(e finished.Estimate) []sheet.Cell { return meanCells(e, s) }, limit}
-		title := name + ": " + s.times("mean "+subject(metric.Items))
+		title := name + ": " + s.times("mean "+finished.Subject(metric.Items))
 		sheets = append(sheets, p.sheet(title, metric.Items))
-		paired := slices.DeleteFunc(slices.Clone(differences), func(e finished.Estimate) bool { return e.Quantity.Metric != metric.Key })
-		if len(paired) > 0 {
+		if paired := finished.Differences(metric.Items, baseline); len(paired) > 0 {
 			sheets = append(sheets, p.sheet(fmt.Sprintf("%s, minus that of %s (paired by replicate)", title, baseline), paired))
 		}
 	}

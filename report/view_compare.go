@@ -29,7 +29,7 @@ func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, er
 			verdict := sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()}
 			return append(meanCells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
 		}
-		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+subject(metric.Items)), metric.Items))
+		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+finished.Subject(metric.Items)), metric.Items))
 	}
 	last := &sheets[len(sheets)-1]
 	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), verdictNotes(rows))

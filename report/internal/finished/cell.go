@@ -3,6 +3,7 @@
 package finished
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -57,7 +58,19 @@ func (q Quantity) String() string {
 	return q.Metric + " of " + q.Variable
 }
 
-// MainTables returns the tables that are named after their stages of the given kind.
-func MainTables(run *results.Folder, kind string) []results.Table {
-	return slices.DeleteFunc(slices.Clone(run.Tables), func(t results.Table) bool { return t.Kind != kind || t.Name != t.Stage })
+// CaseValues returns the named case value of each target that has it.
+func CaseValues(run *results.Folder, name string, value table.Float) (map[Target]float64, error) {
+	of := map[Target]float64{}
+	for batch, err := range run.Batches(name, string(column.Target), string(column.Case), string(column.Sampler), string(value)) {
+		if err != nil {
+			return nil, err
+		}
+		values := value.Of(batch)
+		for row, cell := range Cells(batch) {
+			if !math.IsNaN(values[row]) {
+				of[cell.Target] = values[row]
+			}
+		}
+	}
+	return of, nil
 }

@@ -147,20 +147,33 @@ func Stage(run *results.Folder, name string) results.Stage {
 	return results.Stage{}
 }
 
-// Paired returns the differences from the baseline sampler as estimates of their
-// own, and the baseline's name. The baseline is the sampler that differs nowhere.
-func Paired(rows []Estimate) (differences []Estimate, baseline string) {
+// Baseline names the sampler that paired differences are taken from: the one that differs nowhere.
+func Baseline(rows []Estimate) string {
 	differs := func(e Estimate) bool { return math.Abs(e.Difference) > 0 || e.DifferenceMCSE > 0 }
 	for _, sampler := range GroupBy(rows, SamplerOf) {
 		if !slices.ContainsFunc(sampler.Items, differs) {
-			baseline = sampler.Key
+			return sampler.Key
 		}
 	}
+	return ""
+}
+
+// Differences returns the other samplers' paired differences from the baseline, as estimates of their own.
+func Differences(rows []Estimate, baseline string) []Estimate {
+	var differences []Estimate
 	for _, e := range rows {
 		if e.Sampler != baseline && !math.IsNaN(e.Difference) {
 			e.Mean, e.MCSE = e.Difference, e.DifferenceMCSE
 			differences = append(differences, e)
 		}
 	}
-	return differences, baseline
+	return differences
+}
+
+// Subject names what the rows, all of one metric, measure.
+func Subject(rows []Estimate) string {
+	if len(Distinct(rows, VariableOf)) > 1 {
+		return rows[0].Quantity.Metric
+	}
+	return rows[0].Quantity.String()
 }

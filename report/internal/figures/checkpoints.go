@@ -1,0 +1,113 @@
+package figures
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(5, mainOf(finished.Aggregate), againstIteration) }
+
+// A course is one quantity on one target, over the iterations.
+type course struct {
+	target   finished.Target
+	quantity finished.Quantity
+}
+
+func courseOf(e finished.Estimate) course { return course{e.Target, e.Quantity} }
+
+// againstIteration follows each metric that has checkpoints through the run.
+func againstIteration(r *run, t results.Table) ([]Figure, error) {
+	final, err := r.final(t)
+	if err != nil {
+		return nil, err
+	}
+	metrics := finished.GroupBy(final, finished.MetricOf)
+	rows, err := readCourses(r, t, metrics)
+	if err != nil {
+		return nil, err
+	}
+	name := finished.Namer(finished.Distinct(final, finished.TargetOf))
+	var figures []Figure
+	for _, metric := range metrics {
+		var panels []*panel
+		for _, c := range finished.Distinct(metric.Items, courseOf) {
+			if len(finished.Distinct(rows[c], func(e finished.Estimate) int64 { return e.Iteration })) > 1 {
+				panels = append(panels, coursePanel(r, name(c.target), rows[c]))
+			}
+		}
+		if panels == nil {
+			continue
+		}
+		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), lineSwatch)
+		if fallsLikeOneOverN(metric.Key) {
+			legend = append(legend, entry{"slope of 1/n", lineSwatch(guide)})
+		}
+		columns, height := panelsOf(len(panels))
+		figures = append(figures, Figure{
+			Name: metric.Key + "-by-iteration", Title: metric.Key + " against iteration",
+			Caption: "Means over replicates at each checkpoint, with 95% Monte Carlo intervals." + r.better(metric.Key) +
+				leftOut(len(panels), len(finished.Distinct(metric.Items, courseOf)), "pairs of target and variable"),
+			drawing: grid(panels, columns, height, legend),
+		})
+	}
+	return figures, nil
+}
+
+// readCourses reads the checkpoints of the first targets: of their first variable, or of several if there is one target.
+func readCourses(r *run, t results.Table, metrics []finished.Group[string, finished.Estimate]) (map[course][]finished.Estimate, error) {
+	rows := map[course][]finished.Estimate{}
+	for _, metric := range metrics {
+		targets := finished.GroupBy(metric.Items, finished.TargetOf)
+		for _, target := range first(targets, mostPanels) {
+			for _, c := range first(finished.Distinct(target.Items, courseOf), variablesEach(len(targets))) {
+				rows[c] = nil
+			}
+		}
+	}
+	for e, err := range finished.Estimates(r.Folder, t.Name) {
+		if err != nil {
+			return nil, err
+		}
+		if earlier, wanted := rows[courseOf(e)]; wanted && finite(e.Mean) {
+			rows[courseOf(e)] = append(earlier, e)
+		}
+	}
+	return rows, nil
+}
+
+// variablesEach is how many variables of each of n targets or cells get a panel.
+func variablesEach(n int) int {
+	if n == 1 {
+		return mostPanels
+	}
+	return 1
+}
+
+// fallsLikeOneOverN reports whether the metric is the squared error of an average.
+func fallsLikeOneOverN(metric string) bool {
+	return metric == "squared_error" || metric == "variance_error"
+}
+
+func coursePanel(r *run, title string, rows []finished.Estimate) *panel {
+	quantity := rows[0].Quantity
+	p := &panel{title: title, x: axis{label: "iteration", scale: logarithmic}, y: axis{label: "mean " + quantity.String(), scale: r.scaleOf(quantity.Metric)}}
+	slices.SortStableFunc(rows, func(a, b finished.Estimate) int { return cmp.Compare(a.Iteration, b.Iteration) })
+	for _, sampler := range finished.GroupBy(rows, finished.SamplerOf) {
+		var spreads []spread
+		for _, e := range sampler.Items {
+			spreads = append(spreads, confidence(float64(e.Iteration), e))
+		}
+		p.ribbon(r.style(sampler.Key), spreads)
+	}
+	if fallsLikeOneOverN(quantity.Metric) {
+		p.y.scale = logarithmic
+		if end := rows[len(rows)-1]; p.y.isLog() {
+			n := float64(end.Iteration)
+			p.rule(func(x, _ interval) (point, point) { return point{x.low, end.Mean * n / x.low}, point{n, end.Mean} })
+		}
+	}
+	return p
+}

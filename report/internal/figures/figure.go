@@ -1,0 +1,95 @@
+// Package figures draws whichever figures a finished run's tables allow.
+//
+// A kind of figure is one file whose init registers it for a kind of table. It
+// builds panels from marks (see marks.go) and returns them laid out by [grid].
+package figures
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+)
+
+// A Figure is a drawing with the words that explain it.
+type Figure struct {
+	// Stage is the stage whose table the figure shows.
+	Stage string
+	// Name tells the figures of one stage apart, and is part of their files' names.
+	Name           string
+	Title, Caption string
+	drawing
+}
+
+// A drawing has a size and paints itself on any canvas.
+type drawing struct {
+	width, height vg.Length
+	paint         func(draw.Canvas)
+}
+
+// A maker returns the figures of one table: none if the table does not allow any.
+type maker func(r *run, t results.Table) ([]Figure, error)
+
+// A selector picks the tables that a maker is for.
+type selector func(results.Table) bool
+
+// mainOf selects the main tables of a kind of stage.
+func mainOf(kind string) selector {
+	return func(t results.Table) bool { return t.Kind == kind && t.Name == t.Stage }
+}
+
+// suffixed selects the further tables with this suffix, of any kind of stage.
+func suffixed(suffix string) selector {
+	return func(t results.Table) bool { return t.Name == t.Stage+suffix }
+}
+
+type registration struct {
+	rank    int
+	selects selector
+	figures maker
+}
+
+var registry []registration
+
+// register adds a kind of figure. A table's figures come in the order of their ranks.
+func register(rank int, selects selector, figures maker) {
+	registry = append(registry, registration{rank, selects, figures})
+	slices.SortStableFunc(registry, func(a, b registration) int { return cmp.Compare(a.rank, b.rank) })
+}
+
+// All returns the figures of every table of the run.
+func All(folder *results.Folder) ([]Figure, error) {
+	r := newRun(folder)
+	var all []Figure
+	for _, t := range folder.Tables {
+		for _, kind := range registry {
+			if t.Rows() == 0 || !kind.selects(t) {
+				continue
+			}
+			figures, err := kind.figures(r, t)
+			if err != nil {
+				return nil, fmt.Errorf("drawing the table %s: %w", t.Name, err)
+			}
+			for _, f := range figures {
+				f.Stage = t.Stage
+				all = append(all, f)
+			}
+		}
+	}
+	return all, nil
+}
+
+// first returns at most n items.
+func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
+// leftOut is the sentence of a caption that owns up to a cut, if there was one.
+func leftOut(shown, all int, things string) string {
+	if shown >= all {
+		return ""
+	}
+	return fmt.Sprintf(" The figure has %d of the %d %s.", shown, all, things)
+}

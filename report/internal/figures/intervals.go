@@ -1,0 +1,124 @@
+package figures
+
+import (
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(10, mainOf(finished.Aggregate), samplersCompared) }
+
+// mostLines is how many labelled rows of intervals one page holds.
+const mostLines = 16
+
+// samplersCompared shows each metric's means with their intervals, and beside them the differences from a baseline.
+func samplersCompared(r *run, t results.Table) ([]Figure, error) {
+	rows, err := r.final(t)
+	if err != nil || len(finished.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 {
+		return nil, err
+	}
+	baseline := finished.Baseline(rows)
+	var figures []Figure
+	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
+		if len(metric.Items) < 2 {
+			continue
+		}
+		shown := fewVariables(metric.Items)
+		f := newForest(r, shown)
+		panels := []*panel{f.panel(shown, axis{label: "mean " + finished.Subject(shown), scale: r.scaleOf(metric.Key)})}
+		caption := "Means over replicates, with 95% Monte Carlo intervals." + r.better(metric.Key)
+		if differences, label := fromBaseline(shown, baseline, r.scaleOf(metric.Key) == logIfWide); len(differences) > 0 {
+			paired := f.panel(differences, axis{label: label, values: between(0, 0)})
+			paired.y.names = make([]string, len(f.names))
+			paired.rule(func(_, y interval) (point, point) { return point{0, y.low}, point{0, y.high} })
+			panels = append(panels, paired)
+			caption += " Right: differences from " + baseline + ", paired by replicate, which takes out the noise that the samplers share."
+		}
+		figures = append(figures, Figure{
+			Name: metric.Key, Title: finished.Subject(shown) + " at the end of the run",
+			Caption: caption + leftOut(len(shown), len(metric.Items), "means"),
+			drawing: grid(panels, 2, f.height(), r.legend(f.samplers, symbolSwatch)),
+		})
+	}
+	return figures, nil
+}
+
+// fewVariables keeps the first targets, and as many of their first variables as fit in mostLines.
+func fewVariables(rows []finished.Estimate) []finished.Estimate {
+	targets := first(finished.GroupBy(rows, finished.TargetOf), mostLines)
+	var kept []finished.Estimate
+	for _, target := range targets {
+		for _, variable := range first(finished.GroupBy(target.Items, finished.VariableOf), mostLines/len(targets)) {
+			kept = append(kept, variable.Items...)
+		}
+	}
+	return kept
+}
+
+// fromBaseline gives the paired differences, as percentages of the baseline's means if those are sizes.
+func fromBaseline(rows []finished.Estimate, baseline string, sizes bool) ([]finished.Estimate, string) {
+	differences := finished.Differences(rows, baseline)
+	means := map[finished.Key]float64{}
+	for _, e := range rows {
+		means[e.Key] = e.Mean
+	}
+	percentages := slices.Clone(differences)
+	for i, e := range differences {
+		e.Sampler = baseline
+		if !sizes || means[e.Key] <= 0 {
+			return differences, "difference from " + baseline
+		}
+		percentages[i].Mean, percentages[i].MCSE = 100*e.Mean/means[e.Key], 100*e.MCSE/means[e.Key]
+	}
+	return percentages, "difference from " + baseline + ", % of its mean"
+}
+
+// A forest has a labelled line for each target and variable, and on it an interval for each sampler.
+type forest struct {
+	run      *run
+	names    []string
+	samplers []string
+	nameOf   func(finished.Estimate) string
+}
+
+func newForest(r *run, rows []finished.Estimate) forest {
+	targets, variables := finished.Distinct(rows, finished.TargetOf), finished.Distinct(rows, finished.VariableOf)
+	target := finished.Namer(targets)
+	f := forest{run: r, samplers: finished.Distinct(rows, finished.SamplerOf)}
+	switch {
+	case len(targets) > 1 && len(variables) > 1:
+		f.nameOf = func(e finished.Estimate) string {
+			return strings.Join([]string{target(e.Target), e.Quantity.Variable}, ": ")
+		}
+	case len(targets) > 1:
+		f.nameOf = func(e finished.Estimate) string { return target(e.Target) }
+	case len(variables) > 1:
+		f.nameOf = finished.VariableOf
+	default:
+		f.nameOf, f.samplers = finished.SamplerOf, nil
+	}
+	f.names = finished.Distinct(rows, f.nameOf)
+	return f
+}
+
+func (f forest) height() vg.Length {
+	return 30 + vg.Length(len(f.names))*max(16, 6+4.5*vg.Length(len(f.samplers)))
+}
+
+func (f forest) panel(rows []finished.Estimate, x axis) *panel {
+	p := &panel{x: x, y: axis{names: f.names}}
+	for _, e := range rows {
+		y := -float64(slices.Index(f.names, f.nameOf(e)))
+		if n := float64(len(f.samplers)); n > 0 {
+			y += 0.5 - float64(1+slices.Index(f.samplers, e.Sampler))/(n+1)
+		}
+		s, v := f.run.style(e.Sampler), confidence(y, e)
+		p.bar(s, point{v.low, y}, point{v.high, y})
+		p.symbols(s, point{v.mid, y})
+	}
+	return p
+}

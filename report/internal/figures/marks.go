@@ -1,0 +1,120 @@
+package figures
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+// add puts a mark in front of the others, and makes room for its points.
+func (p *panel) add(points []point, mark func(canvas)) {
+	for _, at := range points {
+		p.x.values.cover(at.x)
+		p.y.values.cover(at.y)
+	}
+	p.marks = append(p.marks, mark)
+}
+
+// curve joins the points.
+func (p *panel) curve(s style, points []point) {
+	p.add(points, func(c canvas) { c.stroke(s, points...) })
+}
+
+// symbols draws the style's shape at each point.
+func (p *panel) symbols(s style, points ...point) {
+	p.add(points, func(c canvas) {
+		for _, at := range c.path(points) {
+			c.DrawGlyph(s.glyph(), at)
+		}
+	})
+}
+
+// cloud draws thousands of small dots as one path, which keeps files small.
+func (p *panel) cloud(fill color.NRGBA, points []point) {
+	const radius = 1.1
+	p.add(points, func(c canvas) {
+		var path vg.Path
+		for _, at := range slices.Compact(c.path(points)) {
+			if c.Contains(at) {
+				path.Move(at.Add(vg.Point{X: radius}))
+				path.Line(at.Add(vg.Point{Y: radius}))
+				path.Line(at.Sub(vg.Point{X: radius}))
+				path.Line(at.Sub(vg.Point{Y: radius}))
+				path.Close()
+			}
+		}
+		if path != nil {
+			c.SetColor(fill)
+			c.Fill(path)
+		}
+	})
+}
+
+// reach makes room for points that may be cut off by a log axis.
+func (p *panel) reach(points ...point) {
+	for _, at := range points {
+		p.x.ends.cover(at.x)
+		p.y.ends.cover(at.y)
+	}
+}
+
+// bar joins the two ends of an interval.
+func (p *panel) bar(s style, from, to point) {
+	s.dashes = nil
+	p.reach(from, to)
+	p.add(nil, func(c canvas) { c.stroke(s, from, to) })
+}
+
+// area fills the space between two curves, behind the marks so far.
+func (p *panel) area(fill color.NRGBA, lower, upper []point) {
+	outline := slices.Clone(upper)
+	slices.Reverse(outline)
+	outline = append(outline, lower...)
+	p.reach(outline...)
+	p.marks = slices.Insert(p.marks, 0, func(c canvas) { c.FillPolygon(fill, c.ClipPolygonXY(c.path(outline))) })
+}
+
+// A spread is a value at x, and an interval around it.
+type spread struct{ x, low, mid, high float64 }
+
+// ribbon joins the values, and shades their intervals.
+func (p *panel) ribbon(s style, spreads []spread) {
+	var lower, middle, upper []point
+	for _, v := range spreads {
+		lower, middle, upper = append(lower, point{v.x, v.low}), append(middle, point{v.x, v.mid}), append(upper, point{v.x, v.high})
+	}
+	p.area(translucent(s.color, 0.15), lower, upper)
+	if p.curve(s, middle); len(middle) <= 12 {
+		p.symbols(s, middle...)
+	}
+}
+
+// rule draws a guide between points that depend on the axes' final ranges.
+func (p *panel) rule(ends func(x, y interval) (from, to point)) {
+	p.add(nil, func(c canvas) {
+		from, to := ends(p.x.limits(), p.y.limits())
+		c.stroke(guide, from, to)
+	})
+}
+
+// label writes beside a point, on the side with more room.
+func (p *panel) label(at point, words string) {
+	p.add(nil, func(c canvas) {
+		place, side := c.at(at).Add(vg.Point{X: 7}), text.XLeft
+		if place.X > c.Center().X {
+			place.X, side = place.X-14, text.XRight
+		}
+		c.FillText(lettering(smallType, side, text.YCenter), place, short(words, 36))
+	})
+}
+
+// confidence is a mean with its 95% interval from Student's t. The ends are NaN for a single replicate.
+func confidence(x float64, e finished.Estimate) spread {
+	half := e.MCSE * distuv.StudentsT{Sigma: 1, Nu: float64(max(1, e.Replicates-1))}.Quantile(0.975)
+	return spread{x, e.Mean - half, e.Mean, e.Mean + half}
+}

@@ -1,0 +1,129 @@
+package figures
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(10, suffixed(finished.DrawsSuffix), inThePlane) }
+
+// inThePlane shows the runs that have two variables: their draws, coloured by true region, under what the sampler learnt.
+func inThePlane(r *run, t results.Table) ([]Figure, error) {
+	excerpt, err := r.draws(t)
+	if err != nil {
+		return nil, err
+	}
+	planar := slices.DeleteFunc(slices.Clone(excerpt.Cells), func(d *finished.Draws) bool { return len(d.Variables) != 2 })
+	if len(planar) == 0 {
+		return nil, nil
+	}
+	all := len(planar)
+	excerpt.Cells = first(planar, 8)
+	regions, err := readRegions(r, t.Stage, excerpt)
+	if err != nil {
+		return nil, err
+	}
+	histories, err := readHistories(r, t.Stage, excerpt)
+	if err != nil {
+		return nil, err
+	}
+	var panels []*panel
+	var legend []entry
+	for _, target := range excerpt.ByTarget() {
+		start := len(panels)
+		for _, d := range target.Items {
+			p := &panel{title: excerpt.Title(d), x: axis{label: d.Variables[0]}, y: axis{label: d.Variables[1]}}
+			legend = slices.Concat(legend, scatter(p, d, regions), histories[d.Cell].draw(p))
+			panels = append(panels, p)
+		}
+		shareRanges(panels[start:])
+	}
+	caption := "The kept draws of one replicate."
+	if len(regions) > 0 {
+		caption += " A draw's true region is the component with the highest density there."
+	}
+	if len(histories) > 0 {
+		caption += " Ellipses hold 95% of the normals that the sampler had fitted at the end, around their means."
+	}
+	height := 0.9 * pageWidth / 2
+	if len(panels) == 1 {
+		height = 0.7 * pageWidth
+	}
+	return []Figure{{
+		Name: "plane", Title: "Draws in the plane", Caption: caption + excerptCut(excerpt) + leftOut(len(panels), all, "cells"),
+		drawing: grid(panels, 2, height, withoutRepeats(legend)),
+	}}, nil
+}
+
+// A drawKey names one draw of a cell's replicate.
+type drawKey struct {
+	cell             finished.Cell
+	chain, iteration int64
+}
+
+// readRegions reads the true region of each draw, where the target has regions.
+func readRegions(r *run, stage string, excerpt finished.Excerpt) (map[drawKey]int64, error) {
+	regions := map[drawKey]int64{}
+	shown := map[drawKey]bool{}
+	for _, d := range excerpt.Cells {
+		for _, chain := range d.Chains {
+			for _, iteration := range chain.Iterations {
+				shown[drawKey{d.Cell, chain.Number, int64(iteration)}] = true
+			}
+		}
+	}
+	err := excerpt.Join(r.Folder, stage+finished.RegionsSuffix, func(b table.Batch) func(finished.Cell, int) {
+		chains, iterations, values := column.Chain.Of(b), column.Iteration.Of(b), column.Region.Of(b)
+		return func(cell finished.Cell, row int) {
+			if key := (drawKey{cell, chains[row], iterations[row]}); shown[key] {
+				regions[key] = values[row]
+			}
+		}
+	})
+	return regions, err
+}
+
+// scatter draws a cloud for each true region, or one for all draws.
+func scatter(p *panel, d *finished.Draws, regions map[drawKey]int64) (legend []entry) {
+	const mostDots = 4000
+	type dot struct {
+		point
+		region int64
+	}
+	var dots []dot
+	for _, chain := range d.Chains {
+		for i, at := range zip(chain.Values[d.Variables[0]], chain.Values[d.Variables[1]]) {
+			dots = append(dots, dot{at, regions[drawKey{d.Cell, chain.Number, int64(chain.Iterations[i])}]})
+		}
+	}
+	clouds := finished.GroupBy(thinned(dots, mostDots), func(d dot) int64 { return d.region })
+	slices.SortFunc(clouds, func(a, b finished.Group[int64, dot]) int { return int(a.Key - b.Key) })
+	fills := []color.NRGBA{skyBlue, orange, green, purple, blue, grey}
+	for _, cloud := range clouds {
+		label, fill := "draws", fills[0]
+		if cloud.Key > 0 {
+			label, fill = fmt.Sprint("true region ", cloud.Key), fills[int(cloud.Key-1)%len(fills)]
+		}
+		var points []point
+		for _, d := range cloud.Items {
+			points = append(points, d.point)
+		}
+		p.cloud(fill, points)
+		legend = append(legend, entry{label, symbolSwatch(style{color: fill, shape: series(0).shape})})
+	}
+	return legend
+}
+
+func withoutRepeats(legend []entry) []entry {
+	var kept []entry
+	for _, same := range finished.GroupBy(legend, func(e entry) string { return e.label }) {
+		kept = append(kept, same.Items[0])
+	}
+	return kept
+}

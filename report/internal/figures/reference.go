@@ -1,0 +1,73 @@
+package figures
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(10, mainOf(finished.Compare), againstReference) }
+
+// againstReference sets our means against the reference values, metric by metric.
+func againstReference(r *run, t results.Table) ([]Figure, error) {
+	rows, err := finished.Comparisons(r.Folder, t.Name)
+	if err != nil {
+		return nil, err
+	}
+	var figures []Figure
+	for _, metric := range finished.GroupBy(defined(rows), finished.MetricOf) {
+		subject := finished.Subject(metric.Items)
+		reference := axis{label: "reference value of " + subject, scale: r.scaleOf(metric.Key)}
+		means := &panel{x: reference, y: axis{label: "our mean", scale: reference.scale}}
+		scores := &panel{x: reference, y: axis{label: "difference in standard errors (z)"}}
+		means.rule(func(x, _ interval) (point, point) { return point{x.low, x.low}, point{x.high, x.high} })
+		scores.rule(func(x, _ interval) (point, point) { return point{x.low, 0}, point{x.high, 0} })
+		scores.y.values.cover(-3, 3)
+		for _, e := range metric.Items {
+			s, v := r.style(e.Sampler), confidence(e.Reference, e)
+			means.bar(s, point{v.x, v.low}, point{v.x, v.high})
+			means.symbols(s, point{v.x, v.mid})
+			scores.symbols(s, point{e.Reference, e.Z})
+			// Equal axes put equality on the diagonal.
+			means.add([]point{{v.mid, v.x}}, func(canvas) {})
+			means.reach(point{v.low, v.low}, point{v.high, v.high})
+		}
+		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), symbolSwatch)
+		legend = append(legend, markDiffering(scores, metric.Items)...)
+		figures = append(figures, Figure{
+			Name: metric.Key, Title: "Our " + subject + " against the reference",
+			Caption: "Left: our means with 95% Monte Carlo intervals; on the dashed line they equal the reference. " +
+				"Right: each difference over its standard error, which allows for the reference's error too.",
+			drawing: grid([]*panel{means, scores}, 2, 215, legend),
+		})
+	}
+	return figures, nil
+}
+
+// markDiffering rings the scores whose verdict is not "agrees", and names the few largest.
+func markDiffering(scores *panel, rows []finished.Estimate) []entry {
+	const mostNamed = 4
+	name := finished.Namer(finished.Distinct(rows, finished.TargetOf))
+	differing := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return !e.Differs() || !finite(e.Z) })
+	if len(differing) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(differing, func(a, b finished.Estimate) int { return cmp.Compare(math.Abs(b.Z), math.Abs(a.Z)) })
+	ring := draw.GlyphStyle{Color: ink, Radius: 4.5, Shape: draw.RingGlyph{}}
+	var named []float64
+	for _, e := range differing {
+		at := point{e.Reference, e.Z}
+		scores.add(nil, func(c canvas) { c.DrawGlyphNoClip(ring, c.at(at)) })
+		crowded := func(z float64) bool { return math.Abs(z-e.Z) < (scores.y.values.high-scores.y.values.low)/20 }
+		if len(named) < mostNamed && !slices.ContainsFunc(named, crowded) {
+			named = append(named, e.Z)
+			scores.label(at, name(e.Target))
+		}
+	}
+	return []entry{{"differs", symbolSwatch(style{color: ink, shape: ring.Shape})}}
+}

@@ -1,0 +1,92 @@
+package figures
+
+import (
+	"bytes"
+	"errors"
+	"image/color"
+
+	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// SVG returns the figure as an SVG file, in which text is text.
+func (f Figure) SVG() ([]byte, error) {
+	svg, err := f.render(vgsvg.New(f.width, f.height))
+	// Arial and Helvetica have the same widths, for readers without Liberation Sans.
+	return bytes.ReplaceAll(svg, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), err
+}
+
+// PDF returns the figure as a PDF file, in which text is outlines.
+func (f Figure) PDF() ([]byte, error) {
+	c := &pdfCanvas{Canvas: vgpdf.New(f.width, f.height)}
+	pdf, err := f.render(c)
+	return pdf, errors.Join(err, c.err)
+}
+
+func (d drawing) render(to vg.CanvasWriterTo) ([]byte, error) {
+	c := draw.New(to)
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	d.paint(c)
+	var out bytes.Buffer
+	_, err := to.WriteTo(&out)
+	return out.Bytes(), err
+}
+
+// A pdfCanvas mends two faults of gonum's: it garbles text beyond ASCII, and
+// darkens translucent colours.
+type pdfCanvas struct {
+	*vgpdf.Canvas
+	buffer sfnt.Buffer
+	err    error
+}
+
+// SetColor passes on components that are not multiplied by alpha, as PDF wants them.
+func (c *pdfCanvas) SetColor(paint color.Color) {
+	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(paint).(color.NRGBA)))
+}
+
+// FillString draws the outlines of the glyphs.
+func (c *pdfCanvas) FillString(face font.Face, at vg.Point, words string) {
+	em := fixed.I(int(face.Face.UnitsPerEm()))
+	unit := face.Font.Size / vg.Length(em)
+	var path vg.Path
+	for _, r := range words {
+		glyph, indexErr := face.Face.GlyphIndex(&c.buffer, r)
+		advance, advanceErr := face.Face.GlyphAdvance(&c.buffer, glyph, em, xfont.HintingNone)
+		segments, loadErr := face.Face.LoadGlyph(&c.buffer, glyph, em, nil)
+		if c.err = errors.Join(c.err, indexErr, advanceErr, loadErr); c.err != nil {
+			return
+		}
+		path = appendOutline(path, segments, at, unit)
+		at.X += vg.Length(advance) * unit
+	}
+	if path != nil {
+		c.Fill(path)
+	}
+}
+
+// appendOutline raises TrueType's quadratic curves to the cubic ones that PDF has.
+func appendOutline(path vg.Path, segments sfnt.Segments, origin vg.Point, unit vg.Length) vg.Path {
+	place := func(p fixed.Point26_6) vg.Point {
+		return origin.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(unit))
+	}
+	for _, s := range segments {
+		switch p := place(s.Args[0]); s.Op {
+		case sfnt.SegmentOpMoveTo:
+			path.Move(p)
+		case sfnt.SegmentOpLineTo:
+			path.Line(p)
+		default:
+			from, to := path[len(path)-1].Pos, place(s.Args[1])
+			path.CubeTo(p.Add(from.Sub(p).Scale(1.0/3)), p.Add(to.Sub(p).Scale(1.0/3)), to)
+		}
+	}
+	return path
+}

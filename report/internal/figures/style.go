@@ -1,0 +1,88 @@
+package figures
+
+import (
+	"image/color"
+
+	"github.com/mattn/go-runewidth"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/roadrunner/roadrunner/internal/sheet"
+)
+
+// pageWidth is the width of a figure that spans a journal's page.
+const pageWidth = 7 * vg.Inch
+
+// The colours of Okabe and Ito (2008), which readers with any common colour blindness tell apart.
+var (
+	blue       = color.NRGBA{0, 114, 178, 255}
+	vermillion = color.NRGBA{213, 94, 0, 255}
+	green      = color.NRGBA{0, 158, 115, 255}
+	purple     = color.NRGBA{204, 121, 167, 255}
+	orange     = color.NRGBA{230, 159, 0, 255}
+	skyBlue    = color.NRGBA{86, 180, 233, 255}
+	ink        = color.NRGBA{32, 32, 32, 255}
+
+	palette = []color.NRGBA{blue, vermillion, green, purple, orange, skyBlue, ink}
+)
+
+// The greys of what lies behind the data.
+var (
+	grey      = color.NRGBA{120, 120, 120, 255}
+	lightGrey = color.NRGBA{218, 218, 218, 255}
+	faint     = color.NRGBA{238, 238, 238, 255}
+)
+
+// A style says how marks look.
+type style struct {
+	color  color.NRGBA
+	width  vg.Length
+	dashes []vg.Length
+	shape  draw.GlyphDrawer
+}
+
+var (
+	dashed = []vg.Length{4, 2}
+	// guide is for a line that is no data, such as zero or equality.
+	guide = style{color: grey, width: 0.6, dashes: dashed}
+)
+
+// series is the style of the i-th of several things. Shapes differ as well as
+// colours, and lines are dashed once the colours are used up.
+func series(i int) style {
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	s := style{color: palette[i%len(palette)], width: 1.1, shape: shapes[i%len(shapes)]}
+	if i >= len(palette) {
+		s.dashes = dashed
+	}
+	return s
+}
+
+func (s style) line() draw.LineStyle {
+	return draw.LineStyle{Color: s.color, Width: s.width, Dashes: s.dashes}
+}
+
+func (s style) glyph() draw.GlyphStyle {
+	return draw.GlyphStyle{Color: s.color, Radius: 2.2, Shape: s.shape}
+}
+
+// translucent is a colour that covers the given share of what lies below.
+func translucent(c color.NRGBA, opacity float64) color.NRGBA {
+	c.A = uint8(255 * opacity)
+	return c
+}
+
+// The sizes of type.
+const smallType, normalType vg.Length = 7, 8
+
+func lettering(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
+}
+
+// short keeps a user's text to one line of at most the given characters.
+func short(label string, characters int) string {
+	return runewidth.Truncate(sheet.Printable(label), characters, "…")
+}

@@ -1,0 +1,122 @@
+package figures
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/stats"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(20, mainOf(finished.Aggregate), sweeps) }
+
+// sweptValues lists the case values that are numbers.
+func sweptValues(t results.Table) []table.Float {
+	var names []table.Float
+	for _, key := range t.Keys {
+		if key.Type == table.FloatType {
+			names = append(names, table.Float(key.Name))
+		}
+	}
+	return names
+}
+
+// A caseValue is one named number of the cases.
+type caseValue struct {
+	name string
+	of   map[finished.Target]float64
+}
+
+// sweeps shows each metric against the case values: for a grid too large to list
+// its cases, and for a sweep of one value.
+func sweeps(r *run, t results.Table) ([]Figure, error) {
+	const fewestSwept = 4
+	rows, err := r.final(t)
+	targets := len(finished.Distinct(rows, finished.TargetOf))
+	if err != nil || targets < fewestSwept {
+		return nil, err
+	}
+	values, err := varyingValues(r, t)
+	if err != nil || len(values) == 0 || len(values) > 1 && targets <= mostLines {
+		return nil, err
+	}
+	var figures []Figure
+	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
+		variables := finished.GroupBy(metric.Items, finished.QuantityOf)
+		shown := variables[0]
+		pooled := slices.ContainsFunc(values, func(v caseValue) bool { return v.isShared(shown.Items) })
+		var panels []*panel
+		for _, value := range first(values, mostPanels) {
+			p := &panel{x: axis{label: value.name, scale: logIfWide}, y: axis{label: "mean " + shown.Key.String(), scale: r.scaleOf(metric.Key)}}
+			for _, sampler := range finished.GroupBy(shown.Items, finished.SamplerOf) {
+				p.ribbon(r.style(sampler.Key), value.profile(sampler.Items, pooled))
+			}
+			panels = append(panels, p)
+		}
+		caption := "Means over replicates, with 95% Monte Carlo intervals."
+		if pooled {
+			caption = "Of the cases that share a value, lines give the median and bands the middle half."
+		}
+		columns, height := panelsOf(len(panels))
+		figures = append(figures, Figure{
+			Name: metric.Key + "-by-case", Title: shown.Key.String() + " across the cases",
+			Caption: caption + r.better(metric.Key) + leftOut(1, len(variables), "variables"),
+			drawing: grid(panels, columns, height, r.legend(finished.Distinct(shown.Items, finished.SamplerOf), ribbonSwatch)),
+		})
+	}
+	return figures, nil
+}
+
+// varyingValues reads the numeric case values that are not the same in all cases.
+func varyingValues(r *run, t results.Table) ([]caseValue, error) {
+	var values []caseValue
+	for _, name := range sweptValues(t) {
+		of, err := finished.CaseValues(r.Folder, t.Name, name)
+		if err != nil {
+			return nil, err
+		}
+		if len(slices.Compact(slices.Sorted(maps.Values(of)))) > 1 {
+			values = append(values, caseValue{string(name), of})
+		}
+	}
+	return values, nil
+}
+
+// levels groups rows by the value, in rising order, leaving out cases that lack it.
+func (v caseValue) levels(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool {
+		_, has := v.of[e.Target]
+		return !has
+	})
+	levels := finished.GroupBy(rows, func(e finished.Estimate) float64 { return v.of[e.Target] })
+	slices.SortFunc(levels, func(a, b finished.Group[float64, finished.Estimate]) int { return cmp.Compare(a.Key, b.Key) })
+	return levels
+}
+
+// isShared reports whether several cases have the same value.
+func (v caseValue) isShared(rows []finished.Estimate) bool {
+	return slices.ContainsFunc(v.levels(rows), func(level finished.Group[float64, finished.Estimate]) bool {
+		return len(finished.Distinct(level.Items, finished.TargetOf)) > 1
+	})
+}
+
+// profile gives one sampler's means at each level of the value or, if pooled, their quartiles.
+func (v caseValue) profile(rows []finished.Estimate, pooled bool) []spread {
+	var spreads []spread
+	for _, level := range v.levels(rows) {
+		if !pooled {
+			spreads = append(spreads, confidence(level.Key, level.Items[0]))
+			continue
+		}
+		var means []float64
+		for _, e := range level.Items {
+			means = append(means, e.Mean)
+		}
+		sorted := stats.Sort(means)
+		spreads = append(spreads, spread{level.Key, sorted.Quantile(0.25), sorted.Quantile(0.5), sorted.Quantile(0.75)})
+	}
+	return spreads
+}

@@ -1,0 +1,57 @@
+package figures
+
+import (
+	"fmt"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+func init() { register(30, suffixed(finished.DrawsSuffix), traces) }
+
+// traces follows the chains of one replicate.
+func traces(r *run, t results.Table) ([]Figure, error) {
+	const mostPoints = 500
+	excerpt, err := r.draws(t)
+	if err != nil {
+		return nil, err
+	}
+	cells := first(excerpt.Cells, mostPanels)
+	var panels []*panel
+	var legend []entry
+	for _, d := range cells {
+		for _, variable := range first(d.Variables, variablesEach(len(cells))) {
+			p := &panel{title: excerpt.Title(d), x: axis{label: "iteration"}, y: axis{label: variable}}
+			for i, chain := range first(d.Chains, len(palette)) {
+				if i == len(legend) {
+					legend = append(legend, entry{fmt.Sprint("chain ", i+1), lineSwatch(series(i))})
+				}
+				p.curve(style{color: translucent(palette[i], 0.75), width: 0.45}, thinned(zip(chain.Iterations, chain.Values[variable]), mostPoints))
+			}
+			panels = append(panels, p)
+		}
+	}
+	return []Figure{{
+		Name: "traces", Title: "Traces",
+		Caption: fmt.Sprintf("The chains of one replicate, each thinned to at most %d of its kept draws.", mostPoints) +
+			excerptCut(excerpt) + variablesCut(excerpt, len(panels), len(cells)) + leftOut(len(cells), len(excerpt.Cells), "cells"),
+		drawing: grid(panels, 2, 105, legend),
+	}}, nil
+}
+
+func zip(xs, ys []float64) []point {
+	points := make([]point, len(xs))
+	for i := range points {
+		points[i] = point{xs[i], ys[i]}
+	}
+	return points
+}
+
+// thinned keeps at most n evenly spaced items.
+func thinned[T any](items []T, n int) []T {
+	var kept []T
+	for i := 0; i < len(items); i += (len(items) + n - 1) / n {
+		kept = append(kept, items[i])
+	}
+	return kept
+}

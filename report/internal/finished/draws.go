@@ -1,0 +1,169 @@
+package finished
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/table"
+)
+
+// The suffixes of the further tables of a stage that runs chains.
+const (
+	DrawsSuffix      = "_draws"
+	AdaptationSuffix = "_adaptation"
+	MarginalsSuffix  = "_marginals"
+	RegionsSuffix    = "_regions"
+)
+
+// These limits keep an excerpt small however large its table is.
+const (
+	mostVariables = 16
+	mostChains    = 16
+	mostDraws     = 1 << 14
+)
+
+// An Excerpt holds the first replicate of each cell of a table's first targets.
+type Excerpt struct {
+	Cells []*Draws
+	// More reports that the table goes on with other targets.
+	More bool
+}
+
+// Draws are the kept states of one replicate.
+type Draws struct {
+	Cell
+	Replicate int64
+	Variables []string
+	Chains    []*Chain
+}
+
+// A Chain holds evenly spaced draws.
+type Chain struct {
+	Number     int64
+	Iterations []float64
+	Values     map[string][]float64
+	// One in stride of the seen draws is held.
+	seen, stride int
+}
+
+// ReadExcerpt reads a table of draws as far as the given number of targets.
+func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, error) {
+	var e Excerpt
+	var d *Draws
+	for batch, err := range run.Batches(t.Name) {
+		if err != nil {
+			return e, err
+		}
+		replicates, chains, iterations := column.Replicate.Of(batch), column.Chain.Of(batch), column.Iteration.Of(batch)
+		names, values := variablesOf(t, batch)
+		for row, cell := range Cells(batch) {
+			if d == nil || d.Cell != cell {
+				if e.More = d != nil && d.Target != cell.Target && len(e.ByTarget()) == targets; e.More {
+					return e, nil
+				}
+				given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return math.IsNaN(values[name][row]) })
+				d = &Draws{Cell: cell, Replicate: replicates[row], Variables: given[:min(len(given), mostVariables)]}
+				e.Cells = append(e.Cells, d)
+			}
+			if replicates[row] == d.Replicate && chains[row] <= mostChains {
+				d.chain(chains[row]).add(iterations[row], d.Variables, values, row)
+			}
+		}
+	}
+	return e, nil
+}
+
+func variablesOf(t results.Table, batch table.Batch) ([]string, map[string][]float64) {
+	var names []string
+	values := map[string][]float64{}
+	for _, field := range t.Columns {
+		if field.Type == table.FloatType && field != column.LogDensity.Field() {
+			names, values[field.Name] = append(names, field.Name), table.Float(field.Name).Of(batch)
+		}
+	}
+	return names, values
+}
+
+func (d *Draws) chain(number int64) *Chain {
+	if len(d.Chains) == 0 || d.Chains[len(d.Chains)-1].Number != number {
+		d.Chains = append(d.Chains, &Chain{Number: number, Values: map[string][]float64{}, stride: 1})
+	}
+	return d.Chains[len(d.Chains)-1]
+}
+
+func (c *Chain) add(iteration int64, variables []string, values map[string][]float64, row int) {
+	if c.seen++; (c.seen-1)%c.stride != 0 {
+		return
+	}
+	c.Iterations = append(c.Iterations, float64(iteration))
+	for _, name := range variables {
+		c.Values[name] = append(c.Values[name], values[name][row])
+	}
+	if len(c.Iterations) > mostDraws {
+		c.stride, c.Iterations = 2*c.stride, everyOther(c.Iterations)
+		for name, held := range c.Values {
+			c.Values[name] = everyOther(held)
+		}
+	}
+}
+
+func everyOther(values []float64) []float64 {
+	for i := 0; i < len(values); i += 2 {
+		values[i/2] = values[i]
+	}
+	return values[:(len(values)+1)/2]
+}
+
+// Pooled returns a variable's draws from all chains.
+func (d *Draws) Pooled(variable string) []float64 {
+	var pooled []float64
+	for _, c := range d.Chains {
+		pooled = append(pooled, c.Values[variable]...)
+	}
+	return pooled
+}
+
+// ByTarget groups the cells.
+func (e Excerpt) ByTarget() []Group[Target, *Draws] {
+	return GroupBy(e.Cells, func(d *Draws) Target { return d.Target })
+}
+
+// Samplers lists the cells' samplers.
+func (e Excerpt) Samplers() []string {
+	return Distinct(e.Cells, func(d *Draws) string { return d.Sampler })
+}
+
+// Name names one of the excerpt's targets.
+func (e Excerpt) Name(t Target) string {
+	return Namer(Distinct(e.Cells, func(d *Draws) Target { return d.Target }))(t)
+}
+
+// Title names one of the excerpt's cells.
+func (e Excerpt) Title(d *Draws) string { return d.Sampler + " on " + e.Name(d.Target) }
+
+// Join visits the rows of another table, if the run has it, that belong to the
+// excerpt: to its replicates or, in a table without any, to its targets. The
+// function columns picks a batch's columns and returns the visitor of its rows.
+func (e Excerpt) Join(run *results.Folder, name string, columns func(table.Batch) func(cell Cell, row int)) error {
+	if !slices.ContainsFunc(run.Tables, func(t results.Table) bool { return t.Name == name }) {
+		return nil
+	}
+	wanted := map[Cell]int64{}
+	for _, d := range e.Cells {
+		wanted[d.Cell], wanted[Cell{Target: d.Target}] = d.Replicate, table.NullInt
+	}
+	for batch, err := range run.Batches(name) {
+		if err != nil {
+			return err
+		}
+		visit, replicates := columns(batch), orElse(column.Replicate, batch, table.NullInt)
+		for row, cell := range Cells(batch) {
+			if replicate, ok := wanted[cell]; ok && replicate == replicates[row] {
+				visit(cell, row)
+			}
+		}
+	}
+	return nil
+}

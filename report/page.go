@@ -1,0 +1,136 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/report/internal/figures"
+	"github.com/roadrunner/roadrunner/report/internal/finished"
+)
+
+// PageName is the name of the page in a run's folder.
+const PageName = "report.html"
+
+// pageRows is the most rows of one table on the page.
+const pageRows = 500
+
+//go:embed page.html
+var pageTemplate string
+
+// A page is what the template shows.
+type page struct {
+	*results.Folder
+	// Sections has the stages with something to show, the furthest downstream first.
+	Sections []section
+	Graph    picture
+	Settings []section
+	Files    []sheet.Sheet
+	Seconds  string
+}
+
+// A section is about one stage.
+type section struct {
+	results.Stage
+	// Lead comes before the pictures and Sheets after them; Details are folded away.
+	Lead, Sheets, Details []sheet.Sheet
+	Pictures              []picture
+}
+
+// Write writes the run in dir as one HTML page that needs no other file, and
+// saves each of its figures in FigureFolder as SVG and PDF. It returns how many figures there are.
+func Write(dir string) (int, error) {
+	run, err := results.Open(dir)
+	if err != nil {
+		return 0, err
+	}
+	drawn, err := figures.All(run)
+	if err != nil {
+		return 0, err
+	}
+	pictures, err := savePictures(filepath.Join(dir, FigureFolder), append(drawn, figures.Graph(run.Experiment.Stages)))
+	if err != nil {
+		return 0, err
+	}
+	p, err := newPage(run, pictures[:len(drawn)], pictures[len(drawn)])
+	if err != nil {
+		return 0, err
+	}
+	// The template is parsed here so that other commands do not pay for it.
+	layout, err := template.New(PageName).Funcs(template.FuncMap{"printable": sheet.Printable}).Parse(pageTemplate)
+	if err != nil {
+		return 0, err
+	}
+	var html bytes.Buffer
+	if err := layout.Execute(&html, p); err != nil {
+		return 0, err
+	}
+	return len(pictures), renameio.WriteFile(filepath.Join(dir, PageName), html.Bytes(), 0o666)
+}
+
+func newPage(run *results.Folder, pictures []picture, graph picture) (p page, err error) {
+	p = page{Folder: run, Graph: graph}
+	for _, stage := range run.Experiment.Stages {
+		s, err := newSection(run, stage, pictures)
+		if err != nil {
+			return p, err
+		}
+		if len(s.Lead)+len(s.Sheets)+len(s.Details)+len(s.Pictures) > 0 {
+			p.Sections = slices.Insert(p.Sections, 0, s)
+		}
+		settings, err := settingsView(stage, pageRows)
+		if err != nil {
+			return p, err
+		}
+		p.Settings = append(p.Settings, section{Stage: stage, Details: settings})
+	}
+	seconds := 0.0
+	for _, t := range run.Times {
+		seconds += t.Seconds
+	}
+	p.Seconds = rounded(seconds, 2)
+	p.Files, err = rowView(listOfTables(run), pageRows)
+	return p, err
+}
+
+func newSection(run *results.Folder, stage results.Stage, pictures []picture) (section, error) {
+	// leadRows is how many rows may stand between a heading and its first figure.
+	const leadRows = 32
+	s := section{Stage: stage, Pictures: slices.DeleteFunc(slices.Clone(pictures), func(p picture) bool { return p.Stage != stage.Name })}
+	for _, t := range run.Tables {
+		summary := t.Name == stage.Name && (t.Kind == finished.Aggregate || t.Kind == finished.Compare)
+		if t.Stage != stage.Name || t.Rows() == 0 || !summary && !isBrief(t) {
+			continue
+		}
+		sheets, err := view(run, tableSource(run, t), pageRows)
+		if err != nil {
+			return s, err
+		}
+		rows := 0
+		for _, each := range sheets {
+			rows += len(each.Rows)
+		}
+		switch {
+		case !summary:
+			s.Details = append(s.Details, sheets...)
+		case rows <= leadRows:
+			s.Lead = sheets
+		default:
+			s.Sheets = sheets
+		}
+	}
+	return s, nil
+}
+
+// isBrief reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
+func isBrief(t results.Table) bool {
+	raw := []string{finished.DrawsSuffix, finished.AdaptationSuffix, finished.MarginalsSuffix, finished.RegionsSuffix}
+	return t.Kind != "metrics" && t.Rows() <= pageRows && !slices.Contains(raw, strings.TrimPrefix(t.Name, t.Stage))
+}
