@@ -44,13 +44,18 @@ func (m *Mixture) Draw(x *Mat, random *Streams) {
 	random.Normals(z)
 	// One lane at a time, so that the normals need not be copied to every lane.
 	point, noise, first := NewMat(x.rows, 1), NewMat(x.rows, 1), Vec{0}
+	var weights []float64
+	var means, normals []*Mat
+	for k := range m.normals.Count {
+		weights, means, normals = append(weights, m.normals.Weight(k)[0]), append(means, m.normals.Mean(k)), append(normals, m.normals.Range(k, k+1).Mat)
+	}
 	for lane, rest := range u.data {
 		k := 0
-		for ; k < m.normals.Count-1 && rest >= m.normals.Weight(k)[0]; k++ {
-			rest -= m.normals.Weight(k)[0]
+		for ; k < len(weights)-1 && rest >= weights[k]; k++ {
+			rest -= weights[k]
 		}
 		z.Column(noise.data[:0], lane)
-		Walk(point, m.normals.Mean(k), noise, m.normals.Range(k, k+1).Mat, first, 1)
+		Walk(point, means[k], noise, normals[k], first, 1)
 		x.SetColumn(lane, point.data)
 	}
 }

@@ -17,12 +17,14 @@ type Partition struct {
 	Values  []float64
 }
 
-// Classify puts the region of each lane's point in dst. It overwrites scratch,
+// A Classifier puts the region of each lane's point in dst. It overwrites scratch,
 // which has the shape of points.
-func (p Partition) Classify(dst lanes.Vec, points, scratch *lanes.Mat) {
+type Classifier func(dst lanes.Vec, points, scratch *lanes.Mat)
+
+// Classifier prepares the partition for many points in d dimensions.
+func (p Partition) Classifier(d int) Classifier {
 	if p.Shape == ByPlanes {
-		lanes.SideOfShared(dst, points, p.Values, p.Regions)
-		return
+		return func(dst lanes.Vec, points, _ *lanes.Mat) { lanes.SideOfShared(dst, points, p.Values, p.Regions) }
 	}
-	lanes.NewMixture(lanes.NormalsFrom(p.Values, p.Regions, points.Rows())).Likeliest(dst, points, scratch)
+	return lanes.NewMixture(lanes.NormalsFrom(p.Values, p.Regions, d)).Likeliest
 }

@@ -35,7 +35,7 @@ const (
 	quadraturePoints = 10_000
 	// chunkValues is how many numbers of those draws stay in the nearest cache
 	// while every replicate's partition classifies them.
-	chunkValues = 1536
+	chunkValues = 3072
 	// maxRegions bounds the search for the best matching, which visits every subset.
 	maxRegions = 16
 )
@@ -73,15 +73,16 @@ func concordance(b Batch) ([]float64, error) {
 type overlap [][maxRegions]int
 
 func overlaps(target mixture, partitions []samplers.Partition) []overlap {
-	all := make([]overlap, len(partitions))
+	all, classifiers := make([]overlap, len(partitions)), make([]samplers.Classifier, len(partitions))
+	d := len(target.Variables())
 	for p, partition := range partitions {
-		all[p] = make(overlap, partition.Regions)
+		all[p], classifiers[p] = make(overlap, partition.Regions), partition.Classifier(d)
 	}
 	for k, points := range quadrature(target) {
 		for _, chunk := range points {
 			regions, scratch := lanes.NewVec(chunk.Width(), 0), chunk.Clone()
-			for p, partition := range partitions {
-				partition.Classify(regions, chunk, scratch)
+			for p, classify := range classifiers {
+				classify(regions, chunk, scratch)
 				all[p].add(k, regions)
 			}
 		}
