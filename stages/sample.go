@@ -52,7 +52,9 @@ func (defaults sampleSettings) plan(s *stage) error {
 	if cells := len(targets) * len(entries); cells > maxCells {
 		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
 	}
+	s.addTable(mainOutput, chains.ReviewColumns)
 	var resolved []resolvedEnsemble
+	var reviews []*work
 	for _, t := range targets {
 		ensembles, err := defaults.ensembles(s.node, t, entries)
 		if err != nil {
@@ -60,12 +62,14 @@ func (defaults sampleSettings) plan(s *stage) error {
 		}
 		for _, e := range ensembles {
 			s.sample(e)
+			reviews = append(reviews, s.review(e))
 			resolved = append(resolved, resolvedEnsemble{t.stage, t.values.String(), e.sampler, e.Settings, e.Count, e.Keep})
 		}
 		if ensembles[0].Keep.Draws {
 			s.drawTruth(t)
 		}
 	}
+	s.warnOfTrouble(reviews)
 	s.resolved = resolved
 	return nil
 }
@@ -130,15 +134,19 @@ func (e *ensemble) rehearse(given config.Node) error {
 	return given.Locate(err)
 }
 
-// sample schedules an ensemble's chains and the review of them, and hands it on.
+// sample schedules an ensemble's chains, and hands it on.
 func (s *stage) sample(e *ensemble) {
-	s.addTable(mainOutput, chains.ReviewColumns)
 	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: func() float64 { return float64(e.Count) * e.replicateSeconds() }}
 	for _, t := range e.Tables(e.target.Target) {
 		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
 	}
 	s.schedule(e.work)
-	s.schedule(&work{
+	s.give(e)
+}
+
+// review schedules the ensemble's row of the stage's main table.
+func (s *stage) review(e *ensemble) *work {
+	return s.schedule(&work{
 		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
@@ -147,5 +155,4 @@ func (s *stage) sample(e *ensemble) {
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})
-	s.give(e)
 }

@@ -19,21 +19,21 @@ sample: {from: targets, samplers: [am], replicates: 2000, iterations: 10, ` + tu
 metrics: {from: sample, measure: [sd, proportion_index, rhat]}`
 	dir := t.TempDir()
 	before := runIn(t, dir, original).rows("metrics")
-	// Besides its shards, a sample stage runs a review of each cell and writes two tables.
-	const tables = 2
+	// Besides its shards, a sample stage runs a review of each cell, and ends by writing two tables and its warnings.
+	const ending = 3
 	for _, c := range []struct {
 		old, new string
 		due      int
 	}{
 		{"replicates: 2000", "replicates: 2e3", 0},
 		{"[sd, proportion_index, rhat]", "[rhat, concordance, proportion_index]", 0},
-		{"{a: 1, b: 2}", "{b: 2, a: 1}", tables},
-		{"[am]", "{renamed: am}", tables},
-		{"replicates: 2000", "replicates: 2001", 1 + 1 + tables},
-		{"[am]", "[rwm, am]", 2 + 1 + tables},
-		{"[{a", "[{a: 0, b: 0}, {a", 2 + 1 + tables},
-		{"iterations: 10", "iterations: 10, keep: {adaptation: true, replicates: 1}", 1 + 1 + tables + 1},
-		{"rhat]", "rhat, ess_bulk]", 2 + 1 + tables},
+		{"{a: 1, b: 2}", "{b: 2, a: 1}", ending},
+		{"[am]", "{renamed: am}", ending},
+		{"replicates: 2000", "replicates: 2001", 1 + 1 + ending},
+		{"[am]", "[rwm, am]", 2 + 1 + ending},
+		{"[{a", "[{a: 0, b: 0}, {a", 2 + 1 + ending},
+		{"iterations: 10", "iterations: 10, keep: {adaptation: true, replicates: 1}", 1 + 1 + ending + 1},
+		{"rhat]", "rhat, ess_bulk]", 2 + 1 + ending},
 	} {
 		if got := due(t, dir, strings.Replace(original, c.old, c.new, 1), "sample"); got != c.due {
 			t.Errorf("with %s, %d tasks are due, want %d", c.new, got, c.due)
@@ -103,15 +103,24 @@ sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covar
 	}{
 		{0, 0.05, "chains: 4", ""},
 		{0, 0.05, "chains: 1", ""},
-		{0, 1e8, "starts: [0]", "a chain is stuck in 20 of 20 replicates"},
-		{1, 0.05, "starts: [-1, 1]", "the chains disagree in 20 of 20 replicates"},
-		{1, 0.05, "chains: 1", "the replicates disagree about x1"},
-		{0, 1e-6, "starts: [5]", "the two halves of the chain disagree"},
+		{0, 1e8, "starts: [0]", "chains are stuck in targets rwm (20 of 20 replicates)"},
+		{1, 0.05, "starts: [-1, 1]", "between their halves, in targets rwm (20 of 20 replicates)"},
+		{1, 0.05, "chains: 1", "the replicates disagree in targets rwm (R-hat "},
+		{0, 1e-6, "starts: [5]", "between their halves, in targets rwm"},
 	} {
 		warnings := run(t, fmt.Sprintf(text, c.mode, c.covariance, c.starts)).summary.Warnings.First
-		if got := strings.Join(warnings, "\n"); (got == "") != (c.want == "") || got != "" && !strings.Contains(got, "(targets rwm): "+c.want) {
+		if got := strings.Join(warnings, "\n"); (got == "") != (c.want == "") || len(warnings) > 1 || !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+func TestManyCellsInTroubleShareOneWarning(t *testing.T) {
+	warnings := run(t, `
+targets: {grid: {c: [1, 1e6, 1e7, 1e8, 1e9]}, `+twoModes+`}
+sample: {from: targets, iterations: 4000, samplers: {rwm: {covariance: 4 * c}}}`).summary.Warnings.First
+	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "sample: chains are stuck in 4 of 5 cells, most of all in targets c=1000000 rwm") || strings.Count(warnings[0], "rwm") != 3 {
+		t.Errorf("got %q", warnings)
 	}
 }
 

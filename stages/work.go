@@ -6,7 +6,7 @@ import (
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
-// work is the tasks that a stage runs for one key.
+// work is the tasks that a stage runs for one key or, with the zero key, for all.
 type work struct {
 	key
 	// makeTasks is called only once the whole experiment is planned, and after
@@ -71,7 +71,11 @@ func (w *work) outputs(name string) []pipeline.Output {
 func (s *stage) steps(w *work) []results.Step {
 	w.tasks = w.makeTasks()
 	steps := make([]results.Step, len(w.tasks))
-	keyValues, label, cost := s.columns.keyValues(w.key), s.name+" ("+w.key.String()+")", w.cost()/float64(len(w.tasks))
+	var keyValues []table.Value
+	label, cost := s.name, w.cost()/float64(len(w.tasks))
+	if w.target != nil {
+		keyValues, label = s.columns.keyValues(w.key), s.name+" ("+w.key.String()+")"
+	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost
 		steps[i] = results.Step{Task: task, Key: keyValues}

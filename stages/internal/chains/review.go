@@ -2,7 +2,6 @@ package chains
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/column"
@@ -15,18 +14,16 @@ import (
 const (
 	// stuckAcceptance is far below what any sampler aims for.
 	stuckAcceptance = 0.01
-	// plainRhatLimit is Gelman and Rubin's limit for the R-hat of means and variances.
-	plainRhatLimit = 1.1
+	// RhatLimit is Gelman and Rubin's limit for the R-hat of means and variances.
+	RhatLimit = 1.1
 	// rankRhatLimit is Stan's limit for the rank-normalised R-hat, if that was measured.
 	rankRhatLimit = 1.05
-	// disagreeingShare of the replicates must pass a limit, since among many a few always do.
-	disagreeingShare = 0.1
 )
 
 // ReviewColumns is the schema of a review's output, which has one row.
 var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stuck, column.Disagreeing, column.Rhat, column.Variable)
 
-// A Review looks over all the outcomes of a cell, and warns if its chains are stuck or disagree.
+// A Review looks over all the outcomes of a cell, for chains that are stuck or disagree.
 type Review struct {
 	Replicates int      `json:"replicates"`
 	Chains     int      `json:"chains"`
@@ -64,9 +61,6 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 			f.add(o)
 		}
 	}
-	if warning := f.warning(); warning != "" {
-		job.Warn(warning)
-	}
 	rhat, variable := f.worstAcross()
 	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
 	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable)
@@ -75,7 +69,7 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 
 func (f *findings) add(o Outcome) {
 	final := o.Final()
-	disagrees := o.Rhat > plainRhatLimit
+	disagrees := o.Rhat > RhatLimit
 	for i, m := range f.Recorded {
 		disagrees = disagrees || m.Metric == "rhat" && final.Recorded[i] > rankRhatLimit
 	}
@@ -101,28 +95,4 @@ func (f *findings) worstAcross() (worst float64, variable string) {
 		}
 	}
 	return worst, variable
-}
-
-// warning tells the gravest finding in plain words, if there is any.
-func (f *findings) warning() string {
-	const advice = "run longer, or try another sampler"
-	among := func(n int) string {
-		if f.finished == 1 {
-			return "in the one replicate"
-		}
-		return fmt.Sprintf("in %d of %d replicates", n, f.finished)
-	}
-	rhat, variable := f.worstAcross()
-	switch disagree := f.disagreeing > 0 && float64(f.disagreeing) >= disagreeingShare*float64(f.finished); {
-	case f.stuck > 0:
-		return fmt.Sprintf("a chain is stuck %s, accepting under %g%% of its moves; try a smaller covariance or another start", among(f.stuck), 100*stuckAcceptance)
-	case disagree && f.Chains > 1:
-		return fmt.Sprintf("the chains disagree %s, so they have not all seen the whole target; %s", among(f.disagreeing), advice)
-	case disagree:
-		return fmt.Sprintf("the two halves of the chain disagree %s, so it has not settled; %s", among(f.disagreeing), advice)
-	case rhat > plainRhatLimit:
-		return fmt.Sprintf("the replicates disagree about %s (R-hat %.2f), so each has seen only a part of the target; %s", variable, rhat, advice)
-	default:
-		return ""
-	}
 }

@@ -1,0 +1,117 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+// A trouble is a reason not to trust a cell's chains.
+type trouble struct {
+	what, advice string
+	// judge returns how badly a cell has the trouble, or 0 if it has not, and the evidence.
+	judge func(chainReview) (severity float64, evidence string)
+}
+
+// A chainReview is one row of a sample stage's main table.
+type chainReview struct {
+	replicates, stuck, disagreeing int64
+	rhat                           float64
+	variable                       string
+}
+
+// disagreeingShare of a cell's replicates must disagree, since among many a few always do.
+const disagreeingShare = 0.1
+
+// troubles lists the gravest first.
+var troubles = []trouble{
+	{
+		"chains are stuck", "They hardly ever accept a move: try a smaller covariance or another start.",
+		func(r chainReview) (float64, string) { return r.share(r.stuck, 0) },
+	},
+	{
+		"chains disagree, with each other or between their halves,", "They have not seen the whole target: run longer, or try another sampler.",
+		func(r chainReview) (float64, string) { return r.share(r.disagreeing, disagreeingShare) },
+	},
+	{
+		"the replicates disagree", "Each has seen only a part of the target: run longer, or try another sampler.",
+		func(r chainReview) (float64, string) {
+			if r.rhat > chains.RhatLimit {
+				return r.rhat, fmt.Sprintf("R-hat %.2f for %s", r.rhat, r.variable)
+			}
+			return 0, ""
+		},
+	},
+}
+
+// share judges a trouble that n replicates have, if they are at least the share least of all.
+func (r chainReview) share(n int64, least float64) (float64, string) {
+	if share := float64(n) / float64(r.replicates); share >= least {
+		return share, fmt.Sprintf("%d of %d replicates", n, r.replicates)
+	}
+	return 0, ""
+}
+
+// warnOfTrouble schedules the task that reads the reviews of all the stage's cells.
+func (s *stage) warnOfTrouble(reviews []*work) {
+	s.schedule(&work{local: true, makeTasks: single(func() *pipeline.Task {
+		var cells []string
+		var inputs []pipeline.Output
+		for _, w := range reviews {
+			cells, inputs = append(cells, w.key.String()), append(inputs, w.outputs(mainOutput)...)
+		}
+		return warningKind.Task(cells, inputs...)
+	})})
+}
+
+// A finding is a cell in trouble.
+type finding struct {
+	severity float64
+	text     string
+}
+
+// The spec names the cell of each input. A cell counts under its gravest trouble only.
+var warningKind = pipeline.Register("warnings", func(_ context.Context, job *pipeline.Job, cells []string) error {
+	findings := make([][]finding, len(troubles))
+	for i, cell := range cells {
+		row, err := table.Read(job.Input(i))
+		if err != nil {
+			return err
+		}
+		review := chainReview{column.Replicates.Of(row)[0], column.Stuck.Of(row)[0], column.Disagreeing.Of(row)[0], column.Rhat.Of(row)[0], column.Variable.Of(row)[0]}
+		for j, t := range troubles {
+			if severity, evidence := t.judge(review); severity > 0 {
+				findings[j] = append(findings[j], finding{severity, cell + " (" + evidence + ")"})
+				break
+			}
+		}
+	}
+	for j, t := range troubles {
+		if len(findings[j]) > 0 {
+			job.Warn(t.tell(findings[j], len(cells)))
+		}
+	}
+	return nil
+})
+
+// namedCells is how many cells a warning names.
+const namedCells = 3
+
+func (t trouble) tell(findings []finding, cells int) string {
+	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.severity, a.severity) })
+	var worst []string
+	for _, f := range findings[:min(len(findings), namedCells)] {
+		worst = append(worst, f.text)
+	}
+	if len(findings) <= namedCells {
+		return fmt.Sprintf("%s in %s. %s", t.what, strings.Join(worst, ", "), t.advice)
+	}
+	return fmt.Sprintf("%s in %d of %d cells, most of all in %s. %s The stage's own table lists every cell.", t.what, len(findings), cells, strings.Join(worst, ", "), t.advice)
+}
