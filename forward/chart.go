@@ -52,6 +52,15 @@ func (c *Chart) Evaluate(dst lanes.Vec, u *lanes.Mat) error {
 	return err
 }
 
+// Why ends a message about a density that is not finite at one lane's point x
+// with the cause, if the density can tell it.
+func (c *Chart) Why(x *lanes.Mat, lane int) string {
+	if explainer, ok := c.Density.(Explainer); ok {
+		return ": " + explainer.Explain(x, lane)
+	}
+	return ""
+}
+
 // Close releases what the density holds, such as a process.
 func (c *Chart) Close() error {
 	if closer, ok := c.Density.(io.Closer); ok {

@@ -14,6 +14,11 @@ type Model interface {
 	Target() (Target, error)
 }
 
+// Reading is a model that reads files. Their contents are part of its results' cache keys.
+type Reading interface {
+	Files() []setting.File
+}
+
 // Register adds a kind of model. The function defaults returns a pointer to fresh settings.
 func Register(kind, summary string, defaults func() Model) {
 	setting.Register(kind, summary, defaults)
@@ -39,6 +44,12 @@ type Density interface {
 type Deriver interface {
 	// Derive puts the derived variables of each lane's point x in dst.
 	Derive(dst, x *lanes.Mat)
+}
+
+// An Explainer is a density that can say why it is not finite.
+type Explainer interface {
+	// Explain names the part of the density that is not finite at one lane's point x.
+	Explain(x *lanes.Mat, lane int) string
 }
 
 // Noisy is a target whose density may be a random estimate. A chain keeps the

@@ -179,7 +179,8 @@ func (s *stage) measure(e *ensemble, measures []chains.Measure) {
 		makeTasks: func() (tasks []*pipeline.Task) {
 			outcomes := e.work.outputs(chains.Outcomes)
 			for i, replicates := range e.shards() {
-				tasks = append(tasks, measureKind.Task(measureSpec{e.Target, replicates, e.Checkpoints, measures, e.Recorded}, outcomes[i]))
+				spec := measureSpec{e.Target, replicates, e.Checkpoints, measures, e.Recorded}
+				tasks = append(tasks, e.Target.BuiltBy(measureKind.Task(spec, outcomes[i])))
 			}
 			return tasks
 		},

@@ -34,7 +34,7 @@ func (s *stage) drawTruth(t *target) {
 	if _, exact := t.Target.(forward.Exact); !exact {
 		return
 	}
-	w := &work{key: t.cellKey(), local: true, makeTasks: single(func() *pipeline.Task { return truthKind.Task(t.spec) })}
+	w := &work{key: t.cellKey(), local: true, makeTasks: single(func() *pipeline.Task { return t.spec.BuiltBy(truthKind.Task(t.spec)) })}
 	if _, known := t.Target.(forward.Marginal); known {
 		w.writes = append(w.writes, rows{marginalsOutput, marginalColumns, gridPoints * len(t.Variables())})
 	}

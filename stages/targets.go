@@ -2,6 +2,7 @@ package stages
 
 import (
 	"github.com/roadrunner/roadrunner/forward"
+	_ "github.com/roadrunner/roadrunner/forward/formula" // registers its model
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"

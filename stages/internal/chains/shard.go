@@ -29,7 +29,7 @@ var FailureColumns = table.NewSchema(column.Replicate, column.Iteration, column.
 var shardKind = pipeline.Register("sample", runShard)
 
 // Task returns the task that runs the shard.
-func (s Shard) Task() *pipeline.Task { return shardKind.Task(s) }
+func (s Shard) Task() *pipeline.Task { return s.Target.BuiltBy(shardKind.Task(s)) }
 
 // A worker runs one shard, a block of lanes at a time.
 type worker struct {

@@ -6,6 +6,7 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 )
 
@@ -19,6 +20,14 @@ type Target struct {
 
 // Build checks the model and builds the target.
 func (t Target) Build() (forward.Target, error) { return t.Model.Settings.Target() }
+
+// BuiltBy marks a task that builds the target as reading the model's files, and returns it.
+func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
+	if model, ok := t.Model.Settings.(forward.Reading); ok {
+		task.Files = model.Files()
+	}
+	return task
+}
 
 // Replicates addresses the random streams of a range of replicates.
 func (t Target) Replicates(r Range) lanes.Replicates {

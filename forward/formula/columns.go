@@ -1,0 +1,151 @@
+package formula
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/spelling"
+)
+
+func init() {
+	functions["column"] = function{"name", 1, 1, (*compiler).namedColumn}
+	functions["group"] = function{"labels", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
+		return value{node: c.groups(args[0])}
+	}}
+}
+
+func (s *script) columnNames() (names []string) {
+	if s.table != nil {
+		for _, column := range s.table.Columns {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+func (c *compiler) column(column *datafile.Column) value {
+	c.readsData = true
+	return value{column: column}
+}
+
+func (c *compiler) namedColumn(at ast.Node, args []value) value {
+	if args[0].text == nil || c.table == nil {
+		panic(c.mistakef(at, `column takes the name of a column of the data file in quotes, as in column("mom iq")`))
+	}
+	column, err := c.table.Column(*args[0].text)
+	if err != nil {
+		panic(c.mistakef(at, "%v", err))
+	}
+	return c.column(column)
+}
+
+// rowsOf lists the rows of the file that a value of cells holds.
+func (c *compiler) rowsOf(v value) []int {
+	if v.picked != nil {
+		return v.picked
+	}
+	return graph.Span(0, c.rows)
+}
+
+// cells reads cells as numbers.
+func (c *compiler) cells(v value) *graph.Node {
+	if c.columns[v.column] == nil {
+		numbers := make([]float64, c.rows)
+		for row := range numbers {
+			var err error
+			if numbers[row], err = v.column.Number(row); err != nil {
+				panic(c.mistakef(v.at, "%v", err))
+			}
+		}
+		c.columns[v.column] = c.g.Vector(numbers)
+	}
+	if v.picked != nil {
+		return c.g.Select(c.columns[v.column], v.picked)
+	}
+	return c.columns[v.column]
+}
+
+// labelled reports whether v is cells of a column without a single number. One
+// with some numbers more likely has a slip in it.
+func (c *compiler) labelled(v value) bool {
+	if v.column == nil {
+		return false
+	}
+	for row := range c.rows {
+		if _, err := v.column.Number(row); err == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *compiler) labels(v value) []string {
+	labels, err := v.column.Texts()
+	if err != nil {
+		panic(c.mistakef(v.at, "%v", err))
+	}
+	return labels
+}
+
+// groups numbers the distinct values from 1 up: numbers by size, and labels by
+// alphabet. A column's numbering holds for all of the file.
+func (c *compiler) groups(v value) *graph.Node {
+	if v.column == nil {
+		x := c.numbers(v)
+		if x.Level != graph.Constant {
+			panic(c.mistakef(v.at, "groups must come from the data file, not from parameters or simulated columns"))
+		}
+		c.finite(v)
+		return c.g.Vector(ranks(x.Values, cmp.Compare))
+	}
+	if numbers, err := v.column.Numbers(); err == nil {
+		return c.g.Select(c.g.Vector(ranks(numbers, cmp.Compare)), c.rowsOf(v))
+	}
+	byAlphabet := func(a, b string) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+	}
+	return c.g.Select(c.g.Vector(ranks(c.labels(v), byAlphabet)), c.rowsOf(v))
+}
+
+// ranks returns each item's place, from 1, among the distinct items.
+func ranks[T comparable](items []T, compare func(a, b T) int) []float64 {
+	places := map[T]float64{}
+	for _, item := range items {
+		places[item] = 0
+	}
+	for i, item := range slices.SortedFunc(maps.Keys(places), compare) {
+		places[item] = float64(i + 1)
+	}
+	ranked := make([]float64, len(items))
+	for i, item := range items {
+		ranked[i] = places[item]
+	}
+	return ranked
+}
+
+// matches returns 1 where v is the text, and 0 elsewhere.
+func (c *compiler) matches(v value, text string) *graph.Node {
+	if v.text != nil {
+		return c.g.Number(float64(expression.Truth(*v.text == text)))
+	}
+	if v.column == nil {
+		panic(c.mistakef(v.at, "the text %q can be compared only with a text or a column", text))
+	}
+	labels := c.labels(v)
+	if !slices.Contains(labels, text) {
+		distinct := slices.Compact(slices.Sorted(slices.Values(labels)))
+		panic(c.mistakef(v.at, "the column %q never holds %q; %s", v.column.Name, text, spelling.Hint(text, distinct)))
+	}
+	var truths []float64
+	for _, row := range c.rowsOf(v) {
+		truths = append(truths, float64(expression.Truth(labels[row] == text)))
+	}
+	return c.g.Vector(truths)
+}

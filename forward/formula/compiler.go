@@ -1,0 +1,214 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/spelling"
+)
+
+// A compiler turns a script into nodes of a graph. It stops at the first mistake
+// by a panic, which [attempt] turns back into an error.
+type compiler struct {
+	*script
+	g *graph.Graph
+	// unknown gives the node of a parameter or of a simulated column.
+	unknown func(name string) *graph.Node
+	window  window
+	frame
+
+	// known holds the names that have been resolved, and nil for those under way.
+	known   map[string]*value
+	columns map[*datafile.Column]*graph.Node
+	// readsData is set by whatever uses a column.
+	readsData bool
+	// hidden and pairs record a hidden Markov model, and the size of a kernel regression.
+	hidden bool
+	pairs  int
+}
+
+// A frame is the expression being compiled.
+type frame struct {
+	// A definition of ours has arguments, and its mistakes are blamed on its caller.
+	arguments map[string]value
+	caller    ast.Node
+	// guarded is true in the branches of a ? b : c, which need not be finite in every row.
+	guarded bool
+}
+
+func (s *script) newCompiler(unknown func(name string) *graph.Node) *compiler {
+	return &compiler{script: s, g: graph.New(), unknown: unknown, known: map[string]*value{}, columns: map[*datafile.Column]*graph.Node{}}
+}
+
+type mistake struct{ error }
+
+// attempt returns the mistake at which compile stops, if any.
+func attempt(compile func()) (err error) {
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case mistake:
+			err = stop.error
+		default:
+			panic(stop)
+		}
+	}()
+	compile()
+	return nil
+}
+
+// mistakef returns the panic that blames a node of an expression.
+func (c *compiler) mistakef(at ast.Node, format string, args ...any) mistake {
+	if c.caller != nil {
+		at = c.caller
+	}
+	return mistake{c.sources[at].blame(at.Location().From, fmt.Sprintf(format, args...))}
+}
+
+// enter starts on another expression, and returns the way back.
+func (c *compiler) enter(f frame) (leave func()) {
+	outer := c.frame
+	c.frame = f
+	return func() { c.frame = outer }
+}
+
+// expand compiles an expression of ours, with its names bound to the given values.
+func (c *compiler) expand(at, body ast.Node, arguments map[string]value) *graph.Node {
+	if c.caller != nil {
+		at = c.caller
+	}
+	defer c.enter(frame{arguments: arguments, caller: at, guarded: true})()
+	return c.numbers(c.compile(body))
+}
+
+// lazily reads an expression of ours when it is first needed, so that it costs nothing at start-up.
+func lazily(text string) func() ast.Node {
+	return sync.OnceValue(func() ast.Node {
+		parsed, err := expression.Parse(text)
+		if err != nil {
+			panic(err)
+		}
+		return parsed.Root
+	})
+}
+
+func (c *compiler) compile(node ast.Node) value {
+	v := c.compileBare(node)
+	v.at = node
+	return v
+}
+
+func (c *compiler) compileBare(node ast.Node) value {
+	switch n := node.(type) {
+	case *ast.IntegerNode:
+		return value{node: c.g.Number(float64(n.Value))}
+	case *ast.FloatNode:
+		return value{node: c.g.Number(n.Value)}
+	case *ast.BoolNode:
+		return value{node: c.g.Number(float64(expression.Truth(n.Value)))}
+	case *ast.StringNode:
+		return value{text: &n.Value}
+	case *ast.IdentifierNode:
+		return c.name(n, n.Value)
+	case *ast.ArrayNode:
+		if len(n.Nodes) == 0 {
+			panic(c.mistakef(n, "the list is empty; put at least one number in it"))
+		}
+		return value{items: c.compileAll(n.Nodes)}
+	case *ast.MemberNode:
+		return c.index(n)
+	case *ast.SliceNode:
+		return c.slice(n)
+	case *ast.UnaryNode:
+		return value{node: c.unary(n)}
+	case *ast.BinaryNode:
+		return value{node: c.binary(n)}
+	case *ast.ConditionalNode:
+		return c.conditional(n)
+	}
+	if name, arguments, ok := expression.Call(node); ok {
+		return c.call(node, name, arguments)
+	}
+	panic(c.mistakef(node, "this syntax is not supported; use numbers, names, lists, indices, arithmetic, comparisons, functions and a ? b : c"))
+}
+
+func (c *compiler) compileAll(nodes []ast.Node) []value {
+	values := make([]value, len(nodes))
+	for i, node := range nodes {
+		values[i] = c.compile(node)
+	}
+	return values
+}
+
+var constants = map[string]float64{"pi": math.Pi, "inf": math.Inf(1)}
+
+func (c *compiler) name(at ast.Node, name string) value {
+	if c.caller != nil {
+		if v, ok := c.arguments[name]; ok {
+			return v
+		}
+		return value{node: c.g.Number(constants[name])}
+	}
+	if role := c.roles[name]; role != "" {
+		if !slices.Contains(c.Simulate, name) && slices.Contains(c.columnNames(), name) {
+			panic(c.mistakef(at, "%s is both %s and a column of %s; rename one of them", name, role, c.Data))
+		}
+		return c.declared(at, name)
+	}
+	if c.table != nil {
+		column, err := c.table.Column(name)
+		if err == nil {
+			return c.column(column)
+		} else if !errors.Is(err, datafile.ErrNoColumn) {
+			panic(c.mistakef(at, "%v", err))
+		}
+	}
+	if x, ok := constants[name]; ok {
+		return value{node: c.g.Number(x)}
+	}
+	names := slices.Sorted(maps.Keys(c.roles))
+	for _, column := range c.columnNames() {
+		names = append(names, datafile.Key(column))
+	}
+	panic(c.mistakef(at, "%q is no parameter, column, let or value of the case; %s", name, spelling.Hint(name, names)))
+}
+
+// declared resolves a name once, so that definitions may come in any order.
+func (c *compiler) declared(at ast.Node, name string) value {
+	if v, started := c.known[name]; !started {
+		c.known[name] = nil
+		outer := c.readsData
+		c.readsData = slices.Contains(c.Simulate, name)
+		v := c.resolve(name)
+		v.fromData, c.readsData = c.readsData, outer
+		c.known[name] = &v
+	} else if v == nil {
+		panic(c.mistakef(at, "%s is defined in terms of itself; for a series, use recurrence(x, factor)", name))
+	}
+	c.readsData = c.readsData || c.known[name].fromData
+	return *c.known[name]
+}
+
+func (c *compiler) resolve(name string) value {
+	if definition := c.named[name]; definition != nil {
+		defer c.enter(frame{})()
+		return c.compile(definition)
+	}
+	switch v, ofCase := lookup(c.Case, name); {
+	case !ofCase:
+		return value{node: c.unknown(name)}
+	case v.Text != nil:
+		return value{text: v.Text}
+	default:
+		return value{node: c.g.Number(v.Number)}
+	}
+}

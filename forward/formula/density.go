@@ -1,0 +1,85 @@
+package formula
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A density runs a compiled script on one block.
+type density struct {
+	target *target
+	*compiled
+	simulated map[string]*lanes.Mat
+	// point is where the programs read the parameters.
+	point            *lanes.Mat
+	memory           map[*graph.Node]lanes.Vec
+	evaluate, derive *graph.Program
+}
+
+func (t *target) newDensity(c *compiled, simulated map[string]*lanes.Mat, width int) *density {
+	d := &density{
+		target: t, compiled: c, simulated: simulated,
+		point: lanes.NewMat(len(t.space.Names()), width), memory: map[*graph.Node]lanes.Vec{},
+	}
+	for name, input := range c.inputs {
+		if rows, ok := t.space.Find(name); ok {
+			d.memory[input] = d.point.Slice(rows.First, rows.End).Flat()
+		} else {
+			d.memory[input] = simulated[name].Flat()
+		}
+	}
+	d.evaluate, d.derive = d.program(c.total), d.program(c.derived...)
+	return d
+}
+
+func (d *density) program(outputs ...*graph.Node) *graph.Program {
+	return graph.Compile(d.point.Width(), d.memory, outputs...)
+}
+
+// run puts a program's outputs at x into dst, end to end.
+func (d *density) run(p *graph.Program, dst lanes.Vec, x *lanes.Mat) {
+	copy(d.point.Flat(), x.Flat())
+	p.Run()
+	for _, output := range p.Outputs {
+		dst = dst[copy(dst, output):]
+	}
+}
+
+func (d *density) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
+	d.run(d.evaluate, dst, x)
+	return nil
+}
+
+func (d *density) Derive(dst, x *lanes.Mat) { d.run(d.derive, dst.Flat(), x) }
+
+func (d *density) Estimate(n, block int) (forward.Density, error) {
+	all := d.target.Observations()
+	c, err := d.target.compile(window{seen: min(max(n, 1), all), of: all, block: block})
+	if err != nil {
+		return nil, err
+	}
+	return d.target.newDensity(c, d.simulated, d.point.Width()), nil
+}
+
+func (d *density) Explain(x *lanes.Mat, lane int) string {
+	all := lanes.NewVec(x.Width(), 0)
+	valueOf := func(n *graph.Node) float64 {
+		d.run(d.program(n), all, x)
+		return all[lane]
+	}
+	for _, t := range d.terms {
+		for _, f := range t.faults {
+			if valueOf(f.where) != 0 {
+				return fmt.Sprintf("in the term %q, %v", t.text, f)
+			}
+		}
+		if total := valueOf(t.total); math.IsNaN(total) || math.IsInf(total, 0) {
+			return fmt.Sprintf("the term %q is %v", t.text, total)
+		}
+	}
+	return "the sum of the terms overflows"
+}

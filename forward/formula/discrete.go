@@ -1,0 +1,69 @@
+package formula
+
+import "github.com/roadrunner/roadrunner/lanes"
+
+func init() {
+	register("bernoulli(p)", distribution{
+		support: zeroOrOne, arguments: []domain{probability},
+		density: "weigh(x, log(p)) + weigh(1 - x, log1m(p))",
+		draw:    func(r *random, a []float64) float64 { return r.binomial(1, a[0]) },
+	})
+	register("bernoulli_logit(logit)", distribution{
+		support: zeroOrOne, arguments: []domain{reals},
+		density: "-log1p_exp((1 - 2 * x) * logit)",
+		draw:    func(r *random, a []float64) float64 { return r.binomial(1, inverseLogit(a[0])) },
+	})
+	register("binomial(n, p)", distribution{
+		support: counts, arguments: []domain{counts, probability},
+		density: "lchoose(n, x) + weigh(x, log(p)) + weigh(n - x, log1m(p))",
+		outside: "x > n", inside: "at most n",
+		draw: func(r *random, a []float64) float64 { return r.binomial(a[0], a[1]) },
+	})
+	register("binomial_logit(n, logit)", distribution{
+		support: counts, arguments: []domain{counts, reals},
+		density: "lchoose(n, x) + x * logit - n * log1p_exp(logit)",
+		outside: "x > n", inside: "at most n",
+		draw: func(r *random, a []float64) float64 { return r.binomial(a[0], inverseLogit(a[1])) },
+	})
+	register("beta_binomial(n, a, b)", distribution{
+		support: counts, arguments: []domain{counts, positive, positive},
+		density: "lchoose(n, x) + log_rising_factorial(a, x) + log_rising_factorial(b, n - x) - log_rising_factorial(a + b, n)",
+		outside: "x > n", inside: "at most n",
+		draw: func(r *random, a []float64) float64 { return r.binomial(a[0], r.beta(a[1], a[2])) },
+	})
+	register("poisson(rate)", distribution{
+		support: counts, arguments: []domain{nonNegative},
+		density: "weigh(x, log(rate)) - rate - lgamma(x + 1)",
+		draw:    func(r *random, a []float64) float64 { return r.poisson(a[0]) },
+	})
+	register("poisson_log(log_rate)", distribution{
+		support: counts, arguments: []domain{reals},
+		density: "x * log_rate - exp(log_rate) - lgamma(x + 1)",
+		draw:    func(r *random, a []float64) float64 { return r.poisson(lanes.ExpOf(a[0])) },
+	})
+	register("negative_binomial(shape, rate)", distribution{
+		support: counts, arguments: []domain{positive, positive},
+		density: "log_rising_factorial(shape, x) - lgamma(x + 1) - shape * log1p(1 / rate) - x * log1p(rate)",
+		draw:    func(r *random, a []float64) float64 { return r.poisson(r.gamma(a[0]) / a[1]) },
+	}, "neg_binomial")
+	register("negative_binomial_2(mu, phi)", distribution{
+		support: counts, arguments: []domain{nonNegative, positive},
+		density: "log_rising_factorial(phi, x) - lgamma(x + 1) + weigh(x, log(mu / (mu + phi))) - phi * log1p(mu / phi)",
+		draw:    func(r *random, a []float64) float64 { return r.poisson(r.gamma(a[1]) * a[0] / a[1]) },
+	}, "neg_binomial_2")
+	register("negative_binomial_2_log(log_mu, phi)", distribution{
+		support: counts, arguments: []domain{reals, positive},
+		density: "log_rising_factorial(phi, x) - lgamma(x + 1) + x * (log_mu - log(phi)) - (x + phi) * log1p_exp(log_mu - log(phi))",
+		draw: func(r *random, a []float64) float64 {
+			return r.poisson(r.gamma(a[1]) * lanes.ExpOf(a[0]) / a[1])
+		},
+	}, "neg_binomial_2_log", "negative_binomial_log")
+	register("point_mass(at)", distribution{
+		support: counts, arguments: []domain{counts},
+		density: "0",
+		outside: "x != at", inside: "that one point",
+		draw: func(_ *random, a []float64) float64 { return a[0] },
+	})
+}
+
+func inverseLogit(x float64) float64 { return 1 / (1 + lanes.ExpOf(-x)) }

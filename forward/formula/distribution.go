@@ -1,0 +1,78 @@
+package formula
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+// A distribution gives each row of a value x a density of its own. Its formulas
+// are in the users' language, so they are simplified as the users' are.
+type distribution struct {
+	// support is the domain of x, and arguments those of the arguments, in order.
+	support   domain
+	arguments []domain
+	// density is the log density, with all its constants.
+	density string
+	// outside, if set, is a further condition on x under which the density is 0,
+	// and inside says the opposite in words.
+	outside, inside string
+	draw            func(r *random, arguments []float64) float64
+}
+
+// register adds a distribution under a head such as "normal(mu, sigma)", and under other names.
+func register(head string, d distribution, aliases ...string) {
+	name, signature, _ := strings.Cut(strings.TrimSuffix(head, ")"), "(")
+	family := applied{distribution: d, names: strings.Split(signature, ", "), parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
+	for _, name := range append(aliases, name) {
+		laws[name] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+			if len(arguments) != len(d.arguments) {
+				panic(c.miscounted(at, name, signature))
+			}
+			a := family
+			a.name, a.at, a.values = name, at, c.compileAll(arguments)
+			a.nodes = c.aligned(at, a.values...)
+			return a
+		}
+	}
+}
+
+// applied is the law that a distribution is with its arguments.
+type applied struct {
+	distribution
+	name                         string
+	names                        []string
+	parsedDensity, parsedOutside func() ast.Node
+
+	at     ast.Node
+	values []value
+	nodes  []*graph.Node
+}
+
+func (a applied) score(c *compiler, x value) score {
+	nodes := c.aligned(a.at, slices.Concat([]value{x}, a.values)...)
+	if a.support.whole && nodes[0].Level == graph.PerRun {
+		panic(c.mistakef(a.at, "%s gives whole numbers, so the left of ~ cannot depend on a parameter; sum a discrete unknown out with mixture or hmm", a.name))
+	}
+	arguments := bind(slices.Concat([]string{"x"}, a.names), nodes)
+	s := score{density: c.expand(a.at, a.parsedDensity(), arguments), rows: graph.Longest(nodes...)}
+	for i, v := range a.values {
+		s.invalid = append(s.invalid, c.within(v, a.arguments[i], "the "+a.names[i]+" of "+a.name))
+	}
+	s.outside = []fault{c.within(x, a.support, "a value of "+a.name)}
+	if a.outside != "" {
+		s.outside = append(s.outside, fault{c.expand(a.at, a.parsedOutside(), arguments), x, "a value of " + a.name + " must be " + a.inside})
+	}
+	return s
+}
+
+func (a applied) draw(r *random, row int) float64 {
+	arguments := make([]float64, len(a.nodes))
+	for i, n := range a.nodes {
+		arguments[i] = n.At(row)
+	}
+	return a.distribution.draw(r, arguments)
+}

@@ -1,0 +1,111 @@
+package formula
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+func init() { laws["hmm"] = newHMM }
+
+// mostStates bounds a hidden Markov model, whose stationary law costs the cube of its states.
+const mostStates = 32
+
+// hmm is the law of a series whose components are chosen by a stationary Markov chain.
+type hmm struct {
+	components
+	// transitions holds the law of the next state for each state.
+	transitions []weights
+	start       weights
+	// state is that of the last row drawn.
+	state int
+}
+
+func newHMM(c *compiler, at ast.Node, arguments []ast.Node) law {
+	if len(arguments) < 2 {
+		panic(c.miscounted(at, "hmm", "[[1 - p, p], [q, 1 - q]], first(...), second(...)"))
+	}
+	matrix := c.compile(arguments[0])
+	states := c.length(matrix)
+	if states > mostStates {
+		panic(c.mistakef(matrix.at, "the transition matrix has %d rows, past the limit of %d states", states, mostStates))
+	}
+	h := &hmm{components: c.components(at, arguments[1:], states, "rows in the transition matrix")}
+	for _, row := range c.items(matrix) {
+		w := c.weights(row, "the probabilities in a row of hmm's transition matrix")
+		if len(w.nodes) != states || graph.Longest(w.nodes...) > 1 {
+			panic(c.mistakef(matrix.at, "the transition matrix must be a list of %d rows of %[1]d single numbers, as in [[1 - p, p], [q, 1 - q]]", states))
+		}
+		h.transitions = append(h.transitions, w)
+	}
+	h.start.nodes = stationary(c.g, h.transitions)
+	if slices.ContainsFunc(h.start.nodes, func(p *graph.Node) bool { return p.Level == graph.Constant && math.IsNaN(p.Values[0]) }) {
+		panic(c.mistakef(matrix.at, "every state of the transition matrix must lead, in some steps, to the first"))
+	}
+	c.hidden = true
+	return h
+}
+
+// stationary returns a chain's stationary law by the elimination of Grassmann,
+// Taksar and Heyman, which subtracts nothing and so loses no digits.
+func stationary(g *graph.Graph, transitions []weights) []*graph.Node {
+	p := make([][]*graph.Node, len(transitions))
+	for i, row := range transitions {
+		p[i] = slices.Clone(row.nodes)
+	}
+	for last := len(p) - 1; last > 0; last-- {
+		leaving := g.Number(0)
+		for _, entry := range p[last][:last] {
+			leaving = g.Add(leaving, entry)
+		}
+		for i := range last {
+			p[i][last] = g.Div(p[i][last], leaving)
+			for j := range last {
+				p[i][j] = g.Add(p[i][j], g.Mul(p[i][last], p[last][j]))
+			}
+		}
+	}
+	law, total := []*graph.Node{g.Number(1)}, g.Number(1)
+	for j := 1; j < len(p); j++ {
+		mass := g.Number(0)
+		for i := range j {
+			mass = g.Add(mass, g.Mul(law[i], p[i][j]))
+		}
+		law, total = append(law, mass), g.Add(total, mass)
+	}
+	for j := range law {
+		law[j] = g.Div(law[j], total)
+	}
+	return law
+}
+
+// score gives each row its log density given the rows before it.
+func (h *hmm) score(c *compiler, x value) score {
+	g := c.g
+	densities, s := h.scoreEach(c, x)
+	// In units of the highest, a row's densities neither overflow nor all vanish.
+	top := g.Number(-math.MaxFloat64)
+	for _, density := range densities {
+		top = g.Apply(graph.Max, top, density)
+	}
+	var transitions []*graph.Node
+	for k, row := range h.transitions {
+		densities[k] = g.Repeat(g.Apply(graph.Exp, g.Sub(densities[k], top)), s.rows)
+		transitions, s.invalid = append(transitions, row.nodes...), append(s.invalid, row.faults...)
+	}
+	s.density = g.Add(top, g.Apply(graph.Log, g.Filter(densities, transitions, h.start.nodes, cmp.Or(c.window.block, s.rows))))
+	return s
+}
+
+func (h *hmm) draw(r *random, row int) float64 {
+	next := h.start
+	if row > 0 {
+		next = h.transitions[h.state]
+	}
+	h.state = next.choose(r, row)
+	return h.laws[h.state].draw(r, row)
+}

@@ -1,0 +1,133 @@
+package graph
+
+import (
+	"maps"
+	"math"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A Program computes some nodes for one block of lanes. A node's numbers lie row
+// by row, as in a lanes.Mat.
+type Program struct {
+	// Outputs holds the numbers of the nodes that were asked for, after each Run.
+	Outputs []lanes.Vec
+
+	width  int
+	stored map[*Node]lanes.Vec
+	steps  []func()
+}
+
+// Compile lays out the outputs for width lanes, and computes all that is
+// PerBlock. The program reads each [Input] where inputs says, and never writes there.
+func Compile(width int, inputs map[*Node]lanes.Vec, outputs ...*Node) *Program {
+	p := &Program{width: width, stored: map[*Node]lanes.Vec{}}
+	maps.Copy(p.stored, inputs)
+	for _, n := range outputs {
+		p.Outputs = append(p.Outputs, p.store(n))
+	}
+	return p
+}
+
+// Run computes the outputs from the present numbers of the inputs.
+func (p *Program) Run() {
+	for _, step := range p.steps {
+		step()
+	}
+}
+
+// schedule takes a step now, or in every run, as its level demands.
+func (p *Program) schedule(level Level, step func()) {
+	if level == PerRun {
+		p.steps = append(p.steps, step)
+	} else {
+		step()
+	}
+}
+
+func (p *Program) rows(n int) lanes.Vec { return lanes.NewMat(n, p.width).Flat() }
+
+// store returns memory that holds all of n from this point of a run on.
+func (p *Program) store(n *Node) lanes.Vec {
+	if p.stored[n] == nil {
+		p.stored[n] = p.newStore(n)
+	}
+	return p.stored[n]
+}
+
+func (p *Program) newStore(n *Node) lanes.Vec {
+	switch {
+	case n.Level == Constant && p.width == 1:
+		return n.Values
+	case n.kind == selection && n.index.consecutive:
+		return p.store(n.args[0])[n.index.rows[0]*p.width:][:n.Length*p.width]
+	}
+	dst := p.rows(n.Length)
+	switch {
+	case n.Level == Constant:
+		lanes.Spread(dst.Fold(p.width), n.Values)
+	case n.kind == stack:
+		for i, arg := range n.args {
+			row := p.store(arg)
+			p.schedule(arg.Level, func() { copy(dst[i*p.width:], row) })
+		}
+	case n.kind == elementwise && n.Scalar():
+		p.schedule(n.Level, n.op.bind(&dst, p.storeAll(n.args)))
+	case n.kind == dotProduct:
+		p.schedule(n.Level, p.dot(dst, n))
+	case n.kind == highest:
+		p.schedule(n.Level, p.highest(dst, n))
+	default:
+		l := p.newLoop(n.Length, n.Level)
+		chunk := l.stream(n)[0]
+		l.steps = append(l.steps, func() { copy(dst[l.first*p.width:], *chunk) })
+		p.schedule(n.Level, l.run)
+	}
+	return dst
+}
+
+func (p *Program) storeAll(nodes []*Node) []*lanes.Vec {
+	all := make([]*lanes.Vec, len(nodes))
+	for i, n := range nodes {
+		all[i] = new(p.store(n))
+	}
+	return all
+}
+
+// stripes is the number of partial sums of a long sum: row i goes to the partial
+// sum i mod stripes. So a single lane can fill vectors with rows, and still add
+// in the order that a wide block does.
+const stripes = 8
+
+func (p *Program) dot(dst lanes.Vec, n *Node) func() {
+	l := p.newLoop(n.count, n.Level)
+	chunks := l.stream(n.args...)
+	x, y := chunks[0], chunks[1]
+	partial := dst
+	if n.count > 2*stripes {
+		partial = p.rows(stripes)
+	}
+	l.steps = append(l.steps, func() {
+		whole := len(*x) / len(partial) * len(partial)
+		lanes.AddProducts(partial, (*x)[:whole].Fold(len(partial)), (*y)[:whole].Fold(len(partial)))
+		if rest := partial[:len(*x)-whole]; len(rest) > 0 {
+			lanes.MulAdd(rest, (*x)[whole:], (*y)[whole:], rest)
+		}
+	})
+	striped := partial.Fold(p.width)
+	return func() {
+		clear(partial)
+		l.run()
+		lanes.AddRows(dst, striped)
+	}
+}
+
+func (p *Program) highest(dst lanes.Vec, n *Node) func() {
+	l := p.newLoop(n.count, n.Level)
+	x := l.stream(n.args...)[0]
+	l.steps = append(l.steps, func() { lanes.MaxRows(dst, x.Fold(p.width)) })
+	return func() {
+		dst.Fill(math.Inf(-1))
+		l.run()
+	}
+}

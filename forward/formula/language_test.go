@@ -1,0 +1,173 @@
+package formula
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+const people = "Mom IQ,kid.score,town,code,x,notes\n100,1,york,20,1,\n110,2,Bath,10,0,late\n90,4,york,30,2,\n"
+
+func TestExpressions(t *testing.T) {
+	// v is the parameter (1, 2, 4), and a is 0.5.
+	for text, want := range map[string][]float64{
+		"-a^2 + 2^-1 * scale": {2.25},
+		"v^a":                 {1, math.Sqrt2, 2},
+		"(-v)^3 / v^-2":       {-1, -32, -1024},
+		"[-7 * a % 2, round(-a), ceil(a), floor(-a), sign(-a)]":                   {-1.5, -1, 1, -1, -1},
+		"[logit(a), inv_logit(a), log_inv_logit(a), log1m(a), log2(a), log10(a)]": {0, 1 / (1 + math.Exp(-0.5)), -math.Log1p(math.Exp(-0.5)), -math.Ln2, -1, math.Log10(0.5)},
+		"[tan(a), sinh(a), cosh(a), tanh(-a), tanh(2000 * a), Phi(a)]":            {math.Tan(0.5), math.Sinh(0.5), math.Cosh(0.5), math.Tanh(-0.5), 1, math.Erfc(-0.5/math.Sqrt2) / 2},
+		"[lbeta(a, 2), lchoose(10 * a, 2), pow(4, a), square(a)]":                 {math.Log(4.0 / 3), math.Log(10), 2, 0.25},
+		"[sum(v), mean(v), variance(v), sd(v), min(v), max(v), length(v)]":        {7, 7.0 / 3, 7.0 / 3, math.Sqrt(7.0 / 3), 1, 4, 3},
+		"[dot(v, x), sum(v > 1), sum(v < -20), log_sum_exp(1000 * v)]":            {9, 2, 0, 4000},
+		"min(v, 3, 5 * x)":                                                 {1, 0, 3},
+		"softmax(log(v))":                                                  {1.0 / 7, 2.0 / 7, 4.0 / 7},
+		"concat(a, cumsum(v), diff(v), [8, 9])":                            {0.5, 1, 3, 7, 1, 2, 8, 9},
+		"concat(lag(v), lag(v, 2, a), lag(v, 3))":                          {0, 1, 2, 0.5, 0.5, 1, 0, 0, 0},
+		"concat(v[2:], v[:2], v[[3, 1]], v[2..3], [[1, 2], [3, a]][2][2])": {2, 4, 1, 2, 4, 1, 2, 4, 0.5},
+		"v > 1 and not (v == 4) or v != v":                                 {0, 1, 0},
+		"x > 0 ? a * log(x) : -1":                                          {0, -1, math.Ln2 / 2},
+		`prior == "wide" ? 10 : nonsense`:                                  {10},
+		`mom_iq + column("Mom IQ") + kid.score`:                            {201, 222, 184},
+		"concat(v[town], v[group(code)], v[town[2]])":                      {2, 1, 2, 2, 1, 4, 1},
+		`(town == "york") + 2 * (town != "Bath")`:                          {3, 0, 3},
+		"later[2] + listed":                                                {8, 8.5},
+	} {
+		target := build(t, people, fmt.Sprintf("parameters: {v: {size: 3}, a: {}}\ndensity: ['v ~ normal(a, 1)']\nlet: {later: 3 * same, same: v, listed: [2, 2 + a]}\nderived: {d: %q}", text))
+		got := lanes.NewMat(len(target.Variables())-4, 1)
+		open(t, target, 0, 1).Derive(got, lanes.Repeat([]float64{1, 2, 4, 0.5}, 1))
+		if !slices.EqualFunc(got.Flat(), want, func(x, y float64) bool { return near(x, y, 1e-13) }) {
+			t.Errorf("%s = %v, want %v", text, got.Flat(), want)
+		}
+	}
+}
+
+func TestMistakesInLinesArePlacedAndExplained(t *testing.T) {
+	folder := withData(t, people)
+	// A caret stands before the character that the error must point at.
+	for line, want := range map[string]string{
+		"x ~ ^nromal(a, 1)":                    `unknown distribution "nromal"; did you mean "normal"?`,
+		"x ~ normal(^mom_ig, a)":               `did you mean "mom_iq"?`,
+		"x ~ ^normal(a)":                       "write normal(mu, sigma)",
+		"x ~ normal(a, ^-1)":                   "`-1` is -1, but the sigma of normal must be above 0",
+		"a ~ normal(0, ^x)":                    `d.csv:3:15: row 2, column "x": the value is 0, but the sigma of normal must be above 0`,
+		"^x ~ bernoulli(a)":                    `row 3, column "x": the value is 2, but a value of bernoulli must be 0 or 1`,
+		"^x ~ binomial(1, a)":                  "must be at most n",
+		"^log(x) ~ normal(a, 1)":               "`log(x)` is -Inf in row 2, but must be finite",
+		"x ~ normal(a * ^log(x), 1)":           "is -Inf in row 2",
+		"^notes ~ normal(a, 1)":                `column "notes": the cell is empty`,
+		"x ~ normal(^town, a)":                 `"york" is not a finite number`,
+		"x ~ ^normal(v, 1)":                    "`x` has 3 entries but `v` has 2",
+		"x ~ normal(v[^code], 1)":              "the value is 20, but an index of `v` is a whole number from 1 to 2",
+		"x ~ normal(a[^town], 1)":              "give it size: 2",
+		"x ~ normal(v[^a], 1)":                 "an index cannot depend on a parameter",
+		"x[:^-1] ~ normal(a, 1)":               "length(y) - 1",
+		"a ~ ^poisson(1)":                      "cannot depend on a parameter",
+		"x ~ ^a":                               "a distribution is needed",
+		"^normal(a, 1)":                        "normal is a distribution",
+		"^expp(a)":                             `did you mean "exp"?`,
+		"x ~ normal(a, 1)^) ":                  "cannot read",
+		"x ~ normal(a, 1) ^~ b":                "cannot read",
+		`(^town == "York") * a`:                `never holds "York"; did you mean "york"?`,
+		"^diff(a)":                             "the first index is 2",
+		"x ~ ^mixture([a, 1 - a], poisson(1))": "2 weights but 1 distributions",
+		"x ~ mixture(^[0.5, 0.6], poisson(a), poisson(1))":      "the weights of mixture must sum to 1",
+		"^x ~ mixture([a, 1 - a], point_mass(0), bernoulli(a))": "row 3",
+		"x ~ hmm(^[[a, 1 - a], [1]], poisson(1), poisson(2))":   "2 rows of 2 single numbers",
+		"x ~ hmm(^[[1, 0], [0, 1]], poisson(a), poisson(2))":    "must lead",
+	} {
+		_, err := read(folder, "density:\n  - "+strings.Replace(line, "^", "", 1)+"\ndata: d.csv\nparameters: {a: {}, v: {size: 2, simplex: true}}")
+		place := fmt.Sprintf("m.yaml:2:%d: ", 5+strings.Index(line, "^"))
+		if err == nil || !strings.HasPrefix(err.Error(), place) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s...%s", line, err, place, want)
+		}
+	}
+}
+
+func TestMistakesInSettingsArePlacedAndExplained(t *testing.T) {
+	const fine = "parameters: {a: {lower: 0}}\ndensity: ['a ~ gamma(1, 1)']\n"
+	const simulated = "parameters: {a: {}}\ndensity: ['y ~ normal(0, a)']\n"
+	folder := withData(t, people)
+	for text, want := range map[string]string{
+		fine + "let: {b: c + 1, c: 2 * b}":                  "m.yaml:3:24: let.c: b is defined in terms of itself",
+		fine + "let: {a: 1}":                                "m.yaml:3:10: let.a: a is already a parameter",
+		fine + "let: {scale: 1}":                            "already a value of the case",
+		fine + "derived: {my value: 1}":                     "cannot be a name",
+		fine + "derived: {d: 1..20000}":                     "the limit is 10000",
+		fine + "truth: {b: 1}":                              "is no parameter or derived variable",
+		fine + "truth: {a: -1}":                             "within the parameter's bounds",
+		fine + "truth: {a: [1, 2]}":                         "has length 2",
+		fine + "data: none.csv":                             "m.yaml:3:7: ",
+		fine + "data: d.csv\nrows: 4":                       "has only 3 rows",
+		fine + "rows: 4":                                    "add `data` or `simulate`",
+		fine + "rows: 4\nsimulate: y":                       "needs one line of the form y ~",
+		simulated + "simulate: y":                           "needs a sample size",
+		simulated + "simulate: y\nrows: 4":                  "give a one under `truth`",
+		simulated + "simulate: y\nrows: 4\ntruth: {a: -1}":  "m.yaml:2:26: density.1: `a` is -1, but the sigma",
+		"parameters: {a: {}, b: {}}\ndensity: [-a^2]":       "m.yaml:1:24: parameters.b: the density does not depend on it",
+		"parameters: {x: {}}\ndensity: [-x^2]\ndata: d.csv": "x is both a parameter and a column",
+		"parameters: {a: {}}\ndensity:\n- {a: 1}":           "put all of it in quotes",
+		"parameters: {a: {}}\ndensity: [a ~ normal(0, 1)]":  "quote",
+	} {
+		if _, err := read(folder, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestATermThatIsNotFiniteIsNamed(t *testing.T) {
+	d := open(t, build(t, people, "parameters: {a: {}, s: {}}\ndensity: ['x ~ normal(a, s)', log(a)]"), 0, 1)
+	for want, point := range map[string][]float64{
+		`the term "log(a)" is NaN`: {-1, 1},
+		"in the term \"x ~ normal(a, s)\", `s` does not fit: the sigma of normal must be above 0": {1, -1},
+	} {
+		if got := d.Explain(lanes.Repeat(point, 1), 0); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestTruthExtendsToDerivedVariables(t *testing.T) {
+	target := build(t, "", "parameters: {v: {size: 2}, b: {}}\ndensity: ['v ~ normal(b, 1)']\nderived: {w: 2 * v, c: b, e: b}\ntruth: {v: [1, scale], e: 3}")
+	mean, _ := target.(forward.Truth).Moments()
+	if got := fmt.Sprint(target.Variables(), mean); got != "[v[1] v[2] b w[1] w[2] c e] [1 5 NaN 2 10 NaN 3]" {
+		t.Error(got)
+	}
+}
+
+// FuzzLine wants any line to give a placed error, or a density that runs.
+func FuzzLine(f *testing.F) {
+	for _, w := range append(twins, twin{density: hiddenLine}) {
+		f.Add(w.density, "concat(softmax(v), diff(y)[g], [p, s][2])")
+	}
+	f.Add(`b ~ dirichlet(v^2 + 1)`, `softmax(v)`)
+	f.Add(`k + 1 ~ categorical([p, 1 - p, 0, 0, 0])`, `kernel_regression(y, x, p) % 2 < group(column("k"))`)
+	_, csv := someData(20)
+	folder := withData(f, csv)
+	f.Fuzz(func(t *testing.T, line, let string) {
+		for _, more := range []string{"]", ", 'u ~ gamma(9, s)']\nsimulate: u\ntruth: {v: 1, p: 0.5, s: 8}"} {
+			target, err := read(folder, fmt.Sprintf("%sdata: d.csv\nderived: {b: %q}\ndensity: [%q%s", someParameters, let, line, more))
+			if err != nil {
+				if !strings.HasPrefix(err.Error(), "m.yaml:") {
+					t.Fatalf("the error has no place: %v", err)
+				}
+				continue
+			}
+			x := []float64{-1, 0.5, 2, 0.3, 0.8}
+			narrow, wide, dst := open(t, target, 0, 1), open(t, target, 0, 9), lanes.NewVec(9, 0)
+			_ = wide.Evaluate(dst, lanes.Repeat(x, 9))
+			if got := evaluate(narrow, x...); got != dst[0] && !(math.IsNaN(got) && math.IsNaN(dst[0])) {
+				t.Fatalf("%v in one lane, but %v in nine", got, dst[0])
+			}
+			narrow.Explain(lanes.Repeat(x, 1), 0)
+			if estimate, err := narrow.Estimate(3, 2); err == nil {
+				evaluate(estimate, x...)
+			}
+		}
+	})
+}

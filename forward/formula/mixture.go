@@ -1,0 +1,80 @@
+package formula
+
+import (
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+func init() {
+	laws["mixture"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		if len(arguments) < 2 {
+			panic(c.miscounted(at, "mixture", "[w, 1 - w], first(...), second(...)"))
+		}
+		w := c.weights(c.compile(arguments[0]), "the weights of mixture")
+		return mixture{w, c.components(at, arguments[1:], len(w.nodes), "weights")}
+	}
+}
+
+// components are the laws between which a mixture or a hidden Markov model chooses.
+type components struct {
+	at   ast.Node
+	laws []law
+}
+
+func (c *compiler) components(at ast.Node, nodes []ast.Node, count int, counted string) components {
+	if len(nodes) != count {
+		panic(c.mistakef(at, "there are %d %s but %d distributions; give a distribution for each, as in normal(mu[1], sigma), normal(mu[2], sigma)", count, counted, len(nodes)))
+	}
+	all := components{at: at}
+	for _, node := range nodes {
+		all.laws = append(all.laws, c.law(node))
+	}
+	return all
+}
+
+// scoreEach returns the log density of x under each component, and all else of
+// their joint score. A value need lie in the support of only one of them.
+func (all components) scoreEach(c *compiler, x value) (densities []*graph.Node, joint score) {
+	nowhere := fault{c.g.Number(1), x, "a value must be possible under one of the distributions"}
+	joint.rows = c.length(x)
+	for i, l := range all.laws {
+		s := l.score(c, x)
+		if s.rows != joint.rows {
+			panic(c.mistakef(all.at, "%s has %d entries, but distribution %d gives %d densities; it must give one for each", spell(x.at), joint.rows, i+1, s.rows))
+		}
+		densities = append(densities, c.exclude(s.density, s.outside))
+		joint.invalid = append(joint.invalid, s.invalid...)
+		known := slices.DeleteFunc(s.outside, func(f fault) bool { return f.where.Level != graph.Constant })
+		nowhere.where = and(c.g, nowhere.where, c.anyOf(known))
+	}
+	joint.outside = []fault{nowhere}
+	return densities, joint
+}
+
+// mixture is the law under which each row chooses a component for itself.
+type mixture struct {
+	weights
+	components
+}
+
+func (m mixture) score(c *compiler, x value) score {
+	g := c.g
+	densities, s := m.scoreEach(c, x)
+	if rows := graph.Longest(m.nodes...); rows > 1 && rows != s.rows {
+		panic(c.mistakef(m.at, "%s has %d entries, but the weights have %d", spell(x.at), s.rows, rows))
+	}
+	for k, density := range densities {
+		weighted := g.Add(g.Apply(graph.Log, m.nodes[k]), density)
+		if k > 0 {
+			weighted = g.Apply(graph.LogAddExp, s.density, weighted)
+		}
+		s.density = weighted
+	}
+	s.invalid = append(s.invalid, m.faults...)
+	return s
+}
+
+func (m mixture) draw(r *random, row int) float64 { return m.laws[m.choose(r, row)].draw(r, row) }

@@ -1,0 +1,86 @@
+// Package formula is the model that users write as lines such as
+// y ~ normal(a + b*x, sigma). It reads the lines into a graph of arithmetic,
+// which runs on lane kernels.
+package formula
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/setting"
+)
+
+func init() {
+	forward.Register("formula", "A density written as lines such as y ~ normal(a + b*x, sigma), over parameters and columns of data.",
+		func() forward.Model { return &Model{} })
+}
+
+// Model is the settings of a formula.
+type Model struct {
+	Data       setting.File                  `json:"data,omitempty" help:"A CSV or Parquet file, whose columns the formula uses by name."`
+	Rows       int                           `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
+	Parameters forward.Parameters            `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}."`
+	Let        setting.Named[Expression]     `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
+	Density    []Expression                  `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
+	Derived    setting.Named[Expression]     `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
+	Truth      setting.Named[setting.Vector] `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
+	Simulate   []string                      `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
+
+	// Case holds the values of the case, which expressions may use by name.
+	Case setting.Named[CaseValue] `json:",omitempty"`
+}
+
+// A CaseValue is a number or, if Text is set, a word.
+type CaseValue struct {
+	Number float64 `json:"number,omitempty"`
+	Text   *string `json:"text,omitempty"`
+}
+
+// Files implements forward.Reading.
+func (m *Model) Files() []setting.File {
+	if m.Data == "" {
+		return nil
+	}
+	return []setting.File{m.Data}
+}
+
+// DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.
+func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
+	for _, binding := range values {
+		var v CaseValue
+		if x, ok := binding.Value.(expression.Number); ok {
+			v.Number = float64(x)
+		} else {
+			v.Text = new(binding.Value.String())
+		}
+		m.Case = append(m.Case, setting.NamedValue[CaseValue]{Name: binding.Name, Value: v})
+	}
+	slices.SortFunc(m.Case, func(a, b setting.NamedValue[CaseValue]) int { return strings.Compare(a.Name, b.Name) })
+	type plain Model
+	return node.Decode((*plain)(m), values)
+}
+
+// An Expression is the text of an expression or of a line.
+type Expression string
+
+// DecodeConfig implements config.Decoder. YAML takes [1, 2] for a list of its own, which is spelt out again.
+func (e *Expression) DecodeConfig(node config.Node, values config.Values) error {
+	if node.IsScalar() {
+		*e = Expression(node.Text())
+		return nil
+	}
+	if !node.IsList() {
+		return node.Errorf("YAML takes this for a map, not an expression; if it has a colon, put all of it in quotes")
+	}
+	var items []Expression
+	err := node.Decode(&items, values)
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = string(item)
+	}
+	*e = Expression("[" + strings.Join(texts, ", ") + "]")
+	return err
+}

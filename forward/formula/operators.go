@@ -1,0 +1,101 @@
+package formula
+
+import (
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+type operator func(g *graph.Graph, x, y *graph.Node) *graph.Node
+
+var arithmetic = map[string]operator{
+	"+": (*graph.Graph).Add, "-": (*graph.Graph).Sub, "*": (*graph.Graph).Mul, "/": (*graph.Graph).Div,
+	"^": (*graph.Graph).Pow, "**": (*graph.Graph).Pow, "%": remainder,
+}
+
+// conditions give 1 for true and 0 for false.
+var conditions = map[string]operator{
+	"<":   (*graph.Graph).Less,
+	">":   func(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Less(y, x) },
+	"<=":  func(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Apply(graph.AtMost, x, y) },
+	">=":  func(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Apply(graph.AtMost, y, x) },
+	"==":  func(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Apply(graph.Equal, x, y) },
+	"!=":  func(g *graph.Graph, x, y *graph.Node) *graph.Node { return not(g, g.Apply(graph.Equal, x, y)) },
+	"and": and, "&&": and, "or": or, "||": or,
+}
+
+func not(g *graph.Graph, x *graph.Node) *graph.Node { return g.Either(x, g.Number(0), g.Number(1)) }
+
+func truth(g *graph.Graph, x *graph.Node) *graph.Node { return g.Either(x, g.Number(1), g.Number(0)) }
+
+func and(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, truth(g, y), g.Number(0)) }
+
+func or(g *graph.Graph, x, y *graph.Node) *graph.Node { return g.Either(x, g.Number(1), truth(g, y)) }
+
+// remainder has the sign of x, as it has in other settings.
+func remainder(g *graph.Graph, x, y *graph.Node) *graph.Node {
+	size, step := g.Apply(graph.Abs, x), g.Apply(graph.Abs, y)
+	rest := g.Sub(size, g.Mul(step, g.Apply(graph.Floor, g.Div(size, step))))
+	return g.Either(g.Less(x, g.Number(0)), g.Neg(rest), rest)
+}
+
+func (c *compiler) unary(n *ast.UnaryNode) *graph.Node {
+	switch x := c.numbers(c.compile(n.Node)); n.Operator {
+	case "-":
+		return c.g.Neg(x)
+	case "+":
+		return x
+	default:
+		return not(c.g, x)
+	}
+}
+
+func (c *compiler) binary(n *ast.BinaryNode) *graph.Node {
+	left, right := c.compile(n.Left), c.compile(n.Right)
+	switch operate, test := arithmetic[n.Operator], conditions[n.Operator]; {
+	case n.Operator == "..":
+		return c.sequence(left, right)
+	case (n.Operator == "==" || n.Operator == "!=") && (left.text != nil || right.text != nil):
+		if right.text == nil {
+			left, right = right, left
+		}
+		return test(c.g, c.matches(left, *right.text), c.g.Number(1))
+	case test != nil:
+		x := c.aligned(n, left, right)
+		return test(c.g, x[0], x[1])
+	case operate != nil:
+		x := c.aligned(n, left, right)
+		if !c.guarded && max(x[0].Level, x[1].Level) == graph.PerRun {
+			c.finite(left)
+			c.finite(right)
+		}
+		return operate(c.g, x[0], x[1])
+	}
+	panic(c.mistakef(n, "the operator %s is not supported; use + - * / %% ^ .., comparisons, and, or, not", n.Operator))
+}
+
+// conditional compiles a ? b : c. If a is one constant, only the branch that it takes must make sense.
+func (c *compiler) conditional(n *ast.ConditionalNode) value {
+	condition := c.compile(n.Cond)
+	if x := c.numbers(condition); x.Is(0) {
+		return c.compile(n.Exp2)
+	} else if x.Level == graph.Constant && x.Scalar() {
+		return c.compile(n.Exp1)
+	}
+	guarded := c.frame
+	guarded.guarded = true
+	defer c.enter(guarded)()
+	x := c.aligned(n, condition, c.compile(n.Exp1), c.compile(n.Exp2))
+	return value{node: c.g.Either(x[0], x[1], x[2])}
+}
+
+// isCondition reports whether an expression is true or false, rather than a number.
+func isCondition(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.BinaryNode:
+		return conditions[n.Operator] != nil
+	case *ast.UnaryNode:
+		return n.Operator == "not" || n.Operator == "!"
+	}
+	return false
+}

@@ -1,0 +1,198 @@
+package formula
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/expression"
+	"github.com/roadrunner/roadrunner/internal/setting"
+)
+
+// A script is a model that has been parsed, with its data. It does not change.
+type script struct {
+	*Model
+	space *forward.Space
+	// table is nil if there is no file, and rows 0 if there are no columns at all.
+	table *datafile.Table
+	rows  int
+	lines []line
+	// named holds the expressions of let and derived.
+	named   map[string]ast.Node
+	sources map[ast.Node]source
+	// roles says what each declared name is, in words.
+	roles map[string]string
+}
+
+// A line is value ~ law, or a bare term, which has no law.
+type line struct {
+	text       string
+	value, law ast.Node
+}
+
+// A source is the place of an expression: key and item lead to a setting, in whose text it starts at offset.
+type source struct {
+	key, item string
+	offset    int
+}
+
+// blame places an error at an offset in the expression.
+func (s source) blame(offset int, message string) error {
+	return setting.At(s.key, setting.At(s.item, &expression.Error{Offset: s.offset + offset, Message: message}))
+}
+
+// parse reads an expression, and notes the source of each of its nodes.
+func (s *script) parse(text string, from source) (ast.Node, error) {
+	from.offset += len(text) - len(strings.TrimLeft(text, " "))
+	parsed, err := expression.Parse(strings.Trim(text, " "))
+	if syntax, ok := errors.AsType[*expression.Error](err); ok {
+		return nil, from.blame(syntax.Offset, syntax.Message)
+	}
+	ast.Find(parsed.Root, func(node ast.Node) bool {
+		s.sources[node] = from
+		return false
+	})
+	return parsed.Root, nil
+}
+
+// beforeTilde matches up to the first ~ that is not in quotes.
+var beforeTilde = regexp.MustCompile(`^(?:[^~"']|"[^"]*"|'[^']*')*~`)
+
+func (s *script) parseLine(text, item string) (l line, err error) {
+	l.text = text
+	left := beforeTilde.FindString(text)
+	if left == "" {
+		l.value, err = s.parse(text, source{"density", item, 0})
+		return l, err
+	}
+	if l.value, err = s.parse(strings.TrimSuffix(left, "~"), source{"density", item, 0}); err == nil {
+		l.law, err = s.parse(text[len(left):], source{"density", item, utf8.RuneCountInString(left)})
+	}
+	return l, err
+}
+
+func (m *Model) read() (*script, error) {
+	space, err := forward.NewSpace(m.Parameters)
+	if err != nil {
+		return nil, setting.At("parameters", err)
+	}
+	s := &script{Model: m, space: space, rows: m.Rows, named: map[string]ast.Node{}, sources: map[ast.Node]source{}, roles: map[string]string{}}
+	for _, step := range []func() error{s.readData, s.declareAll, s.readLines} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *script) readData() (err error) {
+	switch {
+	case s.Data != "":
+	case s.Rows == 0 && len(s.Simulate) > 0:
+		return setting.Errorf("simulate", "needs a sample size; add `rows: 100`, or a data file to take it from")
+	case s.Rows > 0 && len(s.Simulate) == 0:
+		return setting.Errorf("rows", "has no columns to apply to; add `data` or `simulate`")
+	default:
+		return nil
+	}
+	if s.table, err = datafile.Read(string(s.Data)); err != nil {
+		return setting.At("data", err)
+	}
+	if s.Rows > s.table.Rows() {
+		return setting.Errorf("rows", "is %d, but %s has only %d rows", s.Rows, s.Data, s.table.Rows())
+	}
+	s.rows = cmp.Or(s.Rows, s.table.Rows())
+	return nil
+}
+
+func (s *script) declareAll() error {
+	for _, v := range s.Case {
+		s.roles[v.Name] = "a value of the case"
+	}
+	for _, p := range s.Parameters {
+		if err := s.declare(p.Name, "a parameter"); err != nil {
+			return setting.At("parameters", setting.At(p.Name, err))
+		}
+	}
+	for i, name := range s.Simulate {
+		if err := s.declare(name, "a simulated column"); err != nil {
+			return setting.AtItem("simulate", i, err)
+		}
+	}
+	if err := s.define("let", s.Let); err != nil {
+		return err
+	}
+	return s.define("derived", s.Derived)
+}
+
+func (s *script) declare(name, role string) error {
+	parsed, err := expression.Parse(name)
+	if err != nil || name == "" || identifier(parsed.Root) != name {
+		return errors.New("cannot be a name in a formula; use letters, digits and _, start with a letter, and avoid words such as in, not and if")
+	}
+	if s.roles[name] != "" {
+		return fmt.Errorf("%s is already %s; choose another name", name, s.roles[name])
+	}
+	s.roles[name] = role
+	return nil
+}
+
+func (s *script) define(key string, expressions setting.Named[Expression]) (err error) {
+	for _, e := range expressions {
+		if err := s.declare(e.Name, "defined in "+key); err != nil {
+			return setting.At(key, setting.At(e.Name, err))
+		}
+		if s.named[e.Name], err = s.parse(string(e.Value), source{key, e.Name, 0}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *script) readLines() error {
+	for i, text := range s.Density {
+		l, err := s.parseLine(string(text), strconv.Itoa(i+1))
+		if err != nil {
+			return err
+		}
+		s.lines = append(s.lines, l)
+	}
+	for i, name := range s.Simulate {
+		if n := len(s.linesOf(name)); n != 1 {
+			return setting.AtItem("simulate", i, fmt.Errorf("needs one line of the form %s ~ distribution(...) to draw from, and the density has %d", name, n))
+		}
+	}
+	return nil
+}
+
+// linesOf returns the lines that give the law of a name.
+func (s *script) linesOf(name string) []line {
+	return slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return l.law == nil || identifier(l.value) != name })
+}
+
+// identifier returns the name that a node is, or "".
+func identifier(node ast.Node) string {
+	if n, ok := node.(*ast.IdentifierNode); ok {
+		return n.Value
+	}
+	return ""
+}
+
+// lookup returns the value of a name in a list of settings.
+func lookup[T any](named setting.Named[T], name string) (value T, found bool) {
+	for _, entry := range named {
+		if entry.Name == name {
+			return entry.Value, true
+		}
+	}
+	return value, false
+}

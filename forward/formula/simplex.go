@@ -1,0 +1,136 @@
+package formula
+
+import (
+	"fmt"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+func init() {
+	laws["dirichlet"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		if len(arguments) != 1 {
+			panic(c.miscounted(at, "dirichlet", "[alpha1, alpha2, ...]"))
+		}
+		return &dirichlet{at: at, alpha: c.compile(arguments[0])}
+	}
+	laws["categorical"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
+		if len(arguments) != 1 {
+			panic(c.miscounted(at, "categorical", "[p1, p2, ...]"))
+		}
+		return categorical{at, c.weights(c.compile(arguments[0]), "the probabilities of categorical")}
+	}
+}
+
+// mostWeights bounds the components of a mixture and the categories of a variable.
+const mostWeights = 1000
+
+// weights are the probabilities of some alternatives. Each may differ between rows.
+type weights struct {
+	values []value
+	nodes  []*graph.Node
+	faults []fault
+}
+
+func (c *compiler) weights(v value, subject string) weights {
+	if n := c.length(v); n > mostWeights {
+		panic(c.mistakef(v.at, "%s are %d, past the limit of %d; list one for each alternative, as in [p, 1 - p]", subject, n, mostWeights))
+	}
+	w := weights{values: c.items(v)}
+	w.nodes = c.aligned(v.at, w.values...)
+	total := c.g.Number(0)
+	for i, node := range w.nodes {
+		total = c.g.Add(total, node)
+		f := c.within(w.values[i], nonNegative, subject)
+		f.culprit = value{items: w.values, at: v.at}
+		w.faults = append(w.faults, f)
+	}
+	w.faults = append(w.faults, c.summingToOne(total, v, subject))
+	return w
+}
+
+// choose draws an alternative, from 0.
+func (w weights) choose(r *random, row int) int {
+	u := r.uniform()
+	for k, node := range w.nodes {
+		if u -= node.At(row); u < 0 {
+			return k
+		}
+	}
+	return len(w.nodes) - 1
+}
+
+// categorical is the law of a category's number, from 1.
+type categorical struct {
+	at ast.Node
+	weights
+}
+
+func (l categorical) score(c *compiler, x value) score {
+	g, count := c.g, len(l.nodes)
+	if c.labelled(x) {
+		x = value{node: c.groups(x), at: x.at}
+	}
+	nodes := c.aligned(l.at, append([]value{x}, l.values...)...)
+	if nodes[0].Level == graph.PerRun {
+		panic(c.mistakef(l.at, "a category cannot depend on a parameter; sum a discrete unknown out with mixture or hmm"))
+	}
+	s := score{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults}
+	for k, p := range l.nodes {
+		s.density = g.Add(s.density, g.Weigh(g.Apply(graph.Equal, nodes[0], g.Number(float64(k+1))), g.Apply(graph.Log, p)))
+	}
+	categories := domain{phrase: fmt.Sprint("a whole number from 1 to ", count), low: 1, high: float64(count), whole: true}
+	s.outside = []fault{c.within(x, categories, "a value of categorical")}
+	return s
+}
+
+func (l categorical) draw(r *random, row int) float64 { return float64(l.choose(r, row) + 1) }
+
+// dirichlet is the law of a whole vector, which sums to 1.
+type dirichlet struct {
+	at    ast.Node
+	alpha value
+	// shapes has an entry for each of the vector's, and rest is what the rows not yet drawn sum to.
+	shapes *graph.Node
+	rest   float64
+}
+
+var dirichletDensity = lazily("lgamma(sum(alpha)) - sum(lgamma(alpha)) + sum(weigh(alpha - 1, log(x)))")
+
+func (l *dirichlet) score(c *compiler, x value) score {
+	nodes := c.aligned(l.at, x, l.alpha)
+	if nodes[0].Scalar() {
+		panic(c.mistakef(l.at, "dirichlet is the law of a vector that sums to 1; declare the parameter as {size: 3, simplex: true}"))
+	}
+	l.shapes = c.g.Repeat(nodes[1], nodes[0].Length)
+	// The vector is a single row, so each fault is counted over its entries.
+	anywhere := func(f fault) fault {
+		f.where, f.culprit = c.g.Sum(f.where, f.where.Length), value{items: []value{}, at: f.culprit.at}
+		return f
+	}
+	return score{
+		density: c.expand(l.at, dirichletDensity(), bind([]string{"x", "alpha"}, []*graph.Node{nodes[0], l.shapes})), rows: 1,
+		invalid: []fault{anywhere(c.within(l.alpha, positive, "the alpha of dirichlet"))},
+		outside: []fault{
+			anywhere(c.within(x, positive, "the entries of a value of dirichlet")),
+			c.summingToOne(c.g.Sum(nodes[0], nodes[0].Length), x, "the entries of a value of dirichlet"),
+		},
+	}
+}
+
+// draw breaks a piece off what is left of 1.
+func (l *dirichlet) draw(r *random, row int) float64 {
+	if row == 0 {
+		l.rest = 1
+	}
+	piece, later := l.rest, 0.0
+	for _, shape := range l.shapes.Values[row+1:] {
+		later += shape
+	}
+	if later > 0 {
+		piece = float64(piece * r.beta(l.shapes.Values[row], later))
+	}
+	l.rest -= piece
+	return piece
+}

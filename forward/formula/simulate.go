@@ -1,0 +1,64 @@
+package formula
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// simulate draws each replicate's own columns. With the parameters at the truth
+// all is constant, so compiling a line is enough to know its law.
+func (s *script) simulate(replicates lanes.Replicates) (map[string]*lanes.Mat, error) {
+	if len(s.Simulate) == 0 {
+		return nil, nil
+	}
+	columns := map[string]*lanes.Mat{}
+	for _, name := range s.Simulate {
+		columns[name] = lanes.NewMat(s.rows, replicates.Count)
+	}
+	return columns, attempt(func() {
+		for lane := range replicates.Count {
+			one := replicates
+			one.First, one.Count = one.First+lane, 1
+			c := s.atTruth(one)
+			for _, name := range s.Simulate {
+				columns[name].SetColumn(lane, c.declared(nil, name).node.Values)
+			}
+		}
+	})
+}
+
+// atTruth returns a compiler that draws one replicate's column when it is first needed.
+func (s *script) atTruth(replicate lanes.Replicates) *compiler {
+	c := s.newCompiler(nil)
+	c.unknown = func(name string) *graph.Node {
+		rows, isParameter := s.space.Find(name)
+		if !isParameter {
+			return c.draw(s.linesOf(name)[0], &random{replicate.Streams("data "+name, 0), lanes.NewMat(1, 1)})
+		}
+		values, err := s.truthOf(name, rows.End-rows.First)
+		if err != nil {
+			panic(mistake{err})
+		}
+		return c.g.Vector(values)
+	}
+	return c
+}
+
+func (c *compiler) draw(l line, r *random) *graph.Node {
+	defer c.enter(frame{})()
+	law := c.law(l.law)
+	// Scoring a column that is not yet known checks the arguments alone.
+	s := law.score(c, value{node: graph.Input(c.rows, graph.PerBlock, graph.Reals), at: l.value})
+	c.open(s.invalid)
+	values := make([]float64, c.rows)
+	for row := range values {
+		values[row] = law.draw(r, row)
+	}
+	if slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+		panic(c.mistakef(l.law, "at the truth, this distribution gives numbers too large to hold; choose a milder truth"))
+	}
+	return c.g.Vector(values)
+}

@@ -1,0 +1,126 @@
+package formula
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A target is a script that compiles.
+type target struct {
+	*script
+	exact     *compiled
+	variables []string
+}
+
+// compiled is a script's density in one window.
+type compiled struct {
+	// inputs holds the nodes of the parameters and of the simulated columns.
+	inputs       map[string]*graph.Node
+	terms        []term
+	total        *graph.Node
+	derived      []*graph.Node
+	observations int
+	hidden       bool
+}
+
+// Target implements forward.Model.
+func (m *Model) Target() (forward.Target, error) {
+	s, err := m.read()
+	if err != nil {
+		return nil, err
+	}
+	t := &target{script: s, variables: s.space.Names()}
+	if t.exact, err = s.compile(window{}); err != nil {
+		return nil, err
+	}
+	if err := t.nameDerived(); err != nil {
+		return nil, err
+	}
+	if err := t.checkUse(); err != nil {
+		return nil, err
+	}
+	if len(m.Truth) == 0 && len(m.Simulate) == 0 {
+		return t, nil
+	}
+	return t.withTruth()
+}
+
+func (s *script) compile(w window) (*compiled, error) {
+	out := &compiled{inputs: map[string]*graph.Node{}}
+	for _, p := range s.Parameters {
+		rows, _ := s.space.Find(p.Name)
+		low, high := s.space.Bounds(rows.First)
+		out.inputs[p.Name] = graph.Input(rows.End-rows.First, graph.PerRun, graph.Interval{Low: low, High: high})
+	}
+	for _, name := range s.Simulate {
+		out.inputs[name] = graph.Input(s.rows, graph.PerBlock, graph.Reals)
+	}
+	c := s.newCompiler(func(name string) *graph.Node { return out.inputs[name] })
+	c.window = w
+	return out, attempt(func() {
+		for _, l := range s.lines {
+			t := c.term(l)
+			out.terms, out.observations = append(out.terms, t), max(out.observations, t.observations)
+		}
+		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
+		for _, d := range s.Derived {
+			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
+		}
+		// A let that nothing uses may still hold a mistake.
+		for _, l := range s.Let {
+			c.declared(nil, l.Name)
+		}
+	})
+}
+
+// mostDerived bounds the derived variables, each of which is a column of the draws.
+const mostDerived = 10_000
+
+func (t *target) nameDerived() error {
+	count := 0
+	for i, d := range t.Derived {
+		length := t.exact.derived[i].Length
+		if count += length; count > mostDerived {
+			return setting.At("derived", setting.Errorf(d.Name, "brings the number of derived variables to %d; the limit is %d", count, mostDerived))
+		}
+		if length == 1 {
+			t.variables = append(t.variables, d.Name)
+			continue
+		}
+		for row := range length {
+			t.variables = append(t.variables, fmt.Sprintf("%s[%d]", d.Name, row+1))
+		}
+	}
+	return nil
+}
+
+// checkUse refuses a parameter that nothing keeps from running off.
+func (t *target) checkUse() error {
+	used := graph.Sources(t.exact.total)
+	for _, p := range t.Parameters {
+		input := t.exact.inputs[p.Name]
+		if !used[input] && math.IsInf(input.Bounds.High-input.Bounds.Low, 0) {
+			return setting.At("parameters", setting.Errorf(p.Name,
+				"the density does not depend on it, so it has no distribution; add a line such as %s ~ normal(0, 1), give it both bounds, or remove it", p.Name))
+		}
+	}
+	return nil
+}
+
+func (t *target) Variables() []string   { return t.variables }
+func (t *target) Space() *forward.Space { return t.space }
+func (t *target) Observations() int     { return t.exact.observations }
+func (t *target) Hidden() bool          { return t.exact.hidden }
+
+func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {
+	simulated, err := t.simulate(replicates)
+	if err != nil {
+		return nil, err
+	}
+	return t.newDensity(t.exact, simulated, replicates.Count), nil
+}

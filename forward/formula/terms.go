@@ -1,0 +1,99 @@
+package formula
+
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
+)
+
+// A window is the part of the observations that a density takes in. The zero window is all of them.
+type window struct {
+	seen, of int
+	// block is the length of a hidden Markov model's blocks, or 0 for one block.
+	block int
+}
+
+// take returns how many rows of a series are in the window. A lagged series is a little shorter than the data.
+func (w window) take(rows int) int {
+	if w.of == 0 {
+		return rows
+	}
+	return (rows*w.seen + w.of - 1) / w.of
+}
+
+// head returns the rows of x that are in the window.
+func (c *compiler) head(x *graph.Node) *graph.Node {
+	return c.g.Select(x, graph.Span(0, c.window.take(x.Length)))
+}
+
+// A term is what one line adds to the log density.
+type term struct {
+	text string
+	// total is -∞ if one of the faults, each now summed over its rows, holds.
+	total  *graph.Node
+	faults []fault
+	// observations is 0 unless the line has a density for each of several rows of data.
+	observations int
+}
+
+func (c *compiler) term(l line) term {
+	g := c.g
+	s, observed := c.score(l)
+	t := term{text: l.text}
+	keep := func(x *graph.Node) *graph.Node { return x }
+	if observed && s.rows > 1 {
+		t.observations, s.rows, keep = s.rows, c.window.take(s.rows), c.head
+	}
+	for _, f := range s.invalid {
+		where := keep(f.where)
+		f.where = g.Sum(where, where.Length)
+		t.faults = append(t.faults, f)
+	}
+	t.total = c.exclude(g.Sum(keep(s.density), s.rows), t.faults)
+	return t
+}
+
+// score compiles a line, with the faults that are left for a run as invalid, and
+// reports whether it is about data.
+func (c *compiler) score(l line) (s score, observed bool) {
+	c.readsData = false
+	x := c.compile(l.value)
+	if l.law == nil {
+		return c.bare(x), c.readsData
+	}
+	observed = c.readsData
+	if !c.labelled(x) {
+		observed = observed || c.numbers(x).Level < graph.PerRun
+		c.finite(x)
+	}
+	s = c.law(l.law).score(c, x)
+	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
+	return s, observed
+}
+
+// bare compiles a line without a ~: a log density, or a condition that must hold.
+func (c *compiler) bare(v value) score {
+	x := c.numbers(v)
+	if !isCondition(v.at) {
+		c.finite(v)
+		return score{density: x, rows: x.Length}
+	}
+	broken := fault{not(c.g, x), v, "a line that is a condition must be true"}
+	return score{density: c.g.Number(0), rows: x.Length, invalid: c.open([]fault{broken})}
+}
+
+// total adds up the terms. In a window, the result is per observation.
+func (c *compiler) total(terms []term) *graph.Node {
+	g, total := c.g, c.g.Number(0)
+	averaged := c.window.of > 0 && slices.ContainsFunc(terms, func(t term) bool { return t.observations > 0 })
+	for _, t := range terms {
+		divisor := 1
+		if averaged && t.observations > 0 {
+			divisor = c.window.seen
+		} else if averaged {
+			divisor = c.window.of
+		}
+		total = g.Add(total, g.Mul(g.Number(1/float64(divisor)), t.total))
+	}
+	return total
+}
