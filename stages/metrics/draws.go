@@ -1,15 +1,25 @@
 package metrics
 
-import "github.com/roadrunner/roadrunner/internal/diagnostics"
+import (
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/diagnostics"
+	"github.com/roadrunner/roadrunner/internal/stats"
+)
 
 // Draws holds the kept states of one variable in one replicate. Several metrics
 // measure the same Draws in turn, so none may change the states.
 type Draws struct {
 	// Chains holds each chain's states, in order.
 	Chains [][]float64
+	// Variable is an index into the variables of Target.
+	Target   forward.Target
+	Variable int
 
 	workspace diagnostics.Workspace
 	diagnosis *diagnostics.Result
+	sorted    stats.Sorted
 }
 
 // Reset makes room for other states, which the caller then puts in Chains.
@@ -20,7 +30,7 @@ func (d *Draws) Reset(chains, length int) {
 			d.Chains[i] = make([]float64, length)
 		}
 	}
-	d.diagnosis = nil
+	d.diagnosis, d.sorted = nil, nil
 }
 
 // diagnose ranks the states once for all the diagnostics.
@@ -29,4 +39,12 @@ func (d *Draws) diagnose() *diagnostics.Result {
 		d.diagnosis = new(d.workspace.Diagnose(d.Chains))
 	}
 	return d.diagnosis
+}
+
+// Quantile returns a quantile of all the chains' states, which it sorts once.
+func (d *Draws) Quantile(p float64) float64 {
+	if d.sorted == nil {
+		d.sorted = stats.Sort(slices.Concat(d.Chains...))
+	}
+	return d.sorted.Quantile(p)
 }

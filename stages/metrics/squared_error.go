@@ -13,17 +13,19 @@ func init() {
 		Help:        "The squared distance of the estimate from the true mean.",
 		Better:      Lower,
 		PerVariable: true,
-		Check: func(target forward.Target) error {
-			if means, _ := trueMoments(target); !anyKnown(means) {
-				return errors.New("it has no known mean")
-			}
-			return nil
-		},
+		Check:       hasTrueMean,
 		FromSummaries: func(b Batch) ([]float64, error) {
 			means, _ := trueMoments(b.Target)
 			return b.Each(func(s *Summary) float64 { return square(s.Estimate[b.Variable] - means[b.Variable]) })
 		},
 	})
+}
+
+func hasTrueMean(target forward.Target) error {
+	if means, _ := trueMoments(target); !anyKnown(means) {
+		return errors.New("it has no known mean, which a formula takes from `truth`")
+	}
+	return nil
 }
 
 // trueMoments returns nothing for a target that does not know its moments.

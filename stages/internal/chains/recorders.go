@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/spool"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
@@ -21,6 +22,7 @@ type recorders struct {
 	spool         *spool.Spool
 	chains, width int
 	draws         *metrics.Draws
+	target        forward.Target
 }
 
 // spooledVariables lists the variables whose draws some measure needs.
@@ -39,6 +41,7 @@ func newRecorders(w *worker, subject metrics.Subject) *recorders {
 	r := &recorders{
 		measures: w.Recorded, live: make([]metrics.Recorder, len(w.Recorded)),
 		variables: spooledVariables(w.Recorded), chains: len(w.Starts), width: subject.Replicates.Count, draws: &w.draws,
+		target: subject.Target,
 	}
 	for i, m := range r.measures {
 		if metric, _ := metrics.Lookup(m.Metric); metric.FromStates != nil {
@@ -93,6 +96,7 @@ func (r *recorders) values(ctx context.Context, lane int) ([]float64, error) {
 // load reads one variable of one lane into r.draws.
 func (r *recorders) load(ctx context.Context, row, lane int) error {
 	r.draws.Reset(r.chains, r.spool.Steps())
+	r.draws.Target, r.draws.Variable = r.target, r.variables[row]
 	for c, states := range r.draws.Chains {
 		if err := r.spool.Read(states, (c*len(r.variables)+row)*r.width+lane, 0); err != nil {
 			return err
