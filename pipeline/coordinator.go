@@ -14,6 +14,7 @@ const lookahead = 1024
 // state is what the coordinator knows of a task.
 type state struct {
 	admitted, finished bool
+	place              int     // how many tasks were admitted before this one
 	missing            int     // unfinished tasks that this one waits for
 	dependents         []*Task // tasks that wait for this one
 	key                string
@@ -24,12 +25,14 @@ type state struct {
 // A coordinator starts every task, from one goroutine: a task that started
 // another on a full errgroup would deadlock.
 type coordinator struct {
-	worker  *worker
-	keyer   keyer
-	summary Summary
-	times   map[account]Time
+	worker             *worker
+	keyer              keyer
+	keys               []string
+	failures, warnings inbox
+	times              map[account]Time
 
 	slots      int
+	admitted   int
 	running    int
 	unfinished int
 	ready      []*Task
@@ -77,7 +80,8 @@ func (c *coordinator) admit(t *Task) {
 	if t.admitted {
 		return
 	}
-	t.admitted = true
+	t.admitted, t.place = true, c.admitted
+	c.admitted++
 	c.unfinished++
 	for _, input := range t.inputs {
 		c.admit(input.task)
@@ -152,11 +156,11 @@ func (c *coordinator) start(ctx context.Context, group *errgroup.Group, t *Task)
 
 func (c *coordinator) record(o outcome) {
 	c.running--
-	c.summary.Keys = append(c.summary.Keys, o.task.key)
+	c.keys = append(c.keys, o.task.key)
 	a := account{o.task.Group, o.task.Account}
 	c.times[a] = Time{a.group, a.name, c.times[a].Seconds + o.result.Seconds, c.times[a].Steps + o.task.Steps}
-	c.summary.Failures.merge(o.task.Label, o.result.Failures)
-	c.summary.Warnings.merge(o.task.Label, o.result.Warnings)
+	c.failures.merge(o.task, o.result.Failures)
+	c.warnings.merge(o.task, o.result.Warnings)
 	c.finish(o.task, o.result.Outputs)
 }
 

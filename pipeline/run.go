@@ -94,9 +94,8 @@ func Run(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Optio
 		return c.coordinate(ctx, tasks)
 	})
 	err := group.Wait()
-	c.summary.Ran, c.summary.Cached = w.meter.total.Ran, w.meter.total.Cached
-	c.summary.Times = slices.SortedFunc(maps.Values(c.times), func(a, b Time) int {
+	times := slices.SortedFunc(maps.Values(c.times), func(a, b Time) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Account, b.Account))
 	})
-	return c.summary, err
+	return Summary{w.meter.total.Ran, w.meter.total.Cached, times, c.failures.Messages, c.warnings.Messages, c.keys}, err
 }

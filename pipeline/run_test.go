@@ -245,3 +245,24 @@ func TestOutputsMayBeWrittenInTurns(t *testing.T) {
 		}
 	}
 }
+
+func TestMessagesComeInTheOrderOfTasks(t *testing.T) {
+	lastStarted := make(chan struct{})
+	setHook(t, func(_ context.Context, job *Job, s string) error {
+		switch job.Warn("odd"); s {
+		case "0":
+			<-lastStarted
+		case "29":
+			close(lastStarted)
+		}
+		return nil
+	})
+	var tasks []*Task
+	var want []string
+	for i := range 30 {
+		tasks, want = append(tasks, text(fmt.Sprint(i))), append(want, fmt.Sprint(i, ": odd"))
+	}
+	if got := run(t, newCache(t), Options{Jobs: 2}, tasks...).Warnings; got.Count != 30 || !slices.Equal(got.First, want[:keptMessages]) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -4,7 +4,7 @@
 // Each array has a folder in the cache, named like its jobs, so a later run can
 // take over the jobs of one that died:
 //
-//	slurm/runner-BUILD.bin        the copy of this program that the nodes run
+//	slurm/runner-BUILD/runner     the copy of this program that the nodes run
 //	slurm/runner-ID/job.sh        the batch script
 //	slurm/runner-ID/N.orders      what job N is to run
 //	slurm/runner-ID/N.report      a line for each order that it has finished

@@ -88,7 +88,7 @@ func (f files) logTail() string {
 	return fmt.Sprintf("the end of the job's log, %s:\n  %s", file.Name(), strings.Join(lines, "\n  "))
 }
 
-var ownName = regexp.MustCompile(`^\.?runner-[0-9a-f]{16}(\.bin\d*)?$`)
+var ownName = regexp.MustCompile(`^runner-[0-9a-f]{16}$`)
 
 // Clean removes the files of all jobs from a cache's folder.
 func Clean(cache string) error {

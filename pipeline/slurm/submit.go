@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -98,10 +97,10 @@ func (d *dispatcher) prepare(ctx context.Context) error {
 		return err
 	}
 	defer in.Close()
-	if err := os.MkdirAll(d.dir, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(d.program()), 0o777); err != nil {
 		return err
 	}
-	out, err := renameio.NewPendingFile(d.program(), renameio.WithTempDir(d.dir), renameio.WithPermissions(0o777))
+	out, err := renameio.NewPendingFile(d.program(), renameio.WithTempDir(filepath.Dir(d.program())), renameio.WithPermissions(0o777))
 	if err != nil {
 		return err
 	}
@@ -112,7 +111,7 @@ func (d *dispatcher) prepare(ctx context.Context) error {
 	return out.CloseAtomicallyReplace()
 }
 
-func (d *dispatcher) program() string { return filepath.Join(d.dir, "runner-"+d.build+".bin") }
+func (d *dispatcher) program() string { return filepath.Join(d.dir, "runner-"+d.build, "runner") }
 
 // script takes its paths as arguments, so they need no quoting.
 const script = `#!/bin/sh
@@ -140,7 +139,6 @@ func (d *dispatcher) submitArray(ctx context.Context, packs [][]*request) error 
 		d.track(j)
 		d.pending = d.pending[len(j.keys):]
 	}
-	d.pending = slices.Clip(d.pending)
 	return nil
 }
 

@@ -1,0 +1,103 @@
+//go:build integration
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/shared"
+)
+
+// onCluster runs the calling test again beside a private cluster, and reports
+// whether this is that second run.
+func onCluster(t *testing.T) bool {
+	t.Helper()
+	const marker = "RUNNER_TEST_CLUSTER"
+	if os.Getenv(marker) != "" {
+		return true
+	}
+	shared.Program(t, "slurmctld")
+	if os.Getuid() != 0 && !shared.InCI() {
+		t.Skip("starting a Slurm cluster needs root")
+	}
+	command := exec.Command(filepath.Join(shared.Root(), ".ci", "slurm-cluster"), os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
+	command.Env = append(command.Environ(), marker+"=yes", "SLURM_SETTINGS=MaxArraySize=4")
+	output, err := command.CombinedOutput()
+	if t.Logf("%s", output); err != nil {
+		t.Fatal(err)
+	}
+	return false
+}
+
+// jobs returns the IDs of the jobs in these states.
+func jobs(t *testing.T, states string) []string {
+	t.Helper()
+	output, err := exec.Command("squeue", "--noheader", "--array", "--format=%i", "--states="+states).Output()
+	must(t, err)
+	return strings.Fields(string(output))
+}
+
+// awaitWorkingJob returns a job that was seen running. Its tasks take seconds.
+func awaitWorkingJob(t *testing.T, dir string) (id string) {
+	t.Helper()
+	awaitEntries(t, dir, 1)
+	await(t, "a running job", func() bool {
+		running := jobs(t, "RUNNING")
+		if len(running) > 0 {
+			id = running[0]
+		}
+		return id != ""
+	})
+	return id
+}
+
+func TestRealSlurm(t *testing.T) {
+	if !onCluster(t) {
+		return
+	}
+	slurm := []string{"--executor", "slurm", "--partition", "batch", "--time", "10", "--memory", "500M", "--sbatch=--comment=two words"}
+	table := experiment{"table"}
+	want, _ := table.unbroken(t)
+
+	t.Run("the table", func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "100% mine")
+		table.with(slurm...).with("--pack", "200ms").start(t, dir).exits(0)
+		wantTables(t, dir, want)
+		output, err := exec.Command("squeue", "--noheader", "--states=all", "--format=%N").Output()
+		must(t, err)
+		wantText(t, string(output), "node1")
+		wantText(t, string(output), "node2")
+	})
+	t.Run("a job is cancelled midway", func(t *testing.T) {
+		dir := t.TempDir()
+		p := table.with(slurm...).start(t, dir)
+		must(t, exec.Command("scancel", awaitWorkingJob(t, dir)).Run())
+		wantText(t, p.exits(0), "ended early (CANCELLED)")
+		wantTables(t, dir, want)
+	})
+	t.Run("the coordinator dies", func(t *testing.T) {
+		dir := t.TempDir()
+		p := table.with(slurm...).start(t, dir)
+		awaitWorkingJob(t, dir)
+		p.kill()
+		wantText(t, table.with(slurm...).start(t, dir).exits(0), "taking over the Slurm jobs")
+		wantTables(t, dir, want)
+	})
+	t.Run("Ctrl-C", func(t *testing.T) {
+		dir := t.TempDir()
+		p := table.with(slurm...).with("--set", "sample.replicates=1e5").start(t, dir)
+		awaitWorkingJob(t, dir)
+		must(t, p.Process.Signal(os.Interrupt))
+		p.exits(130)
+		if left := jobs(t, "PENDING,RUNNING"); len(left) > 0 {
+			t.Errorf("the jobs %v are left", left)
+		}
+	})
+	t.Run("a wrong partition", func(t *testing.T) {
+		wantText(t, table.with("--executor", "slurm", "--partition", "nowhere").start(t, t.TempDir()).exits(1), "invalid partition")
+	})
+}
