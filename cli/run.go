@@ -11,6 +11,7 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/report"
+	"github.com/roadrunner/roadrunner/stages"
 )
 
 func init() { register(runCommand) }
@@ -47,17 +48,9 @@ command goes on after an interruption.`,
 
 func (r *request) run(command *cobra.Command, experiment *experiments.Experiment, options pipeline.Options) error {
 	stderr, start := command.ErrOrStderr(), time.Now()
-	work, err := experiment.Plan.Work(experiment.Name, experiment.Description)
+	summary, err := execute(command, experiment.Plan, experiment.Name, experiment.Description, r.dir, options)
 	if err != nil {
 		return err
-	}
-	var stopProgress func()
-	options.Progress, stopProgress = showProgress(stderr, experiment.Name, experiment.Plan.Cost())
-	summary, err := results.Run(command.Context(), r.dir, work,
-		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
-	stopProgress()
-	if err != nil {
-		return refusal(err)
 	}
 	if headline := experiment.Plan.Headline(); headline != "" {
 		if err := report.Show(command.OutOrStdout(), r.dir, headline, report.Table); err != nil {
@@ -72,4 +65,18 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
 	}
 	return nil
+}
+
+// execute runs a plan into the folder dir, and shows its progress.
+func execute(command *cobra.Command, plan *stages.Plan, name, description, dir string, options pipeline.Options) (pipeline.Summary, error) {
+	work, err := plan.Work(name, description)
+	if err != nil {
+		return pipeline.Summary{}, err
+	}
+	var stopProgress func()
+	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), name, plan.Cost())
+	defer stopProgress()
+	summary, err := results.Run(command.Context(), dir, work,
+		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
+	return summary, refusal(err)
 }

@@ -130,14 +130,14 @@ func (l *caseList) bind(values config.Values, name, node config.Node) (config.Va
 	if err != nil {
 		return nil, err
 	}
-	field := table.Text(name.Text()).Field()
 	if x, isNumber := value.(expression.Number); isNumber {
 		// Adding 0 turns -0 into 0, which is the same case.
-		value, field.Type = x+0, table.FloatType
+		value = x + 0
 	} else if value.String() == "" {
 		return nil, node.Errorf("a case value cannot be empty; give a number or a word")
 	}
-	return append(slices.Clip(values), expression.Binding{Name: field.Name, Value: value}), l.columns.add(caseColumn{field, name})
+	b := expression.Binding{Name: name.Text(), Value: value}
+	return append(slices.Clip(values), b), l.columns.add(caseColumn{fieldOf(b), name})
 }
 
 // add takes in a case, with its values in the order of the columns.

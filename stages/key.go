@@ -90,14 +90,27 @@ func (cs caseColumns) keySchema() table.Schema {
 func (cs caseColumns) keyValues(k key) []table.Value {
 	values := []table.Value{table.String(k.target.stage), table.String(k.target.values.String())}
 	for _, c := range cs {
-		var value table.Value
-		switch v := k.target.values.Lookup(c.Name).(type) {
-		case expression.Number:
-			value = table.Number(float64(v))
-		case expression.Text:
-			value = table.String(string(v))
-		}
-		values = append(values, value)
+		values = append(values, tableValue(k.target.values.Lookup(c.Name)))
 	}
 	return append(values, table.String(k.sampler))
+}
+
+// tableValue is null for a value that the case lacks.
+func tableValue(value expression.Value) table.Value {
+	switch v := value.(type) {
+	case expression.Number:
+		return table.Number(float64(v))
+	case expression.Text:
+		return table.String(string(v))
+	default:
+		return table.Value{}
+	}
+}
+
+// fieldOf returns the column that holds a case value.
+func fieldOf(b expression.Binding) table.Field {
+	if _, isNumber := b.Value.(expression.Number); isNumber {
+		return table.Float(b.Name).Field()
+	}
+	return table.Text(b.Name).Field()
 }

@@ -36,6 +36,7 @@ type resolvedEnsemble struct {
 	Case   string `json:"case"`
 	Name   string `json:"name"`
 	chains.Settings
+	First      int         `json:"first_replicate,omitempty"`
 	Replicates int         `json:"replicates"`
 	Keep       chains.Keep `json:"keep"`
 }
@@ -52,25 +53,15 @@ func (defaults sampleSettings) plan(s *stage) error {
 	if cells := len(targets) * len(entries); cells > maxCells {
 		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
 	}
-	s.addTable(mainOutput, chains.ReviewColumns)
-	var resolved []resolvedEnsemble
-	var reviews []*work
+	var all []*ensemble
 	for _, t := range targets {
 		ensembles, err := defaults.ensembles(s.node, t, entries)
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}
-		for _, e := range ensembles {
-			s.sample(e)
-			reviews = append(reviews, s.review(e))
-			resolved = append(resolved, resolvedEnsemble{t.stage, t.values.String(), e.sampler, e.Settings, e.Count, e.Keep})
-		}
-		if ensembles[0].Keep.Draws {
-			s.drawTruth(t)
-		}
+		all = append(all, ensembles...)
 	}
-	s.warnOfTrouble(reviews)
-	s.resolved = resolved
+	s.sample(all)
 	return nil
 }
 
@@ -134,14 +125,30 @@ func (e *ensemble) rehearse(given config.Node) error {
 	return given.Locate(err)
 }
 
-// sample schedules an ensemble's chains, and hands it on.
-func (s *stage) sample(e *ensemble) {
+// sample schedules the ensembles, which come target by target, and hands them on.
+func (s *stage) sample(ensembles []*ensemble) {
+	s.addTable(mainOutput, chains.ReviewColumns)
+	var resolved []resolvedEnsemble
+	var reviews []*work
+	for i, e := range ensembles {
+		s.runChains(e)
+		reviews = append(reviews, s.review(e))
+		if e.Keep.Draws && (i == 0 || e.target != ensembles[i-1].target) {
+			s.drawTruth(e.target)
+		}
+		s.give(e)
+		resolved = append(resolved, resolvedEnsemble{e.target.stage, e.target.values.String(), e.sampler, e.Settings, e.First, e.Count, e.Keep})
+	}
+	s.warnOfTrouble(reviews)
+	s.resolved = resolved
+}
+
+func (s *stage) runChains(e *ensemble) {
 	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: func() float64 { return float64(e.Count) * e.replicateSeconds() }}
 	for _, t := range e.Tables(e.target.Target) {
 		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
 	}
 	s.schedule(e.work)
-	s.give(e)
 }
 
 // review schedules the ensemble's row of the stage's main table.

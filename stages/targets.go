@@ -4,7 +4,9 @@ import (
 	"github.com/roadrunner/roadrunner/forward"
 	_ "github.com/roadrunner/roadrunner/forward/formula" // registers its model
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
@@ -33,8 +35,31 @@ func (t *target) cellKey() key { return key{target: t} }
 
 // A resolvedTarget is a target as the manifest holds it.
 type resolvedTarget struct {
-	Case string `json:"case"`
+	Case   string                     `json:"case"`
+	Values setting.Named[table.Value] `json:"values,omitempty"`
 	chains.Target
+}
+
+func (t *target) resolve() resolvedTarget {
+	r := resolvedTarget{Case: t.values.String(), Target: t.spec}
+	for _, b := range t.values {
+		r.Values = append(r.Values, setting.NamedValue[table.Value]{Name: b.Name, Value: tableValue(b.Value)})
+	}
+	return r
+}
+
+// restore builds the target again, as the only case of the stage with this name.
+func (r resolvedTarget) restore(stage string) (t *target, err error) {
+	t = &target{spec: r.Target, stage: stage}
+	for _, v := range r.Values {
+		b := expression.Binding{Name: v.Name, Value: expression.Text(v.Value.Text)}
+		if v.Value.Number != nil {
+			b.Value = expression.Number(*v.Value.Number)
+		}
+		t.values, t.columns = append(t.values, b), append(t.columns, caseColumn{Field: fieldOf(b)})
+	}
+	t.Target, err = t.spec.Build()
+	return t, err
 }
 
 func (targetsSettings) plan(s *stage) error {
@@ -49,7 +74,7 @@ func (targetsSettings) plan(s *stage) error {
 			return config.InCase(s.node.Locate(err), values)
 		}
 		s.give(t)
-		resolved = append(resolved, resolvedTarget{values.String(), t.spec})
+		resolved = append(resolved, t.resolve())
 	}
 	s.resolved = resolved
 	return nil

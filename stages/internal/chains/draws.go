@@ -90,7 +90,7 @@ func (s stretch) write(w *worker) error {
 	for v, name := range w.variables {
 		table.Float(name).Append(draws, points.Row(v)...)
 	}
-	if out := w.tables[Regions]; out != nil && s.replicate == 0 {
+	if out := w.tables[Regions]; out != nil && s.replicate == w.Pictured {
 		regions := lanes.NewVec(s.Width(), 0)
 		w.target.(forward.Regional).Classify(regions, points, points.Clone())
 		s.writeLabels(out, w)

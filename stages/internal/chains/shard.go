@@ -132,7 +132,7 @@ func (s Shard) Tables(target forward.Target) []Table {
 	if s.Keep.Draws {
 		tables = append(tables, Table{Draws, DrawColumns(target), kept * draws})
 	}
-	if s.Keep.Draws && s.First == 0 && hasPlanarRegions(target) {
+	if s.Keep.Draws && s.First == s.Pictured && hasPlanarRegions(target) {
 		tables = append(tables, Table{Regions, regionColumns, draws})
 	}
 	if s.Keep.Adaptation {

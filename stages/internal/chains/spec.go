@@ -70,6 +70,8 @@ type Shard struct {
 	Settings
 	Range
 	Keep Keep `json:"keep"`
+	// Pictured is the replicate whose draws are labelled with their true regions.
+	Pictured int `json:"pictured"`
 	// Recorded lists the measures that need every state.
 	Recorded []Measure `json:"recorded"`
 }

@@ -1,0 +1,110 @@
+package stages
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+// A Replay is the plan that runs one replicate of a finished run again, with
+// all its draws, its history and its metrics.
+type Replay struct {
+	Plan
+	original *results.Folder
+	ensemble *ensemble
+	// drawsStored says that the original run kept draws of the replicate.
+	drawsStored bool
+}
+
+// NewReplay plans from the run's manifest alone, whatever has become of the experiment's file.
+func NewReplay(original *results.Folder, selection Selection) (*Replay, error) {
+	chosen, err := selection.find(original.Experiment)
+	if err != nil {
+		return nil, err
+	}
+	n := selection.Replicate
+	r := &Replay{Plan: Plan{seed: original.Experiment.Seed}, original: original, drawsStored: chosen.Keep.Draws && n < chosen.Keep.Replicates}
+	targets, t, err := r.restoreTarget(chosen.Target, chosen.Case)
+	if err != nil {
+		return nil, err
+	}
+	r.ensemble = &ensemble{key: key{t, chosen.Name}, Shard: chains.Shard{
+		Target: t.spec, Settings: chosen.Settings, Range: chains.Range{First: n, Count: 1},
+		Keep: chains.Keep{Draws: true, Adaptation: true, Thin: 1, Replicates: n + 1}, Pictured: n,
+	}}
+	sample := r.addStage(chosen.stage, "sample", targets)
+	sample.sample([]*ensemble{r.ensemble})
+	err = r.restoreMetrics(sample)
+	for _, s := range r.stages {
+		err = errors.Join(err, s.addKeys())
+	}
+	return r, err
+}
+
+// String names the replicate and its cell.
+func (r *Replay) String() string {
+	return fmt.Sprintf("replicate %d of %v", r.ensemble.First, r.ensemble.key)
+}
+
+func (r *Replay) addStage(name, kind string, inputs ...*stage) *stage {
+	s := &stage{name: name, seed: r.seed, inputs: inputs}
+	s.kind.Kind = kind
+	r.stages = append(r.stages, s)
+	return s
+}
+
+// restoreTarget adds the targets stage of this name, with only the case of this label.
+func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
+	var cases []resolvedTarget
+	for _, stored := range r.original.Experiment.Stages {
+		if stored.Name == name {
+			if err := decodeSettings(stored, &cases); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	i := slices.IndexFunc(cases, func(c resolvedTarget) bool { return c.Case == label })
+	if i < 0 {
+		return nil, nil, fmt.Errorf("the manifest lacks the case %q of %s; run the experiment again", label, name)
+	}
+	t, err := cases[i].restore(name)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the model of %s: %w", name, err)
+	}
+	s := r.addStage(name, "targets")
+	s.give(t)
+	s.resolved = cases[i : i+1]
+	return s, t, nil
+}
+
+// restoreMetrics adds the metrics stages that measured the sample stage.
+func (r *Replay) restoreMetrics(sample *stage) error {
+	for _, stored := range r.original.Experiment.Stages {
+		if stored.Kind != "metrics" || !slices.Contains(stored.From, sample.name) {
+			continue
+		}
+		var settings metricsSettings
+		if err := decodeSettings(stored, &settings); err != nil {
+			return err
+		}
+		measures, err := settings.measures(r.ensemble)
+		if err != nil {
+			return err
+		}
+		s := r.addStage(stored.Name, stored.Kind, sample)
+		s.measure(r.ensemble, measures)
+		s.resolved = settings
+	}
+	return nil
+}
+
+func decodeSettings(stored results.Stage, into any) error {
+	if err := json.Unmarshal(stored.Settings, into); err != nil {
+		return fmt.Errorf("the manifest's settings of %s: %w; use the program that made the run", stored.Name, err)
+	}
+	return nil
+}

@@ -1,0 +1,30 @@
+package stages
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/results"
+)
+
+func (r testRun) replay(selection Selection) (rows int, err error) {
+	replay, out := must(NewReplay(r.Folder, selection))(r.t), r.t.TempDir()
+	must(results.Run(r.t.Context(), out, must(replay.Work("", ""))(r.t), results.Options{}))(r.t)
+	return replay.Check(must(results.Open(out))(r.t))
+}
+
+func TestAReplayIsCheckedAgainstTheRun(t *testing.T) {
+	r := run(t, fmt.Sprintf(faulty, "error", 45))
+	for replicate, want := range map[int]int{0: 2 + 30, 99: 2 + 30, 48: 1} {
+		if rows, err := r.replay(Selection{Replicate: replicate}); rows != want || err != nil {
+			t.Errorf("replicate %d: %d rows agree, want %d; %v", replicate, rows, want, err)
+		}
+	}
+	sample := &r.Experiment.Stages[1]
+	sample.Settings = regexp.MustCompile(`"rest": ?4`).ReplaceAll(sample.Settings, []byte(`"rest": 4.00000000000001`))
+	if _, err := r.replay(Selection{Replicate: 7}); err == nil || !strings.Contains(err.Error(), "does not come out as in the table") {
+		t.Errorf("a sampler that differs in its last digits gave %v", err)
+	}
+}
