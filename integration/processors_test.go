@@ -1,0 +1,96 @@
+//go:build integration
+
+package integration
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/shared"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// experiments holds the arguments of each `runner run` whose tables must have
+// the same bytes on every processor. They run beside copies of testdata,
+// ../shared/examples and ../shared/data. Keep each to a fraction of a second:
+// the emulators are a hundred times slower.
+var experiments = []string{
+	"table --set sample.replicates=19 --set sample.iterations=250",
+	"testdata/everything.yaml",
+	"banana --set sample.replicates=3 --set sample.iterations=1200",
+	"partitions --set sample.replicates=3 --set sample.iterations=200",
+}
+
+// kernelPackages have tests that compare the CPU paths with each other.
+var kernelPackages = []string{"./lanes/..."}
+
+// hashingScript runs the experiments and prints the hash of every part of their tables.
+func hashingScript(runner string) string {
+	script := []string{"set -e"}
+	for i, args := range experiments {
+		script = append(script, fmt.Sprintf("%s run %s --out out/%d >log 2>&1 || { cat log; exit 1; }", runner, args, i),
+			fmt.Sprintf("sha256sum out/%d/[!_]*/*.parquet", i))
+	}
+	return strings.Join(script, "\n")
+}
+
+// workspace returns a new folder with the experiments' files and a runner for the architecture.
+func workspace(t *testing.T, architecture string) string {
+	folder := t.TempDir()
+	for _, source := range []string{"testdata", shared.Path(t, "examples"), shared.Path(t, "data")} {
+		must(t, os.CopyFS(filepath.Join(folder, filepath.Base(source)), os.DirFS(source)))
+	}
+	_, err := shared.Build("./cmd/runner", folder, "GOARCH="+architecture)
+	must(t, err)
+	return folder
+}
+
+// emulate runs a shell script on an emulated processor with AVX-512, unless this one has it.
+func emulate(t *testing.T, folder, script string) string {
+	if slices.Contains(lanes.Paths(), lanes.AVX512) {
+		return run(t, folder, "sh", "-c", script)
+	}
+	shared.Program(t, "bochs")
+	return run(t, shared.Root(), ".ci/avx512", folder, script)
+}
+
+func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
+	t.Parallel()
+	native := func(t *testing.T, runner string) string {
+		return run(t, workspace(t, runtime.GOARCH), "sh", "-c", hashingScript(runner))
+	}
+	want := native(t, "./runner")
+	for name, hashes := range map[string]func(*testing.T) string{
+		"portable": func(t *testing.T) string { return native(t, "RUNNER_CPU=portable GOMAXPROCS=1 ./runner") },
+		"arm64": func(t *testing.T) string {
+			return run(t, workspace(t, "arm64"), "sh", "-c", hashingScript(shared.Program(t, "qemu-aarch64")+" ./runner"))
+		},
+		"avx512": func(t *testing.T) string {
+			return emulate(t, workspace(t, "amd64"), hashingScript("RUNNER_CPU=avx512 ./runner"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := hashes(t); !slices.Equal(sortedLines(got), sortedLines(want)) {
+				t.Errorf("the tables differ; got\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
+
+func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
+
+func TestKernelsOnAVX512(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	run(t, shared.Root(), "env", append([]string{"CGO_ENABLED=0", "GOARCH=amd64", "go", "test", "-c", "-o", folder}, kernelPackages...)...)
+	output := emulate(t, folder, "for test in *.test; do ./$test -test.short -test.v || exit; done")
+	if !strings.Contains(output, "avx512") {
+		t.Errorf("no test took the AVX-512 path:\n%s", output)
+	}
+}

@@ -1,0 +1,16 @@
+//go:build integration
+
+package integration
+
+import (
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/shared"
+)
+
+func TestPandasPyarrowAndDuckDBReadTheTables(t *testing.T) {
+	t.Parallel()
+	python, out := shared.Python(t, "pandas", "pyarrow", "duckdb"), t.TempDir()
+	run(t, "testdata", "runner", "run", "everything.yaml", "--out", out)
+	run(t, "testdata", python, "readers.py", out)
+}
