@@ -11,135 +11,114 @@ import (
 
 // Log1p sets dst = ln(1 + x), within 2 ulps.
 func Log1p(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Log1p differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Log1p(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Log1p(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.Log1pAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.Log1pAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.Log1pAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.Log1pAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Expm1 sets dst = eˣ - 1, within 3 ulps.
 func Expm1(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Expm1 differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Expm1(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Expm1(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.Expm1AVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.Expm1AVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.Expm1AVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.Expm1AVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // LogAddExp sets dst = ln(eˣ + eʸ), which overflows nowhere.
 func LogAddExp(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of LogAddExp differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.LogAddExp(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.LogAddExp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.LogAddExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.LogAddExpAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LogAddExpAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LogAddExpAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Pow sets dst = xʸ, within about 2 + 2|y·ln x| ulps. A whole power of a whole
 // number is exact below 2⁴⁴.
 func Pow(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Pow differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Pow(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Pow(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.PowAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.PowAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.PowAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.PowAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Sin sets dst = sin x, within 2 ulps. It is NaN beyond |x| = 10¹².
 func Sin(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Sin differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Sin(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Sin(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.SinAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.SinAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SinAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SinAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Cos sets dst = cos x, within 2 ulps. It is NaN beyond |x| = 10¹².
 func Cos(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Cos differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Cos(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Cos(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.CosAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.CosAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.CosAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.CosAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Atan sets dst = arctan x, within 3 ulps. It takes out the nearest multiple of
 // π/4, and sums the Taylor series of the rest.
 func Atan(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Atan differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Atan(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Atan(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.AtanAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.AtanAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AtanAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AtanAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }

@@ -11,171 +11,144 @@ import (
 
 // MulAdd sets dst = x·y + z, rounded once.
 func MulAdd(dst Vec, x Vec, y Vec, z Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount || len(z) != laneCount {
 		panic("lanes: the arguments of MulAdd differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.MulAdd(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.MulAdd(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
+	case current == AVX2 || laneCount < 8:
+		x86.MulAddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
+	default:
+		x86.MulAddAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.MulAddAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.MulAddAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
 }
 
 // Weigh sets dst = weight·x, where a weight of 0 gives 0 whatever x is.
 func Weigh(dst Vec, weight Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(weight) != laneCount || len(x) != laneCount {
 		panic("lanes: the arguments of Weigh differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Weigh(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Weigh(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.WeighAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+	default:
+		x86.WeighAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.WeighAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.WeighAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 }
 
 // Less sets dst to 1 where x < y, and to 0 elsewhere.
 func Less(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Less differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Less(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Less(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.LessAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.LessAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LessAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LessAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // AtMost sets dst to 1 where x ≤ y, and to 0 elsewhere.
 func AtMost(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of AtMost differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.AtMost(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.AtMost(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.AtMostAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.AtMostAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AtMostAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AtMostAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Equal sets dst to 1 where x = y, and to 0 elsewhere.
 func Equal(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Equal differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Equal(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Equal(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.EqualAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.EqualAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.EqualAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.EqualAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Either sets dst to no where condition is 0, and to yes elsewhere.
 func Either(dst Vec, condition Vec, yes Vec, no Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(condition) != laneCount || len(yes) != laneCount || len(no) != laneCount {
 		panic("lanes: the arguments of Either differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Either(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Either(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
+	case current == AVX2 || laneCount < 8:
+		x86.EitherAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
+	default:
+		x86.EitherAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.EitherAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.EitherAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
 }
 
 // Max sets dst to the larger of x and y, or to NaN if either is.
 func Max(dst Vec, x Vec, y Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount || len(y) != laneCount {
 		panic("lanes: the arguments of Max differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Max(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Max(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case current == AVX2 || laneCount < 8:
+		x86.MaxAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	default:
+		x86.MaxAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.MaxAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.MaxAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 }
 
 // Abs sets dst = |x|.
 func Abs(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Abs differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Abs(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Abs(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.AbsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.AbsAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AbsAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AbsAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // Floor sets dst = ⌊x⌋.
 func Floor(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Floor differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Floor(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Floor(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.FloorAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.FloorAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.FloorAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.FloorAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }

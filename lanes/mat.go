@@ -1,6 +1,9 @@
 package lanes
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Vec holds one number for each lane. A yes or no is 1 or 0, and the index of
 // a region or a component is a whole number from 0.
@@ -59,6 +62,7 @@ func (m *Mat) Flat() Vec { return m.data }
 
 // Column appends one lane's column to dst.
 func (m *Mat) Column(dst []float64, lane int) []float64 {
+	dst = slices.Grow(dst, m.rows)
 	for i := range m.rows {
 		dst = append(dst, m.data[i*m.width+lane])
 	}

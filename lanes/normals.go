@@ -40,17 +40,21 @@ func (n *Normals) Lane(lane int) *Normals {
 	return NormalsFrom(n.Column(nil, lane), n.Count, n.Dimension)
 }
 
+// row returns the index of one of the rows of normal k.
+func (n *Normals) row(k, i int) int { return k*kernels.NormalRows(n.Dimension) + i }
+
 // Weight returns the weight of normal k. It shares n's memory.
-func (n *Normals) Weight(k int) Vec { return n.Range(k, k+1).Row(kernels.WeightRow) }
+func (n *Normals) Weight(k int) Vec { return n.Row(n.row(k, kernels.WeightRow)) }
 
 // Mean returns the mean of normal k. It shares n's memory.
 func (n *Normals) Mean(k int) *Mat {
-	return n.Range(k, k+1).Slice(kernels.MeanRow, kernels.MeanRow+n.Dimension)
+	first := n.row(k, kernels.MeanRow)
+	return n.Slice(first, first+n.Dimension)
 }
 
 // Divisor returns what the factored matrix of normal k is divided by to give its
 // covariance. It shares n's memory.
-func (n *Normals) Divisor(k int) Vec { return n.Range(k, k+1).Row(kernels.DivisorRow) }
+func (n *Normals) Divisor(k int) Vec { return n.Row(n.row(k, kernels.DivisorRow)) }
 
 // Refactor makes divisor the divisor of normal k, and leaves its covariance as it is.
 func (n *Normals) Refactor(k int, divisor float64) {
@@ -101,7 +105,7 @@ func (n *Normals) Coincide(j, k int) bool {
 // correlated reports whether any covariance is not diagonal.
 func (n *Normals) correlated() bool {
 	for k := range n.Count {
-		lower := n.Range(k, k+1).data[(kernels.MeanRow+2*n.Dimension)*n.width:]
+		lower := n.Slice(n.row(k, kernels.MeanRow+2*n.Dimension), n.row(k+1, 0)).data
 		if slices.ContainsFunc(lower, func(x float64) bool { return x != 0 }) {
 			return true
 		}

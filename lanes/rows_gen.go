@@ -11,47 +11,41 @@ import (
 
 // Spread gives every lane the same column.
 func Spread(dst *Mat, column []float64) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	v0 := dst.rows
 	v1 := len(column)
 	if v1 != v0 {
 		panic(misshapen("Spread", "column", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Spread(firstLane, laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Spread(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
+	case current == AVX2 || laneCount < 8:
+		x86.SpreadAVX2(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
+	default:
+		x86.SpreadAVX512(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.SpreadAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.SpreadAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
 }
 
 // Tile puts x in every row of dst.
 func Tile(dst *Mat, x Vec) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Tile differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Tile(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Tile(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.TileAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
+	default:
+		x86.TileAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.TileAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.TileAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
 }
 
 // AddProducts adds the products of the rows of x and y to sum, in order.
 func AddProducts(sum Vec, x *Mat, y *Mat) {
-	firstLane, laneCount := 0, len(sum)
+	laneCount := len(sum)
 	if x.width != laneCount || y.width != laneCount {
 		panic("lanes: the arguments of AddProducts differ in width")
 	}
@@ -60,61 +54,52 @@ func AddProducts(sum Vec, x *Mat, y *Mat) {
 	if v1 != v0 {
 		panic(misshapen("AddProducts", "y", v1, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.AddProducts(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.AddProducts(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
+	case current == AVX2 || laneCount < 8:
+		x86.AddProductsAVX2(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
+	default:
+		x86.AddProductsAVX512(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AddProductsAVX512(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AddProductsAVX2(firstLane, laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
 }
 
 // AddRows sets dst to the sum of the rows of x, in order.
 func AddRows(dst Vec, x *Mat) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if x.width != laneCount {
 		panic("lanes: the arguments of AddRows differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.AddRows(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.AddRows(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
+	case current == AVX2 || laneCount < 8:
+		x86.AddRowsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
+	default:
+		x86.AddRowsAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.AddRowsAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.AddRowsAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
 }
 
 // MaxRows raises top to the largest row of x, or to NaN if there is one.
 func MaxRows(top Vec, x *Mat) {
-	firstLane, laneCount := 0, len(top)
+	laneCount := len(top)
 	if x.width != laneCount {
 		panic("lanes: the arguments of MaxRows differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.MaxRows(firstLane, laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.MaxRows(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
+	case current == AVX2 || laneCount < 8:
+		x86.MaxRowsAVX2(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
+	default:
+		x86.MaxRowsAVX512(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.MaxRowsAVX512(firstLane, laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.MaxRowsAVX2(firstLane, laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
 }
 
 // Recur sets dst[t] = x[t] + factor[t]·dst[t-1]. It takes the row before the
 // first from last, and leaves its own last row there.
 func Recur(dst *Mat, x *Mat, factor *Mat, last Vec) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	if x.width != laneCount || factor.width != laneCount || len(last) != laneCount {
 		panic("lanes: the arguments of Recur differ in width")
 	}
@@ -127,17 +112,14 @@ func Recur(dst *Mat, x *Mat, factor *Mat, last Vec) {
 	if v2 != v0 {
 		panic(misshapen("Recur", "factor", v2, v0))
 	}
-	if !hasAssembly || current == Portable {
-		portable.Recur(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Recur(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
+	case current == AVX2 || laneCount < 8:
+		x86.RecurAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
+	default:
+		x86.RecurAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.RecurAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.RecurAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
 }
 
 // FilterStates is the forward algorithm of a hidden Markov model with K states.
@@ -149,7 +131,7 @@ func Recur(dst *Mat, x *Mat, factor *Mat, last Vec) {
 // After every block observations the law returns to start. Seen of the present
 // block's observations came before this call.
 func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *Mat, scratch *Mat, seen int, block int) {
-	firstLane, laneCount := 0, dst.width
+	laneCount := dst.width
 	if law.width != laneCount || densities.width != laneCount || transitions.width != laneCount || start.width != laneCount || scratch.width != laneCount {
 		panic("lanes: the arguments of FilterStates differ in width")
 	}
@@ -173,15 +155,12 @@ func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *M
 	if v5 != v1 {
 		panic(misshapen("FilterStates", "scratch", v5, v1))
 	}
-	if !hasAssembly || current == Portable {
-		portable.FilterStates(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.FilterStates(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
+	case current == AVX2 || laneCount < 8:
+		x86.FilterStatesAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
+	default:
+		x86.FilterStatesAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.FilterStatesAVX512(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.FilterStatesAVX2(firstLane, laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
 }

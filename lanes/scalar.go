@@ -16,13 +16,18 @@ func LogOf(x float64) float64 {
 
 // Count returns how many lanes of v hold value.
 func Count(v Vec, value float64) int {
-	var partial [4 * cacheLine]float64
-	folded := Mat{v, len(v) / len(partial), len(partial)}
-	tally(partial[:], &folded, value)
-	var rest [1]float64
-	tally(rest[:], &Mat{v[folded.rows*folded.width:], len(v) % len(partial), 1}, value)
-	for _, n := range partial {
-		rest[0] += n
+	// Folded into rows, v is counted by whole vectors, several at a time.
+	var counts [2 * cacheLine]float64
+	folded := Mat{v, len(v) / len(counts), len(counts)}
+	tally(counts[:], &folded, value)
+	total := 0
+	for _, n := range counts {
+		total += int(n)
 	}
-	return int(rest[0])
+	for _, x := range v[folded.rows*folded.width:] {
+		if x == value {
+			total++
+		}
+	}
+	return total
 }

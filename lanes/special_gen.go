@@ -11,60 +11,51 @@ import (
 
 // Lgamma sets dst = ln Γ(x), within 10⁻¹⁴ or 4 ulps. It is NaN for x < 0.
 func Lgamma(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of Lgamma differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.Lgamma(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Lgamma(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.LgammaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.LgammaAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LgammaAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LgammaAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }
 
 // LogRising sets dst = ln Γ(a+x) - ln Γ(a), for a > 0 and x ≥ 0. It subtracts
 // Stirling's series term by term, so no digits are lost when a is huge.
 func LogRising(dst Vec, a Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(a) != laneCount || len(x) != laneCount {
 		panic("lanes: the arguments of LogRising differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.LogRising(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.LogRising(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.LogRisingAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
+	default:
+		x86.LogRisingAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LogRisingAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LogRisingAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
 }
 
 // LogPhi sets dst to the log of the standard normal distribution function, with
 // 13 digits in both tails. The tail beyond z is exp(-z²/2)·t·p(t) with
 // t = 4/(4+z), and the polynomial is a least-squares fit of p at Chebyshev nodes.
 func LogPhi(dst Vec, x Vec) {
-	firstLane, laneCount := 0, len(dst)
+	laneCount := len(dst)
 	if len(x) != laneCount {
 		panic("lanes: the arguments of LogPhi differ in width")
 	}
-	if !hasAssembly || current == Portable {
-		portable.LogPhi(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		return
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.LogPhi(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.LogPhiAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	default:
+		x86.LogPhiAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	}
-	if current == AVX512 && laneCount >= 8 {
-		x86.LogPhiAVX512(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
-		if firstLane = laneCount - laneCount%8; firstLane == laneCount {
-			return
-		}
-	}
-	x86.LogPhiAVX2(firstLane, laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 }

@@ -24,25 +24,38 @@ func Absorb(normals, x, weights, scratch []Lane, lost []float64, prior, scale fl
 }
 
 // addRankOne adds weight·vvᵀ to L·D·Lᵀ, where v = x - mean, and moves the mean by
-// share·v. This is method C2 of Gill, Golub, Murray and Saunders (1974), whose
-// divisions do not wait for one another.
+// share·v. This is method C2 of Gill, Golub, Murray and Saunders (1974): with
+// u = L⁻¹v and t_i = 1 + weight·Σ_{j≤i} u_j²/D_j, D_i grows by t_i/t_{i-1}, and
+// column i of L has the gain weight·u_i/(D_i·t_i).
 func addRankOne(normal, x []float64, share, weight float64, scratch []float64) {
 	d := len(x)
 	mean, precision, lower := parts(normal, d)
 	solved, gain := scratch, scratch[d:]
 	t := 1.0
 	if odd(d) > 0 {
-		t = finishRow(precision, solved, gain, 0, deviate(mean, x, 0, share), weight, t)
+		u := deviate(mean, x, 0, share)
+		p := weight * precision[0] * u
+		t = math.FMA(p, u, 1)
+		inverse := 1 / t
+		solved[0], gain[0], precision[0] = u, p*inverse, precision[0]*inverse
 	}
 	for pair := range d / 2 {
-		i, rowV, rowW := pairOfRows(lower, pair, d)
-		v, w := deviate(mean, x, i, share), deviate(mean, x, i+1, share)
+		i, rowU, rowV := pairOfRows(lower, pair, d)
+		u, v := deviate(mean, x, i, share), deviate(mean, x, i+1, share)
 		for j := range i {
 			s, g := solved[j], gain[j]
-			v, w = eliminate(rowV, j, v, s, g), eliminate(rowW, j, w, s, g)
+			u, v = eliminate(rowU, j, u, s, g), eliminate(rowV, j, v, s, g)
 		}
-		t = finishRow(precision, solved, gain, i, v, weight, t)
-		t = finishRow(precision, solved, gain, i+1, eliminate(rowW, i, w, v, gain[i]), weight, t)
+		v = math.FMA(-rowV[i], u, v)
+		p, q := weight*precision[i]*u, weight*precision[i+1]*v
+		before, between := t, math.FMA(p, u, t)
+		t = math.FMA(q, v, between)
+		// One division gives both inverses.
+		inverse := 1 / (between * t)
+		inverseU, inverseV := inverse*t, inverse*between
+		solved[i], gain[i], precision[i] = u, p*inverseU, precision[i]*before*inverseU
+		solved[i+1], gain[i+1], precision[i+1] = v, q*inverseV, precision[i+1]*between*inverseV
+		rowV[i] = math.FMA(gain[i], v, rowV[i])
 	}
 }
 
@@ -60,14 +73,4 @@ func eliminate(row []float64, j int, v, solved, gain float64) float64 {
 	v = math.FMA(-l, solved, v)
 	row[j] = math.FMA(gain, v, l)
 	return v
-}
-
-// finishRow completes row i, whose entry of L⁻¹v is v. It returns t = 1 + weight·Σ v²/D so far.
-func finishRow(precision, solved, gain []float64, i int, v, weight, t float64) float64 {
-	old := precision[i]
-	p := weight * old * v
-	next := math.FMA(p, v, t)
-	inverse := 1 / next
-	solved[i], gain[i], precision[i] = v, p*inverse, t*old*inverse
-	return next
 }

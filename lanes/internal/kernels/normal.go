@@ -107,18 +107,24 @@ func distance(x, centre, normal, scratch []float64, correlated int) float64 {
 	return sum * normal[DivisorRow]
 }
 
-// height returns a normal's log density at its mean, less the constant -½ d·ln 2π.
-// The determinant's exponent is summed apart, so that it cannot overflow.
-func height(normal []float64, d int) float64 {
+// sharpness returns the determinant of a normal's inverse covariance as
+// mantissa·2^exponent, so that it cannot overflow.
+func sharpness(normal []float64, d int) (mantissa, exponent float64) {
 	_, precision, _ := parts(normal, d)
-	product, exponent := 1.0, uint64(0)
+	divisor, product, biased := normal[DivisorRow], 1.0, uint64(0)
 	for _, p := range precision[:d] {
-		w := math.Float64bits(product * (p * normal[DivisorRow]))
-		exponent += w >> mantissaBits
+		w := math.Float64bits(product * (p * divisor))
+		biased += w >> mantissaBits
 		product = oneToTwo(w & mantissaMask)
 	}
-	k, f := split(product)
-	return 0.5 * logOfSplit(k+(whole(exponent)-float64(exponentBias*d)), f)
+	return product, whole(biased) - float64(exponentBias*d)
+}
+
+// height returns a normal's log density at its mean, less the constant -½ d·ln 2π.
+func height(normal []float64, d int) float64 {
+	mantissa, exponent := sharpness(normal, d)
+	carry, f := split(mantissa)
+	return 0.5 * logOfSplit(exponent+carry, f)
 }
 
 // Heights sets each of dst to its normal's log density at the mean, less ½ d·ln 2π.
@@ -148,7 +154,7 @@ func Walk(y, x, z, normals []Lane, choice Lane, count int) {
 		}
 	}
 	for i := range z {
-		z[i] /= math.Sqrt(y[i])
+		z[i] *= inverseRoot(y[i])
 	}
 	for k := range count {
 		if choice == float64(k) {

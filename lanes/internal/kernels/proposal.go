@@ -42,11 +42,12 @@ func Hastings(odds *Lane, u, here, there Lane, x, y, normals, lambda, scratch []
 		mayAccept, mayReject = mayAccept || margin > 0, mayReject || margin < 0
 	}
 	if mayAccept && mayReject {
-		top := logStep(x, y, nth(normals, regions, d), scratch)
-		forth, back := beta, beta
+		factor, top := stepDensity(x, y, nth(normals, regions, d), scratch)
+		forth, back := beta*factor, beta*factor
 		for j := range regions {
-			newTop, rescale, term := raise(top, logStep(x, y, nth(normals, j, d), scratch))
-			term *= 1 - beta
+			factor, power := stepDensity(x, y, nth(normals, j, d), scratch)
+			newTop, rescale, term := raise(top, power)
+			term *= (1 - beta) * factor
 			forth = math.FMA(term, weightIn(here, j, lambda, regions), forth*rescale)
 			back = math.FMA(term, weightIn(there, j, lambda, regions), back*rescale)
 			top = newTop
@@ -55,9 +56,11 @@ func Hastings(odds *Lane, u, here, there Lane, x, y, normals, lambda, scratch []
 	}
 }
 
-// logStep is the log density of the step from x to y, up to a constant.
-func logStep(x, y, normal, scratch []float64) float64 {
-	return math.FMA(-0.5, distance(y, x, normal, scratch, 1), height(normal, len(x)))
+// stepDensity returns the density of the step from x to y, up to a constant, as
+// factor·exp(power). In this form it needs no logarithm.
+func stepDensity(x, y, normal, scratch []float64) (factor, power float64) {
+	mantissa, exponent := sharpness(normal, len(x))
+	return math.Sqrt(mantissa), math.FMA(-0.5, distance(y, x, normal, scratch, 1), exponent*(math.Ln2/2))
 }
 
 // Reweigh counts a jump that left region here with the normal that choice names.

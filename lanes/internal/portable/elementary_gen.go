@@ -2,8 +2,8 @@
 
 package portable
 
-func Log1p(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Log1p(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := float64(1) + v1
@@ -77,8 +77,8 @@ func Log1p(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Expm1(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Expm1(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(float64(7.647163731819816e-13), v1, float64(1.1470745597729725e-11))
@@ -130,8 +130,8 @@ func Expm1(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func LogAddExp(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -204,8 +204,8 @@ func LogAddExp(first int, width int, dstArg *float64, xArg *float64, yArg *float
 	}
 }
 
-func Pow(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)
@@ -324,8 +324,8 @@ func Pow(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Sin(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Sin(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(v1, float64(0.6366197723675814), float64(0.5))
@@ -370,8 +370,8 @@ func Sin(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Cos(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Cos(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(v1, float64(0.6366197723675814), float64(0.5))
@@ -416,8 +416,8 @@ func Cos(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Atan(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Atan(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)

@@ -2,8 +2,8 @@
 
 package portable
 
-func MulAdd(first int, width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64) {
-	for lane := first; lane < width; lane++ {
+func MulAdd(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -16,8 +16,8 @@ func MulAdd(first int, width int, dstArg *float64, xArg *float64, yArg *float64,
 	}
 }
 
-func Weigh(first int, width int, dstArg *float64, weightArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(weightArg, v0+0)
 		v2 := v1 == float64(0)
@@ -30,8 +30,8 @@ func Weigh(first int, width int, dstArg *float64, weightArg *float64, xArg *floa
 	}
 }
 
-func Less(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Less(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -43,8 +43,8 @@ func Less(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func AtMost(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func AtMost(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -56,8 +56,8 @@ func AtMost(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
 	}
 }
 
-func Equal(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Equal(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -69,8 +69,8 @@ func Equal(first int, width int, dstArg *float64, xArg *float64, yArg *float64) 
 	}
 }
 
-func Either(first int, width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Either(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(conditionArg, v0+0)
 		v2 := v1 == float64(0)
@@ -84,8 +84,8 @@ func Either(first int, width int, dstArg *float64, conditionArg *float64, yesArg
 	}
 }
 
-func Max(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Max(width int, dstArg *float64, xArg *float64, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 <= fromBits(0x7ff0000000000000)
@@ -98,8 +98,8 @@ func Max(first int, width int, dstArg *float64, xArg *float64, yArg *float64) {
 	}
 }
 
-func Abs(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Abs(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)
@@ -108,8 +108,8 @@ func Abs(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func Floor(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Floor(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := floor(v1)

@@ -140,39 +140,39 @@ func Heights(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg i
 			v16 := v15 * (8 * width)
 			v17 := v12 + v16
 			v18 := v17 + v8
-			v19 := uint64(0x0)
-			v20 := float64(1)
-			v21 := v0 * (8 * width)
-			for v22 := 0; v22 < v21; v22 += (8 * width) {
-				v23 := *at(normalsArg, v18+v22)
-				v24 := *at(normalsArg, v17+(8*width))
-				v25 := float64(v23 * v24)
-				v26 := float64(v20 * v25)
+			v19 := *at(normalsArg, v17+(8*width))
+			v20 := uint64(0x0)
+			v21 := float64(1)
+			v22 := v0 * (8 * width)
+			for v23 := 0; v23 < v22; v23 += (8 * width) {
+				v24 := *at(normalsArg, v18+v23)
+				v25 := float64(v24 * v19)
+				v26 := float64(v21 * v25)
 				v27 := toBits(v26)
 				v28 := v27 >> 52
-				v19 = v19 + v28
+				v20 = v20 + v28
 				v29 := v27 & uint64(0xfffffffffffff)
 				v30 := v29 | uint64(0x3ff0000000000000)
-				v20 = fromBits(v30)
+				v21 = fromBits(v30)
 			}
-			v31 := toBits(v20)
-			v32 := v31 + uint64(0x95f619980c433)
-			v33 := v32 >> 52
-			v34 := v33 | uint64(0x4330000000000000)
-			v35 := fromBits(v34)
-			v36 := v35 - float64(4.503599627370496e+15)
-			v37 := v36 - float64(1023)
-			v38 := v32 & uint64(0xfffffffffffff)
-			v39 := v38 + uint64(0x3fe6a09e667f3bcd)
-			v40 := fromBits(v39)
-			v41 := v40 - float64(1)
-			v42 := v19 | uint64(0x4330000000000000)
-			v43 := fromBits(v42)
-			v44 := v43 - float64(4.503599627370496e+15)
-			v45 := v44 - v10
-			v46 := v37 + v45
-			v47 := float64(2) + v41
-			v48 := float64(v41 / v47)
+			v31 := v20 | uint64(0x4330000000000000)
+			v32 := fromBits(v31)
+			v33 := v32 - float64(4.503599627370496e+15)
+			v34 := v33 - v10
+			v35 := toBits(v21)
+			v36 := v35 + uint64(0x95f619980c433)
+			v37 := v36 >> 52
+			v38 := v37 | uint64(0x4330000000000000)
+			v39 := fromBits(v38)
+			v40 := v39 - float64(4.503599627370496e+15)
+			v41 := v40 - float64(1023)
+			v42 := v36 & uint64(0xfffffffffffff)
+			v43 := v42 + uint64(0x3fe6a09e667f3bcd)
+			v44 := fromBits(v43)
+			v45 := v44 - float64(1)
+			v46 := v34 + v41
+			v47 := float64(2) + v45
+			v48 := float64(v45 / v47)
 			v49 := float64(v48 * v48)
 			v50 := fma(float64(0.14617807153417325), v49, float64(0.15331611722055008))
 			v51 := fma(v50, v49, float64(0.1818289243253687))
@@ -180,10 +180,10 @@ func Heights(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg i
 			v53 := fma(v52, v49, float64(0.28571428626253836))
 			v54 := fma(v53, v49, float64(0.3999999999989889))
 			v55 := fma(v54, v49, float64(0.666666666666667))
-			v56 := fma(-v49, v55, v41)
+			v56 := fma(-v49, v55, v45)
 			v57 := float64(v46 * float64(1.9082149292705877e-10))
 			v58 := fma(-v48, v56, v57)
-			v59 := v41 + v58
+			v59 := v45 + v58
 			v60 := fma(v46, float64(0.6931471803691238), v59)
 			v61 := float64(float64(0.5) * v60)
 			v62 := v14 * (8 * width)
@@ -232,60 +232,74 @@ func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen
 		for v30 := 0; v30 < v28; v30 += (8 * width) {
 			v31 := *at(zArg, v29+v30)
 			v32 := *at(yArg, v14+v30)
-			v33 := sqrt(v32)
-			v34 := float64(v31 / v33)
-			*at(zArg, v29+v30) = v34
+			v33 := toBits(v32)
+			v34 := v33 >> 1
+			v35 := uint64(0x5fe6eb50c7b537a9) - v34
+			v36 := fromBits(v35)
+			v37 := float64(v32 * v36)
+			v38 := fma(-v37, v36, float64(1))
+			v39 := float64(v36 * v38)
+			v40 := fma(float64(0.3125), v38, float64(0.375))
+			v41 := fma(v40, v38, float64(0.5))
+			v42 := fma(v39, v41, v36)
+			v43 := float64(v32 * v42)
+			v44 := fma(-v43, v42, float64(1))
+			v45 := float64(v42 * v44)
+			v46 := fma(float64(0.375), v44, float64(0.5))
+			v47 := fma(v45, v46, v42)
+			v48 := float64(v31 * v47)
+			*at(zArg, v29+v30) = v48
 		}
-		v35 := v0 >> 1
-		v36 := v35 * 2
-		v37 := v0 - v36
-		v38 := 8 * lane
-		for v39 := 0; v39 < v10; v39 += 1 {
-			v40 := float64(v39)
-			v41 := v13 == v40
-			v42 := v39 * v6
-			v43 := v42 * (8 * width)
-			v44 := v11 + v43
-			v45 := v44 + v9
-			if v41 {
-				v46 := *at(xArg, v38+0)
-				v47 := *at(zArg, v29+0)
-				v48 := v46 + v47
-				*at(yArg, v14+0) = v48
-				for v49 := 0; v49 < v35; v49 += 1 {
-					v50 := 2 * v49
-					v51 := v50 + v37
-					v52 := v51 - 1
-					v53 := v51 * v52
-					v54 := v53 >> 1
-					v55 := v54 * (8 * width)
-					v56 := v45 + v55
-					v57 := v51 * (8 * width)
-					v58 := v56 + v57
-					v59 := *at(zArg, v29+v57)
-					v60 := *at(normalsArg, v58+v57)
-					v61 := v51 + 1
-					v62 := v61 * (8 * width)
-					v63 := *at(zArg, v29+v62)
-					v64 := fma(v60, v59, v63)
-					v65 := v59
-					v66 := v64
-					v67 := v51 * (8 * width)
-					for v68 := 0; v68 < v67; v68 += (8 * width) {
-						v69 := *at(zArg, v29+v68)
-						v70 := *at(normalsArg, v56+v68)
-						v71 := fma(v70, v69, v65)
-						v72 := *at(normalsArg, v58+v68)
-						v73 := fma(v72, v69, v66)
-						v65 = v71
-						v66 = v73
+		v49 := v0 >> 1
+		v50 := v49 * 2
+		v51 := v0 - v50
+		v52 := 8 * lane
+		for v53 := 0; v53 < v10; v53 += 1 {
+			v54 := float64(v53)
+			v55 := v13 == v54
+			v56 := v53 * v6
+			v57 := v56 * (8 * width)
+			v58 := v11 + v57
+			v59 := v58 + v9
+			if v55 {
+				v60 := *at(xArg, v52+0)
+				v61 := *at(zArg, v29+0)
+				v62 := v60 + v61
+				*at(yArg, v14+0) = v62
+				for v63 := 0; v63 < v49; v63 += 1 {
+					v64 := 2 * v63
+					v65 := v64 + v51
+					v66 := v65 - 1
+					v67 := v65 * v66
+					v68 := v67 >> 1
+					v69 := v68 * (8 * width)
+					v70 := v59 + v69
+					v71 := v65 * (8 * width)
+					v72 := v70 + v71
+					v73 := *at(zArg, v29+v71)
+					v74 := *at(normalsArg, v72+v71)
+					v75 := v65 + 1
+					v76 := v75 * (8 * width)
+					v77 := *at(zArg, v29+v76)
+					v78 := fma(v74, v73, v77)
+					v79 := v73
+					v80 := v78
+					v81 := v65 * (8 * width)
+					for v82 := 0; v82 < v81; v82 += (8 * width) {
+						v83 := *at(zArg, v29+v82)
+						v84 := *at(normalsArg, v70+v82)
+						v85 := fma(v84, v83, v79)
+						v86 := *at(normalsArg, v72+v82)
+						v87 := fma(v86, v83, v80)
+						v79 = v85
+						v80 = v87
 					}
-					v74 := *at(xArg, v38+v57)
-					v75 := v74 + v65
-					v76 := *at(xArg, v38+v62)
-					v77 := v76 + v66
-					*at(yArg, v14+v57) = v75
-					*at(yArg, v14+v62) = v77
+					v88 := *at(xArg, v52+v71)
+					v89 := v88 + v79
+					v90 := *at(xArg, v52+v76)
+					v91 := v90 + v80
+					*at(yArg, v14+v71) = v89
+					*at(yArg, v14+v76) = v91
 				}
 			}
 		}

@@ -2,165 +2,158 @@
 
 package portable
 
-func Spread(first int, width int, dstArg *float64, columnArg *float64, columnLen int) {
-	for lane := first; lane < width; lane++ {
-		v0 := 8 * width
-		v1 := columnLen
-		v2 := 0
-		v3 := 8 * lane
-		for v4 := 0; v4 < v1; v4++ {
-			v5 := v4 * 8
-			v6 := *at(columnArg, v2+v5)
-			v7 := v4 * v0
-			*at(dstArg, v3+v7) = v6
+func Spread(width int, dstArg *float64, columnArg *float64, columnLen int) {
+	for lane := range width {
+		v0 := columnLen
+		v1 := 0
+		v2 := 8 * lane
+		for v3 := 0; v3 < v0; v3 += 1 {
+			v4 := v3 * 8
+			v5 := *at(columnArg, v1+v4)
+			v6 := v3 * (8 * width)
+			*at(dstArg, v2+v6) = v5
 		}
 	}
 }
 
-func Tile(first int, width int, dstArg *float64, dstLen int, xArg *float64) {
-	for lane := first; lane < width; lane++ {
-		v0 := 8 * width
-		v1 := dstLen
+func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
+	for lane := range width {
+		v0 := dstLen
+		v1 := v0 * (8 * width)
 		v2 := 8 * lane
 		v3 := 8 * lane
 		v4 := *at(xArg, v3+0)
-		for v5 := 0; v5 < v1; v5++ {
-			v6 := v5 * v0
-			*at(dstArg, v2+v6) = v4
+		for v5 := 0; v5 < v1; v5 += (8 * width) {
+			*at(dstArg, v2+v5) = v4
 		}
 	}
 }
 
-func AddProducts(first int, width int, sumArg *float64, xArg *float64, xLen int, yArg *float64) {
-	for lane := first; lane < width; lane++ {
+func AddProducts(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(sumArg, v0+0)
-		v2 := 8 * width
-		v3 := xLen
+		v2 := xLen
+		v3 := v2 * (8 * width)
 		v4 := 8 * lane
 		v5 := 8 * lane
-		for v6 := 0; v6 < v3; v6++ {
-			v7 := v6 * v2
-			v8 := *at(xArg, v4+v7)
-			v9 := *at(yArg, v5+v7)
-			v1 = fma(v8, v9, v1)
+		for v6 := 0; v6 < v3; v6 += (8 * width) {
+			v7 := *at(xArg, v4+v6)
+			v8 := *at(yArg, v5+v6)
+			v1 = fma(v7, v8, v1)
 		}
 		*at(sumArg, v0+0) = v1
 	}
 }
 
-func AddRows(first int, width int, dstArg *float64, xArg *float64, xLen int) {
-	for lane := first; lane < width; lane++ {
+func AddRows(width int, dstArg *float64, xArg *float64, xLen int) {
+	for lane := range width {
 		v0 := float64(0)
-		v1 := 8 * width
-		v2 := xLen
+		v1 := xLen
+		v2 := v1 * (8 * width)
 		v3 := 8 * lane
-		for v4 := 0; v4 < v2; v4++ {
-			v5 := v4 * v1
-			v6 := *at(xArg, v3+v5)
-			v0 = v0 + v6
+		for v4 := 0; v4 < v2; v4 += (8 * width) {
+			v5 := *at(xArg, v3+v4)
+			v0 = v0 + v5
 		}
-		v7 := 8 * lane
-		*at(dstArg, v7+0) = v0
+		v6 := 8 * lane
+		*at(dstArg, v6+0) = v0
 	}
 }
 
-func MaxRows(first int, width int, topArg *float64, xArg *float64, xLen int) {
-	for lane := first; lane < width; lane++ {
+func MaxRows(width int, topArg *float64, xArg *float64, xLen int) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(topArg, v0+0)
-		v2 := 8 * width
-		v3 := xLen
+		v2 := xLen
+		v3 := v2 * (8 * width)
 		v4 := 8 * lane
-		for v5 := 0; v5 < v3; v5++ {
-			v6 := v5 * v2
-			v7 := *at(xArg, v4+v6)
-			v8 := v1 <= fromBits(0x7ff0000000000000)
-			v9 := greater(v1, v7)
-			v1 = pick(v8, v9, v1)
+		for v5 := 0; v5 < v3; v5 += (8 * width) {
+			v6 := *at(xArg, v4+v5)
+			v7 := v1 <= fromBits(0x7ff0000000000000)
+			v8 := greater(v1, v6)
+			v1 = pick(v7, v8, v1)
 		}
 		*at(topArg, v0+0) = v1
 	}
 }
 
-func Recur(first int, width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Recur(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(lastArg, v0+0)
-		v2 := 8 * width
-		v3 := dstLen
+		v2 := dstLen
+		v3 := v2 * (8 * width)
 		v4 := 8 * lane
 		v5 := 8 * lane
 		v6 := 8 * lane
-		for v7 := 0; v7 < v3; v7++ {
-			v8 := v7 * v2
-			v9 := *at(factorArg, v4+v8)
-			v10 := *at(xArg, v5+v8)
-			v1 = fma(v9, v1, v10)
-			v11 := v1
-			*at(dstArg, v6+v8) = v11
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(factorArg, v4+v7)
+			v9 := *at(xArg, v5+v7)
+			v1 = fma(v8, v1, v9)
+			v10 := v1
+			*at(dstArg, v6+v7) = v10
 		}
 		*at(lastArg, v0+0) = v1
 	}
 }
 
-func FilterStates(first int, width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int) {
-	for lane := first; lane < width; lane++ {
+func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int) {
+	for lane := range width {
 		v0 := seenArg
-		v1 := 8 * width
-		v2 := dstLen
-		v3 := blockArg
-		v4 := lawLen
+		v1 := dstLen
+		v2 := blockArg
+		v3 := lawLen
+		v4 := 8 * lane
 		v5 := 8 * lane
 		v6 := 8 * lane
 		v7 := 8 * lane
 		v8 := 8 * lane
 		v9 := 8 * lane
-		v10 := 8 * lane
-		for v11 := 0; v11 < v2; v11++ {
-			if v0 == v3 {
+		for v10 := 0; v10 < v1; v10 += 1 {
+			if v0 == v2 {
 				v0 = 0
 			}
 			if v0 == 0 {
-				for v12 := 0; v12 < v4; v12++ {
-					v13 := v12 * v1
-					v14 := *at(startArg, v5+v13)
-					*at(lawArg, v6+v13) = v14
+				v11 := v3 * (8 * width)
+				for v12 := 0; v12 < v11; v12 += (8 * width) {
+					v13 := *at(startArg, v4+v12)
+					*at(lawArg, v5+v12) = v13
 				}
 			}
 			v0 = v0 + 1
-			v15 := float64(0)
-			for v16 := 0; v16 < v4; v16++ {
-				v17 := v16 * v1
-				v18 := *at(lawArg, v6+v17)
-				v19 := v16 * v2
-				v20 := v19 + v11
-				v21 := v20 * v1
-				v22 := *at(densitiesArg, v7+v21)
-				v23 := float64(v18 * v22)
-				*at(scratchArg, v8+v17) = v23
-				v24 := *at(scratchArg, v8+v17)
-				v15 = v15 + v24
+			v14 := float64(0)
+			for v15 := 0; v15 < v3; v15 += 1 {
+				v16 := v15 * (8 * width)
+				v17 := *at(lawArg, v5+v16)
+				v18 := v15 * v1
+				v19 := v18 + v10
+				v20 := v19 * (8 * width)
+				v21 := *at(densitiesArg, v6+v20)
+				v22 := float64(v17 * v21)
+				*at(scratchArg, v7+v16) = v22
+				v23 := *at(scratchArg, v7+v16)
+				v14 = v14 + v23
 			}
-			v25 := v11 * v1
-			*at(dstArg, v9+v25) = v15
-			v26 := v15 > float64(0)
-			v27 := float64(float64(1) / v15)
-			v28 := pick(v26, v27, float64(0))
-			for v29 := 0; v29 < v4; v29++ {
-				v30 := float64(0)
-				for v31 := 0; v31 < v4; v31++ {
-					v32 := v31 * v1
-					v33 := *at(scratchArg, v8+v32)
-					v34 := v31 * v4
-					v35 := v34 + v29
-					v36 := v35 * v1
-					v37 := *at(transitionsArg, v10+v36)
-					v30 = fma(v33, v37, v30)
+			v24 := v10 * (8 * width)
+			*at(dstArg, v8+v24) = v14
+			v25 := v14 > float64(0)
+			v26 := float64(float64(1) / v14)
+			v27 := pick(v25, v26, float64(0))
+			for v28 := 0; v28 < v3; v28 += 1 {
+				v29 := float64(0)
+				for v30 := 0; v30 < v3; v30 += 1 {
+					v31 := v30 * (8 * width)
+					v32 := *at(scratchArg, v7+v31)
+					v33 := v30 * v3
+					v34 := v33 + v28
+					v35 := v34 * (8 * width)
+					v36 := *at(transitionsArg, v9+v35)
+					v29 = fma(v32, v36, v29)
 				}
-				v38 := float64(v30 * v28)
-				v39 := v29 * v1
-				*at(lawArg, v6+v39) = v38
+				v37 := float64(v29 * v27)
+				v38 := v28 * (8 * width)
+				*at(lawArg, v5+v38) = v37
 			}
 		}
 	}

@@ -2,8 +2,8 @@
 
 package portable
 
-func Lgamma(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func Lgamma(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 < float64(8)
@@ -159,8 +159,8 @@ func Lgamma(first int, width int, dstArg *float64, xArg *float64) {
 	}
 }
 
-func LogRising(first int, width int, dstArg *float64, aArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(aArg, v0+0)
 		v2 := v1 < float64(8)
@@ -403,8 +403,8 @@ func LogRising(first int, width int, dstArg *float64, aArg *float64, xArg *float
 	}
 }
 
-func LogPhi(first int, width int, dstArg *float64, xArg *float64) {
-	for lane := first; lane < width; lane++ {
+func LogPhi(width int, dstArg *float64, xArg *float64) {
+	for lane := range width {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)

@@ -3,43 +3,43 @@
 package x86
 
 //go:noescape
-func Log1pAVX512(first int, width int, dstArg *float64, xArg *float64)
+func Log1pAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func Log1pAVX2(first int, width int, dstArg *float64, xArg *float64)
+func Log1pAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func Expm1AVX512(first int, width int, dstArg *float64, xArg *float64)
+func Expm1AVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func Expm1AVX2(first int, width int, dstArg *float64, xArg *float64)
+func Expm1AVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LogAddExpAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func LogAddExpAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func LogAddExpAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func LogAddExpAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func PowAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func PowAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func PowAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func SinAVX512(first int, width int, dstArg *float64, xArg *float64)
+func SinAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func SinAVX2(first int, width int, dstArg *float64, xArg *float64)
+func SinAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func CosAVX512(first int, width int, dstArg *float64, xArg *float64)
+func CosAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func CosAVX2(first int, width int, dstArg *float64, xArg *float64)
+func CosAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func AtanAVX512(first int, width int, dstArg *float64, xArg *float64)
+func AtanAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func AtanAVX2(first int, width int, dstArg *float64, xArg *float64)
+func AtanAVX2(width int, dstArg *float64, xArg *float64)

@@ -406,13 +406,12 @@ DATA constants<>+3184(SB)/8, $0x3ff921fb54442d18
 DATA constants<>+3192(SB)/8, $0x3ff921fb54442d18
 GLOBL constants<>(SB), RODATA|NOPTR, $3200
 
-// func Log1pAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·Log1pAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func Log1pAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·Log1pAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -421,7 +420,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -711,7 +710,7 @@ none4:
 	VADDPD           Z11, Z15, Z15
 	VADDPD           Z12, Z16, Z16
 	VADDPD           Z13, Z17, Z17
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z14, (BX)
 	VMOVUPD          Z15, 64(BX)
@@ -726,7 +725,7 @@ lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done6
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -874,7 +873,7 @@ none7:
 	VANDPD           Z3, Z7, Z7
 	VADDPD           Z6, Z8, Z8
 	VADDPD           Z7, Z9, Z9
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z8, (BX)
 	VMOVUPD          Z9, 64(BX)
@@ -887,7 +886,7 @@ lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VADDPD.BCST  constants<>+32(SB), Z2, Z3
@@ -964,23 +963,176 @@ none10:
 	VDIVPD           Z3, Z2, Z2
 	VANDPD           Z2, Z4, Z4
 	VADDPD           Z4, Z5, Z5
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z5, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes8
 
 done9:
+	// 1 × 4 lanes at a time
+lanes11:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done12
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VADDPD    constants<>+32(SB), Y2, Y3
+	VMOVUPD   Y3, Y4
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPSRLQ    $0x34, Y4, Y5
+	VORPD     constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+128(SB), Y5, Y5
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
+	VANDPD    Y7, Y6, Y6
+	VXORPD    constants<>+288(SB), Y6, Y6
+	VTESTPD   Y6, Y6
+	JEQ       none13
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
+	VMULPD    constants<>+320(SB), Y3, Y7
+	VBLENDVPD Y6, Y7, Y3, Y7
+	VPADDQ    constants<>+64(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+128(SB), Y8, Y8
+	VANDPD    constants<>+160(SB), Y7, Y7
+	VPADDQ    constants<>+192(SB), Y7, Y7
+	VSUBPD    constants<>+32(SB), Y7, Y7
+	VMOVUPD   Y8, Y5
+	VMOVUPD   Y7, Y4
+	VSUBPD    constants<>+352(SB), Y5, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
+	VBLENDVPD Y8, Y5, Y3, Y8
+	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
+	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
+
+none13:
+	VADDPD       constants<>+448(SB), Y4, Y6
+	VDIVPD       Y6, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+480(SB), Y8
+	VFMADD213PD  constants<>+512(SB), Y7, Y8
+	VFMADD213PD  constants<>+544(SB), Y7, Y8
+	VFMADD213PD  constants<>+576(SB), Y7, Y8
+	VFMADD213PD  constants<>+608(SB), Y7, Y8
+	VFMADD213PD  constants<>+640(SB), Y7, Y8
+	VFMADD213PD  constants<>+672(SB), Y7, Y8
+	VFNMADD132PD Y8, Y4, Y7
+	VMULPD       constants<>+704(SB), Y5, Y8
+	VFNMADD132PD Y7, Y8, Y6
+	VADDPD       Y6, Y4, Y4
+	VFMADD132PD  constants<>+736(SB), Y4, Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y4
+	VCMPPD       $0x12, constants<>+256(SB), Y3, Y6
+	VANDPD       Y6, Y4, Y4
+	VSUBPD       constants<>+32(SB), Y3, Y6
+	VSUBPD       Y6, Y2, Y2
+	VDIVPD       Y3, Y2, Y2
+	VANDPD       Y2, Y4, Y4
+	VADDPD       Y4, Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes11
+
+done12:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done15
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VADDPD    constants<>+32(SB), X2, X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none16
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
+
+none16:
+	VADDPD       constants<>+448(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+480(SB), X8
+	VFMADD213PD  constants<>+512(SB), X7, X8
+	VFMADD213PD  constants<>+544(SB), X7, X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFNMADD132PD X8, X4, X7
+	VMULPD       constants<>+704(SB), X5, X8
+	VFNMADD132PD X7, X8, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	VCMPPD       $0x1e, constants<>+0(SB), X3, X4
+	VCMPPD       $0x12, constants<>+256(SB), X3, X6
+	VANDPD       X6, X4, X4
+	VSUBPD       constants<>+32(SB), X3, X6
+	VSUBPD       X6, X2, X2
+	VDIVPD       X3, X2, X2
+	VANDPD       X2, X4, X4
+	VADDPD       X4, X5, X5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X5, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes14
+
+done15:
 	RET
 
-// func Log1pAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·Log1pAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func Log1pAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·Log1pAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -991,7 +1143,7 @@ lanes2:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -1116,7 +1268,7 @@ none4:
 	VANDPD       Y3, Y7, Y7
 	VADDPD       Y6, Y8, Y8
 	VADDPD       Y7, Y9, Y9
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y8, (BX)
 	VMOVUPD      Y9, 32(BX)
@@ -1129,7 +1281,7 @@ lanes5:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done6
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VADDPD    constants<>+32(SB), Y2, Y3
@@ -1194,7 +1346,7 @@ none7:
 	VDIVPD       Y3, Y2, Y2
 	VANDPD       Y2, Y4, Y4
 	VADDPD       Y4, Y5, Y5
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
@@ -1209,7 +1361,7 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VADDPD    constants<>+32(SB), X2, X3
@@ -1274,7 +1426,7 @@ none10:
 	VDIVPD       X3, X2, X2
 	VANDPD       X2, X4, X4
 	VADDPD       X4, X5, X5
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X5, (BX)
 	ADDQ         $0x00000008, SI
@@ -1283,13 +1435,12 @@ none10:
 done9:
 	RET
 
-// func Expm1AVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·Expm1AVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func Expm1AVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·Expm1AVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1298,7 +1449,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -1508,7 +1659,7 @@ lanes2:
 	VPTERNLOGQ       $0xca, Z27, Z15, Z11
 	VPTERNLOGQ       $0xca, Z28, Z16, Z12
 	VPTERNLOGQ       $0xca, Z29, Z17, Z13
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
@@ -1523,7 +1674,7 @@ lanes4:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done5
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -1629,7 +1780,7 @@ lanes4:
 	VSUBPD.BCST      constants<>+32(SB), Z15, Z15
 	VPTERNLOGQ       $0xca, Z14, Z8, Z6
 	VPTERNLOGQ       $0xca, Z15, Z9, Z7
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
@@ -1642,7 +1793,7 @@ lanes6:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VBROADCASTSD     constants<>+768(SB), Z3
@@ -1696,23 +1847,150 @@ lanes6:
 	VMULPD           Z3, Z8, Z8
 	VSUBPD.BCST      constants<>+32(SB), Z8, Z8
 	VPTERNLOGQ       $0xca, Z8, Z5, Z4
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VBROADCASTSD constants<>+768(SB), Y3
+	VFMADD213PD  constants<>+800(SB), Y2, Y3
+	VFMADD213PD  constants<>+832(SB), Y2, Y3
+	VFMADD213PD  constants<>+864(SB), Y2, Y3
+	VFMADD213PD  constants<>+896(SB), Y2, Y3
+	VFMADD213PD  constants<>+928(SB), Y2, Y3
+	VFMADD213PD  constants<>+960(SB), Y2, Y3
+	VFMADD213PD  constants<>+992(SB), Y2, Y3
+	VFMADD213PD  constants<>+1024(SB), Y2, Y3
+	VFMADD213PD  constants<>+1056(SB), Y2, Y3
+	VFMADD213PD  constants<>+1088(SB), Y2, Y3
+	VFMADD213PD  constants<>+1120(SB), Y2, Y3
+	VFMADD213PD  constants<>+1152(SB), Y2, Y3
+	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VANDPD       constants<>+1216(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+1184(SB), Y4, Y4
+	VMULPD       Y2, Y2, Y5
+	VFMADD132PD  Y3, Y2, Y5
+	VCMPPD       $0x11, constants<>+1248(SB), Y2, Y3
+	VBROADCASTSD constants<>+1280(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+1248(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+1312(SB), Y6
+	VFMADD213PD  constants<>+1344(SB), Y2, Y6
+	VMOVUPD      Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VANDNPD      Y7, Y3, Y3
+	VSUBPD       constants<>+1344(SB), Y6, Y6
+	VFMADD231PD  constants<>+1376(SB), Y6, Y2
+	VFMADD132PD  constants<>+1408(SB), Y2, Y6
+	VMULPD       Y6, Y6, Y2
+	VBROADCASTSD constants<>+1440(SB), Y7
+	VFMADD213PD  constants<>+1472(SB), Y2, Y7
+	VFMADD213PD  constants<>+1504(SB), Y2, Y7
+	VFMADD213PD  constants<>+1536(SB), Y2, Y7
+	VFMADD213PD  constants<>+1568(SB), Y2, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD213PD  constants<>+1632(SB), Y2, Y8
+	VFMADD213PD  constants<>+1664(SB), Y2, Y8
+	VFMADD213PD  constants<>+1696(SB), Y2, Y8
+	VFMADD213PD  constants<>+1728(SB), Y2, Y8
+	VFMADD132PD  Y6, Y7, Y8
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y2, Y6, Y8
+	VADDPD       constants<>+448(SB), Y8, Y8
+	VMULPD       Y3, Y8, Y8
+	VSUBPD       constants<>+32(SB), Y8, Y8
+	VBLENDVPD    Y4, Y5, Y8, Y4
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+768(SB), X3
+	VFMADD213PD constants<>+800(SB), X2, X3
+	VFMADD213PD constants<>+832(SB), X2, X3
+	VFMADD213PD constants<>+864(SB), X2, X3
+	VFMADD213PD constants<>+896(SB), X2, X3
+	VFMADD213PD constants<>+928(SB), X2, X3
+	VFMADD213PD constants<>+960(SB), X2, X3
+	VFMADD213PD constants<>+992(SB), X2, X3
+	VFMADD213PD constants<>+1024(SB), X2, X3
+	VFMADD213PD constants<>+1056(SB), X2, X3
+	VFMADD213PD constants<>+1088(SB), X2, X3
+	VFMADD213PD constants<>+1120(SB), X2, X3
+	VFMADD213PD constants<>+1152(SB), X2, X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VANDPD      constants<>+1216(SB), X2, X4
+	VCMPPD      $0x11, constants<>+1184(SB), X4, X4
+	VMULPD      X2, X2, X5
+	VFMADD132PD X3, X2, X5
+	VCMPPD      $0x11, constants<>+1248(SB), X2, X3
+	VMOVDDUP    constants<>+1280(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+1248(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+1312(SB), X6
+	VFMADD213PD constants<>+1344(SB), X2, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X3, X3
+	VSUBPD      constants<>+1344(SB), X6, X6
+	VFMADD231PD constants<>+1376(SB), X6, X2
+	VFMADD132PD constants<>+1408(SB), X2, X6
+	VMULPD      X6, X6, X2
+	VMOVDDUP    constants<>+1440(SB), X7
+	VFMADD213PD constants<>+1472(SB), X2, X7
+	VFMADD213PD constants<>+1504(SB), X2, X7
+	VFMADD213PD constants<>+1536(SB), X2, X7
+	VFMADD213PD constants<>+1568(SB), X2, X7
+	VMOVDDUP    constants<>+1600(SB), X8
+	VFMADD213PD constants<>+1632(SB), X2, X8
+	VFMADD213PD constants<>+1664(SB), X2, X8
+	VFMADD213PD constants<>+1696(SB), X2, X8
+	VFMADD213PD constants<>+1728(SB), X2, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X2, X6, X8
+	VADDPD      constants<>+448(SB), X8, X8
+	VMULPD      X3, X8, X8
+	VSUBPD      constants<>+32(SB), X8, X8
+	VBLENDVPD   X4, X5, X8, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func Expm1AVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·Expm1AVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func Expm1AVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·Expm1AVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1723,7 +2001,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -1825,7 +2103,7 @@ lanes2:
 	VSUBPD       constants<>+32(SB), Y15, Y15
 	VBLENDVPD    Y6, Y8, Y14, Y6
 	VBLENDVPD    Y7, Y9, Y15, Y7
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
@@ -1838,7 +2116,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD constants<>+768(SB), Y3
@@ -1890,7 +2168,7 @@ lanes4:
 	VMULPD       Y3, Y8, Y8
 	VSUBPD       constants<>+32(SB), Y8, Y8
 	VBLENDVPD    Y4, Y5, Y8, Y4
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
@@ -1905,7 +2183,7 @@ lanes6:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VMOVDDUP    constants<>+768(SB), X3
@@ -1957,7 +2235,7 @@ lanes6:
 	VMULPD      X3, X8, X8
 	VSUBPD      constants<>+32(SB), X8, X8
 	VBLENDVPD   X4, X5, X8, X4
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
@@ -1966,13 +2244,12 @@ lanes6:
 done7:
 	RET
 
-// func LogAddExpAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·LogAddExpAVX512(SB), $128-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogAddExpAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·LogAddExpAVX512(SB), $128-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1981,13 +2258,13 @@ lanes2:
 	LEAQ              256(SI), AX
 	CMPQ              AX, DI
 	JGT               done3
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
 	VMOVUPD           128(BX), Z4
 	VMOVUPD           192(BX), Z5
-	MOVQ              yArg+32(FP), BX
+	MOVQ              yArg+24(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z6
 	VMOVUPD           64(BX), Z7
@@ -2267,7 +2544,7 @@ lanes2:
 	VADDPD            Z27, Z3, Z3
 	VADDPD            (SP), Z28, Z28
 	VADDPD            64(SP), Z29, Z29
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -2282,11 +2559,11 @@ lanes4:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done5
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
-	MOVQ              yArg+32(FP), BX
+	MOVQ              yArg+24(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z4
 	VMOVUPD           64(BX), Z5
@@ -2426,7 +2703,7 @@ lanes4:
 	VFMADD132PD       Z5, Z9, Z15
 	VADDPD            Z14, Z2, Z2
 	VADDPD            Z15, Z3, Z3
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -2439,10 +2716,10 @@ lanes6:
 	LEAQ              64(SI), AX
 	CMPQ              AX, DI
 	JGT               done7
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
-	MOVQ              yArg+32(FP), BX
+	MOVQ              yArg+24(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z3
 	VCMPPD            $0x00, Z3, Z2, K1
@@ -2513,23 +2790,190 @@ lanes6:
 	VFMADD132PD.BCST  constants<>+736(SB), Z4, Z5
 	VFMADD132PD       Z3, Z5, Z8
 	VADDPD            Z8, Z2, Z2
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	ADDQ              $0x00000040, SI
 	JMP               lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x00, Y3, Y2, Y4
+	VSUBPD       Y3, Y2, Y5
+	VANDPD       constants<>+1216(SB), Y5, Y5
+	VXORPD       constants<>+1760(SB), Y5, Y5
+	VANDNPD      Y5, Y4, Y4
+	VCMPPD       $0x11, constants<>+1248(SB), Y4, Y5
+	VBROADCASTSD constants<>+1280(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+1248(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+1312(SB), Y6
+	VFMADD213PD  constants<>+1344(SB), Y4, Y6
+	VMOVUPD      Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VANDNPD      Y7, Y5, Y5
+	VSUBPD       constants<>+1344(SB), Y6, Y6
+	VFMADD231PD  constants<>+1376(SB), Y6, Y4
+	VFMADD132PD  constants<>+1408(SB), Y4, Y6
+	VMULPD       Y6, Y6, Y4
+	VBROADCASTSD constants<>+1440(SB), Y7
+	VFMADD213PD  constants<>+1472(SB), Y4, Y7
+	VFMADD213PD  constants<>+1504(SB), Y4, Y7
+	VFMADD213PD  constants<>+1536(SB), Y4, Y7
+	VFMADD213PD  constants<>+1568(SB), Y4, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD213PD  constants<>+1632(SB), Y4, Y8
+	VFMADD213PD  constants<>+1664(SB), Y4, Y8
+	VFMADD213PD  constants<>+1696(SB), Y4, Y8
+	VFMADD213PD  constants<>+1728(SB), Y4, Y8
+	VFMADD132PD  Y6, Y7, Y8
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y4, Y6, Y8
+	VADDPD       constants<>+448(SB), Y8, Y8
+	VMULPD       Y5, Y8, Y8
+	VADDPD       constants<>+32(SB), Y8, Y4
+	VMAXPD       Y3, Y2, Y2
+	VSUBPD       constants<>+32(SB), Y4, Y3
+	VSUBPD       Y3, Y8, Y8
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VFNMADD213PD constants<>+1792(SB), Y4, Y3
+	VMINPD       constants<>+448(SB), Y4, Y4
+	VPADDQ       constants<>+64(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VORPD        constants<>+96(SB), Y5, Y5
+	VSUBPD       constants<>+96(SB), Y5, Y5
+	VSUBPD       constants<>+128(SB), Y5, Y5
+	VANDPD       constants<>+160(SB), Y4, Y4
+	VPADDQ       constants<>+192(SB), Y4, Y4
+	VSUBPD       constants<>+32(SB), Y4, Y4
+	VADDPD       constants<>+448(SB), Y4, Y6
+	VDIVPD       Y6, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y7, Y9
+	VFMADD213PD  constants<>+544(SB), Y7, Y9
+	VFMADD213PD  constants<>+576(SB), Y7, Y9
+	VFMADD213PD  constants<>+608(SB), Y7, Y9
+	VFMADD213PD  constants<>+640(SB), Y7, Y9
+	VFMADD213PD  constants<>+672(SB), Y7, Y9
+	VFNMADD132PD Y9, Y4, Y7
+	VMULPD       constants<>+704(SB), Y5, Y9
+	VFNMADD132PD Y7, Y9, Y6
+	VADDPD       Y6, Y4, Y4
+	VFMADD132PD  constants<>+736(SB), Y4, Y5
+	VFMADD132PD  Y3, Y5, Y8
+	VADDPD       Y8, Y2, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x00, X3, X2, X4
+	VSUBPD       X3, X2, X5
+	VANDPD       constants<>+1216(SB), X5, X5
+	VXORPD       constants<>+1760(SB), X5, X5
+	VANDNPD      X5, X4, X4
+	VCMPPD       $0x11, constants<>+1248(SB), X4, X5
+	VMOVDDUP     constants<>+1280(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+1248(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+1312(SB), X6
+	VFMADD213PD  constants<>+1344(SB), X4, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X5, X5
+	VSUBPD       constants<>+1344(SB), X6, X6
+	VFMADD231PD  constants<>+1376(SB), X6, X4
+	VFMADD132PD  constants<>+1408(SB), X4, X6
+	VMULPD       X6, X6, X4
+	VMOVDDUP     constants<>+1440(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X4, X7
+	VFMADD213PD  constants<>+1504(SB), X4, X7
+	VFMADD213PD  constants<>+1536(SB), X4, X7
+	VFMADD213PD  constants<>+1568(SB), X4, X7
+	VMOVDDUP     constants<>+1600(SB), X8
+	VFMADD213PD  constants<>+1632(SB), X4, X8
+	VFMADD213PD  constants<>+1664(SB), X4, X8
+	VFMADD213PD  constants<>+1696(SB), X4, X8
+	VFMADD213PD  constants<>+1728(SB), X4, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X4, X6, X8
+	VADDPD       constants<>+448(SB), X8, X8
+	VMULPD       X5, X8, X8
+	VADDPD       constants<>+32(SB), X8, X4
+	VMAXPD       X3, X2, X2
+	VSUBPD       constants<>+32(SB), X4, X3
+	VSUBPD       X3, X8, X8
+	VMOVDDUP     constants<>+1184(SB), X3
+	VFNMADD213PD constants<>+1792(SB), X4, X3
+	VMINPD       constants<>+448(SB), X4, X4
+	VPADDQ       constants<>+64(SB), X4, X4
+	VPSRLQ       $0x34, X4, X5
+	VORPD        constants<>+96(SB), X5, X5
+	VSUBPD       constants<>+96(SB), X5, X5
+	VSUBPD       constants<>+128(SB), X5, X5
+	VANDPD       constants<>+160(SB), X4, X4
+	VPADDQ       constants<>+192(SB), X4, X4
+	VSUBPD       constants<>+32(SB), X4, X4
+	VADDPD       constants<>+448(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+480(SB), X9
+	VFMADD213PD  constants<>+512(SB), X7, X9
+	VFMADD213PD  constants<>+544(SB), X7, X9
+	VFMADD213PD  constants<>+576(SB), X7, X9
+	VFMADD213PD  constants<>+608(SB), X7, X9
+	VFMADD213PD  constants<>+640(SB), X7, X9
+	VFMADD213PD  constants<>+672(SB), X7, X9
+	VFNMADD132PD X9, X4, X7
+	VMULPD       constants<>+704(SB), X5, X9
+	VFNMADD132PD X7, X9, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	VFMADD132PD  X3, X5, X8
+	VADDPD       X8, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes10
+
+done11:
 	RET
 
-// func LogAddExpAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·LogAddExpAVX2(SB), $64-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogAddExpAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·LogAddExpAVX2(SB), $64-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -2540,11 +2984,11 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
@@ -2682,7 +3126,7 @@ lanes2:
 	VFMADD132PD  Y3, Y5, Y15
 	VADDPD       (SP), Y14, Y14
 	VADDPD       32(SP), Y15, Y15
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y14, (BX)
 	VMOVUPD      Y15, 32(BX)
@@ -2695,10 +3139,10 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VCMPPD       $0x00, Y3, Y2, Y4
@@ -2767,7 +3211,7 @@ lanes4:
 	VFMADD132PD  constants<>+736(SB), Y4, Y5
 	VFMADD132PD  Y3, Y5, Y8
 	VADDPD       Y8, Y2, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -2782,10 +3226,10 @@ lanes6:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VCMPPD       $0x00, X3, X2, X4
@@ -2854,7 +3298,7 @@ lanes6:
 	VFMADD132PD  constants<>+736(SB), X4, X5
 	VFMADD132PD  X3, X5, X8
 	VADDPD       X8, X2, X2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
@@ -2863,13 +3307,12 @@ lanes6:
 done7:
 	RET
 
-// func PowAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·PowAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func PowAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·PowAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -2878,7 +3321,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -3128,7 +3571,7 @@ none4:
 	VFMADD132PD.BCST constants<>+736(SB), Z11, Z15
 	VFMADD132PD.BCST constants<>+736(SB), Z12, Z16
 	VFMADD132PD.BCST constants<>+736(SB), Z13, Z17
-	MOVQ             yArg+32(FP), BX
+	MOVQ             yArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z6
 	VMOVUPD          64(BX), Z7
@@ -3394,7 +3837,7 @@ none4:
 	VPTERNLOGQ       $0xca, Z4, Z1, Z8
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VPTERNLOGQ       $0xca, Z5, Z1, Z9
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
@@ -3409,7 +3852,7 @@ lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done6
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -3537,7 +3980,7 @@ none7:
 	VADDPD           Z5, Z7, Z7
 	VFMADD132PD.BCST constants<>+736(SB), Z6, Z8
 	VFMADD132PD.BCST constants<>+736(SB), Z7, Z9
-	MOVQ             yArg+32(FP), BX
+	MOVQ             yArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z4
 	VMOVUPD          64(BX), Z5
@@ -3671,7 +4114,7 @@ none7:
 	VPTERNLOGQ       $0xca, Z2, Z1, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VPTERNLOGQ       $0xca, Z3, Z1, Z5
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	VMOVUPD          Z5, 64(BX)
@@ -3684,7 +4127,7 @@ lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done9
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VANDPD.BCST  constants<>+1216(SB), Z2, Z3
@@ -3751,7 +4194,7 @@ none10:
 	VFNMADD132PD     Z6, Z7, Z3
 	VADDPD           Z3, Z4, Z4
 	VFMADD132PD.BCST constants<>+736(SB), Z4, Z5
-	MOVQ             yArg+32(FP), BX
+	MOVQ             yArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z3
 	VMULPD           Z5, Z3, Z5
@@ -3819,23 +4262,278 @@ none10:
 	VPTERNLOGQ       $0xca, Z5, Z4, Z2
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VPTERNLOGQ       $0xca, Z2, Z1, Z3
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes8
 
 done9:
+	// 1 × 4 lanes at a time
+lanes11:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done12
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VANDPD    constants<>+1216(SB), Y2, Y3
+	VMOVUPD   Y3, Y4
+	VPADDQ    constants<>+64(SB), Y4, Y4
+	VPSRLQ    $0x34, Y4, Y5
+	VORPD     constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+96(SB), Y5, Y5
+	VSUBPD    constants<>+128(SB), Y5, Y5
+	VANDPD    constants<>+160(SB), Y4, Y4
+	VPADDQ    constants<>+192(SB), Y4, Y4
+	VSUBPD    constants<>+32(SB), Y4, Y4
+	VCMPPD    $0x1d, constants<>+224(SB), Y3, Y6
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y7
+	VANDPD    Y7, Y6, Y6
+	VXORPD    constants<>+288(SB), Y6, Y6
+	VTESTPD   Y6, Y6
+	JEQ       none13
+	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
+	VMULPD    constants<>+320(SB), Y3, Y7
+	VBLENDVPD Y6, Y7, Y3, Y7
+	VPADDQ    constants<>+64(SB), Y7, Y7
+	VPSRLQ    $0x34, Y7, Y8
+	VORPD     constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+96(SB), Y8, Y8
+	VSUBPD    constants<>+128(SB), Y8, Y8
+	VANDPD    constants<>+160(SB), Y7, Y7
+	VPADDQ    constants<>+192(SB), Y7, Y7
+	VSUBPD    constants<>+32(SB), Y7, Y7
+	VMOVUPD   Y8, Y5
+	VMOVUPD   Y7, Y4
+	VSUBPD    constants<>+352(SB), Y5, Y7
+	VBLENDVPD Y6, Y7, Y5, Y5
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD    $0x12, constants<>+256(SB), Y3, Y8
+	VBLENDVPD Y8, Y5, Y3, Y8
+	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
+	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
+
+none13:
+	VADDPD       constants<>+448(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+480(SB), Y7
+	VFMADD213PD  constants<>+512(SB), Y6, Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y7
+	VFMADD213PD  constants<>+640(SB), Y6, Y7
+	VFMADD213PD  constants<>+672(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+704(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+736(SB), Y4, Y5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMULPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+1248(SB), Y5, Y4
+	VBROADCASTSD constants<>+1280(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+1248(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+1312(SB), Y6
+	VFMADD213PD  constants<>+1344(SB), Y5, Y6
+	VMOVUPD      Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VANDNPD      Y7, Y4, Y4
+	VSUBPD       constants<>+1344(SB), Y6, Y6
+	VFMADD231PD  constants<>+1376(SB), Y6, Y5
+	VFMADD132PD  constants<>+1408(SB), Y5, Y6
+	VMULPD       Y6, Y6, Y5
+	VBROADCASTSD constants<>+1440(SB), Y7
+	VFMADD213PD  constants<>+1472(SB), Y5, Y7
+	VFMADD213PD  constants<>+1504(SB), Y5, Y7
+	VFMADD213PD  constants<>+1536(SB), Y5, Y7
+	VFMADD213PD  constants<>+1568(SB), Y5, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD213PD  constants<>+1632(SB), Y5, Y8
+	VFMADD213PD  constants<>+1664(SB), Y5, Y8
+	VFMADD213PD  constants<>+1696(SB), Y5, Y8
+	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VFMADD132PD  Y6, Y7, Y8
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y5, Y6, Y8
+	VADDPD       constants<>+448(SB), Y8, Y8
+	VMULPD       Y4, Y8, Y8
+	VROUNDPD     $0x09, Y3, Y4
+	VCMPPD       $0x00, Y4, Y3, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
+	VANDPD       Y5, Y4, Y5
+	VROUNDPD     $0x09, Y2, Y6
+	VCMPPD       $0x00, Y6, Y2, Y6
+	VANDPD       Y6, Y5, Y5
+	VCMPPD       $0x11, constants<>+1824(SB), Y8, Y6
+	VANDPD       Y6, Y5, Y5
+	VADDPD       constants<>+1184(SB), Y8, Y6
+	VROUNDPD     $0x09, Y6, Y6
+	VBLENDVPD    Y5, Y6, Y8, Y5
+	VMULPD       constants<>+1184(SB), Y3, Y6
+	VMULPD       constants<>+1184(SB), Y3, Y7
+	VROUNDPD     $0x09, Y7, Y7
+	VCMPPD       $0x00, Y7, Y6, Y6
+	VXORPD       constants<>+1760(SB), Y5, Y7
+	VBLENDVPD    Y6, Y5, Y7, Y6
+	VBROADCASTSD constants<>+384(SB), Y1
+	VBLENDVPD    Y4, Y6, Y1, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y2, Y6
+	VORPD        Y6, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VBLENDVPD    Y2, Y4, Y5, Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes11
+
+done12:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done15
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VANDPD    constants<>+1216(SB), X2, X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+64(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+96(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VANDPD    constants<>+160(SB), X4, X4
+	VPADDQ    constants<>+192(SB), X4, X4
+	VSUBPD    constants<>+32(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+224(SB), X3, X6
+	VCMPPD    $0x12, constants<>+256(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+288(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none16
+	VCMPPD    $0x11, constants<>+224(SB), X3, X6
+	VMULPD    constants<>+320(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+64(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+96(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VANDPD    constants<>+160(SB), X7, X7
+	VPADDQ    constants<>+192(SB), X7, X7
+	VSUBPD    constants<>+32(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+352(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+256(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+384(SB), X8, X7
+	VBLENDVPD X6, constants<>+416(SB), X7, X5
+
+none16:
+	VADDPD       constants<>+448(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+480(SB), X7
+	VFMADD213PD  constants<>+512(SB), X6, X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+704(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+736(SB), X4, X5
+	MOVQ         yArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X5, X3, X5
+	VCMPPD       $0x11, constants<>+1248(SB), X5, X4
+	VMOVDDUP     constants<>+1280(SB), X1
+	VMINPD       X5, X1, X5
+	VMOVDDUP     constants<>+1248(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+1312(SB), X6
+	VFMADD213PD  constants<>+1344(SB), X5, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X4, X4
+	VSUBPD       constants<>+1344(SB), X6, X6
+	VFMADD231PD  constants<>+1376(SB), X6, X5
+	VFMADD132PD  constants<>+1408(SB), X5, X6
+	VMULPD       X6, X6, X5
+	VMOVDDUP     constants<>+1440(SB), X7
+	VFMADD213PD  constants<>+1472(SB), X5, X7
+	VFMADD213PD  constants<>+1504(SB), X5, X7
+	VFMADD213PD  constants<>+1536(SB), X5, X7
+	VFMADD213PD  constants<>+1568(SB), X5, X7
+	VMOVDDUP     constants<>+1600(SB), X8
+	VFMADD213PD  constants<>+1632(SB), X5, X8
+	VFMADD213PD  constants<>+1664(SB), X5, X8
+	VFMADD213PD  constants<>+1696(SB), X5, X8
+	VFMADD213PD  constants<>+1728(SB), X5, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X5, X6, X8
+	VADDPD       constants<>+448(SB), X8, X8
+	VMULPD       X4, X8, X8
+	VROUNDPD     $0x09, X3, X4
+	VCMPPD       $0x00, X4, X3, X4
+	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
+	VANDPD       X5, X4, X5
+	VROUNDPD     $0x09, X2, X6
+	VCMPPD       $0x00, X6, X2, X6
+	VANDPD       X6, X5, X5
+	VCMPPD       $0x11, constants<>+1824(SB), X8, X6
+	VANDPD       X6, X5, X5
+	VADDPD       constants<>+1184(SB), X8, X6
+	VROUNDPD     $0x09, X6, X6
+	VBLENDVPD    X5, X6, X8, X5
+	VMULPD       constants<>+1184(SB), X3, X6
+	VMULPD       constants<>+1184(SB), X3, X7
+	VROUNDPD     $0x09, X7, X7
+	VCMPPD       $0x00, X7, X6, X6
+	VXORPD       constants<>+1760(SB), X5, X7
+	VBLENDVPD    X6, X5, X7, X6
+	VMOVDDUP     constants<>+384(SB), X1
+	VBLENDVPD    X4, X6, X1, X4
+	VCMPPD       $0x00, constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+32(SB), X2, X6
+	VORPD        X6, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD    X2, X4, X5, X2
+	VBLENDVPD    X3, constants<>+32(SB), X2, X3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X3, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes14
+
+done15:
 	RET
 
-// func PowAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·PowAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·PowAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -3846,7 +4544,7 @@ lanes2:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -3955,7 +4653,7 @@ none4:
 	VADDPD       Y5, Y7, Y7
 	VFMADD132PD  constants<>+736(SB), Y6, Y8
 	VFMADD132PD  constants<>+736(SB), Y7, Y9
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
@@ -4071,7 +4769,7 @@ none4:
 	VBLENDVPD    Y3, Y7, Y9, Y3
 	VBLENDVPD    Y4, constants<>+32(SB), Y2, Y4
 	VBLENDVPD    Y5, constants<>+32(SB), Y3, Y5
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	VMOVUPD      Y5, 32(BX)
@@ -4084,7 +4782,7 @@ lanes5:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done6
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VANDPD    constants<>+1216(SB), Y2, Y3
@@ -4141,7 +4839,7 @@ none7:
 	VFNMADD132PD Y6, Y7, Y3
 	VADDPD       Y3, Y4, Y4
 	VFMADD132PD  constants<>+736(SB), Y4, Y5
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
 	VMULPD       Y5, Y3, Y5
@@ -4200,7 +4898,7 @@ none7:
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
 	VBLENDVPD    Y2, Y4, Y5, Y2
 	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
@@ -4215,7 +4913,7 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VANDPD    constants<>+1216(SB), X2, X3
@@ -4272,7 +4970,7 @@ none10:
 	VFNMADD132PD X6, X7, X3
 	VADDPD       X3, X4, X4
 	VFMADD132PD  constants<>+736(SB), X4, X5
-	MOVQ         yArg+32(FP), BX
+	MOVQ         yArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VMULPD       X5, X3, X5
@@ -4331,7 +5029,7 @@ none10:
 	VCMPPD       $0x11, constants<>+0(SB), X2, X2
 	VBLENDVPD    X2, X4, X5, X2
 	VBLENDVPD    X3, constants<>+32(SB), X2, X3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
@@ -4340,13 +5038,12 @@ none10:
 done9:
 	RET
 
-// func SinAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·SinAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SinAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·SinAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4355,7 +5052,7 @@ lanes2:
 	LEAQ              256(SI), AX
 	CMPQ              AX, DI
 	JGT               done3
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
@@ -4541,7 +5238,7 @@ lanes2:
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z15, Z3
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z16, Z4
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z17, Z5
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -4556,7 +5253,7 @@ lanes4:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done5
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
@@ -4650,7 +5347,7 @@ lanes4:
 	VPTERNLOGQ        $0xca, Z7, Z5, Z9
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z8, Z2
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z9, Z3
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -4663,7 +5360,7 @@ lanes6:
 	LEAQ              64(SI), AX
 	CMPQ              AX, DI
 	JGT               done7
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VBROADCASTSD      constants<>+1856(SB), Z3
@@ -4711,23 +5408,136 @@ lanes6:
 	VXORPD.BCST       constants<>+1760(SB), Z3, Z4
 	VPTERNLOGQ        $0xca, Z4, Z3, Z5
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z5, Z2
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	ADDQ              $0x00000040, SI
 	JMP               lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VBROADCASTSD constants<>+1856(SB), Y3
+	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VROUNDPD     $0x09, Y3, Y3
+	VBROADCASTSD constants<>+1888(SB), Y4
+	VFMADD132PD  Y3, Y2, Y4
+	VFMADD231PD  constants<>+1920(SB), Y3, Y4
+	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+1984(SB), Y7
+	VFMADD213PD  constants<>+2016(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VFMADD213PD  constants<>+2048(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+2080(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+2144(SB), Y4
+	VFMADD213PD  constants<>+2176(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VFMADD213PD  constants<>+2208(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+2240(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+32(SB), Y5, Y4
+	VADDPD       constants<>+0(SB), Y3, Y3
+	VMULPD       constants<>+2304(SB), Y3, Y5
+	VROUNDPD     $0x09, Y5, Y5
+	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
+	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VORPD        Y7, Y3, Y3
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VANDPD       constants<>+1216(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
+	VXORPD       constants<>+1760(SB), Y3, Y4
+	VBLENDVPD    Y5, Y3, Y4, Y5
+	VBROADCASTSD constants<>+384(SB), Y1
+	VBLENDVPD    Y2, Y5, Y1, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VMOVDDUP     constants<>+1856(SB), X3
+	VFMADD213PD  constants<>+1184(SB), X2, X3
+	VROUNDPD     $0x09, X3, X3
+	VMOVDDUP     constants<>+1888(SB), X4
+	VFMADD132PD  X3, X2, X4
+	VFMADD231PD  constants<>+1920(SB), X3, X4
+	VFMADD231PD  constants<>+1952(SB), X3, X4
+	VMULPD       X4, X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+1984(SB), X7
+	VFMADD213PD  constants<>+2016(SB), X5, X7
+	VFMADD213PD  constants<>+832(SB), X5, X7
+	VFMADD213PD  constants<>+2048(SB), X5, X7
+	VFMADD213PD  constants<>+960(SB), X5, X7
+	VFMADD213PD  constants<>+2080(SB), X5, X7
+	VFMADD213PD  constants<>+1088(SB), X5, X7
+	VFMADD213PD  constants<>+2112(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMOVDDUP     constants<>+2144(SB), X4
+	VFMADD213PD  constants<>+2176(SB), X5, X4
+	VFMADD213PD  constants<>+864(SB), X5, X4
+	VFMADD213PD  constants<>+2208(SB), X5, X4
+	VFMADD213PD  constants<>+992(SB), X5, X4
+	VFMADD213PD  constants<>+2240(SB), X5, X4
+	VFMADD213PD  constants<>+1120(SB), X5, X4
+	VFMADD213PD  constants<>+2272(SB), X5, X4
+	VFMADD213PD  constants<>+32(SB), X5, X4
+	VADDPD       constants<>+0(SB), X3, X3
+	VMULPD       constants<>+2304(SB), X3, X5
+	VROUNDPD     $0x09, X5, X5
+	VFNMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X3
+	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
+	VORPD        X7, X3, X3
+	VBLENDVPD    X3, X4, X6, X3
+	VANDPD       constants<>+1216(SB), X2, X2
+	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD       $0x11, constants<>+448(SB), X5, X5
+	VXORPD       constants<>+1760(SB), X3, X4
+	VBLENDVPD    X5, X3, X4, X5
+	VMOVDDUP     constants<>+384(SB), X1
+	VBLENDVPD    X2, X5, X1, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes10
+
+done11:
 	RET
 
-// func SinAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·SinAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SinAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·SinAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4738,7 +5548,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -4826,7 +5636,7 @@ lanes2:
 	VBLENDVPD    Y2, Y8, Y1, Y2
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y3, Y9, Y1, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
@@ -4839,7 +5649,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD constants<>+1856(SB), Y3
@@ -4884,7 +5694,7 @@ lanes4:
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -4899,7 +5709,7 @@ lanes6:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
 	VMOVDDUP     constants<>+1856(SB), X3
@@ -4944,7 +5754,7 @@ lanes6:
 	VBLENDVPD    X5, X3, X4, X5
 	VMOVDDUP     constants<>+384(SB), X1
 	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
@@ -4953,13 +5763,12 @@ lanes6:
 done7:
 	RET
 
-// func CosAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·CosAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func CosAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·CosAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4968,7 +5777,7 @@ lanes2:
 	LEAQ              256(SI), AX
 	CMPQ              AX, DI
 	JGT               done3
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
@@ -5154,7 +5963,7 @@ lanes2:
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z15, Z3
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z16, Z4
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z17, Z5
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -5169,7 +5978,7 @@ lanes4:
 	LEAQ              128(SI), AX
 	CMPQ              AX, DI
 	JGT               done5
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VMOVUPD           64(BX), Z3
@@ -5263,7 +6072,7 @@ lanes4:
 	VPTERNLOGQ        $0xca, Z7, Z5, Z9
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z8, Z2
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z9, Z3
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	VMOVUPD           Z3, 64(BX)
@@ -5276,7 +6085,7 @@ lanes6:
 	LEAQ              64(SI), AX
 	CMPQ              AX, DI
 	JGT               done7
-	MOVQ              xArg+24(FP), BX
+	MOVQ              xArg+16(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           (BX), Z2
 	VBROADCASTSD      constants<>+1856(SB), Z3
@@ -5324,23 +6133,136 @@ lanes6:
 	VXORPD.BCST       constants<>+1760(SB), Z3, Z4
 	VPTERNLOGQ        $0xca, Z4, Z3, Z5
 	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z5, Z2
-	MOVQ              dstArg+16(FP), BX
+	MOVQ              dstArg+8(FP), BX
 	ADDQ              SI, BX
 	VMOVUPD           Z2, (BX)
 	ADDQ              $0x00000040, SI
 	JMP               lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VBROADCASTSD constants<>+1856(SB), Y3
+	VFMADD213PD  constants<>+1184(SB), Y2, Y3
+	VROUNDPD     $0x09, Y3, Y3
+	VBROADCASTSD constants<>+1888(SB), Y4
+	VFMADD132PD  Y3, Y2, Y4
+	VFMADD231PD  constants<>+1920(SB), Y3, Y4
+	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+1984(SB), Y7
+	VFMADD213PD  constants<>+2016(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VFMADD213PD  constants<>+2048(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+2080(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+2144(SB), Y4
+	VFMADD213PD  constants<>+2176(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VFMADD213PD  constants<>+2208(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+2240(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+32(SB), Y5, Y4
+	VADDPD       constants<>+32(SB), Y3, Y3
+	VMULPD       constants<>+2304(SB), Y3, Y5
+	VROUNDPD     $0x09, Y5, Y5
+	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
+	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
+	VORPD        Y7, Y3, Y3
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VANDPD       constants<>+1216(SB), Y2, Y2
+	VCMPPD       $0x12, constants<>+2400(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+448(SB), Y5, Y5
+	VXORPD       constants<>+1760(SB), Y3, Y4
+	VBLENDVPD    Y5, Y3, Y4, Y5
+	VBROADCASTSD constants<>+384(SB), Y1
+	VBLENDVPD    Y2, Y5, Y1, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VMOVDDUP     constants<>+1856(SB), X3
+	VFMADD213PD  constants<>+1184(SB), X2, X3
+	VROUNDPD     $0x09, X3, X3
+	VMOVDDUP     constants<>+1888(SB), X4
+	VFMADD132PD  X3, X2, X4
+	VFMADD231PD  constants<>+1920(SB), X3, X4
+	VFMADD231PD  constants<>+1952(SB), X3, X4
+	VMULPD       X4, X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+1984(SB), X7
+	VFMADD213PD  constants<>+2016(SB), X5, X7
+	VFMADD213PD  constants<>+832(SB), X5, X7
+	VFMADD213PD  constants<>+2048(SB), X5, X7
+	VFMADD213PD  constants<>+960(SB), X5, X7
+	VFMADD213PD  constants<>+2080(SB), X5, X7
+	VFMADD213PD  constants<>+1088(SB), X5, X7
+	VFMADD213PD  constants<>+2112(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMOVDDUP     constants<>+2144(SB), X4
+	VFMADD213PD  constants<>+2176(SB), X5, X4
+	VFMADD213PD  constants<>+864(SB), X5, X4
+	VFMADD213PD  constants<>+2208(SB), X5, X4
+	VFMADD213PD  constants<>+992(SB), X5, X4
+	VFMADD213PD  constants<>+2240(SB), X5, X4
+	VFMADD213PD  constants<>+1120(SB), X5, X4
+	VFMADD213PD  constants<>+2272(SB), X5, X4
+	VFMADD213PD  constants<>+32(SB), X5, X4
+	VADDPD       constants<>+32(SB), X3, X3
+	VMULPD       constants<>+2304(SB), X3, X5
+	VROUNDPD     $0x09, X5, X5
+	VFNMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X3
+	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
+	VORPD        X7, X3, X3
+	VBLENDVPD    X3, X4, X6, X3
+	VANDPD       constants<>+1216(SB), X2, X2
+	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD       $0x11, constants<>+448(SB), X5, X5
+	VXORPD       constants<>+1760(SB), X3, X4
+	VBLENDVPD    X5, X3, X4, X5
+	VMOVDDUP     constants<>+384(SB), X1
+	VBLENDVPD    X2, X5, X1, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes10
+
+done11:
 	RET
 
-// func CosAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·CosAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func CosAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·CosAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -5351,7 +6273,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -5439,7 +6361,7 @@ lanes2:
 	VBLENDVPD    Y2, Y8, Y1, Y2
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y3, Y9, Y1, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
@@ -5452,7 +6374,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD constants<>+1856(SB), Y3
@@ -5497,7 +6419,7 @@ lanes4:
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VBROADCASTSD constants<>+384(SB), Y1
 	VBLENDVPD    Y2, Y5, Y1, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -5512,7 +6434,7 @@ lanes6:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
 	JGT          done7
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
 	VMOVDDUP     constants<>+1856(SB), X3
@@ -5557,7 +6479,7 @@ lanes6:
 	VBLENDVPD    X5, X3, X4, X5
 	VMOVDDUP     constants<>+384(SB), X1
 	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
@@ -5566,13 +6488,12 @@ lanes6:
 done7:
 	RET
 
-// func AtanAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·AtanAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AtanAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·AtanAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -5581,7 +6502,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -5755,7 +6676,7 @@ lanes2:
 	VPTERNLOGQ       $0xca, Z11, Z7, Z3
 	VPTERNLOGQ       $0xca, Z12, Z8, Z4
 	VPTERNLOGQ       $0xca, Z13, Z9, Z5
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
@@ -5770,7 +6691,7 @@ lanes4:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done5
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -5858,7 +6779,7 @@ lanes4:
 	VXORPD.BCST      constants<>+1760(SB), Z7, Z5
 	VPTERNLOGQ       $0xca, Z6, Z4, Z2
 	VPTERNLOGQ       $0xca, Z7, Z5, Z3
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
@@ -5871,7 +6792,7 @@ lanes6:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done7
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VANDPD.BCST      constants<>+1216(SB), Z2, Z3
@@ -5916,23 +6837,130 @@ lanes6:
 	VPMOVM2Q         K1, Z2
 	VXORPD.BCST      constants<>+1760(SB), Z4, Z3
 	VPTERNLOGQ       $0xca, Z4, Z3, Z2
-	MOVQ             dstArg+16(FP), BX
+	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VANDPD       constants<>+1216(SB), Y2, Y3
+	VCMPPD       $0x11, constants<>+2432(SB), Y3, Y4
+	VCMPPD       $0x1e, constants<>+2464(SB), Y3, Y5
+	VSUBPD       constants<>+32(SB), Y3, Y6
+	VBLENDVPD    Y5, constants<>+2496(SB), Y6, Y6
+	VBLENDVPD    Y4, Y3, Y6, Y6
+	VADDPD       constants<>+32(SB), Y3, Y7
+	VBLENDVPD    Y5, Y3, Y7, Y3
+	VBLENDVPD    Y4, constants<>+32(SB), Y3, Y3
+	VDIVPD       Y3, Y6, Y6
+	VMULPD       Y6, Y6, Y3
+	VBROADCASTSD constants<>+2528(SB), Y7
+	VFMADD213PD  constants<>+2560(SB), Y3, Y7
+	VFMADD213PD  constants<>+2592(SB), Y3, Y7
+	VFMADD213PD  constants<>+2624(SB), Y3, Y7
+	VFMADD213PD  constants<>+2656(SB), Y3, Y7
+	VFMADD213PD  constants<>+2688(SB), Y3, Y7
+	VFMADD213PD  constants<>+2720(SB), Y3, Y7
+	VFMADD213PD  constants<>+2752(SB), Y3, Y7
+	VFMADD213PD  constants<>+2784(SB), Y3, Y7
+	VFMADD213PD  constants<>+2816(SB), Y3, Y7
+	VFMADD213PD  constants<>+2848(SB), Y3, Y7
+	VFMADD213PD  constants<>+2880(SB), Y3, Y7
+	VFMADD213PD  constants<>+2912(SB), Y3, Y7
+	VFMADD213PD  constants<>+2944(SB), Y3, Y7
+	VFMADD213PD  constants<>+2976(SB), Y3, Y7
+	VFMADD213PD  constants<>+3008(SB), Y3, Y7
+	VFMADD213PD  constants<>+3040(SB), Y3, Y7
+	VFMADD213PD  constants<>+3072(SB), Y3, Y7
+	VFMADD213PD  constants<>+3104(SB), Y3, Y7
+	VBROADCASTSD constants<>+3136(SB), Y1
+	VBLENDVPD    Y5, constants<>+3168(SB), Y1, Y5
+	VANDNPD      Y5, Y4, Y4
+	VMULPD       Y3, Y6, Y3
+	VFMADD132PD  Y7, Y6, Y3
+	VADDPD       Y3, Y4, Y4
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
+	VXORPD       constants<>+1760(SB), Y4, Y3
+	VBLENDVPD    Y2, Y3, Y4, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VANDPD      constants<>+1216(SB), X2, X3
+	VCMPPD      $0x11, constants<>+2432(SB), X3, X4
+	VCMPPD      $0x1e, constants<>+2464(SB), X3, X5
+	VSUBPD      constants<>+32(SB), X3, X6
+	VBLENDVPD   X5, constants<>+2496(SB), X6, X6
+	VBLENDVPD   X4, X3, X6, X6
+	VADDPD      constants<>+32(SB), X3, X7
+	VBLENDVPD   X5, X3, X7, X3
+	VBLENDVPD   X4, constants<>+32(SB), X3, X3
+	VDIVPD      X3, X6, X6
+	VMULPD      X6, X6, X3
+	VMOVDDUP    constants<>+2528(SB), X7
+	VFMADD213PD constants<>+2560(SB), X3, X7
+	VFMADD213PD constants<>+2592(SB), X3, X7
+	VFMADD213PD constants<>+2624(SB), X3, X7
+	VFMADD213PD constants<>+2656(SB), X3, X7
+	VFMADD213PD constants<>+2688(SB), X3, X7
+	VFMADD213PD constants<>+2720(SB), X3, X7
+	VFMADD213PD constants<>+2752(SB), X3, X7
+	VFMADD213PD constants<>+2784(SB), X3, X7
+	VFMADD213PD constants<>+2816(SB), X3, X7
+	VFMADD213PD constants<>+2848(SB), X3, X7
+	VFMADD213PD constants<>+2880(SB), X3, X7
+	VFMADD213PD constants<>+2912(SB), X3, X7
+	VFMADD213PD constants<>+2944(SB), X3, X7
+	VFMADD213PD constants<>+2976(SB), X3, X7
+	VFMADD213PD constants<>+3008(SB), X3, X7
+	VFMADD213PD constants<>+3040(SB), X3, X7
+	VFMADD213PD constants<>+3072(SB), X3, X7
+	VFMADD213PD constants<>+3104(SB), X3, X7
+	VMOVDDUP    constants<>+3136(SB), X1
+	VBLENDVPD   X5, constants<>+3168(SB), X1, X5
+	VANDNPD     X5, X4, X4
+	VMULPD      X3, X6, X3
+	VFMADD132PD X7, X6, X3
+	VADDPD      X3, X4, X4
+	VCMPPD      $0x11, constants<>+0(SB), X2, X2
+	VXORPD      constants<>+1760(SB), X4, X3
+	VBLENDVPD   X2, X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func AtanAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·AtanAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AtanAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·AtanAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -5943,7 +6971,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -6025,7 +7053,7 @@ lanes2:
 	VXORPD       constants<>+1760(SB), Y7, Y5
 	VBLENDVPD    Y2, Y4, Y6, Y2
 	VBLENDVPD    Y3, Y5, Y7, Y3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
@@ -6038,7 +7066,7 @@ lanes4:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done5
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VANDPD       constants<>+1216(SB), Y2, Y3
@@ -6080,7 +7108,7 @@ lanes4:
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y2
 	VXORPD       constants<>+1760(SB), Y4, Y3
 	VBLENDVPD    Y2, Y3, Y4, Y2
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
@@ -6095,7 +7123,7 @@ lanes6:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VANDPD      constants<>+1216(SB), X2, X3
@@ -6137,7 +7165,7 @@ lanes6:
 	VCMPPD      $0x11, constants<>+0(SB), X2, X2
 	VXORPD      constants<>+1760(SB), X4, X3
 	VBLENDVPD   X2, X3, X4, X2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI

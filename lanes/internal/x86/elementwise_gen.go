@@ -3,55 +3,55 @@
 package x86
 
 //go:noescape
-func MulAddAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
+func MulAddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 
 //go:noescape
-func MulAddAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
+func MulAddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
 
 //go:noescape
-func WeighAVX512(first int, width int, dstArg *float64, weightArg *float64, xArg *float64)
+func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape
-func WeighAVX2(first int, width int, dstArg *float64, weightArg *float64, xArg *float64)
+func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
 
 //go:noescape
-func LessAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func LessAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func LessAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func LessAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func AtMostAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func AtMostAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func AtMostAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func AtMostAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func EqualAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func EqualAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func EqualAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func EqualAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func EitherAVX512(first int, width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
+func EitherAVX512(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
 
 //go:noescape
-func EitherAVX2(first int, width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
+func EitherAVX2(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
 
 //go:noescape
-func MaxAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func MaxAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func MaxAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
+func MaxAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
 
 //go:noescape
-func AbsAVX512(first int, width int, dstArg *float64, xArg *float64)
+func AbsAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func AbsAVX2(first int, width int, dstArg *float64, xArg *float64)
+func AbsAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func FloorAVX512(first int, width int, dstArg *float64, xArg *float64)
+func FloorAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func FloorAVX2(first int, width int, dstArg *float64, xArg *float64)
+func FloorAVX2(width int, dstArg *float64, xArg *float64)

@@ -22,13 +22,12 @@ DATA constants<>+112(SB)/8, $0x7fffffffffffffff
 DATA constants<>+120(SB)/8, $0x7fffffffffffffff
 GLOBL constants<>(SB), RODATA|NOPTR, $128
 
-// func MulAddAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
-TEXT ·MulAddAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MulAddAVX512(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
+TEXT ·MulAddAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -37,19 +36,19 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VMOVUPD     128(BX), Z4
 	VMOVUPD     192(BX), Z5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VMOVUPD     128(BX), Z8
 	VMOVUPD     192(BX), Z9
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -59,7 +58,7 @@ lanes2:
 	VFMADD132PD Z7, Z11, Z3
 	VFMADD132PD Z8, Z12, Z4
 	VFMADD132PD Z9, Z13, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -74,21 +73,21 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VFMADD132PD Z4, Z6, Z2
 	VFMADD132PD Z5, Z7, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -101,33 +100,76 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VFMADD132PD Z3, Z4, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ        32(SI), AX
+	CMPQ        AX, DI
+	JGT         done9
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	MOVQ        yArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y3
+	MOVQ        zArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VFMADD132PD Y3, Y4, Y2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y2, (BX)
+	ADDQ        $0x00000020, SI
+	JMP         lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        yArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        zArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
 	RET
 
-// func MulAddAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
-TEXT ·MulAddAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MulAddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
+TEXT ·MulAddAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -138,19 +180,19 @@ lanes2:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
 	VMOVUPD     32(BX), Y3
 	VMOVUPD     64(BX), Y4
 	VMOVUPD     96(BX), Y5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y6
 	VMOVUPD     32(BX), Y7
 	VMOVUPD     64(BX), Y8
 	VMOVUPD     96(BX), Y9
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y10
 	VMOVUPD     32(BX), Y11
@@ -160,7 +202,7 @@ lanes2:
 	VFMADD132PD Y7, Y11, Y3
 	VFMADD132PD Y8, Y12, Y4
 	VFMADD132PD Y9, Y13, Y5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
@@ -175,21 +217,21 @@ lanes4:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
 	VMOVUPD     32(BX), Y3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VMOVUPD     32(BX), Y5
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y6
 	VMOVUPD     32(BX), Y7
 	VFMADD132PD Y4, Y6, Y2
 	VFMADD132PD Y5, Y7, Y3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
@@ -202,17 +244,17 @@ lanes6:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y3
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y4
 	VFMADD132PD Y3, Y4, Y2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
@@ -227,17 +269,17 @@ lanes8:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done9
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X3
-	MOVQ        zArg+40(FP), BX
+	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X4
 	VFMADD132PD X3, X4, X2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
@@ -246,13 +288,12 @@ lanes8:
 done9:
 	RET
 
-// func WeighAVX512(first int, width int, dstArg *float64, weightArg *float64, xArg *float64)
-TEXT ·WeighAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
+TEXT ·WeighAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -261,7 +302,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        weightArg+24(FP), BX
+	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -275,7 +316,7 @@ lanes2:
 	VPMOVM2Q    K1, Z8
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
 	VPMOVM2Q    K1, Z9
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -289,7 +330,7 @@ lanes2:
 	VANDNPD     Z3, Z7, Z7
 	VANDNPD     Z4, Z8, Z8
 	VANDNPD     Z5, Z9, Z9
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z6, (BX)
 	VMOVUPD     Z7, 64(BX)
@@ -304,7 +345,7 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        weightArg+24(FP), BX
+	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -312,7 +353,7 @@ lanes4:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -320,7 +361,7 @@ lanes4:
 	VMULPD      Z7, Z3, Z3
 	VANDNPD     Z2, Z4, Z4
 	VANDNPD     Z3, Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
@@ -333,33 +374,74 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        weightArg+24(FP), BX
+	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMULPD      Z4, Z2, Z2
 	VANDNPD     Z2, Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    weightArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VCMPPD  $0x00, constants<>+0(SB), Y2, Y3
+	MOVQ    xArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y4
+	VMULPD  Y4, Y2, Y2
+	VANDNPD Y2, Y3, Y3
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     weightArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VCMPPD   $0x00, constants<>+0(SB), X2, X3
+	MOVQ     xArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X2, X2
+	VANDNPD  X2, X3, X3
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X3, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func WeighAVX2(first int, width int, dstArg *float64, weightArg *float64, xArg *float64)
-TEXT ·WeighAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
+TEXT ·WeighAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -370,7 +452,7 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    weightArg+24(FP), BX
+	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -380,7 +462,7 @@ lanes2:
 	VCMPPD  $0x00, constants<>+0(SB), Y3, Y7
 	VCMPPD  $0x00, constants<>+0(SB), Y4, Y8
 	VCMPPD  $0x00, constants<>+0(SB), Y5, Y9
-	MOVQ    xArg+32(FP), BX
+	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y10
 	VMOVUPD 32(BX), Y11
@@ -394,7 +476,7 @@ lanes2:
 	VANDNPD Y3, Y7, Y7
 	VANDNPD Y4, Y8, Y8
 	VANDNPD Y5, Y9, Y9
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y6, (BX)
 	VMOVUPD Y7, 32(BX)
@@ -409,13 +491,13 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    weightArg+24(FP), BX
+	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VCMPPD  $0x00, constants<>+0(SB), Y2, Y4
 	VCMPPD  $0x00, constants<>+0(SB), Y3, Y5
-	MOVQ    xArg+32(FP), BX
+	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -423,7 +505,7 @@ lanes4:
 	VMULPD  Y7, Y3, Y3
 	VANDNPD Y2, Y4, Y4
 	VANDNPD Y3, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
@@ -436,16 +518,16 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    weightArg+24(FP), BX
+	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VCMPPD  $0x00, constants<>+0(SB), Y2, Y3
-	MOVQ    xArg+32(FP), BX
+	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMULPD  Y4, Y2, Y2
 	VANDNPD Y2, Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
@@ -460,16 +542,16 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     weightArg+24(FP), BX
+	MOVQ     weightArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x00, constants<>+0(SB), X2, X3
-	MOVQ     xArg+32(FP), BX
+	MOVQ     xArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
 	VMULPD   X4, X2, X2
 	VANDNPD  X2, X3, X3
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X3, (BX)
 	ADDQ     $0x00000008, SI
@@ -478,13 +560,12 @@ lanes8:
 done9:
 	RET
 
-// func LessAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·LessAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LessAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·LessAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -493,13 +574,13 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VMOVUPD     128(BX), Z4
 	VMOVUPD     192(BX), Z5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -517,7 +598,7 @@ lanes2:
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
 	VANDPD.BCST constants<>+32(SB), Z4, Z4
 	VANDPD.BCST constants<>+32(SB), Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -532,11 +613,11 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
@@ -546,7 +627,7 @@ lanes4:
 	VPMOVM2Q    K1, Z3
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -559,32 +640,71 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VCMPPD      $0x11, Z3, Z2, K1
 	VPMOVM2Q    K1, Z2
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VCMPPD  $0x11, Y3, Y2, Y2
+	VANDPD  constants<>+32(SB), Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x11, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func LessAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·LessAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LessAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·LessAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -595,13 +715,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -615,7 +735,7 @@ lanes2:
 	VANDPD  constants<>+32(SB), Y3, Y3
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -630,11 +750,11 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
@@ -642,7 +762,7 @@ lanes4:
 	VCMPPD  $0x11, Y5, Y3, Y3
 	VANDPD  constants<>+32(SB), Y2, Y2
 	VANDPD  constants<>+32(SB), Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -655,15 +775,15 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VCMPPD  $0x11, Y3, Y2, Y2
 	VANDPD  constants<>+32(SB), Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -678,15 +798,15 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x11, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -695,13 +815,12 @@ lanes8:
 done9:
 	RET
 
-// func AtMostAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·AtMostAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AtMostAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·AtMostAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -710,13 +829,13 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VMOVUPD     128(BX), Z4
 	VMOVUPD     192(BX), Z5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -734,7 +853,7 @@ lanes2:
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
 	VANDPD.BCST constants<>+32(SB), Z4, Z4
 	VANDPD.BCST constants<>+32(SB), Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -749,11 +868,11 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
@@ -763,7 +882,7 @@ lanes4:
 	VPMOVM2Q    K1, Z3
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -776,32 +895,71 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VCMPPD      $0x12, Z3, Z2, K1
 	VPMOVM2Q    K1, Z2
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VCMPPD  $0x12, Y3, Y2, Y2
+	VANDPD  constants<>+32(SB), Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x12, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func AtMostAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·AtMostAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AtMostAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·AtMostAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -812,13 +970,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -832,7 +990,7 @@ lanes2:
 	VANDPD  constants<>+32(SB), Y3, Y3
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -847,11 +1005,11 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
@@ -859,7 +1017,7 @@ lanes4:
 	VCMPPD  $0x12, Y5, Y3, Y3
 	VANDPD  constants<>+32(SB), Y2, Y2
 	VANDPD  constants<>+32(SB), Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -872,15 +1030,15 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VCMPPD  $0x12, Y3, Y2, Y2
 	VANDPD  constants<>+32(SB), Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -895,15 +1053,15 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x12, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -912,13 +1070,12 @@ lanes8:
 done9:
 	RET
 
-// func EqualAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·EqualAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func EqualAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·EqualAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -927,13 +1084,13 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VMOVUPD     128(BX), Z4
 	VMOVUPD     192(BX), Z5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -951,7 +1108,7 @@ lanes2:
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
 	VANDPD.BCST constants<>+32(SB), Z4, Z4
 	VANDPD.BCST constants<>+32(SB), Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -966,11 +1123,11 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
@@ -980,7 +1137,7 @@ lanes4:
 	VPMOVM2Q    K1, Z3
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
 	VANDPD.BCST constants<>+32(SB), Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -993,32 +1150,71 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
 	VCMPPD      $0x00, Z3, Z2, K1
 	VPMOVM2Q    K1, Z2
 	VANDPD.BCST constants<>+32(SB), Z2, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y3
+	VCMPPD  $0x00, Y3, Y2, Y2
+	VANDPD  constants<>+32(SB), Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     yArg+24(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X3
+	VCMPPD   $0x00, X3, X2, X2
+	VANDPD   constants<>+32(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func EqualAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·EqualAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func EqualAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·EqualAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1029,13 +1225,13 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
@@ -1049,7 +1245,7 @@ lanes2:
 	VANDPD  constants<>+32(SB), Y3, Y3
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VANDPD  constants<>+32(SB), Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1064,11 +1260,11 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y4
 	VMOVUPD 32(BX), Y5
@@ -1076,7 +1272,7 @@ lanes4:
 	VCMPPD  $0x00, Y5, Y3, Y3
 	VANDPD  constants<>+32(SB), Y2, Y2
 	VANDPD  constants<>+32(SB), Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1089,15 +1285,15 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    yArg+32(FP), BX
+	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y3
 	VCMPPD  $0x00, Y3, Y2, Y2
 	VANDPD  constants<>+32(SB), Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1112,15 +1308,15 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     yArg+32(FP), BX
+	MOVQ     yArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X3
 	VCMPPD   $0x00, X3, X2, X2
 	VANDPD   constants<>+32(SB), X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -1129,13 +1325,12 @@ lanes8:
 done9:
 	RET
 
-// func EitherAVX512(first int, width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
-TEXT ·EitherAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func EitherAVX512(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
+TEXT ·EitherAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1144,7 +1339,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        conditionArg+24(FP), BX
+	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1158,13 +1353,13 @@ lanes2:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        noArg+40(FP), BX
+	MOVQ        noArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VMOVUPD     128(BX), Z8
 	VMOVUPD     192(BX), Z9
-	MOVQ        yesArg+32(FP), BX
+	MOVQ        yesArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -1174,7 +1369,7 @@ lanes2:
 	VPTERNLOGQ  $0xca, Z11, Z7, Z3
 	VPTERNLOGQ  $0xca, Z12, Z8, Z4
 	VPTERNLOGQ  $0xca, Z13, Z9, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1189,7 +1384,7 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        conditionArg+24(FP), BX
+	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1197,17 +1392,17 @@ lanes4:
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        noArg+40(FP), BX
+	MOVQ        noArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMOVUPD     64(BX), Z5
-	MOVQ        yesArg+32(FP), BX
+	MOVQ        yesArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
 	VPTERNLOGQ  $0xca, Z6, Z4, Z2
 	VPTERNLOGQ  $0xca, Z7, Z5, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1220,35 +1415,80 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        conditionArg+24(FP), BX
+	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
-	MOVQ        noArg+40(FP), BX
+	MOVQ        noArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z3
-	MOVQ        yesArg+32(FP), BX
+	MOVQ        yesArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VPTERNLOGQ  $0xca, Z4, Z3, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done9
+	MOVQ      conditionArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y2
+	MOVQ      noArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y3
+	MOVQ      yesArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y4
+	VBLENDVPD Y2, Y3, Y4, Y2
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   Y2, (BX)
+	ADDQ      $0x00000020, SI
+	JMP       lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done11
+	MOVQ      conditionArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x00, constants<>+0(SB), X2, X2
+	MOVQ      noArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	MOVQ      yesArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VBLENDVPD X2, X3, X4, X2
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X2, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes10
+
+done11:
 	RET
 
-// func EitherAVX2(first int, width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
-TEXT ·EitherAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func EitherAVX2(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
+TEXT ·EitherAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1259,7 +1499,7 @@ lanes2:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      conditionArg+24(FP), BX
+	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -1269,13 +1509,13 @@ lanes2:
 	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
 	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
 	VCMPPD    $0x00, constants<>+0(SB), Y5, Y5
-	MOVQ      noArg+40(FP), BX
+	MOVQ      noArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
 	VMOVUPD   64(BX), Y8
 	VMOVUPD   96(BX), Y9
-	MOVQ      yesArg+32(FP), BX
+	MOVQ      yesArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y10
 	VMOVUPD   32(BX), Y11
@@ -1285,7 +1525,7 @@ lanes2:
 	VBLENDVPD Y3, Y7, Y11, Y3
 	VBLENDVPD Y4, Y8, Y12, Y4
 	VBLENDVPD Y5, Y9, Y13, Y5
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
@@ -1300,23 +1540,23 @@ lanes4:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done5
-	MOVQ      conditionArg+24(FP), BX
+	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
 	VCMPPD    $0x00, constants<>+0(SB), Y2, Y2
 	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
-	MOVQ      noArg+40(FP), BX
+	MOVQ      noArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VMOVUPD   32(BX), Y5
-	MOVQ      yesArg+32(FP), BX
+	MOVQ      yesArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
 	VBLENDVPD Y2, Y4, Y6, Y2
 	VBLENDVPD Y3, Y5, Y7, Y3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
@@ -1329,18 +1569,18 @@ lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done7
-	MOVQ      conditionArg+24(FP), BX
+	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VCMPPD    $0x00, constants<>+0(SB), Y2, Y2
-	MOVQ      noArg+40(FP), BX
+	MOVQ      noArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y3
-	MOVQ      yesArg+32(FP), BX
+	MOVQ      yesArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VBLENDVPD Y2, Y3, Y4, Y2
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	ADDQ      $0x00000020, SI
@@ -1355,18 +1595,18 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      conditionArg+24(FP), BX
+	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x00, constants<>+0(SB), X2, X2
-	MOVQ      noArg+40(FP), BX
+	MOVQ      noArg+32(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
-	MOVQ      yesArg+32(FP), BX
+	MOVQ      yesArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VBLENDVPD X2, X3, X4, X2
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
@@ -1375,13 +1615,12 @@ lanes8:
 done9:
 	RET
 
-// func MaxAVX512(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·MaxAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MaxAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·MaxAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1390,7 +1629,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1404,7 +1643,7 @@ lanes2:
 	VPMOVM2Q    K1, Z8
 	VCMPPD.BCST $0x12, constants<>+64(SB), Z5, K1
 	VPMOVM2Q    K1, Z9
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z10
 	VMOVUPD     64(BX), Z11
@@ -1418,7 +1657,7 @@ lanes2:
 	VPTERNLOGQ  $0xca, Z3, Z11, Z7
 	VPTERNLOGQ  $0xca, Z4, Z12, Z8
 	VPTERNLOGQ  $0xca, Z5, Z13, Z9
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z6, (BX)
 	VMOVUPD     Z7, 64(BX)
@@ -1433,7 +1672,7 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1441,7 +1680,7 @@ lanes4:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x12, constants<>+64(SB), Z3, K1
 	VPMOVM2Q    K1, Z5
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z6
 	VMOVUPD     64(BX), Z7
@@ -1449,7 +1688,7 @@ lanes4:
 	VMAXPD      Z7, Z3, Z7
 	VPTERNLOGQ  $0xca, Z2, Z6, Z4
 	VPTERNLOGQ  $0xca, Z3, Z7, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
@@ -1462,33 +1701,74 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x12, constants<>+64(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
-	MOVQ        yArg+32(FP), BX
+	MOVQ        yArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z4
 	VMAXPD      Z4, Z2, Z4
 	VPTERNLOGQ  $0xca, Z2, Z4, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done9
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VCMPPD    $0x12, constants<>+64(SB), Y2, Y3
+	MOVQ      yArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y4
+	VMAXPD    Y4, Y2, Y4
+	VBLENDVPD Y3, Y4, Y2, Y3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   Y3, (BX)
+	ADDQ      $0x00000020, SI
+	JMP       lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done11
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x12, constants<>+64(SB), X2, X3
+	MOVQ      yArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X4
+	VMAXPD    X4, X2, X4
+	VBLENDVPD X3, X4, X2, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes10
+
+done11:
 	RET
 
-// func MaxAVX2(first int, width int, dstArg *float64, xArg *float64, yArg *float64)
-TEXT ·MaxAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MaxAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
+TEXT ·MaxAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1499,7 +1779,7 @@ lanes2:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
 	JGT       done3
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
@@ -1509,7 +1789,7 @@ lanes2:
 	VCMPPD    $0x12, constants<>+64(SB), Y3, Y7
 	VCMPPD    $0x12, constants<>+64(SB), Y4, Y8
 	VCMPPD    $0x12, constants<>+64(SB), Y5, Y9
-	MOVQ      yArg+32(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y10
 	VMOVUPD   32(BX), Y11
@@ -1523,7 +1803,7 @@ lanes2:
 	VBLENDVPD Y7, Y11, Y3, Y7
 	VBLENDVPD Y8, Y12, Y4, Y8
 	VBLENDVPD Y9, Y13, Y5, Y9
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y6, (BX)
 	VMOVUPD   Y7, 32(BX)
@@ -1538,13 +1818,13 @@ lanes4:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
 	JGT       done5
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VMOVUPD   32(BX), Y3
 	VCMPPD    $0x12, constants<>+64(SB), Y2, Y4
 	VCMPPD    $0x12, constants<>+64(SB), Y3, Y5
-	MOVQ      yArg+32(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y6
 	VMOVUPD   32(BX), Y7
@@ -1552,7 +1832,7 @@ lanes4:
 	VMAXPD    Y7, Y3, Y7
 	VBLENDVPD Y4, Y6, Y2, Y4
 	VBLENDVPD Y5, Y7, Y3, Y5
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y4, (BX)
 	VMOVUPD   Y5, 32(BX)
@@ -1565,16 +1845,16 @@ lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done7
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VCMPPD    $0x12, constants<>+64(SB), Y2, Y3
-	MOVQ      yArg+32(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y4
 	VMAXPD    Y4, Y2, Y4
 	VBLENDVPD Y3, Y4, Y2, Y3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
@@ -1589,16 +1869,16 @@ lanes8:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done9
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x12, constants<>+64(SB), X2, X3
-	MOVQ      yArg+32(FP), BX
+	MOVQ      yArg+24(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X4
 	VMAXPD    X4, X2, X4
 	VBLENDVPD X3, X4, X2, X3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
@@ -1607,13 +1887,12 @@ lanes8:
 done9:
 	RET
 
-// func AbsAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·AbsAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AbsAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·AbsAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1622,7 +1901,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1632,7 +1911,7 @@ lanes2:
 	VANDPD.BCST constants<>+96(SB), Z3, Z3
 	VANDPD.BCST constants<>+96(SB), Z4, Z4
 	VANDPD.BCST constants<>+96(SB), Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1647,13 +1926,13 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VANDPD.BCST constants<>+96(SB), Z2, Z2
 	VANDPD.BCST constants<>+96(SB), Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1666,27 +1945,58 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VANDPD.BCST constants<>+96(SB), Z2, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done9
+	MOVQ    xArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	VANDPD  constants<>+96(SB), Y2, Y2
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VANDPD   constants<>+96(SB), X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func AbsAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·AbsAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AbsAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·AbsAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1697,7 +2007,7 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
@@ -1707,7 +2017,7 @@ lanes2:
 	VANDPD  constants<>+96(SB), Y3, Y3
 	VANDPD  constants<>+96(SB), Y4, Y4
 	VANDPD  constants<>+96(SB), Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1722,13 +2032,13 @@ lanes4:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done5
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VANDPD  constants<>+96(SB), Y2, Y2
 	VANDPD  constants<>+96(SB), Y3, Y3
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1741,11 +2051,11 @@ lanes6:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    xArg+24(FP), BX
+	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VANDPD  constants<>+96(SB), Y2, Y2
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1760,11 +2070,11 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VANDPD   constants<>+96(SB), X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
@@ -1773,13 +2083,12 @@ lanes8:
 done9:
 	RET
 
-// func FloorAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·FloorAVX512(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FloorAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·FloorAVX512(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1788,7 +2097,7 @@ lanes2:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done3
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -1798,7 +2107,7 @@ lanes2:
 	VRNDSCALEPD $0x09, Z3, Z3
 	VRNDSCALEPD $0x09, Z4, Z4
 	VRNDSCALEPD $0x09, Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1813,13 +2122,13 @@ lanes4:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done5
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
 	VRNDSCALEPD $0x09, Z2, Z2
 	VRNDSCALEPD $0x09, Z3, Z3
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -1832,27 +2141,58 @@ lanes6:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done7
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VRNDSCALEPD $0x09, Z2, Z2
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
 
 done7:
+	// 1 × 4 lanes at a time
+lanes8:
+	LEAQ     32(SI), AX
+	CMPQ     AX, DI
+	JGT      done9
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  (BX), Y2
+	VROUNDPD $0x09, Y2, Y2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVUPD  Y2, (BX)
+	ADDQ     $0x00000020, SI
+	JMP      lanes8
+
+done9:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done11
+	MOVQ     xArg+16(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	VROUNDPD $0x09, X2, X2
+	MOVQ     dstArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVSD   X2, (BX)
+	ADDQ     $0x00000008, SI
+	JMP      lanes10
+
+done11:
 	RET
 
-// func FloorAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·FloorAVX2(SB), $0-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FloorAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·FloorAVX2(SB), $0-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1863,7 +2203,7 @@ lanes2:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
 	JGT      done3
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
 	VMOVUPD  32(BX), Y3
@@ -1873,7 +2213,7 @@ lanes2:
 	VROUNDPD $0x09, Y3, Y3
 	VROUNDPD $0x09, Y4, Y4
 	VROUNDPD $0x09, Y5, Y5
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	VMOVUPD  Y3, 32(BX)
@@ -1888,13 +2228,13 @@ lanes4:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
 	JGT      done5
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
 	VMOVUPD  32(BX), Y3
 	VROUNDPD $0x09, Y2, Y2
 	VROUNDPD $0x09, Y3, Y3
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	VMOVUPD  Y3, 32(BX)
@@ -1907,11 +2247,11 @@ lanes6:
 	LEAQ     32(SI), AX
 	CMPQ     AX, DI
 	JGT      done7
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
 	VROUNDPD $0x09, Y2, Y2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	ADDQ     $0x00000020, SI
@@ -1926,11 +2266,11 @@ lanes8:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done9
-	MOVQ     xArg+24(FP), BX
+	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VROUNDPD $0x09, X2, X2
-	MOVQ     dstArg+16(FP), BX
+	MOVQ     dstArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI

@@ -19,7 +19,7 @@ DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
 // func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $624-80
+TEXT ·AbsorbAVX512(SB), $112-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -27,542 +27,11 @@ TEXT ·AbsorbAVX512(SB), $624-80
 	CMPQ AX, DI
 	JGT  narrow1
 
-	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ         256(SI), AX
-	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+72(FP), Z2
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z2, Z1, Z0
-	VMOVUPD      Z0, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 72(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (DX)(R8*1), DX
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 96(SP)
-	IMUL3Q       $0x00000002, 96(SP), R9
-	MOVQ         BX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         weightsArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         normalsArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 136(SP)
-	VBROADCASTSD priorArg+64(FP), Z0
-	VMOVUPD      Z0, 144(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 208(SP)
-	MOVQ         $+0, 216(SP)
-	MOVQ         216(SP), AX
-	CMPQ         AX, 112(SP)
-	JGE          end5
-
-loop4:
-	MOVQ         216(SP), BX
-	IMULQ        DI, BX
-	MOVQ         120(SP), AX
-	VMOVUPD      (AX)(BX*1), Z2
-	MOVQ         120(SP), AX
-	VMOVUPD      64(AX)(BX*1), Z3
-	MOVQ         120(SP), AX
-	VMOVUPD      128(AX)(BX*1), Z4
-	MOVQ         120(SP), AX
-	VMOVUPD      192(AX)(BX*1), Z5
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q     K1, Z6
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z9
-	MOVQ         216(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         128(SP), BX
-	IMUL3Q       $0x00000008, 216(SP), R9
-	MOVQ         BX, R10
-	ADDQ         72(SP), R10
-	MOVQ         BX, R11
-	ADDQ         80(SP), R11
-	MOVQ         BX, AX
-	ADDQ         88(SP), AX
-	MOVQ         AX, 224(SP)
-	VORPD        Z7, Z6, Z0
-	VORPD        Z8, Z0, Z0
-	VORPD        Z9, Z0, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none6
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VMOVUPD      128(BX), Z8
-	VMOVUPD      192(BX), Z9
-	VADDPD       Z2, Z6, Z10
-	VADDPD       Z3, Z7, Z11
-	VADDPD       Z4, Z8, Z12
-	VADDPD       Z5, Z9, Z13
-	VMAXPD.BCST  constants<>+64(SB), Z10, Z14
-	VMAXPD.BCST  constants<>+64(SB), Z11, Z15
-	VMAXPD.BCST  constants<>+64(SB), Z12, Z16
-	VMAXPD.BCST  constants<>+64(SB), Z13, Z17
-	VDIVPD       Z14, Z2, Z0
-	VMOVUPD      Z0, 232(SP)
-	VDIVPD       Z15, Z3, Z0
-	VMOVUPD      Z0, 296(SP)
-	VDIVPD       Z16, Z4, Z0
-	VMOVUPD      Z0, 360(SP)
-	VDIVPD       Z17, Z5, Z0
-	VMOVUPD      Z0, 424(SP)
-	VMOVUPD      Z10, (BX)
-	VMOVUPD      Z11, 64(BX)
-	VMOVUPD      Z12, 128(BX)
-	VMOVUPD      Z13, 192(BX)
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q     K1, Z2
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q     K1, Z3
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z4
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z5
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z14
-	VSUBPD       Z14, Z10, Z10
-	VSUBPD       Z14, Z11, Z11
-	VSUBPD       Z14, Z12, Z12
-	VSUBPD       Z14, Z13, Z13
-	VMAXPD.BCST  constants<>+0(SB), Z10, Z10
-	VMAXPD.BCST  constants<>+0(SB), Z11, Z11
-	VMAXPD.BCST  constants<>+0(SB), Z12, Z12
-	VMAXPD.BCST  constants<>+0(SB), Z13, Z13
-	VADDPD       144(SP), Z10, Z10
-	VADDPD       144(SP), Z11, Z11
-	VADDPD       144(SP), Z12, Z12
-	VADDPD       144(SP), Z13, Z13
-	VMULPD       8(SP), Z10, Z10
-	VMULPD       8(SP), Z11, Z11
-	VMULPD       8(SP), Z12, Z12
-	VMULPD       8(SP), Z13, Z13
-	VMOVUPD      (BX)(DI*1), Z14
-	VMOVUPD      64(BX)(DI*1), Z15
-	VMOVUPD      128(BX)(DI*1), Z16
-	VMOVUPD      192(BX)(DI*1), Z17
-	VPTERNLOGQ   $0xca, Z14, Z10, Z2
-	VPTERNLOGQ   $0xca, Z15, Z11, Z3
-	VPTERNLOGQ   $0xca, Z16, Z12, Z4
-	VPTERNLOGQ   $0xca, Z17, Z13, Z5
-	VMOVUPD      Z2, (BX)(DI*1)
-	VMOVUPD      Z3, 64(BX)(DI*1)
-	VMOVUPD      Z4, 128(BX)(DI*1)
-	VMOVUPD      Z5, 192(BX)(DI*1)
-	VMULPD       232(SP), Z6, Z0
-	VMOVUPD      Z0, 488(SP)
-	VMULPD       296(SP), Z7, Z0
-	VMOVUPD      Z0, 552(SP)
-	VMULPD       360(SP), Z8, Z8
-	VMULPD       424(SP), Z9, Z9
-	VBROADCASTSD constants<>+32(SB), Z2
-	VBROADCASTSD constants<>+32(SB), Z3
-	VBROADCASTSD constants<>+32(SB), Z4
-	VBROADCASTSD constants<>+32(SB), Z5
-	CMPQ         104(SP), $+0
-	JLE          else7
-	VMOVUPD      (R10), Z6
-	VMOVUPD      64(R10), Z7
-	VMOVUPD      128(R10), Z10
-	VMOVUPD      192(R10), Z11
-	MOVQ         208(SP), AX
-	VMOVUPD      (AX), Z12
-	MOVQ         208(SP), AX
-	VMOVUPD      64(AX), Z13
-	MOVQ         208(SP), AX
-	VMOVUPD      128(AX), Z14
-	MOVQ         208(SP), AX
-	VMOVUPD      192(AX), Z15
-	VSUBPD       Z6, Z12, Z12
-	VSUBPD       Z7, Z13, Z13
-	VSUBPD       Z10, Z14, Z14
-	VSUBPD       Z11, Z15, Z15
-	VFMADD231PD  232(SP), Z12, Z6
-	VFMADD231PD  296(SP), Z13, Z7
-	VFMADD231PD  360(SP), Z14, Z10
-	VFMADD231PD  424(SP), Z15, Z11
-	VMOVUPD      Z6, (R10)
-	VMOVUPD      Z7, 64(R10)
-	VMOVUPD      Z10, 128(R10)
-	VMOVUPD      Z11, 192(R10)
-	VMOVUPD      (R11), Z6
-	VMOVUPD      64(R11), Z7
-	VMOVUPD      128(R11), Z10
-	VMOVUPD      192(R11), Z11
-	VMULPD       488(SP), Z6, Z16
-	VMULPD       552(SP), Z7, Z17
-	VMULPD       Z10, Z8, Z18
-	VMULPD       Z11, Z9, Z19
-	VMULPD       Z12, Z16, Z16
-	VMULPD       Z13, Z17, Z17
-	VMULPD       Z14, Z18, Z18
-	VMULPD       Z15, Z19, Z19
-	VMOVUPD      Z16, Z20
-	VFMADD132PD  Z12, Z2, Z20
-	VMOVUPD      Z17, Z21
-	VFMADD132PD  Z13, Z3, Z21
-	VMOVUPD      Z18, Z22
-	VFMADD132PD  Z14, Z4, Z22
-	VMOVUPD      Z19, Z23
-	VFMADD132PD  Z15, Z5, Z23
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z20, Z1, Z24
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z21, Z1, Z25
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z22, Z1, Z26
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z23, Z1, Z27
-	VMULPD       Z24, Z16, Z16
-	VMULPD       Z25, Z17, Z17
-	VMULPD       Z26, Z18, Z18
-	VMULPD       Z27, Z19, Z19
-	VMULPD       Z6, Z2, Z6
-	VMULPD       Z7, Z3, Z7
-	VMULPD       Z10, Z4, Z10
-	VMULPD       Z11, Z5, Z11
-	VMULPD       Z24, Z6, Z6
-	VMULPD       Z25, Z7, Z7
-	VMULPD       Z26, Z10, Z10
-	VMULPD       Z27, Z11, Z11
-	VMOVUPD      Z12, (R8)
-	VMOVUPD      Z13, 64(R8)
-	VMOVUPD      Z14, 128(R8)
-	VMOVUPD      Z15, 192(R8)
-	VMOVUPD      Z16, (DX)
-	VMOVUPD      Z17, 64(DX)
-	VMOVUPD      Z18, 128(DX)
-	VMOVUPD      Z19, 192(DX)
-	VMOVUPD      Z6, (R11)
-	VMOVUPD      Z7, 64(R11)
-	VMOVUPD      Z10, 128(R11)
-	VMOVUPD      Z11, 192(R11)
-	VMOVUPD      Z20, Z2
-	VMOVUPD      Z21, Z3
-	VMOVUPD      Z22, Z4
-	VMOVUPD      Z23, Z5
-
-else7:
-	MOVQ $+0, 616(SP)
-	MOVQ 616(SP), AX
-	CMPQ AX, 96(SP)
-	JGE  end10
-
-loop9:
-	IMUL3Q      $0x00000002, 616(SP), BX
-	ADDQ        104(SP), BX
-	MOVQ        BX, R9
-	SUBQ        $+1, R9
-	IMULQ       BX, R9
-	SARQ        $0x01, R9
-	IMULQ       DI, R9
-	ADDQ        224(SP), R9
-	MOVQ        BX, R12
-	IMULQ       DI, R12
-	LEAQ        (R9)(R12*1), R13
-	VMOVUPD     (R10)(R12*1), Z6
-	VMOVUPD     64(R10)(R12*1), Z7
-	VMOVUPD     128(R10)(R12*1), Z10
-	VMOVUPD     192(R10)(R12*1), Z11
-	MOVQ        208(SP), AX
-	VMOVUPD     (AX)(R12*1), Z12
-	MOVQ        208(SP), AX
-	VMOVUPD     64(AX)(R12*1), Z13
-	MOVQ        208(SP), AX
-	VMOVUPD     128(AX)(R12*1), Z14
-	MOVQ        208(SP), AX
-	VMOVUPD     192(AX)(R12*1), Z15
-	VSUBPD      Z6, Z12, Z12
-	VSUBPD      Z7, Z13, Z13
-	VSUBPD      Z10, Z14, Z14
-	VSUBPD      Z11, Z15, Z15
-	VFMADD231PD 232(SP), Z12, Z6
-	VFMADD231PD 296(SP), Z13, Z7
-	VFMADD231PD 360(SP), Z14, Z10
-	VFMADD231PD 424(SP), Z15, Z11
-	VMOVUPD     Z6, (R10)(R12*1)
-	VMOVUPD     Z7, 64(R10)(R12*1)
-	VMOVUPD     Z10, 128(R10)(R12*1)
-	VMOVUPD     Z11, 192(R10)(R12*1)
-	LEAQ        1(BX), R14
-	IMULQ       DI, R14
-	VMOVUPD     (R10)(R14*1), Z6
-	VMOVUPD     64(R10)(R14*1), Z7
-	VMOVUPD     128(R10)(R14*1), Z10
-	VMOVUPD     192(R10)(R14*1), Z11
-	MOVQ        208(SP), AX
-	VMOVUPD     (AX)(R14*1), Z16
-	MOVQ        208(SP), AX
-	VMOVUPD     64(AX)(R14*1), Z17
-	MOVQ        208(SP), AX
-	VMOVUPD     128(AX)(R14*1), Z18
-	MOVQ        208(SP), AX
-	VMOVUPD     192(AX)(R14*1), Z19
-	VSUBPD      Z6, Z16, Z16
-	VSUBPD      Z7, Z17, Z17
-	VSUBPD      Z10, Z18, Z18
-	VSUBPD      Z11, Z19, Z19
-	VFMADD231PD 232(SP), Z16, Z6
-	VFMADD231PD 296(SP), Z17, Z7
-	VFMADD231PD 360(SP), Z18, Z10
-	VFMADD231PD 424(SP), Z19, Z11
-	VMOVUPD     Z6, (R10)(R14*1)
-	VMOVUPD     Z7, 64(R10)(R14*1)
-	VMOVUPD     Z10, 128(R10)(R14*1)
-	VMOVUPD     Z11, 192(R10)(R14*1)
-	IMULQ       DI, BX
-	MOVQ        $+0, R15
-	CMPQ        R15, BX
-	JGE         end12
-
-loop11:
-	VMOVUPD      (R8)(R15*1), Z6
-	VMOVUPD      64(R8)(R15*1), Z7
-	VMOVUPD      128(R8)(R15*1), Z10
-	VMOVUPD      192(R8)(R15*1), Z11
-	VMOVUPD      (DX)(R15*1), Z20
-	VMOVUPD      64(DX)(R15*1), Z21
-	VMOVUPD      128(DX)(R15*1), Z22
-	VMOVUPD      192(DX)(R15*1), Z23
-	VMOVUPD      (R9)(R15*1), Z24
-	VMOVUPD      64(R9)(R15*1), Z25
-	VMOVUPD      128(R9)(R15*1), Z26
-	VMOVUPD      192(R9)(R15*1), Z27
-	VMOVUPD      Z24, Z28
-	VFNMADD132PD Z6, Z12, Z28
-	VMOVUPD      Z25, Z29
-	VFNMADD132PD Z7, Z13, Z29
-	VMOVUPD      Z26, Z30
-	VFNMADD132PD Z10, Z14, Z30
-	VMOVUPD      Z27, Z31
-	VFNMADD132PD Z11, Z15, Z31
-	VFMADD231PD  Z20, Z28, Z24
-	VFMADD231PD  Z21, Z29, Z25
-	VFMADD231PD  Z22, Z30, Z26
-	VFMADD231PD  Z23, Z31, Z27
-	VMOVUPD      Z24, (R9)(R15*1)
-	VMOVUPD      Z25, 64(R9)(R15*1)
-	VMOVUPD      Z26, 128(R9)(R15*1)
-	VMOVUPD      Z27, 192(R9)(R15*1)
-	VMOVUPD      (R13)(R15*1), Z24
-	VMOVUPD      64(R13)(R15*1), Z25
-	VMOVUPD      128(R13)(R15*1), Z26
-	VMOVUPD      192(R13)(R15*1), Z27
-	VFNMADD132PD Z24, Z16, Z6
-	VFNMADD132PD Z25, Z17, Z7
-	VFNMADD132PD Z26, Z18, Z10
-	VFNMADD132PD Z27, Z19, Z11
-	VFMADD132PD  Z6, Z24, Z20
-	VFMADD132PD  Z7, Z25, Z21
-	VFMADD132PD  Z10, Z26, Z22
-	VFMADD132PD  Z11, Z27, Z23
-	VMOVUPD      Z20, (R13)(R15*1)
-	VMOVUPD      Z21, 64(R13)(R15*1)
-	VMOVUPD      Z22, 128(R13)(R15*1)
-	VMOVUPD      Z23, 192(R13)(R15*1)
-	VMOVUPD      Z28, Z12
-	VMOVUPD      Z29, Z13
-	VMOVUPD      Z30, Z14
-	VMOVUPD      Z31, Z15
-	VMOVUPD      Z6, Z16
-	VMOVUPD      Z7, Z17
-	VMOVUPD      Z10, Z18
-	VMOVUPD      Z11, Z19
-	ADDQ         DI, R15
-	CMPQ         R15, BX
-	JLT          loop11
-
-end12:
-	VMOVUPD      (R11)(R12*1), Z6
-	VMOVUPD      64(R11)(R12*1), Z7
-	VMOVUPD      128(R11)(R12*1), Z10
-	VMOVUPD      192(R11)(R12*1), Z11
-	VMULPD       488(SP), Z6, Z20
-	VMULPD       552(SP), Z7, Z21
-	VMULPD       Z10, Z8, Z22
-	VMULPD       Z11, Z9, Z23
-	VMULPD       Z12, Z20, Z20
-	VMULPD       Z13, Z21, Z21
-	VMULPD       Z14, Z22, Z22
-	VMULPD       Z15, Z23, Z23
-	VMOVUPD      Z20, Z24
-	VFMADD132PD  Z12, Z2, Z24
-	VMOVUPD      Z21, Z25
-	VFMADD132PD  Z13, Z3, Z25
-	VMOVUPD      Z22, Z26
-	VFMADD132PD  Z14, Z4, Z26
-	VMOVUPD      Z23, Z27
-	VFMADD132PD  Z15, Z5, Z27
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z24, Z1, Z28
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z25, Z1, Z29
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z26, Z1, Z30
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z27, Z1, Z31
-	VMULPD       Z28, Z20, Z20
-	VMULPD       Z29, Z21, Z21
-	VMULPD       Z30, Z22, Z22
-	VMULPD       Z31, Z23, Z23
-	VMULPD       Z6, Z2, Z6
-	VMULPD       Z7, Z3, Z7
-	VMULPD       Z10, Z4, Z10
-	VMULPD       Z11, Z5, Z11
-	VMULPD       Z28, Z6, Z6
-	VMULPD       Z29, Z7, Z7
-	VMULPD       Z30, Z10, Z10
-	VMULPD       Z31, Z11, Z11
-	VMOVUPD      Z12, (R8)(R12*1)
-	VMOVUPD      Z13, 64(R8)(R12*1)
-	VMOVUPD      Z14, 128(R8)(R12*1)
-	VMOVUPD      Z15, 192(R8)(R12*1)
-	VMOVUPD      Z20, (DX)(R12*1)
-	VMOVUPD      Z21, 64(DX)(R12*1)
-	VMOVUPD      Z22, 128(DX)(R12*1)
-	VMOVUPD      Z23, 192(DX)(R12*1)
-	VMOVUPD      Z6, (R11)(R12*1)
-	VMOVUPD      Z7, 64(R11)(R12*1)
-	VMOVUPD      Z10, 128(R11)(R12*1)
-	VMOVUPD      Z11, 192(R11)(R12*1)
-	VMOVUPD      Z24, Z2
-	VMOVUPD      Z25, Z3
-	VMOVUPD      Z26, Z4
-	VMOVUPD      Z27, Z5
-	VMOVUPD      (DX)(R12*1), Z6
-	VMOVUPD      64(DX)(R12*1), Z7
-	VMOVUPD      128(DX)(R12*1), Z10
-	VMOVUPD      192(DX)(R12*1), Z11
-	VMOVUPD      (R13)(R12*1), Z20
-	VMOVUPD      64(R13)(R12*1), Z21
-	VMOVUPD      128(R13)(R12*1), Z22
-	VMOVUPD      192(R13)(R12*1), Z23
-	VFNMADD132PD Z20, Z16, Z12
-	VFNMADD132PD Z21, Z17, Z13
-	VFNMADD132PD Z22, Z18, Z14
-	VFNMADD132PD Z23, Z19, Z15
-	VFMADD132PD  Z12, Z20, Z6
-	VFMADD132PD  Z13, Z21, Z7
-	VFMADD132PD  Z14, Z22, Z10
-	VFMADD132PD  Z15, Z23, Z11
-	VMOVUPD      Z6, (R13)(R12*1)
-	VMOVUPD      Z7, 64(R13)(R12*1)
-	VMOVUPD      Z10, 128(R13)(R12*1)
-	VMOVUPD      Z11, 192(R13)(R12*1)
-	VMOVUPD      (R11)(R14*1), Z6
-	VMOVUPD      64(R11)(R14*1), Z7
-	VMOVUPD      128(R11)(R14*1), Z10
-	VMOVUPD      192(R11)(R14*1), Z11
-	VMULPD       488(SP), Z6, Z16
-	VMULPD       552(SP), Z7, Z17
-	VMULPD       Z10, Z8, Z18
-	VMULPD       Z11, Z9, Z19
-	VMULPD       Z12, Z16, Z16
-	VMULPD       Z13, Z17, Z17
-	VMULPD       Z14, Z18, Z18
-	VMULPD       Z15, Z19, Z19
-	VMOVUPD      Z16, Z20
-	VFMADD132PD  Z12, Z2, Z20
-	VMOVUPD      Z17, Z21
-	VFMADD132PD  Z13, Z3, Z21
-	VMOVUPD      Z18, Z22
-	VFMADD132PD  Z14, Z4, Z22
-	VMOVUPD      Z19, Z23
-	VFMADD132PD  Z15, Z5, Z23
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z20, Z1, Z24
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z21, Z1, Z25
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z22, Z1, Z26
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z23, Z1, Z27
-	VMULPD       Z24, Z16, Z16
-	VMULPD       Z25, Z17, Z17
-	VMULPD       Z26, Z18, Z18
-	VMULPD       Z27, Z19, Z19
-	VMULPD       Z6, Z2, Z6
-	VMULPD       Z7, Z3, Z7
-	VMULPD       Z10, Z4, Z10
-	VMULPD       Z11, Z5, Z11
-	VMULPD       Z24, Z6, Z6
-	VMULPD       Z25, Z7, Z7
-	VMULPD       Z26, Z10, Z10
-	VMULPD       Z27, Z11, Z11
-	VMOVUPD      Z12, (R8)(R14*1)
-	VMOVUPD      Z13, 64(R8)(R14*1)
-	VMOVUPD      Z14, 128(R8)(R14*1)
-	VMOVUPD      Z15, 192(R8)(R14*1)
-	VMOVUPD      Z16, (DX)(R14*1)
-	VMOVUPD      Z17, 64(DX)(R14*1)
-	VMOVUPD      Z18, 128(DX)(R14*1)
-	VMOVUPD      Z19, 192(DX)(R14*1)
-	VMOVUPD      Z6, (R11)(R14*1)
-	VMOVUPD      Z7, 64(R11)(R14*1)
-	VMOVUPD      Z10, 128(R11)(R14*1)
-	VMOVUPD      Z11, 192(R11)(R14*1)
-	VMOVUPD      Z20, Z2
-	VMOVUPD      Z21, Z3
-	VMOVUPD      Z22, Z4
-	VMOVUPD      Z23, Z5
-	ADDQ         $+1, 616(SP)
-	MOVQ         616(SP), AX
-	CMPQ         AX, 96(SP)
-	JLT          loop9
-
-end10:
-none6:
-	ADDQ $+1, 216(SP)
-	MOVQ 216(SP), AX
-	CMPQ AX, 112(SP)
-	JLT  loop4
-
-end5:
-	ADDQ $0x00000100, SI
-	JMP  lanes2
-
-done3:
 	// 2 × 8 lanes at a time
-lanes13:
+lanes2:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done14
+	JGT          done3
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -613,119 +82,117 @@ lanes13:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end16
+	JGE          end5
 
-loop15:
-	MOVQ         88(SP), BX
-	IMULQ        DI, BX
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(BX*1), Z4
-	MOVQ         56(SP), AX
-	VMOVUPD      64(AX)(BX*1), Z5
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z6
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z7
-	MOVQ         88(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, R10
-	ADDQ         8(SP), R10
-	MOVQ         BX, R11
-	ADDQ         16(SP), R11
-	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 96(SP)
-	VORPD        Z7, Z6, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none17
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VADDPD       Z4, Z6, Z8
-	VADDPD       Z5, Z7, Z9
-	VMAXPD.BCST  constants<>+64(SB), Z8, Z10
-	VMAXPD.BCST  constants<>+64(SB), Z9, Z11
-	VDIVPD       Z10, Z4, Z10
-	VDIVPD       Z11, Z5, Z11
-	VMOVUPD      Z8, (BX)
-	VMOVUPD      Z9, 64(BX)
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z4
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z5
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z12
-	VSUBPD       Z12, Z8, Z8
-	VSUBPD       Z12, Z9, Z9
-	VMAXPD.BCST  constants<>+0(SB), Z8, Z8
-	VMAXPD.BCST  constants<>+0(SB), Z9, Z9
-	VADDPD       Z8, Z3, Z8
-	VADDPD       Z9, Z3, Z9
-	VMULPD       Z2, Z8, Z8
-	VMULPD       Z2, Z9, Z9
-	VMOVUPD      (BX)(DI*1), Z12
-	VMOVUPD      64(BX)(DI*1), Z13
-	VPTERNLOGQ   $0xca, Z12, Z8, Z4
-	VPTERNLOGQ   $0xca, Z13, Z9, Z5
-	VMOVUPD      Z4, (BX)(DI*1)
-	VMOVUPD      Z5, 64(BX)(DI*1)
-	VMULPD       Z10, Z6, Z6
-	VMULPD       Z11, Z7, Z7
-	VBROADCASTSD constants<>+32(SB), Z4
-	VBROADCASTSD constants<>+32(SB), Z5
-	CMPQ         40(SP), $+0
-	JLE          else18
-	VMOVUPD      (R10), Z8
-	VMOVUPD      64(R10), Z9
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Z12
-	MOVQ         80(SP), AX
-	VMOVUPD      64(AX), Z13
-	VSUBPD       Z8, Z12, Z12
-	VSUBPD       Z9, Z13, Z13
-	VFMADD231PD  Z10, Z12, Z8
-	VFMADD231PD  Z11, Z13, Z9
-	VMOVUPD      Z8, (R10)
-	VMOVUPD      Z9, 64(R10)
-	VMOVUPD      (R11), Z8
-	VMOVUPD      64(R11), Z9
-	VMULPD       Z8, Z6, Z14
-	VMULPD       Z9, Z7, Z15
-	VMULPD       Z12, Z14, Z14
-	VMULPD       Z13, Z15, Z15
-	VMOVUPD      Z14, Z16
-	VFMADD132PD  Z12, Z4, Z16
-	VMOVUPD      Z15, Z17
-	VFMADD132PD  Z13, Z5, Z17
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z16, Z1, Z18
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z17, Z1, Z19
-	VMULPD       Z18, Z14, Z14
-	VMULPD       Z19, Z15, Z15
-	VMULPD       Z8, Z4, Z8
-	VMULPD       Z9, Z5, Z9
-	VMULPD       Z18, Z8, Z8
-	VMULPD       Z19, Z9, Z9
-	VMOVUPD      Z12, (R8)
-	VMOVUPD      Z13, 64(R8)
-	VMOVUPD      Z14, (DX)
-	VMOVUPD      Z15, 64(DX)
-	VMOVUPD      Z8, (R11)
-	VMOVUPD      Z9, 64(R11)
-	VMOVUPD      Z16, Z4
-	VMOVUPD      Z17, Z5
+loop4:
+	MOVQ             88(SP), BX
+	IMULQ            DI, BX
+	MOVQ             56(SP), AX
+	VMOVUPD          (AX)(BX*1), Z4
+	MOVQ             56(SP), AX
+	VMOVUPD          64(AX)(BX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             88(SP), BX
+	IMULQ            (SP), BX
+	IMULQ            DI, BX
+	ADDQ             64(SP), BX
+	IMUL3Q           $0x00000008, 88(SP), R9
+	MOVQ             BX, R10
+	ADDQ             8(SP), R10
+	MOVQ             BX, R11
+	ADDQ             16(SP), R11
+	MOVQ             BX, AX
+	ADDQ             24(SP), AX
+	MOVQ             AX, 96(SP)
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none6
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (BX)
+	VMOVUPD          Z9, 64(BX)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	MOVQ             72(SP), AX
+	VBROADCASTSD     (AX)(R9*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (BX)(DI*1), Z12
+	VMOVUPD          64(BX)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (BX)(DI*1)
+	VMOVUPD          Z5, 64(BX)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VBROADCASTSD     constants<>+32(SB), Z4
+	VBROADCASTSD     constants<>+32(SB), Z5
+	CMPQ             40(SP), $+0
+	JLE              else7
+	VMOVUPD          (R10), Z8
+	VMOVUPD          64(R10), Z9
+	MOVQ             80(SP), AX
+	VMOVUPD          (AX), Z12
+	MOVQ             80(SP), AX
+	VMOVUPD          64(AX), Z13
+	VSUBPD           Z8, Z12, Z12
+	VSUBPD           Z9, Z13, Z13
+	VFMADD231PD      Z10, Z12, Z8
+	VFMADD231PD      Z11, Z13, Z9
+	VMOVUPD          Z8, (R10)
+	VMOVUPD          Z9, 64(R10)
+	VMOVUPD          (R11), Z8
+	VMOVUPD          64(R11), Z9
+	VMULPD           Z8, Z6, Z8
+	VMULPD           Z9, Z7, Z9
+	VMULPD           Z12, Z8, Z8
+	VMULPD           Z13, Z9, Z9
+	VMOVUPD          Z8, Z4
+	VFMADD213PD.BCST constants<>+32(SB), Z12, Z4
+	VMOVUPD          Z9, Z5
+	VFMADD213PD.BCST constants<>+32(SB), Z13, Z5
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z4, Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z5, Z1, Z15
+	VMULPD           Z14, Z8, Z8
+	VMULPD           Z15, Z9, Z9
+	VMOVUPD          (R11), Z16
+	VMOVUPD          64(R11), Z17
+	VMULPD           Z14, Z16, Z16
+	VMULPD           Z15, Z17, Z17
+	VMOVUPD          Z12, (R8)
+	VMOVUPD          Z13, 64(R8)
+	VMOVUPD          Z8, (DX)
+	VMOVUPD          Z9, 64(DX)
+	VMOVUPD          Z16, (R11)
+	VMOVUPD          Z17, 64(R11)
 
-else18:
+else7:
 	MOVQ $+0, 104(SP)
 	MOVQ 104(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end21
+	JGE  end10
 
-loop20:
+loop9:
 	IMUL3Q      $0x00000002, 104(SP), BX
 	ADDQ        40(SP), BX
 	MOVQ        BX, R9
@@ -766,9 +233,9 @@ loop20:
 	IMULQ       DI, BX
 	MOVQ        $+0, R15
 	CMPQ        R15, BX
-	JGE         end23
+	JGE         end12
 
-loop22:
+loop11:
 	VMOVUPD      (R8)(R15*1), Z8
 	VMOVUPD      64(R8)(R15*1), Z9
 	VMOVUPD      (DX)(R15*1), Z16
@@ -797,97 +264,103 @@ loop22:
 	VMOVUPD      Z9, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, BX
-	JLT          loop22
+	JLT          loop11
 
-end23:
-	VMOVUPD      (R11)(R12*1), Z8
-	VMOVUPD      64(R11)(R12*1), Z9
-	VMULPD       Z8, Z6, Z16
-	VMULPD       Z9, Z7, Z17
-	VMULPD       Z12, Z16, Z16
-	VMULPD       Z13, Z17, Z17
-	VMOVUPD      Z16, Z18
-	VFMADD132PD  Z12, Z4, Z18
-	VMOVUPD      Z17, Z19
-	VFMADD132PD  Z13, Z5, Z19
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z18, Z1, Z20
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z19, Z1, Z21
-	VMULPD       Z20, Z16, Z16
-	VMULPD       Z21, Z17, Z17
-	VMULPD       Z8, Z4, Z8
-	VMULPD       Z9, Z5, Z9
-	VMULPD       Z20, Z8, Z8
-	VMULPD       Z21, Z9, Z9
-	VMOVUPD      Z12, (R8)(R12*1)
-	VMOVUPD      Z13, 64(R8)(R12*1)
-	VMOVUPD      Z16, (DX)(R12*1)
-	VMOVUPD      Z17, 64(DX)(R12*1)
-	VMOVUPD      Z8, (R11)(R12*1)
-	VMOVUPD      Z9, 64(R11)(R12*1)
-	VMOVUPD      Z18, Z4
-	VMOVUPD      Z19, Z5
-	VMOVUPD      (DX)(R12*1), Z8
-	VMOVUPD      64(DX)(R12*1), Z9
-	VMOVUPD      (R13)(R12*1), Z16
-	VMOVUPD      64(R13)(R12*1), Z17
-	VFNMADD132PD Z16, Z14, Z12
-	VFNMADD132PD Z17, Z15, Z13
-	VFMADD132PD  Z12, Z16, Z8
-	VFMADD132PD  Z13, Z17, Z9
-	VMOVUPD      Z8, (R13)(R12*1)
-	VMOVUPD      Z9, 64(R13)(R12*1)
-	VMOVUPD      (R11)(R14*1), Z8
-	VMOVUPD      64(R11)(R14*1), Z9
-	VMULPD       Z8, Z6, Z14
-	VMULPD       Z9, Z7, Z15
+end12:
+	VMOVUPD      (R13)(R12*1), Z8
+	VMOVUPD      64(R13)(R12*1), Z9
+	VFNMADD132PD Z12, Z14, Z8
+	VFNMADD132PD Z13, Z15, Z9
+	VMOVUPD      (R11)(R12*1), Z14
+	VMOVUPD      64(R11)(R12*1), Z15
+	VMULPD       Z14, Z6, Z14
+	VMULPD       Z15, Z7, Z15
 	VMULPD       Z12, Z14, Z14
 	VMULPD       Z13, Z15, Z15
-	VMOVUPD      Z14, Z16
-	VFMADD132PD  Z12, Z4, Z16
-	VMOVUPD      Z15, Z17
-	VFMADD132PD  Z13, Z5, Z17
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z16, Z1, Z18
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z17, Z1, Z19
-	VMULPD       Z18, Z14, Z14
-	VMULPD       Z19, Z15, Z15
-	VMULPD       Z8, Z4, Z8
-	VMULPD       Z9, Z5, Z9
-	VMULPD       Z18, Z8, Z8
-	VMULPD       Z19, Z9, Z9
-	VMOVUPD      Z12, (R8)(R14*1)
-	VMOVUPD      Z13, 64(R8)(R14*1)
-	VMOVUPD      Z14, (DX)(R14*1)
-	VMOVUPD      Z15, 64(DX)(R14*1)
-	VMOVUPD      Z8, (R11)(R14*1)
-	VMOVUPD      Z9, 64(R11)(R14*1)
+	VMOVUPD      (R11)(R14*1), Z16
+	VMOVUPD      64(R11)(R14*1), Z17
+	VMULPD       Z16, Z6, Z16
+	VMULPD       Z17, Z7, Z17
+	VMULPD       Z8, Z16, Z16
+	VMULPD       Z9, Z17, Z17
+	VMOVUPD      Z14, Z18
+	VFMADD132PD  Z12, Z4, Z18
+	VMOVUPD      Z15, Z19
+	VFMADD132PD  Z13, Z5, Z19
+	VMOVUPD      Z4, Z20
+	VMOVUPD      Z5, Z21
 	VMOVUPD      Z16, Z4
+	VFMADD132PD  Z8, Z18, Z4
 	VMOVUPD      Z17, Z5
+	VFMADD132PD  Z9, Z19, Z5
+	VMULPD       Z4, Z18, Z22
+	VMULPD       Z5, Z19, Z23
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z22, Z1, Z22
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z23, Z1, Z23
+	VMULPD       Z4, Z22, Z24
+	VMULPD       Z5, Z23, Z25
+	VMULPD       Z18, Z22, Z22
+	VMULPD       Z19, Z23, Z23
+	VMULPD       Z24, Z14, Z14
+	VMULPD       Z25, Z15, Z15
+	VMOVUPD      (R11)(R12*1), Z26
+	VMOVUPD      64(R11)(R12*1), Z27
+	VMULPD       Z20, Z26, Z26
+	VMULPD       Z21, Z27, Z27
+	VMULPD       Z24, Z26, Z26
+	VMULPD       Z25, Z27, Z27
+	VMOVUPD      Z12, (R8)(R12*1)
+	VMOVUPD      Z13, 64(R8)(R12*1)
+	VMOVUPD      Z14, (DX)(R12*1)
+	VMOVUPD      Z15, 64(DX)(R12*1)
+	VMOVUPD      Z26, (R11)(R12*1)
+	VMOVUPD      Z27, 64(R11)(R12*1)
+	VMULPD       Z22, Z16, Z16
+	VMULPD       Z23, Z17, Z17
+	VMOVUPD      (R11)(R14*1), Z12
+	VMOVUPD      64(R11)(R14*1), Z13
+	VMULPD       Z18, Z12, Z12
+	VMULPD       Z19, Z13, Z13
+	VMULPD       Z22, Z12, Z12
+	VMULPD       Z23, Z13, Z13
+	VMOVUPD      Z8, (R8)(R14*1)
+	VMOVUPD      Z9, 64(R8)(R14*1)
+	VMOVUPD      Z16, (DX)(R14*1)
+	VMOVUPD      Z17, 64(DX)(R14*1)
+	VMOVUPD      Z12, (R11)(R14*1)
+	VMOVUPD      Z13, 64(R11)(R14*1)
+	VMOVUPD      (DX)(R12*1), Z12
+	VMOVUPD      64(DX)(R12*1), Z13
+	VMOVUPD      (R13)(R12*1), Z14
+	VMOVUPD      64(R13)(R12*1), Z15
+	VFMADD132PD  Z8, Z14, Z12
+	VFMADD132PD  Z9, Z15, Z13
+	VMOVUPD      Z12, (R13)(R12*1)
+	VMOVUPD      Z13, 64(R13)(R12*1)
 	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop20
+	JLT          loop9
 
-end21:
-none17:
+end10:
+none6:
 	ADDQ $+1, 88(SP)
 	MOVQ 88(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop15
+	JLT  loop4
 
-end16:
+end5:
 	ADDQ $0x00000080, SI
-	JMP  lanes13
+	JMP  lanes2
 
-done14:
+done3:
 	// 1 × 8 lanes at a time
-lanes24:
+lanes13:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done14
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -938,80 +411,79 @@ lanes24:
 	MOVQ         $+0, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end27
+	JGE          end16
 
-loop26:
-	MOVQ         88(SP), BX
-	IMULQ        DI, BX
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(BX*1), Z4
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z5
-	MOVQ         88(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         BX, R10
-	ADDQ         16(SP), R10
-	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
-	VPMOVQ2M     Z5, K1
-	KORTESTB     K1, K1
-	JEQ          none28
-	VMOVUPD      (BX), Z5
-	VADDPD       Z4, Z5, Z6
-	VMAXPD.BCST  constants<>+64(SB), Z6, Z7
-	VDIVPD       Z7, Z4, Z7
-	VMOVUPD      Z6, (BX)
-	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z4
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z8
-	VSUBPD       Z8, Z6, Z6
-	VMAXPD.BCST  constants<>+0(SB), Z6, Z6
-	VADDPD       Z6, Z3, Z6
-	VMULPD       Z2, Z6, Z6
-	VMOVUPD      (BX)(DI*1), Z8
-	VPTERNLOGQ   $0xca, Z8, Z6, Z4
-	VMOVUPD      Z4, (BX)(DI*1)
-	VMULPD       Z7, Z5, Z5
-	VBROADCASTSD constants<>+32(SB), Z4
-	CMPQ         40(SP), $+0
-	JLE          else29
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX), Z6
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Z8
-	VSUBPD       Z6, Z8, Z8
-	VFMADD231PD  Z7, Z8, Z6
-	MOVQ         96(SP), AX
-	VMOVUPD      Z6, (AX)
-	VMOVUPD      (R10), Z6
-	VMULPD       Z6, Z5, Z9
-	VMULPD       Z8, Z9, Z9
-	VMOVUPD      Z9, Z10
-	VFMADD132PD  Z8, Z4, Z10
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z10, Z1, Z11
-	VMULPD       Z11, Z9, Z9
-	VMULPD       Z6, Z4, Z6
-	VMULPD       Z11, Z6, Z6
-	VMOVUPD      Z8, (R8)
-	VMOVUPD      Z9, (DX)
-	VMOVUPD      Z6, (R10)
-	VMOVUPD      Z10, Z4
+loop15:
+	MOVQ             88(SP), BX
+	IMULQ            DI, BX
+	MOVQ             56(SP), AX
+	VMOVUPD          (AX)(BX*1), Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z5
+	MOVQ             88(SP), BX
+	IMULQ            (SP), BX
+	IMULQ            DI, BX
+	ADDQ             64(SP), BX
+	IMUL3Q           $0x00000008, 88(SP), R9
+	MOVQ             BX, AX
+	ADDQ             8(SP), AX
+	MOVQ             AX, 96(SP)
+	MOVQ             BX, R10
+	ADDQ             16(SP), R10
+	MOVQ             BX, AX
+	ADDQ             24(SP), AX
+	MOVQ             AX, 104(SP)
+	VPMOVQ2M         Z5, K1
+	KORTESTB         K1, K1
+	JEQ              none17
+	VMOVUPD          (BX), Z5
+	VADDPD           Z4, Z5, Z6
+	VMAXPD.BCST      constants<>+64(SB), Z6, Z7
+	VDIVPD           Z7, Z4, Z7
+	VMOVUPD          Z6, (BX)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	MOVQ             72(SP), AX
+	VBROADCASTSD     (AX)(R9*1), Z8
+	VSUBPD           Z8, Z6, Z6
+	VMAXPD.BCST      constants<>+0(SB), Z6, Z6
+	VADDPD           Z6, Z3, Z6
+	VMULPD           Z2, Z6, Z6
+	VMOVUPD          (BX)(DI*1), Z8
+	VPTERNLOGQ       $0xca, Z8, Z6, Z4
+	VMOVUPD          Z4, (BX)(DI*1)
+	VMULPD           Z7, Z5, Z5
+	VBROADCASTSD     constants<>+32(SB), Z4
+	CMPQ             40(SP), $+0
+	JLE              else18
+	MOVQ             96(SP), AX
+	VMOVUPD          (AX), Z6
+	MOVQ             80(SP), AX
+	VMOVUPD          (AX), Z8
+	VSUBPD           Z6, Z8, Z8
+	VFMADD231PD      Z7, Z8, Z6
+	MOVQ             96(SP), AX
+	VMOVUPD          Z6, (AX)
+	VMOVUPD          (R10), Z6
+	VMULPD           Z6, Z5, Z6
+	VMULPD           Z8, Z6, Z6
+	VMOVUPD          Z6, Z4
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z4
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z4, Z1, Z9
+	VMULPD           Z9, Z6, Z6
+	VMOVUPD          (R10), Z10
+	VMULPD           Z9, Z10, Z10
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z6, (DX)
+	VMOVUPD          Z10, (R10)
 
-else29:
+else18:
 	MOVQ $+0, BX
 	CMPQ BX, 32(SP)
-	JGE  end32
+	JGE  end21
 
-loop31:
+loop20:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        40(SP), R9
 	MOVQ        R9, R11
@@ -1044,9 +516,9 @@ loop31:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end34
+	JGE         end23
 
-loop33:
+loop22:
 	VMOVUPD      (R8)(R15*1), Z6
 	VMOVUPD      (DX)(R15*1), Z10
 	VMOVUPD      (R11)(R15*1), Z11
@@ -1062,1066 +534,45 @@ loop33:
 	VMOVUPD      Z6, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop33
-
-end34:
-	VMOVUPD      (R10)(R12*1), Z6
-	VMULPD       Z6, Z5, Z10
-	VMULPD       Z8, Z10, Z10
-	VMOVUPD      Z10, Z11
-	VFMADD132PD  Z8, Z4, Z11
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z11, Z1, Z12
-	VMULPD       Z12, Z10, Z10
-	VMULPD       Z6, Z4, Z6
-	VMULPD       Z12, Z6, Z6
-	VMOVUPD      Z8, (R8)(R12*1)
-	VMOVUPD      Z10, (DX)(R12*1)
-	VMOVUPD      Z6, (R10)(R12*1)
-	VMOVUPD      Z11, Z4
-	VMOVUPD      (DX)(R12*1), Z6
-	VMOVUPD      (R13)(R12*1), Z10
-	VFNMADD132PD Z10, Z9, Z8
-	VFMADD132PD  Z8, Z10, Z6
-	VMOVUPD      Z6, (R13)(R12*1)
-	VMOVUPD      (R10)(R14*1), Z6
-	VMULPD       Z6, Z5, Z9
-	VMULPD       Z8, Z9, Z9
-	VMOVUPD      Z9, Z10
-	VFMADD132PD  Z8, Z4, Z10
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z10, Z1, Z11
-	VMULPD       Z11, Z9, Z9
-	VMULPD       Z6, Z4, Z6
-	VMULPD       Z11, Z6, Z6
-	VMOVUPD      Z8, (R8)(R14*1)
-	VMOVUPD      Z9, (DX)(R14*1)
-	VMOVUPD      Z6, (R10)(R14*1)
-	VMOVUPD      Z10, Z4
-	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop31
-
-end32:
-none28:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop26
-
-end27:
-	ADDQ $0x00000040, SI
-	JMP  lanes24
-
-done25:
-	// 1 × 4 lanes at a time
-lanes35:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done36
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+72(FP), Y2
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (DX)(R8*1), DX
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
-	MOVQ         BX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         weightsArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
-	VBROADCASTSD priorArg+64(FP), Y3
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end38
-
-loop37:
-	MOVQ         88(SP), BX
-	IMULQ        DI, BX
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(BX*1), Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         88(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         BX, R10
-	ADDQ         16(SP), R10
-	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
-	VTESTPD      Y5, Y5
-	JEQ          none39
-	VMOVUPD      (BX), Y5
-	VADDPD       Y4, Y5, Y6
-	VMAXPD       constants<>+64(SB), Y6, Y7
-	VDIVPD       Y7, Y4, Y7
-	VMOVUPD      Y6, (BX)
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VMAXPD       constants<>+0(SB), Y6, Y6
-	VADDPD       Y6, Y3, Y6
-	VMULPD       Y2, Y6, Y6
-	VMOVUPD      (BX)(DI*1), Y8
-	VBLENDVPD    Y4, Y6, Y8, Y4
-	VMOVUPD      Y4, (BX)(DI*1)
-	VMULPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+32(SB), Y4
-	CMPQ         40(SP), $+0
-	JLE          else40
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Y8
-	VSUBPD       Y6, Y8, Y8
-	VFMADD231PD  Y7, Y8, Y6
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)
-	VMOVUPD      (R10), Y6
-	VMULPD       Y6, Y5, Y9
-	VMULPD       Y8, Y9, Y9
-	VMOVUPD      Y9, Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y11
-	VMULPD       Y11, Y9, Y9
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y8, (R8)
-	VMOVUPD      Y9, (DX)
-	VMOVUPD      Y6, (R10)
-	VMOVUPD      Y10, Y4
-
-else40:
-	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end43
-
-loop42:
-	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
-	MOVQ        R9, R11
-	SUBQ        $+1, R11
-	IMULQ       R9, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        104(SP), R11
-	MOVQ        R9, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y7, Y8, Y6
-	MOVQ        96(SP), AX
-	VMOVUPD     Y6, (AX)(R12*1)
-	LEAQ        1(R9), R14
-	IMULQ       DI, R14
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R14*1), Y6
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Y9
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y7, Y9, Y6
-	MOVQ        96(SP), AX
-	VMOVUPD     Y6, (AX)(R14*1)
-	IMULQ       DI, R9
-	MOVQ        $+0, R15
-	CMPQ        R15, R9
-	JGE         end45
-
-loop44:
-	VMOVUPD      (R8)(R15*1), Y6
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      (R11)(R15*1), Y11
-	VMOVUPD      Y11, Y12
-	VFNMADD132PD Y6, Y8, Y12
-	VFMADD231PD  Y10, Y12, Y11
-	VMOVUPD      Y11, (R11)(R15*1)
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y11, Y9, Y6
-	VFMADD132PD  Y6, Y11, Y10
-	VMOVUPD      Y10, (R13)(R15*1)
-	VMOVUPD      Y12, Y8
-	VMOVUPD      Y6, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R9
-	JLT          loop44
-
-end45:
-	VMOVUPD      (R10)(R12*1), Y6
-	VMULPD       Y6, Y5, Y10
-	VMULPD       Y8, Y10, Y10
-	VMOVUPD      Y10, Y11
-	VFMADD132PD  Y8, Y4, Y11
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y11, Y1, Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y12, Y6, Y6
-	VMOVUPD      Y8, (R8)(R12*1)
-	VMOVUPD      Y10, (DX)(R12*1)
-	VMOVUPD      Y6, (R10)(R12*1)
-	VMOVUPD      Y11, Y4
-	VMOVUPD      (DX)(R12*1), Y6
-	VMOVUPD      (R13)(R12*1), Y10
-	VFNMADD132PD Y10, Y9, Y8
-	VFMADD132PD  Y8, Y10, Y6
-	VMOVUPD      Y6, (R13)(R12*1)
-	VMOVUPD      (R10)(R14*1), Y6
-	VMULPD       Y6, Y5, Y9
-	VMULPD       Y8, Y9, Y9
-	VMOVUPD      Y9, Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y11
-	VMULPD       Y11, Y9, Y9
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y8, (R8)(R14*1)
-	VMOVUPD      Y9, (DX)(R14*1)
-	VMOVUPD      Y6, (R10)(R14*1)
-	VMOVUPD      Y10, Y4
-	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop42
-
-end43:
-none39:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop37
-
-end38:
-	ADDQ $0x00000020, SI
-	JMP  lanes35
-
-done36:
-	VZEROUPPER
-
-narrow1:
-	// 1 × 1 lanes at a time
-lanes46:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done47
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
-	MOVQ     AX, (SP)
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
-	LEAQ     2(BX), R8
-	MOVQ     R8, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
-	MOVQ     DX, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     scratchArg+48(FP), R8
-	ADDQ     SI, R8
-	LEAQ     (DX)(R8*1), DX
-	MOVQ     BX, AX
-	SARQ     $0x01, AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), R9
-	MOVQ     BX, AX
-	SUBQ     R9, AX
-	MOVQ     AX, 40(SP)
-	MOVQ     weightsLen+40(FP), AX
-	MOVQ     AX, 48(SP)
-	MOVQ     weightsArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+8(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
-	MOVQ     lostArg+56(FP), AX
-	MOVQ     AX, 72(SP)
-	VMOVDDUP priorArg+64(FP), X3
-	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, 88(SP)
-	MOVQ     88(SP), AX
-	CMPQ     AX, 48(SP)
-	JGE      end49
-
-loop48:
-	MOVQ        88(SP), BX
-	IMULQ       DI, BX
-	MOVQ        56(SP), AX
-	VMOVDDUP    (AX)(BX*1), X4
-	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
-	MOVQ        88(SP), BX
-	IMULQ       (SP), BX
-	IMULQ       DI, BX
-	ADDQ        64(SP), BX
-	IMUL3Q      $0x00000008, 88(SP), R9
-	MOVQ        BX, AX
-	ADDQ        8(SP), AX
-	MOVQ        AX, 96(SP)
-	MOVQ        BX, R10
-	ADDQ        16(SP), R10
-	MOVQ        BX, AX
-	ADDQ        24(SP), AX
-	MOVQ        AX, 104(SP)
-	VTESTPD     X5, X5
-	JEQ         none50
-	VMOVDDUP    (BX), X5
-	VADDPD      X4, X5, X6
-	VMAXPD      constants<>+64(SB), X6, X7
-	VDIVPD      X7, X4, X7
-	VMOVSD      X6, (BX)
-	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R9*1), X8
-	VSUBPD      X8, X6, X6
-	VMAXPD      constants<>+0(SB), X6, X6
-	VADDPD      X6, X3, X6
-	VMULPD      X2, X6, X6
-	VMOVDDUP    (BX)(DI*1), X8
-	VBLENDVPD   X4, X6, X8, X4
-	VMOVSD      X4, (BX)(DI*1)
-	VMULPD      X7, X5, X5
-	VMOVDDUP    constants<>+32(SB), X4
-	CMPQ        40(SP), $+0
-	JLE         else51
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X6
-	MOVQ        80(SP), AX
-	VMOVDDUP    (AX), X8
-	VSUBPD      X6, X8, X8
-	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)
-	VMOVDDUP    (R10), X6
-	VMULPD      X6, X5, X9
-	VMULPD      X8, X9, X9
-	VMOVUPD     X9, X10
-	VFMADD132PD X8, X4, X10
-	VMOVDDUP    constants<>+32(SB), X1
-	VDIVPD      X10, X1, X11
-	VMULPD      X11, X9, X9
-	VMULPD      X6, X4, X6
-	VMULPD      X11, X6, X6
-	VMOVSD      X8, (R8)
-	VMOVSD      X9, (DX)
-	VMOVSD      X6, (R10)
-	VMOVUPD     X10, X4
-
-else51:
-	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end54
-
-loop53:
-	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
-	MOVQ        R9, R11
-	SUBQ        $+1, R11
-	IMULQ       R9, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        104(SP), R11
-	MOVQ        R9, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(R12*1), X6
-	MOVQ        80(SP), AX
-	VMOVDDUP    (AX)(R12*1), X8
-	VSUBPD      X6, X8, X8
-	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)(R12*1)
-	LEAQ        1(R9), R14
-	IMULQ       DI, R14
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(R14*1), X6
-	MOVQ        80(SP), AX
-	VMOVDDUP    (AX)(R14*1), X9
-	VSUBPD      X6, X9, X9
-	VFMADD231PD X7, X9, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)(R14*1)
-	IMULQ       DI, R9
-	MOVQ        $+0, R15
-	CMPQ        R15, R9
-	JGE         end56
-
-loop55:
-	VMOVDDUP     (R8)(R15*1), X6
-	VMOVDDUP     (DX)(R15*1), X10
-	VMOVDDUP     (R11)(R15*1), X11
-	VMOVUPD      X11, X12
-	VFNMADD132PD X6, X8, X12
-	VFMADD231PD  X10, X12, X11
-	VMOVSD       X11, (R11)(R15*1)
-	VMOVDDUP     (R13)(R15*1), X11
-	VFNMADD132PD X11, X9, X6
-	VFMADD132PD  X6, X11, X10
-	VMOVSD       X10, (R13)(R15*1)
-	VMOVUPD      X12, X8
-	VMOVUPD      X6, X9
-	ADDQ         DI, R15
-	CMPQ         R15, R9
-	JLT          loop55
-
-end56:
-	VMOVDDUP     (R10)(R12*1), X6
-	VMULPD       X6, X5, X10
-	VMULPD       X8, X10, X10
-	VMOVUPD      X10, X11
-	VFMADD132PD  X8, X4, X11
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X11, X1, X12
-	VMULPD       X12, X10, X10
-	VMULPD       X6, X4, X6
-	VMULPD       X12, X6, X6
-	VMOVSD       X8, (R8)(R12*1)
-	VMOVSD       X10, (DX)(R12*1)
-	VMOVSD       X6, (R10)(R12*1)
-	VMOVUPD      X11, X4
-	VMOVDDUP     (DX)(R12*1), X6
-	VMOVDDUP     (R13)(R12*1), X10
-	VFNMADD132PD X10, X9, X8
-	VFMADD132PD  X8, X10, X6
-	VMOVSD       X6, (R13)(R12*1)
-	VMOVDDUP     (R10)(R14*1), X6
-	VMULPD       X6, X5, X9
-	VMULPD       X8, X9, X9
-	VMOVUPD      X9, X10
-	VFMADD132PD  X8, X4, X10
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X10, X1, X11
-	VMULPD       X11, X9, X9
-	VMULPD       X6, X4, X6
-	VMULPD       X11, X6, X6
-	VMOVSD       X8, (R8)(R14*1)
-	VMOVSD       X9, (DX)(R14*1)
-	VMOVSD       X6, (R10)(R14*1)
-	VMOVUPD      X10, X4
-	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop53
-
-end54:
-none50:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop48
-
-end49:
-	ADDQ $0x00000008, SI
-	JMP  lanes46
-
-done47:
-	RET
-
-// func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $304-80
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
-
-	// 2 × 4 lanes at a time
-lanes2:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+72(FP), Y2
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 40(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (DX)(R8*1), DX
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 64(SP)
-	IMUL3Q       $0x00000002, 64(SP), R9
-	MOVQ         BX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         weightsArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         normalsArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 104(SP)
-	VBROADCASTSD priorArg+64(FP), Y0
-	VMOVUPD      Y0, 112(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 144(SP)
-	MOVQ         $+0, 152(SP)
-	MOVQ         152(SP), AX
-	CMPQ         AX, 80(SP)
-	JGE          end5
-
-loop4:
-	MOVQ         152(SP), BX
-	IMULQ        DI, BX
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(BX*1), Y2
-	MOVQ         88(SP), AX
-	VMOVUPD      32(AX)(BX*1), Y3
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
-	MOVQ         152(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         96(SP), BX
-	IMUL3Q       $0x00000008, 152(SP), R9
-	MOVQ         BX, R10
-	ADDQ         40(SP), R10
-	MOVQ         BX, R11
-	ADDQ         48(SP), R11
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 160(SP)
-	VORPD        Y5, Y4, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none6
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
-	VADDPD       Y2, Y4, Y6
-	VADDPD       Y3, Y5, Y7
-	VMAXPD       constants<>+64(SB), Y6, Y8
-	VMAXPD       constants<>+64(SB), Y7, Y9
-	VDIVPD       Y8, Y2, Y0
-	VMOVUPD      Y0, 168(SP)
-	VDIVPD       Y9, Y3, Y0
-	VMOVUPD      Y0, 200(SP)
-	VMOVUPD      Y6, (BX)
-	VMOVUPD      Y7, 32(BX)
-	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
-	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	VMAXPD       constants<>+0(SB), Y6, Y6
-	VMAXPD       constants<>+0(SB), Y7, Y7
-	VADDPD       112(SP), Y6, Y6
-	VADDPD       112(SP), Y7, Y7
-	VMULPD       8(SP), Y6, Y6
-	VMULPD       8(SP), Y7, Y7
-	VMOVUPD      (BX)(DI*1), Y8
-	VMOVUPD      32(BX)(DI*1), Y9
-	VBLENDVPD    Y2, Y6, Y8, Y2
-	VBLENDVPD    Y3, Y7, Y9, Y3
-	VMOVUPD      Y2, (BX)(DI*1)
-	VMOVUPD      Y3, 32(BX)(DI*1)
-	VMULPD       168(SP), Y4, Y0
-	VMOVUPD      Y0, 232(SP)
-	VMULPD       200(SP), Y5, Y0
-	VMOVUPD      Y0, 264(SP)
-	VBROADCASTSD constants<>+32(SB), Y2
-	VBROADCASTSD constants<>+32(SB), Y3
-	CMPQ         72(SP), $+0
-	JLE          else7
-	VMOVUPD      (R10), Y4
-	VMOVUPD      32(R10), Y5
-	MOVQ         144(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         144(SP), AX
-	VMOVUPD      32(AX), Y7
-	VSUBPD       Y4, Y6, Y6
-	VSUBPD       Y5, Y7, Y7
-	VFMADD231PD  168(SP), Y6, Y4
-	VFMADD231PD  200(SP), Y7, Y5
-	VMOVUPD      Y4, (R10)
-	VMOVUPD      Y5, 32(R10)
-	VMOVUPD      (R11), Y4
-	VMOVUPD      32(R11), Y5
-	VMULPD       232(SP), Y4, Y8
-	VMULPD       264(SP), Y5, Y9
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y7, Y9, Y9
-	VMOVUPD      Y8, Y10
-	VFMADD132PD  Y6, Y2, Y10
-	VMOVUPD      Y9, Y11
-	VFMADD132PD  Y7, Y3, Y11
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y12
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y11, Y1, Y13
-	VMULPD       Y12, Y8, Y8
-	VMULPD       Y13, Y9, Y9
-	VMULPD       Y4, Y2, Y4
-	VMULPD       Y5, Y3, Y5
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VMOVUPD      Y6, (R8)
-	VMOVUPD      Y7, 32(R8)
-	VMOVUPD      Y8, (DX)
-	VMOVUPD      Y9, 32(DX)
-	VMOVUPD      Y4, (R11)
-	VMOVUPD      Y5, 32(R11)
-	VMOVUPD      Y10, Y2
-	VMOVUPD      Y11, Y3
-
-else7:
-	MOVQ $+0, 296(SP)
-	MOVQ 296(SP), AX
-	CMPQ AX, 64(SP)
-	JGE  end10
-
-loop9:
-	IMUL3Q      $0x00000002, 296(SP), BX
-	ADDQ        72(SP), BX
-	MOVQ        BX, R9
-	SUBQ        $+1, R9
-	IMULQ       BX, R9
-	SARQ        $0x01, R9
-	IMULQ       DI, R9
-	ADDQ        160(SP), R9
-	MOVQ        BX, R12
-	IMULQ       DI, R12
-	LEAQ        (R9)(R12*1), R13
-	VMOVUPD     (R10)(R12*1), Y4
-	VMOVUPD     32(R10)(R12*1), Y5
-	MOVQ        144(SP), AX
-	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        144(SP), AX
-	VMOVUPD     32(AX)(R12*1), Y7
-	VSUBPD      Y4, Y6, Y6
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD 168(SP), Y6, Y4
-	VFMADD231PD 200(SP), Y7, Y5
-	VMOVUPD     Y4, (R10)(R12*1)
-	VMOVUPD     Y5, 32(R10)(R12*1)
-	LEAQ        1(BX), R14
-	IMULQ       DI, R14
-	VMOVUPD     (R10)(R14*1), Y4
-	VMOVUPD     32(R10)(R14*1), Y5
-	MOVQ        144(SP), AX
-	VMOVUPD     (AX)(R14*1), Y8
-	MOVQ        144(SP), AX
-	VMOVUPD     32(AX)(R14*1), Y9
-	VSUBPD      Y4, Y8, Y8
-	VSUBPD      Y5, Y9, Y9
-	VFMADD231PD 168(SP), Y8, Y4
-	VFMADD231PD 200(SP), Y9, Y5
-	VMOVUPD     Y4, (R10)(R14*1)
-	VMOVUPD     Y5, 32(R10)(R14*1)
-	IMULQ       DI, BX
-	MOVQ        $+0, R15
-	CMPQ        R15, BX
-	JGE         end12
-
-loop11:
-	VMOVUPD      (R8)(R15*1), Y4
-	VMOVUPD      32(R8)(R15*1), Y5
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      32(DX)(R15*1), Y11
-	VMOVUPD      (R9)(R15*1), Y12
-	VMOVUPD      32(R9)(R15*1), Y13
-	VMOVUPD      Y12, Y14
-	VFNMADD132PD Y4, Y6, Y14
-	VMOVUPD      Y13, Y15
-	VFNMADD132PD Y5, Y7, Y15
-	VFMADD231PD  Y10, Y14, Y12
-	VFMADD231PD  Y11, Y15, Y13
-	VMOVUPD      Y12, (R9)(R15*1)
-	VMOVUPD      Y13, 32(R9)(R15*1)
-	VMOVUPD      (R13)(R15*1), Y12
-	VMOVUPD      32(R13)(R15*1), Y13
-	VFNMADD132PD Y12, Y8, Y4
-	VFNMADD132PD Y13, Y9, Y5
-	VFMADD132PD  Y4, Y12, Y10
-	VFMADD132PD  Y5, Y13, Y11
-	VMOVUPD      Y10, (R13)(R15*1)
-	VMOVUPD      Y11, 32(R13)(R15*1)
-	VMOVUPD      Y14, Y6
-	VMOVUPD      Y15, Y7
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, BX
-	JLT          loop11
-
-end12:
-	VMOVUPD      (R11)(R12*1), Y4
-	VMOVUPD      32(R11)(R12*1), Y5
-	VMULPD       232(SP), Y4, Y10
-	VMULPD       264(SP), Y5, Y11
-	VMULPD       Y6, Y10, Y10
-	VMULPD       Y7, Y11, Y11
-	VMOVUPD      Y10, Y12
-	VFMADD132PD  Y6, Y2, Y12
-	VMOVUPD      Y11, Y13
-	VFMADD132PD  Y7, Y3, Y13
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y12, Y1, Y14
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y13, Y1, Y15
-	VMULPD       Y14, Y10, Y10
-	VMULPD       Y15, Y11, Y11
-	VMULPD       Y4, Y2, Y4
-	VMULPD       Y5, Y3, Y5
-	VMULPD       Y14, Y4, Y4
-	VMULPD       Y15, Y5, Y5
-	VMOVUPD      Y6, (R8)(R12*1)
-	VMOVUPD      Y7, 32(R8)(R12*1)
-	VMOVUPD      Y10, (DX)(R12*1)
-	VMOVUPD      Y11, 32(DX)(R12*1)
-	VMOVUPD      Y4, (R11)(R12*1)
-	VMOVUPD      Y5, 32(R11)(R12*1)
-	VMOVUPD      Y12, Y2
-	VMOVUPD      Y13, Y3
-	VMOVUPD      (DX)(R12*1), Y4
-	VMOVUPD      32(DX)(R12*1), Y5
-	VMOVUPD      (R13)(R12*1), Y10
-	VMOVUPD      32(R13)(R12*1), Y11
-	VFNMADD132PD Y10, Y8, Y6
-	VFNMADD132PD Y11, Y9, Y7
-	VFMADD132PD  Y6, Y10, Y4
-	VFMADD132PD  Y7, Y11, Y5
-	VMOVUPD      Y4, (R13)(R12*1)
-	VMOVUPD      Y5, 32(R13)(R12*1)
-	VMOVUPD      (R11)(R14*1), Y4
-	VMOVUPD      32(R11)(R14*1), Y5
-	VMULPD       232(SP), Y4, Y8
-	VMULPD       264(SP), Y5, Y9
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y7, Y9, Y9
-	VMOVUPD      Y8, Y10
-	VFMADD132PD  Y6, Y2, Y10
-	VMOVUPD      Y9, Y11
-	VFMADD132PD  Y7, Y3, Y11
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y12
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y11, Y1, Y13
-	VMULPD       Y12, Y8, Y8
-	VMULPD       Y13, Y9, Y9
-	VMULPD       Y4, Y2, Y4
-	VMULPD       Y5, Y3, Y5
-	VMULPD       Y12, Y4, Y4
-	VMULPD       Y13, Y5, Y5
-	VMOVUPD      Y6, (R8)(R14*1)
-	VMOVUPD      Y7, 32(R8)(R14*1)
-	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      Y9, 32(DX)(R14*1)
-	VMOVUPD      Y4, (R11)(R14*1)
-	VMOVUPD      Y5, 32(R11)(R14*1)
-	VMOVUPD      Y10, Y2
-	VMOVUPD      Y11, Y3
-	ADDQ         $+1, 296(SP)
-	MOVQ         296(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop9
-
-end10:
-none6:
-	ADDQ $+1, 152(SP)
-	MOVQ 152(SP), AX
-	CMPQ AX, 80(SP)
-	JLT  loop4
-
-end5:
-	ADDQ $0x00000040, SI
-	JMP  lanes2
-
-done3:
-	// 1 × 4 lanes at a time
-lanes13:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done14
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD scaleArg+72(FP), Y2
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y2, Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (DX)(R8*1), DX
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
-	MOVQ         BX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         weightsArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
-	VBROADCASTSD priorArg+64(FP), Y3
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end16
-
-loop15:
-	MOVQ         88(SP), BX
-	IMULQ        DI, BX
-	MOVQ         56(SP), AX
-	VMOVUPD      (AX)(BX*1), Y4
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         88(SP), BX
-	IMULQ        (SP), BX
-	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         BX, R10
-	ADDQ         16(SP), R10
-	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
-	VTESTPD      Y5, Y5
-	JEQ          none17
-	VMOVUPD      (BX), Y5
-	VADDPD       Y4, Y5, Y6
-	VMAXPD       constants<>+64(SB), Y6, Y7
-	VDIVPD       Y7, Y4, Y7
-	VMOVUPD      Y6, (BX)
-	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VMAXPD       constants<>+0(SB), Y6, Y6
-	VADDPD       Y6, Y3, Y6
-	VMULPD       Y2, Y6, Y6
-	VMOVUPD      (BX)(DI*1), Y8
-	VBLENDVPD    Y4, Y6, Y8, Y4
-	VMOVUPD      Y4, (BX)(DI*1)
-	VMULPD       Y7, Y5, Y5
-	VBROADCASTSD constants<>+32(SB), Y4
-	CMPQ         40(SP), $+0
-	JLE          else18
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Y8
-	VSUBPD       Y6, Y8, Y8
-	VFMADD231PD  Y7, Y8, Y6
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)
-	VMOVUPD      (R10), Y6
-	VMULPD       Y6, Y5, Y9
-	VMULPD       Y8, Y9, Y9
-	VMOVUPD      Y9, Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y11
-	VMULPD       Y11, Y9, Y9
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y8, (R8)
-	VMOVUPD      Y9, (DX)
-	VMOVUPD      Y6, (R10)
-	VMOVUPD      Y10, Y4
-
-else18:
-	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end21
-
-loop20:
-	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
-	MOVQ        R9, R11
-	SUBQ        $+1, R11
-	IMULQ       R9, R11
-	SARQ        $0x01, R11
-	IMULQ       DI, R11
-	ADDQ        104(SP), R11
-	MOVQ        R9, R12
-	IMULQ       DI, R12
-	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y7, Y8, Y6
-	MOVQ        96(SP), AX
-	VMOVUPD     Y6, (AX)(R12*1)
-	LEAQ        1(R9), R14
-	IMULQ       DI, R14
-	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R14*1), Y6
-	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Y9
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y7, Y9, Y6
-	MOVQ        96(SP), AX
-	VMOVUPD     Y6, (AX)(R14*1)
-	IMULQ       DI, R9
-	MOVQ        $+0, R15
-	CMPQ        R15, R9
-	JGE         end23
-
-loop22:
-	VMOVUPD      (R8)(R15*1), Y6
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      (R11)(R15*1), Y11
-	VMOVUPD      Y11, Y12
-	VFNMADD132PD Y6, Y8, Y12
-	VFMADD231PD  Y10, Y12, Y11
-	VMOVUPD      Y11, (R11)(R15*1)
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y11, Y9, Y6
-	VFMADD132PD  Y6, Y11, Y10
-	VMOVUPD      Y10, (R13)(R15*1)
-	VMOVUPD      Y12, Y8
-	VMOVUPD      Y6, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R9
 	JLT          loop22
 
 end23:
-	VMOVUPD      (R10)(R12*1), Y6
-	VMULPD       Y6, Y5, Y10
-	VMULPD       Y8, Y10, Y10
-	VMOVUPD      Y10, Y11
-	VFMADD132PD  Y8, Y4, Y11
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y11, Y1, Y12
-	VMULPD       Y12, Y10, Y10
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y12, Y6, Y6
-	VMOVUPD      Y8, (R8)(R12*1)
-	VMOVUPD      Y10, (DX)(R12*1)
-	VMOVUPD      Y6, (R10)(R12*1)
-	VMOVUPD      Y11, Y4
-	VMOVUPD      (DX)(R12*1), Y6
-	VMOVUPD      (R13)(R12*1), Y10
-	VFNMADD132PD Y10, Y9, Y8
-	VFMADD132PD  Y8, Y10, Y6
-	VMOVUPD      Y6, (R13)(R12*1)
-	VMOVUPD      (R10)(R14*1), Y6
-	VMULPD       Y6, Y5, Y9
-	VMULPD       Y8, Y9, Y9
-	VMOVUPD      Y9, Y10
-	VFMADD132PD  Y8, Y4, Y10
-	VBROADCASTSD constants<>+32(SB), Y1
-	VDIVPD       Y10, Y1, Y11
-	VMULPD       Y11, Y9, Y9
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y8, (R8)(R14*1)
-	VMOVUPD      Y9, (DX)(R14*1)
-	VMOVUPD      Y6, (R10)(R14*1)
-	VMOVUPD      Y10, Y4
+	VMOVUPD      (R13)(R12*1), Z6
+	VFNMADD132PD Z8, Z9, Z6
+	VMOVUPD      (R10)(R12*1), Z9
+	VMULPD       Z9, Z5, Z9
+	VMULPD       Z8, Z9, Z9
+	VMOVUPD      (R10)(R14*1), Z10
+	VMULPD       Z10, Z5, Z10
+	VMULPD       Z6, Z10, Z10
+	VMOVUPD      Z9, Z11
+	VFMADD132PD  Z8, Z4, Z11
+	VMOVUPD      Z4, Z12
+	VMOVUPD      Z10, Z4
+	VFMADD132PD  Z6, Z11, Z4
+	VMULPD       Z4, Z11, Z13
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z13, Z1, Z13
+	VMULPD       Z4, Z13, Z14
+	VMULPD       Z11, Z13, Z13
+	VMULPD       Z14, Z9, Z9
+	VMOVUPD      (R10)(R12*1), Z15
+	VMULPD       Z12, Z15, Z15
+	VMULPD       Z14, Z15, Z15
+	VMOVUPD      Z8, (R8)(R12*1)
+	VMOVUPD      Z9, (DX)(R12*1)
+	VMOVUPD      Z15, (R10)(R12*1)
+	VMULPD       Z13, Z10, Z10
+	VMOVUPD      (R10)(R14*1), Z8
+	VMULPD       Z11, Z8, Z8
+	VMULPD       Z13, Z8, Z8
+	VMOVUPD      Z6, (R8)(R14*1)
+	VMOVUPD      Z10, (DX)(R14*1)
+	VMOVUPD      Z8, (R10)(R14*1)
+	VMOVUPD      (DX)(R12*1), Z8
+	VMOVUPD      (R13)(R12*1), Z9
+	VFMADD132PD  Z6, Z9, Z8
+	VMOVUPD      Z8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 32(SP)
 	JLT          loop20
@@ -2134,132 +585,128 @@ none17:
 	JLT  loop15
 
 end16:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000040, SI
 	JMP  lanes13
 
 done14:
-	VZEROUPPER
-
-narrow1:
-	// 1 × 1 lanes at a time
+	// 1 × 4 lanes at a time
 lanes24:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done25
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
-	MOVQ     AX, (SP)
-	VMOVDDUP scaleArg+72(FP), X2
-	VMOVDDUP constants<>+32(SB), X1
-	VDIVPD   X2, X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
-	LEAQ     2(BX), R8
-	MOVQ     R8, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
-	MOVQ     DX, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     scratchArg+48(FP), R8
-	ADDQ     SI, R8
-	LEAQ     (DX)(R8*1), DX
-	MOVQ     BX, AX
-	SARQ     $0x01, AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), R9
-	MOVQ     BX, AX
-	SUBQ     R9, AX
-	MOVQ     AX, 40(SP)
-	MOVQ     weightsLen+40(FP), AX
-	MOVQ     AX, 48(SP)
-	MOVQ     weightsArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+8(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
-	MOVQ     lostArg+56(FP), AX
-	MOVQ     AX, 72(SP)
-	VMOVDDUP priorArg+64(FP), X3
-	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, 88(SP)
-	MOVQ     88(SP), AX
-	CMPQ     AX, 48(SP)
-	JGE      end27
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000002, DI, AX
+	MOVQ         AX, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+48(FP), R8
+	ADDQ         SI, R8
+	LEAQ         (DX)(R8*1), DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+40(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         weightsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         normalsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+56(FP), AX
+	MOVQ         AX, 72(SP)
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end27
 
 loop26:
-	MOVQ        88(SP), BX
-	IMULQ       DI, BX
-	MOVQ        56(SP), AX
-	VMOVDDUP    (AX)(BX*1), X4
-	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
-	MOVQ        88(SP), BX
-	IMULQ       (SP), BX
-	IMULQ       DI, BX
-	ADDQ        64(SP), BX
-	IMUL3Q      $0x00000008, 88(SP), R9
-	MOVQ        BX, AX
-	ADDQ        8(SP), AX
-	MOVQ        AX, 96(SP)
-	MOVQ        BX, R10
-	ADDQ        16(SP), R10
-	MOVQ        BX, AX
-	ADDQ        24(SP), AX
-	MOVQ        AX, 104(SP)
-	VTESTPD     X5, X5
-	JEQ         none28
-	VMOVDDUP    (BX), X5
-	VADDPD      X4, X5, X6
-	VMAXPD      constants<>+64(SB), X6, X7
-	VDIVPD      X7, X4, X7
-	VMOVSD      X6, (BX)
-	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R9*1), X8
-	VSUBPD      X8, X6, X6
-	VMAXPD      constants<>+0(SB), X6, X6
-	VADDPD      X6, X3, X6
-	VMULPD      X2, X6, X6
-	VMOVDDUP    (BX)(DI*1), X8
-	VBLENDVPD   X4, X6, X8, X4
-	VMOVSD      X4, (BX)(DI*1)
-	VMULPD      X7, X5, X5
-	VMOVDDUP    constants<>+32(SB), X4
-	CMPQ        40(SP), $+0
-	JLE         else29
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X6
-	MOVQ        80(SP), AX
-	VMOVDDUP    (AX), X8
-	VSUBPD      X6, X8, X8
-	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)
-	VMOVDDUP    (R10), X6
-	VMULPD      X6, X5, X9
-	VMULPD      X8, X9, X9
-	VMOVUPD     X9, X10
-	VFMADD132PD X8, X4, X10
-	VMOVDDUP    constants<>+32(SB), X1
-	VDIVPD      X10, X1, X11
-	VMULPD      X11, X9, X9
-	VMULPD      X6, X4, X6
-	VMULPD      X11, X6, X6
-	VMOVSD      X8, (R8)
-	VMOVSD      X9, (DX)
-	VMOVSD      X6, (R10)
-	VMOVUPD     X10, X4
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX)(BX*1), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	MOVQ         88(SP), BX
+	IMULQ        (SP), BX
+	IMULQ        DI, BX
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
+	MOVQ         BX, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, R10
+	ADDQ         16(SP), R10
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
+	VTESTPD      Y5, Y5
+	JEQ          none28
+	VMOVUPD      (BX), Y5
+	VADDPD       Y4, Y5, Y6
+	VMAXPD       constants<>+64(SB), Y6, Y7
+	VDIVPD       Y7, Y4, Y7
+	VMOVUPD      Y6, (BX)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	MOVQ         72(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y3, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      (BX)(DI*1), Y8
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VMOVUPD      Y4, (BX)(DI*1)
+	VMULPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y4
+	CMPQ         40(SP), $+0
+	JLE          else29
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y8
+	VSUBPD       Y6, Y8, Y8
+	VFMADD231PD  Y7, Y8, Y6
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      (R10), Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y8, Y6, Y6
+	VMOVUPD      Y6, Y4
+	VFMADD213PD  constants<>+32(SB), Y8, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y4, Y1, Y9
+	VMULPD       Y9, Y6, Y6
+	VMOVUPD      (R10), Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y10, (R10)
 
 else29:
 	MOVQ $+0, BX
@@ -2279,6 +726,239 @@ loop31:
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
 	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R12*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Y8
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y7, Y8, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R14*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD Y7, Y9, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R14*1)
+	IMULQ       DI, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end34
+
+loop33:
+	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      (R11)(R15*1), Y11
+	VMOVUPD      Y11, Y12
+	VFNMADD132PD Y6, Y8, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VMOVUPD      Y11, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y11
+	VFNMADD132PD Y11, Y9, Y6
+	VFMADD132PD  Y6, Y11, Y10
+	VMOVUPD      Y10, (R13)(R15*1)
+	VMOVUPD      Y12, Y8
+	VMOVUPD      Y6, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R9
+	JLT          loop33
+
+end34:
+	VMOVUPD      (R13)(R12*1), Y6
+	VFNMADD132PD Y8, Y9, Y6
+	VMOVUPD      (R10)(R12*1), Y9
+	VMULPD       Y9, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      (R10)(R14*1), Y10
+	VMULPD       Y10, Y5, Y10
+	VMULPD       Y6, Y10, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y8, Y4, Y11
+	VMOVUPD      Y4, Y12
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y6, Y11, Y4
+	VMULPD       Y4, Y11, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y13
+	VMULPD       Y4, Y13, Y14
+	VMULPD       Y11, Y13, Y13
+	VMULPD       Y14, Y9, Y9
+	VMOVUPD      (R10)(R12*1), Y15
+	VMULPD       Y12, Y15, Y15
+	VMULPD       Y14, Y15, Y15
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y9, (DX)(R12*1)
+	VMOVUPD      Y15, (R10)(R12*1)
+	VMULPD       Y13, Y10, Y10
+	VMOVUPD      (R10)(R14*1), Y8
+	VMULPD       Y11, Y8, Y8
+	VMULPD       Y13, Y8, Y8
+	VMOVUPD      Y6, (R8)(R14*1)
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      Y8, (R10)(R14*1)
+	VMOVUPD      (DX)(R12*1), Y8
+	VMOVUPD      (R13)(R12*1), Y9
+	VFMADD132PD  Y6, Y9, Y8
+	VMOVUPD      Y8, (R13)(R12*1)
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop31
+
+end32:
+none28:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop26
+
+end27:
+	ADDQ $0x00000020, SI
+	JMP  lanes24
+
+done25:
+	VZEROUPPER
+
+narrow1:
+	// 1 × 1 lanes at a time
+lanes35:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done36
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	IMUL3Q   $0x00000002, DI, AX
+	MOVQ     AX, 8(SP)
+	LEAQ     2(BX), R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     scratchArg+48(FP), R8
+	ADDQ     SI, R8
+	LEAQ     (DX)(R8*1), DX
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, 32(SP), R9
+	MOVQ     BX, AX
+	SUBQ     R9, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     weightsLen+40(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     weightsArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     normalsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     lostArg+56(FP), AX
+	MOVQ     AX, 72(SP)
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end38
+
+loop37:
+	MOVQ        88(SP), BX
+	IMULQ       DI, BX
+	MOVQ        56(SP), AX
+	VMOVDDUP    (AX)(BX*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	MOVQ        88(SP), BX
+	IMULQ       (SP), BX
+	IMULQ       DI, BX
+	ADDQ        64(SP), BX
+	IMUL3Q      $0x00000008, 88(SP), R9
+	MOVQ        BX, AX
+	ADDQ        8(SP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        BX, R10
+	ADDQ        16(SP), R10
+	MOVQ        BX, AX
+	ADDQ        24(SP), AX
+	MOVQ        AX, 104(SP)
+	VTESTPD     X5, X5
+	JEQ         none39
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    (BX)(DI*1), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, (BX)(DI*1)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    constants<>+32(SB), X4
+	CMPQ        40(SP), $+0
+	JLE         else40
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)
+	VMOVDDUP    (R10), X6
+	VMULPD      X6, X5, X6
+	VMULPD      X8, X6, X6
+	VMOVUPD     X6, X4
+	VFMADD213PD constants<>+32(SB), X8, X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X9
+	VMULPD      X9, X6, X6
+	VMOVDDUP    (R10), X10
+	VMULPD      X9, X10, X10
+	VMOVSD      X8, (R8)
+	VMOVSD      X6, (DX)
+	VMOVSD      X10, (R10)
+
+else40:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end43
+
+loop42:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        104(SP), R11
+	MOVQ        R9, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        96(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
 	MOVQ        80(SP), AX
 	VMOVDDUP    (AX)(R12*1), X8
@@ -2299,9 +979,9 @@ loop31:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end34
+	JGE         end45
 
-loop33:
+loop44:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -2317,56 +997,533 @@ loop33:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop33
+	JLT          loop44
 
-end34:
-	VMOVDDUP     (R10)(R12*1), X6
-	VMULPD       X6, X5, X10
-	VMULPD       X8, X10, X10
-	VMOVUPD      X10, X11
-	VFMADD132PD  X8, X4, X11
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X11, X1, X12
-	VMULPD       X12, X10, X10
-	VMULPD       X6, X4, X6
-	VMULPD       X12, X6, X6
-	VMOVSD       X8, (R8)(R12*1)
-	VMOVSD       X10, (DX)(R12*1)
-	VMOVSD       X6, (R10)(R12*1)
-	VMOVUPD      X11, X4
-	VMOVDDUP     (DX)(R12*1), X6
-	VMOVDDUP     (R13)(R12*1), X10
-	VFNMADD132PD X10, X9, X8
-	VFMADD132PD  X8, X10, X6
-	VMOVSD       X6, (R13)(R12*1)
-	VMOVDDUP     (R10)(R14*1), X6
-	VMULPD       X6, X5, X9
+end45:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     (R10)(R12*1), X9
+	VMULPD       X9, X5, X9
 	VMULPD       X8, X9, X9
-	VMOVUPD      X9, X10
-	VFMADD132PD  X8, X4, X10
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X10, X1, X11
-	VMULPD       X11, X9, X9
-	VMULPD       X6, X4, X6
-	VMULPD       X11, X6, X6
-	VMOVSD       X8, (R8)(R14*1)
-	VMOVSD       X9, (DX)(R14*1)
-	VMOVSD       X6, (R10)(R14*1)
+	VMOVDDUP     (R10)(R14*1), X10
+	VMULPD       X10, X5, X10
+	VMULPD       X6, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X8, X4, X11
+	VMOVUPD      X4, X12
 	VMOVUPD      X10, X4
+	VFMADD132PD  X6, X11, X4
+	VMULPD       X4, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X4, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     (R10)(R12*1), X15
+	VMULPD       X12, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X8, (R8)(R12*1)
+	VMOVSD       X9, (DX)(R12*1)
+	VMOVSD       X15, (R10)(R12*1)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     (R10)(R14*1), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X13, X8, X8
+	VMOVSD       X6, (R8)(R14*1)
+	VMOVSD       X10, (DX)(R14*1)
+	VMOVSD       X8, (R10)(R14*1)
+	VMOVDDUP     (DX)(R12*1), X8
+	VMOVDDUP     (R13)(R12*1), X9
+	VFMADD132PD  X6, X9, X8
+	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 32(SP)
-	JLT          loop31
+	JLT          loop42
 
-end32:
-none28:
+end43:
+none39:
 	ADDQ $+1, 88(SP)
 	MOVQ 88(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop26
+	JLT  loop37
 
-end27:
+end38:
 	ADDQ $0x00000008, SI
-	JMP  lanes24
+	JMP  lanes35
 
-done25:
+done36:
+	RET
+
+// func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
+TEXT ·AbsorbAVX2(SB), $112-80
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow1
+
+	// 1 × 4 lanes at a time
+lanes2:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done3
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	IMUL3Q       $0x00000002, DI, AX
+	MOVQ         AX, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+48(FP), R8
+	ADDQ         SI, R8
+	LEAQ         (DX)(R8*1), DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         weightsLen+40(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         weightsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         normalsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         lostArg+56(FP), AX
+	MOVQ         AX, 72(SP)
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end5
+
+loop4:
+	MOVQ         88(SP), BX
+	IMULQ        DI, BX
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX)(BX*1), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	MOVQ         88(SP), BX
+	IMULQ        (SP), BX
+	IMULQ        DI, BX
+	ADDQ         64(SP), BX
+	IMUL3Q       $0x00000008, 88(SP), R9
+	MOVQ         BX, AX
+	ADDQ         8(SP), AX
+	MOVQ         AX, 96(SP)
+	MOVQ         BX, R10
+	ADDQ         16(SP), R10
+	MOVQ         BX, AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 104(SP)
+	VTESTPD      Y5, Y5
+	JEQ          none6
+	VMOVUPD      (BX), Y5
+	VADDPD       Y4, Y5, Y6
+	VMAXPD       constants<>+64(SB), Y6, Y7
+	VDIVPD       Y7, Y4, Y7
+	VMOVUPD      Y6, (BX)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	MOVQ         72(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y3, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      (BX)(DI*1), Y8
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VMOVUPD      Y4, (BX)(DI*1)
+	VMULPD       Y7, Y5, Y5
+	VBROADCASTSD constants<>+32(SB), Y4
+	CMPQ         40(SP), $+0
+	JLE          else7
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y8
+	VSUBPD       Y6, Y8, Y8
+	VFMADD231PD  Y7, Y8, Y6
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)
+	VMOVUPD      (R10), Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y8, Y6, Y6
+	VMOVUPD      Y6, Y4
+	VFMADD213PD  constants<>+32(SB), Y8, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y4, Y1, Y9
+	VMULPD       Y9, Y6, Y6
+	VMOVUPD      (R10), Y10
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y10, (R10)
+
+else7:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end10
+
+loop9:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        104(SP), R11
+	MOVQ        R9, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R12*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R12*1), Y8
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y7, Y8, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVUPD     (AX)(R14*1), Y6
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R14*1), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD Y7, Y9, Y6
+	MOVQ        96(SP), AX
+	VMOVUPD     Y6, (AX)(R14*1)
+	IMULQ       DI, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end12
+
+loop11:
+	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (DX)(R15*1), Y10
+	VMOVUPD      (R11)(R15*1), Y11
+	VMOVUPD      Y11, Y12
+	VFNMADD132PD Y6, Y8, Y12
+	VFMADD231PD  Y10, Y12, Y11
+	VMOVUPD      Y11, (R11)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y11
+	VFNMADD132PD Y11, Y9, Y6
+	VFMADD132PD  Y6, Y11, Y10
+	VMOVUPD      Y10, (R13)(R15*1)
+	VMOVUPD      Y12, Y8
+	VMOVUPD      Y6, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R9
+	JLT          loop11
+
+end12:
+	VMOVUPD      (R13)(R12*1), Y6
+	VFNMADD132PD Y8, Y9, Y6
+	VMOVUPD      (R10)(R12*1), Y9
+	VMULPD       Y9, Y5, Y9
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      (R10)(R14*1), Y10
+	VMULPD       Y10, Y5, Y10
+	VMULPD       Y6, Y10, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y8, Y4, Y11
+	VMOVUPD      Y4, Y12
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y6, Y11, Y4
+	VMULPD       Y4, Y11, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y13
+	VMULPD       Y4, Y13, Y14
+	VMULPD       Y11, Y13, Y13
+	VMULPD       Y14, Y9, Y9
+	VMOVUPD      (R10)(R12*1), Y15
+	VMULPD       Y12, Y15, Y15
+	VMULPD       Y14, Y15, Y15
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y9, (DX)(R12*1)
+	VMOVUPD      Y15, (R10)(R12*1)
+	VMULPD       Y13, Y10, Y10
+	VMOVUPD      (R10)(R14*1), Y8
+	VMULPD       Y11, Y8, Y8
+	VMULPD       Y13, Y8, Y8
+	VMOVUPD      Y6, (R8)(R14*1)
+	VMOVUPD      Y10, (DX)(R14*1)
+	VMOVUPD      Y8, (R10)(R14*1)
+	VMOVUPD      (DX)(R12*1), Y8
+	VMOVUPD      (R13)(R12*1), Y9
+	VFMADD132PD  Y6, Y9, Y8
+	VMOVUPD      Y8, (R13)(R12*1)
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop9
+
+end10:
+none6:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop4
+
+end5:
+	ADDQ $0x00000020, SI
+	JMP  lanes2
+
+done3:
+	VZEROUPPER
+
+narrow1:
+	// 1 × 1 lanes at a time
+lanes13:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done14
+	MOVQ     xLen+24(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	IMUL3Q   $0x00000002, DI, AX
+	MOVQ     AX, 8(SP)
+	LEAQ     2(BX), R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     scratchArg+48(FP), R8
+	ADDQ     SI, R8
+	LEAQ     (DX)(R8*1), DX
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 32(SP)
+	IMUL3Q   $0x00000002, 32(SP), R9
+	MOVQ     BX, AX
+	SUBQ     R9, AX
+	MOVQ     AX, 40(SP)
+	MOVQ     weightsLen+40(FP), AX
+	MOVQ     AX, 48(SP)
+	MOVQ     weightsArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     normalsArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     lostArg+56(FP), AX
+	MOVQ     AX, 72(SP)
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
+	CMPQ     AX, 48(SP)
+	JGE      end16
+
+loop15:
+	MOVQ        88(SP), BX
+	IMULQ       DI, BX
+	MOVQ        56(SP), AX
+	VMOVDDUP    (AX)(BX*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	MOVQ        88(SP), BX
+	IMULQ       (SP), BX
+	IMULQ       DI, BX
+	ADDQ        64(SP), BX
+	IMUL3Q      $0x00000008, 88(SP), R9
+	MOVQ        BX, AX
+	ADDQ        8(SP), AX
+	MOVQ        AX, 96(SP)
+	MOVQ        BX, R10
+	ADDQ        16(SP), R10
+	MOVQ        BX, AX
+	ADDQ        24(SP), AX
+	MOVQ        AX, 104(SP)
+	VTESTPD     X5, X5
+	JEQ         none17
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (BX)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R9*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    (BX)(DI*1), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, (BX)(DI*1)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    constants<>+32(SB), X4
+	CMPQ        40(SP), $+0
+	JLE         else18
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)
+	VMOVDDUP    (R10), X6
+	VMULPD      X6, X5, X6
+	VMULPD      X8, X6, X6
+	VMOVUPD     X6, X4
+	VFMADD213PD constants<>+32(SB), X8, X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X9
+	VMULPD      X9, X6, X6
+	VMOVDDUP    (R10), X10
+	VMULPD      X9, X10, X10
+	VMOVSD      X8, (R8)
+	VMOVSD      X6, (DX)
+	VMOVSD      X10, (R10)
+
+else18:
+	MOVQ $+0, BX
+	CMPQ BX, 32(SP)
+	JGE  end21
+
+loop20:
+	IMUL3Q      $0x00000002, BX, R9
+	ADDQ        40(SP), R9
+	MOVQ        R9, R11
+	SUBQ        $+1, R11
+	IMULQ       R9, R11
+	SARQ        $0x01, R11
+	IMULQ       DI, R11
+	ADDQ        104(SP), R11
+	MOVQ        R9, R12
+	IMULQ       DI, R12
+	LEAQ        (R11)(R12*1), R13
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R12*1), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R12*1), X8
+	VSUBPD      X6, X8, X8
+	VFMADD231PD X7, X8, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R12*1)
+	LEAQ        1(R9), R14
+	IMULQ       DI, R14
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(R14*1), X6
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(R14*1), X9
+	VSUBPD      X6, X9, X9
+	VFMADD231PD X7, X9, X6
+	MOVQ        96(SP), AX
+	VMOVSD      X6, (AX)(R14*1)
+	IMULQ       DI, R9
+	MOVQ        $+0, R15
+	CMPQ        R15, R9
+	JGE         end23
+
+loop22:
+	VMOVDDUP     (R8)(R15*1), X6
+	VMOVDDUP     (DX)(R15*1), X10
+	VMOVDDUP     (R11)(R15*1), X11
+	VMOVUPD      X11, X12
+	VFNMADD132PD X6, X8, X12
+	VFMADD231PD  X10, X12, X11
+	VMOVSD       X11, (R11)(R15*1)
+	VMOVDDUP     (R13)(R15*1), X11
+	VFNMADD132PD X11, X9, X6
+	VFMADD132PD  X6, X11, X10
+	VMOVSD       X10, (R13)(R15*1)
+	VMOVUPD      X12, X8
+	VMOVUPD      X6, X9
+	ADDQ         DI, R15
+	CMPQ         R15, R9
+	JLT          loop22
+
+end23:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     (R10)(R12*1), X9
+	VMULPD       X9, X5, X9
+	VMULPD       X8, X9, X9
+	VMOVDDUP     (R10)(R14*1), X10
+	VMULPD       X10, X5, X10
+	VMULPD       X6, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X8, X4, X11
+	VMOVUPD      X4, X12
+	VMOVUPD      X10, X4
+	VFMADD132PD  X6, X11, X4
+	VMULPD       X4, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X4, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     (R10)(R12*1), X15
+	VMULPD       X12, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X8, (R8)(R12*1)
+	VMOVSD       X9, (DX)(R12*1)
+	VMOVSD       X15, (R10)(R12*1)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     (R10)(R14*1), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X13, X8, X8
+	VMOVSD       X6, (R8)(R14*1)
+	VMOVSD       X10, (DX)(R14*1)
+	VMOVSD       X8, (R10)(R14*1)
+	VMOVDDUP     (DX)(R12*1), X8
+	VMOVDDUP     (R13)(R12*1), X9
+	VFMADD132PD  X6, X9, X8
+	VMOVSD       X8, (R13)(R12*1)
+	ADDQ         $+1, BX
+	CMPQ         BX, 32(SP)
+	JLT          loop20
+
+end21:
+none17:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 48(SP)
+	JLT  loop15
+
+end16:
+	ADDQ $0x00000008, SI
+	JMP  lanes13
+
+done14:
 	RET

@@ -24,14 +24,14 @@ DATA constants<>+128(SB)/8, $0x000fffffffffffff
 DATA constants<>+136(SB)/8, $0x000fffffffffffff
 DATA constants<>+144(SB)/8, $0x000fffffffffffff
 DATA constants<>+152(SB)/8, $0x000fffffffffffff
-DATA constants<>+160(SB)/8, $0x00095f619980c433
-DATA constants<>+168(SB)/8, $0x00095f619980c433
-DATA constants<>+176(SB)/8, $0x00095f619980c433
-DATA constants<>+184(SB)/8, $0x00095f619980c433
-DATA constants<>+192(SB)/8, $0x4330000000000000
-DATA constants<>+200(SB)/8, $0x4330000000000000
-DATA constants<>+208(SB)/8, $0x4330000000000000
-DATA constants<>+216(SB)/8, $0x4330000000000000
+DATA constants<>+160(SB)/8, $0x4330000000000000
+DATA constants<>+168(SB)/8, $0x4330000000000000
+DATA constants<>+176(SB)/8, $0x4330000000000000
+DATA constants<>+184(SB)/8, $0x4330000000000000
+DATA constants<>+192(SB)/8, $0x00095f619980c433
+DATA constants<>+200(SB)/8, $0x00095f619980c433
+DATA constants<>+208(SB)/8, $0x00095f619980c433
+DATA constants<>+216(SB)/8, $0x00095f619980c433
 DATA constants<>+224(SB)/8, $0x408ff80000000000
 DATA constants<>+232(SB)/8, $0x408ff80000000000
 DATA constants<>+240(SB)/8, $0x408ff80000000000
@@ -84,7 +84,19 @@ DATA constants<>+608(SB)/8, $0x3fe0000000000000
 DATA constants<>+616(SB)/8, $0x3fe0000000000000
 DATA constants<>+624(SB)/8, $0x3fe0000000000000
 DATA constants<>+632(SB)/8, $0x3fe0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $640
+DATA constants<>+640(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+648(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+656(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+664(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+672(SB)/8, $0x3fd4000000000000
+DATA constants<>+680(SB)/8, $0x3fd4000000000000
+DATA constants<>+688(SB)/8, $0x3fd4000000000000
+DATA constants<>+696(SB)/8, $0x3fd4000000000000
+DATA constants<>+704(SB)/8, $0x3fd8000000000000
+DATA constants<>+712(SB)/8, $0x3fd8000000000000
+DATA constants<>+720(SB)/8, $0x3fd8000000000000
+DATA constants<>+728(SB)/8, $0x3fd8000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $736
 
 // func FactorAVX512(width int, normalArg *float64, covarianceArg *float64, dArg int)
 TEXT ·FactorAVX512(SB), $16-32
@@ -2203,7 +2215,7 @@ done23:
 	RET
 
 // func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX512(SB), $8-40
+TEXT ·HeightsAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -2230,134 +2242,133 @@ lanes2:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end5
 
 loop4:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+64(SB), Z7
-	VBROADCASTSD constants<>+64(SB), Z8
-	VBROADCASTSD constants<>+64(SB), Z9
-	VBROADCASTSD constants<>+64(SB), Z10
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Z3
+	VMOVUPD      64(R13)(DI*1), Z4
+	VMOVUPD      128(R13)(DI*1), Z5
+	VMOVUPD      192(R13)(DI*1), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+64(SB), Z11
+	VBROADCASTSD constants<>+64(SB), Z12
+	VBROADCASTSD constants<>+64(SB), Z13
+	VBROADCASTSD constants<>+64(SB), Z14
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end7
 
 loop6:
-	VMOVUPD     (R13)(R15*1), Z11
-	VMOVUPD     64(R13)(R15*1), Z12
-	VMOVUPD     128(R13)(R15*1), Z13
-	VMOVUPD     192(R13)(R15*1), Z14
-	VMOVUPD     (R12)(DI*1), Z15
-	VMOVUPD     64(R12)(DI*1), Z16
-	VMOVUPD     128(R12)(DI*1), Z17
-	VMOVUPD     192(R12)(DI*1), Z18
-	VMULPD      Z15, Z11, Z11
-	VMULPD      Z16, Z12, Z12
-	VMULPD      Z17, Z13, Z13
-	VMULPD      Z18, Z14, Z14
-	VMULPD      Z11, Z7, Z11
-	VMULPD      Z12, Z8, Z12
-	VMULPD      Z13, Z9, Z13
-	VMULPD      Z14, Z10, Z14
-	VPSRLQ      $0x34, Z11, Z15
-	VPSRLQ      $0x34, Z12, Z16
-	VPSRLQ      $0x34, Z13, Z17
-	VPSRLQ      $0x34, Z14, Z18
-	VPADDQ      Z15, Z3, Z3
-	VPADDQ      Z16, Z4, Z4
-	VPADDQ      Z17, Z5, Z5
-	VPADDQ      Z18, Z6, Z6
-	VANDPD.BCST constants<>+128(SB), Z11, Z11
-	VANDPD.BCST constants<>+128(SB), Z12, Z12
-	VANDPD.BCST constants<>+128(SB), Z13, Z13
-	VANDPD.BCST constants<>+128(SB), Z14, Z14
-	VORPD.BCST  constants<>+64(SB), Z11, Z11
-	VORPD.BCST  constants<>+64(SB), Z12, Z12
-	VORPD.BCST  constants<>+64(SB), Z13, Z13
-	VORPD.BCST  constants<>+64(SB), Z14, Z14
-	VMOVUPD     Z11, Z7
-	VMOVUPD     Z12, Z8
-	VMOVUPD     Z13, Z9
-	VMOVUPD     Z14, Z10
+	VMOVUPD     (R14)(R15*1), Z15
+	VMOVUPD     64(R14)(R15*1), Z16
+	VMOVUPD     128(R14)(R15*1), Z17
+	VMOVUPD     192(R14)(R15*1), Z18
+	VMULPD      Z3, Z15, Z15
+	VMULPD      Z4, Z16, Z16
+	VMULPD      Z5, Z17, Z17
+	VMULPD      Z6, Z18, Z18
+	VMULPD      Z15, Z11, Z15
+	VMULPD      Z16, Z12, Z16
+	VMULPD      Z17, Z13, Z17
+	VMULPD      Z18, Z14, Z18
+	VPSRLQ      $0x34, Z15, Z19
+	VPSRLQ      $0x34, Z16, Z20
+	VPSRLQ      $0x34, Z17, Z21
+	VPSRLQ      $0x34, Z18, Z22
+	VPADDQ      Z19, Z7, Z7
+	VPADDQ      Z20, Z8, Z8
+	VPADDQ      Z21, Z9, Z9
+	VPADDQ      Z22, Z10, Z10
+	VANDPD.BCST constants<>+128(SB), Z15, Z15
+	VANDPD.BCST constants<>+128(SB), Z16, Z16
+	VANDPD.BCST constants<>+128(SB), Z17, Z17
+	VANDPD.BCST constants<>+128(SB), Z18, Z18
+	VORPD.BCST  constants<>+64(SB), Z15, Z15
+	VORPD.BCST  constants<>+64(SB), Z16, Z16
+	VORPD.BCST  constants<>+64(SB), Z17, Z17
+	VORPD.BCST  constants<>+64(SB), Z18, Z18
+	VMOVUPD     Z15, Z11
+	VMOVUPD     Z16, Z12
+	VMOVUPD     Z17, Z13
+	VMOVUPD     Z18, Z14
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R13
 	JLT         loop6
 
 end7:
-	VPADDQ.BCST      constants<>+160(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+160(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+160(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+160(SB), Z10, Z10
-	VPSRLQ           $0x34, Z7, Z11
-	VPSRLQ           $0x34, Z8, Z12
-	VPSRLQ           $0x34, Z9, Z13
-	VPSRLQ           $0x34, Z10, Z14
-	VORPD.BCST       constants<>+192(SB), Z11, Z11
-	VORPD.BCST       constants<>+192(SB), Z12, Z12
-	VORPD.BCST       constants<>+192(SB), Z13, Z13
-	VORPD.BCST       constants<>+192(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+192(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+192(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+192(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+192(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
-	VANDPD.BCST      constants<>+128(SB), Z7, Z7
-	VANDPD.BCST      constants<>+128(SB), Z8, Z8
-	VANDPD.BCST      constants<>+128(SB), Z9, Z9
-	VANDPD.BCST      constants<>+128(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+256(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+256(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+256(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+256(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+64(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+64(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+64(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+64(SB), Z10, Z10
-	VORPD.BCST       constants<>+192(SB), Z3, Z3
-	VORPD.BCST       constants<>+192(SB), Z4, Z4
-	VORPD.BCST       constants<>+192(SB), Z5, Z5
-	VORPD.BCST       constants<>+192(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+192(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+192(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+192(SB), Z6, Z6
-	VSUBPD           Z2, Z3, Z3
-	VSUBPD           Z2, Z4, Z4
-	VSUBPD           Z2, Z5, Z5
-	VSUBPD           Z2, Z6, Z6
-	VADDPD           Z3, Z11, Z11
-	VADDPD           Z4, Z12, Z12
-	VADDPD           Z5, Z13, Z13
-	VADDPD           Z6, Z14, Z14
-	VADDPD.BCST      constants<>+288(SB), Z7, Z3
-	VADDPD.BCST      constants<>+288(SB), Z8, Z4
-	VADDPD.BCST      constants<>+288(SB), Z9, Z5
-	VADDPD.BCST      constants<>+288(SB), Z10, Z6
-	VDIVPD           Z3, Z7, Z3
-	VDIVPD           Z4, Z8, Z4
-	VDIVPD           Z5, Z9, Z5
-	VDIVPD           Z6, Z10, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VORPD.BCST       constants<>+160(SB), Z8, Z8
+	VORPD.BCST       constants<>+160(SB), Z9, Z9
+	VORPD.BCST       constants<>+160(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+160(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+160(SB), Z10, Z10
+	VSUBPD           Z2, Z7, Z7
+	VSUBPD           Z2, Z8, Z8
+	VSUBPD           Z2, Z9, Z9
+	VSUBPD           Z2, Z10, Z10
+	VPADDQ.BCST      constants<>+192(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+192(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+192(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+192(SB), Z14, Z14
+	VPSRLQ           $0x34, Z11, Z3
+	VPSRLQ           $0x34, Z12, Z4
+	VPSRLQ           $0x34, Z13, Z5
+	VPSRLQ           $0x34, Z14, Z6
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VORPD.BCST       constants<>+160(SB), Z4, Z4
+	VORPD.BCST       constants<>+160(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+224(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VANDPD.BCST      constants<>+128(SB), Z11, Z11
+	VANDPD.BCST      constants<>+128(SB), Z12, Z12
+	VANDPD.BCST      constants<>+128(SB), Z13, Z13
+	VANDPD.BCST      constants<>+128(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+256(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+256(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+256(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+256(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+64(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+64(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+64(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+64(SB), Z14, Z14
+	VADDPD           Z3, Z7, Z7
+	VADDPD           Z4, Z8, Z8
+	VADDPD           Z5, Z9, Z9
+	VADDPD           Z6, Z10, Z10
+	VADDPD.BCST      constants<>+288(SB), Z11, Z3
+	VADDPD.BCST      constants<>+288(SB), Z12, Z4
+	VADDPD.BCST      constants<>+288(SB), Z13, Z5
+	VADDPD.BCST      constants<>+288(SB), Z14, Z6
+	VDIVPD           Z3, Z11, Z3
+	VDIVPD           Z4, Z12, Z4
+	VDIVPD           Z5, Z13, Z5
+	VDIVPD           Z6, Z14, Z6
 	VMULPD           Z3, Z3, Z15
 	VMULPD           Z4, Z4, Z16
 	VMULPD           Z5, Z5, Z17
@@ -2390,38 +2401,38 @@ end7:
 	VFMADD213PD.BCST constants<>+512(SB), Z16, Z20
 	VFMADD213PD.BCST constants<>+512(SB), Z17, Z21
 	VFMADD213PD.BCST constants<>+512(SB), Z18, Z22
-	VFNMADD132PD     Z19, Z7, Z15
-	VFNMADD132PD     Z20, Z8, Z16
-	VFNMADD132PD     Z21, Z9, Z17
-	VFNMADD132PD     Z22, Z10, Z18
-	VMULPD.BCST      constants<>+544(SB), Z11, Z19
-	VMULPD.BCST      constants<>+544(SB), Z12, Z20
-	VMULPD.BCST      constants<>+544(SB), Z13, Z21
-	VMULPD.BCST      constants<>+544(SB), Z14, Z22
+	VFNMADD132PD     Z19, Z11, Z15
+	VFNMADD132PD     Z20, Z12, Z16
+	VFNMADD132PD     Z21, Z13, Z17
+	VFNMADD132PD     Z22, Z14, Z18
+	VMULPD.BCST      constants<>+544(SB), Z7, Z19
+	VMULPD.BCST      constants<>+544(SB), Z8, Z20
+	VMULPD.BCST      constants<>+544(SB), Z9, Z21
+	VMULPD.BCST      constants<>+544(SB), Z10, Z22
 	VFNMADD132PD     Z15, Z19, Z3
 	VFNMADD132PD     Z16, Z20, Z4
 	VFNMADD132PD     Z17, Z21, Z5
 	VFNMADD132PD     Z18, Z22, Z6
-	VADDPD           Z3, Z7, Z7
-	VADDPD           Z4, Z8, Z8
-	VADDPD           Z5, Z9, Z9
-	VADDPD           Z6, Z10, Z10
-	VFMADD132PD.BCST constants<>+576(SB), Z7, Z11
-	VFMADD132PD.BCST constants<>+576(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+576(SB), Z9, Z13
-	VFMADD132PD.BCST constants<>+576(SB), Z10, Z14
-	VMULPD.BCST      constants<>+608(SB), Z11, Z11
-	VMULPD.BCST      constants<>+608(SB), Z12, Z12
-	VMULPD.BCST      constants<>+608(SB), Z13, Z13
-	VMULPD.BCST      constants<>+608(SB), Z14, Z14
-	MOVQ             R11, R12
-	IMULQ            DI, R12
-	VMOVUPD          Z11, (R10)(R12*1)
-	VMOVUPD          Z12, 64(R10)(R12*1)
-	VMOVUPD          Z13, 128(R10)(R12*1)
-	VMOVUPD          Z14, 192(R10)(R12*1)
-	ADDQ             $+1, R11
-	CMPQ             R11, (SP)
+	VADDPD           Z3, Z11, Z11
+	VADDPD           Z4, Z12, Z12
+	VADDPD           Z5, Z13, Z13
+	VADDPD           Z6, Z14, Z14
+	VFMADD132PD.BCST constants<>+576(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+576(SB), Z12, Z8
+	VFMADD132PD.BCST constants<>+576(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+576(SB), Z14, Z10
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	VMULPD.BCST      constants<>+608(SB), Z8, Z8
+	VMULPD.BCST      constants<>+608(SB), Z9, Z9
+	VMULPD.BCST      constants<>+608(SB), Z10, Z10
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          Z7, (R11)(R13*1)
+	VMOVUPD          Z8, 64(R11)(R13*1)
+	VMOVUPD          Z9, 128(R11)(R13*1)
+	VMOVUPD          Z10, 192(R11)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, R9
 	JLT              loop4
 
 end5:
@@ -2448,84 +2459,83 @@ lanes8:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end11
 
 loop10:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+64(SB), Z5
-	VBROADCASTSD constants<>+64(SB), Z6
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Z3
+	VMOVUPD      64(R13)(DI*1), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+64(SB), Z7
+	VBROADCASTSD constants<>+64(SB), Z8
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end13
 
 loop12:
-	VMOVUPD     (R13)(R15*1), Z7
-	VMOVUPD     64(R13)(R15*1), Z8
-	VMOVUPD     (R12)(DI*1), Z9
-	VMOVUPD     64(R12)(DI*1), Z10
-	VMULPD      Z9, Z7, Z7
-	VMULPD      Z10, Z8, Z8
-	VMULPD      Z7, Z5, Z7
-	VMULPD      Z8, Z6, Z8
-	VPSRLQ      $0x34, Z7, Z9
-	VPSRLQ      $0x34, Z8, Z10
-	VPADDQ      Z9, Z3, Z3
-	VPADDQ      Z10, Z4, Z4
-	VANDPD.BCST constants<>+128(SB), Z7, Z7
-	VANDPD.BCST constants<>+128(SB), Z8, Z8
-	VORPD.BCST  constants<>+64(SB), Z7, Z7
-	VORPD.BCST  constants<>+64(SB), Z8, Z8
-	VMOVUPD     Z7, Z5
-	VMOVUPD     Z8, Z6
+	VMOVUPD     (R14)(R15*1), Z9
+	VMOVUPD     64(R14)(R15*1), Z10
+	VMULPD      Z3, Z9, Z9
+	VMULPD      Z4, Z10, Z10
+	VMULPD      Z9, Z7, Z9
+	VMULPD      Z10, Z8, Z10
+	VPSRLQ      $0x34, Z9, Z11
+	VPSRLQ      $0x34, Z10, Z12
+	VPADDQ      Z11, Z5, Z5
+	VPADDQ      Z12, Z6, Z6
+	VANDPD.BCST constants<>+128(SB), Z9, Z9
+	VANDPD.BCST constants<>+128(SB), Z10, Z10
+	VORPD.BCST  constants<>+64(SB), Z9, Z9
+	VORPD.BCST  constants<>+64(SB), Z10, Z10
+	VMOVUPD     Z9, Z7
+	VMOVUPD     Z10, Z8
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R13
 	JLT         loop12
 
 end13:
-	VPADDQ.BCST      constants<>+160(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+160(SB), Z6, Z6
-	VPSRLQ           $0x34, Z5, Z7
-	VPSRLQ           $0x34, Z6, Z8
-	VORPD.BCST       constants<>+192(SB), Z7, Z7
-	VORPD.BCST       constants<>+192(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+192(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+192(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+224(SB), Z8, Z8
-	VANDPD.BCST      constants<>+128(SB), Z5, Z5
-	VANDPD.BCST      constants<>+128(SB), Z6, Z6
-	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+256(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
-	VORPD.BCST       constants<>+192(SB), Z3, Z3
-	VORPD.BCST       constants<>+192(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+192(SB), Z4, Z4
-	VSUBPD           Z2, Z3, Z3
-	VSUBPD           Z2, Z4, Z4
-	VADDPD           Z3, Z7, Z7
-	VADDPD           Z4, Z8, Z8
-	VADDPD.BCST      constants<>+288(SB), Z5, Z3
-	VADDPD.BCST      constants<>+288(SB), Z6, Z4
-	VDIVPD           Z3, Z5, Z3
-	VDIVPD           Z4, Z6, Z4
+	VORPD.BCST       constants<>+160(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD           Z2, Z5, Z5
+	VSUBPD           Z2, Z6, Z6
+	VPADDQ.BCST      constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+192(SB), Z8, Z8
+	VPSRLQ           $0x34, Z7, Z3
+	VPSRLQ           $0x34, Z8, Z4
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VORPD.BCST       constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z8, Z8
+	VPADDQ.BCST      constants<>+256(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+256(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+64(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+64(SB), Z8, Z8
+	VADDPD           Z3, Z5, Z5
+	VADDPD           Z4, Z6, Z6
+	VADDPD.BCST      constants<>+288(SB), Z7, Z3
+	VADDPD.BCST      constants<>+288(SB), Z8, Z4
+	VDIVPD           Z3, Z7, Z3
+	VDIVPD           Z4, Z8, Z4
 	VMULPD           Z3, Z3, Z9
 	VMULPD           Z4, Z4, Z10
 	VBROADCASTSD     constants<>+320(SB), Z11
@@ -2542,24 +2552,24 @@ end13:
 	VFMADD213PD.BCST constants<>+480(SB), Z10, Z12
 	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
 	VFMADD213PD.BCST constants<>+512(SB), Z10, Z12
-	VFNMADD132PD     Z11, Z5, Z9
-	VFNMADD132PD     Z12, Z6, Z10
-	VMULPD.BCST      constants<>+544(SB), Z7, Z11
-	VMULPD.BCST      constants<>+544(SB), Z8, Z12
+	VFNMADD132PD     Z11, Z7, Z9
+	VFNMADD132PD     Z12, Z8, Z10
+	VMULPD.BCST      constants<>+544(SB), Z5, Z11
+	VMULPD.BCST      constants<>+544(SB), Z6, Z12
 	VFNMADD132PD     Z9, Z11, Z3
 	VFNMADD132PD     Z10, Z12, Z4
-	VADDPD           Z3, Z5, Z5
-	VADDPD           Z4, Z6, Z6
-	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
-	VFMADD132PD.BCST constants<>+576(SB), Z6, Z8
-	VMULPD.BCST      constants<>+608(SB), Z7, Z7
-	VMULPD.BCST      constants<>+608(SB), Z8, Z8
-	MOVQ             R11, R12
-	IMULQ            DI, R12
-	VMOVUPD          Z7, (R10)(R12*1)
-	VMOVUPD          Z8, 64(R10)(R12*1)
-	ADDQ             $+1, R11
-	CMPQ             R11, (SP)
+	VADDPD           Z3, Z7, Z7
+	VADDPD           Z4, Z8, Z8
+	VFMADD132PD.BCST constants<>+576(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z8, Z6
+	VMULPD.BCST      constants<>+608(SB), Z5, Z5
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          Z5, (R11)(R13*1)
+	VMOVUPD          Z6, 64(R11)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, R9
 	JLT              loop10
 
 end11:
@@ -2586,59 +2596,58 @@ lanes14:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end17
 
 loop16:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+64(SB), Z4
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end19
 
 loop18:
-	VMOVUPD     (R13)(R15*1), Z5
-	VMOVUPD     (R12)(DI*1), Z6
-	VMULPD      Z6, Z5, Z5
-	VMULPD      Z5, Z4, Z5
-	VPSRLQ      $0x34, Z5, Z6
-	VPADDQ      Z6, Z3, Z3
-	VANDPD.BCST constants<>+128(SB), Z5, Z5
-	VORPD.BCST  constants<>+64(SB), Z5, Z5
-	VMOVUPD     Z5, Z4
+	VMOVUPD     (R14)(R15*1), Z6
+	VMULPD      Z3, Z6, Z6
+	VMULPD      Z6, Z5, Z6
+	VPSRLQ      $0x34, Z6, Z7
+	VPADDQ      Z7, Z4, Z4
+	VANDPD.BCST constants<>+128(SB), Z6, Z6
+	VORPD.BCST  constants<>+64(SB), Z6, Z6
+	VMOVUPD     Z6, Z5
 	ADDQ        DI, R15
-	CMPQ        R15, R14
+	CMPQ        R15, R13
 	JLT         loop18
 
 end19:
-	VPADDQ.BCST      constants<>+160(SB), Z4, Z4
-	VPSRLQ           $0x34, Z4, Z5
-	VORPD.BCST       constants<>+192(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+192(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+224(SB), Z5, Z5
-	VANDPD.BCST      constants<>+128(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VORPD.BCST       constants<>+192(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
-	VSUBPD           Z2, Z3, Z3
-	VADDPD           Z3, Z5, Z5
-	VADDPD.BCST      constants<>+288(SB), Z4, Z3
-	VDIVPD           Z3, Z4, Z3
+	VORPD.BCST       constants<>+160(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
+	VSUBPD           Z2, Z4, Z4
+	VPADDQ.BCST      constants<>+192(SB), Z5, Z5
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z3, Z4, Z4
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z3, Z5, Z3
 	VMULPD           Z3, Z3, Z6
 	VBROADCASTSD     constants<>+320(SB), Z7
 	VFMADD213PD.BCST constants<>+352(SB), Z6, Z7
@@ -2647,17 +2656,17 @@ end19:
 	VFMADD213PD.BCST constants<>+448(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+480(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+512(SB), Z6, Z7
-	VFNMADD132PD     Z7, Z4, Z6
-	VMULPD.BCST      constants<>+544(SB), Z5, Z7
+	VFNMADD132PD     Z7, Z5, Z6
+	VMULPD.BCST      constants<>+544(SB), Z4, Z7
 	VFNMADD132PD     Z6, Z7, Z3
-	VADDPD           Z3, Z4, Z4
-	VFMADD132PD.BCST constants<>+576(SB), Z4, Z5
-	VMULPD.BCST      constants<>+608(SB), Z5, Z5
-	MOVQ             R11, R12
-	IMULQ            DI, R12
-	VMOVUPD          Z5, (R10)(R12*1)
-	ADDQ             $+1, R11
-	CMPQ             R11, (SP)
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z4
+	VMULPD.BCST      constants<>+608(SB), Z4, Z4
+	MOVQ             R12, R13
+	IMULQ            DI, R13
+	VMOVUPD          Z4, (R11)(R13*1)
+	ADDQ             $+1, R12
+	CMPQ             R12, R9
 	JLT              loop16
 
 end17:
@@ -2684,59 +2693,58 @@ lanes20:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end23
 
 loop22:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+64(SB), Y5
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end25
 
 loop24:
-	VMOVUPD (R13)(R15*1), Y5
-	VMOVUPD (R12)(DI*1), Y6
-	VMULPD  Y6, Y5, Y5
-	VMULPD  Y5, Y4, Y5
-	VPSRLQ  $0x34, Y5, Y6
-	VPADDQ  Y6, Y3, Y3
-	VANDPD  constants<>+128(SB), Y5, Y5
-	VORPD   constants<>+64(SB), Y5, Y5
-	VMOVUPD Y5, Y4
+	VMOVUPD (R14)(R15*1), Y6
+	VMULPD  Y3, Y6, Y6
+	VMULPD  Y6, Y5, Y6
+	VPSRLQ  $0x34, Y6, Y7
+	VPADDQ  Y7, Y4, Y4
+	VANDPD  constants<>+128(SB), Y6, Y6
+	VORPD   constants<>+64(SB), Y6, Y6
+	VMOVUPD Y6, Y5
 	ADDQ    DI, R15
-	CMPQ    R15, R14
+	CMPQ    R15, R13
 	JLT     loop24
 
 end25:
-	VPADDQ       constants<>+160(SB), Y4, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VORPD        constants<>+192(SB), Y5, Y5
-	VSUBPD       constants<>+192(SB), Y5, Y5
-	VSUBPD       constants<>+224(SB), Y5, Y5
-	VANDPD       constants<>+128(SB), Y4, Y4
-	VPADDQ       constants<>+256(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+192(SB), Y3, Y3
-	VSUBPD       constants<>+192(SB), Y3, Y3
-	VSUBPD       Y2, Y3, Y3
-	VADDPD       Y3, Y5, Y5
-	VADDPD       constants<>+288(SB), Y4, Y3
-	VDIVPD       Y3, Y4, Y3
+	VORPD        constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       Y2, Y4, Y4
+	VPADDQ       constants<>+192(SB), Y5, Y5
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+224(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y3, Y4, Y4
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y6
 	VBROADCASTSD constants<>+320(SB), Y7
 	VFMADD213PD  constants<>+352(SB), Y6, Y7
@@ -2745,17 +2753,17 @@ end25:
 	VFMADD213PD  constants<>+448(SB), Y6, Y7
 	VFMADD213PD  constants<>+480(SB), Y6, Y7
 	VFMADD213PD  constants<>+512(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+544(SB), Y5, Y7
+	VFNMADD132PD Y7, Y5, Y6
+	VMULPD       constants<>+544(SB), Y4, Y7
 	VFNMADD132PD Y6, Y7, Y3
-	VADDPD       Y3, Y4, Y4
-	VFMADD132PD  constants<>+576(SB), Y4, Y5
-	VMULPD       constants<>+608(SB), Y5, Y5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVUPD      Y5, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, (SP)
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y5, Y4
+	VMULPD       constants<>+608(SB), Y4, Y4
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      Y4, (R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
 	JLT          loop22
 
 end23:
@@ -2785,59 +2793,58 @@ lanes26:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X2
-	MOVQ       dstLen+16(FP), AX
-	MOVQ       AX, (SP)
-	MOVQ       normalsArg+24(FP), R9
-	ADDQ       SI, R9
-	MOVQ       dstArg+8(FP), R10
+	MOVQ       dstLen+16(FP), R9
+	MOVQ       normalsArg+24(FP), R10
 	ADDQ       SI, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, (SP)
+	MOVQ       dstArg+8(FP), R11
+	ADDQ       SI, R11
+	MOVQ       $+0, R12
+	CMPQ       R12, R9
 	JGE        end29
 
 loop28:
-	MOVQ     R11, R12
-	IMULQ    DX, R12
-	IMULQ    DI, R12
-	LEAQ     (R12)(R9*1), R12
-	LEAQ     (R12)(R8*1), R13
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP constants<>+64(SB), X4
-	MOVQ     BX, R14
-	IMULQ    DI, R14
+	MOVQ     R12, R13
+	IMULQ    DX, R13
+	IMULQ    DI, R13
+	LEAQ     (R13)(R10*1), R13
+	LEAQ     (R13)(R8*1), R14
+	VMOVDDUP (R13)(DI*1), X3
+	VMOVDDUP constants<>+0(SB), X4
+	VMOVDDUP constants<>+64(SB), X5
+	MOVQ     BX, R13
+	IMULQ    DI, R13
 	MOVQ     $+0, R15
-	CMPQ     R15, R14
+	CMPQ     R15, R13
 	JGE      end31
 
 loop30:
-	VMOVDDUP (R13)(R15*1), X5
-	VMOVDDUP (R12)(DI*1), X6
-	VMULPD   X6, X5, X5
-	VMULPD   X5, X4, X5
-	VPSRLQ   $0x34, X5, X6
-	VPADDQ   X6, X3, X3
-	VANDPD   constants<>+128(SB), X5, X5
-	VORPD    constants<>+64(SB), X5, X5
-	VMOVUPD  X5, X4
+	VMOVDDUP (R14)(R15*1), X6
+	VMULPD   X3, X6, X6
+	VMULPD   X6, X5, X6
+	VPSRLQ   $0x34, X6, X7
+	VPADDQ   X7, X4, X4
+	VANDPD   constants<>+128(SB), X6, X6
+	VORPD    constants<>+64(SB), X6, X6
+	VMOVUPD  X6, X5
 	ADDQ     DI, R15
-	CMPQ     R15, R14
+	CMPQ     R15, R13
 	JLT      loop30
 
 end31:
-	VPADDQ       constants<>+160(SB), X4, X4
-	VPSRLQ       $0x34, X4, X5
-	VORPD        constants<>+192(SB), X5, X5
-	VSUBPD       constants<>+192(SB), X5, X5
-	VSUBPD       constants<>+224(SB), X5, X5
-	VANDPD       constants<>+128(SB), X4, X4
-	VPADDQ       constants<>+256(SB), X4, X4
-	VSUBPD       constants<>+64(SB), X4, X4
-	VORPD        constants<>+192(SB), X3, X3
-	VSUBPD       constants<>+192(SB), X3, X3
-	VSUBPD       X2, X3, X3
-	VADDPD       X3, X5, X5
-	VADDPD       constants<>+288(SB), X4, X3
-	VDIVPD       X3, X4, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       X2, X4, X4
+	VPADDQ       constants<>+192(SB), X5, X5
+	VPSRLQ       $0x34, X5, X3
+	VORPD        constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+224(SB), X3, X3
+	VANDPD       constants<>+128(SB), X5, X5
+	VPADDQ       constants<>+256(SB), X5, X5
+	VSUBPD       constants<>+64(SB), X5, X5
+	VADDPD       X3, X4, X4
+	VADDPD       constants<>+288(SB), X5, X3
+	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X6
 	VMOVDDUP     constants<>+320(SB), X7
 	VFMADD213PD  constants<>+352(SB), X6, X7
@@ -2846,17 +2853,17 @@ end31:
 	VFMADD213PD  constants<>+448(SB), X6, X7
 	VFMADD213PD  constants<>+480(SB), X6, X7
 	VFMADD213PD  constants<>+512(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+544(SB), X5, X7
+	VFNMADD132PD X7, X5, X6
+	VMULPD       constants<>+544(SB), X4, X7
 	VFNMADD132PD X6, X7, X3
-	VADDPD       X3, X4, X4
-	VFMADD132PD  constants<>+576(SB), X4, X5
-	VMULPD       constants<>+608(SB), X5, X5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVSD       X5, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, (SP)
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+576(SB), X5, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVSD       X4, (R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
 	JLT          loop28
 
 end29:
@@ -2867,7 +2874,7 @@ done27:
 	RET
 
 // func HeightsAVX2(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
-TEXT ·HeightsAVX2(SB), $8-40
+TEXT ·HeightsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -2894,84 +2901,83 @@ lanes2:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end5
 
 loop4:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+64(SB), Y5
-	VBROADCASTSD constants<>+64(SB), Y6
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Y3
+	VMOVUPD      32(R13)(DI*1), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+64(SB), Y7
+	VBROADCASTSD constants<>+64(SB), Y8
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end7
 
 loop6:
-	VMOVUPD (R13)(R15*1), Y7
-	VMOVUPD 32(R13)(R15*1), Y8
-	VMOVUPD (R12)(DI*1), Y9
-	VMOVUPD 32(R12)(DI*1), Y10
-	VMULPD  Y9, Y7, Y7
-	VMULPD  Y10, Y8, Y8
-	VMULPD  Y7, Y5, Y7
-	VMULPD  Y8, Y6, Y8
-	VPSRLQ  $0x34, Y7, Y9
-	VPSRLQ  $0x34, Y8, Y10
-	VPADDQ  Y9, Y3, Y3
-	VPADDQ  Y10, Y4, Y4
-	VANDPD  constants<>+128(SB), Y7, Y7
-	VANDPD  constants<>+128(SB), Y8, Y8
-	VORPD   constants<>+64(SB), Y7, Y7
-	VORPD   constants<>+64(SB), Y8, Y8
-	VMOVUPD Y7, Y5
-	VMOVUPD Y8, Y6
+	VMOVUPD (R14)(R15*1), Y9
+	VMOVUPD 32(R14)(R15*1), Y10
+	VMULPD  Y3, Y9, Y9
+	VMULPD  Y4, Y10, Y10
+	VMULPD  Y9, Y7, Y9
+	VMULPD  Y10, Y8, Y10
+	VPSRLQ  $0x34, Y9, Y11
+	VPSRLQ  $0x34, Y10, Y12
+	VPADDQ  Y11, Y5, Y5
+	VPADDQ  Y12, Y6, Y6
+	VANDPD  constants<>+128(SB), Y9, Y9
+	VANDPD  constants<>+128(SB), Y10, Y10
+	VORPD   constants<>+64(SB), Y9, Y9
+	VORPD   constants<>+64(SB), Y10, Y10
+	VMOVUPD Y9, Y7
+	VMOVUPD Y10, Y8
 	ADDQ    DI, R15
-	CMPQ    R15, R14
+	CMPQ    R15, R13
 	JLT     loop6
 
 end7:
-	VPADDQ       constants<>+160(SB), Y5, Y5
-	VPADDQ       constants<>+160(SB), Y6, Y6
-	VPSRLQ       $0x34, Y5, Y7
-	VPSRLQ       $0x34, Y6, Y8
-	VORPD        constants<>+192(SB), Y7, Y7
-	VORPD        constants<>+192(SB), Y8, Y8
-	VSUBPD       constants<>+192(SB), Y7, Y7
-	VSUBPD       constants<>+192(SB), Y8, Y8
-	VSUBPD       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+224(SB), Y8, Y8
-	VANDPD       constants<>+128(SB), Y5, Y5
-	VANDPD       constants<>+128(SB), Y6, Y6
-	VPADDQ       constants<>+256(SB), Y5, Y5
-	VPADDQ       constants<>+256(SB), Y6, Y6
-	VSUBPD       constants<>+64(SB), Y5, Y5
-	VSUBPD       constants<>+64(SB), Y6, Y6
-	VORPD        constants<>+192(SB), Y3, Y3
-	VORPD        constants<>+192(SB), Y4, Y4
-	VSUBPD       constants<>+192(SB), Y3, Y3
-	VSUBPD       constants<>+192(SB), Y4, Y4
-	VSUBPD       Y2, Y3, Y3
-	VSUBPD       Y2, Y4, Y4
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y4, Y8, Y8
-	VADDPD       constants<>+288(SB), Y5, Y3
-	VADDPD       constants<>+288(SB), Y6, Y4
-	VDIVPD       Y3, Y5, Y3
-	VDIVPD       Y4, Y6, Y4
+	VORPD        constants<>+160(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y5, Y5
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       Y2, Y5, Y5
+	VSUBPD       Y2, Y6, Y6
+	VPADDQ       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+192(SB), Y8, Y8
+	VPSRLQ       $0x34, Y7, Y3
+	VPSRLQ       $0x34, Y8, Y4
+	VORPD        constants<>+160(SB), Y3, Y3
+	VORPD        constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y8, Y8
+	VPADDQ       constants<>+256(SB), Y7, Y7
+	VPADDQ       constants<>+256(SB), Y8, Y8
+	VSUBPD       constants<>+64(SB), Y7, Y7
+	VSUBPD       constants<>+64(SB), Y8, Y8
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       constants<>+288(SB), Y7, Y3
+	VADDPD       constants<>+288(SB), Y8, Y4
+	VDIVPD       Y3, Y7, Y3
+	VDIVPD       Y4, Y8, Y4
 	VMULPD       Y3, Y3, Y9
 	VMULPD       Y4, Y4, Y10
 	VBROADCASTSD constants<>+320(SB), Y11
@@ -2988,24 +2994,24 @@ end7:
 	VFMADD213PD  constants<>+480(SB), Y10, Y12
 	VFMADD213PD  constants<>+512(SB), Y9, Y11
 	VFMADD213PD  constants<>+512(SB), Y10, Y12
-	VFNMADD132PD Y11, Y5, Y9
-	VFNMADD132PD Y12, Y6, Y10
-	VMULPD       constants<>+544(SB), Y7, Y11
-	VMULPD       constants<>+544(SB), Y8, Y12
+	VFNMADD132PD Y11, Y7, Y9
+	VFNMADD132PD Y12, Y8, Y10
+	VMULPD       constants<>+544(SB), Y5, Y11
+	VMULPD       constants<>+544(SB), Y6, Y12
 	VFNMADD132PD Y9, Y11, Y3
 	VFNMADD132PD Y10, Y12, Y4
-	VADDPD       Y3, Y5, Y5
-	VADDPD       Y4, Y6, Y6
-	VFMADD132PD  constants<>+576(SB), Y5, Y7
-	VFMADD132PD  constants<>+576(SB), Y6, Y8
-	VMULPD       constants<>+608(SB), Y7, Y7
-	VMULPD       constants<>+608(SB), Y8, Y8
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVUPD      Y7, (R10)(R12*1)
-	VMOVUPD      Y8, 32(R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, (SP)
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y4, Y8, Y8
+	VFMADD132PD  constants<>+576(SB), Y7, Y5
+	VFMADD132PD  constants<>+576(SB), Y8, Y6
+	VMULPD       constants<>+608(SB), Y5, Y5
+	VMULPD       constants<>+608(SB), Y6, Y6
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      Y5, (R11)(R13*1)
+	VMOVUPD      Y6, 32(R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
 	JLT          loop4
 
 end5:
@@ -3032,59 +3038,58 @@ lanes8:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         dstLen+16(FP), AX
-	MOVQ         AX, (SP)
-	MOVQ         normalsArg+24(FP), R9
-	ADDQ         SI, R9
-	MOVQ         dstArg+8(FP), R10
+	MOVQ         dstLen+16(FP), R9
+	MOVQ         normalsArg+24(FP), R10
 	ADDQ         SI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, (SP)
+	MOVQ         dstArg+8(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, R9
 	JGE          end11
 
 loop10:
-	MOVQ         R11, R12
-	IMULQ        DX, R12
-	IMULQ        DI, R12
-	LEAQ         (R12)(R9*1), R12
-	LEAQ         (R12)(R8*1), R13
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         BX, R14
-	IMULQ        DI, R14
+	MOVQ         R12, R13
+	IMULQ        DX, R13
+	IMULQ        DI, R13
+	LEAQ         (R13)(R10*1), R13
+	LEAQ         (R13)(R8*1), R14
+	VMOVUPD      (R13)(DI*1), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+64(SB), Y5
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	MOVQ         $+0, R15
-	CMPQ         R15, R14
+	CMPQ         R15, R13
 	JGE          end13
 
 loop12:
-	VMOVUPD (R13)(R15*1), Y5
-	VMOVUPD (R12)(DI*1), Y6
-	VMULPD  Y6, Y5, Y5
-	VMULPD  Y5, Y4, Y5
-	VPSRLQ  $0x34, Y5, Y6
-	VPADDQ  Y6, Y3, Y3
-	VANDPD  constants<>+128(SB), Y5, Y5
-	VORPD   constants<>+64(SB), Y5, Y5
-	VMOVUPD Y5, Y4
+	VMOVUPD (R14)(R15*1), Y6
+	VMULPD  Y3, Y6, Y6
+	VMULPD  Y6, Y5, Y6
+	VPSRLQ  $0x34, Y6, Y7
+	VPADDQ  Y7, Y4, Y4
+	VANDPD  constants<>+128(SB), Y6, Y6
+	VORPD   constants<>+64(SB), Y6, Y6
+	VMOVUPD Y6, Y5
 	ADDQ    DI, R15
-	CMPQ    R15, R14
+	CMPQ    R15, R13
 	JLT     loop12
 
 end13:
-	VPADDQ       constants<>+160(SB), Y4, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VORPD        constants<>+192(SB), Y5, Y5
-	VSUBPD       constants<>+192(SB), Y5, Y5
-	VSUBPD       constants<>+224(SB), Y5, Y5
-	VANDPD       constants<>+128(SB), Y4, Y4
-	VPADDQ       constants<>+256(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VORPD        constants<>+192(SB), Y3, Y3
-	VSUBPD       constants<>+192(SB), Y3, Y3
-	VSUBPD       Y2, Y3, Y3
-	VADDPD       Y3, Y5, Y5
-	VADDPD       constants<>+288(SB), Y4, Y3
-	VDIVPD       Y3, Y4, Y3
+	VORPD        constants<>+160(SB), Y4, Y4
+	VSUBPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       Y2, Y4, Y4
+	VPADDQ       constants<>+192(SB), Y5, Y5
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+224(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y3, Y4, Y4
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y6
 	VBROADCASTSD constants<>+320(SB), Y7
 	VFMADD213PD  constants<>+352(SB), Y6, Y7
@@ -3093,17 +3098,17 @@ end13:
 	VFMADD213PD  constants<>+448(SB), Y6, Y7
 	VFMADD213PD  constants<>+480(SB), Y6, Y7
 	VFMADD213PD  constants<>+512(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+544(SB), Y5, Y7
+	VFNMADD132PD Y7, Y5, Y6
+	VMULPD       constants<>+544(SB), Y4, Y7
 	VFNMADD132PD Y6, Y7, Y3
-	VADDPD       Y3, Y4, Y4
-	VFMADD132PD  constants<>+576(SB), Y4, Y5
-	VMULPD       constants<>+608(SB), Y5, Y5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVUPD      Y5, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, (SP)
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y5, Y4
+	VMULPD       constants<>+608(SB), Y4, Y4
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVUPD      Y4, (R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
 	JLT          loop10
 
 end11:
@@ -3133,59 +3138,58 @@ lanes14:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X2
-	MOVQ       dstLen+16(FP), AX
-	MOVQ       AX, (SP)
-	MOVQ       normalsArg+24(FP), R9
-	ADDQ       SI, R9
-	MOVQ       dstArg+8(FP), R10
+	MOVQ       dstLen+16(FP), R9
+	MOVQ       normalsArg+24(FP), R10
 	ADDQ       SI, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, (SP)
+	MOVQ       dstArg+8(FP), R11
+	ADDQ       SI, R11
+	MOVQ       $+0, R12
+	CMPQ       R12, R9
 	JGE        end17
 
 loop16:
-	MOVQ     R11, R12
-	IMULQ    DX, R12
-	IMULQ    DI, R12
-	LEAQ     (R12)(R9*1), R12
-	LEAQ     (R12)(R8*1), R13
-	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP constants<>+64(SB), X4
-	MOVQ     BX, R14
-	IMULQ    DI, R14
+	MOVQ     R12, R13
+	IMULQ    DX, R13
+	IMULQ    DI, R13
+	LEAQ     (R13)(R10*1), R13
+	LEAQ     (R13)(R8*1), R14
+	VMOVDDUP (R13)(DI*1), X3
+	VMOVDDUP constants<>+0(SB), X4
+	VMOVDDUP constants<>+64(SB), X5
+	MOVQ     BX, R13
+	IMULQ    DI, R13
 	MOVQ     $+0, R15
-	CMPQ     R15, R14
+	CMPQ     R15, R13
 	JGE      end19
 
 loop18:
-	VMOVDDUP (R13)(R15*1), X5
-	VMOVDDUP (R12)(DI*1), X6
-	VMULPD   X6, X5, X5
-	VMULPD   X5, X4, X5
-	VPSRLQ   $0x34, X5, X6
-	VPADDQ   X6, X3, X3
-	VANDPD   constants<>+128(SB), X5, X5
-	VORPD    constants<>+64(SB), X5, X5
-	VMOVUPD  X5, X4
+	VMOVDDUP (R14)(R15*1), X6
+	VMULPD   X3, X6, X6
+	VMULPD   X6, X5, X6
+	VPSRLQ   $0x34, X6, X7
+	VPADDQ   X7, X4, X4
+	VANDPD   constants<>+128(SB), X6, X6
+	VORPD    constants<>+64(SB), X6, X6
+	VMOVUPD  X6, X5
 	ADDQ     DI, R15
-	CMPQ     R15, R14
+	CMPQ     R15, R13
 	JLT      loop18
 
 end19:
-	VPADDQ       constants<>+160(SB), X4, X4
-	VPSRLQ       $0x34, X4, X5
-	VORPD        constants<>+192(SB), X5, X5
-	VSUBPD       constants<>+192(SB), X5, X5
-	VSUBPD       constants<>+224(SB), X5, X5
-	VANDPD       constants<>+128(SB), X4, X4
-	VPADDQ       constants<>+256(SB), X4, X4
-	VSUBPD       constants<>+64(SB), X4, X4
-	VORPD        constants<>+192(SB), X3, X3
-	VSUBPD       constants<>+192(SB), X3, X3
-	VSUBPD       X2, X3, X3
-	VADDPD       X3, X5, X5
-	VADDPD       constants<>+288(SB), X4, X3
-	VDIVPD       X3, X4, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       X2, X4, X4
+	VPADDQ       constants<>+192(SB), X5, X5
+	VPSRLQ       $0x34, X5, X3
+	VORPD        constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+160(SB), X3, X3
+	VSUBPD       constants<>+224(SB), X3, X3
+	VANDPD       constants<>+128(SB), X5, X5
+	VPADDQ       constants<>+256(SB), X5, X5
+	VSUBPD       constants<>+64(SB), X5, X5
+	VADDPD       X3, X4, X4
+	VADDPD       constants<>+288(SB), X5, X3
+	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X6
 	VMOVDDUP     constants<>+320(SB), X7
 	VFMADD213PD  constants<>+352(SB), X6, X7
@@ -3194,17 +3198,17 @@ end19:
 	VFMADD213PD  constants<>+448(SB), X6, X7
 	VFMADD213PD  constants<>+480(SB), X6, X7
 	VFMADD213PD  constants<>+512(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+544(SB), X5, X7
+	VFNMADD132PD X7, X5, X6
+	VMULPD       constants<>+544(SB), X4, X7
 	VFNMADD132PD X6, X7, X3
-	VADDPD       X3, X4, X4
-	VFMADD132PD  constants<>+576(SB), X4, X5
-	VMULPD       constants<>+608(SB), X5, X5
-	MOVQ         R11, R12
-	IMULQ        DI, R12
-	VMOVSD       X5, (R10)(R12*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, (SP)
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+576(SB), X5, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	VMOVSD       X4, (R11)(R13*1)
+	ADDQ         $+1, R12
+	CMPQ         R12, R9
 	JLT          loop16
 
 end17:
@@ -3333,29 +3337,93 @@ end5:
 	JGE   end10
 
 loop9:
-	VMOVUPD (R9)(R10*1), Z6
-	VMOVUPD 64(R9)(R10*1), Z7
-	VMOVUPD 128(R9)(R10*1), Z8
-	VMOVUPD 192(R9)(R10*1), Z9
-	VMOVUPD (DX)(R10*1), Z10
-	VMOVUPD 64(DX)(R10*1), Z11
-	VMOVUPD 128(DX)(R10*1), Z12
-	VMOVUPD 192(DX)(R10*1), Z13
-	VSQRTPD Z10, Z10
-	VSQRTPD Z11, Z11
-	VSQRTPD Z12, Z12
-	VSQRTPD Z13, Z13
-	VDIVPD  Z10, Z6, Z6
-	VDIVPD  Z11, Z7, Z7
-	VDIVPD  Z12, Z8, Z8
-	VDIVPD  Z13, Z9, Z9
-	VMOVUPD Z6, (R9)(R10*1)
-	VMOVUPD Z7, 64(R9)(R10*1)
-	VMOVUPD Z8, 128(R9)(R10*1)
-	VMOVUPD Z9, 192(R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop9
+	VMOVUPD           (R9)(R10*1), Z6
+	VMOVUPD           64(R9)(R10*1), Z7
+	VMOVUPD           128(R9)(R10*1), Z8
+	VMOVUPD           192(R9)(R10*1), Z9
+	VMOVUPD           (DX)(R10*1), Z10
+	VMOVUPD           64(DX)(R10*1), Z11
+	VMOVUPD           128(DX)(R10*1), Z12
+	VMOVUPD           192(DX)(R10*1), Z13
+	VMOVUPD           Z10, Z14
+	VMOVUPD           Z11, Z15
+	VMOVUPD           Z12, Z16
+	VMOVUPD           Z13, Z17
+	VPSRLQ            $0x01, Z14, Z14
+	VPSRLQ            $0x01, Z15, Z15
+	VPSRLQ            $0x01, Z16, Z16
+	VPSRLQ            $0x01, Z17, Z17
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z14, Z1, Z14
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z15, Z1, Z15
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z16, Z1, Z16
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z17, Z1, Z17
+	VMULPD            Z14, Z10, Z18
+	VMULPD            Z15, Z11, Z19
+	VMULPD            Z16, Z12, Z20
+	VMULPD            Z17, Z13, Z21
+	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z18
+	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z19
+	VFNMADD213PD.BCST constants<>+64(SB), Z16, Z20
+	VFNMADD213PD.BCST constants<>+64(SB), Z17, Z21
+	VMULPD            Z18, Z14, Z22
+	VMULPD            Z19, Z15, Z23
+	VMULPD            Z20, Z16, Z24
+	VMULPD            Z21, Z17, Z25
+	VBROADCASTSD      constants<>+672(SB), Z26
+	VFMADD213PD.BCST  constants<>+704(SB), Z18, Z26
+	VBROADCASTSD      constants<>+672(SB), Z27
+	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z27
+	VBROADCASTSD      constants<>+672(SB), Z28
+	VFMADD213PD.BCST  constants<>+704(SB), Z20, Z28
+	VBROADCASTSD      constants<>+672(SB), Z29
+	VFMADD213PD.BCST  constants<>+704(SB), Z21, Z29
+	VFMADD213PD.BCST  constants<>+608(SB), Z18, Z26
+	VFMADD213PD.BCST  constants<>+608(SB), Z19, Z27
+	VFMADD213PD.BCST  constants<>+608(SB), Z20, Z28
+	VFMADD213PD.BCST  constants<>+608(SB), Z21, Z29
+	VFMADD132PD       Z26, Z14, Z22
+	VFMADD132PD       Z27, Z15, Z23
+	VFMADD132PD       Z28, Z16, Z24
+	VFMADD132PD       Z29, Z17, Z25
+	VMULPD            Z22, Z10, Z10
+	VMULPD            Z23, Z11, Z11
+	VMULPD            Z24, Z12, Z12
+	VMULPD            Z25, Z13, Z13
+	VFNMADD213PD.BCST constants<>+64(SB), Z22, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z23, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z24, Z12
+	VFNMADD213PD.BCST constants<>+64(SB), Z25, Z13
+	VMULPD            Z10, Z22, Z14
+	VMULPD            Z11, Z23, Z15
+	VMULPD            Z12, Z24, Z16
+	VMULPD            Z13, Z25, Z17
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z10
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z11
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z12
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z13
+	VFMADD132PD       Z10, Z22, Z14
+	VFMADD132PD       Z11, Z23, Z15
+	VFMADD132PD       Z12, Z24, Z16
+	VFMADD132PD       Z13, Z25, Z17
+	VMULPD            Z14, Z6, Z6
+	VMULPD            Z15, Z7, Z7
+	VMULPD            Z16, Z8, Z8
+	VMULPD            Z17, Z9, Z9
+	VMOVUPD           Z6, (R9)(R10*1)
+	VMOVUPD           Z7, 64(R9)(R10*1)
+	VMOVUPD           Z8, 128(R9)(R10*1)
+	VMOVUPD           Z9, 192(R9)(R10*1)
+	ADDQ              DI, R10
+	CMPQ              R10, R8
+	JLT               loop9
 
 end10:
 	MOVQ   BX, AX
@@ -3641,19 +3709,51 @@ end21:
 	JGE   end26
 
 loop25:
-	VMOVUPD (R9)(R10*1), Z4
-	VMOVUPD 64(R9)(R10*1), Z5
-	VMOVUPD (DX)(R10*1), Z6
-	VMOVUPD 64(DX)(R10*1), Z7
-	VSQRTPD Z6, Z6
-	VSQRTPD Z7, Z7
-	VDIVPD  Z6, Z4, Z4
-	VDIVPD  Z7, Z5, Z5
-	VMOVUPD Z4, (R9)(R10*1)
-	VMOVUPD Z5, 64(R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop25
+	VMOVUPD           (R9)(R10*1), Z4
+	VMOVUPD           64(R9)(R10*1), Z5
+	VMOVUPD           (DX)(R10*1), Z6
+	VMOVUPD           64(DX)(R10*1), Z7
+	VMOVUPD           Z6, Z8
+	VMOVUPD           Z7, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+672(SB), Z14
+	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z14
+	VBROADCASTSD      constants<>+672(SB), Z15
+	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z6, Z6
+	VMULPD            Z13, Z7, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z7
+	VMULPD            Z6, Z12, Z8
+	VMULPD            Z7, Z13, Z9
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z6
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
+	VFMADD132PD       Z6, Z12, Z8
+	VFMADD132PD       Z7, Z13, Z9
+	VMULPD            Z8, Z4, Z4
+	VMULPD            Z9, Z5, Z5
+	VMOVUPD           Z4, (R9)(R10*1)
+	VMOVUPD           Z5, 64(R9)(R10*1)
+	ADDQ              DI, R10
+	CMPQ              R10, R8
+	JLT               loop25
 
 end26:
 	MOVQ   BX, AX
@@ -3869,14 +3969,30 @@ end37:
 	JGE   end42
 
 loop41:
-	VMOVUPD (R9)(R10*1), Z3
-	VMOVUPD (DX)(R10*1), Z4
-	VSQRTPD Z4, Z4
-	VDIVPD  Z4, Z3, Z3
-	VMOVUPD Z3, (R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop41
+	VMOVUPD           (R9)(R10*1), Z3
+	VMOVUPD           (DX)(R10*1), Z4
+	VMOVUPD           Z4, Z5
+	VPSRLQ            $0x01, Z5, Z5
+	VBROADCASTSD      constants<>+640(SB), Z1
+	VPSUBQ            Z5, Z1, Z5
+	VMULPD            Z5, Z4, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z5, Z6
+	VMULPD            Z6, Z5, Z7
+	VBROADCASTSD      constants<>+672(SB), Z8
+	VFMADD213PD.BCST  constants<>+704(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
+	VFMADD132PD       Z8, Z5, Z7
+	VMULPD            Z7, Z4, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z4
+	VMULPD            Z4, Z7, Z5
+	VBROADCASTSD      constants<>+704(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VFMADD132PD       Z4, Z7, Z5
+	VMULPD            Z5, Z3, Z3
+	VMOVUPD           Z3, (R9)(R10*1)
+	ADDQ              DI, R10
+	CMPQ              R10, R8
+	JLT               loop41
 
 end42:
 	MOVQ   BX, AX
@@ -4060,14 +4176,30 @@ end53:
 	JGE   end58
 
 loop57:
-	VMOVUPD (R9)(R10*1), Y3
-	VMOVUPD (DX)(R10*1), Y4
-	VSQRTPD Y4, Y4
-	VDIVPD  Y4, Y3, Y3
-	VMOVUPD Y3, (R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop57
+	VMOVUPD      (R9)(R10*1), Y3
+	VMOVUPD      (DX)(R10*1), Y4
+	VMOVUPD      Y4, Y5
+	VPSRLQ       $0x01, Y5, Y5
+	VBROADCASTSD constants<>+640(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VMULPD       Y5, Y4, Y6
+	VFNMADD213PD constants<>+64(SB), Y5, Y6
+	VMULPD       Y6, Y5, Y7
+	VBROADCASTSD constants<>+672(SB), Y8
+	VFMADD213PD  constants<>+704(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y5, Y7
+	VMULPD       Y7, Y4, Y4
+	VFNMADD213PD constants<>+64(SB), Y7, Y4
+	VMULPD       Y4, Y7, Y5
+	VBROADCASTSD constants<>+704(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VFMADD132PD  Y4, Y7, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JLT          loop57
 
 end58:
 	MOVQ   BX, AX
@@ -4252,14 +4384,30 @@ end69:
 	JGE   end74
 
 loop73:
-	VMOVDDUP (R9)(R10*1), X3
-	VMOVDDUP (DX)(R10*1), X4
-	VSQRTPD  X4, X4
-	VDIVPD   X4, X3, X3
-	VMOVSD   X3, (R9)(R10*1)
-	ADDQ     DI, R10
-	CMPQ     R10, R8
-	JLT      loop73
+	VMOVDDUP     (R9)(R10*1), X3
+	VMOVDDUP     (DX)(R10*1), X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+640(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+672(SB), X8
+	VFMADD213PD  constants<>+704(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+704(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JLT          loop73
 
 end74:
 	MOVQ   BX, AX
@@ -4461,19 +4609,51 @@ end5:
 	JGE   end10
 
 loop9:
-	VMOVUPD (R9)(R10*1), Y4
-	VMOVUPD 32(R9)(R10*1), Y5
-	VMOVUPD (DX)(R10*1), Y6
-	VMOVUPD 32(DX)(R10*1), Y7
-	VSQRTPD Y6, Y6
-	VSQRTPD Y7, Y7
-	VDIVPD  Y6, Y4, Y4
-	VDIVPD  Y7, Y5, Y5
-	VMOVUPD Y4, (R9)(R10*1)
-	VMOVUPD Y5, 32(R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop9
+	VMOVUPD      (R9)(R10*1), Y4
+	VMOVUPD      32(R9)(R10*1), Y5
+	VMOVUPD      (DX)(R10*1), Y6
+	VMOVUPD      32(DX)(R10*1), Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+640(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+640(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
+	VFMADD213PD  constants<>+704(SB), Y10, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VFNMADD213PD constants<>+64(SB), Y12, Y6
+	VFNMADD213PD constants<>+64(SB), Y13, Y7
+	VMULPD       Y6, Y12, Y8
+	VMULPD       Y7, Y13, Y9
+	VBROADCASTSD constants<>+704(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y6
+	VBROADCASTSD constants<>+704(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y7
+	VFMADD132PD  Y6, Y12, Y8
+	VFMADD132PD  Y7, Y13, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      Y4, (R9)(R10*1)
+	VMOVUPD      Y5, 32(R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JLT          loop9
 
 end10:
 	MOVQ   BX, AX
@@ -4684,14 +4864,30 @@ end21:
 	JGE   end26
 
 loop25:
-	VMOVUPD (R9)(R10*1), Y3
-	VMOVUPD (DX)(R10*1), Y4
-	VSQRTPD Y4, Y4
-	VDIVPD  Y4, Y3, Y3
-	VMOVUPD Y3, (R9)(R10*1)
-	ADDQ    DI, R10
-	CMPQ    R10, R8
-	JLT     loop25
+	VMOVUPD      (R9)(R10*1), Y3
+	VMOVUPD      (DX)(R10*1), Y4
+	VMOVUPD      Y4, Y5
+	VPSRLQ       $0x01, Y5, Y5
+	VBROADCASTSD constants<>+640(SB), Y1
+	VPSUBQ       Y5, Y1, Y5
+	VMULPD       Y5, Y4, Y6
+	VFNMADD213PD constants<>+64(SB), Y5, Y6
+	VMULPD       Y6, Y5, Y7
+	VBROADCASTSD constants<>+672(SB), Y8
+	VFMADD213PD  constants<>+704(SB), Y6, Y8
+	VFMADD213PD  constants<>+608(SB), Y6, Y8
+	VFMADD132PD  Y8, Y5, Y7
+	VMULPD       Y7, Y4, Y4
+	VFNMADD213PD constants<>+64(SB), Y7, Y4
+	VMULPD       Y4, Y7, Y5
+	VBROADCASTSD constants<>+704(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VFMADD132PD  Y4, Y7, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JLT          loop25
 
 end26:
 	MOVQ   BX, AX
@@ -4876,14 +5072,30 @@ end37:
 	JGE   end42
 
 loop41:
-	VMOVDDUP (R9)(R10*1), X3
-	VMOVDDUP (DX)(R10*1), X4
-	VSQRTPD  X4, X4
-	VDIVPD   X4, X3, X3
-	VMOVSD   X3, (R9)(R10*1)
-	ADDQ     DI, R10
-	CMPQ     R10, R8
-	JLT      loop41
+	VMOVDDUP     (R9)(R10*1), X3
+	VMOVDDUP     (DX)(R10*1), X4
+	VMOVUPD      X4, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+640(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X4, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+672(SB), X8
+	VFMADD213PD  constants<>+704(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X4, X4
+	VFNMADD213PD constants<>+64(SB), X7, X4
+	VMULPD       X4, X7, X5
+	VMOVDDUP     constants<>+704(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X4
+	VFMADD132PD  X4, X7, X5
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R9)(R10*1)
+	ADDQ         DI, R10
+	CMPQ         R10, R8
+	JLT          loop41
 
 end42:
 	MOVQ   BX, AX

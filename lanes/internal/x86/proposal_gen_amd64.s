@@ -16,147 +16,103 @@ DATA constants<>+64(SB)/8, $0x000fffffffffffff
 DATA constants<>+72(SB)/8, $0x000fffffffffffff
 DATA constants<>+80(SB)/8, $0x000fffffffffffff
 DATA constants<>+88(SB)/8, $0x000fffffffffffff
-DATA constants<>+96(SB)/8, $0x00095f619980c433
-DATA constants<>+104(SB)/8, $0x00095f619980c433
-DATA constants<>+112(SB)/8, $0x00095f619980c433
-DATA constants<>+120(SB)/8, $0x00095f619980c433
-DATA constants<>+128(SB)/8, $0x4330000000000000
-DATA constants<>+136(SB)/8, $0x4330000000000000
-DATA constants<>+144(SB)/8, $0x4330000000000000
-DATA constants<>+152(SB)/8, $0x4330000000000000
-DATA constants<>+160(SB)/8, $0x408ff80000000000
-DATA constants<>+168(SB)/8, $0x408ff80000000000
-DATA constants<>+176(SB)/8, $0x408ff80000000000
-DATA constants<>+184(SB)/8, $0x408ff80000000000
-DATA constants<>+192(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+200(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+208(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+216(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+224(SB)/8, $0x4000000000000000
-DATA constants<>+232(SB)/8, $0x4000000000000000
-DATA constants<>+240(SB)/8, $0x4000000000000000
-DATA constants<>+248(SB)/8, $0x4000000000000000
-DATA constants<>+256(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+264(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+272(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+280(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+288(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+296(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+304(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+312(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+320(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+328(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+336(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+344(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+352(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+360(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+368(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+376(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+384(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+392(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+400(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+408(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+416(SB)/8, $0x3fd9999999995273
-DATA constants<>+424(SB)/8, $0x3fd9999999995273
-DATA constants<>+432(SB)/8, $0x3fd9999999995273
-DATA constants<>+440(SB)/8, $0x3fd9999999995273
-DATA constants<>+448(SB)/8, $0x3fe5555555555558
-DATA constants<>+456(SB)/8, $0x3fe5555555555558
-DATA constants<>+464(SB)/8, $0x3fe5555555555558
-DATA constants<>+472(SB)/8, $0x3fe5555555555558
-DATA constants<>+480(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+488(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+496(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+504(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+512(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+520(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+528(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+536(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+544(SB)/8, $0x3fe0000000000000
-DATA constants<>+552(SB)/8, $0x3fe0000000000000
-DATA constants<>+560(SB)/8, $0x3fe0000000000000
-DATA constants<>+568(SB)/8, $0x3fe0000000000000
-DATA constants<>+576(SB)/8, $0x7fffffffffffffff
-DATA constants<>+584(SB)/8, $0x7fffffffffffffff
-DATA constants<>+592(SB)/8, $0x7fffffffffffffff
-DATA constants<>+600(SB)/8, $0x7fffffffffffffff
-DATA constants<>+608(SB)/8, $0x8000000000000000
-DATA constants<>+616(SB)/8, $0x8000000000000000
-DATA constants<>+624(SB)/8, $0x8000000000000000
-DATA constants<>+632(SB)/8, $0x8000000000000000
-DATA constants<>+640(SB)/8, $0xc086200000000000
-DATA constants<>+648(SB)/8, $0xc086200000000000
-DATA constants<>+656(SB)/8, $0xc086200000000000
-DATA constants<>+664(SB)/8, $0xc086200000000000
-DATA constants<>+672(SB)/8, $0x4086300000000000
-DATA constants<>+680(SB)/8, $0x4086300000000000
-DATA constants<>+688(SB)/8, $0x4086300000000000
-DATA constants<>+696(SB)/8, $0x4086300000000000
-DATA constants<>+704(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+712(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+720(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+728(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+736(SB)/8, $0x43380000000003fe
-DATA constants<>+744(SB)/8, $0x43380000000003fe
-DATA constants<>+752(SB)/8, $0x43380000000003fe
-DATA constants<>+760(SB)/8, $0x43380000000003fe
-DATA constants<>+768(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+776(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+784(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+792(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+800(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+808(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+816(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+824(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+832(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+840(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+848(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+856(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+864(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+872(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+880(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+888(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+896(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+904(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+912(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+920(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+928(SB)/8, $0x3fb5555555553d63
-DATA constants<>+936(SB)/8, $0x3fb5555555553d63
-DATA constants<>+944(SB)/8, $0x3fb5555555553d63
-DATA constants<>+952(SB)/8, $0x3fb5555555553d63
-DATA constants<>+960(SB)/8, $0x3ff0000000000001
-DATA constants<>+968(SB)/8, $0x3ff0000000000001
-DATA constants<>+976(SB)/8, $0x3ff0000000000001
-DATA constants<>+984(SB)/8, $0x3ff0000000000001
-DATA constants<>+992(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1000(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1008(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1016(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+1024(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1032(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1040(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1048(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+1056(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1064(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1072(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1080(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+1088(SB)/8, $0x3f911111111109b3
-DATA constants<>+1096(SB)/8, $0x3f911111111109b3
-DATA constants<>+1104(SB)/8, $0x3f911111111109b3
-DATA constants<>+1112(SB)/8, $0x3f911111111109b3
-DATA constants<>+1120(SB)/8, $0x3fd5555555555556
-DATA constants<>+1128(SB)/8, $0x3fd5555555555556
-DATA constants<>+1136(SB)/8, $0x3fd5555555555556
-DATA constants<>+1144(SB)/8, $0x3fd5555555555556
-DATA constants<>+1152(SB)/8, $0xbff0000000000000
-DATA constants<>+1160(SB)/8, $0xbff0000000000000
-DATA constants<>+1168(SB)/8, $0xbff0000000000000
-DATA constants<>+1176(SB)/8, $0xbff0000000000000
-DATA constants<>+1184(SB)/8, $0x0010000000000000
-DATA constants<>+1192(SB)/8, $0x0010000000000000
-DATA constants<>+1200(SB)/8, $0x0010000000000000
-DATA constants<>+1208(SB)/8, $0x0010000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1216
+DATA constants<>+96(SB)/8, $0x4330000000000000
+DATA constants<>+104(SB)/8, $0x4330000000000000
+DATA constants<>+112(SB)/8, $0x4330000000000000
+DATA constants<>+120(SB)/8, $0x4330000000000000
+DATA constants<>+128(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+136(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+144(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+152(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+160(SB)/8, $0x3fe0000000000000
+DATA constants<>+168(SB)/8, $0x3fe0000000000000
+DATA constants<>+176(SB)/8, $0x3fe0000000000000
+DATA constants<>+184(SB)/8, $0x3fe0000000000000
+DATA constants<>+192(SB)/8, $0x7fffffffffffffff
+DATA constants<>+200(SB)/8, $0x7fffffffffffffff
+DATA constants<>+208(SB)/8, $0x7fffffffffffffff
+DATA constants<>+216(SB)/8, $0x7fffffffffffffff
+DATA constants<>+224(SB)/8, $0x8000000000000000
+DATA constants<>+232(SB)/8, $0x8000000000000000
+DATA constants<>+240(SB)/8, $0x8000000000000000
+DATA constants<>+248(SB)/8, $0x8000000000000000
+DATA constants<>+256(SB)/8, $0xc086200000000000
+DATA constants<>+264(SB)/8, $0xc086200000000000
+DATA constants<>+272(SB)/8, $0xc086200000000000
+DATA constants<>+280(SB)/8, $0xc086200000000000
+DATA constants<>+288(SB)/8, $0x4086300000000000
+DATA constants<>+296(SB)/8, $0x4086300000000000
+DATA constants<>+304(SB)/8, $0x4086300000000000
+DATA constants<>+312(SB)/8, $0x4086300000000000
+DATA constants<>+320(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+328(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+336(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+344(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+352(SB)/8, $0x43380000000003fe
+DATA constants<>+360(SB)/8, $0x43380000000003fe
+DATA constants<>+368(SB)/8, $0x43380000000003fe
+DATA constants<>+376(SB)/8, $0x43380000000003fe
+DATA constants<>+384(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+392(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+400(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+408(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+416(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+424(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+432(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+440(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+448(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+456(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+464(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+472(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+480(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+488(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+496(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+504(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+512(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+520(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+528(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+536(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+544(SB)/8, $0x3fb5555555553d63
+DATA constants<>+552(SB)/8, $0x3fb5555555553d63
+DATA constants<>+560(SB)/8, $0x3fb5555555553d63
+DATA constants<>+568(SB)/8, $0x3fb5555555553d63
+DATA constants<>+576(SB)/8, $0x3ff0000000000001
+DATA constants<>+584(SB)/8, $0x3ff0000000000001
+DATA constants<>+592(SB)/8, $0x3ff0000000000001
+DATA constants<>+600(SB)/8, $0x3ff0000000000001
+DATA constants<>+608(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+616(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+624(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+632(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+640(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+648(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+656(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+664(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+672(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+680(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+688(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+696(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+704(SB)/8, $0x3f911111111109b3
+DATA constants<>+712(SB)/8, $0x3f911111111109b3
+DATA constants<>+720(SB)/8, $0x3f911111111109b3
+DATA constants<>+728(SB)/8, $0x3f911111111109b3
+DATA constants<>+736(SB)/8, $0x3fd5555555555556
+DATA constants<>+744(SB)/8, $0x3fd5555555555556
+DATA constants<>+752(SB)/8, $0x3fd5555555555556
+DATA constants<>+760(SB)/8, $0x3fd5555555555556
+DATA constants<>+768(SB)/8, $0x4000000000000000
+DATA constants<>+776(SB)/8, $0x4000000000000000
+DATA constants<>+784(SB)/8, $0x4000000000000000
+DATA constants<>+792(SB)/8, $0x4000000000000000
+DATA constants<>+800(SB)/8, $0xbff0000000000000
+DATA constants<>+808(SB)/8, $0xbff0000000000000
+DATA constants<>+816(SB)/8, $0xbff0000000000000
+DATA constants<>+824(SB)/8, $0xbff0000000000000
+DATA constants<>+832(SB)/8, $0x0010000000000000
+DATA constants<>+840(SB)/8, $0x0010000000000000
+DATA constants<>+848(SB)/8, $0x0010000000000000
+DATA constants<>+856(SB)/8, $0x0010000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $864
 
 // func ChooseAVX512(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
 TEXT ·ChooseAVX512(SB), $0-56
@@ -847,7 +803,7 @@ done15:
 	RET
 
 // func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX512(SB), $1488-112
+TEXT ·HastingsAVX512(SB), $2512-112
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -913,29 +869,28 @@ lanes2:
 	VPMOVM2Q K1, Z13
 	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+80(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+32(FP), BX
+	MOVQ     lambdaArg+80(FP), BX
 	ADDQ     SI, BX
-	VMOVUPD  (BX), Z0
-	VMOVUPD  Z0, 40(SP)
-	VMOVUPD  64(BX), Z0
-	VMOVUPD  Z0, 104(SP)
-	VMOVUPD  128(BX), Z0
-	VMOVUPD  Z0, 168(SP)
-	VMOVUPD  192(BX), Z0
-	VMOVUPD  Z0, 232(SP)
-	MOVQ     hereArg+24(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z0
-	VMOVUPD  Z0, 296(SP)
-	VMOVUPD  64(BX), Z0
-	VMOVUPD  Z0, 360(SP)
-	VMOVUPD  128(BX), Z14
-	VMOVUPD  192(BX), Z15
-	MOVQ     $+0, BX
-	CMPQ     BX, 24(SP)
+	MOVQ     thereArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z0
+	VMOVUPD  Z0, 32(SP)
+	VMOVUPD  64(DX), Z0
+	VMOVUPD  Z0, 96(SP)
+	VMOVUPD  128(DX), Z0
+	VMOVUPD  Z0, 160(SP)
+	VMOVUPD  192(DX), Z0
+	VMOVUPD  Z0, 224(SP)
+	MOVQ     hereArg+24(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z0
+	VMOVUPD  Z0, 288(SP)
+	VMOVUPD  64(DX), Z0
+	VMOVUPD  Z0, 352(SP)
+	VMOVUPD  128(DX), Z14
+	VMOVUPD  192(DX), Z15
+	MOVQ     $+0, DX
+	CMPQ     DX, 24(SP)
 	JGE      end5
 
 loop4:
@@ -947,54 +902,46 @@ loop4:
 	VMOVUPD 128(AX), Z18
 	MOVQ    16(SP), AX
 	VMOVUPD 192(AX), Z19
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z20
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(DX*1), Z21
-	MOVQ    32(SP), AX
-	VMOVUPD 128(AX)(DX*1), Z22
-	MOVQ    32(SP), AX
-	VMOVUPD 192(AX)(DX*1), Z23
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	VMOVUPD (BX)(R8*1), Z20
+	VMOVUPD 64(BX)(R8*1), Z21
+	VMOVUPD 128(BX)(R8*1), Z22
+	VMOVUPD 192(BX)(R8*1), Z23
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      40(SP), Z1
+	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      104(SP), Z1
+	VMOVUPD      96(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      168(SP), Z1
+	VMOVUPD      160(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      232(SP), Z1
+	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R9*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R9*1), Z31
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z28
+	VMOVUPD      64(BX)(R10*1), Z29
+	VMOVUPD      128(BX)(R10*1), Z30
+	VMOVUPD      192(BX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop6
 
 end7:
@@ -1002,50 +949,42 @@ end7:
 	VMULPD  Z21, Z17, Z17
 	VMULPD  Z22, Z18, Z18
 	VMULPD  Z23, Z19, Z19
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z20
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(DX*1), Z21
-	MOVQ    32(SP), AX
-	VMOVUPD 128(AX)(DX*1), Z22
-	MOVQ    32(SP), AX
-	VMOVUPD 192(AX)(DX*1), Z23
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	VMOVUPD (BX)(R8*1), Z20
+	VMOVUPD 64(BX)(R8*1), Z21
+	VMOVUPD 128(BX)(R8*1), Z22
+	VMOVUPD 192(BX)(R8*1), Z23
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      296(SP), Z1
+	VMOVUPD      288(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      360(SP), Z1
+	VMOVUPD      352(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z31
+	MOVQ         R8, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z28
+	VMOVUPD      64(BX)(R9*1), Z29
+	VMOVUPD      128(BX)(R9*1), Z30
+	VMOVUPD      192(BX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop8
 
 end9:
@@ -1089,8 +1028,8 @@ end9:
 	VMOVUPD     Z17, Z11
 	VMOVUPD     Z18, Z12
 	VMOVUPD     Z19, Z13
-	ADDQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	ADDQ        $+1, DX
+	CMPQ        DX, 24(SP)
 	JLT         loop4
 
 end5:
@@ -1098,301 +1037,80 @@ end5:
 	VANDPD       Z11, Z7, Z7
 	VANDPD       Z12, Z8, Z8
 	VANDPD       Z13, Z9, Z9
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         24(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 416(SP)
+	MOVQ         416(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 424(SP)
-	ADDQ         424(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 432(SP)
-	MOVQ         BX, R8
-	ADDQ         432(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 440(SP)
-	MOVQ         BX, AX
-	ADDQ         440(SP), AX
-	MOVQ         AX, 448(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 456(SP)
-	IMUL3Q       $0x00000002, 456(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 464(SP)
-	IMUL3Q       $0x00000002, 456(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 472(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 480(SP)
-	MOVQ         BX, AX
-	ADDQ         480(SP), AX
-	MOVQ         AX, 488(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
+	MOVQ         AX, 432(SP)
+	MOVQ         424(SP), DX
+	ADDQ         432(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z0
-	VMOVUPD      Z0, 496(SP)
+	VMOVUPD      Z0, 440(SP)
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 504(SP)
+	MOVQ         424(SP), R9
+	ADDQ         504(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 512(SP)
+	MOVQ         424(SP), AX
+	ADDQ         512(SP), AX
+	MOVQ         AX, 520(SP)
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 528(SP)
+	IMUL3Q       $0x00000002, 528(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 536(SP)
+	IMUL3Q       $0x00000002, 528(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 544(SP)
 	VBROADCASTSD betaArg+96(FP), Z0
-	VMOVUPD      Z0, 560(SP)
+	VMOVUPD      Z0, 552(SP)
 	VBROADCASTSD constants<>+32(SB), Z1
-	VSUBPD       560(SP), Z1, Z0
-	VMOVUPD      Z0, 624(SP)
+	VSUBPD       552(SP), Z1, Z0
+	VMOVUPD      Z0, 616(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 688(SP)
+	MOVQ         AX, 680(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 696(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 688(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VORPD        Z7, Z6, Z0
 	VORPD        Z8, Z0, Z0
 	VORPD        Z9, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none10
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         464(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end12
-
-loop11:
-	MOVQ        688(SP), AX
-	VMOVUPD     (AX)(R10*1), Z10
-	MOVQ        688(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z11
-	MOVQ        688(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z12
-	MOVQ        688(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z13
-	MOVQ        696(SP), AX
-	VMOVUPD     (AX)(R10*1), Z16
-	MOVQ        696(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z17
-	MOVQ        696(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z18
-	MOVQ        696(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z19
-	VSUBPD      Z16, Z10, Z10
-	VSUBPD      Z17, Z11, Z11
-	VSUBPD      Z18, Z12, Z12
-	VSUBPD      Z19, Z13, Z13
-	VMOVUPD     (DX), Z16
-	VMOVUPD     64(DX), Z17
-	VMOVUPD     128(DX), Z18
-	VMOVUPD     192(DX), Z19
-	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
-	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
-	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
-	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
-	VMOVUPD     Z16, (DX)
-	VMOVUPD     Z17, 64(DX)
-	VMOVUPD     Z18, 128(DX)
-	VMOVUPD     Z19, 192(DX)
-	VMOVUPD     (R8)(R10*1), Z16
-	VMOVUPD     64(R8)(R10*1), Z17
-	VMOVUPD     128(R8)(R10*1), Z18
-	VMOVUPD     192(R8)(R10*1), Z19
-	VMULPD      Z16, Z10, Z16
-	VMULPD      Z17, Z11, Z17
-	VMULPD      Z18, Z12, Z18
-	VMULPD      Z19, Z13, Z19
-	VFMADD231PD Z16, Z10, Z2
-	VFMADD231PD Z17, Z11, Z3
-	VFMADD231PD Z18, Z12, Z4
-	VFMADD231PD Z19, Z13, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop11
-
-end12:
-	MOVQ $+0, R9
-	CMPQ R9, 456(SP)
-	JGE  end14
-
-loop13:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    472(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    448(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    688(SP), AX
-	VMOVUPD (AX)(R12*1), Z10
-	MOVQ    688(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z11
-	MOVQ    688(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z12
-	MOVQ    688(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z13
-	MOVQ    696(SP), AX
-	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    696(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    696(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    696(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z19
-	VSUBPD  Z16, Z10, Z10
-	VSUBPD  Z17, Z11, Z11
-	VSUBPD  Z18, Z12, Z12
-	VSUBPD  Z19, Z13, Z13
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    688(SP), AX
-	VMOVUPD (AX)(R14*1), Z16
-	MOVQ    688(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z17
-	MOVQ    688(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z18
-	MOVQ    688(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z19
-	MOVQ    696(SP), AX
-	VMOVUPD (AX)(R14*1), Z20
-	MOVQ    696(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z21
-	MOVQ    696(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z22
-	MOVQ    696(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z23
-	VSUBPD  Z20, Z16, Z16
-	VSUBPD  Z21, Z17, Z17
-	VSUBPD  Z22, Z18, Z18
-	VSUBPD  Z23, Z19, Z19
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end16
-
-loop15:
-	VMOVUPD      (DX)(R15*1), Z20
-	VMOVUPD      64(DX)(R15*1), Z21
-	VMOVUPD      128(DX)(R15*1), Z22
-	VMOVUPD      192(DX)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VMOVUPD      192(R11)(R15*1), Z27
-	VFNMADD132PD Z20, Z10, Z24
-	VFNMADD132PD Z21, Z11, Z25
-	VFNMADD132PD Z22, Z12, Z26
-	VFNMADD132PD Z23, Z13, Z27
-	VMOVUPD      (R13)(R15*1), Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VMOVUPD      192(R13)(R15*1), Z31
-	VFNMADD132PD Z20, Z16, Z28
-	VFNMADD132PD Z21, Z17, Z29
-	VFNMADD132PD Z22, Z18, Z30
-	VFNMADD132PD Z23, Z19, Z31
-	VMOVUPD      Z24, Z10
-	VMOVUPD      Z25, Z11
-	VMOVUPD      Z26, Z12
-	VMOVUPD      Z27, Z13
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop15
-
-end16:
-	VMOVUPD      (R13)(R12*1), Z20
-	VMOVUPD      64(R13)(R12*1), Z21
-	VMOVUPD      128(R13)(R12*1), Z22
-	VMOVUPD      192(R13)(R12*1), Z23
-	VFNMADD132PD Z10, Z16, Z20
-	VFNMADD132PD Z11, Z17, Z21
-	VFNMADD132PD Z12, Z18, Z22
-	VFNMADD132PD Z13, Z19, Z23
-	VMOVUPD      (DX)(R12*1), Z16
-	VMOVUPD      64(DX)(R12*1), Z17
-	VMOVUPD      128(DX)(R12*1), Z18
-	VMOVUPD      192(DX)(R12*1), Z19
-	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
-	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
-	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
-	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
-	VMOVUPD      Z16, (DX)(R12*1)
-	VMOVUPD      Z17, 64(DX)(R12*1)
-	VMOVUPD      Z18, 128(DX)(R12*1)
-	VMOVUPD      Z19, 192(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z16
-	VMOVUPD      64(DX)(R14*1), Z17
-	VMOVUPD      128(DX)(R14*1), Z18
-	VMOVUPD      192(DX)(R14*1), Z19
-	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
-	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
-	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
-	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
-	VMOVUPD      Z16, (DX)(R14*1)
-	VMOVUPD      Z17, 64(DX)(R14*1)
-	VMOVUPD      Z18, 128(DX)(R14*1)
-	VMOVUPD      Z19, 192(DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z16
-	VMOVUPD      64(R8)(R14*1), Z17
-	VMOVUPD      128(R8)(R14*1), Z18
-	VMOVUPD      192(R8)(R14*1), Z19
-	VMULPD       Z16, Z20, Z16
-	VMULPD       Z17, Z21, Z17
-	VMULPD       Z18, Z22, Z18
-	VMULPD       Z19, Z23, Z19
-	VMOVUPD      (R8)(R12*1), Z24
-	VMOVUPD      64(R8)(R12*1), Z25
-	VMOVUPD      128(R8)(R12*1), Z26
-	VMOVUPD      192(R8)(R12*1), Z27
-	VMULPD       Z24, Z10, Z24
-	VMULPD       Z25, Z11, Z25
-	VMULPD       Z26, Z12, Z26
-	VMULPD       Z27, Z13, Z27
-	VFMADD132PD  Z10, Z2, Z24
-	VFMADD132PD  Z11, Z3, Z25
-	VFMADD132PD  Z12, Z4, Z26
-	VFMADD132PD  Z13, Z5, Z27
-	VMOVUPD      Z16, Z2
-	VFMADD132PD  Z20, Z24, Z2
-	VMOVUPD      Z17, Z3
-	VFMADD132PD  Z21, Z25, Z3
-	VMOVUPD      Z18, Z4
-	VFMADD132PD  Z22, Z26, Z4
-	VMOVUPD      Z19, Z5
-	VFMADD132PD  Z23, Z27, Z5
-	ADDQ         $+1, R9
-	CMPQ         R9, 456(SP)
-	JLT          loop13
-
-end14:
-	VMOVUPD      (BX)(DI*1), Z10
-	VMOVUPD      64(BX)(DI*1), Z11
-	VMOVUPD      128(BX)(DI*1), Z12
-	VMOVUPD      192(BX)(DI*1), Z13
-	VMULPD       Z10, Z2, Z2
-	VMULPD       Z11, Z3, Z3
-	VMULPD       Z12, Z4, Z4
-	VMULPD       Z13, Z5, Z5
+	MOVQ         424(SP), AX
+	VMOVUPD      (AX)(DI*1), Z2
+	MOVQ         424(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z3
+	MOVQ         424(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z4
+	MOVQ         424(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z5
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
@@ -1401,29 +1119,21 @@ end14:
 	VBROADCASTSD constants<>+32(SB), Z17
 	VBROADCASTSD constants<>+32(SB), Z18
 	VBROADCASTSD constants<>+32(SB), Z19
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end18
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end12
 
-loop17:
-	MOVQ        488(SP), AX
-	VMOVUPD     (AX)(R9*1), Z20
-	MOVQ        488(SP), AX
-	VMOVUPD     64(AX)(R9*1), Z21
-	MOVQ        488(SP), AX
-	VMOVUPD     128(AX)(R9*1), Z22
-	MOVQ        488(SP), AX
-	VMOVUPD     192(AX)(R9*1), Z23
-	VMOVUPD     (BX)(DI*1), Z24
-	VMOVUPD     64(BX)(DI*1), Z25
-	VMOVUPD     128(BX)(DI*1), Z26
-	VMOVUPD     192(BX)(DI*1), Z27
-	VMULPD      Z24, Z20, Z20
-	VMULPD      Z25, Z21, Z21
-	VMULPD      Z26, Z22, Z22
-	VMULPD      Z27, Z23, Z23
+loop11:
+	VMOVUPD     (DX)(R11*1), Z20
+	VMOVUPD     64(DX)(R11*1), Z21
+	VMOVUPD     128(DX)(R11*1), Z22
+	VMOVUPD     192(DX)(R11*1), Z23
+	VMULPD      Z2, Z20, Z20
+	VMULPD      Z3, Z21, Z21
+	VMULPD      Z4, Z22, Z22
+	VMULPD      Z5, Z23, Z23
 	VMULPD      Z20, Z16, Z20
 	VMULPD      Z21, Z17, Z21
 	VMULPD      Z22, Z18, Z22
@@ -1448,213 +1158,82 @@ loop17:
 	VMOVUPD     Z21, Z17
 	VMOVUPD     Z22, Z18
 	VMOVUPD     Z23, Z19
-	ADDQ        DI, R9
-	CMPQ        R9, R8
-	JLT         loop17
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop11
 
-end18:
-	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+96(SB), Z17, Z17
-	VPADDQ.BCST       constants<>+96(SB), Z18, Z18
-	VPADDQ.BCST       constants<>+96(SB), Z19, Z19
-	VPSRLQ            $0x34, Z16, Z20
-	VPSRLQ            $0x34, Z17, Z21
-	VPSRLQ            $0x34, Z18, Z22
-	VPSRLQ            $0x34, Z19, Z23
-	VORPD.BCST        constants<>+128(SB), Z20, Z20
-	VORPD.BCST        constants<>+128(SB), Z21, Z21
-	VORPD.BCST        constants<>+128(SB), Z22, Z22
-	VORPD.BCST        constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+128(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+128(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+128(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+160(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+160(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+160(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+160(SB), Z23, Z23
-	VANDPD.BCST       constants<>+64(SB), Z16, Z16
-	VANDPD.BCST       constants<>+64(SB), Z17, Z17
-	VANDPD.BCST       constants<>+64(SB), Z18, Z18
-	VANDPD.BCST       constants<>+64(SB), Z19, Z19
-	VPADDQ.BCST       constants<>+192(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+192(SB), Z17, Z17
-	VPADDQ.BCST       constants<>+192(SB), Z18, Z18
-	VPADDQ.BCST       constants<>+192(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+32(SB), Z16, Z16
-	VSUBPD.BCST       constants<>+32(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+32(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+32(SB), Z19, Z19
-	VORPD.BCST        constants<>+128(SB), Z10, Z10
-	VORPD.BCST        constants<>+128(SB), Z11, Z11
-	VORPD.BCST        constants<>+128(SB), Z12, Z12
-	VORPD.BCST        constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+128(SB), Z12, Z12
-	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD            496(SP), Z10, Z10
-	VSUBPD            496(SP), Z11, Z11
-	VSUBPD            496(SP), Z12, Z12
-	VSUBPD            496(SP), Z13, Z13
-	VADDPD            Z10, Z20, Z20
-	VADDPD            Z11, Z21, Z21
-	VADDPD            Z12, Z22, Z22
-	VADDPD            Z13, Z23, Z23
-	VADDPD.BCST       constants<>+224(SB), Z16, Z10
-	VADDPD.BCST       constants<>+224(SB), Z17, Z11
-	VADDPD.BCST       constants<>+224(SB), Z18, Z12
-	VADDPD.BCST       constants<>+224(SB), Z19, Z13
-	VDIVPD            Z10, Z16, Z10
-	VDIVPD            Z11, Z17, Z11
-	VDIVPD            Z12, Z18, Z12
-	VDIVPD            Z13, Z19, Z13
-	VMULPD            Z10, Z10, Z24
-	VMULPD            Z11, Z11, Z25
-	VMULPD            Z12, Z12, Z26
-	VMULPD            Z13, Z13, Z27
-	VBROADCASTSD      constants<>+256(SB), Z28
-	VFMADD213PD.BCST  constants<>+288(SB), Z24, Z28
-	VBROADCASTSD      constants<>+256(SB), Z29
-	VFMADD213PD.BCST  constants<>+288(SB), Z25, Z29
-	VBROADCASTSD      constants<>+256(SB), Z30
-	VFMADD213PD.BCST  constants<>+288(SB), Z26, Z30
-	VBROADCASTSD      constants<>+256(SB), Z31
-	VFMADD213PD.BCST  constants<>+288(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+320(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+320(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+320(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+320(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+352(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+352(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+352(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+352(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+384(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+384(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+384(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+384(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+416(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+416(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+416(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+416(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+448(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+448(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+448(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+448(SB), Z27, Z31
-	VFNMADD132PD      Z28, Z16, Z24
-	VFNMADD132PD      Z29, Z17, Z25
-	VFNMADD132PD      Z30, Z18, Z26
-	VFNMADD132PD      Z31, Z19, Z27
-	VMULPD.BCST       constants<>+480(SB), Z20, Z28
-	VMULPD.BCST       constants<>+480(SB), Z21, Z29
-	VMULPD.BCST       constants<>+480(SB), Z22, Z30
-	VMULPD.BCST       constants<>+480(SB), Z23, Z31
-	VFNMADD132PD      Z24, Z28, Z10
-	VFNMADD132PD      Z25, Z29, Z11
-	VFNMADD132PD      Z26, Z30, Z12
-	VFNMADD132PD      Z27, Z31, Z13
-	VADDPD            Z10, Z16, Z16
-	VADDPD            Z11, Z17, Z17
-	VADDPD            Z12, Z18, Z18
-	VADDPD            Z13, Z19, Z19
-	VFMADD132PD.BCST  constants<>+512(SB), Z16, Z20
-	VFMADD132PD.BCST  constants<>+512(SB), Z17, Z21
-	VFMADD132PD.BCST  constants<>+512(SB), Z18, Z22
-	VFMADD132PD.BCST  constants<>+512(SB), Z19, Z23
-	VMULPD.BCST       constants<>+544(SB), Z20, Z20
-	VMULPD.BCST       constants<>+544(SB), Z21, Z21
-	VMULPD.BCST       constants<>+544(SB), Z22, Z22
-	VMULPD.BCST       constants<>+544(SB), Z23, Z23
-	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z2
-	VFNMADD132PD.BCST constants<>+544(SB), Z21, Z3
-	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z4
-	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z5
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 704(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 768(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 832(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 896(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 960(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 1024(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 1088(SP)
-	VMOVUPD           560(SP), Z0
-	VMOVUPD           Z0, 1152(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1216(SP)
-	VMOVUPD           Z3, Z0
-	VMOVUPD           Z0, 1280(SP)
-	VMOVUPD           Z4, Z0
-	VMOVUPD           Z0, 1344(SP)
-	VMOVUPD           Z5, Z0
-	VMOVUPD           Z0, 1408(SP)
-	MOVQ              $+0, 1472(SP)
-	MOVQ              1472(SP), AX
-	CMPQ              AX, 24(SP)
-	JGE               end20
-
-loop19:
-	MOVQ         1472(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         424(SP), BX
-	MOVQ         BX, R8
-	ADDQ         432(SP), R8
-	MOVQ         BX, AX
-	ADDQ         440(SP), AX
-	MOVQ         AX, 1480(SP)
+end12:
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD       440(SP), Z10, Z0
+	VMOVUPD      Z0, 696(SP)
+	VSUBPD       440(SP), Z11, Z0
+	VMOVUPD      Z0, 760(SP)
+	VSUBPD       440(SP), Z12, Z0
+	VMOVUPD      Z0, 824(SP)
+	VSUBPD       440(SP), Z13, Z0
+	VMOVUPD      Z0, 888(SP)
+	VSQRTPD      Z16, Z0
+	VMOVUPD      Z0, 952(SP)
+	VSQRTPD      Z17, Z0
+	VMOVUPD      Z0, 1016(SP)
+	VSQRTPD      Z18, Z0
+	VMOVUPD      Z0, 1080(SP)
+	VSQRTPD      Z19, Z0
+	VMOVUPD      Z0, 1144(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         464(SP), R9
-	IMULQ        DI, R9
+	MOVQ         536(SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end22
+	CMPQ         R10, DX
+	JGE          end14
 
-loop21:
-	MOVQ        688(SP), AX
+loop13:
+	MOVQ        680(SP), AX
 	VMOVUPD     (AX)(R10*1), Z10
-	MOVQ        688(SP), AX
+	MOVQ        680(SP), AX
 	VMOVUPD     64(AX)(R10*1), Z11
-	MOVQ        688(SP), AX
+	MOVQ        680(SP), AX
 	VMOVUPD     128(AX)(R10*1), Z12
-	MOVQ        688(SP), AX
+	MOVQ        680(SP), AX
 	VMOVUPD     192(AX)(R10*1), Z13
-	MOVQ        696(SP), AX
+	MOVQ        688(SP), AX
 	VMOVUPD     (AX)(R10*1), Z16
-	MOVQ        696(SP), AX
+	MOVQ        688(SP), AX
 	VMOVUPD     64(AX)(R10*1), Z17
-	MOVQ        696(SP), AX
+	MOVQ        688(SP), AX
 	VMOVUPD     128(AX)(R10*1), Z18
-	MOVQ        696(SP), AX
+	MOVQ        688(SP), AX
 	VMOVUPD     192(AX)(R10*1), Z19
 	VSUBPD      Z16, Z10, Z10
 	VSUBPD      Z17, Z11, Z11
 	VSUBPD      Z18, Z12, Z12
 	VSUBPD      Z19, Z13, Z13
-	VMOVUPD     (DX), Z16
-	VMOVUPD     64(DX), Z17
-	VMOVUPD     128(DX), Z18
-	VMOVUPD     192(DX), Z19
+	VMOVUPD     (R8), Z16
+	VMOVUPD     64(R8), Z17
+	VMOVUPD     128(R8), Z18
+	VMOVUPD     192(R8), Z19
 	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
 	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
 	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
 	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
-	VMOVUPD     Z16, (DX)
-	VMOVUPD     Z17, 64(DX)
-	VMOVUPD     Z18, 128(DX)
-	VMOVUPD     Z19, 192(DX)
-	VMOVUPD     (R8)(R10*1), Z16
-	VMOVUPD     64(R8)(R10*1), Z17
-	VMOVUPD     128(R8)(R10*1), Z18
-	VMOVUPD     192(R8)(R10*1), Z19
+	VMOVUPD     Z16, (R8)
+	VMOVUPD     Z17, 64(R8)
+	VMOVUPD     Z18, 128(R8)
+	VMOVUPD     Z19, 192(R8)
+	VMOVUPD     (R9)(R10*1), Z16
+	VMOVUPD     64(R9)(R10*1), Z17
+	VMOVUPD     128(R9)(R10*1), Z18
+	VMOVUPD     192(R9)(R10*1), Z19
 	VMULPD      Z16, Z10, Z16
 	VMULPD      Z17, Z11, Z17
 	VMULPD      Z18, Z12, Z18
@@ -1664,41 +1243,41 @@ loop21:
 	VFMADD231PD Z18, Z12, Z4
 	VFMADD231PD Z19, Z13, Z5
 	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop21
+	CMPQ        R10, DX
+	JLT         loop13
 
-end22:
-	MOVQ $+0, R9
-	CMPQ R9, 456(SP)
-	JGE  end24
+end14:
+	MOVQ $+0, DX
+	CMPQ DX, 528(SP)
+	JGE  end16
 
-loop23:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    472(SP), R10
+loop15:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    544(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    1480(SP), R11
+	ADDQ    520(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD (AX)(R12*1), Z10
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z11
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z12
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z13
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z19
 	VSUBPD  Z16, Z10, Z10
 	VSUBPD  Z17, Z11, Z11
@@ -1706,21 +1285,21 @@ loop23:
 	VSUBPD  Z19, Z13, Z13
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD (AX)(R14*1), Z16
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z17
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 128(AX)(R14*1), Z18
-	MOVQ    688(SP), AX
+	MOVQ    680(SP), AX
 	VMOVUPD 192(AX)(R14*1), Z19
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD (AX)(R14*1), Z20
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z21
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 128(AX)(R14*1), Z22
-	MOVQ    696(SP), AX
+	MOVQ    688(SP), AX
 	VMOVUPD 192(AX)(R14*1), Z23
 	VSUBPD  Z20, Z16, Z16
 	VSUBPD  Z21, Z17, Z17
@@ -1729,13 +1308,13 @@ loop23:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end26
+	JGE     end18
 
-loop25:
-	VMOVUPD      (DX)(R15*1), Z20
-	VMOVUPD      64(DX)(R15*1), Z21
-	VMOVUPD      128(DX)(R15*1), Z22
-	VMOVUPD      192(DX)(R15*1), Z23
+loop17:
+	VMOVUPD      (R8)(R15*1), Z20
+	VMOVUPD      64(R8)(R15*1), Z21
+	VMOVUPD      128(R8)(R15*1), Z22
+	VMOVUPD      192(R8)(R15*1), Z23
 	VMOVUPD      (R11)(R15*1), Z24
 	VMOVUPD      64(R11)(R15*1), Z25
 	VMOVUPD      128(R11)(R15*1), Z26
@@ -1762,9 +1341,9 @@ loop25:
 	VMOVUPD      Z31, Z19
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop25
+	JLT          loop17
 
-end26:
+end18:
 	VMOVUPD      (R13)(R12*1), Z20
 	VMOVUPD      64(R13)(R12*1), Z21
 	VMOVUPD      128(R13)(R12*1), Z22
@@ -1773,42 +1352,42 @@ end26:
 	VFNMADD132PD Z11, Z17, Z21
 	VFNMADD132PD Z12, Z18, Z22
 	VFNMADD132PD Z13, Z19, Z23
-	VMOVUPD      (DX)(R12*1), Z16
-	VMOVUPD      64(DX)(R12*1), Z17
-	VMOVUPD      128(DX)(R12*1), Z18
-	VMOVUPD      192(DX)(R12*1), Z19
+	VMOVUPD      (R8)(R12*1), Z16
+	VMOVUPD      64(R8)(R12*1), Z17
+	VMOVUPD      128(R8)(R12*1), Z18
+	VMOVUPD      192(R8)(R12*1), Z19
 	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
 	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
 	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
 	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
-	VMOVUPD      Z16, (DX)(R12*1)
-	VMOVUPD      Z17, 64(DX)(R12*1)
-	VMOVUPD      Z18, 128(DX)(R12*1)
-	VMOVUPD      Z19, 192(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z16
-	VMOVUPD      64(DX)(R14*1), Z17
-	VMOVUPD      128(DX)(R14*1), Z18
-	VMOVUPD      192(DX)(R14*1), Z19
-	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
-	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
-	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
-	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
-	VMOVUPD      Z16, (DX)(R14*1)
-	VMOVUPD      Z17, 64(DX)(R14*1)
-	VMOVUPD      Z18, 128(DX)(R14*1)
-	VMOVUPD      Z19, 192(DX)(R14*1)
+	VMOVUPD      Z16, (R8)(R12*1)
+	VMOVUPD      Z17, 64(R8)(R12*1)
+	VMOVUPD      Z18, 128(R8)(R12*1)
+	VMOVUPD      Z19, 192(R8)(R12*1)
 	VMOVUPD      (R8)(R14*1), Z16
 	VMOVUPD      64(R8)(R14*1), Z17
 	VMOVUPD      128(R8)(R14*1), Z18
 	VMOVUPD      192(R8)(R14*1), Z19
+	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
+	VMOVUPD      Z16, (R8)(R14*1)
+	VMOVUPD      Z17, 64(R8)(R14*1)
+	VMOVUPD      Z18, 128(R8)(R14*1)
+	VMOVUPD      Z19, 192(R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Z16
+	VMOVUPD      64(R9)(R14*1), Z17
+	VMOVUPD      128(R9)(R14*1), Z18
+	VMOVUPD      192(R9)(R14*1), Z19
 	VMULPD       Z16, Z20, Z16
 	VMULPD       Z17, Z21, Z17
 	VMULPD       Z18, Z22, Z18
 	VMULPD       Z19, Z23, Z19
-	VMOVUPD      (R8)(R12*1), Z24
-	VMOVUPD      64(R8)(R12*1), Z25
-	VMOVUPD      128(R8)(R12*1), Z26
-	VMOVUPD      192(R8)(R12*1), Z27
+	VMOVUPD      (R9)(R12*1), Z24
+	VMOVUPD      64(R9)(R12*1), Z25
+	VMOVUPD      128(R9)(R12*1), Z26
+	VMOVUPD      192(R9)(R12*1), Z27
 	VMULPD       Z24, Z10, Z24
 	VMULPD       Z25, Z11, Z25
 	VMULPD       Z26, Z12, Z26
@@ -1825,21 +1404,97 @@ end26:
 	VFMADD132PD  Z22, Z26, Z4
 	VMOVUPD      Z19, Z5
 	VFMADD132PD  Z23, Z27, Z5
-	ADDQ         $+1, R9
-	CMPQ         R9, 456(SP)
-	JLT          loop23
+	ADDQ         $+1, DX
+	CMPQ         DX, 528(SP)
+	JLT          loop15
 
-end24:
-	VMOVUPD      (BX)(DI*1), Z10
-	VMOVUPD      64(BX)(DI*1), Z11
-	VMOVUPD      128(BX)(DI*1), Z12
-	VMOVUPD      192(BX)(DI*1), Z13
-	VMULPD       Z10, Z2, Z2
-	VMULPD       Z11, Z3, Z3
-	VMULPD       Z12, Z4, Z4
-	VMULPD       Z13, Z5, Z5
-	MOVQ         BX, R8
-	ADDQ         480(SP), R8
+end16:
+	MOVQ              424(SP), AX
+	VMOVUPD           (AX)(DI*1), Z10
+	MOVQ              424(SP), AX
+	VMOVUPD           64(AX)(DI*1), Z11
+	MOVQ              424(SP), AX
+	VMOVUPD           128(AX)(DI*1), Z12
+	MOVQ              424(SP), AX
+	VMOVUPD           192(AX)(DI*1), Z13
+	VMULPD            Z10, Z2, Z2
+	VMULPD            Z11, Z3, Z3
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            696(SP), Z1, Z10
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            760(SP), Z1, Z11
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            824(SP), Z1, Z12
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            888(SP), Z1, Z13
+	VFNMADD132PD.BCST constants<>+160(SB), Z10, Z2
+	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z3
+	VFNMADD132PD.BCST constants<>+160(SB), Z12, Z4
+	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z5
+	VMOVUPD           952(SP), Z1
+	VMULPD            552(SP), Z1, Z10
+	VMOVUPD           1016(SP), Z1
+	VMULPD            552(SP), Z1, Z11
+	VMOVUPD           1080(SP), Z1
+	VMULPD            552(SP), Z1, Z12
+	VMOVUPD           1144(SP), Z1
+	VMULPD            552(SP), Z1, Z13
+	VMOVUPD           952(SP), Z1
+	VMULPD            552(SP), Z1, Z16
+	VMOVUPD           1016(SP), Z1
+	VMULPD            552(SP), Z1, Z17
+	VMOVUPD           1080(SP), Z1
+	VMULPD            552(SP), Z1, Z18
+	VMOVUPD           1144(SP), Z1
+	VMULPD            552(SP), Z1, Z19
+	VMOVUPD           Z10, Z0
+	VMOVUPD           Z0, 1208(SP)
+	VMOVUPD           Z11, Z0
+	VMOVUPD           Z0, 1272(SP)
+	VMOVUPD           Z12, Z0
+	VMOVUPD           Z0, 1336(SP)
+	VMOVUPD           Z13, Z0
+	VMOVUPD           Z0, 1400(SP)
+	VMOVUPD           Z16, Z0
+	VMOVUPD           Z0, 1464(SP)
+	VMOVUPD           Z17, Z0
+	VMOVUPD           Z0, 1528(SP)
+	VMOVUPD           Z18, Z0
+	VMOVUPD           Z0, 1592(SP)
+	VMOVUPD           Z19, Z0
+	VMOVUPD           Z0, 1656(SP)
+	VMOVUPD           Z2, Z0
+	VMOVUPD           Z0, 1720(SP)
+	VMOVUPD           Z3, Z0
+	VMOVUPD           Z0, 1784(SP)
+	VMOVUPD           Z4, Z0
+	VMOVUPD           Z0, 1848(SP)
+	VMOVUPD           Z5, Z0
+	VMOVUPD           Z0, 1912(SP)
+	MOVQ              $+0, 1976(SP)
+	MOVQ              1976(SP), AX
+	CMPQ              AX, 24(SP)
+	JGE               end20
+
+loop19:
+	MOVQ         1976(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         416(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 1984(SP)
+	MOVQ         1984(SP), DX
+	ADDQ         432(SP), DX
+	MOVQ         1984(SP), AX
+	VMOVUPD      (AX)(DI*1), Z2
+	MOVQ         1984(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z3
+	MOVQ         1984(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z4
+	MOVQ         1984(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z5
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
@@ -1852,21 +1507,17 @@ end24:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end28
+	JGE          end22
 
-loop27:
-	VMOVUPD     (R8)(R10*1), Z20
-	VMOVUPD     64(R8)(R10*1), Z21
-	VMOVUPD     128(R8)(R10*1), Z22
-	VMOVUPD     192(R8)(R10*1), Z23
-	VMOVUPD     (BX)(DI*1), Z24
-	VMOVUPD     64(BX)(DI*1), Z25
-	VMOVUPD     128(BX)(DI*1), Z26
-	VMOVUPD     192(BX)(DI*1), Z27
-	VMULPD      Z24, Z20, Z20
-	VMULPD      Z25, Z21, Z21
-	VMULPD      Z26, Z22, Z22
-	VMULPD      Z27, Z23, Z23
+loop21:
+	VMOVUPD     (DX)(R10*1), Z20
+	VMOVUPD     64(DX)(R10*1), Z21
+	VMOVUPD     128(DX)(R10*1), Z22
+	VMOVUPD     192(DX)(R10*1), Z23
+	VMULPD      Z2, Z20, Z20
+	VMULPD      Z3, Z21, Z21
+	VMULPD      Z4, Z22, Z22
+	VMULPD      Z5, Z23, Z23
 	VMULPD      Z20, Z16, Z20
 	VMULPD      Z21, Z17, Z21
 	VMULPD      Z22, Z18, Z22
@@ -1893,169 +1544,328 @@ loop27:
 	VMOVUPD     Z23, Z19
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop27
+	JLT         loop21
+
+end22:
+	VORPD.BCST   constants<>+96(SB), Z10, Z10
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VORPD.BCST   constants<>+96(SB), Z12, Z12
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD       440(SP), Z10, Z0
+	VMOVUPD      Z0, 1992(SP)
+	VSUBPD       440(SP), Z11, Z0
+	VMOVUPD      Z0, 2056(SP)
+	VSUBPD       440(SP), Z12, Z0
+	VMOVUPD      Z0, 2120(SP)
+	VSUBPD       440(SP), Z13, Z0
+	VMOVUPD      Z0, 2184(SP)
+	VSQRTPD      Z16, Z0
+	VMOVUPD      Z0, 2248(SP)
+	VSQRTPD      Z17, Z0
+	VMOVUPD      Z0, 2312(SP)
+	VSQRTPD      Z18, Z0
+	VMOVUPD      Z0, 2376(SP)
+	VSQRTPD      Z19, Z0
+	VMOVUPD      Z0, 2440(SP)
+	MOVQ         1984(SP), DX
+	ADDQ         504(SP), DX
+	MOVQ         1984(SP), AX
+	ADDQ         512(SP), AX
+	MOVQ         AX, 2504(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         536(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end24
+
+loop23:
+	MOVQ        680(SP), AX
+	VMOVUPD     (AX)(R10*1), Z10
+	MOVQ        680(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z11
+	MOVQ        680(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z12
+	MOVQ        680(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z13
+	MOVQ        688(SP), AX
+	VMOVUPD     (AX)(R10*1), Z16
+	MOVQ        688(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z17
+	MOVQ        688(SP), AX
+	VMOVUPD     128(AX)(R10*1), Z18
+	MOVQ        688(SP), AX
+	VMOVUPD     192(AX)(R10*1), Z19
+	VSUBPD      Z16, Z10, Z10
+	VSUBPD      Z17, Z11, Z11
+	VSUBPD      Z18, Z12, Z12
+	VSUBPD      Z19, Z13, Z13
+	VMOVUPD     (R8), Z16
+	VMOVUPD     64(R8), Z17
+	VMOVUPD     128(R8), Z18
+	VMOVUPD     192(R8), Z19
+	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
+	VMOVUPD     Z16, (R8)
+	VMOVUPD     Z17, 64(R8)
+	VMOVUPD     Z18, 128(R8)
+	VMOVUPD     Z19, 192(R8)
+	VMOVUPD     (DX)(R10*1), Z16
+	VMOVUPD     64(DX)(R10*1), Z17
+	VMOVUPD     128(DX)(R10*1), Z18
+	VMOVUPD     192(DX)(R10*1), Z19
+	VMULPD      Z16, Z10, Z16
+	VMULPD      Z17, Z11, Z17
+	VMULPD      Z18, Z12, Z18
+	VMULPD      Z19, Z13, Z19
+	VFMADD231PD Z16, Z10, Z2
+	VFMADD231PD Z17, Z11, Z3
+	VFMADD231PD Z18, Z12, Z4
+	VFMADD231PD Z19, Z13, Z5
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop23
+
+end24:
+	MOVQ $+0, R9
+	CMPQ R9, 528(SP)
+	JGE  end26
+
+loop25:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    544(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    2504(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    680(SP), AX
+	VMOVUPD (AX)(R12*1), Z10
+	MOVQ    680(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z11
+	MOVQ    680(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z12
+	MOVQ    680(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z13
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R12*1), Z16
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z17
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z18
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z19
+	VSUBPD  Z16, Z10, Z10
+	VSUBPD  Z17, Z11, Z11
+	VSUBPD  Z18, Z12, Z12
+	VSUBPD  Z19, Z13, Z13
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    680(SP), AX
+	VMOVUPD (AX)(R14*1), Z16
+	MOVQ    680(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z17
+	MOVQ    680(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z18
+	MOVQ    680(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z19
+	MOVQ    688(SP), AX
+	VMOVUPD (AX)(R14*1), Z20
+	MOVQ    688(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z21
+	MOVQ    688(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z22
+	MOVQ    688(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z23
+	VSUBPD  Z20, Z16, Z16
+	VSUBPD  Z21, Z17, Z17
+	VSUBPD  Z22, Z18, Z18
+	VSUBPD  Z23, Z19, Z19
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end28
+
+loop27:
+	VMOVUPD      (R8)(R15*1), Z20
+	VMOVUPD      64(R8)(R15*1), Z21
+	VMOVUPD      128(R8)(R15*1), Z22
+	VMOVUPD      192(R8)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VMOVUPD      128(R11)(R15*1), Z26
+	VMOVUPD      192(R11)(R15*1), Z27
+	VFNMADD132PD Z20, Z10, Z24
+	VFNMADD132PD Z21, Z11, Z25
+	VFNMADD132PD Z22, Z12, Z26
+	VFNMADD132PD Z23, Z13, Z27
+	VMOVUPD      (R13)(R15*1), Z28
+	VMOVUPD      64(R13)(R15*1), Z29
+	VMOVUPD      128(R13)(R15*1), Z30
+	VMOVUPD      192(R13)(R15*1), Z31
+	VFNMADD132PD Z20, Z16, Z28
+	VFNMADD132PD Z21, Z17, Z29
+	VFNMADD132PD Z22, Z18, Z30
+	VFNMADD132PD Z23, Z19, Z31
+	VMOVUPD      Z24, Z10
+	VMOVUPD      Z25, Z11
+	VMOVUPD      Z26, Z12
+	VMOVUPD      Z27, Z13
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop27
 
 end28:
-	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+96(SB), Z17, Z17
-	VPADDQ.BCST       constants<>+96(SB), Z18, Z18
-	VPADDQ.BCST       constants<>+96(SB), Z19, Z19
-	VPSRLQ            $0x34, Z16, Z20
-	VPSRLQ            $0x34, Z17, Z21
-	VPSRLQ            $0x34, Z18, Z22
-	VPSRLQ            $0x34, Z19, Z23
-	VORPD.BCST        constants<>+128(SB), Z20, Z20
-	VORPD.BCST        constants<>+128(SB), Z21, Z21
-	VORPD.BCST        constants<>+128(SB), Z22, Z22
-	VORPD.BCST        constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+128(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+128(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+128(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+160(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+160(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+160(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+160(SB), Z23, Z23
-	VANDPD.BCST       constants<>+64(SB), Z16, Z16
-	VANDPD.BCST       constants<>+64(SB), Z17, Z17
-	VANDPD.BCST       constants<>+64(SB), Z18, Z18
-	VANDPD.BCST       constants<>+64(SB), Z19, Z19
-	VPADDQ.BCST       constants<>+192(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+192(SB), Z17, Z17
-	VPADDQ.BCST       constants<>+192(SB), Z18, Z18
-	VPADDQ.BCST       constants<>+192(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+32(SB), Z16, Z16
-	VSUBPD.BCST       constants<>+32(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+32(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+32(SB), Z19, Z19
-	VORPD.BCST        constants<>+128(SB), Z10, Z10
-	VORPD.BCST        constants<>+128(SB), Z11, Z11
-	VORPD.BCST        constants<>+128(SB), Z12, Z12
-	VORPD.BCST        constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+128(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+128(SB), Z12, Z12
-	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD            496(SP), Z10, Z10
-	VSUBPD            496(SP), Z11, Z11
-	VSUBPD            496(SP), Z12, Z12
-	VSUBPD            496(SP), Z13, Z13
-	VADDPD            Z10, Z20, Z20
-	VADDPD            Z11, Z21, Z21
-	VADDPD            Z12, Z22, Z22
-	VADDPD            Z13, Z23, Z23
-	VADDPD.BCST       constants<>+224(SB), Z16, Z10
-	VADDPD.BCST       constants<>+224(SB), Z17, Z11
-	VADDPD.BCST       constants<>+224(SB), Z18, Z12
-	VADDPD.BCST       constants<>+224(SB), Z19, Z13
-	VDIVPD            Z10, Z16, Z10
-	VDIVPD            Z11, Z17, Z11
-	VDIVPD            Z12, Z18, Z12
-	VDIVPD            Z13, Z19, Z13
-	VMULPD            Z10, Z10, Z24
-	VMULPD            Z11, Z11, Z25
-	VMULPD            Z12, Z12, Z26
-	VMULPD            Z13, Z13, Z27
-	VBROADCASTSD      constants<>+256(SB), Z28
-	VFMADD213PD.BCST  constants<>+288(SB), Z24, Z28
-	VBROADCASTSD      constants<>+256(SB), Z29
-	VFMADD213PD.BCST  constants<>+288(SB), Z25, Z29
-	VBROADCASTSD      constants<>+256(SB), Z30
-	VFMADD213PD.BCST  constants<>+288(SB), Z26, Z30
-	VBROADCASTSD      constants<>+256(SB), Z31
-	VFMADD213PD.BCST  constants<>+288(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+320(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+320(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+320(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+320(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+352(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+352(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+352(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+352(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+384(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+384(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+384(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+384(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+416(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+416(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+416(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+416(SB), Z27, Z31
-	VFMADD213PD.BCST  constants<>+448(SB), Z24, Z28
-	VFMADD213PD.BCST  constants<>+448(SB), Z25, Z29
-	VFMADD213PD.BCST  constants<>+448(SB), Z26, Z30
-	VFMADD213PD.BCST  constants<>+448(SB), Z27, Z31
-	VFNMADD132PD      Z28, Z16, Z24
-	VFNMADD132PD      Z29, Z17, Z25
-	VFNMADD132PD      Z30, Z18, Z26
-	VFNMADD132PD      Z31, Z19, Z27
-	VMULPD.BCST       constants<>+480(SB), Z20, Z28
-	VMULPD.BCST       constants<>+480(SB), Z21, Z29
-	VMULPD.BCST       constants<>+480(SB), Z22, Z30
-	VMULPD.BCST       constants<>+480(SB), Z23, Z31
-	VFNMADD132PD      Z24, Z28, Z10
-	VFNMADD132PD      Z25, Z29, Z11
-	VFNMADD132PD      Z26, Z30, Z12
-	VFNMADD132PD      Z27, Z31, Z13
-	VADDPD            Z10, Z16, Z16
-	VADDPD            Z11, Z17, Z17
-	VADDPD            Z12, Z18, Z18
-	VADDPD            Z13, Z19, Z19
-	VFMADD132PD.BCST  constants<>+512(SB), Z16, Z20
-	VFMADD132PD.BCST  constants<>+512(SB), Z17, Z21
-	VFMADD132PD.BCST  constants<>+512(SB), Z18, Z22
-	VFMADD132PD.BCST  constants<>+512(SB), Z19, Z23
-	VMULPD.BCST       constants<>+544(SB), Z20, Z20
-	VMULPD.BCST       constants<>+544(SB), Z21, Z21
-	VMULPD.BCST       constants<>+544(SB), Z22, Z22
-	VMULPD.BCST       constants<>+544(SB), Z23, Z23
-	VFNMADD132PD.BCST constants<>+544(SB), Z20, Z2
-	VFNMADD132PD.BCST constants<>+544(SB), Z21, Z3
-	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z4
-	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z5
-	VSUBPD            1216(SP), Z2, Z10
-	VSUBPD            1280(SP), Z3, Z11
-	VSUBPD            1344(SP), Z4, Z12
-	VSUBPD            1408(SP), Z5, Z13
-	VANDPD.BCST       constants<>+576(SB), Z10, Z10
-	VANDPD.BCST       constants<>+576(SB), Z11, Z11
-	VANDPD.BCST       constants<>+576(SB), Z12, Z12
-	VANDPD.BCST       constants<>+576(SB), Z13, Z13
-	VXORPD.BCST       constants<>+608(SB), Z10, Z10
-	VXORPD.BCST       constants<>+608(SB), Z11, Z11
-	VXORPD.BCST       constants<>+608(SB), Z12, Z12
-	VXORPD.BCST       constants<>+608(SB), Z13, Z13
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z10, K1
+	VMOVUPD      (R13)(R12*1), Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z10, Z16, Z20
+	VFNMADD132PD Z11, Z17, Z21
+	VFNMADD132PD Z12, Z18, Z22
+	VFNMADD132PD Z13, Z19, Z23
+	VMOVUPD      (R8)(R12*1), Z16
+	VMOVUPD      64(R8)(R12*1), Z17
+	VMOVUPD      128(R8)(R12*1), Z18
+	VMOVUPD      192(R8)(R12*1), Z19
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
+	VMOVUPD      Z16, (R8)(R12*1)
+	VMOVUPD      Z17, 64(R8)(R12*1)
+	VMOVUPD      Z18, 128(R8)(R12*1)
+	VMOVUPD      Z19, 192(R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Z16
+	VMOVUPD      64(R8)(R14*1), Z17
+	VMOVUPD      128(R8)(R14*1), Z18
+	VMOVUPD      192(R8)(R14*1), Z19
+	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
+	VMOVUPD      Z16, (R8)(R14*1)
+	VMOVUPD      Z17, 64(R8)(R14*1)
+	VMOVUPD      Z18, 128(R8)(R14*1)
+	VMOVUPD      Z19, 192(R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Z16
+	VMOVUPD      64(DX)(R14*1), Z17
+	VMOVUPD      128(DX)(R14*1), Z18
+	VMOVUPD      192(DX)(R14*1), Z19
+	VMULPD       Z16, Z20, Z16
+	VMULPD       Z17, Z21, Z17
+	VMULPD       Z18, Z22, Z18
+	VMULPD       Z19, Z23, Z19
+	VMOVUPD      (DX)(R12*1), Z24
+	VMOVUPD      64(DX)(R12*1), Z25
+	VMOVUPD      128(DX)(R12*1), Z26
+	VMOVUPD      192(DX)(R12*1), Z27
+	VMULPD       Z24, Z10, Z24
+	VMULPD       Z25, Z11, Z25
+	VMULPD       Z26, Z12, Z26
+	VMULPD       Z27, Z13, Z27
+	VFMADD132PD  Z10, Z2, Z24
+	VFMADD132PD  Z11, Z3, Z25
+	VFMADD132PD  Z12, Z4, Z26
+	VFMADD132PD  Z13, Z5, Z27
+	VMOVUPD      Z16, Z2
+	VFMADD132PD  Z20, Z24, Z2
+	VMOVUPD      Z17, Z3
+	VFMADD132PD  Z21, Z25, Z3
+	VMOVUPD      Z18, Z4
+	VFMADD132PD  Z22, Z26, Z4
+	VMOVUPD      Z19, Z5
+	VFMADD132PD  Z23, Z27, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 528(SP)
+	JLT          loop25
+
+end26:
+	MOVQ              1984(SP), AX
+	VMOVUPD           (AX)(DI*1), Z10
+	MOVQ              1984(SP), AX
+	VMOVUPD           64(AX)(DI*1), Z11
+	MOVQ              1984(SP), AX
+	VMOVUPD           128(AX)(DI*1), Z12
+	MOVQ              1984(SP), AX
+	VMOVUPD           192(AX)(DI*1), Z13
+	VMULPD            Z10, Z2, Z2
+	VMULPD            Z11, Z3, Z3
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            1992(SP), Z1, Z10
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            2056(SP), Z1, Z11
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            2120(SP), Z1, Z12
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VMULPD            2184(SP), Z1, Z13
+	VFNMADD132PD.BCST constants<>+160(SB), Z10, Z2
+	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z3
+	VFNMADD132PD.BCST constants<>+160(SB), Z12, Z4
+	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z5
+	VSUBPD            1720(SP), Z2, Z10
+	VSUBPD            1784(SP), Z3, Z11
+	VSUBPD            1848(SP), Z4, Z12
+	VSUBPD            1912(SP), Z5, Z13
+	VANDPD.BCST       constants<>+192(SB), Z10, Z10
+	VANDPD.BCST       constants<>+192(SB), Z11, Z11
+	VANDPD.BCST       constants<>+192(SB), Z12, Z12
+	VANDPD.BCST       constants<>+192(SB), Z13, Z13
+	VXORPD.BCST       constants<>+224(SB), Z10, Z10
+	VXORPD.BCST       constants<>+224(SB), Z11, Z11
+	VXORPD.BCST       constants<>+224(SB), Z12, Z12
+	VXORPD.BCST       constants<>+224(SB), Z13, Z13
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z10, K1
 	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z11, K1
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z11, K1
 	VPMOVM2Q          K1, Z17
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z12, K1
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z12, K1
 	VPMOVM2Q          K1, Z18
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z13, K1
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z13, K1
 	VPMOVM2Q          K1, Z19
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+704(SB), Z20
-	VFMADD213PD.BCST  constants<>+736(SB), Z10, Z20
-	VBROADCASTSD      constants<>+704(SB), Z21
-	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z21
-	VBROADCASTSD      constants<>+704(SB), Z22
-	VFMADD213PD.BCST  constants<>+736(SB), Z12, Z22
-	VBROADCASTSD      constants<>+704(SB), Z23
-	VFMADD213PD.BCST  constants<>+736(SB), Z13, Z23
+	VBROADCASTSD      constants<>+320(SB), Z20
+	VFMADD213PD.BCST  constants<>+352(SB), Z10, Z20
+	VBROADCASTSD      constants<>+320(SB), Z21
+	VFMADD213PD.BCST  constants<>+352(SB), Z11, Z21
+	VBROADCASTSD      constants<>+320(SB), Z22
+	VFMADD213PD.BCST  constants<>+352(SB), Z12, Z22
+	VBROADCASTSD      constants<>+320(SB), Z23
+	VFMADD213PD.BCST  constants<>+352(SB), Z13, Z23
 	VMOVUPD           Z20, Z24
 	VMOVUPD           Z21, Z25
 	VMOVUPD           Z22, Z26
@@ -2068,62 +1878,62 @@ end28:
 	VANDNPD           Z25, Z17, Z17
 	VANDNPD           Z26, Z18, Z18
 	VANDNPD           Z27, Z19, Z19
-	VSUBPD.BCST       constants<>+736(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+736(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+736(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+736(SB), Z23, Z23
-	VFMADD231PD.BCST  constants<>+768(SB), Z20, Z10
-	VFMADD231PD.BCST  constants<>+768(SB), Z21, Z11
-	VFMADD231PD.BCST  constants<>+768(SB), Z22, Z12
-	VFMADD231PD.BCST  constants<>+768(SB), Z23, Z13
-	VFMADD132PD.BCST  constants<>+800(SB), Z10, Z20
-	VFMADD132PD.BCST  constants<>+800(SB), Z11, Z21
-	VFMADD132PD.BCST  constants<>+800(SB), Z12, Z22
-	VFMADD132PD.BCST  constants<>+800(SB), Z13, Z23
+	VSUBPD.BCST       constants<>+352(SB), Z20, Z20
+	VSUBPD.BCST       constants<>+352(SB), Z21, Z21
+	VSUBPD.BCST       constants<>+352(SB), Z22, Z22
+	VSUBPD.BCST       constants<>+352(SB), Z23, Z23
+	VFMADD231PD.BCST  constants<>+384(SB), Z20, Z10
+	VFMADD231PD.BCST  constants<>+384(SB), Z21, Z11
+	VFMADD231PD.BCST  constants<>+384(SB), Z22, Z12
+	VFMADD231PD.BCST  constants<>+384(SB), Z23, Z13
+	VFMADD132PD.BCST  constants<>+416(SB), Z10, Z20
+	VFMADD132PD.BCST  constants<>+416(SB), Z11, Z21
+	VFMADD132PD.BCST  constants<>+416(SB), Z12, Z22
+	VFMADD132PD.BCST  constants<>+416(SB), Z13, Z23
 	VMULPD            Z20, Z20, Z10
 	VMULPD            Z21, Z21, Z11
 	VMULPD            Z22, Z22, Z12
 	VMULPD            Z23, Z23, Z13
-	VBROADCASTSD      constants<>+832(SB), Z24
-	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z24
-	VBROADCASTSD      constants<>+832(SB), Z25
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z25
-	VBROADCASTSD      constants<>+832(SB), Z26
-	VFMADD213PD.BCST  constants<>+864(SB), Z12, Z26
-	VBROADCASTSD      constants<>+832(SB), Z27
-	VFMADD213PD.BCST  constants<>+864(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+896(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+896(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+896(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+896(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+928(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+928(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+928(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+928(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+960(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+960(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+960(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+960(SB), Z13, Z27
-	VBROADCASTSD      constants<>+992(SB), Z28
-	VFMADD213PD.BCST  constants<>+1024(SB), Z10, Z28
-	VBROADCASTSD      constants<>+992(SB), Z29
-	VFMADD213PD.BCST  constants<>+1024(SB), Z11, Z29
-	VBROADCASTSD      constants<>+992(SB), Z30
-	VFMADD213PD.BCST  constants<>+1024(SB), Z12, Z30
-	VBROADCASTSD      constants<>+992(SB), Z31
-	VFMADD213PD.BCST  constants<>+1024(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+1056(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+1056(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+1056(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+1056(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+1088(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+1088(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+1088(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+1088(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+1120(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+1120(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+1120(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+1120(SB), Z13, Z31
+	VBROADCASTSD      constants<>+448(SB), Z24
+	VFMADD213PD.BCST  constants<>+480(SB), Z10, Z24
+	VBROADCASTSD      constants<>+448(SB), Z25
+	VFMADD213PD.BCST  constants<>+480(SB), Z11, Z25
+	VBROADCASTSD      constants<>+448(SB), Z26
+	VFMADD213PD.BCST  constants<>+480(SB), Z12, Z26
+	VBROADCASTSD      constants<>+448(SB), Z27
+	VFMADD213PD.BCST  constants<>+480(SB), Z13, Z27
+	VFMADD213PD.BCST  constants<>+512(SB), Z10, Z24
+	VFMADD213PD.BCST  constants<>+512(SB), Z11, Z25
+	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z26
+	VFMADD213PD.BCST  constants<>+512(SB), Z13, Z27
+	VFMADD213PD.BCST  constants<>+544(SB), Z10, Z24
+	VFMADD213PD.BCST  constants<>+544(SB), Z11, Z25
+	VFMADD213PD.BCST  constants<>+544(SB), Z12, Z26
+	VFMADD213PD.BCST  constants<>+544(SB), Z13, Z27
+	VFMADD213PD.BCST  constants<>+576(SB), Z10, Z24
+	VFMADD213PD.BCST  constants<>+576(SB), Z11, Z25
+	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z26
+	VFMADD213PD.BCST  constants<>+576(SB), Z13, Z27
+	VBROADCASTSD      constants<>+608(SB), Z28
+	VFMADD213PD.BCST  constants<>+640(SB), Z10, Z28
+	VBROADCASTSD      constants<>+608(SB), Z29
+	VFMADD213PD.BCST  constants<>+640(SB), Z11, Z29
+	VBROADCASTSD      constants<>+608(SB), Z30
+	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z30
+	VBROADCASTSD      constants<>+608(SB), Z31
+	VFMADD213PD.BCST  constants<>+640(SB), Z13, Z31
+	VFMADD213PD.BCST  constants<>+672(SB), Z10, Z28
+	VFMADD213PD.BCST  constants<>+672(SB), Z11, Z29
+	VFMADD213PD.BCST  constants<>+672(SB), Z12, Z30
+	VFMADD213PD.BCST  constants<>+672(SB), Z13, Z31
+	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z28
+	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z29
+	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z30
+	VFMADD213PD.BCST  constants<>+704(SB), Z13, Z31
+	VFMADD213PD.BCST  constants<>+736(SB), Z10, Z28
+	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z29
+	VFMADD213PD.BCST  constants<>+736(SB), Z12, Z30
+	VFMADD213PD.BCST  constants<>+736(SB), Z13, Z31
 	VFMADD132PD       Z20, Z24, Z28
 	VFMADD132PD       Z21, Z25, Z29
 	VFMADD132PD       Z22, Z26, Z30
@@ -2136,26 +1946,26 @@ end28:
 	VFMADD132PD       Z11, Z21, Z29
 	VFMADD132PD       Z12, Z22, Z30
 	VFMADD132PD       Z13, Z23, Z31
-	VADDPD.BCST       constants<>+224(SB), Z28, Z28
-	VADDPD.BCST       constants<>+224(SB), Z29, Z29
-	VADDPD.BCST       constants<>+224(SB), Z30, Z30
-	VADDPD.BCST       constants<>+224(SB), Z31, Z31
+	VADDPD.BCST       constants<>+768(SB), Z28, Z28
+	VADDPD.BCST       constants<>+768(SB), Z29, Z29
+	VADDPD.BCST       constants<>+768(SB), Z30, Z30
+	VADDPD.BCST       constants<>+768(SB), Z31, Z31
 	VMULPD            Z16, Z28, Z28
 	VMULPD            Z17, Z29, Z29
 	VMULPD            Z18, Z30, Z30
 	VMULPD            Z19, Z31, Z31
-	VCMPPD            $0x1e, 1216(SP), Z2, K1
+	VCMPPD            $0x1e, 1720(SP), Z2, K1
 	VPMOVM2Q          K1, Z10
-	VCMPPD            $0x1e, 1280(SP), Z3, K1
+	VCMPPD            $0x1e, 1784(SP), Z3, K1
 	VPMOVM2Q          K1, Z11
-	VCMPPD            $0x1e, 1344(SP), Z4, K1
+	VCMPPD            $0x1e, 1848(SP), Z4, K1
 	VPMOVM2Q          K1, Z12
-	VCMPPD            $0x1e, 1408(SP), Z5, K1
+	VCMPPD            $0x1e, 1912(SP), Z5, K1
 	VPMOVM2Q          K1, Z13
-	VMAXPD            1216(SP), Z2, Z2
-	VMAXPD            1280(SP), Z3, Z3
-	VMAXPD            1344(SP), Z4, Z4
-	VMAXPD            1408(SP), Z5, Z5
+	VMAXPD            1720(SP), Z2, Z2
+	VMAXPD            1784(SP), Z3, Z3
+	VMAXPD            1848(SP), Z4, Z4
+	VMAXPD            1912(SP), Z5, Z5
 	VMOVUPD           Z10, Z16
 	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z28, Z16
 	VMOVUPD           Z11, Z17
@@ -2172,150 +1982,142 @@ end28:
 	VPTERNLOGQ        $0xca, Z30, Z1, Z12
 	VBROADCASTSD      constants<>+32(SB), Z1
 	VPTERNLOGQ        $0xca, Z31, Z1, Z13
-	VMULPD            624(SP), Z10, Z10
-	VMULPD            624(SP), Z11, Z11
-	VMULPD            624(SP), Z12, Z12
-	VMULPD            624(SP), Z13, Z13
-	MOVQ              1472(SP), BX
-	IMULQ             DI, BX
-	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(BX*1), Z20
-	MOVQ              32(SP), AX
-	VMOVUPD           64(AX)(BX*1), Z21
-	MOVQ              32(SP), AX
-	VMOVUPD           128(AX)(BX*1), Z22
-	MOVQ              32(SP), AX
-	VMOVUPD           192(AX)(BX*1), Z23
-	MOVQ              $+1, R8
-	CMPQ              R8, 24(SP)
+	VMOVUPD           2248(SP), Z1
+	VMULPD            616(SP), Z1, Z20
+	VMOVUPD           2312(SP), Z1
+	VMULPD            616(SP), Z1, Z21
+	VMOVUPD           2376(SP), Z1
+	VMULPD            616(SP), Z1, Z22
+	VMOVUPD           2440(SP), Z1
+	VMULPD            616(SP), Z1, Z23
+	VMULPD            Z20, Z10, Z10
+	VMULPD            Z21, Z11, Z11
+	VMULPD            Z22, Z12, Z12
+	VMULPD            Z23, Z13, Z13
+	MOVQ              1976(SP), DX
+	IMULQ             DI, DX
+	VMOVUPD           (BX)(DX*1), Z20
+	VMOVUPD           64(BX)(DX*1), Z21
+	VMOVUPD           128(BX)(DX*1), Z22
+	VMOVUPD           192(BX)(DX*1), Z23
+	MOVQ              $+1, R9
+	CMPQ              R9, 24(SP)
 	JGE               end30
 
 loop29:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      296(SP), Z1
+	VMOVUPD      288(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      360(SP), Z1
+	VMOVUPD      352(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
 	VCMPPD       $0x00, Z24, Z14, K1
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         1472(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R9*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R9*1), Z31
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	ADDQ         1976(SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z28
+	VMOVUPD      64(BX)(R10*1), Z29
+	VMOVUPD      128(BX)(R10*1), Z30
+	VMOVUPD      192(BX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop29
 
 end30:
-	VMULPD      704(SP), Z16, Z24
-	VMULPD      768(SP), Z17, Z25
-	VMULPD      832(SP), Z18, Z26
-	VMULPD      896(SP), Z19, Z27
+	VMULPD      1208(SP), Z16, Z24
+	VMULPD      1272(SP), Z17, Z25
+	VMULPD      1336(SP), Z18, Z26
+	VMULPD      1400(SP), Z19, Z27
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z24, Z0
-	VMOVUPD     Z0, 704(SP)
+	VMOVUPD     Z0, 1208(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z25, Z0
-	VMOVUPD     Z0, 768(SP)
+	VMOVUPD     Z0, 1272(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z26, Z0
-	VMOVUPD     Z0, 832(SP)
+	VMOVUPD     Z0, 1336(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z27, Z0
-	VMOVUPD     Z0, 896(SP)
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Z20
-	MOVQ        32(SP), AX
-	VMOVUPD     64(AX)(BX*1), Z21
-	MOVQ        32(SP), AX
-	VMOVUPD     128(AX)(BX*1), Z22
-	MOVQ        32(SP), AX
-	VMOVUPD     192(AX)(BX*1), Z23
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMOVUPD     Z0, 1400(SP)
+	VMOVUPD     (BX)(DX*1), Z20
+	VMOVUPD     64(BX)(DX*1), Z21
+	VMOVUPD     128(BX)(DX*1), Z22
+	VMOVUPD     192(BX)(DX*1), Z23
+	MOVQ        $+1, DX
+	CMPQ        DX, 24(SP)
 	JGE         end32
 
 loop31:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z24
-	VMOVUPD      40(SP), Z1
+	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z25
-	VMOVUPD      104(SP), Z1
+	VMOVUPD      96(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z26
-	VMOVUPD      168(SP), Z1
+	VMOVUPD      160(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z27
-	VMOVUPD      232(SP), Z1
+	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         1472(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z28
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z29
-	MOVQ         32(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z30
-	MOVQ         32(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z31
+	MOVQ         DX, R9
+	IMULQ        24(SP), R9
+	ADDQ         1976(SP), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z28
+	VMOVUPD      64(BX)(R9*1), Z29
+	VMOVUPD      128(BX)(R9*1), Z30
+	VMOVUPD      192(BX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop31
 
 end32:
-	VMULPD      960(SP), Z16, Z16
-	VMULPD      1024(SP), Z17, Z17
-	VMULPD      1088(SP), Z18, Z18
-	VMULPD      1152(SP), Z19, Z19
+	VMULPD      1464(SP), Z16, Z16
+	VMULPD      1528(SP), Z17, Z17
+	VMULPD      1592(SP), Z18, Z18
+	VMULPD      1656(SP), Z19, Z19
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z16, Z0
-	VMOVUPD     Z0, 960(SP)
+	VMOVUPD     Z0, 1464(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z17, Z0
-	VMOVUPD     Z0, 1024(SP)
+	VMOVUPD     Z0, 1528(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z18, Z0
-	VMOVUPD     Z0, 1088(SP)
+	VMOVUPD     Z0, 1592(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z19, Z0
-	VMOVUPD     Z0, 1152(SP)
+	VMOVUPD     Z0, 1656(SP)
 	VMOVUPD     Z2, Z0
-	VMOVUPD     Z0, 1216(SP)
+	VMOVUPD     Z0, 1720(SP)
 	VMOVUPD     Z3, Z0
-	VMOVUPD     Z0, 1280(SP)
+	VMOVUPD     Z0, 1784(SP)
 	VMOVUPD     Z4, Z0
-	VMOVUPD     Z0, 1344(SP)
+	VMOVUPD     Z0, 1848(SP)
 	VMOVUPD     Z5, Z0
-	VMOVUPD     Z0, 1408(SP)
-	ADDQ        $+1, 1472(SP)
-	MOVQ        1472(SP), AX
+	VMOVUPD     Z0, 1912(SP)
+	ADDQ        $+1, 1976(SP)
+	MOVQ        1976(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop19
 
@@ -2328,14 +2130,14 @@ end20:
 	VMOVUPD    128(AX), Z4
 	MOVQ       16(SP), AX
 	VMOVUPD    192(AX), Z5
-	VMOVUPD    960(SP), Z1
-	VDIVPD     704(SP), Z1, Z10
-	VMOVUPD    1024(SP), Z1
-	VDIVPD     768(SP), Z1, Z11
-	VMOVUPD    1088(SP), Z1
-	VDIVPD     832(SP), Z1, Z12
-	VMOVUPD    1152(SP), Z1
-	VDIVPD     896(SP), Z1, Z13
+	VMOVUPD    1464(SP), Z1
+	VDIVPD     1208(SP), Z1, Z10
+	VMOVUPD    1528(SP), Z1
+	VDIVPD     1272(SP), Z1, Z11
+	VMOVUPD    1592(SP), Z1
+	VDIVPD     1336(SP), Z1, Z12
+	VMOVUPD    1656(SP), Z1
+	VDIVPD     1400(SP), Z1, Z13
 	VMULPD     Z10, Z2, Z2
 	VMULPD     Z11, Z3, Z3
 	VMULPD     Z12, Z4, Z4
@@ -2406,19 +2208,18 @@ lanes33:
 	VPMOVM2Q K1, Z7
 	MOVQ     regionsArg+104(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+80(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+32(FP), BX
+	MOVQ     lambdaArg+80(FP), BX
 	ADDQ     SI, BX
-	VMOVUPD  (BX), Z8
-	VMOVUPD  64(BX), Z9
-	MOVQ     hereArg+24(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z10
-	VMOVUPD  64(BX), Z11
-	MOVQ     $+0, BX
-	CMPQ     BX, 24(SP)
+	MOVQ     thereArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z8
+	VMOVUPD  64(DX), Z9
+	MOVQ     hereArg+24(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z10
+	VMOVUPD  64(DX), Z11
+	MOVQ     $+0, DX
+	CMPQ     DX, 24(SP)
 	JGE      end36
 
 loop35:
@@ -2426,69 +2227,61 @@ loop35:
 	VMOVUPD (AX), Z12
 	MOVQ    16(SP), AX
 	VMOVUPD 64(AX), Z13
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z14
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(DX*1), Z15
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	VMOVUPD (BX)(R8*1), Z14
+	VMOVUPD 64(BX)(R8*1), Z15
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
 	JGE     end38
 
 loop37:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z16
 	VCMPPD       $0x00, Z16, Z8, K1
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z16, Z9, K1
 	VPMOVM2Q     K1, Z16
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z18
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z19
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z18
+	VMOVUPD      64(BX)(R10*1), Z19
 	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop37
 
 end38:
 	VMULPD  Z14, Z12, Z12
 	VMULPD  Z15, Z13, Z13
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z14
-	MOVQ    32(SP), AX
-	VMOVUPD 64(AX)(DX*1), Z15
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	VMOVUPD (BX)(R8*1), Z14
+	VMOVUPD 64(BX)(R8*1), Z15
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end40
 
 loop39:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z16
 	VCMPPD       $0x00, Z16, Z10, K1
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z16, Z11, K1
 	VPMOVM2Q     K1, Z16
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z18
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z19
+	MOVQ         R8, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z18
+	VMOVUPD      64(BX)(R9*1), Z19
 	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop39
 
 end40:
@@ -2512,230 +2305,93 @@ end40:
 	VMOVUPD     Z15, Z5
 	VMOVUPD     Z12, Z6
 	VMOVUPD     Z13, Z7
-	ADDQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	ADDQ        $+1, DX
+	CMPQ        DX, 24(SP)
 	JLT         loop35
 
 end36:
 	VANDPD       Z6, Z4, Z4
 	VANDPD       Z7, Z5, Z5
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         24(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 40(SP)
-	ADDQ         40(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 72(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 88(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         BX, AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 104(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
+	MOVQ         AX, 48(SP)
+	MOVQ         40(SP), DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z2
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         40(SP), R9
+	ADDQ         56(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         40(SP), AX
+	ADDQ         64(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 80(SP)
+	IMUL3Q       $0x00000002, 80(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, 80(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD betaArg+96(FP), Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z3, Z1, Z6
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 104(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 112(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VORPD        Z5, Z4, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none41
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z12
-	MOVQ         80(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end43
-
-loop42:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z13
-	MOVQ        112(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z14
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Z15
-	MOVQ        120(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z16
-	VSUBPD      Z15, Z13, Z13
-	VSUBPD      Z16, Z14, Z14
-	VMOVUPD     (DX), Z15
-	VMOVUPD     64(DX), Z16
-	VPTERNLOGQ  $0xb8, Z13, Z4, Z15
-	VPTERNLOGQ  $0xb8, Z14, Z5, Z16
-	VMOVUPD     Z15, (DX)
-	VMOVUPD     Z16, 64(DX)
-	VMOVUPD     (R8)(R10*1), Z15
-	VMOVUPD     64(R8)(R10*1), Z16
-	VMULPD      Z15, Z13, Z15
-	VMULPD      Z16, Z14, Z16
-	VFMADD231PD Z15, Z13, Z7
-	VFMADD231PD Z16, Z14, Z12
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop42
-
-end43:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end45
-
-loop44:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    64(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R12*1), Z13
-	MOVQ    112(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z14
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R12*1), Z15
-	MOVQ    120(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z16
-	VSUBPD  Z15, Z13, Z13
-	VSUBPD  Z16, Z14, Z14
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R14*1), Z15
-	MOVQ    112(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z16
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R14*1), Z17
-	MOVQ    120(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z18
-	VSUBPD  Z17, Z15, Z15
-	VSUBPD  Z18, Z16, Z16
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end47
-
-loop46:
-	VMOVUPD      (DX)(R15*1), Z17
-	VMOVUPD      64(DX)(R15*1), Z18
-	VMOVUPD      (R11)(R15*1), Z19
-	VMOVUPD      64(R11)(R15*1), Z20
-	VFNMADD132PD Z17, Z13, Z19
-	VFNMADD132PD Z18, Z14, Z20
-	VMOVUPD      (R13)(R15*1), Z21
-	VMOVUPD      64(R13)(R15*1), Z22
-	VFNMADD132PD Z17, Z15, Z21
-	VFNMADD132PD Z18, Z16, Z22
-	VMOVUPD      Z19, Z13
-	VMOVUPD      Z20, Z14
-	VMOVUPD      Z21, Z15
-	VMOVUPD      Z22, Z16
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop46
-
-end47:
-	VMOVUPD      (R13)(R12*1), Z17
-	VMOVUPD      64(R13)(R12*1), Z18
-	VFNMADD132PD Z13, Z15, Z17
-	VFNMADD132PD Z14, Z16, Z18
-	VMOVUPD      (DX)(R12*1), Z15
-	VMOVUPD      64(DX)(R12*1), Z16
-	VPTERNLOGQ   $0xb8, Z13, Z4, Z15
-	VPTERNLOGQ   $0xb8, Z14, Z5, Z16
-	VMOVUPD      Z15, (DX)(R12*1)
-	VMOVUPD      Z16, 64(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z15
-	VMOVUPD      64(DX)(R14*1), Z16
-	VPTERNLOGQ   $0xb8, Z17, Z4, Z15
-	VPTERNLOGQ   $0xb8, Z18, Z5, Z16
-	VMOVUPD      Z15, (DX)(R14*1)
-	VMOVUPD      Z16, 64(DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z15
-	VMOVUPD      64(R8)(R14*1), Z16
-	VMULPD       Z15, Z17, Z15
-	VMULPD       Z16, Z18, Z16
-	VMOVUPD      (R8)(R12*1), Z19
-	VMOVUPD      64(R8)(R12*1), Z20
-	VMULPD       Z19, Z13, Z19
-	VMULPD       Z20, Z14, Z20
-	VFMADD132PD  Z13, Z7, Z19
-	VFMADD132PD  Z14, Z12, Z20
-	VMOVUPD      Z15, Z7
-	VFMADD132PD  Z17, Z19, Z7
-	VMOVUPD      Z16, Z12
-	VFMADD132PD  Z18, Z20, Z12
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop44
-
-end45:
-	VMOVUPD      (BX)(DI*1), Z13
-	VMOVUPD      64(BX)(DI*1), Z14
-	VMULPD       Z13, Z7, Z7
-	VMULPD       Z14, Z12, Z12
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Z7
+	MOVQ         40(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	VBROADCASTSD constants<>+0(SB), Z14
 	VBROADCASTSD constants<>+32(SB), Z15
 	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end49
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end43
 
-loop48:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R9*1), Z17
-	MOVQ        104(SP), AX
-	VMOVUPD     64(AX)(R9*1), Z18
-	VMOVUPD     (BX)(DI*1), Z19
-	VMOVUPD     64(BX)(DI*1), Z20
-	VMULPD      Z19, Z17, Z17
-	VMULPD      Z20, Z18, Z18
+loop42:
+	VMOVUPD     (DX)(R11*1), Z17
+	VMOVUPD     64(DX)(R11*1), Z18
+	VMULPD      Z7, Z17, Z17
+	VMULPD      Z12, Z18, Z18
 	VMULPD      Z17, Z15, Z17
 	VMULPD      Z18, Z16, Z18
 	VPSRLQ      $0x34, Z17, Z19
@@ -2748,227 +2404,185 @@ loop48:
 	VORPD.BCST  constants<>+32(SB), Z18, Z18
 	VMOVUPD     Z17, Z15
 	VMOVUPD     Z18, Z16
-	ADDQ        DI, R9
-	CMPQ        R9, R8
-	JLT         loop48
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop42
 
-end49:
-	VPADDQ.BCST       constants<>+96(SB), Z15, Z15
-	VPADDQ.BCST       constants<>+96(SB), Z16, Z16
-	VPSRLQ            $0x34, Z15, Z17
-	VPSRLQ            $0x34, Z16, Z18
-	VORPD.BCST        constants<>+128(SB), Z17, Z17
-	VORPD.BCST        constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+128(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+160(SB), Z17, Z17
-	VSUBPD.BCST       constants<>+160(SB), Z18, Z18
-	VANDPD.BCST       constants<>+64(SB), Z15, Z15
-	VANDPD.BCST       constants<>+64(SB), Z16, Z16
-	VPADDQ.BCST       constants<>+192(SB), Z15, Z15
-	VPADDQ.BCST       constants<>+192(SB), Z16, Z16
-	VSUBPD.BCST       constants<>+32(SB), Z15, Z15
-	VSUBPD.BCST       constants<>+32(SB), Z16, Z16
-	VORPD.BCST        constants<>+128(SB), Z13, Z13
-	VORPD.BCST        constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+128(SB), Z14, Z14
-	VSUBPD            Z2, Z13, Z13
-	VSUBPD            Z2, Z14, Z14
-	VADDPD            Z13, Z17, Z17
-	VADDPD            Z14, Z18, Z18
-	VADDPD.BCST       constants<>+224(SB), Z15, Z13
-	VADDPD.BCST       constants<>+224(SB), Z16, Z14
-	VDIVPD            Z13, Z15, Z13
-	VDIVPD            Z14, Z16, Z14
-	VMULPD            Z13, Z13, Z19
-	VMULPD            Z14, Z14, Z20
-	VBROADCASTSD      constants<>+256(SB), Z21
-	VFMADD213PD.BCST  constants<>+288(SB), Z19, Z21
-	VBROADCASTSD      constants<>+256(SB), Z22
-	VFMADD213PD.BCST  constants<>+288(SB), Z20, Z22
-	VFMADD213PD.BCST  constants<>+320(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+320(SB), Z20, Z22
-	VFMADD213PD.BCST  constants<>+352(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+352(SB), Z20, Z22
-	VFMADD213PD.BCST  constants<>+384(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+384(SB), Z20, Z22
-	VFMADD213PD.BCST  constants<>+416(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+416(SB), Z20, Z22
-	VFMADD213PD.BCST  constants<>+448(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+448(SB), Z20, Z22
-	VFNMADD132PD      Z21, Z15, Z19
-	VFNMADD132PD      Z22, Z16, Z20
-	VMULPD.BCST       constants<>+480(SB), Z17, Z21
-	VMULPD.BCST       constants<>+480(SB), Z18, Z22
-	VFNMADD132PD      Z19, Z21, Z13
-	VFNMADD132PD      Z20, Z22, Z14
-	VADDPD            Z13, Z15, Z15
-	VADDPD            Z14, Z16, Z16
-	VFMADD132PD.BCST  constants<>+512(SB), Z15, Z17
-	VFMADD132PD.BCST  constants<>+512(SB), Z16, Z18
-	VMULPD.BCST       constants<>+544(SB), Z17, Z17
-	VMULPD.BCST       constants<>+544(SB), Z18, Z18
-	VFNMADD132PD.BCST constants<>+544(SB), Z17, Z7
-	VFNMADD132PD.BCST constants<>+544(SB), Z18, Z12
-	VMOVUPD           Z3, Z13
-	VMOVUPD           Z3, Z14
-	VMOVUPD           Z3, Z15
-	MOVQ              $+0, 128(SP)
-	MOVQ              128(SP), AX
-	CMPQ              AX, 24(SP)
-	JGE               end51
-
-loop50:
-	MOVQ         128(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         40(SP), BX
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 136(SP)
-	VBROADCASTSD constants<>+0(SB), Z16
-	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         80(SP), R9
-	IMULQ        DI, R9
+end43:
+	VORPD.BCST   constants<>+96(SB), Z13, Z13
+	VORPD.BCST   constants<>+96(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+96(SB), Z14, Z14
+	VSUBPD       Z2, Z13, Z13
+	VSUBPD       Z2, Z14, Z14
+	VSQRTPD      Z15, Z15
+	VSQRTPD      Z16, Z16
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z12
+	MOVQ         88(SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end53
+	CMPQ         R10, DX
+	JGE          end45
 
-loop52:
+loop44:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R10*1), Z17
+	MOVQ        104(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z18
 	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z18
+	VMOVUPD     (AX)(R10*1), Z19
 	MOVQ        112(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z19
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Z20
-	MOVQ        120(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z21
+	VMOVUPD     64(AX)(R10*1), Z20
+	VSUBPD      Z19, Z17, Z17
 	VSUBPD      Z20, Z18, Z18
-	VSUBPD      Z21, Z19, Z19
-	VMOVUPD     (DX), Z20
-	VMOVUPD     64(DX), Z21
-	VPTERNLOGQ  $0xb8, Z18, Z4, Z20
-	VPTERNLOGQ  $0xb8, Z19, Z5, Z21
-	VMOVUPD     Z20, (DX)
-	VMOVUPD     Z21, 64(DX)
-	VMOVUPD     (R8)(R10*1), Z20
-	VMOVUPD     64(R8)(R10*1), Z21
+	VMOVUPD     (R8), Z19
+	VMOVUPD     64(R8), Z20
+	VPTERNLOGQ  $0xb8, Z17, Z4, Z19
+	VPTERNLOGQ  $0xb8, Z18, Z5, Z20
+	VMOVUPD     Z19, (R8)
+	VMOVUPD     Z20, 64(R8)
+	VMOVUPD     (R9)(R10*1), Z19
+	VMOVUPD     64(R9)(R10*1), Z20
+	VMULPD      Z19, Z17, Z19
 	VMULPD      Z20, Z18, Z20
-	VMULPD      Z21, Z19, Z21
-	VFMADD231PD Z20, Z18, Z16
-	VFMADD231PD Z21, Z19, Z17
+	VFMADD231PD Z19, Z17, Z7
+	VFMADD231PD Z20, Z18, Z12
 	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop52
+	CMPQ        R10, DX
+	JLT         loop44
 
-end53:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end55
+end45:
+	MOVQ $+0, DX
+	CMPQ DX, 80(SP)
+	JGE  end47
 
-loop54:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+loop46:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    96(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    136(SP), R11
+	ADDQ    72(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R12*1), Z17
+	MOVQ    104(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z18
 	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R12*1), Z18
+	VMOVUPD (AX)(R12*1), Z19
 	MOVQ    112(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z19
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R12*1), Z20
-	MOVQ    120(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z21
+	VMOVUPD 64(AX)(R12*1), Z20
+	VSUBPD  Z19, Z17, Z17
 	VSUBPD  Z20, Z18, Z18
-	VSUBPD  Z21, Z19, Z19
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R14*1), Z19
+	MOVQ    104(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z20
 	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R14*1), Z20
+	VMOVUPD (AX)(R14*1), Z21
 	MOVQ    112(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z21
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R14*1), Z22
-	MOVQ    120(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z23
+	VMOVUPD 64(AX)(R14*1), Z22
+	VSUBPD  Z21, Z19, Z19
 	VSUBPD  Z22, Z20, Z20
-	VSUBPD  Z23, Z21, Z21
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end57
+	JGE     end49
 
-loop56:
-	VMOVUPD      (DX)(R15*1), Z22
-	VMOVUPD      64(DX)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VMOVUPD      64(R11)(R15*1), Z25
+loop48:
+	VMOVUPD      (R8)(R15*1), Z21
+	VMOVUPD      64(R8)(R15*1), Z22
+	VMOVUPD      (R11)(R15*1), Z23
+	VMOVUPD      64(R11)(R15*1), Z24
+	VFNMADD132PD Z21, Z17, Z23
 	VFNMADD132PD Z22, Z18, Z24
-	VFNMADD132PD Z23, Z19, Z25
-	VMOVUPD      (R13)(R15*1), Z26
-	VMOVUPD      64(R13)(R15*1), Z27
+	VMOVUPD      (R13)(R15*1), Z25
+	VMOVUPD      64(R13)(R15*1), Z26
+	VFNMADD132PD Z21, Z19, Z25
 	VFNMADD132PD Z22, Z20, Z26
-	VFNMADD132PD Z23, Z21, Z27
+	VMOVUPD      Z23, Z17
 	VMOVUPD      Z24, Z18
 	VMOVUPD      Z25, Z19
 	VMOVUPD      Z26, Z20
-	VMOVUPD      Z27, Z21
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop56
+	JLT          loop48
 
-end57:
-	VMOVUPD      (R13)(R12*1), Z22
-	VMOVUPD      64(R13)(R12*1), Z23
+end49:
+	VMOVUPD      (R13)(R12*1), Z21
+	VMOVUPD      64(R13)(R12*1), Z22
+	VFNMADD132PD Z17, Z19, Z21
 	VFNMADD132PD Z18, Z20, Z22
-	VFNMADD132PD Z19, Z21, Z23
-	VMOVUPD      (DX)(R12*1), Z20
-	VMOVUPD      64(DX)(R12*1), Z21
-	VPTERNLOGQ   $0xb8, Z18, Z4, Z20
-	VPTERNLOGQ   $0xb8, Z19, Z5, Z21
-	VMOVUPD      Z20, (DX)(R12*1)
-	VMOVUPD      Z21, 64(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z20
-	VMOVUPD      64(DX)(R14*1), Z21
-	VPTERNLOGQ   $0xb8, Z22, Z4, Z20
-	VPTERNLOGQ   $0xb8, Z23, Z5, Z21
-	VMOVUPD      Z20, (DX)(R14*1)
-	VMOVUPD      Z21, 64(DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z20
-	VMOVUPD      64(R8)(R14*1), Z21
+	VMOVUPD      (R8)(R12*1), Z19
+	VMOVUPD      64(R8)(R12*1), Z20
+	VPTERNLOGQ   $0xb8, Z17, Z4, Z19
+	VPTERNLOGQ   $0xb8, Z18, Z5, Z20
+	VMOVUPD      Z19, (R8)(R12*1)
+	VMOVUPD      Z20, 64(R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Z19
+	VMOVUPD      64(R8)(R14*1), Z20
+	VPTERNLOGQ   $0xb8, Z21, Z4, Z19
+	VPTERNLOGQ   $0xb8, Z22, Z5, Z20
+	VMOVUPD      Z19, (R8)(R14*1)
+	VMOVUPD      Z20, 64(R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Z19
+	VMOVUPD      64(R9)(R14*1), Z20
+	VMULPD       Z19, Z21, Z19
 	VMULPD       Z20, Z22, Z20
-	VMULPD       Z21, Z23, Z21
-	VMOVUPD      (R8)(R12*1), Z24
-	VMOVUPD      64(R8)(R12*1), Z25
+	VMOVUPD      (R9)(R12*1), Z23
+	VMOVUPD      64(R9)(R12*1), Z24
+	VMULPD       Z23, Z17, Z23
 	VMULPD       Z24, Z18, Z24
-	VMULPD       Z25, Z19, Z25
-	VFMADD132PD  Z18, Z16, Z24
-	VFMADD132PD  Z19, Z17, Z25
-	VMOVUPD      Z20, Z16
-	VFMADD132PD  Z22, Z24, Z16
-	VMOVUPD      Z21, Z17
-	VFMADD132PD  Z23, Z25, Z17
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop54
+	VFMADD132PD  Z17, Z7, Z23
+	VFMADD132PD  Z18, Z12, Z24
+	VMOVUPD      Z19, Z7
+	VFMADD132PD  Z21, Z23, Z7
+	VMOVUPD      Z20, Z12
+	VFMADD132PD  Z22, Z24, Z12
+	ADDQ         $+1, DX
+	CMPQ         DX, 80(SP)
+	JLT          loop46
 
-end55:
-	VMOVUPD      (BX)(DI*1), Z18
-	VMOVUPD      64(BX)(DI*1), Z19
-	VMULPD       Z18, Z16, Z16
-	VMULPD       Z19, Z17, Z17
-	MOVQ         BX, R8
-	ADDQ         96(SP), R8
+end47:
+	MOVQ              40(SP), AX
+	VMOVUPD           (AX)(DI*1), Z17
+	MOVQ              40(SP), AX
+	VMOVUPD           64(AX)(DI*1), Z18
+	VMULPD            Z17, Z7, Z7
+	VMULPD            Z18, Z12, Z12
+	VMULPD.BCST       constants<>+128(SB), Z13, Z13
+	VMULPD.BCST       constants<>+128(SB), Z14, Z14
+	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z7
+	VFNMADD132PD.BCST constants<>+160(SB), Z14, Z12
+	VMULPD            Z15, Z3, Z13
+	VMULPD            Z16, Z3, Z14
+	VMULPD            Z15, Z3, Z15
+	VMULPD            Z16, Z3, Z3
+	MOVQ              $+0, 120(SP)
+	MOVQ              120(SP), AX
+	CMPQ              AX, 24(SP)
+	JGE               end51
+
+loop50:
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(DI*1), Z16
+	MOVQ         128(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z17
 	VBROADCASTSD constants<>+0(SB), Z18
 	VBROADCASTSD constants<>+0(SB), Z19
 	VBROADCASTSD constants<>+32(SB), Z20
@@ -2977,15 +2591,13 @@ end55:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end59
+	JGE          end53
 
-loop58:
-	VMOVUPD     (R8)(R10*1), Z22
-	VMOVUPD     64(R8)(R10*1), Z23
-	VMOVUPD     (BX)(DI*1), Z24
-	VMOVUPD     64(BX)(DI*1), Z25
-	VMULPD      Z24, Z22, Z22
-	VMULPD      Z25, Z23, Z23
+loop52:
+	VMOVUPD     (DX)(R10*1), Z22
+	VMOVUPD     64(DX)(R10*1), Z23
+	VMULPD      Z16, Z22, Z22
+	VMULPD      Z17, Z23, Z23
 	VMULPD      Z22, Z20, Z22
 	VMULPD      Z23, Z21, Z23
 	VPSRLQ      $0x34, Z22, Z24
@@ -3000,229 +2612,322 @@ loop58:
 	VMOVUPD     Z23, Z21
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop58
+	JLT         loop52
+
+end53:
+	VORPD.BCST   constants<>+96(SB), Z18, Z18
+	VORPD.BCST   constants<>+96(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
+	VSUBPD       Z2, Z18, Z18
+	VSUBPD       Z2, Z19, Z19
+	VSQRTPD      Z20, Z20
+	VSQRTPD      Z21, Z21
+	MOVQ         128(SP), DX
+	ADDQ         56(SP), DX
+	MOVQ         128(SP), AX
+	ADDQ         64(SP), AX
+	MOVQ         AX, 136(SP)
+	VBROADCASTSD constants<>+0(SB), Z16
+	VBROADCASTSD constants<>+0(SB), Z17
+	MOVQ         88(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end55
+
+loop54:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R10*1), Z22
+	MOVQ        104(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z23
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z24
+	MOVQ        112(SP), AX
+	VMOVUPD     64(AX)(R10*1), Z25
+	VSUBPD      Z24, Z22, Z22
+	VSUBPD      Z25, Z23, Z23
+	VMOVUPD     (R8), Z24
+	VMOVUPD     64(R8), Z25
+	VPTERNLOGQ  $0xb8, Z22, Z4, Z24
+	VPTERNLOGQ  $0xb8, Z23, Z5, Z25
+	VMOVUPD     Z24, (R8)
+	VMOVUPD     Z25, 64(R8)
+	VMOVUPD     (DX)(R10*1), Z24
+	VMOVUPD     64(DX)(R10*1), Z25
+	VMULPD      Z24, Z22, Z24
+	VMULPD      Z25, Z23, Z25
+	VFMADD231PD Z24, Z22, Z16
+	VFMADD231PD Z25, Z23, Z17
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop54
+
+end55:
+	MOVQ $+0, R9
+	CMPQ R9, 80(SP)
+	JGE  end57
+
+loop56:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    96(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    136(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R12*1), Z22
+	MOVQ    104(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z23
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z24
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z25
+	VSUBPD  Z24, Z22, Z22
+	VSUBPD  Z25, Z23, Z23
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R14*1), Z24
+	MOVQ    104(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z25
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z26
+	MOVQ    112(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z27
+	VSUBPD  Z26, Z24, Z24
+	VSUBPD  Z27, Z25, Z25
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end59
+
+loop58:
+	VMOVUPD      (R8)(R15*1), Z26
+	VMOVUPD      64(R8)(R15*1), Z27
+	VMOVUPD      (R11)(R15*1), Z28
+	VMOVUPD      64(R11)(R15*1), Z29
+	VFNMADD132PD Z26, Z22, Z28
+	VFNMADD132PD Z27, Z23, Z29
+	VMOVUPD      (R13)(R15*1), Z30
+	VMOVUPD      64(R13)(R15*1), Z31
+	VFNMADD132PD Z26, Z24, Z30
+	VFNMADD132PD Z27, Z25, Z31
+	VMOVUPD      Z28, Z22
+	VMOVUPD      Z29, Z23
+	VMOVUPD      Z30, Z24
+	VMOVUPD      Z31, Z25
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop58
 
 end59:
-	VPADDQ.BCST       constants<>+96(SB), Z20, Z20
-	VPADDQ.BCST       constants<>+96(SB), Z21, Z21
-	VPSRLQ            $0x34, Z20, Z22
-	VPSRLQ            $0x34, Z21, Z23
-	VORPD.BCST        constants<>+128(SB), Z22, Z22
-	VORPD.BCST        constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+128(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+128(SB), Z23, Z23
-	VSUBPD.BCST       constants<>+160(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+160(SB), Z23, Z23
-	VANDPD.BCST       constants<>+64(SB), Z20, Z20
-	VANDPD.BCST       constants<>+64(SB), Z21, Z21
-	VPADDQ.BCST       constants<>+192(SB), Z20, Z20
-	VPADDQ.BCST       constants<>+192(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+32(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+32(SB), Z21, Z21
-	VORPD.BCST        constants<>+128(SB), Z18, Z18
-	VORPD.BCST        constants<>+128(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+128(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+128(SB), Z19, Z19
-	VSUBPD            Z2, Z18, Z18
-	VSUBPD            Z2, Z19, Z19
-	VADDPD            Z18, Z22, Z22
-	VADDPD            Z19, Z23, Z23
-	VADDPD.BCST       constants<>+224(SB), Z20, Z18
-	VADDPD.BCST       constants<>+224(SB), Z21, Z19
-	VDIVPD            Z18, Z20, Z18
-	VDIVPD            Z19, Z21, Z19
-	VMULPD            Z18, Z18, Z24
-	VMULPD            Z19, Z19, Z25
-	VBROADCASTSD      constants<>+256(SB), Z26
-	VFMADD213PD.BCST  constants<>+288(SB), Z24, Z26
-	VBROADCASTSD      constants<>+256(SB), Z27
-	VFMADD213PD.BCST  constants<>+288(SB), Z25, Z27
-	VFMADD213PD.BCST  constants<>+320(SB), Z24, Z26
-	VFMADD213PD.BCST  constants<>+320(SB), Z25, Z27
-	VFMADD213PD.BCST  constants<>+352(SB), Z24, Z26
-	VFMADD213PD.BCST  constants<>+352(SB), Z25, Z27
-	VFMADD213PD.BCST  constants<>+384(SB), Z24, Z26
-	VFMADD213PD.BCST  constants<>+384(SB), Z25, Z27
-	VFMADD213PD.BCST  constants<>+416(SB), Z24, Z26
-	VFMADD213PD.BCST  constants<>+416(SB), Z25, Z27
-	VFMADD213PD.BCST  constants<>+448(SB), Z24, Z26
-	VFMADD213PD.BCST  constants<>+448(SB), Z25, Z27
-	VFNMADD132PD      Z26, Z20, Z24
-	VFNMADD132PD      Z27, Z21, Z25
-	VMULPD.BCST       constants<>+480(SB), Z22, Z26
-	VMULPD.BCST       constants<>+480(SB), Z23, Z27
-	VFNMADD132PD      Z24, Z26, Z18
-	VFNMADD132PD      Z25, Z27, Z19
-	VADDPD            Z18, Z20, Z20
-	VADDPD            Z19, Z21, Z21
-	VFMADD132PD.BCST  constants<>+512(SB), Z20, Z22
-	VFMADD132PD.BCST  constants<>+512(SB), Z21, Z23
-	VMULPD.BCST       constants<>+544(SB), Z22, Z22
-	VMULPD.BCST       constants<>+544(SB), Z23, Z23
-	VFNMADD132PD.BCST constants<>+544(SB), Z22, Z16
-	VFNMADD132PD.BCST constants<>+544(SB), Z23, Z17
+	VMOVUPD      (R13)(R12*1), Z26
+	VMOVUPD      64(R13)(R12*1), Z27
+	VFNMADD132PD Z22, Z24, Z26
+	VFNMADD132PD Z23, Z25, Z27
+	VMOVUPD      (R8)(R12*1), Z24
+	VMOVUPD      64(R8)(R12*1), Z25
+	VPTERNLOGQ   $0xb8, Z22, Z4, Z24
+	VPTERNLOGQ   $0xb8, Z23, Z5, Z25
+	VMOVUPD      Z24, (R8)(R12*1)
+	VMOVUPD      Z25, 64(R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Z24
+	VMOVUPD      64(R8)(R14*1), Z25
+	VPTERNLOGQ   $0xb8, Z26, Z4, Z24
+	VPTERNLOGQ   $0xb8, Z27, Z5, Z25
+	VMOVUPD      Z24, (R8)(R14*1)
+	VMOVUPD      Z25, 64(R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Z24
+	VMOVUPD      64(DX)(R14*1), Z25
+	VMULPD       Z24, Z26, Z24
+	VMULPD       Z25, Z27, Z25
+	VMOVUPD      (DX)(R12*1), Z28
+	VMOVUPD      64(DX)(R12*1), Z29
+	VMULPD       Z28, Z22, Z28
+	VMULPD       Z29, Z23, Z29
+	VFMADD132PD  Z22, Z16, Z28
+	VFMADD132PD  Z23, Z17, Z29
+	VMOVUPD      Z24, Z16
+	VFMADD132PD  Z26, Z28, Z16
+	VMOVUPD      Z25, Z17
+	VFMADD132PD  Z27, Z29, Z17
+	ADDQ         $+1, R9
+	CMPQ         R9, 80(SP)
+	JLT          loop56
+
+end57:
+	MOVQ              128(SP), AX
+	VMOVUPD           (AX)(DI*1), Z22
+	MOVQ              128(SP), AX
+	VMOVUPD           64(AX)(DI*1), Z23
+	VMULPD            Z22, Z16, Z16
+	VMULPD            Z23, Z17, Z17
+	VMULPD.BCST       constants<>+128(SB), Z18, Z18
+	VMULPD.BCST       constants<>+128(SB), Z19, Z19
+	VFNMADD132PD.BCST constants<>+160(SB), Z18, Z16
+	VFNMADD132PD.BCST constants<>+160(SB), Z19, Z17
 	VSUBPD            Z7, Z16, Z18
 	VSUBPD            Z12, Z17, Z19
-	VANDPD.BCST       constants<>+576(SB), Z18, Z18
-	VANDPD.BCST       constants<>+576(SB), Z19, Z19
-	VXORPD.BCST       constants<>+608(SB), Z18, Z18
-	VXORPD.BCST       constants<>+608(SB), Z19, Z19
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z18, K1
-	VPMOVM2Q          K1, Z20
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z19, K1
-	VPMOVM2Q          K1, Z21
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VANDPD.BCST       constants<>+192(SB), Z18, Z18
+	VANDPD.BCST       constants<>+192(SB), Z19, Z19
+	VXORPD.BCST       constants<>+224(SB), Z18, Z18
+	VXORPD.BCST       constants<>+224(SB), Z19, Z19
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z18, K1
+	VPMOVM2Q          K1, Z22
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z19, K1
+	VPMOVM2Q          K1, Z23
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z18, Z1, Z18
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z19, Z1, Z19
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z18, Z1, Z18
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z19, Z1, Z19
-	VBROADCASTSD      constants<>+704(SB), Z22
-	VFMADD213PD.BCST  constants<>+736(SB), Z18, Z22
-	VBROADCASTSD      constants<>+704(SB), Z23
-	VFMADD213PD.BCST  constants<>+736(SB), Z19, Z23
-	VMOVUPD           Z22, Z24
-	VMOVUPD           Z23, Z25
-	VPSLLQ            $0x34, Z24, Z24
-	VPSLLQ            $0x34, Z25, Z25
-	VANDNPD           Z24, Z20, Z20
-	VANDNPD           Z25, Z21, Z21
-	VSUBPD.BCST       constants<>+736(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+736(SB), Z23, Z23
-	VFMADD231PD.BCST  constants<>+768(SB), Z22, Z18
-	VFMADD231PD.BCST  constants<>+768(SB), Z23, Z19
-	VFMADD132PD.BCST  constants<>+800(SB), Z18, Z22
-	VFMADD132PD.BCST  constants<>+800(SB), Z19, Z23
-	VMULPD            Z22, Z22, Z18
-	VMULPD            Z23, Z23, Z19
-	VBROADCASTSD      constants<>+832(SB), Z24
-	VFMADD213PD.BCST  constants<>+864(SB), Z18, Z24
-	VBROADCASTSD      constants<>+832(SB), Z25
-	VFMADD213PD.BCST  constants<>+864(SB), Z19, Z25
-	VFMADD213PD.BCST  constants<>+896(SB), Z18, Z24
-	VFMADD213PD.BCST  constants<>+896(SB), Z19, Z25
-	VFMADD213PD.BCST  constants<>+928(SB), Z18, Z24
-	VFMADD213PD.BCST  constants<>+928(SB), Z19, Z25
-	VFMADD213PD.BCST  constants<>+960(SB), Z18, Z24
-	VFMADD213PD.BCST  constants<>+960(SB), Z19, Z25
-	VBROADCASTSD      constants<>+992(SB), Z26
-	VFMADD213PD.BCST  constants<>+1024(SB), Z18, Z26
-	VBROADCASTSD      constants<>+992(SB), Z27
-	VFMADD213PD.BCST  constants<>+1024(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+1056(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+1056(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+1088(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+1088(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+1120(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+1120(SB), Z19, Z27
-	VFMADD132PD       Z22, Z24, Z26
-	VFMADD132PD       Z23, Z25, Z27
-	VADDPD            Z22, Z22, Z22
-	VADDPD            Z23, Z23, Z23
-	VFMADD132PD       Z18, Z22, Z26
-	VFMADD132PD       Z19, Z23, Z27
-	VADDPD.BCST       constants<>+224(SB), Z26, Z26
-	VADDPD.BCST       constants<>+224(SB), Z27, Z27
-	VMULPD            Z20, Z26, Z26
-	VMULPD            Z21, Z27, Z27
+	VBROADCASTSD      constants<>+320(SB), Z24
+	VFMADD213PD.BCST  constants<>+352(SB), Z18, Z24
+	VBROADCASTSD      constants<>+320(SB), Z25
+	VFMADD213PD.BCST  constants<>+352(SB), Z19, Z25
+	VMOVUPD           Z24, Z26
+	VMOVUPD           Z25, Z27
+	VPSLLQ            $0x34, Z26, Z26
+	VPSLLQ            $0x34, Z27, Z27
+	VANDNPD           Z26, Z22, Z22
+	VANDNPD           Z27, Z23, Z23
+	VSUBPD.BCST       constants<>+352(SB), Z24, Z24
+	VSUBPD.BCST       constants<>+352(SB), Z25, Z25
+	VFMADD231PD.BCST  constants<>+384(SB), Z24, Z18
+	VFMADD231PD.BCST  constants<>+384(SB), Z25, Z19
+	VFMADD132PD.BCST  constants<>+416(SB), Z18, Z24
+	VFMADD132PD.BCST  constants<>+416(SB), Z19, Z25
+	VMULPD            Z24, Z24, Z18
+	VMULPD            Z25, Z25, Z19
+	VBROADCASTSD      constants<>+448(SB), Z26
+	VFMADD213PD.BCST  constants<>+480(SB), Z18, Z26
+	VBROADCASTSD      constants<>+448(SB), Z27
+	VFMADD213PD.BCST  constants<>+480(SB), Z19, Z27
+	VFMADD213PD.BCST  constants<>+512(SB), Z18, Z26
+	VFMADD213PD.BCST  constants<>+512(SB), Z19, Z27
+	VFMADD213PD.BCST  constants<>+544(SB), Z18, Z26
+	VFMADD213PD.BCST  constants<>+544(SB), Z19, Z27
+	VFMADD213PD.BCST  constants<>+576(SB), Z18, Z26
+	VFMADD213PD.BCST  constants<>+576(SB), Z19, Z27
+	VBROADCASTSD      constants<>+608(SB), Z28
+	VFMADD213PD.BCST  constants<>+640(SB), Z18, Z28
+	VBROADCASTSD      constants<>+608(SB), Z29
+	VFMADD213PD.BCST  constants<>+640(SB), Z19, Z29
+	VFMADD213PD.BCST  constants<>+672(SB), Z18, Z28
+	VFMADD213PD.BCST  constants<>+672(SB), Z19, Z29
+	VFMADD213PD.BCST  constants<>+704(SB), Z18, Z28
+	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z29
+	VFMADD213PD.BCST  constants<>+736(SB), Z18, Z28
+	VFMADD213PD.BCST  constants<>+736(SB), Z19, Z29
+	VFMADD132PD       Z24, Z26, Z28
+	VFMADD132PD       Z25, Z27, Z29
+	VADDPD            Z24, Z24, Z24
+	VADDPD            Z25, Z25, Z25
+	VFMADD132PD       Z18, Z24, Z28
+	VFMADD132PD       Z19, Z25, Z29
+	VADDPD.BCST       constants<>+768(SB), Z28, Z28
+	VADDPD.BCST       constants<>+768(SB), Z29, Z29
+	VMULPD            Z22, Z28, Z28
+	VMULPD            Z23, Z29, Z29
 	VCMPPD            $0x1e, Z7, Z16, K1
 	VPMOVM2Q          K1, Z18
 	VCMPPD            $0x1e, Z12, Z17, K1
 	VPMOVM2Q          K1, Z19
 	VMAXPD            Z7, Z16, Z16
 	VMAXPD            Z12, Z17, Z17
-	VMOVUPD           Z18, Z20
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z26, Z20
-	VMOVUPD           Z19, Z21
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z27, Z21
+	VMOVUPD           Z18, Z22
+	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z28, Z22
+	VMOVUPD           Z19, Z23
+	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z29, Z23
 	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z26, Z1, Z18
+	VPTERNLOGQ        $0xca, Z28, Z1, Z18
 	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z27, Z1, Z19
-	VMULPD            Z6, Z18, Z18
-	VMULPD            Z6, Z19, Z19
-	MOVQ              128(SP), BX
-	IMULQ             DI, BX
-	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(BX*1), Z22
-	MOVQ              32(SP), AX
-	VMOVUPD           64(AX)(BX*1), Z23
-	MOVQ              $+1, R8
-	CMPQ              R8, 24(SP)
+	VPTERNLOGQ        $0xca, Z29, Z1, Z19
+	VMULPD            Z20, Z6, Z20
+	VMULPD            Z21, Z6, Z21
+	VMULPD            Z20, Z18, Z18
+	VMULPD            Z21, Z19, Z19
+	MOVQ              120(SP), DX
+	IMULQ             DI, DX
+	VMOVUPD           (BX)(DX*1), Z20
+	VMOVUPD           64(BX)(DX*1), Z21
+	MOVQ              $+1, R9
+	CMPQ              R9, 24(SP)
 	JGE               end61
 
 loop60:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z10, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z11, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         128(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z26
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z27
-	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
-	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	ADDQ         120(SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Z26
+	VMOVUPD      64(BX)(R10*1), Z27
+	VPTERNLOGQ   $0xb8, Z26, Z25, Z20
+	VPTERNLOGQ   $0xb8, Z27, Z24, Z21
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop60
 
 end61:
-	VMULPD      Z20, Z13, Z24
-	VMULPD      Z21, Z14, Z25
+	VMULPD      Z22, Z13, Z24
+	VMULPD      Z23, Z14, Z25
 	VMOVUPD     Z18, Z13
-	VFMADD132PD Z22, Z24, Z13
+	VFMADD132PD Z20, Z24, Z13
 	VMOVUPD     Z19, Z14
-	VFMADD132PD Z23, Z25, Z14
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Z22
-	MOVQ        32(SP), AX
-	VMOVUPD     64(AX)(BX*1), Z23
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VFMADD132PD Z21, Z25, Z14
+	VMOVUPD     (BX)(DX*1), Z20
+	VMOVUPD     64(BX)(DX*1), Z21
+	MOVQ        $+1, DX
+	CMPQ        DX, 24(SP)
 	JGE         end63
 
 loop62:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z8, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z9, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         128(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z26
-	MOVQ         32(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z27
-	VPTERNLOGQ   $0xb8, Z26, Z25, Z22
-	VPTERNLOGQ   $0xb8, Z27, Z24, Z23
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	MOVQ         DX, R9
+	IMULQ        24(SP), R9
+	ADDQ         120(SP), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Z26
+	VMOVUPD      64(BX)(R9*1), Z27
+	VPTERNLOGQ   $0xb8, Z26, Z25, Z20
+	VPTERNLOGQ   $0xb8, Z27, Z24, Z21
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop62
 
 end63:
-	VMULPD      Z20, Z15, Z20
-	VMULPD      Z21, Z3, Z21
+	VMULPD      Z22, Z15, Z22
+	VMULPD      Z23, Z3, Z23
 	VMOVUPD     Z18, Z15
-	VFMADD132PD Z22, Z20, Z15
+	VFMADD132PD Z20, Z22, Z15
 	VMOVUPD     Z19, Z3
-	VFMADD132PD Z23, Z21, Z3
+	VFMADD132PD Z21, Z23, Z3
 	VMOVUPD     Z16, Z7
 	VMOVUPD     Z17, Z12
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop50
 
@@ -3280,72 +2985,71 @@ lanes64:
 	VMOVUPD  (AX), Z4
 	VCMPPD   $0x1d, Z4, Z2, K1
 	VPMOVM2Q K1, Z4
-	MOVQ     regionsArg+104(FP), AX
-	MOVQ     AX, 24(SP)
+	MOVQ     regionsArg+104(FP), BX
 	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+32(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z5
-	MOVQ     hereArg+24(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z6
-	MOVQ     $+0, BX
-	CMPQ     BX, 24(SP)
+	MOVQ     AX, 24(SP)
+	MOVQ     thereArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z5
+	MOVQ     hereArg+24(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z6
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
 	JGE      end67
 
 loop66:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z7
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z8
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Z8
+	MOVQ    $+1, R9
+	CMPQ    R9, BX
 	JGE     end69
 
 loop68:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z5, K1
 	VPMOVM2Q     K1, Z9
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z10
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop68
 
 end69:
 	VMULPD  Z8, Z7, Z7
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Z8
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Z8
+	MOVQ    $+1, R8
+	CMPQ    R8, BX
 	JGE     end71
 
 loop70:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z6, K1
 	VPMOVM2Q     K1, Z9
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z10
+	MOVQ         R8, R9
+	IMULQ        BX, R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop70
 
 end71:
@@ -3359,263 +3063,274 @@ end71:
 	VORPD       Z7, Z4, Z7
 	VMOVUPD     Z8, Z3
 	VMOVUPD     Z7, Z4
-	ADDQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	ADDQ        $+1, DX
+	CMPQ        DX, BX
 	JLT         loop66
 
 end67:
 	VANDPD       Z4, Z3, Z3
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         BX, DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 40(SP)
-	ADDQ         40(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 72(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 88(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         BX, AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 104(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
+	MOVQ         AX, 48(SP)
+	MOVQ         40(SP), DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z2
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         40(SP), R9
+	ADDQ         56(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         40(SP), AX
+	ADDQ         64(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 80(SP)
+	IMUL3Q       $0x00000002, 80(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, 80(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD betaArg+96(FP), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z4, Z1, Z7
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 104(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 112(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none72
-	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         80(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+32(SB), Z10
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
 	JGE          end74
 
 loop73:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z9
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Z10
-	VSUBPD      Z10, Z9, Z9
-	VMOVUPD     (DX), Z10
-	VPTERNLOGQ  $0xb8, Z9, Z3, Z10
-	VMOVUPD     Z10, (DX)
-	VMOVUPD     (R8)(R10*1), Z10
-	VMULPD      Z10, Z9, Z10
-	VFMADD231PD Z10, Z9, Z8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop73
-
-end74:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end76
-
-loop75:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    64(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R12*1), Z9
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R12*1), Z10
-	VSUBPD  Z10, Z9, Z9
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R14*1), Z10
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R14*1), Z11
-	VSUBPD  Z11, Z10, Z10
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end78
-
-loop77:
-	VMOVUPD      (DX)(R15*1), Z11
-	VMOVUPD      (R11)(R15*1), Z12
-	VFNMADD132PD Z11, Z9, Z12
-	VMOVUPD      (R13)(R15*1), Z13
-	VFNMADD132PD Z11, Z10, Z13
-	VMOVUPD      Z12, Z9
-	VMOVUPD      Z13, Z10
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop77
-
-end78:
-	VMOVUPD      (R13)(R12*1), Z11
-	VFNMADD132PD Z9, Z10, Z11
-	VMOVUPD      (DX)(R12*1), Z10
-	VPTERNLOGQ   $0xb8, Z9, Z3, Z10
-	VMOVUPD      Z10, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z10
-	VPTERNLOGQ   $0xb8, Z11, Z3, Z10
-	VMOVUPD      Z10, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z10
-	VMULPD       Z10, Z11, Z10
-	VMOVUPD      (R8)(R12*1), Z12
-	VMULPD       Z12, Z9, Z12
-	VFMADD132PD  Z9, Z8, Z12
-	VMOVUPD      Z10, Z8
-	VFMADD132PD  Z11, Z12, Z8
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop75
-
-end76:
-	VMOVUPD      (BX)(DI*1), Z9
-	VMULPD       Z9, Z8, Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+32(SB), Z10
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end80
-
-loop79:
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R9*1), Z11
-	VMOVUPD     (BX)(DI*1), Z12
-	VMULPD      Z12, Z11, Z11
+	VMOVUPD     (DX)(R11*1), Z11
+	VMULPD      Z8, Z11, Z11
 	VMULPD      Z11, Z10, Z11
 	VPSRLQ      $0x34, Z11, Z12
 	VPADDQ      Z12, Z9, Z9
 	VANDPD.BCST constants<>+64(SB), Z11, Z11
 	VORPD.BCST  constants<>+32(SB), Z11, Z11
 	VMOVUPD     Z11, Z10
-	ADDQ        DI, R9
-	CMPQ        R9, R8
-	JLT         loop79
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop73
+
+end74:
+	VORPD.BCST   constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+96(SB), Z9, Z9
+	VSUBPD       Z2, Z9, Z9
+	VSQRTPD      Z10, Z10
+	VBROADCASTSD constants<>+0(SB), Z8
+	MOVQ         88(SP), DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end76
+
+loop75:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R10*1), Z11
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z12
+	VSUBPD      Z12, Z11, Z11
+	VMOVUPD     (R8), Z12
+	VPTERNLOGQ  $0xb8, Z11, Z3, Z12
+	VMOVUPD     Z12, (R8)
+	VMOVUPD     (R9)(R10*1), Z12
+	VMULPD      Z12, Z11, Z12
+	VFMADD231PD Z12, Z11, Z8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop75
+
+end76:
+	MOVQ $+0, DX
+	CMPQ DX, 80(SP)
+	JGE  end78
+
+loop77:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    96(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    72(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R12*1), Z11
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R12*1), Z12
+	VSUBPD  Z12, Z11, Z11
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R14*1), Z12
+	MOVQ    112(SP), AX
+	VMOVUPD (AX)(R14*1), Z13
+	VSUBPD  Z13, Z12, Z12
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end80
+
+loop79:
+	VMOVUPD      (R8)(R15*1), Z13
+	VMOVUPD      (R11)(R15*1), Z14
+	VFNMADD132PD Z13, Z11, Z14
+	VMOVUPD      (R13)(R15*1), Z15
+	VFNMADD132PD Z13, Z12, Z15
+	VMOVUPD      Z14, Z11
+	VMOVUPD      Z15, Z12
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop79
 
 end80:
-	VPADDQ.BCST       constants<>+96(SB), Z10, Z10
-	VPSRLQ            $0x34, Z10, Z11
-	VORPD.BCST        constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+160(SB), Z11, Z11
-	VANDPD.BCST       constants<>+64(SB), Z10, Z10
-	VPADDQ.BCST       constants<>+192(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+32(SB), Z10, Z10
-	VORPD.BCST        constants<>+128(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+128(SB), Z9, Z9
-	VSUBPD            Z2, Z9, Z9
-	VADDPD            Z9, Z11, Z11
-	VADDPD.BCST       constants<>+224(SB), Z10, Z9
-	VDIVPD            Z9, Z10, Z9
-	VMULPD            Z9, Z9, Z12
-	VBROADCASTSD      constants<>+256(SB), Z13
-	VFMADD213PD.BCST  constants<>+288(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+320(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+352(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+384(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+416(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z13
-	VFNMADD132PD      Z13, Z10, Z12
-	VMULPD.BCST       constants<>+480(SB), Z11, Z13
-	VFNMADD132PD      Z12, Z13, Z9
-	VADDPD            Z9, Z10, Z10
-	VFMADD132PD.BCST  constants<>+512(SB), Z10, Z11
-	VMULPD.BCST       constants<>+544(SB), Z11, Z11
-	VFNMADD132PD.BCST constants<>+544(SB), Z11, Z8
-	VMOVUPD           Z4, Z9
-	MOVQ              $+0, 128(SP)
-	MOVQ              128(SP), AX
-	CMPQ              AX, 24(SP)
+	VMOVUPD      (R13)(R12*1), Z13
+	VFNMADD132PD Z11, Z12, Z13
+	VMOVUPD      (R8)(R12*1), Z12
+	VPTERNLOGQ   $0xb8, Z11, Z3, Z12
+	VMOVUPD      Z12, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Z12
+	VPTERNLOGQ   $0xb8, Z13, Z3, Z12
+	VMOVUPD      Z12, (R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Z12
+	VMULPD       Z12, Z13, Z12
+	VMOVUPD      (R9)(R12*1), Z14
+	VMULPD       Z14, Z11, Z14
+	VFMADD132PD  Z11, Z8, Z14
+	VMOVUPD      Z12, Z8
+	VFMADD132PD  Z13, Z14, Z8
+	ADDQ         $+1, DX
+	CMPQ         DX, 80(SP)
+	JLT          loop77
+
+end78:
+	MOVQ              40(SP), AX
+	VMOVUPD           (AX)(DI*1), Z11
+	VMULPD            Z11, Z8, Z8
+	VMULPD.BCST       constants<>+128(SB), Z9, Z9
+	VFNMADD132PD.BCST constants<>+160(SB), Z9, Z8
+	VMULPD            Z10, Z4, Z9
+	VMULPD            Z10, Z4, Z4
+	MOVQ              $+0, 120(SP)
+	CMPQ              120(SP), BX
 	JGE               end82
 
 loop81:
-	MOVQ         128(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         40(SP), BX
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 136(SP)
-	VBROADCASTSD constants<>+0(SB), Z10
-	MOVQ         80(SP), R9
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(DI*1), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+32(SB), Z12
+	MOVQ         (SP), R9
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end84
 
 loop83:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z11
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Z12
-	VSUBPD      Z12, Z11, Z11
-	VMOVUPD     (DX), Z12
-	VPTERNLOGQ  $0xb8, Z11, Z3, Z12
-	VMOVUPD     Z12, (DX)
-	VMOVUPD     (R8)(R10*1), Z12
-	VMULPD      Z12, Z11, Z12
-	VFMADD231PD Z12, Z11, Z10
+	VMOVUPD     (DX)(R10*1), Z13
+	VMULPD      Z10, Z13, Z13
+	VMULPD      Z13, Z12, Z13
+	VPSRLQ      $0x34, Z13, Z14
+	VPADDQ      Z14, Z11, Z11
+	VANDPD.BCST constants<>+64(SB), Z13, Z13
+	VORPD.BCST  constants<>+32(SB), Z13, Z13
+	VMOVUPD     Z13, Z12
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop83
 
 end84:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end86
+	VORPD.BCST   constants<>+96(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+	VSUBPD       Z2, Z11, Z11
+	VSQRTPD      Z12, Z12
+	MOVQ         128(SP), DX
+	ADDQ         56(SP), DX
+	MOVQ         128(SP), AX
+	ADDQ         64(SP), AX
+	MOVQ         AX, 136(SP)
+	VBROADCASTSD constants<>+0(SB), Z10
+	MOVQ         88(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end86
 
 loop85:
+	MOVQ        104(SP), AX
+	VMOVUPD     (AX)(R10*1), Z13
+	MOVQ        112(SP), AX
+	VMOVUPD     (AX)(R10*1), Z14
+	VSUBPD      Z14, Z13, Z13
+	VMOVUPD     (R8), Z14
+	VPTERNLOGQ  $0xb8, Z13, Z3, Z14
+	VMOVUPD     Z14, (R8)
+	VMOVUPD     (DX)(R10*1), Z14
+	VMULPD      Z14, Z13, Z14
+	VFMADD231PD Z14, Z13, Z10
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop85
+
+end86:
+	MOVQ $+0, R9
+	CMPQ R9, 80(SP)
+	JGE  end88
+
+loop87:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+	ADDQ    96(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
@@ -3625,213 +3340,162 @@ loop85:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R12*1), Z13
 	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R12*1), Z11
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R12*1), Z12
-	VSUBPD  Z12, Z11, Z11
+	VMOVUPD (AX)(R12*1), Z14
+	VSUBPD  Z14, Z13, Z13
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
+	MOVQ    104(SP), AX
+	VMOVUPD (AX)(R14*1), Z14
 	MOVQ    112(SP), AX
-	VMOVUPD (AX)(R14*1), Z12
-	MOVQ    120(SP), AX
-	VMOVUPD (AX)(R14*1), Z13
-	VSUBPD  Z13, Z12, Z12
+	VMOVUPD (AX)(R14*1), Z15
+	VSUBPD  Z15, Z14, Z14
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end88
+	JGE     end90
 
-loop87:
-	VMOVUPD      (DX)(R15*1), Z13
-	VMOVUPD      (R11)(R15*1), Z14
-	VFNMADD132PD Z13, Z11, Z14
-	VMOVUPD      (R13)(R15*1), Z15
-	VFNMADD132PD Z13, Z12, Z15
-	VMOVUPD      Z14, Z11
-	VMOVUPD      Z15, Z12
+loop89:
+	VMOVUPD      (R8)(R15*1), Z15
+	VMOVUPD      (R11)(R15*1), Z16
+	VFNMADD132PD Z15, Z13, Z16
+	VMOVUPD      (R13)(R15*1), Z17
+	VFNMADD132PD Z15, Z14, Z17
+	VMOVUPD      Z16, Z13
+	VMOVUPD      Z17, Z14
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop89
+
+end90:
+	VMOVUPD      (R13)(R12*1), Z15
+	VFNMADD132PD Z13, Z14, Z15
+	VMOVUPD      (R8)(R12*1), Z14
+	VPTERNLOGQ   $0xb8, Z13, Z3, Z14
+	VMOVUPD      Z14, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Z14
+	VPTERNLOGQ   $0xb8, Z15, Z3, Z14
+	VMOVUPD      Z14, (R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Z14
+	VMULPD       Z14, Z15, Z14
+	VMOVUPD      (DX)(R12*1), Z16
+	VMULPD       Z16, Z13, Z16
+	VFMADD132PD  Z13, Z10, Z16
+	VMOVUPD      Z14, Z10
+	VFMADD132PD  Z15, Z16, Z10
+	ADDQ         $+1, R9
+	CMPQ         R9, 80(SP)
 	JLT          loop87
 
 end88:
-	VMOVUPD      (R13)(R12*1), Z13
-	VFNMADD132PD Z11, Z12, Z13
-	VMOVUPD      (DX)(R12*1), Z12
-	VPTERNLOGQ   $0xb8, Z11, Z3, Z12
-	VMOVUPD      Z12, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Z12
-	VPTERNLOGQ   $0xb8, Z13, Z3, Z12
-	VMOVUPD      Z12, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z12
-	VMULPD       Z12, Z13, Z12
-	VMOVUPD      (R8)(R12*1), Z14
-	VMULPD       Z14, Z11, Z14
-	VFMADD132PD  Z11, Z10, Z14
-	VMOVUPD      Z12, Z10
-	VFMADD132PD  Z13, Z14, Z10
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop85
-
-end86:
-	VMOVUPD      (BX)(DI*1), Z11
-	VMULPD       Z11, Z10, Z10
-	MOVQ         BX, R8
-	ADDQ         96(SP), R8
-	VBROADCASTSD constants<>+0(SB), Z11
-	VBROADCASTSD constants<>+32(SB), Z12
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end90
-
-loop89:
-	VMOVUPD     (R8)(R10*1), Z13
-	VMOVUPD     (BX)(DI*1), Z14
-	VMULPD      Z14, Z13, Z13
-	VMULPD      Z13, Z12, Z13
-	VPSRLQ      $0x34, Z13, Z14
-	VPADDQ      Z14, Z11, Z11
-	VANDPD.BCST constants<>+64(SB), Z13, Z13
-	VORPD.BCST  constants<>+32(SB), Z13, Z13
-	VMOVUPD     Z13, Z12
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop89
-
-end90:
-	VPADDQ.BCST       constants<>+96(SB), Z12, Z12
-	VPSRLQ            $0x34, Z12, Z13
-	VORPD.BCST        constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+128(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+160(SB), Z13, Z13
-	VANDPD.BCST       constants<>+64(SB), Z12, Z12
-	VPADDQ.BCST       constants<>+192(SB), Z12, Z12
-	VSUBPD.BCST       constants<>+32(SB), Z12, Z12
-	VORPD.BCST        constants<>+128(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+128(SB), Z11, Z11
-	VSUBPD            Z2, Z11, Z11
-	VADDPD            Z11, Z13, Z13
-	VADDPD.BCST       constants<>+224(SB), Z12, Z11
-	VDIVPD            Z11, Z12, Z11
-	VMULPD            Z11, Z11, Z14
-	VBROADCASTSD      constants<>+256(SB), Z15
-	VFMADD213PD.BCST  constants<>+288(SB), Z14, Z15
-	VFMADD213PD.BCST  constants<>+320(SB), Z14, Z15
-	VFMADD213PD.BCST  constants<>+352(SB), Z14, Z15
-	VFMADD213PD.BCST  constants<>+384(SB), Z14, Z15
-	VFMADD213PD.BCST  constants<>+416(SB), Z14, Z15
-	VFMADD213PD.BCST  constants<>+448(SB), Z14, Z15
-	VFNMADD132PD      Z15, Z12, Z14
-	VMULPD.BCST       constants<>+480(SB), Z13, Z15
-	VFNMADD132PD      Z14, Z15, Z11
-	VADDPD            Z11, Z12, Z12
-	VFMADD132PD.BCST  constants<>+512(SB), Z12, Z13
-	VMULPD.BCST       constants<>+544(SB), Z13, Z13
-	VFNMADD132PD.BCST constants<>+544(SB), Z13, Z10
+	MOVQ              128(SP), AX
+	VMOVUPD           (AX)(DI*1), Z13
+	VMULPD            Z13, Z10, Z10
+	VMULPD.BCST       constants<>+128(SB), Z11, Z11
+	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z10
 	VSUBPD            Z8, Z10, Z11
-	VANDPD.BCST       constants<>+576(SB), Z11, Z11
-	VXORPD.BCST       constants<>+608(SB), Z11, Z11
-	VCMPPD.BCST       $0x11, constants<>+640(SB), Z11, K1
-	VPMOVM2Q          K1, Z12
-	VBROADCASTSD      constants<>+672(SB), Z1
+	VANDPD.BCST       constants<>+192(SB), Z11, Z11
+	VXORPD.BCST       constants<>+224(SB), Z11, Z11
+	VCMPPD.BCST       $0x11, constants<>+256(SB), Z11, K1
+	VPMOVM2Q          K1, Z13
+	VBROADCASTSD      constants<>+288(SB), Z1
 	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+256(SB), Z1
 	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+704(SB), Z13
-	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z13
-	VMOVUPD           Z13, Z14
-	VPSLLQ            $0x34, Z14, Z14
-	VANDNPD           Z14, Z12, Z12
-	VSUBPD.BCST       constants<>+736(SB), Z13, Z13
-	VFMADD231PD.BCST  constants<>+768(SB), Z13, Z11
-	VFMADD132PD.BCST  constants<>+800(SB), Z11, Z13
-	VMULPD            Z13, Z13, Z11
-	VBROADCASTSD      constants<>+832(SB), Z14
-	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z14
-	VFMADD213PD.BCST  constants<>+896(SB), Z11, Z14
-	VFMADD213PD.BCST  constants<>+928(SB), Z11, Z14
-	VFMADD213PD.BCST  constants<>+960(SB), Z11, Z14
-	VBROADCASTSD      constants<>+992(SB), Z15
-	VFMADD213PD.BCST  constants<>+1024(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+1056(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+1088(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+1120(SB), Z11, Z15
-	VFMADD132PD       Z13, Z14, Z15
-	VADDPD            Z13, Z13, Z13
-	VFMADD132PD       Z11, Z13, Z15
-	VADDPD.BCST       constants<>+224(SB), Z15, Z15
-	VMULPD            Z12, Z15, Z15
+	VBROADCASTSD      constants<>+320(SB), Z14
+	VFMADD213PD.BCST  constants<>+352(SB), Z11, Z14
+	VMOVUPD           Z14, Z15
+	VPSLLQ            $0x34, Z15, Z15
+	VANDNPD           Z15, Z13, Z13
+	VSUBPD.BCST       constants<>+352(SB), Z14, Z14
+	VFMADD231PD.BCST  constants<>+384(SB), Z14, Z11
+	VFMADD132PD.BCST  constants<>+416(SB), Z11, Z14
+	VMULPD            Z14, Z14, Z11
+	VBROADCASTSD      constants<>+448(SB), Z15
+	VFMADD213PD.BCST  constants<>+480(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+512(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+544(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+576(SB), Z11, Z15
+	VBROADCASTSD      constants<>+608(SB), Z16
+	VFMADD213PD.BCST  constants<>+640(SB), Z11, Z16
+	VFMADD213PD.BCST  constants<>+672(SB), Z11, Z16
+	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z16
+	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z16
+	VFMADD132PD       Z14, Z15, Z16
+	VADDPD            Z14, Z14, Z14
+	VFMADD132PD       Z11, Z14, Z16
+	VADDPD.BCST       constants<>+768(SB), Z16, Z16
+	VMULPD            Z13, Z16, Z16
 	VCMPPD            $0x1e, Z8, Z10, K1
 	VPMOVM2Q          K1, Z11
 	VMAXPD            Z8, Z10, Z10
-	VMOVUPD           Z11, Z12
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z15, Z12
+	VMOVUPD           Z11, Z13
+	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z16, Z13
 	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z15, Z1, Z11
-	VMULPD            Z7, Z11, Z11
-	MOVQ              128(SP), BX
-	IMULQ             DI, BX
-	MOVQ              32(SP), AX
-	VMOVUPD           (AX)(BX*1), Z13
-	MOVQ              $+1, R8
-	CMPQ              R8, 24(SP)
+	VPTERNLOGQ        $0xca, Z16, Z1, Z11
+	VMULPD            Z12, Z7, Z12
+	VMULPD            Z12, Z11, Z11
+	MOVQ              120(SP), DX
+	IMULQ             DI, DX
+	MOVQ              24(SP), AX
+	VMOVUPD           (AX)(DX*1), Z12
+	MOVQ              $+1, R9
+	CMPQ              R9, BX
 	JGE               end92
 
 loop91:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z6, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         128(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Z15
-	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	ADDQ         120(SP), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Z15
+	VPTERNLOGQ   $0xb8, Z15, Z14, Z12
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop91
 
 end92:
-	VMULPD      Z12, Z9, Z14
+	VMULPD      Z13, Z9, Z14
 	VMOVUPD     Z11, Z9
-	VFMADD132PD Z13, Z14, Z9
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Z13
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VFMADD132PD Z12, Z14, Z9
+	MOVQ        24(SP), AX
+	VMOVUPD     (AX)(DX*1), Z12
+	MOVQ        $+1, DX
+	CMPQ        DX, BX
 	JGE         end94
 
 loop93:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z5, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         128(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Z15
-	VPTERNLOGQ   $0xb8, Z15, Z14, Z13
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	MOVQ         DX, R9
+	IMULQ        BX, R9
+	ADDQ         120(SP), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Z15
+	VPTERNLOGQ   $0xb8, Z15, Z14, Z12
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop93
 
 end94:
-	VMULPD      Z12, Z4, Z12
+	VMULPD      Z13, Z4, Z13
 	VMOVUPD     Z11, Z4
-	VFMADD132PD Z13, Z12, Z4
+	VFMADD132PD Z12, Z13, Z4
 	VMOVUPD     Z10, Z8
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
-	CMPQ        AX, 24(SP)
+	ADDQ        $+1, 120(SP)
+	CMPQ        120(SP), BX
 	JLT         loop81
 
 end82:
@@ -3877,70 +3541,69 @@ lanes95:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    regionsArg+104(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    regionsArg+104(FP), BX
 	MOVQ    lambdaArg+80(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y5
-	MOVQ    hereArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	MOVQ    $+0, BX
-	CMPQ    BX, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    thereArg+32(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y5
+	MOVQ    hereArg+24(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y6
+	MOVQ    $+0, DX
+	CMPQ    DX, BX
 	JGE     end98
 
 loop97:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y8
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Y8
+	MOVQ    $+1, R9
+	CMPQ    R9, BX
 	JGE     end100
 
 loop99:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y5, Y9
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y10
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop99
 
 end100:
 	VMULPD  Y8, Y7, Y7
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y8
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Y8
+	MOVQ    $+1, R8
+	CMPQ    R8, BX
 	JGE     end102
 
 loop101:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y10
+	MOVQ         R8, R9
+	IMULQ        BX, R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop101
 
 end102:
@@ -3952,129 +3615,160 @@ end102:
 	VORPD   Y7, Y4, Y7
 	VMOVUPD Y8, Y3
 	VMOVUPD Y7, Y4
-	ADDQ    $+1, BX
-	CMPQ    BX, 24(SP)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop97
 
 end98:
 	VANDPD       Y4, Y3, Y3
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         BX, DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 40(SP)
-	ADDQ         40(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 72(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 88(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         40(SP), DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 56(SP)
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         40(SP), R9
+	ADDQ         88(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         BX, AX
+	MOVQ         40(SP), AX
 	ADDQ         96(SP), AX
 	MOVQ         AX, 104(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
-	VBROADCASTSD X1, Y2
-	VBROADCASTSD betaArg+96(FP), Y4
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, 112(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 120(SP)
+	IMUL3Q       $0x00000002, 112(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD betaArg+96(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       Y4, Y1, Y7
+	VSUBPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 136(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 168(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 176(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VTESTPD      Y3, Y3
 	JEQ          none103
-	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         80(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Y4
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+32(SB), Y8
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
 	JGE          end105
 
 loop104:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Y9
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Y10
-	VSUBPD      Y10, Y9, Y9
-	VMOVUPD     (DX), Y10
-	VBLENDVPD   Y3, Y9, Y10, Y10
-	VMOVUPD     Y10, (DX)
-	VMOVUPD     (R8)(R10*1), Y10
-	VMULPD      Y10, Y9, Y10
-	VFMADD231PD Y10, Y9, Y8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop104
+	VMOVUPD (DX)(R11*1), Y9
+	VMULPD  Y4, Y9, Y9
+	VMULPD  Y9, Y8, Y9
+	VPSRLQ  $0x34, Y9, Y10
+	VPADDQ  Y10, Y7, Y7
+	VANDPD  constants<>+64(SB), Y9, Y9
+	VORPD   constants<>+32(SB), Y9, Y9
+	VMOVUPD Y9, Y8
+	ADDQ    DI, R11
+	CMPQ    R11, R10
+	JLT     loop104
 
 end105:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end107
+	VORPD        constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+96(SB), Y7, Y7
+	VSUBPD       56(SP), Y7, Y7
+	VSQRTPD      Y8, Y8
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         120(SP), DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end107
 
 loop106:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+	MOVQ        168(SP), AX
+	VMOVUPD     (AX)(R10*1), Y9
+	MOVQ        176(SP), AX
+	VMOVUPD     (AX)(R10*1), Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPD     (R8), Y10
+	VBLENDVPD   Y3, Y9, Y10, Y10
+	VMOVUPD     Y10, (R8)
+	VMOVUPD     (R9)(R10*1), Y10
+	VMULPD      Y10, Y9, Y10
+	VFMADD231PD Y10, Y9, Y4
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop106
+
+end107:
+	MOVQ $+0, DX
+	CMPQ DX, 112(SP)
+	JGE  end109
+
+loop108:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    128(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    64(SP), R11
+	ADDQ    104(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
 	VSUBPD  Y10, Y9, Y9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R14*1), Y11
 	VSUBPD  Y11, Y10, Y10
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end109
+	JGE     end111
 
-loop108:
-	VMOVUPD      (DX)(R15*1), Y11
+loop110:
+	VMOVUPD      (R8)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y11, Y9, Y12
 	VMOVUPD      (R13)(R15*1), Y13
@@ -4083,159 +3777,141 @@ loop108:
 	VMOVUPD      Y13, Y10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop110
+
+end111:
+	VMOVUPD      (R13)(R12*1), Y11
+	VFNMADD132PD Y9, Y10, Y11
+	VMOVUPD      (R8)(R12*1), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y10
+	VMOVUPD      Y10, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Y10
+	VBLENDVPD    Y3, Y11, Y10, Y10
+	VMOVUPD      Y10, (R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Y10
+	VMULPD       Y10, Y11, Y10
+	VMOVUPD      (R9)(R12*1), Y12
+	VMULPD       Y12, Y9, Y12
+	VFMADD132PD  Y9, Y4, Y12
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y11, Y12, Y4
+	ADDQ         $+1, DX
+	CMPQ         DX, 112(SP)
 	JLT          loop108
 
 end109:
-	VMOVUPD      (R13)(R12*1), Y11
-	VFNMADD132PD Y9, Y10, Y11
-	VMOVUPD      (DX)(R12*1), Y10
-	VBLENDVPD    Y3, Y9, Y10, Y10
-	VMOVUPD      Y10, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y10
-	VBLENDVPD    Y3, Y11, Y10, Y10
-	VMOVUPD      Y10, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y10
-	VMULPD       Y10, Y11, Y10
-	VMOVUPD      (R8)(R12*1), Y12
-	VMULPD       Y12, Y9, Y12
-	VFMADD132PD  Y9, Y8, Y12
-	VMOVUPD      Y10, Y8
-	VFMADD132PD  Y11, Y12, Y8
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop106
-
-end107:
-	VMOVUPD      (BX)(DI*1), Y9
-	VMULPD       Y9, Y8, Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end111
-
-loop110:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R9*1), Y11
-	VMOVUPD (BX)(DI*1), Y12
-	VMULPD  Y12, Y11, Y11
-	VMULPD  Y11, Y10, Y11
-	VPSRLQ  $0x34, Y11, Y12
-	VPADDQ  Y12, Y9, Y9
-	VANDPD  constants<>+64(SB), Y11, Y11
-	VORPD   constants<>+32(SB), Y11, Y11
-	VMOVUPD Y11, Y10
-	ADDQ    DI, R9
-	CMPQ    R9, R8
-	JLT     loop110
-
-end111:
-	VPADDQ       constants<>+96(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+64(SB), Y10, Y10
-	VPADDQ       constants<>+192(SB), Y10, Y10
-	VSUBPD       constants<>+32(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       Y2, Y9, Y9
-	VADDPD       Y9, Y11, Y11
-	VADDPD       constants<>+224(SB), Y10, Y9
-	VDIVPD       Y9, Y10, Y9
-	VMULPD       Y9, Y9, Y12
-	VBROADCASTSD constants<>+256(SB), Y13
-	VFMADD213PD  constants<>+288(SB), Y12, Y13
-	VFMADD213PD  constants<>+320(SB), Y12, Y13
-	VFMADD213PD  constants<>+352(SB), Y12, Y13
-	VFMADD213PD  constants<>+384(SB), Y12, Y13
-	VFMADD213PD  constants<>+416(SB), Y12, Y13
-	VFMADD213PD  constants<>+448(SB), Y12, Y13
-	VFNMADD132PD Y13, Y10, Y12
-	VMULPD       constants<>+480(SB), Y11, Y13
-	VFNMADD132PD Y12, Y13, Y9
-	VADDPD       Y9, Y10, Y10
-	VFMADD132PD  constants<>+512(SB), Y10, Y11
-	VMULPD       constants<>+544(SB), Y11, Y11
-	VFNMADD132PD constants<>+544(SB), Y11, Y8
-	VMOVUPD      Y4, Y9
-	MOVQ         $+0, 128(SP)
-	MOVQ         128(SP), AX
-	CMPQ         AX, 24(SP)
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Y9
+	VMULPD       Y9, Y4, Y4
+	VMULPD       constants<>+128(SB), Y7, Y7
+	VFNMADD132PD constants<>+160(SB), Y7, Y4
+	VMULPD       Y8, Y2, Y7
+	VMULPD       Y8, Y2, Y2
+	MOVQ         $+0, 184(SP)
+	CMPQ         184(SP), BX
 	JGE          end113
 
 loop112:
-	MOVQ         128(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         40(SP), BX
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 136(SP)
-	VBROADCASTSD constants<>+0(SB), Y10
-	MOVQ         80(SP), R9
+	MOVQ         184(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         192(SP), AX
+	VMOVUPD      (AX)(DI*1), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VBROADCASTSD constants<>+32(SB), Y10
+	MOVQ         (SP), R9
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end115
 
 loop114:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Y11
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Y12
-	VSUBPD      Y12, Y11, Y11
-	VMOVUPD     (DX), Y12
-	VBLENDVPD   Y3, Y11, Y12, Y12
-	VMOVUPD     Y12, (DX)
-	VMOVUPD     (R8)(R10*1), Y12
-	VMULPD      Y12, Y11, Y12
-	VFMADD231PD Y12, Y11, Y10
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop114
+	VMOVUPD (DX)(R10*1), Y11
+	VMULPD  Y8, Y11, Y11
+	VMULPD  Y11, Y10, Y11
+	VPSRLQ  $0x34, Y11, Y12
+	VPADDQ  Y12, Y9, Y9
+	VANDPD  constants<>+64(SB), Y11, Y11
+	VORPD   constants<>+32(SB), Y11, Y11
+	VMOVUPD Y11, Y10
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop114
 
 end115:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end117
+	VORPD        constants<>+96(SB), Y9, Y9
+	VSUBPD       constants<>+96(SB), Y9, Y9
+	VSUBPD       56(SP), Y9, Y9
+	VSQRTPD      Y10, Y10
+	MOVQ         192(SP), DX
+	ADDQ         88(SP), DX
+	MOVQ         192(SP), AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 200(SP)
+	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         120(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end117
 
 loop116:
+	MOVQ        168(SP), AX
+	VMOVUPD     (AX)(R10*1), Y11
+	MOVQ        176(SP), AX
+	VMOVUPD     (AX)(R10*1), Y12
+	VSUBPD      Y12, Y11, Y11
+	VMOVUPD     (R8), Y12
+	VBLENDVPD   Y3, Y11, Y12, Y12
+	VMOVUPD     Y12, (R8)
+	VMOVUPD     (DX)(R10*1), Y12
+	VMULPD      Y12, Y11, Y12
+	VFMADD231PD Y12, Y11, Y8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop116
+
+end117:
+	MOVQ $+0, R9
+	CMPQ R9, 112(SP)
+	JGE  end119
+
+loop118:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+	ADDQ    128(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    136(SP), R11
+	ADDQ    200(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R12*1), Y11
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
 	VSUBPD  Y12, Y11, Y11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R14*1), Y12
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R14*1), Y13
 	VSUBPD  Y13, Y12, Y12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end119
+	JGE     end121
 
-loop118:
-	VMOVUPD      (DX)(R15*1), Y13
+loop120:
+	VMOVUPD      (R8)(R15*1), Y13
 	VMOVUPD      (R11)(R15*1), Y14
 	VFNMADD132PD Y13, Y11, Y14
 	VMOVUPD      (R13)(R15*1), Y15
@@ -4244,191 +3920,140 @@ loop118:
 	VMOVUPD      Y15, Y12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop120
+
+end121:
+	VMOVUPD      (R13)(R12*1), Y13
+	VFNMADD132PD Y11, Y12, Y13
+	VMOVUPD      (R8)(R12*1), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y12
+	VMOVUPD      Y12, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Y12
+	VBLENDVPD    Y3, Y13, Y12, Y12
+	VMOVUPD      Y12, (R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Y12
+	VMULPD       Y12, Y13, Y12
+	VMOVUPD      (DX)(R12*1), Y14
+	VMULPD       Y14, Y11, Y14
+	VFMADD132PD  Y11, Y8, Y14
+	VMOVUPD      Y12, Y8
+	VFMADD132PD  Y13, Y14, Y8
+	ADDQ         $+1, R9
+	CMPQ         R9, 112(SP)
 	JLT          loop118
 
 end119:
-	VMOVUPD      (R13)(R12*1), Y13
-	VFNMADD132PD Y11, Y12, Y13
-	VMOVUPD      (DX)(R12*1), Y12
-	VBLENDVPD    Y3, Y11, Y12, Y12
-	VMOVUPD      Y12, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y12
-	VBLENDVPD    Y3, Y13, Y12, Y12
-	VMOVUPD      Y12, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y12
-	VMULPD       Y12, Y13, Y12
-	VMOVUPD      (R8)(R12*1), Y14
-	VMULPD       Y14, Y11, Y14
-	VFMADD132PD  Y11, Y10, Y14
-	VMOVUPD      Y12, Y10
-	VFMADD132PD  Y13, Y14, Y10
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop116
-
-end117:
-	VMOVUPD      (BX)(DI*1), Y11
-	VMULPD       Y11, Y10, Y10
-	MOVQ         BX, R8
-	ADDQ         96(SP), R8
-	VBROADCASTSD constants<>+0(SB), Y11
-	VBROADCASTSD constants<>+32(SB), Y12
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end121
-
-loop120:
-	VMOVUPD (R8)(R10*1), Y13
-	VMOVUPD (BX)(DI*1), Y14
-	VMULPD  Y14, Y13, Y13
-	VMULPD  Y13, Y12, Y13
-	VPSRLQ  $0x34, Y13, Y14
-	VPADDQ  Y14, Y11, Y11
-	VANDPD  constants<>+64(SB), Y13, Y13
-	VORPD   constants<>+32(SB), Y13, Y13
-	VMOVUPD Y13, Y12
-	ADDQ    DI, R10
-	CMPQ    R10, R9
-	JLT     loop120
-
-end121:
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y13
-	VORPD        constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+160(SB), Y13, Y13
-	VANDPD       constants<>+64(SB), Y12, Y12
-	VPADDQ       constants<>+192(SB), Y12, Y12
-	VSUBPD       constants<>+32(SB), Y12, Y12
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       Y2, Y11, Y11
-	VADDPD       Y11, Y13, Y13
-	VADDPD       constants<>+224(SB), Y12, Y11
-	VDIVPD       Y11, Y12, Y11
-	VMULPD       Y11, Y11, Y14
-	VBROADCASTSD constants<>+256(SB), Y15
-	VFMADD213PD  constants<>+288(SB), Y14, Y15
-	VFMADD213PD  constants<>+320(SB), Y14, Y15
-	VFMADD213PD  constants<>+352(SB), Y14, Y15
-	VFMADD213PD  constants<>+384(SB), Y14, Y15
-	VFMADD213PD  constants<>+416(SB), Y14, Y15
-	VFMADD213PD  constants<>+448(SB), Y14, Y15
-	VFNMADD132PD Y15, Y12, Y14
-	VMULPD       constants<>+480(SB), Y13, Y15
-	VFNMADD132PD Y14, Y15, Y11
-	VADDPD       Y11, Y12, Y12
-	VFMADD132PD  constants<>+512(SB), Y12, Y13
-	VMULPD       constants<>+544(SB), Y13, Y13
-	VFNMADD132PD constants<>+544(SB), Y13, Y10
-	VSUBPD       Y8, Y10, Y11
-	VANDPD       constants<>+576(SB), Y11, Y11
-	VXORPD       constants<>+608(SB), Y11, Y11
-	VCMPPD       $0x11, constants<>+640(SB), Y11, Y12
-	VBROADCASTSD constants<>+672(SB), Y1
-	VMINPD       Y11, Y1, Y11
-	VBROADCASTSD constants<>+640(SB), Y1
-	VMAXPD       Y11, Y1, Y11
-	VBROADCASTSD constants<>+704(SB), Y13
-	VFMADD213PD  constants<>+736(SB), Y11, Y13
-	VMOVUPD      Y13, Y14
-	VPSLLQ       $0x34, Y14, Y14
-	VANDNPD      Y14, Y12, Y12
-	VSUBPD       constants<>+736(SB), Y13, Y13
-	VFMADD231PD  constants<>+768(SB), Y13, Y11
-	VFMADD132PD  constants<>+800(SB), Y11, Y13
-	VMULPD       Y13, Y13, Y11
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y11, Y14
-	VFMADD213PD  constants<>+896(SB), Y11, Y14
-	VFMADD213PD  constants<>+928(SB), Y11, Y14
-	VFMADD213PD  constants<>+960(SB), Y11, Y14
-	VBROADCASTSD constants<>+992(SB), Y15
-	VFMADD213PD  constants<>+1024(SB), Y11, Y15
-	VFMADD213PD  constants<>+1056(SB), Y11, Y15
-	VFMADD213PD  constants<>+1088(SB), Y11, Y15
-	VFMADD213PD  constants<>+1120(SB), Y11, Y15
-	VFMADD132PD  Y13, Y14, Y15
-	VADDPD       Y13, Y13, Y13
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       constants<>+224(SB), Y15, Y15
-	VMULPD       Y12, Y15, Y15
-	VCMPPD       $0x1e, Y8, Y10, Y11
-	VMAXPD       Y8, Y10, Y10
+	MOVQ         192(SP), AX
+	VMOVUPD      (AX)(DI*1), Y11
+	VMULPD       Y11, Y8, Y8
+	VMULPD       constants<>+128(SB), Y9, Y9
+	VFNMADD132PD constants<>+160(SB), Y9, Y8
+	VSUBPD       Y4, Y8, Y9
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VXORPD       constants<>+224(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+256(SB), Y9, Y11
+	VBROADCASTSD constants<>+288(SB), Y1
+	VMINPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+256(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y12
+	VMOVUPD      Y12, Y13
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y13, Y11, Y11
+	VSUBPD       constants<>+352(SB), Y12, Y12
+	VFMADD231PD  constants<>+384(SB), Y12, Y9
+	VFMADD132PD  constants<>+416(SB), Y9, Y12
+	VMULPD       Y12, Y12, Y9
+	VBROADCASTSD constants<>+448(SB), Y13
+	VFMADD213PD  constants<>+480(SB), Y9, Y13
+	VFMADD213PD  constants<>+512(SB), Y9, Y13
+	VFMADD213PD  constants<>+544(SB), Y9, Y13
+	VFMADD213PD  constants<>+576(SB), Y9, Y13
+	VBROADCASTSD constants<>+608(SB), Y14
+	VFMADD213PD  constants<>+640(SB), Y9, Y14
+	VFMADD213PD  constants<>+672(SB), Y9, Y14
+	VFMADD213PD  constants<>+704(SB), Y9, Y14
+	VFMADD213PD  constants<>+736(SB), Y9, Y14
+	VFMADD132PD  Y12, Y13, Y14
+	VADDPD       Y12, Y12, Y12
+	VFMADD132PD  Y9, Y12, Y14
+	VADDPD       constants<>+768(SB), Y14, Y14
+	VMULPD       Y11, Y14, Y14
+	VCMPPD       $0x1e, Y4, Y8, Y9
+	VMAXPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
-	VBLENDVPD    Y11, Y15, Y1, Y12
-	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
-	VMULPD       Y7, Y11, Y11
-	MOVQ         128(SP), BX
-	IMULQ        DI, BX
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(BX*1), Y13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VBLENDVPD    Y9, Y14, Y1, Y11
+	VBLENDVPD    Y9, constants<>+32(SB), Y14, Y9
+	VMULPD       136(SP), Y10, Y10
+	VMULPD       Y10, Y9, Y9
+	MOVQ         184(SP), DX
+	IMULQ        DI, DX
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DX*1), Y10
+	MOVQ         $+1, R9
+	CMPQ         R9, BX
 	JGE          end123
 
 loop122:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y14
-	VCMPPD       $0x00, Y14, Y6, Y14
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         128(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y15
-	VBLENDVPD    Y14, Y15, Y13, Y13
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y6, Y12
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	ADDQ         184(SP), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Y13
+	VBLENDVPD    Y12, Y13, Y10, Y10
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop122
 
 end123:
-	VMULPD      Y12, Y9, Y14
-	VMOVUPD     Y11, Y9
-	VFMADD132PD Y13, Y14, Y9
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Y13
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMULPD      Y11, Y7, Y12
+	VMOVUPD     Y9, Y7
+	VFMADD132PD Y10, Y12, Y7
+	MOVQ        24(SP), AX
+	VMOVUPD     (AX)(DX*1), Y10
+	MOVQ        $+1, DX
+	CMPQ        DX, BX
 	JGE         end125
 
 loop124:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
-	VBROADCASTSD X1, Y14
-	VCMPPD       $0x00, Y14, Y5, Y14
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         128(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y15
-	VBLENDVPD    Y14, Y15, Y13, Y13
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y5, Y12
+	MOVQ         DX, R9
+	IMULQ        BX, R9
+	ADDQ         184(SP), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Y13
+	VBLENDVPD    Y12, Y13, Y10, Y10
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop124
 
 end125:
-	VMULPD      Y12, Y4, Y12
-	VMOVUPD     Y11, Y4
-	VFMADD132PD Y13, Y12, Y4
-	VMOVUPD     Y10, Y8
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
-	CMPQ        AX, 24(SP)
+	VMULPD      Y11, Y2, Y11
+	VMOVUPD     Y9, Y2
+	VFMADD132PD Y10, Y11, Y2
+	VMOVUPD     Y8, Y4
+	ADDQ        $+1, 184(SP)
+	CMPQ        184(SP), BX
 	JLT         loop112
 
 end113:
 	MOVQ      16(SP), AX
-	VMOVUPD   (AX), Y2
-	VDIVPD    Y9, Y4, Y4
-	VMULPD    Y4, Y2, Y2
-	MOVQ      16(SP), AX
 	VMOVUPD   (AX), Y4
-	VBLENDVPD Y3, Y2, Y4, Y3
+	VDIVPD    Y7, Y2, Y2
+	VMULPD    Y2, Y4, Y4
+	MOVQ      16(SP), AX
+	VMOVUPD   (AX), Y2
+	VBLENDVPD Y3, Y4, Y2, Y3
 	MOVQ      16(SP), AX
 	VMOVUPD   Y3, (AX)
 
@@ -4467,70 +4092,69 @@ lanes126:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     regionsArg+104(FP), AX
-	MOVQ     AX, 24(SP)
+	MOVQ     regionsArg+104(FP), BX
 	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+32(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X5
-	MOVQ     hereArg+24(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X6
-	MOVQ     $+0, BX
-	CMPQ     BX, 24(SP)
+	MOVQ     AX, 24(SP)
+	MOVQ     thereArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X5
+	MOVQ     hereArg+24(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X6
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
 	JGE      end129
 
 loop128:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(DX*1), X8
-	MOVQ     $+1, R8
-	CMPQ     R8, 24(SP)
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R8*1), X8
+	MOVQ     $+1, R9
+	CMPQ     R9, BX
 	JGE      end131
 
 loop130:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X5, X9
-	MOVQ       R8, R9
-	IMULQ      24(SP), R9
-	LEAQ       (R9)(BX*1), R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X10
+	MOVQ       R9, R10
+	IMULQ      BX, R10
+	LEAQ       (R10)(DX*1), R10
+	IMULQ      DI, R10
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R10*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, R8
-	CMPQ       R8, 24(SP)
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
 	JLT        loop130
 
 end131:
 	VMULPD   X8, X7, X7
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(DX*1), X8
-	MOVQ     $+1, DX
-	CMPQ     DX, 24(SP)
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R8*1), X8
+	MOVQ     $+1, R8
+	CMPQ     R8, BX
 	JGE      end133
 
 loop132:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       DX, R8
-	IMULQ      24(SP), R8
-	LEAQ       (R8)(BX*1), R8
-	IMULQ      DI, R8
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X10
+	MOVQ       R8, R9
+	IMULQ      BX, R9
+	LEAQ       (R9)(DX*1), R9
+	IMULQ      DI, R9
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R9*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, DX
-	CMPQ       DX, 24(SP)
+	ADDQ       $+1, R8
+	CMPQ       R8, BX
 	JLT        loop132
 
 end133:
@@ -4542,129 +4166,160 @@ end133:
 	VORPD   X7, X4, X7
 	VMOVUPD X8, X3
 	VMOVUPD X7, X4
-	ADDQ    $+1, BX
-	CMPQ    BX, 24(SP)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop128
 
 end129:
 	VANDPD     X4, X3, X3
-	MOVQ       24(SP), BX
-	IMULQ      8(SP), BX
-	IMULQ      DI, BX
+	MOVQ       BX, DX
+	IMULQ      8(SP), DX
+	IMULQ      DI, DX
 	MOVQ       normalsArg+72(FP), AX
 	ADDQ       SI, AX
+	MOVQ       AX, 32(SP)
+	MOVQ       32(SP), AX
+	ADDQ       DX, AX
 	MOVQ       AX, 40(SP)
-	ADDQ       40(SP), BX
-	MOVQ       yLen+64(FP), DX
-	LEAQ       2(DX), R8
-	MOVQ       R8, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 48(SP)
-	MOVQ       BX, R8
-	ADDQ       48(SP), R8
-	IMUL3Q     $0x00000002, DX, R9
-	LEAQ       2(R9), R9
-	MOVQ       R9, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 56(SP)
-	MOVQ       BX, AX
-	ADDQ       56(SP), AX
-	MOVQ       AX, 64(SP)
-	MOVQ       DX, AX
-	SARQ       $0x01, AX
-	MOVQ       AX, 72(SP)
-	IMUL3Q     $0x00000002, 72(SP), R9
-	MOVQ       DX, AX
-	SUBQ       R9, AX
-	MOVQ       AX, 80(SP)
-	IMUL3Q     $0x00000002, 72(SP), R9
-	MOVQ       DX, AX
-	SUBQ       R9, AX
-	MOVQ       AX, 88(SP)
 	MOVQ       (SP), DX
 	ADDQ       $+2, DX
 	MOVQ       DX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 96(SP)
-	MOVQ       BX, AX
-	ADDQ       96(SP), AX
-	MOVQ       AX, 104(SP)
-	IMUL3Q     $0x000003ff, (SP), DX
+	MOVQ       AX, 48(SP)
+	MOVQ       40(SP), DX
+	ADDQ       48(SP), DX
+	IMUL3Q     $0x000003ff, (SP), R8
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
-	VMOVDDUP   X1, X2
-	VMOVDDUP   betaArg+96(FP), X4
+	VCVTSI2SDQ R8, X1, X1
+	VMOVDDUP   X1, X0
+	VMOVUPD    X0, 56(SP)
+	MOVQ       yLen+64(FP), R8
+	LEAQ       2(R8), R9
+	MOVQ       R9, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 72(SP)
+	MOVQ       40(SP), R9
+	ADDQ       72(SP), R9
+	IMUL3Q     $0x00000002, R8, R10
+	LEAQ       2(R10), R10
+	MOVQ       R10, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       40(SP), AX
+	ADDQ       80(SP), AX
+	MOVQ       AX, 88(SP)
+	MOVQ       R8, AX
+	SARQ       $0x01, AX
+	MOVQ       AX, 96(SP)
+	IMUL3Q     $0x00000002, 96(SP), R10
+	MOVQ       R8, AX
+	SUBQ       R10, AX
+	MOVQ       AX, 104(SP)
+	IMUL3Q     $0x00000002, 96(SP), R10
+	MOVQ       R8, AX
+	SUBQ       R10, AX
+	MOVQ       AX, 112(SP)
+	VMOVDDUP   betaArg+96(FP), X2
 	VMOVDDUP   constants<>+32(SB), X1
-	VSUBPD     X4, X1, X7
+	VSUBPD     X2, X1, X0
+	VMOVUPD    X0, 120(SP)
 	MOVQ       yArg+56(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 112(SP)
+	MOVQ       AX, 136(SP)
 	MOVQ       xArg+40(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 120(SP)
-	MOVQ       scratchArg+88(FP), DX
-	ADDQ       SI, DX
+	MOVQ       AX, 144(SP)
+	MOVQ       scratchArg+88(FP), R8
+	ADDQ       SI, R8
 	VTESTPD    X3, X3
 	JEQ        none134
-	VMOVDDUP   constants<>+0(SB), X8
-	MOVQ       80(SP), R9
-	IMULQ      DI, R9
-	MOVQ       $+0, R10
-	CMPQ       R10, R9
+	MOVQ       40(SP), AX
+	VMOVDDUP   (AX)(DI*1), X4
+	VMOVDDUP   constants<>+0(SB), X7
+	VMOVDDUP   constants<>+32(SB), X8
+	MOVQ       (SP), R10
+	IMULQ      DI, R10
+	MOVQ       $+0, R11
+	CMPQ       R11, R10
 	JGE        end136
 
 loop135:
-	MOVQ        112(SP), AX
-	VMOVDDUP    (AX)(R10*1), X9
-	MOVQ        120(SP), AX
-	VMOVDDUP    (AX)(R10*1), X10
-	VSUBPD      X10, X9, X9
-	VMOVDDUP    (DX), X10
-	VBLENDVPD   X3, X9, X10, X10
-	VMOVSD      X10, (DX)
-	VMOVDDUP    (R8)(R10*1), X10
-	VMULPD      X10, X9, X10
-	VFMADD231PD X10, X9, X8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop135
+	VMOVDDUP (DX)(R11*1), X9
+	VMULPD   X4, X9, X9
+	VMULPD   X9, X8, X9
+	VPSRLQ   $0x34, X9, X10
+	VPADDQ   X10, X7, X7
+	VANDPD   constants<>+64(SB), X9, X9
+	VORPD    constants<>+32(SB), X9, X9
+	VMOVUPD  X9, X8
+	ADDQ     DI, R11
+	CMPQ     R11, R10
+	JLT      loop135
 
 end136:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end138
+	VORPD    constants<>+96(SB), X7, X7
+	VSUBPD   constants<>+96(SB), X7, X7
+	VSUBPD   56(SP), X7, X7
+	VSQRTPD  X8, X8
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     104(SP), DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end138
 
 loop137:
-	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     88(SP), R10
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(R10*1), X9
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(R10*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8), X10
+	VBLENDVPD   X3, X9, X10, X10
+	VMOVSD      X10, (R8)
+	VMOVDDUP    (R9)(R10*1), X10
+	VMULPD      X10, X9, X10
+	VFMADD231PD X10, X9, X4
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop137
+
+end138:
+	MOVQ $+0, DX
+	CMPQ DX, 96(SP)
+	JGE  end140
+
+loop139:
+	IMUL3Q   $0x00000002, DX, R10
+	ADDQ     112(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     64(SP), R11
+	ADDQ     88(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R14*1), X10
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R14*1), X11
 	VSUBPD   X11, X10, X10
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end140
+	JGE      end142
 
-loop139:
-	VMOVDDUP     (DX)(R15*1), X11
+loop141:
+	VMOVDDUP     (R8)(R15*1), X11
 	VMOVDDUP     (R11)(R15*1), X12
 	VFNMADD132PD X11, X9, X12
 	VMOVDDUP     (R13)(R15*1), X13
@@ -4673,159 +4328,141 @@ loop139:
 	VMOVUPD      X13, X10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop141
+
+end142:
+	VMOVDDUP     (R13)(R12*1), X11
+	VFNMADD132PD X9, X10, X11
+	VMOVDDUP     (R8)(R12*1), X10
+	VBLENDVPD    X3, X9, X10, X10
+	VMOVSD       X10, (R8)(R12*1)
+	VMOVDDUP     (R8)(R14*1), X10
+	VBLENDVPD    X3, X11, X10, X10
+	VMOVSD       X10, (R8)(R14*1)
+	VMOVDDUP     (R9)(R14*1), X10
+	VMULPD       X10, X11, X10
+	VMOVDDUP     (R9)(R12*1), X12
+	VMULPD       X12, X9, X12
+	VFMADD132PD  X9, X4, X12
+	VMOVUPD      X10, X4
+	VFMADD132PD  X11, X12, X4
+	ADDQ         $+1, DX
+	CMPQ         DX, 96(SP)
 	JLT          loop139
 
 end140:
-	VMOVDDUP     (R13)(R12*1), X11
-	VFNMADD132PD X9, X10, X11
-	VMOVDDUP     (DX)(R12*1), X10
-	VBLENDVPD    X3, X9, X10, X10
-	VMOVSD       X10, (DX)(R12*1)
-	VMOVDDUP     (DX)(R14*1), X10
-	VBLENDVPD    X3, X11, X10, X10
-	VMOVSD       X10, (DX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X10
-	VMULPD       X10, X11, X10
-	VMOVDDUP     (R8)(R12*1), X12
-	VMULPD       X12, X9, X12
-	VFMADD132PD  X9, X8, X12
-	VMOVUPD      X10, X8
-	VFMADD132PD  X11, X12, X8
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop137
-
-end138:
-	VMOVDDUP (BX)(DI*1), X9
-	VMULPD   X9, X8, X8
-	VMOVDDUP constants<>+0(SB), X9
-	VMOVDDUP constants<>+32(SB), X10
-	MOVQ     (SP), R8
-	IMULQ    DI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, R8
-	JGE      end142
-
-loop141:
-	MOVQ     104(SP), AX
-	VMOVDDUP (AX)(R9*1), X11
-	VMOVDDUP (BX)(DI*1), X12
-	VMULPD   X12, X11, X11
-	VMULPD   X11, X10, X11
-	VPSRLQ   $0x34, X11, X12
-	VPADDQ   X12, X9, X9
-	VANDPD   constants<>+64(SB), X11, X11
-	VORPD    constants<>+32(SB), X11, X11
-	VMOVUPD  X11, X10
-	ADDQ     DI, R9
-	CMPQ     R9, R8
-	JLT      loop141
-
-end142:
-	VPADDQ       constants<>+96(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+160(SB), X11, X11
-	VANDPD       constants<>+64(SB), X10, X10
-	VPADDQ       constants<>+192(SB), X10, X10
-	VSUBPD       constants<>+32(SB), X10, X10
-	VORPD        constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+128(SB), X9, X9
-	VSUBPD       X2, X9, X9
-	VADDPD       X9, X11, X11
-	VADDPD       constants<>+224(SB), X10, X9
-	VDIVPD       X9, X10, X9
-	VMULPD       X9, X9, X12
-	VMOVDDUP     constants<>+256(SB), X13
-	VFMADD213PD  constants<>+288(SB), X12, X13
-	VFMADD213PD  constants<>+320(SB), X12, X13
-	VFMADD213PD  constants<>+352(SB), X12, X13
-	VFMADD213PD  constants<>+384(SB), X12, X13
-	VFMADD213PD  constants<>+416(SB), X12, X13
-	VFMADD213PD  constants<>+448(SB), X12, X13
-	VFNMADD132PD X13, X10, X12
-	VMULPD       constants<>+480(SB), X11, X13
-	VFNMADD132PD X12, X13, X9
-	VADDPD       X9, X10, X10
-	VFMADD132PD  constants<>+512(SB), X10, X11
-	VMULPD       constants<>+544(SB), X11, X11
-	VFNMADD132PD constants<>+544(SB), X11, X8
-	VMOVUPD      X4, X9
-	MOVQ         $+0, 128(SP)
-	MOVQ         128(SP), AX
-	CMPQ         AX, 24(SP)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(DI*1), X9
+	VMULPD       X9, X4, X4
+	VMULPD       constants<>+128(SB), X7, X7
+	VFNMADD132PD constants<>+160(SB), X7, X4
+	VMULPD       X8, X2, X7
+	VMULPD       X8, X2, X2
+	MOVQ         $+0, 152(SP)
+	CMPQ         152(SP), BX
 	JGE          end144
 
 loop143:
-	MOVQ     128(SP), BX
-	IMULQ    8(SP), BX
-	IMULQ    DI, BX
-	ADDQ     40(SP), BX
-	MOVQ     BX, R8
-	ADDQ     48(SP), R8
-	MOVQ     BX, AX
-	ADDQ     56(SP), AX
-	MOVQ     AX, 136(SP)
-	VMOVDDUP constants<>+0(SB), X10
-	MOVQ     80(SP), R9
+	MOVQ     152(SP), DX
+	IMULQ    8(SP), DX
+	IMULQ    DI, DX
+	MOVQ     32(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 160(SP)
+	MOVQ     160(SP), DX
+	ADDQ     48(SP), DX
+	MOVQ     160(SP), AX
+	VMOVDDUP (AX)(DI*1), X8
+	VMOVDDUP constants<>+0(SB), X9
+	VMOVDDUP constants<>+32(SB), X10
+	MOVQ     (SP), R9
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
 	JGE      end146
 
 loop145:
-	MOVQ        112(SP), AX
-	VMOVDDUP    (AX)(R10*1), X11
-	MOVQ        120(SP), AX
-	VMOVDDUP    (AX)(R10*1), X12
-	VSUBPD      X12, X11, X11
-	VMOVDDUP    (DX), X12
-	VBLENDVPD   X3, X11, X12, X12
-	VMOVSD      X12, (DX)
-	VMOVDDUP    (R8)(R10*1), X12
-	VMULPD      X12, X11, X12
-	VFMADD231PD X12, X11, X10
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop145
+	VMOVDDUP (DX)(R10*1), X11
+	VMULPD   X8, X11, X11
+	VMULPD   X11, X10, X11
+	VPSRLQ   $0x34, X11, X12
+	VPADDQ   X12, X9, X9
+	VANDPD   constants<>+64(SB), X11, X11
+	VORPD    constants<>+32(SB), X11, X11
+	VMOVUPD  X11, X10
+	ADDQ     DI, R10
+	CMPQ     R10, R9
+	JLT      loop145
 
 end146:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end148
+	VORPD    constants<>+96(SB), X9, X9
+	VSUBPD   constants<>+96(SB), X9, X9
+	VSUBPD   56(SP), X9, X9
+	VSQRTPD  X10, X10
+	MOVQ     160(SP), DX
+	ADDQ     72(SP), DX
+	MOVQ     160(SP), AX
+	ADDQ     80(SP), AX
+	MOVQ     AX, 168(SP)
+	VMOVDDUP constants<>+0(SB), X8
+	MOVQ     104(SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end148
 
 loop147:
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(R10*1), X11
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(R10*1), X12
+	VSUBPD      X12, X11, X11
+	VMOVDDUP    (R8), X12
+	VBLENDVPD   X3, X11, X12, X12
+	VMOVSD      X12, (R8)
+	VMOVDDUP    (DX)(R10*1), X12
+	VMULPD      X12, X11, X12
+	VFMADD231PD X12, X11, X8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop147
+
+end148:
+	MOVQ $+0, R9
+	CMPQ R9, 96(SP)
+	JGE  end150
+
+loop149:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     88(SP), R10
+	ADDQ     112(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     136(SP), R11
+	ADDQ     168(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R14*1), X12
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R14*1), X13
 	VSUBPD   X13, X12, X12
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end150
+	JGE      end152
 
-loop149:
-	VMOVDDUP     (DX)(R15*1), X13
+loop151:
+	VMOVDDUP     (R8)(R15*1), X13
 	VMOVDDUP     (R11)(R15*1), X14
 	VFNMADD132PD X13, X11, X14
 	VMOVDDUP     (R13)(R15*1), X15
@@ -4834,191 +4471,140 @@ loop149:
 	VMOVUPD      X15, X12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop151
+
+end152:
+	VMOVDDUP     (R13)(R12*1), X13
+	VFNMADD132PD X11, X12, X13
+	VMOVDDUP     (R8)(R12*1), X12
+	VBLENDVPD    X3, X11, X12, X12
+	VMOVSD       X12, (R8)(R12*1)
+	VMOVDDUP     (R8)(R14*1), X12
+	VBLENDVPD    X3, X13, X12, X12
+	VMOVSD       X12, (R8)(R14*1)
+	VMOVDDUP     (DX)(R14*1), X12
+	VMULPD       X12, X13, X12
+	VMOVDDUP     (DX)(R12*1), X14
+	VMULPD       X14, X11, X14
+	VFMADD132PD  X11, X8, X14
+	VMOVUPD      X12, X8
+	VFMADD132PD  X13, X14, X8
+	ADDQ         $+1, R9
+	CMPQ         R9, 96(SP)
 	JLT          loop149
 
 end150:
-	VMOVDDUP     (R13)(R12*1), X13
-	VFNMADD132PD X11, X12, X13
-	VMOVDDUP     (DX)(R12*1), X12
-	VBLENDVPD    X3, X11, X12, X12
-	VMOVSD       X12, (DX)(R12*1)
-	VMOVDDUP     (DX)(R14*1), X12
-	VBLENDVPD    X3, X13, X12, X12
-	VMOVSD       X12, (DX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X12
-	VMULPD       X12, X13, X12
-	VMOVDDUP     (R8)(R12*1), X14
-	VMULPD       X14, X11, X14
-	VFMADD132PD  X11, X10, X14
-	VMOVUPD      X12, X10
-	VFMADD132PD  X13, X14, X10
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop147
-
-end148:
-	VMOVDDUP (BX)(DI*1), X11
-	VMULPD   X11, X10, X10
-	MOVQ     BX, R8
-	ADDQ     96(SP), R8
-	VMOVDDUP constants<>+0(SB), X11
-	VMOVDDUP constants<>+32(SB), X12
-	MOVQ     (SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end152
-
-loop151:
-	VMOVDDUP (R8)(R10*1), X13
-	VMOVDDUP (BX)(DI*1), X14
-	VMULPD   X14, X13, X13
-	VMULPD   X13, X12, X13
-	VPSRLQ   $0x34, X13, X14
-	VPADDQ   X14, X11, X11
-	VANDPD   constants<>+64(SB), X13, X13
-	VORPD    constants<>+32(SB), X13, X13
-	VMOVUPD  X13, X12
-	ADDQ     DI, R10
-	CMPQ     R10, R9
-	JLT      loop151
-
-end152:
-	VPADDQ       constants<>+96(SB), X12, X12
-	VPSRLQ       $0x34, X12, X13
-	VORPD        constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+160(SB), X13, X13
-	VANDPD       constants<>+64(SB), X12, X12
-	VPADDQ       constants<>+192(SB), X12, X12
-	VSUBPD       constants<>+32(SB), X12, X12
-	VORPD        constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+128(SB), X11, X11
-	VSUBPD       X2, X11, X11
-	VADDPD       X11, X13, X13
-	VADDPD       constants<>+224(SB), X12, X11
-	VDIVPD       X11, X12, X11
-	VMULPD       X11, X11, X14
-	VMOVDDUP     constants<>+256(SB), X15
-	VFMADD213PD  constants<>+288(SB), X14, X15
-	VFMADD213PD  constants<>+320(SB), X14, X15
-	VFMADD213PD  constants<>+352(SB), X14, X15
-	VFMADD213PD  constants<>+384(SB), X14, X15
-	VFMADD213PD  constants<>+416(SB), X14, X15
-	VFMADD213PD  constants<>+448(SB), X14, X15
-	VFNMADD132PD X15, X12, X14
-	VMULPD       constants<>+480(SB), X13, X15
-	VFNMADD132PD X14, X15, X11
-	VADDPD       X11, X12, X12
-	VFMADD132PD  constants<>+512(SB), X12, X13
-	VMULPD       constants<>+544(SB), X13, X13
-	VFNMADD132PD constants<>+544(SB), X13, X10
-	VSUBPD       X8, X10, X11
-	VANDPD       constants<>+576(SB), X11, X11
-	VXORPD       constants<>+608(SB), X11, X11
-	VCMPPD       $0x11, constants<>+640(SB), X11, X12
-	VMOVDDUP     constants<>+672(SB), X1
-	VMINPD       X11, X1, X11
-	VMOVDDUP     constants<>+640(SB), X1
-	VMAXPD       X11, X1, X11
-	VMOVDDUP     constants<>+704(SB), X13
-	VFMADD213PD  constants<>+736(SB), X11, X13
-	VMOVUPD      X13, X14
-	VPSLLQ       $0x34, X14, X14
-	VANDNPD      X14, X12, X12
-	VSUBPD       constants<>+736(SB), X13, X13
-	VFMADD231PD  constants<>+768(SB), X13, X11
-	VFMADD132PD  constants<>+800(SB), X11, X13
-	VMULPD       X13, X13, X11
-	VMOVDDUP     constants<>+832(SB), X14
-	VFMADD213PD  constants<>+864(SB), X11, X14
-	VFMADD213PD  constants<>+896(SB), X11, X14
-	VFMADD213PD  constants<>+928(SB), X11, X14
-	VFMADD213PD  constants<>+960(SB), X11, X14
-	VMOVDDUP     constants<>+992(SB), X15
-	VFMADD213PD  constants<>+1024(SB), X11, X15
-	VFMADD213PD  constants<>+1056(SB), X11, X15
-	VFMADD213PD  constants<>+1088(SB), X11, X15
-	VFMADD213PD  constants<>+1120(SB), X11, X15
-	VFMADD132PD  X13, X14, X15
-	VADDPD       X13, X13, X13
-	VFMADD132PD  X11, X13, X15
-	VADDPD       constants<>+224(SB), X15, X15
-	VMULPD       X12, X15, X15
-	VCMPPD       $0x1e, X8, X10, X11
-	VMAXPD       X8, X10, X10
+	MOVQ         160(SP), AX
+	VMOVDDUP     (AX)(DI*1), X11
+	VMULPD       X11, X8, X8
+	VMULPD       constants<>+128(SB), X9, X9
+	VFNMADD132PD constants<>+160(SB), X9, X8
+	VSUBPD       X4, X8, X9
+	VANDPD       constants<>+192(SB), X9, X9
+	VXORPD       constants<>+224(SB), X9, X9
+	VCMPPD       $0x11, constants<>+256(SB), X9, X11
+	VMOVDDUP     constants<>+288(SB), X1
+	VMINPD       X9, X1, X9
+	VMOVDDUP     constants<>+256(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+320(SB), X12
+	VFMADD213PD  constants<>+352(SB), X9, X12
+	VMOVUPD      X12, X13
+	VPSLLQ       $0x34, X13, X13
+	VANDNPD      X13, X11, X11
+	VSUBPD       constants<>+352(SB), X12, X12
+	VFMADD231PD  constants<>+384(SB), X12, X9
+	VFMADD132PD  constants<>+416(SB), X9, X12
+	VMULPD       X12, X12, X9
+	VMOVDDUP     constants<>+448(SB), X13
+	VFMADD213PD  constants<>+480(SB), X9, X13
+	VFMADD213PD  constants<>+512(SB), X9, X13
+	VFMADD213PD  constants<>+544(SB), X9, X13
+	VFMADD213PD  constants<>+576(SB), X9, X13
+	VMOVDDUP     constants<>+608(SB), X14
+	VFMADD213PD  constants<>+640(SB), X9, X14
+	VFMADD213PD  constants<>+672(SB), X9, X14
+	VFMADD213PD  constants<>+704(SB), X9, X14
+	VFMADD213PD  constants<>+736(SB), X9, X14
+	VFMADD132PD  X12, X13, X14
+	VADDPD       X12, X12, X12
+	VFMADD132PD  X9, X12, X14
+	VADDPD       constants<>+768(SB), X14, X14
+	VMULPD       X11, X14, X14
+	VCMPPD       $0x1e, X4, X8, X9
+	VMAXPD       X4, X8, X8
 	VMOVDDUP     constants<>+32(SB), X1
-	VBLENDVPD    X11, X15, X1, X12
-	VBLENDVPD    X11, constants<>+32(SB), X15, X11
-	VMULPD       X7, X11, X11
-	MOVQ         128(SP), BX
-	IMULQ        DI, BX
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(BX*1), X13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VBLENDVPD    X9, X14, X1, X11
+	VBLENDVPD    X9, constants<>+32(SB), X14, X9
+	VMULPD       120(SP), X10, X10
+	VMULPD       X10, X9, X9
+	MOVQ         152(SP), DX
+	IMULQ        DI, DX
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(DX*1), X10
+	MOVQ         $+1, R9
+	CMPQ         R9, BX
 	JGE          end154
 
 loop153:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X14
-	VCMPPD     $0x00, X14, X6, X14
-	MOVQ       R8, R9
-	IMULQ      24(SP), R9
-	ADDQ       128(SP), R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X15
-	VBLENDVPD  X14, X15, X13, X13
-	ADDQ       $+1, R8
-	CMPQ       R8, 24(SP)
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X12
+	VCMPPD     $0x00, X12, X6, X12
+	MOVQ       R9, R10
+	IMULQ      BX, R10
+	ADDQ       152(SP), R10
+	IMULQ      DI, R10
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R10*1), X13
+	VBLENDVPD  X12, X13, X10, X10
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
 	JLT        loop153
 
 end154:
-	VMULPD      X12, X9, X14
-	VMOVUPD     X11, X9
-	VFMADD132PD X13, X14, X9
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(BX*1), X13
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMULPD      X11, X7, X12
+	VMOVUPD     X9, X7
+	VFMADD132PD X10, X12, X7
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X10
+	MOVQ        $+1, DX
+	CMPQ        DX, BX
 	JGE         end156
 
 loop155:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ BX, X1, X1
-	VMOVDDUP   X1, X14
-	VCMPPD     $0x00, X14, X5, X14
-	MOVQ       BX, R8
-	IMULQ      24(SP), R8
-	ADDQ       128(SP), R8
-	IMULQ      DI, R8
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X15
-	VBLENDVPD  X14, X15, X13, X13
-	ADDQ       $+1, BX
-	CMPQ       BX, 24(SP)
+	VCVTSI2SDQ DX, X1, X1
+	VMOVDDUP   X1, X12
+	VCMPPD     $0x00, X12, X5, X12
+	MOVQ       DX, R9
+	IMULQ      BX, R9
+	ADDQ       152(SP), R9
+	IMULQ      DI, R9
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R9*1), X13
+	VBLENDVPD  X12, X13, X10, X10
+	ADDQ       $+1, DX
+	CMPQ       DX, BX
 	JLT        loop155
 
 end156:
-	VMULPD      X12, X4, X12
-	VMOVUPD     X11, X4
-	VFMADD132PD X13, X12, X4
-	VMOVUPD     X10, X8
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
-	CMPQ        AX, 24(SP)
+	VMULPD      X11, X2, X11
+	VMOVUPD     X9, X2
+	VFMADD132PD X10, X11, X2
+	VMOVUPD     X8, X4
+	ADDQ        $+1, 152(SP)
+	CMPQ        152(SP), BX
 	JLT         loop143
 
 end144:
 	MOVQ      16(SP), AX
-	VMOVDDUP  (AX), X2
-	VDIVPD    X9, X4, X4
-	VMULPD    X4, X2, X2
-	MOVQ      16(SP), AX
 	VMOVDDUP  (AX), X4
-	VBLENDVPD X3, X2, X4, X3
+	VDIVPD    X7, X2, X2
+	VMULPD    X2, X4, X4
+	MOVQ      16(SP), AX
+	VMOVDDUP  (AX), X2
+	VBLENDVPD X3, X4, X2, X3
 	MOVQ      16(SP), AX
 	VMOVSD    X3, (AX)
 
@@ -5030,7 +4616,7 @@ done127:
 	RET
 
 // func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX2(SB), $560-112
+TEXT ·HastingsAVX2(SB), $816-112
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -5074,23 +4660,22 @@ lanes2:
 	VCMPPD  $0x1d, Y7, Y3, Y7
 	MOVQ    regionsArg+104(FP), AX
 	MOVQ    AX, 24(SP)
-	MOVQ    lambdaArg+80(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+32(FP), BX
+	MOVQ    lambdaArg+80(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD Y0, 40(SP)
-	VMOVUPD 32(BX), Y0
-	VMOVUPD Y0, 72(SP)
-	MOVQ    hereArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD Y0, 104(SP)
-	VMOVUPD 32(BX), Y0
-	VMOVUPD Y0, 136(SP)
-	MOVQ    $+0, BX
-	CMPQ    BX, 24(SP)
+	MOVQ    thereArg+32(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, 32(SP)
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, 64(SP)
+	MOVQ    hereArg+24(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, 96(SP)
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, 128(SP)
+	MOVQ    $+0, DX
+	CMPQ    DX, 24(SP)
 	JGE     end5
 
 loop4:
@@ -5098,69 +4683,61 @@ loop4:
 	VMOVUPD (AX), Y8
 	MOVQ    16(SP), AX
 	VMOVUPD 32(AX), Y9
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y10
-	MOVQ    32(SP), AX
-	VMOVUPD 32(AX)(DX*1), Y11
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	VMOVUPD (BX)(R8*1), Y10
+	VMOVUPD 32(BX)(R8*1), Y11
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
 	JGE     end7
 
 loop6:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
-	VMOVUPD      40(SP), Y1
+	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      72(SP), Y1
+	VMOVUPD      64(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y14
-	MOVQ         32(SP), AX
-	VMOVUPD      32(AX)(R9*1), Y15
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Y14
+	VMOVUPD      32(BX)(R10*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop6
 
 end7:
 	VMULPD  Y10, Y8, Y8
 	VMULPD  Y11, Y9, Y9
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y10
-	MOVQ    32(SP), AX
-	VMOVUPD 32(AX)(DX*1), Y11
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	VMOVUPD (BX)(R8*1), Y10
+	VMOVUPD 32(BX)(R8*1), Y11
+	MOVQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JGE     end9
 
 loop8:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
-	VMOVUPD      104(SP), Y1
+	VMOVUPD      96(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      136(SP), Y1
+	VMOVUPD      128(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y14
-	MOVQ         32(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y15
+	MOVQ         R8, R9
+	IMULQ        24(SP), R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Y14
+	VMOVUPD      32(BX)(R9*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
 	JLT          loop8
 
 end9:
@@ -5180,232 +4757,95 @@ end9:
 	VMOVUPD Y11, Y5
 	VMOVUPD Y8, Y6
 	VMOVUPD Y9, Y7
-	ADDQ    $+1, BX
-	CMPQ    BX, 24(SP)
+	ADDQ    $+1, DX
+	CMPQ    DX, 24(SP)
 	JLT     loop4
 
 end5:
 	VANDPD       Y6, Y4, Y4
 	VANDPD       Y7, Y5, Y5
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         24(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 160(SP)
+	MOVQ         160(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 168(SP)
-	ADDQ         168(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 176(SP)
-	MOVQ         BX, R8
-	ADDQ         176(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 184(SP)
-	MOVQ         BX, AX
-	ADDQ         184(SP), AX
-	MOVQ         AX, 192(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 200(SP)
-	IMUL3Q       $0x00000002, 200(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 208(SP)
-	IMUL3Q       $0x00000002, 200(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 216(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 176(SP)
+	MOVQ         168(SP), DX
+	ADDQ         176(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 184(SP)
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 216(SP)
+	MOVQ         168(SP), R9
+	ADDQ         216(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 224(SP)
-	MOVQ         BX, AX
+	MOVQ         168(SP), AX
 	ADDQ         224(SP), AX
 	MOVQ         AX, 232(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
-	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 240(SP)
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 240(SP)
+	IMUL3Q       $0x00000002, 240(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 248(SP)
+	IMUL3Q       $0x00000002, 240(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 256(SP)
 	VBROADCASTSD betaArg+96(FP), Y0
-	VMOVUPD      Y0, 272(SP)
+	VMOVUPD      Y0, 264(SP)
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       272(SP), Y1, Y0
-	VMOVUPD      Y0, 304(SP)
+	VSUBPD       264(SP), Y1, Y0
+	VMOVUPD      Y0, 296(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 336(SP)
+	MOVQ         AX, 328(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 344(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 336(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none10
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         208(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end12
-
-loop11:
-	MOVQ        336(SP), AX
-	VMOVUPD     (AX)(R10*1), Y6
-	MOVQ        336(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y7
-	MOVQ        344(SP), AX
-	VMOVUPD     (AX)(R10*1), Y8
-	MOVQ        344(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y9
-	VSUBPD      Y8, Y6, Y6
-	VSUBPD      Y9, Y7, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y8
-	VBLENDVPD   Y5, Y7, Y9, Y9
-	VMOVUPD     Y8, (DX)
-	VMOVUPD     Y9, 32(DX)
-	VMOVUPD     (R8)(R10*1), Y8
-	VMOVUPD     32(R8)(R10*1), Y9
-	VMULPD      Y8, Y6, Y8
-	VMULPD      Y9, Y7, Y9
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y9, Y7, Y3
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop11
-
-end12:
-	MOVQ $+0, R9
-	CMPQ R9, 200(SP)
-	JGE  end14
-
-loop13:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    216(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    192(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    336(SP), AX
-	VMOVUPD (AX)(R12*1), Y6
-	MOVQ    336(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y7
-	MOVQ    344(SP), AX
-	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    344(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y9
-	VSUBPD  Y8, Y6, Y6
-	VSUBPD  Y9, Y7, Y7
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    336(SP), AX
-	VMOVUPD (AX)(R14*1), Y8
-	MOVQ    336(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y9
-	MOVQ    344(SP), AX
-	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    344(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y11
-	VSUBPD  Y10, Y8, Y8
-	VSUBPD  Y11, Y9, Y9
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end16
-
-loop15:
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      32(DX)(R15*1), Y11
-	VMOVUPD      (R11)(R15*1), Y12
-	VMOVUPD      32(R11)(R15*1), Y13
-	VFNMADD132PD Y10, Y6, Y12
-	VFNMADD132PD Y11, Y7, Y13
-	VMOVUPD      (R13)(R15*1), Y14
-	VMOVUPD      32(R13)(R15*1), Y15
-	VFNMADD132PD Y10, Y8, Y14
-	VFNMADD132PD Y11, Y9, Y15
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop15
-
-end16:
-	VMOVUPD      (R13)(R12*1), Y10
-	VMOVUPD      32(R13)(R12*1), Y11
-	VFNMADD132PD Y6, Y8, Y10
-	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      (DX)(R12*1), Y8
-	VMOVUPD      32(DX)(R12*1), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y8
-	VBLENDVPD    Y5, Y7, Y9, Y9
-	VMOVUPD      Y8, (DX)(R12*1)
-	VMOVUPD      Y9, 32(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y8
-	VMOVUPD      32(DX)(R14*1), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y8
-	VBLENDVPD    Y5, Y11, Y9, Y9
-	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      Y9, 32(DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y8
-	VMOVUPD      32(R8)(R14*1), Y9
-	VMULPD       Y8, Y10, Y8
-	VMULPD       Y9, Y11, Y9
-	VMOVUPD      (R8)(R12*1), Y12
-	VMOVUPD      32(R8)(R12*1), Y13
-	VMULPD       Y12, Y6, Y12
-	VMULPD       Y13, Y7, Y13
-	VFMADD132PD  Y6, Y2, Y12
-	VFMADD132PD  Y7, Y3, Y13
-	VMOVUPD      Y8, Y2
-	VFMADD132PD  Y10, Y12, Y2
-	VMOVUPD      Y9, Y3
-	VFMADD132PD  Y11, Y13, Y3
-	ADDQ         $+1, R9
-	CMPQ         R9, 200(SP)
-	JLT          loop13
-
-end14:
-	VMOVUPD      (BX)(DI*1), Y6
-	VMOVUPD      32(BX)(DI*1), Y7
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y7, Y3, Y3
+	MOVQ         168(SP), AX
+	VMOVUPD      (AX)(DI*1), Y2
+	MOVQ         168(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y3
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+32(SB), Y8
 	VBROADCASTSD constants<>+32(SB), Y9
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end18
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end12
 
-loop17:
-	MOVQ    232(SP), AX
-	VMOVUPD (AX)(R9*1), Y10
-	MOVQ    232(SP), AX
-	VMOVUPD 32(AX)(R9*1), Y11
-	VMOVUPD (BX)(DI*1), Y12
-	VMOVUPD 32(BX)(DI*1), Y13
-	VMULPD  Y12, Y10, Y10
-	VMULPD  Y13, Y11, Y11
+loop11:
+	VMOVUPD (DX)(R11*1), Y10
+	VMOVUPD 32(DX)(R11*1), Y11
+	VMULPD  Y2, Y10, Y10
+	VMULPD  Y3, Y11, Y11
 	VMULPD  Y10, Y8, Y10
 	VMULPD  Y11, Y9, Y11
 	VPSRLQ  $0x34, Y10, Y12
@@ -5418,178 +4858,105 @@ loop17:
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y10, Y8
 	VMOVUPD Y11, Y9
-	ADDQ    DI, R9
-	CMPQ    R9, R8
-	JLT     loop17
+	ADDQ    DI, R11
+	CMPQ    R11, R10
+	JLT     loop11
 
-end18:
-	VPADDQ       constants<>+96(SB), Y8, Y8
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y8, Y10
-	VPSRLQ       $0x34, Y9, Y11
-	VORPD        constants<>+128(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+64(SB), Y8, Y8
-	VANDPD       constants<>+64(SB), Y9, Y9
-	VPADDQ       constants<>+192(SB), Y8, Y8
-	VPADDQ       constants<>+192(SB), Y9, Y9
-	VSUBPD       constants<>+32(SB), Y8, Y8
-	VSUBPD       constants<>+32(SB), Y9, Y9
-	VORPD        constants<>+128(SB), Y6, Y6
-	VORPD        constants<>+128(SB), Y7, Y7
-	VSUBPD       constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+128(SB), Y7, Y7
-	VSUBPD       240(SP), Y6, Y6
-	VSUBPD       240(SP), Y7, Y7
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VADDPD       constants<>+224(SB), Y8, Y6
-	VADDPD       constants<>+224(SB), Y9, Y7
-	VDIVPD       Y6, Y8, Y6
-	VDIVPD       Y7, Y9, Y7
-	VMULPD       Y6, Y6, Y12
-	VMULPD       Y7, Y7, Y13
-	VBROADCASTSD constants<>+256(SB), Y14
-	VFMADD213PD  constants<>+288(SB), Y12, Y14
-	VBROADCASTSD constants<>+256(SB), Y15
-	VFMADD213PD  constants<>+288(SB), Y13, Y15
-	VFMADD213PD  constants<>+320(SB), Y12, Y14
-	VFMADD213PD  constants<>+320(SB), Y13, Y15
-	VFMADD213PD  constants<>+352(SB), Y12, Y14
-	VFMADD213PD  constants<>+352(SB), Y13, Y15
-	VFMADD213PD  constants<>+384(SB), Y12, Y14
-	VFMADD213PD  constants<>+384(SB), Y13, Y15
-	VFMADD213PD  constants<>+416(SB), Y12, Y14
-	VFMADD213PD  constants<>+416(SB), Y13, Y15
-	VFMADD213PD  constants<>+448(SB), Y12, Y14
-	VFMADD213PD  constants<>+448(SB), Y13, Y15
-	VFNMADD132PD Y14, Y8, Y12
-	VFNMADD132PD Y15, Y9, Y13
-	VMULPD       constants<>+480(SB), Y10, Y14
-	VMULPD       constants<>+480(SB), Y11, Y15
-	VFNMADD132PD Y12, Y14, Y6
-	VFNMADD132PD Y13, Y15, Y7
-	VADDPD       Y6, Y8, Y8
-	VADDPD       Y7, Y9, Y9
-	VFMADD132PD  constants<>+512(SB), Y8, Y10
-	VFMADD132PD  constants<>+512(SB), Y9, Y11
-	VMULPD       constants<>+544(SB), Y10, Y10
-	VMULPD       constants<>+544(SB), Y11, Y11
-	VFNMADD132PD constants<>+544(SB), Y10, Y2
-	VFNMADD132PD constants<>+544(SB), Y11, Y3
-	VMOVUPD      272(SP), Y0
-	VMOVUPD      Y0, 352(SP)
-	VMOVUPD      272(SP), Y0
-	VMOVUPD      Y0, 384(SP)
-	VMOVUPD      272(SP), Y0
-	VMOVUPD      Y0, 416(SP)
-	VMOVUPD      272(SP), Y0
-	VMOVUPD      Y0, 448(SP)
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 480(SP)
-	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 512(SP)
-	MOVQ         $+0, 544(SP)
-	MOVQ         544(SP), AX
-	CMPQ         AX, 24(SP)
-	JGE          end20
-
-loop19:
-	MOVQ         544(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         168(SP), BX
-	MOVQ         BX, R8
-	ADDQ         176(SP), R8
-	MOVQ         BX, AX
-	ADDQ         184(SP), AX
-	MOVQ         AX, 552(SP)
+end12:
+	VORPD        constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+96(SB), Y6, Y6
+	VSUBPD       constants<>+96(SB), Y7, Y7
+	VSUBPD       184(SP), Y6, Y0
+	VMOVUPD      Y0, 344(SP)
+	VSUBPD       184(SP), Y7, Y0
+	VMOVUPD      Y0, 376(SP)
+	VSQRTPD      Y8, Y0
+	VMOVUPD      Y0, 408(SP)
+	VSQRTPD      Y9, Y0
+	VMOVUPD      Y0, 440(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         208(SP), R9
-	IMULQ        DI, R9
+	MOVQ         248(SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end22
+	CMPQ         R10, DX
+	JGE          end14
 
-loop21:
-	MOVQ        336(SP), AX
+loop13:
+	MOVQ        328(SP), AX
 	VMOVUPD     (AX)(R10*1), Y6
-	MOVQ        336(SP), AX
+	MOVQ        328(SP), AX
 	VMOVUPD     32(AX)(R10*1), Y7
-	MOVQ        344(SP), AX
+	MOVQ        336(SP), AX
 	VMOVUPD     (AX)(R10*1), Y8
-	MOVQ        344(SP), AX
+	MOVQ        336(SP), AX
 	VMOVUPD     32(AX)(R10*1), Y9
 	VSUBPD      Y8, Y6, Y6
 	VSUBPD      Y9, Y7, Y7
-	VMOVUPD     (DX), Y8
-	VMOVUPD     32(DX), Y9
+	VMOVUPD     (R8), Y8
+	VMOVUPD     32(R8), Y9
 	VBLENDVPD   Y4, Y6, Y8, Y8
 	VBLENDVPD   Y5, Y7, Y9, Y9
-	VMOVUPD     Y8, (DX)
-	VMOVUPD     Y9, 32(DX)
-	VMOVUPD     (R8)(R10*1), Y8
-	VMOVUPD     32(R8)(R10*1), Y9
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R9)(R10*1), Y8
+	VMOVUPD     32(R9)(R10*1), Y9
 	VMULPD      Y8, Y6, Y8
 	VMULPD      Y9, Y7, Y9
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y9, Y7, Y3
 	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop21
+	CMPQ        R10, DX
+	JLT         loop13
 
-end22:
-	MOVQ $+0, R9
-	CMPQ R9, 200(SP)
-	JGE  end24
+end14:
+	MOVQ $+0, DX
+	CMPQ DX, 240(SP)
+	JGE  end16
 
-loop23:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    216(SP), R10
+loop15:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    256(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    552(SP), R11
+	ADDQ    232(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    336(SP), AX
+	MOVQ    328(SP), AX
 	VMOVUPD (AX)(R12*1), Y6
-	MOVQ    336(SP), AX
+	MOVQ    328(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y7
-	MOVQ    344(SP), AX
+	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    344(SP), AX
+	MOVQ    336(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y9
 	VSUBPD  Y8, Y6, Y6
 	VSUBPD  Y9, Y7, Y7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    336(SP), AX
+	MOVQ    328(SP), AX
 	VMOVUPD (AX)(R14*1), Y8
-	MOVQ    336(SP), AX
+	MOVQ    328(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y9
-	MOVQ    344(SP), AX
+	MOVQ    336(SP), AX
 	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    344(SP), AX
+	MOVQ    336(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y11
 	VSUBPD  Y10, Y8, Y8
 	VSUBPD  Y11, Y9, Y9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end26
+	JGE     end18
 
-loop25:
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      32(DX)(R15*1), Y11
+loop17:
+	VMOVUPD      (R8)(R15*1), Y10
+	VMOVUPD      32(R8)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VMOVUPD      32(R11)(R15*1), Y13
 	VFNMADD132PD Y10, Y6, Y12
@@ -5604,31 +4971,31 @@ loop25:
 	VMOVUPD      Y15, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop25
+	JLT          loop17
 
-end26:
+end18:
 	VMOVUPD      (R13)(R12*1), Y10
 	VMOVUPD      32(R13)(R12*1), Y11
 	VFNMADD132PD Y6, Y8, Y10
 	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      (DX)(R12*1), Y8
-	VMOVUPD      32(DX)(R12*1), Y9
+	VMOVUPD      (R8)(R12*1), Y8
+	VMOVUPD      32(R8)(R12*1), Y9
 	VBLENDVPD    Y4, Y6, Y8, Y8
 	VBLENDVPD    Y5, Y7, Y9, Y9
-	VMOVUPD      Y8, (DX)(R12*1)
-	VMOVUPD      Y9, 32(DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y8
-	VMOVUPD      32(DX)(R14*1), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y8
-	VBLENDVPD    Y5, Y11, Y9, Y9
-	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      Y9, 32(DX)(R14*1)
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y9, 32(R8)(R12*1)
 	VMOVUPD      (R8)(R14*1), Y8
 	VMOVUPD      32(R8)(R14*1), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y11, Y9, Y9
+	VMOVUPD      Y8, (R8)(R14*1)
+	VMOVUPD      Y9, 32(R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Y8
+	VMOVUPD      32(R9)(R14*1), Y9
 	VMULPD       Y8, Y10, Y8
 	VMULPD       Y9, Y11, Y9
-	VMOVUPD      (R8)(R12*1), Y12
-	VMOVUPD      32(R8)(R12*1), Y13
+	VMOVUPD      (R9)(R12*1), Y12
+	VMOVUPD      32(R9)(R12*1), Y13
 	VMULPD       Y12, Y6, Y12
 	VMULPD       Y13, Y7, Y13
 	VFMADD132PD  Y6, Y2, Y12
@@ -5637,17 +5004,61 @@ end26:
 	VFMADD132PD  Y10, Y12, Y2
 	VMOVUPD      Y9, Y3
 	VFMADD132PD  Y11, Y13, Y3
-	ADDQ         $+1, R9
-	CMPQ         R9, 200(SP)
-	JLT          loop23
+	ADDQ         $+1, DX
+	CMPQ         DX, 240(SP)
+	JLT          loop15
 
-end24:
-	VMOVUPD      (BX)(DI*1), Y6
-	VMOVUPD      32(BX)(DI*1), Y7
+end16:
+	MOVQ         168(SP), AX
+	VMOVUPD      (AX)(DI*1), Y6
+	MOVQ         168(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y7
 	VMULPD       Y6, Y2, Y2
 	VMULPD       Y7, Y3, Y3
-	MOVQ         BX, R8
-	ADDQ         224(SP), R8
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMULPD       344(SP), Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMULPD       376(SP), Y1, Y7
+	VFNMADD132PD constants<>+160(SB), Y6, Y2
+	VFNMADD132PD constants<>+160(SB), Y7, Y3
+	VMOVUPD      408(SP), Y1
+	VMULPD       264(SP), Y1, Y6
+	VMOVUPD      440(SP), Y1
+	VMULPD       264(SP), Y1, Y7
+	VMOVUPD      408(SP), Y1
+	VMULPD       264(SP), Y1, Y8
+	VMOVUPD      440(SP), Y1
+	VMULPD       264(SP), Y1, Y9
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 472(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 504(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 536(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 568(SP)
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 600(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 632(SP)
+	MOVQ         $+0, 664(SP)
+	MOVQ         664(SP), AX
+	CMPQ         AX, 24(SP)
+	JGE          end20
+
+loop19:
+	MOVQ         664(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         160(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 672(SP)
+	MOVQ         672(SP), DX
+	ADDQ         176(SP), DX
+	MOVQ         672(SP), AX
+	VMOVUPD      (AX)(DI*1), Y2
+	MOVQ         672(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y3
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+32(SB), Y8
@@ -5656,15 +5067,13 @@ end24:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end28
+	JGE          end22
 
-loop27:
-	VMOVUPD (R8)(R10*1), Y10
-	VMOVUPD 32(R8)(R10*1), Y11
-	VMOVUPD (BX)(DI*1), Y12
-	VMOVUPD 32(BX)(DI*1), Y13
-	VMULPD  Y12, Y10, Y10
-	VMULPD  Y13, Y11, Y11
+loop21:
+	VMOVUPD (DX)(R10*1), Y10
+	VMOVUPD 32(DX)(R10*1), Y11
+	VMULPD  Y2, Y10, Y10
+	VMULPD  Y3, Y11, Y11
 	VMULPD  Y10, Y8, Y10
 	VMULPD  Y11, Y9, Y11
 	VPSRLQ  $0x34, Y10, Y12
@@ -5679,229 +5088,330 @@ loop27:
 	VMOVUPD Y11, Y9
 	ADDQ    DI, R10
 	CMPQ    R10, R9
-	JLT     loop27
+	JLT     loop21
+
+end22:
+	VORPD        constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+96(SB), Y6, Y6
+	VSUBPD       constants<>+96(SB), Y7, Y7
+	VSUBPD       184(SP), Y6, Y0
+	VMOVUPD      Y0, 680(SP)
+	VSUBPD       184(SP), Y7, Y0
+	VMOVUPD      Y0, 712(SP)
+	VSQRTPD      Y8, Y0
+	VMOVUPD      Y0, 744(SP)
+	VSQRTPD      Y9, Y0
+	VMOVUPD      Y0, 776(SP)
+	MOVQ         672(SP), DX
+	ADDQ         216(SP), DX
+	MOVQ         672(SP), AX
+	ADDQ         224(SP), AX
+	MOVQ         AX, 808(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         248(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end24
+
+loop23:
+	MOVQ        328(SP), AX
+	VMOVUPD     (AX)(R10*1), Y6
+	MOVQ        328(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y7
+	MOVQ        336(SP), AX
+	VMOVUPD     (AX)(R10*1), Y8
+	MOVQ        336(SP), AX
+	VMOVUPD     32(AX)(R10*1), Y9
+	VSUBPD      Y8, Y6, Y6
+	VSUBPD      Y9, Y7, Y7
+	VMOVUPD     (R8), Y8
+	VMOVUPD     32(R8), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y8
+	VBLENDVPD   Y5, Y7, Y9, Y9
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (DX)(R10*1), Y8
+	VMOVUPD     32(DX)(R10*1), Y9
+	VMULPD      Y8, Y6, Y8
+	VMULPD      Y9, Y7, Y9
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y9, Y7, Y3
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop23
+
+end24:
+	MOVQ $+0, R9
+	CMPQ R9, 240(SP)
+	JGE  end26
+
+loop25:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    256(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    808(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    328(SP), AX
+	VMOVUPD (AX)(R12*1), Y6
+	MOVQ    328(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y7
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R12*1), Y8
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y9
+	VSUBPD  Y8, Y6, Y6
+	VSUBPD  Y9, Y7, Y7
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    328(SP), AX
+	VMOVUPD (AX)(R14*1), Y8
+	MOVQ    328(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y9
+	MOVQ    336(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    336(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y11
+	VSUBPD  Y10, Y8, Y8
+	VSUBPD  Y11, Y9, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end28
+
+loop27:
+	VMOVUPD      (R8)(R15*1), Y10
+	VMOVUPD      32(R8)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VMOVUPD      32(R11)(R15*1), Y13
+	VFNMADD132PD Y10, Y6, Y12
+	VFNMADD132PD Y11, Y7, Y13
+	VMOVUPD      (R13)(R15*1), Y14
+	VMOVUPD      32(R13)(R15*1), Y15
+	VFNMADD132PD Y10, Y8, Y14
+	VFNMADD132PD Y11, Y9, Y15
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop27
 
 end28:
-	VPADDQ       constants<>+96(SB), Y8, Y8
-	VPADDQ       constants<>+96(SB), Y9, Y9
-	VPSRLQ       $0x34, Y8, Y10
-	VPSRLQ       $0x34, Y9, Y11
-	VORPD        constants<>+128(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y10, Y10
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y10, Y10
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+64(SB), Y8, Y8
-	VANDPD       constants<>+64(SB), Y9, Y9
-	VPADDQ       constants<>+192(SB), Y8, Y8
-	VPADDQ       constants<>+192(SB), Y9, Y9
-	VSUBPD       constants<>+32(SB), Y8, Y8
-	VSUBPD       constants<>+32(SB), Y9, Y9
-	VORPD        constants<>+128(SB), Y6, Y6
-	VORPD        constants<>+128(SB), Y7, Y7
-	VSUBPD       constants<>+128(SB), Y6, Y6
-	VSUBPD       constants<>+128(SB), Y7, Y7
-	VSUBPD       240(SP), Y6, Y6
-	VSUBPD       240(SP), Y7, Y7
-	VADDPD       Y6, Y10, Y10
-	VADDPD       Y7, Y11, Y11
-	VADDPD       constants<>+224(SB), Y8, Y6
-	VADDPD       constants<>+224(SB), Y9, Y7
-	VDIVPD       Y6, Y8, Y6
-	VDIVPD       Y7, Y9, Y7
-	VMULPD       Y6, Y6, Y12
-	VMULPD       Y7, Y7, Y13
-	VBROADCASTSD constants<>+256(SB), Y14
-	VFMADD213PD  constants<>+288(SB), Y12, Y14
-	VBROADCASTSD constants<>+256(SB), Y15
-	VFMADD213PD  constants<>+288(SB), Y13, Y15
-	VFMADD213PD  constants<>+320(SB), Y12, Y14
-	VFMADD213PD  constants<>+320(SB), Y13, Y15
-	VFMADD213PD  constants<>+352(SB), Y12, Y14
-	VFMADD213PD  constants<>+352(SB), Y13, Y15
-	VFMADD213PD  constants<>+384(SB), Y12, Y14
-	VFMADD213PD  constants<>+384(SB), Y13, Y15
-	VFMADD213PD  constants<>+416(SB), Y12, Y14
-	VFMADD213PD  constants<>+416(SB), Y13, Y15
-	VFMADD213PD  constants<>+448(SB), Y12, Y14
-	VFMADD213PD  constants<>+448(SB), Y13, Y15
-	VFNMADD132PD Y14, Y8, Y12
-	VFNMADD132PD Y15, Y9, Y13
-	VMULPD       constants<>+480(SB), Y10, Y14
-	VMULPD       constants<>+480(SB), Y11, Y15
-	VFNMADD132PD Y12, Y14, Y6
-	VFNMADD132PD Y13, Y15, Y7
-	VADDPD       Y6, Y8, Y8
-	VADDPD       Y7, Y9, Y9
-	VFMADD132PD  constants<>+512(SB), Y8, Y10
-	VFMADD132PD  constants<>+512(SB), Y9, Y11
-	VMULPD       constants<>+544(SB), Y10, Y10
-	VMULPD       constants<>+544(SB), Y11, Y11
-	VFNMADD132PD constants<>+544(SB), Y10, Y2
-	VFNMADD132PD constants<>+544(SB), Y11, Y3
-	VSUBPD       480(SP), Y2, Y6
-	VSUBPD       512(SP), Y3, Y7
-	VANDPD       constants<>+576(SB), Y6, Y6
-	VANDPD       constants<>+576(SB), Y7, Y7
-	VXORPD       constants<>+608(SB), Y6, Y6
-	VXORPD       constants<>+608(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+640(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+640(SB), Y7, Y9
-	VBROADCASTSD constants<>+672(SB), Y1
+	VMOVUPD      (R13)(R12*1), Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y6, Y8, Y10
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      (R8)(R12*1), Y8
+	VMOVUPD      32(R8)(R12*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y8
+	VBLENDVPD    Y5, Y7, Y9, Y9
+	VMOVUPD      Y8, (R8)(R12*1)
+	VMOVUPD      Y9, 32(R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Y8
+	VMOVUPD      32(R8)(R14*1), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y11, Y9, Y9
+	VMOVUPD      Y8, (R8)(R14*1)
+	VMOVUPD      Y9, 32(R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Y8
+	VMOVUPD      32(DX)(R14*1), Y9
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y9, Y11, Y9
+	VMOVUPD      (DX)(R12*1), Y12
+	VMOVUPD      32(DX)(R12*1), Y13
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y7, Y13
+	VFMADD132PD  Y6, Y2, Y12
+	VFMADD132PD  Y7, Y3, Y13
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y10, Y12, Y2
+	VMOVUPD      Y9, Y3
+	VFMADD132PD  Y11, Y13, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 240(SP)
+	JLT          loop25
+
+end26:
+	MOVQ         672(SP), AX
+	VMOVUPD      (AX)(DI*1), Y6
+	MOVQ         672(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMULPD       680(SP), Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMULPD       712(SP), Y1, Y7
+	VFNMADD132PD constants<>+160(SB), Y6, Y2
+	VFNMADD132PD constants<>+160(SB), Y7, Y3
+	VSUBPD       600(SP), Y2, Y6
+	VSUBPD       632(SP), Y3, Y7
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VXORPD       constants<>+224(SB), Y6, Y6
+	VXORPD       constants<>+224(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+256(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+256(SB), Y7, Y9
+	VBROADCASTSD constants<>+288(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+672(SB), Y1
+	VBROADCASTSD constants<>+288(SB), Y1
 	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+256(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+704(SB), Y10
-	VFMADD213PD  constants<>+736(SB), Y6, Y10
-	VBROADCASTSD constants<>+704(SB), Y11
-	VFMADD213PD  constants<>+736(SB), Y7, Y11
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y6, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+736(SB), Y10, Y10
-	VSUBPD       constants<>+736(SB), Y11, Y11
-	VFMADD231PD  constants<>+768(SB), Y10, Y6
-	VFMADD231PD  constants<>+768(SB), Y11, Y7
-	VFMADD132PD  constants<>+800(SB), Y6, Y10
-	VFMADD132PD  constants<>+800(SB), Y7, Y11
+	VSUBPD       constants<>+352(SB), Y10, Y10
+	VSUBPD       constants<>+352(SB), Y11, Y11
+	VFMADD231PD  constants<>+384(SB), Y10, Y6
+	VFMADD231PD  constants<>+384(SB), Y11, Y7
+	VFMADD132PD  constants<>+416(SB), Y6, Y10
+	VFMADD132PD  constants<>+416(SB), Y7, Y11
 	VMULPD       Y10, Y10, Y6
 	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+832(SB), Y12
-	VFMADD213PD  constants<>+864(SB), Y6, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD213PD  constants<>+864(SB), Y7, Y13
-	VFMADD213PD  constants<>+896(SB), Y6, Y12
-	VFMADD213PD  constants<>+896(SB), Y7, Y13
-	VFMADD213PD  constants<>+928(SB), Y6, Y12
-	VFMADD213PD  constants<>+928(SB), Y7, Y13
-	VFMADD213PD  constants<>+960(SB), Y6, Y12
-	VFMADD213PD  constants<>+960(SB), Y7, Y13
-	VBROADCASTSD constants<>+992(SB), Y14
-	VFMADD213PD  constants<>+1024(SB), Y6, Y14
-	VBROADCASTSD constants<>+992(SB), Y15
-	VFMADD213PD  constants<>+1024(SB), Y7, Y15
-	VFMADD213PD  constants<>+1056(SB), Y6, Y14
-	VFMADD213PD  constants<>+1056(SB), Y7, Y15
-	VFMADD213PD  constants<>+1088(SB), Y6, Y14
-	VFMADD213PD  constants<>+1088(SB), Y7, Y15
-	VFMADD213PD  constants<>+1120(SB), Y6, Y14
-	VFMADD213PD  constants<>+1120(SB), Y7, Y15
+	VBROADCASTSD constants<>+448(SB), Y12
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VBROADCASTSD constants<>+448(SB), Y13
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VFMADD213PD  constants<>+512(SB), Y6, Y12
+	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VFMADD213PD  constants<>+544(SB), Y6, Y12
+	VFMADD213PD  constants<>+544(SB), Y7, Y13
+	VFMADD213PD  constants<>+576(SB), Y6, Y12
+	VFMADD213PD  constants<>+576(SB), Y7, Y13
+	VBROADCASTSD constants<>+608(SB), Y14
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VBROADCASTSD constants<>+608(SB), Y15
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD213PD  constants<>+672(SB), Y6, Y14
+	VFMADD213PD  constants<>+672(SB), Y7, Y15
+	VFMADD213PD  constants<>+704(SB), Y6, Y14
+	VFMADD213PD  constants<>+704(SB), Y7, Y15
+	VFMADD213PD  constants<>+736(SB), Y6, Y14
+	VFMADD213PD  constants<>+736(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y6, Y10, Y14
 	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+224(SB), Y14, Y14
-	VADDPD       constants<>+224(SB), Y15, Y15
+	VADDPD       constants<>+768(SB), Y14, Y14
+	VADDPD       constants<>+768(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, 480(SP), Y2, Y6
-	VCMPPD       $0x1e, 512(SP), Y3, Y7
-	VMAXPD       480(SP), Y2, Y2
-	VMAXPD       512(SP), Y3, Y3
+	VCMPPD       $0x1e, 600(SP), Y2, Y6
+	VCMPPD       $0x1e, 632(SP), Y3, Y7
+	VMAXPD       600(SP), Y2, Y2
+	VMAXPD       632(SP), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y6, Y14, Y1, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+32(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+32(SB), Y15, Y7
-	VMULPD       304(SP), Y6, Y6
-	VMULPD       304(SP), Y7, Y7
-	MOVQ         544(SP), BX
-	IMULQ        DI, BX
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(BX*1), Y10
-	MOVQ         32(SP), AX
-	VMOVUPD      32(AX)(BX*1), Y11
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VMOVUPD      744(SP), Y1
+	VMULPD       296(SP), Y1, Y10
+	VMOVUPD      776(SP), Y1
+	VMULPD       296(SP), Y1, Y11
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	MOVQ         664(SP), DX
+	IMULQ        DI, DX
+	VMOVUPD      (BX)(DX*1), Y10
+	VMOVUPD      32(BX)(DX*1), Y11
+	MOVQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JGE          end30
 
 loop29:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
-	VMOVUPD      104(SP), Y1
+	VMOVUPD      96(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      136(SP), Y1
+	VMOVUPD      128(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         544(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y14
-	MOVQ         32(SP), AX
-	VMOVUPD      32(AX)(R9*1), Y15
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	ADDQ         664(SP), R10
+	IMULQ        DI, R10
+	VMOVUPD      (BX)(R10*1), Y14
+	VMOVUPD      32(BX)(R10*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop29
 
 end30:
-	VMULPD      352(SP), Y8, Y12
-	VMULPD      384(SP), Y9, Y13
+	VMULPD      472(SP), Y8, Y12
+	VMULPD      504(SP), Y9, Y13
 	VMOVUPD     Y6, Y0
 	VFMADD132PD Y10, Y12, Y0
-	VMOVUPD     Y0, 352(SP)
+	VMOVUPD     Y0, 472(SP)
 	VMOVUPD     Y7, Y0
 	VFMADD132PD Y11, Y13, Y0
-	VMOVUPD     Y0, 384(SP)
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Y10
-	MOVQ        32(SP), AX
-	VMOVUPD     32(AX)(BX*1), Y11
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMOVUPD     Y0, 504(SP)
+	VMOVUPD     (BX)(DX*1), Y10
+	VMOVUPD     32(BX)(DX*1), Y11
+	MOVQ        $+1, DX
+	CMPQ        DX, 24(SP)
 	JGE         end32
 
 loop31:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y12
-	VMOVUPD      40(SP), Y1
+	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
-	VMOVUPD      72(SP), Y1
+	VMOVUPD      64(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         544(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y14
-	MOVQ         32(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y15
+	MOVQ         DX, R9
+	IMULQ        24(SP), R9
+	ADDQ         664(SP), R9
+	IMULQ        DI, R9
+	VMOVUPD      (BX)(R9*1), Y14
+	VMOVUPD      32(BX)(R9*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, 24(SP)
 	JLT          loop31
 
 end32:
-	VMULPD      416(SP), Y8, Y8
-	VMULPD      448(SP), Y9, Y9
+	VMULPD      536(SP), Y8, Y8
+	VMULPD      568(SP), Y9, Y9
 	VMOVUPD     Y6, Y0
 	VFMADD132PD Y10, Y8, Y0
-	VMOVUPD     Y0, 416(SP)
+	VMOVUPD     Y0, 536(SP)
 	VMOVUPD     Y7, Y0
 	VFMADD132PD Y11, Y9, Y0
-	VMOVUPD     Y0, 448(SP)
+	VMOVUPD     Y0, 568(SP)
 	VMOVUPD     Y2, Y0
-	VMOVUPD     Y0, 480(SP)
+	VMOVUPD     Y0, 600(SP)
 	VMOVUPD     Y3, Y0
-	VMOVUPD     Y0, 512(SP)
-	ADDQ        $+1, 544(SP)
-	MOVQ        544(SP), AX
+	VMOVUPD     Y0, 632(SP)
+	ADDQ        $+1, 664(SP)
+	MOVQ        664(SP), AX
 	CMPQ        AX, 24(SP)
 	JLT         loop19
 
@@ -5910,10 +5420,10 @@ end20:
 	VMOVUPD   (AX), Y2
 	MOVQ      16(SP), AX
 	VMOVUPD   32(AX), Y3
-	VMOVUPD   416(SP), Y1
-	VDIVPD    352(SP), Y1, Y6
-	VMOVUPD   448(SP), Y1
-	VDIVPD    384(SP), Y1, Y7
+	VMOVUPD   536(SP), Y1
+	VDIVPD    472(SP), Y1, Y6
+	VMOVUPD   568(SP), Y1
+	VDIVPD    504(SP), Y1, Y7
 	VMULPD    Y6, Y2, Y2
 	VMULPD    Y7, Y3, Y3
 	MOVQ      16(SP), AX
@@ -5959,70 +5469,69 @@ lanes33:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    regionsArg+104(FP), AX
-	MOVQ    AX, 24(SP)
+	MOVQ    regionsArg+104(FP), BX
 	MOVQ    lambdaArg+80(FP), AX
 	ADDQ    SI, AX
-	MOVQ    AX, 32(SP)
-	MOVQ    thereArg+32(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y5
-	MOVQ    hereArg+24(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	MOVQ    $+0, BX
-	CMPQ    BX, 24(SP)
+	MOVQ    AX, 24(SP)
+	MOVQ    thereArg+32(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y5
+	MOVQ    hereArg+24(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y6
+	MOVQ    $+0, DX
+	CMPQ    DX, BX
 	JGE     end36
 
 loop35:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
-	MOVQ    BX, DX
-	IMULQ   DI, DX
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y8
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Y8
+	MOVQ    $+1, R9
+	CMPQ    R9, BX
 	JGE     end38
 
 loop37:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y5, Y9
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(BX*1), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y10
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	LEAQ         (R10)(DX*1), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop37
 
 end38:
 	VMULPD  Y8, Y7, Y7
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(DX*1), Y8
-	MOVQ    $+1, DX
-	CMPQ    DX, 24(SP)
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R8*1), Y8
+	MOVQ    $+1, R8
+	CMPQ    R8, BX
 	JGE     end40
 
 loop39:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y9
 	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         DX, R8
-	IMULQ        24(SP), R8
-	LEAQ         (R8)(BX*1), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y10
+	MOVQ         R8, R9
+	IMULQ        BX, R9
+	LEAQ         (R9)(DX*1), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
+	ADDQ         $+1, R8
+	CMPQ         R8, BX
 	JLT          loop39
 
 end40:
@@ -6034,129 +5543,160 @@ end40:
 	VORPD   Y7, Y4, Y7
 	VMOVUPD Y8, Y3
 	VMOVUPD Y7, Y4
-	ADDQ    $+1, BX
-	CMPQ    BX, 24(SP)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop35
 
 end36:
 	VANDPD       Y4, Y3, Y3
-	MOVQ         24(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
+	MOVQ         BX, DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
 	MOVQ         normalsArg+72(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
 	MOVQ         AX, 40(SP)
-	ADDQ         40(SP), BX
-	MOVQ         yLen+64(FP), DX
-	LEAQ         2(DX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000002, DX, R9
-	LEAQ         2(R9), R9
-	MOVQ         R9, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         DX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 72(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 72(SP), R9
-	MOVQ         DX, AX
-	SUBQ         R9, AX
-	MOVQ         AX, 88(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         40(SP), DX
+	ADDQ         48(SP), DX
+	IMUL3Q       $0x000003ff, (SP), R8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 56(SP)
+	MOVQ         yLen+64(FP), R8
+	LEAQ         2(R8), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         40(SP), R9
+	ADDQ         88(SP), R9
+	IMUL3Q       $0x00000002, R8, R10
+	LEAQ         2(R10), R10
+	MOVQ         R10, AX
+	IMULQ        DI, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         BX, AX
+	MOVQ         40(SP), AX
 	ADDQ         96(SP), AX
 	MOVQ         AX, 104(SP)
-	IMUL3Q       $0x000003ff, (SP), DX
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
-	VBROADCASTSD X1, Y2
-	VBROADCASTSD betaArg+96(FP), Y4
+	MOVQ         R8, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, 112(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 120(SP)
+	IMUL3Q       $0x00000002, 112(SP), R10
+	MOVQ         R8, AX
+	SUBQ         R10, AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD betaArg+96(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       Y4, Y1, Y7
+	VSUBPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 136(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 168(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         scratchArg+88(FP), DX
-	ADDQ         SI, DX
+	MOVQ         AX, 176(SP)
+	MOVQ         scratchArg+88(FP), R8
+	ADDQ         SI, R8
 	VTESTPD      Y3, Y3
 	JEQ          none41
-	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         80(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Y4
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+32(SB), Y8
+	MOVQ         (SP), R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
 	JGE          end43
 
 loop42:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Y9
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Y10
-	VSUBPD      Y10, Y9, Y9
-	VMOVUPD     (DX), Y10
-	VBLENDVPD   Y3, Y9, Y10, Y10
-	VMOVUPD     Y10, (DX)
-	VMOVUPD     (R8)(R10*1), Y10
-	VMULPD      Y10, Y9, Y10
-	VFMADD231PD Y10, Y9, Y8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop42
+	VMOVUPD (DX)(R11*1), Y9
+	VMULPD  Y4, Y9, Y9
+	VMULPD  Y9, Y8, Y9
+	VPSRLQ  $0x34, Y9, Y10
+	VPADDQ  Y10, Y7, Y7
+	VANDPD  constants<>+64(SB), Y9, Y9
+	VORPD   constants<>+32(SB), Y9, Y9
+	VMOVUPD Y9, Y8
+	ADDQ    DI, R11
+	CMPQ    R11, R10
+	JLT     loop42
 
 end43:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end45
+	VORPD        constants<>+96(SB), Y7, Y7
+	VSUBPD       constants<>+96(SB), Y7, Y7
+	VSUBPD       56(SP), Y7, Y7
+	VSQRTPD      Y8, Y8
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         120(SP), DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end45
 
 loop44:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+	MOVQ        168(SP), AX
+	VMOVUPD     (AX)(R10*1), Y9
+	MOVQ        176(SP), AX
+	VMOVUPD     (AX)(R10*1), Y10
+	VSUBPD      Y10, Y9, Y9
+	VMOVUPD     (R8), Y10
+	VBLENDVPD   Y3, Y9, Y10, Y10
+	VMOVUPD     Y10, (R8)
+	VMOVUPD     (R9)(R10*1), Y10
+	VMULPD      Y10, Y9, Y10
+	VFMADD231PD Y10, Y9, Y4
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop44
+
+end45:
+	MOVQ $+0, DX
+	CMPQ DX, 112(SP)
+	JGE  end47
+
+loop46:
+	IMUL3Q  $0x00000002, DX, R10
+	ADDQ    128(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    64(SP), R11
+	ADDQ    104(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R12*1), Y9
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
 	VSUBPD  Y10, Y9, Y9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R14*1), Y11
 	VSUBPD  Y11, Y10, Y10
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end47
+	JGE     end49
 
-loop46:
-	VMOVUPD      (DX)(R15*1), Y11
+loop48:
+	VMOVUPD      (R8)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y11, Y9, Y12
 	VMOVUPD      (R13)(R15*1), Y13
@@ -6165,159 +5705,141 @@ loop46:
 	VMOVUPD      Y13, Y10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop48
+
+end49:
+	VMOVUPD      (R13)(R12*1), Y11
+	VFNMADD132PD Y9, Y10, Y11
+	VMOVUPD      (R8)(R12*1), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y10
+	VMOVUPD      Y10, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Y10
+	VBLENDVPD    Y3, Y11, Y10, Y10
+	VMOVUPD      Y10, (R8)(R14*1)
+	VMOVUPD      (R9)(R14*1), Y10
+	VMULPD       Y10, Y11, Y10
+	VMOVUPD      (R9)(R12*1), Y12
+	VMULPD       Y12, Y9, Y12
+	VFMADD132PD  Y9, Y4, Y12
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y11, Y12, Y4
+	ADDQ         $+1, DX
+	CMPQ         DX, 112(SP)
 	JLT          loop46
 
 end47:
-	VMOVUPD      (R13)(R12*1), Y11
-	VFNMADD132PD Y9, Y10, Y11
-	VMOVUPD      (DX)(R12*1), Y10
-	VBLENDVPD    Y3, Y9, Y10, Y10
-	VMOVUPD      Y10, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y10
-	VBLENDVPD    Y3, Y11, Y10, Y10
-	VMOVUPD      Y10, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y10
-	VMULPD       Y10, Y11, Y10
-	VMOVUPD      (R8)(R12*1), Y12
-	VMULPD       Y12, Y9, Y12
-	VFMADD132PD  Y9, Y8, Y12
-	VMOVUPD      Y10, Y8
-	VFMADD132PD  Y11, Y12, Y8
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop44
-
-end45:
-	VMOVUPD      (BX)(DI*1), Y9
-	VMULPD       Y9, Y8, Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	VBROADCASTSD constants<>+32(SB), Y10
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, R8
-	JGE          end49
-
-loop48:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R9*1), Y11
-	VMOVUPD (BX)(DI*1), Y12
-	VMULPD  Y12, Y11, Y11
-	VMULPD  Y11, Y10, Y11
-	VPSRLQ  $0x34, Y11, Y12
-	VPADDQ  Y12, Y9, Y9
-	VANDPD  constants<>+64(SB), Y11, Y11
-	VORPD   constants<>+32(SB), Y11, Y11
-	VMOVUPD Y11, Y10
-	ADDQ    DI, R9
-	CMPQ    R9, R8
-	JLT     loop48
-
-end49:
-	VPADDQ       constants<>+96(SB), Y10, Y10
-	VPSRLQ       $0x34, Y10, Y11
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+160(SB), Y11, Y11
-	VANDPD       constants<>+64(SB), Y10, Y10
-	VPADDQ       constants<>+192(SB), Y10, Y10
-	VSUBPD       constants<>+32(SB), Y10, Y10
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       Y2, Y9, Y9
-	VADDPD       Y9, Y11, Y11
-	VADDPD       constants<>+224(SB), Y10, Y9
-	VDIVPD       Y9, Y10, Y9
-	VMULPD       Y9, Y9, Y12
-	VBROADCASTSD constants<>+256(SB), Y13
-	VFMADD213PD  constants<>+288(SB), Y12, Y13
-	VFMADD213PD  constants<>+320(SB), Y12, Y13
-	VFMADD213PD  constants<>+352(SB), Y12, Y13
-	VFMADD213PD  constants<>+384(SB), Y12, Y13
-	VFMADD213PD  constants<>+416(SB), Y12, Y13
-	VFMADD213PD  constants<>+448(SB), Y12, Y13
-	VFNMADD132PD Y13, Y10, Y12
-	VMULPD       constants<>+480(SB), Y11, Y13
-	VFNMADD132PD Y12, Y13, Y9
-	VADDPD       Y9, Y10, Y10
-	VFMADD132PD  constants<>+512(SB), Y10, Y11
-	VMULPD       constants<>+544(SB), Y11, Y11
-	VFNMADD132PD constants<>+544(SB), Y11, Y8
-	VMOVUPD      Y4, Y9
-	MOVQ         $+0, 128(SP)
-	MOVQ         128(SP), AX
-	CMPQ         AX, 24(SP)
+	MOVQ         40(SP), AX
+	VMOVUPD      (AX)(DI*1), Y9
+	VMULPD       Y9, Y4, Y4
+	VMULPD       constants<>+128(SB), Y7, Y7
+	VFNMADD132PD constants<>+160(SB), Y7, Y4
+	VMULPD       Y8, Y2, Y7
+	VMULPD       Y8, Y2, Y2
+	MOVQ         $+0, 184(SP)
+	CMPQ         184(SP), BX
 	JGE          end51
 
 loop50:
-	MOVQ         128(SP), BX
-	IMULQ        8(SP), BX
-	IMULQ        DI, BX
-	ADDQ         40(SP), BX
-	MOVQ         BX, R8
-	ADDQ         48(SP), R8
-	MOVQ         BX, AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 136(SP)
-	VBROADCASTSD constants<>+0(SB), Y10
-	MOVQ         80(SP), R9
+	MOVQ         184(SP), DX
+	IMULQ        8(SP), DX
+	IMULQ        DI, DX
+	MOVQ         32(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         192(SP), AX
+	VMOVUPD      (AX)(DI*1), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VBROADCASTSD constants<>+32(SB), Y10
+	MOVQ         (SP), R9
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
 	JGE          end53
 
 loop52:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Y11
-	MOVQ        120(SP), AX
-	VMOVUPD     (AX)(R10*1), Y12
-	VSUBPD      Y12, Y11, Y11
-	VMOVUPD     (DX), Y12
-	VBLENDVPD   Y3, Y11, Y12, Y12
-	VMOVUPD     Y12, (DX)
-	VMOVUPD     (R8)(R10*1), Y12
-	VMULPD      Y12, Y11, Y12
-	VFMADD231PD Y12, Y11, Y10
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop52
+	VMOVUPD (DX)(R10*1), Y11
+	VMULPD  Y8, Y11, Y11
+	VMULPD  Y11, Y10, Y11
+	VPSRLQ  $0x34, Y11, Y12
+	VPADDQ  Y12, Y9, Y9
+	VANDPD  constants<>+64(SB), Y11, Y11
+	VORPD   constants<>+32(SB), Y11, Y11
+	VMOVUPD Y11, Y10
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop52
 
 end53:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end55
+	VORPD        constants<>+96(SB), Y9, Y9
+	VSUBPD       constants<>+96(SB), Y9, Y9
+	VSUBPD       56(SP), Y9, Y9
+	VSQRTPD      Y10, Y10
+	MOVQ         192(SP), DX
+	ADDQ         88(SP), DX
+	MOVQ         192(SP), AX
+	ADDQ         96(SP), AX
+	MOVQ         AX, 200(SP)
+	VBROADCASTSD constants<>+0(SB), Y8
+	MOVQ         120(SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end55
 
 loop54:
+	MOVQ        168(SP), AX
+	VMOVUPD     (AX)(R10*1), Y11
+	MOVQ        176(SP), AX
+	VMOVUPD     (AX)(R10*1), Y12
+	VSUBPD      Y12, Y11, Y11
+	VMOVUPD     (R8), Y12
+	VBLENDVPD   Y3, Y11, Y12, Y12
+	VMOVUPD     Y12, (R8)
+	VMOVUPD     (DX)(R10*1), Y12
+	VMULPD      Y12, Y11, Y12
+	VFMADD231PD Y12, Y11, Y8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop54
+
+end55:
+	MOVQ $+0, R9
+	CMPQ R9, 112(SP)
+	JGE  end57
+
+loop56:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    88(SP), R10
+	ADDQ    128(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    136(SP), R11
+	ADDQ    200(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R12*1), Y11
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
 	VSUBPD  Y12, Y11, Y11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    168(SP), AX
 	VMOVUPD (AX)(R14*1), Y12
-	MOVQ    120(SP), AX
+	MOVQ    176(SP), AX
 	VMOVUPD (AX)(R14*1), Y13
 	VSUBPD  Y13, Y12, Y12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end57
+	JGE     end59
 
-loop56:
-	VMOVUPD      (DX)(R15*1), Y13
+loop58:
+	VMOVUPD      (R8)(R15*1), Y13
 	VMOVUPD      (R11)(R15*1), Y14
 	VFNMADD132PD Y13, Y11, Y14
 	VMOVUPD      (R13)(R15*1), Y15
@@ -6326,191 +5848,140 @@ loop56:
 	VMOVUPD      Y15, Y12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop58
+
+end59:
+	VMOVUPD      (R13)(R12*1), Y13
+	VFNMADD132PD Y11, Y12, Y13
+	VMOVUPD      (R8)(R12*1), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y12
+	VMOVUPD      Y12, (R8)(R12*1)
+	VMOVUPD      (R8)(R14*1), Y12
+	VBLENDVPD    Y3, Y13, Y12, Y12
+	VMOVUPD      Y12, (R8)(R14*1)
+	VMOVUPD      (DX)(R14*1), Y12
+	VMULPD       Y12, Y13, Y12
+	VMOVUPD      (DX)(R12*1), Y14
+	VMULPD       Y14, Y11, Y14
+	VFMADD132PD  Y11, Y8, Y14
+	VMOVUPD      Y12, Y8
+	VFMADD132PD  Y13, Y14, Y8
+	ADDQ         $+1, R9
+	CMPQ         R9, 112(SP)
 	JLT          loop56
 
 end57:
-	VMOVUPD      (R13)(R12*1), Y13
-	VFNMADD132PD Y11, Y12, Y13
-	VMOVUPD      (DX)(R12*1), Y12
-	VBLENDVPD    Y3, Y11, Y12, Y12
-	VMOVUPD      Y12, (DX)(R12*1)
-	VMOVUPD      (DX)(R14*1), Y12
-	VBLENDVPD    Y3, Y13, Y12, Y12
-	VMOVUPD      Y12, (DX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y12
-	VMULPD       Y12, Y13, Y12
-	VMOVUPD      (R8)(R12*1), Y14
-	VMULPD       Y14, Y11, Y14
-	VFMADD132PD  Y11, Y10, Y14
-	VMOVUPD      Y12, Y10
-	VFMADD132PD  Y13, Y14, Y10
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop54
-
-end55:
-	VMOVUPD      (BX)(DI*1), Y11
-	VMULPD       Y11, Y10, Y10
-	MOVQ         BX, R8
-	ADDQ         96(SP), R8
-	VBROADCASTSD constants<>+0(SB), Y11
-	VBROADCASTSD constants<>+32(SB), Y12
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end59
-
-loop58:
-	VMOVUPD (R8)(R10*1), Y13
-	VMOVUPD (BX)(DI*1), Y14
-	VMULPD  Y14, Y13, Y13
-	VMULPD  Y13, Y12, Y13
-	VPSRLQ  $0x34, Y13, Y14
-	VPADDQ  Y14, Y11, Y11
-	VANDPD  constants<>+64(SB), Y13, Y13
-	VORPD   constants<>+32(SB), Y13, Y13
-	VMOVUPD Y13, Y12
-	ADDQ    DI, R10
-	CMPQ    R10, R9
-	JLT     loop58
-
-end59:
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y13
-	VORPD        constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+128(SB), Y13, Y13
-	VSUBPD       constants<>+160(SB), Y13, Y13
-	VANDPD       constants<>+64(SB), Y12, Y12
-	VPADDQ       constants<>+192(SB), Y12, Y12
-	VSUBPD       constants<>+32(SB), Y12, Y12
-	VORPD        constants<>+128(SB), Y11, Y11
-	VSUBPD       constants<>+128(SB), Y11, Y11
-	VSUBPD       Y2, Y11, Y11
-	VADDPD       Y11, Y13, Y13
-	VADDPD       constants<>+224(SB), Y12, Y11
-	VDIVPD       Y11, Y12, Y11
-	VMULPD       Y11, Y11, Y14
-	VBROADCASTSD constants<>+256(SB), Y15
-	VFMADD213PD  constants<>+288(SB), Y14, Y15
-	VFMADD213PD  constants<>+320(SB), Y14, Y15
-	VFMADD213PD  constants<>+352(SB), Y14, Y15
-	VFMADD213PD  constants<>+384(SB), Y14, Y15
-	VFMADD213PD  constants<>+416(SB), Y14, Y15
-	VFMADD213PD  constants<>+448(SB), Y14, Y15
-	VFNMADD132PD Y15, Y12, Y14
-	VMULPD       constants<>+480(SB), Y13, Y15
-	VFNMADD132PD Y14, Y15, Y11
-	VADDPD       Y11, Y12, Y12
-	VFMADD132PD  constants<>+512(SB), Y12, Y13
-	VMULPD       constants<>+544(SB), Y13, Y13
-	VFNMADD132PD constants<>+544(SB), Y13, Y10
-	VSUBPD       Y8, Y10, Y11
-	VANDPD       constants<>+576(SB), Y11, Y11
-	VXORPD       constants<>+608(SB), Y11, Y11
-	VCMPPD       $0x11, constants<>+640(SB), Y11, Y12
-	VBROADCASTSD constants<>+672(SB), Y1
-	VMINPD       Y11, Y1, Y11
-	VBROADCASTSD constants<>+640(SB), Y1
-	VMAXPD       Y11, Y1, Y11
-	VBROADCASTSD constants<>+704(SB), Y13
-	VFMADD213PD  constants<>+736(SB), Y11, Y13
-	VMOVUPD      Y13, Y14
-	VPSLLQ       $0x34, Y14, Y14
-	VANDNPD      Y14, Y12, Y12
-	VSUBPD       constants<>+736(SB), Y13, Y13
-	VFMADD231PD  constants<>+768(SB), Y13, Y11
-	VFMADD132PD  constants<>+800(SB), Y11, Y13
-	VMULPD       Y13, Y13, Y11
-	VBROADCASTSD constants<>+832(SB), Y14
-	VFMADD213PD  constants<>+864(SB), Y11, Y14
-	VFMADD213PD  constants<>+896(SB), Y11, Y14
-	VFMADD213PD  constants<>+928(SB), Y11, Y14
-	VFMADD213PD  constants<>+960(SB), Y11, Y14
-	VBROADCASTSD constants<>+992(SB), Y15
-	VFMADD213PD  constants<>+1024(SB), Y11, Y15
-	VFMADD213PD  constants<>+1056(SB), Y11, Y15
-	VFMADD213PD  constants<>+1088(SB), Y11, Y15
-	VFMADD213PD  constants<>+1120(SB), Y11, Y15
-	VFMADD132PD  Y13, Y14, Y15
-	VADDPD       Y13, Y13, Y13
-	VFMADD132PD  Y11, Y13, Y15
-	VADDPD       constants<>+224(SB), Y15, Y15
-	VMULPD       Y12, Y15, Y15
-	VCMPPD       $0x1e, Y8, Y10, Y11
-	VMAXPD       Y8, Y10, Y10
+	MOVQ         192(SP), AX
+	VMOVUPD      (AX)(DI*1), Y11
+	VMULPD       Y11, Y8, Y8
+	VMULPD       constants<>+128(SB), Y9, Y9
+	VFNMADD132PD constants<>+160(SB), Y9, Y8
+	VSUBPD       Y4, Y8, Y9
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VXORPD       constants<>+224(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+256(SB), Y9, Y11
+	VBROADCASTSD constants<>+288(SB), Y1
+	VMINPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+256(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y9, Y12
+	VMOVUPD      Y12, Y13
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y13, Y11, Y11
+	VSUBPD       constants<>+352(SB), Y12, Y12
+	VFMADD231PD  constants<>+384(SB), Y12, Y9
+	VFMADD132PD  constants<>+416(SB), Y9, Y12
+	VMULPD       Y12, Y12, Y9
+	VBROADCASTSD constants<>+448(SB), Y13
+	VFMADD213PD  constants<>+480(SB), Y9, Y13
+	VFMADD213PD  constants<>+512(SB), Y9, Y13
+	VFMADD213PD  constants<>+544(SB), Y9, Y13
+	VFMADD213PD  constants<>+576(SB), Y9, Y13
+	VBROADCASTSD constants<>+608(SB), Y14
+	VFMADD213PD  constants<>+640(SB), Y9, Y14
+	VFMADD213PD  constants<>+672(SB), Y9, Y14
+	VFMADD213PD  constants<>+704(SB), Y9, Y14
+	VFMADD213PD  constants<>+736(SB), Y9, Y14
+	VFMADD132PD  Y12, Y13, Y14
+	VADDPD       Y12, Y12, Y12
+	VFMADD132PD  Y9, Y12, Y14
+	VADDPD       constants<>+768(SB), Y14, Y14
+	VMULPD       Y11, Y14, Y14
+	VCMPPD       $0x1e, Y4, Y8, Y9
+	VMAXPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
-	VBLENDVPD    Y11, Y15, Y1, Y12
-	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
-	VMULPD       Y7, Y11, Y11
-	MOVQ         128(SP), BX
-	IMULQ        DI, BX
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(BX*1), Y13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VBLENDVPD    Y9, Y14, Y1, Y11
+	VBLENDVPD    Y9, constants<>+32(SB), Y14, Y9
+	VMULPD       136(SP), Y10, Y10
+	VMULPD       Y10, Y9, Y9
+	MOVQ         184(SP), DX
+	IMULQ        DI, DX
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(DX*1), Y10
+	MOVQ         $+1, R9
+	CMPQ         R9, BX
 	JGE          end61
 
 loop60:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y14
-	VCMPPD       $0x00, Y14, Y6, Y14
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	ADDQ         128(SP), R9
-	IMULQ        DI, R9
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R9*1), Y15
-	VBLENDVPD    Y14, Y15, Y13, Y13
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y6, Y12
+	MOVQ         R9, R10
+	IMULQ        BX, R10
+	ADDQ         184(SP), R10
+	IMULQ        DI, R10
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R10*1), Y13
+	VBLENDVPD    Y12, Y13, Y10, Y10
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop60
 
 end61:
-	VMULPD      Y12, Y9, Y14
-	VMOVUPD     Y11, Y9
-	VFMADD132PD Y13, Y14, Y9
-	MOVQ        32(SP), AX
-	VMOVUPD     (AX)(BX*1), Y13
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMULPD      Y11, Y7, Y12
+	VMOVUPD     Y9, Y7
+	VFMADD132PD Y10, Y12, Y7
+	MOVQ        24(SP), AX
+	VMOVUPD     (AX)(DX*1), Y10
+	MOVQ        $+1, DX
+	CMPQ        DX, BX
 	JGE         end63
 
 loop62:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
-	VBROADCASTSD X1, Y14
-	VCMPPD       $0x00, Y14, Y5, Y14
-	MOVQ         BX, R8
-	IMULQ        24(SP), R8
-	ADDQ         128(SP), R8
-	IMULQ        DI, R8
-	MOVQ         32(SP), AX
-	VMOVUPD      (AX)(R8*1), Y15
-	VBLENDVPD    Y14, Y15, Y13, Y13
-	ADDQ         $+1, BX
-	CMPQ         BX, 24(SP)
+	VCVTSI2SDQ   DX, X1, X1
+	VBROADCASTSD X1, Y12
+	VCMPPD       $0x00, Y12, Y5, Y12
+	MOVQ         DX, R9
+	IMULQ        BX, R9
+	ADDQ         184(SP), R9
+	IMULQ        DI, R9
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R9*1), Y13
+	VBLENDVPD    Y12, Y13, Y10, Y10
+	ADDQ         $+1, DX
+	CMPQ         DX, BX
 	JLT          loop62
 
 end63:
-	VMULPD      Y12, Y4, Y12
-	VMOVUPD     Y11, Y4
-	VFMADD132PD Y13, Y12, Y4
-	VMOVUPD     Y10, Y8
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
-	CMPQ        AX, 24(SP)
+	VMULPD      Y11, Y2, Y11
+	VMOVUPD     Y9, Y2
+	VFMADD132PD Y10, Y11, Y2
+	VMOVUPD     Y8, Y4
+	ADDQ        $+1, 184(SP)
+	CMPQ        184(SP), BX
 	JLT         loop50
 
 end51:
 	MOVQ      16(SP), AX
-	VMOVUPD   (AX), Y2
-	VDIVPD    Y9, Y4, Y4
-	VMULPD    Y4, Y2, Y2
-	MOVQ      16(SP), AX
 	VMOVUPD   (AX), Y4
-	VBLENDVPD Y3, Y2, Y4, Y3
+	VDIVPD    Y7, Y2, Y2
+	VMULPD    Y2, Y4, Y4
+	MOVQ      16(SP), AX
+	VMOVUPD   (AX), Y2
+	VBLENDVPD Y3, Y4, Y2, Y3
 	MOVQ      16(SP), AX
 	VMOVUPD   Y3, (AX)
 
@@ -6549,70 +6020,69 @@ lanes64:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     regionsArg+104(FP), AX
-	MOVQ     AX, 24(SP)
+	MOVQ     regionsArg+104(FP), BX
 	MOVQ     lambdaArg+80(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 32(SP)
-	MOVQ     thereArg+32(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X5
-	MOVQ     hereArg+24(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X6
-	MOVQ     $+0, BX
-	CMPQ     BX, 24(SP)
+	MOVQ     AX, 24(SP)
+	MOVQ     thereArg+32(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X5
+	MOVQ     hereArg+24(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X6
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
 	JGE      end67
 
 loop66:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(DX*1), X8
-	MOVQ     $+1, R8
-	CMPQ     R8, 24(SP)
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R8*1), X8
+	MOVQ     $+1, R9
+	CMPQ     R9, BX
 	JGE      end69
 
 loop68:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
+	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X5, X9
-	MOVQ       R8, R9
-	IMULQ      24(SP), R9
-	LEAQ       (R9)(BX*1), R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X10
+	MOVQ       R9, R10
+	IMULQ      BX, R10
+	LEAQ       (R10)(DX*1), R10
+	IMULQ      DI, R10
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R10*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, R8
-	CMPQ       R8, 24(SP)
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
 	JLT        loop68
 
 end69:
 	VMULPD   X8, X7, X7
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(DX*1), X8
-	MOVQ     $+1, DX
-	CMPQ     DX, 24(SP)
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R8*1), X8
+	MOVQ     $+1, R8
+	CMPQ     R8, BX
 	JGE      end71
 
 loop70:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X9
 	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       DX, R8
-	IMULQ      24(SP), R8
-	LEAQ       (R8)(BX*1), R8
-	IMULQ      DI, R8
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X10
+	MOVQ       R8, R9
+	IMULQ      BX, R9
+	LEAQ       (R9)(DX*1), R9
+	IMULQ      DI, R9
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R9*1), X10
 	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, DX
-	CMPQ       DX, 24(SP)
+	ADDQ       $+1, R8
+	CMPQ       R8, BX
 	JLT        loop70
 
 end71:
@@ -6624,129 +6094,160 @@ end71:
 	VORPD   X7, X4, X7
 	VMOVUPD X8, X3
 	VMOVUPD X7, X4
-	ADDQ    $+1, BX
-	CMPQ    BX, 24(SP)
+	ADDQ    $+1, DX
+	CMPQ    DX, BX
 	JLT     loop66
 
 end67:
 	VANDPD     X4, X3, X3
-	MOVQ       24(SP), BX
-	IMULQ      8(SP), BX
-	IMULQ      DI, BX
+	MOVQ       BX, DX
+	IMULQ      8(SP), DX
+	IMULQ      DI, DX
 	MOVQ       normalsArg+72(FP), AX
 	ADDQ       SI, AX
+	MOVQ       AX, 32(SP)
+	MOVQ       32(SP), AX
+	ADDQ       DX, AX
 	MOVQ       AX, 40(SP)
-	ADDQ       40(SP), BX
-	MOVQ       yLen+64(FP), DX
-	LEAQ       2(DX), R8
-	MOVQ       R8, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 48(SP)
-	MOVQ       BX, R8
-	ADDQ       48(SP), R8
-	IMUL3Q     $0x00000002, DX, R9
-	LEAQ       2(R9), R9
-	MOVQ       R9, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 56(SP)
-	MOVQ       BX, AX
-	ADDQ       56(SP), AX
-	MOVQ       AX, 64(SP)
-	MOVQ       DX, AX
-	SARQ       $0x01, AX
-	MOVQ       AX, 72(SP)
-	IMUL3Q     $0x00000002, 72(SP), R9
-	MOVQ       DX, AX
-	SUBQ       R9, AX
-	MOVQ       AX, 80(SP)
-	IMUL3Q     $0x00000002, 72(SP), R9
-	MOVQ       DX, AX
-	SUBQ       R9, AX
-	MOVQ       AX, 88(SP)
 	MOVQ       (SP), DX
 	ADDQ       $+2, DX
 	MOVQ       DX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 96(SP)
-	MOVQ       BX, AX
-	ADDQ       96(SP), AX
-	MOVQ       AX, 104(SP)
-	IMUL3Q     $0x000003ff, (SP), DX
+	MOVQ       AX, 48(SP)
+	MOVQ       40(SP), DX
+	ADDQ       48(SP), DX
+	IMUL3Q     $0x000003ff, (SP), R8
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
-	VMOVDDUP   X1, X2
-	VMOVDDUP   betaArg+96(FP), X4
+	VCVTSI2SDQ R8, X1, X1
+	VMOVDDUP   X1, X0
+	VMOVUPD    X0, 56(SP)
+	MOVQ       yLen+64(FP), R8
+	LEAQ       2(R8), R9
+	MOVQ       R9, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 72(SP)
+	MOVQ       40(SP), R9
+	ADDQ       72(SP), R9
+	IMUL3Q     $0x00000002, R8, R10
+	LEAQ       2(R10), R10
+	MOVQ       R10, AX
+	IMULQ      DI, AX
+	MOVQ       AX, 80(SP)
+	MOVQ       40(SP), AX
+	ADDQ       80(SP), AX
+	MOVQ       AX, 88(SP)
+	MOVQ       R8, AX
+	SARQ       $0x01, AX
+	MOVQ       AX, 96(SP)
+	IMUL3Q     $0x00000002, 96(SP), R10
+	MOVQ       R8, AX
+	SUBQ       R10, AX
+	MOVQ       AX, 104(SP)
+	IMUL3Q     $0x00000002, 96(SP), R10
+	MOVQ       R8, AX
+	SUBQ       R10, AX
+	MOVQ       AX, 112(SP)
+	VMOVDDUP   betaArg+96(FP), X2
 	VMOVDDUP   constants<>+32(SB), X1
-	VSUBPD     X4, X1, X7
+	VSUBPD     X2, X1, X0
+	VMOVUPD    X0, 120(SP)
 	MOVQ       yArg+56(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 112(SP)
+	MOVQ       AX, 136(SP)
 	MOVQ       xArg+40(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 120(SP)
-	MOVQ       scratchArg+88(FP), DX
-	ADDQ       SI, DX
+	MOVQ       AX, 144(SP)
+	MOVQ       scratchArg+88(FP), R8
+	ADDQ       SI, R8
 	VTESTPD    X3, X3
 	JEQ        none72
-	VMOVDDUP   constants<>+0(SB), X8
-	MOVQ       80(SP), R9
-	IMULQ      DI, R9
-	MOVQ       $+0, R10
-	CMPQ       R10, R9
+	MOVQ       40(SP), AX
+	VMOVDDUP   (AX)(DI*1), X4
+	VMOVDDUP   constants<>+0(SB), X7
+	VMOVDDUP   constants<>+32(SB), X8
+	MOVQ       (SP), R10
+	IMULQ      DI, R10
+	MOVQ       $+0, R11
+	CMPQ       R11, R10
 	JGE        end74
 
 loop73:
-	MOVQ        112(SP), AX
-	VMOVDDUP    (AX)(R10*1), X9
-	MOVQ        120(SP), AX
-	VMOVDDUP    (AX)(R10*1), X10
-	VSUBPD      X10, X9, X9
-	VMOVDDUP    (DX), X10
-	VBLENDVPD   X3, X9, X10, X10
-	VMOVSD      X10, (DX)
-	VMOVDDUP    (R8)(R10*1), X10
-	VMULPD      X10, X9, X10
-	VFMADD231PD X10, X9, X8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop73
+	VMOVDDUP (DX)(R11*1), X9
+	VMULPD   X4, X9, X9
+	VMULPD   X9, X8, X9
+	VPSRLQ   $0x34, X9, X10
+	VPADDQ   X10, X7, X7
+	VANDPD   constants<>+64(SB), X9, X9
+	VORPD    constants<>+32(SB), X9, X9
+	VMOVUPD  X9, X8
+	ADDQ     DI, R11
+	CMPQ     R11, R10
+	JLT      loop73
 
 end74:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end76
+	VORPD    constants<>+96(SB), X7, X7
+	VSUBPD   constants<>+96(SB), X7, X7
+	VSUBPD   56(SP), X7, X7
+	VSQRTPD  X8, X8
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     104(SP), DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end76
 
 loop75:
-	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     88(SP), R10
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(R10*1), X9
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(R10*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8), X10
+	VBLENDVPD   X3, X9, X10, X10
+	VMOVSD      X10, (R8)
+	VMOVDDUP    (R9)(R10*1), X10
+	VMULPD      X10, X9, X10
+	VFMADD231PD X10, X9, X4
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop75
+
+end76:
+	MOVQ $+0, DX
+	CMPQ DX, 96(SP)
+	JGE  end78
+
+loop77:
+	IMUL3Q   $0x00000002, DX, R10
+	ADDQ     112(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     64(SP), R11
+	ADDQ     88(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R14*1), X10
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R14*1), X11
 	VSUBPD   X11, X10, X10
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end78
+	JGE      end80
 
-loop77:
-	VMOVDDUP     (DX)(R15*1), X11
+loop79:
+	VMOVDDUP     (R8)(R15*1), X11
 	VMOVDDUP     (R11)(R15*1), X12
 	VFNMADD132PD X11, X9, X12
 	VMOVDDUP     (R13)(R15*1), X13
@@ -6755,159 +6256,141 @@ loop77:
 	VMOVUPD      X13, X10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop79
+
+end80:
+	VMOVDDUP     (R13)(R12*1), X11
+	VFNMADD132PD X9, X10, X11
+	VMOVDDUP     (R8)(R12*1), X10
+	VBLENDVPD    X3, X9, X10, X10
+	VMOVSD       X10, (R8)(R12*1)
+	VMOVDDUP     (R8)(R14*1), X10
+	VBLENDVPD    X3, X11, X10, X10
+	VMOVSD       X10, (R8)(R14*1)
+	VMOVDDUP     (R9)(R14*1), X10
+	VMULPD       X10, X11, X10
+	VMOVDDUP     (R9)(R12*1), X12
+	VMULPD       X12, X9, X12
+	VFMADD132PD  X9, X4, X12
+	VMOVUPD      X10, X4
+	VFMADD132PD  X11, X12, X4
+	ADDQ         $+1, DX
+	CMPQ         DX, 96(SP)
 	JLT          loop77
 
 end78:
-	VMOVDDUP     (R13)(R12*1), X11
-	VFNMADD132PD X9, X10, X11
-	VMOVDDUP     (DX)(R12*1), X10
-	VBLENDVPD    X3, X9, X10, X10
-	VMOVSD       X10, (DX)(R12*1)
-	VMOVDDUP     (DX)(R14*1), X10
-	VBLENDVPD    X3, X11, X10, X10
-	VMOVSD       X10, (DX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X10
-	VMULPD       X10, X11, X10
-	VMOVDDUP     (R8)(R12*1), X12
-	VMULPD       X12, X9, X12
-	VFMADD132PD  X9, X8, X12
-	VMOVUPD      X10, X8
-	VFMADD132PD  X11, X12, X8
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop75
-
-end76:
-	VMOVDDUP (BX)(DI*1), X9
-	VMULPD   X9, X8, X8
-	VMOVDDUP constants<>+0(SB), X9
-	VMOVDDUP constants<>+32(SB), X10
-	MOVQ     (SP), R8
-	IMULQ    DI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, R8
-	JGE      end80
-
-loop79:
-	MOVQ     104(SP), AX
-	VMOVDDUP (AX)(R9*1), X11
-	VMOVDDUP (BX)(DI*1), X12
-	VMULPD   X12, X11, X11
-	VMULPD   X11, X10, X11
-	VPSRLQ   $0x34, X11, X12
-	VPADDQ   X12, X9, X9
-	VANDPD   constants<>+64(SB), X11, X11
-	VORPD    constants<>+32(SB), X11, X11
-	VMOVUPD  X11, X10
-	ADDQ     DI, R9
-	CMPQ     R9, R8
-	JLT      loop79
-
-end80:
-	VPADDQ       constants<>+96(SB), X10, X10
-	VPSRLQ       $0x34, X10, X11
-	VORPD        constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+160(SB), X11, X11
-	VANDPD       constants<>+64(SB), X10, X10
-	VPADDQ       constants<>+192(SB), X10, X10
-	VSUBPD       constants<>+32(SB), X10, X10
-	VORPD        constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+128(SB), X9, X9
-	VSUBPD       X2, X9, X9
-	VADDPD       X9, X11, X11
-	VADDPD       constants<>+224(SB), X10, X9
-	VDIVPD       X9, X10, X9
-	VMULPD       X9, X9, X12
-	VMOVDDUP     constants<>+256(SB), X13
-	VFMADD213PD  constants<>+288(SB), X12, X13
-	VFMADD213PD  constants<>+320(SB), X12, X13
-	VFMADD213PD  constants<>+352(SB), X12, X13
-	VFMADD213PD  constants<>+384(SB), X12, X13
-	VFMADD213PD  constants<>+416(SB), X12, X13
-	VFMADD213PD  constants<>+448(SB), X12, X13
-	VFNMADD132PD X13, X10, X12
-	VMULPD       constants<>+480(SB), X11, X13
-	VFNMADD132PD X12, X13, X9
-	VADDPD       X9, X10, X10
-	VFMADD132PD  constants<>+512(SB), X10, X11
-	VMULPD       constants<>+544(SB), X11, X11
-	VFNMADD132PD constants<>+544(SB), X11, X8
-	VMOVUPD      X4, X9
-	MOVQ         $+0, 128(SP)
-	MOVQ         128(SP), AX
-	CMPQ         AX, 24(SP)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(DI*1), X9
+	VMULPD       X9, X4, X4
+	VMULPD       constants<>+128(SB), X7, X7
+	VFNMADD132PD constants<>+160(SB), X7, X4
+	VMULPD       X8, X2, X7
+	VMULPD       X8, X2, X2
+	MOVQ         $+0, 152(SP)
+	CMPQ         152(SP), BX
 	JGE          end82
 
 loop81:
-	MOVQ     128(SP), BX
-	IMULQ    8(SP), BX
-	IMULQ    DI, BX
-	ADDQ     40(SP), BX
-	MOVQ     BX, R8
-	ADDQ     48(SP), R8
-	MOVQ     BX, AX
-	ADDQ     56(SP), AX
-	MOVQ     AX, 136(SP)
-	VMOVDDUP constants<>+0(SB), X10
-	MOVQ     80(SP), R9
+	MOVQ     152(SP), DX
+	IMULQ    8(SP), DX
+	IMULQ    DI, DX
+	MOVQ     32(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 160(SP)
+	MOVQ     160(SP), DX
+	ADDQ     48(SP), DX
+	MOVQ     160(SP), AX
+	VMOVDDUP (AX)(DI*1), X8
+	VMOVDDUP constants<>+0(SB), X9
+	VMOVDDUP constants<>+32(SB), X10
+	MOVQ     (SP), R9
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
 	JGE      end84
 
 loop83:
-	MOVQ        112(SP), AX
-	VMOVDDUP    (AX)(R10*1), X11
-	MOVQ        120(SP), AX
-	VMOVDDUP    (AX)(R10*1), X12
-	VSUBPD      X12, X11, X11
-	VMOVDDUP    (DX), X12
-	VBLENDVPD   X3, X11, X12, X12
-	VMOVSD      X12, (DX)
-	VMOVDDUP    (R8)(R10*1), X12
-	VMULPD      X12, X11, X12
-	VFMADD231PD X12, X11, X10
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop83
+	VMOVDDUP (DX)(R10*1), X11
+	VMULPD   X8, X11, X11
+	VMULPD   X11, X10, X11
+	VPSRLQ   $0x34, X11, X12
+	VPADDQ   X12, X9, X9
+	VANDPD   constants<>+64(SB), X11, X11
+	VORPD    constants<>+32(SB), X11, X11
+	VMOVUPD  X11, X10
+	ADDQ     DI, R10
+	CMPQ     R10, R9
+	JLT      loop83
 
 end84:
-	MOVQ $+0, R9
-	CMPQ R9, 72(SP)
-	JGE  end86
+	VORPD    constants<>+96(SB), X9, X9
+	VSUBPD   constants<>+96(SB), X9, X9
+	VSUBPD   56(SP), X9, X9
+	VSQRTPD  X10, X10
+	MOVQ     160(SP), DX
+	ADDQ     72(SP), DX
+	MOVQ     160(SP), AX
+	ADDQ     80(SP), AX
+	MOVQ     AX, 168(SP)
+	VMOVDDUP constants<>+0(SB), X8
+	MOVQ     104(SP), R9
+	IMULQ    DI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R9
+	JGE      end86
 
 loop85:
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(R10*1), X11
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(R10*1), X12
+	VSUBPD      X12, X11, X11
+	VMOVDDUP    (R8), X12
+	VBLENDVPD   X3, X11, X12, X12
+	VMOVSD      X12, (R8)
+	VMOVDDUP    (DX)(R10*1), X12
+	VMULPD      X12, X11, X12
+	VFMADD231PD X12, X11, X8
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop85
+
+end86:
+	MOVQ $+0, R9
+	CMPQ R9, 96(SP)
+	JGE  end88
+
+loop87:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     88(SP), R10
+	ADDQ     112(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     136(SP), R11
+	ADDQ     168(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     112(SP), AX
+	MOVQ     136(SP), AX
 	VMOVDDUP (AX)(R14*1), X12
-	MOVQ     120(SP), AX
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(R14*1), X13
 	VSUBPD   X13, X12, X12
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end88
+	JGE      end90
 
-loop87:
-	VMOVDDUP     (DX)(R15*1), X13
+loop89:
+	VMOVDDUP     (R8)(R15*1), X13
 	VMOVDDUP     (R11)(R15*1), X14
 	VFNMADD132PD X13, X11, X14
 	VMOVDDUP     (R13)(R15*1), X15
@@ -6916,191 +6399,140 @@ loop87:
 	VMOVUPD      X15, X12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
+	JLT          loop89
+
+end90:
+	VMOVDDUP     (R13)(R12*1), X13
+	VFNMADD132PD X11, X12, X13
+	VMOVDDUP     (R8)(R12*1), X12
+	VBLENDVPD    X3, X11, X12, X12
+	VMOVSD       X12, (R8)(R12*1)
+	VMOVDDUP     (R8)(R14*1), X12
+	VBLENDVPD    X3, X13, X12, X12
+	VMOVSD       X12, (R8)(R14*1)
+	VMOVDDUP     (DX)(R14*1), X12
+	VMULPD       X12, X13, X12
+	VMOVDDUP     (DX)(R12*1), X14
+	VMULPD       X14, X11, X14
+	VFMADD132PD  X11, X8, X14
+	VMOVUPD      X12, X8
+	VFMADD132PD  X13, X14, X8
+	ADDQ         $+1, R9
+	CMPQ         R9, 96(SP)
 	JLT          loop87
 
 end88:
-	VMOVDDUP     (R13)(R12*1), X13
-	VFNMADD132PD X11, X12, X13
-	VMOVDDUP     (DX)(R12*1), X12
-	VBLENDVPD    X3, X11, X12, X12
-	VMOVSD       X12, (DX)(R12*1)
-	VMOVDDUP     (DX)(R14*1), X12
-	VBLENDVPD    X3, X13, X12, X12
-	VMOVSD       X12, (DX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X12
-	VMULPD       X12, X13, X12
-	VMOVDDUP     (R8)(R12*1), X14
-	VMULPD       X14, X11, X14
-	VFMADD132PD  X11, X10, X14
-	VMOVUPD      X12, X10
-	VFMADD132PD  X13, X14, X10
-	ADDQ         $+1, R9
-	CMPQ         R9, 72(SP)
-	JLT          loop85
-
-end86:
-	VMOVDDUP (BX)(DI*1), X11
-	VMULPD   X11, X10, X10
-	MOVQ     BX, R8
-	ADDQ     96(SP), R8
-	VMOVDDUP constants<>+0(SB), X11
-	VMOVDDUP constants<>+32(SB), X12
-	MOVQ     (SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end90
-
-loop89:
-	VMOVDDUP (R8)(R10*1), X13
-	VMOVDDUP (BX)(DI*1), X14
-	VMULPD   X14, X13, X13
-	VMULPD   X13, X12, X13
-	VPSRLQ   $0x34, X13, X14
-	VPADDQ   X14, X11, X11
-	VANDPD   constants<>+64(SB), X13, X13
-	VORPD    constants<>+32(SB), X13, X13
-	VMOVUPD  X13, X12
-	ADDQ     DI, R10
-	CMPQ     R10, R9
-	JLT      loop89
-
-end90:
-	VPADDQ       constants<>+96(SB), X12, X12
-	VPSRLQ       $0x34, X12, X13
-	VORPD        constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+128(SB), X13, X13
-	VSUBPD       constants<>+160(SB), X13, X13
-	VANDPD       constants<>+64(SB), X12, X12
-	VPADDQ       constants<>+192(SB), X12, X12
-	VSUBPD       constants<>+32(SB), X12, X12
-	VORPD        constants<>+128(SB), X11, X11
-	VSUBPD       constants<>+128(SB), X11, X11
-	VSUBPD       X2, X11, X11
-	VADDPD       X11, X13, X13
-	VADDPD       constants<>+224(SB), X12, X11
-	VDIVPD       X11, X12, X11
-	VMULPD       X11, X11, X14
-	VMOVDDUP     constants<>+256(SB), X15
-	VFMADD213PD  constants<>+288(SB), X14, X15
-	VFMADD213PD  constants<>+320(SB), X14, X15
-	VFMADD213PD  constants<>+352(SB), X14, X15
-	VFMADD213PD  constants<>+384(SB), X14, X15
-	VFMADD213PD  constants<>+416(SB), X14, X15
-	VFMADD213PD  constants<>+448(SB), X14, X15
-	VFNMADD132PD X15, X12, X14
-	VMULPD       constants<>+480(SB), X13, X15
-	VFNMADD132PD X14, X15, X11
-	VADDPD       X11, X12, X12
-	VFMADD132PD  constants<>+512(SB), X12, X13
-	VMULPD       constants<>+544(SB), X13, X13
-	VFNMADD132PD constants<>+544(SB), X13, X10
-	VSUBPD       X8, X10, X11
-	VANDPD       constants<>+576(SB), X11, X11
-	VXORPD       constants<>+608(SB), X11, X11
-	VCMPPD       $0x11, constants<>+640(SB), X11, X12
-	VMOVDDUP     constants<>+672(SB), X1
-	VMINPD       X11, X1, X11
-	VMOVDDUP     constants<>+640(SB), X1
-	VMAXPD       X11, X1, X11
-	VMOVDDUP     constants<>+704(SB), X13
-	VFMADD213PD  constants<>+736(SB), X11, X13
-	VMOVUPD      X13, X14
-	VPSLLQ       $0x34, X14, X14
-	VANDNPD      X14, X12, X12
-	VSUBPD       constants<>+736(SB), X13, X13
-	VFMADD231PD  constants<>+768(SB), X13, X11
-	VFMADD132PD  constants<>+800(SB), X11, X13
-	VMULPD       X13, X13, X11
-	VMOVDDUP     constants<>+832(SB), X14
-	VFMADD213PD  constants<>+864(SB), X11, X14
-	VFMADD213PD  constants<>+896(SB), X11, X14
-	VFMADD213PD  constants<>+928(SB), X11, X14
-	VFMADD213PD  constants<>+960(SB), X11, X14
-	VMOVDDUP     constants<>+992(SB), X15
-	VFMADD213PD  constants<>+1024(SB), X11, X15
-	VFMADD213PD  constants<>+1056(SB), X11, X15
-	VFMADD213PD  constants<>+1088(SB), X11, X15
-	VFMADD213PD  constants<>+1120(SB), X11, X15
-	VFMADD132PD  X13, X14, X15
-	VADDPD       X13, X13, X13
-	VFMADD132PD  X11, X13, X15
-	VADDPD       constants<>+224(SB), X15, X15
-	VMULPD       X12, X15, X15
-	VCMPPD       $0x1e, X8, X10, X11
-	VMAXPD       X8, X10, X10
+	MOVQ         160(SP), AX
+	VMOVDDUP     (AX)(DI*1), X11
+	VMULPD       X11, X8, X8
+	VMULPD       constants<>+128(SB), X9, X9
+	VFNMADD132PD constants<>+160(SB), X9, X8
+	VSUBPD       X4, X8, X9
+	VANDPD       constants<>+192(SB), X9, X9
+	VXORPD       constants<>+224(SB), X9, X9
+	VCMPPD       $0x11, constants<>+256(SB), X9, X11
+	VMOVDDUP     constants<>+288(SB), X1
+	VMINPD       X9, X1, X9
+	VMOVDDUP     constants<>+256(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+320(SB), X12
+	VFMADD213PD  constants<>+352(SB), X9, X12
+	VMOVUPD      X12, X13
+	VPSLLQ       $0x34, X13, X13
+	VANDNPD      X13, X11, X11
+	VSUBPD       constants<>+352(SB), X12, X12
+	VFMADD231PD  constants<>+384(SB), X12, X9
+	VFMADD132PD  constants<>+416(SB), X9, X12
+	VMULPD       X12, X12, X9
+	VMOVDDUP     constants<>+448(SB), X13
+	VFMADD213PD  constants<>+480(SB), X9, X13
+	VFMADD213PD  constants<>+512(SB), X9, X13
+	VFMADD213PD  constants<>+544(SB), X9, X13
+	VFMADD213PD  constants<>+576(SB), X9, X13
+	VMOVDDUP     constants<>+608(SB), X14
+	VFMADD213PD  constants<>+640(SB), X9, X14
+	VFMADD213PD  constants<>+672(SB), X9, X14
+	VFMADD213PD  constants<>+704(SB), X9, X14
+	VFMADD213PD  constants<>+736(SB), X9, X14
+	VFMADD132PD  X12, X13, X14
+	VADDPD       X12, X12, X12
+	VFMADD132PD  X9, X12, X14
+	VADDPD       constants<>+768(SB), X14, X14
+	VMULPD       X11, X14, X14
+	VCMPPD       $0x1e, X4, X8, X9
+	VMAXPD       X4, X8, X8
 	VMOVDDUP     constants<>+32(SB), X1
-	VBLENDVPD    X11, X15, X1, X12
-	VBLENDVPD    X11, constants<>+32(SB), X15, X11
-	VMULPD       X7, X11, X11
-	MOVQ         128(SP), BX
-	IMULQ        DI, BX
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(BX*1), X13
-	MOVQ         $+1, R8
-	CMPQ         R8, 24(SP)
+	VBLENDVPD    X9, X14, X1, X11
+	VBLENDVPD    X9, constants<>+32(SB), X14, X9
+	VMULPD       120(SP), X10, X10
+	VMULPD       X10, X9, X9
+	MOVQ         152(SP), DX
+	IMULQ        DI, DX
+	MOVQ         24(SP), AX
+	VMOVDDUP     (AX)(DX*1), X10
+	MOVQ         $+1, R9
+	CMPQ         R9, BX
 	JGE          end92
 
 loop91:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X14
-	VCMPPD     $0x00, X14, X6, X14
-	MOVQ       R8, R9
-	IMULQ      24(SP), R9
-	ADDQ       128(SP), R9
-	IMULQ      DI, R9
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R9*1), X15
-	VBLENDVPD  X14, X15, X13, X13
-	ADDQ       $+1, R8
-	CMPQ       R8, 24(SP)
+	VCVTSI2SDQ R9, X1, X1
+	VMOVDDUP   X1, X12
+	VCMPPD     $0x00, X12, X6, X12
+	MOVQ       R9, R10
+	IMULQ      BX, R10
+	ADDQ       152(SP), R10
+	IMULQ      DI, R10
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R10*1), X13
+	VBLENDVPD  X12, X13, X10, X10
+	ADDQ       $+1, R9
+	CMPQ       R9, BX
 	JLT        loop91
 
 end92:
-	VMULPD      X12, X9, X14
-	VMOVUPD     X11, X9
-	VFMADD132PD X13, X14, X9
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(BX*1), X13
-	MOVQ        $+1, BX
-	CMPQ        BX, 24(SP)
+	VMULPD      X11, X7, X12
+	VMOVUPD     X9, X7
+	VFMADD132PD X10, X12, X7
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X10
+	MOVQ        $+1, DX
+	CMPQ        DX, BX
 	JGE         end94
 
 loop93:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ BX, X1, X1
-	VMOVDDUP   X1, X14
-	VCMPPD     $0x00, X14, X5, X14
-	MOVQ       BX, R8
-	IMULQ      24(SP), R8
-	ADDQ       128(SP), R8
-	IMULQ      DI, R8
-	MOVQ       32(SP), AX
-	VMOVDDUP   (AX)(R8*1), X15
-	VBLENDVPD  X14, X15, X13, X13
-	ADDQ       $+1, BX
-	CMPQ       BX, 24(SP)
+	VCVTSI2SDQ DX, X1, X1
+	VMOVDDUP   X1, X12
+	VCMPPD     $0x00, X12, X5, X12
+	MOVQ       DX, R9
+	IMULQ      BX, R9
+	ADDQ       152(SP), R9
+	IMULQ      DI, R9
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R9*1), X13
+	VBLENDVPD  X12, X13, X10, X10
+	ADDQ       $+1, DX
+	CMPQ       DX, BX
 	JLT        loop93
 
 end94:
-	VMULPD      X12, X4, X12
-	VMOVUPD     X11, X4
-	VFMADD132PD X13, X12, X4
-	VMOVUPD     X10, X8
-	ADDQ        $+1, 128(SP)
-	MOVQ        128(SP), AX
-	CMPQ        AX, 24(SP)
+	VMULPD      X11, X2, X11
+	VMOVUPD     X9, X2
+	VFMADD132PD X10, X11, X2
+	VMOVUPD     X8, X4
+	ADDQ        $+1, 152(SP)
+	CMPQ        152(SP), BX
 	JLT         loop81
 
 end82:
 	MOVQ      16(SP), AX
-	VMOVDDUP  (AX), X2
-	VDIVPD    X9, X4, X4
-	VMULPD    X4, X2, X2
-	MOVQ      16(SP), AX
 	VMOVDDUP  (AX), X4
-	VBLENDVPD X3, X2, X4, X3
+	VDIVPD    X7, X2, X2
+	VMULPD    X2, X4, X4
+	MOVQ      16(SP), AX
+	VMOVDDUP  (AX), X2
+	VBLENDVPD X3, X4, X2, X3
 	MOVQ      16(SP), AX
 	VMOVSD    X3, (AX)
 
@@ -7153,10 +6585,10 @@ lanes2:
 	VFMADD132PD     Z2, Z4, Z12
 	VFMADD132PD     Z2, Z5, Z13
 	VFMADD132PD     Z2, Z6, Z14
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z11, Z7
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z12, Z8
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z13, Z9
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z14, Z10
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z11, Z7
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z12, Z8
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z13, Z9
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z14, Z10
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
 	VBROADCASTSD    constants<>+32(SB), Z5
@@ -7309,13 +6741,13 @@ end9:
 	JGE          end11
 
 loop10:
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z15, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z15, K1
 	VPMOVM2Q    K1, Z23
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z16, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z16, K1
 	VPMOVM2Q    K1, Z24
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z17, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z17, K1
 	VPMOVM2Q    K1, Z25
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z18, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z18, K1
 	VPMOVM2Q    K1, Z26
 	VMOVUPD     (DX)(R10*1), Z27
 	VMOVUPD     64(DX)(R10*1), Z28
@@ -7370,8 +6802,8 @@ lanes12:
 	VMOVUPD         64(DX), Z8
 	VFMADD132PD     Z2, Z3, Z7
 	VFMADD132PD     Z2, Z4, Z8
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z7, Z5
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z8, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z7, Z5
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z8, Z6
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
 	MOVQ            triesLen+24(FP), DX
@@ -7476,9 +6908,9 @@ end19:
 	JGE          end21
 
 loop20:
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z9, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z9, K1
 	VPMOVM2Q    K1, Z13
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z10, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z10, K1
 	VPMOVM2Q    K1, Z14
 	VMOVUPD     (DX)(R10*1), Z15
 	VMOVUPD     64(DX)(R10*1), Z16
@@ -7520,7 +6952,7 @@ lanes22:
 	ADDQ            SI, DX
 	VMOVUPD         (DX), Z5
 	VFMADD132PD     Z2, Z3, Z5
-	VPTERNLOGQ.BCST $0xca, constants<>+1152(SB), Z5, Z4
+	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z5, Z4
 	VBROADCASTSD    constants<>+32(SB), Z3
 	MOVQ            triesLen+24(FP), DX
 	MOVQ            triesArg+16(FP), R8
@@ -7601,7 +7033,7 @@ end29:
 	JGE          end31
 
 loop30:
-	VCMPPD.BCST $0x1d, constants<>+1184(SB), Z6, K1
+	VCMPPD.BCST $0x1d, constants<>+832(SB), Z6, K1
 	VPMOVM2Q    K1, Z8
 	VMOVUPD     (DX)(R10*1), Z9
 	VMULPD      Z7, Z9, Z9
@@ -7638,7 +7070,7 @@ lanes32:
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y5
 	VFMADD132PD  Y2, Y3, Y5
-	VBROADCASTSD constants<>+1152(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
 	MOVQ         triesLen+24(FP), DX
@@ -7718,7 +7150,7 @@ end39:
 	JGE          end41
 
 loop40:
-	VCMPPD    $0x1d, constants<>+1184(SB), Y6, Y8
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y8
 	VMOVUPD   (DX)(R10*1), Y9
 	VMULPD    Y7, Y9, Y9
 	VBLENDVPD Y8, Y9, Y2, Y8
@@ -7757,7 +7189,7 @@ lanes42:
 	ADDQ        SI, DX
 	VMOVDDUP    (DX), X5
 	VFMADD132PD X2, X3, X5
-	VMOVDDUP    constants<>+1152(SB), X1
+	VMOVDDUP    constants<>+800(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
 	MOVQ        triesLen+24(FP), DX
@@ -7837,7 +7269,7 @@ end49:
 	JGE      end51
 
 loop50:
-	VCMPPD    $0x1d, constants<>+1184(SB), X6, X8
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X8
 	VMOVDDUP  (DX)(R10*1), X9
 	VMULPD    X7, X9, X9
 	VBLENDVPD X8, X9, X2, X8
@@ -7888,9 +7320,9 @@ lanes2:
 	VMOVUPD      32(DX), Y8
 	VFMADD132PD  Y2, Y3, Y7
 	VFMADD132PD  Y2, Y4, Y8
-	VBROADCASTSD constants<>+1152(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VBLENDVPD    Y5, Y7, Y1, Y5
-	VBROADCASTSD constants<>+1152(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VBLENDVPD    Y6, Y8, Y1, Y6
 	VBROADCASTSD constants<>+32(SB), Y3
 	VBROADCASTSD constants<>+32(SB), Y4
@@ -7994,8 +7426,8 @@ end9:
 	JGE          end11
 
 loop10:
-	VCMPPD    $0x1d, constants<>+1184(SB), Y8, Y12
-	VCMPPD    $0x1d, constants<>+1184(SB), Y9, Y13
+	VCMPPD    $0x1d, constants<>+832(SB), Y8, Y12
+	VCMPPD    $0x1d, constants<>+832(SB), Y9, Y13
 	VMOVUPD   (DX)(R10*1), Y14
 	VMOVUPD   32(DX)(R10*1), Y15
 	VMULPD    Y10, Y14, Y14
@@ -8035,7 +7467,7 @@ lanes12:
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y5
 	VFMADD132PD  Y2, Y3, Y5
-	VBROADCASTSD constants<>+1152(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
 	MOVQ         triesLen+24(FP), DX
@@ -8115,7 +7547,7 @@ end19:
 	JGE          end21
 
 loop20:
-	VCMPPD    $0x1d, constants<>+1184(SB), Y6, Y8
+	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y8
 	VMOVUPD   (DX)(R10*1), Y9
 	VMULPD    Y7, Y9, Y9
 	VBLENDVPD Y8, Y9, Y2, Y8
@@ -8154,7 +7586,7 @@ lanes22:
 	ADDQ        SI, DX
 	VMOVDDUP    (DX), X5
 	VFMADD132PD X2, X3, X5
-	VMOVDDUP    constants<>+1152(SB), X1
+	VMOVDDUP    constants<>+800(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
 	MOVQ        triesLen+24(FP), DX
@@ -8234,7 +7666,7 @@ end29:
 	JGE      end31
 
 loop30:
-	VCMPPD    $0x1d, constants<>+1184(SB), X6, X8
+	VCMPPD    $0x1d, constants<>+832(SB), X6, X8
 	VMOVDDUP  (DX)(R10*1), X9
 	VMULPD    X7, X9, X9
 	VBLENDVPD X8, X9, X2, X8

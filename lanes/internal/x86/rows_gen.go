@@ -3,43 +3,43 @@
 package x86
 
 //go:noescape
-func SpreadAVX512(first int, width int, dstArg *float64, columnArg *float64, columnLen int)
+func SpreadAVX512(width int, dstArg *float64, columnArg *float64, columnLen int)
 
 //go:noescape
-func SpreadAVX2(first int, width int, dstArg *float64, columnArg *float64, columnLen int)
+func SpreadAVX2(width int, dstArg *float64, columnArg *float64, columnLen int)
 
 //go:noescape
-func TileAVX512(first int, width int, dstArg *float64, dstLen int, xArg *float64)
+func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
 
 //go:noescape
-func TileAVX2(first int, width int, dstArg *float64, dstLen int, xArg *float64)
+func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
 
 //go:noescape
-func AddProductsAVX512(first int, width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
+func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
 
 //go:noescape
-func AddProductsAVX2(first int, width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
+func AddProductsAVX2(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
 
 //go:noescape
-func AddRowsAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int)
+func AddRowsAVX512(width int, dstArg *float64, xArg *float64, xLen int)
 
 //go:noescape
-func AddRowsAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int)
+func AddRowsAVX2(width int, dstArg *float64, xArg *float64, xLen int)
 
 //go:noescape
-func MaxRowsAVX512(first int, width int, topArg *float64, xArg *float64, xLen int)
+func MaxRowsAVX512(width int, topArg *float64, xArg *float64, xLen int)
 
 //go:noescape
-func MaxRowsAVX2(first int, width int, topArg *float64, xArg *float64, xLen int)
+func MaxRowsAVX2(width int, topArg *float64, xArg *float64, xLen int)
 
 //go:noescape
-func RecurAVX512(first int, width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
+func RecurAVX512(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
 
 //go:noescape
-func RecurAVX2(first int, width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
+func RecurAVX2(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
 
 //go:noescape
-func FilterStatesAVX512(first int, width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
+func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
 
 //go:noescape
-func FilterStatesAVX2(first int, width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
+func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)

@@ -18,13 +18,12 @@ DATA constants<>+80(SB)/8, $0x3ff0000000000000
 DATA constants<>+88(SB)/8, $0x3ff0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-// func SpreadAVX512(first int, width int, dstArg *float64, columnArg *float64, columnLen int)
-TEXT ·SpreadAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SpreadAVX512(width int, dstArg *float64, columnArg *float64, columnLen int)
+TEXT ·SpreadAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -33,28 +32,25 @@ lanes2:
 	LEAQ 256(SI), AX
 	CMPQ AX, DI
 	JGT  done3
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end5
 
 loop4:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Z2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Z2, (R9)(R11*1)
-	VMOVUPD      Z2, 64(R9)(R11*1)
-	VMOVUPD      Z2, 128(R9)(R11*1)
-	VMOVUPD      Z2, 192(R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Z2, (R8)(R10*1)
+	VMOVUPD      Z2, 64(R8)(R10*1)
+	VMOVUPD      Z2, 128(R8)(R10*1)
+	VMOVUPD      Z2, 192(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop4
 
 end5:
@@ -67,26 +63,23 @@ lanes6:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done7
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end9
 
 loop8:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Z2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Z2, (R9)(R11*1)
-	VMOVUPD      Z2, 64(R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Z2, (R8)(R10*1)
+	VMOVUPD      Z2, 64(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop8
 
 end9:
@@ -99,25 +92,22 @@ lanes10:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done11
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end13
 
 loop12:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Z2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Z2, (R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Z2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Z2, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop12
 
 end13:
@@ -125,16 +115,71 @@ end13:
 	JMP  lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done15
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end17
+
+loop16:
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop16
+
+end17:
+	ADDQ $0x00000020, SI
+	JMP  lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done19
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end21
+
+loop20:
+	IMUL3Q   $0x00000008, R9, R10
+	VMOVDDUP (DX)(R10*1), X2
+	MOVQ     R9, R10
+	IMULQ    DI, R10
+	VMOVSD   X2, (R8)(R10*1)
+	ADDQ     $+1, R9
+	CMPQ     R9, BX
+	JLT      loop20
+
+end21:
+	ADDQ $0x00000008, SI
+	JMP  lanes18
+
+done19:
 	RET
 
-// func SpreadAVX2(first int, width int, dstArg *float64, columnArg *float64, columnLen int)
-TEXT ·SpreadAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func SpreadAVX2(width int, dstArg *float64, columnArg *float64, columnLen int)
+TEXT ·SpreadAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -145,28 +190,25 @@ lanes2:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done3
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end5
 
 loop4:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Y2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y2, 32(R9)(R11*1)
-	VMOVUPD      Y2, 64(R9)(R11*1)
-	VMOVUPD      Y2, 96(R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	VMOVUPD      Y2, 32(R8)(R10*1)
+	VMOVUPD      Y2, 64(R8)(R10*1)
+	VMOVUPD      Y2, 96(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop4
 
 end5:
@@ -179,26 +221,23 @@ lanes6:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done7
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end9
 
 loop8:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Y2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Y2, (R9)(R11*1)
-	VMOVUPD      Y2, 32(R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	VMOVUPD      Y2, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop8
 
 end9:
@@ -211,25 +250,22 @@ lanes10:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  done11
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end13
 
 loop12:
-	MOVQ         R10, R11
-	MOVQ         $+8, CX
-	IMULQ        CX, R11
-	VBROADCASTSD (R8)(R11*1), Y2
-	MOVQ         R10, R11
-	IMULQ        BX, R11
-	VMOVUPD      Y2, (R9)(R11*1)
-	INCQ         R10
-	CMPQ         R10, DX
+	IMUL3Q       $0x00000008, R9, R10
+	VBROADCASTSD (DX)(R10*1), Y2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
 	JLT          loop12
 
 end13:
@@ -245,25 +281,22 @@ lanes14:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
 	JGT  done15
-	MOVQ DI, BX
-	MOVQ columnLen+32(FP), DX
-	MOVQ columnArg+24(FP), R8
-	MOVQ dstArg+16(FP), R9
-	ADDQ SI, R9
-	MOVQ $+0, R10
-	CMPQ R10, DX
+	MOVQ columnLen+24(FP), BX
+	MOVQ columnArg+16(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
 	JGE  end17
 
 loop16:
-	MOVQ     R10, R11
-	MOVQ     $+8, CX
-	IMULQ    CX, R11
-	VMOVDDUP (R8)(R11*1), X2
-	MOVQ     R10, R11
-	IMULQ    BX, R11
-	VMOVSD   X2, (R9)(R11*1)
-	INCQ     R10
-	CMPQ     R10, DX
+	IMUL3Q   $0x00000008, R9, R10
+	VMOVDDUP (DX)(R10*1), X2
+	MOVQ     R9, R10
+	IMULQ    DI, R10
+	VMOVSD   X2, (R8)(R10*1)
+	ADDQ     $+1, R9
+	CMPQ     R9, BX
 	JLT      loop16
 
 end17:
@@ -273,13 +306,12 @@ end17:
 done15:
 	RET
 
-// func TileAVX512(first int, width int, dstArg *float64, dstLen int, xArg *float64)
-TEXT ·TileAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
+TEXT ·TileAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -288,29 +320,27 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	VMOVUPD 128(R9), Z4
-	VMOVUPD 192(R9), Z5
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Z2
+	VMOVUPD 64(R8), Z3
+	VMOVUPD 128(R8), Z4
+	VMOVUPD 192(R8), Z5
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Z2, (R8)(R10*1)
-	VMOVUPD Z3, 64(R8)(R10*1)
-	VMOVUPD Z4, 128(R8)(R10*1)
-	VMOVUPD Z5, 192(R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Z2, (DX)(R8*1)
+	VMOVUPD Z3, 64(DX)(R8*1)
+	VMOVUPD Z4, 128(DX)(R8*1)
+	VMOVUPD Z5, 192(DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop4
 
 end5:
@@ -323,25 +353,23 @@ lanes6:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	VMOVUPD 64(R9), Z3
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Z2
+	VMOVUPD 64(R8), Z3
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Z2, (R8)(R10*1)
-	VMOVUPD Z3, 64(R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Z2, (DX)(R8*1)
+	VMOVUPD Z3, 64(DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop8
 
 end9:
@@ -354,23 +382,21 @@ lanes10:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Z2
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Z2
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Z2, (R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Z2, (DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop12
 
 end13:
@@ -378,16 +404,69 @@ end13:
 	JMP  lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y2
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
+	JGE     end17
+
+loop16:
+	VMOVUPD Y2, (DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
+	JLT     loop16
+
+end17:
+	ADDQ $0x00000020, SI
+	JMP  lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     dstLen+16(FP), BX
+	IMULQ    DI, BX
+	MOVQ     dstArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X2
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end21
+
+loop20:
+	VMOVSD X2, (DX)(R8*1)
+	ADDQ   DI, R8
+	CMPQ   R8, BX
+	JLT    loop20
+
+end21:
+	ADDQ $0x00000008, SI
+	JMP  lanes18
+
+done19:
 	RET
 
-// func TileAVX2(first int, width int, dstArg *float64, dstLen int, xArg *float64)
-TEXT ·TileAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
+TEXT ·TileAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -398,29 +477,27 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	VMOVUPD 32(R9), Y3
-	VMOVUPD 64(R9), Y4
-	VMOVUPD 96(R9), Y5
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Y2
+	VMOVUPD 32(R8), Y3
+	VMOVUPD 64(R8), Y4
+	VMOVUPD 96(R8), Y5
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Y2, (R8)(R10*1)
-	VMOVUPD Y3, 32(R8)(R10*1)
-	VMOVUPD Y4, 64(R8)(R10*1)
-	VMOVUPD Y5, 96(R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Y2, (DX)(R8*1)
+	VMOVUPD Y3, 32(DX)(R8*1)
+	VMOVUPD Y4, 64(DX)(R8*1)
+	VMOVUPD Y5, 96(DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop4
 
 end5:
@@ -433,25 +510,23 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	VMOVUPD 32(R9), Y3
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Y2
+	VMOVUPD 32(R8), Y3
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Y2, (R8)(R10*1)
-	VMOVUPD Y3, 32(R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Y2, (DX)(R8*1)
+	VMOVUPD Y3, 32(DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop8
 
 end9:
@@ -464,23 +539,21 @@ lanes10:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    DI, BX
-	MOVQ    dstLen+24(FP), DX
-	MOVQ    dstArg+16(FP), R8
+	MOVQ    dstLen+16(FP), BX
+	IMULQ   DI, BX
+	MOVQ    dstArg+8(FP), DX
+	ADDQ    SI, DX
+	MOVQ    xArg+24(FP), R8
 	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
-	ADDQ    SI, R9
-	VMOVUPD (R9), Y2
-	MOVQ    $+0, R9
-	CMPQ    R9, DX
+	VMOVUPD (R8), Y2
+	MOVQ    $+0, R8
+	CMPQ    R8, BX
 	JGE     end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD Y2, (R8)(R10*1)
-	INCQ    R9
-	CMPQ    R9, DX
+	VMOVUPD Y2, (DX)(R8*1)
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop12
 
 end13:
@@ -496,23 +569,21 @@ lanes14:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done15
-	MOVQ     DI, BX
-	MOVQ     dstLen+24(FP), DX
-	MOVQ     dstArg+16(FP), R8
+	MOVQ     dstLen+16(FP), BX
+	IMULQ    DI, BX
+	MOVQ     dstArg+8(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
 	ADDQ     SI, R8
-	MOVQ     xArg+32(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X2
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
+	VMOVDDUP (R8), X2
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
 	JGE      end17
 
 loop16:
-	MOVQ   R9, R10
-	IMULQ  BX, R10
-	VMOVSD X2, (R8)(R10*1)
-	INCQ   R9
-	CMPQ   R9, DX
+	VMOVSD X2, (DX)(R8*1)
+	ADDQ   DI, R8
+	CMPQ   R8, BX
 	JLT    loop16
 
 end17:
@@ -522,13 +593,12 @@ end17:
 done15:
 	RET
 
-// func AddProductsAVX512(first int, width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
-TEXT ·AddProductsAVX512(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
+TEXT ·AddProductsAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -537,39 +607,37 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end5
 
 loop4:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z6
-	VMOVUPD     64(R9)(R12*1), Z7
-	VMOVUPD     128(R9)(R12*1), Z8
-	VMOVUPD     192(R9)(R12*1), Z9
-	VMOVUPD     (R10)(R12*1), Z10
-	VMOVUPD     64(R10)(R12*1), Z11
-	VMOVUPD     128(R10)(R12*1), Z12
-	VMOVUPD     192(R10)(R12*1), Z13
+	VMOVUPD     (R8)(R10*1), Z6
+	VMOVUPD     64(R8)(R10*1), Z7
+	VMOVUPD     128(R8)(R10*1), Z8
+	VMOVUPD     192(R8)(R10*1), Z9
+	VMOVUPD     (R9)(R10*1), Z10
+	VMOVUPD     64(R9)(R10*1), Z11
+	VMOVUPD     128(R9)(R10*1), Z12
+	VMOVUPD     192(R9)(R10*1), Z13
 	VFMADD231PD Z6, Z10, Z2
 	VFMADD231PD Z7, Z11, Z3
 	VFMADD231PD Z8, Z12, Z4
 	VFMADD231PD Z9, Z13, Z5
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop4
 
 end5:
@@ -586,31 +654,29 @@ lanes6:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end9
 
 loop8:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z4
-	VMOVUPD     64(R9)(R12*1), Z5
-	VMOVUPD     (R10)(R12*1), Z6
-	VMOVUPD     64(R10)(R12*1), Z7
+	VMOVUPD     (R8)(R10*1), Z4
+	VMOVUPD     64(R8)(R10*1), Z5
+	VMOVUPD     (R9)(R10*1), Z6
+	VMOVUPD     64(R9)(R10*1), Z7
 	VFMADD231PD Z4, Z6, Z2
 	VFMADD231PD Z5, Z7, Z3
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop8
 
 end9:
@@ -625,27 +691,25 @@ lanes10:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end13
 
 loop12:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Z3
-	VMOVUPD     (R10)(R12*1), Z4
+	VMOVUPD     (R8)(R10*1), Z3
+	VMOVUPD     (R9)(R10*1), Z4
 	VFMADD231PD Z3, Z4, Z2
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop12
 
 end13:
@@ -654,16 +718,79 @@ end13:
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    sumArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end17
+
+loop16:
+	VMOVUPD     (R8)(R10*1), Y3
+	VMOVUPD     (R9)(R10*1), Y4
+	VFMADD231PD Y3, Y4, Y2
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop16
+
+end17:
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     sumArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     xLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     yArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end21
+
+loop20:
+	VMOVDDUP    (R8)(R10*1), X3
+	VMOVDDUP    (R9)(R10*1), X4
+	VFMADD231PD X3, X4, X2
+	ADDQ        DI, R10
+	CMPQ        R10, DX
+	JLT         loop20
+
+end21:
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func AddProductsAVX2(first int, width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
-TEXT ·AddProductsAVX2(SB), $0-48
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddProductsAVX2(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
+TEXT ·AddProductsAVX2(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -674,39 +801,37 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end5
 
 loop4:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Y6
-	VMOVUPD     32(R9)(R12*1), Y7
-	VMOVUPD     64(R9)(R12*1), Y8
-	VMOVUPD     96(R9)(R12*1), Y9
-	VMOVUPD     (R10)(R12*1), Y10
-	VMOVUPD     32(R10)(R12*1), Y11
-	VMOVUPD     64(R10)(R12*1), Y12
-	VMOVUPD     96(R10)(R12*1), Y13
+	VMOVUPD     (R8)(R10*1), Y6
+	VMOVUPD     32(R8)(R10*1), Y7
+	VMOVUPD     64(R8)(R10*1), Y8
+	VMOVUPD     96(R8)(R10*1), Y9
+	VMOVUPD     (R9)(R10*1), Y10
+	VMOVUPD     32(R9)(R10*1), Y11
+	VMOVUPD     64(R9)(R10*1), Y12
+	VMOVUPD     96(R9)(R10*1), Y13
 	VFMADD231PD Y6, Y10, Y2
 	VFMADD231PD Y7, Y11, Y3
 	VFMADD231PD Y8, Y12, Y4
 	VFMADD231PD Y9, Y13, Y5
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop4
 
 end5:
@@ -723,31 +848,29 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end9
 
 loop8:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Y4
-	VMOVUPD     32(R9)(R12*1), Y5
-	VMOVUPD     (R10)(R12*1), Y6
-	VMOVUPD     32(R10)(R12*1), Y7
+	VMOVUPD     (R8)(R10*1), Y4
+	VMOVUPD     32(R8)(R10*1), Y5
+	VMOVUPD     (R9)(R10*1), Y6
+	VMOVUPD     32(R9)(R10*1), Y7
 	VFMADD231PD Y4, Y6, Y2
 	VFMADD231PD Y5, Y7, Y3
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop8
 
 end9:
@@ -762,27 +885,25 @@ lanes10:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    sumArg+16(FP), BX
+	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    yArg+32(FP), R9
 	ADDQ    SI, R9
-	MOVQ    yArg+40(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R8
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
 	JGE     end13
 
 loop12:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVUPD     (R9)(R12*1), Y3
-	VMOVUPD     (R10)(R12*1), Y4
+	VMOVUPD     (R8)(R10*1), Y3
+	VMOVUPD     (R9)(R10*1), Y4
 	VFMADD231PD Y3, Y4, Y2
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop12
 
 end13:
@@ -799,27 +920,25 @@ lanes14:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done15
-	MOVQ     sumArg+16(FP), BX
+	MOVQ     sumArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     DI, DX
-	MOVQ     xLen+32(FP), R8
-	MOVQ     xArg+24(FP), R9
+	MOVQ     xLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     yArg+32(FP), R9
 	ADDQ     SI, R9
-	MOVQ     yArg+40(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, R8
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
 	JGE      end17
 
 loop16:
-	MOVQ        R11, R12
-	IMULQ       DX, R12
-	VMOVDDUP    (R9)(R12*1), X3
-	VMOVDDUP    (R10)(R12*1), X4
+	VMOVDDUP    (R8)(R10*1), X3
+	VMOVDDUP    (R9)(R10*1), X4
 	VFMADD231PD X3, X4, X2
-	INCQ        R11
-	CMPQ        R11, R8
+	ADDQ        DI, R10
+	CMPQ        R10, DX
 	JLT         loop16
 
 end17:
@@ -830,13 +949,12 @@ end17:
 done15:
 	RET
 
-// func AddRowsAVX512(first int, width int, dstArg *float64, xArg *float64, xLen int)
-TEXT ·AddRowsAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddRowsAVX512(width int, dstArg *float64, xArg *float64, xLen int)
+TEXT ·AddRowsAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -849,31 +967,29 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z6
-	VMOVUPD 64(R8)(R10*1), Z7
-	VMOVUPD 128(R8)(R10*1), Z8
-	VMOVUPD 192(R8)(R10*1), Z9
+	VMOVUPD (DX)(R8*1), Z6
+	VMOVUPD 64(DX)(R8*1), Z7
+	VMOVUPD 128(DX)(R8*1), Z8
+	VMOVUPD 192(DX)(R8*1), Z9
 	VADDPD  Z6, Z2, Z2
 	VADDPD  Z7, Z3, Z3
 	VADDPD  Z8, Z4, Z4
 	VADDPD  Z9, Z5, Z5
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop4
 
 end5:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -890,27 +1006,25 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z4
-	VMOVUPD 64(R8)(R10*1), Z5
+	VMOVUPD (DX)(R8*1), Z4
+	VMOVUPD 64(DX)(R8*1), Z5
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z5, Z3, Z3
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop8
 
 end9:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
@@ -924,41 +1038,96 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Z3
+	VMOVUPD (DX)(R8*1), Z3
 	VADDPD  Z3, Z2, Z2
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop12
 
 end13:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done15
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end17
+
+loop16:
+	VMOVUPD (DX)(R8*1), Y3
+	VADDPD  Y3, Y2, Y2
+	ADDQ    DI, R8
+	CMPQ    R8, BX
+	JLT     loop16
+
+end17:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
+	JGE      end21
+
+loop20:
+	VMOVDDUP (DX)(R8*1), X3
+	VADDPD   X3, X2, X2
+	ADDQ     DI, R8
+	CMPQ     R8, BX
+	JLT      loop20
+
+end21:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func AddRowsAVX2(first int, width int, dstArg *float64, xArg *float64, xLen int)
-TEXT ·AddRowsAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func AddRowsAVX2(width int, dstArg *float64, xArg *float64, xLen int)
+TEXT ·AddRowsAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -973,31 +1142,29 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end5
 
 loop4:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y6
-	VMOVUPD 32(R8)(R10*1), Y7
-	VMOVUPD 64(R8)(R10*1), Y8
-	VMOVUPD 96(R8)(R10*1), Y9
+	VMOVUPD (DX)(R8*1), Y6
+	VMOVUPD 32(DX)(R8*1), Y7
+	VMOVUPD 64(DX)(R8*1), Y8
+	VMOVUPD 96(DX)(R8*1), Y9
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	VADDPD  Y8, Y4, Y4
 	VADDPD  Y9, Y5, Y5
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop4
 
 end5:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1014,27 +1181,25 @@ lanes6:
 	JGT          done7
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end9
 
 loop8:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y4
-	VMOVUPD 32(R8)(R10*1), Y5
+	VMOVUPD (DX)(R8*1), Y4
+	VMOVUPD 32(DX)(R8*1), Y5
 	VADDPD  Y4, Y2, Y2
 	VADDPD  Y5, Y3, Y3
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop8
 
 end9:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
@@ -1048,25 +1213,23 @@ lanes10:
 	CMPQ         AX, DI
 	JGT          done11
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         DI, BX
-	MOVQ         xLen+32(FP), DX
-	MOVQ         xArg+24(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
+	MOVQ         xLen+24(FP), BX
+	IMULQ        DI, BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
 	JGE          end13
 
 loop12:
-	MOVQ    R9, R10
-	IMULQ   BX, R10
-	VMOVUPD (R8)(R10*1), Y3
+	VMOVUPD (DX)(R8*1), Y3
 	VADDPD  Y3, Y2, Y2
-	INCQ    R9
-	CMPQ    R9, DX
+	ADDQ    DI, R8
+	CMPQ    R8, BX
 	JLT     loop12
 
 end13:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
@@ -1082,25 +1245,23 @@ lanes14:
 	CMPQ     AX, DI
 	JGT      done15
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     DI, BX
-	MOVQ     xLen+32(FP), DX
-	MOVQ     xArg+24(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
+	MOVQ     xLen+24(FP), BX
+	IMULQ    DI, BX
+	MOVQ     xArg+16(FP), DX
+	ADDQ     SI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, BX
 	JGE      end17
 
 loop16:
-	MOVQ     R9, R10
-	IMULQ    BX, R10
-	VMOVDDUP (R8)(R10*1), X3
+	VMOVDDUP (DX)(R8*1), X3
 	VADDPD   X3, X2, X2
-	INCQ     R9
-	CMPQ     R9, DX
+	ADDQ     DI, R8
+	CMPQ     R8, BX
 	JLT      loop16
 
 end17:
-	MOVQ   dstArg+16(FP), BX
+	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
@@ -1109,13 +1270,12 @@ end17:
 done15:
 	RET
 
-// func MaxRowsAVX512(first int, width int, topArg *float64, xArg *float64, xLen int)
-TEXT ·MaxRowsAVX512(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MaxRowsAVX512(width int, topArg *float64, xArg *float64, xLen int)
+TEXT ·MaxRowsAVX512(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1124,27 +1284,25 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end5
 
 loop4:
-	MOVQ        R10, R11
-	IMULQ       DX, R11
-	VMOVUPD     (R9)(R11*1), Z6
-	VMOVUPD     64(R9)(R11*1), Z7
-	VMOVUPD     128(R9)(R11*1), Z8
-	VMOVUPD     192(R9)(R11*1), Z9
+	VMOVUPD     (R8)(R9*1), Z6
+	VMOVUPD     64(R8)(R9*1), Z7
+	VMOVUPD     128(R8)(R9*1), Z8
+	VMOVUPD     192(R8)(R9*1), Z9
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
 	VPMOVM2Q    K1, Z10
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z3, K1
@@ -1161,8 +1319,8 @@ loop4:
 	VPTERNLOGQ  $0xb8, Z7, Z11, Z3
 	VPTERNLOGQ  $0xb8, Z8, Z12, Z4
 	VPTERNLOGQ  $0xb8, Z9, Z13, Z5
-	INCQ        R10
-	CMPQ        R10, R8
+	ADDQ        DI, R9
+	CMPQ        R9, DX
 	JLT         loop4
 
 end5:
@@ -1179,23 +1337,21 @@ lanes6:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end9
 
 loop8:
-	MOVQ        R10, R11
-	IMULQ       DX, R11
-	VMOVUPD     (R9)(R11*1), Z4
-	VMOVUPD     64(R9)(R11*1), Z5
+	VMOVUPD     (R8)(R9*1), Z4
+	VMOVUPD     64(R8)(R9*1), Z5
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
 	VPMOVM2Q    K1, Z6
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z3, K1
@@ -1204,8 +1360,8 @@ loop8:
 	VMAXPD      Z5, Z3, Z5
 	VPTERNLOGQ  $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ  $0xb8, Z5, Z7, Z3
-	INCQ        R10
-	CMPQ        R10, R8
+	ADDQ        DI, R9
+	CMPQ        R9, DX
 	JLT         loop8
 
 end9:
@@ -1220,27 +1376,25 @@ lanes10:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end13
 
 loop12:
-	MOVQ        R10, R11
-	IMULQ       DX, R11
-	VMOVUPD     (R9)(R11*1), Z3
+	VMOVUPD     (R8)(R9*1), Z3
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
 	VPMOVM2Q    K1, Z4
 	VMAXPD      Z3, Z2, Z3
 	VPTERNLOGQ  $0xb8, Z3, Z4, Z2
-	INCQ        R10
-	CMPQ        R10, R8
+	ADDQ        DI, R9
+	CMPQ        R9, DX
 	JLT         loop12
 
 end13:
@@ -1249,16 +1403,77 @@ end13:
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    topArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end17
+
+loop16:
+	VMOVUPD   (R8)(R9*1), Y3
+	VCMPPD    $0x12, constants<>+32(SB), Y2, Y4
+	VMAXPD    Y3, Y2, Y3
+	VBLENDVPD Y4, Y3, Y2, Y2
+	ADDQ      DI, R9
+	CMPQ      R9, DX
+	JLT       loop16
+
+end17:
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     topArg+8(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     xLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end21
+
+loop20:
+	VMOVDDUP  (R8)(R9*1), X3
+	VCMPPD    $0x12, constants<>+32(SB), X2, X4
+	VMAXPD    X3, X2, X3
+	VBLENDVPD X4, X3, X2, X2
+	ADDQ      DI, R9
+	CMPQ      R9, DX
+	JLT       loop20
+
+end21:
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func MaxRowsAVX2(first int, width int, topArg *float64, xArg *float64, xLen int)
-TEXT ·MaxRowsAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func MaxRowsAVX2(width int, topArg *float64, xArg *float64, xLen int)
+TEXT ·MaxRowsAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1269,27 +1484,25 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end5
 
 loop4:
-	MOVQ      R10, R11
-	IMULQ     DX, R11
-	VMOVUPD   (R9)(R11*1), Y6
-	VMOVUPD   32(R9)(R11*1), Y7
-	VMOVUPD   64(R9)(R11*1), Y8
-	VMOVUPD   96(R9)(R11*1), Y9
+	VMOVUPD   (R8)(R9*1), Y6
+	VMOVUPD   32(R8)(R9*1), Y7
+	VMOVUPD   64(R8)(R9*1), Y8
+	VMOVUPD   96(R8)(R9*1), Y9
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y10
 	VCMPPD    $0x12, constants<>+32(SB), Y3, Y11
 	VCMPPD    $0x12, constants<>+32(SB), Y4, Y12
@@ -1302,8 +1515,8 @@ loop4:
 	VBLENDVPD Y11, Y7, Y3, Y3
 	VBLENDVPD Y12, Y8, Y4, Y4
 	VBLENDVPD Y13, Y9, Y5, Y5
-	INCQ      R10
-	CMPQ      R10, R8
+	ADDQ      DI, R9
+	CMPQ      R9, DX
 	JLT       loop4
 
 end5:
@@ -1320,31 +1533,29 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end9
 
 loop8:
-	MOVQ      R10, R11
-	IMULQ     DX, R11
-	VMOVUPD   (R9)(R11*1), Y4
-	VMOVUPD   32(R9)(R11*1), Y5
+	VMOVUPD   (R8)(R9*1), Y4
+	VMOVUPD   32(R8)(R9*1), Y5
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y6
 	VCMPPD    $0x12, constants<>+32(SB), Y3, Y7
 	VMAXPD    Y4, Y2, Y4
 	VMAXPD    Y5, Y3, Y5
 	VBLENDVPD Y6, Y4, Y2, Y2
 	VBLENDVPD Y7, Y5, Y3, Y3
-	INCQ      R10
-	CMPQ      R10, R8
+	ADDQ      DI, R9
+	CMPQ      R9, DX
 	JLT       loop8
 
 end9:
@@ -1359,26 +1570,24 @@ lanes10:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    topArg+16(FP), BX
+	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    DI, DX
-	MOVQ    xLen+32(FP), R8
-	MOVQ    xArg+24(FP), R9
-	ADDQ    SI, R9
-	MOVQ    $+0, R10
-	CMPQ    R10, R8
+	MOVQ    xLen+24(FP), DX
+	IMULQ   DI, DX
+	MOVQ    xArg+16(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
 	JGE     end13
 
 loop12:
-	MOVQ      R10, R11
-	IMULQ     DX, R11
-	VMOVUPD   (R9)(R11*1), Y3
+	VMOVUPD   (R8)(R9*1), Y3
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y4
 	VMAXPD    Y3, Y2, Y3
 	VBLENDVPD Y4, Y3, Y2, Y2
-	INCQ      R10
-	CMPQ      R10, R8
+	ADDQ      DI, R9
+	CMPQ      R9, DX
 	JLT       loop12
 
 end13:
@@ -1395,26 +1604,24 @@ lanes14:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done15
-	MOVQ     topArg+16(FP), BX
+	MOVQ     topArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     DI, DX
-	MOVQ     xLen+32(FP), R8
-	MOVQ     xArg+24(FP), R9
-	ADDQ     SI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R8
+	MOVQ     xLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
 	JGE      end17
 
 loop16:
-	MOVQ      R10, R11
-	IMULQ     DX, R11
-	VMOVDDUP  (R9)(R11*1), X3
+	VMOVDDUP  (R8)(R9*1), X3
 	VCMPPD    $0x12, constants<>+32(SB), X2, X4
 	VMAXPD    X3, X2, X3
 	VBLENDVPD X4, X3, X2, X2
-	INCQ      R10
-	CMPQ      R10, R8
+	ADDQ      DI, R9
+	CMPQ      R9, DX
 	JLT       loop16
 
 end17:
@@ -1425,13 +1632,12 @@ end17:
 done15:
 	RET
 
-// func RecurAVX512(first int, width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
-TEXT ·RecurAVX512(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func RecurAVX512(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
+TEXT ·RecurAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1440,35 +1646,33 @@ lanes2:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD 128(BX), Z4
 	VMOVUPD 192(BX), Z5
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end5
 
 loop4:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Z6
-	VMOVUPD     64(R9)(R13*1), Z7
-	VMOVUPD     128(R9)(R13*1), Z8
-	VMOVUPD     192(R9)(R13*1), Z9
-	VMOVUPD     (R10)(R13*1), Z10
-	VMOVUPD     64(R10)(R13*1), Z11
-	VMOVUPD     128(R10)(R13*1), Z12
-	VMOVUPD     192(R10)(R13*1), Z13
+	VMOVUPD     (R8)(R11*1), Z6
+	VMOVUPD     64(R8)(R11*1), Z7
+	VMOVUPD     128(R8)(R11*1), Z8
+	VMOVUPD     192(R8)(R11*1), Z9
+	VMOVUPD     (R9)(R11*1), Z10
+	VMOVUPD     64(R9)(R11*1), Z11
+	VMOVUPD     128(R9)(R11*1), Z12
+	VMOVUPD     192(R9)(R11*1), Z13
 	VFMADD132PD Z6, Z10, Z2
 	VFMADD132PD Z7, Z11, Z3
 	VFMADD132PD Z8, Z12, Z4
@@ -1477,12 +1681,12 @@ loop4:
 	VMOVUPD     Z3, Z7
 	VMOVUPD     Z4, Z8
 	VMOVUPD     Z5, Z9
-	VMOVUPD     Z6, (R11)(R13*1)
-	VMOVUPD     Z7, 64(R11)(R13*1)
-	VMOVUPD     Z8, 128(R11)(R13*1)
-	VMOVUPD     Z9, 192(R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Z6, (R10)(R11*1)
+	VMOVUPD     Z7, 64(R10)(R11*1)
+	VMOVUPD     Z8, 128(R10)(R11*1)
+	VMOVUPD     Z9, 192(R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop4
 
 end5:
@@ -1499,37 +1703,35 @@ lanes6:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end9
 
 loop8:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Z4
-	VMOVUPD     64(R9)(R13*1), Z5
-	VMOVUPD     (R10)(R13*1), Z6
-	VMOVUPD     64(R10)(R13*1), Z7
+	VMOVUPD     (R8)(R11*1), Z4
+	VMOVUPD     64(R8)(R11*1), Z5
+	VMOVUPD     (R9)(R11*1), Z6
+	VMOVUPD     64(R9)(R11*1), Z7
 	VFMADD132PD Z4, Z6, Z2
 	VFMADD132PD Z5, Z7, Z3
 	VMOVUPD     Z2, Z4
 	VMOVUPD     Z3, Z5
-	VMOVUPD     Z4, (R11)(R13*1)
-	VMOVUPD     Z5, 64(R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Z4, (R10)(R11*1)
+	VMOVUPD     Z5, 64(R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop8
 
 end9:
@@ -1544,31 +1746,29 @@ lanes10:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end13
 
 loop12:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Z3
-	VMOVUPD     (R10)(R13*1), Z4
+	VMOVUPD     (R8)(R11*1), Z3
+	VMOVUPD     (R9)(R11*1), Z4
 	VFMADD132PD Z3, Z4, Z2
 	VMOVUPD     Z2, Z3
-	VMOVUPD     Z3, (R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Z3, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop12
 
 end13:
@@ -1577,16 +1777,87 @@ end13:
 	JMP     lanes10
 
 done11:
+	// 1 × 4 lanes at a time
+lanes14:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    lastArg+40(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (BX), Y2
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
+	ADDQ    SI, R9
+	MOVQ    dstArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
+	JGE     end17
+
+loop16:
+	VMOVUPD     (R8)(R11*1), Y3
+	VMOVUPD     (R9)(R11*1), Y4
+	VFMADD132PD Y3, Y4, Y2
+	VMOVUPD     Y2, Y3
+	VMOVUPD     Y3, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop16
+
+end17:
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes14
+
+done15:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	MOVQ     lastArg+40(FP), BX
+	ADDQ     SI, BX
+	VMOVDDUP (BX), X2
+	MOVQ     dstLen+16(FP), DX
+	IMULQ    DI, DX
+	MOVQ     factorArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+24(FP), R9
+	ADDQ     SI, R9
+	MOVQ     dstArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end21
+
+loop20:
+	VMOVDDUP    (R8)(R11*1), X3
+	VMOVDDUP    (R9)(R11*1), X4
+	VFMADD132PD X3, X4, X2
+	VMOVUPD     X2, X3
+	VMOVSD      X3, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop20
+
+end21:
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
 	RET
 
-// func RecurAVX2(first int, width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
-TEXT ·RecurAVX2(SB), $0-56
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func RecurAVX2(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
+TEXT ·RecurAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1597,35 +1868,33 @@ lanes2:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
 	JGT     done3
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD 64(BX), Y4
 	VMOVUPD 96(BX), Y5
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end5
 
 loop4:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Y6
-	VMOVUPD     32(R9)(R13*1), Y7
-	VMOVUPD     64(R9)(R13*1), Y8
-	VMOVUPD     96(R9)(R13*1), Y9
-	VMOVUPD     (R10)(R13*1), Y10
-	VMOVUPD     32(R10)(R13*1), Y11
-	VMOVUPD     64(R10)(R13*1), Y12
-	VMOVUPD     96(R10)(R13*1), Y13
+	VMOVUPD     (R8)(R11*1), Y6
+	VMOVUPD     32(R8)(R11*1), Y7
+	VMOVUPD     64(R8)(R11*1), Y8
+	VMOVUPD     96(R8)(R11*1), Y9
+	VMOVUPD     (R9)(R11*1), Y10
+	VMOVUPD     32(R9)(R11*1), Y11
+	VMOVUPD     64(R9)(R11*1), Y12
+	VMOVUPD     96(R9)(R11*1), Y13
 	VFMADD132PD Y6, Y10, Y2
 	VFMADD132PD Y7, Y11, Y3
 	VFMADD132PD Y8, Y12, Y4
@@ -1634,12 +1903,12 @@ loop4:
 	VMOVUPD     Y3, Y7
 	VMOVUPD     Y4, Y8
 	VMOVUPD     Y5, Y9
-	VMOVUPD     Y6, (R11)(R13*1)
-	VMOVUPD     Y7, 32(R11)(R13*1)
-	VMOVUPD     Y8, 64(R11)(R13*1)
-	VMOVUPD     Y9, 96(R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Y6, (R10)(R11*1)
+	VMOVUPD     Y7, 32(R10)(R11*1)
+	VMOVUPD     Y8, 64(R10)(R11*1)
+	VMOVUPD     Y9, 96(R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop4
 
 end5:
@@ -1656,37 +1925,35 @@ lanes6:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done7
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end9
 
 loop8:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Y4
-	VMOVUPD     32(R9)(R13*1), Y5
-	VMOVUPD     (R10)(R13*1), Y6
-	VMOVUPD     32(R10)(R13*1), Y7
+	VMOVUPD     (R8)(R11*1), Y4
+	VMOVUPD     32(R8)(R11*1), Y5
+	VMOVUPD     (R9)(R11*1), Y6
+	VMOVUPD     32(R9)(R11*1), Y7
 	VFMADD132PD Y4, Y6, Y2
 	VFMADD132PD Y5, Y7, Y3
 	VMOVUPD     Y2, Y4
 	VMOVUPD     Y3, Y5
-	VMOVUPD     Y4, (R11)(R13*1)
-	VMOVUPD     Y5, 32(R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Y4, (R10)(R11*1)
+	VMOVUPD     Y5, 32(R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop8
 
 end9:
@@ -1701,31 +1968,29 @@ lanes10:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done11
-	MOVQ    lastArg+48(FP), BX
+	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
-	MOVQ    DI, DX
-	MOVQ    dstLen+24(FP), R8
-	MOVQ    factorArg+40(FP), R9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    factorArg+32(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+24(FP), R9
 	ADDQ    SI, R9
-	MOVQ    xArg+32(FP), R10
+	MOVQ    dstArg+8(FP), R10
 	ADDQ    SI, R10
-	MOVQ    dstArg+16(FP), R11
-	ADDQ    SI, R11
-	MOVQ    $+0, R12
-	CMPQ    R12, R8
+	MOVQ    $+0, R11
+	CMPQ    R11, DX
 	JGE     end13
 
 loop12:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVUPD     (R9)(R13*1), Y3
-	VMOVUPD     (R10)(R13*1), Y4
+	VMOVUPD     (R8)(R11*1), Y3
+	VMOVUPD     (R9)(R11*1), Y4
 	VFMADD132PD Y3, Y4, Y2
 	VMOVUPD     Y2, Y3
-	VMOVUPD     Y3, (R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVUPD     Y3, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop12
 
 end13:
@@ -1742,31 +2007,29 @@ lanes14:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done15
-	MOVQ     lastArg+48(FP), BX
+	MOVQ     lastArg+40(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
-	MOVQ     DI, DX
-	MOVQ     dstLen+24(FP), R8
-	MOVQ     factorArg+40(FP), R9
+	MOVQ     dstLen+16(FP), DX
+	IMULQ    DI, DX
+	MOVQ     factorArg+32(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+24(FP), R9
 	ADDQ     SI, R9
-	MOVQ     xArg+32(FP), R10
+	MOVQ     dstArg+8(FP), R10
 	ADDQ     SI, R10
-	MOVQ     dstArg+16(FP), R11
-	ADDQ     SI, R11
-	MOVQ     $+0, R12
-	CMPQ     R12, R8
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
 	JGE      end17
 
 loop16:
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	VMOVDDUP    (R9)(R13*1), X3
-	VMOVDDUP    (R10)(R13*1), X4
+	VMOVDDUP    (R8)(R11*1), X3
+	VMOVDDUP    (R9)(R11*1), X4
 	VFMADD132PD X3, X4, X2
 	VMOVUPD     X2, X3
-	VMOVSD      X3, (R11)(R13*1)
-	INCQ        R12
-	CMPQ        R12, R8
+	VMOVSD      X3, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
 	JLT         loop16
 
 end17:
@@ -1777,13 +2040,12 @@ end17:
 done15:
 	RET
 
-// func FilterStatesAVX512(first int, width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-TEXT ·FilterStatesAVX512(SB), $40-96
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
+TEXT ·FilterStatesAVX512(SB), $32-88
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -1792,60 +2054,56 @@ lanes2:
 	LEAQ 256(SI), AX
 	CMPQ AX, DI
 	JGT  done3
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), AX
+	MOVQ dstLen+16(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ blockArg+88(FP), AX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 16(SP)
-	MOVQ lawLen+40(FP), DX
-	MOVQ startArg+64(FP), R8
+	MOVQ lawLen+32(FP), BX
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
 	ADDQ SI, R8
-	MOVQ lawArg+32(FP), R9
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), R10
+	MOVQ scratchArg+64(FP), R10
 	ADDQ SI, R10
-	MOVQ scratchArg+72(FP), R11
-	ADDQ SI, R11
-	MOVQ dstArg+16(FP), AX
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ transitionsArg+56(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, 8(SP)
 	JGE  end5
 
 loop4:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
 	JNE  else6
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else6:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else8
-	MOVQ $+0, R13
-	CMPQ R13, DX
-	JGE  end11
+	CMPQ  (SP), $+0
+	JNE   else8
+	MOVQ  BX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end11
 
 loop10:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R8)(R14*1), Z2
-	VMOVUPD 64(R8)(R14*1), Z3
-	VMOVUPD 128(R8)(R14*1), Z4
-	VMOVUPD 192(R8)(R14*1), Z5
-	VMOVUPD Z2, (R9)(R14*1)
-	VMOVUPD Z3, 64(R9)(R14*1)
-	VMOVUPD Z4, 128(R9)(R14*1)
-	VMOVUPD Z5, 192(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	VMOVUPD (DX)(R14*1), Z2
+	VMOVUPD 64(DX)(R14*1), Z3
+	VMOVUPD 128(DX)(R14*1), Z4
+	VMOVUPD 192(DX)(R14*1), Z5
+	VMOVUPD Z2, (R8)(R14*1)
+	VMOVUPD Z3, 64(R8)(R14*1)
+	VMOVUPD Z4, 128(R8)(R14*1)
+	VMOVUPD Z5, 192(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop10
 
 end11:
@@ -1858,48 +2116,47 @@ else8:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end13
 
 loop12:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Z6
-	VMOVUPD 64(R9)(R14*1), Z7
-	VMOVUPD 128(R9)(R14*1), Z8
-	VMOVUPD 192(R9)(R14*1), Z9
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Z6
+	VMOVUPD 64(R8)(R14*1), Z7
+	VMOVUPD 128(R8)(R14*1), Z8
+	VMOVUPD 192(R8)(R14*1), Z9
 	MOVQ    R13, R15
-	MOVQ    8(SP), CX
-	IMULQ   CX, R15
-	ADDQ    32(SP), R15
-	IMULQ   BX, R15
-	VMOVUPD (R10)(R15*1), Z10
-	VMOVUPD 64(R10)(R15*1), Z11
-	VMOVUPD 128(R10)(R15*1), Z12
-	VMOVUPD 192(R10)(R15*1), Z13
+	IMULQ   8(SP), R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Z10
+	VMOVUPD 64(R9)(R15*1), Z11
+	VMOVUPD 128(R9)(R15*1), Z12
+	VMOVUPD 192(R9)(R15*1), Z13
 	VMULPD  Z10, Z6, Z6
 	VMULPD  Z11, Z7, Z7
 	VMULPD  Z12, Z8, Z8
 	VMULPD  Z13, Z9, Z9
-	VMOVUPD Z6, (R11)(R14*1)
-	VMOVUPD Z7, 64(R11)(R14*1)
-	VMOVUPD Z8, 128(R11)(R14*1)
-	VMOVUPD Z9, 192(R11)(R14*1)
-	VMOVUPD (R11)(R14*1), Z6
-	VMOVUPD 64(R11)(R14*1), Z7
-	VMOVUPD 128(R11)(R14*1), Z8
-	VMOVUPD 192(R11)(R14*1), Z9
+	VMOVUPD Z6, (R10)(R14*1)
+	VMOVUPD Z7, 64(R10)(R14*1)
+	VMOVUPD Z8, 128(R10)(R14*1)
+	VMOVUPD Z9, 192(R10)(R14*1)
+	VMOVUPD (R10)(R14*1), Z6
+	VMOVUPD 64(R10)(R14*1), Z7
+	VMOVUPD 128(R10)(R14*1), Z8
+	VMOVUPD 192(R10)(R14*1), Z9
 	VADDPD  Z6, Z2, Z2
 	VADDPD  Z7, Z3, Z3
 	VADDPD  Z8, Z4, Z4
 	VADDPD  Z9, Z5, Z5
-	INCQ    R13
-	CMPQ    R13, DX
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop12
 
 end13:
-	MOVQ         32(SP), R13
-	IMULQ        BX, R13
+	MOVQ         R12, R13
+	IMULQ        DI, R13
 	MOVQ         24(SP), AX
 	VMOVUPD      Z2, (AX)(R13*1)
 	MOVQ         24(SP), AX
@@ -1929,7 +2186,7 @@ end13:
 	VANDPD       Z4, Z8, Z8
 	VANDPD       Z5, Z9, Z9
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end15
 
 loop14:
@@ -1938,30 +2195,30 @@ loop14:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
-	CMPQ         R14, DX
+	CMPQ         R14, BX
 	JGE          end17
 
 loop16:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
-	VMOVUPD     (R11)(R15*1), Z10
-	VMOVUPD     64(R11)(R15*1), Z11
-	VMOVUPD     128(R11)(R15*1), Z12
-	VMOVUPD     192(R11)(R15*1), Z13
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Z10
+	VMOVUPD     64(R10)(R15*1), Z11
+	VMOVUPD     128(R10)(R15*1), Z12
+	VMOVUPD     192(R10)(R15*1), Z13
 	MOVQ        R14, R15
-	IMULQ       DX, R15
-	ADDQ        R13, R15
 	IMULQ       BX, R15
-	VMOVUPD     (R12)(R15*1), Z14
-	VMOVUPD     64(R12)(R15*1), Z15
-	VMOVUPD     128(R12)(R15*1), Z16
-	VMOVUPD     192(R12)(R15*1), Z17
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Z14
+	VMOVUPD     64(R11)(R15*1), Z15
+	VMOVUPD     128(R11)(R15*1), Z16
+	VMOVUPD     192(R11)(R15*1), Z17
 	VFMADD231PD Z10, Z14, Z2
 	VFMADD231PD Z11, Z15, Z3
 	VFMADD231PD Z12, Z16, Z4
 	VFMADD231PD Z13, Z17, Z5
-	INCQ        R14
-	CMPQ        R14, DX
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
 	JLT         loop16
 
 end17:
@@ -1970,19 +2227,18 @@ end17:
 	VMULPD  Z8, Z4, Z4
 	VMULPD  Z9, Z5, Z5
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Z2, (R9)(R14*1)
-	VMOVUPD Z3, 64(R9)(R14*1)
-	VMOVUPD Z4, 128(R9)(R14*1)
-	VMOVUPD Z5, 192(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	IMULQ   DI, R14
+	VMOVUPD Z2, (R8)(R14*1)
+	VMOVUPD Z3, 64(R8)(R14*1)
+	VMOVUPD Z4, 128(R8)(R14*1)
+	VMOVUPD Z5, 192(R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop14
 
 end15:
-	INCQ 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
 	JLT  loop4
 
 end5:
@@ -1995,56 +2251,52 @@ lanes18:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done19
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), AX
+	MOVQ dstLen+16(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ blockArg+88(FP), AX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 16(SP)
-	MOVQ lawLen+40(FP), DX
-	MOVQ startArg+64(FP), R8
+	MOVQ lawLen+32(FP), BX
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
 	ADDQ SI, R8
-	MOVQ lawArg+32(FP), R9
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), R10
+	MOVQ scratchArg+64(FP), R10
 	ADDQ SI, R10
-	MOVQ scratchArg+72(FP), R11
-	ADDQ SI, R11
-	MOVQ dstArg+16(FP), AX
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ transitionsArg+56(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, 8(SP)
 	JGE  end21
 
 loop20:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
 	JNE  else22
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else22:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else24
-	MOVQ $+0, R13
-	CMPQ R13, DX
-	JGE  end27
+	CMPQ  (SP), $+0
+	JNE   else24
+	MOVQ  BX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end27
 
 loop26:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R8)(R14*1), Z2
-	VMOVUPD 64(R8)(R14*1), Z3
-	VMOVUPD Z2, (R9)(R14*1)
-	VMOVUPD Z3, 64(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	VMOVUPD (DX)(R14*1), Z2
+	VMOVUPD 64(DX)(R14*1), Z3
+	VMOVUPD Z2, (R8)(R14*1)
+	VMOVUPD Z3, 64(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop26
 
 end27:
@@ -2055,36 +2307,35 @@ else24:
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end29
 
 loop28:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Z4
-	VMOVUPD 64(R9)(R14*1), Z5
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Z4
+	VMOVUPD 64(R8)(R14*1), Z5
 	MOVQ    R13, R15
-	MOVQ    8(SP), CX
-	IMULQ   CX, R15
-	ADDQ    32(SP), R15
-	IMULQ   BX, R15
-	VMOVUPD (R10)(R15*1), Z6
-	VMOVUPD 64(R10)(R15*1), Z7
+	IMULQ   8(SP), R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Z6
+	VMOVUPD 64(R9)(R15*1), Z7
 	VMULPD  Z6, Z4, Z4
 	VMULPD  Z7, Z5, Z5
-	VMOVUPD Z4, (R11)(R14*1)
-	VMOVUPD Z5, 64(R11)(R14*1)
-	VMOVUPD (R11)(R14*1), Z4
-	VMOVUPD 64(R11)(R14*1), Z5
+	VMOVUPD Z4, (R10)(R14*1)
+	VMOVUPD Z5, 64(R10)(R14*1)
+	VMOVUPD (R10)(R14*1), Z4
+	VMOVUPD 64(R10)(R14*1), Z5
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z5, Z3, Z3
-	INCQ    R13
-	CMPQ    R13, DX
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop28
 
 end29:
-	MOVQ         32(SP), R13
-	IMULQ        BX, R13
+	MOVQ         R12, R13
+	IMULQ        DI, R13
 	MOVQ         24(SP), AX
 	VMOVUPD      Z2, (AX)(R13*1)
 	MOVQ         24(SP), AX
@@ -2100,48 +2351,47 @@ end29:
 	VANDPD       Z2, Z4, Z4
 	VANDPD       Z3, Z5, Z5
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end31
 
 loop30:
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R14
-	CMPQ         R14, DX
+	CMPQ         R14, BX
 	JGE          end33
 
 loop32:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
-	VMOVUPD     (R11)(R15*1), Z6
-	VMOVUPD     64(R11)(R15*1), Z7
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Z6
+	VMOVUPD     64(R10)(R15*1), Z7
 	MOVQ        R14, R15
-	IMULQ       DX, R15
-	ADDQ        R13, R15
 	IMULQ       BX, R15
-	VMOVUPD     (R12)(R15*1), Z8
-	VMOVUPD     64(R12)(R15*1), Z9
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Z8
+	VMOVUPD     64(R11)(R15*1), Z9
 	VFMADD231PD Z6, Z8, Z2
 	VFMADD231PD Z7, Z9, Z3
-	INCQ        R14
-	CMPQ        R14, DX
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
 	JLT         loop32
 
 end33:
 	VMULPD  Z4, Z2, Z2
 	VMULPD  Z5, Z3, Z3
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Z2, (R9)(R14*1)
-	VMOVUPD Z3, 64(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	IMULQ   DI, R14
+	VMOVUPD Z2, (R8)(R14*1)
+	VMOVUPD Z3, 64(R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop30
 
 end31:
-	INCQ 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
 	JLT  loop20
 
 end21:
@@ -2154,55 +2404,51 @@ lanes34:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done35
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), DX
-	MOVQ blockArg+88(FP), AX
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ lawLen+40(FP), R8
-	MOVQ startArg+64(FP), AX
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 16(SP)
-	MOVQ lawArg+32(FP), R9
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), AX
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ scratchArg+72(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+16(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 32(SP)
-	MOVQ transitionsArg+56(FP), R11
+	MOVQ transitionsArg+48(FP), R11
 	ADDQ SI, R11
 	MOVQ $+0, R12
-	CMPQ R12, DX
+	CMPQ R12, BX
 	JGE  end37
 
 loop36:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
 	JNE  else38
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else38:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else40
-	MOVQ $+0, R13
-	CMPQ R13, R8
-	JGE  end43
+	CMPQ  (SP), $+0
+	JNE   else40
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end43
 
 loop42:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
 	MOVQ    16(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
-	VMOVUPD Z2, (R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, R8
+	VMOVUPD Z2, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop42
 
 end43:
@@ -2212,31 +2458,30 @@ else40:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R13
-	CMPQ         R13, R8
+	CMPQ         R13, DX
 	JGE          end45
 
 loop44:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Z3
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Z3
 	MOVQ    R13, R15
-	IMULQ   DX, R15
-	ADDQ    R12, R15
 	IMULQ   BX, R15
-	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R15*1), Z4
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Z4
 	VMULPD  Z4, Z3, Z3
 	VMOVUPD Z3, (R10)(R14*1)
 	VMOVUPD (R10)(R14*1), Z3
 	VADDPD  Z3, Z2, Z2
-	INCQ    R13
-	CMPQ    R13, R8
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
 	JLT     loop44
 
 end45:
 	MOVQ         R12, R13
-	IMULQ        BX, R13
-	MOVQ         32(SP), AX
+	IMULQ        DI, R13
+	MOVQ         24(SP), AX
 	VMOVUPD      Z2, (AX)(R13*1)
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z3
@@ -2244,41 +2489,41 @@ end45:
 	VDIVPD       Z2, Z1, Z2
 	VANDPD       Z2, Z3, Z3
 	MOVQ         $+0, R13
-	CMPQ         R13, R8
+	CMPQ         R13, DX
 	JGE          end47
 
 loop46:
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R14
-	CMPQ         R14, R8
+	CMPQ         R14, DX
 	JGE          end49
 
 loop48:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Z4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
-	ADDQ        R13, R15
-	IMULQ       BX, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Z5
 	VFMADD231PD Z4, Z5, Z2
-	INCQ        R14
-	CMPQ        R14, R8
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
 	JLT         loop48
 
 end49:
 	VMULPD  Z3, Z2, Z2
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Z2, (R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, R8
+	IMULQ   DI, R14
+	VMOVUPD Z2, (R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
 	JLT     loop46
 
 end47:
-	INCQ R12
-	CMPQ R12, DX
+	ADDQ $+1, R12
+	CMPQ R12, BX
 	JLT  loop36
 
 end37:
@@ -2286,16 +2531,277 @@ end37:
 	JMP  lanes34
 
 done35:
+	// 1 × 4 lanes at a time
+lanes50:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done51
+	MOVQ seenArg+72(FP), AX
+	MOVQ AX, (SP)
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 16(SP)
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
+	ADDQ SI, R9
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 24(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end53
+
+loop52:
+	MOVQ (SP), AX
+	CMPQ AX, 8(SP)
+	JNE  else54
+	MOVQ $+0, (SP)
+
+else54:
+	CMPQ  (SP), $+0
+	JNE   else56
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end59
+
+loop58:
+	MOVQ    16(SP), AX
+	VMOVUPD (AX)(R14*1), Y2
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop58
+
+end59:
+else56:
+	MOVQ         (SP), AX
+	ADDQ         $+1, AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R13
+	CMPQ         R13, DX
+	JGE          end61
+
+loop60:
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y3
+	MOVQ    R13, R15
+	IMULQ   BX, R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Y4
+	VMULPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R10)(R14*1)
+	VMOVUPD (R10)(R14*1), Y3
+	VADDPD  Y3, Y2, Y2
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
+	JLT     loop60
+
+end61:
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         24(SP), AX
+	VMOVUPD      Y2, (AX)(R13*1)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VANDPD       Y2, Y3, Y3
+	MOVQ         $+0, R13
+	CMPQ         R13, DX
+	JGE          end63
+
+loop62:
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end65
+
+loop64:
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Y4
+	MOVQ        R14, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y5
+	VFMADD231PD Y4, Y5, Y2
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
+	JLT         loop64
+
+end65:
+	VMULPD  Y3, Y2, Y2
+	MOVQ    R13, R14
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
+	JLT     loop62
+
+end63:
+	ADDQ $+1, R12
+	CMPQ R12, BX
+	JLT  loop52
+
+end53:
+	ADDQ $0x00000020, SI
+	JMP  lanes50
+
+done51:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes66:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done67
+	MOVQ seenArg+72(FP), AX
+	MOVQ AX, (SP)
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 16(SP)
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
+	ADDQ SI, R9
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
+	ADDQ SI, AX
+	MOVQ AX, 24(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, BX
+	JGE  end69
+
+loop68:
+	MOVQ (SP), AX
+	CMPQ AX, 8(SP)
+	JNE  else70
+	MOVQ $+0, (SP)
+
+else70:
+	CMPQ  (SP), $+0
+	JNE   else72
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end75
+
+loop74:
+	MOVQ     16(SP), AX
+	VMOVDDUP (AX)(R14*1), X2
+	VMOVSD   X2, (R8)(R14*1)
+	ADDQ     DI, R14
+	CMPQ     R14, R13
+	JLT      loop74
+
+end75:
+else72:
+	MOVQ     (SP), AX
+	ADDQ     $+1, AX
+	MOVQ     AX, (SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R13
+	CMPQ     R13, DX
+	JGE      end77
+
+loop76:
+	MOVQ     R13, R14
+	IMULQ    DI, R14
+	VMOVDDUP (R8)(R14*1), X3
+	MOVQ     R13, R15
+	IMULQ    BX, R15
+	LEAQ     (R15)(R12*1), R15
+	IMULQ    DI, R15
+	VMOVDDUP (R9)(R15*1), X4
+	VMULPD   X4, X3, X3
+	VMOVSD   X3, (R10)(R14*1)
+	VMOVDDUP (R10)(R14*1), X3
+	VADDPD   X3, X2, X2
+	ADDQ     $+1, R13
+	CMPQ     R13, DX
+	JLT      loop76
+
+end77:
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     24(SP), AX
+	VMOVSD   X2, (AX)(R13*1)
+	VCMPPD   $0x1e, constants<>+0(SB), X2, X3
+	VMOVDDUP constants<>+64(SB), X1
+	VDIVPD   X2, X1, X2
+	VANDPD   X2, X3, X3
+	MOVQ     $+0, R13
+	CMPQ     R13, DX
+	JGE      end79
+
+loop78:
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end81
+
+loop80:
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R10)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X5
+	VFMADD231PD X4, X5, X2
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
+	JLT         loop80
+
+end81:
+	VMULPD X3, X2, X2
+	MOVQ   R13, R14
+	IMULQ  DI, R14
+	VMOVSD X2, (R8)(R14*1)
+	ADDQ   $+1, R13
+	CMPQ   R13, DX
+	JLT    loop78
+
+end79:
+	ADDQ $+1, R12
+	CMPQ R12, BX
+	JLT  loop68
+
+end69:
+	ADDQ $0x00000008, SI
+	JMP  lanes66
+
+done67:
 	RET
 
-// func FilterStatesAVX2(first int, width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
-TEXT ·FilterStatesAVX2(SB), $104-96
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
+TEXT ·FilterStatesAVX2(SB), $96-88
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -2306,60 +2812,56 @@ lanes2:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
 	JGT  done3
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), AX
+	MOVQ dstLen+16(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ blockArg+88(FP), AX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 16(SP)
-	MOVQ lawLen+40(FP), DX
-	MOVQ startArg+64(FP), R8
+	MOVQ lawLen+32(FP), BX
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
 	ADDQ SI, R8
-	MOVQ lawArg+32(FP), R9
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), R10
+	MOVQ scratchArg+64(FP), R10
 	ADDQ SI, R10
-	MOVQ scratchArg+72(FP), R11
-	ADDQ SI, R11
-	MOVQ dstArg+16(FP), AX
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ transitionsArg+56(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, 8(SP)
 	JGE  end5
 
 loop4:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
 	JNE  else6
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else6:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else8
-	MOVQ $+0, R13
-	CMPQ R13, DX
-	JGE  end11
+	CMPQ  (SP), $+0
+	JNE   else8
+	MOVQ  BX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end11
 
 loop10:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R8)(R14*1), Y2
-	VMOVUPD 32(R8)(R14*1), Y3
-	VMOVUPD 64(R8)(R14*1), Y4
-	VMOVUPD 96(R8)(R14*1), Y5
-	VMOVUPD Y2, (R9)(R14*1)
-	VMOVUPD Y3, 32(R9)(R14*1)
-	VMOVUPD Y4, 64(R9)(R14*1)
-	VMOVUPD Y5, 96(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	VMOVUPD (DX)(R14*1), Y2
+	VMOVUPD 32(DX)(R14*1), Y3
+	VMOVUPD 64(DX)(R14*1), Y4
+	VMOVUPD 96(DX)(R14*1), Y5
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	VMOVUPD Y4, 64(R8)(R14*1)
+	VMOVUPD Y5, 96(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop10
 
 end11:
@@ -2372,48 +2874,47 @@ else8:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end13
 
 loop12:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Y6
-	VMOVUPD 32(R9)(R14*1), Y7
-	VMOVUPD 64(R9)(R14*1), Y8
-	VMOVUPD 96(R9)(R14*1), Y9
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y6
+	VMOVUPD 32(R8)(R14*1), Y7
+	VMOVUPD 64(R8)(R14*1), Y8
+	VMOVUPD 96(R8)(R14*1), Y9
 	MOVQ    R13, R15
-	MOVQ    8(SP), CX
-	IMULQ   CX, R15
-	ADDQ    32(SP), R15
-	IMULQ   BX, R15
-	VMOVUPD (R10)(R15*1), Y10
-	VMOVUPD 32(R10)(R15*1), Y11
-	VMOVUPD 64(R10)(R15*1), Y12
-	VMOVUPD 96(R10)(R15*1), Y13
+	IMULQ   8(SP), R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Y10
+	VMOVUPD 32(R9)(R15*1), Y11
+	VMOVUPD 64(R9)(R15*1), Y12
+	VMOVUPD 96(R9)(R15*1), Y13
 	VMULPD  Y10, Y6, Y6
 	VMULPD  Y11, Y7, Y7
 	VMULPD  Y12, Y8, Y8
 	VMULPD  Y13, Y9, Y9
-	VMOVUPD Y6, (R11)(R14*1)
-	VMOVUPD Y7, 32(R11)(R14*1)
-	VMOVUPD Y8, 64(R11)(R14*1)
-	VMOVUPD Y9, 96(R11)(R14*1)
-	VMOVUPD (R11)(R14*1), Y6
-	VMOVUPD 32(R11)(R14*1), Y7
-	VMOVUPD 64(R11)(R14*1), Y8
-	VMOVUPD 96(R11)(R14*1), Y9
+	VMOVUPD Y6, (R10)(R14*1)
+	VMOVUPD Y7, 32(R10)(R14*1)
+	VMOVUPD Y8, 64(R10)(R14*1)
+	VMOVUPD Y9, 96(R10)(R14*1)
+	VMOVUPD (R10)(R14*1), Y6
+	VMOVUPD 32(R10)(R14*1), Y7
+	VMOVUPD 64(R10)(R14*1), Y8
+	VMOVUPD 96(R10)(R14*1), Y9
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	VADDPD  Y8, Y4, Y4
 	VADDPD  Y9, Y5, Y5
-	INCQ    R13
-	CMPQ    R13, DX
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop12
 
 end13:
-	MOVQ         32(SP), R13
-	IMULQ        BX, R13
+	MOVQ         R12, R13
+	IMULQ        DI, R13
 	MOVQ         24(SP), AX
 	VMOVUPD      Y2, (AX)(R13*1)
 	MOVQ         24(SP), AX
@@ -2435,13 +2936,13 @@ end13:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y5, Y1, Y5
 	VANDPD       Y2, Y6, Y0
-	VMOVUPD      Y0, 40(SP)
+	VMOVUPD      Y0, 32(SP)
 	VANDPD       Y3, Y7, Y0
-	VMOVUPD      Y0, 72(SP)
+	VMOVUPD      Y0, 64(SP)
 	VANDPD       Y4, Y8, Y8
 	VANDPD       Y5, Y9, Y9
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end15
 
 loop14:
@@ -2450,51 +2951,50 @@ loop14:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
-	CMPQ         R14, DX
+	CMPQ         R14, BX
 	JGE          end17
 
 loop16:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
-	VMOVUPD     (R11)(R15*1), Y6
-	VMOVUPD     32(R11)(R15*1), Y7
-	VMOVUPD     64(R11)(R15*1), Y10
-	VMOVUPD     96(R11)(R15*1), Y11
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Y6
+	VMOVUPD     32(R10)(R15*1), Y7
+	VMOVUPD     64(R10)(R15*1), Y10
+	VMOVUPD     96(R10)(R15*1), Y11
 	MOVQ        R14, R15
-	IMULQ       DX, R15
-	ADDQ        R13, R15
 	IMULQ       BX, R15
-	VMOVUPD     (R12)(R15*1), Y12
-	VMOVUPD     32(R12)(R15*1), Y13
-	VMOVUPD     64(R12)(R15*1), Y14
-	VMOVUPD     96(R12)(R15*1), Y15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y12
+	VMOVUPD     32(R11)(R15*1), Y13
+	VMOVUPD     64(R11)(R15*1), Y14
+	VMOVUPD     96(R11)(R15*1), Y15
 	VFMADD231PD Y6, Y12, Y2
 	VFMADD231PD Y7, Y13, Y3
 	VFMADD231PD Y10, Y14, Y4
 	VFMADD231PD Y11, Y15, Y5
-	INCQ        R14
-	CMPQ        R14, DX
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
 	JLT         loop16
 
 end17:
-	VMULPD  40(SP), Y2, Y2
-	VMULPD  72(SP), Y3, Y3
+	VMULPD  32(SP), Y2, Y2
+	VMULPD  64(SP), Y3, Y3
 	VMULPD  Y8, Y4, Y4
 	VMULPD  Y9, Y5, Y5
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Y2, (R9)(R14*1)
-	VMOVUPD Y3, 32(R9)(R14*1)
-	VMOVUPD Y4, 64(R9)(R14*1)
-	VMOVUPD Y5, 96(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	VMOVUPD Y4, 64(R8)(R14*1)
+	VMOVUPD Y5, 96(R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop14
 
 end15:
-	INCQ 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
 	JLT  loop4
 
 end5:
@@ -2507,56 +3007,52 @@ lanes18:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
 	JGT  done19
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), AX
+	MOVQ dstLen+16(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ blockArg+88(FP), AX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 16(SP)
-	MOVQ lawLen+40(FP), DX
-	MOVQ startArg+64(FP), R8
+	MOVQ lawLen+32(FP), BX
+	MOVQ startArg+56(FP), DX
+	ADDQ SI, DX
+	MOVQ lawArg+24(FP), R8
 	ADDQ SI, R8
-	MOVQ lawArg+32(FP), R9
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), R10
+	MOVQ scratchArg+64(FP), R10
 	ADDQ SI, R10
-	MOVQ scratchArg+72(FP), R11
-	ADDQ SI, R11
-	MOVQ dstArg+16(FP), AX
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ transitionsArg+56(FP), R12
-	ADDQ SI, R12
-	MOVQ $+0, 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	MOVQ transitionsArg+48(FP), R11
+	ADDQ SI, R11
+	MOVQ $+0, R12
+	CMPQ R12, 8(SP)
 	JGE  end21
 
 loop20:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
 	JNE  else22
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else22:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else24
-	MOVQ $+0, R13
-	CMPQ R13, DX
-	JGE  end27
+	CMPQ  (SP), $+0
+	JNE   else24
+	MOVQ  BX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end27
 
 loop26:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R8)(R14*1), Y2
-	VMOVUPD 32(R8)(R14*1), Y3
-	VMOVUPD Y2, (R9)(R14*1)
-	VMOVUPD Y3, 32(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	VMOVUPD (DX)(R14*1), Y2
+	VMOVUPD 32(DX)(R14*1), Y3
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop26
 
 end27:
@@ -2567,36 +3063,35 @@ else24:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end29
 
 loop28:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Y4
-	VMOVUPD 32(R9)(R14*1), Y5
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y4
+	VMOVUPD 32(R8)(R14*1), Y5
 	MOVQ    R13, R15
-	MOVQ    8(SP), CX
-	IMULQ   CX, R15
-	ADDQ    32(SP), R15
-	IMULQ   BX, R15
-	VMOVUPD (R10)(R15*1), Y6
-	VMOVUPD 32(R10)(R15*1), Y7
+	IMULQ   8(SP), R15
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Y6
+	VMOVUPD 32(R9)(R15*1), Y7
 	VMULPD  Y6, Y4, Y4
 	VMULPD  Y7, Y5, Y5
-	VMOVUPD Y4, (R11)(R14*1)
-	VMOVUPD Y5, 32(R11)(R14*1)
-	VMOVUPD (R11)(R14*1), Y4
-	VMOVUPD 32(R11)(R14*1), Y5
+	VMOVUPD Y4, (R10)(R14*1)
+	VMOVUPD Y5, 32(R10)(R14*1)
+	VMOVUPD (R10)(R14*1), Y4
+	VMOVUPD 32(R10)(R14*1), Y5
 	VADDPD  Y4, Y2, Y2
 	VADDPD  Y5, Y3, Y3
-	INCQ    R13
-	CMPQ    R13, DX
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop28
 
 end29:
-	MOVQ         32(SP), R13
-	IMULQ        BX, R13
+	MOVQ         R12, R13
+	IMULQ        DI, R13
 	MOVQ         24(SP), AX
 	VMOVUPD      Y2, (AX)(R13*1)
 	MOVQ         24(SP), AX
@@ -2610,48 +3105,47 @@ end29:
 	VANDPD       Y2, Y4, Y4
 	VANDPD       Y3, Y5, Y5
 	MOVQ         $+0, R13
-	CMPQ         R13, DX
+	CMPQ         R13, BX
 	JGE          end31
 
 loop30:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R14
-	CMPQ         R14, DX
+	CMPQ         R14, BX
 	JGE          end33
 
 loop32:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
-	VMOVUPD     (R11)(R15*1), Y6
-	VMOVUPD     32(R11)(R15*1), Y7
+	IMULQ       DI, R15
+	VMOVUPD     (R10)(R15*1), Y6
+	VMOVUPD     32(R10)(R15*1), Y7
 	MOVQ        R14, R15
-	IMULQ       DX, R15
-	ADDQ        R13, R15
 	IMULQ       BX, R15
-	VMOVUPD     (R12)(R15*1), Y8
-	VMOVUPD     32(R12)(R15*1), Y9
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
+	VMOVUPD     (R11)(R15*1), Y8
+	VMOVUPD     32(R11)(R15*1), Y9
 	VFMADD231PD Y6, Y8, Y2
 	VFMADD231PD Y7, Y9, Y3
-	INCQ        R14
-	CMPQ        R14, DX
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
 	JLT         loop32
 
 end33:
 	VMULPD  Y4, Y2, Y2
 	VMULPD  Y5, Y3, Y3
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Y2, (R9)(R14*1)
-	VMOVUPD Y3, 32(R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, DX
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	VMOVUPD Y3, 32(R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, BX
 	JLT     loop30
 
 end31:
-	INCQ 32(SP)
-	MOVQ 32(SP), AX
-	CMPQ AX, 8(SP)
+	ADDQ $+1, R12
+	CMPQ R12, 8(SP)
 	JLT  loop20
 
 end21:
@@ -2664,55 +3158,51 @@ lanes34:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  done35
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), DX
-	MOVQ blockArg+88(FP), AX
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ lawLen+40(FP), R8
-	MOVQ startArg+64(FP), AX
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 16(SP)
-	MOVQ lawArg+32(FP), R9
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), AX
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ scratchArg+72(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+16(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 32(SP)
-	MOVQ transitionsArg+56(FP), R11
+	MOVQ transitionsArg+48(FP), R11
 	ADDQ SI, R11
 	MOVQ $+0, R12
-	CMPQ R12, DX
+	CMPQ R12, BX
 	JGE  end37
 
 loop36:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
 	JNE  else38
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else38:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else40
-	MOVQ $+0, R13
-	CMPQ R13, R8
-	JGE  end43
+	CMPQ  (SP), $+0
+	JNE   else40
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end43
 
 loop42:
-	MOVQ    R13, R14
-	IMULQ   BX, R14
 	MOVQ    16(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
-	VMOVUPD Y2, (R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, R8
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    DI, R14
+	CMPQ    R14, R13
 	JLT     loop42
 
 end43:
@@ -2722,72 +3212,71 @@ else40:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
-	CMPQ         R13, R8
+	CMPQ         R13, DX
 	JGE          end45
 
 loop44:
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD (R9)(R14*1), Y3
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Y3
 	MOVQ    R13, R15
-	IMULQ   DX, R15
-	ADDQ    R12, R15
 	IMULQ   BX, R15
-	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R15*1), Y4
+	LEAQ    (R15)(R12*1), R15
+	IMULQ   DI, R15
+	VMOVUPD (R9)(R15*1), Y4
 	VMULPD  Y4, Y3, Y3
 	VMOVUPD Y3, (R10)(R14*1)
 	VMOVUPD (R10)(R14*1), Y3
 	VADDPD  Y3, Y2, Y2
-	INCQ    R13
-	CMPQ    R13, R8
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
 	JLT     loop44
 
 end45:
 	MOVQ         R12, R13
-	IMULQ        BX, R13
-	MOVQ         32(SP), AX
+	IMULQ        DI, R13
+	MOVQ         24(SP), AX
 	VMOVUPD      Y2, (AX)(R13*1)
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
 	VANDPD       Y2, Y3, Y3
 	MOVQ         $+0, R13
-	CMPQ         R13, R8
+	CMPQ         R13, DX
 	JGE          end47
 
 loop46:
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R14
-	CMPQ         R14, R8
+	CMPQ         R14, DX
 	JGE          end49
 
 loop48:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
+	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
-	ADDQ        R13, R15
-	IMULQ       BX, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
 	VMOVUPD     (R11)(R15*1), Y5
 	VFMADD231PD Y4, Y5, Y2
-	INCQ        R14
-	CMPQ        R14, R8
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
 	JLT         loop48
 
 end49:
 	VMULPD  Y3, Y2, Y2
 	MOVQ    R13, R14
-	IMULQ   BX, R14
-	VMOVUPD Y2, (R9)(R14*1)
-	INCQ    R13
-	CMPQ    R13, R8
+	IMULQ   DI, R14
+	VMOVUPD Y2, (R8)(R14*1)
+	ADDQ    $+1, R13
+	CMPQ    R13, DX
 	JLT     loop46
 
 end47:
-	INCQ R12
-	CMPQ R12, DX
+	ADDQ $+1, R12
+	CMPQ R12, BX
 	JLT  loop36
 
 end37:
@@ -2803,55 +3292,51 @@ lanes50:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
 	JGT  done51
-	MOVQ seenArg+80(FP), AX
+	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
-	MOVQ DI, BX
-	MOVQ dstLen+24(FP), DX
-	MOVQ blockArg+88(FP), AX
+	MOVQ dstLen+16(FP), BX
+	MOVQ blockArg+80(FP), AX
 	MOVQ AX, 8(SP)
-	MOVQ lawLen+40(FP), R8
-	MOVQ startArg+64(FP), AX
+	MOVQ lawLen+32(FP), DX
+	MOVQ startArg+56(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 16(SP)
-	MOVQ lawArg+32(FP), R9
+	MOVQ lawArg+24(FP), R8
+	ADDQ SI, R8
+	MOVQ densitiesArg+40(FP), R9
 	ADDQ SI, R9
-	MOVQ densitiesArg+48(FP), AX
+	MOVQ scratchArg+64(FP), R10
+	ADDQ SI, R10
+	MOVQ dstArg+8(FP), AX
 	ADDQ SI, AX
 	MOVQ AX, 24(SP)
-	MOVQ scratchArg+72(FP), R10
-	ADDQ SI, R10
-	MOVQ dstArg+16(FP), AX
-	ADDQ SI, AX
-	MOVQ AX, 32(SP)
-	MOVQ transitionsArg+56(FP), R11
+	MOVQ transitionsArg+48(FP), R11
 	ADDQ SI, R11
 	MOVQ $+0, R12
-	CMPQ R12, DX
+	CMPQ R12, BX
 	JGE  end53
 
 loop52:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
 	JNE  else54
-	MOVQ $+0, AX
-	MOVQ AX, (SP)
+	MOVQ $+0, (SP)
 
 else54:
-	MOVQ (SP), AX
-	CMPQ AX, $+0
-	JNE  else56
-	MOVQ $+0, R13
-	CMPQ R13, R8
-	JGE  end59
+	CMPQ  (SP), $+0
+	JNE   else56
+	MOVQ  DX, R13
+	IMULQ DI, R13
+	MOVQ  $+0, R14
+	CMPQ  R14, R13
+	JGE   end59
 
 loop58:
-	MOVQ     R13, R14
-	IMULQ    BX, R14
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
-	VMOVSD   X2, (R9)(R14*1)
-	INCQ     R13
-	CMPQ     R13, R8
+	VMOVSD   X2, (R8)(R14*1)
+	ADDQ     DI, R14
+	CMPQ     R14, R13
 	JLT      loop58
 
 end59:
@@ -2861,72 +3346,71 @@ else56:
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
-	CMPQ     R13, R8
+	CMPQ     R13, DX
 	JGE      end61
 
 loop60:
 	MOVQ     R13, R14
-	IMULQ    BX, R14
-	VMOVDDUP (R9)(R14*1), X3
+	IMULQ    DI, R14
+	VMOVDDUP (R8)(R14*1), X3
 	MOVQ     R13, R15
-	IMULQ    DX, R15
-	ADDQ     R12, R15
 	IMULQ    BX, R15
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R15*1), X4
+	LEAQ     (R15)(R12*1), R15
+	IMULQ    DI, R15
+	VMOVDDUP (R9)(R15*1), X4
 	VMULPD   X4, X3, X3
 	VMOVSD   X3, (R10)(R14*1)
 	VMOVDDUP (R10)(R14*1), X3
 	VADDPD   X3, X2, X2
-	INCQ     R13
-	CMPQ     R13, R8
+	ADDQ     $+1, R13
+	CMPQ     R13, DX
 	JLT      loop60
 
 end61:
 	MOVQ     R12, R13
-	IMULQ    BX, R13
-	MOVQ     32(SP), AX
+	IMULQ    DI, R13
+	MOVQ     24(SP), AX
 	VMOVSD   X2, (AX)(R13*1)
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X3
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X2, X1, X2
 	VANDPD   X2, X3, X3
 	MOVQ     $+0, R13
-	CMPQ     R13, R8
+	CMPQ     R13, DX
 	JGE      end63
 
 loop62:
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R14
-	CMPQ     R14, R8
+	CMPQ     R14, DX
 	JGE      end65
 
 loop64:
 	MOVQ        R14, R15
-	IMULQ       BX, R15
+	IMULQ       DI, R15
 	VMOVDDUP    (R10)(R15*1), X4
 	MOVQ        R14, R15
-	IMULQ       R8, R15
-	ADDQ        R13, R15
-	IMULQ       BX, R15
+	IMULQ       DX, R15
+	LEAQ        (R15)(R13*1), R15
+	IMULQ       DI, R15
 	VMOVDDUP    (R11)(R15*1), X5
 	VFMADD231PD X4, X5, X2
-	INCQ        R14
-	CMPQ        R14, R8
+	ADDQ        $+1, R14
+	CMPQ        R14, DX
 	JLT         loop64
 
 end65:
 	VMULPD X3, X2, X2
 	MOVQ   R13, R14
-	IMULQ  BX, R14
-	VMOVSD X2, (R9)(R14*1)
-	INCQ   R13
-	CMPQ   R13, R8
+	IMULQ  DI, R14
+	VMOVSD X2, (R8)(R14*1)
+	ADDQ   $+1, R13
+	CMPQ   R13, DX
 	JLT    loop62
 
 end63:
-	INCQ R12
-	CMPQ R12, DX
+	ADDQ $+1, R12
+	CMPQ R12, BX
 	JLT  loop52
 
 end53:

@@ -3,19 +3,19 @@
 package x86
 
 //go:noescape
-func LgammaAVX512(first int, width int, dstArg *float64, xArg *float64)
+func LgammaAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LgammaAVX2(first int, width int, dstArg *float64, xArg *float64)
+func LgammaAVX2(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LogRisingAVX512(first int, width int, dstArg *float64, aArg *float64, xArg *float64)
+func LogRisingAVX512(width int, dstArg *float64, aArg *float64, xArg *float64)
 
 //go:noescape
-func LogRisingAVX2(first int, width int, dstArg *float64, aArg *float64, xArg *float64)
+func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
 
 //go:noescape
-func LogPhiAVX512(first int, width int, dstArg *float64, xArg *float64)
+func LogPhiAVX512(width int, dstArg *float64, xArg *float64)
 
 //go:noescape
-func LogPhiAVX2(first int, width int, dstArg *float64, xArg *float64)
+func LogPhiAVX2(width int, dstArg *float64, xArg *float64)

@@ -334,13 +334,12 @@ DATA constants<>+2608(SB)/8, $0x8000000000000000
 DATA constants<>+2616(SB)/8, $0x8000000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $2624
 
-// func LgammaAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LgammaAVX512(SB), $384-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LgammaAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·LgammaAVX512(SB), $384-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -349,7 +348,7 @@ lanes2:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -1030,7 +1029,7 @@ none5:
 	VANDNPD      Z3, Z5, Z5
 	VANDNPD      Z12, Z6, Z6
 	VANDNPD      Z13, Z7, Z7
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z4, (BX)
 	VMOVUPD      Z5, 64(BX)
@@ -1045,7 +1044,7 @@ lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done8
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -1379,7 +1378,7 @@ none10:
 	VPTERNLOGQ   $0xca, Z9, Z1, Z3
 	VANDNPD      Z2, Z4, Z4
 	VANDNPD      Z3, Z5, Z5
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z4, (BX)
 	VMOVUPD      Z5, 64(BX)
@@ -1392,7 +1391,7 @@ lanes12:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done13
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z2, K1
@@ -1566,23 +1565,342 @@ none15:
 	VBROADCASTSD constants<>+448(SB), Z1
 	VPTERNLOGQ   $0xca, Z5, Z1, Z2
 	VANDNPD      Z2, Z3, Z3
-	MOVQ         dstArg+16(FP), BX
+	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
 	ADDQ         $0x00000040, SI
 	JMP          lanes12
 
 done13:
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ      32(SI), AX
+	CMPQ      AX, DI
+	JGT       done18
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   (BX), Y2
+	VCMPPD    $0x11, constants<>+32(SB), Y2, Y3
+	VADDPD    constants<>+32(SB), Y2, Y4
+	VBLENDVPD Y3, Y4, Y2, Y4
+	VSUBPD    constants<>+64(SB), Y4, Y5
+	VMOVUPD   Y4, Y6
+	VPADDQ    constants<>+96(SB), Y6, Y6
+	VPSRLQ    $0x34, Y6, Y7
+	VORPD     constants<>+128(SB), Y7, Y7
+	VSUBPD    constants<>+128(SB), Y7, Y7
+	VSUBPD    constants<>+160(SB), Y7, Y7
+	VANDPD    constants<>+192(SB), Y6, Y6
+	VPADDQ    constants<>+224(SB), Y6, Y6
+	VSUBPD    constants<>+256(SB), Y6, Y6
+	VCMPPD    $0x1d, constants<>+288(SB), Y4, Y8
+	VCMPPD    $0x12, constants<>+320(SB), Y4, Y9
+	VANDPD    Y9, Y8, Y8
+	VXORPD    constants<>+352(SB), Y8, Y8
+	VTESTPD   Y8, Y8
+	JEQ       none19
+	VCMPPD    $0x11, constants<>+288(SB), Y4, Y8
+	VMULPD    constants<>+384(SB), Y4, Y9
+	VBLENDVPD Y8, Y9, Y4, Y9
+	VPADDQ    constants<>+96(SB), Y9, Y9
+	VPSRLQ    $0x34, Y9, Y10
+	VORPD     constants<>+128(SB), Y10, Y10
+	VSUBPD    constants<>+128(SB), Y10, Y10
+	VSUBPD    constants<>+160(SB), Y10, Y10
+	VANDPD    constants<>+192(SB), Y9, Y9
+	VPADDQ    constants<>+224(SB), Y9, Y9
+	VSUBPD    constants<>+256(SB), Y9, Y9
+	VMOVUPD   Y10, Y7
+	VMOVUPD   Y9, Y6
+	VSUBPD    constants<>+416(SB), Y7, Y9
+	VBLENDVPD Y8, Y9, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y4, Y8
+	VCMPPD    $0x11, constants<>+0(SB), Y4, Y9
+	VCMPPD    $0x12, constants<>+320(SB), Y4, Y10
+	VBLENDVPD Y10, Y7, Y4, Y10
+	VBLENDVPD Y9, constants<>+448(SB), Y10, Y9
+	VBLENDVPD Y8, constants<>+480(SB), Y9, Y7
+
+none19:
+	VADDPD       constants<>+512(SB), Y6, Y8
+	VDIVPD       Y8, Y6, Y8
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+544(SB), Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y10
+	VFMADD213PD  constants<>+704(SB), Y9, Y10
+	VFMADD213PD  constants<>+736(SB), Y9, Y10
+	VFNMADD132PD Y10, Y6, Y9
+	VMULPD       constants<>+768(SB), Y7, Y10
+	VFNMADD132PD Y9, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VFMADD132PD  constants<>+800(SB), Y6, Y7
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y4, Y1, Y4
+	VMULPD       Y4, Y4, Y6
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
+	VFMADD213PD  constants<>+896(SB), Y6, Y8
+	VFMADD213PD  constants<>+928(SB), Y6, Y8
+	VFMADD213PD  constants<>+960(SB), Y6, Y8
+	VFMADD213PD  constants<>+992(SB), Y6, Y8
+	VFMADD213PD  constants<>+1024(SB), Y6, Y8
+	VFMADD213PD  constants<>+1056(SB), Y6, Y8
+	VMULPD       Y8, Y4, Y4
+	VADDPD       constants<>+1088(SB), Y4, Y4
+	VFMADD132PD  Y7, Y4, Y5
+	VTESTPD      Y3, Y3
+	JEQ          none20
+	VADDPD       constants<>+1120(SB), Y2, Y4
+	VMULPD       Y4, Y2, Y4
+	VADDPD       constants<>+1152(SB), Y4, Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       constants<>+1184(SB), Y4, Y7
+	VADDPD       constants<>+1216(SB), Y4, Y4
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VMOVUPD      Y6, Y4
+	VPADDQ       constants<>+96(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VANDPD       constants<>+192(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+256(SB), Y4, Y4
+	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y9
+	VANDPD       Y9, Y8, Y8
+	VXORPD       constants<>+352(SB), Y8, Y8
+	VTESTPD      Y8, Y8
+	JEQ          none21
+	VCMPPD       $0x11, constants<>+288(SB), Y6, Y8
+	VMULPD       constants<>+384(SB), Y6, Y9
+	VBLENDVPD    Y8, Y9, Y6, Y9
+	VPADDQ       constants<>+96(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y10
+	VORPD        constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VPADDQ       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VMOVUPD      Y10, Y7
+	VMOVUPD      Y9, Y4
+	VSUBPD       constants<>+416(SB), Y7, Y9
+	VBLENDVPD    Y8, Y9, Y7, Y7
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y10
+	VBLENDVPD    Y10, Y7, Y6, Y10
+	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
+	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y7
+
+none21:
+	VADDPD       constants<>+512(SB), Y4, Y6
+	VDIVPD       Y6, Y4, Y6
+	VMULPD       Y6, Y6, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFMADD213PD  constants<>+704(SB), Y8, Y9
+	VFMADD213PD  constants<>+736(SB), Y8, Y9
+	VFNMADD132PD Y9, Y4, Y8
+	VMULPD       constants<>+768(SB), Y7, Y9
+	VFNMADD132PD Y8, Y9, Y6
+	VADDPD       Y6, Y4, Y4
+	VFMADD132PD  constants<>+800(SB), Y4, Y7
+	VSUBPD       Y7, Y5, Y7
+	VBLENDVPD    Y3, Y7, Y5, Y5
+
+none20:
+	VCMPPD    $0x00, constants<>+256(SB), Y2, Y3
+	VCMPPD    $0x00, constants<>+512(SB), Y2, Y4
+	VORPD     Y4, Y3, Y3
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y2
+	VBLENDVPD Y2, constants<>+448(SB), Y5, Y2
+	VANDNPD   Y2, Y3, Y3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVUPD   Y3, (BX)
+	ADDQ      $0x00000020, SI
+	JMP       lanes17
+
+done18:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done23
+	MOVQ      xArg+16(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X2
+	VCMPPD    $0x11, constants<>+32(SB), X2, X3
+	VADDPD    constants<>+32(SB), X2, X4
+	VBLENDVPD X3, X4, X2, X4
+	VSUBPD    constants<>+64(SB), X4, X5
+	VMOVUPD   X4, X6
+	VPADDQ    constants<>+96(SB), X6, X6
+	VPSRLQ    $0x34, X6, X7
+	VORPD     constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+160(SB), X7, X7
+	VANDPD    constants<>+192(SB), X6, X6
+	VPADDQ    constants<>+224(SB), X6, X6
+	VSUBPD    constants<>+256(SB), X6, X6
+	VCMPPD    $0x1d, constants<>+288(SB), X4, X8
+	VCMPPD    $0x12, constants<>+320(SB), X4, X9
+	VANDPD    X9, X8, X8
+	VXORPD    constants<>+352(SB), X8, X8
+	VTESTPD   X8, X8
+	JEQ       none24
+	VCMPPD    $0x11, constants<>+288(SB), X4, X8
+	VMULPD    constants<>+384(SB), X4, X9
+	VBLENDVPD X8, X9, X4, X9
+	VPADDQ    constants<>+96(SB), X9, X9
+	VPSRLQ    $0x34, X9, X10
+	VORPD     constants<>+128(SB), X10, X10
+	VSUBPD    constants<>+128(SB), X10, X10
+	VSUBPD    constants<>+160(SB), X10, X10
+	VANDPD    constants<>+192(SB), X9, X9
+	VPADDQ    constants<>+224(SB), X9, X9
+	VSUBPD    constants<>+256(SB), X9, X9
+	VMOVUPD   X10, X7
+	VMOVUPD   X9, X6
+	VSUBPD    constants<>+416(SB), X7, X9
+	VBLENDVPD X8, X9, X7, X7
+	VCMPPD    $0x00, constants<>+0(SB), X4, X8
+	VCMPPD    $0x11, constants<>+0(SB), X4, X9
+	VCMPPD    $0x12, constants<>+320(SB), X4, X10
+	VBLENDVPD X10, X7, X4, X10
+	VBLENDVPD X9, constants<>+448(SB), X10, X9
+	VBLENDVPD X8, constants<>+480(SB), X9, X7
+
+none24:
+	VADDPD       constants<>+512(SB), X6, X8
+	VDIVPD       X8, X6, X8
+	VMULPD       X8, X8, X9
+	VMOVDDUP     constants<>+544(SB), X10
+	VFMADD213PD  constants<>+576(SB), X9, X10
+	VFMADD213PD  constants<>+608(SB), X9, X10
+	VFMADD213PD  constants<>+640(SB), X9, X10
+	VFMADD213PD  constants<>+672(SB), X9, X10
+	VFMADD213PD  constants<>+704(SB), X9, X10
+	VFMADD213PD  constants<>+736(SB), X9, X10
+	VFNMADD132PD X10, X6, X9
+	VMULPD       constants<>+768(SB), X7, X10
+	VFNMADD132PD X9, X10, X8
+	VADDPD       X8, X6, X6
+	VFMADD132PD  constants<>+800(SB), X6, X7
+	VSUBPD       constants<>+256(SB), X7, X7
+	VMOVDDUP     constants<>+256(SB), X1
+	VDIVPD       X4, X1, X4
+	VMULPD       X4, X4, X6
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+896(SB), X6, X8
+	VFMADD213PD  constants<>+928(SB), X6, X8
+	VFMADD213PD  constants<>+960(SB), X6, X8
+	VFMADD213PD  constants<>+992(SB), X6, X8
+	VFMADD213PD  constants<>+1024(SB), X6, X8
+	VFMADD213PD  constants<>+1056(SB), X6, X8
+	VMULPD       X8, X4, X4
+	VADDPD       constants<>+1088(SB), X4, X4
+	VFMADD132PD  X7, X4, X5
+	VTESTPD      X3, X3
+	JEQ          none25
+	VADDPD       constants<>+1120(SB), X2, X4
+	VMULPD       X4, X2, X4
+	VADDPD       constants<>+1152(SB), X4, X6
+	VMULPD       X6, X4, X6
+	VADDPD       constants<>+1184(SB), X4, X7
+	VADDPD       constants<>+1216(SB), X4, X4
+	VMULPD       X4, X7, X7
+	VMULPD       X7, X6, X6
+	VMOVUPD      X6, X4
+	VPADDQ       constants<>+96(SB), X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VORPD        constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+160(SB), X7, X7
+	VANDPD       constants<>+192(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X4, X4
+	VSUBPD       constants<>+256(SB), X4, X4
+	VCMPPD       $0x1d, constants<>+288(SB), X6, X8
+	VCMPPD       $0x12, constants<>+320(SB), X6, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+352(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+288(SB), X6, X8
+	VMULPD       constants<>+384(SB), X6, X9
+	VBLENDVPD    X8, X9, X6, X9
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+160(SB), X10, X10
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VMOVUPD      X10, X7
+	VMOVUPD      X9, X4
+	VSUBPD       constants<>+416(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X7
+	VCMPPD       $0x00, constants<>+0(SB), X6, X8
+	VCMPPD       $0x11, constants<>+0(SB), X6, X9
+	VCMPPD       $0x12, constants<>+320(SB), X6, X10
+	VBLENDVPD    X10, X7, X6, X10
+	VBLENDVPD    X9, constants<>+448(SB), X10, X9
+	VBLENDVPD    X8, constants<>+480(SB), X9, X7
+
+none26:
+	VADDPD       constants<>+512(SB), X4, X6
+	VDIVPD       X6, X4, X6
+	VMULPD       X6, X6, X8
+	VMOVDDUP     constants<>+544(SB), X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFMADD213PD  constants<>+704(SB), X8, X9
+	VFMADD213PD  constants<>+736(SB), X8, X9
+	VFNMADD132PD X9, X4, X8
+	VMULPD       constants<>+768(SB), X7, X9
+	VFNMADD132PD X8, X9, X6
+	VADDPD       X6, X4, X4
+	VFMADD132PD  constants<>+800(SB), X4, X7
+	VSUBPD       X7, X5, X7
+	VBLENDVPD    X3, X7, X5, X5
+
+none25:
+	VCMPPD    $0x00, constants<>+256(SB), X2, X3
+	VCMPPD    $0x00, constants<>+512(SB), X2, X4
+	VORPD     X4, X3, X3
+	VCMPPD    $0x11, constants<>+0(SB), X2, X2
+	VBLENDVPD X2, constants<>+448(SB), X5, X2
+	VANDNPD   X2, X3, X3
+	MOVQ      dstArg+8(FP), BX
+	ADDQ      SI, BX
+	VMOVSD    X3, (BX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes22
+
+done23:
 	RET
 
-// func LgammaAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LgammaAVX2(SB), $128-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LgammaAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·LgammaAVX2(SB), $128-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -1593,7 +1911,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y0
 	VMOVUPD      Y0, (SP)
@@ -1901,7 +2219,7 @@ none5:
 	VBLENDVPD Y7, constants<>+448(SB), Y5, Y7
 	VANDNPD   Y6, Y2, Y2
 	VANDNPD   Y7, Y3, Y3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
@@ -1914,7 +2232,7 @@ lanes7:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
 	JGT       done8
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
 	VCMPPD    $0x11, constants<>+32(SB), Y2, Y3
@@ -2062,7 +2380,7 @@ none10:
 	VCMPPD    $0x11, constants<>+0(SB), Y2, Y2
 	VBLENDVPD Y2, constants<>+448(SB), Y5, Y2
 	VANDNPD   Y2, Y3, Y3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
@@ -2077,7 +2395,7 @@ lanes12:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
 	JGT       done13
-	MOVQ      xArg+24(FP), BX
+	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
 	VCMPPD    $0x11, constants<>+32(SB), X2, X3
@@ -2225,7 +2543,7 @@ none15:
 	VCMPPD    $0x11, constants<>+0(SB), X2, X2
 	VBLENDVPD X2, constants<>+448(SB), X5, X2
 	VANDNPD   X2, X3, X3
-	MOVQ      dstArg+16(FP), BX
+	MOVQ      dstArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
@@ -2234,13 +2552,12 @@ none15:
 done13:
 	RET
 
-// func LogRisingAVX512(first int, width int, dstArg *float64, aArg *float64, xArg *float64)
-TEXT ·LogRisingAVX512(SB), $1408-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogRisingAVX512(width int, dstArg *float64, aArg *float64, xArg *float64)
+TEXT ·LogRisingAVX512(SB), $1408-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -2249,7 +2566,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             aArg+24(FP), BX
+	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z0
 	VMOVUPD          Z0, (SP)
@@ -2291,7 +2608,7 @@ lanes2:
 	VPTERNLOGQ       $0xe2, 128(SP), Z1, Z4
 	VMOVUPD          448(SP), Z1
 	VPTERNLOGQ       $0xe2, 192(SP), Z1, Z5
-	MOVQ             xArg+32(FP), BX
+	MOVQ             xArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z0
 	VMOVUPD          Z0, 512(SP)
@@ -3324,7 +3641,7 @@ none6:
 	VANDNPD     Z17, Z3, Z3
 	VANDNPD     Z18, Z4, Z4
 	VANDNPD     Z19, Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
@@ -3339,7 +3656,7 @@ lanes8:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done9
-	MOVQ             aArg+24(FP), BX
+	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -3351,7 +3668,7 @@ lanes8:
 	VADDPD.BCST      constants<>+32(SB), Z3, Z7
 	VPTERNLOGQ       $0xe2, Z2, Z4, Z6
 	VPTERNLOGQ       $0xe2, Z3, Z5, Z7
-	MOVQ             xArg+32(FP), BX
+	MOVQ             xArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z8
 	VMOVUPD          64(BX), Z9
@@ -3857,7 +4174,7 @@ none12:
 	VPMOVM2Q    K1, Z9
 	VANDNPD     Z6, Z8, Z8
 	VANDNPD     Z7, Z9, Z9
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z8, (BX)
 	VMOVUPD     Z9, 64(BX)
@@ -3870,14 +4187,14 @@ lanes14:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done15
-	MOVQ             aArg+24(FP), BX
+	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q         K1, Z3
 	VADDPD.BCST      constants<>+32(SB), Z2, Z4
 	VPTERNLOGQ       $0xe2, Z2, Z3, Z4
-	MOVQ             xArg+32(FP), BX
+	MOVQ             xArg+24(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z5
 	VADDPD           Z5, Z4, Z6
@@ -4139,23 +4456,514 @@ none18:
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
 	VANDNPD     Z4, Z5, Z5
-	MOVQ        dstArg+16(FP), BX
+	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z5, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes14
 
 done15:
+	// 1 × 4 lanes at a time
+lanes20:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	MOVQ         aArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
+	VADDPD       constants<>+32(SB), Y2, Y4
+	VBLENDVPD    Y3, Y4, Y2, Y4
+	MOVQ         xArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y5
+	VADDPD       Y5, Y4, Y6
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y4, Y1, Y7
+	VBROADCASTSD constants<>+256(SB), Y1
+	VDIVPD       Y6, Y1, Y8
+	VMULPD       Y8, Y8, Y9
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+864(SB), Y9, Y10
+	VFMADD213PD  constants<>+896(SB), Y9, Y10
+	VFMADD213PD  constants<>+928(SB), Y9, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y10
+	VMULPD       Y10, Y8, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+832(SB), Y10
+	VFMADD213PD  constants<>+864(SB), Y9, Y10
+	VFMADD213PD  constants<>+896(SB), Y9, Y10
+	VFMADD213PD  constants<>+928(SB), Y9, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y10
+	VMULPD       Y10, Y7, Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VMULPD       Y7, Y5, Y7
+	VADDPD       constants<>+256(SB), Y7, Y9
+	VMOVUPD      Y9, Y10
+	VPADDQ       constants<>+96(SB), Y10, Y10
+	VPSRLQ       $0x34, Y10, Y11
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+160(SB), Y11, Y11
+	VANDPD       constants<>+192(SB), Y10, Y10
+	VPADDQ       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VCMPPD       $0x1d, constants<>+288(SB), Y9, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y13
+	VANDPD       Y13, Y12, Y12
+	VXORPD       constants<>+352(SB), Y12, Y12
+	VTESTPD      Y12, Y12
+	JEQ          none22
+	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
+	VMULPD       constants<>+384(SB), Y9, Y13
+	VBLENDVPD    Y12, Y13, Y9, Y13
+	VPADDQ       constants<>+96(SB), Y13, Y13
+	VPSRLQ       $0x34, Y13, Y14
+	VORPD        constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+160(SB), Y14, Y14
+	VANDPD       constants<>+192(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y13, Y13
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VMOVUPD      Y14, Y11
+	VMOVUPD      Y13, Y10
+	VSUBPD       constants<>+416(SB), Y11, Y13
+	VBLENDVPD    Y12, Y13, Y11, Y11
+	VCMPPD       $0x00, constants<>+0(SB), Y9, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y9, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y14
+	VBLENDVPD    Y14, Y11, Y9, Y14
+	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
+	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
+
+none22:
+	VADDPD       constants<>+512(SB), Y10, Y12
+	VDIVPD       Y12, Y10, Y12
+	VMULPD       Y12, Y12, Y13
+	VBROADCASTSD constants<>+544(SB), Y14
+	VFMADD213PD  constants<>+576(SB), Y13, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y14
+	VFMADD213PD  constants<>+640(SB), Y13, Y14
+	VFMADD213PD  constants<>+672(SB), Y13, Y14
+	VFMADD213PD  constants<>+704(SB), Y13, Y14
+	VFMADD213PD  constants<>+736(SB), Y13, Y14
+	VFNMADD132PD Y14, Y10, Y13
+	VMULPD       constants<>+768(SB), Y11, Y14
+	VFNMADD132PD Y13, Y14, Y12
+	VADDPD       Y12, Y10, Y10
+	VFMADD132PD  constants<>+800(SB), Y10, Y11
+	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y10
+	VCMPPD       $0x12, constants<>+320(SB), Y9, Y12
+	VANDPD       Y12, Y10, Y10
+	VSUBPD       constants<>+256(SB), Y9, Y12
+	VSUBPD       Y12, Y7, Y7
+	VDIVPD       Y9, Y7, Y7
+	VANDPD       Y7, Y10, Y10
+	VADDPD       Y10, Y11, Y11
+	VMOVUPD      Y6, Y7
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+288(SB), Y6, Y10
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y12
+	VANDPD       Y12, Y10, Y10
+	VXORPD       constants<>+352(SB), Y10, Y10
+	VTESTPD      Y10, Y10
+	JEQ          none23
+	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
+	VMULPD       constants<>+384(SB), Y6, Y12
+	VBLENDVPD    Y10, Y12, Y6, Y12
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPSRLQ       $0x34, Y12, Y13
+	VORPD        constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+128(SB), Y13, Y13
+	VSUBPD       constants<>+160(SB), Y13, Y13
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VSUBPD       constants<>+256(SB), Y12, Y12
+	VMOVUPD      Y13, Y9
+	VMOVUPD      Y12, Y7
+	VSUBPD       constants<>+416(SB), Y9, Y12
+	VBLENDVPD    Y10, Y12, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y6, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y6, Y13
+	VBLENDVPD    Y13, Y9, Y6, Y13
+	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
+	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
+
+none23:
+	VADDPD       constants<>+512(SB), Y7, Y6
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       Y6, Y6, Y10
+	VBROADCASTSD constants<>+544(SB), Y12
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VFMADD213PD  constants<>+640(SB), Y10, Y12
+	VFMADD213PD  constants<>+672(SB), Y10, Y12
+	VFMADD213PD  constants<>+704(SB), Y10, Y12
+	VFMADD213PD  constants<>+736(SB), Y10, Y12
+	VFNMADD132PD Y12, Y7, Y10
+	VMULPD       constants<>+768(SB), Y9, Y12
+	VFNMADD132PD Y10, Y12, Y6
+	VADDPD       Y6, Y7, Y7
+	VFMADD132PD  constants<>+800(SB), Y7, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VFMADD132PD  Y5, Y8, Y9
+	VFMADD132PD  Y11, Y9, Y4
+	VTESTPD      Y3, Y3
+	JEQ          none24
+	VADDPD       Y5, Y2, Y6
+	VADDPD       constants<>+1120(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constants<>+1152(SB), Y6, Y7
+	VMULPD       Y7, Y6, Y7
+	VADDPD       constants<>+1184(SB), Y6, Y8
+	VADDPD       constants<>+1216(SB), Y6, Y6
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y8, Y7, Y7
+	VADDPD       constants<>+1120(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y2
+	VADDPD       constants<>+1152(SB), Y2, Y6
+	VMULPD       Y6, Y2, Y6
+	VADDPD       constants<>+1184(SB), Y2, Y8
+	VADDPD       constants<>+1216(SB), Y2, Y2
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VDIVPD       Y6, Y7, Y7
+	VMOVUPD      Y7, Y2
+	VPADDQ       constants<>+96(SB), Y2, Y2
+	VPSRLQ       $0x34, Y2, Y6
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y2, Y2
+	VPADDQ       constants<>+224(SB), Y2, Y2
+	VSUBPD       constants<>+256(SB), Y2, Y2
+	VCMPPD       $0x1d, constants<>+288(SB), Y7, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y9
+	VANDPD       Y9, Y8, Y8
+	VXORPD       constants<>+352(SB), Y8, Y8
+	VTESTPD      Y8, Y8
+	JEQ          none25
+	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
+	VMULPD       constants<>+384(SB), Y7, Y9
+	VBLENDVPD    Y8, Y9, Y7, Y9
+	VPADDQ       constants<>+96(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y10
+	VORPD        constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VPADDQ       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VMOVUPD      Y10, Y6
+	VMOVUPD      Y9, Y2
+	VSUBPD       constants<>+416(SB), Y6, Y9
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y7, Y8
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y7, Y10
+	VBLENDVPD    Y10, Y6, Y7, Y10
+	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
+	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
+
+none25:
+	VADDPD       constants<>+512(SB), Y2, Y7
+	VDIVPD       Y7, Y2, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y9
+	VFMADD213PD  constants<>+576(SB), Y8, Y9
+	VFMADD213PD  constants<>+608(SB), Y8, Y9
+	VFMADD213PD  constants<>+640(SB), Y8, Y9
+	VFMADD213PD  constants<>+672(SB), Y8, Y9
+	VFMADD213PD  constants<>+704(SB), Y8, Y9
+	VFMADD213PD  constants<>+736(SB), Y8, Y9
+	VFNMADD132PD Y9, Y2, Y8
+	VMULPD       constants<>+768(SB), Y6, Y9
+	VFNMADD132PD Y8, Y9, Y7
+	VADDPD       Y7, Y2, Y2
+	VFMADD132PD  constants<>+800(SB), Y2, Y6
+	VSUBPD       Y6, Y4, Y6
+	VBLENDVPD    Y3, Y6, Y4, Y4
+
+none24:
+	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
+	VANDNPD Y4, Y5, Y5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y5, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes20
+
+done21:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes26:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done27
+	MOVQ        aArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+32(SB), X2, X3
+	VADDPD      constants<>+32(SB), X2, X4
+	VBLENDVPD   X3, X4, X2, X4
+	MOVQ        xArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X5
+	VADDPD      X5, X4, X6
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X4, X1, X7
+	VMOVDDUP    constants<>+256(SB), X1
+	VDIVPD      X6, X1, X8
+	VMULPD      X8, X8, X9
+	VMOVDDUP    constants<>+832(SB), X10
+	VFMADD213PD constants<>+864(SB), X9, X10
+	VFMADD213PD constants<>+896(SB), X9, X10
+	VFMADD213PD constants<>+928(SB), X9, X10
+	VFMADD213PD constants<>+960(SB), X9, X10
+	VFMADD213PD constants<>+992(SB), X9, X10
+	VFMADD213PD constants<>+1024(SB), X9, X10
+	VFMADD213PD constants<>+1056(SB), X9, X10
+	VMULPD      X10, X8, X8
+	VMULPD      X7, X7, X9
+	VMOVDDUP    constants<>+832(SB), X10
+	VFMADD213PD constants<>+864(SB), X9, X10
+	VFMADD213PD constants<>+896(SB), X9, X10
+	VFMADD213PD constants<>+928(SB), X9, X10
+	VFMADD213PD constants<>+960(SB), X9, X10
+	VFMADD213PD constants<>+992(SB), X9, X10
+	VFMADD213PD constants<>+1024(SB), X9, X10
+	VFMADD213PD constants<>+1056(SB), X9, X10
+	VMULPD      X10, X7, X10
+	VSUBPD      X10, X8, X8
+	VSUBPD      constants<>+64(SB), X4, X4
+	VMULPD      X7, X5, X7
+	VADDPD      constants<>+256(SB), X7, X9
+	VMOVUPD     X9, X10
+	VPADDQ      constants<>+96(SB), X10, X10
+	VPSRLQ      $0x34, X10, X11
+	VORPD       constants<>+128(SB), X11, X11
+	VSUBPD      constants<>+128(SB), X11, X11
+	VSUBPD      constants<>+160(SB), X11, X11
+	VANDPD      constants<>+192(SB), X10, X10
+	VPADDQ      constants<>+224(SB), X10, X10
+	VSUBPD      constants<>+256(SB), X10, X10
+	VCMPPD      $0x1d, constants<>+288(SB), X9, X12
+	VCMPPD      $0x12, constants<>+320(SB), X9, X13
+	VANDPD      X13, X12, X12
+	VXORPD      constants<>+352(SB), X12, X12
+	VTESTPD     X12, X12
+	JEQ         none28
+	VCMPPD      $0x11, constants<>+288(SB), X9, X12
+	VMULPD      constants<>+384(SB), X9, X13
+	VBLENDVPD   X12, X13, X9, X13
+	VPADDQ      constants<>+96(SB), X13, X13
+	VPSRLQ      $0x34, X13, X14
+	VORPD       constants<>+128(SB), X14, X14
+	VSUBPD      constants<>+128(SB), X14, X14
+	VSUBPD      constants<>+160(SB), X14, X14
+	VANDPD      constants<>+192(SB), X13, X13
+	VPADDQ      constants<>+224(SB), X13, X13
+	VSUBPD      constants<>+256(SB), X13, X13
+	VMOVUPD     X14, X11
+	VMOVUPD     X13, X10
+	VSUBPD      constants<>+416(SB), X11, X13
+	VBLENDVPD   X12, X13, X11, X11
+	VCMPPD      $0x00, constants<>+0(SB), X9, X12
+	VCMPPD      $0x11, constants<>+0(SB), X9, X13
+	VCMPPD      $0x12, constants<>+320(SB), X9, X14
+	VBLENDVPD   X14, X11, X9, X14
+	VBLENDVPD   X13, constants<>+448(SB), X14, X13
+	VBLENDVPD   X12, constants<>+480(SB), X13, X11
+
+none28:
+	VADDPD       constants<>+512(SB), X10, X12
+	VDIVPD       X12, X10, X12
+	VMULPD       X12, X12, X13
+	VMOVDDUP     constants<>+544(SB), X14
+	VFMADD213PD  constants<>+576(SB), X13, X14
+	VFMADD213PD  constants<>+608(SB), X13, X14
+	VFMADD213PD  constants<>+640(SB), X13, X14
+	VFMADD213PD  constants<>+672(SB), X13, X14
+	VFMADD213PD  constants<>+704(SB), X13, X14
+	VFMADD213PD  constants<>+736(SB), X13, X14
+	VFNMADD132PD X14, X10, X13
+	VMULPD       constants<>+768(SB), X11, X14
+	VFNMADD132PD X13, X14, X12
+	VADDPD       X12, X10, X10
+	VFMADD132PD  constants<>+800(SB), X10, X11
+	VCMPPD       $0x1e, constants<>+0(SB), X9, X10
+	VCMPPD       $0x12, constants<>+320(SB), X9, X12
+	VANDPD       X12, X10, X10
+	VSUBPD       constants<>+256(SB), X9, X12
+	VSUBPD       X12, X7, X7
+	VDIVPD       X9, X7, X7
+	VANDPD       X7, X10, X10
+	VADDPD       X10, X11, X11
+	VMOVUPD      X6, X7
+	VPADDQ       constants<>+96(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+160(SB), X9, X9
+	VANDPD       constants<>+192(SB), X7, X7
+	VPADDQ       constants<>+224(SB), X7, X7
+	VSUBPD       constants<>+256(SB), X7, X7
+	VCMPPD       $0x1d, constants<>+288(SB), X6, X10
+	VCMPPD       $0x12, constants<>+320(SB), X6, X12
+	VANDPD       X12, X10, X10
+	VXORPD       constants<>+352(SB), X10, X10
+	VTESTPD      X10, X10
+	JEQ          none29
+	VCMPPD       $0x11, constants<>+288(SB), X6, X10
+	VMULPD       constants<>+384(SB), X6, X12
+	VBLENDVPD    X10, X12, X6, X12
+	VPADDQ       constants<>+96(SB), X12, X12
+	VPSRLQ       $0x34, X12, X13
+	VORPD        constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+128(SB), X13, X13
+	VSUBPD       constants<>+160(SB), X13, X13
+	VANDPD       constants<>+192(SB), X12, X12
+	VPADDQ       constants<>+224(SB), X12, X12
+	VSUBPD       constants<>+256(SB), X12, X12
+	VMOVUPD      X13, X9
+	VMOVUPD      X12, X7
+	VSUBPD       constants<>+416(SB), X9, X12
+	VBLENDVPD    X10, X12, X9, X9
+	VCMPPD       $0x00, constants<>+0(SB), X6, X10
+	VCMPPD       $0x11, constants<>+0(SB), X6, X12
+	VCMPPD       $0x12, constants<>+320(SB), X6, X13
+	VBLENDVPD    X13, X9, X6, X13
+	VBLENDVPD    X12, constants<>+448(SB), X13, X12
+	VBLENDVPD    X10, constants<>+480(SB), X12, X9
+
+none29:
+	VADDPD       constants<>+512(SB), X7, X6
+	VDIVPD       X6, X7, X6
+	VMULPD       X6, X6, X10
+	VMOVDDUP     constants<>+544(SB), X12
+	VFMADD213PD  constants<>+576(SB), X10, X12
+	VFMADD213PD  constants<>+608(SB), X10, X12
+	VFMADD213PD  constants<>+640(SB), X10, X12
+	VFMADD213PD  constants<>+672(SB), X10, X12
+	VFMADD213PD  constants<>+704(SB), X10, X12
+	VFMADD213PD  constants<>+736(SB), X10, X12
+	VFNMADD132PD X12, X7, X10
+	VMULPD       constants<>+768(SB), X9, X12
+	VFNMADD132PD X10, X12, X6
+	VADDPD       X6, X7, X7
+	VFMADD132PD  constants<>+800(SB), X7, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VFMADD132PD  X5, X8, X9
+	VFMADD132PD  X11, X9, X4
+	VTESTPD      X3, X3
+	JEQ          none30
+	VADDPD       X5, X2, X6
+	VADDPD       constants<>+1120(SB), X6, X7
+	VMULPD       X7, X6, X6
+	VADDPD       constants<>+1152(SB), X6, X7
+	VMULPD       X7, X6, X7
+	VADDPD       constants<>+1184(SB), X6, X8
+	VADDPD       constants<>+1216(SB), X6, X6
+	VMULPD       X6, X8, X8
+	VMULPD       X8, X7, X7
+	VADDPD       constants<>+1120(SB), X2, X6
+	VMULPD       X6, X2, X2
+	VADDPD       constants<>+1152(SB), X2, X6
+	VMULPD       X6, X2, X6
+	VADDPD       constants<>+1184(SB), X2, X8
+	VADDPD       constants<>+1216(SB), X2, X2
+	VMULPD       X2, X8, X8
+	VMULPD       X8, X6, X6
+	VDIVPD       X6, X7, X7
+	VMOVUPD      X7, X2
+	VPADDQ       constants<>+96(SB), X2, X2
+	VPSRLQ       $0x34, X2, X6
+	VORPD        constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+160(SB), X6, X6
+	VANDPD       constants<>+192(SB), X2, X2
+	VPADDQ       constants<>+224(SB), X2, X2
+	VSUBPD       constants<>+256(SB), X2, X2
+	VCMPPD       $0x1d, constants<>+288(SB), X7, X8
+	VCMPPD       $0x12, constants<>+320(SB), X7, X9
+	VANDPD       X9, X8, X8
+	VXORPD       constants<>+352(SB), X8, X8
+	VTESTPD      X8, X8
+	JEQ          none31
+	VCMPPD       $0x11, constants<>+288(SB), X7, X8
+	VMULPD       constants<>+384(SB), X7, X9
+	VBLENDVPD    X8, X9, X7, X9
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+160(SB), X10, X10
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VMOVUPD      X10, X6
+	VMOVUPD      X9, X2
+	VSUBPD       constants<>+416(SB), X6, X9
+	VBLENDVPD    X8, X9, X6, X6
+	VCMPPD       $0x00, constants<>+0(SB), X7, X8
+	VCMPPD       $0x11, constants<>+0(SB), X7, X9
+	VCMPPD       $0x12, constants<>+320(SB), X7, X10
+	VBLENDVPD    X10, X6, X7, X10
+	VBLENDVPD    X9, constants<>+448(SB), X10, X9
+	VBLENDVPD    X8, constants<>+480(SB), X9, X6
+
+none31:
+	VADDPD       constants<>+512(SB), X2, X7
+	VDIVPD       X7, X2, X7
+	VMULPD       X7, X7, X8
+	VMOVDDUP     constants<>+544(SB), X9
+	VFMADD213PD  constants<>+576(SB), X8, X9
+	VFMADD213PD  constants<>+608(SB), X8, X9
+	VFMADD213PD  constants<>+640(SB), X8, X9
+	VFMADD213PD  constants<>+672(SB), X8, X9
+	VFMADD213PD  constants<>+704(SB), X8, X9
+	VFMADD213PD  constants<>+736(SB), X8, X9
+	VFNMADD132PD X9, X2, X8
+	VMULPD       constants<>+768(SB), X6, X9
+	VFNMADD132PD X8, X9, X7
+	VADDPD       X7, X2, X2
+	VFMADD132PD  constants<>+800(SB), X2, X6
+	VSUBPD       X6, X4, X6
+	VBLENDVPD    X3, X6, X4, X4
+
+none30:
+	VCMPPD  $0x00, constants<>+0(SB), X5, X5
+	VANDNPD X4, X5, X5
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVSD  X5, (BX)
+	ADDQ    $0x00000008, SI
+	JMP     lanes26
+
+done27:
 	RET
 
-// func LogRisingAVX2(first int, width int, dstArg *float64, aArg *float64, xArg *float64)
-TEXT ·LogRisingAVX2(SB), $0-40
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
+TEXT ·LogRisingAVX2(SB), $0-32
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -4166,13 +4974,13 @@ lanes2:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         aArg+24(FP), BX
+	MOVQ         aArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
 	VADDPD       constants<>+32(SB), Y2, Y4
 	VBLENDVPD    Y3, Y4, Y2, Y4
-	MOVQ         xArg+32(FP), BX
+	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y5
 	VADDPD       Y5, Y4, Y6
@@ -4400,7 +5208,7 @@ none7:
 none6:
 	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
 	VANDNPD Y4, Y5, Y5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
@@ -4415,13 +5223,13 @@ lanes8:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done9
-	MOVQ        aArg+24(FP), BX
+	MOVQ        aArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VCMPPD      $0x11, constants<>+32(SB), X2, X3
 	VADDPD      constants<>+32(SB), X2, X4
 	VBLENDVPD   X3, X4, X2, X4
-	MOVQ        xArg+32(FP), BX
+	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X5
 	VADDPD      X5, X4, X6
@@ -4649,7 +5457,7 @@ none13:
 none12:
 	VCMPPD  $0x00, constants<>+0(SB), X5, X5
 	VANDNPD X4, X5, X5
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVSD  X5, (BX)
 	ADDQ    $0x00000008, SI
@@ -4658,13 +5466,12 @@ none12:
 done9:
 	RET
 
-// func LogPhiAVX512(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LogPhiAVX512(SB), $512-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogPhiAVX512(width int, dstArg *float64, xArg *float64)
+TEXT ·LogPhiAVX512(SB), $512-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 64(SI), AX
+	LEAQ 32(SI), AX
 	CMPQ AX, DI
 	JGT  narrow1
 
@@ -4673,7 +5480,7 @@ lanes2:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
 	JGT              done3
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -5488,7 +6295,7 @@ none6:
 	VPTERNLOGQ       $0xb8, Z15, Z1, Z19
 
 none5:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z10, (BX)
 	VMOVUPD Z11, 64(BX)
@@ -5503,7 +6310,7 @@ lanes7:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
 	JGT              done8
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VMOVUPD          64(BX), Z3
@@ -5909,7 +6716,7 @@ none11:
 	VPTERNLOGQ       $0xb8, Z11, Z3, Z7
 
 none10:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
 	VMOVUPD Z7, 64(BX)
@@ -5922,7 +6729,7 @@ lanes12:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
 	JGT              done13
-	MOVQ             xArg+24(FP), BX
+	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
 	VANDPD.BCST      constants<>+1248(SB), Z2, Z3
@@ -6132,23 +6939,416 @@ none16:
 	VPTERNLOGQ       $0xb8, Z6, Z2, Z4
 
 none15:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes12
 
 done13:
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done18
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VANDPD       constants<>+1248(SB), Y2, Y3
+	VADDPD       constants<>+1280(SB), Y3, Y3
+	VBROADCASTSD constants<>+1280(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+512(SB), Y4
+	VFMADD213PD  constants<>+1312(SB), Y3, Y4
+	VBROADCASTSD constants<>+1344(SB), Y5
+	VFMADD213PD  constants<>+1376(SB), Y4, Y5
+	VFMADD213PD  constants<>+1408(SB), Y4, Y5
+	VFMADD213PD  constants<>+1440(SB), Y4, Y5
+	VFMADD213PD  constants<>+1472(SB), Y4, Y5
+	VFMADD213PD  constants<>+1504(SB), Y4, Y5
+	VFMADD213PD  constants<>+1536(SB), Y4, Y5
+	VFMADD213PD  constants<>+1568(SB), Y4, Y5
+	VFMADD213PD  constants<>+1600(SB), Y4, Y5
+	VFMADD213PD  constants<>+1632(SB), Y4, Y5
+	VFMADD213PD  constants<>+1664(SB), Y4, Y5
+	VFMADD213PD  constants<>+1696(SB), Y4, Y5
+	VFMADD213PD  constants<>+1728(SB), Y4, Y5
+	VFMADD213PD  constants<>+1760(SB), Y4, Y5
+	VFMADD213PD  constants<>+1792(SB), Y4, Y5
+	VFMADD213PD  constants<>+1824(SB), Y4, Y5
+	VFMADD213PD  constants<>+1856(SB), Y4, Y5
+	VFMADD213PD  constants<>+1888(SB), Y4, Y5
+	VFMADD213PD  constants<>+1920(SB), Y4, Y5
+	VFMADD213PD  constants<>+1952(SB), Y4, Y5
+	VFMADD213PD  constants<>+1984(SB), Y4, Y5
+	VFMADD213PD  constants<>+2016(SB), Y4, Y5
+	VMULPD       constants<>+2048(SB), Y2, Y4
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, Y5
+	VPADDQ       constants<>+96(SB), Y5, Y5
+	VPSRLQ       $0x34, Y5, Y6
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y5, Y5
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VSUBPD       constants<>+256(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y8
+	VANDPD       Y8, Y7, Y7
+	VXORPD       constants<>+352(SB), Y7, Y7
+	VTESTPD      Y7, Y7
+	JEQ          none19
+	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
+	VMULPD       constants<>+384(SB), Y3, Y8
+	VBLENDVPD    Y7, Y8, Y3, Y8
+	VPADDQ       constants<>+96(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y8, Y8
+	VPADDQ       constants<>+224(SB), Y8, Y8
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y8, Y5
+	VSUBPD       constants<>+416(SB), Y6, Y8
+	VBLENDVPD    Y7, Y8, Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y8
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y9
+	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
+	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
+
+none19:
+	VADDPD       constants<>+512(SB), Y5, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y7
+	VBROADCASTSD constants<>+544(SB), Y8
+	VFMADD213PD  constants<>+576(SB), Y7, Y8
+	VFMADD213PD  constants<>+608(SB), Y7, Y8
+	VFMADD213PD  constants<>+640(SB), Y7, Y8
+	VFMADD213PD  constants<>+672(SB), Y7, Y8
+	VFMADD213PD  constants<>+704(SB), Y7, Y8
+	VFMADD213PD  constants<>+736(SB), Y7, Y8
+	VFNMADD132PD Y8, Y5, Y7
+	VMULPD       constants<>+768(SB), Y6, Y8
+	VFNMADD132PD Y7, Y8, Y3
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+800(SB), Y5, Y6
+	VFMADD132PD  Y2, Y6, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VTESTPD      Y2, Y2
+	JEQ          none20
+	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
+	VBROADCASTSD constants<>+2112(SB), Y1
+	VMINPD       Y4, Y1, Y5
+	VBROADCASTSD constants<>+2080(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+2144(SB), Y6
+	VFMADD213PD  constants<>+2176(SB), Y5, Y6
+	VMOVUPD      Y6, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VANDNPD      Y7, Y3, Y3
+	VSUBPD       constants<>+2176(SB), Y6, Y6
+	VFMADD231PD  constants<>+2208(SB), Y6, Y5
+	VFMADD132PD  constants<>+2240(SB), Y5, Y6
+	VMULPD       Y6, Y6, Y5
+	VBROADCASTSD constants<>+2272(SB), Y7
+	VFMADD213PD  constants<>+2304(SB), Y5, Y7
+	VFMADD213PD  constants<>+2336(SB), Y5, Y7
+	VFMADD213PD  constants<>+2368(SB), Y5, Y7
+	VFMADD213PD  constants<>+2400(SB), Y5, Y7
+	VBROADCASTSD constants<>+2432(SB), Y8
+	VFMADD213PD  constants<>+2464(SB), Y5, Y8
+	VFMADD213PD  constants<>+2496(SB), Y5, Y8
+	VFMADD213PD  constants<>+2528(SB), Y5, Y8
+	VFMADD213PD  constants<>+2560(SB), Y5, Y8
+	VFMADD132PD  Y6, Y7, Y8
+	VADDPD       Y6, Y6, Y6
+	VFMADD132PD  Y5, Y6, Y8
+	VADDPD       constants<>+512(SB), Y8, Y8
+	VMULPD       Y3, Y8, Y8
+	VXORPD       constants<>+2592(SB), Y8, Y8
+	VADDPD       constants<>+256(SB), Y8, Y3
+	VMOVUPD      Y3, Y5
+	VPADDQ       constants<>+96(SB), Y5, Y5
+	VPSRLQ       $0x34, Y5, Y6
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y5, Y5
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VSUBPD       constants<>+256(SB), Y5, Y5
+	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y9
+	VANDPD       Y9, Y7, Y7
+	VXORPD       constants<>+352(SB), Y7, Y7
+	VTESTPD      Y7, Y7
+	JEQ          none21
+	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
+	VMULPD       constants<>+384(SB), Y3, Y9
+	VBLENDVPD    Y7, Y9, Y3, Y9
+	VPADDQ       constants<>+96(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y10
+	VORPD        constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+128(SB), Y10, Y10
+	VSUBPD       constants<>+160(SB), Y10, Y10
+	VANDPD       constants<>+192(SB), Y9, Y9
+	VPADDQ       constants<>+224(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VMOVUPD      Y10, Y6
+	VMOVUPD      Y9, Y5
+	VSUBPD       constants<>+416(SB), Y6, Y9
+	VBLENDVPD    Y7, Y9, Y6, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y9
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y10
+	VBLENDVPD    Y10, Y6, Y3, Y10
+	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
+	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
+
+none21:
+	VADDPD       constants<>+512(SB), Y5, Y7
+	VDIVPD       Y7, Y5, Y7
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+544(SB), Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y10
+	VFMADD213PD  constants<>+608(SB), Y9, Y10
+	VFMADD213PD  constants<>+640(SB), Y9, Y10
+	VFMADD213PD  constants<>+672(SB), Y9, Y10
+	VFMADD213PD  constants<>+704(SB), Y9, Y10
+	VFMADD213PD  constants<>+736(SB), Y9, Y10
+	VFNMADD132PD Y10, Y5, Y9
+	VMULPD       constants<>+768(SB), Y6, Y10
+	VFNMADD132PD Y9, Y10, Y7
+	VADDPD       Y7, Y5, Y5
+	VFMADD132PD  constants<>+800(SB), Y5, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y7
+	VANDPD       Y7, Y5, Y5
+	VSUBPD       constants<>+256(SB), Y3, Y7
+	VSUBPD       Y7, Y8, Y8
+	VDIVPD       Y3, Y8, Y8
+	VANDPD       Y8, Y5, Y5
+	VADDPD       Y5, Y6, Y6
+	VBLENDVPD    Y2, Y6, Y4, Y4
+
+none20:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes17
+
+done18:
 	VZEROUPPER
 
 narrow1:
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VANDPD      constants<>+1248(SB), X2, X3
+	VADDPD      constants<>+1280(SB), X3, X3
+	VMOVDDUP    constants<>+1280(SB), X1
+	VDIVPD      X3, X1, X3
+	VMOVDDUP    constants<>+512(SB), X4
+	VFMADD213PD constants<>+1312(SB), X3, X4
+	VMOVDDUP    constants<>+1344(SB), X5
+	VFMADD213PD constants<>+1376(SB), X4, X5
+	VFMADD213PD constants<>+1408(SB), X4, X5
+	VFMADD213PD constants<>+1440(SB), X4, X5
+	VFMADD213PD constants<>+1472(SB), X4, X5
+	VFMADD213PD constants<>+1504(SB), X4, X5
+	VFMADD213PD constants<>+1536(SB), X4, X5
+	VFMADD213PD constants<>+1568(SB), X4, X5
+	VFMADD213PD constants<>+1600(SB), X4, X5
+	VFMADD213PD constants<>+1632(SB), X4, X5
+	VFMADD213PD constants<>+1664(SB), X4, X5
+	VFMADD213PD constants<>+1696(SB), X4, X5
+	VFMADD213PD constants<>+1728(SB), X4, X5
+	VFMADD213PD constants<>+1760(SB), X4, X5
+	VFMADD213PD constants<>+1792(SB), X4, X5
+	VFMADD213PD constants<>+1824(SB), X4, X5
+	VFMADD213PD constants<>+1856(SB), X4, X5
+	VFMADD213PD constants<>+1888(SB), X4, X5
+	VFMADD213PD constants<>+1920(SB), X4, X5
+	VFMADD213PD constants<>+1952(SB), X4, X5
+	VFMADD213PD constants<>+1984(SB), X4, X5
+	VFMADD213PD constants<>+2016(SB), X4, X5
+	VMULPD      constants<>+2048(SB), X2, X4
+	VMULPD      X5, X3, X3
+	VMOVUPD     X3, X5
+	VPADDQ      constants<>+96(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+160(SB), X6, X6
+	VANDPD      constants<>+192(SB), X5, X5
+	VPADDQ      constants<>+224(SB), X5, X5
+	VSUBPD      constants<>+256(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+288(SB), X3, X7
+	VCMPPD      $0x12, constants<>+320(SB), X3, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+352(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none24
+	VCMPPD      $0x11, constants<>+288(SB), X3, X7
+	VMULPD      constants<>+384(SB), X3, X8
+	VBLENDVPD   X7, X8, X3, X8
+	VPADDQ      constants<>+96(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+160(SB), X9, X9
+	VANDPD      constants<>+192(SB), X8, X8
+	VPADDQ      constants<>+224(SB), X8, X8
+	VSUBPD      constants<>+256(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+416(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X3, X7
+	VCMPPD      $0x11, constants<>+0(SB), X3, X8
+	VCMPPD      $0x12, constants<>+320(SB), X3, X9
+	VBLENDVPD   X9, X6, X3, X9
+	VBLENDVPD   X8, constants<>+448(SB), X9, X8
+	VBLENDVPD   X7, constants<>+480(SB), X8, X6
+
+none24:
+	VADDPD       constants<>+512(SB), X5, X3
+	VDIVPD       X3, X5, X3
+	VMULPD       X3, X3, X7
+	VMOVDDUP     constants<>+544(SB), X8
+	VFMADD213PD  constants<>+576(SB), X7, X8
+	VFMADD213PD  constants<>+608(SB), X7, X8
+	VFMADD213PD  constants<>+640(SB), X7, X8
+	VFMADD213PD  constants<>+672(SB), X7, X8
+	VFMADD213PD  constants<>+704(SB), X7, X8
+	VFMADD213PD  constants<>+736(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+768(SB), X6, X8
+	VFNMADD132PD X7, X8, X3
+	VADDPD       X3, X5, X5
+	VFMADD132PD  constants<>+800(SB), X5, X6
+	VFMADD132PD  X2, X6, X4
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VTESTPD      X2, X2
+	JEQ          none25
+	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
+	VMOVDDUP     constants<>+2112(SB), X1
+	VMINPD       X4, X1, X5
+	VMOVDDUP     constants<>+2080(SB), X1
+	VMAXPD       X5, X1, X5
+	VMOVDDUP     constants<>+2144(SB), X6
+	VFMADD213PD  constants<>+2176(SB), X5, X6
+	VMOVUPD      X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VANDNPD      X7, X3, X3
+	VSUBPD       constants<>+2176(SB), X6, X6
+	VFMADD231PD  constants<>+2208(SB), X6, X5
+	VFMADD132PD  constants<>+2240(SB), X5, X6
+	VMULPD       X6, X6, X5
+	VMOVDDUP     constants<>+2272(SB), X7
+	VFMADD213PD  constants<>+2304(SB), X5, X7
+	VFMADD213PD  constants<>+2336(SB), X5, X7
+	VFMADD213PD  constants<>+2368(SB), X5, X7
+	VFMADD213PD  constants<>+2400(SB), X5, X7
+	VMOVDDUP     constants<>+2432(SB), X8
+	VFMADD213PD  constants<>+2464(SB), X5, X8
+	VFMADD213PD  constants<>+2496(SB), X5, X8
+	VFMADD213PD  constants<>+2528(SB), X5, X8
+	VFMADD213PD  constants<>+2560(SB), X5, X8
+	VFMADD132PD  X6, X7, X8
+	VADDPD       X6, X6, X6
+	VFMADD132PD  X5, X6, X8
+	VADDPD       constants<>+512(SB), X8, X8
+	VMULPD       X3, X8, X8
+	VXORPD       constants<>+2592(SB), X8, X8
+	VADDPD       constants<>+256(SB), X8, X3
+	VMOVUPD      X3, X5
+	VPADDQ       constants<>+96(SB), X5, X5
+	VPSRLQ       $0x34, X5, X6
+	VORPD        constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+160(SB), X6, X6
+	VANDPD       constants<>+192(SB), X5, X5
+	VPADDQ       constants<>+224(SB), X5, X5
+	VSUBPD       constants<>+256(SB), X5, X5
+	VCMPPD       $0x1d, constants<>+288(SB), X3, X7
+	VCMPPD       $0x12, constants<>+320(SB), X3, X9
+	VANDPD       X9, X7, X7
+	VXORPD       constants<>+352(SB), X7, X7
+	VTESTPD      X7, X7
+	JEQ          none26
+	VCMPPD       $0x11, constants<>+288(SB), X3, X7
+	VMULPD       constants<>+384(SB), X3, X9
+	VBLENDVPD    X7, X9, X3, X9
+	VPADDQ       constants<>+96(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VORPD        constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+160(SB), X10, X10
+	VANDPD       constants<>+192(SB), X9, X9
+	VPADDQ       constants<>+224(SB), X9, X9
+	VSUBPD       constants<>+256(SB), X9, X9
+	VMOVUPD      X10, X6
+	VMOVUPD      X9, X5
+	VSUBPD       constants<>+416(SB), X6, X9
+	VBLENDVPD    X7, X9, X6, X6
+	VCMPPD       $0x00, constants<>+0(SB), X3, X7
+	VCMPPD       $0x11, constants<>+0(SB), X3, X9
+	VCMPPD       $0x12, constants<>+320(SB), X3, X10
+	VBLENDVPD    X10, X6, X3, X10
+	VBLENDVPD    X9, constants<>+448(SB), X10, X9
+	VBLENDVPD    X7, constants<>+480(SB), X9, X6
+
+none26:
+	VADDPD       constants<>+512(SB), X5, X7
+	VDIVPD       X7, X5, X7
+	VMULPD       X7, X7, X9
+	VMOVDDUP     constants<>+544(SB), X10
+	VFMADD213PD  constants<>+576(SB), X9, X10
+	VFMADD213PD  constants<>+608(SB), X9, X10
+	VFMADD213PD  constants<>+640(SB), X9, X10
+	VFMADD213PD  constants<>+672(SB), X9, X10
+	VFMADD213PD  constants<>+704(SB), X9, X10
+	VFMADD213PD  constants<>+736(SB), X9, X10
+	VFNMADD132PD X10, X5, X9
+	VMULPD       constants<>+768(SB), X6, X10
+	VFNMADD132PD X9, X10, X7
+	VADDPD       X7, X5, X5
+	VFMADD132PD  constants<>+800(SB), X5, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X3, X5
+	VCMPPD       $0x12, constants<>+320(SB), X3, X7
+	VANDPD       X7, X5, X5
+	VSUBPD       constants<>+256(SB), X3, X7
+	VSUBPD       X7, X8, X8
+	VDIVPD       X3, X8, X8
+	VANDPD       X8, X5, X5
+	VADDPD       X5, X6, X6
+	VBLENDVPD    X2, X6, X4, X4
+
+none25:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X4, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes22
+
+done23:
 	RET
 
-// func LogPhiAVX2(first int, width int, dstArg *float64, xArg *float64)
-TEXT ·LogPhiAVX2(SB), $192-32
-	MOVQ first+0(FP), SI
-	SHLQ $0x03, SI
-	MOVQ width+8(FP), DI
+// func LogPhiAVX2(width int, dstArg *float64, xArg *float64)
+TEXT ·LogPhiAVX2(SB), $192-24
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
@@ -6159,7 +7359,7 @@ lanes2:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done3
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
@@ -6531,7 +7731,7 @@ none6:
 	VBLENDVPD    Y0, Y7, Y9, Y9
 
 none5:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y8, (BX)
 	VMOVUPD Y9, 32(BX)
@@ -6544,7 +7744,7 @@ lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done8
-	MOVQ         xArg+24(FP), BX
+	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VANDPD       constants<>+1248(SB), Y2, Y3
@@ -6729,7 +7929,7 @@ none11:
 	VBLENDVPD    Y2, Y6, Y4, Y4
 
 none10:
-	MOVQ    dstArg+16(FP), BX
+	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
@@ -6744,7 +7944,7 @@ lanes12:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
 	JGT         done13
-	MOVQ        xArg+24(FP), BX
+	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
 	VANDPD      constants<>+1248(SB), X2, X3
@@ -6929,7 +8129,7 @@ none16:
 	VBLENDVPD    X2, X6, X4, X4
 
 none15:
-	MOVQ   dstArg+16(FP), BX
+	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
