@@ -60,6 +60,10 @@ var known = map[string]struct {
 		floats.Add(logs, []float64{math.Log(2. / 8), math.Log(1. / 8), math.Log(5. / 8)})
 		return floats.LogSumExp(logs)
 	}},
+	"student_t": {&StudentT{Normal{3, tilted}, 7}, func(x []float64) float64 {
+		t, _ := distmv.NewStudentsT([]float64{1, -2, 0.5}, tiltedMatrix, 7, nil)
+		return t.LogProb(x)
+	}},
 	"banana": {&Banana{3, 0.03}, func(x []float64) float64 {
 		return gonumNormal(make([]float64, 3), mat.NewDiagDense(3, []float64{100, 1, 1}))([]float64{x[0], x[1] + 0.03*x[0]*x[0] - 3, x[2]})
 	}},

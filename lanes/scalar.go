@@ -1,16 +1,17 @@
 package lanes
 
 // ExpOf returns eˣ with the bits that [Exp] gives. Those of math.Exp differ between processors.
-func ExpOf(x float64) float64 {
-	v := [1]float64{x}
-	Exp(v[:], v[:])
-	return v[0]
-}
+func ExpOf(x float64) float64 { return of(Exp, x) }
 
 // LogOf returns ln x with the bits that [Log] gives.
-func LogOf(x float64) float64 {
+func LogOf(x float64) float64 { return of(Log, x) }
+
+// LgammaOf returns ln Γ(x) with the bits that [Lgamma] gives.
+func LgammaOf(x float64) float64 { return of(Lgamma, x) }
+
+func of(kernel func(dst, x Vec), x float64) float64 {
 	v := [1]float64{x}
-	Log(v[:], v[:])
+	kernel(v[:], v[:])
 	return v[0]
 }
 

@@ -1,0 +1,71 @@
+package forward
+
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+func init() {
+	Register("student_t", "A multivariate Student t, whose `covariance` is its scale matrix.",
+		func() Model { return &StudentT{DF: 4} })
+}
+
+// StudentT is the multivariate t distribution. Its mean and covariance settings
+// are its centre and scale matrix; its true covariance is df/(df-2) times that.
+type StudentT struct {
+	Normal
+	DF float64 `json:"df" min:"0.01" max:"1000000" help:"The degrees of freedom."`
+}
+
+type studentT struct {
+	normal    *lanes.Normals
+	variances []float64
+	df        float64
+}
+
+// Target implements [Model].
+func (m *StudentT) Target() (Target, error) {
+	normal := lanes.NewNormals(1, m.Dimension, 1)
+	if err := m.set(normal, 0); err != nil {
+		return nil, err
+	}
+	return &studentT{normal, normal.Variances(0).Flat(), m.DF}, nil
+}
+
+func (t *studentT) Variables() []string { return numbered(t.normal.Dimension) }
+
+// logPeak is the log density at the centre in d dimensions, for the scale matrix I.
+func (t *studentT) logPeak(d int) float64 {
+	half := float64(float64(d) / 2)
+	return math.FMA(-half, lanes.LogOf(t.df*math.Pi), lanes.LgammaOf(math.FMA(0.5, t.df, half))-lanes.LgammaOf(t.df/2))
+}
+
+func (t *studentT) Open(replicates lanes.Replicates) (Density, error) {
+	d := t.normal.Dimension
+	height, scratch := lanes.NewMat(1, 1), lanes.NewMat(d, replicates.Count)
+	lanes.Heights(height, t.normal.Mat, d)
+	constant := t.logPeak(d) + height.Flat()[0]
+	return DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
+		lanes.StudentT(dst, x, scratch, t.normal.Flat(), t.df, constant)
+	}), nil
+}
+
+func (t *studentT) Moments() (mean, variance []float64) {
+	for i, centre := range t.normal.Mean(0).Flat() {
+		mean, variance = append(mean, centre), append(variance, t.variances[i]*t.df/(t.df-2))
+		if t.df <= 1 {
+			mean[i] = math.NaN()
+		}
+		if t.df <= 2 {
+			variance[i] = math.NaN()
+		}
+	}
+	return mean, variance
+}
+
+func (t *studentT) MarginalDensity(variable int, x float64) float64 {
+	deviation, variance := x-t.normal.Mean(0).Flat()[variable], t.variances[variable]
+	decay := lanes.LogOf(1 + deviation*deviation/(variance*t.df))
+	return lanes.ExpOf(math.FMA(-(t.df+1)/2, decay, t.logPeak(1))) / math.Sqrt(variance)
+}
