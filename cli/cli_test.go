@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -52,5 +54,17 @@ func TestExcerptOfALongLine(t *testing.T) {
 	shown, mark := []rune(lines[0]), strings.Index(lines[1], "^")
 	if len(shown) > 150 || shown[mark] != 'X' || shown[mark+1] != ' ' {
 		t.Errorf("got\n%s\n%s", lines[0], lines[1])
+	}
+}
+
+func TestInterruptAbandonsWork(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	err := abandonable(ctx, func() error {
+		interrupt()
+		<-t.Context().Done()
+		return nil
+	})
+	if code := exit(ctx, io.Discard, err); code != ExitInterrupted {
+		t.Errorf("the exit code is %d", code)
 	}
 }

@@ -38,13 +38,26 @@ func withCode(code int, err error) error {
 // badUsage marks an error that was found before any work started.
 func badUsage(err error) error { return withCode(ExitUsage, err) }
 
+// abandonable runs work that takes no context and has nothing to clean up, and
+// stops waiting for it when the command is interrupted.
+func abandonable(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // exit prints err, once, and returns its exit code.
 func exit(ctx context.Context, stderr io.Writer, err error) int {
 	if err == nil {
 		return ExitDone
 	}
 	if ctx.Err() != nil {
-		fmt.Fprintln(stderr, "runner: interrupted; finished work is kept, and the same command goes on from there")
+		fmt.Fprintln(stderr, "runner: interrupted")
 		return ExitInterrupted
 	}
 	if located, ok := errors.AsType[*config.Error](err); ok {

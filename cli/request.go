@@ -43,7 +43,11 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 	if r.dir == "" && command.Flags().Changed("out") {
 		return nil, badUsage(errors.New("--out is empty; give a folder, or leave the flag out"))
 	}
-	experiment, err := experiments.Load(reference, r.overrides...)
+	var experiment *experiments.Experiment
+	err := abandonable(command.Context(), func() (err error) {
+		experiment, err = experiments.Load(reference, r.overrides...)
+		return err
+	})
 	if err != nil {
 		return nil, badUsage(err)
 	}

@@ -33,7 +33,7 @@ every row in full; the others round, and cut long tables.`,
 					return badUsage(err)
 				}
 			}
-			return report.Show(command.OutOrStdout(), folder.Dir, name, format)
+			return abandonable(command.Context(), func() error { return report.Show(command.OutOrStdout(), folder.Dir, name, format) })
 		},
 	}
 	command.Flags().Var(&format, "format", "table, csv, json, markdown or latex")

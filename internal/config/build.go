@@ -126,6 +126,8 @@ func checkKey(key, value *tree, seen map[string]int) error {
 		return key.errorf("the key %q is already on line %d; remove one of the two", key.text, line)
 	case !key.quoted && strings.Contains(key.text, "?"):
 		return key.errorf("YAML takes the colon after %q for the end of a key; %s", key.text, quoteAdvice)
+	case !key.quoted && value.shape == blank && strings.Trim(key.text, "0123456789") == "":
+		return key.errorf("YAML ends a value at a comma, and takes %s for a key; write numbers like 1000.5", key.text)
 	case !key.quoted && value.shape == blank && strings.ContainsAny(key.text, ":="):
 		return key.errorf("YAML takes %q for a key with no value; write key: value, with a space after the colon", key.text)
 	}

@@ -98,7 +98,7 @@ func (n Node) decodeStruct(v reflect.Value, values Values) error {
 	}
 	for _, f := range fields {
 		if f.Required && !n.Get(f.Key).Given() {
-			return n.Errorf("%s lacks the key %q; add it. %s", n.name(), f.Key, f.Help)
+			return inEveryCase(n.Errorf("%s lacks the key %q; add it. %s", n.name(), f.Key, f.Help))
 		}
 	}
 	return nil

@@ -83,6 +83,7 @@ func TestDecode(t *testing.T) {
 		"count: 010":                     `{"count":10}`,
 		"count: 0.07 * 100":              `{"count":7}`,
 		`count: "d == 2 ? 50 : 10"`:      `{"count":50}`,
+		"truth:\n\u00a0\u00a0a:\u00a01":  `{"truth":{"a":1}}`,
 		"count: null":                    `{}`,
 		"seed: 18446744073709551615":     `{"seed":18446744073709551615}`,
 		"weight: 1/3":                    `{"weight":0.3333333333333333}`,
@@ -150,6 +151,8 @@ func TestErrors(t *testing.T) {
 		"mean: *m":                     "1:7: unknown anchor 'm'",
 		"mean: &m [*m]":                "1:11: *m is inside the value that it stands for",
 		"truth: {<<: 1}":               "1:9: << merges only maps",
+		"truth: {a: 0,5}":              "1:14: YAML ends a value at a comma",
+		"```yaml\ncount: 1\n```":       "1:1: this is a fence from Markdown",
 		"truth: {a:1}":                 `1:9: YAML takes "a:1" for a key with no value`,
 		"truth: {{a: 1}}":              "1:9: a key must be a word",
 		"mean: " + strings.Repeat("[", 99) + strings.Repeat("]", 99): "1:70: lists and maps are nested deeper than the limit",
@@ -175,6 +178,14 @@ func TestMisreadExpressionsSayToQuote(t *testing.T) {
 	} {
 		if _, err := decode(text); err == nil || !strings.Contains(err.Error(), "put the whole expression in quotes") {
 			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}
+
+func TestOnlyFaultsOfACaseNameIt(t *testing.T) {
+	for text, named := range map[string]bool{"count: d - 2": true, "mean: [which]": true, "count: 0": false, "count: 1 +": false, "cuont: d": false} {
+		if _, err := decode(text); strings.Contains(InCase(err, values).Error(), "in the case") != named {
+			t.Errorf("%q gives %v", text, InCase(err, values))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -66,6 +67,8 @@ func (n Node) Set(path []string, value Node) (Node, error) {
 	switch {
 	case len(path) == 0:
 		return value, nil
+	case n.isNames() && isName(path[0]):
+		n = n.namesAsMap()
 	case n.IsList():
 		return n.setItem(path, value)
 	case n.IsScalar():
@@ -106,6 +109,22 @@ func (n Node) setItem(path []string, value Node) (Node, error) {
 		items = slices.Delete(items, i-1, i)
 	}
 	return Node{&tree{position: n.value.position, shape: list, flow: n.value.flow, items: items}, n.key, n.inList}, nil
+}
+
+// isNames reports whether the node is a list of names, such as [am, rwm],
+// which is short for a map from those names to no settings.
+func (n Node) isNames() bool {
+	return n.IsList() && !slices.ContainsFunc(n.value.items, func(item *tree) bool { return !isName(item.text) })
+}
+
+var isName = regexp.MustCompile(`^\pL[\pL\pN_]*$`).MatchString
+
+func (n Node) namesAsMap() Node {
+	entries := make([]Entry, len(n.value.items))
+	for i, name := range n.value.items {
+		entries[i] = newEntry(name, &tree{position: name.position, shape: blank})
+	}
+	return n.withEntries(entries)
 }
 
 // item returns the item of a list at a position counted from 1.

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/expression"
@@ -20,6 +21,8 @@ type Error struct {
 	Case string
 	// Excerpt is the text of the line.
 	Excerpt string
+	// general marks a fault in how the file is written, which every case has.
+	general bool
 }
 
 func (e *Error) Error() string {
@@ -40,7 +43,7 @@ func (e *Error) Error() string {
 // InCase adds to an [*Error] the case in which it arose. Other errors are returned as they are.
 func InCase(err error, values Values) error {
 	located, ok := errors.AsType[*Error](err)
-	if !ok {
+	if !ok || located.general {
 		return err
 	}
 	labelled := *located
@@ -88,18 +91,21 @@ func (n Node) name() string {
 // Errorf returns an [*Error] that points at the node.
 func (n Node) Errorf(format string, args ...any) error { return n.position().errorf(format, args...) }
 
+// inEveryCase marks an [*Error] that no case's values could mend.
+func inEveryCase(err error) error {
+	if located, ok := errors.AsType[*Error](err); ok {
+		located.general = true
+	}
+	return err
+}
+
 // mismatch says that the node is not what is wanted.
 func (n Node) mismatch(wanted string) error {
-	switch n.shape() {
-	case mapping:
-		return n.Errorf("%s must be %s, not a map", n.name(), wanted)
-	case list:
-		return n.Errorf("%s must be %s, not a list", n.name(), wanted)
-	case scalar:
-		return n.Errorf("%s must be %s, not %q", n.name(), wanted, n.Text())
-	default:
-		return n.Errorf("%s has no value; give %s", n.name(), wanted)
+	found := map[shape]string{mapping: "a map", list: "a list", scalar: strconv.Quote(n.Text())}[n.shape()]
+	if found == "" {
+		return inEveryCase(n.Errorf("%s has no value; give %s", n.name(), wanted))
 	}
+	return inEveryCase(n.Errorf("%s must be %s, not %s", n.name(), wanted, found))
 }
 
 // Locate turns err into an [*Error]. It points at the setting below the node

@@ -146,8 +146,9 @@ func (n Node) CheckKeys(valid []string) error {
 }
 
 func (e Entry) unknown(valid []string) error {
-	if len(valid) == 0 {
-		return e.KeyNode.Errorf("unknown key %q; nothing can be set here, so remove it", e.Key)
+	advice := "nothing can be set here, so remove it"
+	if len(valid) > 0 {
+		advice = spelling.Hint(e.Key, valid)
 	}
-	return e.KeyNode.Errorf("unknown key %q; %s", e.Key, spelling.Hint(e.Key, valid))
+	return inEveryCase(e.KeyNode.Errorf("unknown key %q; %s", e.Key, advice))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -42,6 +43,10 @@ func Parse(source Source) (Node, error) {
 	start := position{&source, 1, 1}
 	if len(source.Text) > MaxFileSize {
 		return Node{}, start.errorf("the file is larger than the limit of %d MiB; use a grid for many cases, and a data file for data", MaxFileSize>>20)
+	}
+	if utf8.ValidString(source.Text) {
+		// Text pasted from a page has no-break spaces, which look like spaces and are letters to YAML.
+		source.Text = strings.ReplaceAll(source.Text, "\u00a0", " ")
 	}
 	document, err := source.document()
 	if err != nil {
@@ -100,6 +105,8 @@ func (s *Source) syntaxError(err error) error {
 	switch {
 	case strings.Contains(indentation, "\t"):
 		return at.errorf("YAML allows no tab in indentation; indent with spaces")
+	case strings.HasPrefix(line, "```"):
+		return at.errorf("this is a fence from Markdown; remove the lines that start with ```")
 	case strings.Contains(syntax.Message, "unknown anchor"):
 		return at.errorf("%s; define it with & further up", syntax.Message)
 	case unclosed && syntax.ContextMark.Line > 0 && (syntax.ContextMark.Line != at.line || at.column > len(line)):

@@ -43,7 +43,7 @@ func (n Node) evaluate(values Values, wanted string) (expression.Value, error) {
 	case scalar:
 		t.parse.Do(t.parseScalar)
 		if t.expression == nil {
-			return t.constant, n.Locate(t.invalid)
+			return t.constant, inEveryCase(n.Locate(t.invalid))
 		}
 		value, err := t.expression.Evaluate(values)
 		return value, n.Locate(err)
@@ -91,7 +91,11 @@ func (n Node) refuse(value expression.Value, wanted string, values Values) error
 	if n.IsScalar() && n.value.expression != nil {
 		return InCase(n.Errorf("%s must be %s, but %s is %v", n.name(), wanted, n.Text(), value), values)
 	}
-	return n.Errorf("%s must be %s, not %v", n.name(), wanted, value)
+	err := n.Errorf("%s must be %s, not %v", n.name(), wanted, value)
+	if n.IsScalar() {
+		return inEveryCase(err)
+	}
+	return err
 }
 
 func (n Node) number(values Values, wanted string) (float64, error) {
