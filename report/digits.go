@@ -32,19 +32,20 @@ func magnitude(x float64) int {
 	return power
 }
 
-// withError gives the error two significant digits, and ends the mean at the same place.
+// withError gives the error two significant digits, and ends the mean at the same
+// place, unless that takes more than five significant digits and three decimals.
 func withError(mean, mcse float64) (value, plusMinus string) {
 	last := magnitude(mcse) - 1
+	if mean != 0 {
+		last = max(last, min(magnitude(mean)-4, -3))
+	}
 	switch {
 	case math.IsNaN(mean):
 		return "n/a", ""
 	case !(mcse > 0) || math.IsInf(mcse, 0):
 		return rounded(mean, plainDigits), ""
-	case mean != 0 && magnitude(mean)-last >= 12:
-		// An error this small is rounding, not chance.
-		return rounded(mean, mostDigits), ""
 	case last < -7 || max(magnitude(mean), last) > 8:
-		return fmt.Sprintf("%.*e", max(0, magnitude(mean)-last), mean), fmt.Sprintf("± %.1e", mcse)
+		return fmt.Sprintf("%.*e", min(4, max(0, magnitude(mean)-last)), mean), fmt.Sprintf("± %.1e", mcse)
 	}
 	decimals := max(0, -last)
 	value = fmt.Sprintf("%.*f", decimals, mean)

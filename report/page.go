@@ -131,6 +131,6 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 
 // isBrief reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
 func isBrief(t results.Table) bool {
-	raw := []string{finished.DrawsSuffix, finished.AdaptationSuffix, finished.MarginalsSuffix, finished.RegionsSuffix}
+	raw := []string{finished.DrawsSuffix, finished.AdaptationSuffix, finished.MarginalsSuffix, finished.ExactSuffix, finished.RegionsSuffix}
 	return t.Kind != "metrics" && t.Rows() <= pageRows && !slices.Contains(raw, strings.TrimPrefix(t.Name, t.Stage))
 }

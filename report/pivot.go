@@ -13,8 +13,8 @@ import (
 type pivot struct {
 	// across names the group of columns that an estimate goes to.
 	across func(finished.Estimate) string
-	// columns are those of one group, and fill gives their cells.
-	columns []sheet.Column
+	// columns gives the columns of one group, and fill their cells.
+	columns func(group string) []sheet.Column
 	fill    func(finished.Estimate) []sheet.Cell
 	limit   int
 }
@@ -37,14 +37,7 @@ func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
 	first := map[string]int{}
 	for _, group := range finished.Distinct(rows, p.across) {
 		first[group] = len(s.Columns)
-		for _, c := range p.columns {
-			if len(p.columns) > 2 {
-				c.Group = group
-			} else {
-				c.Name = group
-			}
-			s.Columns = append(s.Columns, c)
-		}
+		s.Columns = append(s.Columns, p.columns(group)...)
 	}
 	if len(lines) > p.limit {
 		s.Notes = append(s.Notes, cutNote(p.limit, len(lines)))
@@ -115,7 +108,12 @@ func mostTelling(lines []finished.Group[line, finished.Estimate], n int) []finis
 }
 
 // meanColumns hold a mean and its error.
-var meanColumns = []sheet.Column{{Name: "mean", Style: sheet.Numbers}, {Style: sheet.Errors}}
+func meanColumns(group, name string) []sheet.Column {
+	return []sheet.Column{{Group: group, Name: name, Style: sheet.Numbers}, {Group: group, Style: sheet.Errors}}
+}
+
+// justMeans are the columns of a group that has nothing but means.
+func justMeans(group string) []sheet.Column { return meanColumns("", group) }
 
 func meanCells(e finished.Estimate, s scale) []sheet.Cell {
 	return cells(withError(s.of(e.Mean), s.of(e.MCSE)))

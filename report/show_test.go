@@ -57,7 +57,7 @@ func TestAggregateViewShowsTheLastIterationAndPairedDifferences(t *testing.T) {
 	f.add("summary", "d=2", "am", []any{10, "acceptance", "", 7, 1, 0.9, 0.1, 0.3, 0.1}, []any{100, "acceptance", "", 7, 1, 0.25, 0.012, -0.1, 0.004})
 	f.add("summary", "d=2", "rwm", []any{100, "acceptance", "", 8, 0, 0.35, 0.013, null, null})
 	wantText(t, show(t, f.publish(), "summary", Table),
-		"d=2     0.250 ± 0.012   0.350 ± 0.013\n", "minus that of rwm", "d=2     -0.1000 ± 0.0040\n",
+		"mean         minus rwm", "d=2      0.250 ± 0.012  -0.1000 ± 0.0040   0.350 ± 0.013\n",
 		"over 7 to 8 replicates", "1 in all, in 1 of the cells", "at the last iteration")
 }
 
@@ -117,7 +117,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestWideSheetsFoldBetweenGroups(t *testing.T) {
-	s := sheet.Sheet{Labels: 1, Columns: slices.Concat([]sheet.Column{{Name: "key"}}, meanColumns, meanColumns), Rows: [][]sheet.Cell{cells("k", "1.5", "± 1", "2.5", "± 2")}}
+	s := sheet.Sheet{Labels: 1, Columns: slices.Concat(wordColumns("key"), meanColumns("", "mean"), meanColumns("", "mean")), Rows: [][]sheet.Cell{cells("k", "1.5", "± 1", "2.5", "± 2")}}
 	if got := sheet.Text([]sheet.Sheet{s}, 15); got != "key     mean\n---  -------\nk    1.5 ± 1\n\nkey     mean\n---  -------\nk    2.5 ± 2\n" {
 		t.Errorf("got\n%s", got)
 	}
@@ -129,7 +129,7 @@ func TestDigits(t *testing.T) {
 		want       string
 	}{
 		{24.601, 1.12, "24.6± 1.1"}, {1.23456, 0.0996, "1.23± 0.10"}, {12345.6, 234.5, "12346± 234"},
-		{-0.0004, 0.25, "0.00± 0.25"}, {1001, 0, "1001"}, {123456, null, "123456"}, {0.3, 1e-18, "0.3"},
+		{-0.0004, 0.25, "0.00± 0.25"}, {1001, 0, "1001"}, {123456, null, "123456"}, {0.9995957, 9.1e-7, "0.9996± 0.0000"}, {2000.12345, 1e-5, "2000.123± 0.000"},
 		{1.234e-9, 5.6e-11, "1.234e-09± 5.6e-11"}, {3.21e20, 1.1e19, "3.21e+20± 1.1e+19"},
 		{null, null, "n/a"}, {math.Inf(1), null, "+Inf"},
 	} {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -35,7 +34,7 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 
 // metricsAcross has one sheet for the metrics of variables, and one for those of the whole chain.
 func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
-	p := pivot{finished.MetricOf, meanColumns, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }, limit}
+	p := pivot{finished.MetricOf, justMeans, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }, limit}
 	var sheets []sheet.Sheet
 	for _, part := range finished.GroupBy(rows, func(e finished.Estimate) bool { return e.Quantity.Variable == "" }) {
 		title := name + ": " + rows[0].Sampler
@@ -47,18 +46,34 @@ func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.She
 	return sheets
 }
 
-// samplersAcross has a sheet for each metric, and another for its differences from a baseline.
+// samplersAcross has a sheet for each metric, with paired differences beside the means if there is a baseline.
 func samplersAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
 	baseline := finished.Baseline(rows)
+	paired := len(finished.Differences(rows, baseline)) > 0
+	columns := func(sampler string) []sheet.Column {
+		switch {
+		case !paired:
+			return justMeans(sampler)
+		case sampler == baseline:
+			return meanColumns(sampler, "mean")
+		default:
+			return slices.Concat(meanColumns(sampler, "mean"), meanColumns(sampler, "minus "+baseline))
+		}
+	}
 	var sheets []sheet.Sheet
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)
-		p := pivot{finished.SamplerOf, meanColumns, func(e finished.Estimate) []sheet.Cell { return meanCells(e, s) }, limit}
-		title := name + ": " + s.times("mean "+finished.Subject(metric.Items))
-		sheets = append(sheets, p.sheet(title, metric.Items))
-		if paired := finished.Differences(metric.Items, baseline); len(paired) > 0 {
-			sheets = append(sheets, p.sheet(fmt.Sprintf("%s, minus that of %s (paired by replicate)", title, baseline), paired))
+		fill := func(e finished.Estimate) []sheet.Cell {
+			if !paired || e.Sampler == baseline {
+				return meanCells(e, s)
+			}
+			return append(meanCells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE)))...)
 		}
+		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+finished.Subject(metric.Items)), metric.Items))
+	}
+	if paired {
+		last := &sheets[len(sheets)-1]
+		last.Notes = append(last.Notes, "Differences from "+baseline+" are paired by replicate.")
 	}
 	return sheets
 }

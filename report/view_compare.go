@@ -21,7 +21,10 @@ func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, er
 	if err != nil {
 		return nil, err
 	}
-	columns := slices.Concat(meanColumns, []sheet.Column{{Name: "ref.", Style: sheet.Numbers}, {Name: "verdict", Style: sheet.Words}})
+	columns := func(sampler string) []sheet.Column {
+		return append(meanColumns(sampler, "mean"),
+			sheet.Column{Group: sampler, Name: "ref.", Style: sheet.Numbers}, sheet.Column{Group: sampler, Name: "verdict", Style: sheet.Words})
+	}
 	var sheets []sheet.Sheet
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)

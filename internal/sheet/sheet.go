@@ -122,8 +122,13 @@ func (s Sheet) measure() grid {
 	for i, c := range s.Columns {
 		switch {
 		case i == 0:
-		case c.Style == Errors || c.Group != "" && c.Group == s.Columns[i-1].Group:
+		case c.Style == Errors:
 			g.gaps[i] = 1
+		case c.Group != "" && c.Group == s.Columns[i-1].Group:
+			g.gaps[i] = 1
+			if i+1 < len(s.Columns) && s.Columns[i+1].Style == Errors {
+				g.gaps[i] = 2
+			}
 		case c.Group != "" || s.Columns[i-1].Style == Errors:
 			g.gaps[i] = 3
 		default:

@@ -77,8 +77,8 @@ func (h *history) draw(p *panel) (legend []entry) {
 			}
 		})
 	}
-	trace("initial plane", style{color: grey, width: 1, dashes: dashed}, h.initial.boundaries)
 	trace("final plane", style{color: vermillion, width: 1.2}, h.final.boundaries)
+	trace("initial plane", style{color: blue, width: 1, dashes: dashed}, h.initial.boundaries)
 	var regional, global [][]point
 	for region := range h.final.regions() + 1 {
 		centre, outline := h.final.ellipse(region)

@@ -2,10 +2,12 @@ package figures
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 // A scale says when an axis is logarithmic. It never is if that would hide a value.
@@ -52,6 +54,12 @@ func (v *interval) cover(xs ...float64) {
 	}
 }
 
+func (v *interval) join(other interval) {
+	if other.filled {
+		v.cover(other.low, other.high)
+	}
+}
+
 // padded widens the interval on both sides by a share of its length, or of its place if it has no length.
 func (v interval) padded(share float64) interval {
 	margin := share * (v.high - v.low)
@@ -71,47 +79,72 @@ func (a *axis) isLog() bool {
 func (a *axis) limits() interval {
 	const margin = 0.04
 	all := a.values
-	if a.ends.filled {
-		all.cover(a.ends.low, a.ends.high)
-	}
+	all.join(a.ends)
 	switch {
 	case a.fixed.filled:
 		return a.fixed
 	case a.names != nil:
 		return between(0.5-float64(len(a.names)), 0.5)
 	case a.isLog():
-		logs := between(math.Log(max(all.low, a.values.low/2)), math.Log(all.high)).padded(margin)
+		logs := between(math.Log(max(all.low, a.values.low/2)), math.Log(min(all.high, 3*a.values.high))).padded(margin)
 		return between(math.Exp(logs.low), math.Exp(logs.high))
 	default:
 		return all.padded(margin)
 	}
 }
 
-// apply sets up gonum's axis, with about the given number of ticks.
-func (a *axis) apply(to *plot.Axis, ticks int) {
+// position is where x lies on gonum's axis, which is always linear: its log
+// scale misplaces labels. What a log axis cannot show goes to its low end.
+func (a *axis) position(x float64) float64 {
+	switch {
+	case !a.isLog():
+		return x
+	case x <= 0:
+		return math.Log(a.limits().low)
+	default:
+		return math.Log(x)
+	}
+}
+
+// ticks returns about n ticks, at their values.
+func (a *axis) ticks(n int) []plot.Tick {
+	var ticks []plot.Tick
+	for i, name := range a.names {
+		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: short(name, 36)})
+	}
+	if a.names != nil {
+		return ticks
+	}
 	limits := a.limits()
-	to.Min, to.Max, to.Padding = limits.low, limits.high, 0
-	to.Label.Text, to.Label.Padding = short(a.label, 60), 3
+	values, size := linearTicks(limits, n), max(-limits.low, limits.high)
+	exponents := size >= 1e6 || size < 1e-3
+	if a.isLog() && limits.high >= 8*limits.low {
+		values, exponents = logTicks(limits, n), limits.high >= 1e5 || limits.low < 1e-4
+	}
+	for _, x := range values {
+		ticks = append(ticks, plot.Tick{Value: x, Label: tickLabel(x, exponents)})
+	}
+	return ticks
+}
+
+// apply sets up gonum's axis, which will be about as long as given.
+func (a *axis) apply(to *plot.Axis, length vg.Length, ticks []plot.Tick) {
+	limits := a.limits()
+	to.Min, to.Max, to.Padding = a.position(limits.low), a.position(limits.high), 0
+	to.Label.Text, to.Label.Padding = short(a.label, int(length/3.8)), 3
 	to.Label.TextStyle = lettering(normalType, to.Label.TextStyle.XAlign, to.Label.TextStyle.YAlign)
 	to.Tick.Label = lettering(smallType, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Color, to.Tick.Color, to.Tick.Length = grey, grey, 3
-	switch {
-	case a.names != nil:
-		var marks plot.ConstantTicks
-		for i, name := range a.names {
-			marks = append(marks, plot.Tick{Value: -float64(i), Label: short(name, 36)})
-		}
-		to.Tick.Marker = marks
-	case a.isLog():
-		to.Scale, to.Tick.Marker = plot.LogScale{}, logTicks(limits, ticks)
-	default:
-		to.Tick.Marker = linearTicks(limits, ticks)
+	placed := slices.Clone(ticks)
+	for i := range placed {
+		placed[i].Value = a.position(placed[i].Value)
 	}
+	to.Tick.Marker = plot.ConstantTicks(placed)
 }
 
 // linearTicks steps by 1, 2 or 5 times a power of ten, for at most n steps.
 // gonum's own ticks print tiny and huge values in full.
-func linearTicks(v interval, n int) plot.ConstantTicks {
+func linearTicks(v interval, n int) []float64 {
 	least := v.high/float64(n) - v.low/float64(n)
 	step := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, factor := range []float64{2, 2.5, 2} {
@@ -119,29 +152,26 @@ func linearTicks(v interval, n int) plot.ConstantTicks {
 			step *= factor
 		}
 	}
-	var ticks plot.ConstantTicks
+	var ticks []float64
 	for i := range n + 1 {
 		if x := (math.Ceil(v.low/step) + float64(i)) * step; x <= v.high {
-			ticks = append(ticks, tick(x))
+			ticks = append(ticks, x)
 		}
 	}
 	return ticks
 }
 
 // logTicks takes the densest of the usual patterns that has at most n+1 ticks.
-func logTicks(v interval, n int) plot.ConstantTicks {
+func logTicks(v interval, n int) []float64 {
 	lowest, highest := int(math.Floor(math.Log10(v.low))), int(math.Ceil(math.Log10(v.high)))
-	if v.high < 8*v.low {
-		return linearTicks(v, n)
-	}
 	patterns := [][]float64{{1, 2, 5}, {1, 3}, {1}}
 	for try := 0; ; try++ {
 		pattern, stride := patterns[min(try, 2)], max(1, try-1)
-		var ticks plot.ConstantTicks
+		var ticks []float64
 		for power := lowest; power <= highest; power++ {
 			for _, digit := range pattern {
 				if x := digit * math.Pow10(power); power%stride == 0 && v.low <= x && x <= v.high {
-					ticks = append(ticks, tick(x))
+					ticks = append(ticks, x)
 				}
 			}
 		}
@@ -151,11 +181,18 @@ func logTicks(v interval, n int) plot.ConstantTicks {
 	}
 }
 
-func tick(x float64) plot.Tick {
-	label := strconv.FormatFloat(x+0, 'g', 14, 64)
-	if math.Abs(x) >= 1e6 {
-		rounded, _ := strconv.ParseFloat(label, 64) // It was just written.
-		label = strconv.FormatFloat(rounded, 'e', -1, 64)
+// significant rounds x to the given number of digits.
+func significant(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // It was just written.
+	return x
+}
+
+func tickLabel(x float64, exponent bool) string {
+	// Fourteen digits shed the error of 3 × 0.1, and adding 0 the sign of -0.
+	x = significant(x+0, 14)
+	label := strconv.FormatFloat(x, 'f', -1, 64)
+	if exponent && x != 0 {
+		label = strconv.FormatFloat(x, 'e', -1, 64)
 	}
-	return plot.Tick{Value: x, Label: strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", "−").Replace(label)}
+	return strings.NewReplacer("e+00", "", "e-0", "e−", "e+0", "e", "e+", "e", "-", "−").Replace(label)
 }

@@ -33,35 +33,37 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 	var figures []Figure
 	for _, metric := range metrics {
 		var panels []*panel
+		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), lineSwatch)
 		for _, c := range finished.Distinct(metric.Items, courseOf) {
 			if len(finished.Distinct(rows[c], func(e finished.Estimate) int64 { return e.Iteration })) > 1 {
-				panels = append(panels, coursePanel(r, name(c.target), rows[c]))
+				p := coursePanel(r, name(c.target), rows[c])
+				panels, legend = append(panels, p), append(legend, guideSlope(p, rows[c])...)
 			}
 		}
 		if panels == nil {
 			continue
-		}
-		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), lineSwatch)
-		if fallsLikeOneOverN(metric.Key) {
-			legend = append(legend, entry{"slope of 1/n", lineSwatch(guide)})
 		}
 		columns, height := panelsOf(len(panels))
 		figures = append(figures, Figure{
 			Name: metric.Key + "-by-iteration", Title: metric.Key + " against iteration",
 			Caption: "Means over replicates at each checkpoint, with 95% Monte Carlo intervals." + r.better(metric.Key) +
 				leftOut(len(panels), len(finished.Distinct(metric.Items, courseOf)), "pairs of target and variable"),
-			drawing: grid(panels, columns, height, legend),
+			drawing: grid(panels, columns, height, withoutRepeats(legend)),
 		})
 	}
 	return figures, nil
 }
 
-// readCourses reads the checkpoints of the first targets: of their first variable, or of several if there is one target.
+// readCourses reads the checkpoints of a few targets: of their first variable, or of several if there is one target.
 func readCourses(r *run, t results.Table, metrics []finished.Group[string, finished.Estimate]) (map[course][]finished.Estimate, error) {
 	rows := map[course][]finished.Estimate{}
 	for _, metric := range metrics {
 		targets := finished.GroupBy(metric.Items, finished.TargetOf)
-		for _, target := range first(targets, mostPanels) {
+		shown := targets
+		if len(targets) > mostPanels {
+			shown = thinned(targets, mostPanels/2)
+		}
+		for _, target := range shown {
 			for _, c := range first(finished.Distinct(target.Items, courseOf), variablesEach(len(targets))) {
 				rows[c] = nil
 			}
@@ -93,21 +95,29 @@ func fallsLikeOneOverN(metric string) bool {
 
 func coursePanel(r *run, title string, rows []finished.Estimate) *panel {
 	quantity := rows[0].Quantity
-	p := &panel{title: title, x: axis{label: "iteration", scale: logarithmic}, y: axis{label: "mean " + quantity.String(), scale: r.scaleOf(quantity.Metric)}}
+	p := &panel{title: title, x: axis{label: "iteration", scale: logarithmic}, y: meansAxis("mean "+quantity.String(), r.scaleOf(quantity.Metric), rows)}
+	if fallsLikeOneOverN(quantity.Metric) {
+		p.y.scale = logarithmic
+	}
 	slices.SortStableFunc(rows, func(a, b finished.Estimate) int { return cmp.Compare(a.Iteration, b.Iteration) })
 	for _, sampler := range finished.GroupBy(rows, finished.SamplerOf) {
 		var spreads []spread
 		for _, e := range sampler.Items {
-			spreads = append(spreads, confidence(float64(e.Iteration), e))
+			spreads = append(spreads, p.y.confidence(float64(e.Iteration), e))
 		}
 		p.ribbon(r.style(sampler.Key), spreads)
 	}
-	if fallsLikeOneOverN(quantity.Metric) {
-		p.y.scale = logarithmic
-		if end := rows[len(rows)-1]; p.y.isLog() {
-			n := float64(end.Iteration)
-			p.rule(func(x, _ interval) (point, point) { return point{x.low, end.Mean * n / x.low}, point{n, end.Mean} })
-		}
-	}
 	return p
+}
+
+// guideSlope adds a line that falls as 1/n. The error falls with the kept states,
+// so the line holds only if the burn-in, which ends before the first checkpoint, is a small part of the run.
+func guideSlope(p *panel, rows []finished.Estimate) []entry {
+	end := rows[len(rows)-1]
+	if !fallsLikeOneOverN(end.Quantity.Metric) || !p.y.isLog() || end.Iteration < 50*rows[0].Iteration {
+		return nil
+	}
+	n := float64(end.Iteration)
+	p.rule(func(x, _ interval) (point, point) { return point{x.low, end.Mean * n / x.low}, point{n, end.Mean} })
+	return []entry{{"slope of 1/n", lineSwatch(guide)}}
 }

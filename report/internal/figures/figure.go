@@ -93,3 +93,12 @@ func leftOut(shown, all int, things string) string {
 	}
 	return fmt.Sprintf(" The figure has %d of the %d %s.", shown, all, things)
 }
+
+// thinned keeps at most n evenly spaced items.
+func thinned[T any](items []T, n int) []T {
+	var kept []T
+	for i := 0; i < len(items); i += (len(items) + n - 1) / n {
+		kept = append(kept, items[i])
+	}
+	return kept
+}

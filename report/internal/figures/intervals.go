@@ -2,7 +2,6 @@ package figures
 
 import (
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -29,7 +28,7 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 		}
 		shown := fewVariables(metric.Items)
 		f := newForest(r, shown)
-		panels := []*panel{f.panel(shown, axis{label: "mean " + finished.Subject(shown), scale: r.scaleOf(metric.Key)})}
+		panels := []*panel{f.panel(shown, meansAxis("mean "+finished.Subject(shown), r.scaleOf(metric.Key), shown))}
 		caption := "Means over replicates, with 95% Monte Carlo intervals." + r.better(metric.Key)
 		if differences, label := fromBaseline(shown, baseline, r.scaleOf(metric.Key) == logIfWide); len(differences) > 0 {
 			paired := f.panel(differences, axis{label: label, values: between(0, 0)})
@@ -92,7 +91,7 @@ func newForest(r *run, rows []finished.Estimate) forest {
 	switch {
 	case len(targets) > 1 && len(variables) > 1:
 		f.nameOf = func(e finished.Estimate) string {
-			return strings.Join([]string{target(e.Target), e.Quantity.Variable}, ": ")
+			return target(e.Target) + ": " + e.Quantity.Variable
 		}
 	case len(targets) > 1:
 		f.nameOf = func(e finished.Estimate) string { return target(e.Target) }
@@ -116,7 +115,7 @@ func (f forest) panel(rows []finished.Estimate, x axis) *panel {
 		if n := float64(len(f.samplers)); n > 0 {
 			y += 0.5 - float64(1+slices.Index(f.samplers, e.Sampler))/(n+1)
 		}
-		s, v := f.run.style(e.Sampler), confidence(y, e)
+		s, v := f.run.style(e.Sampler), x.confidence(y, e)
 		p.bar(s, point{v.low, y}, point{v.high, y})
 		p.symbols(s, point{v.mid, y})
 	}

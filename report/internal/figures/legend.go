@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // An entry of a legend explains one kind of mark.
@@ -72,4 +74,16 @@ func paintLegend(c draw.Canvas, legend []entry) {
 			at.X += e.width()
 		}
 	}
+}
+
+func dotEntry(label string, fill color.NRGBA) entry {
+	return entry{label, symbolSwatch(style{color: fill, shape: diamond})}
+}
+
+func withoutRepeats(legend []entry) []entry {
+	var kept []entry
+	for _, same := range finished.GroupBy(legend, func(e entry) string { return e.label }) {
+		kept = append(kept, same.Items[0])
+	}
+	return kept
 }

@@ -2,6 +2,7 @@ package figures
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -113,8 +114,21 @@ func (p *panel) label(at point, words string) {
 	})
 }
 
-// confidence is a mean with its 95% interval from Student's t. The ends are NaN for a single replicate.
-func confidence(x float64, e finished.Estimate) spread {
+// meansAxis is an axis with room for the rows' means.
+func meansAxis(label string, s scale, rows []finished.Estimate) axis {
+	a := axis{label: label, scale: s}
+	for _, e := range rows {
+		a.values.cover(e.Mean)
+	}
+	return a
+}
+
+// confidence is a mean with its 95% interval from Student's t, or NaN ends for a single
+// replicate. A log axis gets the interval of the mean's logarithm, which stays positive.
+func (a *axis) confidence(x float64, e finished.Estimate) spread {
 	half := e.MCSE * distuv.StudentsT{Sigma: 1, Nu: float64(max(1, e.Replicates-1))}.Quantile(0.975)
+	if a.isLog() {
+		return spread{x, e.Mean * math.Exp(-half/e.Mean), e.Mean, e.Mean * math.Exp(half/e.Mean)}
+	}
 	return spread{x, e.Mean - half, e.Mean, e.Mean + half}
 }

@@ -20,21 +20,23 @@ type panel struct {
 // A canvas is a panel's area, once its axes have their ranges.
 type canvas struct {
 	draw.Canvas
-	plot *plot.Plot
+	panel *panel
+	plot  *plot.Plot
 }
 
 // A point is in the units of the data.
 type point struct{ x, y float64 }
 
-// at places a point. What a log axis cannot show goes to its low end.
-func (c canvas) at(p point) vg.Point {
-	norm := func(a *plot.Axis, v float64) float64 {
-		if _, log := a.Scale.(plot.LogScale); log && v <= 0 {
-			return 0
-		}
-		return a.Norm(v)
+func zip(xs, ys []float64) []point {
+	points := make([]point, len(xs))
+	for i := range points {
+		points[i] = point{xs[i], ys[i]}
 	}
-	return vg.Point{X: c.X(norm(&c.plot.X, p.x)), Y: c.Y(norm(&c.plot.Y, p.y))}
+	return points
+}
+
+func (c canvas) at(p point) vg.Point {
+	return vg.Point{X: c.X(c.plot.X.Norm(c.panel.x.position(p.x))), Y: c.Y(c.plot.Y.Norm(c.panel.y.position(p.y)))}
 }
 
 // path places the points that are finite.
@@ -54,44 +56,52 @@ func (c canvas) stroke(s style, points ...point) {
 	}
 }
 
-// Plot implements plot.Plotter.
-func (p *panel) Plot(area draw.Canvas, on *plot.Plot) {
-	c := canvas{area, on}
-	rule := style{color: faint, width: 0.5}
-	for _, t := range on.X.Tick.Marker.Ticks(on.X.Min, on.X.Max) {
-		c.stroke(rule, point{t.Value, on.Y.Min}, point{t.Value, on.Y.Max})
-	}
-	for _, t := range on.Y.Tick.Marker.Ticks(on.Y.Min, on.Y.Max) {
-		if p.y.names != nil {
-			t.Value += 0.5 // Rules part the rows.
-		}
-		c.stroke(rule, point{on.X.Min, t.Value}, point{on.X.Max, t.Value})
-	}
-	for _, mark := range p.marks {
-		mark(c)
-	}
-}
+// A plotter is a function that gonum calls to fill a plot.
+type plotter func(draw.Canvas, *plot.Plot)
 
-func (p *panel) plot(width vg.Length) *plot.Plot {
+func (f plotter) Plot(area draw.Canvas, on *plot.Plot) { f(area, on) }
+
+func (p *panel) plot(width, height vg.Length) *plot.Plot {
 	out := plot.New()
 	out.BackgroundColor = nil
-	out.Title.Text, out.Title.Padding = short(p.title, int(width/4.2)), 2
+	out.Title.Text, out.Title.Padding = short(p.title, int(width/4.2)), 4
 	out.Title.TextStyle = lettering(normalType, text.XCenter, text.YTop)
-	p.x.apply(&out.X, min(8, 2+int(width/55)))
-	p.y.apply(&out.Y, 6)
-	out.Add(p)
+	xTicks, yTicks := p.x.ticks(min(8, 3+int(width/60))), p.y.ticks(min(7, 3+int(height/50)))
+	p.x.apply(&out.X, width, xTicks)
+	p.y.apply(&out.Y, height, yTicks)
+	out.Add(plotter(func(area draw.Canvas, on *plot.Plot) {
+		c := canvas{area, p, on}
+		c.paintRules(xTicks, yTicks)
+		for _, mark := range p.marks {
+			mark(c)
+		}
+	}))
 	return out
 }
 
-// shareRanges gives the panels the same axes, so that they can be compared.
-func shareRanges(panels []*panel) {
-	var x, y interval
+func (c canvas) paintRules(xTicks, yTicks []plot.Tick) {
+	rule := style{color: faint, width: 0.5}
+	x, y := c.panel.x.limits(), c.panel.y.limits()
+	for _, t := range xTicks {
+		c.stroke(rule, point{t.Value, y.low}, point{t.Value, y.high})
+	}
+	for _, t := range yTicks {
+		if c.panel.y.names != nil {
+			t.Value += 0.5 // Rules part the rows.
+		}
+		c.stroke(rule, point{x.low, t.Value}, point{x.high, t.Value})
+	}
+}
+
+// share gives one axis of all the panels the same range, so that they can be compared.
+func share(panels []*panel, of func(*panel) *axis) {
+	var values, ends interval
 	for _, p := range panels {
-		x.cover(p.x.values.low, p.x.values.high)
-		y.cover(p.y.values.low, p.y.values.high)
+		values.join(of(p).values)
+		ends.join(of(p).ends)
 	}
 	for _, p := range panels {
-		p.x.values, p.y.values = x, y
+		of(p).values, of(p).ends = values, ends
 	}
 }
 
@@ -103,7 +113,7 @@ func panelsOf(n int) (columns int, height vg.Length) {
 	case 2, 4:
 		return 2, 175
 	default:
-		return 3, 145
+		return 3, 160
 	}
 }
 
@@ -119,7 +129,7 @@ func grid(panels []*panel, columns int, height vg.Length, legend []entry) drawin
 			plots[row] = make([]*plot.Plot, columns)
 		}
 		for i, p := range panels {
-			plots[i/columns][i%columns] = p.plot(pageWidth / vg.Length(columns))
+			plots[i/columns][i%columns] = p.plot(pageWidth/vg.Length(columns), height)
 		}
 		paintLegend(draw.Crop(c, 0, 0, 0, -margin), legend)
 		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: gap, PadY: gap, PadTop: top, PadBottom: margin, PadLeft: margin, PadRight: margin}

@@ -24,6 +24,7 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 		return nil, nil
 	}
 	all := len(planar)
+	title := excerpt.Title
 	excerpt.Cells = first(planar, 8)
 	regions, err := readRegions(r, t.Stage, excerpt)
 	if err != nil {
@@ -33,16 +34,27 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	exact, err := readExact(r, t.Stage, excerpt)
+	if err != nil {
+		return nil, err
+	}
 	var panels []*panel
 	var legend []entry
 	for _, target := range excerpt.ByTarget() {
 		start := len(panels)
 		for _, d := range target.Items {
-			p := &panel{title: excerpt.Title(d), x: axis{label: d.Variables[0]}, y: axis{label: d.Variables[1]}}
+			p := &panel{title: title(d), x: axis{label: d.Variables[0]}, y: axis{label: d.Variables[1]}}
+			if points := exact[d.Target]; points != nil {
+				// Heavy tails would shrink the chain's draws to a spot, so these dots make no room for themselves.
+				var behind panel
+				behind.cloud(lightGrey, points)
+				p.marks, legend = behind.marks, append(legend, dotEntry("independent draws", lightGrey))
+			}
 			legend = slices.Concat(legend, scatter(p, d, regions), histories[d.Cell].draw(p))
 			panels = append(panels, p)
 		}
-		shareRanges(panels[start:])
+		share(panels[start:], func(p *panel) *axis { return &p.x })
+		share(panels[start:], func(p *panel) *axis { return &p.y })
 	}
 	caption := "The kept draws of one replicate."
 	if len(regions) > 0 {
@@ -59,6 +71,16 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 		Name: "plane", Title: "Draws in the plane", Caption: caption + excerptCut(excerpt) + leftOut(len(panels), all, "cells"),
 		drawing: grid(panels, 2, height, withoutRepeats(legend)),
 	}}, nil
+}
+
+// readExact reads independent draws from the targets, where the runner can make them.
+func readExact(r *run, stage string, excerpt finished.Excerpt) (map[finished.Target][]point, error) {
+	exact := map[finished.Target][]point{}
+	err := excerpt.Join(r.Folder, stage+finished.ExactSuffix, func(b table.Batch) func(finished.Cell, int) {
+		points := zip(table.Float("x1").Of(b), table.Float("x2").Of(b))
+		return func(cell finished.Cell, row int) { exact[cell.Target] = append(exact[cell.Target], points[row]) }
+	})
+	return exact, err
 }
 
 // A drawKey names one draw of a cell's replicate.
@@ -115,15 +137,7 @@ func scatter(p *panel, d *finished.Draws, regions map[drawKey]int64) (legend []e
 			points = append(points, d.point)
 		}
 		p.cloud(fill, points)
-		legend = append(legend, entry{label, symbolSwatch(style{color: fill, shape: series(0).shape})})
+		legend = append(legend, dotEntry(label, fill))
 	}
 	return legend
-}
-
-func withoutRepeats(legend []entry) []entry {
-	var kept []entry
-	for _, same := range finished.GroupBy(legend, func(e entry) string { return e.label }) {
-		kept = append(kept, same.Items[0])
-	}
-	return kept
 }

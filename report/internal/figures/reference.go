@@ -22,19 +22,22 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 	var figures []Figure
 	for _, metric := range finished.GroupBy(defined(rows), finished.MetricOf) {
 		subject := finished.Subject(metric.Items)
-		reference := axis{label: "reference value of " + subject, scale: r.scaleOf(metric.Key)}
-		means := &panel{x: reference, y: axis{label: "our mean", scale: reference.scale}}
-		scores := &panel{x: reference, y: axis{label: "difference in standard errors (z)"}}
+		// Equal axes put equality on the diagonal.
+		ours := meansAxis("our mean", r.scaleOf(metric.Key), metric.Items)
+		for _, e := range metric.Items {
+			ours.values.cover(e.Reference)
+		}
+		reference := ours
+		reference.label = "reference value of " + subject
+		means, scores := &panel{x: reference, y: ours}, &panel{x: reference, y: axis{label: "difference in standard errors (z)"}}
 		means.rule(func(x, _ interval) (point, point) { return point{x.low, x.low}, point{x.high, x.high} })
 		scores.rule(func(x, _ interval) (point, point) { return point{x.low, 0}, point{x.high, 0} })
 		scores.y.values.cover(-3, 3)
 		for _, e := range metric.Items {
-			s, v := r.style(e.Sampler), confidence(e.Reference, e)
+			s, v := r.style(e.Sampler), ours.confidence(e.Reference, e)
 			means.bar(s, point{v.x, v.low}, point{v.x, v.high})
 			means.symbols(s, point{v.x, v.mid})
 			scores.symbols(s, point{e.Reference, e.Z})
-			// Equal axes put equality on the diagonal.
-			means.add([]point{{v.mid, v.x}}, func(canvas) {})
 			means.reach(point{v.low, v.low}, point{v.high, v.high})
 		}
 		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), symbolSwatch)

@@ -3,6 +3,7 @@ package figures
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image/color"
 
 	xfont "golang.org/x/image/font"
@@ -17,9 +18,28 @@ import (
 
 // SVG returns the figure as an SVG file, in which text is text.
 func (f Figure) SVG() ([]byte, error) {
-	svg, err := f.render(vgsvg.New(f.width, f.height))
-	// Arial and Helvetica have the same widths, for readers without Liberation Sans.
-	return bytes.ReplaceAll(svg, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), err
+	c := &svgCanvas{Canvas: vgsvg.New(f.width, f.height)}
+	svg, err := f.render(c)
+	// A reader may lack the font. Arial and Helvetica have its widths, and any other is fitted to them.
+	svg = bytes.ReplaceAll(svg, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+	pieces := bytes.Split(svg, []byte("<text "))
+	svg = pieces[0]
+	for i, width := range c.widths {
+		svg = fmt.Appendf(svg, `<text textLength="%.4g" lengthAdjust="spacingAndGlyphs" %s`, width, pieces[i+1])
+	}
+	return svg, err
+}
+
+// An svgCanvas notes how wide each text is meant to be.
+type svgCanvas struct {
+	*vgsvg.Canvas
+	widths []vg.Length
+}
+
+// FillString implements vg.Canvas.
+func (c *svgCanvas) FillString(face font.Face, at vg.Point, words string) {
+	c.widths = append(c.widths, face.Width(words))
+	c.Canvas.FillString(face, at, words)
 }
 
 // PDF returns the figure as a PDF file, in which text is outlines.

@@ -53,12 +53,29 @@ var (
 // series is the style of the i-th of several things. Shapes differ as well as
 // colours, and lines are dashed once the colours are used up.
 func series(i int) style {
-	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, diamond, funnel}
 	s := style{color: palette[i%len(palette)], width: 1.1, shape: shapes[i%len(shapes)]}
 	if i >= len(palette) {
 		s.dashes = dashed
 	}
 	return s
+}
+
+// A polygon is a filled glyph, with corners in units of its radius.
+type polygon []vg.Point
+
+var (
+	diamond = polygon{{X: 1.15}, {Y: 1.15}, {X: -1.15}, {Y: -1.15}}
+	funnel  = polygon{{X: -1, Y: 0.65}, {X: 1, Y: 0.65}, {Y: -1.1}}
+)
+
+// DrawGlyph implements draw.GlyphDrawer.
+func (p polygon) DrawGlyph(c *draw.Canvas, s draw.GlyphStyle, at vg.Point) {
+	corners := make([]vg.Point, len(p))
+	for i, corner := range p {
+		corners[i] = at.Add(corner.Scale(s.Radius))
+	}
+	c.FillPolygon(s.Color, corners)
 }
 
 func (s style) line() draw.LineStyle {

@@ -11,7 +11,7 @@ import (
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(20, mainOf(finished.Aggregate), sweeps) }
+func init() { register(1, mainOf(finished.Aggregate), sweeps) }
 
 // sweptValues lists the case values that are numbers.
 func sweptValues(t results.Table) []table.Float {
@@ -28,6 +28,8 @@ func sweptValues(t results.Table) []table.Float {
 type caseValue struct {
 	name string
 	of   map[finished.Target]float64
+	// levels are its distinct values, in rising order.
+	levels []float64
 }
 
 // sweeps shows each metric against the case values: for a grid too large to list
@@ -50,12 +52,16 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 		pooled := slices.ContainsFunc(values, func(v caseValue) bool { return v.isShared(shown.Items) })
 		var panels []*panel
 		for _, value := range first(values, mostPanels) {
-			p := &panel{x: axis{label: value.name, scale: logIfWide}, y: axis{label: "mean " + shown.Key.String(), scale: r.scaleOf(metric.Key)}}
+			p := &panel{x: axis{label: value.name, scale: logIfWide}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), shown.Items)}
+			if pooled {
+				p.y.values = interval{} // The quartiles set the range.
+			}
 			for _, sampler := range finished.GroupBy(shown.Items, finished.SamplerOf) {
-				p.ribbon(r.style(sampler.Key), value.profile(sampler.Items, pooled))
+				p.ribbon(r.style(sampler.Key), value.profile(sampler.Items, &p.y, pooled))
 			}
 			panels = append(panels, p)
 		}
+		share(panels, func(p *panel) *axis { return &p.y })
 		caption := "Means over replicates, with 95% Monte Carlo intervals."
 		if pooled {
 			caption = "Of the cases that share a value, lines give the median and bands the middle half."
@@ -78,15 +84,15 @@ func varyingValues(r *run, t results.Table) ([]caseValue, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(slices.Compact(slices.Sorted(maps.Values(of)))) > 1 {
-			values = append(values, caseValue{string(name), of})
+		if levels := slices.Compact(slices.Sorted(maps.Values(of))); len(levels) > 1 {
+			values = append(values, caseValue{string(name), of, levels})
 		}
 	}
 	return values, nil
 }
 
-// levels groups rows by the value, in rising order, leaving out cases that lack it.
-func (v caseValue) levels(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
+// group gathers rows by the value, in rising order, leaving out cases that lack it.
+func (v caseValue) group(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool {
 		_, has := v.of[e.Target]
 		return !has
@@ -98,25 +104,29 @@ func (v caseValue) levels(rows []finished.Estimate) []finished.Group[float64, fi
 
 // isShared reports whether several cases have the same value.
 func (v caseValue) isShared(rows []finished.Estimate) bool {
-	return slices.ContainsFunc(v.levels(rows), func(level finished.Group[float64, finished.Estimate]) bool {
+	return slices.ContainsFunc(v.group(rows), func(level finished.Group[float64, finished.Estimate]) bool {
 		return len(finished.Distinct(level.Items, finished.TargetOf)) > 1
 	})
 }
 
 // profile gives one sampler's means at each level of the value or, if pooled, their quartiles.
-func (v caseValue) profile(rows []finished.Estimate, pooled bool) []spread {
+func (v caseValue) profile(rows []finished.Estimate, y *axis, pooled bool) []spread {
 	var spreads []spread
-	for _, level := range v.levels(rows) {
+	for _, level := range v.group(rows) {
 		if !pooled {
-			spreads = append(spreads, confidence(level.Key, level.Items[0]))
+			spreads = append(spreads, y.confidence(level.Key, level.Items[0]))
 			continue
 		}
-		var means []float64
-		for _, e := range level.Items {
-			means = append(means, e.Mean)
-		}
-		sorted := stats.Sort(means)
+		sorted := sortedMeans(level.Items)
 		spreads = append(spreads, spread{level.Key, sorted.Quantile(0.25), sorted.Quantile(0.5), sorted.Quantile(0.75)})
 	}
 	return spreads
+}
+
+func sortedMeans(rows []finished.Estimate) stats.Sorted {
+	means := make([]float64, len(rows))
+	for i, e := range rows {
+		means[i] = e.Mean
+	}
+	return stats.Sort(means)
 }

@@ -38,20 +38,3 @@ func traces(r *run, t results.Table) ([]Figure, error) {
 		drawing: grid(panels, 2, 105, legend),
 	}}, nil
 }
-
-func zip(xs, ys []float64) []point {
-	points := make([]point, len(xs))
-	for i := range points {
-		points[i] = point{xs[i], ys[i]}
-	}
-	return points
-}
-
-// thinned keeps at most n evenly spaced items.
-func thinned[T any](items []T, n int) []T {
-	var kept []T
-	for i := 0; i < len(items); i += (len(items) + n - 1) / n {
-		kept = append(kept, items[i])
-	}
-	return kept
-}

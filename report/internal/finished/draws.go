@@ -14,6 +14,7 @@ const (
 	DrawsSuffix      = "_draws"
 	AdaptationSuffix = "_adaptation"
 	MarginalsSuffix  = "_marginals"
+	ExactSuffix      = "_exact"
 	RegionsSuffix    = "_regions"
 )
 
@@ -135,13 +136,22 @@ func (e Excerpt) Samplers() []string {
 	return Distinct(e.Cells, func(d *Draws) string { return d.Sampler })
 }
 
-// Name names one of the excerpt's targets.
+// Name names one of the excerpt's targets. A lone target without case values needs no name.
 func (e Excerpt) Name(t Target) string {
-	return Namer(Distinct(e.Cells, func(d *Draws) Target { return d.Target }))(t)
+	targets := Distinct(e.Cells, func(d *Draws) Target { return d.Target })
+	if len(targets) == 1 && t.Case == "" && !e.More {
+		return ""
+	}
+	return Namer(targets)(t)
 }
 
 // Title names one of the excerpt's cells.
-func (e Excerpt) Title(d *Draws) string { return d.Sampler + " on " + e.Name(d.Target) }
+func (e Excerpt) Title(d *Draws) string {
+	if target := e.Name(d.Target); target != "" {
+		return d.Sampler + " on " + target
+	}
+	return d.Sampler
+}
 
 // Join visits the rows of another table, if the run has it, that belong to the
 // excerpt: to its replicates or, in a table without any, to its targets. The
