@@ -17,6 +17,8 @@ import (
 type description struct {
 	name, parameters string
 	kernel, original any
+	// group is the number of lanes that step together.
+	group int
 }
 
 // guard surrounds every argument, and must still be there afterwards.
@@ -93,6 +95,7 @@ func runOriginal(d description, operands []*operand, lane, width int) (columns [
 // shapes draws sizes at random and lets the description's needs correct them.
 // It returns nil if the sizes make no sense to the kernel.
 func shapes(d description, random *rand.Rand) []*operand {
+	kernels.Exchange = func(x float64, _ int) float64 { return x }
 	var operands []*operand
 	for as := range reflect.TypeOf(d.kernel).Ins() {
 		o := &operand{as: as, rows: 1, number: random.IntN(5)}
@@ -184,6 +187,7 @@ func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
 }
 
 func compare(d description, want []*operand, width int, draw func() float64) (compared bool, err error) {
+	width = (width + d.group - 1) / d.group * d.group
 	var got []*operand
 	var args []reflect.Value
 	for _, o := range want {
@@ -192,8 +196,8 @@ func compare(d description, want []*operand, width int, draw func() float64) (co
 		twin.memory = slices.Clone(o.memory)
 		got, args = append(got, &twin), append(args, twin.forKernel(width))
 	}
-	for lane := range width {
-		if _, panicked := runOriginal(d, want, lane, width); panicked != nil {
+	for first := 0; first < width; first += d.group {
+		if !runGroup(d, want, first, width) {
 			return false, nil
 		}
 	}

@@ -44,11 +44,7 @@ func toUniform(x Vec) {
 	}
 }
 
-// toNormals turns the random word in x into two independent standard normals, by
-// Box and Muller's transform: it has no branch and no table, and every lane uses
-// the same number of words. The top 40 bits give the radius, which reaches 7.5;
-// the next gives its sign, and the last 23 an angle in (-π/2, π/2). The
-// polynomials are good to 2·10⁻⁸, well within the spacing of the angles.
+// toNormals turns the random word in x into two independent standard normals.
 func toNormals(x Vec, y Vec) {
 	laneCount := len(x)
 	if len(y) != laneCount {

@@ -30,10 +30,13 @@ func TestNormalsAreBoxMullerOfTheirWord(t *testing.T) {
 	toNormals(x, y)
 	for i, stored := range words.data {
 		w := math.Float64bits(stored)
-		radius := math.Sqrt(-2*math.Log((float64(w>>24)+0.5)/(1<<40))) * (1 - 2*float64(w>>23&1))
-		sin, cos := math.Sincos(math.Pi * ((float64(w%(1<<23))+0.5)/(1<<23) - 0.5))
-		if !(math.Hypot(x[i]-radius*cos, y[i]-radius*sin) < 2e-8*math.Abs(radius)) {
-			t.Fatalf("word %#x gives (%v, %v), want (%v, %v)", w, x[i], y[i], radius*cos, radius*sin)
+		u := (float64(w<<1>>12) + 0.5) / (1 << 52)
+		sin, cos := math.Sincos(math.Pi * ((float64(w<<40>>41)+0.5)/(1<<23) - 0.5))
+		// The squared radius is -2 ln u, so an error of 2ε in it is an error of ε in probability.
+		square := x[i]*x[i] + y[i]*y[i]
+		radius := math.Sqrt(square) * (1 - 2*float64(w>>63))
+		if !(math.Abs(square+2*math.Log(u)) < 1.2e-7*(1+square) && math.Hypot(x[i]/radius-cos, y[i]/radius-sin) < 5e-8) {
+			t.Fatalf("word %#x gives (%v, %v), want the square %v in the direction ±(%v, %v)", w, x[i], y[i], -2*math.Log(u), cos, sin)
 		}
 	}
 }

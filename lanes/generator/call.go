@@ -28,10 +28,24 @@ func (l *lowering) call(e *ast.CallExpr) []term {
 	}
 	callee, _ := e.Fun.(*ast.Ident)
 	f := l.functions[l.Uses[callee]]
+	if v := l.variables[l.Uses[callee]]; v != nil {
+		f = v.function
+	}
 	if f == nil || name == "some" {
 		l.refuse(e, "a kernel cannot call "+name+" here")
 	}
 	return l.inline(f, args)
+}
+
+// functionLiteral returns a function that is inlined wherever it is called. The
+// loop around such a call would not know that the function assigns a variable.
+func (l *lowering) functionLiteral(e *ast.FuncLit) term {
+	for _, name := range assignedIn(e.Body) {
+		if object := l.Uses[name]; object != nil && object.Pos() < e.Pos() {
+			l.refuse(name, "a function literal cannot assign a variable from outside it")
+		}
+	}
+	return term{function: &ast.FuncDecl{Type: e.Type, Body: e.Body}}
 }
 
 // fma folds the sign of a negated first factor into the instruction.
@@ -61,6 +75,10 @@ func (l *lowering) builtIn(name string, args []term) *value {
 		return l.apply(opPick, values...)
 	case "polynomial":
 		return l.horner(values[0], values[1:])
+	case "held":
+		return l.apply(opMove, values...)
+	case "neighbour":
+		return l.emit(&instr{op: opNeighbour, dst: &value{kind: float}, args: values})
 	case "math.Abs":
 		return l.apply(opAnd, values[0], constantOf(float, signBit-1))
 	case "math.Inf":

@@ -69,13 +69,14 @@ const (
 	opShiftLeft
 	opShiftRight
 	opRotateLeft
-	opCompare // by relation
-	opPick    // args[0] ? args[1] : args[2]
-	opRequire // args[0] == args[1], where args[0] is the length of param
-	opLoop    // body for dst from args[0] up to args[1], in steps of args[2]
-	opBranch  // body if the integers args[0] and args[1] are in relation, else orElse
-	opWhere   // body in the lanes where args[0] holds, orElse in the others
-	opIfSome  // body in all lanes, unless no lane of any of args holds
+	opNeighbour // args[0] of the lane that is args[1] further round its group
+	opCompare   // by relation
+	opPick      // args[0] ? args[1] : args[2]
+	opRequire   // args[0] == args[1], where args[0] is the length of param
+	opLoop      // body for dst from args[0] up to args[1], in steps of args[2]
+	opBranch    // body if the integers args[0] and args[1] are in relation, else orElse
+	opWhere     // body in the lanes where args[0] holds, orElse in the others
+	opIfSome    // body in all lanes, unless no lane of any of args holds
 )
 
 // An instr is one instruction. Loops and branches hold their own instructions.

@@ -56,6 +56,8 @@ func (l *lowering) term(expression ast.Expr) term {
 		}
 	case *ast.CallExpr:
 		return l.call(e)[0]
+	case *ast.FuncLit:
+		return l.functionLiteral(e)
 	case *ast.IndexExpr, *ast.StarExpr:
 		return term{value: l.load(l.address(e))}
 	case *ast.SliceExpr:
@@ -114,7 +116,7 @@ func (l *lowering) slice(e *ast.SliceExpr) term {
 	}
 	if e.Low != nil {
 		low := l.value(e.Low)
-		t = term{l.arithmetic(opAdd, t.value, l.offset(t.value, low)), l.arithmetic(opSub, t.length, low)}
+		t = term{value: l.arithmetic(opAdd, t.value, l.offset(t.value, low)), length: l.arithmetic(opSub, t.length, low)}
 	}
 	return t
 }

@@ -11,6 +11,8 @@ type term struct {
 	*value
 	// length is set for a slice, whose value is then its first element's address.
 	length *value
+	// function is set, alone, for a function literal.
+	function *ast.FuncDecl
 }
 
 // A variable is a Go variable's present term, and the level of its block.

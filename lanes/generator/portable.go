@@ -13,8 +13,8 @@ func portable(f *file) string {
 	p.linef("package portable")
 	for _, k := range f.kernels {
 		p.begin(k, false)
-		p.linef("\nfunc %s(%s) {\nfor lane := range width {", k.name, signatureOf(arguments(k)))
-		p.block(coalesce(k.body))
+		p.linef("\nfunc %s(%s) {\nfor lane := 0; lane < width; lane += %d {", k.name, signatureOf(arguments(k)), k.groupSize())
+		p.block(inLockstep(coalesce(k.body), k.groupSize()))
 		p.linef("}\n}")
 	}
 	return p.String()
@@ -122,7 +122,8 @@ func (p *goPrinter) argument(of *param) string {
 }
 
 func (p *goPrinter) element(in *instr) string {
-	return fmt.Sprintf("*at(%s, %s+%s)", in.args[0].param.argumentName(), p.name(in.args[0]), p.name(in.args[1]))
+	offset := p.name(in.args[1]) + strings.Repeat("+8", in.vector)
+	return fmt.Sprintf("*at(%s, %s+%s)", in.args[0].param.argumentName(), p.name(in.args[0]), offset)
 }
 
 func (p *goPrinter) name(v *value) string {

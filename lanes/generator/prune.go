@@ -81,9 +81,8 @@ func sinkArguments(code []*instr) (sunk []*instr) {
 	return sunk
 }
 
-// coalesce makes an instruction write straight into the variable that its
-// result is moved to next, where nothing else reads that result.
-func coalesce(code []*instr) []*instr {
+// countMentions counts the reads and writes of each value.
+func countMentions(code []*instr) map[*value]int {
 	mentions := map[*value]int{}
 	for in := range walk(code) {
 		mentions[in.dst]++
@@ -91,6 +90,13 @@ func coalesce(code []*instr) []*instr {
 			mentions[v]++
 		}
 	}
+	return mentions
+}
+
+// coalesce makes an instruction write straight into the variable that its
+// result is moved to next, where nothing else reads that result.
+func coalesce(code []*instr) []*instr {
+	mentions := countMentions(code)
 	join := func(block []*instr) (joined []*instr) {
 		for i, in := range block {
 			if v := in.args; in.op == opMove && i > 0 && mentions[v[0]] == 2 && v[0].uniform == in.dst.uniform {

@@ -125,6 +125,9 @@ func (s *source) kernelsIn(tree *ast.File) (kernels []*kernel) {
 			}
 		}
 		k.checks, k.body = separate(lower(s, f, k.params))
+		if k.groupSize() > 1 && k.has(opWhere, opIfSome) {
+			s.refuse(f, "the lanes of a group step together, so a kernel with neighbours may branch only on ints")
+		}
 		kernels = append(kernels, k)
 	}
 	return kernels

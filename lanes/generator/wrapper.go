@@ -42,6 +42,9 @@ func (p *goPrinter) wrapper(k *kernel) {
 		differs := joined(inLanes[1:], " || ", func(p *param) string { return width(p) + " != laneCount" })
 		p.linef("if %s {\npanic(%q)\n}", differs, "lanes: the arguments of "+k.wrapperName()+" differ in width")
 	}
+	if n := k.groupSize(); n > 1 {
+		p.linef("if laneCount%%%d != 0 {\npanic(%q)\n}", n, "lanes: "+k.wrapperName()+" needs whole groups of lanes")
+	}
 	p.begin(k, true)
 	p.block(k.checks)
 
@@ -69,7 +72,7 @@ func testTable(files []*file) string {
 	rows := joined(files, "", func(f *file) string {
 		return joined(f.kernels, "", func(k *kernel) string {
 			names := joined(k.params, " ", func(p *param) string { return p.name })
-			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s},\n", k.name, names, k.wrapperName())
+			return fmt.Sprintf("{%q, %q, %s, kernels.%[1]s, %[4]d},\n", k.name, names, k.wrapperName(), k.groupSize())
 		})
 	})
 	return fmt.Sprintf("package lanes\n\nimport %q\n\nvar described = []description{\n%s}\n", lanesImport+"/internal/kernels", rows)

@@ -95,7 +95,9 @@ func (a *assembler) function(k *kernel, path string, code []*instr, widest shape
 	}
 	a.VZEROUPPER()
 	a.Label(string(narrow))
-	a.sweep(code, xmm, 1)
+	if k.groupSize() == 1 {
+		a.sweep(code, xmm, 1)
+	}
 	a.RET()
 	a.AllocLocal(a.frame)
 }
@@ -109,6 +111,9 @@ func (a *assembler) sweep(code []*instr, s shape, n int) {
 	e := newEmitter(a, s)
 	code = unroll(code, n)
 	e.allocation = e.allocate(code)
+	if s != xmm {
+		e.folded = foldableLoads(code)
+	}
 	e.block(code)
 	a.ADDQ(operand.U32(8*n*s.lanes), laneOffset)
 	a.JMP(next)

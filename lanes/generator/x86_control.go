@@ -26,6 +26,8 @@ type emitter struct {
 	shape
 	allocation
 	slots map[*value]operand.Mem
+	// folded holds the loads that are left to the instructions that read them.
+	folded map[*value]*instr
 	// used is the number of bytes that the slots take.
 	used int
 }
@@ -43,6 +45,8 @@ func (e *emitter) place(v *value) operand.Op {
 	switch {
 	case v == rowStride:
 		return stride
+	case e.folded[v] != nil:
+		return e.slots[v]
 	case v.constant && v.kind.isVector():
 		return e.constant(v.bits)
 	case v.constant:
@@ -65,6 +69,7 @@ func (e *emitter) place(v *value) operand.Op {
 func (e *emitter) block(code []*instr) {
 	for _, in := range code {
 		switch {
+		case e.folded[in.dst] != nil:
 		case in.op == opLoop:
 			e.loop(in)
 		case in.op == opBranch:
@@ -113,4 +118,3 @@ func (e *emitter) branch(in *instr) {
 		e.Label(string(done))
 	}
 }
-

@@ -50,6 +50,11 @@ func (e *emitter) vector(in *instr) {
 		}
 		return
 	}
+	for _, v := range in.args {
+		if load := e.folded[v]; load != nil {
+			e.slots[v] = e.address(load)
+		}
+	}
 	dst := e.place(in.dst)
 	work := dst
 	if !operand.IsRegister(dst) {
@@ -86,6 +91,8 @@ func (e *emitter) compute(in *instr, dst operand.Op) {
 		}
 	case opShiftLeft, opShiftRight, opRotateLeft:
 		e.shift(in.op, e.vectorIn(args[0], 0), operand.U8(args[1].bits), dst)
+	case opNeighbour:
+		e.VPERMPD(turnBy(args[1]), e.vectorIn(args[0], 1), dst)
 	case opFMA, opNegatedFMA:
 		e.fused(fusedForms[in.op], args[0], args[1], args[2], dst)
 	case opCompare:

@@ -22,6 +22,8 @@
 // over ints. An if either compares two ints or tests a bool; then it becomes
 // masked assignments, skipped when no lane of a vector takes a long branch.
 //
+// A function literal is inlined too, and may not assign what it captures.
+//
 // The bits of a NaN differ between processors, so no result may depend on them.
 package kernels
 
@@ -57,6 +59,19 @@ func pick[T any](condition bool, yes, no T) T {
 	}
 	return no
 }
+
+// held is a constant that a tight loop should keep in a register, not load in each round.
+func held(constant float64) float64 { return constant }
+
+// GroupSize is the number of adjacent lanes that can see each other's values.
+const GroupSize = 4
+
+// Exchange is how the test, which runs a group's descriptions in step, passes values round it.
+var Exchange func(x float64, by int) float64
+
+// neighbour is the x of the lane that lies a constant number of places further
+// round the group. A kernel that calls it takes whole groups, and branches only on ints.
+func neighbour(x float64, by int) float64 { return Exchange(x, by) }
 
 // lesser is the smaller number, or y if either is NaN.
 func lesser(x, y float64) float64 { return pick(x < y, x, y) }

@@ -15,6 +15,10 @@ const StateRows = 4
 //lanes:private
 func RandomWords(dst, state []Lane) {
 	need(state, StateRows)
+	nextWords(dst, state)
+}
+
+func nextWords(dst, state []float64) {
 	a, b, c, counter := math.Float64bits(state[0]), math.Float64bits(state[1]), math.Float64bits(state[2]), math.Float64bits(state[3])
 	for i := range dst {
 		w := a + b + counter
@@ -32,26 +36,39 @@ func RandomWords(dst, state []Lane) {
 //lanes:private
 func ToUniform(x *Lane) { *x = oneToTwo(math.Float64bits(*x)>>12) - (1 - 0x1p-53) }
 
-// ToNormals turns the random word in x into two independent standard normals, by
-// Box and Muller's transform: it has no branch and no table, and every lane uses
-// the same number of words. The top 40 bits give the radius, which reaches 7.5;
-// the next gives its sign, and the last 23 an angle in (-π/2, π/2). The
-// polynomials are good to 2·10⁻⁸, well within the spacing of the angles.
+// ToNormals turns the random word in x into two independent standard normals.
 //
 //lanes:private
 func ToNormals(x, y *Lane) {
 	w := math.Float64bits(*x)
-	k, f := split(oneToTwo(w>>24<<12) - (1 - 0x1p-41))
-	f2 := f * f
-	even := polynomial(f2, -1.9999999988, -0.666666907, -0.40001878881, -0.28399300196, -0.2561322087)
-	odd := polynomial(f2, 0.99999976992, 0.50003158198, 0.33216738828, 0.26532062722, 0.14902372454)
-	radius := math.Sqrt(math.FMA(math.FMA(odd, f, even), f, k*(-2*math.Ln2)))
-	radius = math.Float64frombits(math.Float64bits(radius) | w>>23<<63)
+	radius, cos, sin := boxMuller(w, surprisal(w), 1)
+	*x, *y = radius*cos, radius*sin
+}
 
-	turn := oneToTwo(w<<41>>12) - (1.5 - 0x1p-24)
+// surprisal is -log₂ u, for the u in (0, 1) that bits 11 to 62 of a random word
+// give. It is too high by at most 9·10⁻⁸, and so never negative.
+func surprisal(w uint64) float64 {
+	u := math.Float64bits(oneToTwo(w>>11) - (1 - 0x1p-53))
+	// With u = 2ᵏm, its bits read as a fixed-point number are k + m - 1, plus an offset.
+	const bitsOf4096, offset = (exponentBias + 12) << mantissaBits, 4096 + exponentBias
+	rough := (offset + 2.425392988573 + 4.3e-8) - math.Float64frombits(u>>12|bitsOf4096)
+	return polynomial(oneToTwo(u&mantissaMask), rough, -7.154803532555, 10.00713392204, -9.285981820594,
+		6.013431009382, -2.638772990846, 0.7483571238378, -0.1238456454512, 0.009088903298926)
+}
+
+// boxMuller gives two independent normals, radius·cos and radius·sin, from a random
+// word and its surprisal. This transform has no branch and no table, so every lane uses
+// the same number of words. The top bit is the radius's sign, and bits 1 to 23 are an
+// angle in (-π/2, π/2); the radius, which reaches 8.5 sd, depends on those by 2⁻³⁹ in u.
+// The polynomials hold the factor √(2 ln 2), and are good to 5·10⁻⁸.
+func boxMuller(w uint64, surprisal, sd float64) (radius, cos, sin float64) {
+	const signBit, oddMultiples = 1 << 63, (exponentBias+28)<<mantissaBits | 1
+	radius = math.Sqrt(surprisal)
+	turn := math.Float64frombits(w&(1<<24-1)|oddMultiples) - (1<<28 + 0.5)
 	z := turn * turn
-	*x = radius * polynomial(z, 0.99999999978, -4.9348021369, 4.0587091548, -1.3352119494, 0.2349370686, -0.024395932098)
-	*y = radius * turn * polynomial(z, 3.1415926401, -5.1677100767, 2.5500773865, -0.59829041128, 0.077655912276)
+	sin = turn * polynomial(z, 3.698942590405, -6.08450987267, 3.002432501342, -0.7041443819414, 0.09091975378819)
+	cos = polynomial(z, 1.177409967727, -5.810274570842, 4.77841486323, -1.568169050604, 0.2586732125109)
+	return radius * math.Float64frombits(w&signBit|math.Float64bits(sd)), cos, sin
 }
 
 // oneToTwo returns the number in [1, 2) with the given mantissa.

@@ -3,7 +3,7 @@
 package portable
 
 func Add(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -15,7 +15,7 @@ func Add(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Sub(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -27,7 +27,7 @@ func Sub(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Mul(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -39,7 +39,7 @@ func Mul(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Div(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -51,7 +51,7 @@ func Div(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Sqrt(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := sqrt(v1)
@@ -61,7 +61,7 @@ func Sqrt(width int, dstArg *float64, xArg *float64) {
 }
 
 func Affine(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := slopeArg
 		v1 := 8 * lane
 		v2 := *at(xArg, v1+0)
@@ -73,7 +73,7 @@ func Affine(width int, dstArg *float64, xArg *float64, slopeArg float64, interce
 }
 
 func Accumulate(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -91,7 +91,7 @@ func Accumulate(width int, sumArg *float64, squaresArg *float64, xArg *float64, 
 }
 
 func Tally(width int, countArg *float64, xArg *float64, xLen int, valueArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := xLen
 		v2 := v1 * (8 * width)

@@ -3,7 +3,7 @@
 package portable
 
 func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := lowerArg
@@ -164,7 +164,7 @@ func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen
 }
 
 func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := lowerArg
 		v1 := v0
 		v2 := upperArg
@@ -252,7 +252,7 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 }
 
 func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := uLen
 		v2 := v1 * (8 * width)
@@ -403,7 +403,7 @@ func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uA
 }
 
 func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := uLen
 		v1 := v0 * (8 * width)
 		v2 := v0 * (8 * width)
@@ -476,7 +476,7 @@ func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
 }
 
 func CompleteSimplex(width int, xArg *float64, xLen int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(1)
 		v1 := xLen
 		v2 := v1 - 1
@@ -492,7 +492,7 @@ func CompleteSimplex(width int, xArg *float64, xLen int) {
 }
 
 func Confine(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := true
 		v1 := lowerArg
 		v2 := v1
@@ -519,7 +519,7 @@ func Confine(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerA
 }
 
 func Withhold(width int, xArg *float64, xLen int, logJacobianArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := v1 == fromBits(0xfff0000000000000)
@@ -537,7 +537,7 @@ func Withhold(width int, xArg *float64, xLen int, logJacobianArg *float64) {
 }
 
 func AddJacobian(width int, logDensityArg *float64, logJacobianArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
 		v2 := v1 == fromBits(0xfff0000000000000)

@@ -3,7 +3,7 @@
 package portable
 
 func Log1p(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := float64(1) + v1
@@ -78,7 +78,7 @@ func Log1p(width int, dstArg *float64, xArg *float64) {
 }
 
 func Expm1(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(float64(7.647163731819816e-13), v1, float64(1.1470745597729725e-11))
@@ -131,7 +131,7 @@ func Expm1(width int, dstArg *float64, xArg *float64) {
 }
 
 func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -205,7 +205,7 @@ func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)
@@ -325,7 +325,7 @@ func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Sin(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(v1, float64(0.6366197723675814), float64(0.5))
@@ -371,7 +371,7 @@ func Sin(width int, dstArg *float64, xArg *float64) {
 }
 
 func Cos(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := fma(v1, float64(0.6366197723675814), float64(0.5))
@@ -417,7 +417,7 @@ func Cos(width int, dstArg *float64, xArg *float64) {
 }
 
 func Atan(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)

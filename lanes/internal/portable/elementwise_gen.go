@@ -3,7 +3,7 @@
 package portable
 
 func MulAdd(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -17,7 +17,7 @@ func MulAdd(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *floa
 }
 
 func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(weightArg, v0+0)
 		v2 := v1 == float64(0)
@@ -31,7 +31,7 @@ func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
 }
 
 func Less(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -44,7 +44,7 @@ func Less(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func AtMost(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -57,7 +57,7 @@ func AtMost(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Equal(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := 8 * lane
@@ -70,7 +70,7 @@ func Equal(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Either(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(conditionArg, v0+0)
 		v2 := v1 == float64(0)
@@ -85,7 +85,7 @@ func Either(width int, dstArg *float64, conditionArg *float64, yesArg *float64, 
 }
 
 func Max(width int, dstArg *float64, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 <= fromBits(0x7ff0000000000000)
@@ -99,7 +99,7 @@ func Max(width int, dstArg *float64, xArg *float64, yArg *float64) {
 }
 
 func Abs(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)
@@ -109,7 +109,7 @@ func Abs(width int, dstArg *float64, xArg *float64) {
 }
 
 func Floor(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := floor(v1)

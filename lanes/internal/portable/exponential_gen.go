@@ -3,7 +3,7 @@
 package portable
 
 func Exp(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 < float64(-708)
@@ -37,7 +37,7 @@ func Exp(width int, dstArg *float64, xArg *float64) {
 }
 
 func Log(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)

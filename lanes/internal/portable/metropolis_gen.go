@@ -3,7 +3,7 @@
 package portable
 
 func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(atYArg, v0+0)
 		v2 := 8 * lane
@@ -40,7 +40,7 @@ func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
 }
 
 func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(uArg, v0+0)
 		v2 := 8 * lane
@@ -75,7 +75,7 @@ func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *fl
 }
 
 func Follow(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := xLen
 		v2 := v1 * (8 * width)

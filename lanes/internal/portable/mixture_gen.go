@@ -3,7 +3,7 @@
 package portable
 
 func LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -230,7 +230,7 @@ func LogMixture(width int, dstArg *float64, xArg *float64, xLen int, scratchArg 
 }
 
 func Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -338,7 +338,7 @@ func Likeliest(width int, regionArg *float64, xArg *float64, xLen int, scratchAr
 }
 
 func Components(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -445,7 +445,7 @@ func Components(width int, logsArg *float64, regionArg *float64, xArg *float64, 
 }
 
 func Responsibilities(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1

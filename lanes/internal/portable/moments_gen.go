@@ -3,7 +3,7 @@
 package portable
 
 func Absorb(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1

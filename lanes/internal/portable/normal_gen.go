@@ -3,7 +3,7 @@
 package portable
 
 func Factor(width int, normalArg *float64, covarianceArg *float64, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -64,7 +64,7 @@ func Factor(width int, normalArg *float64, covarianceArg *float64, dArg int) {
 }
 
 func Unfactor(width int, covarianceArg *float64, normalArg *float64, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -120,7 +120,7 @@ func Unfactor(width int, covarianceArg *float64, normalArg *float64, dArg int) {
 }
 
 func Heights(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -193,7 +193,7 @@ func Heights(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg i
 }
 
 func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := yLen
 		v1 := 2 * v0
 		v2 := 2 + v1

@@ -3,7 +3,7 @@
 package portable
 
 func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
@@ -42,7 +42,7 @@ func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *flo
 }
 
 func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 1 + v0
 		v2 := float64(0)
@@ -82,7 +82,7 @@ func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planes
 }
 
 func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 1 + v0
 		v2 := 2 * v0
@@ -139,7 +139,7 @@ func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, 
 }
 
 func Balance(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 1 + v0
 		v2 := 2 * v0

@@ -3,7 +3,7 @@
 package portable
 
 func Choose(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := betaArg
 		v1 := v0
 		v2 := float64(0)
@@ -41,7 +41,7 @@ func Choose(width int, choiceArg *float64, uArg *float64, hereArg *float64, lamb
 }
 
 func Hastings(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1
@@ -362,7 +362,7 @@ func Hastings(width int, oddsArg *float64, uArg *float64, hereArg *float64, ther
 }
 
 func Reweigh(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := regionsArg
 		v1 := float64(v0)
 		v2 := 8 * lane
@@ -424,7 +424,7 @@ func Reweigh(width int, lambdaArg *float64, triesArg *float64, triesLen int, mea
 }
 
 func Settle(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(acceptedArg, v0+0)
 		v2 := v1 > float64(0)

@@ -3,7 +3,7 @@
 package portable
 
 func RandomWords(width int, dstArg *float64, dstLen int, stateArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(stateArg, v0+0)
 		v2 := toBits(v1)
@@ -46,7 +46,7 @@ func RandomWords(width int, dstArg *float64, dstLen int, stateArg *float64) {
 }
 
 func ToUniform(width int, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)
@@ -59,64 +59,53 @@ func ToUniform(width int, xArg *float64) {
 }
 
 func ToNormals(width int, xArg *float64, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := toBits(v1)
-		v3 := v2 >> 24
-		v4 := v3 << 12
-		v5 := v4 | uint64(0x3ff0000000000000)
-		v6 := fromBits(v5)
-		v7 := v6 - float64(0.9999999999995453)
-		v8 := toBits(v7)
-		v9 := v8 + uint64(0x95f619980c433)
-		v10 := v9 >> 52
-		v11 := v10 | uint64(0x4330000000000000)
-		v12 := fromBits(v11)
-		v13 := v12 - float64(4.503599627370496e+15)
-		v14 := v13 - float64(1023)
-		v15 := v9 & uint64(0xfffffffffffff)
-		v16 := v15 + uint64(0x3fe6a09e667f3bcd)
-		v17 := fromBits(v16)
-		v18 := v17 - float64(1)
-		v19 := float64(v18 * v18)
-		v20 := fma(float64(-0.2561322087), v19, float64(-0.28399300196))
-		v21 := fma(v20, v19, float64(-0.40001878881))
-		v22 := fma(v21, v19, float64(-0.666666907))
-		v23 := fma(v22, v19, float64(-1.9999999988))
-		v24 := fma(float64(0.14902372454), v19, float64(0.26532062722))
-		v25 := fma(v24, v19, float64(0.33216738828))
-		v26 := fma(v25, v19, float64(0.50003158198))
-		v27 := fma(v26, v19, float64(0.99999976992))
-		v28 := fma(v27, v18, v23)
-		v29 := float64(v14 * float64(-1.3862943611198906))
-		v30 := fma(v28, v18, v29)
-		v31 := sqrt(v30)
-		v32 := toBits(v31)
-		v33 := v2 >> 23
-		v34 := v33 << 63
-		v35 := v32 | v34
-		v36 := fromBits(v35)
-		v37 := v2 << 41
-		v38 := v37 >> 12
+		v3 := v2 >> 11
+		v4 := v3 | uint64(0x3ff0000000000000)
+		v5 := fromBits(v4)
+		v6 := v5 - float64(0.9999999999999999)
+		v7 := toBits(v6)
+		v8 := v7 >> 12
+		v9 := v8 | uint64(0x40b0000000000000)
+		v10 := fromBits(v9)
+		v11 := float64(5121.425393031573) - v10
+		v12 := v7 & uint64(0xfffffffffffff)
+		v13 := v12 | uint64(0x3ff0000000000000)
+		v14 := fromBits(v13)
+		v15 := fma(float64(0.009088903298926), v14, float64(-0.1238456454512))
+		v16 := fma(v15, v14, float64(0.7483571238378))
+		v17 := fma(v16, v14, float64(-2.638772990846))
+		v18 := fma(v17, v14, float64(6.013431009382))
+		v19 := fma(v18, v14, float64(-9.285981820594))
+		v20 := fma(v19, v14, float64(10.00713392204))
+		v21 := fma(v20, v14, float64(-7.154803532555))
+		v22 := fma(v21, v14, v11)
+		v23 := sqrt(v22)
+		v24 := v2 & uint64(0xffffff)
+		v25 := v24 | uint64(0x41b0000000000001)
+		v26 := fromBits(v25)
+		v27 := v26 - float64(2.684354565e+08)
+		v28 := float64(v27 * v27)
+		v29 := fma(float64(0.09091975378819), v28, float64(-0.7041443819414))
+		v30 := fma(v29, v28, float64(3.002432501342))
+		v31 := fma(v30, v28, float64(-6.08450987267))
+		v32 := fma(v31, v28, float64(3.698942590405))
+		v33 := float64(v27 * v32)
+		v34 := fma(float64(0.2586732125109), v28, float64(-1.568169050604))
+		v35 := fma(v34, v28, float64(4.77841486323))
+		v36 := fma(v35, v28, float64(-5.810274570842))
+		v37 := fma(v36, v28, float64(1.177409967727))
+		v38 := v2 & uint64(0x8000000000000000)
 		v39 := v38 | uint64(0x3ff0000000000000)
 		v40 := fromBits(v39)
-		v41 := v40 - float64(1.4999999403953552)
-		v42 := float64(v41 * v41)
-		v43 := fma(float64(-0.024395932098), v42, float64(0.2349370686))
-		v44 := fma(v43, v42, float64(-1.3352119494))
-		v45 := fma(v44, v42, float64(4.0587091548))
-		v46 := fma(v45, v42, float64(-4.9348021369))
-		v47 := fma(v46, v42, float64(0.99999999978))
-		v48 := float64(v36 * v47)
-		*at(xArg, v0+0) = v48
-		v49 := float64(v36 * v41)
-		v50 := fma(float64(0.077655912276), v42, float64(-0.59829041128))
-		v51 := fma(v50, v42, float64(2.5500773865))
-		v52 := fma(v51, v42, float64(-5.1677100767))
-		v53 := fma(v52, v42, float64(3.1415926401))
-		v54 := float64(v49 * v53)
-		v55 := 8 * lane
-		*at(yArg, v55+0) = v54
+		v41 := float64(v23 * v40)
+		v42 := float64(v41 * v37)
+		v43 := float64(v41 * v33)
+		*at(xArg, v0+0) = v42
+		v44 := 8 * lane
+		*at(yArg, v44+0) = v43
 	}
 }

@@ -3,7 +3,7 @@
 package portable
 
 func Spread(width int, dstArg *float64, columnArg *float64, columnLen int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := columnLen
 		v1 := 0
 		v2 := 8 * lane
@@ -17,7 +17,7 @@ func Spread(width int, dstArg *float64, columnArg *float64, columnLen int) {
 }
 
 func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := dstLen
 		v1 := v0 * (8 * width)
 		v2 := 8 * lane
@@ -30,7 +30,7 @@ func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 }
 
 func AddProducts(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(sumArg, v0+0)
 		v2 := xLen
@@ -47,7 +47,7 @@ func AddProducts(width int, sumArg *float64, xArg *float64, xLen int, yArg *floa
 }
 
 func AddRows(width int, dstArg *float64, xArg *float64, xLen int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := xLen
 		v2 := v1 * (8 * width)
@@ -62,7 +62,7 @@ func AddRows(width int, dstArg *float64, xArg *float64, xLen int) {
 }
 
 func MaxRows(width int, topArg *float64, xArg *float64, xLen int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(topArg, v0+0)
 		v2 := xLen
@@ -79,7 +79,7 @@ func MaxRows(width int, topArg *float64, xArg *float64, xLen int) {
 }
 
 func Recur(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(lastArg, v0+0)
 		v2 := dstLen
@@ -99,7 +99,7 @@ func Recur(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *flo
 }
 
 func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := seenArg
 		v1 := dstLen
 		v2 := blockArg

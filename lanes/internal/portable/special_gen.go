@@ -3,7 +3,7 @@
 package portable
 
 func Lgamma(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := v1 < float64(8)
@@ -160,7 +160,7 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 }
 
 func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(aArg, v0+0)
 		v2 := v1 < float64(8)
@@ -404,7 +404,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 }
 
 func LogPhi(width int, dstArg *float64, xArg *float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := abs(v1)

@@ -3,7 +3,7 @@
 package portable
 
 func Banana(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(xArg, v0+0)
 		v2 := *at(xArg, v0+0)
@@ -36,7 +36,7 @@ func Banana(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, v
 }
 
 func Funnel(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := v0 + (8 * width)
 		v2 := xLen
@@ -89,7 +89,7 @@ func Funnel(width int, dstArg *float64, xArg *float64, xLen int, varianceArg flo
 }
 
 func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64) {
-	for lane := range width {
+	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 2 * v0
 		v2 := 2 + v1

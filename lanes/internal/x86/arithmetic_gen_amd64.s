@@ -36,14 +36,10 @@ lanes2:
 	VMOVUPD 192(BX), Z5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD 128(BX), Z8
-	VMOVUPD 192(BX), Z9
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
-	VADDPD  Z8, Z4, Z4
-	VADDPD  Z9, Z5, Z5
+	VADDPD  (BX), Z2, Z2
+	VADDPD  64(BX), Z3, Z3
+	VADDPD  128(BX), Z4, Z4
+	VADDPD  192(BX), Z5, Z5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -65,10 +61,8 @@ lanes4:
 	VMOVUPD 64(BX), Z3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VADDPD  Z4, Z2, Z2
-	VADDPD  Z5, Z3, Z3
+	VADDPD  (BX), Z2, Z2
+	VADDPD  64(BX), Z3, Z3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -87,8 +81,7 @@ lanes6:
 	VMOVUPD (BX), Z2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z3
-	VADDPD  Z3, Z2, Z2
+	VADDPD  (BX), Z2, Z2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -106,8 +99,7 @@ lanes8:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VADDPD  Y3, Y2, Y2
+	VADDPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -161,14 +153,10 @@ lanes2:
 	VMOVUPD 96(BX), Y5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	VADDPD  Y8, Y4, Y4
-	VADDPD  Y9, Y5, Y5
+	VADDPD  (BX), Y2, Y2
+	VADDPD  32(BX), Y3, Y3
+	VADDPD  64(BX), Y4, Y4
+	VADDPD  96(BX), Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -190,10 +178,8 @@ lanes4:
 	VMOVUPD 32(BX), Y3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMOVUPD 32(BX), Y5
-	VADDPD  Y4, Y2, Y2
-	VADDPD  Y5, Y3, Y3
+	VADDPD  (BX), Y2, Y2
+	VADDPD  32(BX), Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -212,8 +198,7 @@ lanes6:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VADDPD  Y3, Y2, Y2
+	VADDPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -267,14 +252,10 @@ lanes2:
 	VMOVUPD 192(BX), Z5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD 128(BX), Z8
-	VMOVUPD 192(BX), Z9
-	VSUBPD  Z6, Z2, Z2
-	VSUBPD  Z7, Z3, Z3
-	VSUBPD  Z8, Z4, Z4
-	VSUBPD  Z9, Z5, Z5
+	VSUBPD  (BX), Z2, Z2
+	VSUBPD  64(BX), Z3, Z3
+	VSUBPD  128(BX), Z4, Z4
+	VSUBPD  192(BX), Z5, Z5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -296,10 +277,8 @@ lanes4:
 	VMOVUPD 64(BX), Z3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VSUBPD  Z4, Z2, Z2
-	VSUBPD  Z5, Z3, Z3
+	VSUBPD  (BX), Z2, Z2
+	VSUBPD  64(BX), Z3, Z3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -318,8 +297,7 @@ lanes6:
 	VMOVUPD (BX), Z2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z3
-	VSUBPD  Z3, Z2, Z2
+	VSUBPD  (BX), Z2, Z2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -337,8 +315,7 @@ lanes8:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VSUBPD  Y3, Y2, Y2
+	VSUBPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -392,14 +369,10 @@ lanes2:
 	VMOVUPD 96(BX), Y5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VSUBPD  Y6, Y2, Y2
-	VSUBPD  Y7, Y3, Y3
-	VSUBPD  Y8, Y4, Y4
-	VSUBPD  Y9, Y5, Y5
+	VSUBPD  (BX), Y2, Y2
+	VSUBPD  32(BX), Y3, Y3
+	VSUBPD  64(BX), Y4, Y4
+	VSUBPD  96(BX), Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -421,10 +394,8 @@ lanes4:
 	VMOVUPD 32(BX), Y3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMOVUPD 32(BX), Y5
-	VSUBPD  Y4, Y2, Y2
-	VSUBPD  Y5, Y3, Y3
+	VSUBPD  (BX), Y2, Y2
+	VSUBPD  32(BX), Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -443,8 +414,7 @@ lanes6:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VSUBPD  Y3, Y2, Y2
+	VSUBPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -498,14 +468,10 @@ lanes2:
 	VMOVUPD 192(BX), Z5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD 128(BX), Z8
-	VMOVUPD 192(BX), Z9
-	VMULPD  Z6, Z2, Z2
-	VMULPD  Z7, Z3, Z3
-	VMULPD  Z8, Z4, Z4
-	VMULPD  Z9, Z5, Z5
+	VMULPD  (BX), Z2, Z2
+	VMULPD  64(BX), Z3, Z3
+	VMULPD  128(BX), Z4, Z4
+	VMULPD  192(BX), Z5, Z5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -527,10 +493,8 @@ lanes4:
 	VMOVUPD 64(BX), Z3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VMULPD  Z4, Z2, Z2
-	VMULPD  Z5, Z3, Z3
+	VMULPD  (BX), Z2, Z2
+	VMULPD  64(BX), Z3, Z3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -549,8 +513,7 @@ lanes6:
 	VMOVUPD (BX), Z2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z3
-	VMULPD  Z3, Z2, Z2
+	VMULPD  (BX), Z2, Z2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -568,8 +531,7 @@ lanes8:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VMULPD  Y3, Y2, Y2
+	VMULPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -623,14 +585,10 @@ lanes2:
 	VMOVUPD 96(BX), Y5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VMULPD  Y6, Y2, Y2
-	VMULPD  Y7, Y3, Y3
-	VMULPD  Y8, Y4, Y4
-	VMULPD  Y9, Y5, Y5
+	VMULPD  (BX), Y2, Y2
+	VMULPD  32(BX), Y3, Y3
+	VMULPD  64(BX), Y4, Y4
+	VMULPD  96(BX), Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -652,10 +610,8 @@ lanes4:
 	VMOVUPD 32(BX), Y3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMOVUPD 32(BX), Y5
-	VMULPD  Y4, Y2, Y2
-	VMULPD  Y5, Y3, Y3
+	VMULPD  (BX), Y2, Y2
+	VMULPD  32(BX), Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -674,8 +630,7 @@ lanes6:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VMULPD  Y3, Y2, Y2
+	VMULPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -729,14 +684,10 @@ lanes2:
 	VMOVUPD 192(BX), Z5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD 128(BX), Z8
-	VMOVUPD 192(BX), Z9
-	VDIVPD  Z6, Z2, Z2
-	VDIVPD  Z7, Z3, Z3
-	VDIVPD  Z8, Z4, Z4
-	VDIVPD  Z9, Z5, Z5
+	VDIVPD  (BX), Z2, Z2
+	VDIVPD  64(BX), Z3, Z3
+	VDIVPD  128(BX), Z4, Z4
+	VDIVPD  192(BX), Z5, Z5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -758,10 +709,8 @@ lanes4:
 	VMOVUPD 64(BX), Z3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VDIVPD  Z4, Z2, Z2
-	VDIVPD  Z5, Z3, Z3
+	VDIVPD  (BX), Z2, Z2
+	VDIVPD  64(BX), Z3, Z3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -780,8 +729,7 @@ lanes6:
 	VMOVUPD (BX), Z2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Z3
-	VDIVPD  Z3, Z2, Z2
+	VDIVPD  (BX), Z2, Z2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -799,8 +747,7 @@ lanes8:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VDIVPD  Y3, Y2, Y2
+	VDIVPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -854,14 +801,10 @@ lanes2:
 	VMOVUPD 96(BX), Y5
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD 64(BX), Y8
-	VMOVUPD 96(BX), Y9
-	VDIVPD  Y6, Y2, Y2
-	VDIVPD  Y7, Y3, Y3
-	VDIVPD  Y8, Y4, Y4
-	VDIVPD  Y9, Y5, Y5
+	VDIVPD  (BX), Y2, Y2
+	VDIVPD  32(BX), Y3, Y3
+	VDIVPD  64(BX), Y4, Y4
+	VDIVPD  96(BX), Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -883,10 +826,8 @@ lanes4:
 	VMOVUPD 32(BX), Y3
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMOVUPD 32(BX), Y5
-	VDIVPD  Y4, Y2, Y2
-	VDIVPD  Y5, Y3, Y3
+	VDIVPD  (BX), Y2, Y2
+	VDIVPD  32(BX), Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -905,8 +846,7 @@ lanes6:
 	VMOVUPD (BX), Y2
 	MOVQ    yArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y3
-	VDIVPD  Y3, Y2, Y2
+	VDIVPD  (BX), Y2, Y2
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -1151,15 +1091,14 @@ lanes2:
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z3
-	VMOVUPD      64(BX), Z4
-	VMOVUPD      128(BX), Z5
-	VMOVUPD      192(BX), Z6
 	VBROADCASTSD interceptArg+32(FP), Z7
+	VMOVUPD      (BX), Z3
 	VFMADD132PD  Z2, Z7, Z3
+	VMOVUPD      64(BX), Z4
 	VFMADD132PD  Z2, Z7, Z4
+	VMOVUPD      128(BX), Z5
 	VFMADD132PD  Z2, Z7, Z5
-	VFMADD132PD  Z6, Z7, Z2
+	VFMADD132PD  192(BX), Z7, Z2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
@@ -1178,11 +1117,10 @@ lanes4:
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z3
-	VMOVUPD      64(BX), Z4
 	VBROADCASTSD interceptArg+32(FP), Z5
+	VMOVUPD      (BX), Z3
 	VFMADD132PD  Z2, Z5, Z3
-	VFMADD132PD  Z4, Z5, Z2
+	VFMADD132PD  64(BX), Z5, Z2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
@@ -1199,9 +1137,8 @@ lanes6:
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z3
 	VBROADCASTSD interceptArg+32(FP), Z4
-	VFMADD132PD  Z3, Z4, Z2
+	VFMADD132PD  (BX), Z4, Z2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Z2, (BX)
@@ -1217,9 +1154,8 @@ lanes8:
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
 	VBROADCASTSD interceptArg+32(FP), Y4
-	VFMADD132PD  Y3, Y4, Y2
+	VFMADD132PD  (BX), Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
@@ -1267,15 +1203,14 @@ lanes2:
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	VMOVUPD      64(BX), Y5
-	VMOVUPD      96(BX), Y6
 	VBROADCASTSD interceptArg+32(FP), Y7
+	VMOVUPD      (BX), Y3
 	VFMADD132PD  Y2, Y7, Y3
+	VMOVUPD      32(BX), Y4
 	VFMADD132PD  Y2, Y7, Y4
+	VMOVUPD      64(BX), Y5
 	VFMADD132PD  Y2, Y7, Y5
-	VFMADD132PD  Y6, Y7, Y2
+	VFMADD132PD  96(BX), Y7, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
@@ -1294,11 +1229,10 @@ lanes4:
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
 	VBROADCASTSD interceptArg+32(FP), Y5
+	VMOVUPD      (BX), Y3
 	VFMADD132PD  Y2, Y5, Y3
-	VFMADD132PD  Y4, Y5, Y2
+	VFMADD132PD  32(BX), Y5, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
@@ -1315,9 +1249,8 @@ lanes6:
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
 	VBROADCASTSD interceptArg+32(FP), Y4
-	VFMADD132PD  Y3, Y4, Y2
+	VFMADD132PD  (BX), Y4, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
@@ -1370,38 +1303,26 @@ lanes2:
 	VMOVUPD     192(BX), Z5
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VMOVUPD     128(BX), Z8
-	VMOVUPD     192(BX), Z9
-	VSUBPD      Z6, Z2, Z2
-	VSUBPD      Z7, Z3, Z3
-	VSUBPD      Z8, Z4, Z4
-	VSUBPD      Z9, Z5, Z5
+	VSUBPD      (BX), Z2, Z2
+	VSUBPD      64(BX), Z3, Z3
+	VSUBPD      128(BX), Z4, Z4
+	VSUBPD      192(BX), Z5, Z5
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VMOVUPD     128(BX), Z8
-	VMOVUPD     192(BX), Z9
-	VADDPD      Z2, Z6, Z6
-	VADDPD      Z3, Z7, Z7
-	VADDPD      Z4, Z8, Z8
-	VADDPD      Z5, Z9, Z9
+	VADDPD      (BX), Z2, Z6
+	VADDPD      64(BX), Z3, Z7
+	VADDPD      128(BX), Z4, Z8
+	VADDPD      192(BX), Z5, Z9
 	VMOVUPD     Z6, (BX)
 	VMOVUPD     Z7, 64(BX)
 	VMOVUPD     Z8, 128(BX)
 	VMOVUPD     Z9, 192(BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VMOVUPD     128(BX), Z8
-	VMOVUPD     192(BX), Z9
-	VFMADD132PD Z2, Z6, Z2
-	VFMADD132PD Z3, Z7, Z3
-	VFMADD132PD Z4, Z8, Z4
-	VFMADD132PD Z5, Z9, Z5
+	VFMADD213PD (BX), Z2, Z2
+	VFMADD213PD 64(BX), Z3, Z3
+	VFMADD213PD 128(BX), Z4, Z4
+	VFMADD213PD 192(BX), Z5, Z5
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	VMOVUPD     Z4, 128(BX)
@@ -1421,24 +1342,18 @@ lanes4:
 	VMOVUPD     64(BX), Z3
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VMOVUPD     64(BX), Z5
-	VSUBPD      Z4, Z2, Z2
-	VSUBPD      Z5, Z3, Z3
+	VSUBPD      (BX), Z2, Z2
+	VSUBPD      64(BX), Z3, Z3
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VMOVUPD     64(BX), Z5
-	VADDPD      Z2, Z4, Z4
-	VADDPD      Z3, Z5, Z5
+	VADDPD      (BX), Z2, Z4
+	VADDPD      64(BX), Z3, Z5
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VMOVUPD     64(BX), Z5
-	VFMADD132PD Z2, Z4, Z2
-	VFMADD132PD Z3, Z5, Z3
+	VFMADD213PD (BX), Z2, Z2
+	VFMADD213PD 64(BX), Z3, Z3
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
@@ -1455,17 +1370,14 @@ lanes6:
 	VMOVUPD     (BX), Z2
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z3
-	VSUBPD      Z3, Z2, Z2
+	VSUBPD      (BX), Z2, Z2
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z3
-	VADDPD      Z2, Z3, Z3
+	VADDPD      (BX), Z2, Z3
 	VMOVUPD     Z3, (BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z3
-	VFMADD132PD Z2, Z3, Z2
+	VFMADD213PD (BX), Z2, Z2
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
 	JMP         lanes6
@@ -1481,17 +1393,14 @@ lanes8:
 	VMOVUPD     (BX), Y2
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VSUBPD      Y3, Y2, Y2
+	VSUBPD      (BX), Y2, Y2
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VADDPD      Y2, Y3, Y3
+	VADDPD      (BX), Y2, Y3
 	VMOVUPD     Y3, (BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VFMADD132PD Y2, Y3, Y2
+	VFMADD213PD (BX), Y2, Y2
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
 	JMP         lanes8
@@ -1550,38 +1459,26 @@ lanes2:
 	VMOVUPD     96(BX), Y5
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VMOVUPD     64(BX), Y8
-	VMOVUPD     96(BX), Y9
-	VSUBPD      Y6, Y2, Y2
-	VSUBPD      Y7, Y3, Y3
-	VSUBPD      Y8, Y4, Y4
-	VSUBPD      Y9, Y5, Y5
+	VSUBPD      (BX), Y2, Y2
+	VSUBPD      32(BX), Y3, Y3
+	VSUBPD      64(BX), Y4, Y4
+	VSUBPD      96(BX), Y5, Y5
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VMOVUPD     64(BX), Y8
-	VMOVUPD     96(BX), Y9
-	VADDPD      Y2, Y6, Y6
-	VADDPD      Y3, Y7, Y7
-	VADDPD      Y4, Y8, Y8
-	VADDPD      Y5, Y9, Y9
+	VADDPD      (BX), Y2, Y6
+	VADDPD      32(BX), Y3, Y7
+	VADDPD      64(BX), Y4, Y8
+	VADDPD      96(BX), Y5, Y9
 	VMOVUPD     Y6, (BX)
 	VMOVUPD     Y7, 32(BX)
 	VMOVUPD     Y8, 64(BX)
 	VMOVUPD     Y9, 96(BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VMOVUPD     64(BX), Y8
-	VMOVUPD     96(BX), Y9
-	VFMADD132PD Y2, Y6, Y2
-	VFMADD132PD Y3, Y7, Y3
-	VFMADD132PD Y4, Y8, Y4
-	VFMADD132PD Y5, Y9, Y5
+	VFMADD213PD (BX), Y2, Y2
+	VFMADD213PD 32(BX), Y3, Y3
+	VFMADD213PD 64(BX), Y4, Y4
+	VFMADD213PD 96(BX), Y5, Y5
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	VMOVUPD     Y4, 64(BX)
@@ -1601,24 +1498,18 @@ lanes4:
 	VMOVUPD     32(BX), Y3
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VSUBPD      Y4, Y2, Y2
-	VSUBPD      Y5, Y3, Y3
+	VSUBPD      (BX), Y2, Y2
+	VSUBPD      32(BX), Y3, Y3
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VADDPD      Y2, Y4, Y4
-	VADDPD      Y3, Y5, Y5
+	VADDPD      (BX), Y2, Y4
+	VADDPD      32(BX), Y3, Y5
 	VMOVUPD     Y4, (BX)
 	VMOVUPD     Y5, 32(BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VFMADD132PD Y2, Y4, Y2
-	VFMADD132PD Y3, Y5, Y3
+	VFMADD213PD (BX), Y2, Y2
+	VFMADD213PD 32(BX), Y3, Y3
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	ADDQ        $0x00000040, SI
@@ -1635,17 +1526,14 @@ lanes6:
 	VMOVUPD     (BX), Y2
 	MOVQ        originArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VSUBPD      Y3, Y2, Y2
+	VSUBPD      (BX), Y2, Y2
 	MOVQ        sumArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VADDPD      Y2, Y3, Y3
+	VADDPD      (BX), Y2, Y3
 	VMOVUPD     Y3, (BX)
 	MOVQ        squaresArg+16(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y3
-	VFMADD132PD Y2, Y3, Y2
+	VFMADD213PD (BX), Y2, Y2
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
 	JMP         lanes6

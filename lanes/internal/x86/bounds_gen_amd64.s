@@ -2907,15 +2907,13 @@ loop6:
 	VMOVUPD          Z29, 64(R9)(DX*1)
 	VMOVUPD          Z30, 128(R9)(DX*1)
 	VMOVUPD          Z31, 192(R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z12
-	VMOVUPD          64(R9)(DX*1), Z13
-	VMOVUPD          128(R9)(DX*1), Z14
-	VMOVUPD          192(R9)(DX*1), Z15
-	VADDPD           Z12, Z6, Z6
-	VADDPD           Z13, Z7, Z7
-	VADDPD           (SP), Z14, Z0
+	VADDPD           (R9)(DX*1), Z6, Z6
+	VADDPD           64(R9)(DX*1), Z7, Z7
+	VMOVUPD          128(R9)(DX*1), Z1
+	VADDPD           (SP), Z1, Z0
 	VMOVUPD          Z0, (SP)
-	VADDPD           64(SP), Z15, Z0
+	VMOVUPD          192(R9)(DX*1), Z1
+	VADDPD           64(SP), Z1, Z0
 	VMOVUPD          Z0, 64(SP)
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
@@ -2942,14 +2940,14 @@ end7:
 	JGE   end9
 
 loop8:
-	VMOVUPD (R9)(R8*1), Z2
-	VMOVUPD 64(R9)(R8*1), Z3
-	VMOVUPD 128(R9)(R8*1), Z4
-	VMOVUPD 192(R9)(R8*1), Z5
-	VDIVPD  Z6, Z2, Z2
-	VDIVPD  Z7, Z3, Z3
-	VDIVPD  (SP), Z4, Z4
-	VDIVPD  64(SP), Z5, Z5
+	VMOVUPD (R9)(R8*1), Z1
+	VDIVPD  Z6, Z1, Z2
+	VMOVUPD 64(R9)(R8*1), Z1
+	VDIVPD  Z7, Z1, Z3
+	VMOVUPD 128(R9)(R8*1), Z1
+	VDIVPD  (SP), Z1, Z4
+	VMOVUPD 192(R9)(R8*1), Z1
+	VDIVPD  64(SP), Z1, Z5
 	VMOVUPD Z2, (R9)(R8*1)
 	VMOVUPD Z3, 64(R9)(R8*1)
 	VMOVUPD Z4, 128(R9)(R8*1)
@@ -3222,14 +3220,10 @@ none10:
 	VFNMADD213PD     320(SP), Z12, Z2
 	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z3
-	VMOVUPD          64(BX), Z4
-	VMOVUPD          128(BX), Z5
-	VMOVUPD          192(BX), Z6
-	VADDPD           Z9, Z3, Z3
-	VADDPD           Z10, Z4, Z4
-	VADDPD           Z11, Z5, Z5
-	VADDPD           Z2, Z6, Z6
+	VADDPD           (BX), Z9, Z3
+	VADDPD           64(BX), Z10, Z4
+	VADDPD           128(BX), Z11, Z5
+	VADDPD           192(BX), Z2, Z6
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
 	VMOVUPD          Z5, 128(BX)
@@ -3408,10 +3402,8 @@ loop15:
 	VMULPD           Z13, Z19, Z19
 	VMOVUPD          Z18, (R9)(DX*1)
 	VMOVUPD          Z19, 64(R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z10
-	VMOVUPD          64(R9)(DX*1), Z11
-	VADDPD           Z10, Z4, Z4
-	VADDPD           Z11, Z5, Z5
+	VADDPD           (R9)(DX*1), Z4, Z4
+	VADDPD           64(R9)(DX*1), Z5, Z5
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
 	VADDPD           Z8, Z6, Z6
@@ -3429,10 +3421,10 @@ end16:
 	JGE   end18
 
 loop17:
-	VMOVUPD (R9)(R8*1), Z2
-	VMOVUPD 64(R9)(R8*1), Z3
-	VDIVPD  Z4, Z2, Z2
-	VDIVPD  Z5, Z3, Z3
+	VMOVUPD (R9)(R8*1), Z1
+	VDIVPD  Z4, Z1, Z2
+	VMOVUPD 64(R9)(R8*1), Z1
+	VDIVPD  Z5, Z1, Z3
 	VMOVUPD Z2, (R9)(R8*1)
 	VMOVUPD Z3, 64(R9)(R8*1)
 	ADDQ    DI, R8
@@ -3569,10 +3561,8 @@ none19:
 	VFNMADD132PD     Z10, Z7, Z2
 	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z3
-	VMOVUPD          64(BX), Z4
-	VADDPD           Z9, Z3, Z3
-	VADDPD           Z2, Z4, Z4
+	VADDPD           (BX), Z9, Z3
+	VADDPD           64(BX), Z2, Z4
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
 	ADDQ             $0x00000080, SI
@@ -3679,8 +3669,7 @@ loop24:
 	VADDPD.BCST      constants<>+608(SB), Z10, Z10
 	VMULPD           Z7, Z10, Z10
 	VMOVUPD          Z10, (R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z6
-	VADDPD           Z6, Z3, Z3
+	VADDPD           (R9)(DX*1), Z3, Z3
 	VSUBPD           Z2, Z5, Z5
 	VADDPD           Z5, Z4, Z4
 	ADDQ             DI, DX
@@ -3696,8 +3685,8 @@ end25:
 	JGE   end27
 
 loop26:
-	VMOVUPD (R9)(R8*1), Z2
-	VDIVPD  Z3, Z2, Z2
+	VMOVUPD (R9)(R8*1), Z1
+	VDIVPD  Z3, Z1, Z2
 	VMOVUPD Z2, (R9)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
@@ -3773,8 +3762,7 @@ none28:
 	VFNMADD132PD     Z6, Z4, Z2
 	MOVQ             logJacobianArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z3
-	VADDPD           Z2, Z3, Z3
+	VADDPD           (BX), Z2, Z3
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
 	JMP              lanes20
@@ -3878,8 +3866,7 @@ loop33:
 	VADDPD       constants<>+608(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
 	VMOVUPD      Y10, (R9)(DX*1)
-	VMOVUPD      (R9)(DX*1), Y6
-	VADDPD       Y6, Y3, Y3
+	VADDPD       (R9)(DX*1), Y3, Y3
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       Y5, Y4, Y4
 	ADDQ         DI, DX
@@ -3895,8 +3882,8 @@ end34:
 	JGE   end36
 
 loop35:
-	VMOVUPD (R9)(R8*1), Y2
-	VDIVPD  Y3, Y2, Y2
+	VMOVUPD (R9)(R8*1), Y1
+	VDIVPD  Y3, Y1, Y2
 	VMOVUPD Y2, (R9)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
@@ -3962,8 +3949,7 @@ none37:
 	VFNMADD132PD Y6, Y4, Y2
 	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VADDPD       Y2, Y3, Y3
+	VADDPD       (BX), Y2, Y3
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
 	JMP          lanes29
@@ -4270,8 +4256,7 @@ loop6:
 	VADDPD       constants<>+608(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
 	VMOVUPD      Y10, (R9)(DX*1)
-	VMOVUPD      (R9)(DX*1), Y6
-	VADDPD       Y6, Y3, Y3
+	VADDPD       (R9)(DX*1), Y3, Y3
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       Y5, Y4, Y4
 	ADDQ         DI, DX
@@ -4287,8 +4272,8 @@ end7:
 	JGE   end9
 
 loop8:
-	VMOVUPD (R9)(R8*1), Y2
-	VDIVPD  Y3, Y2, Y2
+	VMOVUPD (R9)(R8*1), Y1
+	VDIVPD  Y3, Y1, Y2
 	VMOVUPD Y2, (R9)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
@@ -4354,8 +4339,7 @@ none10:
 	VFNMADD132PD Y6, Y4, Y2
 	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VADDPD       Y2, Y3, Y3
+	VADDPD       (BX), Y2, Y3
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
 	JMP          lanes2
@@ -4582,18 +4566,18 @@ lanes2:
 	JGE   end5
 
 loop4:
-	VMOVUPD      (R8)(R10*1), Z2
-	VMOVUPD      64(R8)(R10*1), Z3
-	VMOVUPD      128(R8)(R10*1), Z4
-	VMOVUPD      192(R8)(R10*1), Z5
 	VMOVUPD      (R8)(DX*1), Z6
 	VMOVUPD      64(R8)(DX*1), Z7
 	VMOVUPD      128(R8)(DX*1), Z8
 	VMOVUPD      192(R8)(DX*1), Z9
-	VDIVPD       Z6, Z2, Z2
-	VDIVPD       Z7, Z3, Z3
-	VDIVPD       Z8, Z4, Z4
-	VDIVPD       Z9, Z5, Z5
+	VMOVUPD      (R8)(R10*1), Z1
+	VDIVPD       Z6, Z1, Z2
+	VMOVUPD      64(R8)(R10*1), Z1
+	VDIVPD       Z7, Z1, Z3
+	VMOVUPD      128(R8)(R10*1), Z1
+	VDIVPD       Z8, Z1, Z4
+	VMOVUPD      192(R8)(R10*1), Z1
+	VDIVPD       Z9, Z1, Z5
 	VMOVUPD      Z2, Z6
 	VMOVUPD      Z3, Z7
 	VMOVUPD      Z4, Z8
@@ -4865,12 +4849,12 @@ lanes7:
 	JGE   end10
 
 loop9:
-	VMOVUPD      (R8)(R10*1), Z2
-	VMOVUPD      64(R8)(R10*1), Z3
 	VMOVUPD      (R8)(DX*1), Z4
 	VMOVUPD      64(R8)(DX*1), Z5
-	VDIVPD       Z4, Z2, Z2
-	VDIVPD       Z5, Z3, Z3
+	VMOVUPD      (R8)(R10*1), Z1
+	VDIVPD       Z4, Z1, Z2
+	VMOVUPD      64(R8)(R10*1), Z1
+	VDIVPD       Z5, Z1, Z3
 	VMOVUPD      Z2, Z4
 	VMOVUPD      Z3, Z5
 	VPADDQ.BCST  constants<>+736(SB), Z4, Z4
@@ -5022,9 +5006,9 @@ lanes12:
 	JGE   end15
 
 loop14:
-	VMOVUPD      (R8)(R10*1), Z2
 	VMOVUPD      (R8)(DX*1), Z3
-	VDIVPD       Z3, Z2, Z2
+	VMOVUPD      (R8)(R10*1), Z1
+	VDIVPD       Z3, Z1, Z2
 	VMOVUPD      Z2, Z3
 	VPADDQ.BCST  constants<>+736(SB), Z3, Z3
 	VPSRLQ       $0x34, Z3, Z4
@@ -5116,9 +5100,9 @@ lanes17:
 	JGE   end20
 
 loop19:
-	VMOVUPD   (R8)(R10*1), Y2
 	VMOVUPD   (R8)(DX*1), Y3
-	VDIVPD    Y3, Y2, Y2
+	VMOVUPD   (R8)(R10*1), Y1
+	VDIVPD    Y3, Y1, Y2
 	VMOVUPD   Y2, Y3
 	VPADDQ    constants<>+736(SB), Y3, Y3
 	VPSRLQ    $0x34, Y3, Y4
@@ -5298,12 +5282,12 @@ lanes2:
 	JGE   end5
 
 loop4:
-	VMOVUPD   (R8)(R10*1), Y2
-	VMOVUPD   32(R8)(R10*1), Y3
 	VMOVUPD   (R8)(DX*1), Y4
 	VMOVUPD   32(R8)(DX*1), Y5
-	VDIVPD    Y4, Y2, Y2
-	VDIVPD    Y5, Y3, Y3
+	VMOVUPD   (R8)(R10*1), Y1
+	VDIVPD    Y4, Y1, Y2
+	VMOVUPD   32(R8)(R10*1), Y1
+	VDIVPD    Y5, Y1, Y3
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+736(SB), Y4, Y4
@@ -5436,9 +5420,9 @@ lanes7:
 	JGE   end10
 
 loop9:
-	VMOVUPD   (R8)(R10*1), Y2
 	VMOVUPD   (R8)(DX*1), Y3
-	VDIVPD    Y3, Y2, Y2
+	VMOVUPD   (R8)(R10*1), Y1
+	VDIVPD    Y3, Y1, Y2
 	VMOVUPD   Y2, Y3
 	VPADDQ    constants<>+736(SB), Y3, Y3
 	VPSRLQ    $0x34, Y3, Y4
@@ -5620,17 +5604,13 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD (R8)(R9*1), Z6
-	VMOVUPD 64(R8)(R9*1), Z7
-	VMOVUPD 128(R8)(R9*1), Z8
-	VMOVUPD 192(R8)(R9*1), Z9
-	VSUBPD  Z6, Z2, Z2
-	VSUBPD  Z7, Z3, Z3
-	VSUBPD  Z8, Z4, Z4
-	VSUBPD  Z9, Z5, Z5
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop4
+	VSUBPD (R8)(R9*1), Z2, Z2
+	VSUBPD 64(R8)(R9*1), Z3, Z3
+	VSUBPD 128(R8)(R9*1), Z4, Z4
+	VSUBPD 192(R8)(R9*1), Z5, Z5
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop4
 
 end5:
 	IMULQ   DI, BX
@@ -5660,13 +5640,11 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD (R8)(R9*1), Z4
-	VMOVUPD 64(R8)(R9*1), Z5
-	VSUBPD  Z4, Z2, Z2
-	VSUBPD  Z5, Z3, Z3
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop8
+	VSUBPD (R8)(R9*1), Z2, Z2
+	VSUBPD 64(R8)(R9*1), Z3, Z3
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop8
 
 end9:
 	IMULQ   DI, BX
@@ -5693,11 +5671,10 @@ lanes10:
 	JGE          end13
 
 loop12:
-	VMOVUPD (R8)(R9*1), Z3
-	VSUBPD  Z3, Z2, Z2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop12
+	VSUBPD (R8)(R9*1), Z2, Z2
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop12
 
 end13:
 	IMULQ   DI, BX
@@ -5723,11 +5700,10 @@ lanes14:
 	JGE          end17
 
 loop16:
-	VMOVUPD (R8)(R9*1), Y3
-	VSUBPD  Y3, Y2, Y2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop16
+	VSUBPD (R8)(R9*1), Y2, Y2
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop16
 
 end17:
 	IMULQ   DI, BX
@@ -5800,17 +5776,13 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD (R8)(R9*1), Y6
-	VMOVUPD 32(R8)(R9*1), Y7
-	VMOVUPD 64(R8)(R9*1), Y8
-	VMOVUPD 96(R8)(R9*1), Y9
-	VSUBPD  Y6, Y2, Y2
-	VSUBPD  Y7, Y3, Y3
-	VSUBPD  Y8, Y4, Y4
-	VSUBPD  Y9, Y5, Y5
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop4
+	VSUBPD (R8)(R9*1), Y2, Y2
+	VSUBPD 32(R8)(R9*1), Y3, Y3
+	VSUBPD 64(R8)(R9*1), Y4, Y4
+	VSUBPD 96(R8)(R9*1), Y5, Y5
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop4
 
 end5:
 	IMULQ   DI, BX
@@ -5840,13 +5812,11 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD (R8)(R9*1), Y4
-	VMOVUPD 32(R8)(R9*1), Y5
-	VSUBPD  Y4, Y2, Y2
-	VSUBPD  Y5, Y3, Y3
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop8
+	VSUBPD (R8)(R9*1), Y2, Y2
+	VSUBPD 32(R8)(R9*1), Y3, Y3
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop8
 
 end9:
 	IMULQ   DI, BX
@@ -5873,11 +5843,10 @@ lanes10:
 	JGE          end13
 
 loop12:
-	VMOVUPD (R8)(R9*1), Y3
-	VSUBPD  Y3, Y2, Y2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop12
+	VSUBPD (R8)(R9*1), Y2, Y2
+	ADDQ   DI, R9
+	CMPQ   R9, DX
+	JLT    loop12
 
 end13:
 	IMULQ   DI, BX
@@ -6773,14 +6742,10 @@ lanes2:
 	VPMOVM2Q    K1, Z9
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z10
-	VMOVUPD     64(BX), Z11
-	VMOVUPD     128(BX), Z12
-	VMOVUPD     192(BX), Z13
-	VADDPD      Z2, Z10, Z10
-	VADDPD      Z3, Z11, Z11
-	VADDPD      Z4, Z12, Z12
-	VADDPD      Z5, Z13, Z13
+	VADDPD      (BX), Z2, Z10
+	VADDPD      64(BX), Z3, Z11
+	VADDPD      128(BX), Z4, Z12
+	VADDPD      192(BX), Z5, Z13
 	VPTERNLOGQ  $0xca, Z10, Z2, Z6
 	VPTERNLOGQ  $0xca, Z11, Z3, Z7
 	VPTERNLOGQ  $0xca, Z12, Z4, Z8
@@ -6808,10 +6773,8 @@ lanes4:
 	VPMOVM2Q    K1, Z5
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VADDPD      Z2, Z6, Z6
-	VADDPD      Z3, Z7, Z7
+	VADDPD      (BX), Z2, Z6
+	VADDPD      64(BX), Z3, Z7
 	VPTERNLOGQ  $0xca, Z6, Z2, Z4
 	VPTERNLOGQ  $0xca, Z7, Z3, Z5
 	VMOVUPD     Z4, (BX)
@@ -6832,8 +6795,7 @@ lanes6:
 	VPMOVM2Q    K1, Z3
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VADDPD      Z2, Z4, Z4
+	VADDPD      (BX), Z2, Z4
 	VPTERNLOGQ  $0xca, Z4, Z2, Z3
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
@@ -6851,8 +6813,7 @@ lanes8:
 	VCMPPD    $0x00, constants<>+64(SB), Y2, Y3
 	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
-	VMOVUPD   (BX), Y4
-	VADDPD    Y2, Y4, Y4
+	VADDPD    (BX), Y2, Y4
 	VBLENDVPD Y3, Y2, Y4, Y3
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
@@ -6909,14 +6870,10 @@ lanes2:
 	VCMPPD    $0x00, constants<>+64(SB), Y5, Y9
 	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
-	VMOVUPD   (BX), Y10
-	VMOVUPD   32(BX), Y11
-	VMOVUPD   64(BX), Y12
-	VMOVUPD   96(BX), Y13
-	VADDPD    Y2, Y10, Y10
-	VADDPD    Y3, Y11, Y11
-	VADDPD    Y4, Y12, Y12
-	VADDPD    Y5, Y13, Y13
+	VADDPD    (BX), Y2, Y10
+	VADDPD    32(BX), Y3, Y11
+	VADDPD    64(BX), Y4, Y12
+	VADDPD    96(BX), Y5, Y13
 	VBLENDVPD Y6, Y2, Y10, Y6
 	VBLENDVPD Y7, Y3, Y11, Y7
 	VBLENDVPD Y8, Y4, Y12, Y8
@@ -6942,10 +6899,8 @@ lanes4:
 	VCMPPD    $0x00, constants<>+64(SB), Y3, Y5
 	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
-	VMOVUPD   (BX), Y6
-	VMOVUPD   32(BX), Y7
-	VADDPD    Y2, Y6, Y6
-	VADDPD    Y3, Y7, Y7
+	VADDPD    (BX), Y2, Y6
+	VADDPD    32(BX), Y3, Y7
 	VBLENDVPD Y4, Y2, Y6, Y4
 	VBLENDVPD Y5, Y3, Y7, Y5
 	VMOVUPD   Y4, (BX)
@@ -6965,8 +6920,7 @@ lanes6:
 	VCMPPD    $0x00, constants<>+64(SB), Y2, Y3
 	MOVQ      logDensityArg+8(FP), BX
 	ADDQ      SI, BX
-	VMOVUPD   (BX), Y4
-	VADDPD    Y2, Y4, Y4
+	VADDPD    (BX), Y2, Y4
 	VBLENDVPD Y3, Y2, Y4, Y3
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI

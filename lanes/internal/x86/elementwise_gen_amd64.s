@@ -50,14 +50,10 @@ lanes2:
 	VMOVUPD     192(BX), Z9
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z10
-	VMOVUPD     64(BX), Z11
-	VMOVUPD     128(BX), Z12
-	VMOVUPD     192(BX), Z13
-	VFMADD132PD Z6, Z10, Z2
-	VFMADD132PD Z7, Z11, Z3
-	VFMADD132PD Z8, Z12, Z4
-	VFMADD132PD Z9, Z13, Z5
+	VFMADD213PD (BX), Z6, Z2
+	VFMADD213PD 64(BX), Z7, Z3
+	VFMADD213PD 128(BX), Z8, Z4
+	VFMADD213PD 192(BX), Z9, Z5
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
@@ -83,10 +79,8 @@ lanes4:
 	VMOVUPD     64(BX), Z5
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VFMADD132PD Z4, Z6, Z2
-	VFMADD132PD Z5, Z7, Z3
+	VFMADD213PD (BX), Z4, Z2
+	VFMADD213PD 64(BX), Z5, Z3
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
@@ -108,8 +102,7 @@ lanes6:
 	VMOVUPD     (BX), Z3
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VFMADD132PD Z3, Z4, Z2
+	VFMADD213PD (BX), Z3, Z2
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
@@ -130,8 +123,7 @@ lanes8:
 	VMOVUPD     (BX), Y3
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VFMADD132PD Y3, Y4, Y2
+	VFMADD213PD (BX), Y3, Y2
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
@@ -194,14 +186,10 @@ lanes2:
 	VMOVUPD     96(BX), Y9
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y10
-	VMOVUPD     32(BX), Y11
-	VMOVUPD     64(BX), Y12
-	VMOVUPD     96(BX), Y13
-	VFMADD132PD Y6, Y10, Y2
-	VFMADD132PD Y7, Y11, Y3
-	VFMADD132PD Y8, Y12, Y4
-	VFMADD132PD Y9, Y13, Y5
+	VFMADD213PD (BX), Y6, Y2
+	VFMADD213PD 32(BX), Y7, Y3
+	VFMADD213PD 64(BX), Y8, Y4
+	VFMADD213PD 96(BX), Y9, Y5
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
@@ -227,10 +215,8 @@ lanes4:
 	VMOVUPD     32(BX), Y5
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y6
-	VMOVUPD     32(BX), Y7
-	VFMADD132PD Y4, Y6, Y2
-	VFMADD132PD Y5, Y7, Y3
+	VFMADD213PD (BX), Y4, Y2
+	VFMADD213PD 32(BX), Y5, Y3
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
@@ -252,8 +238,7 @@ lanes6:
 	VMOVUPD     (BX), Y3
 	MOVQ        zArg+32(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Y4
-	VFMADD132PD Y3, Y4, Y2
+	VFMADD213PD (BX), Y3, Y2
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
@@ -318,14 +303,10 @@ lanes2:
 	VPMOVM2Q    K1, Z9
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z10
-	VMOVUPD     64(BX), Z11
-	VMOVUPD     128(BX), Z12
-	VMOVUPD     192(BX), Z13
-	VMULPD      Z10, Z2, Z2
-	VMULPD      Z11, Z3, Z3
-	VMULPD      Z12, Z4, Z4
-	VMULPD      Z13, Z5, Z5
+	VMULPD      (BX), Z2, Z2
+	VMULPD      64(BX), Z3, Z3
+	VMULPD      128(BX), Z4, Z4
+	VMULPD      192(BX), Z5, Z5
 	VANDNPD     Z2, Z6, Z6
 	VANDNPD     Z3, Z7, Z7
 	VANDNPD     Z4, Z8, Z8
@@ -355,10 +336,8 @@ lanes4:
 	VPMOVM2Q    K1, Z5
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z6
-	VMOVUPD     64(BX), Z7
-	VMULPD      Z6, Z2, Z2
-	VMULPD      Z7, Z3, Z3
+	VMULPD      (BX), Z2, Z2
+	VMULPD      64(BX), Z3, Z3
 	VANDNPD     Z2, Z4, Z4
 	VANDNPD     Z3, Z5, Z5
 	MOVQ        dstArg+8(FP), BX
@@ -381,8 +360,7 @@ lanes6:
 	VPMOVM2Q    K1, Z3
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
-	VMOVUPD     (BX), Z4
-	VMULPD      Z4, Z2, Z2
+	VMULPD      (BX), Z2, Z2
 	VANDNPD     Z2, Z3, Z3
 	MOVQ        dstArg+8(FP), BX
 	ADDQ        SI, BX
@@ -402,8 +380,7 @@ lanes8:
 	VCMPPD  $0x00, constants<>+0(SB), Y2, Y3
 	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMULPD  Y4, Y2, Y2
+	VMULPD  (BX), Y2, Y2
 	VANDNPD Y2, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
@@ -464,14 +441,10 @@ lanes2:
 	VCMPPD  $0x00, constants<>+0(SB), Y5, Y9
 	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y10
-	VMOVUPD 32(BX), Y11
-	VMOVUPD 64(BX), Y12
-	VMOVUPD 96(BX), Y13
-	VMULPD  Y10, Y2, Y2
-	VMULPD  Y11, Y3, Y3
-	VMULPD  Y12, Y4, Y4
-	VMULPD  Y13, Y5, Y5
+	VMULPD  (BX), Y2, Y2
+	VMULPD  32(BX), Y3, Y3
+	VMULPD  64(BX), Y4, Y4
+	VMULPD  96(BX), Y5, Y5
 	VANDNPD Y2, Y6, Y6
 	VANDNPD Y3, Y7, Y7
 	VANDNPD Y4, Y8, Y8
@@ -499,10 +472,8 @@ lanes4:
 	VCMPPD  $0x00, constants<>+0(SB), Y3, Y5
 	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMULPD  Y6, Y2, Y2
-	VMULPD  Y7, Y3, Y3
+	VMULPD  (BX), Y2, Y2
+	VMULPD  32(BX), Y3, Y3
 	VANDNPD Y2, Y4, Y4
 	VANDNPD Y3, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
@@ -524,8 +495,7 @@ lanes6:
 	VCMPPD  $0x00, constants<>+0(SB), Y2, Y3
 	MOVQ    xArg+24(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD (BX), Y4
-	VMULPD  Y4, Y2, Y2
+	VMULPD  (BX), Y2, Y2
 	VANDNPD Y2, Y3, Y3
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX

@@ -108,14 +108,10 @@ lanes2:
 	VMOVUPD          192(BX), Z5
 	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z6
-	VMOVUPD          64(BX), Z7
-	VMOVUPD          128(BX), Z8
-	VMOVUPD          192(BX), Z9
-	VSUBPD           Z6, Z2, Z2
-	VSUBPD           Z7, Z3, Z3
-	VSUBPD           Z8, Z4, Z4
-	VSUBPD           Z9, Z5, Z5
+	VSUBPD           (BX), Z2, Z2
+	VSUBPD           64(BX), Z3, Z3
+	VSUBPD           128(BX), Z4, Z4
+	VSUBPD           192(BX), Z5, Z5
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
@@ -257,10 +253,8 @@ lanes4:
 	VMOVUPD          64(BX), Z3
 	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z4
-	VMOVUPD          64(BX), Z5
-	VSUBPD           Z4, Z2, Z2
-	VSUBPD           Z5, Z3, Z3
+	VSUBPD           (BX), Z2, Z2
+	VSUBPD           64(BX), Z3, Z3
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z3, K1
@@ -339,8 +333,7 @@ lanes6:
 	VMOVUPD          (BX), Z2
 	MOVQ             atXArg+24(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          (BX), Z3
-	VSUBPD           Z3, Z2, Z2
+	VSUBPD           (BX), Z2, Z2
 	VCMPPD.BCST      $0x11, constants<>+32(SB), Z2, K1
 	VPMOVM2Q         K1, Z3
 	VBROADCASTSD     constants<>+64(SB), Z1
@@ -388,8 +381,7 @@ lanes8:
 	VMOVUPD      (BX), Y2
 	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VSUBPD       Y3, Y2, Y2
+	VSUBPD       (BX), Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMINPD       Y2, Y1, Y2
@@ -499,10 +491,8 @@ lanes2:
 	VMOVUPD      32(BX), Y3
 	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
-	VSUBPD       Y4, Y2, Y2
-	VSUBPD       Y5, Y3, Y3
+	VSUBPD       (BX), Y2, Y2
+	VSUBPD       32(BX), Y3, Y3
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y5
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -579,8 +569,7 @@ lanes4:
 	VMOVUPD      (BX), Y2
 	MOVQ         atXArg+24(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y3
-	VSUBPD       Y3, Y2, Y2
+	VSUBPD       (BX), Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VMINPD       Y2, Y1, Y2

@@ -285,20 +285,20 @@ loop6:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z7
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z8
-	MOVQ         72(SP), AX
-	VMOVUPD      128(AX)(R11*1), Z9
-	MOVQ         72(SP), AX
-	VMOVUPD      192(AX)(R11*1), Z10
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z11
-	VSUBPD       Z11, Z7, Z7
-	VSUBPD       Z11, Z8, Z8
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z7
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z8
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z10
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -505,20 +505,20 @@ loop14:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z12
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z13
-	MOVQ         72(SP), AX
-	VMOVUPD      128(AX)(R11*1), Z14
-	MOVQ         72(SP), AX
-	VMOVUPD      192(AX)(R11*1), Z15
 	MOVQ         320(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z16
-	VSUBPD       Z16, Z12, Z12
-	VSUBPD       Z16, Z13, Z13
-	VSUBPD       Z16, Z14, Z14
-	VSUBPD       Z16, Z15, Z15
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z16, Z1, Z12
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z16, Z1, Z13
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R11*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R11*1), Z1
+	VSUBPD       Z16, Z1, Z15
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -1025,14 +1025,14 @@ loop22:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z5
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z6
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z7
-	VSUBPD       Z7, Z5, Z5
-	VSUBPD       Z7, Z6, Z6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z7, Z1, Z5
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z7, Z1, Z6
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -1182,14 +1182,14 @@ loop30:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z9
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z10
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z11
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z9
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z10
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -1508,11 +1508,11 @@ loop38:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z4
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z5
-	VSUBPD       Z5, Z4, Z4
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z5, Z1, Z4
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -1637,11 +1637,11 @@ loop46:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z6
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z7
-	VSUBPD       Z7, Z6, Z6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z7, Z1, Z6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -1874,11 +1874,11 @@ loop54:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y4
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y5
-	VSUBPD       Y5, Y4, Y4
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y5, Y1, Y4
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -2003,11 +2003,11 @@ loop62:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y6
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
-	VSUBPD       Y7, Y6, Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y7, Y1, Y6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -2621,14 +2621,14 @@ loop6:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R11*1), Y4
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y5
 	MOVQ         48(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y6
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -2780,14 +2780,14 @@ loop14:
 	LEAQ         (DX)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R11*1), Y6
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y7
 	MOVQ         224(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y7
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -3104,11 +3104,11 @@ loop22:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y4
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y5
-	VSUBPD       Y5, Y4, Y4
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y5, Y1, Y4
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -3233,11 +3233,11 @@ loop30:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y6
 	MOVQ         128(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
-	VSUBPD       Y7, Y6, Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y7, Y1, Y6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -3883,16 +3883,16 @@ loop8:
 	LEAQ         (R9)(R10*1), R11
 	MOVQ         R8, R12
 	IMULQ        DI, R12
-	VMOVUPD      (BX)(R12*1), Z15
-	VMOVUPD      64(BX)(R12*1), Z16
-	VMOVUPD      128(BX)(R12*1), Z17
-	VMOVUPD      192(BX)(R12*1), Z18
 	MOVQ         88(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z19
-	VSUBPD       Z19, Z15, Z15
-	VSUBPD       Z19, Z16, Z16
-	VSUBPD       Z19, Z17, Z17
-	VSUBPD       Z19, Z18, Z18
+	VMOVUPD      (BX)(R12*1), Z1
+	VSUBPD       Z19, Z1, Z15
+	VMOVUPD      64(BX)(R12*1), Z1
+	VSUBPD       Z19, Z1, Z16
+	VMOVUPD      128(BX)(R12*1), Z1
+	VSUBPD       Z19, Z1, Z17
+	VMOVUPD      192(BX)(R12*1), Z1
+	VSUBPD       Z19, Z1, Z18
 	LEAQ         1(R8), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
@@ -4168,14 +4168,14 @@ loop18:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R11*1), Z9
-	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z10
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z11
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z9
+	MOVQ         64(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z11, Z1, Z10
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -4391,11 +4391,11 @@ loop28:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R11*1), Z6
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z7
-	VSUBPD       Z7, Z6, Z6
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z7, Z1, Z6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -4585,11 +4585,11 @@ loop38:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R11*1), Y6
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
-	VSUBPD       Y7, Y6, Y6
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y7, Y1, Y6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -4996,14 +4996,14 @@ loop8:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         128(SP), AX
-	VMOVUPD      (AX)(R11*1), Y7
-	MOVQ         128(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y8
 	MOVQ         160(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y9
-	VSUBPD       Y9, Y7, Y7
-	VSUBPD       Y9, Y8, Y8
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	MOVQ         128(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y9, Y1, Y8
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -5220,11 +5220,11 @@ loop18:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R11*1), Y6
 	MOVQ         96(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y7
-	VSUBPD       Y7, Y6, Y6
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y7, Y1, Y6
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -5601,30 +5601,26 @@ loop4:
 	JGE          end7
 
 loop6:
-	VMOVUPD     (BX)(R11*1), Z12
-	VMOVUPD     64(BX)(R11*1), Z13
-	VMOVUPD     128(BX)(R11*1), Z14
-	VMOVUPD     192(BX)(R11*1), Z15
 	VMOVUPD     (R8)(R11*1), Z16
 	VMOVUPD     64(R8)(R11*1), Z17
 	VMOVUPD     128(R8)(R11*1), Z18
 	VMOVUPD     192(R8)(R11*1), Z19
-	VSUBPD      Z16, Z12, Z12
-	VSUBPD      Z17, Z13, Z13
-	VSUBPD      Z18, Z14, Z14
-	VSUBPD      Z19, Z15, Z15
+	VMOVUPD     (BX)(R11*1), Z1
+	VSUBPD      Z16, Z1, Z12
+	VMOVUPD     64(BX)(R11*1), Z1
+	VSUBPD      Z17, Z1, Z13
+	VMOVUPD     128(BX)(R11*1), Z1
+	VSUBPD      Z18, Z1, Z14
+	VMOVUPD     192(BX)(R11*1), Z1
+	VSUBPD      Z19, Z1, Z15
 	VMOVUPD     Z12, (DX)
 	VMOVUPD     Z13, 64(DX)
 	VMOVUPD     Z14, 128(DX)
 	VMOVUPD     Z15, 192(DX)
-	VMOVUPD     (R9)(R11*1), Z16
-	VMOVUPD     64(R9)(R11*1), Z17
-	VMOVUPD     128(R9)(R11*1), Z18
-	VMOVUPD     192(R9)(R11*1), Z19
-	VMULPD      Z16, Z12, Z16
-	VMULPD      Z17, Z13, Z17
-	VMULPD      Z18, Z14, Z18
-	VMULPD      Z19, Z15, Z19
+	VMULPD      (R9)(R11*1), Z12, Z16
+	VMULPD      64(R9)(R11*1), Z13, Z17
+	VMULPD      128(R9)(R11*1), Z14, Z18
+	VMULPD      192(R9)(R11*1), Z15, Z19
 	VFMADD231PD Z16, Z12, Z8
 	VFMADD231PD Z17, Z13, Z9
 	VFMADD231PD Z18, Z14, Z10
@@ -5651,32 +5647,32 @@ loop8:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (BX)(R12*1), Z12
-	VMOVUPD 64(BX)(R12*1), Z13
-	VMOVUPD 128(BX)(R12*1), Z14
-	VMOVUPD 192(BX)(R12*1), Z15
 	VMOVUPD (R8)(R12*1), Z16
 	VMOVUPD 64(R8)(R12*1), Z17
 	VMOVUPD 128(R8)(R12*1), Z18
 	VMOVUPD 192(R8)(R12*1), Z19
-	VSUBPD  Z16, Z12, Z12
-	VSUBPD  Z17, Z13, Z13
-	VSUBPD  Z18, Z14, Z14
-	VSUBPD  Z19, Z15, Z15
+	VMOVUPD (BX)(R12*1), Z1
+	VSUBPD  Z16, Z1, Z12
+	VMOVUPD 64(BX)(R12*1), Z1
+	VSUBPD  Z17, Z1, Z13
+	VMOVUPD 128(BX)(R12*1), Z1
+	VSUBPD  Z18, Z1, Z14
+	VMOVUPD 192(BX)(R12*1), Z1
+	VSUBPD  Z19, Z1, Z15
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (BX)(R14*1), Z16
-	VMOVUPD 64(BX)(R14*1), Z17
-	VMOVUPD 128(BX)(R14*1), Z18
-	VMOVUPD 192(BX)(R14*1), Z19
 	VMOVUPD (R8)(R14*1), Z20
 	VMOVUPD 64(R8)(R14*1), Z21
 	VMOVUPD 128(R8)(R14*1), Z22
 	VMOVUPD 192(R8)(R14*1), Z23
-	VSUBPD  Z20, Z16, Z16
-	VSUBPD  Z21, Z17, Z17
-	VSUBPD  Z22, Z18, Z18
-	VSUBPD  Z23, Z19, Z19
+	VMOVUPD (BX)(R14*1), Z1
+	VSUBPD  Z20, Z1, Z16
+	VMOVUPD 64(BX)(R14*1), Z1
+	VSUBPD  Z21, Z1, Z17
+	VMOVUPD 128(BX)(R14*1), Z1
+	VSUBPD  Z22, Z1, Z18
+	VMOVUPD 192(BX)(R14*1), Z1
+	VSUBPD  Z23, Z1, Z19
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -5688,20 +5684,20 @@ loop10:
 	VMOVUPD      128(DX)(R15*1), Z22
 	VMOVUPD      192(DX)(R15*1), Z23
 	VMOVUPD      (R11)(R15*1), Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VMOVUPD      192(R11)(R15*1), Z27
 	VFNMADD132PD Z20, Z12, Z24
+	VMOVUPD      64(R11)(R15*1), Z25
 	VFNMADD132PD Z21, Z13, Z25
+	VMOVUPD      128(R11)(R15*1), Z26
 	VFNMADD132PD Z22, Z14, Z26
+	VMOVUPD      192(R11)(R15*1), Z27
 	VFNMADD132PD Z23, Z15, Z27
 	VMOVUPD      (R13)(R15*1), Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VMOVUPD      192(R13)(R15*1), Z31
 	VFNMADD132PD Z20, Z16, Z28
+	VMOVUPD      64(R13)(R15*1), Z29
 	VFNMADD132PD Z21, Z17, Z29
+	VMOVUPD      128(R13)(R15*1), Z30
 	VFNMADD132PD Z22, Z18, Z30
+	VMOVUPD      192(R13)(R15*1), Z31
 	VFNMADD132PD Z23, Z19, Z31
 	VMOVUPD      Z24, Z12
 	VMOVUPD      Z25, Z13
@@ -5717,12 +5713,12 @@ loop10:
 
 end11:
 	VMOVUPD      (R13)(R12*1), Z20
-	VMOVUPD      64(R13)(R12*1), Z21
-	VMOVUPD      128(R13)(R12*1), Z22
-	VMOVUPD      192(R13)(R12*1), Z23
 	VFNMADD132PD Z12, Z16, Z20
+	VMOVUPD      64(R13)(R12*1), Z21
 	VFNMADD132PD Z13, Z17, Z21
+	VMOVUPD      128(R13)(R12*1), Z22
 	VFNMADD132PD Z14, Z18, Z22
+	VMOVUPD      192(R13)(R12*1), Z23
 	VFNMADD132PD Z15, Z19, Z23
 	VMOVUPD      Z12, (DX)(R12*1)
 	VMOVUPD      Z13, 64(DX)(R12*1)
@@ -5732,22 +5728,14 @@ end11:
 	VMOVUPD      Z21, 64(DX)(R14*1)
 	VMOVUPD      Z22, 128(DX)(R14*1)
 	VMOVUPD      Z23, 192(DX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Z16
-	VMOVUPD      64(R9)(R14*1), Z17
-	VMOVUPD      128(R9)(R14*1), Z18
-	VMOVUPD      192(R9)(R14*1), Z19
-	VMULPD       Z16, Z20, Z16
-	VMULPD       Z17, Z21, Z17
-	VMULPD       Z18, Z22, Z18
-	VMULPD       Z19, Z23, Z19
-	VMOVUPD      (R9)(R12*1), Z24
-	VMOVUPD      64(R9)(R12*1), Z25
-	VMOVUPD      128(R9)(R12*1), Z26
-	VMOVUPD      192(R9)(R12*1), Z27
-	VMULPD       Z24, Z12, Z24
-	VMULPD       Z25, Z13, Z25
-	VMULPD       Z26, Z14, Z26
-	VMULPD       Z27, Z15, Z27
+	VMULPD       (R9)(R14*1), Z20, Z16
+	VMULPD       64(R9)(R14*1), Z21, Z17
+	VMULPD       128(R9)(R14*1), Z22, Z18
+	VMULPD       192(R9)(R14*1), Z23, Z19
+	VMULPD       (R9)(R12*1), Z12, Z24
+	VMULPD       64(R9)(R12*1), Z13, Z25
+	VMULPD       128(R9)(R12*1), Z14, Z26
+	VMULPD       192(R9)(R12*1), Z15, Z27
 	VFMADD132PD  Z12, Z8, Z24
 	VFMADD132PD  Z13, Z9, Z25
 	VFMADD132PD  Z14, Z10, Z26
@@ -5767,31 +5755,23 @@ end11:
 
 end9:
 	MOVQ         288(SP), AX
-	VMOVUPD      (AX)(DI*1), Z12
+	VMULPD       (AX)(DI*1), Z8, Z8
 	MOVQ         288(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z13
+	VMULPD       64(AX)(DI*1), Z9, Z9
 	MOVQ         288(SP), AX
-	VMOVUPD      128(AX)(DI*1), Z14
+	VMULPD       128(AX)(DI*1), Z10, Z10
 	MOVQ         288(SP), AX
-	VMOVUPD      192(AX)(DI*1), Z15
-	VMULPD       Z12, Z8, Z8
-	VMULPD       Z13, Z9, Z9
-	VMULPD       Z14, Z10, Z10
-	VMULPD       Z15, Z11, Z11
+	VMULPD       192(AX)(DI*1), Z11, Z11
 	MOVQ         280(SP), R8
 	IMULQ        DI, R8
 	MOVQ         264(SP), AX
-	VMOVUPD      (AX)(R8*1), Z12
+	VFMADD213PD  (AX)(R8*1), Z7, Z8
 	MOVQ         264(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z13
+	VFMADD213PD  64(AX)(R8*1), Z7, Z9
 	MOVQ         264(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z14
+	VFMADD213PD  128(AX)(R8*1), Z7, Z10
 	MOVQ         264(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z15
-	VFMADD132PD  Z7, Z12, Z8
-	VFMADD132PD  Z7, Z13, Z9
-	VFMADD132PD  Z7, Z14, Z10
-	VFMADD132PD  Z7, Z15, Z11
+	VFMADD213PD  192(AX)(R8*1), Z7, Z11
 	MOVQ         272(SP), AX
 	VMOVUPD      Z8, (AX)(R8*1)
 	MOVQ         272(SP), AX
@@ -5941,18 +5921,16 @@ loop14:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (BX)(R11*1), Z9
-	VMOVUPD     64(BX)(R11*1), Z10
 	VMOVUPD     (R8)(R11*1), Z11
 	VMOVUPD     64(R8)(R11*1), Z12
-	VSUBPD      Z11, Z9, Z9
-	VSUBPD      Z12, Z10, Z10
+	VMOVUPD     (BX)(R11*1), Z1
+	VSUBPD      Z11, Z1, Z9
+	VMOVUPD     64(BX)(R11*1), Z1
+	VSUBPD      Z12, Z1, Z10
 	VMOVUPD     Z9, (DX)
 	VMOVUPD     Z10, 64(DX)
-	VMOVUPD     (R9)(R11*1), Z11
-	VMOVUPD     64(R9)(R11*1), Z12
-	VMULPD      Z11, Z9, Z11
-	VMULPD      Z12, Z10, Z12
+	VMULPD      (R9)(R11*1), Z9, Z11
+	VMULPD      64(R9)(R11*1), Z10, Z12
 	VFMADD231PD Z11, Z9, Z7
 	VFMADD231PD Z12, Z10, Z8
 	ADDQ        DI, R11
@@ -5977,20 +5955,20 @@ loop18:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (BX)(R12*1), Z9
-	VMOVUPD 64(BX)(R12*1), Z10
 	VMOVUPD (R8)(R12*1), Z11
 	VMOVUPD 64(R8)(R12*1), Z12
-	VSUBPD  Z11, Z9, Z9
-	VSUBPD  Z12, Z10, Z10
+	VMOVUPD (BX)(R12*1), Z1
+	VSUBPD  Z11, Z1, Z9
+	VMOVUPD 64(BX)(R12*1), Z1
+	VSUBPD  Z12, Z1, Z10
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (BX)(R14*1), Z11
-	VMOVUPD 64(BX)(R14*1), Z12
 	VMOVUPD (R8)(R14*1), Z13
 	VMOVUPD 64(R8)(R14*1), Z14
-	VSUBPD  Z13, Z11, Z11
-	VSUBPD  Z14, Z12, Z12
+	VMOVUPD (BX)(R14*1), Z1
+	VSUBPD  Z13, Z1, Z11
+	VMOVUPD 64(BX)(R14*1), Z1
+	VSUBPD  Z14, Z1, Z12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -6000,12 +5978,12 @@ loop20:
 	VMOVUPD      (DX)(R15*1), Z13
 	VMOVUPD      64(DX)(R15*1), Z14
 	VMOVUPD      (R11)(R15*1), Z15
-	VMOVUPD      64(R11)(R15*1), Z16
 	VFNMADD132PD Z13, Z9, Z15
+	VMOVUPD      64(R11)(R15*1), Z16
 	VFNMADD132PD Z14, Z10, Z16
 	VMOVUPD      (R13)(R15*1), Z17
-	VMOVUPD      64(R13)(R15*1), Z18
 	VFNMADD132PD Z13, Z11, Z17
+	VMOVUPD      64(R13)(R15*1), Z18
 	VFNMADD132PD Z14, Z12, Z18
 	VMOVUPD      Z15, Z9
 	VMOVUPD      Z16, Z10
@@ -6017,21 +5995,17 @@ loop20:
 
 end21:
 	VMOVUPD      (R13)(R12*1), Z13
-	VMOVUPD      64(R13)(R12*1), Z14
 	VFNMADD132PD Z9, Z11, Z13
+	VMOVUPD      64(R13)(R12*1), Z14
 	VFNMADD132PD Z10, Z12, Z14
 	VMOVUPD      Z9, (DX)(R12*1)
 	VMOVUPD      Z10, 64(DX)(R12*1)
 	VMOVUPD      Z13, (DX)(R14*1)
 	VMOVUPD      Z14, 64(DX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Z11
-	VMOVUPD      64(R9)(R14*1), Z12
-	VMULPD       Z11, Z13, Z11
-	VMULPD       Z12, Z14, Z12
-	VMOVUPD      (R9)(R12*1), Z15
-	VMOVUPD      64(R9)(R12*1), Z16
-	VMULPD       Z15, Z9, Z15
-	VMULPD       Z16, Z10, Z16
+	VMULPD       (R9)(R14*1), Z13, Z11
+	VMULPD       64(R9)(R14*1), Z14, Z12
+	VMULPD       (R9)(R12*1), Z9, Z15
+	VMULPD       64(R9)(R12*1), Z10, Z16
 	VFMADD132PD  Z9, Z7, Z15
 	VFMADD132PD  Z10, Z8, Z16
 	VMOVUPD      Z11, Z7
@@ -6045,19 +6019,15 @@ end21:
 
 end19:
 	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(DI*1), Z9
+	VMULPD       (AX)(DI*1), Z7, Z7
 	MOVQ         96(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z10
-	VMULPD       Z9, Z7, Z7
-	VMULPD       Z10, Z8, Z8
+	VMULPD       64(AX)(DI*1), Z8, Z8
 	MOVQ         88(SP), R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R8*1), Z9
+	VFMADD213PD  (AX)(R8*1), Z6, Z7
 	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z10
-	VFMADD132PD  Z6, Z9, Z7
-	VFMADD132PD  Z6, Z10, Z8
+	VFMADD213PD  64(AX)(R8*1), Z6, Z8
 	MOVQ         80(SP), AX
 	VMOVUPD      Z7, (AX)(R8*1)
 	MOVQ         80(SP), AX
@@ -6177,13 +6147,12 @@ loop24:
 	JGE          end27
 
 loop26:
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Z6
 	VMOVUPD     (DX)(R10*1), Z7
-	VSUBPD      Z7, Z6, Z6
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Z1
+	VSUBPD      Z7, Z1, Z6
 	VMOVUPD     Z6, (BX)
-	VMOVUPD     (R8)(R10*1), Z7
-	VMULPD      Z7, Z6, Z7
+	VMULPD      (R8)(R10*1), Z6, Z7
 	VFMADD231PD Z7, Z6, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R9
@@ -6206,16 +6175,16 @@ loop28:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R12*1), Z6
 	VMOVUPD (DX)(R12*1), Z7
-	VSUBPD  Z7, Z6, Z6
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
+	VSUBPD  Z7, Z1, Z6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R14*1), Z7
 	VMOVUPD (DX)(R14*1), Z8
-	VSUBPD  Z8, Z7, Z7
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
+	VSUBPD  Z8, Z1, Z7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -6238,10 +6207,8 @@ end31:
 	VFNMADD132PD Z6, Z7, Z8
 	VMOVUPD      Z6, (BX)(R12*1)
 	VMOVUPD      Z8, (BX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Z7
-	VMULPD       Z7, Z8, Z7
-	VMOVUPD      (R8)(R12*1), Z9
-	VMULPD       Z9, Z6, Z9
+	VMULPD       (R8)(R14*1), Z8, Z7
+	VMULPD       (R8)(R12*1), Z6, Z9
 	VFMADD132PD  Z6, Z5, Z9
 	VMOVUPD      Z7, Z5
 	VFMADD132PD  Z8, Z9, Z5
@@ -6251,13 +6218,11 @@ end31:
 
 end29:
 	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(DI*1), Z6
-	VMULPD       Z6, Z5, Z5
+	VMULPD       (AX)(DI*1), Z5, Z5
 	MOVQ         96(SP), DX
 	IMULQ        DI, DX
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DX*1), Z6
-	VFMADD132PD  Z4, Z6, Z5
+	VFMADD213PD  (AX)(DX*1), Z4, Z5
 	MOVQ         88(SP), AX
 	VMOVUPD      Z5, (AX)(DX*1)
 	MOVQ         88(SP), AX
@@ -6366,13 +6331,12 @@ loop34:
 	JGE          end37
 
 loop36:
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y6
 	VMOVUPD     (DX)(R10*1), Y7
-	VSUBPD      Y7, Y6, Y6
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Y1
+	VSUBPD      Y7, Y1, Y6
 	VMOVUPD     Y6, (BX)
-	VMOVUPD     (R8)(R10*1), Y7
-	VMULPD      Y7, Y6, Y7
+	VMULPD      (R8)(R10*1), Y6, Y7
 	VFMADD231PD Y7, Y6, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R9
@@ -6395,16 +6359,16 @@ loop38:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R12*1), Y6
 	VMOVUPD (DX)(R12*1), Y7
-	VSUBPD  Y7, Y6, Y6
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y7, Y1, Y6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R14*1), Y7
 	VMOVUPD (DX)(R14*1), Y8
-	VSUBPD  Y8, Y7, Y7
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y8, Y1, Y7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -6427,10 +6391,8 @@ end41:
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R12*1)
 	VMOVUPD      Y8, (BX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y7
-	VMULPD       Y7, Y8, Y7
-	VMOVUPD      (R8)(R12*1), Y9
-	VMULPD       Y9, Y6, Y9
+	VMULPD       (R8)(R14*1), Y8, Y7
+	VMULPD       (R8)(R12*1), Y6, Y9
 	VFMADD132PD  Y6, Y5, Y9
 	VMOVUPD      Y7, Y5
 	VFMADD132PD  Y8, Y9, Y5
@@ -6440,13 +6402,11 @@ end41:
 
 end39:
 	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(DI*1), Y6
-	VMULPD       Y6, Y5, Y5
+	VMULPD       (AX)(DI*1), Y5, Y5
 	MOVQ         96(SP), DX
 	IMULQ        DI, DX
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
-	VFMADD132PD  Y4, Y6, Y5
+	VFMADD213PD  (AX)(DX*1), Y4, Y5
 	MOVQ         88(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
 	MOVQ         88(SP), AX
@@ -6761,18 +6721,16 @@ loop4:
 	JGE          end7
 
 loop6:
-	VMOVUPD     (BX)(R11*1), Y6
-	VMOVUPD     32(BX)(R11*1), Y7
 	VMOVUPD     (R8)(R11*1), Y8
 	VMOVUPD     32(R8)(R11*1), Y9
-	VSUBPD      Y8, Y6, Y6
-	VSUBPD      Y9, Y7, Y7
+	VMOVUPD     (BX)(R11*1), Y1
+	VSUBPD      Y8, Y1, Y6
+	VMOVUPD     32(BX)(R11*1), Y1
+	VSUBPD      Y9, Y1, Y7
 	VMOVUPD     Y6, (DX)
 	VMOVUPD     Y7, 32(DX)
-	VMOVUPD     (R9)(R11*1), Y8
-	VMOVUPD     32(R9)(R11*1), Y9
-	VMULPD      Y8, Y6, Y8
-	VMULPD      Y9, Y7, Y9
+	VMULPD      (R9)(R11*1), Y6, Y8
+	VMULPD      32(R9)(R11*1), Y7, Y9
 	VFMADD231PD Y8, Y6, Y4
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        DI, R11
@@ -6797,20 +6755,20 @@ loop8:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (BX)(R12*1), Y6
-	VMOVUPD 32(BX)(R12*1), Y7
 	VMOVUPD (R8)(R12*1), Y8
 	VMOVUPD 32(R8)(R12*1), Y9
-	VSUBPD  Y8, Y6, Y6
-	VSUBPD  Y9, Y7, Y7
+	VMOVUPD (BX)(R12*1), Y1
+	VSUBPD  Y8, Y1, Y6
+	VMOVUPD 32(BX)(R12*1), Y1
+	VSUBPD  Y9, Y1, Y7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (BX)(R14*1), Y8
-	VMOVUPD 32(BX)(R14*1), Y9
 	VMOVUPD (R8)(R14*1), Y10
 	VMOVUPD 32(R8)(R14*1), Y11
-	VSUBPD  Y10, Y8, Y8
-	VSUBPD  Y11, Y9, Y9
+	VMOVUPD (BX)(R14*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	VMOVUPD 32(BX)(R14*1), Y1
+	VSUBPD  Y11, Y1, Y9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -6820,12 +6778,12 @@ loop10:
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      32(DX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
-	VMOVUPD      32(R11)(R15*1), Y13
 	VFNMADD132PD Y10, Y6, Y12
+	VMOVUPD      32(R11)(R15*1), Y13
 	VFNMADD132PD Y11, Y7, Y13
 	VMOVUPD      (R13)(R15*1), Y14
-	VMOVUPD      32(R13)(R15*1), Y15
 	VFNMADD132PD Y10, Y8, Y14
+	VMOVUPD      32(R13)(R15*1), Y15
 	VFNMADD132PD Y11, Y9, Y15
 	VMOVUPD      Y12, Y6
 	VMOVUPD      Y13, Y7
@@ -6837,21 +6795,17 @@ loop10:
 
 end11:
 	VMOVUPD      (R13)(R12*1), Y10
-	VMOVUPD      32(R13)(R12*1), Y11
 	VFNMADD132PD Y6, Y8, Y10
+	VMOVUPD      32(R13)(R12*1), Y11
 	VFNMADD132PD Y7, Y9, Y11
 	VMOVUPD      Y6, (DX)(R12*1)
 	VMOVUPD      Y7, 32(DX)(R12*1)
 	VMOVUPD      Y10, (DX)(R14*1)
 	VMOVUPD      Y11, 32(DX)(R14*1)
-	VMOVUPD      (R9)(R14*1), Y8
-	VMOVUPD      32(R9)(R14*1), Y9
-	VMULPD       Y8, Y10, Y8
-	VMULPD       Y9, Y11, Y9
-	VMOVUPD      (R9)(R12*1), Y12
-	VMOVUPD      32(R9)(R12*1), Y13
-	VMULPD       Y12, Y6, Y12
-	VMULPD       Y13, Y7, Y13
+	VMULPD       (R9)(R14*1), Y10, Y8
+	VMULPD       32(R9)(R14*1), Y11, Y9
+	VMULPD       (R9)(R12*1), Y6, Y12
+	VMULPD       32(R9)(R12*1), Y7, Y13
 	VFMADD132PD  Y6, Y4, Y12
 	VFMADD132PD  Y7, Y5, Y13
 	VMOVUPD      Y8, Y4
@@ -6865,19 +6819,17 @@ end11:
 
 end9:
 	MOVQ         192(SP), AX
-	VMOVUPD      (AX)(DI*1), Y6
+	VMULPD       (AX)(DI*1), Y4, Y4
 	MOVQ         192(SP), AX
-	VMOVUPD      32(AX)(DI*1), Y7
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y7, Y5, Y5
+	VMULPD       32(AX)(DI*1), Y5, Y5
 	MOVQ         184(SP), R8
 	IMULQ        DI, R8
 	MOVQ         168(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
+	VMOVUPD      72(SP), Y1
+	VFMADD213PD  (AX)(R8*1), Y1, Y4
 	MOVQ         168(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y7
-	VFMADD132PD  72(SP), Y6, Y4
-	VFMADD132PD  72(SP), Y7, Y5
+	VMOVUPD      72(SP), Y1
+	VFMADD213PD  32(AX)(R8*1), Y1, Y5
 	MOVQ         176(SP), AX
 	VMOVUPD      Y4, (AX)(R8*1)
 	MOVQ         176(SP), AX
@@ -7001,13 +6953,12 @@ loop14:
 	JGE          end17
 
 loop16:
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y6
 	VMOVUPD     (DX)(R10*1), Y7
-	VSUBPD      Y7, Y6, Y6
+	MOVQ        72(SP), AX
+	VMOVUPD     (AX)(R10*1), Y1
+	VSUBPD      Y7, Y1, Y6
 	VMOVUPD     Y6, (BX)
-	VMOVUPD     (R8)(R10*1), Y7
-	VMULPD      Y7, Y6, Y7
+	VMULPD      (R8)(R10*1), Y6, Y7
 	VFMADD231PD Y7, Y6, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R9
@@ -7030,16 +6981,16 @@ loop18:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R12*1), Y6
 	VMOVUPD (DX)(R12*1), Y7
-	VSUBPD  Y7, Y6, Y6
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y7, Y1, Y6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R14*1), Y7
 	VMOVUPD (DX)(R14*1), Y8
-	VSUBPD  Y8, Y7, Y7
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y8, Y1, Y7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
@@ -7062,10 +7013,8 @@ end21:
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R12*1)
 	VMOVUPD      Y8, (BX)(R14*1)
-	VMOVUPD      (R8)(R14*1), Y7
-	VMULPD       Y7, Y8, Y7
-	VMOVUPD      (R8)(R12*1), Y9
-	VMULPD       Y9, Y6, Y9
+	VMULPD       (R8)(R14*1), Y8, Y7
+	VMULPD       (R8)(R12*1), Y6, Y9
 	VFMADD132PD  Y6, Y5, Y9
 	VMOVUPD      Y7, Y5
 	VFMADD132PD  Y8, Y9, Y5
@@ -7075,13 +7024,11 @@ end21:
 
 end19:
 	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(DI*1), Y6
-	VMULPD       Y6, Y5, Y5
+	VMULPD       (AX)(DI*1), Y5, Y5
 	MOVQ         96(SP), DX
 	IMULQ        DI, DX
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
-	VFMADD132PD  Y4, Y6, Y5
+	VFMADD213PD  (AX)(DX*1), Y4, Y5
 	MOVQ         88(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
 	MOVQ         88(SP), AX
@@ -7363,15 +7310,11 @@ lanes2:
 	VPTERNLOGQ   $0xe2, Z9, Z1, Z5
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
-	VMOVUPD      128(R9), Z8
-	VMOVUPD      192(R9), Z9
 	VBROADCASTSD priorArg+48(FP), Z10
-	VADDPD       Z10, Z6, Z6
-	VADDPD       Z10, Z7, Z7
-	VADDPD       Z10, Z8, Z8
-	VADDPD       Z10, Z9, Z9
+	VADDPD       (R9), Z10, Z6
+	VADDPD       64(R9), Z10, Z7
+	VADDPD       128(R9), Z10, Z8
+	VADDPD       192(R9), Z10, Z9
 	VMOVUPD      Z6, (R8)
 	VMOVUPD      Z7, 64(R8)
 	VMOVUPD      Z8, 128(R8)
@@ -7574,14 +7517,10 @@ loop4:
 	JGE              end7
 
 loop6:
-	VMOVUPD (R8)(R14*1), Z20
-	VMOVUPD 64(R8)(R14*1), Z21
-	VMOVUPD 128(R8)(R14*1), Z22
-	VMOVUPD 192(R8)(R14*1), Z23
-	VMULPD  Z16, Z20, Z20
-	VMULPD  Z17, Z21, Z21
-	VMULPD  Z18, Z22, Z22
-	VMULPD  Z19, Z23, Z23
+	VMULPD  (R8)(R14*1), Z16, Z20
+	VMULPD  64(R8)(R14*1), Z17, Z21
+	VMULPD  128(R8)(R14*1), Z18, Z22
+	VMULPD  192(R8)(R14*1), Z19, Z23
 	VMOVUPD Z20, (R8)(R14*1)
 	VMOVUPD Z21, 64(R8)(R14*1)
 	VMOVUPD Z22, 128(R8)(R14*1)
@@ -7595,14 +7534,10 @@ end7:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Z20
-	VMOVUPD     64(R13), Z21
-	VMOVUPD     128(R13), Z22
-	VMOVUPD     192(R13), Z23
-	VADDPD      Z10, Z20, Z20
-	VADDPD      Z10, Z21, Z21
-	VADDPD      Z10, Z22, Z22
-	VADDPD      Z10, Z23, Z23
+	VADDPD      (R13), Z10, Z20
+	VADDPD      64(R13), Z10, Z21
+	VADDPD      128(R13), Z10, Z22
+	VADDPD      192(R13), Z10, Z23
 	VMULPD      Z20, Z12, Z12
 	VMULPD      Z21, Z13, Z13
 	VMULPD      Z22, Z14, Z14
@@ -7611,14 +7546,13 @@ end7:
 	VMOVUPD     Z13, 64(R8)(R12*1)
 	VMOVUPD     Z14, 128(R8)(R12*1)
 	VMOVUPD     Z15, 192(R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z12
-	VMOVUPD     64(R8)(R12*1), Z13
-	VMOVUPD     128(R8)(R12*1), Z14
-	VMOVUPD     192(R8)(R12*1), Z15
-	VFMADD132PD Z6, Z12, Z16
-	VFMADD132PD 256(SP), Z13, Z17
-	VFMADD132PD 320(SP), Z14, Z18
-	VFMADD132PD 384(SP), Z15, Z19
+	VFMADD213PD (R8)(R12*1), Z6, Z16
+	VMOVUPD     256(SP), Z1
+	VFMADD213PD 64(R8)(R12*1), Z1, Z17
+	VMOVUPD     320(SP), Z1
+	VFMADD213PD 128(R8)(R12*1), Z1, Z18
+	VMOVUPD     384(SP), Z1
+	VFMADD213PD 192(R8)(R12*1), Z1, Z19
 	VMOVUPD     Z7, Z2
 	VMOVUPD     Z8, Z3
 	VMOVUPD     Z9, Z4
@@ -7649,14 +7583,10 @@ end5:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (R8)(BX*1), Z5
-	VMOVUPD     64(R8)(BX*1), Z7
-	VMOVUPD     128(R8)(BX*1), Z8
-	VMOVUPD     192(R8)(BX*1), Z9
-	VMULPD      Z6, Z5, Z5
-	VMULPD      Z2, Z7, Z7
-	VMULPD      Z3, Z8, Z8
-	VMULPD      Z4, Z9, Z9
+	VMULPD      (R8)(BX*1), Z6, Z5
+	VMULPD      64(R8)(BX*1), Z2, Z7
+	VMULPD      128(R8)(BX*1), Z3, Z8
+	VMULPD      192(R8)(BX*1), Z4, Z9
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z5, K1
 	VPMOVM2Q    K1, Z10
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z7, K1
@@ -7715,11 +7645,9 @@ lanes10:
 	VPTERNLOGQ   $0xe2, Z7, Z3, Z5
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
 	VBROADCASTSD priorArg+48(FP), Z8
-	VADDPD       Z8, Z6, Z6
-	VADDPD       Z8, Z7, Z7
+	VADDPD       (R9), Z8, Z6
+	VADDPD       64(R9), Z8, Z7
 	VMOVUPD      Z6, (R8)
 	VMOVUPD      Z7, 64(R8)
 	VMOVUPD      (R8), Z6
@@ -7825,10 +7753,8 @@ loop12:
 	JGE              end15
 
 loop14:
-	VMOVUPD (R8)(R14*1), Z15
-	VMOVUPD 64(R8)(R14*1), Z16
-	VMULPD  Z13, Z15, Z15
-	VMULPD  Z14, Z16, Z16
+	VMULPD  (R8)(R14*1), Z13, Z15
+	VMULPD  64(R8)(R14*1), Z14, Z16
 	VMOVUPD Z15, (R8)(R14*1)
 	VMOVUPD Z16, 64(R8)(R14*1)
 	ADDQ    DI, R14
@@ -7840,18 +7766,14 @@ end15:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Z15
-	VMOVUPD     64(R13), Z16
-	VADDPD      Z8, Z15, Z15
-	VADDPD      Z8, Z16, Z16
+	VADDPD      (R13), Z8, Z15
+	VADDPD      64(R13), Z8, Z16
 	VMULPD      Z15, Z11, Z11
 	VMULPD      Z16, Z12, Z12
 	VMOVUPD     Z11, (R8)(R12*1)
 	VMOVUPD     Z12, 64(R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z11
-	VMOVUPD     64(R8)(R12*1), Z12
-	VFMADD132PD Z6, Z11, Z13
-	VFMADD132PD Z7, Z12, Z14
+	VFMADD213PD (R8)(R12*1), Z6, Z13
+	VFMADD213PD 64(R8)(R12*1), Z7, Z14
 	VMOVUPD     Z9, Z4
 	VMOVUPD     Z10, Z5
 	VMOVUPD     Z13, Z6
@@ -7871,10 +7793,8 @@ end13:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (R8)(BX*1), Z2
-	VMOVUPD     64(R8)(BX*1), Z3
-	VMULPD      Z6, Z2, Z2
-	VMULPD      Z7, Z3, Z3
+	VMULPD      (R8)(BX*1), Z6, Z2
+	VMULPD      64(R8)(BX*1), Z7, Z3
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z3, K1
@@ -7919,9 +7839,8 @@ lanes18:
 	VPTERNLOGQ   $0xe2, Z4, Z2, Z3
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Z4
 	VBROADCASTSD priorArg+48(FP), Z5
-	VADDPD       Z5, Z4, Z4
+	VADDPD       (R9), Z5, Z4
 	VMOVUPD      Z4, (R8)
 	VMOVUPD      (R8), Z4
 	MOVQ         atXLen+16(FP), R10
@@ -7982,8 +7901,7 @@ loop20:
 	JGE              end23
 
 loop22:
-	VMOVUPD (R8)(R14*1), Z9
-	VMULPD  Z8, Z9, Z9
+	VMULPD  (R8)(R14*1), Z8, Z9
 	VMOVUPD Z9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
@@ -7994,12 +7912,10 @@ end23:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Z9
-	VADDPD      Z5, Z9, Z9
+	VADDPD      (R13), Z5, Z9
 	VMULPD      Z9, Z7, Z7
 	VMOVUPD     Z7, (R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Z7
-	VFMADD132PD Z4, Z7, Z8
+	VFMADD213PD (R8)(R12*1), Z4, Z8
 	VMOVUPD     Z6, Z3
 	VMOVUPD     Z8, Z4
 	ADDQ        $+1, R11
@@ -8015,8 +7931,7 @@ end21:
 	JGE          end25
 
 loop24:
-	VMOVUPD     (R8)(BX*1), Z2
-	VMULPD      Z4, Z2, Z2
+	VMULPD      (R8)(BX*1), Z4, Z2
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
 	VANDPD      Z2, Z3, Z3
@@ -8056,9 +7971,8 @@ lanes26:
 	VBLENDVPD    Y2, Y3, Y4, Y3
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Y4
 	VBROADCASTSD priorArg+48(FP), Y5
-	VADDPD       Y5, Y4, Y4
+	VADDPD       (R9), Y5, Y4
 	VMOVUPD      Y4, (R8)
 	VMOVUPD      (R8), Y4
 	MOVQ         atXLen+16(FP), R10
@@ -8116,8 +8030,7 @@ loop28:
 	JGE          end31
 
 loop30:
-	VMOVUPD (R8)(R14*1), Y9
-	VMULPD  Y8, Y9, Y9
+	VMULPD  (R8)(R14*1), Y8, Y9
 	VMOVUPD Y9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
@@ -8128,12 +8041,10 @@ end31:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Y9
-	VADDPD      Y5, Y9, Y9
+	VADDPD      (R13), Y5, Y9
 	VMULPD      Y9, Y7, Y7
 	VMOVUPD     Y7, (R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y7
-	VFMADD132PD Y4, Y7, Y8
+	VFMADD213PD (R8)(R12*1), Y4, Y8
 	VMOVUPD     Y6, Y3
 	VMOVUPD     Y8, Y4
 	ADDQ        $+1, R11
@@ -8149,8 +8060,7 @@ end29:
 	JGE          end33
 
 loop32:
-	VMOVUPD (R8)(BX*1), Y2
-	VMULPD  Y4, Y2, Y2
+	VMULPD  (R8)(BX*1), Y4, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
 	VMOVUPD Y3, (R8)(BX*1)
@@ -8345,12 +8255,12 @@ lanes2:
 	VBLENDVPD    Y0, Y3, Y5, Y3
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Y4
-	VMOVUPD      32(R9), Y5
 	VBROADCASTSD priorArg+48(FP), Y0
 	VMOVUPD      Y0, 64(SP)
-	VADDPD       64(SP), Y4, Y4
-	VADDPD       64(SP), Y5, Y5
+	VMOVUPD      64(SP), Y1
+	VADDPD       (R9), Y1, Y4
+	VMOVUPD      64(SP), Y1
+	VADDPD       32(R9), Y1, Y5
 	VMOVUPD      Y4, (R8)
 	VMOVUPD      Y5, 32(R8)
 	VMOVUPD      (R8), Y0
@@ -8454,10 +8364,8 @@ loop4:
 	JGE          end7
 
 loop6:
-	VMOVUPD (R8)(R14*1), Y10
-	VMOVUPD 32(R8)(R14*1), Y11
-	VMULPD  Y8, Y10, Y10
-	VMULPD  Y9, Y11, Y11
+	VMULPD  (R8)(R14*1), Y8, Y10
+	VMULPD  32(R8)(R14*1), Y9, Y11
 	VMOVUPD Y10, (R8)(R14*1)
 	VMOVUPD Y11, 32(R8)(R14*1)
 	ADDQ    DI, R14
@@ -8469,18 +8377,18 @@ end7:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Y10
-	VMOVUPD     32(R13), Y11
-	VADDPD      64(SP), Y10, Y10
-	VADDPD      64(SP), Y11, Y11
+	VMOVUPD     64(SP), Y1
+	VADDPD      (R13), Y1, Y10
+	VMOVUPD     64(SP), Y1
+	VADDPD      32(R13), Y1, Y11
 	VMULPD      Y10, Y6, Y6
 	VMULPD      Y11, Y7, Y7
 	VMOVUPD     Y6, (R8)(R12*1)
 	VMOVUPD     Y7, 32(R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y6
-	VMOVUPD     32(R8)(R12*1), Y7
-	VFMADD132PD 96(SP), Y6, Y8
-	VFMADD132PD 128(SP), Y7, Y9
+	VMOVUPD     96(SP), Y1
+	VFMADD213PD (R8)(R12*1), Y1, Y8
+	VMOVUPD     128(SP), Y1
+	VFMADD213PD 32(R8)(R12*1), Y1, Y9
 	VMOVUPD     Y4, Y2
 	VMOVUPD     Y5, Y3
 	VMOVUPD     Y8, Y0
@@ -8502,10 +8410,8 @@ end5:
 	JGE          end9
 
 loop8:
-	VMOVUPD (R8)(BX*1), Y4
-	VMOVUPD 32(R8)(BX*1), Y5
-	VMULPD  Y2, Y4, Y4
-	VMULPD  Y3, Y5, Y5
+	VMULPD  (R8)(BX*1), Y2, Y4
+	VMULPD  32(R8)(BX*1), Y3, Y5
 	VCMPPD  $0x1e, constants<>+1216(SB), Y4, Y6
 	VCMPPD  $0x1e, constants<>+1216(SB), Y5, Y7
 	VANDPD  Y4, Y6, Y6
@@ -8547,9 +8453,8 @@ lanes10:
 	VBLENDVPD    Y2, Y3, Y4, Y3
 	MOVQ         normalsArg+40(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Y4
 	VBROADCASTSD priorArg+48(FP), Y5
-	VADDPD       Y5, Y4, Y4
+	VADDPD       (R9), Y5, Y4
 	VMOVUPD      Y4, (R8)
 	VMOVUPD      (R8), Y4
 	MOVQ         atXLen+16(FP), R10
@@ -8607,8 +8512,7 @@ loop12:
 	JGE          end15
 
 loop14:
-	VMOVUPD (R8)(R14*1), Y9
-	VMULPD  Y8, Y9, Y9
+	VMULPD  (R8)(R14*1), Y8, Y9
 	VMOVUPD Y9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
@@ -8619,12 +8523,10 @@ end15:
 	IMULQ       DX, R13
 	IMULQ       DI, R13
 	LEAQ        (R13)(R9*1), R13
-	VMOVUPD     (R13), Y9
-	VADDPD      Y5, Y9, Y9
+	VADDPD      (R13), Y5, Y9
 	VMULPD      Y9, Y7, Y7
 	VMOVUPD     Y7, (R8)(R12*1)
-	VMOVUPD     (R8)(R12*1), Y7
-	VFMADD132PD Y4, Y7, Y8
+	VFMADD213PD (R8)(R12*1), Y4, Y8
 	VMOVUPD     Y6, Y3
 	VMOVUPD     Y8, Y4
 	ADDQ        $+1, R11
@@ -8640,8 +8542,7 @@ end13:
 	JGE          end17
 
 loop16:
-	VMOVUPD (R8)(BX*1), Y2
-	VMULPD  Y4, Y2, Y2
+	VMULPD  (R8)(BX*1), Y4, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
 	VMOVUPD Y3, (R8)(BX*1)

@@ -150,19 +150,17 @@ loop4:
 	VMOVUPD          (R10), Z8
 	VMOVUPD          64(R10), Z9
 	MOVQ             80(SP), AX
-	VMOVUPD          (AX), Z12
+	VMOVUPD          (AX), Z1
+	VSUBPD           Z8, Z1, Z12
 	MOVQ             80(SP), AX
-	VMOVUPD          64(AX), Z13
-	VSUBPD           Z8, Z12, Z12
-	VSUBPD           Z9, Z13, Z13
+	VMOVUPD          64(AX), Z1
+	VSUBPD           Z9, Z1, Z13
 	VFMADD231PD      Z10, Z12, Z8
 	VFMADD231PD      Z11, Z13, Z9
 	VMOVUPD          Z8, (R10)
 	VMOVUPD          Z9, 64(R10)
-	VMOVUPD          (R11), Z8
-	VMOVUPD          64(R11), Z9
-	VMULPD           Z8, Z6, Z8
-	VMULPD           Z9, Z7, Z9
+	VMULPD           (R11), Z6, Z8
+	VMULPD           64(R11), Z7, Z9
 	VMULPD           Z12, Z8, Z8
 	VMULPD           Z13, Z9, Z9
 	VMOVUPD          Z8, Z4
@@ -175,10 +173,8 @@ loop4:
 	VDIVPD           Z5, Z1, Z15
 	VMULPD           Z14, Z8, Z8
 	VMULPD           Z15, Z9, Z9
-	VMOVUPD          (R11), Z16
-	VMOVUPD          64(R11), Z17
-	VMULPD           Z14, Z16, Z16
-	VMULPD           Z15, Z17, Z17
+	VMULPD           (R11), Z14, Z16
+	VMULPD           64(R11), Z15, Z17
 	VMOVUPD          Z12, (R8)
 	VMOVUPD          Z13, 64(R8)
 	VMOVUPD          Z8, (DX)
@@ -207,11 +203,11 @@ loop9:
 	VMOVUPD     (R10)(R12*1), Z8
 	VMOVUPD     64(R10)(R12*1), Z9
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Z12
+	VMOVUPD     (AX)(R12*1), Z1
+	VSUBPD      Z8, Z1, Z12
 	MOVQ        80(SP), AX
-	VMOVUPD     64(AX)(R12*1), Z13
-	VSUBPD      Z8, Z12, Z12
-	VSUBPD      Z9, Z13, Z13
+	VMOVUPD     64(AX)(R12*1), Z1
+	VSUBPD      Z9, Z1, Z13
 	VFMADD231PD Z10, Z12, Z8
 	VFMADD231PD Z11, Z13, Z9
 	VMOVUPD     Z8, (R10)(R12*1)
@@ -221,11 +217,11 @@ loop9:
 	VMOVUPD     (R10)(R14*1), Z8
 	VMOVUPD     64(R10)(R14*1), Z9
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Z14
+	VMOVUPD     (AX)(R14*1), Z1
+	VSUBPD      Z8, Z1, Z14
 	MOVQ        80(SP), AX
-	VMOVUPD     64(AX)(R14*1), Z15
-	VSUBPD      Z8, Z14, Z14
-	VSUBPD      Z9, Z15, Z15
+	VMOVUPD     64(AX)(R14*1), Z1
+	VSUBPD      Z9, Z1, Z15
 	VFMADD231PD Z10, Z14, Z8
 	VFMADD231PD Z11, Z15, Z9
 	VMOVUPD     Z8, (R10)(R14*1)
@@ -268,19 +264,15 @@ loop11:
 
 end12:
 	VMOVUPD      (R13)(R12*1), Z8
-	VMOVUPD      64(R13)(R12*1), Z9
 	VFNMADD132PD Z12, Z14, Z8
+	VMOVUPD      64(R13)(R12*1), Z9
 	VFNMADD132PD Z13, Z15, Z9
-	VMOVUPD      (R11)(R12*1), Z14
-	VMOVUPD      64(R11)(R12*1), Z15
-	VMULPD       Z14, Z6, Z14
-	VMULPD       Z15, Z7, Z15
+	VMULPD       (R11)(R12*1), Z6, Z14
+	VMULPD       64(R11)(R12*1), Z7, Z15
 	VMULPD       Z12, Z14, Z14
 	VMULPD       Z13, Z15, Z15
-	VMOVUPD      (R11)(R14*1), Z16
-	VMOVUPD      64(R11)(R14*1), Z17
-	VMULPD       Z16, Z6, Z16
-	VMULPD       Z17, Z7, Z17
+	VMULPD       (R11)(R14*1), Z6, Z16
+	VMULPD       64(R11)(R14*1), Z7, Z17
 	VMULPD       Z8, Z16, Z16
 	VMULPD       Z9, Z17, Z17
 	VMOVUPD      Z14, Z18
@@ -305,10 +297,8 @@ end12:
 	VMULPD       Z19, Z23, Z23
 	VMULPD       Z24, Z14, Z14
 	VMULPD       Z25, Z15, Z15
-	VMOVUPD      (R11)(R12*1), Z26
-	VMOVUPD      64(R11)(R12*1), Z27
-	VMULPD       Z20, Z26, Z26
-	VMULPD       Z21, Z27, Z27
+	VMULPD       (R11)(R12*1), Z20, Z26
+	VMULPD       64(R11)(R12*1), Z21, Z27
 	VMULPD       Z24, Z26, Z26
 	VMULPD       Z25, Z27, Z27
 	VMOVUPD      Z12, (R8)(R12*1)
@@ -319,10 +309,8 @@ end12:
 	VMOVUPD      Z27, 64(R11)(R12*1)
 	VMULPD       Z22, Z16, Z16
 	VMULPD       Z23, Z17, Z17
-	VMOVUPD      (R11)(R14*1), Z12
-	VMOVUPD      64(R11)(R14*1), Z13
-	VMULPD       Z18, Z12, Z12
-	VMULPD       Z19, Z13, Z13
+	VMULPD       (R11)(R14*1), Z18, Z12
+	VMULPD       64(R11)(R14*1), Z19, Z13
 	VMULPD       Z22, Z12, Z12
 	VMULPD       Z23, Z13, Z13
 	VMOVUPD      Z8, (R8)(R14*1)
@@ -331,11 +319,11 @@ end12:
 	VMOVUPD      Z17, 64(DX)(R14*1)
 	VMOVUPD      Z12, (R11)(R14*1)
 	VMOVUPD      Z13, 64(R11)(R14*1)
-	VMOVUPD      (DX)(R12*1), Z12
-	VMOVUPD      64(DX)(R12*1), Z13
 	VMOVUPD      (R13)(R12*1), Z14
 	VMOVUPD      64(R13)(R12*1), Z15
+	VMOVUPD      (DX)(R12*1), Z12
 	VFMADD132PD  Z8, Z14, Z12
+	VMOVUPD      64(DX)(R12*1), Z13
 	VFMADD132PD  Z9, Z15, Z13
 	VMOVUPD      Z12, (R13)(R12*1)
 	VMOVUPD      Z13, 64(R13)(R12*1)
@@ -459,21 +447,19 @@ loop15:
 	MOVQ             96(SP), AX
 	VMOVUPD          (AX), Z6
 	MOVQ             80(SP), AX
-	VMOVUPD          (AX), Z8
-	VSUBPD           Z6, Z8, Z8
+	VMOVUPD          (AX), Z1
+	VSUBPD           Z6, Z1, Z8
 	VFMADD231PD      Z7, Z8, Z6
 	MOVQ             96(SP), AX
 	VMOVUPD          Z6, (AX)
-	VMOVUPD          (R10), Z6
-	VMULPD           Z6, Z5, Z6
+	VMULPD           (R10), Z5, Z6
 	VMULPD           Z8, Z6, Z6
 	VMOVUPD          Z6, Z4
 	VFMADD213PD.BCST constants<>+32(SB), Z8, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VDIVPD           Z4, Z1, Z9
 	VMULPD           Z9, Z6, Z6
-	VMOVUPD          (R10), Z10
-	VMULPD           Z9, Z10, Z10
+	VMULPD           (R10), Z9, Z10
 	VMOVUPD          Z8, (R8)
 	VMOVUPD          Z6, (DX)
 	VMOVUPD          Z10, (R10)
@@ -498,8 +484,8 @@ loop20:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Z6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Z8
-	VSUBPD      Z6, Z8, Z8
+	VMOVUPD     (AX)(R12*1), Z1
+	VSUBPD      Z6, Z1, Z8
 	VFMADD231PD Z7, Z8, Z6
 	MOVQ        96(SP), AX
 	VMOVUPD     Z6, (AX)(R12*1)
@@ -508,8 +494,8 @@ loop20:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R14*1), Z6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Z9
-	VSUBPD      Z6, Z9, Z9
+	VMOVUPD     (AX)(R14*1), Z1
+	VSUBPD      Z6, Z1, Z9
 	VFMADD231PD Z7, Z9, Z6
 	MOVQ        96(SP), AX
 	VMOVUPD     Z6, (AX)(R14*1)
@@ -539,11 +525,9 @@ loop22:
 end23:
 	VMOVUPD      (R13)(R12*1), Z6
 	VFNMADD132PD Z8, Z9, Z6
-	VMOVUPD      (R10)(R12*1), Z9
-	VMULPD       Z9, Z5, Z9
+	VMULPD       (R10)(R12*1), Z5, Z9
 	VMULPD       Z8, Z9, Z9
-	VMOVUPD      (R10)(R14*1), Z10
-	VMULPD       Z10, Z5, Z10
+	VMULPD       (R10)(R14*1), Z5, Z10
 	VMULPD       Z6, Z10, Z10
 	VMOVUPD      Z9, Z11
 	VFMADD132PD  Z8, Z4, Z11
@@ -556,21 +540,19 @@ end23:
 	VMULPD       Z4, Z13, Z14
 	VMULPD       Z11, Z13, Z13
 	VMULPD       Z14, Z9, Z9
-	VMOVUPD      (R10)(R12*1), Z15
-	VMULPD       Z12, Z15, Z15
+	VMULPD       (R10)(R12*1), Z12, Z15
 	VMULPD       Z14, Z15, Z15
 	VMOVUPD      Z8, (R8)(R12*1)
 	VMOVUPD      Z9, (DX)(R12*1)
 	VMOVUPD      Z15, (R10)(R12*1)
 	VMULPD       Z13, Z10, Z10
-	VMOVUPD      (R10)(R14*1), Z8
-	VMULPD       Z11, Z8, Z8
+	VMULPD       (R10)(R14*1), Z11, Z8
 	VMULPD       Z13, Z8, Z8
 	VMOVUPD      Z6, (R8)(R14*1)
 	VMOVUPD      Z10, (DX)(R14*1)
 	VMOVUPD      Z8, (R10)(R14*1)
-	VMOVUPD      (DX)(R12*1), Z8
 	VMOVUPD      (R13)(R12*1), Z9
+	VMOVUPD      (DX)(R12*1), Z8
 	VFMADD132PD  Z6, Z9, Z8
 	VMOVUPD      Z8, (R13)(R12*1)
 	ADDQ         $+1, BX
@@ -689,21 +671,19 @@ loop26:
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX), Y6
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Y8
-	VSUBPD       Y6, Y8, Y8
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y8
 	VFMADD231PD  Y7, Y8, Y6
 	MOVQ         96(SP), AX
 	VMOVUPD      Y6, (AX)
-	VMOVUPD      (R10), Y6
-	VMULPD       Y6, Y5, Y6
+	VMULPD       (R10), Y5, Y6
 	VMULPD       Y8, Y6, Y6
 	VMOVUPD      Y6, Y4
 	VFMADD213PD  constants<>+32(SB), Y8, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y9
 	VMULPD       Y9, Y6, Y6
-	VMOVUPD      (R10), Y10
-	VMULPD       Y9, Y10, Y10
+	VMULPD       (R10), Y9, Y10
 	VMOVUPD      Y8, (R8)
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
@@ -728,8 +708,8 @@ loop31:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
-	VSUBPD      Y6, Y8, Y8
+	VMOVUPD     (AX)(R12*1), Y1
+	VSUBPD      Y6, Y1, Y8
 	VFMADD231PD Y7, Y8, Y6
 	MOVQ        96(SP), AX
 	VMOVUPD     Y6, (AX)(R12*1)
@@ -738,8 +718,8 @@ loop31:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R14*1), Y6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Y9
-	VSUBPD      Y6, Y9, Y9
+	VMOVUPD     (AX)(R14*1), Y1
+	VSUBPD      Y6, Y1, Y9
 	VFMADD231PD Y7, Y9, Y6
 	MOVQ        96(SP), AX
 	VMOVUPD     Y6, (AX)(R14*1)
@@ -769,11 +749,9 @@ loop33:
 end34:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
-	VMOVUPD      (R10)(R12*1), Y9
-	VMULPD       Y9, Y5, Y9
+	VMULPD       (R10)(R12*1), Y5, Y9
 	VMULPD       Y8, Y9, Y9
-	VMOVUPD      (R10)(R14*1), Y10
-	VMULPD       Y10, Y5, Y10
+	VMULPD       (R10)(R14*1), Y5, Y10
 	VMULPD       Y6, Y10, Y10
 	VMOVUPD      Y9, Y11
 	VFMADD132PD  Y8, Y4, Y11
@@ -786,21 +764,19 @@ end34:
 	VMULPD       Y4, Y13, Y14
 	VMULPD       Y11, Y13, Y13
 	VMULPD       Y14, Y9, Y9
-	VMOVUPD      (R10)(R12*1), Y15
-	VMULPD       Y12, Y15, Y15
+	VMULPD       (R10)(R12*1), Y12, Y15
 	VMULPD       Y14, Y15, Y15
 	VMOVUPD      Y8, (R8)(R12*1)
 	VMOVUPD      Y9, (DX)(R12*1)
 	VMOVUPD      Y15, (R10)(R12*1)
 	VMULPD       Y13, Y10, Y10
-	VMOVUPD      (R10)(R14*1), Y8
-	VMULPD       Y11, Y8, Y8
+	VMULPD       (R10)(R14*1), Y11, Y8
 	VMULPD       Y13, Y8, Y8
 	VMOVUPD      Y6, (R8)(R14*1)
 	VMOVUPD      Y10, (DX)(R14*1)
 	VMOVUPD      Y8, (R10)(R14*1)
-	VMOVUPD      (DX)(R12*1), Y8
 	VMOVUPD      (R13)(R12*1), Y9
+	VMOVUPD      (DX)(R12*1), Y8
 	VFMADD132PD  Y6, Y9, Y8
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
@@ -1163,21 +1139,19 @@ loop4:
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX), Y6
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX), Y8
-	VSUBPD       Y6, Y8, Y8
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y8
 	VFMADD231PD  Y7, Y8, Y6
 	MOVQ         96(SP), AX
 	VMOVUPD      Y6, (AX)
-	VMOVUPD      (R10), Y6
-	VMULPD       Y6, Y5, Y6
+	VMULPD       (R10), Y5, Y6
 	VMULPD       Y8, Y6, Y6
 	VMOVUPD      Y6, Y4
 	VFMADD213PD  constants<>+32(SB), Y8, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y9
 	VMULPD       Y9, Y6, Y6
-	VMOVUPD      (R10), Y10
-	VMULPD       Y9, Y10, Y10
+	VMULPD       (R10), Y9, Y10
 	VMOVUPD      Y8, (R8)
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
@@ -1202,8 +1176,8 @@ loop9:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R12*1), Y8
-	VSUBPD      Y6, Y8, Y8
+	VMOVUPD     (AX)(R12*1), Y1
+	VSUBPD      Y6, Y1, Y8
 	VFMADD231PD Y7, Y8, Y6
 	MOVQ        96(SP), AX
 	VMOVUPD     Y6, (AX)(R12*1)
@@ -1212,8 +1186,8 @@ loop9:
 	MOVQ        96(SP), AX
 	VMOVUPD     (AX)(R14*1), Y6
 	MOVQ        80(SP), AX
-	VMOVUPD     (AX)(R14*1), Y9
-	VSUBPD      Y6, Y9, Y9
+	VMOVUPD     (AX)(R14*1), Y1
+	VSUBPD      Y6, Y1, Y9
 	VFMADD231PD Y7, Y9, Y6
 	MOVQ        96(SP), AX
 	VMOVUPD     Y6, (AX)(R14*1)
@@ -1243,11 +1217,9 @@ loop11:
 end12:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
-	VMOVUPD      (R10)(R12*1), Y9
-	VMULPD       Y9, Y5, Y9
+	VMULPD       (R10)(R12*1), Y5, Y9
 	VMULPD       Y8, Y9, Y9
-	VMOVUPD      (R10)(R14*1), Y10
-	VMULPD       Y10, Y5, Y10
+	VMULPD       (R10)(R14*1), Y5, Y10
 	VMULPD       Y6, Y10, Y10
 	VMOVUPD      Y9, Y11
 	VFMADD132PD  Y8, Y4, Y11
@@ -1260,21 +1232,19 @@ end12:
 	VMULPD       Y4, Y13, Y14
 	VMULPD       Y11, Y13, Y13
 	VMULPD       Y14, Y9, Y9
-	VMOVUPD      (R10)(R12*1), Y15
-	VMULPD       Y12, Y15, Y15
+	VMULPD       (R10)(R12*1), Y12, Y15
 	VMULPD       Y14, Y15, Y15
 	VMOVUPD      Y8, (R8)(R12*1)
 	VMOVUPD      Y9, (DX)(R12*1)
 	VMOVUPD      Y15, (R10)(R12*1)
 	VMULPD       Y13, Y10, Y10
-	VMOVUPD      (R10)(R14*1), Y8
-	VMULPD       Y11, Y8, Y8
+	VMULPD       (R10)(R14*1), Y11, Y8
 	VMULPD       Y13, Y8, Y8
 	VMOVUPD      Y6, (R8)(R14*1)
 	VMOVUPD      Y10, (DX)(R14*1)
 	VMOVUPD      Y8, (R10)(R14*1)
-	VMOVUPD      (DX)(R12*1), Y8
 	VMOVUPD      (R13)(R12*1), Y9
+	VMOVUPD      (DX)(R12*1), Y8
 	VFMADD132PD  Y6, Y9, Y8
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX

@@ -164,18 +164,14 @@ loop6:
 	JGE     end9
 
 loop8:
-	VMOVUPD      (R13)(R15*1), Z6
-	VMOVUPD      64(R13)(R15*1), Z7
-	VMOVUPD      128(R13)(R15*1), Z8
-	VMOVUPD      192(R13)(R15*1), Z9
 	VMOVUPD      (R10)(R15*1), Z10
 	VMOVUPD      64(R10)(R15*1), Z11
 	VMOVUPD      128(R10)(R15*1), Z12
 	VMOVUPD      192(R10)(R15*1), Z13
-	VFNMADD231PD Z10, Z6, Z2
-	VFNMADD231PD Z11, Z7, Z3
-	VFNMADD231PD Z12, Z8, Z4
-	VFNMADD231PD Z13, Z9, Z5
+	VFNMADD231PD (R13)(R15*1), Z10, Z2
+	VFNMADD231PD 64(R13)(R15*1), Z11, Z3
+	VFNMADD231PD 128(R13)(R15*1), Z12, Z4
+	VFNMADD231PD 192(R13)(R15*1), Z13, Z5
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop8
@@ -209,39 +205,31 @@ loop10:
 	VMOVUPD      64(R10)(R13*1), Z7
 	VMOVUPD      128(R10)(R13*1), Z8
 	VMOVUPD      192(R10)(R13*1), Z9
-	VMOVUPD      (DX)(R13*1), Z10
-	VMOVUPD      64(DX)(R13*1), Z11
-	VMOVUPD      128(DX)(R13*1), Z12
-	VMOVUPD      192(DX)(R13*1), Z13
-	VMULPD       Z10, Z6, Z10
-	VMULPD       Z11, Z7, Z11
-	VMULPD       Z12, Z8, Z12
-	VMULPD       Z13, Z9, Z13
+	VMULPD       (DX)(R13*1), Z6, Z10
+	VMULPD       64(DX)(R13*1), Z7, Z11
+	VMULPD       128(DX)(R13*1), Z8, Z12
+	VMULPD       192(DX)(R13*1), Z9, Z13
 	VMOVUPD      Z10, (R10)(R13*1)
 	VMOVUPD      Z11, 64(R10)(R13*1)
 	VMOVUPD      Z12, 128(R10)(R13*1)
 	VMOVUPD      Z13, 192(R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Z10
-	VMOVUPD      64(R10)(R13*1), Z11
-	VMOVUPD      128(R10)(R13*1), Z12
-	VMOVUPD      192(R10)(R13*1), Z13
-	VFNMADD231PD Z6, Z10, Z2
-	VFNMADD231PD Z7, Z11, Z3
-	VFNMADD231PD Z8, Z12, Z4
-	VFNMADD231PD Z9, Z13, Z5
+	VFNMADD231PD (R10)(R13*1), Z6, Z2
+	VFNMADD231PD 64(R10)(R13*1), Z7, Z3
+	VFNMADD231PD 128(R10)(R13*1), Z8, Z4
+	VFNMADD231PD 192(R10)(R13*1), Z9, Z5
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop10
 
 end11:
-	VMOVUPD         (R8)(R11*1), Z6
-	VMOVUPD         64(R8)(R11*1), Z7
-	VMOVUPD         128(R8)(R11*1), Z8
-	VMOVUPD         192(R8)(R11*1), Z9
-	VMULPD.BCST     constants<>+32(SB), Z6, Z6
-	VMULPD.BCST     constants<>+32(SB), Z7, Z7
-	VMULPD.BCST     constants<>+32(SB), Z8, Z8
-	VMULPD.BCST     constants<>+32(SB), Z9, Z9
+	VMOVUPD         (R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z6
+	VMOVUPD         64(R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z7
+	VMOVUPD         128(R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z8
+	VMOVUPD         192(R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z9
 	VCMPPD          $0x1e, Z6, Z2, K1
 	VPMOVM2Q        K1, Z6
 	VCMPPD          $0x1e, Z7, Z3, K1
@@ -344,12 +332,10 @@ loop16:
 	JGE     end19
 
 loop18:
-	VMOVUPD      (R13)(R15*1), Z4
-	VMOVUPD      64(R13)(R15*1), Z5
 	VMOVUPD      (R10)(R15*1), Z6
 	VMOVUPD      64(R10)(R15*1), Z7
-	VFNMADD231PD Z6, Z4, Z2
-	VFNMADD231PD Z7, Z5, Z3
+	VFNMADD231PD (R13)(R15*1), Z6, Z2
+	VFNMADD231PD 64(R13)(R15*1), Z7, Z3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop18
@@ -377,25 +363,21 @@ end17:
 loop20:
 	VMOVUPD      (R10)(R13*1), Z4
 	VMOVUPD      64(R10)(R13*1), Z5
-	VMOVUPD      (DX)(R13*1), Z6
-	VMOVUPD      64(DX)(R13*1), Z7
-	VMULPD       Z6, Z4, Z6
-	VMULPD       Z7, Z5, Z7
+	VMULPD       (DX)(R13*1), Z4, Z6
+	VMULPD       64(DX)(R13*1), Z5, Z7
 	VMOVUPD      Z6, (R10)(R13*1)
 	VMOVUPD      Z7, 64(R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Z6
-	VMOVUPD      64(R10)(R13*1), Z7
-	VFNMADD231PD Z4, Z6, Z2
-	VFNMADD231PD Z5, Z7, Z3
+	VFNMADD231PD (R10)(R13*1), Z4, Z2
+	VFNMADD231PD 64(R10)(R13*1), Z5, Z3
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop20
 
 end21:
-	VMOVUPD         (R8)(R11*1), Z4
-	VMOVUPD         64(R8)(R11*1), Z5
-	VMULPD.BCST     constants<>+32(SB), Z4, Z4
-	VMULPD.BCST     constants<>+32(SB), Z5, Z5
+	VMOVUPD         (R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z4
+	VMOVUPD         64(R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z5
 	VCMPPD          $0x1e, Z4, Z2, K1
 	VPMOVM2Q        K1, Z4
 	VCMPPD          $0x1e, Z5, Z3, K1
@@ -479,9 +461,8 @@ loop26:
 	JGE     end29
 
 loop28:
-	VMOVUPD      (R13)(R15*1), Z3
 	VMOVUPD      (R10)(R15*1), Z4
-	VFNMADD231PD Z4, Z3, Z2
+	VFNMADD231PD (R13)(R15*1), Z4, Z2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop28
@@ -506,18 +487,16 @@ end27:
 
 loop30:
 	VMOVUPD      (R10)(R13*1), Z3
-	VMOVUPD      (DX)(R13*1), Z4
-	VMULPD       Z4, Z3, Z4
+	VMULPD       (DX)(R13*1), Z3, Z4
 	VMOVUPD      Z4, (R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Z4
-	VFNMADD231PD Z3, Z4, Z2
+	VFNMADD231PD (R10)(R13*1), Z3, Z2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop30
 
 end31:
-	VMOVUPD         (R8)(R11*1), Z3
-	VMULPD.BCST     constants<>+32(SB), Z3, Z3
+	VMOVUPD         (R8)(R11*1), Z1
+	VMULPD.BCST     constants<>+32(SB), Z1, Z3
 	VCMPPD          $0x1e, Z3, Z2, K1
 	VPMOVM2Q        K1, Z3
 	VBROADCASTSD    constants<>+64(SB), Z1
@@ -592,9 +571,8 @@ loop36:
 	JGE     end39
 
 loop38:
-	VMOVUPD      (R13)(R15*1), Y3
 	VMOVUPD      (R10)(R15*1), Y4
-	VFNMADD231PD Y4, Y3, Y2
+	VFNMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop38
@@ -619,18 +597,16 @@ end37:
 
 loop40:
 	VMOVUPD      (R10)(R13*1), Y3
-	VMOVUPD      (DX)(R13*1), Y4
-	VMULPD       Y4, Y3, Y4
+	VMULPD       (DX)(R13*1), Y3, Y4
 	VMOVUPD      Y4, (R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Y4
-	VFNMADD231PD Y3, Y4, Y2
+	VFNMADD231PD (R10)(R13*1), Y3, Y2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop40
 
 end41:
-	VMOVUPD      (R8)(R11*1), Y3
-	VMULPD       constants<>+32(SB), Y3, Y3
+	VMOVUPD      (R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
@@ -835,18 +811,14 @@ loop6:
 	JGE     end9
 
 loop8:
-	VMOVUPD      (R13)(R15*1), Y6
-	VMOVUPD      32(R13)(R15*1), Y7
-	VMOVUPD      64(R13)(R15*1), Y8
-	VMOVUPD      96(R13)(R15*1), Y9
 	VMOVUPD      (R10)(R15*1), Y10
 	VMOVUPD      32(R10)(R15*1), Y11
 	VMOVUPD      64(R10)(R15*1), Y12
 	VMOVUPD      96(R10)(R15*1), Y13
-	VFNMADD231PD Y10, Y6, Y2
-	VFNMADD231PD Y11, Y7, Y3
-	VFNMADD231PD Y12, Y8, Y4
-	VFNMADD231PD Y13, Y9, Y5
+	VFNMADD231PD (R13)(R15*1), Y10, Y2
+	VFNMADD231PD 32(R13)(R15*1), Y11, Y3
+	VFNMADD231PD 64(R13)(R15*1), Y12, Y4
+	VFNMADD231PD 96(R13)(R15*1), Y13, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop8
@@ -880,39 +852,31 @@ loop10:
 	VMOVUPD      32(R10)(R13*1), Y7
 	VMOVUPD      64(R10)(R13*1), Y8
 	VMOVUPD      96(R10)(R13*1), Y9
-	VMOVUPD      (DX)(R13*1), Y10
-	VMOVUPD      32(DX)(R13*1), Y11
-	VMOVUPD      64(DX)(R13*1), Y12
-	VMOVUPD      96(DX)(R13*1), Y13
-	VMULPD       Y10, Y6, Y10
-	VMULPD       Y11, Y7, Y11
-	VMULPD       Y12, Y8, Y12
-	VMULPD       Y13, Y9, Y13
+	VMULPD       (DX)(R13*1), Y6, Y10
+	VMULPD       32(DX)(R13*1), Y7, Y11
+	VMULPD       64(DX)(R13*1), Y8, Y12
+	VMULPD       96(DX)(R13*1), Y9, Y13
 	VMOVUPD      Y10, (R10)(R13*1)
 	VMOVUPD      Y11, 32(R10)(R13*1)
 	VMOVUPD      Y12, 64(R10)(R13*1)
 	VMOVUPD      Y13, 96(R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Y10
-	VMOVUPD      32(R10)(R13*1), Y11
-	VMOVUPD      64(R10)(R13*1), Y12
-	VMOVUPD      96(R10)(R13*1), Y13
-	VFNMADD231PD Y6, Y10, Y2
-	VFNMADD231PD Y7, Y11, Y3
-	VFNMADD231PD Y8, Y12, Y4
-	VFNMADD231PD Y9, Y13, Y5
+	VFNMADD231PD (R10)(R13*1), Y6, Y2
+	VFNMADD231PD 32(R10)(R13*1), Y7, Y3
+	VFNMADD231PD 64(R10)(R13*1), Y8, Y4
+	VFNMADD231PD 96(R10)(R13*1), Y9, Y5
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop10
 
 end11:
-	VMOVUPD      (R8)(R11*1), Y6
-	VMOVUPD      32(R8)(R11*1), Y7
-	VMOVUPD      64(R8)(R11*1), Y8
-	VMOVUPD      96(R8)(R11*1), Y9
-	VMULPD       constants<>+32(SB), Y6, Y6
-	VMULPD       constants<>+32(SB), Y7, Y7
-	VMULPD       constants<>+32(SB), Y8, Y8
-	VMULPD       constants<>+32(SB), Y9, Y9
+	VMOVUPD      (R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y6
+	VMOVUPD      32(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y7
+	VMOVUPD      64(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y8
+	VMOVUPD      96(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y9
 	VCMPPD       $0x1e, Y6, Y2, Y6
 	VCMPPD       $0x1e, Y7, Y3, Y7
 	VCMPPD       $0x1e, Y8, Y4, Y8
@@ -1015,12 +979,10 @@ loop16:
 	JGE     end19
 
 loop18:
-	VMOVUPD      (R13)(R15*1), Y4
-	VMOVUPD      32(R13)(R15*1), Y5
 	VMOVUPD      (R10)(R15*1), Y6
 	VMOVUPD      32(R10)(R15*1), Y7
-	VFNMADD231PD Y6, Y4, Y2
-	VFNMADD231PD Y7, Y5, Y3
+	VFNMADD231PD (R13)(R15*1), Y6, Y2
+	VFNMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop18
@@ -1048,25 +1010,21 @@ end17:
 loop20:
 	VMOVUPD      (R10)(R13*1), Y4
 	VMOVUPD      32(R10)(R13*1), Y5
-	VMOVUPD      (DX)(R13*1), Y6
-	VMOVUPD      32(DX)(R13*1), Y7
-	VMULPD       Y6, Y4, Y6
-	VMULPD       Y7, Y5, Y7
+	VMULPD       (DX)(R13*1), Y4, Y6
+	VMULPD       32(DX)(R13*1), Y5, Y7
 	VMOVUPD      Y6, (R10)(R13*1)
 	VMOVUPD      Y7, 32(R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Y6
-	VMOVUPD      32(R10)(R13*1), Y7
-	VFNMADD231PD Y4, Y6, Y2
-	VFNMADD231PD Y5, Y7, Y3
+	VFNMADD231PD (R10)(R13*1), Y4, Y2
+	VFNMADD231PD 32(R10)(R13*1), Y5, Y3
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop20
 
 end21:
-	VMOVUPD      (R8)(R11*1), Y4
-	VMOVUPD      32(R8)(R11*1), Y5
-	VMULPD       constants<>+32(SB), Y4, Y4
-	VMULPD       constants<>+32(SB), Y5, Y5
+	VMOVUPD      (R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y4
+	VMOVUPD      32(R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y5
 	VCMPPD       $0x1e, Y4, Y2, Y4
 	VCMPPD       $0x1e, Y5, Y3, Y5
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -1150,9 +1108,8 @@ loop26:
 	JGE     end29
 
 loop28:
-	VMOVUPD      (R13)(R15*1), Y3
 	VMOVUPD      (R10)(R15*1), Y4
-	VFNMADD231PD Y4, Y3, Y2
+	VFNMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
 	JLT          loop28
@@ -1177,18 +1134,16 @@ end27:
 
 loop30:
 	VMOVUPD      (R10)(R13*1), Y3
-	VMOVUPD      (DX)(R13*1), Y4
-	VMULPD       Y4, Y3, Y4
+	VMULPD       (DX)(R13*1), Y3, Y4
 	VMOVUPD      Y4, (R10)(R13*1)
-	VMOVUPD      (R10)(R13*1), Y4
-	VFNMADD231PD Y3, Y4, Y2
+	VFNMADD231PD (R10)(R13*1), Y3, Y2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
 	JLT          loop30
 
 end31:
-	VMOVUPD      (R8)(R11*1), Y3
-	VMULPD       constants<>+32(SB), Y3, Y3
+	VMOVUPD      (R8)(R11*1), Y1
+	VMULPD       constants<>+32(SB), Y1, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y2, Y1, Y2
@@ -1378,28 +1333,20 @@ loop4:
 loop6:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Z2
-	VMOVUPD      64(DX)(R13*1), Z3
-	VMOVUPD      128(DX)(R13*1), Z4
-	VMOVUPD      192(DX)(R13*1), Z5
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z2, Z1, Z2
+	VDIVPD       (DX)(R13*1), Z1, Z2
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z3, Z1, Z3
+	VDIVPD       64(DX)(R13*1), Z1, Z3
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z4, Z1, Z4
+	VDIVPD       128(DX)(R13*1), Z1, Z4
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z5, Z1, Z5
+	VDIVPD       192(DX)(R13*1), Z1, Z5
 	CMPQ         R12, R9
 	JGE          else8
-	VMOVUPD      (R10)(R13*1), Z6
-	VMOVUPD      64(R10)(R13*1), Z7
-	VMOVUPD      128(R10)(R13*1), Z8
-	VMOVUPD      192(R10)(R13*1), Z9
-	VMULPD       Z6, Z2, Z2
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z8, Z4, Z4
-	VMULPD       Z9, Z5, Z5
+	VMULPD       (R10)(R13*1), Z2, Z2
+	VMULPD       64(R10)(R13*1), Z3, Z3
+	VMULPD       128(R10)(R13*1), Z4, Z4
+	VMULPD       192(R10)(R13*1), Z5, Z5
 
 else8:
 	MOVQ  R12, R13
@@ -1415,39 +1362,31 @@ else8:
 	JGE   end11
 
 loop10:
-	VMOVUPD     (R13)(R15*1), Z6
-	VMOVUPD     64(R13)(R15*1), Z7
-	VMOVUPD     128(R13)(R15*1), Z8
-	VMOVUPD     192(R13)(R15*1), Z9
-	VMOVUPD     (R10)(R15*1), Z10
-	VMOVUPD     64(R10)(R15*1), Z11
-	VMOVUPD     128(R10)(R15*1), Z12
-	VMOVUPD     192(R10)(R15*1), Z13
 	VMOVUPD     (DX)(R15*1), Z14
 	VMOVUPD     64(DX)(R15*1), Z15
 	VMOVUPD     128(DX)(R15*1), Z16
 	VMOVUPD     192(DX)(R15*1), Z17
-	VDIVPD      Z14, Z10, Z10
-	VDIVPD      Z15, Z11, Z11
-	VDIVPD      Z16, Z12, Z12
-	VDIVPD      Z17, Z13, Z13
-	VFMADD231PD Z10, Z6, Z2
-	VFMADD231PD Z11, Z7, Z3
-	VFMADD231PD Z12, Z8, Z4
-	VFMADD231PD Z13, Z9, Z5
+	VMOVUPD     (R10)(R15*1), Z1
+	VDIVPD      Z14, Z1, Z10
+	VMOVUPD     64(R10)(R15*1), Z1
+	VDIVPD      Z15, Z1, Z11
+	VMOVUPD     128(R10)(R15*1), Z1
+	VDIVPD      Z16, Z1, Z12
+	VMOVUPD     192(R10)(R15*1), Z1
+	VDIVPD      Z17, Z1, Z13
+	VFMADD231PD (R13)(R15*1), Z10, Z2
+	VFMADD231PD 64(R13)(R15*1), Z11, Z3
+	VFMADD231PD 128(R13)(R15*1), Z12, Z4
+	VFMADD231PD 192(R13)(R15*1), Z13, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop10
 
 end11:
-	VMOVUPD (R8)(DI*1), Z6
-	VMOVUPD 64(R8)(DI*1), Z7
-	VMOVUPD 128(R8)(DI*1), Z8
-	VMOVUPD 192(R8)(DI*1), Z9
-	VDIVPD  Z6, Z2, Z2
-	VDIVPD  Z7, Z3, Z3
-	VDIVPD  Z8, Z4, Z4
-	VDIVPD  Z9, Z5, Z5
+	VDIVPD  (R8)(DI*1), Z2, Z2
+	VDIVPD  64(R8)(DI*1), Z3, Z3
+	VDIVPD  128(R8)(DI*1), Z4, Z4
+	VDIVPD  192(R8)(DI*1), Z5, Z5
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
@@ -1518,18 +1457,14 @@ loop14:
 loop16:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Z2
-	VMOVUPD      64(DX)(R13*1), Z3
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z2, Z1, Z2
+	VDIVPD       (DX)(R13*1), Z1, Z2
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z3, Z1, Z3
+	VDIVPD       64(DX)(R13*1), Z1, Z3
 	CMPQ         R12, R9
 	JGE          else18
-	VMOVUPD      (R10)(R13*1), Z4
-	VMOVUPD      64(R10)(R13*1), Z5
-	VMULPD       Z4, Z2, Z2
-	VMULPD       Z5, Z3, Z3
+	VMULPD       (R10)(R13*1), Z2, Z2
+	VMULPD       64(R10)(R13*1), Z3, Z3
 
 else18:
 	MOVQ  R12, R13
@@ -1545,25 +1480,21 @@ else18:
 	JGE   end21
 
 loop20:
-	VMOVUPD     (R13)(R15*1), Z4
-	VMOVUPD     64(R13)(R15*1), Z5
-	VMOVUPD     (R10)(R15*1), Z6
-	VMOVUPD     64(R10)(R15*1), Z7
 	VMOVUPD     (DX)(R15*1), Z8
 	VMOVUPD     64(DX)(R15*1), Z9
-	VDIVPD      Z8, Z6, Z6
-	VDIVPD      Z9, Z7, Z7
-	VFMADD231PD Z6, Z4, Z2
-	VFMADD231PD Z7, Z5, Z3
+	VMOVUPD     (R10)(R15*1), Z1
+	VDIVPD      Z8, Z1, Z6
+	VMOVUPD     64(R10)(R15*1), Z1
+	VDIVPD      Z9, Z1, Z7
+	VFMADD231PD (R13)(R15*1), Z6, Z2
+	VFMADD231PD 64(R13)(R15*1), Z7, Z3
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop20
 
 end21:
-	VMOVUPD (R8)(DI*1), Z4
-	VMOVUPD 64(R8)(DI*1), Z5
-	VDIVPD  Z4, Z2, Z2
-	VDIVPD  Z5, Z3, Z3
+	VDIVPD  (R8)(DI*1), Z2, Z2
+	VDIVPD  64(R8)(DI*1), Z3, Z3
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (BX)(R13*1)
@@ -1630,13 +1561,11 @@ loop24:
 loop26:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Z2
 	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z2, Z1, Z2
+	VDIVPD       (DX)(R13*1), Z1, Z2
 	CMPQ         R12, R9
 	JGE          else28
-	VMOVUPD      (R10)(R13*1), Z3
-	VMULPD       Z3, Z2, Z2
+	VMULPD       (R10)(R13*1), Z2, Z2
 
 else28:
 	MOVQ  R12, R13
@@ -1652,19 +1581,17 @@ else28:
 	JGE   end31
 
 loop30:
-	VMOVUPD     (R13)(R15*1), Z3
-	VMOVUPD     (R10)(R15*1), Z4
 	VMOVUPD     (DX)(R15*1), Z5
-	VDIVPD      Z5, Z4, Z4
-	VFMADD231PD Z4, Z3, Z2
+	VMOVUPD     (R10)(R15*1), Z1
+	VDIVPD      Z5, Z1, Z4
+	VFMADD231PD (R13)(R15*1), Z4, Z2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop30
 
 end31:
 	MOVQ    8(SP), AX
-	VMOVUPD (AX)(DI*1), Z3
-	VDIVPD  Z3, Z2, Z2
+	VDIVPD  (AX)(DI*1), Z2, Z2
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R8)(R13*1)
@@ -1729,13 +1656,11 @@ loop34:
 loop36:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Y2
 	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
+	VDIVPD       (DX)(R13*1), Y1, Y2
 	CMPQ         R12, R9
 	JGE          else38
-	VMOVUPD      (R10)(R13*1), Y3
-	VMULPD       Y3, Y2, Y2
+	VMULPD       (R10)(R13*1), Y2, Y2
 
 else38:
 	MOVQ  R12, R13
@@ -1751,19 +1676,17 @@ else38:
 	JGE   end41
 
 loop40:
-	VMOVUPD     (R13)(R15*1), Y3
-	VMOVUPD     (R10)(R15*1), Y4
 	VMOVUPD     (DX)(R15*1), Y5
-	VDIVPD      Y5, Y4, Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMOVUPD     (R10)(R15*1), Y1
+	VDIVPD      Y5, Y1, Y4
+	VFMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop40
 
 end41:
 	MOVQ    8(SP), AX
-	VMOVUPD (AX)(DI*1), Y3
-	VDIVPD  Y3, Y2, Y2
+	VDIVPD  (AX)(DI*1), Y2, Y2
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R8)(R13*1)
@@ -1941,18 +1864,14 @@ loop4:
 loop6:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Y2
-	VMOVUPD      32(DX)(R13*1), Y3
 	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
+	VDIVPD       (DX)(R13*1), Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y3, Y1, Y3
+	VDIVPD       32(DX)(R13*1), Y1, Y3
 	CMPQ         R12, R9
 	JGE          else8
-	VMOVUPD      (R10)(R13*1), Y4
-	VMOVUPD      32(R10)(R13*1), Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
+	VMULPD       (R10)(R13*1), Y2, Y2
+	VMULPD       32(R10)(R13*1), Y3, Y3
 
 else8:
 	MOVQ  R12, R13
@@ -1968,25 +1887,21 @@ else8:
 	JGE   end11
 
 loop10:
-	VMOVUPD     (R13)(R15*1), Y4
-	VMOVUPD     32(R13)(R15*1), Y5
-	VMOVUPD     (R10)(R15*1), Y6
-	VMOVUPD     32(R10)(R15*1), Y7
 	VMOVUPD     (DX)(R15*1), Y8
 	VMOVUPD     32(DX)(R15*1), Y9
-	VDIVPD      Y8, Y6, Y6
-	VDIVPD      Y9, Y7, Y7
-	VFMADD231PD Y6, Y4, Y2
-	VFMADD231PD Y7, Y5, Y3
+	VMOVUPD     (R10)(R15*1), Y1
+	VDIVPD      Y8, Y1, Y6
+	VMOVUPD     32(R10)(R15*1), Y1
+	VDIVPD      Y9, Y1, Y7
+	VFMADD231PD (R13)(R15*1), Y6, Y2
+	VFMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop10
 
 end11:
-	VMOVUPD (R8)(DI*1), Y4
-	VMOVUPD 32(R8)(DI*1), Y5
-	VDIVPD  Y4, Y2, Y2
-	VDIVPD  Y5, Y3, Y3
+	VDIVPD  (R8)(DI*1), Y2, Y2
+	VDIVPD  32(R8)(DI*1), Y3, Y3
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (BX)(R13*1)
@@ -2053,13 +1968,11 @@ loop14:
 loop16:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (DX)(R13*1), Y2
 	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y2, Y1, Y2
+	VDIVPD       (DX)(R13*1), Y1, Y2
 	CMPQ         R12, R9
 	JGE          else18
-	VMOVUPD      (R10)(R13*1), Y3
-	VMULPD       Y3, Y2, Y2
+	VMULPD       (R10)(R13*1), Y2, Y2
 
 else18:
 	MOVQ  R12, R13
@@ -2075,19 +1988,17 @@ else18:
 	JGE   end21
 
 loop20:
-	VMOVUPD     (R13)(R15*1), Y3
-	VMOVUPD     (R10)(R15*1), Y4
 	VMOVUPD     (DX)(R15*1), Y5
-	VDIVPD      Y5, Y4, Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMOVUPD     (R10)(R15*1), Y1
+	VDIVPD      Y5, Y1, Y4
+	VFMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop20
 
 end21:
 	MOVQ    8(SP), AX
-	VMOVUPD (AX)(DI*1), Y3
-	VDIVPD  Y3, Y2, Y2
+	VDIVPD  (AX)(DI*1), Y2, Y2
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R8)(R13*1)
@@ -2276,14 +2187,10 @@ loop4:
 	JGE          end7
 
 loop6:
-	VMOVUPD     (R14)(R15*1), Z15
-	VMOVUPD     64(R14)(R15*1), Z16
-	VMOVUPD     128(R14)(R15*1), Z17
-	VMOVUPD     192(R14)(R15*1), Z18
-	VMULPD      Z3, Z15, Z15
-	VMULPD      Z4, Z16, Z16
-	VMULPD      Z5, Z17, Z17
-	VMULPD      Z6, Z18, Z18
+	VMULPD      (R14)(R15*1), Z3, Z15
+	VMULPD      64(R14)(R15*1), Z4, Z16
+	VMULPD      128(R14)(R15*1), Z5, Z17
+	VMULPD      192(R14)(R15*1), Z6, Z18
 	VMULPD      Z15, Z11, Z15
 	VMULPD      Z16, Z12, Z16
 	VMULPD      Z17, Z13, Z17
@@ -2487,10 +2394,8 @@ loop10:
 	JGE          end13
 
 loop12:
-	VMOVUPD     (R14)(R15*1), Z9
-	VMOVUPD     64(R14)(R15*1), Z10
-	VMULPD      Z3, Z9, Z9
-	VMULPD      Z4, Z10, Z10
+	VMULPD      (R14)(R15*1), Z3, Z9
+	VMULPD      64(R14)(R15*1), Z4, Z10
 	VMULPD      Z9, Z7, Z9
 	VMULPD      Z10, Z8, Z10
 	VPSRLQ      $0x34, Z9, Z11
@@ -2621,8 +2526,7 @@ loop16:
 	JGE          end19
 
 loop18:
-	VMOVUPD     (R14)(R15*1), Z6
-	VMULPD      Z3, Z6, Z6
+	VMULPD      (R14)(R15*1), Z3, Z6
 	VMULPD      Z6, Z5, Z6
 	VPSRLQ      $0x34, Z6, Z7
 	VPADDQ      Z7, Z4, Z4
@@ -2718,8 +2622,7 @@ loop22:
 	JGE          end25
 
 loop24:
-	VMOVUPD (R14)(R15*1), Y6
-	VMULPD  Y3, Y6, Y6
+	VMULPD  (R14)(R15*1), Y3, Y6
 	VMULPD  Y6, Y5, Y6
 	VPSRLQ  $0x34, Y6, Y7
 	VPADDQ  Y7, Y4, Y4
@@ -2929,10 +2832,8 @@ loop4:
 	JGE          end7
 
 loop6:
-	VMOVUPD (R14)(R15*1), Y9
-	VMOVUPD 32(R14)(R15*1), Y10
-	VMULPD  Y3, Y9, Y9
-	VMULPD  Y4, Y10, Y10
+	VMULPD  (R14)(R15*1), Y3, Y9
+	VMULPD  32(R14)(R15*1), Y4, Y10
 	VMULPD  Y9, Y7, Y9
 	VMULPD  Y10, Y8, Y10
 	VPSRLQ  $0x34, Y9, Y11
@@ -3063,8 +2964,7 @@ loop10:
 	JGE          end13
 
 loop12:
-	VMOVUPD (R14)(R15*1), Y6
-	VMULPD  Y3, Y6, Y6
+	VMULPD  (R14)(R15*1), Y3, Y6
 	VMULPD  Y6, Y5, Y6
 	VPSRLQ  $0x34, Y6, Y7
 	VPADDQ  Y7, Y4, Y4
@@ -3297,14 +3197,10 @@ loop4:
 	JGE          end8
 
 loop7:
-	VMOVUPD    (R11)(R12*1), Z14
-	VMOVUPD    64(R11)(R12*1), Z15
-	VMOVUPD    128(R11)(R12*1), Z16
-	VMOVUPD    192(R11)(R12*1), Z17
-	VMULPD     Z10, Z14, Z14
-	VMULPD     Z11, Z15, Z15
-	VMULPD     Z12, Z16, Z16
-	VMULPD     Z13, Z17, Z17
+	VMULPD     (R11)(R12*1), Z10, Z14
+	VMULPD     64(R11)(R12*1), Z11, Z15
+	VMULPD     128(R11)(R12*1), Z12, Z16
+	VMULPD     192(R11)(R12*1), Z13, Z17
 	VMOVUPD    (DX)(R12*1), Z18
 	VMOVUPD    64(DX)(R12*1), Z19
 	VMOVUPD    128(DX)(R12*1), Z20
@@ -3337,10 +3233,6 @@ end5:
 	JGE   end10
 
 loop9:
-	VMOVUPD           (R9)(R10*1), Z6
-	VMOVUPD           64(R9)(R10*1), Z7
-	VMOVUPD           128(R9)(R10*1), Z8
-	VMOVUPD           192(R9)(R10*1), Z9
 	VMOVUPD           (DX)(R10*1), Z10
 	VMOVUPD           64(DX)(R10*1), Z11
 	VMOVUPD           128(DX)(R10*1), Z12
@@ -3413,10 +3305,10 @@ loop9:
 	VFMADD132PD       Z11, Z23, Z15
 	VFMADD132PD       Z12, Z24, Z16
 	VFMADD132PD       Z13, Z25, Z17
-	VMULPD            Z14, Z6, Z6
-	VMULPD            Z15, Z7, Z7
-	VMULPD            Z16, Z8, Z8
-	VMULPD            Z17, Z9, Z9
+	VMULPD            (R9)(R10*1), Z14, Z6
+	VMULPD            64(R9)(R10*1), Z15, Z7
+	VMULPD            128(R9)(R10*1), Z16, Z8
+	VMULPD            192(R9)(R10*1), Z17, Z9
 	VMOVUPD           Z6, (R9)(R10*1)
 	VMOVUPD           Z7, 64(R9)(R10*1)
 	VMOVUPD           Z8, 128(R9)(R10*1)
@@ -3466,18 +3358,14 @@ loop11:
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none13
-	VMOVUPD      (BX), Z10
-	VMOVUPD      64(BX), Z11
-	VMOVUPD      128(BX), Z12
-	VMOVUPD      192(BX), Z13
 	VMOVUPD      (R9), Z14
 	VMOVUPD      64(R9), Z15
 	VMOVUPD      128(R9), Z16
 	VMOVUPD      192(R9), Z17
-	VADDPD       Z14, Z10, Z10
-	VADDPD       Z15, Z11, Z11
-	VADDPD       Z16, Z12, Z12
-	VADDPD       Z17, Z13, Z13
+	VADDPD       (BX), Z14, Z10
+	VADDPD       64(BX), Z15, Z11
+	VADDPD       128(BX), Z16, Z12
+	VADDPD       192(BX), Z17, Z13
 	VMOVUPD      (DX), Z14
 	VMOVUPD      64(DX), Z15
 	VMOVUPD      128(DX), Z16
@@ -3516,14 +3404,10 @@ loop14:
 	VMOVUPD     192(R13)(R12*1), Z17
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Z18
-	VMOVUPD     64(R9)(R14*1), Z19
-	VMOVUPD     128(R9)(R14*1), Z20
-	VMOVUPD     192(R9)(R14*1), Z21
-	VFMADD132PD Z10, Z18, Z14
-	VFMADD132PD Z11, Z19, Z15
-	VFMADD132PD Z12, Z20, Z16
-	VFMADD132PD Z13, Z21, Z17
+	VFMADD213PD (R9)(R14*1), Z10, Z14
+	VFMADD213PD 64(R9)(R14*1), Z11, Z15
+	VFMADD213PD 128(R9)(R14*1), Z12, Z16
+	VFMADD213PD 192(R9)(R14*1), Z13, Z17
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -3535,20 +3419,20 @@ loop16:
 	VMOVUPD     128(R9)(R15*1), Z20
 	VMOVUPD     192(R9)(R15*1), Z21
 	VMOVUPD     (R11)(R15*1), Z22
-	VMOVUPD     64(R11)(R15*1), Z23
-	VMOVUPD     128(R11)(R15*1), Z24
-	VMOVUPD     192(R11)(R15*1), Z25
 	VFMADD132PD Z18, Z10, Z22
+	VMOVUPD     64(R11)(R15*1), Z23
 	VFMADD132PD Z19, Z11, Z23
+	VMOVUPD     128(R11)(R15*1), Z24
 	VFMADD132PD Z20, Z12, Z24
+	VMOVUPD     192(R11)(R15*1), Z25
 	VFMADD132PD Z21, Z13, Z25
 	VMOVUPD     (R13)(R15*1), Z26
-	VMOVUPD     64(R13)(R15*1), Z27
-	VMOVUPD     128(R13)(R15*1), Z28
-	VMOVUPD     192(R13)(R15*1), Z29
 	VFMADD132PD Z18, Z14, Z26
+	VMOVUPD     64(R13)(R15*1), Z27
 	VFMADD132PD Z19, Z15, Z27
+	VMOVUPD     128(R13)(R15*1), Z28
 	VFMADD132PD Z20, Z16, Z28
+	VMOVUPD     192(R13)(R15*1), Z29
 	VFMADD132PD Z21, Z17, Z29
 	VMOVUPD     Z22, Z10
 	VMOVUPD     Z23, Z11
@@ -3563,22 +3447,14 @@ loop16:
 	JLT         loop16
 
 end17:
-	VMOVUPD    (BX)(R12*1), Z18
-	VMOVUPD    64(BX)(R12*1), Z19
-	VMOVUPD    128(BX)(R12*1), Z20
-	VMOVUPD    192(BX)(R12*1), Z21
-	VADDPD     Z10, Z18, Z18
-	VADDPD     Z11, Z19, Z19
-	VADDPD     Z12, Z20, Z20
-	VADDPD     Z13, Z21, Z21
-	VMOVUPD    (BX)(R14*1), Z10
-	VMOVUPD    64(BX)(R14*1), Z11
-	VMOVUPD    128(BX)(R14*1), Z12
-	VMOVUPD    192(BX)(R14*1), Z13
-	VADDPD     Z14, Z10, Z10
-	VADDPD     Z15, Z11, Z11
-	VADDPD     Z16, Z12, Z12
-	VADDPD     Z17, Z13, Z13
+	VADDPD     (BX)(R12*1), Z10, Z18
+	VADDPD     64(BX)(R12*1), Z11, Z19
+	VADDPD     128(BX)(R12*1), Z12, Z20
+	VADDPD     192(BX)(R12*1), Z13, Z21
+	VADDPD     (BX)(R14*1), Z14, Z10
+	VADDPD     64(BX)(R14*1), Z15, Z11
+	VADDPD     128(BX)(R14*1), Z16, Z12
+	VADDPD     192(BX)(R14*1), Z17, Z13
 	VMOVUPD    (DX)(R12*1), Z14
 	VMOVUPD    64(DX)(R12*1), Z15
 	VMOVUPD    128(DX)(R12*1), Z16
@@ -3679,10 +3555,8 @@ loop20:
 	JGE          end24
 
 loop23:
-	VMOVUPD    (R11)(R12*1), Z8
-	VMOVUPD    64(R11)(R12*1), Z9
-	VMULPD     Z6, Z8, Z8
-	VMULPD     Z7, Z9, Z9
+	VMULPD     (R11)(R12*1), Z6, Z8
+	VMULPD     64(R11)(R12*1), Z7, Z9
 	VMOVUPD    (DX)(R12*1), Z10
 	VMOVUPD    64(DX)(R12*1), Z11
 	VPTERNLOGQ $0xe2, Z10, Z5, Z8
@@ -3709,8 +3583,6 @@ end21:
 	JGE   end26
 
 loop25:
-	VMOVUPD           (R9)(R10*1), Z4
-	VMOVUPD           64(R9)(R10*1), Z5
 	VMOVUPD           (DX)(R10*1), Z6
 	VMOVUPD           64(DX)(R10*1), Z7
 	VMOVUPD           Z6, Z8
@@ -3747,8 +3619,8 @@ loop25:
 	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
 	VFMADD132PD       Z6, Z12, Z8
 	VFMADD132PD       Z7, Z13, Z9
-	VMULPD            Z8, Z4, Z4
-	VMULPD            Z9, Z5, Z5
+	VMULPD            (R9)(R10*1), Z8, Z4
+	VMULPD            64(R9)(R10*1), Z9, Z5
 	VMOVUPD           Z4, (R9)(R10*1)
 	VMOVUPD           Z5, 64(R9)(R10*1)
 	ADDQ              DI, R10
@@ -3790,12 +3662,10 @@ loop27:
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none29
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
 	VMOVUPD      (R9), Z8
 	VMOVUPD      64(R9), Z9
-	VADDPD       Z8, Z6, Z6
-	VADDPD       Z9, Z7, Z7
+	VADDPD       (BX), Z8, Z6
+	VADDPD       64(BX), Z9, Z7
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
 	VPTERNLOGQ   $0xe2, Z8, Z5, Z6
@@ -3824,10 +3694,8 @@ loop30:
 	VMOVUPD     64(R13)(R12*1), Z9
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Z10
-	VMOVUPD     64(R9)(R14*1), Z11
-	VFMADD132PD Z6, Z10, Z8
-	VFMADD132PD Z7, Z11, Z9
+	VFMADD213PD (R9)(R14*1), Z6, Z8
+	VFMADD213PD 64(R9)(R14*1), Z7, Z9
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -3837,12 +3705,12 @@ loop32:
 	VMOVUPD     (R9)(R15*1), Z10
 	VMOVUPD     64(R9)(R15*1), Z11
 	VMOVUPD     (R11)(R15*1), Z12
-	VMOVUPD     64(R11)(R15*1), Z13
 	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(R11)(R15*1), Z13
 	VFMADD132PD Z11, Z7, Z13
 	VMOVUPD     (R13)(R15*1), Z14
-	VMOVUPD     64(R13)(R15*1), Z15
 	VFMADD132PD Z10, Z8, Z14
+	VMOVUPD     64(R13)(R15*1), Z15
 	VFMADD132PD Z11, Z9, Z15
 	VMOVUPD     Z12, Z6
 	VMOVUPD     Z13, Z7
@@ -3853,14 +3721,10 @@ loop32:
 	JLT         loop32
 
 end33:
-	VMOVUPD    (BX)(R12*1), Z10
-	VMOVUPD    64(BX)(R12*1), Z11
-	VADDPD     Z6, Z10, Z10
-	VADDPD     Z7, Z11, Z11
-	VMOVUPD    (BX)(R14*1), Z6
-	VMOVUPD    64(BX)(R14*1), Z7
-	VADDPD     Z8, Z6, Z6
-	VADDPD     Z9, Z7, Z7
+	VADDPD     (BX)(R12*1), Z6, Z10
+	VADDPD     64(BX)(R12*1), Z7, Z11
+	VADDPD     (BX)(R14*1), Z8, Z6
+	VADDPD     64(BX)(R14*1), Z9, Z7
 	VMOVUPD    (DX)(R12*1), Z8
 	VMOVUPD    64(DX)(R12*1), Z9
 	VPTERNLOGQ $0xe2, Z8, Z5, Z10
@@ -3944,8 +3808,7 @@ loop36:
 	JGE          end40
 
 loop39:
-	VMOVUPD    (R11)(R12*1), Z5
-	VMULPD     Z4, Z5, Z5
+	VMULPD     (R11)(R12*1), Z4, Z5
 	VMOVUPD    (DX)(R12*1), Z6
 	VPTERNLOGQ $0xe2, Z6, Z3, Z5
 	VMOVUPD    Z5, (DX)(R12*1)
@@ -3969,7 +3832,6 @@ end37:
 	JGE   end42
 
 loop41:
-	VMOVUPD           (R9)(R10*1), Z3
 	VMOVUPD           (DX)(R10*1), Z4
 	VMOVUPD           Z4, Z5
 	VPSRLQ            $0x01, Z5, Z5
@@ -3988,7 +3850,7 @@ loop41:
 	VBROADCASTSD      constants<>+704(SB), Z1
 	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
 	VFMADD132PD       Z4, Z7, Z5
-	VMULPD            Z5, Z3, Z3
+	VMULPD            (R9)(R10*1), Z5, Z3
 	VMOVUPD           Z3, (R9)(R10*1)
 	ADDQ              DI, R10
 	CMPQ              R10, R8
@@ -4026,9 +3888,8 @@ loop43:
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
 	JEQ          none45
-	VMOVUPD      (BX), Z4
 	VMOVUPD      (R9), Z5
-	VADDPD       Z5, Z4, Z4
+	VADDPD       (BX), Z5, Z4
 	VMOVUPD      (DX), Z5
 	VPTERNLOGQ   $0xe2, Z5, Z3, Z4
 	VMOVUPD      Z4, (DX)
@@ -4052,8 +3913,7 @@ loop46:
 	VMOVUPD     (R13)(R12*1), Z5
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Z6
-	VFMADD132PD Z4, Z6, Z5
+	VFMADD213PD (R9)(R14*1), Z4, Z5
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -4072,10 +3932,8 @@ loop48:
 	JLT         loop48
 
 end49:
-	VMOVUPD    (BX)(R12*1), Z6
-	VADDPD     Z4, Z6, Z6
-	VMOVUPD    (BX)(R14*1), Z4
-	VADDPD     Z5, Z4, Z4
+	VADDPD     (BX)(R12*1), Z4, Z6
+	VADDPD     (BX)(R14*1), Z5, Z4
 	VMOVUPD    (DX)(R12*1), Z5
 	VPTERNLOGQ $0xe2, Z5, Z3, Z6
 	VMOVUPD    Z6, (DX)(R12*1)
@@ -4151,8 +4009,7 @@ loop52:
 	JGE          end56
 
 loop55:
-	VMOVUPD   (R11)(R12*1), Y5
-	VMULPD    Y4, Y5, Y5
+	VMULPD    (R11)(R12*1), Y4, Y5
 	VMOVUPD   (DX)(R12*1), Y6
 	VBLENDVPD Y3, Y5, Y6, Y5
 	VMOVUPD   Y5, (DX)(R12*1)
@@ -4176,7 +4033,6 @@ end53:
 	JGE   end58
 
 loop57:
-	VMOVUPD      (R9)(R10*1), Y3
 	VMOVUPD      (DX)(R10*1), Y4
 	VMOVUPD      Y4, Y5
 	VPSRLQ       $0x01, Y5, Y5
@@ -4195,7 +4051,7 @@ loop57:
 	VBROADCASTSD constants<>+704(SB), Y1
 	VFMADD213PD  constants<>+608(SB), Y1, Y4
 	VFMADD132PD  Y4, Y7, Y5
-	VMULPD       Y5, Y3, Y3
+	VMULPD       (R9)(R10*1), Y5, Y3
 	VMOVUPD      Y3, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, R8
@@ -4231,9 +4087,8 @@ loop59:
 	MOVQ         AX, 56(SP)
 	VTESTPD      Y3, Y3
 	JEQ          none61
-	VMOVUPD      (BX), Y4
 	VMOVUPD      (R9), Y5
-	VADDPD       Y5, Y4, Y4
+	VADDPD       (BX), Y5, Y4
 	VMOVUPD      (DX), Y5
 	VBLENDVPD    Y3, Y4, Y5, Y4
 	VMOVUPD      Y4, (DX)
@@ -4257,8 +4112,7 @@ loop62:
 	VMOVUPD     (R13)(R12*1), Y5
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Y6
-	VFMADD132PD Y4, Y6, Y5
+	VFMADD213PD (R9)(R14*1), Y4, Y5
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -4277,10 +4131,8 @@ loop64:
 	JLT         loop64
 
 end65:
-	VMOVUPD   (BX)(R12*1), Y6
-	VADDPD    Y4, Y6, Y6
-	VMOVUPD   (BX)(R14*1), Y4
-	VADDPD    Y5, Y4, Y4
+	VADDPD    (BX)(R12*1), Y4, Y6
+	VADDPD    (BX)(R14*1), Y5, Y4
 	VMOVUPD   (DX)(R12*1), Y5
 	VBLENDVPD Y3, Y6, Y5, Y6
 	VMOVUPD   Y6, (DX)(R12*1)
@@ -4579,10 +4431,8 @@ loop4:
 	JGE          end8
 
 loop7:
-	VMOVUPD   (R11)(R12*1), Y8
-	VMOVUPD   32(R11)(R12*1), Y9
-	VMULPD    Y6, Y8, Y8
-	VMULPD    Y7, Y9, Y9
+	VMULPD    (R11)(R12*1), Y6, Y8
+	VMULPD    32(R11)(R12*1), Y7, Y9
 	VMOVUPD   (DX)(R12*1), Y10
 	VMOVUPD   32(DX)(R12*1), Y11
 	VBLENDVPD Y5, Y8, Y10, Y8
@@ -4609,8 +4459,6 @@ end5:
 	JGE   end10
 
 loop9:
-	VMOVUPD      (R9)(R10*1), Y4
-	VMOVUPD      32(R9)(R10*1), Y5
 	VMOVUPD      (DX)(R10*1), Y6
 	VMOVUPD      32(DX)(R10*1), Y7
 	VMOVUPD      Y6, Y8
@@ -4647,8 +4495,8 @@ loop9:
 	VFMADD213PD  constants<>+608(SB), Y1, Y7
 	VFMADD132PD  Y6, Y12, Y8
 	VFMADD132PD  Y7, Y13, Y9
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y9, Y5, Y5
+	VMULPD       (R9)(R10*1), Y8, Y4
+	VMULPD       32(R9)(R10*1), Y9, Y5
 	VMOVUPD      Y4, (R9)(R10*1)
 	VMOVUPD      Y5, 32(R9)(R10*1)
 	ADDQ         DI, R10
@@ -4687,12 +4535,10 @@ loop11:
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
 	JEQ          none13
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
-	VADDPD       Y8, Y6, Y6
-	VADDPD       Y9, Y7, Y7
+	VADDPD       (BX), Y8, Y6
+	VADDPD       32(BX), Y9, Y7
 	VMOVUPD      (DX), Y8
 	VMOVUPD      32(DX), Y9
 	VBLENDVPD    Y5, Y6, Y8, Y6
@@ -4721,10 +4567,8 @@ loop14:
 	VMOVUPD     32(R13)(R12*1), Y9
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Y10
-	VMOVUPD     32(R9)(R14*1), Y11
-	VFMADD132PD Y6, Y10, Y8
-	VFMADD132PD Y7, Y11, Y9
+	VFMADD213PD (R9)(R14*1), Y6, Y8
+	VFMADD213PD 32(R9)(R14*1), Y7, Y9
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -4734,12 +4578,12 @@ loop16:
 	VMOVUPD     (R9)(R15*1), Y10
 	VMOVUPD     32(R9)(R15*1), Y11
 	VMOVUPD     (R11)(R15*1), Y12
-	VMOVUPD     32(R11)(R15*1), Y13
 	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(R11)(R15*1), Y13
 	VFMADD132PD Y11, Y7, Y13
 	VMOVUPD     (R13)(R15*1), Y14
-	VMOVUPD     32(R13)(R15*1), Y15
 	VFMADD132PD Y10, Y8, Y14
+	VMOVUPD     32(R13)(R15*1), Y15
 	VFMADD132PD Y11, Y9, Y15
 	VMOVUPD     Y12, Y6
 	VMOVUPD     Y13, Y7
@@ -4750,14 +4594,10 @@ loop16:
 	JLT         loop16
 
 end17:
-	VMOVUPD   (BX)(R12*1), Y10
-	VMOVUPD   32(BX)(R12*1), Y11
-	VADDPD    Y6, Y10, Y10
-	VADDPD    Y7, Y11, Y11
-	VMOVUPD   (BX)(R14*1), Y6
-	VMOVUPD   32(BX)(R14*1), Y7
-	VADDPD    Y8, Y6, Y6
-	VADDPD    Y9, Y7, Y7
+	VADDPD    (BX)(R12*1), Y6, Y10
+	VADDPD    32(BX)(R12*1), Y7, Y11
+	VADDPD    (BX)(R14*1), Y8, Y6
+	VADDPD    32(BX)(R14*1), Y9, Y7
 	VMOVUPD   (DX)(R12*1), Y8
 	VMOVUPD   32(DX)(R12*1), Y9
 	VBLENDVPD Y5, Y10, Y8, Y10
@@ -4839,8 +4679,7 @@ loop20:
 	JGE          end24
 
 loop23:
-	VMOVUPD   (R11)(R12*1), Y5
-	VMULPD    Y4, Y5, Y5
+	VMULPD    (R11)(R12*1), Y4, Y5
 	VMOVUPD   (DX)(R12*1), Y6
 	VBLENDVPD Y3, Y5, Y6, Y5
 	VMOVUPD   Y5, (DX)(R12*1)
@@ -4864,7 +4703,6 @@ end21:
 	JGE   end26
 
 loop25:
-	VMOVUPD      (R9)(R10*1), Y3
 	VMOVUPD      (DX)(R10*1), Y4
 	VMOVUPD      Y4, Y5
 	VPSRLQ       $0x01, Y5, Y5
@@ -4883,7 +4721,7 @@ loop25:
 	VBROADCASTSD constants<>+704(SB), Y1
 	VFMADD213PD  constants<>+608(SB), Y1, Y4
 	VFMADD132PD  Y4, Y7, Y5
-	VMULPD       Y5, Y3, Y3
+	VMULPD       (R9)(R10*1), Y5, Y3
 	VMOVUPD      Y3, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, R8
@@ -4919,9 +4757,8 @@ loop27:
 	MOVQ         AX, 56(SP)
 	VTESTPD      Y3, Y3
 	JEQ          none29
-	VMOVUPD      (BX), Y4
 	VMOVUPD      (R9), Y5
-	VADDPD       Y5, Y4, Y4
+	VADDPD       (BX), Y5, Y4
 	VMOVUPD      (DX), Y5
 	VBLENDVPD    Y3, Y4, Y5, Y4
 	VMOVUPD      Y4, (DX)
@@ -4945,8 +4782,7 @@ loop30:
 	VMOVUPD     (R13)(R12*1), Y5
 	LEAQ        1(R10), R14
 	IMULQ       DI, R14
-	VMOVUPD     (R9)(R14*1), Y6
-	VFMADD132PD Y4, Y6, Y5
+	VFMADD213PD (R9)(R14*1), Y4, Y5
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
@@ -4965,10 +4801,8 @@ loop32:
 	JLT         loop32
 
 end33:
-	VMOVUPD   (BX)(R12*1), Y6
-	VADDPD    Y4, Y6, Y6
-	VMOVUPD   (BX)(R14*1), Y4
-	VADDPD    Y5, Y4, Y4
+	VADDPD    (BX)(R12*1), Y4, Y6
+	VADDPD    (BX)(R14*1), Y5, Y4
 	VMOVUPD   (DX)(R12*1), Y5
 	VBLENDVPD Y3, Y6, Y5, Y6
 	VMOVUPD   Y6, (DX)(R12*1)

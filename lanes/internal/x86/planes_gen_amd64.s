@@ -89,18 +89,14 @@ loop6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (R8)(R15*1), Z15
-	VMOVUPD     64(R8)(R15*1), Z16
-	VMOVUPD     128(R8)(R15*1), Z17
-	VMOVUPD     192(R8)(R15*1), Z18
 	VMOVUPD     (R13)(R15*1), Z19
 	VMOVUPD     64(R13)(R15*1), Z20
 	VMOVUPD     128(R13)(R15*1), Z21
 	VMOVUPD     192(R13)(R15*1), Z22
-	VFMADD231PD Z15, Z19, Z11
-	VFMADD231PD Z16, Z20, Z12
-	VFMADD231PD Z17, Z21, Z13
-	VFMADD231PD Z18, Z22, Z14
+	VFMADD231PD (R8)(R15*1), Z19, Z11
+	VFMADD231PD 64(R8)(R15*1), Z20, Z12
+	VFMADD231PD 128(R8)(R15*1), Z21, Z13
+	VFMADD231PD 192(R8)(R15*1), Z22, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop8
@@ -200,12 +196,10 @@ loop14:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (R8)(R15*1), Z9
-	VMOVUPD     64(R8)(R15*1), Z10
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
-	VFMADD231PD Z9, Z11, Z7
-	VFMADD231PD Z10, Z12, Z8
+	VFMADD231PD (R8)(R15*1), Z11, Z7
+	VFMADD231PD 64(R8)(R15*1), Z12, Z8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop16
@@ -289,9 +283,8 @@ loop22:
 	JGE          end25
 
 loop24:
-	VMOVUPD     (R8)(R15*1), Z6
 	VMOVUPD     (R13)(R15*1), Z7
-	VFMADD231PD Z6, Z7, Z5
+	VFMADD231PD (R8)(R15*1), Z7, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop24
@@ -368,9 +361,8 @@ loop30:
 	JGE          end33
 
 loop32:
-	VMOVUPD     (R8)(R15*1), Y6
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD Y6, Y7, Y5
+	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop32
@@ -541,12 +533,10 @@ loop6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (R8)(R15*1), Y9
-	VMOVUPD     32(R8)(R15*1), Y10
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
-	VFMADD231PD Y9, Y11, Y7
-	VFMADD231PD Y10, Y12, Y8
+	VFMADD231PD (R8)(R15*1), Y11, Y7
+	VFMADD231PD 32(R8)(R15*1), Y12, Y8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop8
@@ -627,9 +617,8 @@ loop14:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (R8)(R15*1), Y6
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD Y6, Y7, Y5
+	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop16
@@ -2521,27 +2510,19 @@ loop10:
 	VMOVUPD     192(R11)(R15*1), Z13
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Z14
-	VMOVUPD     64(R9)(R15*1), Z15
-	VMOVUPD     128(R9)(R15*1), Z16
-	VMOVUPD     192(R9)(R15*1), Z17
-	VFMADD231PD Z10, Z14, Z6
-	VFMADD231PD Z11, Z15, Z7
-	VFMADD231PD Z12, Z16, Z8
-	VFMADD231PD Z13, Z17, Z9
+	VFMADD231PD (R9)(R15*1), Z10, Z6
+	VFMADD231PD 64(R9)(R15*1), Z11, Z7
+	VFMADD231PD 128(R9)(R15*1), Z12, Z8
+	VFMADD231PD 192(R9)(R15*1), Z13, Z9
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop10
 
 end11:
-	VMOVUPD     (R10)(R13*1), Z10
-	VMOVUPD     64(R10)(R13*1), Z11
-	VMOVUPD     128(R10)(R13*1), Z12
-	VMOVUPD     192(R10)(R13*1), Z13
-	VDIVPD      Z10, Z6, Z10
-	VDIVPD      Z11, Z7, Z11
-	VDIVPD      Z12, Z8, Z12
-	VDIVPD      Z13, Z9, Z13
+	VDIVPD      (R10)(R13*1), Z6, Z10
+	VDIVPD      64(R10)(R13*1), Z7, Z11
+	VDIVPD      128(R10)(R13*1), Z8, Z12
+	VDIVPD      192(R10)(R13*1), Z9, Z13
 	VFMADD231PD Z10, Z6, Z2
 	VFMADD231PD Z11, Z7, Z3
 	VFMADD231PD Z12, Z8, Z4
@@ -2551,14 +2532,10 @@ end11:
 	JLT         loop8
 
 end9:
-	VMOVUPD      (R8)(DI*1), Z6
-	VMOVUPD      64(R8)(DI*1), Z7
-	VMOVUPD      128(R8)(DI*1), Z8
-	VMOVUPD      192(R8)(DI*1), Z9
-	VDIVPD       Z6, Z2, Z2
-	VDIVPD       Z7, Z3, Z3
-	VDIVPD       Z8, Z4, Z4
-	VDIVPD       Z9, Z5, Z5
+	VDIVPD       (R8)(DI*1), Z2, Z2
+	VDIVPD       64(R8)(DI*1), Z3, Z3
+	VDIVPD       128(R8)(DI*1), Z4, Z4
+	VDIVPD       192(R8)(DI*1), Z5, Z5
 	VSQRTPD      Z2, Z2
 	VSQRTPD      Z3, Z3
 	VSQRTPD      Z4, Z4
@@ -2595,31 +2572,23 @@ loop14:
 	VMOVUPD     192(DX)(R13*1), Z17
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Z18
-	VMOVUPD     64(R9)(R13*1), Z19
-	VMOVUPD     128(R9)(R13*1), Z20
-	VMOVUPD     192(R9)(R13*1), Z21
-	VFMADD231PD Z14, Z18, Z10
-	VFMADD231PD Z15, Z19, Z11
-	VFMADD231PD Z16, Z20, Z12
-	VFMADD231PD Z17, Z21, Z13
+	VFMADD231PD (R9)(R13*1), Z14, Z10
+	VFMADD231PD 64(R9)(R13*1), Z15, Z11
+	VFMADD231PD 128(R9)(R13*1), Z16, Z12
+	VFMADD231PD 192(R9)(R13*1), Z17, Z13
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop14
 
 end15:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Z14
+	VDIVPD      (AX)(R11*1), Z10, Z14
 	MOVQ        96(SP), AX
-	VMOVUPD     64(AX)(R11*1), Z15
+	VDIVPD      64(AX)(R11*1), Z11, Z15
 	MOVQ        96(SP), AX
-	VMOVUPD     128(AX)(R11*1), Z16
+	VDIVPD      128(AX)(R11*1), Z12, Z16
 	MOVQ        96(SP), AX
-	VMOVUPD     192(AX)(R11*1), Z17
-	VDIVPD      Z14, Z10, Z14
-	VDIVPD      Z15, Z11, Z15
-	VDIVPD      Z16, Z12, Z16
-	VDIVPD      Z17, Z13, Z17
+	VDIVPD      192(AX)(R11*1), Z13, Z17
 	VFMADD231PD Z14, Z10, Z6
 	VFMADD231PD Z15, Z11, Z7
 	VFMADD231PD Z16, Z12, Z8
@@ -2630,17 +2599,13 @@ end15:
 
 end13:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Z10
+	VDIVPD       (AX)(DI*1), Z6, Z6
 	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z11
+	VDIVPD       64(AX)(DI*1), Z7, Z7
 	MOVQ         80(SP), AX
-	VMOVUPD      128(AX)(DI*1), Z12
+	VDIVPD       128(AX)(DI*1), Z8, Z8
 	MOVQ         80(SP), AX
-	VMOVUPD      192(AX)(DI*1), Z13
-	VDIVPD       Z10, Z6, Z6
-	VDIVPD       Z11, Z7, Z7
-	VDIVPD       Z12, Z8, Z8
-	VDIVPD       Z13, Z9, Z9
+	VDIVPD       192(AX)(DI*1), Z9, Z9
 	VSQRTPD      Z6, Z6
 	VSQRTPD      Z7, Z7
 	VSQRTPD      Z8, Z8
@@ -2718,18 +2683,14 @@ end13:
 	JGE          end18
 
 loop17:
-	VMOVUPD     (R9)(R10*1), Z14
-	VMOVUPD     64(R9)(R10*1), Z15
-	VMOVUPD     128(R9)(R10*1), Z16
-	VMOVUPD     192(R9)(R10*1), Z17
 	VMOVUPD     (R9)(R10*1), Z18
 	VMOVUPD     64(R9)(R10*1), Z19
 	VMOVUPD     128(R9)(R10*1), Z20
 	VMOVUPD     192(R9)(R10*1), Z21
-	VFMADD231PD Z14, Z18, Z2
-	VFMADD231PD Z15, Z19, Z3
-	VFMADD231PD Z16, Z20, Z4
-	VFMADD231PD Z17, Z21, Z5
+	VFMADD231PD (R9)(R10*1), Z18, Z2
+	VFMADD231PD 64(R9)(R10*1), Z19, Z3
+	VFMADD231PD 128(R9)(R10*1), Z20, Z4
+	VFMADD231PD 192(R9)(R10*1), Z21, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop17
@@ -2746,10 +2707,6 @@ end18:
 	JGE          end20
 
 loop19:
-	VMOVUPD     (R9)(R10*1), Z18
-	VMOVUPD     64(R9)(R10*1), Z19
-	VMOVUPD     128(R9)(R10*1), Z20
-	VMOVUPD     192(R9)(R10*1), Z21
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Z22
 	MOVQ        88(SP), AX
@@ -2758,10 +2715,10 @@ loop19:
 	VMOVUPD     128(AX)(R10*1), Z24
 	MOVQ        88(SP), AX
 	VMOVUPD     192(AX)(R10*1), Z25
-	VFMADD231PD Z18, Z22, Z14
-	VFMADD231PD Z19, Z23, Z15
-	VFMADD231PD Z20, Z24, Z16
-	VFMADD231PD Z21, Z25, Z17
+	VFMADD231PD (R9)(R10*1), Z22, Z14
+	VFMADD231PD 64(R9)(R10*1), Z23, Z15
+	VFMADD231PD 128(R9)(R10*1), Z24, Z16
+	VFMADD231PD 192(R9)(R10*1), Z25, Z17
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop19
@@ -2917,19 +2874,15 @@ loop29:
 	VMOVUPD     64(R11)(R15*1), Z7
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Z8
-	VMOVUPD     64(R9)(R15*1), Z9
-	VFMADD231PD Z6, Z8, Z4
-	VFMADD231PD Z7, Z9, Z5
+	VFMADD231PD (R9)(R15*1), Z6, Z4
+	VFMADD231PD 64(R9)(R15*1), Z7, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop29
 
 end30:
-	VMOVUPD     (R10)(R13*1), Z6
-	VMOVUPD     64(R10)(R13*1), Z7
-	VDIVPD      Z6, Z4, Z6
-	VDIVPD      Z7, Z5, Z7
+	VDIVPD      (R10)(R13*1), Z4, Z6
+	VDIVPD      64(R10)(R13*1), Z5, Z7
 	VFMADD231PD Z6, Z4, Z2
 	VFMADD231PD Z7, Z5, Z3
 	ADDQ        $+1, R12
@@ -2937,10 +2890,8 @@ end30:
 	JLT         loop27
 
 end28:
-	VMOVUPD      (R8)(DI*1), Z4
-	VMOVUPD      64(R8)(DI*1), Z5
-	VDIVPD       Z4, Z2, Z2
-	VDIVPD       Z5, Z3, Z3
+	VDIVPD       (R8)(DI*1), Z2, Z2
+	VDIVPD       64(R8)(DI*1), Z3, Z3
 	VSQRTPD      Z2, Z2
 	VSQRTPD      Z3, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -2969,21 +2920,17 @@ loop33:
 	VMOVUPD     64(DX)(R13*1), Z9
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Z10
-	VMOVUPD     64(R9)(R13*1), Z11
-	VFMADD231PD Z8, Z10, Z6
-	VFMADD231PD Z9, Z11, Z7
+	VFMADD231PD (R9)(R13*1), Z8, Z6
+	VFMADD231PD 64(R9)(R13*1), Z9, Z7
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop33
 
 end34:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Z8
+	VDIVPD      (AX)(R11*1), Z6, Z8
 	MOVQ        96(SP), AX
-	VMOVUPD     64(AX)(R11*1), Z9
-	VDIVPD      Z8, Z6, Z8
-	VDIVPD      Z9, Z7, Z9
+	VDIVPD      64(AX)(R11*1), Z7, Z9
 	VFMADD231PD Z8, Z6, Z4
 	VFMADD231PD Z9, Z7, Z5
 	ADDQ        $+1, R10
@@ -2992,11 +2939,9 @@ end34:
 
 end32:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Z6
+	VDIVPD       (AX)(DI*1), Z4, Z4
 	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z7
-	VDIVPD       Z6, Z4, Z4
-	VDIVPD       Z7, Z5, Z5
+	VDIVPD       64(AX)(DI*1), Z5, Z5
 	VSQRTPD      Z4, Z4
 	VSQRTPD      Z5, Z5
 	VMOVUPD      (R8), Z6
@@ -3040,12 +2985,10 @@ end32:
 	JGE          end37
 
 loop36:
-	VMOVUPD     (R9)(R10*1), Z8
-	VMOVUPD     64(R9)(R10*1), Z9
 	VMOVUPD     (R9)(R10*1), Z10
 	VMOVUPD     64(R9)(R10*1), Z11
-	VFMADD231PD Z8, Z10, Z2
-	VFMADD231PD Z9, Z11, Z3
+	VFMADD231PD (R9)(R10*1), Z10, Z2
+	VFMADD231PD 64(R9)(R10*1), Z11, Z3
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop36
@@ -3060,14 +3003,12 @@ end37:
 	JGE          end39
 
 loop38:
-	VMOVUPD     (R9)(R10*1), Z10
-	VMOVUPD     64(R9)(R10*1), Z11
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Z12
 	MOVQ        88(SP), AX
 	VMOVUPD     64(AX)(R10*1), Z13
-	VFMADD231PD Z10, Z12, Z8
-	VFMADD231PD Z11, Z13, Z9
+	VFMADD231PD (R9)(R10*1), Z12, Z8
+	VFMADD231PD 64(R9)(R10*1), Z13, Z9
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop38
@@ -3208,23 +3149,20 @@ loop48:
 	VMOVUPD     (R11)(R15*1), Z4
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Z5
-	VFMADD231PD Z4, Z5, Z3
+	VFMADD231PD (R9)(R15*1), Z4, Z3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop48
 
 end49:
-	VMOVUPD     (R10)(R13*1), Z4
-	VDIVPD      Z4, Z3, Z4
+	VDIVPD      (R10)(R13*1), Z3, Z4
 	VFMADD231PD Z4, Z3, Z2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop46
 
 end47:
-	VMOVUPD      (R8)(DI*1), Z3
-	VDIVPD       Z3, Z2, Z2
+	VDIVPD       (R8)(DI*1), Z2, Z2
 	VSQRTPD      Z2, Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R10
@@ -3249,16 +3187,14 @@ loop52:
 	VMOVUPD     (DX)(R13*1), Z5
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Z6
-	VFMADD231PD Z5, Z6, Z4
+	VFMADD231PD (R9)(R13*1), Z5, Z4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop52
 
 end53:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Z5
-	VDIVPD      Z5, Z4, Z5
+	VDIVPD      (AX)(R11*1), Z4, Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
@@ -3266,8 +3202,7 @@ end53:
 
 end51:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Z4
-	VDIVPD       Z4, Z3, Z3
+	VDIVPD       (AX)(DI*1), Z3, Z3
 	VSQRTPD      Z3, Z3
 	VMOVUPD      (R8), Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
@@ -3294,9 +3229,8 @@ end51:
 	JGE          end56
 
 loop55:
-	VMOVUPD     (R9)(R10*1), Z5
 	VMOVUPD     (R9)(R10*1), Z6
-	VFMADD231PD Z5, Z6, Z2
+	VFMADD231PD (R9)(R10*1), Z6, Z2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop55
@@ -3310,10 +3244,9 @@ end56:
 	JGE          end58
 
 loop57:
-	VMOVUPD     (R9)(R10*1), Z6
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Z7
-	VFMADD231PD Z6, Z7, Z5
+	VFMADD231PD (R9)(R10*1), Z7, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop57
@@ -3448,23 +3381,20 @@ loop67:
 	VMOVUPD     (R11)(R15*1), Y4
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Y5
-	VFMADD231PD Y4, Y5, Y3
+	VFMADD231PD (R9)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop67
 
 end68:
-	VMOVUPD     (R10)(R13*1), Y4
-	VDIVPD      Y4, Y3, Y4
+	VDIVPD      (R10)(R13*1), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop65
 
 end66:
-	VMOVUPD      (R8)(DI*1), Y3
-	VDIVPD       Y3, Y2, Y2
+	VDIVPD       (R8)(DI*1), Y2, Y2
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R10
@@ -3489,16 +3419,14 @@ loop71:
 	VMOVUPD     (DX)(R13*1), Y5
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Y6
-	VFMADD231PD Y5, Y6, Y4
+	VFMADD231PD (R9)(R13*1), Y5, Y4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop71
 
 end72:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Y5
-	VDIVPD      Y5, Y4, Y5
+	VDIVPD      (AX)(R11*1), Y4, Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
@@ -3506,8 +3434,7 @@ end72:
 
 end70:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Y4
-	VDIVPD       Y4, Y3, Y3
+	VDIVPD       (AX)(DI*1), Y3, Y3
 	VSQRTPD      Y3, Y3
 	VMOVUPD      (R8), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
@@ -3530,9 +3457,8 @@ end70:
 	JGE          end75
 
 loop74:
-	VMOVUPD     (R9)(R10*1), Y5
 	VMOVUPD     (R9)(R10*1), Y6
-	VFMADD231PD Y5, Y6, Y2
+	VFMADD231PD (R9)(R10*1), Y6, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop74
@@ -3546,10 +3472,9 @@ end75:
 	JGE          end77
 
 loop76:
-	VMOVUPD     (R9)(R10*1), Y6
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Y7
-	VFMADD231PD Y6, Y7, Y5
+	VFMADD231PD (R9)(R10*1), Y7, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop76
@@ -3937,19 +3862,15 @@ loop10:
 	VMOVUPD     32(R11)(R15*1), Y7
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Y8
-	VMOVUPD     32(R9)(R15*1), Y9
-	VFMADD231PD Y6, Y8, Y4
-	VFMADD231PD Y7, Y9, Y5
+	VFMADD231PD (R9)(R15*1), Y6, Y4
+	VFMADD231PD 32(R9)(R15*1), Y7, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop10
 
 end11:
-	VMOVUPD     (R10)(R13*1), Y6
-	VMOVUPD     32(R10)(R13*1), Y7
-	VDIVPD      Y6, Y4, Y6
-	VDIVPD      Y7, Y5, Y7
+	VDIVPD      (R10)(R13*1), Y4, Y6
+	VDIVPD      32(R10)(R13*1), Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
 	VFMADD231PD Y7, Y5, Y3
 	ADDQ        $+1, R12
@@ -3957,10 +3878,8 @@ end11:
 	JLT         loop8
 
 end9:
-	VMOVUPD      (R8)(DI*1), Y4
-	VMOVUPD      32(R8)(DI*1), Y5
-	VDIVPD       Y4, Y2, Y2
-	VDIVPD       Y5, Y3, Y3
+	VDIVPD       (R8)(DI*1), Y2, Y2
+	VDIVPD       32(R8)(DI*1), Y3, Y3
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -3989,21 +3908,17 @@ loop14:
 	VMOVUPD     32(DX)(R13*1), Y9
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Y10
-	VMOVUPD     32(R9)(R13*1), Y11
-	VFMADD231PD Y8, Y10, Y6
-	VFMADD231PD Y9, Y11, Y7
+	VFMADD231PD (R9)(R13*1), Y8, Y6
+	VFMADD231PD 32(R9)(R13*1), Y9, Y7
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop14
 
 end15:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Y8
+	VDIVPD      (AX)(R11*1), Y6, Y8
 	MOVQ        96(SP), AX
-	VMOVUPD     32(AX)(R11*1), Y9
-	VDIVPD      Y8, Y6, Y8
-	VDIVPD      Y9, Y7, Y9
+	VDIVPD      32(AX)(R11*1), Y7, Y9
 	VFMADD231PD Y8, Y6, Y4
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        $+1, R10
@@ -4012,11 +3927,9 @@ end15:
 
 end13:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Y6
+	VDIVPD       (AX)(DI*1), Y4, Y4
 	MOVQ         80(SP), AX
-	VMOVUPD      32(AX)(DI*1), Y7
-	VDIVPD       Y6, Y4, Y4
-	VDIVPD       Y7, Y5, Y5
+	VDIVPD       32(AX)(DI*1), Y5, Y5
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
 	VMOVUPD      (R8), Y6
@@ -4053,12 +3966,10 @@ end13:
 	JGE          end18
 
 loop17:
-	VMOVUPD     (R9)(R10*1), Y8
-	VMOVUPD     32(R9)(R10*1), Y9
 	VMOVUPD     (R9)(R10*1), Y10
 	VMOVUPD     32(R9)(R10*1), Y11
-	VFMADD231PD Y8, Y10, Y2
-	VFMADD231PD Y9, Y11, Y3
+	VFMADD231PD (R9)(R10*1), Y10, Y2
+	VFMADD231PD 32(R9)(R10*1), Y11, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop17
@@ -4073,14 +3984,12 @@ end18:
 	JGE          end20
 
 loop19:
-	VMOVUPD     (R9)(R10*1), Y10
-	VMOVUPD     32(R9)(R10*1), Y11
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Y12
 	MOVQ        88(SP), AX
 	VMOVUPD     32(AX)(R10*1), Y13
-	VFMADD231PD Y10, Y12, Y8
-	VFMADD231PD Y11, Y13, Y9
+	VFMADD231PD (R9)(R10*1), Y12, Y8
+	VFMADD231PD 32(R9)(R10*1), Y13, Y9
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop19
@@ -4221,23 +4130,20 @@ loop29:
 	VMOVUPD     (R11)(R15*1), Y4
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVUPD     (R9)(R15*1), Y5
-	VFMADD231PD Y4, Y5, Y3
+	VFMADD231PD (R9)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
 	JLT         loop29
 
 end30:
-	VMOVUPD     (R10)(R13*1), Y4
-	VDIVPD      Y4, Y3, Y4
+	VDIVPD      (R10)(R13*1), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop27
 
 end28:
-	VMOVUPD      (R8)(DI*1), Y3
-	VDIVPD       Y3, Y2, Y2
+	VDIVPD       (R8)(DI*1), Y2, Y2
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R10
@@ -4262,16 +4168,14 @@ loop33:
 	VMOVUPD     (DX)(R13*1), Y5
 	MOVQ        R12, R13
 	IMULQ       DI, R13
-	VMOVUPD     (R9)(R13*1), Y6
-	VFMADD231PD Y5, Y6, Y4
+	VFMADD231PD (R9)(R13*1), Y5, Y4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
 	JLT         loop33
 
 end34:
 	MOVQ        96(SP), AX
-	VMOVUPD     (AX)(R11*1), Y5
-	VDIVPD      Y5, Y4, Y5
+	VDIVPD      (AX)(R11*1), Y4, Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
@@ -4279,8 +4183,7 @@ end34:
 
 end32:
 	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(DI*1), Y4
-	VDIVPD       Y4, Y3, Y3
+	VDIVPD       (AX)(DI*1), Y3, Y3
 	VSQRTPD      Y3, Y3
 	VMOVUPD      (R8), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
@@ -4303,9 +4206,8 @@ end32:
 	JGE          end37
 
 loop36:
-	VMOVUPD     (R9)(R10*1), Y5
 	VMOVUPD     (R9)(R10*1), Y6
-	VFMADD231PD Y5, Y6, Y2
+	VFMADD231PD (R9)(R10*1), Y6, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop36
@@ -4319,10 +4221,9 @@ end37:
 	JGE          end39
 
 loop38:
-	VMOVUPD     (R9)(R10*1), Y6
 	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R10*1), Y7
-	VFMADD231PD Y6, Y7, Y5
+	VFMADD231PD (R9)(R10*1), Y7, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
 	JLT         loop38

@@ -194,32 +194,24 @@ lanes2:
 	JGT          done3
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
-	VMOVUPD      128(BX), Z4
-	VMOVUPD      192(BX), Z5
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
 	VMOVUPD      192(BX), Z9
-	VMULPD       Z6, Z2, Z2
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z8, Z4, Z4
-	VMULPD       Z9, Z5, Z5
+	VMULPD       (BX), Z6, Z2
+	VMULPD       64(BX), Z7, Z3
+	VMULPD       128(BX), Z8, Z4
+	VMULPD       192(BX), Z9, Z5
 	VBROADCASTSD varianceArg+40(FP), Z6
 	VSUBPD       Z6, Z2, Z7
 	VSUBPD       Z6, Z3, Z8
 	VSUBPD       Z6, Z4, Z9
 	VSUBPD       Z6, Z5, Z10
-	VMOVUPD      (BX)(DI*1), Z11
-	VMOVUPD      64(BX)(DI*1), Z12
-	VMOVUPD      128(BX)(DI*1), Z13
-	VMOVUPD      192(BX)(DI*1), Z14
 	VBROADCASTSD bArg+32(FP), Z15
-	VFMADD132PD  Z15, Z11, Z7
-	VFMADD132PD  Z15, Z12, Z8
-	VFMADD132PD  Z15, Z13, Z9
-	VFMADD132PD  Z10, Z14, Z15
+	VFMADD213PD  (BX)(DI*1), Z15, Z7
+	VFMADD213PD  64(BX)(DI*1), Z15, Z8
+	VFMADD213PD  128(BX)(DI*1), Z15, Z9
+	VFMADD213PD  192(BX)(DI*1), Z10, Z15
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z6, Z1, Z6
 	VMULPD       Z6, Z2, Z2
@@ -244,18 +236,14 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD     (BX)(R8*1), Z6
-	VMOVUPD     64(BX)(R8*1), Z10
-	VMOVUPD     128(BX)(R8*1), Z11
-	VMOVUPD     192(BX)(R8*1), Z12
 	VMOVUPD     (BX)(R8*1), Z13
 	VMOVUPD     64(BX)(R8*1), Z14
 	VMOVUPD     128(BX)(R8*1), Z16
 	VMOVUPD     192(BX)(R8*1), Z17
-	VFMADD231PD Z6, Z13, Z2
-	VFMADD231PD Z10, Z14, Z3
-	VFMADD231PD Z11, Z16, Z4
-	VFMADD231PD Z12, Z17, Z5
+	VFMADD231PD (BX)(R8*1), Z13, Z2
+	VFMADD231PD 64(BX)(R8*1), Z14, Z3
+	VFMADD231PD 128(BX)(R8*1), Z16, Z4
+	VFMADD231PD 192(BX)(R8*1), Z17, Z5
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop4
@@ -287,20 +275,16 @@ lanes6:
 	JGT          done7
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
-	VMULPD       Z4, Z2, Z2
-	VMULPD       Z5, Z3, Z3
+	VMULPD       (BX), Z4, Z2
+	VMULPD       64(BX), Z5, Z3
 	VBROADCASTSD varianceArg+40(FP), Z4
 	VSUBPD       Z4, Z2, Z5
 	VSUBPD       Z4, Z3, Z6
-	VMOVUPD      (BX)(DI*1), Z7
-	VMOVUPD      64(BX)(DI*1), Z8
 	VBROADCASTSD bArg+32(FP), Z9
-	VFMADD132PD  Z9, Z7, Z5
-	VFMADD132PD  Z6, Z8, Z9
+	VFMADD213PD  (BX)(DI*1), Z9, Z5
+	VFMADD213PD  64(BX)(DI*1), Z6, Z9
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z4, Z1, Z4
 	VMULPD       Z4, Z2, Z2
@@ -319,12 +303,10 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (BX)(R8*1), Z4
-	VMOVUPD     64(BX)(R8*1), Z6
 	VMOVUPD     (BX)(R8*1), Z7
 	VMOVUPD     64(BX)(R8*1), Z8
-	VFMADD231PD Z4, Z7, Z2
-	VFMADD231PD Z6, Z8, Z3
+	VFMADD231PD (BX)(R8*1), Z7, Z2
+	VFMADD231PD 64(BX)(R8*1), Z8, Z3
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop8
@@ -350,14 +332,12 @@ lanes10:
 	JGT          done11
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Z2
 	VMOVUPD      (BX), Z3
-	VMULPD       Z3, Z2, Z2
+	VMULPD       (BX), Z3, Z2
 	VBROADCASTSD varianceArg+40(FP), Z3
 	VSUBPD       Z3, Z2, Z4
-	VMOVUPD      (BX)(DI*1), Z5
 	VBROADCASTSD bArg+32(FP), Z6
-	VFMADD132PD  Z4, Z5, Z6
+	VFMADD213PD  (BX)(DI*1), Z4, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VMULPD       Z3, Z2, Z2
@@ -373,9 +353,8 @@ lanes10:
 	JGE          end13
 
 loop12:
-	VMOVUPD     (BX)(R8*1), Z3
 	VMOVUPD     (BX)(R8*1), Z4
-	VFMADD231PD Z3, Z4, Z2
+	VFMADD231PD (BX)(R8*1), Z4, Z2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop12
@@ -398,14 +377,12 @@ lanes14:
 	JGT          done15
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
 	VMOVUPD      (BX), Y3
-	VMULPD       Y3, Y2, Y2
+	VMULPD       (BX), Y3, Y2
 	VBROADCASTSD varianceArg+40(FP), Y3
 	VSUBPD       Y3, Y2, Y4
-	VMOVUPD      (BX)(DI*1), Y5
 	VBROADCASTSD bArg+32(FP), Y6
-	VFMADD132PD  Y4, Y5, Y6
+	VFMADD213PD  (BX)(DI*1), Y4, Y6
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
@@ -421,9 +398,8 @@ lanes14:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (BX)(R8*1), Y3
 	VMOVUPD     (BX)(R8*1), Y4
-	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD (BX)(R8*1), Y4, Y2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop16
@@ -508,32 +484,24 @@ lanes2:
 	JGT          done3
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VMOVUPD      64(BX), Y4
-	VMOVUPD      96(BX), Y5
 	VMOVUPD      (BX), Y6
 	VMOVUPD      32(BX), Y7
 	VMOVUPD      64(BX), Y8
 	VMOVUPD      96(BX), Y9
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y7, Y3, Y3
-	VMULPD       Y8, Y4, Y4
-	VMULPD       Y9, Y5, Y5
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y7, Y3
+	VMULPD       64(BX), Y8, Y4
+	VMULPD       96(BX), Y9, Y5
 	VBROADCASTSD varianceArg+40(FP), Y6
 	VSUBPD       Y6, Y2, Y7
 	VSUBPD       Y6, Y3, Y8
 	VSUBPD       Y6, Y4, Y9
 	VSUBPD       Y6, Y5, Y10
-	VMOVUPD      (BX)(DI*1), Y11
-	VMOVUPD      32(BX)(DI*1), Y12
-	VMOVUPD      64(BX)(DI*1), Y13
-	VMOVUPD      96(BX)(DI*1), Y14
 	VBROADCASTSD bArg+32(FP), Y15
-	VFMADD132PD  Y15, Y11, Y7
-	VFMADD132PD  Y15, Y12, Y8
-	VFMADD132PD  Y15, Y13, Y9
-	VFMADD132PD  Y10, Y14, Y15
+	VFMADD213PD  (BX)(DI*1), Y15, Y7
+	VFMADD213PD  32(BX)(DI*1), Y15, Y8
+	VFMADD213PD  64(BX)(DI*1), Y15, Y9
+	VFMADD213PD  96(BX)(DI*1), Y10, Y15
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y6
 	VMULPD       Y6, Y2, Y2
@@ -562,18 +530,14 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD     (BX)(R8*1), Y6
-	VMOVUPD     32(BX)(R8*1), Y9
-	VMOVUPD     64(BX)(R8*1), Y10
-	VMOVUPD     96(BX)(R8*1), Y11
 	VMOVUPD     (BX)(R8*1), Y12
 	VMOVUPD     32(BX)(R8*1), Y13
 	VMOVUPD     64(BX)(R8*1), Y14
 	VMOVUPD     96(BX)(R8*1), Y15
-	VFMADD231PD Y6, Y12, Y2
-	VFMADD231PD Y9, Y13, Y3
-	VFMADD231PD Y10, Y14, Y4
-	VFMADD231PD Y11, Y15, Y5
+	VFMADD231PD (BX)(R8*1), Y12, Y2
+	VFMADD231PD 32(BX)(R8*1), Y13, Y3
+	VFMADD231PD 64(BX)(R8*1), Y14, Y4
+	VFMADD231PD 96(BX)(R8*1), Y15, Y5
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop4
@@ -605,20 +569,16 @@ lanes6:
 	JGT          done7
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
 	VBROADCASTSD varianceArg+40(FP), Y4
 	VSUBPD       Y4, Y2, Y5
 	VSUBPD       Y4, Y3, Y6
-	VMOVUPD      (BX)(DI*1), Y7
-	VMOVUPD      32(BX)(DI*1), Y8
 	VBROADCASTSD bArg+32(FP), Y9
-	VFMADD132PD  Y9, Y7, Y5
-	VFMADD132PD  Y6, Y8, Y9
+	VFMADD213PD  (BX)(DI*1), Y9, Y5
+	VFMADD213PD  32(BX)(DI*1), Y6, Y9
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VMULPD       Y4, Y2, Y2
@@ -637,12 +597,10 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (BX)(R8*1), Y4
-	VMOVUPD     32(BX)(R8*1), Y6
 	VMOVUPD     (BX)(R8*1), Y7
 	VMOVUPD     32(BX)(R8*1), Y8
-	VFMADD231PD Y4, Y7, Y2
-	VFMADD231PD Y6, Y8, Y3
+	VFMADD231PD (BX)(R8*1), Y7, Y2
+	VFMADD231PD 32(BX)(R8*1), Y8, Y3
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop8
@@ -668,14 +626,12 @@ lanes10:
 	JGT          done11
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      (BX), Y2
 	VMOVUPD      (BX), Y3
-	VMULPD       Y3, Y2, Y2
+	VMULPD       (BX), Y3, Y2
 	VBROADCASTSD varianceArg+40(FP), Y3
 	VSUBPD       Y3, Y2, Y4
-	VMOVUPD      (BX)(DI*1), Y5
 	VBROADCASTSD bArg+32(FP), Y6
-	VFMADD132PD  Y4, Y5, Y6
+	VFMADD213PD  (BX)(DI*1), Y4, Y6
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
@@ -691,9 +647,8 @@ lanes10:
 	JGE          end13
 
 loop12:
-	VMOVUPD     (BX)(R8*1), Y3
 	VMOVUPD     (BX)(R8*1), Y4
-	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD (BX)(R8*1), Y4, Y2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
 	JLT         loop12
@@ -792,18 +747,14 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD     (DX)(R10*1), Z6
-	VMOVUPD     64(DX)(R10*1), Z7
-	VMOVUPD     128(DX)(R10*1), Z8
-	VMOVUPD     192(DX)(R10*1), Z9
 	VMOVUPD     (DX)(R10*1), Z10
 	VMOVUPD     64(DX)(R10*1), Z11
 	VMOVUPD     128(DX)(R10*1), Z12
 	VMOVUPD     192(DX)(R10*1), Z13
-	VFMADD231PD Z6, Z10, Z2
-	VFMADD231PD Z7, Z11, Z3
-	VFMADD231PD Z8, Z12, Z4
-	VFMADD231PD Z9, Z13, Z5
+	VFMADD231PD (DX)(R10*1), Z10, Z2
+	VFMADD231PD 64(DX)(R10*1), Z11, Z3
+	VFMADD231PD 128(DX)(R10*1), Z12, Z4
+	VFMADD231PD 192(DX)(R10*1), Z13, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop4
@@ -992,12 +943,10 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (DX)(R10*1), Z4
-	VMOVUPD     64(DX)(R10*1), Z5
 	VMOVUPD     (DX)(R10*1), Z6
 	VMOVUPD     64(DX)(R10*1), Z7
-	VFMADD231PD Z4, Z6, Z2
-	VFMADD231PD Z5, Z7, Z3
+	VFMADD231PD (DX)(R10*1), Z6, Z2
+	VFMADD231PD 64(DX)(R10*1), Z7, Z3
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop8
@@ -1109,9 +1058,8 @@ lanes10:
 	JGE          end13
 
 loop12:
-	VMOVUPD     (DX)(R10*1), Z3
 	VMOVUPD     (DX)(R10*1), Z4
-	VFMADD231PD Z3, Z4, Z2
+	VFMADD231PD (DX)(R10*1), Z4, Z2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop12
@@ -1185,9 +1133,8 @@ lanes14:
 	JGE          end17
 
 loop16:
-	VMOVUPD     (DX)(R10*1), Y3
 	VMOVUPD     (DX)(R10*1), Y4
-	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD (DX)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop16
@@ -1350,12 +1297,10 @@ lanes2:
 	JGE          end5
 
 loop4:
-	VMOVUPD     (DX)(R10*1), Y4
-	VMOVUPD     32(DX)(R10*1), Y5
 	VMOVUPD     (DX)(R10*1), Y6
 	VMOVUPD     32(DX)(R10*1), Y7
-	VFMADD231PD Y4, Y6, Y2
-	VFMADD231PD Y5, Y7, Y3
+	VFMADD231PD (DX)(R10*1), Y6, Y2
+	VFMADD231PD 32(DX)(R10*1), Y7, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop4
@@ -1465,9 +1410,8 @@ lanes6:
 	JGE          end9
 
 loop8:
-	VMOVUPD     (DX)(R10*1), Y3
 	VMOVUPD     (DX)(R10*1), Y4
-	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD (DX)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
 	JLT         loop8
@@ -1709,16 +1653,16 @@ loop6:
 	LEAQ         (R9)(R10*1), R11
 	MOVQ         BX, R12
 	IMULQ        DI, R12
-	VMOVUPD      (DX)(R12*1), Z6
-	VMOVUPD      64(DX)(R12*1), Z7
-	VMOVUPD      128(DX)(R12*1), Z8
-	VMOVUPD      192(DX)(R12*1), Z9
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z10
-	VSUBPD       Z10, Z6, Z6
-	VSUBPD       Z10, Z7, Z7
-	VSUBPD       Z10, Z8, Z8
-	VSUBPD       Z10, Z9, Z9
+	VMOVUPD      (DX)(R12*1), Z1
+	VSUBPD       Z10, Z1, Z6
+	VMOVUPD      64(DX)(R12*1), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      128(DX)(R12*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      192(DX)(R12*1), Z1
+	VSUBPD       Z10, Z1, Z9
 	LEAQ         1(BX), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
@@ -2180,14 +2124,14 @@ loop15:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R11*1), Z4
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z5
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z6
-	VSUBPD       Z6, Z4, Z4
-	VSUBPD       Z6, Z5, Z5
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	MOVQ         48(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z6, Z1, Z5
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -2483,11 +2427,11 @@ loop24:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R11*1), Z3
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z4
-	VSUBPD       Z4, Z3, Z3
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z4, Z1, Z3
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -2703,11 +2647,11 @@ loop33:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R11*1), Y3
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
-	VSUBPD       Y4, Y3, Y3
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y4, Y1, Y3
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -3144,14 +3088,14 @@ loop6:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R11*1), Y4
-	MOVQ         48(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y5
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y6
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         48(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
@@ -3428,11 +3372,11 @@ loop15:
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         BX, R11
 	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R11*1), Y3
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
-	VSUBPD       Y4, Y3, Y3
+	MOVQ         48(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y4, Y1, Y3
 	LEAQ         1(BX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13

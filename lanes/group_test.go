@@ -1,0 +1,35 @@
+package lanes
+
+import (
+	"iter"
+
+	"github.com/roadrunner/roadrunner/lanes/internal/kernels"
+)
+
+// runGroup runs the description on one group of lanes, and reports whether none
+// panicked. Each lane pauses at every exchange until all have offered their value.
+func runGroup(d description, operands []*operand, first, width int) bool {
+	sound := true
+	offered, exchanged := make([]float64, d.group), make([]float64, d.group)
+	resume := make([]func() (float64, bool), d.group)
+	for i := range resume {
+		resume[i], _ = iter.Pull(func(yield func(float64) bool) {
+			var exchange func(x float64, by int) float64
+			exchange = func(x float64, by int) float64 {
+				yield(x)
+				kernels.Exchange = exchange
+				return exchanged[(i+by)%d.group]
+			}
+			kernels.Exchange = exchange
+			if _, panicked := runOriginal(d, operands, first+i, width); panicked != nil {
+				sound = false
+			}
+		})
+	}
+	for running := true; running; copy(exchanged, offered) {
+		for i := range resume {
+			offered[i], running = resume[i]()
+		}
+	}
+	return sound
+}
