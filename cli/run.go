@@ -75,11 +75,11 @@ func execute(command *cobra.Command, plan *stages.Plan, name, description, dir s
 	}
 	var stopProgress func()
 	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), name, plan.Cost())
-	defer stopProgress()
+	summary, err := results.Run(command.Context(), dir, work,
+		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
+	stopProgress()
 	if err != nil && command.Context().Err() != nil {
 		note(command, "finished work is kept; the same command goes on from there")
 	}
-	summary, err := results.Run(command.Context(), dir, work,
-		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
 	return summary, refusal(err)
 }

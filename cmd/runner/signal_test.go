@@ -32,7 +32,7 @@ func TestSignalStopsARun(t *testing.T) {
 				t.Fatal(err)
 			}
 			rest, _ := io.ReadAll(stderr)
-			if err := run.Wait(); run.ProcessState.ExitCode() != 130 || !strings.Contains(string(rest), "interrupted") {
+			if err := run.Wait(); run.ProcessState.ExitCode() != 130 || !strings.Contains(string(rest), "goes on from there\nrunner: interrupted") {
 				t.Errorf("the run ended with %v and %q", err, rest)
 			}
 			if parts, _ := filepath.Glob(filepath.Join(dir, "*", "*.parquet")); len(parts) > 0 {
