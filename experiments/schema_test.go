@@ -2,11 +2,15 @@ package experiments
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/roadrunner/roadrunner/internal/shared"
 )
 
 // validator returns a function that checks YAML text against the schema, with an independent validator.
@@ -38,6 +42,21 @@ func TestSchemaAcceptsTheBuiltins(t *testing.T) {
 	for _, name := range builtinNames() {
 		if err := validate(string(builtinFiles[name+extension])); err != nil {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestSchemaAgreesWithLoadOnTheExamples(t *testing.T) {
+	validate := validator(t)
+	paths, _ := filepath.Glob(filepath.Join(shared.Path(t, "examples"), "*.yaml"))
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, loading := Load(path)
+		if validating := validate(string(text)); (loading == nil) != (validating == nil) {
+			t.Errorf("%s: Load gives %v, but the schema gives %v", path, loading, validating)
 		}
 	}
 }
