@@ -23,11 +23,11 @@ func Bind(x *Mat, logJacobian Vec, u *Mat, lower float64, upper float64, ordered
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Bind(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
+		portable.Bind(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
 	case current == AVX2 || laneCount < 8:
-		x86.BindAVX2(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
+		x86.BindAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
 	default:
-		x86.BindAVX512(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows, lower, upper, ordered)
+		x86.BindAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
 	}
 }
 
@@ -67,11 +67,11 @@ func BindSimplex(x *Mat, logJacobian Vec, u *Mat) {
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.BindSimplex(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+		portable.BindSimplex(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 	case current == AVX2 || laneCount < 8:
-		x86.BindSimplexAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+		x86.BindSimplexAVX2(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 	default:
-		x86.BindSimplexAVX512(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+		x86.BindSimplexAVX512(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 	}
 }
 

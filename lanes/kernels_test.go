@@ -98,9 +98,9 @@ func shapes(d description, random *rand.Rand) []*operand {
 	kernels.Exchange = func(x float64, _ int) float64 { return x }
 	var operands []*operand
 	for as := range reflect.TypeOf(d.kernel).Ins() {
-		o := &operand{as: as, rows: 1, number: random.IntN(5)}
+		o := &operand{as: as, rows: 1, number: random.IntN(8)}
 		if as == reflect.TypeFor[*Mat]() || as == reflect.TypeFor[[]float64]() {
-			o.rows = 1 + random.IntN(6)
+			o.rows = 1 + random.IntN(8)
 		}
 		operands = append(operands, o)
 	}

@@ -96,16 +96,16 @@ func TwoScaleSteps(state *Mat, scratch *Mat, forcing float64, fastForcing float6
 	if v0 != v7 {
 		panic(misshapen("TwoScaleSteps", "state", v0, v7))
 	}
-	v8 := 4 * v0
+	v8 := 4 * v7
 	if v1 != v8 {
 		panic(misshapen("TwoScaleSteps", "scratch", v1, v8))
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.TwoScaleSteps(laneCount, unsafe.SliceData(state.data), state.rows, unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		portable.TwoScaleSteps(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	case current == AVX2 || laneCount < 8:
-		x86.TwoScaleStepsAVX2(laneCount, unsafe.SliceData(state.data), state.rows, unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		x86.TwoScaleStepsAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	default:
-		x86.TwoScaleStepsAVX512(laneCount, unsafe.SliceData(state.data), state.rows, unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+		x86.TwoScaleStepsAVX512(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	}
 }

@@ -40,10 +40,10 @@ func Absorb(normals *Mat, x *Mat, weights *Mat, scratch *Mat, lost []float64, pr
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Absorb(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
+		portable.Absorb(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)
 	case current == AVX2 || laneCount < 8:
-		x86.AbsorbAVX2(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
+		x86.AbsorbAVX2(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)
 	default:
-		x86.AbsorbAVX512(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(lost), prior, scale)
+		x86.AbsorbAVX512(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)
 	}
 }

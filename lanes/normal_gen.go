@@ -133,10 +133,10 @@ func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Walk(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+		portable.Walk(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	case current == AVX2 || laneCount < 8:
-		x86.WalkAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+		x86.WalkAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	default:
-		x86.WalkAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+		x86.WalkAVX512(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	}
 }

@@ -69,11 +69,11 @@ func Hastings(odds Vec, u Vec, here Vec, there Vec, x *Mat, y *Mat, normals *Mat
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Hastings(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		portable.Hastings(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 	case current == AVX2 || laneCount < 8:
-		x86.HastingsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		x86.HastingsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 	default:
-		x86.HastingsAVX512(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+		x86.HastingsAVX512(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 	}
 }
 
@@ -101,11 +101,11 @@ func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, here Vec, choice Vec, jump
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 	case current == AVX2 || laneCount < 8:
-		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 	default:
-		x86.ReweighAVX512(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), tries.rows, unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+		x86.ReweighAVX512(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 	}
 }
 

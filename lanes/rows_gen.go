@@ -19,11 +19,11 @@ func Spread(dst *Mat, column []float64) {
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Spread(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
+		portable.Spread(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
 	case current == AVX2 || laneCount < 8:
-		x86.SpreadAVX2(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
+		x86.SpreadAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
 	default:
-		x86.SpreadAVX512(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(column), len(column))
+		x86.SpreadAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
 	}
 }
 

@@ -131,7 +131,7 @@ func (all *lives) loop(in *instr, weight float64) {
 }
 
 func (all *lives) touch(v *value, position int, weight float64) *life {
-	if v == nil || v.constant || v == rowStride {
+	if v == nil || v.constant || v.rows > 0 {
 		return nil
 	}
 	l := all.of[v]

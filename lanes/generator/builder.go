@@ -12,6 +12,8 @@ type builder struct {
 	depth  map[*value]int
 	// changing holds the variables that an open loop or branch assigns.
 	changing map[*value]bool
+	// shifted holds the pointers that lie at a known offset from another: that one, and the offset.
+	shifted map[*value][2]*value
 }
 
 type block struct {
@@ -35,10 +37,12 @@ type operandKey struct {
 }
 
 func newBuilder() *builder {
-	b := &builder{depth: map[*value]int{}, changing: map[*value]bool{}}
+	b := &builder{depth: map[*value]int{}, changing: map[*value]bool{}, shifted: map[*value][2]*value{}}
 	b.blocks = []*block{{known: map[signature]*value{}}}
 	return b
 }
+
+func (b *builder) code() []*instr { return b.blocks[0].code }
 
 func (b *builder) level() int { return len(b.blocks) - 1 }
 
@@ -87,21 +91,6 @@ func (b *builder) pure(in *instr, k kind) *value {
 		b.blocks[level].known[key] = b.emitAt(level, in)
 	}
 	return b.blocks[level].known[key]
-}
-
-// arithmetic is apply for integers and pointers, with constants folded.
-func (b *builder) arithmetic(op opcode, x, y *value) *value {
-	switch {
-	case op != opMul && y.is(0), op == opMul && (y.is(1) || x.is(0)):
-		return x
-	case op == opAdd && x.is(0), op == opMul && x.is(1):
-		return y
-	case x.constant && y.constant && op == opAdd:
-		return constantOf(integer, x.bits+y.bits)
-	case x.constant && y.constant && op == opMul:
-		return constantOf(integer, x.bits*y.bits)
-	}
-	return b.pure(&instr{op: op, args: []*value{x, y}}, x.kind)
 }
 
 // reinterpret returns the bits of v as another kind.

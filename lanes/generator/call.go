@@ -20,7 +20,11 @@ func (l *lowering) call(e *ast.CallExpr) []term {
 	}
 	args := l.terms(e.Args)
 	if name == "need" {
-		l.emit(&instr{op: opRequire, param: args[0].param, args: []*value{args[0].length, args[1].value}})
+		l.require(args[0], args[1].value)
+		return nil
+	}
+	if name == "often" {
+		l.hint(e, args[0].value, valuesOf(args[1:]))
 		return nil
 	}
 	if v := l.builtIn(name, args); v != nil {
@@ -51,18 +55,22 @@ func (l *lowering) functionLiteral(e *ast.FuncLit) term {
 // fma folds the sign of a negated first factor into the instruction.
 func (l *lowering) fma(args []ast.Expr) *value {
 	op, first := opFMA, args[0]
-	if negation, ok := first.(*ast.UnaryExpr); ok && negation.Op == token.SUB {
+	if negation, ok := first.(*ast.UnaryExpr); ok && negation.Op == token.SUB && l.Types[first].Value == nil {
 		op, first = opNegatedFMA, negation.X
 	}
 	return l.apply(op, l.value(first), l.value(args[1]), l.value(args[2]))
 }
 
+func valuesOf(terms []term) (values []*value) {
+	for _, t := range terms {
+		values = append(values, t.value)
+	}
+	return values
+}
+
 // builtIn returns the result of a function that the generator knows by name, or nil.
 func (l *lowering) builtIn(name string, args []term) *value {
-	var values []*value
-	for _, arg := range args {
-		values = append(values, arg.value)
-	}
+	values := valuesOf(args)
 	if op, ok := primitives[name]; ok {
 		return l.apply(op, values...)
 	}

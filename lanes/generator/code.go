@@ -27,11 +27,22 @@ type value struct {
 	uniform  bool
 	constant bool
 	bits     uint64 // of a constant
-	param    *param // that a pointer points into
+	param    *param // that a pointer points into, or that an int is or measures
+	// rows is above 0 for the offset of that row of a Mat, which needs no register.
+	rows int
 }
 
-// rowStride is the number of bytes from one row of a Mat to the next. Every path keeps it at hand.
-var rowStride = &value{kind: integer, uniform: true}
+var rowOffsets = map[int]*value{}
+
+// rowsApart returns the number of bytes between rows of a Mat that are n apart.
+func rowsApart(n int) *value {
+	if rowOffsets[n] == nil {
+		rowOffsets[n] = &value{kind: integer, uniform: true, rows: n}
+	}
+	return rowOffsets[n]
+}
+
+var rowStride = rowsApart(1)
 
 func constantOf(k kind, bits uint64) *value {
 	return &value{kind: k, uniform: true, constant: true, bits: bits}

@@ -9,7 +9,7 @@ import (
 
 // control emits a loop or a branch. Each of this block's variables that it
 // assigns first moves into a value of its own, which the assignments overwrite.
-func (l *lowering) control(s ast.Stmt, build func() *instr) {
+func (l *lowering) control(s ast.Stmt, in *instr, body func(), orElse ast.Stmt) {
 	var homes []*value
 	for _, name := range assignedIn(s) {
 		object := l.Uses[name]
@@ -24,7 +24,10 @@ func (l *lowering) control(s ast.Stmt, build func() *instr) {
 		v.value = l.emit(&instr{op: opMove, dst: home, args: []*value{v.value}})
 		l.changing[home], homes = true, append(homes, home)
 	}
-	l.emit(build())
+	if in.body = l.nested(body); orElse != nil {
+		in.orElse = l.nested(func() { l.statement(orElse) })
+	}
+	l.emit(in)
 	for _, home := range homes {
 		delete(l.changing, home)
 	}
@@ -50,21 +53,21 @@ func assignedIn(s ast.Stmt) (names []*ast.Ident) {
 	return names
 }
 
-func (l *lowering) rangeLoop(s *ast.RangeStmt) *instr {
+func (l *lowering) rangeLoop(s *ast.RangeStmt) {
 	over := l.term(s.X)
 	end := over.length
 	if end == nil {
 		end = over.value
 	}
-	return l.loop(s.Key, intConstant(0), end, func(i *value) {
+	l.loop(s, s.Key, intConstant(0), end, func(i *value) {
 		if s.Value != nil {
-			l.assign(s.Value, term{value: l.load(over.value, l.offset(over.value, i))})
+			l.assign(s.Value, term{value: l.load(l.element(over.value, i))})
 		}
 		l.statement(s.Body)
 	})
 }
 
-func (l *lowering) countingLoop(s *ast.ForStmt) *instr {
+func (l *lowering) countingLoop(s *ast.ForStmt) {
 	start, _ := s.Init.(*ast.AssignStmt)
 	test, _ := s.Cond.(*ast.BinaryExpr)
 	step, _ := s.Post.(*ast.IncDecStmt)
@@ -72,34 +75,43 @@ func (l *lowering) countingLoop(s *ast.ForStmt) *instr {
 		types.ExprString(test.X) != types.ExprString(start.Lhs[0]) {
 		l.refuse(s, "write a loop with range, or as `for i := a; i < b; i++`")
 	}
-	return l.loop(start.Lhs[0], l.value(start.Rhs[0]), l.value(test.Y), func(*value) { l.statement(s.Body) })
+	l.loop(s, start.Lhs[0], l.value(start.Rhs[0]), l.value(test.Y), func(*value) { l.statement(s.Body) })
 }
 
-func (l *lowering) loop(name ast.Expr, from, to *value, body func(i *value)) *instr {
-	in := &instr{op: opLoop, dst: &value{kind: integer, uniform: true}, args: []*value{from, l.snapshot(to), intConstant(1)}}
-	in.body = l.nested(func() {
-		l.depth[in.dst] = l.level()
+func (l *lowering) loop(s ast.Stmt, name ast.Expr, from, to *value, body func(i *value)) {
+	round := func(i *value) {
 		if name != nil {
-			l.assign(name, term{value: in.dst})
+			l.assign(name, term{value: i})
 		}
-		body(in.dst)
-	})
-	return in
+		body(i)
+	}
+	if from.constant && to.constant && int(to.bits-from.bits) <= mostUnrolled {
+		for i := int(from.bits); i < int(to.bits); i++ {
+			round(intConstant(i))
+		}
+		return
+	}
+	in := &instr{op: opLoop, dst: &value{kind: integer, uniform: true}, args: []*value{from, l.snapshot(to), intConstant(1)}}
+	l.control(s, in, func() {
+		l.depth[in.dst] = l.level()
+		round(in.dst)
+	}, nil)
 }
 
-func (l *lowering) branch(s *ast.IfStmt) *instr {
-	if s.Init != nil {
-		l.refuse(s.Init, "put this statement before the if")
-	}
+func (l *lowering) branch(s *ast.IfStmt) {
 	in := l.condition(s.Cond)
-	in.body = l.nested(func() { l.statement(s.Body) })
-	if s.Else != nil {
-		if in.op == opIfSome {
-			l.refuse(s.Else, "`if some(...)` has no else")
-		}
-		in.orElse = l.nested(func() { l.statement(s.Else) })
+	switch {
+	case s.Init != nil:
+		l.refuse(s.Init, "put this statement before the if")
+	case in.op == opIfSome && s.Else != nil:
+		l.refuse(s.Else, "`if some(...)` has no else")
+	case in.op != opBranch || !in.args[0].constant || !in.args[1].constant:
+		l.control(s, in, func() { l.statement(s.Body) }, s.Else)
+	case holds(in.args[0], in.relation, in.args[1]):
+		l.statement(s.Body)
+	case s.Else != nil:
+		l.statement(s.Else)
 	}
-	return in
 }
 
 func (l *lowering) condition(e ast.Expr) *instr {

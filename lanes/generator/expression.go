@@ -91,10 +91,13 @@ func literal(k kind, c constant.Value) *value {
 // address returns where an element lies, as a pointer and an offset in bytes.
 func (l *lowering) address(e ast.Expr) (base, offset *value) {
 	if element, ok := e.(*ast.IndexExpr); ok {
-		base = l.value(element.X)
-		return base, l.offset(base, l.value(element.Index))
+		return l.element(l.value(element.X), l.value(element.Index))
 	}
 	return l.value(e.(*ast.StarExpr).X), intConstant(0)
+}
+
+func (l *lowering) element(slice, index *value) (base, offset *value) {
+	return l.rebase(slice, l.offset(slice, index))
 }
 
 func (l *lowering) offset(base, index *value) *value {
@@ -124,6 +127,8 @@ func (l *lowering) slice(e *ast.SliceExpr) term {
 func (l *lowering) unary(e *ast.UnaryExpr) *value {
 	x := l.value(e.X)
 	switch {
+	case e.Op == token.SUB && x.kind == float && x.constant:
+		return constantOf(float, x.bits^signBit)
 	case e.Op == token.SUB && x.kind == float:
 		return l.apply(opXor, x, constantOf(float, signBit))
 	case e.Op == token.NOT, e.Op == token.XOR && x.kind == word:
@@ -149,13 +154,15 @@ func (l *lowering) binary(at ast.Node, operator token.Token, x, y *value) *value
 	switch {
 	case known && x.kind == integer:
 		return l.arithmetic(op, x, y)
+	case known && fold(op, x, y) != nil:
+		return fold(op, x, y)
 	case known && (y.constant || op != opShiftLeft && op != opShiftRight):
 		return l.pure(&instr{op: op, args: []*value{x, y}}, x.kind)
 	case x.kind == float && operator.Precedence() == token.EQL.Precedence():
 		return l.pure(&instr{op: opCompare, relation: operator, args: []*value{x, y}}, mask)
 	case x.kind == integer && operator == token.QUO && y.constant && bits.OnesCount64(y.bits) == 1:
 		// Counts and indices are never negative, so a shift divides them.
-		return l.apply(opShiftRight, x, intConstant(bits.TrailingZeros64(y.bits)))
+		return l.arithmetic(opShiftRight, x, intConstant(bits.TrailingZeros64(y.bits)))
 	}
 	l.refuse(at, "a kernel cannot hold the operator "+operator.String()+" on these operands")
 	return nil

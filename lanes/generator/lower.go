@@ -26,16 +26,19 @@ type lowering struct {
 	*source
 	*builder
 	variables map[types.Object]*variable
+	// fixed holds the sizes of this version, and hints those that the description asks for.
+	fixed []size
+	hints [][]size
 }
 
-func lower(s *source, f *ast.FuncDecl, params []*param) []*instr {
-	l := &lowering{s, newBuilder(), map[types.Object]*variable{}}
+func lower(s *source, f *ast.FuncDecl, params []*param, fixed []size) *lowering {
+	l := &lowering{source: s, builder: newBuilder(), variables: map[types.Object]*variable{}, fixed: fixed}
 	var args []term
 	for i, p := range params {
 		args = append(args, l.argument(p, parameters(f)[i]))
 	}
 	l.inline(f, args)
-	return l.blocks[0].code
+	return l
 }
 
 func parameters(f *ast.FuncDecl) (names []*ast.Ident) {
@@ -58,7 +61,24 @@ func (l *lowering) argument(p *param, name *ast.Ident) term {
 	case p.role == laneNumber && !byAddress:
 		t.value = l.load(t.value, intConstant(0))
 	}
+	for _, s := range l.fixed {
+		if s.param == p && p.role == count {
+			t.value = intConstant(s.value)
+		} else if s.param == p {
+			t.length = intConstant(s.value)
+		}
+	}
 	return t
+}
+
+// require makes the wrapper check a parameter's length, which is then known.
+func (l *lowering) require(slice term, length *value) {
+	l.emit(&instr{op: opRequire, param: slice.param, args: []*value{slice.length, length}})
+	for _, v := range l.variables {
+		if v.value == slice.value && v.length == slice.length && !slice.length.constant {
+			v.length = length
+		}
+	}
 }
 
 // inline lowers a call. A function may return only in its last statement.
@@ -108,11 +128,11 @@ func (l *lowering) statement(statement ast.Stmt) {
 		}
 		l.assign(s.X, term{value: l.binary(s, operator, l.value(s.X), one)})
 	case *ast.RangeStmt:
-		l.control(s, func() *instr { return l.rangeLoop(s) })
+		l.rangeLoop(s)
 	case *ast.ForStmt:
-		l.control(s, func() *instr { return l.countingLoop(s) })
+		l.countingLoop(s)
 	case *ast.IfStmt:
-		l.control(s, func() *instr { return l.branch(s) })
+		l.branch(s)
 	default:
 		l.refuse(s, "a kernel has assignments, calls, counting loops and ifs, and no other statement")
 	}

@@ -19,7 +19,7 @@ type masking struct {
 func withMasks(code []*instr) ([]*instr, error) {
 	m := masking{born: map[*value]*value{}}
 	code = m.block(code, nil)
-	return code, m.err
+	return coalesce(code), m.err
 }
 
 // block rewrites code to change only the lanes of active, or all lanes if that is nil.

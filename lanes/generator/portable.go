@@ -12,12 +12,23 @@ func portable(f *file) string {
 	p := &goPrinter{}
 	p.linef("package portable")
 	for _, k := range f.kernels {
-		p.begin(k, false)
-		p.linef("\nfunc %s(%s) {\nfor lane := 0; lane < width; lane += %d {", k.name, signatureOf(arguments(k)), k.groupSize())
-		p.block(inLockstep(coalesce(k.body), k.groupSize()))
-		p.linef("}\n}")
+		p.linef("\nfunc %s(%s) {", k.name, signatureOf(arguments(k)))
+		for _, v := range k.versions {
+			p.linef("if %s {", joined(v.sizes, " && ", func(s size) string { return fmt.Sprint(s.argumentName(), " == ", s.value) }))
+			p.sweep(k, v.body)
+			p.linef("return\n}")
+		}
+		p.sweep(k, k.body)
+		p.linef("}")
 	}
 	return p.String()
+}
+
+func (p *goPrinter) sweep(k *kernel, code []*instr) {
+	p.begin(k, false)
+	p.linef("for lane := 0; lane < width; lane += %d {", k.groupSize())
+	p.block(inLockstep(coalesce(code), k.groupSize()))
+	p.linef("}")
 }
 
 // A goPrinter prints instructions as Go. It prints a pointer as its offset in
@@ -129,8 +140,8 @@ func (p *goPrinter) element(in *instr) string {
 func (p *goPrinter) name(v *value) string {
 	x := math.Float64frombits(v.bits)
 	switch {
-	case v == rowStride:
-		return "(8 * width)"
+	case v.rows > 0:
+		return fmt.Sprintf("(%d * width)", 8*v.rows)
 	case !v.constant:
 		if p.names[v] == "" {
 			p.names[v] = "v" + strconv.Itoa(len(p.names))

@@ -2,10 +2,8 @@ package main
 
 import "slices"
 
-// separate splits a kernel's code into the checks of its shapes and its work.
-func separate(code []*instr) (checks, body []*instr) {
-	return prune(code, opRequire), sinkArguments(countInBytes(prune(code, opStore)))
-}
+// work returns the part of a kernel's code that changes memory, ready for any path.
+func work(code []*instr) []*instr { return sinkArguments(countInBytes(prune(code, opStore))) }
 
 // prune returns the instructions with the given effect and those that they depend on.
 func prune(code []*instr, effect opcode) []*instr {

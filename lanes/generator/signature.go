@@ -29,6 +29,14 @@ func arguments(k *kernel) []argument {
 	for in := range walk(k.body) {
 		measured[in.param] = measured[in.param] || in.op == opLength
 	}
+	for _, v := range k.versions {
+		for _, s := range v.sizes {
+			measured[s.param] = s.param.role != count
+		}
+		for in := range walk(v.body) {
+			measured[in.param] = measured[in.param] || in.op == opLength
+		}
+	}
 	args := []argument{{"width", "int", "laneCount"}}
 	for _, p := range k.params {
 		arg := argument{p.argumentName(), "*float64", "unsafe.SliceData(" + p.name + ")"}

@@ -27,6 +27,7 @@ type kernel struct {
 	params  []*param
 	// checks computes what the shapes must satisfy, and body does the work.
 	checks, body []*instr
+	versions     []version
 }
 
 // A param is one of a kernel's parameters.
@@ -124,7 +125,9 @@ func (s *source) kernelsIn(tree *ast.File) (kernels []*kernel) {
 				k.params = append(k.params, &param{name.Name, role})
 			}
 		}
-		k.checks, k.body = separate(lower(s, f, k.params))
+		general := lower(s, f, k.params, nil)
+		k.checks, k.body = prune(general.code(), opRequire), work(general.code())
+		k.versions = versions(s, f, k.params, general.hints, nil)
 		if k.groupSize() > 1 && k.has(opWhere, opIfSome) {
 			s.refuse(f, "the lanes of a group step together, so a kernel with neighbours may branch only on ints")
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -29,6 +30,8 @@ var (
 const (
 	// mostVectors is how many vectors a loop interleaves, registers permitting.
 	mostVectors = 4
+	// versionVectors is the same for a version, whose rows give it more to interleave.
+	versionVectors = 2
 	// mostSpilled is the share of stack traffic at which fewer vectors are faster.
 	mostSpilled = 0.04
 )
@@ -51,13 +54,9 @@ func assembly(f *file) (string, error) {
 	a.DataAttributes(attr.RODATA | attr.NOPTR)
 	a.constant(0)
 	for _, k := range f.kernels {
-		code, err := withMasks(k.body)
-		if err != nil {
+		if err := errors.Join(a.function(k, "AVX512", zmm), a.function(k, "AVX2", ymm)); err != nil {
 			return "", fmt.Errorf("%s: %w", k.name, err)
 		}
-		code = coalesce(code)
-		a.function(k, "AVX512", code, zmm)
-		a.function(k, "AVX2", code, ymm)
 	}
 	tree, err := a.Result()
 	if err != nil {
@@ -72,7 +71,11 @@ func assembly(f *file) (string, error) {
 }
 
 // function writes one path of a kernel: whole vectors first, then lane by lane.
-func (a *assembler) function(k *kernel, path string, code []*instr, widest shape) {
+func (a *assembler) function(k *kernel, path string, widest shape) error {
+	code, err := withMasks(k.body)
+	if err != nil {
+		return err
+	}
 	a.Function(k.name + path)
 	a.arguments, a.frame, a.labels = map[string]operand.Mem{}, 0, 0
 	args := arguments(k)
@@ -83,10 +86,11 @@ func (a *assembler) function(k *kernel, path string, code []*instr, widest shape
 	a.XORQ(laneOffset, laneOffset)
 	a.MOVQ(a.arguments["width"], stride)
 	a.SHLQ(operand.U8(3), stride)
+	a.versions(k, widest)
 	narrow := a.label("narrow")
 	a.unlessRemaining(ymm.lanes, narrow)
 	for n := mostVectors; n > 0; n /= 2 {
-		if n == 1 || newEmitter(a, widest).allocate(unroll(code, n)).spilled <= mostSpilled {
+		if a.fits(code, widest, n) {
 			a.sweep(code, widest, n)
 		}
 	}
@@ -100,6 +104,43 @@ func (a *assembler) function(k *kernel, path string, code []*instr, widest shape
 	}
 	a.RET()
 	a.AllocLocal(a.frame)
+	return nil
+}
+
+// versions lets the version for the sizes at hand, if there is one, take the bulk
+// of a wide block, or a single lane. The general code takes whatever is left.
+func (a *assembler) versions(k *kernel, widest shape) {
+	general := a.label("general")
+	for _, v := range k.versions {
+		other := a.label("other")
+		for _, s := range v.sizes {
+			a.CMPQ(a.arguments[s.argumentName()], operand.I32(s.value))
+			a.JNE(other)
+		}
+		code, _ := withMasks(v.body)
+		if widest == ymm && k.groupSize() == 1 {
+			wide := a.label("wide")
+			a.CMPQ(stride, operand.I32(8*ymm.lanes))
+			a.JGE(wide)
+			a.sweep(code, xmm, 1)
+			a.RET()
+			a.Label(string(wide))
+		}
+		n := versionVectors
+		for !a.fits(code, widest, n) {
+			n /= 2
+		}
+		a.sweep(code, widest, n)
+		a.VZEROUPPER()
+		a.JMP(general)
+		a.Label(string(other))
+	}
+	a.Label(string(general))
+}
+
+// fits reports whether the registers suffice for n vectors at once.
+func (a *assembler) fits(code []*instr, s shape, n int) bool {
+	return n == 1 || newEmitter(a, s).allocate(unroll(code, n)).spilled <= mostSpilled
 }
 
 // sweep repeats code over n vectors at a time, as long as that many remain.

@@ -28,6 +28,8 @@ type emitter struct {
 	slots map[*value]operand.Mem
 	// folded holds the loads that are left to the instructions that read them.
 	folded map[*value]*instr
+	// scaled is the offset of a row that the second spare integer holds, if any.
+	scaled *value
 	// used is the number of bytes that the slots take.
 	used int
 }
@@ -45,6 +47,8 @@ func (e *emitter) place(v *value) operand.Op {
 	switch {
 	case v == rowStride:
 		return stride
+	case v.rows > 0:
+		return spareInteger[1]
 	case e.folded[v] != nil:
 		return e.slots[v]
 	case v.constant && v.kind.isVector():
@@ -79,7 +83,7 @@ func (e *emitter) block(code []*instr) {
 			e.testMasks(in.args)
 			e.JEQ(done)
 			e.block(in.body)
-			e.Label(string(done))
+			e.mark(done)
 		case in.dst != nil && !in.dst.kind.isVector():
 			e.integer(in)
 		default:
@@ -88,17 +92,23 @@ func (e *emitter) block(code []*instr) {
 	}
 }
 
+// mark places a label. A jump may arrive there with anything in the spare registers.
+func (e *emitter) mark(label operand.LabelRef) {
+	e.Label(string(label))
+	e.scaled = nil
+}
+
 func (e *emitter) loop(in *instr) {
 	again, done := e.label("loop"), e.label("end")
 	e.moveInteger(e.place(in.args[0]), e.place(in.dst))
 	e.compareIntegers(in.dst, in.args[1])
 	e.JGE(done)
-	e.Label(string(again))
+	e.mark(again)
 	e.block(in.body)
 	e.ADDQ(e.place(in.args[2]), e.place(in.dst))
 	e.compareIntegers(in.dst, in.args[1])
 	e.JLT(again)
-	e.Label(string(done))
+	e.mark(done)
 }
 
 func (e *emitter) branch(in *instr) {
@@ -112,9 +122,9 @@ func (e *emitter) branch(in *instr) {
 	if in.orElse != nil {
 		e.JMP(done)
 	}
-	e.Label(string(orElse))
+	e.mark(orElse)
 	if in.orElse != nil {
 		e.block(in.orElse)
-		e.Label(string(done))
+		e.mark(done)
 	}
 }

@@ -7,6 +7,9 @@ import (
 
 // integer writes an instruction whose result is an int or a pointer.
 func (e *emitter) integer(in *instr) {
+	for _, v := range in.args {
+		e.scale(v)
+	}
 	dst := e.place(in.dst)
 	work, inRegister := dst.(reg.Register)
 	if !inRegister || in.op == opSub && e.place(in.args[1]) == dst {
@@ -32,6 +35,14 @@ func (e *emitter) integer(in *instr) {
 		e.commute(in.op, in.args[0], in.args[1], work)
 	}
 	e.moveInteger(work, dst)
+}
+
+// scale puts the offset of a row in its place, unless that holds it already.
+func (e *emitter) scale(v *value) {
+	if v.rows > 1 && v != e.scaled {
+		e.IMUL3Q(operand.U32(v.rows), stride, e.place(v))
+		e.scaled = v
+	}
 }
 
 // commute adds or multiplies, in one instruction where the machine has one.
@@ -82,7 +93,9 @@ func (e *emitter) integerIn(v *value, spare int) reg.Register {
 	if r, ok := e.place(v).(reg.Register); ok {
 		return r
 	}
-	e.MOVQ(e.place(v), spareInteger[spare])
+	if e.MOVQ(e.place(v), spareInteger[spare]); spare == 1 {
+		e.scaled = nil
+	}
 	return spareInteger[spare]
 }
 
@@ -92,5 +105,9 @@ func (e *emitter) address(in *instr) operand.Mem {
 	if offset := in.args[1]; offset.constant {
 		return m.Offset(int(offset.bits))
 	}
+	if rows := in.args[1].rows; rows == 2 || rows == 4 || rows == 8 {
+		return m.Idx(stride, uint8(rows))
+	}
+	e.scale(in.args[1])
 	return m.Idx(e.integerIn(in.args[1], 1), 1)
 }

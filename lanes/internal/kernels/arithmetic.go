@@ -42,7 +42,7 @@ func indicator(condition bool) float64 { return pick(condition, 1.0, 0.0) }
 
 // inverseRoot returns 1/√x to 10⁻¹⁵, for a positive normal x. Halving the exponent's
 // bits comes within 4%, and two steps of the series in e = 1 - x·y² do the rest, in
-// a fraction of the time that the divider takes for a root and a quotient.
+// a fraction of the time that AVX-512's divider takes for a root and a quotient.
 func inverseRoot(x float64) float64 {
 	y := math.Float64frombits(0x5fe6eb50c7b537a9 - math.Float64bits(x)>>1)
 	e := math.FMA(-(x * y), y, 1)

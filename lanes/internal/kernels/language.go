@@ -48,6 +48,14 @@ func need(parameter []float64, n int) {
 	}
 }
 
+// often asks for a version of the kernel for each of these values of size, which is
+// an int parameter or a parameter's length. Its short loops are written out. The
+// bits are the same, and the code grows with the product of all such lists.
+func often(size int, values ...int) { _, _ = size, values }
+
+// oftenSmall asks for versions in the dimensions where loops cost as much as arithmetic.
+func oftenSmall(d int) { often(d, 1, 2, 3, 4, 5, 6) }
+
 // some marks an if whose body changes nothing in the lanes where condition is
 // false. Vectors then need no masks: they run it in all lanes, or skip it.
 func some(condition bool) bool { return condition }

@@ -8,6 +8,7 @@ func Odds(dst *Lane, atY, atX Lane) { *dst = exp(atY - atX) }
 // Accept moves x to y, and atX to atY, where the uniform u is below odds. Odds of
 // NaN reject. It reports whether the lane moved, and the squared length of its jump.
 func Accept(x []Lane, atX, accepted, jump *Lane, y []Lane, atY, odds, u Lane) {
+	oftenSmall(len(x))
 	need(y, len(x))
 	moves := u < odds
 	*atX, *accepted, *jump = pick(moves, atY, *atX), indicator(moves), move(x, y, moves)

@@ -10,6 +10,7 @@ func logComponent(x, normals, heights, scratch []float64, k, correlated int, nar
 }
 
 func needMixture(x, normals, heights, scratch []float64) {
+	oftenSmall(len(x))
 	need(normals, len(heights)*NormalRows(len(x)))
 	need(scratch, len(x))
 }
@@ -62,6 +63,7 @@ func Components(logs []Lane, region *Lane, x, normals, heights, scratch []Lane, 
 // replaces the first by their shares in the state that the step ends in. A
 // normal's mixing weight is proportional to its weight plus prior.
 func Responsibilities(atX, atY []Lane, accepted Lane, normals []Lane, prior float64, d int) {
+	often(len(atX), 2)
 	need(atY, len(atX))
 	need(normals, len(atX)*NormalRows(d))
 	moved := accepted > 0

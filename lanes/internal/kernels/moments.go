@@ -7,6 +7,7 @@ import "math"
 // (prior + max(n - lost, 0))/scale, where n is its total weight. The scratch has 2d rows.
 func Absorb(normals, x, weights, scratch []Lane, lost []float64, prior, scale float64) {
 	d := len(x)
+	oftenSmall(d)
 	need(weights, len(lost))
 	need(normals, len(lost)*NormalRows(d))
 	need(scratch, 2*d)

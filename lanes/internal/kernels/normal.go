@@ -88,21 +88,27 @@ func odd(n int) int { return n - n/2*2 }
 // normal's covariance. With correlated 0 rather than 1, it takes L to be I.
 func distance(x, centre, normal, scratch []float64, correlated int) float64 {
 	_, precision, lower := parts(normal, len(x))
-	pairs, sum := len(x)/2*correlated, 0.0
-	for i := range len(x) - 2*pairs {
-		v := x[i] - centre[i]
-		scratch[0] = v
-		sum = math.FMA(v*precision[i], v, sum)
-	}
-	for pair := range pairs {
-		i, rowV, rowW := pairOfRows(lower, pair, len(x))
-		v, w := x[i]-centre[i], x[i+1]-centre[i+1]
-		for j, solved := range scratch[:i] {
-			v, w = math.FMA(-rowV[j], solved, v), math.FMA(-rowW[j], solved, w)
+	d, sum := len(x), 0.0
+	if correlated == 0 {
+		for i := range x {
+			v := x[i] - centre[i]
+			sum = math.FMA(v*precision[i], v, sum)
 		}
-		w = math.FMA(-rowW[i], v, w)
-		scratch[i], scratch[i+1] = v, w
-		sum = math.FMA(w*precision[i+1], w, math.FMA(v*precision[i], v, sum))
+	} else {
+		if odd(d) > 0 {
+			scratch[0] = x[0] - centre[0]
+			sum = scratch[0] * precision[0] * scratch[0]
+		}
+		for pair := range d / 2 {
+			i, rowV, rowW := pairOfRows(lower, pair, d)
+			v, w := x[i]-centre[i], x[i+1]-centre[i+1]
+			for j, solved := range scratch[:i] {
+				v, w = math.FMA(-rowV[j], solved, v), math.FMA(-rowW[j], solved, w)
+			}
+			w = math.FMA(-rowW[i], v, w)
+			scratch[i], scratch[i+1] = v, w
+			sum = math.FMA(w*precision[i+1], w, math.FMA(v*precision[i], v, sum))
+		}
 	}
 	return sum * normal[DivisorRow]
 }
@@ -129,6 +135,7 @@ func height(normal []float64, d int) float64 {
 
 // Heights sets each of dst to its normal's log density at the mean, less ½ d·ln 2π.
 func Heights(dst, normals []Lane, d int) {
+	oftenSmall(d)
 	need(normals, len(dst)*NormalRows(d))
 	for k := range dst {
 		dst[k] = height(nth(normals, k, d), d)
@@ -139,22 +146,19 @@ func Heights(dst, normals []Lane, d int) {
 // whose mean it ignores. It takes standard normals z and overwrites them.
 func Walk(y, x, z, normals []Lane, choice Lane, count int) {
 	d := len(y)
+	oftenSmall(d)
+	often(count, 1, 3)
 	need(x, d)
 	need(z, d)
 	need(normals, count*NormalRows(d))
-	// Until the last loop, y holds the chosen precisions: a lane takes one root, not count.
-	for k := range count {
-		normal := nth(normals, k, d)
-		if choice == float64(k) {
-			_, precision, _ := parts(normal, d)
-			divisor := normal[DivisorRow]
-			for i := range y {
-				y[i] = precision[i] * divisor
-			}
-		}
-	}
 	for i := range z {
-		z[i] *= inverseRoot(y[i])
+		chosen := 0.0
+		for k := range count {
+			normal := nth(normals, k, d)
+			_, precision, _ := parts(normal, d)
+			chosen += pick(choice == float64(k), precision[i]*normal[DivisorRow], 0)
+		}
+		z[i] *= inverseRoot(chosen)
 	}
 	for k := range count {
 		if choice == float64(k) {

@@ -22,6 +22,8 @@ func SideOfShared(region *Lane, x []Lane, planes []float64, regions int) {
 // side lets each region in turn challenge the winner so far. Where the planes are
 // bisectors, that finds the nearest mean.
 func side(x, planes []float64, regions int) float64 {
+	oftenSmall(len(x))
+	often(regions, 2)
 	need(planes, PlaneRows(regions, len(x)))
 	winner := 0.0
 	for j := 1; j < regions; j++ {
@@ -45,6 +47,8 @@ func dot(x, y []float64) float64 {
 // regions' normals. If one has no weight, the plane passes through the other's
 // mean with the normal (1, ..., 1).
 func Bisect(planes, normals []Lane, regions, d int) {
+	oftenSmall(d)
+	often(regions, 2)
 	need(planes, PlaneRows(regions, d))
 	need(normals, regions*NormalRows(d))
 	for j := 1; j < regions; j++ {

@@ -8,6 +8,7 @@ import "math"
 
 // Choose turns the uniform u into the normal that a point in region here proposes from.
 func Choose(choice *Lane, u, here Lane, lambda []Lane, beta float64, regions int) {
+	often(regions, 2)
 	need(lambda, regions*regions)
 	chosen, passed := 0.0, beta
 	for j := range regions - 1 {
@@ -32,6 +33,8 @@ func weightIn(region float64, j int, lambda []float64, regions int) float64 {
 // greatest ratio of their weights, and most lanes are decided without a density.
 func Hastings(odds *Lane, u, here, there Lane, x, y, normals, lambda, scratch []Lane, beta float64, regions int) {
 	d := len(x)
+	oftenSmall(d)
+	often(regions, 2)
 	need(y, d)
 	need(normals, (regions+1)*NormalRows(d))
 	need(lambda, regions*regions)
@@ -67,6 +70,7 @@ func stepDensity(x, y, normal, scratch []float64) (factor, power float64) {
 // The pair (i, j) keeps its number of tries and its mean squared jump d_ij, and
 // lambda_ij becomes d_ij / Σ_j d_ij, or 1/regions where that sum is 0.
 func Reweigh(lambda, tries, meanJumps []Lane, here, choice, jump Lane, regions int) {
+	often(regions, 2)
 	need(lambda, regions*regions)
 	need(tries, regions*regions)
 	need(meanJumps, regions*regions)

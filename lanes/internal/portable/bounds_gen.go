@@ -2,7 +2,7 @@
 
 package portable
 
-func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int) {
+func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(logJacobianArg, v0+0)
@@ -10,7 +10,7 @@ func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen
 		v3 := v2
 		v4 := upperArg
 		v5 := v4 < fromBits(0x7ff0000000000000)
-		v6 := uLen
+		v6 := xLen
 		v7 := v6 * (8 * width)
 		v8 := 8 * lane
 		v9 := 8 * lane
@@ -18,10 +18,10 @@ func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen
 		for v11 := 0; v11 < v7; v11 += (8 * width) {
 			v12 := *at(uArg, v8+v11)
 			v13 := v3 > fromBits(0xfff0000000000000)
-			v14 := v12
-			v15 := float64(0)
-			v16 := v13 != v5
-			if v16 {
+			v14 := v13 != v5
+			v15 := v12
+			v16 := float64(0)
+			if v14 {
 				v17 := v12 < float64(-708)
 				v18 := lesser(float64(710), v12)
 				v19 := greater(float64(-708), v18)
@@ -49,13 +49,13 @@ func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen
 				v41 := float64(v40 * v24)
 				v42 := v3 + v41
 				v43 := v4 - v41
-				v14 = pick(v13, v42, v43)
-				v15 = v12
+				v15 = pick(v13, v42, v43)
+				v16 = v12
 			}
-			v44 := v14
+			v44 := both(v13, v5)
 			v45 := v15
-			v46 := both(v13, v5)
-			if v46 {
+			v46 := v16
+			if v44 {
 				v47 := abs(v12)
 				v48 := -v47
 				v49 := v48 < float64(-708)
@@ -150,13 +150,13 @@ func Bind(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen
 				v132 := fma(-v122, v130, v131)
 				v133 := v100 + v132
 				v134 := fma(v99, float64(0.6931471803691238), v133)
-				v44 = v81
-				v45 = v134
+				v45 = v81
+				v46 = v134
 			}
-			*at(xArg, v9+v11) = v44
-			v1 = v1 + v45
+			*at(xArg, v9+v11) = v45
+			v1 = v1 + v46
 			if v10 > 0 {
-				v3 = v44
+				v3 = v45
 			}
 		}
 		*at(logJacobianArg, v0+0) = v1
@@ -251,93 +251,93 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 	}
 }
 
-func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int) {
+func BindSimplex(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := uLen
-		v2 := v1 * (8 * width)
-		v3 := 8 * lane
-		for v4 := 0; v4 < v2; v4 += (8 * width) {
-			v5 := *at(uArg, v3+v4)
-			v0 = greater(v5, v0)
+		v0 := uLen
+		v1 := v0 + 1
+		v2 := float64(0)
+		v3 := v0 * (8 * width)
+		v4 := 8 * lane
+		for v5 := 0; v5 < v3; v5 += (8 * width) {
+			v6 := *at(uArg, v4+v5)
+			v2 = greater(v6, v2)
 		}
-		v6 := -v0
-		v7 := v6 < float64(-708)
-		v8 := lesser(float64(710), v6)
-		v9 := greater(float64(-708), v8)
-		v10 := fma(v9, float64(1.4426950408889634), float64(6.755399441056766e+15))
-		v11 := toBits(v10)
-		v12 := v11 << 52
-		v13 := fromBits(v12)
-		v14 := pick(v7, float64(0), v13)
-		v15 := v10 - float64(6.755399441056766e+15)
-		v16 := fma(v15, float64(-0.6931471803691238), v9)
-		v17 := fma(v15, float64(-1.9082149292705877e-10), v16)
-		v18 := float64(v17 * v17)
-		v19 := fma(float64(5.524017689081949e-07), v18, float64(4.960304259190875e-05))
-		v20 := fma(v19, v18, float64(0.0027777777834427433))
-		v21 := fma(v20, v18, float64(0.08333333333324826))
-		v22 := fma(v21, v18, float64(1.0000000000000002))
-		v23 := fma(float64(5.020077099102064e-08), v18, float64(5.511453691999413e-06))
-		v24 := fma(v23, v18, float64(0.00039682539726107235))
-		v25 := fma(v24, v18, float64(0.016666666666660123))
-		v26 := fma(v25, v18, float64(0.33333333333333337))
-		v27 := fma(v26, v17, v22)
-		v28 := v17 + v17
-		v29 := fma(v27, v18, v28)
-		v30 := v29 + float64(2)
-		v31 := float64(v30 * v14)
-		v32 := v1 * (8 * width)
-		v33 := 8 * lane
-		*at(xArg, v33+v32) = v31
-		v34 := *at(xArg, v33+v32)
-		v35 := -v0
-		v36 := v34
+		v7 := -v2
+		v8 := v7 < float64(-708)
+		v9 := lesser(float64(710), v7)
+		v10 := greater(float64(-708), v9)
+		v11 := fma(v10, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v12 := toBits(v11)
+		v13 := v12 << 52
+		v14 := fromBits(v13)
+		v15 := pick(v8, float64(0), v14)
+		v16 := v11 - float64(6.755399441056766e+15)
+		v17 := fma(v16, float64(-0.6931471803691238), v10)
+		v18 := fma(v16, float64(-1.9082149292705877e-10), v17)
+		v19 := float64(v18 * v18)
+		v20 := fma(float64(5.524017689081949e-07), v19, float64(4.960304259190875e-05))
+		v21 := fma(v20, v19, float64(0.0027777777834427433))
+		v22 := fma(v21, v19, float64(0.08333333333324826))
+		v23 := fma(v22, v19, float64(1.0000000000000002))
+		v24 := fma(float64(5.020077099102064e-08), v19, float64(5.511453691999413e-06))
+		v25 := fma(v24, v19, float64(0.00039682539726107235))
+		v26 := fma(v25, v19, float64(0.016666666666660123))
+		v27 := fma(v26, v19, float64(0.33333333333333337))
+		v28 := fma(v27, v18, v23)
+		v29 := v18 + v18
+		v30 := fma(v28, v19, v29)
+		v31 := v30 + float64(2)
+		v32 := float64(v31 * v15)
+		v33 := v0 * (8 * width)
+		v34 := 8 * lane
+		*at(xArg, v34+v33) = v32
+		v35 := *at(xArg, v34+v33)
+		v36 := -v2
 		v37 := v35
-		v38 := v1 * (8 * width)
-		for v39 := 0; v39 < v38; v39 += (8 * width) {
-			v40 := *at(uArg, v3+v39)
-			v41 := v40 - v0
-			v42 := v41 < float64(-708)
-			v43 := lesser(float64(710), v41)
-			v44 := greater(float64(-708), v43)
-			v45 := fma(v44, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v46 := toBits(v45)
-			v47 := v46 << 52
-			v48 := fromBits(v47)
-			v49 := pick(v42, float64(0), v48)
-			v50 := v45 - float64(6.755399441056766e+15)
-			v51 := fma(v50, float64(-0.6931471803691238), v44)
-			v52 := fma(v50, float64(-1.9082149292705877e-10), v51)
-			v53 := float64(v52 * v52)
-			v54 := fma(float64(5.524017689081949e-07), v53, float64(4.960304259190875e-05))
-			v55 := fma(v54, v53, float64(0.0027777777834427433))
-			v56 := fma(v55, v53, float64(0.08333333333324826))
-			v57 := fma(v56, v53, float64(1.0000000000000002))
-			v58 := fma(float64(5.020077099102064e-08), v53, float64(5.511453691999413e-06))
-			v59 := fma(v58, v53, float64(0.00039682539726107235))
-			v60 := fma(v59, v53, float64(0.016666666666660123))
-			v61 := fma(v60, v53, float64(0.33333333333333337))
-			v62 := fma(v61, v52, v57)
-			v63 := v52 + v52
-			v64 := fma(v62, v53, v63)
-			v65 := v64 + float64(2)
-			v66 := float64(v65 * v49)
-			*at(xArg, v33+v39) = v66
-			v67 := *at(xArg, v33+v39)
-			v36 = v36 + v67
-			v68 := v40 - v0
+		v38 := v36
+		v39 := v0 * (8 * width)
+		for v40 := 0; v40 < v39; v40 += (8 * width) {
+			v41 := *at(uArg, v4+v40)
+			v42 := v41 - v2
+			v43 := v42 < float64(-708)
+			v44 := lesser(float64(710), v42)
+			v45 := greater(float64(-708), v44)
+			v46 := fma(v45, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v47 := toBits(v46)
+			v48 := v47 << 52
+			v49 := fromBits(v48)
+			v50 := pick(v43, float64(0), v49)
+			v51 := v46 - float64(6.755399441056766e+15)
+			v52 := fma(v51, float64(-0.6931471803691238), v45)
+			v53 := fma(v51, float64(-1.9082149292705877e-10), v52)
+			v54 := float64(v53 * v53)
+			v55 := fma(float64(5.524017689081949e-07), v54, float64(4.960304259190875e-05))
+			v56 := fma(v55, v54, float64(0.0027777777834427433))
+			v57 := fma(v56, v54, float64(0.08333333333324826))
+			v58 := fma(v57, v54, float64(1.0000000000000002))
+			v59 := fma(float64(5.020077099102064e-08), v54, float64(5.511453691999413e-06))
+			v60 := fma(v59, v54, float64(0.00039682539726107235))
+			v61 := fma(v60, v54, float64(0.016666666666660123))
+			v62 := fma(v61, v54, float64(0.33333333333333337))
+			v63 := fma(v62, v53, v58)
+			v64 := v53 + v53
+			v65 := fma(v63, v54, v64)
+			v66 := v65 + float64(2)
+			v67 := float64(v66 * v50)
+			*at(xArg, v34+v40) = v67
+			v68 := *at(xArg, v34+v40)
 			v37 = v37 + v68
+			v69 := v41 - v2
+			v38 = v38 + v69
 		}
-		v69 := xLen
-		v70 := v69 * (8 * width)
+		v70 := v1 * (8 * width)
 		for v71 := 0; v71 < v70; v71 += (8 * width) {
-			v72 := *at(xArg, v33+v71)
-			v73 := float64(v72 / v36)
-			*at(xArg, v33+v71) = v73
+			v72 := *at(xArg, v34+v71)
+			v73 := float64(v72 / v37)
+			*at(xArg, v34+v71) = v73
 		}
-		v74 := float64(v69)
-		v75 := toBits(v36)
+		v74 := float64(v1)
+		v75 := toBits(v37)
 		v76 := v75 + uint64(0x95f619980c433)
 		v77 := v76 >> 52
 		v78 := v77 | uint64(0x4330000000000000)
@@ -348,16 +348,16 @@ func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uA
 		v83 := v82 + uint64(0x3fe6a09e667f3bcd)
 		v84 := fromBits(v83)
 		v85 := v84 - float64(1)
-		v86 := v36 >= float64(2.2250738585072014e-308)
-		v87 := v36 <= float64(1.7976931348623157e+308)
+		v86 := v37 >= float64(2.2250738585072014e-308)
+		v87 := v37 <= float64(1.7976931348623157e+308)
 		v88 := both(v86, v87)
 		v89 := v88 != true
 		v90 := v81
 		v91 := v85
 		if v89 {
-			v92 := v36 < float64(2.2250738585072014e-308)
-			v93 := float64(v36 * float64(1.8014398509481984e+16))
-			v94 := pick(v92, v93, v36)
+			v92 := v37 < float64(2.2250738585072014e-308)
+			v93 := float64(v37 * float64(1.8014398509481984e+16))
+			v94 := pick(v92, v93, v37)
 			v95 := toBits(v94)
 			v96 := v95 + uint64(0x95f619980c433)
 			v97 := v96 >> 52
@@ -373,10 +373,10 @@ func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uA
 			v91 = v105
 			v106 := v90 - float64(54)
 			v90 = pick(v92, v106, v90)
-			v107 := v36 == float64(0)
-			v108 := v36 < float64(0)
-			v109 := v36 <= float64(1.7976931348623157e+308)
-			v110 := pick(v109, v90, v36)
+			v107 := v37 == float64(0)
+			v108 := v37 < float64(0)
+			v109 := v37 <= float64(1.7976931348623157e+308)
+			v110 := pick(v109, v90, v37)
 			v111 := pick(v108, fromBits(0x7ff8000000000001), v110)
 			v90 = pick(v107, fromBits(0xfff0000000000000), v111)
 		}
@@ -394,7 +394,7 @@ func BindSimplex(width int, xArg *float64, xLen int, logJacobianArg *float64, uA
 		v123 := fma(-v113, v121, v122)
 		v124 := v91 + v123
 		v125 := fma(v90, float64(0.6931471803691238), v124)
-		v126 := fma(-v74, v125, v37)
+		v126 := fma(-v74, v125, v38)
 		v127 := 8 * lane
 		v128 := *at(logJacobianArg, v127+0)
 		v129 := v128 + v126
@@ -477,17 +477,17 @@ func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
 
 func CompleteSimplex(width int, xArg *float64, xLen int) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(1)
-		v1 := xLen
-		v2 := v1 - 1
-		v3 := v2 * (8 * width)
+		v0 := xLen
+		v1 := v0 - 1
+		v2 := float64(1)
+		v3 := v1 * (8 * width)
 		v4 := 8 * lane
 		for v5 := 0; v5 < v3; v5 += (8 * width) {
 			v6 := *at(xArg, v4+v5)
-			v0 = v0 - v6
+			v2 = v2 - v6
 		}
-		v7 := v2 * (8 * width)
-		*at(xArg, v4+v7) = v0
+		v7 := v1 * (8 * width)
+		*at(xArg, v4+v7) = v2
 	}
 }
 

@@ -40,6 +40,291 @@ func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
 }
 
 func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	if xLen == 1 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			*at(atXArg, v7+0) = v9
+			v19 := 8 * lane
+			*at(acceptedArg, v19+0) = v10
+			v20 := 8 * lane
+			*at(jumpArg, v20+0) = v18
+		}
+		return
+	}
+	if xLen == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			v19 := *at(xArg, v13+(8*width))
+			v20 := *at(yArg, v11+(8*width))
+			v21 := pick(v4, v20, v19)
+			v22 := v21 - v19
+			v23 := v21 - v19
+			v24 := fma(v22, v23, v18)
+			*at(xArg, v13+(8*width)) = v21
+			*at(atXArg, v7+0) = v9
+			v25 := 8 * lane
+			*at(acceptedArg, v25+0) = v10
+			v26 := 8 * lane
+			*at(jumpArg, v26+0) = v24
+		}
+		return
+	}
+	if xLen == 3 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			v19 := *at(xArg, v13+(8*width))
+			v20 := *at(yArg, v11+(8*width))
+			v21 := pick(v4, v20, v19)
+			v22 := v21 - v19
+			v23 := v21 - v19
+			v24 := fma(v22, v23, v18)
+			*at(xArg, v13+(8*width)) = v21
+			v25 := *at(xArg, v13+(16*width))
+			v26 := *at(yArg, v11+(16*width))
+			v27 := pick(v4, v26, v25)
+			v28 := v27 - v25
+			v29 := v27 - v25
+			v30 := fma(v28, v29, v24)
+			*at(xArg, v13+(16*width)) = v27
+			*at(atXArg, v7+0) = v9
+			v31 := 8 * lane
+			*at(acceptedArg, v31+0) = v10
+			v32 := 8 * lane
+			*at(jumpArg, v32+0) = v30
+		}
+		return
+	}
+	if xLen == 4 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			v19 := *at(xArg, v13+(8*width))
+			v20 := *at(yArg, v11+(8*width))
+			v21 := pick(v4, v20, v19)
+			v22 := v21 - v19
+			v23 := v21 - v19
+			v24 := fma(v22, v23, v18)
+			*at(xArg, v13+(8*width)) = v21
+			v25 := *at(xArg, v13+(16*width))
+			v26 := *at(yArg, v11+(16*width))
+			v27 := pick(v4, v26, v25)
+			v28 := v27 - v25
+			v29 := v27 - v25
+			v30 := fma(v28, v29, v24)
+			*at(xArg, v13+(16*width)) = v27
+			v31 := *at(xArg, v13+(24*width))
+			v32 := *at(yArg, v11+(24*width))
+			v33 := pick(v4, v32, v31)
+			v34 := v33 - v31
+			v35 := v33 - v31
+			v36 := fma(v34, v35, v30)
+			*at(xArg, v13+(24*width)) = v33
+			*at(atXArg, v7+0) = v9
+			v37 := 8 * lane
+			*at(acceptedArg, v37+0) = v10
+			v38 := 8 * lane
+			*at(jumpArg, v38+0) = v36
+		}
+		return
+	}
+	if xLen == 5 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			v19 := *at(xArg, v13+(8*width))
+			v20 := *at(yArg, v11+(8*width))
+			v21 := pick(v4, v20, v19)
+			v22 := v21 - v19
+			v23 := v21 - v19
+			v24 := fma(v22, v23, v18)
+			*at(xArg, v13+(8*width)) = v21
+			v25 := *at(xArg, v13+(16*width))
+			v26 := *at(yArg, v11+(16*width))
+			v27 := pick(v4, v26, v25)
+			v28 := v27 - v25
+			v29 := v27 - v25
+			v30 := fma(v28, v29, v24)
+			*at(xArg, v13+(16*width)) = v27
+			v31 := *at(xArg, v13+(24*width))
+			v32 := *at(yArg, v11+(24*width))
+			v33 := pick(v4, v32, v31)
+			v34 := v33 - v31
+			v35 := v33 - v31
+			v36 := fma(v34, v35, v30)
+			*at(xArg, v13+(24*width)) = v33
+			v37 := *at(xArg, v13+(32*width))
+			v38 := *at(yArg, v11+(32*width))
+			v39 := pick(v4, v38, v37)
+			v40 := v39 - v37
+			v41 := v39 - v37
+			v42 := fma(v40, v41, v36)
+			*at(xArg, v13+(32*width)) = v39
+			*at(atXArg, v7+0) = v9
+			v43 := 8 * lane
+			*at(acceptedArg, v43+0) = v10
+			v44 := 8 * lane
+			*at(jumpArg, v44+0) = v42
+		}
+		return
+	}
+	if xLen == 6 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(uArg, v0+0)
+			v2 := 8 * lane
+			v3 := *at(oddsArg, v2+0)
+			v4 := v1 < v3
+			v5 := 8 * lane
+			v6 := *at(atYArg, v5+0)
+			v7 := 8 * lane
+			v8 := *at(atXArg, v7+0)
+			v9 := pick(v4, v6, v8)
+			v10 := pick(v4, float64(1), float64(0))
+			v11 := 8 * lane
+			v12 := *at(yArg, v11+0)
+			v13 := 8 * lane
+			v14 := *at(xArg, v13+0)
+			v15 := pick(v4, v12, v14)
+			v16 := v15 - v14
+			v17 := v15 - v14
+			v18 := fma(v16, v17, float64(0))
+			*at(xArg, v13+0) = v15
+			v19 := *at(xArg, v13+(8*width))
+			v20 := *at(yArg, v11+(8*width))
+			v21 := pick(v4, v20, v19)
+			v22 := v21 - v19
+			v23 := v21 - v19
+			v24 := fma(v22, v23, v18)
+			*at(xArg, v13+(8*width)) = v21
+			v25 := *at(xArg, v13+(16*width))
+			v26 := *at(yArg, v11+(16*width))
+			v27 := pick(v4, v26, v25)
+			v28 := v27 - v25
+			v29 := v27 - v25
+			v30 := fma(v28, v29, v24)
+			*at(xArg, v13+(16*width)) = v27
+			v31 := *at(xArg, v13+(24*width))
+			v32 := *at(yArg, v11+(24*width))
+			v33 := pick(v4, v32, v31)
+			v34 := v33 - v31
+			v35 := v33 - v31
+			v36 := fma(v34, v35, v30)
+			*at(xArg, v13+(24*width)) = v33
+			v37 := *at(xArg, v13+(32*width))
+			v38 := *at(yArg, v11+(32*width))
+			v39 := pick(v4, v38, v37)
+			v40 := v39 - v37
+			v41 := v39 - v37
+			v42 := fma(v40, v41, v36)
+			*at(xArg, v13+(32*width)) = v39
+			v43 := *at(xArg, v13+(40*width))
+			v44 := *at(yArg, v11+(40*width))
+			v45 := pick(v4, v44, v43)
+			v46 := v45 - v43
+			v47 := v45 - v43
+			v48 := fma(v46, v47, v42)
+			*at(xArg, v13+(40*width)) = v45
+			*at(atXArg, v7+0) = v9
+			v49 := 8 * lane
+			*at(acceptedArg, v49+0) = v10
+			v50 := 8 * lane
+			*at(jumpArg, v50+0) = v48
+		}
+		return
+	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
 		v1 := *at(uArg, v0+0)

@@ -3,6 +3,153 @@
 package portable
 
 func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	if xLen == 1 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(planesArg, v1+0)
+			v7 := v5 < v6
+			v8 := both(v0, v7)
+			v9 := pick(v8, float64(1), float64(0))
+			v10 := 8 * lane
+			*at(regionArg, v10+0) = v9
+		}
+		return
+	}
+	if xLen == 2 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(xArg, v3+(8*width))
+			v7 := *at(planesArg, v1+(16*width))
+			v8 := fma(v6, v7, v5)
+			v9 := *at(planesArg, v1+0)
+			v10 := v8 < v9
+			v11 := both(v0, v10)
+			v12 := pick(v11, float64(1), float64(0))
+			v13 := 8 * lane
+			*at(regionArg, v13+0) = v12
+		}
+		return
+	}
+	if xLen == 3 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(xArg, v3+(8*width))
+			v7 := *at(planesArg, v1+(16*width))
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v3+(16*width))
+			v10 := *at(planesArg, v1+(24*width))
+			v11 := fma(v9, v10, v8)
+			v12 := *at(planesArg, v1+0)
+			v13 := v11 < v12
+			v14 := both(v0, v13)
+			v15 := pick(v14, float64(1), float64(0))
+			v16 := 8 * lane
+			*at(regionArg, v16+0) = v15
+		}
+		return
+	}
+	if xLen == 4 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(xArg, v3+(8*width))
+			v7 := *at(planesArg, v1+(16*width))
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v3+(16*width))
+			v10 := *at(planesArg, v1+(24*width))
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v3+(24*width))
+			v13 := *at(planesArg, v1+(32*width))
+			v14 := fma(v12, v13, v11)
+			v15 := *at(planesArg, v1+0)
+			v16 := v14 < v15
+			v17 := both(v0, v16)
+			v18 := pick(v17, float64(1), float64(0))
+			v19 := 8 * lane
+			*at(regionArg, v19+0) = v18
+		}
+		return
+	}
+	if xLen == 5 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(xArg, v3+(8*width))
+			v7 := *at(planesArg, v1+(16*width))
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v3+(16*width))
+			v10 := *at(planesArg, v1+(24*width))
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v3+(24*width))
+			v13 := *at(planesArg, v1+(32*width))
+			v14 := fma(v12, v13, v11)
+			v15 := *at(xArg, v3+(32*width))
+			v16 := *at(planesArg, v1+(40*width))
+			v17 := fma(v15, v16, v14)
+			v18 := *at(planesArg, v1+0)
+			v19 := v17 < v18
+			v20 := both(v0, v19)
+			v21 := pick(v20, float64(1), float64(0))
+			v22 := 8 * lane
+			*at(regionArg, v22+0) = v21
+		}
+		return
+	}
+	if xLen == 6 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(planesArg, v1+(8*width))
+			v3 := 8 * lane
+			v4 := *at(xArg, v3+0)
+			v5 := fma(v4, v2, float64(0))
+			v6 := *at(xArg, v3+(8*width))
+			v7 := *at(planesArg, v1+(16*width))
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v3+(16*width))
+			v10 := *at(planesArg, v1+(24*width))
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v3+(24*width))
+			v13 := *at(planesArg, v1+(32*width))
+			v14 := fma(v12, v13, v11)
+			v15 := *at(xArg, v3+(32*width))
+			v16 := *at(planesArg, v1+(40*width))
+			v17 := fma(v15, v16, v14)
+			v18 := *at(xArg, v3+(40*width))
+			v19 := *at(planesArg, v1+(48*width))
+			v20 := fma(v18, v19, v17)
+			v21 := *at(planesArg, v1+0)
+			v22 := v20 < v21
+			v23 := both(v0, v22)
+			v24 := pick(v23, float64(1), float64(0))
+			v25 := 8 * lane
+			*at(regionArg, v25+0) = v24
+		}
+		return
+	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 1 + v0
@@ -42,6 +189,153 @@ func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *flo
 }
 
 func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	if xLen == 1 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(planesArg, v3+0)
+			v7 := v5 < v6
+			v8 := both(v0, v7)
+			v9 := pick(v8, float64(1), float64(0))
+			v10 := 8 * lane
+			*at(regionArg, v10+0) = v9
+		}
+		return
+	}
+	if xLen == 2 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(xArg, v1+(8*width))
+			v7 := *at(planesArg, v3+16)
+			v8 := fma(v6, v7, v5)
+			v9 := *at(planesArg, v3+0)
+			v10 := v8 < v9
+			v11 := both(v0, v10)
+			v12 := pick(v11, float64(1), float64(0))
+			v13 := 8 * lane
+			*at(regionArg, v13+0) = v12
+		}
+		return
+	}
+	if xLen == 3 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(xArg, v1+(8*width))
+			v7 := *at(planesArg, v3+16)
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v1+(16*width))
+			v10 := *at(planesArg, v3+24)
+			v11 := fma(v9, v10, v8)
+			v12 := *at(planesArg, v3+0)
+			v13 := v11 < v12
+			v14 := both(v0, v13)
+			v15 := pick(v14, float64(1), float64(0))
+			v16 := 8 * lane
+			*at(regionArg, v16+0) = v15
+		}
+		return
+	}
+	if xLen == 4 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(xArg, v1+(8*width))
+			v7 := *at(planesArg, v3+16)
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v1+(16*width))
+			v10 := *at(planesArg, v3+24)
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v1+(24*width))
+			v13 := *at(planesArg, v3+32)
+			v14 := fma(v12, v13, v11)
+			v15 := *at(planesArg, v3+0)
+			v16 := v14 < v15
+			v17 := both(v0, v16)
+			v18 := pick(v17, float64(1), float64(0))
+			v19 := 8 * lane
+			*at(regionArg, v19+0) = v18
+		}
+		return
+	}
+	if xLen == 5 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(xArg, v1+(8*width))
+			v7 := *at(planesArg, v3+16)
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v1+(16*width))
+			v10 := *at(planesArg, v3+24)
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v1+(24*width))
+			v13 := *at(planesArg, v3+32)
+			v14 := fma(v12, v13, v11)
+			v15 := *at(xArg, v1+(32*width))
+			v16 := *at(planesArg, v3+40)
+			v17 := fma(v15, v16, v14)
+			v18 := *at(planesArg, v3+0)
+			v19 := v17 < v18
+			v20 := both(v0, v19)
+			v21 := pick(v20, float64(1), float64(0))
+			v22 := 8 * lane
+			*at(regionArg, v22+0) = v21
+		}
+		return
+	}
+	if xLen == 6 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := float64(0) == float64(0)
+			v1 := 8 * lane
+			v2 := *at(xArg, v1+0)
+			v3 := 0
+			v4 := *at(planesArg, v3+8)
+			v5 := fma(v2, v4, float64(0))
+			v6 := *at(xArg, v1+(8*width))
+			v7 := *at(planesArg, v3+16)
+			v8 := fma(v6, v7, v5)
+			v9 := *at(xArg, v1+(16*width))
+			v10 := *at(planesArg, v3+24)
+			v11 := fma(v9, v10, v8)
+			v12 := *at(xArg, v1+(24*width))
+			v13 := *at(planesArg, v3+32)
+			v14 := fma(v12, v13, v11)
+			v15 := *at(xArg, v1+(32*width))
+			v16 := *at(planesArg, v3+40)
+			v17 := fma(v15, v16, v14)
+			v18 := *at(xArg, v1+(40*width))
+			v19 := *at(planesArg, v3+48)
+			v20 := fma(v18, v19, v17)
+			v21 := *at(planesArg, v3+0)
+			v22 := v20 < v21
+			v23 := both(v0, v22)
+			v24 := pick(v23, float64(1), float64(0))
+			v25 := 8 * lane
+			*at(regionArg, v25+0) = v24
+		}
+		return
+	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := xLen
 		v1 := 1 + v0
@@ -82,6 +376,294 @@ func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planes
 }
 
 func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	if dArg == 1 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(32*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(48*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := float64(float64(0.5) * v14)
+			*at(planesArg, v10+0) = v15
+		}
+		return
+	}
+	if dArg == 2 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(56*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(72*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := *at(normalsArg, v0+(24*width))
+			v16 := *at(normalsArg, v0+(80*width))
+			v17 := both(v2, v4)
+			v18 := v15 - v16
+			v19 := pick(v17, v18, float64(1))
+			*at(planesArg, v10+(16*width)) = v19
+			v20 := pick(v2, v15, v16)
+			v21 := pick(v4, v16, v15)
+			v22 := v20 + v21
+			v23 := fma(v19, v22, v14)
+			v24 := float64(float64(0.5) * v23)
+			*at(planesArg, v10+0) = v24
+		}
+		return
+	}
+	if dArg == 3 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(88*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(104*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := *at(normalsArg, v0+(24*width))
+			v16 := *at(normalsArg, v0+(112*width))
+			v17 := both(v2, v4)
+			v18 := v15 - v16
+			v19 := pick(v17, v18, float64(1))
+			*at(planesArg, v10+(16*width)) = v19
+			v20 := pick(v2, v15, v16)
+			v21 := pick(v4, v16, v15)
+			v22 := v20 + v21
+			v23 := fma(v19, v22, v14)
+			v24 := *at(normalsArg, v0+(32*width))
+			v25 := *at(normalsArg, v0+(120*width))
+			v26 := both(v2, v4)
+			v27 := v24 - v25
+			v28 := pick(v26, v27, float64(1))
+			*at(planesArg, v10+(24*width)) = v28
+			v29 := pick(v2, v24, v25)
+			v30 := pick(v4, v25, v24)
+			v31 := v29 + v30
+			v32 := fma(v28, v31, v23)
+			v33 := float64(float64(0.5) * v32)
+			*at(planesArg, v10+0) = v33
+		}
+		return
+	}
+	if dArg == 4 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(128*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(144*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := *at(normalsArg, v0+(24*width))
+			v16 := *at(normalsArg, v0+(152*width))
+			v17 := both(v2, v4)
+			v18 := v15 - v16
+			v19 := pick(v17, v18, float64(1))
+			*at(planesArg, v10+(16*width)) = v19
+			v20 := pick(v2, v15, v16)
+			v21 := pick(v4, v16, v15)
+			v22 := v20 + v21
+			v23 := fma(v19, v22, v14)
+			v24 := *at(normalsArg, v0+(32*width))
+			v25 := *at(normalsArg, v0+(160*width))
+			v26 := both(v2, v4)
+			v27 := v24 - v25
+			v28 := pick(v26, v27, float64(1))
+			*at(planesArg, v10+(24*width)) = v28
+			v29 := pick(v2, v24, v25)
+			v30 := pick(v4, v25, v24)
+			v31 := v29 + v30
+			v32 := fma(v28, v31, v23)
+			v33 := *at(normalsArg, v0+(40*width))
+			v34 := *at(normalsArg, v0+(168*width))
+			v35 := both(v2, v4)
+			v36 := v33 - v34
+			v37 := pick(v35, v36, float64(1))
+			*at(planesArg, v10+(32*width)) = v37
+			v38 := pick(v2, v33, v34)
+			v39 := pick(v4, v34, v33)
+			v40 := v38 + v39
+			v41 := fma(v37, v40, v32)
+			v42 := float64(float64(0.5) * v41)
+			*at(planesArg, v10+0) = v42
+		}
+		return
+	}
+	if dArg == 5 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(176*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(192*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := *at(normalsArg, v0+(24*width))
+			v16 := *at(normalsArg, v0+(200*width))
+			v17 := both(v2, v4)
+			v18 := v15 - v16
+			v19 := pick(v17, v18, float64(1))
+			*at(planesArg, v10+(16*width)) = v19
+			v20 := pick(v2, v15, v16)
+			v21 := pick(v4, v16, v15)
+			v22 := v20 + v21
+			v23 := fma(v19, v22, v14)
+			v24 := *at(normalsArg, v0+(32*width))
+			v25 := *at(normalsArg, v0+(208*width))
+			v26 := both(v2, v4)
+			v27 := v24 - v25
+			v28 := pick(v26, v27, float64(1))
+			*at(planesArg, v10+(24*width)) = v28
+			v29 := pick(v2, v24, v25)
+			v30 := pick(v4, v25, v24)
+			v31 := v29 + v30
+			v32 := fma(v28, v31, v23)
+			v33 := *at(normalsArg, v0+(40*width))
+			v34 := *at(normalsArg, v0+(216*width))
+			v35 := both(v2, v4)
+			v36 := v33 - v34
+			v37 := pick(v35, v36, float64(1))
+			*at(planesArg, v10+(32*width)) = v37
+			v38 := pick(v2, v33, v34)
+			v39 := pick(v4, v34, v33)
+			v40 := v38 + v39
+			v41 := fma(v37, v40, v32)
+			v42 := *at(normalsArg, v0+(48*width))
+			v43 := *at(normalsArg, v0+(224*width))
+			v44 := both(v2, v4)
+			v45 := v42 - v43
+			v46 := pick(v44, v45, float64(1))
+			*at(planesArg, v10+(40*width)) = v46
+			v47 := pick(v2, v42, v43)
+			v48 := pick(v4, v43, v42)
+			v49 := v47 + v48
+			v50 := fma(v46, v49, v41)
+			v51 := float64(float64(0.5) * v50)
+			*at(planesArg, v10+0) = v51
+		}
+		return
+	}
+	if dArg == 6 && regionsArg == 2 {
+		for lane := 0; lane < width; lane += 1 {
+			v0 := 8 * lane
+			v1 := *at(normalsArg, v0+0)
+			v2 := v1 > float64(0)
+			v3 := *at(normalsArg, v0+(232*width))
+			v4 := v3 > float64(0)
+			v5 := *at(normalsArg, v0+(16*width))
+			v6 := *at(normalsArg, v0+(248*width))
+			v7 := both(v2, v4)
+			v8 := v5 - v6
+			v9 := pick(v7, v8, float64(1))
+			v10 := 8 * lane
+			*at(planesArg, v10+(8*width)) = v9
+			v11 := pick(v2, v5, v6)
+			v12 := pick(v4, v6, v5)
+			v13 := v11 + v12
+			v14 := fma(v9, v13, float64(0))
+			v15 := *at(normalsArg, v0+(24*width))
+			v16 := *at(normalsArg, v0+(256*width))
+			v17 := both(v2, v4)
+			v18 := v15 - v16
+			v19 := pick(v17, v18, float64(1))
+			*at(planesArg, v10+(16*width)) = v19
+			v20 := pick(v2, v15, v16)
+			v21 := pick(v4, v16, v15)
+			v22 := v20 + v21
+			v23 := fma(v19, v22, v14)
+			v24 := *at(normalsArg, v0+(32*width))
+			v25 := *at(normalsArg, v0+(264*width))
+			v26 := both(v2, v4)
+			v27 := v24 - v25
+			v28 := pick(v26, v27, float64(1))
+			*at(planesArg, v10+(24*width)) = v28
+			v29 := pick(v2, v24, v25)
+			v30 := pick(v4, v25, v24)
+			v31 := v29 + v30
+			v32 := fma(v28, v31, v23)
+			v33 := *at(normalsArg, v0+(40*width))
+			v34 := *at(normalsArg, v0+(272*width))
+			v35 := both(v2, v4)
+			v36 := v33 - v34
+			v37 := pick(v35, v36, float64(1))
+			*at(planesArg, v10+(32*width)) = v37
+			v38 := pick(v2, v33, v34)
+			v39 := pick(v4, v34, v33)
+			v40 := v38 + v39
+			v41 := fma(v37, v40, v32)
+			v42 := *at(normalsArg, v0+(48*width))
+			v43 := *at(normalsArg, v0+(280*width))
+			v44 := both(v2, v4)
+			v45 := v42 - v43
+			v46 := pick(v44, v45, float64(1))
+			*at(planesArg, v10+(40*width)) = v46
+			v47 := pick(v2, v42, v43)
+			v48 := pick(v4, v43, v42)
+			v49 := v47 + v48
+			v50 := fma(v46, v49, v41)
+			v51 := *at(normalsArg, v0+(56*width))
+			v52 := *at(normalsArg, v0+(288*width))
+			v53 := both(v2, v4)
+			v54 := v51 - v52
+			v55 := pick(v53, v54, float64(1))
+			*at(planesArg, v10+(48*width)) = v55
+			v56 := pick(v2, v51, v52)
+			v57 := pick(v4, v52, v51)
+			v58 := v56 + v57
+			v59 := fma(v55, v58, v50)
+			v60 := float64(float64(0.5) * v59)
+			*at(planesArg, v10+0) = v60
+		}
+		return
+	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 1 + v0
@@ -91,48 +673,47 @@ func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, 
 		v5 := v0 * v4
 		v6 := v5 >> 1
 		v7 := v3 + v6
-		v8 := 2 * (8 * width)
-		v9 := regionsArg
+		v8 := regionsArg
+		v9 := 8 * lane
 		v10 := 8 * lane
-		v11 := 8 * lane
-		for v12 := 1; v12 < v9; v12 += 1 {
-			v13 := v12 - 1
-			v14 := v12 * v13
-			v15 := v14 >> 1
-			v16 := v12 * v7
-			v17 := v16 * (8 * width)
-			v18 := v10 + v17
-			v19 := v18 + v8
-			for v20 := 0; v20 < v12; v20 += 1 {
-				v21 := v15 + v20
-				v22 := v21 * v1
-				v23 := v22 * (8 * width)
-				v24 := v11 + v23
-				v25 := v20 * v7
-				v26 := v25 * (8 * width)
-				v27 := v10 + v26
-				v28 := *at(normalsArg, v27+0)
-				v29 := v28 > float64(0)
-				v30 := *at(normalsArg, v18+0)
-				v31 := v30 > float64(0)
-				v32 := float64(0)
-				v33 := v27 + v8
-				v34 := v24 + (8 * width)
-				v35 := v0 * (8 * width)
-				for v36 := 0; v36 < v35; v36 += (8 * width) {
-					v37 := *at(normalsArg, v33+v36)
-					v38 := *at(normalsArg, v19+v36)
-					v39 := both(v29, v31)
-					v40 := v37 - v38
-					v41 := pick(v39, v40, float64(1))
-					*at(planesArg, v34+v36) = v41
-					v42 := pick(v29, v37, v38)
-					v43 := pick(v31, v38, v37)
-					v44 := v42 + v43
-					v32 = fma(v41, v44, v32)
+		for v11 := 1; v11 < v8; v11 += 1 {
+			v12 := v11 - 1
+			v13 := v11 * v12
+			v14 := v13 >> 1
+			v15 := v11 * v7
+			v16 := v15 * (8 * width)
+			v17 := v9 + v16
+			v18 := v17 + (16 * width)
+			for v19 := 0; v19 < v11; v19 += 1 {
+				v20 := v14 + v19
+				v21 := v20 * v1
+				v22 := v21 * (8 * width)
+				v23 := v10 + v22
+				v24 := v19 * v7
+				v25 := v24 * (8 * width)
+				v26 := v9 + v25
+				v27 := *at(normalsArg, v26+0)
+				v28 := v27 > float64(0)
+				v29 := *at(normalsArg, v17+0)
+				v30 := v29 > float64(0)
+				v31 := float64(0)
+				v32 := v26 + (16 * width)
+				v33 := v23 + (8 * width)
+				v34 := v0 * (8 * width)
+				for v35 := 0; v35 < v34; v35 += (8 * width) {
+					v36 := *at(normalsArg, v32+v35)
+					v37 := *at(normalsArg, v18+v35)
+					v38 := both(v28, v30)
+					v39 := v36 - v37
+					v40 := pick(v38, v39, float64(1))
+					*at(planesArg, v33+v35) = v40
+					v41 := pick(v28, v36, v37)
+					v42 := pick(v30, v37, v36)
+					v43 := v41 + v42
+					v31 = fma(v40, v43, v31)
 				}
-				v45 := float64(float64(0.5) * v32)
-				*at(planesArg, v24+0) = v45
+				v44 := float64(float64(0.5) * v31)
+				*at(planesArg, v23+0) = v44
 			}
 		}
 	}
@@ -148,107 +729,108 @@ func Balance(width int, planesArg *float64, normalsArg *float64, regionsArg int,
 		v5 := v0 * v4
 		v6 := v5 >> 1
 		v7 := v3 + v6
-		v8 := 2 * (8 * width)
-		v9 := 2 + v0
-		v10 := v9 * (8 * width)
-		v11 := v3 * (8 * width)
-		v12 := regionsArg
+		v8 := 2 + v0
+		v9 := v8 * (8 * width)
+		v10 := v3 * (8 * width)
+		v11 := regionsArg
+		v12 := 8 * lane
 		v13 := 8 * lane
-		v14 := 8 * lane
-		for v15 := 1; v15 < v12; v15 += 1 {
-			v16 := v15 - 1
-			v17 := v15 * v16
-			v18 := v17 >> 1
-			v19 := v15 * v7
-			v20 := v19 * (8 * width)
-			v21 := v13 + v20
-			v22 := v21 + v8
-			v23 := v21 + v10
-			v24 := v21 + v11
-			for v25 := 0; v25 < v15; v25 += 1 {
-				v26 := v18 + v25
-				v27 := v26 * v1
-				v28 := v27 * (8 * width)
-				v29 := v14 + v28
-				v30 := v25 * v7
-				v31 := v30 * (8 * width)
-				v32 := v13 + v31
-				v33 := v29 + (8 * width)
-				v34 := v32 + v10
-				v35 := v32 + v11
-				v36 := float64(0)
-				for v37 := 0; v37 < v0; v37 += 1 {
-					v38 := v37 * (8 * width)
-					v39 := *at(planesArg, v33+v38)
-					v40 := v37 + 1
-					for v41 := v40; v41 < v0; v41 += 1 {
+		for v14 := 1; v14 < v11; v14 += 1 {
+			v15 := v14 - 1
+			v16 := v14 * v15
+			v17 := v16 >> 1
+			v18 := v14 * v7
+			v19 := v18 * (8 * width)
+			v20 := v12 + v19
+			v21 := v20 + (16 * width)
+			v22 := v20 + v9
+			v23 := v20 + v10
+			for v24 := 0; v24 < v14; v24 += 1 {
+				v25 := v17 + v24
+				v26 := v25 * v1
+				v27 := v26 * (8 * width)
+				v28 := v13 + v27
+				v29 := v24 * v7
+				v30 := v29 * (8 * width)
+				v31 := v12 + v30
+				v32 := v28 + (8 * width)
+				v33 := v31 + v9
+				v34 := v31 + v10
+				v35 := float64(0)
+				for v36 := 0; v36 < v0; v36 += 1 {
+					v37 := v36 * (8 * width)
+					v38 := *at(planesArg, v32+v37)
+					v39 := v36 + 1
+					v40 := v38
+					for v41 := v39; v41 < v0; v41 += 1 {
 						v42 := v41 - 1
 						v43 := v41 * v42
 						v44 := v43 >> 1
-						v45 := v44 + v37
+						v45 := v44 + v36
 						v46 := v45 * (8 * width)
-						v47 := *at(normalsArg, v35+v46)
+						v47 := *at(normalsArg, v34+v46)
 						v48 := v41 * (8 * width)
-						v49 := *at(planesArg, v33+v48)
-						v39 = fma(v47, v49, v39)
+						v49 := *at(planesArg, v32+v48)
+						v40 = fma(v47, v49, v40)
 					}
-					v50 := *at(normalsArg, v34+v38)
-					v51 := float64(v39 / v50)
-					v36 = fma(v51, v39, v36)
+					v50 := *at(normalsArg, v33+v37)
+					v51 := float64(v40 / v50)
+					v35 = fma(v51, v40, v35)
 				}
-				v52 := *at(normalsArg, v32+(8*width))
-				v53 := float64(v36 / v52)
+				v52 := *at(normalsArg, v31+(8*width))
+				v53 := float64(v35 / v52)
 				v54 := sqrt(v53)
 				v55 := float64(0)
 				for v56 := 0; v56 < v0; v56 += 1 {
 					v57 := v56 * (8 * width)
-					v58 := *at(planesArg, v33+v57)
+					v58 := *at(planesArg, v32+v57)
 					v59 := v56 + 1
-					for v60 := v59; v60 < v0; v60 += 1 {
-						v61 := v60 - 1
-						v62 := v60 * v61
-						v63 := v62 >> 1
-						v64 := v63 + v56
-						v65 := v64 * (8 * width)
-						v66 := *at(normalsArg, v24+v65)
-						v67 := v60 * (8 * width)
-						v68 := *at(planesArg, v33+v67)
-						v58 = fma(v66, v68, v58)
+					v60 := v58
+					for v61 := v59; v61 < v0; v61 += 1 {
+						v62 := v61 - 1
+						v63 := v61 * v62
+						v64 := v63 >> 1
+						v65 := v64 + v56
+						v66 := v65 * (8 * width)
+						v67 := *at(normalsArg, v23+v66)
+						v68 := v61 * (8 * width)
+						v69 := *at(planesArg, v32+v68)
+						v60 = fma(v67, v69, v60)
 					}
-					v69 := *at(normalsArg, v23+v57)
-					v70 := float64(v58 / v69)
-					v55 = fma(v70, v58, v55)
+					v70 := *at(normalsArg, v22+v57)
+					v71 := float64(v60 / v70)
+					v55 = fma(v71, v60, v55)
 				}
-				v71 := *at(normalsArg, v21+(8*width))
-				v72 := float64(v55 / v71)
-				v73 := sqrt(v72)
-				v74 := *at(normalsArg, v32+0)
-				v75 := v74 > float64(0)
-				v76 := *at(normalsArg, v21+0)
-				v77 := v76 > float64(0)
-				v78 := both(v75, v77)
-				v79 := v54 + v73
-				v80 := v79 > float64(0)
-				v81 := both(v78, v80)
-				if v81 {
-					v82 := v54 + v73
-					v83 := float64(v73 / v82)
-					v84 := float64(0)
-					v85 := v0 * (8 * width)
-					for v86 := 0; v86 < v85; v86 += (8 * width) {
-						v87 := *at(planesArg, v33+v86)
-						v88 := *at(planesArg, v33+v86)
-						v84 = fma(v87, v88, v84)
+				v72 := *at(normalsArg, v20+(8*width))
+				v73 := float64(v55 / v72)
+				v74 := sqrt(v73)
+				v75 := *at(normalsArg, v31+0)
+				v76 := v75 > float64(0)
+				v77 := *at(normalsArg, v20+0)
+				v78 := v77 > float64(0)
+				v79 := both(v76, v78)
+				v80 := v54 + v74
+				v81 := v80 > float64(0)
+				v82 := both(v79, v81)
+				if v82 {
+					v83 := v54 + v74
+					v84 := float64(v74 / v83)
+					v85 := float64(0)
+					v86 := v0 * (8 * width)
+					for v87 := 0; v87 < v86; v87 += (8 * width) {
+						v88 := *at(planesArg, v32+v87)
+						v89 := *at(planesArg, v32+v87)
+						v85 = fma(v88, v89, v85)
 					}
-					v89 := float64(0)
-					v90 := v0 * (8 * width)
-					for v91 := 0; v91 < v90; v91 += (8 * width) {
-						v92 := *at(planesArg, v33+v91)
-						v93 := *at(normalsArg, v22+v91)
-						v89 = fma(v92, v93, v89)
+					v90 := float64(0)
+					v91 := v0 * (8 * width)
+					for v92 := 0; v92 < v91; v92 += (8 * width) {
+						v93 := *at(planesArg, v32+v92)
+						v94 := *at(normalsArg, v21+v92)
+						v90 = fma(v93, v94, v90)
 					}
-					v94 := fma(v83, v84, v89)
-					*at(planesArg, v29+0) = v94
+					v95 := fma(v84, v85, v90)
+					*at(planesArg, v28+0) = v95
 				}
 			}
 		}

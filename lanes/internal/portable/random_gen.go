@@ -9,39 +9,37 @@ func RandomWords(width int, dstArg *float64, dstLen int, stateArg *float64) {
 		v2 := toBits(v1)
 		v3 := *at(stateArg, v0+(8*width))
 		v4 := toBits(v3)
-		v5 := 2 * (8 * width)
-		v6 := *at(stateArg, v0+v5)
-		v7 := toBits(v6)
-		v8 := 3 * (8 * width)
-		v9 := *at(stateArg, v0+v8)
-		v10 := toBits(v9)
-		v11 := v2
-		v12 := v4
-		v13 := v7
-		v14 := dstLen
-		v15 := v14 * (8 * width)
-		v16 := 8 * lane
-		for v17 := 0; v17 < v15; v17 += (8 * width) {
-			v18 := v11 + v12
-			v19 := v18 + v10
-			v20 := fromBits(v19)
-			*at(dstArg, v16+v17) = v20
-			v10 = v10 + uint64(0x1)
-			v21 := v12 >> 11
-			v11 = v12 ^ v21
-			v22 := v13 << 3
-			v12 = v13 + v22
-			v23 := rotateLeft(v13, 24)
-			v13 = v23 + v19
+		v5 := *at(stateArg, v0+(16*width))
+		v6 := toBits(v5)
+		v7 := *at(stateArg, v0+(24*width))
+		v8 := toBits(v7)
+		v9 := v2
+		v10 := v4
+		v11 := v6
+		v12 := dstLen
+		v13 := v12 * (8 * width)
+		v14 := 8 * lane
+		for v15 := 0; v15 < v13; v15 += (8 * width) {
+			v16 := v9 + v10
+			v17 := v16 + v8
+			v18 := fromBits(v17)
+			*at(dstArg, v14+v15) = v18
+			v8 = v8 + uint64(0x1)
+			v19 := v10 >> 11
+			v9 = v10 ^ v19
+			v20 := v11 << 3
+			v10 = v11 + v20
+			v21 := rotateLeft(v11, 24)
+			v11 = v21 + v17
 		}
+		v22 := fromBits(v9)
+		v23 := fromBits(v10)
 		v24 := fromBits(v11)
-		v25 := fromBits(v12)
-		v26 := fromBits(v13)
-		v27 := fromBits(v10)
-		*at(stateArg, v0+0) = v24
-		*at(stateArg, v0+(8*width)) = v25
-		*at(stateArg, v0+v5) = v26
-		*at(stateArg, v0+v8) = v27
+		v25 := fromBits(v8)
+		*at(stateArg, v0+0) = v22
+		*at(stateArg, v0+(8*width)) = v23
+		*at(stateArg, v0+(16*width)) = v24
+		*at(stateArg, v0+(24*width)) = v25
 	}
 }
 

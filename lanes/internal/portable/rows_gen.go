@@ -2,9 +2,9 @@
 
 package portable
 
-func Spread(width int, dstArg *float64, columnArg *float64, columnLen int) {
+func Spread(width int, dstArg *float64, dstLen int, columnArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := columnLen
+		v0 := dstLen
 		v1 := 0
 		v2 := 8 * lane
 		for v3 := 0; v3 < v0; v3 += 1 {

@@ -6,51 +6,49 @@ func StrandWords(width int, dstArg *float64, statesArg *float64, statesLen int, 
 	for lane := 0; lane < width; lane += 1 {
 		v0 := statesLen
 		v1 := v0 >> 2
-		v2 := 2 * (8 * width)
-		v3 := 3 * (8 * width)
-		v4 := nArg
-		v5 := 8 * lane
-		v6 := 8 * lane
-		for v7 := 0; v7 < v1; v7 += 1 {
-			v8 := v7 * v4
-			v9 := v8 * (8 * width)
-			v10 := v5 + v9
-			v11 := v7 * 4
-			v12 := v11 * (8 * width)
-			v13 := v6 + v12
-			v14 := *at(statesArg, v13+0)
+		v2 := nArg
+		v3 := 8 * lane
+		v4 := 8 * lane
+		for v5 := 0; v5 < v1; v5 += 1 {
+			v6 := v5 * v2
+			v7 := v6 * (8 * width)
+			v8 := v3 + v7
+			v9 := v5 * 4
+			v10 := v9 * (8 * width)
+			v11 := v4 + v10
+			v12 := *at(statesArg, v11+0)
+			v13 := toBits(v12)
+			v14 := *at(statesArg, v11+(8*width))
 			v15 := toBits(v14)
-			v16 := *at(statesArg, v13+(8*width))
+			v16 := *at(statesArg, v11+(16*width))
 			v17 := toBits(v16)
-			v18 := *at(statesArg, v13+v2)
+			v18 := *at(statesArg, v11+(24*width))
 			v19 := toBits(v18)
-			v20 := *at(statesArg, v13+v3)
-			v21 := toBits(v20)
-			v22 := v15
-			v23 := v17
-			v24 := v19
-			v25 := v4 * (8 * width)
-			for v26 := 0; v26 < v25; v26 += (8 * width) {
-				v27 := v22 + v23
-				v28 := v27 + v21
-				v29 := fromBits(v28)
-				*at(dstArg, v10+v26) = v29
-				v21 = v21 + uint64(0x1)
-				v30 := v23 >> 11
-				v22 = v23 ^ v30
-				v31 := v24 << 3
-				v23 = v24 + v31
-				v32 := rotateLeft(v24, 24)
-				v24 = v32 + v28
+			v20 := v13
+			v21 := v15
+			v22 := v17
+			v23 := v2 * (8 * width)
+			for v24 := 0; v24 < v23; v24 += (8 * width) {
+				v25 := v20 + v21
+				v26 := v25 + v19
+				v27 := fromBits(v26)
+				*at(dstArg, v8+v24) = v27
+				v19 = v19 + uint64(0x1)
+				v28 := v21 >> 11
+				v20 = v21 ^ v28
+				v29 := v22 << 3
+				v21 = v22 + v29
+				v30 := rotateLeft(v22, 24)
+				v22 = v30 + v26
 			}
+			v31 := fromBits(v20)
+			v32 := fromBits(v21)
 			v33 := fromBits(v22)
-			v34 := fromBits(v23)
-			v35 := fromBits(v24)
-			v36 := fromBits(v21)
-			*at(statesArg, v13+0) = v33
-			*at(statesArg, v13+(8*width)) = v34
-			*at(statesArg, v13+v2) = v35
-			*at(statesArg, v13+v3) = v36
+			v34 := fromBits(v19)
+			*at(statesArg, v11+0) = v31
+			*at(statesArg, v11+(8*width)) = v32
+			*at(statesArg, v11+(16*width)) = v33
+			*at(statesArg, v11+(24*width)) = v34
 		}
 	}
 }

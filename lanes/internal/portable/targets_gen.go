@@ -16,22 +16,21 @@ func Banana(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, v
 		v9 := float64(float64(1) / v4)
 		v10 := float64(v3 * v9)
 		v11 := fma(v8, v8, v10)
-		v12 := 2 * (8 * width)
-		v13 := v0 + v12
-		v14 := xLen
-		v15 := v14 - 2
-		v16 := float64(0)
-		v17 := v15 * (8 * width)
-		for v18 := 0; v18 < v17; v18 += (8 * width) {
-			v19 := *at(xArg, v13+v18)
-			v20 := *at(xArg, v13+v18)
-			v16 = fma(v19, v20, v16)
+		v12 := v0 + (16 * width)
+		v13 := xLen
+		v14 := v13 - 2
+		v15 := float64(0)
+		v16 := v14 * (8 * width)
+		for v17 := 0; v17 < v16; v17 += (8 * width) {
+			v18 := *at(xArg, v12+v17)
+			v19 := *at(xArg, v12+v17)
+			v15 = fma(v18, v19, v15)
 		}
-		v21 := v11 + v16
-		v22 := constantArg
-		v23 := fma(-float64(0.5), v21, v22)
-		v24 := 8 * lane
-		*at(dstArg, v24+0) = v23
+		v20 := v11 + v15
+		v21 := constantArg
+		v22 := fma(float64(-0.5), v20, v21)
+		v23 := 8 * lane
+		*at(dstArg, v23+0) = v22
 	}
 }
 
@@ -82,7 +81,7 @@ func Funnel(width int, dstArg *float64, xArg *float64, xLen int, varianceArg flo
 		v40 := float64(v9 * v39)
 		v41 := fma(v4, v35, v40)
 		v42 := constantArg
-		v43 := fma(-float64(0.5), v41, v42)
+		v43 := fma(float64(-0.5), v41, v42)
 		v44 := 8 * lane
 		*at(dstArg, v44+0) = v43
 	}
@@ -101,137 +100,135 @@ func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *f
 		v8 := v2 * 8
 		v9 := v3 + v8
 		v10 := v0 >> 1
-		v11 := float64(0)
-		v12 := 2 * v10
-		v13 := v0 - v12
+		v11 := v10 * 2
+		v12 := v0 - v11
+		v13 := float64(0)
 		v14 := 8 * lane
 		v15 := 8 * lane
-		for v16 := 0; v16 < v13; v16 += 1 {
-			v17 := v16 * (8 * width)
-			v18 := *at(xArg, v14+v17)
-			v19 := v16 * 8
-			v20 := *at(normalArg, v4+v19)
-			v21 := v18 - v20
-			*at(scratchArg, v15+0) = v21
-			v22 := *at(normalArg, v7+v19)
-			v23 := float64(v21 * v22)
-			v11 = fma(v23, v21, v11)
+		if v12 > 0 {
+			v16 := *at(xArg, v14+0)
+			v17 := *at(normalArg, v3+16)
+			v18 := v16 - v17
+			*at(scratchArg, v15+0) = v18
+			v19 := *at(scratchArg, v15+0)
+			v20 := *at(normalArg, v7+0)
+			v21 := float64(v19 * v20)
+			v22 := *at(scratchArg, v15+0)
+			v13 = float64(v21 * v22)
 		}
-		v24 := v11
-		v25 := v10 * 2
-		v26 := v0 - v25
-		for v27 := 0; v27 < v10; v27 += 1 {
-			v28 := 2 * v27
-			v29 := v28 + v26
-			v30 := v29 - 1
-			v31 := v29 * v30
-			v32 := v31 >> 1
-			v33 := v32 * 8
-			v34 := v9 + v33
-			v35 := v29 * 8
-			v36 := v34 + v35
-			v37 := v29 * (8 * width)
-			v38 := *at(xArg, v14+v37)
-			v39 := *at(normalArg, v4+v35)
-			v40 := v38 - v39
-			v41 := v29 + 1
-			v42 := v41 * (8 * width)
-			v43 := *at(xArg, v14+v42)
-			v44 := v41 * 8
-			v45 := *at(normalArg, v4+v44)
-			v46 := v43 - v45
-			v47 := v40
-			v48 := v46
-			for v49 := 0; v49 < v29; v49 += 1 {
-				v50 := v49 * (8 * width)
-				v51 := *at(scratchArg, v15+v50)
-				v52 := v49 * 8
-				v53 := *at(normalArg, v34+v52)
-				v54 := fma(-v53, v51, v47)
-				v55 := *at(normalArg, v36+v52)
-				v56 := fma(-v55, v51, v48)
-				v47 = v54
-				v48 = v56
+		v23 := v13
+		for v24 := 0; v24 < v10; v24 += 1 {
+			v25 := 2 * v24
+			v26 := v25 + v12
+			v27 := v26 - 1
+			v28 := v26 * v27
+			v29 := v28 >> 1
+			v30 := v29 * 8
+			v31 := v9 + v30
+			v32 := v26 * 8
+			v33 := v31 + v32
+			v34 := v26 * (8 * width)
+			v35 := *at(xArg, v14+v34)
+			v36 := *at(normalArg, v4+v32)
+			v37 := v35 - v36
+			v38 := v26 + 1
+			v39 := v38 * (8 * width)
+			v40 := *at(xArg, v14+v39)
+			v41 := v38 * 8
+			v42 := *at(normalArg, v4+v41)
+			v43 := v40 - v42
+			v44 := v37
+			v45 := v43
+			for v46 := 0; v46 < v26; v46 += 1 {
+				v47 := v46 * (8 * width)
+				v48 := *at(scratchArg, v15+v47)
+				v49 := v46 * 8
+				v50 := *at(normalArg, v31+v49)
+				v51 := fma(-v50, v48, v44)
+				v52 := *at(normalArg, v33+v49)
+				v53 := fma(-v52, v48, v45)
+				v44 = v51
+				v45 = v53
 			}
-			v57 := *at(normalArg, v36+v35)
-			v58 := fma(-v57, v47, v48)
-			*at(scratchArg, v15+v37) = v47
-			*at(scratchArg, v15+v42) = v58
-			v59 := *at(normalArg, v7+v44)
-			v60 := float64(v58 * v59)
-			v61 := *at(normalArg, v7+v35)
-			v62 := float64(v47 * v61)
-			v63 := fma(v62, v47, v24)
-			v24 = fma(v60, v58, v63)
+			v54 := *at(normalArg, v33+v32)
+			v55 := fma(-v54, v44, v45)
+			*at(scratchArg, v15+v34) = v44
+			*at(scratchArg, v15+v39) = v55
+			v56 := *at(normalArg, v7+v41)
+			v57 := float64(v55 * v56)
+			v58 := *at(normalArg, v7+v32)
+			v59 := float64(v44 * v58)
+			v60 := fma(v59, v44, v23)
+			v23 = fma(v57, v55, v60)
 		}
-		v64 := *at(normalArg, v3+8)
-		v65 := float64(v24 * v64)
-		v66 := float64(v0)
-		v67 := dfArg
-		v68 := v67 + v66
-		v69 := float64(float64(-0.5) * v68)
-		v70 := float64(float64(1) / v67)
-		v71 := fma(v65, v70, float64(1))
-		v72 := toBits(v71)
-		v73 := v72 + uint64(0x95f619980c433)
-		v74 := v73 >> 52
-		v75 := v74 | uint64(0x4330000000000000)
-		v76 := fromBits(v75)
-		v77 := v76 - float64(4.503599627370496e+15)
-		v78 := v77 - float64(1023)
-		v79 := v73 & uint64(0xfffffffffffff)
-		v80 := v79 + uint64(0x3fe6a09e667f3bcd)
-		v81 := fromBits(v80)
-		v82 := v81 - float64(1)
-		v83 := v71 >= float64(2.2250738585072014e-308)
-		v84 := v71 <= float64(1.7976931348623157e+308)
-		v85 := both(v83, v84)
-		v86 := v85 != true
-		v87 := v78
-		v88 := v82
-		if v86 {
-			v89 := v71 < float64(2.2250738585072014e-308)
-			v90 := float64(v71 * float64(1.8014398509481984e+16))
-			v91 := pick(v89, v90, v71)
-			v92 := toBits(v91)
-			v93 := v92 + uint64(0x95f619980c433)
-			v94 := v93 >> 52
-			v95 := v94 | uint64(0x4330000000000000)
-			v96 := fromBits(v95)
-			v97 := v96 - float64(4.503599627370496e+15)
-			v98 := v97 - float64(1023)
-			v99 := v93 & uint64(0xfffffffffffff)
-			v100 := v99 + uint64(0x3fe6a09e667f3bcd)
-			v101 := fromBits(v100)
-			v102 := v101 - float64(1)
-			v87 = v98
-			v88 = v102
-			v103 := v87 - float64(54)
-			v87 = pick(v89, v103, v87)
-			v104 := v71 == float64(0)
-			v105 := v71 < float64(0)
-			v106 := v71 <= float64(1.7976931348623157e+308)
-			v107 := pick(v106, v87, v71)
-			v108 := pick(v105, fromBits(0x7ff8000000000001), v107)
-			v87 = pick(v104, fromBits(0xfff0000000000000), v108)
+		v61 := *at(normalArg, v3+8)
+		v62 := float64(v23 * v61)
+		v63 := float64(v0)
+		v64 := dfArg
+		v65 := v64 + v63
+		v66 := float64(float64(-0.5) * v65)
+		v67 := float64(float64(1) / v64)
+		v68 := fma(v62, v67, float64(1))
+		v69 := toBits(v68)
+		v70 := v69 + uint64(0x95f619980c433)
+		v71 := v70 >> 52
+		v72 := v71 | uint64(0x4330000000000000)
+		v73 := fromBits(v72)
+		v74 := v73 - float64(4.503599627370496e+15)
+		v75 := v74 - float64(1023)
+		v76 := v70 & uint64(0xfffffffffffff)
+		v77 := v76 + uint64(0x3fe6a09e667f3bcd)
+		v78 := fromBits(v77)
+		v79 := v78 - float64(1)
+		v80 := v68 >= float64(2.2250738585072014e-308)
+		v81 := v68 <= float64(1.7976931348623157e+308)
+		v82 := both(v80, v81)
+		v83 := v82 != true
+		v84 := v75
+		v85 := v79
+		if v83 {
+			v86 := v68 < float64(2.2250738585072014e-308)
+			v87 := float64(v68 * float64(1.8014398509481984e+16))
+			v88 := pick(v86, v87, v68)
+			v89 := toBits(v88)
+			v90 := v89 + uint64(0x95f619980c433)
+			v91 := v90 >> 52
+			v92 := v91 | uint64(0x4330000000000000)
+			v93 := fromBits(v92)
+			v94 := v93 - float64(4.503599627370496e+15)
+			v95 := v94 - float64(1023)
+			v96 := v90 & uint64(0xfffffffffffff)
+			v97 := v96 + uint64(0x3fe6a09e667f3bcd)
+			v98 := fromBits(v97)
+			v99 := v98 - float64(1)
+			v84 = v95
+			v85 = v99
+			v100 := v84 - float64(54)
+			v84 = pick(v86, v100, v84)
+			v101 := v68 == float64(0)
+			v102 := v68 < float64(0)
+			v103 := v68 <= float64(1.7976931348623157e+308)
+			v104 := pick(v103, v84, v68)
+			v105 := pick(v102, fromBits(0x7ff8000000000001), v104)
+			v84 = pick(v101, fromBits(0xfff0000000000000), v105)
 		}
-		v109 := float64(2) + v88
-		v110 := float64(v88 / v109)
-		v111 := float64(v110 * v110)
-		v112 := fma(float64(0.14617807153417325), v111, float64(0.15331611722055008))
-		v113 := fma(v112, v111, float64(0.1818289243253687))
-		v114 := fma(v113, v111, float64(0.22222211089379496))
-		v115 := fma(v114, v111, float64(0.28571428626253836))
-		v116 := fma(v115, v111, float64(0.3999999999989889))
-		v117 := fma(v116, v111, float64(0.666666666666667))
-		v118 := fma(-v111, v117, v88)
-		v119 := float64(v87 * float64(1.9082149292705877e-10))
-		v120 := fma(-v110, v118, v119)
-		v121 := v88 + v120
-		v122 := fma(v87, float64(0.6931471803691238), v121)
-		v123 := constantArg
-		v124 := fma(v69, v122, v123)
-		v125 := 8 * lane
-		*at(dstArg, v125+0) = v124
+		v106 := float64(2) + v85
+		v107 := float64(v85 / v106)
+		v108 := float64(v107 * v107)
+		v109 := fma(float64(0.14617807153417325), v108, float64(0.15331611722055008))
+		v110 := fma(v109, v108, float64(0.1818289243253687))
+		v111 := fma(v110, v108, float64(0.22222211089379496))
+		v112 := fma(v111, v108, float64(0.28571428626253836))
+		v113 := fma(v112, v108, float64(0.3999999999989889))
+		v114 := fma(v113, v108, float64(0.666666666666667))
+		v115 := fma(-v108, v114, v85)
+		v116 := float64(v84 * float64(1.9082149292705877e-10))
+		v117 := fma(-v107, v115, v116)
+		v118 := v85 + v117
+		v119 := fma(v84, float64(0.6931471803691238), v118)
+		v120 := constantArg
+		v121 := fma(v66, v119, v120)
+		v122 := 8 * lane
+		*at(dstArg, v122+0) = v121
 	}
 }

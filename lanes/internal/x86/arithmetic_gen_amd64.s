@@ -19,15 +19,17 @@ TEXT ·AddAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -47,14 +49,14 @@ lanes2:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -68,14 +70,14 @@ lanes4:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -86,14 +88,14 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -104,17 +106,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -126,9 +128,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func AddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -136,15 +138,17 @@ TEXT ·AddAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -164,14 +168,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -185,14 +189,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -203,17 +207,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -225,9 +229,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func SubAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -235,15 +239,17 @@ TEXT ·SubAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -263,14 +269,14 @@ lanes2:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -284,14 +290,14 @@ lanes4:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -302,14 +308,14 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -320,17 +326,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -342,9 +348,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func SubAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -352,15 +358,17 @@ TEXT ·SubAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -380,14 +388,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -401,14 +409,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -419,17 +427,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -441,9 +449,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func MulAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -451,15 +459,17 @@ TEXT ·MulAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -479,14 +489,14 @@ lanes2:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -500,14 +510,14 @@ lanes4:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -518,14 +528,14 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -536,17 +546,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -558,9 +568,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func MulAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -568,15 +578,17 @@ TEXT ·MulAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -596,14 +608,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -617,14 +629,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -635,17 +647,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -657,9 +669,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func DivAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -667,15 +679,17 @@ TEXT ·DivAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -695,14 +709,14 @@ lanes2:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -716,14 +730,14 @@ lanes4:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -734,14 +748,14 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -752,17 +766,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -774,9 +788,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func DivAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -784,15 +798,17 @@ TEXT ·DivAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -812,14 +828,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -833,14 +849,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -851,17 +867,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -873,9 +889,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func SqrtAVX512(width int, dstArg *float64, xArg *float64)
@@ -883,15 +899,17 @@ TEXT ·SqrtAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -909,14 +927,14 @@ lanes2:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -928,14 +946,14 @@ lanes4:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -944,14 +962,14 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -960,17 +978,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -979,9 +997,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func SqrtAVX2(width int, dstArg *float64, xArg *float64)
@@ -989,15 +1007,17 @@ TEXT ·SqrtAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1015,14 +1035,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1034,14 +1054,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1050,17 +1070,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1069,9 +1089,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func AffineAVX512(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
@@ -1079,15 +1099,17 @@ TEXT ·AffineAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1106,14 +1128,14 @@ lanes2:
 	VMOVUPD      Z5, 128(BX)
 	VMOVUPD      Z2, 192(BX)
 	ADDQ         $0x00000100, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1126,14 +1148,14 @@ lanes4:
 	VMOVUPD      Z3, (BX)
 	VMOVUPD      Z2, 64(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD slopeArg+24(FP), Z2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1143,14 +1165,14 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVUPD      Z2, (BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1160,17 +1182,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	VMOVDDUP    slopeArg+24(FP), X2
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
@@ -1181,9 +1203,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func AffineAVX2(width int, dstArg *float64, xArg *float64, slopeArg float64, interceptArg float64)
@@ -1191,15 +1213,17 @@ TEXT ·AffineAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1218,14 +1242,14 @@ lanes2:
 	VMOVUPD      Y5, 64(BX)
 	VMOVUPD      Y2, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1238,14 +1262,14 @@ lanes4:
 	VMOVUPD      Y3, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD slopeArg+24(FP), Y2
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
@@ -1255,17 +1279,17 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	VMOVDDUP    slopeArg+24(FP), X2
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
@@ -1276,9 +1300,9 @@ lanes8:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	RET
 
 // func AccumulateAVX512(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
@@ -1286,15 +1310,17 @@ TEXT ·AccumulateAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1328,14 +1354,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1357,14 +1383,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1380,14 +1406,14 @@ lanes6:
 	VFMADD213PD (BX), Z2, Z2
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -1403,17 +1429,17 @@ lanes8:
 	VFMADD213PD (BX), Y2, Y2
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1432,9 +1458,9 @@ lanes10:
 	VFMADD132PD X2, X3, X2
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func AccumulateAVX2(width int, sumArg *float64, squaresArg *float64, xArg *float64, originArg *float64)
@@ -1442,15 +1468,17 @@ TEXT ·AccumulateAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -1484,14 +1512,14 @@ lanes2:
 	VMOVUPD     Y4, 64(BX)
 	VMOVUPD     Y5, 96(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -1513,14 +1541,14 @@ lanes4:
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -1536,17 +1564,17 @@ lanes6:
 	VFMADD213PD (BX), Y2, Y2
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        xArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1565,9 +1593,9 @@ lanes8:
 	VFMADD132PD X2, X3, X2
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	RET
 
 // func TallyAVX512(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
@@ -1575,15 +1603,17 @@ TEXT ·TallyAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -1595,9 +1625,9 @@ lanes2:
 	VBROADCASTSD valueArg+32(FP), Z6
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD     (DX)(R8*1), Z7
 	VMOVUPD     64(DX)(R8*1), Z8
 	VMOVUPD     128(DX)(R8*1), Z9
@@ -1620,9 +1650,9 @@ loop4:
 	VADDPD      Z10, Z5, Z5
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -1630,14 +1660,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         xLen+24(FP), BX
@@ -1647,9 +1677,9 @@ lanes6:
 	VBROADCASTSD valueArg+32(FP), Z4
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (DX)(R8*1), Z5
 	VMOVUPD     64(DX)(R8*1), Z6
 	VCMPPD      $0x00, Z4, Z5, K1
@@ -1662,22 +1692,22 @@ loop8:
 	VADDPD      Z6, Z3, Z3
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1686,9 +1716,9 @@ lanes10:
 	VBROADCASTSD valueArg+32(FP), Z3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD     (DX)(R8*1), Z4
 	VCMPPD      $0x00, Z3, Z4, K1
 	VPMOVM2Q    K1, Z4
@@ -1696,21 +1726,21 @@ loop12:
 	VADDPD      Z4, Z2, Z2
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1719,33 +1749,33 @@ lanes14:
 	VBROADCASTSD valueArg+32(FP), Y3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD (DX)(R8*1), Y4
 	VCMPPD  $0x00, Y3, Y4, Y4
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VADDPD  Y4, Y2, Y2
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1754,25 +1784,25 @@ lanes18:
 	VMOVDDUP valueArg+32(FP), X3
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP (DX)(R8*1), X4
 	VCMPPD   $0x00, X3, X4, X4
 	VANDPD   constants<>+32(SB), X4, X4
 	VADDPD   X4, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	MOVQ   countArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func TallyAVX2(width int, countArg *float64, xArg *float64, xLen int, valueArg float64)
@@ -1780,15 +1810,17 @@ TEXT ·TallyAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -1800,9 +1832,9 @@ lanes2:
 	VBROADCASTSD valueArg+32(FP), Y6
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD (DX)(R8*1), Y7
 	VMOVUPD 32(DX)(R8*1), Y8
 	VMOVUPD 64(DX)(R8*1), Y9
@@ -1821,9 +1853,9 @@ loop4:
 	VADDPD  Y10, Y5, Y5
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -1831,14 +1863,14 @@ end5:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+24(FP), BX
@@ -1848,9 +1880,9 @@ lanes6:
 	VBROADCASTSD valueArg+32(FP), Y4
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD (DX)(R8*1), Y5
 	VMOVUPD 32(DX)(R8*1), Y6
 	VCMPPD  $0x00, Y4, Y5, Y5
@@ -1861,22 +1893,22 @@ loop8:
 	VADDPD  Y6, Y3, Y3
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1885,33 +1917,33 @@ lanes10:
 	VBROADCASTSD valueArg+32(FP), Y3
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD (DX)(R8*1), Y4
 	VCMPPD  $0x00, Y3, Y4, Y4
 	VANDPD  constants<>+32(SB), Y4, Y4
 	VADDPD  Y4, Y2, Y2
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	MOVQ    countArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1920,23 +1952,23 @@ lanes14:
 	VMOVDDUP valueArg+32(FP), X3
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP (DX)(R8*1), X4
 	VCMPPD   $0x00, X3, X4, X4
 	VANDPD   constants<>+32(SB), X4, X4
 	VADDPD   X4, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop16
+	JLT      loop17
 
-end17:
+end18:
 	MOVQ   countArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET

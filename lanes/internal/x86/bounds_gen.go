@@ -3,10 +3,10 @@
 package x86
 
 //go:noescape
-func BindAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+func BindAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func BindAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+func BindAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
 func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -15,10 +15,10 @@ func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg fl
 func UnbindAVX2(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
 
 //go:noescape
-func BindSimplexAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+func BindSimplexAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
 
 //go:noescape
-func BindSimplexAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
+func BindSimplexAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
 
 //go:noescape
 func UnbindSimplexAVX512(width int, uArg *float64, uLen int, xArg *float64)

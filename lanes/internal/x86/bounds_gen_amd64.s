@@ -178,21 +178,23 @@ DATA constants<>+1360(SB)/8, $0x3fe62e42fee00000
 DATA constants<>+1368(SB)/8, $0x3fe62e42fee00000
 GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
-// func BindAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+// func BindAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
 TEXT ·BindAVX512(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         logJacobianArg+16(FP), BX
+	JGT          done4
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VMOVUPD      64(BX), Z3
@@ -201,34 +203,34 @@ lanes2:
 	VBROADCASTSD upperArg+48(FP), Z6
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z6, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         uLen+32(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+24(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
 	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD          (R8)(R11*1), Z8
 	VMOVUPD          64(R8)(R11*1), Z9
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z5, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z4, K1
 	VPMOVM2Q         K1, Z11
-	VMOVUPD          Z8, Z12
-	VMOVUPD          Z9, Z13
-	VBROADCASTSD     constants<>+0(SB), Z14
-	VBROADCASTSD     constants<>+0(SB), Z15
-	VXORPD           Z7, Z10, Z16
-	VXORPD           Z7, Z11, Z17
-	VORPD            Z17, Z16, Z0
+	VXORPD           Z7, Z10, Z12
+	VXORPD           Z7, Z11, Z13
+	VMOVUPD          Z8, Z14
+	VMOVUPD          Z9, Z15
+	VBROADCASTSD     constants<>+0(SB), Z16
+	VBROADCASTSD     constants<>+0(SB), Z17
+	VORPD            Z13, Z12, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none6
+	JEQ              none7
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z8, K1
 	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z9, K1
@@ -295,38 +297,38 @@ loop4:
 	VSUBPD           Z27, Z6, Z27
 	VPTERNLOGQ       $0xe2, Z26, Z10, Z18
 	VPTERNLOGQ       $0xe2, Z27, Z11, Z19
-	VPTERNLOGQ       $0xb8, Z18, Z16, Z12
-	VPTERNLOGQ       $0xb8, Z19, Z17, Z13
-	VPTERNLOGQ       $0xb8, Z8, Z16, Z14
-	VPTERNLOGQ       $0xb8, Z9, Z17, Z15
+	VPTERNLOGQ       $0xb8, Z18, Z12, Z14
+	VPTERNLOGQ       $0xb8, Z19, Z13, Z15
+	VPTERNLOGQ       $0xb8, Z8, Z12, Z16
+	VPTERNLOGQ       $0xb8, Z9, Z13, Z17
 
-none6:
+none7:
 	VANDPD           Z7, Z10, Z10
 	VANDPD           Z7, Z11, Z11
 	VORPD            Z11, Z10, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none7
-	VANDPD.BCST      constants<>+640(SB), Z8, Z16
-	VANDPD.BCST      constants<>+640(SB), Z9, Z17
-	VXORPD.BCST      constants<>+672(SB), Z16, Z16
-	VXORPD.BCST      constants<>+672(SB), Z17, Z17
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z16, K1
+	JEQ              none8
+	VANDPD.BCST      constants<>+640(SB), Z8, Z12
+	VANDPD.BCST      constants<>+640(SB), Z9, Z13
+	VXORPD.BCST      constants<>+672(SB), Z12, Z12
+	VXORPD.BCST      constants<>+672(SB), Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z12, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z17, K1
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z13, K1
 	VPMOVM2Q         K1, Z19
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z16, Z1, Z16
+	VMINPD           Z12, Z1, Z12
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z17, Z1, Z17
+	VMINPD           Z13, Z1, Z13
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z16, Z1, Z16
+	VMAXPD           Z12, Z1, Z12
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z17, Z1, Z17
+	VMAXPD           Z13, Z1, Z13
 	VBROADCASTSD     constants<>+160(SB), Z20
-	VFMADD213PD.BCST constants<>+192(SB), Z16, Z20
+	VFMADD213PD.BCST constants<>+192(SB), Z12, Z20
 	VBROADCASTSD     constants<>+160(SB), Z21
-	VFMADD213PD.BCST constants<>+192(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+192(SB), Z13, Z21
 	VMOVUPD          Z20, Z22
 	VMOVUPD          Z21, Z23
 	VPSLLQ           $0x34, Z22, Z22
@@ -335,66 +337,66 @@ none6:
 	VANDNPD          Z23, Z19, Z19
 	VSUBPD.BCST      constants<>+192(SB), Z20, Z20
 	VSUBPD.BCST      constants<>+192(SB), Z21, Z21
-	VFMADD231PD.BCST constants<>+224(SB), Z20, Z16
-	VFMADD231PD.BCST constants<>+224(SB), Z21, Z17
-	VFMADD132PD.BCST constants<>+256(SB), Z16, Z20
-	VFMADD132PD.BCST constants<>+256(SB), Z17, Z21
-	VMULPD           Z20, Z20, Z16
-	VMULPD           Z21, Z21, Z17
+	VFMADD231PD.BCST constants<>+224(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+224(SB), Z21, Z13
+	VFMADD132PD.BCST constants<>+256(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+256(SB), Z13, Z21
+	VMULPD           Z20, Z20, Z12
+	VMULPD           Z21, Z21, Z13
 	VBROADCASTSD     constants<>+288(SB), Z22
-	VFMADD213PD.BCST constants<>+320(SB), Z16, Z22
+	VFMADD213PD.BCST constants<>+320(SB), Z12, Z22
 	VBROADCASTSD     constants<>+288(SB), Z23
-	VFMADD213PD.BCST constants<>+320(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+352(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+352(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+384(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+384(SB), Z17, Z23
-	VFMADD213PD.BCST constants<>+416(SB), Z16, Z22
-	VFMADD213PD.BCST constants<>+416(SB), Z17, Z23
+	VFMADD213PD.BCST constants<>+320(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z12, Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z23
 	VBROADCASTSD     constants<>+448(SB), Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+480(SB), Z12, Z24
 	VBROADCASTSD     constants<>+448(SB), Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+512(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+512(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+544(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+544(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+576(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+576(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+480(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z25
 	VFMADD132PD      Z20, Z22, Z24
 	VFMADD132PD      Z21, Z23, Z25
 	VADDPD           Z20, Z20, Z20
 	VADDPD           Z21, Z21, Z21
-	VFMADD132PD      Z16, Z20, Z24
-	VFMADD132PD      Z17, Z21, Z25
+	VFMADD132PD      Z12, Z20, Z24
+	VFMADD132PD      Z13, Z21, Z25
 	VADDPD.BCST      constants<>+608(SB), Z24, Z24
 	VADDPD.BCST      constants<>+608(SB), Z25, Z25
 	VMULPD           Z18, Z24, Z24
 	VMULPD           Z19, Z25, Z25
-	VSUBPD           Z5, Z6, Z16
-	VSUBPD           Z4, Z6, Z17
+	VSUBPD           Z5, Z6, Z12
+	VSUBPD           Z4, Z6, Z13
 	VADDPD.BCST      constants<>+704(SB), Z24, Z18
 	VADDPD.BCST      constants<>+704(SB), Z25, Z19
 	VDIVPD           Z18, Z24, Z18
 	VDIVPD           Z19, Z25, Z19
-	VMULPD           Z18, Z16, Z16
-	VMULPD           Z19, Z17, Z17
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z13, Z13
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z8
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
 	VPMOVM2Q         K1, Z9
-	VSUBPD           Z16, Z6, Z18
-	VSUBPD           Z17, Z6, Z19
-	VADDPD           Z16, Z5, Z20
-	VADDPD           Z17, Z4, Z21
+	VSUBPD           Z12, Z6, Z18
+	VSUBPD           Z13, Z6, Z19
+	VADDPD           Z12, Z5, Z20
+	VADDPD           Z13, Z4, Z21
 	VPTERNLOGQ       $0xca, Z20, Z18, Z8
 	VPTERNLOGQ       $0xca, Z21, Z19, Z9
 	VADDPD.BCST      constants<>+704(SB), Z24, Z24
 	VADDPD.BCST      constants<>+704(SB), Z25, Z25
-	VDIVPD           Z24, Z16, Z16
-	VDIVPD           Z25, Z17, Z17
-	VMOVUPD          Z16, Z18
-	VMOVUPD          Z17, Z19
+	VDIVPD           Z24, Z12, Z12
+	VDIVPD           Z25, Z13, Z13
+	VMOVUPD          Z12, Z18
+	VMOVUPD          Z13, Z19
 	VPADDQ.BCST      constants<>+736(SB), Z18, Z18
 	VPADDQ.BCST      constants<>+736(SB), Z19, Z19
 	VPSRLQ           $0x34, Z18, Z20
@@ -411,13 +413,13 @@ none6:
 	VPADDQ.BCST      constants<>+864(SB), Z19, Z19
 	VSUBPD.BCST      constants<>+704(SB), Z18, Z18
 	VSUBPD.BCST      constants<>+704(SB), Z19, Z19
-	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z16, K1
+	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z12, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z17, K1
+	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z13, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z16, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z12, K1
 	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z17, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z13, K1
 	VPMOVM2Q         K1, Z25
 	VANDPD           Z24, Z22, Z22
 	VANDPD           Z25, Z23, Z23
@@ -426,15 +428,15 @@ none6:
 	VORPD            Z23, Z22, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none8
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z16, K1
+	JEQ              none9
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z12, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z17, K1
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z13, K1
 	VPMOVM2Q         K1, Z23
-	VMULPD.BCST      constants<>+992(SB), Z16, Z24
-	VMULPD.BCST      constants<>+992(SB), Z17, Z25
-	VPTERNLOGQ       $0xe2, Z16, Z22, Z24
-	VPTERNLOGQ       $0xe2, Z17, Z23, Z25
+	VMULPD.BCST      constants<>+992(SB), Z12, Z24
+	VMULPD.BCST      constants<>+992(SB), Z13, Z25
+	VPTERNLOGQ       $0xe2, Z12, Z22, Z24
+	VPTERNLOGQ       $0xe2, Z13, Z23, Z25
 	VPADDQ.BCST      constants<>+736(SB), Z24, Z24
 	VPADDQ.BCST      constants<>+736(SB), Z25, Z25
 	VPSRLQ           $0x34, Z24, Z26
@@ -459,20 +461,20 @@ none6:
 	VSUBPD.BCST      constants<>+1024(SB), Z21, Z25
 	VPTERNLOGQ       $0xb8, Z24, Z22, Z20
 	VPTERNLOGQ       $0xb8, Z25, Z23, Z21
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z16, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z12, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z17, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z13, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z16, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
 	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z17, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
 	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z16, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z12, K1
 	VPMOVM2Q         K1, Z26
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z17, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z13, K1
 	VPMOVM2Q         K1, Z27
-	VPTERNLOGQ       $0xca, Z16, Z20, Z26
-	VPTERNLOGQ       $0xca, Z17, Z21, Z27
+	VPTERNLOGQ       $0xca, Z12, Z20, Z26
+	VPTERNLOGQ       $0xca, Z13, Z21, Z27
 	VBROADCASTSD     constants<>+1056(SB), Z1
 	VPTERNLOGQ       $0xca, Z26, Z1, Z24
 	VBROADCASTSD     constants<>+1056(SB), Z1
@@ -484,13 +486,13 @@ none6:
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z21
 
-none8:
-	VADDPD.BCST      constants<>+608(SB), Z18, Z16
-	VADDPD.BCST      constants<>+608(SB), Z19, Z17
-	VDIVPD           Z16, Z18, Z16
-	VDIVPD           Z17, Z19, Z17
-	VMULPD           Z16, Z16, Z22
-	VMULPD           Z17, Z17, Z23
+none9:
+	VADDPD.BCST      constants<>+608(SB), Z18, Z12
+	VADDPD.BCST      constants<>+608(SB), Z19, Z13
+	VDIVPD           Z12, Z18, Z12
+	VDIVPD           Z13, Z19, Z13
+	VMULPD           Z12, Z12, Z22
+	VMULPD           Z13, Z13, Z23
 	VBROADCASTSD     constants<>+1088(SB), Z24
 	VFMADD213PD.BCST constants<>+1120(SB), Z22, Z24
 	VBROADCASTSD     constants<>+1088(SB), Z25
@@ -509,72 +511,72 @@ none8:
 	VFNMADD132PD     Z25, Z19, Z23
 	VMULPD.BCST      constants<>+1312(SB), Z20, Z24
 	VMULPD.BCST      constants<>+1312(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z24, Z16
-	VFNMADD132PD     Z23, Z25, Z17
-	VADDPD           Z16, Z18, Z18
-	VADDPD           Z17, Z19, Z19
+	VFNMADD132PD     Z22, Z24, Z12
+	VFNMADD132PD     Z23, Z25, Z13
+	VADDPD           Z12, Z18, Z18
+	VADDPD           Z13, Z19, Z19
 	VFMADD132PD.BCST constants<>+1344(SB), Z18, Z20
 	VFMADD132PD.BCST constants<>+1344(SB), Z19, Z21
-	VPTERNLOGQ       $0xb8, Z8, Z10, Z12
-	VPTERNLOGQ       $0xb8, Z9, Z11, Z13
-	VPTERNLOGQ       $0xb8, Z20, Z10, Z14
-	VPTERNLOGQ       $0xb8, Z21, Z11, Z15
+	VPTERNLOGQ       $0xb8, Z8, Z10, Z14
+	VPTERNLOGQ       $0xb8, Z9, Z11, Z15
+	VPTERNLOGQ       $0xb8, Z20, Z10, Z16
+	VPTERNLOGQ       $0xb8, Z21, Z11, Z17
 
-none7:
-	VMOVUPD Z12, (R9)(R11*1)
-	VMOVUPD Z13, 64(R9)(R11*1)
-	VADDPD  Z14, Z2, Z2
-	VADDPD  Z15, Z3, Z3
+none8:
+	VMOVUPD Z14, (R9)(R11*1)
+	VMOVUPD Z15, 64(R9)(R11*1)
+	VADDPD  Z16, Z2, Z2
+	VADDPD  Z17, Z3, Z3
 	CMPQ    R10, $+0
-	JLE     else9
-	VMOVUPD Z12, Z5
-	VMOVUPD Z13, Z4
+	JLE     else10
+	VMOVUPD Z14, Z5
+	VMOVUPD Z15, Z4
 
-else9:
+else10:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 8 lanes at a time
-lanes11:
+lanes12:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
-	MOVQ         logJacobianArg+16(FP), BX
+	JGT          done13
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
 	VBROADCASTSD lowerArg+40(FP), Z3
 	VBROADCASTSD upperArg+48(FP), Z4
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z4, K1
 	VPMOVM2Q     K1, Z5
-	MOVQ         uLen+32(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+24(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
 	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end14
+	JGE          end15
 
-loop13:
+loop14:
 	VMOVUPD          (R8)(R11*1), Z6
 	VCMPPD.BCST      $0x1e, constants<>+64(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
-	VMOVUPD          Z6, Z8
-	VBROADCASTSD     constants<>+0(SB), Z9
-	VXORPD           Z5, Z7, Z10
-	VPMOVQ2M         Z10, K1
+	VXORPD           Z5, Z7, Z8
+	VMOVUPD          Z6, Z9
+	VBROADCASTSD     constants<>+0(SB), Z10
+	VPMOVQ2M         Z8, K1
 	KORTESTB         K1, K1
-	JEQ              none15
+	JEQ              none16
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z6, K1
 	VPMOVM2Q         K1, Z11
 	VBROADCASTSD     constants<>+128(SB), Z1
@@ -608,58 +610,58 @@ loop13:
 	VADDPD           Z15, Z3, Z11
 	VSUBPD           Z15, Z4, Z15
 	VPTERNLOGQ       $0xe2, Z15, Z7, Z11
-	VPTERNLOGQ       $0xb8, Z11, Z10, Z8
-	VPTERNLOGQ       $0xb8, Z6, Z10, Z9
+	VPTERNLOGQ       $0xb8, Z11, Z8, Z9
+	VPTERNLOGQ       $0xb8, Z6, Z8, Z10
 
-none15:
+none16:
 	VANDPD           Z5, Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
-	JEQ              none16
-	VANDPD.BCST      constants<>+640(SB), Z6, Z10
-	VXORPD.BCST      constants<>+672(SB), Z10, Z10
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z10, K1
+	JEQ              none17
+	VANDPD.BCST      constants<>+640(SB), Z6, Z8
+	VXORPD.BCST      constants<>+672(SB), Z8, Z8
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z8, K1
 	VPMOVM2Q         K1, Z11
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z10, Z1, Z10
+	VMINPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z10, Z1, Z10
+	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+160(SB), Z12
-	VFMADD213PD.BCST constants<>+192(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+192(SB), Z8, Z12
 	VMOVUPD          Z12, Z13
 	VPSLLQ           $0x34, Z13, Z13
 	VANDNPD          Z13, Z11, Z11
 	VSUBPD.BCST      constants<>+192(SB), Z12, Z12
-	VFMADD231PD.BCST constants<>+224(SB), Z12, Z10
-	VFMADD132PD.BCST constants<>+256(SB), Z10, Z12
-	VMULPD           Z12, Z12, Z10
+	VFMADD231PD.BCST constants<>+224(SB), Z12, Z8
+	VFMADD132PD.BCST constants<>+256(SB), Z8, Z12
+	VMULPD           Z12, Z12, Z8
 	VBROADCASTSD     constants<>+288(SB), Z13
-	VFMADD213PD.BCST constants<>+320(SB), Z10, Z13
-	VFMADD213PD.BCST constants<>+352(SB), Z10, Z13
-	VFMADD213PD.BCST constants<>+384(SB), Z10, Z13
-	VFMADD213PD.BCST constants<>+416(SB), Z10, Z13
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z13
 	VBROADCASTSD     constants<>+448(SB), Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+512(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+544(SB), Z10, Z14
-	VFMADD213PD.BCST constants<>+576(SB), Z10, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z14
 	VFMADD132PD      Z12, Z13, Z14
 	VADDPD           Z12, Z12, Z12
-	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z8, Z12, Z14
 	VADDPD.BCST      constants<>+608(SB), Z14, Z14
 	VMULPD           Z11, Z14, Z14
-	VSUBPD           Z3, Z4, Z10
+	VSUBPD           Z3, Z4, Z8
 	VADDPD.BCST      constants<>+704(SB), Z14, Z11
 	VDIVPD           Z11, Z14, Z11
-	VMULPD           Z11, Z10, Z10
+	VMULPD           Z11, Z8, Z8
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
 	VPMOVM2Q         K1, Z6
-	VSUBPD           Z10, Z4, Z11
-	VADDPD           Z10, Z3, Z12
+	VSUBPD           Z8, Z4, Z11
+	VADDPD           Z8, Z3, Z12
 	VPTERNLOGQ       $0xca, Z12, Z11, Z6
 	VADDPD.BCST      constants<>+704(SB), Z14, Z14
-	VDIVPD           Z14, Z10, Z10
-	VMOVUPD          Z10, Z11
+	VDIVPD           Z14, Z8, Z8
+	VMOVUPD          Z8, Z11
 	VPADDQ.BCST      constants<>+736(SB), Z11, Z11
 	VPSRLQ           $0x34, Z11, Z12
 	VORPD.BCST       constants<>+768(SB), Z12, Z12
@@ -668,19 +670,19 @@ none15:
 	VANDPD.BCST      constants<>+832(SB), Z11, Z11
 	VPADDQ.BCST      constants<>+864(SB), Z11, Z11
 	VSUBPD.BCST      constants<>+704(SB), Z11, Z11
-	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z10, K1
+	VCMPPD.BCST      $0x1d, constants<>+896(SB), Z8, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z10, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z8, K1
 	VPMOVM2Q         K1, Z14
 	VANDPD           Z14, Z13, Z13
 	VXORPD.BCST      constants<>+960(SB), Z13, Z13
 	VPMOVQ2M         Z13, K1
 	KORTESTB         K1, K1
-	JEQ              none17
-	VCMPPD.BCST      $0x11, constants<>+896(SB), Z10, K1
+	JEQ              none18
+	VCMPPD.BCST      $0x11, constants<>+896(SB), Z8, K1
 	VPMOVM2Q         K1, Z13
-	VMULPD.BCST      constants<>+992(SB), Z10, Z14
-	VPTERNLOGQ       $0xe2, Z10, Z13, Z14
+	VMULPD.BCST      constants<>+992(SB), Z8, Z14
+	VPTERNLOGQ       $0xe2, Z8, Z13, Z14
 	VPADDQ.BCST      constants<>+736(SB), Z14, Z14
 	VPSRLQ           $0x34, Z14, Z15
 	VORPD.BCST       constants<>+768(SB), Z15, Z15
@@ -693,23 +695,23 @@ none15:
 	VMOVUPD          Z14, Z11
 	VSUBPD.BCST      constants<>+1024(SB), Z12, Z14
 	VPTERNLOGQ       $0xb8, Z14, Z13, Z12
-	VCMPPD.BCST      $0x00, constants<>+0(SB), Z10, K1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+0(SB), Z10, K1
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x12, constants<>+928(SB), Z10, K1
+	VCMPPD.BCST      $0x12, constants<>+928(SB), Z8, K1
 	VPMOVM2Q         K1, Z15
-	VPTERNLOGQ       $0xca, Z10, Z12, Z15
+	VPTERNLOGQ       $0xca, Z8, Z12, Z15
 	VBROADCASTSD     constants<>+1056(SB), Z1
 	VPTERNLOGQ       $0xca, Z15, Z1, Z14
 	VMOVUPD          Z13, Z12
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z14, Z1, Z12
 
-none17:
-	VADDPD.BCST      constants<>+608(SB), Z11, Z10
-	VDIVPD           Z10, Z11, Z10
-	VMULPD           Z10, Z10, Z13
+none18:
+	VADDPD.BCST      constants<>+608(SB), Z11, Z8
+	VDIVPD           Z8, Z11, Z8
+	VMULPD           Z8, Z8, Z13
 	VBROADCASTSD     constants<>+1088(SB), Z14
 	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z14
 	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z14
@@ -719,60 +721,60 @@ none17:
 	VFMADD213PD.BCST constants<>+1280(SB), Z13, Z14
 	VFNMADD132PD     Z14, Z11, Z13
 	VMULPD.BCST      constants<>+1312(SB), Z12, Z14
-	VFNMADD132PD     Z13, Z14, Z10
-	VADDPD           Z10, Z11, Z11
+	VFNMADD132PD     Z13, Z14, Z8
+	VADDPD           Z8, Z11, Z11
 	VFMADD132PD.BCST constants<>+1344(SB), Z11, Z12
-	VPTERNLOGQ       $0xb8, Z6, Z7, Z8
-	VPTERNLOGQ       $0xb8, Z12, Z7, Z9
+	VPTERNLOGQ       $0xb8, Z6, Z7, Z9
+	VPTERNLOGQ       $0xb8, Z12, Z7, Z10
 
-none16:
-	VMOVUPD Z8, (R9)(R11*1)
-	VADDPD  Z9, Z2, Z2
+none17:
+	VMOVUPD Z9, (R9)(R11*1)
+	VADDPD  Z10, Z2, Z2
 	CMPQ    R10, $+0
-	JLE     else18
-	VMOVUPD Z8, Z3
+	JLE     else19
+	VMOVUPD Z9, Z3
 
-else18:
+else19:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop13
+	JLT  loop14
 
-end14:
+end15:
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes11
+	JMP     lanes12
 
-done12:
+done13:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
-	MOVQ         logJacobianArg+16(FP), BX
+	JGT          done22
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD lowerArg+40(FP), Y3
 	VBROADCASTSD upperArg+48(FP), Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	MOVQ         uLen+32(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+24(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
 	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end23
+	JGE          end24
 
-loop22:
+loop23:
 	VMOVUPD      (R8)(R11*1), Y6
 	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
-	VMOVUPD      Y6, Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	VXORPD       Y5, Y7, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none24
+	VXORPD       Y5, Y7, Y8
+	VMOVUPD      Y6, Y9
+	VBROADCASTSD constants<>+0(SB), Y10
+	VTESTPD      Y8, Y8
+	JEQ          none25
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
 	VBROADCASTSD constants<>+128(SB), Y1
 	VMINPD       Y6, Y1, Y12
@@ -805,55 +807,55 @@ loop22:
 	VADDPD       Y15, Y3, Y11
 	VSUBPD       Y15, Y4, Y15
 	VBLENDVPD    Y7, Y11, Y15, Y11
-	VBLENDVPD    Y10, Y11, Y8, Y8
-	VBLENDVPD    Y10, Y6, Y9, Y9
+	VBLENDVPD    Y8, Y11, Y9, Y9
+	VBLENDVPD    Y8, Y6, Y10, Y10
 
-none24:
+none25:
 	VANDPD       Y5, Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none25
-	VANDPD       constants<>+640(SB), Y6, Y10
-	VXORPD       constants<>+672(SB), Y10, Y10
-	VCMPPD       $0x11, constants<>+96(SB), Y10, Y11
+	JEQ          none26
+	VANDPD       constants<>+640(SB), Y6, Y8
+	VXORPD       constants<>+672(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+96(SB), Y8, Y11
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y10, Y1, Y10
+	VMINPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y10, Y1, Y10
+	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+160(SB), Y12
-	VFMADD213PD  constants<>+192(SB), Y10, Y12
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y13, Y11, Y11
 	VSUBPD       constants<>+192(SB), Y12, Y12
-	VFMADD231PD  constants<>+224(SB), Y12, Y10
-	VFMADD132PD  constants<>+256(SB), Y10, Y12
-	VMULPD       Y12, Y12, Y10
+	VFMADD231PD  constants<>+224(SB), Y12, Y8
+	VFMADD132PD  constants<>+256(SB), Y8, Y12
+	VMULPD       Y12, Y12, Y8
 	VBROADCASTSD constants<>+288(SB), Y13
-	VFMADD213PD  constants<>+320(SB), Y10, Y13
-	VFMADD213PD  constants<>+352(SB), Y10, Y13
-	VFMADD213PD  constants<>+384(SB), Y10, Y13
-	VFMADD213PD  constants<>+416(SB), Y10, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y13
+	VFMADD213PD  constants<>+416(SB), Y8, Y13
 	VBROADCASTSD constants<>+448(SB), Y14
-	VFMADD213PD  constants<>+480(SB), Y10, Y14
-	VFMADD213PD  constants<>+512(SB), Y10, Y14
-	VFMADD213PD  constants<>+544(SB), Y10, Y14
-	VFMADD213PD  constants<>+576(SB), Y10, Y14
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+576(SB), Y8, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
-	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y8, Y12, Y14
 	VADDPD       constants<>+608(SB), Y14, Y14
 	VMULPD       Y11, Y14, Y14
-	VSUBPD       Y3, Y4, Y10
+	VSUBPD       Y3, Y4, Y8
 	VADDPD       constants<>+704(SB), Y14, Y11
 	VDIVPD       Y11, Y14, Y11
-	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y8, Y8
 	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
-	VSUBPD       Y10, Y4, Y11
-	VADDPD       Y10, Y3, Y12
+	VSUBPD       Y8, Y4, Y11
+	VADDPD       Y8, Y3, Y12
 	VBLENDVPD    Y6, Y11, Y12, Y6
 	VADDPD       constants<>+704(SB), Y14, Y14
-	VDIVPD       Y14, Y10, Y10
-	VMOVUPD      Y10, Y11
+	VDIVPD       Y14, Y8, Y8
+	VMOVUPD      Y8, Y11
 	VPADDQ       constants<>+736(SB), Y11, Y11
 	VPSRLQ       $0x34, Y11, Y12
 	VORPD        constants<>+768(SB), Y12, Y12
@@ -862,15 +864,15 @@ none24:
 	VANDPD       constants<>+832(SB), Y11, Y11
 	VPADDQ       constants<>+864(SB), Y11, Y11
 	VSUBPD       constants<>+704(SB), Y11, Y11
-	VCMPPD       $0x1d, constants<>+896(SB), Y10, Y13
-	VCMPPD       $0x12, constants<>+928(SB), Y10, Y14
+	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y13
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y14
 	VANDPD       Y14, Y13, Y13
 	VXORPD       constants<>+960(SB), Y13, Y13
 	VTESTPD      Y13, Y13
-	JEQ          none26
-	VCMPPD       $0x11, constants<>+896(SB), Y10, Y13
-	VMULPD       constants<>+992(SB), Y10, Y14
-	VBLENDVPD    Y13, Y14, Y10, Y14
+	JEQ          none27
+	VCMPPD       $0x11, constants<>+896(SB), Y8, Y13
+	VMULPD       constants<>+992(SB), Y8, Y14
+	VBLENDVPD    Y13, Y14, Y8, Y14
 	VPADDQ       constants<>+736(SB), Y14, Y14
 	VPSRLQ       $0x34, Y14, Y15
 	VORPD        constants<>+768(SB), Y15, Y15
@@ -883,17 +885,17 @@ none24:
 	VMOVUPD      Y14, Y11
 	VSUBPD       constants<>+1024(SB), Y12, Y14
 	VBLENDVPD    Y13, Y14, Y12, Y12
-	VCMPPD       $0x00, constants<>+0(SB), Y10, Y13
-	VCMPPD       $0x11, constants<>+0(SB), Y10, Y14
-	VCMPPD       $0x12, constants<>+928(SB), Y10, Y15
-	VBLENDVPD    Y15, Y12, Y10, Y15
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y14
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y15
+	VBLENDVPD    Y15, Y12, Y8, Y15
 	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
 	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
 
-none26:
-	VADDPD       constants<>+608(SB), Y11, Y10
-	VDIVPD       Y10, Y11, Y10
-	VMULPD       Y10, Y10, Y13
+none27:
+	VADDPD       constants<>+608(SB), Y11, Y8
+	VDIVPD       Y8, Y11, Y8
+	VMULPD       Y8, Y8, Y13
 	VBROADCASTSD constants<>+1088(SB), Y14
 	VFMADD213PD  constants<>+1120(SB), Y13, Y14
 	VFMADD213PD  constants<>+1152(SB), Y13, Y14
@@ -903,63 +905,63 @@ none26:
 	VFMADD213PD  constants<>+1280(SB), Y13, Y14
 	VFNMADD132PD Y14, Y11, Y13
 	VMULPD       constants<>+1312(SB), Y12, Y14
-	VFNMADD132PD Y13, Y14, Y10
-	VADDPD       Y10, Y11, Y11
+	VFNMADD132PD Y13, Y14, Y8
+	VADDPD       Y8, Y11, Y11
 	VFMADD132PD  constants<>+1344(SB), Y11, Y12
-	VBLENDVPD    Y7, Y6, Y8, Y8
-	VBLENDVPD    Y7, Y12, Y9, Y9
+	VBLENDVPD    Y7, Y6, Y9, Y9
+	VBLENDVPD    Y7, Y12, Y10, Y10
 
-none25:
-	VMOVUPD Y8, (R9)(R11*1)
-	VADDPD  Y9, Y2, Y2
+none26:
+	VMOVUPD Y9, (R9)(R11*1)
+	VADDPD  Y10, Y2, Y2
 	CMPQ    R10, $+0
-	JLE     else27
-	VMOVUPD Y8, Y3
+	JLE     else28
+	VMOVUPD Y9, Y3
 
-else27:
+else28:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop22
+	JLT  loop23
 
-end23:
+end24:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes20
+	JMP     lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes29:
+lanes30:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done30
-	MOVQ     logJacobianArg+16(FP), BX
+	JGT      done31
+	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+40(FP), X3
 	VMOVDDUP upperArg+48(FP), X4
 	VCMPPD   $0x11, constants<>+32(SB), X4, X5
-	MOVQ     uLen+32(FP), DX
+	MOVQ     xLen+16(FP), DX
 	IMULQ    DI, DX
-	MOVQ     uArg+24(FP), R8
+	MOVQ     uArg+32(FP), R8
 	ADDQ     SI, R8
 	MOVQ     xArg+8(FP), R9
 	ADDQ     SI, R9
 	MOVQ     orderedArg+56(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end32
+	JGE      end33
 
-loop31:
+loop32:
 	VMOVDDUP    (R8)(R11*1), X6
 	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
-	VMOVUPD     X6, X8
-	VMOVDDUP    constants<>+0(SB), X9
-	VXORPD      X5, X7, X10
-	VTESTPD     X10, X10
-	JEQ         none33
+	VXORPD      X5, X7, X8
+	VMOVUPD     X6, X9
+	VMOVDDUP    constants<>+0(SB), X10
+	VTESTPD     X8, X8
+	JEQ         none34
 	VCMPPD      $0x11, constants<>+96(SB), X6, X11
 	VMOVDDUP    constants<>+128(SB), X1
 	VMINPD      X6, X1, X12
@@ -992,55 +994,55 @@ loop31:
 	VADDPD      X15, X3, X11
 	VSUBPD      X15, X4, X15
 	VBLENDVPD   X7, X11, X15, X11
-	VBLENDVPD   X10, X11, X8, X8
-	VBLENDVPD   X10, X6, X9, X9
+	VBLENDVPD   X8, X11, X9, X9
+	VBLENDVPD   X8, X6, X10, X10
 
-none33:
+none34:
 	VANDPD      X5, X7, X7
 	VTESTPD     X7, X7
-	JEQ         none34
-	VANDPD      constants<>+640(SB), X6, X10
-	VXORPD      constants<>+672(SB), X10, X10
-	VCMPPD      $0x11, constants<>+96(SB), X10, X11
+	JEQ         none35
+	VANDPD      constants<>+640(SB), X6, X8
+	VXORPD      constants<>+672(SB), X8, X8
+	VCMPPD      $0x11, constants<>+96(SB), X8, X11
 	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X10, X1, X10
+	VMINPD      X8, X1, X8
 	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X10, X1, X10
+	VMAXPD      X8, X1, X8
 	VMOVDDUP    constants<>+160(SB), X12
-	VFMADD213PD constants<>+192(SB), X10, X12
+	VFMADD213PD constants<>+192(SB), X8, X12
 	VMOVUPD     X12, X13
 	VPSLLQ      $0x34, X13, X13
 	VANDNPD     X13, X11, X11
 	VSUBPD      constants<>+192(SB), X12, X12
-	VFMADD231PD constants<>+224(SB), X12, X10
-	VFMADD132PD constants<>+256(SB), X10, X12
-	VMULPD      X12, X12, X10
+	VFMADD231PD constants<>+224(SB), X12, X8
+	VFMADD132PD constants<>+256(SB), X8, X12
+	VMULPD      X12, X12, X8
 	VMOVDDUP    constants<>+288(SB), X13
-	VFMADD213PD constants<>+320(SB), X10, X13
-	VFMADD213PD constants<>+352(SB), X10, X13
-	VFMADD213PD constants<>+384(SB), X10, X13
-	VFMADD213PD constants<>+416(SB), X10, X13
+	VFMADD213PD constants<>+320(SB), X8, X13
+	VFMADD213PD constants<>+352(SB), X8, X13
+	VFMADD213PD constants<>+384(SB), X8, X13
+	VFMADD213PD constants<>+416(SB), X8, X13
 	VMOVDDUP    constants<>+448(SB), X14
-	VFMADD213PD constants<>+480(SB), X10, X14
-	VFMADD213PD constants<>+512(SB), X10, X14
-	VFMADD213PD constants<>+544(SB), X10, X14
-	VFMADD213PD constants<>+576(SB), X10, X14
+	VFMADD213PD constants<>+480(SB), X8, X14
+	VFMADD213PD constants<>+512(SB), X8, X14
+	VFMADD213PD constants<>+544(SB), X8, X14
+	VFMADD213PD constants<>+576(SB), X8, X14
 	VFMADD132PD X12, X13, X14
 	VADDPD      X12, X12, X12
-	VFMADD132PD X10, X12, X14
+	VFMADD132PD X8, X12, X14
 	VADDPD      constants<>+608(SB), X14, X14
 	VMULPD      X11, X14, X14
-	VSUBPD      X3, X4, X10
+	VSUBPD      X3, X4, X8
 	VADDPD      constants<>+704(SB), X14, X11
 	VDIVPD      X11, X14, X11
-	VMULPD      X11, X10, X10
+	VMULPD      X11, X8, X8
 	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
-	VSUBPD      X10, X4, X11
-	VADDPD      X10, X3, X12
+	VSUBPD      X8, X4, X11
+	VADDPD      X8, X3, X12
 	VBLENDVPD   X6, X11, X12, X6
 	VADDPD      constants<>+704(SB), X14, X14
-	VDIVPD      X14, X10, X10
-	VMOVUPD     X10, X11
+	VDIVPD      X14, X8, X8
+	VMOVUPD     X8, X11
 	VPADDQ      constants<>+736(SB), X11, X11
 	VPSRLQ      $0x34, X11, X12
 	VORPD       constants<>+768(SB), X12, X12
@@ -1049,15 +1051,15 @@ none33:
 	VANDPD      constants<>+832(SB), X11, X11
 	VPADDQ      constants<>+864(SB), X11, X11
 	VSUBPD      constants<>+704(SB), X11, X11
-	VCMPPD      $0x1d, constants<>+896(SB), X10, X13
-	VCMPPD      $0x12, constants<>+928(SB), X10, X14
+	VCMPPD      $0x1d, constants<>+896(SB), X8, X13
+	VCMPPD      $0x12, constants<>+928(SB), X8, X14
 	VANDPD      X14, X13, X13
 	VXORPD      constants<>+960(SB), X13, X13
 	VTESTPD     X13, X13
-	JEQ         none35
-	VCMPPD      $0x11, constants<>+896(SB), X10, X13
-	VMULPD      constants<>+992(SB), X10, X14
-	VBLENDVPD   X13, X14, X10, X14
+	JEQ         none36
+	VCMPPD      $0x11, constants<>+896(SB), X8, X13
+	VMULPD      constants<>+992(SB), X8, X14
+	VBLENDVPD   X13, X14, X8, X14
 	VPADDQ      constants<>+736(SB), X14, X14
 	VPSRLQ      $0x34, X14, X15
 	VORPD       constants<>+768(SB), X15, X15
@@ -1070,17 +1072,17 @@ none33:
 	VMOVUPD     X14, X11
 	VSUBPD      constants<>+1024(SB), X12, X14
 	VBLENDVPD   X13, X14, X12, X12
-	VCMPPD      $0x00, constants<>+0(SB), X10, X13
-	VCMPPD      $0x11, constants<>+0(SB), X10, X14
-	VCMPPD      $0x12, constants<>+928(SB), X10, X15
-	VBLENDVPD   X15, X12, X10, X15
+	VCMPPD      $0x00, constants<>+0(SB), X8, X13
+	VCMPPD      $0x11, constants<>+0(SB), X8, X14
+	VCMPPD      $0x12, constants<>+928(SB), X8, X15
+	VBLENDVPD   X15, X12, X8, X15
 	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
 	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
-none35:
-	VADDPD       constants<>+608(SB), X11, X10
-	VDIVPD       X10, X11, X10
-	VMULPD       X10, X10, X13
+none36:
+	VADDPD       constants<>+608(SB), X11, X8
+	VDIVPD       X8, X11, X8
+	VMULPD       X8, X8, X13
 	VMOVDDUP     constants<>+1088(SB), X14
 	VFMADD213PD  constants<>+1120(SB), X13, X14
 	VFMADD213PD  constants<>+1152(SB), X13, X14
@@ -1090,71 +1092,73 @@ none35:
 	VFMADD213PD  constants<>+1280(SB), X13, X14
 	VFNMADD132PD X14, X11, X13
 	VMULPD       constants<>+1312(SB), X12, X14
-	VFNMADD132PD X13, X14, X10
-	VADDPD       X10, X11, X11
+	VFNMADD132PD X13, X14, X8
+	VADDPD       X8, X11, X11
 	VFMADD132PD  constants<>+1344(SB), X11, X12
-	VBLENDVPD    X7, X6, X8, X8
-	VBLENDVPD    X7, X12, X9, X9
+	VBLENDVPD    X7, X6, X9, X9
+	VBLENDVPD    X7, X12, X10, X10
 
-none34:
-	VMOVSD  X8, (R9)(R11*1)
-	VADDPD  X9, X2, X2
+none35:
+	VMOVSD  X9, (R9)(R11*1)
+	VADDPD  X10, X2, X2
 	CMPQ    R10, $+0
-	JLE     else36
-	VMOVUPD X8, X3
+	JLE     else37
+	VMOVUPD X9, X3
 
-else36:
+else37:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop31
+	JLT  loop32
 
-end32:
+end33:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes29
+	JMP    lanes30
 
-done30:
+done31:
 	RET
 
-// func BindAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int, lowerArg float64, upperArg float64, orderedArg int)
+// func BindAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, lowerArg float64, upperArg float64, orderedArg int)
 TEXT ·BindAVX2(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         logJacobianArg+16(FP), BX
+	JGT          done4
+	MOVQ         logJacobianArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VBROADCASTSD lowerArg+40(FP), Y3
 	VBROADCASTSD upperArg+48(FP), Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y5
-	MOVQ         uLen+32(FP), DX
+	MOVQ         xLen+16(FP), DX
 	IMULQ        DI, DX
-	MOVQ         uArg+24(FP), R8
+	MOVQ         uArg+32(FP), R8
 	ADDQ         SI, R8
 	MOVQ         xArg+8(FP), R9
 	ADDQ         SI, R9
 	MOVQ         orderedArg+56(FP), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD      (R8)(R11*1), Y6
 	VCMPPD       $0x1e, constants<>+64(SB), Y3, Y7
-	VMOVUPD      Y6, Y8
-	VBROADCASTSD constants<>+0(SB), Y9
-	VXORPD       Y5, Y7, Y10
-	VTESTPD      Y10, Y10
-	JEQ          none6
+	VXORPD       Y5, Y7, Y8
+	VMOVUPD      Y6, Y9
+	VBROADCASTSD constants<>+0(SB), Y10
+	VTESTPD      Y8, Y8
+	JEQ          none7
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y11
 	VBROADCASTSD constants<>+128(SB), Y1
 	VMINPD       Y6, Y1, Y12
@@ -1187,55 +1191,55 @@ loop4:
 	VADDPD       Y15, Y3, Y11
 	VSUBPD       Y15, Y4, Y15
 	VBLENDVPD    Y7, Y11, Y15, Y11
-	VBLENDVPD    Y10, Y11, Y8, Y8
-	VBLENDVPD    Y10, Y6, Y9, Y9
+	VBLENDVPD    Y8, Y11, Y9, Y9
+	VBLENDVPD    Y8, Y6, Y10, Y10
 
-none6:
+none7:
 	VANDPD       Y5, Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none7
-	VANDPD       constants<>+640(SB), Y6, Y10
-	VXORPD       constants<>+672(SB), Y10, Y10
-	VCMPPD       $0x11, constants<>+96(SB), Y10, Y11
+	JEQ          none8
+	VANDPD       constants<>+640(SB), Y6, Y8
+	VXORPD       constants<>+672(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+96(SB), Y8, Y11
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMINPD       Y10, Y1, Y10
+	VMINPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+96(SB), Y1
-	VMAXPD       Y10, Y1, Y10
+	VMAXPD       Y8, Y1, Y8
 	VBROADCASTSD constants<>+160(SB), Y12
-	VFMADD213PD  constants<>+192(SB), Y10, Y12
+	VFMADD213PD  constants<>+192(SB), Y8, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y13, Y11, Y11
 	VSUBPD       constants<>+192(SB), Y12, Y12
-	VFMADD231PD  constants<>+224(SB), Y12, Y10
-	VFMADD132PD  constants<>+256(SB), Y10, Y12
-	VMULPD       Y12, Y12, Y10
+	VFMADD231PD  constants<>+224(SB), Y12, Y8
+	VFMADD132PD  constants<>+256(SB), Y8, Y12
+	VMULPD       Y12, Y12, Y8
 	VBROADCASTSD constants<>+288(SB), Y13
-	VFMADD213PD  constants<>+320(SB), Y10, Y13
-	VFMADD213PD  constants<>+352(SB), Y10, Y13
-	VFMADD213PD  constants<>+384(SB), Y10, Y13
-	VFMADD213PD  constants<>+416(SB), Y10, Y13
+	VFMADD213PD  constants<>+320(SB), Y8, Y13
+	VFMADD213PD  constants<>+352(SB), Y8, Y13
+	VFMADD213PD  constants<>+384(SB), Y8, Y13
+	VFMADD213PD  constants<>+416(SB), Y8, Y13
 	VBROADCASTSD constants<>+448(SB), Y14
-	VFMADD213PD  constants<>+480(SB), Y10, Y14
-	VFMADD213PD  constants<>+512(SB), Y10, Y14
-	VFMADD213PD  constants<>+544(SB), Y10, Y14
-	VFMADD213PD  constants<>+576(SB), Y10, Y14
+	VFMADD213PD  constants<>+480(SB), Y8, Y14
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+576(SB), Y8, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
-	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y8, Y12, Y14
 	VADDPD       constants<>+608(SB), Y14, Y14
 	VMULPD       Y11, Y14, Y14
-	VSUBPD       Y3, Y4, Y10
+	VSUBPD       Y3, Y4, Y8
 	VADDPD       constants<>+704(SB), Y14, Y11
 	VDIVPD       Y11, Y14, Y11
-	VMULPD       Y11, Y10, Y10
+	VMULPD       Y11, Y8, Y8
 	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
-	VSUBPD       Y10, Y4, Y11
-	VADDPD       Y10, Y3, Y12
+	VSUBPD       Y8, Y4, Y11
+	VADDPD       Y8, Y3, Y12
 	VBLENDVPD    Y6, Y11, Y12, Y6
 	VADDPD       constants<>+704(SB), Y14, Y14
-	VDIVPD       Y14, Y10, Y10
-	VMOVUPD      Y10, Y11
+	VDIVPD       Y14, Y8, Y8
+	VMOVUPD      Y8, Y11
 	VPADDQ       constants<>+736(SB), Y11, Y11
 	VPSRLQ       $0x34, Y11, Y12
 	VORPD        constants<>+768(SB), Y12, Y12
@@ -1244,15 +1248,15 @@ none6:
 	VANDPD       constants<>+832(SB), Y11, Y11
 	VPADDQ       constants<>+864(SB), Y11, Y11
 	VSUBPD       constants<>+704(SB), Y11, Y11
-	VCMPPD       $0x1d, constants<>+896(SB), Y10, Y13
-	VCMPPD       $0x12, constants<>+928(SB), Y10, Y14
+	VCMPPD       $0x1d, constants<>+896(SB), Y8, Y13
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y14
 	VANDPD       Y14, Y13, Y13
 	VXORPD       constants<>+960(SB), Y13, Y13
 	VTESTPD      Y13, Y13
-	JEQ          none8
-	VCMPPD       $0x11, constants<>+896(SB), Y10, Y13
-	VMULPD       constants<>+992(SB), Y10, Y14
-	VBLENDVPD    Y13, Y14, Y10, Y14
+	JEQ          none9
+	VCMPPD       $0x11, constants<>+896(SB), Y8, Y13
+	VMULPD       constants<>+992(SB), Y8, Y14
+	VBLENDVPD    Y13, Y14, Y8, Y14
 	VPADDQ       constants<>+736(SB), Y14, Y14
 	VPSRLQ       $0x34, Y14, Y15
 	VORPD        constants<>+768(SB), Y15, Y15
@@ -1265,17 +1269,17 @@ none6:
 	VMOVUPD      Y14, Y11
 	VSUBPD       constants<>+1024(SB), Y12, Y14
 	VBLENDVPD    Y13, Y14, Y12, Y12
-	VCMPPD       $0x00, constants<>+0(SB), Y10, Y13
-	VCMPPD       $0x11, constants<>+0(SB), Y10, Y14
-	VCMPPD       $0x12, constants<>+928(SB), Y10, Y15
-	VBLENDVPD    Y15, Y12, Y10, Y15
+	VCMPPD       $0x00, constants<>+0(SB), Y8, Y13
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y14
+	VCMPPD       $0x12, constants<>+928(SB), Y8, Y15
+	VBLENDVPD    Y15, Y12, Y8, Y15
 	VBLENDVPD    Y14, constants<>+1056(SB), Y15, Y14
 	VBLENDVPD    Y13, constants<>+64(SB), Y14, Y12
 
-none8:
-	VADDPD       constants<>+608(SB), Y11, Y10
-	VDIVPD       Y10, Y11, Y10
-	VMULPD       Y10, Y10, Y13
+none9:
+	VADDPD       constants<>+608(SB), Y11, Y8
+	VDIVPD       Y8, Y11, Y8
+	VMULPD       Y8, Y8, Y13
 	VBROADCASTSD constants<>+1088(SB), Y14
 	VFMADD213PD  constants<>+1120(SB), Y13, Y14
 	VFMADD213PD  constants<>+1152(SB), Y13, Y14
@@ -1285,63 +1289,63 @@ none8:
 	VFMADD213PD  constants<>+1280(SB), Y13, Y14
 	VFNMADD132PD Y14, Y11, Y13
 	VMULPD       constants<>+1312(SB), Y12, Y14
-	VFNMADD132PD Y13, Y14, Y10
-	VADDPD       Y10, Y11, Y11
+	VFNMADD132PD Y13, Y14, Y8
+	VADDPD       Y8, Y11, Y11
 	VFMADD132PD  constants<>+1344(SB), Y11, Y12
-	VBLENDVPD    Y7, Y6, Y8, Y8
-	VBLENDVPD    Y7, Y12, Y9, Y9
+	VBLENDVPD    Y7, Y6, Y9, Y9
+	VBLENDVPD    Y7, Y12, Y10, Y10
 
-none7:
-	VMOVUPD Y8, (R9)(R11*1)
-	VADDPD  Y9, Y2, Y2
+none8:
+	VMOVUPD Y9, (R9)(R11*1)
+	VADDPD  Y10, Y2, Y2
 	CMPQ    R10, $+0
-	JLE     else9
-	VMOVUPD Y8, Y3
+	JLE     else10
+	VMOVUPD Y9, Y3
 
-else9:
+else10:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes12:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
-	MOVQ     logJacobianArg+16(FP), BX
+	JGT      done13
+	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP lowerArg+40(FP), X3
 	VMOVDDUP upperArg+48(FP), X4
 	VCMPPD   $0x11, constants<>+32(SB), X4, X5
-	MOVQ     uLen+32(FP), DX
+	MOVQ     xLen+16(FP), DX
 	IMULQ    DI, DX
-	MOVQ     uArg+24(FP), R8
+	MOVQ     uArg+32(FP), R8
 	ADDQ     SI, R8
 	MOVQ     xArg+8(FP), R9
 	ADDQ     SI, R9
 	MOVQ     orderedArg+56(FP), R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end14
+	JGE      end15
 
-loop13:
+loop14:
 	VMOVDDUP    (R8)(R11*1), X6
 	VCMPPD      $0x1e, constants<>+64(SB), X3, X7
-	VMOVUPD     X6, X8
-	VMOVDDUP    constants<>+0(SB), X9
-	VXORPD      X5, X7, X10
-	VTESTPD     X10, X10
-	JEQ         none15
+	VXORPD      X5, X7, X8
+	VMOVUPD     X6, X9
+	VMOVDDUP    constants<>+0(SB), X10
+	VTESTPD     X8, X8
+	JEQ         none16
 	VCMPPD      $0x11, constants<>+96(SB), X6, X11
 	VMOVDDUP    constants<>+128(SB), X1
 	VMINPD      X6, X1, X12
@@ -1374,55 +1378,55 @@ loop13:
 	VADDPD      X15, X3, X11
 	VSUBPD      X15, X4, X15
 	VBLENDVPD   X7, X11, X15, X11
-	VBLENDVPD   X10, X11, X8, X8
-	VBLENDVPD   X10, X6, X9, X9
+	VBLENDVPD   X8, X11, X9, X9
+	VBLENDVPD   X8, X6, X10, X10
 
-none15:
+none16:
 	VANDPD      X5, X7, X7
 	VTESTPD     X7, X7
-	JEQ         none16
-	VANDPD      constants<>+640(SB), X6, X10
-	VXORPD      constants<>+672(SB), X10, X10
-	VCMPPD      $0x11, constants<>+96(SB), X10, X11
+	JEQ         none17
+	VANDPD      constants<>+640(SB), X6, X8
+	VXORPD      constants<>+672(SB), X8, X8
+	VCMPPD      $0x11, constants<>+96(SB), X8, X11
 	VMOVDDUP    constants<>+128(SB), X1
-	VMINPD      X10, X1, X10
+	VMINPD      X8, X1, X8
 	VMOVDDUP    constants<>+96(SB), X1
-	VMAXPD      X10, X1, X10
+	VMAXPD      X8, X1, X8
 	VMOVDDUP    constants<>+160(SB), X12
-	VFMADD213PD constants<>+192(SB), X10, X12
+	VFMADD213PD constants<>+192(SB), X8, X12
 	VMOVUPD     X12, X13
 	VPSLLQ      $0x34, X13, X13
 	VANDNPD     X13, X11, X11
 	VSUBPD      constants<>+192(SB), X12, X12
-	VFMADD231PD constants<>+224(SB), X12, X10
-	VFMADD132PD constants<>+256(SB), X10, X12
-	VMULPD      X12, X12, X10
+	VFMADD231PD constants<>+224(SB), X12, X8
+	VFMADD132PD constants<>+256(SB), X8, X12
+	VMULPD      X12, X12, X8
 	VMOVDDUP    constants<>+288(SB), X13
-	VFMADD213PD constants<>+320(SB), X10, X13
-	VFMADD213PD constants<>+352(SB), X10, X13
-	VFMADD213PD constants<>+384(SB), X10, X13
-	VFMADD213PD constants<>+416(SB), X10, X13
+	VFMADD213PD constants<>+320(SB), X8, X13
+	VFMADD213PD constants<>+352(SB), X8, X13
+	VFMADD213PD constants<>+384(SB), X8, X13
+	VFMADD213PD constants<>+416(SB), X8, X13
 	VMOVDDUP    constants<>+448(SB), X14
-	VFMADD213PD constants<>+480(SB), X10, X14
-	VFMADD213PD constants<>+512(SB), X10, X14
-	VFMADD213PD constants<>+544(SB), X10, X14
-	VFMADD213PD constants<>+576(SB), X10, X14
+	VFMADD213PD constants<>+480(SB), X8, X14
+	VFMADD213PD constants<>+512(SB), X8, X14
+	VFMADD213PD constants<>+544(SB), X8, X14
+	VFMADD213PD constants<>+576(SB), X8, X14
 	VFMADD132PD X12, X13, X14
 	VADDPD      X12, X12, X12
-	VFMADD132PD X10, X12, X14
+	VFMADD132PD X8, X12, X14
 	VADDPD      constants<>+608(SB), X14, X14
 	VMULPD      X11, X14, X14
-	VSUBPD      X3, X4, X10
+	VSUBPD      X3, X4, X8
 	VADDPD      constants<>+704(SB), X14, X11
 	VDIVPD      X11, X14, X11
-	VMULPD      X11, X10, X10
+	VMULPD      X11, X8, X8
 	VCMPPD      $0x1e, constants<>+0(SB), X6, X6
-	VSUBPD      X10, X4, X11
-	VADDPD      X10, X3, X12
+	VSUBPD      X8, X4, X11
+	VADDPD      X8, X3, X12
 	VBLENDVPD   X6, X11, X12, X6
 	VADDPD      constants<>+704(SB), X14, X14
-	VDIVPD      X14, X10, X10
-	VMOVUPD     X10, X11
+	VDIVPD      X14, X8, X8
+	VMOVUPD     X8, X11
 	VPADDQ      constants<>+736(SB), X11, X11
 	VPSRLQ      $0x34, X11, X12
 	VORPD       constants<>+768(SB), X12, X12
@@ -1431,15 +1435,15 @@ none15:
 	VANDPD      constants<>+832(SB), X11, X11
 	VPADDQ      constants<>+864(SB), X11, X11
 	VSUBPD      constants<>+704(SB), X11, X11
-	VCMPPD      $0x1d, constants<>+896(SB), X10, X13
-	VCMPPD      $0x12, constants<>+928(SB), X10, X14
+	VCMPPD      $0x1d, constants<>+896(SB), X8, X13
+	VCMPPD      $0x12, constants<>+928(SB), X8, X14
 	VANDPD      X14, X13, X13
 	VXORPD      constants<>+960(SB), X13, X13
 	VTESTPD     X13, X13
-	JEQ         none17
-	VCMPPD      $0x11, constants<>+896(SB), X10, X13
-	VMULPD      constants<>+992(SB), X10, X14
-	VBLENDVPD   X13, X14, X10, X14
+	JEQ         none18
+	VCMPPD      $0x11, constants<>+896(SB), X8, X13
+	VMULPD      constants<>+992(SB), X8, X14
+	VBLENDVPD   X13, X14, X8, X14
 	VPADDQ      constants<>+736(SB), X14, X14
 	VPSRLQ      $0x34, X14, X15
 	VORPD       constants<>+768(SB), X15, X15
@@ -1452,17 +1456,17 @@ none15:
 	VMOVUPD     X14, X11
 	VSUBPD      constants<>+1024(SB), X12, X14
 	VBLENDVPD   X13, X14, X12, X12
-	VCMPPD      $0x00, constants<>+0(SB), X10, X13
-	VCMPPD      $0x11, constants<>+0(SB), X10, X14
-	VCMPPD      $0x12, constants<>+928(SB), X10, X15
-	VBLENDVPD   X15, X12, X10, X15
+	VCMPPD      $0x00, constants<>+0(SB), X8, X13
+	VCMPPD      $0x11, constants<>+0(SB), X8, X14
+	VCMPPD      $0x12, constants<>+928(SB), X8, X15
+	VBLENDVPD   X15, X12, X8, X15
 	VBLENDVPD   X14, constants<>+1056(SB), X15, X14
 	VBLENDVPD   X13, constants<>+64(SB), X14, X12
 
-none17:
-	VADDPD       constants<>+608(SB), X11, X10
-	VDIVPD       X10, X11, X10
-	VMULPD       X10, X10, X13
+none18:
+	VADDPD       constants<>+608(SB), X11, X8
+	VDIVPD       X8, X11, X8
+	VMULPD       X8, X8, X13
 	VMOVDDUP     constants<>+1088(SB), X14
 	VFMADD213PD  constants<>+1120(SB), X13, X14
 	VFMADD213PD  constants<>+1152(SB), X13, X14
@@ -1472,30 +1476,30 @@ none17:
 	VFMADD213PD  constants<>+1280(SB), X13, X14
 	VFNMADD132PD X14, X11, X13
 	VMULPD       constants<>+1312(SB), X12, X14
-	VFNMADD132PD X13, X14, X10
-	VADDPD       X10, X11, X11
+	VFNMADD132PD X13, X14, X8
+	VADDPD       X8, X11, X11
 	VFMADD132PD  constants<>+1344(SB), X11, X12
-	VBLENDVPD    X7, X6, X8, X8
-	VBLENDVPD    X7, X12, X9, X9
+	VBLENDVPD    X7, X6, X9, X9
+	VBLENDVPD    X7, X12, X10, X10
 
-none16:
-	VMOVSD  X8, (R9)(R11*1)
-	VADDPD  X9, X2, X2
+none17:
+	VMOVSD  X9, (R9)(R11*1)
+	VADDPD  X10, X2, X2
 	CMPQ    R10, $+0
-	JLE     else18
-	VMOVUPD X8, X3
+	JLE     else19
+	VMOVUPD X9, X3
 
-else18:
+else19:
 	ADDQ DI, R11
 	CMPQ R11, DX
-	JLT  loop13
+	JLT  loop14
 
-end14:
+end15:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes11
+	JMP    lanes12
 
-done12:
+done13:
 	RET
 
 // func UnbindAVX512(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -1503,15 +1507,17 @@ TEXT ·UnbindAVX512(SB), $512-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD lowerArg+32(FP), Z2
 	VMOVUPD      Z2, Z0
 	VMOVUPD      Z0, (SP)
@@ -1533,9 +1539,9 @@ lanes2:
 	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD         (DX)(R10*1), Z4
 	VMOVUPD         64(DX)(R10*1), Z5
 	VMOVUPD         128(DX)(R10*1), Z6
@@ -1653,7 +1659,7 @@ loop4:
 	VORPD           Z23, Z0, Z0
 	VPMOVQ2M        Z0, K1
 	KORTESTB        K1, K1
-	JEQ             none6
+	JEQ             none7
 	VCMPPD.BCST     $0x11, constants<>+896(SB), Z12, K1
 	VPMOVM2Q        K1, Z20
 	VCMPPD.BCST     $0x11, constants<>+896(SB), Z13, K1
@@ -1767,7 +1773,7 @@ loop4:
 	VBROADCASTSD    constants<>+64(SB), Z1
 	VPTERNLOGQ      $0xca, Z27, Z1, Z19
 
-none6:
+none7:
 	VADDPD.BCST      constants<>+608(SB), Z8, Z12
 	VADDPD.BCST      constants<>+608(SB), Z9, Z13
 	VADDPD.BCST      constants<>+608(SB), Z10, Z14
@@ -1841,7 +1847,7 @@ none6:
 	VMOVUPD          Z18, 128(R8)(R10*1)
 	VMOVUPD          Z19, 192(R8)(R10*1)
 	CMPQ             R9, $+0
-	JLE              else7
+	JLE              else8
 	VMOVUPD          Z4, Z0
 	VMOVUPD          Z0, (SP)
 	VMOVUPD          Z5, Z0
@@ -1851,21 +1857,21 @@ none6:
 	VMOVUPD          Z7, Z0
 	VMOVUPD          Z0, 192(SP)
 
-else7:
+else8:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes9:
+lanes10:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done11
 	VBROADCASTSD lowerArg+32(FP), Z2
 	VMOVUPD      Z2, Z3
 	VBROADCASTSD upperArg+40(FP), Z4
@@ -1880,9 +1886,9 @@ lanes9:
 	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end12
+	JGE          end13
 
-loop11:
+loop12:
 	VMOVUPD         (DX)(R10*1), Z6
 	VMOVUPD         64(DX)(R10*1), Z7
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z3, K1
@@ -1938,7 +1944,7 @@ loop11:
 	VORPD           Z17, Z16, Z0
 	VPMOVQ2M        Z0, K1
 	KORTESTB        K1, K1
-	JEQ             none13
+	JEQ             none14
 	VCMPPD.BCST     $0x11, constants<>+896(SB), Z12, K1
 	VPMOVM2Q        K1, Z16
 	VCMPPD.BCST     $0x11, constants<>+896(SB), Z13, K1
@@ -1996,7 +2002,7 @@ loop11:
 	VBROADCASTSD    constants<>+64(SB), Z1
 	VPTERNLOGQ      $0xca, Z19, Z1, Z15
 
-none13:
+none14:
 	VADDPD.BCST      constants<>+608(SB), Z8, Z12
 	VADDPD.BCST      constants<>+608(SB), Z9, Z13
 	VDIVPD           Z12, Z8, Z12
@@ -2032,25 +2038,25 @@ none13:
 	VMOVUPD          Z10, (R8)(R10*1)
 	VMOVUPD          Z11, 64(R8)(R10*1)
 	CMPQ             R9, $+0
-	JLE              else14
+	JLE              else15
 	VMOVUPD          Z6, Z3
 	VMOVUPD          Z7, Z2
 
-else14:
+else15:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop11
+	JLT  loop12
 
-end12:
+end13:
 	ADDQ $0x00000080, SI
-	JMP  lanes9
+	JMP  lanes10
 
-done10:
+done11:
 	// 1 × 8 lanes at a time
-lanes16:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done17
+	JGT          done18
 	VBROADCASTSD lowerArg+32(FP), Z2
 	VBROADCASTSD upperArg+40(FP), Z3
 	VCMPPD.BCST  $0x11, constants<>+32(SB), Z3, K1
@@ -2064,9 +2070,9 @@ lanes16:
 	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end19
+	JGE          end20
 
-loop18:
+loop19:
 	VMOVUPD         (DX)(R10*1), Z5
 	VCMPPD.BCST     $0x1e, constants<>+64(SB), Z2, K1
 	VPMOVM2Q        K1, Z6
@@ -2095,7 +2101,7 @@ loop18:
 	VXORPD.BCST     constants<>+960(SB), Z10, Z10
 	VPMOVQ2M        Z10, K1
 	KORTESTB        K1, K1
-	JEQ             none20
+	JEQ             none21
 	VCMPPD.BCST     $0x11, constants<>+896(SB), Z8, K1
 	VPMOVM2Q        K1, Z10
 	VMULPD.BCST     constants<>+992(SB), Z8, Z11
@@ -2125,7 +2131,7 @@ loop18:
 	VBROADCASTSD    constants<>+64(SB), Z1
 	VPTERNLOGQ      $0xca, Z11, Z1, Z9
 
-none20:
+none21:
 	VADDPD.BCST      constants<>+608(SB), Z6, Z8
 	VDIVPD           Z8, Z6, Z8
 	VMULPD           Z8, Z8, Z10
@@ -2144,24 +2150,24 @@ none20:
 	VPTERNLOGQ       $0xca, Z5, Z9, Z7
 	VMOVUPD          Z7, (R8)(R10*1)
 	CMPQ             R9, $+0
-	JLE              else21
+	JLE              else22
 	VMOVUPD          Z5, Z2
 
-else21:
+else22:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop18
+	JLT  loop19
 
-end19:
+end20:
 	ADDQ $0x00000040, SI
-	JMP  lanes16
+	JMP  lanes17
 
-done17:
+done18:
 	// 1 × 4 lanes at a time
-lanes23:
+lanes24:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done24
+	JGT          done25
 	VBROADCASTSD lowerArg+32(FP), Y2
 	VBROADCASTSD upperArg+40(FP), Y3
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
@@ -2174,9 +2180,9 @@ lanes23:
 	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end26
+	JGE          end27
 
-loop25:
+loop26:
 	VMOVUPD      (DX)(R10*1), Y5
 	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
 	VORPD        Y4, Y6, Y7
@@ -2202,7 +2208,7 @@ loop25:
 	VANDPD       Y11, Y10, Y10
 	VXORPD       constants<>+960(SB), Y10, Y10
 	VTESTPD      Y10, Y10
-	JEQ          none27
+	JEQ          none28
 	VCMPPD       $0x11, constants<>+896(SB), Y8, Y10
 	VMULPD       constants<>+992(SB), Y8, Y11
 	VBLENDVPD    Y10, Y11, Y8, Y11
@@ -2225,7 +2231,7 @@ loop25:
 	VBLENDVPD    Y11, constants<>+1056(SB), Y12, Y11
 	VBLENDVPD    Y10, constants<>+64(SB), Y11, Y9
 
-none27:
+none28:
 	VADDPD       constants<>+608(SB), Y6, Y8
 	VDIVPD       Y8, Y6, Y8
 	VMULPD       Y8, Y8, Y10
@@ -2244,27 +2250,27 @@ none27:
 	VBLENDVPD    Y7, Y9, Y5, Y7
 	VMOVUPD      Y7, (R8)(R10*1)
 	CMPQ         R9, $+0
-	JLE          else28
+	JLE          else29
 	VMOVUPD      Y5, Y2
 
-else28:
+else29:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop25
+	JLT  loop26
 
-end26:
+end27:
 	ADDQ $0x00000020, SI
-	JMP  lanes23
+	JMP  lanes24
 
-done24:
+done25:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes30:
+lanes31:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done31
+	JGT      done32
 	VMOVDDUP lowerArg+32(FP), X2
 	VMOVDDUP upperArg+40(FP), X3
 	VCMPPD   $0x11, constants<>+32(SB), X3, X4
@@ -2277,9 +2283,9 @@ lanes30:
 	MOVQ     orderedArg+48(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end33
+	JGE      end34
 
-loop32:
+loop33:
 	VMOVDDUP  (DX)(R10*1), X5
 	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
 	VORPD     X4, X6, X7
@@ -2305,7 +2311,7 @@ loop32:
 	VANDPD    X11, X10, X10
 	VXORPD    constants<>+960(SB), X10, X10
 	VTESTPD   X10, X10
-	JEQ       none34
+	JEQ       none35
 	VCMPPD    $0x11, constants<>+896(SB), X8, X10
 	VMULPD    constants<>+992(SB), X8, X11
 	VBLENDVPD X10, X11, X8, X11
@@ -2328,7 +2334,7 @@ loop32:
 	VBLENDVPD X11, constants<>+1056(SB), X12, X11
 	VBLENDVPD X10, constants<>+64(SB), X11, X9
 
-none34:
+none35:
 	VADDPD       constants<>+608(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X10
@@ -2347,19 +2353,19 @@ none34:
 	VBLENDVPD    X7, X9, X5, X7
 	VMOVSD       X7, (R8)(R10*1)
 	CMPQ         R9, $+0
-	JLE          else35
+	JLE          else36
 	VMOVUPD      X5, X2
 
-else35:
+else36:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop32
+	JLT  loop33
 
-end33:
+end34:
 	ADDQ $0x00000008, SI
-	JMP  lanes30
+	JMP  lanes31
 
-done31:
+done32:
 	RET
 
 // func UnbindAVX2(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -2367,15 +2373,17 @@ TEXT ·UnbindAVX2(SB), $0-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD lowerArg+32(FP), Y2
 	VBROADCASTSD upperArg+40(FP), Y3
 	VCMPPD       $0x11, constants<>+32(SB), Y3, Y4
@@ -2388,9 +2396,9 @@ lanes2:
 	MOVQ         orderedArg+48(FP), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD      (DX)(R10*1), Y5
 	VCMPPD       $0x1e, constants<>+64(SB), Y2, Y6
 	VORPD        Y4, Y6, Y7
@@ -2416,7 +2424,7 @@ loop4:
 	VANDPD       Y11, Y10, Y10
 	VXORPD       constants<>+960(SB), Y10, Y10
 	VTESTPD      Y10, Y10
-	JEQ          none6
+	JEQ          none7
 	VCMPPD       $0x11, constants<>+896(SB), Y8, Y10
 	VMULPD       constants<>+992(SB), Y8, Y11
 	VBLENDVPD    Y10, Y11, Y8, Y11
@@ -2439,7 +2447,7 @@ loop4:
 	VBLENDVPD    Y11, constants<>+1056(SB), Y12, Y11
 	VBLENDVPD    Y10, constants<>+64(SB), Y11, Y9
 
-none6:
+none7:
 	VADDPD       constants<>+608(SB), Y6, Y8
 	VDIVPD       Y8, Y6, Y8
 	VMULPD       Y8, Y8, Y10
@@ -2458,27 +2466,27 @@ none6:
 	VBLENDVPD    Y7, Y9, Y5, Y7
 	VMOVUPD      Y7, (R8)(R10*1)
 	CMPQ         R9, $+0
-	JLE          else7
+	JLE          else8
 	VMOVUPD      Y5, Y2
 
-else7:
+else8:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000020, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes9:
+lanes10:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done10
+	JGT      done11
 	VMOVDDUP lowerArg+32(FP), X2
 	VMOVDDUP upperArg+40(FP), X3
 	VCMPPD   $0x11, constants<>+32(SB), X3, X4
@@ -2491,9 +2499,9 @@ lanes9:
 	MOVQ     orderedArg+48(FP), R9
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end12
+	JGE      end13
 
-loop11:
+loop12:
 	VMOVDDUP  (DX)(R10*1), X5
 	VCMPPD    $0x1e, constants<>+64(SB), X2, X6
 	VORPD     X4, X6, X7
@@ -2519,7 +2527,7 @@ loop11:
 	VANDPD    X11, X10, X10
 	VXORPD    constants<>+960(SB), X10, X10
 	VTESTPD   X10, X10
-	JEQ       none13
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+896(SB), X8, X10
 	VMULPD    constants<>+992(SB), X8, X11
 	VBLENDVPD X10, X11, X8, X11
@@ -2542,7 +2550,7 @@ loop11:
 	VBLENDVPD X11, constants<>+1056(SB), X12, X11
 	VBLENDVPD X10, constants<>+64(SB), X11, X9
 
-none13:
+none14:
 	VADDPD       constants<>+608(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X10
@@ -2561,62 +2569,65 @@ none13:
 	VBLENDVPD    X7, X9, X5, X7
 	VMOVSD       X7, (R8)(R10*1)
 	CMPQ         R9, $+0
-	JLE          else14
+	JLE          else15
 	VMOVUPD      X5, X2
 
-else14:
+else15:
 	ADDQ DI, R10
 	CMPQ R10, BX
-	JLT  loop11
+	JLT  loop12
 
-end12:
+end13:
 	ADDQ $0x00000008, SI
-	JMP  lanes9
+	JMP  lanes10
 
-done10:
+done11:
 	RET
 
-// func BindSimplexAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
-TEXT ·BindSimplexAVX512(SB), $384-48
+// func BindSimplexAVX512(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
+TEXT ·BindSimplexAVX512(SB), $384-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         uLen+32(FP), BX
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         uLen+40(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
-	JGE          end5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end6
 
-loop4:
-	VMOVUPD (R8)(R9*1), Z6
-	VMOVUPD 64(R8)(R9*1), Z7
-	VMOVUPD 128(R8)(R9*1), Z8
-	VMOVUPD 192(R8)(R9*1), Z9
+loop5:
+	VMOVUPD (R9)(R10*1), Z6
+	VMOVUPD 64(R9)(R10*1), Z7
+	VMOVUPD 128(R9)(R10*1), Z8
+	VMOVUPD 192(R9)(R10*1), Z9
 	VMAXPD  Z2, Z6, Z2
 	VMAXPD  Z3, Z7, Z3
 	VMAXPD  Z4, Z8, Z4
 	VMAXPD  Z5, Z9, Z5
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop4
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop5
 
-end5:
+end6:
 	VXORPD.BCST      constants<>+672(SB), Z2, Z6
 	VXORPD.BCST      constants<>+672(SB), Z3, Z7
 	VXORPD.BCST      constants<>+672(SB), Z4, Z8
@@ -2741,18 +2752,18 @@ end5:
 	VMULPD           Z11, Z23, Z23
 	VMULPD           Z12, Z24, Z24
 	VMULPD           Z13, Z25, Z25
-	MOVQ             BX, DX
-	IMULQ            DI, DX
-	MOVQ             xArg+8(FP), R9
-	ADDQ             SI, R9
-	VMOVUPD          Z22, (R9)(DX*1)
-	VMOVUPD          Z23, 64(R9)(DX*1)
-	VMOVUPD          Z24, 128(R9)(DX*1)
-	VMOVUPD          Z25, 192(R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z6
-	VMOVUPD          64(R9)(DX*1), Z7
-	VMOVUPD          128(R9)(DX*1), Z8
-	VMOVUPD          192(R9)(DX*1), Z9
+	MOVQ             BX, R8
+	IMULQ            DI, R8
+	MOVQ             xArg+8(FP), R10
+	ADDQ             SI, R10
+	VMOVUPD          Z22, (R10)(R8*1)
+	VMOVUPD          Z23, 64(R10)(R8*1)
+	VMOVUPD          Z24, 128(R10)(R8*1)
+	VMOVUPD          Z25, 192(R10)(R8*1)
+	VMOVUPD          (R10)(R8*1), Z6
+	VMOVUPD          64(R10)(R8*1), Z7
+	VMOVUPD          128(R10)(R8*1), Z8
+	VMOVUPD          192(R10)(R8*1), Z9
 	VXORPD.BCST      constants<>+672(SB), Z2, Z10
 	VXORPD.BCST      constants<>+672(SB), Z3, Z11
 	VXORPD.BCST      constants<>+672(SB), Z4, Z12
@@ -2770,15 +2781,15 @@ end5:
 	VMOVUPD          Z13, Z0
 	VMOVUPD          Z0, 320(SP)
 	IMULQ            DI, BX
-	MOVQ             $+0, DX
-	CMPQ             DX, BX
-	JGE              end7
+	MOVQ             $+0, R8
+	CMPQ             R8, BX
+	JGE              end8
 
-loop6:
-	VMOVUPD          (R8)(DX*1), Z8
-	VMOVUPD          64(R8)(DX*1), Z9
-	VMOVUPD          128(R8)(DX*1), Z10
-	VMOVUPD          192(R8)(DX*1), Z11
+loop7:
+	VMOVUPD          (R9)(R8*1), Z8
+	VMOVUPD          64(R9)(R8*1), Z9
+	VMOVUPD          128(R9)(R8*1), Z10
+	VMOVUPD          192(R9)(R8*1), Z11
 	VSUBPD           Z2, Z8, Z12
 	VSUBPD           Z3, Z9, Z13
 	VSUBPD           Z4, Z10, Z14
@@ -2903,16 +2914,16 @@ loop6:
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
 	VMULPD           Z19, Z31, Z31
-	VMOVUPD          Z28, (R9)(DX*1)
-	VMOVUPD          Z29, 64(R9)(DX*1)
-	VMOVUPD          Z30, 128(R9)(DX*1)
-	VMOVUPD          Z31, 192(R9)(DX*1)
-	VADDPD           (R9)(DX*1), Z6, Z6
-	VADDPD           64(R9)(DX*1), Z7, Z7
-	VMOVUPD          128(R9)(DX*1), Z1
+	VMOVUPD          Z28, (R10)(R8*1)
+	VMOVUPD          Z29, 64(R10)(R8*1)
+	VMOVUPD          Z30, 128(R10)(R8*1)
+	VMOVUPD          Z31, 192(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	VMOVUPD          128(R10)(R8*1), Z1
 	VADDPD           (SP), Z1, Z0
 	VMOVUPD          Z0, (SP)
-	VMOVUPD          192(R9)(DX*1), Z1
+	VMOVUPD          192(R10)(R8*1), Z1
 	VADDPD           64(SP), Z1, Z0
 	VMOVUPD          Z0, 64(SP)
 	VSUBPD           Z2, Z8, Z8
@@ -2927,38 +2938,37 @@ loop6:
 	VMOVUPD          Z0, 256(SP)
 	VADDPD           320(SP), Z11, Z0
 	VMOVUPD          Z0, 320(SP)
-	ADDQ             DI, DX
-	CMPQ             DX, BX
-	JLT              loop6
+	ADDQ             DI, R8
+	CMPQ             R8, BX
+	JLT              loop7
 
-end7:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end8:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end9
+	CMPQ  R8, BX
+	JGE   end10
 
-loop8:
-	VMOVUPD (R9)(R8*1), Z1
+loop9:
+	VMOVUPD (R10)(R8*1), Z1
 	VDIVPD  Z6, Z1, Z2
-	VMOVUPD 64(R9)(R8*1), Z1
+	VMOVUPD 64(R10)(R8*1), Z1
 	VDIVPD  Z7, Z1, Z3
-	VMOVUPD 128(R9)(R8*1), Z1
+	VMOVUPD 128(R10)(R8*1), Z1
 	VDIVPD  (SP), Z1, Z4
-	VMOVUPD 192(R9)(R8*1), Z1
+	VMOVUPD 192(R10)(R8*1), Z1
 	VDIVPD  64(SP), Z1, Z5
-	VMOVUPD Z2, (R9)(R8*1)
-	VMOVUPD Z3, 64(R9)(R8*1)
-	VMOVUPD Z4, 128(R9)(R8*1)
-	VMOVUPD Z5, 192(R9)(R8*1)
+	VMOVUPD Z2, (R10)(R8*1)
+	VMOVUPD Z3, 64(R10)(R8*1)
+	VMOVUPD Z4, 128(R10)(R8*1)
+	VMOVUPD Z5, 192(R10)(R8*1)
 	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop8
+	CMPQ    R8, BX
+	JLT     loop9
 
-end9:
+end10:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMOVUPD      Z6, Z3
 	VMOVUPD      Z7, Z4
@@ -3029,7 +3039,7 @@ end9:
 	VORPD        Z16, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none10
+	JEQ          none11
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z6, K1
 	VPMOVM2Q     K1, Z13
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z7, K1
@@ -3153,7 +3163,7 @@ end9:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z20, Z1, Z12
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+608(SB), Z3, Z6
 	VADDPD.BCST      constants<>+608(SB), Z4, Z7
 	VADDPD.BCST      constants<>+608(SB), Z5, Z13
@@ -3218,7 +3228,7 @@ none10:
 	VFNMADD213PD     192(SP), Z2, Z10
 	VFNMADD213PD     256(SP), Z2, Z11
 	VFNMADD213PD     320(SP), Z12, Z2
-	MOVQ             logJacobianArg+24(FP), BX
+	MOVQ             logJacobianArg+16(FP), BX
 	ADDQ             SI, BX
 	VADDPD           (BX), Z9, Z3
 	VADDPD           64(BX), Z10, Z4
@@ -3229,35 +3239,36 @@ none10:
 	VMOVUPD          Z5, 128(BX)
 	VMOVUPD          Z6, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes11:
+lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done13
+	MOVQ         uLen+32(FP), BX
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         uLen+40(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
-	JGE          end14
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end15
 
-loop13:
-	VMOVUPD (R8)(R9*1), Z4
-	VMOVUPD 64(R8)(R9*1), Z5
+loop14:
+	VMOVUPD (R9)(R10*1), Z4
+	VMOVUPD 64(R9)(R10*1), Z5
 	VMAXPD  Z2, Z4, Z2
 	VMAXPD  Z3, Z5, Z3
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop13
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop14
 
-end14:
+end15:
 	VXORPD.BCST      constants<>+672(SB), Z2, Z4
 	VXORPD.BCST      constants<>+672(SB), Z3, Z5
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z4, K1
@@ -3320,24 +3331,24 @@ end14:
 	VADDPD.BCST      constants<>+608(SB), Z13, Z13
 	VMULPD           Z6, Z12, Z12
 	VMULPD           Z7, Z13, Z13
-	MOVQ             BX, DX
-	IMULQ            DI, DX
-	MOVQ             xArg+8(FP), R9
-	ADDQ             SI, R9
-	VMOVUPD          Z12, (R9)(DX*1)
-	VMOVUPD          Z13, 64(R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z4
-	VMOVUPD          64(R9)(DX*1), Z5
+	MOVQ             BX, R8
+	IMULQ            DI, R8
+	MOVQ             xArg+8(FP), R10
+	ADDQ             SI, R10
+	VMOVUPD          Z12, (R10)(R8*1)
+	VMOVUPD          Z13, 64(R10)(R8*1)
+	VMOVUPD          (R10)(R8*1), Z4
+	VMOVUPD          64(R10)(R8*1), Z5
 	VXORPD.BCST      constants<>+672(SB), Z2, Z6
 	VXORPD.BCST      constants<>+672(SB), Z3, Z7
 	IMULQ            DI, BX
-	MOVQ             $+0, DX
-	CMPQ             DX, BX
-	JGE              end16
+	MOVQ             $+0, R8
+	CMPQ             R8, BX
+	JGE              end17
 
-loop15:
-	VMOVUPD          (R8)(DX*1), Z8
-	VMOVUPD          64(R8)(DX*1), Z9
+loop16:
+	VMOVUPD          (R9)(R8*1), Z8
+	VMOVUPD          64(R9)(R8*1), Z9
 	VSUBPD           Z2, Z8, Z10
 	VSUBPD           Z3, Z9, Z11
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z10, K1
@@ -3400,40 +3411,39 @@ loop15:
 	VADDPD.BCST      constants<>+608(SB), Z19, Z19
 	VMULPD           Z12, Z18, Z18
 	VMULPD           Z13, Z19, Z19
-	VMOVUPD          Z18, (R9)(DX*1)
-	VMOVUPD          Z19, 64(R9)(DX*1)
-	VADDPD           (R9)(DX*1), Z4, Z4
-	VADDPD           64(R9)(DX*1), Z5, Z5
+	VMOVUPD          Z18, (R10)(R8*1)
+	VMOVUPD          Z19, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z4, Z4
+	VADDPD           64(R10)(R8*1), Z5, Z5
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
 	VADDPD           Z8, Z6, Z6
 	VADDPD           Z9, Z7, Z7
-	ADDQ             DI, DX
-	CMPQ             DX, BX
-	JLT              loop15
+	ADDQ             DI, R8
+	CMPQ             R8, BX
+	JLT              loop16
 
-end16:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end17:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end18
+	CMPQ  R8, BX
+	JGE   end19
 
-loop17:
-	VMOVUPD (R9)(R8*1), Z1
+loop18:
+	VMOVUPD (R10)(R8*1), Z1
 	VDIVPD  Z4, Z1, Z2
-	VMOVUPD 64(R9)(R8*1), Z1
+	VMOVUPD 64(R10)(R8*1), Z1
 	VDIVPD  Z5, Z1, Z3
-	VMOVUPD Z2, (R9)(R8*1)
-	VMOVUPD Z3, 64(R9)(R8*1)
+	VMOVUPD Z2, (R10)(R8*1)
+	VMOVUPD Z3, 64(R10)(R8*1)
 	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop17
+	CMPQ    R8, BX
+	JLT     loop18
 
-end18:
+end19:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMOVUPD      Z4, Z3
 	VMOVUPD      Z5, Z8
@@ -3468,7 +3478,7 @@ end18:
 	VORPD        Z12, Z11, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none19
+	JEQ          none20
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z4, K1
 	VPMOVM2Q     K1, Z11
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z5, K1
@@ -3526,7 +3536,7 @@ end18:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z14, Z1, Z10
 
-none19:
+none20:
 	VADDPD.BCST      constants<>+608(SB), Z3, Z4
 	VADDPD.BCST      constants<>+608(SB), Z8, Z5
 	VDIVPD           Z4, Z3, Z4
@@ -3559,39 +3569,40 @@ none19:
 	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z10
 	VFNMADD132PD     Z2, Z6, Z9
 	VFNMADD132PD     Z10, Z7, Z2
-	MOVQ             logJacobianArg+24(FP), BX
+	MOVQ             logJacobianArg+16(FP), BX
 	ADDQ             SI, BX
 	VADDPD           (BX), Z9, Z3
 	VADDPD           64(BX), Z2, Z4
 	VMOVUPD          Z3, (BX)
 	VMOVUPD          Z4, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes11
+	JMP              lanes12
 
-done12:
+done13:
 	// 1 × 8 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done22
+	MOVQ         uLen+32(FP), BX
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
-	MOVQ         uLen+40(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
-	JGE          end23
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end24
 
-loop22:
-	VMOVUPD (R8)(R9*1), Z3
+loop23:
+	VMOVUPD (R9)(R10*1), Z3
 	VMAXPD  Z2, Z3, Z2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop22
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop23
 
-end23:
+end24:
 	VXORPD.BCST      constants<>+672(SB), Z2, Z3
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z3, K1
 	VPMOVM2Q         K1, Z4
@@ -3623,20 +3634,20 @@ end23:
 	VFMADD132PD      Z3, Z5, Z7
 	VADDPD.BCST      constants<>+608(SB), Z7, Z7
 	VMULPD           Z4, Z7, Z7
-	MOVQ             BX, DX
-	IMULQ            DI, DX
-	MOVQ             xArg+8(FP), R9
-	ADDQ             SI, R9
-	VMOVUPD          Z7, (R9)(DX*1)
-	VMOVUPD          (R9)(DX*1), Z3
+	MOVQ             BX, R8
+	IMULQ            DI, R8
+	MOVQ             xArg+8(FP), R10
+	ADDQ             SI, R10
+	VMOVUPD          Z7, (R10)(R8*1)
+	VMOVUPD          (R10)(R8*1), Z3
 	VXORPD.BCST      constants<>+672(SB), Z2, Z4
 	IMULQ            DI, BX
-	MOVQ             $+0, DX
-	CMPQ             DX, BX
-	JGE              end25
+	MOVQ             $+0, R8
+	CMPQ             R8, BX
+	JGE              end26
 
-loop24:
-	VMOVUPD          (R8)(DX*1), Z5
+loop25:
+	VMOVUPD          (R9)(R8*1), Z5
 	VSUBPD           Z2, Z5, Z6
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z6, K1
 	VPMOVM2Q         K1, Z7
@@ -3668,33 +3679,32 @@ loop24:
 	VFMADD132PD      Z6, Z8, Z10
 	VADDPD.BCST      constants<>+608(SB), Z10, Z10
 	VMULPD           Z7, Z10, Z10
-	VMOVUPD          Z10, (R9)(DX*1)
-	VADDPD           (R9)(DX*1), Z3, Z3
+	VMOVUPD          Z10, (R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z3, Z3
 	VSUBPD           Z2, Z5, Z5
 	VADDPD           Z5, Z4, Z4
-	ADDQ             DI, DX
-	CMPQ             DX, BX
-	JLT              loop24
+	ADDQ             DI, R8
+	CMPQ             R8, BX
+	JLT              loop25
 
-end25:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end26:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end27
+	CMPQ  R8, BX
+	JGE   end28
 
-loop26:
-	VMOVUPD (R9)(R8*1), Z1
+loop27:
+	VMOVUPD (R10)(R8*1), Z1
 	VDIVPD  Z3, Z1, Z2
-	VMOVUPD Z2, (R9)(R8*1)
+	VMOVUPD Z2, (R10)(R8*1)
 	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop26
+	CMPQ    R8, BX
+	JLT     loop27
 
-end27:
+end28:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMOVUPD      Z3, Z5
 	VPADDQ.BCST  constants<>+736(SB), Z5, Z5
@@ -3713,7 +3723,7 @@ end27:
 	VXORPD.BCST  constants<>+960(SB), Z7, Z7
 	VPMOVQ2M     Z7, K1
 	KORTESTB     K1, K1
-	JEQ          none28
+	JEQ          none29
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z3, K1
 	VPMOVM2Q     K1, Z7
 	VMULPD.BCST  constants<>+992(SB), Z3, Z8
@@ -3743,7 +3753,7 @@ end27:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z8, Z1, Z6
 
-none28:
+none29:
 	VADDPD.BCST      constants<>+608(SB), Z5, Z3
 	VDIVPD           Z3, Z5, Z3
 	VMULPD           Z3, Z3, Z7
@@ -3760,37 +3770,38 @@ none28:
 	VADDPD           Z3, Z5, Z5
 	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z6
 	VFNMADD132PD     Z6, Z4, Z2
-	MOVQ             logJacobianArg+24(FP), BX
+	MOVQ             logJacobianArg+16(FP), BX
 	ADDQ             SI, BX
 	VADDPD           (BX), Z2, Z3
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes20
+	JMP              lanes21
 
-done21:
+done22:
 	// 1 × 4 lanes at a time
-lanes29:
+lanes30:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done30
+	JGT          done31
+	MOVQ         uLen+32(FP), BX
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         uLen+40(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
-	JGE          end32
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end33
 
-loop31:
-	VMOVUPD (R8)(R9*1), Y3
+loop32:
+	VMOVUPD (R9)(R10*1), Y3
 	VMAXPD  Y2, Y3, Y2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop31
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop32
 
-end32:
+end33:
 	VXORPD       constants<>+672(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+96(SB), Y3, Y4
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -3821,20 +3832,20 @@ end32:
 	VFMADD132PD  Y3, Y5, Y7
 	VADDPD       constants<>+608(SB), Y7, Y7
 	VMULPD       Y4, Y7, Y7
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      Y7, (R9)(DX*1)
-	VMOVUPD      (R9)(DX*1), Y3
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         xArg+8(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      Y7, (R10)(R8*1)
+	VMOVUPD      (R10)(R8*1), Y3
 	VXORPD       constants<>+672(SB), Y2, Y4
 	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end34
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end35
 
-loop33:
-	VMOVUPD      (R8)(DX*1), Y5
+loop34:
+	VMOVUPD      (R9)(R8*1), Y5
 	VSUBPD       Y2, Y5, Y6
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y7
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -3865,33 +3876,32 @@ loop33:
 	VFMADD132PD  Y6, Y8, Y10
 	VADDPD       constants<>+608(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
-	VMOVUPD      Y10, (R9)(DX*1)
-	VADDPD       (R9)(DX*1), Y3, Y3
+	VMOVUPD      Y10, (R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y3, Y3
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       Y5, Y4, Y4
-	ADDQ         DI, DX
-	CMPQ         DX, BX
-	JLT          loop33
+	ADDQ         DI, R8
+	CMPQ         R8, BX
+	JLT          loop34
 
-end34:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end35:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end36
+	CMPQ  R8, BX
+	JGE   end37
 
-loop35:
-	VMOVUPD (R9)(R8*1), Y1
+loop36:
+	VMOVUPD (R10)(R8*1), Y1
 	VDIVPD  Y3, Y1, Y2
-	VMOVUPD Y2, (R9)(R8*1)
+	VMOVUPD Y2, (R10)(R8*1)
 	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop35
+	CMPQ    R8, BX
+	JLT     loop36
 
-end36:
+end37:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMOVUPD      Y3, Y5
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -3907,7 +3917,7 @@ end36:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+960(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none37
+	JEQ          none38
 	VCMPPD       $0x11, constants<>+896(SB), Y3, Y7
 	VMULPD       constants<>+992(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -3930,7 +3940,7 @@ end36:
 	VBLENDVPD    Y8, constants<>+1056(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+64(SB), Y8, Y6
 
-none37:
+none38:
 	VADDPD       constants<>+608(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -3947,40 +3957,41 @@ none37:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1344(SB), Y5, Y6
 	VFNMADD132PD Y6, Y4, Y2
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VADDPD       (BX), Y2, Y3
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes29
+	JMP          lanes30
 
-done30:
+done31:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes38:
+lanes39:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done39
+	JGT      done40
+	MOVQ     uLen+32(FP), BX
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     uLen+40(FP), BX
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     uArg+32(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
-	JGE      end41
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	MOVQ     uArg+24(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end42
 
-loop40:
-	VMOVDDUP (R8)(R9*1), X3
+loop41:
+	VMOVDDUP (R9)(R10*1), X3
 	VMAXPD   X2, X3, X2
-	ADDQ     DI, R9
-	CMPQ     R9, DX
-	JLT      loop40
+	ADDQ     DI, R10
+	CMPQ     R10, R8
+	JLT      loop41
 
-end41:
+end42:
 	VXORPD      constants<>+672(SB), X2, X3
 	VCMPPD      $0x11, constants<>+96(SB), X3, X4
 	VMOVDDUP    constants<>+128(SB), X1
@@ -4011,20 +4022,20 @@ end41:
 	VFMADD132PD X3, X5, X7
 	VADDPD      constants<>+608(SB), X7, X7
 	VMULPD      X4, X7, X7
-	MOVQ        BX, DX
-	IMULQ       DI, DX
-	MOVQ        xArg+8(FP), R9
-	ADDQ        SI, R9
-	VMOVSD      X7, (R9)(DX*1)
-	VMOVDDUP    (R9)(DX*1), X3
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	MOVQ        xArg+8(FP), R10
+	ADDQ        SI, R10
+	VMOVSD      X7, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X3
 	VXORPD      constants<>+672(SB), X2, X4
 	IMULQ       DI, BX
-	MOVQ        $+0, DX
-	CMPQ        DX, BX
-	JGE         end43
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
+	JGE         end44
 
-loop42:
-	VMOVDDUP    (R8)(DX*1), X5
+loop43:
+	VMOVDDUP    (R9)(R8*1), X5
 	VSUBPD      X2, X5, X6
 	VCMPPD      $0x11, constants<>+96(SB), X6, X7
 	VMOVDDUP    constants<>+128(SB), X1
@@ -4055,34 +4066,33 @@ loop42:
 	VFMADD132PD X6, X8, X10
 	VADDPD      constants<>+608(SB), X10, X10
 	VMULPD      X7, X10, X10
-	VMOVSD      X10, (R9)(DX*1)
-	VMOVDDUP    (R9)(DX*1), X6
+	VMOVSD      X10, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X6
 	VADDPD      X6, X3, X3
 	VSUBPD      X2, X5, X5
 	VADDPD      X5, X4, X4
-	ADDQ        DI, DX
-	CMPQ        DX, BX
-	JLT         loop42
+	ADDQ        DI, R8
+	CMPQ        R8, BX
+	JLT         loop43
 
-end43:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end44:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end45
+	CMPQ  R8, BX
+	JGE   end46
 
-loop44:
-	VMOVDDUP (R9)(R8*1), X2
+loop45:
+	VMOVDDUP (R10)(R8*1), X2
 	VDIVPD   X3, X2, X2
-	VMOVSD   X2, (R9)(R8*1)
+	VMOVSD   X2, (R10)(R8*1)
 	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop44
+	CMPQ     R8, BX
+	JLT      loop45
 
-end45:
+end46:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ BX, X1, X1
+	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X2
 	VMOVUPD    X3, X5
 	VPADDQ     constants<>+736(SB), X5, X5
@@ -4098,7 +4108,7 @@ end45:
 	VANDPD     X8, X7, X7
 	VXORPD     constants<>+960(SB), X7, X7
 	VTESTPD    X7, X7
-	JEQ        none46
+	JEQ        none47
 	VCMPPD     $0x11, constants<>+896(SB), X3, X7
 	VMULPD     constants<>+992(SB), X3, X8
 	VBLENDVPD  X7, X8, X3, X8
@@ -4121,7 +4131,7 @@ end45:
 	VBLENDVPD  X8, constants<>+1056(SB), X9, X8
 	VBLENDVPD  X7, constants<>+64(SB), X8, X6
 
-none46:
+none47:
 	VADDPD       constants<>+608(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -4138,49 +4148,52 @@ none46:
 	VADDPD       X3, X5, X5
 	VFMADD132PD  constants<>+1344(SB), X5, X6
 	VFNMADD132PD X6, X4, X2
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VADDPD       X2, X3, X3
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes38
+	JMP          lanes39
 
-done39:
+done40:
 	RET
 
-// func BindSimplexAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *float64, uLen int)
-TEXT ·BindSimplexAVX2(SB), $0-48
+// func BindSimplexAVX2(width int, xArg *float64, logJacobianArg *float64, uArg *float64, uLen int)
+TEXT ·BindSimplexAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         uLen+32(FP), BX
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
-	MOVQ         uLen+40(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         uArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, DX
-	JGE          end5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         uArg+24(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R8
+	JGE          end6
 
-loop4:
-	VMOVUPD (R8)(R9*1), Y3
+loop5:
+	VMOVUPD (R9)(R10*1), Y3
 	VMAXPD  Y2, Y3, Y2
-	ADDQ    DI, R9
-	CMPQ    R9, DX
-	JLT     loop4
+	ADDQ    DI, R10
+	CMPQ    R10, R8
+	JLT     loop5
 
-end5:
+end6:
 	VXORPD       constants<>+672(SB), Y2, Y3
 	VCMPPD       $0x11, constants<>+96(SB), Y3, Y4
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -4211,20 +4224,20 @@ end5:
 	VFMADD132PD  Y3, Y5, Y7
 	VADDPD       constants<>+608(SB), Y7, Y7
 	VMULPD       Y4, Y7, Y7
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         xArg+8(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      Y7, (R9)(DX*1)
-	VMOVUPD      (R9)(DX*1), Y3
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	MOVQ         xArg+8(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      Y7, (R10)(R8*1)
+	VMOVUPD      (R10)(R8*1), Y3
 	VXORPD       constants<>+672(SB), Y2, Y4
 	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end7
+	MOVQ         $+0, R8
+	CMPQ         R8, BX
+	JGE          end8
 
-loop6:
-	VMOVUPD      (R8)(DX*1), Y5
+loop7:
+	VMOVUPD      (R9)(R8*1), Y5
 	VSUBPD       Y2, Y5, Y6
 	VCMPPD       $0x11, constants<>+96(SB), Y6, Y7
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -4255,33 +4268,32 @@ loop6:
 	VFMADD132PD  Y6, Y8, Y10
 	VADDPD       constants<>+608(SB), Y10, Y10
 	VMULPD       Y7, Y10, Y10
-	VMOVUPD      Y10, (R9)(DX*1)
-	VADDPD       (R9)(DX*1), Y3, Y3
+	VMOVUPD      Y10, (R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y3, Y3
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       Y5, Y4, Y4
-	ADDQ         DI, DX
-	CMPQ         DX, BX
-	JLT          loop6
+	ADDQ         DI, R8
+	CMPQ         R8, BX
+	JLT          loop7
 
-end7:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end8:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end9
+	CMPQ  R8, BX
+	JGE   end10
 
-loop8:
-	VMOVUPD (R9)(R8*1), Y1
+loop9:
+	VMOVUPD (R10)(R8*1), Y1
 	VDIVPD  Y3, Y1, Y2
-	VMOVUPD Y2, (R9)(R8*1)
+	VMOVUPD Y2, (R10)(R8*1)
 	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop8
+	CMPQ    R8, BX
+	JLT     loop9
 
-end9:
+end10:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   BX, X1, X1
+	VCVTSI2SDQ   DX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMOVUPD      Y3, Y5
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -4297,7 +4309,7 @@ end9:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+960(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none10
+	JEQ          none11
 	VCMPPD       $0x11, constants<>+896(SB), Y3, Y7
 	VMULPD       constants<>+992(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -4320,7 +4332,7 @@ end9:
 	VBLENDVPD    Y8, constants<>+1056(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+64(SB), Y8, Y6
 
-none10:
+none11:
 	VADDPD       constants<>+608(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -4337,40 +4349,41 @@ none10:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1344(SB), Y5, Y6
 	VFNMADD132PD Y6, Y4, Y2
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VADDPD       (BX), Y2, Y3
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes11:
+lanes12:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done12
+	JGT      done13
+	MOVQ     uLen+32(FP), BX
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
-	MOVQ     uLen+40(FP), BX
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     uArg+32(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+0, R9
-	CMPQ     R9, DX
-	JGE      end14
+	MOVQ     BX, R8
+	IMULQ    DI, R8
+	MOVQ     uArg+24(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, R8
+	JGE      end15
 
-loop13:
-	VMOVDDUP (R8)(R9*1), X3
+loop14:
+	VMOVDDUP (R9)(R10*1), X3
 	VMAXPD   X2, X3, X2
-	ADDQ     DI, R9
-	CMPQ     R9, DX
-	JLT      loop13
+	ADDQ     DI, R10
+	CMPQ     R10, R8
+	JLT      loop14
 
-end14:
+end15:
 	VXORPD      constants<>+672(SB), X2, X3
 	VCMPPD      $0x11, constants<>+96(SB), X3, X4
 	VMOVDDUP    constants<>+128(SB), X1
@@ -4401,20 +4414,20 @@ end14:
 	VFMADD132PD X3, X5, X7
 	VADDPD      constants<>+608(SB), X7, X7
 	VMULPD      X4, X7, X7
-	MOVQ        BX, DX
-	IMULQ       DI, DX
-	MOVQ        xArg+8(FP), R9
-	ADDQ        SI, R9
-	VMOVSD      X7, (R9)(DX*1)
-	VMOVDDUP    (R9)(DX*1), X3
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	MOVQ        xArg+8(FP), R10
+	ADDQ        SI, R10
+	VMOVSD      X7, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X3
 	VXORPD      constants<>+672(SB), X2, X4
 	IMULQ       DI, BX
-	MOVQ        $+0, DX
-	CMPQ        DX, BX
-	JGE         end16
+	MOVQ        $+0, R8
+	CMPQ        R8, BX
+	JGE         end17
 
-loop15:
-	VMOVDDUP    (R8)(DX*1), X5
+loop16:
+	VMOVDDUP    (R9)(R8*1), X5
 	VSUBPD      X2, X5, X6
 	VCMPPD      $0x11, constants<>+96(SB), X6, X7
 	VMOVDDUP    constants<>+128(SB), X1
@@ -4445,34 +4458,33 @@ loop15:
 	VFMADD132PD X6, X8, X10
 	VADDPD      constants<>+608(SB), X10, X10
 	VMULPD      X7, X10, X10
-	VMOVSD      X10, (R9)(DX*1)
-	VMOVDDUP    (R9)(DX*1), X6
+	VMOVSD      X10, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X6
 	VADDPD      X6, X3, X3
 	VSUBPD      X2, X5, X5
 	VADDPD      X5, X4, X4
-	ADDQ        DI, DX
-	CMPQ        DX, BX
-	JLT         loop15
+	ADDQ        DI, R8
+	CMPQ        R8, BX
+	JLT         loop16
 
-end16:
-	MOVQ  xLen+16(FP), BX
-	MOVQ  BX, DX
-	IMULQ DI, DX
+end17:
+	MOVQ  DX, BX
+	IMULQ DI, BX
 	MOVQ  $+0, R8
-	CMPQ  R8, DX
-	JGE   end18
+	CMPQ  R8, BX
+	JGE   end19
 
-loop17:
-	VMOVDDUP (R9)(R8*1), X2
+loop18:
+	VMOVDDUP (R10)(R8*1), X2
 	VDIVPD   X3, X2, X2
-	VMOVSD   X2, (R9)(R8*1)
+	VMOVSD   X2, (R10)(R8*1)
 	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop17
+	CMPQ     R8, BX
+	JLT      loop18
 
-end18:
+end19:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ BX, X1, X1
+	VCVTSI2SDQ DX, X1, X1
 	VMOVDDUP   X1, X2
 	VMOVUPD    X3, X5
 	VPADDQ     constants<>+736(SB), X5, X5
@@ -4488,7 +4500,7 @@ end18:
 	VANDPD     X8, X7, X7
 	VXORPD     constants<>+960(SB), X7, X7
 	VTESTPD    X7, X7
-	JEQ        none19
+	JEQ        none20
 	VCMPPD     $0x11, constants<>+896(SB), X3, X7
 	VMULPD     constants<>+992(SB), X3, X8
 	VBLENDVPD  X7, X8, X3, X8
@@ -4511,7 +4523,7 @@ end18:
 	VBLENDVPD  X8, constants<>+1056(SB), X9, X8
 	VBLENDVPD  X7, constants<>+64(SB), X8, X6
 
-none19:
+none20:
 	VADDPD       constants<>+608(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -4528,15 +4540,15 @@ none19:
 	VADDPD       X3, X5, X5
 	VFMADD132PD  constants<>+1344(SB), X5, X6
 	VFNMADD132PD X6, X4, X2
-	MOVQ         logJacobianArg+24(FP), BX
+	MOVQ         logJacobianArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X3
 	VADDPD       X2, X3, X3
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes11
+	JMP          lanes12
 
-done12:
+done13:
 	RET
 
 // func UnbindSimplexAVX512(width int, uArg *float64, uLen int, xArg *float64)
@@ -4544,15 +4556,17 @@ TEXT ·UnbindSimplexAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ  256(SI), AX
 	CMPQ  AX, DI
-	JGT   done3
+	JGT   done4
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -4563,9 +4577,9 @@ lanes2:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end5
+	JGE   end6
 
-loop4:
+loop5:
 	VMOVUPD      (R8)(DX*1), Z6
 	VMOVUPD      64(R8)(DX*1), Z7
 	VMOVUPD      128(R8)(DX*1), Z8
@@ -4643,7 +4657,7 @@ loop4:
 	VORPD        Z17, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none6
+	JEQ          none7
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z2, K1
 	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z3, K1
@@ -4757,7 +4771,7 @@ loop4:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z21, Z1, Z13
 
-none6:
+none7:
 	VADDPD.BCST      constants<>+608(SB), Z6, Z2
 	VADDPD.BCST      constants<>+608(SB), Z7, Z3
 	VADDPD.BCST      constants<>+608(SB), Z8, Z4
@@ -4824,18 +4838,18 @@ none6:
 	VMOVUPD          Z13, 192(R9)(R10*1)
 	ADDQ             DI, R10
 	CMPQ             R10, BX
-	JLT              loop4
+	JLT              loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ  128(SI), AX
 	CMPQ  AX, DI
-	JGT   done8
+	JGT   done9
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -4846,9 +4860,9 @@ lanes7:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end10
+	JGE   end11
 
-loop9:
+loop10:
 	VMOVUPD      (R8)(DX*1), Z4
 	VMOVUPD      64(R8)(DX*1), Z5
 	VMOVUPD      (R8)(R10*1), Z1
@@ -4888,7 +4902,7 @@ loop9:
 	VORPD        Z9, Z8, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none11
+	JEQ          none12
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z2, K1
 	VPMOVM2Q     K1, Z8
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z3, K1
@@ -4946,7 +4960,7 @@ loop9:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z11, Z1, Z7
 
-none11:
+none12:
 	VADDPD.BCST      constants<>+608(SB), Z4, Z2
 	VADDPD.BCST      constants<>+608(SB), Z5, Z3
 	VDIVPD           Z2, Z4, Z2
@@ -4981,18 +4995,18 @@ none11:
 	VMOVUPD          Z7, 64(R9)(R10*1)
 	ADDQ             DI, R10
 	CMPQ             R10, BX
-	JLT              loop9
+	JLT              loop10
 
-end10:
+end11:
 	ADDQ $0x00000080, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
-	JGT   done13
+	JGT   done14
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5003,9 +5017,9 @@ lanes12:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end15
+	JGE   end16
 
-loop14:
+loop15:
 	VMOVUPD      (R8)(DX*1), Z3
 	VMOVUPD      (R8)(R10*1), Z1
 	VDIVPD       Z3, Z1, Z2
@@ -5026,7 +5040,7 @@ loop14:
 	VXORPD.BCST  constants<>+960(SB), Z5, Z5
 	VPMOVQ2M     Z5, K1
 	KORTESTB     K1, K1
-	JEQ          none16
+	JEQ          none17
 	VCMPPD.BCST  $0x11, constants<>+896(SB), Z2, K1
 	VPMOVM2Q     K1, Z5
 	VMULPD.BCST  constants<>+992(SB), Z2, Z6
@@ -5056,7 +5070,7 @@ loop14:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z6, Z1, Z4
 
-none16:
+none17:
 	VADDPD.BCST      constants<>+608(SB), Z3, Z2
 	VDIVPD           Z2, Z3, Z2
 	VMULPD           Z2, Z2, Z5
@@ -5075,18 +5089,18 @@ none16:
 	VMOVUPD          Z4, (R9)(R10*1)
 	ADDQ             DI, R10
 	CMPQ             R10, BX
-	JLT              loop14
+	JLT              loop15
 
-end15:
+end16:
 	ADDQ $0x00000040, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
-	JGT   done18
+	JGT   done19
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5097,9 +5111,9 @@ lanes17:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end20
+	JGE   end21
 
-loop19:
+loop20:
 	VMOVUPD   (R8)(DX*1), Y3
 	VMOVUPD   (R8)(R10*1), Y1
 	VDIVPD    Y3, Y1, Y2
@@ -5117,7 +5131,7 @@ loop19:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+960(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none21
+	JEQ       none22
 	VCMPPD    $0x11, constants<>+896(SB), Y2, Y5
 	VMULPD    constants<>+992(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -5140,7 +5154,7 @@ loop19:
 	VBLENDVPD Y6, constants<>+1056(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+64(SB), Y6, Y4
 
-none21:
+none22:
 	VADDPD       constants<>+608(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -5159,21 +5173,21 @@ none21:
 	VMOVUPD      Y4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop19
+	JLT          loop20
 
-end20:
+end21:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
-	JGT   done23
+	JGT   done24
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5184,9 +5198,9 @@ lanes22:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end25
+	JGE   end26
 
-loop24:
+loop25:
 	VMOVDDUP  (R8)(R10*1), X2
 	VMOVDDUP  (R8)(DX*1), X3
 	VDIVPD    X3, X2, X2
@@ -5204,7 +5218,7 @@ loop24:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+960(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none26
+	JEQ       none27
 	VCMPPD    $0x11, constants<>+896(SB), X2, X5
 	VMULPD    constants<>+992(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -5227,7 +5241,7 @@ loop24:
 	VBLENDVPD X6, constants<>+1056(SB), X7, X6
 	VBLENDVPD X5, constants<>+64(SB), X6, X4
 
-none26:
+none27:
 	VADDPD       constants<>+608(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -5246,13 +5260,13 @@ none26:
 	VMOVSD       X4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop24
+	JLT          loop25
 
-end25:
+end26:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	RET
 
 // func UnbindSimplexAVX2(width int, uArg *float64, uLen int, xArg *float64)
@@ -5260,15 +5274,17 @@ TEXT ·UnbindSimplexAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ  64(SI), AX
 	CMPQ  AX, DI
-	JGT   done3
+	JGT   done4
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5279,9 +5295,9 @@ lanes2:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end5
+	JGE   end6
 
-loop4:
+loop5:
 	VMOVUPD   (R8)(DX*1), Y4
 	VMOVUPD   32(R8)(DX*1), Y5
 	VMOVUPD   (R8)(R10*1), Y1
@@ -5316,7 +5332,7 @@ loop4:
 	VXORPD    constants<>+960(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none6
+	JEQ       none7
 	VCMPPD    $0x11, constants<>+896(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+896(SB), Y3, Y9
 	VMULPD    constants<>+992(SB), Y2, Y10
@@ -5360,7 +5376,7 @@ loop4:
 	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none6:
+none7:
 	VADDPD       constants<>+608(SB), Y4, Y2
 	VADDPD       constants<>+608(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -5395,18 +5411,18 @@ none6:
 	VMOVUPD      Y7, 32(R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ  32(SI), AX
 	CMPQ  AX, DI
-	JGT   done8
+	JGT   done9
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5417,9 +5433,9 @@ lanes7:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end10
+	JGE   end11
 
-loop9:
+loop10:
 	VMOVUPD   (R8)(DX*1), Y3
 	VMOVUPD   (R8)(R10*1), Y1
 	VDIVPD    Y3, Y1, Y2
@@ -5437,7 +5453,7 @@ loop9:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+960(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none11
+	JEQ       none12
 	VCMPPD    $0x11, constants<>+896(SB), Y2, Y5
 	VMULPD    constants<>+992(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -5460,7 +5476,7 @@ loop9:
 	VBLENDVPD Y6, constants<>+1056(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+64(SB), Y6, Y4
 
-none11:
+none12:
 	VADDPD       constants<>+608(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -5479,21 +5495,21 @@ none11:
 	VMOVUPD      Y4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop9
+	JLT          loop10
 
-end10:
+end11:
 	ADDQ $0x00000020, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ  8(SI), AX
 	CMPQ  AX, DI
-	JGT   done13
+	JGT   done14
 	MOVQ  uLen+16(FP), BX
 	MOVQ  BX, DX
 	IMULQ DI, DX
@@ -5504,9 +5520,9 @@ lanes12:
 	ADDQ  SI, R9
 	MOVQ  $+0, R10
 	CMPQ  R10, BX
-	JGE   end15
+	JGE   end16
 
-loop14:
+loop15:
 	VMOVDDUP  (R8)(R10*1), X2
 	VMOVDDUP  (R8)(DX*1), X3
 	VDIVPD    X3, X2, X2
@@ -5524,7 +5540,7 @@ loop14:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+960(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none16
+	JEQ       none17
 	VCMPPD    $0x11, constants<>+896(SB), X2, X5
 	VMULPD    constants<>+992(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -5547,7 +5563,7 @@ loop14:
 	VBLENDVPD X6, constants<>+1056(SB), X7, X6
 	VBLENDVPD X5, constants<>+64(SB), X6, X4
 
-none16:
+none17:
 	VADDPD       constants<>+608(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -5566,13 +5582,13 @@ none16:
 	VMOVSD       X4, (R9)(R10*1)
 	ADDQ         DI, R10
 	CMPQ         R10, BX
-	JLT          loop14
+	JLT          loop15
 
-end15:
+end16:
 	ADDQ $0x00000008, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	RET
 
 // func CompleteSimplexAVX512(width int, xArg *float64, xLen int)
@@ -5580,171 +5596,173 @@ TEXT ·CompleteSimplexAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         xLen+16(FP), BX
+	SUBQ         $+1, BX
 	VBROADCASTSD constants<>+704(SB), Z2
 	VBROADCASTSD constants<>+704(SB), Z3
 	VBROADCASTSD constants<>+704(SB), Z4
 	VBROADCASTSD constants<>+704(SB), Z5
-	MOVQ         xLen+16(FP), BX
-	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VSUBPD (R8)(R9*1), Z2, Z2
 	VSUBPD 64(R8)(R9*1), Z3, Z3
 	VSUBPD 128(R8)(R9*1), Z4, Z4
 	VSUBPD 192(R8)(R9*1), Z5, Z5
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop4
+	JLT    loop5
 
-end5:
+end6:
 	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	VMOVUPD Z3, 64(R8)(BX*1)
 	VMOVUPD Z4, 128(R8)(BX*1)
 	VMOVUPD Z5, 192(R8)(BX*1)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
-	VBROADCASTSD constants<>+704(SB), Z2
-	VBROADCASTSD constants<>+704(SB), Z3
+	JGT          done8
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
+	VBROADCASTSD constants<>+704(SB), Z2
+	VBROADCASTSD constants<>+704(SB), Z3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VSUBPD (R8)(R9*1), Z2, Z2
 	VSUBPD 64(R8)(R9*1), Z3, Z3
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop8
+	JLT    loop9
 
-end9:
+end10:
 	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	VMOVUPD Z3, 64(R8)(BX*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
-	VBROADCASTSD constants<>+704(SB), Z2
+	JGT          done12
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
+	VBROADCASTSD constants<>+704(SB), Z2
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VSUBPD (R8)(R9*1), Z2, Z2
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop12
+	JLT    loop13
 
-end13:
+end14:
 	IMULQ   DI, BX
 	VMOVUPD Z2, (R8)(BX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	VBROADCASTSD constants<>+704(SB), Y2
+	JGT          done16
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
+	VBROADCASTSD constants<>+704(SB), Y2
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop16
+	JLT    loop17
 
-end17:
+end18:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
-	VMOVDDUP constants<>+704(SB), X2
+	JGT      done20
 	MOVQ     xLen+16(FP), BX
 	SUBQ     $+1, BX
+	VMOVDDUP constants<>+704(SB), X2
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     xArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP (R8)(R9*1), X3
 	VSUBPD   X3, X2, X2
 	ADDQ     DI, R9
 	CMPQ     R9, DX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	IMULQ  DI, BX
 	VMOVSD X2, (R8)(BX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func CompleteSimplexAVX2(width int, xArg *float64, xLen int)
@@ -5752,142 +5770,144 @@ TEXT ·CompleteSimplexAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         xLen+16(FP), BX
+	SUBQ         $+1, BX
 	VBROADCASTSD constants<>+704(SB), Y2
 	VBROADCASTSD constants<>+704(SB), Y3
 	VBROADCASTSD constants<>+704(SB), Y4
 	VBROADCASTSD constants<>+704(SB), Y5
-	MOVQ         xLen+16(FP), BX
-	SUBQ         $+1, BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	VSUBPD 32(R8)(R9*1), Y3, Y3
 	VSUBPD 64(R8)(R9*1), Y4, Y4
 	VSUBPD 96(R8)(R9*1), Y5, Y5
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop4
+	JLT    loop5
 
-end5:
+end6:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	VMOVUPD Y4, 64(R8)(BX*1)
 	VMOVUPD Y5, 96(R8)(BX*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
-	VBROADCASTSD constants<>+704(SB), Y2
-	VBROADCASTSD constants<>+704(SB), Y3
+	JGT          done8
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
+	VBROADCASTSD constants<>+704(SB), Y2
+	VBROADCASTSD constants<>+704(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	VSUBPD 32(R8)(R9*1), Y3, Y3
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop8
+	JLT    loop9
 
-end9:
+end10:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	VMOVUPD Y3, 32(R8)(BX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
-	VBROADCASTSD constants<>+704(SB), Y2
+	JGT          done12
 	MOVQ         xLen+16(FP), BX
 	SUBQ         $+1, BX
+	VBROADCASTSD constants<>+704(SB), Y2
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         xArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VSUBPD (R8)(R9*1), Y2, Y2
 	ADDQ   DI, R9
 	CMPQ   R9, DX
-	JLT    loop12
+	JLT    loop13
 
-end13:
+end14:
 	IMULQ   DI, BX
 	VMOVUPD Y2, (R8)(BX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
-	VMOVDDUP constants<>+704(SB), X2
+	JGT      done16
 	MOVQ     xLen+16(FP), BX
 	SUBQ     $+1, BX
+	VMOVDDUP constants<>+704(SB), X2
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     xArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP (R8)(R9*1), X3
 	VSUBPD   X3, X2, X2
 	ADDQ     DI, R9
 	CMPQ     R9, DX
-	JLT      loop16
+	JLT      loop17
 
-end17:
+end18:
 	IMULQ  DI, BX
 	VMOVSD X2, (R8)(BX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func ConfineAVX512(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -5895,15 +5915,17 @@ TEXT ·ConfineAVX512(SB), $0-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD constants<>+960(SB), Z3
 	VBROADCASTSD constants<>+960(SB), Z4
@@ -5920,9 +5942,9 @@ lanes2:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD  (DX)(R9*1), Z11
 	VMOVUPD  64(DX)(R9*1), Z12
 	VMOVUPD  128(DX)(R9*1), Z13
@@ -5952,18 +5974,18 @@ loop4:
 	VANDPD   Z21, Z17, Z4
 	VANDPD   Z22, Z18, Z5
 	CMPQ     R8, $+0
-	JLE      else6
+	JLE      else7
 	VMOVUPD  Z11, Z7
 	VMOVUPD  Z12, Z8
 	VMOVUPD  Z13, Z9
 	VMOVUPD  Z14, Z6
 
-else6:
+else7:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z6
@@ -5979,14 +6001,14 @@ end5:
 	VMOVUPD         Z4, 128(BX)
 	VMOVUPD         Z5, 192(BX)
 	ADDQ            $0x00000100, SI
-	JMP             lanes2
+	JMP             lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD constants<>+960(SB), Z3
 	VBROADCASTSD lowerArg+32(FP), Z4
@@ -5999,9 +6021,9 @@ lanes8:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end11
+	JGE          end12
 
-loop10:
+loop11:
 	VMOVUPD  (DX)(R9*1), Z7
 	VMOVUPD  64(DX)(R9*1), Z8
 	VCMPPD   $0x1e, Z5, Z7, K1
@@ -6017,16 +6039,16 @@ loop10:
 	VANDPD   Z11, Z9, Z2
 	VANDPD   Z12, Z10, Z3
 	CMPQ     R8, $+0
-	JLE      else12
+	JLE      else13
 	VMOVUPD  Z7, Z5
 	VMOVUPD  Z8, Z4
 
-else12:
+else13:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop10
+	JLT  loop11
 
-end11:
+end12:
 	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z4
@@ -6036,14 +6058,14 @@ end11:
 	VMOVUPD         Z2, (BX)
 	VMOVUPD         Z3, 64(BX)
 	ADDQ            $0x00000080, SI
-	JMP             lanes8
+	JMP             lanes9
 
-done9:
+done10:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+960(SB), Z2
 	VBROADCASTSD lowerArg+32(FP), Z3
 	MOVQ         xLen+24(FP), BX
@@ -6054,9 +6076,9 @@ lanes14:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD  (DX)(R9*1), Z5
 	VCMPPD   $0x1e, Z3, Z5, K1
 	VPMOVM2Q K1, Z6
@@ -6065,29 +6087,29 @@ loop16:
 	VPMOVM2Q K1, Z7
 	VANDPD   Z7, Z6, Z2
 	CMPQ     R8, $+0
-	JLE      else18
+	JLE      else19
 	VMOVUPD  Z5, Z3
 
-else18:
+else19:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop16
+	JLT  loop17
 
-end17:
+end18:
 	MOVQ            logJacobianArg+8(FP), BX
 	ADDQ            SI, BX
 	VMOVUPD         (BX), Z3
 	VPTERNLOGQ.BCST $0xca, constants<>+64(SB), Z3, Z2
 	VMOVUPD         Z2, (BX)
 	ADDQ            $0x00000040, SI
-	JMP             lanes14
+	JMP             lanes15
 
-done15:
+done16:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done22
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD lowerArg+32(FP), Y3
 	MOVQ         xLen+24(FP), BX
@@ -6098,24 +6120,24 @@ lanes20:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end23
+	JGE          end24
 
-loop22:
+loop23:
 	VMOVUPD (DX)(R9*1), Y5
 	VCMPPD  $0x1e, Y3, Y5, Y6
 	VANDPD  Y6, Y2, Y6
 	VCMPPD  $0x11, Y4, Y5, Y7
 	VANDPD  Y7, Y6, Y2
 	CMPQ    R8, $+0
-	JLE     else24
+	JLE     else25
 	VMOVUPD Y5, Y3
 
-else24:
+else25:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop22
+	JLT  loop23
 
-end23:
+end24:
 	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -6123,17 +6145,17 @@ end23:
 	VBLENDVPD    Y2, Y3, Y1, Y2
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes20
+	JMP          lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
+	JGT      done28
 	VMOVDDUP constants<>+960(SB), X2
 	VMOVDDUP lowerArg+32(FP), X3
 	MOVQ     xLen+24(FP), BX
@@ -6144,24 +6166,24 @@ lanes26:
 	MOVQ     orderedArg+48(FP), R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end29
+	JGE      end30
 
-loop28:
+loop29:
 	VMOVDDUP (DX)(R9*1), X5
 	VCMPPD   $0x1e, X3, X5, X6
 	VANDPD   X6, X2, X6
 	VCMPPD   $0x11, X4, X5, X7
 	VANDPD   X7, X6, X2
 	CMPQ     R8, $+0
-	JLE      else30
+	JLE      else31
 	VMOVUPD  X5, X3
 
-else30:
+else31:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop28
+	JLT  loop29
 
-end29:
+end30:
 	MOVQ      logJacobianArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
@@ -6169,9 +6191,9 @@ end29:
 	VBLENDVPD X2, X3, X1, X2
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes26
+	JMP       lanes27
 
-done27:
+done28:
 	RET
 
 // func ConfineAVX2(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerArg float64, upperArg float64, orderedArg int)
@@ -6179,15 +6201,17 @@ TEXT ·ConfineAVX2(SB), $0-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD constants<>+960(SB), Y3
 	VBROADCASTSD lowerArg+32(FP), Y4
@@ -6200,9 +6224,9 @@ lanes2:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD (DX)(R9*1), Y7
 	VMOVUPD 32(DX)(R9*1), Y8
 	VCMPPD  $0x1e, Y5, Y7, Y9
@@ -6214,16 +6238,16 @@ loop4:
 	VANDPD  Y11, Y9, Y2
 	VANDPD  Y12, Y10, Y3
 	CMPQ    R8, $+0
-	JLE     else6
+	JLE     else7
 	VMOVUPD Y7, Y5
 	VMOVUPD Y8, Y4
 
-else6:
+else7:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -6235,14 +6259,14 @@ end5:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	VBROADCASTSD constants<>+960(SB), Y2
 	VBROADCASTSD lowerArg+32(FP), Y3
 	MOVQ         xLen+24(FP), BX
@@ -6253,24 +6277,24 @@ lanes8:
 	MOVQ         orderedArg+48(FP), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end11
+	JGE          end12
 
-loop10:
+loop11:
 	VMOVUPD (DX)(R9*1), Y5
 	VCMPPD  $0x1e, Y3, Y5, Y6
 	VANDPD  Y6, Y2, Y6
 	VCMPPD  $0x11, Y4, Y5, Y7
 	VANDPD  Y7, Y6, Y2
 	CMPQ    R8, $+0
-	JLE     else12
+	JLE     else13
 	VMOVUPD Y5, Y3
 
-else12:
+else13:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop10
+	JLT  loop11
 
-end11:
+end12:
 	MOVQ         logJacobianArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -6278,17 +6302,17 @@ end11:
 	VBLENDVPD    Y2, Y3, Y1, Y2
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	VMOVDDUP constants<>+960(SB), X2
 	VMOVDDUP lowerArg+32(FP), X3
 	MOVQ     xLen+24(FP), BX
@@ -6299,24 +6323,24 @@ lanes14:
 	MOVQ     orderedArg+48(FP), R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP (DX)(R9*1), X5
 	VCMPPD   $0x1e, X3, X5, X6
 	VANDPD   X6, X2, X6
 	VCMPPD   $0x11, X4, X5, X7
 	VANDPD   X7, X6, X2
 	CMPQ     R8, $+0
-	JLE      else18
+	JLE      else19
 	VMOVUPD  X5, X3
 
-else18:
+else19:
 	ADDQ DI, R9
 	CMPQ R9, BX
-	JLT  loop16
+	JLT  loop17
 
-end17:
+end18:
 	MOVQ      logJacobianArg+8(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X3
@@ -6324,9 +6348,9 @@ end17:
 	VBLENDVPD X2, X3, X1, X2
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes14
+	JMP       lanes15
 
-done15:
+done16:
 	RET
 
 // func WithholdAVX512(width int, xArg *float64, xLen int, logJacobianArg *float64)
@@ -6334,15 +6358,17 @@ TEXT ·WithholdAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6365,13 +6391,13 @@ lanes2:
 	VORPD       Z5, Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none4
+	JEQ         none5
 	IMULQ       DI, BX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end6
+	JGE         end7
 
-loop5:
+loop6:
 	VMOVUPD         (DX)(R8*1), Z6
 	VMOVUPD         64(DX)(R8*1), Z7
 	VMOVUPD         128(DX)(R8*1), Z8
@@ -6386,19 +6412,19 @@ loop5:
 	VMOVUPD         Z9, 192(DX)(R8*1)
 	ADDQ            DI, R8
 	CMPQ            R8, BX
-	JLT             loop5
+	JLT             loop6
 
-end6:
-none4:
+end7:
+none5:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done9
 	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6413,13 +6439,13 @@ lanes7:
 	VORPD       Z3, Z2, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none9
+	JEQ         none10
 	IMULQ       DI, BX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end11
+	JGE         end12
 
-loop10:
+loop11:
 	VMOVUPD         (DX)(R8*1), Z4
 	VMOVUPD         64(DX)(R8*1), Z5
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z2, Z4
@@ -6428,19 +6454,19 @@ loop10:
 	VMOVUPD         Z5, 64(DX)(R8*1)
 	ADDQ            DI, R8
 	CMPQ            R8, BX
-	JLT             loop10
+	JLT             loop11
 
-end11:
-none9:
+end12:
+none10:
 	ADDQ $0x00000080, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done13
+	JGT         done14
 	MOVQ        logJacobianArg+24(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6451,31 +6477,31 @@ lanes12:
 	ADDQ        SI, DX
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
-	JEQ         none14
+	JEQ         none15
 	IMULQ       DI, BX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end16
+	JGE         end17
 
-loop15:
+loop16:
 	VMOVUPD         (DX)(R8*1), Z3
 	VPTERNLOGQ.BCST $0xb8, constants<>+1056(SB), Z2, Z3
 	VMOVUPD         Z3, (DX)(R8*1)
 	ADDQ            DI, R8
 	CMPQ            R8, BX
-	JLT             loop15
+	JLT             loop16
 
-end16:
-none14:
+end17:
+none15:
 	ADDQ $0x00000040, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done18
+	JGT     done19
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6484,34 +6510,34 @@ lanes17:
 	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VTESTPD Y2, Y2
-	JEQ     none19
+	JEQ     none20
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMOVUPD   (DX)(R8*1), Y3
 	VBLENDVPD Y2, constants<>+1056(SB), Y3, Y3
 	VMOVUPD   Y3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop20
+	JLT       loop21
 
-end21:
-none19:
+end22:
+none20:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
+	JGT      done24
 	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -6520,26 +6546,26 @@ lanes22:
 	MOVQ     xArg+8(FP), DX
 	ADDQ     SI, DX
 	VTESTPD  X2, X2
-	JEQ      none24
+	JEQ      none25
 	IMULQ    DI, BX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end26
+	JGE      end27
 
-loop25:
+loop26:
 	VMOVDDUP  (DX)(R8*1), X3
 	VBLENDVPD X2, constants<>+1056(SB), X3, X3
 	VMOVSD    X3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop25
+	JLT       loop26
 
-end26:
-none24:
+end27:
+none25:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	RET
 
 // func WithholdAVX2(width int, xArg *float64, xLen int, logJacobianArg *float64)
@@ -6547,15 +6573,17 @@ TEXT ·WithholdAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6573,13 +6601,13 @@ lanes2:
 	VORPD   Y4, Y0, Y0
 	VORPD   Y5, Y0, Y0
 	VTESTPD Y0, Y0
-	JEQ     none4
+	JEQ     none5
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end6
+	JGE     end7
 
-loop5:
+loop6:
 	VMOVUPD   (DX)(R8*1), Y6
 	VMOVUPD   32(DX)(R8*1), Y7
 	VMOVUPD   64(DX)(R8*1), Y8
@@ -6594,19 +6622,19 @@ loop5:
 	VMOVUPD   Y9, 96(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop5
+	JLT       loop6
 
-end6:
-none4:
+end7:
+none5:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done9
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6618,13 +6646,13 @@ lanes7:
 	ADDQ    SI, DX
 	VORPD   Y3, Y2, Y0
 	VTESTPD Y0, Y0
-	JEQ     none9
+	JEQ     none10
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VMOVUPD   (DX)(R8*1), Y4
 	VMOVUPD   32(DX)(R8*1), Y5
 	VBLENDVPD Y2, constants<>+1056(SB), Y4, Y4
@@ -6633,19 +6661,19 @@ loop10:
 	VMOVUPD   Y5, 32(DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop10
+	JLT       loop11
 
-end11:
-none9:
+end12:
+none10:
 	ADDQ $0x00000040, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes13:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done13
+	JGT     done14
 	MOVQ    logJacobianArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -6654,34 +6682,34 @@ lanes12:
 	MOVQ    xArg+8(FP), DX
 	ADDQ    SI, DX
 	VTESTPD Y2, Y2
-	JEQ     none14
+	JEQ     none15
 	IMULQ   DI, BX
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end16
+	JGE     end17
 
-loop15:
+loop16:
 	VMOVUPD   (DX)(R8*1), Y3
 	VBLENDVPD Y2, constants<>+1056(SB), Y3, Y3
 	VMOVUPD   Y3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop15
+	JLT       loop16
 
-end16:
-none14:
+end17:
+none15:
 	ADDQ $0x00000020, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes17:
+lanes18:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done18
+	JGT      done19
 	MOVQ     logJacobianArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -6690,26 +6718,26 @@ lanes17:
 	MOVQ     xArg+8(FP), DX
 	ADDQ     SI, DX
 	VTESTPD  X2, X2
-	JEQ      none19
+	JEQ      none20
 	IMULQ    DI, BX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP  (DX)(R8*1), X3
 	VBLENDVPD X2, constants<>+1056(SB), X3, X3
 	VMOVSD    X3, (DX)(R8*1)
 	ADDQ      DI, R8
 	CMPQ      R8, BX
-	JLT       loop20
+	JLT       loop21
 
-end21:
-none19:
+end22:
+none20:
 	ADDQ $0x00000008, SI
-	JMP  lanes17
+	JMP  lanes18
 
-done18:
+done19:
 	RET
 
 // func AddJacobianAVX512(width int, logDensityArg *float64, logJacobianArg *float64)
@@ -6717,15 +6745,17 @@ TEXT ·AddJacobianAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6755,14 +6785,14 @@ lanes2:
 	VMOVUPD     Z8, 128(BX)
 	VMOVUPD     Z9, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6780,14 +6810,14 @@ lanes4:
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        logJacobianArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -6799,14 +6829,14 @@ lanes6:
 	VPTERNLOGQ  $0xca, Z4, Z2, Z3
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6817,17 +6847,17 @@ lanes8:
 	VBLENDVPD Y3, Y2, Y4, Y3
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
+	JGT       done12
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -6839,9 +6869,9 @@ lanes10:
 	VBLENDVPD X3, X2, X4, X3
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes10
+	JMP       lanes11
 
-done11:
+done12:
 	RET
 
 // func AddJacobianAVX2(width int, logDensityArg *float64, logJacobianArg *float64)
@@ -6849,15 +6879,17 @@ TEXT ·AddJacobianAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6883,14 +6915,14 @@ lanes2:
 	VMOVUPD   Y8, 64(BX)
 	VMOVUPD   Y9, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes2
+	JMP       lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done5
+	JGT       done6
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6906,14 +6938,14 @@ lanes4:
 	VMOVUPD   Y4, (BX)
 	VMOVUPD   Y5, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes4
+	JMP       lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done8
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -6924,17 +6956,17 @@ lanes6:
 	VBLENDVPD Y3, Y2, Y4, Y3
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes6
+	JMP       lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      logJacobianArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -6946,7 +6978,7 @@ lanes8:
 	VBLENDVPD X3, X2, X4, X3
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	RET

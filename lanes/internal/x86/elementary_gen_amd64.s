@@ -228,78 +228,78 @@ DATA constants<>+1760(SB)/8, $0x8000000000000000
 DATA constants<>+1768(SB)/8, $0x8000000000000000
 DATA constants<>+1776(SB)/8, $0x8000000000000000
 DATA constants<>+1784(SB)/8, $0x8000000000000000
-DATA constants<>+1792(SB)/8, $0x3ff8000000000000
-DATA constants<>+1800(SB)/8, $0x3ff8000000000000
-DATA constants<>+1808(SB)/8, $0x3ff8000000000000
-DATA constants<>+1816(SB)/8, $0x3ff8000000000000
-DATA constants<>+1824(SB)/8, $0x42b0000000000000
-DATA constants<>+1832(SB)/8, $0x42b0000000000000
-DATA constants<>+1840(SB)/8, $0x42b0000000000000
-DATA constants<>+1848(SB)/8, $0x42b0000000000000
-DATA constants<>+1856(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1864(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1872(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1880(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+1888(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1896(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1904(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1912(SB)/8, $0xbff921fb54442d18
-DATA constants<>+1920(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1928(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1936(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1944(SB)/8, $0xbc91a62633145c07
-DATA constants<>+1952(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1960(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1968(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1976(SB)/8, $0x391f1976b7ed8fbc
-DATA constants<>+1984(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1992(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2000(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2008(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2016(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2024(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2032(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2040(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2048(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2056(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2064(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2072(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2080(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2088(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2096(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2104(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2112(SB)/8, $0xbfc5555555555555
-DATA constants<>+2120(SB)/8, $0xbfc5555555555555
-DATA constants<>+2128(SB)/8, $0xbfc5555555555555
-DATA constants<>+2136(SB)/8, $0xbfc5555555555555
-DATA constants<>+2144(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2152(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2160(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2168(SB)/8, $0x3d2ae7f3e733b81f
-DATA constants<>+2176(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2184(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2192(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2200(SB)/8, $0xbda93974a8c07c9d
-DATA constants<>+2208(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2216(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2224(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2232(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+2240(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2248(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2256(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2264(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+2272(SB)/8, $0xbfe0000000000000
-DATA constants<>+2280(SB)/8, $0xbfe0000000000000
-DATA constants<>+2288(SB)/8, $0xbfe0000000000000
-DATA constants<>+2296(SB)/8, $0xbfe0000000000000
+DATA constants<>+1792(SB)/8, $0xbfe0000000000000
+DATA constants<>+1800(SB)/8, $0xbfe0000000000000
+DATA constants<>+1808(SB)/8, $0xbfe0000000000000
+DATA constants<>+1816(SB)/8, $0xbfe0000000000000
+DATA constants<>+1824(SB)/8, $0x3ff8000000000000
+DATA constants<>+1832(SB)/8, $0x3ff8000000000000
+DATA constants<>+1840(SB)/8, $0x3ff8000000000000
+DATA constants<>+1848(SB)/8, $0x3ff8000000000000
+DATA constants<>+1856(SB)/8, $0x42b0000000000000
+DATA constants<>+1864(SB)/8, $0x42b0000000000000
+DATA constants<>+1872(SB)/8, $0x42b0000000000000
+DATA constants<>+1880(SB)/8, $0x42b0000000000000
+DATA constants<>+1888(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+1896(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+1904(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+1912(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+1920(SB)/8, $0xbff921fb54442d18
+DATA constants<>+1928(SB)/8, $0xbff921fb54442d18
+DATA constants<>+1936(SB)/8, $0xbff921fb54442d18
+DATA constants<>+1944(SB)/8, $0xbff921fb54442d18
+DATA constants<>+1952(SB)/8, $0xbc91a62633145c07
+DATA constants<>+1960(SB)/8, $0xbc91a62633145c07
+DATA constants<>+1968(SB)/8, $0xbc91a62633145c07
+DATA constants<>+1976(SB)/8, $0xbc91a62633145c07
+DATA constants<>+1984(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+1992(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2000(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2008(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+2016(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2024(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2032(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2040(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2048(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2056(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2064(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2072(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2080(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2088(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2096(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2104(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2112(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2120(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2128(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2136(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2144(SB)/8, $0xbfc5555555555555
+DATA constants<>+2152(SB)/8, $0xbfc5555555555555
+DATA constants<>+2160(SB)/8, $0xbfc5555555555555
+DATA constants<>+2168(SB)/8, $0xbfc5555555555555
+DATA constants<>+2176(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2184(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2192(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2200(SB)/8, $0x3d2ae7f3e733b81f
+DATA constants<>+2208(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2216(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2224(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2232(SB)/8, $0xbda93974a8c07c9d
+DATA constants<>+2240(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2248(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2256(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2264(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+2272(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2280(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2288(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+2296(SB)/8, $0xbf56c16c16c16c17
 DATA constants<>+2304(SB)/8, $0x3fd0000000000000
 DATA constants<>+2312(SB)/8, $0x3fd0000000000000
 DATA constants<>+2320(SB)/8, $0x3fd0000000000000
 DATA constants<>+2328(SB)/8, $0x3fd0000000000000
-DATA constants<>+2336(SB)/8, $0x4010000000000000
-DATA constants<>+2344(SB)/8, $0x4010000000000000
-DATA constants<>+2352(SB)/8, $0x4010000000000000
-DATA constants<>+2360(SB)/8, $0x4010000000000000
+DATA constants<>+2336(SB)/8, $0xc010000000000000
+DATA constants<>+2344(SB)/8, $0xc010000000000000
+DATA constants<>+2352(SB)/8, $0xc010000000000000
+DATA constants<>+2360(SB)/8, $0xc010000000000000
 DATA constants<>+2368(SB)/8, $0x4008000000000000
 DATA constants<>+2376(SB)/8, $0x4008000000000000
 DATA constants<>+2384(SB)/8, $0x4008000000000000
@@ -411,15 +411,17 @@ TEXT ·Log1pAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -495,7 +497,7 @@ lanes2:
 	VORPD        Z21, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none4
+	JEQ          none5
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z6, K1
 	VPMOVM2Q     K1, Z18
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z7, K1
@@ -609,7 +611,7 @@ lanes2:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z25, Z1, Z17
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+448(SB), Z10, Z18
 	VADDPD.BCST      constants<>+448(SB), Z11, Z19
 	VADDPD.BCST      constants<>+448(SB), Z12, Z20
@@ -717,14 +719,14 @@ none4:
 	VMOVUPD          Z16, 128(BX)
 	VMOVUPD          Z17, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes5:
+lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done7
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -764,7 +766,7 @@ lanes5:
 	VORPD        Z11, Z10, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none7
+	JEQ          none8
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
@@ -822,7 +824,7 @@ lanes5:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z13, Z1, Z9
 
-none7:
+none8:
 	VADDPD.BCST      constants<>+448(SB), Z6, Z10
 	VADDPD.BCST      constants<>+448(SB), Z7, Z11
 	VDIVPD           Z10, Z6, Z10
@@ -878,14 +880,14 @@ none7:
 	VMOVUPD          Z8, (BX)
 	VMOVUPD          Z9, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes5
+	JMP              lanes6
 
-done6:
+done7:
 	// 1 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -907,7 +909,7 @@ lanes8:
 	VXORPD.BCST  constants<>+288(SB), Z6, Z6
 	VPMOVQ2M     Z6, K1
 	KORTESTB     K1, K1
-	JEQ          none10
+	JEQ          none11
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
 	VPMOVM2Q     K1, Z6
 	VMULPD.BCST  constants<>+320(SB), Z3, Z7
@@ -937,7 +939,7 @@ lanes8:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z7, Z1, Z5
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+448(SB), Z4, Z6
 	VDIVPD           Z6, Z4, Z6
 	VMULPD           Z6, Z6, Z7
@@ -967,14 +969,14 @@ none10:
 	ADDQ             SI, BX
 	VMOVUPD          Z5, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes8
+	JMP              lanes9
 
-done9:
+done10:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes12:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done12
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -993,7 +995,7 @@ lanes11:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none13
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -1016,7 +1018,7 @@ lanes11:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none13:
+none14:
 	VADDPD       constants<>+448(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y7
@@ -1044,17 +1046,17 @@ none13:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes11
+	JMP          lanes12
 
-done12:
+done13:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done15
+	JGT       done16
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1073,7 +1075,7 @@ lanes14:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none16
+	JEQ       none17
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -1096,7 +1098,7 @@ lanes14:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none16:
+none17:
 	VADDPD       constants<>+448(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X7
@@ -1124,9 +1126,9 @@ none16:
 	ADDQ         SI, BX
 	VMOVSD       X5, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes14
+	JMP          lanes15
 
-done15:
+done16:
 	RET
 
 // func Log1pAVX2(width int, dstArg *float64, xArg *float64)
@@ -1134,15 +1136,17 @@ TEXT ·Log1pAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1177,7 +1181,7 @@ lanes2:
 	VXORPD    constants<>+288(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none4
+	JEQ       none5
 	VCMPPD    $0x11, constants<>+224(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+224(SB), Y5, Y11
 	VMULPD    constants<>+320(SB), Y4, Y12
@@ -1221,7 +1225,7 @@ lanes2:
 	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
 
-none4:
+none5:
 	VADDPD       constants<>+448(SB), Y6, Y10
 	VADDPD       constants<>+448(SB), Y7, Y11
 	VDIVPD       Y10, Y6, Y10
@@ -1273,14 +1277,14 @@ none4:
 	VMOVUPD      Y8, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1299,7 +1303,7 @@ lanes5:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none7
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -1322,7 +1326,7 @@ lanes5:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none7:
+none8:
 	VADDPD       constants<>+448(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y7
@@ -1350,17 +1354,17 @@ none7:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes6
 
-done6:
+done7:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1379,7 +1383,7 @@ lanes8:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none10
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -1402,7 +1406,7 @@ lanes8:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none10:
+none11:
 	VADDPD       constants<>+448(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X7
@@ -1430,9 +1434,9 @@ none10:
 	ADDQ         SI, BX
 	VMOVSD       X5, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	RET
 
 // func Expm1AVX512(width int, dstArg *float64, xArg *float64)
@@ -1440,15 +1444,17 @@ TEXT ·Expm1AVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1666,14 +1672,14 @@ lanes2:
 	VMOVUPD          Z12, 128(BX)
 	VMOVUPD          Z13, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1785,14 +1791,14 @@ lanes4:
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1851,14 +1857,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1915,17 +1921,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1982,9 +1988,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func Expm1AVX2(width int, dstArg *float64, xArg *float64)
@@ -1992,15 +1998,17 @@ TEXT ·Expm1AVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -2108,14 +2116,14 @@ lanes2:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -2172,17 +2180,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -2239,9 +2247,9 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func LogAddExpAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -2249,559 +2257,561 @@ TEXT ·LogAddExpAVX512(SB), $128-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ              256(SI), AX
-	CMPQ              AX, DI
-	JGT               done3
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VMOVUPD           128(BX), Z4
-	VMOVUPD           192(BX), Z5
-	MOVQ              yArg+24(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z6
-	VMOVUPD           64(BX), Z7
-	VMOVUPD           128(BX), Z8
-	VMOVUPD           192(BX), Z9
-	VCMPPD            $0x00, Z6, Z2, K1
-	VPMOVM2Q          K1, Z10
-	VCMPPD            $0x00, Z7, Z3, K1
-	VPMOVM2Q          K1, Z11
-	VCMPPD            $0x00, Z8, Z4, K1
-	VPMOVM2Q          K1, Z12
-	VCMPPD            $0x00, Z9, Z5, K1
-	VPMOVM2Q          K1, Z13
-	VSUBPD            Z6, Z2, Z14
-	VSUBPD            Z7, Z3, Z15
-	VSUBPD            Z8, Z4, Z16
-	VSUBPD            Z9, Z5, Z17
-	VANDPD.BCST       constants<>+1216(SB), Z14, Z14
-	VANDPD.BCST       constants<>+1216(SB), Z15, Z15
-	VANDPD.BCST       constants<>+1216(SB), Z16, Z16
-	VANDPD.BCST       constants<>+1216(SB), Z17, Z17
-	VXORPD.BCST       constants<>+1760(SB), Z14, Z14
-	VXORPD.BCST       constants<>+1760(SB), Z15, Z15
-	VXORPD.BCST       constants<>+1760(SB), Z16, Z16
-	VXORPD.BCST       constants<>+1760(SB), Z17, Z17
-	VANDNPD           Z14, Z10, Z10
-	VANDNPD           Z15, Z11, Z11
-	VANDNPD           Z16, Z12, Z12
-	VANDNPD           Z17, Z13, Z13
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z10, K1
-	VPMOVM2Q          K1, Z14
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z11, K1
-	VPMOVM2Q          K1, Z15
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z12, K1
-	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z13, K1
-	VPMOVM2Q          K1, Z17
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+1312(SB), Z18
-	VFMADD213PD.BCST  constants<>+1344(SB), Z10, Z18
-	VBROADCASTSD      constants<>+1312(SB), Z19
-	VFMADD213PD.BCST  constants<>+1344(SB), Z11, Z19
-	VBROADCASTSD      constants<>+1312(SB), Z20
-	VFMADD213PD.BCST  constants<>+1344(SB), Z12, Z20
-	VBROADCASTSD      constants<>+1312(SB), Z21
-	VFMADD213PD.BCST  constants<>+1344(SB), Z13, Z21
-	VMOVUPD           Z18, Z22
-	VMOVUPD           Z19, Z23
-	VMOVUPD           Z20, Z24
-	VMOVUPD           Z21, Z25
-	VPSLLQ            $0x34, Z22, Z22
-	VPSLLQ            $0x34, Z23, Z23
-	VPSLLQ            $0x34, Z24, Z24
-	VPSLLQ            $0x34, Z25, Z25
-	VANDNPD           Z22, Z14, Z14
-	VANDNPD           Z23, Z15, Z15
-	VANDNPD           Z24, Z16, Z16
-	VANDNPD           Z25, Z17, Z17
-	VSUBPD.BCST       constants<>+1344(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+1344(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+1344(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+1344(SB), Z21, Z21
-	VFMADD231PD.BCST  constants<>+1376(SB), Z18, Z10
-	VFMADD231PD.BCST  constants<>+1376(SB), Z19, Z11
-	VFMADD231PD.BCST  constants<>+1376(SB), Z20, Z12
-	VFMADD231PD.BCST  constants<>+1376(SB), Z21, Z13
-	VFMADD132PD.BCST  constants<>+1408(SB), Z10, Z18
-	VFMADD132PD.BCST  constants<>+1408(SB), Z11, Z19
-	VFMADD132PD.BCST  constants<>+1408(SB), Z12, Z20
-	VFMADD132PD.BCST  constants<>+1408(SB), Z13, Z21
-	VMULPD            Z18, Z18, Z10
-	VMULPD            Z19, Z19, Z11
-	VMULPD            Z20, Z20, Z12
-	VMULPD            Z21, Z21, Z13
-	VBROADCASTSD      constants<>+1440(SB), Z22
-	VFMADD213PD.BCST  constants<>+1472(SB), Z10, Z22
-	VBROADCASTSD      constants<>+1440(SB), Z23
-	VFMADD213PD.BCST  constants<>+1472(SB), Z11, Z23
-	VBROADCASTSD      constants<>+1440(SB), Z24
-	VFMADD213PD.BCST  constants<>+1472(SB), Z12, Z24
-	VBROADCASTSD      constants<>+1440(SB), Z25
-	VFMADD213PD.BCST  constants<>+1472(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+1504(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+1504(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+1504(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+1504(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+1536(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+1536(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+1536(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+1536(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+1568(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+1568(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+1568(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+1568(SB), Z13, Z25
-	VBROADCASTSD      constants<>+1600(SB), Z26
-	VFMADD213PD.BCST  constants<>+1632(SB), Z10, Z26
-	VBROADCASTSD      constants<>+1600(SB), Z27
-	VFMADD213PD.BCST  constants<>+1632(SB), Z11, Z27
-	VBROADCASTSD      constants<>+1600(SB), Z28
-	VFMADD213PD.BCST  constants<>+1632(SB), Z12, Z28
-	VBROADCASTSD      constants<>+1600(SB), Z29
-	VFMADD213PD.BCST  constants<>+1632(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+1664(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+1664(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+1664(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+1664(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+1696(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+1696(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+1696(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+1696(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+1728(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+1728(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+1728(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+1728(SB), Z13, Z29
-	VFMADD132PD       Z18, Z22, Z26
-	VFMADD132PD       Z19, Z23, Z27
-	VFMADD132PD       Z20, Z24, Z28
-	VFMADD132PD       Z21, Z25, Z29
-	VADDPD            Z18, Z18, Z18
-	VADDPD            Z19, Z19, Z19
-	VADDPD            Z20, Z20, Z20
-	VADDPD            Z21, Z21, Z21
-	VFMADD132PD       Z10, Z18, Z26
-	VFMADD132PD       Z11, Z19, Z27
-	VFMADD132PD       Z12, Z20, Z28
-	VFMADD132PD       Z13, Z21, Z29
-	VADDPD.BCST       constants<>+448(SB), Z26, Z26
-	VADDPD.BCST       constants<>+448(SB), Z27, Z27
-	VADDPD.BCST       constants<>+448(SB), Z28, Z28
-	VADDPD.BCST       constants<>+448(SB), Z29, Z29
-	VMULPD            Z14, Z26, Z26
-	VMULPD            Z15, Z27, Z27
-	VMULPD            Z16, Z28, Z28
-	VMULPD            Z17, Z29, Z29
-	VADDPD.BCST       constants<>+32(SB), Z26, Z10
-	VADDPD.BCST       constants<>+32(SB), Z27, Z11
-	VADDPD.BCST       constants<>+32(SB), Z28, Z12
-	VADDPD.BCST       constants<>+32(SB), Z29, Z13
-	VMAXPD            Z6, Z2, Z2
-	VMAXPD            Z7, Z3, Z3
-	VMAXPD            Z8, Z4, Z0
-	VMOVUPD           Z0, (SP)
-	VMAXPD            Z9, Z5, Z0
-	VMOVUPD           Z0, 64(SP)
-	VSUBPD.BCST       constants<>+32(SB), Z10, Z4
-	VSUBPD.BCST       constants<>+32(SB), Z11, Z5
-	VSUBPD.BCST       constants<>+32(SB), Z12, Z6
-	VSUBPD.BCST       constants<>+32(SB), Z13, Z7
-	VSUBPD            Z4, Z26, Z26
-	VSUBPD            Z5, Z27, Z27
-	VSUBPD            Z6, Z28, Z28
-	VSUBPD            Z7, Z29, Z29
-	VBROADCASTSD      constants<>+1184(SB), Z4
-	VFNMADD213PD.BCST constants<>+1792(SB), Z10, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFNMADD213PD.BCST constants<>+1792(SB), Z11, Z5
-	VBROADCASTSD      constants<>+1184(SB), Z6
-	VFNMADD213PD.BCST constants<>+1792(SB), Z12, Z6
-	VBROADCASTSD      constants<>+1184(SB), Z7
-	VFNMADD213PD.BCST constants<>+1792(SB), Z13, Z7
-	VMINPD.BCST       constants<>+448(SB), Z10, Z10
-	VMINPD.BCST       constants<>+448(SB), Z11, Z11
-	VMINPD.BCST       constants<>+448(SB), Z12, Z12
-	VMINPD.BCST       constants<>+448(SB), Z13, Z13
-	VPADDQ.BCST       constants<>+64(SB), Z10, Z10
-	VPADDQ.BCST       constants<>+64(SB), Z11, Z11
-	VPADDQ.BCST       constants<>+64(SB), Z12, Z12
-	VPADDQ.BCST       constants<>+64(SB), Z13, Z13
-	VPSRLQ            $0x34, Z10, Z8
-	VPSRLQ            $0x34, Z11, Z9
-	VPSRLQ            $0x34, Z12, Z14
-	VPSRLQ            $0x34, Z13, Z15
-	VORPD.BCST        constants<>+96(SB), Z8, Z8
-	VORPD.BCST        constants<>+96(SB), Z9, Z9
-	VORPD.BCST        constants<>+96(SB), Z14, Z14
-	VORPD.BCST        constants<>+96(SB), Z15, Z15
-	VSUBPD.BCST       constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST       constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+96(SB), Z14, Z14
-	VSUBPD.BCST       constants<>+96(SB), Z15, Z15
-	VSUBPD.BCST       constants<>+128(SB), Z8, Z8
-	VSUBPD.BCST       constants<>+128(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+128(SB), Z14, Z14
-	VSUBPD.BCST       constants<>+128(SB), Z15, Z15
-	VANDPD.BCST       constants<>+160(SB), Z10, Z10
-	VANDPD.BCST       constants<>+160(SB), Z11, Z11
-	VANDPD.BCST       constants<>+160(SB), Z12, Z12
-	VANDPD.BCST       constants<>+160(SB), Z13, Z13
-	VPADDQ.BCST       constants<>+192(SB), Z10, Z10
-	VPADDQ.BCST       constants<>+192(SB), Z11, Z11
-	VPADDQ.BCST       constants<>+192(SB), Z12, Z12
-	VPADDQ.BCST       constants<>+192(SB), Z13, Z13
-	VSUBPD.BCST       constants<>+32(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+32(SB), Z11, Z11
-	VSUBPD.BCST       constants<>+32(SB), Z12, Z12
-	VSUBPD.BCST       constants<>+32(SB), Z13, Z13
-	VADDPD.BCST       constants<>+448(SB), Z10, Z16
-	VADDPD.BCST       constants<>+448(SB), Z11, Z17
-	VADDPD.BCST       constants<>+448(SB), Z12, Z18
-	VADDPD.BCST       constants<>+448(SB), Z13, Z19
-	VDIVPD            Z16, Z10, Z16
-	VDIVPD            Z17, Z11, Z17
-	VDIVPD            Z18, Z12, Z18
-	VDIVPD            Z19, Z13, Z19
-	VMULPD            Z16, Z16, Z20
-	VMULPD            Z17, Z17, Z21
-	VMULPD            Z18, Z18, Z22
-	VMULPD            Z19, Z19, Z23
-	VBROADCASTSD      constants<>+480(SB), Z24
-	VFMADD213PD.BCST  constants<>+512(SB), Z20, Z24
-	VBROADCASTSD      constants<>+480(SB), Z25
-	VFMADD213PD.BCST  constants<>+512(SB), Z21, Z25
-	VBROADCASTSD      constants<>+480(SB), Z30
-	VFMADD213PD.BCST  constants<>+512(SB), Z22, Z30
-	VBROADCASTSD      constants<>+480(SB), Z31
-	VFMADD213PD.BCST  constants<>+512(SB), Z23, Z31
-	VFMADD213PD.BCST  constants<>+544(SB), Z20, Z24
-	VFMADD213PD.BCST  constants<>+544(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+544(SB), Z22, Z30
-	VFMADD213PD.BCST  constants<>+544(SB), Z23, Z31
-	VFMADD213PD.BCST  constants<>+576(SB), Z20, Z24
-	VFMADD213PD.BCST  constants<>+576(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+576(SB), Z22, Z30
-	VFMADD213PD.BCST  constants<>+576(SB), Z23, Z31
-	VFMADD213PD.BCST  constants<>+608(SB), Z20, Z24
-	VFMADD213PD.BCST  constants<>+608(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+608(SB), Z22, Z30
-	VFMADD213PD.BCST  constants<>+608(SB), Z23, Z31
-	VFMADD213PD.BCST  constants<>+640(SB), Z20, Z24
-	VFMADD213PD.BCST  constants<>+640(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+640(SB), Z22, Z30
-	VFMADD213PD.BCST  constants<>+640(SB), Z23, Z31
-	VFMADD213PD.BCST  constants<>+672(SB), Z20, Z24
-	VFMADD213PD.BCST  constants<>+672(SB), Z21, Z25
-	VFMADD213PD.BCST  constants<>+672(SB), Z22, Z30
-	VFMADD213PD.BCST  constants<>+672(SB), Z23, Z31
-	VFNMADD132PD      Z24, Z10, Z20
-	VFNMADD132PD      Z25, Z11, Z21
-	VFNMADD132PD      Z30, Z12, Z22
-	VFNMADD132PD      Z31, Z13, Z23
-	VMULPD.BCST       constants<>+704(SB), Z8, Z24
-	VMULPD.BCST       constants<>+704(SB), Z9, Z25
-	VMULPD.BCST       constants<>+704(SB), Z14, Z30
-	VMULPD.BCST       constants<>+704(SB), Z15, Z31
-	VFNMADD132PD      Z20, Z24, Z16
-	VFNMADD132PD      Z21, Z25, Z17
-	VFNMADD132PD      Z22, Z30, Z18
-	VFNMADD132PD      Z23, Z31, Z19
-	VADDPD            Z16, Z10, Z10
-	VADDPD            Z17, Z11, Z11
-	VADDPD            Z18, Z12, Z12
-	VADDPD            Z19, Z13, Z13
-	VFMADD132PD.BCST  constants<>+736(SB), Z10, Z8
-	VFMADD132PD.BCST  constants<>+736(SB), Z11, Z9
-	VFMADD132PD.BCST  constants<>+736(SB), Z12, Z14
-	VFMADD132PD.BCST  constants<>+736(SB), Z13, Z15
-	VFMADD132PD       Z4, Z8, Z26
-	VFMADD132PD       Z5, Z9, Z27
-	VFMADD132PD       Z6, Z14, Z28
-	VFMADD132PD       Z7, Z15, Z29
-	VADDPD            Z26, Z2, Z2
-	VADDPD            Z27, Z3, Z3
-	VADDPD            (SP), Z28, Z28
-	VADDPD            64(SP), Z29, Z29
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	VMOVUPD           Z28, 128(BX)
-	VMOVUPD           Z29, 192(BX)
-	ADDQ              $0x00000100, SI
-	JMP               lanes2
+lanes3:
+	LEAQ             256(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VMOVUPD          128(BX), Z4
+	VMOVUPD          192(BX), Z5
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VMOVUPD          128(BX), Z8
+	VMOVUPD          192(BX), Z9
+	VCMPPD           $0x00, Z6, Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD           $0x00, Z7, Z3, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD           $0x00, Z8, Z4, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD           $0x00, Z9, Z5, K1
+	VPMOVM2Q         K1, Z13
+	VSUBPD           Z6, Z2, Z14
+	VSUBPD           Z7, Z3, Z15
+	VSUBPD           Z8, Z4, Z16
+	VSUBPD           Z9, Z5, Z17
+	VANDPD.BCST      constants<>+1216(SB), Z14, Z14
+	VANDPD.BCST      constants<>+1216(SB), Z15, Z15
+	VANDPD.BCST      constants<>+1216(SB), Z16, Z16
+	VANDPD.BCST      constants<>+1216(SB), Z17, Z17
+	VXORPD.BCST      constants<>+1760(SB), Z14, Z14
+	VXORPD.BCST      constants<>+1760(SB), Z15, Z15
+	VXORPD.BCST      constants<>+1760(SB), Z16, Z16
+	VXORPD.BCST      constants<>+1760(SB), Z17, Z17
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z12, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z13, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+1312(SB), Z18
+	VFMADD213PD.BCST constants<>+1344(SB), Z10, Z18
+	VBROADCASTSD     constants<>+1312(SB), Z19
+	VFMADD213PD.BCST constants<>+1344(SB), Z11, Z19
+	VBROADCASTSD     constants<>+1312(SB), Z20
+	VFMADD213PD.BCST constants<>+1344(SB), Z12, Z20
+	VBROADCASTSD     constants<>+1312(SB), Z21
+	VFMADD213PD.BCST constants<>+1344(SB), Z13, Z21
+	VMOVUPD          Z18, Z22
+	VMOVUPD          Z19, Z23
+	VMOVUPD          Z20, Z24
+	VMOVUPD          Z21, Z25
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z22, Z14, Z14
+	VANDNPD          Z23, Z15, Z15
+	VANDNPD          Z24, Z16, Z16
+	VANDNPD          Z25, Z17, Z17
+	VSUBPD.BCST      constants<>+1344(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+1344(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+1344(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+1344(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+1376(SB), Z18, Z10
+	VFMADD231PD.BCST constants<>+1376(SB), Z19, Z11
+	VFMADD231PD.BCST constants<>+1376(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+1376(SB), Z21, Z13
+	VFMADD132PD.BCST constants<>+1408(SB), Z10, Z18
+	VFMADD132PD.BCST constants<>+1408(SB), Z11, Z19
+	VFMADD132PD.BCST constants<>+1408(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+1408(SB), Z13, Z21
+	VMULPD           Z18, Z18, Z10
+	VMULPD           Z19, Z19, Z11
+	VMULPD           Z20, Z20, Z12
+	VMULPD           Z21, Z21, Z13
+	VBROADCASTSD     constants<>+1440(SB), Z22
+	VFMADD213PD.BCST constants<>+1472(SB), Z10, Z22
+	VBROADCASTSD     constants<>+1440(SB), Z23
+	VFMADD213PD.BCST constants<>+1472(SB), Z11, Z23
+	VBROADCASTSD     constants<>+1440(SB), Z24
+	VFMADD213PD.BCST constants<>+1472(SB), Z12, Z24
+	VBROADCASTSD     constants<>+1440(SB), Z25
+	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1504(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1504(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1504(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1504(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1536(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1536(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1536(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+1568(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+1568(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+1568(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+1568(SB), Z13, Z25
+	VBROADCASTSD     constants<>+1600(SB), Z26
+	VFMADD213PD.BCST constants<>+1632(SB), Z10, Z26
+	VBROADCASTSD     constants<>+1600(SB), Z27
+	VFMADD213PD.BCST constants<>+1632(SB), Z11, Z27
+	VBROADCASTSD     constants<>+1600(SB), Z28
+	VFMADD213PD.BCST constants<>+1632(SB), Z12, Z28
+	VBROADCASTSD     constants<>+1600(SB), Z29
+	VFMADD213PD.BCST constants<>+1632(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1664(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1664(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1664(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1696(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1696(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1696(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1696(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+1728(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+1728(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+1728(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z29
+	VFMADD132PD      Z18, Z22, Z26
+	VFMADD132PD      Z19, Z23, Z27
+	VFMADD132PD      Z20, Z24, Z28
+	VFMADD132PD      Z21, Z25, Z29
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z10, Z18, Z26
+	VFMADD132PD      Z11, Z19, Z27
+	VFMADD132PD      Z12, Z20, Z28
+	VFMADD132PD      Z13, Z21, Z29
+	VADDPD.BCST      constants<>+448(SB), Z26, Z26
+	VADDPD.BCST      constants<>+448(SB), Z27, Z27
+	VADDPD.BCST      constants<>+448(SB), Z28, Z28
+	VADDPD.BCST      constants<>+448(SB), Z29, Z29
+	VMULPD           Z14, Z26, Z26
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VMULPD           Z17, Z29, Z29
+	VADDPD.BCST      constants<>+32(SB), Z26, Z10
+	VADDPD.BCST      constants<>+32(SB), Z27, Z11
+	VADDPD.BCST      constants<>+32(SB), Z28, Z12
+	VADDPD.BCST      constants<>+32(SB), Z29, Z13
+	VMAXPD           Z6, Z2, Z2
+	VMAXPD           Z7, Z3, Z3
+	VMAXPD           Z8, Z4, Z0
+	VMOVUPD          Z0, (SP)
+	VMAXPD           Z9, Z5, Z0
+	VMOVUPD          Z0, 64(SP)
+	VSUBPD.BCST      constants<>+32(SB), Z10, Z4
+	VSUBPD.BCST      constants<>+32(SB), Z11, Z5
+	VSUBPD.BCST      constants<>+32(SB), Z12, Z6
+	VSUBPD.BCST      constants<>+32(SB), Z13, Z7
+	VSUBPD           Z4, Z26, Z26
+	VSUBPD           Z5, Z27, Z27
+	VSUBPD           Z6, Z28, Z28
+	VSUBPD           Z7, Z29, Z29
+	VBROADCASTSD     constants<>+1792(SB), Z4
+	VFMADD213PD.BCST constants<>+1824(SB), Z10, Z4
+	VBROADCASTSD     constants<>+1792(SB), Z5
+	VFMADD213PD.BCST constants<>+1824(SB), Z11, Z5
+	VBROADCASTSD     constants<>+1792(SB), Z6
+	VFMADD213PD.BCST constants<>+1824(SB), Z12, Z6
+	VBROADCASTSD     constants<>+1792(SB), Z7
+	VFMADD213PD.BCST constants<>+1824(SB), Z13, Z7
+	VMINPD.BCST      constants<>+448(SB), Z10, Z10
+	VMINPD.BCST      constants<>+448(SB), Z11, Z11
+	VMINPD.BCST      constants<>+448(SB), Z12, Z12
+	VMINPD.BCST      constants<>+448(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+64(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+64(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+64(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+64(SB), Z13, Z13
+	VPSRLQ           $0x34, Z10, Z8
+	VPSRLQ           $0x34, Z11, Z9
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VORPD.BCST       constants<>+96(SB), Z8, Z8
+	VORPD.BCST       constants<>+96(SB), Z9, Z9
+	VORPD.BCST       constants<>+96(SB), Z14, Z14
+	VORPD.BCST       constants<>+96(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+96(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+96(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+96(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VANDPD.BCST      constants<>+160(SB), Z10, Z10
+	VANDPD.BCST      constants<>+160(SB), Z11, Z11
+	VANDPD.BCST      constants<>+160(SB), Z12, Z12
+	VANDPD.BCST      constants<>+160(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+192(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+192(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+192(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+192(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+32(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+32(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+32(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+32(SB), Z13, Z13
+	VADDPD.BCST      constants<>+448(SB), Z10, Z16
+	VADDPD.BCST      constants<>+448(SB), Z11, Z17
+	VADDPD.BCST      constants<>+448(SB), Z12, Z18
+	VADDPD.BCST      constants<>+448(SB), Z13, Z19
+	VDIVPD           Z16, Z10, Z16
+	VDIVPD           Z17, Z11, Z17
+	VDIVPD           Z18, Z12, Z18
+	VDIVPD           Z19, Z13, Z19
+	VMULPD           Z16, Z16, Z20
+	VMULPD           Z17, Z17, Z21
+	VMULPD           Z18, Z18, Z22
+	VMULPD           Z19, Z19, Z23
+	VBROADCASTSD     constants<>+480(SB), Z24
+	VFMADD213PD.BCST constants<>+512(SB), Z20, Z24
+	VBROADCASTSD     constants<>+480(SB), Z25
+	VFMADD213PD.BCST constants<>+512(SB), Z21, Z25
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z22, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z23, Z31
+	VFMADD213PD.BCST constants<>+544(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z22, Z30
+	VFMADD213PD.BCST constants<>+544(SB), Z23, Z31
+	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z22, Z30
+	VFMADD213PD.BCST constants<>+576(SB), Z23, Z31
+	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z22, Z30
+	VFMADD213PD.BCST constants<>+608(SB), Z23, Z31
+	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z22, Z30
+	VFMADD213PD.BCST constants<>+640(SB), Z23, Z31
+	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+672(SB), Z22, Z30
+	VFMADD213PD.BCST constants<>+672(SB), Z23, Z31
+	VFNMADD132PD     Z24, Z10, Z20
+	VFNMADD132PD     Z25, Z11, Z21
+	VFNMADD132PD     Z30, Z12, Z22
+	VFNMADD132PD     Z31, Z13, Z23
+	VMULPD.BCST      constants<>+704(SB), Z8, Z24
+	VMULPD.BCST      constants<>+704(SB), Z9, Z25
+	VMULPD.BCST      constants<>+704(SB), Z14, Z30
+	VMULPD.BCST      constants<>+704(SB), Z15, Z31
+	VFNMADD132PD     Z20, Z24, Z16
+	VFNMADD132PD     Z21, Z25, Z17
+	VFNMADD132PD     Z22, Z30, Z18
+	VFNMADD132PD     Z23, Z31, Z19
+	VADDPD           Z16, Z10, Z10
+	VADDPD           Z17, Z11, Z11
+	VADDPD           Z18, Z12, Z12
+	VADDPD           Z19, Z13, Z13
+	VFMADD132PD.BCST constants<>+736(SB), Z10, Z8
+	VFMADD132PD.BCST constants<>+736(SB), Z11, Z9
+	VFMADD132PD.BCST constants<>+736(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+736(SB), Z13, Z15
+	VFMADD132PD      Z4, Z8, Z26
+	VFMADD132PD      Z5, Z9, Z27
+	VFMADD132PD      Z6, Z14, Z28
+	VFMADD132PD      Z7, Z15, Z29
+	VADDPD           Z26, Z2, Z2
+	VADDPD           Z27, Z3, Z3
+	VADDPD           (SP), Z28, Z28
+	VADDPD           64(SP), Z29, Z29
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z28, 128(BX)
+	VMOVUPD          Z29, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done5
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	MOVQ              yArg+24(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z4
-	VMOVUPD           64(BX), Z5
-	VCMPPD            $0x00, Z4, Z2, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD            $0x00, Z5, Z3, K1
-	VPMOVM2Q          K1, Z7
-	VSUBPD            Z4, Z2, Z8
-	VSUBPD            Z5, Z3, Z9
-	VANDPD.BCST       constants<>+1216(SB), Z8, Z8
-	VANDPD.BCST       constants<>+1216(SB), Z9, Z9
-	VXORPD.BCST       constants<>+1760(SB), Z8, Z8
-	VXORPD.BCST       constants<>+1760(SB), Z9, Z9
-	VANDNPD           Z8, Z6, Z6
-	VANDNPD           Z9, Z7, Z7
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z6, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z7, K1
-	VPMOVM2Q          K1, Z9
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z7, Z1, Z7
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z7, Z1, Z7
-	VBROADCASTSD      constants<>+1312(SB), Z10
-	VFMADD213PD.BCST  constants<>+1344(SB), Z6, Z10
-	VBROADCASTSD      constants<>+1312(SB), Z11
-	VFMADD213PD.BCST  constants<>+1344(SB), Z7, Z11
-	VMOVUPD           Z10, Z12
-	VMOVUPD           Z11, Z13
-	VPSLLQ            $0x34, Z12, Z12
-	VPSLLQ            $0x34, Z13, Z13
-	VANDNPD           Z12, Z8, Z8
-	VANDNPD           Z13, Z9, Z9
-	VSUBPD.BCST       constants<>+1344(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+1344(SB), Z11, Z11
-	VFMADD231PD.BCST  constants<>+1376(SB), Z10, Z6
-	VFMADD231PD.BCST  constants<>+1376(SB), Z11, Z7
-	VFMADD132PD.BCST  constants<>+1408(SB), Z6, Z10
-	VFMADD132PD.BCST  constants<>+1408(SB), Z7, Z11
-	VMULPD            Z10, Z10, Z6
-	VMULPD            Z11, Z11, Z7
-	VBROADCASTSD      constants<>+1440(SB), Z12
-	VFMADD213PD.BCST  constants<>+1472(SB), Z6, Z12
-	VBROADCASTSD      constants<>+1440(SB), Z13
-	VFMADD213PD.BCST  constants<>+1472(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+1504(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+1504(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+1536(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+1536(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+1568(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+1568(SB), Z7, Z13
-	VBROADCASTSD      constants<>+1600(SB), Z14
-	VFMADD213PD.BCST  constants<>+1632(SB), Z6, Z14
-	VBROADCASTSD      constants<>+1600(SB), Z15
-	VFMADD213PD.BCST  constants<>+1632(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+1664(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+1664(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+1696(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+1696(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+1728(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+1728(SB), Z7, Z15
-	VFMADD132PD       Z10, Z12, Z14
-	VFMADD132PD       Z11, Z13, Z15
-	VADDPD            Z10, Z10, Z10
-	VADDPD            Z11, Z11, Z11
-	VFMADD132PD       Z6, Z10, Z14
-	VFMADD132PD       Z7, Z11, Z15
-	VADDPD.BCST       constants<>+448(SB), Z14, Z14
-	VADDPD.BCST       constants<>+448(SB), Z15, Z15
-	VMULPD            Z8, Z14, Z14
-	VMULPD            Z9, Z15, Z15
-	VADDPD.BCST       constants<>+32(SB), Z14, Z6
-	VADDPD.BCST       constants<>+32(SB), Z15, Z7
-	VMAXPD            Z4, Z2, Z2
-	VMAXPD            Z5, Z3, Z3
-	VSUBPD.BCST       constants<>+32(SB), Z6, Z4
-	VSUBPD.BCST       constants<>+32(SB), Z7, Z5
-	VSUBPD            Z4, Z14, Z14
-	VSUBPD            Z5, Z15, Z15
-	VBROADCASTSD      constants<>+1184(SB), Z4
-	VFNMADD213PD.BCST constants<>+1792(SB), Z6, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFNMADD213PD.BCST constants<>+1792(SB), Z7, Z5
-	VMINPD.BCST       constants<>+448(SB), Z6, Z6
-	VMINPD.BCST       constants<>+448(SB), Z7, Z7
-	VPADDQ.BCST       constants<>+64(SB), Z6, Z6
-	VPADDQ.BCST       constants<>+64(SB), Z7, Z7
-	VPSRLQ            $0x34, Z6, Z8
-	VPSRLQ            $0x34, Z7, Z9
-	VORPD.BCST        constants<>+96(SB), Z8, Z8
-	VORPD.BCST        constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+96(SB), Z8, Z8
-	VSUBPD.BCST       constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST       constants<>+128(SB), Z8, Z8
-	VSUBPD.BCST       constants<>+128(SB), Z9, Z9
-	VANDPD.BCST       constants<>+160(SB), Z6, Z6
-	VANDPD.BCST       constants<>+160(SB), Z7, Z7
-	VPADDQ.BCST       constants<>+192(SB), Z6, Z6
-	VPADDQ.BCST       constants<>+192(SB), Z7, Z7
-	VSUBPD.BCST       constants<>+32(SB), Z6, Z6
-	VSUBPD.BCST       constants<>+32(SB), Z7, Z7
-	VADDPD.BCST       constants<>+448(SB), Z6, Z10
-	VADDPD.BCST       constants<>+448(SB), Z7, Z11
-	VDIVPD            Z10, Z6, Z10
-	VDIVPD            Z11, Z7, Z11
-	VMULPD            Z10, Z10, Z12
-	VMULPD            Z11, Z11, Z13
-	VBROADCASTSD      constants<>+480(SB), Z16
-	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z16
-	VBROADCASTSD      constants<>+480(SB), Z17
-	VFMADD213PD.BCST  constants<>+512(SB), Z13, Z17
-	VFMADD213PD.BCST  constants<>+544(SB), Z12, Z16
-	VFMADD213PD.BCST  constants<>+544(SB), Z13, Z17
-	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z16
-	VFMADD213PD.BCST  constants<>+576(SB), Z13, Z17
-	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z16
-	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z17
-	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z16
-	VFMADD213PD.BCST  constants<>+640(SB), Z13, Z17
-	VFMADD213PD.BCST  constants<>+672(SB), Z12, Z16
-	VFMADD213PD.BCST  constants<>+672(SB), Z13, Z17
-	VFNMADD132PD      Z16, Z6, Z12
-	VFNMADD132PD      Z17, Z7, Z13
-	VMULPD.BCST       constants<>+704(SB), Z8, Z16
-	VMULPD.BCST       constants<>+704(SB), Z9, Z17
-	VFNMADD132PD      Z12, Z16, Z10
-	VFNMADD132PD      Z13, Z17, Z11
-	VADDPD            Z10, Z6, Z6
-	VADDPD            Z11, Z7, Z7
-	VFMADD132PD.BCST  constants<>+736(SB), Z6, Z8
-	VFMADD132PD.BCST  constants<>+736(SB), Z7, Z9
-	VFMADD132PD       Z4, Z8, Z14
-	VFMADD132PD       Z5, Z9, Z15
-	VADDPD            Z14, Z2, Z2
-	VADDPD            Z15, Z3, Z3
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	ADDQ              $0x00000080, SI
-	JMP               lanes4
+lanes5:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done6
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x00, Z4, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x00, Z5, Z3, K1
+	VPMOVM2Q         K1, Z7
+	VSUBPD           Z4, Z2, Z8
+	VSUBPD           Z5, Z3, Z9
+	VANDPD.BCST      constants<>+1216(SB), Z8, Z8
+	VANDPD.BCST      constants<>+1216(SB), Z9, Z9
+	VXORPD.BCST      constants<>+1760(SB), Z8, Z8
+	VXORPD.BCST      constants<>+1760(SB), Z9, Z9
+	VANDNPD          Z8, Z6, Z6
+	VANDNPD          Z9, Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+1312(SB), Z10
+	VFMADD213PD.BCST constants<>+1344(SB), Z6, Z10
+	VBROADCASTSD     constants<>+1312(SB), Z11
+	VFMADD213PD.BCST constants<>+1344(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+1344(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+1344(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+1376(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+1376(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+1408(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+1408(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+1440(SB), Z12
+	VFMADD213PD.BCST constants<>+1472(SB), Z6, Z12
+	VBROADCASTSD     constants<>+1440(SB), Z13
+	VFMADD213PD.BCST constants<>+1472(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1504(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1504(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1536(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1536(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+1568(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+1568(SB), Z7, Z13
+	VBROADCASTSD     constants<>+1600(SB), Z14
+	VFMADD213PD.BCST constants<>+1632(SB), Z6, Z14
+	VBROADCASTSD     constants<>+1600(SB), Z15
+	VFMADD213PD.BCST constants<>+1632(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1664(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1664(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1696(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1696(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+1728(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+1728(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+448(SB), Z14, Z14
+	VADDPD.BCST      constants<>+448(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VADDPD.BCST      constants<>+32(SB), Z14, Z6
+	VADDPD.BCST      constants<>+32(SB), Z15, Z7
+	VMAXPD           Z4, Z2, Z2
+	VMAXPD           Z5, Z3, Z3
+	VSUBPD.BCST      constants<>+32(SB), Z6, Z4
+	VSUBPD.BCST      constants<>+32(SB), Z7, Z5
+	VSUBPD           Z4, Z14, Z14
+	VSUBPD           Z5, Z15, Z15
+	VBROADCASTSD     constants<>+1792(SB), Z4
+	VFMADD213PD.BCST constants<>+1824(SB), Z6, Z4
+	VBROADCASTSD     constants<>+1792(SB), Z5
+	VFMADD213PD.BCST constants<>+1824(SB), Z7, Z5
+	VMINPD.BCST      constants<>+448(SB), Z6, Z6
+	VMINPD.BCST      constants<>+448(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+64(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+64(SB), Z7, Z7
+	VPSRLQ           $0x34, Z6, Z8
+	VPSRLQ           $0x34, Z7, Z9
+	VORPD.BCST       constants<>+96(SB), Z8, Z8
+	VORPD.BCST       constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+96(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+96(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+128(SB), Z9, Z9
+	VANDPD.BCST      constants<>+160(SB), Z6, Z6
+	VANDPD.BCST      constants<>+160(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+192(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+192(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+32(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+32(SB), Z7, Z7
+	VADDPD.BCST      constants<>+448(SB), Z6, Z10
+	VADDPD.BCST      constants<>+448(SB), Z7, Z11
+	VDIVPD           Z10, Z6, Z10
+	VDIVPD           Z11, Z7, Z11
+	VMULPD           Z10, Z10, Z12
+	VMULPD           Z11, Z11, Z13
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+672(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+672(SB), Z13, Z17
+	VFNMADD132PD     Z16, Z6, Z12
+	VFNMADD132PD     Z17, Z7, Z13
+	VMULPD.BCST      constants<>+704(SB), Z8, Z16
+	VMULPD.BCST      constants<>+704(SB), Z9, Z17
+	VFNMADD132PD     Z12, Z16, Z10
+	VFNMADD132PD     Z13, Z17, Z11
+	VADDPD           Z10, Z6, Z6
+	VADDPD           Z11, Z7, Z7
+	VFMADD132PD.BCST constants<>+736(SB), Z6, Z8
+	VFMADD132PD.BCST constants<>+736(SB), Z7, Z9
+	VFMADD132PD      Z4, Z8, Z14
+	VFMADD132PD      Z5, Z9, Z15
+	VADDPD           Z14, Z2, Z2
+	VADDPD           Z15, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
-	LEAQ              64(SI), AX
-	CMPQ              AX, DI
-	JGT               done7
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	MOVQ              yArg+24(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z3
-	VCMPPD            $0x00, Z3, Z2, K1
-	VPMOVM2Q          K1, Z4
-	VSUBPD            Z3, Z2, Z5
-	VANDPD.BCST       constants<>+1216(SB), Z5, Z5
-	VXORPD.BCST       constants<>+1760(SB), Z5, Z5
-	VANDNPD           Z5, Z4, Z4
-	VCMPPD.BCST       $0x11, constants<>+1248(SB), Z4, K1
-	VPMOVM2Q          K1, Z5
-	VBROADCASTSD      constants<>+1280(SB), Z1
-	VMINPD            Z4, Z1, Z4
-	VBROADCASTSD      constants<>+1248(SB), Z1
-	VMAXPD            Z4, Z1, Z4
-	VBROADCASTSD      constants<>+1312(SB), Z6
-	VFMADD213PD.BCST  constants<>+1344(SB), Z4, Z6
-	VMOVUPD           Z6, Z7
-	VPSLLQ            $0x34, Z7, Z7
-	VANDNPD           Z7, Z5, Z5
-	VSUBPD.BCST       constants<>+1344(SB), Z6, Z6
-	VFMADD231PD.BCST  constants<>+1376(SB), Z6, Z4
-	VFMADD132PD.BCST  constants<>+1408(SB), Z4, Z6
-	VMULPD            Z6, Z6, Z4
-	VBROADCASTSD      constants<>+1440(SB), Z7
-	VFMADD213PD.BCST  constants<>+1472(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+1504(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+1536(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+1568(SB), Z4, Z7
-	VBROADCASTSD      constants<>+1600(SB), Z8
-	VFMADD213PD.BCST  constants<>+1632(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+1664(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+1696(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+1728(SB), Z4, Z8
-	VFMADD132PD       Z6, Z7, Z8
-	VADDPD            Z6, Z6, Z6
-	VFMADD132PD       Z4, Z6, Z8
-	VADDPD.BCST       constants<>+448(SB), Z8, Z8
-	VMULPD            Z5, Z8, Z8
-	VADDPD.BCST       constants<>+32(SB), Z8, Z4
-	VMAXPD            Z3, Z2, Z2
-	VSUBPD.BCST       constants<>+32(SB), Z4, Z3
-	VSUBPD            Z3, Z8, Z8
-	VBROADCASTSD      constants<>+1184(SB), Z3
-	VFNMADD213PD.BCST constants<>+1792(SB), Z4, Z3
-	VMINPD.BCST       constants<>+448(SB), Z4, Z4
-	VPADDQ.BCST       constants<>+64(SB), Z4, Z4
-	VPSRLQ            $0x34, Z4, Z5
-	VORPD.BCST        constants<>+96(SB), Z5, Z5
-	VSUBPD.BCST       constants<>+96(SB), Z5, Z5
-	VSUBPD.BCST       constants<>+128(SB), Z5, Z5
-	VANDPD.BCST       constants<>+160(SB), Z4, Z4
-	VPADDQ.BCST       constants<>+192(SB), Z4, Z4
-	VSUBPD.BCST       constants<>+32(SB), Z4, Z4
-	VADDPD.BCST       constants<>+448(SB), Z4, Z6
-	VDIVPD            Z6, Z4, Z6
-	VMULPD            Z6, Z6, Z7
-	VBROADCASTSD      constants<>+480(SB), Z9
-	VFMADD213PD.BCST  constants<>+512(SB), Z7, Z9
-	VFMADD213PD.BCST  constants<>+544(SB), Z7, Z9
-	VFMADD213PD.BCST  constants<>+576(SB), Z7, Z9
-	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z9
-	VFMADD213PD.BCST  constants<>+640(SB), Z7, Z9
-	VFMADD213PD.BCST  constants<>+672(SB), Z7, Z9
-	VFNMADD132PD      Z9, Z4, Z7
-	VMULPD.BCST       constants<>+704(SB), Z5, Z9
-	VFNMADD132PD      Z7, Z9, Z6
-	VADDPD            Z6, Z4, Z4
-	VFMADD132PD.BCST  constants<>+736(SB), Z4, Z5
-	VFMADD132PD       Z3, Z5, Z8
-	VADDPD            Z8, Z2, Z2
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	ADDQ              $0x00000040, SI
-	JMP               lanes6
+lanes7:
+	LEAQ             64(SI), AX
+	CMPQ             AX, DI
+	JGT              done8
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	MOVQ             yArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VCMPPD           $0x00, Z3, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VSUBPD           Z3, Z2, Z5
+	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
+	VXORPD.BCST      constants<>+1760(SB), Z5, Z5
+	VANDNPD          Z5, Z4, Z4
+	VCMPPD.BCST      $0x11, constants<>+1248(SB), Z4, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+1280(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+1248(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+1312(SB), Z6
+	VFMADD213PD.BCST constants<>+1344(SB), Z4, Z6
+	VMOVUPD          Z6, Z7
+	VPSLLQ           $0x34, Z7, Z7
+	VANDNPD          Z7, Z5, Z5
+	VSUBPD.BCST      constants<>+1344(SB), Z6, Z6
+	VFMADD231PD.BCST constants<>+1376(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+1408(SB), Z4, Z6
+	VMULPD           Z6, Z6, Z4
+	VBROADCASTSD     constants<>+1440(SB), Z7
+	VFMADD213PD.BCST constants<>+1472(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1504(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1536(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+1568(SB), Z4, Z7
+	VBROADCASTSD     constants<>+1600(SB), Z8
+	VFMADD213PD.BCST constants<>+1632(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1664(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1696(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+1728(SB), Z4, Z8
+	VFMADD132PD      Z6, Z7, Z8
+	VADDPD           Z6, Z6, Z6
+	VFMADD132PD      Z4, Z6, Z8
+	VADDPD.BCST      constants<>+448(SB), Z8, Z8
+	VMULPD           Z5, Z8, Z8
+	VADDPD.BCST      constants<>+32(SB), Z8, Z4
+	VMAXPD           Z3, Z2, Z2
+	VSUBPD.BCST      constants<>+32(SB), Z4, Z3
+	VSUBPD           Z3, Z8, Z8
+	VBROADCASTSD     constants<>+1792(SB), Z3
+	VFMADD213PD.BCST constants<>+1824(SB), Z4, Z3
+	VMINPD.BCST      constants<>+448(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+64(SB), Z4, Z4
+	VPSRLQ           $0x34, Z4, Z5
+	VORPD.BCST       constants<>+96(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+96(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+128(SB), Z5, Z5
+	VANDPD.BCST      constants<>+160(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+192(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+32(SB), Z4, Z4
+	VADDPD.BCST      constants<>+448(SB), Z4, Z6
+	VDIVPD           Z6, Z4, Z6
+	VMULPD           Z6, Z6, Z7
+	VBROADCASTSD     constants<>+480(SB), Z9
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+640(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+672(SB), Z7, Z9
+	VFNMADD132PD     Z9, Z4, Z7
+	VMULPD.BCST      constants<>+704(SB), Z5, Z9
+	VFNMADD132PD     Z7, Z9, Z6
+	VADDPD           Z6, Z4, Z4
+	VFMADD132PD.BCST constants<>+736(SB), Z4, Z5
+	VFMADD132PD      Z3, Z5, Z8
+	VADDPD           Z8, Z2, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -2846,8 +2856,8 @@ lanes8:
 	VMAXPD       Y3, Y2, Y2
 	VSUBPD       constants<>+32(SB), Y4, Y3
 	VSUBPD       Y3, Y8, Y8
-	VBROADCASTSD constants<>+1184(SB), Y3
-	VFNMADD213PD constants<>+1792(SB), Y4, Y3
+	VBROADCASTSD constants<>+1792(SB), Y3
+	VFMADD213PD  constants<>+1824(SB), Y4, Y3
 	VMINPD       constants<>+448(SB), Y4, Y4
 	VPADDQ       constants<>+64(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
@@ -2878,17 +2888,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
@@ -2933,8 +2943,8 @@ lanes10:
 	VMAXPD       X3, X2, X2
 	VSUBPD       constants<>+32(SB), X4, X3
 	VSUBPD       X3, X8, X8
-	VMOVDDUP     constants<>+1184(SB), X3
-	VFNMADD213PD constants<>+1792(SB), X4, X3
+	VMOVDDUP     constants<>+1792(SB), X3
+	VFMADD213PD  constants<>+1824(SB), X4, X3
 	VMINPD       constants<>+448(SB), X4, X4
 	VPADDQ       constants<>+64(SB), X4, X4
 	VPSRLQ       $0x34, X4, X5
@@ -2965,9 +2975,9 @@ lanes10:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes10
+	JMP          lanes11
 
-done11:
+done12:
 	RET
 
 // func LogAddExpAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -2975,15 +2985,17 @@ TEXT ·LogAddExpAVX2(SB), $64-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -3070,10 +3082,10 @@ lanes2:
 	VSUBPD       constants<>+32(SB), Y7, Y3
 	VSUBPD       Y2, Y14, Y14
 	VSUBPD       Y3, Y15, Y15
-	VBROADCASTSD constants<>+1184(SB), Y2
-	VFNMADD213PD constants<>+1792(SB), Y6, Y2
-	VBROADCASTSD constants<>+1184(SB), Y3
-	VFNMADD213PD constants<>+1792(SB), Y7, Y3
+	VBROADCASTSD constants<>+1792(SB), Y2
+	VFMADD213PD  constants<>+1824(SB), Y6, Y2
+	VBROADCASTSD constants<>+1792(SB), Y3
+	VFMADD213PD  constants<>+1824(SB), Y7, Y3
 	VMINPD       constants<>+448(SB), Y6, Y6
 	VMINPD       constants<>+448(SB), Y7, Y7
 	VPADDQ       constants<>+64(SB), Y6, Y6
@@ -3131,14 +3143,14 @@ lanes2:
 	VMOVUPD      Y14, (BX)
 	VMOVUPD      Y15, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -3183,8 +3195,8 @@ lanes4:
 	VMAXPD       Y3, Y2, Y2
 	VSUBPD       constants<>+32(SB), Y4, Y3
 	VSUBPD       Y3, Y8, Y8
-	VBROADCASTSD constants<>+1184(SB), Y3
-	VFNMADD213PD constants<>+1792(SB), Y4, Y3
+	VBROADCASTSD constants<>+1792(SB), Y3
+	VFMADD213PD  constants<>+1824(SB), Y4, Y3
 	VMINPD       constants<>+448(SB), Y4, Y4
 	VPADDQ       constants<>+64(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
@@ -3215,17 +3227,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         8(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVDDUP     (BX), X2
@@ -3270,8 +3282,8 @@ lanes6:
 	VMAXPD       X3, X2, X2
 	VSUBPD       constants<>+32(SB), X4, X3
 	VSUBPD       X3, X8, X8
-	VMOVDDUP     constants<>+1184(SB), X3
-	VFNMADD213PD constants<>+1792(SB), X4, X3
+	VMOVDDUP     constants<>+1792(SB), X3
+	VFMADD213PD  constants<>+1824(SB), X4, X3
 	VMINPD       constants<>+448(SB), X4, X4
 	VPADDQ       constants<>+64(SB), X4, X4
 	VPSRLQ       $0x34, X4, X5
@@ -3302,9 +3314,9 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	RET
 
 // func PowAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -3312,15 +3324,17 @@ TEXT ·PowAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -3396,7 +3410,7 @@ lanes2:
 	VORPD        Z21, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none4
+	JEQ          none5
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z6, K1
 	VPMOVM2Q     K1, Z18
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z7, K1
@@ -3510,7 +3524,7 @@ lanes2:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z25, Z1, Z17
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+448(SB), Z10, Z6
 	VADDPD.BCST      constants<>+448(SB), Z11, Z7
 	VADDPD.BCST      constants<>+448(SB), Z12, Z8
@@ -3741,13 +3755,13 @@ none4:
 	VANDPD           Z19, Z15, Z15
 	VANDPD           Z20, Z16, Z16
 	VANDPD           Z21, Z17, Z17
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z26, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z26, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z27, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z27, K1
 	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z28, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z28, K1
 	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z29, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z29, K1
 	VPMOVM2Q         K1, Z21
 	VANDPD           Z18, Z14, Z14
 	VANDPD           Z19, Z15, Z15
@@ -3844,14 +3858,14 @@ none4:
 	VMOVUPD          Z8, 128(BX)
 	VMOVUPD          Z9, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes5:
+lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done7
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -3891,7 +3905,7 @@ lanes5:
 	VORPD        Z11, Z10, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none7
+	JEQ          none8
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z4, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z5, K1
@@ -3949,7 +3963,7 @@ lanes5:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z13, Z1, Z9
 
-none7:
+none8:
 	VADDPD.BCST      constants<>+448(SB), Z6, Z4
 	VADDPD.BCST      constants<>+448(SB), Z7, Z5
 	VDIVPD           Z4, Z6, Z4
@@ -4066,9 +4080,9 @@ none7:
 	VPMOVM2Q         K1, Z11
 	VANDPD           Z10, Z8, Z8
 	VANDPD           Z11, Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z14, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z14, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z15, K1
 	VPMOVM2Q         K1, Z11
 	VANDPD           Z10, Z8, Z8
 	VANDPD           Z11, Z9, Z9
@@ -4119,14 +4133,14 @@ none7:
 	VMOVUPD          Z4, (BX)
 	VMOVUPD          Z5, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes5
+	JMP              lanes6
 
-done6:
+done7:
 	// 1 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -4148,7 +4162,7 @@ lanes8:
 	VXORPD.BCST  constants<>+288(SB), Z6, Z6
 	VPMOVQ2M     Z6, K1
 	KORTESTB     K1, K1
-	JEQ          none10
+	JEQ          none11
 	VCMPPD.BCST  $0x11, constants<>+224(SB), Z3, K1
 	VPMOVM2Q     K1, Z6
 	VMULPD.BCST  constants<>+320(SB), Z3, Z7
@@ -4178,7 +4192,7 @@ lanes8:
 	VBROADCASTSD constants<>+416(SB), Z1
 	VPTERNLOGQ   $0xca, Z7, Z1, Z5
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+448(SB), Z4, Z3
 	VDIVPD           Z3, Z4, Z3
 	VMULPD           Z3, Z3, Z6
@@ -4238,7 +4252,7 @@ none10:
 	VCMPPD           $0x00, Z6, Z2, K1
 	VPMOVM2Q         K1, Z6
 	VANDPD           Z6, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+1824(SB), Z8, K1
+	VCMPPD.BCST      $0x11, constants<>+1856(SB), Z8, K1
 	VPMOVM2Q         K1, Z6
 	VANDPD           Z6, Z5, Z5
 	VADDPD.BCST      constants<>+1184(SB), Z8, Z6
@@ -4266,14 +4280,14 @@ none10:
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes8
+	JMP              lanes9
 
-done9:
+done10:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes12:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done12
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -4292,7 +4306,7 @@ lanes11:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none13
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -4315,7 +4329,7 @@ lanes11:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none13:
+none14:
 	VADDPD       constants<>+448(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -4371,7 +4385,7 @@ none13:
 	VROUNDPD     $0x09, Y2, Y6
 	VCMPPD       $0x00, Y6, Y2, Y6
 	VANDPD       Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+1824(SB), Y8, Y6
+	VCMPPD       $0x11, constants<>+1856(SB), Y8, Y6
 	VANDPD       Y6, Y5, Y5
 	VADDPD       constants<>+1184(SB), Y8, Y6
 	VROUNDPD     $0x09, Y6, Y6
@@ -4394,17 +4408,17 @@ none13:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes11
+	JMP          lanes12
 
-done12:
+done13:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done15
+	JGT       done16
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -4423,7 +4437,7 @@ lanes14:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none16
+	JEQ       none17
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -4446,7 +4460,7 @@ lanes14:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none16:
+none17:
 	VADDPD       constants<>+448(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -4502,7 +4516,7 @@ none16:
 	VROUNDPD     $0x09, X2, X6
 	VCMPPD       $0x00, X6, X2, X6
 	VANDPD       X6, X5, X5
-	VCMPPD       $0x11, constants<>+1824(SB), X8, X6
+	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
 	VANDPD       X6, X5, X5
 	VADDPD       constants<>+1184(SB), X8, X6
 	VROUNDPD     $0x09, X6, X6
@@ -4525,9 +4539,9 @@ none16:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes14
+	JMP          lanes15
 
-done15:
+done16:
 	RET
 
 // func PowAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -4535,15 +4549,17 @@ TEXT ·PowAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -4578,7 +4594,7 @@ lanes2:
 	VXORPD    constants<>+288(SB), Y11, Y11
 	VORPD     Y11, Y10, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none4
+	JEQ       none5
 	VCMPPD    $0x11, constants<>+224(SB), Y4, Y10
 	VCMPPD    $0x11, constants<>+224(SB), Y5, Y11
 	VMULPD    constants<>+320(SB), Y4, Y12
@@ -4622,7 +4638,7 @@ lanes2:
 	VBLENDVPD Y10, constants<>+416(SB), Y12, Y8
 	VBLENDVPD Y11, constants<>+416(SB), Y13, Y9
 
-none4:
+none5:
 	VADDPD       constants<>+448(SB), Y6, Y4
 	VADDPD       constants<>+448(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -4731,8 +4747,8 @@ none4:
 	VCMPPD       $0x00, Y11, Y3, Y11
 	VANDPD       Y10, Y8, Y8
 	VANDPD       Y11, Y9, Y9
-	VCMPPD       $0x11, constants<>+1824(SB), Y14, Y10
-	VCMPPD       $0x11, constants<>+1824(SB), Y15, Y11
+	VCMPPD       $0x11, constants<>+1856(SB), Y14, Y10
+	VCMPPD       $0x11, constants<>+1856(SB), Y15, Y11
 	VANDPD       Y10, Y8, Y8
 	VANDPD       Y11, Y9, Y9
 	VADDPD       constants<>+1184(SB), Y14, Y10
@@ -4774,14 +4790,14 @@ none4:
 	VMOVUPD      Y4, (BX)
 	VMOVUPD      Y5, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -4800,7 +4816,7 @@ lanes5:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+288(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none7
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+224(SB), Y3, Y6
 	VMULPD    constants<>+320(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -4823,7 +4839,7 @@ lanes5:
 	VBLENDVPD Y7, constants<>+384(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+416(SB), Y7, Y5
 
-none7:
+none8:
 	VADDPD       constants<>+448(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -4879,7 +4895,7 @@ none7:
 	VROUNDPD     $0x09, Y2, Y6
 	VCMPPD       $0x00, Y6, Y2, Y6
 	VANDPD       Y6, Y5, Y5
-	VCMPPD       $0x11, constants<>+1824(SB), Y8, Y6
+	VCMPPD       $0x11, constants<>+1856(SB), Y8, Y6
 	VANDPD       Y6, Y5, Y5
 	VADDPD       constants<>+1184(SB), Y8, Y6
 	VROUNDPD     $0x09, Y6, Y6
@@ -4902,17 +4918,17 @@ none7:
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes6
 
-done6:
+done7:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -4931,7 +4947,7 @@ lanes8:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+288(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none10
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+224(SB), X3, X6
 	VMULPD    constants<>+320(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -4954,7 +4970,7 @@ lanes8:
 	VBLENDVPD X7, constants<>+384(SB), X8, X7
 	VBLENDVPD X6, constants<>+416(SB), X7, X5
 
-none10:
+none11:
 	VADDPD       constants<>+448(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -5010,7 +5026,7 @@ none10:
 	VROUNDPD     $0x09, X2, X6
 	VCMPPD       $0x00, X6, X2, X6
 	VANDPD       X6, X5, X5
-	VCMPPD       $0x11, constants<>+1824(SB), X8, X6
+	VCMPPD       $0x11, constants<>+1856(SB), X8, X6
 	VANDPD       X6, X5, X5
 	VADDPD       constants<>+1184(SB), X8, X6
 	VROUNDPD     $0x09, X6, X6
@@ -5033,9 +5049,9 @@ none10:
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	RET
 
 // func SinAVX512(width int, dstArg *float64, xArg *float64)
@@ -5043,417 +5059,419 @@ TEXT ·SinAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ              256(SI), AX
-	CMPQ              AX, DI
-	JGT               done3
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VMOVUPD           128(BX), Z4
-	VMOVUPD           192(BX), Z5
-	VBROADCASTSD      constants<>+1856(SB), Z6
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1856(SB), Z7
-	VFMADD213PD.BCST  constants<>+1184(SB), Z3, Z7
-	VBROADCASTSD      constants<>+1856(SB), Z8
-	VFMADD213PD.BCST  constants<>+1184(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1856(SB), Z9
-	VFMADD213PD.BCST  constants<>+1184(SB), Z5, Z9
-	VRNDSCALEPD       $0x09, Z6, Z6
-	VRNDSCALEPD       $0x09, Z7, Z7
-	VRNDSCALEPD       $0x09, Z8, Z8
-	VRNDSCALEPD       $0x09, Z9, Z9
-	VBROADCASTSD      constants<>+1888(SB), Z10
-	VFMADD132PD       Z6, Z2, Z10
-	VBROADCASTSD      constants<>+1888(SB), Z11
-	VFMADD132PD       Z7, Z3, Z11
-	VBROADCASTSD      constants<>+1888(SB), Z12
-	VFMADD132PD       Z8, Z4, Z12
-	VBROADCASTSD      constants<>+1888(SB), Z13
-	VFMADD132PD       Z9, Z5, Z13
-	VFMADD231PD.BCST  constants<>+1920(SB), Z6, Z10
-	VFMADD231PD.BCST  constants<>+1920(SB), Z7, Z11
-	VFMADD231PD.BCST  constants<>+1920(SB), Z8, Z12
-	VFMADD231PD.BCST  constants<>+1920(SB), Z9, Z13
-	VFMADD231PD.BCST  constants<>+1952(SB), Z6, Z10
-	VFMADD231PD.BCST  constants<>+1952(SB), Z7, Z11
-	VFMADD231PD.BCST  constants<>+1952(SB), Z8, Z12
-	VFMADD231PD.BCST  constants<>+1952(SB), Z9, Z13
-	VMULPD            Z10, Z10, Z14
-	VMULPD            Z11, Z11, Z15
-	VMULPD            Z12, Z12, Z16
-	VMULPD            Z13, Z13, Z17
-	VMULPD            Z14, Z10, Z18
-	VMULPD            Z15, Z11, Z19
-	VMULPD            Z16, Z12, Z20
-	VMULPD            Z17, Z13, Z21
-	VBROADCASTSD      constants<>+1984(SB), Z22
-	VFMADD213PD.BCST  constants<>+2016(SB), Z14, Z22
-	VBROADCASTSD      constants<>+1984(SB), Z23
-	VFMADD213PD.BCST  constants<>+2016(SB), Z15, Z23
-	VBROADCASTSD      constants<>+1984(SB), Z24
-	VFMADD213PD.BCST  constants<>+2016(SB), Z16, Z24
-	VBROADCASTSD      constants<>+1984(SB), Z25
-	VFMADD213PD.BCST  constants<>+2016(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+832(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+832(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+832(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+832(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2048(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2048(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2048(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2048(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+960(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+960(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+960(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+960(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2080(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2080(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2080(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2080(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+1088(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+1088(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+1088(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+1088(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2112(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2112(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2112(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2112(SB), Z17, Z25
-	VFMADD132PD       Z22, Z10, Z18
-	VFMADD132PD       Z23, Z11, Z19
-	VFMADD132PD       Z24, Z12, Z20
-	VFMADD132PD       Z25, Z13, Z21
-	VBROADCASTSD      constants<>+2144(SB), Z10
-	VFMADD213PD.BCST  constants<>+2176(SB), Z14, Z10
-	VBROADCASTSD      constants<>+2144(SB), Z11
-	VFMADD213PD.BCST  constants<>+2176(SB), Z15, Z11
-	VBROADCASTSD      constants<>+2144(SB), Z12
-	VFMADD213PD.BCST  constants<>+2176(SB), Z16, Z12
-	VBROADCASTSD      constants<>+2144(SB), Z13
-	VFMADD213PD.BCST  constants<>+2176(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+864(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+864(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2208(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2208(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2208(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2208(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+992(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+992(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+992(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+992(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2240(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2240(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2240(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2240(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+1120(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+1120(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+1120(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+1120(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2272(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2272(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2272(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2272(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+32(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+32(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+32(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+32(SB), Z17, Z13
-	VADDPD.BCST       constants<>+0(SB), Z6, Z6
-	VADDPD.BCST       constants<>+0(SB), Z7, Z7
-	VADDPD.BCST       constants<>+0(SB), Z8, Z8
-	VADDPD.BCST       constants<>+0(SB), Z9, Z9
-	VMULPD.BCST       constants<>+2304(SB), Z6, Z14
-	VMULPD.BCST       constants<>+2304(SB), Z7, Z15
-	VMULPD.BCST       constants<>+2304(SB), Z8, Z16
-	VMULPD.BCST       constants<>+2304(SB), Z9, Z17
-	VRNDSCALEPD       $0x09, Z14, Z14
-	VRNDSCALEPD       $0x09, Z15, Z15
-	VRNDSCALEPD       $0x09, Z16, Z16
-	VRNDSCALEPD       $0x09, Z17, Z17
-	VFNMADD132PD.BCST constants<>+2336(SB), Z6, Z14
-	VFNMADD132PD.BCST constants<>+2336(SB), Z7, Z15
-	VFNMADD132PD.BCST constants<>+2336(SB), Z8, Z16
-	VFNMADD132PD.BCST constants<>+2336(SB), Z9, Z17
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z14, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z15, K1
-	VPMOVM2Q          K1, Z7
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z16, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z17, K1
-	VPMOVM2Q          K1, Z9
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z14, K1
-	VPMOVM2Q          K1, Z22
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z15, K1
-	VPMOVM2Q          K1, Z23
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z16, K1
-	VPMOVM2Q          K1, Z24
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z17, K1
-	VPMOVM2Q          K1, Z25
-	VORPD             Z22, Z6, Z6
-	VORPD             Z23, Z7, Z7
-	VORPD             Z24, Z8, Z8
-	VORPD             Z25, Z9, Z9
-	VPTERNLOGQ        $0xca, Z18, Z10, Z6
-	VPTERNLOGQ        $0xca, Z19, Z11, Z7
-	VPTERNLOGQ        $0xca, Z20, Z12, Z8
-	VPTERNLOGQ        $0xca, Z21, Z13, Z9
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST       constants<>+1216(SB), Z3, Z3
-	VANDPD.BCST       constants<>+1216(SB), Z4, Z4
-	VANDPD.BCST       constants<>+1216(SB), Z5, Z5
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z4, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z5, K1
-	VPMOVM2Q          K1, Z5
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z14, K1
-	VPMOVM2Q          K1, Z14
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z15, K1
-	VPMOVM2Q          K1, Z15
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z16, K1
-	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z17, K1
-	VPMOVM2Q          K1, Z17
-	VXORPD.BCST       constants<>+1760(SB), Z6, Z10
-	VXORPD.BCST       constants<>+1760(SB), Z7, Z11
-	VXORPD.BCST       constants<>+1760(SB), Z8, Z12
-	VXORPD.BCST       constants<>+1760(SB), Z9, Z13
-	VPTERNLOGQ        $0xca, Z10, Z6, Z14
-	VPTERNLOGQ        $0xca, Z11, Z7, Z15
-	VPTERNLOGQ        $0xca, Z12, Z8, Z16
-	VPTERNLOGQ        $0xca, Z13, Z9, Z17
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z14, Z2
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z15, Z3
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z16, Z4
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z17, Z5
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	VMOVUPD           Z4, 128(BX)
-	VMOVUPD           Z5, 192(BX)
-	ADDQ              $0x00000100, SI
-	JMP               lanes2
+lanes3:
+	LEAQ             256(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VMOVUPD          128(BX), Z4
+	VMOVUPD          192(BX), Z5
+	VBROADCASTSD     constants<>+1888(SB), Z6
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z6
+	VBROADCASTSD     constants<>+1888(SB), Z7
+	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z7
+	VBROADCASTSD     constants<>+1888(SB), Z8
+	VFMADD213PD.BCST constants<>+1184(SB), Z4, Z8
+	VBROADCASTSD     constants<>+1888(SB), Z9
+	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z9
+	VRNDSCALEPD      $0x09, Z6, Z6
+	VRNDSCALEPD      $0x09, Z7, Z7
+	VRNDSCALEPD      $0x09, Z8, Z8
+	VRNDSCALEPD      $0x09, Z9, Z9
+	VBROADCASTSD     constants<>+1920(SB), Z10
+	VFMADD132PD      Z6, Z2, Z10
+	VBROADCASTSD     constants<>+1920(SB), Z11
+	VFMADD132PD      Z7, Z3, Z11
+	VBROADCASTSD     constants<>+1920(SB), Z12
+	VFMADD132PD      Z8, Z4, Z12
+	VBROADCASTSD     constants<>+1920(SB), Z13
+	VFMADD132PD      Z9, Z5, Z13
+	VFMADD231PD.BCST constants<>+1952(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+1952(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+1952(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+1952(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+1984(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+1984(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+1984(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+1984(SB), Z9, Z13
+	VMULPD           Z10, Z10, Z14
+	VMULPD           Z11, Z11, Z15
+	VMULPD           Z12, Z12, Z16
+	VMULPD           Z13, Z13, Z17
+	VMULPD           Z14, Z10, Z18
+	VMULPD           Z15, Z11, Z19
+	VMULPD           Z16, Z12, Z20
+	VMULPD           Z17, Z13, Z21
+	VBROADCASTSD     constants<>+2016(SB), Z22
+	VFMADD213PD.BCST constants<>+2048(SB), Z14, Z22
+	VBROADCASTSD     constants<>+2016(SB), Z23
+	VFMADD213PD.BCST constants<>+2048(SB), Z15, Z23
+	VBROADCASTSD     constants<>+2016(SB), Z24
+	VFMADD213PD.BCST constants<>+2048(SB), Z16, Z24
+	VBROADCASTSD     constants<>+2016(SB), Z25
+	VFMADD213PD.BCST constants<>+2048(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+832(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+832(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+832(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+832(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2080(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2080(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2080(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2080(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+960(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+960(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+960(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+960(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2112(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2112(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2112(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2112(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2144(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2144(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2144(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2144(SB), Z17, Z25
+	VFMADD132PD      Z22, Z10, Z18
+	VFMADD132PD      Z23, Z11, Z19
+	VFMADD132PD      Z24, Z12, Z20
+	VFMADD132PD      Z25, Z13, Z21
+	VBROADCASTSD     constants<>+2176(SB), Z10
+	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z10
+	VBROADCASTSD     constants<>+2176(SB), Z11
+	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z11
+	VBROADCASTSD     constants<>+2176(SB), Z12
+	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z12
+	VBROADCASTSD     constants<>+2176(SB), Z13
+	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+864(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+864(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+864(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+992(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+992(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1792(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1792(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+32(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+32(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+32(SB), Z17, Z13
+	VADDPD.BCST      constants<>+0(SB), Z6, Z6
+	VADDPD.BCST      constants<>+0(SB), Z7, Z7
+	VADDPD.BCST      constants<>+0(SB), Z8, Z8
+	VADDPD.BCST      constants<>+0(SB), Z9, Z9
+	VMULPD.BCST      constants<>+2304(SB), Z6, Z14
+	VMULPD.BCST      constants<>+2304(SB), Z7, Z15
+	VMULPD.BCST      constants<>+2304(SB), Z8, Z16
+	VMULPD.BCST      constants<>+2304(SB), Z9, Z17
+	VRNDSCALEPD      $0x09, Z14, Z14
+	VRNDSCALEPD      $0x09, Z15, Z15
+	VRNDSCALEPD      $0x09, Z16, Z16
+	VRNDSCALEPD      $0x09, Z17, Z17
+	VFMADD132PD.BCST constants<>+2336(SB), Z6, Z14
+	VFMADD132PD.BCST constants<>+2336(SB), Z7, Z15
+	VFMADD132PD.BCST constants<>+2336(SB), Z8, Z16
+	VFMADD132PD.BCST constants<>+2336(SB), Z9, Z17
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z14, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z15, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z16, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z17, K1
+	VPMOVM2Q         K1, Z25
+	VORPD            Z22, Z6, Z6
+	VORPD            Z23, Z7, Z7
+	VORPD            Z24, Z8, Z8
+	VORPD            Z25, Z9, Z9
+	VPTERNLOGQ       $0xca, Z18, Z10, Z6
+	VPTERNLOGQ       $0xca, Z19, Z11, Z7
+	VPTERNLOGQ       $0xca, Z20, Z12, Z8
+	VPTERNLOGQ       $0xca, Z21, Z13, Z9
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
+	VANDPD.BCST      constants<>+1216(SB), Z4, Z4
+	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VXORPD.BCST      constants<>+1760(SB), Z6, Z10
+	VXORPD.BCST      constants<>+1760(SB), Z7, Z11
+	VXORPD.BCST      constants<>+1760(SB), Z8, Z12
+	VXORPD.BCST      constants<>+1760(SB), Z9, Z13
+	VPTERNLOGQ       $0xca, Z10, Z6, Z14
+	VPTERNLOGQ       $0xca, Z11, Z7, Z15
+	VPTERNLOGQ       $0xca, Z12, Z8, Z16
+	VPTERNLOGQ       $0xca, Z13, Z9, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z15, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z16, Z4
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z17, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done5
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VBROADCASTSD      constants<>+1856(SB), Z4
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1856(SB), Z5
-	VFMADD213PD.BCST  constants<>+1184(SB), Z3, Z5
-	VRNDSCALEPD       $0x09, Z4, Z4
-	VRNDSCALEPD       $0x09, Z5, Z5
-	VBROADCASTSD      constants<>+1888(SB), Z6
-	VFMADD132PD       Z4, Z2, Z6
-	VBROADCASTSD      constants<>+1888(SB), Z7
-	VFMADD132PD       Z5, Z3, Z7
-	VFMADD231PD.BCST  constants<>+1920(SB), Z4, Z6
-	VFMADD231PD.BCST  constants<>+1920(SB), Z5, Z7
-	VFMADD231PD.BCST  constants<>+1952(SB), Z4, Z6
-	VFMADD231PD.BCST  constants<>+1952(SB), Z5, Z7
-	VMULPD            Z6, Z6, Z8
-	VMULPD            Z7, Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+1984(SB), Z12
-	VFMADD213PD.BCST  constants<>+2016(SB), Z8, Z12
-	VBROADCASTSD      constants<>+1984(SB), Z13
-	VFMADD213PD.BCST  constants<>+2016(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+832(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+832(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2048(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2048(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+960(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+960(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2080(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2080(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+1088(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+1088(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2112(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2112(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VBROADCASTSD      constants<>+2144(SB), Z6
-	VFMADD213PD.BCST  constants<>+2176(SB), Z8, Z6
-	VBROADCASTSD      constants<>+2144(SB), Z7
-	VFMADD213PD.BCST  constants<>+2176(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2208(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2208(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+992(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+992(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2240(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2240(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+1120(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+1120(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2272(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2272(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+32(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+32(SB), Z9, Z7
-	VADDPD.BCST       constants<>+0(SB), Z4, Z4
-	VADDPD.BCST       constants<>+0(SB), Z5, Z5
-	VMULPD.BCST       constants<>+2304(SB), Z4, Z8
-	VMULPD.BCST       constants<>+2304(SB), Z5, Z9
-	VRNDSCALEPD       $0x09, Z8, Z8
-	VRNDSCALEPD       $0x09, Z9, Z9
-	VFNMADD132PD.BCST constants<>+2336(SB), Z4, Z8
-	VFNMADD132PD.BCST constants<>+2336(SB), Z5, Z9
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z9, K1
-	VPMOVM2Q          K1, Z5
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z8, K1
-	VPMOVM2Q          K1, Z12
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z9, K1
-	VPMOVM2Q          K1, Z13
-	VORPD             Z12, Z4, Z4
-	VORPD             Z13, Z5, Z5
-	VPTERNLOGQ        $0xca, Z10, Z6, Z4
-	VPTERNLOGQ        $0xca, Z11, Z7, Z5
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST       constants<>+1216(SB), Z3, Z3
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z8, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z9, K1
-	VPMOVM2Q          K1, Z9
-	VXORPD.BCST       constants<>+1760(SB), Z4, Z6
-	VXORPD.BCST       constants<>+1760(SB), Z5, Z7
-	VPTERNLOGQ        $0xca, Z6, Z4, Z8
-	VPTERNLOGQ        $0xca, Z7, Z5, Z9
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z8, Z2
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z9, Z3
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	ADDQ              $0x00000080, SI
-	JMP               lanes4
+lanes5:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done6
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VBROADCASTSD     constants<>+1888(SB), Z4
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z4
+	VBROADCASTSD     constants<>+1888(SB), Z5
+	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z5
+	VRNDSCALEPD      $0x09, Z4, Z4
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VBROADCASTSD     constants<>+1920(SB), Z6
+	VFMADD132PD      Z4, Z2, Z6
+	VBROADCASTSD     constants<>+1920(SB), Z7
+	VFMADD132PD      Z5, Z3, Z7
+	VFMADD231PD.BCST constants<>+1952(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+1952(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+1984(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+1984(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z8
+	VMULPD           Z7, Z7, Z9
+	VMULPD           Z8, Z6, Z10
+	VMULPD           Z9, Z7, Z11
+	VBROADCASTSD     constants<>+2016(SB), Z12
+	VFMADD213PD.BCST constants<>+2048(SB), Z8, Z12
+	VBROADCASTSD     constants<>+2016(SB), Z13
+	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+832(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+832(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2080(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2080(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2112(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2112(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2144(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2144(SB), Z9, Z13
+	VFMADD132PD      Z12, Z6, Z10
+	VFMADD132PD      Z13, Z7, Z11
+	VBROADCASTSD     constants<>+2176(SB), Z6
+	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z6
+	VBROADCASTSD     constants<>+2176(SB), Z7
+	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+864(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+992(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+992(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1792(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z7
+	VADDPD.BCST      constants<>+0(SB), Z4, Z4
+	VADDPD.BCST      constants<>+0(SB), Z5, Z5
+	VMULPD.BCST      constants<>+2304(SB), Z4, Z8
+	VMULPD.BCST      constants<>+2304(SB), Z5, Z9
+	VRNDSCALEPD      $0x09, Z8, Z8
+	VRNDSCALEPD      $0x09, Z9, Z9
+	VFMADD132PD.BCST constants<>+2336(SB), Z4, Z8
+	VFMADD132PD.BCST constants<>+2336(SB), Z5, Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z4, Z4
+	VORPD            Z13, Z5, Z5
+	VPTERNLOGQ       $0xca, Z10, Z6, Z4
+	VPTERNLOGQ       $0xca, Z11, Z7, Z5
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VXORPD.BCST      constants<>+1760(SB), Z4, Z6
+	VXORPD.BCST      constants<>+1760(SB), Z5, Z7
+	VPTERNLOGQ       $0xca, Z6, Z4, Z8
+	VPTERNLOGQ       $0xca, Z7, Z5, Z9
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z8, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z9, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
-	LEAQ              64(SI), AX
-	CMPQ              AX, DI
-	JGT               done7
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VBROADCASTSD      constants<>+1856(SB), Z3
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z3
-	VRNDSCALEPD       $0x09, Z3, Z3
-	VBROADCASTSD      constants<>+1888(SB), Z4
-	VFMADD132PD       Z3, Z2, Z4
-	VFMADD231PD.BCST  constants<>+1920(SB), Z3, Z4
-	VFMADD231PD.BCST  constants<>+1952(SB), Z3, Z4
-	VMULPD            Z4, Z4, Z5
-	VMULPD            Z5, Z4, Z6
-	VBROADCASTSD      constants<>+1984(SB), Z7
-	VFMADD213PD.BCST  constants<>+2016(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+832(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2048(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+960(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2080(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+1088(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2112(SB), Z5, Z7
-	VFMADD132PD       Z7, Z4, Z6
-	VBROADCASTSD      constants<>+2144(SB), Z4
-	VFMADD213PD.BCST  constants<>+2176(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2208(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+992(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2240(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+1120(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2272(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+32(SB), Z5, Z4
-	VADDPD.BCST       constants<>+0(SB), Z3, Z3
-	VMULPD.BCST       constants<>+2304(SB), Z3, Z5
-	VRNDSCALEPD       $0x09, Z5, Z5
-	VFNMADD132PD.BCST constants<>+2336(SB), Z3, Z5
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z5, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z5, K1
-	VPMOVM2Q          K1, Z7
-	VORPD             Z7, Z3, Z3
-	VPTERNLOGQ        $0xca, Z6, Z4, Z3
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z5, K1
-	VPMOVM2Q          K1, Z5
-	VXORPD.BCST       constants<>+1760(SB), Z3, Z4
-	VPTERNLOGQ        $0xca, Z4, Z3, Z5
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z5, Z2
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	ADDQ              $0x00000040, SI
-	JMP               lanes6
+lanes7:
+	LEAQ             64(SI), AX
+	CMPQ             AX, DI
+	JGT              done8
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VBROADCASTSD     constants<>+1888(SB), Z3
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z3
+	VRNDSCALEPD      $0x09, Z3, Z3
+	VBROADCASTSD     constants<>+1920(SB), Z4
+	VFMADD132PD      Z3, Z2, Z4
+	VFMADD231PD.BCST constants<>+1952(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+1984(SB), Z3, Z4
+	VMULPD           Z4, Z4, Z5
+	VMULPD           Z5, Z4, Z6
+	VBROADCASTSD     constants<>+2016(SB), Z7
+	VFMADD213PD.BCST constants<>+2048(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2080(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+960(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2112(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1088(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2144(SB), Z5, Z7
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     constants<>+2176(SB), Z4
+	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+864(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1120(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+32(SB), Z5, Z4
+	VADDPD.BCST      constants<>+0(SB), Z3, Z3
+	VMULPD.BCST      constants<>+2304(SB), Z3, Z5
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VFMADD132PD.BCST constants<>+2336(SB), Z3, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	VORPD            Z7, Z3, Z3
+	VPTERNLOGQ       $0xca, Z6, Z4, Z3
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VXORPD.BCST      constants<>+1760(SB), Z3, Z4
+	VPTERNLOGQ       $0xca, Z4, Z3, Z5
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z5, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1856(SB), Y3
+	VBROADCASTSD constants<>+1888(SB), Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
+	VBROADCASTSD constants<>+1920(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1920(SB), Y3, Y4
 	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VFMADD231PD  constants<>+1984(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+1984(SB), Y7
-	VFMADD213PD  constants<>+2016(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VBROADCASTSD constants<>+2016(SB), Y7
 	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
 	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
 	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2144(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2144(SB), Y4
-	VFMADD213PD  constants<>+2176(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VBROADCASTSD constants<>+2176(SB), Y4
 	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
 	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
 	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+1792(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+0(SB), Y3, Y3
 	VMULPD       constants<>+2304(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2336(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
 	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
@@ -5469,69 +5487,69 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VMOVDDUP     constants<>+1856(SB), X3
-	VFMADD213PD  constants<>+1184(SB), X2, X3
-	VROUNDPD     $0x09, X3, X3
-	VMOVDDUP     constants<>+1888(SB), X4
-	VFMADD132PD  X3, X2, X4
-	VFMADD231PD  constants<>+1920(SB), X3, X4
-	VFMADD231PD  constants<>+1952(SB), X3, X4
-	VMULPD       X4, X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+1984(SB), X7
-	VFMADD213PD  constants<>+2016(SB), X5, X7
-	VFMADD213PD  constants<>+832(SB), X5, X7
-	VFMADD213PD  constants<>+2048(SB), X5, X7
-	VFMADD213PD  constants<>+960(SB), X5, X7
-	VFMADD213PD  constants<>+2080(SB), X5, X7
-	VFMADD213PD  constants<>+1088(SB), X5, X7
-	VFMADD213PD  constants<>+2112(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMOVDDUP     constants<>+2144(SB), X4
-	VFMADD213PD  constants<>+2176(SB), X5, X4
-	VFMADD213PD  constants<>+864(SB), X5, X4
-	VFMADD213PD  constants<>+2208(SB), X5, X4
-	VFMADD213PD  constants<>+992(SB), X5, X4
-	VFMADD213PD  constants<>+2240(SB), X5, X4
-	VFMADD213PD  constants<>+1120(SB), X5, X4
-	VFMADD213PD  constants<>+2272(SB), X5, X4
-	VFMADD213PD  constants<>+32(SB), X5, X4
-	VADDPD       constants<>+0(SB), X3, X3
-	VMULPD       constants<>+2304(SB), X3, X5
-	VROUNDPD     $0x09, X5, X5
-	VFNMADD132PD constants<>+2336(SB), X3, X5
-	VCMPPD       $0x00, constants<>+32(SB), X5, X3
-	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
-	VORPD        X7, X3, X3
-	VBLENDVPD    X3, X4, X6, X3
-	VANDPD       constants<>+1216(SB), X2, X2
-	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
-	VCMPPD       $0x11, constants<>+448(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X3, X4
-	VBLENDVPD    X5, X3, X4, X5
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes10
+lanes11:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done12
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+0(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func SinAVX2(width int, dstArg *float64, xArg *float64)
@@ -5539,71 +5557,73 @@ TEXT ·SinAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VBROADCASTSD constants<>+1856(SB), Y4
+	VBROADCASTSD constants<>+1888(SB), Y4
 	VFMADD213PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1856(SB), Y5
+	VBROADCASTSD constants<>+1888(SB), Y5
 	VFMADD213PD  constants<>+1184(SB), Y3, Y5
 	VROUNDPD     $0x09, Y4, Y4
 	VROUNDPD     $0x09, Y5, Y5
-	VBROADCASTSD constants<>+1888(SB), Y6
+	VBROADCASTSD constants<>+1920(SB), Y6
 	VFMADD132PD  Y4, Y2, Y6
-	VBROADCASTSD constants<>+1888(SB), Y7
+	VBROADCASTSD constants<>+1920(SB), Y7
 	VFMADD132PD  Y5, Y3, Y7
-	VFMADD231PD  constants<>+1920(SB), Y4, Y6
-	VFMADD231PD  constants<>+1920(SB), Y5, Y7
 	VFMADD231PD  constants<>+1952(SB), Y4, Y6
 	VFMADD231PD  constants<>+1952(SB), Y5, Y7
+	VFMADD231PD  constants<>+1984(SB), Y4, Y6
+	VFMADD231PD  constants<>+1984(SB), Y5, Y7
 	VMULPD       Y6, Y6, Y8
 	VMULPD       Y7, Y7, Y9
 	VMULPD       Y8, Y6, Y10
 	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+1984(SB), Y12
-	VFMADD213PD  constants<>+2016(SB), Y8, Y12
-	VBROADCASTSD constants<>+1984(SB), Y13
-	VFMADD213PD  constants<>+2016(SB), Y9, Y13
+	VBROADCASTSD constants<>+2016(SB), Y12
+	VFMADD213PD  constants<>+2048(SB), Y8, Y12
+	VBROADCASTSD constants<>+2016(SB), Y13
+	VFMADD213PD  constants<>+2048(SB), Y9, Y13
 	VFMADD213PD  constants<>+832(SB), Y8, Y12
 	VFMADD213PD  constants<>+832(SB), Y9, Y13
-	VFMADD213PD  constants<>+2048(SB), Y8, Y12
-	VFMADD213PD  constants<>+2048(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
 	VFMADD213PD  constants<>+2080(SB), Y8, Y12
 	VFMADD213PD  constants<>+2080(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+960(SB), Y8, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y13
 	VFMADD213PD  constants<>+2112(SB), Y8, Y12
 	VFMADD213PD  constants<>+2112(SB), Y9, Y13
+	VFMADD213PD  constants<>+1088(SB), Y8, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+2144(SB), Y8, Y12
+	VFMADD213PD  constants<>+2144(SB), Y9, Y13
 	VFMADD132PD  Y12, Y6, Y10
 	VFMADD132PD  Y13, Y7, Y11
-	VBROADCASTSD constants<>+2144(SB), Y6
-	VFMADD213PD  constants<>+2176(SB), Y8, Y6
-	VBROADCASTSD constants<>+2144(SB), Y7
-	VFMADD213PD  constants<>+2176(SB), Y9, Y7
+	VBROADCASTSD constants<>+2176(SB), Y6
+	VFMADD213PD  constants<>+2208(SB), Y8, Y6
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y9, Y7
 	VFMADD213PD  constants<>+864(SB), Y8, Y6
 	VFMADD213PD  constants<>+864(SB), Y9, Y7
-	VFMADD213PD  constants<>+2208(SB), Y8, Y6
-	VFMADD213PD  constants<>+2208(SB), Y9, Y7
-	VFMADD213PD  constants<>+992(SB), Y8, Y6
-	VFMADD213PD  constants<>+992(SB), Y9, Y7
 	VFMADD213PD  constants<>+2240(SB), Y8, Y6
 	VFMADD213PD  constants<>+2240(SB), Y9, Y7
-	VFMADD213PD  constants<>+1120(SB), Y8, Y6
-	VFMADD213PD  constants<>+1120(SB), Y9, Y7
+	VFMADD213PD  constants<>+992(SB), Y8, Y6
+	VFMADD213PD  constants<>+992(SB), Y9, Y7
 	VFMADD213PD  constants<>+2272(SB), Y8, Y6
 	VFMADD213PD  constants<>+2272(SB), Y9, Y7
+	VFMADD213PD  constants<>+1120(SB), Y8, Y6
+	VFMADD213PD  constants<>+1120(SB), Y9, Y7
+	VFMADD213PD  constants<>+1792(SB), Y8, Y6
+	VFMADD213PD  constants<>+1792(SB), Y9, Y7
 	VFMADD213PD  constants<>+32(SB), Y8, Y6
 	VFMADD213PD  constants<>+32(SB), Y9, Y7
 	VADDPD       constants<>+0(SB), Y4, Y4
@@ -5612,8 +5632,8 @@ lanes2:
 	VMULPD       constants<>+2304(SB), Y5, Y9
 	VROUNDPD     $0x09, Y8, Y8
 	VROUNDPD     $0x09, Y9, Y9
-	VFNMADD132PD constants<>+2336(SB), Y4, Y8
-	VFNMADD132PD constants<>+2336(SB), Y5, Y9
+	VFMADD132PD  constants<>+2336(SB), Y4, Y8
+	VFMADD132PD  constants<>+2336(SB), Y5, Y9
 	VCMPPD       $0x00, constants<>+32(SB), Y8, Y4
 	VCMPPD       $0x00, constants<>+32(SB), Y9, Y5
 	VCMPPD       $0x00, constants<>+2368(SB), Y8, Y12
@@ -5641,48 +5661,48 @@ lanes2:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1856(SB), Y3
+	VBROADCASTSD constants<>+1888(SB), Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
+	VBROADCASTSD constants<>+1920(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1920(SB), Y3, Y4
 	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VFMADD231PD  constants<>+1984(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+1984(SB), Y7
-	VFMADD213PD  constants<>+2016(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VBROADCASTSD constants<>+2016(SB), Y7
 	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
 	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
 	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2144(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2144(SB), Y4
-	VFMADD213PD  constants<>+2176(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VBROADCASTSD constants<>+2176(SB), Y4
 	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
 	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
 	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+1792(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+0(SB), Y3, Y3
 	VMULPD       constants<>+2304(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2336(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
 	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
@@ -5698,69 +5718,69 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done7
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VMOVDDUP     constants<>+1856(SB), X3
-	VFMADD213PD  constants<>+1184(SB), X2, X3
-	VROUNDPD     $0x09, X3, X3
-	VMOVDDUP     constants<>+1888(SB), X4
-	VFMADD132PD  X3, X2, X4
-	VFMADD231PD  constants<>+1920(SB), X3, X4
-	VFMADD231PD  constants<>+1952(SB), X3, X4
-	VMULPD       X4, X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+1984(SB), X7
-	VFMADD213PD  constants<>+2016(SB), X5, X7
-	VFMADD213PD  constants<>+832(SB), X5, X7
-	VFMADD213PD  constants<>+2048(SB), X5, X7
-	VFMADD213PD  constants<>+960(SB), X5, X7
-	VFMADD213PD  constants<>+2080(SB), X5, X7
-	VFMADD213PD  constants<>+1088(SB), X5, X7
-	VFMADD213PD  constants<>+2112(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMOVDDUP     constants<>+2144(SB), X4
-	VFMADD213PD  constants<>+2176(SB), X5, X4
-	VFMADD213PD  constants<>+864(SB), X5, X4
-	VFMADD213PD  constants<>+2208(SB), X5, X4
-	VFMADD213PD  constants<>+992(SB), X5, X4
-	VFMADD213PD  constants<>+2240(SB), X5, X4
-	VFMADD213PD  constants<>+1120(SB), X5, X4
-	VFMADD213PD  constants<>+2272(SB), X5, X4
-	VFMADD213PD  constants<>+32(SB), X5, X4
-	VADDPD       constants<>+0(SB), X3, X3
-	VMULPD       constants<>+2304(SB), X3, X5
-	VROUNDPD     $0x09, X5, X5
-	VFNMADD132PD constants<>+2336(SB), X3, X5
-	VCMPPD       $0x00, constants<>+32(SB), X5, X3
-	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
-	VORPD        X7, X3, X3
-	VBLENDVPD    X3, X4, X6, X3
-	VANDPD       constants<>+1216(SB), X2, X2
-	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
-	VCMPPD       $0x11, constants<>+448(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X3, X4
-	VBLENDVPD    X5, X3, X4, X5
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes6
+lanes7:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done8
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+0(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func CosAVX512(width int, dstArg *float64, xArg *float64)
@@ -5768,417 +5788,419 @@ TEXT ·CosAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ              256(SI), AX
-	CMPQ              AX, DI
-	JGT               done3
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VMOVUPD           128(BX), Z4
-	VMOVUPD           192(BX), Z5
-	VBROADCASTSD      constants<>+1856(SB), Z6
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1856(SB), Z7
-	VFMADD213PD.BCST  constants<>+1184(SB), Z3, Z7
-	VBROADCASTSD      constants<>+1856(SB), Z8
-	VFMADD213PD.BCST  constants<>+1184(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1856(SB), Z9
-	VFMADD213PD.BCST  constants<>+1184(SB), Z5, Z9
-	VRNDSCALEPD       $0x09, Z6, Z6
-	VRNDSCALEPD       $0x09, Z7, Z7
-	VRNDSCALEPD       $0x09, Z8, Z8
-	VRNDSCALEPD       $0x09, Z9, Z9
-	VBROADCASTSD      constants<>+1888(SB), Z10
-	VFMADD132PD       Z6, Z2, Z10
-	VBROADCASTSD      constants<>+1888(SB), Z11
-	VFMADD132PD       Z7, Z3, Z11
-	VBROADCASTSD      constants<>+1888(SB), Z12
-	VFMADD132PD       Z8, Z4, Z12
-	VBROADCASTSD      constants<>+1888(SB), Z13
-	VFMADD132PD       Z9, Z5, Z13
-	VFMADD231PD.BCST  constants<>+1920(SB), Z6, Z10
-	VFMADD231PD.BCST  constants<>+1920(SB), Z7, Z11
-	VFMADD231PD.BCST  constants<>+1920(SB), Z8, Z12
-	VFMADD231PD.BCST  constants<>+1920(SB), Z9, Z13
-	VFMADD231PD.BCST  constants<>+1952(SB), Z6, Z10
-	VFMADD231PD.BCST  constants<>+1952(SB), Z7, Z11
-	VFMADD231PD.BCST  constants<>+1952(SB), Z8, Z12
-	VFMADD231PD.BCST  constants<>+1952(SB), Z9, Z13
-	VMULPD            Z10, Z10, Z14
-	VMULPD            Z11, Z11, Z15
-	VMULPD            Z12, Z12, Z16
-	VMULPD            Z13, Z13, Z17
-	VMULPD            Z14, Z10, Z18
-	VMULPD            Z15, Z11, Z19
-	VMULPD            Z16, Z12, Z20
-	VMULPD            Z17, Z13, Z21
-	VBROADCASTSD      constants<>+1984(SB), Z22
-	VFMADD213PD.BCST  constants<>+2016(SB), Z14, Z22
-	VBROADCASTSD      constants<>+1984(SB), Z23
-	VFMADD213PD.BCST  constants<>+2016(SB), Z15, Z23
-	VBROADCASTSD      constants<>+1984(SB), Z24
-	VFMADD213PD.BCST  constants<>+2016(SB), Z16, Z24
-	VBROADCASTSD      constants<>+1984(SB), Z25
-	VFMADD213PD.BCST  constants<>+2016(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+832(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+832(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+832(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+832(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2048(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2048(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2048(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2048(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+960(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+960(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+960(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+960(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2080(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2080(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2080(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2080(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+1088(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+1088(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+1088(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+1088(SB), Z17, Z25
-	VFMADD213PD.BCST  constants<>+2112(SB), Z14, Z22
-	VFMADD213PD.BCST  constants<>+2112(SB), Z15, Z23
-	VFMADD213PD.BCST  constants<>+2112(SB), Z16, Z24
-	VFMADD213PD.BCST  constants<>+2112(SB), Z17, Z25
-	VFMADD132PD       Z22, Z10, Z18
-	VFMADD132PD       Z23, Z11, Z19
-	VFMADD132PD       Z24, Z12, Z20
-	VFMADD132PD       Z25, Z13, Z21
-	VBROADCASTSD      constants<>+2144(SB), Z10
-	VFMADD213PD.BCST  constants<>+2176(SB), Z14, Z10
-	VBROADCASTSD      constants<>+2144(SB), Z11
-	VFMADD213PD.BCST  constants<>+2176(SB), Z15, Z11
-	VBROADCASTSD      constants<>+2144(SB), Z12
-	VFMADD213PD.BCST  constants<>+2176(SB), Z16, Z12
-	VBROADCASTSD      constants<>+2144(SB), Z13
-	VFMADD213PD.BCST  constants<>+2176(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+864(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+864(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+864(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+864(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2208(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2208(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2208(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2208(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+992(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+992(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+992(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+992(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2240(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2240(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2240(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2240(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+1120(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+1120(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+1120(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+1120(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+2272(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+2272(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+2272(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+2272(SB), Z17, Z13
-	VFMADD213PD.BCST  constants<>+32(SB), Z14, Z10
-	VFMADD213PD.BCST  constants<>+32(SB), Z15, Z11
-	VFMADD213PD.BCST  constants<>+32(SB), Z16, Z12
-	VFMADD213PD.BCST  constants<>+32(SB), Z17, Z13
-	VADDPD.BCST       constants<>+32(SB), Z6, Z6
-	VADDPD.BCST       constants<>+32(SB), Z7, Z7
-	VADDPD.BCST       constants<>+32(SB), Z8, Z8
-	VADDPD.BCST       constants<>+32(SB), Z9, Z9
-	VMULPD.BCST       constants<>+2304(SB), Z6, Z14
-	VMULPD.BCST       constants<>+2304(SB), Z7, Z15
-	VMULPD.BCST       constants<>+2304(SB), Z8, Z16
-	VMULPD.BCST       constants<>+2304(SB), Z9, Z17
-	VRNDSCALEPD       $0x09, Z14, Z14
-	VRNDSCALEPD       $0x09, Z15, Z15
-	VRNDSCALEPD       $0x09, Z16, Z16
-	VRNDSCALEPD       $0x09, Z17, Z17
-	VFNMADD132PD.BCST constants<>+2336(SB), Z6, Z14
-	VFNMADD132PD.BCST constants<>+2336(SB), Z7, Z15
-	VFNMADD132PD.BCST constants<>+2336(SB), Z8, Z16
-	VFNMADD132PD.BCST constants<>+2336(SB), Z9, Z17
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z14, K1
-	VPMOVM2Q          K1, Z6
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z15, K1
-	VPMOVM2Q          K1, Z7
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z16, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z17, K1
-	VPMOVM2Q          K1, Z9
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z14, K1
-	VPMOVM2Q          K1, Z22
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z15, K1
-	VPMOVM2Q          K1, Z23
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z16, K1
-	VPMOVM2Q          K1, Z24
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z17, K1
-	VPMOVM2Q          K1, Z25
-	VORPD             Z22, Z6, Z6
-	VORPD             Z23, Z7, Z7
-	VORPD             Z24, Z8, Z8
-	VORPD             Z25, Z9, Z9
-	VPTERNLOGQ        $0xca, Z18, Z10, Z6
-	VPTERNLOGQ        $0xca, Z19, Z11, Z7
-	VPTERNLOGQ        $0xca, Z20, Z12, Z8
-	VPTERNLOGQ        $0xca, Z21, Z13, Z9
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST       constants<>+1216(SB), Z3, Z3
-	VANDPD.BCST       constants<>+1216(SB), Z4, Z4
-	VANDPD.BCST       constants<>+1216(SB), Z5, Z5
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z4, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z5, K1
-	VPMOVM2Q          K1, Z5
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z14, K1
-	VPMOVM2Q          K1, Z14
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z15, K1
-	VPMOVM2Q          K1, Z15
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z16, K1
-	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z17, K1
-	VPMOVM2Q          K1, Z17
-	VXORPD.BCST       constants<>+1760(SB), Z6, Z10
-	VXORPD.BCST       constants<>+1760(SB), Z7, Z11
-	VXORPD.BCST       constants<>+1760(SB), Z8, Z12
-	VXORPD.BCST       constants<>+1760(SB), Z9, Z13
-	VPTERNLOGQ        $0xca, Z10, Z6, Z14
-	VPTERNLOGQ        $0xca, Z11, Z7, Z15
-	VPTERNLOGQ        $0xca, Z12, Z8, Z16
-	VPTERNLOGQ        $0xca, Z13, Z9, Z17
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z14, Z2
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z15, Z3
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z16, Z4
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z17, Z5
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	VMOVUPD           Z4, 128(BX)
-	VMOVUPD           Z5, 192(BX)
-	ADDQ              $0x00000100, SI
-	JMP               lanes2
+lanes3:
+	LEAQ             256(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VMOVUPD          128(BX), Z4
+	VMOVUPD          192(BX), Z5
+	VBROADCASTSD     constants<>+1888(SB), Z6
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z6
+	VBROADCASTSD     constants<>+1888(SB), Z7
+	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z7
+	VBROADCASTSD     constants<>+1888(SB), Z8
+	VFMADD213PD.BCST constants<>+1184(SB), Z4, Z8
+	VBROADCASTSD     constants<>+1888(SB), Z9
+	VFMADD213PD.BCST constants<>+1184(SB), Z5, Z9
+	VRNDSCALEPD      $0x09, Z6, Z6
+	VRNDSCALEPD      $0x09, Z7, Z7
+	VRNDSCALEPD      $0x09, Z8, Z8
+	VRNDSCALEPD      $0x09, Z9, Z9
+	VBROADCASTSD     constants<>+1920(SB), Z10
+	VFMADD132PD      Z6, Z2, Z10
+	VBROADCASTSD     constants<>+1920(SB), Z11
+	VFMADD132PD      Z7, Z3, Z11
+	VBROADCASTSD     constants<>+1920(SB), Z12
+	VFMADD132PD      Z8, Z4, Z12
+	VBROADCASTSD     constants<>+1920(SB), Z13
+	VFMADD132PD      Z9, Z5, Z13
+	VFMADD231PD.BCST constants<>+1952(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+1952(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+1952(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+1952(SB), Z9, Z13
+	VFMADD231PD.BCST constants<>+1984(SB), Z6, Z10
+	VFMADD231PD.BCST constants<>+1984(SB), Z7, Z11
+	VFMADD231PD.BCST constants<>+1984(SB), Z8, Z12
+	VFMADD231PD.BCST constants<>+1984(SB), Z9, Z13
+	VMULPD           Z10, Z10, Z14
+	VMULPD           Z11, Z11, Z15
+	VMULPD           Z12, Z12, Z16
+	VMULPD           Z13, Z13, Z17
+	VMULPD           Z14, Z10, Z18
+	VMULPD           Z15, Z11, Z19
+	VMULPD           Z16, Z12, Z20
+	VMULPD           Z17, Z13, Z21
+	VBROADCASTSD     constants<>+2016(SB), Z22
+	VFMADD213PD.BCST constants<>+2048(SB), Z14, Z22
+	VBROADCASTSD     constants<>+2016(SB), Z23
+	VFMADD213PD.BCST constants<>+2048(SB), Z15, Z23
+	VBROADCASTSD     constants<>+2016(SB), Z24
+	VFMADD213PD.BCST constants<>+2048(SB), Z16, Z24
+	VBROADCASTSD     constants<>+2016(SB), Z25
+	VFMADD213PD.BCST constants<>+2048(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+832(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+832(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+832(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+832(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2080(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2080(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2080(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2080(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+960(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+960(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+960(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+960(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2112(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2112(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2112(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2112(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z25
+	VFMADD213PD.BCST constants<>+2144(SB), Z14, Z22
+	VFMADD213PD.BCST constants<>+2144(SB), Z15, Z23
+	VFMADD213PD.BCST constants<>+2144(SB), Z16, Z24
+	VFMADD213PD.BCST constants<>+2144(SB), Z17, Z25
+	VFMADD132PD      Z22, Z10, Z18
+	VFMADD132PD      Z23, Z11, Z19
+	VFMADD132PD      Z24, Z12, Z20
+	VFMADD132PD      Z25, Z13, Z21
+	VBROADCASTSD     constants<>+2176(SB), Z10
+	VFMADD213PD.BCST constants<>+2208(SB), Z14, Z10
+	VBROADCASTSD     constants<>+2176(SB), Z11
+	VFMADD213PD.BCST constants<>+2208(SB), Z15, Z11
+	VBROADCASTSD     constants<>+2176(SB), Z12
+	VFMADD213PD.BCST constants<>+2208(SB), Z16, Z12
+	VBROADCASTSD     constants<>+2176(SB), Z13
+	VFMADD213PD.BCST constants<>+2208(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+864(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+864(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+864(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+864(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2240(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2240(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2240(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2240(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+992(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+992(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+2272(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+2272(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+2272(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+2272(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1120(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+1792(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+1792(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+1792(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+1792(SB), Z17, Z13
+	VFMADD213PD.BCST constants<>+32(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+32(SB), Z15, Z11
+	VFMADD213PD.BCST constants<>+32(SB), Z16, Z12
+	VFMADD213PD.BCST constants<>+32(SB), Z17, Z13
+	VADDPD.BCST      constants<>+32(SB), Z6, Z6
+	VADDPD.BCST      constants<>+32(SB), Z7, Z7
+	VADDPD.BCST      constants<>+32(SB), Z8, Z8
+	VADDPD.BCST      constants<>+32(SB), Z9, Z9
+	VMULPD.BCST      constants<>+2304(SB), Z6, Z14
+	VMULPD.BCST      constants<>+2304(SB), Z7, Z15
+	VMULPD.BCST      constants<>+2304(SB), Z8, Z16
+	VMULPD.BCST      constants<>+2304(SB), Z9, Z17
+	VRNDSCALEPD      $0x09, Z14, Z14
+	VRNDSCALEPD      $0x09, Z15, Z15
+	VRNDSCALEPD      $0x09, Z16, Z16
+	VRNDSCALEPD      $0x09, Z17, Z17
+	VFMADD132PD.BCST constants<>+2336(SB), Z6, Z14
+	VFMADD132PD.BCST constants<>+2336(SB), Z7, Z15
+	VFMADD132PD.BCST constants<>+2336(SB), Z8, Z16
+	VFMADD132PD.BCST constants<>+2336(SB), Z9, Z17
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z14, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z15, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z16, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z17, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z14, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z15, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z16, K1
+	VPMOVM2Q         K1, Z24
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z17, K1
+	VPMOVM2Q         K1, Z25
+	VORPD            Z22, Z6, Z6
+	VORPD            Z23, Z7, Z7
+	VORPD            Z24, Z8, Z8
+	VORPD            Z25, Z9, Z9
+	VPTERNLOGQ       $0xca, Z18, Z10, Z6
+	VPTERNLOGQ       $0xca, Z19, Z11, Z7
+	VPTERNLOGQ       $0xca, Z20, Z12, Z8
+	VPTERNLOGQ       $0xca, Z21, Z13, Z9
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
+	VANDPD.BCST      constants<>+1216(SB), Z4, Z4
+	VANDPD.BCST      constants<>+1216(SB), Z5, Z5
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z15, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z16, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z17, K1
+	VPMOVM2Q         K1, Z17
+	VXORPD.BCST      constants<>+1760(SB), Z6, Z10
+	VXORPD.BCST      constants<>+1760(SB), Z7, Z11
+	VXORPD.BCST      constants<>+1760(SB), Z8, Z12
+	VXORPD.BCST      constants<>+1760(SB), Z9, Z13
+	VPTERNLOGQ       $0xca, Z10, Z6, Z14
+	VPTERNLOGQ       $0xca, Z11, Z7, Z15
+	VPTERNLOGQ       $0xca, Z12, Z8, Z16
+	VPTERNLOGQ       $0xca, Z13, Z9, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z15, Z3
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z16, Z4
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z17, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
-	LEAQ              128(SI), AX
-	CMPQ              AX, DI
-	JGT               done5
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VMOVUPD           64(BX), Z3
-	VBROADCASTSD      constants<>+1856(SB), Z4
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1856(SB), Z5
-	VFMADD213PD.BCST  constants<>+1184(SB), Z3, Z5
-	VRNDSCALEPD       $0x09, Z4, Z4
-	VRNDSCALEPD       $0x09, Z5, Z5
-	VBROADCASTSD      constants<>+1888(SB), Z6
-	VFMADD132PD       Z4, Z2, Z6
-	VBROADCASTSD      constants<>+1888(SB), Z7
-	VFMADD132PD       Z5, Z3, Z7
-	VFMADD231PD.BCST  constants<>+1920(SB), Z4, Z6
-	VFMADD231PD.BCST  constants<>+1920(SB), Z5, Z7
-	VFMADD231PD.BCST  constants<>+1952(SB), Z4, Z6
-	VFMADD231PD.BCST  constants<>+1952(SB), Z5, Z7
-	VMULPD            Z6, Z6, Z8
-	VMULPD            Z7, Z7, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
-	VBROADCASTSD      constants<>+1984(SB), Z12
-	VFMADD213PD.BCST  constants<>+2016(SB), Z8, Z12
-	VBROADCASTSD      constants<>+1984(SB), Z13
-	VFMADD213PD.BCST  constants<>+2016(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+832(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+832(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2048(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2048(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+960(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+960(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2080(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2080(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+1088(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+1088(SB), Z9, Z13
-	VFMADD213PD.BCST  constants<>+2112(SB), Z8, Z12
-	VFMADD213PD.BCST  constants<>+2112(SB), Z9, Z13
-	VFMADD132PD       Z12, Z6, Z10
-	VFMADD132PD       Z13, Z7, Z11
-	VBROADCASTSD      constants<>+2144(SB), Z6
-	VFMADD213PD.BCST  constants<>+2176(SB), Z8, Z6
-	VBROADCASTSD      constants<>+2144(SB), Z7
-	VFMADD213PD.BCST  constants<>+2176(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2208(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2208(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+992(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+992(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2240(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2240(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+1120(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+1120(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+2272(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+2272(SB), Z9, Z7
-	VFMADD213PD.BCST  constants<>+32(SB), Z8, Z6
-	VFMADD213PD.BCST  constants<>+32(SB), Z9, Z7
-	VADDPD.BCST       constants<>+32(SB), Z4, Z4
-	VADDPD.BCST       constants<>+32(SB), Z5, Z5
-	VMULPD.BCST       constants<>+2304(SB), Z4, Z8
-	VMULPD.BCST       constants<>+2304(SB), Z5, Z9
-	VRNDSCALEPD       $0x09, Z8, Z8
-	VRNDSCALEPD       $0x09, Z9, Z9
-	VFNMADD132PD.BCST constants<>+2336(SB), Z4, Z8
-	VFNMADD132PD.BCST constants<>+2336(SB), Z5, Z9
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z8, K1
-	VPMOVM2Q          K1, Z4
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z9, K1
-	VPMOVM2Q          K1, Z5
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z8, K1
-	VPMOVM2Q          K1, Z12
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z9, K1
-	VPMOVM2Q          K1, Z13
-	VORPD             Z12, Z4, Z4
-	VORPD             Z13, Z5, Z5
-	VPTERNLOGQ        $0xca, Z10, Z6, Z4
-	VPTERNLOGQ        $0xca, Z11, Z7, Z5
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VANDPD.BCST       constants<>+1216(SB), Z3, Z3
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z3, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z8, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z9, K1
-	VPMOVM2Q          K1, Z9
-	VXORPD.BCST       constants<>+1760(SB), Z4, Z6
-	VXORPD.BCST       constants<>+1760(SB), Z5, Z7
-	VPTERNLOGQ        $0xca, Z6, Z4, Z8
-	VPTERNLOGQ        $0xca, Z7, Z5, Z9
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z8, Z2
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z9, Z3
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	ADDQ              $0x00000080, SI
-	JMP               lanes4
+lanes5:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done6
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VBROADCASTSD     constants<>+1888(SB), Z4
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z4
+	VBROADCASTSD     constants<>+1888(SB), Z5
+	VFMADD213PD.BCST constants<>+1184(SB), Z3, Z5
+	VRNDSCALEPD      $0x09, Z4, Z4
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VBROADCASTSD     constants<>+1920(SB), Z6
+	VFMADD132PD      Z4, Z2, Z6
+	VBROADCASTSD     constants<>+1920(SB), Z7
+	VFMADD132PD      Z5, Z3, Z7
+	VFMADD231PD.BCST constants<>+1952(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+1952(SB), Z5, Z7
+	VFMADD231PD.BCST constants<>+1984(SB), Z4, Z6
+	VFMADD231PD.BCST constants<>+1984(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z8
+	VMULPD           Z7, Z7, Z9
+	VMULPD           Z8, Z6, Z10
+	VMULPD           Z9, Z7, Z11
+	VBROADCASTSD     constants<>+2016(SB), Z12
+	VFMADD213PD.BCST constants<>+2048(SB), Z8, Z12
+	VBROADCASTSD     constants<>+2016(SB), Z13
+	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+832(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+832(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2080(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2080(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2112(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2112(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z13
+	VFMADD213PD.BCST constants<>+2144(SB), Z8, Z12
+	VFMADD213PD.BCST constants<>+2144(SB), Z9, Z13
+	VFMADD132PD      Z12, Z6, Z10
+	VFMADD132PD      Z13, Z7, Z11
+	VBROADCASTSD     constants<>+2176(SB), Z6
+	VFMADD213PD.BCST constants<>+2208(SB), Z8, Z6
+	VBROADCASTSD     constants<>+2176(SB), Z7
+	VFMADD213PD.BCST constants<>+2208(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+864(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+864(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2240(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2240(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+992(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+992(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+2272(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+2272(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1120(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+1792(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z7
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z7
+	VADDPD.BCST      constants<>+32(SB), Z4, Z4
+	VADDPD.BCST      constants<>+32(SB), Z5, Z5
+	VMULPD.BCST      constants<>+2304(SB), Z4, Z8
+	VMULPD.BCST      constants<>+2304(SB), Z5, Z9
+	VRNDSCALEPD      $0x09, Z8, Z8
+	VRNDSCALEPD      $0x09, Z9, Z9
+	VFMADD132PD.BCST constants<>+2336(SB), Z4, Z8
+	VFMADD132PD.BCST constants<>+2336(SB), Z5, Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z4, Z4
+	VORPD            Z13, Z5, Z5
+	VPTERNLOGQ       $0xca, Z10, Z6, Z4
+	VPTERNLOGQ       $0xca, Z11, Z7, Z5
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1216(SB), Z3, Z3
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VXORPD.BCST      constants<>+1760(SB), Z4, Z6
+	VXORPD.BCST      constants<>+1760(SB), Z5, Z7
+	VPTERNLOGQ       $0xca, Z6, Z4, Z8
+	VPTERNLOGQ       $0xca, Z7, Z5, Z9
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z8, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z9, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
-	LEAQ              64(SI), AX
-	CMPQ              AX, DI
-	JGT               done7
-	MOVQ              xArg+16(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           (BX), Z2
-	VBROADCASTSD      constants<>+1856(SB), Z3
-	VFMADD213PD.BCST  constants<>+1184(SB), Z2, Z3
-	VRNDSCALEPD       $0x09, Z3, Z3
-	VBROADCASTSD      constants<>+1888(SB), Z4
-	VFMADD132PD       Z3, Z2, Z4
-	VFMADD231PD.BCST  constants<>+1920(SB), Z3, Z4
-	VFMADD231PD.BCST  constants<>+1952(SB), Z3, Z4
-	VMULPD            Z4, Z4, Z5
-	VMULPD            Z5, Z4, Z6
-	VBROADCASTSD      constants<>+1984(SB), Z7
-	VFMADD213PD.BCST  constants<>+2016(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+832(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2048(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+960(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2080(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+1088(SB), Z5, Z7
-	VFMADD213PD.BCST  constants<>+2112(SB), Z5, Z7
-	VFMADD132PD       Z7, Z4, Z6
-	VBROADCASTSD      constants<>+2144(SB), Z4
-	VFMADD213PD.BCST  constants<>+2176(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+864(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2208(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+992(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2240(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+1120(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+2272(SB), Z5, Z4
-	VFMADD213PD.BCST  constants<>+32(SB), Z5, Z4
-	VADDPD.BCST       constants<>+32(SB), Z3, Z3
-	VMULPD.BCST       constants<>+2304(SB), Z3, Z5
-	VRNDSCALEPD       $0x09, Z5, Z5
-	VFNMADD132PD.BCST constants<>+2336(SB), Z3, Z5
-	VCMPPD.BCST       $0x00, constants<>+32(SB), Z5, K1
-	VPMOVM2Q          K1, Z3
-	VCMPPD.BCST       $0x00, constants<>+2368(SB), Z5, K1
-	VPMOVM2Q          K1, Z7
-	VORPD             Z7, Z3, Z3
-	VPTERNLOGQ        $0xca, Z6, Z4, Z3
-	VANDPD.BCST       constants<>+1216(SB), Z2, Z2
-	VCMPPD.BCST       $0x12, constants<>+2400(SB), Z2, K1
-	VPMOVM2Q          K1, Z2
-	VCMPPD.BCST       $0x11, constants<>+448(SB), Z5, K1
-	VPMOVM2Q          K1, Z5
-	VXORPD.BCST       constants<>+1760(SB), Z3, Z4
-	VPTERNLOGQ        $0xca, Z4, Z3, Z5
-	VPTERNLOGQ.BCST   $0xca, constants<>+384(SB), Z5, Z2
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	ADDQ              $0x00000040, SI
-	JMP               lanes6
+lanes7:
+	LEAQ             64(SI), AX
+	CMPQ             AX, DI
+	JGT              done8
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VBROADCASTSD     constants<>+1888(SB), Z3
+	VFMADD213PD.BCST constants<>+1184(SB), Z2, Z3
+	VRNDSCALEPD      $0x09, Z3, Z3
+	VBROADCASTSD     constants<>+1920(SB), Z4
+	VFMADD132PD      Z3, Z2, Z4
+	VFMADD231PD.BCST constants<>+1952(SB), Z3, Z4
+	VFMADD231PD.BCST constants<>+1984(SB), Z3, Z4
+	VMULPD           Z4, Z4, Z5
+	VMULPD           Z5, Z4, Z6
+	VBROADCASTSD     constants<>+2016(SB), Z7
+	VFMADD213PD.BCST constants<>+2048(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+832(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2080(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+960(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2112(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+1088(SB), Z5, Z7
+	VFMADD213PD.BCST constants<>+2144(SB), Z5, Z7
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     constants<>+2176(SB), Z4
+	VFMADD213PD.BCST constants<>+2208(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+864(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2240(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+992(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+2272(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1120(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+1792(SB), Z5, Z4
+	VFMADD213PD.BCST constants<>+32(SB), Z5, Z4
+	VADDPD.BCST      constants<>+32(SB), Z3, Z3
+	VMULPD.BCST      constants<>+2304(SB), Z3, Z5
+	VRNDSCALEPD      $0x09, Z5, Z5
+	VFMADD132PD.BCST constants<>+2336(SB), Z3, Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x00, constants<>+2368(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	VORPD            Z7, Z3, Z3
+	VPTERNLOGQ       $0xca, Z6, Z4, Z3
+	VANDPD.BCST      constants<>+1216(SB), Z2, Z2
+	VCMPPD.BCST      $0x12, constants<>+2400(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+448(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VXORPD.BCST      constants<>+1760(SB), Z3, Z4
+	VPTERNLOGQ       $0xca, Z4, Z3, Z5
+	VPTERNLOGQ.BCST  $0xca, constants<>+384(SB), Z5, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1856(SB), Y3
+	VBROADCASTSD constants<>+1888(SB), Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
+	VBROADCASTSD constants<>+1920(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1920(SB), Y3, Y4
 	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VFMADD231PD  constants<>+1984(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+1984(SB), Y7
-	VFMADD213PD  constants<>+2016(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VBROADCASTSD constants<>+2016(SB), Y7
 	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
 	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
 	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2144(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2144(SB), Y4
-	VFMADD213PD  constants<>+2176(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VBROADCASTSD constants<>+2176(SB), Y4
 	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
 	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
 	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+1792(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+32(SB), Y3, Y3
 	VMULPD       constants<>+2304(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2336(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
 	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
@@ -6194,69 +6216,69 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done11
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VMOVDDUP     constants<>+1856(SB), X3
-	VFMADD213PD  constants<>+1184(SB), X2, X3
-	VROUNDPD     $0x09, X3, X3
-	VMOVDDUP     constants<>+1888(SB), X4
-	VFMADD132PD  X3, X2, X4
-	VFMADD231PD  constants<>+1920(SB), X3, X4
-	VFMADD231PD  constants<>+1952(SB), X3, X4
-	VMULPD       X4, X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+1984(SB), X7
-	VFMADD213PD  constants<>+2016(SB), X5, X7
-	VFMADD213PD  constants<>+832(SB), X5, X7
-	VFMADD213PD  constants<>+2048(SB), X5, X7
-	VFMADD213PD  constants<>+960(SB), X5, X7
-	VFMADD213PD  constants<>+2080(SB), X5, X7
-	VFMADD213PD  constants<>+1088(SB), X5, X7
-	VFMADD213PD  constants<>+2112(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMOVDDUP     constants<>+2144(SB), X4
-	VFMADD213PD  constants<>+2176(SB), X5, X4
-	VFMADD213PD  constants<>+864(SB), X5, X4
-	VFMADD213PD  constants<>+2208(SB), X5, X4
-	VFMADD213PD  constants<>+992(SB), X5, X4
-	VFMADD213PD  constants<>+2240(SB), X5, X4
-	VFMADD213PD  constants<>+1120(SB), X5, X4
-	VFMADD213PD  constants<>+2272(SB), X5, X4
-	VFMADD213PD  constants<>+32(SB), X5, X4
-	VADDPD       constants<>+32(SB), X3, X3
-	VMULPD       constants<>+2304(SB), X3, X5
-	VROUNDPD     $0x09, X5, X5
-	VFNMADD132PD constants<>+2336(SB), X3, X5
-	VCMPPD       $0x00, constants<>+32(SB), X5, X3
-	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
-	VORPD        X7, X3, X3
-	VBLENDVPD    X3, X4, X6, X3
-	VANDPD       constants<>+1216(SB), X2, X2
-	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
-	VCMPPD       $0x11, constants<>+448(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X3, X4
-	VBLENDVPD    X5, X3, X4, X5
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes10
+lanes11:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done12
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+32(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func CosAVX2(width int, dstArg *float64, xArg *float64)
@@ -6264,71 +6286,73 @@ TEXT ·CosAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
 	VMOVUPD      32(BX), Y3
-	VBROADCASTSD constants<>+1856(SB), Y4
+	VBROADCASTSD constants<>+1888(SB), Y4
 	VFMADD213PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1856(SB), Y5
+	VBROADCASTSD constants<>+1888(SB), Y5
 	VFMADD213PD  constants<>+1184(SB), Y3, Y5
 	VROUNDPD     $0x09, Y4, Y4
 	VROUNDPD     $0x09, Y5, Y5
-	VBROADCASTSD constants<>+1888(SB), Y6
+	VBROADCASTSD constants<>+1920(SB), Y6
 	VFMADD132PD  Y4, Y2, Y6
-	VBROADCASTSD constants<>+1888(SB), Y7
+	VBROADCASTSD constants<>+1920(SB), Y7
 	VFMADD132PD  Y5, Y3, Y7
-	VFMADD231PD  constants<>+1920(SB), Y4, Y6
-	VFMADD231PD  constants<>+1920(SB), Y5, Y7
 	VFMADD231PD  constants<>+1952(SB), Y4, Y6
 	VFMADD231PD  constants<>+1952(SB), Y5, Y7
+	VFMADD231PD  constants<>+1984(SB), Y4, Y6
+	VFMADD231PD  constants<>+1984(SB), Y5, Y7
 	VMULPD       Y6, Y6, Y8
 	VMULPD       Y7, Y7, Y9
 	VMULPD       Y8, Y6, Y10
 	VMULPD       Y9, Y7, Y11
-	VBROADCASTSD constants<>+1984(SB), Y12
-	VFMADD213PD  constants<>+2016(SB), Y8, Y12
-	VBROADCASTSD constants<>+1984(SB), Y13
-	VFMADD213PD  constants<>+2016(SB), Y9, Y13
+	VBROADCASTSD constants<>+2016(SB), Y12
+	VFMADD213PD  constants<>+2048(SB), Y8, Y12
+	VBROADCASTSD constants<>+2016(SB), Y13
+	VFMADD213PD  constants<>+2048(SB), Y9, Y13
 	VFMADD213PD  constants<>+832(SB), Y8, Y12
 	VFMADD213PD  constants<>+832(SB), Y9, Y13
-	VFMADD213PD  constants<>+2048(SB), Y8, Y12
-	VFMADD213PD  constants<>+2048(SB), Y9, Y13
-	VFMADD213PD  constants<>+960(SB), Y8, Y12
-	VFMADD213PD  constants<>+960(SB), Y9, Y13
 	VFMADD213PD  constants<>+2080(SB), Y8, Y12
 	VFMADD213PD  constants<>+2080(SB), Y9, Y13
-	VFMADD213PD  constants<>+1088(SB), Y8, Y12
-	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+960(SB), Y8, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y13
 	VFMADD213PD  constants<>+2112(SB), Y8, Y12
 	VFMADD213PD  constants<>+2112(SB), Y9, Y13
+	VFMADD213PD  constants<>+1088(SB), Y8, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+2144(SB), Y8, Y12
+	VFMADD213PD  constants<>+2144(SB), Y9, Y13
 	VFMADD132PD  Y12, Y6, Y10
 	VFMADD132PD  Y13, Y7, Y11
-	VBROADCASTSD constants<>+2144(SB), Y6
-	VFMADD213PD  constants<>+2176(SB), Y8, Y6
-	VBROADCASTSD constants<>+2144(SB), Y7
-	VFMADD213PD  constants<>+2176(SB), Y9, Y7
+	VBROADCASTSD constants<>+2176(SB), Y6
+	VFMADD213PD  constants<>+2208(SB), Y8, Y6
+	VBROADCASTSD constants<>+2176(SB), Y7
+	VFMADD213PD  constants<>+2208(SB), Y9, Y7
 	VFMADD213PD  constants<>+864(SB), Y8, Y6
 	VFMADD213PD  constants<>+864(SB), Y9, Y7
-	VFMADD213PD  constants<>+2208(SB), Y8, Y6
-	VFMADD213PD  constants<>+2208(SB), Y9, Y7
-	VFMADD213PD  constants<>+992(SB), Y8, Y6
-	VFMADD213PD  constants<>+992(SB), Y9, Y7
 	VFMADD213PD  constants<>+2240(SB), Y8, Y6
 	VFMADD213PD  constants<>+2240(SB), Y9, Y7
-	VFMADD213PD  constants<>+1120(SB), Y8, Y6
-	VFMADD213PD  constants<>+1120(SB), Y9, Y7
+	VFMADD213PD  constants<>+992(SB), Y8, Y6
+	VFMADD213PD  constants<>+992(SB), Y9, Y7
 	VFMADD213PD  constants<>+2272(SB), Y8, Y6
 	VFMADD213PD  constants<>+2272(SB), Y9, Y7
+	VFMADD213PD  constants<>+1120(SB), Y8, Y6
+	VFMADD213PD  constants<>+1120(SB), Y9, Y7
+	VFMADD213PD  constants<>+1792(SB), Y8, Y6
+	VFMADD213PD  constants<>+1792(SB), Y9, Y7
 	VFMADD213PD  constants<>+32(SB), Y8, Y6
 	VFMADD213PD  constants<>+32(SB), Y9, Y7
 	VADDPD       constants<>+32(SB), Y4, Y4
@@ -6337,8 +6361,8 @@ lanes2:
 	VMULPD       constants<>+2304(SB), Y5, Y9
 	VROUNDPD     $0x09, Y8, Y8
 	VROUNDPD     $0x09, Y9, Y9
-	VFNMADD132PD constants<>+2336(SB), Y4, Y8
-	VFNMADD132PD constants<>+2336(SB), Y5, Y9
+	VFMADD132PD  constants<>+2336(SB), Y4, Y8
+	VFMADD132PD  constants<>+2336(SB), Y5, Y9
 	VCMPPD       $0x00, constants<>+32(SB), Y8, Y4
 	VCMPPD       $0x00, constants<>+32(SB), Y9, Y5
 	VCMPPD       $0x00, constants<>+2368(SB), Y8, Y12
@@ -6366,48 +6390,48 @@ lanes2:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
-	VBROADCASTSD constants<>+1856(SB), Y3
+	VBROADCASTSD constants<>+1888(SB), Y3
 	VFMADD213PD  constants<>+1184(SB), Y2, Y3
 	VROUNDPD     $0x09, Y3, Y3
-	VBROADCASTSD constants<>+1888(SB), Y4
+	VBROADCASTSD constants<>+1920(SB), Y4
 	VFMADD132PD  Y3, Y2, Y4
-	VFMADD231PD  constants<>+1920(SB), Y3, Y4
 	VFMADD231PD  constants<>+1952(SB), Y3, Y4
+	VFMADD231PD  constants<>+1984(SB), Y3, Y4
 	VMULPD       Y4, Y4, Y5
 	VMULPD       Y5, Y4, Y6
-	VBROADCASTSD constants<>+1984(SB), Y7
-	VFMADD213PD  constants<>+2016(SB), Y5, Y7
-	VFMADD213PD  constants<>+832(SB), Y5, Y7
+	VBROADCASTSD constants<>+2016(SB), Y7
 	VFMADD213PD  constants<>+2048(SB), Y5, Y7
-	VFMADD213PD  constants<>+960(SB), Y5, Y7
+	VFMADD213PD  constants<>+832(SB), Y5, Y7
 	VFMADD213PD  constants<>+2080(SB), Y5, Y7
-	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+960(SB), Y5, Y7
 	VFMADD213PD  constants<>+2112(SB), Y5, Y7
+	VFMADD213PD  constants<>+1088(SB), Y5, Y7
+	VFMADD213PD  constants<>+2144(SB), Y5, Y7
 	VFMADD132PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+2144(SB), Y4
-	VFMADD213PD  constants<>+2176(SB), Y5, Y4
-	VFMADD213PD  constants<>+864(SB), Y5, Y4
+	VBROADCASTSD constants<>+2176(SB), Y4
 	VFMADD213PD  constants<>+2208(SB), Y5, Y4
-	VFMADD213PD  constants<>+992(SB), Y5, Y4
+	VFMADD213PD  constants<>+864(SB), Y5, Y4
 	VFMADD213PD  constants<>+2240(SB), Y5, Y4
-	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+992(SB), Y5, Y4
 	VFMADD213PD  constants<>+2272(SB), Y5, Y4
+	VFMADD213PD  constants<>+1120(SB), Y5, Y4
+	VFMADD213PD  constants<>+1792(SB), Y5, Y4
 	VFMADD213PD  constants<>+32(SB), Y5, Y4
 	VADDPD       constants<>+32(SB), Y3, Y3
 	VMULPD       constants<>+2304(SB), Y3, Y5
 	VROUNDPD     $0x09, Y5, Y5
-	VFNMADD132PD constants<>+2336(SB), Y3, Y5
+	VFMADD132PD  constants<>+2336(SB), Y3, Y5
 	VCMPPD       $0x00, constants<>+32(SB), Y5, Y3
 	VCMPPD       $0x00, constants<>+2368(SB), Y5, Y7
 	VORPD        Y7, Y3, Y3
@@ -6423,69 +6447,69 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
-	LEAQ         8(SI), AX
-	CMPQ         AX, DI
-	JGT          done7
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	VMOVDDUP     (BX), X2
-	VMOVDDUP     constants<>+1856(SB), X3
-	VFMADD213PD  constants<>+1184(SB), X2, X3
-	VROUNDPD     $0x09, X3, X3
-	VMOVDDUP     constants<>+1888(SB), X4
-	VFMADD132PD  X3, X2, X4
-	VFMADD231PD  constants<>+1920(SB), X3, X4
-	VFMADD231PD  constants<>+1952(SB), X3, X4
-	VMULPD       X4, X4, X5
-	VMULPD       X5, X4, X6
-	VMOVDDUP     constants<>+1984(SB), X7
-	VFMADD213PD  constants<>+2016(SB), X5, X7
-	VFMADD213PD  constants<>+832(SB), X5, X7
-	VFMADD213PD  constants<>+2048(SB), X5, X7
-	VFMADD213PD  constants<>+960(SB), X5, X7
-	VFMADD213PD  constants<>+2080(SB), X5, X7
-	VFMADD213PD  constants<>+1088(SB), X5, X7
-	VFMADD213PD  constants<>+2112(SB), X5, X7
-	VFMADD132PD  X7, X4, X6
-	VMOVDDUP     constants<>+2144(SB), X4
-	VFMADD213PD  constants<>+2176(SB), X5, X4
-	VFMADD213PD  constants<>+864(SB), X5, X4
-	VFMADD213PD  constants<>+2208(SB), X5, X4
-	VFMADD213PD  constants<>+992(SB), X5, X4
-	VFMADD213PD  constants<>+2240(SB), X5, X4
-	VFMADD213PD  constants<>+1120(SB), X5, X4
-	VFMADD213PD  constants<>+2272(SB), X5, X4
-	VFMADD213PD  constants<>+32(SB), X5, X4
-	VADDPD       constants<>+32(SB), X3, X3
-	VMULPD       constants<>+2304(SB), X3, X5
-	VROUNDPD     $0x09, X5, X5
-	VFNMADD132PD constants<>+2336(SB), X3, X5
-	VCMPPD       $0x00, constants<>+32(SB), X5, X3
-	VCMPPD       $0x00, constants<>+2368(SB), X5, X7
-	VORPD        X7, X3, X3
-	VBLENDVPD    X3, X4, X6, X3
-	VANDPD       constants<>+1216(SB), X2, X2
-	VCMPPD       $0x12, constants<>+2400(SB), X2, X2
-	VCMPPD       $0x11, constants<>+448(SB), X5, X5
-	VXORPD       constants<>+1760(SB), X3, X4
-	VBLENDVPD    X5, X3, X4, X5
-	VMOVDDUP     constants<>+384(SB), X1
-	VBLENDVPD    X2, X5, X1, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes6
+lanes7:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done8
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VMOVDDUP    constants<>+1888(SB), X3
+	VFMADD213PD constants<>+1184(SB), X2, X3
+	VROUNDPD    $0x09, X3, X3
+	VMOVDDUP    constants<>+1920(SB), X4
+	VFMADD132PD X3, X2, X4
+	VFMADD231PD constants<>+1952(SB), X3, X4
+	VFMADD231PD constants<>+1984(SB), X3, X4
+	VMULPD      X4, X4, X5
+	VMULPD      X5, X4, X6
+	VMOVDDUP    constants<>+2016(SB), X7
+	VFMADD213PD constants<>+2048(SB), X5, X7
+	VFMADD213PD constants<>+832(SB), X5, X7
+	VFMADD213PD constants<>+2080(SB), X5, X7
+	VFMADD213PD constants<>+960(SB), X5, X7
+	VFMADD213PD constants<>+2112(SB), X5, X7
+	VFMADD213PD constants<>+1088(SB), X5, X7
+	VFMADD213PD constants<>+2144(SB), X5, X7
+	VFMADD132PD X7, X4, X6
+	VMOVDDUP    constants<>+2176(SB), X4
+	VFMADD213PD constants<>+2208(SB), X5, X4
+	VFMADD213PD constants<>+864(SB), X5, X4
+	VFMADD213PD constants<>+2240(SB), X5, X4
+	VFMADD213PD constants<>+992(SB), X5, X4
+	VFMADD213PD constants<>+2272(SB), X5, X4
+	VFMADD213PD constants<>+1120(SB), X5, X4
+	VFMADD213PD constants<>+1792(SB), X5, X4
+	VFMADD213PD constants<>+32(SB), X5, X4
+	VADDPD      constants<>+32(SB), X3, X3
+	VMULPD      constants<>+2304(SB), X3, X5
+	VROUNDPD    $0x09, X5, X5
+	VFMADD132PD constants<>+2336(SB), X3, X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X3
+	VCMPPD      $0x00, constants<>+2368(SB), X5, X7
+	VORPD       X7, X3, X3
+	VBLENDVPD   X3, X4, X6, X3
+	VANDPD      constants<>+1216(SB), X2, X2
+	VCMPPD      $0x12, constants<>+2400(SB), X2, X2
+	VCMPPD      $0x11, constants<>+448(SB), X5, X5
+	VXORPD      constants<>+1760(SB), X3, X4
+	VBLENDVPD   X5, X3, X4, X5
+	VMOVDDUP    constants<>+384(SB), X1
+	VBLENDVPD   X2, X5, X1, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func AtanAVX512(width int, dstArg *float64, xArg *float64)
@@ -6493,15 +6517,17 @@ TEXT ·AtanAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -6683,14 +6709,14 @@ lanes2:
 	VMOVUPD          Z4, 128(BX)
 	VMOVUPD          Z5, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -6784,14 +6810,14 @@ lanes4:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -6841,14 +6867,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -6895,17 +6921,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -6952,9 +6978,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func AtanAVX2(width int, dstArg *float64, xArg *float64)
@@ -6962,15 +6988,17 @@ TEXT ·AtanAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7058,14 +7086,14 @@ lanes2:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7112,17 +7140,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -7169,7 +7197,7 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	RET

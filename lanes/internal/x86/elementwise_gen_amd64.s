@@ -27,15 +27,17 @@ TEXT ·MulAddAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -61,14 +63,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -86,14 +88,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -107,14 +109,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -128,17 +130,17 @@ lanes8:
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -153,9 +155,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func MulAddAVX2(width int, dstArg *float64, xArg *float64, yArg *float64, zArg *float64)
@@ -163,15 +165,17 @@ TEXT ·MulAddAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -197,14 +201,14 @@ lanes2:
 	VMOVUPD     Y4, 64(BX)
 	VMOVUPD     Y5, 96(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -222,14 +226,14 @@ lanes4:
 	VMOVUPD     Y2, (BX)
 	VMOVUPD     Y3, 32(BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        32(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Y2
@@ -243,17 +247,17 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Y2, (BX)
 	ADDQ        $0x00000020, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -268,9 +272,9 @@ lanes8:
 	ADDQ        SI, BX
 	VMOVSD      X2, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	RET
 
 // func WeighAVX512(width int, dstArg *float64, weightArg *float64, xArg *float64)
@@ -278,15 +282,17 @@ TEXT ·WeighAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -318,14 +324,14 @@ lanes2:
 	VMOVUPD     Z8, 128(BX)
 	VMOVUPD     Z9, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -345,14 +351,14 @@ lanes4:
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        weightArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -366,14 +372,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -386,17 +392,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     weightArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -410,9 +416,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X3, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func WeighAVX2(width int, dstArg *float64, weightArg *float64, xArg *float64)
@@ -420,15 +426,17 @@ TEXT ·WeighAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -456,14 +464,14 @@ lanes2:
 	VMOVUPD Y8, 64(BX)
 	VMOVUPD Y9, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -481,14 +489,14 @@ lanes4:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    weightArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -501,17 +509,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     weightArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -525,9 +533,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X3, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func LessAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -535,15 +543,17 @@ TEXT ·LessAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -575,14 +585,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -602,14 +612,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -623,14 +633,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -643,17 +653,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -666,9 +676,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func LessAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -676,15 +686,17 @@ TEXT ·LessAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -712,14 +724,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -737,14 +749,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -757,17 +769,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -780,9 +792,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func AtMostAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -790,15 +802,17 @@ TEXT ·AtMostAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -830,14 +844,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -857,14 +871,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -878,14 +892,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -898,17 +912,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -921,9 +935,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func AtMostAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -931,15 +945,17 @@ TEXT ·AtMostAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -967,14 +983,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -992,14 +1008,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1012,17 +1028,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1035,9 +1051,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func EqualAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1045,15 +1061,17 @@ TEXT ·EqualAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1085,14 +1103,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1112,14 +1130,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1133,14 +1151,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1153,17 +1171,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1176,9 +1194,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func EqualAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1186,15 +1204,17 @@ TEXT ·EqualAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1222,14 +1242,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1247,14 +1267,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1267,17 +1287,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1290,9 +1310,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func EitherAVX512(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
@@ -1300,15 +1320,17 @@ TEXT ·EitherAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1346,14 +1368,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1377,14 +1399,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        conditionArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1401,14 +1423,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1424,17 +1446,17 @@ lanes8:
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
+	JGT       done12
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1450,9 +1472,9 @@ lanes10:
 	ADDQ      SI, BX
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes10
+	JMP       lanes11
 
-done11:
+done12:
 	RET
 
 // func EitherAVX2(width int, dstArg *float64, conditionArg *float64, yesArg *float64, noArg *float64)
@@ -1460,15 +1482,17 @@ TEXT ·EitherAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1502,14 +1526,14 @@ lanes2:
 	VMOVUPD   Y4, 64(BX)
 	VMOVUPD   Y5, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes2
+	JMP       lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done5
+	JGT       done6
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1531,14 +1555,14 @@ lanes4:
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes4
+	JMP       lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done8
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1554,17 +1578,17 @@ lanes6:
 	ADDQ      SI, BX
 	VMOVUPD   Y2, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes6
+	JMP       lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      conditionArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1580,9 +1604,9 @@ lanes8:
 	ADDQ      SI, BX
 	VMOVSD    X2, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	RET
 
 // func MaxAVX512(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1590,15 +1614,17 @@ TEXT ·MaxAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1634,14 +1660,14 @@ lanes2:
 	VMOVUPD     Z8, 128(BX)
 	VMOVUPD     Z9, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1663,14 +1689,14 @@ lanes4:
 	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1685,14 +1711,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z3, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1706,17 +1732,17 @@ lanes8:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
+	JGT       done12
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1730,9 +1756,9 @@ lanes10:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes10
+	JMP       lanes11
 
-done11:
+done12:
 	RET
 
 // func MaxAVX2(width int, dstArg *float64, xArg *float64, yArg *float64)
@@ -1740,15 +1766,17 @@ TEXT ·MaxAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1780,14 +1808,14 @@ lanes2:
 	VMOVUPD   Y8, 64(BX)
 	VMOVUPD   Y9, 96(BX)
 	ADDQ      $0x00000080, SI
-	JMP       lanes2
+	JMP       lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done5
+	JGT       done6
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1807,14 +1835,14 @@ lanes4:
 	VMOVUPD   Y4, (BX)
 	VMOVUPD   Y5, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes4
+	JMP       lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done8
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1828,17 +1856,17 @@ lanes6:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes6
+	JMP       lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1852,9 +1880,9 @@ lanes8:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes8
+	JMP       lanes9
 
-done9:
+done10:
 	RET
 
 // func AbsAVX512(width int, dstArg *float64, xArg *float64)
@@ -1862,15 +1890,17 @@ TEXT ·AbsAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1888,14 +1918,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1907,14 +1937,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -1923,14 +1953,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1939,17 +1969,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1958,9 +1988,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func AbsAVX2(width int, dstArg *float64, xArg *float64)
@@ -1968,15 +1998,17 @@ TEXT ·AbsAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1994,14 +2026,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2013,14 +2045,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -2029,17 +2061,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2048,9 +2080,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func FloorAVX512(width int, dstArg *float64, xArg *float64)
@@ -2058,15 +2090,17 @@ TEXT ·FloorAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -2084,14 +2118,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -2103,14 +2137,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -2119,14 +2153,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     32(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2135,17 +2169,17 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	ADDQ     $0x00000020, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2154,9 +2188,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func FloorAVX2(width int, dstArg *float64, xArg *float64)
@@ -2164,15 +2198,17 @@ TEXT ·FloorAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
-	JGT      done3
+	JGT      done4
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2190,14 +2226,14 @@ lanes2:
 	VMOVUPD  Y4, 64(BX)
 	VMOVUPD  Y5, 96(BX)
 	ADDQ     $0x00000080, SI
-	JMP      lanes2
+	JMP      lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
-	JGT      done5
+	JGT      done6
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2209,14 +2245,14 @@ lanes4:
 	VMOVUPD  Y2, (BX)
 	VMOVUPD  Y3, 32(BX)
 	ADDQ     $0x00000040, SI
-	JMP      lanes4
+	JMP      lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ     32(SI), AX
 	CMPQ     AX, DI
-	JGT      done7
+	JGT      done8
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVUPD  (BX), Y2
@@ -2225,17 +2261,17 @@ lanes6:
 	ADDQ     SI, BX
 	VMOVUPD  Y2, (BX)
 	ADDQ     $0x00000020, SI
-	JMP      lanes6
+	JMP      lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -2244,7 +2280,7 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET

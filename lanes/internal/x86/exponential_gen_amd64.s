@@ -171,15 +171,17 @@ TEXT ·ExpAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -313,14 +315,14 @@ lanes2:
 	VMOVUPD          Z20, 128(BX)
 	VMOVUPD          Z21, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -390,14 +392,14 @@ lanes4:
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -435,14 +437,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -479,17 +481,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -526,9 +528,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func ExpAVX2(width int, dstArg *float64, xArg *float64)
@@ -536,15 +538,17 @@ TEXT ·ExpAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -612,14 +616,14 @@ lanes2:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -656,17 +660,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -703,9 +707,9 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func LogAVX512(width int, dstArg *float64, xArg *float64)
@@ -713,15 +717,17 @@ TEXT ·LogAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -793,7 +799,7 @@ lanes2:
 	VORPD        Z17, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none4
+	JEQ          none5
 	VCMPPD.BCST  $0x11, constants<>+768(SB), Z2, K1
 	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+768(SB), Z3, K1
@@ -907,7 +913,7 @@ lanes2:
 	VBROADCASTSD constants<>+960(SB), Z1
 	VPTERNLOGQ   $0xca, Z21, Z1, Z13
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+544(SB), Z6, Z2
 	VADDPD.BCST      constants<>+544(SB), Z7, Z3
 	VADDPD.BCST      constants<>+544(SB), Z8, Z4
@@ -975,14 +981,14 @@ none4:
 	VMOVUPD          Z12, 128(BX)
 	VMOVUPD          Z13, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes5:
+lanes6:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done7
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -1020,7 +1026,7 @@ lanes5:
 	VORPD        Z9, Z8, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none7
+	JEQ          none8
 	VCMPPD.BCST  $0x11, constants<>+768(SB), Z2, K1
 	VPMOVM2Q     K1, Z8
 	VCMPPD.BCST  $0x11, constants<>+768(SB), Z3, K1
@@ -1078,7 +1084,7 @@ lanes5:
 	VBROADCASTSD constants<>+960(SB), Z1
 	VPTERNLOGQ   $0xca, Z11, Z1, Z7
 
-none7:
+none8:
 	VADDPD.BCST      constants<>+544(SB), Z4, Z2
 	VADDPD.BCST      constants<>+544(SB), Z5, Z3
 	VDIVPD           Z2, Z4, Z2
@@ -1114,14 +1120,14 @@ none7:
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes5
+	JMP              lanes6
 
-done6:
+done7:
 	// 1 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -1142,7 +1148,7 @@ lanes8:
 	VXORPD.BCST  constants<>+832(SB), Z5, Z5
 	VPMOVQ2M     Z5, K1
 	KORTESTB     K1, K1
-	JEQ          none10
+	JEQ          none11
 	VCMPPD.BCST  $0x11, constants<>+768(SB), Z2, K1
 	VPMOVM2Q     K1, Z5
 	VMULPD.BCST  constants<>+864(SB), Z2, Z6
@@ -1172,7 +1178,7 @@ lanes8:
 	VBROADCASTSD constants<>+960(SB), Z1
 	VPTERNLOGQ   $0xca, Z6, Z1, Z4
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+544(SB), Z3, Z2
 	VDIVPD           Z2, Z3, Z2
 	VMULPD           Z2, Z2, Z5
@@ -1192,14 +1198,14 @@ none10:
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes8
+	JMP              lanes9
 
-done9:
+done10:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes12:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done12
+	JGT       done13
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1217,7 +1223,7 @@ lanes11:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+832(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none13
+	JEQ       none14
 	VCMPPD    $0x11, constants<>+768(SB), Y2, Y5
 	VMULPD    constants<>+864(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -1240,7 +1246,7 @@ lanes11:
 	VBLENDVPD Y6, constants<>+928(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+960(SB), Y6, Y4
 
-none13:
+none14:
 	VADDPD       constants<>+544(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -1260,17 +1266,17 @@ none13:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes11
+	JMP          lanes12
 
-done12:
+done13:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done15
+	JGT       done16
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1288,7 +1294,7 @@ lanes14:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+832(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none16
+	JEQ       none17
 	VCMPPD    $0x11, constants<>+768(SB), X2, X5
 	VMULPD    constants<>+864(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -1311,7 +1317,7 @@ lanes14:
 	VBLENDVPD X6, constants<>+928(SB), X7, X6
 	VBLENDVPD X5, constants<>+960(SB), X6, X4
 
-none16:
+none17:
 	VADDPD       constants<>+544(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -1331,9 +1337,9 @@ none16:
 	ADDQ         SI, BX
 	VMOVSD       X4, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes14
+	JMP          lanes15
 
-done15:
+done16:
 	RET
 
 // func LogAVX2(width int, dstArg *float64, xArg *float64)
@@ -1341,15 +1347,17 @@ TEXT ·LogAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1382,7 +1390,7 @@ lanes2:
 	VXORPD    constants<>+832(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none4
+	JEQ       none5
 	VCMPPD    $0x11, constants<>+768(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+768(SB), Y3, Y9
 	VMULPD    constants<>+864(SB), Y2, Y10
@@ -1426,7 +1434,7 @@ lanes2:
 	VBLENDVPD Y8, constants<>+960(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+960(SB), Y11, Y7
 
-none4:
+none5:
 	VADDPD       constants<>+544(SB), Y4, Y2
 	VADDPD       constants<>+544(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -1462,14 +1470,14 @@ none4:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes6:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done6
+	JGT       done7
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1487,7 +1495,7 @@ lanes5:
 	VANDPD    Y6, Y5, Y5
 	VXORPD    constants<>+832(SB), Y5, Y5
 	VTESTPD   Y5, Y5
-	JEQ       none7
+	JEQ       none8
 	VCMPPD    $0x11, constants<>+768(SB), Y2, Y5
 	VMULPD    constants<>+864(SB), Y2, Y6
 	VBLENDVPD Y5, Y6, Y2, Y6
@@ -1510,7 +1518,7 @@ lanes5:
 	VBLENDVPD Y6, constants<>+928(SB), Y7, Y6
 	VBLENDVPD Y5, constants<>+960(SB), Y6, Y4
 
-none7:
+none8:
 	VADDPD       constants<>+544(SB), Y3, Y2
 	VDIVPD       Y2, Y3, Y2
 	VMULPD       Y2, Y2, Y5
@@ -1530,17 +1538,17 @@ none7:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes5
+	JMP          lanes6
 
-done6:
+done7:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done9
+	JGT       done10
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1558,7 +1566,7 @@ lanes8:
 	VANDPD    X6, X5, X5
 	VXORPD    constants<>+832(SB), X5, X5
 	VTESTPD   X5, X5
-	JEQ       none10
+	JEQ       none11
 	VCMPPD    $0x11, constants<>+768(SB), X2, X5
 	VMULPD    constants<>+864(SB), X2, X6
 	VBLENDVPD X5, X6, X2, X6
@@ -1581,7 +1589,7 @@ lanes8:
 	VBLENDVPD X6, constants<>+928(SB), X7, X6
 	VBLENDVPD X5, constants<>+960(SB), X6, X4
 
-none10:
+none11:
 	VADDPD       constants<>+544(SB), X3, X2
 	VDIVPD       X2, X3, X2
 	VMULPD       X2, X2, X5
@@ -1601,7 +1609,7 @@ none10:
 	ADDQ         SI, BX
 	VMOVSD       X4, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	RET

@@ -11,93 +11,89 @@ DATA constants<>+24(SB)/8, $0x0000000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $32
 
 // func RingProductsAVX512(width int, sumsArg *float64, totalsArg *float64, lastArg *float64, xArg *float64, piecesArg int, nArg int, arcsArg int)
-TEXT ·RingProductsAVX512(SB), $24-64
+TEXT ·RingProductsAVX512(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
-	MOVQ    piecesArg+40(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    nArg+48(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    (SP), BX
-	IMULQ   8(SP), BX
-	MOVQ    xArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Z2
-	VMOVUPD 64(DX), Z3
-	MOVQ    arcsArg+56(FP), R8
-	CMPQ    R8, $+1
-	JLE     else4
+	JGT     done4
+	MOVQ    piecesArg+40(FP), BX
+	MOVQ    nArg+48(FP), DX
+	MOVQ    BX, R8
+	IMULQ   DX, R8
+	MOVQ    xArg+32(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ    arcsArg+56(FP), R10
+	CMPQ    R10, $+1
+	JLE     else5
 	VPERMPD $0x39, Z2, Z2
 	VPERMPD $0x39, Z3, Z3
 
-else4:
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	VMOVUPD Z2, (DX)(R9*1)
-	VMOVUPD Z3, 64(DX)(R9*1)
-	SUBQ    $+1, BX
-	IMULQ   DI, BX
-	VMOVUPD (DX)(BX*1), Z2
-	VMOVUPD 64(DX)(BX*1), Z3
-	CMPQ    R8, $+1
-	JLE     else6
+else5:
+	MOVQ    R8, R11
+	IMULQ   DI, R11
+	VMOVUPD Z2, (R9)(R11*1)
+	VMOVUPD Z3, 64(R9)(R11*1)
+	SUBQ    $+1, R8
+	IMULQ   DI, R8
+	VMOVUPD (R9)(R8*1), Z2
+	VMOVUPD 64(R9)(R8*1), Z3
+	CMPQ    R10, $+1
+	JLE     else7
 	VPERMPD $0x93, Z2, Z2
 	VPERMPD $0x93, Z3, Z3
 
-else6:
-	VMOVUPD (DX), Z4
-	VMOVUPD 64(DX), Z5
-	IMUL3Q  $0x00000002, DI, BX
-	IMUL3Q  $0x00000003, DI, R8
-	IMUL3Q  $0x00000004, DI, R9
-	LEAQ    (DX)(DI*1), DX
-	MOVQ    sumsArg+8(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 16(SP)
+else7:
+	VMOVUPD (R9), Z4
+	VMOVUPD 64(R9), Z5
+	LEAQ    (R9)(DI*1), R9
+	MOVQ    sumsArg+8(FP), R8
+	ADDQ    SI, R8
 	MOVQ    lastArg+24(FP), R10
 	ADDQ    SI, R10
 	MOVQ    totalsArg+16(FP), R11
 	ADDQ    SI, R11
 	MOVQ    $+0, R12
-	CMPQ    R12, (SP)
-	JGE     end9
+	CMPQ    R12, BX
+	JGE     end10
 
-loop8:
+loop9:
 	IMUL3Q  $0x00000005, R12, R13
 	IMULQ   DI, R13
-	ADDQ    16(SP), R13
+	LEAQ    (R13)(R8*1), R13
 	VMOVUPD (R13), Z6
 	VMOVUPD 64(R13), Z7
 	VMOVUPD (R13)(DI*1), Z8
 	VMOVUPD 64(R13)(DI*1), Z9
-	VMOVUPD (R13)(BX*1), Z10
-	VMOVUPD 64(R13)(BX*1), Z11
-	VMOVUPD (R13)(R8*1), Z12
-	VMOVUPD 64(R13)(R8*1), Z13
-	VMOVUPD (R13)(R9*1), Z14
-	VMOVUPD 64(R13)(R9*1), Z15
+	VMOVUPD (R13)(DI*2), Z10
+	VMOVUPD 64(R13)(DI*2), Z11
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R13)(CX*1), Z12
+	VMOVUPD 64(R13)(CX*1), Z13
+	VMOVUPD (R13)(DI*4), Z14
+	VMOVUPD 64(R13)(DI*4), Z15
 	MOVQ    R12, R14
-	IMULQ   8(SP), R14
-	MOVQ    R14, R15
-	ADDQ    8(SP), R15
+	IMULQ   DX, R14
+	LEAQ    (R14)(DX*1), R15
 	IMULQ   DI, R14
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end11
+	JGE     end12
 
-loop10:
-	VMOVUPD     (DX)(R14*1), Z16
-	VMOVUPD     64(DX)(R14*1), Z17
+loop11:
+	VMOVUPD     (R9)(R14*1), Z16
+	VMOVUPD     64(R9)(R14*1), Z17
 	VMOVUPD     (R10)(R14*1), Z18
 	VMOVUPD     64(R10)(R14*1), Z19
 	VFMADD231PD Z4, Z4, Z6
@@ -124,95 +120,90 @@ loop10:
 	VMOVUPD     Z17, Z5
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VMOVUPD Z6, (R13)
 	VMOVUPD Z7, 64(R13)
 	VMOVUPD Z8, (R13)(DI*1)
 	VMOVUPD Z9, 64(R13)(DI*1)
-	VMOVUPD Z10, (R13)(BX*1)
-	VMOVUPD Z11, 64(R13)(BX*1)
-	VMOVUPD Z12, (R13)(R8*1)
-	VMOVUPD Z13, 64(R13)(R8*1)
-	VMOVUPD Z14, (R13)(R9*1)
-	VMOVUPD Z15, 64(R13)(R9*1)
+	VMOVUPD Z10, (R13)(DI*2)
+	VMOVUPD Z11, 64(R13)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z12, (R13)(CX*1)
+	VMOVUPD Z13, 64(R13)(CX*1)
+	VMOVUPD Z14, (R13)(DI*4)
+	VMOVUPD Z15, 64(R13)(DI*4)
 	ADDQ    $+1, R12
-	CMPQ    R12, (SP)
-	JLT     loop8
+	CMPQ    R12, BX
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done13
-	MOVQ    piecesArg+40(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    nArg+48(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    (SP), BX
-	IMULQ   8(SP), BX
-	MOVQ    xArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Z2
-	MOVQ    arcsArg+56(FP), R8
-	CMPQ    R8, $+1
-	JLE     else14
+	JGT     done14
+	MOVQ    piecesArg+40(FP), BX
+	MOVQ    nArg+48(FP), DX
+	MOVQ    BX, R8
+	IMULQ   DX, R8
+	MOVQ    xArg+32(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	MOVQ    arcsArg+56(FP), R10
+	CMPQ    R10, $+1
+	JLE     else15
 	VPERMPD $0x39, Z2, Z2
 
-else14:
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	VMOVUPD Z2, (DX)(R9*1)
-	SUBQ    $+1, BX
-	IMULQ   DI, BX
-	VMOVUPD (DX)(BX*1), Z2
-	CMPQ    R8, $+1
-	JLE     else16
+else15:
+	MOVQ    R8, R11
+	IMULQ   DI, R11
+	VMOVUPD Z2, (R9)(R11*1)
+	SUBQ    $+1, R8
+	IMULQ   DI, R8
+	VMOVUPD (R9)(R8*1), Z2
+	CMPQ    R10, $+1
+	JLE     else17
 	VPERMPD $0x93, Z2, Z2
 
-else16:
-	VMOVUPD (DX), Z3
-	IMUL3Q  $0x00000002, DI, BX
-	IMUL3Q  $0x00000003, DI, R8
-	IMUL3Q  $0x00000004, DI, R9
-	LEAQ    (DX)(DI*1), DX
-	MOVQ    sumsArg+8(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 16(SP)
+else17:
+	VMOVUPD (R9), Z3
+	LEAQ    (R9)(DI*1), R9
+	MOVQ    sumsArg+8(FP), R8
+	ADDQ    SI, R8
 	MOVQ    lastArg+24(FP), R10
 	ADDQ    SI, R10
 	MOVQ    totalsArg+16(FP), R11
 	ADDQ    SI, R11
 	MOVQ    $+0, R12
-	CMPQ    R12, (SP)
-	JGE     end19
+	CMPQ    R12, BX
+	JGE     end20
 
-loop18:
+loop19:
 	IMUL3Q  $0x00000005, R12, R13
 	IMULQ   DI, R13
-	ADDQ    16(SP), R13
+	LEAQ    (R13)(R8*1), R13
 	VMOVUPD (R13), Z4
 	VMOVUPD (R13)(DI*1), Z5
-	VMOVUPD (R13)(BX*1), Z6
-	VMOVUPD (R13)(R8*1), Z7
-	VMOVUPD (R13)(R9*1), Z8
+	VMOVUPD (R13)(DI*2), Z6
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R13)(CX*1), Z7
+	VMOVUPD (R13)(DI*4), Z8
 	MOVQ    R12, R14
-	IMULQ   8(SP), R14
-	MOVQ    R14, R15
-	ADDQ    8(SP), R15
+	IMULQ   DX, R14
+	LEAQ    (R14)(DX*1), R15
 	IMULQ   DI, R14
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end21
+	JGE     end22
 
-loop20:
-	VMOVUPD     (DX)(R14*1), Z9
+loop21:
+	VMOVUPD     (R9)(R14*1), Z9
 	VMOVUPD     (R10)(R14*1), Z10
 	VFMADD231PD Z3, Z3, Z4
 	VFMADD231PD Z3, Z9, Z5
@@ -227,90 +218,85 @@ loop20:
 	VMOVUPD     Z9, Z3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	VMOVUPD Z4, (R13)
 	VMOVUPD Z5, (R13)(DI*1)
-	VMOVUPD Z6, (R13)(BX*1)
-	VMOVUPD Z7, (R13)(R8*1)
-	VMOVUPD Z8, (R13)(R9*1)
+	VMOVUPD Z6, (R13)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z7, (R13)(CX*1)
+	VMOVUPD Z8, (R13)(DI*4)
 	ADDQ    $+1, R12
-	CMPQ    R12, (SP)
-	JLT     loop18
+	CMPQ    R12, BX
+	JLT     loop19
 
-end19:
+end20:
 	ADDQ $0x00000040, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes22:
+lanes23:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done23
-	MOVQ    piecesArg+40(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    nArg+48(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    (SP), BX
-	IMULQ   8(SP), BX
-	MOVQ    xArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y2
-	MOVQ    arcsArg+56(FP), R8
-	CMPQ    R8, $+1
-	JLE     else24
+	JGT     done24
+	MOVQ    piecesArg+40(FP), BX
+	MOVQ    nArg+48(FP), DX
+	MOVQ    BX, R8
+	IMULQ   DX, R8
+	MOVQ    xArg+32(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    arcsArg+56(FP), R10
+	CMPQ    R10, $+1
+	JLE     else25
 	VPERMPD $0x39, Y2, Y2
 
-else24:
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	VMOVUPD Y2, (DX)(R9*1)
-	SUBQ    $+1, BX
-	IMULQ   DI, BX
-	VMOVUPD (DX)(BX*1), Y2
-	CMPQ    R8, $+1
-	JLE     else26
+else25:
+	MOVQ    R8, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	SUBQ    $+1, R8
+	IMULQ   DI, R8
+	VMOVUPD (R9)(R8*1), Y2
+	CMPQ    R10, $+1
+	JLE     else27
 	VPERMPD $0x93, Y2, Y2
 
-else26:
-	VMOVUPD (DX), Y3
-	IMUL3Q  $0x00000002, DI, BX
-	IMUL3Q  $0x00000003, DI, R8
-	IMUL3Q  $0x00000004, DI, R9
-	LEAQ    (DX)(DI*1), DX
-	MOVQ    sumsArg+8(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 16(SP)
+else27:
+	VMOVUPD (R9), Y3
+	LEAQ    (R9)(DI*1), R9
+	MOVQ    sumsArg+8(FP), R8
+	ADDQ    SI, R8
 	MOVQ    lastArg+24(FP), R10
 	ADDQ    SI, R10
 	MOVQ    totalsArg+16(FP), R11
 	ADDQ    SI, R11
 	MOVQ    $+0, R12
-	CMPQ    R12, (SP)
-	JGE     end29
+	CMPQ    R12, BX
+	JGE     end30
 
-loop28:
+loop29:
 	IMUL3Q  $0x00000005, R12, R13
 	IMULQ   DI, R13
-	ADDQ    16(SP), R13
+	LEAQ    (R13)(R8*1), R13
 	VMOVUPD (R13), Y4
 	VMOVUPD (R13)(DI*1), Y5
-	VMOVUPD (R13)(BX*1), Y6
-	VMOVUPD (R13)(R8*1), Y7
-	VMOVUPD (R13)(R9*1), Y8
+	VMOVUPD (R13)(DI*2), Y6
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R13)(CX*1), Y7
+	VMOVUPD (R13)(DI*4), Y8
 	MOVQ    R12, R14
-	IMULQ   8(SP), R14
-	MOVQ    R14, R15
-	ADDQ    8(SP), R15
+	IMULQ   DX, R14
+	LEAQ    (R14)(DX*1), R15
 	IMULQ   DI, R14
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end31
+	JGE     end32
 
-loop30:
-	VMOVUPD     (DX)(R14*1), Y9
+loop31:
+	VMOVUPD     (R9)(R14*1), Y9
 	VMOVUPD     (R10)(R14*1), Y10
 	VFMADD231PD Y3, Y3, Y4
 	VFMADD231PD Y3, Y9, Y5
@@ -325,104 +311,101 @@ loop30:
 	VMOVUPD     Y9, Y3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop30
+	JLT         loop31
 
-end31:
+end32:
 	VMOVUPD Y4, (R13)
 	VMOVUPD Y5, (R13)(DI*1)
-	VMOVUPD Y6, (R13)(BX*1)
-	VMOVUPD Y7, (R13)(R8*1)
-	VMOVUPD Y8, (R13)(R9*1)
+	VMOVUPD Y6, (R13)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y7, (R13)(CX*1)
+	VMOVUPD Y8, (R13)(DI*4)
 	ADDQ    $+1, R12
-	CMPQ    R12, (SP)
-	JLT     loop28
+	CMPQ    R12, BX
+	JLT     loop29
 
-end29:
+end30:
 	ADDQ $0x00000020, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
 // func RingProductsAVX2(width int, sumsArg *float64, totalsArg *float64, lastArg *float64, xArg *float64, piecesArg int, nArg int, arcsArg int)
-TEXT ·RingProductsAVX2(SB), $24-64
+TEXT ·RingProductsAVX2(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
-	MOVQ    piecesArg+40(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    nArg+48(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    (SP), BX
-	IMULQ   8(SP), BX
-	MOVQ    xArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y2
-	MOVQ    arcsArg+56(FP), R8
-	CMPQ    R8, $+1
-	JLE     else4
+	JGT     done4
+	MOVQ    piecesArg+40(FP), BX
+	MOVQ    nArg+48(FP), DX
+	MOVQ    BX, R8
+	IMULQ   DX, R8
+	MOVQ    xArg+32(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    arcsArg+56(FP), R10
+	CMPQ    R10, $+1
+	JLE     else5
 	VPERMPD $0x39, Y2, Y2
 
-else4:
-	MOVQ    BX, R9
-	IMULQ   DI, R9
-	VMOVUPD Y2, (DX)(R9*1)
-	SUBQ    $+1, BX
-	IMULQ   DI, BX
-	VMOVUPD (DX)(BX*1), Y2
-	CMPQ    R8, $+1
-	JLE     else6
+else5:
+	MOVQ    R8, R11
+	IMULQ   DI, R11
+	VMOVUPD Y2, (R9)(R11*1)
+	SUBQ    $+1, R8
+	IMULQ   DI, R8
+	VMOVUPD (R9)(R8*1), Y2
+	CMPQ    R10, $+1
+	JLE     else7
 	VPERMPD $0x93, Y2, Y2
 
-else6:
-	VMOVUPD (DX), Y3
-	IMUL3Q  $0x00000002, DI, BX
-	IMUL3Q  $0x00000003, DI, R8
-	IMUL3Q  $0x00000004, DI, R9
-	LEAQ    (DX)(DI*1), DX
-	MOVQ    sumsArg+8(FP), AX
-	ADDQ    SI, AX
-	MOVQ    AX, 16(SP)
+else7:
+	VMOVUPD (R9), Y3
+	LEAQ    (R9)(DI*1), R9
+	MOVQ    sumsArg+8(FP), R8
+	ADDQ    SI, R8
 	MOVQ    lastArg+24(FP), R10
 	ADDQ    SI, R10
 	MOVQ    totalsArg+16(FP), R11
 	ADDQ    SI, R11
 	MOVQ    $+0, R12
-	CMPQ    R12, (SP)
-	JGE     end9
+	CMPQ    R12, BX
+	JGE     end10
 
-loop8:
+loop9:
 	IMUL3Q  $0x00000005, R12, R13
 	IMULQ   DI, R13
-	ADDQ    16(SP), R13
+	LEAQ    (R13)(R8*1), R13
 	VMOVUPD (R13), Y4
 	VMOVUPD (R13)(DI*1), Y5
-	VMOVUPD (R13)(BX*1), Y6
-	VMOVUPD (R13)(R8*1), Y7
-	VMOVUPD (R13)(R9*1), Y8
+	VMOVUPD (R13)(DI*2), Y6
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R13)(CX*1), Y7
+	VMOVUPD (R13)(DI*4), Y8
 	MOVQ    R12, R14
-	IMULQ   8(SP), R14
-	MOVQ    R14, R15
-	ADDQ    8(SP), R15
+	IMULQ   DX, R14
+	LEAQ    (R14)(DX*1), R15
 	IMULQ   DI, R14
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end11
+	JGE     end12
 
-loop10:
-	VMOVUPD     (DX)(R14*1), Y9
+loop11:
+	VMOVUPD     (R9)(R14*1), Y9
 	VMOVUPD     (R10)(R14*1), Y10
 	VFMADD231PD Y3, Y3, Y4
 	VFMADD231PD Y3, Y9, Y5
@@ -437,26 +420,27 @@ loop10:
 	VMOVUPD     Y9, Y3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VMOVUPD Y4, (R13)
 	VMOVUPD Y5, (R13)(DI*1)
-	VMOVUPD Y6, (R13)(BX*1)
-	VMOVUPD Y7, (R13)(R8*1)
-	VMOVUPD Y8, (R13)(R9*1)
+	VMOVUPD Y6, (R13)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y7, (R13)(CX*1)
+	VMOVUPD Y8, (R13)(DI*4)
 	ADDQ    $+1, R12
-	CMPQ    R12, (SP)
-	JLT     loop8
+	CMPQ    R12, BX
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000020, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
 // func WhitenedSquareAVX512(width int, dstArg *float64, xArg *float64, xLen int, lowerArg *float64)
@@ -464,15 +448,17 @@ TEXT ·WhitenedSquareAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -484,21 +470,21 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R8*1), R11
+	LEAQ         1(R10), R12
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	IMUL3Q       $0x00000008, BX, R11
-	LEAQ         (R11)(R8*1), R11
-	LEAQ         1(R10), R12
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end7
+	JGE          end8
 
-loop6:
+loop7:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Z10
 	MOVQ         R13, R14
@@ -509,9 +495,9 @@ loop6:
 	VFMADD231PD  192(R9)(R14*1), Z10, Z9
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	VFMADD231PD Z6, Z6, Z2
 	VFMADD231PD Z7, Z7, Z3
 	VFMADD231PD Z8, Z8, Z4
@@ -519,9 +505,9 @@ end7:
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -529,14 +515,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, BX
@@ -546,19 +532,19 @@ lanes8:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end11
+	JGE          end12
 
-loop10:
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
+loop11:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Z6
 	MOVQ         R13, R14
@@ -567,30 +553,30 @@ loop12:
 	VFMADD231PD  64(R9)(R14*1), Z6, Z5
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	VFMADD231PD Z4, Z4, Z2
 	VFMADD231PD Z5, Z5, Z3
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -599,18 +585,18 @@ lanes14:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
-	VBROADCASTSD constants<>+0(SB), Z3
+loop17:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end19
+	JGE          end20
 
-loop18:
+loop19:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Z4
 	MOVQ         R13, R14
@@ -618,28 +604,28 @@ loop18:
 	VFMADD231PD  (R9)(R14*1), Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop18
+	JLT          loop19
 
-end19:
+end20:
 	VFMADD231PD Z3, Z3, Z2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done22
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -648,18 +634,18 @@ lanes20:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end23
+	JGE          end24
 
-loop22:
-	VBROADCASTSD constants<>+0(SB), Y3
+loop23:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end25
+	JGE          end26
 
-loop24:
+loop25:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Y4
 	MOVQ         R13, R14
@@ -667,31 +653,31 @@ loop24:
 	VFMADD231PD  (R9)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop24
+	JLT          loop25
 
-end25:
+end26:
 	VFMADD231PD Y3, Y3, Y2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop22
+	JLT         loop23
 
-end23:
+end24:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes20
+	JMP     lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
+	JGT      done28
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -700,18 +686,18 @@ lanes26:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end29
+	JGE      end30
 
-loop28:
-	VMOVDDUP constants<>+0(SB), X3
+loop29:
 	IMUL3Q   $0x00000008, BX, R11
 	LEAQ     (R11)(R8*1), R11
 	LEAQ     1(R10), R12
+	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end31
+	JGE      end32
 
-loop30:
+loop31:
 	IMUL3Q      $0x00000008, R13, R14
 	VMOVDDUP    (R11)(R14*1), X4
 	MOVQ        R13, R14
@@ -720,23 +706,23 @@ loop30:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R13
 	CMPQ        R13, R12
-	JLT         loop30
+	JLT         loop31
 
-end31:
+end32:
 	VFMADD231PD X3, X3, X2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop28
+	JLT         loop29
 
-end29:
+end30:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes26
+	JMP    lanes27
 
-done27:
+done28:
 	RET
 
 // func WhitenedSquareAVX2(width int, dstArg *float64, xArg *float64, xLen int, lowerArg *float64)
@@ -744,15 +730,17 @@ TEXT ·WhitenedSquareAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -764,21 +752,21 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
+	IMUL3Q       $0x00000008, BX, R11
+	LEAQ         (R11)(R8*1), R11
+	LEAQ         1(R10), R12
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
-	IMUL3Q       $0x00000008, BX, R11
-	LEAQ         (R11)(R8*1), R11
-	LEAQ         1(R10), R12
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end7
+	JGE          end8
 
-loop6:
+loop7:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Y10
 	MOVQ         R13, R14
@@ -789,9 +777,9 @@ loop6:
 	VFMADD231PD  96(R9)(R14*1), Y10, Y9
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	VFMADD231PD Y6, Y6, Y2
 	VFMADD231PD Y7, Y7, Y3
 	VFMADD231PD Y8, Y8, Y4
@@ -799,9 +787,9 @@ end7:
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -809,14 +797,14 @@ end5:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -826,19 +814,19 @@ lanes8:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end11
+	JGE          end12
 
-loop10:
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
+loop11:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Y6
 	MOVQ         R13, R14
@@ -847,30 +835,30 @@ loop12:
 	VFMADD231PD  32(R9)(R14*1), Y6, Y5
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	VFMADD231PD Y4, Y4, Y2
 	VFMADD231PD Y5, Y5, Y3
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -879,18 +867,18 @@ lanes14:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
-	VBROADCASTSD constants<>+0(SB), Y3
+loop17:
 	IMUL3Q       $0x00000008, BX, R11
 	LEAQ         (R11)(R8*1), R11
 	LEAQ         1(R10), R12
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, R12
-	JGE          end19
+	JGE          end20
 
-loop18:
+loop19:
 	IMUL3Q       $0x00000008, R13, R14
 	VBROADCASTSD (R11)(R14*1), Y4
 	MOVQ         R13, R14
@@ -898,31 +886,31 @@ loop18:
 	VFMADD231PD  (R9)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, R12
-	JLT          loop18
+	JLT          loop19
 
-end19:
+end20:
 	VFMADD231PD Y3, Y3, Y2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes20:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done21
+	JGT      done22
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -931,18 +919,18 @@ lanes20:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end23
+	JGE      end24
 
-loop22:
-	VMOVDDUP constants<>+0(SB), X3
+loop23:
 	IMUL3Q   $0x00000008, BX, R11
 	LEAQ     (R11)(R8*1), R11
 	LEAQ     1(R10), R12
+	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end25
+	JGE      end26
 
-loop24:
+loop25:
 	IMUL3Q      $0x00000008, R13, R14
 	VMOVDDUP    (R11)(R14*1), X4
 	MOVQ        R13, R14
@@ -951,21 +939,21 @@ loop24:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R13
 	CMPQ        R13, R12
-	JLT         loop24
+	JLT         loop25
 
-end25:
+end26:
 	VFMADD231PD X3, X3, X2
 	LEAQ        (BX)(R12*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop22
+	JLT         loop23
 
-end23:
+end24:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes20
+	JMP    lanes21
 
-done21:
+done22:
 	RET

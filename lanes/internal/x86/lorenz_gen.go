@@ -15,7 +15,7 @@ func PolynomialStepsAVX512(width int, xArg *float64, xLen int, scratchArg *float
 func PolynomialStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
 
 //go:noescape
-func TwoScaleStepsAVX512(width int, stateArg *float64, stateLen int, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+func TwoScaleStepsAVX512(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
 
 //go:noescape
-func TwoScaleStepsAVX2(width int, stateArg *float64, stateLen int, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+func TwoScaleStepsAVX2(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)

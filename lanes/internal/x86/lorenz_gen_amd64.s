@@ -31,15 +31,17 @@ TEXT ·LinearStepsAVX512(SB), $72-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -92,9 +94,9 @@ lanes2:
 	MOVQ         $+0, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ    64(SP), R13
 	IMULQ   (SP), R13
 	IMULQ   DI, R13
@@ -102,11 +104,11 @@ loop4:
 	VMOVUPD (R9), Z8
 	VMOVUPD 64(R9), Z9
 	CMPQ    R12, $+1
-	JLE     else6
+	JLE     else7
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else6:
+else7:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (R9)(CX*1)
 	MOVQ    8(SP), CX
@@ -116,30 +118,30 @@ else6:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z9
 	CMPQ    R12, $+1
-	JLE     else8
+	JLE     else9
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else8:
+else9:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z11
 	CMPQ    R12, $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else10:
+else11:
 	VMOVUPD (R9), Z12
 	VMOVUPD 64(R9), Z13
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R15*1), Z14
 	MOVQ         32(SP), AX
@@ -162,17 +164,17 @@ loop12:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	VMOVUPD (R8), Z8
 	VMOVUPD 64(R8), Z9
 	CMPQ    R12, $+1
-	JLE     else14
+	JLE     else15
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else14:
+else15:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (R8)(CX*1)
 	MOVQ    8(SP), CX
@@ -182,30 +184,30 @@ else14:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(R8)(CX*1), Z9
 	CMPQ    R12, $+1
-	JLE     else16
+	JLE     else17
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else16:
+else17:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R8)(CX*1), Z11
 	CMPQ    R12, $+1
-	JLE     else18
+	JLE     else19
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else18:
+else19:
 	VMOVUPD (R8), Z12
 	VMOVUPD 64(R8), Z13
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R15*1), Z14
 	MOVQ         40(SP), AX
@@ -228,17 +230,17 @@ loop20:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD (DX), Z8
 	VMOVUPD 64(DX), Z9
 	CMPQ    R12, $+1
-	JLE     else22
+	JLE     else23
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else22:
+else23:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (DX)(CX*1)
 	MOVQ    8(SP), CX
@@ -248,30 +250,30 @@ else22:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z9
 	CMPQ    R12, $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else24:
+else25:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z11
 	CMPQ    R12, $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else26:
+else27:
 	VMOVUPD (DX), Z12
 	VMOVUPD 64(DX), Z13
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (R10)(R15*1), Z14
 	VMOVUPD      64(R10)(R15*1), Z15
 	VSUBPD       Z8, Z14, Z16
@@ -292,17 +294,17 @@ loop28:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	VMOVUPD (BX), Z8
 	VMOVUPD 64(BX), Z9
 	CMPQ    R12, $+1
-	JLE     else30
+	JLE     else31
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else30:
+else31:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (BX)(CX*1)
 	MOVQ    8(SP), CX
@@ -312,30 +314,30 @@ else30:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(BX)(CX*1), Z9
 	CMPQ    R12, $+1
-	JLE     else32
+	JLE     else33
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else32:
+else33:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(BX)(CX*1), Z11
 	CMPQ    R12, $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else34:
+else35:
 	VMOVUPD (BX), Z12
 	VMOVUPD 64(BX), Z13
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end37
+	JGE     end38
 
-loop36:
+loop37:
 	VMOVUPD      (R11)(R15*1), Z14
 	VMOVUPD      64(R11)(R15*1), Z15
 	VSUBPD       Z8, Z14, Z16
@@ -366,24 +368,24 @@ loop36:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop36
+	JLT          loop37
 
-end37:
+end38:
 	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 8 lanes at a time
-lanes38:
+lanes39:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
+	JGT          done40
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -435,43 +437,43 @@ lanes38:
 	MOVQ         $+0, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end41
+	JGE          end42
 
-loop40:
+loop41:
 	MOVQ    64(SP), R13
 	IMULQ   (SP), R13
 	IMULQ   DI, R13
 	ADDQ    56(SP), R13
 	VMOVUPD (R9), Z7
 	CMPQ    R12, $+1
-	JLE     else42
+	JLE     else43
 	VPERMPD $0x39, Z7, Z7
 
-else42:
+else43:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Z7
 	CMPQ    R12, $+1
-	JLE     else44
+	JLE     else45
 	VPERMPD $0x93, Z7, Z7
 
-else44:
+else45:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z8
 	CMPQ    R12, $+1
-	JLE     else46
+	JLE     else47
 	VPERMPD $0x93, Z8, Z8
 
-else46:
+else47:
 	VMOVUPD (R9), Z9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end49
+	JGE     end50
 
-loop48:
+loop49:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R15*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -484,39 +486,39 @@ loop48:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop48
+	JLT          loop49
 
-end49:
+end50:
 	VMOVUPD (R8), Z7
 	CMPQ    R12, $+1
-	JLE     else50
+	JLE     else51
 	VPERMPD $0x39, Z7, Z7
 
-else50:
+else51:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Z7
 	CMPQ    R12, $+1
-	JLE     else52
+	JLE     else53
 	VPERMPD $0x93, Z7, Z7
 
-else52:
+else53:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z8
 	CMPQ    R12, $+1
-	JLE     else54
+	JLE     else55
 	VPERMPD $0x93, Z8, Z8
 
-else54:
+else55:
 	VMOVUPD (R8), Z9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end57
+	JGE     end58
 
-loop56:
+loop57:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R15*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -529,39 +531,39 @@ loop56:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop56
+	JLT          loop57
 
-end57:
+end58:
 	VMOVUPD (DX), Z7
 	CMPQ    R12, $+1
-	JLE     else58
+	JLE     else59
 	VPERMPD $0x39, Z7, Z7
 
-else58:
+else59:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (DX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (DX)(CX*1), Z7
 	CMPQ    R12, $+1
-	JLE     else60
+	JLE     else61
 	VPERMPD $0x93, Z7, Z7
 
-else60:
+else61:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Z8
 	CMPQ    R12, $+1
-	JLE     else62
+	JLE     else63
 	VPERMPD $0x93, Z8, Z8
 
-else62:
+else63:
 	VMOVUPD (DX), Z9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end65
+	JGE     end66
 
-loop64:
+loop65:
 	VMOVUPD      (R10)(R15*1), Z10
 	VSUBPD       Z7, Z10, Z11
 	VFMADD213PD  (R13)(R15*1), Z8, Z11
@@ -573,39 +575,39 @@ loop64:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop64
+	JLT          loop65
 
-end65:
+end66:
 	VMOVUPD (BX), Z7
 	CMPQ    R12, $+1
-	JLE     else66
+	JLE     else67
 	VPERMPD $0x39, Z7, Z7
 
-else66:
+else67:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Z7
 	CMPQ    R12, $+1
-	JLE     else68
+	JLE     else69
 	VPERMPD $0x93, Z7, Z7
 
-else68:
+else69:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Z8
 	CMPQ    R12, $+1
-	JLE     else70
+	JLE     else71
 	VPERMPD $0x93, Z8, Z8
 
-else70:
+else71:
 	VMOVUPD (BX), Z9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end73
+	JGE     end74
 
-loop72:
+loop73:
 	VMOVUPD      (R11)(R15*1), Z10
 	VSUBPD       Z7, Z10, Z11
 	VFMADD213PD  (R13)(R15*1), Z8, Z11
@@ -622,24 +624,24 @@ loop72:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop72
+	JLT          loop73
 
-end73:
+end74:
 	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop40
+	JLT  loop41
 
-end41:
+end42:
 	ADDQ $0x00000040, SI
-	JMP  lanes38
+	JMP  lanes39
 
-done39:
+done40:
 	// 1 × 4 lanes at a time
-lanes74:
+lanes75:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done75
+	JGT          done76
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -691,43 +693,43 @@ lanes74:
 	MOVQ         $+0, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end77
+	JGE          end78
 
-loop76:
+loop77:
 	MOVQ    64(SP), R13
 	IMULQ   (SP), R13
 	IMULQ   DI, R13
 	ADDQ    56(SP), R13
 	VMOVUPD (R9), Y7
 	CMPQ    R12, $+1
-	JLE     else78
+	JLE     else79
 	VPERMPD $0x39, Y7, Y7
 
-else78:
+else79:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else80
+	JLE     else81
 	VPERMPD $0x93, Y7, Y7
 
-else80:
+else81:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else82
+	JLE     else83
 	VPERMPD $0x93, Y8, Y8
 
-else82:
+else83:
 	VMOVUPD (R9), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end85
+	JGE     end86
 
-loop84:
+loop85:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -740,39 +742,39 @@ loop84:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop84
+	JLT          loop85
 
-end85:
+end86:
 	VMOVUPD (R8), Y7
 	CMPQ    R12, $+1
-	JLE     else86
+	JLE     else87
 	VPERMPD $0x39, Y7, Y7
 
-else86:
+else87:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else88
+	JLE     else89
 	VPERMPD $0x93, Y7, Y7
 
-else88:
+else89:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else90
+	JLE     else91
 	VPERMPD $0x93, Y8, Y8
 
-else90:
+else91:
 	VMOVUPD (R8), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end93
+	JGE     end94
 
-loop92:
+loop93:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -785,39 +787,39 @@ loop92:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop92
+	JLT          loop93
 
-end93:
+end94:
 	VMOVUPD (DX), Y7
 	CMPQ    R12, $+1
-	JLE     else94
+	JLE     else95
 	VPERMPD $0x39, Y7, Y7
 
-else94:
+else95:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else96
+	JLE     else97
 	VPERMPD $0x93, Y7, Y7
 
-else96:
+else97:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else98
+	JLE     else99
 	VPERMPD $0x93, Y8, Y8
 
-else98:
+else99:
 	VMOVUPD (DX), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end101
+	JGE     end102
 
-loop100:
+loop101:
 	VMOVUPD      (R10)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R13)(R15*1), Y8, Y11
@@ -829,39 +831,39 @@ loop100:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop100
+	JLT          loop101
 
-end101:
+end102:
 	VMOVUPD (BX), Y7
 	CMPQ    R12, $+1
-	JLE     else102
+	JLE     else103
 	VPERMPD $0x39, Y7, Y7
 
-else102:
+else103:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else104
+	JLE     else105
 	VPERMPD $0x93, Y7, Y7
 
-else104:
+else105:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else106
+	JLE     else107
 	VPERMPD $0x93, Y8, Y8
 
-else106:
+else107:
 	VMOVUPD (BX), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end109
+	JGE     end110
 
-loop108:
+loop109:
 	VMOVUPD      (R11)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R13)(R15*1), Y8, Y11
@@ -878,22 +880,22 @@ loop108:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop108
+	JLT          loop109
 
-end109:
+end110:
 	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop76
+	JLT  loop77
 
-end77:
+end78:
 	ADDQ $0x00000020, SI
-	JMP  lanes74
+	JMP  lanes75
 
-done75:
+done76:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
 // func LinearStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
@@ -901,15 +903,17 @@ TEXT ·LinearStepsAVX2(SB), $72-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -961,43 +965,43 @@ lanes2:
 	MOVQ         $+0, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ    64(SP), R13
 	IMULQ   (SP), R13
 	IMULQ   DI, R13
 	ADDQ    56(SP), R13
 	VMOVUPD (R9), Y7
 	CMPQ    R12, $+1
-	JLE     else6
+	JLE     else7
 	VPERMPD $0x39, Y7, Y7
 
-else6:
+else7:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else8
+	JLE     else9
 	VPERMPD $0x93, Y7, Y7
 
-else8:
+else9:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x93, Y8, Y8
 
-else10:
+else11:
 	VMOVUPD (R9), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -1010,39 +1014,39 @@ loop12:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	VMOVUPD (R8), Y7
 	CMPQ    R12, $+1
-	JLE     else14
+	JLE     else15
 	VPERMPD $0x39, Y7, Y7
 
-else14:
+else15:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else16
+	JLE     else17
 	VPERMPD $0x93, Y7, Y7
 
-else16:
+else17:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else18
+	JLE     else19
 	VPERMPD $0x93, Y8, Y8
 
-else18:
+else19:
 	VMOVUPD (R8), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -1055,39 +1059,39 @@ loop20:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD (DX), Y7
 	CMPQ    R12, $+1
-	JLE     else22
+	JLE     else23
 	VPERMPD $0x39, Y7, Y7
 
-else22:
+else23:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x93, Y7, Y7
 
-else24:
+else25:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x93, Y8, Y8
 
-else26:
+else27:
 	VMOVUPD (DX), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (R10)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R13)(R15*1), Y8, Y11
@@ -1099,39 +1103,39 @@ loop28:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	VMOVUPD (BX), Y7
 	CMPQ    R12, $+1
-	JLE     else30
+	JLE     else31
 	VPERMPD $0x39, Y7, Y7
 
-else30:
+else31:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Y7
 	CMPQ    R12, $+1
-	JLE     else32
+	JLE     else33
 	VPERMPD $0x93, Y7, Y7
 
-else32:
+else33:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Y8
 	CMPQ    R12, $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x93, Y8, Y8
 
-else34:
+else35:
 	VMOVUPD (BX), Y9
 	MOVQ    (SP), R14
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end37
+	JGE     end38
 
-loop36:
+loop37:
 	VMOVUPD      (R11)(R15*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R13)(R15*1), Y8, Y11
@@ -1148,22 +1152,22 @@ loop36:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop36
+	JLT          loop37
 
-end37:
+end38:
 	ADDQ $+1, 64(SP)
 	MOVQ 64(SP), AX
 	CMPQ AX, 48(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000020, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
 // func PolynomialStepsAVX512(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
@@ -1171,15 +1175,17 @@ TEXT ·PolynomialStepsAVX512(SB), $520-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -1250,9 +1256,9 @@ lanes2:
 	MOVQ         $+0, 480(SP)
 	MOVQ         480(SP), AX
 	CMPQ         AX, 256(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ  480(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -1262,9 +1268,9 @@ loop4:
 	MOVQ  AX, 488(SP)
 	MOVQ  $+0, R13
 	CMPQ  R13, 488(SP)
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	VMOVUPD (R12)(R13*1), Z4
 	VMOVUPD 64(R12)(R13*1), Z5
 	VMOVUPD 128(R12)(R13*1), Z6
@@ -1277,9 +1283,9 @@ loop6:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMULPD       (R10)(R13*1), Z8, Z8
 	VMULPD       64(R10)(R13*1), Z9, Z9
 	VMULPD       128(R10)(R13*1), Z10, Z10
@@ -1290,30 +1296,30 @@ loop8:
 	VFNMADD231PD 192(R11)(R15*1), Z11, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	VMOVUPD Z4, (DX)(R13*1)
 	VMOVUPD Z5, 64(DX)(R13*1)
 	VMOVUPD Z6, 128(DX)(R13*1)
 	VMOVUPD Z7, 192(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, 488(SP)
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	VMOVUPD (R10), Z4
 	VMOVUPD 64(R10), Z5
 	VMOVUPD 128(R10), Z6
 	VMOVUPD 192(R10), Z7
 	CMPQ    472(SP), $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x39, Z4, Z4
 	VPERMPD $0x39, Z5, Z5
 	VPERMPD $0x39, Z6, Z6
 	VPERMPD $0x39, Z7, Z7
 
-else10:
+else11:
 	MOVQ    8(SP), CX
 	VMOVUPD Z4, (R10)(CX*1)
 	MOVQ    8(SP), CX
@@ -1331,13 +1337,13 @@ else10:
 	MOVQ    16(SP), CX
 	VMOVUPD 192(R10)(CX*1), Z7
 	CMPQ    472(SP), $+1
-	JLE     else12
+	JLE     else13
 	VPERMPD $0x93, Z4, Z4
 	VPERMPD $0x93, Z5, Z5
 	VPERMPD $0x93, Z6, Z6
 	VPERMPD $0x93, Z7, Z7
 
-else12:
+else13:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z8
 	MOVQ    24(SP), CX
@@ -1347,13 +1353,13 @@ else12:
 	MOVQ    24(SP), CX
 	VMOVUPD 192(R10)(CX*1), Z11
 	CMPQ    472(SP), $+1
-	JLE     else14
+	JLE     else15
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else14:
+else15:
 	VMOVUPD (R10), Z12
 	VMOVUPD 64(R10), Z13
 	VMOVUPD 128(R10), Z14
@@ -1362,9 +1368,9 @@ else14:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R14*1), Z16
 	MOVQ         32(SP), AX
@@ -1407,17 +1413,17 @@ loop16:
 	VMOVUPD      Z19, Z15
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	MOVQ  (SP), AX
 	IMULQ DI, AX
 	MOVQ  AX, 496(SP)
 	MOVQ  $+0, R13
 	CMPQ  R13, 496(SP)
-	JGE   end19
+	JGE   end20
 
-loop18:
+loop19:
 	VMOVUPD (R12)(R13*1), Z4
 	VMOVUPD 64(R12)(R13*1), Z5
 	VMOVUPD 128(R12)(R13*1), Z6
@@ -1430,9 +1436,9 @@ loop18:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMULPD       (R8)(R13*1), Z8, Z8
 	VMULPD       64(R8)(R13*1), Z9, Z9
 	VMULPD       128(R8)(R13*1), Z10, Z10
@@ -1443,30 +1449,30 @@ loop20:
 	VFNMADD231PD 192(R11)(R15*1), Z11, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD Z4, (DX)(R13*1)
 	VMOVUPD Z5, 64(DX)(R13*1)
 	VMOVUPD Z6, 128(DX)(R13*1)
 	VMOVUPD Z7, 192(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, 496(SP)
-	JLT     loop18
+	JLT     loop19
 
-end19:
+end20:
 	VMOVUPD (R8), Z4
 	VMOVUPD 64(R8), Z5
 	VMOVUPD 128(R8), Z6
 	VMOVUPD 192(R8), Z7
 	CMPQ    472(SP), $+1
-	JLE     else22
+	JLE     else23
 	VPERMPD $0x39, Z4, Z4
 	VPERMPD $0x39, Z5, Z5
 	VPERMPD $0x39, Z6, Z6
 	VPERMPD $0x39, Z7, Z7
 
-else22:
+else23:
 	MOVQ    8(SP), CX
 	VMOVUPD Z4, (R8)(CX*1)
 	MOVQ    8(SP), CX
@@ -1484,13 +1490,13 @@ else22:
 	MOVQ    16(SP), CX
 	VMOVUPD 192(R8)(CX*1), Z7
 	CMPQ    472(SP), $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x93, Z4, Z4
 	VPERMPD $0x93, Z5, Z5
 	VPERMPD $0x93, Z6, Z6
 	VPERMPD $0x93, Z7, Z7
 
-else24:
+else25:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z8
 	MOVQ    24(SP), CX
@@ -1500,13 +1506,13 @@ else24:
 	MOVQ    24(SP), CX
 	VMOVUPD 192(R8)(CX*1), Z11
 	CMPQ    472(SP), $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else26:
+else27:
 	VMOVUPD (R8), Z12
 	VMOVUPD 64(R8), Z13
 	VMOVUPD 128(R8), Z14
@@ -1515,9 +1521,9 @@ else26:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R14*1), Z16
 	MOVQ         40(SP), AX
@@ -1560,17 +1566,17 @@ loop28:
 	VMOVUPD      Z19, Z15
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	MOVQ  (SP), AX
 	IMULQ DI, AX
 	MOVQ  AX, 504(SP)
 	MOVQ  $+0, R13
 	CMPQ  R13, 504(SP)
-	JGE   end31
+	JGE   end32
 
-loop30:
+loop31:
 	VMOVUPD (R12)(R13*1), Z4
 	VMOVUPD 64(R12)(R13*1), Z5
 	VMOVUPD 128(R12)(R13*1), Z6
@@ -1583,9 +1589,9 @@ loop30:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end33
+	JGE     end34
 
-loop32:
+loop33:
 	VMULPD       (R9)(R13*1), Z8, Z8
 	VMULPD       64(R9)(R13*1), Z9, Z9
 	VMULPD       128(R9)(R13*1), Z10, Z10
@@ -1596,30 +1602,30 @@ loop32:
 	VFNMADD231PD 192(R11)(R15*1), Z11, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop32
+	JLT          loop33
 
-end33:
+end34:
 	VMOVUPD Z4, (DX)(R13*1)
 	VMOVUPD Z5, 64(DX)(R13*1)
 	VMOVUPD Z6, 128(DX)(R13*1)
 	VMOVUPD Z7, 192(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, 504(SP)
-	JLT     loop30
+	JLT     loop31
 
-end31:
+end32:
 	VMOVUPD (R9), Z4
 	VMOVUPD 64(R9), Z5
 	VMOVUPD 128(R9), Z6
 	VMOVUPD 192(R9), Z7
 	CMPQ    472(SP), $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x39, Z4, Z4
 	VPERMPD $0x39, Z5, Z5
 	VPERMPD $0x39, Z6, Z6
 	VPERMPD $0x39, Z7, Z7
 
-else34:
+else35:
 	MOVQ    8(SP), CX
 	VMOVUPD Z4, (R9)(CX*1)
 	MOVQ    8(SP), CX
@@ -1637,13 +1643,13 @@ else34:
 	MOVQ    16(SP), CX
 	VMOVUPD 192(R9)(CX*1), Z7
 	CMPQ    472(SP), $+1
-	JLE     else36
+	JLE     else37
 	VPERMPD $0x93, Z4, Z4
 	VPERMPD $0x93, Z5, Z5
 	VPERMPD $0x93, Z6, Z6
 	VPERMPD $0x93, Z7, Z7
 
-else36:
+else37:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z8
 	MOVQ    24(SP), CX
@@ -1653,13 +1659,13 @@ else36:
 	MOVQ    24(SP), CX
 	VMOVUPD 192(R9)(CX*1), Z11
 	CMPQ    472(SP), $+1
-	JLE     else38
+	JLE     else39
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else38:
+else39:
 	VMOVUPD (R9), Z12
 	VMOVUPD 64(R9), Z13
 	VMOVUPD 128(R9), Z14
@@ -1668,9 +1674,9 @@ else38:
 	IMULQ   DI, R13
 	MOVQ    $+0, R14
 	CMPQ    R14, R13
-	JGE     end41
+	JGE     end42
 
-loop40:
+loop41:
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R14*1), Z16
 	MOVQ         48(SP), AX
@@ -1717,17 +1723,17 @@ loop40:
 	VMOVUPD      Z19, Z15
 	ADDQ         DI, R14
 	CMPQ         R14, R13
-	JLT          loop40
+	JLT          loop41
 
-end41:
+end42:
 	MOVQ  (SP), AX
 	IMULQ DI, AX
 	MOVQ  AX, 512(SP)
 	MOVQ  $+0, R13
 	CMPQ  R13, 512(SP)
-	JGE   end43
+	JGE   end44
 
-loop42:
+loop43:
 	VMOVUPD (R12)(R13*1), Z4
 	VMOVUPD 64(R12)(R13*1), Z5
 	VMOVUPD 128(R12)(R13*1), Z6
@@ -1740,9 +1746,9 @@ loop42:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end45
+	JGE     end46
 
-loop44:
+loop45:
 	VMULPD       (BX)(R13*1), Z8, Z8
 	VMULPD       64(BX)(R13*1), Z9, Z9
 	VMULPD       128(BX)(R13*1), Z10, Z10
@@ -1753,30 +1759,30 @@ loop44:
 	VFNMADD231PD 192(R11)(R15*1), Z11, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop44
+	JLT          loop45
 
-end45:
+end46:
 	VMOVUPD Z4, (DX)(R13*1)
 	VMOVUPD Z5, 64(DX)(R13*1)
 	VMOVUPD Z6, 128(DX)(R13*1)
 	VMOVUPD Z7, 192(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, 512(SP)
-	JLT     loop42
+	JLT     loop43
 
-end43:
+end44:
 	VMOVUPD (BX), Z4
 	VMOVUPD 64(BX), Z5
 	VMOVUPD 128(BX), Z6
 	VMOVUPD 192(BX), Z7
 	CMPQ    472(SP), $+1
-	JLE     else46
+	JLE     else47
 	VPERMPD $0x39, Z4, Z4
 	VPERMPD $0x39, Z5, Z5
 	VPERMPD $0x39, Z6, Z6
 	VPERMPD $0x39, Z7, Z7
 
-else46:
+else47:
 	MOVQ    8(SP), CX
 	VMOVUPD Z4, (BX)(CX*1)
 	MOVQ    8(SP), CX
@@ -1794,13 +1800,13 @@ else46:
 	MOVQ    16(SP), CX
 	VMOVUPD 192(BX)(CX*1), Z7
 	CMPQ    472(SP), $+1
-	JLE     else48
+	JLE     else49
 	VPERMPD $0x93, Z4, Z4
 	VPERMPD $0x93, Z5, Z5
 	VPERMPD $0x93, Z6, Z6
 	VPERMPD $0x93, Z7, Z7
 
-else48:
+else49:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Z8
 	MOVQ    24(SP), CX
@@ -1810,13 +1816,13 @@ else48:
 	MOVQ    24(SP), CX
 	VMOVUPD 192(BX)(CX*1), Z11
 	CMPQ    472(SP), $+1
-	JLE     else50
+	JLE     else51
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else50:
+else51:
 	VMOVUPD (BX), Z12
 	VMOVUPD 64(BX), Z13
 	VMOVUPD 128(BX), Z14
@@ -1825,9 +1831,9 @@ else50:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end53
+	JGE     end54
 
-loop52:
+loop53:
 	MOVQ         120(SP), AX
 	VMOVUPD      (AX)(R13*1), Z16
 	MOVQ         120(SP), AX
@@ -1890,24 +1896,24 @@ loop52:
 	VMOVUPD      Z19, Z15
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop52
+	JLT          loop53
 
-end53:
+end54:
 	ADDQ $+1, 480(SP)
 	MOVQ 480(SP), AX
 	CMPQ AX, 256(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes54:
+lanes55:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done55
+	JGT          done56
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -1970,9 +1976,9 @@ lanes54:
 	MOVQ         $+0, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JGE          end57
+	JGE          end58
 
-loop56:
+loop57:
 	MOVQ  96(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -1983,9 +1989,9 @@ loop56:
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end59
+	JGE   end60
 
-loop58:
+loop59:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z8
 	MOVQ    104(SP), AX
@@ -1996,33 +2002,33 @@ loop58:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end61
+	JGE     end62
 
-loop60:
+loop61:
 	VMULPD       (R10)(R13*1), Z10, Z10
 	VMULPD       64(R10)(R13*1), Z11, Z11
 	VFNMADD231PD (R11)(R15*1), Z10, Z8
 	VFNMADD231PD 64(R11)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop60
+	JLT          loop61
 
-end61:
+end62:
 	VMOVUPD Z8, (DX)(R13*1)
 	VMOVUPD Z9, 64(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop58
+	JLT     loop59
 
-end59:
+end60:
 	VMOVUPD (R10), Z8
 	VMOVUPD 64(R10), Z9
 	CMPQ    88(SP), $+1
-	JLE     else62
+	JLE     else63
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else62:
+else63:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (R10)(CX*1)
 	MOVQ    8(SP), CX
@@ -2032,30 +2038,30 @@ else62:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z9
 	CMPQ    88(SP), $+1
-	JLE     else64
+	JLE     else65
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else64:
+else65:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z11
 	CMPQ    88(SP), $+1
-	JLE     else66
+	JLE     else67
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else66:
+else67:
 	VMOVUPD (R10), Z12
 	VMOVUPD 64(R10), Z13
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end69
+	JGE     end70
 
-loop68:
+loop69:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R13*1), Z14
 	MOVQ         32(SP), AX
@@ -2078,16 +2084,16 @@ loop68:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop68
+	JLT          loop69
 
-end69:
+end70:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end71
+	JGE   end72
 
-loop70:
+loop71:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z8
 	MOVQ    104(SP), AX
@@ -2098,33 +2104,33 @@ loop70:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end73
+	JGE     end74
 
-loop72:
+loop73:
 	VMULPD       (R8)(R13*1), Z10, Z10
 	VMULPD       64(R8)(R13*1), Z11, Z11
 	VFNMADD231PD (R11)(R15*1), Z10, Z8
 	VFNMADD231PD 64(R11)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop72
+	JLT          loop73
 
-end73:
+end74:
 	VMOVUPD Z8, (DX)(R13*1)
 	VMOVUPD Z9, 64(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop70
+	JLT     loop71
 
-end71:
+end72:
 	VMOVUPD (R8), Z8
 	VMOVUPD 64(R8), Z9
 	CMPQ    88(SP), $+1
-	JLE     else74
+	JLE     else75
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else74:
+else75:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (R8)(CX*1)
 	MOVQ    8(SP), CX
@@ -2134,30 +2140,30 @@ else74:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(R8)(CX*1), Z9
 	CMPQ    88(SP), $+1
-	JLE     else76
+	JLE     else77
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else76:
+else77:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R8)(CX*1), Z11
 	CMPQ    88(SP), $+1
-	JLE     else78
+	JLE     else79
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else78:
+else79:
 	VMOVUPD (R8), Z12
 	VMOVUPD 64(R8), Z13
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end81
+	JGE     end82
 
-loop80:
+loop81:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R13*1), Z14
 	MOVQ         40(SP), AX
@@ -2180,16 +2186,16 @@ loop80:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop80
+	JLT          loop81
 
-end81:
+end82:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end83
+	JGE   end84
 
-loop82:
+loop83:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z8
 	MOVQ    104(SP), AX
@@ -2200,33 +2206,33 @@ loop82:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end85
+	JGE     end86
 
-loop84:
+loop85:
 	VMULPD       (R9)(R13*1), Z10, Z10
 	VMULPD       64(R9)(R13*1), Z11, Z11
 	VFNMADD231PD (R11)(R15*1), Z10, Z8
 	VFNMADD231PD 64(R11)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop84
+	JLT          loop85
 
-end85:
+end86:
 	VMOVUPD Z8, (DX)(R13*1)
 	VMOVUPD Z9, 64(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop82
+	JLT     loop83
 
-end83:
+end84:
 	VMOVUPD (R9), Z8
 	VMOVUPD 64(R9), Z9
 	CMPQ    88(SP), $+1
-	JLE     else86
+	JLE     else87
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else86:
+else87:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (R9)(CX*1)
 	MOVQ    8(SP), CX
@@ -2236,30 +2242,30 @@ else86:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z9
 	CMPQ    88(SP), $+1
-	JLE     else88
+	JLE     else89
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else88:
+else89:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z11
 	CMPQ    88(SP), $+1
-	JLE     else90
+	JLE     else91
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else90:
+else91:
 	VMOVUPD (R9), Z12
 	VMOVUPD 64(R9), Z13
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end93
+	JGE     end94
 
-loop92:
+loop93:
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Z14
 	MOVQ         48(SP), AX
@@ -2282,16 +2288,16 @@ loop92:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop92
+	JLT          loop93
 
-end93:
+end94:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end95
+	JGE   end96
 
-loop94:
+loop95:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z8
 	MOVQ    104(SP), AX
@@ -2302,33 +2308,33 @@ loop94:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end97
+	JGE     end98
 
-loop96:
+loop97:
 	VMULPD       (BX)(R13*1), Z10, Z10
 	VMULPD       64(BX)(R13*1), Z11, Z11
 	VFNMADD231PD (R11)(R15*1), Z10, Z8
 	VFNMADD231PD 64(R11)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop96
+	JLT          loop97
 
-end97:
+end98:
 	VMOVUPD Z8, (DX)(R13*1)
 	VMOVUPD Z9, 64(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop94
+	JLT     loop95
 
-end95:
+end96:
 	VMOVUPD (BX), Z8
 	VMOVUPD 64(BX), Z9
 	CMPQ    88(SP), $+1
-	JLE     else98
+	JLE     else99
 	VPERMPD $0x39, Z8, Z8
 	VPERMPD $0x39, Z9, Z9
 
-else98:
+else99:
 	MOVQ    8(SP), CX
 	VMOVUPD Z8, (BX)(CX*1)
 	MOVQ    8(SP), CX
@@ -2338,30 +2344,30 @@ else98:
 	MOVQ    16(SP), CX
 	VMOVUPD 64(BX)(CX*1), Z9
 	CMPQ    88(SP), $+1
-	JLE     else100
+	JLE     else101
 	VPERMPD $0x93, Z8, Z8
 	VPERMPD $0x93, Z9, Z9
 
-else100:
+else101:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Z10
 	MOVQ    24(SP), CX
 	VMOVUPD 64(BX)(CX*1), Z11
 	CMPQ    88(SP), $+1
-	JLE     else102
+	JLE     else103
 	VPERMPD $0x93, Z10, Z10
 	VPERMPD $0x93, Z11, Z11
 
-else102:
+else103:
 	VMOVUPD (BX), Z12
 	VMOVUPD 64(BX), Z13
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end105
+	JGE     end106
 
-loop104:
+loop105:
 	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Z14
 	MOVQ         56(SP), AX
@@ -2394,24 +2400,24 @@ loop104:
 	VMOVUPD      Z15, Z13
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop104
+	JLT          loop105
 
-end105:
+end106:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JLT  loop56
+	JLT  loop57
 
-end57:
+end58:
 	ADDQ $0x00000080, SI
-	JMP  lanes54
+	JMP  lanes55
 
-done55:
+done56:
 	// 1 × 8 lanes at a time
-lanes106:
+lanes107:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done107
+	JGT          done108
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -2473,9 +2479,9 @@ lanes106:
 	MOVQ         $+0, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JGE          end109
+	JGE          end110
 
-loop108:
+loop109:
 	MOVQ  96(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -2486,9 +2492,9 @@ loop108:
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end111
+	JGE   end112
 
-loop110:
+loop111:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z7
 	VMOVUPD (R10)(R13*1), Z8
@@ -2496,52 +2502,52 @@ loop110:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end113
+	JGE     end114
 
-loop112:
+loop113:
 	VMULPD       (R10)(R13*1), Z8, Z8
 	VFNMADD231PD (R11)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop112
+	JLT          loop113
 
-end113:
+end114:
 	VMOVUPD Z7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop110
+	JLT     loop111
 
-end111:
+end112:
 	VMOVUPD (R10), Z7
 	CMPQ    88(SP), $+1
-	JLE     else114
+	JLE     else115
 	VPERMPD $0x39, Z7, Z7
 
-else114:
+else115:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (R10)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R10)(CX*1), Z7
 	CMPQ    88(SP), $+1
-	JLE     else116
+	JLE     else117
 	VPERMPD $0x93, Z7, Z7
 
-else116:
+else117:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z8
 	CMPQ    88(SP), $+1
-	JLE     else118
+	JLE     else119
 	VPERMPD $0x93, Z8, Z8
 
-else118:
+else119:
 	VMOVUPD (R10), Z9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end121
+	JGE     end122
 
-loop120:
+loop121:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R13*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -2554,16 +2560,16 @@ loop120:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop120
+	JLT          loop121
 
-end121:
+end122:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end123
+	JGE   end124
 
-loop122:
+loop123:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z7
 	VMOVUPD (R8)(R13*1), Z8
@@ -2571,52 +2577,52 @@ loop122:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end125
+	JGE     end126
 
-loop124:
+loop125:
 	VMULPD       (R8)(R13*1), Z8, Z8
 	VFNMADD231PD (R11)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop124
+	JLT          loop125
 
-end125:
+end126:
 	VMOVUPD Z7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop122
+	JLT     loop123
 
-end123:
+end124:
 	VMOVUPD (R8), Z7
 	CMPQ    88(SP), $+1
-	JLE     else126
+	JLE     else127
 	VPERMPD $0x39, Z7, Z7
 
-else126:
+else127:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Z7
 	CMPQ    88(SP), $+1
-	JLE     else128
+	JLE     else129
 	VPERMPD $0x93, Z7, Z7
 
-else128:
+else129:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z8
 	CMPQ    88(SP), $+1
-	JLE     else130
+	JLE     else131
 	VPERMPD $0x93, Z8, Z8
 
-else130:
+else131:
 	VMOVUPD (R8), Z9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end133
+	JGE     end134
 
-loop132:
+loop133:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R13*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -2629,16 +2635,16 @@ loop132:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop132
+	JLT          loop133
 
-end133:
+end134:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end135
+	JGE   end136
 
-loop134:
+loop135:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z7
 	VMOVUPD (R9)(R13*1), Z8
@@ -2646,52 +2652,52 @@ loop134:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end137
+	JGE     end138
 
-loop136:
+loop137:
 	VMULPD       (R9)(R13*1), Z8, Z8
 	VFNMADD231PD (R11)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop136
+	JLT          loop137
 
-end137:
+end138:
 	VMOVUPD Z7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop134
+	JLT     loop135
 
-end135:
+end136:
 	VMOVUPD (R9), Z7
 	CMPQ    88(SP), $+1
-	JLE     else138
+	JLE     else139
 	VPERMPD $0x39, Z7, Z7
 
-else138:
+else139:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Z7
 	CMPQ    88(SP), $+1
-	JLE     else140
+	JLE     else141
 	VPERMPD $0x93, Z7, Z7
 
-else140:
+else141:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z8
 	CMPQ    88(SP), $+1
-	JLE     else142
+	JLE     else143
 	VPERMPD $0x93, Z8, Z8
 
-else142:
+else143:
 	VMOVUPD (R9), Z9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end145
+	JGE     end146
 
-loop144:
+loop145:
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -2704,16 +2710,16 @@ loop144:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop144
+	JLT          loop145
 
-end145:
+end146:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end147
+	JGE   end148
 
-loop146:
+loop147:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Z7
 	VMOVUPD (BX)(R13*1), Z8
@@ -2721,52 +2727,52 @@ loop146:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end149
+	JGE     end150
 
-loop148:
+loop149:
 	VMULPD       (BX)(R13*1), Z8, Z8
 	VFNMADD231PD (R11)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop148
+	JLT          loop149
 
-end149:
+end150:
 	VMOVUPD Z7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop146
+	JLT     loop147
 
-end147:
+end148:
 	VMOVUPD (BX), Z7
 	CMPQ    88(SP), $+1
-	JLE     else150
+	JLE     else151
 	VPERMPD $0x39, Z7, Z7
 
-else150:
+else151:
 	MOVQ    8(SP), CX
 	VMOVUPD Z7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Z7
 	CMPQ    88(SP), $+1
-	JLE     else152
+	JLE     else153
 	VPERMPD $0x93, Z7, Z7
 
-else152:
+else153:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Z8
 	CMPQ    88(SP), $+1
-	JLE     else154
+	JLE     else155
 	VPERMPD $0x93, Z8, Z8
 
-else154:
+else155:
 	VMOVUPD (BX), Z9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end157
+	JGE     end158
 
-loop156:
+loop157:
 	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Z10
 	VSUBPD       Z7, Z10, Z11
@@ -2784,24 +2790,24 @@ loop156:
 	VMOVUPD      Z10, Z9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop156
+	JLT          loop157
 
-end157:
+end158:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JLT  loop108
+	JLT  loop109
 
-end109:
+end110:
 	ADDQ $0x00000040, SI
-	JMP  lanes106
+	JMP  lanes107
 
-done107:
+done108:
 	// 1 × 4 lanes at a time
-lanes158:
+lanes159:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done159
+	JGT          done160
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -2863,9 +2869,9 @@ lanes158:
 	MOVQ         $+0, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JGE          end161
+	JGE          end162
 
-loop160:
+loop161:
 	MOVQ  96(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -2876,9 +2882,9 @@ loop160:
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end163
+	JGE   end164
 
-loop162:
+loop163:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R10)(R13*1), Y8
@@ -2886,52 +2892,52 @@ loop162:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end165
+	JGE     end166
 
-loop164:
+loop165:
 	VMULPD       (R10)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop164
+	JLT          loop165
 
-end165:
+end166:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop162
+	JLT     loop163
 
-end163:
+end164:
 	VMOVUPD (R10), Y7
 	CMPQ    88(SP), $+1
-	JLE     else166
+	JLE     else167
 	VPERMPD $0x39, Y7, Y7
 
-else166:
+else167:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else168
+	JLE     else169
 	VPERMPD $0x93, Y7, Y7
 
-else168:
+else169:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else170
+	JLE     else171
 	VPERMPD $0x93, Y8, Y8
 
-else170:
+else171:
 	VMOVUPD (R10), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end173
+	JGE     end174
 
-loop172:
+loop173:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -2944,16 +2950,16 @@ loop172:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop172
+	JLT          loop173
 
-end173:
+end174:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end175
+	JGE   end176
 
-loop174:
+loop175:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R8)(R13*1), Y8
@@ -2961,52 +2967,52 @@ loop174:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end177
+	JGE     end178
 
-loop176:
+loop177:
 	VMULPD       (R8)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop176
+	JLT          loop177
 
-end177:
+end178:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop174
+	JLT     loop175
 
-end175:
+end176:
 	VMOVUPD (R8), Y7
 	CMPQ    88(SP), $+1
-	JLE     else178
+	JLE     else179
 	VPERMPD $0x39, Y7, Y7
 
-else178:
+else179:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else180
+	JLE     else181
 	VPERMPD $0x93, Y7, Y7
 
-else180:
+else181:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else182
+	JLE     else183
 	VPERMPD $0x93, Y8, Y8
 
-else182:
+else183:
 	VMOVUPD (R8), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end185
+	JGE     end186
 
-loop184:
+loop185:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -3019,16 +3025,16 @@ loop184:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop184
+	JLT          loop185
 
-end185:
+end186:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end187
+	JGE   end188
 
-loop186:
+loop187:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R9)(R13*1), Y8
@@ -3036,52 +3042,52 @@ loop186:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end189
+	JGE     end190
 
-loop188:
+loop189:
 	VMULPD       (R9)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop188
+	JLT          loop189
 
-end189:
+end190:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop186
+	JLT     loop187
 
-end187:
+end188:
 	VMOVUPD (R9), Y7
 	CMPQ    88(SP), $+1
-	JLE     else190
+	JLE     else191
 	VPERMPD $0x39, Y7, Y7
 
-else190:
+else191:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else192
+	JLE     else193
 	VPERMPD $0x93, Y7, Y7
 
-else192:
+else193:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else194
+	JLE     else195
 	VPERMPD $0x93, Y8, Y8
 
-else194:
+else195:
 	VMOVUPD (R9), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end197
+	JGE     end198
 
-loop196:
+loop197:
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -3094,16 +3100,16 @@ loop196:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop196
+	JLT          loop197
 
-end197:
+end198:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end199
+	JGE   end200
 
-loop198:
+loop199:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (BX)(R13*1), Y8
@@ -3111,52 +3117,52 @@ loop198:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end201
+	JGE     end202
 
-loop200:
+loop201:
 	VMULPD       (BX)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop200
+	JLT          loop201
 
-end201:
+end202:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop198
+	JLT     loop199
 
-end199:
+end200:
 	VMOVUPD (BX), Y7
 	CMPQ    88(SP), $+1
-	JLE     else202
+	JLE     else203
 	VPERMPD $0x39, Y7, Y7
 
-else202:
+else203:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else204
+	JLE     else205
 	VPERMPD $0x93, Y7, Y7
 
-else204:
+else205:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else206
+	JLE     else207
 	VPERMPD $0x93, Y8, Y8
 
-else206:
+else207:
 	VMOVUPD (BX), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end209
+	JGE     end210
 
-loop208:
+loop209:
 	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -3174,22 +3180,22 @@ loop208:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop208
+	JLT          loop209
 
-end209:
+end210:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JLT  loop160
+	JLT  loop161
 
-end161:
+end162:
 	ADDQ $0x00000020, SI
-	JMP  lanes158
+	JMP  lanes159
 
-done159:
+done160:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
 // func PolynomialStepsAVX2(width int, xArg *float64, xLen int, scratchArg *float64, forcesArg *float64, higherArg *float64, higherLen int, dampingArg *float64, dtArg float64, stepsArg int, arcsArg int)
@@ -3197,15 +3203,17 @@ TEXT ·PolynomialStepsAVX2(SB), $304-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -3274,9 +3282,9 @@ lanes2:
 	MOVQ         $+0, 288(SP)
 	MOVQ         288(SP), AX
 	CMPQ         AX, 192(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ  288(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -3287,9 +3295,9 @@ loop4:
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	MOVQ    296(SP), AX
 	VMOVUPD (AX)(R13*1), Y2
 	MOVQ    296(SP), AX
@@ -3300,33 +3308,33 @@ loop6:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMULPD       (R10)(R13*1), Y4, Y4
 	VMULPD       32(R10)(R13*1), Y5, Y5
 	VFNMADD231PD (R11)(R15*1), Y4, Y2
 	VFNMADD231PD 32(R11)(R15*1), Y5, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (DX)(R13*1)
 	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	VMOVUPD (R10), Y2
 	VMOVUPD 32(R10), Y3
 	CMPQ    280(SP), $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x39, Y2, Y2
 	VPERMPD $0x39, Y3, Y3
 
-else10:
+else11:
 	MOVQ    8(SP), CX
 	VMOVUPD Y2, (R10)(CX*1)
 	MOVQ    8(SP), CX
@@ -3336,30 +3344,30 @@ else10:
 	MOVQ    16(SP), CX
 	VMOVUPD 32(R10)(CX*1), Y3
 	CMPQ    280(SP), $+1
-	JLE     else12
+	JLE     else13
 	VPERMPD $0x93, Y2, Y2
 	VPERMPD $0x93, Y3, Y3
 
-else12:
+else13:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Y4
 	MOVQ    24(SP), CX
 	VMOVUPD 32(R10)(CX*1), Y5
 	CMPQ    280(SP), $+1
-	JLE     else14
+	JLE     else15
 	VPERMPD $0x93, Y4, Y4
 	VPERMPD $0x93, Y5, Y5
 
-else14:
+else15:
 	VMOVUPD (R10), Y6
 	VMOVUPD 32(R10), Y7
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R13*1), Y8
 	MOVQ         32(SP), AX
@@ -3382,16 +3390,16 @@ loop16:
 	VMOVUPD      Y9, Y7
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end19
+	JGE   end20
 
-loop18:
+loop19:
 	MOVQ    296(SP), AX
 	VMOVUPD (AX)(R13*1), Y2
 	MOVQ    296(SP), AX
@@ -3402,33 +3410,33 @@ loop18:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMULPD       (R8)(R13*1), Y4, Y4
 	VMULPD       32(R8)(R13*1), Y5, Y5
 	VFNMADD231PD (R11)(R15*1), Y4, Y2
 	VFNMADD231PD 32(R11)(R15*1), Y5, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD Y2, (DX)(R13*1)
 	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop18
+	JLT     loop19
 
-end19:
+end20:
 	VMOVUPD (R8), Y2
 	VMOVUPD 32(R8), Y3
 	CMPQ    280(SP), $+1
-	JLE     else22
+	JLE     else23
 	VPERMPD $0x39, Y2, Y2
 	VPERMPD $0x39, Y3, Y3
 
-else22:
+else23:
 	MOVQ    8(SP), CX
 	VMOVUPD Y2, (R8)(CX*1)
 	MOVQ    8(SP), CX
@@ -3438,30 +3446,30 @@ else22:
 	MOVQ    16(SP), CX
 	VMOVUPD 32(R8)(CX*1), Y3
 	CMPQ    280(SP), $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x93, Y2, Y2
 	VPERMPD $0x93, Y3, Y3
 
-else24:
+else25:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Y4
 	MOVQ    24(SP), CX
 	VMOVUPD 32(R8)(CX*1), Y5
 	CMPQ    280(SP), $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x93, Y4, Y4
 	VPERMPD $0x93, Y5, Y5
 
-else26:
+else27:
 	VMOVUPD (R8), Y6
 	VMOVUPD 32(R8), Y7
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R13*1), Y8
 	MOVQ         72(SP), AX
@@ -3486,16 +3494,16 @@ loop28:
 	VMOVUPD      Y9, Y7
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end31
+	JGE   end32
 
-loop30:
+loop31:
 	MOVQ    296(SP), AX
 	VMOVUPD (AX)(R13*1), Y2
 	MOVQ    296(SP), AX
@@ -3506,33 +3514,33 @@ loop30:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end33
+	JGE     end34
 
-loop32:
+loop33:
 	VMULPD       (R9)(R13*1), Y4, Y4
 	VMULPD       32(R9)(R13*1), Y5, Y5
 	VFNMADD231PD (R11)(R15*1), Y4, Y2
 	VFNMADD231PD 32(R11)(R15*1), Y5, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop32
+	JLT          loop33
 
-end33:
+end34:
 	VMOVUPD Y2, (DX)(R13*1)
 	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop30
+	JLT     loop31
 
-end31:
+end32:
 	VMOVUPD (R9), Y2
 	VMOVUPD 32(R9), Y3
 	CMPQ    280(SP), $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x39, Y2, Y2
 	VPERMPD $0x39, Y3, Y3
 
-else34:
+else35:
 	MOVQ    8(SP), CX
 	VMOVUPD Y2, (R9)(CX*1)
 	MOVQ    8(SP), CX
@@ -3542,30 +3550,30 @@ else34:
 	MOVQ    16(SP), CX
 	VMOVUPD 32(R9)(CX*1), Y3
 	CMPQ    280(SP), $+1
-	JLE     else36
+	JLE     else37
 	VPERMPD $0x93, Y2, Y2
 	VPERMPD $0x93, Y3, Y3
 
-else36:
+else37:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Y4
 	MOVQ    24(SP), CX
 	VMOVUPD 32(R9)(CX*1), Y5
 	CMPQ    280(SP), $+1
-	JLE     else38
+	JLE     else39
 	VPERMPD $0x93, Y4, Y4
 	VPERMPD $0x93, Y5, Y5
 
-else38:
+else39:
 	VMOVUPD (R9), Y6
 	VMOVUPD 32(R9), Y7
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end41
+	JGE     end42
 
-loop40:
+loop41:
 	MOVQ         80(SP), AX
 	VMOVUPD      (AX)(R13*1), Y8
 	MOVQ         80(SP), AX
@@ -3590,16 +3598,16 @@ loop40:
 	VMOVUPD      Y9, Y7
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop40
+	JLT          loop41
 
-end41:
+end42:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end43
+	JGE   end44
 
-loop42:
+loop43:
 	MOVQ    296(SP), AX
 	VMOVUPD (AX)(R13*1), Y2
 	MOVQ    296(SP), AX
@@ -3610,33 +3618,33 @@ loop42:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end45
+	JGE     end46
 
-loop44:
+loop45:
 	VMULPD       (BX)(R13*1), Y4, Y4
 	VMULPD       32(BX)(R13*1), Y5, Y5
 	VFNMADD231PD (R11)(R15*1), Y4, Y2
 	VFNMADD231PD 32(R11)(R15*1), Y5, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop44
+	JLT          loop45
 
-end45:
+end46:
 	VMOVUPD Y2, (DX)(R13*1)
 	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop42
+	JLT     loop43
 
-end43:
+end44:
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	CMPQ    280(SP), $+1
-	JLE     else46
+	JLE     else47
 	VPERMPD $0x39, Y2, Y2
 	VPERMPD $0x39, Y3, Y3
 
-else46:
+else47:
 	MOVQ    8(SP), CX
 	VMOVUPD Y2, (BX)(CX*1)
 	MOVQ    8(SP), CX
@@ -3646,30 +3654,30 @@ else46:
 	MOVQ    16(SP), CX
 	VMOVUPD 32(BX)(CX*1), Y3
 	CMPQ    280(SP), $+1
-	JLE     else48
+	JLE     else49
 	VPERMPD $0x93, Y2, Y2
 	VPERMPD $0x93, Y3, Y3
 
-else48:
+else49:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Y4
 	MOVQ    24(SP), CX
 	VMOVUPD 32(BX)(CX*1), Y5
 	CMPQ    280(SP), $+1
-	JLE     else50
+	JLE     else51
 	VPERMPD $0x93, Y4, Y4
 	VPERMPD $0x93, Y5, Y5
 
-else50:
+else51:
 	VMOVUPD (BX), Y6
 	VMOVUPD 32(BX), Y7
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end53
+	JGE     end54
 
-loop52:
+loop53:
 	MOVQ         120(SP), AX
 	VMOVUPD      (AX)(R13*1), Y8
 	MOVQ         120(SP), AX
@@ -3704,24 +3712,24 @@ loop52:
 	VMOVUPD      Y9, Y7
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop52
+	JLT          loop53
 
-end53:
+end54:
 	ADDQ $+1, 288(SP)
 	MOVQ 288(SP), AX
 	CMPQ AX, 192(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes54:
+lanes55:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done55
+	JGT          done56
 	MOVQ         xLen+16(FP), BX
 	MOVQ         BX, AX
 	SUBQ         $+1, AX
@@ -3783,9 +3791,9 @@ lanes54:
 	MOVQ         $+0, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JGE          end57
+	JGE          end58
 
-loop56:
+loop57:
 	MOVQ  96(SP), R12
 	IMULQ (SP), R12
 	IMULQ DI, R12
@@ -3796,9 +3804,9 @@ loop56:
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end59
+	JGE   end60
 
-loop58:
+loop59:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R10)(R13*1), Y8
@@ -3806,52 +3814,52 @@ loop58:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end61
+	JGE     end62
 
-loop60:
+loop61:
 	VMULPD       (R10)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop60
+	JLT          loop61
 
-end61:
+end62:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop58
+	JLT     loop59
 
-end59:
+end60:
 	VMOVUPD (R10), Y7
 	CMPQ    88(SP), $+1
-	JLE     else62
+	JLE     else63
 	VPERMPD $0x39, Y7, Y7
 
-else62:
+else63:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else64
+	JLE     else65
 	VPERMPD $0x93, Y7, Y7
 
-else64:
+else65:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else66
+	JLE     else67
 	VPERMPD $0x93, Y8, Y8
 
-else66:
+else67:
 	VMOVUPD (R10), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end69
+	JGE     end70
 
-loop68:
+loop69:
 	MOVQ         32(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -3864,16 +3872,16 @@ loop68:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop68
+	JLT          loop69
 
-end69:
+end70:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end71
+	JGE   end72
 
-loop70:
+loop71:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R8)(R13*1), Y8
@@ -3881,52 +3889,52 @@ loop70:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end73
+	JGE     end74
 
-loop72:
+loop73:
 	VMULPD       (R8)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop72
+	JLT          loop73
 
-end73:
+end74:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop70
+	JLT     loop71
 
-end71:
+end72:
 	VMOVUPD (R8), Y7
 	CMPQ    88(SP), $+1
-	JLE     else74
+	JLE     else75
 	VPERMPD $0x39, Y7, Y7
 
-else74:
+else75:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else76
+	JLE     else77
 	VPERMPD $0x93, Y7, Y7
 
-else76:
+else77:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else78
+	JLE     else79
 	VPERMPD $0x93, Y8, Y8
 
-else78:
+else79:
 	VMOVUPD (R8), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end81
+	JGE     end82
 
-loop80:
+loop81:
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -3939,16 +3947,16 @@ loop80:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop80
+	JLT          loop81
 
-end81:
+end82:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end83
+	JGE   end84
 
-loop82:
+loop83:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (R9)(R13*1), Y8
@@ -3956,52 +3964,52 @@ loop82:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end85
+	JGE     end86
 
-loop84:
+loop85:
 	VMULPD       (R9)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop84
+	JLT          loop85
 
-end85:
+end86:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop82
+	JLT     loop83
 
-end83:
+end84:
 	VMOVUPD (R9), Y7
 	CMPQ    88(SP), $+1
-	JLE     else86
+	JLE     else87
 	VPERMPD $0x39, Y7, Y7
 
-else86:
+else87:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (R9)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (R9)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else88
+	JLE     else89
 	VPERMPD $0x93, Y7, Y7
 
-else88:
+else89:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else90
+	JLE     else91
 	VPERMPD $0x93, Y8, Y8
 
-else90:
+else91:
 	VMOVUPD (R9), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end93
+	JGE     end94
 
-loop92:
+loop93:
 	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -4014,16 +4022,16 @@ loop92:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop92
+	JLT          loop93
 
-end93:
+end94:
 	MOVQ  (SP), R12
 	IMULQ DI, R12
 	MOVQ  $+0, R13
 	CMPQ  R13, R12
-	JGE   end95
+	JGE   end96
 
-loop94:
+loop95:
 	MOVQ    104(SP), AX
 	VMOVUPD (AX)(R13*1), Y7
 	VMOVUPD (BX)(R13*1), Y8
@@ -4031,52 +4039,52 @@ loop94:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end97
+	JGE     end98
 
-loop96:
+loop97:
 	VMULPD       (BX)(R13*1), Y8, Y8
 	VFNMADD231PD (R11)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop96
+	JLT          loop97
 
-end97:
+end98:
 	VMOVUPD Y7, (DX)(R13*1)
 	ADDQ    DI, R13
 	CMPQ    R13, R12
-	JLT     loop94
+	JLT     loop95
 
-end95:
+end96:
 	VMOVUPD (BX), Y7
 	CMPQ    88(SP), $+1
-	JLE     else98
+	JLE     else99
 	VPERMPD $0x39, Y7, Y7
 
-else98:
+else99:
 	MOVQ    8(SP), CX
 	VMOVUPD Y7, (BX)(CX*1)
 	MOVQ    16(SP), CX
 	VMOVUPD (BX)(CX*1), Y7
 	CMPQ    88(SP), $+1
-	JLE     else100
+	JLE     else101
 	VPERMPD $0x93, Y7, Y7
 
-else100:
+else101:
 	MOVQ    24(SP), CX
 	VMOVUPD (BX)(CX*1), Y8
 	CMPQ    88(SP), $+1
-	JLE     else102
+	JLE     else103
 	VPERMPD $0x93, Y8, Y8
 
-else102:
+else103:
 	VMOVUPD (BX), Y9
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end105
+	JGE     end106
 
-loop104:
+loop105:
 	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -4094,61 +4102,63 @@ loop104:
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop104
+	JLT          loop105
 
-end105:
+end106:
 	ADDQ $+1, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JLT  loop56
+	JLT  loop57
 
-end57:
+end58:
 	ADDQ $0x00000020, SI
-	JMP  lanes54
+	JMP  lanes55
 
-done55:
+done56:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
-// func TwoScaleStepsAVX512(width int, stateArg *float64, stateLen int, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
-TEXT ·TwoScaleStepsAVX512(SB), $392-120
+// func TwoScaleStepsAVX512(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+TEXT ·TwoScaleStepsAVX512(SB), $392-112
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         nArg+88(FP), AX
+	JGT          done4
+	MOVQ         nArg+80(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         jArg+96(FP), AX
+	MOVQ         jArg+88(FP), AX
 	MOVQ         AX, 16(SP)
 	MOVQ         (SP), BX
 	IMULQ        16(SP), BX
 	ADDQ         8(SP), BX
-	MOVQ         stateLen+16(FP), DX
+	LEAQ         2(BX), DX
 	IMUL3Q       $0x00000003, DX, R8
 	IMULQ        DI, R8
-	MOVQ         scratchArg+24(FP), R9
+	MOVQ         scratchArg+16(FP), R9
 	ADDQ         SI, R9
 	LEAQ         (R8)(R9*1), R8
-	VBROADCASTSD hArg+56(FP), Z2
-	VBROADCASTSD cArg+72(FP), Z3
+	VBROADCASTSD hArg+48(FP), Z2
+	VBROADCASTSD cArg+64(FP), Z3
 	VMULPD       Z3, Z2, Z4
-	VBROADCASTSD bArg+64(FP), Z5
+	VBROADCASTSD bArg+56(FP), Z5
 	VDIVPD       Z5, Z4, Z4
 	VMULPD       Z5, Z3, Z3
-	VBROADCASTSD dampingArg+48(FP), Z6
+	VBROADCASTSD dampingArg+40(FP), Z6
 	VDIVPD       Z5, Z6, Z7
 	MOVQ         DX, R10
 	IMULQ        DI, R10
@@ -4156,7 +4166,7 @@ lanes2:
 	IMUL3Q       $0x00000002, DX, DX
 	IMULQ        DI, DX
 	LEAQ         (DX)(R9*1), DX
-	VBROADCASTSD dtArg+80(FP), Z8
+	VBROADCASTSD dtArg+72(FP), Z8
 	VMULPD.BCST  constants<>+32(SB), Z8, Z9
 	MOVQ         8(SP), AX
 	IMULQ        DI, AX
@@ -4179,126 +4189,126 @@ lanes2:
 	MOVQ         AX, 56(SP)
 	VMULPD       Z5, Z5, Z5
 	VDIVPD       Z5, Z2, Z2
-	VBROADCASTSD fastForcingArg+40(FP), Z10
+	VBROADCASTSD fastForcingArg+32(FP), Z10
 	VDIVPD       Z5, Z10, Z10
-	IMUL3Q       $0x00000002, DI, BX
-	MOVQ         stateArg+8(FP), R11
-	ADDQ         SI, R11
-	LEAQ         (R11)(BX*1), AX
+	MOVQ         stateArg+8(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), AX
 	MOVQ         AX, 64(SP)
 	VMULPD       Z3, Z9, Z5
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         (SP), R12
-	SUBQ         $+2, R12
-	MOVQ         R12, AX
+	MOVQ         (SP), R11
+	SUBQ         $+2, R11
+	MOVQ         R11, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         (SP), R12
-	SUBQ         $+1, R12
-	MOVQ         R12, AX
+	MOVQ         (SP), R11
+	SUBQ         $+1, R11
+	MOVQ         R11, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 88(SP)
-	LEAQ         (R11)(DI*1), AX
+	LEAQ         (BX)(DI*1), AX
 	MOVQ         AX, 96(SP)
 	VMULPD.BCST  constants<>+64(SB), Z9, Z9
-	LEAQ         (R9)(BX*1), AX
+	LEAQ         (R9)(CX*1), AX
 	MOVQ         AX, 104(SP)
 	LEAQ         (R9)(DI*1), AX
 	MOVQ         AX, 112(SP)
-	LEAQ         (R10)(BX*1), AX
+	LEAQ         (R10)(CX*1), AX
 	MOVQ         AX, 120(SP)
 	VMULPD       Z3, Z8, Z3
 	LEAQ         (R10)(DI*1), AX
 	MOVQ         AX, 128(SP)
 	VMULPD.BCST  constants<>+64(SB), Z8, Z8
-	LEAQ         (BX)(DX*1), BX
+	LEAQ         (DX)(CX*1), R11
 	VBROADCASTSD constants<>+96(SB), Z11
 	VBROADCASTSD constants<>+128(SB), Z12
 	LEAQ         (DX)(DI*1), AX
 	MOVQ         AX, 136(SP)
-	MOVQ         stepsArg+104(FP), AX
+	MOVQ         stepsArg+96(FP), AX
 	MOVQ         AX, 144(SP)
-	MOVQ         arcsArg+112(FP), AX
+	MOVQ         arcsArg+104(FP), AX
 	MOVQ         AX, 152(SP)
-	VBROADCASTSD forcingArg+32(FP), Z13
+	VBROADCASTSD forcingArg+24(FP), Z13
 	MOVQ         $+0, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 144(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ    24(SP), CX
-	VMOVUPD (R11)(CX*1), Z14
+	VMOVUPD (BX)(CX*1), Z14
 	MOVQ    24(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z15
+	VMOVUPD 64(BX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else6
+	JLE     else7
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else6:
+else7:
 	MOVQ    32(SP), CX
-	VMOVUPD (R11)(CX*1), Z16
+	VMOVUPD (BX)(CX*1), Z16
 	MOVQ    32(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z17
+	VMOVUPD 64(BX)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else8
+	JLE     else9
 	VPERMPD $0x39, Z16, Z16
 	VPERMPD $0x39, Z17, Z17
 
-else8:
+else9:
 	MOVQ    40(SP), CX
-	VMOVUPD Z14, (R11)(CX*1)
+	VMOVUPD Z14, (BX)(CX*1)
 	MOVQ    40(SP), CX
-	VMOVUPD Z15, 64(R11)(CX*1)
+	VMOVUPD Z15, 64(BX)(CX*1)
 	MOVQ    48(SP), CX
-	VMOVUPD Z16, (R11)(CX*1)
+	VMOVUPD Z16, (BX)(CX*1)
 	MOVQ    48(SP), CX
-	VMOVUPD Z17, 64(R11)(CX*1)
+	VMOVUPD Z17, 64(BX)(CX*1)
 	MOVQ    56(SP), CX
-	VMOVUPD (R11)(CX*1), Z14
+	VMOVUPD (BX)(CX*1), Z14
 	MOVQ    56(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z15
+	VMOVUPD 64(BX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else10:
+else11:
 	MOVQ    24(SP), CX
-	VMOVUPD (R11)(CX*1), Z16
+	VMOVUPD (BX)(CX*1), Z16
 	MOVQ    24(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z17
+	VMOVUPD 64(BX)(CX*1), Z17
 	MOVQ    32(SP), CX
-	VMOVUPD (R11)(CX*1), Z18
+	VMOVUPD (BX)(CX*1), Z18
 	MOVQ    32(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z19
+	VMOVUPD 64(BX)(CX*1), Z19
 	MOVQ    $+0, R12
 	CMPQ    R12, (SP)
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (R11)(R13*1), Z20
+	VMOVUPD      (BX)(R13*1), Z20
 	VFMADD132PD  Z2, Z10, Z20
-	VMOVUPD      64(R11)(R13*1), Z21
+	VMOVUPD      64(BX)(R13*1), Z21
 	VFMADD132PD  Z2, Z10, Z21
 	MOVQ         R12, R14
 	IMULQ        16(SP), R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z22
-	VBROADCASTSD constants<>+0(SB), Z23
 	MOVQ         R14, R15
 	ADDQ         16(SP), R15
+	VBROADCASTSD constants<>+0(SB), Z22
+	VBROADCASTSD constants<>+0(SB), Z23
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end15
+	JGE          end16
 
-loop14:
+loop15:
 	MOVQ         64(SP), AX
 	VMOVUPD      (AX)(R14*1), Z24
 	MOVQ         64(SP), AX
@@ -4323,59 +4333,59 @@ loop14:
 	VMOVUPD      Z25, Z19
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop14
+	JLT          loop15
 
-end15:
+end16:
 	VFNMADD132PD Z4, Z13, Z22
 	VFNMADD132PD Z4, Z13, Z23
 	VMOVUPD      Z22, (R8)(R13*1)
 	VMOVUPD      Z23, 64(R8)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, (SP)
-	JLT          loop12
+	JLT          loop13
 
-end13:
-	VMOVUPD (R11), Z14
-	VMOVUPD 64(R11), Z15
+end14:
+	VMOVUPD (BX), Z14
+	VMOVUPD 64(BX), Z15
 	CMPQ    152(SP), $+1
-	JLE     else16
+	JLE     else17
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else16:
+else17:
 	MOVQ    72(SP), CX
-	VMOVUPD Z14, (R11)(CX*1)
+	VMOVUPD Z14, (BX)(CX*1)
 	MOVQ    72(SP), CX
-	VMOVUPD Z15, 64(R11)(CX*1)
+	VMOVUPD Z15, 64(BX)(CX*1)
 	MOVQ    80(SP), CX
-	VMOVUPD (R11)(CX*1), Z14
+	VMOVUPD (BX)(CX*1), Z14
 	MOVQ    80(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z15
+	VMOVUPD 64(BX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else18
+	JLE     else19
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else18:
+else19:
 	MOVQ    88(SP), CX
-	VMOVUPD (R11)(CX*1), Z16
+	VMOVUPD (BX)(CX*1), Z16
 	MOVQ    88(SP), CX
-	VMOVUPD 64(R11)(CX*1), Z17
+	VMOVUPD 64(BX)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else20
+	JLE     else21
 	VPERMPD $0x93, Z16, Z16
 	VPERMPD $0x93, Z17, Z17
 
-else20:
-	VMOVUPD (R11), Z18
-	VMOVUPD 64(R11), Z19
+else21:
+	VMOVUPD (BX), Z18
+	VMOVUPD 64(BX), Z19
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end23
+	JGE     end24
 
-loop22:
+loop23:
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(R13*1), Z20
 	MOVQ         96(SP), AX
@@ -4398,29 +4408,29 @@ loop22:
 	VMOVUPD      Z21, Z19
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop22
+	JLT          loop23
 
-end23:
+end24:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z14
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else24:
+else25:
 	MOVQ    32(SP), CX
 	VMOVUPD (R9)(CX*1), Z16
 	MOVQ    32(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x39, Z16, Z16
 	VPERMPD $0x39, Z17, Z17
 
-else26:
+else27:
 	MOVQ    40(SP), CX
 	VMOVUPD Z14, (R9)(CX*1)
 	MOVQ    40(SP), CX
@@ -4434,11 +4444,11 @@ else26:
 	MOVQ    56(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else28
+	JLE     else29
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else28:
+else29:
 	MOVQ    24(SP), CX
 	VMOVUPD (R9)(CX*1), Z16
 	MOVQ    24(SP), CX
@@ -4449,9 +4459,9 @@ else28:
 	VMOVUPD 64(R9)(CX*1), Z19
 	MOVQ    $+0, R12
 	CMPQ    R12, (SP)
-	JGE     end31
+	JGE     end32
 
-loop30:
+loop31:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R9)(R13*1), Z20
@@ -4461,16 +4471,16 @@ loop30:
 	MOVQ         R12, R14
 	IMULQ        16(SP), R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z22
-	VBROADCASTSD constants<>+0(SB), Z23
 	MOVQ         R14, R15
 	ADDQ         16(SP), R15
+	VBROADCASTSD constants<>+0(SB), Z22
+	VBROADCASTSD constants<>+0(SB), Z23
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end33
+	JGE          end34
 
-loop32:
+loop33:
 	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R14*1), Z24
 	MOVQ         104(SP), AX
@@ -4481,8 +4491,8 @@ loop32:
 	VFMADD132PD  Z19, Z21, Z27
 	VFNMADD231PD Z7, Z16, Z26
 	VFNMADD231PD Z7, Z17, Z27
-	VFMADD213PD  (R11)(R14*1), Z5, Z26
-	VFMADD213PD  64(R11)(R14*1), Z5, Z27
+	VFMADD213PD  (BX)(R14*1), Z5, Z26
+	VFMADD213PD  64(BX)(R14*1), Z5, Z27
 	VMOVUPD      Z26, (R10)(R14*1)
 	VMOVUPD      Z27, 64(R10)(R14*1)
 	VADDPD       Z16, Z22, Z22
@@ -4495,26 +4505,26 @@ loop32:
 	VMOVUPD      Z25, Z19
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop32
+	JLT          loop33
 
-end33:
+end34:
 	VFNMADD132PD Z4, Z13, Z22
 	VFNMADD132PD Z4, Z13, Z23
 	VMOVUPD      Z22, (R8)(R13*1)
 	VMOVUPD      Z23, 64(R8)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, (SP)
-	JLT          loop30
+	JLT          loop31
 
-end31:
+end32:
 	VMOVUPD (R9), Z14
 	VMOVUPD 64(R9), Z15
 	CMPQ    152(SP), $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else34:
+else35:
 	MOVQ    72(SP), CX
 	VMOVUPD Z14, (R9)(CX*1)
 	MOVQ    72(SP), CX
@@ -4524,30 +4534,30 @@ else34:
 	MOVQ    80(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else36
+	JLE     else37
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else36:
+else37:
 	MOVQ    88(SP), CX
 	VMOVUPD (R9)(CX*1), Z16
 	MOVQ    88(SP), CX
 	VMOVUPD 64(R9)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else38
+	JLE     else39
 	VPERMPD $0x93, Z16, Z16
 	VPERMPD $0x93, Z17, Z17
 
-else38:
+else39:
 	VMOVUPD (R9), Z18
 	VMOVUPD 64(R9), Z19
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end41
+	JGE     end42
 
-loop40:
+loop41:
 	MOVQ         112(SP), AX
 	VMOVUPD      (AX)(R13*1), Z20
 	MOVQ         112(SP), AX
@@ -4558,8 +4568,8 @@ loop40:
 	VFMADD213PD  64(R8)(R13*1), Z17, Z23
 	VFNMADD231PD Z6, Z18, Z22
 	VFNMADD231PD Z6, Z19, Z23
-	VFMADD213PD  (R11)(R13*1), Z9, Z22
-	VFMADD213PD  64(R11)(R13*1), Z9, Z23
+	VFMADD213PD  (BX)(R13*1), Z9, Z22
+	VFMADD213PD  64(BX)(R13*1), Z9, Z23
 	VMOVUPD      Z22, (R10)(R13*1)
 	VMOVUPD      Z23, 64(R10)(R13*1)
 	VMOVUPD      Z16, Z14
@@ -4570,29 +4580,29 @@ loop40:
 	VMOVUPD      Z21, Z19
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop40
+	JLT          loop41
 
-end41:
+end42:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z14
 	MOVQ    24(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else42
+	JLE     else43
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else42:
+else43:
 	MOVQ    32(SP), CX
 	VMOVUPD (R10)(CX*1), Z16
 	MOVQ    32(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else44
+	JLE     else45
 	VPERMPD $0x39, Z16, Z16
 	VPERMPD $0x39, Z17, Z17
 
-else44:
+else45:
 	MOVQ    40(SP), CX
 	VMOVUPD Z14, (R10)(CX*1)
 	MOVQ    40(SP), CX
@@ -4606,11 +4616,11 @@ else44:
 	MOVQ    56(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else46
+	JLE     else47
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else46:
+else47:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z16
 	MOVQ    24(SP), CX
@@ -4621,9 +4631,9 @@ else46:
 	VMOVUPD 64(R10)(CX*1), Z19
 	MOVQ    $+0, R12
 	CMPQ    R12, (SP)
-	JGE     end49
+	JGE     end50
 
-loop48:
+loop49:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R10)(R13*1), Z20
@@ -4633,16 +4643,16 @@ loop48:
 	MOVQ         R12, R14
 	IMULQ        16(SP), R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z22
-	VBROADCASTSD constants<>+0(SB), Z23
 	MOVQ         R14, R15
 	ADDQ         16(SP), R15
+	VBROADCASTSD constants<>+0(SB), Z22
+	VBROADCASTSD constants<>+0(SB), Z23
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end51
+	JGE          end52
 
-loop50:
+loop51:
 	MOVQ         120(SP), AX
 	VMOVUPD      (AX)(R14*1), Z24
 	MOVQ         120(SP), AX
@@ -4653,8 +4663,8 @@ loop50:
 	VFMADD132PD  Z19, Z21, Z27
 	VFNMADD231PD Z7, Z16, Z26
 	VFNMADD231PD Z7, Z17, Z27
-	VFMADD213PD  (R11)(R14*1), Z3, Z26
-	VFMADD213PD  64(R11)(R14*1), Z3, Z27
+	VFMADD213PD  (BX)(R14*1), Z3, Z26
+	VFMADD213PD  64(BX)(R14*1), Z3, Z27
 	VMOVUPD      Z26, (DX)(R14*1)
 	VMOVUPD      Z27, 64(DX)(R14*1)
 	VADDPD       Z16, Z22, Z22
@@ -4667,26 +4677,26 @@ loop50:
 	VMOVUPD      Z25, Z19
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop50
+	JLT          loop51
 
-end51:
+end52:
 	VFNMADD132PD Z4, Z13, Z22
 	VFNMADD132PD Z4, Z13, Z23
 	VMOVUPD      Z22, (R8)(R13*1)
 	VMOVUPD      Z23, 64(R8)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, (SP)
-	JLT          loop48
+	JLT          loop49
 
-end49:
+end50:
 	VMOVUPD (R10), Z14
 	VMOVUPD 64(R10), Z15
 	CMPQ    152(SP), $+1
-	JLE     else52
+	JLE     else53
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else52:
+else53:
 	MOVQ    72(SP), CX
 	VMOVUPD Z14, (R10)(CX*1)
 	MOVQ    72(SP), CX
@@ -4696,30 +4706,30 @@ else52:
 	MOVQ    80(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else54
+	JLE     else55
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else54:
+else55:
 	MOVQ    88(SP), CX
 	VMOVUPD (R10)(CX*1), Z16
 	MOVQ    88(SP), CX
 	VMOVUPD 64(R10)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else56
+	JLE     else57
 	VPERMPD $0x93, Z16, Z16
 	VPERMPD $0x93, Z17, Z17
 
-else56:
+else57:
 	VMOVUPD (R10), Z18
 	VMOVUPD 64(R10), Z19
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end59
+	JGE     end60
 
-loop58:
+loop59:
 	MOVQ         128(SP), AX
 	VMOVUPD      (AX)(R13*1), Z20
 	MOVQ         128(SP), AX
@@ -4730,8 +4740,8 @@ loop58:
 	VFMADD213PD  64(R8)(R13*1), Z17, Z23
 	VFNMADD231PD Z6, Z18, Z22
 	VFNMADD231PD Z6, Z19, Z23
-	VFMADD213PD  (R11)(R13*1), Z8, Z22
-	VFMADD213PD  64(R11)(R13*1), Z8, Z23
+	VFMADD213PD  (BX)(R13*1), Z8, Z22
+	VFMADD213PD  64(BX)(R13*1), Z8, Z23
 	VMOVUPD      Z22, (DX)(R13*1)
 	VMOVUPD      Z23, 64(DX)(R13*1)
 	VMOVUPD      Z16, Z14
@@ -4742,29 +4752,29 @@ loop58:
 	VMOVUPD      Z21, Z19
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop58
+	JLT          loop59
 
-end59:
+end60:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Z14
 	MOVQ    24(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else60
+	JLE     else61
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else60:
+else61:
 	MOVQ    32(SP), CX
 	VMOVUPD (DX)(CX*1), Z16
 	MOVQ    32(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else62
+	JLE     else63
 	VPERMPD $0x39, Z16, Z16
 	VPERMPD $0x39, Z17, Z17
 
-else62:
+else63:
 	MOVQ    40(SP), CX
 	VMOVUPD Z14, (DX)(CX*1)
 	MOVQ    40(SP), CX
@@ -4778,11 +4788,11 @@ else62:
 	MOVQ    56(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else64
+	JLE     else65
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else64:
+else65:
 	MOVQ    24(SP), CX
 	VMOVUPD (DX)(CX*1), Z16
 	MOVQ    24(SP), CX
@@ -4793,9 +4803,9 @@ else64:
 	VMOVUPD 64(DX)(CX*1), Z19
 	MOVQ    $+0, R12
 	CMPQ    R12, (SP)
-	JGE     end67
+	JGE     end68
 
-loop66:
+loop67:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (DX)(R13*1), Z20
@@ -4805,18 +4815,18 @@ loop66:
 	MOVQ         R12, R14
 	IMULQ        16(SP), R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z22
-	VBROADCASTSD constants<>+0(SB), Z23
 	MOVQ         R14, R15
 	ADDQ         16(SP), R15
+	VBROADCASTSD constants<>+0(SB), Z22
+	VBROADCASTSD constants<>+0(SB), Z23
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end69
+	JGE          end70
 
-loop68:
-	VMOVUPD      (BX)(R14*1), Z24
-	VMOVUPD      64(BX)(R14*1), Z25
+loop69:
+	VMOVUPD      (R11)(R14*1), Z24
+	VMOVUPD      64(R11)(R14*1), Z25
 	VSUBPD       Z24, Z14, Z26
 	VSUBPD       Z25, Z15, Z27
 	VFMADD132PD  Z18, Z20, Z26
@@ -4827,16 +4837,16 @@ loop68:
 	VFMADD213PD  64(R9)(R14*1), Z5, Z27
 	VADDPD       Z16, Z26, Z26
 	VADDPD       Z17, Z27, Z27
-	VSUBPD       (R11)(R14*1), Z26, Z26
-	VSUBPD       64(R11)(R14*1), Z27, Z27
+	VSUBPD       (BX)(R14*1), Z26, Z26
+	VSUBPD       64(BX)(R14*1), Z27, Z27
 	VMOVUPD      (R10)(R14*1), Z28
 	VFMADD132PD  Z11, Z26, Z28
 	VMOVUPD      64(R10)(R14*1), Z29
 	VFMADD132PD  Z11, Z27, Z29
 	VMULPD       Z12, Z28, Z28
 	VMULPD       Z12, Z29, Z29
-	VMOVUPD      Z28, (R11)(R14*1)
-	VMOVUPD      Z29, 64(R11)(R14*1)
+	VMOVUPD      Z28, (BX)(R14*1)
+	VMOVUPD      Z29, 64(BX)(R14*1)
 	VADDPD       Z16, Z22, Z22
 	VADDPD       Z17, Z23, Z23
 	VMOVUPD      Z16, Z14
@@ -4847,26 +4857,26 @@ loop68:
 	VMOVUPD      Z25, Z19
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop68
+	JLT          loop69
 
-end69:
+end70:
 	VFNMADD132PD Z4, Z13, Z22
 	VFNMADD132PD Z4, Z13, Z23
 	VMOVUPD      Z22, (R8)(R13*1)
 	VMOVUPD      Z23, 64(R8)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, (SP)
-	JLT          loop66
+	JLT          loop67
 
-end67:
+end68:
 	VMOVUPD (DX), Z14
 	VMOVUPD 64(DX), Z15
 	CMPQ    152(SP), $+1
-	JLE     else70
+	JLE     else71
 	VPERMPD $0x39, Z14, Z14
 	VPERMPD $0x39, Z15, Z15
 
-else70:
+else71:
 	MOVQ    72(SP), CX
 	VMOVUPD Z14, (DX)(CX*1)
 	MOVQ    72(SP), CX
@@ -4876,30 +4886,30 @@ else70:
 	MOVQ    80(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else72
+	JLE     else73
 	VPERMPD $0x93, Z14, Z14
 	VPERMPD $0x93, Z15, Z15
 
-else72:
+else73:
 	MOVQ    88(SP), CX
 	VMOVUPD (DX)(CX*1), Z16
 	MOVQ    88(SP), CX
 	VMOVUPD 64(DX)(CX*1), Z17
 	CMPQ    152(SP), $+1
-	JLE     else74
+	JLE     else75
 	VPERMPD $0x93, Z16, Z16
 	VPERMPD $0x93, Z17, Z17
 
-else74:
+else75:
 	VMOVUPD (DX), Z18
 	VMOVUPD 64(DX), Z19
 	MOVQ    (SP), R12
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end77
+	JGE     end78
 
-loop76:
+loop77:
 	MOVQ         136(SP), AX
 	VMOVUPD      (AX)(R13*1), Z20
 	MOVQ         136(SP), AX
@@ -4914,16 +4924,16 @@ loop76:
 	VFMADD213PD  64(R9)(R13*1), Z9, Z23
 	VADDPD       Z18, Z22, Z22
 	VADDPD       Z19, Z23, Z23
-	VSUBPD       (R11)(R13*1), Z22, Z22
-	VSUBPD       64(R11)(R13*1), Z23, Z23
+	VSUBPD       (BX)(R13*1), Z22, Z22
+	VSUBPD       64(BX)(R13*1), Z23, Z23
 	VMOVUPD      (R10)(R13*1), Z24
 	VFMADD132PD  Z11, Z22, Z24
 	VMOVUPD      64(R10)(R13*1), Z25
 	VFMADD132PD  Z11, Z23, Z25
 	VMULPD       Z12, Z24, Z24
 	VMULPD       Z12, Z25, Z25
-	VMOVUPD      Z24, (R11)(R13*1)
-	VMOVUPD      Z25, 64(R11)(R13*1)
+	VMOVUPD      Z24, (BX)(R13*1)
+	VMOVUPD      Z25, 64(BX)(R13*1)
 	VMOVUPD      Z16, Z14
 	VMOVUPD      Z17, Z15
 	VMOVUPD      Z18, Z16
@@ -4932,46 +4942,46 @@ loop76:
 	VMOVUPD      Z21, Z19
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop76
+	JLT          loop77
 
-end77:
+end78:
 	ADDQ $+1, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 144(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 8 lanes at a time
-lanes78:
+lanes79:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done79
-	MOVQ         nArg+88(FP), AX
+	JGT          done80
+	MOVQ         nArg+80(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         jArg+96(FP), BX
+	MOVQ         jArg+88(FP), BX
 	MOVQ         (SP), DX
 	IMULQ        BX, DX
 	ADDQ         8(SP), DX
-	MOVQ         stateLen+16(FP), R8
+	LEAQ         2(DX), R8
 	IMUL3Q       $0x00000003, R8, R9
 	IMULQ        DI, R9
-	MOVQ         scratchArg+24(FP), R10
+	MOVQ         scratchArg+16(FP), R10
 	ADDQ         SI, R10
 	LEAQ         (R9)(R10*1), R9
-	VBROADCASTSD hArg+56(FP), Z2
-	VBROADCASTSD cArg+72(FP), Z3
+	VBROADCASTSD hArg+48(FP), Z2
+	VBROADCASTSD cArg+64(FP), Z3
 	VMULPD       Z3, Z2, Z4
-	VBROADCASTSD bArg+64(FP), Z5
+	VBROADCASTSD bArg+56(FP), Z5
 	VDIVPD       Z5, Z4, Z4
 	VMULPD       Z5, Z3, Z3
-	VBROADCASTSD dampingArg+48(FP), Z6
+	VBROADCASTSD dampingArg+40(FP), Z6
 	VDIVPD       Z5, Z6, Z7
 	MOVQ         R8, R11
 	IMULQ        DI, R11
@@ -4979,7 +4989,7 @@ lanes78:
 	IMUL3Q       $0x00000002, R8, R8
 	IMULQ        DI, R8
 	LEAQ         (R8)(R10*1), R8
-	VBROADCASTSD dtArg+80(FP), Z8
+	VBROADCASTSD dtArg+72(FP), Z8
 	VMULPD.BCST  constants<>+32(SB), Z8, Z9
 	MOVQ         8(SP), AX
 	IMULQ        DI, AX
@@ -5002,106 +5012,106 @@ lanes78:
 	MOVQ         AX, 48(SP)
 	VMULPD       Z5, Z5, Z5
 	VDIVPD       Z5, Z2, Z2
-	VBROADCASTSD fastForcingArg+40(FP), Z10
+	VBROADCASTSD fastForcingArg+32(FP), Z10
 	VDIVPD       Z5, Z10, Z10
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         stateArg+8(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), AX
 	MOVQ         AX, 56(SP)
 	VMULPD       Z3, Z9, Z5
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+2, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+2, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+1, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+1, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 80(SP)
-	LEAQ         (R12)(DI*1), AX
+	LEAQ         (DX)(DI*1), AX
 	MOVQ         AX, 88(SP)
 	VMULPD.BCST  constants<>+64(SB), Z9, Z9
-	LEAQ         (R10)(DX*1), AX
+	LEAQ         (R10)(CX*1), AX
 	MOVQ         AX, 96(SP)
 	LEAQ         (R10)(DI*1), AX
 	MOVQ         AX, 104(SP)
-	LEAQ         (R11)(DX*1), AX
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 112(SP)
 	VMULPD       Z3, Z8, Z3
 	LEAQ         (R11)(DI*1), AX
 	MOVQ         AX, 120(SP)
 	VMULPD.BCST  constants<>+64(SB), Z8, Z8
-	LEAQ         (R8)(DX*1), AX
+	LEAQ         (R8)(CX*1), AX
 	MOVQ         AX, 128(SP)
 	VBROADCASTSD constants<>+96(SB), Z11
 	VBROADCASTSD constants<>+128(SB), Z12
 	LEAQ         (R8)(DI*1), AX
 	MOVQ         AX, 136(SP)
-	MOVQ         stepsArg+104(FP), AX
+	MOVQ         stepsArg+96(FP), AX
 	MOVQ         AX, 144(SP)
-	MOVQ         arcsArg+112(FP), AX
+	MOVQ         arcsArg+104(FP), AX
 	MOVQ         AX, 152(SP)
-	VBROADCASTSD forcingArg+32(FP), Z13
+	VBROADCASTSD forcingArg+24(FP), Z13
 	MOVQ         $+0, 160(SP)
 	MOVQ         160(SP), AX
 	CMPQ         AX, 144(SP)
-	JGE          end81
+	JGE          end82
 
-loop80:
+loop81:
 	MOVQ    16(SP), CX
-	VMOVUPD (R12)(CX*1), Z14
+	VMOVUPD (DX)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else82
+	JLE     else83
 	VPERMPD $0x39, Z14, Z14
 
-else82:
+else83:
 	MOVQ    24(SP), CX
-	VMOVUPD (R12)(CX*1), Z15
+	VMOVUPD (DX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else84
+	JLE     else85
 	VPERMPD $0x39, Z15, Z15
 
-else84:
+else85:
 	MOVQ    32(SP), CX
-	VMOVUPD Z14, (R12)(CX*1)
+	VMOVUPD Z14, (DX)(CX*1)
 	MOVQ    40(SP), CX
-	VMOVUPD Z15, (R12)(CX*1)
+	VMOVUPD Z15, (DX)(CX*1)
 	MOVQ    48(SP), CX
-	VMOVUPD (R12)(CX*1), Z14
+	VMOVUPD (DX)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else86
+	JLE     else87
 	VPERMPD $0x93, Z14, Z14
 
-else86:
+else87:
 	MOVQ    16(SP), CX
-	VMOVUPD (R12)(CX*1), Z15
+	VMOVUPD (DX)(CX*1), Z15
 	MOVQ    24(SP), CX
-	VMOVUPD (R12)(CX*1), Z16
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end89
+	VMOVUPD (DX)(CX*1), Z16
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end90
 
-loop88:
-	MOVQ         DX, R13
+loop89:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (R12)(R13*1), Z17
+	VMOVUPD      (DX)(R13*1), Z17
 	VFMADD132PD  Z2, Z10, Z17
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z18
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Z18
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end91
+	JGE          end92
 
-loop90:
+loop91:
 	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R14*1), Z19
 	VSUBPD       Z19, Z14, Z20
@@ -5115,46 +5125,46 @@ loop90:
 	VMOVUPD      Z19, Z16
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop90
+	JLT          loop91
 
-end91:
+end92:
 	VFNMADD132PD Z4, Z13, Z18
 	VMOVUPD      Z18, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop88
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop89
 
-end89:
-	VMOVUPD (R12), Z14
+end90:
+	VMOVUPD (DX), Z14
 	CMPQ    152(SP), $+1
-	JLE     else92
+	JLE     else93
 	VPERMPD $0x39, Z14, Z14
 
-else92:
+else93:
 	MOVQ    64(SP), CX
-	VMOVUPD Z14, (R12)(CX*1)
+	VMOVUPD Z14, (DX)(CX*1)
 	MOVQ    72(SP), CX
-	VMOVUPD (R12)(CX*1), Z14
+	VMOVUPD (DX)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else94
+	JLE     else95
 	VPERMPD $0x93, Z14, Z14
 
-else94:
+else95:
 	MOVQ    80(SP), CX
-	VMOVUPD (R12)(CX*1), Z15
+	VMOVUPD (DX)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else96
+	JLE     else97
 	VPERMPD $0x93, Z15, Z15
 
-else96:
-	VMOVUPD (R12), Z16
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+else97:
+	VMOVUPD (DX), Z16
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end99
+	CMPQ    R13, R12
+	JGE     end100
 
-loop98:
+loop99:
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R13*1), Z17
 	VSUBPD       Z14, Z17, Z18
@@ -5166,24 +5176,24 @@ loop98:
 	VMOVUPD      Z16, Z15
 	VMOVUPD      Z17, Z16
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop98
+	CMPQ         R13, R12
+	JLT          loop99
 
-end99:
+end100:
 	MOVQ    16(SP), CX
 	VMOVUPD (R10)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else100
+	JLE     else101
 	VPERMPD $0x39, Z14, Z14
 
-else100:
+else101:
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else102
+	JLE     else103
 	VPERMPD $0x39, Z15, Z15
 
-else102:
+else103:
 	MOVQ    32(SP), CX
 	VMOVUPD Z14, (R10)(CX*1)
 	MOVQ    40(SP), CX
@@ -5191,40 +5201,40 @@ else102:
 	MOVQ    48(SP), CX
 	VMOVUPD (R10)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else104
+	JLE     else105
 	VPERMPD $0x93, Z14, Z14
 
-else104:
+else105:
 	MOVQ    16(SP), CX
 	VMOVUPD (R10)(CX*1), Z15
 	MOVQ    24(SP), CX
 	VMOVUPD (R10)(CX*1), Z16
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end107
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end108
 
-loop106:
-	MOVQ         DX, R13
+loop107:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R10)(R13*1), Z17
 	VFMADD132PD  Z2, Z10, Z17
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z18
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Z18
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end109
+	JGE          end110
 
-loop108:
+loop109:
 	MOVQ         96(SP), AX
 	VMOVUPD      (AX)(R14*1), Z19
 	VSUBPD       Z19, Z14, Z20
 	VFMADD132PD  Z16, Z17, Z20
 	VFNMADD231PD Z7, Z15, Z20
-	VFMADD213PD  (R12)(R14*1), Z5, Z20
+	VFMADD213PD  (DX)(R14*1), Z5, Z20
 	VMOVUPD      Z20, (R11)(R14*1)
 	VADDPD       Z15, Z18, Z18
 	VMOVUPD      Z15, Z14
@@ -5232,75 +5242,75 @@ loop108:
 	VMOVUPD      Z19, Z16
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop108
+	JLT          loop109
 
-end109:
+end110:
 	VFNMADD132PD Z4, Z13, Z18
 	VMOVUPD      Z18, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop106
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop107
 
-end107:
+end108:
 	VMOVUPD (R10), Z14
 	CMPQ    152(SP), $+1
-	JLE     else110
+	JLE     else111
 	VPERMPD $0x39, Z14, Z14
 
-else110:
+else111:
 	MOVQ    64(SP), CX
 	VMOVUPD Z14, (R10)(CX*1)
 	MOVQ    72(SP), CX
 	VMOVUPD (R10)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else112
+	JLE     else113
 	VPERMPD $0x93, Z14, Z14
 
-else112:
+else113:
 	MOVQ    80(SP), CX
 	VMOVUPD (R10)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else114
+	JLE     else115
 	VPERMPD $0x93, Z15, Z15
 
-else114:
+else115:
 	VMOVUPD (R10), Z16
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end117
+	CMPQ    R13, R12
+	JGE     end118
 
-loop116:
+loop117:
 	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R13*1), Z17
 	VSUBPD       Z14, Z17, Z18
 	VFMADD213PD  (R9)(R13*1), Z15, Z18
 	VFNMADD231PD Z6, Z16, Z18
-	VFMADD213PD  (R12)(R13*1), Z9, Z18
+	VFMADD213PD  (DX)(R13*1), Z9, Z18
 	VMOVUPD      Z18, (R11)(R13*1)
 	VMOVUPD      Z15, Z14
 	VMOVUPD      Z16, Z15
 	VMOVUPD      Z17, Z16
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop116
+	CMPQ         R13, R12
+	JLT          loop117
 
-end117:
+end118:
 	MOVQ    16(SP), CX
 	VMOVUPD (R11)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else118
+	JLE     else119
 	VPERMPD $0x39, Z14, Z14
 
-else118:
+else119:
 	MOVQ    24(SP), CX
 	VMOVUPD (R11)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else120
+	JLE     else121
 	VPERMPD $0x39, Z15, Z15
 
-else120:
+else121:
 	MOVQ    32(SP), CX
 	VMOVUPD Z14, (R11)(CX*1)
 	MOVQ    40(SP), CX
@@ -5308,40 +5318,40 @@ else120:
 	MOVQ    48(SP), CX
 	VMOVUPD (R11)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else122
+	JLE     else123
 	VPERMPD $0x93, Z14, Z14
 
-else122:
+else123:
 	MOVQ    16(SP), CX
 	VMOVUPD (R11)(CX*1), Z15
 	MOVQ    24(SP), CX
 	VMOVUPD (R11)(CX*1), Z16
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end125
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end126
 
-loop124:
-	MOVQ         DX, R13
+loop125:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R11)(R13*1), Z17
 	VFMADD132PD  Z2, Z10, Z17
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z18
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Z18
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end127
+	JGE          end128
 
-loop126:
+loop127:
 	MOVQ         112(SP), AX
 	VMOVUPD      (AX)(R14*1), Z19
 	VSUBPD       Z19, Z14, Z20
 	VFMADD132PD  Z16, Z17, Z20
 	VFNMADD231PD Z7, Z15, Z20
-	VFMADD213PD  (R12)(R14*1), Z3, Z20
+	VFMADD213PD  (DX)(R14*1), Z3, Z20
 	VMOVUPD      Z20, (R8)(R14*1)
 	VADDPD       Z15, Z18, Z18
 	VMOVUPD      Z15, Z14
@@ -5349,75 +5359,75 @@ loop126:
 	VMOVUPD      Z19, Z16
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop126
+	JLT          loop127
 
-end127:
+end128:
 	VFNMADD132PD Z4, Z13, Z18
 	VMOVUPD      Z18, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop124
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop125
 
-end125:
+end126:
 	VMOVUPD (R11), Z14
 	CMPQ    152(SP), $+1
-	JLE     else128
+	JLE     else129
 	VPERMPD $0x39, Z14, Z14
 
-else128:
+else129:
 	MOVQ    64(SP), CX
 	VMOVUPD Z14, (R11)(CX*1)
 	MOVQ    72(SP), CX
 	VMOVUPD (R11)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else130
+	JLE     else131
 	VPERMPD $0x93, Z14, Z14
 
-else130:
+else131:
 	MOVQ    80(SP), CX
 	VMOVUPD (R11)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else132
+	JLE     else133
 	VPERMPD $0x93, Z15, Z15
 
-else132:
+else133:
 	VMOVUPD (R11), Z16
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end135
+	CMPQ    R13, R12
+	JGE     end136
 
-loop134:
+loop135:
 	MOVQ         120(SP), AX
 	VMOVUPD      (AX)(R13*1), Z17
 	VSUBPD       Z14, Z17, Z18
 	VFMADD213PD  (R9)(R13*1), Z15, Z18
 	VFNMADD231PD Z6, Z16, Z18
-	VFMADD213PD  (R12)(R13*1), Z8, Z18
+	VFMADD213PD  (DX)(R13*1), Z8, Z18
 	VMOVUPD      Z18, (R8)(R13*1)
 	VMOVUPD      Z15, Z14
 	VMOVUPD      Z16, Z15
 	VMOVUPD      Z17, Z16
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop134
+	CMPQ         R13, R12
+	JLT          loop135
 
-end135:
+end136:
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else136
+	JLE     else137
 	VPERMPD $0x39, Z14, Z14
 
-else136:
+else137:
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else138
+	JLE     else139
 	VPERMPD $0x39, Z15, Z15
 
-else138:
+else139:
 	MOVQ    32(SP), CX
 	VMOVUPD Z14, (R8)(CX*1)
 	MOVQ    40(SP), CX
@@ -5425,34 +5435,34 @@ else138:
 	MOVQ    48(SP), CX
 	VMOVUPD (R8)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else140
+	JLE     else141
 	VPERMPD $0x93, Z14, Z14
 
-else140:
+else141:
 	MOVQ    16(SP), CX
 	VMOVUPD (R8)(CX*1), Z15
 	MOVQ    24(SP), CX
 	VMOVUPD (R8)(CX*1), Z16
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end143
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end144
 
-loop142:
-	MOVQ         DX, R13
+loop143:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R8)(R13*1), Z17
 	VFMADD132PD  Z2, Z10, Z17
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Z18
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Z18
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end145
+	JGE          end146
 
-loop144:
+loop145:
 	MOVQ         128(SP), AX
 	VMOVUPD      (AX)(R14*1), Z19
 	VSUBPD       Z19, Z14, Z20
@@ -5460,57 +5470,57 @@ loop144:
 	VFNMADD231PD Z7, Z15, Z20
 	VFMADD213PD  (R10)(R14*1), Z5, Z20
 	VADDPD       Z15, Z20, Z20
-	VSUBPD       (R12)(R14*1), Z20, Z20
+	VSUBPD       (DX)(R14*1), Z20, Z20
 	VMOVUPD      (R11)(R14*1), Z21
 	VFMADD132PD  Z11, Z20, Z21
 	VMULPD       Z12, Z21, Z21
-	VMOVUPD      Z21, (R12)(R14*1)
+	VMOVUPD      Z21, (DX)(R14*1)
 	VADDPD       Z15, Z18, Z18
 	VMOVUPD      Z15, Z14
 	VMOVUPD      Z16, Z15
 	VMOVUPD      Z19, Z16
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop144
+	JLT          loop145
 
-end145:
+end146:
 	VFNMADD132PD Z4, Z13, Z18
 	VMOVUPD      Z18, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop142
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop143
 
-end143:
+end144:
 	VMOVUPD (R8), Z14
 	CMPQ    152(SP), $+1
-	JLE     else146
+	JLE     else147
 	VPERMPD $0x39, Z14, Z14
 
-else146:
+else147:
 	MOVQ    64(SP), CX
 	VMOVUPD Z14, (R8)(CX*1)
 	MOVQ    72(SP), CX
 	VMOVUPD (R8)(CX*1), Z14
 	CMPQ    152(SP), $+1
-	JLE     else148
+	JLE     else149
 	VPERMPD $0x93, Z14, Z14
 
-else148:
+else149:
 	MOVQ    80(SP), CX
 	VMOVUPD (R8)(CX*1), Z15
 	CMPQ    152(SP), $+1
-	JLE     else150
+	JLE     else151
 	VPERMPD $0x93, Z15, Z15
 
-else150:
+else151:
 	VMOVUPD (R8), Z16
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end153
+	CMPQ    R13, R12
+	JGE     end154
 
-loop152:
+loop153:
 	MOVQ         136(SP), AX
 	VMOVUPD      (AX)(R13*1), Z17
 	VSUBPD       Z14, Z17, Z18
@@ -5518,57 +5528,57 @@ loop152:
 	VFNMADD231PD Z6, Z16, Z18
 	VFMADD213PD  (R10)(R13*1), Z9, Z18
 	VADDPD       Z16, Z18, Z18
-	VSUBPD       (R12)(R13*1), Z18, Z18
+	VSUBPD       (DX)(R13*1), Z18, Z18
 	VMOVUPD      (R11)(R13*1), Z19
 	VFMADD132PD  Z11, Z18, Z19
 	VMULPD       Z12, Z19, Z19
-	VMOVUPD      Z19, (R12)(R13*1)
+	VMOVUPD      Z19, (DX)(R13*1)
 	VMOVUPD      Z15, Z14
 	VMOVUPD      Z16, Z15
 	VMOVUPD      Z17, Z16
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop152
+	CMPQ         R13, R12
+	JLT          loop153
 
-end153:
+end154:
 	ADDQ $+1, 160(SP)
 	MOVQ 160(SP), AX
 	CMPQ AX, 144(SP)
-	JLT  loop80
+	JLT  loop81
 
-end81:
+end82:
 	ADDQ $0x00000040, SI
-	JMP  lanes78
+	JMP  lanes79
 
-done79:
+done80:
 	// 1 × 4 lanes at a time
-lanes154:
+lanes155:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done155
-	MOVQ         nArg+88(FP), AX
+	JGT          done156
+	MOVQ         nArg+80(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         jArg+96(FP), BX
+	MOVQ         jArg+88(FP), BX
 	MOVQ         (SP), DX
 	IMULQ        BX, DX
 	ADDQ         8(SP), DX
-	MOVQ         stateLen+16(FP), R8
+	LEAQ         2(DX), R8
 	IMUL3Q       $0x00000003, R8, R9
 	IMULQ        DI, R9
-	MOVQ         scratchArg+24(FP), R10
+	MOVQ         scratchArg+16(FP), R10
 	ADDQ         SI, R10
 	LEAQ         (R9)(R10*1), R9
-	VBROADCASTSD hArg+56(FP), Y2
-	VBROADCASTSD cArg+72(FP), Y3
+	VBROADCASTSD hArg+48(FP), Y2
+	VBROADCASTSD cArg+64(FP), Y3
 	VMULPD       Y3, Y2, Y4
-	VBROADCASTSD bArg+64(FP), Y5
+	VBROADCASTSD bArg+56(FP), Y5
 	VDIVPD       Y5, Y4, Y0
 	VMOVUPD      Y0, 16(SP)
 	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD dampingArg+48(FP), Y0
+	VBROADCASTSD dampingArg+40(FP), Y0
 	VMOVUPD      Y0, 48(SP)
 	VMOVUPD      48(SP), Y1
 	VDIVPD       Y5, Y1, Y4
@@ -5578,7 +5588,7 @@ lanes154:
 	IMUL3Q       $0x00000002, R8, R8
 	IMULQ        DI, R8
 	LEAQ         (R8)(R10*1), R8
-	VBROADCASTSD dtArg+80(FP), Y6
+	VBROADCASTSD dtArg+72(FP), Y6
 	VMULPD       constants<>+32(SB), Y6, Y7
 	MOVQ         8(SP), AX
 	IMULQ        DI, AX
@@ -5602,111 +5612,111 @@ lanes154:
 	VMULPD       Y5, Y5, Y5
 	VDIVPD       Y5, Y2, Y0
 	VMOVUPD      Y0, 120(SP)
-	VBROADCASTSD fastForcingArg+40(FP), Y2
+	VBROADCASTSD fastForcingArg+32(FP), Y2
 	VDIVPD       Y5, Y2, Y0
 	VMOVUPD      Y0, 152(SP)
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         stateArg+8(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), AX
 	MOVQ         AX, 184(SP)
 	VMULPD       Y3, Y7, Y2
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 192(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+2, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+2, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 200(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+1, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+1, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 208(SP)
-	LEAQ         (R12)(DI*1), AX
+	LEAQ         (DX)(DI*1), AX
 	MOVQ         AX, 216(SP)
 	VMULPD       constants<>+64(SB), Y7, Y0
 	VMOVUPD      Y0, 224(SP)
-	LEAQ         (R10)(DX*1), AX
+	LEAQ         (R10)(CX*1), AX
 	MOVQ         AX, 256(SP)
 	LEAQ         (R10)(DI*1), AX
 	MOVQ         AX, 264(SP)
-	LEAQ         (R11)(DX*1), AX
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 272(SP)
 	VMULPD       Y3, Y6, Y3
 	LEAQ         (R11)(DI*1), AX
 	MOVQ         AX, 280(SP)
 	VMULPD       constants<>+64(SB), Y6, Y0
 	VMOVUPD      Y0, 288(SP)
-	LEAQ         (R8)(DX*1), AX
+	LEAQ         (R8)(CX*1), AX
 	MOVQ         AX, 320(SP)
 	VBROADCASTSD constants<>+96(SB), Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	LEAQ         (R8)(DI*1), AX
 	MOVQ         AX, 328(SP)
-	MOVQ         stepsArg+104(FP), AX
+	MOVQ         stepsArg+96(FP), AX
 	MOVQ         AX, 336(SP)
-	MOVQ         arcsArg+112(FP), AX
+	MOVQ         arcsArg+104(FP), AX
 	MOVQ         AX, 344(SP)
-	VBROADCASTSD forcingArg+32(FP), Y0
+	VBROADCASTSD forcingArg+24(FP), Y0
 	VMOVUPD      Y0, 352(SP)
 	MOVQ         $+0, 384(SP)
 	MOVQ         384(SP), AX
 	CMPQ         AX, 336(SP)
-	JGE          end157
+	JGE          end158
 
-loop156:
+loop157:
 	MOVQ    80(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else158
+	JLE     else159
 	VPERMPD $0x39, Y7, Y7
 
-else158:
+else159:
 	MOVQ    88(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else160
+	JLE     else161
 	VPERMPD $0x39, Y8, Y8
 
-else160:
+else161:
 	MOVQ    96(SP), CX
-	VMOVUPD Y7, (R12)(CX*1)
+	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    104(SP), CX
-	VMOVUPD Y8, (R12)(CX*1)
+	VMOVUPD Y8, (DX)(CX*1)
 	MOVQ    112(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else162
+	JLE     else163
 	VPERMPD $0x93, Y7, Y7
 
-else162:
+else163:
 	MOVQ    80(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	MOVQ    88(SP), CX
-	VMOVUPD (R12)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end165
+	VMOVUPD (DX)(CX*1), Y9
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end166
 
-loop164:
-	MOVQ         DX, R13
+loop165:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (R12)(R13*1), Y10
+	VMOVUPD      (DX)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end167
+	JGE          end168
 
-loop166:
+loop167:
 	MOVQ         184(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
@@ -5720,47 +5730,47 @@ loop166:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop166
+	JLT          loop167
 
-end167:
+end168:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop164
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop165
 
-end165:
-	VMOVUPD (R12), Y7
+end166:
+	VMOVUPD (DX), Y7
 	CMPQ    344(SP), $+1
-	JLE     else168
+	JLE     else169
 	VPERMPD $0x39, Y7, Y7
 
-else168:
+else169:
 	MOVQ    192(SP), CX
-	VMOVUPD Y7, (R12)(CX*1)
+	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    200(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else170
+	JLE     else171
 	VPERMPD $0x93, Y7, Y7
 
-else170:
+else171:
 	MOVQ    208(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else172
+	JLE     else173
 	VPERMPD $0x93, Y8, Y8
 
-else172:
-	VMOVUPD (R12), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+else173:
+	VMOVUPD (DX), Y9
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end175
+	CMPQ    R13, R12
+	JGE     end176
 
-loop174:
+loop175:
 	MOVQ         216(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -5772,24 +5782,24 @@ loop174:
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop174
+	CMPQ         R13, R12
+	JLT          loop175
 
-end175:
+end176:
 	MOVQ    80(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else176
+	JLE     else177
 	VPERMPD $0x39, Y7, Y7
 
-else176:
+else177:
 	MOVQ    88(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else178
+	JLE     else179
 	VPERMPD $0x39, Y8, Y8
 
-else178:
+else179:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    104(SP), CX
@@ -5797,41 +5807,41 @@ else178:
 	MOVQ    112(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else180
+	JLE     else181
 	VPERMPD $0x93, Y7, Y7
 
-else180:
+else181:
 	MOVQ    80(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R10)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end183
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end184
 
-loop182:
-	MOVQ         DX, R13
+loop183:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R10)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end185
+	JGE          end186
 
-loop184:
+loop185:
 	MOVQ         256(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
 	VFMADD132PD  Y9, Y10, Y13
 	VFNMADD231PD Y4, Y8, Y13
-	VFMADD213PD  (R12)(R14*1), Y2, Y13
+	VFMADD213PD  (DX)(R14*1), Y2, Y13
 	VMOVUPD      Y13, (R11)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
@@ -5839,77 +5849,77 @@ loop184:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop184
+	JLT          loop185
 
-end185:
+end186:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop182
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop183
 
-end183:
+end184:
 	VMOVUPD (R10), Y7
 	CMPQ    344(SP), $+1
-	JLE     else186
+	JLE     else187
 	VPERMPD $0x39, Y7, Y7
 
-else186:
+else187:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else188
+	JLE     else189
 	VPERMPD $0x93, Y7, Y7
 
-else188:
+else189:
 	MOVQ    208(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else190
+	JLE     else191
 	VPERMPD $0x93, Y8, Y8
 
-else190:
+else191:
 	VMOVUPD (R10), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end193
+	CMPQ    R13, R12
+	JGE     end194
 
-loop192:
+loop193:
 	MOVQ         264(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R9)(R13*1), Y8, Y11
 	VFNMADD231PD 48(SP), Y9, Y11
 	VMOVUPD      224(SP), Y1
-	VFMADD213PD  (R12)(R13*1), Y1, Y11
+	VFMADD213PD  (DX)(R13*1), Y1, Y11
 	VMOVUPD      Y11, (R11)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop192
+	CMPQ         R13, R12
+	JLT          loop193
 
-end193:
+end194:
 	MOVQ    80(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else194
+	JLE     else195
 	VPERMPD $0x39, Y7, Y7
 
-else194:
+else195:
 	MOVQ    88(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else196
+	JLE     else197
 	VPERMPD $0x39, Y8, Y8
 
-else196:
+else197:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R11)(CX*1)
 	MOVQ    104(SP), CX
@@ -5917,41 +5927,41 @@ else196:
 	MOVQ    112(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else198
+	JLE     else199
 	VPERMPD $0x93, Y7, Y7
 
-else198:
+else199:
 	MOVQ    80(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R11)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end201
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end202
 
-loop200:
-	MOVQ         DX, R13
+loop201:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R11)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end203
+	JGE          end204
 
-loop202:
+loop203:
 	MOVQ         272(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
 	VFMADD132PD  Y9, Y10, Y13
 	VFNMADD231PD Y4, Y8, Y13
-	VFMADD213PD  (R12)(R14*1), Y3, Y13
+	VFMADD213PD  (DX)(R14*1), Y3, Y13
 	VMOVUPD      Y13, (R8)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
@@ -5959,77 +5969,77 @@ loop202:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop202
+	JLT          loop203
 
-end203:
+end204:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop200
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop201
 
-end201:
+end202:
 	VMOVUPD (R11), Y7
 	CMPQ    344(SP), $+1
-	JLE     else204
+	JLE     else205
 	VPERMPD $0x39, Y7, Y7
 
-else204:
+else205:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R11)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else206
+	JLE     else207
 	VPERMPD $0x93, Y7, Y7
 
-else206:
+else207:
 	MOVQ    208(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else208
+	JLE     else209
 	VPERMPD $0x93, Y8, Y8
 
-else208:
+else209:
 	VMOVUPD (R11), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end211
+	CMPQ    R13, R12
+	JGE     end212
 
-loop210:
+loop211:
 	MOVQ         280(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R9)(R13*1), Y8, Y11
 	VFNMADD231PD 48(SP), Y9, Y11
 	VMOVUPD      288(SP), Y1
-	VFMADD213PD  (R12)(R13*1), Y1, Y11
+	VFMADD213PD  (DX)(R13*1), Y1, Y11
 	VMOVUPD      Y11, (R8)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop210
+	CMPQ         R13, R12
+	JLT          loop211
 
-end211:
+end212:
 	MOVQ    80(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else212
+	JLE     else213
 	VPERMPD $0x39, Y7, Y7
 
-else212:
+else213:
 	MOVQ    88(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else214
+	JLE     else215
 	VPERMPD $0x39, Y8, Y8
 
-else214:
+else215:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    104(SP), CX
@@ -6037,35 +6047,35 @@ else214:
 	MOVQ    112(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else216
+	JLE     else217
 	VPERMPD $0x93, Y7, Y7
 
-else216:
+else217:
 	MOVQ    80(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R8)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end219
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end220
 
-loop218:
-	MOVQ         DX, R13
+loop219:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R8)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end221
+	JGE          end222
 
-loop220:
+loop221:
 	MOVQ         320(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
@@ -6073,58 +6083,58 @@ loop220:
 	VFNMADD231PD Y4, Y8, Y13
 	VFMADD213PD  (R10)(R14*1), Y2, Y13
 	VADDPD       Y8, Y13, Y13
-	VSUBPD       (R12)(R14*1), Y13, Y13
+	VSUBPD       (DX)(R14*1), Y13, Y13
 	VMOVUPD      (R11)(R14*1), Y14
 	VFMADD132PD  Y5, Y13, Y14
 	VMULPD       Y6, Y14, Y14
-	VMOVUPD      Y14, (R12)(R14*1)
+	VMOVUPD      Y14, (DX)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop220
+	JLT          loop221
 
-end221:
+end222:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop218
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop219
 
-end219:
+end220:
 	VMOVUPD (R8), Y7
 	CMPQ    344(SP), $+1
-	JLE     else222
+	JLE     else223
 	VPERMPD $0x39, Y7, Y7
 
-else222:
+else223:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else224
+	JLE     else225
 	VPERMPD $0x93, Y7, Y7
 
-else224:
+else225:
 	MOVQ    208(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else226
+	JLE     else227
 	VPERMPD $0x93, Y8, Y8
 
-else226:
+else227:
 	VMOVUPD (R8), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end229
+	CMPQ    R13, R12
+	JGE     end230
 
-loop228:
+loop229:
 	MOVQ         328(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -6133,71 +6143,73 @@ loop228:
 	VMOVUPD      224(SP), Y1
 	VFMADD213PD  (R10)(R13*1), Y1, Y11
 	VADDPD       Y9, Y11, Y11
-	VSUBPD       (R12)(R13*1), Y11, Y11
+	VSUBPD       (DX)(R13*1), Y11, Y11
 	VMOVUPD      (R11)(R13*1), Y12
 	VFMADD132PD  Y5, Y11, Y12
 	VMULPD       Y6, Y12, Y12
-	VMOVUPD      Y12, (R12)(R13*1)
+	VMOVUPD      Y12, (DX)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop228
+	CMPQ         R13, R12
+	JLT          loop229
 
-end229:
+end230:
 	ADDQ $+1, 384(SP)
 	MOVQ 384(SP), AX
 	CMPQ AX, 336(SP)
-	JLT  loop156
+	JLT  loop157
 
-end157:
+end158:
 	ADDQ $0x00000020, SI
-	JMP  lanes154
+	JMP  lanes155
 
-done155:
+done156:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET
 
-// func TwoScaleStepsAVX2(width int, stateArg *float64, stateLen int, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
-TEXT ·TwoScaleStepsAVX2(SB), $392-120
+// func TwoScaleStepsAVX2(width int, stateArg *float64, scratchArg *float64, forcingArg float64, fastForcingArg float64, dampingArg float64, hArg float64, bArg float64, cArg float64, dtArg float64, nArg int, jArg int, stepsArg int, arcsArg int)
+TEXT ·TwoScaleStepsAVX2(SB), $392-112
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         nArg+88(FP), AX
+	JGT          done4
+	MOVQ         nArg+80(FP), AX
 	MOVQ         AX, (SP)
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, 8(SP)
-	MOVQ         jArg+96(FP), BX
+	MOVQ         jArg+88(FP), BX
 	MOVQ         (SP), DX
 	IMULQ        BX, DX
 	ADDQ         8(SP), DX
-	MOVQ         stateLen+16(FP), R8
+	LEAQ         2(DX), R8
 	IMUL3Q       $0x00000003, R8, R9
 	IMULQ        DI, R9
-	MOVQ         scratchArg+24(FP), R10
+	MOVQ         scratchArg+16(FP), R10
 	ADDQ         SI, R10
 	LEAQ         (R9)(R10*1), R9
-	VBROADCASTSD hArg+56(FP), Y2
-	VBROADCASTSD cArg+72(FP), Y3
+	VBROADCASTSD hArg+48(FP), Y2
+	VBROADCASTSD cArg+64(FP), Y3
 	VMULPD       Y3, Y2, Y4
-	VBROADCASTSD bArg+64(FP), Y5
+	VBROADCASTSD bArg+56(FP), Y5
 	VDIVPD       Y5, Y4, Y0
 	VMOVUPD      Y0, 16(SP)
 	VMULPD       Y5, Y3, Y3
-	VBROADCASTSD dampingArg+48(FP), Y0
+	VBROADCASTSD dampingArg+40(FP), Y0
 	VMOVUPD      Y0, 48(SP)
 	VMOVUPD      48(SP), Y1
 	VDIVPD       Y5, Y1, Y4
@@ -6207,7 +6219,7 @@ lanes2:
 	IMUL3Q       $0x00000002, R8, R8
 	IMULQ        DI, R8
 	LEAQ         (R8)(R10*1), R8
-	VBROADCASTSD dtArg+80(FP), Y6
+	VBROADCASTSD dtArg+72(FP), Y6
 	VMULPD       constants<>+32(SB), Y6, Y7
 	MOVQ         8(SP), AX
 	IMULQ        DI, AX
@@ -6231,111 +6243,111 @@ lanes2:
 	VMULPD       Y5, Y5, Y5
 	VDIVPD       Y5, Y2, Y0
 	VMOVUPD      Y0, 120(SP)
-	VBROADCASTSD fastForcingArg+40(FP), Y2
+	VBROADCASTSD fastForcingArg+32(FP), Y2
 	VDIVPD       Y5, Y2, Y0
 	VMOVUPD      Y0, 152(SP)
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         stateArg+8(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         stateArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), AX
 	MOVQ         AX, 184(SP)
 	VMULPD       Y3, Y7, Y2
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 192(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+2, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+2, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 200(SP)
-	MOVQ         (SP), R13
-	SUBQ         $+1, R13
-	MOVQ         R13, AX
+	MOVQ         (SP), R12
+	SUBQ         $+1, R12
+	MOVQ         R12, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 208(SP)
-	LEAQ         (R12)(DI*1), AX
+	LEAQ         (DX)(DI*1), AX
 	MOVQ         AX, 216(SP)
 	VMULPD       constants<>+64(SB), Y7, Y0
 	VMOVUPD      Y0, 224(SP)
-	LEAQ         (R10)(DX*1), AX
+	LEAQ         (R10)(CX*1), AX
 	MOVQ         AX, 256(SP)
 	LEAQ         (R10)(DI*1), AX
 	MOVQ         AX, 264(SP)
-	LEAQ         (R11)(DX*1), AX
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 272(SP)
 	VMULPD       Y3, Y6, Y3
 	LEAQ         (R11)(DI*1), AX
 	MOVQ         AX, 280(SP)
 	VMULPD       constants<>+64(SB), Y6, Y0
 	VMOVUPD      Y0, 288(SP)
-	LEAQ         (R8)(DX*1), AX
+	LEAQ         (R8)(CX*1), AX
 	MOVQ         AX, 320(SP)
 	VBROADCASTSD constants<>+96(SB), Y5
 	VBROADCASTSD constants<>+128(SB), Y6
 	LEAQ         (R8)(DI*1), AX
 	MOVQ         AX, 328(SP)
-	MOVQ         stepsArg+104(FP), AX
+	MOVQ         stepsArg+96(FP), AX
 	MOVQ         AX, 336(SP)
-	MOVQ         arcsArg+112(FP), AX
+	MOVQ         arcsArg+104(FP), AX
 	MOVQ         AX, 344(SP)
-	VBROADCASTSD forcingArg+32(FP), Y0
+	VBROADCASTSD forcingArg+24(FP), Y0
 	VMOVUPD      Y0, 352(SP)
 	MOVQ         $+0, 384(SP)
 	MOVQ         384(SP), AX
 	CMPQ         AX, 336(SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	MOVQ    80(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else6
+	JLE     else7
 	VPERMPD $0x39, Y7, Y7
 
-else6:
+else7:
 	MOVQ    88(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else8
+	JLE     else9
 	VPERMPD $0x39, Y8, Y8
 
-else8:
+else9:
 	MOVQ    96(SP), CX
-	VMOVUPD Y7, (R12)(CX*1)
+	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    104(SP), CX
-	VMOVUPD Y8, (R12)(CX*1)
+	VMOVUPD Y8, (DX)(CX*1)
 	MOVQ    112(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else10
+	JLE     else11
 	VPERMPD $0x93, Y7, Y7
 
-else10:
+else11:
 	MOVQ    80(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	MOVQ    88(SP), CX
-	VMOVUPD (R12)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end13
+	VMOVUPD (DX)(CX*1), Y9
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end14
 
-loop12:
-	MOVQ         DX, R13
+loop13:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
-	VMOVUPD      (R12)(R13*1), Y10
+	VMOVUPD      (DX)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end15
+	JGE          end16
 
-loop14:
+loop15:
 	MOVQ         184(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
@@ -6349,47 +6361,47 @@ loop14:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop14
+	JLT          loop15
 
-end15:
+end16:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop12
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop13
 
-end13:
-	VMOVUPD (R12), Y7
+end14:
+	VMOVUPD (DX), Y7
 	CMPQ    344(SP), $+1
-	JLE     else16
+	JLE     else17
 	VPERMPD $0x39, Y7, Y7
 
-else16:
+else17:
 	MOVQ    192(SP), CX
-	VMOVUPD Y7, (R12)(CX*1)
+	VMOVUPD Y7, (DX)(CX*1)
 	MOVQ    200(SP), CX
-	VMOVUPD (R12)(CX*1), Y7
+	VMOVUPD (DX)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else18
+	JLE     else19
 	VPERMPD $0x93, Y7, Y7
 
-else18:
+else19:
 	MOVQ    208(SP), CX
-	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD (DX)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else20
+	JLE     else21
 	VPERMPD $0x93, Y8, Y8
 
-else20:
-	VMOVUPD (R12), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+else21:
+	VMOVUPD (DX), Y9
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end23
+	CMPQ    R13, R12
+	JGE     end24
 
-loop22:
+loop23:
 	MOVQ         216(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -6401,24 +6413,24 @@ loop22:
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop22
+	CMPQ         R13, R12
+	JLT          loop23
 
-end23:
+end24:
 	MOVQ    80(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else24
+	JLE     else25
 	VPERMPD $0x39, Y7, Y7
 
-else24:
+else25:
 	MOVQ    88(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else26
+	JLE     else27
 	VPERMPD $0x39, Y8, Y8
 
-else26:
+else27:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    104(SP), CX
@@ -6426,41 +6438,41 @@ else26:
 	MOVQ    112(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else28
+	JLE     else29
 	VPERMPD $0x93, Y7, Y7
 
-else28:
+else29:
 	MOVQ    80(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R10)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end31
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end32
 
-loop30:
-	MOVQ         DX, R13
+loop31:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R10)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end33
+	JGE          end34
 
-loop32:
+loop33:
 	MOVQ         256(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
 	VFMADD132PD  Y9, Y10, Y13
 	VFNMADD231PD Y4, Y8, Y13
-	VFMADD213PD  (R12)(R14*1), Y2, Y13
+	VFMADD213PD  (DX)(R14*1), Y2, Y13
 	VMOVUPD      Y13, (R11)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
@@ -6468,77 +6480,77 @@ loop32:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop32
+	JLT          loop33
 
-end33:
+end34:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop30
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop31
 
-end31:
+end32:
 	VMOVUPD (R10), Y7
 	CMPQ    344(SP), $+1
-	JLE     else34
+	JLE     else35
 	VPERMPD $0x39, Y7, Y7
 
-else34:
+else35:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R10)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R10)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else36
+	JLE     else37
 	VPERMPD $0x93, Y7, Y7
 
-else36:
+else37:
 	MOVQ    208(SP), CX
 	VMOVUPD (R10)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else38
+	JLE     else39
 	VPERMPD $0x93, Y8, Y8
 
-else38:
+else39:
 	VMOVUPD (R10), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end41
+	CMPQ    R13, R12
+	JGE     end42
 
-loop40:
+loop41:
 	MOVQ         264(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R9)(R13*1), Y8, Y11
 	VFNMADD231PD 48(SP), Y9, Y11
 	VMOVUPD      224(SP), Y1
-	VFMADD213PD  (R12)(R13*1), Y1, Y11
+	VFMADD213PD  (DX)(R13*1), Y1, Y11
 	VMOVUPD      Y11, (R11)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop40
+	CMPQ         R13, R12
+	JLT          loop41
 
-end41:
+end42:
 	MOVQ    80(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else42
+	JLE     else43
 	VPERMPD $0x39, Y7, Y7
 
-else42:
+else43:
 	MOVQ    88(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else44
+	JLE     else45
 	VPERMPD $0x39, Y8, Y8
 
-else44:
+else45:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R11)(CX*1)
 	MOVQ    104(SP), CX
@@ -6546,41 +6558,41 @@ else44:
 	MOVQ    112(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else46
+	JLE     else47
 	VPERMPD $0x93, Y7, Y7
 
-else46:
+else47:
 	MOVQ    80(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R11)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end49
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end50
 
-loop48:
-	MOVQ         DX, R13
+loop49:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R11)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end51
+	JGE          end52
 
-loop50:
+loop51:
 	MOVQ         272(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
 	VFMADD132PD  Y9, Y10, Y13
 	VFNMADD231PD Y4, Y8, Y13
-	VFMADD213PD  (R12)(R14*1), Y3, Y13
+	VFMADD213PD  (DX)(R14*1), Y3, Y13
 	VMOVUPD      Y13, (R8)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
@@ -6588,77 +6600,77 @@ loop50:
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop50
+	JLT          loop51
 
-end51:
+end52:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop48
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop49
 
-end49:
+end50:
 	VMOVUPD (R11), Y7
 	CMPQ    344(SP), $+1
-	JLE     else52
+	JLE     else53
 	VPERMPD $0x39, Y7, Y7
 
-else52:
+else53:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R11)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R11)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else54
+	JLE     else55
 	VPERMPD $0x93, Y7, Y7
 
-else54:
+else55:
 	MOVQ    208(SP), CX
 	VMOVUPD (R11)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else56
+	JLE     else57
 	VPERMPD $0x93, Y8, Y8
 
-else56:
+else57:
 	VMOVUPD (R11), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end59
+	CMPQ    R13, R12
+	JGE     end60
 
-loop58:
+loop59:
 	MOVQ         280(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
 	VFMADD213PD  (R9)(R13*1), Y8, Y11
 	VFNMADD231PD 48(SP), Y9, Y11
 	VMOVUPD      288(SP), Y1
-	VFMADD213PD  (R12)(R13*1), Y1, Y11
+	VFMADD213PD  (DX)(R13*1), Y1, Y11
 	VMOVUPD      Y11, (R8)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop58
+	CMPQ         R13, R12
+	JLT          loop59
 
-end59:
+end60:
 	MOVQ    80(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else60
+	JLE     else61
 	VPERMPD $0x39, Y7, Y7
 
-else60:
+else61:
 	MOVQ    88(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else62
+	JLE     else63
 	VPERMPD $0x39, Y8, Y8
 
-else62:
+else63:
 	MOVQ    96(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    104(SP), CX
@@ -6666,35 +6678,35 @@ else62:
 	MOVQ    112(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else64
+	JLE     else65
 	VPERMPD $0x93, Y7, Y7
 
-else64:
+else65:
 	MOVQ    80(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	MOVQ    88(SP), CX
 	VMOVUPD (R8)(CX*1), Y9
-	MOVQ    $+0, DX
-	CMPQ    DX, (SP)
-	JGE     end67
+	MOVQ    $+0, R12
+	CMPQ    R12, (SP)
+	JGE     end68
 
-loop66:
-	MOVQ         DX, R13
+loop67:
+	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VMOVUPD      (R8)(R13*1), Y10
 	VMOVUPD      120(SP), Y1
 	VFMADD213PD  152(SP), Y1, Y10
-	MOVQ         DX, R14
+	MOVQ         R12, R14
 	IMULQ        BX, R14
 	ADDQ         8(SP), R14
-	VBROADCASTSD constants<>+0(SB), Y11
 	LEAQ         (R14)(BX*1), R15
+	VBROADCASTSD constants<>+0(SB), Y11
 	IMULQ        DI, R14
 	IMULQ        DI, R15
 	CMPQ         R14, R15
-	JGE          end69
+	JGE          end70
 
-loop68:
+loop69:
 	MOVQ         320(SP), AX
 	VMOVUPD      (AX)(R14*1), Y12
 	VSUBPD       Y12, Y7, Y13
@@ -6702,58 +6714,58 @@ loop68:
 	VFNMADD231PD Y4, Y8, Y13
 	VFMADD213PD  (R10)(R14*1), Y2, Y13
 	VADDPD       Y8, Y13, Y13
-	VSUBPD       (R12)(R14*1), Y13, Y13
+	VSUBPD       (DX)(R14*1), Y13, Y13
 	VMOVUPD      (R11)(R14*1), Y14
 	VFMADD132PD  Y5, Y13, Y14
 	VMULPD       Y6, Y14, Y14
-	VMOVUPD      Y14, (R12)(R14*1)
+	VMOVUPD      Y14, (DX)(R14*1)
 	VADDPD       Y8, Y11, Y11
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y12, Y9
 	ADDQ         DI, R14
 	CMPQ         R14, R15
-	JLT          loop68
+	JLT          loop69
 
-end69:
+end70:
 	VMOVUPD      16(SP), Y1
 	VFNMADD213PD 352(SP), Y1, Y11
 	VMOVUPD      Y11, (R9)(R13*1)
-	ADDQ         $+1, DX
-	CMPQ         DX, (SP)
-	JLT          loop66
+	ADDQ         $+1, R12
+	CMPQ         R12, (SP)
+	JLT          loop67
 
-end67:
+end68:
 	VMOVUPD (R8), Y7
 	CMPQ    344(SP), $+1
-	JLE     else70
+	JLE     else71
 	VPERMPD $0x39, Y7, Y7
 
-else70:
+else71:
 	MOVQ    192(SP), CX
 	VMOVUPD Y7, (R8)(CX*1)
 	MOVQ    200(SP), CX
 	VMOVUPD (R8)(CX*1), Y7
 	CMPQ    344(SP), $+1
-	JLE     else72
+	JLE     else73
 	VPERMPD $0x93, Y7, Y7
 
-else72:
+else73:
 	MOVQ    208(SP), CX
 	VMOVUPD (R8)(CX*1), Y8
 	CMPQ    344(SP), $+1
-	JLE     else74
+	JLE     else75
 	VPERMPD $0x93, Y8, Y8
 
-else74:
+else75:
 	VMOVUPD (R8), Y9
-	MOVQ    (SP), DX
-	IMULQ   DI, DX
+	MOVQ    (SP), R12
+	IMULQ   DI, R12
 	MOVQ    $+0, R13
-	CMPQ    R13, DX
-	JGE     end77
+	CMPQ    R13, R12
+	JGE     end78
 
-loop76:
+loop77:
 	MOVQ         328(SP), AX
 	VMOVUPD      (AX)(R13*1), Y10
 	VSUBPD       Y7, Y10, Y11
@@ -6762,30 +6774,30 @@ loop76:
 	VMOVUPD      224(SP), Y1
 	VFMADD213PD  (R10)(R13*1), Y1, Y11
 	VADDPD       Y9, Y11, Y11
-	VSUBPD       (R12)(R13*1), Y11, Y11
+	VSUBPD       (DX)(R13*1), Y11, Y11
 	VMOVUPD      (R11)(R13*1), Y12
 	VFMADD132PD  Y5, Y11, Y12
 	VMULPD       Y6, Y12, Y12
-	VMOVUPD      Y12, (R12)(R13*1)
+	VMOVUPD      Y12, (DX)(R13*1)
 	VMOVUPD      Y8, Y7
 	VMOVUPD      Y9, Y8
 	VMOVUPD      Y10, Y9
 	ADDQ         DI, R13
-	CMPQ         R13, DX
-	JLT          loop76
+	CMPQ         R13, R12
+	JLT          loop77
 
-end77:
+end78:
 	ADDQ $+1, 384(SP)
 	MOVQ 384(SP), AX
 	CMPQ AX, 336(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000020, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	RET

@@ -91,15 +91,17 @@ TEXT ·OddsAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -239,14 +241,14 @@ lanes2:
 	VMOVUPD          Z20, 128(BX)
 	VMOVUPD          Z21, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -320,14 +322,14 @@ lanes4:
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             atYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -368,14 +370,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -415,17 +417,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        atYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -466,9 +468,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func OddsAVX2(width int, dstArg *float64, atYArg *float64, atXArg *float64)
@@ -476,15 +478,17 @@ TEXT ·OddsAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -556,14 +560,14 @@ lanes2:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         atYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -603,17 +607,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        atYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -654,9 +658,9 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func AcceptAVX512(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
@@ -664,15 +668,638 @@ TEXT ·AcceptAVX512(SB), $0-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+16(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z10
+	VMOVUPD          64(DX), Z11
+	VPTERNLOGQ       $0xca, Z10, Z8, Z2
+	VPTERNLOGQ       $0xca, Z11, Z9, Z3
+	VSUBPD           Z10, Z2, Z8
+	VSUBPD           Z11, Z3, Z9
+	VSUBPD           Z10, Z2, Z10
+	VSUBPD           Z11, Z3, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z8
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z9
+	VMOVUPD          Z2, (DX)
+	VMOVUPD          Z3, 64(DX)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z8, (BX)
+	VMOVUPD          Z9, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+16(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done7
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
+	VSUBPD           Z10, Z8, Z10
+	VSUBPD           Z11, Z9, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z9, 64(R8)
+	VMOVUPD          (R8)(DI*1), Z8
+	VMOVUPD          64(R8)(DI*1), Z9
+	VMOVUPD          (DX)(DI*1), Z10
+	VMOVUPD          64(DX)(DI*1), Z11
+	VPTERNLOGQ       $0xca, Z8, Z10, Z2
+	VPTERNLOGQ       $0xca, Z9, Z11, Z3
+	VSUBPD           Z8, Z2, Z10
+	VSUBPD           Z9, Z3, Z11
+	VSUBPD           Z8, Z2, Z8
+	VSUBPD           Z9, Z3, Z9
+	VFMADD132PD      Z8, Z12, Z10
+	VFMADD132PD      Z9, Z13, Z11
+	VMOVUPD          Z2, (R8)(DI*1)
+	VMOVUPD          Z3, 64(R8)(DI*1)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ xLen+16(FP), $+3
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done10
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
+	VSUBPD           Z10, Z8, Z10
+	VSUBPD           Z11, Z9, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z9, 64(R8)
+	VMOVUPD          (R8)(DI*1), Z8
+	VMOVUPD          64(R8)(DI*1), Z9
+	VMOVUPD          (DX)(DI*1), Z10
+	VMOVUPD          64(DX)(DI*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(DI*1)
+	VMOVUPD          Z11, 64(R8)(DI*1)
+	VMOVUPD          (R8)(DI*2), Z8
+	VMOVUPD          64(R8)(DI*2), Z9
+	VMOVUPD          (DX)(DI*2), Z10
+	VMOVUPD          64(DX)(DI*2), Z11
+	VPTERNLOGQ       $0xca, Z8, Z10, Z2
+	VPTERNLOGQ       $0xca, Z9, Z11, Z3
+	VSUBPD           Z8, Z2, Z10
+	VSUBPD           Z9, Z3, Z11
+	VSUBPD           Z8, Z2, Z8
+	VSUBPD           Z9, Z3, Z9
+	VFMADD132PD      Z8, Z14, Z10
+	VFMADD132PD      Z9, Z15, Z11
+	VMOVUPD          Z2, (R8)(DI*2)
+	VMOVUPD          Z3, 64(R8)(DI*2)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+16(FP), $+4
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done13
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
+	VSUBPD           Z10, Z8, Z10
+	VSUBPD           Z11, Z9, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z9, 64(R8)
+	VMOVUPD          (R8)(DI*1), Z8
+	VMOVUPD          64(R8)(DI*1), Z9
+	VMOVUPD          (DX)(DI*1), Z10
+	VMOVUPD          64(DX)(DI*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(DI*1)
+	VMOVUPD          Z11, 64(R8)(DI*1)
+	VMOVUPD          (R8)(DI*2), Z8
+	VMOVUPD          64(R8)(DI*2), Z9
+	VMOVUPD          (DX)(DI*2), Z10
+	VMOVUPD          64(DX)(DI*2), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z12
+	VSUBPD           Z9, Z11, Z13
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z14, Z12
+	VFMADD132PD      Z9, Z15, Z13
+	VMOVUPD          Z10, (R8)(DI*2)
+	VMOVUPD          Z11, 64(R8)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z8
+	VMOVUPD          64(R8)(CX*1), Z9
+	VMOVUPD          (DX)(CX*1), Z10
+	VMOVUPD          64(DX)(CX*1), Z11
+	VPTERNLOGQ       $0xca, Z8, Z10, Z2
+	VPTERNLOGQ       $0xca, Z9, Z11, Z3
+	VSUBPD           Z8, Z2, Z10
+	VSUBPD           Z9, Z3, Z11
+	VSUBPD           Z8, Z2, Z8
+	VSUBPD           Z9, Z3, Z9
+	VFMADD132PD      Z8, Z12, Z10
+	VFMADD132PD      Z9, Z13, Z11
+	VMOVUPD          Z2, (R8)(CX*1)
+	VMOVUPD          Z3, 64(R8)(CX*1)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+16(FP), $+5
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
+	VSUBPD           Z10, Z8, Z10
+	VSUBPD           Z11, Z9, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z9, 64(R8)
+	VMOVUPD          (R8)(DI*1), Z8
+	VMOVUPD          64(R8)(DI*1), Z9
+	VMOVUPD          (DX)(DI*1), Z10
+	VMOVUPD          64(DX)(DI*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(DI*1)
+	VMOVUPD          Z11, 64(R8)(DI*1)
+	VMOVUPD          (R8)(DI*2), Z8
+	VMOVUPD          64(R8)(DI*2), Z9
+	VMOVUPD          (DX)(DI*2), Z10
+	VMOVUPD          64(DX)(DI*2), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z12
+	VSUBPD           Z9, Z11, Z13
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z14, Z12
+	VFMADD132PD      Z9, Z15, Z13
+	VMOVUPD          Z10, (R8)(DI*2)
+	VMOVUPD          Z11, 64(R8)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z8
+	VMOVUPD          64(R8)(CX*1), Z9
+	VMOVUPD          (DX)(CX*1), Z10
+	VMOVUPD          64(DX)(CX*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(CX*1)
+	VMOVUPD          Z11, 64(R8)(CX*1)
+	VMOVUPD          (R8)(DI*4), Z8
+	VMOVUPD          64(R8)(DI*4), Z9
+	VMOVUPD          (DX)(DI*4), Z10
+	VMOVUPD          64(DX)(DI*4), Z11
+	VPTERNLOGQ       $0xca, Z8, Z10, Z2
+	VPTERNLOGQ       $0xca, Z9, Z11, Z3
+	VSUBPD           Z8, Z2, Z10
+	VSUBPD           Z9, Z3, Z11
+	VSUBPD           Z8, Z2, Z8
+	VSUBPD           Z9, Z3, Z9
+	VFMADD132PD      Z8, Z14, Z10
+	VFMADD132PD      Z9, Z15, Z11
+	VMOVUPD          Z2, (R8)(DI*4)
+	VMOVUPD          Z3, 64(R8)(DI*4)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+16(FP), $+6
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done19
+	MOVQ             uArg+72(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+64(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+56(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	VANDPD.BCST      constants<>+576(SB), Z2, Z6
+	VANDPD.BCST      constants<>+576(SB), Z3, Z7
+	MOVQ             yArg+48(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	MOVQ             xArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VPTERNLOGQ       $0xe2, Z10, Z2, Z8
+	VPTERNLOGQ       $0xe2, Z11, Z3, Z9
+	VSUBPD           Z10, Z8, Z12
+	VSUBPD           Z11, Z9, Z13
+	VSUBPD           Z10, Z8, Z10
+	VSUBPD           Z11, Z9, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z13
+	VMOVUPD          Z8, (R8)
+	VMOVUPD          Z9, 64(R8)
+	VMOVUPD          (R8)(DI*1), Z8
+	VMOVUPD          64(R8)(DI*1), Z9
+	VMOVUPD          (DX)(DI*1), Z10
+	VMOVUPD          64(DX)(DI*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(DI*1)
+	VMOVUPD          Z11, 64(R8)(DI*1)
+	VMOVUPD          (R8)(DI*2), Z8
+	VMOVUPD          64(R8)(DI*2), Z9
+	VMOVUPD          (DX)(DI*2), Z10
+	VMOVUPD          64(DX)(DI*2), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z12
+	VSUBPD           Z9, Z11, Z13
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z14, Z12
+	VFMADD132PD      Z9, Z15, Z13
+	VMOVUPD          Z10, (R8)(DI*2)
+	VMOVUPD          Z11, 64(R8)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z8
+	VMOVUPD          64(R8)(CX*1), Z9
+	VMOVUPD          (DX)(CX*1), Z10
+	VMOVUPD          64(DX)(CX*1), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z14
+	VSUBPD           Z9, Z11, Z15
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z12, Z14
+	VFMADD132PD      Z9, Z13, Z15
+	VMOVUPD          Z10, (R8)(CX*1)
+	VMOVUPD          Z11, 64(R8)(CX*1)
+	VMOVUPD          (R8)(DI*4), Z8
+	VMOVUPD          64(R8)(DI*4), Z9
+	VMOVUPD          (DX)(DI*4), Z10
+	VMOVUPD          64(DX)(DI*4), Z11
+	VPTERNLOGQ       $0xe2, Z8, Z2, Z10
+	VPTERNLOGQ       $0xe2, Z9, Z3, Z11
+	VSUBPD           Z8, Z10, Z12
+	VSUBPD           Z9, Z11, Z13
+	VSUBPD           Z8, Z10, Z8
+	VSUBPD           Z9, Z11, Z9
+	VFMADD132PD      Z8, Z14, Z12
+	VFMADD132PD      Z9, Z15, Z13
+	VMOVUPD          Z10, (R8)(DI*4)
+	VMOVUPD          Z11, 64(R8)(DI*4)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R8)(CX*1), Z8
+	VMOVUPD          64(R8)(CX*1), Z9
+	VMOVUPD          (DX)(CX*1), Z10
+	VMOVUPD          64(DX)(CX*1), Z11
+	VPTERNLOGQ       $0xca, Z8, Z10, Z2
+	VPTERNLOGQ       $0xca, Z9, Z11, Z3
+	VSUBPD           Z8, Z2, Z10
+	VSUBPD           Z9, Z3, Z11
+	VSUBPD           Z8, Z2, Z8
+	VSUBPD           Z9, Z3, Z9
+	VFMADD132PD      Z8, Z12, Z10
+	VFMADD132PD      Z9, Z13, Z11
+	VMOVUPD          Z2, (R8)(CX*1)
+	VMOVUPD          Z3, 64(R8)(CX*1)
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	MOVQ             jumpArg+40(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow20
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes21:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done22
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -725,9 +1352,9 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end24
 
-loop4:
+loop23:
 	VMOVUPD     (R8)(R10*1), Z18
 	VMOVUPD     64(R8)(R10*1), Z19
 	VMOVUPD     128(R8)(R10*1), Z20
@@ -758,9 +1385,9 @@ loop4:
 	VMOVUPD     Z25, 192(R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop23
 
-end5:
+end24:
 	VMOVUPD Z6, (BX)
 	VMOVUPD Z7, 64(BX)
 	VMOVUPD Z8, 128(BX)
@@ -778,14 +1405,14 @@ end5:
 	VMOVUPD Z16, 128(BX)
 	VMOVUPD Z17, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes21
 
-done3:
+done22:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes25:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done26
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -820,9 +1447,9 @@ lanes6:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end9
+	JGE          end28
 
-loop8:
+loop27:
 	VMOVUPD     (R8)(R10*1), Z10
 	VMOVUPD     64(R8)(R10*1), Z11
 	VMOVUPD     (R9)(R10*1), Z12
@@ -839,9 +1466,9 @@ loop8:
 	VMOVUPD     Z13, 64(R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop8
+	JLT         loop27
 
-end9:
+end28:
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	MOVQ    acceptedArg+32(FP), BX
@@ -853,14 +1480,14 @@ end9:
 	VMOVUPD Z8, (BX)
 	VMOVUPD Z9, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes25
 
-done7:
+done26:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes29:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done30
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -886,9 +1513,9 @@ lanes10:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end13
+	JGE          end32
 
-loop12:
+loop31:
 	VMOVUPD     (R8)(R10*1), Z6
 	VMOVUPD     (R9)(R10*1), Z7
 	VPTERNLOGQ  $0xe2, Z6, Z2, Z7
@@ -898,9 +1525,9 @@ loop12:
 	VMOVUPD     Z7, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop12
+	JLT         loop31
 
-end13:
+end32:
 	VMOVUPD Z3, (BX)
 	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
@@ -909,14 +1536,14 @@ end13:
 	ADDQ    SI, BX
 	VMOVUPD Z5, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes29
 
-done11:
+done30:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes33:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done34
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -941,9 +1568,9 @@ lanes14:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end17
+	JGE          end36
 
-loop16:
+loop35:
 	VMOVUPD     (R8)(R10*1), Y6
 	VMOVUPD     (R9)(R10*1), Y7
 	VBLENDVPD   Y2, Y7, Y6, Y7
@@ -953,9 +1580,9 @@ loop16:
 	VMOVUPD     Y7, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop16
+	JLT         loop35
 
-end17:
+end36:
 	VMOVUPD Y3, (BX)
 	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
@@ -964,17 +1591,17 @@ end17:
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes33
 
-done15:
+done34:
 	VZEROUPPER
 
-narrow1:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes37:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done19
+	JGT       done38
 	MOVQ      uArg+72(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -999,9 +1626,9 @@ lanes18:
 	ADDQ      SI, R9
 	MOVQ      $+0, R10
 	CMPQ      R10, DX
-	JGE       end21
+	JGE       end40
 
-loop20:
+loop39:
 	VMOVDDUP    (R8)(R10*1), X6
 	VMOVDDUP    (R9)(R10*1), X7
 	VBLENDVPD   X2, X7, X6, X7
@@ -1011,9 +1638,9 @@ loop20:
 	VMOVSD      X7, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop20
+	JLT         loop39
 
-end21:
+end40:
 	VMOVSD X3, (BX)
 	MOVQ   acceptedArg+32(FP), BX
 	ADDQ   SI, BX
@@ -1022,9 +1649,9 @@ end21:
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes37
 
-done19:
+done38:
 	RET
 
 // func AcceptAVX2(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64)
@@ -1032,15 +1659,1017 @@ TEXT ·AcceptAVX2(SB), $0-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+16(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X6
+	VBLENDVPD   X2, X5, X6, X2
+	VSUBPD      X6, X2, X5
+	VSUBPD      X6, X2, X6
+	VFMADD213PD constants<>+0(SB), X6, X5
+	VMOVSD      X2, (DX)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X5, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done7
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y2
+	VBLENDVPD   Y3, Y9, Y11, Y3
+	VSUBPD      Y10, Y2, Y8
+	VSUBPD      Y11, Y3, Y9
+	VSUBPD      Y10, Y2, Y10
+	VSUBPD      Y11, Y3, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y8
+	VFMADD213PD constants<>+0(SB), Y11, Y9
+	VMOVUPD     Y2, (DX)
+	VMOVUPD     Y3, 32(DX)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y8, (BX)
+	VMOVUPD     Y9, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+16(FP), $+2
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VBLENDVPD   X2, X5, X6, X5
+	VSUBPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VFMADD213PD constants<>+0(SB), X6, X7
+	VMOVSD      X5, (R8)
+	VMOVDDUP    (R8)(DI*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VBLENDVPD   X2, X6, X5, X2
+	VSUBPD      X5, X2, X6
+	VSUBPD      X5, X2, X5
+	VFMADD132PD X5, X7, X6
+	VMOVSD      X2, (R8)(DI*1)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done13
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVUPD     (R8), Y10
+	VMOVUPD     32(R8), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y8
+	VBLENDVPD   Y3, Y9, Y11, Y9
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y9, Y13
+	VSUBPD      Y10, Y8, Y10
+	VSUBPD      Y11, Y9, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y12
+	VFMADD213PD constants<>+0(SB), Y11, Y13
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R8)(DI*1), Y8
+	VMOVUPD     32(R8)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y2
+	VBLENDVPD   Y3, Y11, Y9, Y3
+	VSUBPD      Y8, Y2, Y10
+	VSUBPD      Y9, Y3, Y11
+	VSUBPD      Y8, Y2, Y8
+	VSUBPD      Y9, Y3, Y9
+	VFMADD132PD Y8, Y12, Y10
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     Y2, (R8)(DI*1)
+	VMOVUPD     Y3, 32(R8)(DI*1)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y10, (BX)
+	VMOVUPD     Y11, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+16(FP), $+3
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VBLENDVPD   X2, X5, X6, X5
+	VSUBPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VFMADD213PD constants<>+0(SB), X6, X7
+	VMOVSD      X5, (R8)
+	VMOVDDUP    (R8)(DI*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(DI*1)
+	VMOVDDUP    (R8)(DI*2), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VBLENDVPD   X2, X6, X5, X2
+	VSUBPD      X5, X2, X6
+	VSUBPD      X5, X2, X5
+	VFMADD132PD X5, X8, X6
+	VMOVSD      X2, (R8)(DI*2)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done19
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVUPD     (R8), Y10
+	VMOVUPD     32(R8), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y8
+	VBLENDVPD   Y3, Y9, Y11, Y9
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y9, Y13
+	VSUBPD      Y10, Y8, Y10
+	VSUBPD      Y11, Y9, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y12
+	VFMADD213PD constants<>+0(SB), Y11, Y13
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R8)(DI*1), Y8
+	VMOVUPD     32(R8)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(DI*1)
+	VMOVUPD     Y11, 32(R8)(DI*1)
+	VMOVUPD     (R8)(DI*2), Y8
+	VMOVUPD     32(R8)(DI*2), Y9
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y2
+	VBLENDVPD   Y3, Y11, Y9, Y3
+	VSUBPD      Y8, Y2, Y10
+	VSUBPD      Y9, Y3, Y11
+	VSUBPD      Y8, Y2, Y8
+	VSUBPD      Y9, Y3, Y9
+	VFMADD132PD Y8, Y14, Y10
+	VFMADD132PD Y9, Y15, Y11
+	VMOVUPD     Y2, (R8)(DI*2)
+	VMOVUPD     Y3, 32(R8)(DI*2)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y10, (BX)
+	VMOVUPD     Y11, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+16(FP), $+4
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
+
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VBLENDVPD   X2, X5, X6, X5
+	VSUBPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VFMADD213PD constants<>+0(SB), X6, X7
+	VMOVSD      X5, (R8)
+	VMOVDDUP    (R8)(DI*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(DI*1)
+	VMOVDDUP    (R8)(DI*2), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X8, X7
+	VMOVSD      X6, (R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VMOVDDUP    (DX)(CX*1), X6
+	VBLENDVPD   X2, X6, X5, X2
+	VSUBPD      X5, X2, X6
+	VSUBPD      X5, X2, X5
+	VFMADD132PD X5, X7, X6
+	VMOVSD      X2, (R8)(CX*1)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes22
+
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done25
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVUPD     (R8), Y10
+	VMOVUPD     32(R8), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y8
+	VBLENDVPD   Y3, Y9, Y11, Y9
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y9, Y13
+	VSUBPD      Y10, Y8, Y10
+	VSUBPD      Y11, Y9, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y12
+	VFMADD213PD constants<>+0(SB), Y11, Y13
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R8)(DI*1), Y8
+	VMOVUPD     32(R8)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(DI*1)
+	VMOVUPD     Y11, 32(R8)(DI*1)
+	VMOVUPD     (R8)(DI*2), Y8
+	VMOVUPD     32(R8)(DI*2), Y9
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y12
+	VSUBPD      Y9, Y11, Y13
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y14, Y12
+	VFMADD132PD Y9, Y15, Y13
+	VMOVUPD     Y10, (R8)(DI*2)
+	VMOVUPD     Y11, 32(R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (R8)(CX*1), Y8
+	VMOVUPD     32(R8)(CX*1), Y9
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y2
+	VBLENDVPD   Y3, Y11, Y9, Y3
+	VSUBPD      Y8, Y2, Y10
+	VSUBPD      Y9, Y3, Y11
+	VSUBPD      Y8, Y2, Y8
+	VSUBPD      Y9, Y3, Y9
+	VFMADD132PD Y8, Y12, Y10
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     Y2, (R8)(CX*1)
+	VMOVUPD     Y3, 32(R8)(CX*1)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y10, (BX)
+	VMOVUPD     Y11, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+16(FP), $+5
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VBLENDVPD   X2, X5, X6, X5
+	VSUBPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VFMADD213PD constants<>+0(SB), X6, X7
+	VMOVSD      X5, (R8)
+	VMOVDDUP    (R8)(DI*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(DI*1)
+	VMOVDDUP    (R8)(DI*2), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X8, X7
+	VMOVSD      X6, (R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VMOVDDUP    (DX)(CX*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(CX*1)
+	VMOVDDUP    (R8)(DI*4), X5
+	VMOVDDUP    (DX)(DI*4), X6
+	VBLENDVPD   X2, X6, X5, X2
+	VSUBPD      X5, X2, X6
+	VSUBPD      X5, X2, X5
+	VFMADD132PD X5, X8, X6
+	VMOVSD      X2, (R8)(DI*4)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done31
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVUPD     (R8), Y10
+	VMOVUPD     32(R8), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y8
+	VBLENDVPD   Y3, Y9, Y11, Y9
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y9, Y13
+	VSUBPD      Y10, Y8, Y10
+	VSUBPD      Y11, Y9, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y12
+	VFMADD213PD constants<>+0(SB), Y11, Y13
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R8)(DI*1), Y8
+	VMOVUPD     32(R8)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(DI*1)
+	VMOVUPD     Y11, 32(R8)(DI*1)
+	VMOVUPD     (R8)(DI*2), Y8
+	VMOVUPD     32(R8)(DI*2), Y9
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y12
+	VSUBPD      Y9, Y11, Y13
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y14, Y12
+	VFMADD132PD Y9, Y15, Y13
+	VMOVUPD     Y10, (R8)(DI*2)
+	VMOVUPD     Y11, 32(R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (R8)(CX*1), Y8
+	VMOVUPD     32(R8)(CX*1), Y9
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(CX*1)
+	VMOVUPD     Y11, 32(R8)(CX*1)
+	VMOVUPD     (R8)(DI*4), Y8
+	VMOVUPD     32(R8)(DI*4), Y9
+	VMOVUPD     (DX)(DI*4), Y10
+	VMOVUPD     32(DX)(DI*4), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y2
+	VBLENDVPD   Y3, Y11, Y9, Y3
+	VSUBPD      Y8, Y2, Y10
+	VSUBPD      Y9, Y3, Y11
+	VSUBPD      Y8, Y2, Y8
+	VSUBPD      Y9, Y3, Y9
+	VFMADD132PD Y8, Y14, Y10
+	VFMADD132PD Y9, Y15, Y11
+	VMOVUPD     Y2, (R8)(DI*4)
+	VMOVUPD     Y3, 32(R8)(DI*4)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y10, (BX)
+	VMOVUPD     Y11, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+16(FP), $+6
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done35
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X2
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VANDPD      constants<>+576(SB), X2, X4
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VBLENDVPD   X2, X5, X6, X5
+	VSUBPD      X6, X5, X7
+	VSUBPD      X6, X5, X6
+	VFMADD213PD constants<>+0(SB), X6, X7
+	VMOVSD      X5, (R8)
+	VMOVDDUP    (R8)(DI*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(DI*1)
+	VMOVDDUP    (R8)(DI*2), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X8, X7
+	VMOVSD      X6, (R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VMOVDDUP    (DX)(CX*1), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X8
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X7, X8
+	VMOVSD      X6, (R8)(CX*1)
+	VMOVDDUP    (R8)(DI*4), X5
+	VMOVDDUP    (DX)(DI*4), X6
+	VBLENDVPD   X2, X6, X5, X6
+	VSUBPD      X5, X6, X7
+	VSUBPD      X5, X6, X5
+	VFMADD132PD X5, X8, X7
+	VMOVSD      X6, (R8)(DI*4)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VMOVDDUP    (DX)(CX*1), X6
+	VBLENDVPD   X2, X6, X5, X2
+	VSUBPD      X5, X2, X6
+	VSUBPD      X5, X2, X5
+	VFMADD132PD X5, X7, X6
+	VMOVSD      X2, (R8)(CX*1)
+	VMOVSD      X3, (BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes36:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done37
+	MOVQ        uArg+72(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        oddsArg+64(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VCMPPD      $0x11, Y4, Y2, Y2
+	VCMPPD      $0x11, Y5, Y3, Y3
+	MOVQ        atYArg+56(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	MOVQ        atXArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y6
+	VMOVUPD     32(BX), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VANDPD      constants<>+576(SB), Y2, Y6
+	VANDPD      constants<>+576(SB), Y3, Y7
+	MOVQ        yArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	MOVQ        xArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVUPD     (R8), Y10
+	VMOVUPD     32(R8), Y11
+	VBLENDVPD   Y2, Y8, Y10, Y8
+	VBLENDVPD   Y3, Y9, Y11, Y9
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y9, Y13
+	VSUBPD      Y10, Y8, Y10
+	VSUBPD      Y11, Y9, Y11
+	VFMADD213PD constants<>+0(SB), Y10, Y12
+	VFMADD213PD constants<>+0(SB), Y11, Y13
+	VMOVUPD     Y8, (R8)
+	VMOVUPD     Y9, 32(R8)
+	VMOVUPD     (R8)(DI*1), Y8
+	VMOVUPD     32(R8)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(DI*1)
+	VMOVUPD     Y11, 32(R8)(DI*1)
+	VMOVUPD     (R8)(DI*2), Y8
+	VMOVUPD     32(R8)(DI*2), Y9
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y12
+	VSUBPD      Y9, Y11, Y13
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y14, Y12
+	VFMADD132PD Y9, Y15, Y13
+	VMOVUPD     Y10, (R8)(DI*2)
+	VMOVUPD     Y11, 32(R8)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (R8)(CX*1), Y8
+	VMOVUPD     32(R8)(CX*1), Y9
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y14
+	VSUBPD      Y9, Y11, Y15
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y12, Y14
+	VFMADD132PD Y9, Y13, Y15
+	VMOVUPD     Y10, (R8)(CX*1)
+	VMOVUPD     Y11, 32(R8)(CX*1)
+	VMOVUPD     (R8)(DI*4), Y8
+	VMOVUPD     32(R8)(DI*4), Y9
+	VMOVUPD     (DX)(DI*4), Y10
+	VMOVUPD     32(DX)(DI*4), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y3, Y11, Y9, Y11
+	VSUBPD      Y8, Y10, Y12
+	VSUBPD      Y9, Y11, Y13
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y11, Y9
+	VFMADD132PD Y8, Y14, Y12
+	VFMADD132PD Y9, Y15, Y13
+	VMOVUPD     Y10, (R8)(DI*4)
+	VMOVUPD     Y11, 32(R8)(DI*4)
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (R8)(CX*1), Y8
+	VMOVUPD     32(R8)(CX*1), Y9
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	VBLENDVPD   Y2, Y10, Y8, Y2
+	VBLENDVPD   Y3, Y11, Y9, Y3
+	VSUBPD      Y8, Y2, Y10
+	VSUBPD      Y9, Y3, Y11
+	VSUBPD      Y8, Y2, Y8
+	VSUBPD      Y9, Y3, Y9
+	VFMADD132PD Y8, Y12, Y10
+	VFMADD132PD Y9, Y13, Y11
+	VMOVUPD     Y2, (R8)(CX*1)
+	VMOVUPD     Y3, 32(R8)(CX*1)
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	MOVQ        jumpArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y10, (BX)
+	VMOVUPD     Y11, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes36
+
+done37:
+	VZEROUPPER
+	JMP general1
+
+other32:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow38
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes39:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done40
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1073,9 +2702,9 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end42
 
-loop4:
+loop41:
 	VMOVUPD     (R8)(R10*1), Y10
 	VMOVUPD     32(R8)(R10*1), Y11
 	VMOVUPD     (R9)(R10*1), Y12
@@ -1092,9 +2721,9 @@ loop4:
 	VMOVUPD     Y13, 32(R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop41
 
-end5:
+end42:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y5, 32(BX)
 	MOVQ    acceptedArg+32(FP), BX
@@ -1106,14 +2735,14 @@ end5:
 	VMOVUPD Y8, (BX)
 	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes39
 
-done3:
+done40:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes43:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done44
 	MOVQ         uArg+72(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1138,9 +2767,9 @@ lanes6:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end9
+	JGE          end46
 
-loop8:
+loop45:
 	VMOVUPD     (R8)(R10*1), Y6
 	VMOVUPD     (R9)(R10*1), Y7
 	VBLENDVPD   Y2, Y7, Y6, Y7
@@ -1150,9 +2779,9 @@ loop8:
 	VMOVUPD     Y7, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop8
+	JLT         loop45
 
-end9:
+end46:
 	VMOVUPD Y3, (BX)
 	MOVQ    acceptedArg+32(FP), BX
 	ADDQ    SI, BX
@@ -1161,17 +2790,17 @@ end9:
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes43
 
-done7:
+done44:
 	VZEROUPPER
 
-narrow1:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes47:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
+	JGT       done48
 	MOVQ      uArg+72(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1196,9 +2825,9 @@ lanes10:
 	ADDQ      SI, R9
 	MOVQ      $+0, R10
 	CMPQ      R10, DX
-	JGE       end13
+	JGE       end50
 
-loop12:
+loop49:
 	VMOVDDUP    (R8)(R10*1), X6
 	VMOVDDUP    (R9)(R10*1), X7
 	VBLENDVPD   X2, X7, X6, X7
@@ -1208,9 +2837,9 @@ loop12:
 	VMOVSD      X7, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop12
+	JLT         loop49
 
-end13:
+end50:
 	VMOVSD X3, (BX)
 	MOVQ   acceptedArg+32(FP), BX
 	ADDQ   SI, BX
@@ -1219,9 +2848,9 @@ end13:
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes10
+	JMP    lanes47
 
-done11:
+done48:
 	RET
 
 // func FollowAVX512(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
@@ -1229,15 +2858,17 @@ TEXT ·FollowAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -1250,9 +2881,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD      (DX)(R9*1), Z6
 	VMOVUPD      64(DX)(R9*1), Z7
 	VMOVUPD      128(DX)(R9*1), Z8
@@ -1287,9 +2918,9 @@ loop4:
 	VMOVUPD      Z13, 192(DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -1297,14 +2928,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         xLen+16(FP), BX
@@ -1315,9 +2946,9 @@ lanes6:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD      (DX)(R9*1), Z4
 	VMOVUPD      64(DX)(R9*1), Z5
 	VMOVUPD      (R8)(R9*1), Z6
@@ -1336,22 +2967,22 @@ loop8:
 	VMOVUPD      Z7, 64(DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1361,9 +2992,9 @@ lanes10:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD      (DX)(R9*1), Z3
 	VMOVUPD      (R8)(R9*1), Z4
 	VBROADCASTSD constants<>+608(SB), Z1
@@ -1374,21 +3005,21 @@ loop12:
 	VMOVUPD      Z4, (DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1398,9 +3029,9 @@ lanes14:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD      (DX)(R9*1), Y3
 	VMOVUPD      (R8)(R9*1), Y4
 	VBROADCASTSD constants<>+608(SB), Y0
@@ -1411,24 +3042,24 @@ loop16:
 	VMOVUPD      Y4, (DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -1438,9 +3069,9 @@ lanes18:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP    (DX)(R9*1), X3
 	VMOVDDUP    (R8)(R9*1), X4
 	VMOVDDUP    constants<>+608(SB), X0
@@ -1451,16 +3082,16 @@ loop20:
 	VMOVSD      X4, (DX)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ   jumpArg+24(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func FollowAVX2(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
@@ -1468,15 +3099,17 @@ TEXT ·FollowAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+16(FP), BX
@@ -1487,9 +3120,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD      (DX)(R9*1), Y4
 	VMOVUPD      32(DX)(R9*1), Y5
 	VMOVUPD      (R8)(R9*1), Y6
@@ -1508,22 +3141,22 @@ loop4:
 	VMOVUPD      Y7, 32(DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1533,9 +3166,9 @@ lanes6:
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD      (DX)(R9*1), Y3
 	VMOVUPD      (R8)(R9*1), Y4
 	VBROADCASTSD constants<>+608(SB), Y0
@@ -1546,24 +3179,24 @@ loop8:
 	VMOVUPD      Y4, (DX)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	MOVQ    jumpArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -1573,9 +3206,9 @@ lanes10:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end13
+	JGE      end14
 
-loop12:
+loop13:
 	VMOVDDUP    (DX)(R9*1), X3
 	VMOVDDUP    (R8)(R9*1), X4
 	VMOVDDUP    constants<>+608(SB), X0
@@ -1586,14 +3219,14 @@ loop12:
 	VMOVSD      X4, (DX)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	MOVQ   jumpArg+24(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes10
+	JMP    lanes11
 
-done11:
+done12:
 	RET

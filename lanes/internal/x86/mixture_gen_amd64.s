@@ -163,317 +163,2694 @@ DATA constants<>+1240(SB)/8, $0x07b0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $1248
 
 // func LogMixtureAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX512(SB), $352-72
+TEXT ·LogMixtureAVX512(SB), $296-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else5
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end6
+
+else5:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+
+end6:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end8
+
+loop7:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else9
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end10
+
+else9:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+
+end10:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop7
+
+end8:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else14
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 32(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end15
+
+else14:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 48(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 40(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+
+end15:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end17
+
+loop16:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else18
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 32(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end19
+
+else18:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 40(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+
+end19:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop16
+
+end17:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+24(FP), $+3
+	JNE  other20
+
+	// 2 × 8 lanes at a time
+lanes21:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done22
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else23
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end24
+
+else23:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 40(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 72(R8), Z7
+	VFNMADD132PD Z7, Z8, Z4
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 80(R8), Z5
+	VFNMADD231PD Z5, Z6, Z4
+	VFNMADD132PD Z10, Z7, Z5
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z4, Z8
+	VMULPD       Z7, Z5, Z7
+	VBROADCASTSD 48(R8), Z9
+	VMULPD       Z9, Z6, Z11
+	VMULPD       Z9, Z10, Z9
+	VFMADD132PD  Z6, Z2, Z11
+	VFMADD132PD  Z10, Z3, Z9
+	VMOVUPD      Z8, Z2
+	VFMADD132PD  Z4, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z5, Z9, Z3
+
+end24:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end26
+
+loop25:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else27
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 48(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end28
+
+else27:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 64(R12), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 72(R12), Z11
+	VFNMADD132PD Z11, Z12, Z8
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 80(R12), Z9
+	VFNMADD231PD Z9, Z10, Z8
+	VFNMADD132PD Z14, Z11, Z9
+	VBROADCASTSD 56(R12), Z11
+	VMULPD       Z11, Z8, Z12
+	VMULPD       Z11, Z9, Z11
+	VBROADCASTSD 48(R12), Z13
+	VMULPD       Z13, Z10, Z15
+	VMULPD       Z13, Z14, Z13
+	VFMADD132PD  Z10, Z6, Z15
+	VFMADD132PD  Z14, Z7, Z13
+	VMOVUPD      Z12, Z6
+	VFMADD132PD  Z8, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z9, Z13, Z7
+
+end28:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop25
+
+end26:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes21
+
+done22:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+4
+	JNE  other29
+
+	// 2 × 8 lanes at a time
+lanes30:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done31
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else32
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 48(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end33
+
+else32:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 80(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 56(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 48(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 88(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 104(R8), Z9
+	VFNMADD132PD Z9, Z10, Z4
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 96(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z5
+	VBROADCASTSD 112(R8), Z10
+	VFNMADD132PD Z10, Z4, Z6
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 120(R8), Z4
+	VFNMADD231PD Z4, Z7, Z6
+	VFNMADD132PD Z5, Z10, Z4
+	VBROADCASTSD 72(R8), Z8
+	VMULPD       Z8, Z6, Z9
+	VMULPD       Z8, Z4, Z8
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z8, Z3
+	VFMADD132PD  Z4, Z10, Z3
+
+end33:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end35
+
+loop34:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else36
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 48(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end37
+
+else36:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 80(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 56(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 48(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 88(R12), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 104(R12), Z13
+	VFNMADD132PD Z13, Z14, Z8
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 96(R12), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z9
+	VBROADCASTSD 112(R12), Z14
+	VFNMADD132PD Z14, Z8, Z10
+	VFNMADD132PD Z12, Z13, Z14
+	VBROADCASTSD 120(R12), Z8
+	VFNMADD231PD Z8, Z11, Z10
+	VFNMADD132PD Z9, Z14, Z8
+	VBROADCASTSD 72(R12), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z8, Z12
+	VBROADCASTSD 64(R12), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z12, Z7
+	VFMADD132PD  Z8, Z14, Z7
+
+end37:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop34
+
+end35:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other29:
+	CMPQ xLen+24(FP), $+5
+	JNE  other38
+
+	// 2 × 8 lanes at a time
+lanes39:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else41
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end42
+
+else41:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z7, Z2
+	VMULPD       Z5, Z6, Z3
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 96(R8), Z10
+	VFNMADD231PD Z10, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z10
+	VBROADCASTSD 104(R8), Z7
+	VFNMADD231PD Z7, Z4, Z8
+	VFNMADD132PD Z5, Z9, Z7
+	VBROADCASTSD 112(R8), Z9
+	VFNMADD231PD Z9, Z6, Z8
+	VFNMADD132PD Z10, Z7, Z9
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z8, Z11
+	VMULPD       Z7, Z9, Z7
+	VBROADCASTSD 64(R8), Z12
+	VMULPD       Z12, Z6, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z6, Z2, Z13
+	VFMADD132PD  Z10, Z3, Z12
+	VMOVUPD      Z11, Z2
+	VFMADD132PD  Z8, Z13, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z9, Z12, Z3
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z7
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 120(R8), Z14
+	VFNMADD231PD Z14, Z4, Z7
+	VFNMADD132PD Z5, Z11, Z14
+	VBROADCASTSD 144(R8), Z11
+	VFNMADD132PD Z11, Z12, Z4
+	VFNMADD132PD Z5, Z13, Z11
+	VBROADCASTSD 128(R8), Z5
+	VFNMADD231PD Z5, Z6, Z7
+	VFNMADD132PD Z10, Z14, Z5
+	VBROADCASTSD 152(R8), Z12
+	VFNMADD132PD Z12, Z4, Z6
+	VFNMADD132PD Z10, Z11, Z12
+	VBROADCASTSD 136(R8), Z4
+	VFNMADD231PD Z4, Z8, Z7
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 160(R8), Z5
+	VFNMADD132PD Z5, Z6, Z8
+	VFNMADD132PD Z9, Z12, Z5
+	VBROADCASTSD 168(R8), Z6
+	VFNMADD231PD Z6, Z7, Z8
+	VFNMADD132PD Z4, Z5, Z6
+	VBROADCASTSD 88(R8), Z5
+	VMULPD       Z5, Z8, Z9
+	VMULPD       Z5, Z6, Z5
+	VBROADCASTSD 80(R8), Z10
+	VMULPD       Z10, Z7, Z11
+	VMULPD       Z10, Z4, Z10
+	VFMADD132PD  Z7, Z2, Z11
+	VFMADD132PD  Z4, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z8, Z11, Z2
+	VMOVUPD      Z5, Z3
+	VFMADD132PD  Z6, Z10, Z3
+
+end42:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end44
+
+loop43:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else45
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 80(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 48(R12), Z10
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 88(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end46
+
+else45:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 96(R12), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 104(R12), Z11
+	VFNMADD231PD Z11, Z8, Z12
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 112(R12), Z13
+	VFNMADD231PD Z13, Z10, Z12
+	VFNMADD132PD Z14, Z11, Z13
+	VBROADCASTSD 72(R12), Z11
+	VMULPD       Z11, Z12, Z15
+	VMULPD       Z11, Z13, Z11
+	VBROADCASTSD 64(R12), Z16
+	VMULPD       Z16, Z10, Z17
+	VMULPD       Z16, Z14, Z16
+	VFMADD132PD  Z10, Z6, Z17
+	VFMADD132PD  Z14, Z7, Z16
+	VMOVUPD      Z15, Z6
+	VFMADD132PD  Z12, Z17, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z13, Z16, Z7
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z11
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 48(R12), Z18
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 120(R12), Z18
+	VFNMADD231PD Z18, Z8, Z11
+	VFNMADD132PD Z9, Z15, Z18
+	VBROADCASTSD 144(R12), Z15
+	VFNMADD132PD Z15, Z16, Z8
+	VFNMADD132PD Z9, Z17, Z15
+	VBROADCASTSD 128(R12), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z14, Z18, Z9
+	VBROADCASTSD 152(R12), Z16
+	VFNMADD132PD Z16, Z8, Z10
+	VFNMADD132PD Z14, Z15, Z16
+	VBROADCASTSD 136(R12), Z8
+	VFNMADD231PD Z8, Z12, Z11
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 160(R12), Z9
+	VFNMADD132PD Z9, Z10, Z12
+	VFNMADD132PD Z13, Z16, Z9
+	VBROADCASTSD 168(R12), Z10
+	VFNMADD231PD Z10, Z11, Z12
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 88(R12), Z9
+	VMULPD       Z9, Z12, Z13
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 80(R12), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z8, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z8, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z12, Z15, Z6
+	VMOVUPD      Z9, Z7
+	VFMADD132PD  Z10, Z14, Z7
+
+end46:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop43
+
+end44:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other38:
+	CMPQ xLen+24(FP), $+6
+	JNE  other47
+
+	// 2 × 8 lanes at a time
+lanes48:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done49
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else50
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 64(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 24(R8), Z6
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 72(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 32(R8), Z6
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 80(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 40(R8), Z6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 88(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 48(R8), Z6
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 96(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	VBROADCASTSD 56(R8), Z6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 104(R8), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	JMP          end51
+
+else50:
+	VBROADCASTSD 16(R8), Z6
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VBROADCASTSD 24(R8), Z8
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z6
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z8, Z1, Z7
+	VBROADCASTSD 112(R8), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VBROADCASTSD 72(R8), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	VBROADCASTSD 64(R8), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	VBROADCASTSD 32(R8), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R8), Z12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 120(R8), Z12
+	VFNMADD231PD Z12, Z4, Z7
+	VFNMADD132PD Z5, Z9, Z12
+	VBROADCASTSD 136(R8), Z9
+	VFNMADD231PD Z9, Z4, Z10
+	VFNMADD132PD Z5, Z11, Z9
+	VBROADCASTSD 128(R8), Z11
+	VFNMADD231PD Z11, Z6, Z7
+	VFNMADD132PD Z8, Z12, Z11
+	VBROADCASTSD 144(R8), Z12
+	VFNMADD231PD Z12, Z6, Z10
+	VFNMADD132PD Z8, Z9, Z12
+	VBROADCASTSD 152(R8), Z9
+	VFNMADD231PD Z9, Z7, Z10
+	VFNMADD132PD Z11, Z12, Z9
+	VBROADCASTSD 88(R8), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z9, Z12
+	VBROADCASTSD 80(R8), Z14
+	VMULPD       Z14, Z7, Z15
+	VMULPD       Z14, Z11, Z14
+	VFMADD132PD  Z7, Z2, Z15
+	VFMADD132PD  Z11, Z3, Z14
+	VMOVUPD      Z13, Z2
+	VFMADD132PD  Z10, Z15, Z2
+	VMOVUPD      Z12, Z3
+	VFMADD132PD  Z9, Z14, Z3
+	VBROADCASTSD 48(R8), Z14
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 56(R8), Z16
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 160(R8), Z16
+	VFNMADD231PD Z16, Z4, Z12
+	VFNMADD132PD Z5, Z13, Z16
+	VBROADCASTSD 192(R8), Z13
+	VFNMADD132PD Z13, Z14, Z4
+	VFNMADD132PD Z5, Z15, Z13
+	VBROADCASTSD 168(R8), Z5
+	VFNMADD231PD Z5, Z6, Z12
+	VFNMADD132PD Z8, Z16, Z5
+	VBROADCASTSD 200(R8), Z14
+	VFNMADD132PD Z14, Z4, Z6
+	VFNMADD132PD Z8, Z13, Z14
+	VBROADCASTSD 176(R8), Z4
+	VFNMADD231PD Z4, Z7, Z12
+	VFNMADD132PD Z11, Z5, Z4
+	VBROADCASTSD 208(R8), Z5
+	VFNMADD132PD Z5, Z6, Z7
+	VFNMADD132PD Z11, Z14, Z5
+	VBROADCASTSD 184(R8), Z6
+	VFNMADD231PD Z6, Z10, Z12
+	VFNMADD132PD Z9, Z4, Z6
+	VBROADCASTSD 216(R8), Z4
+	VFNMADD132PD Z4, Z7, Z10
+	VFNMADD132PD Z9, Z5, Z4
+	VBROADCASTSD 224(R8), Z5
+	VFNMADD231PD Z5, Z12, Z10
+	VFNMADD132PD Z6, Z4, Z5
+	VBROADCASTSD 104(R8), Z4
+	VMULPD       Z4, Z10, Z7
+	VMULPD       Z4, Z5, Z4
+	VBROADCASTSD 96(R8), Z8
+	VMULPD       Z8, Z12, Z9
+	VMULPD       Z8, Z6, Z8
+	VFMADD132PD  Z12, Z2, Z9
+	VFMADD132PD  Z6, Z3, Z8
+	VMOVUPD      Z7, Z2
+	VFMADD132PD  Z10, Z9, Z2
+	VMOVUPD      Z4, Z3
+	VFMADD132PD  Z5, Z8, Z3
+
+end51:
+	VBROADCASTSD     8(R8), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), R9
+	VBROADCASTSD     (R9), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), R10
+	MOVQ             $+1, R11
+	CMPQ             R11, R10
+	JGE              end53
+
+loop52:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         BX, $+0
+	JNE          else54
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 80(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 88(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 48(R12), Z10
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 96(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 56(R12), Z10
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 104(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end55
+
+else54:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (DX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(DX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(DX)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 112(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 72(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 64(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(DX)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 120(R12), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 136(R12), Z13
+	VFNMADD231PD Z13, Z8, Z14
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 128(R12), Z15
+	VFNMADD231PD Z15, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z15
+	VBROADCASTSD 144(R12), Z16
+	VFNMADD231PD Z16, Z10, Z14
+	VFNMADD132PD Z12, Z13, Z16
+	VBROADCASTSD 152(R12), Z13
+	VFNMADD231PD Z13, Z11, Z14
+	VFNMADD132PD Z15, Z16, Z13
+	VBROADCASTSD 88(R12), Z16
+	VMULPD       Z16, Z14, Z17
+	VMULPD       Z16, Z13, Z16
+	VBROADCASTSD 80(R12), Z18
+	VMULPD       Z18, Z11, Z19
+	VMULPD       Z18, Z15, Z18
+	VFMADD132PD  Z11, Z6, Z19
+	VFMADD132PD  Z15, Z7, Z18
+	VMOVUPD      Z17, Z6
+	VFMADD132PD  Z14, Z19, Z6
+	VMOVUPD      Z16, Z7
+	VFMADD132PD  Z13, Z18, Z7
+	VBROADCASTSD 48(R12), Z18
+	VMOVUPD      (DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(DX)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 56(R12), Z20
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z18
+	VMOVUPD      64(DX)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z19
+	VBROADCASTSD 160(R12), Z20
+	VFNMADD231PD Z20, Z8, Z16
+	VFNMADD132PD Z9, Z17, Z20
+	VBROADCASTSD 192(R12), Z17
+	VFNMADD132PD Z17, Z18, Z8
+	VFNMADD132PD Z9, Z19, Z17
+	VBROADCASTSD 168(R12), Z9
+	VFNMADD231PD Z9, Z10, Z16
+	VFNMADD132PD Z12, Z20, Z9
+	VBROADCASTSD 200(R12), Z18
+	VFNMADD132PD Z18, Z8, Z10
+	VFNMADD132PD Z12, Z17, Z18
+	VBROADCASTSD 176(R12), Z8
+	VFNMADD231PD Z8, Z11, Z16
+	VFNMADD132PD Z15, Z9, Z8
+	VBROADCASTSD 208(R12), Z9
+	VFNMADD132PD Z9, Z10, Z11
+	VFNMADD132PD Z15, Z18, Z9
+	VBROADCASTSD 184(R12), Z10
+	VFNMADD231PD Z10, Z14, Z16
+	VFNMADD132PD Z13, Z8, Z10
+	VBROADCASTSD 216(R12), Z8
+	VFNMADD132PD Z8, Z11, Z14
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 224(R12), Z9
+	VFNMADD231PD Z9, Z16, Z14
+	VFNMADD132PD Z10, Z8, Z9
+	VBROADCASTSD 104(R12), Z8
+	VMULPD       Z8, Z14, Z11
+	VMULPD       Z8, Z9, Z8
+	VBROADCASTSD 96(R12), Z12
+	VMULPD       Z12, Z16, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z16, Z6, Z13
+	VFMADD132PD  Z10, Z7, Z12
+	VMOVUPD      Z11, Z6
+	VFMADD132PD  Z14, Z13, Z6
+	VMOVUPD      Z8, Z7
+	VFMADD132PD  Z9, Z12, Z7
+
+end55:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R9)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
+	VSUBPD           Z3, Z7, Z9
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
+	VANDPD.BCST      constants<>+96(SB), Z9, Z9
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
+	VXORPD.BCST      constants<>+128(SB), Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
+	VBROADCASTSD     constants<>+224(SB), Z13
+	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
+	VMOVUPD          Z12, Z14
+	VMOVUPD          Z13, Z15
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z14, Z10, Z10
+	VANDNPD          Z15, Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
+	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
+	VMULPD           Z12, Z12, Z8
+	VMULPD           Z13, Z13, Z9
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VBROADCASTSD     constants<>+352(SB), Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
+	VBROADCASTSD     constants<>+512(SB), Z17
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
+	VFMADD132PD      Z12, Z14, Z16
+	VFMADD132PD      Z13, Z15, Z17
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VMULPD           Z10, Z16, Z16
+	VMULPD           Z11, Z17, Z17
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z9
+	VMAXPD           Z2, Z6, Z6
+	VMAXPD           Z3, Z7, Z7
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
+	VMOVUPD          Z9, Z11
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z17, Z1, Z9
+	VFMADD132PD      Z4, Z8, Z10
+	VFMADD132PD      Z5, Z9, Z11
+	VMOVUPD          Z6, Z2
+	VMOVUPD          Z7, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, R10
+	JLT              loop52
+
+end53:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
+	VMINPD.BCST      constants<>+704(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
+	VORPD.BCST       constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
+	VMULPD           Z8, Z8, Z10
+	VMULPD           Z9, Z9, Z11
+	VBROADCASTSD     constants<>+896(SB), Z12
+	VFMADD213PD.BCST constants<>+928(SB), Z10, Z12
+	VBROADCASTSD     constants<>+896(SB), Z13
+	VFMADD213PD.BCST constants<>+928(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+960(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+960(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+992(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+992(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1024(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1024(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1056(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
+	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
+	VFNMADD132PD     Z10, Z12, Z8
+	VFNMADD132PD     Z11, Z13, Z9
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes48
+
+done49:
+	VZEROUPPER
+	JMP general1
+
+other47:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow56
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes57:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done58
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         8(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 16(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         8(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         8(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, DX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
 	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	IMUL3Q       $0x00000002, 56(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 64(SP)
-	JGE          end5
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         80(SP), $+0
+	JNE          else59
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end62
 
-loop4:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R10*1), Z7
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z8
-	MOVQ         72(SP), AX
-	VMOVUPD      128(AX)(R10*1), Z9
-	MOVQ         72(SP), AX
-	VMOVUPD      192(AX)(R10*1), Z10
-	IMUL3Q       $0x00000008, R9, R10
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z11
-	VSUBPD       Z11, Z7, Z7
-	VSUBPD       Z11, Z8, Z8
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
-	VMOVUPD      Z7, (R8)
-	VMOVUPD      Z8, 64(R8)
-	VMOVUPD      Z9, 128(R8)
-	VMOVUPD      Z10, 192(R8)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z11
-	VMULPD       Z11, Z7, Z12
-	VMULPD       Z11, Z8, Z13
-	VMULPD       Z11, Z9, Z14
-	VMULPD       Z11, Z10, Z11
+loop61:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z7
+	MOVQ         88(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z9
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z10
+	VSUBPD       Z10, Z6, Z6
+	VSUBPD       Z10, Z7, Z7
+	VSUBPD       Z10, Z8, Z8
+	VSUBPD       Z10, Z9, Z9
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z10
+	VMULPD       Z10, Z6, Z11
+	VMULPD       Z10, Z7, Z12
+	VMULPD       Z10, Z8, Z13
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z6, Z2
 	VFMADD231PD  Z12, Z7, Z3
 	VFMADD231PD  Z13, Z8, Z4
-	VFMADD231PD  Z14, Z9, Z5
-	VFMADD231PD  Z11, Z10, Z6
-	ADDQ         $+1, R9
-	CMPQ         R9, 64(SP)
-	JLT          loop4
+	VFMADD231PD  Z10, Z9, Z5
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop61
 
-end5:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 80(SP)
-	MOVQ   $+0, 88(SP)
-	MOVQ   88(SP), AX
-	CMPQ   AX, 56(SP)
-	JGE    end7
+end62:
+	JMP end60
 
-loop6:
-	IMUL3Q       $0x00000002, 88(SP), BX
-	ADDQ         80(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
-	IMULQ        DI, R11
+else59:
+	CMPQ         72(SP), $+0
+	JLE          else63
 	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z11
-	MOVQ         72(SP), AX
+	VBROADCASTSD 16(AX), Z10
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z10, Z1, Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z10, Z1, Z7
+	MOVQ         88(SP), AX
+	VMOVUPD      128(AX), Z1
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      192(AX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VMOVUPD      Z6, (BX)
+	VMOVUPD      Z7, 64(BX)
+	VMOVUPD      Z8, 128(BX)
+	VMOVUPD      Z9, 192(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Z10
+	VMULPD       (BX), Z10, Z6
+	VMULPD       64(BX), Z10, Z7
+	VMULPD       128(BX), Z10, Z8
+	VMULPD       192(BX), Z10, Z9
+	VMULPD       (BX), Z6, Z2
+	VMULPD       64(BX), Z7, Z3
+	VMULPD       128(BX), Z8, Z4
+	VMULPD       192(BX), Z9, Z5
+
+else63:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end66
+
+loop65:
+	IMUL3Q       $0x00000002, 96(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z10
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z7
-	MOVQ         72(SP), AX
+	VSUBPD       Z10, Z1, Z6
+	MOVQ         88(SP), AX
 	VMOVUPD      64(AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z8
-	MOVQ         72(SP), AX
+	VSUBPD       Z10, Z1, Z7
+	MOVQ         88(SP), AX
 	VMOVUPD      128(AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z9
-	MOVQ         72(SP), AX
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         88(SP), AX
 	VMOVUPD      192(AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z10
-	LEAQ         1(BX), R12
+	VSUBPD       Z10, Z1, Z9
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Z11
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R13*1), Z12
-	MOVQ         72(SP), AX
-	VMOVUPD      128(AX)(R13*1), Z13
-	MOVQ         72(SP), AX
-	VMOVUPD      192(AX)(R13*1), Z14
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Z10
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z11
+	MOVQ         88(SP), AX
+	VMOVUPD      128(AX)(R13*1), Z12
+	MOVQ         88(SP), AX
+	VMOVUPD      192(AX)(R13*1), Z13
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z15
-	VSUBPD       Z15, Z11, Z11
-	VSUBPD       Z15, Z12, Z12
-	VSUBPD       Z15, Z13, Z13
-	VSUBPD       Z15, Z14, Z14
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z14
+	VSUBPD       Z14, Z10, Z10
+	VSUBPD       Z14, Z11, Z11
+	VSUBPD       Z14, Z12, Z12
+	VSUBPD       Z14, Z13, Z13
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end9
+	CMPQ         R14, DX
+	JGE          end68
 
-loop8:
+loop67:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z15
-	VMOVUPD      64(R8)(R15*1), Z16
-	VMOVUPD      128(R8)(R15*1), Z17
-	VMOVUPD      192(R8)(R15*1), Z18
+	VMOVUPD      (BX)(R15*1), Z14
+	VMOVUPD      64(BX)(R15*1), Z15
+	VMOVUPD      128(BX)(R15*1), Z16
+	VMOVUPD      192(BX)(R15*1), Z17
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Z19
-	VMOVUPD      Z19, Z20
+	VBROADCASTSD (R8)(R15*1), Z18
+	VMOVUPD      Z18, Z19
+	VFNMADD132PD Z14, Z6, Z19
+	VMOVUPD      Z18, Z20
 	VFNMADD132PD Z15, Z7, Z20
-	VMOVUPD      Z19, Z21
+	VMOVUPD      Z18, Z21
 	VFNMADD132PD Z16, Z8, Z21
-	VMOVUPD      Z19, Z22
-	VFNMADD132PD Z17, Z9, Z22
-	VFNMADD132PD Z18, Z10, Z19
-	VBROADCASTSD (R10)(R15*1), Z23
-	VFNMADD132PD Z23, Z11, Z15
-	VFNMADD132PD Z23, Z12, Z16
-	VFNMADD132PD Z23, Z13, Z17
-	VFNMADD132PD Z18, Z14, Z23
+	VFNMADD132PD Z17, Z9, Z18
+	VBROADCASTSD (R10)(R15*1), Z22
+	VFNMADD132PD Z22, Z10, Z14
+	VFNMADD132PD Z22, Z11, Z15
+	VFNMADD132PD Z22, Z12, Z16
+	VFNMADD132PD Z17, Z13, Z22
+	VMOVUPD      Z19, Z6
 	VMOVUPD      Z20, Z7
 	VMOVUPD      Z21, Z8
-	VMOVUPD      Z22, Z9
-	VMOVUPD      Z19, Z10
+	VMOVUPD      Z18, Z9
+	VMOVUPD      Z14, Z10
 	VMOVUPD      Z15, Z11
 	VMOVUPD      Z16, Z12
-	VMOVUPD      Z17, Z13
-	VMOVUPD      Z23, Z14
+	VMOVUPD      Z22, Z13
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop8
+	CMPQ         R14, DX
+	JLT          loop67
 
-end9:
-	VBROADCASTSD (R10)(R9*1), Z15
-	VFNMADD231PD Z15, Z7, Z11
-	VFNMADD231PD Z15, Z8, Z12
-	VFNMADD231PD Z15, Z9, Z13
-	VFNMADD132PD Z10, Z14, Z15
-	VMOVUPD      Z7, (R8)(R11*1)
-	VMOVUPD      Z8, 64(R8)(R11*1)
-	VMOVUPD      Z9, 128(R8)(R11*1)
-	VMOVUPD      Z10, 192(R8)(R11*1)
-	VMOVUPD      Z11, (R8)(R13*1)
-	VMOVUPD      Z12, 64(R8)(R13*1)
-	VMOVUPD      Z13, 128(R8)(R13*1)
-	VMOVUPD      Z15, 192(R8)(R13*1)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z14
-	VMULPD       Z14, Z11, Z16
-	VMULPD       Z14, Z12, Z17
-	VMULPD       Z14, Z13, Z18
-	VMULPD       Z14, Z15, Z14
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z19
-	VMULPD       Z19, Z7, Z20
-	VMULPD       Z19, Z8, Z21
-	VMULPD       Z19, Z9, Z22
-	VMULPD       Z19, Z10, Z19
+end68:
+	VBROADCASTSD (R10)(R9*1), Z14
+	VFNMADD231PD Z14, Z6, Z10
+	VFNMADD231PD Z14, Z7, Z11
+	VFNMADD231PD Z14, Z8, Z12
+	VFNMADD132PD Z9, Z13, Z14
+	VMOVUPD      Z6, (BX)(R11*1)
+	VMOVUPD      Z7, 64(BX)(R11*1)
+	VMOVUPD      Z8, 128(BX)(R11*1)
+	VMOVUPD      Z9, 192(BX)(R11*1)
+	VMOVUPD      Z10, (BX)(R13*1)
+	VMOVUPD      Z11, 64(BX)(R13*1)
+	VMOVUPD      Z12, 128(BX)(R13*1)
+	VMOVUPD      Z14, 192(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z13
+	VMULPD       Z13, Z10, Z15
+	VMULPD       Z13, Z11, Z16
+	VMULPD       Z13, Z12, Z17
+	VMULPD       Z13, Z14, Z13
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z18
+	VMULPD       Z18, Z6, Z19
+	VMULPD       Z18, Z7, Z20
+	VMULPD       Z18, Z8, Z21
+	VMULPD       Z18, Z9, Z18
+	VFMADD132PD  Z6, Z2, Z19
 	VFMADD132PD  Z7, Z3, Z20
 	VFMADD132PD  Z8, Z4, Z21
-	VFMADD132PD  Z9, Z5, Z22
-	VFMADD132PD  Z10, Z6, Z19
+	VFMADD132PD  Z9, Z5, Z18
+	VMOVUPD      Z15, Z2
+	VFMADD132PD  Z10, Z19, Z2
 	VMOVUPD      Z16, Z3
 	VFMADD132PD  Z11, Z20, Z3
 	VMOVUPD      Z17, Z4
 	VFMADD132PD  Z12, Z21, Z4
-	VMOVUPD      Z18, Z5
-	VFMADD132PD  Z13, Z22, Z5
-	VMOVUPD      Z14, Z6
-	VFMADD132PD  Z15, Z19, Z6
-	ADDQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop6
-
-end7:
-	MOVQ         8(SP), AX
-	VBROADCASTSD 8(AX), Z7
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z7, Z4, Z4
-	VMULPD       Z7, Z5, Z5
-	VMULPD       Z7, Z6, Z6
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 96(SP)
+	VMOVUPD      Z13, Z5
+	VFMADD132PD  Z14, Z18, Z5
+	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
-	VBROADCASTSD (AX), Z7
-	VFMADD132PD  Z2, Z7, Z3
-	VFMADD132PD  Z2, Z7, Z4
-	VFMADD132PD  Z2, Z7, Z5
-	VFMADD132PD  Z2, Z7, Z6
-	VBROADCASTSD constants<>+64(SB), Z7
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 104(SP)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 168(SP)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 232(SP)
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 296(SP)
-	MOVQ         $+1, 304(SP)
-	MOVQ         304(SP), AX
-	CMPQ         AX, 296(SP)
-	JGE          end11
+	CMPQ         AX, 64(SP)
+	JLT          loop65
 
-loop10:
-	MOVQ         304(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 312(SP)
-	MOVQ         312(SP), AX
+end66:
+end60:
+	MOVQ             16(SP), AX
+	VBROADCASTSD     8(AX), Z6
+	VMULPD           Z6, Z2, Z2
+	VMULPD           Z6, Z3, Z3
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	MOVQ             heightsArg+48(FP), AX
+	MOVQ             AX, 104(SP)
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX), Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z3
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z6, Z5
+	VBROADCASTSD     constants<>+64(SB), Z6
+	VBROADCASTSD     constants<>+64(SB), Z7
+	VBROADCASTSD     constants<>+64(SB), Z0
+	VMOVUPD          Z0, 112(SP)
+	VBROADCASTSD     constants<>+64(SB), Z0
+	VMOVUPD          Z0, 176(SP)
+	MOVQ             heightsLen+56(FP), AX
+	MOVQ             AX, 240(SP)
+	MOVQ             $+1, 248(SP)
+	MOVQ             248(SP), AX
+	CMPQ             AX, 240(SP)
+	JGE              end70
+
+loop69:
+	MOVQ         248(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 256(SP)
+	MOVQ         256(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 320(SP)
-	MOVQ         312(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 328(SP)
-	MOVQ         312(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 336(SP)
+	MOVQ         AX, 264(SP)
+	MOVQ         256(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 272(SP)
+	MOVQ         256(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 280(SP)
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         $+0, BX
-	CMPQ         BX, 64(SP)
-	JGE          end13
+	CMPQ         80(SP), $+0
+	JNE          else71
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end74
 
-loop12:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Z12
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z13
-	MOVQ         72(SP), AX
-	VMOVUPD      128(AX)(DX*1), Z14
-	MOVQ         72(SP), AX
-	VMOVUPD      192(AX)(DX*1), Z15
-	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         320(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z16
+loop73:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Z12
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z13
+	MOVQ         88(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z14
+	MOVQ         88(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z15
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         264(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z16
 	VSUBPD       Z16, Z12, Z12
 	VSUBPD       Z16, Z13, Z13
 	VSUBPD       Z16, Z14, Z14
 	VSUBPD       Z16, Z15, Z15
-	VMOVUPD      Z12, (R8)
-	VMOVUPD      Z13, 64(R8)
-	VMOVUPD      Z14, 128(R8)
-	VMOVUPD      Z15, 192(R8)
-	MOVQ         328(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z16
+	MOVQ         272(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z16
 	VMULPD       Z16, Z12, Z17
 	VMULPD       Z16, Z13, Z18
 	VMULPD       Z16, Z14, Z19
@@ -482,74 +2859,109 @@ loop12:
 	VFMADD231PD  Z18, Z13, Z9
 	VFMADD231PD  Z19, Z14, Z10
 	VFMADD231PD  Z16, Z15, Z11
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop12
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop73
 
-end13:
-	MOVQ $+0, 344(SP)
-	MOVQ 344(SP), AX
-	CMPQ AX, 56(SP)
-	JGE  end15
+end74:
+	JMP end72
 
-loop14:
-	IMUL3Q       $0x00000002, 344(SP), BX
-	ADDQ         80(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         336(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
+else71:
+	CMPQ         72(SP), $+0
+	JLE          else75
+	MOVQ         256(SP), AX
+	VBROADCASTSD 16(AX), Z16
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z16, Z1, Z12
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z16, Z1, Z13
+	MOVQ         88(SP), AX
+	VMOVUPD      128(AX), Z1
+	VSUBPD       Z16, Z1, Z14
+	MOVQ         88(SP), AX
+	VMOVUPD      192(AX), Z1
+	VSUBPD       Z16, Z1, Z15
+	VMOVUPD      Z12, (BX)
+	VMOVUPD      Z13, 64(BX)
+	VMOVUPD      Z14, 128(BX)
+	VMOVUPD      Z15, 192(BX)
+	MOVQ         272(SP), AX
+	VBROADCASTSD (AX), Z16
+	VMULPD       (BX), Z16, Z12
+	VMULPD       64(BX), Z16, Z13
+	VMULPD       128(BX), Z16, Z14
+	VMULPD       192(BX), Z16, Z15
+	VMULPD       (BX), Z12, Z8
+	VMULPD       64(BX), Z13, Z9
+	VMULPD       128(BX), Z14, Z10
+	VMULPD       192(BX), Z15, Z11
+
+else75:
+	MOVQ $+0, 288(SP)
+	MOVQ 288(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end78
+
+loop77:
+	IMUL3Q       $0x00000002, 288(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         280(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         320(SP), AX
+	MOVQ         264(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z16
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
 	VSUBPD       Z16, Z1, Z12
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      64(AX)(R11*1), Z1
 	VSUBPD       Z16, Z1, Z13
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      128(AX)(R11*1), Z1
 	VSUBPD       Z16, Z1, Z14
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      192(AX)(R11*1), Z1
 	VSUBPD       Z16, Z1, Z15
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R13*1), Z16
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z17
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      128(AX)(R13*1), Z18
-	MOVQ         72(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      192(AX)(R13*1), Z19
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         320(SP), AX
+	MOVQ         264(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z20
 	VSUBPD       Z20, Z16, Z16
 	VSUBPD       Z20, Z17, Z17
 	VSUBPD       Z20, Z18, Z18
 	VSUBPD       Z20, Z19, Z19
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end17
+	CMPQ         R14, DX
+	JGE          end80
 
-loop16:
+loop79:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z20
-	VMOVUPD      64(R8)(R15*1), Z21
-	VMOVUPD      128(R8)(R15*1), Z22
-	VMOVUPD      192(R8)(R15*1), Z23
+	VMOVUPD      (BX)(R15*1), Z20
+	VMOVUPD      64(BX)(R15*1), Z21
+	VMOVUPD      128(BX)(R15*1), Z22
+	VMOVUPD      192(BX)(R15*1), Z23
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Z24
+	VBROADCASTSD (R8)(R15*1), Z24
 	VMOVUPD      Z24, Z25
 	VFNMADD132PD Z20, Z12, Z25
 	VMOVUPD      Z24, Z26
@@ -571,30 +2983,30 @@ loop16:
 	VMOVUPD      Z22, Z18
 	VMOVUPD      Z28, Z19
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop16
+	CMPQ         R14, DX
+	JLT          loop79
 
-end17:
+end80:
 	VBROADCASTSD (R10)(R9*1), Z20
 	VFNMADD231PD Z20, Z12, Z16
 	VFNMADD231PD Z20, Z13, Z17
 	VFNMADD231PD Z20, Z14, Z18
 	VFNMADD132PD Z15, Z19, Z20
-	VMOVUPD      Z12, (R8)(R11*1)
-	VMOVUPD      Z13, 64(R8)(R11*1)
-	VMOVUPD      Z14, 128(R8)(R11*1)
-	VMOVUPD      Z15, 192(R8)(R11*1)
-	VMOVUPD      Z16, (R8)(R13*1)
-	VMOVUPD      Z17, 64(R8)(R13*1)
-	VMOVUPD      Z18, 128(R8)(R13*1)
-	VMOVUPD      Z20, 192(R8)(R13*1)
-	MOVQ         328(SP), AX
+	VMOVUPD      Z12, (BX)(R11*1)
+	VMOVUPD      Z13, 64(BX)(R11*1)
+	VMOVUPD      Z14, 128(BX)(R11*1)
+	VMOVUPD      Z15, 192(BX)(R11*1)
+	VMOVUPD      Z16, (BX)(R13*1)
+	VMOVUPD      Z17, 64(BX)(R13*1)
+	VMOVUPD      Z18, 128(BX)(R13*1)
+	VMOVUPD      Z20, 192(BX)(R13*1)
+	MOVQ         272(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z19
 	VMULPD       Z19, Z16, Z21
 	VMULPD       Z19, Z17, Z22
 	VMULPD       Z19, Z18, Z23
 	VMULPD       Z19, Z20, Z19
-	MOVQ         328(SP), AX
+	MOVQ         272(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z24
 	VMULPD       Z24, Z12, Z25
 	VMULPD       Z24, Z13, Z26
@@ -612,29 +3024,30 @@ end17:
 	VFMADD132PD  Z18, Z27, Z10
 	VMOVUPD      Z19, Z11
 	VFMADD132PD  Z20, Z24, Z11
-	ADDQ         $+1, 344(SP)
-	MOVQ         344(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop14
+	ADDQ         $+1, 288(SP)
+	MOVQ         288(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop77
 
-end15:
-	MOVQ             312(SP), AX
+end78:
+end72:
+	MOVQ             256(SP), AX
 	VBROADCASTSD     8(AX), Z12
 	VMULPD           Z12, Z8, Z8
 	VMULPD           Z12, Z9, Z9
 	VMULPD           Z12, Z10, Z10
 	VMULPD           Z12, Z11, Z11
-	IMUL3Q           $0x00000008, 304(SP), BX
-	MOVQ             96(SP), AX
-	VBROADCASTSD     (AX)(BX*1), Z12
-	VFMADD132PD      Z2, Z12, Z8
-	VFMADD132PD      Z2, Z12, Z9
-	VFMADD132PD      Z2, Z12, Z10
-	VFMADD132PD      Z2, Z12, Z11
-	VSUBPD           Z3, Z8, Z12
-	VSUBPD           Z4, Z9, Z13
-	VSUBPD           Z5, Z10, Z14
-	VSUBPD           Z6, Z11, Z15
+	IMUL3Q           $0x00000008, 248(SP), DX
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX)(DX*1), Z12
+	VFMADD132PD.BCST constants<>+32(SB), Z12, Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z12, Z9
+	VFMADD132PD.BCST constants<>+32(SB), Z12, Z10
+	VFMADD132PD.BCST constants<>+32(SB), Z12, Z11
+	VSUBPD           Z2, Z8, Z12
+	VSUBPD           Z3, Z9, Z13
+	VSUBPD           Z4, Z10, Z14
+	VSUBPD           Z5, Z11, Z15
 	VANDPD.BCST      constants<>+96(SB), Z12, Z12
 	VANDPD.BCST      constants<>+96(SB), Z13, Z13
 	VANDPD.BCST      constants<>+96(SB), Z14, Z14
@@ -763,18 +3176,18 @@ end15:
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
 	VMULPD           Z19, Z31, Z31
-	VCMPPD           $0x1e, Z3, Z8, K1
+	VCMPPD           $0x1e, Z2, Z8, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD           $0x1e, Z4, Z9, K1
+	VCMPPD           $0x1e, Z3, Z9, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD           $0x1e, Z5, Z10, K1
+	VCMPPD           $0x1e, Z4, Z10, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD           $0x1e, Z6, Z11, K1
+	VCMPPD           $0x1e, Z5, Z11, K1
 	VPMOVM2Q         K1, Z15
-	VMAXPD           Z3, Z8, Z8
-	VMAXPD           Z4, Z9, Z9
-	VMAXPD           Z5, Z10, Z10
-	VMAXPD           Z6, Z11, Z11
+	VMAXPD           Z2, Z8, Z8
+	VMAXPD           Z3, Z9, Z9
+	VMAXPD           Z4, Z10, Z10
+	VMAXPD           Z5, Z11, Z11
 	VMOVUPD          Z12, Z16
 	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z28, Z16
 	VMOVUPD          Z13, Z17
@@ -791,40 +3204,38 @@ end15:
 	VPTERNLOGQ       $0xca, Z30, Z1, Z14
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z31, Z1, Z15
-	VFMADD132PD      Z7, Z12, Z16
-	VFMADD132PD      104(SP), Z13, Z17
-	VFMADD132PD      168(SP), Z14, Z18
-	VFMADD132PD      232(SP), Z15, Z19
-	VMOVUPD          Z8, Z3
-	VMOVUPD          Z9, Z4
-	VMOVUPD          Z10, Z5
-	VMOVUPD          Z11, Z6
-	VMOVUPD          Z16, Z7
-	VMOVUPD          Z17, Z0
-	VMOVUPD          Z0, 104(SP)
+	VFMADD132PD      Z6, Z12, Z16
+	VFMADD132PD      Z7, Z13, Z17
+	VFMADD132PD      112(SP), Z14, Z18
+	VFMADD132PD      176(SP), Z15, Z19
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z10, Z4
+	VMOVUPD          Z11, Z5
+	VMOVUPD          Z16, Z6
+	VMOVUPD          Z17, Z7
 	VMOVUPD          Z18, Z0
-	VMOVUPD          Z0, 168(SP)
+	VMOVUPD          Z0, 112(SP)
 	VMOVUPD          Z19, Z0
-	VMOVUPD          Z0, 232(SP)
-	ADDQ             $+1, 304(SP)
-	MOVQ             304(SP), AX
-	CMPQ             AX, 296(SP)
-	JLT              loop10
+	VMOVUPD          Z0, 176(SP)
+	ADDQ             $+1, 248(SP)
+	MOVQ             248(SP), AX
+	CMPQ             AX, 240(SP)
+	JLT              loop69
 
-end11:
+end70:
+	VMINPD.BCST      constants<>+704(SB), Z6, Z6
 	VMINPD.BCST      constants<>+704(SB), Z7, Z7
-	VMOVUPD          104(SP), Z1
-	VMINPD.BCST      constants<>+704(SB), Z1, Z2
-	VMOVUPD          168(SP), Z1
+	VMOVUPD          112(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z8
-	VMOVUPD          232(SP), Z1
+	VMOVUPD          176(SP), Z1
 	VMINPD.BCST      constants<>+704(SB), Z1, Z9
+	VPADDQ.BCST      constants<>+736(SB), Z6, Z6
 	VPADDQ.BCST      constants<>+736(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+736(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+736(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+736(SB), Z9, Z9
-	VPSRLQ           $0x34, Z7, Z10
-	VPSRLQ           $0x34, Z2, Z11
+	VPSRLQ           $0x34, Z6, Z10
+	VPSRLQ           $0x34, Z7, Z11
 	VPSRLQ           $0x34, Z8, Z12
 	VPSRLQ           $0x34, Z9, Z13
 	VORPD.BCST       constants<>+768(SB), Z10, Z10
@@ -839,24 +3250,24 @@ end11:
 	VSUBPD.BCST      constants<>+800(SB), Z11, Z11
 	VSUBPD.BCST      constants<>+800(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+800(SB), Z13, Z13
+	VANDPD.BCST      constants<>+832(SB), Z6, Z6
 	VANDPD.BCST      constants<>+832(SB), Z7, Z7
-	VANDPD.BCST      constants<>+832(SB), Z2, Z2
 	VANDPD.BCST      constants<>+832(SB), Z8, Z8
 	VANDPD.BCST      constants<>+832(SB), Z9, Z9
+	VPADDQ.BCST      constants<>+864(SB), Z6, Z6
 	VPADDQ.BCST      constants<>+864(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+864(SB), Z2, Z2
 	VPADDQ.BCST      constants<>+864(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+864(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
 	VSUBPD.BCST      constants<>+64(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+64(SB), Z2, Z2
 	VSUBPD.BCST      constants<>+64(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+64(SB), Z9, Z9
-	VADDPD.BCST      constants<>+672(SB), Z7, Z14
-	VADDPD.BCST      constants<>+672(SB), Z2, Z15
+	VADDPD.BCST      constants<>+672(SB), Z6, Z14
+	VADDPD.BCST      constants<>+672(SB), Z7, Z15
 	VADDPD.BCST      constants<>+672(SB), Z8, Z16
 	VADDPD.BCST      constants<>+672(SB), Z9, Z17
-	VDIVPD           Z14, Z7, Z14
-	VDIVPD           Z15, Z2, Z15
+	VDIVPD           Z14, Z6, Z14
+	VDIVPD           Z15, Z7, Z15
 	VDIVPD           Z16, Z8, Z16
 	VDIVPD           Z17, Z9, Z17
 	VMULPD           Z14, Z14, Z18
@@ -891,8 +3302,8 @@ end11:
 	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z23
 	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z24
 	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z25
-	VFNMADD132PD     Z22, Z7, Z18
-	VFNMADD132PD     Z23, Z2, Z19
+	VFNMADD132PD     Z22, Z6, Z18
+	VFNMADD132PD     Z23, Z7, Z19
 	VFNMADD132PD     Z24, Z8, Z20
 	VFNMADD132PD     Z25, Z9, Z21
 	VMULPD.BCST      constants<>+1120(SB), Z10, Z22
@@ -903,481 +3314,524 @@ end11:
 	VFNMADD132PD     Z19, Z23, Z15
 	VFNMADD132PD     Z20, Z24, Z16
 	VFNMADD132PD     Z21, Z25, Z17
-	VADDPD           Z14, Z7, Z7
-	VADDPD           Z15, Z2, Z2
+	VADDPD           Z14, Z6, Z6
+	VADDPD           Z15, Z7, Z7
 	VADDPD           Z16, Z8, Z8
 	VADDPD           Z17, Z9, Z9
-	VFMADD132PD.BCST constants<>+1152(SB), Z7, Z10
-	VFMADD132PD.BCST constants<>+1152(SB), Z2, Z11
+	VFMADD132PD.BCST constants<>+1152(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+1152(SB), Z7, Z11
 	VFMADD132PD.BCST constants<>+1152(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+1152(SB), Z9, Z13
-	VADDPD           Z10, Z3, Z3
-	VADDPD           Z11, Z4, Z4
-	VADDPD           Z12, Z5, Z5
-	VADDPD           Z13, Z6, Z6
+	VADDPD           Z10, Z2, Z2
+	VADDPD           Z11, Z3, Z3
+	VADDPD           Z12, Z4, Z4
+	VADDPD           Z13, Z5, Z5
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
-	VMOVUPD          Z4, 64(BX)
-	VMOVUPD          Z5, 128(BX)
-	VMOVUPD          Z6, 192(BX)
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes57
 
-done3:
+done58:
 	// 2 × 8 lanes at a time
-lanes18:
+lanes81:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done82
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         8(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 16(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         8(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         8(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, DX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
 	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	IMUL3Q       $0x00000002, 56(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 64(SP)
-	JGE          end21
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         80(SP), $+0
+	JNE          else83
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end86
 
-loop20:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R10*1), Z5
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R10*1), Z6
-	IMUL3Q       $0x00000008, R9, R10
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z7
-	VSUBPD       Z7, Z5, Z5
-	VSUBPD       Z7, Z6, Z6
-	VMOVUPD      Z5, (R8)
-	VMOVUPD      Z6, 64(R8)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z7
-	VMULPD       Z7, Z5, Z8
-	VMULPD       Z7, Z6, Z7
-	VFMADD231PD  Z8, Z5, Z3
-	VFMADD231PD  Z7, Z6, Z4
-	ADDQ         $+1, R9
-	CMPQ         R9, 64(SP)
-	JLT          loop20
-
-end21:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 80(SP)
-	MOVQ   $+0, 88(SP)
-	MOVQ   88(SP), AX
-	CMPQ   AX, 56(SP)
-	JGE    end23
-
-loop22:
-	IMUL3Q       $0x00000002, 88(SP), BX
-	ADDQ         80(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
-	IMULQ        DI, R11
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z7
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z7, Z1, Z5
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R11*1), Z1
-	VSUBPD       Z7, Z1, Z6
-	LEAQ         1(BX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Z7
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R13*1), Z8
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z9
-	VSUBPD       Z9, Z7, Z7
-	VSUBPD       Z9, Z8, Z8
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end25
-
-loop24:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z9
-	VMOVUPD      64(R8)(R15*1), Z10
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Z11
-	VMOVUPD      Z11, Z12
-	VFNMADD132PD Z9, Z5, Z12
-	VFNMADD132PD Z10, Z6, Z11
-	VBROADCASTSD (R10)(R15*1), Z13
-	VFNMADD132PD Z13, Z7, Z9
-	VFNMADD132PD Z10, Z8, Z13
-	VMOVUPD      Z12, Z5
-	VMOVUPD      Z11, Z6
-	VMOVUPD      Z9, Z7
-	VMOVUPD      Z13, Z8
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop24
-
-end25:
-	VBROADCASTSD (R10)(R9*1), Z9
-	VFNMADD231PD Z9, Z5, Z7
-	VFNMADD132PD Z6, Z8, Z9
-	VMOVUPD      Z5, (R8)(R11*1)
-	VMOVUPD      Z6, 64(R8)(R11*1)
-	VMOVUPD      Z7, (R8)(R13*1)
-	VMOVUPD      Z9, 64(R8)(R13*1)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z8
-	VMULPD       Z8, Z7, Z10
-	VMULPD       Z8, Z9, Z8
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z11
-	VMULPD       Z11, Z5, Z12
-	VMULPD       Z11, Z6, Z11
-	VFMADD132PD  Z5, Z3, Z12
-	VFMADD132PD  Z6, Z4, Z11
-	VMOVUPD      Z10, Z3
-	VFMADD132PD  Z7, Z12, Z3
-	VMOVUPD      Z8, Z4
-	VFMADD132PD  Z9, Z11, Z4
-	ADDQ         $+1, 88(SP)
+loop85:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop22
+	VMOVUPD      (AX)(R8*1), Z4
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z6
+	VSUBPD       Z6, Z4, Z4
+	VSUBPD       Z6, Z5, Z5
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z6
+	VMULPD       Z6, Z4, Z7
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop85
 
-end23:
-	MOVQ         8(SP), AX
-	VBROADCASTSD 8(AX), Z5
-	VMULPD       Z5, Z3, Z3
-	VMULPD       Z5, Z4, Z4
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX), Z5
-	VFMADD132PD  Z2, Z5, Z3
-	VFMADD132PD  Z2, Z5, Z4
-	VBROADCASTSD constants<>+64(SB), Z5
-	VBROADCASTSD constants<>+64(SB), Z6
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JGE          end27
+end86:
+	JMP end84
 
-loop26:
-	MOVQ         112(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         120(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 136(SP)
-	MOVQ         120(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 144(SP)
-	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         $+0, BX
-	CMPQ         BX, 64(SP)
-	JGE          end29
+else83:
+	CMPQ         72(SP), $+0
+	JLE          else87
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z6, Z1, Z4
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VMOVUPD      Z4, (BX)
+	VMOVUPD      Z5, 64(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Z6
+	VMULPD       (BX), Z6, Z4
+	VMULPD       64(BX), Z6, Z5
+	VMULPD       (BX), Z4, Z2
+	VMULPD       64(BX), Z5, Z3
 
-loop28:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Z9
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(DX*1), Z10
-	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z11
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
-	VMOVUPD      Z9, (R8)
-	VMOVUPD      Z10, 64(R8)
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z11
-	VMULPD       Z11, Z9, Z12
-	VMULPD       Z11, Z10, Z11
-	VFMADD231PD  Z12, Z9, Z7
-	VFMADD231PD  Z11, Z10, Z8
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop28
+else87:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end90
 
-end29:
-	MOVQ $+0, 152(SP)
-	MOVQ 152(SP), AX
-	CMPQ AX, 56(SP)
-	JGE  end31
-
-loop30:
-	IMUL3Q       $0x00000002, 152(SP), BX
-	ADDQ         80(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         144(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
+loop89:
+	IMUL3Q       $0x00000002, 96(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z11
-	MOVQ         72(SP), AX
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z9
-	MOVQ         72(SP), AX
+	VSUBPD       Z6, Z1, Z4
+	MOVQ         88(SP), AX
 	VMOVUPD      64(AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z10
-	LEAQ         1(BX), R12
+	VSUBPD       Z6, Z1, Z5
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Z11
-	MOVQ         72(SP), AX
-	VMOVUPD      64(AX)(R13*1), Z12
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z7
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z13
-	VSUBPD       Z13, Z11, Z11
-	VSUBPD       Z13, Z12, Z12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z8
+	VSUBPD       Z8, Z6, Z6
+	VSUBPD       Z8, Z7, Z7
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end33
+	CMPQ         R14, DX
+	JGE          end92
 
-loop32:
+loop91:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z13
-	VMOVUPD      64(R8)(R15*1), Z14
+	VMOVUPD      (BX)(R15*1), Z8
+	VMOVUPD      64(BX)(R15*1), Z9
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Z15
-	VMOVUPD      Z15, Z16
-	VFNMADD132PD Z13, Z9, Z16
-	VFNMADD132PD Z14, Z10, Z15
-	VBROADCASTSD (R10)(R15*1), Z17
-	VFNMADD132PD Z17, Z11, Z13
-	VFNMADD132PD Z14, Z12, Z17
-	VMOVUPD      Z16, Z9
-	VMOVUPD      Z15, Z10
-	VMOVUPD      Z13, Z11
-	VMOVUPD      Z17, Z12
+	VBROADCASTSD (R8)(R15*1), Z10
+	VMOVUPD      Z10, Z11
+	VFNMADD132PD Z8, Z4, Z11
+	VFNMADD132PD Z9, Z5, Z10
+	VBROADCASTSD (R10)(R15*1), Z12
+	VFNMADD132PD Z12, Z6, Z8
+	VFNMADD132PD Z9, Z7, Z12
+	VMOVUPD      Z11, Z4
+	VMOVUPD      Z10, Z5
+	VMOVUPD      Z8, Z6
+	VMOVUPD      Z12, Z7
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop32
+	CMPQ         R14, DX
+	JLT          loop91
 
-end33:
-	VBROADCASTSD (R10)(R9*1), Z13
-	VFNMADD231PD Z13, Z9, Z11
-	VFNMADD132PD Z10, Z12, Z13
-	VMOVUPD      Z9, (R8)(R11*1)
-	VMOVUPD      Z10, 64(R8)(R11*1)
-	VMOVUPD      Z11, (R8)(R13*1)
-	VMOVUPD      Z13, 64(R8)(R13*1)
+end92:
+	VBROADCASTSD (R10)(R9*1), Z8
+	VFNMADD231PD Z8, Z4, Z6
+	VFNMADD132PD Z5, Z7, Z8
+	VMOVUPD      Z4, (BX)(R11*1)
+	VMOVUPD      Z5, 64(BX)(R11*1)
+	VMOVUPD      Z6, (BX)(R13*1)
+	VMOVUPD      Z8, 64(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z7
+	VMULPD       Z7, Z6, Z9
+	VMULPD       Z7, Z8, Z7
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z10
+	VMULPD       Z10, Z4, Z11
+	VMULPD       Z10, Z5, Z10
+	VFMADD132PD  Z4, Z2, Z11
+	VFMADD132PD  Z5, Z3, Z10
+	VMOVUPD      Z9, Z2
+	VFMADD132PD  Z6, Z11, Z2
+	VMOVUPD      Z7, Z3
+	VFMADD132PD  Z8, Z10, Z3
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop89
+
+end90:
+end84:
+	MOVQ             16(SP), AX
+	VBROADCASTSD     8(AX), Z4
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z4, Z3, Z3
+	MOVQ             heightsArg+48(FP), AX
+	MOVQ             AX, 104(SP)
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX), Z4
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+32(SB), Z4, Z3
+	VBROADCASTSD     constants<>+64(SB), Z4
+	VBROADCASTSD     constants<>+64(SB), Z5
+	MOVQ             heightsLen+56(FP), AX
+	MOVQ             AX, 112(SP)
+	MOVQ             $+1, 120(SP)
+	MOVQ             120(SP), AX
+	CMPQ             AX, 112(SP)
+	JGE              end94
+
+loop93:
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         80(SP), $+0
+	JNE          else95
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end98
+
+loop97:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z9
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z10
+	VSUBPD       Z10, Z8, Z8
+	VSUBPD       Z10, Z9, Z9
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop97
+
+end98:
+	JMP end96
+
+else95:
+	CMPQ         72(SP), $+0
+	JLE          else99
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Z10
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VMOVUPD      Z8, (BX)
+	VMOVUPD      Z9, 64(BX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Z10
+	VMULPD       (BX), Z10, Z8
+	VMULPD       64(BX), Z10, Z9
+	VMULPD       (BX), Z8, Z6
+	VMULPD       64(BX), Z9, Z7
+
+else99:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end102
+
+loop101:
+	IMUL3Q       $0x00000002, 160(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         152(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z10
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Z10
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z11
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z12
-	VMULPD       Z12, Z11, Z14
-	VMULPD       Z12, Z13, Z12
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z15
-	VMULPD       Z15, Z9, Z16
-	VMULPD       Z15, Z10, Z15
-	VFMADD132PD  Z9, Z7, Z16
-	VFMADD132PD  Z10, Z8, Z15
-	VMOVUPD      Z14, Z7
-	VFMADD132PD  Z11, Z16, Z7
-	VMOVUPD      Z12, Z8
-	VFMADD132PD  Z13, Z15, Z8
-	ADDQ         $+1, 152(SP)
-	MOVQ         152(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop30
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z12, Z11, Z11
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end104
 
-end31:
-	MOVQ             120(SP), AX
-	VBROADCASTSD     8(AX), Z9
-	VMULPD           Z9, Z7, Z7
-	VMULPD           Z9, Z8, Z8
-	IMUL3Q           $0x00000008, 112(SP), BX
-	MOVQ             96(SP), AX
-	VBROADCASTSD     (AX)(BX*1), Z9
-	VFMADD132PD      Z2, Z9, Z7
-	VFMADD132PD      Z2, Z9, Z8
+loop103:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z12
+	VMOVUPD      64(BX)(R15*1), Z13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Z14
+	VMOVUPD      Z14, Z15
+	VFNMADD132PD Z12, Z8, Z15
+	VFNMADD132PD Z13, Z9, Z14
+	VBROADCASTSD (R10)(R15*1), Z16
+	VFNMADD132PD Z16, Z10, Z12
+	VFNMADD132PD Z13, Z11, Z16
+	VMOVUPD      Z15, Z8
+	VMOVUPD      Z14, Z9
+	VMOVUPD      Z12, Z10
+	VMOVUPD      Z16, Z11
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop103
+
+end104:
+	VBROADCASTSD (R10)(R9*1), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VMOVUPD      Z8, (BX)(R11*1)
+	VMOVUPD      Z9, 64(BX)(R11*1)
+	VMOVUPD      Z10, (BX)(R13*1)
+	VMOVUPD      Z12, 64(BX)(R13*1)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop101
+
+end102:
+end96:
+	MOVQ             128(SP), AX
+	VBROADCASTSD     8(AX), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, 120(SP), DX
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX)(DX*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
-	VSUBPD           Z4, Z8, Z10
+	VANDPD.BCST      constants<>+96(SB), Z8, Z8
 	VANDPD.BCST      constants<>+96(SB), Z9, Z9
-	VANDPD.BCST      constants<>+96(SB), Z10, Z10
+	VXORPD.BCST      constants<>+128(SB), Z8, Z8
 	VXORPD.BCST      constants<>+128(SB), Z9, Z9
-	VXORPD.BCST      constants<>+128(SB), Z10, Z10
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z10, K1
-	VPMOVM2Q         K1, Z12
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+192(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+160(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z8, Z12
 	VBROADCASTSD     constants<>+224(SB), Z13
 	VFMADD213PD.BCST constants<>+256(SB), Z9, Z13
-	VBROADCASTSD     constants<>+224(SB), Z14
-	VFMADD213PD.BCST constants<>+256(SB), Z10, Z14
+	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
-	VMOVUPD          Z14, Z16
+	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
-	VPSLLQ           $0x34, Z16, Z16
+	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VANDNPD          Z16, Z12, Z12
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z8
 	VFMADD231PD.BCST constants<>+288(SB), Z13, Z9
-	VFMADD231PD.BCST constants<>+288(SB), Z14, Z10
+	VFMADD132PD.BCST constants<>+320(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+320(SB), Z9, Z13
-	VFMADD132PD.BCST constants<>+320(SB), Z10, Z14
+	VMULPD           Z12, Z12, Z8
 	VMULPD           Z13, Z13, Z9
-	VMULPD           Z14, Z14, Z10
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
 	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
-	VBROADCASTSD     constants<>+352(SB), Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+416(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+448(SB), Z10, Z16
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z14
 	VFMADD213PD.BCST constants<>+480(SB), Z9, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z16
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z16
 	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z17
-	VBROADCASTSD     constants<>+512(SB), Z18
-	VFMADD213PD.BCST constants<>+544(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+576(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+608(SB), Z10, Z18
+	VFMADD213PD.BCST constants<>+640(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+640(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z18
+	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
-	VFMADD132PD      Z14, Z16, Z18
+	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
-	VADDPD           Z14, Z14, Z14
+	VFMADD132PD      Z8, Z12, Z16
 	VFMADD132PD      Z9, Z13, Z17
-	VFMADD132PD      Z10, Z14, Z18
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
 	VADDPD.BCST      constants<>+672(SB), Z17, Z17
-	VADDPD.BCST      constants<>+672(SB), Z18, Z18
+	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
-	VMULPD           Z12, Z18, Z18
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z8
 	VCMPPD           $0x1e, Z3, Z7, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD           $0x1e, Z4, Z8, K1
-	VPMOVM2Q         K1, Z10
+	VMAXPD           Z2, Z6, Z6
 	VMAXPD           Z3, Z7, Z7
-	VMAXPD           Z4, Z8, Z8
+	VMOVUPD          Z8, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z10
 	VMOVUPD          Z9, Z11
 	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z17, Z11
-	VMOVUPD          Z10, Z12
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z18, Z12
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z8
 	VBROADCASTSD     constants<>+64(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z9
-	VBROADCASTSD     constants<>+64(SB), Z1
-	VPTERNLOGQ       $0xca, Z18, Z1, Z10
+	VFMADD132PD      Z4, Z8, Z10
 	VFMADD132PD      Z5, Z9, Z11
-	VFMADD132PD      Z6, Z10, Z12
+	VMOVUPD          Z6, Z2
 	VMOVUPD          Z7, Z3
-	VMOVUPD          Z8, Z4
+	VMOVUPD          Z10, Z4
 	VMOVUPD          Z11, Z5
-	VMOVUPD          Z12, Z6
-	ADDQ             $+1, 112(SP)
-	MOVQ             112(SP), AX
-	CMPQ             AX, 104(SP)
-	JLT              loop26
+	ADDQ             $+1, 120(SP)
+	MOVQ             120(SP), AX
+	CMPQ             AX, 112(SP)
+	JLT              loop93
 
-end27:
+end94:
+	VMINPD.BCST      constants<>+704(SB), Z4, Z4
 	VMINPD.BCST      constants<>+704(SB), Z5, Z5
-	VMINPD.BCST      constants<>+704(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+736(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+736(SB), Z6, Z6
-	VPSRLQ           $0x34, Z5, Z2
-	VPSRLQ           $0x34, Z6, Z7
-	VORPD.BCST       constants<>+768(SB), Z2, Z2
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+768(SB), Z6, Z6
 	VORPD.BCST       constants<>+768(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+768(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
 	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+800(SB), Z6, Z6
 	VSUBPD.BCST      constants<>+800(SB), Z7, Z7
+	VANDPD.BCST      constants<>+832(SB), Z4, Z4
 	VANDPD.BCST      constants<>+832(SB), Z5, Z5
-	VANDPD.BCST      constants<>+832(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
 	VPADDQ.BCST      constants<>+864(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+864(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
 	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+64(SB), Z6, Z6
-	VADDPD.BCST      constants<>+672(SB), Z5, Z8
-	VADDPD.BCST      constants<>+672(SB), Z6, Z9
-	VDIVPD           Z8, Z5, Z8
-	VDIVPD           Z9, Z6, Z9
+	VADDPD.BCST      constants<>+672(SB), Z4, Z8
+	VADDPD.BCST      constants<>+672(SB), Z5, Z9
+	VDIVPD           Z8, Z4, Z8
+	VDIVPD           Z9, Z5, Z9
 	VMULPD           Z8, Z8, Z10
 	VMULPD           Z9, Z9, Z11
 	VBROADCASTSD     constants<>+896(SB), Z12
@@ -1394,371 +3848,408 @@ end27:
 	VFMADD213PD.BCST constants<>+1056(SB), Z11, Z13
 	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
 	VFMADD213PD.BCST constants<>+1088(SB), Z11, Z13
-	VFNMADD132PD     Z12, Z5, Z10
-	VFNMADD132PD     Z13, Z6, Z11
-	VMULPD.BCST      constants<>+1120(SB), Z2, Z12
+	VFNMADD132PD     Z12, Z4, Z10
+	VFNMADD132PD     Z13, Z5, Z11
+	VMULPD.BCST      constants<>+1120(SB), Z6, Z12
 	VMULPD.BCST      constants<>+1120(SB), Z7, Z13
 	VFNMADD132PD     Z10, Z12, Z8
 	VFNMADD132PD     Z11, Z13, Z9
-	VADDPD           Z8, Z5, Z5
-	VADDPD           Z9, Z6, Z6
-	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z2
-	VFMADD132PD.BCST constants<>+1152(SB), Z6, Z7
-	VADDPD           Z2, Z3, Z3
-	VADDPD           Z7, Z4, Z4
+	VADDPD           Z8, Z4, Z4
+	VADDPD           Z9, Z5, Z5
+	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+1152(SB), Z5, Z7
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
-	VMOVUPD          Z4, 64(BX)
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes18
+	JMP              lanes81
 
-done19:
+done82:
 	// 1 × 8 lanes at a time
-lanes34:
+lanes105:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done35
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done106
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         8(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 16(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         8(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         8(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, DX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
 	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Z3
-	IMUL3Q       $0x00000002, 56(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         scratchArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, R8
-	CMPQ         R8, 64(SP)
-	JGE          end37
-
-loop36:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R9*1), Z4
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z5
-	VSUBPD       Z5, Z4, Z4
-	MOVQ         80(SP), AX
-	VMOVUPD      Z4, (AX)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z5
-	VMULPD       Z5, Z4, Z5
-	VFMADD231PD  Z5, Z4, Z3
-	ADDQ         $+1, R8
-	CMPQ         R8, 64(SP)
-	JLT          loop36
-
-end37:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 88(SP)
-	MOVQ   $+0, BX
-	CMPQ   BX, 56(SP)
-	JGE    end39
-
-loop38:
-	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z5
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z5, Z1, Z4
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Z5
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z6
-	VSUBPD       Z6, Z5, Z5
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end41
-
-loop40:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Z6
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Z7
-	VFNMADD132PD Z6, Z4, Z7
-	VBROADCASTSD (R10)(R15*1), Z8
-	VFNMADD132PD Z6, Z5, Z8
-	VMOVUPD      Z7, Z4
-	VMOVUPD      Z8, Z5
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop40
-
-end41:
-	VBROADCASTSD (R10)(R9*1), Z6
-	VFNMADD132PD Z4, Z5, Z6
-	MOVQ         80(SP), AX
-	VMOVUPD      Z4, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Z6, (AX)(R13*1)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z5
-	VMULPD       Z5, Z6, Z5
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z7
-	VMULPD       Z7, Z4, Z7
-	VFMADD132PD  Z4, Z3, Z7
-	VMOVUPD      Z5, Z3
-	VFMADD132PD  Z6, Z7, Z3
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop38
-
-end39:
-	MOVQ         8(SP), AX
-	VBROADCASTSD 8(AX), Z4
-	VMULPD       Z4, Z3, Z3
-	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX), Z4
-	VFMADD132PD  Z2, Z4, Z3
-	VBROADCASTSD constants<>+64(SB), Z4
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JGE          end43
-
-loop42:
-	MOVQ         112(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         120(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 136(SP)
-	MOVQ         120(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 144(SP)
-	VBROADCASTSD constants<>+0(SB), Z5
+	CMPQ         80(SP), $+0
+	JNE          else107
 	MOVQ         $+0, BX
-	CMPQ         BX, 64(SP)
-	JGE          end45
+	CMPQ         BX, (SP)
+	JGE          end110
 
-loop44:
+loop109:
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Z3
 	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z7
-	VSUBPD       Z7, Z6, Z6
-	MOVQ         80(SP), AX
-	VMOVUPD      Z6, (AX)
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z7
-	VMULPD       Z7, Z6, Z7
-	VFMADD231PD  Z7, Z6, Z5
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z4
+	VSUBPD       Z4, Z3, Z3
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z4
+	VMULPD       Z4, Z3, Z4
+	VFMADD231PD  Z4, Z3, Z2
 	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop44
+	CMPQ         BX, (SP)
+	JLT          loop109
 
-end45:
+end110:
+	JMP end108
+
+else107:
+	CMPQ         72(SP), $+0
+	JLE          else111
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Z4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z4, Z1, Z3
+	MOVQ         96(SP), AX
+	VMOVUPD      Z3, (AX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Z4
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Z4, Z3
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Z3, Z2
+
+else111:
 	MOVQ $+0, BX
-	CMPQ BX, 56(SP)
-	JGE  end47
+	CMPQ BX, 64(SP)
+	JGE  end114
 
-loop46:
+loop113:
 	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
+	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         144(SP), R8
+	ADDQ         56(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z7
-	MOVQ         72(SP), AX
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z4
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z7, Z1, Z6
+	VSUBPD       Z4, Z1, Z3
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Z7
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Z4
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z8
-	VSUBPD       Z8, Z7, Z7
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z5
+	VSUBPD       Z5, Z4, Z4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end49
+	JGE          end116
 
-loop48:
+loop115:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Z8
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R15*1), Z5
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Z9
-	VFNMADD132PD Z8, Z6, Z9
-	VBROADCASTSD (R10)(R15*1), Z10
-	VFNMADD132PD Z8, Z7, Z10
-	VMOVUPD      Z9, Z6
-	VMOVUPD      Z10, Z7
+	VBROADCASTSD (R8)(R15*1), Z6
+	VFNMADD132PD Z5, Z3, Z6
+	VBROADCASTSD (R10)(R15*1), Z7
+	VFNMADD132PD Z5, Z4, Z7
+	VMOVUPD      Z6, Z3
+	VMOVUPD      Z7, Z4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop48
+	JLT          loop115
 
-end49:
-	VBROADCASTSD (R10)(R9*1), Z8
-	VFNMADD132PD Z6, Z7, Z8
-	MOVQ         80(SP), AX
-	VMOVUPD      Z6, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Z8, (AX)(R13*1)
+end116:
+	VBROADCASTSD (R10)(R9*1), Z5
+	VFNMADD132PD Z3, Z4, Z5
+	MOVQ         96(SP), AX
+	VMOVUPD      Z3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Z5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z4
+	VMULPD       Z4, Z5, Z4
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	VMULPD       Z6, Z3, Z6
+	VFMADD132PD  Z3, Z2, Z6
+	VMOVUPD      Z4, Z2
+	VFMADD132PD  Z5, Z6, Z2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop113
+
+end114:
+end108:
+	MOVQ             16(SP), AX
+	VBROADCASTSD     8(AX), Z3
+	VMULPD           Z3, Z2, Z2
+	MOVQ             heightsArg+48(FP), AX
+	MOVQ             AX, 104(SP)
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX), Z3
+	VFMADD132PD.BCST constants<>+32(SB), Z3, Z2
+	VBROADCASTSD     constants<>+64(SB), Z3
+	MOVQ             heightsLen+56(FP), AX
+	MOVQ             AX, 112(SP)
+	MOVQ             $+1, 120(SP)
+	MOVQ             120(SP), AX
+	CMPQ             AX, 112(SP)
+	JGE              end118
+
+loop117:
+	MOVQ         120(SP), BX
+	IMULQ        8(SP), BX
+	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         16(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VBROADCASTSD constants<>+0(SB), Z4
+	CMPQ         80(SP), $+0
+	JNE          else119
+	MOVQ         $+0, BX
+	CMPQ         BX, (SP)
+	JGE          end122
+
+loop121:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Z5
+	IMUL3Q       $0x00000008, BX, DX
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z6
+	VSUBPD       Z6, Z5, Z5
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(DX*1), Z6
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         $+1, BX
+	CMPQ         BX, (SP)
+	JLT          loop121
+
+end122:
+	JMP end120
+
+else119:
+	CMPQ         72(SP), $+0
+	JLE          else123
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z6, Z1, Z5
+	MOVQ         96(SP), AX
+	VMOVUPD      Z5, (AX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Z6
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Z6, Z5
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Z5, Z4
+
+else123:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end126
+
+loop125:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         152(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
+	VSUBPD       Z6, Z1, Z5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Z6
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z7
-	VMULPD       Z7, Z8, Z7
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z9
-	VMULPD       Z9, Z6, Z9
-	VFMADD132PD  Z6, Z5, Z9
-	VMOVUPD      Z7, Z5
-	VFMADD132PD  Z8, Z9, Z5
+	VSUBPD       Z7, Z6, Z6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end128
+
+loop127:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R15*1), Z7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Z8
+	VFNMADD132PD Z7, Z5, Z8
+	VBROADCASTSD (R10)(R15*1), Z9
+	VFNMADD132PD Z7, Z6, Z9
+	VMOVUPD      Z8, Z5
+	VMOVUPD      Z9, Z6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop127
+
+end128:
+	VBROADCASTSD (R10)(R9*1), Z7
+	VFNMADD132PD Z5, Z6, Z7
+	MOVQ         96(SP), AX
+	VMOVUPD      Z5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Z7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z6
+	VMULPD       Z6, Z7, Z6
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z8
+	VMULPD       Z8, Z5, Z8
+	VFMADD132PD  Z5, Z4, Z8
+	VMOVUPD      Z6, Z4
+	VFMADD132PD  Z7, Z8, Z4
 	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop46
+	CMPQ         BX, 64(SP)
+	JLT          loop125
 
-end47:
-	MOVQ             120(SP), AX
-	VBROADCASTSD     8(AX), Z6
-	VMULPD           Z6, Z5, Z5
-	IMUL3Q           $0x00000008, 112(SP), BX
-	MOVQ             96(SP), AX
-	VBROADCASTSD     (AX)(BX*1), Z6
-	VFMADD132PD      Z2, Z6, Z5
-	VSUBPD           Z3, Z5, Z6
-	VANDPD.BCST      constants<>+96(SB), Z6, Z6
-	VXORPD.BCST      constants<>+128(SB), Z6, Z6
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z6, K1
-	VPMOVM2Q         K1, Z7
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+224(SB), Z8
-	VFMADD213PD.BCST constants<>+256(SB), Z6, Z8
-	VMOVUPD          Z8, Z9
-	VPSLLQ           $0x34, Z9, Z9
-	VANDNPD          Z9, Z7, Z7
-	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z8, Z6
-	VFMADD132PD.BCST constants<>+320(SB), Z6, Z8
-	VMULPD           Z8, Z8, Z6
-	VBROADCASTSD     constants<>+352(SB), Z9
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+416(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z6, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z9
-	VBROADCASTSD     constants<>+512(SB), Z10
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+576(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+608(SB), Z6, Z10
-	VFMADD213PD.BCST constants<>+640(SB), Z6, Z10
-	VFMADD132PD      Z8, Z9, Z10
-	VADDPD           Z8, Z8, Z8
-	VFMADD132PD      Z6, Z8, Z10
-	VADDPD.BCST      constants<>+672(SB), Z10, Z10
-	VMULPD           Z7, Z10, Z10
-	VCMPPD           $0x1e, Z3, Z5, K1
+end126:
+end120:
+	MOVQ             128(SP), AX
+	VBROADCASTSD     8(AX), Z5
+	VMULPD           Z5, Z4, Z4
+	IMUL3Q           $0x00000008, 120(SP), BX
+	MOVQ             104(SP), AX
+	VBROADCASTSD     (AX)(BX*1), Z5
+	VFMADD132PD.BCST constants<>+32(SB), Z5, Z4
+	VSUBPD           Z2, Z4, Z5
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VXORPD.BCST      constants<>+128(SB), Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
 	VPMOVM2Q         K1, Z6
-	VMAXPD           Z3, Z5, Z5
-	VMOVUPD          Z6, Z7
-	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z10, Z7
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+224(SB), Z7
+	VFMADD213PD.BCST constants<>+256(SB), Z5, Z7
+	VMOVUPD          Z7, Z8
+	VPSLLQ           $0x34, Z8, Z8
+	VANDNPD          Z8, Z6, Z6
+	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+288(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+320(SB), Z5, Z7
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+352(SB), Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z8
+	VFMADD213PD.BCST constants<>+480(SB), Z5, Z8
+	VBROADCASTSD     constants<>+512(SB), Z9
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+640(SB), Z5, Z9
+	VFMADD132PD      Z7, Z8, Z9
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z5, Z7, Z9
+	VADDPD.BCST      constants<>+672(SB), Z9, Z9
+	VMULPD           Z6, Z9, Z9
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z5
+	VMAXPD           Z2, Z4, Z4
+	VMOVUPD          Z5, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z9, Z6
 	VBROADCASTSD     constants<>+64(SB), Z1
-	VPTERNLOGQ       $0xca, Z10, Z1, Z6
-	VFMADD132PD      Z4, Z6, Z7
-	VMOVUPD          Z5, Z3
-	VMOVUPD          Z7, Z4
-	ADDQ             $+1, 112(SP)
-	MOVQ             112(SP), AX
-	CMPQ             AX, 104(SP)
-	JLT              loop42
+	VPTERNLOGQ       $0xca, Z9, Z1, Z5
+	VFMADD132PD      Z3, Z5, Z6
+	VMOVUPD          Z4, Z2
+	VMOVUPD          Z6, Z3
+	ADDQ             $+1, 120(SP)
+	MOVQ             120(SP), AX
+	CMPQ             AX, 112(SP)
+	JLT              loop117
 
-end43:
-	VMINPD.BCST      constants<>+704(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+736(SB), Z4, Z4
-	VPSRLQ           $0x34, Z4, Z2
-	VORPD.BCST       constants<>+768(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+768(SB), Z2, Z2
-	VSUBPD.BCST      constants<>+800(SB), Z2, Z2
-	VANDPD.BCST      constants<>+832(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+864(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
-	VADDPD.BCST      constants<>+672(SB), Z4, Z5
-	VDIVPD           Z5, Z4, Z5
+end118:
+	VMINPD.BCST      constants<>+704(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+736(SB), Z3, Z3
+	VPSRLQ           $0x34, Z3, Z4
+	VORPD.BCST       constants<>+768(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+768(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+800(SB), Z4, Z4
+	VANDPD.BCST      constants<>+832(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+864(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+64(SB), Z3, Z3
+	VADDPD.BCST      constants<>+672(SB), Z3, Z5
+	VDIVPD           Z5, Z3, Z5
 	VMULPD           Z5, Z5, Z6
 	VBROADCASTSD     constants<>+896(SB), Z7
 	VFMADD213PD.BCST constants<>+928(SB), Z6, Z7
@@ -1767,361 +4258,398 @@ end43:
 	VFMADD213PD.BCST constants<>+1024(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1056(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1088(SB), Z6, Z7
-	VFNMADD132PD     Z7, Z4, Z6
-	VMULPD.BCST      constants<>+1120(SB), Z2, Z7
+	VFNMADD132PD     Z7, Z3, Z6
+	VMULPD.BCST      constants<>+1120(SB), Z4, Z7
 	VFNMADD132PD     Z6, Z7, Z5
-	VADDPD           Z5, Z4, Z4
-	VFMADD132PD.BCST constants<>+1152(SB), Z4, Z2
-	VADDPD           Z2, Z3, Z3
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD.BCST constants<>+1152(SB), Z3, Z4
+	VADDPD           Z4, Z2, Z2
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
-	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes34
+	JMP              lanes105
 
-done35:
+done106:
 	// 1 × 4 lanes at a time
-lanes50:
+lanes129:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done51
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done130
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         8(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 16(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         8(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         8(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, DX
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
 	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
 	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Y3
-	IMUL3Q       $0x00000002, 56(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         scratchArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, R8
-	CMPQ         R8, 64(SP)
-	JGE          end53
-
-loop52:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R9*1), Y4
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	VSUBPD       Y5, Y4, Y4
-	MOVQ         80(SP), AX
-	VMOVUPD      Y4, (AX)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	VMULPD       Y5, Y4, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, 64(SP)
-	JLT          loop52
-
-end53:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 88(SP)
-	MOVQ   $+0, BX
-	CMPQ   BX, 56(SP)
-	JGE    end55
-
-loop54:
-	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y5, Y1, Y4
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Y5
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y6
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end57
-
-loop56:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Y6
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VBROADCASTSD (R10)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop56
-
-end57:
-	VBROADCASTSD (R10)(R9*1), Y6
-	VFNMADD132PD Y4, Y5, Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      Y4, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)(R13*1)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y5
-	VMULPD       Y5, Y6, Y5
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	VMULPD       Y7, Y4, Y7
-	VFMADD132PD  Y4, Y3, Y7
-	VMOVUPD      Y5, Y3
-	VFMADD132PD  Y6, Y7, Y3
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop54
-
-end55:
-	MOVQ         8(SP), AX
-	VBROADCASTSD 8(AX), Y4
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), AX
 	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX), Y4
-	VFMADD132PD  Y2, Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JGE          end59
-
-loop58:
-	MOVQ         112(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         120(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 136(SP)
-	MOVQ         120(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 144(SP)
-	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         80(SP), $+0
+	JNE          else131
 	MOVQ         $+0, BX
-	CMPQ         BX, 64(SP)
-	JGE          end61
+	CMPQ         BX, (SP)
+	JGE          end134
 
-loop60:
+loop133:
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Y3
 	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop60
+	CMPQ         BX, (SP)
+	JLT          loop133
 
-end61:
+end134:
+	JMP end132
+
+else131:
+	CMPQ         72(SP), $+0
+	JLE          else135
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y3
+	MOVQ         96(SP), AX
+	VMOVUPD      Y3, (AX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y4
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y4, Y3
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y3, Y2
+
+else135:
 	MOVQ $+0, BX
-	CMPQ BX, 56(SP)
-	JGE  end63
+	CMPQ BX, 64(SP)
+	JGE  end138
 
-loop62:
+loop137:
 	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
+	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         144(SP), R8
+	ADDQ         56(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	MOVQ         72(SP), AX
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y7, Y1, Y6
+	VSUBPD       Y4, Y1, Y3
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Y7
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y4
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y7, Y7
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end65
+	JGE          end140
 
-loop64:
+loop139:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Y8
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R15*1), Y5
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VBROADCASTSD (R10)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VBROADCASTSD (R8)(R15*1), Y6
+	VFNMADD132PD Y5, Y3, Y6
+	VBROADCASTSD (R10)(R15*1), Y7
+	VFNMADD132PD Y5, Y4, Y7
+	VMOVUPD      Y6, Y3
+	VMOVUPD      Y7, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop64
+	JLT          loop139
 
-end65:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD132PD Y6, Y7, Y8
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Y8, (AX)(R13*1)
+end140:
+	VBROADCASTSD (R10)(R9*1), Y5
+	VFNMADD132PD Y3, Y4, Y5
+	MOVQ         96(SP), AX
+	VMOVUPD      Y3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y4
+	VMULPD       Y4, Y5, Y4
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD132PD  Y3, Y2, Y6
+	VMOVUPD      Y4, Y2
+	VFMADD132PD  Y5, Y6, Y2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop137
+
+end138:
+end132:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Y3
+	VFMADD132PD  constants<>+32(SB), Y3, Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 112(SP)
+	MOVQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JGE          end142
+
+loop141:
+	MOVQ         120(SP), BX
+	IMULQ        8(SP), BX
+	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         16(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         80(SP), $+0
+	JNE          else143
+	MOVQ         $+0, BX
+	CMPQ         BX, (SP)
+	JGE          end146
+
+loop145:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Y5
+	IMUL3Q       $0x00000008, BX, DX
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, (SP)
+	JLT          loop145
+
+end146:
+	JMP end144
+
+else143:
+	CMPQ         72(SP), $+0
+	JLE          else147
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Y6
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y6, Y5
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y5, Y4
+
+else147:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end150
+
+loop149:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         152(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y8, Y7
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y6, Y9
-	VFMADD132PD  Y6, Y5, Y9
-	VMOVUPD      Y7, Y5
-	VFMADD132PD  Y8, Y9, Y5
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop62
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end152
 
-end63:
-	MOVQ         120(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 112(SP), BX
+loop151:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
 	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(BX*1), Y6
-	VFMADD132PD  Y2, Y6, Y5
-	VSUBPD       Y3, Y5, Y6
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y6, Y8
-	VMOVUPD      Y8, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VANDNPD      Y9, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y6
-	VFMADD132PD  constants<>+320(SB), Y6, Y8
-	VMULPD       Y8, Y8, Y6
-	VBROADCASTSD constants<>+352(SB), Y9
-	VFMADD213PD  constants<>+384(SB), Y6, Y9
-	VFMADD213PD  constants<>+416(SB), Y6, Y9
-	VFMADD213PD  constants<>+448(SB), Y6, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
-	VFMADD213PD  constants<>+544(SB), Y6, Y10
-	VFMADD213PD  constants<>+576(SB), Y6, Y10
-	VFMADD213PD  constants<>+608(SB), Y6, Y10
-	VFMADD213PD  constants<>+640(SB), Y6, Y10
-	VFMADD132PD  Y8, Y9, Y10
-	VADDPD       Y8, Y8, Y8
-	VFMADD132PD  Y6, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
-	VMULPD       Y7, Y10, Y10
-	VCMPPD       $0x1e, Y3, Y5, Y6
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y10, Y1, Y7
-	VBLENDVPD    Y6, constants<>+64(SB), Y10, Y6
-	VFMADD132PD  Y4, Y6, Y7
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y7, Y4
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JLT          loop58
+	VMOVUPD      (AX)(R15*1), Y7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y8
+	VFNMADD132PD Y7, Y5, Y8
+	VBROADCASTSD (R10)(R15*1), Y9
+	VFNMADD132PD Y7, Y6, Y9
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y9, Y6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop151
 
-end59:
-	VMINPD       constants<>+704(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPSRLQ       $0x34, Y4, Y2
-	VORPD        constants<>+768(SB), Y2, Y2
-	VSUBPD       constants<>+768(SB), Y2, Y2
-	VSUBPD       constants<>+800(SB), Y2, Y2
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VADDPD       constants<>+672(SB), Y4, Y5
-	VDIVPD       Y5, Y4, Y5
+end152:
+	VBROADCASTSD (R10)(R9*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VMULPD       Y6, Y7, Y6
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VMULPD       Y8, Y5, Y8
+	VFMADD132PD  Y5, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y8, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop149
+
+end150:
+end144:
+	MOVQ         128(SP), AX
+	VBROADCASTSD 8(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, 120(SP), BX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(BX*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y4, Y5
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+224(SB), Y7
+	VFMADD213PD  constants<>+256(SB), Y5, Y7
+	VMOVUPD      Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VANDNPD      Y8, Y6, Y6
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VFMADD231PD  constants<>+288(SB), Y7, Y5
+	VFMADD132PD  constants<>+320(SB), Y5, Y7
+	VMULPD       Y7, Y7, Y5
+	VBROADCASTSD constants<>+352(SB), Y8
+	VFMADD213PD  constants<>+384(SB), Y5, Y8
+	VFMADD213PD  constants<>+416(SB), Y5, Y8
+	VFMADD213PD  constants<>+448(SB), Y5, Y8
+	VFMADD213PD  constants<>+480(SB), Y5, Y8
+	VBROADCASTSD constants<>+512(SB), Y9
+	VFMADD213PD  constants<>+544(SB), Y5, Y9
+	VFMADD213PD  constants<>+576(SB), Y5, Y9
+	VFMADD213PD  constants<>+608(SB), Y5, Y9
+	VFMADD213PD  constants<>+640(SB), Y5, Y9
+	VFMADD132PD  Y7, Y8, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y5, Y7, Y9
+	VADDPD       constants<>+672(SB), Y9, Y9
+	VMULPD       Y6, Y9, Y9
+	VCMPPD       $0x1e, Y2, Y4, Y5
+	VMAXPD       Y2, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y5, Y9, Y1, Y6
+	VBLENDVPD    Y5, constants<>+64(SB), Y9, Y5
+	VFMADD132PD  Y3, Y5, Y6
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y6, Y3
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JLT          loop141
+
+end142:
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VORPD        constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VADDPD       constants<>+672(SB), Y3, Y5
+	VDIVPD       Y5, Y3, Y5
 	VMULPD       Y5, Y5, Y6
 	VBROADCASTSD constants<>+896(SB), Y7
 	VFMADD213PD  constants<>+928(SB), Y6, Y7
@@ -2130,364 +4658,405 @@ end59:
 	VFMADD213PD  constants<>+1024(SB), Y6, Y7
 	VFMADD213PD  constants<>+1056(SB), Y6, Y7
 	VFMADD213PD  constants<>+1088(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+1120(SB), Y2, Y7
+	VFNMADD132PD Y7, Y3, Y6
+	VMULPD       constants<>+1120(SB), Y4, Y7
 	VFNMADD132PD Y6, Y7, Y5
-	VADDPD       Y5, Y4, Y4
-	VFMADD132PD  constants<>+1152(SB), Y4, Y2
-	VADDPD       Y2, Y3, Y3
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y3, Y4
+	VADDPD       Y4, Y2, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes50
+	JMP          lanes129
 
-done51:
+done130:
 	VZEROUPPER
 
-narrow1:
+narrow56:
 	// 1 × 1 lanes at a time
-lanes66:
+lanes153:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done67
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
+	JGT      done154
+	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X2
-	MOVQ     normalsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     8(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 16(SP)
-	LEAQ     2(BX), R8
-	IMUL3Q   $0x00000008, R8, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     8(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000008, DX, AX
-	MOVQ     AX, 40(SP)
-	MOVQ     8(SP), AX
-	ADDQ     40(SP), AX
-	MOVQ     AX, 48(SP)
-	MOVQ     BX, DX
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
 	SARQ     $0x01, DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     16(SP), AX
+	ADDQ     48(SP), AX
 	MOVQ     AX, 56(SP)
-	VMOVDDUP constants<>+0(SB), X3
-	IMUL3Q   $0x00000002, 56(SP), R8
-	MOVQ     BX, AX
-	SUBQ     R8, AX
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
 	MOVQ     AX, 64(SP)
+	IMUL3Q   $0x00000002, 64(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 80(SP)
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
+	MOVQ     AX, 88(SP)
 	MOVQ     scratchArg+32(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, R8
-	CMPQ     R8, 64(SP)
-	JGE      end69
-
-loop68:
-	MOVQ        R8, R9
-	IMULQ       DI, R9
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	IMUL3Q      $0x00000008, R8, R9
-	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R9*1), X5
-	VSUBPD      X5, X4, X4
-	MOVQ        80(SP), AX
-	VMOVSD      X4, (AX)
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(R9*1), X5
-	VMULPD      X5, X4, X5
-	VFMADD231PD X5, X4, X3
-	ADDQ        $+1, R8
-	CMPQ        R8, 64(SP)
-	JLT         loop68
-
-end69:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 88(SP)
-	MOVQ   $+0, BX
-	CMPQ   BX, 56(SP)
-	JGE    end71
-
-loop70:
-	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     88(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     48(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	MOVQ     DX, R11
-	IMULQ    DI, R11
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R11*1), X4
-	MOVQ     16(SP), AX
-	VMOVDDUP (AX)(R9*1), X5
-	VSUBPD   X5, X4, X4
-	LEAQ     1(DX), R12
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R13*1), X5
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     16(SP), AX
-	VMOVDDUP (AX)(R12*1), X6
-	VSUBPD   X6, X5, X5
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end73
-
-loop72:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVDDUP     (AX)(R15*1), X6
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R10)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop72
-
-end73:
-	VMOVDDUP     (R10)(R9*1), X6
-	VFNMADD132PD X4, X5, X6
-	MOVQ         80(SP), AX
-	VMOVSD       X4, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVSD       X6, (AX)(R13*1)
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(R12*1), X5
-	VMULPD       X5, X6, X5
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(R9*1), X7
-	VMULPD       X7, X4, X7
-	VFMADD132PD  X4, X3, X7
-	VMOVUPD      X5, X3
-	VFMADD132PD  X6, X7, X3
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop70
-
-end71:
-	MOVQ        8(SP), AX
-	VMOVDDUP    8(AX), X4
-	VMULPD      X4, X3, X3
-	MOVQ        heightsArg+48(FP), AX
-	MOVQ        AX, 96(SP)
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X4
-	VFMADD132PD X2, X4, X3
-	VMOVDDUP    constants<>+64(SB), X4
-	MOVQ        heightsLen+56(FP), AX
-	MOVQ        AX, 104(SP)
-	MOVQ        $+1, 112(SP)
-	MOVQ        112(SP), AX
-	CMPQ        AX, 104(SP)
-	JGE         end75
-
-loop74:
-	MOVQ     112(SP), BX
-	IMULQ    (SP), BX
-	IMUL3Q   $0x00000008, BX, BX
-	MOVQ     8(SP), AX
-	ADDQ     BX, AX
-	MOVQ     AX, 120(SP)
-	MOVQ     120(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 128(SP)
-	MOVQ     120(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 136(SP)
-	MOVQ     120(SP), AX
-	ADDQ     40(SP), AX
-	MOVQ     AX, 144(SP)
-	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     AX, 96(SP)
+	CMPQ     80(SP), $+0
+	JNE      else155
 	MOVQ     $+0, BX
-	CMPQ     BX, 64(SP)
-	JGE      end77
+	CMPQ     BX, (SP)
+	JGE      end158
 
-loop76:
+loop157:
 	MOVQ        BX, DX
 	IMULQ       DI, DX
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X3
 	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        128(SP), AX
-	VMOVDDUP    (AX)(DX*1), X7
-	VSUBPD      X7, X6, X6
-	MOVQ        80(SP), AX
-	VMOVSD      X6, (AX)
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(DX*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VSUBPD      X4, X3, X3
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
 	ADDQ        $+1, BX
-	CMPQ        BX, 64(SP)
-	JLT         loop76
+	CMPQ        BX, (SP)
+	JLT         loop157
 
-end77:
+end158:
+	JMP end156
+
+else155:
+	CMPQ     72(SP), $+0
+	JLE      else159
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVSD   X3, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X2
+
+else159:
 	MOVQ $+0, BX
-	CMPQ BX, 56(SP)
-	JGE  end79
+	CMPQ BX, 64(SP)
+	JGE  end162
 
-loop78:
+loop161:
 	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     88(SP), DX
+	ADDQ     72(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
 	IMULQ    DX, R8
 	SARQ     $0x01, R8
 	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     144(SP), R8
+	ADDQ     56(SP), R8
 	IMUL3Q   $0x00000008, DX, R9
 	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R11*1), X6
-	MOVQ     128(SP), AX
-	VMOVDDUP (AX)(R9*1), X7
-	VSUBPD   X7, X6, X6
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
 	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R13*1), X7
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
 	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     128(SP), AX
-	VMOVDDUP (AX)(R12*1), X8
-	VSUBPD   X8, X7, X7
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end81
+	JGE      end164
 
-loop80:
+loop163:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVDDUP     (AX)(R15*1), X8
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X5
 	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R10)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD132PD X5, X3, X6
+	VMOVDDUP     (R10)(R15*1), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop80
+	JLT          loop163
 
-end81:
-	VMOVDDUP     (R10)(R9*1), X8
-	VFNMADD132PD X6, X7, X8
-	MOVQ         80(SP), AX
-	VMOVSD       X6, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVSD       X8, (AX)(R13*1)
-	MOVQ         136(SP), AX
-	VMOVDDUP     (AX)(R12*1), X7
-	VMULPD       X7, X8, X7
-	MOVQ         136(SP), AX
-	VMOVDDUP     (AX)(R9*1), X9
-	VMULPD       X9, X6, X9
-	VFMADD132PD  X6, X5, X9
-	VMOVUPD      X7, X5
-	VFMADD132PD  X8, X9, X5
+end164:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	MOVQ         96(SP), AX
+	VMOVSD       X3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
 	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop78
+	CMPQ         BX, 64(SP)
+	JLT          loop161
 
-end79:
+end162:
+end156:
+	MOVQ        16(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 112(SP)
+	MOVQ        $+1, 120(SP)
 	MOVQ        120(SP), AX
-	VMOVDDUP    8(AX), X6
-	VMULPD      X6, X5, X5
-	IMUL3Q      $0x00000008, 112(SP), BX
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(BX*1), X6
-	VFMADD132PD X2, X6, X5
-	VSUBPD      X3, X5, X6
-	VANDPD      constants<>+96(SB), X6, X6
-	VXORPD      constants<>+128(SB), X6, X6
-	VCMPPD      $0x11, constants<>+160(SB), X6, X7
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X6, X1, X6
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X6, X1, X6
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X6, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X6
-	VFMADD132PD constants<>+320(SB), X6, X8
-	VMULPD      X8, X8, X6
-	VMOVDDUP    constants<>+352(SB), X9
-	VFMADD213PD constants<>+384(SB), X6, X9
-	VFMADD213PD constants<>+416(SB), X6, X9
-	VFMADD213PD constants<>+448(SB), X6, X9
-	VFMADD213PD constants<>+480(SB), X6, X9
-	VMOVDDUP    constants<>+512(SB), X10
-	VFMADD213PD constants<>+544(SB), X6, X10
-	VFMADD213PD constants<>+576(SB), X6, X10
-	VFMADD213PD constants<>+608(SB), X6, X10
-	VFMADD213PD constants<>+640(SB), X6, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X6, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VCMPPD      $0x1e, X3, X5, X6
-	VMAXPD      X3, X5, X5
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X6, X10, X1, X7
-	VBLENDVPD   X6, constants<>+64(SB), X10, X6
-	VFMADD132PD X4, X6, X7
-	VMOVUPD     X5, X3
-	VMOVUPD     X7, X4
-	ADDQ        $+1, 112(SP)
-	MOVQ        112(SP), AX
-	CMPQ        AX, 104(SP)
-	JLT         loop74
+	CMPQ        AX, 112(SP)
+	JGE         end166
 
-end75:
-	VMINPD       constants<>+704(SB), X4, X4
-	VPADDQ       constants<>+736(SB), X4, X4
-	VPSRLQ       $0x34, X4, X2
-	VORPD        constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VANDPD       constants<>+832(SB), X4, X4
-	VPADDQ       constants<>+864(SB), X4, X4
-	VSUBPD       constants<>+64(SB), X4, X4
-	VADDPD       constants<>+672(SB), X4, X5
-	VDIVPD       X5, X4, X5
+loop165:
+	MOVQ     120(SP), BX
+	IMULQ    8(SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     16(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     128(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 136(SP)
+	MOVQ     128(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 144(SP)
+	MOVQ     128(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 152(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     80(SP), $+0
+	JNE      else167
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end170
+
+loop169:
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop169
+
+end170:
+	JMP end168
+
+else167:
+	CMPQ     72(SP), $+0
+	JLE      else171
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     128(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVSD   X5, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     144(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X4
+
+else171:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end174
+
+loop173:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     152(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end176
+
+loop175:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD132PD X7, X5, X8
+	VMOVDDUP     (R10)(R15*1), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVUPD      X8, X5
+	VMOVUPD      X9, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop175
+
+end176:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop173
+
+end174:
+end168:
+	MOVQ        128(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 120(SP), BX
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(BX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JLT         loop165
+
+end166:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
 	VMULPD       X5, X5, X6
 	VMOVDDUP     constants<>+896(SB), X7
 	VFMADD213PD  constants<>+928(SB), X6, X7
@@ -2496,372 +5065,274 @@ end75:
 	VFMADD213PD  constants<>+1024(SB), X6, X7
 	VFMADD213PD  constants<>+1056(SB), X6, X7
 	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+1120(SB), X2, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
 	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X4, X4
-	VFMADD132PD  constants<>+1152(SB), X4, X2
-	VADDPD       X2, X3, X3
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVSD       X3, (BX)
+	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes66
+	JMP          lanes153
 
-done67:
+done154:
 	RET
 
 // func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $256-72
+TEXT ·LogMixtureAVX2(SB), $232-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else6
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    24(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end7
+
+else6:
+	VMOVDDUP (DX), X3
+	VMOVDDUP 16(R8), X4
+	VSUBPD   X4, X3, X3
+	VMOVDDUP 24(R8), X4
+	VMULPD   X4, X3, X4
+	VMULPD   X3, X4, X2
+
+end7:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end9
+
+loop8:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else10
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    24(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end11
+
+else10:
+	VMOVDDUP (DX), X5
+	VMOVDDUP 16(R12), X6
+	VSUBPD   X6, X5, X5
+	VMOVDDUP 24(R12), X6
+	VMULPD   X6, X5, X6
+	VMULPD   X5, X6, X4
+
+end11:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop8
+
+end9:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes12:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y0
-	VMOVUPD      Y0, 8(SP)
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 40(SP)
-	MOVQ         40(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 48(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 56(SP)
-	MOVQ         40(SP), AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 64(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         40(SP), AX
-	ADDQ         72(SP), AX
-	MOVQ         AX, 80(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, 88(SP)
+	JGT          done13
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	IMUL3Q       $0x00000002, 88(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         scratchArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 96(SP)
-	JGE          end5
-
-loop4:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R10*1), Y4
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R10*1), Y5
-	IMUL3Q       $0x00000008, R9, R10
-	MOVQ         48(SP), AX
-	VBROADCASTSD (AX)(R10*1), Y6
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
-	VMOVUPD      Y4, (R8)
-	VMOVUPD      Y5, 32(R8)
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R10*1), Y6
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else14
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y6
 	VMULPD       Y6, Y4, Y7
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y7, Y4, Y2
 	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         $+1, R9
-	CMPQ         R9, 96(SP)
-	JLT          loop4
+	JMP          end15
 
-end5:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 112(SP)
-	MOVQ   $+0, 120(SP)
-	MOVQ   120(SP), AX
-	CMPQ   AX, 88(SP)
-	JGE    end7
-
-loop6:
-	IMUL3Q       $0x00000002, 120(SP), BX
-	ADDQ         112(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         80(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
-	IMULQ        DI, R11
-	MOVQ         48(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
+else14:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
 	VSUBPD       Y6, Y1, Y4
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
+	VMOVUPD      32(DX), Y1
 	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(BX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R13*1), Y6
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y7
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         48(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end9
+	VBROADCASTSD 24(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
 
-loop8:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y8
-	VMOVUPD      32(R8)(R15*1), Y9
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Y10
-	VMOVUPD      Y10, Y11
-	VFNMADD132PD Y8, Y4, Y11
-	VFNMADD132PD Y9, Y5, Y10
-	VBROADCASTSD (R10)(R15*1), Y12
-	VFNMADD132PD Y12, Y6, Y8
-	VFNMADD132PD Y9, Y7, Y12
-	VMOVUPD      Y11, Y4
-	VMOVUPD      Y10, Y5
-	VMOVUPD      Y8, Y6
-	VMOVUPD      Y12, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop8
-
-end9:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD231PD Y8, Y4, Y6
-	VFNMADD132PD Y5, Y7, Y8
-	VMOVUPD      Y4, (R8)(R11*1)
-	VMOVUPD      Y5, 32(R8)(R11*1)
-	VMOVUPD      Y6, (R8)(R13*1)
-	VMOVUPD      Y8, 32(R8)(R13*1)
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y6, Y9
-	VMULPD       Y7, Y8, Y7
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y10
-	VMULPD       Y10, Y4, Y11
-	VMULPD       Y10, Y5, Y10
-	VFMADD132PD  Y4, Y2, Y11
-	VFMADD132PD  Y5, Y3, Y10
-	VMOVUPD      Y9, Y2
-	VFMADD132PD  Y6, Y11, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y8, Y10, Y3
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 88(SP)
-	JLT          loop6
-
-end7:
-	MOVQ         40(SP), AX
-	VBROADCASTSD 8(AX), Y4
+end15:
+	VBROADCASTSD 8(R8), Y4
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 128(SP)
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX), Y4
-	VFMADD132PD  8(SP), Y4, Y2
-	VFMADD132PD  8(SP), Y4, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 168(SP)
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 200(SP)
-	MOVQ         $+1, 208(SP)
-	MOVQ         208(SP), AX
-	CMPQ         AX, 200(SP)
-	JGE          end11
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end17
 
-loop10:
-	MOVQ         208(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         40(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 216(SP)
-	MOVQ         216(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 224(SP)
-	MOVQ         216(SP), AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 232(SP)
-	MOVQ         216(SP), AX
-	ADDQ         72(SP), AX
-	MOVQ         AX, 240(SP)
+loop16:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, BX
-	CMPQ         BX, 96(SP)
-	JGE          end13
-
-loop12:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y7
-	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         224(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y8
-	VSUBPD       Y8, Y6, Y6
-	VSUBPD       Y8, Y7, Y7
-	VMOVUPD      Y6, (R8)
-	VMOVUPD      Y7, 32(R8)
-	MOVQ         232(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y8
+	CMPQ         BX, $+0
+	JNE          else18
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y8
 	VMULPD       Y8, Y6, Y9
 	VMULPD       Y8, Y7, Y8
 	VFMADD231PD  Y9, Y6, Y4
 	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         $+1, BX
-	CMPQ         BX, 96(SP)
-	JLT          loop12
+	JMP          end19
 
-end13:
-	MOVQ $+0, 248(SP)
-	MOVQ 248(SP), AX
-	CMPQ AX, 88(SP)
-	JGE  end15
-
-loop14:
-	IMUL3Q       $0x00000002, 248(SP), BX
-	ADDQ         112(SP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
-	IMULQ        BX, DX
-	SARQ         $0x01, DX
-	IMUL3Q       $0x00000008, DX, DX
-	ADDQ         240(SP), DX
-	IMUL3Q       $0x00000008, BX, R9
-	LEAQ         (DX)(R9*1), R10
-	MOVQ         BX, R11
-	IMULQ        DI, R11
-	MOVQ         224(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y8
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
+else18:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
 	VSUBPD       Y8, Y1, Y6
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R11*1), Y1
+	VMOVUPD      32(DX), Y1
 	VSUBPD       Y8, Y1, Y7
-	LEAQ         1(BX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R13*1), Y8
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y9
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         224(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y10
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y10, Y9, Y9
-	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end17
+	VBROADCASTSD 24(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
 
-loop16:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y10
-	VMOVUPD      32(R8)(R15*1), Y11
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (DX)(R15*1), Y12
-	VMOVUPD      Y12, Y13
-	VFNMADD132PD Y10, Y6, Y13
-	VFNMADD132PD Y11, Y7, Y12
-	VBROADCASTSD (R10)(R15*1), Y14
-	VFNMADD132PD Y14, Y8, Y10
-	VFNMADD132PD Y11, Y9, Y14
-	VMOVUPD      Y13, Y6
-	VMOVUPD      Y12, Y7
-	VMOVUPD      Y10, Y8
-	VMOVUPD      Y14, Y9
-	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop16
-
-end17:
-	VBROADCASTSD (R10)(R9*1), Y10
-	VFNMADD231PD Y10, Y6, Y8
-	VFNMADD132PD Y7, Y9, Y10
-	VMOVUPD      Y6, (R8)(R11*1)
-	VMOVUPD      Y7, 32(R8)(R11*1)
-	VMOVUPD      Y8, (R8)(R13*1)
-	VMOVUPD      Y10, 32(R8)(R13*1)
-	MOVQ         232(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y9
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y9, Y10, Y9
-	MOVQ         232(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y12
-	VMULPD       Y12, Y6, Y13
-	VMULPD       Y12, Y7, Y12
-	VFMADD132PD  Y6, Y4, Y13
-	VFMADD132PD  Y7, Y5, Y12
-	VMOVUPD      Y11, Y4
-	VFMADD132PD  Y8, Y13, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y10, Y12, Y5
-	ADDQ         $+1, 248(SP)
-	MOVQ         248(SP), AX
-	CMPQ         AX, 88(SP)
-	JLT          loop14
-
-end15:
-	MOVQ         216(SP), AX
-	VBROADCASTSD 8(AX), Y6
+end19:
+	VBROADCASTSD 8(R12), Y6
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 208(SP), BX
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(BX*1), Y6
-	VFMADD132PD  8(SP), Y6, Y4
-	VFMADD132PD  8(SP), Y6, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
 	VSUBPD       Y2, Y4, Y6
 	VSUBPD       Y3, Y5, Y7
 	VANDPD       constants<>+96(SB), Y6, Y6
@@ -2936,23 +5407,22 @@ end15:
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
-	VFMADD132PD  136(SP), Y6, Y8
-	VFMADD132PD  168(SP), Y7, Y9
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
 	VMOVUPD      Y4, Y2
 	VMOVUPD      Y5, Y3
 	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      Y0, (SP)
 	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 168(SP)
-	ADDQ         $+1, 208(SP)
-	MOVQ         208(SP), AX
-	CMPQ         AX, 200(SP)
-	JLT          loop10
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop16
 
-end11:
-	VMOVUPD      136(SP), Y1
+end17:
+	VMOVUPD      (SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
-	VMOVUPD      168(SP), Y1
+	VMOVUPD      32(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y5
 	VPADDQ       constants<>+736(SB), Y4, Y4
 	VPADDQ       constants<>+736(SB), Y5, Y5
@@ -3007,717 +5477,173 @@ end11:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes12
 
-done3:
-	// 1 × 4 lanes at a time
-lanes18:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done19
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
-	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         8(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 16(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         8(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         8(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 48(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, 56(SP)
-	VBROADCASTSD constants<>+0(SB), Y3
-	IMUL3Q       $0x00000002, 56(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         xArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, R8
-	CMPQ         R8, 64(SP)
-	JGE          end21
+done13:
+	VZEROUPPER
+	JMP general1
 
-loop20:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R9*1), Y4
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	VSUBPD       Y5, Y4, Y4
-	MOVQ         80(SP), AX
-	VMOVUPD      Y4, (AX)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	VMULPD       Y5, Y4, Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, 64(SP)
-	JLT          loop20
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
 
-end21:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 88(SP)
-	MOVQ   $+0, BX
-	CMPQ   BX, 56(SP)
-	JGE    end23
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else24
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    32(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end25
 
-loop22:
-	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         48(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y5
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y5, Y1, Y4
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Y5
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y6
-	VSUBPD       Y6, Y5, Y5
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end25
-
-loop24:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Y6
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VBROADCASTSD (R10)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop24
+else24:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     48(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     32(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
 
 end25:
-	VBROADCASTSD (R10)(R9*1), Y6
-	VFNMADD132PD Y4, Y5, Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      Y4, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)(R13*1)
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y5
-	VMULPD       Y5, Y6, Y5
-	MOVQ         32(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	VMULPD       Y7, Y4, Y7
-	VFMADD132PD  Y4, Y3, Y7
-	VMOVUPD      Y5, Y3
-	VFMADD132PD  Y6, Y7, Y3
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop22
-
-end23:
-	MOVQ         8(SP), AX
-	VBROADCASTSD 8(AX), Y4
-	VMULPD       Y4, Y3, Y3
-	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX), Y4
-	VFMADD132PD  Y2, Y4, Y3
-	VBROADCASTSD constants<>+64(SB), Y4
-	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JGE          end27
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end27
 
 loop26:
-	MOVQ         112(SP), BX
-	IMULQ        (SP), BX
-	IMUL3Q       $0x00000008, BX, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), AX
-	ADDQ         $+16, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         120(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 136(SP)
-	MOVQ         120(SP), AX
-	ADDQ         40(SP), AX
-	MOVQ         AX, 144(SP)
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         $+0, BX
-	CMPQ         BX, 64(SP)
-	JGE          end29
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else28
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end29
 
-loop28:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(DX*1), Y6
-	IMUL3Q       $0x00000008, BX, DX
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop28
+else28:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
 
 end29:
-	MOVQ $+0, BX
-	CMPQ BX, 56(SP)
-	JGE  end31
-
-loop30:
-	IMUL3Q       $0x00000002, BX, DX
-	ADDQ         88(SP), DX
-	MOVQ         DX, R8
-	SUBQ         $+1, R8
-	IMULQ        DX, R8
-	SARQ         $0x01, R8
-	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         144(SP), R8
-	IMUL3Q       $0x00000008, DX, R9
-	LEAQ         (R8)(R9*1), R10
-	MOVQ         DX, R11
-	IMULQ        DI, R11
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y7, Y1, Y6
-	LEAQ         1(DX), R12
-	MOVQ         R12, R13
-	IMULQ        DI, R13
-	MOVQ         72(SP), AX
-	VMOVUPD      (AX)(R13*1), Y7
-	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         128(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end33
-
-loop32:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R15*1), Y8
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VBROADCASTSD (R10)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop32
-
-end33:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD132PD Y6, Y7, Y8
-	MOVQ         80(SP), AX
-	VMOVUPD      Y6, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Y8, (AX)(R13*1)
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y8, Y7
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y6, Y9
-	VFMADD132PD  Y6, Y5, Y9
-	VMOVUPD      Y7, Y5
-	VFMADD132PD  Y8, Y9, Y5
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop30
-
-end31:
-	MOVQ         120(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 112(SP), BX
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(BX*1), Y6
-	VFMADD132PD  Y2, Y6, Y5
-	VSUBPD       Y3, Y5, Y6
-	VANDPD       constants<>+96(SB), Y6, Y6
-	VXORPD       constants<>+128(SB), Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y6, Y8
-	VMOVUPD      Y8, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VANDNPD      Y9, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y6
-	VFMADD132PD  constants<>+320(SB), Y6, Y8
-	VMULPD       Y8, Y8, Y6
-	VBROADCASTSD constants<>+352(SB), Y9
-	VFMADD213PD  constants<>+384(SB), Y6, Y9
-	VFMADD213PD  constants<>+416(SB), Y6, Y9
-	VFMADD213PD  constants<>+448(SB), Y6, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
-	VFMADD213PD  constants<>+544(SB), Y6, Y10
-	VFMADD213PD  constants<>+576(SB), Y6, Y10
-	VFMADD213PD  constants<>+608(SB), Y6, Y10
-	VFMADD213PD  constants<>+640(SB), Y6, Y10
-	VFMADD132PD  Y8, Y9, Y10
-	VADDPD       Y8, Y8, Y8
-	VFMADD132PD  Y6, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
-	VMULPD       Y7, Y10, Y10
-	VCMPPD       $0x1e, Y3, Y5, Y6
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+64(SB), Y1
-	VBLENDVPD    Y6, Y10, Y1, Y7
-	VBLENDVPD    Y6, constants<>+64(SB), Y10, Y6
-	VFMADD132PD  Y4, Y6, Y7
-	VMOVUPD      Y5, Y3
-	VMOVUPD      Y7, Y4
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 104(SP)
-	JLT          loop26
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop26
 
 end27:
-	VMINPD       constants<>+704(SB), Y4, Y4
-	VPADDQ       constants<>+736(SB), Y4, Y4
-	VPSRLQ       $0x34, Y4, Y2
-	VORPD        constants<>+768(SB), Y2, Y2
-	VSUBPD       constants<>+768(SB), Y2, Y2
-	VSUBPD       constants<>+800(SB), Y2, Y2
-	VANDPD       constants<>+832(SB), Y4, Y4
-	VPADDQ       constants<>+864(SB), Y4, Y4
-	VSUBPD       constants<>+64(SB), Y4, Y4
-	VADDPD       constants<>+672(SB), Y4, Y5
-	VDIVPD       Y5, Y4, Y5
-	VMULPD       Y5, Y5, Y6
-	VBROADCASTSD constants<>+896(SB), Y7
-	VFMADD213PD  constants<>+928(SB), Y6, Y7
-	VFMADD213PD  constants<>+960(SB), Y6, Y7
-	VFMADD213PD  constants<>+992(SB), Y6, Y7
-	VFMADD213PD  constants<>+1024(SB), Y6, Y7
-	VFMADD213PD  constants<>+1056(SB), Y6, Y7
-	VFMADD213PD  constants<>+1088(SB), Y6, Y7
-	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+1120(SB), Y2, Y7
-	VFNMADD132PD Y6, Y7, Y5
-	VADDPD       Y5, Y4, Y4
-	VFMADD132PD  constants<>+1152(SB), Y4, Y2
-	VADDPD       Y2, Y3, Y3
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y3, (BX)
-	ADDQ         $0x00000020, SI
-	JMP          lanes18
-
-done19:
-	VZEROUPPER
-
-narrow1:
-	// 1 × 1 lanes at a time
-lanes34:
-	LEAQ     8(SI), AX
-	CMPQ     AX, DI
-	JGT      done35
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
-	MOVQ     AX, (SP)
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X2
-	MOVQ     normalsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     8(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 16(SP)
-	LEAQ     2(BX), R8
-	IMUL3Q   $0x00000008, R8, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     8(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000008, DX, AX
-	MOVQ     AX, 40(SP)
-	MOVQ     8(SP), AX
-	ADDQ     40(SP), AX
-	MOVQ     AX, 48(SP)
-	MOVQ     BX, DX
-	SARQ     $0x01, DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
-	MOVQ     AX, 56(SP)
-	VMOVDDUP constants<>+0(SB), X3
-	IMUL3Q   $0x00000002, 56(SP), R8
-	MOVQ     BX, AX
-	SUBQ     R8, AX
-	MOVQ     AX, 64(SP)
-	MOVQ     xArg+16(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     scratchArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, R8
-	CMPQ     R8, 64(SP)
-	JGE      end37
-
-loop36:
-	MOVQ        R8, R9
-	IMULQ       DI, R9
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	IMUL3Q      $0x00000008, R8, R9
-	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R9*1), X5
-	VSUBPD      X5, X4, X4
-	MOVQ        80(SP), AX
-	VMOVSD      X4, (AX)
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(R9*1), X5
-	VMULPD      X5, X4, X5
-	VFMADD231PD X5, X4, X3
-	ADDQ        $+1, R8
-	CMPQ        R8, 64(SP)
-	JLT         loop36
-
-end37:
-	IMUL3Q $0x00000002, DX, DX
-	MOVQ   BX, AX
-	SUBQ   DX, AX
-	MOVQ   AX, 88(SP)
-	MOVQ   $+0, BX
-	CMPQ   BX, 56(SP)
-	JGE    end39
-
-loop38:
-	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     88(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     48(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	MOVQ     DX, R11
-	IMULQ    DI, R11
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R11*1), X4
-	MOVQ     16(SP), AX
-	VMOVDDUP (AX)(R9*1), X5
-	VSUBPD   X5, X4, X4
-	LEAQ     1(DX), R12
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R13*1), X5
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     16(SP), AX
-	VMOVDDUP (AX)(R12*1), X6
-	VSUBPD   X6, X5, X5
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end41
-
-loop40:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVDDUP     (AX)(R15*1), X6
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R10)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop40
-
-end41:
-	VMOVDDUP     (R10)(R9*1), X6
-	VFNMADD132PD X4, X5, X6
-	MOVQ         80(SP), AX
-	VMOVSD       X4, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVSD       X6, (AX)(R13*1)
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(R12*1), X5
-	VMULPD       X5, X6, X5
-	MOVQ         32(SP), AX
-	VMOVDDUP     (AX)(R9*1), X7
-	VMULPD       X7, X4, X7
-	VFMADD132PD  X4, X3, X7
-	VMOVUPD      X5, X3
-	VFMADD132PD  X6, X7, X3
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop38
-
-end39:
-	MOVQ        8(SP), AX
-	VMOVDDUP    8(AX), X4
-	VMULPD      X4, X3, X3
-	MOVQ        heightsArg+48(FP), AX
-	MOVQ        AX, 96(SP)
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X4
-	VFMADD132PD X2, X4, X3
-	VMOVDDUP    constants<>+64(SB), X4
-	MOVQ        heightsLen+56(FP), AX
-	MOVQ        AX, 104(SP)
-	MOVQ        $+1, 112(SP)
-	MOVQ        112(SP), AX
-	CMPQ        AX, 104(SP)
-	JGE         end43
-
-loop42:
-	MOVQ     112(SP), BX
-	IMULQ    (SP), BX
-	IMUL3Q   $0x00000008, BX, BX
-	MOVQ     8(SP), AX
-	ADDQ     BX, AX
-	MOVQ     AX, 120(SP)
-	MOVQ     120(SP), AX
-	ADDQ     $+16, AX
-	MOVQ     AX, 128(SP)
-	MOVQ     120(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 136(SP)
-	MOVQ     120(SP), AX
-	ADDQ     40(SP), AX
-	MOVQ     AX, 144(SP)
-	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     $+0, BX
-	CMPQ     BX, 64(SP)
-	JGE      end45
-
-loop44:
-	MOVQ        BX, DX
-	IMULQ       DI, DX
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
-	IMUL3Q      $0x00000008, BX, DX
-	MOVQ        128(SP), AX
-	VMOVDDUP    (AX)(DX*1), X7
-	VSUBPD      X7, X6, X6
-	MOVQ        80(SP), AX
-	VMOVSD      X6, (AX)
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(DX*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        $+1, BX
-	CMPQ        BX, 64(SP)
-	JLT         loop44
-
-end45:
-	MOVQ $+0, BX
-	CMPQ BX, 56(SP)
-	JGE  end47
-
-loop46:
-	IMUL3Q   $0x00000002, BX, DX
-	ADDQ     88(SP), DX
-	MOVQ     DX, R8
-	SUBQ     $+1, R8
-	IMULQ    DX, R8
-	SARQ     $0x01, R8
-	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     144(SP), R8
-	IMUL3Q   $0x00000008, DX, R9
-	LEAQ     (R8)(R9*1), R10
-	MOVQ     DX, R11
-	IMULQ    DI, R11
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R11*1), X6
-	MOVQ     128(SP), AX
-	VMOVDDUP (AX)(R9*1), X7
-	VSUBPD   X7, X6, X6
-	LEAQ     1(DX), R12
-	MOVQ     R12, R13
-	IMULQ    DI, R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R13*1), X7
-	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     128(SP), AX
-	VMOVDDUP (AX)(R12*1), X8
-	VSUBPD   X8, X7, X7
-	MOVQ     $+0, R14
-	CMPQ     R14, DX
-	JGE      end49
-
-loop48:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	MOVQ         80(SP), AX
-	VMOVDDUP     (AX)(R15*1), X8
-	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R10)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop48
-
-end49:
-	VMOVDDUP     (R10)(R9*1), X8
-	VFNMADD132PD X6, X7, X8
-	MOVQ         80(SP), AX
-	VMOVSD       X6, (AX)(R11*1)
-	MOVQ         80(SP), AX
-	VMOVSD       X8, (AX)(R13*1)
-	MOVQ         136(SP), AX
-	VMOVDDUP     (AX)(R12*1), X7
-	VMULPD       X7, X8, X7
-	MOVQ         136(SP), AX
-	VMOVDDUP     (AX)(R9*1), X9
-	VMULPD       X9, X6, X9
-	VFMADD132PD  X6, X5, X9
-	VMOVUPD      X7, X5
-	VFMADD132PD  X8, X9, X5
-	ADDQ         $+1, BX
-	CMPQ         BX, 56(SP)
-	JLT          loop46
-
-end47:
-	MOVQ        120(SP), AX
-	VMOVDDUP    8(AX), X6
-	VMULPD      X6, X5, X5
-	IMUL3Q      $0x00000008, 112(SP), BX
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(BX*1), X6
-	VFMADD132PD X2, X6, X5
-	VSUBPD      X3, X5, X6
-	VANDPD      constants<>+96(SB), X6, X6
-	VXORPD      constants<>+128(SB), X6, X6
-	VCMPPD      $0x11, constants<>+160(SB), X6, X7
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X6, X1, X6
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X6, X1, X6
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X6, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X6
-	VFMADD132PD constants<>+320(SB), X6, X8
-	VMULPD      X8, X8, X6
-	VMOVDDUP    constants<>+352(SB), X9
-	VFMADD213PD constants<>+384(SB), X6, X9
-	VFMADD213PD constants<>+416(SB), X6, X9
-	VFMADD213PD constants<>+448(SB), X6, X9
-	VFMADD213PD constants<>+480(SB), X6, X9
-	VMOVDDUP    constants<>+512(SB), X10
-	VFMADD213PD constants<>+544(SB), X6, X10
-	VFMADD213PD constants<>+576(SB), X6, X10
-	VFMADD213PD constants<>+608(SB), X6, X10
-	VFMADD213PD constants<>+640(SB), X6, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X6, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VCMPPD      $0x1e, X3, X5, X6
-	VMAXPD      X3, X5, X5
-	VMOVDDUP    constants<>+64(SB), X1
-	VBLENDVPD   X6, X10, X1, X7
-	VBLENDVPD   X6, constants<>+64(SB), X10, X6
-	VFMADD132PD X4, X6, X7
-	VMOVUPD     X5, X3
-	VMOVUPD     X7, X4
-	ADDQ        $+1, 112(SP)
-	MOVQ        112(SP), AX
-	CMPQ        AX, 104(SP)
-	JLT         loop42
-
-end43:
-	VMINPD       constants<>+704(SB), X4, X4
-	VPADDQ       constants<>+736(SB), X4, X4
-	VPSRLQ       $0x34, X4, X2
-	VORPD        constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+768(SB), X2, X2
-	VSUBPD       constants<>+800(SB), X2, X2
-	VANDPD       constants<>+832(SB), X4, X4
-	VPADDQ       constants<>+864(SB), X4, X4
-	VSUBPD       constants<>+64(SB), X4, X4
-	VADDPD       constants<>+672(SB), X4, X5
-	VDIVPD       X5, X4, X5
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
 	VMULPD       X5, X5, X6
 	VMOVDDUP     constants<>+896(SB), X7
 	VFMADD213PD  constants<>+928(SB), X6, X7
@@ -3726,44 +5652,5608 @@ end43:
 	VFMADD213PD  constants<>+1024(SB), X6, X7
 	VFMADD213PD  constants<>+1056(SB), X6, X7
 	VFMADD213PD  constants<>+1088(SB), X6, X7
-	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+1120(SB), X2, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
 	VFNMADD132PD X6, X7, X5
-	VADDPD       X5, X4, X4
-	VFMADD132PD  constants<>+1152(SB), X4, X2
-	VADDPD       X2, X3, X3
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
-	VMOVSD       X3, (BX)
+	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes34
+	JMP          lanes22
 
-done35:
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done31
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else32
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 32(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end33
+
+else32:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 40(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+
+end33:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end35
+
+loop34:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else36
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end37
+
+else36:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 48(R12), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 40(R12), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 32(R12), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+
+end37:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD231PD  constants<>+288(SB), Y11, Y7
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop34
+
+end35:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VADDPD       constants<>+672(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+3
+	JNE  other38
+	CMPQ DI, $+32
+	JGE  wide39
+
+	// 1 × 1 lanes at a time
+lanes40:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done41
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else42
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    40(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*2), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end43
+
+else42:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     40(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     (DX)(DI*2), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     64(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     72(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     80(R8), X3
+	VFNMADD132PD X6, X4, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     48(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end43:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end45
+
+loop44:
+	IMUL3Q      $0x0000000b, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else46
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end47
+
+else46:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     64(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     72(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     48(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end47:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop44
+
+end45:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes40
+
+done41:
+	RET
+
+wide39:
+	// 2 × 4 lanes at a time
+lanes48:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done49
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else50
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end51
+
+else50:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 40(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 64(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 72(R8), Y7
+	VFNMADD132PD Y7, Y8, Y4
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 80(R8), Y5
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD132PD Y10, Y7, Y5
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y4, Y8
+	VMULPD       Y7, Y5, Y7
+	VBROADCASTSD 48(R8), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y10, Y9
+	VFMADD132PD  Y6, Y2, Y11
+	VFMADD132PD  Y10, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y4, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y5, Y9, Y3
+
+end51:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end53
+
+loop52:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else54
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 32(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end55
+
+else54:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 40(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VMULPD       Y6, Y9, Y4
+	VMULPD       Y7, Y8, Y5
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 32(R12), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 64(R12), Y12
+	VFNMADD231PD Y12, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y12
+	VBROADCASTSD 72(R12), Y9
+	VFNMADD132PD Y9, Y10, Y6
+	VFNMADD132PD Y7, Y11, Y9
+	VBROADCASTSD 80(R12), Y7
+	VFNMADD231PD Y7, Y8, Y6
+	VFNMADD132PD Y12, Y9, Y7
+	VBROADCASTSD 56(R12), Y9
+	VMULPD       Y9, Y6, Y10
+	VMULPD       Y9, Y7, Y9
+	VBROADCASTSD 48(R12), Y11
+	VMULPD       Y11, Y8, Y13
+	VMULPD       Y11, Y12, Y11
+	VFMADD132PD  Y8, Y4, Y13
+	VFMADD132PD  Y12, Y5, Y11
+	VMOVUPD      Y10, Y4
+	VFMADD132PD  Y6, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y7, Y11, Y5
+
+end55:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD231PD  constants<>+288(SB), Y11, Y7
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop52
+
+end53:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VADDPD       constants<>+672(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes48
+
+done49:
+	VZEROUPPER
+	JMP general1
+
+other38:
+	CMPQ xLen+24(FP), $+4
+	JNE  other56
+	CMPQ DI, $+32
+	JGE  wide57
+
+	// 1 × 1 lanes at a time
+lanes58:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done59
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else60
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    48(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*2), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end61
+
+else60:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     80(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     48(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     88(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     96(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     112(R8), X6
+	VFNMADD132PD X5, X4, X6
+	VMOVDDUP     120(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     72(R8), X5
+	VMULPD       X5, X4, X5
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X5, X2
+	VFMADD132PD  X4, X6, X2
+
+end61:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end63
+
+loop62:
+	IMUL3Q      $0x00000010, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else64
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end65
+
+else64:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     80(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     (DX)(DI*2), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     88(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
+
+end65:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop62
+
+end63:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes58
+
+done59:
+	RET
+
+wide57:
+	// 2 × 4 lanes at a time
+lanes66:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done67
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else68
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 48(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end69
+
+else68:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 80(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VBROADCASTSD 56(R8), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	VBROADCASTSD 48(R8), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 88(R8), Y12
+	VFNMADD231PD Y12, Y4, Y7
+	VFNMADD132PD Y5, Y9, Y12
+	VBROADCASTSD 104(R8), Y9
+	VFNMADD132PD Y9, Y10, Y4
+	VFNMADD132PD Y5, Y11, Y9
+	VBROADCASTSD 96(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y8, Y12, Y5
+	VBROADCASTSD 112(R8), Y10
+	VFNMADD132PD Y10, Y4, Y6
+	VFNMADD132PD Y8, Y9, Y10
+	VBROADCASTSD 120(R8), Y4
+	VFNMADD231PD Y4, Y7, Y6
+	VFNMADD132PD Y5, Y10, Y4
+	VBROADCASTSD 72(R8), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y4, Y8
+	VBROADCASTSD 64(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y8, Y3
+	VFMADD132PD  Y4, Y10, Y3
+
+end69:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end71
+
+loop70:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         BX, $+0
+	JNE          else72
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 48(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 56(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 32(R12), Y8
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 64(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 40(R12), Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 72(R12), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	JMP          end73
+
+else72:
+	VBROADCASTSD 16(R12), Y8
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 80(R12), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VBROADCASTSD 56(R12), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	VBROADCASTSD 48(R12), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	VBROADCASTSD 32(R12), Y12
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 40(R12), Y14
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 88(R12), Y14
+	VFNMADD231PD Y14, Y6, Y9
+	VFNMADD132PD Y7, Y11, Y14
+	VBROADCASTSD 104(R12), Y11
+	VFNMADD132PD Y11, Y12, Y6
+	VFNMADD132PD Y7, Y13, Y11
+	VBROADCASTSD 96(R12), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y10, Y14, Y7
+	VBROADCASTSD 112(R12), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 120(R12), Y6
+	VFNMADD231PD Y6, Y9, Y8
+	VFNMADD132PD Y7, Y12, Y6
+	VBROADCASTSD 72(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y6, Y10
+	VBROADCASTSD 64(R12), Y12
+	VMULPD       Y12, Y9, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y9, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y10, Y5
+	VFMADD132PD  Y6, Y12, Y5
+
+end73:
+	VBROADCASTSD 8(R12), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD231PD  constants<>+288(SB), Y11, Y7
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VFMADD132PD  (SP), Y6, Y8
+	VFMADD132PD  32(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop70
+
+end71:
+	VMOVUPD      (SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VADDPD       constants<>+672(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes66
+
+done67:
+	VZEROUPPER
+	JMP general1
+
+other56:
+	CMPQ xLen+24(FP), $+5
+	JNE  other74
+	CMPQ DI, $+32
+	JGE  wide75
+
+	// 1 × 1 lanes at a time
+lanes76:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done77
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else78
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    56(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*2), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*4), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end79
+
+else78:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     56(R8), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X2
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     (DX)(DI*2), X5
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     96(R8), X6
+	VFNMADD132PD X3, X4, X6
+	VMOVDDUP     104(R8), X4
+	VFNMADD132PD X3, X5, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X6, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X7
+	VMULPD       X7, X6, X7
+	VFMADD132PD  X6, X2, X7
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X7, X2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X4, X4
+	VMOVDDUP     (DX)(DI*4), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     120(R8), X8
+	VFNMADD132PD X3, X4, X8
+	VMOVDDUP     144(R8), X4
+	VFNMADD132PD X3, X7, X4
+	VMOVDDUP     128(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     152(R8), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X5, X3, X4
+	VMOVDDUP     160(R8), X3
+	VFNMADD132PD X5, X7, X3
+	VMOVDDUP     168(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     88(R8), X3
+	VMULPD       X3, X5, X3
+	VMOVDDUP     80(R8), X6
+	VMULPD       X6, X4, X6
+	VFMADD132PD  X4, X2, X6
+	VMOVUPD      X3, X2
+	VFMADD132PD  X5, X6, X2
+
+end79:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end81
+
+loop80:
+	IMUL3Q      $0x00000016, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else82
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end83
+
+else82:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     96(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     (DX)(DI*4), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     152(R12), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     168(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     80(R12), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end83:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop80
+
+end81:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes76
+
+done77:
+	RET
+
+wide75:
+	// 2 × 4 lanes at a time
+lanes84:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done85
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else86
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end87
+
+else86:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 56(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y7, Y2
+	VMULPD       Y5, Y6, Y3
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 32(R8), Y10
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 96(R8), Y10
+	VFNMADD231PD Y10, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y10
+	VBROADCASTSD 104(R8), Y7
+	VFNMADD231PD Y7, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y7
+	VBROADCASTSD 112(R8), Y9
+	VFNMADD231PD Y9, Y6, Y8
+	VFNMADD132PD Y10, Y7, Y9
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y8, Y11
+	VMULPD       Y7, Y9, Y7
+	VBROADCASTSD 64(R8), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y10, Y12
+	VFMADD132PD  Y6, Y2, Y13
+	VFMADD132PD  Y10, Y3, Y12
+	VMOVUPD      Y11, Y2
+	VFMADD132PD  Y8, Y13, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VBROADCASTSD 40(R8), Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y7
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 48(R8), Y14
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 120(R8), Y14
+	VFNMADD231PD Y14, Y4, Y7
+	VFNMADD132PD Y5, Y11, Y14
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD132PD Y11, Y12, Y4
+	VFNMADD132PD Y5, Y13, Y11
+	VBROADCASTSD 128(R8), Y5
+	VFNMADD231PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y14, Y5
+	VBROADCASTSD 152(R8), Y12
+	VFNMADD132PD Y12, Y4, Y6
+	VFNMADD132PD Y10, Y11, Y12
+	VBROADCASTSD 136(R8), Y4
+	VFNMADD231PD Y4, Y8, Y7
+	VFNMADD132PD Y9, Y5, Y4
+	VBROADCASTSD 160(R8), Y5
+	VFNMADD132PD Y5, Y6, Y8
+	VFNMADD132PD Y9, Y12, Y5
+	VBROADCASTSD 168(R8), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y4, Y5, Y6
+	VBROADCASTSD 88(R8), Y5
+	VMULPD       Y5, Y8, Y9
+	VMULPD       Y5, Y6, Y5
+	VBROADCASTSD 80(R8), Y10
+	VMULPD       Y10, Y7, Y11
+	VMULPD       Y10, Y4, Y10
+	VFMADD132PD  Y7, Y2, Y11
+	VFMADD132PD  Y4, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y8, Y11, Y2
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y10, Y3
+
+end87:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end89
+
+loop88:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         BX, $+0
+	JNE          else90
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 24(R12), Y7
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 64(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 32(R12), Y7
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 40(R12), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 80(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 48(R12), Y7
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 88(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	JMP          end91
+
+else90:
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y6, Y7, Y4
+	VBROADCASTSD 24(R12), Y9
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 32(R12), Y11
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 96(R12), Y11
+	VFNMADD231PD Y11, Y5, Y7
+	VFNMADD132PD Y6, Y8, Y11
+	VBROADCASTSD 104(R12), Y8
+	VFNMADD231PD Y8, Y5, Y9
+	VFNMADD132PD Y6, Y10, Y8
+	VBROADCASTSD 112(R12), Y10
+	VFNMADD231PD Y10, Y7, Y9
+	VFNMADD132PD Y11, Y8, Y10
+	VBROADCASTSD 72(R12), Y8
+	VMULPD       Y8, Y9, Y12
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 64(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y11, Y13
+	VFMADD132PD  Y7, Y3, Y14
+	VFMADD132PD  Y11, Y4, Y13
+	VMOVUPD      Y12, Y3
+	VFMADD132PD  Y9, Y14, Y3
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y13, Y4
+	VBROADCASTSD 40(R12), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y8
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 48(R12), Y15
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 120(R12), Y15
+	VFNMADD231PD Y15, Y5, Y8
+	VFNMADD132PD Y6, Y12, Y15
+	VBROADCASTSD 144(R12), Y12
+	VFNMADD132PD Y12, Y13, Y5
+	VFNMADD132PD Y6, Y14, Y12
+	VBROADCASTSD 128(R12), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y11, Y15, Y6
+	VBROADCASTSD 152(R12), Y13
+	VFNMADD132PD Y13, Y5, Y7
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 136(R12), Y5
+	VFNMADD231PD Y5, Y9, Y8
+	VFNMADD132PD Y10, Y6, Y5
+	VBROADCASTSD 160(R12), Y6
+	VFNMADD132PD Y6, Y7, Y9
+	VFNMADD132PD Y10, Y13, Y6
+	VBROADCASTSD 168(R12), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y5, Y6, Y7
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VBROADCASTSD 80(R12), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y5, Y11
+	VFMADD132PD  Y8, Y3, Y12
+	VFMADD132PD  Y5, Y4, Y11
+	VMOVUPD      Y10, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y11, Y4
+
+end91:
+	VBROADCASTSD 8(R12), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y3
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y3, Y5
+	VSUBPD       (SP), Y4, Y6
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+224(SB), Y9
+	VFMADD213PD  constants<>+256(SB), Y5, Y9
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VMOVUPD      Y9, Y11
+	VMOVUPD      Y10, Y12
+	VPSLLQ       $0x34, Y11, Y11
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y11, Y7, Y7
+	VANDNPD      Y12, Y8, Y8
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VFMADD231PD  constants<>+288(SB), Y9, Y5
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD132PD  constants<>+320(SB), Y5, Y9
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VMULPD       Y9, Y9, Y5
+	VMULPD       Y10, Y10, Y6
+	VBROADCASTSD constants<>+352(SB), Y11
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y11
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y5, Y13
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD132PD  Y9, Y11, Y13
+	VFMADD132PD  Y10, Y12, Y14
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y5, Y9, Y13
+	VFMADD132PD  Y6, Y10, Y14
+	VADDPD       constants<>+672(SB), Y13, Y13
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VMULPD       Y7, Y13, Y13
+	VMULPD       Y8, Y14, Y14
+	VCMPPD       $0x1e, Y2, Y3, Y5
+	VCMPPD       $0x1e, (SP), Y4, Y6
+	VMAXPD       Y2, Y3, Y3
+	VMAXPD       (SP), Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y7
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBLENDVPD    Y5, constants<>+64(SB), Y13, Y5
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VFMADD132PD  32(SP), Y5, Y7
+	VFMADD132PD  64(SP), Y6, Y8
+	VMOVUPD      Y3, Y2
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 64(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop88
+
+end89:
+	VMOVUPD      32(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VMOVUPD      64(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VORPD        constants<>+768(SB), Y5, Y5
+	VORPD        constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VADDPD       constants<>+672(SB), Y3, Y7
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VDIVPD       Y7, Y3, Y7
+	VDIVPD       Y8, Y4, Y8
+	VMULPD       Y7, Y7, Y9
+	VMULPD       Y8, Y8, Y10
+	VBROADCASTSD constants<>+896(SB), Y11
+	VFMADD213PD  constants<>+928(SB), Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y11
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y9, Y11
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y11
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y9, Y11
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFNMADD132PD Y11, Y3, Y9
+	VFNMADD132PD Y12, Y4, Y10
+	VMULPD       constants<>+1120(SB), Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VFNMADD132PD Y9, Y11, Y7
+	VFNMADD132PD Y10, Y12, Y8
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VFMADD132PD  constants<>+1152(SB), Y3, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VADDPD       Y5, Y2, Y2
+	VADDPD       (SP), Y6, Y6
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y6, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes84
+
+done85:
+	VZEROUPPER
+	JMP general1
+
+other74:
+	CMPQ xLen+24(FP), $+6
+	JNE  other92
+	CMPQ DI, $+32
+	JGE  wide93
+
+	// 1 × 1 lanes at a time
+lanes94:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done95
+	VMOVDDUP    constants<>+0(SB), X2
+	MOVQ        correlatedArg+64(FP), BX
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	MOVQ        normalsArg+40(FP), R8
+	CMPQ        BX, $+0
+	JNE         else96
+	VMOVDDUP    (DX), X3
+	VMOVDDUP    16(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    64(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    24(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    72(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*2), X3
+	VMOVDDUP    32(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    80(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    40(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    88(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	VMOVDDUP    (DX)(DI*4), X3
+	VMOVDDUP    48(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    96(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    56(R8), X4
+	VSUBPD      X4, X3, X3
+	VMOVDDUP    104(R8), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	JMP         end97
+
+else96:
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     16(R8), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVDDUP     24(R8), X5
+	VSUBPD       X5, X4, X4
+	VMOVDDUP     112(R8), X5
+	VFNMADD132PD X3, X4, X5
+	VMOVDDUP     72(R8), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     64(R8), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVDDUP     32(R8), X6
+	VSUBPD       X6, X4, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VMOVDDUP     40(R8), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     120(R8), X7
+	VFNMADD132PD X3, X4, X7
+	VMOVDDUP     136(R8), X4
+	VFNMADD132PD X3, X6, X4
+	VMOVDDUP     128(R8), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     144(R8), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVDDUP     152(R8), X4
+	VFNMADD132PD X6, X7, X4
+	VMOVDDUP     88(R8), X7
+	VMULPD       X7, X4, X7
+	VMOVDDUP     80(R8), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X2, X8
+	VMOVUPD      X7, X2
+	VFMADD132PD  X4, X8, X2
+	VMOVDDUP     (DX)(DI*4), X7
+	VMOVDDUP     48(R8), X8
+	VSUBPD       X8, X7, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X8
+	VMOVDDUP     56(R8), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     160(R8), X9
+	VFNMADD132PD X3, X7, X9
+	VMOVDDUP     192(R8), X7
+	VFNMADD132PD X3, X8, X7
+	VMOVDDUP     168(R8), X3
+	VFNMADD132PD X5, X9, X3
+	VMOVDDUP     200(R8), X8
+	VFNMADD132PD X5, X7, X8
+	VMOVDDUP     176(R8), X5
+	VFNMADD132PD X6, X3, X5
+	VMOVDDUP     208(R8), X3
+	VFNMADD132PD X6, X8, X3
+	VMOVDDUP     184(R8), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVDDUP     216(R8), X5
+	VFNMADD132PD X4, X3, X5
+	VMOVDDUP     224(R8), X3
+	VFNMADD132PD X6, X5, X3
+	VMOVDDUP     104(R8), X4
+	VMULPD       X4, X3, X4
+	VMOVDDUP     96(R8), X5
+	VMULPD       X5, X6, X5
+	VFMADD132PD  X6, X2, X5
+	VMOVUPD      X4, X2
+	VFMADD132PD  X3, X5, X2
+
+end97:
+	VMOVDDUP    8(R8), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), R9
+	VMOVDDUP    (R9), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), R10
+	MOVQ        $+1, R11
+	CMPQ        R11, R10
+	JGE         end99
+
+loop98:
+	IMUL3Q      $0x0000001d, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(R8*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        BX, $+0
+	JNE         else100
+	VMOVDDUP    (DX), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VMOVDDUP    56(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    104(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end101
+
+else100:
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     (DX)(DI*2), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     128(R12), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     144(R12), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     88(R12), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     80(R12), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     (DX)(DI*4), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X10
+	VMOVDDUP     56(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     160(R12), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     192(R12), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     200(R12), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     176(R12), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     184(R12), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     216(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end101:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
+	JLT         loop98
+
+end99:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes94
+
+done95:
+	RET
+
+wide93:
+	// 2 × 4 lanes at a time
+lanes102:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done103
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         correlatedArg+64(FP), BX
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+40(FP), R8
+	CMPQ         BX, $+0
+	JNE          else104
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R8), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R8), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R8), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R8), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R8), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R8), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end105
+
+else104:
+	VBROADCASTSD 16(R8), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R8), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R8), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD 72(R8), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       (SP), Y7, Y7
+	VBROADCASTSD 64(R8), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      (SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R8), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R8), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R8), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R8), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R8), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD (SP), Y11, Y10
+	VBROADCASTSD 144(R8), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD (SP), Y8, Y11
+	VBROADCASTSD 152(R8), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R8), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R8), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R8), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R8), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R8), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R8), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R8), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD (SP), Y15, Y5
+	VBROADCASTSD 200(R8), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD (SP), Y12, Y13
+	VBROADCASTSD 176(R8), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R8), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R8), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R8), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R8), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R8), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R8), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end105:
+	VBROADCASTSD 8(R8), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), R9
+	VBROADCASTSD (R9), Y4
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y4, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y4, Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	MOVQ         heightsLen+56(FP), R10
+	MOVQ         $+1, R11
+	CMPQ         R11, R10
+	JGE          end107
+
+loop106:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         BX, $+0
+	JNE          else108
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R12), Y6
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R12), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R12), Y6
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R12), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end109
+
+else108:
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (DX), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(DX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(DX)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R12), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       160(SP), Y7, Y7
+	VBROADCASTSD 64(R12), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      160(SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R12), Y9
+	VMOVUPD      (DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(DX)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R12), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R12), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R12), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R12), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD 160(SP), Y11, Y10
+	VBROADCASTSD 144(R12), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD 160(SP), Y8, Y11
+	VBROADCASTSD 152(R12), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R12), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R12), Y13
+	VMOVUPD      (DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(DX)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R12), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(DX)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R12), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R12), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R12), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD 160(SP), Y15, Y5
+	VBROADCASTSD 200(R12), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD 160(SP), Y12, Y13
+	VBROADCASTSD 176(R12), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R12), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R12), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R12), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R12), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R12), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R12), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end109:
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R9)(R12*1), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VSUBPD       32(SP), Y2, Y4
+	VSUBPD       64(SP), Y3, Y5
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y4, Y4
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+160(SB), Y4, Y6
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+224(SB), Y8
+	VFMADD213PD  constants<>+256(SB), Y4, Y8
+	VBROADCASTSD constants<>+224(SB), Y9
+	VFMADD213PD  constants<>+256(SB), Y5, Y9
+	VMOVUPD      Y8, Y10
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y10, Y6, Y6
+	VANDNPD      Y11, Y7, Y7
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VFMADD231PD  constants<>+288(SB), Y8, Y4
+	VFMADD231PD  constants<>+288(SB), Y9, Y5
+	VFMADD132PD  constants<>+320(SB), Y4, Y8
+	VFMADD132PD  constants<>+320(SB), Y5, Y9
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y9, Y9, Y5
+	VBROADCASTSD constants<>+352(SB), Y10
+	VFMADD213PD  constants<>+384(SB), Y4, Y10
+	VBROADCASTSD constants<>+352(SB), Y11
+	VFMADD213PD  constants<>+384(SB), Y5, Y11
+	VFMADD213PD  constants<>+416(SB), Y4, Y10
+	VFMADD213PD  constants<>+416(SB), Y5, Y11
+	VFMADD213PD  constants<>+448(SB), Y4, Y10
+	VFMADD213PD  constants<>+448(SB), Y5, Y11
+	VFMADD213PD  constants<>+480(SB), Y4, Y10
+	VFMADD213PD  constants<>+480(SB), Y5, Y11
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y4, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y5, Y13
+	VFMADD213PD  constants<>+576(SB), Y4, Y12
+	VFMADD213PD  constants<>+576(SB), Y5, Y13
+	VFMADD213PD  constants<>+608(SB), Y4, Y12
+	VFMADD213PD  constants<>+608(SB), Y5, Y13
+	VFMADD213PD  constants<>+640(SB), Y4, Y12
+	VFMADD213PD  constants<>+640(SB), Y5, Y13
+	VFMADD132PD  Y8, Y10, Y12
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y4, Y8, Y12
+	VFMADD132PD  Y5, Y9, Y13
+	VADDPD       constants<>+672(SB), Y12, Y12
+	VADDPD       constants<>+672(SB), Y13, Y13
+	VMULPD       Y6, Y12, Y12
+	VMULPD       Y7, Y13, Y13
+	VCMPPD       $0x1e, 32(SP), Y2, Y4
+	VCMPPD       $0x1e, 64(SP), Y3, Y5
+	VMAXPD       32(SP), Y2, Y2
+	VMAXPD       64(SP), Y3, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y4, Y12, Y1, Y6
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y5, Y13, Y1, Y7
+	VBLENDVPD    Y4, constants<>+64(SB), Y12, Y4
+	VBLENDVPD    Y5, constants<>+64(SB), Y13, Y5
+	VFMADD132PD  96(SP), Y4, Y6
+	VFMADD132PD  128(SP), Y5, Y7
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 128(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, R10
+	JLT          loop106
+
+end107:
+	VMOVUPD      96(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y2
+	VMOVUPD      128(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y2, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VORPD        constants<>+768(SB), Y4, Y4
+	VORPD        constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y5, Y5
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y5, Y5
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y2, Y2
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VADDPD       constants<>+672(SB), Y2, Y6
+	VADDPD       constants<>+672(SB), Y3, Y7
+	VDIVPD       Y6, Y2, Y6
+	VDIVPD       Y7, Y3, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+896(SB), Y10
+	VFMADD213PD  constants<>+928(SB), Y8, Y10
+	VBROADCASTSD constants<>+896(SB), Y11
+	VFMADD213PD  constants<>+928(SB), Y9, Y11
+	VFMADD213PD  constants<>+960(SB), Y8, Y10
+	VFMADD213PD  constants<>+960(SB), Y9, Y11
+	VFMADD213PD  constants<>+992(SB), Y8, Y10
+	VFMADD213PD  constants<>+992(SB), Y9, Y11
+	VFMADD213PD  constants<>+1024(SB), Y8, Y10
+	VFMADD213PD  constants<>+1024(SB), Y9, Y11
+	VFMADD213PD  constants<>+1056(SB), Y8, Y10
+	VFMADD213PD  constants<>+1056(SB), Y9, Y11
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFNMADD132PD Y10, Y2, Y8
+	VFNMADD132PD Y11, Y3, Y9
+	VMULPD       constants<>+1120(SB), Y4, Y10
+	VMULPD       constants<>+1120(SB), Y5, Y11
+	VFNMADD132PD Y8, Y10, Y6
+	VFNMADD132PD Y9, Y11, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y2, Y4
+	VFMADD132PD  constants<>+1152(SB), Y3, Y5
+	VADDPD       32(SP), Y4, Y4
+	VADDPD       64(SP), Y5, Y5
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes102
+
+done103:
+	VZEROUPPER
+	JMP general1
+
+other92:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow110
+
+	// 2 × 4 lanes at a time
+lanes111:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done112
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         80(SP), $+0
+	JNE          else113
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end116
+
+loop115:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop115
+
+end116:
+	JMP end114
+
+else113:
+	CMPQ         72(SP), $+0
+	JLE          else117
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y6, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
+
+else117:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end120
+
+loop119:
+	IMUL3Q       $0x00000002, 96(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end122
+
+loop121:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y8
+	VMOVUPD      32(BX)(R15*1), Y9
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y10
+	VMOVUPD      Y10, Y11
+	VFNMADD132PD Y8, Y4, Y11
+	VFNMADD132PD Y9, Y5, Y10
+	VBROADCASTSD (R10)(R15*1), Y12
+	VFNMADD132PD Y12, Y6, Y8
+	VFNMADD132PD Y9, Y7, Y12
+	VMOVUPD      Y11, Y4
+	VMOVUPD      Y10, Y5
+	VMOVUPD      Y8, Y6
+	VMOVUPD      Y12, Y7
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop121
+
+end122:
+	VBROADCASTSD (R10)(R9*1), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VFNMADD132PD Y5, Y7, Y8
+	VMOVUPD      Y4, (BX)(R11*1)
+	VMOVUPD      Y5, 32(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y8, 32(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VMULPD       Y7, Y6, Y9
+	VMULPD       Y7, Y8, Y7
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y10
+	VMULPD       Y10, Y4, Y11
+	VMULPD       Y10, Y5, Y10
+	VFMADD132PD  Y4, Y2, Y11
+	VFMADD132PD  Y5, Y3, Y10
+	VMOVUPD      Y9, Y2
+	VFMADD132PD  Y6, Y11, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y8, Y10, Y3
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop119
+
+end120:
+end114:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 112(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 144(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 176(SP)
+	MOVQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
+	JGE          end124
+
+loop123:
+	MOVQ         184(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 192(SP)
+	MOVQ         192(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         192(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 208(SP)
+	MOVQ         192(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 216(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	CMPQ         80(SP), $+0
+	JNE          else125
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end128
+
+loop127:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y7
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y8
+	VMULPD       Y8, Y6, Y9
+	VMULPD       Y8, Y7, Y8
+	VFMADD231PD  Y9, Y6, Y4
+	VFMADD231PD  Y8, Y7, Y5
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop127
+
+end128:
+	JMP end126
+
+else125:
+	CMPQ         72(SP), $+0
+	JLE          else129
+	MOVQ         192(SP), AX
+	VBROADCASTSD 16(AX), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y8, Y1, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX), Y8
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y8, Y7
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
+
+else129:
+	MOVQ $+0, 224(SP)
+	MOVQ 224(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end132
+
+loop131:
+	IMUL3Q       $0x00000002, 224(SP), DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         216(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y8
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         200(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end134
+
+loop133:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y12
+	VMOVUPD      Y12, Y13
+	VFNMADD132PD Y10, Y6, Y13
+	VFNMADD132PD Y11, Y7, Y12
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD132PD Y14, Y8, Y10
+	VFNMADD132PD Y11, Y9, Y14
+	VMOVUPD      Y13, Y6
+	VMOVUPD      Y12, Y7
+	VMOVUPD      Y10, Y8
+	VMOVUPD      Y14, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop133
+
+end134:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y6, Y8
+	VFNMADD132PD Y7, Y9, Y10
+	VMOVUPD      Y6, (BX)(R11*1)
+	VMOVUPD      Y7, 32(BX)(R11*1)
+	VMOVUPD      Y8, (BX)(R13*1)
+	VMOVUPD      Y10, 32(BX)(R13*1)
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y8, Y11
+	VMULPD       Y9, Y10, Y9
+	MOVQ         208(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y12
+	VMULPD       Y12, Y6, Y13
+	VMULPD       Y12, Y7, Y12
+	VFMADD132PD  Y6, Y4, Y13
+	VFMADD132PD  Y7, Y5, Y12
+	VMOVUPD      Y11, Y4
+	VFMADD132PD  Y8, Y13, Y4
+	VMOVUPD      Y9, Y5
+	VFMADD132PD  Y10, Y12, Y5
+	ADDQ         $+1, 224(SP)
+	MOVQ         224(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop131
+
+end132:
+end126:
+	MOVQ         192(SP), AX
+	VBROADCASTSD 8(AX), Y6
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	IMUL3Q       $0x00000008, 184(SP), DX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y6, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y7, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y6
+	VFMADD231PD  constants<>+288(SB), Y11, Y7
+	VFMADD132PD  constants<>+320(SB), Y6, Y10
+	VFMADD132PD  constants<>+320(SB), Y7, Y11
+	VMULPD       Y10, Y10, Y6
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y7, Y13
+	VFMADD213PD  constants<>+416(SB), Y6, Y12
+	VFMADD213PD  constants<>+416(SB), Y7, Y13
+	VFMADD213PD  constants<>+448(SB), Y6, Y12
+	VFMADD213PD  constants<>+448(SB), Y7, Y13
+	VFMADD213PD  constants<>+480(SB), Y6, Y12
+	VFMADD213PD  constants<>+480(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y6, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y7, Y15
+	VFMADD213PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  constants<>+576(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+608(SB), Y7, Y15
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y7, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y6, Y10, Y14
+	VFMADD132PD  Y7, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y2, Y4, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VMAXPD       Y2, Y4, Y4
+	VMAXPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y6, Y14, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y7, Y15, Y1, Y9
+	VBLENDVPD    Y6, constants<>+64(SB), Y14, Y6
+	VBLENDVPD    Y7, constants<>+64(SB), Y15, Y7
+	VFMADD132PD  112(SP), Y6, Y8
+	VFMADD132PD  144(SP), Y7, Y9
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y5, Y3
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 144(SP)
+	ADDQ         $+1, 184(SP)
+	MOVQ         184(SP), AX
+	CMPQ         AX, 176(SP)
+	JLT          loop123
+
+end124:
+	VMOVUPD      112(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      144(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+800(SB), Y6, Y6
+	VSUBPD       constants<>+800(SB), Y7, Y7
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       constants<>+672(SB), Y4, Y8
+	VADDPD       constants<>+672(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y11, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y12
+	VFMADD213PD  constants<>+960(SB), Y11, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y12
+	VFMADD213PD  constants<>+992(SB), Y11, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y12
+	VFMADD213PD  constants<>+1024(SB), Y11, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y12
+	VFMADD213PD  constants<>+1056(SB), Y11, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1120(SB), Y6, Y12
+	VMULPD       constants<>+1120(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VFMADD132PD  constants<>+1152(SB), Y4, Y6
+	VFMADD132PD  constants<>+1152(SB), Y5, Y7
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes111
+
+done112:
+	// 1 × 4 lanes at a time
+lanes135:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done136
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         scratchArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 96(SP)
+	CMPQ         80(SP), $+0
+	JNE          else137
+	MOVQ         $+0, BX
+	CMPQ         BX, (SP)
+	JGE          end140
+
+loop139:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Y3
+	IMUL3Q       $0x00000008, BX, DX
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y4
+	VSUBPD       Y4, Y3, Y3
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+1, BX
+	CMPQ         BX, (SP)
+	JLT          loop139
+
+end140:
+	JMP end138
+
+else137:
+	CMPQ         72(SP), $+0
+	JLE          else141
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y3
+	MOVQ         96(SP), AX
+	VMOVUPD      Y3, (AX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y4
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y4, Y3
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y3, Y2
+
+else141:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end144
+
+loop143:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y4
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y4, Y1, Y3
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y4
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y5
+	VSUBPD       Y5, Y4, Y4
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end146
+
+loop145:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R15*1), Y5
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y6
+	VFNMADD132PD Y5, Y3, Y6
+	VBROADCASTSD (R10)(R15*1), Y7
+	VFNMADD132PD Y5, Y4, Y7
+	VMOVUPD      Y6, Y3
+	VMOVUPD      Y7, Y4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop145
+
+end146:
+	VBROADCASTSD (R10)(R9*1), Y5
+	VFNMADD132PD Y3, Y4, Y5
+	MOVQ         96(SP), AX
+	VMOVUPD      Y3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y4
+	VMULPD       Y4, Y5, Y4
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD132PD  Y3, Y2, Y6
+	VMOVUPD      Y4, Y2
+	VFMADD132PD  Y5, Y6, Y2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop143
+
+end144:
+end138:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Y3
+	VFMADD132PD  constants<>+32(SB), Y3, Y2
+	VBROADCASTSD constants<>+64(SB), Y3
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 112(SP)
+	MOVQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JGE          end148
+
+loop147:
+	MOVQ         120(SP), BX
+	IMULQ        8(SP), BX
+	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         16(SP), AX
+	ADDQ         BX, AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         80(SP), $+0
+	JNE          else149
+	MOVQ         $+0, BX
+	CMPQ         BX, (SP)
+	JGE          end152
+
+loop151:
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DX*1), Y5
+	IMUL3Q       $0x00000008, BX, DX
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, (SP)
+	JLT          loop151
+
+end152:
+	JMP end150
+
+else149:
+	CMPQ         72(SP), $+0
+	JLE          else153
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Y6
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y6, Y5
+	MOVQ         96(SP), AX
+	VMULPD       (AX), Y5, Y4
+
+else153:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end156
+
+loop155:
+	IMUL3Q       $0x00000002, BX, DX
+	ADDQ         72(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         152(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         136(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end158
+
+loop157:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(R15*1), Y7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y8
+	VFNMADD132PD Y7, Y5, Y8
+	VBROADCASTSD (R10)(R15*1), Y9
+	VFNMADD132PD Y7, Y6, Y9
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y9, Y6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop157
+
+end158:
+	VBROADCASTSD (R10)(R9*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VMULPD       Y6, Y7, Y6
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VMULPD       Y8, Y5, Y8
+	VFMADD132PD  Y5, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y8, Y4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop155
+
+end156:
+end150:
+	MOVQ         128(SP), AX
+	VBROADCASTSD 8(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, 120(SP), BX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(BX*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VSUBPD       Y2, Y4, Y5
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+224(SB), Y7
+	VFMADD213PD  constants<>+256(SB), Y5, Y7
+	VMOVUPD      Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VANDNPD      Y8, Y6, Y6
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VFMADD231PD  constants<>+288(SB), Y7, Y5
+	VFMADD132PD  constants<>+320(SB), Y5, Y7
+	VMULPD       Y7, Y7, Y5
+	VBROADCASTSD constants<>+352(SB), Y8
+	VFMADD213PD  constants<>+384(SB), Y5, Y8
+	VFMADD213PD  constants<>+416(SB), Y5, Y8
+	VFMADD213PD  constants<>+448(SB), Y5, Y8
+	VFMADD213PD  constants<>+480(SB), Y5, Y8
+	VBROADCASTSD constants<>+512(SB), Y9
+	VFMADD213PD  constants<>+544(SB), Y5, Y9
+	VFMADD213PD  constants<>+576(SB), Y5, Y9
+	VFMADD213PD  constants<>+608(SB), Y5, Y9
+	VFMADD213PD  constants<>+640(SB), Y5, Y9
+	VFMADD132PD  Y7, Y8, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y5, Y7, Y9
+	VADDPD       constants<>+672(SB), Y9, Y9
+	VMULPD       Y6, Y9, Y9
+	VCMPPD       $0x1e, Y2, Y4, Y5
+	VMAXPD       Y2, Y4, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y5, Y9, Y1, Y6
+	VBLENDVPD    Y5, constants<>+64(SB), Y9, Y5
+	VFMADD132PD  Y3, Y5, Y6
+	VMOVUPD      Y4, Y2
+	VMOVUPD      Y6, Y3
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 112(SP)
+	JLT          loop147
+
+end148:
+	VMINPD       constants<>+704(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VORPD        constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+768(SB), Y4, Y4
+	VSUBPD       constants<>+800(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VADDPD       constants<>+672(SB), Y3, Y5
+	VDIVPD       Y5, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VFMADD213PD  constants<>+928(SB), Y6, Y7
+	VFMADD213PD  constants<>+960(SB), Y6, Y7
+	VFMADD213PD  constants<>+992(SB), Y6, Y7
+	VFMADD213PD  constants<>+1024(SB), Y6, Y7
+	VFMADD213PD  constants<>+1056(SB), Y6, Y7
+	VFMADD213PD  constants<>+1088(SB), Y6, Y7
+	VFNMADD132PD Y7, Y3, Y6
+	VMULPD       constants<>+1120(SB), Y4, Y7
+	VFNMADD132PD Y6, Y7, Y5
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  constants<>+1152(SB), Y3, Y4
+	VADDPD       Y4, Y2, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes135
+
+done136:
+	VZEROUPPER
+
+narrow110:
+	// 1 × 1 lanes at a time
+lanes159:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done160
+	MOVQ     xLen+24(FP), AX
+	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
+	MOVQ     normalsArg+40(FP), AX
+	MOVQ     AX, 16(SP)
+	MOVQ     16(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 24(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
+	IMUL3Q   $0x00000008, DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     16(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 40(SP)
+	IMUL3Q   $0x00000008, BX, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     16(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 56(SP)
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 64(SP)
+	IMUL3Q   $0x00000002, 64(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     xArg+16(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 88(SP)
+	MOVQ     scratchArg+32(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 96(SP)
+	CMPQ     80(SP), $+0
+	JNE      else161
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end164
+
+loop163:
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X3
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VSUBPD      X4, X3, X3
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VMULPD      X4, X3, X4
+	VFMADD231PD X4, X3, X2
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop163
+
+end164:
+	JMP end162
+
+else161:
+	CMPQ     72(SP), $+0
+	JLE      else165
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     16(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVSD   X3, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     40(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X2
+
+else165:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end168
+
+loop167:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     56(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
+	VSUBPD   X4, X3, X3
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X4
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end170
+
+loop169:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X5
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X6
+	VFNMADD132PD X5, X3, X6
+	VMOVDDUP     (R10)(R15*1), X7
+	VFNMADD132PD X5, X4, X7
+	VMOVUPD      X6, X3
+	VMOVUPD      X7, X4
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop169
+
+end170:
+	VMOVDDUP     (R10)(R9*1), X5
+	VFNMADD132PD X3, X4, X5
+	MOVQ         96(SP), AX
+	VMOVSD       X3, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R13*1)
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R12*1), X4
+	VMULPD       X4, X5, X4
+	MOVQ         40(SP), AX
+	VMOVDDUP     (AX)(R9*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD132PD  X3, X2, X6
+	VMOVUPD      X4, X2
+	VFMADD132PD  X5, X6, X2
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop167
+
+end168:
+end162:
+	MOVQ        16(SP), AX
+	VMOVDDUP    8(AX), X3
+	VMULPD      X3, X2, X2
+	MOVQ        heightsArg+48(FP), AX
+	MOVQ        AX, 104(SP)
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX), X3
+	VFMADD132PD constants<>+32(SB), X3, X2
+	VMOVDDUP    constants<>+64(SB), X3
+	MOVQ        heightsLen+56(FP), AX
+	MOVQ        AX, 112(SP)
+	MOVQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JGE         end172
+
+loop171:
+	MOVQ     120(SP), BX
+	IMULQ    8(SP), BX
+	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     16(SP), AX
+	ADDQ     BX, AX
+	MOVQ     AX, 128(SP)
+	MOVQ     128(SP), AX
+	ADDQ     $+16, AX
+	MOVQ     AX, 136(SP)
+	MOVQ     128(SP), AX
+	ADDQ     32(SP), AX
+	MOVQ     AX, 144(SP)
+	MOVQ     128(SP), AX
+	ADDQ     48(SP), AX
+	MOVQ     AX, 152(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     80(SP), $+0
+	JNE      else173
+	MOVQ     $+0, BX
+	CMPQ     BX, (SP)
+	JGE      end176
+
+loop175:
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	IMUL3Q      $0x00000008, BX, DX
+	MOVQ        136(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DX*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	ADDQ        $+1, BX
+	CMPQ        BX, (SP)
+	JLT         loop175
+
+end176:
+	JMP end174
+
+else173:
+	CMPQ     72(SP), $+0
+	JLE      else177
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     128(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVSD   X5, (AX)
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     144(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X4
+
+else177:
+	MOVQ $+0, BX
+	CMPQ BX, 64(SP)
+	JGE  end180
+
+loop179:
+	IMUL3Q   $0x00000002, BX, DX
+	ADDQ     72(SP), DX
+	MOVQ     DX, R8
+	SUBQ     $+1, R8
+	IMULQ    DX, R8
+	SARQ     $0x01, R8
+	IMUL3Q   $0x00000008, R8, R8
+	ADDQ     152(SP), R8
+	IMUL3Q   $0x00000008, DX, R9
+	LEAQ     (R8)(R9*1), R10
+	MOVQ     DX, R11
+	IMULQ    DI, R11
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
+	LEAQ     1(DX), R12
+	MOVQ     R12, R13
+	IMULQ    DI, R13
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
+	IMUL3Q   $0x00000008, R12, R12
+	MOVQ     136(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
+	MOVQ     $+0, R14
+	CMPQ     R14, DX
+	JGE      end182
+
+loop181:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	MOVQ         96(SP), AX
+	VMOVDDUP     (AX)(R15*1), X7
+	IMUL3Q       $0x00000008, R14, R15
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD132PD X7, X5, X8
+	VMOVDDUP     (R10)(R15*1), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVUPD      X8, X5
+	VMOVUPD      X9, X6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop181
+
+end182:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	MOVQ         96(SP), AX
+	VMOVSD       X5, (AX)(R11*1)
+	MOVQ         96(SP), AX
+	VMOVSD       X7, (AX)(R13*1)
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         144(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, BX
+	CMPQ         BX, 64(SP)
+	JLT          loop179
+
+end180:
+end174:
+	MOVQ        128(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 120(SP), BX
+	MOVQ        104(SP), AX
+	VMOVDDUP    (AX)(BX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VSUBPD      X2, X4, X5
+	VANDPD      constants<>+96(SB), X5, X5
+	VXORPD      constants<>+128(SB), X5, X5
+	VCMPPD      $0x11, constants<>+160(SB), X5, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X5, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X5
+	VFMADD132PD constants<>+320(SB), X5, X7
+	VMULPD      X7, X7, X5
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X5, X8
+	VFMADD213PD constants<>+416(SB), X5, X8
+	VFMADD213PD constants<>+448(SB), X5, X8
+	VFMADD213PD constants<>+480(SB), X5, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X5, X9
+	VFMADD213PD constants<>+576(SB), X5, X9
+	VFMADD213PD constants<>+608(SB), X5, X9
+	VFMADD213PD constants<>+640(SB), X5, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X5, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X2, X4, X5
+	VMAXPD      X2, X4, X4
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X5, X9, X1, X6
+	VBLENDVPD   X5, constants<>+64(SB), X9, X5
+	VFMADD132PD X3, X5, X6
+	VMOVUPD     X4, X2
+	VMOVUPD     X6, X3
+	ADDQ        $+1, 120(SP)
+	MOVQ        120(SP), AX
+	CMPQ        AX, 112(SP)
+	JLT         loop171
+
+end172:
+	VMINPD       constants<>+704(SB), X3, X3
+	VPADDQ       constants<>+736(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VSUBPD       constants<>+800(SB), X4, X4
+	VANDPD       constants<>+832(SB), X3, X3
+	VPADDQ       constants<>+864(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       constants<>+672(SB), X3, X5
+	VDIVPD       X5, X3, X5
+	VMULPD       X5, X5, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD213PD  constants<>+928(SB), X6, X7
+	VFMADD213PD  constants<>+960(SB), X6, X7
+	VFMADD213PD  constants<>+992(SB), X6, X7
+	VFMADD213PD  constants<>+1024(SB), X6, X7
+	VFMADD213PD  constants<>+1056(SB), X6, X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
+	VFNMADD132PD X7, X3, X6
+	VMULPD       constants<>+1120(SB), X4, X7
+	VFNMADD132PD X6, X7, X5
+	VADDPD       X5, X3, X3
+	VFMADD132PD  constants<>+1152(SB), X3, X4
+	VADDPD       X4, X2, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes159
+
+done160:
 	RET
 
 // func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX512(SB), $128-72
+TEXT ·LikeliestAVX512(SB), $136-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end6
+
+loop5:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else7
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end8
+
+else7:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+
+end8:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop5
+
+end6:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other9
+
+	// 2 × 8 lanes at a time
+lanes10:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end13
+
+loop12:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else14
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 32(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end15
+
+else14:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 48(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 40(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+
+end15:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop12
+
+end13:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes10
+
+done11:
+	VZEROUPPER
+	JMP general1
+
+other9:
+	CMPQ xLen+24(FP), $+3
+	JNE  other16
+
+	// 2 × 8 lanes at a time
+lanes17:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done18
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end20
+
+loop19:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else21
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 48(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end22
+
+else21:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 40(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 64(R12), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 72(R12), Z11
+	VFNMADD132PD Z11, Z12, Z8
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 80(R12), Z9
+	VFNMADD231PD Z9, Z10, Z8
+	VFNMADD132PD Z14, Z11, Z9
+	VBROADCASTSD 56(R12), Z11
+	VMULPD       Z11, Z8, Z12
+	VMULPD       Z11, Z9, Z11
+	VBROADCASTSD 48(R12), Z13
+	VMULPD       Z13, Z10, Z15
+	VMULPD       Z13, Z14, Z13
+	VFMADD132PD  Z10, Z6, Z15
+	VFMADD132PD  Z14, Z7, Z13
+	VMOVUPD      Z12, Z6
+	VFMADD132PD  Z8, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z9, Z13, Z7
+
+end22:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop19
+
+end20:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes17
+
+done18:
+	VZEROUPPER
+	JMP general1
+
+other16:
+	CMPQ xLen+24(FP), $+4
+	JNE  other23
+
+	// 2 × 8 lanes at a time
+lanes24:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end27
+
+loop26:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else28
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 48(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end29
+
+else28:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 80(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 56(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 48(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 88(R12), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 104(R12), Z13
+	VFNMADD132PD Z13, Z14, Z8
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 96(R12), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z9
+	VBROADCASTSD 112(R12), Z14
+	VFNMADD132PD Z14, Z8, Z10
+	VFNMADD132PD Z12, Z13, Z14
+	VBROADCASTSD 120(R12), Z8
+	VFNMADD231PD Z8, Z11, Z10
+	VFNMADD132PD Z9, Z14, Z8
+	VBROADCASTSD 72(R12), Z12
+	VMULPD       Z12, Z10, Z13
+	VMULPD       Z12, Z8, Z12
+	VBROADCASTSD 64(R12), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z12, Z7
+	VFMADD132PD  Z8, Z14, Z7
+
+end29:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop26
+
+end27:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other23:
+	CMPQ xLen+24(FP), $+5
+	JNE  other30
+
+	// 2 × 8 lanes at a time
+lanes31:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done32
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end34
+
+loop33:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else35
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 80(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 48(R12), Z10
+	VMOVUPD      (R9)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 88(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end36
+
+else35:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 56(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VMULPD       Z8, Z11, Z6
+	VMULPD       Z9, Z10, Z7
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 96(R12), Z14
+	VFNMADD231PD Z14, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z14
+	VBROADCASTSD 104(R12), Z11
+	VFNMADD231PD Z11, Z8, Z12
+	VFNMADD132PD Z9, Z13, Z11
+	VBROADCASTSD 112(R12), Z13
+	VFNMADD231PD Z13, Z10, Z12
+	VFNMADD132PD Z14, Z11, Z13
+	VBROADCASTSD 72(R12), Z11
+	VMULPD       Z11, Z12, Z15
+	VMULPD       Z11, Z13, Z11
+	VBROADCASTSD 64(R12), Z16
+	VMULPD       Z16, Z10, Z17
+	VMULPD       Z16, Z14, Z16
+	VFMADD132PD  Z10, Z6, Z17
+	VFMADD132PD  Z14, Z7, Z16
+	VMOVUPD      Z15, Z6
+	VFMADD132PD  Z12, Z17, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z13, Z16, Z7
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z11
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 48(R12), Z18
+	VMOVUPD      (R9)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(R9)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 120(R12), Z18
+	VFNMADD231PD Z18, Z8, Z11
+	VFNMADD132PD Z9, Z15, Z18
+	VBROADCASTSD 144(R12), Z15
+	VFNMADD132PD Z15, Z16, Z8
+	VFNMADD132PD Z9, Z17, Z15
+	VBROADCASTSD 128(R12), Z9
+	VFNMADD231PD Z9, Z10, Z11
+	VFNMADD132PD Z14, Z18, Z9
+	VBROADCASTSD 152(R12), Z16
+	VFNMADD132PD Z16, Z8, Z10
+	VFNMADD132PD Z14, Z15, Z16
+	VBROADCASTSD 136(R12), Z8
+	VFNMADD231PD Z8, Z12, Z11
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 160(R12), Z9
+	VFNMADD132PD Z9, Z10, Z12
+	VFNMADD132PD Z13, Z16, Z9
+	VBROADCASTSD 168(R12), Z10
+	VFNMADD231PD Z10, Z11, Z12
+	VFNMADD132PD Z8, Z9, Z10
+	VBROADCASTSD 88(R12), Z9
+	VMULPD       Z9, Z12, Z13
+	VMULPD       Z9, Z10, Z9
+	VBROADCASTSD 80(R12), Z14
+	VMULPD       Z14, Z11, Z15
+	VMULPD       Z14, Z8, Z14
+	VFMADD132PD  Z11, Z6, Z15
+	VFMADD132PD  Z8, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z12, Z15, Z6
+	VMOVUPD      Z9, Z7
+	VFMADD132PD  Z10, Z14, Z7
+
+end36:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop33
+
+end34:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes31
+
+done32:
+	VZEROUPPER
+	JMP general1
+
+other30:
+	CMPQ xLen+24(FP), $+6
+	JNE  other37
+
+	// 2 × 8 lanes at a time
+lanes38:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end41
+
+loop40:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	CMPQ         R8, $+0
+	JNE          else42
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 64(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 24(R12), Z10
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 72(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 32(R12), Z10
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 80(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 40(R12), Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 88(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 48(R12), Z10
+	VMOVUPD      (R9)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(DI*4), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 96(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	VBROADCASTSD 56(R12), Z10
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 104(R12), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	JMP          end43
+
+else42:
+	VBROADCASTSD 16(R12), Z10
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z10, Z1, Z9
+	VBROADCASTSD 24(R12), Z12
+	VMOVUPD      (R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R9)(DI*1), Z1
+	VSUBPD       Z12, Z1, Z11
+	VBROADCASTSD 112(R12), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VBROADCASTSD 72(R12), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	VBROADCASTSD 64(R12), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	VBROADCASTSD 32(R12), Z14
+	VMOVUPD      (R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z11
+	VMOVUPD      64(R9)(DI*2), Z1
+	VSUBPD       Z14, Z1, Z13
+	VBROADCASTSD 40(R12), Z16
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z16, Z1, Z15
+	VBROADCASTSD 120(R12), Z16
+	VFNMADD231PD Z16, Z8, Z11
+	VFNMADD132PD Z9, Z13, Z16
+	VBROADCASTSD 136(R12), Z13
+	VFNMADD231PD Z13, Z8, Z14
+	VFNMADD132PD Z9, Z15, Z13
+	VBROADCASTSD 128(R12), Z15
+	VFNMADD231PD Z15, Z10, Z11
+	VFNMADD132PD Z12, Z16, Z15
+	VBROADCASTSD 144(R12), Z16
+	VFNMADD231PD Z16, Z10, Z14
+	VFNMADD132PD Z12, Z13, Z16
+	VBROADCASTSD 152(R12), Z13
+	VFNMADD231PD Z13, Z11, Z14
+	VFNMADD132PD Z15, Z16, Z13
+	VBROADCASTSD 88(R12), Z16
+	VMULPD       Z16, Z14, Z17
+	VMULPD       Z16, Z13, Z16
+	VBROADCASTSD 80(R12), Z18
+	VMULPD       Z18, Z11, Z19
+	VMULPD       Z18, Z15, Z18
+	VFMADD132PD  Z11, Z6, Z19
+	VFMADD132PD  Z15, Z7, Z18
+	VMOVUPD      Z17, Z6
+	VFMADD132PD  Z14, Z19, Z6
+	VMOVUPD      Z16, Z7
+	VFMADD132PD  Z13, Z18, Z7
+	VBROADCASTSD 48(R12), Z18
+	VMOVUPD      (R9)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      64(R9)(DI*4), Z1
+	VSUBPD       Z18, Z1, Z17
+	VBROADCASTSD 56(R12), Z20
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z18
+	VMOVUPD      64(R9)(CX*1), Z1
+	VSUBPD       Z20, Z1, Z19
+	VBROADCASTSD 160(R12), Z20
+	VFNMADD231PD Z20, Z8, Z16
+	VFNMADD132PD Z9, Z17, Z20
+	VBROADCASTSD 192(R12), Z17
+	VFNMADD132PD Z17, Z18, Z8
+	VFNMADD132PD Z9, Z19, Z17
+	VBROADCASTSD 168(R12), Z9
+	VFNMADD231PD Z9, Z10, Z16
+	VFNMADD132PD Z12, Z20, Z9
+	VBROADCASTSD 200(R12), Z18
+	VFNMADD132PD Z18, Z8, Z10
+	VFNMADD132PD Z12, Z17, Z18
+	VBROADCASTSD 176(R12), Z8
+	VFNMADD231PD Z8, Z11, Z16
+	VFNMADD132PD Z15, Z9, Z8
+	VBROADCASTSD 208(R12), Z9
+	VFNMADD132PD Z9, Z10, Z11
+	VFNMADD132PD Z15, Z18, Z9
+	VBROADCASTSD 184(R12), Z10
+	VFNMADD231PD Z10, Z14, Z16
+	VFNMADD132PD Z13, Z8, Z10
+	VBROADCASTSD 216(R12), Z8
+	VFNMADD132PD Z8, Z11, Z14
+	VFNMADD132PD Z13, Z9, Z8
+	VBROADCASTSD 224(R12), Z9
+	VFNMADD231PD Z9, Z16, Z14
+	VFNMADD132PD Z10, Z8, Z9
+	VBROADCASTSD 104(R12), Z8
+	VMULPD       Z8, Z14, Z11
+	VMULPD       Z8, Z9, Z8
+	VBROADCASTSD 96(R12), Z12
+	VMULPD       Z12, Z16, Z13
+	VMULPD       Z12, Z10, Z12
+	VFMADD132PD  Z16, Z6, Z13
+	VFMADD132PD  Z10, Z7, Z12
+	VMOVUPD      Z11, Z6
+	VFMADD132PD  Z14, Z13, Z6
+	VMOVUPD      Z8, Z7
+	VFMADD132PD  Z9, Z12, Z7
+
+end43:
+	VBROADCASTSD     8(R12), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, R11, R12
+	VBROADCASTSD     (R10)(R12*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop40
+
+end41:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes38
+
+done39:
+	VZEROUPPER
+	JMP general1
+
+other37:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow44
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes45:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done46
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+1184(SB), Z4
@@ -3772,272 +11262,296 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z10
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	IMUL3Q       $0x00000008, BX, AX
 	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 64(SP)
-	MOVQ         $+0, 72(SP)
-	MOVQ         72(SP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end5
+	JGE          end48
 
-loop4:
-	MOVQ         72(SP), R8
-	IMULQ        (SP), R8
+loop47:
+	MOVQ         80(SP), R8
+	IMULQ        8(SP), R8
 	IMUL3Q       $0x00000008, R8, R8
 	MOVQ         56(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         80(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         80(SP), AX
-	ADDQ         8(SP), AX
+	MOVQ         88(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         80(SP), AX
+	MOVQ         88(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
-	VBROADCASTSD constants<>+0(SB), Z14
+	CMPQ         64(SP), $+0
+	JNE          else49
 	MOVQ         $+0, R8
-	CMPQ         R8, 32(SP)
-	JGE          end7
+	CMPQ         R8, (SP)
+	JGE          end52
 
-loop6:
+loop51:
 	MOVQ         R8, R9
 	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z15
-	VMOVUPD      64(BX)(R9*1), Z16
-	VMOVUPD      128(BX)(R9*1), Z17
-	VMOVUPD      192(BX)(R9*1), Z18
+	VMOVUPD      (BX)(R9*1), Z14
+	VMOVUPD      64(BX)(R9*1), Z15
+	VMOVUPD      128(BX)(R9*1), Z16
+	VMOVUPD      192(BX)(R9*1), Z17
 	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z19
-	VSUBPD       Z19, Z15, Z15
-	VSUBPD       Z19, Z16, Z16
-	VSUBPD       Z19, Z17, Z17
-	VSUBPD       Z19, Z18, Z18
-	VMOVUPD      Z15, (DX)
-	VMOVUPD      Z16, 64(DX)
-	VMOVUPD      Z17, 128(DX)
-	VMOVUPD      Z18, 192(DX)
 	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z19
-	VMULPD       Z19, Z15, Z20
-	VMULPD       Z19, Z16, Z21
-	VMULPD       Z19, Z17, Z22
-	VMULPD       Z19, Z18, Z19
+	VBROADCASTSD (AX)(R9*1), Z18
+	VSUBPD       Z18, Z14, Z14
+	VSUBPD       Z18, Z15, Z15
+	VSUBPD       Z18, Z16, Z16
+	VSUBPD       Z18, Z17, Z17
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z18
+	VMULPD       Z18, Z14, Z19
+	VMULPD       Z18, Z15, Z20
+	VMULPD       Z18, Z16, Z21
+	VMULPD       Z18, Z17, Z18
+	VFMADD231PD  Z19, Z14, Z10
 	VFMADD231PD  Z20, Z15, Z11
 	VFMADD231PD  Z21, Z16, Z12
-	VFMADD231PD  Z22, Z17, Z13
-	VFMADD231PD  Z19, Z18, Z14
+	VFMADD231PD  Z18, Z17, Z13
 	ADDQ         $+1, R8
-	CMPQ         R8, 32(SP)
-	JLT          loop6
+	CMPQ         R8, (SP)
+	JLT          loop51
 
-end7:
-	MOVQ $+0, 112(SP)
-	MOVQ 112(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end9
+end52:
+	JMP end50
 
-loop8:
-	IMUL3Q       $0x00000002, 112(SP), R8
+else49:
+	CMPQ         40(SP), $+0
+	JLE          else53
+	MOVQ         88(SP), AX
+	VBROADCASTSD 16(AX), Z18
+	VMOVUPD      (BX), Z1
+	VSUBPD       Z18, Z1, Z14
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z18, Z1, Z15
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z18, Z1, Z16
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z18, Z1, Z17
+	VMOVUPD      Z14, (DX)
+	VMOVUPD      Z15, 64(DX)
+	VMOVUPD      Z16, 128(DX)
+	VMOVUPD      Z17, 192(DX)
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX), Z18
+	VMULPD       (DX), Z18, Z14
+	VMULPD       64(DX), Z18, Z15
+	VMULPD       128(DX), Z18, Z16
+	VMULPD       192(DX), Z18, Z17
+	VMULPD       (DX), Z14, Z10
+	VMULPD       64(DX), Z15, Z11
+	VMULPD       128(DX), Z16, Z12
+	VMULPD       192(DX), Z17, Z13
+
+else53:
+	MOVQ $+0, 120(SP)
+	MOVQ 120(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end56
+
+loop55:
+	IMUL3Q       $0x00000002, 120(SP), R8
 	ADDQ         40(SP), R8
 	MOVQ         R8, R9
 	SUBQ         $+1, R9
 	IMULQ        R8, R9
 	SARQ         $0x01, R9
 	IMUL3Q       $0x00000008, R9, R9
-	ADDQ         104(SP), R9
+	ADDQ         112(SP), R9
 	IMUL3Q       $0x00000008, R8, R10
 	LEAQ         (R9)(R10*1), R11
 	MOVQ         R8, R12
 	IMULQ        DI, R12
-	MOVQ         88(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z19
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z18
 	VMOVUPD      (BX)(R12*1), Z1
-	VSUBPD       Z19, Z1, Z15
+	VSUBPD       Z18, Z1, Z14
 	VMOVUPD      64(BX)(R12*1), Z1
-	VSUBPD       Z19, Z1, Z16
+	VSUBPD       Z18, Z1, Z15
 	VMOVUPD      128(BX)(R12*1), Z1
-	VSUBPD       Z19, Z1, Z17
+	VSUBPD       Z18, Z1, Z16
 	VMOVUPD      192(BX)(R12*1), Z1
-	VSUBPD       Z19, Z1, Z18
+	VSUBPD       Z18, Z1, Z17
 	LEAQ         1(R8), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (BX)(R14*1), Z19
-	VMOVUPD      64(BX)(R14*1), Z20
-	VMOVUPD      128(BX)(R14*1), Z21
-	VMOVUPD      192(BX)(R14*1), Z22
+	VMOVUPD      (BX)(R14*1), Z18
+	VMOVUPD      64(BX)(R14*1), Z19
+	VMOVUPD      128(BX)(R14*1), Z20
+	VMOVUPD      192(BX)(R14*1), Z21
 	IMUL3Q       $0x00000008, R13, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         88(SP), AX
-	MOVQ         120(SP), CX
-	VBROADCASTSD (AX)(CX*1), Z23
-	VSUBPD       Z23, Z19, Z19
-	VSUBPD       Z23, Z20, Z20
-	VSUBPD       Z23, Z21, Z21
-	VSUBPD       Z23, Z22, Z22
+	MOVQ         AX, 128(SP)
+	MOVQ         96(SP), AX
+	MOVQ         128(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z22
+	VSUBPD       Z22, Z18, Z18
+	VSUBPD       Z22, Z19, Z19
+	VSUBPD       Z22, Z20, Z20
+	VSUBPD       Z22, Z21, Z21
 	MOVQ         $+0, R13
 	CMPQ         R13, R8
-	JGE          end11
+	JGE          end58
 
-loop10:
+loop57:
 	MOVQ         R13, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Z23
-	VMOVUPD      64(DX)(R15*1), Z24
-	VMOVUPD      128(DX)(R15*1), Z25
-	VMOVUPD      192(DX)(R15*1), Z26
+	VMOVUPD      (DX)(R15*1), Z22
+	VMOVUPD      64(DX)(R15*1), Z23
+	VMOVUPD      128(DX)(R15*1), Z24
+	VMOVUPD      192(DX)(R15*1), Z25
 	IMUL3Q       $0x00000008, R13, R15
-	VBROADCASTSD (R9)(R15*1), Z27
-	VMOVUPD      Z27, Z28
+	VBROADCASTSD (R9)(R15*1), Z26
+	VMOVUPD      Z26, Z27
+	VFNMADD132PD Z22, Z14, Z27
+	VMOVUPD      Z26, Z28
 	VFNMADD132PD Z23, Z15, Z28
-	VMOVUPD      Z27, Z29
+	VMOVUPD      Z26, Z29
 	VFNMADD132PD Z24, Z16, Z29
-	VMOVUPD      Z27, Z30
-	VFNMADD132PD Z25, Z17, Z30
-	VFNMADD132PD Z26, Z18, Z27
-	VBROADCASTSD (R11)(R15*1), Z31
-	VFNMADD132PD Z31, Z19, Z23
-	VFNMADD132PD Z31, Z20, Z24
-	VFNMADD132PD Z31, Z21, Z25
-	VFNMADD132PD Z26, Z22, Z31
+	VFNMADD132PD Z25, Z17, Z26
+	VBROADCASTSD (R11)(R15*1), Z30
+	VFNMADD132PD Z30, Z18, Z22
+	VFNMADD132PD Z30, Z19, Z23
+	VFNMADD132PD Z30, Z20, Z24
+	VFNMADD132PD Z25, Z21, Z30
+	VMOVUPD      Z27, Z14
 	VMOVUPD      Z28, Z15
 	VMOVUPD      Z29, Z16
-	VMOVUPD      Z30, Z17
-	VMOVUPD      Z27, Z18
+	VMOVUPD      Z26, Z17
+	VMOVUPD      Z22, Z18
 	VMOVUPD      Z23, Z19
 	VMOVUPD      Z24, Z20
-	VMOVUPD      Z25, Z21
-	VMOVUPD      Z31, Z22
+	VMOVUPD      Z30, Z21
 	ADDQ         $+1, R13
 	CMPQ         R13, R8
-	JLT          loop10
+	JLT          loop57
 
-end11:
-	VBROADCASTSD (R11)(R10*1), Z23
-	VFNMADD231PD Z23, Z15, Z19
-	VFNMADD231PD Z23, Z16, Z20
-	VFNMADD231PD Z23, Z17, Z21
-	VFNMADD132PD Z18, Z22, Z23
-	VMOVUPD      Z15, (DX)(R12*1)
-	VMOVUPD      Z16, 64(DX)(R12*1)
-	VMOVUPD      Z17, 128(DX)(R12*1)
-	VMOVUPD      Z18, 192(DX)(R12*1)
-	VMOVUPD      Z19, (DX)(R14*1)
-	VMOVUPD      Z20, 64(DX)(R14*1)
-	VMOVUPD      Z21, 128(DX)(R14*1)
-	VMOVUPD      Z23, 192(DX)(R14*1)
-	MOVQ         96(SP), AX
-	MOVQ         120(SP), CX
-	VBROADCASTSD (AX)(CX*1), Z22
-	VMULPD       Z22, Z19, Z24
-	VMULPD       Z22, Z20, Z25
-	VMULPD       Z22, Z21, Z26
-	VMULPD       Z22, Z23, Z22
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z27
-	VMULPD       Z27, Z15, Z28
-	VMULPD       Z27, Z16, Z29
-	VMULPD       Z27, Z17, Z30
-	VMULPD       Z27, Z18, Z27
+end58:
+	VBROADCASTSD (R11)(R10*1), Z22
+	VFNMADD231PD Z22, Z14, Z18
+	VFNMADD231PD Z22, Z15, Z19
+	VFNMADD231PD Z22, Z16, Z20
+	VFNMADD132PD Z17, Z21, Z22
+	VMOVUPD      Z14, (DX)(R12*1)
+	VMOVUPD      Z15, 64(DX)(R12*1)
+	VMOVUPD      Z16, 128(DX)(R12*1)
+	VMOVUPD      Z17, 192(DX)(R12*1)
+	VMOVUPD      Z18, (DX)(R14*1)
+	VMOVUPD      Z19, 64(DX)(R14*1)
+	VMOVUPD      Z20, 128(DX)(R14*1)
+	VMOVUPD      Z22, 192(DX)(R14*1)
+	MOVQ         104(SP), AX
+	MOVQ         128(SP), CX
+	VBROADCASTSD (AX)(CX*1), Z21
+	VMULPD       Z21, Z18, Z23
+	VMULPD       Z21, Z19, Z24
+	VMULPD       Z21, Z20, Z25
+	VMULPD       Z21, Z22, Z21
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R10*1), Z26
+	VMULPD       Z26, Z14, Z27
+	VMULPD       Z26, Z15, Z28
+	VMULPD       Z26, Z16, Z29
+	VMULPD       Z26, Z17, Z26
+	VFMADD132PD  Z14, Z10, Z27
 	VFMADD132PD  Z15, Z11, Z28
 	VFMADD132PD  Z16, Z12, Z29
-	VFMADD132PD  Z17, Z13, Z30
-	VFMADD132PD  Z18, Z14, Z27
+	VFMADD132PD  Z17, Z13, Z26
+	VMOVUPD      Z23, Z10
+	VFMADD132PD  Z18, Z27, Z10
 	VMOVUPD      Z24, Z11
 	VFMADD132PD  Z19, Z28, Z11
 	VMOVUPD      Z25, Z12
 	VFMADD132PD  Z20, Z29, Z12
-	VMOVUPD      Z26, Z13
-	VFMADD132PD  Z21, Z30, Z13
-	VMOVUPD      Z22, Z14
-	VFMADD132PD  Z23, Z27, Z14
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop8
+	VMOVUPD      Z21, Z13
+	VFMADD132PD  Z22, Z26, Z13
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop55
 
-end9:
-	MOVQ         80(SP), AX
-	VBROADCASTSD 8(AX), Z15
-	VMULPD       Z15, Z11, Z11
-	VMULPD       Z15, Z12, Z12
-	VMULPD       Z15, Z13, Z13
-	VMULPD       Z15, Z14, Z14
-	IMUL3Q       $0x00000008, 72(SP), R8
-	MOVQ         64(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z15
-	VFMADD132PD  Z10, Z15, Z11
-	VFMADD132PD  Z10, Z15, Z12
-	VFMADD132PD  Z10, Z15, Z13
-	VFMADD132PD  Z10, Z15, Z14
-	VMAXPD       Z2, Z11, Z15
-	VMAXPD       Z3, Z12, Z16
-	VMAXPD       Z4, Z13, Z17
-	VMAXPD       Z5, Z14, Z18
-	VCMPPD       $0x1e, Z2, Z11, K1
-	VPMOVM2Q     K1, Z11
-	VCMPPD       $0x1e, Z3, Z12, K1
-	VPMOVM2Q     K1, Z12
-	VCMPPD       $0x1e, Z4, Z13, K1
-	VPMOVM2Q     K1, Z13
-	VCMPPD       $0x1e, Z5, Z14, K1
-	VPMOVM2Q     K1, Z14
-	VXORPD       X1, X1, X1
-	MOVQ         72(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z19
-	VPTERNLOGQ   $0xca, Z6, Z19, Z11
-	VPTERNLOGQ   $0xca, Z7, Z19, Z12
-	VPTERNLOGQ   $0xca, Z8, Z19, Z13
-	VPTERNLOGQ   $0xca, Z9, Z19, Z14
-	VMOVUPD      Z15, Z2
-	VMOVUPD      Z16, Z3
-	VMOVUPD      Z17, Z4
-	VMOVUPD      Z18, Z5
-	VMOVUPD      Z11, Z6
-	VMOVUPD      Z12, Z7
-	VMOVUPD      Z13, Z8
-	VMOVUPD      Z14, Z9
-	ADDQ         $+1, 72(SP)
-	MOVQ         72(SP), AX
-	CMPQ         AX, 48(SP)
-	JLT          loop4
+end56:
+end50:
+	MOVQ             88(SP), AX
+	VBROADCASTSD     8(AX), Z14
+	VMULPD           Z14, Z10, Z10
+	VMULPD           Z14, Z11, Z11
+	VMULPD           Z14, Z12, Z12
+	VMULPD           Z14, Z13, Z13
+	IMUL3Q           $0x00000008, 80(SP), R8
+	MOVQ             72(SP), AX
+	VBROADCASTSD     (AX)(R8*1), Z14
+	VFMADD132PD.BCST constants<>+32(SB), Z14, Z10
+	VFMADD132PD.BCST constants<>+32(SB), Z14, Z11
+	VFMADD132PD.BCST constants<>+32(SB), Z14, Z12
+	VFMADD132PD.BCST constants<>+32(SB), Z14, Z13
+	VMAXPD           Z2, Z10, Z14
+	VMAXPD           Z3, Z11, Z15
+	VMAXPD           Z4, Z12, Z16
+	VMAXPD           Z5, Z13, Z17
+	VCMPPD           $0x1e, Z2, Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD           $0x1e, Z3, Z11, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD           $0x1e, Z4, Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD           $0x1e, Z5, Z13, K1
+	VPMOVM2Q         K1, Z13
+	VXORPD           X1, X1, X1
+	MOVQ             80(SP), AX
+	VCVTSI2SDQ       AX, X1, X1
+	VBROADCASTSD     X1, Z18
+	VPTERNLOGQ       $0xca, Z6, Z18, Z10
+	VPTERNLOGQ       $0xca, Z7, Z18, Z11
+	VPTERNLOGQ       $0xca, Z8, Z18, Z12
+	VPTERNLOGQ       $0xca, Z9, Z18, Z13
+	VMOVUPD          Z14, Z2
+	VMOVUPD          Z15, Z3
+	VMOVUPD          Z16, Z4
+	VMOVUPD          Z17, Z5
+	VMOVUPD          Z10, Z6
+	VMOVUPD          Z11, Z7
+	VMOVUPD          Z12, Z8
+	VMOVUPD          Z13, Z9
+	ADDQ             $+1, 80(SP)
+	MOVQ             80(SP), AX
+	CMPQ             AX, 48(SP)
+	JLT              loop47
 
-end5:
+end48:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
@@ -4045,982 +11559,2767 @@ end5:
 	VMOVUPD Z8, 128(BX)
 	VMOVUPD Z9, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes45
 
-done3:
+done46:
 	// 2 × 8 lanes at a time
-lanes12:
+lanes59:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done60
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+1184(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z6
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	IMUL3Q       $0x00000008, BX, AX
 	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end15
+	JGE          end62
 
-loop14:
-	MOVQ         80(SP), DX
-	IMULQ        (SP), DX
+loop61:
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         88(SP), AX
-	ADDQ         8(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	VBROADCASTSD constants<>+0(SB), Z8
+	CMPQ         64(SP), $+0
+	JNE          else63
 	MOVQ         $+0, DX
-	CMPQ         DX, 32(SP)
-	JGE          end17
+	CMPQ         DX, (SP)
+	JGE          end66
 
-loop16:
+loop65:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Z9
-	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Z8
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z9
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z11
-	VSUBPD       Z11, Z9, Z9
-	VSUBPD       Z11, Z10, Z10
-	VMOVUPD      Z9, (BX)
-	VMOVUPD      Z10, 64(BX)
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z11
-	VMULPD       Z11, Z9, Z12
-	VMULPD       Z11, Z10, Z11
-	VFMADD231PD  Z12, Z9, Z7
-	VFMADD231PD  Z11, Z10, Z8
+	VBROADCASTSD (AX)(R8*1), Z10
+	VSUBPD       Z10, Z8, Z8
+	VSUBPD       Z10, Z9, Z9
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z10
+	VMULPD       Z10, Z8, Z11
+	VMULPD       Z10, Z9, Z10
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
 	ADDQ         $+1, DX
-	CMPQ         DX, 32(SP)
-	JLT          loop16
+	CMPQ         DX, (SP)
+	JLT          loop65
 
-end17:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end19
+end66:
+	JMP end64
 
-loop18:
-	IMUL3Q       $0x00000002, 120(SP), DX
+else63:
+	CMPQ         40(SP), $+0
+	JLE          else67
+	MOVQ         96(SP), AX
+	VBROADCASTSD 16(AX), Z10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VMOVUPD      Z8, (BX)
+	VMOVUPD      Z9, 64(BX)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX), Z10
+	VMULPD       (BX), Z10, Z8
+	VMULPD       64(BX), Z10, Z9
+	VMULPD       (BX), Z8, Z6
+	VMULPD       64(BX), Z9, Z7
+
+else67:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end70
+
+loop69:
+	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         112(SP), R8
+	ADDQ         120(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z11
-	MOVQ         64(SP), AX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z10
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z9
-	MOVQ         64(SP), AX
+	VSUBPD       Z10, Z1, Z8
+	MOVQ         72(SP), AX
 	VMOVUPD      64(AX)(R11*1), Z1
-	VSUBPD       Z11, Z1, Z10
+	VSUBPD       Z10, Z1, Z9
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R13*1), Z11
-	MOVQ         64(SP), AX
-	VMOVUPD      64(AX)(R13*1), Z12
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z10
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z11
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z13
-	VSUBPD       Z13, Z11, Z11
-	VSUBPD       Z13, Z12, Z12
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end21
-
-loop20:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Z13
-	VMOVUPD      64(BX)(R15*1), Z14
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Z15
-	VMOVUPD      Z15, Z16
-	VFNMADD132PD Z13, Z9, Z16
-	VFNMADD132PD Z14, Z10, Z15
-	VBROADCASTSD (R10)(R15*1), Z17
-	VFNMADD132PD Z17, Z11, Z13
-	VFNMADD132PD Z14, Z12, Z17
-	VMOVUPD      Z16, Z9
-	VMOVUPD      Z15, Z10
-	VMOVUPD      Z13, Z11
-	VMOVUPD      Z17, Z12
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop20
-
-end21:
-	VBROADCASTSD (R10)(R9*1), Z13
-	VFNMADD231PD Z13, Z9, Z11
-	VFNMADD132PD Z10, Z12, Z13
-	VMOVUPD      Z9, (BX)(R11*1)
-	VMOVUPD      Z10, 64(BX)(R11*1)
-	VMOVUPD      Z11, (BX)(R13*1)
-	VMOVUPD      Z13, 64(BX)(R13*1)
 	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z12
-	VMULPD       Z12, Z11, Z14
-	VMULPD       Z12, Z13, Z12
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z15
-	VMULPD       Z15, Z9, Z16
-	VMULPD       Z15, Z10, Z15
-	VFMADD132PD  Z9, Z7, Z16
-	VFMADD132PD  Z10, Z8, Z15
-	VMOVUPD      Z14, Z7
-	VFMADD132PD  Z11, Z16, Z7
-	VMOVUPD      Z12, Z8
-	VFMADD132PD  Z13, Z15, Z8
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop18
+	VSUBPD       Z12, Z10, Z10
+	VSUBPD       Z12, Z11, Z11
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end72
 
-end19:
-	MOVQ         88(SP), AX
-	VBROADCASTSD 8(AX), Z9
-	VMULPD       Z9, Z7, Z7
-	VMULPD       Z9, Z8, Z8
-	IMUL3Q       $0x00000008, 80(SP), DX
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z9
-	VFMADD132PD  Z6, Z9, Z7
-	VFMADD132PD  Z6, Z9, Z8
-	VMAXPD       Z2, Z7, Z9
-	VMAXPD       Z3, Z8, Z10
-	VCMPPD       $0x1e, Z2, Z7, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD       $0x1e, Z3, Z8, K1
-	VPMOVM2Q     K1, Z8
-	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z11
-	VPTERNLOGQ   $0xca, Z4, Z11, Z7
-	VPTERNLOGQ   $0xca, Z5, Z11, Z8
-	VMOVUPD      Z9, Z2
-	VMOVUPD      Z10, Z3
-	VMOVUPD      Z7, Z4
-	VMOVUPD      Z8, Z5
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 48(SP)
-	JLT          loop14
+loop71:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z12
+	VMOVUPD      64(BX)(R15*1), Z13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Z14
+	VMOVUPD      Z14, Z15
+	VFNMADD132PD Z12, Z8, Z15
+	VFNMADD132PD Z13, Z9, Z14
+	VBROADCASTSD (R10)(R15*1), Z16
+	VFNMADD132PD Z16, Z10, Z12
+	VFNMADD132PD Z13, Z11, Z16
+	VMOVUPD      Z15, Z8
+	VMOVUPD      Z14, Z9
+	VMOVUPD      Z12, Z10
+	VMOVUPD      Z16, Z11
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop71
 
-end15:
+end72:
+	VBROADCASTSD (R10)(R9*1), Z12
+	VFNMADD231PD Z12, Z8, Z10
+	VFNMADD132PD Z9, Z11, Z12
+	VMOVUPD      Z8, (BX)(R11*1)
+	VMOVUPD      Z9, 64(BX)(R11*1)
+	VMOVUPD      Z10, (BX)(R13*1)
+	VMOVUPD      Z12, 64(BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z11
+	VMULPD       Z11, Z10, Z13
+	VMULPD       Z11, Z12, Z11
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z14
+	VMULPD       Z14, Z8, Z15
+	VMULPD       Z14, Z9, Z14
+	VFMADD132PD  Z8, Z6, Z15
+	VFMADD132PD  Z9, Z7, Z14
+	VMOVUPD      Z13, Z6
+	VFMADD132PD  Z10, Z15, Z6
+	VMOVUPD      Z11, Z7
+	VFMADD132PD  Z12, Z14, Z7
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop69
+
+end70:
+end64:
+	MOVQ             96(SP), AX
+	VBROADCASTSD     8(AX), Z8
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z8, Z7, Z7
+	IMUL3Q           $0x00000008, 88(SP), DX
+	MOVQ             80(SP), AX
+	VBROADCASTSD     (AX)(DX*1), Z8
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+32(SB), Z8, Z7
+	VMAXPD           Z2, Z6, Z8
+	VMAXPD           Z3, Z7, Z9
+	VCMPPD           $0x1e, Z2, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1e, Z3, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VXORPD           X1, X1, X1
+	MOVQ             88(SP), AX
+	VCVTSI2SDQ       AX, X1, X1
+	VBROADCASTSD     X1, Z10
+	VPTERNLOGQ       $0xca, Z4, Z10, Z6
+	VPTERNLOGQ       $0xca, Z5, Z10, Z7
+	VMOVUPD          Z8, Z2
+	VMOVUPD          Z9, Z3
+	VMOVUPD          Z6, Z4
+	VMOVUPD          Z7, Z5
+	ADDQ             $+1, 88(SP)
+	MOVQ             88(SP), AX
+	CMPQ             AX, 48(SP)
+	JLT              loop61
+
+end62:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes12
+	JMP     lanes59
 
-done13:
+done60:
 	// 1 × 8 lanes at a time
-lanes22:
+lanes73:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done23
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done74
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z4
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	IMUL3Q       $0x00000008, BX, AX
 	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end25
+	JGE          end76
 
-loop24:
-	MOVQ         80(SP), DX
-	IMULQ        (SP), DX
+loop75:
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         88(SP), AX
-	ADDQ         8(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Z4
+	CMPQ         64(SP), $+0
+	JNE          else77
 	MOVQ         $+0, DX
-	CMPQ         DX, 32(SP)
-	JGE          end27
+	CMPQ         DX, (SP)
+	JGE          end80
 
-loop26:
+loop79:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Z6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Z5
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z7
-	VSUBPD       Z7, Z6, Z6
-	VMOVUPD      Z6, (BX)
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R8*1), Z7
-	VMULPD       Z7, Z6, Z7
-	VFMADD231PD  Z7, Z6, Z5
+	VBROADCASTSD (AX)(R8*1), Z6
+	VSUBPD       Z6, Z5, Z5
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z6
+	VMULPD       Z6, Z5, Z6
+	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         $+1, DX
-	CMPQ         DX, 32(SP)
-	JLT          loop26
+	CMPQ         DX, (SP)
+	JLT          loop79
 
-end27:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end29
+end80:
+	JMP end78
 
-loop28:
-	IMUL3Q       $0x00000002, 120(SP), DX
+else77:
+	CMPQ         40(SP), $+0
+	JLE          else81
+	MOVQ         96(SP), AX
+	VBROADCASTSD 16(AX), Z6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VMOVUPD      Z5, (BX)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX), Z6
+	VMULPD       (BX), Z6, Z5
+	VMULPD       (BX), Z5, Z4
+
+else81:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end84
+
+loop83:
+	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         112(SP), R8
+	ADDQ         120(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z7
-	MOVQ         64(SP), AX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z6
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
-	VSUBPD       Z7, Z1, Z6
+	VSUBPD       Z6, Z1, Z5
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R13*1), Z7
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z6
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R12*1), Z8
-	VSUBPD       Z8, Z7, Z7
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end31
-
-loop30:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Z8
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Z9
-	VFNMADD132PD Z8, Z6, Z9
-	VBROADCASTSD (R10)(R15*1), Z10
-	VFNMADD132PD Z8, Z7, Z10
-	VMOVUPD      Z9, Z6
-	VMOVUPD      Z10, Z7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop30
-
-end31:
-	VBROADCASTSD (R10)(R9*1), Z8
-	VFNMADD132PD Z6, Z7, Z8
-	VMOVUPD      Z6, (BX)(R11*1)
-	VMOVUPD      Z8, (BX)(R13*1)
 	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z7
-	VMULPD       Z7, Z8, Z7
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z9
-	VMULPD       Z9, Z6, Z9
-	VFMADD132PD  Z6, Z5, Z9
-	VMOVUPD      Z7, Z5
-	VFMADD132PD  Z8, Z9, Z5
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop28
+	VSUBPD       Z7, Z6, Z6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end86
 
-end29:
-	MOVQ         88(SP), AX
-	VBROADCASTSD 8(AX), Z6
-	VMULPD       Z6, Z5, Z5
-	IMUL3Q       $0x00000008, 80(SP), DX
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z6
-	VFMADD132PD  Z4, Z6, Z5
-	VMAXPD       Z2, Z5, Z6
-	VCMPPD       $0x1e, Z2, Z5, K1
-	VPMOVM2Q     K1, Z5
-	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
-	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z7
-	VPTERNLOGQ   $0xca, Z3, Z7, Z5
-	VMOVUPD      Z6, Z2
-	VMOVUPD      Z5, Z3
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
-	CMPQ         AX, 48(SP)
-	JLT          loop24
+loop85:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Z7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Z8
+	VFNMADD132PD Z7, Z5, Z8
+	VBROADCASTSD (R10)(R15*1), Z9
+	VFNMADD132PD Z7, Z6, Z9
+	VMOVUPD      Z8, Z5
+	VMOVUPD      Z9, Z6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop85
 
-end25:
+end86:
+	VBROADCASTSD (R10)(R9*1), Z7
+	VFNMADD132PD Z5, Z6, Z7
+	VMOVUPD      Z5, (BX)(R11*1)
+	VMOVUPD      Z7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z6
+	VMULPD       Z6, Z7, Z6
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z8
+	VMULPD       Z8, Z5, Z8
+	VFMADD132PD  Z5, Z4, Z8
+	VMOVUPD      Z6, Z4
+	VFMADD132PD  Z7, Z8, Z4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop83
+
+end84:
+end78:
+	MOVQ             96(SP), AX
+	VBROADCASTSD     8(AX), Z5
+	VMULPD           Z5, Z4, Z4
+	IMUL3Q           $0x00000008, 88(SP), DX
+	MOVQ             80(SP), AX
+	VBROADCASTSD     (AX)(DX*1), Z5
+	VFMADD132PD.BCST constants<>+32(SB), Z5, Z4
+	VMAXPD           Z2, Z4, Z5
+	VCMPPD           $0x1e, Z2, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VXORPD           X1, X1, X1
+	MOVQ             88(SP), AX
+	VCVTSI2SDQ       AX, X1, X1
+	VBROADCASTSD     X1, Z6
+	VPTERNLOGQ       $0xca, Z3, Z6, Z4
+	VMOVUPD          Z5, Z2
+	VMOVUPD          Z4, Z3
+	ADDQ             $+1, 88(SP)
+	MOVQ             88(SP), AX
+	CMPQ             AX, 48(SP)
+	JLT              loop75
+
+end76:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes22
+	JMP     lanes73
 
-done23:
+done74:
 	// 1 × 4 lanes at a time
-lanes32:
+lanes87:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done33
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done88
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y4
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	IMUL3Q       $0x00000008, BX, AX
 	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end35
+	JGE          end90
 
-loop34:
-	MOVQ         80(SP), DX
-	IMULQ        (SP), DX
+loop89:
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         88(SP), AX
-	ADDQ         8(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         64(SP), $+0
+	JNE          else91
 	MOVQ         $+0, DX
-	CMPQ         DX, 32(SP)
-	JGE          end37
+	CMPQ         DX, (SP)
+	JGE          end94
 
-loop36:
+loop93:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Y5
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	VMOVUPD      Y6, (BX)
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
-	CMPQ         DX, 32(SP)
-	JLT          loop36
+	CMPQ         DX, (SP)
+	JLT          loop93
 
-end37:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end39
+end94:
+	JMP end92
 
-loop38:
-	IMUL3Q       $0x00000002, 120(SP), DX
+else91:
+	CMPQ         40(SP), $+0
+	JLE          else95
+	MOVQ         96(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y5, (BX)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y5
+	VMULPD       (BX), Y5, Y4
+
+else95:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end98
+
+loop97:
+	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         112(SP), R8
+	ADDQ         120(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	MOVQ         64(SP), AX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y7, Y1, Y6
+	VSUBPD       Y6, Y1, Y5
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R13*1), Y7
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end41
-
-loop40:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y8
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VBROADCASTSD (R10)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop40
-
-end41:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD132PD Y6, Y7, Y8
-	VMOVUPD      Y6, (BX)(R11*1)
-	VMOVUPD      Y8, (BX)(R13*1)
 	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y8, Y7
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y6, Y9
-	VFMADD132PD  Y6, Y5, Y9
-	VMOVUPD      Y7, Y5
-	VFMADD132PD  Y8, Y9, Y5
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop38
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end100
 
-end39:
-	MOVQ         88(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 80(SP), DX
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
-	VFMADD132PD  Y4, Y6, Y5
-	VMAXPD       Y2, Y5, Y6
-	VCMPPD       $0x1e, Y2, Y5, Y5
+loop99:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y8
+	VFNMADD132PD Y7, Y5, Y8
+	VBROADCASTSD (R10)(R15*1), Y9
+	VFNMADD132PD Y7, Y6, Y9
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y9, Y6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop99
+
+end100:
+	VBROADCASTSD (R10)(R9*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	VMOVUPD      Y5, (BX)(R11*1)
+	VMOVUPD      Y7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VMULPD       Y6, Y7, Y6
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VMULPD       Y8, Y5, Y8
+	VFMADD132PD  Y5, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y8, Y4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop97
+
+end98:
+end92:
+	MOVQ         96(SP), AX
+	VBROADCASTSD 8(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, 88(SP), DX
+	MOVQ         80(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VMAXPD       Y2, Y4, Y5
+	VCMPPD       $0x1e, Y2, Y4, Y4
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         88(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y7
-	VBLENDVPD    Y5, Y7, Y3, Y5
-	VMOVUPD      Y6, Y2
-	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
+	VBROADCASTSD X1, Y6
+	VBLENDVPD    Y4, Y6, Y3, Y4
+	VMOVUPD      Y5, Y2
+	VMOVUPD      Y4, Y3
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop34
+	JLT          loop89
 
-end35:
+end90:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes32
+	JMP     lanes87
 
-done33:
+done88:
 	VZEROUPPER
 
-narrow1:
+narrow44:
 	// 1 × 1 lanes at a time
-lanes42:
+lanes101:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done43
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
+	JGT      done102
+	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X4
-	LEAQ     2(BX), R8
-	IMUL3Q   $0x00000008, R8, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
 	IMUL3Q   $0x00000008, DX, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     BX, DX
-	SARQ     $0x01, DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
+	IMUL3Q   $0x00000008, BX, AX
 	MOVQ     AX, 24(SP)
-	IMUL3Q   $0x00000002, 24(SP), R8
-	MOVQ     BX, AX
-	SUBQ     R8, AX
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, DX, DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
+	IMUL3Q   $0x00000002, 32(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
 	MOVQ     AX, 40(SP)
 	MOVQ     heightsLen+56(FP), AX
 	MOVQ     AX, 48(SP)
 	MOVQ     normalsArg+40(FP), AX
 	MOVQ     AX, 56(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 64(SP)
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 72(SP)
 	MOVQ     scratchArg+32(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
-	MOVQ     AX, 72(SP)
-	MOVQ     $+0, 80(SP)
-	MOVQ     80(SP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end45
+	JGE      end104
 
-loop44:
-	MOVQ     80(SP), DX
-	IMULQ    (SP), DX
+loop103:
+	MOVQ     88(SP), DX
+	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     56(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     88(SP), AX
-	ADDQ     $+16, AX
 	MOVQ     AX, 96(SP)
-	MOVQ     88(SP), AX
-	ADDQ     8(SP), AX
+	MOVQ     96(SP), AX
+	ADDQ     $+16, AX
 	MOVQ     AX, 104(SP)
-	MOVQ     88(SP), AX
+	MOVQ     96(SP), AX
 	ADDQ     16(SP), AX
 	MOVQ     AX, 112(SP)
-	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     96(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 120(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     64(SP), $+0
+	JNE      else105
 	MOVQ     $+0, DX
-	CMPQ     DX, 32(SP)
-	JGE      end47
+	CMPQ     DX, (SP)
+	JGE      end108
 
-loop46:
+loop107:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
-	MOVQ        64(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R8*1), X5
 	IMUL3Q      $0x00000008, DX, R8
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(R8*1), X7
-	VSUBPD      X7, X6, X6
-	VMOVSD      X6, (BX)
 	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
+	VMOVDDUP    (AX)(R8*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
-	CMPQ        DX, 32(SP)
-	JLT         loop46
+	CMPQ        DX, (SP)
+	JLT         loop107
 
-end47:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end49
+end108:
+	JMP end106
 
-loop48:
-	IMUL3Q   $0x00000002, 120(SP), DX
+else105:
+	CMPQ     40(SP), $+0
+	JLE      else109
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     96(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (BX), X6
+	VMULPD   X6, X5, X4
+
+else109:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end112
+
+loop111:
+	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
 	IMULQ    DX, R8
 	SARQ     $0x01, R8
 	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     112(SP), R8
+	ADDQ     120(SP), R8
 	IMUL3Q   $0x00000008, DX, R9
 	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
-	MOVQ     64(SP), AX
-	VMOVDDUP (AX)(R11*1), X6
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R9*1), X7
-	VSUBPD   X7, X6, X6
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
 	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
-	MOVQ     64(SP), AX
-	VMOVDDUP (AX)(R13*1), X7
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
 	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R12*1), X8
-	VSUBPD   X8, X7, X7
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end51
+	JGE      end114
 
-loop50:
+loop113:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVDDUP     (BX)(R15*1), X8
+	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R10)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD132PD X7, X5, X8
+	VMOVDDUP     (R10)(R15*1), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVUPD      X8, X5
 	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop50
+	JLT          loop113
 
-end51:
-	VMOVDDUP     (R10)(R9*1), X8
-	VFNMADD132PD X6, X7, X8
-	VMOVSD       X6, (BX)(R11*1)
-	VMOVSD       X8, (BX)(R13*1)
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R12*1), X7
-	VMULPD       X7, X8, X7
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R9*1), X9
-	VMULPD       X9, X6, X9
-	VFMADD132PD  X6, X5, X9
-	VMOVUPD      X7, X5
-	VFMADD132PD  X8, X9, X5
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop48
+end114:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop111
 
-end49:
-	MOVQ        88(SP), AX
-	VMOVDDUP    8(AX), X6
-	VMULPD      X6, X5, X5
-	IMUL3Q      $0x00000008, 80(SP), DX
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
-	VFMADD132PD X4, X6, X5
-	VMAXPD      X2, X5, X6
-	VCMPPD      $0x1e, X2, X5, X5
+end112:
+end106:
+	MOVQ        96(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 88(SP), DX
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
 	VXORPD      X1, X1, X1
-	MOVQ        80(SP), AX
+	MOVQ        88(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
-	VMOVDDUP    X1, X7
-	VBLENDVPD   X5, X7, X3, X5
-	VMOVUPD     X6, X2
-	VMOVUPD     X5, X3
-	ADDQ        $+1, 80(SP)
-	MOVQ        80(SP), AX
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, 88(SP)
+	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop44
+	JLT         loop103
 
-end45:
+end104:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes42
+	JMP    lanes101
 
-done43:
+done102:
 	RET
 
 // func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX2(SB), $192-72
+TEXT ·LikeliestAVX2(SB), $168-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done5
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end7
+
+loop6:
+	IMUL3Q      $0x00000004, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else8
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    24(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end9
+
+else8:
+	VMOVDDUP (R9), X5
+	VMOVDDUP 16(R12), X6
+	VSUBPD   X6, X5, X5
+	VMOVDDUP 24(R12), X6
+	VMULPD   X6, X5, X6
+	VMULPD   X5, X6, X4
+
+end9:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop6
+
+end7:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes10:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
+	JGT          done11
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end13
+
+loop12:
+	IMUL3Q       $0x00000004, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         R8, $+0
+	JNE          else14
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 24(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end15
+
+else14:
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 24(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VMULPD       Y8, Y11, Y6
+	VMULPD       Y9, Y10, Y7
+
+end15:
+	VBROADCASTSD 8(R12), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
+	VBLENDVPD    Y7, Y10, Y5, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop12
+
+end13:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes10
+
+done11:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other16
+	CMPQ DI, $+32
+	JGE  wide17
+
+	// 1 × 1 lanes at a time
+lanes18:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done19
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end21
+
+loop20:
+	IMUL3Q      $0x00000007, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else22
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    32(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end23
+
+else22:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R9)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     48(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     32(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+
+end23:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop20
+
+end21:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes18
+
+done19:
+	RET
+
+wide17:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end27
+
+loop26:
+	IMUL3Q       $0x00000007, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         R8, $+0
+	JNE          else28
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 32(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end29
+
+else28:
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 24(R12), Y12
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 48(R12), Y12
+	VFNMADD231PD Y12, Y8, Y10
+	VFNMADD132PD Y9, Y11, Y12
+	VBROADCASTSD 40(R12), Y11
+	VMULPD       Y11, Y10, Y13
+	VMULPD       Y11, Y12, Y11
+	VBROADCASTSD 32(R12), Y14
+	VMULPD       Y14, Y8, Y15
+	VMULPD       Y14, Y9, Y14
+	VFMADD132PD  Y8, Y6, Y15
+	VFMADD132PD  Y9, Y7, Y14
+	VMOVUPD      Y13, Y6
+	VFMADD132PD  Y10, Y15, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y12, Y14, Y7
+
+end29:
+	VBROADCASTSD 8(R12), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
+	VBLENDVPD    Y7, Y10, Y5, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop26
+
+end27:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other16:
+	CMPQ xLen+24(FP), $+3
+	JNE  other30
+	CMPQ DI, $+32
+	JGE  wide31
+
+	// 1 × 1 lanes at a time
+lanes32:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done33
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end35
+
+loop34:
+	IMUL3Q      $0x0000000b, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else36
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    40(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end37
+
+else36:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     40(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     (R9)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     (R9)(DI*2), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     64(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     72(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     80(R12), X5
+	VFNMADD132PD X8, X6, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     48(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end37:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop34
+
+end35:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes32
+
+done33:
+	RET
+
+wide31:
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end41
+
+loop40:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         R8, $+0
+	JNE          else42
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 24(R12), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 48(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	VBROADCASTSD 32(R12), Y10
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 56(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	JMP          end43
+
+else42:
+	VBROADCASTSD 16(R12), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	VBROADCASTSD 40(R12), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VMULPD       Y8, Y11, Y6
+	VMULPD       Y9, Y10, Y7
+	VBROADCASTSD 24(R12), Y12
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VBROADCASTSD 32(R12), Y14
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y13
+	VBROADCASTSD 64(R12), Y14
+	VFNMADD231PD Y14, Y8, Y10
+	VFNMADD132PD Y9, Y11, Y14
+	VBROADCASTSD 72(R12), Y11
+	VFNMADD132PD Y11, Y12, Y8
+	VFNMADD132PD Y9, Y13, Y11
+	VBROADCASTSD 80(R12), Y9
+	VFNMADD231PD Y9, Y10, Y8
+	VFNMADD132PD Y14, Y11, Y9
+	VBROADCASTSD 56(R12), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y9, Y11
+	VBROADCASTSD 48(R12), Y13
+	VMULPD       Y13, Y10, Y15
+	VMULPD       Y13, Y14, Y13
+	VFMADD132PD  Y10, Y6, Y15
+	VFMADD132PD  Y14, Y7, Y13
+	VMOVUPD      Y12, Y6
+	VFMADD132PD  Y8, Y15, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y9, Y13, Y7
+
+end43:
+	VBROADCASTSD 8(R12), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
+	VBLENDVPD    Y7, Y10, Y5, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop40
+
+end41:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes38
+
+done39:
+	VZEROUPPER
+	JMP general1
+
+other30:
+	CMPQ xLen+24(FP), $+4
+	JNE  other44
+	CMPQ DI, $+32
+	JGE  wide45
+
+	// 1 × 1 lanes at a time
+lanes46:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done47
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end49
+
+loop48:
+	IMUL3Q      $0x00000010, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else50
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    48(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R9)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end51
+
+else50:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R9)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     80(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     48(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     (R9)(DI*2), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     88(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     96(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     112(R12), X8
+	VFNMADD132PD X7, X6, X8
+	VMOVDDUP     120(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     72(R12), X7
+	VMULPD       X7, X6, X7
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X7, X4
+	VFMADD132PD  X6, X8, X4
+
+end51:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop48
+
+end49:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes46
+
+done47:
+	RET
+
+wide45:
+	// 2 × 4 lanes at a time
+lanes52:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done53
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 8(SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y0
-	VMOVUPD      Y0, 40(SP)
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 72(SP)
-	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
+	VMOVUPD      Y0, (SP)
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
 	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	MOVQ         AX, 88(SP)
-	IMUL3Q       $0x00000002, 88(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
-	MOVQ         AX, 96(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end55
+
+loop54:
+	IMUL3Q       $0x00000010, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	CMPQ         R8, $+0
+	JNE          else56
+	VBROADCASTSD 16(R12), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 48(R12), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 24(R12), Y9
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 56(R12), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 32(R12), Y9
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 64(R12), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 40(R12), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 72(R12), Y9
+	VMULPD       Y9, Y7, Y10
+	VMULPD       Y9, Y8, Y9
+	VFMADD231PD  Y10, Y7, Y5
+	VFMADD231PD  Y9, Y8, Y6
+	JMP          end57
+
+else56:
+	VBROADCASTSD 16(R12), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 24(R12), Y11
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 80(R12), Y11
+	VFNMADD231PD Y11, Y7, Y9
+	VFNMADD132PD Y8, Y10, Y11
+	VBROADCASTSD 56(R12), Y10
+	VMULPD       Y10, Y9, Y12
+	VMULPD       Y10, Y11, Y10
+	VBROADCASTSD 48(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y8, Y13
+	VFMADD132PD  Y7, Y5, Y14
+	VFMADD132PD  Y8, Y6, Y13
+	VMOVUPD      Y12, Y5
+	VFMADD132PD  Y9, Y14, Y5
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y11, Y13, Y6
+	VBROADCASTSD 32(R12), Y13
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y10
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 40(R12), Y15
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 88(R12), Y15
+	VFNMADD231PD Y15, Y7, Y10
+	VFNMADD132PD Y8, Y12, Y15
+	VBROADCASTSD 104(R12), Y12
+	VFNMADD132PD Y12, Y13, Y7
+	VFNMADD132PD Y8, Y14, Y12
+	VBROADCASTSD 96(R12), Y8
+	VFNMADD231PD Y8, Y9, Y10
+	VFNMADD132PD Y11, Y15, Y8
+	VBROADCASTSD 112(R12), Y13
+	VFNMADD132PD Y13, Y7, Y9
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 120(R12), Y7
+	VFNMADD231PD Y7, Y10, Y9
+	VFNMADD132PD Y8, Y13, Y7
+	VBROADCASTSD 72(R12), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y7, Y11
+	VBROADCASTSD 64(R12), Y13
+	VMULPD       Y13, Y10, Y14
+	VMULPD       Y13, Y8, Y13
+	VFMADD132PD  Y10, Y5, Y14
+	VFMADD132PD  Y8, Y6, Y13
+	VMOVUPD      Y12, Y5
+	VFMADD132PD  Y9, Y14, Y5
+	VMOVUPD      Y11, Y6
+	VFMADD132PD  Y7, Y13, Y6
+
+end57:
+	VBROADCASTSD 8(R12), Y7
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y7
+	VFMADD132PD  constants<>+32(SB), Y7, Y5
+	VFMADD132PD  constants<>+32(SB), Y7, Y6
+	VMAXPD       Y2, Y5, Y7
+	VMAXPD       Y3, Y6, Y8
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VCMPPD       $0x1e, Y3, Y6, Y6
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y9
+	VBLENDVPD    Y5, Y9, Y4, Y5
+	VMOVUPD      (SP), Y1
+	VBLENDVPD    Y6, Y9, Y1, Y6
+	VMOVUPD      Y7, Y2
+	VMOVUPD      Y8, Y3
+	VMOVUPD      Y5, Y4
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, (SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop54
+
+end55:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD (SP), Y0
+	VMOVUPD Y0, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes52
+
+done53:
+	VZEROUPPER
+	JMP general1
+
+other44:
+	CMPQ xLen+24(FP), $+5
+	JNE  other58
+	CMPQ DI, $+32
+	JGE  wide59
+
+	// 1 × 1 lanes at a time
+lanes60:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done61
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end63
+
+loop62:
+	IMUL3Q      $0x00000016, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else64
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    56(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R9)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*4), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end65
+
+else64:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     56(R12), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X4
+	VMOVDDUP     (R9)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     (R9)(DI*2), X7
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     96(R12), X8
+	VFNMADD132PD X5, X6, X8
+	VMOVDDUP     104(R12), X6
+	VFNMADD132PD X5, X7, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X8, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X4, X9
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X9, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X6
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X6, X6
+	VMOVDDUP     (R9)(DI*4), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     120(R12), X10
+	VFNMADD132PD X5, X6, X10
+	VMOVDDUP     144(R12), X6
+	VFNMADD132PD X5, X9, X6
+	VMOVDDUP     128(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     152(R12), X9
+	VFNMADD132PD X8, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X7, X5, X6
+	VMOVDDUP     160(R12), X5
+	VFNMADD132PD X7, X9, X5
+	VMOVDDUP     168(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     88(R12), X5
+	VMULPD       X5, X7, X5
+	VMOVDDUP     80(R12), X8
+	VMULPD       X8, X6, X8
+	VFMADD132PD  X6, X4, X8
+	VMOVUPD      X5, X4
+	VFMADD132PD  X7, X8, X4
+
+end65:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop62
+
+end63:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes60
+
+done61:
+	RET
+
+wide59:
+	// 2 × 4 lanes at a time
+lanes66:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done67
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end69
+
+loop68:
+	IMUL3Q       $0x00000016, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         R8, $+0
+	JNE          else70
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 24(R12), Y7
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 64(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 32(R12), Y7
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 40(R12), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 80(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 48(R12), Y7
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9)(DI*4), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 88(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VFMADD231PD  Y8, Y5, Y3
+	VFMADD231PD  Y7, Y6, Y4
+	JMP          end71
+
+else70:
+	VBROADCASTSD 16(R12), Y7
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y7, Y1, Y6
+	VBROADCASTSD 56(R12), Y7
+	VMULPD       Y7, Y5, Y8
+	VMULPD       Y7, Y6, Y7
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y6, Y7, Y4
+	VBROADCASTSD 24(R12), Y9
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 32(R12), Y11
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 96(R12), Y11
+	VFNMADD231PD Y11, Y5, Y7
+	VFNMADD132PD Y6, Y8, Y11
+	VBROADCASTSD 104(R12), Y8
+	VFNMADD231PD Y8, Y5, Y9
+	VFNMADD132PD Y6, Y10, Y8
+	VBROADCASTSD 112(R12), Y10
+	VFNMADD231PD Y10, Y7, Y9
+	VFNMADD132PD Y11, Y8, Y10
+	VBROADCASTSD 72(R12), Y8
+	VMULPD       Y8, Y9, Y12
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 64(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y11, Y13
+	VFMADD132PD  Y7, Y3, Y14
+	VFMADD132PD  Y11, Y4, Y13
+	VMOVUPD      Y12, Y3
+	VFMADD132PD  Y9, Y14, Y3
+	VMOVUPD      Y8, Y4
+	VFMADD132PD  Y10, Y13, Y4
+	VBROADCASTSD 40(R12), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y8
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 48(R12), Y15
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(R9)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 120(R12), Y15
+	VFNMADD231PD Y15, Y5, Y8
+	VFNMADD132PD Y6, Y12, Y15
+	VBROADCASTSD 144(R12), Y12
+	VFNMADD132PD Y12, Y13, Y5
+	VFNMADD132PD Y6, Y14, Y12
+	VBROADCASTSD 128(R12), Y6
+	VFNMADD231PD Y6, Y7, Y8
+	VFNMADD132PD Y11, Y15, Y6
+	VBROADCASTSD 152(R12), Y13
+	VFNMADD132PD Y13, Y5, Y7
+	VFNMADD132PD Y11, Y12, Y13
+	VBROADCASTSD 136(R12), Y5
+	VFNMADD231PD Y5, Y9, Y8
+	VFNMADD132PD Y10, Y6, Y5
+	VBROADCASTSD 160(R12), Y6
+	VFNMADD132PD Y6, Y7, Y9
+	VFNMADD132PD Y10, Y13, Y6
+	VBROADCASTSD 168(R12), Y7
+	VFNMADD231PD Y7, Y8, Y9
+	VFNMADD132PD Y5, Y6, Y7
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VBROADCASTSD 80(R12), Y11
+	VMULPD       Y11, Y8, Y12
+	VMULPD       Y11, Y5, Y11
+	VFMADD132PD  Y8, Y3, Y12
+	VFMADD132PD  Y5, Y4, Y11
+	VMOVUPD      Y10, Y3
+	VFMADD132PD  Y9, Y12, Y3
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y11, Y4
+
+end71:
+	VBROADCASTSD 8(R12), Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y3
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VMAXPD       (SP), Y3, Y5
+	VMAXPD       Y2, Y4, Y6
+	VCMPPD       $0x1e, (SP), Y3, Y3
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y7
+	VMOVUPD      32(SP), Y1
+	VBLENDVPD    Y3, Y7, Y1, Y3
+	VMOVUPD      64(SP), Y1
+	VBLENDVPD    Y4, Y7, Y1, Y4
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, 64(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop68
+
+end69:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD 32(SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 64(SP), Y0
+	VMOVUPD Y0, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes66
+
+done67:
+	VZEROUPPER
+	JMP general1
+
+other58:
+	CMPQ xLen+24(FP), $+6
+	JNE  other72
+	CMPQ DI, $+32
+	JGE  wide73
+
+	// 1 × 1 lanes at a time
+lanes74:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done75
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	MOVQ     correlatedArg+64(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     heightsArg+48(FP), R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end77
+
+loop76:
+	IMUL3Q      $0x0000001d, R11, R12
+	IMUL3Q      $0x00000008, R12, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    constants<>+0(SB), X4
+	CMPQ        R8, $+0
+	JNE         else78
+	VMOVDDUP    (R9), X5
+	VMOVDDUP    16(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    64(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*1), X5
+	VMOVDDUP    24(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    72(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VMOVDDUP    32(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    80(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R9)(CX*1), X5
+	VMOVDDUP    40(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    88(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	VMOVDDUP    (R9)(DI*4), X5
+	VMOVDDUP    48(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    96(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R9)(CX*1), X5
+	VMOVDDUP    56(R12), X6
+	VSUBPD      X6, X5, X5
+	VMOVDDUP    104(R12), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
+	JMP         end79
+
+else78:
+	VMOVDDUP     (R9), X5
+	VMOVDDUP     16(R12), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R9)(DI*1), X6
+	VMOVDDUP     24(R12), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     112(R12), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVDDUP     72(R12), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     64(R12), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	VMOVDDUP     (R9)(DI*2), X6
+	VMOVDDUP     32(R12), X8
+	VSUBPD       X8, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X8
+	VMOVDDUP     40(R12), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     120(R12), X9
+	VFNMADD132PD X5, X6, X9
+	VMOVDDUP     136(R12), X6
+	VFNMADD132PD X5, X8, X6
+	VMOVDDUP     128(R12), X8
+	VFNMADD132PD X7, X9, X8
+	VMOVDDUP     144(R12), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVDDUP     152(R12), X6
+	VFNMADD132PD X8, X9, X6
+	VMOVDDUP     88(R12), X9
+	VMULPD       X9, X6, X9
+	VMOVDDUP     80(R12), X10
+	VMULPD       X10, X8, X10
+	VFMADD132PD  X8, X4, X10
+	VMOVUPD      X9, X4
+	VFMADD132PD  X6, X10, X4
+	VMOVDDUP     (R9)(DI*4), X9
+	VMOVDDUP     48(R12), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R9)(CX*1), X10
+	VMOVDDUP     56(R12), X11
+	VSUBPD       X11, X10, X10
+	VMOVDDUP     160(R12), X11
+	VFNMADD132PD X5, X9, X11
+	VMOVDDUP     192(R12), X9
+	VFNMADD132PD X5, X10, X9
+	VMOVDDUP     168(R12), X5
+	VFNMADD132PD X7, X11, X5
+	VMOVDDUP     200(R12), X10
+	VFNMADD132PD X7, X9, X10
+	VMOVDDUP     176(R12), X7
+	VFNMADD132PD X8, X5, X7
+	VMOVDDUP     208(R12), X5
+	VFNMADD132PD X8, X10, X5
+	VMOVDDUP     184(R12), X8
+	VFNMADD132PD X6, X7, X8
+	VMOVDDUP     216(R12), X7
+	VFNMADD132PD X6, X5, X7
+	VMOVDDUP     224(R12), X5
+	VFNMADD132PD X8, X7, X5
+	VMOVDDUP     104(R12), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     96(R12), X7
+	VMULPD       X7, X8, X7
+	VFMADD132PD  X8, X4, X7
+	VMOVUPD      X6, X4
+	VFMADD132PD  X5, X7, X4
+
+end79:
+	VMOVDDUP    8(R12), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, R11, R12
+	VMOVDDUP    (R10)(R12*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop76
+
+end77:
+	MOVQ   regionArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes74
+
+done75:
+	RET
+
+wide73:
+	// 2 × 4 lanes at a time
+lanes80:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done81
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	MOVQ         correlatedArg+64(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         heightsArg+48(FP), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end83
+
+loop82:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(DX*1), R12
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         R8, $+0
+	JNE          else84
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 64(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 72(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R12), Y6
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 80(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 40(R12), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 88(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 48(R12), Y6
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 96(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 56(R12), Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 104(R12), Y6
+	VMULPD       Y6, Y4, Y7
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	JMP          end85
+
+else84:
+	VBROADCASTSD 16(R12), Y6
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y6, Y1, Y5
+	VBROADCASTSD 24(R12), Y8
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VBROADCASTSD 112(R12), Y8
+	VFNMADD231PD Y8, Y4, Y6
+	VMOVUPD      Y8, Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD 72(R12), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       128(SP), Y7, Y7
+	VBROADCASTSD 64(R12), Y9
+	VMULPD       Y9, Y4, Y10
+	VMULPD       Y9, Y5, Y9
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y9
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y6, Y10, Y2
+	VMOVUPD      128(SP), Y3
+	VFMADD132PD  Y7, Y9, Y3
+	VBROADCASTSD 32(R12), Y9
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	VBROADCASTSD 40(R12), Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	VBROADCASTSD 120(R12), Y11
+	VFNMADD231PD Y11, Y4, Y7
+	VFNMADD132PD Y5, Y8, Y11
+	VBROADCASTSD 136(R12), Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VFNMADD132PD Y5, Y10, Y8
+	VBROADCASTSD 128(R12), Y10
+	VFNMADD231PD Y10, Y6, Y7
+	VFNMADD132PD 128(SP), Y11, Y10
+	VBROADCASTSD 144(R12), Y11
+	VFNMADD231PD Y11, Y6, Y9
+	VFNMADD132PD 128(SP), Y8, Y11
+	VBROADCASTSD 152(R12), Y8
+	VFNMADD231PD Y8, Y7, Y9
+	VFNMADD132PD Y10, Y11, Y8
+	VBROADCASTSD 88(R12), Y11
+	VMULPD       Y11, Y9, Y12
+	VMULPD       Y11, Y8, Y11
+	VBROADCASTSD 80(R12), Y13
+	VMULPD       Y13, Y7, Y14
+	VMULPD       Y13, Y10, Y13
+	VFMADD132PD  Y7, Y2, Y14
+	VFMADD132PD  Y10, Y3, Y13
+	VMOVUPD      Y12, Y2
+	VFMADD132PD  Y9, Y14, Y2
+	VMOVUPD      Y11, Y3
+	VFMADD132PD  Y8, Y13, Y3
+	VBROADCASTSD 48(R12), Y13
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      32(R9)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	VBROADCASTSD 56(R12), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      32(R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	VBROADCASTSD 160(R12), Y15
+	VFNMADD231PD Y15, Y4, Y11
+	VFNMADD132PD Y5, Y12, Y15
+	VBROADCASTSD 192(R12), Y12
+	VFNMADD132PD Y12, Y13, Y4
+	VFNMADD132PD Y5, Y14, Y12
+	VBROADCASTSD 168(R12), Y5
+	VFNMADD231PD Y5, Y6, Y11
+	VFNMADD132PD 128(SP), Y15, Y5
+	VBROADCASTSD 200(R12), Y13
+	VFNMADD132PD Y13, Y4, Y6
+	VFNMADD132PD 128(SP), Y12, Y13
+	VBROADCASTSD 176(R12), Y4
+	VFNMADD231PD Y4, Y7, Y11
+	VFNMADD132PD Y10, Y5, Y4
+	VBROADCASTSD 208(R12), Y5
+	VFNMADD132PD Y5, Y6, Y7
+	VFNMADD132PD Y10, Y13, Y5
+	VBROADCASTSD 184(R12), Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFNMADD132PD Y8, Y4, Y6
+	VBROADCASTSD 216(R12), Y4
+	VFNMADD132PD Y4, Y7, Y9
+	VFNMADD132PD Y8, Y5, Y4
+	VBROADCASTSD 224(R12), Y5
+	VFNMADD231PD Y5, Y11, Y9
+	VFNMADD132PD Y6, Y4, Y5
+	VBROADCASTSD 104(R12), Y4
+	VMULPD       Y4, Y9, Y7
+	VMULPD       Y4, Y5, Y4
+	VBROADCASTSD 96(R12), Y8
+	VMULPD       Y8, Y11, Y10
+	VMULPD       Y8, Y6, Y8
+	VFMADD132PD  Y11, Y2, Y10
+	VFMADD132PD  Y6, Y3, Y8
+	VMOVUPD      Y7, Y2
+	VFMADD132PD  Y9, Y10, Y2
+	VMOVUPD      Y4, Y3
+	VFMADD132PD  Y5, Y8, Y3
+
+end85:
+	VBROADCASTSD 8(R12), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	IMUL3Q       $0x00000008, R11, R12
+	VBROADCASTSD (R10)(R12*1), Y4
+	VFMADD132PD  constants<>+32(SB), Y4, Y2
+	VFMADD132PD  constants<>+32(SB), Y4, Y3
+	VMAXPD       (SP), Y2, Y4
+	VMAXPD       32(SP), Y3, Y5
+	VCMPPD       $0x1e, (SP), Y2, Y2
+	VCMPPD       $0x1e, 32(SP), Y3, Y3
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y6
+	VMOVUPD      64(SP), Y1
+	VBLENDVPD    Y2, Y6, Y1, Y2
+	VMOVUPD      96(SP), Y1
+	VBLENDVPD    Y3, Y6, Y1, Y3
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop82
+
+end83:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD 64(SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 96(SP), Y0
+	VMOVUPD Y0, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes80
+
+done81:
+	VZEROUPPER
+	JMP general1
+
+other72:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow86
+
+	// 2 × 4 lanes at a time
+lanes87:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done88
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 16(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 48(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 72(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 80(SP)
 	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 120(SP)
+	MOVQ         AX, 88(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 96(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 128(SP)
+	MOVQ         AX, 104(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 136(SP)
-	MOVQ         $+0, 144(SP)
-	MOVQ         144(SP), AX
-	CMPQ         AX, 112(SP)
-	JGE          end5
-
-loop4:
-	MOVQ         144(SP), DX
-	IMULQ        (SP), DX
-	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         AX, 112(SP)
+	MOVQ         $+0, 120(SP)
 	MOVQ         120(SP), AX
+	CMPQ         AX, 80(SP)
+	JGE          end90
+
+loop89:
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         88(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 152(SP)
-	MOVQ         152(SP), AX
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 160(SP)
-	MOVQ         152(SP), AX
-	ADDQ         72(SP), AX
-	MOVQ         AX, 168(SP)
-	MOVQ         152(SP), AX
-	ADDQ         80(SP), AX
-	MOVQ         AX, 176(SP)
+	MOVQ         AX, 136(SP)
+	MOVQ         128(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 144(SP)
+	MOVQ         128(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 152(SP)
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
+	CMPQ         96(SP), $+0
+	JNE          else91
 	MOVQ         $+0, DX
-	CMPQ         DX, 96(SP)
-	JGE          end7
+	CMPQ         DX, (SP)
+	JGE          end94
 
-loop6:
+loop93:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R8*1), Y7
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R8*1), Y8
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         160(SP), AX
+	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R8*1), Y9
 	VSUBPD       Y9, Y7, Y7
 	VSUBPD       Y9, Y8, Y8
-	VMOVUPD      Y7, (BX)
-	VMOVUPD      Y8, 32(BX)
-	MOVQ         168(SP), AX
+	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R8*1), Y9
 	VMULPD       Y9, Y7, Y10
 	VMULPD       Y9, Y8, Y9
 	VFMADD231PD  Y10, Y7, Y5
 	VFMADD231PD  Y9, Y8, Y6
 	ADDQ         $+1, DX
-	CMPQ         DX, 96(SP)
-	JLT          loop6
+	CMPQ         DX, (SP)
+	JLT          loop93
 
-end7:
-	MOVQ $+0, 184(SP)
-	MOVQ 184(SP), AX
-	CMPQ AX, 88(SP)
-	JGE  end9
+end94:
+	JMP end92
 
-loop8:
-	IMUL3Q       $0x00000002, 184(SP), DX
-	ADDQ         104(SP), DX
+else91:
+	CMPQ         72(SP), $+0
+	JLE          else95
+	MOVQ         128(SP), AX
+	VBROADCASTSD 16(AX), Y9
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y8
+	VMOVUPD      Y7, (BX)
+	VMOVUPD      Y8, 32(BX)
+	MOVQ         144(SP), AX
+	VBROADCASTSD (AX), Y9
+	VMULPD       (BX), Y9, Y7
+	VMULPD       32(BX), Y9, Y8
+	VMULPD       (BX), Y7, Y5
+	VMULPD       32(BX), Y8, Y6
+
+else95:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end98
+
+loop97:
+	IMUL3Q       $0x00000002, 160(SP), DX
+	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         176(SP), R8
+	ADDQ         152(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         160(SP), AX
+	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y9
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
 	VSUBPD       Y9, Y1, Y7
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R11*1), Y1
 	VSUBPD       Y9, Y1, Y8
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      (AX)(R13*1), Y9
-	MOVQ         128(SP), AX
+	MOVQ         104(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y10
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         160(SP), AX
+	MOVQ         136(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y11
 	VSUBPD       Y11, Y9, Y9
 	VSUBPD       Y11, Y10, Y10
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end11
+	JGE          end100
 
-loop10:
+loop99:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y11
@@ -5039,9 +14338,9 @@ loop10:
 	VMOVUPD      Y15, Y10
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop10
+	JLT          loop99
 
-end11:
+end100:
 	VBROADCASTSD (R10)(R9*1), Y11
 	VFNMADD231PD Y11, Y7, Y9
 	VFNMADD132PD Y8, Y10, Y11
@@ -5049,11 +14348,11 @@ end11:
 	VMOVUPD      Y8, 32(BX)(R11*1)
 	VMOVUPD      Y9, (BX)(R13*1)
 	VMOVUPD      Y11, 32(BX)(R13*1)
-	MOVQ         168(SP), AX
+	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y10
 	VMULPD       Y10, Y9, Y12
 	VMULPD       Y10, Y11, Y10
-	MOVQ         168(SP), AX
+	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y13
 	VMULPD       Y13, Y7, Y14
 	VMULPD       Y13, Y8, Y13
@@ -5063,457 +14362,1343 @@ end11:
 	VFMADD132PD  Y9, Y14, Y5
 	VMOVUPD      Y10, Y6
 	VFMADD132PD  Y11, Y13, Y6
-	ADDQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 88(SP)
-	JLT          loop8
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop97
 
-end9:
-	MOVQ         152(SP), AX
+end98:
+end92:
+	MOVQ         128(SP), AX
 	VBROADCASTSD 8(AX), Y7
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
-	IMUL3Q       $0x00000008, 144(SP), DX
-	MOVQ         136(SP), AX
+	IMUL3Q       $0x00000008, 120(SP), DX
+	MOVQ         112(SP), AX
 	VBROADCASTSD (AX)(DX*1), Y7
-	VFMADD132PD  40(SP), Y7, Y5
-	VFMADD132PD  40(SP), Y7, Y6
+	VFMADD132PD  constants<>+32(SB), Y7, Y5
+	VFMADD132PD  constants<>+32(SB), Y7, Y6
 	VMAXPD       Y2, Y5, Y7
 	VMAXPD       Y3, Y6, Y8
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VCMPPD       $0x1e, Y3, Y6, Y6
 	VXORPD       X1, X1, X1
-	MOVQ         144(SP), AX
+	MOVQ         120(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y9
 	VBLENDVPD    Y5, Y9, Y4, Y5
-	VMOVUPD      8(SP), Y1
+	VMOVUPD      16(SP), Y1
 	VBLENDVPD    Y6, Y9, Y1, Y6
 	VMOVUPD      Y7, Y2
 	VMOVUPD      Y8, Y3
 	VMOVUPD      Y5, Y4
 	VMOVUPD      Y6, Y0
-	VMOVUPD      Y0, 8(SP)
-	ADDQ         $+1, 144(SP)
-	MOVQ         144(SP), AX
-	CMPQ         AX, 112(SP)
-	JLT          loop4
+	VMOVUPD      Y0, 16(SP)
+	ADDQ         $+1, 120(SP)
+	MOVQ         120(SP), AX
+	CMPQ         AX, 80(SP)
+	JLT          loop89
 
-end5:
+end90:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
-	VMOVUPD 8(SP), Y0
+	VMOVUPD 16(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes87
 
-done3:
+done88:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes101:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
-	MOVQ         xLen+24(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
+	JGT          done102
+	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y4
-	LEAQ         2(BX), R8
-	IMUL3Q       $0x00000008, R8, AX
-	MOVQ         AX, 8(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
 	MOVQ         AX, 16(SP)
-	MOVQ         BX, DX
-	SARQ         $0x01, DX
-	MOVQ         correlatedArg+64(FP), R8
-	MOVQ         DX, AX
-	IMULQ        R8, AX
+	IMUL3Q       $0x00000008, BX, AX
 	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), R8
-	MOVQ         BX, AX
-	SUBQ         R8, AX
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, DX, DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 40(SP)
 	MOVQ         heightsLen+56(FP), AX
 	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+40(FP), AX
 	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JGE          end15
+	JGE          end104
 
-loop14:
-	MOVQ         80(SP), DX
-	IMULQ        (SP), DX
+loop103:
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         $+16, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         88(SP), AX
-	ADDQ         8(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	ADDQ         16(SP), AX
 	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         64(SP), $+0
+	JNE          else105
 	MOVQ         $+0, DX
-	CMPQ         DX, 32(SP)
-	JGE          end17
+	CMPQ         DX, (SP)
+	JGE          end108
 
-loop16:
+loop107:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R8*1), Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Y5
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	VMOVUPD      Y6, (BX)
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y7
-	VMULPD       Y7, Y6, Y7
-	VFMADD231PD  Y7, Y6, Y5
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y5, Y6
+	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
-	CMPQ         DX, 32(SP)
-	JLT          loop16
+	CMPQ         DX, (SP)
+	JLT          loop107
 
-end17:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end19
+end108:
+	JMP end106
 
-loop18:
-	IMUL3Q       $0x00000002, 120(SP), DX
+else105:
+	CMPQ         40(SP), $+0
+	JLE          else109
+	MOVQ         96(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y5, (BX)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y5
+	VMULPD       (BX), Y5, Y4
+
+else109:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end112
+
+loop111:
+	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         112(SP), R8
+	ADDQ         120(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y7
-	MOVQ         64(SP), AX
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y7, Y1, Y6
+	VSUBPD       Y6, Y1, Y5
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         64(SP), AX
-	VMOVUPD      (AX)(R13*1), Y7
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y8
-	VSUBPD       Y8, Y7, Y7
-	MOVQ         $+0, R14
-	CMPQ         R14, DX
-	JGE          end21
-
-loop20:
-	MOVQ         R14, R15
-	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y8
-	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VBROADCASTSD (R10)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
-	ADDQ         $+1, R14
-	CMPQ         R14, DX
-	JLT          loop20
-
-end21:
-	VBROADCASTSD (R10)(R9*1), Y8
-	VFNMADD132PD Y6, Y7, Y8
-	VMOVUPD      Y6, (BX)(R11*1)
-	VMOVUPD      Y8, (BX)(R13*1)
 	MOVQ         104(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y7
-	VMULPD       Y7, Y8, Y7
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	VMULPD       Y9, Y6, Y9
-	VFMADD132PD  Y6, Y5, Y9
-	VMOVUPD      Y7, Y5
-	VFMADD132PD  Y8, Y9, Y5
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop18
+	VSUBPD       Y7, Y6, Y6
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end114
 
-end19:
-	MOVQ         88(SP), AX
-	VBROADCASTSD 8(AX), Y6
-	VMULPD       Y6, Y5, Y5
-	IMUL3Q       $0x00000008, 80(SP), DX
-	MOVQ         72(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
-	VFMADD132PD  Y4, Y6, Y5
-	VMAXPD       Y2, Y5, Y6
-	VCMPPD       $0x1e, Y2, Y5, Y5
+loop113:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y7
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y8
+	VFNMADD132PD Y7, Y5, Y8
+	VBROADCASTSD (R10)(R15*1), Y9
+	VFNMADD132PD Y7, Y6, Y9
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y9, Y6
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop113
+
+end114:
+	VBROADCASTSD (R10)(R9*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	VMOVUPD      Y5, (BX)(R11*1)
+	VMOVUPD      Y7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y6
+	VMULPD       Y6, Y7, Y6
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VMULPD       Y8, Y5, Y8
+	VFMADD132PD  Y5, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD132PD  Y7, Y8, Y4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop111
+
+end112:
+end106:
+	MOVQ         96(SP), AX
+	VBROADCASTSD 8(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	IMUL3Q       $0x00000008, 88(SP), DX
+	MOVQ         80(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y5
+	VFMADD132PD  constants<>+32(SB), Y5, Y4
+	VMAXPD       Y2, Y4, Y5
+	VCMPPD       $0x1e, Y2, Y4, Y4
 	VXORPD       X1, X1, X1
-	MOVQ         80(SP), AX
+	MOVQ         88(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y7
-	VBLENDVPD    Y5, Y7, Y3, Y5
-	VMOVUPD      Y6, Y2
-	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 80(SP)
-	MOVQ         80(SP), AX
+	VBROADCASTSD X1, Y6
+	VBLENDVPD    Y4, Y6, Y3, Y4
+	VMOVUPD      Y5, Y2
+	VMOVUPD      Y4, Y3
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop14
+	JLT          loop103
 
-end15:
+end104:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes12
+	JMP     lanes101
 
-done13:
+done102:
 	VZEROUPPER
 
-narrow1:
+narrow86:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes115:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
-	MOVQ     xLen+24(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
+	JGT      done116
+	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
+	IMUL3Q   $0x00000002, (SP), BX
+	LEAQ     2(BX), BX
+	MOVQ     (SP), DX
+	SUBQ     $+1, DX
+	IMULQ    (SP), DX
+	SARQ     $0x01, DX
+	LEAQ     (BX)(DX*1), AX
+	MOVQ     AX, 8(SP)
 	VMOVDDUP constants<>+1184(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X4
-	LEAQ     2(BX), R8
-	IMUL3Q   $0x00000008, R8, AX
-	MOVQ     AX, 8(SP)
+	MOVQ     (SP), DX
+	ADDQ     $+2, DX
 	IMUL3Q   $0x00000008, DX, AX
 	MOVQ     AX, 16(SP)
-	MOVQ     BX, DX
-	SARQ     $0x01, DX
-	MOVQ     correlatedArg+64(FP), R8
-	MOVQ     DX, AX
-	IMULQ    R8, AX
+	IMUL3Q   $0x00000008, BX, AX
 	MOVQ     AX, 24(SP)
-	IMUL3Q   $0x00000002, 24(SP), R8
-	MOVQ     BX, AX
-	SUBQ     R8, AX
+	MOVQ     (SP), AX
+	SARQ     $0x01, AX
 	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, DX, DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
+	IMUL3Q   $0x00000002, 32(SP), BX
+	MOVQ     (SP), AX
+	SUBQ     BX, AX
 	MOVQ     AX, 40(SP)
 	MOVQ     heightsLen+56(FP), AX
 	MOVQ     AX, 48(SP)
 	MOVQ     normalsArg+40(FP), AX
 	MOVQ     AX, 56(SP)
+	MOVQ     correlatedArg+64(FP), AX
+	MOVQ     AX, 64(SP)
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 72(SP)
 	MOVQ     scratchArg+32(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
-	MOVQ     AX, 72(SP)
-	MOVQ     $+0, 80(SP)
-	MOVQ     80(SP), AX
+	MOVQ     AX, 80(SP)
+	MOVQ     $+0, 88(SP)
+	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end25
+	JGE      end118
 
-loop24:
-	MOVQ     80(SP), DX
-	IMULQ    (SP), DX
+loop117:
+	MOVQ     88(SP), DX
+	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     56(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     88(SP), AX
-	ADDQ     $+16, AX
 	MOVQ     AX, 96(SP)
-	MOVQ     88(SP), AX
-	ADDQ     8(SP), AX
+	MOVQ     96(SP), AX
+	ADDQ     $+16, AX
 	MOVQ     AX, 104(SP)
-	MOVQ     88(SP), AX
+	MOVQ     96(SP), AX
 	ADDQ     16(SP), AX
 	MOVQ     AX, 112(SP)
-	VMOVDDUP constants<>+0(SB), X5
+	MOVQ     96(SP), AX
+	ADDQ     24(SP), AX
+	MOVQ     AX, 120(SP)
+	VMOVDDUP constants<>+0(SB), X4
+	CMPQ     64(SP), $+0
+	JNE      else119
 	MOVQ     $+0, DX
-	CMPQ     DX, 32(SP)
-	JGE      end27
+	CMPQ     DX, (SP)
+	JGE      end122
 
-loop26:
+loop121:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
-	MOVQ        64(SP), AX
-	VMOVDDUP    (AX)(R8*1), X6
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(R8*1), X5
 	IMUL3Q      $0x00000008, DX, R8
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX)(R8*1), X7
-	VSUBPD      X7, X6, X6
-	VMOVSD      X6, (BX)
 	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
+	VMOVDDUP    (AX)(R8*1), X6
+	VSUBPD      X6, X5, X5
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(R8*1), X6
+	VMULPD      X6, X5, X6
+	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
-	CMPQ        DX, 32(SP)
-	JLT         loop26
+	CMPQ        DX, (SP)
+	JLT         loop121
 
-end27:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
-	CMPQ AX, 24(SP)
-	JGE  end29
+end122:
+	JMP end120
 
-loop28:
-	IMUL3Q   $0x00000002, 120(SP), DX
+else119:
+	CMPQ     40(SP), $+0
+	JLE      else123
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     96(SP), AX
+	VMOVDDUP 16(AX), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (BX), X6
+	VMULPD   X6, X5, X4
+
+else123:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end126
+
+loop125:
+	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
 	IMULQ    DX, R8
 	SARQ     $0x01, R8
 	IMUL3Q   $0x00000008, R8, R8
-	ADDQ     112(SP), R8
+	ADDQ     120(SP), R8
 	IMUL3Q   $0x00000008, DX, R9
 	LEAQ     (R8)(R9*1), R10
 	MOVQ     DX, R11
 	IMULQ    DI, R11
-	MOVQ     64(SP), AX
-	VMOVDDUP (AX)(R11*1), X6
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R9*1), X7
-	VSUBPD   X7, X6, X6
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R11*1), X5
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R9*1), X6
+	VSUBPD   X6, X5, X5
 	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
-	MOVQ     64(SP), AX
-	VMOVDDUP (AX)(R13*1), X7
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(R13*1), X6
 	IMUL3Q   $0x00000008, R12, R12
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX)(R12*1), X8
-	VSUBPD   X8, X7, X7
+	MOVQ     104(SP), AX
+	VMOVDDUP (AX)(R12*1), X7
+	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end31
+	JGE      end128
 
-loop30:
+loop127:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVDDUP     (BX)(R15*1), X8
+	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
-	VMOVDDUP     (R8)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R10)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
+	VMOVDDUP     (R8)(R15*1), X8
+	VFNMADD132PD X7, X5, X8
+	VMOVDDUP     (R10)(R15*1), X9
+	VFNMADD132PD X7, X6, X9
+	VMOVUPD      X8, X5
 	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop30
+	JLT          loop127
 
-end31:
-	VMOVDDUP     (R10)(R9*1), X8
-	VFNMADD132PD X6, X7, X8
-	VMOVSD       X6, (BX)(R11*1)
-	VMOVSD       X8, (BX)(R13*1)
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R12*1), X7
-	VMULPD       X7, X8, X7
-	MOVQ         104(SP), AX
-	VMOVDDUP     (AX)(R9*1), X9
-	VMULPD       X9, X6, X9
-	VFMADD132PD  X6, X5, X9
-	VMOVUPD      X7, X5
-	VFMADD132PD  X8, X9, X5
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop28
+end128:
+	VMOVDDUP     (R10)(R9*1), X7
+	VFNMADD132PD X5, X6, X7
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R12*1), X6
+	VMULPD       X6, X7, X6
+	MOVQ         112(SP), AX
+	VMOVDDUP     (AX)(R9*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD132PD  X5, X4, X8
+	VMOVUPD      X6, X4
+	VFMADD132PD  X7, X8, X4
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop125
 
-end29:
-	MOVQ        88(SP), AX
-	VMOVDDUP    8(AX), X6
-	VMULPD      X6, X5, X5
-	IMUL3Q      $0x00000008, 80(SP), DX
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
-	VFMADD132PD X4, X6, X5
-	VMAXPD      X2, X5, X6
-	VCMPPD      $0x1e, X2, X5, X5
+end126:
+end120:
+	MOVQ        96(SP), AX
+	VMOVDDUP    8(AX), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000008, 88(SP), DX
+	MOVQ        80(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD132PD constants<>+32(SB), X5, X4
+	VMAXPD      X2, X4, X5
+	VCMPPD      $0x1e, X2, X4, X4
 	VXORPD      X1, X1, X1
-	MOVQ        80(SP), AX
+	MOVQ        88(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
-	VMOVDDUP    X1, X7
-	VBLENDVPD   X5, X7, X3, X5
-	VMOVUPD     X6, X2
-	VMOVUPD     X5, X3
-	ADDQ        $+1, 80(SP)
-	MOVQ        80(SP), AX
+	VMOVDDUP    X1, X6
+	VBLENDVPD   X4, X6, X3, X4
+	VMOVUPD     X5, X2
+	VMOVUPD     X4, X3
+	ADDQ        $+1, 88(SP)
+	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop24
+	JLT         loop117
 
-end25:
+end118:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes22
+	JMP    lanes115
 
-done23:
+done116:
 	RET
 
 // func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX512(SB), $312-80
+TEXT ·ComponentsAVX512(SB), $296-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+32(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end6
+
+loop5:
+	IMUL3Q       $0x00000004, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z9
+	VMOVUPD      64(R12)(DI*2), Z10
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z9, Z1, Z7
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z10, Z1, Z8
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (R12)(CX*1), Z7, Z9
+	VMULPD       64(R12)(CX*1), Z8, Z10
+	VMULPD       Z7, Z9, Z9
+	VMULPD       Z8, Z10, Z10
+	VMULPD       (R12)(DI*1), Z9, Z9
+	VMULPD       64(R12)(DI*1), Z10, Z10
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Z6, Z9
+	VFMADD213PD  64(R9)(R12*1), Z6, Z10
+	VMOVUPD      Z9, (R10)(R12*1)
+	VMOVUPD      Z10, 64(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Z7
+	VMOVUPD      64(R10)(R12*1), Z8
+	VMAXPD       Z2, Z7, Z9
+	VMAXPD       Z3, Z8, Z10
+	VCMPPD       $0x1e, Z2, Z7, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x1e, Z3, Z8, K1
+	VPMOVM2Q     K1, Z8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z11
+	VPTERNLOGQ   $0xca, Z4, Z11, Z7
+	VPTERNLOGQ   $0xca, Z5, Z11, Z8
+	VMOVUPD      Z9, Z2
+	VMOVUPD      Z10, Z3
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z8, Z5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop5
+
+end6:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+32(FP), $+2
+	JNE  other7
+
+	// 2 × 8 lanes at a time
+lanes8:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end11
+
+loop10:
+	IMUL3Q           $0x00000007, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z9
+	VMOVUPD          64(R12)(DI*2), Z10
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z9, Z1, Z7
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z10, Z1, Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z11, Z1, Z9
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z12, Z1, Z10
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VFNMADD132PD     Z7, Z9, Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z10, Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R12)(CX*1), Z11, Z9
+	VMULPD           64(R12)(CX*1), Z12, Z10
+	VMULPD           (R12)(DI*4), Z7, Z13
+	VMULPD           64(R12)(DI*4), Z8, Z14
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z8, Z14
+	VFMADD132PD      Z11, Z13, Z9
+	VFMADD132PD      Z12, Z14, Z10
+	VMULPD           (R12)(DI*1), Z9, Z9
+	VMULPD           64(R12)(DI*1), Z10, Z10
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VFMADD213PD      (R9)(R12*1), Z6, Z9
+	VFMADD213PD      64(R9)(R12*1), Z6, Z10
+	VMOVUPD          Z9, (R10)(R12*1)
+	VMOVUPD          Z10, 64(R10)(R12*1)
+	VMOVUPD          (R10)(R12*1), Z7
+	VMOVUPD          64(R10)(R12*1), Z8
+	VMAXPD           Z2, Z7, Z9
+	VMAXPD           Z3, Z8, Z10
+	VCMPPD           $0x1e, Z2, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD           $0x1e, Z3, Z8, K1
+	VPMOVM2Q         K1, Z8
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z11
+	VPTERNLOGQ       $0xca, Z4, Z11, Z7
+	VPTERNLOGQ       $0xca, Z5, Z11, Z8
+	VMOVUPD          Z9, Z2
+	VMOVUPD          Z10, Z3
+	VMOVUPD          Z7, Z4
+	VMOVUPD          Z8, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop10
+
+end11:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other7:
+	CMPQ xLen+32(FP), $+3
+	JNE  other12
+
+	// 2 × 8 lanes at a time
+lanes13:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done14
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end16
+
+loop15:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z9
+	VMOVUPD      64(R12)(DI*2), Z10
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z9, Z1, Z7
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z10, Z1, Z8
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Z7, Z9
+	VMULPD       64(R12)(CX*1), Z8, Z10
+	VMULPD       Z7, Z9, Z9
+	VMULPD       Z8, Z10, Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Z13
+	VMOVUPD      64(R12)(CX*1), Z14
+	VMOVUPD      (R8)(DI*1), Z1
+	VSUBPD       Z13, Z1, Z11
+	VMOVUPD      64(R8)(DI*1), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      (R12)(DI*4), Z15
+	VMOVUPD      64(R12)(DI*4), Z16
+	VMOVUPD      (R8)(DI*2), Z1
+	VSUBPD       Z15, Z1, Z13
+	VMOVUPD      64(R8)(DI*2), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      (R12)(DI*8), Z15
+	VFNMADD132PD Z7, Z11, Z15
+	VMOVUPD      64(R12)(DI*8), Z16
+	VFNMADD132PD Z8, Z12, Z16
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Z11
+	VFNMADD132PD Z7, Z13, Z11
+	VMOVUPD      64(R12)(CX*1), Z12
+	VFNMADD132PD Z8, Z14, Z12
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Z7
+	VFNMADD132PD Z15, Z11, Z7
+	VMOVUPD      64(R12)(CX*1), Z8
+	VFNMADD132PD Z16, Z12, Z8
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Z7, Z11
+	VMULPD       64(R12)(CX*1), Z8, Z12
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Z15, Z13
+	VMULPD       64(R12)(CX*1), Z16, Z14
+	VFMADD132PD  Z15, Z9, Z13
+	VFMADD132PD  Z16, Z10, Z14
+	VFMADD132PD  Z7, Z13, Z11
+	VFMADD132PD  Z8, Z14, Z12
+	VMULPD       (R12)(DI*1), Z11, Z11
+	VMULPD       64(R12)(DI*1), Z12, Z12
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Z6, Z11
+	VFMADD213PD  64(R9)(R12*1), Z6, Z12
+	VMOVUPD      Z11, (R10)(R12*1)
+	VMOVUPD      Z12, 64(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Z7
+	VMOVUPD      64(R10)(R12*1), Z8
+	VMAXPD       Z2, Z7, Z9
+	VMAXPD       Z3, Z8, Z10
+	VCMPPD       $0x1e, Z2, Z7, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x1e, Z3, Z8, K1
+	VPMOVM2Q     K1, Z8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z11
+	VPTERNLOGQ   $0xca, Z4, Z11, Z7
+	VPTERNLOGQ   $0xca, Z5, Z11, Z8
+	VMOVUPD      Z9, Z2
+	VMOVUPD      Z10, Z3
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z8, Z5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop15
+
+end16:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes13
+
+done14:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ xLen+32(FP), $+4
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end21
+
+loop20:
+	IMUL3Q           $0x00000010, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z9
+	VMOVUPD          64(R12)(DI*2), Z10
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z9, Z1, Z7
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z10, Z1, Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z11, Z1, Z9
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z12, Z1, Z10
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VFNMADD132PD     Z7, Z9, Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z10, Z12
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z11, Z9
+	VMULPD           64(R12)(CX*1), Z12, Z10
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R12)(CX*1), Z7, Z13
+	VMULPD           64(R12)(CX*1), Z8, Z14
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z8, Z14
+	VFMADD132PD      Z11, Z13, Z9
+	VFMADD132PD      Z12, Z14, Z10
+	VMOVUPD          (R12)(DI*4), Z15
+	VMOVUPD          64(R12)(DI*4), Z16
+	VMOVUPD          (R8)(DI*2), Z1
+	VSUBPD           Z15, Z1, Z13
+	VMOVUPD          64(R8)(DI*2), Z1
+	VSUBPD           Z16, Z1, Z14
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z17
+	VMOVUPD          64(R12)(CX*1), Z18
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z17, Z1, Z15
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z18, Z1, Z16
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z17
+	VFNMADD132PD     Z7, Z13, Z17
+	VMOVUPD          64(R12)(CX*1), Z18
+	VFNMADD132PD     Z8, Z14, Z18
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R12)(CX*1), Z13
+	VFNMADD132PD     Z7, Z15, Z13
+	VMOVUPD          64(R12)(CX*1), Z14
+	VFNMADD132PD     Z8, Z16, Z14
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z7
+	VFNMADD132PD     Z11, Z17, Z7
+	VMOVUPD          64(R12)(CX*1), Z8
+	VFNMADD132PD     Z12, Z18, Z8
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z15
+	VFNMADD132PD     Z11, Z13, Z15
+	VMOVUPD          64(R12)(CX*1), Z16
+	VFNMADD132PD     Z12, Z14, Z16
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VFNMADD132PD     Z7, Z15, Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z16, Z12
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z11, Z13
+	VMULPD           64(R12)(CX*1), Z12, Z14
+	VMULPD           (R12)(DI*8), Z7, Z15
+	VMULPD           64(R12)(DI*8), Z8, Z16
+	VFMADD132PD      Z7, Z9, Z15
+	VFMADD132PD      Z8, Z10, Z16
+	VFMADD132PD      Z11, Z15, Z13
+	VFMADD132PD      Z12, Z16, Z14
+	VMULPD           (R12)(DI*1), Z13, Z13
+	VMULPD           64(R12)(DI*1), Z14, Z14
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VFMADD213PD      (R9)(R12*1), Z6, Z13
+	VFMADD213PD      64(R9)(R12*1), Z6, Z14
+	VMOVUPD          Z13, (R10)(R12*1)
+	VMOVUPD          Z14, 64(R10)(R12*1)
+	VMOVUPD          (R10)(R12*1), Z7
+	VMOVUPD          64(R10)(R12*1), Z8
+	VMAXPD           Z2, Z7, Z9
+	VMAXPD           Z3, Z8, Z10
+	VCMPPD           $0x1e, Z2, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD           $0x1e, Z3, Z8, K1
+	VPMOVM2Q         K1, Z8
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z11
+	VPTERNLOGQ       $0xca, Z4, Z11, Z7
+	VPTERNLOGQ       $0xca, Z5, Z11, Z8
+	VMOVUPD          Z9, Z2
+	VMOVUPD          Z10, Z3
+	VMOVUPD          Z7, Z4
+	VMOVUPD          Z8, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop20
+
+end21:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+	CMPQ xLen+32(FP), $+5
+	JNE  other22
+
+	// 2 × 8 lanes at a time
+lanes23:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done24
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end26
+
+loop25:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z9
+	VMOVUPD      64(R12)(DI*2), Z10
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z9, Z1, Z7
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z10, Z1, Z8
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Z7, Z9
+	VMULPD       64(R12)(CX*1), Z8, Z10
+	VMULPD       Z7, Z9, Z9
+	VMULPD       Z8, Z10, Z10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Z13
+	VMOVUPD      64(R12)(CX*1), Z14
+	VMOVUPD      (R8)(DI*1), Z1
+	VSUBPD       Z13, Z1, Z11
+	VMOVUPD      64(R8)(DI*1), Z1
+	VSUBPD       Z14, Z1, Z12
+	VMOVUPD      (R12)(DI*4), Z15
+	VMOVUPD      64(R12)(DI*4), Z16
+	VMOVUPD      (R8)(DI*2), Z1
+	VSUBPD       Z15, Z1, Z13
+	VMOVUPD      64(R8)(DI*2), Z1
+	VSUBPD       Z16, Z1, Z14
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Z15
+	VFNMADD132PD Z7, Z11, Z15
+	VMOVUPD      64(R12)(CX*1), Z16
+	VFNMADD132PD Z8, Z12, Z16
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Z11
+	VFNMADD132PD Z7, Z13, Z11
+	VMOVUPD      64(R12)(CX*1), Z12
+	VFNMADD132PD Z8, Z14, Z12
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Z13
+	VFNMADD132PD Z15, Z11, Z13
+	VMOVUPD      64(R12)(CX*1), Z14
+	VFNMADD132PD Z16, Z12, Z14
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Z13, Z11
+	VMULPD       64(R12)(CX*1), Z14, Z12
+	VMULPD       (R12)(DI*8), Z15, Z17
+	VMULPD       64(R12)(DI*8), Z16, Z18
+	VFMADD132PD  Z15, Z9, Z17
+	VFMADD132PD  Z16, Z10, Z18
+	VFMADD132PD  Z13, Z17, Z11
+	VFMADD132PD  Z14, Z18, Z12
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Z17
+	VMOVUPD      64(R12)(CX*1), Z18
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Z1
+	VSUBPD       Z17, Z1, Z9
+	VMOVUPD      64(R8)(CX*1), Z1
+	VSUBPD       Z18, Z1, Z10
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Z19
+	VMOVUPD      64(R12)(CX*1), Z20
+	VMOVUPD      (R8)(DI*4), Z1
+	VSUBPD       Z19, Z1, Z17
+	VMOVUPD      64(R8)(DI*4), Z1
+	VSUBPD       Z20, Z1, Z18
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Z19
+	VFNMADD132PD Z7, Z9, Z19
+	VMOVUPD      64(R12)(CX*1), Z20
+	VFNMADD132PD Z8, Z10, Z20
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Z9
+	VFNMADD132PD Z7, Z17, Z9
+	VMOVUPD      64(R12)(CX*1), Z10
+	VFNMADD132PD Z8, Z18, Z10
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Z7
+	VFNMADD132PD Z15, Z19, Z7
+	VMOVUPD      64(R12)(CX*1), Z8
+	VFNMADD132PD Z16, Z20, Z8
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Z17
+	VFNMADD132PD Z15, Z9, Z17
+	VMOVUPD      64(R12)(CX*1), Z18
+	VFNMADD132PD Z16, Z10, Z18
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Z9
+	VFNMADD132PD Z13, Z7, Z9
+	VMOVUPD      64(R12)(CX*1), Z10
+	VFNMADD132PD Z14, Z8, Z10
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Z7
+	VFNMADD132PD Z13, Z17, Z7
+	VMOVUPD      64(R12)(CX*1), Z8
+	VFNMADD132PD Z14, Z18, Z8
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Z13
+	VFNMADD132PD Z9, Z7, Z13
+	VMOVUPD      64(R12)(CX*1), Z14
+	VFNMADD132PD Z10, Z8, Z14
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Z13, Z7
+	VMULPD       64(R12)(CX*1), Z14, Z8
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Z9, Z15
+	VMULPD       64(R12)(CX*1), Z10, Z16
+	VFMADD132PD  Z9, Z11, Z15
+	VFMADD132PD  Z10, Z12, Z16
+	VFMADD132PD  Z13, Z15, Z7
+	VFMADD132PD  Z14, Z16, Z8
+	VMULPD       (R12)(DI*1), Z7, Z7
+	VMULPD       64(R12)(DI*1), Z8, Z8
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Z6, Z7
+	VFMADD213PD  64(R9)(R12*1), Z6, Z8
+	VMOVUPD      Z7, (R10)(R12*1)
+	VMOVUPD      Z8, 64(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Z7
+	VMOVUPD      64(R10)(R12*1), Z8
+	VMAXPD       Z2, Z7, Z9
+	VMAXPD       Z3, Z8, Z10
+	VCMPPD       $0x1e, Z2, Z7, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x1e, Z3, Z8, K1
+	VPMOVM2Q     K1, Z8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z11
+	VPTERNLOGQ   $0xca, Z4, Z11, Z7
+	VPTERNLOGQ   $0xca, Z5, Z11, Z8
+	VMOVUPD      Z9, Z2
+	VMOVUPD      Z10, Z3
+	VMOVUPD      Z7, Z4
+	VMOVUPD      Z8, Z5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop25
+
+end26:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ xLen+32(FP), $+6
+	JNE  other27
+
+	// 2 × 8 lanes at a time
+lanes28:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done29
+	VBROADCASTSD constants<>+1184(SB), Z2
+	VBROADCASTSD constants<>+1184(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	VBROADCASTSD narrowingArg+72(FP), Z6
+	VMULPD.BCST  constants<>+32(SB), Z6, Z6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end31
+
+loop30:
+	IMUL3Q           $0x0000001d, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z9
+	VMOVUPD          64(R12)(DI*2), Z10
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z9, Z1, Z7
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z10, Z1, Z8
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z11, Z1, Z9
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z12, Z1, Z10
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VFNMADD132PD     Z7, Z9, Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z10, Z12
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z11, Z9
+	VMULPD           64(R12)(CX*1), Z12, Z10
+	VMULPD           (R12)(DI*8), Z7, Z13
+	VMULPD           64(R12)(DI*8), Z8, Z14
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z8, Z14
+	VFMADD132PD      Z11, Z13, Z9
+	VFMADD132PD      Z12, Z14, Z10
+	VMOVUPD          (R12)(DI*4), Z15
+	VMOVUPD          64(R12)(DI*4), Z16
+	VMOVUPD          (R8)(DI*2), Z1
+	VSUBPD           Z15, Z1, Z13
+	VMOVUPD          64(R8)(DI*2), Z1
+	VSUBPD           Z16, Z1, Z14
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z17
+	VMOVUPD          64(R12)(CX*1), Z18
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z17, Z1, Z15
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z18, Z1, Z16
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z17
+	VFNMADD132PD     Z7, Z13, Z17
+	VMOVUPD          64(R12)(CX*1), Z18
+	VFNMADD132PD     Z8, Z14, Z18
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R12)(CX*1), Z13
+	VFNMADD132PD     Z7, Z15, Z13
+	VMOVUPD          64(R12)(CX*1), Z14
+	VFNMADD132PD     Z8, Z16, Z14
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R12)(CX*1), Z15
+	VFNMADD132PD     Z11, Z17, Z15
+	VMOVUPD          64(R12)(CX*1), Z16
+	VFNMADD132PD     Z12, Z18, Z16
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R12)(CX*1), Z17
+	VFNMADD132PD     Z11, Z13, Z17
+	VMOVUPD          64(R12)(CX*1), Z18
+	VFNMADD132PD     Z12, Z14, Z18
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R12)(CX*1), Z13
+	VFNMADD132PD     Z15, Z17, Z13
+	VMOVUPD          64(R12)(CX*1), Z14
+	VFNMADD132PD     Z16, Z18, Z14
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R12)(CX*1), Z13, Z17
+	VMULPD           64(R12)(CX*1), Z14, Z18
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R12)(CX*1), Z15, Z19
+	VMULPD           64(R12)(CX*1), Z16, Z20
+	VFMADD132PD      Z15, Z9, Z19
+	VFMADD132PD      Z16, Z10, Z20
+	VFMADD132PD      Z13, Z19, Z17
+	VFMADD132PD      Z14, Z20, Z18
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z19
+	VMOVUPD          64(R12)(CX*1), Z20
+	VMOVUPD          (R8)(DI*4), Z1
+	VSUBPD           Z19, Z1, Z9
+	VMOVUPD          64(R8)(DI*4), Z1
+	VSUBPD           Z20, Z1, Z10
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R12)(CX*1), Z21
+	VMOVUPD          64(R12)(CX*1), Z22
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z21, Z1, Z19
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z22, Z1, Z20
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R12)(CX*1), Z21
+	VFNMADD132PD     Z7, Z9, Z21
+	VMOVUPD          64(R12)(CX*1), Z22
+	VFNMADD132PD     Z8, Z10, Z22
+	IMUL3Q           $0x00000018, DI, CX
+	VMOVUPD          (R12)(CX*1), Z9
+	VFNMADD132PD     Z7, Z19, Z9
+	VMOVUPD          64(R12)(CX*1), Z10
+	VFNMADD132PD     Z8, Z20, Z10
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R12)(CX*1), Z7
+	VFNMADD132PD     Z11, Z21, Z7
+	VMOVUPD          64(R12)(CX*1), Z8
+	VFNMADD132PD     Z12, Z22, Z8
+	IMUL3Q           $0x00000019, DI, CX
+	VMOVUPD          (R12)(CX*1), Z19
+	VFNMADD132PD     Z11, Z9, Z19
+	VMOVUPD          64(R12)(CX*1), Z20
+	VFNMADD132PD     Z12, Z10, Z20
+	IMUL3Q           $0x00000016, DI, CX
+	VMOVUPD          (R12)(CX*1), Z9
+	VFNMADD132PD     Z15, Z7, Z9
+	VMOVUPD          64(R12)(CX*1), Z10
+	VFNMADD132PD     Z16, Z8, Z10
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z7
+	VFNMADD132PD     Z15, Z19, Z7
+	VMOVUPD          64(R12)(CX*1), Z8
+	VFNMADD132PD     Z16, Z20, Z8
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R12)(CX*1), Z11
+	VFNMADD132PD     Z13, Z9, Z11
+	VMOVUPD          64(R12)(CX*1), Z12
+	VFNMADD132PD     Z14, Z10, Z12
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z9
+	VFNMADD132PD     Z13, Z7, Z9
+	VMOVUPD          64(R12)(CX*1), Z10
+	VFNMADD132PD     Z14, Z8, Z10
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z7
+	VFNMADD132PD     Z11, Z9, Z7
+	VMOVUPD          64(R12)(CX*1), Z8
+	VFNMADD132PD     Z12, Z10, Z8
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R12)(CX*1), Z7, Z9
+	VMULPD           64(R12)(CX*1), Z8, Z10
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R12)(CX*1), Z11, Z13
+	VMULPD           64(R12)(CX*1), Z12, Z14
+	VFMADD132PD      Z11, Z17, Z13
+	VFMADD132PD      Z12, Z18, Z14
+	VFMADD132PD      Z7, Z13, Z9
+	VFMADD132PD      Z8, Z14, Z10
+	VMULPD           (R12)(DI*1), Z9, Z9
+	VMULPD           64(R12)(DI*1), Z10, Z10
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VFMADD213PD      (R9)(R12*1), Z6, Z9
+	VFMADD213PD      64(R9)(R12*1), Z6, Z10
+	VMOVUPD          Z9, (R10)(R12*1)
+	VMOVUPD          Z10, 64(R10)(R12*1)
+	VMOVUPD          (R10)(R12*1), Z7
+	VMOVUPD          64(R10)(R12*1), Z8
+	VMAXPD           Z2, Z7, Z9
+	VMAXPD           Z3, Z8, Z10
+	VCMPPD           $0x1e, Z2, Z7, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD           $0x1e, Z3, Z8, K1
+	VPMOVM2Q         K1, Z8
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R11, X1, X1
+	VBROADCASTSD     X1, Z11
+	VPTERNLOGQ       $0xca, Z4, Z11, Z7
+	VPTERNLOGQ       $0xca, Z5, Z11, Z8
+	VMOVUPD          Z9, Z2
+	VMOVUPD          Z10, Z3
+	VMOVUPD          Z7, Z4
+	VMOVUPD          Z8, Z5
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop30
+
+end31:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z5, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other27:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow32
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes33:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done34
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5536,114 +15721,109 @@ lanes2:
 	VMOVUPD      Z0, 136(SP)
 	VBROADCASTSD narrowingArg+72(FP), Z7
 	VMULPD.BCST  constants<>+32(SB), Z7, Z7
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 200(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 208(SP)
+	MOVQ         AX, 200(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 216(SP)
+	MOVQ         AX, 208(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 216(SP)
+	IMUL3Q       $0x00000002, 216(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 224(SP)
-	IMUL3Q       $0x00000002, 224(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 232(SP)
-	IMUL3Q       $0x00000002, 224(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 240(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 248(SP)
+	MOVQ         AX, 232(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 256(SP)
+	MOVQ         AX, 240(SP)
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
 	MOVQ         scratchArg+64(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 264(SP)
+	MOVQ         AX, 248(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 272(SP)
-	MOVQ         $+0, 280(SP)
-	MOVQ         280(SP), AX
-	CMPQ         AX, 248(SP)
-	JGE          end5
+	MOVQ         AX, 256(SP)
+	MOVQ         $+0, 264(SP)
+	MOVQ         264(SP), AX
+	CMPQ         AX, 232(SP)
+	JGE          end36
 
-loop4:
-	MOVQ         280(SP), R8
+loop35:
+	MOVQ         264(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         256(SP), AX
+	MOVQ         240(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 288(SP)
-	MOVQ         288(SP), R8
-	ADDQ         200(SP), R8
-	MOVQ         288(SP), R9
-	ADDQ         208(SP), R9
-	MOVQ         288(SP), AX
-	ADDQ         216(SP), AX
-	MOVQ         AX, 296(SP)
+	MOVQ         AX, 272(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         272(SP), R8
+	ADDQ         CX, R8
+	MOVQ         272(SP), R9
+	ADDQ         200(SP), R9
+	MOVQ         272(SP), AX
+	ADDQ         208(SP), AX
+	MOVQ         AX, 280(SP)
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         232(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end7
+	CMPQ         224(SP), $+0
+	JLE          else37
+	MOVQ         272(SP), AX
+	VMOVUPD      (AX)(DI*2), Z16
+	MOVQ         272(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z17
+	MOVQ         272(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z18
+	MOVQ         272(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z19
+	VMOVUPD      (BX), Z1
+	VSUBPD       Z16, Z1, Z12
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z17, Z1, Z13
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z18, Z1, Z14
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z19, Z1, Z15
+	VMOVUPD      Z12, (DX)
+	VMOVUPD      Z13, 64(DX)
+	VMOVUPD      Z14, 128(DX)
+	VMOVUPD      Z15, 192(DX)
+	VMOVUPD      (R9), Z16
+	VMOVUPD      64(R9), Z17
+	VMOVUPD      128(R9), Z18
+	VMOVUPD      192(R9), Z19
+	VMULPD       (DX), Z16, Z12
+	VMULPD       64(DX), Z17, Z13
+	VMULPD       128(DX), Z18, Z14
+	VMULPD       192(DX), Z19, Z15
+	VMULPD       (DX), Z12, Z8
+	VMULPD       64(DX), Z13, Z9
+	VMULPD       128(DX), Z14, Z10
+	VMULPD       192(DX), Z15, Z11
 
-loop6:
-	VMOVUPD     (R8)(R11*1), Z16
-	VMOVUPD     64(R8)(R11*1), Z17
-	VMOVUPD     128(R8)(R11*1), Z18
-	VMOVUPD     192(R8)(R11*1), Z19
-	VMOVUPD     (BX)(R11*1), Z1
-	VSUBPD      Z16, Z1, Z12
-	VMOVUPD     64(BX)(R11*1), Z1
-	VSUBPD      Z17, Z1, Z13
-	VMOVUPD     128(BX)(R11*1), Z1
-	VSUBPD      Z18, Z1, Z14
-	VMOVUPD     192(BX)(R11*1), Z1
-	VSUBPD      Z19, Z1, Z15
-	VMOVUPD     Z12, (DX)
-	VMOVUPD     Z13, 64(DX)
-	VMOVUPD     Z14, 128(DX)
-	VMOVUPD     Z15, 192(DX)
-	VMULPD      (R9)(R11*1), Z12, Z16
-	VMULPD      64(R9)(R11*1), Z13, Z17
-	VMULPD      128(R9)(R11*1), Z14, Z18
-	VMULPD      192(R9)(R11*1), Z15, Z19
-	VFMADD231PD Z16, Z12, Z8
-	VFMADD231PD Z17, Z13, Z9
-	VFMADD231PD Z18, Z14, Z10
-	VFMADD231PD Z19, Z15, Z11
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop6
+else37:
+	MOVQ $+0, 288(SP)
+	MOVQ 288(SP), AX
+	CMPQ AX, 216(SP)
+	JGE  end40
 
-end7:
-	MOVQ $+0, 304(SP)
-	MOVQ 304(SP), AX
-	CMPQ AX, 224(SP)
-	JGE  end9
-
-loop8:
-	IMUL3Q  $0x00000002, 304(SP), R10
-	ADDQ    240(SP), R10
+loop39:
+	IMUL3Q  $0x00000002, 288(SP), R10
+	ADDQ    224(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    296(SP), R11
+	ADDQ    280(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
@@ -5676,9 +15856,9 @@ loop8:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end11
+	JGE     end42
 
-loop10:
+loop41:
 	VMOVUPD      (DX)(R15*1), Z20
 	VMOVUPD      64(DX)(R15*1), Z21
 	VMOVUPD      128(DX)(R15*1), Z22
@@ -5709,9 +15889,9 @@ loop10:
 	VMOVUPD      Z31, Z19
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop10
+	JLT          loop41
 
-end11:
+end42:
 	VMOVUPD      (R13)(R12*1), Z20
 	VFNMADD132PD Z12, Z16, Z20
 	VMOVUPD      64(R13)(R12*1), Z21
@@ -5748,45 +15928,45 @@ end11:
 	VFMADD132PD  Z22, Z26, Z10
 	VMOVUPD      Z19, Z11
 	VFMADD132PD  Z23, Z27, Z11
-	ADDQ         $+1, 304(SP)
-	MOVQ         304(SP), AX
-	CMPQ         AX, 224(SP)
-	JLT          loop8
+	ADDQ         $+1, 288(SP)
+	MOVQ         288(SP), AX
+	CMPQ         AX, 216(SP)
+	JLT          loop39
 
-end9:
-	MOVQ         288(SP), AX
+end40:
+	MOVQ         272(SP), AX
 	VMULPD       (AX)(DI*1), Z8, Z8
-	MOVQ         288(SP), AX
+	MOVQ         272(SP), AX
 	VMULPD       64(AX)(DI*1), Z9, Z9
-	MOVQ         288(SP), AX
+	MOVQ         272(SP), AX
 	VMULPD       128(AX)(DI*1), Z10, Z10
-	MOVQ         288(SP), AX
+	MOVQ         272(SP), AX
 	VMULPD       192(AX)(DI*1), Z11, Z11
-	MOVQ         280(SP), R8
+	MOVQ         264(SP), R8
 	IMULQ        DI, R8
-	MOVQ         264(SP), AX
+	MOVQ         248(SP), AX
 	VFMADD213PD  (AX)(R8*1), Z7, Z8
-	MOVQ         264(SP), AX
+	MOVQ         248(SP), AX
 	VFMADD213PD  64(AX)(R8*1), Z7, Z9
-	MOVQ         264(SP), AX
+	MOVQ         248(SP), AX
 	VFMADD213PD  128(AX)(R8*1), Z7, Z10
-	MOVQ         264(SP), AX
+	MOVQ         248(SP), AX
 	VFMADD213PD  192(AX)(R8*1), Z7, Z11
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      Z8, (AX)(R8*1)
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      Z9, 64(AX)(R8*1)
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      Z10, 128(AX)(R8*1)
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      Z11, 192(AX)(R8*1)
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      (AX)(R8*1), Z8
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      64(AX)(R8*1), Z9
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      128(AX)(R8*1), Z10
-	MOVQ         272(SP), AX
+	MOVQ         256(SP), AX
 	VMOVUPD      192(AX)(R8*1), Z11
 	VMAXPD       Z2, Z8, Z12
 	VMAXPD       Z3, Z9, Z13
@@ -5801,7 +15981,7 @@ end9:
 	VCMPPD       $0x1e, Z5, Z11, K1
 	VPMOVM2Q     K1, Z11
 	VXORPD       X1, X1, X1
-	MOVQ         280(SP), AX
+	MOVQ         264(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z16
 	VPTERNLOGQ   $0xca, Z6, Z16, Z8
@@ -5819,12 +15999,12 @@ end9:
 	VMOVUPD      Z0, 72(SP)
 	VMOVUPD      Z11, Z0
 	VMOVUPD      Z0, 136(SP)
-	ADDQ         $+1, 280(SP)
-	MOVQ         280(SP), AX
-	CMPQ         AX, 248(SP)
-	JLT          loop4
+	ADDQ         $+1, 264(SP)
+	MOVQ         264(SP), AX
+	CMPQ         AX, 232(SP)
+	JLT          loop35
 
-end5:
+end36:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
@@ -5835,14 +16015,14 @@ end5:
 	VMOVUPD 136(SP), Z0
 	VMOVUPD Z0, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes33
 
-done3:
+done34:
 	// 2 × 8 lanes at a time
-lanes12:
+lanes43:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done44
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -5858,125 +16038,122 @@ lanes12:
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD narrowingArg+72(FP), Z6
 	VMULPD.BCST  constants<>+32(SB), Z6, Z6
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         xArg+24(FP), BX
+	MOVQ         AX, 48(SP)
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+64(FP), DX
-	ADDQ         SI, DX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end15
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end46
 
-loop14:
+loop45:
+	MOVQ         80(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
 	MOVQ         88(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), R8
 	ADDQ         8(SP), R8
-	MOVQ         96(SP), R9
-	ADDQ         16(SP), R9
-	MOVQ         96(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         40(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end17
+	CMPQ         32(SP), $+0
+	JLE          else47
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Z11
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z12
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z11, Z1, Z9
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      Z9, (BX)
+	VMOVUPD      Z10, 64(BX)
+	VMOVUPD      (R8), Z11
+	VMOVUPD      64(R8), Z12
+	VMULPD       (BX), Z11, Z9
+	VMULPD       64(BX), Z12, Z10
+	VMULPD       (BX), Z9, Z7
+	VMULPD       64(BX), Z10, Z8
 
-loop16:
-	VMOVUPD     (R8)(R11*1), Z11
-	VMOVUPD     64(R8)(R11*1), Z12
-	VMOVUPD     (BX)(R11*1), Z1
-	VSUBPD      Z11, Z1, Z9
-	VMOVUPD     64(BX)(R11*1), Z1
-	VSUBPD      Z12, Z1, Z10
-	VMOVUPD     Z9, (DX)
-	VMOVUPD     Z10, 64(DX)
-	VMULPD      (R9)(R11*1), Z9, Z11
-	VMULPD      64(R9)(R11*1), Z10, Z12
-	VFMADD231PD Z11, Z9, Z7
-	VFMADD231PD Z12, Z10, Z8
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop16
+else47:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end50
 
-end17:
-	MOVQ $+0, 112(SP)
-	MOVQ 112(SP), AX
-	CMPQ AX, 32(SP)
-	JGE  end19
-
-loop18:
-	IMUL3Q  $0x00000002, 112(SP), R10
-	ADDQ    48(SP), R10
+loop49:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    104(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Z11
-	VMOVUPD 64(R8)(R12*1), Z12
-	VMOVUPD (BX)(R12*1), Z1
+	VMOVUPD (DX)(R12*1), Z11
+	VMOVUPD 64(DX)(R12*1), Z12
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z11, Z1, Z9
-	VMOVUPD 64(BX)(R12*1), Z1
+	MOVQ    56(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z12, Z1, Z10
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Z13
-	VMOVUPD 64(R8)(R14*1), Z14
-	VMOVUPD (BX)(R14*1), Z1
+	VMOVUPD (DX)(R14*1), Z13
+	VMOVUPD 64(DX)(R14*1), Z14
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z13, Z1, Z11
-	VMOVUPD 64(BX)(R14*1), Z1
+	MOVQ    56(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z14, Z1, Z12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end21
+	JGE     end52
 
-loop20:
-	VMOVUPD      (DX)(R15*1), Z13
-	VMOVUPD      64(DX)(R15*1), Z14
+loop51:
+	VMOVUPD      (BX)(R15*1), Z13
+	VMOVUPD      64(BX)(R15*1), Z14
 	VMOVUPD      (R11)(R15*1), Z15
 	VFNMADD132PD Z13, Z9, Z15
 	VMOVUPD      64(R11)(R15*1), Z16
@@ -5991,51 +16168,50 @@ loop20:
 	VMOVUPD      Z18, Z12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop20
+	JLT          loop51
 
-end21:
+end52:
 	VMOVUPD      (R13)(R12*1), Z13
 	VFNMADD132PD Z9, Z11, Z13
 	VMOVUPD      64(R13)(R12*1), Z14
 	VFNMADD132PD Z10, Z12, Z14
-	VMOVUPD      Z9, (DX)(R12*1)
-	VMOVUPD      Z10, 64(DX)(R12*1)
-	VMOVUPD      Z13, (DX)(R14*1)
-	VMOVUPD      Z14, 64(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Z13, Z11
-	VMULPD       64(R9)(R14*1), Z14, Z12
-	VMULPD       (R9)(R12*1), Z9, Z15
-	VMULPD       64(R9)(R12*1), Z10, Z16
+	VMOVUPD      Z9, (BX)(R12*1)
+	VMOVUPD      Z10, 64(BX)(R12*1)
+	VMOVUPD      Z13, (BX)(R14*1)
+	VMOVUPD      Z14, 64(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z13, Z11
+	VMULPD       64(R8)(R14*1), Z14, Z12
+	VMULPD       (R8)(R12*1), Z9, Z15
+	VMULPD       64(R8)(R12*1), Z10, Z16
 	VFMADD132PD  Z9, Z7, Z15
 	VFMADD132PD  Z10, Z8, Z16
 	VMOVUPD      Z11, Z7
 	VFMADD132PD  Z13, Z15, Z7
 	VMOVUPD      Z12, Z8
 	VFMADD132PD  Z14, Z16, Z8
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop18
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop49
 
-end19:
-	MOVQ         96(SP), AX
+end50:
+	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Z7, Z7
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VMULPD       64(AX)(DI*1), Z8, Z8
-	MOVQ         88(SP), R8
-	IMULQ        DI, R8
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
+	MOVQ         64(SP), AX
+	VFMADD213PD  (AX)(DX*1), Z6, Z7
+	MOVQ         64(SP), AX
+	VFMADD213PD  64(AX)(DX*1), Z6, Z8
 	MOVQ         72(SP), AX
-	VFMADD213PD  (AX)(R8*1), Z6, Z7
+	VMOVUPD      Z7, (AX)(DX*1)
 	MOVQ         72(SP), AX
-	VFMADD213PD  64(AX)(R8*1), Z6, Z8
-	MOVQ         80(SP), AX
-	VMOVUPD      Z7, (AX)(R8*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      Z8, 64(AX)(R8*1)
-	MOVQ         80(SP), AX
-	VMOVUPD      (AX)(R8*1), Z7
-	MOVQ         80(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z8
+	VMOVUPD      Z8, 64(AX)(DX*1)
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Z7
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(DX*1), Z8
 	VMAXPD       Z2, Z7, Z9
 	VMAXPD       Z3, Z8, Z10
 	VCMPPD       $0x1e, Z2, Z7, K1
@@ -6043,7 +16219,7 @@ end19:
 	VCMPPD       $0x1e, Z3, Z8, K1
 	VPMOVM2Q     K1, Z8
 	VXORPD       X1, X1, X1
-	MOVQ         88(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z11
 	VPTERNLOGQ   $0xca, Z4, Z11, Z7
@@ -6052,25 +16228,25 @@ end19:
 	VMOVUPD      Z10, Z3
 	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	ADDQ         $+1, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop14
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop45
 
-end15:
+end46:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	VMOVUPD Z5, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes12
+	JMP     lanes43
 
-done13:
+done44:
 	// 1 × 8 lanes at a time
-lanes22:
+lanes53:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done23
+	JGT          done54
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -6084,113 +16260,102 @@ lanes22:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD narrowingArg+72(FP), Z4
 	VMULPD.BCST  constants<>+32(SB), Z4, Z4
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end25
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end56
 
-loop24:
-	MOVQ         96(SP), DX
+loop55:
+	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end27
+	CMPQ         32(SP), $+0
+	JLE          else57
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Z7
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z7, Z1, Z6
+	VMOVUPD      Z6, (BX)
+	VMOVUPD      (R8), Z7
+	VMULPD       (BX), Z7, Z6
+	VMULPD       (BX), Z6, Z5
 
-loop26:
-	VMOVUPD     (DX)(R10*1), Z7
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z7, Z1, Z6
-	VMOVUPD     Z6, (BX)
-	VMULPD      (R8)(R10*1), Z6, Z7
-	VFMADD231PD Z7, Z6, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop26
-
-end27:
+else57:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end29
+	CMPQ R9, 24(SP)
+	JGE  end60
 
-loop28:
+loop59:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    112(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (DX)(R12*1), Z7
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z7, Z1, Z6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (DX)(R14*1), Z8
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z8, Z1, Z7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end31
+	JGE     end62
 
-loop30:
+loop61:
 	VMOVUPD      (BX)(R15*1), Z8
 	VMOVUPD      (R11)(R15*1), Z9
 	VFNMADD132PD Z8, Z6, Z9
@@ -6200,9 +16365,9 @@ loop30:
 	VMOVUPD      Z10, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop30
+	JLT          loop61
 
-end31:
+end62:
 	VMOVUPD      (R13)(R12*1), Z8
 	VFNMADD132PD Z6, Z7, Z8
 	VMOVUPD      Z6, (BX)(R12*1)
@@ -6213,48 +16378,48 @@ end31:
 	VMOVUPD      Z7, Z5
 	VFMADD132PD  Z8, Z9, Z5
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop28
+	CMPQ         R9, 24(SP)
+	JLT          loop59
 
-end29:
-	MOVQ         104(SP), AX
+end60:
+	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Z5, Z5
-	MOVQ         96(SP), DX
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         80(SP), AX
+	MOVQ         64(SP), AX
 	VFMADD213PD  (AX)(DX*1), Z4, Z5
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      Z5, (AX)(DX*1)
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Z5
 	VMAXPD       Z2, Z5, Z6
 	VCMPPD       $0x1e, Z2, Z5, K1
 	VPMOVM2Q     K1, Z5
 	VXORPD       X1, X1, X1
-	MOVQ         96(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z7
 	VPTERNLOGQ   $0xca, Z3, Z7, Z5
 	VMOVUPD      Z6, Z2
 	VMOVUPD      Z5, Z3
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop24
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop55
 
-end25:
+end56:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z3, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes22
+	JMP     lanes53
 
-done23:
+done54:
 	// 1 × 4 lanes at a time
-lanes32:
+lanes63:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done33
+	JGT          done64
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -6268,113 +16433,102 @@ lanes32:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD narrowingArg+72(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y4
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end35
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end66
 
-loop34:
-	MOVQ         96(SP), DX
+loop65:
+	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end37
+	CMPQ         32(SP), $+0
+	JLE          else67
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Y7
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      (R8), Y7
+	VMULPD       (BX), Y7, Y6
+	VMULPD       (BX), Y6, Y5
 
-loop36:
-	VMOVUPD     (DX)(R10*1), Y7
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y7, Y1, Y6
-	VMOVUPD     Y6, (BX)
-	VMULPD      (R8)(R10*1), Y6, Y7
-	VFMADD231PD Y7, Y6, Y5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop36
-
-end37:
+else67:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end39
+	CMPQ R9, 24(SP)
+	JGE  end70
 
-loop38:
+loop69:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    112(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (DX)(R12*1), Y7
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y7, Y1, Y6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (DX)(R14*1), Y8
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y8, Y1, Y7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end41
+	JGE     end72
 
-loop40:
+loop71:
 	VMOVUPD      (BX)(R15*1), Y8
 	VMOVUPD      (R11)(R15*1), Y9
 	VFNMADD132PD Y8, Y6, Y9
@@ -6384,9 +16538,9 @@ loop40:
 	VMOVUPD      Y10, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop40
+	JLT          loop71
 
-end41:
+end72:
 	VMOVUPD      (R13)(R12*1), Y8
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R12*1)
@@ -6397,50 +16551,50 @@ end41:
 	VMOVUPD      Y7, Y5
 	VFMADD132PD  Y8, Y9, Y5
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop38
+	CMPQ         R9, 24(SP)
+	JLT          loop69
 
-end39:
-	MOVQ         104(SP), AX
+end70:
+	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y5, Y5
-	MOVQ         96(SP), DX
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         80(SP), AX
+	MOVQ         64(SP), AX
 	VFMADD213PD  (AX)(DX*1), Y4, Y5
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         96(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y7
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop34
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop65
 
-end35:
+end66:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes32
+	JMP     lanes63
 
-done33:
+done64:
 	VZEROUPPER
 
-narrow1:
+narrow32:
 	// 1 × 1 lanes at a time
-lanes42:
+lanes73:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done43
+	JGT      done74
 	MOVQ     xLen+32(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -6454,114 +16608,104 @@ lanes42:
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP narrowingArg+72(FP), X4
 	VMULPD   constants<>+32(SB), X4, X4
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
 	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
 	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 48(SP)
 	MOVQ     heightsLen+56(FP), AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 40(SP)
 	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 48(SP)
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
+	MOVQ     AX, 56(SP)
 	MOVQ     scratchArg+64(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
+	MOVQ     AX, 64(SP)
 	MOVQ     logsArg+8(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     $+0, 96(SP)
-	MOVQ     96(SP), AX
-	CMPQ     AX, 56(SP)
-	JGE      end45
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end76
 
-loop44:
-	MOVQ     96(SP), DX
+loop75:
+	MOVQ     80(SP), DX
 	IMULQ    (SP), DX
 	IMULQ    DI, DX
-	MOVQ     64(SP), AX
+	MOVQ     48(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     104(SP), DX
-	ADDQ     8(SP), DX
-	MOVQ     104(SP), R8
-	ADDQ     16(SP), R8
-	MOVQ     104(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 112(SP)
+	MOVQ     AX, 88(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     88(SP), DX
+	ADDQ     CX, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     40(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end47
+	CMPQ     32(SP), $+0
+	JLE      else77
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X6
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(DI*2), X7
+	VSUBPD   X7, X6, X6
+	VMOVSD   X6, (BX)
+	VMOVDDUP (BX), X6
+	VMOVDDUP (R8), X7
+	VMULPD   X7, X6, X6
+	VMOVDDUP (BX), X7
+	VMULPD   X7, X6, X5
 
-loop46:
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R10*1), X6
-	VMOVDDUP    (DX)(R10*1), X7
-	VSUBPD      X7, X6, X6
-	VMOVSD      X6, (BX)
-	VMOVDDUP    (R8)(R10*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop46
-
-end47:
+else77:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end49
+	CMPQ R9, 24(SP)
+	JGE  end80
 
-loop48:
+loop79:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     48(SP), R10
+	ADDQ     32(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     112(SP), R11
+	ADDQ     96(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     72(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R12*1), X6
 	VMOVDDUP (DX)(R12*1), X7
 	VSUBPD   X7, X6, X6
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     72(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R14*1), X7
 	VMOVDDUP (DX)(R14*1), X8
 	VSUBPD   X8, X7, X7
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end51
+	JGE      end82
 
-loop50:
+loop81:
 	VMOVDDUP     (BX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
 	VFNMADD132PD X8, X6, X9
@@ -6571,9 +16715,9 @@ loop50:
 	VMOVUPD      X10, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop50
+	JLT          loop81
 
-end51:
+end82:
 	VMOVDDUP     (R13)(R12*1), X8
 	VFNMADD132PD X6, X7, X8
 	VMOVSD       X6, (BX)(R12*1)
@@ -6586,60 +16730,1404 @@ end51:
 	VMOVUPD      X7, X5
 	VFMADD132PD  X8, X9, X5
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop48
+	CMPQ         R9, 24(SP)
+	JLT          loop79
 
-end49:
-	MOVQ        104(SP), AX
+end80:
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(DI*1), X6
 	VMULPD      X6, X5, X5
-	MOVQ        96(SP), DX
+	MOVQ        80(SP), DX
 	IMULQ       DI, DX
-	MOVQ        80(SP), AX
+	MOVQ        64(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
-	MOVQ        88(SP), AX
+	MOVQ        72(SP), AX
 	VMOVSD      X5, (AX)(DX*1)
-	MOVQ        88(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
 	VXORPD      X1, X1, X1
-	MOVQ        96(SP), AX
+	MOVQ        80(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
 	VMOVDDUP    X1, X7
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop44
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 40(SP)
+	JLT         loop75
 
-end45:
+end76:
 	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes42
+	JMP    lanes73
 
-done43:
+done74:
 	RET
 
 // func ComponentsAVX2(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX2(SB), $216-80
+TEXT ·ComponentsAVX2(SB), $200-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+32(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done5
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end7
+
+loop6:
+	IMUL3Q      $0x00000004, R11, R12
+	IMULQ       DI, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    (R8), X5
+	VMOVDDUP    (R12)(DI*2), X6
+	VSUBPD      X6, X5, X5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R12)(CX*1), X6
+	VMULPD      X6, X5, X6
+	VMULPD      X5, X6, X6
+	VMOVDDUP    (R12)(DI*1), X5
+	VMULPD      X5, X6, X6
+	MOVQ        R11, R12
+	IMULQ       DI, R12
+	VMOVDDUP    (R9)(R12*1), X5
+	VFMADD132PD X4, X5, X6
+	VMOVSD      X6, (R10)(R12*1)
+	VMOVDDUP    (R10)(R12*1), X5
+	VMAXPD      X2, X5, X6
+	VCMPPD      $0x1e, X2, X5, X5
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R11, X1, X1
+	VMOVDDUP    X1, X7
+	VBLENDVPD   X5, X7, X3, X5
+	VMOVUPD     X6, X2
+	VMOVUPD     X5, X3
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
+	JLT         loop6
+
+end7:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes8:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done9
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD narrowingArg+72(FP), Y6
+	VMULPD       constants<>+32(SB), Y6, Y6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end11
+
+loop10:
+	IMUL3Q       $0x00000004, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y9
+	VMOVUPD      32(R12)(DI*2), Y10
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y10, Y1, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (R12)(CX*1), Y7, Y9
+	VMULPD       32(R12)(CX*1), Y8, Y10
+	VMULPD       Y7, Y9, Y9
+	VMULPD       Y8, Y10, Y10
+	VMULPD       (R12)(DI*1), Y9, Y9
+	VMULPD       32(R12)(DI*1), Y10, Y10
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Y6, Y9
+	VFMADD213PD  32(R9)(R12*1), Y6, Y10
+	VMOVUPD      Y9, (R10)(R12*1)
+	VMOVUPD      Y10, 32(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y7
+	VMOVUPD      32(R10)(R12*1), Y8
+	VMAXPD       Y2, Y7, Y9
+	VMAXPD       Y3, Y8, Y10
+	VCMPPD       $0x1e, Y2, Y7, Y7
+	VCMPPD       $0x1e, Y3, Y8, Y8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y11
+	VBLENDVPD    Y7, Y11, Y4, Y7
+	VBLENDVPD    Y8, Y11, Y5, Y8
+	VMOVUPD      Y9, Y2
+	VMOVUPD      Y10, Y3
+	VMOVUPD      Y7, Y4
+	VMOVUPD      Y8, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop10
+
+end11:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+32(FP), $+2
+	JNE  other12
+	CMPQ DI, $+32
+	JGE  wide13
+
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done15
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end17
+
+loop16:
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     (R12)(DI*2), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R8)(DI*1), X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X6, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     (R12)(DI*4), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     (R12)(DI*1), X5
+	VMULPD       X5, X6, X6
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop16
+
+end17:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes14
+
+done15:
+	RET
+
+wide13:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD narrowingArg+72(FP), Y6
+	VMULPD       constants<>+32(SB), Y6, Y6
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end21
+
+loop20:
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y9
+	VMOVUPD      32(R12)(DI*2), Y10
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y10, Y1, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VMOVUPD      32(R12)(CX*1), Y12
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      32(R12)(CX*1), Y12
+	VFNMADD132PD Y8, Y10, Y12
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y11, Y9
+	VMULPD       32(R12)(CX*1), Y12, Y10
+	VMULPD       (R12)(DI*4), Y7, Y13
+	VMULPD       32(R12)(DI*4), Y8, Y14
+	VFMADD213PD  constants<>+0(SB), Y7, Y13
+	VFMADD213PD  constants<>+0(SB), Y8, Y14
+	VFMADD132PD  Y11, Y13, Y9
+	VFMADD132PD  Y12, Y14, Y10
+	VMULPD       (R12)(DI*1), Y9, Y9
+	VMULPD       32(R12)(DI*1), Y10, Y10
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Y6, Y9
+	VFMADD213PD  32(R9)(R12*1), Y6, Y10
+	VMOVUPD      Y9, (R10)(R12*1)
+	VMOVUPD      Y10, 32(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y7
+	VMOVUPD      32(R10)(R12*1), Y8
+	VMAXPD       Y2, Y7, Y9
+	VMAXPD       Y3, Y8, Y10
+	VCMPPD       $0x1e, Y2, Y7, Y7
+	VCMPPD       $0x1e, Y3, Y8, Y8
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y11
+	VBLENDVPD    Y7, Y11, Y4, Y7
+	VBLENDVPD    Y8, Y11, Y5, Y8
+	VMOVUPD      Y9, Y2
+	VMOVUPD      Y10, Y3
+	VMOVUPD      Y7, Y4
+	VMOVUPD      Y8, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop20
+
+end21:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ xLen+32(FP), $+3
+	JNE  other22
+	CMPQ DI, $+32
+	JGE  wide23
+
+	// 1 × 1 lanes at a time
+lanes24:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done25
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end27
+
+loop26:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     (R12)(DI*2), X6
+	VSUBPD       X6, X5, X5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X6
+	VMOVDDUP     (R8)(DI*1), X7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     (R8)(DI*2), X8
+	VMOVDDUP     (R12)(DI*4), X9
+	VSUBPD       X9, X8, X8
+	VMOVDDUP     (R12)(DI*8), X9
+	VFNMADD132PD X5, X7, X9
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X8, X7
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X9, X7, X5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMULPD       X7, X5, X7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X9, X8
+	VFMADD132PD  X9, X6, X8
+	VFMADD132PD  X5, X8, X7
+	VMOVDDUP     (R12)(DI*1), X5
+	VMULPD       X5, X7, X7
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X7
+	VMOVSD       X7, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop26
+
+end27:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes24
+
+done25:
+	RET
+
+wide23:
+	// 2 × 4 lanes at a time
+lanes28:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done29
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD narrowingArg+72(FP), Y6
+	VMULPD       constants<>+32(SB), Y6, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end31
+
+loop30:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y8
+	VMOVUPD      32(R12)(DI*2), Y9
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y9, Y1, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y8
+	VMULPD       32(R12)(CX*1), Y7, Y9
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y7, Y9, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      (R12)(DI*4), Y14
+	VMOVUPD      32(R12)(DI*4), Y15
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      (R12)(DI*8), Y14
+	VFNMADD132PD Y6, Y10, Y14
+	VMOVUPD      32(R12)(DI*8), Y15
+	VFNMADD132PD Y7, Y11, Y15
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y6, Y12, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFNMADD132PD Y7, Y13, Y11
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y14, Y10, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y15, Y11, Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y10
+	VMULPD       32(R12)(CX*1), Y7, Y11
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y14, Y12
+	VMULPD       32(R12)(CX*1), Y15, Y13
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VFMADD132PD  Y6, Y12, Y10
+	VFMADD132PD  Y7, Y13, Y11
+	VMULPD       (R12)(DI*1), Y10, Y10
+	VMULPD       32(R12)(DI*1), Y11, Y11
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (SP), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y10
+	VMOVUPD      (SP), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y11
+	VMOVUPD      Y10, (R10)(R12*1)
+	VMOVUPD      Y11, 32(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y6
+	VMOVUPD      32(R10)(R12*1), Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
+	VBLENDVPD    Y7, Y10, Y5, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop30
+
+end31:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ xLen+32(FP), $+4
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done35
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end37
+
+loop36:
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     (R12)(DI*2), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R8)(DI*1), X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X6, X7
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X7, X6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     (R8)(DI*2), X8
+	VMOVDDUP     (R12)(DI*4), X9
+	VSUBPD       X9, X8, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFNMADD132PD X5, X8, X10
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X5, X9, X8
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X7, X10, X5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VFNMADD132PD X7, X8, X9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X9, X7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X7, X8
+	VMOVDDUP     (R12)(DI*8), X9
+	VMULPD       X9, X5, X9
+	VFMADD132PD  X5, X6, X9
+	VFMADD132PD  X7, X9, X8
+	VMOVDDUP     (R12)(DI*1), X5
+	VMULPD       X5, X8, X8
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X8
+	VMOVSD       X8, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop36
+
+end37:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD narrowingArg+72(FP), Y4
+	VMULPD       constants<>+32(SB), Y4, Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end41
+
+loop40:
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y6
+	VMOVUPD      32(R12)(DI*2), Y7
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y7, Y1, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y4, Y6, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y5, Y7, Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y6
+	VMULPD       32(R12)(CX*1), Y9, Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y4, Y10
+	VMULPD       32(R12)(CX*1), Y5, Y11
+	VFMADD213PD  constants<>+0(SB), Y4, Y10
+	VFMADD213PD  constants<>+0(SB), Y5, Y11
+	VFMADD132PD  Y8, Y10, Y6
+	VFMADD132PD  Y9, Y11, Y7
+	VMOVUPD      (R12)(DI*4), Y12
+	VMOVUPD      32(R12)(DI*4), Y13
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R8)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VFNMADD132PD Y4, Y10, Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	VFNMADD132PD Y5, Y11, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y4, Y12, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFNMADD132PD Y5, Y13, Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y8, Y14, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y15, Y5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y8, Y10, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y9, Y11, Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y4, Y12, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y5, Y13, Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y10
+	VMULPD       32(R12)(CX*1), Y9, Y11
+	VMULPD       (R12)(DI*8), Y4, Y12
+	VMULPD       32(R12)(DI*8), Y5, Y13
+	VFMADD132PD  Y4, Y6, Y12
+	VFMADD132PD  Y5, Y7, Y13
+	VFMADD132PD  Y8, Y12, Y10
+	VFMADD132PD  Y9, Y13, Y11
+	VMULPD       (R12)(DI*1), Y10, Y10
+	VMULPD       32(R12)(DI*1), Y11, Y11
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      64(SP), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y10
+	VMOVUPD      64(SP), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y11
+	VMOVUPD      Y10, (R10)(R12*1)
+	VMOVUPD      Y11, 32(R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y4
+	VMOVUPD      32(R10)(R12*1), Y5
+	VMAXPD       Y2, Y4, Y6
+	VMAXPD       Y3, Y5, Y7
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VCMPPD       $0x1e, Y3, Y5, Y5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y8
+	VMOVUPD      (SP), Y1
+	VBLENDVPD    Y4, Y8, Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VBLENDVPD    Y5, Y8, Y1, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y7, Y3
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, 32(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop40
+
+end41:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 32(SP), Y0
+	VMOVUPD Y0, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes38
+
+done39:
+	VZEROUPPER
+	JMP general1
+
+other32:
+	CMPQ xLen+32(FP), $+5
+	JNE  other42
+	CMPQ DI, $+32
+	JGE  wide43
+
+	// 1 × 1 lanes at a time
+lanes44:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done45
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end47
+
+loop46:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     (R12)(DI*2), X6
+	VSUBPD       X6, X5, X5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X5, X6, X6
+	VMOVDDUP     (R8)(DI*1), X7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VSUBPD       X8, X7, X7
+	VMOVDDUP     (R8)(DI*2), X8
+	VMOVDDUP     (R12)(DI*4), X9
+	VSUBPD       X9, X8, X8
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VFNMADD132PD X5, X7, X9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X8, X7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X9, X7, X8
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMULPD       X7, X8, X7
+	VMOVDDUP     (R12)(DI*8), X10
+	VMULPD       X10, X9, X10
+	VFMADD132PD  X9, X6, X10
+	VFMADD132PD  X8, X10, X7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VSUBPD       X10, X6, X6
+	VMOVDDUP     (R8)(DI*4), X10
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X11
+	VSUBPD       X11, X10, X10
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X11
+	VFNMADD132PD X5, X6, X11
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X5, X10, X6
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X9, X11, X5
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFNMADD132PD X9, X6, X10
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X8, X5, X6
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X8, X10, X5
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X6, X5, X8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X5, X8, X5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMULPD       X9, X6, X9
+	VFMADD132PD  X6, X7, X9
+	VFMADD132PD  X8, X9, X5
+	VMOVDDUP     (R12)(DI*1), X6
+	VMULPD       X6, X5, X5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVSD       X5, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop46
+
+end47:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes44
+
+done45:
+	RET
+
+wide43:
+	// 1 × 4 lanes at a time
+lanes48:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done49
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD narrowingArg+72(FP), Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end51
+
+loop50:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y6
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y6, Y1, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y5, Y6
+	VMULPD       Y5, Y6, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	VMOVUPD      (R12)(DI*4), Y9
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y9
+	VFNMADD132PD Y5, Y7, Y9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y5, Y8, Y7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y9, Y7, Y8
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y7
+	VMULPD       (R12)(DI*8), Y9, Y10
+	VFMADD132PD  Y9, Y6, Y10
+	VFMADD132PD  Y8, Y10, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y10, Y1, Y6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VMOVUPD      (R8)(DI*4), Y1
+	VSUBPD       Y11, Y1, Y10
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VFNMADD132PD Y5, Y6, Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y5, Y10, Y6
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y11, Y5
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y9, Y6, Y10
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y8, Y5, Y6
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y8, Y10, Y5
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y6, Y5, Y8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y9
+	VFMADD132PD  Y6, Y7, Y9
+	VFMADD132PD  Y8, Y9, Y5
+	VMULPD       (R12)(DI*1), Y5, Y5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Y4, Y5
+	VMOVUPD      Y5, (R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y5
+	VMAXPD       Y2, Y5, Y6
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y7
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y5, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop50
+
+end51:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes48
+
+done49:
+	VZEROUPPER
+	JMP general1
+
+other42:
+	CMPQ xLen+32(FP), $+6
+	JNE  other52
+	CMPQ DI, $+32
+	JGE  wide53
+
+	// 1 × 1 lanes at a time
+lanes54:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done55
+	VMOVDDUP constants<>+1184(SB), X2
+	VMOVDDUP constants<>+0(SB), X3
+	VMOVDDUP narrowingArg+72(FP), X4
+	VMULPD   constants<>+32(SB), X4, X4
+	MOVQ     heightsLen+56(FP), BX
+	MOVQ     normalsArg+40(FP), DX
+	ADDQ     SI, DX
+	MOVQ     xArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+48(FP), R9
+	ADDQ     SI, R9
+	MOVQ     logsArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end57
+
+loop56:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X5
+	VMOVDDUP     (R12)(DI*2), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R8)(DI*1), X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X6, X7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X7, X6
+	VMOVDDUP     (R12)(DI*8), X8
+	VMULPD       X8, X5, X8
+	VFMADD213PD  constants<>+0(SB), X5, X8
+	VFMADD132PD  X7, X8, X6
+	VMOVDDUP     (R8)(DI*2), X8
+	VMOVDDUP     (R12)(DI*4), X9
+	VSUBPD       X9, X8, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFNMADD132PD X5, X8, X10
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X5, X9, X8
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VFNMADD132PD X7, X10, X9
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFNMADD132PD X7, X8, X10
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X9, X10, X8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VMULPD       X10, X8, X10
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X11
+	VMULPD       X11, X9, X11
+	VFMADD132PD  X9, X6, X11
+	VFMADD132PD  X8, X11, X10
+	VMOVDDUP     (R8)(DI*4), X6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X11
+	VSUBPD       X11, X6, X6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X12
+	VSUBPD       X12, X11, X11
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X12
+	VFNMADD132PD X5, X6, X12
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X5, X11, X6
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X7, X12, X5
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R12)(CX*1), X11
+	VFNMADD132PD X7, X6, X11
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X9, X5, X6
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X9, X11, X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X8, X6, X7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X8, X5, X6
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X7, X6, X5
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X7, X8
+	VFMADD132PD  X7, X10, X8
+	VFMADD132PD  X5, X8, X6
+	VMOVDDUP     (R12)(DI*1), X5
+	VMULPD       X5, X6, X6
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, (R10)(R12*1)
+	VMOVDDUP     (R10)(R12*1), X5
+	VMAXPD       X2, X5, X6
+	VCMPPD       $0x1e, X2, X5, X5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VMOVDDUP     X1, X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMOVUPD      X6, X2
+	VMOVUPD      X5, X3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop56
+
+end57:
+	MOVQ   regionArg+16(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X3, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes54
+
+done55:
+	RET
+
+wide53:
+	// 1 × 4 lanes at a time
+lanes58:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done59
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD narrowingArg+72(FP), Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	MOVQ         heightsLen+56(FP), BX
+	MOVQ         normalsArg+40(FP), DX
+	ADDQ         SI, DX
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         heightsArg+48(FP), R9
+	ADDQ         SI, R9
+	MOVQ         logsArg+8(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end61
+
+loop60:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y6
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y6, Y1, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y6
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y5, Y6, Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y7, Y6
+	VMULPD       (R12)(DI*8), Y5, Y8
+	VFMADD213PD  constants<>+0(SB), Y5, Y8
+	VFMADD132PD  Y7, Y8, Y6
+	VMOVUPD      (R12)(DI*4), Y9
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y9, Y1, Y8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y5, Y8, Y10
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y5, Y9, Y8
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y9
+	VFNMADD132PD Y7, Y10, Y9
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y7, Y8, Y10
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y9, Y10, Y8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y10
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y9, Y11
+	VFMADD132PD  Y9, Y6, Y11
+	VFMADD132PD  Y8, Y11, Y10
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VMOVUPD      (R8)(DI*4), Y1
+	VSUBPD       Y11, Y1, Y6
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y5, Y6, Y12
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y5, Y11, Y6
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y7, Y12, Y5
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R12)(CX*1), Y11
+	VFNMADD132PD Y7, Y6, Y11
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y9, Y5, Y6
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y11, Y5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y8, Y6, Y7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y8, Y5, Y6
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y7, Y6, Y5
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R12)(CX*1), Y5, Y6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R12)(CX*1), Y7, Y8
+	VFMADD132PD  Y7, Y10, Y8
+	VFMADD132PD  Y5, Y8, Y6
+	VMULPD       (R12)(DI*1), Y6, Y6
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VFMADD213PD  (R9)(R12*1), Y4, Y6
+	VMOVUPD      Y6, (R10)(R12*1)
+	VMOVUPD      (R10)(R12*1), Y5
+	VMAXPD       Y2, Y5, Y6
+	VCMPPD       $0x1e, Y2, Y5, Y5
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y7
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMOVUPD      Y6, Y2
+	VMOVUPD      Y5, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop60
+
+end61:
+	MOVQ    regionArg+16(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y3, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes58
+
+done59:
+	VZEROUPPER
+	JMP general1
+
+other52:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow62
+
+	// 2 × 4 lanes at a time
+lanes63:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done64
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -6658,125 +18146,122 @@ lanes2:
 	VBROADCASTSD narrowingArg+72(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y0
 	VMOVUPD      Y0, 72(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 104(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 104(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 120(SP)
+	MOVQ         AX, 112(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 120(SP)
+	IMUL3Q       $0x00000002, 120(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 128(SP)
-	IMUL3Q       $0x00000002, 128(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 136(SP)
-	IMUL3Q       $0x00000002, 128(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 144(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 152(SP)
+	MOVQ         AX, 136(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 160(SP)
-	MOVQ         xArg+24(FP), BX
+	MOVQ         AX, 144(SP)
+	MOVQ         xArg+24(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 152(SP)
+	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
-	MOVQ         scratchArg+64(FP), DX
-	ADDQ         SI, DX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 168(SP)
+	MOVQ         AX, 160(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 176(SP)
-	MOVQ         $+0, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 152(SP)
-	JGE          end5
+	MOVQ         AX, 168(SP)
+	MOVQ         $+0, 176(SP)
+	MOVQ         176(SP), AX
+	CMPQ         AX, 136(SP)
+	JGE          end66
 
-loop4:
+loop65:
+	MOVQ         176(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         144(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 184(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         184(SP), DX
+	ADDQ         CX, DX
 	MOVQ         184(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         160(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 192(SP)
-	MOVQ         192(SP), R8
 	ADDQ         104(SP), R8
-	MOVQ         192(SP), R9
-	ADDQ         112(SP), R9
-	MOVQ         192(SP), AX
-	ADDQ         120(SP), AX
-	MOVQ         AX, 200(SP)
+	MOVQ         184(SP), AX
+	ADDQ         112(SP), AX
+	MOVQ         AX, 192(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         136(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end7
+	CMPQ         128(SP), $+0
+	JLE          else67
+	MOVQ         184(SP), AX
+	VMOVUPD      (AX)(DI*2), Y8
+	MOVQ         184(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y9
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         152(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y9, Y7
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
 
-loop6:
-	VMOVUPD     (R8)(R11*1), Y8
-	VMOVUPD     32(R8)(R11*1), Y9
-	VMOVUPD     (BX)(R11*1), Y1
-	VSUBPD      Y8, Y1, Y6
-	VMOVUPD     32(BX)(R11*1), Y1
-	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     Y6, (DX)
-	VMOVUPD     Y7, 32(DX)
-	VMULPD      (R9)(R11*1), Y6, Y8
-	VMULPD      32(R9)(R11*1), Y7, Y9
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y9, Y7, Y5
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop6
+else67:
+	MOVQ $+0, R9
+	CMPQ R9, 120(SP)
+	JGE  end70
 
-end7:
-	MOVQ $+0, 208(SP)
-	MOVQ 208(SP), AX
-	CMPQ AX, 128(SP)
-	JGE  end9
-
-loop8:
-	IMUL3Q  $0x00000002, 208(SP), R10
-	ADDQ    144(SP), R10
+loop69:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    128(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    200(SP), R11
+	ADDQ    192(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Y8
-	VMOVUPD 32(R8)(R12*1), Y9
-	VMOVUPD (BX)(R12*1), Y1
+	VMOVUPD (DX)(R12*1), Y8
+	VMOVUPD 32(DX)(R12*1), Y9
+	MOVQ    152(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y8, Y1, Y6
-	VMOVUPD 32(BX)(R12*1), Y1
+	MOVQ    152(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y1
 	VSUBPD  Y9, Y1, Y7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Y10
-	VMOVUPD 32(R8)(R14*1), Y11
-	VMOVUPD (BX)(R14*1), Y1
+	VMOVUPD (DX)(R14*1), Y10
+	VMOVUPD 32(DX)(R14*1), Y11
+	MOVQ    152(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y10, Y1, Y8
-	VMOVUPD 32(BX)(R14*1), Y1
+	MOVQ    152(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y1
 	VSUBPD  Y11, Y1, Y9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end11
+	JGE     end72
 
-loop10:
-	VMOVUPD      (DX)(R15*1), Y10
-	VMOVUPD      32(DX)(R15*1), Y11
+loop71:
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y10, Y6, Y12
 	VMOVUPD      32(R11)(R15*1), Y13
@@ -6791,59 +18276,58 @@ loop10:
 	VMOVUPD      Y15, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop10
+	JLT          loop71
 
-end11:
+end72:
 	VMOVUPD      (R13)(R12*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R13)(R12*1), Y11
 	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      Y6, (DX)(R12*1)
-	VMOVUPD      Y7, 32(DX)(R12*1)
-	VMOVUPD      Y10, (DX)(R14*1)
-	VMOVUPD      Y11, 32(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Y10, Y8
-	VMULPD       32(R9)(R14*1), Y11, Y9
-	VMULPD       (R9)(R12*1), Y6, Y12
-	VMULPD       32(R9)(R12*1), Y7, Y13
+	VMOVUPD      Y6, (BX)(R12*1)
+	VMOVUPD      Y7, 32(BX)(R12*1)
+	VMOVUPD      Y10, (BX)(R14*1)
+	VMOVUPD      Y11, 32(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y10, Y8
+	VMULPD       32(R8)(R14*1), Y11, Y9
+	VMULPD       (R8)(R12*1), Y6, Y12
+	VMULPD       32(R8)(R12*1), Y7, Y13
 	VFMADD132PD  Y6, Y4, Y12
 	VFMADD132PD  Y7, Y5, Y13
 	VMOVUPD      Y8, Y4
 	VFMADD132PD  Y10, Y12, Y4
 	VMOVUPD      Y9, Y5
 	VFMADD132PD  Y11, Y13, Y5
-	ADDQ         $+1, 208(SP)
-	MOVQ         208(SP), AX
-	CMPQ         AX, 128(SP)
-	JLT          loop8
+	ADDQ         $+1, R9
+	CMPQ         R9, 120(SP)
+	JLT          loop69
 
-end9:
-	MOVQ         192(SP), AX
+end70:
+	MOVQ         184(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
-	MOVQ         192(SP), AX
+	MOVQ         184(SP), AX
 	VMULPD       32(AX)(DI*1), Y5, Y5
-	MOVQ         184(SP), R8
-	IMULQ        DI, R8
-	MOVQ         168(SP), AX
+	MOVQ         176(SP), DX
+	IMULQ        DI, DX
+	MOVQ         160(SP), AX
 	VMOVUPD      72(SP), Y1
-	VFMADD213PD  (AX)(R8*1), Y1, Y4
-	MOVQ         168(SP), AX
+	VFMADD213PD  (AX)(DX*1), Y1, Y4
+	MOVQ         160(SP), AX
 	VMOVUPD      72(SP), Y1
-	VFMADD213PD  32(AX)(R8*1), Y1, Y5
-	MOVQ         176(SP), AX
-	VMOVUPD      Y4, (AX)(R8*1)
-	MOVQ         176(SP), AX
-	VMOVUPD      Y5, 32(AX)(R8*1)
-	MOVQ         176(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         176(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
+	VFMADD213PD  32(AX)(DX*1), Y1, Y5
+	MOVQ         168(SP), AX
+	VMOVUPD      Y4, (AX)(DX*1)
+	MOVQ         168(SP), AX
+	VMOVUPD      Y5, 32(AX)(DX*1)
+	MOVQ         168(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
+	MOVQ         168(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y5
 	VMAXPD       Y2, Y4, Y6
 	VMAXPD       Y3, Y5, Y7
 	VCMPPD       $0x1e, Y2, Y4, Y4
 	VCMPPD       $0x1e, Y3, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         184(SP), AX
+	MOVQ         176(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y8
 	VMOVUPD      8(SP), Y1
@@ -6856,12 +18340,12 @@ end9:
 	VMOVUPD      Y0, 8(SP)
 	VMOVUPD      Y5, Y0
 	VMOVUPD      Y0, 40(SP)
-	ADDQ         $+1, 184(SP)
-	MOVQ         184(SP), AX
-	CMPQ         AX, 152(SP)
-	JLT          loop4
+	ADDQ         $+1, 176(SP)
+	MOVQ         176(SP), AX
+	CMPQ         AX, 136(SP)
+	JLT          loop65
 
-end5:
+end66:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD 8(SP), Y0
@@ -6869,14 +18353,14 @@ end5:
 	VMOVUPD 40(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes63
 
-done3:
+done64:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes73:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done74
 	MOVQ         xLen+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -6890,113 +18374,102 @@ lanes12:
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD narrowingArg+72(FP), Y4
 	VMULPD       constants<>+32(SB), Y4, Y4
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), DX
+	MOVQ         BX, AX
+	SUBQ         DX, AX
 	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end15
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end76
 
-loop14:
-	MOVQ         96(SP), DX
+loop75:
+	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end17
+	CMPQ         32(SP), $+0
+	JLE          else77
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Y7
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y7, Y1, Y6
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      (R8), Y7
+	VMULPD       (BX), Y7, Y6
+	VMULPD       (BX), Y6, Y5
 
-loop16:
-	VMOVUPD     (DX)(R10*1), Y7
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y7, Y1, Y6
-	VMOVUPD     Y6, (BX)
-	VMULPD      (R8)(R10*1), Y6, Y7
-	VFMADD231PD Y7, Y6, Y5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop16
-
-end17:
+else77:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end19
+	CMPQ R9, 24(SP)
+	JGE  end80
 
-loop18:
+loop79:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    112(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (DX)(R12*1), Y7
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y7, Y1, Y6
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (DX)(R14*1), Y8
-	MOVQ    72(SP), AX
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y8, Y1, Y7
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end21
+	JGE     end82
 
-loop20:
+loop81:
 	VMOVUPD      (BX)(R15*1), Y8
 	VMOVUPD      (R11)(R15*1), Y9
 	VFNMADD132PD Y8, Y6, Y9
@@ -7006,9 +18479,9 @@ loop20:
 	VMOVUPD      Y10, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop20
+	JLT          loop81
 
-end21:
+end82:
 	VMOVUPD      (R13)(R12*1), Y8
 	VFNMADD132PD Y6, Y7, Y8
 	VMOVUPD      Y6, (BX)(R12*1)
@@ -7019,50 +18492,50 @@ end21:
 	VMOVUPD      Y7, Y5
 	VFMADD132PD  Y8, Y9, Y5
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop18
+	CMPQ         R9, 24(SP)
+	JLT          loop79
 
-end19:
-	MOVQ         104(SP), AX
+end80:
+	MOVQ         88(SP), AX
 	VMULPD       (AX)(DI*1), Y5, Y5
-	MOVQ         96(SP), DX
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         80(SP), AX
+	MOVQ         64(SP), AX
 	VFMADD213PD  (AX)(DX*1), Y4, Y5
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
-	MOVQ         88(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX)(DX*1), Y5
 	VMAXPD       Y2, Y5, Y6
 	VCMPPD       $0x1e, Y2, Y5, Y5
 	VXORPD       X1, X1, X1
-	MOVQ         96(SP), AX
+	MOVQ         80(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y7
 	VBLENDVPD    Y5, Y7, Y3, Y5
 	VMOVUPD      Y6, Y2
 	VMOVUPD      Y5, Y3
-	ADDQ         $+1, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JLT          loop14
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop75
 
-end15:
+end76:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes12
+	JMP     lanes73
 
-done13:
+done74:
 	VZEROUPPER
 
-narrow1:
+narrow62:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes83:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
+	JGT      done84
 	MOVQ     xLen+32(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -7076,114 +18549,104 @@ lanes22:
 	VMOVDDUP constants<>+0(SB), X3
 	VMOVDDUP narrowingArg+72(FP), X4
 	VMULPD   constants<>+32(SB), X4, X4
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
 	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
 	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 48(SP)
 	MOVQ     heightsLen+56(FP), AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 40(SP)
 	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
+	MOVQ     AX, 48(SP)
 	MOVQ     xArg+24(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
+	MOVQ     AX, 56(SP)
 	MOVQ     scratchArg+64(FP), BX
 	ADDQ     SI, BX
 	MOVQ     heightsArg+48(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
+	MOVQ     AX, 64(SP)
 	MOVQ     logsArg+8(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     $+0, 96(SP)
-	MOVQ     96(SP), AX
-	CMPQ     AX, 56(SP)
-	JGE      end25
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end86
 
-loop24:
-	MOVQ     96(SP), DX
+loop85:
+	MOVQ     80(SP), DX
 	IMULQ    (SP), DX
 	IMULQ    DI, DX
-	MOVQ     64(SP), AX
+	MOVQ     48(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     104(SP), DX
-	ADDQ     8(SP), DX
-	MOVQ     104(SP), R8
-	ADDQ     16(SP), R8
-	MOVQ     104(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 112(SP)
+	MOVQ     AX, 88(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     88(SP), DX
+	ADDQ     CX, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
 	VMOVDDUP constants<>+0(SB), X5
-	MOVQ     40(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end27
+	CMPQ     32(SP), $+0
+	JLE      else87
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X6
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(DI*2), X7
+	VSUBPD   X7, X6, X6
+	VMOVSD   X6, (BX)
+	VMOVDDUP (BX), X6
+	VMOVDDUP (R8), X7
+	VMULPD   X7, X6, X6
+	VMOVDDUP (BX), X7
+	VMULPD   X7, X6, X5
 
-loop26:
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R10*1), X6
-	VMOVDDUP    (DX)(R10*1), X7
-	VSUBPD      X7, X6, X6
-	VMOVSD      X6, (BX)
-	VMOVDDUP    (R8)(R10*1), X7
-	VMULPD      X7, X6, X7
-	VFMADD231PD X7, X6, X5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop26
-
-end27:
+else87:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end29
+	CMPQ R9, 24(SP)
+	JGE  end90
 
-loop28:
+loop89:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     48(SP), R10
+	ADDQ     32(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     112(SP), R11
+	ADDQ     96(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     72(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R12*1), X6
 	VMOVDDUP (DX)(R12*1), X7
 	VSUBPD   X7, X6, X6
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     72(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R14*1), X7
 	VMOVDDUP (DX)(R14*1), X8
 	VSUBPD   X8, X7, X7
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end31
+	JGE      end92
 
-loop30:
+loop91:
 	VMOVDDUP     (BX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
 	VFNMADD132PD X8, X6, X9
@@ -7193,9 +18656,9 @@ loop30:
 	VMOVUPD      X10, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop30
+	JLT          loop91
 
-end31:
+end92:
 	VMOVDDUP     (R13)(R12*1), X8
 	VFNMADD132PD X6, X7, X8
 	VMOVSD       X6, (BX)(R12*1)
@@ -7208,44 +18671,44 @@ end31:
 	VMOVUPD      X7, X5
 	VFMADD132PD  X8, X9, X5
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop28
+	CMPQ         R9, 24(SP)
+	JLT          loop89
 
-end29:
-	MOVQ        104(SP), AX
+end90:
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(DI*1), X6
 	VMULPD      X6, X5, X5
-	MOVQ        96(SP), DX
+	MOVQ        80(SP), DX
 	IMULQ       DI, DX
-	MOVQ        80(SP), AX
+	MOVQ        64(SP), AX
 	VMOVDDUP    (AX)(DX*1), X6
 	VFMADD132PD X4, X6, X5
-	MOVQ        88(SP), AX
+	MOVQ        72(SP), AX
 	VMOVSD      X5, (AX)(DX*1)
-	MOVQ        88(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(DX*1), X5
 	VMAXPD      X2, X5, X6
 	VCMPPD      $0x1e, X2, X5, X5
 	VXORPD      X1, X1, X1
-	MOVQ        96(SP), AX
+	MOVQ        80(SP), AX
 	VCVTSI2SDQ  AX, X1, X1
 	VMOVDDUP    X1, X7
 	VBLENDVPD   X5, X7, X3, X5
 	VMOVUPD     X6, X2
 	VMOVUPD     X5, X3
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop24
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 40(SP)
+	JLT         loop85
 
-end25:
+end86:
 	MOVQ   regionArg+16(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes22
+	JMP    lanes83
 
-done23:
+done84:
 	RET
 
 // func ResponsibilitiesAVX512(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
@@ -7253,15 +18716,189 @@ TEXT ·ResponsibilitiesAVX512(SB), $448-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ atXLen+16(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             dArg+56(FP), BX
+	IMUL3Q           $0x00000002, BX, DX
+	LEAQ             2(DX), DX
+	MOVQ             BX, R8
+	SUBQ             $+1, R8
+	IMULQ            R8, BX
+	SARQ             $0x01, BX
+	LEAQ             (DX)(BX*1), DX
+	MOVQ             acceptedArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	MOVQ             atYArg+24(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	MOVQ             atXArg+8(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z6
+	VMOVUPD          64(R8), Z7
+	VPTERNLOGQ       $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ       $0xe2, Z7, Z3, Z5
+	MOVQ             normalsArg+40(FP), R9
+	ADDQ             SI, R9
+	VBROADCASTSD     priorArg+48(FP), Z8
+	VADDPD           (R9), Z8, Z6
+	VADDPD           64(R9), Z8, Z7
+	VMOVUPD          Z6, (R8)
+	VMOVUPD          Z7, 64(R8)
+	VMOVUPD          (BX)(DI*1), Z6
+	VMOVUPD          64(BX)(DI*1), Z7
+	VMOVUPD          (R8)(DI*1), Z9
+	VMOVUPD          64(R8)(DI*1), Z10
+	VPTERNLOGQ       $0xca, Z9, Z6, Z2
+	VPTERNLOGQ       $0xca, Z10, Z7, Z3
+	VSUBPD           Z4, Z2, Z6
+	VSUBPD           Z5, Z3, Z7
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VXORPD.BCST      constants<>+128(SB), Z6, Z6
+	VXORPD.BCST      constants<>+128(SB), Z7, Z7
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z6, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x11, constants<>+160(SB), Z7, K1
+	VPMOVM2Q         K1, Z10
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+224(SB), Z11
+	VFMADD213PD.BCST constants<>+256(SB), Z6, Z11
+	VBROADCASTSD     constants<>+224(SB), Z12
+	VFMADD213PD.BCST constants<>+256(SB), Z7, Z12
+	VMOVUPD          Z11, Z13
+	VMOVUPD          Z12, Z14
+	VPSLLQ           $0x34, Z13, Z13
+	VPSLLQ           $0x34, Z14, Z14
+	VANDNPD          Z13, Z9, Z9
+	VANDNPD          Z14, Z10, Z10
+	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
+	VFMADD231PD.BCST constants<>+288(SB), Z11, Z6
+	VFMADD231PD.BCST constants<>+288(SB), Z12, Z7
+	VFMADD132PD.BCST constants<>+320(SB), Z6, Z11
+	VFMADD132PD.BCST constants<>+320(SB), Z7, Z12
+	VMULPD           Z11, Z11, Z6
+	VMULPD           Z12, Z12, Z7
+	VBROADCASTSD     constants<>+352(SB), Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z13
+	VBROADCASTSD     constants<>+352(SB), Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z14
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z14
+	VFMADD213PD.BCST constants<>+480(SB), Z6, Z13
+	VFMADD213PD.BCST constants<>+480(SB), Z7, Z14
+	VBROADCASTSD     constants<>+512(SB), Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z15
+	VBROADCASTSD     constants<>+512(SB), Z16
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z16
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z16
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z16
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z15
+	VFMADD213PD.BCST constants<>+640(SB), Z7, Z16
+	VFMADD132PD      Z11, Z13, Z15
+	VFMADD132PD      Z12, Z14, Z16
+	VADDPD           Z11, Z11, Z11
+	VADDPD           Z12, Z12, Z12
+	VFMADD132PD      Z6, Z11, Z15
+	VFMADD132PD      Z7, Z12, Z16
+	VADDPD.BCST      constants<>+672(SB), Z15, Z15
+	VADDPD.BCST      constants<>+672(SB), Z16, Z16
+	VMULPD           Z9, Z15, Z15
+	VMULPD           Z10, Z16, Z16
+	VCMPPD           $0x1e, Z4, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x1e, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMOVUPD          Z2, Z4
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z15, Z4
+	VMOVUPD          Z3, Z5
+	VPTERNLOGQ.BCST  $0xca, constants<>+64(SB), Z16, Z5
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z15, Z1, Z2
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z3
+	VMULPD           (R8), Z4, Z6
+	VMULPD           64(R8), Z5, Z7
+	VMOVUPD          (R8), Z9
+	VMOVUPD          64(R8), Z10
+	VMOVUPD          Z6, (R8)
+	VMOVUPD          Z7, 64(R8)
+	IMULQ            DI, DX
+	LEAQ             (R9)(DX*1), R9
+	VADDPD           (R9), Z8, Z6
+	VADDPD           64(R9), Z8, Z7
+	VMULPD           Z6, Z2, Z2
+	VMULPD           Z7, Z3, Z3
+	VMOVUPD          Z2, (R8)(DI*1)
+	VMOVUPD          Z3, 64(R8)(DI*1)
+	VFMADD213PD      (R8)(DI*1), Z4, Z9
+	VFMADD213PD      64(R8)(DI*1), Z5, Z10
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VDIVPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+64(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VMULPD           (R8), Z9, Z2
+	VMULPD           64(R8), Z10, Z3
+	VCMPPD.BCST      $0x1e, constants<>+1216(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+1216(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VANDPD           Z2, Z4, Z4
+	VANDPD           Z3, Z5, Z5
+	VMOVUPD          Z4, (R8)
+	VMOVUPD          Z5, 64(R8)
+	VMULPD           (R8)(DI*1), Z9, Z2
+	VMULPD           64(R8)(DI*1), Z10, Z3
+	VCMPPD.BCST      $0x1e, constants<>+1216(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+1216(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	VANDPD           Z2, Z4, Z4
+	VANDPD           Z3, Z5, Z5
+	VMOVUPD          Z4, (R8)(DI*1)
+	VMOVUPD          Z5, 64(R8)(DI*1)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow5
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -7329,9 +18966,9 @@ lanes2:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end5
+	JGE          end9
 
-loop4:
+loop8:
 	MOVQ             R11, R12
 	IMULQ            DI, R12
 	VMOVUPD          (BX)(R12*1), Z7
@@ -7514,9 +19151,9 @@ loop4:
 	IMULQ            DI, R13
 	MOVQ             $+0, R14
 	CMPQ             R14, R13
-	JGE              end7
+	JGE              end11
 
-loop6:
+loop10:
 	VMULPD  (R8)(R14*1), Z16, Z20
 	VMULPD  64(R8)(R14*1), Z17, Z21
 	VMULPD  128(R8)(R14*1), Z18, Z22
@@ -7527,9 +19164,9 @@ loop6:
 	VMOVUPD Z23, 192(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop6
+	JLT     loop10
 
-end7:
+end11:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -7566,9 +19203,9 @@ end7:
 	VMOVUPD     Z0, 384(SP)
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop4
+	JLT         loop8
 
-end5:
+end9:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+64(SB), Z1
@@ -7580,9 +19217,9 @@ end5:
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end9
+	JGE          end13
 
-loop8:
+loop12:
 	VMULPD      (R8)(BX*1), Z6, Z5
 	VMULPD      64(R8)(BX*1), Z2, Z7
 	VMULPD      128(R8)(BX*1), Z3, Z8
@@ -7605,18 +19242,18 @@ loop8:
 	VMOVUPD     Z13, 192(R8)(BX*1)
 	ADDQ        DI, BX
 	CMPQ        BX, R10
-	JLT         loop8
+	JLT         loop12
 
-end9:
+end13:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes6
 
-done3:
+done7:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes14:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done15
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -7655,9 +19292,9 @@ lanes10:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end13
+	JGE          end17
 
-loop12:
+loop16:
 	MOVQ             R11, R12
 	IMULQ            DI, R12
 	VMOVUPD          (BX)(R12*1), Z9
@@ -7750,18 +19387,18 @@ loop12:
 	IMULQ            DI, R13
 	MOVQ             $+0, R14
 	CMPQ             R14, R13
-	JGE              end15
+	JGE              end19
 
-loop14:
+loop18:
 	VMULPD  (R8)(R14*1), Z13, Z15
 	VMULPD  64(R8)(R14*1), Z14, Z16
 	VMOVUPD Z15, (R8)(R14*1)
 	VMOVUPD Z16, 64(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop14
+	JLT     loop18
 
-end15:
+end19:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -7780,9 +19417,9 @@ end15:
 	VMOVUPD     Z14, Z7
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop12
+	JLT         loop16
 
-end13:
+end17:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+64(SB), Z1
@@ -7790,9 +19427,9 @@ end13:
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end17
+	JGE          end21
 
-loop16:
+loop20:
 	VMULPD      (R8)(BX*1), Z6, Z2
 	VMULPD      64(R8)(BX*1), Z7, Z3
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
@@ -7805,18 +19442,18 @@ loop16:
 	VMOVUPD     Z5, 64(R8)(BX*1)
 	ADDQ        DI, BX
 	CMPQ        BX, R10
-	JLT         loop16
+	JLT         loop20
 
-end17:
+end21:
 	ADDQ $0x00000080, SI
-	JMP  lanes10
+	JMP  lanes14
 
-done11:
+done15:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes22:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done23
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -7846,9 +19483,9 @@ lanes18:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end21
+	JGE          end25
 
-loop20:
+loop24:
 	MOVQ             R11, R12
 	IMULQ            DI, R12
 	VMOVUPD          (BX)(R12*1), Z6
@@ -7898,16 +19535,16 @@ loop20:
 	IMULQ            DI, R13
 	MOVQ             $+0, R14
 	CMPQ             R14, R13
-	JGE              end23
+	JGE              end27
 
-loop22:
+loop26:
 	VMULPD  (R8)(R14*1), Z8, Z9
 	VMOVUPD Z9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop22
+	JLT     loop26
 
-end23:
+end27:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -7920,17 +19557,17 @@ end23:
 	VMOVUPD     Z8, Z4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop20
+	JLT         loop24
 
-end21:
+end25:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       Z4, Z1, Z4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end25
+	JGE          end29
 
-loop24:
+loop28:
 	VMULPD      (R8)(BX*1), Z4, Z2
 	VCMPPD.BCST $0x1e, constants<>+1216(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
@@ -7938,18 +19575,18 @@ loop24:
 	VMOVUPD     Z3, (R8)(BX*1)
 	ADDQ        DI, BX
 	CMPQ        BX, R10
-	JLT         loop24
+	JLT         loop28
 
-end25:
+end29:
 	ADDQ $0x00000040, SI
-	JMP  lanes18
+	JMP  lanes22
 
-done19:
+done23:
 	// 1 × 4 lanes at a time
-lanes26:
+lanes30:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
+	JGT          done31
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -7978,9 +19615,9 @@ lanes26:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end29
+	JGE          end33
 
-loop28:
+loop32:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Y6
@@ -8027,16 +19664,16 @@ loop28:
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
-	JGE          end31
+	JGE          end35
 
-loop30:
+loop34:
 	VMULPD  (R8)(R14*1), Y8, Y9
 	VMOVUPD Y9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop30
+	JLT     loop34
 
-end31:
+end35:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -8049,38 +19686,38 @@ end31:
 	VMOVUPD     Y8, Y4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop28
+	JLT         loop32
 
-end29:
+end33:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end33
+	JGE          end37
 
-loop32:
+loop36:
 	VMULPD  (R8)(BX*1), Y4, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
 	VMOVUPD Y3, (R8)(BX*1)
 	ADDQ    DI, BX
 	CMPQ    BX, R10
-	JLT     loop32
+	JLT     loop36
 
-end33:
+end37:
 	ADDQ $0x00000020, SI
-	JMP  lanes26
+	JMP  lanes30
 
-done27:
+done31:
 	VZEROUPPER
 
-narrow1:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes38:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done35
+	JGT       done39
 	MOVQ      dArg+56(FP), BX
 	IMUL3Q    $0x00000002, BX, DX
 	LEAQ      2(DX), DX
@@ -8110,9 +19747,9 @@ lanes34:
 	MOVQ      atXLen+16(FP), R10
 	MOVQ      $+1, R11
 	CMPQ      R11, R10
-	JGE       end37
+	JGE       end41
 
-loop36:
+loop40:
 	MOVQ        R11, R12
 	IMULQ       DI, R12
 	VMOVDDUP    (BX)(R12*1), X6
@@ -8159,17 +19796,17 @@ loop36:
 	IMULQ       DI, R13
 	MOVQ        $+0, R14
 	CMPQ        R14, R13
-	JGE         end39
+	JGE         end43
 
-loop38:
+loop42:
 	VMOVDDUP (R8)(R14*1), X9
 	VMULPD   X8, X9, X9
 	VMOVSD   X9, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop38
+	JLT      loop42
 
-end39:
+end43:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -8184,17 +19821,17 @@ end39:
 	VMOVUPD     X8, X4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop36
+	JLT         loop40
 
-end37:
+end41:
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X4, X1, X4
 	IMULQ    DI, R10
 	MOVQ     $+0, BX
 	CMPQ     BX, R10
-	JGE      end41
+	JGE      end45
 
-loop40:
+loop44:
 	VMOVDDUP (R8)(BX*1), X2
 	VMULPD   X4, X2, X2
 	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
@@ -8202,13 +19839,13 @@ loop40:
 	VMOVSD   X3, (R8)(BX*1)
 	ADDQ     DI, BX
 	CMPQ     BX, R10
-	JLT      loop40
+	JLT      loop44
 
-end41:
+end45:
 	ADDQ $0x00000008, SI
-	JMP  lanes34
+	JMP  lanes38
 
-done35:
+done39:
 	RET
 
 // func ResponsibilitiesAVX2(width int, atXArg *float64, atXLen int, atYArg *float64, acceptedArg *float64, normalsArg *float64, priorArg float64, dArg int)
@@ -8216,15 +19853,280 @@ TEXT ·ResponsibilitiesAVX2(SB), $160-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ atXLen+16(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        dArg+56(FP), BX
+	IMUL3Q      $0x00000002, BX, DX
+	LEAQ        2(DX), DX
+	MOVQ        BX, R8
+	SUBQ        $+1, R8
+	IMULQ       R8, BX
+	SARQ        $0x01, BX
+	LEAQ        (DX)(BX*1), DX
+	MOVQ        acceptedArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	MOVQ        atYArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        atXArg+8(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X4
+	VBLENDVPD   X2, X3, X4, X3
+	MOVQ        normalsArg+40(FP), R9
+	ADDQ        SI, R9
+	VMOVDDUP    (R9), X4
+	VMOVDDUP    priorArg+48(FP), X5
+	VADDPD      X5, X4, X4
+	VMOVSD      X4, (R8)
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    (R8)(DI*1), X6
+	VBLENDVPD   X2, X4, X6, X2
+	VSUBPD      X3, X2, X4
+	VANDPD      constants<>+96(SB), X4, X4
+	VXORPD      constants<>+128(SB), X4, X4
+	VCMPPD      $0x11, constants<>+160(SB), X4, X6
+	VMOVDDUP    constants<>+192(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+160(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+224(SB), X7
+	VFMADD213PD constants<>+256(SB), X4, X7
+	VMOVUPD     X7, X8
+	VPSLLQ      $0x34, X8, X8
+	VANDNPD     X8, X6, X6
+	VSUBPD      constants<>+256(SB), X7, X7
+	VFMADD231PD constants<>+288(SB), X7, X4
+	VFMADD132PD constants<>+320(SB), X4, X7
+	VMULPD      X7, X7, X4
+	VMOVDDUP    constants<>+352(SB), X8
+	VFMADD213PD constants<>+384(SB), X4, X8
+	VFMADD213PD constants<>+416(SB), X4, X8
+	VFMADD213PD constants<>+448(SB), X4, X8
+	VFMADD213PD constants<>+480(SB), X4, X8
+	VMOVDDUP    constants<>+512(SB), X9
+	VFMADD213PD constants<>+544(SB), X4, X9
+	VFMADD213PD constants<>+576(SB), X4, X9
+	VFMADD213PD constants<>+608(SB), X4, X9
+	VFMADD213PD constants<>+640(SB), X4, X9
+	VFMADD132PD X7, X8, X9
+	VADDPD      X7, X7, X7
+	VFMADD132PD X4, X7, X9
+	VADDPD      constants<>+672(SB), X9, X9
+	VMULPD      X6, X9, X9
+	VCMPPD      $0x1e, X3, X2, X2
+	VMOVDDUP    constants<>+64(SB), X1
+	VBLENDVPD   X2, X9, X1, X3
+	VBLENDVPD   X2, constants<>+64(SB), X9, X2
+	VMOVDDUP    (R8), X4
+	VMULPD      X3, X4, X4
+	VMOVDDUP    (R8), X6
+	VMOVSD      X4, (R8)
+	IMULQ       DI, DX
+	LEAQ        (R9)(DX*1), R9
+	VMOVDDUP    (R9), X4
+	VADDPD      X5, X4, X4
+	VMULPD      X4, X2, X2
+	VMOVSD      X2, (R8)(DI*1)
+	VMOVDDUP    (R8)(DI*1), X2
+	VFMADD132PD X3, X2, X6
+	VMOVDDUP    constants<>+64(SB), X1
+	VDIVPD      X6, X1, X6
+	VMOVDDUP    (R8), X2
+	VMULPD      X6, X2, X2
+	VCMPPD      $0x1e, constants<>+1216(SB), X2, X3
+	VANDPD      X2, X3, X3
+	VMOVSD      X3, (R8)
+	VMOVDDUP    (R8)(DI*1), X2
+	VMULPD      X6, X2, X2
+	VCMPPD      $0x1e, constants<>+1216(SB), X2, X3
+	VANDPD      X2, X3, X3
+	VMOVSD      X3, (R8)(DI*1)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
+	MOVQ         dArg+56(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        R8, BX
+	SARQ         $0x01, BX
+	LEAQ         (DX)(BX*1), DX
+	MOVQ         acceptedArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	MOVQ         atYArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	MOVQ         atXArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         normalsArg+40(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSD priorArg+48(FP), Y7
+	VADDPD       (R9), Y7, Y5
+	VADDPD       32(R9), Y7, Y6
+	VMOVUPD      Y5, (R8)
+	VMOVUPD      Y6, 32(R8)
+	VMOVUPD      (BX)(DI*1), Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VMOVUPD      (R8)(DI*1), Y8
+	VMOVUPD      32(R8)(DI*1), Y9
+	VBLENDVPD    Y2, Y5, Y8, Y2
+	VBLENDVPD    Y3, Y6, Y9, Y3
+	VSUBPD       Y4, Y2, Y5
+	VSUBPD       (SP), Y3, Y6
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y6, Y9
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y5, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y6, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y10, Y5
+	VFMADD231PD  constants<>+288(SB), Y11, Y6
+	VFMADD132PD  constants<>+320(SB), Y5, Y10
+	VFMADD132PD  constants<>+320(SB), Y6, Y11
+	VMULPD       Y10, Y10, Y5
+	VMULPD       Y11, Y11, Y6
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y6, Y13
+	VFMADD213PD  constants<>+416(SB), Y5, Y12
+	VFMADD213PD  constants<>+416(SB), Y6, Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y12
+	VFMADD213PD  constants<>+448(SB), Y6, Y13
+	VFMADD213PD  constants<>+480(SB), Y5, Y12
+	VFMADD213PD  constants<>+480(SB), Y6, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y6, Y15
+	VFMADD213PD  constants<>+576(SB), Y5, Y14
+	VFMADD213PD  constants<>+576(SB), Y6, Y15
+	VFMADD213PD  constants<>+608(SB), Y5, Y14
+	VFMADD213PD  constants<>+608(SB), Y6, Y15
+	VFMADD213PD  constants<>+640(SB), Y5, Y14
+	VFMADD213PD  constants<>+640(SB), Y6, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y5, Y10, Y14
+	VFMADD132PD  Y6, Y11, Y15
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VCMPPD       $0x1e, (SP), Y3, Y3
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y2, Y14, Y1, Y4
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y3, Y15, Y1, Y5
+	VBLENDVPD    Y2, constants<>+64(SB), Y14, Y2
+	VBLENDVPD    Y3, constants<>+64(SB), Y15, Y3
+	VMULPD       (R8), Y4, Y6
+	VMULPD       32(R8), Y5, Y8
+	VMOVUPD      (R8), Y9
+	VMOVUPD      32(R8), Y10
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y8, 32(R8)
+	IMULQ        DI, DX
+	LEAQ         (R9)(DX*1), R9
+	VADDPD       (R9), Y7, Y6
+	VADDPD       32(R9), Y7, Y8
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VMOVUPD      Y2, (R8)(DI*1)
+	VMOVUPD      Y3, 32(R8)(DI*1)
+	VFMADD213PD  (R8)(DI*1), Y4, Y9
+	VFMADD213PD  32(R8)(DI*1), Y5, Y10
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VDIVPD       Y10, Y1, Y10
+	VMULPD       (R8), Y9, Y2
+	VMULPD       32(R8), Y10, Y3
+	VCMPPD       $0x1e, constants<>+1216(SB), Y2, Y4
+	VCMPPD       $0x1e, constants<>+1216(SB), Y3, Y5
+	VANDPD       Y2, Y4, Y4
+	VANDPD       Y3, Y5, Y5
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VMULPD       (R8)(DI*1), Y9, Y2
+	VMULPD       32(R8)(DI*1), Y10, Y3
+	VCMPPD       $0x1e, constants<>+1216(SB), Y2, Y4
+	VCMPPD       $0x1e, constants<>+1216(SB), Y3, Y5
+	VANDPD       Y2, Y4, Y4
+	VANDPD       Y3, Y5, Y5
+	VMOVUPD      Y4, (R8)(DI*1)
+	VMOVUPD      Y5, 32(R8)(DI*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -8270,9 +20172,9 @@ lanes2:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end5
+	JGE          end12
 
-loop4:
+loop11:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Y4
@@ -8361,18 +20263,18 @@ loop4:
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
-	JGE          end7
+	JGE          end14
 
-loop6:
+loop13:
 	VMULPD  (R8)(R14*1), Y8, Y10
 	VMULPD  32(R8)(R14*1), Y9, Y11
 	VMOVUPD Y10, (R8)(R14*1)
 	VMOVUPD Y11, 32(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop6
+	JLT     loop13
 
-end7:
+end14:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -8397,9 +20299,9 @@ end7:
 	VMOVUPD     Y0, 128(SP)
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop4
+	JLT         loop11
 
-end5:
+end12:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       96(SP), Y1, Y2
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -8407,9 +20309,9 @@ end5:
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end9
+	JGE          end16
 
-loop8:
+loop15:
 	VMULPD  (R8)(BX*1), Y2, Y4
 	VMULPD  32(R8)(BX*1), Y3, Y5
 	VCMPPD  $0x1e, constants<>+1216(SB), Y4, Y6
@@ -8420,18 +20322,18 @@ loop8:
 	VMOVUPD Y7, 32(R8)(BX*1)
 	ADDQ    DI, BX
 	CMPQ    BX, R10
-	JLT     loop8
+	JLT     loop15
 
-end9:
+end16:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes9
 
-done3:
+done10:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes17:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done18
 	MOVQ         dArg+56(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -8460,9 +20362,9 @@ lanes10:
 	MOVQ         atXLen+16(FP), R10
 	MOVQ         $+1, R11
 	CMPQ         R11, R10
-	JGE          end13
+	JGE          end20
 
-loop12:
+loop19:
 	MOVQ         R11, R12
 	IMULQ        DI, R12
 	VMOVUPD      (BX)(R12*1), Y6
@@ -8509,16 +20411,16 @@ loop12:
 	IMULQ        DI, R13
 	MOVQ         $+0, R14
 	CMPQ         R14, R13
-	JGE          end15
+	JGE          end22
 
-loop14:
+loop21:
 	VMULPD  (R8)(R14*1), Y8, Y9
 	VMOVUPD Y9, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop14
+	JLT     loop21
 
-end15:
+end22:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -8531,38 +20433,38 @@ end15:
 	VMOVUPD     Y8, Y4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop12
+	JLT         loop19
 
-end13:
+end20:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	IMULQ        DI, R10
 	MOVQ         $+0, BX
 	CMPQ         BX, R10
-	JGE          end17
+	JGE          end24
 
-loop16:
+loop23:
 	VMULPD  (R8)(BX*1), Y4, Y2
 	VCMPPD  $0x1e, constants<>+1216(SB), Y2, Y3
 	VANDPD  Y2, Y3, Y3
 	VMOVUPD Y3, (R8)(BX*1)
 	ADDQ    DI, BX
 	CMPQ    BX, R10
-	JLT     loop16
+	JLT     loop23
 
-end17:
+end24:
 	ADDQ $0x00000020, SI
-	JMP  lanes10
+	JMP  lanes17
 
-done11:
+done18:
 	VZEROUPPER
 
-narrow1:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes25:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done19
+	JGT       done26
 	MOVQ      dArg+56(FP), BX
 	IMUL3Q    $0x00000002, BX, DX
 	LEAQ      2(DX), DX
@@ -8592,9 +20494,9 @@ lanes18:
 	MOVQ      atXLen+16(FP), R10
 	MOVQ      $+1, R11
 	CMPQ      R11, R10
-	JGE       end21
+	JGE       end28
 
-loop20:
+loop27:
 	MOVQ        R11, R12
 	IMULQ       DI, R12
 	VMOVDDUP    (BX)(R12*1), X6
@@ -8641,17 +20543,17 @@ loop20:
 	IMULQ       DI, R13
 	MOVQ        $+0, R14
 	CMPQ        R14, R13
-	JGE         end23
+	JGE         end30
 
-loop22:
+loop29:
 	VMOVDDUP (R8)(R14*1), X9
 	VMULPD   X8, X9, X9
 	VMOVSD   X9, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop22
+	JLT      loop29
 
-end23:
+end30:
 	MOVQ        R11, R13
 	IMULQ       DX, R13
 	IMULQ       DI, R13
@@ -8666,17 +20568,17 @@ end23:
 	VMOVUPD     X8, X4
 	ADDQ        $+1, R11
 	CMPQ        R11, R10
-	JLT         loop20
+	JLT         loop27
 
-end21:
+end28:
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X4, X1, X4
 	IMULQ    DI, R10
 	MOVQ     $+0, BX
 	CMPQ     BX, R10
-	JGE      end25
+	JGE      end32
 
-loop24:
+loop31:
 	VMOVDDUP (R8)(BX*1), X2
 	VMULPD   X4, X2, X2
 	VCMPPD   $0x1e, constants<>+1216(SB), X2, X3
@@ -8684,11 +20586,11 @@ loop24:
 	VMOVSD   X3, (R8)(BX*1)
 	ADDQ     DI, BX
 	CMPQ     BX, R10
-	JLT      loop24
+	JLT      loop31
 
-end25:
+end32:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes25
 
-done19:
+done26:
 	RET

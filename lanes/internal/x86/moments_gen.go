@@ -3,7 +3,7 @@
 package x86
 
 //go:noescape
-func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
+func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
 
 //go:noescape
-func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
+func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)

@@ -18,20 +18,1550 @@ DATA constants<>+80(SB)/8, $0x0010000000000000
 DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-// func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $112-80
+// func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
+TEXT ·AbsorbAVX512(SB), $256-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end6
+
+loop5:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z4
+	VMOVUPD          64(DX)(R12*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	IMUL3Q           $0x00000004, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none7
+	VMOVUPD          (R12), Z6
+	VMOVUPD          64(R12), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (R12)
+	VMOVUPD          Z9, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     (R9)(R13*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (R12)(DI*1), Z12
+	VMOVUPD          64(R12)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*1)
+	VMOVUPD          Z5, 64(R12)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          (R12)(DI*2), Z4
+	VMOVUPD          64(R12)(DI*2), Z5
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z4, Z1, Z8
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z5, Z1, Z9
+	VFMADD132PD      Z8, Z4, Z10
+	VFMADD132PD      Z9, Z5, Z11
+	VMOVUPD          Z10, (R12)(DI*2)
+	VMOVUPD          Z11, 64(R12)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z6
+	VMULPD           64(R12)(CX*1), Z7, Z7
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z6
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z7
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z7, Z1, Z7
+	VMULPD           (R12)(CX*1), Z6, Z4
+	VMULPD           64(R12)(CX*1), Z7, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+
+none7:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop5
+
+end6:
+	ADDQ $0x00000080, SI
+	JMP  lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end12
+
+loop11:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z4
+	VMOVUPD          64(DX)(R12*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	IMUL3Q           $0x00000007, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none13
+	VMOVUPD          (R12), Z6
+	VMOVUPD          64(R12), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (R12)
+	VMOVUPD          Z9, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     (R9)(R13*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (R12)(DI*1), Z12
+	VMOVUPD          64(R12)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*1)
+	VMOVUPD          Z5, 64(R12)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          (R12)(DI*2), Z4
+	VMOVUPD          64(R12)(DI*2), Z5
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z4, Z1, Z8
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z5, Z1, Z9
+	VFMADD231PD      Z10, Z8, Z4
+	VFMADD231PD      Z11, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*2)
+	VMOVUPD          Z5, 64(R12)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VMOVUPD          (R10)(DI*1), Z1
+	VSUBPD           Z4, Z1, Z12
+	VMOVUPD          64(R10)(DI*1), Z1
+	VSUBPD           Z5, Z1, Z13
+	VFMADD132PD      Z12, Z4, Z10
+	VFMADD132PD      Z13, Z5, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z8, Z12, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z9, Z13, Z5
+	VMULPD           (R12)(DI*4), Z6, Z10
+	VMULPD           64(R12)(DI*4), Z7, Z11
+	VMULPD           Z8, Z10, Z10
+	VMULPD           Z9, Z11, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z6
+	VMULPD           64(R12)(CX*1), Z7, Z7
+	VMULPD           Z4, Z6, Z6
+	VMULPD           Z5, Z7, Z7
+	VFMADD213PD.BCST constants<>+32(SB), Z10, Z8
+	VFMADD213PD.BCST constants<>+32(SB), Z11, Z9
+	VFMADD132PD      Z4, Z8, Z6
+	VFMADD132PD      Z5, Z9, Z7
+	VMULPD           Z6, Z8, Z12
+	VMULPD           Z7, Z9, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z13, Z1, Z13
+	VMULPD           Z6, Z12, Z6
+	VMULPD           Z7, Z13, Z7
+	VMULPD           Z8, Z12, Z12
+	VMULPD           Z9, Z13, Z13
+	VMULPD           Z6, Z10, Z10
+	VMULPD           Z7, Z11, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           (R12)(DI*4), Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           64(R12)(DI*4), Z1, Z15
+	VMULPD           Z6, Z14, Z14
+	VMULPD           Z7, Z15, Z15
+	VMOVUPD          Z14, (R12)(DI*4)
+	VMOVUPD          Z15, 64(R12)(DI*4)
+	VMULPD           (R12)(CX*1), Z8, Z6
+	VMULPD           64(R12)(CX*1), Z9, Z7
+	VMULPD           Z12, Z6, Z6
+	VMULPD           Z13, Z7, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VFMADD213PD      (R12)(CX*1), Z4, Z10
+	VFMADD213PD      64(R12)(CX*1), Z5, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+
+none13:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop11
+
+end12:
+	ADDQ $0x00000080, SI
+	JMP  lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+3
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end18
+
+loop17:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z4
+	VMOVUPD          64(DX)(R12*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	IMUL3Q           $0x0000000b, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none19
+	VMOVUPD          (R12), Z6
+	VMOVUPD          64(R12), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (R12)
+	VMOVUPD          Z9, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     (R9)(R13*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (R12)(DI*1), Z12
+	VMOVUPD          64(R12)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*1)
+	VMOVUPD          Z5, 64(R12)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          (R12)(DI*2), Z4
+	VMOVUPD          64(R12)(DI*2), Z5
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z4, Z1, Z8
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z5, Z1, Z9
+	VFMADD231PD      Z10, Z8, Z4
+	VFMADD231PD      Z11, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*2)
+	VMOVUPD          Z5, 64(R12)(DI*2)
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z4
+	VMULPD           64(R12)(CX*1), Z7, Z5
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VMOVUPD          Z4, Z12
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z12
+	VMOVUPD          Z5, Z13
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z12, Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z13, Z1, Z15
+	VMULPD           Z14, Z4, Z4
+	VMULPD           Z15, Z5, Z5
+	VMULPD           (R12)(CX*1), Z14, Z16
+	VMULPD           64(R12)(CX*1), Z15, Z17
+	VMOVUPD          Z16, (R12)(CX*1)
+	VMOVUPD          Z17, 64(R12)(CX*1)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VMOVUPD          (R10)(DI*1), Z1
+	VSUBPD           Z14, Z1, Z16
+	VMOVUPD          64(R10)(DI*1), Z1
+	VSUBPD           Z15, Z1, Z17
+	VFMADD231PD      Z10, Z16, Z14
+	VFMADD231PD      Z11, Z17, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	VMOVUPD          (R12)(DI*4), Z14
+	VMOVUPD          64(R12)(DI*4), Z15
+	VMOVUPD          (R10)(DI*2), Z1
+	VSUBPD           Z14, Z1, Z18
+	VMOVUPD          64(R10)(DI*2), Z1
+	VSUBPD           Z15, Z1, Z19
+	VFMADD132PD      Z18, Z14, Z10
+	VFMADD132PD      Z19, Z15, Z11
+	VMOVUPD          Z10, (R12)(DI*4)
+	VMOVUPD          Z11, 64(R12)(DI*4)
+	VMOVUPD          (R12)(DI*8), Z10
+	VMOVUPD          64(R12)(DI*8), Z11
+	VFNMADD231PD     Z10, Z8, Z16
+	VFNMADD231PD     Z11, Z9, Z17
+	VFMADD231PD      Z4, Z16, Z10
+	VFMADD231PD      Z5, Z17, Z11
+	VMOVUPD          Z10, (R12)(DI*8)
+	VMOVUPD          Z11, 64(R12)(DI*8)
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z10, Z18, Z8
+	VFNMADD132PD     Z11, Z19, Z9
+	VFMADD132PD      Z8, Z10, Z4
+	VFMADD132PD      Z9, Z11, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z16, Z8, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z17, Z9, Z5
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z8
+	VMULPD           64(R12)(CX*1), Z7, Z9
+	VMULPD           Z16, Z8, Z8
+	VMULPD           Z17, Z9, Z9
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z6
+	VMULPD           64(R12)(CX*1), Z7, Z7
+	VMULPD           Z4, Z6, Z6
+	VMULPD           Z5, Z7, Z7
+	VFMADD132PD      Z8, Z12, Z16
+	VFMADD132PD      Z9, Z13, Z17
+	VFMADD132PD      Z4, Z16, Z6
+	VFMADD132PD      Z5, Z17, Z7
+	VMULPD           Z6, Z16, Z10
+	VMULPD           Z7, Z17, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z11, Z1, Z11
+	VMULPD           Z6, Z10, Z6
+	VMULPD           Z7, Z11, Z7
+	VMULPD           Z16, Z10, Z10
+	VMULPD           Z17, Z11, Z11
+	VMULPD           Z6, Z8, Z8
+	VMULPD           Z7, Z9, Z9
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R12)(CX*1), Z12, Z14
+	VMULPD           64(R12)(CX*1), Z13, Z15
+	VMULPD           Z6, Z14, Z14
+	VMULPD           Z7, Z15, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z16, Z6
+	VMULPD           64(R12)(CX*1), Z17, Z7
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000a, DI, CX
+	VFMADD213PD      (R12)(CX*1), Z4, Z8
+	VFMADD213PD      64(R12)(CX*1), Z5, Z9
+	VMOVUPD          Z8, (R12)(CX*1)
+	VMOVUPD          Z9, 64(R12)(CX*1)
+
+none19:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop17
+
+end18:
+	ADDQ $0x00000080, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+4
+	JNE  other20
+
+	// 2 × 8 lanes at a time
+lanes21:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done22
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end24
+
+loop23:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z4
+	VMOVUPD          64(DX)(R12*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	IMUL3Q           $0x00000010, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none25
+	VMOVUPD          (R12), Z6
+	VMOVUPD          64(R12), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (R12)
+	VMOVUPD          Z9, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     (R9)(R13*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (R12)(DI*1), Z12
+	VMOVUPD          64(R12)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*1)
+	VMOVUPD          Z5, 64(R12)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          (R12)(DI*2), Z4
+	VMOVUPD          64(R12)(DI*2), Z5
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z4, Z1, Z8
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z5, Z1, Z9
+	VFMADD231PD      Z10, Z8, Z4
+	VFMADD231PD      Z11, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*2)
+	VMOVUPD          Z5, 64(R12)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VMOVUPD          (R10)(DI*1), Z1
+	VSUBPD           Z4, Z1, Z12
+	VMOVUPD          64(R10)(DI*1), Z1
+	VSUBPD           Z5, Z1, Z13
+	VFMADD231PD      Z10, Z12, Z4
+	VFMADD231PD      Z11, Z13, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z8, Z12, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z9, Z13, Z5
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z12
+	VMULPD           64(R12)(CX*1), Z7, Z13
+	VMULPD           Z8, Z12, Z12
+	VMULPD           Z9, Z13, Z13
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z14
+	VMULPD           64(R12)(CX*1), Z7, Z15
+	VMULPD           Z4, Z14, Z14
+	VMULPD           Z5, Z15, Z15
+	VMOVUPD          Z12, Z16
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z16
+	VMOVUPD          Z13, Z17
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z17
+	VMOVUPD          Z14, Z18
+	VFMADD132PD      Z4, Z16, Z18
+	VMOVUPD          Z15, Z19
+	VFMADD132PD      Z5, Z17, Z19
+	VMULPD           Z18, Z16, Z20
+	VMULPD           Z19, Z17, Z21
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z20, Z1, Z20
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z21, Z1, Z21
+	VMULPD           Z18, Z20, Z22
+	VMULPD           Z19, Z21, Z23
+	VMULPD           Z16, Z20, Z20
+	VMULPD           Z17, Z21, Z21
+	VMULPD           Z22, Z12, Z12
+	VMULPD           Z23, Z13, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           (R12)(CX*1), Z1, Z24
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           64(R12)(CX*1), Z1, Z25
+	VMULPD           Z22, Z24, Z24
+	VMULPD           Z23, Z25, Z25
+	VMOVUPD          Z24, (R12)(CX*1)
+	VMOVUPD          Z25, 64(R12)(CX*1)
+	VMULPD           Z20, Z14, Z14
+	VMULPD           Z21, Z15, Z15
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z16, Z22
+	VMULPD           64(R12)(CX*1), Z17, Z23
+	VMULPD           Z20, Z22, Z22
+	VMULPD           Z21, Z23, Z23
+	VMOVUPD          Z22, (R12)(CX*1)
+	VMOVUPD          Z23, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          Z12, Z16
+	VFMADD213PD      (R12)(CX*1), Z4, Z16
+	VMOVUPD          Z13, Z17
+	VFMADD213PD      64(R12)(CX*1), Z5, Z17
+	VMOVUPD          Z16, (R12)(CX*1)
+	VMOVUPD          Z17, 64(R12)(CX*1)
+	VMOVUPD          (R12)(DI*4), Z16
+	VMOVUPD          64(R12)(DI*4), Z17
+	VMOVUPD          (R10)(DI*2), Z1
+	VSUBPD           Z16, Z1, Z20
+	VMOVUPD          64(R10)(DI*2), Z1
+	VSUBPD           Z17, Z1, Z21
+	VFMADD231PD      Z10, Z20, Z16
+	VFMADD231PD      Z11, Z21, Z17
+	VMOVUPD          Z16, (R12)(DI*4)
+	VMOVUPD          Z17, 64(R12)(DI*4)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z16
+	VMOVUPD          64(R12)(CX*1), Z17
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z1
+	VSUBPD           Z16, Z1, Z22
+	VMOVUPD          64(R10)(CX*1), Z1
+	VSUBPD           Z17, Z1, Z23
+	VFMADD132PD      Z22, Z16, Z10
+	VFMADD132PD      Z23, Z17, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD231PD     Z10, Z8, Z20
+	VFNMADD231PD     Z11, Z9, Z21
+	VFMADD231PD      Z12, Z20, Z10
+	VFMADD231PD      Z13, Z21, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z10, Z22, Z8
+	VFNMADD132PD     Z11, Z23, Z9
+	VFMADD132PD      Z8, Z10, Z12
+	VFMADD132PD      Z9, Z11, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD231PD     Z10, Z4, Z20
+	VFNMADD231PD     Z11, Z5, Z21
+	VFMADD231PD      Z14, Z20, Z10
+	VFMADD231PD      Z15, Z21, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z10, Z8, Z4
+	VFNMADD132PD     Z11, Z9, Z5
+	VFMADD132PD      Z4, Z10, Z14
+	VFMADD132PD      Z5, Z11, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z20, Z4, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z21, Z5, Z9
+	VMULPD           (R12)(DI*8), Z6, Z4
+	VMULPD           64(R12)(DI*8), Z7, Z5
+	VMULPD           Z20, Z4, Z4
+	VMULPD           Z21, Z5, Z5
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z6
+	VMULPD           64(R12)(CX*1), Z7, Z7
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VFMADD132PD      Z4, Z18, Z20
+	VFMADD132PD      Z5, Z19, Z21
+	VFMADD132PD      Z8, Z20, Z6
+	VFMADD132PD      Z9, Z21, Z7
+	VMULPD           Z6, Z20, Z10
+	VMULPD           Z7, Z21, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z11, Z1, Z11
+	VMULPD           Z6, Z10, Z6
+	VMULPD           Z7, Z11, Z7
+	VMULPD           Z20, Z10, Z10
+	VMULPD           Z21, Z11, Z11
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z7, Z5, Z5
+	VMULPD           (R12)(DI*8), Z18, Z12
+	VMULPD           64(R12)(DI*8), Z19, Z13
+	VMULPD           Z6, Z12, Z12
+	VMULPD           Z7, Z13, Z13
+	VMOVUPD          Z12, (R12)(DI*8)
+	VMOVUPD          Z13, 64(R12)(DI*8)
+	VMULPD           (R12)(CX*1), Z20, Z6
+	VMULPD           64(R12)(CX*1), Z21, Z7
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000f, DI, CX
+	VFMADD213PD      (R12)(CX*1), Z8, Z4
+	VFMADD213PD      64(R12)(CX*1), Z9, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+
+none25:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop23
+
+end24:
+	ADDQ $0x00000080, SI
+	JMP  lanes21
+
+done22:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+5
+	JNE  other26
+
+	// 2 × 8 lanes at a time
+lanes27:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done28
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end30
+
+loop29:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z4
+	VMOVUPD          64(DX)(R12*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	IMUL3Q           $0x00000016, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z7, Z6, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none31
+	VMOVUPD          (R12), Z6
+	VMOVUPD          64(R12), Z7
+	VADDPD           Z4, Z6, Z8
+	VADDPD           Z5, Z7, Z9
+	VMAXPD.BCST      constants<>+64(SB), Z8, Z10
+	VMAXPD.BCST      constants<>+64(SB), Z9, Z11
+	VDIVPD           Z10, Z4, Z10
+	VDIVPD           Z11, Z5, Z11
+	VMOVUPD          Z8, (R12)
+	VMOVUPD          Z9, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     (R9)(R13*1), Z12
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z12, Z9, Z9
+	VMAXPD.BCST      constants<>+0(SB), Z8, Z8
+	VMAXPD.BCST      constants<>+0(SB), Z9, Z9
+	VADDPD           Z8, Z3, Z8
+	VADDPD           Z9, Z3, Z9
+	VMULPD           Z2, Z8, Z8
+	VMULPD           Z2, Z9, Z9
+	VMOVUPD          (R12)(DI*1), Z12
+	VMOVUPD          64(R12)(DI*1), Z13
+	VPTERNLOGQ       $0xca, Z12, Z8, Z4
+	VPTERNLOGQ       $0xca, Z13, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*1)
+	VMOVUPD          Z5, 64(R12)(DI*1)
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          (R12)(DI*2), Z4
+	VMOVUPD          64(R12)(DI*2), Z5
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z4, Z1, Z8
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z5, Z1, Z9
+	VFMADD231PD      Z10, Z8, Z4
+	VFMADD231PD      Z11, Z9, Z5
+	VMOVUPD          Z4, (R12)(DI*2)
+	VMOVUPD          Z5, 64(R12)(DI*2)
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z4
+	VMULPD           64(R12)(CX*1), Z7, Z5
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VMOVUPD          Z4, Z12
+	VFMADD213PD.BCST constants<>+32(SB), Z8, Z12
+	VMOVUPD          Z5, Z13
+	VFMADD213PD.BCST constants<>+32(SB), Z9, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z12, Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z13, Z1, Z15
+	VMULPD           Z14, Z4, Z4
+	VMULPD           Z15, Z5, Z5
+	VMULPD           (R12)(CX*1), Z14, Z16
+	VMULPD           64(R12)(CX*1), Z15, Z17
+	VMOVUPD          Z16, (R12)(CX*1)
+	VMOVUPD          Z17, 64(R12)(CX*1)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VMOVUPD          (R10)(DI*1), Z1
+	VSUBPD           Z14, Z1, Z16
+	VMOVUPD          64(R10)(DI*1), Z1
+	VSUBPD           Z15, Z1, Z17
+	VFMADD231PD      Z10, Z16, Z14
+	VFMADD231PD      Z11, Z17, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	VMOVUPD          (R12)(DI*4), Z14
+	VMOVUPD          64(R12)(DI*4), Z15
+	VMOVUPD          (R10)(DI*2), Z1
+	VSUBPD           Z14, Z1, Z18
+	VMOVUPD          64(R10)(DI*2), Z1
+	VSUBPD           Z15, Z1, Z19
+	VFMADD231PD      Z10, Z18, Z14
+	VFMADD231PD      Z11, Z19, Z15
+	VMOVUPD          Z14, (R12)(DI*4)
+	VMOVUPD          Z15, 64(R12)(DI*4)
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD231PD     Z14, Z8, Z16
+	VFNMADD231PD     Z15, Z9, Z17
+	VFMADD231PD      Z4, Z16, Z14
+	VFMADD231PD      Z5, Z17, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD231PD     Z14, Z8, Z18
+	VFNMADD231PD     Z15, Z9, Z19
+	VFMADD231PD      Z4, Z18, Z14
+	VFMADD231PD      Z5, Z19, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFNMADD132PD     Z16, Z18, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD132PD     Z17, Z19, Z15
+	VMULPD           (R12)(DI*8), Z6, Z18
+	VMULPD           64(R12)(DI*8), Z7, Z19
+	VMULPD           Z16, Z18, Z18
+	VMULPD           Z17, Z19, Z19
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z20
+	VMULPD           64(R12)(CX*1), Z7, Z21
+	VMULPD           Z14, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	VMOVUPD          Z18, Z22
+	VFMADD132PD      Z16, Z12, Z22
+	VMOVUPD          Z19, Z23
+	VFMADD132PD      Z17, Z13, Z23
+	VMOVUPD          Z20, Z24
+	VFMADD132PD      Z14, Z22, Z24
+	VMOVUPD          Z21, Z25
+	VFMADD132PD      Z15, Z23, Z25
+	VMULPD           Z24, Z22, Z26
+	VMULPD           Z25, Z23, Z27
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z26, Z1, Z26
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z27, Z1, Z27
+	VMULPD           Z24, Z26, Z28
+	VMULPD           Z25, Z27, Z29
+	VMULPD           Z22, Z26, Z26
+	VMULPD           Z23, Z27, Z27
+	VMULPD           Z28, Z18, Z18
+	VMULPD           Z29, Z19, Z19
+	VMULPD           (R12)(DI*8), Z12, Z30
+	VMULPD           64(R12)(DI*8), Z13, Z31
+	VMULPD           Z28, Z30, Z30
+	VMULPD           Z29, Z31, Z31
+	VMOVUPD          Z30, (R12)(DI*8)
+	VMOVUPD          Z31, 64(R12)(DI*8)
+	VMULPD           Z26, Z20, Z20
+	VMULPD           Z27, Z21, Z21
+	VMULPD           (R12)(CX*1), Z22, Z12
+	VMULPD           64(R12)(CX*1), Z23, Z13
+	VMULPD           Z26, Z12, Z12
+	VMULPD           Z27, Z13, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          Z18, Z12
+	VFMADD213PD      (R12)(CX*1), Z14, Z12
+	VMOVUPD          Z19, Z13
+	VFMADD213PD      64(R12)(CX*1), Z15, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z1
+	VSUBPD           Z12, Z1, Z22
+	VMOVUPD          64(R10)(CX*1), Z1
+	VSUBPD           Z13, Z1, Z23
+	VFMADD231PD      Z10, Z22, Z12
+	VFMADD231PD      Z11, Z23, Z13
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VMOVUPD          (R10)(DI*4), Z1
+	VSUBPD           Z12, Z1, Z26
+	VMOVUPD          64(R10)(DI*4), Z1
+	VSUBPD           Z13, Z1, Z27
+	VFMADD132PD      Z26, Z12, Z10
+	VFMADD132PD      Z27, Z13, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD231PD     Z10, Z8, Z22
+	VFNMADD231PD     Z11, Z9, Z23
+	VFMADD231PD      Z4, Z22, Z10
+	VFMADD231PD      Z5, Z23, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z10, Z26, Z8
+	VFNMADD132PD     Z11, Z27, Z9
+	VFMADD132PD      Z8, Z10, Z4
+	VFMADD132PD      Z9, Z11, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD231PD     Z4, Z16, Z22
+	VFNMADD231PD     Z5, Z17, Z23
+	VFMADD231PD      Z18, Z22, Z4
+	VFMADD231PD      Z19, Z23, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z4, Z8, Z16
+	VFNMADD132PD     Z5, Z9, Z17
+	VFMADD132PD      Z16, Z4, Z18
+	VFMADD132PD      Z17, Z5, Z19
+	VMOVUPD          Z18, (R12)(CX*1)
+	VMOVUPD          Z19, 64(R12)(CX*1)
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD231PD     Z4, Z14, Z22
+	VFNMADD231PD     Z5, Z15, Z23
+	VFMADD231PD      Z20, Z22, Z4
+	VFMADD231PD      Z21, Z23, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z4, Z16, Z14
+	VFNMADD132PD     Z5, Z17, Z15
+	VFMADD132PD      Z14, Z4, Z20
+	VFMADD132PD      Z15, Z5, Z21
+	VMOVUPD          Z20, (R12)(CX*1)
+	VMOVUPD          Z21, 64(R12)(CX*1)
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z22, Z14, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z23, Z15, Z5
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z8
+	VMULPD           64(R12)(CX*1), Z7, Z9
+	VMULPD           Z22, Z8, Z8
+	VMULPD           Z23, Z9, Z9
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R12)(CX*1), Z6, Z6
+	VMULPD           64(R12)(CX*1), Z7, Z7
+	VMULPD           Z4, Z6, Z6
+	VMULPD           Z5, Z7, Z7
+	VFMADD132PD      Z8, Z24, Z22
+	VFMADD132PD      Z9, Z25, Z23
+	VFMADD132PD      Z4, Z22, Z6
+	VFMADD132PD      Z5, Z23, Z7
+	VMULPD           Z6, Z22, Z10
+	VMULPD           Z7, Z23, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z11, Z1, Z11
+	VMULPD           Z6, Z10, Z6
+	VMULPD           Z7, Z11, Z7
+	VMULPD           Z22, Z10, Z10
+	VMULPD           Z23, Z11, Z11
+	VMULPD           Z6, Z8, Z8
+	VMULPD           Z7, Z9, Z9
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R12)(CX*1), Z24, Z12
+	VMULPD           64(R12)(CX*1), Z25, Z13
+	VMULPD           Z6, Z12, Z12
+	VMULPD           Z7, Z13, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R12)(CX*1), Z22, Z6
+	VMULPD           64(R12)(CX*1), Z23, Z7
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x00000015, DI, CX
+	VFMADD213PD      (R12)(CX*1), Z4, Z8
+	VFMADD213PD      64(R12)(CX*1), Z5, Z9
+	VMOVUPD          Z8, (R12)(CX*1)
+	VMOVUPD          Z9, 64(R12)(CX*1)
+
+none31:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop29
+
+end30:
+	ADDQ $0x00000080, SI
+	JMP  lanes27
+
+done28:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+24(FP), $+6
+	JNE  other32
+
+	// 2 × 8 lanes at a time
+lanes33:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done34
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z0
+	VMOVUPD      Z0, (SP)
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Z0
+	VMOVUPD      Z0, 64(SP)
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end36
+
+loop35:
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VMOVUPD          (DX)(R12*1), Z2
+	VMOVUPD          64(DX)(R12*1), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z5
+	IMUL3Q           $0x0000001d, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(R8*1), R12
+	IMUL3Q           $0x00000008, R11, R13
+	VORPD            Z5, Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none37
+	VMOVUPD          (R12), Z4
+	VMOVUPD          64(R12), Z5
+	VADDPD           Z2, Z4, Z6
+	VADDPD           Z3, Z5, Z7
+	VMAXPD.BCST      constants<>+64(SB), Z6, Z8
+	VMAXPD.BCST      constants<>+64(SB), Z7, Z9
+	VDIVPD           Z8, Z2, Z8
+	VDIVPD           Z9, Z3, Z9
+	VMOVUPD          Z6, (R12)
+	VMOVUPD          Z7, 64(R12)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     (R9)(R13*1), Z10
+	VSUBPD           Z10, Z6, Z6
+	VSUBPD           Z10, Z7, Z7
+	VMAXPD.BCST      constants<>+0(SB), Z6, Z6
+	VMAXPD.BCST      constants<>+0(SB), Z7, Z7
+	VADDPD           64(SP), Z6, Z6
+	VADDPD           64(SP), Z7, Z7
+	VMULPD           (SP), Z6, Z6
+	VMULPD           (SP), Z7, Z7
+	VMOVUPD          (R12)(DI*1), Z10
+	VMOVUPD          64(R12)(DI*1), Z11
+	VPTERNLOGQ       $0xca, Z10, Z6, Z2
+	VPTERNLOGQ       $0xca, Z11, Z7, Z3
+	VMOVUPD          Z2, (R12)(DI*1)
+	VMOVUPD          Z3, 64(R12)(DI*1)
+	VMULPD           Z8, Z4, Z0
+	VMOVUPD          Z0, 128(SP)
+	VMULPD           Z9, Z5, Z0
+	VMOVUPD          Z0, 192(SP)
+	VMOVUPD          (R12)(DI*2), Z2
+	VMOVUPD          64(R12)(DI*2), Z3
+	VMOVUPD          (R10), Z1
+	VSUBPD           Z2, Z1, Z4
+	VMOVUPD          64(R10), Z1
+	VSUBPD           Z3, Z1, Z5
+	VFMADD231PD      Z8, Z4, Z2
+	VFMADD231PD      Z9, Z5, Z3
+	VMOVUPD          Z2, (R12)(DI*2)
+	VMOVUPD          Z3, 64(R12)(DI*2)
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VMOVUPD          (R10)(DI*1), Z1
+	VSUBPD           Z2, Z1, Z6
+	VMOVUPD          64(R10)(DI*1), Z1
+	VSUBPD           Z3, Z1, Z7
+	VFMADD231PD      Z8, Z6, Z2
+	VFMADD231PD      Z9, Z7, Z3
+	VMOVUPD          Z2, (R12)(CX*1)
+	VMOVUPD          Z3, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VFNMADD132PD     Z4, Z6, Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VFNMADD132PD     Z5, Z7, Z3
+	VMOVUPD          (R12)(DI*8), Z1
+	VMULPD           128(SP), Z1, Z6
+	VMOVUPD          64(R12)(DI*8), Z1
+	VMULPD           192(SP), Z1, Z7
+	VMULPD           Z4, Z6, Z6
+	VMULPD           Z5, Z7, Z7
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (R12)(CX*1), Z1
+	VMULPD           128(SP), Z1, Z10
+	VMOVUPD          64(R12)(CX*1), Z1
+	VMULPD           192(SP), Z1, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VMOVUPD          Z6, Z12
+	VFMADD213PD.BCST constants<>+32(SB), Z4, Z12
+	VMOVUPD          Z7, Z13
+	VFMADD213PD.BCST constants<>+32(SB), Z5, Z13
+	VMOVUPD          Z10, Z14
+	VFMADD132PD      Z2, Z12, Z14
+	VMOVUPD          Z11, Z15
+	VFMADD132PD      Z3, Z13, Z15
+	VMULPD           Z14, Z12, Z16
+	VMULPD           Z15, Z13, Z17
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z16, Z1, Z16
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z17, Z1, Z17
+	VMULPD           Z14, Z16, Z18
+	VMULPD           Z15, Z17, Z19
+	VMULPD           Z12, Z16, Z16
+	VMULPD           Z13, Z17, Z17
+	VMULPD           Z18, Z6, Z6
+	VMULPD           Z19, Z7, Z7
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           (R12)(DI*8), Z1, Z20
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VMULPD           64(R12)(DI*8), Z1, Z21
+	VMULPD           Z18, Z20, Z20
+	VMULPD           Z19, Z21, Z21
+	VMOVUPD          Z20, (R12)(DI*8)
+	VMOVUPD          Z21, 64(R12)(DI*8)
+	VMULPD           Z16, Z10, Z10
+	VMULPD           Z17, Z11, Z11
+	VMULPD           (R12)(CX*1), Z12, Z18
+	VMULPD           64(R12)(CX*1), Z13, Z19
+	VMULPD           Z16, Z18, Z18
+	VMULPD           Z17, Z19, Z19
+	VMOVUPD          Z18, (R12)(CX*1)
+	VMOVUPD          Z19, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          Z6, Z12
+	VFMADD213PD      (R12)(CX*1), Z2, Z12
+	VMOVUPD          Z7, Z13
+	VFMADD213PD      64(R12)(CX*1), Z3, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	VMOVUPD          (R12)(DI*4), Z12
+	VMOVUPD          64(R12)(DI*4), Z13
+	VMOVUPD          (R10)(DI*2), Z1
+	VSUBPD           Z12, Z1, Z16
+	VMOVUPD          64(R10)(DI*2), Z1
+	VSUBPD           Z13, Z1, Z17
+	VFMADD231PD      Z8, Z16, Z12
+	VFMADD231PD      Z9, Z17, Z13
+	VMOVUPD          Z12, (R12)(DI*4)
+	VMOVUPD          Z13, 64(R12)(DI*4)
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z1
+	VSUBPD           Z12, Z1, Z18
+	VMOVUPD          64(R10)(CX*1), Z1
+	VSUBPD           Z13, Z1, Z19
+	VFMADD231PD      Z8, Z18, Z12
+	VFMADD231PD      Z9, Z19, Z13
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD231PD     Z12, Z4, Z16
+	VFNMADD231PD     Z13, Z5, Z17
+	VFMADD231PD      Z6, Z16, Z12
+	VFMADD231PD      Z7, Z17, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD231PD     Z12, Z4, Z18
+	VFNMADD231PD     Z13, Z5, Z19
+	VFMADD231PD      Z6, Z18, Z12
+	VFMADD231PD      Z7, Z19, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD231PD     Z12, Z2, Z16
+	VFNMADD231PD     Z13, Z3, Z17
+	VFMADD231PD      Z10, Z16, Z12
+	VFMADD231PD      Z11, Z17, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD231PD     Z12, Z2, Z18
+	VFNMADD231PD     Z13, Z3, Z19
+	VFMADD231PD      Z10, Z18, Z12
+	VFMADD231PD      Z11, Z19, Z13
+	VMOVUPD          Z12, (R12)(CX*1)
+	VMOVUPD          Z13, 64(R12)(CX*1)
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VFNMADD132PD     Z16, Z18, Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD132PD     Z17, Z19, Z13
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z1
+	VMULPD           128(SP), Z1, Z18
+	VMOVUPD          64(R12)(CX*1), Z1
+	VMULPD           192(SP), Z1, Z19
+	VMULPD           Z16, Z18, Z18
+	VMULPD           Z17, Z19, Z19
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z1
+	VMULPD           128(SP), Z1, Z20
+	VMOVUPD          64(R12)(CX*1), Z1
+	VMULPD           192(SP), Z1, Z21
+	VMULPD           Z12, Z20, Z20
+	VMULPD           Z13, Z21, Z21
+	VMOVUPD          Z18, Z22
+	VFMADD132PD      Z16, Z14, Z22
+	VMOVUPD          Z19, Z23
+	VFMADD132PD      Z17, Z15, Z23
+	VMOVUPD          Z20, Z24
+	VFMADD132PD      Z12, Z22, Z24
+	VMOVUPD          Z21, Z25
+	VFMADD132PD      Z13, Z23, Z25
+	VMULPD           Z24, Z22, Z26
+	VMULPD           Z25, Z23, Z27
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z26, Z1, Z26
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z27, Z1, Z27
+	VMULPD           Z24, Z26, Z28
+	VMULPD           Z25, Z27, Z29
+	VMULPD           Z22, Z26, Z26
+	VMULPD           Z23, Z27, Z27
+	VMULPD           Z28, Z18, Z18
+	VMULPD           Z29, Z19, Z19
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R12)(CX*1), Z14, Z30
+	VMULPD           64(R12)(CX*1), Z15, Z31
+	VMULPD           Z28, Z30, Z30
+	VMULPD           Z29, Z31, Z31
+	VMOVUPD          Z30, (R12)(CX*1)
+	VMOVUPD          Z31, 64(R12)(CX*1)
+	VMULPD           Z26, Z20, Z20
+	VMULPD           Z27, Z21, Z21
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R12)(CX*1), Z22, Z14
+	VMULPD           64(R12)(CX*1), Z23, Z15
+	VMULPD           Z26, Z14, Z14
+	VMULPD           Z27, Z15, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          Z18, Z14
+	VFMADD213PD      (R12)(CX*1), Z12, Z14
+	VMOVUPD          Z19, Z15
+	VFMADD213PD      64(R12)(CX*1), Z13, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VMOVUPD          (R10)(DI*4), Z1
+	VSUBPD           Z14, Z1, Z22
+	VMOVUPD          64(R10)(DI*4), Z1
+	VSUBPD           Z15, Z1, Z23
+	VFMADD231PD      Z8, Z22, Z14
+	VFMADD231PD      Z9, Z23, Z15
+	VMOVUPD          Z14, (R12)(CX*1)
+	VMOVUPD          Z15, 64(R12)(CX*1)
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R10)(CX*1), Z1
+	VSUBPD           Z14, Z1, Z26
+	VMOVUPD          64(R10)(CX*1), Z1
+	VSUBPD           Z15, Z1, Z27
+	VFMADD132PD      Z26, Z14, Z8
+	VFMADD132PD      Z27, Z15, Z9
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          Z8, (R12)(CX*1)
+	VMOVUPD          Z9, 64(R12)(CX*1)
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD231PD     Z8, Z4, Z22
+	VFNMADD231PD     Z9, Z5, Z23
+	VFMADD231PD      Z6, Z22, Z8
+	VFMADD231PD      Z7, Z23, Z9
+	VMOVUPD          Z8, (R12)(CX*1)
+	VMOVUPD          Z9, 64(R12)(CX*1)
+	IMUL3Q           $0x00000018, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z8, Z26, Z4
+	VFNMADD132PD     Z9, Z27, Z5
+	VFMADD132PD      Z4, Z8, Z6
+	VFMADD132PD      Z5, Z9, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R12)(CX*1), Z6
+	VMOVUPD          64(R12)(CX*1), Z7
+	VFNMADD231PD     Z6, Z2, Z22
+	VFNMADD231PD     Z7, Z3, Z23
+	VFMADD231PD      Z10, Z22, Z6
+	VFMADD231PD      Z11, Z23, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x00000019, DI, CX
+	VMOVUPD          (R12)(CX*1), Z6
+	VMOVUPD          64(R12)(CX*1), Z7
+	VFNMADD132PD     Z6, Z4, Z2
+	VFNMADD132PD     Z7, Z5, Z3
+	VFMADD132PD      Z2, Z6, Z10
+	VFMADD132PD      Z3, Z7, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x00000016, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD231PD     Z4, Z16, Z22
+	VFNMADD231PD     Z5, Z17, Z23
+	VFMADD231PD      Z18, Z22, Z4
+	VFMADD231PD      Z19, Z23, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z4, Z2, Z16
+	VFNMADD132PD     Z5, Z3, Z17
+	VFMADD132PD      Z16, Z4, Z18
+	VFMADD132PD      Z17, Z5, Z19
+	VMOVUPD          Z18, (R12)(CX*1)
+	VMOVUPD          Z19, 64(R12)(CX*1)
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VFNMADD231PD     Z2, Z12, Z22
+	VFNMADD231PD     Z3, Z13, Z23
+	VFMADD231PD      Z20, Z22, Z2
+	VFMADD231PD      Z21, Z23, Z3
+	VMOVUPD          Z2, (R12)(CX*1)
+	VMOVUPD          Z3, 64(R12)(CX*1)
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VFNMADD132PD     Z2, Z16, Z12
+	VFNMADD132PD     Z3, Z17, Z13
+	VFMADD132PD      Z12, Z2, Z20
+	VFMADD132PD      Z13, Z3, Z21
+	VMOVUPD          Z20, (R12)(CX*1)
+	VMOVUPD          Z21, 64(R12)(CX*1)
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z2
+	VFNMADD132PD     Z22, Z12, Z2
+	VMOVUPD          64(R12)(CX*1), Z3
+	VFNMADD132PD     Z23, Z13, Z3
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z1
+	VMULPD           128(SP), Z1, Z4
+	VMOVUPD          64(R12)(CX*1), Z1
+	VMULPD           192(SP), Z1, Z5
+	VMULPD           Z22, Z4, Z4
+	VMULPD           Z23, Z5, Z5
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R12)(CX*1), Z1
+	VMULPD           128(SP), Z1, Z6
+	VMOVUPD          64(R12)(CX*1), Z1
+	VMULPD           192(SP), Z1, Z7
+	VMULPD           Z2, Z6, Z6
+	VMULPD           Z3, Z7, Z7
+	VFMADD132PD      Z4, Z24, Z22
+	VFMADD132PD      Z5, Z25, Z23
+	VFMADD132PD      Z2, Z22, Z6
+	VFMADD132PD      Z3, Z23, Z7
+	VMULPD           Z6, Z22, Z8
+	VMULPD           Z7, Z23, Z9
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z9, Z1, Z9
+	VMULPD           Z6, Z8, Z6
+	VMULPD           Z7, Z9, Z7
+	VMULPD           Z22, Z8, Z8
+	VMULPD           Z23, Z9, Z9
+	VMULPD           Z6, Z4, Z4
+	VMULPD           Z7, Z5, Z5
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R12)(CX*1), Z24, Z10
+	VMULPD           64(R12)(CX*1), Z25, Z11
+	VMULPD           Z6, Z10, Z10
+	VMULPD           Z7, Z11, Z11
+	VMOVUPD          Z10, (R12)(CX*1)
+	VMOVUPD          Z11, 64(R12)(CX*1)
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R12)(CX*1), Z22, Z6
+	VMULPD           64(R12)(CX*1), Z23, Z7
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VMOVUPD          Z6, (R12)(CX*1)
+	VMOVUPD          Z7, 64(R12)(CX*1)
+	IMUL3Q           $0x0000001c, DI, CX
+	VFMADD213PD      (R12)(CX*1), Z2, Z4
+	VFMADD213PD      64(R12)(CX*1), Z3, Z5
+	VMOVUPD          Z4, (R12)(CX*1)
+	VMOVUPD          Z5, 64(R12)(CX*1)
+
+none37:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop35
+
+end36:
+	ADDQ $0x00000080, SI
+	JMP  lanes33
+
+done34:
+	VZEROUPPER
+	JMP general1
+
+other32:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow38
+
+	// 2 × 8 lanes at a time
+lanes39:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -44,73 +1574,71 @@ lanes2:
 	VBROADCASTSD scaleArg+72(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
+	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         lostLen+56(FP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         lostArg+48(FP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+64(FP), Z3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end5
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end42
 
-loop4:
-	MOVQ             88(SP), BX
+loop41:
+	MOVQ             80(SP), BX
 	IMULQ            DI, BX
-	MOVQ             56(SP), AX
+	MOVQ             48(SP), AX
 	VMOVUPD          (AX)(BX*1), Z4
-	MOVQ             56(SP), AX
+	MOVQ             48(SP), AX
 	VMOVUPD          64(AX)(BX*1), Z5
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z7
-	MOVQ             88(SP), BX
+	MOVQ             80(SP), BX
 	IMULQ            (SP), BX
 	IMULQ            DI, BX
-	ADDQ             64(SP), BX
-	IMUL3Q           $0x00000008, 88(SP), R9
-	MOVQ             BX, R10
-	ADDQ             8(SP), R10
+	ADDQ             56(SP), BX
+	IMUL3Q           $0x00000008, 80(SP), R9
+	IMUL3Q           $0x00000002, DI, CX
+	LEAQ             (BX)(CX*1), R10
 	MOVQ             BX, R11
-	ADDQ             16(SP), R11
+	ADDQ             8(SP), R11
 	MOVQ             BX, AX
-	ADDQ             24(SP), AX
-	MOVQ             AX, 96(SP)
+	ADDQ             16(SP), AX
+	MOVQ             AX, 88(SP)
 	VORPD            Z7, Z6, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none6
+	JEQ              none43
 	VMOVUPD          (BX), Z6
 	VMOVUPD          64(BX), Z7
 	VADDPD           Z4, Z6, Z8
@@ -125,7 +1653,7 @@ loop4:
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
-	MOVQ             72(SP), AX
+	MOVQ             64(SP), AX
 	VBROADCASTSD     (AX)(R9*1), Z12
 	VSUBPD           Z12, Z8, Z8
 	VSUBPD           Z12, Z9, Z9
@@ -145,20 +1673,20 @@ loop4:
 	VMULPD           Z11, Z7, Z7
 	VBROADCASTSD     constants<>+32(SB), Z4
 	VBROADCASTSD     constants<>+32(SB), Z5
-	CMPQ             40(SP), $+0
-	JLE              else7
-	VMOVUPD          (R10), Z8
-	VMOVUPD          64(R10), Z9
-	MOVQ             80(SP), AX
+	CMPQ             32(SP), $+0
+	JLE              else44
+	VMOVUPD          (BX)(DI*2), Z8
+	VMOVUPD          64(BX)(DI*2), Z9
+	MOVQ             72(SP), AX
 	VMOVUPD          (AX), Z1
 	VSUBPD           Z8, Z1, Z12
-	MOVQ             80(SP), AX
+	MOVQ             72(SP), AX
 	VMOVUPD          64(AX), Z1
 	VSUBPD           Z9, Z1, Z13
 	VFMADD231PD      Z10, Z12, Z8
 	VFMADD231PD      Z11, Z13, Z9
-	VMOVUPD          Z8, (R10)
-	VMOVUPD          Z9, 64(R10)
+	VMOVUPD          Z8, (BX)(DI*2)
+	VMOVUPD          Z9, 64(BX)(DI*2)
 	VMULPD           (R11), Z6, Z8
 	VMULPD           64(R11), Z7, Z9
 	VMULPD           Z12, Z8, Z8
@@ -182,30 +1710,30 @@ loop4:
 	VMOVUPD          Z16, (R11)
 	VMOVUPD          Z17, 64(R11)
 
-else7:
-	MOVQ $+0, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 32(SP)
-	JGE  end10
+else44:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end47
 
-loop9:
-	IMUL3Q      $0x00000002, 104(SP), BX
-	ADDQ        40(SP), BX
+loop46:
+	IMUL3Q      $0x00000002, 96(SP), BX
+	ADDQ        32(SP), BX
 	MOVQ        BX, R9
 	SUBQ        $+1, R9
 	IMULQ       BX, R9
 	SARQ        $0x01, R9
 	IMULQ       DI, R9
-	ADDQ        96(SP), R9
+	ADDQ        88(SP), R9
 	MOVQ        BX, R12
 	IMULQ       DI, R12
 	LEAQ        (R9)(R12*1), R13
 	VMOVUPD     (R10)(R12*1), Z8
 	VMOVUPD     64(R10)(R12*1), Z9
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Z1
 	VSUBPD      Z8, Z1, Z12
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     64(AX)(R12*1), Z1
 	VSUBPD      Z9, Z1, Z13
 	VFMADD231PD Z10, Z12, Z8
@@ -216,10 +1744,10 @@ loop9:
 	IMULQ       DI, R14
 	VMOVUPD     (R10)(R14*1), Z8
 	VMOVUPD     64(R10)(R14*1), Z9
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R14*1), Z1
 	VSUBPD      Z8, Z1, Z14
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     64(AX)(R14*1), Z1
 	VSUBPD      Z9, Z1, Z15
 	VFMADD231PD Z10, Z14, Z8
@@ -229,9 +1757,9 @@ loop9:
 	IMULQ       DI, BX
 	MOVQ        $+0, R15
 	CMPQ        R15, BX
-	JGE         end12
+	JGE         end49
 
-loop11:
+loop48:
 	VMOVUPD      (R8)(R15*1), Z8
 	VMOVUPD      64(R8)(R15*1), Z9
 	VMOVUPD      (DX)(R15*1), Z16
@@ -260,9 +1788,9 @@ loop11:
 	VMOVUPD      Z9, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, BX
-	JLT          loop11
+	JLT          loop48
 
-end12:
+end49:
 	VMOVUPD      (R13)(R12*1), Z8
 	VFNMADD132PD Z12, Z14, Z8
 	VMOVUPD      64(R13)(R12*1), Z9
@@ -327,28 +1855,28 @@ end12:
 	VFMADD132PD  Z9, Z15, Z13
 	VMOVUPD      Z12, (R13)(R12*1)
 	VMOVUPD      Z13, 64(R13)(R12*1)
-	ADDQ         $+1, 104(SP)
-	MOVQ         104(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop9
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop46
 
-end10:
-none6:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop4
+end47:
+none43:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop41
 
-end5:
+end42:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes39
 
-done3:
+done40:
 	// 1 × 8 lanes at a time
-lanes13:
+lanes50:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done14
+	JGT          done51
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -361,69 +1889,67 @@ lanes13:
 	VBROADCASTSD scaleArg+72(FP), Z2
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
+	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         lostLen+56(FP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         lostArg+48(FP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+64(FP), Z3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end16
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end53
 
-loop15:
-	MOVQ             88(SP), BX
+loop52:
+	MOVQ             80(SP), BX
 	IMULQ            DI, BX
-	MOVQ             56(SP), AX
+	MOVQ             48(SP), AX
 	VMOVUPD          (AX)(BX*1), Z4
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z5
-	MOVQ             88(SP), BX
+	MOVQ             80(SP), BX
 	IMULQ            (SP), BX
 	IMULQ            DI, BX
-	ADDQ             64(SP), BX
-	IMUL3Q           $0x00000008, 88(SP), R9
-	MOVQ             BX, AX
-	ADDQ             8(SP), AX
-	MOVQ             AX, 96(SP)
+	ADDQ             56(SP), BX
+	IMUL3Q           $0x00000008, 80(SP), R9
+	IMUL3Q           $0x00000002, DI, CX
+	LEAQ             (BX)(CX*1), AX
+	MOVQ             AX, 88(SP)
 	MOVQ             BX, R10
-	ADDQ             16(SP), R10
+	ADDQ             8(SP), R10
 	MOVQ             BX, AX
-	ADDQ             24(SP), AX
-	MOVQ             AX, 104(SP)
+	ADDQ             16(SP), AX
+	MOVQ             AX, 96(SP)
 	VPMOVQ2M         Z5, K1
 	KORTESTB         K1, K1
-	JEQ              none17
+	JEQ              none54
 	VMOVUPD          (BX), Z5
 	VADDPD           Z4, Z5, Z6
 	VMAXPD.BCST      constants<>+64(SB), Z6, Z7
@@ -431,7 +1957,7 @@ loop15:
 	VMOVUPD          Z6, (BX)
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q         K1, Z4
-	MOVQ             72(SP), AX
+	MOVQ             64(SP), AX
 	VBROADCASTSD     (AX)(R9*1), Z8
 	VSUBPD           Z8, Z6, Z6
 	VMAXPD.BCST      constants<>+0(SB), Z6, Z6
@@ -442,16 +1968,14 @@ loop15:
 	VMOVUPD          Z4, (BX)(DI*1)
 	VMULPD           Z7, Z5, Z5
 	VBROADCASTSD     constants<>+32(SB), Z4
-	CMPQ             40(SP), $+0
-	JLE              else18
-	MOVQ             96(SP), AX
-	VMOVUPD          (AX), Z6
-	MOVQ             80(SP), AX
+	CMPQ             32(SP), $+0
+	JLE              else55
+	VMOVUPD          (BX)(DI*2), Z6
+	MOVQ             72(SP), AX
 	VMOVUPD          (AX), Z1
 	VSUBPD           Z6, Z1, Z8
 	VFMADD231PD      Z7, Z8, Z6
-	MOVQ             96(SP), AX
-	VMOVUPD          Z6, (AX)
+	VMOVUPD          Z6, (BX)(DI*2)
 	VMULPD           (R10), Z5, Z6
 	VMULPD           Z8, Z6, Z6
 	VMOVUPD          Z6, Z4
@@ -464,47 +1988,47 @@ loop15:
 	VMOVUPD          Z6, (DX)
 	VMOVUPD          Z10, (R10)
 
-else18:
+else55:
 	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end21
+	CMPQ BX, 24(SP)
+	JGE  end58
 
-loop20:
+loop57:
 	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
+	ADDQ        32(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
 	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	ADDQ        104(SP), R11
+	ADDQ        96(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R12*1), Z6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Z1
 	VSUBPD      Z6, Z1, Z8
 	VFMADD231PD Z7, Z8, Z6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Z6, (AX)(R12*1)
 	LEAQ        1(R9), R14
 	IMULQ       DI, R14
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R14*1), Z6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R14*1), Z1
 	VSUBPD      Z6, Z1, Z9
 	VFMADD231PD Z7, Z9, Z6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Z6, (AX)(R14*1)
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end23
+	JGE         end60
 
-loop22:
+loop59:
 	VMOVUPD      (R8)(R15*1), Z6
 	VMOVUPD      (DX)(R15*1), Z10
 	VMOVUPD      (R11)(R15*1), Z11
@@ -520,9 +2044,9 @@ loop22:
 	VMOVUPD      Z6, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop22
+	JLT          loop59
 
-end23:
+end60:
 	VMOVUPD      (R13)(R12*1), Z6
 	VFNMADD132PD Z8, Z9, Z6
 	VMULPD       (R10)(R12*1), Z5, Z9
@@ -556,26 +2080,26 @@ end23:
 	VFMADD132PD  Z6, Z9, Z8
 	VMOVUPD      Z8, (R13)(R12*1)
 	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop20
+	CMPQ         BX, 24(SP)
+	JLT          loop57
 
-end21:
-none17:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop15
+end58:
+none54:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop52
 
-end16:
+end53:
 	ADDQ $0x00000040, SI
-	JMP  lanes13
+	JMP  lanes50
 
-done14:
+done51:
 	// 1 × 4 lanes at a time
-lanes24:
+lanes61:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done62
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -588,74 +2112,72 @@ lanes24:
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
+	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         lostLen+56(FP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         lostArg+48(FP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+64(FP), Y3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end27
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end64
 
-loop26:
-	MOVQ         88(SP), BX
+loop63:
+	MOVQ         80(SP), BX
 	IMULQ        DI, BX
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(BX*1), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         88(SP), BX
+	MOVQ         80(SP), BX
 	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 96(SP)
+	ADDQ         56(SP), BX
+	IMUL3Q       $0x00000008, 80(SP), R9
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), AX
+	MOVQ         AX, 88(SP)
 	MOVQ         BX, R10
-	ADDQ         16(SP), R10
+	ADDQ         8(SP), R10
 	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none28
+	JEQ          none65
 	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
 	VDIVPD       Y7, Y4, Y7
 	VMOVUPD      Y6, (BX)
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VMAXPD       constants<>+0(SB), Y6, Y6
@@ -666,16 +2188,14 @@ loop26:
 	VMOVUPD      Y4, (BX)(DI*1)
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
-	CMPQ         40(SP), $+0
-	JLE          else29
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         80(SP), AX
+	CMPQ         32(SP), $+0
+	JLE          else66
+	VMOVUPD      (BX)(DI*2), Y6
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y6, Y1, Y8
 	VFMADD231PD  Y7, Y8, Y6
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y6, (BX)(DI*2)
 	VMULPD       (R10), Y5, Y6
 	VMULPD       Y8, Y6, Y6
 	VMOVUPD      Y6, Y4
@@ -688,47 +2208,47 @@ loop26:
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
 
-else29:
+else66:
 	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end32
+	CMPQ BX, 24(SP)
+	JGE  end69
 
-loop31:
+loop68:
 	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
+	ADDQ        32(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
 	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	ADDQ        104(SP), R11
+	ADDQ        96(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Y1
 	VSUBPD      Y6, Y1, Y8
 	VFMADD231PD Y7, Y8, Y6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Y6, (AX)(R12*1)
 	LEAQ        1(R9), R14
 	IMULQ       DI, R14
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R14*1), Y6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R14*1), Y1
 	VSUBPD      Y6, Y1, Y9
 	VFMADD231PD Y7, Y9, Y6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Y6, (AX)(R14*1)
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end34
+	JGE         end71
 
-loop33:
+loop70:
 	VMOVUPD      (R8)(R15*1), Y6
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      (R11)(R15*1), Y11
@@ -744,9 +2264,9 @@ loop33:
 	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop33
+	JLT          loop70
 
-end34:
+end71:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
 	VMULPD       (R10)(R12*1), Y5, Y9
@@ -780,29 +2300,29 @@ end34:
 	VFMADD132PD  Y6, Y9, Y8
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop31
+	CMPQ         BX, 24(SP)
+	JLT          loop68
 
-end32:
-none28:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop26
+end69:
+none65:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop63
 
-end27:
+end64:
 	ADDQ $0x00000020, SI
-	JMP  lanes24
+	JMP  lanes61
 
-done25:
+done62:
 	VZEROUPPER
 
-narrow1:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes35:
+lanes72:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done36
+	JGT      done73
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -815,74 +2335,72 @@ lanes35:
 	VMOVDDUP scaleArg+72(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
 	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     BX, DX
 	IMULQ    DI, DX
-	MOVQ     scratchArg+48(FP), R8
+	MOVQ     scratchArg+40(FP), R8
 	ADDQ     SI, R8
 	LEAQ     (DX)(R8*1), DX
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), R9
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), R9
 	MOVQ     BX, AX
 	SUBQ     R9, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     lostLen+56(FP), AX
 	MOVQ     AX, 40(SP)
-	MOVQ     weightsLen+40(FP), AX
-	MOVQ     AX, 48(SP)
 	MOVQ     weightsArg+32(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 48(SP)
 	MOVQ     normalsArg+8(FP), AX
 	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     lostArg+48(FP), AX
 	MOVQ     AX, 64(SP)
-	MOVQ     lostArg+56(FP), AX
-	MOVQ     AX, 72(SP)
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, 88(SP)
-	MOVQ     88(SP), AX
-	CMPQ     AX, 48(SP)
-	JGE      end38
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end75
 
-loop37:
-	MOVQ        88(SP), BX
+loop74:
+	MOVQ        80(SP), BX
 	IMULQ       DI, BX
-	MOVQ        56(SP), AX
+	MOVQ        48(SP), AX
 	VMOVDDUP    (AX)(BX*1), X4
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
-	MOVQ        88(SP), BX
+	MOVQ        80(SP), BX
 	IMULQ       (SP), BX
 	IMULQ       DI, BX
-	ADDQ        64(SP), BX
-	IMUL3Q      $0x00000008, 88(SP), R9
-	MOVQ        BX, AX
-	ADDQ        8(SP), AX
-	MOVQ        AX, 96(SP)
+	ADDQ        56(SP), BX
+	IMUL3Q      $0x00000008, 80(SP), R9
+	IMUL3Q      $0x00000002, DI, CX
+	LEAQ        (BX)(CX*1), AX
+	MOVQ        AX, 88(SP)
 	MOVQ        BX, R10
-	ADDQ        16(SP), R10
+	ADDQ        8(SP), R10
 	MOVQ        BX, AX
-	ADDQ        24(SP), AX
-	MOVQ        AX, 104(SP)
+	ADDQ        16(SP), AX
+	MOVQ        AX, 96(SP)
 	VTESTPD     X5, X5
-	JEQ         none39
+	JEQ         none76
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
 	VDIVPD      X7, X4, X7
 	VMOVSD      X6, (BX)
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
-	MOVQ        72(SP), AX
+	MOVQ        64(SP), AX
 	VMOVDDUP    (AX)(R9*1), X8
 	VSUBPD      X8, X6, X6
 	VMAXPD      constants<>+0(SB), X6, X6
@@ -893,16 +2411,14 @@ loop37:
 	VMOVSD      X4, (BX)(DI*1)
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
-	CMPQ        40(SP), $+0
-	JLE         else40
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X6
-	MOVQ        80(SP), AX
+	CMPQ        32(SP), $+0
+	JLE         else77
+	VMOVDDUP    (BX)(DI*2), X6
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X8
 	VSUBPD      X6, X8, X8
 	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)
+	VMOVSD      X6, (BX)(DI*2)
 	VMOVDDUP    (R10), X6
 	VMULPD      X6, X5, X6
 	VMULPD      X8, X6, X6
@@ -917,47 +2433,47 @@ loop37:
 	VMOVSD      X6, (DX)
 	VMOVSD      X10, (R10)
 
-else40:
+else77:
 	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end43
+	CMPQ BX, 24(SP)
+	JGE  end80
 
-loop42:
+loop79:
 	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
+	ADDQ        32(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
 	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	ADDQ        104(SP), R11
+	ADDQ        96(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R12*1), X8
 	VSUBPD      X6, X8, X8
 	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVSD      X6, (AX)(R12*1)
 	LEAQ        1(R9), R14
 	IMULQ       DI, R14
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R14*1), X6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R14*1), X9
 	VSUBPD      X6, X9, X9
 	VFMADD231PD X7, X9, X6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVSD      X6, (AX)(R14*1)
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end45
+	JGE         end82
 
-loop44:
+loop81:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -973,9 +2489,9 @@ loop44:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop44
+	JLT          loop81
 
-end45:
+end82:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X8, X9, X6
 	VMOVDDUP     (R10)(R12*1), X9
@@ -1013,37 +2529,2104 @@ end45:
 	VFMADD132PD  X6, X9, X8
 	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop42
+	CMPQ         BX, 24(SP)
+	JLT          loop79
 
-end43:
-none39:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop37
+end80:
+none76:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop74
 
-end38:
+end75:
 	ADDQ $0x00000008, SI
-	JMP  lanes35
+	JMP  lanes72
 
-done36:
+done73:
 	RET
 
-// func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, weightsLen int, scratchArg *float64, lostArg *float64, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $112-80
+// func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
+TEXT ·AbsorbAVX2(SB), $128-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done5
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end7
+
+loop6:
+	MOVQ        R11, R12
+	IMULQ       DI, R12
+	VMOVDDUP    (DX)(R12*1), X4
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q      $0x00000004, R11, R12
+	IMULQ       DI, R12
+	LEAQ        (R12)(R8*1), R12
+	IMUL3Q      $0x00000008, R11, R13
+	VTESTPD     X5, X5
+	JEQ         none8
+	VMOVDDUP    (R12), X5
+	VADDPD      X4, X5, X6
+	VMAXPD      constants<>+64(SB), X6, X7
+	VDIVPD      X7, X4, X7
+	VMOVSD      X6, (R12)
+	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP    (R9)(R13*1), X8
+	VSUBPD      X8, X6, X6
+	VMAXPD      constants<>+0(SB), X6, X6
+	VADDPD      X6, X3, X6
+	VMULPD      X2, X6, X6
+	VMOVDDUP    (R12)(DI*1), X8
+	VBLENDVPD   X4, X6, X8, X4
+	VMOVSD      X4, (R12)(DI*1)
+	VMULPD      X7, X5, X5
+	VMOVDDUP    (R12)(DI*2), X4
+	VMOVDDUP    (R10), X6
+	VSUBPD      X4, X6, X6
+	VFMADD132PD X6, X4, X7
+	VMOVSD      X7, (R12)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R12)(CX*1), X4
+	VMULPD      X4, X5, X5
+	VMULPD      X6, X5, X5
+	VFMADD213PD constants<>+32(SB), X6, X5
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X5, X1, X5
+	VMOVDDUP    (R12)(CX*1), X4
+	VMULPD      X5, X4, X4
+	VMOVSD      X4, (R12)(CX*1)
+
+none8:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop6
+
+end7:
+	ADDQ $0x00000008, SI
+	JMP  lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end12
+
+loop11:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y4
+	VMOVUPD      32(DX)(R12*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y7
+	IMUL3Q       $0x00000004, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VORPD        Y7, Y6, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none13
+	VMOVUPD      (R12), Y6
+	VMOVUPD      32(R12), Y7
+	VADDPD       Y4, Y6, Y8
+	VADDPD       Y5, Y7, Y9
+	VMAXPD       constants<>+64(SB), Y8, Y10
+	VMAXPD       constants<>+64(SB), Y9, Y11
+	VDIVPD       Y10, Y4, Y10
+	VDIVPD       Y11, Y5, Y11
+	VMOVUPD      Y8, (R12)
+	VMOVUPD      Y9, 32(R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VBROADCASTSD (R9)(R13*1), Y12
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y12, Y9, Y9
+	VMAXPD       constants<>+0(SB), Y8, Y8
+	VMAXPD       constants<>+0(SB), Y9, Y9
+	VADDPD       Y8, Y3, Y8
+	VADDPD       Y9, Y3, Y9
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      (R12)(DI*1), Y12
+	VMOVUPD      32(R12)(DI*1), Y13
+	VBLENDVPD    Y4, Y8, Y12, Y4
+	VBLENDVPD    Y5, Y9, Y13, Y5
+	VMOVUPD      Y4, (R12)(DI*1)
+	VMOVUPD      Y5, 32(R12)(DI*1)
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y4, Y1, Y8
+	VMOVUPD      32(R10), Y1
+	VSUBPD       Y5, Y1, Y9
+	VFMADD132PD  Y8, Y4, Y10
+	VFMADD132PD  Y9, Y5, Y11
+	VMOVUPD      Y10, (R12)(DI*2)
+	VMOVUPD      Y11, 32(R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y6
+	VMULPD       32(R12)(CX*1), Y7, Y7
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VFMADD213PD  constants<>+32(SB), Y8, Y6
+	VFMADD213PD  constants<>+32(SB), Y9, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y7, Y1, Y7
+	VMULPD       (R12)(CX*1), Y6, Y4
+	VMULPD       32(R12)(CX*1), Y7, Y5
+	VMOVUPD      Y4, (R12)(CX*1)
+	VMOVUPD      Y5, 32(R12)(CX*1)
+
+none13:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop11
+
+end12:
+	ADDQ $0x00000040, SI
+	JMP  lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done17
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end19
+
+loop18:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none20
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     (R12)(DI*1), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, (R12)(DI*1)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     (R12)(DI*2), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, (R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMOVDDUP     (R10)(DI*1), X8
+	VSUBPD       X4, X8, X8
+	VFMADD132PD  X8, X4, X7
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X6, X8, X4
+	VMOVDDUP     (R12)(DI*4), X7
+	VMULPD       X7, X5, X7
+	VMULPD       X6, X7, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X5, X5
+	VMULPD       X4, X5, X5
+	VFMADD213PD  constants<>+32(SB), X7, X6
+	VFMADD132PD  X4, X6, X5
+	VMULPD       X5, X6, X8
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X8
+	VMULPD       X5, X8, X5
+	VMULPD       X6, X8, X8
+	VMULPD       X5, X7, X7
+	VMOVDDUP     (R12)(DI*4), X9
+	VMULPD       constants<>+32(SB), X9, X9
+	VMULPD       X5, X9, X9
+	VMOVSD       X9, (R12)(DI*4)
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X6, X5, X5
+	VMULPD       X8, X5, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFMADD132PD  X4, X5, X7
+	VMOVSD       X7, (R12)(CX*1)
+
+none20:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop18
+
+end19:
+	ADDQ $0x00000008, SI
+	JMP  lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes21:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done22
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end24
+
+loop23:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y4
+	VMOVUPD      32(DX)(R12*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y7
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VORPD        Y7, Y6, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none25
+	VMOVUPD      (R12), Y6
+	VMOVUPD      32(R12), Y7
+	VADDPD       Y4, Y6, Y8
+	VADDPD       Y5, Y7, Y9
+	VMAXPD       constants<>+64(SB), Y8, Y10
+	VMAXPD       constants<>+64(SB), Y9, Y11
+	VDIVPD       Y10, Y4, Y10
+	VDIVPD       Y11, Y5, Y11
+	VMOVUPD      Y8, (R12)
+	VMOVUPD      Y9, 32(R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VBROADCASTSD (R9)(R13*1), Y12
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y12, Y9, Y9
+	VMAXPD       constants<>+0(SB), Y8, Y8
+	VMAXPD       constants<>+0(SB), Y9, Y9
+	VADDPD       Y8, Y3, Y8
+	VADDPD       Y9, Y3, Y9
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      (R12)(DI*1), Y12
+	VMOVUPD      32(R12)(DI*1), Y13
+	VBLENDVPD    Y4, Y8, Y12, Y4
+	VBLENDVPD    Y5, Y9, Y13, Y5
+	VMOVUPD      Y4, (R12)(DI*1)
+	VMOVUPD      Y5, 32(R12)(DI*1)
+	VMULPD       Y10, Y6, Y6
+	VMULPD       Y11, Y7, Y7
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y4, Y1, Y8
+	VMOVUPD      32(R10), Y1
+	VSUBPD       Y5, Y1, Y9
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y11, Y9, Y5
+	VMOVUPD      Y4, (R12)(DI*2)
+	VMOVUPD      Y5, 32(R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VMOVUPD      (R10)(DI*1), Y1
+	VSUBPD       Y4, Y1, Y12
+	VMOVUPD      32(R10)(DI*1), Y1
+	VSUBPD       Y5, Y1, Y13
+	VFMADD132PD  Y12, Y4, Y10
+	VFMADD132PD  Y13, Y5, Y11
+	VMOVUPD      Y10, (R12)(CX*1)
+	VMOVUPD      Y11, 32(R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y8, Y12, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y13, Y5
+	VMULPD       (R12)(DI*4), Y6, Y10
+	VMULPD       32(R12)(DI*4), Y7, Y11
+	VMULPD       Y8, Y10, Y10
+	VMULPD       Y9, Y11, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y6
+	VMULPD       32(R12)(CX*1), Y7, Y7
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y5, Y7, Y7
+	VFMADD213PD  constants<>+32(SB), Y10, Y8
+	VFMADD213PD  constants<>+32(SB), Y11, Y9
+	VFMADD132PD  Y4, Y8, Y6
+	VFMADD132PD  Y5, Y9, Y7
+	VMULPD       Y6, Y8, Y12
+	VMULPD       Y7, Y9, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y12, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y13
+	VMULPD       Y6, Y12, Y6
+	VMULPD       Y7, Y13, Y7
+	VMULPD       Y8, Y12, Y12
+	VMULPD       Y9, Y13, Y13
+	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMULPD       (R12)(DI*4), Y1, Y14
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMULPD       32(R12)(DI*4), Y1, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VMOVUPD      Y14, (R12)(DI*4)
+	VMOVUPD      Y15, 32(R12)(DI*4)
+	VMULPD       (R12)(CX*1), Y8, Y6
+	VMULPD       32(R12)(CX*1), Y9, Y7
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	VMOVUPD      Y6, (R12)(CX*1)
+	VMOVUPD      Y7, 32(R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VFMADD213PD  (R12)(CX*1), Y4, Y10
+	VFMADD213PD  32(R12)(CX*1), Y5, Y11
+	VMOVUPD      Y10, (R12)(CX*1)
+	VMOVUPD      Y11, 32(R12)(CX*1)
+
+none25:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop23
+
+end24:
+	ADDQ $0x00000040, SI
+	JMP  lanes21
+
+done22:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+3
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done29
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end31
+
+loop30:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none32
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     (R12)(DI*1), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, (R12)(DI*1)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     (R12)(DI*2), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, (R12)(DI*2)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X5, X4
+	VMULPD       X6, X4, X4
+	VMOVUPD      X4, X8
+	VFMADD213PD  constants<>+32(SB), X6, X8
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X8, X1, X9
+	VMULPD       X9, X4, X4
+	VMOVDDUP     (R12)(CX*1), X10
+	VMULPD       X9, X10, X10
+	VMOVSD       X10, (R12)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMOVDDUP     (R10)(DI*1), X10
+	VSUBPD       X9, X10, X10
+	VFMADD231PD  X7, X10, X9
+	VMOVSD       X9, (R12)(CX*1)
+	VMOVDDUP     (R12)(DI*4), X9
+	VMOVDDUP     (R10)(DI*2), X11
+	VSUBPD       X9, X11, X11
+	VFMADD132PD  X11, X9, X7
+	VMOVSD       X7, (R12)(DI*4)
+	VMOVDDUP     (R12)(DI*8), X7
+	VFNMADD231PD X7, X6, X10
+	VFMADD231PD  X4, X10, X7
+	VMOVSD       X7, (R12)(DI*8)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X7, X11, X6
+	VFMADD132PD  X6, X7, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X10, X6, X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	VMULPD       X10, X6, X6
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMULPD       X7, X5, X5
+	VMULPD       X4, X5, X5
+	VFMADD132PD  X6, X8, X10
+	VFMADD132PD  X4, X10, X5
+	VMULPD       X5, X10, X7
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X7, X1, X7
+	VMULPD       X5, X7, X5
+	VMULPD       X10, X7, X7
+	VMULPD       X5, X6, X6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMULPD       X8, X9, X9
+	VMULPD       X5, X9, X9
+	VMOVSD       X9, (R12)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X10, X5, X5
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFMADD132PD  X4, X5, X6
+	VMOVSD       X6, (R12)(CX*1)
+
+none32:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop30
+
+end31:
+	ADDQ $0x00000008, SI
+	JMP  lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes33:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done34
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end36
+
+loop35:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y2
+	VMOVUPD      32(DX)(R12*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none37
+	VMOVUPD      (R12), Y4
+	VMOVUPD      32(R12), Y5
+	VADDPD       Y2, Y4, Y6
+	VADDPD       Y3, Y5, Y7
+	VMAXPD       constants<>+64(SB), Y6, Y8
+	VMAXPD       constants<>+64(SB), Y7, Y9
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y9, Y3, Y9
+	VMOVUPD      Y6, (R12)
+	VMOVUPD      Y7, 32(R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VBROADCASTSD (R9)(R13*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VMAXPD       constants<>+0(SB), Y7, Y7
+	VADDPD       32(SP), Y6, Y6
+	VADDPD       32(SP), Y7, Y7
+	VMULPD       (SP), Y6, Y6
+	VMULPD       (SP), Y7, Y7
+	VMOVUPD      (R12)(DI*1), Y10
+	VMOVUPD      32(R12)(DI*1), Y11
+	VBLENDVPD    Y2, Y6, Y10, Y2
+	VBLENDVPD    Y3, Y7, Y11, Y3
+	VMOVUPD      Y2, (R12)(DI*1)
+	VMOVUPD      Y3, 32(R12)(DI*1)
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      (R12)(DI*2), Y2
+	VMOVUPD      32(R12)(DI*2), Y3
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y2, Y1, Y6
+	VMOVUPD      32(R10), Y1
+	VSUBPD       Y3, Y1, Y7
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y9, Y7, Y3
+	VMOVUPD      Y2, (R12)(DI*2)
+	VMOVUPD      Y3, 32(R12)(DI*2)
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y4, Y2
+	VMULPD       32(R12)(CX*1), Y5, Y3
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VMOVUPD      Y2, Y0
+	VFMADD213PD  constants<>+32(SB), Y6, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y3, Y0
+	VFMADD213PD  constants<>+32(SB), Y7, Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       64(SP), Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       96(SP), Y1, Y11
+	VMULPD       Y10, Y2, Y2
+	VMULPD       Y11, Y3, Y3
+	VMULPD       (R12)(CX*1), Y10, Y12
+	VMULPD       32(R12)(CX*1), Y11, Y13
+	VMOVUPD      Y12, (R12)(CX*1)
+	VMOVUPD      Y13, 32(R12)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VMOVUPD      (R10)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y12
+	VMOVUPD      32(R10)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y13
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VMOVUPD      Y10, (R12)(CX*1)
+	VMOVUPD      Y11, 32(R12)(CX*1)
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      32(R12)(DI*4), Y11
+	VMOVUPD      (R10)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y14
+	VMOVUPD      32(R10)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y15
+	VFMADD132PD  Y14, Y10, Y8
+	VFMADD132PD  Y15, Y11, Y9
+	VMOVUPD      Y8, (R12)(DI*4)
+	VMOVUPD      Y9, 32(R12)(DI*4)
+	VMOVUPD      (R12)(DI*8), Y8
+	VMOVUPD      32(R12)(DI*8), Y9
+	VFNMADD231PD Y8, Y6, Y12
+	VFNMADD231PD Y9, Y7, Y13
+	VFMADD231PD  Y2, Y12, Y8
+	VFMADD231PD  Y3, Y13, Y9
+	VMOVUPD      Y8, (R12)(DI*8)
+	VMOVUPD      Y9, 32(R12)(DI*8)
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y8, Y14, Y6
+	VFNMADD132PD Y9, Y15, Y7
+	VFMADD132PD  Y6, Y8, Y2
+	VFMADD132PD  Y7, Y9, Y3
+	VMOVUPD      Y2, (R12)(CX*1)
+	VMOVUPD      Y3, 32(R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y12, Y6, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y13, Y7, Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y4, Y6
+	VMULPD       32(R12)(CX*1), Y5, Y7
+	VMULPD       Y12, Y6, Y6
+	VMULPD       Y13, Y7, Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y4, Y4
+	VMULPD       32(R12)(CX*1), Y5, Y5
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VFMADD213PD  64(SP), Y6, Y12
+	VFMADD213PD  96(SP), Y7, Y13
+	VFMADD132PD  Y2, Y12, Y4
+	VFMADD132PD  Y3, Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y9, Y1, Y9
+	VMULPD       Y4, Y8, Y4
+	VMULPD       Y5, Y9, Y5
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y13, Y9, Y9
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y5, Y7, Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      64(SP), Y1
+	VMULPD       (R12)(CX*1), Y1, Y10
+	VMOVUPD      96(SP), Y1
+	VMULPD       32(R12)(CX*1), Y1, Y11
+	VMULPD       Y4, Y10, Y10
+	VMULPD       Y5, Y11, Y11
+	VMOVUPD      Y10, (R12)(CX*1)
+	VMOVUPD      Y11, 32(R12)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y12, Y4
+	VMULPD       32(R12)(CX*1), Y13, Y5
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMOVUPD      Y4, (R12)(CX*1)
+	VMOVUPD      Y5, 32(R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VFMADD213PD  (R12)(CX*1), Y2, Y6
+	VFMADD213PD  32(R12)(CX*1), Y3, Y7
+	VMOVUPD      Y6, (R12)(CX*1)
+	VMOVUPD      Y7, 32(R12)(CX*1)
+
+none37:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop35
+
+end36:
+	ADDQ $0x00000040, SI
+	JMP  lanes33
+
+done34:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+24(FP), $+4
+	JNE  other38
+	CMPQ DI, $+32
+	JGE  wide39
+
+	// 1 × 1 lanes at a time
+lanes40:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done41
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X2
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X3
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end43
+
+loop42:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (DX)(R12*1), X4
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X5
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X5, X5
+	JEQ          none44
+	VMOVDDUP     (R12), X5
+	VADDPD       X4, X5, X6
+	VMAXPD       constants<>+64(SB), X6, X7
+	VDIVPD       X7, X4, X7
+	VMOVSD       X6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X4, X4
+	VMOVDDUP     (R9)(R13*1), X8
+	VSUBPD       X8, X6, X6
+	VMAXPD       constants<>+0(SB), X6, X6
+	VADDPD       X6, X3, X6
+	VMULPD       X2, X6, X6
+	VMOVDDUP     (R12)(DI*1), X8
+	VBLENDVPD    X4, X6, X8, X4
+	VMOVSD       X4, (R12)(DI*1)
+	VMULPD       X7, X5, X5
+	VMOVDDUP     (R12)(DI*2), X4
+	VMOVDDUP     (R10), X6
+	VSUBPD       X4, X6, X6
+	VFMADD231PD  X7, X6, X4
+	VMOVSD       X4, (R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMOVDDUP     (R10)(DI*1), X8
+	VSUBPD       X4, X8, X8
+	VFMADD231PD  X7, X8, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X6, X8, X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X5, X8
+	VMULPD       X6, X8, X8
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMULPD       X9, X5, X9
+	VMULPD       X4, X9, X9
+	VMOVUPD      X8, X10
+	VFMADD213PD  constants<>+32(SB), X6, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X4, X10, X11
+	VMULPD       X11, X10, X12
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X12, X1, X12
+	VMULPD       X11, X12, X13
+	VMULPD       X10, X12, X12
+	VMULPD       X13, X8, X8
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X14
+	VMULPD       constants<>+32(SB), X14, X14
+	VMULPD       X13, X14, X14
+	VMOVSD       X14, (R12)(CX*1)
+	VMULPD       X12, X9, X9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X13
+	VMULPD       X10, X13, X13
+	VMULPD       X12, X13, X13
+	VMOVSD       X13, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFMADD231PD  X8, X4, X10
+	VMOVSD       X10, (R12)(CX*1)
+	VMOVDDUP     (R12)(DI*4), X10
+	VMOVDDUP     (R10)(DI*2), X12
+	VSUBPD       X10, X12, X12
+	VFMADD231PD  X7, X12, X10
+	VMOVSD       X10, (R12)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X10, X13, X13
+	VFMADD132PD  X13, X10, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD231PD X7, X6, X12
+	VFMADD231PD  X8, X12, X7
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X7, X13, X6
+	VFMADD132PD  X6, X7, X8
+	VMOVSD       X8, (R12)(CX*1)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD231PD X7, X4, X12
+	VFMADD231PD  X9, X12, X7
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X7, X6, X4
+	VFMADD132PD  X4, X7, X9
+	VMOVSD       X9, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X12, X4, X6
+	VMOVDDUP     (R12)(DI*8), X4
+	VMULPD       X4, X5, X4
+	VMULPD       X12, X4, X4
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMULPD       X7, X5, X5
+	VMULPD       X6, X5, X5
+	VFMADD132PD  X4, X11, X12
+	VFMADD132PD  X6, X12, X5
+	VMULPD       X5, X12, X7
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X7, X1, X7
+	VMULPD       X5, X7, X5
+	VMULPD       X12, X7, X7
+	VMULPD       X5, X4, X4
+	VMOVDDUP     (R12)(DI*8), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X5, X8, X8
+	VMOVSD       X8, (R12)(DI*8)
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X12, X5, X5
+	VMULPD       X7, X5, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFMADD132PD  X6, X5, X4
+	VMOVSD       X4, (R12)(CX*1)
+
+none44:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop42
+
+end43:
+	ADDQ $0x00000008, SI
+	JMP  lanes40
+
+done41:
+	RET
+
+wide39:
 	// 1 × 4 lanes at a time
-lanes2:
+lanes45:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done46
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y3
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end48
+
+loop47:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      Y5, Y5
+	JEQ          none49
+	VMOVUPD      (R12), Y5
+	VADDPD       Y4, Y5, Y6
+	VMAXPD       constants<>+64(SB), Y6, Y7
+	VDIVPD       Y7, Y4, Y7
+	VMOVUPD      Y6, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VBROADCASTSD (R9)(R13*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y3, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      (R12)(DI*1), Y8
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VMOVUPD      Y4, (R12)(DI*1)
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y4, Y1, Y6
+	VFMADD231PD  Y7, Y6, Y4
+	VMOVUPD      Y4, (R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VMOVUPD      (R10)(DI*1), Y1
+	VSUBPD       Y4, Y1, Y8
+	VFMADD231PD  Y7, Y8, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y6, Y8, Y4
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y5, Y8
+	VMULPD       Y6, Y8, Y8
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y5, Y9
+	VMULPD       Y4, Y9, Y9
+	VMOVUPD      Y8, Y10
+	VFMADD213PD  constants<>+32(SB), Y6, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y4, Y10, Y11
+	VMULPD       Y11, Y10, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y12, Y1, Y12
+	VMULPD       Y11, Y12, Y13
+	VMULPD       Y10, Y12, Y12
+	VMULPD       Y13, Y8, Y8
+	IMUL3Q       $0x00000006, DI, CX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMULPD       (R12)(CX*1), Y1, Y14
+	VMULPD       Y13, Y14, Y14
+	VMOVUPD      Y14, (R12)(CX*1)
+	VMULPD       Y12, Y9, Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y10, Y13
+	VMULPD       Y12, Y13, Y13
+	VMOVUPD      Y13, (R12)(CX*1)
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      Y8, Y10
+	VFMADD213PD  (R12)(CX*1), Y4, Y10
+	VMOVUPD      Y10, (R12)(CX*1)
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      (R10)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y12
+	VFMADD231PD  Y7, Y12, Y10
+	VMOVUPD      Y10, (R12)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y1
+	VSUBPD       Y10, Y1, Y13
+	VFMADD132PD  Y13, Y10, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y7, (R12)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD231PD Y7, Y6, Y12
+	VFMADD231PD  Y8, Y12, Y7
+	VMOVUPD      Y7, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y7, Y13, Y6
+	VFMADD132PD  Y6, Y7, Y8
+	VMOVUPD      Y8, (R12)(CX*1)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD231PD Y7, Y4, Y12
+	VFMADD231PD  Y9, Y12, Y7
+	VMOVUPD      Y7, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y7, Y6, Y4
+	VFMADD132PD  Y4, Y7, Y9
+	VMOVUPD      Y9, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y12, Y4, Y6
+	VMULPD       (R12)(DI*8), Y5, Y4
+	VMULPD       Y12, Y4, Y4
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y5, Y5
+	VMULPD       Y6, Y5, Y5
+	VFMADD132PD  Y4, Y11, Y12
+	VFMADD132PD  Y6, Y12, Y5
+	VMULPD       Y5, Y12, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y7, Y1, Y7
+	VMULPD       Y5, Y7, Y5
+	VMULPD       Y12, Y7, Y7
+	VMULPD       Y5, Y4, Y4
+	VMULPD       (R12)(DI*8), Y11, Y8
+	VMULPD       Y5, Y8, Y8
+	VMOVUPD      Y8, (R12)(DI*8)
+	VMULPD       (R12)(CX*1), Y12, Y5
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y5, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VFMADD213PD  (R12)(CX*1), Y6, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+
+none49:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop47
+
+end48:
+	ADDQ $0x00000020, SI
+	JMP  lanes45
+
+done46:
+	VZEROUPPER
+	JMP general1
+
+other38:
+	CMPQ xLen+24(FP), $+5
+	JNE  other50
+	CMPQ DI, $+32
+	JGE  wide51
+
+	// 1 × 1 lanes at a time
+lanes52:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done53
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X0
+	VMOVUPD  X0, (SP)
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X0
+	VMOVUPD  X0, 16(SP)
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end55
+
+loop54:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (DX)(R12*1), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X3, X3
+	JEQ          none56
+	VMOVDDUP     (R12), X3
+	VADDPD       X2, X3, X4
+	VMAXPD       constants<>+64(SB), X4, X5
+	VDIVPD       X5, X2, X5
+	VMOVSD       X4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP     (R9)(R13*1), X6
+	VSUBPD       X6, X4, X4
+	VMAXPD       constants<>+0(SB), X4, X4
+	VADDPD       16(SP), X4, X4
+	VMULPD       (SP), X4, X4
+	VMOVDDUP     (R12)(DI*1), X6
+	VBLENDVPD    X2, X4, X6, X2
+	VMOVSD       X2, (R12)(DI*1)
+	VMULPD       X5, X3, X3
+	VMOVDDUP     (R12)(DI*2), X2
+	VMOVDDUP     (R10), X4
+	VSUBPD       X2, X4, X4
+	VFMADD231PD  X5, X4, X2
+	VMOVSD       X2, (R12)(DI*2)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VMULPD       X2, X3, X2
+	VMULPD       X4, X2, X2
+	VMOVUPD      X2, X6
+	VFMADD213PD  constants<>+32(SB), X4, X6
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X6, X1, X7
+	VMULPD       X7, X2, X2
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X7, X8, X8
+	VMOVSD       X8, (R12)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMOVDDUP     (R10)(DI*1), X8
+	VSUBPD       X7, X8, X8
+	VFMADD231PD  X5, X8, X7
+	VMOVSD       X7, (R12)(CX*1)
+	VMOVDDUP     (R12)(DI*4), X7
+	VMOVDDUP     (R10)(DI*2), X9
+	VSUBPD       X7, X9, X9
+	VFMADD231PD  X5, X9, X7
+	VMOVSD       X7, (R12)(DI*4)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD231PD X7, X4, X8
+	VFMADD231PD  X2, X8, X7
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD231PD X7, X4, X9
+	VFMADD231PD  X2, X9, X7
+	VMOVSD       X7, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X8, X9, X7
+	VMOVDDUP     (R12)(DI*8), X9
+	VMULPD       X9, X3, X9
+	VMULPD       X8, X9, X9
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VMULPD       X10, X3, X10
+	VMULPD       X7, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X8, X6, X11
+	VMOVUPD      X10, X12
+	VFMADD132PD  X7, X11, X12
+	VMULPD       X12, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X12, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	VMOVDDUP     (R12)(DI*8), X15
+	VMULPD       X6, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X15, (R12)(DI*8)
+	VMULPD       X13, X10, X10
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X11, X6, X6
+	VMULPD       X13, X6, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFMADD231PD  X9, X7, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R10)(CX*1), X11
+	VSUBPD       X6, X11, X11
+	VFMADD231PD  X5, X11, X6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMOVDDUP     (R10)(DI*4), X13
+	VSUBPD       X6, X13, X13
+	VFMADD132PD  X13, X6, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD231PD X5, X4, X11
+	VFMADD231PD  X2, X11, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X5, X13, X4
+	VFMADD132PD  X4, X5, X2
+	VMOVSD       X2, (R12)(CX*1)
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD231PD X2, X8, X11
+	VFMADD231PD  X9, X11, X2
+	VMOVSD       X2, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X2, X4, X8
+	VFMADD132PD  X8, X2, X9
+	VMOVSD       X9, (R12)(CX*1)
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD231PD X2, X7, X11
+	VFMADD231PD  X10, X11, X2
+	VMOVSD       X2, (R12)(CX*1)
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X2, X8, X7
+	VFMADD132PD  X7, X2, X10
+	VMOVSD       X10, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X11, X7, X2
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X11, X4, X4
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X5, X3, X3
+	VMULPD       X2, X3, X3
+	VFMADD132PD  X4, X12, X11
+	VFMADD132PD  X2, X11, X3
+	VMULPD       X3, X11, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X5, X1, X5
+	VMULPD       X3, X5, X3
+	VMULPD       X11, X5, X5
+	VMULPD       X3, X4, X4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X12, X6, X6
+	VMULPD       X3, X6, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VMULPD       X11, X3, X3
+	VMULPD       X5, X3, X3
+	VMOVSD       X3, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFMADD132PD  X2, X3, X4
+	VMOVSD       X4, (R12)(CX*1)
+
+none56:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop54
+
+end55:
+	ADDQ $0x00000008, SI
+	JMP  lanes52
+
+done53:
+	RET
+
+wide51:
+	// 1 × 4 lanes at a time
+lanes57:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done58
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end60
+
+loop59:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      Y3, Y3
+	JEQ          none61
+	VMOVUPD      (R12), Y3
+	VADDPD       Y2, Y3, Y4
+	VMAXPD       constants<>+64(SB), Y4, Y5
+	VDIVPD       Y5, Y2, Y5
+	VMOVUPD      Y4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VBROADCASTSD (R9)(R13*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VMAXPD       constants<>+0(SB), Y4, Y4
+	VADDPD       32(SP), Y4, Y4
+	VMULPD       (SP), Y4, Y4
+	VMOVUPD      (R12)(DI*1), Y6
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VMOVUPD      Y2, (R12)(DI*1)
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      (R12)(DI*2), Y2
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y2, Y1, Y4
+	VFMADD231PD  Y5, Y4, Y2
+	VMOVUPD      Y2, (R12)(DI*2)
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y3, Y2
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      Y2, Y6
+	VFMADD213PD  constants<>+32(SB), Y4, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y6, Y1, Y7
+	VMULPD       Y7, Y2, Y2
+	VMULPD       (R12)(CX*1), Y7, Y8
+	VMOVUPD      Y8, (R12)(CX*1)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VMOVUPD      (R10)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y8
+	VFMADD231PD  Y5, Y8, Y7
+	VMOVUPD      Y7, (R12)(CX*1)
+	VMOVUPD      (R12)(DI*4), Y7
+	VMOVUPD      (R10)(DI*2), Y1
+	VSUBPD       Y7, Y1, Y9
+	VFMADD231PD  Y5, Y9, Y7
+	VMOVUPD      Y7, (R12)(DI*4)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD231PD Y7, Y4, Y8
+	VFMADD231PD  Y2, Y8, Y7
+	VMOVUPD      Y7, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD231PD Y7, Y4, Y9
+	VFMADD231PD  Y2, Y9, Y7
+	VMOVUPD      Y7, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y7
+	VFNMADD132PD Y8, Y9, Y7
+	VMULPD       (R12)(DI*8), Y3, Y9
+	VMULPD       Y8, Y9, Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y3, Y10
+	VMULPD       Y7, Y10, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y8, Y6, Y11
+	VMOVUPD      Y10, Y12
+	VFMADD132PD  Y7, Y11, Y12
+	VMULPD       Y12, Y11, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y13
+	VMULPD       Y12, Y13, Y14
+	VMULPD       Y11, Y13, Y13
+	VMULPD       Y14, Y9, Y9
+	VMULPD       (R12)(DI*8), Y6, Y15
+	VMULPD       Y14, Y15, Y15
+	VMOVUPD      Y15, (R12)(DI*8)
+	VMULPD       Y13, Y10, Y10
+	VMULPD       (R12)(CX*1), Y11, Y6
+	VMULPD       Y13, Y6, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      Y9, Y6
+	VFMADD213PD  (R12)(CX*1), Y7, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y11
+	VFMADD231PD  Y5, Y11, Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VMOVUPD      (R10)(DI*4), Y1
+	VSUBPD       Y6, Y1, Y13
+	VFMADD132PD  Y13, Y6, Y5
+	VMOVUPD      Y5, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD231PD Y5, Y4, Y11
+	VFMADD231PD  Y2, Y11, Y5
+	VMOVUPD      Y5, (R12)(CX*1)
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y5, Y13, Y4
+	VFMADD132PD  Y4, Y5, Y2
+	VMOVUPD      Y2, (R12)(CX*1)
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD231PD Y2, Y8, Y11
+	VFMADD231PD  Y9, Y11, Y2
+	VMOVUPD      Y2, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y2, Y4, Y8
+	VFMADD132PD  Y8, Y2, Y9
+	VMOVUPD      Y9, (R12)(CX*1)
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD231PD Y2, Y7, Y11
+	VFMADD231PD  Y10, Y11, Y2
+	VMOVUPD      Y2, (R12)(CX*1)
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y2, Y8, Y7
+	VFMADD132PD  Y7, Y2, Y10
+	VMOVUPD      Y10, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y11, Y7, Y2
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y3, Y4
+	VMULPD       Y11, Y4, Y4
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VFMADD132PD  Y4, Y12, Y11
+	VFMADD132PD  Y2, Y11, Y3
+	VMULPD       Y3, Y11, Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y5, Y1, Y5
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y3, Y4, Y4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y12, Y6
+	VMULPD       Y3, Y6, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y11, Y3
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y3, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VFMADD213PD  (R12)(CX*1), Y2, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+
+none61:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop59
+
+end60:
+	ADDQ $0x00000020, SI
+	JMP  lanes57
+
+done58:
+	VZEROUPPER
+	JMP general1
+
+other50:
+	CMPQ xLen+24(FP), $+6
+	JNE  other62
+	CMPQ DI, $+32
+	JGE  wide63
+
+	// 1 × 1 lanes at a time
+lanes64:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done65
+	VMOVDDUP scaleArg+72(FP), X2
+	VMOVDDUP constants<>+32(SB), X1
+	VDIVPD   X2, X1, X0
+	VMOVUPD  X0, (SP)
+	MOVQ     lostLen+56(FP), BX
+	MOVQ     weightsArg+32(FP), DX
+	ADDQ     SI, DX
+	MOVQ     normalsArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     lostArg+48(FP), R9
+	VMOVDDUP priorArg+64(FP), X0
+	VMOVUPD  X0, 16(SP)
+	MOVQ     xArg+16(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end67
+
+loop66:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (DX)(R12*1), X2
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      X3, X3
+	JEQ          none68
+	VMOVDDUP     (R12), X3
+	VADDPD       X2, X3, X4
+	VMAXPD       constants<>+64(SB), X4, X5
+	VDIVPD       X5, X2, X5
+	VMOVSD       X4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP     (R9)(R13*1), X6
+	VSUBPD       X6, X4, X4
+	VMAXPD       constants<>+0(SB), X4, X4
+	VADDPD       16(SP), X4, X4
+	VMULPD       (SP), X4, X4
+	VMOVDDUP     (R12)(DI*1), X6
+	VBLENDVPD    X2, X4, X6, X2
+	VMOVSD       X2, (R12)(DI*1)
+	VMULPD       X5, X3, X0
+	VMOVUPD      X0, 32(SP)
+	VMOVDDUP     (R12)(DI*2), X2
+	VMOVDDUP     (R10), X3
+	VSUBPD       X2, X3, X3
+	VFMADD231PD  X5, X3, X2
+	VMOVSD       X2, (R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VMOVDDUP     (R10)(DI*1), X4
+	VSUBPD       X2, X4, X4
+	VFMADD231PD  X5, X4, X2
+	VMOVSD       X2, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X3, X4, X2
+	VMOVDDUP     (R12)(DI*8), X4
+	VMULPD       32(SP), X4, X4
+	VMULPD       X3, X4, X4
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       32(SP), X6, X6
+	VMULPD       X2, X6, X6
+	VMOVUPD      X4, X7
+	VFMADD213PD  constants<>+32(SB), X3, X7
+	VMOVUPD      X6, X8
+	VFMADD132PD  X2, X7, X8
+	VMULPD       X8, X7, X9
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X9, X1, X9
+	VMULPD       X8, X9, X10
+	VMULPD       X7, X9, X9
+	VMULPD       X10, X4, X4
+	VMOVDDUP     (R12)(DI*8), X11
+	VMULPD       constants<>+32(SB), X11, X11
+	VMULPD       X10, X11, X11
+	VMOVSD       X11, (R12)(DI*8)
+	VMULPD       X9, X6, X0
+	VMOVUPD      X0, 48(SP)
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X7, X6, X6
+	VMULPD       X9, X6, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFMADD231PD  X4, X2, X6
+	VMOVSD       X6, (R12)(CX*1)
+	VMOVDDUP     (R12)(DI*4), X6
+	VMOVDDUP     (R10)(DI*2), X7
+	VSUBPD       X6, X7, X7
+	VFMADD231PD  X5, X7, X6
+	VMOVSD       X6, (R12)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R10)(CX*1), X9
+	VSUBPD       X6, X9, X9
+	VFMADD231PD  X5, X9, X6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD231PD X6, X3, X7
+	VFMADD231PD  X4, X7, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD231PD X6, X3, X9
+	VFMADD231PD  X4, X9, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD231PD X6, X2, X7
+	VFMADD231PD  48(SP), X7, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD231PD X6, X2, X9
+	VFMADD231PD  48(SP), X9, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X7, X9, X6
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMULPD       32(SP), X9, X9
+	VMULPD       X7, X9, X9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VMULPD       32(SP), X10, X10
+	VMULPD       X6, X10, X10
+	VMOVUPD      X9, X11
+	VFMADD132PD  X7, X8, X11
+	VMOVUPD      X10, X12
+	VFMADD132PD  X6, X11, X12
+	VMULPD       X12, X11, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X13, X1, X13
+	VMULPD       X12, X13, X14
+	VMULPD       X11, X13, X13
+	VMULPD       X14, X9, X9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X15
+	VMULPD       X8, X15, X15
+	VMULPD       X14, X15, X15
+	VMOVSD       X15, (R12)(CX*1)
+	VMULPD       X13, X10, X10
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X11, X8, X8
+	VMULPD       X13, X8, X8
+	VMOVSD       X8, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFMADD231PD  X9, X6, X8
+	VMOVSD       X8, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMOVDDUP     (R10)(DI*4), X11
+	VSUBPD       X8, X11, X11
+	VFMADD231PD  X5, X11, X8
+	VMOVSD       X8, (R12)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X8, X13, X13
+	VFMADD132PD  X13, X8, X5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD231PD X5, X3, X11
+	VFMADD231PD  X4, X11, X5
+	VMOVSD       X5, (R12)(CX*1)
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X5, X13, X3
+	VFMADD132PD  X3, X5, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD231PD X4, X2, X11
+	VFMADD231PD  48(SP), X11, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X4, X3, X2
+	VFMADD231PD  48(SP), X2, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD231PD X3, X7, X11
+	VFMADD231PD  X9, X11, X3
+	VMOVSD       X3, (R12)(CX*1)
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X3, X2, X7
+	VFMADD132PD  X7, X3, X9
+	VMOVSD       X9, (R12)(CX*1)
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD231PD X2, X6, X11
+	VFMADD231PD  X10, X11, X2
+	VMOVSD       X2, (R12)(CX*1)
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X2, X7, X6
+	VFMADD132PD  X6, X2, X10
+	VMOVSD       X10, (R12)(CX*1)
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X2
+	VFNMADD132PD X11, X6, X2
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VMULPD       32(SP), X3, X3
+	VMULPD       X11, X3, X3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       32(SP), X4, X4
+	VMULPD       X2, X4, X4
+	VFMADD132PD  X3, X12, X11
+	VFMADD132PD  X2, X11, X4
+	VMULPD       X4, X11, X5
+	VMOVDDUP     constants<>+32(SB), X1
+	VDIVPD       X5, X1, X5
+	VMULPD       X4, X5, X4
+	VMULPD       X11, X5, X5
+	VMULPD       X4, X3, X3
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X12, X6, X6
+	VMULPD       X4, X6, X6
+	VMOVSD       X6, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X11, X4, X4
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (R12)(CX*1)
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFMADD132PD  X2, X4, X3
+	VMOVSD       X3, (R12)(CX*1)
+
+none68:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop66
+
+end67:
+	ADDQ $0x00000008, SI
+	JMP  lanes64
+
+done65:
+	RET
+
+wide63:
+	// 1 × 4 lanes at a time
+lanes69:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done70
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         lostLen+56(FP), BX
+	MOVQ         weightsArg+32(FP), DX
+	ADDQ         SI, DX
+	MOVQ         normalsArg+8(FP), R8
+	ADDQ         SI, R8
+	MOVQ         lostArg+48(FP), R9
+	VBROADCASTSD priorArg+64(FP), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         xArg+16(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, BX
+	JGE          end72
+
+loop71:
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVUPD      (DX)(R12*1), Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y3
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
+	IMUL3Q       $0x00000008, R11, R13
+	VTESTPD      Y3, Y3
+	JEQ          none73
+	VMOVUPD      (R12), Y3
+	VADDPD       Y2, Y3, Y4
+	VMAXPD       constants<>+64(SB), Y4, Y5
+	VDIVPD       Y5, Y2, Y5
+	VMOVUPD      Y4, (R12)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VBROADCASTSD (R9)(R13*1), Y6
+	VSUBPD       Y6, Y4, Y4
+	VMAXPD       constants<>+0(SB), Y4, Y4
+	VADDPD       32(SP), Y4, Y4
+	VMULPD       (SP), Y4, Y4
+	VMOVUPD      (R12)(DI*1), Y6
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VMOVUPD      Y2, (R12)(DI*1)
+	VMULPD       Y5, Y3, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      (R12)(DI*2), Y2
+	VMOVUPD      (R10), Y1
+	VSUBPD       Y2, Y1, Y3
+	VFMADD231PD  Y5, Y3, Y2
+	VMOVUPD      Y2, (R12)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VMOVUPD      (R10)(DI*1), Y1
+	VSUBPD       Y2, Y1, Y4
+	VFMADD231PD  Y5, Y4, Y2
+	VMOVUPD      Y2, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y3, Y4, Y2
+	VMOVUPD      (R12)(DI*8), Y1
+	VMULPD       64(SP), Y1, Y4
+	VMULPD       Y3, Y4, Y4
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Y1
+	VMULPD       64(SP), Y1, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      Y4, Y7
+	VFMADD213PD  constants<>+32(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD132PD  Y2, Y7, Y8
+	VMULPD       Y8, Y7, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y9, Y1, Y9
+	VMULPD       Y8, Y9, Y10
+	VMULPD       Y7, Y9, Y9
+	VMULPD       Y10, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VMULPD       (R12)(DI*8), Y1, Y11
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y11, (R12)(DI*8)
+	VMULPD       Y9, Y6, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMULPD       (R12)(CX*1), Y7, Y6
+	VMULPD       Y9, Y6, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      Y4, Y6
+	VFMADD213PD  (R12)(CX*1), Y2, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	VMOVUPD      (R12)(DI*4), Y6
+	VMOVUPD      (R10)(DI*2), Y1
+	VSUBPD       Y6, Y1, Y7
+	VFMADD231PD  Y5, Y7, Y6
+	VMOVUPD      Y6, (R12)(DI*4)
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y1
+	VSUBPD       Y6, Y1, Y9
+	VFMADD231PD  Y5, Y9, Y6
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD231PD Y6, Y3, Y7
+	VFMADD231PD  Y4, Y7, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD231PD Y6, Y3, Y9
+	VFMADD231PD  Y4, Y9, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD231PD Y6, Y2, Y7
+	VFMADD231PD  96(SP), Y7, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD231PD Y6, Y2, Y9
+	VFMADD231PD  96(SP), Y9, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y7, Y9, Y6
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y1
+	VMULPD       64(SP), Y1, Y9
+	VMULPD       Y7, Y9, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y1
+	VMULPD       64(SP), Y1, Y10
+	VMULPD       Y6, Y10, Y10
+	VMOVUPD      Y9, Y11
+	VFMADD132PD  Y7, Y8, Y11
+	VMOVUPD      Y10, Y12
+	VFMADD132PD  Y6, Y11, Y12
+	VMULPD       Y12, Y11, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y13, Y1, Y13
+	VMULPD       Y12, Y13, Y14
+	VMULPD       Y11, Y13, Y13
+	VMULPD       Y14, Y9, Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y15
+	VMULPD       Y14, Y15, Y15
+	VMOVUPD      Y15, (R12)(CX*1)
+	VMULPD       Y13, Y10, Y10
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y11, Y8
+	VMULPD       Y13, Y8, Y8
+	VMOVUPD      Y8, (R12)(CX*1)
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      Y9, Y8
+	VFMADD213PD  (R12)(CX*1), Y6, Y8
+	VMOVUPD      Y8, (R12)(CX*1)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      (R10)(DI*4), Y1
+	VSUBPD       Y8, Y1, Y11
+	VFMADD231PD  Y5, Y11, Y8
+	VMOVUPD      Y8, (R12)(CX*1)
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y1
+	VSUBPD       Y8, Y1, Y13
+	VFMADD132PD  Y13, Y8, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      Y5, (R12)(CX*1)
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD231PD Y5, Y3, Y11
+	VFMADD231PD  Y4, Y11, Y5
+	VMOVUPD      Y5, (R12)(CX*1)
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R12)(CX*1), Y5
+	VFNMADD132PD Y5, Y13, Y3
+	VFMADD132PD  Y3, Y5, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD231PD Y4, Y2, Y11
+	VFMADD231PD  96(SP), Y11, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y4, Y3, Y2
+	VFMADD231PD  96(SP), Y2, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R12)(CX*1), Y3
+	VFNMADD231PD Y3, Y7, Y11
+	VFMADD231PD  Y9, Y11, Y3
+	VMOVUPD      Y3, (R12)(CX*1)
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y3
+	VFNMADD132PD Y3, Y2, Y7
+	VFMADD132PD  Y7, Y3, Y9
+	VMOVUPD      Y9, (R12)(CX*1)
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD231PD Y2, Y6, Y11
+	VFMADD231PD  Y10, Y11, Y2
+	VMOVUPD      Y2, (R12)(CX*1)
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y2, Y7, Y6
+	VFMADD132PD  Y6, Y2, Y10
+	VMOVUPD      Y10, (R12)(CX*1)
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y11, Y6, Y2
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y1
+	VMULPD       64(SP), Y1, Y3
+	VMULPD       Y11, Y3, Y3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y1
+	VMULPD       64(SP), Y1, Y4
+	VMULPD       Y2, Y4, Y4
+	VFMADD132PD  Y3, Y12, Y11
+	VFMADD132PD  Y2, Y11, Y4
+	VMULPD       Y4, Y11, Y5
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y5, Y1, Y5
+	VMULPD       Y4, Y5, Y4
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y4, Y3, Y3
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R12)(CX*1), Y12, Y6
+	VMULPD       Y4, Y6, Y6
+	VMOVUPD      Y6, (R12)(CX*1)
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R12)(CX*1), Y11, Y4
+	VMULPD       Y5, Y4, Y4
+	VMOVUPD      Y4, (R12)(CX*1)
+	IMUL3Q       $0x0000001c, DI, CX
+	VFMADD213PD  (R12)(CX*1), Y2, Y3
+	VMOVUPD      Y3, (R12)(CX*1)
+
+none73:
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  loop71
+
+end72:
+	ADDQ $0x00000020, SI
+	JMP  lanes69
+
+done70:
+	VZEROUPPER
+	JMP general1
+
+other62:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow74
+
+	// 1 × 4 lanes at a time
+lanes75:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done76
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -1056,74 +4639,72 @@ lanes2:
 	VBROADCASTSD scaleArg+72(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
-	MOVQ         scratchArg+48(FP), R8
+	MOVQ         scratchArg+40(FP), R8
 	ADDQ         SI, R8
 	LEAQ         (DX)(R8*1), DX
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), R9
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), R9
 	MOVQ         BX, AX
 	SUBQ         R9, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         lostLen+56(FP), AX
 	MOVQ         AX, 40(SP)
-	MOVQ         weightsLen+40(FP), AX
-	MOVQ         AX, 48(SP)
 	MOVQ         weightsArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         normalsArg+8(FP), AX
 	ADDQ         SI, AX
+	MOVQ         AX, 56(SP)
+	MOVQ         lostArg+48(FP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         lostArg+56(FP), AX
-	MOVQ         AX, 72(SP)
 	VBROADCASTSD priorArg+64(FP), Y3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 48(SP)
-	JGE          end5
+	MOVQ         AX, 72(SP)
+	MOVQ         $+0, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JGE          end78
 
-loop4:
-	MOVQ         88(SP), BX
+loop77:
+	MOVQ         80(SP), BX
 	IMULQ        DI, BX
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	VMOVUPD      (AX)(BX*1), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y5
-	MOVQ         88(SP), BX
+	MOVQ         80(SP), BX
 	IMULQ        (SP), BX
 	IMULQ        DI, BX
-	ADDQ         64(SP), BX
-	IMUL3Q       $0x00000008, 88(SP), R9
-	MOVQ         BX, AX
-	ADDQ         8(SP), AX
-	MOVQ         AX, 96(SP)
+	ADDQ         56(SP), BX
+	IMUL3Q       $0x00000008, 80(SP), R9
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), AX
+	MOVQ         AX, 88(SP)
 	MOVQ         BX, R10
-	ADDQ         16(SP), R10
+	ADDQ         8(SP), R10
 	MOVQ         BX, AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none6
+	JEQ          none79
 	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
 	VDIVPD       Y7, Y4, Y7
 	VMOVUPD      Y6, (BX)
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y8
 	VSUBPD       Y8, Y6, Y6
 	VMAXPD       constants<>+0(SB), Y6, Y6
@@ -1134,16 +4715,14 @@ loop4:
 	VMOVUPD      Y4, (BX)(DI*1)
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
-	CMPQ         40(SP), $+0
-	JLE          else7
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX), Y6
-	MOVQ         80(SP), AX
+	CMPQ         32(SP), $+0
+	JLE          else80
+	VMOVUPD      (BX)(DI*2), Y6
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y6, Y1, Y8
 	VFMADD231PD  Y7, Y8, Y6
-	MOVQ         96(SP), AX
-	VMOVUPD      Y6, (AX)
+	VMOVUPD      Y6, (BX)(DI*2)
 	VMULPD       (R10), Y5, Y6
 	VMULPD       Y8, Y6, Y6
 	VMOVUPD      Y6, Y4
@@ -1156,47 +4735,47 @@ loop4:
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
 
-else7:
+else80:
 	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end10
+	CMPQ BX, 24(SP)
+	JGE  end83
 
-loop9:
+loop82:
 	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
+	ADDQ        32(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
 	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	ADDQ        104(SP), R11
+	ADDQ        96(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R12*1), Y6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R12*1), Y1
 	VSUBPD      Y6, Y1, Y8
 	VFMADD231PD Y7, Y8, Y6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Y6, (AX)(R12*1)
 	LEAQ        1(R9), R14
 	IMULQ       DI, R14
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     (AX)(R14*1), Y6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVUPD     (AX)(R14*1), Y1
 	VSUBPD      Y6, Y1, Y9
 	VFMADD231PD Y7, Y9, Y6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVUPD     Y6, (AX)(R14*1)
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end12
+	JGE         end85
 
-loop11:
+loop84:
 	VMOVUPD      (R8)(R15*1), Y6
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      (R11)(R15*1), Y11
@@ -1212,9 +4791,9 @@ loop11:
 	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop11
+	JLT          loop84
 
-end12:
+end85:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
 	VMULPD       (R10)(R12*1), Y5, Y9
@@ -1248,29 +4827,29 @@ end12:
 	VFMADD132PD  Y6, Y9, Y8
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop9
+	CMPQ         BX, 24(SP)
+	JLT          loop82
 
-end10:
-none6:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop4
+end83:
+none79:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop77
 
-end5:
+end78:
 	ADDQ $0x00000020, SI
-	JMP  lanes2
+	JMP  lanes75
 
-done3:
+done76:
 	VZEROUPPER
 
-narrow1:
+narrow74:
 	// 1 × 1 lanes at a time
-lanes13:
+lanes86:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done14
+	JGT      done87
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -1283,74 +4862,72 @@ lanes13:
 	VMOVDDUP scaleArg+72(FP), X2
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
 	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     BX, DX
 	IMULQ    DI, DX
-	MOVQ     scratchArg+48(FP), R8
+	MOVQ     scratchArg+40(FP), R8
 	ADDQ     SI, R8
 	LEAQ     (DX)(R8*1), DX
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), R9
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), R9
 	MOVQ     BX, AX
 	SUBQ     R9, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     lostLen+56(FP), AX
 	MOVQ     AX, 40(SP)
-	MOVQ     weightsLen+40(FP), AX
-	MOVQ     AX, 48(SP)
 	MOVQ     weightsArg+32(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 56(SP)
+	MOVQ     AX, 48(SP)
 	MOVQ     normalsArg+8(FP), AX
 	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     lostArg+48(FP), AX
 	MOVQ     AX, 64(SP)
-	MOVQ     lostArg+56(FP), AX
-	MOVQ     AX, 72(SP)
 	VMOVDDUP priorArg+64(FP), X3
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     $+0, 88(SP)
-	MOVQ     88(SP), AX
-	CMPQ     AX, 48(SP)
-	JGE      end16
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end89
 
-loop15:
-	MOVQ        88(SP), BX
+loop88:
+	MOVQ        80(SP), BX
 	IMULQ       DI, BX
-	MOVQ        56(SP), AX
+	MOVQ        48(SP), AX
 	VMOVDDUP    (AX)(BX*1), X4
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X5
-	MOVQ        88(SP), BX
+	MOVQ        80(SP), BX
 	IMULQ       (SP), BX
 	IMULQ       DI, BX
-	ADDQ        64(SP), BX
-	IMUL3Q      $0x00000008, 88(SP), R9
-	MOVQ        BX, AX
-	ADDQ        8(SP), AX
-	MOVQ        AX, 96(SP)
+	ADDQ        56(SP), BX
+	IMUL3Q      $0x00000008, 80(SP), R9
+	IMUL3Q      $0x00000002, DI, CX
+	LEAQ        (BX)(CX*1), AX
+	MOVQ        AX, 88(SP)
 	MOVQ        BX, R10
-	ADDQ        16(SP), R10
+	ADDQ        8(SP), R10
 	MOVQ        BX, AX
-	ADDQ        24(SP), AX
-	MOVQ        AX, 104(SP)
+	ADDQ        16(SP), AX
+	MOVQ        AX, 96(SP)
 	VTESTPD     X5, X5
-	JEQ         none17
+	JEQ         none90
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
 	VDIVPD      X7, X4, X7
 	VMOVSD      X6, (BX)
 	VCMPPD      $0x1e, constants<>+0(SB), X4, X4
-	MOVQ        72(SP), AX
+	MOVQ        64(SP), AX
 	VMOVDDUP    (AX)(R9*1), X8
 	VSUBPD      X8, X6, X6
 	VMAXPD      constants<>+0(SB), X6, X6
@@ -1361,16 +4938,14 @@ loop15:
 	VMOVSD      X4, (BX)(DI*1)
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
-	CMPQ        40(SP), $+0
-	JLE         else18
-	MOVQ        96(SP), AX
-	VMOVDDUP    (AX), X6
-	MOVQ        80(SP), AX
+	CMPQ        32(SP), $+0
+	JLE         else91
+	VMOVDDUP    (BX)(DI*2), X6
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X8
 	VSUBPD      X6, X8, X8
 	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
-	VMOVSD      X6, (AX)
+	VMOVSD      X6, (BX)(DI*2)
 	VMOVDDUP    (R10), X6
 	VMULPD      X6, X5, X6
 	VMULPD      X8, X6, X6
@@ -1385,47 +4960,47 @@ loop15:
 	VMOVSD      X6, (DX)
 	VMOVSD      X10, (R10)
 
-else18:
+else91:
 	MOVQ $+0, BX
-	CMPQ BX, 32(SP)
-	JGE  end21
+	CMPQ BX, 24(SP)
+	JGE  end94
 
-loop20:
+loop93:
 	IMUL3Q      $0x00000002, BX, R9
-	ADDQ        40(SP), R9
+	ADDQ        32(SP), R9
 	MOVQ        R9, R11
 	SUBQ        $+1, R11
 	IMULQ       R9, R11
 	SARQ        $0x01, R11
 	IMULQ       DI, R11
-	ADDQ        104(SP), R11
+	ADDQ        96(SP), R11
 	MOVQ        R9, R12
 	IMULQ       DI, R12
 	LEAQ        (R11)(R12*1), R13
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R12*1), X6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R12*1), X8
 	VSUBPD      X6, X8, X8
 	VFMADD231PD X7, X8, X6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVSD      X6, (AX)(R12*1)
 	LEAQ        1(R9), R14
 	IMULQ       DI, R14
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R14*1), X6
-	MOVQ        80(SP), AX
+	MOVQ        72(SP), AX
 	VMOVDDUP    (AX)(R14*1), X9
 	VSUBPD      X6, X9, X9
 	VFMADD231PD X7, X9, X6
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VMOVSD      X6, (AX)(R14*1)
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end23
+	JGE         end96
 
-loop22:
+loop95:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -1441,9 +5016,9 @@ loop22:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop22
+	JLT          loop95
 
-end23:
+end96:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X8, X9, X6
 	VMOVDDUP     (R10)(R12*1), X9
@@ -1481,19 +5056,19 @@ end23:
 	VFMADD132PD  X6, X9, X8
 	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
-	CMPQ         BX, 32(SP)
-	JLT          loop20
+	CMPQ         BX, 24(SP)
+	JLT          loop93
 
-end21:
-none17:
-	ADDQ $+1, 88(SP)
-	MOVQ 88(SP), AX
-	CMPQ AX, 48(SP)
-	JLT  loop15
+end94:
+none90:
+	ADDQ $+1, 80(SP)
+	MOVQ 80(SP), AX
+	CMPQ AX, 40(SP)
+	JLT  loop88
 
-end16:
+end89:
 	ADDQ $0x00000008, SI
-	JMP  lanes13
+	JMP  lanes86
 
-done14:
+done87:
 	RET

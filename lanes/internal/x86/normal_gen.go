@@ -21,7 +21,7 @@ func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, 
 func HeightsAVX2(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
 
 //go:noescape
-func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
 
 //go:noescape
-func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
+func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)

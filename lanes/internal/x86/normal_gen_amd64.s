@@ -28,14 +28,14 @@ DATA constants<>+160(SB)/8, $0x4330000000000000
 DATA constants<>+168(SB)/8, $0x4330000000000000
 DATA constants<>+176(SB)/8, $0x4330000000000000
 DATA constants<>+184(SB)/8, $0x4330000000000000
-DATA constants<>+192(SB)/8, $0x00095f619980c433
-DATA constants<>+200(SB)/8, $0x00095f619980c433
-DATA constants<>+208(SB)/8, $0x00095f619980c433
-DATA constants<>+216(SB)/8, $0x00095f619980c433
-DATA constants<>+224(SB)/8, $0x408ff80000000000
-DATA constants<>+232(SB)/8, $0x408ff80000000000
-DATA constants<>+240(SB)/8, $0x408ff80000000000
-DATA constants<>+248(SB)/8, $0x408ff80000000000
+DATA constants<>+192(SB)/8, $0x408ff80000000000
+DATA constants<>+200(SB)/8, $0x408ff80000000000
+DATA constants<>+208(SB)/8, $0x408ff80000000000
+DATA constants<>+216(SB)/8, $0x408ff80000000000
+DATA constants<>+224(SB)/8, $0x00095f619980c433
+DATA constants<>+232(SB)/8, $0x00095f619980c433
+DATA constants<>+240(SB)/8, $0x00095f619980c433
+DATA constants<>+248(SB)/8, $0x00095f619980c433
 DATA constants<>+256(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+264(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+272(SB)/8, $0x3fe6a09e667f3bcd
@@ -84,34 +84,56 @@ DATA constants<>+608(SB)/8, $0x3fe0000000000000
 DATA constants<>+616(SB)/8, $0x3fe0000000000000
 DATA constants<>+624(SB)/8, $0x3fe0000000000000
 DATA constants<>+632(SB)/8, $0x3fe0000000000000
-DATA constants<>+640(SB)/8, $0x5fe6eb50c7b537a9
-DATA constants<>+648(SB)/8, $0x5fe6eb50c7b537a9
-DATA constants<>+656(SB)/8, $0x5fe6eb50c7b537a9
-DATA constants<>+664(SB)/8, $0x5fe6eb50c7b537a9
-DATA constants<>+672(SB)/8, $0x3fd4000000000000
-DATA constants<>+680(SB)/8, $0x3fd4000000000000
-DATA constants<>+688(SB)/8, $0x3fd4000000000000
-DATA constants<>+696(SB)/8, $0x3fd4000000000000
-DATA constants<>+704(SB)/8, $0x3fd8000000000000
-DATA constants<>+712(SB)/8, $0x3fd8000000000000
-DATA constants<>+720(SB)/8, $0x3fd8000000000000
-DATA constants<>+728(SB)/8, $0x3fd8000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $736
+DATA constants<>+640(SB)/8, $0x409ff80000000000
+DATA constants<>+648(SB)/8, $0x409ff80000000000
+DATA constants<>+656(SB)/8, $0x409ff80000000000
+DATA constants<>+664(SB)/8, $0x409ff80000000000
+DATA constants<>+672(SB)/8, $0x40a7fa0000000000
+DATA constants<>+680(SB)/8, $0x40a7fa0000000000
+DATA constants<>+688(SB)/8, $0x40a7fa0000000000
+DATA constants<>+696(SB)/8, $0x40a7fa0000000000
+DATA constants<>+704(SB)/8, $0x40aff80000000000
+DATA constants<>+712(SB)/8, $0x40aff80000000000
+DATA constants<>+720(SB)/8, $0x40aff80000000000
+DATA constants<>+728(SB)/8, $0x40aff80000000000
+DATA constants<>+736(SB)/8, $0x40b3fb0000000000
+DATA constants<>+744(SB)/8, $0x40b3fb0000000000
+DATA constants<>+752(SB)/8, $0x40b3fb0000000000
+DATA constants<>+760(SB)/8, $0x40b3fb0000000000
+DATA constants<>+768(SB)/8, $0x40b7fa0000000000
+DATA constants<>+776(SB)/8, $0x40b7fa0000000000
+DATA constants<>+784(SB)/8, $0x40b7fa0000000000
+DATA constants<>+792(SB)/8, $0x40b7fa0000000000
+DATA constants<>+800(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+808(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+816(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+824(SB)/8, $0x5fe6eb50c7b537a9
+DATA constants<>+832(SB)/8, $0x3fd4000000000000
+DATA constants<>+840(SB)/8, $0x3fd4000000000000
+DATA constants<>+848(SB)/8, $0x3fd4000000000000
+DATA constants<>+856(SB)/8, $0x3fd4000000000000
+DATA constants<>+864(SB)/8, $0x3fd8000000000000
+DATA constants<>+872(SB)/8, $0x3fd8000000000000
+DATA constants<>+880(SB)/8, $0x3fd8000000000000
+DATA constants<>+888(SB)/8, $0x3fd8000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $896
 
 // func FactorAVX512(width int, normalArg *float64, covarianceArg *float64, dArg int)
 TEXT ·FactorAVX512(SB), $16-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   256(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -129,9 +151,9 @@ lanes2:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end5
+	JGE    end6
 
-loop4:
+loop5:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -142,9 +164,9 @@ loop4:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
@@ -161,9 +183,9 @@ loop6:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD      (R10)(R15*1), Z10
 	VMOVUPD      64(R10)(R15*1), Z11
 	VMOVUPD      128(R10)(R15*1), Z12
@@ -174,9 +196,9 @@ loop8:
 	VFNMADD231PD 192(R13)(R15*1), Z13, Z5
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
@@ -185,9 +207,9 @@ end9:
 	VMOVUPD Z5, 192(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
@@ -198,9 +220,9 @@ end7:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VMOVUPD      (R10)(R13*1), Z6
 	VMOVUPD      64(R10)(R13*1), Z7
 	VMOVUPD      128(R10)(R13*1), Z8
@@ -219,9 +241,9 @@ loop10:
 	VFNMADD231PD 192(R10)(R13*1), Z9, Z5
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop10
+	JLT          loop11
 
-end11:
+end12:
 	VMOVUPD         (R8)(R11*1), Z1
 	VMULPD.BCST     constants<>+32(SB), Z1, Z6
 	VMOVUPD         64(R8)(R11*1), Z1
@@ -258,9 +280,9 @@ end11:
 	VMOVUPD         Z9, 192(DX)(R10*1)
 	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
-	JLT             loop4
+	JLT             loop5
 
-end5:
+end6:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
 	VMOVUPD      Z0, (AX)(DI*1)
@@ -274,14 +296,14 @@ end5:
 	MOVQ         8(SP), AX
 	VMOVUPD      Z0, 192(AX)(DI*1)
 	ADDQ         $0x00000100, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ   128(SI), AX
 	CMPQ   AX, DI
-	JGT    done13
+	JGT    done14
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -299,9 +321,9 @@ lanes12:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end15
+	JGE    end16
 
-loop14:
+loop15:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -312,9 +334,9 @@ loop14:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end17
+	JGE   end18
 
-loop16:
+loop17:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
@@ -329,27 +351,27 @@ loop16:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end19
+	JGE     end20
 
-loop18:
+loop19:
 	VMOVUPD      (R10)(R15*1), Z6
 	VMOVUPD      64(R10)(R15*1), Z7
 	VFNMADD231PD (R13)(R15*1), Z6, Z2
 	VFNMADD231PD 64(R13)(R15*1), Z7, Z3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop18
+	JLT          loop19
 
-end19:
+end20:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
 	VMOVUPD Z3, 64(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
@@ -358,9 +380,9 @@ end17:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMOVUPD      (R10)(R13*1), Z4
 	VMOVUPD      64(R10)(R13*1), Z5
 	VMULPD       (DX)(R13*1), Z4, Z6
@@ -371,9 +393,9 @@ loop20:
 	VFNMADD231PD 64(R10)(R13*1), Z5, Z3
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD         (R8)(R11*1), Z1
 	VMULPD.BCST     constants<>+32(SB), Z1, Z4
 	VMOVUPD         64(R8)(R11*1), Z1
@@ -394,9 +416,9 @@ end21:
 	VMOVUPD         Z5, 64(DX)(R10*1)
 	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
-	JLT             loop14
+	JLT             loop15
 
-end15:
+end16:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
 	VMOVUPD      Z0, (AX)(DI*1)
@@ -404,14 +426,14 @@ end15:
 	MOVQ         8(SP), AX
 	VMOVUPD      Z0, 64(AX)(DI*1)
 	ADDQ         $0x00000080, SI
-	JMP          lanes12
+	JMP          lanes13
 
-done13:
+done14:
 	// 1 × 8 lanes at a time
-lanes22:
+lanes23:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done23
+	JGT    done24
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -429,9 +451,9 @@ lanes22:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end25
+	JGE    end26
 
-loop24:
+loop25:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -442,9 +464,9 @@ loop24:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Z2
@@ -458,24 +480,24 @@ loop26:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (R10)(R15*1), Z4
 	VFNMADD231PD (R13)(R15*1), Z4, Z2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Z2, (R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop26
+	JLT     loop27
 
-end27:
+end28:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z2
@@ -483,18 +505,18 @@ end27:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end31
+	JGE     end32
 
-loop30:
+loop31:
 	VMOVUPD      (R10)(R13*1), Z3
 	VMULPD       (DX)(R13*1), Z3, Z4
 	VMOVUPD      Z4, (R10)(R13*1)
 	VFNMADD231PD (R10)(R13*1), Z3, Z2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop30
+	JLT          loop31
 
-end31:
+end32:
 	VMOVUPD         (R8)(R11*1), Z1
 	VMULPD.BCST     constants<>+32(SB), Z1, Z3
 	VCMPPD          $0x1e, Z3, Z2, K1
@@ -507,21 +529,21 @@ end31:
 	VMOVUPD         Z3, (DX)(R10*1)
 	ADDQ            $+1, R9
 	CMPQ            R9, (SP)
-	JLT             loop24
+	JLT             loop25
 
-end25:
+end26:
 	VBROADCASTSD constants<>+64(SB), Z0
 	MOVQ         8(SP), AX
 	VMOVUPD      Z0, (AX)(DI*1)
 	ADDQ         $0x00000040, SI
-	JMP          lanes22
+	JMP          lanes23
 
-done23:
+done24:
 	// 1 × 4 lanes at a time
-lanes32:
+lanes33:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done33
+	JGT    done34
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -539,9 +561,9 @@ lanes32:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end35
+	JGE    end36
 
-loop34:
+loop35:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -552,9 +574,9 @@ loop34:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end37
+	JGE   end38
 
-loop36:
+loop37:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
@@ -568,24 +590,24 @@ loop36:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end39
+	JGE     end40
 
-loop38:
+loop39:
 	VMOVUPD      (R10)(R15*1), Y4
 	VFNMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop38
+	JLT          loop39
 
-end39:
+end40:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop36
+	JLT     loop37
 
-end37:
+end38:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
@@ -593,18 +615,18 @@ end37:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end41
+	JGE     end42
 
-loop40:
+loop41:
 	VMOVUPD      (R10)(R13*1), Y3
 	VMULPD       (DX)(R13*1), Y3, Y4
 	VMOVUPD      Y4, (R10)(R13*1)
 	VFNMADD231PD (R10)(R13*1), Y3, Y2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop40
+	JLT          loop41
 
-end41:
+end42:
 	VMOVUPD      (R8)(R11*1), Y1
 	VMULPD       constants<>+32(SB), Y1, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
@@ -617,24 +639,24 @@ end41:
 	VMOVUPD      Y3, (DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
-	JLT          loop34
+	JLT          loop35
 
-end35:
+end36:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, (AX)(DI*1)
 	ADDQ         $0x00000020, SI
-	JMP          lanes32
+	JMP          lanes33
 
-done33:
+done34:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes42:
+lanes43:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done43
+	JGT    done44
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -652,9 +674,9 @@ lanes42:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end45
+	JGE    end46
 
-loop44:
+loop45:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -665,9 +687,9 @@ loop44:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end47
+	JGE   end48
 
-loop46:
+loop47:
 	LEAQ     (R11)(R12*1), R13
 	IMULQ    DI, R13
 	VMOVDDUP (R8)(R13*1), X2
@@ -681,25 +703,25 @@ loop46:
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end49
+	JGE      end50
 
-loop48:
+loop49:
 	VMOVDDUP     (R13)(R15*1), X3
 	VMOVDDUP     (R10)(R15*1), X4
 	VFNMADD231PD X4, X3, X2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop48
+	JLT          loop49
 
-end49:
+end50:
 	MOVQ   R12, R13
 	IMULQ  DI, R13
 	VMOVSD X2, (R10)(R13*1)
 	ADDQ   $+1, R12
 	CMPQ   R12, R9
-	JLT    loop46
+	JLT    loop47
 
-end47:
+end48:
 	LEAQ     (R11)(R9*1), R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X2
@@ -707,9 +729,9 @@ end47:
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end51
+	JGE      end52
 
-loop50:
+loop51:
 	VMOVDDUP     (R10)(R13*1), X3
 	VMOVDDUP     (DX)(R13*1), X4
 	VMULPD       X4, X3, X4
@@ -718,9 +740,9 @@ loop50:
 	VFNMADD231PD X3, X4, X2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop50
+	JLT          loop51
 
-end51:
+end52:
 	VMOVDDUP  (R8)(R11*1), X3
 	VMULPD    constants<>+32(SB), X3, X3
 	VCMPPD    $0x1e, X3, X2, X3
@@ -733,16 +755,16 @@ end51:
 	VMOVSD    X3, (DX)(R10*1)
 	ADDQ      $+1, R9
 	CMPQ      R9, (SP)
-	JLT       loop44
+	JLT       loop45
 
-end45:
+end46:
 	VMOVDDUP constants<>+64(SB), X0
 	MOVQ     8(SP), AX
 	VMOVSD   X0, (AX)(DI*1)
 	ADDQ     $0x00000008, SI
-	JMP      lanes42
+	JMP      lanes43
 
-done43:
+done44:
 	RET
 
 // func FactorAVX2(width int, normalArg *float64, covarianceArg *float64, dArg int)
@@ -750,15 +772,17 @@ TEXT ·FactorAVX2(SB), $16-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   128(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -776,9 +800,9 @@ lanes2:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end5
+	JGE    end6
 
-loop4:
+loop5:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -789,9 +813,9 @@ loop4:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
@@ -808,9 +832,9 @@ loop6:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD      (R10)(R15*1), Y10
 	VMOVUPD      32(R10)(R15*1), Y11
 	VMOVUPD      64(R10)(R15*1), Y12
@@ -821,9 +845,9 @@ loop8:
 	VFNMADD231PD 96(R13)(R15*1), Y13, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
@@ -832,9 +856,9 @@ end9:
 	VMOVUPD Y5, 96(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
@@ -845,9 +869,9 @@ end7:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VMOVUPD      (R10)(R13*1), Y6
 	VMOVUPD      32(R10)(R13*1), Y7
 	VMOVUPD      64(R10)(R13*1), Y8
@@ -866,9 +890,9 @@ loop10:
 	VFNMADD231PD 96(R10)(R13*1), Y9, Y5
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop10
+	JLT          loop11
 
-end11:
+end12:
 	VMOVUPD      (R8)(R11*1), Y1
 	VMULPD       constants<>+32(SB), Y1, Y6
 	VMOVUPD      32(R8)(R11*1), Y1
@@ -905,9 +929,9 @@ end11:
 	VMOVUPD      Y9, 96(DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, (AX)(DI*1)
@@ -921,14 +945,14 @@ end5:
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, 96(AX)(DI*1)
 	ADDQ         $0x00000080, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes12:
+lanes13:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done13
+	JGT    done14
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -946,9 +970,9 @@ lanes12:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end15
+	JGE    end16
 
-loop14:
+loop15:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -959,9 +983,9 @@ loop14:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end17
+	JGE   end18
 
-loop16:
+loop17:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
@@ -976,27 +1000,27 @@ loop16:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end19
+	JGE     end20
 
-loop18:
+loop19:
 	VMOVUPD      (R10)(R15*1), Y6
 	VMOVUPD      32(R10)(R15*1), Y7
 	VFNMADD231PD (R13)(R15*1), Y6, Y2
 	VFNMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop18
+	JLT          loop19
 
-end19:
+end20:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	VMOVUPD Y3, 32(R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
@@ -1005,9 +1029,9 @@ end17:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMOVUPD      (R10)(R13*1), Y4
 	VMOVUPD      32(R10)(R13*1), Y5
 	VMULPD       (DX)(R13*1), Y4, Y6
@@ -1018,9 +1042,9 @@ loop20:
 	VFNMADD231PD 32(R10)(R13*1), Y5, Y3
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop20
+	JLT          loop21
 
-end21:
+end22:
 	VMOVUPD      (R8)(R11*1), Y1
 	VMULPD       constants<>+32(SB), Y1, Y4
 	VMOVUPD      32(R8)(R11*1), Y1
@@ -1041,9 +1065,9 @@ end21:
 	VMOVUPD      Y5, 32(DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
-	JLT          loop14
+	JLT          loop15
 
-end15:
+end16:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, (AX)(DI*1)
@@ -1051,14 +1075,14 @@ end15:
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, 32(AX)(DI*1)
 	ADDQ         $0x00000040, SI
-	JMP          lanes12
+	JMP          lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes22:
+lanes23:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done23
+	JGT    done24
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1076,9 +1100,9 @@ lanes22:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end25
+	JGE    end26
 
-loop24:
+loop25:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1089,9 +1113,9 @@ loop24:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	LEAQ    (R11)(R12*1), R13
 	IMULQ   DI, R13
 	VMOVUPD (R8)(R13*1), Y2
@@ -1105,24 +1129,24 @@ loop26:
 	IMULQ   DI, R14
 	MOVQ    $+0, R15
 	CMPQ    R15, R14
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (R10)(R15*1), Y4
 	VFNMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD Y2, (R10)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, R9
-	JLT     loop26
+	JLT     loop27
 
-end27:
+end28:
 	LEAQ    (R11)(R9*1), R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y2
@@ -1130,18 +1154,18 @@ end27:
 	IMULQ   DI, R12
 	MOVQ    $+0, R13
 	CMPQ    R13, R12
-	JGE     end31
+	JGE     end32
 
-loop30:
+loop31:
 	VMOVUPD      (R10)(R13*1), Y3
 	VMULPD       (DX)(R13*1), Y3, Y4
 	VMOVUPD      Y4, (R10)(R13*1)
 	VFNMADD231PD (R10)(R13*1), Y3, Y2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop30
+	JLT          loop31
 
-end31:
+end32:
 	VMOVUPD      (R8)(R11*1), Y1
 	VMULPD       constants<>+32(SB), Y1, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y3
@@ -1154,24 +1178,24 @@ end31:
 	VMOVUPD      Y3, (DX)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, (SP)
-	JLT          loop24
+	JLT          loop25
 
-end25:
+end26:
 	VBROADCASTSD constants<>+64(SB), Y0
 	MOVQ         8(SP), AX
 	VMOVUPD      Y0, (AX)(DI*1)
 	ADDQ         $0x00000020, SI
-	JMP          lanes22
+	JMP          lanes23
 
-done23:
+done24:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes32:
+lanes33:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done33
+	JGT    done34
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1189,9 +1213,9 @@ lanes32:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end35
+	JGE    end36
 
-loop34:
+loop35:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1202,9 +1226,9 @@ loop34:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, R9
-	JGE   end37
+	JGE   end38
 
-loop36:
+loop37:
 	LEAQ     (R11)(R12*1), R13
 	IMULQ    DI, R13
 	VMOVDDUP (R8)(R13*1), X2
@@ -1218,25 +1242,25 @@ loop36:
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end39
+	JGE      end40
 
-loop38:
+loop39:
 	VMOVDDUP     (R13)(R15*1), X3
 	VMOVDDUP     (R10)(R15*1), X4
 	VFNMADD231PD X4, X3, X2
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop38
+	JLT          loop39
 
-end39:
+end40:
 	MOVQ   R12, R13
 	IMULQ  DI, R13
 	VMOVSD X2, (R10)(R13*1)
 	ADDQ   $+1, R12
 	CMPQ   R12, R9
-	JLT    loop36
+	JLT    loop37
 
-end37:
+end38:
 	LEAQ     (R11)(R9*1), R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X2
@@ -1244,9 +1268,9 @@ end37:
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, R12
-	JGE      end41
+	JGE      end42
 
-loop40:
+loop41:
 	VMOVDDUP     (R10)(R13*1), X3
 	VMOVDDUP     (DX)(R13*1), X4
 	VMULPD       X4, X3, X4
@@ -1255,9 +1279,9 @@ loop40:
 	VFNMADD231PD X3, X4, X2
 	ADDQ         DI, R13
 	CMPQ         R13, R12
-	JLT          loop40
+	JLT          loop41
 
-end41:
+end42:
 	VMOVDDUP  (R8)(R11*1), X3
 	VMULPD    constants<>+32(SB), X3, X3
 	VCMPPD    $0x1e, X3, X2, X3
@@ -1270,16 +1294,16 @@ end41:
 	VMOVSD    X3, (DX)(R10*1)
 	ADDQ      $+1, R9
 	CMPQ      R9, (SP)
-	JLT       loop34
+	JLT       loop35
 
-end35:
+end36:
 	VMOVDDUP constants<>+64(SB), X0
 	MOVQ     8(SP), AX
 	VMOVSD   X0, (AX)(DI*1)
 	ADDQ     $0x00000008, SI
-	JMP      lanes32
+	JMP      lanes33
 
-done33:
+done34:
 	RET
 
 // func UnfactorAVX512(width int, covarianceArg *float64, normalArg *float64, dArg int)
@@ -1287,15 +1311,17 @@ TEXT ·UnfactorAVX512(SB), $24-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   256(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1313,9 +1339,9 @@ lanes2:
 	ADDQ   SI, BX
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end5
+	JGE    end6
 
-loop4:
+loop5:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1328,9 +1354,9 @@ loop4:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Z1
@@ -1342,13 +1368,13 @@ loop6:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       192(DX)(R13*1), Z1, Z5
 	CMPQ         R12, R9
-	JGE          else8
+	JGE          else9
 	VMULPD       (R10)(R13*1), Z2, Z2
 	VMULPD       64(R10)(R13*1), Z3, Z3
 	VMULPD       128(R10)(R13*1), Z4, Z4
 	VMULPD       192(R10)(R13*1), Z5, Z5
 
-else8:
+else9:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1359,9 +1385,9 @@ else8:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end11
+	JGE   end12
 
-loop10:
+loop11:
 	VMOVUPD     (DX)(R15*1), Z14
 	VMOVUPD     64(DX)(R15*1), Z15
 	VMOVUPD     128(DX)(R15*1), Z16
@@ -1380,9 +1406,9 @@ loop10:
 	VFMADD231PD 192(R13)(R15*1), Z13, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VDIVPD  (R8)(DI*1), Z2, Z2
 	VDIVPD  64(R8)(DI*1), Z3, Z3
 	VDIVPD  128(R8)(DI*1), Z4, Z4
@@ -1403,23 +1429,23 @@ end11:
 	VMOVUPD Z5, 192(BX)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ   128(SI), AX
 	CMPQ   AX, DI
-	JGT    done13
+	JGT    done14
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1437,9 +1463,9 @@ lanes12:
 	ADDQ   SI, BX
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end15
+	JGE    end16
 
-loop14:
+loop15:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1452,9 +1478,9 @@ loop14:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end17
+	JGE   end18
 
-loop16:
+loop17:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Z1
@@ -1462,11 +1488,11 @@ loop16:
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       64(DX)(R13*1), Z1, Z3
 	CMPQ         R12, R9
-	JGE          else18
+	JGE          else19
 	VMULPD       (R10)(R13*1), Z2, Z2
 	VMULPD       64(R10)(R13*1), Z3, Z3
 
-else18:
+else19:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1477,9 +1503,9 @@ else18:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end21
+	JGE   end22
 
-loop20:
+loop21:
 	VMOVUPD     (DX)(R15*1), Z8
 	VMOVUPD     64(DX)(R15*1), Z9
 	VMOVUPD     (R10)(R15*1), Z1
@@ -1490,9 +1516,9 @@ loop20:
 	VFMADD231PD 64(R13)(R15*1), Z7, Z3
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	VDIVPD  (R8)(DI*1), Z2, Z2
 	VDIVPD  64(R8)(DI*1), Z3, Z3
 	LEAQ    (R11)(R12*1), R13
@@ -1507,23 +1533,23 @@ end21:
 	VMOVUPD Z3, 64(BX)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop14
+	JLT  loop15
 
-end15:
+end16:
 	ADDQ $0x00000080, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 8 lanes at a time
-lanes22:
+lanes23:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done23
+	JGT    done24
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1541,9 +1567,9 @@ lanes22:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end25
+	JGE    end26
 
-loop24:
+loop25:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1556,18 +1582,18 @@ loop24:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Z1
 	VDIVPD       (DX)(R13*1), Z1, Z2
 	CMPQ         R12, R9
-	JGE          else28
+	JGE          else29
 	VMULPD       (R10)(R13*1), Z2, Z2
 
-else28:
+else29:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1578,18 +1604,18 @@ else28:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end31
+	JGE   end32
 
-loop30:
+loop31:
 	VMOVUPD     (DX)(R15*1), Z5
 	VMOVUPD     (R10)(R15*1), Z1
 	VDIVPD      Z5, Z1, Z4
 	VFMADD231PD (R13)(R15*1), Z4, Z2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop30
+	JLT         loop31
 
-end31:
+end32:
 	MOVQ    8(SP), AX
 	VDIVPD  (AX)(DI*1), Z2, Z2
 	LEAQ    (R11)(R12*1), R13
@@ -1602,23 +1628,23 @@ end31:
 	VMOVUPD Z2, (R8)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop26
+	JLT     loop27
 
-end27:
+end28:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop24
+	JLT  loop25
 
-end25:
+end26:
 	ADDQ $0x00000040, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	// 1 × 4 lanes at a time
-lanes32:
+lanes33:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done33
+	JGT    done34
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1636,9 +1662,9 @@ lanes32:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end35
+	JGE    end36
 
-loop34:
+loop35:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1651,18 +1677,18 @@ loop34:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end37
+	JGE   end38
 
-loop36:
+loop37:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       (DX)(R13*1), Y1, Y2
 	CMPQ         R12, R9
-	JGE          else38
+	JGE          else39
 	VMULPD       (R10)(R13*1), Y2, Y2
 
-else38:
+else39:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1673,18 +1699,18 @@ else38:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end41
+	JGE   end42
 
-loop40:
+loop41:
 	VMOVUPD     (DX)(R15*1), Y5
 	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y5, Y1, Y4
 	VFMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop40
+	JLT         loop41
 
-end41:
+end42:
 	MOVQ    8(SP), AX
 	VDIVPD  (AX)(DI*1), Y2, Y2
 	LEAQ    (R11)(R12*1), R13
@@ -1697,26 +1723,26 @@ end41:
 	VMOVUPD Y2, (R8)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop36
+	JLT     loop37
 
-end37:
+end38:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop34
+	JLT  loop35
 
-end35:
+end36:
 	ADDQ $0x00000020, SI
-	JMP  lanes32
+	JMP  lanes33
 
-done33:
+done34:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes42:
+lanes43:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done43
+	JGT    done44
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1734,9 +1760,9 @@ lanes42:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end45
+	JGE    end46
 
-loop44:
+loop45:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1749,20 +1775,20 @@ loop44:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end47
+	JGE   end48
 
-loop46:
+loop47:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (DX)(R13*1), X2
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X2, X1, X2
 	CMPQ     R12, R9
-	JGE      else48
+	JGE      else49
 	VMOVDDUP (R10)(R13*1), X3
 	VMULPD   X3, X2, X2
 
-else48:
+else49:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1773,9 +1799,9 @@ else48:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end51
+	JGE   end52
 
-loop50:
+loop51:
 	VMOVDDUP    (R13)(R15*1), X3
 	VMOVDDUP    (R10)(R15*1), X4
 	VMOVDDUP    (DX)(R15*1), X5
@@ -1783,9 +1809,9 @@ loop50:
 	VFMADD231PD X4, X3, X2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop50
+	JLT         loop51
 
-end51:
+end52:
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(DI*1), X3
 	VDIVPD   X3, X2, X2
@@ -1799,18 +1825,18 @@ end51:
 	VMOVSD   X2, (R8)(R13*1)
 	ADDQ     $+1, R12
 	CMPQ     R12, 16(SP)
-	JLT      loop46
+	JLT      loop47
 
-end47:
+end48:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop44
+	JLT  loop45
 
-end45:
+end46:
 	ADDQ $0x00000008, SI
-	JMP  lanes42
+	JMP  lanes43
 
-done43:
+done44:
 	RET
 
 // func UnfactorAVX2(width int, covarianceArg *float64, normalArg *float64, dArg int)
@@ -1818,15 +1844,17 @@ TEXT ·UnfactorAVX2(SB), $24-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1844,9 +1872,9 @@ lanes2:
 	ADDQ   SI, BX
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end5
+	JGE    end6
 
-loop4:
+loop5:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1859,9 +1887,9 @@ loop4:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end7
+	JGE   end8
 
-loop6:
+loop7:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Y1
@@ -1869,11 +1897,11 @@ loop6:
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       32(DX)(R13*1), Y1, Y3
 	CMPQ         R12, R9
-	JGE          else8
+	JGE          else9
 	VMULPD       (R10)(R13*1), Y2, Y2
 	VMULPD       32(R10)(R13*1), Y3, Y3
 
-else8:
+else9:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1884,9 +1912,9 @@ else8:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end11
+	JGE   end12
 
-loop10:
+loop11:
 	VMOVUPD     (DX)(R15*1), Y8
 	VMOVUPD     32(DX)(R15*1), Y9
 	VMOVUPD     (R10)(R15*1), Y1
@@ -1897,9 +1925,9 @@ loop10:
 	VFMADD231PD 32(R13)(R15*1), Y7, Y3
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VDIVPD  (R8)(DI*1), Y2, Y2
 	VDIVPD  32(R8)(DI*1), Y3, Y3
 	LEAQ    (R11)(R12*1), R13
@@ -1914,23 +1942,23 @@ end11:
 	VMOVUPD Y3, 32(BX)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop6
+	JLT     loop7
 
-end7:
+end8:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes13:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done13
+	JGT    done14
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -1948,9 +1976,9 @@ lanes12:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end15
+	JGE    end16
 
-loop14:
+loop15:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -1963,18 +1991,18 @@ loop14:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end17
+	JGE   end18
 
-loop16:
+loop17:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	VBROADCASTSD constants<>+64(SB), Y1
 	VDIVPD       (DX)(R13*1), Y1, Y2
 	CMPQ         R12, R9
-	JGE          else18
+	JGE          else19
 	VMULPD       (R10)(R13*1), Y2, Y2
 
-else18:
+else19:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -1985,18 +2013,18 @@ else18:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end21
+	JGE   end22
 
-loop20:
+loop21:
 	VMOVUPD     (DX)(R15*1), Y5
 	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y5, Y1, Y4
 	VFMADD231PD (R13)(R15*1), Y4, Y2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ    8(SP), AX
 	VDIVPD  (AX)(DI*1), Y2, Y2
 	LEAQ    (R11)(R12*1), R13
@@ -2009,26 +2037,26 @@ end21:
 	VMOVUPD Y2, (R8)(R13*1)
 	ADDQ    $+1, R12
 	CMPQ    R12, 16(SP)
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop14
+	JLT  loop15
 
-end15:
+end16:
 	ADDQ $0x00000020, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done23
+	JGT    done24
 	MOVQ   dArg+24(FP), AX
 	MOVQ   AX, (SP)
 	IMUL3Q $0x00000002, (SP), BX
@@ -2046,9 +2074,9 @@ lanes22:
 	ADDQ   SI, R8
 	MOVQ   $+0, R9
 	CMPQ   R9, (SP)
-	JGE    end25
+	JGE    end26
 
-loop24:
+loop25:
 	MOVQ  R9, R10
 	SUBQ  $+1, R10
 	IMULQ R9, R10
@@ -2061,20 +2089,20 @@ loop24:
 	IMULQ (SP), R11
 	MOVQ  $+0, R12
 	CMPQ  R12, 16(SP)
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (DX)(R13*1), X2
 	VMOVDDUP constants<>+64(SB), X1
 	VDIVPD   X2, X1, X2
 	CMPQ     R12, R9
-	JGE      else28
+	JGE      else29
 	VMOVDDUP (R10)(R13*1), X3
 	VMULPD   X3, X2, X2
 
-else28:
+else29:
 	MOVQ  R12, R13
 	SUBQ  $+1, R13
 	IMULQ R12, R13
@@ -2085,9 +2113,9 @@ else28:
 	IMULQ DI, R14
 	MOVQ  $+0, R15
 	CMPQ  R15, R14
-	JGE   end31
+	JGE   end32
 
-loop30:
+loop31:
 	VMOVDDUP    (R13)(R15*1), X3
 	VMOVDDUP    (R10)(R15*1), X4
 	VMOVDDUP    (DX)(R15*1), X5
@@ -2095,9 +2123,9 @@ loop30:
 	VFMADD231PD X4, X3, X2
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop30
+	JLT         loop31
 
-end31:
+end32:
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(DI*1), X3
 	VDIVPD   X3, X2, X2
@@ -2111,18 +2139,18 @@ end31:
 	VMOVSD   X2, (R8)(R13*1)
 	ADDQ     $+1, R12
 	CMPQ     R12, 16(SP)
-	JLT      loop26
+	JLT      loop27
 
-end27:
+end28:
 	ADDQ $+1, R9
 	CMPQ R9, (SP)
-	JLT  loop24
+	JLT  loop25
 
-end25:
+end26:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	RET
 
 // func HeightsAVX512(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
@@ -2130,15 +2158,861 @@ TEXT ·HeightsAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ dArg+32(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end6
+
+loop5:
+	IMUL3Q           $0x00000004, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z4
+	VMOVUPD          64(R10)(CX*1), Z5
+	VMULPD           (R10)(DI*1), Z4, Z4
+	VMULPD           64(R10)(DI*1), Z5, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ.BCST      constants<>+0(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+0(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+192(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z6, Z2, Z2
+	VADDPD           Z7, Z3, Z3
+	VADDPD.BCST      constants<>+288(SB), Z4, Z6
+	VADDPD.BCST      constants<>+288(SB), Z5, Z7
+	VDIVPD           Z6, Z4, Z6
+	VDIVPD           Z7, Z5, Z7
+	VMULPD           Z6, Z6, Z8
+	VMULPD           Z7, Z7, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z2, Z10
+	VMULPD.BCST      constants<>+544(SB), Z3, Z11
+	VFNMADD132PD     Z8, Z10, Z6
+	VFNMADD132PD     Z9, Z11, Z7
+	VADDPD           Z6, Z4, Z4
+	VADDPD           Z7, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z3
+	VMULPD.BCST      constants<>+608(SB), Z2, Z2
+	VMULPD.BCST      constants<>+608(SB), Z3, Z3
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z2, (R8)(R10*1)
+	VMOVUPD          Z3, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop5
+
+end6:
+	ADDQ $0x00000080, SI
+	JMP  lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ dArg+32(FP), $+2
+	JNE  other7
+
+	// 2 × 8 lanes at a time
+lanes8:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done9
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end11
+
+loop10:
+	IMUL3Q           $0x00000007, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	VMULPD           (R10)(DI*4), Z2, Z4
+	VMULPD           64(R10)(DI*4), Z3, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ           Z2, Z6, Z6
+	VPADDQ           Z3, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+640(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+640(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD.BCST      constants<>+288(SB), Z4, Z2
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z2, Z4, Z2
+	VDIVPD           Z3, Z5, Z3
+	VMULPD           Z2, Z2, Z8
+	VMULPD           Z3, Z3, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z6, Z10
+	VMULPD.BCST      constants<>+544(SB), Z7, Z11
+	VFNMADD132PD     Z8, Z10, Z2
+	VFNMADD132PD     Z9, Z11, Z3
+	VADDPD           Z2, Z4, Z4
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z6, (R8)(R10*1)
+	VMOVUPD          Z7, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop10
+
+end11:
+	ADDQ $0x00000080, SI
+	JMP  lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other7:
+	CMPQ dArg+32(FP), $+3
+	JNE  other12
+
+	// 2 × 8 lanes at a time
+lanes13:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done14
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end16
+
+loop15:
+	IMUL3Q           $0x0000000b, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z4
+	VMULPD           64(R10)(CX*1), Z3, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ           Z2, Z6, Z6
+	VPADDQ           Z3, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+672(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+672(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD.BCST      constants<>+288(SB), Z4, Z2
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z2, Z4, Z2
+	VDIVPD           Z3, Z5, Z3
+	VMULPD           Z2, Z2, Z8
+	VMULPD           Z3, Z3, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z6, Z10
+	VMULPD.BCST      constants<>+544(SB), Z7, Z11
+	VFNMADD132PD     Z8, Z10, Z2
+	VFNMADD132PD     Z9, Z11, Z3
+	VADDPD           Z2, Z4, Z4
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z6, (R8)(R10*1)
+	VMOVUPD          Z7, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop15
+
+end16:
+	ADDQ $0x00000080, SI
+	JMP  lanes13
+
+done14:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ dArg+32(FP), $+4
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done19
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end21
+
+loop20:
+	IMUL3Q           $0x00000010, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z4
+	VMULPD           64(R10)(CX*1), Z3, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VMULPD           (R10)(DI*8), Z2, Z8
+	VMULPD           64(R10)(DI*8), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ           Z2, Z6, Z6
+	VPADDQ           Z3, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+704(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+704(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD.BCST      constants<>+288(SB), Z4, Z2
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z2, Z4, Z2
+	VDIVPD           Z3, Z5, Z3
+	VMULPD           Z2, Z2, Z8
+	VMULPD           Z3, Z3, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z6, Z10
+	VMULPD.BCST      constants<>+544(SB), Z7, Z11
+	VFNMADD132PD     Z8, Z10, Z2
+	VFNMADD132PD     Z9, Z11, Z3
+	VADDPD           Z2, Z4, Z4
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z6, (R8)(R10*1)
+	VMOVUPD          Z7, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop20
+
+end21:
+	ADDQ $0x00000080, SI
+	JMP  lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+	CMPQ dArg+32(FP), $+5
+	JNE  other22
+
+	// 2 × 8 lanes at a time
+lanes23:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done24
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end26
+
+loop25:
+	IMUL3Q           $0x00000016, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z4
+	VMULPD           64(R10)(CX*1), Z3, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VMULPD           (R10)(DI*8), Z2, Z8
+	VMULPD           64(R10)(DI*8), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ           Z2, Z6, Z6
+	VPADDQ           Z3, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+736(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+736(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD.BCST      constants<>+288(SB), Z4, Z2
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z2, Z4, Z2
+	VDIVPD           Z3, Z5, Z3
+	VMULPD           Z2, Z2, Z8
+	VMULPD           Z3, Z3, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z6, Z10
+	VMULPD.BCST      constants<>+544(SB), Z7, Z11
+	VFNMADD132PD     Z8, Z10, Z2
+	VFNMADD132PD     Z9, Z11, Z3
+	VADDPD           Z2, Z4, Z4
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z6, (R8)(R10*1)
+	VMOVUPD          Z7, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop25
+
+end26:
+	ADDQ $0x00000080, SI
+	JMP  lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ dArg+32(FP), $+6
+	JNE  other27
+
+	// 2 × 8 lanes at a time
+lanes28:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done29
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end31
+
+loop30:
+	IMUL3Q           $0x0000001d, R9, R10
+	IMULQ            DI, R10
+	LEAQ             (R10)(DX*1), R10
+	VMOVUPD          (R10)(DI*1), Z2
+	VMOVUPD          64(R10)(DI*1), Z3
+	VMULPD           (R10)(DI*8), Z2, Z4
+	VMULPD           64(R10)(DI*8), Z3, Z5
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z6
+	VPSRLQ           $0x34, Z5, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z8
+	VPSRLQ           $0x34, Z5, Z9
+	VPADDQ           Z8, Z6, Z6
+	VPADDQ           Z9, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R10)(CX*1), Z2, Z8
+	VMULPD           64(R10)(CX*1), Z3, Z9
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z9, Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VPADDQ           Z2, Z6, Z6
+	VPADDQ           Z3, Z7, Z7
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VORPD.BCST       constants<>+64(SB), Z4, Z4
+	VORPD.BCST       constants<>+64(SB), Z5, Z5
+	VORPD.BCST       constants<>+160(SB), Z6, Z6
+	VORPD.BCST       constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+768(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
+	VPSRLQ           $0x34, Z4, Z2
+	VPSRLQ           $0x34, Z5, Z3
+	VORPD.BCST       constants<>+160(SB), Z2, Z2
+	VORPD.BCST       constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VANDPD.BCST      constants<>+128(SB), Z4, Z4
+	VANDPD.BCST      constants<>+128(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+256(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+64(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
+	VADDPD           Z2, Z6, Z6
+	VADDPD           Z3, Z7, Z7
+	VADDPD.BCST      constants<>+288(SB), Z4, Z2
+	VADDPD.BCST      constants<>+288(SB), Z5, Z3
+	VDIVPD           Z2, Z4, Z2
+	VDIVPD           Z3, Z5, Z3
+	VMULPD           Z2, Z2, Z8
+	VMULPD           Z3, Z3, Z9
+	VBROADCASTSD     constants<>+320(SB), Z10
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z10
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z11
+	VFNMADD132PD     Z10, Z4, Z8
+	VFNMADD132PD     Z11, Z5, Z9
+	VMULPD.BCST      constants<>+544(SB), Z6, Z10
+	VMULPD.BCST      constants<>+544(SB), Z7, Z11
+	VFNMADD132PD     Z8, Z10, Z2
+	VFNMADD132PD     Z9, Z11, Z3
+	VADDPD           Z2, Z4, Z4
+	VADDPD           Z3, Z5, Z5
+	VFMADD132PD.BCST constants<>+576(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+576(SB), Z5, Z7
+	VMULPD.BCST      constants<>+608(SB), Z6, Z6
+	VMULPD.BCST      constants<>+608(SB), Z7, Z7
+	MOVQ             R9, R10
+	IMULQ            DI, R10
+	VMOVUPD          Z6, (R8)(R10*1)
+	VMOVUPD          Z7, 64(R8)(R10*1)
+	ADDQ             $+1, R9
+	CMPQ             R9, BX
+	JLT              loop30
+
+end31:
+	ADDQ $0x00000080, SI
+	JMP  lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other27:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow32
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes33:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done34
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2160,9 +3034,9 @@ lanes2:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end5
+	JGE          end36
 
-loop4:
+loop35:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2184,9 +3058,9 @@ loop4:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end7
+	JGE          end38
 
-loop6:
+loop37:
 	VMULPD      (R14)(R15*1), Z3, Z15
 	VMULPD      64(R14)(R15*1), Z4, Z16
 	VMULPD      128(R14)(R15*1), Z5, Z17
@@ -2217,9 +3091,9 @@ loop6:
 	VMOVUPD     Z18, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R13
-	JLT         loop6
+	JLT         loop37
 
-end7:
+end38:
 	VORPD.BCST       constants<>+160(SB), Z7, Z7
 	VORPD.BCST       constants<>+160(SB), Z8, Z8
 	VORPD.BCST       constants<>+160(SB), Z9, Z9
@@ -2232,10 +3106,10 @@ end7:
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z2, Z9, Z9
 	VSUBPD           Z2, Z10, Z10
-	VPADDQ.BCST      constants<>+192(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+192(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+192(SB), Z13, Z13
-	VPADDQ.BCST      constants<>+192(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+224(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+224(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+224(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+224(SB), Z14, Z14
 	VPSRLQ           $0x34, Z11, Z3
 	VPSRLQ           $0x34, Z12, Z4
 	VPSRLQ           $0x34, Z13, Z5
@@ -2248,10 +3122,10 @@ end7:
 	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
 	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+224(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+224(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+192(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+192(SB), Z6, Z6
 	VANDPD.BCST      constants<>+128(SB), Z11, Z11
 	VANDPD.BCST      constants<>+128(SB), Z12, Z12
 	VANDPD.BCST      constants<>+128(SB), Z13, Z13
@@ -2340,18 +3214,18 @@ end7:
 	VMOVUPD          Z10, 192(R11)(R13*1)
 	ADDQ             $+1, R12
 	CMPQ             R12, R9
-	JLT              loop4
+	JLT              loop35
 
-end5:
+end36:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes33
 
-done3:
+done34:
 	// 2 × 8 lanes at a time
-lanes8:
+lanes39:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done40
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2373,9 +3247,9 @@ lanes8:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end11
+	JGE          end42
 
-loop10:
+loop41:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2391,9 +3265,9 @@ loop10:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end13
+	JGE          end44
 
-loop12:
+loop43:
 	VMULPD      (R14)(R15*1), Z3, Z9
 	VMULPD      64(R14)(R15*1), Z4, Z10
 	VMULPD      Z9, Z7, Z9
@@ -2410,25 +3284,25 @@ loop12:
 	VMOVUPD     Z10, Z8
 	ADDQ        DI, R15
 	CMPQ        R15, R13
-	JLT         loop12
+	JLT         loop43
 
-end13:
+end44:
 	VORPD.BCST       constants<>+160(SB), Z5, Z5
 	VORPD.BCST       constants<>+160(SB), Z6, Z6
 	VSUBPD.BCST      constants<>+160(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
 	VSUBPD           Z2, Z5, Z5
 	VSUBPD           Z2, Z6, Z6
-	VPADDQ.BCST      constants<>+192(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+192(SB), Z8, Z8
+	VPADDQ.BCST      constants<>+224(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+224(SB), Z8, Z8
 	VPSRLQ           $0x34, Z7, Z3
 	VPSRLQ           $0x34, Z8, Z4
 	VORPD.BCST       constants<>+160(SB), Z3, Z3
 	VORPD.BCST       constants<>+160(SB), Z4, Z4
 	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
 	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
-	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+224(SB), Z4, Z4
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z4, Z4
 	VANDPD.BCST      constants<>+128(SB), Z7, Z7
 	VANDPD.BCST      constants<>+128(SB), Z8, Z8
 	VPADDQ.BCST      constants<>+256(SB), Z7, Z7
@@ -2475,18 +3349,18 @@ end13:
 	VMOVUPD          Z6, 64(R11)(R13*1)
 	ADDQ             $+1, R12
 	CMPQ             R12, R9
-	JLT              loop10
+	JLT              loop41
 
-end11:
+end42:
 	ADDQ $0x00000080, SI
-	JMP  lanes8
+	JMP  lanes39
 
-done9:
+done40:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes45:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done46
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2508,9 +3382,9 @@ lanes14:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end17
+	JGE          end48
 
-loop16:
+loop47:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2523,9 +3397,9 @@ loop16:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end19
+	JGE          end50
 
-loop18:
+loop49:
 	VMULPD      (R14)(R15*1), Z3, Z6
 	VMULPD      Z6, Z5, Z6
 	VPSRLQ      $0x34, Z6, Z7
@@ -2535,17 +3409,17 @@ loop18:
 	VMOVUPD     Z6, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R13
-	JLT         loop18
+	JLT         loop49
 
-end19:
+end50:
 	VORPD.BCST       constants<>+160(SB), Z4, Z4
 	VSUBPD.BCST      constants<>+160(SB), Z4, Z4
 	VSUBPD           Z2, Z4, Z4
-	VPADDQ.BCST      constants<>+192(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+224(SB), Z5, Z5
 	VPSRLQ           $0x34, Z5, Z3
 	VORPD.BCST       constants<>+160(SB), Z3, Z3
 	VSUBPD.BCST      constants<>+160(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+224(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+192(SB), Z3, Z3
 	VANDPD.BCST      constants<>+128(SB), Z5, Z5
 	VPADDQ.BCST      constants<>+256(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+64(SB), Z5, Z5
@@ -2571,18 +3445,18 @@ end19:
 	VMOVUPD          Z4, (R11)(R13*1)
 	ADDQ             $+1, R12
 	CMPQ             R12, R9
-	JLT              loop16
+	JLT              loop47
 
-end17:
+end48:
 	ADDQ $0x00000040, SI
-	JMP  lanes14
+	JMP  lanes45
 
-done15:
+done46:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done52
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2604,9 +3478,9 @@ lanes20:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end23
+	JGE          end54
 
-loop22:
+loop53:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2619,9 +3493,9 @@ loop22:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end25
+	JGE          end56
 
-loop24:
+loop55:
 	VMULPD  (R14)(R15*1), Y3, Y6
 	VMULPD  Y6, Y5, Y6
 	VPSRLQ  $0x34, Y6, Y7
@@ -2631,17 +3505,17 @@ loop24:
 	VMOVUPD Y6, Y5
 	ADDQ    DI, R15
 	CMPQ    R15, R13
-	JLT     loop24
+	JLT     loop55
 
-end25:
+end56:
 	VORPD        constants<>+160(SB), Y4, Y4
 	VSUBPD       constants<>+160(SB), Y4, Y4
 	VSUBPD       Y2, Y4, Y4
-	VPADDQ       constants<>+192(SB), Y5, Y5
+	VPADDQ       constants<>+224(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y3
 	VORPD        constants<>+160(SB), Y3, Y3
 	VSUBPD       constants<>+160(SB), Y3, Y3
-	VSUBPD       constants<>+224(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
 	VANDPD       constants<>+128(SB), Y5, Y5
 	VPADDQ       constants<>+256(SB), Y5, Y5
 	VSUBPD       constants<>+64(SB), Y5, Y5
@@ -2667,21 +3541,21 @@ end25:
 	VMOVUPD      Y4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop22
+	JLT          loop53
 
-end23:
+end54:
 	ADDQ $0x00000020, SI
-	JMP  lanes20
+	JMP  lanes51
 
-done21:
+done52:
 	VZEROUPPER
 
-narrow1:
+narrow32:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes57:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done27
+	JGT        done58
 	MOVQ       dArg+32(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -2703,9 +3577,9 @@ lanes26:
 	ADDQ       SI, R11
 	MOVQ       $+0, R12
 	CMPQ       R12, R9
-	JGE        end29
+	JGE        end60
 
-loop28:
+loop59:
 	MOVQ     R12, R13
 	IMULQ    DX, R13
 	IMULQ    DI, R13
@@ -2718,9 +3592,9 @@ loop28:
 	IMULQ    DI, R13
 	MOVQ     $+0, R15
 	CMPQ     R15, R13
-	JGE      end31
+	JGE      end62
 
-loop30:
+loop61:
 	VMOVDDUP (R14)(R15*1), X6
 	VMULPD   X3, X6, X6
 	VMULPD   X6, X5, X6
@@ -2731,17 +3605,17 @@ loop30:
 	VMOVUPD  X6, X5
 	ADDQ     DI, R15
 	CMPQ     R15, R13
-	JLT      loop30
+	JLT      loop61
 
-end31:
+end62:
 	VORPD        constants<>+160(SB), X4, X4
 	VSUBPD       constants<>+160(SB), X4, X4
 	VSUBPD       X2, X4, X4
-	VPADDQ       constants<>+192(SB), X5, X5
+	VPADDQ       constants<>+224(SB), X5, X5
 	VPSRLQ       $0x34, X5, X3
 	VORPD        constants<>+160(SB), X3, X3
 	VSUBPD       constants<>+160(SB), X3, X3
-	VSUBPD       constants<>+224(SB), X3, X3
+	VSUBPD       constants<>+192(SB), X3, X3
 	VANDPD       constants<>+128(SB), X5, X5
 	VPADDQ       constants<>+256(SB), X5, X5
 	VSUBPD       constants<>+64(SB), X5, X5
@@ -2767,13 +3641,13 @@ end31:
 	VMOVSD       X4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop28
+	JLT          loop59
 
-end29:
+end60:
 	ADDQ $0x00000008, SI
-	JMP  lanes26
+	JMP  lanes57
 
-done27:
+done58:
 	RET
 
 // func HeightsAVX2(width int, dstArg *float64, dstLen int, normalsArg *float64, dArg int)
@@ -2781,15 +3655,1409 @@ TEXT ·HeightsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ dArg+32(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done5
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end7
+
+loop6:
+	IMUL3Q       $0x00000004, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R10)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       constants<>+0(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+192(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X4, X2, X2
+	VADDPD       constants<>+288(SB), X3, X4
+	VDIVPD       X4, X3, X4
+	VMULPD       X4, X4, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X2, X6
+	VFNMADD132PD X5, X6, X4
+	VADDPD       X4, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X2
+	VMULPD       constants<>+608(SB), X2, X2
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X2, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop6
+
+end7:
+	ADDQ $0x00000008, SI
+	JMP  lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes8:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done9
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end11
+
+loop10:
+	IMUL3Q       $0x00000004, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y4
+	VMOVUPD      32(R10)(CX*1), Y5
+	VMULPD       (R10)(DI*1), Y4, Y4
+	VMULPD       32(R10)(DI*1), Y5, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       constants<>+0(SB), Y2, Y2
+	VPADDQ       constants<>+0(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+192(SB), Y6, Y6
+	VSUBPD       constants<>+192(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VADDPD       constants<>+288(SB), Y4, Y6
+	VADDPD       constants<>+288(SB), Y5, Y7
+	VDIVPD       Y6, Y4, Y6
+	VDIVPD       Y7, Y5, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y2, Y10
+	VMULPD       constants<>+544(SB), Y3, Y11
+	VFNMADD132PD Y8, Y10, Y6
+	VFNMADD132PD Y9, Y11, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y2
+	VFMADD132PD  constants<>+576(SB), Y5, Y3
+	VMULPD       constants<>+608(SB), Y2, Y2
+	VMULPD       constants<>+608(SB), Y3, Y3
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	VMOVUPD      Y3, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop10
+
+end11:
+	ADDQ $0x00000040, SI
+	JMP  lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ dArg+32(FP), $+2
+	JNE  other12
+	CMPQ DI, $+32
+	JGE  wide13
+
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done15
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end17
+
+loop16:
+	IMUL3Q       $0x00000007, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	VMOVDDUP     (R10)(DI*4), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+640(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop16
+
+end17:
+	ADDQ $0x00000008, SI
+	JMP  lanes14
+
+done15:
+	RET
+
+wide13:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done19
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end21
+
+loop20:
+	IMUL3Q       $0x00000007, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMULPD       (R10)(DI*4), Y2, Y4
+	VMULPD       32(R10)(DI*4), Y3, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+640(SB), Y6, Y6
+	VSUBPD       constants<>+640(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       constants<>+288(SB), Y4, Y2
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y6, Y10
+	VMULPD       constants<>+544(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y6
+	VFMADD132PD  constants<>+576(SB), Y5, Y7
+	VMULPD       constants<>+608(SB), Y6, Y6
+	VMULPD       constants<>+608(SB), Y7, Y7
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop20
+
+end21:
+	ADDQ $0x00000040, SI
+	JMP  lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ dArg+32(FP), $+3
+	JNE  other22
+	CMPQ DI, $+32
+	JGE  wide23
+
+	// 1 × 1 lanes at a time
+lanes24:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done25
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end27
+
+loop26:
+	IMUL3Q       $0x0000000b, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R10)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+672(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop26
+
+end27:
+	ADDQ $0x00000008, SI
+	JMP  lanes24
+
+done25:
+	RET
+
+wide23:
+	// 2 × 4 lanes at a time
+lanes28:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done29
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end31
+
+loop30:
+	IMUL3Q       $0x0000000b, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y4
+	VMULPD       32(R10)(CX*1), Y3, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+672(SB), Y6, Y6
+	VSUBPD       constants<>+672(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       constants<>+288(SB), Y4, Y2
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y6, Y10
+	VMULPD       constants<>+544(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y6
+	VFMADD132PD  constants<>+576(SB), Y5, Y7
+	VMULPD       constants<>+608(SB), Y6, Y6
+	VMULPD       constants<>+608(SB), Y7, Y7
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop30
+
+end31:
+	ADDQ $0x00000040, SI
+	JMP  lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ dArg+32(FP), $+4
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done35
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end37
+
+loop36:
+	IMUL3Q       $0x00000010, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R10)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     (R10)(DI*8), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+704(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop36
+
+end37:
+	ADDQ $0x00000008, SI
+	JMP  lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done39
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end41
+
+loop40:
+	IMUL3Q       $0x00000010, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y4
+	VMULPD       32(R10)(CX*1), Y3, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VMULPD       (R10)(DI*8), Y2, Y8
+	VMULPD       32(R10)(DI*8), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y6, Y6
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       constants<>+288(SB), Y4, Y2
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y6, Y10
+	VMULPD       constants<>+544(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y6
+	VFMADD132PD  constants<>+576(SB), Y5, Y7
+	VMULPD       constants<>+608(SB), Y6, Y6
+	VMULPD       constants<>+608(SB), Y7, Y7
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop40
+
+end41:
+	ADDQ $0x00000040, SI
+	JMP  lanes38
+
+done39:
+	VZEROUPPER
+	JMP general1
+
+other32:
+	CMPQ dArg+32(FP), $+5
+	JNE  other42
+	CMPQ DI, $+32
+	JGE  wide43
+
+	// 1 × 1 lanes at a time
+lanes44:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done45
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end47
+
+loop46:
+	IMUL3Q       $0x00000016, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R10)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VMOVDDUP     (R10)(DI*8), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+736(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop46
+
+end47:
+	ADDQ $0x00000008, SI
+	JMP  lanes44
+
+done45:
+	RET
+
+wide43:
+	// 2 × 4 lanes at a time
+lanes48:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done49
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end51
+
+loop50:
+	IMUL3Q       $0x00000016, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y4
+	VMULPD       32(R10)(CX*1), Y3, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VMULPD       (R10)(DI*8), Y2, Y8
+	VMULPD       32(R10)(DI*8), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+736(SB), Y6, Y6
+	VSUBPD       constants<>+736(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       constants<>+288(SB), Y4, Y2
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y6, Y10
+	VMULPD       constants<>+544(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y6
+	VFMADD132PD  constants<>+576(SB), Y5, Y7
+	VMULPD       constants<>+608(SB), Y6, Y6
+	VMULPD       constants<>+608(SB), Y7, Y7
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop50
+
+end51:
+	ADDQ $0x00000040, SI
+	JMP  lanes48
+
+done49:
+	VZEROUPPER
+	JMP general1
+
+other42:
+	CMPQ dArg+32(FP), $+6
+	JNE  other52
+	CMPQ DI, $+32
+	JGE  wide53
+
+	// 1 × 1 lanes at a time
+lanes54:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done55
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end57
+
+loop56:
+	IMUL3Q       $0x0000001d, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVDDUP     (R10)(DI*1), X2
+	VMOVDDUP     (R10)(DI*8), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+64(SB), X3, X3
+	VPSRLQ       $0x34, X3, X4
+	VPADDQ       constants<>+0(SB), X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X5
+	VPADDQ       X5, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R10)(CX*1), X5
+	VMULPD       X2, X5, X5
+	VMULPD       X5, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X4, X4
+	VANDPD       constants<>+128(SB), X3, X3
+	VORPD        constants<>+64(SB), X3, X3
+	VORPD        constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+160(SB), X4, X4
+	VSUBPD       constants<>+768(SB), X4, X4
+	VPADDQ       constants<>+224(SB), X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VORPD        constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+160(SB), X2, X2
+	VSUBPD       constants<>+192(SB), X2, X2
+	VANDPD       constants<>+128(SB), X3, X3
+	VPADDQ       constants<>+256(SB), X3, X3
+	VSUBPD       constants<>+64(SB), X3, X3
+	VADDPD       X2, X4, X4
+	VADDPD       constants<>+288(SB), X3, X2
+	VDIVPD       X2, X3, X2
+	VMULPD       X2, X2, X5
+	VMOVDDUP     constants<>+320(SB), X6
+	VFMADD213PD  constants<>+352(SB), X5, X6
+	VFMADD213PD  constants<>+384(SB), X5, X6
+	VFMADD213PD  constants<>+416(SB), X5, X6
+	VFMADD213PD  constants<>+448(SB), X5, X6
+	VFMADD213PD  constants<>+480(SB), X5, X6
+	VFMADD213PD  constants<>+512(SB), X5, X6
+	VFNMADD132PD X6, X3, X5
+	VMULPD       constants<>+544(SB), X4, X6
+	VFNMADD132PD X5, X6, X2
+	VADDPD       X2, X3, X3
+	VFMADD132PD  constants<>+576(SB), X3, X4
+	VMULPD       constants<>+608(SB), X4, X4
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVSD       X4, (R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop56
+
+end57:
+	ADDQ $0x00000008, SI
+	JMP  lanes54
+
+done55:
+	RET
+
+wide53:
+	// 2 × 4 lanes at a time
+lanes58:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done59
+	MOVQ dstLen+16(FP), BX
+	MOVQ normalsArg+24(FP), DX
+	ADDQ SI, DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ $+0, R9
+	CMPQ R9, BX
+	JGE  end61
+
+loop60:
+	IMUL3Q       $0x0000001d, R9, R10
+	IMULQ        DI, R10
+	LEAQ         (R10)(DX*1), R10
+	VMOVUPD      (R10)(DI*1), Y2
+	VMOVUPD      32(R10)(DI*1), Y3
+	VMULPD       (R10)(DI*8), Y2, Y4
+	VMULPD       32(R10)(DI*8), Y3, Y5
+	VMULPD       constants<>+64(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R10)(CX*1), Y2, Y8
+	VMULPD       32(R10)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VORPD        constants<>+64(SB), Y4, Y4
+	VORPD        constants<>+64(SB), Y5, Y5
+	VORPD        constants<>+160(SB), Y6, Y6
+	VORPD        constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y6, Y6
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VORPD        constants<>+160(SB), Y2, Y2
+	VORPD        constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y2, Y2
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VANDPD       constants<>+128(SB), Y4, Y4
+	VANDPD       constants<>+128(SB), Y5, Y5
+	VPADDQ       constants<>+256(SB), Y4, Y4
+	VPADDQ       constants<>+256(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y4, Y4
+	VSUBPD       constants<>+64(SB), Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VADDPD       constants<>+288(SB), Y4, Y2
+	VADDPD       constants<>+288(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y8, Y10
+	VBROADCASTSD constants<>+320(SB), Y11
+	VFMADD213PD  constants<>+352(SB), Y9, Y11
+	VFMADD213PD  constants<>+384(SB), Y8, Y10
+	VFMADD213PD  constants<>+384(SB), Y9, Y11
+	VFMADD213PD  constants<>+416(SB), Y8, Y10
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VFMADD213PD  constants<>+448(SB), Y8, Y10
+	VFMADD213PD  constants<>+448(SB), Y9, Y11
+	VFMADD213PD  constants<>+480(SB), Y8, Y10
+	VFMADD213PD  constants<>+480(SB), Y9, Y11
+	VFMADD213PD  constants<>+512(SB), Y8, Y10
+	VFMADD213PD  constants<>+512(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+544(SB), Y6, Y10
+	VMULPD       constants<>+544(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+576(SB), Y4, Y6
+	VFMADD132PD  constants<>+576(SB), Y5, Y7
+	VMULPD       constants<>+608(SB), Y6, Y6
+	VMULPD       constants<>+608(SB), Y7, Y7
+	MOVQ         R9, R10
+	IMULQ        DI, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop60
+
+end61:
+	ADDQ $0x00000040, SI
+	JMP  lanes58
+
+done59:
+	VZEROUPPER
+	JMP general1
+
+other52:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow62
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes63:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done64
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2811,9 +5079,9 @@ lanes2:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end5
+	JGE          end66
 
-loop4:
+loop65:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2829,9 +5097,9 @@ loop4:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end7
+	JGE          end68
 
-loop6:
+loop67:
 	VMULPD  (R14)(R15*1), Y3, Y9
 	VMULPD  32(R14)(R15*1), Y4, Y10
 	VMULPD  Y9, Y7, Y9
@@ -2848,25 +5116,25 @@ loop6:
 	VMOVUPD Y10, Y8
 	ADDQ    DI, R15
 	CMPQ    R15, R13
-	JLT     loop6
+	JLT     loop67
 
-end7:
+end68:
 	VORPD        constants<>+160(SB), Y5, Y5
 	VORPD        constants<>+160(SB), Y6, Y6
 	VSUBPD       constants<>+160(SB), Y5, Y5
 	VSUBPD       constants<>+160(SB), Y6, Y6
 	VSUBPD       Y2, Y5, Y5
 	VSUBPD       Y2, Y6, Y6
-	VPADDQ       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+192(SB), Y8, Y8
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y8, Y8
 	VPSRLQ       $0x34, Y7, Y3
 	VPSRLQ       $0x34, Y8, Y4
 	VORPD        constants<>+160(SB), Y3, Y3
 	VORPD        constants<>+160(SB), Y4, Y4
 	VSUBPD       constants<>+160(SB), Y3, Y3
 	VSUBPD       constants<>+160(SB), Y4, Y4
-	VSUBPD       constants<>+224(SB), Y3, Y3
-	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+192(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y4, Y4
 	VANDPD       constants<>+128(SB), Y7, Y7
 	VANDPD       constants<>+128(SB), Y8, Y8
 	VPADDQ       constants<>+256(SB), Y7, Y7
@@ -2913,18 +5181,18 @@ end7:
 	VMOVUPD      Y6, 32(R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop4
+	JLT          loop65
 
-end5:
+end66:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes63
 
-done3:
+done64:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes69:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done70
 	MOVQ         dArg+32(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2946,9 +5214,9 @@ lanes8:
 	ADDQ         SI, R11
 	MOVQ         $+0, R12
 	CMPQ         R12, R9
-	JGE          end11
+	JGE          end72
 
-loop10:
+loop71:
 	MOVQ         R12, R13
 	IMULQ        DX, R13
 	IMULQ        DI, R13
@@ -2961,9 +5229,9 @@ loop10:
 	IMULQ        DI, R13
 	MOVQ         $+0, R15
 	CMPQ         R15, R13
-	JGE          end13
+	JGE          end74
 
-loop12:
+loop73:
 	VMULPD  (R14)(R15*1), Y3, Y6
 	VMULPD  Y6, Y5, Y6
 	VPSRLQ  $0x34, Y6, Y7
@@ -2973,17 +5241,17 @@ loop12:
 	VMOVUPD Y6, Y5
 	ADDQ    DI, R15
 	CMPQ    R15, R13
-	JLT     loop12
+	JLT     loop73
 
-end13:
+end74:
 	VORPD        constants<>+160(SB), Y4, Y4
 	VSUBPD       constants<>+160(SB), Y4, Y4
 	VSUBPD       Y2, Y4, Y4
-	VPADDQ       constants<>+192(SB), Y5, Y5
+	VPADDQ       constants<>+224(SB), Y5, Y5
 	VPSRLQ       $0x34, Y5, Y3
 	VORPD        constants<>+160(SB), Y3, Y3
 	VSUBPD       constants<>+160(SB), Y3, Y3
-	VSUBPD       constants<>+224(SB), Y3, Y3
+	VSUBPD       constants<>+192(SB), Y3, Y3
 	VANDPD       constants<>+128(SB), Y5, Y5
 	VPADDQ       constants<>+256(SB), Y5, Y5
 	VSUBPD       constants<>+64(SB), Y5, Y5
@@ -3009,21 +5277,21 @@ end13:
 	VMOVUPD      Y4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop10
+	JLT          loop71
 
-end11:
+end72:
 	ADDQ $0x00000020, SI
-	JMP  lanes8
+	JMP  lanes69
 
-done9:
+done70:
 	VZEROUPPER
 
-narrow1:
+narrow62:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes75:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done15
+	JGT        done76
 	MOVQ       dArg+32(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -3045,9 +5313,9 @@ lanes14:
 	ADDQ       SI, R11
 	MOVQ       $+0, R12
 	CMPQ       R12, R9
-	JGE        end17
+	JGE        end78
 
-loop16:
+loop77:
 	MOVQ     R12, R13
 	IMULQ    DX, R13
 	IMULQ    DI, R13
@@ -3060,9 +5328,9 @@ loop16:
 	IMULQ    DI, R13
 	MOVQ     $+0, R15
 	CMPQ     R15, R13
-	JGE      end19
+	JGE      end80
 
-loop18:
+loop79:
 	VMOVDDUP (R14)(R15*1), X6
 	VMULPD   X3, X6, X6
 	VMULPD   X6, X5, X6
@@ -3073,17 +5341,17 @@ loop18:
 	VMOVUPD  X6, X5
 	ADDQ     DI, R15
 	CMPQ     R15, R13
-	JLT      loop18
+	JLT      loop79
 
-end19:
+end80:
 	VORPD        constants<>+160(SB), X4, X4
 	VSUBPD       constants<>+160(SB), X4, X4
 	VSUBPD       X2, X4, X4
-	VPADDQ       constants<>+192(SB), X5, X5
+	VPADDQ       constants<>+224(SB), X5, X5
 	VPSRLQ       $0x34, X5, X3
 	VORPD        constants<>+160(SB), X3, X3
 	VSUBPD       constants<>+160(SB), X3, X3
-	VSUBPD       constants<>+224(SB), X3, X3
+	VSUBPD       constants<>+192(SB), X3, X3
 	VANDPD       constants<>+128(SB), X5, X5
 	VPADDQ       constants<>+256(SB), X5, X5
 	VSUBPD       constants<>+64(SB), X5, X5
@@ -3109,29 +5377,5132 @@ end19:
 	VMOVSD       X4, (R11)(R13*1)
 	ADDQ         $+1, R12
 	CMPQ         R12, R9
-	JLT          loop16
+	JLT          loop77
 
-end17:
+end78:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes75
 
-done15:
+done76:
 	RET
 
-// func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX512(SB), $64-72
+// func WalkAVX512(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
+TEXT ·WalkAVX512(SB), $64-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ yLen+16(FP), $+1
+	JNE  other2
+	CMPQ countArg+56(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done4
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), BX
+	ADDQ              SI, BX
+	VMULPD            (BX), Z6, Z4
+	VMULPD            64(BX), Z7, Z5
+	VMOVUPD           Z4, (BX)
+	VMOVUPD           Z5, 64(BX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), DX
+	ADDQ              SI, DX
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           (BX), Z6
+	VMOVUPD           64(BX), Z7
+	VADDPD            (DX), Z6, Z4
+	VADDPD            64(DX), Z7, Z5
+	VMOVUPD           (R8), Z6
+	VMOVUPD           64(R8), Z7
+	VPTERNLOGQ        $0xca, Z6, Z4, Z2
+	VPTERNLOGQ        $0xca, Z7, Z5, Z3
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z3, 64(R8)
+	ADDQ              $0x00000080, SI
+	JMP               lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ yLen+16(FP), $+1
+	JNE  other5
+	CMPQ countArg+56(FP), $+3
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done7
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), BX
+	ADDQ              SI, BX
+	VMULPD            (BX), Z6, Z4
+	VMULPD            64(BX), Z7, Z5
+	VMOVUPD           Z4, (BX)
+	VMOVUPD           Z5, 64(BX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), DX
+	ADDQ              SI, DX
+	MOVQ              yArg+8(FP), R8
+	ADDQ              SI, R8
+	VMOVUPD           (BX), Z8
+	VMOVUPD           64(BX), Z9
+	VADDPD            (DX), Z8, Z6
+	VADDPD            64(DX), Z9, Z7
+	VMOVUPD           (R8), Z8
+	VMOVUPD           64(R8), Z9
+	VPTERNLOGQ        $0xca, Z8, Z6, Z4
+	VPTERNLOGQ        $0xca, Z9, Z7, Z5
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX), Z8
+	VMOVUPD           64(BX), Z9
+	VADDPD            (DX), Z8, Z6
+	VADDPD            64(DX), Z9, Z7
+	VMOVUPD           (R8), Z8
+	VMOVUPD           64(R8), Z9
+	VPTERNLOGQ        $0xca, Z8, Z6, Z4
+	VPTERNLOGQ        $0xca, Z9, Z7, Z5
+	VMOVUPD           Z4, (R8)
+	VMOVUPD           Z5, 64(R8)
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	VMOVUPD           (BX), Z6
+	VMOVUPD           64(BX), Z7
+	VADDPD            (DX), Z6, Z4
+	VADDPD            64(DX), Z7, Z5
+	VMOVUPD           (R8), Z6
+	VMOVUPD           64(R8), Z7
+	VPTERNLOGQ        $0xca, Z6, Z4, Z2
+	VPTERNLOGQ        $0xca, Z7, Z5, Z3
+	VMOVUPD           Z2, (R8)
+	VMOVUPD           Z3, 64(R8)
+	ADDQ              $0x00000080, SI
+	JMP               lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ yLen+16(FP), $+2
+	JNE  other8
+	CMPQ countArg+56(FP), $+1
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done10
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*4), Z8, Z6
+	VMULPD            64(BX)(DI*4), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z3, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none11
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VADDPD            (R8), Z6, Z4
+	VADDPD            64(R8), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)
+	VMOVUPD           Z5, 64(R9)
+	VMOVUPD           (DX), Z4
+	VMOVUPD           64(DX), Z5
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VADDPD            (R8), Z4, Z8
+	VADDPD            64(R8), Z5, Z9
+	VADDPD            (R8)(DI*1), Z6, Z4
+	VADDPD            64(R8)(DI*1), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
+	VMOVUPD           Z8, (R9)
+	VMOVUPD           Z9, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z6
+	VMOVUPD           64(R9)(DI*1), Z7
+	VPTERNLOGQ        $0xca, Z6, Z4, Z2
+	VPTERNLOGQ        $0xca, Z7, Z5, Z3
+	VMOVUPD           Z2, (R9)(DI*1)
+	VMOVUPD           Z3, 64(R9)(DI*1)
+
+none11:
+	ADDQ $0x00000080, SI
+	JMP  lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ yLen+16(FP), $+2
+	JNE  other12
+	CMPQ countArg+56(FP), $+3
+	JNE  other12
+
+	// 2 × 8 lanes at a time
+lanes13:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done14
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*4), Z8, Z6
+	VMULPD            64(BX)(DI*4), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VMOVUPD           (BX)(DI*8), Z10
+	VMOVUPD           64(BX)(DI*8), Z11
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000012, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	VMOVUPD           (BX)(DI*8), Z10
+	VMOVUPD           64(BX)(DI*8), Z11
+	IMUL3Q            $0x0000000c, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000013, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z5, Z4, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none15
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VADDPD            (R8), Z8, Z6
+	VADDPD            64(R8), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)
+	VMOVUPD           Z7, 64(R9)
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VMOVUPD           (DX)(DI*1), Z10
+	VMOVUPD           64(DX)(DI*1), Z11
+	IMUL3Q            $0x00000006, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VADDPD            (R8), Z6, Z10
+	VADDPD            64(R8), Z7, Z11
+	VADDPD            (R8)(DI*1), Z8, Z6
+	VADDPD            64(R8)(DI*1), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
+	VMOVUPD           Z10, (R9)
+	VMOVUPD           Z11, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z8
+	VMOVUPD           64(R9)(DI*1), Z9
+	VPTERNLOGQ        $0xca, Z8, Z6, Z4
+	VPTERNLOGQ        $0xca, Z9, Z7, Z5
+	VMOVUPD           Z4, (R9)(DI*1)
+	VMOVUPD           Z5, 64(R9)(DI*1)
+
+none15:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VORPD       Z5, Z4, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none16
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VADDPD      (R8), Z8, Z6
+	VADDPD      64(R8), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VMOVUPD     (DX)(DI*1), Z10
+	VMOVUPD     64(DX)(DI*1), Z11
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VADDPD      (R8), Z6, Z10
+	VADDPD      64(R8), Z7, Z11
+	VADDPD      (R8)(DI*1), Z8, Z6
+	VADDPD      64(R8)(DI*1), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
+	VMOVUPD     Z10, (R9)
+	VMOVUPD     Z11, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z8
+	VMOVUPD     64(R9)(DI*1), Z9
+	VPTERNLOGQ  $0xca, Z8, Z6, Z4
+	VPTERNLOGQ  $0xca, Z9, Z7, Z5
+	VMOVUPD     Z4, (R9)(DI*1)
+	VMOVUPD     Z5, 64(R9)(DI*1)
+
+none16:
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z3, Z2, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none17
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VADDPD      (R8), Z6, Z4
+	VADDPD      64(R8), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VADDPD      (R8), Z4, Z8
+	VADDPD      64(R8), Z5, Z9
+	VADDPD      (R8)(DI*1), Z6, Z4
+	VADDPD      64(R8)(DI*1), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
+	VMOVUPD     Z8, (R9)
+	VMOVUPD     Z9, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z6
+	VMOVUPD     64(R9)(DI*1), Z7
+	VPTERNLOGQ  $0xca, Z6, Z4, Z2
+	VPTERNLOGQ  $0xca, Z7, Z5, Z3
+	VMOVUPD     Z2, (R9)(DI*1)
+	VMOVUPD     Z3, 64(R9)(DI*1)
+
+none17:
+	ADDQ $0x00000080, SI
+	JMP  lanes13
+
+done14:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ yLen+16(FP), $+3
+	JNE  other18
+	CMPQ countArg+56(FP), $+1
+	JNE  other18
+
+	// 2 × 8 lanes at a time
+lanes19:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done20
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z3, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none21
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VADDPD            (R8), Z6, Z4
+	VADDPD            64(R8), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)
+	VMOVUPD           Z5, 64(R9)
+	VMOVUPD           (DX)(DI*1), Z4
+	VMOVUPD           64(DX)(DI*1), Z5
+	VMOVUPD           (DX)(DI*2), Z8
+	VMOVUPD           64(DX)(DI*2), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VMOVUPD           (BX)(DI*8), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(DI*8), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VADDPD            (R8)(DI*1), Z10, Z6
+	VADDPD            64(R8)(DI*1), Z11, Z7
+	VADDPD            (R8)(DI*2), Z4, Z8
+	VADDPD            64(R8)(DI*2), Z5, Z9
+	VMOVUPD           (R9)(DI*1), Z4
+	VMOVUPD           64(R9)(DI*1), Z5
+	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
+	VMOVUPD           Z6, (R9)(DI*1)
+	VMOVUPD           Z7, 64(R9)(DI*1)
+	VMOVUPD           (R9)(DI*2), Z4
+	VMOVUPD           64(R9)(DI*2), Z5
+	VPTERNLOGQ        $0xca, Z4, Z8, Z2
+	VPTERNLOGQ        $0xca, Z5, Z9, Z3
+	VMOVUPD           Z2, (R9)(DI*2)
+	VMOVUPD           Z3, 64(R9)(DI*2)
+
+none21:
+	ADDQ $0x00000080, SI
+	JMP  lanes19
+
+done20:
+	VZEROUPPER
+	JMP general1
+
+other18:
+	CMPQ yLen+16(FP), $+3
+	JNE  other22
+	CMPQ countArg+56(FP), $+3
+	JNE  other22
+
+	// 2 × 8 lanes at a time
+lanes23:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done24
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000010, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001b, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000011, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001c, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000012, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001d, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z5, Z4, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none25
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VADDPD            (R8), Z8, Z6
+	VADDPD            64(R8), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)
+	VMOVUPD           Z7, 64(R9)
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	VMOVUPD           (DX)(DI*2), Z10
+	VMOVUPD           64(DX)(DI*2), Z11
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	VMOVUPD           (BX)(DI*8), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(DI*8), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x00000009, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VADDPD            (R8)(DI*1), Z12, Z8
+	VADDPD            64(R8)(DI*1), Z13, Z9
+	VADDPD            (R8)(DI*2), Z6, Z10
+	VADDPD            64(R8)(DI*2), Z7, Z11
+	VMOVUPD           (R9)(DI*1), Z6
+	VMOVUPD           64(R9)(DI*1), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
+	VMOVUPD           Z8, (R9)(DI*1)
+	VMOVUPD           Z9, 64(R9)(DI*1)
+	VMOVUPD           (R9)(DI*2), Z6
+	VMOVUPD           64(R9)(DI*2), Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z4
+	VPTERNLOGQ        $0xca, Z7, Z11, Z5
+	VMOVUPD           Z4, (R9)(DI*2)
+	VMOVUPD           Z5, 64(R9)(DI*2)
+
+none25:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VORPD       Z5, Z4, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none26
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VADDPD      (R8), Z8, Z6
+	VADDPD      64(R8), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	VMOVUPD     (DX)(DI*2), Z10
+	VMOVUPD     64(DX)(DI*2), Z11
+	IMUL3Q      $0x00000015, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VADDPD      (R8)(DI*1), Z12, Z8
+	VADDPD      64(R8)(DI*1), Z13, Z9
+	VADDPD      (R8)(DI*2), Z6, Z10
+	VADDPD      64(R8)(DI*2), Z7, Z11
+	VMOVUPD     (R9)(DI*1), Z6
+	VMOVUPD     64(R9)(DI*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
+	VMOVUPD     Z8, (R9)(DI*1)
+	VMOVUPD     Z9, 64(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Z6
+	VMOVUPD     64(R9)(DI*2), Z7
+	VPTERNLOGQ  $0xca, Z6, Z10, Z4
+	VPTERNLOGQ  $0xca, Z7, Z11, Z5
+	VMOVUPD     Z4, (R9)(DI*2)
+	VMOVUPD     Z5, 64(R9)(DI*2)
+
+none26:
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z3, Z2, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none27
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VADDPD      (R8), Z6, Z4
+	VADDPD      64(R8), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     (DX)(DI*1), Z4
+	VMOVUPD     64(DX)(DI*1), Z5
+	VMOVUPD     (DX)(DI*2), Z8
+	VMOVUPD     64(DX)(DI*2), Z9
+	IMUL3Q      $0x00000020, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VADDPD      (R8)(DI*1), Z10, Z6
+	VADDPD      64(R8)(DI*1), Z11, Z7
+	VADDPD      (R8)(DI*2), Z4, Z8
+	VADDPD      64(R8)(DI*2), Z5, Z9
+	VMOVUPD     (R9)(DI*1), Z4
+	VMOVUPD     64(R9)(DI*1), Z5
+	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
+	VMOVUPD     Z6, (R9)(DI*1)
+	VMOVUPD     Z7, 64(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Z4
+	VMOVUPD     64(R9)(DI*2), Z5
+	VPTERNLOGQ  $0xca, Z4, Z8, Z2
+	VPTERNLOGQ  $0xca, Z5, Z9, Z3
+	VMOVUPD     Z2, (R9)(DI*2)
+	VMOVUPD     Z3, 64(R9)(DI*2)
+
+none27:
+	ADDQ $0x00000080, SI
+	JMP  lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ yLen+16(FP), $+4
+	JNE  other28
+	CMPQ countArg+56(FP), $+1
+	JNE  other28
+
+	// 2 × 8 lanes at a time
+lanes29:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done30
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z3, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none31
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VADDPD            (R8), Z6, Z4
+	VADDPD            64(R8), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)
+	VMOVUPD           Z5, 64(R9)
+	VMOVUPD           (DX), Z4
+	VMOVUPD           64(DX), Z5
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VADDPD            (R8), Z4, Z8
+	VADDPD            64(R8), Z5, Z9
+	VADDPD            (R8)(DI*1), Z6, Z4
+	VADDPD            64(R8)(DI*1), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
+	VMOVUPD           Z8, (R9)
+	VMOVUPD           Z9, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z6
+	VMOVUPD           64(R9)(DI*1), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)(DI*1)
+	VMOVUPD           Z5, 64(R9)(DI*1)
+	VMOVUPD           (DX)(DI*2), Z4
+	VMOVUPD           64(DX)(DI*2), Z5
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z8
+	VMOVUPD           64(DX)(CX*1), Z9
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z5, Z11
+	VADDPD            (R8)(DI*2), Z8, Z4
+	VADDPD            64(R8)(DI*2), Z9, Z5
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z10, Z6
+	VADDPD            64(R8)(CX*1), Z11, Z7
+	VMOVUPD           (R9)(DI*2), Z8
+	VMOVUPD           64(R9)(DI*2), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
+	VMOVUPD           Z4, (R9)(DI*2)
+	VMOVUPD           Z5, 64(R9)(DI*2)
+	VMOVUPD           (R9)(CX*1), Z4
+	VMOVUPD           64(R9)(CX*1), Z5
+	VPTERNLOGQ        $0xca, Z4, Z6, Z2
+	VPTERNLOGQ        $0xca, Z5, Z7, Z3
+	VMOVUPD           Z2, (R9)(CX*1)
+	VMOVUPD           Z3, 64(R9)(CX*1)
+
+none31:
+	ADDQ $0x00000080, SI
+	JMP  lanes29
+
+done30:
+	VZEROUPPER
+	JMP general1
+
+other28:
+	CMPQ yLen+16(FP), $+4
+	JNE  other32
+	CMPQ countArg+56(FP), $+3
+	JNE  other32
+
+	// 2 × 8 lanes at a time
+lanes33:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done34
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000006, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000016, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000026, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000017, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000027, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000018, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000028, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000019, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000021, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000029, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z5, Z4, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none35
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VADDPD            (R8), Z8, Z6
+	VADDPD            64(R8), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)
+	VMOVUPD           Z7, 64(R9)
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VMOVUPD           (DX)(DI*1), Z10
+	VMOVUPD           64(DX)(DI*1), Z11
+	IMUL3Q            $0x0000000a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VADDPD            (R8), Z6, Z10
+	VADDPD            64(R8), Z7, Z11
+	VADDPD            (R8)(DI*1), Z8, Z6
+	VADDPD            64(R8)(DI*1), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
+	VMOVUPD           Z10, (R9)
+	VMOVUPD           Z11, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z8
+	VMOVUPD           64(R9)(DI*1), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)(DI*1)
+	VMOVUPD           Z7, 64(R9)(DI*1)
+	VMOVUPD           (DX)(DI*2), Z6
+	VMOVUPD           64(DX)(DI*2), Z7
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z10
+	VMOVUPD           64(DX)(CX*1), Z11
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	IMUL3Q            $0x0000000b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z8, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z9, Z7, Z13
+	VADDPD            (R8)(DI*2), Z10, Z6
+	VADDPD            64(R8)(DI*2), Z11, Z7
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z12, Z8
+	VADDPD            64(R8)(CX*1), Z13, Z9
+	VMOVUPD           (R9)(DI*2), Z10
+	VMOVUPD           64(R9)(DI*2), Z11
+	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
+	VMOVUPD           Z6, (R9)(DI*2)
+	VMOVUPD           Z7, 64(R9)(DI*2)
+	VMOVUPD           (R9)(CX*1), Z6
+	VMOVUPD           64(R9)(CX*1), Z7
+	VPTERNLOGQ        $0xca, Z6, Z8, Z4
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VMOVUPD           Z4, (R9)(CX*1)
+	VMOVUPD           Z5, 64(R9)(CX*1)
+
+none35:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VORPD       Z5, Z4, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none36
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VADDPD      (R8), Z8, Z6
+	VADDPD      64(R8), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VMOVUPD     (DX)(DI*1), Z10
+	VMOVUPD     64(DX)(DI*1), Z11
+	IMUL3Q      $0x0000001a, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VADDPD      (R8), Z6, Z10
+	VADDPD      64(R8), Z7, Z11
+	VADDPD      (R8)(DI*1), Z8, Z6
+	VADDPD      64(R8)(DI*1), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
+	VMOVUPD     Z10, (R9)
+	VMOVUPD     Z11, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z8
+	VMOVUPD     64(R9)(DI*1), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)(DI*1)
+	VMOVUPD     Z7, 64(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Z6
+	VMOVUPD     64(DX)(DI*2), Z7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z10
+	VMOVUPD     64(DX)(CX*1), Z11
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z13, Z11
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z8, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z9, Z7, Z13
+	VADDPD      (R8)(DI*2), Z10, Z6
+	VADDPD      64(R8)(DI*2), Z11, Z7
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z12, Z8
+	VADDPD      64(R8)(CX*1), Z13, Z9
+	VMOVUPD     (R9)(DI*2), Z10
+	VMOVUPD     64(R9)(DI*2), Z11
+	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
+	VMOVUPD     Z6, (R9)(DI*2)
+	VMOVUPD     Z7, 64(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Z6
+	VMOVUPD     64(R9)(CX*1), Z7
+	VPTERNLOGQ  $0xca, Z6, Z8, Z4
+	VPTERNLOGQ  $0xca, Z7, Z9, Z5
+	VMOVUPD     Z4, (R9)(CX*1)
+	VMOVUPD     Z5, 64(R9)(CX*1)
+
+none36:
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z3, Z2, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none37
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VADDPD      (R8), Z6, Z4
+	VADDPD      64(R8), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VADDPD      (R8), Z4, Z8
+	VADDPD      64(R8), Z5, Z9
+	VADDPD      (R8)(DI*1), Z6, Z4
+	VADDPD      64(R8)(DI*1), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
+	VMOVUPD     Z8, (R9)
+	VMOVUPD     Z9, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z6
+	VMOVUPD     64(R9)(DI*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)(DI*1)
+	VMOVUPD     Z5, 64(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Z4
+	VMOVUPD     64(DX)(DI*2), Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z8
+	VMOVUPD     64(DX)(CX*1), Z9
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z5, Z11
+	VADDPD      (R8)(DI*2), Z8, Z4
+	VADDPD      64(R8)(DI*2), Z9, Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z10, Z6
+	VADDPD      64(R8)(CX*1), Z11, Z7
+	VMOVUPD     (R9)(DI*2), Z8
+	VMOVUPD     64(R9)(DI*2), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
+	VMOVUPD     Z4, (R9)(DI*2)
+	VMOVUPD     Z5, 64(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Z4
+	VMOVUPD     64(R9)(CX*1), Z5
+	VPTERNLOGQ  $0xca, Z4, Z6, Z2
+	VPTERNLOGQ  $0xca, Z5, Z7, Z3
+	VMOVUPD     Z2, (R9)(CX*1)
+	VMOVUPD     Z3, 64(R9)(CX*1)
+
+none37:
+	ADDQ $0x00000080, SI
+	JMP  lanes33
+
+done34:
+	VZEROUPPER
+	JMP general1
+
+other32:
+	CMPQ yLen+16(FP), $+5
+	JNE  other38
+	CMPQ countArg+56(FP), $+1
+	JNE  other38
+
+	// 2 × 8 lanes at a time
+lanes39:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done40
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*4), Z8, Z6
+	VMULPD            64(DX)(DI*4), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*4)
+	VMOVUPD           Z7, 64(DX)(DI*4)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z3, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none41
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VADDPD            (R8), Z6, Z4
+	VADDPD            64(R8), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)
+	VMOVUPD           Z5, 64(R9)
+	VMOVUPD           (DX)(DI*1), Z4
+	VMOVUPD           64(DX)(DI*1), Z5
+	VMOVUPD           (DX)(DI*2), Z8
+	VMOVUPD           64(DX)(DI*2), Z9
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VADDPD            (R8)(DI*1), Z10, Z6
+	VADDPD            64(R8)(DI*1), Z11, Z7
+	VADDPD            (R8)(DI*2), Z4, Z8
+	VADDPD            64(R8)(DI*2), Z5, Z9
+	VMOVUPD           (R9)(DI*1), Z4
+	VMOVUPD           64(R9)(DI*1), Z5
+	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
+	VMOVUPD           Z6, (R9)(DI*1)
+	VMOVUPD           Z7, 64(R9)(DI*1)
+	VMOVUPD           (R9)(DI*2), Z4
+	VMOVUPD           64(R9)(DI*2), Z5
+	VPTERNLOGQ        $0xe2, Z4, Z2, Z8
+	VPTERNLOGQ        $0xe2, Z5, Z3, Z9
+	VMOVUPD           Z8, (R9)(DI*2)
+	VMOVUPD           Z9, 64(R9)(DI*2)
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z4
+	VMOVUPD           64(DX)(CX*1), Z5
+	VMOVUPD           (DX)(DI*4), Z8
+	VMOVUPD           64(DX)(DI*4), Z9
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z5, Z11
+	VMOVUPD           (DX)(DI*2), Z4
+	VMOVUPD           64(DX)(DI*2), Z5
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z4, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z5, Z11, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z6, Z4
+	VADDPD            64(R8)(CX*1), Z7, Z5
+	VADDPD            (R8)(DI*4), Z8, Z6
+	VADDPD            64(R8)(DI*4), Z9, Z7
+	VMOVUPD           (R9)(CX*1), Z8
+	VMOVUPD           64(R9)(CX*1), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
+	VMOVUPD           Z4, (R9)(CX*1)
+	VMOVUPD           Z5, 64(R9)(CX*1)
+	VMOVUPD           (R9)(DI*4), Z4
+	VMOVUPD           64(R9)(DI*4), Z5
+	VPTERNLOGQ        $0xca, Z4, Z6, Z2
+	VPTERNLOGQ        $0xca, Z5, Z7, Z3
+	VMOVUPD           Z2, (R9)(DI*4)
+	VMOVUPD           Z3, 64(R9)(DI*4)
+
+none41:
+	ADDQ $0x00000080, SI
+	JMP  lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other38:
+	CMPQ yLen+16(FP), $+5
+	JNE  other42
+	CMPQ countArg+56(FP), $+3
+	JNE  other42
+
+	// 2 × 8 lanes at a time
+lanes43:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done44
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000007, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001d, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000033, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001e, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000034, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000001f, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000035, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000020, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000036, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000021, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000002d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000037, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*4), Z8, Z6
+	VMULPD            64(DX)(DI*4), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*4)
+	VMOVUPD           Z7, 64(DX)(DI*4)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z5, Z4, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none45
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VADDPD            (R8), Z8, Z6
+	VADDPD            64(R8), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)
+	VMOVUPD           Z7, 64(R9)
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	VMOVUPD           (DX)(DI*2), Z10
+	VMOVUPD           64(DX)(DI*2), Z11
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	IMUL3Q            $0x0000000c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x0000000d, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VADDPD            (R8)(DI*1), Z12, Z8
+	VADDPD            64(R8)(DI*1), Z13, Z9
+	VADDPD            (R8)(DI*2), Z6, Z10
+	VADDPD            64(R8)(DI*2), Z7, Z11
+	VMOVUPD           (R9)(DI*1), Z6
+	VMOVUPD           64(R9)(DI*1), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
+	VMOVUPD           Z8, (R9)(DI*1)
+	VMOVUPD           Z9, 64(R9)(DI*1)
+	VMOVUPD           (R9)(DI*2), Z6
+	VMOVUPD           64(R9)(DI*2), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z4, Z10
+	VPTERNLOGQ        $0xe2, Z7, Z5, Z11
+	VMOVUPD           Z10, (R9)(DI*2)
+	VMOVUPD           Z11, 64(R9)(DI*2)
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z6
+	VMOVUPD           64(DX)(CX*1), Z7
+	VMOVUPD           (DX)(DI*4), Z10
+	VMOVUPD           64(DX)(DI*4), Z11
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z8, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z9, Z7, Z13
+	VMOVUPD           (DX)(DI*2), Z6
+	VMOVUPD           64(DX)(DI*2), Z7
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z13, Z11
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z8, Z6
+	VADDPD            64(R8)(CX*1), Z9, Z7
+	VADDPD            (R8)(DI*4), Z10, Z8
+	VADDPD            64(R8)(DI*4), Z11, Z9
+	VMOVUPD           (R9)(CX*1), Z10
+	VMOVUPD           64(R9)(CX*1), Z11
+	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
+	VMOVUPD           Z6, (R9)(CX*1)
+	VMOVUPD           Z7, 64(R9)(CX*1)
+	VMOVUPD           (R9)(DI*4), Z6
+	VMOVUPD           64(R9)(DI*4), Z7
+	VPTERNLOGQ        $0xca, Z6, Z8, Z4
+	VPTERNLOGQ        $0xca, Z7, Z9, Z5
+	VMOVUPD           Z4, (R9)(DI*4)
+	VMOVUPD           Z5, 64(R9)(DI*4)
+
+none45:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VORPD       Z5, Z4, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none46
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VADDPD      (R8), Z8, Z6
+	VADDPD      64(R8), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	VMOVUPD     (DX)(DI*2), Z10
+	VMOVUPD     64(DX)(DI*2), Z11
+	IMUL3Q      $0x00000024, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x00000022, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x00000023, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VADDPD      (R8)(DI*1), Z12, Z8
+	VADDPD      64(R8)(DI*1), Z13, Z9
+	VADDPD      (R8)(DI*2), Z6, Z10
+	VADDPD      64(R8)(DI*2), Z7, Z11
+	VMOVUPD     (R9)(DI*1), Z6
+	VMOVUPD     64(R9)(DI*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
+	VMOVUPD     Z8, (R9)(DI*1)
+	VMOVUPD     Z9, 64(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Z6
+	VMOVUPD     64(R9)(DI*2), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z4, Z10
+	VPTERNLOGQ  $0xe2, Z7, Z5, Z11
+	VMOVUPD     Z10, (R9)(DI*2)
+	VMOVUPD     Z11, 64(R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z6
+	VMOVUPD     64(DX)(CX*1), Z7
+	VMOVUPD     (DX)(DI*4), Z10
+	VMOVUPD     64(DX)(DI*4), Z11
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x00000025, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x00000028, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x00000026, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z13, Z11
+	IMUL3Q      $0x00000029, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z8, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z9, Z7, Z13
+	VMOVUPD     (DX)(DI*2), Z6
+	VMOVUPD     64(DX)(DI*2), Z7
+	IMUL3Q      $0x00000027, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z13, Z11
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z8, Z6
+	VADDPD      64(R8)(CX*1), Z9, Z7
+	VADDPD      (R8)(DI*4), Z10, Z8
+	VADDPD      64(R8)(DI*4), Z11, Z9
+	VMOVUPD     (R9)(CX*1), Z10
+	VMOVUPD     64(R9)(CX*1), Z11
+	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
+	VMOVUPD     Z6, (R9)(CX*1)
+	VMOVUPD     Z7, 64(R9)(CX*1)
+	VMOVUPD     (R9)(DI*4), Z6
+	VMOVUPD     64(R9)(DI*4), Z7
+	VPTERNLOGQ  $0xca, Z6, Z8, Z4
+	VPTERNLOGQ  $0xca, Z7, Z9, Z5
+	VMOVUPD     Z4, (R9)(DI*4)
+	VMOVUPD     Z5, 64(R9)(DI*4)
+
+none46:
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z3, Z2, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none47
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VADDPD      (R8), Z6, Z4
+	VADDPD      64(R8), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     (DX)(DI*1), Z4
+	VMOVUPD     64(DX)(DI*1), Z5
+	VMOVUPD     (DX)(DI*2), Z8
+	VMOVUPD     64(DX)(DI*2), Z9
+	IMUL3Q      $0x0000003a, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VADDPD      (R8)(DI*1), Z10, Z6
+	VADDPD      64(R8)(DI*1), Z11, Z7
+	VADDPD      (R8)(DI*2), Z4, Z8
+	VADDPD      64(R8)(DI*2), Z5, Z9
+	VMOVUPD     (R9)(DI*1), Z4
+	VMOVUPD     64(R9)(DI*1), Z5
+	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
+	VMOVUPD     Z6, (R9)(DI*1)
+	VMOVUPD     Z7, 64(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Z4
+	VMOVUPD     64(R9)(DI*2), Z5
+	VPTERNLOGQ  $0xe2, Z4, Z2, Z8
+	VPTERNLOGQ  $0xe2, Z5, Z3, Z9
+	VMOVUPD     Z8, (R9)(DI*2)
+	VMOVUPD     Z9, 64(R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z4
+	VMOVUPD     64(DX)(CX*1), Z5
+	VMOVUPD     (DX)(DI*4), Z8
+	VMOVUPD     64(DX)(DI*4), Z9
+	IMUL3Q      $0x00000041, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x0000003b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x0000003e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	IMUL3Q      $0x0000003c, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x0000003f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z5, Z11
+	VMOVUPD     (DX)(DI*2), Z4
+	VMOVUPD     64(DX)(DI*2), Z5
+	IMUL3Q      $0x0000003d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	IMUL3Q      $0x00000040, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z4, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z5, Z11, Z9
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z6, Z4
+	VADDPD      64(R8)(CX*1), Z7, Z5
+	VADDPD      (R8)(DI*4), Z8, Z6
+	VADDPD      64(R8)(DI*4), Z9, Z7
+	VMOVUPD     (R9)(CX*1), Z8
+	VMOVUPD     64(R9)(CX*1), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
+	VMOVUPD     Z4, (R9)(CX*1)
+	VMOVUPD     Z5, 64(R9)(CX*1)
+	VMOVUPD     (R9)(DI*4), Z4
+	VMOVUPD     64(R9)(DI*4), Z5
+	VPTERNLOGQ  $0xca, Z4, Z6, Z2
+	VPTERNLOGQ  $0xca, Z5, Z7, Z3
+	VMOVUPD     Z2, (R9)(DI*4)
+	VMOVUPD     Z3, 64(R9)(DI*4)
+
+none47:
+	ADDQ $0x00000080, SI
+	JMP  lanes43
+
+done44:
+	VZEROUPPER
+	JMP general1
+
+other42:
+	CMPQ yLen+16(FP), $+6
+	JNE  other48
+	CMPQ countArg+56(FP), $+1
+	JNE  other48
+
+	// 2 × 8 lanes at a time
+lanes49:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done50
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000c, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*4), Z8, Z6
+	VMULPD            64(DX)(DI*4), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*4)
+	VMOVUPD           Z7, 64(DX)(DI*4)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000d, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z2
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z3
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z3, Z2, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none51
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VADDPD            (R8), Z6, Z4
+	VADDPD            64(R8), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)
+	VMOVUPD           Z5, 64(R9)
+	VMOVUPD           (DX), Z4
+	VMOVUPD           64(DX), Z5
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VADDPD            (R8), Z4, Z8
+	VADDPD            64(R8), Z5, Z9
+	VADDPD            (R8)(DI*1), Z6, Z4
+	VADDPD            64(R8)(DI*1), Z7, Z5
+	VMOVUPD           (R9), Z6
+	VMOVUPD           64(R9), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z9
+	VMOVUPD           Z8, (R9)
+	VMOVUPD           Z9, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z6
+	VMOVUPD           64(R9)(DI*1), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)(DI*1)
+	VMOVUPD           Z5, 64(R9)(DI*1)
+	VMOVUPD           (DX)(DI*2), Z4
+	VMOVUPD           64(DX)(DI*2), Z5
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z8
+	VMOVUPD           64(DX)(CX*1), Z9
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z5, Z11
+	VADDPD            (R8)(DI*2), Z8, Z4
+	VADDPD            64(R8)(DI*2), Z9, Z5
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z10, Z6
+	VADDPD            64(R8)(CX*1), Z11, Z7
+	VMOVUPD           (R9)(DI*2), Z8
+	VMOVUPD           64(R9)(DI*2), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z9, Z3, Z5
+	VMOVUPD           Z4, (R9)(DI*2)
+	VMOVUPD           Z5, 64(R9)(DI*2)
+	VMOVUPD           (R9)(CX*1), Z4
+	VMOVUPD           64(R9)(CX*1), Z5
+	VPTERNLOGQ        $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ        $0xe2, Z5, Z3, Z7
+	VMOVUPD           Z6, (R9)(CX*1)
+	VMOVUPD           Z7, 64(R9)(CX*1)
+	VMOVUPD           (DX)(DI*4), Z4
+	VMOVUPD           64(DX)(DI*4), Z5
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (DX)(CX*1), Z8
+	VMOVUPD           64(DX)(CX*1), Z9
+	IMUL3Q            $0x0000001c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z5, Z11
+	IMUL3Q            $0x00000018, DI, CX
+	VMOVUPD           (BX)(CX*1), Z4
+	VFMADD132PD       Z8, Z6, Z4
+	VMOVUPD           64(BX)(CX*1), Z5
+	VFMADD132PD       Z9, Z7, Z5
+	VMOVUPD           (DX)(DI*1), Z6
+	VMOVUPD           64(DX)(DI*1), Z7
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x00000019, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z4, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z5, Z11
+	VMOVUPD           (DX)(DI*2), Z4
+	VMOVUPD           64(DX)(DI*2), Z5
+	IMUL3Q            $0x00000016, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	IMUL3Q            $0x0000001a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z4, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z5, Z11, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z4
+	VMOVUPD           64(DX)(CX*1), Z5
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z4, Z6, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z5, Z7, Z11
+	IMUL3Q            $0x0000001b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z4, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z5, Z9, Z7
+	VADDPD            (R8)(DI*4), Z10, Z4
+	VADDPD            64(R8)(DI*4), Z11, Z5
+	IMUL3Q            $0x00000005, DI, CX
+	VADDPD            (R8)(CX*1), Z6, Z8
+	VADDPD            64(R8)(CX*1), Z7, Z9
+	VMOVUPD           (R9)(DI*4), Z6
+	VMOVUPD           64(R9)(DI*4), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ        $0xe2, Z7, Z3, Z5
+	VMOVUPD           Z4, (R9)(DI*4)
+	VMOVUPD           Z5, 64(R9)(DI*4)
+	VMOVUPD           (R9)(CX*1), Z4
+	VMOVUPD           64(R9)(CX*1), Z5
+	VPTERNLOGQ        $0xca, Z4, Z8, Z2
+	VPTERNLOGQ        $0xca, Z5, Z9, Z3
+	VMOVUPD           Z2, (R9)(CX*1)
+	VMOVUPD           Z3, 64(R9)(CX*1)
+
+none51:
+	ADDQ $0x00000080, SI
+	JMP  lanes49
+
+done50:
+	VZEROUPPER
+	JMP general1
+
+other48:
+	CMPQ yLen+16(FP), $+6
+	JNE  other52
+	CMPQ countArg+56(FP), $+3
+	JNE  other52
+
+	// 2 × 8 lanes at a time
+lanes53:
+	LEAQ              128(SI), AX
+	CMPQ              AX, DI
+	JGT               done54
+	MOVQ              choiceArg+48(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX), Z2
+	VMOVUPD           64(BX), Z3
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              normalsArg+40(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	VMULPD            (BX)(DI*8), Z8, Z6
+	VMULPD            64(BX)(DI*8), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000025, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000042, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z6
+	VMOVUPD           Z5, Z7
+	VPSRLQ            $0x01, Z6, Z6
+	VPSRLQ            $0x01, Z7, Z7
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z6, Z1, Z6
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z7, Z1, Z7
+	VMULPD            Z6, Z4, Z8
+	VMULPD            Z7, Z5, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z6, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z9
+	VMULPD            Z8, Z6, Z10
+	VMULPD            Z9, Z7, Z11
+	VBROADCASTSD      constants<>+832(SB), Z12
+	VFMADD213PD.BCST  constants<>+864(SB), Z8, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD213PD.BCST  constants<>+864(SB), Z9, Z13
+	VFMADD213PD.BCST  constants<>+608(SB), Z8, Z12
+	VFMADD213PD.BCST  constants<>+608(SB), Z9, Z13
+	VFMADD132PD       Z12, Z6, Z10
+	VFMADD132PD       Z13, Z7, Z11
+	VMULPD            Z10, Z4, Z4
+	VMULPD            Z11, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z10, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z11, Z5
+	VMULPD            Z4, Z10, Z6
+	VMULPD            Z5, Z11, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z10, Z6
+	VFMADD132PD       Z5, Z11, Z7
+	MOVQ              zArg+32(FP), DX
+	ADDQ              SI, DX
+	VMULPD            (DX), Z6, Z4
+	VMULPD            64(DX), Z7, Z5
+	VMOVUPD           Z4, (DX)
+	VMOVUPD           Z5, 64(DX)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x00000009, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000026, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000043, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*1), Z8, Z6
+	VMULPD            64(DX)(DI*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*1)
+	VMOVUPD           Z7, 64(DX)(DI*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000a, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000027, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000044, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*2), Z8, Z6
+	VMULPD            64(DX)(DI*2), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*2)
+	VMOVUPD           Z7, 64(DX)(DI*2)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000b, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000028, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000045, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000c, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000029, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000046, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (DX)(DI*4), Z8, Z6
+	VMULPD            64(DX)(DI*4), Z9, Z7
+	VMOVUPD           Z6, (DX)(DI*4)
+	VMOVUPD           Z7, 64(DX)(DI*4)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	VMOVUPD           (BX)(DI*1), Z8
+	VMOVUPD           64(BX)(DI*1), Z9
+	IMUL3Q            $0x0000000d, DI, CX
+	VMULPD            (BX)(CX*1), Z8, Z6
+	VMULPD            64(BX)(CX*1), Z9, Z7
+	VANDPD            Z6, Z4, Z4
+	VANDPD            Z7, Z5, Z5
+	VADDPD.BCST       constants<>+0(SB), Z4, Z4
+	VADDPD.BCST       constants<>+0(SB), Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000001e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x0000002a, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q          K1, Z6
+	VCMPPD.BCST       $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q          K1, Z7
+	IMUL3Q            $0x0000003b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	IMUL3Q            $0x00000047, DI, CX
+	VMULPD            (BX)(CX*1), Z10, Z8
+	VMULPD            64(BX)(CX*1), Z11, Z9
+	VANDPD            Z8, Z6, Z6
+	VANDPD            Z9, Z7, Z7
+	VADDPD            Z6, Z4, Z4
+	VADDPD            Z7, Z5, Z5
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
+	VPSRLQ            $0x01, Z8, Z8
+	VPSRLQ            $0x01, Z9, Z9
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z8, Z1, Z8
+	VBROADCASTSD      constants<>+800(SB), Z1
+	VPSUBQ            Z9, Z1, Z9
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
+	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
+	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
+	VMULPD            Z10, Z8, Z12
+	VMULPD            Z11, Z9, Z13
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
+	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
+	VFMADD132PD       Z14, Z8, Z12
+	VFMADD132PD       Z15, Z9, Z13
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	IMUL3Q            $0x00000005, DI, CX
+	VMULPD            (DX)(CX*1), Z8, Z6
+	VMULPD            64(DX)(CX*1), Z9, Z7
+	VMOVUPD           Z6, (DX)(CX*1)
+	VMOVUPD           Z7, 64(DX)(CX*1)
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z2, K1
+	VPMOVM2Q          K1, Z4
+	VCMPPD.BCST       $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q          K1, Z5
+	MOVQ              xArg+24(FP), R8
+	ADDQ              SI, R8
+	MOVQ              yArg+8(FP), R9
+	ADDQ              SI, R9
+	VORPD             Z5, Z4, Z0
+	VPMOVQ2M          Z0, K1
+	KORTESTB          K1, K1
+	JEQ               none55
+	VMOVUPD           (DX), Z8
+	VMOVUPD           64(DX), Z9
+	VADDPD            (R8), Z8, Z6
+	VADDPD            64(R8), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)
+	VMOVUPD           Z7, 64(R9)
+	VMOVUPD           (DX), Z6
+	VMOVUPD           64(DX), Z7
+	VMOVUPD           (DX)(DI*1), Z10
+	VMOVUPD           64(DX)(DI*1), Z11
+	IMUL3Q            $0x0000000e, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VADDPD            (R8), Z6, Z10
+	VADDPD            64(R8), Z7, Z11
+	VADDPD            (R8)(DI*1), Z8, Z6
+	VADDPD            64(R8)(DI*1), Z9, Z7
+	VMOVUPD           (R9), Z8
+	VMOVUPD           64(R9), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z11
+	VMOVUPD           Z10, (R9)
+	VMOVUPD           Z11, 64(R9)
+	VMOVUPD           (R9)(DI*1), Z8
+	VMOVUPD           64(R9)(DI*1), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)(DI*1)
+	VMOVUPD           Z7, 64(R9)(DI*1)
+	VMOVUPD           (DX)(DI*2), Z6
+	VMOVUPD           64(DX)(DI*2), Z7
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z10
+	VMOVUPD           64(DX)(CX*1), Z11
+	IMUL3Q            $0x00000013, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	IMUL3Q            $0x0000000f, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x00000011, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x00000010, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	IMUL3Q            $0x00000012, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z8, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z9, Z7, Z13
+	VADDPD            (R8)(DI*2), Z10, Z6
+	VADDPD            64(R8)(DI*2), Z11, Z7
+	IMUL3Q            $0x00000003, DI, CX
+	VADDPD            (R8)(CX*1), Z12, Z8
+	VADDPD            64(R8)(CX*1), Z13, Z9
+	VMOVUPD           (R9)(DI*2), Z10
+	VMOVUPD           64(R9)(DI*2), Z11
+	VPTERNLOGQ        $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z11, Z5, Z7
+	VMOVUPD           Z6, (R9)(DI*2)
+	VMOVUPD           Z7, 64(R9)(DI*2)
+	VMOVUPD           (R9)(CX*1), Z6
+	VMOVUPD           64(R9)(CX*1), Z7
+	VPTERNLOGQ        $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ        $0xe2, Z7, Z5, Z9
+	VMOVUPD           Z8, (R9)(CX*1)
+	VMOVUPD           Z9, 64(R9)(CX*1)
+	VMOVUPD           (DX)(DI*4), Z6
+	VMOVUPD           64(DX)(DI*4), Z7
+	IMUL3Q            $0x00000005, DI, CX
+	VMOVUPD           (DX)(CX*1), Z10
+	VMOVUPD           64(DX)(CX*1), Z11
+	IMUL3Q            $0x0000001c, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VMOVUPD           (DX), Z10
+	VMOVUPD           64(DX), Z11
+	IMUL3Q            $0x00000014, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z10, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z11, Z7, Z13
+	IMUL3Q            $0x00000018, DI, CX
+	VMOVUPD           (BX)(CX*1), Z6
+	VFMADD132PD       Z10, Z8, Z6
+	VMOVUPD           64(BX)(CX*1), Z7
+	VFMADD132PD       Z11, Z9, Z7
+	VMOVUPD           (DX)(DI*1), Z8
+	VMOVUPD           64(DX)(DI*1), Z9
+	IMUL3Q            $0x00000015, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z8, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z9, Z13, Z11
+	IMUL3Q            $0x00000019, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z8, Z6, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z9, Z7, Z13
+	VMOVUPD           (DX)(DI*2), Z6
+	VMOVUPD           64(DX)(DI*2), Z7
+	IMUL3Q            $0x00000016, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	IMUL3Q            $0x0000001a, DI, CX
+	VMOVUPD           (BX)(CX*1), Z10
+	VFMADD132PD       Z6, Z12, Z10
+	VMOVUPD           64(BX)(CX*1), Z11
+	VFMADD132PD       Z7, Z13, Z11
+	IMUL3Q            $0x00000003, DI, CX
+	VMOVUPD           (DX)(CX*1), Z6
+	VMOVUPD           64(DX)(CX*1), Z7
+	IMUL3Q            $0x00000017, DI, CX
+	VMOVUPD           (BX)(CX*1), Z12
+	VFMADD132PD       Z6, Z8, Z12
+	VMOVUPD           64(BX)(CX*1), Z13
+	VFMADD132PD       Z7, Z9, Z13
+	IMUL3Q            $0x0000001b, DI, CX
+	VMOVUPD           (BX)(CX*1), Z8
+	VFMADD132PD       Z6, Z10, Z8
+	VMOVUPD           64(BX)(CX*1), Z9
+	VFMADD132PD       Z7, Z11, Z9
+	VADDPD            (R8)(DI*4), Z12, Z6
+	VADDPD            64(R8)(DI*4), Z13, Z7
+	IMUL3Q            $0x00000005, DI, CX
+	VADDPD            (R8)(CX*1), Z8, Z10
+	VADDPD            64(R8)(CX*1), Z9, Z11
+	VMOVUPD           (R9)(DI*4), Z8
+	VMOVUPD           64(R9)(DI*4), Z9
+	VPTERNLOGQ        $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ        $0xe2, Z9, Z5, Z7
+	VMOVUPD           Z6, (R9)(DI*4)
+	VMOVUPD           Z7, 64(R9)(DI*4)
+	VMOVUPD           (R9)(CX*1), Z6
+	VMOVUPD           64(R9)(CX*1), Z7
+	VPTERNLOGQ        $0xca, Z6, Z10, Z4
+	VPTERNLOGQ        $0xca, Z7, Z11, Z5
+	VMOVUPD           Z4, (R9)(CX*1)
+	VMOVUPD           Z5, 64(R9)(CX*1)
+
+none55:
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z2, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x00, constants<>+64(SB), Z3, K1
+	VPMOVM2Q    K1, Z5
+	VORPD       Z5, Z4, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none56
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VADDPD      (R8), Z8, Z6
+	VADDPD      64(R8), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VMOVUPD     (DX)(DI*1), Z10
+	VMOVUPD     64(DX)(DI*1), Z11
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VADDPD      (R8), Z6, Z10
+	VADDPD      64(R8), Z7, Z11
+	VADDPD      (R8)(DI*1), Z8, Z6
+	VADDPD      64(R8)(DI*1), Z9, Z7
+	VMOVUPD     (R9), Z8
+	VMOVUPD     64(R9), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z10
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z11
+	VMOVUPD     Z10, (R9)
+	VMOVUPD     Z11, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z8
+	VMOVUPD     64(R9)(DI*1), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)(DI*1)
+	VMOVUPD     Z7, 64(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Z6
+	VMOVUPD     64(DX)(DI*2), Z7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z10
+	VMOVUPD     64(DX)(CX*1), Z11
+	IMUL3Q      $0x00000030, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z13, Z11
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z8, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z9, Z7, Z13
+	VADDPD      (R8)(DI*2), Z10, Z6
+	VADDPD      64(R8)(DI*2), Z11, Z7
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z12, Z8
+	VADDPD      64(R8)(CX*1), Z13, Z9
+	VMOVUPD     (R9)(DI*2), Z10
+	VMOVUPD     64(R9)(DI*2), Z11
+	VPTERNLOGQ  $0xe2, Z10, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z11, Z5, Z7
+	VMOVUPD     Z6, (R9)(DI*2)
+	VMOVUPD     Z7, 64(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Z6
+	VMOVUPD     64(R9)(CX*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z5, Z9
+	VMOVUPD     Z8, (R9)(CX*1)
+	VMOVUPD     Z9, 64(R9)(CX*1)
+	VMOVUPD     (DX)(DI*4), Z6
+	VMOVUPD     64(DX)(DI*4), Z7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Z10
+	VMOVUPD     64(DX)(CX*1), Z11
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VMOVUPD     (DX), Z10
+	VMOVUPD     64(DX), Z11
+	IMUL3Q      $0x00000031, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z10, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z11, Z7, Z13
+	IMUL3Q      $0x00000035, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z10, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z11, Z9, Z7
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x00000032, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z13, Z11
+	IMUL3Q      $0x00000036, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z8, Z6, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z9, Z7, Z13
+	VMOVUPD     (DX)(DI*2), Z6
+	VMOVUPD     64(DX)(DI*2), Z7
+	IMUL3Q      $0x00000033, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x00000037, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z12, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z13, Z11
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z6
+	VMOVUPD     64(DX)(CX*1), Z7
+	IMUL3Q      $0x00000034, DI, CX
+	VMOVUPD     (BX)(CX*1), Z12
+	VFMADD132PD Z6, Z8, Z12
+	VMOVUPD     64(BX)(CX*1), Z13
+	VFMADD132PD Z7, Z9, Z13
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	VADDPD      (R8)(DI*4), Z12, Z6
+	VADDPD      64(R8)(DI*4), Z13, Z7
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (R8)(CX*1), Z8, Z10
+	VADDPD      64(R8)(CX*1), Z9, Z11
+	VMOVUPD     (R9)(DI*4), Z8
+	VMOVUPD     64(R9)(DI*4), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z4, Z6
+	VPTERNLOGQ  $0xe2, Z9, Z5, Z7
+	VMOVUPD     Z6, (R9)(DI*4)
+	VMOVUPD     Z7, 64(R9)(DI*4)
+	VMOVUPD     (R9)(CX*1), Z6
+	VMOVUPD     64(R9)(CX*1), Z7
+	VPTERNLOGQ  $0xca, Z6, Z10, Z4
+	VPTERNLOGQ  $0xca, Z7, Z11, Z5
+	VMOVUPD     Z4, (R9)(CX*1)
+	VMOVUPD     Z5, 64(R9)(CX*1)
+
+none56:
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z2, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD.BCST $0x00, constants<>+288(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VORPD       Z3, Z2, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none57
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VADDPD      (R8), Z6, Z4
+	VADDPD      64(R8), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VMOVUPD     (DX)(DI*1), Z8
+	VMOVUPD     64(DX)(DI*1), Z9
+	IMUL3Q      $0x00000048, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VADDPD      (R8), Z4, Z8
+	VADDPD      64(R8), Z5, Z9
+	VADDPD      (R8)(DI*1), Z6, Z4
+	VADDPD      64(R8)(DI*1), Z7, Z5
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z8
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z9
+	VMOVUPD     Z8, (R9)
+	VMOVUPD     Z9, 64(R9)
+	VMOVUPD     (R9)(DI*1), Z6
+	VMOVUPD     64(R9)(DI*1), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)(DI*1)
+	VMOVUPD     Z5, 64(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Z4
+	VMOVUPD     64(DX)(DI*2), Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z8
+	VMOVUPD     64(DX)(CX*1), Z9
+	IMUL3Q      $0x0000004d, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x00000049, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x0000004b, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	IMUL3Q      $0x0000004a, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x0000004c, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z5, Z11
+	VADDPD      (R8)(DI*2), Z8, Z4
+	VADDPD      64(R8)(DI*2), Z9, Z5
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Z10, Z6
+	VADDPD      64(R8)(CX*1), Z11, Z7
+	VMOVUPD     (R9)(DI*2), Z8
+	VMOVUPD     64(R9)(DI*2), Z9
+	VPTERNLOGQ  $0xe2, Z8, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z9, Z3, Z5
+	VMOVUPD     Z4, (R9)(DI*2)
+	VMOVUPD     Z5, 64(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Z4
+	VMOVUPD     64(R9)(CX*1), Z5
+	VPTERNLOGQ  $0xe2, Z4, Z2, Z6
+	VPTERNLOGQ  $0xe2, Z5, Z3, Z7
+	VMOVUPD     Z6, (R9)(CX*1)
+	VMOVUPD     Z7, 64(R9)(CX*1)
+	VMOVUPD     (DX)(DI*4), Z4
+	VMOVUPD     64(DX)(DI*4), Z5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Z8
+	VMOVUPD     64(DX)(CX*1), Z9
+	IMUL3Q      $0x00000056, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	IMUL3Q      $0x0000004e, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z8, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z9, Z5, Z11
+	IMUL3Q      $0x00000052, DI, CX
+	VMOVUPD     (BX)(CX*1), Z4
+	VFMADD132PD Z8, Z6, Z4
+	VMOVUPD     64(BX)(CX*1), Z5
+	VFMADD132PD Z9, Z7, Z5
+	VMOVUPD     (DX)(DI*1), Z6
+	VMOVUPD     64(DX)(DI*1), Z7
+	IMUL3Q      $0x0000004f, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z6, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z7, Z11, Z9
+	IMUL3Q      $0x00000053, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z6, Z4, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z7, Z5, Z11
+	VMOVUPD     (DX)(DI*2), Z4
+	VMOVUPD     64(DX)(DI*2), Z5
+	IMUL3Q      $0x00000050, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	IMUL3Q      $0x00000054, DI, CX
+	VMOVUPD     (BX)(CX*1), Z8
+	VFMADD132PD Z4, Z10, Z8
+	VMOVUPD     64(BX)(CX*1), Z9
+	VFMADD132PD Z5, Z11, Z9
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Z4
+	VMOVUPD     64(DX)(CX*1), Z5
+	IMUL3Q      $0x00000051, DI, CX
+	VMOVUPD     (BX)(CX*1), Z10
+	VFMADD132PD Z4, Z6, Z10
+	VMOVUPD     64(BX)(CX*1), Z11
+	VFMADD132PD Z5, Z7, Z11
+	IMUL3Q      $0x00000055, DI, CX
+	VMOVUPD     (BX)(CX*1), Z6
+	VFMADD132PD Z4, Z8, Z6
+	VMOVUPD     64(BX)(CX*1), Z7
+	VFMADD132PD Z5, Z9, Z7
+	VADDPD      (R8)(DI*4), Z10, Z4
+	VADDPD      64(R8)(DI*4), Z11, Z5
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (R8)(CX*1), Z6, Z8
+	VADDPD      64(R8)(CX*1), Z7, Z9
+	VMOVUPD     (R9)(DI*4), Z6
+	VMOVUPD     64(R9)(DI*4), Z7
+	VPTERNLOGQ  $0xe2, Z6, Z2, Z4
+	VPTERNLOGQ  $0xe2, Z7, Z3, Z5
+	VMOVUPD     Z4, (R9)(DI*4)
+	VMOVUPD     Z5, 64(R9)(DI*4)
+	VMOVUPD     (R9)(CX*1), Z4
+	VMOVUPD     64(R9)(CX*1), Z5
+	VPTERNLOGQ  $0xca, Z4, Z8, Z2
+	VPTERNLOGQ  $0xca, Z5, Z9, Z3
+	VMOVUPD     Z2, (R9)(CX*1)
+	VMOVUPD     Z3, 64(R9)(CX*1)
+
+none57:
+	ADDQ $0x00000080, SI
+	JMP  lanes53
+
+done54:
+	VZEROUPPER
+	JMP general1
+
+other52:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow58
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes59:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done60
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -3146,117 +10517,92 @@ lanes2:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Z2
-	VMOVUPD 64(DX), Z3
-	VMOVUPD 128(DX), Z4
-	VMOVUPD 192(DX), Z5
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end5
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	VMOVUPD 128(R9), Z4
+	VMOVUPD 192(R9), Z5
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end62
 
-loop4:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop61:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end64
+
+loop63:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Z6
-	VCMPPD       $0x00, Z6, Z2, K1
-	VPMOVM2Q     K1, Z7
-	VCMPPD       $0x00, Z6, Z3, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD       $0x00, Z6, Z4, K1
-	VPMOVM2Q     K1, Z9
-	VCMPPD       $0x00, Z6, Z5, K1
-	VPMOVM2Q     K1, Z6
-	LEAQ         (R10)(R8*1), R11
-	VORPD        Z8, Z7, Z0
-	VORPD        Z9, Z0, Z0
-	VORPD        Z6, Z0, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none6
-	VMOVUPD      (R10)(DI*1), Z10
-	VMOVUPD      64(R10)(DI*1), Z11
-	VMOVUPD      128(R10)(DI*1), Z12
-	VMOVUPD      192(R10)(DI*1), Z13
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end8
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z10
+	VCMPPD       $0x00, Z10, Z2, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x00, Z10, Z3, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD       $0x00, Z10, Z4, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD       $0x00, Z10, Z5, K1
+	VPMOVM2Q     K1, Z10
+	VMOVUPD      (R12)(DI*1), Z18
+	VMOVUPD      64(R12)(DI*1), Z19
+	VMOVUPD      128(R12)(DI*1), Z20
+	VMOVUPD      192(R12)(DI*1), Z21
+	VMULPD       (R13)(R10*1), Z18, Z14
+	VMULPD       64(R13)(R10*1), Z19, Z15
+	VMULPD       128(R13)(R10*1), Z20, Z16
+	VMULPD       192(R13)(R10*1), Z21, Z17
+	VANDPD       Z14, Z11, Z11
+	VANDPD       Z15, Z12, Z12
+	VANDPD       Z16, Z13, Z13
+	VANDPD       Z17, Z10, Z10
+	VADDPD       Z11, Z6, Z6
+	VADDPD       Z12, Z7, Z7
+	VADDPD       Z13, Z8, Z8
+	VADDPD       Z10, Z9, Z9
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop63
 
-loop7:
-	VMULPD     (R11)(R12*1), Z10, Z14
-	VMULPD     64(R11)(R12*1), Z11, Z15
-	VMULPD     128(R11)(R12*1), Z12, Z16
-	VMULPD     192(R11)(R12*1), Z13, Z17
-	VMOVUPD    (DX)(R12*1), Z18
-	VMOVUPD    64(DX)(R12*1), Z19
-	VMOVUPD    128(DX)(R12*1), Z20
-	VMOVUPD    192(DX)(R12*1), Z21
-	VPTERNLOGQ $0xe2, Z18, Z7, Z14
-	VPTERNLOGQ $0xe2, Z19, Z8, Z15
-	VPTERNLOGQ $0xe2, Z20, Z9, Z16
-	VPTERNLOGQ $0xe2, Z21, Z6, Z17
-	VMOVUPD    Z14, (DX)(R12*1)
-	VMOVUPD    Z15, 64(DX)(R12*1)
-	VMOVUPD    Z16, 128(DX)(R12*1)
-	VMOVUPD    Z17, 192(DX)(R12*1)
-	ADDQ       DI, R12
-	CMPQ       R12, R10
-	JLT        loop7
-
-end8:
-none6:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop4
-
-end5:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end10
-
-loop9:
-	VMOVUPD           (DX)(R10*1), Z10
-	VMOVUPD           64(DX)(R10*1), Z11
-	VMOVUPD           128(DX)(R10*1), Z12
-	VMOVUPD           192(DX)(R10*1), Z13
-	VMOVUPD           Z10, Z14
-	VMOVUPD           Z11, Z15
-	VMOVUPD           Z12, Z16
-	VMOVUPD           Z13, Z17
+end64:
+	VMOVUPD           Z6, Z14
+	VMOVUPD           Z7, Z15
+	VMOVUPD           Z8, Z16
+	VMOVUPD           Z9, Z17
 	VPSRLQ            $0x01, Z14, Z14
 	VPSRLQ            $0x01, Z15, Z15
 	VPSRLQ            $0x01, Z16, Z16
 	VPSRLQ            $0x01, Z17, Z17
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z14, Z1, Z14
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z15, Z1, Z15
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z16, Z1, Z16
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z17, Z1, Z17
-	VMULPD            Z14, Z10, Z18
-	VMULPD            Z15, Z11, Z19
-	VMULPD            Z16, Z12, Z20
-	VMULPD            Z17, Z13, Z21
+	VMULPD            Z14, Z6, Z18
+	VMULPD            Z15, Z7, Z19
+	VMULPD            Z16, Z8, Z20
+	VMULPD            Z17, Z9, Z21
 	VFNMADD213PD.BCST constants<>+64(SB), Z14, Z18
 	VFNMADD213PD.BCST constants<>+64(SB), Z15, Z19
 	VFNMADD213PD.BCST constants<>+64(SB), Z16, Z20
@@ -3265,14 +10611,14 @@ loop9:
 	VMULPD            Z19, Z15, Z23
 	VMULPD            Z20, Z16, Z24
 	VMULPD            Z21, Z17, Z25
-	VBROADCASTSD      constants<>+672(SB), Z26
-	VFMADD213PD.BCST  constants<>+704(SB), Z18, Z26
-	VBROADCASTSD      constants<>+672(SB), Z27
-	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z27
-	VBROADCASTSD      constants<>+672(SB), Z28
-	VFMADD213PD.BCST  constants<>+704(SB), Z20, Z28
-	VBROADCASTSD      constants<>+672(SB), Z29
-	VFMADD213PD.BCST  constants<>+704(SB), Z21, Z29
+	VBROADCASTSD      constants<>+832(SB), Z26
+	VFMADD213PD.BCST  constants<>+864(SB), Z18, Z26
+	VBROADCASTSD      constants<>+832(SB), Z27
+	VFMADD213PD.BCST  constants<>+864(SB), Z19, Z27
+	VBROADCASTSD      constants<>+832(SB), Z28
+	VFMADD213PD.BCST  constants<>+864(SB), Z20, Z28
+	VBROADCASTSD      constants<>+832(SB), Z29
+	VFMADD213PD.BCST  constants<>+864(SB), Z21, Z29
 	VFMADD213PD.BCST  constants<>+608(SB), Z18, Z26
 	VFMADD213PD.BCST  constants<>+608(SB), Z19, Z27
 	VFMADD213PD.BCST  constants<>+608(SB), Z20, Z28
@@ -3281,58 +10627,60 @@ loop9:
 	VFMADD132PD       Z27, Z15, Z23
 	VFMADD132PD       Z28, Z16, Z24
 	VFMADD132PD       Z29, Z17, Z25
-	VMULPD            Z22, Z10, Z10
-	VMULPD            Z23, Z11, Z11
-	VMULPD            Z24, Z12, Z12
-	VMULPD            Z25, Z13, Z13
-	VFNMADD213PD.BCST constants<>+64(SB), Z22, Z10
-	VFNMADD213PD.BCST constants<>+64(SB), Z23, Z11
-	VFNMADD213PD.BCST constants<>+64(SB), Z24, Z12
-	VFNMADD213PD.BCST constants<>+64(SB), Z25, Z13
-	VMULPD            Z10, Z22, Z14
-	VMULPD            Z11, Z23, Z15
-	VMULPD            Z12, Z24, Z16
-	VMULPD            Z13, Z25, Z17
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z10
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z11
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z12
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z13
-	VFMADD132PD       Z10, Z22, Z14
-	VFMADD132PD       Z11, Z23, Z15
-	VFMADD132PD       Z12, Z24, Z16
-	VFMADD132PD       Z13, Z25, Z17
-	VMULPD            (R9)(R10*1), Z14, Z6
-	VMULPD            64(R9)(R10*1), Z15, Z7
-	VMULPD            128(R9)(R10*1), Z16, Z8
-	VMULPD            192(R9)(R10*1), Z17, Z9
-	VMOVUPD           Z6, (R9)(R10*1)
-	VMOVUPD           Z7, 64(R9)(R10*1)
-	VMOVUPD           Z8, 128(R9)(R10*1)
-	VMOVUPD           Z9, 192(R9)(R10*1)
+	VMULPD            Z22, Z6, Z6
+	VMULPD            Z23, Z7, Z7
+	VMULPD            Z24, Z8, Z8
+	VMULPD            Z25, Z9, Z9
+	VFNMADD213PD.BCST constants<>+64(SB), Z22, Z6
+	VFNMADD213PD.BCST constants<>+64(SB), Z23, Z7
+	VFNMADD213PD.BCST constants<>+64(SB), Z24, Z8
+	VFNMADD213PD.BCST constants<>+64(SB), Z25, Z9
+	VMULPD            Z6, Z22, Z14
+	VMULPD            Z7, Z23, Z15
+	VMULPD            Z8, Z24, Z16
+	VMULPD            Z9, Z25, Z17
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z6
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z8
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z9
+	VFMADD132PD       Z6, Z22, Z14
+	VFMADD132PD       Z7, Z23, Z15
+	VFMADD132PD       Z8, Z24, Z16
+	VFMADD132PD       Z9, Z25, Z17
+	VMULPD            (R9)(R10*1), Z14, Z10
+	VMULPD            64(R9)(R10*1), Z15, Z11
+	VMULPD            128(R9)(R10*1), Z16, Z12
+	VMULPD            192(R9)(R10*1), Z17, Z13
+	VMOVUPD           Z10, (R9)(R10*1)
+	VMOVUPD           Z11, 64(R9)(R10*1)
+	VMOVUPD           Z12, 128(R9)(R10*1)
+	VMOVUPD           Z13, 192(R9)(R10*1)
 	ADDQ              DI, R10
-	CMPQ              R10, R8
-	JLT               loop9
+	CMPQ              R10, DX
+	JLT               loop61
 
-end10:
+end62:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end12
+	JGE    end66
 
-loop11:
+loop65:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -3357,7 +10705,7 @@ loop11:
 	VORPD        Z6, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none13
+	JEQ          none67
 	VMOVUPD      (R9), Z14
 	VMOVUPD      64(R9), Z15
 	VMOVUPD      128(R9), Z16
@@ -3380,9 +10728,9 @@ loop11:
 	VMOVUPD      Z13, 192(DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end15
+	JGE          end69
 
-loop14:
+loop68:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -3411,9 +10759,9 @@ loop14:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end17
+	JGE         end71
 
-loop16:
+loop70:
 	VMOVUPD     (R9)(R15*1), Z18
 	VMOVUPD     64(R9)(R15*1), Z19
 	VMOVUPD     128(R9)(R15*1), Z20
@@ -3444,9 +10792,9 @@ loop16:
 	VMOVUPD     Z29, Z17
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop16
+	JLT         loop70
 
-end17:
+end71:
 	VADDPD     (BX)(R12*1), Z10, Z18
 	VADDPD     64(BX)(R12*1), Z11, Z19
 	VADDPD     128(BX)(R12*1), Z12, Z20
@@ -3481,25 +10829,25 @@ end17:
 	VMOVUPD    Z13, 192(DX)(R14*1)
 	ADDQ       $+1, R8
 	CMPQ       R8, 32(SP)
-	JLT        loop14
+	JLT        loop68
 
-end15:
-none13:
+end69:
+none67:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop11
+	JLT  loop65
 
-end12:
+end66:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes59
 
-done3:
+done60:
 	// 2 × 8 lanes at a time
-lanes18:
+lanes72:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done19
+	JGT     done73
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -3514,135 +10862,116 @@ lanes18:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Z2
-	VMOVUPD 64(DX), Z3
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end21
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end75
 
-loop20:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop74:
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end77
+
+loop76:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Z4
-	VCMPPD       $0x00, Z4, Z2, K1
-	VPMOVM2Q     K1, Z5
-	VCMPPD       $0x00, Z4, Z3, K1
-	VPMOVM2Q     K1, Z4
-	LEAQ         (R10)(R8*1), R11
-	VORPD        Z4, Z5, Z0
-	VPMOVQ2M     Z0, K1
-	KORTESTB     K1, K1
-	JEQ          none22
-	VMOVUPD      (R10)(DI*1), Z6
-	VMOVUPD      64(R10)(DI*1), Z7
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end24
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z6
+	VCMPPD       $0x00, Z6, Z2, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD       $0x00, Z6, Z3, K1
+	VPMOVM2Q     K1, Z6
+	VMOVUPD      (R12)(DI*1), Z10
+	VMOVUPD      64(R12)(DI*1), Z11
+	VMULPD       (R13)(R10*1), Z10, Z8
+	VMULPD       64(R13)(R10*1), Z11, Z9
+	VANDPD       Z8, Z7, Z7
+	VANDPD       Z9, Z6, Z6
+	VADDPD       Z7, Z4, Z4
+	VADDPD       Z6, Z5, Z5
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop76
 
-loop23:
-	VMULPD     (R11)(R12*1), Z6, Z8
-	VMULPD     64(R11)(R12*1), Z7, Z9
-	VMOVUPD    (DX)(R12*1), Z10
-	VMOVUPD    64(DX)(R12*1), Z11
-	VPTERNLOGQ $0xe2, Z10, Z5, Z8
-	VPTERNLOGQ $0xe2, Z11, Z4, Z9
-	VMOVUPD    Z8, (DX)(R12*1)
-	VMOVUPD    Z9, 64(DX)(R12*1)
-	ADDQ       DI, R12
-	CMPQ       R12, R10
-	JLT        loop23
-
-end24:
-none22:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop20
-
-end21:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end26
-
-loop25:
-	VMOVUPD           (DX)(R10*1), Z6
-	VMOVUPD           64(DX)(R10*1), Z7
-	VMOVUPD           Z6, Z8
-	VMOVUPD           Z7, Z9
+end77:
+	VMOVUPD           Z4, Z8
+	VMOVUPD           Z5, Z9
 	VPSRLQ            $0x01, Z8, Z8
 	VPSRLQ            $0x01, Z9, Z9
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z8, Z1, Z8
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z9, Z1, Z9
-	VMULPD            Z8, Z6, Z10
-	VMULPD            Z9, Z7, Z11
+	VMULPD            Z8, Z4, Z10
+	VMULPD            Z9, Z5, Z11
 	VFNMADD213PD.BCST constants<>+64(SB), Z8, Z10
 	VFNMADD213PD.BCST constants<>+64(SB), Z9, Z11
 	VMULPD            Z10, Z8, Z12
 	VMULPD            Z11, Z9, Z13
-	VBROADCASTSD      constants<>+672(SB), Z14
-	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z14
-	VBROADCASTSD      constants<>+672(SB), Z15
-	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z15
+	VBROADCASTSD      constants<>+832(SB), Z14
+	VFMADD213PD.BCST  constants<>+864(SB), Z10, Z14
+	VBROADCASTSD      constants<>+832(SB), Z15
+	VFMADD213PD.BCST  constants<>+864(SB), Z11, Z15
 	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z14
 	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z15
 	VFMADD132PD       Z14, Z8, Z12
 	VFMADD132PD       Z15, Z9, Z13
-	VMULPD            Z12, Z6, Z6
-	VMULPD            Z13, Z7, Z7
-	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z6
-	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z7
-	VMULPD            Z6, Z12, Z8
-	VMULPD            Z7, Z13, Z9
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z7
-	VFMADD132PD       Z6, Z12, Z8
-	VFMADD132PD       Z7, Z13, Z9
-	VMULPD            (R9)(R10*1), Z8, Z4
-	VMULPD            64(R9)(R10*1), Z9, Z5
-	VMOVUPD           Z4, (R9)(R10*1)
-	VMOVUPD           Z5, 64(R9)(R10*1)
+	VMULPD            Z12, Z4, Z4
+	VMULPD            Z13, Z5, Z5
+	VFNMADD213PD.BCST constants<>+64(SB), Z12, Z4
+	VFNMADD213PD.BCST constants<>+64(SB), Z13, Z5
+	VMULPD            Z4, Z12, Z8
+	VMULPD            Z5, Z13, Z9
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z5
+	VFMADD132PD       Z4, Z12, Z8
+	VFMADD132PD       Z5, Z13, Z9
+	VMULPD            (R9)(R10*1), Z8, Z6
+	VMULPD            64(R9)(R10*1), Z9, Z7
+	VMOVUPD           Z6, (R9)(R10*1)
+	VMOVUPD           Z7, 64(R9)(R10*1)
 	ADDQ              DI, R10
-	CMPQ              R10, R8
-	JLT               loop25
+	CMPQ              R10, DX
+	JLT               loop74
 
-end26:
+end75:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end28
+	JGE    end79
 
-loop27:
+loop78:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -3661,7 +10990,7 @@ loop27:
 	VORPD        Z4, Z5, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none29
+	JEQ          none80
 	VMOVUPD      (R9), Z8
 	VMOVUPD      64(R9), Z9
 	VADDPD       (BX), Z8, Z6
@@ -3674,9 +11003,9 @@ loop27:
 	VMOVUPD      Z7, 64(DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end31
+	JGE          end82
 
-loop30:
+loop81:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -3699,9 +11028,9 @@ loop30:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end33
+	JGE         end84
 
-loop32:
+loop83:
 	VMOVUPD     (R9)(R15*1), Z10
 	VMOVUPD     64(R9)(R15*1), Z11
 	VMOVUPD     (R11)(R15*1), Z12
@@ -3718,9 +11047,9 @@ loop32:
 	VMOVUPD     Z15, Z9
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop32
+	JLT         loop83
 
-end33:
+end84:
 	VADDPD     (BX)(R12*1), Z6, Z10
 	VADDPD     64(BX)(R12*1), Z7, Z11
 	VADDPD     (BX)(R14*1), Z8, Z6
@@ -3739,25 +11068,25 @@ end33:
 	VMOVUPD    Z7, 64(DX)(R14*1)
 	ADDQ       $+1, R8
 	CMPQ       R8, 32(SP)
-	JLT        loop30
+	JLT        loop81
 
-end31:
-none29:
+end82:
+none80:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop27
+	JLT  loop78
 
-end28:
+end79:
 	ADDQ $0x00000080, SI
-	JMP  lanes18
+	JMP  lanes72
 
-done19:
+done73:
 	// 1 × 8 lanes at a time
-lanes34:
+lanes85:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done35
+	JGT     done86
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -3772,106 +11101,89 @@ lanes34:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Z2
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end37
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end88
 
-loop36:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop87:
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end90
+
+loop89:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Z3
-	VCMPPD       $0x00, Z3, Z2, K1
-	VPMOVM2Q     K1, Z3
-	LEAQ         (R10)(R8*1), R11
-	VPMOVQ2M     Z3, K1
-	KORTESTB     K1, K1
-	JEQ          none38
-	VMOVUPD      (R10)(DI*1), Z4
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end40
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Z4
+	VCMPPD       $0x00, Z4, Z2, K1
+	VPMOVM2Q     K1, Z4
+	VMOVUPD      (R12)(DI*1), Z6
+	VMULPD       (R13)(R10*1), Z6, Z5
+	VANDPD       Z5, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop89
 
-loop39:
-	VMULPD     (R11)(R12*1), Z4, Z5
-	VMOVUPD    (DX)(R12*1), Z6
-	VPTERNLOGQ $0xe2, Z6, Z3, Z5
-	VMOVUPD    Z5, (DX)(R12*1)
-	ADDQ       DI, R12
-	CMPQ       R12, R10
-	JLT        loop39
-
-end40:
-none38:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop36
-
-end37:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end42
-
-loop41:
-	VMOVUPD           (DX)(R10*1), Z4
-	VMOVUPD           Z4, Z5
+end90:
+	VMOVUPD           Z3, Z5
 	VPSRLQ            $0x01, Z5, Z5
-	VBROADCASTSD      constants<>+640(SB), Z1
+	VBROADCASTSD      constants<>+800(SB), Z1
 	VPSUBQ            Z5, Z1, Z5
-	VMULPD            Z5, Z4, Z6
+	VMULPD            Z5, Z3, Z6
 	VFNMADD213PD.BCST constants<>+64(SB), Z5, Z6
 	VMULPD            Z6, Z5, Z7
-	VBROADCASTSD      constants<>+672(SB), Z8
-	VFMADD213PD.BCST  constants<>+704(SB), Z6, Z8
+	VBROADCASTSD      constants<>+832(SB), Z8
+	VFMADD213PD.BCST  constants<>+864(SB), Z6, Z8
 	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z8
 	VFMADD132PD       Z8, Z5, Z7
-	VMULPD            Z7, Z4, Z4
-	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z4
-	VMULPD            Z4, Z7, Z5
-	VBROADCASTSD      constants<>+704(SB), Z1
-	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z4
-	VFMADD132PD       Z4, Z7, Z5
-	VMULPD            (R9)(R10*1), Z5, Z3
-	VMOVUPD           Z3, (R9)(R10*1)
+	VMULPD            Z7, Z3, Z3
+	VFNMADD213PD.BCST constants<>+64(SB), Z7, Z3
+	VMULPD            Z3, Z7, Z5
+	VBROADCASTSD      constants<>+864(SB), Z1
+	VFMADD213PD.BCST  constants<>+608(SB), Z1, Z3
+	VFMADD132PD       Z3, Z7, Z5
+	VMULPD            (R9)(R10*1), Z5, Z4
+	VMOVUPD           Z4, (R9)(R10*1)
 	ADDQ              DI, R10
-	CMPQ              R10, R8
-	JLT               loop41
+	CMPQ              R10, DX
+	JLT               loop87
 
-end42:
+end88:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end44
+	JGE    end92
 
-loop43:
+loop91:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -3887,7 +11199,7 @@ loop43:
 	MOVQ         AX, 56(SP)
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
-	JEQ          none45
+	JEQ          none93
 	VMOVUPD      (R9), Z5
 	VADDPD       (BX), Z5, Z4
 	VMOVUPD      (DX), Z5
@@ -3895,9 +11207,9 @@ loop43:
 	VMOVUPD      Z4, (DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end47
+	JGE          end95
 
-loop46:
+loop94:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -3917,9 +11229,9 @@ loop46:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end49
+	JGE         end97
 
-loop48:
+loop96:
 	VMOVUPD     (R9)(R15*1), Z6
 	VMOVUPD     (R11)(R15*1), Z7
 	VFMADD132PD Z6, Z4, Z7
@@ -3929,9 +11241,9 @@ loop48:
 	VMOVUPD     Z8, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop48
+	JLT         loop96
 
-end49:
+end97:
 	VADDPD     (BX)(R12*1), Z4, Z6
 	VADDPD     (BX)(R14*1), Z5, Z4
 	VMOVUPD    (DX)(R12*1), Z5
@@ -3942,25 +11254,25 @@ end49:
 	VMOVUPD    Z4, (DX)(R14*1)
 	ADDQ       $+1, R8
 	CMPQ       R8, 32(SP)
-	JLT        loop46
+	JLT        loop94
 
-end47:
-none45:
+end95:
+none93:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop43
+	JLT  loop91
 
-end44:
+end92:
 	ADDQ $0x00000040, SI
-	JMP  lanes34
+	JMP  lanes85
 
-done35:
+done86:
 	// 1 × 4 lanes at a time
-lanes50:
+lanes98:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done51
+	JGT     done99
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -3975,104 +11287,88 @@ lanes50:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y2
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end53
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end101
 
-loop52:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop100:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end103
+
+loop102:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	LEAQ         (R10)(R8*1), R11
-	VTESTPD      Y3, Y3
-	JEQ          none54
-	VMOVUPD      (R10)(DI*1), Y4
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end56
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VMOVUPD      (R12)(DI*1), Y6
+	VMULPD       (R13)(R10*1), Y6, Y5
+	VANDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop102
 
-loop55:
-	VMULPD    (R11)(R12*1), Y4, Y5
-	VMOVUPD   (DX)(R12*1), Y6
-	VBLENDVPD Y3, Y5, Y6, Y5
-	VMOVUPD   Y5, (DX)(R12*1)
-	ADDQ      DI, R12
-	CMPQ      R12, R10
-	JLT       loop55
-
-end56:
-none54:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop52
-
-end53:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end58
-
-loop57:
-	VMOVUPD      (DX)(R10*1), Y4
-	VMOVUPD      Y4, Y5
+end103:
+	VMOVUPD      Y3, Y5
 	VPSRLQ       $0x01, Y5, Y5
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VPSUBQ       Y5, Y1, Y5
-	VMULPD       Y5, Y4, Y6
+	VMULPD       Y5, Y3, Y6
 	VFNMADD213PD constants<>+64(SB), Y5, Y6
 	VMULPD       Y6, Y5, Y7
-	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  constants<>+704(SB), Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
 	VFMADD213PD  constants<>+608(SB), Y6, Y8
 	VFMADD132PD  Y8, Y5, Y7
-	VMULPD       Y7, Y4, Y4
-	VFNMADD213PD constants<>+64(SB), Y7, Y4
-	VMULPD       Y4, Y7, Y5
-	VBROADCASTSD constants<>+704(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VFMADD132PD  Y4, Y7, Y5
-	VMULPD       (R9)(R10*1), Y5, Y3
-	VMOVUPD      Y3, (R9)(R10*1)
+	VMULPD       Y7, Y3, Y3
+	VFNMADD213PD constants<>+64(SB), Y7, Y3
+	VMULPD       Y3, Y7, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y3
+	VFMADD132PD  Y3, Y7, Y5
+	VMULPD       (R9)(R10*1), Y5, Y4
+	VMOVUPD      Y4, (R9)(R10*1)
 	ADDQ         DI, R10
-	CMPQ         R10, R8
-	JLT          loop57
+	CMPQ         R10, DX
+	JLT          loop100
 
-end58:
+end101:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end60
+	JGE    end105
 
-loop59:
+loop104:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -4086,7 +11382,7 @@ loop59:
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
 	VTESTPD      Y3, Y3
-	JEQ          none61
+	JEQ          none106
 	VMOVUPD      (R9), Y5
 	VADDPD       (BX), Y5, Y4
 	VMOVUPD      (DX), Y5
@@ -4094,9 +11390,9 @@ loop59:
 	VMOVUPD      Y4, (DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end63
+	JGE          end108
 
-loop62:
+loop107:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -4116,9 +11412,9 @@ loop62:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end65
+	JGE         end110
 
-loop64:
+loop109:
 	VMOVUPD     (R9)(R15*1), Y6
 	VMOVUPD     (R11)(R15*1), Y7
 	VFMADD132PD Y6, Y4, Y7
@@ -4128,9 +11424,9 @@ loop64:
 	VMOVUPD     Y8, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop64
+	JLT         loop109
 
-end65:
+end110:
 	VADDPD    (BX)(R12*1), Y4, Y6
 	VADDPD    (BX)(R14*1), Y5, Y4
 	VMOVUPD   (DX)(R12*1), Y5
@@ -4141,28 +11437,28 @@ end65:
 	VMOVUPD   Y4, (DX)(R14*1)
 	ADDQ      $+1, R8
 	CMPQ      R8, 32(SP)
-	JLT       loop62
+	JLT       loop107
 
-end63:
-none61:
+end108:
+none106:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop59
+	JLT  loop104
 
-end60:
+end105:
 	ADDQ $0x00000020, SI
-	JMP  lanes50
+	JMP  lanes98
 
-done51:
+done99:
 	VZEROUPPER
 
-narrow1:
+narrow58:
 	// 1 × 1 lanes at a time
-lanes66:
+lanes111:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done67
+	JGT      done112
 	MOVQ     yLen+16(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -4177,106 +11473,90 @@ lanes66:
 	MOVQ     DX, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     countArg+64(FP), AX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     countArg+56(FP), AX
 	MOVQ     AX, 16(SP)
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     choiceArg+56(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X2
-	MOVQ     yArg+8(FP), DX
-	ADDQ     SI, DX
-	MOVQ     $+0, R9
-	CMPQ     R9, 16(SP)
-	JGE      end69
+	MOVQ     choiceArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     zArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end114
 
-loop68:
-	MOVQ       R9, R10
-	IMULQ      (SP), R10
-	IMULQ      DI, R10
-	ADDQ       24(SP), R10
+loop113:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, R11
+	CMPQ     R11, 16(SP)
+	JGE      end116
+
+loop115:
+	MOVQ       R11, R12
+	IMULQ      (SP), R12
+	IMULQ      DI, R12
+	ADDQ       24(SP), R12
+	LEAQ       (R12)(R8*1), R13
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
-	VMOVDDUP   X1, X3
-	VCMPPD     $0x00, X3, X2, X3
-	LEAQ       (R10)(R8*1), R11
-	VTESTPD    X3, X3
-	JEQ        none70
-	VMOVDDUP   (R10)(DI*1), X4
-	MOVQ       BX, R10
-	IMULQ      DI, R10
-	MOVQ       $+0, R12
-	CMPQ       R12, R10
-	JGE        end72
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	VMOVDDUP   (R13)(R10*1), X5
+	VMOVDDUP   (R12)(DI*1), X6
+	VMULPD     X6, X5, X5
+	VANDPD     X5, X4, X4
+	VADDPD     X4, X3, X3
+	ADDQ       $+1, R11
+	CMPQ       R11, 16(SP)
+	JLT        loop115
 
-loop71:
-	VMOVDDUP  (R11)(R12*1), X5
-	VMULPD    X4, X5, X5
-	VMOVDDUP  (DX)(R12*1), X6
-	VBLENDVPD X3, X5, X6, X5
-	VMOVSD    X5, (DX)(R12*1)
-	ADDQ      DI, R12
-	CMPQ      R12, R10
-	JLT       loop71
-
-end72:
-none70:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop68
-
-end69:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end74
-
-loop73:
-	VMOVDDUP     (R9)(R10*1), X3
-	VMOVDDUP     (DX)(R10*1), X4
-	VMOVUPD      X4, X5
+end116:
+	VMOVDDUP     (R9)(R10*1), X4
+	VMOVUPD      X3, X5
 	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+640(SB), X1
+	VMOVDDUP     constants<>+800(SB), X1
 	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X4, X6
+	VMULPD       X5, X3, X6
 	VFNMADD213PD constants<>+64(SB), X5, X6
 	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+672(SB), X8
-	VFMADD213PD  constants<>+704(SB), X6, X8
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
 	VFMADD213PD  constants<>+608(SB), X6, X8
 	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X4, X4
-	VFNMADD213PD constants<>+64(SB), X7, X4
-	VMULPD       X4, X7, X5
-	VMOVDDUP     constants<>+704(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X4
-	VFMADD132PD  X4, X7, X5
-	VMULPD       X5, X3, X3
-	VMOVSD       X3, (R9)(R10*1)
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (R9)(R10*1)
 	ADDQ         DI, R10
-	CMPQ         R10, R8
-	JLT          loop73
+	CMPQ         R10, DX
+	JLT          loop113
 
-end74:
+end114:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end76
+	JGE    end118
 
-loop75:
+loop117:
 	VXORPD     X1, X1, X1
 	MOVQ       48(SP), AX
 	VCVTSI2SDQ AX, X1, X1
@@ -4290,7 +11570,7 @@ loop75:
 	ADDQ       8(SP), AX
 	MOVQ       AX, 56(SP)
 	VTESTPD    X3, X3
-	JEQ        none77
+	JEQ        none119
 	VMOVDDUP   (BX), X4
 	VMOVDDUP   (R9), X5
 	VADDPD     X5, X4, X4
@@ -4299,9 +11579,9 @@ loop75:
 	VMOVSD     X4, (DX)
 	MOVQ       $+0, R8
 	CMPQ       R8, 32(SP)
-	JGE        end79
+	JGE        end121
 
-loop78:
+loop120:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -4322,9 +11602,9 @@ loop78:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end81
+	JGE         end123
 
-loop80:
+loop122:
 	VMOVDDUP    (R9)(R15*1), X6
 	VMOVDDUP    (R11)(R15*1), X7
 	VFMADD132PD X6, X4, X7
@@ -4334,9 +11614,9 @@ loop80:
 	VMOVUPD     X8, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop80
+	JLT         loop122
 
-end81:
+end123:
 	VMOVDDUP  (BX)(R12*1), X6
 	VADDPD    X4, X6, X6
 	VMOVDDUP  (BX)(R14*1), X4
@@ -4349,36 +11629,7857 @@ end81:
 	VMOVSD    X4, (DX)(R14*1)
 	ADDQ      $+1, R8
 	CMPQ      R8, 32(SP)
-	JLT       loop78
+	JLT       loop120
 
-end79:
-none77:
+end121:
+none119:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop75
+	JLT  loop117
 
-end76:
+end118:
 	ADDQ $0x00000008, SI
-	JMP  lanes66
+	JMP  lanes111
 
-done67:
+done112:
 	RET
 
-// func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, zLen int, normalsArg *float64, choiceArg *float64, countArg int)
-TEXT ·WalkAVX2(SB), $64-72
+// func WalkAVX2(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, normalsArg *float64, choiceArg *float64, countArg int)
+TEXT ·WalkAVX2(SB), $64-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ yLen+16(FP), $+1
+	JNE  other2
+	CMPQ countArg+56(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done5
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (BX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     (BX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R8), X4
+	VBLENDVPD    X2, X3, X4, X2
+	VMOVSD       X2, (R8)
+	ADDQ         $0x00000008, SI
+	JMP          lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VADDPD       (DX), Y6, Y4
+	VADDPD       32(DX), Y7, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VBLENDVPD    Y3, Y5, Y7, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ yLen+16(FP), $+1
+	JNE  other8
+	CMPQ countArg+56(FP), $+3
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done11
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (BX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     (BX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R8), X5
+	VBLENDVPD    X3, X4, X5, X3
+	VMOVSD       X3, (R8)
+	VCMPPD       $0x00, constants<>+64(SB), X2, X3
+	VMOVDDUP     (DX), X4
+	VMOVDDUP     (BX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R8), X5
+	VBLENDVPD    X3, X4, X5, X3
+	VMOVSD       X3, (R8)
+	VCMPPD       $0x00, constants<>+288(SB), X2, X2
+	VMOVDDUP     (DX), X3
+	VMOVDDUP     (BX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R8), X4
+	VBLENDVPD    X2, X3, X4, X2
+	VMOVSD       X2, (R8)
+	ADDQ         $0x00000008, SI
+	JMP          lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), DX
+	ADDQ         SI, DX
+	MOVQ         yArg+8(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VADDPD       (DX), Y8, Y6
+	VADDPD       32(DX), Y9, Y7
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y5
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VADDPD       (DX), Y8, Y6
+	VADDPD       32(DX), Y9, Y7
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y3
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VADDPD       (DX), Y6, Y4
+	VADDPD       32(DX), Y7, Y5
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VBLENDVPD    Y3, Y5, Y7, Y3
+	VMOVUPD      Y2, (R8)
+	VMOVUPD      Y3, 32(R8)
+	ADDQ         $0x00000040, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ yLen+16(FP), $+2
+	JNE  other14
+	CMPQ countArg+56(FP), $+1
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done17
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX)(DI*4), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X2, X2
+	JEQ          none18
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (DX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     (DX), X3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (R8), X5
+	VADDPD       X3, X5, X5
+	VMOVDDUP     (R8)(DI*1), X3
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X5, X4, X5
+	VMOVSD       X5, (R9)
+	VMOVDDUP     (R9)(DI*1), X4
+	VBLENDVPD    X2, X3, X4, X2
+	VMOVSD       X2, (R9)(DI*1)
+
+none18:
+	ADDQ $0x00000008, SI
+	JMP  lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes19:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done20
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*4), Y8, Y6
+	VMULPD       32(BX)(DI*4), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none21
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VADDPD       (R8), Y6, Y4
+	VADDPD       32(R8), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VADDPD       (R8), Y4, Y8
+	VADDPD       32(R8), Y5, Y9
+	VADDPD       (R8)(DI*1), Y6, Y4
+	VADDPD       32(R8)(DI*1), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y8, Y6, Y8
+	VBLENDVPD    Y3, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)
+	VMOVUPD      Y9, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y2
+	VBLENDVPD    Y3, Y5, Y7, Y3
+	VMOVUPD      Y2, (R9)(DI*1)
+	VMOVUPD      Y3, 32(R9)(DI*1)
+
+none21:
+	ADDQ $0x00000040, SI
+	JMP  lanes19
+
+done20:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ yLen+16(FP), $+2
+	JNE  other22
+	CMPQ countArg+56(FP), $+3
+	JNE  other22
+	CMPQ DI, $+32
+	JGE  wide23
+
+	// 1 × 1 lanes at a time
+lanes24:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX)(DI*4), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (BX)(DI*8), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (BX)(DI*8), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X3, X3
+	JEQ          none26
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     (DX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)
+	VMOVDDUP     (DX), X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (R8), X6
+	VADDPD       X4, X6, X6
+	VMOVDDUP     (R8)(DI*1), X4
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X6, X5, X6
+	VMOVSD       X6, (R9)
+	VMOVDDUP     (R9)(DI*1), X5
+	VBLENDVPD    X3, X4, X5, X3
+	VMOVSD       X3, (R9)(DI*1)
+
+none26:
+	VCMPPD      $0x00, constants<>+64(SB), X2, X3
+	VTESTPD     X3, X3
+	JEQ         none27
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    (DX), X5
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)
+	VMOVDDUP    (DX), X4
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (R8), X6
+	VADDPD      X4, X6, X6
+	VMOVDDUP    (R8)(DI*1), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X6, X5, X6
+	VMOVSD      X6, (R9)
+	VMOVDDUP    (R9)(DI*1), X5
+	VBLENDVPD   X3, X4, X5, X3
+	VMOVSD      X3, (R9)(DI*1)
+
+none27:
+	VCMPPD      $0x00, constants<>+288(SB), X2, X2
+	VTESTPD     X2, X2
+	JEQ         none28
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (DX), X4
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)
+	VMOVDDUP    (DX), X3
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (R8), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    (R8)(DI*1), X3
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X5, X4, X5
+	VMOVSD      X5, (R9)
+	VMOVDDUP    (R9)(DI*1), X4
+	VBLENDVPD   X2, X3, X4, X2
+	VMOVSD      X2, (R9)(DI*1)
+
+none28:
+	ADDQ $0x00000008, SI
+	JMP  lanes24
+
+done25:
+	RET
+
+wide23:
+	// 2 × 4 lanes at a time
+lanes29:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done30
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*4), Y8, Y6
+	VMULPD       32(BX)(DI*4), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	VMOVUPD      (BX)(DI*8), Y10
+	VMOVUPD      32(BX)(DI*8), Y11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	VMOVUPD      (BX)(DI*8), Y10
+	VMOVUPD      32(BX)(DI*8), Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000013, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none31
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VADDPD       (R8), Y8, Y6
+	VADDPD       32(R8), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y7, 32(R9)
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      (DX)(DI*1), Y10
+	VMOVUPD      32(DX)(DI*1), Y11
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VADDPD       (R8), Y6, Y10
+	VADDPD       32(R8), Y7, Y11
+	VADDPD       (R8)(DI*1), Y8, Y6
+	VADDPD       32(R8)(DI*1), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y10
+	VBLENDVPD    Y5, Y11, Y9, Y11
+	VMOVUPD      Y10, (R9)
+	VMOVUPD      Y11, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y8
+	VMOVUPD      32(R9)(DI*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*1)
+	VMOVUPD      Y5, 32(R9)(DI*1)
+
+none31:
+	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
+	VORPD       Y5, Y4, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none32
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VADDPD      (R8), Y8, Y6
+	VADDPD      32(R8), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VADDPD      (R8), Y6, Y10
+	VADDPD      32(R8), Y7, Y11
+	VADDPD      (R8)(DI*1), Y8, Y6
+	VADDPD      32(R8)(DI*1), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y10, Y8, Y10
+	VBLENDVPD   Y5, Y11, Y9, Y11
+	VMOVUPD     Y10, (R9)
+	VMOVUPD     Y11, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y8
+	VMOVUPD     32(R9)(DI*1), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y4
+	VBLENDVPD   Y5, Y7, Y9, Y5
+	VMOVUPD     Y4, (R9)(DI*1)
+	VMOVUPD     Y5, 32(R9)(DI*1)
+
+none32:
+	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none33
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VADDPD      (R8), Y6, Y4
+	VADDPD      32(R8), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VADDPD      (R8), Y4, Y8
+	VADDPD      32(R8), Y5, Y9
+	VADDPD      (R8)(DI*1), Y6, Y4
+	VADDPD      32(R8)(DI*1), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)
+	VMOVUPD     Y9, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y6
+	VMOVUPD     32(R9)(DI*1), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y2
+	VBLENDVPD   Y3, Y5, Y7, Y3
+	VMOVUPD     Y2, (R9)(DI*1)
+	VMOVUPD     Y3, 32(R9)(DI*1)
+
+none33:
+	ADDQ $0x00000040, SI
+	JMP  lanes29
+
+done30:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ yLen+16(FP), $+3
+	JNE  other34
+	CMPQ countArg+56(FP), $+1
+	JNE  other34
+	CMPQ DI, $+32
+	JGE  wide35
+
+	// 1 × 1 lanes at a time
+lanes36:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X2, X2
+	JEQ          none38
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (DX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     (DX)(DI*1), X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*2), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	VMOVDDUP     (BX)(DI*8), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (R8)(DI*1), X4
+	VADDPD       X6, X4, X4
+	VMOVDDUP     (R8)(DI*2), X5
+	VADDPD       X3, X5, X5
+	VMOVDDUP     (R9)(DI*1), X3
+	VBLENDVPD    X2, X4, X3, X4
+	VMOVSD       X4, (R9)(DI*1)
+	VMOVDDUP     (R9)(DI*2), X3
+	VBLENDVPD    X2, X5, X3, X2
+	VMOVSD       X2, (R9)(DI*2)
+
+none38:
+	ADDQ $0x00000008, SI
+	JMP  lanes36
+
+done37:
+	RET
+
+wide35:
+	// 2 × 4 lanes at a time
+lanes39:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none41
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VADDPD       (R8), Y6, Y4
+	VADDPD       32(R8), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VMOVUPD      (BX)(DI*8), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(DI*8), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VADDPD       (R8)(DI*1), Y10, Y6
+	VADDPD       32(R8)(DI*1), Y11, Y7
+	VADDPD       (R8)(DI*2), Y4, Y8
+	VADDPD       32(R8)(DI*2), Y5, Y9
+	VMOVUPD      (R9)(DI*1), Y4
+	VMOVUPD      32(R9)(DI*1), Y5
+	VBLENDVPD    Y2, Y6, Y4, Y6
+	VBLENDVPD    Y3, Y7, Y5, Y7
+	VMOVUPD      Y6, (R9)(DI*1)
+	VMOVUPD      Y7, 32(R9)(DI*1)
+	VMOVUPD      (R9)(DI*2), Y4
+	VMOVUPD      32(R9)(DI*2), Y5
+	VBLENDVPD    Y2, Y8, Y4, Y2
+	VBLENDVPD    Y3, Y9, Y5, Y3
+	VMOVUPD      Y2, (R9)(DI*2)
+	VMOVUPD      Y3, 32(R9)(DI*2)
+
+none41:
+	ADDQ $0x00000040, SI
+	JMP  lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other34:
+	CMPQ yLen+16(FP), $+3
+	JNE  other42
+	CMPQ countArg+56(FP), $+3
+	JNE  other42
+	CMPQ DI, $+32
+	JGE  wide43
+
+	// 1 × 1 lanes at a time
+lanes44:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done45
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X3, X3
+	JEQ          none46
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     (DX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*2), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	VMOVDDUP     (BX)(DI*8), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (R8)(DI*1), X5
+	VADDPD       X7, X5, X5
+	VMOVDDUP     (R8)(DI*2), X6
+	VADDPD       X4, X6, X6
+	VMOVDDUP     (R9)(DI*1), X4
+	VBLENDVPD    X3, X5, X4, X5
+	VMOVSD       X5, (R9)(DI*1)
+	VMOVDDUP     (R9)(DI*2), X4
+	VBLENDVPD    X3, X6, X4, X3
+	VMOVSD       X3, (R9)(DI*2)
+
+none46:
+	VCMPPD      $0x00, constants<>+64(SB), X2, X3
+	VTESTPD     X3, X3
+	JEQ         none47
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    (DX), X5
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x00000015, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (R8)(DI*1), X5
+	VADDPD      X7, X5, X5
+	VMOVDDUP    (R8)(DI*2), X6
+	VADDPD      X4, X6, X6
+	VMOVDDUP    (R9)(DI*1), X4
+	VBLENDVPD   X3, X5, X4, X5
+	VMOVSD      X5, (R9)(DI*1)
+	VMOVDDUP    (R9)(DI*2), X4
+	VBLENDVPD   X3, X6, X4, X3
+	VMOVSD      X3, (R9)(DI*2)
+
+none47:
+	VCMPPD      $0x00, constants<>+288(SB), X2, X2
+	VTESTPD     X2, X2
+	JEQ         none48
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (DX), X4
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)
+	VMOVDDUP    (DX)(DI*1), X3
+	IMUL3Q      $0x00000020, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R8)(DI*1), X4
+	VADDPD      X6, X4, X4
+	VMOVDDUP    (R8)(DI*2), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    (R9)(DI*1), X3
+	VBLENDVPD   X2, X4, X3, X4
+	VMOVSD      X4, (R9)(DI*1)
+	VMOVDDUP    (R9)(DI*2), X3
+	VBLENDVPD   X2, X5, X3, X2
+	VMOVSD      X2, (R9)(DI*2)
+
+none48:
+	ADDQ $0x00000008, SI
+	JMP  lanes44
+
+done45:
+	RET
+
+wide43:
+	// 2 × 4 lanes at a time
+lanes49:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done50
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001b, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000011, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001c, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none51
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VADDPD       (R8), Y8, Y6
+	VADDPD       32(R8), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y7, 32(R9)
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	VMOVUPD      (DX)(DI*2), Y10
+	VMOVUPD      32(DX)(DI*2), Y11
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	VMOVUPD      (BX)(DI*8), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(DI*8), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VADDPD       (R8)(DI*1), Y12, Y8
+	VADDPD       32(R8)(DI*1), Y13, Y9
+	VADDPD       (R8)(DI*2), Y6, Y10
+	VADDPD       32(R8)(DI*2), Y7, Y11
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)(DI*1)
+	VMOVUPD      Y9, 32(R9)(DI*1)
+	VMOVUPD      (R9)(DI*2), Y6
+	VMOVUPD      32(R9)(DI*2), Y7
+	VBLENDVPD    Y4, Y10, Y6, Y4
+	VBLENDVPD    Y5, Y11, Y7, Y5
+	VMOVUPD      Y4, (R9)(DI*2)
+	VMOVUPD      Y5, 32(R9)(DI*2)
+
+none51:
+	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
+	VORPD       Y5, Y4, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none52
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VADDPD      (R8), Y8, Y6
+	VADDPD      32(R8), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	IMUL3Q      $0x00000015, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VADDPD      (R8)(DI*1), Y12, Y8
+	VADDPD      32(R8)(DI*1), Y13, Y9
+	VADDPD      (R8)(DI*2), Y6, Y10
+	VADDPD      32(R8)(DI*2), Y7, Y11
+	VMOVUPD     (R9)(DI*1), Y6
+	VMOVUPD     32(R9)(DI*1), Y7
+	VBLENDVPD   Y4, Y8, Y6, Y8
+	VBLENDVPD   Y5, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)(DI*1)
+	VMOVUPD     Y9, 32(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Y6
+	VMOVUPD     32(R9)(DI*2), Y7
+	VBLENDVPD   Y4, Y10, Y6, Y4
+	VBLENDVPD   Y5, Y11, Y7, Y5
+	VMOVUPD     Y4, (R9)(DI*2)
+	VMOVUPD     Y5, 32(R9)(DI*2)
+
+none52:
+	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none53
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VADDPD      (R8), Y6, Y4
+	VADDPD      32(R8), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	VMOVUPD     (DX)(DI*1), Y4
+	VMOVUPD     32(DX)(DI*1), Y5
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	IMUL3Q      $0x00000020, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VADDPD      (R8)(DI*1), Y10, Y6
+	VADDPD      32(R8)(DI*1), Y11, Y7
+	VADDPD      (R8)(DI*2), Y4, Y8
+	VADDPD      32(R8)(DI*2), Y5, Y9
+	VMOVUPD     (R9)(DI*1), Y4
+	VMOVUPD     32(R9)(DI*1), Y5
+	VBLENDVPD   Y2, Y6, Y4, Y6
+	VBLENDVPD   Y3, Y7, Y5, Y7
+	VMOVUPD     Y6, (R9)(DI*1)
+	VMOVUPD     Y7, 32(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Y4
+	VMOVUPD     32(R9)(DI*2), Y5
+	VBLENDVPD   Y2, Y8, Y4, Y2
+	VBLENDVPD   Y3, Y9, Y5, Y3
+	VMOVUPD     Y2, (R9)(DI*2)
+	VMOVUPD     Y3, 32(R9)(DI*2)
+
+none53:
+	ADDQ $0x00000040, SI
+	JMP  lanes49
+
+done50:
+	VZEROUPPER
+	JMP general1
+
+other42:
+	CMPQ yLen+16(FP), $+4
+	JNE  other54
+	CMPQ countArg+56(FP), $+1
+	JNE  other54
+	CMPQ DI, $+32
+	JGE  wide55
+
+	// 1 × 1 lanes at a time
+lanes56:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done57
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X2, X2
+	JEQ          none58
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (DX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     (DX), X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (R8), X5
+	VADDPD       X3, X5, X5
+	VMOVDDUP     (R8)(DI*1), X3
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X5, X4, X5
+	VMOVSD       X5, (R9)
+	VMOVDDUP     (R9)(DI*1), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)(DI*1)
+	VMOVDDUP     (DX)(DI*2), X3
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X3, X6
+	VMOVDDUP     (R8)(DI*2), X3
+	VADDPD       X5, X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VADDPD       X6, X4, X4
+	VMOVDDUP     (R9)(DI*2), X5
+	VBLENDVPD    X2, X3, X5, X3
+	VMOVSD       X3, (R9)(DI*2)
+	VMOVDDUP     (R9)(CX*1), X3
+	VBLENDVPD    X2, X4, X3, X2
+	VMOVSD       X2, (R9)(CX*1)
+
+none58:
+	ADDQ $0x00000008, SI
+	JMP  lanes56
+
+done57:
+	RET
+
+wide55:
+	// 2 × 4 lanes at a time
+lanes59:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done60
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none61
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VADDPD       (R8), Y6, Y4
+	VADDPD       32(R8), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VADDPD       (R8), Y4, Y8
+	VADDPD       32(R8), Y5, Y9
+	VADDPD       (R8)(DI*1), Y6, Y4
+	VADDPD       32(R8)(DI*1), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y8, Y6, Y8
+	VBLENDVPD    Y3, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)
+	VMOVUPD      Y9, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)(DI*1)
+	VMOVUPD      Y5, 32(R9)(DI*1)
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       (R8)(DI*2), Y8, Y4
+	VADDPD       32(R8)(DI*2), Y9, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y10, Y6
+	VADDPD       32(R8)(CX*1), Y11, Y7
+	VMOVUPD      (R9)(DI*2), Y8
+	VMOVUPD      32(R9)(DI*2), Y9
+	VBLENDVPD    Y2, Y4, Y8, Y4
+	VBLENDVPD    Y3, Y5, Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*2)
+	VMOVUPD      Y5, 32(R9)(DI*2)
+	VMOVUPD      (R9)(CX*1), Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+
+none61:
+	ADDQ $0x00000040, SI
+	JMP  lanes59
+
+done60:
+	VZEROUPPER
+	JMP general1
+
+other54:
+	CMPQ yLen+16(FP), $+4
+	JNE  other62
+	CMPQ countArg+56(FP), $+3
+	JNE  other62
+	CMPQ DI, $+32
+	JGE  wide63
+
+	// 1 × 1 lanes at a time
+lanes64:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done65
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X3, X3
+	JEQ          none66
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     (DX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)
+	VMOVDDUP     (DX), X4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (R8), X6
+	VADDPD       X4, X6, X6
+	VMOVDDUP     (R8)(DI*1), X4
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X6, X5, X6
+	VMOVSD       X6, (R9)
+	VMOVDDUP     (R9)(DI*1), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)(DI*1)
+	VMOVDDUP     (DX)(DI*2), X4
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (DX)(DI*1), X5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X7, X6
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X5, X4, X7
+	VMOVDDUP     (R8)(DI*2), X4
+	VADDPD       X6, X4, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X5
+	VADDPD       X7, X5, X5
+	VMOVDDUP     (R9)(DI*2), X6
+	VBLENDVPD    X3, X4, X6, X4
+	VMOVSD       X4, (R9)(DI*2)
+	VMOVDDUP     (R9)(CX*1), X4
+	VBLENDVPD    X3, X5, X4, X3
+	VMOVSD       X3, (R9)(CX*1)
+
+none66:
+	VCMPPD      $0x00, constants<>+64(SB), X2, X3
+	VTESTPD     X3, X3
+	JEQ         none67
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    (DX), X5
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)
+	VMOVDDUP    (DX), X4
+	IMUL3Q      $0x0000001a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (R8), X6
+	VADDPD      X4, X6, X6
+	VMOVDDUP    (R8)(DI*1), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X6, X5, X6
+	VMOVSD      X6, (R9)
+	VMOVDDUP    (R9)(DI*1), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)(DI*1)
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X5, X4, X7
+	VMOVDDUP    (R8)(DI*2), X4
+	VADDPD      X6, X4, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VADDPD      X7, X5, X5
+	VMOVDDUP    (R9)(DI*2), X6
+	VBLENDVPD   X3, X4, X6, X4
+	VMOVSD      X4, (R9)(DI*2)
+	VMOVDDUP    (R9)(CX*1), X4
+	VBLENDVPD   X3, X5, X4, X3
+	VMOVSD      X3, (R9)(CX*1)
+
+none67:
+	VCMPPD      $0x00, constants<>+288(SB), X2, X2
+	VTESTPD     X2, X2
+	JEQ         none68
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (DX), X4
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)
+	VMOVDDUP    (DX), X3
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (R8), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    (R8)(DI*1), X3
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X5, X4, X5
+	VMOVSD      X5, (R9)
+	VMOVDDUP    (R9)(DI*1), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)(DI*1)
+	VMOVDDUP    (DX)(DI*2), X3
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X3, X6
+	VMOVDDUP    (R8)(DI*2), X3
+	VADDPD      X5, X3, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X4
+	VADDPD      X6, X4, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VBLENDVPD   X2, X3, X5, X3
+	VMOVSD      X3, (R9)(DI*2)
+	VMOVDDUP    (R9)(CX*1), X3
+	VBLENDVPD   X2, X4, X3, X2
+	VMOVSD      X2, (R9)(CX*1)
+
+none68:
+	ADDQ $0x00000008, SI
+	JMP  lanes64
+
+done65:
+	RET
+
+wide63:
+	// 2 × 4 lanes at a time
+lanes69:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done70
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000016, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000017, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000018, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000019, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none71
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VADDPD       (R8), Y8, Y6
+	VADDPD       32(R8), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y7, 32(R9)
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      (DX)(DI*1), Y10
+	VMOVUPD      32(DX)(DI*1), Y11
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VADDPD       (R8), Y6, Y10
+	VADDPD       32(R8), Y7, Y11
+	VADDPD       (R8)(DI*1), Y8, Y6
+	VADDPD       32(R8)(DI*1), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y10
+	VBLENDVPD    Y5, Y11, Y9, Y11
+	VMOVUPD      Y10, (R9)
+	VMOVUPD      Y11, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y8
+	VMOVUPD      32(R9)(DI*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)(DI*1)
+	VMOVUPD      Y7, 32(R9)(DI*1)
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y10
+	VMOVUPD      32(DX)(CX*1), Y11
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y7, Y13
+	VADDPD       (R8)(DI*2), Y10, Y6
+	VADDPD       32(R8)(DI*2), Y11, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y12, Y8
+	VADDPD       32(R8)(CX*1), Y13, Y9
+	VMOVUPD      (R9)(DI*2), Y10
+	VMOVUPD      32(R9)(DI*2), Y11
+	VBLENDVPD    Y4, Y6, Y10, Y6
+	VBLENDVPD    Y5, Y7, Y11, Y7
+	VMOVUPD      Y6, (R9)(DI*2)
+	VMOVUPD      Y7, 32(R9)(DI*2)
+	VMOVUPD      (R9)(CX*1), Y6
+	VMOVUPD      32(R9)(CX*1), Y7
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+
+none71:
+	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
+	VORPD       Y5, Y4, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none72
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VADDPD      (R8), Y8, Y6
+	VADDPD      32(R8), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	IMUL3Q      $0x0000001a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VADDPD      (R8), Y6, Y10
+	VADDPD      32(R8), Y7, Y11
+	VADDPD      (R8)(DI*1), Y8, Y6
+	VADDPD      32(R8)(DI*1), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y10, Y8, Y10
+	VBLENDVPD   Y5, Y11, Y9, Y11
+	VMOVUPD     Y10, (R9)
+	VMOVUPD     Y11, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y8
+	VMOVUPD     32(R9)(DI*1), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)(DI*1)
+	VMOVUPD     Y7, 32(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x0000001e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y8, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y9, Y7, Y13
+	VADDPD      (R8)(DI*2), Y10, Y6
+	VADDPD      32(R8)(DI*2), Y11, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y12, Y8
+	VADDPD      32(R8)(CX*1), Y13, Y9
+	VMOVUPD     (R9)(DI*2), Y10
+	VMOVUPD     32(R9)(DI*2), Y11
+	VBLENDVPD   Y4, Y6, Y10, Y6
+	VBLENDVPD   Y5, Y7, Y11, Y7
+	VMOVUPD     Y6, (R9)(DI*2)
+	VMOVUPD     Y7, 32(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Y6
+	VMOVUPD     32(R9)(CX*1), Y7
+	VBLENDVPD   Y4, Y8, Y6, Y4
+	VBLENDVPD   Y5, Y9, Y7, Y5
+	VMOVUPD     Y4, (R9)(CX*1)
+	VMOVUPD     Y5, 32(R9)(CX*1)
+
+none72:
+	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none73
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VADDPD      (R8), Y6, Y4
+	VADDPD      32(R8), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VADDPD      (R8), Y4, Y8
+	VADDPD      32(R8), Y5, Y9
+	VADDPD      (R8)(DI*1), Y6, Y4
+	VADDPD      32(R8)(DI*1), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)
+	VMOVUPD     Y9, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y6
+	VMOVUPD     32(R9)(DI*1), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)(DI*1)
+	VMOVUPD     Y5, 32(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Y4
+	VMOVUPD     32(DX)(DI*2), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y5, Y11
+	VADDPD      (R8)(DI*2), Y8, Y4
+	VADDPD      32(R8)(DI*2), Y9, Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y10, Y6
+	VADDPD      32(R8)(CX*1), Y11, Y7
+	VMOVUPD     (R9)(DI*2), Y8
+	VMOVUPD     32(R9)(DI*2), Y9
+	VBLENDVPD   Y2, Y4, Y8, Y4
+	VBLENDVPD   Y3, Y5, Y9, Y5
+	VMOVUPD     Y4, (R9)(DI*2)
+	VMOVUPD     Y5, 32(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Y4
+	VMOVUPD     32(R9)(CX*1), Y5
+	VBLENDVPD   Y2, Y6, Y4, Y2
+	VBLENDVPD   Y3, Y7, Y5, Y3
+	VMOVUPD     Y2, (R9)(CX*1)
+	VMOVUPD     Y3, 32(R9)(CX*1)
+
+none73:
+	ADDQ $0x00000040, SI
+	JMP  lanes69
+
+done70:
+	VZEROUPPER
+	JMP general1
+
+other62:
+	CMPQ yLen+16(FP), $+5
+	JNE  other74
+	CMPQ countArg+56(FP), $+1
+	JNE  other74
+	CMPQ DI, $+32
+	JGE  wide75
+
+	// 1 × 1 lanes at a time
+lanes76:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done77
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*4), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X2, X2
+	JEQ          none78
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (DX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     (DX)(DI*1), X3
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*2), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (R8)(DI*1), X4
+	VADDPD       X6, X4, X4
+	VMOVDDUP     (R8)(DI*2), X5
+	VADDPD       X3, X5, X5
+	VMOVDDUP     (R9)(DI*1), X3
+	VBLENDVPD    X2, X4, X3, X4
+	VMOVSD       X4, (R9)(DI*1)
+	VMOVDDUP     (R9)(DI*2), X3
+	VBLENDVPD    X2, X5, X3, X5
+	VMOVSD       X5, (R9)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X3
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*4), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X3, X6
+	VMOVDDUP     (DX)(DI*2), X3
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X3, X5, X4
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X3, X6, X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R8)(DI*4), X4
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9)(CX*1), X5
+	VBLENDVPD    X2, X3, X5, X3
+	VMOVSD       X3, (R9)(CX*1)
+	VMOVDDUP     (R9)(DI*4), X3
+	VBLENDVPD    X2, X4, X3, X2
+	VMOVSD       X2, (R9)(DI*4)
+
+none78:
+	ADDQ $0x00000008, SI
+	JMP  lanes76
+
+done77:
+	RET
+
+wide75:
+	// 2 × 4 lanes at a time
+lanes79:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done80
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*4), Y8, Y6
+	VMULPD       32(DX)(DI*4), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*4)
+	VMOVUPD      Y7, 32(DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none81
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VADDPD       (R8), Y6, Y4
+	VADDPD       32(R8), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      32(DX)(DI*2), Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VADDPD       (R8)(DI*1), Y10, Y6
+	VADDPD       32(R8)(DI*1), Y11, Y7
+	VADDPD       (R8)(DI*2), Y4, Y8
+	VADDPD       32(R8)(DI*2), Y5, Y9
+	VMOVUPD      (R9)(DI*1), Y4
+	VMOVUPD      32(R9)(DI*1), Y5
+	VBLENDVPD    Y2, Y6, Y4, Y6
+	VBLENDVPD    Y3, Y7, Y5, Y7
+	VMOVUPD      Y6, (R9)(DI*1)
+	VMOVUPD      Y7, 32(R9)(DI*1)
+	VMOVUPD      (R9)(DI*2), Y4
+	VMOVUPD      32(R9)(DI*2), Y5
+	VBLENDVPD    Y2, Y8, Y4, Y8
+	VBLENDVPD    Y3, Y9, Y5, Y9
+	VMOVUPD      Y8, (R9)(DI*2)
+	VMOVUPD      Y9, 32(R9)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VMOVUPD      32(DX)(CX*1), Y5
+	VMOVUPD      (DX)(DI*4), Y8
+	VMOVUPD      32(DX)(DI*4), Y9
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y5, Y11
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y4, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y5, Y11, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y6, Y4
+	VADDPD       32(R8)(CX*1), Y7, Y5
+	VADDPD       (R8)(DI*4), Y8, Y6
+	VADDPD       32(R8)(DI*4), Y9, Y7
+	VMOVUPD      (R9)(CX*1), Y8
+	VMOVUPD      32(R9)(CX*1), Y9
+	VBLENDVPD    Y2, Y4, Y8, Y4
+	VBLENDVPD    Y3, Y5, Y9, Y5
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+	VMOVUPD      (R9)(DI*4), Y4
+	VMOVUPD      32(R9)(DI*4), Y5
+	VBLENDVPD    Y2, Y6, Y4, Y2
+	VBLENDVPD    Y3, Y7, Y5, Y3
+	VMOVUPD      Y2, (R9)(DI*4)
+	VMOVUPD      Y3, 32(R9)(DI*4)
+
+none81:
+	ADDQ $0x00000040, SI
+	JMP  lanes79
+
+done80:
+	VZEROUPPER
+	JMP general1
+
+other74:
+	CMPQ yLen+16(FP), $+5
+	JNE  other82
+	CMPQ countArg+56(FP), $+3
+	JNE  other82
+	CMPQ DI, $+32
+	JGE  wide83
+
+	// 1 × 1 lanes at a time
+lanes84:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done85
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*4), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X3, X3
+	JEQ          none86
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     (DX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*2), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (R8)(DI*1), X5
+	VADDPD       X7, X5, X5
+	VMOVDDUP     (R8)(DI*2), X6
+	VADDPD       X4, X6, X6
+	VMOVDDUP     (R9)(DI*1), X4
+	VBLENDVPD    X3, X5, X4, X5
+	VMOVSD       X5, (R9)(DI*1)
+	VMOVDDUP     (R9)(DI*2), X4
+	VBLENDVPD    X3, X6, X4, X6
+	VMOVSD       X6, (R9)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*4), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (DX)(DI*1), X5
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X7, X6
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X5, X4, X7
+	VMOVDDUP     (DX)(DI*2), X4
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X7, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R8)(DI*4), X5
+	VADDPD       X6, X5, X5
+	VMOVDDUP     (R9)(CX*1), X6
+	VBLENDVPD    X3, X4, X6, X4
+	VMOVSD       X4, (R9)(CX*1)
+	VMOVDDUP     (R9)(DI*4), X4
+	VBLENDVPD    X3, X5, X4, X3
+	VMOVSD       X3, (R9)(DI*4)
+
+none86:
+	VCMPPD      $0x00, constants<>+64(SB), X2, X3
+	VTESTPD     X3, X3
+	JEQ         none87
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    (DX), X5
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x00000024, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*2), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x00000022, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x00000023, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (R8)(DI*1), X5
+	VADDPD      X7, X5, X5
+	VMOVDDUP    (R8)(DI*2), X6
+	VADDPD      X4, X6, X6
+	VMOVDDUP    (R9)(DI*1), X4
+	VBLENDVPD   X3, X5, X4, X5
+	VMOVSD      X5, (R9)(DI*1)
+	VMOVDDUP    (R9)(DI*2), X4
+	VBLENDVPD   X3, X6, X4, X6
+	VMOVSD      X6, (R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X4
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*4), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x00000025, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x00000028, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	IMUL3Q      $0x00000026, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x00000029, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X5, X4, X7
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000027, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R8)(DI*4), X5
+	VADDPD      X6, X5, X5
+	VMOVDDUP    (R9)(CX*1), X6
+	VBLENDVPD   X3, X4, X6, X4
+	VMOVSD      X4, (R9)(CX*1)
+	VMOVDDUP    (R9)(DI*4), X4
+	VBLENDVPD   X3, X5, X4, X3
+	VMOVSD      X3, (R9)(DI*4)
+
+none87:
+	VCMPPD      $0x00, constants<>+288(SB), X2, X2
+	VTESTPD     X2, X2
+	JEQ         none88
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (DX), X4
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)
+	VMOVDDUP    (DX)(DI*1), X3
+	IMUL3Q      $0x0000003a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R8)(DI*1), X4
+	VADDPD      X6, X4, X4
+	VMOVDDUP    (R8)(DI*2), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    (R9)(DI*1), X3
+	VBLENDVPD   X2, X4, X3, X4
+	VMOVSD      X4, (R9)(DI*1)
+	VMOVDDUP    (R9)(DI*2), X3
+	VBLENDVPD   X2, X5, X3, X5
+	VMOVSD      X5, (R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000041, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x0000003b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x0000003e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x0000003c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x0000003f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X3, X6
+	VMOVDDUP    (DX)(DI*2), X3
+	IMUL3Q      $0x0000003d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X3, X5, X4
+	IMUL3Q      $0x00000040, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X3, X6, X5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X3
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R8)(DI*4), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9)(CX*1), X5
+	VBLENDVPD   X2, X3, X5, X3
+	VMOVSD      X3, (R9)(CX*1)
+	VMOVDDUP    (R9)(DI*4), X3
+	VBLENDVPD   X2, X4, X3, X2
+	VMOVSD      X2, (R9)(DI*4)
+
+none88:
+	ADDQ $0x00000008, SI
+	JMP  lanes84
+
+done85:
+	RET
+
+wide83:
+	// 2 × 4 lanes at a time
+lanes89:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done90
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000033, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001e, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000034, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000001f, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000035, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000020, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000036, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000021, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000037, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*4), Y8, Y6
+	VMULPD       32(DX)(DI*4), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*4)
+	VMOVUPD      Y7, 32(DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none91
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VADDPD       (R8), Y8, Y6
+	VADDPD       32(R8), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y7, 32(R9)
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	VMOVUPD      (DX)(DI*2), Y10
+	VMOVUPD      32(DX)(DI*2), Y11
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VADDPD       (R8)(DI*1), Y12, Y8
+	VADDPD       32(R8)(DI*1), Y13, Y9
+	VADDPD       (R8)(DI*2), Y6, Y10
+	VADDPD       32(R8)(DI*2), Y7, Y11
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)(DI*1)
+	VMOVUPD      Y9, 32(R9)(DI*1)
+	VMOVUPD      (R9)(DI*2), Y6
+	VMOVUPD      32(R9)(DI*2), Y7
+	VBLENDVPD    Y4, Y10, Y6, Y10
+	VBLENDVPD    Y5, Y11, Y7, Y11
+	VMOVUPD      Y10, (R9)(DI*2)
+	VMOVUPD      Y11, 32(R9)(DI*2)
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	VMOVUPD      (DX)(DI*4), Y10
+	VMOVUPD      32(DX)(DI*4), Y11
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y7, Y13
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y8, Y6
+	VADDPD       32(R8)(CX*1), Y9, Y7
+	VADDPD       (R8)(DI*4), Y10, Y8
+	VADDPD       32(R8)(DI*4), Y11, Y9
+	VMOVUPD      (R9)(CX*1), Y10
+	VMOVUPD      32(R9)(CX*1), Y11
+	VBLENDVPD    Y4, Y6, Y10, Y6
+	VBLENDVPD    Y5, Y7, Y11, Y7
+	VMOVUPD      Y6, (R9)(CX*1)
+	VMOVUPD      Y7, 32(R9)(CX*1)
+	VMOVUPD      (R9)(DI*4), Y6
+	VMOVUPD      32(R9)(DI*4), Y7
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+
+none91:
+	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
+	VORPD       Y5, Y4, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none92
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VADDPD      (R8), Y8, Y6
+	VADDPD      32(R8), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	VMOVUPD     (DX)(DI*2), Y10
+	VMOVUPD     32(DX)(DI*2), Y11
+	IMUL3Q      $0x00000024, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x00000022, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x00000023, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VADDPD      (R8)(DI*1), Y12, Y8
+	VADDPD      32(R8)(DI*1), Y13, Y9
+	VADDPD      (R8)(DI*2), Y6, Y10
+	VADDPD      32(R8)(DI*2), Y7, Y11
+	VMOVUPD     (R9)(DI*1), Y6
+	VMOVUPD     32(R9)(DI*1), Y7
+	VBLENDVPD   Y4, Y8, Y6, Y8
+	VBLENDVPD   Y5, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)(DI*1)
+	VMOVUPD     Y9, 32(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Y6
+	VMOVUPD     32(R9)(DI*2), Y7
+	VBLENDVPD   Y4, Y10, Y6, Y10
+	VBLENDVPD   Y5, Y11, Y7, Y11
+	VMOVUPD     Y10, (R9)(DI*2)
+	VMOVUPD     Y11, 32(R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (DX)(DI*4), Y10
+	VMOVUPD     32(DX)(DI*4), Y11
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x00000025, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x00000028, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x00000026, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x00000029, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y8, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y9, Y7, Y13
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	IMUL3Q      $0x00000027, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x0000002a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y13, Y11
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y8, Y6
+	VADDPD      32(R8)(CX*1), Y9, Y7
+	VADDPD      (R8)(DI*4), Y10, Y8
+	VADDPD      32(R8)(DI*4), Y11, Y9
+	VMOVUPD     (R9)(CX*1), Y10
+	VMOVUPD     32(R9)(CX*1), Y11
+	VBLENDVPD   Y4, Y6, Y10, Y6
+	VBLENDVPD   Y5, Y7, Y11, Y7
+	VMOVUPD     Y6, (R9)(CX*1)
+	VMOVUPD     Y7, 32(R9)(CX*1)
+	VMOVUPD     (R9)(DI*4), Y6
+	VMOVUPD     32(R9)(DI*4), Y7
+	VBLENDVPD   Y4, Y8, Y6, Y4
+	VBLENDVPD   Y5, Y9, Y7, Y5
+	VMOVUPD     Y4, (R9)(DI*4)
+	VMOVUPD     Y5, 32(R9)(DI*4)
+
+none92:
+	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none93
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VADDPD      (R8), Y6, Y4
+	VADDPD      32(R8), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	VMOVUPD     (DX)(DI*1), Y4
+	VMOVUPD     32(DX)(DI*1), Y5
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	IMUL3Q      $0x0000003a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VADDPD      (R8)(DI*1), Y10, Y6
+	VADDPD      32(R8)(DI*1), Y11, Y7
+	VADDPD      (R8)(DI*2), Y4, Y8
+	VADDPD      32(R8)(DI*2), Y5, Y9
+	VMOVUPD     (R9)(DI*1), Y4
+	VMOVUPD     32(R9)(DI*1), Y5
+	VBLENDVPD   Y2, Y6, Y4, Y6
+	VBLENDVPD   Y3, Y7, Y5, Y7
+	VMOVUPD     Y6, (R9)(DI*1)
+	VMOVUPD     Y7, 32(R9)(DI*1)
+	VMOVUPD     (R9)(DI*2), Y4
+	VMOVUPD     32(R9)(DI*2), Y5
+	VBLENDVPD   Y2, Y8, Y4, Y8
+	VBLENDVPD   Y3, Y9, Y5, Y9
+	VMOVUPD     Y8, (R9)(DI*2)
+	VMOVUPD     Y9, 32(R9)(DI*2)
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y4
+	VMOVUPD     32(DX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x00000041, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x0000003b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x0000003e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	IMUL3Q      $0x0000003c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x0000003f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y5, Y11
+	VMOVUPD     (DX)(DI*2), Y4
+	VMOVUPD     32(DX)(DI*2), Y5
+	IMUL3Q      $0x0000003d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	IMUL3Q      $0x00000040, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y4, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y5, Y11, Y9
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y6, Y4
+	VADDPD      32(R8)(CX*1), Y7, Y5
+	VADDPD      (R8)(DI*4), Y8, Y6
+	VADDPD      32(R8)(DI*4), Y9, Y7
+	VMOVUPD     (R9)(CX*1), Y8
+	VMOVUPD     32(R9)(CX*1), Y9
+	VBLENDVPD   Y2, Y4, Y8, Y4
+	VBLENDVPD   Y3, Y5, Y9, Y5
+	VMOVUPD     Y4, (R9)(CX*1)
+	VMOVUPD     Y5, 32(R9)(CX*1)
+	VMOVUPD     (R9)(DI*4), Y4
+	VMOVUPD     32(R9)(DI*4), Y5
+	VBLENDVPD   Y2, Y6, Y4, Y2
+	VBLENDVPD   Y3, Y7, Y5, Y3
+	VMOVUPD     Y2, (R9)(DI*4)
+	VMOVUPD     Y3, 32(R9)(DI*4)
+
+none93:
+	ADDQ $0x00000040, SI
+	JMP  lanes89
+
+done90:
+	VZEROUPPER
+	JMP general1
+
+other82:
+	CMPQ yLen+16(FP), $+6
+	JNE  other94
+	CMPQ countArg+56(FP), $+1
+	JNE  other94
+	CMPQ DI, $+32
+	JGE  wide95
+
+	// 1 × 1 lanes at a time
+lanes96:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done97
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VMOVDDUP     (DX)(DI*4), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X2
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X2, X2
+	JEQ          none98
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (DX), X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)
+	VMOVDDUP     (DX), X3
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (DX)(DI*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (R8), X5
+	VADDPD       X3, X5, X5
+	VMOVDDUP     (R8)(DI*1), X3
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (R9), X4
+	VBLENDVPD    X2, X5, X4, X5
+	VMOVSD       X5, (R9)
+	VMOVDDUP     (R9)(DI*1), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)(DI*1)
+	VMOVDDUP     (DX)(DI*2), X3
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X3, X6
+	VMOVDDUP     (R8)(DI*2), X3
+	VADDPD       X5, X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VADDPD       X6, X4, X4
+	VMOVDDUP     (R9)(DI*2), X5
+	VBLENDVPD    X2, X3, X5, X3
+	VMOVSD       X3, (R9)(DI*2)
+	VMOVDDUP     (R9)(CX*1), X3
+	VBLENDVPD    X2, X4, X3, X4
+	VMOVSD       X4, (R9)(CX*1)
+	VMOVDDUP     (DX)(DI*4), X3
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X5
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (DX), X5
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X3, X6
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (BX)(CX*1), X3
+	VFMADD132PD  X5, X4, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X3, X6
+	VMOVDDUP     (DX)(DI*2), X3
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X3, X5, X4
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X3, X6, X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X3
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X3, X4, X6
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X3, X5, X4
+	VMOVDDUP     (R8)(DI*4), X3
+	VADDPD       X6, X3, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X5
+	VADDPD       X4, X5, X5
+	VMOVDDUP     (R9)(DI*4), X4
+	VBLENDVPD    X2, X3, X4, X3
+	VMOVSD       X3, (R9)(DI*4)
+	VMOVDDUP     (R9)(CX*1), X3
+	VBLENDVPD    X2, X5, X3, X2
+	VMOVSD       X2, (R9)(CX*1)
+
+none98:
+	ADDQ $0x00000008, SI
+	JMP  lanes96
+
+done97:
+	RET
+
+wide95:
+	// 2 × 4 lanes at a time
+lanes99:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done100
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*4), Y8, Y6
+	VMULPD       32(DX)(DI*4), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*4)
+	VMOVUPD      Y7, 32(DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y3, Y2, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none101
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VADDPD       (R8), Y6, Y4
+	VADDPD       32(R8), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VADDPD       (R8), Y4, Y8
+	VADDPD       32(R8), Y5, Y9
+	VADDPD       (R8)(DI*1), Y6, Y4
+	VADDPD       32(R8)(DI*1), Y7, Y5
+	VMOVUPD      (R9), Y6
+	VMOVUPD      32(R9), Y7
+	VBLENDVPD    Y2, Y8, Y6, Y8
+	VBLENDVPD    Y3, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)
+	VMOVUPD      Y9, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y6
+	VMOVUPD      32(R9)(DI*1), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)(DI*1)
+	VMOVUPD      Y5, 32(R9)(DI*1)
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       (R8)(DI*2), Y8, Y4
+	VADDPD       32(R8)(DI*2), Y9, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y10, Y6
+	VADDPD       32(R8)(CX*1), Y11, Y7
+	VMOVUPD      (R9)(DI*2), Y8
+	VMOVUPD      32(R9)(DI*2), Y9
+	VBLENDVPD    Y2, Y4, Y8, Y4
+	VBLENDVPD    Y3, Y5, Y9, Y5
+	VMOVUPD      Y4, (R9)(DI*2)
+	VMOVUPD      Y5, 32(R9)(DI*2)
+	VMOVUPD      (R9)(CX*1), Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VBLENDVPD    Y2, Y6, Y4, Y6
+	VBLENDVPD    Y3, Y7, Y5, Y7
+	VMOVUPD      Y6, (R9)(CX*1)
+	VMOVUPD      Y7, 32(R9)(CX*1)
+	VMOVUPD      (DX)(DI*4), Y4
+	VMOVUPD      32(DX)(DI*4), Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y5, Y11
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VFMADD132PD  Y9, Y7, Y5
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      32(DX)(DI*1), Y7
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y4, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y5, Y11
+	VMOVUPD      (DX)(DI*2), Y4
+	VMOVUPD      32(DX)(DI*2), Y5
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y4, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y5, Y11, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VMOVUPD      32(DX)(CX*1), Y5
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y4, Y6, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y5, Y7, Y11
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y4, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y5, Y9, Y7
+	VADDPD       (R8)(DI*4), Y10, Y4
+	VADDPD       32(R8)(DI*4), Y11, Y5
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (R8)(CX*1), Y6, Y8
+	VADDPD       32(R8)(CX*1), Y7, Y9
+	VMOVUPD      (R9)(DI*4), Y6
+	VMOVUPD      32(R9)(DI*4), Y7
+	VBLENDVPD    Y2, Y4, Y6, Y4
+	VBLENDVPD    Y3, Y5, Y7, Y5
+	VMOVUPD      Y4, (R9)(DI*4)
+	VMOVUPD      Y5, 32(R9)(DI*4)
+	VMOVUPD      (R9)(CX*1), Y4
+	VMOVUPD      32(R9)(CX*1), Y5
+	VBLENDVPD    Y2, Y8, Y4, Y2
+	VBLENDVPD    Y3, Y9, Y5, Y3
+	VMOVUPD      Y2, (R9)(CX*1)
+	VMOVUPD      Y3, 32(R9)(CX*1)
+
+none101:
+	ADDQ $0x00000040, SI
+	JMP  lanes99
+
+done100:
+	VZEROUPPER
+	JMP general1
+
+other94:
+	CMPQ yLen+16(FP), $+6
+	JNE  other102
+	CMPQ countArg+56(FP), $+3
+	JNE  other102
+	CMPQ DI, $+32
+	JGE  wide103
+
+	// 1 × 1 lanes at a time
+lanes104:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done105
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX)(DI*8), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000042, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVUPD      X3, X4
+	VPSRLQ       $0x01, X4, X4
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X4, X1, X4
+	VMULPD       X4, X3, X5
+	VFNMADD213PD constants<>+64(SB), X4, X5
+	VMULPD       X5, X4, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD213PD  constants<>+864(SB), X5, X7
+	VFMADD213PD  constants<>+608(SB), X5, X7
+	VFMADD132PD  X7, X4, X6
+	VMULPD       X6, X3, X3
+	VFNMADD213PD constants<>+64(SB), X6, X3
+	VMULPD       X3, X6, X4
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X6, X4
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X3
+	VMULPD       X4, X3, X3
+	VMOVSD       X3, (DX)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000043, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000044, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*2), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000045, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000046, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VMOVDDUP     (DX)(DI*4), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VMOVDDUP     (BX)(DI*1), X5
+	VMULPD       X5, X4, X4
+	VANDPD       X4, X3, X3
+	VADDPD       constants<>+0(SB), X3, X3
+	VCMPPD       $0x00, constants<>+64(SB), X2, X4
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	VCMPPD       $0x00, constants<>+288(SB), X2, X4
+	IMUL3Q       $0x00000047, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMULPD       X6, X5, X5
+	VANDPD       X5, X4, X4
+	VADDPD       X4, X3, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VMOVUPD      X3, X5
+	VPSRLQ       $0x01, X5, X5
+	VMOVDDUP     constants<>+800(SB), X1
+	VPSUBQ       X5, X1, X5
+	VMULPD       X5, X3, X6
+	VFNMADD213PD constants<>+64(SB), X5, X6
+	VMULPD       X6, X5, X7
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
+	VFMADD213PD  constants<>+608(SB), X6, X8
+	VFMADD132PD  X8, X5, X7
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), X2, X3
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VTESTPD      X3, X3
+	JEQ          none106
+	VMOVDDUP     (R8), X4
+	VMOVDDUP     (DX), X5
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)
+	VMOVDDUP     (DX), X4
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VMOVDDUP     (DX)(DI*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (R8), X6
+	VADDPD       X4, X6, X6
+	VMOVDDUP     (R8)(DI*1), X4
+	VADDPD       X5, X4, X4
+	VMOVDDUP     (R9), X5
+	VBLENDVPD    X3, X6, X5, X6
+	VMOVSD       X6, (R9)
+	VMOVDDUP     (R9)(DI*1), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)(DI*1)
+	VMOVDDUP     (DX)(DI*2), X4
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (DX)(DI*1), X5
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X7, X6
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X5, X4, X7
+	VMOVDDUP     (R8)(DI*2), X4
+	VADDPD       X6, X4, X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X5
+	VADDPD       X7, X5, X5
+	VMOVDDUP     (R9)(DI*2), X6
+	VBLENDVPD    X3, X4, X6, X4
+	VMOVSD       X4, (R9)(DI*2)
+	VMOVDDUP     (R9)(CX*1), X4
+	VBLENDVPD    X3, X5, X4, X5
+	VMOVSD       X5, (R9)(CX*1)
+	VMOVDDUP     (DX)(DI*4), X4
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (DX), X6
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X6, X4, X7
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (BX)(CX*1), X4
+	VFMADD132PD  X6, X5, X4
+	VMOVDDUP     (DX)(DI*1), X5
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X5, X7, X6
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X5, X4, X7
+	VMOVDDUP     (DX)(DI*2), X4
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VFMADD132PD  X4, X7, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (BX)(CX*1), X7
+	VFMADD132PD  X4, X5, X7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (BX)(CX*1), X5
+	VFMADD132PD  X4, X6, X5
+	VMOVDDUP     (R8)(DI*4), X4
+	VADDPD       X7, X4, X4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X6
+	VADDPD       X5, X6, X6
+	VMOVDDUP     (R9)(DI*4), X5
+	VBLENDVPD    X3, X4, X5, X4
+	VMOVSD       X4, (R9)(DI*4)
+	VMOVDDUP     (R9)(CX*1), X4
+	VBLENDVPD    X3, X6, X4, X3
+	VMOVSD       X3, (R9)(CX*1)
+
+none106:
+	VCMPPD      $0x00, constants<>+64(SB), X2, X3
+	VTESTPD     X3, X3
+	JEQ         none107
+	VMOVDDUP    (R8), X4
+	VMOVDDUP    (DX), X5
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)
+	VMOVDDUP    (DX), X4
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VMOVDDUP    (DX)(DI*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (R8), X6
+	VADDPD      X4, X6, X6
+	VMOVDDUP    (R8)(DI*1), X4
+	VADDPD      X5, X4, X4
+	VMOVDDUP    (R9), X5
+	VBLENDVPD   X3, X6, X5, X6
+	VMOVSD      X6, (R9)
+	VMOVDDUP    (R9)(DI*1), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)(DI*1)
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000030, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X5, X4, X7
+	VMOVDDUP    (R8)(DI*2), X4
+	VADDPD      X6, X4, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VADDPD      X7, X5, X5
+	VMOVDDUP    (R9)(DI*2), X6
+	VBLENDVPD   X3, X4, X6, X4
+	VMOVSD      X4, (R9)(DI*2)
+	VMOVDDUP    (R9)(CX*1), X4
+	VBLENDVPD   X3, X5, X4, X5
+	VMOVSD      X5, (R9)(CX*1)
+	VMOVDDUP    (DX)(DI*4), X4
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X6
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (DX), X6
+	IMUL3Q      $0x00000031, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X6, X4, X7
+	IMUL3Q      $0x00000035, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X6, X5, X4
+	VMOVDDUP    (DX)(DI*1), X5
+	IMUL3Q      $0x00000032, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X7, X6
+	IMUL3Q      $0x00000036, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X5, X4, X7
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000033, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x00000037, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X4
+	IMUL3Q      $0x00000034, DI, CX
+	VMOVDDUP    (BX)(CX*1), X7
+	VFMADD132PD X4, X5, X7
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	VMOVDDUP    (R8)(DI*4), X4
+	VADDPD      X7, X4, X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R8)(CX*1), X6
+	VADDPD      X5, X6, X6
+	VMOVDDUP    (R9)(DI*4), X5
+	VBLENDVPD   X3, X4, X5, X4
+	VMOVSD      X4, (R9)(DI*4)
+	VMOVDDUP    (R9)(CX*1), X4
+	VBLENDVPD   X3, X6, X4, X3
+	VMOVSD      X3, (R9)(CX*1)
+
+none107:
+	VCMPPD      $0x00, constants<>+288(SB), X2, X2
+	VTESTPD     X2, X2
+	JEQ         none108
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (DX), X4
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)
+	VMOVDDUP    (DX), X3
+	IMUL3Q      $0x00000048, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (R8), X5
+	VADDPD      X3, X5, X5
+	VMOVDDUP    (R8)(DI*1), X3
+	VADDPD      X4, X3, X3
+	VMOVDDUP    (R9), X4
+	VBLENDVPD   X2, X5, X4, X5
+	VMOVSD      X5, (R9)
+	VMOVDDUP    (R9)(DI*1), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)(DI*1)
+	VMOVDDUP    (DX)(DI*2), X3
+	IMUL3Q      $0x0000004d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x00000049, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x0000004b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x0000004a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x0000004c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X3, X6
+	VMOVDDUP    (R8)(DI*2), X3
+	VADDPD      X5, X3, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X4
+	VADDPD      X6, X4, X4
+	VMOVDDUP    (R9)(DI*2), X5
+	VBLENDVPD   X2, X3, X5, X3
+	VMOVSD      X3, (R9)(DI*2)
+	VMOVDDUP    (R9)(CX*1), X3
+	VBLENDVPD   X2, X4, X3, X4
+	VMOVSD      X4, (R9)(CX*1)
+	VMOVDDUP    (DX)(DI*4), X3
+	IMUL3Q      $0x00000056, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (DX), X5
+	IMUL3Q      $0x0000004e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X5, X3, X6
+	IMUL3Q      $0x00000052, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*1), X4
+	IMUL3Q      $0x0000004f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X4, X6, X5
+	IMUL3Q      $0x00000053, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X4, X3, X6
+	VMOVDDUP    (DX)(DI*2), X3
+	IMUL3Q      $0x00000050, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X3, X5, X4
+	IMUL3Q      $0x00000054, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X3, X6, X5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000051, DI, CX
+	VMOVDDUP    (BX)(CX*1), X6
+	VFMADD132PD X3, X4, X6
+	IMUL3Q      $0x00000055, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VFMADD132PD X3, X5, X4
+	VMOVDDUP    (R8)(DI*4), X3
+	VADDPD      X6, X3, X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R8)(CX*1), X5
+	VADDPD      X4, X5, X5
+	VMOVDDUP    (R9)(DI*4), X4
+	VBLENDVPD   X2, X3, X4, X3
+	VMOVSD      X3, (R9)(DI*4)
+	VMOVDDUP    (R9)(CX*1), X3
+	VBLENDVPD   X2, X5, X3, X2
+	VMOVSD      X2, (R9)(CX*1)
+
+none108:
+	ADDQ $0x00000008, SI
+	JMP  lanes104
+
+done105:
+	RET
+
+wide103:
+	// 2 × 4 lanes at a time
+lanes109:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done110
+	MOVQ         choiceArg+48(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         normalsArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VMULPD       (BX)(DI*8), Y8, Y6
+	VMULPD       32(BX)(DI*8), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000025, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000042, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPSRLQ       $0x01, Y6, Y6
+	VPSRLQ       $0x01, Y7, Y7
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y6, Y1, Y6
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y7, Y1, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VFNMADD213PD constants<>+64(SB), Y6, Y8
+	VFNMADD213PD constants<>+64(SB), Y7, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VBROADCASTSD constants<>+832(SB), Y12
+	VFMADD213PD  constants<>+864(SB), Y8, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD213PD  constants<>+864(SB), Y9, Y13
+	VFMADD213PD  constants<>+608(SB), Y8, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD132PD  Y12, Y6, Y10
+	VFMADD132PD  Y13, Y7, Y11
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y10, Y4
+	VFNMADD213PD constants<>+64(SB), Y11, Y5
+	VMULPD       Y4, Y10, Y6
+	VMULPD       Y5, Y11, Y7
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y10, Y6
+	VFMADD132PD  Y5, Y11, Y7
+	MOVQ         zArg+32(FP), DX
+	ADDQ         SI, DX
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000043, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*1), Y8, Y6
+	VMULPD       32(DX)(DI*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000044, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*2), Y8, Y6
+	VMULPD       32(DX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*2)
+	VMOVUPD      Y7, 32(DX)(DI*2)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000045, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000046, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (DX)(DI*4), Y8, Y6
+	VMULPD       32(DX)(DI*4), Y9, Y7
+	VMOVUPD      Y6, (DX)(DI*4)
+	VMOVUPD      Y7, 32(DX)(DI*4)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (BX)(CX*1), Y8, Y6
+	VMULPD       32(BX)(CX*1), Y9, Y7
+	VANDPD       Y6, Y4, Y4
+	VANDPD       Y7, Y5, Y5
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y5, Y5
+	VCMPPD       $0x00, constants<>+64(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y3, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x0000002a, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y6
+	VCMPPD       $0x00, constants<>+288(SB), Y3, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	IMUL3Q       $0x00000047, DI, CX
+	VMULPD       (BX)(CX*1), Y10, Y8
+	VMULPD       32(BX)(CX*1), Y11, Y9
+	VANDPD       Y8, Y6, Y6
+	VANDPD       Y9, Y7, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSRLQ       $0x01, Y8, Y8
+	VPSRLQ       $0x01, Y9, Y9
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y8, Y1, Y8
+	VBROADCASTSD constants<>+800(SB), Y1
+	VPSUBQ       Y9, Y1, Y9
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
+	VFNMADD213PD constants<>+64(SB), Y8, Y10
+	VFNMADD213PD constants<>+64(SB), Y9, Y11
+	VMULPD       Y10, Y8, Y12
+	VMULPD       Y11, Y9, Y13
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
+	VFMADD213PD  constants<>+608(SB), Y10, Y14
+	VFMADD213PD  constants<>+608(SB), Y11, Y15
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (DX)(CX*1), Y8, Y6
+	VMULPD       32(DX)(CX*1), Y9, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y5
+	MOVQ         xArg+24(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+8(FP), R9
+	ADDQ         SI, R9
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none111
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VADDPD       (R8), Y8, Y6
+	VADDPD       32(R8), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y7, 32(R9)
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      (DX)(DI*1), Y10
+	VMOVUPD      32(DX)(DI*1), Y11
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VADDPD       (R8), Y6, Y10
+	VADDPD       32(R8), Y7, Y11
+	VADDPD       (R8)(DI*1), Y8, Y6
+	VADDPD       32(R8)(DI*1), Y9, Y7
+	VMOVUPD      (R9), Y8
+	VMOVUPD      32(R9), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y10
+	VBLENDVPD    Y5, Y11, Y9, Y11
+	VMOVUPD      Y10, (R9)
+	VMOVUPD      Y11, 32(R9)
+	VMOVUPD      (R9)(DI*1), Y8
+	VMOVUPD      32(R9)(DI*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)(DI*1)
+	VMOVUPD      Y7, 32(R9)(DI*1)
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y10
+	VMOVUPD      32(DX)(CX*1), Y11
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y7, Y13
+	VADDPD       (R8)(DI*2), Y10, Y6
+	VADDPD       32(R8)(DI*2), Y11, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VADDPD       (R8)(CX*1), Y12, Y8
+	VADDPD       32(R8)(CX*1), Y13, Y9
+	VMOVUPD      (R9)(DI*2), Y10
+	VMOVUPD      32(R9)(DI*2), Y11
+	VBLENDVPD    Y4, Y6, Y10, Y6
+	VBLENDVPD    Y5, Y7, Y11, Y7
+	VMOVUPD      Y6, (R9)(DI*2)
+	VMOVUPD      Y7, 32(R9)(DI*2)
+	VMOVUPD      (R9)(CX*1), Y6
+	VMOVUPD      32(R9)(CX*1), Y7
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VMOVUPD      Y8, (R9)(CX*1)
+	VMOVUPD      Y9, 32(R9)(CX*1)
+	VMOVUPD      (DX)(DI*4), Y6
+	VMOVUPD      32(DX)(DI*4), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y10
+	VMOVUPD      32(DX)(CX*1), Y11
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y10, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y11, Y7, Y13
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VFMADD132PD  Y10, Y8, Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VFMADD132PD  Y11, Y9, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y8, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y9, Y13, Y11
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y8, Y6, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y9, Y7, Y13
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      32(DX)(DI*2), Y7
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y10
+	VFMADD132PD  Y6, Y12, Y10
+	VMOVUPD      32(BX)(CX*1), Y11
+	VFMADD132PD  Y7, Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VMOVUPD      32(DX)(CX*1), Y7
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (BX)(CX*1), Y12
+	VFMADD132PD  Y6, Y8, Y12
+	VMOVUPD      32(BX)(CX*1), Y13
+	VFMADD132PD  Y7, Y9, Y13
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VFMADD132PD  Y6, Y10, Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VFMADD132PD  Y7, Y11, Y9
+	VADDPD       (R8)(DI*4), Y12, Y6
+	VADDPD       32(R8)(DI*4), Y13, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VADDPD       (R8)(CX*1), Y8, Y10
+	VADDPD       32(R8)(CX*1), Y9, Y11
+	VMOVUPD      (R9)(DI*4), Y8
+	VMOVUPD      32(R9)(DI*4), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (R9)(DI*4)
+	VMOVUPD      Y7, 32(R9)(DI*4)
+	VMOVUPD      (R9)(CX*1), Y6
+	VMOVUPD      32(R9)(CX*1), Y7
+	VBLENDVPD    Y4, Y10, Y6, Y4
+	VBLENDVPD    Y5, Y11, Y7, Y5
+	VMOVUPD      Y4, (R9)(CX*1)
+	VMOVUPD      Y5, 32(R9)(CX*1)
+
+none111:
+	VCMPPD      $0x00, constants<>+64(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+64(SB), Y3, Y5
+	VORPD       Y5, Y4, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none112
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VADDPD      (R8), Y8, Y6
+	VADDPD      32(R8), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	IMUL3Q      $0x0000002b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VADDPD      (R8), Y6, Y10
+	VADDPD      32(R8), Y7, Y11
+	VADDPD      (R8)(DI*1), Y8, Y6
+	VADDPD      32(R8)(DI*1), Y9, Y7
+	VMOVUPD     (R9), Y8
+	VMOVUPD     32(R9), Y9
+	VBLENDVPD   Y4, Y10, Y8, Y10
+	VBLENDVPD   Y5, Y11, Y9, Y11
+	VMOVUPD     Y10, (R9)
+	VMOVUPD     Y11, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y8
+	VMOVUPD     32(R9)(DI*1), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)(DI*1)
+	VMOVUPD     Y7, 32(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	IMUL3Q      $0x00000030, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x0000002c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x0000002e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x0000002d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x0000002f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y8, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y9, Y7, Y13
+	VADDPD      (R8)(DI*2), Y10, Y6
+	VADDPD      32(R8)(DI*2), Y11, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y12, Y8
+	VADDPD      32(R8)(CX*1), Y13, Y9
+	VMOVUPD     (R9)(DI*2), Y10
+	VMOVUPD     32(R9)(DI*2), Y11
+	VBLENDVPD   Y4, Y6, Y10, Y6
+	VBLENDVPD   Y5, Y7, Y11, Y7
+	VMOVUPD     Y6, (R9)(DI*2)
+	VMOVUPD     Y7, 32(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Y6
+	VMOVUPD     32(R9)(CX*1), Y7
+	VBLENDVPD   Y4, Y8, Y6, Y8
+	VBLENDVPD   Y5, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)(CX*1)
+	VMOVUPD     Y9, 32(R9)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y10
+	VMOVUPD     32(DX)(CX*1), Y11
+	IMUL3Q      $0x00000039, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VMOVUPD     (DX), Y10
+	VMOVUPD     32(DX), Y11
+	IMUL3Q      $0x00000031, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y10, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y11, Y7, Y13
+	IMUL3Q      $0x00000035, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y10, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y11, Y9, Y7
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x00000032, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y13, Y11
+	IMUL3Q      $0x00000036, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y8, Y6, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y9, Y7, Y13
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	IMUL3Q      $0x00000033, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x00000037, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y12, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y13, Y11
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	IMUL3Q      $0x00000034, DI, CX
+	VMOVUPD     (BX)(CX*1), Y12
+	VFMADD132PD Y6, Y8, Y12
+	VMOVUPD     32(BX)(CX*1), Y13
+	VFMADD132PD Y7, Y9, Y13
+	IMUL3Q      $0x00000038, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	VADDPD      (R8)(DI*4), Y12, Y6
+	VADDPD      32(R8)(DI*4), Y13, Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (R8)(CX*1), Y8, Y10
+	VADDPD      32(R8)(CX*1), Y9, Y11
+	VMOVUPD     (R9)(DI*4), Y8
+	VMOVUPD     32(R9)(DI*4), Y9
+	VBLENDVPD   Y4, Y6, Y8, Y6
+	VBLENDVPD   Y5, Y7, Y9, Y7
+	VMOVUPD     Y6, (R9)(DI*4)
+	VMOVUPD     Y7, 32(R9)(DI*4)
+	VMOVUPD     (R9)(CX*1), Y6
+	VMOVUPD     32(R9)(CX*1), Y7
+	VBLENDVPD   Y4, Y10, Y6, Y4
+	VBLENDVPD   Y5, Y11, Y7, Y5
+	VMOVUPD     Y4, (R9)(CX*1)
+	VMOVUPD     Y5, 32(R9)(CX*1)
+
+none112:
+	VCMPPD      $0x00, constants<>+288(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+288(SB), Y3, Y3
+	VORPD       Y3, Y2, Y0
+	VTESTPD     Y0, Y0
+	JEQ         none113
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VADDPD      (R8), Y6, Y4
+	VADDPD      32(R8), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	VMOVUPD     (DX), Y4
+	VMOVUPD     32(DX), Y5
+	VMOVUPD     (DX)(DI*1), Y8
+	VMOVUPD     32(DX)(DI*1), Y9
+	IMUL3Q      $0x00000048, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VADDPD      (R8), Y4, Y8
+	VADDPD      32(R8), Y5, Y9
+	VADDPD      (R8)(DI*1), Y6, Y4
+	VADDPD      32(R8)(DI*1), Y7, Y5
+	VMOVUPD     (R9), Y6
+	VMOVUPD     32(R9), Y7
+	VBLENDVPD   Y2, Y8, Y6, Y8
+	VBLENDVPD   Y3, Y9, Y7, Y9
+	VMOVUPD     Y8, (R9)
+	VMOVUPD     Y9, 32(R9)
+	VMOVUPD     (R9)(DI*1), Y6
+	VMOVUPD     32(R9)(DI*1), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)(DI*1)
+	VMOVUPD     Y5, 32(R9)(DI*1)
+	VMOVUPD     (DX)(DI*2), Y4
+	VMOVUPD     32(DX)(DI*2), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x0000004d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x00000049, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x0000004b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	IMUL3Q      $0x0000004a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x0000004c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y5, Y11
+	VADDPD      (R8)(DI*2), Y8, Y4
+	VADDPD      32(R8)(DI*2), Y9, Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VADDPD      (R8)(CX*1), Y10, Y6
+	VADDPD      32(R8)(CX*1), Y11, Y7
+	VMOVUPD     (R9)(DI*2), Y8
+	VMOVUPD     32(R9)(DI*2), Y9
+	VBLENDVPD   Y2, Y4, Y8, Y4
+	VBLENDVPD   Y3, Y5, Y9, Y5
+	VMOVUPD     Y4, (R9)(DI*2)
+	VMOVUPD     Y5, 32(R9)(DI*2)
+	VMOVUPD     (R9)(CX*1), Y4
+	VMOVUPD     32(R9)(CX*1), Y5
+	VBLENDVPD   Y2, Y6, Y4, Y6
+	VBLENDVPD   Y3, Y7, Y5, Y7
+	VMOVUPD     Y6, (R9)(CX*1)
+	VMOVUPD     Y7, 32(R9)(CX*1)
+	VMOVUPD     (DX)(DI*4), Y4
+	VMOVUPD     32(DX)(DI*4), Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x00000056, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	IMUL3Q      $0x0000004e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y8, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y9, Y5, Y11
+	IMUL3Q      $0x00000052, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	IMUL3Q      $0x0000004f, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y6, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y7, Y11, Y9
+	IMUL3Q      $0x00000053, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y6, Y4, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y7, Y5, Y11
+	VMOVUPD     (DX)(DI*2), Y4
+	VMOVUPD     32(DX)(DI*2), Y5
+	IMUL3Q      $0x00000050, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	IMUL3Q      $0x00000054, DI, CX
+	VMOVUPD     (BX)(CX*1), Y8
+	VFMADD132PD Y4, Y10, Y8
+	VMOVUPD     32(BX)(CX*1), Y9
+	VFMADD132PD Y5, Y11, Y9
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y4
+	VMOVUPD     32(DX)(CX*1), Y5
+	IMUL3Q      $0x00000051, DI, CX
+	VMOVUPD     (BX)(CX*1), Y10
+	VFMADD132PD Y4, Y6, Y10
+	VMOVUPD     32(BX)(CX*1), Y11
+	VFMADD132PD Y5, Y7, Y11
+	IMUL3Q      $0x00000055, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y4, Y8, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y5, Y9, Y7
+	VADDPD      (R8)(DI*4), Y10, Y4
+	VADDPD      32(R8)(DI*4), Y11, Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VADDPD      (R8)(CX*1), Y6, Y8
+	VADDPD      32(R8)(CX*1), Y7, Y9
+	VMOVUPD     (R9)(DI*4), Y6
+	VMOVUPD     32(R9)(DI*4), Y7
+	VBLENDVPD   Y2, Y4, Y6, Y4
+	VBLENDVPD   Y3, Y5, Y7, Y5
+	VMOVUPD     Y4, (R9)(DI*4)
+	VMOVUPD     Y5, 32(R9)(DI*4)
+	VMOVUPD     (R9)(CX*1), Y4
+	VMOVUPD     32(R9)(CX*1), Y5
+	VBLENDVPD   Y2, Y8, Y4, Y2
+	VBLENDVPD   Y3, Y9, Y5, Y3
+	VMOVUPD     Y2, (R9)(CX*1)
+	VMOVUPD     Y3, 32(R9)(CX*1)
+
+none113:
+	ADDQ $0x00000040, SI
+	JMP  lanes109
+
+done110:
+	VZEROUPPER
+	JMP general1
+
+other102:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow114
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes115:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done116
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -4393,132 +19494,114 @@ lanes2:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y2
-	VMOVUPD 32(DX), Y3
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end5
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	VMOVUPD 32(R9), Y3
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end118
 
-loop4:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop117:
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end120
+
+loop119:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Y4
-	VCMPPD       $0x00, Y4, Y2, Y5
-	VCMPPD       $0x00, Y4, Y3, Y4
-	LEAQ         (R10)(R8*1), R11
-	VORPD        Y4, Y5, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none6
-	VMOVUPD      (R10)(DI*1), Y6
-	VMOVUPD      32(R10)(DI*1), Y7
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end8
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y6
+	VCMPPD       $0x00, Y6, Y2, Y7
+	VCMPPD       $0x00, Y6, Y3, Y6
+	VMOVUPD      (R12)(DI*1), Y10
+	VMOVUPD      32(R12)(DI*1), Y11
+	VMULPD       (R13)(R10*1), Y10, Y8
+	VMULPD       32(R13)(R10*1), Y11, Y9
+	VANDPD       Y8, Y7, Y7
+	VANDPD       Y9, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VADDPD       Y6, Y5, Y5
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop119
 
-loop7:
-	VMULPD    (R11)(R12*1), Y6, Y8
-	VMULPD    32(R11)(R12*1), Y7, Y9
-	VMOVUPD   (DX)(R12*1), Y10
-	VMOVUPD   32(DX)(R12*1), Y11
-	VBLENDVPD Y5, Y8, Y10, Y8
-	VBLENDVPD Y4, Y9, Y11, Y9
-	VMOVUPD   Y8, (DX)(R12*1)
-	VMOVUPD   Y9, 32(DX)(R12*1)
-	ADDQ      DI, R12
-	CMPQ      R12, R10
-	JLT       loop7
-
-end8:
-none6:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop4
-
-end5:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end10
-
-loop9:
-	VMOVUPD      (DX)(R10*1), Y6
-	VMOVUPD      32(DX)(R10*1), Y7
-	VMOVUPD      Y6, Y8
-	VMOVUPD      Y7, Y9
+end120:
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
 	VPSRLQ       $0x01, Y8, Y8
 	VPSRLQ       $0x01, Y9, Y9
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VPSUBQ       Y8, Y1, Y8
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VPSUBQ       Y9, Y1, Y9
-	VMULPD       Y8, Y6, Y10
-	VMULPD       Y9, Y7, Y11
+	VMULPD       Y8, Y4, Y10
+	VMULPD       Y9, Y5, Y11
 	VFNMADD213PD constants<>+64(SB), Y8, Y10
 	VFNMADD213PD constants<>+64(SB), Y9, Y11
 	VMULPD       Y10, Y8, Y12
 	VMULPD       Y11, Y9, Y13
-	VBROADCASTSD constants<>+672(SB), Y14
-	VFMADD213PD  constants<>+704(SB), Y10, Y14
-	VBROADCASTSD constants<>+672(SB), Y15
-	VFMADD213PD  constants<>+704(SB), Y11, Y15
+	VBROADCASTSD constants<>+832(SB), Y14
+	VFMADD213PD  constants<>+864(SB), Y10, Y14
+	VBROADCASTSD constants<>+832(SB), Y15
+	VFMADD213PD  constants<>+864(SB), Y11, Y15
 	VFMADD213PD  constants<>+608(SB), Y10, Y14
 	VFMADD213PD  constants<>+608(SB), Y11, Y15
 	VFMADD132PD  Y14, Y8, Y12
 	VFMADD132PD  Y15, Y9, Y13
-	VMULPD       Y12, Y6, Y6
-	VMULPD       Y13, Y7, Y7
-	VFNMADD213PD constants<>+64(SB), Y12, Y6
-	VFNMADD213PD constants<>+64(SB), Y13, Y7
-	VMULPD       Y6, Y12, Y8
-	VMULPD       Y7, Y13, Y9
-	VBROADCASTSD constants<>+704(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y7
-	VFMADD132PD  Y6, Y12, Y8
-	VFMADD132PD  Y7, Y13, Y9
-	VMULPD       (R9)(R10*1), Y8, Y4
-	VMULPD       32(R9)(R10*1), Y9, Y5
-	VMOVUPD      Y4, (R9)(R10*1)
-	VMOVUPD      Y5, 32(R9)(R10*1)
+	VMULPD       Y12, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VFNMADD213PD constants<>+64(SB), Y12, Y4
+	VFNMADD213PD constants<>+64(SB), Y13, Y5
+	VMULPD       Y4, Y12, Y8
+	VMULPD       Y5, Y13, Y9
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y4
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y5
+	VFMADD132PD  Y4, Y12, Y8
+	VFMADD132PD  Y5, Y13, Y9
+	VMULPD       (R9)(R10*1), Y8, Y6
+	VMULPD       32(R9)(R10*1), Y9, Y7
+	VMOVUPD      Y6, (R9)(R10*1)
+	VMOVUPD      Y7, 32(R9)(R10*1)
 	ADDQ         DI, R10
-	CMPQ         R10, R8
-	JLT          loop9
+	CMPQ         R10, DX
+	JLT          loop117
 
-end10:
+end118:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end12
+	JGE    end122
 
-loop11:
+loop121:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -4534,7 +19617,7 @@ loop11:
 	MOVQ         AX, 56(SP)
 	VORPD        Y4, Y5, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none13
+	JEQ          none123
 	VMOVUPD      (R9), Y8
 	VMOVUPD      32(R9), Y9
 	VADDPD       (BX), Y8, Y6
@@ -4547,9 +19630,9 @@ loop11:
 	VMOVUPD      Y7, 32(DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end15
+	JGE          end125
 
-loop14:
+loop124:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -4572,9 +19655,9 @@ loop14:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end17
+	JGE         end127
 
-loop16:
+loop126:
 	VMOVUPD     (R9)(R15*1), Y10
 	VMOVUPD     32(R9)(R15*1), Y11
 	VMOVUPD     (R11)(R15*1), Y12
@@ -4591,9 +19674,9 @@ loop16:
 	VMOVUPD     Y15, Y9
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop16
+	JLT         loop126
 
-end17:
+end127:
 	VADDPD    (BX)(R12*1), Y6, Y10
 	VADDPD    32(BX)(R12*1), Y7, Y11
 	VADDPD    (BX)(R14*1), Y8, Y6
@@ -4612,25 +19695,25 @@ end17:
 	VMOVUPD   Y7, 32(DX)(R14*1)
 	ADDQ      $+1, R8
 	CMPQ      R8, 32(SP)
-	JLT       loop14
+	JLT       loop124
 
-end15:
-none13:
+end125:
+none123:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop11
+	JLT  loop121
 
-end12:
+end122:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes115
 
-done3:
+done116:
 	// 1 × 4 lanes at a time
-lanes18:
+lanes128:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done19
+	JGT     done129
 	MOVQ    yLen+16(FP), BX
 	IMUL3Q  $0x00000002, BX, DX
 	LEAQ    2(DX), DX
@@ -4645,104 +19728,88 @@ lanes18:
 	MOVQ    DX, AX
 	IMULQ   DI, AX
 	MOVQ    AX, 8(SP)
-	MOVQ    countArg+64(FP), AX
+	MOVQ    BX, DX
+	IMULQ   DI, DX
+	MOVQ    countArg+56(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    normalsArg+48(FP), AX
+	MOVQ    normalsArg+40(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    choiceArg+56(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y2
-	MOVQ    yArg+8(FP), DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R9
-	CMPQ    R9, 16(SP)
-	JGE     end21
+	MOVQ    choiceArg+48(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    zArg+32(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, DX
+	JGE     end131
 
-loop20:
-	MOVQ         R9, R10
-	IMULQ        (SP), R10
-	IMULQ        DI, R10
-	ADDQ         24(SP), R10
+loop130:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(SP)
+	JGE          end133
+
+loop132:
+	MOVQ         R11, R12
+	IMULQ        (SP), R12
+	IMULQ        DI, R12
+	ADDQ         24(SP), R12
+	LEAQ         (R12)(R8*1), R13
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	LEAQ         (R10)(R8*1), R11
-	VTESTPD      Y3, Y3
-	JEQ          none22
-	VMOVUPD      (R10)(DI*1), Y4
-	MOVQ         BX, R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R12
-	CMPQ         R12, R10
-	JGE          end24
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y4
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VMOVUPD      (R12)(DI*1), Y6
+	VMULPD       (R13)(R10*1), Y6, Y5
+	VANDPD       Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, 16(SP)
+	JLT          loop132
 
-loop23:
-	VMULPD    (R11)(R12*1), Y4, Y5
-	VMOVUPD   (DX)(R12*1), Y6
-	VBLENDVPD Y3, Y5, Y6, Y5
-	VMOVUPD   Y5, (DX)(R12*1)
-	ADDQ      DI, R12
-	CMPQ      R12, R10
-	JLT       loop23
-
-end24:
-none22:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop20
-
-end21:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end26
-
-loop25:
-	VMOVUPD      (DX)(R10*1), Y4
-	VMOVUPD      Y4, Y5
+end133:
+	VMOVUPD      Y3, Y5
 	VPSRLQ       $0x01, Y5, Y5
-	VBROADCASTSD constants<>+640(SB), Y1
+	VBROADCASTSD constants<>+800(SB), Y1
 	VPSUBQ       Y5, Y1, Y5
-	VMULPD       Y5, Y4, Y6
+	VMULPD       Y5, Y3, Y6
 	VFNMADD213PD constants<>+64(SB), Y5, Y6
 	VMULPD       Y6, Y5, Y7
-	VBROADCASTSD constants<>+672(SB), Y8
-	VFMADD213PD  constants<>+704(SB), Y6, Y8
+	VBROADCASTSD constants<>+832(SB), Y8
+	VFMADD213PD  constants<>+864(SB), Y6, Y8
 	VFMADD213PD  constants<>+608(SB), Y6, Y8
 	VFMADD132PD  Y8, Y5, Y7
-	VMULPD       Y7, Y4, Y4
-	VFNMADD213PD constants<>+64(SB), Y7, Y4
-	VMULPD       Y4, Y7, Y5
-	VBROADCASTSD constants<>+704(SB), Y1
-	VFMADD213PD  constants<>+608(SB), Y1, Y4
-	VFMADD132PD  Y4, Y7, Y5
-	VMULPD       (R9)(R10*1), Y5, Y3
-	VMOVUPD      Y3, (R9)(R10*1)
+	VMULPD       Y7, Y3, Y3
+	VFNMADD213PD constants<>+64(SB), Y7, Y3
+	VMULPD       Y3, Y7, Y5
+	VBROADCASTSD constants<>+864(SB), Y1
+	VFMADD213PD  constants<>+608(SB), Y1, Y3
+	VFMADD132PD  Y3, Y7, Y5
+	VMULPD       (R9)(R10*1), Y5, Y4
+	VMOVUPD      Y4, (R9)(R10*1)
 	ADDQ         DI, R10
-	CMPQ         R10, R8
-	JLT          loop25
+	CMPQ         R10, DX
+	JLT          loop130
 
-end26:
+end131:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end28
+	JGE    end135
 
-loop27:
+loop134:
 	VXORPD       X1, X1, X1
 	MOVQ         48(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
@@ -4756,7 +19823,7 @@ loop27:
 	ADDQ         8(SP), AX
 	MOVQ         AX, 56(SP)
 	VTESTPD      Y3, Y3
-	JEQ          none29
+	JEQ          none136
 	VMOVUPD      (R9), Y5
 	VADDPD       (BX), Y5, Y4
 	VMOVUPD      (DX), Y5
@@ -4764,9 +19831,9 @@ loop27:
 	VMOVUPD      Y4, (DX)
 	MOVQ         $+0, R8
 	CMPQ         R8, 32(SP)
-	JGE          end31
+	JGE          end138
 
-loop30:
+loop137:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -4786,9 +19853,9 @@ loop30:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end33
+	JGE         end140
 
-loop32:
+loop139:
 	VMOVUPD     (R9)(R15*1), Y6
 	VMOVUPD     (R11)(R15*1), Y7
 	VFMADD132PD Y6, Y4, Y7
@@ -4798,9 +19865,9 @@ loop32:
 	VMOVUPD     Y8, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop32
+	JLT         loop139
 
-end33:
+end140:
 	VADDPD    (BX)(R12*1), Y4, Y6
 	VADDPD    (BX)(R14*1), Y5, Y4
 	VMOVUPD   (DX)(R12*1), Y5
@@ -4811,28 +19878,28 @@ end33:
 	VMOVUPD   Y4, (DX)(R14*1)
 	ADDQ      $+1, R8
 	CMPQ      R8, 32(SP)
-	JLT       loop30
+	JLT       loop137
 
-end31:
-none29:
+end138:
+none136:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop27
+	JLT  loop134
 
-end28:
+end135:
 	ADDQ $0x00000020, SI
-	JMP  lanes18
+	JMP  lanes128
 
-done19:
+done129:
 	VZEROUPPER
 
-narrow1:
+narrow114:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes141:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done35
+	JGT      done142
 	MOVQ     yLen+16(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -4847,106 +19914,90 @@ lanes34:
 	MOVQ     DX, AX
 	IMULQ    DI, AX
 	MOVQ     AX, 8(SP)
-	MOVQ     countArg+64(FP), AX
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     countArg+56(FP), AX
 	MOVQ     AX, 16(SP)
-	MOVQ     normalsArg+48(FP), AX
+	MOVQ     normalsArg+40(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     choiceArg+56(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X2
-	MOVQ     yArg+8(FP), DX
-	ADDQ     SI, DX
-	MOVQ     $+0, R9
-	CMPQ     R9, 16(SP)
-	JGE      end37
+	MOVQ     choiceArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     zArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end144
 
-loop36:
-	MOVQ       R9, R10
-	IMULQ      (SP), R10
-	IMULQ      DI, R10
-	ADDQ       24(SP), R10
+loop143:
+	VMOVDDUP constants<>+0(SB), X3
+	MOVQ     $+0, R11
+	CMPQ     R11, 16(SP)
+	JGE      end146
+
+loop145:
+	MOVQ       R11, R12
+	IMULQ      (SP), R12
+	IMULQ      DI, R12
+	ADDQ       24(SP), R12
+	LEAQ       (R12)(R8*1), R13
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
-	VMOVDDUP   X1, X3
-	VCMPPD     $0x00, X3, X2, X3
-	LEAQ       (R10)(R8*1), R11
-	VTESTPD    X3, X3
-	JEQ        none38
-	VMOVDDUP   (R10)(DI*1), X4
-	MOVQ       BX, R10
-	IMULQ      DI, R10
-	MOVQ       $+0, R12
-	CMPQ       R12, R10
-	JGE        end40
+	VCVTSI2SDQ R11, X1, X1
+	VMOVDDUP   X1, X4
+	VCMPPD     $0x00, X4, X2, X4
+	VMOVDDUP   (R13)(R10*1), X5
+	VMOVDDUP   (R12)(DI*1), X6
+	VMULPD     X6, X5, X5
+	VANDPD     X5, X4, X4
+	VADDPD     X4, X3, X3
+	ADDQ       $+1, R11
+	CMPQ       R11, 16(SP)
+	JLT        loop145
 
-loop39:
-	VMOVDDUP  (R11)(R12*1), X5
-	VMULPD    X4, X5, X5
-	VMOVDDUP  (DX)(R12*1), X6
-	VBLENDVPD X3, X5, X6, X5
-	VMOVSD    X5, (DX)(R12*1)
-	ADDQ      DI, R12
-	CMPQ      R12, R10
-	JLT       loop39
-
-end40:
-none38:
-	ADDQ $+1, R9
-	CMPQ R9, 16(SP)
-	JLT  loop36
-
-end37:
-	MOVQ  zLen+40(FP), R8
-	IMULQ DI, R8
-	MOVQ  zArg+32(FP), R9
-	ADDQ  SI, R9
-	MOVQ  $+0, R10
-	CMPQ  R10, R8
-	JGE   end42
-
-loop41:
-	VMOVDDUP     (R9)(R10*1), X3
-	VMOVDDUP     (DX)(R10*1), X4
-	VMOVUPD      X4, X5
+end146:
+	VMOVDDUP     (R9)(R10*1), X4
+	VMOVUPD      X3, X5
 	VPSRLQ       $0x01, X5, X5
-	VMOVDDUP     constants<>+640(SB), X1
+	VMOVDDUP     constants<>+800(SB), X1
 	VPSUBQ       X5, X1, X5
-	VMULPD       X5, X4, X6
+	VMULPD       X5, X3, X6
 	VFNMADD213PD constants<>+64(SB), X5, X6
 	VMULPD       X6, X5, X7
-	VMOVDDUP     constants<>+672(SB), X8
-	VFMADD213PD  constants<>+704(SB), X6, X8
+	VMOVDDUP     constants<>+832(SB), X8
+	VFMADD213PD  constants<>+864(SB), X6, X8
 	VFMADD213PD  constants<>+608(SB), X6, X8
 	VFMADD132PD  X8, X5, X7
-	VMULPD       X7, X4, X4
-	VFNMADD213PD constants<>+64(SB), X7, X4
-	VMULPD       X4, X7, X5
-	VMOVDDUP     constants<>+704(SB), X1
-	VFMADD213PD  constants<>+608(SB), X1, X4
-	VFMADD132PD  X4, X7, X5
-	VMULPD       X5, X3, X3
-	VMOVSD       X3, (R9)(R10*1)
+	VMULPD       X7, X3, X3
+	VFNMADD213PD constants<>+64(SB), X7, X3
+	VMULPD       X3, X7, X5
+	VMOVDDUP     constants<>+864(SB), X1
+	VFMADD213PD  constants<>+608(SB), X1, X3
+	VFMADD132PD  X3, X7, X5
+	VMULPD       X5, X4, X4
+	VMOVSD       X4, (R9)(R10*1)
 	ADDQ         DI, R10
-	CMPQ         R10, R8
-	JLT          loop41
+	CMPQ         R10, DX
+	JLT          loop143
 
-end42:
+end144:
 	MOVQ   BX, AX
 	SARQ   $0x01, AX
 	MOVQ   AX, 32(SP)
-	IMUL3Q $0x00000002, 32(SP), R8
+	IMUL3Q $0x00000002, 32(SP), DX
 	MOVQ   BX, AX
-	SUBQ   R8, AX
+	SUBQ   DX, AX
 	MOVQ   AX, 40(SP)
 	MOVQ   xArg+24(FP), BX
 	ADDQ   SI, BX
+	MOVQ   yArg+8(FP), DX
+	ADDQ   SI, DX
 	MOVQ   $+0, 48(SP)
 	MOVQ   48(SP), AX
 	CMPQ   AX, 16(SP)
-	JGE    end44
+	JGE    end148
 
-loop43:
+loop147:
 	VXORPD     X1, X1, X1
 	MOVQ       48(SP), AX
 	VCVTSI2SDQ AX, X1, X1
@@ -4960,7 +20011,7 @@ loop43:
 	ADDQ       8(SP), AX
 	MOVQ       AX, 56(SP)
 	VTESTPD    X3, X3
-	JEQ        none45
+	JEQ        none149
 	VMOVDDUP   (BX), X4
 	VMOVDDUP   (R9), X5
 	VADDPD     X5, X4, X4
@@ -4969,9 +20020,9 @@ loop43:
 	VMOVSD     X4, (DX)
 	MOVQ       $+0, R8
 	CMPQ       R8, 32(SP)
-	JGE        end47
+	JGE        end151
 
-loop46:
+loop150:
 	IMUL3Q      $0x00000002, R8, R10
 	ADDQ        40(SP), R10
 	MOVQ        R10, R11
@@ -4992,9 +20043,9 @@ loop46:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end49
+	JGE         end153
 
-loop48:
+loop152:
 	VMOVDDUP    (R9)(R15*1), X6
 	VMOVDDUP    (R11)(R15*1), X7
 	VFMADD132PD X6, X4, X7
@@ -5004,9 +20055,9 @@ loop48:
 	VMOVUPD     X8, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R10
-	JLT         loop48
+	JLT         loop152
 
-end49:
+end153:
 	VMOVDDUP  (BX)(R12*1), X6
 	VADDPD    X4, X6, X6
 	VMOVDDUP  (BX)(R14*1), X4
@@ -5019,18 +20070,18 @@ end49:
 	VMOVSD    X4, (DX)(R14*1)
 	ADDQ      $+1, R8
 	CMPQ      R8, 32(SP)
-	JLT       loop46
+	JLT       loop150
 
-end47:
-none45:
+end151:
+none149:
 	ADDQ $+1, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 16(SP)
-	JLT  loop43
+	JLT  loop147
 
-end44:
+end148:
 	ADDQ $0x00000008, SI
-	JMP  lanes34
+	JMP  lanes141
 
-done35:
+done142:
 	RET

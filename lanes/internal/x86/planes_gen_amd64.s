@@ -23,15 +23,384 @@ TEXT ·SideAVX512(SB), $16-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other5
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done7
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX)(DI*2), Z7
+	VMOVUPD          64(BX)(DI*2), Z8
+	VMOVUPD          (DX)(DI*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(DI*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (BX), Z5
+	VMOVUPD          64(BX), Z6
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z6, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ xLen+24(FP), $+3
+	JNE  other8
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done10
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX)(DI*2), Z7
+	VMOVUPD          64(BX)(DI*2), Z8
+	VMOVUPD          (DX)(DI*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(DI*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*2), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+4
+	JNE  other11
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done13
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX)(DI*2), Z7
+	VMOVUPD          64(BX)(DI*2), Z8
+	VMOVUPD          (DX)(DI*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(DI*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*2), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (BX)(DI*4), Z7
+	VMOVUPD          64(BX)(DI*4), Z8
+	VMOVUPD          (DX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (BX), Z5
+	VMOVUPD          64(BX), Z6
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z6, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+24(FP), $+5
+	JNE  other14
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX)(DI*2), Z7
+	VMOVUPD          64(BX)(DI*2), Z8
+	VMOVUPD          (DX)(DI*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(DI*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*2), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (BX)(DI*4), Z7
+	VMOVUPD          64(BX)(DI*4), Z8
+	VMOVUPD          (DX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*4), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*4), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z4, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+6
+	JNE  other17
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done19
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             planesArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z3
+	VMOVUPD          64(BX)(DI*1), Z4
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          64(DX), Z6
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z6
+	VMOVUPD          (BX)(DI*2), Z7
+	VMOVUPD          64(BX)(DI*2), Z8
+	VMOVUPD          (DX)(DI*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(DI*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*2), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          (BX)(DI*4), Z7
+	VMOVUPD          64(BX)(DI*4), Z8
+	VMOVUPD          (DX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	VMOVUPD          (DX)(DI*4), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(DX)(DI*4), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z7
+	VMOVUPD          64(BX)(CX*1), Z8
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(DX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          (BX), Z5
+	VMOVUPD          64(BX), Z6
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z6, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow20
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes21:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done22
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -47,9 +416,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end5
+	JGE          end24
 
-loop4:
+loop23:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -59,9 +428,9 @@ loop4:
 	VBROADCASTSD X1, Z6
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end7
+	JGE          end26
 
-loop6:
+loop25:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -86,9 +455,9 @@ loop6:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end9
+	JGE          end28
 
-loop8:
+loop27:
 	VMOVUPD     (R13)(R15*1), Z19
 	VMOVUPD     64(R13)(R15*1), Z20
 	VMOVUPD     128(R13)(R15*1), Z21
@@ -99,9 +468,9 @@ loop8:
 	VFMADD231PD 192(R8)(R15*1), Z22, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop8
+	JLT         loop27
 
-end9:
+end28:
 	VMOVUPD    (R12), Z15
 	VMOVUPD    64(R12), Z16
 	VMOVUPD    128(R12), Z17
@@ -124,14 +493,14 @@ end9:
 	VPTERNLOGQ $0xb8, Z6, Z7, Z5
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        loop6
+	JLT        loop25
 
-end7:
+end26:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop4
+	JLT  loop23
 
-end5:
+end24:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -139,14 +508,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes21
 
-done3:
+done22:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes29:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done30
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -160,9 +529,9 @@ lanes10:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end13
+	JGE          end32
 
-loop12:
+loop31:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -172,9 +541,9 @@ loop12:
 	VBROADCASTSD X1, Z4
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end15
+	JGE          end34
 
-loop14:
+loop33:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -193,18 +562,18 @@ loop14:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end17
+	JGE          end36
 
-loop16:
+loop35:
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
 	VFMADD231PD (R8)(R15*1), Z11, Z7
 	VFMADD231PD 64(R8)(R15*1), Z12, Z8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop16
+	JLT         loop35
 
-end17:
+end36:
 	VMOVUPD    (R12), Z9
 	VMOVUPD    64(R12), Z10
 	VCMPPD     $0x11, Z9, Z7, K1
@@ -217,27 +586,27 @@ end17:
 	VPTERNLOGQ $0xb8, Z4, Z5, Z3
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        loop14
+	JLT        loop33
 
-end15:
+end34:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop12
+	JLT  loop31
 
-end13:
+end32:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes10
+	JMP     lanes29
 
-done11:
+done30:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes37:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done38
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -250,9 +619,9 @@ lanes18:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end21
+	JGE          end40
 
-loop20:
+loop39:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -262,9 +631,9 @@ loop20:
 	VBROADCASTSD X1, Z3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end23
+	JGE          end42
 
-loop22:
+loop41:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -280,16 +649,16 @@ loop22:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end25
+	JGE          end44
 
-loop24:
+loop43:
 	VMOVUPD     (R13)(R15*1), Z7
 	VFMADD231PD (R8)(R15*1), Z7, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop24
+	JLT         loop43
 
-end25:
+end44:
 	VMOVUPD    (R12), Z6
 	VCMPPD     $0x11, Z6, Z5, K1
 	VPMOVM2Q   K1, Z5
@@ -297,26 +666,26 @@ end25:
 	VPTERNLOGQ $0xb8, Z3, Z4, Z2
 	ADDQ       $+1, R11
 	CMPQ       R11, R9
-	JLT        loop22
+	JLT        loop41
 
-end23:
+end42:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop20
+	JLT  loop39
 
-end21:
+end40:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes37
 
-done19:
+done38:
 	// 1 × 4 lanes at a time
-lanes26:
+lanes45:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
+	JGT          done46
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -329,9 +698,9 @@ lanes26:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end29
+	JGE          end48
 
-loop28:
+loop47:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -341,9 +710,9 @@ loop28:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end31
+	JGE          end50
 
-loop30:
+loop49:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -358,45 +727,45 @@ loop30:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end33
+	JGE          end52
 
-loop32:
+loop51:
 	VMOVUPD     (R13)(R15*1), Y7
 	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop32
+	JLT         loop51
 
-end33:
+end52:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop30
+	JLT       loop49
 
-end31:
+end50:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop28
+	JLT  loop47
 
-end29:
+end48:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes26
+	JMP     lanes45
 
-done27:
+done46:
 	VZEROUPPER
 
-narrow1:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes53:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done35
+	JGT      done54
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -409,9 +778,9 @@ lanes34:
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
-	JGE      end37
+	JGE      end56
 
-loop36:
+loop55:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
 	IMULQ      R9, R10
@@ -421,9 +790,9 @@ loop36:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, R9
-	JGE        end39
+	JGE        end58
 
-loop38:
+loop57:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      (SP), R12
 	IMULQ      DI, R12
@@ -438,38 +807,38 @@ loop38:
 	IMULQ      DI, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end41
+	JGE        end60
 
-loop40:
+loop59:
 	VMOVDDUP    (R8)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop40
+	JLT         loop59
 
-end41:
+end60:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop38
+	JLT       loop57
 
-end39:
+end58:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop36
+	JLT  loop55
 
-end37:
+end56:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes34
+	JMP    lanes53
 
-done35:
+done54:
 	RET
 
 // func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -477,15 +846,598 @@ TEXT ·SideAVX2(SB), $16-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y4, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other8
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX)(DI*2), Y7
+	VMOVUPD      32(BX)(DI*2), Y8
+	VMOVUPD      (DX)(DI*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(DI*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      (BX), Y5
+	VMOVUPD      32(BX), Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+3
+	JNE  other14
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX)(DI*2), Y7
+	VMOVUPD      32(BX)(DI*2), Y8
+	VMOVUPD      (DX)(DI*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(DI*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*2), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y4, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+4
+	JNE  other20
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
+
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    (BX)(DI*4), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes22
+
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX)(DI*2), Y7
+	VMOVUPD      32(BX)(DI*2), Y8
+	VMOVUPD      (DX)(DI*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(DI*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*2), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      (BX)(DI*4), Y7
+	VMOVUPD      32(BX)(DI*4), Y8
+	VMOVUPD      (DX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      (BX), Y5
+	VMOVUPD      32(BX), Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+5
+	JNE  other26
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    (BX)(DI*4), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*4), X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done31
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX)(DI*2), Y7
+	VMOVUPD      32(BX)(DI*2), Y8
+	VMOVUPD      (DX)(DI*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(DI*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*2), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      (BX)(DI*4), Y7
+	VMOVUPD      32(BX)(DI*4), Y8
+	VMOVUPD      (DX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*4), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y4, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+24(FP), $+6
+	JNE  other32
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done35
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        planesArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X4
+	VFMADD213PD constants<>+0(SB), X3, X4
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*2), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX)(CX*1), X3
+	VMOVDDUP    (BX)(DI*4), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX)(DI*4), X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes36:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         planesArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*1), Y3
+	VMOVUPD      32(BX)(DI*1), Y4
+	MOVQ         xArg+16(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y3, Y5
+	VMOVUPD      32(DX), Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y6
+	VMOVUPD      (BX)(DI*2), Y7
+	VMOVUPD      32(BX)(DI*2), Y8
+	VMOVUPD      (DX)(DI*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(DI*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*2), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*2), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	VMOVUPD      (BX)(DI*4), Y7
+	VMOVUPD      32(BX)(DI*4), Y8
+	VMOVUPD      (DX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	VMOVUPD      (DX)(DI*4), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(DX)(DI*4), Y6
+	VFMADD132PD  Y8, Y4, Y6
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y7
+	VMOVUPD      32(BX)(CX*1), Y8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (DX)(CX*1), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(DX)(CX*1), Y4
+	VFMADD132PD  Y8, Y6, Y4
+	VMOVUPD      (BX), Y5
+	VMOVUPD      32(BX), Y6
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes36
+
+done37:
+	VZEROUPPER
+	JMP general1
+
+other32:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow38
+
+	// 2 × 4 lanes at a time
+lanes39:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -499,9 +1451,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end5
+	JGE          end42
 
-loop4:
+loop41:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -511,9 +1463,9 @@ loop4:
 	VBROADCASTSD X1, Y4
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end7
+	JGE          end44
 
-loop6:
+loop43:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -530,18 +1482,18 @@ loop6:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end9
+	JGE          end46
 
-loop8:
+loop45:
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
 	VFMADD231PD (R8)(R15*1), Y11, Y7
 	VFMADD231PD 32(R8)(R15*1), Y12, Y8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop8
+	JLT         loop45
 
-end9:
+end46:
 	VMOVUPD   (R12), Y9
 	VMOVUPD   32(R12), Y10
 	VCMPPD    $0x11, Y9, Y7, Y7
@@ -552,27 +1504,27 @@ end9:
 	VBLENDVPD Y5, Y4, Y3, Y3
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop6
+	JLT       loop43
 
-end7:
+end44:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop4
+	JLT  loop41
 
-end5:
+end42:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes39
 
-done3:
+done40:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes47:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done48
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -585,9 +1537,9 @@ lanes10:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end13
+	JGE          end50
 
-loop12:
+loop49:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -597,9 +1549,9 @@ loop12:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end15
+	JGE          end52
 
-loop14:
+loop51:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMULQ        DI, R12
@@ -614,45 +1566,45 @@ loop14:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end17
+	JGE          end54
 
-loop16:
+loop53:
 	VMOVUPD     (R13)(R15*1), Y7
 	VFMADD231PD (R8)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop16
+	JLT         loop53
 
-end17:
+end54:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop14
+	JLT       loop51
 
-end15:
+end52:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop12
+	JLT  loop49
 
-end13:
+end50:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes47
 
-done11:
+done48:
 	VZEROUPPER
 
-narrow1:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes55:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done56
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -665,9 +1617,9 @@ lanes18:
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
-	JGE      end21
+	JGE      end58
 
-loop20:
+loop57:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
 	IMULQ      R9, R10
@@ -677,9 +1629,9 @@ loop20:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, R9
-	JGE        end23
+	JGE        end60
 
-loop22:
+loop59:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      (SP), R12
 	IMULQ      DI, R12
@@ -694,38 +1646,38 @@ loop22:
 	IMULQ      DI, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end25
+	JGE        end62
 
-loop24:
+loop61:
 	VMOVDDUP    (R8)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop24
+	JLT         loop61
 
-end25:
+end62:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop22
+	JLT       loop59
 
-end23:
+end60:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop20
+	JLT  loop57
 
-end21:
+end58:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes55
 
-done19:
+done56:
 	RET
 
 // func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -733,15 +1685,347 @@ TEXT ·SideOfSharedAVX512(SB), $16-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), BX
+	VBROADCASTSD     8(BX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     (BX), Z5
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z5, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other5
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done7
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), DX
+	VBROADCASTSD     8(DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     16(DX), Z7
+	VMOVUPD          (BX)(DI*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(DI*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     (DX), Z3
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z3, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ xLen+24(FP), $+3
+	JNE  other8
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done10
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), DX
+	VBROADCASTSD     8(DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     16(DX), Z7
+	VMOVUPD          (BX)(DI*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(DI*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     24(DX), Z7
+	VMOVUPD          (BX)(DI*2), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*2), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     (DX), Z5
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z5, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+4
+	JNE  other11
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done13
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), DX
+	VBROADCASTSD     8(DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     16(DX), Z7
+	VMOVUPD          (BX)(DI*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(DI*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     24(DX), Z7
+	VMOVUPD          (BX)(DI*2), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*2), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     32(DX), Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(CX*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     (DX), Z3
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z3, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+24(FP), $+5
+	JNE  other14
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), DX
+	VBROADCASTSD     8(DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     16(DX), Z7
+	VMOVUPD          (BX)(DI*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(DI*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     24(DX), Z7
+	VMOVUPD          (BX)(DI*2), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*2), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     32(DX), Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(CX*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     40(DX), Z7
+	VMOVUPD          (BX)(DI*4), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*4), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     (DX), Z5
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD           $0x11, Z5, Z4, K1
+	VPMOVM2Q         K1, Z4
+	VANDPD           Z3, Z2, Z3
+	VANDPD           Z4, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z3, Z3
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+6
+	JNE  other17
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done19
+	VBROADCASTSD     constants<>+0(SB), Z1
+	VCMPPD.BCST      $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q         K1, Z2
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z3
+	VMOVUPD          64(BX), Z4
+	MOVQ             planesArg+32(FP), DX
+	VBROADCASTSD     8(DX), Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z4
+	VBROADCASTSD     16(DX), Z7
+	VMOVUPD          (BX)(DI*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(DI*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     24(DX), Z7
+	VMOVUPD          (BX)(DI*2), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*2), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     32(DX), Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(CX*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     40(DX), Z7
+	VMOVUPD          (BX)(DI*4), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          64(BX)(DI*4), Z4
+	VFMADD132PD      Z7, Z6, Z4
+	VBROADCASTSD     48(DX), Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          64(BX)(CX*1), Z6
+	VFMADD132PD      Z7, Z4, Z6
+	VBROADCASTSD     (DX), Z3
+	VCMPPD           $0x11, Z3, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VCMPPD           $0x11, Z3, Z6, K1
+	VPMOVM2Q         K1, Z6
+	VANDPD           Z5, Z2, Z5
+	VANDPD           Z6, Z2, Z2
+	VANDPD.BCST      constants<>+32(SB), Z5, Z5
+	VANDPD.BCST      constants<>+32(SB), Z2, Z2
+	MOVQ             regionArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow20
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes21:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done22
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -756,9 +2040,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end5
+	JGE          end24
 
-loop4:
+loop23:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -768,9 +2052,9 @@ loop4:
 	VBROADCASTSD X1, Z6
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end7
+	JGE          end26
 
-loop6:
+loop25:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -793,9 +2077,9 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z14
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end9
+	JGE          end28
 
-loop8:
+loop27:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z15
@@ -810,9 +2094,9 @@ loop8:
 	VFMADD231PD  Z18, Z19, Z14
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop8
+	JLT          loop27
 
-end9:
+end28:
 	VBROADCASTSD (R12), Z15
 	VCMPPD       $0x11, Z15, Z11, K1
 	VPMOVM2Q     K1, Z11
@@ -832,14 +2116,14 @@ end9:
 	VPTERNLOGQ   $0xb8, Z6, Z7, Z5
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop6
+	JLT          loop25
 
-end7:
+end26:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop4
+	JLT  loop23
 
-end5:
+end24:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -847,14 +2131,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes21
 
-done3:
+done22:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes29:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done30
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -867,9 +2151,9 @@ lanes10:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end13
+	JGE          end32
 
-loop12:
+loop31:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -879,9 +2163,9 @@ loop12:
 	VBROADCASTSD X1, Z4
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end15
+	JGE          end34
 
-loop14:
+loop33:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -898,9 +2182,9 @@ loop14:
 	VBROADCASTSD constants<>+0(SB), Z8
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end17
+	JGE          end36
 
-loop16:
+loop35:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z9
@@ -911,9 +2195,9 @@ loop16:
 	VFMADD231PD  Z10, Z11, Z8
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop16
+	JLT          loop35
 
-end17:
+end36:
 	VBROADCASTSD (R12), Z9
 	VCMPPD       $0x11, Z9, Z7, K1
 	VPMOVM2Q     K1, Z7
@@ -925,27 +2209,27 @@ end17:
 	VPTERNLOGQ   $0xb8, Z4, Z5, Z3
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop14
+	JLT          loop33
 
-end15:
+end34:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop12
+	JLT  loop31
 
-end13:
+end32:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes10
+	JMP     lanes29
 
-done11:
+done30:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes37:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done38
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -957,9 +2241,9 @@ lanes18:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end21
+	JGE          end40
 
-loop20:
+loop39:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -969,9 +2253,9 @@ loop20:
 	VBROADCASTSD X1, Z3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end23
+	JGE          end42
 
-loop22:
+loop41:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -985,9 +2269,9 @@ loop22:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end25
+	JGE          end44
 
-loop24:
+loop43:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Z6
@@ -996,9 +2280,9 @@ loop24:
 	VFMADD231PD  Z6, Z7, Z5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop24
+	JLT          loop43
 
-end25:
+end44:
 	VBROADCASTSD (R12), Z6
 	VCMPPD       $0x11, Z6, Z5, K1
 	VPMOVM2Q     K1, Z5
@@ -1006,26 +2290,26 @@ end25:
 	VPTERNLOGQ   $0xb8, Z3, Z4, Z2
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop22
+	JLT          loop41
 
-end23:
+end42:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop20
+	JLT  loop39
 
-end21:
+end40:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes18
+	JMP     lanes37
 
-done19:
+done38:
 	// 1 × 4 lanes at a time
-lanes26:
+lanes45:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
+	JGT          done46
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -1037,9 +2321,9 @@ lanes26:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end29
+	JGE          end48
 
-loop28:
+loop47:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -1049,9 +2333,9 @@ loop28:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end31
+	JGE          end50
 
-loop30:
+loop49:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -1064,9 +2348,9 @@ loop30:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end33
+	JGE          end52
 
-loop32:
+loop51:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y6
@@ -1075,38 +2359,38 @@ loop32:
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop32
+	JLT          loop51
 
-end33:
+end52:
 	VBROADCASTSD (R12), Y6
 	VCMPPD       $0x11, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop30
+	JLT          loop49
 
-end31:
+end50:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop28
+	JLT  loop47
 
-end29:
+end48:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes26
+	JMP     lanes45
 
-done27:
+done46:
 	VZEROUPPER
 
-narrow1:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes53:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done35
+	JGT      done54
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -1118,9 +2402,9 @@ lanes34:
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
-	JGE      end37
+	JGE      end56
 
-loop36:
+loop55:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
 	IMULQ      R9, R10
@@ -1130,9 +2414,9 @@ loop36:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, R9
-	JGE        end39
+	JGE        end58
 
-loop38:
+loop57:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      (SP), R12
 	IMUL3Q     $0x00000008, R12, R12
@@ -1145,9 +2429,9 @@ loop38:
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       $+0, R14
 	CMPQ       R14, BX
-	JGE        end41
+	JGE        end60
 
-loop40:
+loop59:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
@@ -1156,30 +2440,30 @@ loop40:
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop40
+	JLT         loop59
 
-end41:
+end60:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop38
+	JLT       loop57
 
-end39:
+end58:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop36
+	JLT  loop55
 
-end37:
+end56:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes34
+	JMP    lanes53
 
-done35:
+done54:
 	RET
 
 // func SideOfSharedAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -1187,15 +2471,552 @@ TEXT ·SideOfSharedAVX2(SB), $16-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), BX
+	VMOVDDUP    8(BX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), BX
+	VBROADCASTSD 8(BX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD (BX), Y5
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other8
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), DX
+	VBROADCASTSD 8(DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD 16(DX), Y7
+	VMOVUPD      (BX)(DI*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD (DX), Y3
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y3, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+3
+	JNE  other14
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), DX
+	VBROADCASTSD 8(DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD 16(DX), Y7
+	VMOVUPD      (BX)(DI*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 24(DX), Y7
+	VMOVUPD      (BX)(DI*2), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*2), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD (DX), Y5
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+4
+	JNE  other20
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
+
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes22
+
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), DX
+	VBROADCASTSD 8(DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD 16(DX), Y7
+	VMOVUPD      (BX)(DI*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 24(DX), Y7
+	VMOVUPD      (BX)(DI*2), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*2), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD 32(DX), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(CX*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD (DX), Y3
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y3, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+5
+	JNE  other26
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*4), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (DX), X4
+	VCMPPD      $0x11, X4, X3, X3
+	VANDPD      X3, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done31
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), DX
+	VBROADCASTSD 8(DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD 16(DX), Y7
+	VMOVUPD      (BX)(DI*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 24(DX), Y7
+	VMOVUPD      (BX)(DI*2), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*2), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD 32(DX), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(CX*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 40(DX), Y7
+	VMOVUPD      (BX)(DI*4), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*4), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD (DX), Y5
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPD       Y3, Y2, Y3
+	VANDPD       Y4, Y2, Y2
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+24(FP), $+6
+	JNE  other32
+	CMPQ regionsArg+40(FP), $+2
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done35
+	VMOVDDUP    constants<>+0(SB), X1
+	VCMPPD      $0x00, constants<>+0(SB), X1, X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        planesArg+32(FP), DX
+	VMOVDDUP    8(DX), X4
+	VFMADD213PD constants<>+0(SB), X4, X3
+	VMOVDDUP    (BX)(DI*1), X4
+	VMOVDDUP    16(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    24(DX), X5
+	VFMADD132PD X5, X4, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    32(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (BX)(DI*4), X3
+	VMOVDDUP    40(DX), X5
+	VFMADD132PD X5, X4, X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    48(DX), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (DX), X3
+	VCMPPD      $0x11, X3, X4, X4
+	VANDPD      X4, X2, X2
+	VANDPD      constants<>+32(SB), X2, X2
+	MOVQ        regionArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes36:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	VBROADCASTSD constants<>+0(SB), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y2
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         planesArg+32(FP), DX
+	VBROADCASTSD 8(DX), Y5
+	VFMADD213PD  constants<>+0(SB), Y5, Y3
+	VFMADD213PD  constants<>+0(SB), Y5, Y4
+	VBROADCASTSD 16(DX), Y7
+	VMOVUPD      (BX)(DI*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(DI*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 24(DX), Y7
+	VMOVUPD      (BX)(DI*2), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*2), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD 32(DX), Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(CX*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD 40(DX), Y7
+	VMOVUPD      (BX)(DI*4), Y3
+	VFMADD132PD  Y7, Y5, Y3
+	VMOVUPD      32(BX)(DI*4), Y4
+	VFMADD132PD  Y7, Y6, Y4
+	VBROADCASTSD 48(DX), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y5
+	VFMADD132PD  Y7, Y3, Y5
+	VMOVUPD      32(BX)(CX*1), Y6
+	VFMADD132PD  Y7, Y4, Y6
+	VBROADCASTSD (DX), Y3
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VCMPPD       $0x11, Y3, Y6, Y6
+	VANDPD       Y5, Y2, Y5
+	VANDPD       Y6, Y2, Y2
+	VANDPD       constants<>+32(SB), Y5, Y5
+	VANDPD       constants<>+32(SB), Y2, Y2
+	MOVQ         regionArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes36
+
+done37:
+	VZEROUPPER
+	JMP general1
+
+other32:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow38
+
+	// 2 × 4 lanes at a time
+lanes39:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -1208,9 +3029,9 @@ lanes2:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end5
+	JGE          end42
 
-loop4:
+loop41:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -1220,9 +3041,9 @@ loop4:
 	VBROADCASTSD X1, Y4
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end7
+	JGE          end44
 
-loop6:
+loop43:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -1237,9 +3058,9 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end9
+	JGE          end46
 
-loop8:
+loop45:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y9
@@ -1250,9 +3071,9 @@ loop8:
 	VFMADD231PD  Y10, Y11, Y8
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop8
+	JLT          loop45
 
-end9:
+end46:
 	VBROADCASTSD (R12), Y9
 	VCMPPD       $0x11, Y9, Y7, Y7
 	VCMPPD       $0x11, Y9, Y8, Y8
@@ -1262,27 +3083,27 @@ end9:
 	VBLENDVPD    Y5, Y4, Y3, Y3
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop6
+	JLT          loop43
 
-end7:
+end44:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop4
+	JLT  loop41
 
-end5:
+end42:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes39
 
-done3:
+done40:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes47:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done48
 	MOVQ         xLen+24(FP), BX
 	LEAQ         1(BX), AX
 	MOVQ         AX, (SP)
@@ -1294,9 +3115,9 @@ lanes10:
 	ADDQ         SI, R8
 	MOVQ         $+1, R9
 	CMPQ         R9, 8(SP)
-	JGE          end13
+	JGE          end50
 
-loop12:
+loop49:
 	MOVQ         R9, R10
 	SUBQ         $+1, R10
 	IMULQ        R9, R10
@@ -1306,9 +3127,9 @@ loop12:
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
 	CMPQ         R11, R9
-	JGE          end15
+	JGE          end52
 
-loop14:
+loop51:
 	LEAQ         (R10)(R11*1), R12
 	IMULQ        (SP), R12
 	IMUL3Q       $0x00000008, R12, R12
@@ -1321,9 +3142,9 @@ loop14:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end17
+	JGE          end54
 
-loop16:
+loop53:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (R8)(R15*1), Y6
@@ -1332,38 +3153,38 @@ loop16:
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop16
+	JLT          loop53
 
-end17:
+end54:
 	VBROADCASTSD (R12), Y6
 	VCMPPD       $0x11, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLT          loop14
+	JLT          loop51
 
-end15:
+end52:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop12
+	JLT  loop49
 
-end13:
+end50:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes47
 
-done11:
+done48:
 	VZEROUPPER
 
-narrow1:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes55:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done56
 	MOVQ     xLen+24(FP), BX
 	LEAQ     1(BX), AX
 	MOVQ     AX, (SP)
@@ -1375,9 +3196,9 @@ lanes18:
 	ADDQ     SI, R8
 	MOVQ     $+1, R9
 	CMPQ     R9, 8(SP)
-	JGE      end21
+	JGE      end58
 
-loop20:
+loop57:
 	MOVQ       R9, R10
 	SUBQ       $+1, R10
 	IMULQ      R9, R10
@@ -1387,9 +3208,9 @@ loop20:
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
 	CMPQ       R11, R9
-	JGE        end23
+	JGE        end60
 
-loop22:
+loop59:
 	LEAQ       (R10)(R11*1), R12
 	IMULQ      (SP), R12
 	IMUL3Q     $0x00000008, R12, R12
@@ -1402,9 +3223,9 @@ loop22:
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       $+0, R14
 	CMPQ       R14, BX
-	JGE        end25
+	JGE        end62
 
-loop24:
+loop61:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R8)(R15*1), X6
@@ -1413,46 +3234,769 @@ loop24:
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop24
+	JLT         loop61
 
-end25:
+end62:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
 	CMPQ      R11, R9
-	JLT       loop22
+	JLT       loop59
 
-end23:
+end60:
 	ADDQ $+1, R9
 	CMPQ R9, 8(SP)
-	JLT  loop20
+	JLT  loop57
 
-end21:
+end58:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes55
 
-done19:
+done56:
 	RET
 
 // func BisectAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX512(SB), $56-40
+TEXT ·BisectAVX512(SB), $48-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ dArg+32(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VMOVUPD          (BX)(DI*4), Z4
+	VMOVUPD          64(BX)(DI*4), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z10, (BX)(DI*1)
+	VMOVUPD          Z11, 64(BX)(DI*1)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z11
+	VMULPD.BCST      constants<>+64(SB), Z10, Z10
+	VMULPD.BCST      constants<>+64(SB), Z11, Z11
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ dArg+32(FP), $+2
+	JNE  other5
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done7
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          Z10, (DX)(DI*1)
+	VMOVUPD          Z11, 64(DX)(DI*1)
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ       $0xca, Z8, Z6, Z12
+	VMOVUPD          Z3, Z13
+	VPTERNLOGQ       $0xca, Z9, Z7, Z13
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*2)
+	VMOVUPD          Z13, 64(DX)(DI*2)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD      Z2, Z10, Z12
+	VFMADD132PD      Z3, Z11, Z13
+	VMULPD.BCST      constants<>+64(SB), Z12, Z12
+	VMULPD.BCST      constants<>+64(SB), Z13, Z13
+	VMOVUPD          Z12, (DX)
+	VMOVUPD          Z13, 64(DX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ dArg+32(FP), $+3
+	JNE  other8
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done10
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          Z10, (DX)(DI*1)
+	VMOVUPD          Z11, 64(DX)(DI*1)
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ       $0xca, Z8, Z6, Z12
+	VMOVUPD          Z3, Z13
+	VPTERNLOGQ       $0xca, Z9, Z7, Z13
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*2)
+	VMOVUPD          Z13, 64(DX)(DI*2)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	VMOVUPD          (BX)(DI*4), Z6
+	VMOVUPD          64(BX)(DI*4), Z7
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD      Z2, Z12, Z10
+	VFMADD132PD      Z3, Z13, Z11
+	VMULPD.BCST      constants<>+64(SB), Z10, Z10
+	VMULPD.BCST      constants<>+64(SB), Z11, Z11
+	VMOVUPD          Z10, (DX)
+	VMOVUPD          Z11, 64(DX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ dArg+32(FP), $+4
+	JNE  other11
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done13
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          Z10, (DX)(DI*1)
+	VMOVUPD          Z11, 64(DX)(DI*1)
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ       $0xca, Z8, Z6, Z12
+	VMOVUPD          Z3, Z13
+	VPTERNLOGQ       $0xca, Z9, Z7, Z13
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*2)
+	VMOVUPD          Z13, 64(DX)(DI*2)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	VMOVUPD          (BX)(DI*4), Z6
+	VMOVUPD          64(BX)(DI*4), Z7
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z12, Z10
+	VFMADD132PD      Z15, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*4)
+	VMOVUPD          Z13, 64(DX)(DI*4)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD      Z2, Z10, Z12
+	VFMADD132PD      Z3, Z11, Z13
+	VMULPD.BCST      constants<>+64(SB), Z12, Z12
+	VMULPD.BCST      constants<>+64(SB), Z13, Z13
+	VMOVUPD          Z12, (DX)
+	VMOVUPD          Z13, 64(DX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ dArg+32(FP), $+5
+	JNE  other14
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	IMUL3Q           $0x00000016, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x00000018, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          Z10, (DX)(DI*1)
+	VMOVUPD          Z11, 64(DX)(DI*1)
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ       $0xca, Z8, Z6, Z12
+	VMOVUPD          Z3, Z13
+	VPTERNLOGQ       $0xca, Z9, Z7, Z13
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000019, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*2)
+	VMOVUPD          Z13, 64(DX)(DI*2)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	VMOVUPD          (BX)(DI*4), Z6
+	VMOVUPD          64(BX)(DI*4), Z7
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z12, Z10
+	VFMADD132PD      Z15, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*4)
+	VMOVUPD          Z13, 64(DX)(DI*4)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD      Z2, Z12, Z10
+	VFMADD132PD      Z3, Z13, Z11
+	VMULPD.BCST      constants<>+64(SB), Z10, Z10
+	VMULPD.BCST      constants<>+64(SB), Z11, Z11
+	VMOVUPD          Z10, (DX)
+	VMOVUPD          Z11, 64(DX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ dArg+32(FP), $+6
+	JNE  other17
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done19
+	MOVQ             normalsArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	IMUL3Q           $0x0000001d, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	IMUL3Q           $0x0000001f, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z12
+	VSUBPD           Z9, Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z12, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z13, Z11
+	MOVQ             planesArg+8(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          Z10, (DX)(DI*1)
+	VMOVUPD          Z11, 64(DX)(DI*1)
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ       $0xca, Z8, Z6, Z12
+	VMOVUPD          Z3, Z13
+	VPTERNLOGQ       $0xca, Z9, Z7, Z13
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000020, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*2)
+	VMOVUPD          Z13, 64(DX)(DI*2)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	VMOVUPD          (BX)(DI*4), Z6
+	VMOVUPD          64(BX)(DI*4), Z7
+	IMUL3Q           $0x00000021, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z12, Z10
+	VFMADD132PD      Z15, Z13, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000022, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	VMOVUPD          Z12, (DX)(DI*4)
+	VMOVUPD          Z13, 64(DX)(DI*4)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z10, Z12
+	VFMADD132PD      Z15, Z11, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000023, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z10
+	VANDPD           Z5, Z3, Z11
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z10
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          Z10, (DX)(CX*1)
+	VMOVUPD          Z11, 64(DX)(CX*1)
+	VMOVUPD          Z2, Z14
+	VPTERNLOGQ       $0xca, Z8, Z6, Z14
+	VMOVUPD          Z3, Z15
+	VPTERNLOGQ       $0xca, Z9, Z7, Z15
+	VPTERNLOGQ       $0xe2, Z6, Z4, Z8
+	VPTERNLOGQ       $0xe2, Z7, Z5, Z9
+	VADDPD           Z8, Z14, Z14
+	VADDPD           Z9, Z15, Z15
+	VFMADD132PD      Z14, Z12, Z10
+	VFMADD132PD      Z15, Z13, Z11
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000024, DI, CX
+	VMOVUPD          (BX)(CX*1), Z8
+	VMOVUPD          64(BX)(CX*1), Z9
+	VANDPD           Z4, Z2, Z12
+	VANDPD           Z5, Z3, Z13
+	VSUBPD           Z8, Z6, Z14
+	VSUBPD           Z9, Z7, Z15
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z14, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z15, Z13
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          Z12, (DX)(CX*1)
+	VMOVUPD          Z13, 64(DX)(CX*1)
+	VPTERNLOGQ       $0xca, Z8, Z6, Z2
+	VPTERNLOGQ       $0xca, Z9, Z7, Z3
+	VPTERNLOGQ       $0xca, Z6, Z8, Z4
+	VPTERNLOGQ       $0xca, Z7, Z9, Z5
+	VADDPD           Z4, Z2, Z2
+	VADDPD           Z5, Z3, Z3
+	VFMADD132PD      Z2, Z10, Z12
+	VFMADD132PD      Z3, Z11, Z13
+	VMULPD.BCST      constants<>+64(SB), Z12, Z12
+	VMULPD.BCST      constants<>+64(SB), Z13, Z13
+	VMOVUPD          Z12, (DX)
+	VMOVUPD          Z13, 64(DX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow20
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes21:
 	LEAQ   256(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done22
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -1466,44 +4010,42 @@ lanes2:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end5
+	CMPQ   BX, 24(SP)
+	JGE    end24
 
-loop4:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end7
+loop23:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end26
 
-loop6:
+loop25:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VMOVUPD      128(R12), Z4
@@ -1532,15 +4074,16 @@ loop6:
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end9
+	JGE          end28
 
-loop8:
+loop27:
 	VMOVUPD         (R12)(R15*1), Z14
 	VMOVUPD         64(R12)(R15*1), Z15
 	VMOVUPD         128(R12)(R15*1), Z16
@@ -1587,9 +4130,9 @@ loop8:
 	VFMADD231PD     Z25, Z29, Z13
 	ADDQ            DI, R15
 	CMPQ            R15, R14
-	JLT             loop8
+	JLT             loop27
 
-end9:
+end28:
 	VMULPD.BCST constants<>+64(SB), Z10, Z10
 	VMULPD.BCST constants<>+64(SB), Z11, Z11
 	VMULPD.BCST constants<>+64(SB), Z12, Z12
@@ -1600,23 +4143,23 @@ end9:
 	VMOVUPD     Z13, 192(R11)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop6
+	JLT         loop25
 
-end7:
+end26:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop4
+	CMPQ BX, 24(SP)
+	JLT  loop23
 
-end5:
+end24:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes21
 
-done3:
+done22:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes29:
 	LEAQ   128(SI), AX
 	CMPQ   AX, DI
-	JGT    done11
+	JGT    done30
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -1630,44 +4173,42 @@ lanes10:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end13
+	CMPQ   BX, 24(SP)
+	JGE    end32
 
-loop12:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end15
+loop31:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end34
 
-loop14:
+loop33:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
@@ -1682,15 +4223,16 @@ loop14:
 	VPMOVM2Q     K1, Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end17
+	JGE          end36
 
-loop16:
+loop35:
 	VMOVUPD         (R12)(R15*1), Z8
 	VMOVUPD         64(R12)(R15*1), Z9
 	VMOVUPD         (R9)(R15*1), Z10
@@ -1715,32 +4257,32 @@ loop16:
 	VFMADD231PD     Z13, Z15, Z7
 	ADDQ            DI, R15
 	CMPQ            R15, R14
-	JLT             loop16
+	JLT             loop35
 
-end17:
+end36:
 	VMULPD.BCST constants<>+64(SB), Z6, Z6
 	VMULPD.BCST constants<>+64(SB), Z7, Z7
 	VMOVUPD     Z6, (R11)
 	VMOVUPD     Z7, 64(R11)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop14
+	JLT         loop33
 
-end15:
+end34:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop12
+	CMPQ BX, 24(SP)
+	JLT  loop31
 
-end13:
+end32:
 	ADDQ $0x00000080, SI
-	JMP  lanes10
+	JMP  lanes29
 
-done11:
+done30:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes37:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done19
+	JGT    done38
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -1754,44 +4296,42 @@ lanes18:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end21
+	CMPQ   BX, 24(SP)
+	JGE    end40
 
-loop20:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end23
+loop39:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end42
 
-loop22:
+loop41:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
@@ -1799,15 +4339,16 @@ loop22:
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q     K1, Z3
 	VBROADCASTSD constants<>+0(SB), Z4
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end25
+	JGE          end44
 
-loop24:
+loop43:
 	VMOVUPD         (R12)(R15*1), Z5
 	VMOVUPD         (R9)(R15*1), Z6
 	VANDPD          Z3, Z2, Z7
@@ -1821,30 +4362,30 @@ loop24:
 	VFMADD231PD     Z7, Z8, Z4
 	ADDQ            DI, R15
 	CMPQ            R15, R14
-	JLT             loop24
+	JLT             loop43
 
-end25:
+end44:
 	VMULPD.BCST constants<>+64(SB), Z4, Z4
 	VMOVUPD     Z4, (R11)
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop22
+	JLT         loop41
 
-end23:
+end42:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop20
+	CMPQ BX, 24(SP)
+	JLT  loop39
 
-end21:
+end40:
 	ADDQ $0x00000040, SI
-	JMP  lanes18
+	JMP  lanes37
 
-done19:
+done38:
 	// 1 × 4 lanes at a time
-lanes26:
+lanes45:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done27
+	JGT    done46
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -1858,58 +4399,57 @@ lanes26:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end29
+	CMPQ   BX, 24(SP)
+	JGE    end48
 
-loop28:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end31
+loop47:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end50
 
-loop30:
+loop49:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VMOVUPD      (R8), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end33
+	JGE          end52
 
-loop32:
+loop51:
 	VMOVUPD      (R12)(R15*1), Y5
 	VMOVUPD      (R9)(R15*1), Y6
 	VANDPD       Y3, Y2, Y7
@@ -1923,33 +4463,33 @@ loop32:
 	VFMADD231PD  Y7, Y8, Y4
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop32
+	JLT          loop51
 
-end33:
+end52:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
 	ADDQ    $+1, R10
 	CMPQ    R10, BX
-	JLT     loop30
+	JLT     loop49
 
-end31:
+end50:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop28
+	CMPQ BX, 24(SP)
+	JLT  loop47
 
-end29:
+end48:
 	ADDQ $0x00000020, SI
-	JMP  lanes26
+	JMP  lanes45
 
-done27:
+done46:
 	VZEROUPPER
 
-narrow1:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes53:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done35
+	JGT    done54
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -1963,58 +4503,57 @@ lanes34:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end37
+	CMPQ   BX, 24(SP)
+	JGE    end56
 
-loop36:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end39
+loop55:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end58
 
-loop38:
+loop57:
 	LEAQ     (DX)(R10*1), R11
 	IMULQ    8(SP), R11
 	IMULQ    DI, R11
-	ADDQ     48(SP), R11
+	ADDQ     40(SP), R11
 	MOVQ     R10, R12
 	IMULQ    16(SP), R12
 	IMULQ    DI, R12
-	ADDQ     40(SP), R12
+	ADDQ     32(SP), R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP (R8), X3
 	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP constants<>+0(SB), X4
-	ADDQ     24(SP), R12
+	IMUL3Q   $0x00000002, DI, CX
+	LEAQ     (R12)(CX*1), R12
 	LEAQ     (R11)(DI*1), R13
 	MOVQ     (SP), R14
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end41
+	JGE      end60
 
-loop40:
+loop59:
 	VMOVDDUP    (R12)(R15*1), X5
 	VMOVDDUP    (R9)(R15*1), X6
 	VANDPD      X3, X2, X7
@@ -2028,41 +4567,1171 @@ loop40:
 	VFMADD231PD X7, X8, X4
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop40
+	JLT         loop59
 
-end41:
+end60:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
 	ADDQ   $+1, R10
 	CMPQ   R10, BX
-	JLT    loop38
+	JLT    loop57
 
-end39:
+end58:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop36
+	CMPQ BX, 24(SP)
+	JLT  loop55
 
-end37:
+end56:
 	ADDQ $0x00000008, SI
-	JMP  lanes34
+	JMP  lanes53
+
+done54:
+	RET
+
+// func BisectAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
+TEXT ·BisectAVX2(SB), $48-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ dArg+32(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	VMOVDDUP    (BX)(DI*4), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X2, X6
+	VMULPD      constants<>+64(SB), X6, X6
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	VMOVUPD      (BX)(DI*4), Y4
+	VMOVUPD      32(BX)(DI*4), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y10, (BX)(DI*1)
+	VMOVUPD      Y11, 32(BX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD213PD  constants<>+0(SB), Y2, Y10
+	VFMADD213PD  constants<>+0(SB), Y3, Y11
+	VMULPD       constants<>+64(SB), Y10, Y10
+	VMULPD       constants<>+64(SB), Y11, Y11
+	VMOVUPD      Y10, (BX)
+	VMOVUPD      Y11, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ dArg+32(FP), $+2
+	JNE  other8
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, (DX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x0000000a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*2)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y10, (DX)(DI*1)
+	VMOVUPD      Y11, 32(DX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y12
+	VBLENDVPD    Y3, Y7, Y9, Y13
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y9, Y13, Y13
+	VFMADD213PD  constants<>+0(SB), Y12, Y10
+	VFMADD213PD  constants<>+0(SB), Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*2)
+	VMOVUPD      Y13, 32(DX)(DI*2)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  Y2, Y10, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VMULPD       constants<>+64(SB), Y12, Y12
+	VMULPD       constants<>+64(SB), Y13, Y13
+	VMOVUPD      Y12, (DX)
+	VMOVUPD      Y13, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ dArg+32(FP), $+3
+	JNE  other14
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	IMUL3Q      $0x0000000b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, (DX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x0000000e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*2)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    (BX)(DI*4), X4
+	IMUL3Q      $0x0000000f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X7, X6
+	VMULPD      constants<>+64(SB), X6, X6
+	VMOVSD      X6, (DX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y10, (DX)(DI*1)
+	VMOVUPD      Y11, 32(DX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y12
+	VBLENDVPD    Y3, Y7, Y9, Y13
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y9, Y13, Y13
+	VFMADD213PD  constants<>+0(SB), Y12, Y10
+	VFMADD213PD  constants<>+0(SB), Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*2)
+	VMOVUPD      Y13, 32(DX)(DI*2)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	VMOVUPD      (BX)(DI*4), Y6
+	VMOVUPD      32(BX)(DI*4), Y7
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  Y2, Y12, Y10
+	VFMADD132PD  Y3, Y13, Y11
+	VMULPD       constants<>+64(SB), Y10, Y10
+	VMULPD       constants<>+64(SB), Y11, Y11
+	VMOVUPD      Y10, (DX)
+	VMOVUPD      Y11, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ dArg+32(FP), $+4
+	JNE  other20
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
+
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	IMUL3Q      $0x00000010, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x00000012, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, (DX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*2)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    (BX)(DI*4), X4
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000015, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*4)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes22
+
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done25
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y10, (DX)(DI*1)
+	VMOVUPD      Y11, 32(DX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y12
+	VBLENDVPD    Y3, Y7, Y9, Y13
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y9, Y13, Y13
+	VFMADD213PD  constants<>+0(SB), Y12, Y10
+	VFMADD213PD  constants<>+0(SB), Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*2)
+	VMOVUPD      Y13, 32(DX)(DI*2)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	VMOVUPD      (BX)(DI*4), Y6
+	VMOVUPD      32(BX)(DI*4), Y7
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y12, Y10
+	VFMADD132PD  Y15, Y13, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*4)
+	VMOVUPD      Y13, 32(DX)(DI*4)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  Y2, Y10, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VMULPD       constants<>+64(SB), Y12, Y12
+	VMULPD       constants<>+64(SB), Y13, Y13
+	VMOVUPD      Y12, (DX)
+	VMOVUPD      Y13, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ dArg+32(FP), $+5
+	JNE  other26
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	IMUL3Q      $0x00000016, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x00000018, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, (DX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000019, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*2)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    (BX)(DI*4), X4
+	IMUL3Q      $0x0000001a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x0000001b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*4)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x0000001c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X7, X6
+	VMULPD      constants<>+64(SB), X6, X6
+	VMOVSD      X6, (DX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done31
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y10, (DX)(DI*1)
+	VMOVUPD      Y11, 32(DX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y12
+	VBLENDVPD    Y3, Y7, Y9, Y13
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y9, Y13, Y13
+	VFMADD213PD  constants<>+0(SB), Y12, Y10
+	VFMADD213PD  constants<>+0(SB), Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*2)
+	VMOVUPD      Y13, 32(DX)(DI*2)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	VMOVUPD      (BX)(DI*4), Y6
+	VMOVUPD      32(BX)(DI*4), Y7
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y12, Y10
+	VFMADD132PD  Y15, Y13, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*4)
+	VMOVUPD      Y13, 32(DX)(DI*4)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  Y2, Y12, Y10
+	VFMADD132PD  Y3, Y13, Y11
+	VMULPD       constants<>+64(SB), Y10, Y10
+	VMULPD       constants<>+64(SB), Y11, Y11
+	VMOVUPD      Y10, (DX)
+	VMOVUPD      Y11, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ dArg+32(FP), $+6
+	JNE  other32
+	CMPQ regionsArg+24(FP), $+2
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done35
+	MOVQ        normalsArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x1e, constants<>+0(SB), X2, X2
+	IMUL3Q      $0x0000001d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VCMPPD      $0x1e, constants<>+0(SB), X3, X3
+	VMOVDDUP    (BX)(DI*2), X4
+	IMUL3Q      $0x0000001f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X7
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X7, X1, X6
+	MOVQ        planesArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X6, (DX)(DI*1)
+	VBLENDVPD   X2, X4, X5, X7
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X7, X7
+	VFMADD213PD constants<>+0(SB), X7, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000020, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*2)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	VMOVDDUP    (BX)(DI*4), X4
+	IMUL3Q      $0x00000021, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000022, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	VMOVSD      X7, (DX)(DI*4)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X6, X7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000023, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X6
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X6, X8, X1, X6
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVSD      X6, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X8
+	VBLENDVPD   X3, X5, X4, X5
+	VADDPD      X5, X8, X8
+	VFMADD132PD X8, X7, X6
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000024, DI, CX
+	VMOVDDUP    (BX)(CX*1), X5
+	VANDPD      X3, X2, X7
+	VSUBPD      X5, X4, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVSD      X7, (DX)(CX*1)
+	VBLENDVPD   X2, X4, X5, X2
+	VBLENDVPD   X3, X5, X4, X3
+	VADDPD      X3, X2, X2
+	VFMADD132PD X2, X6, X7
+	VMULPD      constants<>+64(SB), X7, X7
+	VMOVSD      X7, (DX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes34
 
 done35:
 	RET
 
-// func BisectAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BisectAVX2(SB), $56-40
-	XORQ SI, SI
-	MOVQ width+0(FP), DI
-	SHLQ $0x03, DI
+wide33:
+	// 2 × 4 lanes at a time
+lanes36:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	MOVQ         normalsArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVUPD      (BX)(CX*1), Y4
+	VMOVUPD      32(BX)(CX*1), Y5
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y12
+	VSUBPD       Y9, Y7, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y12, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y13, Y1, Y11
+	MOVQ         planesArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y10, (DX)(DI*1)
+	VMOVUPD      Y11, 32(DX)(DI*1)
+	VBLENDVPD    Y2, Y6, Y8, Y12
+	VBLENDVPD    Y3, Y7, Y9, Y13
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y9, Y13, Y13
+	VFMADD213PD  constants<>+0(SB), Y12, Y10
+	VFMADD213PD  constants<>+0(SB), Y13, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*2)
+	VMOVUPD      Y13, 32(DX)(DI*2)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	VMOVUPD      (BX)(DI*4), Y6
+	VMOVUPD      32(BX)(DI*4), Y7
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y12, Y10
+	VFMADD132PD  Y15, Y13, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000022, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	VMOVUPD      Y12, (DX)(DI*4)
+	VMOVUPD      Y13, 32(DX)(DI*4)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y10, Y12
+	VFMADD132PD  Y15, Y11, Y13
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000023, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y10
+	VANDPD       Y5, Y3, Y11
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y11
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      Y10, (DX)(CX*1)
+	VMOVUPD      Y11, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y14
+	VBLENDVPD    Y3, Y7, Y9, Y15
+	VBLENDVPD    Y4, Y8, Y6, Y8
+	VBLENDVPD    Y5, Y9, Y7, Y9
+	VADDPD       Y8, Y14, Y14
+	VADDPD       Y9, Y15, Y15
+	VFMADD132PD  Y14, Y12, Y10
+	VFMADD132PD  Y15, Y13, Y11
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	IMUL3Q       $0x00000024, DI, CX
+	VMOVUPD      (BX)(CX*1), Y8
+	VMOVUPD      32(BX)(CX*1), Y9
+	VANDPD       Y4, Y2, Y12
+	VANDPD       Y5, Y3, Y13
+	VSUBPD       Y8, Y6, Y14
+	VSUBPD       Y9, Y7, Y15
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      Y12, (DX)(CX*1)
+	VMOVUPD      Y13, 32(DX)(CX*1)
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VBLENDVPD    Y4, Y8, Y6, Y4
+	VBLENDVPD    Y5, Y9, Y7, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VFMADD132PD  Y2, Y10, Y12
+	VFMADD132PD  Y3, Y11, Y13
+	VMULPD       constants<>+64(SB), Y12, Y12
+	VMULPD       constants<>+64(SB), Y13, Y13
+	VMOVUPD      Y12, (DX)
+	VMOVUPD      Y13, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes36
+
+done37:
+	VZEROUPPER
+	JMP general1
+
+other32:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow38
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes39:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done40
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -2076,44 +5745,42 @@ lanes2:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end5
+	CMPQ   BX, 24(SP)
+	JGE    end42
 
-loop4:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end7
+loop41:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end44
 
-loop6:
+loop43:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Y2
 	VMOVUPD      32(R12), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
@@ -2124,15 +5791,16 @@ loop6:
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end9
+	JGE          end46
 
-loop8:
+loop45:
 	VMOVUPD      (R12)(R15*1), Y8
 	VMOVUPD      32(R12)(R15*1), Y9
 	VMOVUPD      (R9)(R15*1), Y10
@@ -2157,32 +5825,32 @@ loop8:
 	VFMADD231PD  Y13, Y15, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop8
+	JLT          loop45
 
-end9:
+end46:
 	VMULPD  constants<>+64(SB), Y6, Y6
 	VMULPD  constants<>+64(SB), Y7, Y7
 	VMOVUPD Y6, (R11)
 	VMOVUPD Y7, 32(R11)
 	ADDQ    $+1, R10
 	CMPQ    R10, BX
-	JLT     loop6
+	JLT     loop43
 
-end7:
+end44:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop4
+	CMPQ BX, 24(SP)
+	JLT  loop41
 
-end5:
+end42:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes39
 
-done3:
+done40:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes47:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done11
+	JGT    done48
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -2196,58 +5864,57 @@ lanes10:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end13
+	CMPQ   BX, 24(SP)
+	JGE    end50
 
-loop12:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end15
+loop49:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end52
 
-loop14:
+loop51:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         48(SP), R11
+	ADDQ         40(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         40(SP), R12
+	ADDQ         32(SP), R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VMOVUPD      (R8), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y4
-	ADDQ         24(SP), R12
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (R12)(CX*1), R12
 	LEAQ         (R11)(DI*1), R13
 	MOVQ         (SP), R14
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end17
+	JGE          end54
 
-loop16:
+loop53:
 	VMOVUPD      (R12)(R15*1), Y5
 	VMOVUPD      (R9)(R15*1), Y6
 	VANDPD       Y3, Y2, Y7
@@ -2261,33 +5928,33 @@ loop16:
 	VFMADD231PD  Y7, Y8, Y4
 	ADDQ         DI, R15
 	CMPQ         R15, R14
-	JLT          loop16
+	JLT          loop53
 
-end17:
+end54:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
 	ADDQ    $+1, R10
 	CMPQ    R10, BX
-	JLT     loop14
+	JLT     loop51
 
-end15:
+end52:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop12
+	CMPQ BX, 24(SP)
+	JLT  loop49
 
-end13:
+end50:
 	ADDQ $0x00000020, SI
-	JMP  lanes10
+	JMP  lanes47
 
-done11:
+done48:
 	VZEROUPPER
 
-narrow1:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes55:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done19
+	JGT    done56
 	MOVQ   dArg+32(FP), AX
 	MOVQ   AX, (SP)
 	MOVQ   (SP), AX
@@ -2301,58 +5968,57 @@ lanes18:
 	SARQ   $0x01, DX
 	LEAQ   (BX)(DX*1), AX
 	MOVQ   AX, 16(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   $+1, BX
-	CMPQ   BX, 32(SP)
-	JGE    end21
+	CMPQ   BX, 24(SP)
+	JGE    end58
 
-loop20:
-	MOVQ  BX, DX
-	SUBQ  $+1, DX
-	IMULQ BX, DX
-	SARQ  $0x01, DX
-	MOVQ  BX, R8
-	IMULQ 16(SP), R8
-	IMULQ DI, R8
-	ADDQ  40(SP), R8
-	MOVQ  R8, R9
-	ADDQ  24(SP), R9
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end23
+loop57:
+	MOVQ   BX, DX
+	SUBQ   $+1, DX
+	IMULQ  BX, DX
+	SARQ   $0x01, DX
+	MOVQ   BX, R8
+	IMULQ  16(SP), R8
+	IMULQ  DI, R8
+	ADDQ   32(SP), R8
+	IMUL3Q $0x00000002, DI, CX
+	LEAQ   (R8)(CX*1), R9
+	MOVQ   $+0, R10
+	CMPQ   R10, BX
+	JGE    end60
 
-loop22:
+loop59:
 	LEAQ     (DX)(R10*1), R11
 	IMULQ    8(SP), R11
 	IMULQ    DI, R11
-	ADDQ     48(SP), R11
+	ADDQ     40(SP), R11
 	MOVQ     R10, R12
 	IMULQ    16(SP), R12
 	IMULQ    DI, R12
-	ADDQ     40(SP), R12
+	ADDQ     32(SP), R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP (R8), X3
 	VCMPPD   $0x1e, constants<>+0(SB), X3, X3
 	VMOVDDUP constants<>+0(SB), X4
-	ADDQ     24(SP), R12
+	IMUL3Q   $0x00000002, DI, CX
+	LEAQ     (R12)(CX*1), R12
 	LEAQ     (R11)(DI*1), R13
 	MOVQ     (SP), R14
 	IMULQ    DI, R14
 	MOVQ     $+0, R15
 	CMPQ     R15, R14
-	JGE      end25
+	JGE      end62
 
-loop24:
+loop61:
 	VMOVDDUP    (R12)(R15*1), X5
 	VMOVDDUP    (R9)(R15*1), X6
 	VANDPD      X3, X2, X7
@@ -2366,41 +6032,43 @@ loop24:
 	VFMADD231PD X7, X8, X4
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop24
+	JLT         loop61
 
-end25:
+end62:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
 	ADDQ   $+1, R10
 	CMPQ   R10, BX
-	JLT    loop22
+	JLT    loop59
 
-end23:
+end60:
 	ADDQ $+1, BX
-	CMPQ BX, 32(SP)
-	JLT  loop20
+	CMPQ BX, 24(SP)
+	JLT  loop57
 
-end21:
+end58:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes55
 
-done19:
+done56:
 	RET
 
 // func BalanceAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX512(SB), $120-40
+TEXT ·BalanceAVX512(SB), $112-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   256(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -2412,81 +6080,81 @@ lanes2:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end5
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end6
 
-loop4:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end7
+loop5:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), DX
+	ADDQ   16(SP), DX
+	MOVQ   72(SP), R8
+	ADDQ   24(SP), R8
+	MOVQ   $+0, 88(SP)
+	MOVQ   88(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end8
 
-loop6:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
-	IMULQ        8(SP), R8
-	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+loop7:
+	MOVQ         64(SP), R9
+	ADDQ         88(SP), R9
+	IMULQ        (SP), R9
+	IMULQ        DI, R9
+	MOVQ         48(SP), AX
+	ADDQ         R9, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         88(SP), R9
+	IMULQ        8(SP), R9
+	IMULQ        DI, R9
+	MOVQ         40(SP), AX
+	ADDQ         R9, AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R9
 	ADDQ         DI, R9
-	MOVQ         R8, R10
-	ADDQ         24(SP), R10
-	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	MOVQ         104(SP), R10
+	ADDQ         16(SP), R10
+	MOVQ         104(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z6
@@ -2495,9 +6163,9 @@ loop8:
 	VMOVUPD 192(R9)(R13*1), Z9
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -2516,9 +6184,9 @@ loop10:
 	VFMADD231PD 192(R9)(R15*1), Z13, Z9
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VDIVPD      (R10)(R13*1), Z6, Z10
 	VDIVPD      64(R10)(R13*1), Z7, Z11
 	VDIVPD      128(R10)(R13*1), Z8, Z12
@@ -2529,13 +6197,17 @@ end11:
 	VFMADD231PD Z13, Z9, Z5
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop8
+	JLT         loop9
 
-end9:
-	VDIVPD       (R8)(DI*1), Z2, Z2
-	VDIVPD       64(R8)(DI*1), Z3, Z3
-	VDIVPD       128(R8)(DI*1), Z4, Z4
-	VDIVPD       192(R8)(DI*1), Z5, Z5
+end10:
+	MOVQ         104(SP), AX
+	VDIVPD       (AX)(DI*1), Z2, Z2
+	MOVQ         104(SP), AX
+	VDIVPD       64(AX)(DI*1), Z3, Z3
+	MOVQ         104(SP), AX
+	VDIVPD       128(AX)(DI*1), Z4, Z4
+	MOVQ         104(SP), AX
+	VDIVPD       192(AX)(DI*1), Z5, Z5
 	VSQRTPD      Z2, Z2
 	VSQRTPD      Z3, Z3
 	VSQRTPD      Z4, Z4
@@ -2546,9 +6218,9 @@ end9:
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z10
@@ -2557,19 +6229,19 @@ loop12:
 	VMOVUPD 192(R9)(R11*1), Z13
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end15
+	JGE     end16
 
-loop14:
+loop15:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
 	SARQ        $0x01, R13
 	LEAQ        (R13)(R10*1), R13
 	IMULQ       DI, R13
-	VMOVUPD     (DX)(R13*1), Z14
-	VMOVUPD     64(DX)(R13*1), Z15
-	VMOVUPD     128(DX)(R13*1), Z16
-	VMOVUPD     192(DX)(R13*1), Z17
+	VMOVUPD     (R8)(R13*1), Z14
+	VMOVUPD     64(R8)(R13*1), Z15
+	VMOVUPD     128(R8)(R13*1), Z16
+	VMOVUPD     192(R8)(R13*1), Z17
 	MOVQ        R12, R13
 	IMULQ       DI, R13
 	VFMADD231PD (R9)(R13*1), Z14, Z10
@@ -2578,42 +6250,42 @@ loop14:
 	VFMADD231PD 192(R9)(R13*1), Z17, Z13
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop14
+	JLT         loop15
 
-end15:
-	MOVQ        96(SP), AX
-	VDIVPD      (AX)(R11*1), Z10, Z14
-	MOVQ        96(SP), AX
-	VDIVPD      64(AX)(R11*1), Z11, Z15
-	MOVQ        96(SP), AX
-	VDIVPD      128(AX)(R11*1), Z12, Z16
-	MOVQ        96(SP), AX
-	VDIVPD      192(AX)(R11*1), Z13, Z17
+end16:
+	VDIVPD      (DX)(R11*1), Z10, Z14
+	VDIVPD      64(DX)(R11*1), Z11, Z15
+	VDIVPD      128(DX)(R11*1), Z12, Z16
+	VDIVPD      192(DX)(R11*1), Z13, Z17
 	VFMADD231PD Z14, Z10, Z6
 	VFMADD231PD Z15, Z11, Z7
 	VFMADD231PD Z16, Z12, Z8
 	VFMADD231PD Z17, Z13, Z9
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop13
 
-end13:
-	MOVQ         80(SP), AX
+end14:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Z6, Z6
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VDIVPD       64(AX)(DI*1), Z7, Z7
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VDIVPD       128(AX)(DI*1), Z8, Z8
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VDIVPD       192(AX)(DI*1), Z9, Z9
 	VSQRTPD      Z6, Z6
 	VSQRTPD      Z7, Z7
 	VSQRTPD      Z8, Z8
 	VSQRTPD      Z9, Z9
-	VMOVUPD      (R8), Z10
-	VMOVUPD      64(R8), Z11
-	VMOVUPD      128(R8), Z12
-	VMOVUPD      192(R8), Z13
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX), Z10
+	MOVQ         104(SP), AX
+	VMOVUPD      64(AX), Z11
+	MOVQ         104(SP), AX
+	VMOVUPD      128(AX), Z12
+	MOVQ         104(SP), AX
+	VMOVUPD      192(AX), Z13
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z10, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z11, K1
@@ -2622,13 +6294,13 @@ end13:
 	VPMOVM2Q     K1, Z12
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z13, K1
 	VPMOVM2Q     K1, Z13
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Z14
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      64(AX), Z15
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      128(AX), Z16
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      192(AX), Z17
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z14, K1
 	VPMOVM2Q     K1, Z14
@@ -2663,7 +6335,7 @@ end13:
 	VORPD        Z13, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none16
+	JEQ          none17
 	VADDPD       Z6, Z2, Z2
 	VADDPD       Z7, Z3, Z3
 	VADDPD       Z8, Z4, Z4
@@ -2676,101 +6348,101 @@ end13:
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end18
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end19
 
-loop17:
-	VMOVUPD     (R9)(R10*1), Z18
-	VMOVUPD     64(R9)(R10*1), Z19
-	VMOVUPD     128(R9)(R10*1), Z20
-	VMOVUPD     192(R9)(R10*1), Z21
-	VFMADD231PD (R9)(R10*1), Z18, Z2
-	VFMADD231PD 64(R9)(R10*1), Z19, Z3
-	VFMADD231PD 128(R9)(R10*1), Z20, Z4
-	VFMADD231PD 192(R9)(R10*1), Z21, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop17
+loop18:
+	VMOVUPD     (R9)(R11*1), Z18
+	VMOVUPD     64(R9)(R11*1), Z19
+	VMOVUPD     128(R9)(R11*1), Z20
+	VMOVUPD     192(R9)(R11*1), Z21
+	VFMADD231PD (R9)(R11*1), Z18, Z2
+	VFMADD231PD 64(R9)(R11*1), Z19, Z3
+	VFMADD231PD 128(R9)(R11*1), Z20, Z4
+	VFMADD231PD 192(R9)(R11*1), Z21, Z5
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop18
 
-end18:
+end19:
 	VBROADCASTSD constants<>+0(SB), Z14
 	VBROADCASTSD constants<>+0(SB), Z15
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	MOVQ         $+0, R10
-	CMPQ         R10, R8
-	JGE          end20
+	MOVQ         BX, R10
+	IMULQ        DI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, R10
+	JGE          end21
 
-loop19:
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Z22
-	MOVQ        88(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z23
-	MOVQ        88(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z24
-	MOVQ        88(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z25
-	VFMADD231PD (R9)(R10*1), Z22, Z14
-	VFMADD231PD 64(R9)(R10*1), Z23, Z15
-	VFMADD231PD 128(R9)(R10*1), Z24, Z16
-	VFMADD231PD 192(R9)(R10*1), Z25, Z17
-	ADDQ        DI, R10
-	CMPQ        R10, R8
-	JLT         loop19
+loop20:
+	MOVQ        80(SP), AX
+	VMOVUPD     (AX)(R11*1), Z22
+	MOVQ        80(SP), AX
+	VMOVUPD     64(AX)(R11*1), Z23
+	MOVQ        80(SP), AX
+	VMOVUPD     128(AX)(R11*1), Z24
+	MOVQ        80(SP), AX
+	VMOVUPD     192(AX)(R11*1), Z25
+	VFMADD231PD (R9)(R11*1), Z22, Z14
+	VFMADD231PD 64(R9)(R11*1), Z23, Z15
+	VFMADD231PD 128(R9)(R11*1), Z24, Z16
+	VFMADD231PD 192(R9)(R11*1), Z25, Z17
+	ADDQ        DI, R11
+	CMPQ        R11, R10
+	JLT         loop20
 
-end20:
+end21:
 	VFMADD132PD Z2, Z14, Z6
 	VFMADD132PD Z3, Z15, Z7
 	VFMADD132PD Z4, Z16, Z8
 	VFMADD132PD Z5, Z17, Z9
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     (AX), Z2
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     64(AX), Z3
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     128(AX), Z4
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     192(AX), Z5
 	VPTERNLOGQ  $0xca, Z2, Z6, Z10
 	VPTERNLOGQ  $0xca, Z3, Z7, Z11
 	VPTERNLOGQ  $0xca, Z4, Z8, Z12
 	VPTERNLOGQ  $0xca, Z5, Z9, Z13
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     Z10, (AX)
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     Z11, 64(AX)
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     Z12, 128(AX)
-	MOVQ        112(SP), AX
+	MOVQ        96(SP), AX
 	VMOVUPD     Z13, 192(AX)
 
-none16:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop6
+none17:
+	ADDQ $+1, 88(SP)
+	MOVQ 88(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop7
 
-end7:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop4
+end8:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes21:
+lanes22:
 	LEAQ   128(SI), AX
 	CMPQ   AX, DI
-	JGT    done22
+	JGT    done23
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -2782,88 +6454,87 @@ lanes21:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end24
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end25
 
-loop23:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end26
+loop24:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end27
 
-loop25:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
+loop26:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
 	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
-	ADDQ         24(SP), R10
+	ADDQ         16(SP), R10
 	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end28
+	JGE          end29
 
-loop27:
+loop28:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z4
 	VMOVUPD 64(R9)(R13*1), Z5
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end30
+	JGE     end31
 
-loop29:
+loop30:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -2878,18 +6549,18 @@ loop29:
 	VFMADD231PD 64(R9)(R15*1), Z7, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop29
+	JLT         loop30
 
-end30:
+end31:
 	VDIVPD      (R10)(R13*1), Z4, Z6
 	VDIVPD      64(R10)(R13*1), Z5, Z7
 	VFMADD231PD Z6, Z4, Z2
 	VFMADD231PD Z7, Z5, Z3
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop27
+	JLT         loop28
 
-end28:
+end29:
 	VDIVPD       (R8)(DI*1), Z2, Z2
 	VDIVPD       64(R8)(DI*1), Z3, Z3
 	VSQRTPD      Z2, Z2
@@ -2898,18 +6569,18 @@ end28:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end32
+	JGE          end33
 
-loop31:
+loop32:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z6
 	VMOVUPD 64(R9)(R11*1), Z7
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end34
+	JGE     end35
 
-loop33:
+loop34:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -2924,23 +6595,23 @@ loop33:
 	VFMADD231PD 64(R9)(R13*1), Z9, Z7
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop33
+	JLT         loop34
 
-end34:
-	MOVQ        96(SP), AX
+end35:
+	MOVQ        88(SP), AX
 	VDIVPD      (AX)(R11*1), Z6, Z8
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VDIVPD      64(AX)(R11*1), Z7, Z9
 	VFMADD231PD Z8, Z6, Z4
 	VFMADD231PD Z9, Z7, Z5
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop31
+	JLT         loop32
 
-end32:
-	MOVQ         80(SP), AX
+end33:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Z4, Z4
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VDIVPD       64(AX)(DI*1), Z5, Z5
 	VSQRTPD      Z4, Z4
 	VSQRTPD      Z5, Z5
@@ -2950,9 +6621,9 @@ end32:
 	VPMOVM2Q     K1, Z6
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z7, K1
 	VPMOVM2Q     K1, Z7
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Z8
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      64(AX), Z9
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z8, K1
 	VPMOVM2Q     K1, Z8
@@ -2971,7 +6642,7 @@ end32:
 	VORPD        Z7, Z6, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none35
+	JEQ          none36
 	VADDPD       Z4, Z2, Z2
 	VADDPD       Z5, Z3, Z3
 	VDIVPD       Z2, Z4, Z4
@@ -2982,73 +6653,73 @@ end32:
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end37
+	JGE          end38
 
-loop36:
+loop37:
 	VMOVUPD     (R9)(R10*1), Z10
 	VMOVUPD     64(R9)(R10*1), Z11
 	VFMADD231PD (R9)(R10*1), Z10, Z2
 	VFMADD231PD 64(R9)(R10*1), Z11, Z3
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop36
+	JLT         loop37
 
-end37:
+end38:
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end39
+	JGE          end40
 
-loop38:
-	MOVQ        88(SP), AX
+loop39:
+	MOVQ        80(SP), AX
 	VMOVUPD     (AX)(R10*1), Z12
-	MOVQ        88(SP), AX
+	MOVQ        80(SP), AX
 	VMOVUPD     64(AX)(R10*1), Z13
 	VFMADD231PD (R9)(R10*1), Z12, Z8
 	VFMADD231PD 64(R9)(R10*1), Z13, Z9
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop38
+	JLT         loop39
 
-end39:
+end40:
 	VFMADD132PD Z2, Z8, Z4
 	VFMADD132PD Z3, Z9, Z5
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Z2
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     64(AX), Z3
 	VPTERNLOGQ  $0xca, Z2, Z4, Z6
 	VPTERNLOGQ  $0xca, Z3, Z5, Z7
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Z6, (AX)
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Z7, 64(AX)
 
-none35:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop25
+none36:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop26
 
-end26:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop23
+end27:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop24
 
-end24:
+end25:
 	ADDQ $0x00000080, SI
-	JMP  lanes21
+	JMP  lanes22
 
-done22:
+done23:
 	// 1 × 8 lanes at a time
-lanes40:
+lanes41:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done41
+	JGT    done42
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -3060,86 +6731,85 @@ lanes40:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end43
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end44
 
-loop42:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end45
+loop43:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end46
 
-loop44:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
+loop45:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
 	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
-	ADDQ         24(SP), R10
+	ADDQ         16(SP), R10
 	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end47
+	JGE          end48
 
-loop46:
+loop47:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Z3
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end49
+	JGE     end50
 
-loop48:
+loop49:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -3152,32 +6822,32 @@ loop48:
 	VFMADD231PD (R9)(R15*1), Z4, Z3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop48
+	JLT         loop49
 
-end49:
+end50:
 	VDIVPD      (R10)(R13*1), Z3, Z4
 	VFMADD231PD Z4, Z3, Z2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop46
+	JLT         loop47
 
-end47:
+end48:
 	VDIVPD       (R8)(DI*1), Z2, Z2
 	VSQRTPD      Z2, Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end51
+	JGE          end52
 
-loop50:
+loop51:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Z4
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end53
+	JGE     end54
 
-loop52:
+loop53:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -3190,24 +6860,24 @@ loop52:
 	VFMADD231PD (R9)(R13*1), Z5, Z4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop52
+	JLT         loop53
 
-end53:
-	MOVQ        96(SP), AX
+end54:
+	MOVQ        88(SP), AX
 	VDIVPD      (AX)(R11*1), Z4, Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop50
+	JLT         loop51
 
-end51:
-	MOVQ         80(SP), AX
+end52:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Z3, Z3
 	VSQRTPD      Z3, Z3
 	VMOVUPD      (R8), Z4
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z4, K1
 	VPMOVM2Q     K1, Z4
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Z5
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z5, K1
 	VPMOVM2Q     K1, Z5
@@ -3218,7 +6888,7 @@ end51:
 	VANDPD       Z5, Z4, Z4
 	VPMOVQ2M     Z4, K1
 	KORTESTB     K1, K1
-	JEQ          none54
+	JEQ          none55
 	VADDPD       Z3, Z2, Z2
 	VDIVPD       Z2, Z3, Z3
 	VBROADCASTSD constants<>+0(SB), Z2
@@ -3226,61 +6896,61 @@ end51:
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end56
+	JGE          end57
 
-loop55:
+loop56:
 	VMOVUPD     (R9)(R10*1), Z6
 	VFMADD231PD (R9)(R10*1), Z6, Z2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop55
+	JLT         loop56
 
-end56:
+end57:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end58
+	JGE          end59
 
-loop57:
-	MOVQ        88(SP), AX
+loop58:
+	MOVQ        80(SP), AX
 	VMOVUPD     (AX)(R10*1), Z7
 	VFMADD231PD (R9)(R10*1), Z7, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop57
+	JLT         loop58
 
-end58:
+end59:
 	VFMADD132PD Z2, Z5, Z3
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Z2
 	VPTERNLOGQ  $0xca, Z2, Z3, Z4
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Z4, (AX)
 
-none54:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop44
+none55:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop45
 
-end45:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop42
+end46:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop43
 
-end43:
+end44:
 	ADDQ $0x00000040, SI
-	JMP  lanes40
+	JMP  lanes41
 
-done41:
+done42:
 	// 1 × 4 lanes at a time
-lanes59:
+lanes60:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done60
+	JGT    done61
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -3292,86 +6962,85 @@ lanes59:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end62
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end63
 
-loop61:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end64
+loop62:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end65
 
-loop63:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
+loop64:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
 	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
-	ADDQ         24(SP), R10
+	ADDQ         16(SP), R10
 	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end66
+	JGE          end67
 
-loop65:
+loop66:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y3
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end68
+	JGE     end69
 
-loop67:
+loop68:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -3384,32 +7053,32 @@ loop67:
 	VFMADD231PD (R9)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop67
+	JLT         loop68
 
-end68:
+end69:
 	VDIVPD      (R10)(R13*1), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop65
+	JLT         loop66
 
-end66:
+end67:
 	VDIVPD       (R8)(DI*1), Y2, Y2
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end70
+	JGE          end71
 
-loop69:
+loop70:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y4
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end72
+	JGE     end73
 
-loop71:
+loop72:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -3422,23 +7091,23 @@ loop71:
 	VFMADD231PD (R9)(R13*1), Y5, Y4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop71
+	JLT         loop72
 
-end72:
-	MOVQ        96(SP), AX
+end73:
+	MOVQ        88(SP), AX
 	VDIVPD      (AX)(R11*1), Y4, Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop69
+	JLT         loop70
 
-end70:
-	MOVQ         80(SP), AX
+end71:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Y3, Y3
 	VSQRTPD      Y3, Y3
 	VMOVUPD      (R8), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VANDPD       Y5, Y4, Y4
@@ -3446,7 +7115,7 @@ end70:
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VTESTPD      Y4, Y4
-	JEQ          none73
+	JEQ          none74
 	VADDPD       Y3, Y2, Y2
 	VDIVPD       Y2, Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -3454,64 +7123,64 @@ end70:
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end75
+	JGE          end76
 
-loop74:
+loop75:
 	VMOVUPD     (R9)(R10*1), Y6
 	VFMADD231PD (R9)(R10*1), Y6, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop74
+	JLT         loop75
 
-end75:
+end76:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end77
+	JGE          end78
 
-loop76:
-	MOVQ        88(SP), AX
+loop77:
+	MOVQ        80(SP), AX
 	VMOVUPD     (AX)(R10*1), Y7
 	VFMADD231PD (R9)(R10*1), Y7, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop76
+	JLT         loop77
 
-end77:
+end78:
 	VFMADD132PD Y2, Y5, Y3
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Y2
 	VBLENDVPD   Y4, Y3, Y2, Y4
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Y4, (AX)
 
-none73:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop63
+none74:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop64
 
-end64:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop61
+end65:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop62
 
-end62:
+end63:
 	ADDQ $0x00000020, SI
-	JMP  lanes59
+	JMP  lanes60
 
-done60:
+done61:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes78:
+lanes79:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done79
+	JGT    done80
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -3523,86 +7192,85 @@ lanes78:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end81
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end82
 
-loop80:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end83
+loop81:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end84
 
-loop82:
-	MOVQ     72(SP), R8
-	ADDQ     104(SP), R8
+loop83:
+	MOVQ     64(SP), R8
+	ADDQ     96(SP), R8
 	IMULQ    (SP), R8
 	IMULQ    DI, R8
-	MOVQ     56(SP), AX
+	MOVQ     48(SP), AX
 	ADDQ     R8, AX
-	MOVQ     AX, 112(SP)
-	MOVQ     104(SP), R8
+	MOVQ     AX, 104(SP)
+	MOVQ     96(SP), R8
 	IMULQ    8(SP), R8
 	IMULQ    DI, R8
-	ADDQ     48(SP), R8
-	MOVQ     112(SP), R9
+	ADDQ     40(SP), R8
+	MOVQ     104(SP), R9
 	ADDQ     DI, R9
 	MOVQ     R8, R10
-	ADDQ     24(SP), R10
+	ADDQ     16(SP), R10
 	MOVQ     R8, R11
-	ADDQ     32(SP), R11
+	ADDQ     24(SP), R11
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R12
 	CMPQ     R12, BX
-	JGE      end85
+	JGE      end86
 
-loop84:
+loop85:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (R9)(R13*1), X3
 	LEAQ     1(R12), R14
 	CMPQ     R14, BX
-	JGE      end87
+	JGE      end88
 
-loop86:
+loop87:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -3616,34 +7284,34 @@ loop86:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop86
+	JLT         loop87
 
-end87:
+end88:
 	VMOVDDUP    (R10)(R13*1), X4
 	VDIVPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop84
+	JLT         loop85
 
-end85:
+end86:
 	VMOVDDUP (R8)(DI*1), X3
 	VDIVPD   X3, X2, X2
 	VSQRTPD  X2, X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end89
+	JGE      end90
 
-loop88:
+loop89:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R9)(R11*1), X4
 	LEAQ     1(R10), R12
 	CMPQ     R12, BX
-	JGE      end91
+	JGE      end92
 
-loop90:
+loop91:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -3657,25 +7325,25 @@ loop90:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop90
+	JLT         loop91
 
-end91:
-	MOVQ        96(SP), AX
+end92:
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R11*1), X5
 	VDIVPD      X5, X4, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop88
+	JLT         loop89
 
-end89:
-	MOVQ     80(SP), AX
+end90:
+	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DI*1), X4
 	VDIVPD   X4, X3, X3
 	VSQRTPD  X3, X3
 	VMOVDDUP (R8), X4
 	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
-	MOVQ     80(SP), AX
+	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
 	VANDPD   X5, X4, X4
@@ -3683,7 +7351,7 @@ end89:
 	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
 	VANDPD   X5, X4, X4
 	VTESTPD  X4, X4
-	JEQ      none92
+	JEQ      none93
 	VADDPD   X3, X2, X2
 	VDIVPD   X2, X3, X3
 	VMOVDDUP constants<>+0(SB), X2
@@ -3691,74 +7359,76 @@ end89:
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end94
+	JGE      end95
 
-loop93:
+loop94:
 	VMOVDDUP    (R9)(R10*1), X5
 	VMOVDDUP    (R9)(R10*1), X6
 	VFMADD231PD X5, X6, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop93
+	JLT         loop94
 
-end94:
+end95:
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     BX, R8
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end96
+	JGE      end97
 
-loop95:
+loop96:
 	VMOVDDUP    (R9)(R10*1), X6
-	MOVQ        88(SP), AX
+	MOVQ        80(SP), AX
 	VMOVDDUP    (AX)(R10*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop95
+	JLT         loop96
 
-end96:
+end97:
 	VFMADD132PD X2, X5, X3
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVDDUP    (AX), X2
 	VBLENDVPD   X4, X3, X2, X4
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVSD      X4, (AX)
 
-none92:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop82
+none93:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop83
 
-end83:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop80
+end84:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop81
 
-end81:
+end82:
 	ADDQ $0x00000008, SI
-	JMP  lanes78
+	JMP  lanes79
 
-done79:
+done80:
 	RET
 
 // func BalanceAVX2(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
-TEXT ·BalanceAVX2(SB), $120-40
+TEXT ·BalanceAVX2(SB), $112-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ   64(SI), AX
 	CMPQ   AX, DI
-	JGT    done3
+	JGT    done4
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -3770,88 +7440,87 @@ lanes2:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end5
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end6
 
-loop4:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end7
+loop5:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end8
 
-loop6:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
+loop7:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
 	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
-	ADDQ         24(SP), R10
+	ADDQ         16(SP), R10
 	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y4
 	VMOVUPD 32(R9)(R13*1), Y5
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -3866,18 +7535,18 @@ loop10:
 	VFMADD231PD 32(R9)(R15*1), Y7, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VDIVPD      (R10)(R13*1), Y4, Y6
 	VDIVPD      32(R10)(R13*1), Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
 	VFMADD231PD Y7, Y5, Y3
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VDIVPD       (R8)(DI*1), Y2, Y2
 	VDIVPD       32(R8)(DI*1), Y3, Y3
 	VSQRTPD      Y2, Y2
@@ -3886,18 +7555,18 @@ end9:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y6
 	VMOVUPD 32(R9)(R11*1), Y7
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end15
+	JGE     end16
 
-loop14:
+loop15:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -3912,23 +7581,23 @@ loop14:
 	VFMADD231PD 32(R9)(R13*1), Y9, Y7
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop14
+	JLT         loop15
 
-end15:
-	MOVQ        96(SP), AX
+end16:
+	MOVQ        88(SP), AX
 	VDIVPD      (AX)(R11*1), Y6, Y8
-	MOVQ        96(SP), AX
+	MOVQ        88(SP), AX
 	VDIVPD      32(AX)(R11*1), Y7, Y9
 	VFMADD231PD Y8, Y6, Y4
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop13
 
-end13:
-	MOVQ         80(SP), AX
+end14:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Y4, Y4
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VDIVPD       32(AX)(DI*1), Y5, Y5
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
@@ -3936,9 +7605,9 @@ end13:
 	VMOVUPD      32(R8), Y7
 	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y6
 	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y7
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y8
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      32(AX), Y9
 	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y8
 	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y9
@@ -3952,7 +7621,7 @@ end13:
 	VANDPD       Y9, Y7, Y7
 	VORPD        Y7, Y6, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none16
+	JEQ          none17
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y5, Y3, Y3
 	VDIVPD       Y2, Y4, Y4
@@ -3963,73 +7632,73 @@ end13:
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end18
+	JGE          end19
 
-loop17:
+loop18:
 	VMOVUPD     (R9)(R10*1), Y10
 	VMOVUPD     32(R9)(R10*1), Y11
 	VFMADD231PD (R9)(R10*1), Y10, Y2
 	VFMADD231PD 32(R9)(R10*1), Y11, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop17
+	JLT         loop18
 
-end18:
+end19:
 	VBROADCASTSD constants<>+0(SB), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end20
+	JGE          end21
 
-loop19:
-	MOVQ        88(SP), AX
+loop20:
+	MOVQ        80(SP), AX
 	VMOVUPD     (AX)(R10*1), Y12
-	MOVQ        88(SP), AX
+	MOVQ        80(SP), AX
 	VMOVUPD     32(AX)(R10*1), Y13
 	VFMADD231PD (R9)(R10*1), Y12, Y8
 	VFMADD231PD 32(R9)(R10*1), Y13, Y9
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop19
+	JLT         loop20
 
-end20:
+end21:
 	VFMADD132PD Y2, Y8, Y4
 	VFMADD132PD Y3, Y9, Y5
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Y2
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     32(AX), Y3
 	VBLENDVPD   Y6, Y4, Y2, Y6
 	VBLENDVPD   Y7, Y5, Y3, Y7
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Y6, (AX)
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Y7, 32(AX)
 
-none16:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop6
+none17:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop7
 
-end7:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop4
+end8:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes21:
+lanes22:
 	LEAQ   32(SI), AX
 	CMPQ   AX, DI
-	JGT    done22
+	JGT    done23
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -4041,86 +7710,85 @@ lanes21:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end24
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end25
 
-loop23:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end26
+loop24:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end27
 
-loop25:
-	MOVQ         72(SP), R8
-	ADDQ         104(SP), R8
+loop26:
+	MOVQ         64(SP), R8
+	ADDQ         96(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         56(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         104(SP), R8
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), R8
 	IMULQ        8(SP), R8
 	IMULQ        DI, R8
-	ADDQ         48(SP), R8
-	MOVQ         112(SP), R9
+	ADDQ         40(SP), R8
+	MOVQ         104(SP), R9
 	ADDQ         DI, R9
 	MOVQ         R8, R10
-	ADDQ         24(SP), R10
+	ADDQ         16(SP), R10
 	MOVQ         R8, R11
-	ADDQ         32(SP), R11
+	ADDQ         24(SP), R11
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R12
 	CMPQ         R12, BX
-	JGE          end28
+	JGE          end29
 
-loop27:
+loop28:
 	MOVQ    R12, R13
 	IMULQ   DI, R13
 	VMOVUPD (R9)(R13*1), Y3
 	LEAQ    1(R12), R14
 	CMPQ    R14, BX
-	JGE     end30
+	JGE     end31
 
-loop29:
+loop30:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -4133,32 +7801,32 @@ loop29:
 	VFMADD231PD (R9)(R15*1), Y4, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop29
+	JLT         loop30
 
-end30:
+end31:
 	VDIVPD      (R10)(R13*1), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop27
+	JLT         loop28
 
-end28:
+end29:
 	VDIVPD       (R8)(DI*1), Y2, Y2
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R10
 	CMPQ         R10, BX
-	JGE          end32
+	JGE          end33
 
-loop31:
+loop32:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R9)(R11*1), Y4
 	LEAQ    1(R10), R12
 	CMPQ    R12, BX
-	JGE     end34
+	JGE     end35
 
-loop33:
+loop34:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -4171,23 +7839,23 @@ loop33:
 	VFMADD231PD (R9)(R13*1), Y5, Y4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop33
+	JLT         loop34
 
-end34:
-	MOVQ        96(SP), AX
+end35:
+	MOVQ        88(SP), AX
 	VDIVPD      (AX)(R11*1), Y4, Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop31
+	JLT         loop32
 
-end32:
-	MOVQ         80(SP), AX
+end33:
+	MOVQ         72(SP), AX
 	VDIVPD       (AX)(DI*1), Y3, Y3
 	VSQRTPD      Y3, Y3
 	VMOVUPD      (R8), Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y4
-	MOVQ         80(SP), AX
+	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y5
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VANDPD       Y5, Y4, Y4
@@ -4195,7 +7863,7 @@ end32:
 	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VTESTPD      Y4, Y4
-	JEQ          none35
+	JEQ          none36
 	VADDPD       Y3, Y2, Y2
 	VDIVPD       Y2, Y3, Y3
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -4203,64 +7871,64 @@ end32:
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end37
+	JGE          end38
 
-loop36:
+loop37:
 	VMOVUPD     (R9)(R10*1), Y6
 	VFMADD231PD (R9)(R10*1), Y6, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop36
+	JLT         loop37
 
-end37:
+end38:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	MOVQ         $+0, R10
 	CMPQ         R10, R8
-	JGE          end39
+	JGE          end40
 
-loop38:
-	MOVQ        88(SP), AX
+loop39:
+	MOVQ        80(SP), AX
 	VMOVUPD     (AX)(R10*1), Y7
 	VFMADD231PD (R9)(R10*1), Y7, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop38
+	JLT         loop39
 
-end39:
+end40:
 	VFMADD132PD Y2, Y5, Y3
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     (AX), Y2
 	VBLENDVPD   Y4, Y3, Y2, Y4
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVUPD     Y4, (AX)
 
-none35:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop25
+none36:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop26
 
-end26:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop23
+end27:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop24
 
-end24:
+end25:
 	ADDQ $0x00000020, SI
-	JMP  lanes21
+	JMP  lanes22
 
-done22:
+done23:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes40:
+lanes41:
 	LEAQ   8(SI), AX
 	CMPQ   AX, DI
-	JGT    done41
+	JGT    done42
 	MOVQ   dArg+32(FP), BX
 	LEAQ   1(BX), AX
 	MOVQ   AX, (SP)
@@ -4272,86 +7940,85 @@ lanes40:
 	SARQ   $0x01, R8
 	LEAQ   (DX)(R8*1), AX
 	MOVQ   AX, 8(SP)
-	IMUL3Q $0x00000002, DI, AX
-	MOVQ   AX, 16(SP)
 	LEAQ   2(BX), R8
 	MOVQ   R8, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 24(SP)
+	MOVQ   AX, 16(SP)
 	MOVQ   DX, AX
 	IMULQ  DI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   AX, 24(SP)
 	MOVQ   regionsArg+24(FP), AX
-	MOVQ   AX, 40(SP)
+	MOVQ   AX, 32(SP)
 	MOVQ   normalsArg+16(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 48(SP)
+	MOVQ   AX, 40(SP)
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+1, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end43
+	MOVQ   AX, 48(SP)
+	MOVQ   $+1, 56(SP)
+	MOVQ   56(SP), AX
+	CMPQ   AX, 32(SP)
+	JGE    end44
 
-loop42:
-	MOVQ  64(SP), DX
-	SUBQ  $+1, DX
-	IMULQ 64(SP), DX
-	MOVQ  DX, AX
-	SARQ  $0x01, AX
-	MOVQ  AX, 72(SP)
-	MOVQ  64(SP), DX
-	IMULQ 8(SP), DX
-	IMULQ DI, DX
-	MOVQ  48(SP), AX
-	ADDQ  DX, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  80(SP), AX
-	ADDQ  16(SP), AX
-	MOVQ  AX, 88(SP)
-	MOVQ  80(SP), AX
-	ADDQ  24(SP), AX
-	MOVQ  AX, 96(SP)
-	MOVQ  80(SP), DX
-	ADDQ  32(SP), DX
-	MOVQ  $+0, 104(SP)
-	MOVQ  104(SP), AX
-	CMPQ  AX, 64(SP)
-	JGE   end45
+loop43:
+	MOVQ   56(SP), DX
+	SUBQ   $+1, DX
+	IMULQ  56(SP), DX
+	MOVQ   DX, AX
+	SARQ   $0x01, AX
+	MOVQ   AX, 64(SP)
+	MOVQ   56(SP), DX
+	IMULQ  8(SP), DX
+	IMULQ  DI, DX
+	MOVQ   40(SP), AX
+	ADDQ   DX, AX
+	MOVQ   AX, 72(SP)
+	IMUL3Q $0x00000002, DI, CX
+	MOVQ   72(SP), AX
+	ADDQ   CX, AX
+	MOVQ   AX, 80(SP)
+	MOVQ   72(SP), AX
+	ADDQ   16(SP), AX
+	MOVQ   AX, 88(SP)
+	MOVQ   72(SP), DX
+	ADDQ   24(SP), DX
+	MOVQ   $+0, 96(SP)
+	MOVQ   96(SP), AX
+	CMPQ   AX, 56(SP)
+	JGE    end46
 
-loop44:
-	MOVQ     72(SP), R8
-	ADDQ     104(SP), R8
+loop45:
+	MOVQ     64(SP), R8
+	ADDQ     96(SP), R8
 	IMULQ    (SP), R8
 	IMULQ    DI, R8
-	MOVQ     56(SP), AX
+	MOVQ     48(SP), AX
 	ADDQ     R8, AX
-	MOVQ     AX, 112(SP)
-	MOVQ     104(SP), R8
+	MOVQ     AX, 104(SP)
+	MOVQ     96(SP), R8
 	IMULQ    8(SP), R8
 	IMULQ    DI, R8
-	ADDQ     48(SP), R8
-	MOVQ     112(SP), R9
+	ADDQ     40(SP), R8
+	MOVQ     104(SP), R9
 	ADDQ     DI, R9
 	MOVQ     R8, R10
-	ADDQ     24(SP), R10
+	ADDQ     16(SP), R10
 	MOVQ     R8, R11
-	ADDQ     32(SP), R11
+	ADDQ     24(SP), R11
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R12
 	CMPQ     R12, BX
-	JGE      end47
+	JGE      end48
 
-loop46:
+loop47:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	VMOVDDUP (R9)(R13*1), X3
 	LEAQ     1(R12), R14
 	CMPQ     R14, BX
-	JGE      end49
+	JGE      end50
 
-loop48:
+loop49:
 	MOVQ        R14, R15
 	SUBQ        $+1, R15
 	IMULQ       R14, R15
@@ -4365,34 +8032,34 @@ loop48:
 	VFMADD231PD X4, X5, X3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop48
+	JLT         loop49
 
-end49:
+end50:
 	VMOVDDUP    (R10)(R13*1), X4
 	VDIVPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop46
+	JLT         loop47
 
-end47:
+end48:
 	VMOVDDUP (R8)(DI*1), X3
 	VDIVPD   X3, X2, X2
 	VSQRTPD  X2, X2
 	VMOVDDUP constants<>+0(SB), X3
 	MOVQ     $+0, R10
 	CMPQ     R10, BX
-	JGE      end51
+	JGE      end52
 
-loop50:
+loop51:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R9)(R11*1), X4
 	LEAQ     1(R10), R12
 	CMPQ     R12, BX
-	JGE      end53
+	JGE      end54
 
-loop52:
+loop53:
 	MOVQ        R12, R13
 	SUBQ        $+1, R13
 	IMULQ       R12, R13
@@ -4406,25 +8073,25 @@ loop52:
 	VFMADD231PD X5, X6, X4
 	ADDQ        $+1, R12
 	CMPQ        R12, BX
-	JLT         loop52
+	JLT         loop53
 
-end53:
-	MOVQ        96(SP), AX
+end54:
+	MOVQ        88(SP), AX
 	VMOVDDUP    (AX)(R11*1), X5
 	VDIVPD      X5, X4, X5
 	VFMADD231PD X5, X4, X3
 	ADDQ        $+1, R10
 	CMPQ        R10, BX
-	JLT         loop50
+	JLT         loop51
 
-end51:
-	MOVQ     80(SP), AX
+end52:
+	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DI*1), X4
 	VDIVPD   X4, X3, X3
 	VSQRTPD  X3, X3
 	VMOVDDUP (R8), X4
 	VCMPPD   $0x1e, constants<>+0(SB), X4, X4
-	MOVQ     80(SP), AX
+	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
 	VANDPD   X5, X4, X4
@@ -4432,7 +8099,7 @@ end51:
 	VCMPPD   $0x1e, constants<>+0(SB), X5, X5
 	VANDPD   X5, X4, X4
 	VTESTPD  X4, X4
-	JEQ      none54
+	JEQ      none55
 	VADDPD   X3, X2, X2
 	VDIVPD   X2, X3, X3
 	VMOVDDUP constants<>+0(SB), X2
@@ -4440,56 +8107,56 @@ end51:
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end56
+	JGE      end57
 
-loop55:
+loop56:
 	VMOVDDUP    (R9)(R10*1), X5
 	VMOVDDUP    (R9)(R10*1), X6
 	VFMADD231PD X5, X6, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop55
+	JLT         loop56
 
-end56:
+end57:
 	VMOVDDUP constants<>+0(SB), X5
 	MOVQ     BX, R8
 	IMULQ    DI, R8
 	MOVQ     $+0, R10
 	CMPQ     R10, R8
-	JGE      end58
+	JGE      end59
 
-loop57:
+loop58:
 	VMOVDDUP    (R9)(R10*1), X6
-	MOVQ        88(SP), AX
+	MOVQ        80(SP), AX
 	VMOVDDUP    (AX)(R10*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R10
 	CMPQ        R10, R8
-	JLT         loop57
+	JLT         loop58
 
-end58:
+end59:
 	VFMADD132PD X2, X5, X3
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVDDUP    (AX), X2
 	VBLENDVPD   X4, X3, X2, X4
-	MOVQ        112(SP), AX
+	MOVQ        104(SP), AX
 	VMOVSD      X4, (AX)
 
-none54:
-	ADDQ $+1, 104(SP)
-	MOVQ 104(SP), AX
-	CMPQ AX, 64(SP)
-	JLT  loop44
+none55:
+	ADDQ $+1, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 56(SP)
+	JLT  loop45
 
-end45:
-	ADDQ $+1, 64(SP)
-	MOVQ 64(SP), AX
-	CMPQ AX, 40(SP)
-	JLT  loop42
+end46:
+	ADDQ $+1, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 32(SP)
+	JLT  loop43
 
-end43:
+end44:
 	ADDQ $0x00000008, SI
-	JMP  lanes40
+	JMP  lanes41
 
-done41:
+done42:
 	RET

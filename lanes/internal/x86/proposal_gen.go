@@ -9,16 +9,16 @@ func ChooseAVX512(width int, choiceArg *float64, uArg *float64, hereArg *float64
 func ChooseAVX2(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
 
 //go:noescape
-func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
 
 //go:noescape
-func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
 
 //go:noescape
-func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
 
 //go:noescape
-func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
 
 //go:noescape
 func SettleAVX512(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)

@@ -12,122 +12,219 @@ DATA constants<>+32(SB)/8, $0x3ff0000000000000
 DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0x3ff0000000000000
 DATA constants<>+56(SB)/8, $0x3ff0000000000000
-DATA constants<>+64(SB)/8, $0x000fffffffffffff
-DATA constants<>+72(SB)/8, $0x000fffffffffffff
-DATA constants<>+80(SB)/8, $0x000fffffffffffff
-DATA constants<>+88(SB)/8, $0x000fffffffffffff
-DATA constants<>+96(SB)/8, $0x4330000000000000
-DATA constants<>+104(SB)/8, $0x4330000000000000
-DATA constants<>+112(SB)/8, $0x4330000000000000
-DATA constants<>+120(SB)/8, $0x4330000000000000
-DATA constants<>+128(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+136(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+144(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+152(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+160(SB)/8, $0x3fe0000000000000
-DATA constants<>+168(SB)/8, $0x3fe0000000000000
-DATA constants<>+176(SB)/8, $0x3fe0000000000000
-DATA constants<>+184(SB)/8, $0x3fe0000000000000
-DATA constants<>+192(SB)/8, $0x7fffffffffffffff
-DATA constants<>+200(SB)/8, $0x7fffffffffffffff
-DATA constants<>+208(SB)/8, $0x7fffffffffffffff
-DATA constants<>+216(SB)/8, $0x7fffffffffffffff
-DATA constants<>+224(SB)/8, $0x8000000000000000
-DATA constants<>+232(SB)/8, $0x8000000000000000
-DATA constants<>+240(SB)/8, $0x8000000000000000
-DATA constants<>+248(SB)/8, $0x8000000000000000
-DATA constants<>+256(SB)/8, $0xc086200000000000
-DATA constants<>+264(SB)/8, $0xc086200000000000
-DATA constants<>+272(SB)/8, $0xc086200000000000
-DATA constants<>+280(SB)/8, $0xc086200000000000
-DATA constants<>+288(SB)/8, $0x4086300000000000
-DATA constants<>+296(SB)/8, $0x4086300000000000
-DATA constants<>+304(SB)/8, $0x4086300000000000
-DATA constants<>+312(SB)/8, $0x4086300000000000
-DATA constants<>+320(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+328(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+336(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+344(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+352(SB)/8, $0x43380000000003fe
-DATA constants<>+360(SB)/8, $0x43380000000003fe
-DATA constants<>+368(SB)/8, $0x43380000000003fe
-DATA constants<>+376(SB)/8, $0x43380000000003fe
-DATA constants<>+384(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+392(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+400(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+408(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+416(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+424(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+432(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+440(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+448(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+456(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+464(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+472(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+480(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+488(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+496(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+504(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+512(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+520(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+528(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+536(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+544(SB)/8, $0x3fb5555555553d63
-DATA constants<>+552(SB)/8, $0x3fb5555555553d63
-DATA constants<>+560(SB)/8, $0x3fb5555555553d63
-DATA constants<>+568(SB)/8, $0x3fb5555555553d63
-DATA constants<>+576(SB)/8, $0x3ff0000000000001
-DATA constants<>+584(SB)/8, $0x3ff0000000000001
-DATA constants<>+592(SB)/8, $0x3ff0000000000001
-DATA constants<>+600(SB)/8, $0x3ff0000000000001
-DATA constants<>+608(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+616(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+624(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+632(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+640(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+648(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+656(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+664(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+672(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+680(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+688(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+696(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+704(SB)/8, $0x3f911111111109b3
-DATA constants<>+712(SB)/8, $0x3f911111111109b3
-DATA constants<>+720(SB)/8, $0x3f911111111109b3
-DATA constants<>+728(SB)/8, $0x3f911111111109b3
-DATA constants<>+736(SB)/8, $0x3fd5555555555556
-DATA constants<>+744(SB)/8, $0x3fd5555555555556
-DATA constants<>+752(SB)/8, $0x3fd5555555555556
-DATA constants<>+760(SB)/8, $0x3fd5555555555556
-DATA constants<>+768(SB)/8, $0x4000000000000000
-DATA constants<>+776(SB)/8, $0x4000000000000000
-DATA constants<>+784(SB)/8, $0x4000000000000000
-DATA constants<>+792(SB)/8, $0x4000000000000000
-DATA constants<>+800(SB)/8, $0xbff0000000000000
-DATA constants<>+808(SB)/8, $0xbff0000000000000
-DATA constants<>+816(SB)/8, $0xbff0000000000000
-DATA constants<>+824(SB)/8, $0xbff0000000000000
-DATA constants<>+832(SB)/8, $0x0010000000000000
-DATA constants<>+840(SB)/8, $0x0010000000000000
-DATA constants<>+848(SB)/8, $0x0010000000000000
-DATA constants<>+856(SB)/8, $0x0010000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $864
+DATA constants<>+64(SB)/8, $0x4000000000000000
+DATA constants<>+72(SB)/8, $0x4000000000000000
+DATA constants<>+80(SB)/8, $0x4000000000000000
+DATA constants<>+88(SB)/8, $0x4000000000000000
+DATA constants<>+96(SB)/8, $0x000fffffffffffff
+DATA constants<>+104(SB)/8, $0x000fffffffffffff
+DATA constants<>+112(SB)/8, $0x000fffffffffffff
+DATA constants<>+120(SB)/8, $0x000fffffffffffff
+DATA constants<>+128(SB)/8, $0x4330000000000000
+DATA constants<>+136(SB)/8, $0x4330000000000000
+DATA constants<>+144(SB)/8, $0x4330000000000000
+DATA constants<>+152(SB)/8, $0x4330000000000000
+DATA constants<>+160(SB)/8, $0x408ff80000000000
+DATA constants<>+168(SB)/8, $0x408ff80000000000
+DATA constants<>+176(SB)/8, $0x408ff80000000000
+DATA constants<>+184(SB)/8, $0x408ff80000000000
+DATA constants<>+192(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+200(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+208(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+216(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+224(SB)/8, $0xbfe0000000000000
+DATA constants<>+232(SB)/8, $0xbfe0000000000000
+DATA constants<>+240(SB)/8, $0xbfe0000000000000
+DATA constants<>+248(SB)/8, $0xbfe0000000000000
+DATA constants<>+256(SB)/8, $0x7fffffffffffffff
+DATA constants<>+264(SB)/8, $0x7fffffffffffffff
+DATA constants<>+272(SB)/8, $0x7fffffffffffffff
+DATA constants<>+280(SB)/8, $0x7fffffffffffffff
+DATA constants<>+288(SB)/8, $0x8000000000000000
+DATA constants<>+296(SB)/8, $0x8000000000000000
+DATA constants<>+304(SB)/8, $0x8000000000000000
+DATA constants<>+312(SB)/8, $0x8000000000000000
+DATA constants<>+320(SB)/8, $0xc086200000000000
+DATA constants<>+328(SB)/8, $0xc086200000000000
+DATA constants<>+336(SB)/8, $0xc086200000000000
+DATA constants<>+344(SB)/8, $0xc086200000000000
+DATA constants<>+352(SB)/8, $0x4086300000000000
+DATA constants<>+360(SB)/8, $0x4086300000000000
+DATA constants<>+368(SB)/8, $0x4086300000000000
+DATA constants<>+376(SB)/8, $0x4086300000000000
+DATA constants<>+384(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+392(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+400(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+408(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+416(SB)/8, $0x43380000000003fe
+DATA constants<>+424(SB)/8, $0x43380000000003fe
+DATA constants<>+432(SB)/8, $0x43380000000003fe
+DATA constants<>+440(SB)/8, $0x43380000000003fe
+DATA constants<>+448(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+456(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+464(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+472(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+480(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+488(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+496(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+504(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+512(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+520(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+528(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+536(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+544(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+552(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+560(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+568(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+576(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+584(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+592(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+600(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+608(SB)/8, $0x3fb5555555553d63
+DATA constants<>+616(SB)/8, $0x3fb5555555553d63
+DATA constants<>+624(SB)/8, $0x3fb5555555553d63
+DATA constants<>+632(SB)/8, $0x3fb5555555553d63
+DATA constants<>+640(SB)/8, $0x3ff0000000000001
+DATA constants<>+648(SB)/8, $0x3ff0000000000001
+DATA constants<>+656(SB)/8, $0x3ff0000000000001
+DATA constants<>+664(SB)/8, $0x3ff0000000000001
+DATA constants<>+672(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+680(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+688(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+696(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+704(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+712(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+720(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+728(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+736(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+744(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+752(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+760(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+768(SB)/8, $0x3f911111111109b3
+DATA constants<>+776(SB)/8, $0x3f911111111109b3
+DATA constants<>+784(SB)/8, $0x3f911111111109b3
+DATA constants<>+792(SB)/8, $0x3f911111111109b3
+DATA constants<>+800(SB)/8, $0x3fd5555555555556
+DATA constants<>+808(SB)/8, $0x3fd5555555555556
+DATA constants<>+816(SB)/8, $0x3fd5555555555556
+DATA constants<>+824(SB)/8, $0x3fd5555555555556
+DATA constants<>+832(SB)/8, $0x409ff80000000000
+DATA constants<>+840(SB)/8, $0x409ff80000000000
+DATA constants<>+848(SB)/8, $0x409ff80000000000
+DATA constants<>+856(SB)/8, $0x409ff80000000000
+DATA constants<>+864(SB)/8, $0x40a7fa0000000000
+DATA constants<>+872(SB)/8, $0x40a7fa0000000000
+DATA constants<>+880(SB)/8, $0x40a7fa0000000000
+DATA constants<>+888(SB)/8, $0x40a7fa0000000000
+DATA constants<>+896(SB)/8, $0x40aff80000000000
+DATA constants<>+904(SB)/8, $0x40aff80000000000
+DATA constants<>+912(SB)/8, $0x40aff80000000000
+DATA constants<>+920(SB)/8, $0x40aff80000000000
+DATA constants<>+928(SB)/8, $0x40b3fb0000000000
+DATA constants<>+936(SB)/8, $0x40b3fb0000000000
+DATA constants<>+944(SB)/8, $0x40b3fb0000000000
+DATA constants<>+952(SB)/8, $0x40b3fb0000000000
+DATA constants<>+960(SB)/8, $0x40b7fa0000000000
+DATA constants<>+968(SB)/8, $0x40b7fa0000000000
+DATA constants<>+976(SB)/8, $0x40b7fa0000000000
+DATA constants<>+984(SB)/8, $0x40b7fa0000000000
+DATA constants<>+992(SB)/8, $0xbff0000000000000
+DATA constants<>+1000(SB)/8, $0xbff0000000000000
+DATA constants<>+1008(SB)/8, $0xbff0000000000000
+DATA constants<>+1016(SB)/8, $0xbff0000000000000
+DATA constants<>+1024(SB)/8, $0x4008000000000000
+DATA constants<>+1032(SB)/8, $0x4008000000000000
+DATA constants<>+1040(SB)/8, $0x4008000000000000
+DATA constants<>+1048(SB)/8, $0x4008000000000000
+DATA constants<>+1056(SB)/8, $0x0010000000000000
+DATA constants<>+1064(SB)/8, $0x0010000000000000
+DATA constants<>+1072(SB)/8, $0x0010000000000000
+DATA constants<>+1080(SB)/8, $0x0010000000000000
+DATA constants<>+1088(SB)/8, $0x3fe0000000000000
+DATA constants<>+1096(SB)/8, $0x3fe0000000000000
+DATA constants<>+1104(SB)/8, $0x3fe0000000000000
+DATA constants<>+1112(SB)/8, $0x3fe0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1120
 
 // func ChooseAVX512(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
 TEXT ·ChooseAVX512(SB), $0-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ regionsArg+48(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD betaArg+40(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VSUBPD       Z2, Z1, Z3
+	MOVQ         hereArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VMOVUPD      64(BX), Z5
+	VCMPPD.BCST  $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD.BCST  $0x00, constants<>+32(SB), Z5, K1
+	VPMOVM2Q     K1, Z5
+	MOVQ         lambdaArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*2), Z6
+	VMOVUPD      64(BX)(DI*2), Z7
+	VMOVUPD      (BX), Z8
+	VMOVUPD      64(BX), Z9
+	VPTERNLOGQ   $0xca, Z8, Z6, Z4
+	VPTERNLOGQ   $0xca, Z9, Z7, Z5
+	VFMADD132PD  Z3, Z2, Z4
+	VFMADD132PD  Z5, Z2, Z3
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z5
+	VMOVUPD      64(BX), Z6
+	VCMPPD       $0x1d, Z4, Z5, K1
+	VPMOVM2Q     K1, Z4
+	VCMPPD       $0x1d, Z3, Z6, K1
+	VPMOVM2Q     K1, Z3
+	VANDPD.BCST  constants<>+32(SB), Z4, Z4
+	VANDPD.BCST  constants<>+32(SB), Z3, Z3
+	VADDPD.BCST  constants<>+0(SB), Z4, Z4
+	VADDPD.BCST  constants<>+0(SB), Z3, Z3
+	VCMPPD       $0x11, Z2, Z5, K1
+	VPMOVM2Q     K1, Z5
+	VCMPPD       $0x11, Z2, Z6, K1
+	VPMOVM2Q     K1, Z6
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z4, Z1, Z5
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z3, Z1, Z6
+	MOVQ         choiceArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z5, (BX)
+	VMOVUPD      Z6, 64(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow5
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
+	MOVQ         regionsArg+48(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD betaArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
 	VMOVUPD      Z2, Z4
@@ -137,9 +234,6 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
-	MOVQ         regionsArg+48(FP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z11
 	MOVQ         lambdaArg+32(FP), R8
@@ -158,9 +252,9 @@ lanes2:
 	VMOVUPD      192(R9), Z19
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end5
+	JGE          end9
 
-loop4:
+loop8:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Z20
@@ -169,9 +263,9 @@ loop4:
 	VMOVUPD 192(R8)(R10*1), Z23
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end7
+	JGE     end11
 
-loop6:
+loop10:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z24
@@ -197,9 +291,9 @@ loop6:
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop6
+	JLT          loop10
 
-end7:
+end11:
 	VFMADD231PD Z11, Z20, Z3
 	VFMADD231PD Z11, Z21, Z4
 	VFMADD231PD Z11, Z22, Z5
@@ -222,9 +316,9 @@ end7:
 	VADDPD      Z23, Z10, Z10
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop4
+	JLT         loop8
 
-end5:
+end9:
 	VCMPPD       $0x11, Z2, Z16, K1
 	VPMOVM2Q     K1, Z16
 	VCMPPD       $0x11, Z2, Z17, K1
@@ -247,22 +341,22 @@ end5:
 	VMOVUPD      Z18, 128(BX)
 	VMOVUPD      Z19, 192(BX)
 	ADDQ         $0x00000100, SI
-	JMP          lanes2
+	JMP          lanes6
 
-done3:
+done7:
 	// 2 × 8 lanes at a time
-lanes8:
+lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done13
+	MOVQ         regionsArg+48(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD betaArg+40(FP), Z2
 	VMOVUPD      Z2, Z3
 	VMOVUPD      Z2, Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         regionsArg+48(FP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z7
 	MOVQ         lambdaArg+32(FP), R8
@@ -277,18 +371,18 @@ lanes8:
 	VMOVUPD      64(R9), Z11
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end11
+	JGE          end15
 
-loop10:
+loop14:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Z12
 	VMOVUPD 64(R8)(R10*1), Z13
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end13
+	JGE     end17
 
-loop12:
+loop16:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z14
@@ -306,9 +400,9 @@ loop12:
 	VPTERNLOGQ   $0xb8, Z17, Z14, Z13
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop12
+	JLT          loop16
 
-end13:
+end17:
 	VFMADD231PD Z7, Z12, Z3
 	VFMADD231PD Z7, Z13, Z4
 	VCMPPD      $0x1d, Z3, Z10, K1
@@ -321,9 +415,9 @@ end13:
 	VADDPD      Z13, Z6, Z6
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop10
+	JLT         loop14
 
-end11:
+end15:
 	VCMPPD       $0x11, Z2, Z10, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD       $0x11, Z2, Z11, K1
@@ -338,20 +432,20 @@ end11:
 	VMOVUPD      Z10, (BX)
 	VMOVUPD      Z11, 64(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes8
+	JMP          lanes12
 
-done9:
+done13:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes18:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	VBROADCASTSD betaArg+40(FP), Z2
-	VMOVUPD      Z2, Z3
-	VBROADCASTSD constants<>+0(SB), Z4
+	JGT          done19
 	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
+	VBROADCASTSD betaArg+40(FP), Z2
+	VMOVUPD      Z2, Z3
+	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z2, Z1, Z5
 	MOVQ         lambdaArg+32(FP), R8
@@ -364,17 +458,17 @@ lanes14:
 	VMOVUPD      (R9), Z7
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end17
+	JGE          end21
 
-loop16:
+loop20:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Z8
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end19
+	JGE     end23
 
-loop18:
+loop22:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z9
@@ -388,9 +482,9 @@ loop18:
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop18
+	JLT          loop22
 
-end19:
+end23:
 	VFMADD231PD Z5, Z8, Z3
 	VCMPPD      $0x1d, Z3, Z7, K1
 	VPMOVM2Q    K1, Z8
@@ -398,9 +492,9 @@ end19:
 	VADDPD      Z8, Z4, Z4
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop16
+	JLT         loop20
 
-end17:
+end21:
 	VCMPPD       $0x11, Z2, Z7, K1
 	VPMOVM2Q     K1, Z7
 	VXORPD       X1, X1, X1
@@ -411,20 +505,20 @@ end17:
 	ADDQ         SI, BX
 	VMOVUPD      Z7, (BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes14
+	JMP          lanes18
 
-done15:
+done19:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes24:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
-	VBROADCASTSD betaArg+40(FP), Y2
-	VMOVUPD      Y2, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
+	JGT          done25
 	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
+	VBROADCASTSD betaArg+40(FP), Y2
+	VMOVUPD      Y2, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y5
 	MOVQ         lambdaArg+32(FP), R8
@@ -437,17 +531,17 @@ lanes20:
 	VMOVUPD      (R9), Y7
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end23
+	JGE          end27
 
-loop22:
+loop26:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Y8
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end25
+	JGE     end29
 
-loop24:
+loop28:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y9
@@ -460,18 +554,18 @@ loop24:
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop24
+	JLT          loop28
 
-end25:
+end29:
 	VFMADD231PD Y5, Y8, Y3
 	VCMPPD      $0x1d, Y3, Y7, Y8
 	VANDPD      constants<>+32(SB), Y8, Y8
 	VADDPD      Y8, Y4, Y4
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop22
+	JLT         loop26
 
-end23:
+end27:
 	VCMPPD       $0x11, Y2, Y7, Y7
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
@@ -481,23 +575,23 @@ end23:
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes20
+	JMP          lanes24
 
-done21:
+done25:
 	VZEROUPPER
 
-narrow1:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes30:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
-	VMOVDDUP betaArg+40(FP), X2
-	VMOVUPD  X2, X3
-	VMOVDDUP constants<>+0(SB), X4
+	JGT      done31
 	MOVQ     regionsArg+48(FP), BX
 	MOVQ     BX, DX
 	SUBQ     $+1, DX
+	VMOVDDUP betaArg+40(FP), X2
+	VMOVUPD  X2, X3
+	VMOVDDUP constants<>+0(SB), X4
 	VMOVDDUP constants<>+32(SB), X1
 	VSUBPD   X2, X1, X5
 	MOVQ     lambdaArg+32(FP), R8
@@ -510,17 +604,17 @@ lanes26:
 	VMOVDDUP (R9), X7
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end29
+	JGE      end33
 
-loop28:
+loop32:
 	MOVQ     R9, R10
 	IMULQ    DI, R10
 	VMOVDDUP (R8)(R10*1), X8
 	MOVQ     $+1, R10
 	CMPQ     R10, BX
-	JGE      end31
+	JGE      end35
 
-loop30:
+loop34:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R10, X1, X1
 	VMOVDDUP   X1, X9
@@ -533,18 +627,18 @@ loop30:
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, R10
 	CMPQ       R10, BX
-	JLT        loop30
+	JLT        loop34
 
-end31:
+end35:
 	VFMADD231PD X5, X8, X3
 	VCMPPD      $0x1d, X3, X7, X8
 	VANDPD      constants<>+32(SB), X8, X8
 	VADDPD      X8, X4, X4
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop28
+	JLT         loop32
 
-end29:
+end33:
 	VCMPPD     $0x11, X2, X7, X7
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ BX, X1, X1
@@ -554,9 +648,9 @@ end29:
 	ADDQ       SI, BX
 	VMOVSD     X7, (BX)
 	ADDQ       $0x00000008, SI
-	JMP        lanes26
+	JMP        lanes30
 
-done27:
+done31:
 	RET
 
 // func ChooseAVX2(width int, choiceArg *float64, uArg *float64, hereArg *float64, lambdaArg *float64, betaArg float64, regionsArg int)
@@ -564,24 +658,116 @@ TEXT ·ChooseAVX2(SB), $64-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ regionsArg+48(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	VMOVDDUP    betaArg+40(FP), X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X2, X1, X3
+	MOVQ        hereArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x00, constants<>+32(SB), X4, X4
+	MOVQ        lambdaArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*2), X5
+	VMOVDDUP    (BX), X6
+	VBLENDVPD   X4, X5, X6, X4
+	VFMADD132PD X4, X2, X3
+	MOVQ        uArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x1d, X3, X4, X3
+	VANDPD      constants<>+32(SB), X3, X3
+	VADDPD      constants<>+0(SB), X3, X3
+	VCMPPD      $0x11, X2, X4, X4
+	VBLENDVPD   X4, constants<>+64(SB), X3, X4
+	MOVQ        choiceArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done7
+	VBROADCASTSD betaArg+40(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y3
+	MOVQ         hereArg+24(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	MOVQ         lambdaArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VBLENDVPD    Y5, Y7, Y9, Y5
+	VFMADD132PD  Y3, Y2, Y4
+	VFMADD132PD  Y5, Y2, Y3
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y5
+	VMOVUPD      32(BX), Y6
+	VCMPPD       $0x1d, Y4, Y5, Y4
+	VCMPPD       $0x1d, Y3, Y6, Y3
+	VANDPD       constants<>+32(SB), Y4, Y4
+	VANDPD       constants<>+32(SB), Y3, Y3
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y3, Y3
+	VCMPPD       $0x11, Y2, Y5, Y5
+	VCMPPD       $0x11, Y2, Y6, Y6
+	VBLENDVPD    Y5, constants<>+64(SB), Y4, Y5
+	VBLENDVPD    Y6, constants<>+64(SB), Y3, Y6
+	MOVQ         choiceArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y5, (BX)
+	VMOVUPD      Y6, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         regionsArg+48(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD betaArg+40(FP), Y0
 	VMOVUPD      Y0, (SP)
 	VMOVUPD      (SP), Y2
 	VMOVUPD      (SP), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         regionsArg+48(FP), BX
-	MOVQ         BX, DX
-	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       (SP), Y1, Y6
 	MOVQ         lambdaArg+32(FP), R8
@@ -597,18 +783,18 @@ lanes2:
 	VMOVUPD      Y0, 32(SP)
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end5
+	JGE          end12
 
-loop4:
+loop11:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Y10
 	VMOVUPD 32(R8)(R10*1), Y11
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end7
+	JGE     end14
 
-loop6:
+loop13:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y12
@@ -624,9 +810,9 @@ loop6:
 	VBLENDVPD    Y12, Y15, Y11, Y11
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop6
+	JLT          loop13
 
-end7:
+end14:
 	VFMADD231PD Y6, Y10, Y2
 	VFMADD231PD Y6, Y11, Y3
 	VCMPPD      $0x1d, Y2, Y9, Y10
@@ -638,9 +824,9 @@ end7:
 	VADDPD      Y11, Y5, Y5
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop4
+	JLT         loop11
 
-end5:
+end12:
 	VCMPPD       $0x11, (SP), Y9, Y9
 	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x11, (SP), Y1, Y2
@@ -654,20 +840,20 @@ end5:
 	VMOVUPD      Y9, (BX)
 	VMOVUPD      Y2, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes9
 
-done3:
+done10:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
-	VBROADCASTSD betaArg+40(FP), Y2
-	VMOVUPD      Y2, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
+	JGT          done16
 	MOVQ         regionsArg+48(FP), BX
 	MOVQ         BX, DX
 	SUBQ         $+1, DX
+	VBROADCASTSD betaArg+40(FP), Y2
+	VMOVUPD      Y2, Y3
+	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y5
 	MOVQ         lambdaArg+32(FP), R8
@@ -680,17 +866,17 @@ lanes8:
 	VMOVUPD      (R9), Y7
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end11
+	JGE          end18
 
-loop10:
+loop17:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (R8)(R10*1), Y8
 	MOVQ    $+1, R10
 	CMPQ    R10, BX
-	JGE     end13
+	JGE     end20
 
-loop12:
+loop19:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y9
@@ -703,18 +889,18 @@ loop12:
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, R10
 	CMPQ         R10, BX
-	JLT          loop12
+	JLT          loop19
 
-end13:
+end20:
 	VFMADD231PD Y5, Y8, Y3
 	VCMPPD      $0x1d, Y3, Y7, Y8
 	VANDPD      constants<>+32(SB), Y8, Y8
 	VADDPD      Y8, Y4, Y4
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop10
+	JLT         loop17
 
-end11:
+end18:
 	VCMPPD       $0x11, Y2, Y7, Y7
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
@@ -724,23 +910,23 @@ end11:
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes15
 
-done9:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
-	VMOVDDUP betaArg+40(FP), X2
-	VMOVUPD  X2, X3
-	VMOVDDUP constants<>+0(SB), X4
+	JGT      done22
 	MOVQ     regionsArg+48(FP), BX
 	MOVQ     BX, DX
 	SUBQ     $+1, DX
+	VMOVDDUP betaArg+40(FP), X2
+	VMOVUPD  X2, X3
+	VMOVDDUP constants<>+0(SB), X4
 	VMOVDDUP constants<>+32(SB), X1
 	VSUBPD   X2, X1, X5
 	MOVQ     lambdaArg+32(FP), R8
@@ -753,17 +939,17 @@ lanes14:
 	VMOVDDUP (R9), X7
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end17
+	JGE      end24
 
-loop16:
+loop23:
 	MOVQ     R9, R10
 	IMULQ    DI, R10
 	VMOVDDUP (R8)(R10*1), X8
 	MOVQ     $+1, R10
 	CMPQ     R10, BX
-	JGE      end19
+	JGE      end26
 
-loop18:
+loop25:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R10, X1, X1
 	VMOVDDUP   X1, X9
@@ -776,18 +962,18 @@ loop18:
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, R10
 	CMPQ       R10, BX
-	JLT        loop18
+	JLT        loop25
 
-end19:
+end26:
 	VFMADD231PD X5, X8, X3
 	VCMPPD      $0x1d, X3, X7, X8
 	VANDPD      constants<>+32(SB), X8, X8
 	VADDPD      X8, X4, X4
 	ADDQ        $+1, R9
 	CMPQ        R9, DX
-	JLT         loop16
+	JLT         loop23
 
-end17:
+end24:
 	VCMPPD     $0x11, X2, X7, X7
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ BX, X1, X1
@@ -797,25 +983,4649 @@ end17:
 	ADDQ       SI, BX
 	VMOVSD     X7, (BX)
 	ADDQ       $0x00000008, SI
-	JMP        lanes14
+	JMP        lanes21
 
-done15:
+done22:
 	RET
 
-// func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX512(SB), $2512-112
+// func HastingsAVX512(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+TEXT ·HastingsAVX512(SB), $2496-104
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+48(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z12
+	VMOVUPD          64(DX)(DI*2), Z13
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VPTERNLOGQ       $0xca, Z15, Z13, Z11
+	VMULPD           (BX), Z10, Z12
+	VMULPD           64(BX), Z11, Z13
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z16
+	VMOVUPD          64(DX)(DI*2), Z17
+	VMOVUPD          (DX), Z18
+	VMOVUPD          64(DX), Z19
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VPTERNLOGQ       $0xca, Z19, Z17, Z15
+	VMULPD           Z14, Z2, Z14
+	VMULPD           Z15, Z3, Z15
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z12
+	VMOVUPD          64(DX)(DI*1), Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z16
+	VMOVUPD          64(DX)(CX*1), Z17
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VMULPD           (BX), Z14, Z12
+	VMULPD           64(BX), Z15, Z13
+	VMOVUPD          (DX)(DI*1), Z14
+	VMOVUPD          64(DX)(DI*1), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(CX*1), Z18
+	VMOVUPD          64(DX)(CX*1), Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VPTERNLOGQ       $0xca, Z15, Z19, Z17
+	VMULPD           Z16, Z2, Z2
+	VMULPD           Z17, Z3, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VANDPD           Z6, Z4, Z4
+	VANDPD           Z7, Z5, Z5
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VORPD            Z5, Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none5
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z12
+	VMOVUPD          64(R8)(CX*1), Z13
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z12
+	VMULPD           64(R8)(CX*1), Z13, Z13
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z6
+	VPSRLQ           $0x34, Z13, Z7
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z6, Z6
+	VORPD.BCST       constants<>+128(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+128(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+128(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z7, Z7
+	VSQRTPD          Z12, Z12
+	VSQRTPD          Z13, Z13
+	VMOVUPD          (R10), Z16
+	VMOVUPD          64(R10), Z17
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z16, Z1, Z14
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z17, Z1, Z15
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z14, Z16
+	VMULPD           64(R8)(CX*1), Z15, Z17
+	VMULPD           Z14, Z16, Z16
+	VMULPD           Z15, Z17, Z17
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z16, Z16
+	VMULPD           64(R8)(CX*1), Z17, Z17
+	VMULPD.BCST      constants<>+192(SB), Z6, Z6
+	VMULPD.BCST      constants<>+192(SB), Z7, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z6, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z7, Z17
+	VMULPD           Z12, Z2, Z6
+	VMULPD           Z13, Z2, Z7
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z2, Z2
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z15
+	VMOVUPD          64(R8)(CX*1), Z18
+	VMULPD           (R8)(DI*1), Z15, Z15
+	VMULPD           64(R8)(DI*1), Z18, Z18
+	VMULPD.BCST      constants<>+32(SB), Z15, Z15
+	VMULPD.BCST      constants<>+32(SB), Z18, Z18
+	VPSRLQ           $0x34, Z15, Z13
+	VPSRLQ           $0x34, Z18, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z18, Z18
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z18, Z18
+	VORPD.BCST       constants<>+128(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+160(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+160(SB), Z14, Z14
+	VSQRTPD          Z15, Z15
+	VSQRTPD          Z18, Z18
+	VMOVUPD          (R10), Z21
+	VMOVUPD          64(R10), Z22
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z21, Z1, Z19
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z22, Z1, Z20
+	VMULPD           (R8)(CX*1), Z19, Z21
+	VMULPD           64(R8)(CX*1), Z20, Z22
+	VMULPD           Z19, Z21, Z21
+	VMULPD           Z20, Z22, Z22
+	VMULPD           (R8)(DI*1), Z21, Z21
+	VMULPD           64(R8)(DI*1), Z22, Z22
+	VMULPD.BCST      constants<>+192(SB), Z13, Z13
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z21
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z22
+	VSUBPD           Z16, Z21, Z13
+	VSUBPD           Z17, Z22, Z14
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VANDPD.BCST      constants<>+256(SB), Z14, Z14
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z23
+	VBROADCASTSD     constants<>+384(SB), Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z24
+	VMOVUPD          Z23, Z25
+	VMOVUPD          Z24, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z19, Z19
+	VANDNPD          Z26, Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z24
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z13
+	VFMADD231PD.BCST constants<>+448(SB), Z24, Z14
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z23
+	VFMADD132PD.BCST constants<>+480(SB), Z14, Z24
+	VMULPD           Z23, Z23, Z13
+	VMULPD           Z24, Z24, Z14
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z14, Z28
+	VFMADD132PD      Z23, Z25, Z27
+	VFMADD132PD      Z24, Z26, Z28
+	VADDPD           Z23, Z23, Z23
+	VADDPD           Z24, Z24, Z24
+	VFMADD132PD      Z13, Z23, Z27
+	VFMADD132PD      Z14, Z24, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z19, Z27, Z27
+	VMULPD           Z20, Z28, Z28
+	VCMPPD           $0x1e, Z16, Z21, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD           $0x1e, Z17, Z22, K1
+	VPMOVM2Q         K1, Z14
+	VMAXPD           Z16, Z21, Z21
+	VMAXPD           Z17, Z22, Z22
+	VMOVUPD          Z13, Z16
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z16
+	VMOVUPD          Z14, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z17
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z14
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z18, Z3, Z18
+	VMULPD           Z15, Z13, Z13
+	VMULPD           Z18, Z14, Z14
+	VMOVUPD          (DX), Z15
+	VMOVUPD          64(DX), Z18
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z20
+	VMOVUPD          (DX)(DI*2), Z23
+	VMOVUPD          64(DX)(DI*2), Z24
+	VPTERNLOGQ       $0xca, Z15, Z23, Z19
+	VPTERNLOGQ       $0xca, Z18, Z24, Z20
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VFMADD132PD      Z13, Z6, Z19
+	VFMADD132PD      Z14, Z7, Z20
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z18
+	VMOVUPD          (DX)(DI*2), Z23
+	VMOVUPD          64(DX)(DI*2), Z24
+	VPTERNLOGQ       $0xca, Z6, Z23, Z15
+	VPTERNLOGQ       $0xca, Z7, Z24, Z18
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z2, Z2
+	VFMADD132PD      Z15, Z12, Z13
+	VFMADD132PD      Z18, Z2, Z14
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R8)(CX*1), Z7
+	VMOVUPD          64(R8)(CX*1), Z12
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z7
+	VMULPD           64(R8)(CX*1), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VPSRLQ           $0x34, Z7, Z2
+	VPSRLQ           $0x34, Z12, Z6
+	VPADDQ.BCST      constants<>+0(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+0(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z2, Z2
+	VORPD.BCST       constants<>+128(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+128(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+128(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+160(SB), Z2, Z2
+	VSUBPD.BCST      constants<>+160(SB), Z6, Z6
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z12, Z12
+	VMOVUPD          (R10), Z17
+	VMOVUPD          64(R10), Z18
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z17, Z1, Z15
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z18, Z1, Z16
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z15, Z17
+	VMULPD           64(R8)(CX*1), Z16, Z18
+	VMULPD           Z15, Z17, Z17
+	VMULPD           Z16, Z18, Z18
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z17, Z17
+	VMULPD           64(R8)(CX*1), Z18, Z18
+	VMULPD.BCST      constants<>+192(SB), Z2, Z2
+	VMULPD.BCST      constants<>+192(SB), Z6, Z6
+	VFMADD132PD.BCST constants<>+224(SB), Z2, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z6, Z18
+	VSUBPD           Z21, Z17, Z2
+	VSUBPD           Z22, Z18, Z6
+	VANDPD.BCST      constants<>+256(SB), Z2, Z2
+	VANDPD.BCST      constants<>+256(SB), Z6, Z6
+	VXORPD.BCST      constants<>+288(SB), Z2, Z2
+	VXORPD.BCST      constants<>+288(SB), Z6, Z6
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z2, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z2, Z23
+	VBROADCASTSD     constants<>+384(SB), Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z24
+	VMOVUPD          Z23, Z25
+	VMOVUPD          Z24, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z15, Z15
+	VANDNPD          Z26, Z16, Z16
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z24
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z2
+	VFMADD231PD.BCST constants<>+448(SB), Z24, Z6
+	VFMADD132PD.BCST constants<>+480(SB), Z2, Z23
+	VFMADD132PD.BCST constants<>+480(SB), Z6, Z24
+	VMULPD           Z23, Z23, Z2
+	VMULPD           Z24, Z24, Z6
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z2, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z28
+	VFMADD132PD      Z23, Z25, Z27
+	VFMADD132PD      Z24, Z26, Z28
+	VADDPD           Z23, Z23, Z23
+	VADDPD           Z24, Z24, Z24
+	VFMADD132PD      Z2, Z23, Z27
+	VFMADD132PD      Z6, Z24, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VCMPPD           $0x1e, Z21, Z17, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD           $0x1e, Z22, Z18, K1
+	VPMOVM2Q         K1, Z18
+	VMOVUPD          Z17, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z2
+	VMOVUPD          Z18, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z17
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z18
+	VMULPD           Z7, Z3, Z7
+	VMULPD           Z12, Z3, Z3
+	VMULPD           Z7, Z17, Z17
+	VMULPD           Z3, Z18, Z18
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z10
+	VPTERNLOGQ       $0xca, Z7, Z15, Z11
+	VMULPD           Z2, Z19, Z19
+	VMULPD           Z6, Z20, Z20
+	VFMADD132PD      Z17, Z19, Z10
+	VFMADD132PD      Z18, Z20, Z11
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z8
+	VPTERNLOGQ       $0xca, Z7, Z15, Z9
+	VMULPD           Z2, Z13, Z13
+	VMULPD           Z6, Z14, Z14
+	VFMADD132PD      Z8, Z13, Z17
+	VFMADD132PD      Z9, Z14, Z18
+	VDIVPD           Z10, Z17, Z17
+	VDIVPD           Z11, Z18, Z18
+	VMULPD           (BX), Z17, Z2
+	VMULPD           64(BX), Z18, Z3
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xca, Z6, Z2, Z4
+	VPTERNLOGQ       $0xca, Z7, Z3, Z5
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+
+none5:
+	ADDQ $0x00000080, SI
+	JMP  lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+48(FP), $+2
+	JNE  other6
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other6
+
+	// 2 × 8 lanes at a time
+lanes7:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done8
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z12
+	VMOVUPD          64(DX)(DI*2), Z13
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VPTERNLOGQ       $0xca, Z15, Z13, Z11
+	VMULPD           (BX), Z10, Z12
+	VMULPD           64(BX), Z11, Z13
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z16
+	VMOVUPD          64(DX)(DI*2), Z17
+	VMOVUPD          (DX), Z18
+	VMOVUPD          64(DX), Z19
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VPTERNLOGQ       $0xca, Z19, Z17, Z15
+	VMULPD           Z14, Z2, Z14
+	VMULPD           Z15, Z3, Z15
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z12
+	VMOVUPD          64(DX)(DI*1), Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z16
+	VMOVUPD          64(DX)(CX*1), Z17
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VMULPD           (BX), Z14, Z12
+	VMULPD           64(BX), Z15, Z13
+	VMOVUPD          (DX)(DI*1), Z14
+	VMOVUPD          64(DX)(DI*1), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(CX*1), Z18
+	VMOVUPD          64(DX)(CX*1), Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VPTERNLOGQ       $0xca, Z15, Z19, Z17
+	VMULPD           Z16, Z2, Z2
+	VMULPD           Z17, Z3, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VANDPD           Z6, Z4, Z4
+	VANDPD           Z7, Z5, Z5
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VORPD            Z5, Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none9
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z6
+	VMOVUPD          64(R8)(CX*1), Z7
+	IMUL3Q           $0x00000012, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z12
+	VMULPD           64(R8)(CX*1), Z7, Z13
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x00000013, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z6
+	VPSRLQ           $0x34, Z13, Z7
+	VPADDQ           Z6, Z14, Z14
+	VPADDQ           Z7, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+832(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+832(SB), Z15, Z15
+	VSQRTPD          Z12, Z12
+	VSQRTPD          Z13, Z13
+	VMOVUPD          (R10), Z16
+	VMOVUPD          64(R10), Z17
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z16, Z1, Z6
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z17, Z1, Z7
+	VMOVUPD          (R10)(DI*1), Z18
+	VMOVUPD          64(R10)(DI*1), Z19
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z18, Z1, Z16
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z19, Z1, Z17
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z6, Z16, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z7, Z17, Z19
+	IMUL3Q           $0x00000013, DI, CX
+	VMULPD           (R8)(CX*1), Z18, Z16
+	VMULPD           64(R8)(CX*1), Z19, Z17
+	IMUL3Q           $0x00000012, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z20
+	VMULPD           64(R8)(CX*1), Z7, Z21
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z20
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z21
+	VFMADD132PD      Z18, Z20, Z16
+	VFMADD132PD      Z19, Z21, Z17
+	IMUL3Q           $0x0000000f, DI, CX
+	VMULPD           (R8)(CX*1), Z16, Z16
+	VMULPD           64(R8)(CX*1), Z17, Z17
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z17
+	VMULPD           Z12, Z2, Z6
+	VMULPD           Z13, Z2, Z7
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z2, Z2
+	VMOVUPD          (R8)(DI*1), Z13
+	VMOVUPD          64(R8)(DI*1), Z14
+	VMULPD           (R8)(DI*4), Z13, Z15
+	VMULPD           64(R8)(DI*4), Z14, Z18
+	VMULPD.BCST      constants<>+32(SB), Z15, Z15
+	VMULPD.BCST      constants<>+32(SB), Z18, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VPSRLQ           $0x34, Z18, Z20
+	VPADDQ.BCST      constants<>+0(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+0(SB), Z20, Z20
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z18, Z18
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z18, Z18
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z21
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z21, Z15, Z15
+	VMULPD           Z22, Z18, Z18
+	VPSRLQ           $0x34, Z15, Z13
+	VPSRLQ           $0x34, Z18, Z14
+	VPADDQ           Z13, Z19, Z19
+	VPADDQ           Z14, Z20, Z20
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z18, Z18
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z18, Z18
+	VORPD.BCST       constants<>+128(SB), Z19, Z19
+	VORPD.BCST       constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+128(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+832(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+832(SB), Z20, Z20
+	VSQRTPD          Z15, Z15
+	VSQRTPD          Z18, Z18
+	VMOVUPD          (R10), Z21
+	VMOVUPD          64(R10), Z22
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z21, Z1, Z13
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z22, Z1, Z14
+	VMOVUPD          (R10)(DI*1), Z23
+	VMOVUPD          64(R10)(DI*1), Z24
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z23, Z1, Z21
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z24, Z1, Z22
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z13, Z21, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z14, Z22, Z24
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z23, Z21
+	VMULPD           64(R8)(CX*1), Z24, Z22
+	VMULPD           (R8)(DI*4), Z13, Z25
+	VMULPD           64(R8)(DI*4), Z14, Z26
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+0(SB), Z14, Z26
+	VFMADD132PD      Z23, Z25, Z21
+	VFMADD132PD      Z24, Z26, Z22
+	VMULPD           (R8)(DI*1), Z21, Z21
+	VMULPD           64(R8)(DI*1), Z22, Z22
+	VMULPD.BCST      constants<>+192(SB), Z19, Z19
+	VMULPD.BCST      constants<>+192(SB), Z20, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z21
+	VFMADD132PD.BCST constants<>+224(SB), Z20, Z22
+	VSUBPD           Z16, Z21, Z13
+	VSUBPD           Z17, Z22, Z14
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VANDPD.BCST      constants<>+256(SB), Z14, Z14
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z23
+	VBROADCASTSD     constants<>+384(SB), Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z24
+	VMOVUPD          Z23, Z25
+	VMOVUPD          Z24, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z19, Z19
+	VANDNPD          Z26, Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z24
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z13
+	VFMADD231PD.BCST constants<>+448(SB), Z24, Z14
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z23
+	VFMADD132PD.BCST constants<>+480(SB), Z14, Z24
+	VMULPD           Z23, Z23, Z13
+	VMULPD           Z24, Z24, Z14
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z14, Z28
+	VFMADD132PD      Z23, Z25, Z27
+	VFMADD132PD      Z24, Z26, Z28
+	VADDPD           Z23, Z23, Z23
+	VADDPD           Z24, Z24, Z24
+	VFMADD132PD      Z13, Z23, Z27
+	VFMADD132PD      Z14, Z24, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z19, Z27, Z27
+	VMULPD           Z20, Z28, Z28
+	VCMPPD           $0x1e, Z16, Z21, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD           $0x1e, Z17, Z22, K1
+	VPMOVM2Q         K1, Z14
+	VMAXPD           Z16, Z21, Z21
+	VMAXPD           Z17, Z22, Z22
+	VMOVUPD          Z13, Z16
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z16
+	VMOVUPD          Z14, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z17
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z14
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z18, Z3, Z18
+	VMULPD           Z15, Z13, Z13
+	VMULPD           Z18, Z14, Z14
+	VMOVUPD          (DX), Z15
+	VMOVUPD          64(DX), Z18
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z20
+	VMOVUPD          (DX)(DI*2), Z23
+	VMOVUPD          64(DX)(DI*2), Z24
+	VPTERNLOGQ       $0xca, Z15, Z23, Z19
+	VPTERNLOGQ       $0xca, Z18, Z24, Z20
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VFMADD132PD      Z13, Z6, Z19
+	VFMADD132PD      Z14, Z7, Z20
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z18
+	VMOVUPD          (DX)(DI*2), Z23
+	VMOVUPD          64(DX)(DI*2), Z24
+	VPTERNLOGQ       $0xca, Z6, Z23, Z15
+	VPTERNLOGQ       $0xca, Z7, Z24, Z18
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z2, Z2
+	VFMADD132PD      Z15, Z12, Z13
+	VFMADD132PD      Z18, Z2, Z14
+	VMOVUPD          (R8)(DI*8), Z2
+	VMOVUPD          64(R8)(DI*8), Z6
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z7
+	VMULPD           64(R8)(CX*1), Z6, Z12
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z2
+	VPSRLQ           $0x34, Z12, Z6
+	VPADDQ           Z2, Z15, Z15
+	VPADDQ           Z6, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VORPD.BCST       constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+832(SB), Z16, Z16
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z12, Z12
+	VMOVUPD          (R10), Z17
+	VMOVUPD          64(R10), Z18
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z17, Z1, Z2
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z18, Z1, Z6
+	VMOVUPD          (R10)(DI*1), Z23
+	VMOVUPD          64(R10)(DI*1), Z24
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z23, Z1, Z17
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z24, Z1, Z18
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z2, Z17, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z6, Z18, Z24
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R8)(CX*1), Z23, Z17
+	VMULPD           64(R8)(CX*1), Z24, Z18
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z25
+	VMULPD           64(R8)(CX*1), Z6, Z26
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z26
+	VFMADD132PD      Z23, Z25, Z17
+	VFMADD132PD      Z24, Z26, Z18
+	VMULPD           (R8)(DI*8), Z17, Z17
+	VMULPD           64(R8)(DI*8), Z18, Z18
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VMULPD.BCST      constants<>+192(SB), Z16, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z18
+	VSUBPD           Z21, Z17, Z2
+	VSUBPD           Z22, Z18, Z6
+	VANDPD.BCST      constants<>+256(SB), Z2, Z2
+	VANDPD.BCST      constants<>+256(SB), Z6, Z6
+	VXORPD.BCST      constants<>+288(SB), Z2, Z2
+	VXORPD.BCST      constants<>+288(SB), Z6, Z6
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z2, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z2, Z23
+	VBROADCASTSD     constants<>+384(SB), Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z24
+	VMOVUPD          Z23, Z25
+	VMOVUPD          Z24, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z15, Z15
+	VANDNPD          Z26, Z16, Z16
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z24
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z2
+	VFMADD231PD.BCST constants<>+448(SB), Z24, Z6
+	VFMADD132PD.BCST constants<>+480(SB), Z2, Z23
+	VFMADD132PD.BCST constants<>+480(SB), Z6, Z24
+	VMULPD           Z23, Z23, Z2
+	VMULPD           Z24, Z24, Z6
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z2, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z28
+	VFMADD132PD      Z23, Z25, Z27
+	VFMADD132PD      Z24, Z26, Z28
+	VADDPD           Z23, Z23, Z23
+	VADDPD           Z24, Z24, Z24
+	VFMADD132PD      Z2, Z23, Z27
+	VFMADD132PD      Z6, Z24, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VCMPPD           $0x1e, Z21, Z17, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD           $0x1e, Z22, Z18, K1
+	VPMOVM2Q         K1, Z18
+	VMOVUPD          Z17, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z2
+	VMOVUPD          Z18, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z17
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z18
+	VMULPD           Z7, Z3, Z7
+	VMULPD           Z12, Z3, Z3
+	VMULPD           Z7, Z17, Z17
+	VMULPD           Z3, Z18, Z18
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z10
+	VPTERNLOGQ       $0xca, Z7, Z15, Z11
+	VMULPD           Z2, Z19, Z19
+	VMULPD           Z6, Z20, Z20
+	VFMADD132PD      Z17, Z19, Z10
+	VFMADD132PD      Z18, Z20, Z11
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z8
+	VPTERNLOGQ       $0xca, Z7, Z15, Z9
+	VMULPD           Z2, Z13, Z13
+	VMULPD           Z6, Z14, Z14
+	VFMADD132PD      Z8, Z13, Z17
+	VFMADD132PD      Z9, Z14, Z18
+	VDIVPD           Z10, Z17, Z17
+	VDIVPD           Z11, Z18, Z18
+	VMULPD           (BX), Z17, Z2
+	VMULPD           64(BX), Z18, Z3
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xca, Z6, Z2, Z4
+	VPTERNLOGQ       $0xca, Z7, Z3, Z5
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+
+none9:
+	ADDQ $0x00000080, SI
+	JMP  lanes7
+
+done8:
+	VZEROUPPER
+	JMP general1
+
+other6:
+	CMPQ xLen+48(FP), $+3
+	JNE  other10
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other10
+
+	// 2 × 8 lanes at a time
+lanes11:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done12
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z12
+	VMOVUPD          64(DX)(DI*2), Z13
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VPTERNLOGQ       $0xca, Z15, Z13, Z11
+	VMULPD           (BX), Z10, Z12
+	VMULPD           64(BX), Z11, Z13
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z16
+	VMOVUPD          64(DX)(DI*2), Z17
+	VMOVUPD          (DX), Z18
+	VMOVUPD          64(DX), Z19
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VPTERNLOGQ       $0xca, Z19, Z17, Z15
+	VMULPD           Z14, Z2, Z14
+	VMULPD           Z15, Z3, Z15
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z12
+	VMOVUPD          64(DX)(DI*1), Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z16
+	VMOVUPD          64(DX)(CX*1), Z17
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VMULPD           (BX), Z14, Z12
+	VMULPD           64(BX), Z15, Z13
+	VMOVUPD          (DX)(DI*1), Z14
+	VMOVUPD          64(DX)(DI*1), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(CX*1), Z18
+	VMOVUPD          64(DX)(CX*1), Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VPTERNLOGQ       $0xca, Z15, Z19, Z17
+	VMULPD           Z16, Z2, Z2
+	VMULPD           Z17, Z3, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VANDPD           Z6, Z4, Z4
+	VANDPD           Z7, Z5, Z5
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VORPD            Z5, Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none13
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R8)(CX*1), Z6
+	VMOVUPD          64(R8)(CX*1), Z7
+	IMUL3Q           $0x0000001b, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z12
+	VMULPD           64(R8)(CX*1), Z7, Z13
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x0000001c, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z16
+	VPSRLQ           $0x34, Z13, Z17
+	VPADDQ           Z16, Z14, Z14
+	VPADDQ           Z17, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x0000001d, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z6
+	VPSRLQ           $0x34, Z13, Z7
+	VPADDQ           Z6, Z14, Z14
+	VPADDQ           Z7, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+864(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+864(SB), Z15, Z15
+	VSQRTPD          Z12, Z12
+	VSQRTPD          Z13, Z13
+	VMOVUPD          (R10), Z16
+	VMOVUPD          64(R10), Z17
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z16, Z1, Z6
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z17, Z1, Z7
+	IMUL3Q           $0x0000001b, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z6, Z16, Z16
+	VMULPD           Z7, Z17, Z17
+	VMOVUPD          (R10)(DI*1), Z20
+	VMOVUPD          64(R10)(DI*1), Z21
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z20, Z1, Z18
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z21, Z1, Z19
+	VMOVUPD          (R10)(DI*2), Z22
+	VMOVUPD          64(R10)(DI*2), Z23
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z22, Z1, Z20
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z23, Z1, Z21
+	IMUL3Q           $0x0000001e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z6, Z18, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z7, Z19, Z23
+	IMUL3Q           $0x0000001f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z6, Z20, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z7, Z21, Z19
+	IMUL3Q           $0x00000020, DI, CX
+	VMOVUPD          (R8)(CX*1), Z6
+	VFNMADD132PD     Z22, Z18, Z6
+	VMOVUPD          64(R8)(CX*1), Z7
+	VFNMADD132PD     Z23, Z19, Z7
+	IMUL3Q           $0x0000001d, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z18
+	VMULPD           64(R8)(CX*1), Z7, Z19
+	IMUL3Q           $0x0000001c, DI, CX
+	VMULPD           (R8)(CX*1), Z22, Z20
+	VMULPD           64(R8)(CX*1), Z23, Z21
+	VFMADD132PD      Z22, Z16, Z20
+	VFMADD132PD      Z23, Z17, Z21
+	VFMADD132PD      Z6, Z20, Z18
+	VFMADD132PD      Z7, Z21, Z19
+	IMUL3Q           $0x00000017, DI, CX
+	VMULPD           (R8)(CX*1), Z18, Z18
+	VMULPD           64(R8)(CX*1), Z19, Z19
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z19
+	VMULPD           Z12, Z2, Z6
+	VMULPD           Z13, Z2, Z7
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z2, Z2
+	VMOVUPD          (R8)(DI*1), Z13
+	VMOVUPD          64(R8)(DI*1), Z14
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z15
+	VMULPD           64(R8)(CX*1), Z14, Z16
+	VMULPD.BCST      constants<>+32(SB), Z15, Z15
+	VMULPD.BCST      constants<>+32(SB), Z16, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPADDQ.BCST      constants<>+0(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+0(SB), Z20, Z20
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z21
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z21, Z15, Z15
+	VMULPD           Z22, Z16, Z16
+	VPSRLQ           $0x34, Z15, Z21
+	VPSRLQ           $0x34, Z16, Z22
+	VPADDQ           Z21, Z17, Z17
+	VPADDQ           Z22, Z20, Z20
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z21
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z21, Z15, Z15
+	VMULPD           Z22, Z16, Z16
+	VPSRLQ           $0x34, Z15, Z13
+	VPSRLQ           $0x34, Z16, Z14
+	VPADDQ           Z13, Z17, Z17
+	VPADDQ           Z14, Z20, Z20
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+128(SB), Z17, Z17
+	VORPD.BCST       constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+128(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+864(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+864(SB), Z20, Z20
+	VSQRTPD          Z15, Z15
+	VSQRTPD          Z16, Z16
+	VMOVUPD          (R10), Z21
+	VMOVUPD          64(R10), Z22
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z21, Z1, Z13
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z22, Z1, Z14
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z21
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z13, Z21, Z21
+	VMULPD           Z14, Z22, Z22
+	VMOVUPD          (R10)(DI*1), Z25
+	VMOVUPD          64(R10)(DI*1), Z26
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z25, Z1, Z23
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z26, Z1, Z24
+	VMOVUPD          (R10)(DI*2), Z27
+	VMOVUPD          64(R10)(DI*2), Z28
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z25
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z28, Z1, Z26
+	VMOVUPD          (R8)(DI*8), Z27
+	VFNMADD132PD     Z13, Z23, Z27
+	VMOVUPD          64(R8)(DI*8), Z28
+	VFNMADD132PD     Z14, Z24, Z28
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z13, Z25, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z14, Z26, Z24
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z13
+	VFNMADD132PD     Z27, Z23, Z13
+	VMOVUPD          64(R8)(CX*1), Z14
+	VFNMADD132PD     Z28, Z24, Z14
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z23
+	VMULPD           64(R8)(CX*1), Z14, Z24
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R8)(CX*1), Z27, Z25
+	VMULPD           64(R8)(CX*1), Z28, Z26
+	VFMADD132PD      Z27, Z21, Z25
+	VFMADD132PD      Z28, Z22, Z26
+	VFMADD132PD      Z13, Z25, Z23
+	VFMADD132PD      Z14, Z26, Z24
+	VMULPD           (R8)(DI*1), Z23, Z23
+	VMULPD           64(R8)(DI*1), Z24, Z24
+	VMULPD.BCST      constants<>+192(SB), Z17, Z17
+	VMULPD.BCST      constants<>+192(SB), Z20, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z23
+	VFMADD132PD.BCST constants<>+224(SB), Z20, Z24
+	VSUBPD           Z18, Z23, Z13
+	VSUBPD           Z19, Z24, Z14
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VANDPD.BCST      constants<>+256(SB), Z14, Z14
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z20
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+384(SB), Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z21
+	VBROADCASTSD     constants<>+384(SB), Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z22
+	VMOVUPD          Z21, Z25
+	VMOVUPD          Z22, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z17, Z17
+	VANDNPD          Z26, Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+416(SB), Z22, Z22
+	VFMADD231PD.BCST constants<>+448(SB), Z21, Z13
+	VFMADD231PD.BCST constants<>+448(SB), Z22, Z14
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z21
+	VFMADD132PD.BCST constants<>+480(SB), Z14, Z22
+	VMULPD           Z21, Z21, Z13
+	VMULPD           Z22, Z22, Z14
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z14, Z28
+	VFMADD132PD      Z21, Z25, Z27
+	VFMADD132PD      Z22, Z26, Z28
+	VADDPD           Z21, Z21, Z21
+	VADDPD           Z22, Z22, Z22
+	VFMADD132PD      Z13, Z21, Z27
+	VFMADD132PD      Z14, Z22, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z17, Z27, Z27
+	VMULPD           Z20, Z28, Z28
+	VCMPPD           $0x1e, Z18, Z23, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD           $0x1e, Z19, Z24, K1
+	VPMOVM2Q         K1, Z14
+	VMAXPD           Z18, Z23, Z23
+	VMAXPD           Z19, Z24, Z24
+	VMOVUPD          Z13, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z17
+	VMOVUPD          Z14, Z18
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z18
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z14
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z16, Z3, Z16
+	VMULPD           Z15, Z13, Z13
+	VMULPD           Z16, Z14, Z14
+	VMOVUPD          (DX), Z15
+	VMOVUPD          64(DX), Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z20
+	VMOVUPD          (DX)(DI*2), Z21
+	VMOVUPD          64(DX)(DI*2), Z22
+	VPTERNLOGQ       $0xca, Z15, Z21, Z19
+	VPTERNLOGQ       $0xca, Z16, Z22, Z20
+	VMULPD           Z17, Z6, Z6
+	VMULPD           Z18, Z7, Z7
+	VFMADD132PD      Z13, Z6, Z19
+	VFMADD132PD      Z14, Z7, Z20
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z16
+	VMOVUPD          (DX)(DI*2), Z21
+	VMOVUPD          64(DX)(DI*2), Z22
+	VPTERNLOGQ       $0xca, Z6, Z21, Z15
+	VPTERNLOGQ       $0xca, Z7, Z22, Z16
+	VMULPD           Z17, Z12, Z12
+	VMULPD           Z18, Z2, Z2
+	VFMADD132PD      Z15, Z12, Z13
+	VFMADD132PD      Z16, Z2, Z14
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z6
+	IMUL3Q           $0x00000010, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z7
+	VMULPD           64(R8)(CX*1), Z6, Z12
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000011, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z17
+	VPSRLQ           $0x34, Z12, Z18
+	VPADDQ           Z17, Z15, Z15
+	VPADDQ           Z18, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000012, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z2
+	VPSRLQ           $0x34, Z12, Z6
+	VPADDQ           Z2, Z15, Z15
+	VPADDQ           Z6, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VORPD.BCST       constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+864(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+864(SB), Z16, Z16
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z12, Z12
+	VMOVUPD          (R10), Z17
+	VMOVUPD          64(R10), Z18
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z17, Z1, Z2
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z18, Z1, Z6
+	IMUL3Q           $0x00000010, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z2, Z17, Z17
+	VMULPD           Z6, Z18, Z18
+	VMOVUPD          (R10)(DI*1), Z25
+	VMOVUPD          64(R10)(DI*1), Z26
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z25, Z1, Z21
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z26, Z1, Z22
+	VMOVUPD          (R10)(DI*2), Z27
+	VMOVUPD          64(R10)(DI*2), Z28
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z25
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z28, Z1, Z26
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R8)(CX*1), Z27
+	VFNMADD132PD     Z2, Z21, Z27
+	VMOVUPD          64(R8)(CX*1), Z28
+	VFNMADD132PD     Z6, Z22, Z28
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z2, Z25, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z6, Z26, Z22
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z27, Z21, Z2
+	VMOVUPD          64(R8)(CX*1), Z6
+	VFNMADD132PD     Z28, Z22, Z6
+	IMUL3Q           $0x00000012, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z21
+	VMULPD           64(R8)(CX*1), Z6, Z22
+	IMUL3Q           $0x00000011, DI, CX
+	VMULPD           (R8)(CX*1), Z27, Z25
+	VMULPD           64(R8)(CX*1), Z28, Z26
+	VFMADD132PD      Z27, Z17, Z25
+	VFMADD132PD      Z28, Z18, Z26
+	VFMADD132PD      Z2, Z25, Z21
+	VFMADD132PD      Z6, Z26, Z22
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R8)(CX*1), Z21, Z21
+	VMULPD           64(R8)(CX*1), Z22, Z22
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VMULPD.BCST      constants<>+192(SB), Z16, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z21
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z22
+	VSUBPD           Z23, Z21, Z2
+	VSUBPD           Z24, Z22, Z6
+	VANDPD.BCST      constants<>+256(SB), Z2, Z2
+	VANDPD.BCST      constants<>+256(SB), Z6, Z6
+	VXORPD.BCST      constants<>+288(SB), Z2, Z2
+	VXORPD.BCST      constants<>+288(SB), Z6, Z6
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z2, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+384(SB), Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z2, Z17
+	VBROADCASTSD     constants<>+384(SB), Z18
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z18
+	VMOVUPD          Z17, Z25
+	VMOVUPD          Z18, Z26
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VANDNPD          Z25, Z15, Z15
+	VANDNPD          Z26, Z16, Z16
+	VSUBPD.BCST      constants<>+416(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+416(SB), Z18, Z18
+	VFMADD231PD.BCST constants<>+448(SB), Z17, Z2
+	VFMADD231PD.BCST constants<>+448(SB), Z18, Z6
+	VFMADD132PD.BCST constants<>+480(SB), Z2, Z17
+	VFMADD132PD.BCST constants<>+480(SB), Z6, Z18
+	VMULPD           Z17, Z17, Z2
+	VMULPD           Z18, Z18, Z6
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z2, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z2, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z28
+	VFMADD132PD      Z17, Z25, Z27
+	VFMADD132PD      Z18, Z26, Z28
+	VADDPD           Z17, Z17, Z17
+	VADDPD           Z18, Z18, Z18
+	VFMADD132PD      Z2, Z17, Z27
+	VFMADD132PD      Z6, Z18, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VCMPPD           $0x1e, Z23, Z21, K1
+	VPMOVM2Q         K1, Z21
+	VCMPPD           $0x1e, Z24, Z22, K1
+	VPMOVM2Q         K1, Z22
+	VMOVUPD          Z21, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z2
+	VMOVUPD          Z22, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z21
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z22
+	VMULPD           Z7, Z3, Z7
+	VMULPD           Z12, Z3, Z3
+	VMULPD           Z7, Z21, Z21
+	VMULPD           Z3, Z22, Z22
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z10
+	VPTERNLOGQ       $0xca, Z7, Z15, Z11
+	VMULPD           Z2, Z19, Z19
+	VMULPD           Z6, Z20, Z20
+	VFMADD132PD      Z21, Z19, Z10
+	VFMADD132PD      Z22, Z20, Z11
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z8
+	VPTERNLOGQ       $0xca, Z7, Z15, Z9
+	VMULPD           Z2, Z13, Z13
+	VMULPD           Z6, Z14, Z14
+	VFMADD132PD      Z8, Z13, Z21
+	VFMADD132PD      Z9, Z14, Z22
+	VDIVPD           Z10, Z21, Z21
+	VDIVPD           Z11, Z22, Z22
+	VMULPD           (BX), Z21, Z2
+	VMULPD           64(BX), Z22, Z3
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xca, Z6, Z2, Z4
+	VPTERNLOGQ       $0xca, Z7, Z3, Z5
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+
+none13:
+	ADDQ $0x00000080, SI
+	JMP  lanes11
+
+done12:
+	VZEROUPPER
+	JMP general1
+
+other10:
+	CMPQ xLen+48(FP), $+4
+	JNE  other14
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z12
+	VMOVUPD          64(DX)(DI*2), Z13
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VPTERNLOGQ       $0xca, Z15, Z13, Z11
+	VMULPD           (BX), Z10, Z12
+	VMULPD           64(BX), Z11, Z13
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z16
+	VMOVUPD          64(DX)(DI*2), Z17
+	VMOVUPD          (DX), Z18
+	VMOVUPD          64(DX), Z19
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VPTERNLOGQ       $0xca, Z19, Z17, Z15
+	VMULPD           Z14, Z2, Z14
+	VMULPD           Z15, Z3, Z15
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z12
+	VMOVUPD          64(DX)(DI*1), Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z16
+	VMOVUPD          64(DX)(CX*1), Z17
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VMULPD           (BX), Z14, Z12
+	VMULPD           64(BX), Z15, Z13
+	VMOVUPD          (DX)(DI*1), Z14
+	VMOVUPD          64(DX)(DI*1), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(CX*1), Z18
+	VMOVUPD          64(DX)(CX*1), Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VPTERNLOGQ       $0xca, Z15, Z19, Z17
+	VMULPD           Z16, Z2, Z2
+	VMULPD           Z17, Z3, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VANDPD           Z6, Z4, Z4
+	VANDPD           Z7, Z5, Z5
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VORPD            Z5, Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none17
+	IMUL3Q           $0x00000021, DI, CX
+	VMOVUPD          (R8)(CX*1), Z6
+	VMOVUPD          64(R8)(CX*1), Z7
+	IMUL3Q           $0x00000026, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z12
+	VMULPD           64(R8)(CX*1), Z7, Z13
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z13, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPSRLQ           $0x34, Z13, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x00000027, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z16
+	VPSRLQ           $0x34, Z13, Z17
+	VPADDQ           Z16, Z14, Z14
+	VPADDQ           Z17, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x00000028, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z16
+	VPSRLQ           $0x34, Z13, Z17
+	VPADDQ           Z16, Z14, Z14
+	VPADDQ           Z17, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	IMUL3Q           $0x00000029, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z16
+	VMULPD           64(R8)(CX*1), Z7, Z17
+	VMULPD           Z16, Z12, Z12
+	VMULPD           Z17, Z13, Z13
+	VPSRLQ           $0x34, Z12, Z6
+	VPSRLQ           $0x34, Z13, Z7
+	VPADDQ           Z6, Z14, Z14
+	VPADDQ           Z7, Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z13, Z13
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+896(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+896(SB), Z15, Z15
+	VSQRTPD          Z12, Z12
+	VSQRTPD          Z13, Z13
+	VMOVUPD          (R10), Z16
+	VMOVUPD          64(R10), Z17
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z16, Z1, Z6
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z17, Z1, Z7
+	VMOVUPD          (R10)(DI*1), Z18
+	VMOVUPD          64(R10)(DI*1), Z19
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z18, Z1, Z16
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z19, Z1, Z17
+	IMUL3Q           $0x0000002a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z6, Z16, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z7, Z17, Z19
+	IMUL3Q           $0x00000027, DI, CX
+	VMULPD           (R8)(CX*1), Z18, Z16
+	VMULPD           64(R8)(CX*1), Z19, Z17
+	IMUL3Q           $0x00000026, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z20
+	VMULPD           64(R8)(CX*1), Z7, Z21
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z20
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z21
+	VFMADD132PD      Z18, Z20, Z16
+	VFMADD132PD      Z19, Z21, Z17
+	VMOVUPD          (R10)(DI*2), Z22
+	VMOVUPD          64(R10)(DI*2), Z23
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z22, Z1, Z20
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z23, Z1, Z21
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z24
+	VMOVUPD          64(R10)(CX*1), Z25
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z24, Z1, Z22
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z25, Z1, Z23
+	IMUL3Q           $0x0000002b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z6, Z20, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z7, Z21, Z25
+	IMUL3Q           $0x0000002d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z6, Z22, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z7, Z23, Z21
+	IMUL3Q           $0x0000002c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z6
+	VFNMADD132PD     Z18, Z24, Z6
+	VMOVUPD          64(R8)(CX*1), Z7
+	VFNMADD132PD     Z19, Z25, Z7
+	IMUL3Q           $0x0000002e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z18, Z20, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z19, Z21, Z23
+	IMUL3Q           $0x0000002f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z6, Z22, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z7, Z23, Z19
+	IMUL3Q           $0x00000029, DI, CX
+	VMULPD           (R8)(CX*1), Z18, Z20
+	VMULPD           64(R8)(CX*1), Z19, Z21
+	IMUL3Q           $0x00000028, DI, CX
+	VMULPD           (R8)(CX*1), Z6, Z22
+	VMULPD           64(R8)(CX*1), Z7, Z23
+	VFMADD132PD      Z6, Z16, Z22
+	VFMADD132PD      Z7, Z17, Z23
+	VFMADD132PD      Z18, Z22, Z20
+	VFMADD132PD      Z19, Z23, Z21
+	IMUL3Q           $0x00000021, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z20
+	VMULPD           64(R8)(CX*1), Z21, Z21
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z20
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z21
+	VMULPD           Z12, Z2, Z6
+	VMULPD           Z13, Z2, Z7
+	VMULPD           Z12, Z2, Z12
+	VMULPD           Z13, Z2, Z2
+	VMOVUPD          (R8)(DI*1), Z13
+	VMOVUPD          64(R8)(DI*1), Z14
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z15
+	VMULPD           64(R8)(CX*1), Z14, Z16
+	VMULPD.BCST      constants<>+32(SB), Z15, Z15
+	VMULPD.BCST      constants<>+32(SB), Z16, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPADDQ.BCST      constants<>+0(SB), Z17, Z17
+	VPADDQ.BCST      constants<>+0(SB), Z18, Z18
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z19
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z19, Z15, Z15
+	VMULPD           Z22, Z16, Z16
+	VPSRLQ           $0x34, Z15, Z19
+	VPSRLQ           $0x34, Z16, Z22
+	VPADDQ           Z19, Z17, Z17
+	VPADDQ           Z22, Z18, Z18
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VMULPD           (R8)(DI*8), Z13, Z19
+	VMULPD           64(R8)(DI*8), Z14, Z22
+	VMULPD           Z19, Z15, Z15
+	VMULPD           Z22, Z16, Z16
+	VPSRLQ           $0x34, Z15, Z19
+	VPSRLQ           $0x34, Z16, Z22
+	VPADDQ           Z19, Z17, Z17
+	VPADDQ           Z22, Z18, Z18
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z19
+	VMULPD           64(R8)(CX*1), Z14, Z22
+	VMULPD           Z19, Z15, Z15
+	VMULPD           Z22, Z16, Z16
+	VPSRLQ           $0x34, Z15, Z13
+	VPSRLQ           $0x34, Z16, Z14
+	VPADDQ           Z13, Z17, Z17
+	VPADDQ           Z14, Z18, Z18
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+128(SB), Z17, Z17
+	VORPD.BCST       constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+896(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+896(SB), Z18, Z18
+	VSQRTPD          Z15, Z15
+	VSQRTPD          Z16, Z16
+	VMOVUPD          (R10), Z19
+	VMOVUPD          64(R10), Z22
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z19, Z1, Z13
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z22, Z1, Z14
+	VMOVUPD          (R10)(DI*1), Z23
+	VMOVUPD          64(R10)(DI*1), Z24
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z23, Z1, Z19
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z24, Z1, Z22
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z13, Z19, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z14, Z22, Z24
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z23, Z19
+	VMULPD           64(R8)(CX*1), Z24, Z22
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z25
+	VMULPD           64(R8)(CX*1), Z14, Z26
+	VFMADD213PD.BCST constants<>+0(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+0(SB), Z14, Z26
+	VFMADD132PD      Z23, Z25, Z19
+	VFMADD132PD      Z24, Z26, Z22
+	VMOVUPD          (R10)(DI*2), Z27
+	VMOVUPD          64(R10)(DI*2), Z28
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z25
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z28, Z1, Z26
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z29
+	VMOVUPD          64(R10)(CX*1), Z30
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z29, Z1, Z27
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z30, Z1, Z28
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z29
+	VFNMADD132PD     Z13, Z25, Z29
+	VMOVUPD          64(R8)(CX*1), Z30
+	VFNMADD132PD     Z14, Z26, Z30
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z25
+	VFNMADD132PD     Z13, Z27, Z25
+	VMOVUPD          64(R8)(CX*1), Z26
+	VFNMADD132PD     Z14, Z28, Z26
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z13
+	VFNMADD132PD     Z23, Z29, Z13
+	VMOVUPD          64(R8)(CX*1), Z14
+	VFNMADD132PD     Z24, Z30, Z14
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z27
+	VFNMADD132PD     Z23, Z25, Z27
+	VMOVUPD          64(R8)(CX*1), Z28
+	VFNMADD132PD     Z24, Z26, Z28
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z13, Z27, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z14, Z28, Z24
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z23, Z25
+	VMULPD           64(R8)(CX*1), Z24, Z26
+	VMULPD           (R8)(DI*8), Z13, Z27
+	VMULPD           64(R8)(DI*8), Z14, Z28
+	VFMADD132PD      Z13, Z19, Z27
+	VFMADD132PD      Z14, Z22, Z28
+	VFMADD132PD      Z23, Z27, Z25
+	VFMADD132PD      Z24, Z28, Z26
+	VMULPD           (R8)(DI*1), Z25, Z25
+	VMULPD           64(R8)(DI*1), Z26, Z26
+	VMULPD.BCST      constants<>+192(SB), Z17, Z17
+	VMULPD.BCST      constants<>+192(SB), Z18, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z25
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z26
+	VSUBPD           Z20, Z25, Z13
+	VSUBPD           Z21, Z26, Z14
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VANDPD.BCST      constants<>+256(SB), Z14, Z14
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z18
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+384(SB), Z19
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z19
+	VBROADCASTSD     constants<>+384(SB), Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z22
+	VMOVUPD          Z19, Z23
+	VMOVUPD          Z22, Z24
+	VPSLLQ           $0x34, Z23, Z23
+	VPSLLQ           $0x34, Z24, Z24
+	VANDNPD          Z23, Z17, Z17
+	VANDNPD          Z24, Z18, Z18
+	VSUBPD.BCST      constants<>+416(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+416(SB), Z22, Z22
+	VFMADD231PD.BCST constants<>+448(SB), Z19, Z13
+	VFMADD231PD.BCST constants<>+448(SB), Z22, Z14
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z19
+	VFMADD132PD.BCST constants<>+480(SB), Z14, Z22
+	VMULPD           Z19, Z19, Z13
+	VMULPD           Z22, Z22, Z14
+	VBROADCASTSD     constants<>+512(SB), Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z23
+	VBROADCASTSD     constants<>+512(SB), Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z23
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z24
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z14, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z14, Z28
+	VFMADD132PD      Z19, Z23, Z27
+	VFMADD132PD      Z22, Z24, Z28
+	VADDPD           Z19, Z19, Z19
+	VADDPD           Z22, Z22, Z22
+	VFMADD132PD      Z13, Z19, Z27
+	VFMADD132PD      Z14, Z22, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z17, Z27, Z27
+	VMULPD           Z18, Z28, Z28
+	VCMPPD           $0x1e, Z20, Z25, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD           $0x1e, Z21, Z26, K1
+	VPMOVM2Q         K1, Z14
+	VMAXPD           Z20, Z25, Z25
+	VMAXPD           Z21, Z26, Z26
+	VMOVUPD          Z13, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z17
+	VMOVUPD          Z14, Z18
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z18
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z14
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z16, Z3, Z16
+	VMULPD           Z15, Z13, Z13
+	VMULPD           Z16, Z14, Z14
+	VMOVUPD          (DX), Z15
+	VMOVUPD          64(DX), Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z19
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z20
+	VMOVUPD          (DX)(DI*2), Z21
+	VMOVUPD          64(DX)(DI*2), Z22
+	VPTERNLOGQ       $0xca, Z15, Z21, Z19
+	VPTERNLOGQ       $0xca, Z16, Z22, Z20
+	VMULPD           Z17, Z6, Z6
+	VMULPD           Z18, Z7, Z7
+	VFMADD132PD      Z13, Z6, Z19
+	VFMADD132PD      Z14, Z7, Z20
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z16
+	VMOVUPD          (DX)(DI*2), Z21
+	VMOVUPD          64(DX)(DI*2), Z22
+	VPTERNLOGQ       $0xca, Z6, Z21, Z15
+	VPTERNLOGQ       $0xca, Z7, Z22, Z16
+	VMULPD           Z17, Z12, Z12
+	VMULPD           Z18, Z2, Z2
+	VFMADD132PD      Z15, Z12, Z13
+	VFMADD132PD      Z16, Z2, Z14
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z6
+	IMUL3Q           $0x00000016, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z7
+	VMULPD           64(R8)(CX*1), Z6, Z12
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ.BCST      constants<>+0(SB), Z15, Z15
+	VPADDQ.BCST      constants<>+0(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000017, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z17
+	VPSRLQ           $0x34, Z12, Z18
+	VPADDQ           Z17, Z15, Z15
+	VPADDQ           Z18, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000018, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z17
+	VPSRLQ           $0x34, Z12, Z18
+	VPADDQ           Z17, Z15, Z15
+	VPADDQ           Z18, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000019, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z17
+	VMULPD           64(R8)(CX*1), Z6, Z18
+	VMULPD           Z17, Z7, Z7
+	VMULPD           Z18, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z2
+	VPSRLQ           $0x34, Z12, Z6
+	VPADDQ           Z2, Z15, Z15
+	VPADDQ           Z6, Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z15, Z15
+	VORPD.BCST       constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+896(SB), Z15, Z15
+	VSUBPD.BCST      constants<>+896(SB), Z16, Z16
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z12, Z12
+	VMOVUPD          (R10), Z17
+	VMOVUPD          64(R10), Z18
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z17, Z1, Z2
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z18, Z1, Z6
+	VMOVUPD          (R10)(DI*1), Z21
+	VMOVUPD          64(R10)(DI*1), Z22
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z21, Z1, Z17
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z22, Z1, Z18
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z2, Z17, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z6, Z18, Z22
+	IMUL3Q           $0x00000017, DI, CX
+	VMULPD           (R8)(CX*1), Z21, Z17
+	VMULPD           64(R8)(CX*1), Z22, Z18
+	IMUL3Q           $0x00000016, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z23
+	VMULPD           64(R8)(CX*1), Z6, Z24
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z23
+	VFMADD213PD.BCST constants<>+0(SB), Z6, Z24
+	VFMADD132PD      Z21, Z23, Z17
+	VFMADD132PD      Z22, Z24, Z18
+	VMOVUPD          (R10)(DI*2), Z27
+	VMOVUPD          64(R10)(DI*2), Z28
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z23
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z28, Z1, Z24
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z29
+	VMOVUPD          64(R10)(CX*1), Z30
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z29, Z1, Z27
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z30, Z1, Z28
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z29
+	VFNMADD132PD     Z2, Z23, Z29
+	VMOVUPD          64(R8)(CX*1), Z30
+	VFNMADD132PD     Z6, Z24, Z30
+	IMUL3Q           $0x0000001d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z2, Z27, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z6, Z28, Z24
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z21, Z29, Z2
+	VMOVUPD          64(R8)(CX*1), Z6
+	VFNMADD132PD     Z22, Z30, Z6
+	IMUL3Q           $0x0000001e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z27
+	VFNMADD132PD     Z21, Z23, Z27
+	VMOVUPD          64(R8)(CX*1), Z28
+	VFNMADD132PD     Z22, Z24, Z28
+	IMUL3Q           $0x0000001f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z2, Z27, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z6, Z28, Z22
+	IMUL3Q           $0x00000019, DI, CX
+	VMULPD           (R8)(CX*1), Z21, Z23
+	VMULPD           64(R8)(CX*1), Z22, Z24
+	IMUL3Q           $0x00000018, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z27
+	VMULPD           64(R8)(CX*1), Z6, Z28
+	VFMADD132PD      Z2, Z17, Z27
+	VFMADD132PD      Z6, Z18, Z28
+	VFMADD132PD      Z21, Z27, Z23
+	VFMADD132PD      Z22, Z28, Z24
+	IMUL3Q           $0x00000011, DI, CX
+	VMULPD           (R8)(CX*1), Z23, Z23
+	VMULPD           64(R8)(CX*1), Z24, Z24
+	VMULPD.BCST      constants<>+192(SB), Z15, Z15
+	VMULPD.BCST      constants<>+192(SB), Z16, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z15, Z23
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z24
+	VSUBPD           Z25, Z23, Z2
+	VSUBPD           Z26, Z24, Z6
+	VANDPD.BCST      constants<>+256(SB), Z2, Z2
+	VANDPD.BCST      constants<>+256(SB), Z6, Z6
+	VXORPD.BCST      constants<>+288(SB), Z2, Z2
+	VXORPD.BCST      constants<>+288(SB), Z6, Z6
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z2, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z6, K1
+	VPMOVM2Q         K1, Z16
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+384(SB), Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z2, Z17
+	VBROADCASTSD     constants<>+384(SB), Z18
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z18
+	VMOVUPD          Z17, Z21
+	VMOVUPD          Z18, Z22
+	VPSLLQ           $0x34, Z21, Z21
+	VPSLLQ           $0x34, Z22, Z22
+	VANDNPD          Z21, Z15, Z15
+	VANDNPD          Z22, Z16, Z16
+	VSUBPD.BCST      constants<>+416(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+416(SB), Z18, Z18
+	VFMADD231PD.BCST constants<>+448(SB), Z17, Z2
+	VFMADD231PD.BCST constants<>+448(SB), Z18, Z6
+	VFMADD132PD.BCST constants<>+480(SB), Z2, Z17
+	VFMADD132PD.BCST constants<>+480(SB), Z6, Z18
+	VMULPD           Z17, Z17, Z2
+	VMULPD           Z18, Z18, Z6
+	VBROADCASTSD     constants<>+512(SB), Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z21
+	VBROADCASTSD     constants<>+512(SB), Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+576(SB), Z2, Z21
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+608(SB), Z2, Z21
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z22
+	VFMADD213PD.BCST constants<>+640(SB), Z2, Z21
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z22
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z2, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z6, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z2, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z6, Z28
+	VFMADD132PD      Z17, Z21, Z27
+	VFMADD132PD      Z18, Z22, Z28
+	VADDPD           Z17, Z17, Z17
+	VADDPD           Z18, Z18, Z18
+	VFMADD132PD      Z2, Z17, Z27
+	VFMADD132PD      Z6, Z18, Z28
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VCMPPD           $0x1e, Z25, Z23, K1
+	VPMOVM2Q         K1, Z23
+	VCMPPD           $0x1e, Z26, Z24, K1
+	VPMOVM2Q         K1, Z24
+	VMOVUPD          Z23, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z2
+	VMOVUPD          Z24, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z23
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z24
+	VMULPD           Z7, Z3, Z7
+	VMULPD           Z12, Z3, Z3
+	VMULPD           Z7, Z23, Z23
+	VMULPD           Z3, Z24, Z24
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z10
+	VPTERNLOGQ       $0xca, Z7, Z15, Z11
+	VMULPD           Z2, Z19, Z19
+	VMULPD           Z6, Z20, Z20
+	VFMADD132PD      Z23, Z19, Z10
+	VFMADD132PD      Z24, Z20, Z11
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z7
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z15
+	VPTERNLOGQ       $0xca, Z3, Z12, Z8
+	VPTERNLOGQ       $0xca, Z7, Z15, Z9
+	VMULPD           Z2, Z13, Z13
+	VMULPD           Z6, Z14, Z14
+	VFMADD132PD      Z8, Z13, Z23
+	VFMADD132PD      Z9, Z14, Z24
+	VDIVPD           Z10, Z23, Z23
+	VDIVPD           Z11, Z24, Z24
+	VMULPD           (BX), Z23, Z2
+	VMULPD           64(BX), Z24, Z3
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VPTERNLOGQ       $0xca, Z6, Z2, Z4
+	VPTERNLOGQ       $0xca, Z7, Z3, Z5
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z5, 64(BX)
+
+none17:
+	ADDQ $0x00000080, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+48(FP), $+5
+	JNE  other18
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other18
+
+	// 2 × 8 lanes at a time
+lanes19:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done20
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z11
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z12
+	VMOVUPD          64(DX)(DI*2), Z13
+	VMOVUPD          (DX), Z14
+	VMOVUPD          64(DX), Z15
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VPTERNLOGQ       $0xca, Z15, Z13, Z11
+	VMULPD           (BX), Z10, Z12
+	VMULPD           64(BX), Z11, Z13
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z10
+	VMOVUPD          64(R8), Z11
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z16
+	VMOVUPD          64(DX)(DI*2), Z17
+	VMOVUPD          (DX), Z18
+	VMOVUPD          64(DX), Z19
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VPTERNLOGQ       $0xca, Z19, Z17, Z15
+	VMULPD           Z14, Z2, Z14
+	VMULPD           Z15, Z3, Z15
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z15, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z15
+	VORPD            Z14, Z4, Z4
+	VORPD            Z15, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z12
+	VMOVUPD          64(DX)(DI*1), Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z16
+	VMOVUPD          64(DX)(CX*1), Z17
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VMULPD           (BX), Z14, Z12
+	VMULPD           64(BX), Z15, Z13
+	VMOVUPD          (DX)(DI*1), Z14
+	VMOVUPD          64(DX)(DI*1), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(CX*1), Z18
+	VMOVUPD          64(DX)(CX*1), Z19
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VPTERNLOGQ       $0xca, Z15, Z19, Z17
+	VMULPD           Z16, Z2, Z2
+	VMULPD           Z17, Z3, Z3
+	VSUBPD           Z2, Z12, Z12
+	VSUBPD           Z3, Z13, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z13, K1
+	VPMOVM2Q         K1, Z13
+	VORPD            Z12, Z6, Z6
+	VORPD            Z13, Z7, Z7
+	VANDPD           Z6, Z4, Z4
+	VANDPD           Z7, Z5, Z0
+	VMOVUPD          Z0, (SP)
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VORPD            (SP), Z4, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none21
+	IMUL3Q           $0x0000002d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z5
+	VMOVUPD          64(R8)(CX*1), Z6
+	IMUL3Q           $0x00000033, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z7
+	VMULPD           64(R8)(CX*1), Z6, Z12
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VPSRLQ           $0x34, Z7, Z13
+	VPSRLQ           $0x34, Z12, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000034, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z15
+	VMULPD           64(R8)(CX*1), Z6, Z16
+	VMULPD           Z15, Z7, Z7
+	VMULPD           Z16, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ           Z15, Z13, Z13
+	VPADDQ           Z16, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000035, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z15
+	VMULPD           64(R8)(CX*1), Z6, Z16
+	VMULPD           Z15, Z7, Z7
+	VMULPD           Z16, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ           Z15, Z13, Z13
+	VPADDQ           Z16, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000036, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z15
+	VMULPD           64(R8)(CX*1), Z6, Z16
+	VMULPD           Z15, Z7, Z7
+	VMULPD           Z16, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPADDQ           Z15, Z13, Z13
+	VPADDQ           Z16, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	IMUL3Q           $0x00000037, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z15
+	VMULPD           64(R8)(CX*1), Z6, Z16
+	VMULPD           Z15, Z7, Z7
+	VMULPD           Z16, Z12, Z12
+	VPSRLQ           $0x34, Z7, Z5
+	VPSRLQ           $0x34, Z12, Z6
+	VPADDQ           Z5, Z13, Z13
+	VPADDQ           Z6, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+928(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+928(SB), Z14, Z14
+	VSQRTPD          Z7, Z7
+	VSQRTPD          Z12, Z12
+	VMOVUPD          (R10), Z15
+	VMOVUPD          64(R10), Z16
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z15, Z1, Z5
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z16, Z1, Z6
+	IMUL3Q           $0x00000033, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z15
+	VMULPD           64(R8)(CX*1), Z6, Z16
+	VMULPD           Z5, Z15, Z15
+	VMULPD           Z6, Z16, Z16
+	VMOVUPD          (R10)(DI*1), Z19
+	VMOVUPD          64(R10)(DI*1), Z20
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z19, Z1, Z17
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z20, Z1, Z18
+	VMOVUPD          (R10)(DI*2), Z21
+	VMOVUPD          64(R10)(DI*2), Z22
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z21, Z1, Z19
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z22, Z1, Z20
+	IMUL3Q           $0x00000038, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z5, Z17, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z6, Z18, Z22
+	IMUL3Q           $0x00000039, DI, CX
+	VMOVUPD          (R8)(CX*1), Z17
+	VFNMADD132PD     Z5, Z19, Z17
+	VMOVUPD          64(R8)(CX*1), Z18
+	VFNMADD132PD     Z6, Z20, Z18
+	IMUL3Q           $0x0000003a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z19
+	VFNMADD132PD     Z21, Z17, Z19
+	VMOVUPD          64(R8)(CX*1), Z20
+	VFNMADD132PD     Z22, Z18, Z20
+	IMUL3Q           $0x00000035, DI, CX
+	VMULPD           (R8)(CX*1), Z19, Z17
+	VMULPD           64(R8)(CX*1), Z20, Z18
+	IMUL3Q           $0x00000034, DI, CX
+	VMULPD           (R8)(CX*1), Z21, Z23
+	VMULPD           64(R8)(CX*1), Z22, Z24
+	VFMADD132PD      Z21, Z15, Z23
+	VFMADD132PD      Z22, Z16, Z24
+	VFMADD132PD      Z19, Z23, Z17
+	VFMADD132PD      Z20, Z24, Z18
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z23
+	VMOVUPD          64(R10)(CX*1), Z24
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z23, Z1, Z15
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z24, Z1, Z16
+	VMOVUPD          (R10)(DI*4), Z25
+	VMOVUPD          64(R10)(DI*4), Z26
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z25, Z1, Z23
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z26, Z1, Z24
+	IMUL3Q           $0x0000003b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z25
+	VFNMADD132PD     Z5, Z15, Z25
+	VMOVUPD          64(R8)(CX*1), Z26
+	VFNMADD132PD     Z6, Z16, Z26
+	IMUL3Q           $0x0000003e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z15
+	VFNMADD132PD     Z5, Z23, Z15
+	VMOVUPD          64(R8)(CX*1), Z16
+	VFNMADD132PD     Z6, Z24, Z16
+	IMUL3Q           $0x0000003c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z5
+	VFNMADD132PD     Z21, Z25, Z5
+	VMOVUPD          64(R8)(CX*1), Z6
+	VFNMADD132PD     Z22, Z26, Z6
+	IMUL3Q           $0x0000003f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z21, Z15, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z22, Z16, Z24
+	IMUL3Q           $0x0000003d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z15
+	VFNMADD132PD     Z19, Z5, Z15
+	VMOVUPD          64(R8)(CX*1), Z16
+	VFNMADD132PD     Z20, Z6, Z16
+	IMUL3Q           $0x00000040, DI, CX
+	VMOVUPD          (R8)(CX*1), Z5
+	VFNMADD132PD     Z19, Z23, Z5
+	VMOVUPD          64(R8)(CX*1), Z6
+	VFNMADD132PD     Z20, Z24, Z6
+	IMUL3Q           $0x00000041, DI, CX
+	VMOVUPD          (R8)(CX*1), Z19
+	VFNMADD132PD     Z15, Z5, Z19
+	VMOVUPD          64(R8)(CX*1), Z20
+	VFNMADD132PD     Z16, Z6, Z20
+	IMUL3Q           $0x00000037, DI, CX
+	VMULPD           (R8)(CX*1), Z19, Z5
+	VMULPD           64(R8)(CX*1), Z20, Z6
+	IMUL3Q           $0x00000036, DI, CX
+	VMULPD           (R8)(CX*1), Z15, Z21
+	VMULPD           64(R8)(CX*1), Z16, Z22
+	VFMADD132PD      Z15, Z17, Z21
+	VFMADD132PD      Z16, Z18, Z22
+	VFMADD132PD      Z19, Z21, Z5
+	VFMADD132PD      Z20, Z22, Z6
+	IMUL3Q           $0x0000002d, DI, CX
+	VMULPD           (R8)(CX*1), Z5, Z5
+	VMULPD           64(R8)(CX*1), Z6, Z6
+	VMULPD.BCST      constants<>+192(SB), Z13, Z13
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z5
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z6
+	VMULPD           Z7, Z2, Z13
+	VMULPD           Z12, Z2, Z14
+	VMULPD           Z7, Z2, Z7
+	VMULPD           Z12, Z2, Z2
+	VMOVUPD          (R8)(DI*1), Z12
+	VMOVUPD          64(R8)(DI*1), Z15
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z16
+	VMULPD           64(R8)(CX*1), Z15, Z17
+	VMULPD.BCST      constants<>+32(SB), Z16, Z16
+	VMULPD.BCST      constants<>+32(SB), Z17, Z17
+	VPSRLQ           $0x34, Z16, Z18
+	VPSRLQ           $0x34, Z17, Z19
+	VPADDQ.BCST      constants<>+0(SB), Z18, Z18
+	VPADDQ.BCST      constants<>+0(SB), Z19, Z19
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z17, Z17
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z17, Z17
+	VMULPD           (R8)(DI*8), Z12, Z20
+	VMULPD           64(R8)(DI*8), Z15, Z21
+	VMULPD           Z20, Z16, Z16
+	VMULPD           Z21, Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VPADDQ           Z20, Z18, Z18
+	VPADDQ           Z21, Z19, Z19
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z17, Z17
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z17, Z17
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z20
+	VMULPD           64(R8)(CX*1), Z15, Z21
+	VMULPD           Z20, Z16, Z16
+	VMULPD           Z21, Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VPADDQ           Z20, Z18, Z18
+	VPADDQ           Z21, Z19, Z19
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z17, Z17
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z17, Z17
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z20
+	VMULPD           64(R8)(CX*1), Z15, Z21
+	VMULPD           Z20, Z16, Z16
+	VMULPD           Z21, Z17, Z17
+	VPSRLQ           $0x34, Z16, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VPADDQ           Z20, Z18, Z18
+	VPADDQ           Z21, Z19, Z19
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z17, Z17
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z17, Z17
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z20
+	VMULPD           64(R8)(CX*1), Z15, Z21
+	VMULPD           Z20, Z16, Z16
+	VMULPD           Z21, Z17, Z17
+	VPSRLQ           $0x34, Z16, Z12
+	VPSRLQ           $0x34, Z17, Z15
+	VPADDQ           Z12, Z18, Z18
+	VPADDQ           Z15, Z19, Z19
+	VANDPD.BCST      constants<>+96(SB), Z16, Z16
+	VANDPD.BCST      constants<>+96(SB), Z17, Z17
+	VORPD.BCST       constants<>+32(SB), Z16, Z16
+	VORPD.BCST       constants<>+32(SB), Z17, Z17
+	VORPD.BCST       constants<>+128(SB), Z18, Z18
+	VORPD.BCST       constants<>+128(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+128(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+928(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+928(SB), Z19, Z19
+	VSQRTPD          Z16, Z16
+	VSQRTPD          Z17, Z17
+	VMOVUPD          (R10), Z20
+	VMOVUPD          64(R10), Z21
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z20, Z1, Z12
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z21, Z1, Z15
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R8)(CX*1), Z12, Z20
+	VMULPD           64(R8)(CX*1), Z15, Z21
+	VMULPD           Z12, Z20, Z20
+	VMULPD           Z15, Z21, Z21
+	VMOVUPD          (R10)(DI*1), Z24
+	VMOVUPD          64(R10)(DI*1), Z25
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z24, Z1, Z22
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z25, Z1, Z23
+	VMOVUPD          (R10)(DI*2), Z26
+	VMOVUPD          64(R10)(DI*2), Z27
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z26, Z1, Z24
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z25
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z12, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z15, Z23, Z27
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z12, Z24, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z15, Z25, Z23
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z26, Z22, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z27, Z23, Z25
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z22
+	VMULPD           64(R8)(CX*1), Z25, Z23
+	VMULPD           (R8)(DI*8), Z26, Z28
+	VMULPD           64(R8)(DI*8), Z27, Z29
+	VFMADD132PD      Z26, Z20, Z28
+	VFMADD132PD      Z27, Z21, Z29
+	VFMADD132PD      Z24, Z28, Z22
+	VFMADD132PD      Z25, Z29, Z23
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z28
+	VMOVUPD          64(R10)(CX*1), Z29
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z28, Z1, Z20
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z29, Z1, Z21
+	VMOVUPD          (R10)(DI*4), Z30
+	VMOVUPD          64(R10)(DI*4), Z31
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z30, Z1, Z28
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z31, Z1, Z29
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z30
+	VFNMADD132PD     Z12, Z20, Z30
+	VMOVUPD          64(R8)(CX*1), Z31
+	VFNMADD132PD     Z15, Z21, Z31
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z12, Z28, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z15, Z29, Z21
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R8)(CX*1), Z12
+	VFNMADD132PD     Z26, Z30, Z12
+	VMOVUPD          64(R8)(CX*1), Z15
+	VFNMADD132PD     Z27, Z31, Z15
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R8)(CX*1), Z28
+	VFNMADD132PD     Z26, Z20, Z28
+	VMOVUPD          64(R8)(CX*1), Z29
+	VFNMADD132PD     Z27, Z21, Z29
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z24, Z12, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z25, Z15, Z21
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R8)(CX*1), Z12
+	VFNMADD132PD     Z24, Z28, Z12
+	VMOVUPD          64(R8)(CX*1), Z15
+	VFNMADD132PD     Z25, Z29, Z15
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z20, Z12, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z21, Z15, Z25
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z12
+	VMULPD           64(R8)(CX*1), Z25, Z15
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z26
+	VMULPD           64(R8)(CX*1), Z21, Z27
+	VFMADD132PD      Z20, Z22, Z26
+	VFMADD132PD      Z21, Z23, Z27
+	VFMADD132PD      Z24, Z26, Z12
+	VFMADD132PD      Z25, Z27, Z15
+	VMULPD           (R8)(DI*1), Z12, Z12
+	VMULPD           64(R8)(DI*1), Z15, Z15
+	VMULPD.BCST      constants<>+192(SB), Z18, Z18
+	VMULPD.BCST      constants<>+192(SB), Z19, Z19
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z12
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z15
+	VSUBPD           Z5, Z12, Z18
+	VSUBPD           Z6, Z15, Z19
+	VANDPD.BCST      constants<>+256(SB), Z18, Z18
+	VANDPD.BCST      constants<>+256(SB), Z19, Z19
+	VXORPD.BCST      constants<>+288(SB), Z18, Z18
+	VXORPD.BCST      constants<>+288(SB), Z19, Z19
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z18, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z19, K1
+	VPMOVM2Q         K1, Z21
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+384(SB), Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z18, Z22
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z19, Z23
+	VMOVUPD          Z22, Z24
+	VMOVUPD          Z23, Z25
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z24, Z20, Z20
+	VANDNPD          Z25, Z21, Z21
+	VSUBPD.BCST      constants<>+416(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+448(SB), Z22, Z18
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z19
+	VFMADD132PD.BCST constants<>+480(SB), Z18, Z22
+	VFMADD132PD.BCST constants<>+480(SB), Z19, Z23
+	VMULPD           Z22, Z22, Z18
+	VMULPD           Z23, Z23, Z19
+	VBROADCASTSD     constants<>+512(SB), Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z24
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z19, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z18, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z19, Z25
+	VBROADCASTSD     constants<>+672(SB), Z26
+	VFMADD213PD.BCST constants<>+704(SB), Z18, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+736(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+768(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+800(SB), Z19, Z27
+	VFMADD132PD      Z22, Z24, Z26
+	VFMADD132PD      Z23, Z25, Z27
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z18, Z22, Z26
+	VFMADD132PD      Z19, Z23, Z27
+	VADDPD.BCST      constants<>+64(SB), Z26, Z26
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VMULPD           Z20, Z26, Z26
+	VMULPD           Z21, Z27, Z27
+	VCMPPD           $0x1e, Z5, Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD           $0x1e, Z6, Z15, K1
+	VPMOVM2Q         K1, Z19
+	VMAXPD           Z5, Z12, Z12
+	VMAXPD           Z6, Z15, Z15
+	VMOVUPD          Z18, Z5
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z26, Z5
+	VMOVUPD          Z19, Z6
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z26, Z1, Z18
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z19
+	VMULPD           Z16, Z3, Z16
+	VMULPD           Z17, Z3, Z17
+	VMULPD           Z16, Z18, Z18
+	VMULPD           Z17, Z19, Z19
+	VMOVUPD          (DX), Z16
+	VMOVUPD          64(DX), Z17
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z20
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z21
+	VMOVUPD          (DX)(DI*2), Z22
+	VMOVUPD          64(DX)(DI*2), Z23
+	VPTERNLOGQ       $0xca, Z16, Z22, Z20
+	VPTERNLOGQ       $0xca, Z17, Z23, Z21
+	VMULPD           Z5, Z13, Z13
+	VMULPD           Z6, Z14, Z14
+	VFMADD132PD      Z18, Z13, Z20
+	VFMADD132PD      Z19, Z14, Z21
+	VMOVUPD          (DX), Z13
+	VMOVUPD          64(DX), Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(DI*2), Z22
+	VMOVUPD          64(DX)(DI*2), Z23
+	VPTERNLOGQ       $0xca, Z13, Z22, Z16
+	VPTERNLOGQ       $0xca, Z14, Z23, Z17
+	VMULPD           Z5, Z7, Z7
+	VMULPD           Z6, Z2, Z2
+	VFMADD132PD      Z16, Z7, Z18
+	VFMADD132PD      Z17, Z2, Z19
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z5
+	IMUL3Q           $0x0000001d, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z6
+	VMULPD           64(R8)(CX*1), Z5, Z7
+	VMULPD.BCST      constants<>+32(SB), Z6, Z6
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VPSRLQ           $0x34, Z6, Z13
+	VPSRLQ           $0x34, Z7, Z14
+	VPADDQ.BCST      constants<>+0(SB), Z13, Z13
+	VPADDQ.BCST      constants<>+0(SB), Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x0000001e, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z16
+	VMULPD           64(R8)(CX*1), Z5, Z17
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z16
+	VPSRLQ           $0x34, Z7, Z17
+	VPADDQ           Z16, Z13, Z13
+	VPADDQ           Z17, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x0000001f, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z16
+	VMULPD           64(R8)(CX*1), Z5, Z17
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z16
+	VPSRLQ           $0x34, Z7, Z17
+	VPADDQ           Z16, Z13, Z13
+	VPADDQ           Z17, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000020, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z16
+	VMULPD           64(R8)(CX*1), Z5, Z17
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z16
+	VPSRLQ           $0x34, Z7, Z17
+	VPADDQ           Z16, Z13, Z13
+	VPADDQ           Z17, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000021, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z16
+	VMULPD           64(R8)(CX*1), Z5, Z17
+	VMULPD           Z16, Z6, Z6
+	VMULPD           Z17, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z2
+	VPSRLQ           $0x34, Z7, Z5
+	VPADDQ           Z2, Z13, Z13
+	VPADDQ           Z5, Z14, Z14
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+128(SB), Z13, Z13
+	VORPD.BCST       constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+928(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+928(SB), Z14, Z14
+	VSQRTPD          Z6, Z6
+	VSQRTPD          Z7, Z7
+	VMOVUPD          (R10), Z16
+	VMOVUPD          64(R10), Z17
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z16, Z1, Z2
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z17, Z1, Z5
+	IMUL3Q           $0x0000001d, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z16
+	VMULPD           64(R8)(CX*1), Z5, Z17
+	VMULPD           Z2, Z16, Z16
+	VMULPD           Z5, Z17, Z17
+	VMOVUPD          (R10)(DI*1), Z24
+	VMOVUPD          64(R10)(DI*1), Z25
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z24, Z1, Z22
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z25, Z1, Z23
+	VMOVUPD          (R10)(DI*2), Z26
+	VMOVUPD          64(R10)(DI*2), Z27
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z26, Z1, Z24
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z27, Z1, Z25
+	IMUL3Q           $0x00000022, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z2, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z5, Z23, Z27
+	IMUL3Q           $0x00000023, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z2, Z24, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z5, Z25, Z23
+	IMUL3Q           $0x00000024, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z26, Z22, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z27, Z23, Z25
+	IMUL3Q           $0x0000001f, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z22
+	VMULPD           64(R8)(CX*1), Z25, Z23
+	IMUL3Q           $0x0000001e, DI, CX
+	VMULPD           (R8)(CX*1), Z26, Z28
+	VMULPD           64(R8)(CX*1), Z27, Z29
+	VFMADD132PD      Z26, Z16, Z28
+	VFMADD132PD      Z27, Z17, Z29
+	VFMADD132PD      Z24, Z28, Z22
+	VFMADD132PD      Z25, Z29, Z23
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z28
+	VMOVUPD          64(R10)(CX*1), Z29
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z28, Z1, Z16
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z29, Z1, Z17
+	VMOVUPD          (R10)(DI*4), Z30
+	VMOVUPD          64(R10)(DI*4), Z31
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z30, Z1, Z28
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z31, Z1, Z29
+	IMUL3Q           $0x00000025, DI, CX
+	VMOVUPD          (R8)(CX*1), Z30
+	VFNMADD132PD     Z2, Z16, Z30
+	VMOVUPD          64(R8)(CX*1), Z31
+	VFNMADD132PD     Z5, Z17, Z31
+	IMUL3Q           $0x00000028, DI, CX
+	VMOVUPD          (R8)(CX*1), Z16
+	VFNMADD132PD     Z2, Z28, Z16
+	VMOVUPD          64(R8)(CX*1), Z17
+	VFNMADD132PD     Z5, Z29, Z17
+	IMUL3Q           $0x00000026, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z26, Z30, Z2
+	VMOVUPD          64(R8)(CX*1), Z5
+	VFNMADD132PD     Z27, Z31, Z5
+	IMUL3Q           $0x00000029, DI, CX
+	VMOVUPD          (R8)(CX*1), Z28
+	VFNMADD132PD     Z26, Z16, Z28
+	VMOVUPD          64(R8)(CX*1), Z29
+	VFNMADD132PD     Z27, Z17, Z29
+	IMUL3Q           $0x00000027, DI, CX
+	VMOVUPD          (R8)(CX*1), Z16
+	VFNMADD132PD     Z24, Z2, Z16
+	VMOVUPD          64(R8)(CX*1), Z17
+	VFNMADD132PD     Z25, Z5, Z17
+	IMUL3Q           $0x0000002a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z24, Z28, Z2
+	VMOVUPD          64(R8)(CX*1), Z5
+	VFNMADD132PD     Z25, Z29, Z5
+	IMUL3Q           $0x0000002b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z16, Z2, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z17, Z5, Z25
+	IMUL3Q           $0x00000021, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z2
+	VMULPD           64(R8)(CX*1), Z25, Z5
+	IMUL3Q           $0x00000020, DI, CX
+	VMULPD           (R8)(CX*1), Z16, Z26
+	VMULPD           64(R8)(CX*1), Z17, Z27
+	VFMADD132PD      Z16, Z22, Z26
+	VFMADD132PD      Z17, Z23, Z27
+	VFMADD132PD      Z24, Z26, Z2
+	VFMADD132PD      Z25, Z27, Z5
+	IMUL3Q           $0x00000017, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z2
+	VMULPD           64(R8)(CX*1), Z5, Z5
+	VMULPD.BCST      constants<>+192(SB), Z13, Z13
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z2
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z5
+	VSUBPD           Z12, Z2, Z13
+	VSUBPD           Z15, Z5, Z14
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VANDPD.BCST      constants<>+256(SB), Z14, Z14
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z14, Z14
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z14, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z14, Z1, Z14
+	VBROADCASTSD     constants<>+384(SB), Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z22
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z14, Z23
+	VMOVUPD          Z22, Z24
+	VMOVUPD          Z23, Z25
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z24, Z16, Z16
+	VANDNPD          Z25, Z17, Z17
+	VSUBPD.BCST      constants<>+416(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+448(SB), Z22, Z13
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z14
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z22
+	VFMADD132PD.BCST constants<>+480(SB), Z14, Z23
+	VMULPD           Z22, Z22, Z13
+	VMULPD           Z23, Z23, Z14
+	VBROADCASTSD     constants<>+512(SB), Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z24
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z14, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z14, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z14, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z14, Z25
+	VBROADCASTSD     constants<>+672(SB), Z26
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z26
+	VBROADCASTSD     constants<>+672(SB), Z27
+	VFMADD213PD.BCST constants<>+704(SB), Z14, Z27
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z26
+	VFMADD213PD.BCST constants<>+736(SB), Z14, Z27
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z26
+	VFMADD213PD.BCST constants<>+768(SB), Z14, Z27
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z26
+	VFMADD213PD.BCST constants<>+800(SB), Z14, Z27
+	VFMADD132PD      Z22, Z24, Z26
+	VFMADD132PD      Z23, Z25, Z27
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z13, Z22, Z26
+	VFMADD132PD      Z14, Z23, Z27
+	VADDPD.BCST      constants<>+64(SB), Z26, Z26
+	VADDPD.BCST      constants<>+64(SB), Z27, Z27
+	VMULPD           Z16, Z26, Z26
+	VMULPD           Z17, Z27, Z27
+	VCMPPD           $0x1e, Z12, Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD           $0x1e, Z15, Z5, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          Z2, Z12
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z26, Z12
+	VMOVUPD          Z5, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z27, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z26, Z1, Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z27, Z1, Z5
+	VMULPD           Z6, Z3, Z6
+	VMULPD           Z7, Z3, Z3
+	VMULPD           Z6, Z2, Z2
+	VMULPD           Z3, Z5, Z5
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z6
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z14
+	VPTERNLOGQ       $0xca, Z3, Z7, Z10
+	VPTERNLOGQ       $0xca, Z6, Z14, Z11
+	VMULPD           Z12, Z20, Z20
+	VMULPD           Z13, Z21, Z21
+	VFMADD132PD      Z2, Z20, Z10
+	VFMADD132PD      Z5, Z21, Z11
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z6
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (DX)(CX*1), Z7
+	VMOVUPD          64(DX)(CX*1), Z14
+	VPTERNLOGQ       $0xca, Z3, Z7, Z8
+	VPTERNLOGQ       $0xca, Z6, Z14, Z9
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VFMADD132PD      Z8, Z18, Z2
+	VFMADD132PD      Z9, Z19, Z5
+	VDIVPD           Z10, Z2, Z2
+	VDIVPD           Z11, Z5, Z5
+	VMULPD           (BX), Z2, Z3
+	VMULPD           64(BX), Z5, Z6
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z5
+	VPTERNLOGQ       $0xca, Z2, Z3, Z4
+	VMOVUPD          (SP), Z1
+	VPTERNLOGQ       $0xe2, Z5, Z1, Z6
+	VMOVUPD          Z4, (BX)
+	VMOVUPD          Z6, 64(BX)
+
+none21:
+	ADDQ $0x00000080, SI
+	JMP  lanes19
+
+done20:
+	VZEROUPPER
+	JMP general1
+
+other18:
+	CMPQ xLen+48(FP), $+6
+	JNE  other22
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other22
+
+	// 2 × 8 lanes at a time
+lanes23:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done24
+	MOVQ             uArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             oddsArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VCMPPD           $0x11, Z4, Z2, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD           $0x11, Z5, Z3, K1
+	VPMOVM2Q         K1, Z5
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VCMPPD           $0x1d, Z6, Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD           $0x1d, Z7, Z3, K1
+	VPMOVM2Q         K1, Z7
+	MOVQ             thereArg+32(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z8
+	VMOVUPD          64(DX), Z0
+	VMOVUPD          Z0, (SP)
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z9
+	VMOVUPD          (SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z10
+	MOVQ             lambdaArg+72(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX)(DI*2), Z11
+	VMOVUPD          64(DX)(DI*2), Z12
+	VMOVUPD          (DX), Z13
+	VMOVUPD          64(DX), Z14
+	VPTERNLOGQ       $0xca, Z13, Z11, Z9
+	VPTERNLOGQ       $0xca, Z14, Z12, Z10
+	VMULPD           (BX), Z9, Z11
+	VMULPD           64(BX), Z10, Z12
+	MOVQ             hereArg+24(FP), R8
+	ADDQ             SI, R8
+	VMOVUPD          (R8), Z9
+	VMOVUPD          64(R8), Z10
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VMOVUPD          (DX)(DI*2), Z15
+	VMOVUPD          64(DX)(DI*2), Z16
+	VMOVUPD          (DX), Z17
+	VMOVUPD          64(DX), Z18
+	VPTERNLOGQ       $0xca, Z17, Z15, Z13
+	VPTERNLOGQ       $0xca, Z18, Z16, Z14
+	VMULPD           Z13, Z2, Z13
+	VMULPD           Z14, Z3, Z14
+	VSUBPD           Z13, Z11, Z11
+	VSUBPD           Z14, Z12, Z12
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z14
+	VORPD            Z13, Z4, Z4
+	VORPD            Z14, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VORPD            Z11, Z6, Z6
+	VORPD            Z12, Z7, Z7
+	VMOVUPD          (DX)(DI*1), Z11
+	VMOVUPD          64(DX)(DI*1), Z12
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z13
+	VMOVUPD          (SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z14
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z15
+	VMOVUPD          64(DX)(CX*1), Z16
+	VPTERNLOGQ       $0xca, Z11, Z15, Z13
+	VPTERNLOGQ       $0xca, Z12, Z16, Z14
+	VMULPD           (BX), Z13, Z11
+	VMULPD           64(BX), Z14, Z12
+	VMOVUPD          (DX)(DI*1), Z13
+	VMOVUPD          64(DX)(DI*1), Z14
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VMOVUPD          (DX)(CX*1), Z17
+	VMOVUPD          64(DX)(CX*1), Z18
+	VPTERNLOGQ       $0xca, Z13, Z17, Z15
+	VPTERNLOGQ       $0xca, Z14, Z18, Z16
+	VMULPD           Z15, Z2, Z2
+	VMULPD           Z16, Z3, Z3
+	VSUBPD           Z2, Z11, Z11
+	VSUBPD           Z3, Z12, Z12
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z3
+	VORPD            Z2, Z4, Z4
+	VORPD            Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD.BCST      $0x11, constants<>+0(SB), Z12, K1
+	VPMOVM2Q         K1, Z12
+	VORPD            Z11, Z6, Z6
+	VORPD            Z12, Z7, Z7
+	VANDPD           Z6, Z4, Z0
+	VMOVUPD          Z0, 64(SP)
+	VANDPD           Z7, Z5, Z0
+	VMOVUPD          Z0, 128(SP)
+	VBROADCASTSD     betaArg+88(FP), Z2
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VSUBPD           Z2, Z1, Z3
+	MOVQ             normalsArg+64(FP), R8
+	ADDQ             SI, R8
+	MOVQ             yArg+56(FP), R9
+	ADDQ             SI, R9
+	MOVQ             xArg+40(FP), R10
+	ADDQ             SI, R10
+	VMOVUPD          64(SP), Z0
+	VORPD            128(SP), Z0, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none25
+	IMUL3Q           $0x0000003b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z4
+	VMOVUPD          64(R8)(CX*1), Z5
+	IMUL3Q           $0x00000042, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z6
+	VMULPD           64(R8)(CX*1), Z5, Z7
+	VMULPD.BCST      constants<>+32(SB), Z6, Z6
+	VMULPD.BCST      constants<>+32(SB), Z7, Z7
+	VPSRLQ           $0x34, Z6, Z11
+	VPSRLQ           $0x34, Z7, Z12
+	VPADDQ.BCST      constants<>+0(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+0(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000043, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z13
+	VPSRLQ           $0x34, Z7, Z14
+	VPADDQ           Z13, Z11, Z11
+	VPADDQ           Z14, Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000044, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z13
+	VPSRLQ           $0x34, Z7, Z14
+	VPADDQ           Z13, Z11, Z11
+	VPADDQ           Z14, Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000045, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z13
+	VPSRLQ           $0x34, Z7, Z14
+	VPADDQ           Z13, Z11, Z11
+	VPADDQ           Z14, Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000046, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z13
+	VPSRLQ           $0x34, Z7, Z14
+	VPADDQ           Z13, Z11, Z11
+	VPADDQ           Z14, Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	IMUL3Q           $0x00000047, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z7, Z7
+	VPSRLQ           $0x34, Z6, Z4
+	VPSRLQ           $0x34, Z7, Z5
+	VPADDQ           Z4, Z11, Z11
+	VPADDQ           Z5, Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VANDPD.BCST      constants<>+96(SB), Z7, Z7
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z7, Z7
+	VORPD.BCST       constants<>+128(SB), Z11, Z11
+	VORPD.BCST       constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+960(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+960(SB), Z12, Z12
+	VSQRTPD          Z6, Z6
+	VSQRTPD          Z7, Z7
+	VMOVUPD          (R10), Z13
+	VMOVUPD          64(R10), Z14
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z13, Z1, Z4
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z14, Z1, Z5
+	VMOVUPD          (R10)(DI*1), Z15
+	VMOVUPD          64(R10)(DI*1), Z16
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z15, Z1, Z13
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z16, Z1, Z14
+	IMUL3Q           $0x00000048, DI, CX
+	VMOVUPD          (R8)(CX*1), Z15
+	VFNMADD132PD     Z4, Z13, Z15
+	VMOVUPD          64(R8)(CX*1), Z16
+	VFNMADD132PD     Z5, Z14, Z16
+	IMUL3Q           $0x00000043, DI, CX
+	VMULPD           (R8)(CX*1), Z15, Z13
+	VMULPD           64(R8)(CX*1), Z16, Z14
+	IMUL3Q           $0x00000042, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z17
+	VMULPD           64(R8)(CX*1), Z5, Z18
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z17
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z18
+	VFMADD132PD      Z15, Z17, Z13
+	VFMADD132PD      Z16, Z18, Z14
+	VMOVUPD          (R10)(DI*2), Z19
+	VMOVUPD          64(R10)(DI*2), Z20
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z19, Z1, Z17
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z20, Z1, Z18
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z21
+	VMOVUPD          64(R10)(CX*1), Z22
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z21, Z1, Z19
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z22, Z1, Z20
+	IMUL3Q           $0x00000049, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z4, Z17, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z5, Z18, Z22
+	IMUL3Q           $0x0000004b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z17
+	VFNMADD132PD     Z4, Z19, Z17
+	VMOVUPD          64(R8)(CX*1), Z18
+	VFNMADD132PD     Z5, Z20, Z18
+	IMUL3Q           $0x0000004a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z19
+	VFNMADD132PD     Z15, Z21, Z19
+	VMOVUPD          64(R8)(CX*1), Z20
+	VFNMADD132PD     Z16, Z22, Z20
+	IMUL3Q           $0x0000004c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z21
+	VFNMADD132PD     Z15, Z17, Z21
+	VMOVUPD          64(R8)(CX*1), Z22
+	VFNMADD132PD     Z16, Z18, Z22
+	IMUL3Q           $0x0000004d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z17
+	VFNMADD132PD     Z19, Z21, Z17
+	VMOVUPD          64(R8)(CX*1), Z18
+	VFNMADD132PD     Z20, Z22, Z18
+	IMUL3Q           $0x00000045, DI, CX
+	VMULPD           (R8)(CX*1), Z17, Z21
+	VMULPD           64(R8)(CX*1), Z18, Z22
+	IMUL3Q           $0x00000044, DI, CX
+	VMULPD           (R8)(CX*1), Z19, Z23
+	VMULPD           64(R8)(CX*1), Z20, Z24
+	VFMADD132PD      Z19, Z13, Z23
+	VFMADD132PD      Z20, Z14, Z24
+	VFMADD132PD      Z17, Z23, Z21
+	VFMADD132PD      Z18, Z24, Z22
+	VMOVUPD          (R10)(DI*4), Z23
+	VMOVUPD          64(R10)(DI*4), Z24
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z23, Z1, Z13
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z24, Z1, Z14
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R10)(CX*1), Z25
+	VMOVUPD          64(R10)(CX*1), Z26
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z25, Z1, Z23
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z26, Z1, Z24
+	IMUL3Q           $0x0000004e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z25
+	VFNMADD132PD     Z4, Z13, Z25
+	VMOVUPD          64(R8)(CX*1), Z26
+	VFNMADD132PD     Z5, Z14, Z26
+	IMUL3Q           $0x00000052, DI, CX
+	VMOVUPD          (R8)(CX*1), Z13
+	VFNMADD132PD     Z4, Z23, Z13
+	VMOVUPD          64(R8)(CX*1), Z14
+	VFNMADD132PD     Z5, Z24, Z14
+	IMUL3Q           $0x0000004f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z4
+	VFNMADD132PD     Z15, Z25, Z4
+	VMOVUPD          64(R8)(CX*1), Z5
+	VFNMADD132PD     Z16, Z26, Z5
+	IMUL3Q           $0x00000053, DI, CX
+	VMOVUPD          (R8)(CX*1), Z23
+	VFNMADD132PD     Z15, Z13, Z23
+	VMOVUPD          64(R8)(CX*1), Z24
+	VFNMADD132PD     Z16, Z14, Z24
+	IMUL3Q           $0x00000050, DI, CX
+	VMOVUPD          (R8)(CX*1), Z13
+	VFNMADD132PD     Z19, Z4, Z13
+	VMOVUPD          64(R8)(CX*1), Z14
+	VFNMADD132PD     Z20, Z5, Z14
+	IMUL3Q           $0x00000054, DI, CX
+	VMOVUPD          (R8)(CX*1), Z4
+	VFNMADD132PD     Z19, Z23, Z4
+	VMOVUPD          64(R8)(CX*1), Z5
+	VFNMADD132PD     Z20, Z24, Z5
+	IMUL3Q           $0x00000051, DI, CX
+	VMOVUPD          (R8)(CX*1), Z15
+	VFNMADD132PD     Z17, Z13, Z15
+	VMOVUPD          64(R8)(CX*1), Z16
+	VFNMADD132PD     Z18, Z14, Z16
+	IMUL3Q           $0x00000055, DI, CX
+	VMOVUPD          (R8)(CX*1), Z13
+	VFNMADD132PD     Z17, Z4, Z13
+	VMOVUPD          64(R8)(CX*1), Z14
+	VFNMADD132PD     Z18, Z5, Z14
+	IMUL3Q           $0x00000056, DI, CX
+	VMOVUPD          (R8)(CX*1), Z4
+	VFNMADD132PD     Z15, Z13, Z4
+	VMOVUPD          64(R8)(CX*1), Z5
+	VFNMADD132PD     Z16, Z14, Z5
+	IMUL3Q           $0x00000047, DI, CX
+	VMULPD           (R8)(CX*1), Z4, Z13
+	VMULPD           64(R8)(CX*1), Z5, Z14
+	IMUL3Q           $0x00000046, DI, CX
+	VMULPD           (R8)(CX*1), Z15, Z17
+	VMULPD           64(R8)(CX*1), Z16, Z18
+	VFMADD132PD      Z15, Z21, Z17
+	VFMADD132PD      Z16, Z22, Z18
+	VFMADD132PD      Z4, Z17, Z13
+	VFMADD132PD      Z5, Z18, Z14
+	IMUL3Q           $0x0000003b, DI, CX
+	VMULPD           (R8)(CX*1), Z13, Z13
+	VMULPD           64(R8)(CX*1), Z14, Z14
+	VMULPD.BCST      constants<>+192(SB), Z11, Z11
+	VMULPD.BCST      constants<>+192(SB), Z12, Z12
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z14
+	VMULPD           Z6, Z2, Z4
+	VMULPD           Z7, Z2, Z5
+	VMULPD           Z6, Z2, Z6
+	VMULPD           Z7, Z2, Z2
+	VMOVUPD          (R8)(DI*1), Z7
+	VMOVUPD          64(R8)(DI*1), Z11
+	VMULPD           (R8)(DI*8), Z7, Z12
+	VMULPD           64(R8)(DI*8), Z11, Z15
+	VMULPD.BCST      constants<>+32(SB), Z12, Z12
+	VMULPD.BCST      constants<>+32(SB), Z15, Z15
+	VPSRLQ           $0x34, Z12, Z16
+	VPSRLQ           $0x34, Z15, Z17
+	VPADDQ.BCST      constants<>+0(SB), Z16, Z16
+	VPADDQ.BCST      constants<>+0(SB), Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z15, Z15
+	VPSRLQ           $0x34, Z12, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VPADDQ           Z18, Z16, Z16
+	VPADDQ           Z19, Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z15, Z15
+	VPSRLQ           $0x34, Z12, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VPADDQ           Z18, Z16, Z16
+	VPADDQ           Z19, Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z15, Z15
+	VPSRLQ           $0x34, Z12, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VPADDQ           Z18, Z16, Z16
+	VPADDQ           Z19, Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z15, Z15
+	VPSRLQ           $0x34, Z12, Z18
+	VPSRLQ           $0x34, Z15, Z19
+	VPADDQ           Z18, Z16, Z16
+	VPADDQ           Z19, Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	VMULPD           Z18, Z12, Z12
+	VMULPD           Z19, Z15, Z15
+	VPSRLQ           $0x34, Z12, Z7
+	VPSRLQ           $0x34, Z15, Z11
+	VPADDQ           Z7, Z16, Z16
+	VPADDQ           Z11, Z17, Z17
+	VANDPD.BCST      constants<>+96(SB), Z12, Z12
+	VANDPD.BCST      constants<>+96(SB), Z15, Z15
+	VORPD.BCST       constants<>+32(SB), Z12, Z12
+	VORPD.BCST       constants<>+32(SB), Z15, Z15
+	VORPD.BCST       constants<>+128(SB), Z16, Z16
+	VORPD.BCST       constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST      constants<>+960(SB), Z16, Z16
+	VSUBPD.BCST      constants<>+960(SB), Z17, Z17
+	VSQRTPD          Z12, Z12
+	VSQRTPD          Z15, Z15
+	VMOVUPD          (R10), Z18
+	VMOVUPD          64(R10), Z19
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z18, Z1, Z7
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z19, Z1, Z11
+	VMOVUPD          (R10)(DI*1), Z20
+	VMOVUPD          64(R10)(DI*1), Z21
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z20, Z1, Z18
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z21, Z1, Z19
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z7, Z18, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z11, Z19, Z21
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z18
+	VMULPD           64(R8)(CX*1), Z21, Z19
+	VMULPD           (R8)(DI*8), Z7, Z22
+	VMULPD           64(R8)(DI*8), Z11, Z23
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z22
+	VFMADD213PD.BCST constants<>+0(SB), Z11, Z23
+	VFMADD132PD      Z20, Z22, Z18
+	VFMADD132PD      Z21, Z23, Z19
+	VMOVUPD          (R10)(DI*2), Z24
+	VMOVUPD          64(R10)(DI*2), Z25
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z24, Z1, Z22
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z25, Z1, Z23
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z26
+	VMOVUPD          64(R10)(CX*1), Z27
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z26, Z1, Z24
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z27, Z1, Z25
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z7, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z11, Z23, Z27
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z7, Z24, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z11, Z25, Z23
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z20, Z26, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z21, Z27, Z25
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z20, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z21, Z23, Z27
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z24, Z26, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z25, Z27, Z23
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R8)(CX*1), Z22, Z26
+	VMULPD           64(R8)(CX*1), Z23, Z27
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z28
+	VMULPD           64(R8)(CX*1), Z25, Z29
+	VFMADD132PD      Z24, Z18, Z28
+	VFMADD132PD      Z25, Z19, Z29
+	VFMADD132PD      Z22, Z28, Z26
+	VFMADD132PD      Z23, Z29, Z27
+	VMOVUPD          (R10)(DI*4), Z28
+	VMOVUPD          64(R10)(DI*4), Z29
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z28, Z1, Z18
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z29, Z1, Z19
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R10)(CX*1), Z30
+	VMOVUPD          64(R10)(CX*1), Z31
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z30, Z1, Z28
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z31, Z1, Z29
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R8)(CX*1), Z30
+	VFNMADD132PD     Z7, Z18, Z30
+	VMOVUPD          64(R8)(CX*1), Z31
+	VFNMADD132PD     Z11, Z19, Z31
+	IMUL3Q           $0x00000018, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z7, Z28, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z11, Z29, Z19
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R8)(CX*1), Z7
+	VFNMADD132PD     Z20, Z30, Z7
+	VMOVUPD          64(R8)(CX*1), Z11
+	VFNMADD132PD     Z21, Z31, Z11
+	IMUL3Q           $0x00000019, DI, CX
+	VMOVUPD          (R8)(CX*1), Z28
+	VFNMADD132PD     Z20, Z18, Z28
+	VMOVUPD          64(R8)(CX*1), Z29
+	VFNMADD132PD     Z21, Z19, Z29
+	IMUL3Q           $0x00000016, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z24, Z7, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z25, Z11, Z19
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R8)(CX*1), Z7
+	VFNMADD132PD     Z24, Z28, Z7
+	VMOVUPD          64(R8)(CX*1), Z11
+	VFNMADD132PD     Z25, Z29, Z11
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z22, Z18, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z23, Z19, Z21
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z18
+	VFNMADD132PD     Z22, Z7, Z18
+	VMOVUPD          64(R8)(CX*1), Z19
+	VFNMADD132PD     Z23, Z11, Z19
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z7
+	VFNMADD132PD     Z20, Z18, Z7
+	VMOVUPD          64(R8)(CX*1), Z11
+	VFNMADD132PD     Z21, Z19, Z11
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R8)(CX*1), Z7, Z18
+	VMULPD           64(R8)(CX*1), Z11, Z19
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z22
+	VMULPD           64(R8)(CX*1), Z21, Z23
+	VFMADD132PD      Z20, Z26, Z22
+	VFMADD132PD      Z21, Z27, Z23
+	VFMADD132PD      Z7, Z22, Z18
+	VFMADD132PD      Z11, Z23, Z19
+	VMULPD           (R8)(DI*1), Z18, Z18
+	VMULPD           64(R8)(DI*1), Z19, Z19
+	VMULPD.BCST      constants<>+192(SB), Z16, Z16
+	VMULPD.BCST      constants<>+192(SB), Z17, Z17
+	VFMADD132PD.BCST constants<>+224(SB), Z16, Z18
+	VFMADD132PD.BCST constants<>+224(SB), Z17, Z19
+	VSUBPD           Z13, Z18, Z7
+	VSUBPD           Z14, Z19, Z11
+	VANDPD.BCST      constants<>+256(SB), Z7, Z7
+	VANDPD.BCST      constants<>+256(SB), Z11, Z11
+	VXORPD.BCST      constants<>+288(SB), Z7, Z7
+	VXORPD.BCST      constants<>+288(SB), Z11, Z11
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z7, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+384(SB), Z20
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z20
+	VBROADCASTSD     constants<>+384(SB), Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z11, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z16, Z16
+	VANDNPD          Z23, Z17, Z17
+	VSUBPD.BCST      constants<>+416(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+448(SB), Z20, Z7
+	VFMADD231PD.BCST constants<>+448(SB), Z21, Z11
+	VFMADD132PD.BCST constants<>+480(SB), Z7, Z20
+	VFMADD132PD.BCST constants<>+480(SB), Z11, Z21
+	VMULPD           Z20, Z20, Z7
+	VMULPD           Z21, Z21, Z11
+	VBROADCASTSD     constants<>+512(SB), Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z22
+	VBROADCASTSD     constants<>+512(SB), Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z22
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z22
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+640(SB), Z7, Z22
+	VFMADD213PD.BCST constants<>+640(SB), Z11, Z23
+	VBROADCASTSD     constants<>+672(SB), Z24
+	VFMADD213PD.BCST constants<>+704(SB), Z7, Z24
+	VBROADCASTSD     constants<>+672(SB), Z25
+	VFMADD213PD.BCST constants<>+704(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+736(SB), Z7, Z24
+	VFMADD213PD.BCST constants<>+736(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+768(SB), Z7, Z24
+	VFMADD213PD.BCST constants<>+768(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+800(SB), Z7, Z24
+	VFMADD213PD.BCST constants<>+800(SB), Z11, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z7, Z20, Z24
+	VFMADD132PD      Z11, Z21, Z25
+	VADDPD.BCST      constants<>+64(SB), Z24, Z24
+	VADDPD.BCST      constants<>+64(SB), Z25, Z25
+	VMULPD           Z16, Z24, Z24
+	VMULPD           Z17, Z25, Z25
+	VCMPPD           $0x1e, Z13, Z18, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD           $0x1e, Z14, Z19, K1
+	VPMOVM2Q         K1, Z11
+	VMAXPD           Z13, Z18, Z18
+	VMAXPD           Z14, Z19, Z19
+	VMOVUPD          Z7, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z24, Z13
+	VMOVUPD          Z11, Z14
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z25, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z7
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z11
+	VMULPD           Z12, Z3, Z12
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z12, Z7, Z7
+	VMULPD           Z15, Z11, Z11
+	VMOVUPD          (DX), Z12
+	VMOVUPD          64(DX), Z15
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z17
+	VMOVUPD          (DX)(DI*2), Z20
+	VMOVUPD          64(DX)(DI*2), Z21
+	VPTERNLOGQ       $0xca, Z12, Z20, Z16
+	VPTERNLOGQ       $0xca, Z15, Z21, Z17
+	VMULPD           Z13, Z4, Z4
+	VMULPD           Z14, Z5, Z5
+	VFMADD132PD      Z7, Z4, Z16
+	VFMADD132PD      Z11, Z5, Z17
+	VMOVUPD          (DX), Z4
+	VMOVUPD          64(DX), Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VMOVUPD          (SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          (DX)(DI*2), Z20
+	VMOVUPD          64(DX)(DI*2), Z21
+	VPTERNLOGQ       $0xca, Z4, Z20, Z12
+	VPTERNLOGQ       $0xca, Z5, Z21, Z15
+	VMULPD           Z13, Z6, Z6
+	VMULPD           Z14, Z2, Z2
+	VFMADD132PD      Z12, Z6, Z7
+	VFMADD132PD      Z15, Z2, Z11
+	IMUL3Q           $0x0000001e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VMOVUPD          64(R8)(CX*1), Z4
+	IMUL3Q           $0x00000025, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z5
+	VMULPD           64(R8)(CX*1), Z4, Z6
+	VMULPD.BCST      constants<>+32(SB), Z5, Z5
+	VMULPD.BCST      constants<>+32(SB), Z6, Z6
+	VPSRLQ           $0x34, Z5, Z12
+	VPSRLQ           $0x34, Z6, Z13
+	VPADDQ.BCST      constants<>+0(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+0(SB), Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	IMUL3Q           $0x00000026, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	VMULPD           Z14, Z5, Z5
+	VMULPD           Z15, Z6, Z6
+	VPSRLQ           $0x34, Z5, Z14
+	VPSRLQ           $0x34, Z6, Z15
+	VPADDQ           Z14, Z12, Z12
+	VPADDQ           Z15, Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	IMUL3Q           $0x00000027, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	VMULPD           Z14, Z5, Z5
+	VMULPD           Z15, Z6, Z6
+	VPSRLQ           $0x34, Z5, Z14
+	VPSRLQ           $0x34, Z6, Z15
+	VPADDQ           Z14, Z12, Z12
+	VPADDQ           Z15, Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	IMUL3Q           $0x00000028, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	VMULPD           Z14, Z5, Z5
+	VMULPD           Z15, Z6, Z6
+	VPSRLQ           $0x34, Z5, Z14
+	VPSRLQ           $0x34, Z6, Z15
+	VPADDQ           Z14, Z12, Z12
+	VPADDQ           Z15, Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	IMUL3Q           $0x00000029, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	VMULPD           Z14, Z5, Z5
+	VMULPD           Z15, Z6, Z6
+	VPSRLQ           $0x34, Z5, Z14
+	VPSRLQ           $0x34, Z6, Z15
+	VPADDQ           Z14, Z12, Z12
+	VPADDQ           Z15, Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	IMUL3Q           $0x0000002a, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	VMULPD           Z14, Z5, Z5
+	VMULPD           Z15, Z6, Z6
+	VPSRLQ           $0x34, Z5, Z2
+	VPSRLQ           $0x34, Z6, Z4
+	VPADDQ           Z2, Z12, Z12
+	VPADDQ           Z4, Z13, Z13
+	VANDPD.BCST      constants<>+96(SB), Z5, Z5
+	VANDPD.BCST      constants<>+96(SB), Z6, Z6
+	VORPD.BCST       constants<>+32(SB), Z5, Z5
+	VORPD.BCST       constants<>+32(SB), Z6, Z6
+	VORPD.BCST       constants<>+128(SB), Z12, Z12
+	VORPD.BCST       constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+960(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+960(SB), Z13, Z13
+	VSQRTPD          Z5, Z5
+	VSQRTPD          Z6, Z6
+	VMOVUPD          (R10), Z14
+	VMOVUPD          64(R10), Z15
+	VMOVUPD          (R9), Z1
+	VSUBPD           Z14, Z1, Z2
+	VMOVUPD          64(R9), Z1
+	VSUBPD           Z15, Z1, Z4
+	VMOVUPD          (R10)(DI*1), Z20
+	VMOVUPD          64(R10)(DI*1), Z21
+	VMOVUPD          (R9)(DI*1), Z1
+	VSUBPD           Z20, Z1, Z14
+	VMOVUPD          64(R9)(DI*1), Z1
+	VSUBPD           Z21, Z1, Z15
+	IMUL3Q           $0x0000002b, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z2, Z14, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z4, Z15, Z21
+	IMUL3Q           $0x00000026, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z14
+	VMULPD           64(R8)(CX*1), Z21, Z15
+	IMUL3Q           $0x00000025, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z22
+	VMULPD           64(R8)(CX*1), Z4, Z23
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z23
+	VFMADD132PD      Z20, Z22, Z14
+	VFMADD132PD      Z21, Z23, Z15
+	VMOVUPD          (R10)(DI*2), Z24
+	VMOVUPD          64(R10)(DI*2), Z25
+	VMOVUPD          (R9)(DI*2), Z1
+	VSUBPD           Z24, Z1, Z22
+	VMOVUPD          64(R9)(DI*2), Z1
+	VSUBPD           Z25, Z1, Z23
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R10)(CX*1), Z26
+	VMOVUPD          64(R10)(CX*1), Z27
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z26, Z1, Z24
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z27, Z1, Z25
+	IMUL3Q           $0x0000002c, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z2, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z4, Z23, Z27
+	IMUL3Q           $0x0000002e, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z2, Z24, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z4, Z25, Z23
+	IMUL3Q           $0x0000002d, DI, CX
+	VMOVUPD          (R8)(CX*1), Z24
+	VFNMADD132PD     Z20, Z26, Z24
+	VMOVUPD          64(R8)(CX*1), Z25
+	VFNMADD132PD     Z21, Z27, Z25
+	IMUL3Q           $0x0000002f, DI, CX
+	VMOVUPD          (R8)(CX*1), Z26
+	VFNMADD132PD     Z20, Z22, Z26
+	VMOVUPD          64(R8)(CX*1), Z27
+	VFNMADD132PD     Z21, Z23, Z27
+	IMUL3Q           $0x00000030, DI, CX
+	VMOVUPD          (R8)(CX*1), Z22
+	VFNMADD132PD     Z24, Z26, Z22
+	VMOVUPD          64(R8)(CX*1), Z23
+	VFNMADD132PD     Z25, Z27, Z23
+	IMUL3Q           $0x00000028, DI, CX
+	VMULPD           (R8)(CX*1), Z22, Z26
+	VMULPD           64(R8)(CX*1), Z23, Z27
+	IMUL3Q           $0x00000027, DI, CX
+	VMULPD           (R8)(CX*1), Z24, Z28
+	VMULPD           64(R8)(CX*1), Z25, Z29
+	VFMADD132PD      Z24, Z14, Z28
+	VFMADD132PD      Z25, Z15, Z29
+	VFMADD132PD      Z22, Z28, Z26
+	VFMADD132PD      Z23, Z29, Z27
+	VMOVUPD          (R10)(DI*4), Z28
+	VMOVUPD          64(R10)(DI*4), Z29
+	VMOVUPD          (R9)(DI*4), Z1
+	VSUBPD           Z28, Z1, Z14
+	VMOVUPD          64(R9)(DI*4), Z1
+	VSUBPD           Z29, Z1, Z15
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R10)(CX*1), Z30
+	VMOVUPD          64(R10)(CX*1), Z31
+	VMOVUPD          (R9)(CX*1), Z1
+	VSUBPD           Z30, Z1, Z28
+	VMOVUPD          64(R9)(CX*1), Z1
+	VSUBPD           Z31, Z1, Z29
+	IMUL3Q           $0x00000031, DI, CX
+	VMOVUPD          (R8)(CX*1), Z30
+	VFNMADD132PD     Z2, Z14, Z30
+	VMOVUPD          64(R8)(CX*1), Z31
+	VFNMADD132PD     Z4, Z15, Z31
+	IMUL3Q           $0x00000035, DI, CX
+	VMOVUPD          (R8)(CX*1), Z14
+	VFNMADD132PD     Z2, Z28, Z14
+	VMOVUPD          64(R8)(CX*1), Z15
+	VFNMADD132PD     Z4, Z29, Z15
+	IMUL3Q           $0x00000032, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z20, Z30, Z2
+	VMOVUPD          64(R8)(CX*1), Z4
+	VFNMADD132PD     Z21, Z31, Z4
+	IMUL3Q           $0x00000036, DI, CX
+	VMOVUPD          (R8)(CX*1), Z28
+	VFNMADD132PD     Z20, Z14, Z28
+	VMOVUPD          64(R8)(CX*1), Z29
+	VFNMADD132PD     Z21, Z15, Z29
+	IMUL3Q           $0x00000033, DI, CX
+	VMOVUPD          (R8)(CX*1), Z14
+	VFNMADD132PD     Z24, Z2, Z14
+	VMOVUPD          64(R8)(CX*1), Z15
+	VFNMADD132PD     Z25, Z4, Z15
+	IMUL3Q           $0x00000037, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z24, Z28, Z2
+	VMOVUPD          64(R8)(CX*1), Z4
+	VFNMADD132PD     Z25, Z29, Z4
+	IMUL3Q           $0x00000034, DI, CX
+	VMOVUPD          (R8)(CX*1), Z20
+	VFNMADD132PD     Z22, Z14, Z20
+	VMOVUPD          64(R8)(CX*1), Z21
+	VFNMADD132PD     Z23, Z15, Z21
+	IMUL3Q           $0x00000038, DI, CX
+	VMOVUPD          (R8)(CX*1), Z14
+	VFNMADD132PD     Z22, Z2, Z14
+	VMOVUPD          64(R8)(CX*1), Z15
+	VFNMADD132PD     Z23, Z4, Z15
+	IMUL3Q           $0x00000039, DI, CX
+	VMOVUPD          (R8)(CX*1), Z2
+	VFNMADD132PD     Z20, Z14, Z2
+	VMOVUPD          64(R8)(CX*1), Z4
+	VFNMADD132PD     Z21, Z15, Z4
+	IMUL3Q           $0x0000002a, DI, CX
+	VMULPD           (R8)(CX*1), Z2, Z14
+	VMULPD           64(R8)(CX*1), Z4, Z15
+	IMUL3Q           $0x00000029, DI, CX
+	VMULPD           (R8)(CX*1), Z20, Z22
+	VMULPD           64(R8)(CX*1), Z21, Z23
+	VFMADD132PD      Z20, Z26, Z22
+	VFMADD132PD      Z21, Z27, Z23
+	VFMADD132PD      Z2, Z22, Z14
+	VFMADD132PD      Z4, Z23, Z15
+	IMUL3Q           $0x0000001e, DI, CX
+	VMULPD           (R8)(CX*1), Z14, Z14
+	VMULPD           64(R8)(CX*1), Z15, Z15
+	VMULPD.BCST      constants<>+192(SB), Z12, Z12
+	VMULPD.BCST      constants<>+192(SB), Z13, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z15
+	VSUBPD           Z18, Z14, Z2
+	VSUBPD           Z19, Z15, Z4
+	VANDPD.BCST      constants<>+256(SB), Z2, Z2
+	VANDPD.BCST      constants<>+256(SB), Z4, Z4
+	VXORPD.BCST      constants<>+288(SB), Z2, Z2
+	VXORPD.BCST      constants<>+288(SB), Z4, Z4
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z2, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z4, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+384(SB), Z20
+	VFMADD213PD.BCST constants<>+416(SB), Z2, Z20
+	VBROADCASTSD     constants<>+384(SB), Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z21
+	VMOVUPD          Z20, Z22
+	VMOVUPD          Z21, Z23
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VANDNPD          Z22, Z12, Z12
+	VANDNPD          Z23, Z13, Z13
+	VSUBPD.BCST      constants<>+416(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+448(SB), Z20, Z2
+	VFMADD231PD.BCST constants<>+448(SB), Z21, Z4
+	VFMADD132PD.BCST constants<>+480(SB), Z2, Z20
+	VFMADD132PD.BCST constants<>+480(SB), Z4, Z21
+	VMULPD           Z20, Z20, Z2
+	VMULPD           Z21, Z21, Z4
+	VBROADCASTSD     constants<>+512(SB), Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z2, Z22
+	VBROADCASTSD     constants<>+512(SB), Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z23
+	VFMADD213PD.BCST constants<>+576(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z23
+	VFMADD213PD.BCST constants<>+608(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z23
+	VFMADD213PD.BCST constants<>+640(SB), Z2, Z22
+	VFMADD213PD.BCST constants<>+640(SB), Z4, Z23
+	VBROADCASTSD     constants<>+672(SB), Z24
+	VFMADD213PD.BCST constants<>+704(SB), Z2, Z24
+	VBROADCASTSD     constants<>+672(SB), Z25
+	VFMADD213PD.BCST constants<>+704(SB), Z4, Z25
+	VFMADD213PD.BCST constants<>+736(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+736(SB), Z4, Z25
+	VFMADD213PD.BCST constants<>+768(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+768(SB), Z4, Z25
+	VFMADD213PD.BCST constants<>+800(SB), Z2, Z24
+	VFMADD213PD.BCST constants<>+800(SB), Z4, Z25
+	VFMADD132PD      Z20, Z22, Z24
+	VFMADD132PD      Z21, Z23, Z25
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z2, Z20, Z24
+	VFMADD132PD      Z4, Z21, Z25
+	VADDPD.BCST      constants<>+64(SB), Z24, Z24
+	VADDPD.BCST      constants<>+64(SB), Z25, Z25
+	VMULPD           Z12, Z24, Z24
+	VMULPD           Z13, Z25, Z25
+	VCMPPD           $0x1e, Z18, Z14, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD           $0x1e, Z19, Z15, K1
+	VPMOVM2Q         K1, Z15
+	VMOVUPD          Z14, Z2
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z24, Z2
+	VMOVUPD          Z15, Z4
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z25, Z4
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z24, Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z25, Z1, Z15
+	VMULPD           Z5, Z3, Z5
+	VMULPD           Z6, Z3, Z3
+	VMULPD           Z5, Z14, Z14
+	VMULPD           Z3, Z15, Z15
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z9, K1
+	VPMOVM2Q         K1, Z9
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z12
+	VPTERNLOGQ       $0xca, Z3, Z6, Z9
+	VPTERNLOGQ       $0xca, Z5, Z12, Z10
+	VMULPD           Z2, Z16, Z16
+	VMULPD           Z4, Z17, Z17
+	VFMADD132PD      Z14, Z16, Z9
+	VFMADD132PD      Z15, Z17, Z10
+	VMOVUPD          (DX)(DI*1), Z3
+	VMOVUPD          64(DX)(DI*1), Z5
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z8, K1
+	VPMOVM2Q         K1, Z8
+	VMOVUPD          (SP), Z1
+	VCMPPD.BCST      $0x00, constants<>+32(SB), Z1, K1
+	VPMOVM2Q         K1, Z6
+	VMOVUPD          (DX)(CX*1), Z12
+	VMOVUPD          64(DX)(CX*1), Z13
+	VPTERNLOGQ       $0xca, Z3, Z12, Z8
+	VPTERNLOGQ       $0xca, Z5, Z13, Z6
+	VMULPD           Z2, Z7, Z7
+	VMULPD           Z4, Z11, Z11
+	VFMADD132PD      Z8, Z7, Z14
+	VFMADD132PD      Z6, Z11, Z15
+	VDIVPD           Z9, Z14, Z14
+	VDIVPD           Z10, Z15, Z15
+	VMULPD           (BX), Z14, Z2
+	VMULPD           64(BX), Z15, Z3
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VMOVUPD          64(SP), Z1
+	VPTERNLOGQ       $0xe2, Z4, Z1, Z2
+	VMOVUPD          128(SP), Z1
+	VPTERNLOGQ       $0xe2, Z5, Z1, Z3
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+
+none25:
+	ADDQ $0x00000080, SI
+	JMP  lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other22:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow26
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes27:
 	LEAQ     256(SI), AX
 	CMPQ     AX, DI
-	JGT      done3
+	JGT      done28
 	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -826,12 +5636,12 @@ lanes2:
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+16(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z2
-	VMOVUPD  64(BX), Z3
-	VMOVUPD  128(BX), Z4
-	VMOVUPD  192(BX), Z5
+	MOVQ     uArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z2
+	VMOVUPD  64(DX), Z3
+	VMOVUPD  128(DX), Z4
+	VMOVUPD  192(DX), Z5
 	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
@@ -867,33 +5677,33 @@ lanes2:
 	VPMOVM2Q K1, Z12
 	VCMPPD   $0x1d, Z13, Z5, K1
 	VPMOVM2Q K1, Z13
-	MOVQ     regionsArg+104(FP), AX
+	MOVQ     regionsArg+96(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+80(FP), BX
-	ADDQ     SI, BX
-	MOVQ     thereArg+32(FP), DX
+	MOVQ     lambdaArg+72(FP), DX
 	ADDQ     SI, DX
-	VMOVUPD  (DX), Z0
+	MOVQ     thereArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z0
 	VMOVUPD  Z0, 32(SP)
-	VMOVUPD  64(DX), Z0
+	VMOVUPD  64(R8), Z0
 	VMOVUPD  Z0, 96(SP)
-	VMOVUPD  128(DX), Z0
+	VMOVUPD  128(R8), Z0
 	VMOVUPD  Z0, 160(SP)
-	VMOVUPD  192(DX), Z0
+	VMOVUPD  192(R8), Z0
 	VMOVUPD  Z0, 224(SP)
-	MOVQ     hereArg+24(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z0
+	MOVQ     hereArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z0
 	VMOVUPD  Z0, 288(SP)
-	VMOVUPD  64(DX), Z0
+	VMOVUPD  64(R8), Z0
 	VMOVUPD  Z0, 352(SP)
-	VMOVUPD  128(DX), Z14
-	VMOVUPD  192(DX), Z15
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
-	JGE      end5
+	VMOVUPD  128(R8), Z14
+	VMOVUPD  192(R8), Z15
+	MOVQ     $+0, R8
+	CMPQ     R8, 24(SP)
+	JGE      end30
 
-loop4:
+loop29:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z16
 	MOVQ    16(SP), AX
@@ -902,19 +5712,19 @@ loop4:
 	VMOVUPD 128(AX), Z18
 	MOVQ    16(SP), AX
 	VMOVUPD 192(AX), Z19
-	MOVQ    DX, R8
-	IMULQ   DI, R8
-	VMOVUPD (BX)(R8*1), Z20
-	VMOVUPD 64(BX)(R8*1), Z21
-	VMOVUPD 128(BX)(R8*1), Z22
-	VMOVUPD 192(BX)(R8*1), Z23
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
-	JGE     end7
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	VMOVUPD (DX)(R9*1), Z20
+	VMOVUPD 64(DX)(R9*1), Z21
+	VMOVUPD 128(DX)(R9*1), Z22
+	VMOVUPD 192(DX)(R9*1), Z23
+	MOVQ    $+1, R10
+	CMPQ    R10, 24(SP)
+	JGE     end32
 
-loop6:
+loop31:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z24
 	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
@@ -928,38 +5738,38 @@ loop6:
 	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R9, R10
-	IMULQ        24(SP), R10
-	LEAQ         (R10)(DX*1), R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z28
-	VMOVUPD      64(BX)(R10*1), Z29
-	VMOVUPD      128(BX)(R10*1), Z30
-	VMOVUPD      192(BX)(R10*1), Z31
+	MOVQ         R10, R11
+	IMULQ        24(SP), R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Z28
+	VMOVUPD      64(DX)(R11*1), Z29
+	VMOVUPD      128(DX)(R11*1), Z30
+	VMOVUPD      192(DX)(R11*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop6
+	ADDQ         $+1, R10
+	CMPQ         R10, 24(SP)
+	JLT          loop31
 
-end7:
+end32:
 	VMULPD  Z20, Z16, Z16
 	VMULPD  Z21, Z17, Z17
 	VMULPD  Z22, Z18, Z18
 	VMULPD  Z23, Z19, Z19
-	VMOVUPD (BX)(R8*1), Z20
-	VMOVUPD 64(BX)(R8*1), Z21
-	VMOVUPD 128(BX)(R8*1), Z22
-	VMOVUPD 192(BX)(R8*1), Z23
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
-	JGE     end9
+	VMOVUPD (DX)(R9*1), Z20
+	VMOVUPD 64(DX)(R9*1), Z21
+	VMOVUPD 128(DX)(R9*1), Z22
+	VMOVUPD 192(DX)(R9*1), Z23
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
+	JGE     end34
 
-loop8:
+loop33:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
 	VMOVUPD      288(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
@@ -971,23 +5781,23 @@ loop8:
 	VPMOVM2Q     K1, Z27
 	VCMPPD       $0x00, Z24, Z15, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z28
-	VMOVUPD      64(BX)(R9*1), Z29
-	VMOVUPD      128(BX)(R9*1), Z30
-	VMOVUPD      192(BX)(R9*1), Z31
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(R8*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (DX)(R10*1), Z28
+	VMOVUPD      64(DX)(R10*1), Z29
+	VMOVUPD      128(DX)(R10*1), Z30
+	VMOVUPD      192(DX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
-	JLT          loop8
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop33
 
-end9:
+end34:
 	VMULPD      Z20, Z2, Z20
 	VMULPD      Z21, Z3, Z21
 	VMULPD      Z22, Z4, Z22
@@ -1028,81 +5838,68 @@ end9:
 	VMOVUPD     Z17, Z11
 	VMOVUPD     Z18, Z12
 	VMOVUPD     Z19, Z13
-	ADDQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JLT         loop4
+	ADDQ        $+1, R8
+	CMPQ        R8, 24(SP)
+	JLT         loop29
 
-end5:
+end30:
 	VANDPD       Z10, Z6, Z6
 	VANDPD       Z11, Z7, Z7
 	VANDPD       Z12, Z8, Z8
 	VANDPD       Z13, Z9, Z9
-	MOVQ         24(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         24(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 416(SP)
 	MOVQ         416(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 424(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 432(SP)
-	MOVQ         424(SP), DX
-	ADDQ         432(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Z0
-	VMOVUPD      Z0, 440(SP)
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         424(SP), R8
+	ADDQ         432(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 504(SP)
-	MOVQ         424(SP), R9
-	ADDQ         504(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 512(SP)
+	MOVQ         AX, 440(SP)
 	MOVQ         424(SP), AX
-	ADDQ         512(SP), AX
-	MOVQ         AX, 520(SP)
-	MOVQ         R8, AX
+	ADDQ         440(SP), AX
+	MOVQ         AX, 448(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z0
+	VMOVUPD      Z0, 456(SP)
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 520(SP)
+	IMUL3Q       $0x00000002, 520(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 528(SP)
-	IMUL3Q       $0x00000002, 528(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 536(SP)
-	IMUL3Q       $0x00000002, 528(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 544(SP)
-	VBROADCASTSD betaArg+96(FP), Z0
-	VMOVUPD      Z0, 552(SP)
+	VBROADCASTSD betaArg+88(FP), Z0
+	VMOVUPD      Z0, 536(SP)
 	VBROADCASTSD constants<>+32(SB), Z1
-	VSUBPD       552(SP), Z1, Z0
-	VMOVUPD      Z0, 616(SP)
+	VSUBPD       536(SP), Z1, Z0
+	VMOVUPD      Z0, 600(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 680(SP)
+	MOVQ         AX, 664(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 688(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 672(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VORPD        Z7, Z6, Z0
 	VORPD        Z8, Z0, Z0
 	VORPD        Z9, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none10
+	JEQ          none35
 	MOVQ         424(SP), AX
 	VMOVUPD      (AX)(DI*1), Z2
 	MOVQ         424(SP), AX
@@ -1110,370 +5907,6 @@ end5:
 	MOVQ         424(SP), AX
 	VMOVUPD      128(AX)(DI*1), Z4
 	MOVQ         424(SP), AX
-	VMOVUPD      192(AX)(DI*1), Z5
-	VBROADCASTSD constants<>+0(SB), Z10
-	VBROADCASTSD constants<>+0(SB), Z11
-	VBROADCASTSD constants<>+0(SB), Z12
-	VBROADCASTSD constants<>+0(SB), Z13
-	VBROADCASTSD constants<>+32(SB), Z16
-	VBROADCASTSD constants<>+32(SB), Z17
-	VBROADCASTSD constants<>+32(SB), Z18
-	VBROADCASTSD constants<>+32(SB), Z19
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end12
-
-loop11:
-	VMULPD      (DX)(R11*1), Z2, Z20
-	VMULPD      64(DX)(R11*1), Z3, Z21
-	VMULPD      128(DX)(R11*1), Z4, Z22
-	VMULPD      192(DX)(R11*1), Z5, Z23
-	VMULPD      Z20, Z16, Z20
-	VMULPD      Z21, Z17, Z21
-	VMULPD      Z22, Z18, Z22
-	VMULPD      Z23, Z19, Z23
-	VPSRLQ      $0x34, Z20, Z24
-	VPSRLQ      $0x34, Z21, Z25
-	VPSRLQ      $0x34, Z22, Z26
-	VPSRLQ      $0x34, Z23, Z27
-	VPADDQ      Z24, Z10, Z10
-	VPADDQ      Z25, Z11, Z11
-	VPADDQ      Z26, Z12, Z12
-	VPADDQ      Z27, Z13, Z13
-	VANDPD.BCST constants<>+64(SB), Z20, Z20
-	VANDPD.BCST constants<>+64(SB), Z21, Z21
-	VANDPD.BCST constants<>+64(SB), Z22, Z22
-	VANDPD.BCST constants<>+64(SB), Z23, Z23
-	VORPD.BCST  constants<>+32(SB), Z20, Z20
-	VORPD.BCST  constants<>+32(SB), Z21, Z21
-	VORPD.BCST  constants<>+32(SB), Z22, Z22
-	VORPD.BCST  constants<>+32(SB), Z23, Z23
-	VMOVUPD     Z20, Z16
-	VMOVUPD     Z21, Z17
-	VMOVUPD     Z22, Z18
-	VMOVUPD     Z23, Z19
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop11
-
-end12:
-	VORPD.BCST   constants<>+96(SB), Z10, Z10
-	VORPD.BCST   constants<>+96(SB), Z11, Z11
-	VORPD.BCST   constants<>+96(SB), Z12, Z12
-	VORPD.BCST   constants<>+96(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
-	VSUBPD       440(SP), Z10, Z0
-	VMOVUPD      Z0, 696(SP)
-	VSUBPD       440(SP), Z11, Z0
-	VMOVUPD      Z0, 760(SP)
-	VSUBPD       440(SP), Z12, Z0
-	VMOVUPD      Z0, 824(SP)
-	VSUBPD       440(SP), Z13, Z0
-	VMOVUPD      Z0, 888(SP)
-	VSQRTPD      Z16, Z0
-	VMOVUPD      Z0, 952(SP)
-	VSQRTPD      Z17, Z0
-	VMOVUPD      Z0, 1016(SP)
-	VSQRTPD      Z18, Z0
-	VMOVUPD      Z0, 1080(SP)
-	VSQRTPD      Z19, Z0
-	VMOVUPD      Z0, 1144(SP)
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         536(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end14
-
-loop13:
-	MOVQ        688(SP), AX
-	VMOVUPD     (AX)(R10*1), Z16
-	MOVQ        688(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z17
-	MOVQ        688(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z18
-	MOVQ        688(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z19
-	MOVQ        680(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z16, Z1, Z10
-	MOVQ        680(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z1
-	VSUBPD      Z17, Z1, Z11
-	MOVQ        680(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z1
-	VSUBPD      Z18, Z1, Z12
-	MOVQ        680(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z1
-	VSUBPD      Z19, Z1, Z13
-	VMOVUPD     (R8), Z16
-	VMOVUPD     64(R8), Z17
-	VMOVUPD     128(R8), Z18
-	VMOVUPD     192(R8), Z19
-	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
-	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
-	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
-	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
-	VMOVUPD     Z16, (R8)
-	VMOVUPD     Z17, 64(R8)
-	VMOVUPD     Z18, 128(R8)
-	VMOVUPD     Z19, 192(R8)
-	VMULPD      (R9)(R10*1), Z10, Z16
-	VMULPD      64(R9)(R10*1), Z11, Z17
-	VMULPD      128(R9)(R10*1), Z12, Z18
-	VMULPD      192(R9)(R10*1), Z13, Z19
-	VFMADD231PD Z16, Z10, Z2
-	VFMADD231PD Z17, Z11, Z3
-	VFMADD231PD Z18, Z12, Z4
-	VFMADD231PD Z19, Z13, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop13
-
-end14:
-	MOVQ $+0, DX
-	CMPQ DX, 528(SP)
-	JGE  end16
-
-loop15:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    544(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    520(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    688(SP), AX
-	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    688(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    688(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    688(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z19
-	MOVQ    680(SP), AX
-	VMOVUPD (AX)(R12*1), Z1
-	VSUBPD  Z16, Z1, Z10
-	MOVQ    680(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z1
-	VSUBPD  Z17, Z1, Z11
-	MOVQ    680(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z1
-	VSUBPD  Z18, Z1, Z12
-	MOVQ    680(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z1
-	VSUBPD  Z19, Z1, Z13
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    688(SP), AX
-	VMOVUPD (AX)(R14*1), Z20
-	MOVQ    688(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z21
-	MOVQ    688(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z22
-	MOVQ    688(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z23
-	MOVQ    680(SP), AX
-	VMOVUPD (AX)(R14*1), Z1
-	VSUBPD  Z20, Z1, Z16
-	MOVQ    680(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z1
-	VSUBPD  Z21, Z1, Z17
-	MOVQ    680(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z1
-	VSUBPD  Z22, Z1, Z18
-	MOVQ    680(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z1
-	VSUBPD  Z23, Z1, Z19
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end18
-
-loop17:
-	VMOVUPD      (R8)(R15*1), Z20
-	VMOVUPD      64(R8)(R15*1), Z21
-	VMOVUPD      128(R8)(R15*1), Z22
-	VMOVUPD      192(R8)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VFNMADD132PD Z20, Z10, Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VFNMADD132PD Z21, Z11, Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VFNMADD132PD Z22, Z12, Z26
-	VMOVUPD      192(R11)(R15*1), Z27
-	VFNMADD132PD Z23, Z13, Z27
-	VMOVUPD      (R13)(R15*1), Z28
-	VFNMADD132PD Z20, Z16, Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VFNMADD132PD Z21, Z17, Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VFNMADD132PD Z22, Z18, Z30
-	VMOVUPD      192(R13)(R15*1), Z31
-	VFNMADD132PD Z23, Z19, Z31
-	VMOVUPD      Z24, Z10
-	VMOVUPD      Z25, Z11
-	VMOVUPD      Z26, Z12
-	VMOVUPD      Z27, Z13
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop17
-
-end18:
-	VMOVUPD      (R13)(R12*1), Z20
-	VFNMADD132PD Z10, Z16, Z20
-	VMOVUPD      64(R13)(R12*1), Z21
-	VFNMADD132PD Z11, Z17, Z21
-	VMOVUPD      128(R13)(R12*1), Z22
-	VFNMADD132PD Z12, Z18, Z22
-	VMOVUPD      192(R13)(R12*1), Z23
-	VFNMADD132PD Z13, Z19, Z23
-	VMOVUPD      (R8)(R12*1), Z16
-	VMOVUPD      64(R8)(R12*1), Z17
-	VMOVUPD      128(R8)(R12*1), Z18
-	VMOVUPD      192(R8)(R12*1), Z19
-	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
-	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
-	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
-	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
-	VMOVUPD      Z16, (R8)(R12*1)
-	VMOVUPD      Z17, 64(R8)(R12*1)
-	VMOVUPD      Z18, 128(R8)(R12*1)
-	VMOVUPD      Z19, 192(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z16
-	VMOVUPD      64(R8)(R14*1), Z17
-	VMOVUPD      128(R8)(R14*1), Z18
-	VMOVUPD      192(R8)(R14*1), Z19
-	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
-	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
-	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
-	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
-	VMOVUPD      Z16, (R8)(R14*1)
-	VMOVUPD      Z17, 64(R8)(R14*1)
-	VMOVUPD      Z18, 128(R8)(R14*1)
-	VMOVUPD      Z19, 192(R8)(R14*1)
-	VMULPD       (R9)(R14*1), Z20, Z16
-	VMULPD       64(R9)(R14*1), Z21, Z17
-	VMULPD       128(R9)(R14*1), Z22, Z18
-	VMULPD       192(R9)(R14*1), Z23, Z19
-	VMULPD       (R9)(R12*1), Z10, Z24
-	VMULPD       64(R9)(R12*1), Z11, Z25
-	VMULPD       128(R9)(R12*1), Z12, Z26
-	VMULPD       192(R9)(R12*1), Z13, Z27
-	VFMADD132PD  Z10, Z2, Z24
-	VFMADD132PD  Z11, Z3, Z25
-	VFMADD132PD  Z12, Z4, Z26
-	VFMADD132PD  Z13, Z5, Z27
-	VMOVUPD      Z16, Z2
-	VFMADD132PD  Z20, Z24, Z2
-	VMOVUPD      Z17, Z3
-	VFMADD132PD  Z21, Z25, Z3
-	VMOVUPD      Z18, Z4
-	VFMADD132PD  Z22, Z26, Z4
-	VMOVUPD      Z19, Z5
-	VFMADD132PD  Z23, Z27, Z5
-	ADDQ         $+1, DX
-	CMPQ         DX, 528(SP)
-	JLT          loop15
-
-end16:
-	MOVQ              424(SP), AX
-	VMULPD            (AX)(DI*1), Z2, Z2
-	MOVQ              424(SP), AX
-	VMULPD            64(AX)(DI*1), Z3, Z3
-	MOVQ              424(SP), AX
-	VMULPD            128(AX)(DI*1), Z4, Z4
-	MOVQ              424(SP), AX
-	VMULPD            192(AX)(DI*1), Z5, Z5
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            696(SP), Z1, Z10
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            760(SP), Z1, Z11
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            824(SP), Z1, Z12
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            888(SP), Z1, Z13
-	VFNMADD132PD.BCST constants<>+160(SB), Z10, Z2
-	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z3
-	VFNMADD132PD.BCST constants<>+160(SB), Z12, Z4
-	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z5
-	VMOVUPD           952(SP), Z1
-	VMULPD            552(SP), Z1, Z10
-	VMOVUPD           1016(SP), Z1
-	VMULPD            552(SP), Z1, Z11
-	VMOVUPD           1080(SP), Z1
-	VMULPD            552(SP), Z1, Z12
-	VMOVUPD           1144(SP), Z1
-	VMULPD            552(SP), Z1, Z13
-	VMOVUPD           952(SP), Z1
-	VMULPD            552(SP), Z1, Z16
-	VMOVUPD           1016(SP), Z1
-	VMULPD            552(SP), Z1, Z17
-	VMOVUPD           1080(SP), Z1
-	VMULPD            552(SP), Z1, Z18
-	VMOVUPD           1144(SP), Z1
-	VMULPD            552(SP), Z1, Z19
-	VMOVUPD           Z10, Z0
-	VMOVUPD           Z0, 1208(SP)
-	VMOVUPD           Z11, Z0
-	VMOVUPD           Z0, 1272(SP)
-	VMOVUPD           Z12, Z0
-	VMOVUPD           Z0, 1336(SP)
-	VMOVUPD           Z13, Z0
-	VMOVUPD           Z0, 1400(SP)
-	VMOVUPD           Z16, Z0
-	VMOVUPD           Z0, 1464(SP)
-	VMOVUPD           Z17, Z0
-	VMOVUPD           Z0, 1528(SP)
-	VMOVUPD           Z18, Z0
-	VMOVUPD           Z0, 1592(SP)
-	VMOVUPD           Z19, Z0
-	VMOVUPD           Z0, 1656(SP)
-	VMOVUPD           Z2, Z0
-	VMOVUPD           Z0, 1720(SP)
-	VMOVUPD           Z3, Z0
-	VMOVUPD           Z0, 1784(SP)
-	VMOVUPD           Z4, Z0
-	VMOVUPD           Z0, 1848(SP)
-	VMOVUPD           Z5, Z0
-	VMOVUPD           Z0, 1912(SP)
-	MOVQ              $+0, 1976(SP)
-	MOVQ              1976(SP), AX
-	CMPQ              AX, 24(SP)
-	JGE               end20
-
-loop19:
-	MOVQ         1976(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         416(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 1984(SP)
-	MOVQ         1984(SP), DX
-	ADDQ         432(SP), DX
-	MOVQ         1984(SP), AX
-	VMOVUPD      (AX)(DI*1), Z2
-	MOVQ         1984(SP), AX
-	VMOVUPD      64(AX)(DI*1), Z3
-	MOVQ         1984(SP), AX
-	VMOVUPD      128(AX)(DI*1), Z4
-	MOVQ         1984(SP), AX
 	VMOVUPD      192(AX)(DI*1), Z5
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
@@ -1487,13 +5920,13 @@ loop19:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end22
+	JGE          end37
 
-loop21:
-	VMULPD      (DX)(R10*1), Z2, Z20
-	VMULPD      64(DX)(R10*1), Z3, Z21
-	VMULPD      128(DX)(R10*1), Z4, Z22
-	VMULPD      192(DX)(R10*1), Z5, Z23
+loop36:
+	VMULPD      (R8)(R10*1), Z2, Z20
+	VMULPD      64(R8)(R10*1), Z3, Z21
+	VMULPD      128(R8)(R10*1), Z4, Z22
+	VMULPD      192(R8)(R10*1), Z5, Z23
 	VMULPD      Z20, Z16, Z20
 	VMULPD      Z21, Z17, Z21
 	VMULPD      Z22, Z18, Z22
@@ -1506,10 +5939,10 @@ loop21:
 	VPADDQ      Z25, Z11, Z11
 	VPADDQ      Z26, Z12, Z12
 	VPADDQ      Z27, Z13, Z13
-	VANDPD.BCST constants<>+64(SB), Z20, Z20
-	VANDPD.BCST constants<>+64(SB), Z21, Z21
-	VANDPD.BCST constants<>+64(SB), Z22, Z22
-	VANDPD.BCST constants<>+64(SB), Z23, Z23
+	VANDPD.BCST constants<>+96(SB), Z20, Z20
+	VANDPD.BCST constants<>+96(SB), Z21, Z21
+	VANDPD.BCST constants<>+96(SB), Z22, Z22
+	VANDPD.BCST constants<>+96(SB), Z23, Z23
 	VORPD.BCST  constants<>+32(SB), Z20, Z20
 	VORPD.BCST  constants<>+32(SB), Z21, Z21
 	VORPD.BCST  constants<>+32(SB), Z22, Z22
@@ -1520,162 +5953,153 @@ loop21:
 	VMOVUPD     Z23, Z19
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop21
+	JLT         loop36
 
-end22:
-	VORPD.BCST   constants<>+96(SB), Z10, Z10
-	VORPD.BCST   constants<>+96(SB), Z11, Z11
-	VORPD.BCST   constants<>+96(SB), Z12, Z12
-	VORPD.BCST   constants<>+96(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+96(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+96(SB), Z12, Z12
-	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
-	VSUBPD       440(SP), Z10, Z0
-	VMOVUPD      Z0, 1992(SP)
-	VSUBPD       440(SP), Z11, Z0
-	VMOVUPD      Z0, 2056(SP)
-	VSUBPD       440(SP), Z12, Z0
-	VMOVUPD      Z0, 2120(SP)
-	VSUBPD       440(SP), Z13, Z0
-	VMOVUPD      Z0, 2184(SP)
+end37:
+	VORPD.BCST   constants<>+128(SB), Z10, Z10
+	VORPD.BCST   constants<>+128(SB), Z11, Z11
+	VORPD.BCST   constants<>+128(SB), Z12, Z12
+	VORPD.BCST   constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VSUBPD       456(SP), Z10, Z0
+	VMOVUPD      Z0, 680(SP)
+	VSUBPD       456(SP), Z11, Z0
+	VMOVUPD      Z0, 744(SP)
+	VSUBPD       456(SP), Z12, Z0
+	VMOVUPD      Z0, 808(SP)
+	VSUBPD       456(SP), Z13, Z0
+	VMOVUPD      Z0, 872(SP)
 	VSQRTPD      Z16, Z0
-	VMOVUPD      Z0, 2248(SP)
+	VMOVUPD      Z0, 936(SP)
 	VSQRTPD      Z17, Z0
-	VMOVUPD      Z0, 2312(SP)
+	VMOVUPD      Z0, 1000(SP)
 	VSQRTPD      Z18, Z0
-	VMOVUPD      Z0, 2376(SP)
+	VMOVUPD      Z0, 1064(SP)
 	VSQRTPD      Z19, Z0
-	VMOVUPD      Z0, 2440(SP)
-	MOVQ         1984(SP), DX
-	ADDQ         504(SP), DX
-	MOVQ         1984(SP), AX
-	ADDQ         512(SP), AX
-	MOVQ         AX, 2504(SP)
+	VMOVUPD      Z0, 1128(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         536(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end24
+	CMPQ         528(SP), $+0
+	JLE          else38
+	MOVQ         672(SP), AX
+	VMOVUPD      (AX), Z16
+	MOVQ         672(SP), AX
+	VMOVUPD      64(AX), Z17
+	MOVQ         672(SP), AX
+	VMOVUPD      128(AX), Z18
+	MOVQ         672(SP), AX
+	VMOVUPD      192(AX), Z19
+	MOVQ         664(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z16, Z1, Z10
+	MOVQ         664(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z17, Z1, Z11
+	MOVQ         664(SP), AX
+	VMOVUPD      128(AX), Z1
+	VSUBPD       Z18, Z1, Z12
+	MOVQ         664(SP), AX
+	VMOVUPD      192(AX), Z1
+	VSUBPD       Z19, Z1, Z13
+	VMOVUPD      (BX), Z16
+	VMOVUPD      64(BX), Z17
+	VMOVUPD      128(BX), Z18
+	VMOVUPD      192(BX), Z19
+	VPTERNLOGQ   $0xe2, Z16, Z6, Z10
+	VPTERNLOGQ   $0xe2, Z17, Z7, Z11
+	VPTERNLOGQ   $0xe2, Z18, Z8, Z12
+	VPTERNLOGQ   $0xe2, Z19, Z9, Z13
+	VMOVUPD      Z10, (BX)
+	VMOVUPD      Z11, 64(BX)
+	VMOVUPD      Z12, 128(BX)
+	VMOVUPD      Z13, 192(BX)
+	VMOVUPD      (R8), Z16
+	VMOVUPD      64(R8), Z17
+	VMOVUPD      128(R8), Z18
+	VMOVUPD      192(R8), Z19
+	VMULPD       (BX), Z16, Z10
+	VMULPD       64(BX), Z17, Z11
+	VMULPD       128(BX), Z18, Z12
+	VMULPD       192(BX), Z19, Z13
+	VMULPD       (BX), Z10, Z2
+	VMULPD       64(BX), Z11, Z3
+	VMULPD       128(BX), Z12, Z4
+	VMULPD       192(BX), Z13, Z5
 
-loop23:
-	MOVQ        688(SP), AX
-	VMOVUPD     (AX)(R10*1), Z16
-	MOVQ        688(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z17
-	MOVQ        688(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z18
-	MOVQ        688(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z19
-	MOVQ        680(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z16, Z1, Z10
-	MOVQ        680(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z1
-	VSUBPD      Z17, Z1, Z11
-	MOVQ        680(SP), AX
-	VMOVUPD     128(AX)(R10*1), Z1
-	VSUBPD      Z18, Z1, Z12
-	MOVQ        680(SP), AX
-	VMOVUPD     192(AX)(R10*1), Z1
-	VSUBPD      Z19, Z1, Z13
-	VMOVUPD     (R8), Z16
-	VMOVUPD     64(R8), Z17
-	VMOVUPD     128(R8), Z18
-	VMOVUPD     192(R8), Z19
-	VPTERNLOGQ  $0xb8, Z10, Z6, Z16
-	VPTERNLOGQ  $0xb8, Z11, Z7, Z17
-	VPTERNLOGQ  $0xb8, Z12, Z8, Z18
-	VPTERNLOGQ  $0xb8, Z13, Z9, Z19
-	VMOVUPD     Z16, (R8)
-	VMOVUPD     Z17, 64(R8)
-	VMOVUPD     Z18, 128(R8)
-	VMOVUPD     Z19, 192(R8)
-	VMULPD      (DX)(R10*1), Z10, Z16
-	VMULPD      64(DX)(R10*1), Z11, Z17
-	VMULPD      128(DX)(R10*1), Z12, Z18
-	VMULPD      192(DX)(R10*1), Z13, Z19
-	VFMADD231PD Z16, Z10, Z2
-	VFMADD231PD Z17, Z11, Z3
-	VFMADD231PD Z18, Z12, Z4
-	VFMADD231PD Z19, Z13, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop23
-
-end24:
+else38:
 	MOVQ $+0, R9
-	CMPQ R9, 528(SP)
-	JGE  end26
+	CMPQ R9, 520(SP)
+	JGE  end41
 
-loop25:
+loop40:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    544(SP), R10
+	ADDQ    528(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    2504(SP), R11
+	ADDQ    448(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD (AX)(R12*1), Z16
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z17
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z18
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z19
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z16, Z1, Z10
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z17, Z1, Z11
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 128(AX)(R12*1), Z1
 	VSUBPD  Z18, Z1, Z12
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 192(AX)(R12*1), Z1
 	VSUBPD  Z19, Z1, Z13
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD (AX)(R14*1), Z20
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z21
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 128(AX)(R14*1), Z22
-	MOVQ    688(SP), AX
+	MOVQ    672(SP), AX
 	VMOVUPD 192(AX)(R14*1), Z23
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z20, Z1, Z16
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z21, Z1, Z17
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 128(AX)(R14*1), Z1
 	VSUBPD  Z22, Z1, Z18
-	MOVQ    680(SP), AX
+	MOVQ    664(SP), AX
 	VMOVUPD 192(AX)(R14*1), Z1
 	VSUBPD  Z23, Z1, Z19
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end28
+	JGE     end43
 
-loop27:
-	VMOVUPD      (R8)(R15*1), Z20
-	VMOVUPD      64(R8)(R15*1), Z21
-	VMOVUPD      128(R8)(R15*1), Z22
-	VMOVUPD      192(R8)(R15*1), Z23
+loop42:
+	VMOVUPD      (BX)(R15*1), Z20
+	VMOVUPD      64(BX)(R15*1), Z21
+	VMOVUPD      128(BX)(R15*1), Z22
+	VMOVUPD      192(BX)(R15*1), Z23
 	VMOVUPD      (R11)(R15*1), Z24
 	VFNMADD132PD Z20, Z10, Z24
 	VMOVUPD      64(R11)(R15*1), Z25
@@ -1702,9 +6126,9 @@ loop27:
 	VMOVUPD      Z31, Z19
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop27
+	JLT          loop42
 
-end28:
+end43:
 	VMOVUPD      (R13)(R12*1), Z20
 	VFNMADD132PD Z10, Z16, Z20
 	VMOVUPD      64(R13)(R12*1), Z21
@@ -1713,38 +6137,38 @@ end28:
 	VFNMADD132PD Z12, Z18, Z22
 	VMOVUPD      192(R13)(R12*1), Z23
 	VFNMADD132PD Z13, Z19, Z23
-	VMOVUPD      (R8)(R12*1), Z16
-	VMOVUPD      64(R8)(R12*1), Z17
-	VMOVUPD      128(R8)(R12*1), Z18
-	VMOVUPD      192(R8)(R12*1), Z19
+	VMOVUPD      (BX)(R12*1), Z16
+	VMOVUPD      64(BX)(R12*1), Z17
+	VMOVUPD      128(BX)(R12*1), Z18
+	VMOVUPD      192(BX)(R12*1), Z19
 	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
 	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
 	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
 	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
-	VMOVUPD      Z16, (R8)(R12*1)
-	VMOVUPD      Z17, 64(R8)(R12*1)
-	VMOVUPD      Z18, 128(R8)(R12*1)
-	VMOVUPD      Z19, 192(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z16
-	VMOVUPD      64(R8)(R14*1), Z17
-	VMOVUPD      128(R8)(R14*1), Z18
-	VMOVUPD      192(R8)(R14*1), Z19
+	VMOVUPD      Z16, (BX)(R12*1)
+	VMOVUPD      Z17, 64(BX)(R12*1)
+	VMOVUPD      Z18, 128(BX)(R12*1)
+	VMOVUPD      Z19, 192(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z16
+	VMOVUPD      64(BX)(R14*1), Z17
+	VMOVUPD      128(BX)(R14*1), Z18
+	VMOVUPD      192(BX)(R14*1), Z19
 	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
 	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
 	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
 	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
-	VMOVUPD      Z16, (R8)(R14*1)
-	VMOVUPD      Z17, 64(R8)(R14*1)
-	VMOVUPD      Z18, 128(R8)(R14*1)
-	VMOVUPD      Z19, 192(R8)(R14*1)
-	VMULPD       (DX)(R14*1), Z20, Z16
-	VMULPD       64(DX)(R14*1), Z21, Z17
-	VMULPD       128(DX)(R14*1), Z22, Z18
-	VMULPD       192(DX)(R14*1), Z23, Z19
-	VMULPD       (DX)(R12*1), Z10, Z24
-	VMULPD       64(DX)(R12*1), Z11, Z25
-	VMULPD       128(DX)(R12*1), Z12, Z26
-	VMULPD       192(DX)(R12*1), Z13, Z27
+	VMOVUPD      Z16, (BX)(R14*1)
+	VMOVUPD      Z17, 64(BX)(R14*1)
+	VMOVUPD      Z18, 128(BX)(R14*1)
+	VMOVUPD      Z19, 192(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z20, Z16
+	VMULPD       64(R8)(R14*1), Z21, Z17
+	VMULPD       128(R8)(R14*1), Z22, Z18
+	VMULPD       192(R8)(R14*1), Z23, Z19
+	VMULPD       (R8)(R12*1), Z10, Z24
+	VMULPD       64(R8)(R12*1), Z11, Z25
+	VMULPD       128(R8)(R12*1), Z12, Z26
+	VMULPD       192(R8)(R12*1), Z13, Z27
 	VFMADD132PD  Z10, Z2, Z24
 	VFMADD132PD  Z11, Z3, Z25
 	VFMADD132PD  Z12, Z4, Z26
@@ -1758,213 +6182,576 @@ end28:
 	VMOVUPD      Z19, Z5
 	VFMADD132PD  Z23, Z27, Z5
 	ADDQ         $+1, R9
-	CMPQ         R9, 528(SP)
-	JLT          loop25
+	CMPQ         R9, 520(SP)
+	JLT          loop40
 
-end26:
-	MOVQ              1984(SP), AX
-	VMULPD            (AX)(DI*1), Z2, Z2
-	MOVQ              1984(SP), AX
-	VMULPD            64(AX)(DI*1), Z3, Z3
-	MOVQ              1984(SP), AX
-	VMULPD            128(AX)(DI*1), Z4, Z4
-	MOVQ              1984(SP), AX
-	VMULPD            192(AX)(DI*1), Z5, Z5
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            1992(SP), Z1, Z10
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            2056(SP), Z1, Z11
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            2120(SP), Z1, Z12
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMULPD            2184(SP), Z1, Z13
-	VFNMADD132PD.BCST constants<>+160(SB), Z10, Z2
-	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z3
-	VFNMADD132PD.BCST constants<>+160(SB), Z12, Z4
-	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z5
-	VSUBPD            1720(SP), Z2, Z10
-	VSUBPD            1784(SP), Z3, Z11
-	VSUBPD            1848(SP), Z4, Z12
-	VSUBPD            1912(SP), Z5, Z13
-	VANDPD.BCST       constants<>+192(SB), Z10, Z10
-	VANDPD.BCST       constants<>+192(SB), Z11, Z11
-	VANDPD.BCST       constants<>+192(SB), Z12, Z12
-	VANDPD.BCST       constants<>+192(SB), Z13, Z13
-	VXORPD.BCST       constants<>+224(SB), Z10, Z10
-	VXORPD.BCST       constants<>+224(SB), Z11, Z11
-	VXORPD.BCST       constants<>+224(SB), Z12, Z12
-	VXORPD.BCST       constants<>+224(SB), Z13, Z13
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z10, K1
-	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z11, K1
-	VPMOVM2Q          K1, Z17
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z12, K1
-	VPMOVM2Q          K1, Z18
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z13, K1
-	VPMOVM2Q          K1, Z19
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+320(SB), Z20
-	VFMADD213PD.BCST  constants<>+352(SB), Z10, Z20
-	VBROADCASTSD      constants<>+320(SB), Z21
-	VFMADD213PD.BCST  constants<>+352(SB), Z11, Z21
-	VBROADCASTSD      constants<>+320(SB), Z22
-	VFMADD213PD.BCST  constants<>+352(SB), Z12, Z22
-	VBROADCASTSD      constants<>+320(SB), Z23
-	VFMADD213PD.BCST  constants<>+352(SB), Z13, Z23
-	VMOVUPD           Z20, Z24
-	VMOVUPD           Z21, Z25
-	VMOVUPD           Z22, Z26
-	VMOVUPD           Z23, Z27
-	VPSLLQ            $0x34, Z24, Z24
-	VPSLLQ            $0x34, Z25, Z25
-	VPSLLQ            $0x34, Z26, Z26
-	VPSLLQ            $0x34, Z27, Z27
-	VANDNPD           Z24, Z16, Z16
-	VANDNPD           Z25, Z17, Z17
-	VANDNPD           Z26, Z18, Z18
-	VANDNPD           Z27, Z19, Z19
-	VSUBPD.BCST       constants<>+352(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+352(SB), Z21, Z21
-	VSUBPD.BCST       constants<>+352(SB), Z22, Z22
-	VSUBPD.BCST       constants<>+352(SB), Z23, Z23
-	VFMADD231PD.BCST  constants<>+384(SB), Z20, Z10
-	VFMADD231PD.BCST  constants<>+384(SB), Z21, Z11
-	VFMADD231PD.BCST  constants<>+384(SB), Z22, Z12
-	VFMADD231PD.BCST  constants<>+384(SB), Z23, Z13
-	VFMADD132PD.BCST  constants<>+416(SB), Z10, Z20
-	VFMADD132PD.BCST  constants<>+416(SB), Z11, Z21
-	VFMADD132PD.BCST  constants<>+416(SB), Z12, Z22
-	VFMADD132PD.BCST  constants<>+416(SB), Z13, Z23
-	VMULPD            Z20, Z20, Z10
-	VMULPD            Z21, Z21, Z11
-	VMULPD            Z22, Z22, Z12
-	VMULPD            Z23, Z23, Z13
-	VBROADCASTSD      constants<>+448(SB), Z24
-	VFMADD213PD.BCST  constants<>+480(SB), Z10, Z24
-	VBROADCASTSD      constants<>+448(SB), Z25
-	VFMADD213PD.BCST  constants<>+480(SB), Z11, Z25
-	VBROADCASTSD      constants<>+448(SB), Z26
-	VFMADD213PD.BCST  constants<>+480(SB), Z12, Z26
-	VBROADCASTSD      constants<>+448(SB), Z27
-	VFMADD213PD.BCST  constants<>+480(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+512(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+512(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+512(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+544(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+544(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+544(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+544(SB), Z13, Z27
-	VFMADD213PD.BCST  constants<>+576(SB), Z10, Z24
-	VFMADD213PD.BCST  constants<>+576(SB), Z11, Z25
-	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z26
-	VFMADD213PD.BCST  constants<>+576(SB), Z13, Z27
-	VBROADCASTSD      constants<>+608(SB), Z28
-	VFMADD213PD.BCST  constants<>+640(SB), Z10, Z28
-	VBROADCASTSD      constants<>+608(SB), Z29
-	VFMADD213PD.BCST  constants<>+640(SB), Z11, Z29
-	VBROADCASTSD      constants<>+608(SB), Z30
-	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z30
-	VBROADCASTSD      constants<>+608(SB), Z31
-	VFMADD213PD.BCST  constants<>+640(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+672(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+672(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+672(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+672(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+704(SB), Z13, Z31
-	VFMADD213PD.BCST  constants<>+736(SB), Z10, Z28
-	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z29
-	VFMADD213PD.BCST  constants<>+736(SB), Z12, Z30
-	VFMADD213PD.BCST  constants<>+736(SB), Z13, Z31
-	VFMADD132PD       Z20, Z24, Z28
-	VFMADD132PD       Z21, Z25, Z29
-	VFMADD132PD       Z22, Z26, Z30
-	VFMADD132PD       Z23, Z27, Z31
-	VADDPD            Z20, Z20, Z20
-	VADDPD            Z21, Z21, Z21
-	VADDPD            Z22, Z22, Z22
-	VADDPD            Z23, Z23, Z23
-	VFMADD132PD       Z10, Z20, Z28
-	VFMADD132PD       Z11, Z21, Z29
-	VFMADD132PD       Z12, Z22, Z30
-	VFMADD132PD       Z13, Z23, Z31
-	VADDPD.BCST       constants<>+768(SB), Z28, Z28
-	VADDPD.BCST       constants<>+768(SB), Z29, Z29
-	VADDPD.BCST       constants<>+768(SB), Z30, Z30
-	VADDPD.BCST       constants<>+768(SB), Z31, Z31
-	VMULPD            Z16, Z28, Z28
-	VMULPD            Z17, Z29, Z29
-	VMULPD            Z18, Z30, Z30
-	VMULPD            Z19, Z31, Z31
-	VCMPPD            $0x1e, 1720(SP), Z2, K1
-	VPMOVM2Q          K1, Z10
-	VCMPPD            $0x1e, 1784(SP), Z3, K1
-	VPMOVM2Q          K1, Z11
-	VCMPPD            $0x1e, 1848(SP), Z4, K1
-	VPMOVM2Q          K1, Z12
-	VCMPPD            $0x1e, 1912(SP), Z5, K1
-	VPMOVM2Q          K1, Z13
-	VMAXPD            1720(SP), Z2, Z2
-	VMAXPD            1784(SP), Z3, Z3
-	VMAXPD            1848(SP), Z4, Z4
-	VMAXPD            1912(SP), Z5, Z5
-	VMOVUPD           Z10, Z16
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z28, Z16
-	VMOVUPD           Z11, Z17
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z29, Z17
-	VMOVUPD           Z12, Z18
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z30, Z18
-	VMOVUPD           Z13, Z19
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z31, Z19
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z28, Z1, Z10
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z29, Z1, Z11
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z30, Z1, Z12
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z31, Z1, Z13
-	VMOVUPD           2248(SP), Z1
-	VMULPD            616(SP), Z1, Z20
-	VMOVUPD           2312(SP), Z1
-	VMULPD            616(SP), Z1, Z21
-	VMOVUPD           2376(SP), Z1
-	VMULPD            616(SP), Z1, Z22
-	VMOVUPD           2440(SP), Z1
-	VMULPD            616(SP), Z1, Z23
-	VMULPD            Z20, Z10, Z10
-	VMULPD            Z21, Z11, Z11
-	VMULPD            Z22, Z12, Z12
-	VMULPD            Z23, Z13, Z13
-	MOVQ              1976(SP), DX
-	IMULQ             DI, DX
-	VMOVUPD           (BX)(DX*1), Z20
-	VMOVUPD           64(BX)(DX*1), Z21
-	VMOVUPD           128(BX)(DX*1), Z22
-	VMOVUPD           192(BX)(DX*1), Z23
-	MOVQ              $+1, R9
-	CMPQ              R9, 24(SP)
-	JGE               end30
+end41:
+	MOVQ             424(SP), AX
+	VMULPD           (AX)(DI*1), Z2, Z2
+	MOVQ             424(SP), AX
+	VMULPD           64(AX)(DI*1), Z3, Z3
+	MOVQ             424(SP), AX
+	VMULPD           128(AX)(DI*1), Z4, Z4
+	MOVQ             424(SP), AX
+	VMULPD           192(AX)(DI*1), Z5, Z5
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           680(SP), Z1, Z10
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           744(SP), Z1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           808(SP), Z1, Z12
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           872(SP), Z1, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z2
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z4
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z5
+	VMOVUPD          936(SP), Z1
+	VMULPD           536(SP), Z1, Z10
+	VMOVUPD          1000(SP), Z1
+	VMULPD           536(SP), Z1, Z11
+	VMOVUPD          1064(SP), Z1
+	VMULPD           536(SP), Z1, Z12
+	VMOVUPD          1128(SP), Z1
+	VMULPD           536(SP), Z1, Z13
+	VMOVUPD          936(SP), Z1
+	VMULPD           536(SP), Z1, Z16
+	VMOVUPD          1000(SP), Z1
+	VMULPD           536(SP), Z1, Z17
+	VMOVUPD          1064(SP), Z1
+	VMULPD           536(SP), Z1, Z18
+	VMOVUPD          1128(SP), Z1
+	VMULPD           536(SP), Z1, Z19
+	VMOVUPD          Z10, Z0
+	VMOVUPD          Z0, 1192(SP)
+	VMOVUPD          Z11, Z0
+	VMOVUPD          Z0, 1256(SP)
+	VMOVUPD          Z12, Z0
+	VMOVUPD          Z0, 1320(SP)
+	VMOVUPD          Z13, Z0
+	VMOVUPD          Z0, 1384(SP)
+	VMOVUPD          Z16, Z0
+	VMOVUPD          Z0, 1448(SP)
+	VMOVUPD          Z17, Z0
+	VMOVUPD          Z0, 1512(SP)
+	VMOVUPD          Z18, Z0
+	VMOVUPD          Z0, 1576(SP)
+	VMOVUPD          Z19, Z0
+	VMOVUPD          Z0, 1640(SP)
+	VMOVUPD          Z2, Z0
+	VMOVUPD          Z0, 1704(SP)
+	VMOVUPD          Z3, Z0
+	VMOVUPD          Z0, 1768(SP)
+	VMOVUPD          Z4, Z0
+	VMOVUPD          Z0, 1832(SP)
+	VMOVUPD          Z5, Z0
+	VMOVUPD          Z0, 1896(SP)
+	MOVQ             $+0, 1960(SP)
+	MOVQ             1960(SP), AX
+	CMPQ             AX, 24(SP)
+	JGE              end45
 
-loop29:
+loop44:
+	MOVQ         1960(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         416(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 1968(SP)
+	MOVQ         1968(SP), R8
+	ADDQ         432(SP), R8
+	MOVQ         1968(SP), AX
+	ADDQ         440(SP), AX
+	MOVQ         AX, 1976(SP)
+	MOVQ         1968(SP), AX
+	VMOVUPD      (AX)(DI*1), Z2
+	MOVQ         1968(SP), AX
+	VMOVUPD      64(AX)(DI*1), Z3
+	MOVQ         1968(SP), AX
+	VMOVUPD      128(AX)(DI*1), Z4
+	MOVQ         1968(SP), AX
+	VMOVUPD      192(AX)(DI*1), Z5
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+32(SB), Z16
+	VBROADCASTSD constants<>+32(SB), Z17
+	VBROADCASTSD constants<>+32(SB), Z18
+	VBROADCASTSD constants<>+32(SB), Z19
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end47
+
+loop46:
+	VMULPD      (R8)(R10*1), Z2, Z20
+	VMULPD      64(R8)(R10*1), Z3, Z21
+	VMULPD      128(R8)(R10*1), Z4, Z22
+	VMULPD      192(R8)(R10*1), Z5, Z23
+	VMULPD      Z20, Z16, Z20
+	VMULPD      Z21, Z17, Z21
+	VMULPD      Z22, Z18, Z22
+	VMULPD      Z23, Z19, Z23
+	VPSRLQ      $0x34, Z20, Z24
+	VPSRLQ      $0x34, Z21, Z25
+	VPSRLQ      $0x34, Z22, Z26
+	VPSRLQ      $0x34, Z23, Z27
+	VPADDQ      Z24, Z10, Z10
+	VPADDQ      Z25, Z11, Z11
+	VPADDQ      Z26, Z12, Z12
+	VPADDQ      Z27, Z13, Z13
+	VANDPD.BCST constants<>+96(SB), Z20, Z20
+	VANDPD.BCST constants<>+96(SB), Z21, Z21
+	VANDPD.BCST constants<>+96(SB), Z22, Z22
+	VANDPD.BCST constants<>+96(SB), Z23, Z23
+	VORPD.BCST  constants<>+32(SB), Z20, Z20
+	VORPD.BCST  constants<>+32(SB), Z21, Z21
+	VORPD.BCST  constants<>+32(SB), Z22, Z22
+	VORPD.BCST  constants<>+32(SB), Z23, Z23
+	VMOVUPD     Z20, Z16
+	VMOVUPD     Z21, Z17
+	VMOVUPD     Z22, Z18
+	VMOVUPD     Z23, Z19
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop46
+
+end47:
+	VORPD.BCST   constants<>+128(SB), Z10, Z10
+	VORPD.BCST   constants<>+128(SB), Z11, Z11
+	VORPD.BCST   constants<>+128(SB), Z12, Z12
+	VORPD.BCST   constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VSUBPD       456(SP), Z10, Z0
+	VMOVUPD      Z0, 1984(SP)
+	VSUBPD       456(SP), Z11, Z0
+	VMOVUPD      Z0, 2048(SP)
+	VSUBPD       456(SP), Z12, Z0
+	VMOVUPD      Z0, 2112(SP)
+	VSUBPD       456(SP), Z13, Z0
+	VMOVUPD      Z0, 2176(SP)
+	VSQRTPD      Z16, Z0
+	VMOVUPD      Z0, 2240(SP)
+	VSQRTPD      Z17, Z0
+	VMOVUPD      Z0, 2304(SP)
+	VSQRTPD      Z18, Z0
+	VMOVUPD      Z0, 2368(SP)
+	VSQRTPD      Z19, Z0
+	VMOVUPD      Z0, 2432(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	CMPQ         528(SP), $+0
+	JLE          else48
+	MOVQ         672(SP), AX
+	VMOVUPD      (AX), Z16
+	MOVQ         672(SP), AX
+	VMOVUPD      64(AX), Z17
+	MOVQ         672(SP), AX
+	VMOVUPD      128(AX), Z18
+	MOVQ         672(SP), AX
+	VMOVUPD      192(AX), Z19
+	MOVQ         664(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z16, Z1, Z10
+	MOVQ         664(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z17, Z1, Z11
+	MOVQ         664(SP), AX
+	VMOVUPD      128(AX), Z1
+	VSUBPD       Z18, Z1, Z12
+	MOVQ         664(SP), AX
+	VMOVUPD      192(AX), Z1
+	VSUBPD       Z19, Z1, Z13
+	VMOVUPD      (BX), Z16
+	VMOVUPD      64(BX), Z17
+	VMOVUPD      128(BX), Z18
+	VMOVUPD      192(BX), Z19
+	VPTERNLOGQ   $0xe2, Z16, Z6, Z10
+	VPTERNLOGQ   $0xe2, Z17, Z7, Z11
+	VPTERNLOGQ   $0xe2, Z18, Z8, Z12
+	VPTERNLOGQ   $0xe2, Z19, Z9, Z13
+	VMOVUPD      Z10, (BX)
+	VMOVUPD      Z11, 64(BX)
+	VMOVUPD      Z12, 128(BX)
+	VMOVUPD      Z13, 192(BX)
+	VMOVUPD      (R8), Z16
+	VMOVUPD      64(R8), Z17
+	VMOVUPD      128(R8), Z18
+	VMOVUPD      192(R8), Z19
+	VMULPD       (BX), Z16, Z10
+	VMULPD       64(BX), Z17, Z11
+	VMULPD       128(BX), Z18, Z12
+	VMULPD       192(BX), Z19, Z13
+	VMULPD       (BX), Z10, Z2
+	VMULPD       64(BX), Z11, Z3
+	VMULPD       128(BX), Z12, Z4
+	VMULPD       192(BX), Z13, Z5
+
+else48:
+	MOVQ $+0, R9
+	CMPQ R9, 520(SP)
+	JGE  end51
+
+loop50:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    528(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    1976(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    672(SP), AX
+	VMOVUPD (AX)(R12*1), Z16
+	MOVQ    672(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z17
+	MOVQ    672(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z18
+	MOVQ    672(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z19
+	MOVQ    664(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
+	VSUBPD  Z16, Z1, Z10
+	MOVQ    664(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z1
+	VSUBPD  Z17, Z1, Z11
+	MOVQ    664(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z1
+	VSUBPD  Z18, Z1, Z12
+	MOVQ    664(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z1
+	VSUBPD  Z19, Z1, Z13
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    672(SP), AX
+	VMOVUPD (AX)(R14*1), Z20
+	MOVQ    672(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z21
+	MOVQ    672(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z22
+	MOVQ    672(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z23
+	MOVQ    664(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
+	VSUBPD  Z20, Z1, Z16
+	MOVQ    664(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z1
+	VSUBPD  Z21, Z1, Z17
+	MOVQ    664(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z1
+	VSUBPD  Z22, Z1, Z18
+	MOVQ    664(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z1
+	VSUBPD  Z23, Z1, Z19
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end53
+
+loop52:
+	VMOVUPD      (BX)(R15*1), Z20
+	VMOVUPD      64(BX)(R15*1), Z21
+	VMOVUPD      128(BX)(R15*1), Z22
+	VMOVUPD      192(BX)(R15*1), Z23
+	VMOVUPD      (R11)(R15*1), Z24
+	VFNMADD132PD Z20, Z10, Z24
+	VMOVUPD      64(R11)(R15*1), Z25
+	VFNMADD132PD Z21, Z11, Z25
+	VMOVUPD      128(R11)(R15*1), Z26
+	VFNMADD132PD Z22, Z12, Z26
+	VMOVUPD      192(R11)(R15*1), Z27
+	VFNMADD132PD Z23, Z13, Z27
+	VMOVUPD      (R13)(R15*1), Z28
+	VFNMADD132PD Z20, Z16, Z28
+	VMOVUPD      64(R13)(R15*1), Z29
+	VFNMADD132PD Z21, Z17, Z29
+	VMOVUPD      128(R13)(R15*1), Z30
+	VFNMADD132PD Z22, Z18, Z30
+	VMOVUPD      192(R13)(R15*1), Z31
+	VFNMADD132PD Z23, Z19, Z31
+	VMOVUPD      Z24, Z10
+	VMOVUPD      Z25, Z11
+	VMOVUPD      Z26, Z12
+	VMOVUPD      Z27, Z13
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z30, Z18
+	VMOVUPD      Z31, Z19
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop52
+
+end53:
+	VMOVUPD      (R13)(R12*1), Z20
+	VFNMADD132PD Z10, Z16, Z20
+	VMOVUPD      64(R13)(R12*1), Z21
+	VFNMADD132PD Z11, Z17, Z21
+	VMOVUPD      128(R13)(R12*1), Z22
+	VFNMADD132PD Z12, Z18, Z22
+	VMOVUPD      192(R13)(R12*1), Z23
+	VFNMADD132PD Z13, Z19, Z23
+	VMOVUPD      (BX)(R12*1), Z16
+	VMOVUPD      64(BX)(R12*1), Z17
+	VMOVUPD      128(BX)(R12*1), Z18
+	VMOVUPD      192(BX)(R12*1), Z19
+	VPTERNLOGQ   $0xb8, Z10, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z11, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z12, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z13, Z9, Z19
+	VMOVUPD      Z16, (BX)(R12*1)
+	VMOVUPD      Z17, 64(BX)(R12*1)
+	VMOVUPD      Z18, 128(BX)(R12*1)
+	VMOVUPD      Z19, 192(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z16
+	VMOVUPD      64(BX)(R14*1), Z17
+	VMOVUPD      128(BX)(R14*1), Z18
+	VMOVUPD      192(BX)(R14*1), Z19
+	VPTERNLOGQ   $0xb8, Z20, Z6, Z16
+	VPTERNLOGQ   $0xb8, Z21, Z7, Z17
+	VPTERNLOGQ   $0xb8, Z22, Z8, Z18
+	VPTERNLOGQ   $0xb8, Z23, Z9, Z19
+	VMOVUPD      Z16, (BX)(R14*1)
+	VMOVUPD      Z17, 64(BX)(R14*1)
+	VMOVUPD      Z18, 128(BX)(R14*1)
+	VMOVUPD      Z19, 192(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z20, Z16
+	VMULPD       64(R8)(R14*1), Z21, Z17
+	VMULPD       128(R8)(R14*1), Z22, Z18
+	VMULPD       192(R8)(R14*1), Z23, Z19
+	VMULPD       (R8)(R12*1), Z10, Z24
+	VMULPD       64(R8)(R12*1), Z11, Z25
+	VMULPD       128(R8)(R12*1), Z12, Z26
+	VMULPD       192(R8)(R12*1), Z13, Z27
+	VFMADD132PD  Z10, Z2, Z24
+	VFMADD132PD  Z11, Z3, Z25
+	VFMADD132PD  Z12, Z4, Z26
+	VFMADD132PD  Z13, Z5, Z27
+	VMOVUPD      Z16, Z2
+	VFMADD132PD  Z20, Z24, Z2
+	VMOVUPD      Z17, Z3
+	VFMADD132PD  Z21, Z25, Z3
+	VMOVUPD      Z18, Z4
+	VFMADD132PD  Z22, Z26, Z4
+	VMOVUPD      Z19, Z5
+	VFMADD132PD  Z23, Z27, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, 520(SP)
+	JLT          loop50
+
+end51:
+	MOVQ             1968(SP), AX
+	VMULPD           (AX)(DI*1), Z2, Z2
+	MOVQ             1968(SP), AX
+	VMULPD           64(AX)(DI*1), Z3, Z3
+	MOVQ             1968(SP), AX
+	VMULPD           128(AX)(DI*1), Z4, Z4
+	MOVQ             1968(SP), AX
+	VMULPD           192(AX)(DI*1), Z5, Z5
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           1984(SP), Z1, Z10
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           2048(SP), Z1, Z11
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           2112(SP), Z1, Z12
+	VBROADCASTSD     constants<>+192(SB), Z1
+	VMULPD           2176(SP), Z1, Z13
+	VFMADD132PD.BCST constants<>+224(SB), Z10, Z2
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z3
+	VFMADD132PD.BCST constants<>+224(SB), Z12, Z4
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z5
+	VSUBPD           1704(SP), Z2, Z10
+	VSUBPD           1768(SP), Z3, Z11
+	VSUBPD           1832(SP), Z4, Z12
+	VSUBPD           1896(SP), Z5, Z13
+	VANDPD.BCST      constants<>+256(SB), Z10, Z10
+	VANDPD.BCST      constants<>+256(SB), Z11, Z11
+	VANDPD.BCST      constants<>+256(SB), Z12, Z12
+	VANDPD.BCST      constants<>+256(SB), Z13, Z13
+	VXORPD.BCST      constants<>+288(SB), Z10, Z10
+	VXORPD.BCST      constants<>+288(SB), Z11, Z11
+	VXORPD.BCST      constants<>+288(SB), Z12, Z12
+	VXORPD.BCST      constants<>+288(SB), Z13, Z13
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z12, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z13, K1
+	VPMOVM2Q         K1, Z19
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+384(SB), Z20
+	VFMADD213PD.BCST constants<>+416(SB), Z10, Z20
+	VBROADCASTSD     constants<>+384(SB), Z21
+	VFMADD213PD.BCST constants<>+416(SB), Z11, Z21
+	VBROADCASTSD     constants<>+384(SB), Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z12, Z22
+	VBROADCASTSD     constants<>+384(SB), Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z23
+	VMOVUPD          Z20, Z24
+	VMOVUPD          Z21, Z25
+	VMOVUPD          Z22, Z26
+	VMOVUPD          Z23, Z27
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VPSLLQ           $0x34, Z26, Z26
+	VPSLLQ           $0x34, Z27, Z27
+	VANDNPD          Z24, Z16, Z16
+	VANDNPD          Z25, Z17, Z17
+	VANDNPD          Z26, Z18, Z18
+	VANDNPD          Z27, Z19, Z19
+	VSUBPD.BCST      constants<>+416(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+416(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+416(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+416(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+448(SB), Z20, Z10
+	VFMADD231PD.BCST constants<>+448(SB), Z21, Z11
+	VFMADD231PD.BCST constants<>+448(SB), Z22, Z12
+	VFMADD231PD.BCST constants<>+448(SB), Z23, Z13
+	VFMADD132PD.BCST constants<>+480(SB), Z10, Z20
+	VFMADD132PD.BCST constants<>+480(SB), Z11, Z21
+	VFMADD132PD.BCST constants<>+480(SB), Z12, Z22
+	VFMADD132PD.BCST constants<>+480(SB), Z13, Z23
+	VMULPD           Z20, Z20, Z10
+	VMULPD           Z21, Z21, Z11
+	VMULPD           Z22, Z22, Z12
+	VMULPD           Z23, Z23, Z13
+	VBROADCASTSD     constants<>+512(SB), Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z24
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z25
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z26
+	VBROADCASTSD     constants<>+512(SB), Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+576(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z12, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+608(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z12, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z27
+	VFMADD213PD.BCST constants<>+640(SB), Z10, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z11, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z12, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z13, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z10, Z28
+	VBROADCASTSD     constants<>+672(SB), Z29
+	VFMADD213PD.BCST constants<>+704(SB), Z11, Z29
+	VBROADCASTSD     constants<>+672(SB), Z30
+	VFMADD213PD.BCST constants<>+704(SB), Z12, Z30
+	VBROADCASTSD     constants<>+672(SB), Z31
+	VFMADD213PD.BCST constants<>+704(SB), Z13, Z31
+	VFMADD213PD.BCST constants<>+736(SB), Z10, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z11, Z29
+	VFMADD213PD.BCST constants<>+736(SB), Z12, Z30
+	VFMADD213PD.BCST constants<>+736(SB), Z13, Z31
+	VFMADD213PD.BCST constants<>+768(SB), Z10, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z11, Z29
+	VFMADD213PD.BCST constants<>+768(SB), Z12, Z30
+	VFMADD213PD.BCST constants<>+768(SB), Z13, Z31
+	VFMADD213PD.BCST constants<>+800(SB), Z10, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z11, Z29
+	VFMADD213PD.BCST constants<>+800(SB), Z12, Z30
+	VFMADD213PD.BCST constants<>+800(SB), Z13, Z31
+	VFMADD132PD      Z20, Z24, Z28
+	VFMADD132PD      Z21, Z25, Z29
+	VFMADD132PD      Z22, Z26, Z30
+	VFMADD132PD      Z23, Z27, Z31
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VADDPD           Z22, Z22, Z22
+	VADDPD           Z23, Z23, Z23
+	VFMADD132PD      Z10, Z20, Z28
+	VFMADD132PD      Z11, Z21, Z29
+	VFMADD132PD      Z12, Z22, Z30
+	VFMADD132PD      Z13, Z23, Z31
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VADDPD.BCST      constants<>+64(SB), Z29, Z29
+	VADDPD.BCST      constants<>+64(SB), Z30, Z30
+	VADDPD.BCST      constants<>+64(SB), Z31, Z31
+	VMULPD           Z16, Z28, Z28
+	VMULPD           Z17, Z29, Z29
+	VMULPD           Z18, Z30, Z30
+	VMULPD           Z19, Z31, Z31
+	VCMPPD           $0x1e, 1704(SP), Z2, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD           $0x1e, 1768(SP), Z3, K1
+	VPMOVM2Q         K1, Z11
+	VCMPPD           $0x1e, 1832(SP), Z4, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD           $0x1e, 1896(SP), Z5, K1
+	VPMOVM2Q         K1, Z13
+	VMAXPD           1704(SP), Z2, Z2
+	VMAXPD           1768(SP), Z3, Z3
+	VMAXPD           1832(SP), Z4, Z4
+	VMAXPD           1896(SP), Z5, Z5
+	VMOVUPD          Z10, Z16
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z16
+	VMOVUPD          Z11, Z17
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z29, Z17
+	VMOVUPD          Z12, Z18
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z30, Z18
+	VMOVUPD          Z13, Z19
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z31, Z19
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z29, Z1, Z11
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z30, Z1, Z12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z31, Z1, Z13
+	VMOVUPD          2240(SP), Z1
+	VMULPD           600(SP), Z1, Z20
+	VMOVUPD          2304(SP), Z1
+	VMULPD           600(SP), Z1, Z21
+	VMOVUPD          2368(SP), Z1
+	VMULPD           600(SP), Z1, Z22
+	VMOVUPD          2432(SP), Z1
+	VMULPD           600(SP), Z1, Z23
+	VMULPD           Z20, Z10, Z10
+	VMULPD           Z21, Z11, Z11
+	VMULPD           Z22, Z12, Z12
+	VMULPD           Z23, Z13, Z13
+	MOVQ             1960(SP), R8
+	IMULQ            DI, R8
+	VMOVUPD          (DX)(R8*1), Z20
+	VMOVUPD          64(DX)(R8*1), Z21
+	VMOVUPD          128(DX)(R8*1), Z22
+	VMOVUPD          192(DX)(R8*1), Z23
+	MOVQ             $+1, R9
+	CMPQ             R9, 24(SP)
+	JGE              end55
+
+loop54:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
@@ -1980,48 +6767,48 @@ loop29:
 	VPMOVM2Q     K1, Z24
 	MOVQ         R9, R10
 	IMULQ        24(SP), R10
-	ADDQ         1976(SP), R10
+	ADDQ         1960(SP), R10
 	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z28
-	VMOVUPD      64(BX)(R10*1), Z29
-	VMOVUPD      128(BX)(R10*1), Z30
-	VMOVUPD      192(BX)(R10*1), Z31
+	VMOVUPD      (DX)(R10*1), Z28
+	VMOVUPD      64(DX)(R10*1), Z29
+	VMOVUPD      128(DX)(R10*1), Z30
+	VMOVUPD      192(DX)(R10*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop29
+	JLT          loop54
 
-end30:
-	VMULPD      1208(SP), Z16, Z24
-	VMULPD      1272(SP), Z17, Z25
-	VMULPD      1336(SP), Z18, Z26
-	VMULPD      1400(SP), Z19, Z27
+end55:
+	VMULPD      1192(SP), Z16, Z24
+	VMULPD      1256(SP), Z17, Z25
+	VMULPD      1320(SP), Z18, Z26
+	VMULPD      1384(SP), Z19, Z27
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z24, Z0
-	VMOVUPD     Z0, 1208(SP)
+	VMOVUPD     Z0, 1192(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z25, Z0
-	VMOVUPD     Z0, 1272(SP)
+	VMOVUPD     Z0, 1256(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z26, Z0
-	VMOVUPD     Z0, 1336(SP)
+	VMOVUPD     Z0, 1320(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z27, Z0
-	VMOVUPD     Z0, 1400(SP)
-	VMOVUPD     (BX)(DX*1), Z20
-	VMOVUPD     64(BX)(DX*1), Z21
-	VMOVUPD     128(BX)(DX*1), Z22
-	VMOVUPD     192(BX)(DX*1), Z23
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JGE         end32
+	VMOVUPD     Z0, 1384(SP)
+	VMOVUPD     (DX)(R8*1), Z20
+	VMOVUPD     64(DX)(R8*1), Z21
+	VMOVUPD     128(DX)(R8*1), Z22
+	VMOVUPD     192(DX)(R8*1), Z23
+	MOVQ        $+1, R8
+	CMPQ        R8, 24(SP)
+	JGE         end57
 
-loop31:
+loop56:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
 	VMOVUPD      32(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
@@ -2035,61 +6822,61 @@ loop31:
 	VMOVUPD      224(SP), Z1
 	VCMPPD       $0x00, Z24, Z1, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R9
+	MOVQ         R8, R9
 	IMULQ        24(SP), R9
-	ADDQ         1976(SP), R9
+	ADDQ         1960(SP), R9
 	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z28
-	VMOVUPD      64(BX)(R9*1), Z29
-	VMOVUPD      128(BX)(R9*1), Z30
-	VMOVUPD      192(BX)(R9*1), Z31
+	VMOVUPD      (DX)(R9*1), Z28
+	VMOVUPD      64(DX)(R9*1), Z29
+	VMOVUPD      128(DX)(R9*1), Z30
+	VMOVUPD      192(DX)(R9*1), Z31
 	VPTERNLOGQ   $0xb8, Z28, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z29, Z26, Z21
 	VPTERNLOGQ   $0xb8, Z30, Z27, Z22
 	VPTERNLOGQ   $0xb8, Z31, Z24, Z23
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop31
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop56
 
-end32:
-	VMULPD      1464(SP), Z16, Z16
-	VMULPD      1528(SP), Z17, Z17
-	VMULPD      1592(SP), Z18, Z18
-	VMULPD      1656(SP), Z19, Z19
+end57:
+	VMULPD      1448(SP), Z16, Z16
+	VMULPD      1512(SP), Z17, Z17
+	VMULPD      1576(SP), Z18, Z18
+	VMULPD      1640(SP), Z19, Z19
 	VMOVUPD     Z10, Z0
 	VFMADD132PD Z20, Z16, Z0
-	VMOVUPD     Z0, 1464(SP)
+	VMOVUPD     Z0, 1448(SP)
 	VMOVUPD     Z11, Z0
 	VFMADD132PD Z21, Z17, Z0
-	VMOVUPD     Z0, 1528(SP)
+	VMOVUPD     Z0, 1512(SP)
 	VMOVUPD     Z12, Z0
 	VFMADD132PD Z22, Z18, Z0
-	VMOVUPD     Z0, 1592(SP)
+	VMOVUPD     Z0, 1576(SP)
 	VMOVUPD     Z13, Z0
 	VFMADD132PD Z23, Z19, Z0
-	VMOVUPD     Z0, 1656(SP)
+	VMOVUPD     Z0, 1640(SP)
 	VMOVUPD     Z2, Z0
-	VMOVUPD     Z0, 1720(SP)
+	VMOVUPD     Z0, 1704(SP)
 	VMOVUPD     Z3, Z0
-	VMOVUPD     Z0, 1784(SP)
+	VMOVUPD     Z0, 1768(SP)
 	VMOVUPD     Z4, Z0
-	VMOVUPD     Z0, 1848(SP)
+	VMOVUPD     Z0, 1832(SP)
 	VMOVUPD     Z5, Z0
-	VMOVUPD     Z0, 1912(SP)
-	ADDQ        $+1, 1976(SP)
-	MOVQ        1976(SP), AX
+	VMOVUPD     Z0, 1896(SP)
+	ADDQ        $+1, 1960(SP)
+	MOVQ        1960(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop19
+	JLT         loop44
 
-end20:
-	VMOVUPD    1464(SP), Z1
-	VDIVPD     1208(SP), Z1, Z10
-	VMOVUPD    1528(SP), Z1
-	VDIVPD     1272(SP), Z1, Z11
-	VMOVUPD    1592(SP), Z1
-	VDIVPD     1336(SP), Z1, Z12
-	VMOVUPD    1656(SP), Z1
-	VDIVPD     1400(SP), Z1, Z13
+end45:
+	VMOVUPD    1448(SP), Z1
+	VDIVPD     1192(SP), Z1, Z10
+	VMOVUPD    1512(SP), Z1
+	VDIVPD     1256(SP), Z1, Z11
+	VMOVUPD    1576(SP), Z1
+	VDIVPD     1320(SP), Z1, Z12
+	VMOVUPD    1640(SP), Z1
+	VDIVPD     1384(SP), Z1, Z13
 	MOVQ       16(SP), AX
 	VMULPD     (AX), Z10, Z2
 	MOVQ       16(SP), AX
@@ -2119,16 +6906,16 @@ end20:
 	MOVQ       16(SP), AX
 	VMOVUPD    Z9, 192(AX)
 
-none10:
+none35:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes27
 
-done3:
+done28:
 	// 2 × 8 lanes at a time
-lanes33:
+lanes58:
 	LEAQ     128(SI), AX
 	CMPQ     AX, DI
-	JGT      done34
+	JGT      done59
 	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -2139,10 +6926,10 @@ lanes33:
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+16(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z2
-	VMOVUPD  64(BX), Z3
+	MOVQ     uArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z2
+	VMOVUPD  64(DX), Z3
 	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
@@ -2162,85 +6949,85 @@ lanes33:
 	VPMOVM2Q K1, Z6
 	VCMPPD   $0x1d, Z7, Z3, K1
 	VPMOVM2Q K1, Z7
-	MOVQ     regionsArg+104(FP), AX
+	MOVQ     regionsArg+96(FP), AX
 	MOVQ     AX, 24(SP)
-	MOVQ     lambdaArg+80(FP), BX
-	ADDQ     SI, BX
-	MOVQ     thereArg+32(FP), DX
+	MOVQ     lambdaArg+72(FP), DX
 	ADDQ     SI, DX
-	VMOVUPD  (DX), Z8
-	VMOVUPD  64(DX), Z9
-	MOVQ     hereArg+24(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z10
-	VMOVUPD  64(DX), Z11
-	MOVQ     $+0, DX
-	CMPQ     DX, 24(SP)
-	JGE      end36
+	MOVQ     thereArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z8
+	VMOVUPD  64(R8), Z9
+	MOVQ     hereArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z10
+	VMOVUPD  64(R8), Z11
+	MOVQ     $+0, R8
+	CMPQ     R8, 24(SP)
+	JGE      end61
 
-loop35:
+loop60:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z12
 	MOVQ    16(SP), AX
 	VMOVUPD 64(AX), Z13
-	MOVQ    DX, R8
-	IMULQ   DI, R8
-	VMOVUPD (BX)(R8*1), Z14
-	VMOVUPD 64(BX)(R8*1), Z15
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
-	JGE     end38
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	VMOVUPD (DX)(R9*1), Z14
+	VMOVUPD 64(DX)(R9*1), Z15
+	MOVQ    $+1, R10
+	CMPQ    R10, 24(SP)
+	JGE     end63
 
-loop37:
+loop62:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z16
 	VCMPPD       $0x00, Z16, Z8, K1
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z16, Z9, K1
 	VPMOVM2Q     K1, Z16
-	MOVQ         R9, R10
-	IMULQ        24(SP), R10
-	LEAQ         (R10)(DX*1), R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z18
-	VMOVUPD      64(BX)(R10*1), Z19
+	MOVQ         R10, R11
+	IMULQ        24(SP), R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Z18
+	VMOVUPD      64(DX)(R11*1), Z19
 	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop37
+	ADDQ         $+1, R10
+	CMPQ         R10, 24(SP)
+	JLT          loop62
 
-end38:
+end63:
 	VMULPD  Z14, Z12, Z12
 	VMULPD  Z15, Z13, Z13
-	VMOVUPD (BX)(R8*1), Z14
-	VMOVUPD 64(BX)(R8*1), Z15
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
-	JGE     end40
+	VMOVUPD (DX)(R9*1), Z14
+	VMOVUPD 64(DX)(R9*1), Z15
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
+	JGE     end65
 
-loop39:
+loop64:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z16
 	VCMPPD       $0x00, Z16, Z10, K1
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z16, Z11, K1
 	VPMOVM2Q     K1, Z16
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z18
-	VMOVUPD      64(BX)(R9*1), Z19
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(R8*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (DX)(R10*1), Z18
+	VMOVUPD      64(DX)(R10*1), Z19
 	VPTERNLOGQ   $0xb8, Z18, Z17, Z14
 	VPTERNLOGQ   $0xb8, Z19, Z16, Z15
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
-	JLT          loop39
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop64
 
-end40:
+end65:
 	VMULPD      Z14, Z2, Z14
 	VMULPD      Z15, Z3, Z15
 	VSUBPD      Z14, Z12, Z12
@@ -2261,74 +7048,61 @@ end40:
 	VMOVUPD     Z15, Z5
 	VMOVUPD     Z12, Z6
 	VMOVUPD     Z13, Z7
-	ADDQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JLT         loop35
+	ADDQ        $+1, R8
+	CMPQ        R8, 24(SP)
+	JLT         loop60
 
-end36:
+end61:
 	VANDPD       Z6, Z4, Z4
 	VANDPD       Z7, Z5, Z5
-	MOVQ         24(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         24(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         40(SP), DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Z2
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         40(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         40(SP), R9
-	ADDQ         56(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 64(SP)
 	MOVQ         40(SP), AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         R8, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z2
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 72(SP)
+	IMUL3Q       $0x00000002, 72(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 80(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 88(SP)
-	IMUL3Q       $0x00000002, 80(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 96(SP)
-	VBROADCASTSD betaArg+96(FP), Z3
+	VBROADCASTSD betaArg+88(FP), Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z3, Z1, Z6
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 96(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VORPD        Z5, Z4, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none41
+	JEQ          none66
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(DI*1), Z7
 	MOVQ         40(SP), AX
@@ -2337,120 +7111,114 @@ end36:
 	VBROADCASTSD constants<>+0(SB), Z14
 	VBROADCASTSD constants<>+32(SB), Z15
 	VBROADCASTSD constants<>+32(SB), Z16
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end43
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end68
 
-loop42:
-	VMULPD      (DX)(R11*1), Z7, Z17
-	VMULPD      64(DX)(R11*1), Z12, Z18
+loop67:
+	VMULPD      (R8)(R10*1), Z7, Z17
+	VMULPD      64(R8)(R10*1), Z12, Z18
 	VMULPD      Z17, Z15, Z17
 	VMULPD      Z18, Z16, Z18
 	VPSRLQ      $0x34, Z17, Z19
 	VPSRLQ      $0x34, Z18, Z20
 	VPADDQ      Z19, Z13, Z13
 	VPADDQ      Z20, Z14, Z14
-	VANDPD.BCST constants<>+64(SB), Z17, Z17
-	VANDPD.BCST constants<>+64(SB), Z18, Z18
+	VANDPD.BCST constants<>+96(SB), Z17, Z17
+	VANDPD.BCST constants<>+96(SB), Z18, Z18
 	VORPD.BCST  constants<>+32(SB), Z17, Z17
 	VORPD.BCST  constants<>+32(SB), Z18, Z18
 	VMOVUPD     Z17, Z15
 	VMOVUPD     Z18, Z16
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop42
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop67
 
-end43:
-	VORPD.BCST   constants<>+96(SB), Z13, Z13
-	VORPD.BCST   constants<>+96(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+96(SB), Z13, Z13
-	VSUBPD.BCST  constants<>+96(SB), Z14, Z14
+end68:
+	VORPD.BCST   constants<>+128(SB), Z13, Z13
+	VORPD.BCST   constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+128(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
 	VSUBPD       Z2, Z13, Z13
 	VSUBPD       Z2, Z14, Z14
 	VSQRTPD      Z15, Z15
 	VSQRTPD      Z16, Z16
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z12
-	MOVQ         88(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end45
+	CMPQ         80(SP), $+0
+	JLE          else69
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Z19
+	MOVQ         96(SP), AX
+	VMOVUPD      64(AX), Z20
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z19, Z1, Z17
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z20, Z1, Z18
+	VMOVUPD      (BX), Z19
+	VMOVUPD      64(BX), Z20
+	VPTERNLOGQ   $0xe2, Z19, Z4, Z17
+	VPTERNLOGQ   $0xe2, Z20, Z5, Z18
+	VMOVUPD      Z17, (BX)
+	VMOVUPD      Z18, 64(BX)
+	VMOVUPD      (R8), Z19
+	VMOVUPD      64(R8), Z20
+	VMULPD       (BX), Z19, Z17
+	VMULPD       64(BX), Z20, Z18
+	VMULPD       (BX), Z17, Z7
+	VMULPD       64(BX), Z18, Z12
 
-loop44:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z19
-	MOVQ        112(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z20
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z19, Z1, Z17
-	MOVQ        104(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z1
-	VSUBPD      Z20, Z1, Z18
-	VMOVUPD     (R8), Z19
-	VMOVUPD     64(R8), Z20
-	VPTERNLOGQ  $0xb8, Z17, Z4, Z19
-	VPTERNLOGQ  $0xb8, Z18, Z5, Z20
-	VMOVUPD     Z19, (R8)
-	VMOVUPD     Z20, 64(R8)
-	VMULPD      (R9)(R10*1), Z17, Z19
-	VMULPD      64(R9)(R10*1), Z18, Z20
-	VFMADD231PD Z19, Z17, Z7
-	VFMADD231PD Z20, Z18, Z12
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop44
+else69:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end72
 
-end45:
-	MOVQ $+0, DX
-	CMPQ DX, 80(SP)
-	JGE  end47
-
-loop46:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    96(SP), R10
+loop71:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    80(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    72(SP), R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z19
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z20
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z19, Z1, Z17
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z20, Z1, Z18
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R14*1), Z21
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z22
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z21, Z1, Z19
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z22, Z1, Z20
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end49
+	JGE     end74
 
-loop48:
-	VMOVUPD      (R8)(R15*1), Z21
-	VMOVUPD      64(R8)(R15*1), Z22
+loop73:
+	VMOVUPD      (BX)(R15*1), Z21
+	VMOVUPD      64(BX)(R15*1), Z22
 	VMOVUPD      (R11)(R15*1), Z23
 	VFNMADD132PD Z21, Z17, Z23
 	VMOVUPD      64(R11)(R15*1), Z24
@@ -2465,69 +7233,72 @@ loop48:
 	VMOVUPD      Z26, Z20
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop48
+	JLT          loop73
 
-end49:
+end74:
 	VMOVUPD      (R13)(R12*1), Z21
 	VFNMADD132PD Z17, Z19, Z21
 	VMOVUPD      64(R13)(R12*1), Z22
 	VFNMADD132PD Z18, Z20, Z22
-	VMOVUPD      (R8)(R12*1), Z19
-	VMOVUPD      64(R8)(R12*1), Z20
+	VMOVUPD      (BX)(R12*1), Z19
+	VMOVUPD      64(BX)(R12*1), Z20
 	VPTERNLOGQ   $0xb8, Z17, Z4, Z19
 	VPTERNLOGQ   $0xb8, Z18, Z5, Z20
-	VMOVUPD      Z19, (R8)(R12*1)
-	VMOVUPD      Z20, 64(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z19
-	VMOVUPD      64(R8)(R14*1), Z20
+	VMOVUPD      Z19, (BX)(R12*1)
+	VMOVUPD      Z20, 64(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z19
+	VMOVUPD      64(BX)(R14*1), Z20
 	VPTERNLOGQ   $0xb8, Z21, Z4, Z19
 	VPTERNLOGQ   $0xb8, Z22, Z5, Z20
-	VMOVUPD      Z19, (R8)(R14*1)
-	VMOVUPD      Z20, 64(R8)(R14*1)
-	VMULPD       (R9)(R14*1), Z21, Z19
-	VMULPD       64(R9)(R14*1), Z22, Z20
-	VMULPD       (R9)(R12*1), Z17, Z23
-	VMULPD       64(R9)(R12*1), Z18, Z24
+	VMOVUPD      Z19, (BX)(R14*1)
+	VMOVUPD      Z20, 64(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z21, Z19
+	VMULPD       64(R8)(R14*1), Z22, Z20
+	VMULPD       (R8)(R12*1), Z17, Z23
+	VMULPD       64(R8)(R12*1), Z18, Z24
 	VFMADD132PD  Z17, Z7, Z23
 	VFMADD132PD  Z18, Z12, Z24
 	VMOVUPD      Z19, Z7
 	VFMADD132PD  Z21, Z23, Z7
 	VMOVUPD      Z20, Z12
 	VFMADD132PD  Z22, Z24, Z12
-	ADDQ         $+1, DX
-	CMPQ         DX, 80(SP)
-	JLT          loop46
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop71
 
-end47:
-	MOVQ              40(SP), AX
-	VMULPD            (AX)(DI*1), Z7, Z7
-	MOVQ              40(SP), AX
-	VMULPD            64(AX)(DI*1), Z12, Z12
-	VMULPD.BCST       constants<>+128(SB), Z13, Z13
-	VMULPD.BCST       constants<>+128(SB), Z14, Z14
-	VFNMADD132PD.BCST constants<>+160(SB), Z13, Z7
-	VFNMADD132PD.BCST constants<>+160(SB), Z14, Z12
-	VMULPD            Z15, Z3, Z13
-	VMULPD            Z16, Z3, Z14
-	VMULPD            Z15, Z3, Z15
-	VMULPD            Z16, Z3, Z3
-	MOVQ              $+0, 120(SP)
-	MOVQ              120(SP), AX
-	CMPQ              AX, 24(SP)
-	JGE               end51
+end72:
+	MOVQ             40(SP), AX
+	VMULPD           (AX)(DI*1), Z7, Z7
+	MOVQ             40(SP), AX
+	VMULPD           64(AX)(DI*1), Z12, Z12
+	VMULPD.BCST      constants<>+192(SB), Z13, Z13
+	VMULPD.BCST      constants<>+192(SB), Z14, Z14
+	VFMADD132PD.BCST constants<>+224(SB), Z13, Z7
+	VFMADD132PD.BCST constants<>+224(SB), Z14, Z12
+	VMULPD           Z15, Z3, Z13
+	VMULPD           Z16, Z3, Z14
+	VMULPD           Z15, Z3, Z15
+	VMULPD           Z16, Z3, Z3
+	MOVQ             $+0, 104(SP)
+	MOVQ             104(SP), AX
+	CMPQ             AX, 24(SP)
+	JGE              end76
 
-loop50:
-	MOVQ         120(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
+loop75:
+	MOVQ         104(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         128(SP), DX
-	ADDQ         48(SP), DX
-	MOVQ         128(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 112(SP)
+	MOVQ         112(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 120(SP)
+	MOVQ         112(SP), AX
 	VMOVUPD      (AX)(DI*1), Z16
-	MOVQ         128(SP), AX
+	MOVQ         112(SP), AX
 	VMOVUPD      64(AX)(DI*1), Z17
 	VBROADCASTSD constants<>+0(SB), Z18
 	VBROADCASTSD constants<>+0(SB), Z19
@@ -2537,121 +7308,110 @@ loop50:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end53
+	JGE          end78
 
-loop52:
-	VMULPD      (DX)(R10*1), Z16, Z22
-	VMULPD      64(DX)(R10*1), Z17, Z23
+loop77:
+	VMULPD      (R8)(R10*1), Z16, Z22
+	VMULPD      64(R8)(R10*1), Z17, Z23
 	VMULPD      Z22, Z20, Z22
 	VMULPD      Z23, Z21, Z23
 	VPSRLQ      $0x34, Z22, Z24
 	VPSRLQ      $0x34, Z23, Z25
 	VPADDQ      Z24, Z18, Z18
 	VPADDQ      Z25, Z19, Z19
-	VANDPD.BCST constants<>+64(SB), Z22, Z22
-	VANDPD.BCST constants<>+64(SB), Z23, Z23
+	VANDPD.BCST constants<>+96(SB), Z22, Z22
+	VANDPD.BCST constants<>+96(SB), Z23, Z23
 	VORPD.BCST  constants<>+32(SB), Z22, Z22
 	VORPD.BCST  constants<>+32(SB), Z23, Z23
 	VMOVUPD     Z22, Z20
 	VMOVUPD     Z23, Z21
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop52
+	JLT         loop77
 
-end53:
-	VORPD.BCST   constants<>+96(SB), Z18, Z18
-	VORPD.BCST   constants<>+96(SB), Z19, Z19
-	VSUBPD.BCST  constants<>+96(SB), Z18, Z18
-	VSUBPD.BCST  constants<>+96(SB), Z19, Z19
+end78:
+	VORPD.BCST   constants<>+128(SB), Z18, Z18
+	VORPD.BCST   constants<>+128(SB), Z19, Z19
+	VSUBPD.BCST  constants<>+128(SB), Z18, Z18
+	VSUBPD.BCST  constants<>+128(SB), Z19, Z19
 	VSUBPD       Z2, Z18, Z18
 	VSUBPD       Z2, Z19, Z19
 	VSQRTPD      Z20, Z20
 	VSQRTPD      Z21, Z21
-	MOVQ         128(SP), DX
-	ADDQ         56(SP), DX
-	MOVQ         128(SP), AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 136(SP)
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
-	MOVQ         88(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end55
+	CMPQ         80(SP), $+0
+	JLE          else79
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Z24
+	MOVQ         96(SP), AX
+	VMOVUPD      64(AX), Z25
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z24, Z1, Z22
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z25, Z1, Z23
+	VMOVUPD      (BX), Z24
+	VMOVUPD      64(BX), Z25
+	VPTERNLOGQ   $0xe2, Z24, Z4, Z22
+	VPTERNLOGQ   $0xe2, Z25, Z5, Z23
+	VMOVUPD      Z22, (BX)
+	VMOVUPD      Z23, 64(BX)
+	VMOVUPD      (R8), Z24
+	VMOVUPD      64(R8), Z25
+	VMULPD       (BX), Z24, Z22
+	VMULPD       64(BX), Z25, Z23
+	VMULPD       (BX), Z22, Z16
+	VMULPD       64(BX), Z23, Z17
 
-loop54:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z24
-	MOVQ        112(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z25
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z24, Z1, Z22
-	MOVQ        104(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z1
-	VSUBPD      Z25, Z1, Z23
-	VMOVUPD     (R8), Z24
-	VMOVUPD     64(R8), Z25
-	VPTERNLOGQ  $0xb8, Z22, Z4, Z24
-	VPTERNLOGQ  $0xb8, Z23, Z5, Z25
-	VMOVUPD     Z24, (R8)
-	VMOVUPD     Z25, 64(R8)
-	VMULPD      (DX)(R10*1), Z22, Z24
-	VMULPD      64(DX)(R10*1), Z23, Z25
-	VFMADD231PD Z24, Z22, Z16
-	VFMADD231PD Z25, Z23, Z17
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop54
-
-end55:
+else79:
 	MOVQ $+0, R9
-	CMPQ R9, 80(SP)
-	JGE  end57
+	CMPQ R9, 72(SP)
+	JGE  end82
 
-loop56:
+loop81:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    96(SP), R10
+	ADDQ    80(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    136(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z24
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z25
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z24, Z1, Z22
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z25, Z1, Z23
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R14*1), Z26
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z27
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z26, Z1, Z24
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z27, Z1, Z25
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end59
+	JGE     end84
 
-loop58:
-	VMOVUPD      (R8)(R15*1), Z26
-	VMOVUPD      64(R8)(R15*1), Z27
+loop83:
+	VMOVUPD      (BX)(R15*1), Z26
+	VMOVUPD      64(BX)(R15*1), Z27
 	VMOVUPD      (R11)(R15*1), Z28
 	VFNMADD132PD Z26, Z22, Z28
 	VMOVUPD      64(R11)(R15*1), Z29
@@ -2666,29 +7426,29 @@ loop58:
 	VMOVUPD      Z31, Z25
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop58
+	JLT          loop83
 
-end59:
+end84:
 	VMOVUPD      (R13)(R12*1), Z26
 	VFNMADD132PD Z22, Z24, Z26
 	VMOVUPD      64(R13)(R12*1), Z27
 	VFNMADD132PD Z23, Z25, Z27
-	VMOVUPD      (R8)(R12*1), Z24
-	VMOVUPD      64(R8)(R12*1), Z25
+	VMOVUPD      (BX)(R12*1), Z24
+	VMOVUPD      64(BX)(R12*1), Z25
 	VPTERNLOGQ   $0xb8, Z22, Z4, Z24
 	VPTERNLOGQ   $0xb8, Z23, Z5, Z25
-	VMOVUPD      Z24, (R8)(R12*1)
-	VMOVUPD      Z25, 64(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z24
-	VMOVUPD      64(R8)(R14*1), Z25
+	VMOVUPD      Z24, (BX)(R12*1)
+	VMOVUPD      Z25, 64(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z24
+	VMOVUPD      64(BX)(R14*1), Z25
 	VPTERNLOGQ   $0xb8, Z26, Z4, Z24
 	VPTERNLOGQ   $0xb8, Z27, Z5, Z25
-	VMOVUPD      Z24, (R8)(R14*1)
-	VMOVUPD      Z25, 64(R8)(R14*1)
-	VMULPD       (DX)(R14*1), Z26, Z24
-	VMULPD       64(DX)(R14*1), Z27, Z25
-	VMULPD       (DX)(R12*1), Z22, Z28
-	VMULPD       64(DX)(R12*1), Z23, Z29
+	VMOVUPD      Z24, (BX)(R14*1)
+	VMOVUPD      Z25, 64(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z26, Z24
+	VMULPD       64(R8)(R14*1), Z27, Z25
+	VMULPD       (R8)(R12*1), Z22, Z28
+	VMULPD       64(R8)(R12*1), Z23, Z29
 	VFMADD132PD  Z22, Z16, Z28
 	VFMADD132PD  Z23, Z17, Z29
 	VMOVUPD      Z24, Z16
@@ -2696,111 +7456,111 @@ end59:
 	VMOVUPD      Z25, Z17
 	VFMADD132PD  Z27, Z29, Z17
 	ADDQ         $+1, R9
-	CMPQ         R9, 80(SP)
-	JLT          loop56
+	CMPQ         R9, 72(SP)
+	JLT          loop81
 
-end57:
-	MOVQ              128(SP), AX
-	VMULPD            (AX)(DI*1), Z16, Z16
-	MOVQ              128(SP), AX
-	VMULPD            64(AX)(DI*1), Z17, Z17
-	VMULPD.BCST       constants<>+128(SB), Z18, Z18
-	VMULPD.BCST       constants<>+128(SB), Z19, Z19
-	VFNMADD132PD.BCST constants<>+160(SB), Z18, Z16
-	VFNMADD132PD.BCST constants<>+160(SB), Z19, Z17
-	VSUBPD            Z7, Z16, Z18
-	VSUBPD            Z12, Z17, Z19
-	VANDPD.BCST       constants<>+192(SB), Z18, Z18
-	VANDPD.BCST       constants<>+192(SB), Z19, Z19
-	VXORPD.BCST       constants<>+224(SB), Z18, Z18
-	VXORPD.BCST       constants<>+224(SB), Z19, Z19
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z18, K1
-	VPMOVM2Q          K1, Z22
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z19, K1
-	VPMOVM2Q          K1, Z23
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z18, Z1, Z18
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z19, Z1, Z19
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z18, Z1, Z18
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z19, Z1, Z19
-	VBROADCASTSD      constants<>+320(SB), Z24
-	VFMADD213PD.BCST  constants<>+352(SB), Z18, Z24
-	VBROADCASTSD      constants<>+320(SB), Z25
-	VFMADD213PD.BCST  constants<>+352(SB), Z19, Z25
-	VMOVUPD           Z24, Z26
-	VMOVUPD           Z25, Z27
-	VPSLLQ            $0x34, Z26, Z26
-	VPSLLQ            $0x34, Z27, Z27
-	VANDNPD           Z26, Z22, Z22
-	VANDNPD           Z27, Z23, Z23
-	VSUBPD.BCST       constants<>+352(SB), Z24, Z24
-	VSUBPD.BCST       constants<>+352(SB), Z25, Z25
-	VFMADD231PD.BCST  constants<>+384(SB), Z24, Z18
-	VFMADD231PD.BCST  constants<>+384(SB), Z25, Z19
-	VFMADD132PD.BCST  constants<>+416(SB), Z18, Z24
-	VFMADD132PD.BCST  constants<>+416(SB), Z19, Z25
-	VMULPD            Z24, Z24, Z18
-	VMULPD            Z25, Z25, Z19
-	VBROADCASTSD      constants<>+448(SB), Z26
-	VFMADD213PD.BCST  constants<>+480(SB), Z18, Z26
-	VBROADCASTSD      constants<>+448(SB), Z27
-	VFMADD213PD.BCST  constants<>+480(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+512(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+512(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+544(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+544(SB), Z19, Z27
-	VFMADD213PD.BCST  constants<>+576(SB), Z18, Z26
-	VFMADD213PD.BCST  constants<>+576(SB), Z19, Z27
-	VBROADCASTSD      constants<>+608(SB), Z28
-	VFMADD213PD.BCST  constants<>+640(SB), Z18, Z28
-	VBROADCASTSD      constants<>+608(SB), Z29
-	VFMADD213PD.BCST  constants<>+640(SB), Z19, Z29
-	VFMADD213PD.BCST  constants<>+672(SB), Z18, Z28
-	VFMADD213PD.BCST  constants<>+672(SB), Z19, Z29
-	VFMADD213PD.BCST  constants<>+704(SB), Z18, Z28
-	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z29
-	VFMADD213PD.BCST  constants<>+736(SB), Z18, Z28
-	VFMADD213PD.BCST  constants<>+736(SB), Z19, Z29
-	VFMADD132PD       Z24, Z26, Z28
-	VFMADD132PD       Z25, Z27, Z29
-	VADDPD            Z24, Z24, Z24
-	VADDPD            Z25, Z25, Z25
-	VFMADD132PD       Z18, Z24, Z28
-	VFMADD132PD       Z19, Z25, Z29
-	VADDPD.BCST       constants<>+768(SB), Z28, Z28
-	VADDPD.BCST       constants<>+768(SB), Z29, Z29
-	VMULPD            Z22, Z28, Z28
-	VMULPD            Z23, Z29, Z29
-	VCMPPD            $0x1e, Z7, Z16, K1
-	VPMOVM2Q          K1, Z18
-	VCMPPD            $0x1e, Z12, Z17, K1
-	VPMOVM2Q          K1, Z19
-	VMAXPD            Z7, Z16, Z16
-	VMAXPD            Z12, Z17, Z17
-	VMOVUPD           Z18, Z22
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z28, Z22
-	VMOVUPD           Z19, Z23
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z29, Z23
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z28, Z1, Z18
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z29, Z1, Z19
-	VMULPD            Z20, Z6, Z20
-	VMULPD            Z21, Z6, Z21
-	VMULPD            Z20, Z18, Z18
-	VMULPD            Z21, Z19, Z19
-	MOVQ              120(SP), DX
-	IMULQ             DI, DX
-	VMOVUPD           (BX)(DX*1), Z20
-	VMOVUPD           64(BX)(DX*1), Z21
-	MOVQ              $+1, R9
-	CMPQ              R9, 24(SP)
-	JGE               end61
+end82:
+	MOVQ             112(SP), AX
+	VMULPD           (AX)(DI*1), Z16, Z16
+	MOVQ             112(SP), AX
+	VMULPD           64(AX)(DI*1), Z17, Z17
+	VMULPD.BCST      constants<>+192(SB), Z18, Z18
+	VMULPD.BCST      constants<>+192(SB), Z19, Z19
+	VFMADD132PD.BCST constants<>+224(SB), Z18, Z16
+	VFMADD132PD.BCST constants<>+224(SB), Z19, Z17
+	VSUBPD           Z7, Z16, Z18
+	VSUBPD           Z12, Z17, Z19
+	VANDPD.BCST      constants<>+256(SB), Z18, Z18
+	VANDPD.BCST      constants<>+256(SB), Z19, Z19
+	VXORPD.BCST      constants<>+288(SB), Z18, Z18
+	VXORPD.BCST      constants<>+288(SB), Z19, Z19
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z18, K1
+	VPMOVM2Q         K1, Z22
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z19, K1
+	VPMOVM2Q         K1, Z23
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z18, Z1, Z18
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z19, Z1, Z19
+	VBROADCASTSD     constants<>+384(SB), Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z18, Z24
+	VBROADCASTSD     constants<>+384(SB), Z25
+	VFMADD213PD.BCST constants<>+416(SB), Z19, Z25
+	VMOVUPD          Z24, Z26
+	VMOVUPD          Z25, Z27
+	VPSLLQ           $0x34, Z26, Z26
+	VPSLLQ           $0x34, Z27, Z27
+	VANDNPD          Z26, Z22, Z22
+	VANDNPD          Z27, Z23, Z23
+	VSUBPD.BCST      constants<>+416(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+416(SB), Z25, Z25
+	VFMADD231PD.BCST constants<>+448(SB), Z24, Z18
+	VFMADD231PD.BCST constants<>+448(SB), Z25, Z19
+	VFMADD132PD.BCST constants<>+480(SB), Z18, Z24
+	VFMADD132PD.BCST constants<>+480(SB), Z19, Z25
+	VMULPD           Z24, Z24, Z18
+	VMULPD           Z25, Z25, Z19
+	VBROADCASTSD     constants<>+512(SB), Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z26
+	VBROADCASTSD     constants<>+512(SB), Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+576(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+608(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z19, Z27
+	VFMADD213PD.BCST constants<>+640(SB), Z18, Z26
+	VFMADD213PD.BCST constants<>+640(SB), Z19, Z27
+	VBROADCASTSD     constants<>+672(SB), Z28
+	VFMADD213PD.BCST constants<>+704(SB), Z18, Z28
+	VBROADCASTSD     constants<>+672(SB), Z29
+	VFMADD213PD.BCST constants<>+704(SB), Z19, Z29
+	VFMADD213PD.BCST constants<>+736(SB), Z18, Z28
+	VFMADD213PD.BCST constants<>+736(SB), Z19, Z29
+	VFMADD213PD.BCST constants<>+768(SB), Z18, Z28
+	VFMADD213PD.BCST constants<>+768(SB), Z19, Z29
+	VFMADD213PD.BCST constants<>+800(SB), Z18, Z28
+	VFMADD213PD.BCST constants<>+800(SB), Z19, Z29
+	VFMADD132PD      Z24, Z26, Z28
+	VFMADD132PD      Z25, Z27, Z29
+	VADDPD           Z24, Z24, Z24
+	VADDPD           Z25, Z25, Z25
+	VFMADD132PD      Z18, Z24, Z28
+	VFMADD132PD      Z19, Z25, Z29
+	VADDPD.BCST      constants<>+64(SB), Z28, Z28
+	VADDPD.BCST      constants<>+64(SB), Z29, Z29
+	VMULPD           Z22, Z28, Z28
+	VMULPD           Z23, Z29, Z29
+	VCMPPD           $0x1e, Z7, Z16, K1
+	VPMOVM2Q         K1, Z18
+	VCMPPD           $0x1e, Z12, Z17, K1
+	VPMOVM2Q         K1, Z19
+	VMAXPD           Z7, Z16, Z16
+	VMAXPD           Z12, Z17, Z17
+	VMOVUPD          Z18, Z22
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z28, Z22
+	VMOVUPD          Z19, Z23
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z29, Z23
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z28, Z1, Z18
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z29, Z1, Z19
+	VMULPD           Z20, Z6, Z20
+	VMULPD           Z21, Z6, Z21
+	VMULPD           Z20, Z18, Z18
+	VMULPD           Z21, Z19, Z19
+	MOVQ             104(SP), R8
+	IMULQ            DI, R8
+	VMOVUPD          (DX)(R8*1), Z20
+	VMOVUPD          64(DX)(R8*1), Z21
+	MOVQ             $+1, R9
+	CMPQ             R9, 24(SP)
+	JGE              end86
 
-loop60:
+loop85:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z24
@@ -2810,50 +7570,50 @@ loop60:
 	VPMOVM2Q     K1, Z24
 	MOVQ         R9, R10
 	IMULQ        24(SP), R10
-	ADDQ         120(SP), R10
+	ADDQ         104(SP), R10
 	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Z26
-	VMOVUPD      64(BX)(R10*1), Z27
+	VMOVUPD      (DX)(R10*1), Z26
+	VMOVUPD      64(DX)(R10*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z21
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop60
+	JLT          loop85
 
-end61:
+end86:
 	VMULPD      Z22, Z13, Z24
 	VMULPD      Z23, Z14, Z25
 	VMOVUPD     Z18, Z13
 	VFMADD132PD Z20, Z24, Z13
 	VMOVUPD     Z19, Z14
 	VFMADD132PD Z21, Z25, Z14
-	VMOVUPD     (BX)(DX*1), Z20
-	VMOVUPD     64(BX)(DX*1), Z21
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JGE         end63
+	VMOVUPD     (DX)(R8*1), Z20
+	VMOVUPD     64(DX)(R8*1), Z21
+	MOVQ        $+1, R8
+	CMPQ        R8, 24(SP)
+	JGE         end88
 
-loop62:
+loop87:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z24
 	VCMPPD       $0x00, Z24, Z8, K1
 	VPMOVM2Q     K1, Z25
 	VCMPPD       $0x00, Z24, Z9, K1
 	VPMOVM2Q     K1, Z24
-	MOVQ         DX, R9
+	MOVQ         R8, R9
 	IMULQ        24(SP), R9
-	ADDQ         120(SP), R9
+	ADDQ         104(SP), R9
 	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z26
-	VMOVUPD      64(BX)(R9*1), Z27
+	VMOVUPD      (DX)(R9*1), Z26
+	VMOVUPD      64(DX)(R9*1), Z27
 	VPTERNLOGQ   $0xb8, Z26, Z25, Z20
 	VPTERNLOGQ   $0xb8, Z27, Z24, Z21
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop62
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop87
 
-end63:
+end88:
 	VMULPD      Z22, Z15, Z22
 	VMULPD      Z23, Z3, Z23
 	VMOVUPD     Z18, Z15
@@ -2862,12 +7622,12 @@ end63:
 	VFMADD132PD Z21, Z23, Z3
 	VMOVUPD     Z16, Z7
 	VMOVUPD     Z17, Z12
-	ADDQ        $+1, 120(SP)
-	MOVQ        120(SP), AX
+	ADDQ        $+1, 104(SP)
+	MOVQ        104(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop50
+	JLT         loop75
 
-end51:
+end76:
 	VDIVPD     Z13, Z15, Z15
 	VDIVPD     Z14, Z3, Z3
 	MOVQ       16(SP), AX
@@ -2885,16 +7645,16 @@ end51:
 	MOVQ       16(SP), AX
 	VMOVUPD    Z5, 64(AX)
 
-none41:
+none66:
 	ADDQ $0x00000080, SI
-	JMP  lanes33
+	JMP  lanes58
 
-done34:
+done59:
 	// 1 × 8 lanes at a time
-lanes64:
+lanes89:
 	LEAQ     64(SI), AX
 	CMPQ     AX, DI
-	JGT      done65
+	JGT      done90
 	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -2905,9 +7665,9 @@ lanes64:
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+16(FP), BX
-	ADDQ     SI, BX
-	VMOVUPD  (BX), Z2
+	MOVQ     uArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVUPD  (DX), Z2
 	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
@@ -2919,74 +7679,74 @@ lanes64:
 	VMOVUPD  (AX), Z4
 	VCMPPD   $0x1d, Z4, Z2, K1
 	VPMOVM2Q K1, Z4
-	MOVQ     regionsArg+104(FP), BX
-	MOVQ     lambdaArg+80(FP), AX
+	MOVQ     regionsArg+96(FP), DX
+	MOVQ     lambdaArg+72(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     thereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z5
-	MOVQ     hereArg+24(FP), DX
-	ADDQ     SI, DX
-	VMOVUPD  (DX), Z6
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end67
+	MOVQ     thereArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z5
+	MOVQ     hereArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVUPD  (R8), Z6
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end92
 
-loop66:
+loop91:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Z7
-	MOVQ    DX, R8
-	IMULQ   DI, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
 	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Z8
-	MOVQ    $+1, R9
-	CMPQ    R9, BX
-	JGE     end69
+	VMOVUPD (AX)(R9*1), Z8
+	MOVQ    $+1, R10
+	CMPQ    R10, DX
+	JGE     end94
 
-loop68:
+loop93:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Z9
 	VCMPPD       $0x00, Z9, Z5, K1
 	VPMOVM2Q     K1, Z9
+	MOVQ         R10, R11
+	IMULQ        DX, R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R11*1), Z10
+	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop93
+
+end94:
+	VMULPD  Z8, Z7, Z7
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R9*1), Z8
+	MOVQ    $+1, R9
+	CMPQ    R9, DX
+	JGE     end96
+
+loop95:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
+	VBROADCASTSD X1, Z9
+	VCMPPD       $0x00, Z9, Z6, K1
+	VPMOVM2Q     K1, Z9
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	LEAQ         (R10)(DX*1), R10
+	IMULQ        DX, R10
+	LEAQ         (R10)(R8*1), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Z10
 	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop68
+	CMPQ         R9, DX
+	JLT          loop95
 
-end69:
-	VMULPD  Z8, Z7, Z7
-	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Z8
-	MOVQ    $+1, R8
-	CMPQ    R8, BX
-	JGE     end71
-
-loop70:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Z9
-	VCMPPD       $0x00, Z9, Z6, K1
-	VPMOVM2Q     K1, Z9
-	MOVQ         R8, R9
-	IMULQ        BX, R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	MOVQ         24(SP), AX
-	VMOVUPD      (AX)(R9*1), Z10
-	VPTERNLOGQ   $0xb8, Z10, Z9, Z8
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop70
-
-end71:
+end96:
 	VMULPD      Z8, Z2, Z8
 	VSUBPD      Z8, Z7, Z7
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z7, K1
@@ -2997,157 +7757,137 @@ end71:
 	VORPD       Z7, Z4, Z7
 	VMOVUPD     Z8, Z3
 	VMOVUPD     Z7, Z4
-	ADDQ        $+1, DX
-	CMPQ        DX, BX
-	JLT         loop66
+	ADDQ        $+1, R8
+	CMPQ        R8, DX
+	JLT         loop91
 
-end67:
+end92:
 	VANDPD       Z4, Z3, Z3
-	MOVQ         BX, DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         DX, R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         40(SP), DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Z2
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         40(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         40(SP), R9
-	ADDQ         56(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 64(SP)
 	MOVQ         40(SP), AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         R8, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Z2
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 72(SP)
+	IMUL3Q       $0x00000002, 72(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 80(SP)
-	IMUL3Q       $0x00000002, 80(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 88(SP)
-	IMUL3Q       $0x00000002, 80(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 96(SP)
-	VBROADCASTSD betaArg+96(FP), Z4
+	VBROADCASTSD betaArg+88(FP), Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VSUBPD       Z4, Z1, Z7
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 112(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 96(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VPMOVQ2M     Z3, K1
 	KORTESTB     K1, K1
-	JEQ          none72
+	JEQ          none97
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(DI*1), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+32(SB), Z10
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end74
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end99
 
-loop73:
-	VMULPD      (DX)(R11*1), Z8, Z11
+loop98:
+	VMULPD      (R8)(R10*1), Z8, Z11
 	VMULPD      Z11, Z10, Z11
 	VPSRLQ      $0x34, Z11, Z12
 	VPADDQ      Z12, Z9, Z9
-	VANDPD.BCST constants<>+64(SB), Z11, Z11
+	VANDPD.BCST constants<>+96(SB), Z11, Z11
 	VORPD.BCST  constants<>+32(SB), Z11, Z11
 	VMOVUPD     Z11, Z10
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop73
+	ADDQ        DI, R10
+	CMPQ        R10, R9
+	JLT         loop98
 
-end74:
-	VORPD.BCST   constants<>+96(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+96(SB), Z9, Z9
+end99:
+	VORPD.BCST   constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+128(SB), Z9, Z9
 	VSUBPD       Z2, Z9, Z9
 	VSQRTPD      Z10, Z10
 	VBROADCASTSD constants<>+0(SB), Z8
-	MOVQ         88(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end76
+	CMPQ         80(SP), $+0
+	JLE          else100
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Z12
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z12, Z1, Z11
+	VMOVUPD      (BX), Z12
+	VPTERNLOGQ   $0xe2, Z12, Z3, Z11
+	VMOVUPD      Z11, (BX)
+	VMOVUPD      (R8), Z12
+	VMULPD       (BX), Z12, Z11
+	VMULPD       (BX), Z11, Z8
 
-loop75:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z12
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z12, Z1, Z11
-	VMOVUPD     (R8), Z12
-	VPTERNLOGQ  $0xb8, Z11, Z3, Z12
-	VMOVUPD     Z12, (R8)
-	VMULPD      (R9)(R10*1), Z11, Z12
-	VFMADD231PD Z12, Z11, Z8
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop75
+else100:
+	MOVQ $+0, R9
+	CMPQ R9, 72(SP)
+	JGE  end103
 
-end76:
-	MOVQ $+0, DX
-	CMPQ DX, 80(SP)
-	JGE  end78
-
-loop77:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    96(SP), R10
+loop102:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    80(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    72(SP), R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z12
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z12, Z1, Z11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R14*1), Z13
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z13, Z1, Z12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end80
+	JGE     end105
 
-loop79:
-	VMOVUPD      (R8)(R15*1), Z13
+loop104:
+	VMOVUPD      (BX)(R15*1), Z13
 	VMOVUPD      (R11)(R15*1), Z14
 	VFNMADD132PD Z13, Z11, Z14
 	VMOVUPD      (R13)(R15*1), Z15
@@ -3156,47 +7896,50 @@ loop79:
 	VMOVUPD      Z15, Z12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop79
+	JLT          loop104
 
-end80:
+end105:
 	VMOVUPD      (R13)(R12*1), Z13
 	VFNMADD132PD Z11, Z12, Z13
-	VMOVUPD      (R8)(R12*1), Z12
+	VMOVUPD      (BX)(R12*1), Z12
 	VPTERNLOGQ   $0xb8, Z11, Z3, Z12
-	VMOVUPD      Z12, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z12
+	VMOVUPD      Z12, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z12
 	VPTERNLOGQ   $0xb8, Z13, Z3, Z12
-	VMOVUPD      Z12, (R8)(R14*1)
-	VMULPD       (R9)(R14*1), Z13, Z12
-	VMULPD       (R9)(R12*1), Z11, Z14
+	VMOVUPD      Z12, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z13, Z12
+	VMULPD       (R8)(R12*1), Z11, Z14
 	VFMADD132PD  Z11, Z8, Z14
 	VMOVUPD      Z12, Z8
 	VFMADD132PD  Z13, Z14, Z8
-	ADDQ         $+1, DX
-	CMPQ         DX, 80(SP)
-	JLT          loop77
+	ADDQ         $+1, R9
+	CMPQ         R9, 72(SP)
+	JLT          loop102
 
-end78:
-	MOVQ              40(SP), AX
-	VMULPD            (AX)(DI*1), Z8, Z8
-	VMULPD.BCST       constants<>+128(SB), Z9, Z9
-	VFNMADD132PD.BCST constants<>+160(SB), Z9, Z8
-	VMULPD            Z10, Z4, Z9
-	VMULPD            Z10, Z4, Z4
-	MOVQ              $+0, 120(SP)
-	CMPQ              120(SP), BX
-	JGE               end82
+end103:
+	MOVQ             40(SP), AX
+	VMULPD           (AX)(DI*1), Z8, Z8
+	VMULPD.BCST      constants<>+192(SB), Z9, Z9
+	VFMADD132PD.BCST constants<>+224(SB), Z9, Z8
+	VMULPD           Z10, Z4, Z9
+	VMULPD           Z10, Z4, Z4
+	MOVQ             $+0, 104(SP)
+	CMPQ             104(SP), DX
+	JGE              end107
 
-loop81:
-	MOVQ         120(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
+loop106:
+	MOVQ         104(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         128(SP), DX
-	ADDQ         48(SP), DX
-	MOVQ         128(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 112(SP)
+	MOVQ         112(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 120(SP)
+	MOVQ         112(SP), AX
 	VMOVUPD      (AX)(DI*1), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+32(SB), Z12
@@ -3204,88 +7947,76 @@ loop81:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end84
+	JGE          end109
 
-loop83:
-	VMULPD      (DX)(R10*1), Z10, Z13
+loop108:
+	VMULPD      (R8)(R10*1), Z10, Z13
 	VMULPD      Z13, Z12, Z13
 	VPSRLQ      $0x34, Z13, Z14
 	VPADDQ      Z14, Z11, Z11
-	VANDPD.BCST constants<>+64(SB), Z13, Z13
+	VANDPD.BCST constants<>+96(SB), Z13, Z13
 	VORPD.BCST  constants<>+32(SB), Z13, Z13
 	VMOVUPD     Z13, Z12
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop83
+	JLT         loop108
 
-end84:
-	VORPD.BCST   constants<>+96(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+96(SB), Z11, Z11
+end109:
+	VORPD.BCST   constants<>+128(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+128(SB), Z11, Z11
 	VSUBPD       Z2, Z11, Z11
 	VSQRTPD      Z12, Z12
-	MOVQ         128(SP), DX
-	ADDQ         56(SP), DX
-	MOVQ         128(SP), AX
-	ADDQ         64(SP), AX
-	MOVQ         AX, 136(SP)
 	VBROADCASTSD constants<>+0(SB), Z10
-	MOVQ         88(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end86
+	CMPQ         80(SP), $+0
+	JLE          else110
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX), Z14
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z14, Z1, Z13
+	VMOVUPD      (BX), Z14
+	VPTERNLOGQ   $0xe2, Z14, Z3, Z13
+	VMOVUPD      Z13, (BX)
+	VMOVUPD      (R8), Z14
+	VMULPD       (BX), Z14, Z13
+	VMULPD       (BX), Z13, Z10
 
-loop85:
-	MOVQ        112(SP), AX
-	VMOVUPD     (AX)(R10*1), Z14
-	MOVQ        104(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z14, Z1, Z13
-	VMOVUPD     (R8), Z14
-	VPTERNLOGQ  $0xb8, Z13, Z3, Z14
-	VMOVUPD     Z14, (R8)
-	VMULPD      (DX)(R10*1), Z13, Z14
-	VFMADD231PD Z14, Z13, Z10
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop85
-
-end86:
+else110:
 	MOVQ $+0, R9
-	CMPQ R9, 80(SP)
-	JGE  end88
+	CMPQ R9, 72(SP)
+	JGE  end113
 
-loop87:
+loop112:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    96(SP), R10
+	ADDQ    80(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    136(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R12*1), Z14
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z14, Z1, Z13
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    112(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD (AX)(R14*1), Z15
-	MOVQ    104(SP), AX
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z15, Z1, Z14
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end90
+	JGE     end115
 
-loop89:
-	VMOVUPD      (R8)(R15*1), Z15
+loop114:
+	VMOVUPD      (BX)(R15*1), Z15
 	VMOVUPD      (R11)(R15*1), Z16
 	VFNMADD132PD Z15, Z13, Z16
 	VMOVUPD      (R13)(R15*1), Z17
@@ -3294,135 +8025,135 @@ loop89:
 	VMOVUPD      Z17, Z14
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop89
+	JLT          loop114
 
-end90:
+end115:
 	VMOVUPD      (R13)(R12*1), Z15
 	VFNMADD132PD Z13, Z14, Z15
-	VMOVUPD      (R8)(R12*1), Z14
+	VMOVUPD      (BX)(R12*1), Z14
 	VPTERNLOGQ   $0xb8, Z13, Z3, Z14
-	VMOVUPD      Z14, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Z14
+	VMOVUPD      Z14, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Z14
 	VPTERNLOGQ   $0xb8, Z15, Z3, Z14
-	VMOVUPD      Z14, (R8)(R14*1)
-	VMULPD       (DX)(R14*1), Z15, Z14
-	VMULPD       (DX)(R12*1), Z13, Z16
+	VMOVUPD      Z14, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z15, Z14
+	VMULPD       (R8)(R12*1), Z13, Z16
 	VFMADD132PD  Z13, Z10, Z16
 	VMOVUPD      Z14, Z10
 	VFMADD132PD  Z15, Z16, Z10
 	ADDQ         $+1, R9
-	CMPQ         R9, 80(SP)
-	JLT          loop87
+	CMPQ         R9, 72(SP)
+	JLT          loop112
 
-end88:
-	MOVQ              128(SP), AX
-	VMULPD            (AX)(DI*1), Z10, Z10
-	VMULPD.BCST       constants<>+128(SB), Z11, Z11
-	VFNMADD132PD.BCST constants<>+160(SB), Z11, Z10
-	VSUBPD            Z8, Z10, Z11
-	VANDPD.BCST       constants<>+192(SB), Z11, Z11
-	VXORPD.BCST       constants<>+224(SB), Z11, Z11
-	VCMPPD.BCST       $0x11, constants<>+256(SB), Z11, K1
-	VPMOVM2Q          K1, Z13
-	VBROADCASTSD      constants<>+288(SB), Z1
-	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+256(SB), Z1
-	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+320(SB), Z14
-	VFMADD213PD.BCST  constants<>+352(SB), Z11, Z14
-	VMOVUPD           Z14, Z15
-	VPSLLQ            $0x34, Z15, Z15
-	VANDNPD           Z15, Z13, Z13
-	VSUBPD.BCST       constants<>+352(SB), Z14, Z14
-	VFMADD231PD.BCST  constants<>+384(SB), Z14, Z11
-	VFMADD132PD.BCST  constants<>+416(SB), Z11, Z14
-	VMULPD            Z14, Z14, Z11
-	VBROADCASTSD      constants<>+448(SB), Z15
-	VFMADD213PD.BCST  constants<>+480(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+512(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+544(SB), Z11, Z15
-	VFMADD213PD.BCST  constants<>+576(SB), Z11, Z15
-	VBROADCASTSD      constants<>+608(SB), Z16
-	VFMADD213PD.BCST  constants<>+640(SB), Z11, Z16
-	VFMADD213PD.BCST  constants<>+672(SB), Z11, Z16
-	VFMADD213PD.BCST  constants<>+704(SB), Z11, Z16
-	VFMADD213PD.BCST  constants<>+736(SB), Z11, Z16
-	VFMADD132PD       Z14, Z15, Z16
-	VADDPD            Z14, Z14, Z14
-	VFMADD132PD       Z11, Z14, Z16
-	VADDPD.BCST       constants<>+768(SB), Z16, Z16
-	VMULPD            Z13, Z16, Z16
-	VCMPPD            $0x1e, Z8, Z10, K1
-	VPMOVM2Q          K1, Z11
-	VMAXPD            Z8, Z10, Z10
-	VMOVUPD           Z11, Z13
-	VPTERNLOGQ.BCST   $0xca, constants<>+32(SB), Z16, Z13
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VPTERNLOGQ        $0xca, Z16, Z1, Z11
-	VMULPD            Z12, Z7, Z12
-	VMULPD            Z12, Z11, Z11
-	MOVQ              120(SP), DX
-	IMULQ             DI, DX
-	MOVQ              24(SP), AX
-	VMOVUPD           (AX)(DX*1), Z12
-	MOVQ              $+1, R9
-	CMPQ              R9, BX
-	JGE               end92
+end113:
+	MOVQ             112(SP), AX
+	VMULPD           (AX)(DI*1), Z10, Z10
+	VMULPD.BCST      constants<>+192(SB), Z11, Z11
+	VFMADD132PD.BCST constants<>+224(SB), Z11, Z10
+	VSUBPD           Z8, Z10, Z11
+	VANDPD.BCST      constants<>+256(SB), Z11, Z11
+	VXORPD.BCST      constants<>+288(SB), Z11, Z11
+	VCMPPD.BCST      $0x11, constants<>+320(SB), Z11, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+352(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+320(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+384(SB), Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z11, Z14
+	VMOVUPD          Z14, Z15
+	VPSLLQ           $0x34, Z15, Z15
+	VANDNPD          Z15, Z13, Z13
+	VSUBPD.BCST      constants<>+416(SB), Z14, Z14
+	VFMADD231PD.BCST constants<>+448(SB), Z14, Z11
+	VFMADD132PD.BCST constants<>+480(SB), Z11, Z14
+	VMULPD           Z14, Z14, Z11
+	VBROADCASTSD     constants<>+512(SB), Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z15
+	VFMADD213PD.BCST constants<>+640(SB), Z11, Z15
+	VBROADCASTSD     constants<>+672(SB), Z16
+	VFMADD213PD.BCST constants<>+704(SB), Z11, Z16
+	VFMADD213PD.BCST constants<>+736(SB), Z11, Z16
+	VFMADD213PD.BCST constants<>+768(SB), Z11, Z16
+	VFMADD213PD.BCST constants<>+800(SB), Z11, Z16
+	VFMADD132PD      Z14, Z15, Z16
+	VADDPD           Z14, Z14, Z14
+	VFMADD132PD      Z11, Z14, Z16
+	VADDPD.BCST      constants<>+64(SB), Z16, Z16
+	VMULPD           Z13, Z16, Z16
+	VCMPPD           $0x1e, Z8, Z10, K1
+	VPMOVM2Q         K1, Z11
+	VMAXPD           Z8, Z10, Z10
+	VMOVUPD          Z11, Z13
+	VPTERNLOGQ.BCST  $0xca, constants<>+32(SB), Z16, Z13
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VPTERNLOGQ       $0xca, Z16, Z1, Z11
+	VMULPD           Z12, Z7, Z12
+	VMULPD           Z12, Z11, Z11
+	MOVQ             104(SP), R8
+	IMULQ            DI, R8
+	MOVQ             24(SP), AX
+	VMOVUPD          (AX)(R8*1), Z12
+	MOVQ             $+1, R9
+	CMPQ             R9, DX
+	JGE              end117
 
-loop91:
+loop116:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z6, K1
 	VPMOVM2Q     K1, Z14
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	ADDQ         120(SP), R10
+	IMULQ        DX, R10
+	ADDQ         104(SP), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z12
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop91
+	CMPQ         R9, DX
+	JLT          loop116
 
-end92:
+end117:
 	VMULPD      Z13, Z9, Z14
 	VMOVUPD     Z11, Z9
 	VFMADD132PD Z12, Z14, Z9
 	MOVQ        24(SP), AX
-	VMOVUPD     (AX)(DX*1), Z12
-	MOVQ        $+1, DX
-	CMPQ        DX, BX
-	JGE         end94
+	VMOVUPD     (AX)(R8*1), Z12
+	MOVQ        $+1, R8
+	CMPQ        R8, DX
+	JGE         end119
 
-loop93:
+loop118:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z14, Z5, K1
 	VPMOVM2Q     K1, Z14
-	MOVQ         DX, R9
-	IMULQ        BX, R9
-	ADDQ         120(SP), R9
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         104(SP), R9
 	IMULQ        DI, R9
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R9*1), Z15
 	VPTERNLOGQ   $0xb8, Z15, Z14, Z12
-	ADDQ         $+1, DX
-	CMPQ         DX, BX
-	JLT          loop93
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          loop118
 
-end94:
+end119:
 	VMULPD      Z13, Z4, Z13
 	VMOVUPD     Z11, Z4
 	VFMADD132PD Z12, Z13, Z4
 	VMOVUPD     Z10, Z8
-	ADDQ        $+1, 120(SP)
-	CMPQ        120(SP), BX
-	JLT         loop81
+	ADDQ        $+1, 104(SP)
+	CMPQ        104(SP), DX
+	JLT         loop106
 
-end82:
+end107:
 	VDIVPD     Z9, Z4, Z4
 	MOVQ       16(SP), AX
 	VMULPD     (AX), Z4, Z2
@@ -3432,16 +8163,16 @@ end82:
 	MOVQ       16(SP), AX
 	VMOVUPD    Z3, (AX)
 
-none72:
+none97:
 	ADDQ $0x00000040, SI
-	JMP  lanes64
+	JMP  lanes89
 
-done65:
+done90:
 	// 1 × 4 lanes at a time
-lanes95:
+lanes120:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done96
+	JGT     done121
 	MOVQ    xLen+48(FP), AX
 	MOVQ    AX, (SP)
 	IMUL3Q  $0x00000002, (SP), BX
@@ -3452,9 +8183,9 @@ lanes95:
 	SARQ    $0x01, DX
 	LEAQ    (BX)(DX*1), AX
 	MOVQ    AX, 8(SP)
-	MOVQ    uArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
+	MOVQ    uArg+16(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
 	MOVQ    oddsArg+8(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 16(SP)
@@ -3464,72 +8195,72 @@ lanes95:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    regionsArg+104(FP), BX
-	MOVQ    lambdaArg+80(FP), AX
+	MOVQ    regionsArg+96(FP), DX
+	MOVQ    lambdaArg+72(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    thereArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y5
-	MOVQ    hereArg+24(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y6
-	MOVQ    $+0, DX
-	CMPQ    DX, BX
-	JGE     end98
+	MOVQ    thereArg+32(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y5
+	MOVQ    hereArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y6
+	MOVQ    $+0, R8
+	CMPQ    R8, DX
+	JGE     end123
 
-loop97:
+loop122:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
-	MOVQ    DX, R8
-	IMULQ   DI, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
 	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R9
-	CMPQ    R9, BX
-	JGE     end100
+	VMOVUPD (AX)(R9*1), Y8
+	MOVQ    $+1, R10
+	CMPQ    R10, DX
+	JGE     end125
 
-loop99:
+loop124:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y5, Y9
+	MOVQ         R10, R11
+	IMULQ        DX, R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R11*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop124
+
+end125:
+	VMULPD  Y8, Y7, Y7
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R9*1), Y8
+	MOVQ    $+1, R9
+	CMPQ    R9, DX
+	JGE     end127
+
+loop126:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y9
-	VCMPPD       $0x00, Y9, Y5, Y9
+	VCMPPD       $0x00, Y9, Y6, Y9
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	LEAQ         (R10)(DX*1), R10
+	IMULQ        DX, R10
+	LEAQ         (R10)(R8*1), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop99
+	CMPQ         R9, DX
+	JLT          loop126
 
-end100:
-	VMULPD  Y8, Y7, Y7
-	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R8
-	CMPQ    R8, BX
-	JGE     end102
-
-loop101:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y9
-	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         R8, R9
-	IMULQ        BX, R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	MOVQ         24(SP), AX
-	VMOVUPD      (AX)(R9*1), Y10
-	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop101
-
-end102:
+end127:
 	VMULPD  Y8, Y2, Y8
 	VSUBPD  Y8, Y7, Y7
 	VCMPPD  $0x1e, constants<>+0(SB), Y7, Y8
@@ -3538,158 +8269,138 @@ end102:
 	VORPD   Y7, Y4, Y7
 	VMOVUPD Y8, Y3
 	VMOVUPD Y7, Y4
-	ADDQ    $+1, DX
-	CMPQ    DX, BX
-	JLT     loop97
+	ADDQ    $+1, R8
+	CMPQ    R8, DX
+	JLT     loop122
 
-end98:
+end123:
 	VANDPD       Y4, Y3, Y3
-	MOVQ         BX, DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         DX, R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         40(SP), DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 56(SP)
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         40(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         40(SP), R9
-	ADDQ         88(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         40(SP), AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         R8, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 72(SP)
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 104(SP)
+	IMUL3Q       $0x00000002, 104(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 112(SP)
-	IMUL3Q       $0x00000002, 112(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 120(SP)
-	IMUL3Q       $0x00000002, 112(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 128(SP)
-	VBROADCASTSD betaArg+96(FP), Y2
+	VBROADCASTSD betaArg+88(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      Y0, 120(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 168(SP)
+	MOVQ         AX, 152(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 176(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 160(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VTESTPD      Y3, Y3
-	JEQ          none103
+	JEQ          none128
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(DI*1), Y4
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+32(SB), Y8
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end105
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end130
 
-loop104:
-	VMULPD  (DX)(R11*1), Y4, Y9
+loop129:
+	VMULPD  (R8)(R10*1), Y4, Y9
 	VMULPD  Y9, Y8, Y9
 	VPSRLQ  $0x34, Y9, Y10
 	VPADDQ  Y10, Y7, Y7
-	VANDPD  constants<>+64(SB), Y9, Y9
+	VANDPD  constants<>+96(SB), Y9, Y9
 	VORPD   constants<>+32(SB), Y9, Y9
 	VMOVUPD Y9, Y8
-	ADDQ    DI, R11
-	CMPQ    R11, R10
-	JLT     loop104
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop129
 
-end105:
-	VORPD        constants<>+96(SB), Y7, Y7
-	VSUBPD       constants<>+96(SB), Y7, Y7
-	VSUBPD       56(SP), Y7, Y7
+end130:
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       72(SP), Y7, Y7
 	VSQRTPD      Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         120(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end107
+	CMPQ         112(SP), $+0
+	JLE          else131
+	MOVQ         160(SP), AX
+	VMOVUPD      (AX), Y10
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VMOVUPD      (BX), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y9
+	VMOVUPD      Y9, (BX)
+	VMOVUPD      (R8), Y10
+	VMULPD       (BX), Y10, Y9
+	VMULPD       (BX), Y9, Y4
 
-loop106:
-	MOVQ        176(SP), AX
-	VMOVUPD     (AX)(R10*1), Y10
-	MOVQ        168(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y10, Y1, Y9
-	VMOVUPD     (R8), Y10
-	VBLENDVPD   Y3, Y9, Y10, Y10
-	VMOVUPD     Y10, (R8)
-	VMULPD      (R9)(R10*1), Y9, Y10
-	VFMADD231PD Y10, Y9, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop106
+else131:
+	MOVQ $+0, R9
+	CMPQ R9, 104(SP)
+	JGE  end134
 
-end107:
-	MOVQ $+0, DX
-	CMPQ DX, 112(SP)
-	JGE  end109
-
-loop108:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    128(SP), R10
+loop133:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    112(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    104(SP), R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y10, Y1, Y9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R14*1), Y11
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y11, Y1, Y10
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end111
+	JGE     end136
 
-loop110:
-	VMOVUPD      (R8)(R15*1), Y11
+loop135:
+	VMOVUPD      (BX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y11, Y9, Y12
 	VMOVUPD      (R13)(R15*1), Y13
@@ -3698,47 +8409,50 @@ loop110:
 	VMOVUPD      Y13, Y10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop110
+	JLT          loop135
 
-end111:
+end136:
 	VMOVUPD      (R13)(R12*1), Y11
 	VFNMADD132PD Y9, Y10, Y11
-	VMOVUPD      (R8)(R12*1), Y10
+	VMOVUPD      (BX)(R12*1), Y10
 	VBLENDVPD    Y3, Y9, Y10, Y10
-	VMOVUPD      Y10, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y10
+	VMOVUPD      Y10, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y10
 	VBLENDVPD    Y3, Y11, Y10, Y10
-	VMOVUPD      Y10, (R8)(R14*1)
-	VMULPD       (R9)(R14*1), Y11, Y10
-	VMULPD       (R9)(R12*1), Y9, Y12
+	VMOVUPD      Y10, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y11, Y10
+	VMULPD       (R8)(R12*1), Y9, Y12
 	VFMADD132PD  Y9, Y4, Y12
 	VMOVUPD      Y10, Y4
 	VFMADD132PD  Y11, Y12, Y4
-	ADDQ         $+1, DX
-	CMPQ         DX, 112(SP)
-	JLT          loop108
+	ADDQ         $+1, R9
+	CMPQ         R9, 104(SP)
+	JLT          loop133
 
-end109:
-	MOVQ         40(SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
-	VMULPD       constants<>+128(SB), Y7, Y7
-	VFNMADD132PD constants<>+160(SB), Y7, Y4
-	VMULPD       Y8, Y2, Y7
-	VMULPD       Y8, Y2, Y2
-	MOVQ         $+0, 184(SP)
-	CMPQ         184(SP), BX
-	JGE          end113
+end134:
+	MOVQ        40(SP), AX
+	VMULPD      (AX)(DI*1), Y4, Y4
+	VMULPD      constants<>+192(SB), Y7, Y7
+	VFMADD132PD constants<>+224(SB), Y7, Y4
+	VMULPD      Y8, Y2, Y7
+	VMULPD      Y8, Y2, Y2
+	MOVQ        $+0, 168(SP)
+	CMPQ        168(SP), DX
+	JGE         end138
 
-loop112:
-	MOVQ         184(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
+loop137:
+	MOVQ         168(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 192(SP)
-	MOVQ         192(SP), DX
-	ADDQ         48(SP), DX
-	MOVQ         192(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 176(SP)
+	MOVQ         176(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         176(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 184(SP)
+	MOVQ         176(SP), AX
 	VMOVUPD      (AX)(DI*1), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+32(SB), Y10
@@ -3746,88 +8460,76 @@ loop112:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end115
+	JGE          end140
 
-loop114:
-	VMULPD  (DX)(R10*1), Y8, Y11
+loop139:
+	VMULPD  (R8)(R10*1), Y8, Y11
 	VMULPD  Y11, Y10, Y11
 	VPSRLQ  $0x34, Y11, Y12
 	VPADDQ  Y12, Y9, Y9
-	VANDPD  constants<>+64(SB), Y11, Y11
+	VANDPD  constants<>+96(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y11, Y10
 	ADDQ    DI, R10
 	CMPQ    R10, R9
-	JLT     loop114
+	JLT     loop139
 
-end115:
-	VORPD        constants<>+96(SB), Y9, Y9
-	VSUBPD       constants<>+96(SB), Y9, Y9
-	VSUBPD       56(SP), Y9, Y9
+end140:
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       72(SP), Y9, Y9
 	VSQRTPD      Y10, Y10
-	MOVQ         192(SP), DX
-	ADDQ         88(SP), DX
-	MOVQ         192(SP), AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 200(SP)
 	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         120(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end117
+	CMPQ         112(SP), $+0
+	JLE          else141
+	MOVQ         160(SP), AX
+	VMOVUPD      (AX), Y12
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y12, Y1, Y11
+	VMOVUPD      (BX), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y11
+	VMOVUPD      Y11, (BX)
+	VMOVUPD      (R8), Y12
+	VMULPD       (BX), Y12, Y11
+	VMULPD       (BX), Y11, Y8
 
-loop116:
-	MOVQ        176(SP), AX
-	VMOVUPD     (AX)(R10*1), Y12
-	MOVQ        168(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y12, Y1, Y11
-	VMOVUPD     (R8), Y12
-	VBLENDVPD   Y3, Y11, Y12, Y12
-	VMOVUPD     Y12, (R8)
-	VMULPD      (DX)(R10*1), Y11, Y12
-	VFMADD231PD Y12, Y11, Y8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop116
-
-end117:
+else141:
 	MOVQ $+0, R9
-	CMPQ R9, 112(SP)
-	JGE  end119
+	CMPQ R9, 104(SP)
+	JGE  end144
 
-loop118:
+loop143:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    128(SP), R10
+	ADDQ    112(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    200(SP), R11
+	ADDQ    184(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y12, Y1, Y11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R14*1), Y13
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y13, Y1, Y12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end121
+	JGE     end146
 
-loop120:
-	VMOVUPD      (R8)(R15*1), Y13
+loop145:
+	VMOVUPD      (BX)(R15*1), Y13
 	VMOVUPD      (R11)(R15*1), Y14
 	VFNMADD132PD Y13, Y11, Y14
 	VMOVUPD      (R13)(R15*1), Y15
@@ -3836,130 +8538,130 @@ loop120:
 	VMOVUPD      Y15, Y12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop120
+	JLT          loop145
 
-end121:
+end146:
 	VMOVUPD      (R13)(R12*1), Y13
 	VFNMADD132PD Y11, Y12, Y13
-	VMOVUPD      (R8)(R12*1), Y12
+	VMOVUPD      (BX)(R12*1), Y12
 	VBLENDVPD    Y3, Y11, Y12, Y12
-	VMOVUPD      Y12, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y12
+	VMOVUPD      Y12, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y12
 	VBLENDVPD    Y3, Y13, Y12, Y12
-	VMOVUPD      Y12, (R8)(R14*1)
-	VMULPD       (DX)(R14*1), Y13, Y12
-	VMULPD       (DX)(R12*1), Y11, Y14
+	VMOVUPD      Y12, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y13, Y12
+	VMULPD       (R8)(R12*1), Y11, Y14
 	VFMADD132PD  Y11, Y8, Y14
 	VMOVUPD      Y12, Y8
 	VFMADD132PD  Y13, Y14, Y8
 	ADDQ         $+1, R9
-	CMPQ         R9, 112(SP)
-	JLT          loop118
+	CMPQ         R9, 104(SP)
+	JLT          loop143
 
-end119:
-	MOVQ         192(SP), AX
+end144:
+	MOVQ         176(SP), AX
 	VMULPD       (AX)(DI*1), Y8, Y8
-	VMULPD       constants<>+128(SB), Y9, Y9
-	VFNMADD132PD constants<>+160(SB), Y9, Y8
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y8
 	VSUBPD       Y4, Y8, Y9
-	VANDPD       constants<>+192(SB), Y9, Y9
-	VXORPD       constants<>+224(SB), Y9, Y9
-	VCMPPD       $0x11, constants<>+256(SB), Y9, Y11
-	VBROADCASTSD constants<>+288(SB), Y1
+	VANDPD       constants<>+256(SB), Y9, Y9
+	VXORPD       constants<>+288(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+320(SB), Y9, Y11
+	VBROADCASTSD constants<>+352(SB), Y1
 	VMINPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y1
 	VMAXPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+320(SB), Y12
-	VFMADD213PD  constants<>+352(SB), Y9, Y12
+	VBROADCASTSD constants<>+384(SB), Y12
+	VFMADD213PD  constants<>+416(SB), Y9, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y13, Y11, Y11
-	VSUBPD       constants<>+352(SB), Y12, Y12
-	VFMADD231PD  constants<>+384(SB), Y12, Y9
-	VFMADD132PD  constants<>+416(SB), Y9, Y12
+	VSUBPD       constants<>+416(SB), Y12, Y12
+	VFMADD231PD  constants<>+448(SB), Y12, Y9
+	VFMADD132PD  constants<>+480(SB), Y9, Y12
 	VMULPD       Y12, Y12, Y9
-	VBROADCASTSD constants<>+448(SB), Y13
-	VFMADD213PD  constants<>+480(SB), Y9, Y13
-	VFMADD213PD  constants<>+512(SB), Y9, Y13
+	VBROADCASTSD constants<>+512(SB), Y13
 	VFMADD213PD  constants<>+544(SB), Y9, Y13
 	VFMADD213PD  constants<>+576(SB), Y9, Y13
-	VBROADCASTSD constants<>+608(SB), Y14
-	VFMADD213PD  constants<>+640(SB), Y9, Y14
-	VFMADD213PD  constants<>+672(SB), Y9, Y14
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD213PD  constants<>+640(SB), Y9, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
 	VFMADD213PD  constants<>+704(SB), Y9, Y14
 	VFMADD213PD  constants<>+736(SB), Y9, Y14
+	VFMADD213PD  constants<>+768(SB), Y9, Y14
+	VFMADD213PD  constants<>+800(SB), Y9, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
 	VFMADD132PD  Y9, Y12, Y14
-	VADDPD       constants<>+768(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y14, Y14
 	VMULPD       Y11, Y14, Y14
 	VCMPPD       $0x1e, Y4, Y8, Y9
 	VMAXPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y9, Y14, Y1, Y11
 	VBLENDVPD    Y9, constants<>+32(SB), Y14, Y9
-	VMULPD       136(SP), Y10, Y10
+	VMULPD       120(SP), Y10, Y10
 	VMULPD       Y10, Y9, Y9
-	MOVQ         184(SP), DX
-	IMULQ        DI, DX
+	MOVQ         168(SP), R8
+	IMULQ        DI, R8
 	MOVQ         24(SP), AX
-	VMOVUPD      (AX)(DX*1), Y10
+	VMOVUPD      (AX)(R8*1), Y10
 	MOVQ         $+1, R9
-	CMPQ         R9, BX
-	JGE          end123
+	CMPQ         R9, DX
+	JGE          end148
 
-loop122:
+loop147:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y6, Y12
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	ADDQ         184(SP), R10
+	IMULQ        DX, R10
+	ADDQ         168(SP), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Y13
 	VBLENDVPD    Y12, Y13, Y10, Y10
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop122
+	CMPQ         R9, DX
+	JLT          loop147
 
-end123:
+end148:
 	VMULPD      Y11, Y7, Y12
 	VMOVUPD     Y9, Y7
 	VFMADD132PD Y10, Y12, Y7
 	MOVQ        24(SP), AX
-	VMOVUPD     (AX)(DX*1), Y10
-	MOVQ        $+1, DX
-	CMPQ        DX, BX
-	JGE         end125
+	VMOVUPD     (AX)(R8*1), Y10
+	MOVQ        $+1, R8
+	CMPQ        R8, DX
+	JGE         end150
 
-loop124:
+loop149:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y5, Y12
-	MOVQ         DX, R9
-	IMULQ        BX, R9
-	ADDQ         184(SP), R9
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         168(SP), R9
 	IMULQ        DI, R9
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R9*1), Y13
 	VBLENDVPD    Y12, Y13, Y10, Y10
-	ADDQ         $+1, DX
-	CMPQ         DX, BX
-	JLT          loop124
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          loop149
 
-end125:
+end150:
 	VMULPD      Y11, Y2, Y11
 	VMOVUPD     Y9, Y2
 	VFMADD132PD Y10, Y11, Y2
 	VMOVUPD     Y8, Y4
-	ADDQ        $+1, 184(SP)
-	CMPQ        184(SP), BX
-	JLT         loop112
+	ADDQ        $+1, 168(SP)
+	CMPQ        168(SP), DX
+	JLT         loop137
 
-end113:
+end138:
 	VDIVPD    Y7, Y2, Y2
 	MOVQ      16(SP), AX
 	VMULPD    (AX), Y2, Y4
@@ -3969,19 +8671,19 @@ end113:
 	MOVQ      16(SP), AX
 	VMOVUPD   Y3, (AX)
 
-none103:
+none128:
 	ADDQ $0x00000020, SI
-	JMP  lanes95
+	JMP  lanes120
 
-done96:
+done121:
 	VZEROUPPER
 
-narrow1:
+narrow26:
 	// 1 × 1 lanes at a time
-lanes126:
+lanes151:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done127
+	JGT      done152
 	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -3992,9 +8694,9 @@ lanes126:
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+16(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X2
+	MOVQ     uArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
 	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
@@ -4004,72 +8706,72 @@ lanes126:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     regionsArg+104(FP), BX
-	MOVQ     lambdaArg+80(FP), AX
+	MOVQ     regionsArg+96(FP), DX
+	MOVQ     lambdaArg+72(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     thereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X5
-	MOVQ     hereArg+24(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X6
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end129
+	MOVQ     thereArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X5
+	MOVQ     hereArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X6
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end154
 
-loop128:
+loop153:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
-	MOVQ     DX, R8
-	IMULQ    DI, R8
+	MOVQ     R8, R9
+	IMULQ    DI, R9
 	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R9
-	CMPQ     R9, BX
-	JGE      end131
+	VMOVDDUP (AX)(R9*1), X8
+	MOVQ     $+1, R10
+	CMPQ     R10, DX
+	JGE      end156
 
-loop130:
+loop155:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R10, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X5, X9
+	MOVQ       R10, R11
+	IMULQ      DX, R11
+	LEAQ       (R11)(R8*1), R11
+	IMULQ      DI, R11
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R11*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R10
+	CMPQ       R10, DX
+	JLT        loop155
+
+end156:
+	VMULPD   X8, X7, X7
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X8
+	MOVQ     $+1, R9
+	CMPQ     R9, DX
+	JGE      end158
+
+loop157:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X9
-	VCMPPD     $0x00, X9, X5, X9
+	VCMPPD     $0x00, X9, X6, X9
 	MOVQ       R9, R10
-	IMULQ      BX, R10
-	LEAQ       (R10)(DX*1), R10
+	IMULQ      DX, R10
+	LEAQ       (R10)(R8*1), R10
 	IMULQ      DI, R10
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R10*1), X10
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, R9
-	CMPQ       R9, BX
-	JLT        loop130
+	CMPQ       R9, DX
+	JLT        loop157
 
-end131:
-	VMULPD   X8, X7, X7
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R8
-	CMPQ     R8, BX
-	JGE      end133
-
-loop132:
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X9
-	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	LEAQ       (R9)(DX*1), R9
-	IMULQ      DI, R9
-	MOVQ       24(SP), AX
-	VMOVDDUP   (AX)(R9*1), X10
-	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, R8
-	CMPQ       R8, BX
-	JLT        loop132
-
-end133:
+end158:
 	VMULPD  X8, X2, X8
 	VSUBPD  X8, X7, X7
 	VCMPPD  $0x1e, constants<>+0(SB), X7, X8
@@ -4078,160 +8780,141 @@ end133:
 	VORPD   X7, X4, X7
 	VMOVUPD X8, X3
 	VMOVUPD X7, X4
-	ADDQ    $+1, DX
-	CMPQ    DX, BX
-	JLT     loop128
+	ADDQ    $+1, R8
+	CMPQ    R8, DX
+	JLT     loop153
 
-end129:
+end154:
 	VANDPD     X4, X3, X3
-	MOVQ       BX, DX
-	IMULQ      8(SP), DX
-	IMULQ      DI, DX
-	MOVQ       normalsArg+72(FP), AX
+	MOVQ       DX, R8
+	IMULQ      8(SP), R8
+	IMULQ      DI, R8
+	MOVQ       normalsArg+64(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 32(SP)
 	MOVQ       32(SP), AX
-	ADDQ       DX, AX
+	ADDQ       R8, AX
 	MOVQ       AX, 40(SP)
-	MOVQ       (SP), DX
-	ADDQ       $+2, DX
-	MOVQ       DX, AX
+	MOVQ       (SP), R8
+	ADDQ       $+2, R8
+	MOVQ       R8, AX
 	IMULQ      DI, AX
 	MOVQ       AX, 48(SP)
-	MOVQ       40(SP), DX
-	ADDQ       48(SP), DX
-	IMUL3Q     $0x000003ff, (SP), R8
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X0
-	VMOVUPD    X0, 56(SP)
-	MOVQ       yLen+64(FP), R8
-	LEAQ       2(R8), R9
-	MOVQ       R9, AX
+	MOVQ       40(SP), R8
+	ADDQ       48(SP), R8
+	MOVQ       BX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 72(SP)
-	MOVQ       40(SP), R9
-	ADDQ       72(SP), R9
-	IMUL3Q     $0x00000002, R8, R10
-	LEAQ       2(R10), R10
-	MOVQ       R10, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 80(SP)
+	MOVQ       AX, 56(SP)
 	MOVQ       40(SP), AX
-	ADDQ       80(SP), AX
-	MOVQ       AX, 88(SP)
-	MOVQ       R8, AX
+	ADDQ       56(SP), AX
+	MOVQ       AX, 64(SP)
+	IMUL3Q     $0x000003ff, (SP), BX
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X0
+	VMOVUPD    X0, 72(SP)
+	MOVQ       (SP), AX
 	SARQ       $0x01, AX
+	MOVQ       AX, 88(SP)
+	IMUL3Q     $0x00000002, 88(SP), BX
+	MOVQ       (SP), AX
+	SUBQ       BX, AX
 	MOVQ       AX, 96(SP)
-	IMUL3Q     $0x00000002, 96(SP), R10
-	MOVQ       R8, AX
-	SUBQ       R10, AX
-	MOVQ       AX, 104(SP)
-	IMUL3Q     $0x00000002, 96(SP), R10
-	MOVQ       R8, AX
-	SUBQ       R10, AX
-	MOVQ       AX, 112(SP)
-	VMOVDDUP   betaArg+96(FP), X2
+	VMOVDDUP   betaArg+88(FP), X2
 	VMOVDDUP   constants<>+32(SB), X1
 	VSUBPD     X2, X1, X0
-	VMOVUPD    X0, 120(SP)
+	VMOVUPD    X0, 104(SP)
 	MOVQ       yArg+56(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 136(SP)
+	MOVQ       AX, 120(SP)
 	MOVQ       xArg+40(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 144(SP)
-	MOVQ       scratchArg+88(FP), R8
-	ADDQ       SI, R8
+	MOVQ       AX, 128(SP)
+	MOVQ       scratchArg+80(FP), BX
+	ADDQ       SI, BX
 	VTESTPD    X3, X3
-	JEQ        none134
+	JEQ        none159
 	MOVQ       40(SP), AX
 	VMOVDDUP   (AX)(DI*1), X4
 	VMOVDDUP   constants<>+0(SB), X7
 	VMOVDDUP   constants<>+32(SB), X8
-	MOVQ       (SP), R10
-	IMULQ      DI, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, R10
-	JGE        end136
+	MOVQ       (SP), R9
+	IMULQ      DI, R9
+	MOVQ       $+0, R10
+	CMPQ       R10, R9
+	JGE        end161
 
-loop135:
-	VMOVDDUP (DX)(R11*1), X9
+loop160:
+	VMOVDDUP (R8)(R10*1), X9
 	VMULPD   X4, X9, X9
 	VMULPD   X9, X8, X9
 	VPSRLQ   $0x34, X9, X10
 	VPADDQ   X10, X7, X7
-	VANDPD   constants<>+64(SB), X9, X9
+	VANDPD   constants<>+96(SB), X9, X9
 	VORPD    constants<>+32(SB), X9, X9
 	VMOVUPD  X9, X8
-	ADDQ     DI, R11
-	CMPQ     R11, R10
-	JLT      loop135
+	ADDQ     DI, R10
+	CMPQ     R10, R9
+	JLT      loop160
 
-end136:
-	VORPD    constants<>+96(SB), X7, X7
-	VSUBPD   constants<>+96(SB), X7, X7
-	VSUBPD   56(SP), X7, X7
-	VSQRTPD  X8, X8
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     104(SP), DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end138
+end161:
+	VORPD     constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VSUBPD    72(SP), X7, X7
+	VSQRTPD   X8, X8
+	VMOVDDUP  constants<>+0(SB), X4
+	CMPQ      96(SP), $+0
+	JLE       else162
+	MOVQ      120(SP), AX
+	VMOVDDUP  (AX), X9
+	MOVQ      128(SP), AX
+	VMOVDDUP  (AX), X10
+	VSUBPD    X10, X9, X9
+	VMOVDDUP  (BX), X10
+	VBLENDVPD X3, X9, X10, X9
+	VMOVSD    X9, (BX)
+	VMOVDDUP  (BX), X9
+	VMOVDDUP  (R8), X10
+	VMULPD    X10, X9, X9
+	VMOVDDUP  (BX), X10
+	VMULPD    X10, X9, X4
 
-loop137:
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(R10*1), X9
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(R10*1), X10
-	VSUBPD      X10, X9, X9
-	VMOVDDUP    (R8), X10
-	VBLENDVPD   X3, X9, X10, X10
-	VMOVSD      X10, (R8)
-	VMOVDDUP    (R9)(R10*1), X10
-	VMULPD      X10, X9, X10
-	VFMADD231PD X10, X9, X4
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop137
+else162:
+	MOVQ $+0, R9
+	CMPQ R9, 88(SP)
+	JGE  end165
 
-end138:
-	MOVQ $+0, DX
-	CMPQ DX, 96(SP)
-	JGE  end140
-
-loop139:
-	IMUL3Q   $0x00000002, DX, R10
-	ADDQ     112(SP), R10
+loop164:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     96(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     88(SP), R11
+	ADDQ     64(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R14*1), X10
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R14*1), X11
 	VSUBPD   X11, X10, X10
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end142
+	JGE      end167
 
-loop141:
-	VMOVDDUP     (R8)(R15*1), X11
+loop166:
+	VMOVDDUP     (BX)(R15*1), X11
 	VMOVDDUP     (R11)(R15*1), X12
 	VFNMADD132PD X11, X9, X12
 	VMOVDDUP     (R13)(R15*1), X13
@@ -4240,50 +8923,53 @@ loop141:
 	VMOVUPD      X13, X10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop141
+	JLT          loop166
 
-end142:
+end167:
 	VMOVDDUP     (R13)(R12*1), X11
 	VFNMADD132PD X9, X10, X11
-	VMOVDDUP     (R8)(R12*1), X10
+	VMOVDDUP     (BX)(R12*1), X10
 	VBLENDVPD    X3, X9, X10, X10
-	VMOVSD       X10, (R8)(R12*1)
-	VMOVDDUP     (R8)(R14*1), X10
+	VMOVSD       X10, (BX)(R12*1)
+	VMOVDDUP     (BX)(R14*1), X10
 	VBLENDVPD    X3, X11, X10, X10
-	VMOVSD       X10, (R8)(R14*1)
-	VMOVDDUP     (R9)(R14*1), X10
+	VMOVSD       X10, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X10
 	VMULPD       X10, X11, X10
-	VMOVDDUP     (R9)(R12*1), X12
+	VMOVDDUP     (R8)(R12*1), X12
 	VMULPD       X12, X9, X12
 	VFMADD132PD  X9, X4, X12
 	VMOVUPD      X10, X4
 	VFMADD132PD  X11, X12, X4
-	ADDQ         $+1, DX
-	CMPQ         DX, 96(SP)
-	JLT          loop139
+	ADDQ         $+1, R9
+	CMPQ         R9, 88(SP)
+	JLT          loop164
 
-end140:
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(DI*1), X9
-	VMULPD       X9, X4, X4
-	VMULPD       constants<>+128(SB), X7, X7
-	VFNMADD132PD constants<>+160(SB), X7, X4
-	VMULPD       X8, X2, X7
-	VMULPD       X8, X2, X2
-	MOVQ         $+0, 152(SP)
-	CMPQ         152(SP), BX
-	JGE          end144
+end165:
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DI*1), X9
+	VMULPD      X9, X4, X4
+	VMULPD      constants<>+192(SB), X7, X7
+	VFMADD132PD constants<>+224(SB), X7, X4
+	VMULPD      X8, X2, X7
+	VMULPD      X8, X2, X2
+	MOVQ        $+0, 136(SP)
+	CMPQ        136(SP), DX
+	JGE         end169
 
-loop143:
-	MOVQ     152(SP), DX
-	IMULQ    8(SP), DX
-	IMULQ    DI, DX
+loop168:
+	MOVQ     136(SP), R8
+	IMULQ    8(SP), R8
+	IMULQ    DI, R8
 	MOVQ     32(SP), AX
-	ADDQ     DX, AX
-	MOVQ     AX, 160(SP)
-	MOVQ     160(SP), DX
-	ADDQ     48(SP), DX
-	MOVQ     160(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, 144(SP)
+	MOVQ     144(SP), R8
+	ADDQ     48(SP), R8
+	MOVQ     144(SP), AX
+	ADDQ     56(SP), AX
+	MOVQ     AX, 152(SP)
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(DI*1), X8
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+32(SB), X10
@@ -4291,90 +8977,79 @@ loop143:
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
-	JGE      end146
+	JGE      end171
 
-loop145:
-	VMOVDDUP (DX)(R10*1), X11
+loop170:
+	VMOVDDUP (R8)(R10*1), X11
 	VMULPD   X8, X11, X11
 	VMULPD   X11, X10, X11
 	VPSRLQ   $0x34, X11, X12
 	VPADDQ   X12, X9, X9
-	VANDPD   constants<>+64(SB), X11, X11
+	VANDPD   constants<>+96(SB), X11, X11
 	VORPD    constants<>+32(SB), X11, X11
 	VMOVUPD  X11, X10
 	ADDQ     DI, R10
 	CMPQ     R10, R9
-	JLT      loop145
+	JLT      loop170
 
-end146:
-	VORPD    constants<>+96(SB), X9, X9
-	VSUBPD   constants<>+96(SB), X9, X9
-	VSUBPD   56(SP), X9, X9
-	VSQRTPD  X10, X10
-	MOVQ     160(SP), DX
-	ADDQ     72(SP), DX
-	MOVQ     160(SP), AX
-	ADDQ     80(SP), AX
-	MOVQ     AX, 168(SP)
-	VMOVDDUP constants<>+0(SB), X8
-	MOVQ     104(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end148
+end171:
+	VORPD     constants<>+128(SB), X9, X9
+	VSUBPD    constants<>+128(SB), X9, X9
+	VSUBPD    72(SP), X9, X9
+	VSQRTPD   X10, X10
+	VMOVDDUP  constants<>+0(SB), X8
+	CMPQ      96(SP), $+0
+	JLE       else172
+	MOVQ      120(SP), AX
+	VMOVDDUP  (AX), X11
+	MOVQ      128(SP), AX
+	VMOVDDUP  (AX), X12
+	VSUBPD    X12, X11, X11
+	VMOVDDUP  (BX), X12
+	VBLENDVPD X3, X11, X12, X11
+	VMOVSD    X11, (BX)
+	VMOVDDUP  (BX), X11
+	VMOVDDUP  (R8), X12
+	VMULPD    X12, X11, X11
+	VMOVDDUP  (BX), X12
+	VMULPD    X12, X11, X8
 
-loop147:
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(R10*1), X11
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(R10*1), X12
-	VSUBPD      X12, X11, X11
-	VMOVDDUP    (R8), X12
-	VBLENDVPD   X3, X11, X12, X12
-	VMOVSD      X12, (R8)
-	VMOVDDUP    (DX)(R10*1), X12
-	VMULPD      X12, X11, X12
-	VFMADD231PD X12, X11, X8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop147
-
-end148:
+else172:
 	MOVQ $+0, R9
-	CMPQ R9, 96(SP)
-	JGE  end150
+	CMPQ R9, 88(SP)
+	JGE  end175
 
-loop149:
+loop174:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     112(SP), R10
+	ADDQ     96(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     168(SP), R11
+	ADDQ     152(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R14*1), X12
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R14*1), X13
 	VSUBPD   X13, X12, X12
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end152
+	JGE      end177
 
-loop151:
-	VMOVDDUP     (R8)(R15*1), X13
+loop176:
+	VMOVDDUP     (BX)(R15*1), X13
 	VMOVDDUP     (R11)(R15*1), X14
 	VFNMADD132PD X13, X11, X14
 	VMOVDDUP     (R13)(R15*1), X15
@@ -4383,133 +9058,133 @@ loop151:
 	VMOVUPD      X15, X12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop151
+	JLT          loop176
 
-end152:
+end177:
 	VMOVDDUP     (R13)(R12*1), X13
 	VFNMADD132PD X11, X12, X13
-	VMOVDDUP     (R8)(R12*1), X12
+	VMOVDDUP     (BX)(R12*1), X12
 	VBLENDVPD    X3, X11, X12, X12
-	VMOVSD       X12, (R8)(R12*1)
-	VMOVDDUP     (R8)(R14*1), X12
+	VMOVSD       X12, (BX)(R12*1)
+	VMOVDDUP     (BX)(R14*1), X12
 	VBLENDVPD    X3, X13, X12, X12
-	VMOVSD       X12, (R8)(R14*1)
-	VMOVDDUP     (DX)(R14*1), X12
+	VMOVSD       X12, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X12
 	VMULPD       X12, X13, X12
-	VMOVDDUP     (DX)(R12*1), X14
+	VMOVDDUP     (R8)(R12*1), X14
 	VMULPD       X14, X11, X14
 	VFMADD132PD  X11, X8, X14
 	VMOVUPD      X12, X8
 	VFMADD132PD  X13, X14, X8
 	ADDQ         $+1, R9
-	CMPQ         R9, 96(SP)
-	JLT          loop149
+	CMPQ         R9, 88(SP)
+	JLT          loop174
 
-end150:
-	MOVQ         160(SP), AX
-	VMOVDDUP     (AX)(DI*1), X11
-	VMULPD       X11, X8, X8
-	VMULPD       constants<>+128(SB), X9, X9
-	VFNMADD132PD constants<>+160(SB), X9, X8
-	VSUBPD       X4, X8, X9
-	VANDPD       constants<>+192(SB), X9, X9
-	VXORPD       constants<>+224(SB), X9, X9
-	VCMPPD       $0x11, constants<>+256(SB), X9, X11
-	VMOVDDUP     constants<>+288(SB), X1
-	VMINPD       X9, X1, X9
-	VMOVDDUP     constants<>+256(SB), X1
-	VMAXPD       X9, X1, X9
-	VMOVDDUP     constants<>+320(SB), X12
-	VFMADD213PD  constants<>+352(SB), X9, X12
-	VMOVUPD      X12, X13
-	VPSLLQ       $0x34, X13, X13
-	VANDNPD      X13, X11, X11
-	VSUBPD       constants<>+352(SB), X12, X12
-	VFMADD231PD  constants<>+384(SB), X12, X9
-	VFMADD132PD  constants<>+416(SB), X9, X12
-	VMULPD       X12, X12, X9
-	VMOVDDUP     constants<>+448(SB), X13
-	VFMADD213PD  constants<>+480(SB), X9, X13
-	VFMADD213PD  constants<>+512(SB), X9, X13
-	VFMADD213PD  constants<>+544(SB), X9, X13
-	VFMADD213PD  constants<>+576(SB), X9, X13
-	VMOVDDUP     constants<>+608(SB), X14
-	VFMADD213PD  constants<>+640(SB), X9, X14
-	VFMADD213PD  constants<>+672(SB), X9, X14
-	VFMADD213PD  constants<>+704(SB), X9, X14
-	VFMADD213PD  constants<>+736(SB), X9, X14
-	VFMADD132PD  X12, X13, X14
-	VADDPD       X12, X12, X12
-	VFMADD132PD  X9, X12, X14
-	VADDPD       constants<>+768(SB), X14, X14
-	VMULPD       X11, X14, X14
-	VCMPPD       $0x1e, X4, X8, X9
-	VMAXPD       X4, X8, X8
-	VMOVDDUP     constants<>+32(SB), X1
-	VBLENDVPD    X9, X14, X1, X11
-	VBLENDVPD    X9, constants<>+32(SB), X14, X9
-	VMULPD       120(SP), X10, X10
-	VMULPD       X10, X9, X9
-	MOVQ         152(SP), DX
-	IMULQ        DI, DX
-	MOVQ         24(SP), AX
-	VMOVDDUP     (AX)(DX*1), X10
-	MOVQ         $+1, R9
-	CMPQ         R9, BX
-	JGE          end154
+end175:
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DI*1), X11
+	VMULPD      X11, X8, X8
+	VMULPD      constants<>+192(SB), X9, X9
+	VFMADD132PD constants<>+224(SB), X9, X8
+	VSUBPD      X4, X8, X9
+	VANDPD      constants<>+256(SB), X9, X9
+	VXORPD      constants<>+288(SB), X9, X9
+	VCMPPD      $0x11, constants<>+320(SB), X9, X11
+	VMOVDDUP    constants<>+352(SB), X1
+	VMINPD      X9, X1, X9
+	VMOVDDUP    constants<>+320(SB), X1
+	VMAXPD      X9, X1, X9
+	VMOVDDUP    constants<>+384(SB), X12
+	VFMADD213PD constants<>+416(SB), X9, X12
+	VMOVUPD     X12, X13
+	VPSLLQ      $0x34, X13, X13
+	VANDNPD     X13, X11, X11
+	VSUBPD      constants<>+416(SB), X12, X12
+	VFMADD231PD constants<>+448(SB), X12, X9
+	VFMADD132PD constants<>+480(SB), X9, X12
+	VMULPD      X12, X12, X9
+	VMOVDDUP    constants<>+512(SB), X13
+	VFMADD213PD constants<>+544(SB), X9, X13
+	VFMADD213PD constants<>+576(SB), X9, X13
+	VFMADD213PD constants<>+608(SB), X9, X13
+	VFMADD213PD constants<>+640(SB), X9, X13
+	VMOVDDUP    constants<>+672(SB), X14
+	VFMADD213PD constants<>+704(SB), X9, X14
+	VFMADD213PD constants<>+736(SB), X9, X14
+	VFMADD213PD constants<>+768(SB), X9, X14
+	VFMADD213PD constants<>+800(SB), X9, X14
+	VFMADD132PD X12, X13, X14
+	VADDPD      X12, X12, X12
+	VFMADD132PD X9, X12, X14
+	VADDPD      constants<>+64(SB), X14, X14
+	VMULPD      X11, X14, X14
+	VCMPPD      $0x1e, X4, X8, X9
+	VMAXPD      X4, X8, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X9, X14, X1, X11
+	VBLENDVPD   X9, constants<>+32(SB), X14, X9
+	VMULPD      104(SP), X10, X10
+	VMULPD      X10, X9, X9
+	MOVQ        136(SP), R8
+	IMULQ       DI, R8
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R8*1), X10
+	MOVQ        $+1, R9
+	CMPQ        R9, DX
+	JGE         end179
 
-loop153:
+loop178:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X12
 	VCMPPD     $0x00, X12, X6, X12
 	MOVQ       R9, R10
-	IMULQ      BX, R10
-	ADDQ       152(SP), R10
+	IMULQ      DX, R10
+	ADDQ       136(SP), R10
 	IMULQ      DI, R10
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R10*1), X13
 	VBLENDVPD  X12, X13, X10, X10
 	ADDQ       $+1, R9
-	CMPQ       R9, BX
-	JLT        loop153
+	CMPQ       R9, DX
+	JLT        loop178
 
-end154:
+end179:
 	VMULPD      X11, X7, X12
 	VMOVUPD     X9, X7
 	VFMADD132PD X10, X12, X7
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(DX*1), X10
-	MOVQ        $+1, DX
-	CMPQ        DX, BX
-	JGE         end156
+	VMOVDDUP    (AX)(R8*1), X10
+	MOVQ        $+1, R8
+	CMPQ        R8, DX
+	JGE         end181
 
-loop155:
+loop180:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X12
 	VCMPPD     $0x00, X12, X5, X12
-	MOVQ       DX, R9
-	IMULQ      BX, R9
-	ADDQ       152(SP), R9
+	MOVQ       R8, R9
+	IMULQ      DX, R9
+	ADDQ       136(SP), R9
 	IMULQ      DI, R9
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R9*1), X13
 	VBLENDVPD  X12, X13, X10, X10
-	ADDQ       $+1, DX
-	CMPQ       DX, BX
-	JLT        loop155
+	ADDQ       $+1, R8
+	CMPQ       R8, DX
+	JLT        loop180
 
-end156:
+end181:
 	VMULPD      X11, X2, X11
 	VMOVUPD     X9, X2
 	VFMADD132PD X10, X11, X2
 	VMOVUPD     X8, X4
-	ADDQ        $+1, 152(SP)
-	CMPQ        152(SP), BX
-	JLT         loop143
+	ADDQ        $+1, 136(SP)
+	CMPQ        136(SP), DX
+	JLT         loop168
 
-end144:
+end169:
 	MOVQ      16(SP), AX
 	VMOVDDUP  (AX), X4
 	VDIVPD    X7, X2, X2
@@ -4520,27 +9195,5402 @@ end144:
 	MOVQ      16(SP), AX
 	VMOVSD    X3, (AX)
 
-none134:
+none159:
 	ADDQ $0x00000008, SI
-	JMP  lanes126
+	JMP  lanes151
 
-done127:
+done152:
 	RET
 
-// func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, yLen int, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
-TEXT ·HastingsAVX2(SB), $816-112
+// func HastingsAVX2(width int, oddsArg *float64, uArg *float64, hereArg *float64, thereArg *float64, xArg *float64, xLen int, yArg *float64, normalsArg *float64, lambdaArg *float64, scratchArg *float64, betaArg float64, regionsArg int)
+TEXT ·HastingsAVX2(SB), $800-104
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+48(FP), $+1
+	JNE  other2
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        uArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        oddsArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VCMPPD      $0x11, X3, X2, X3
+	VMOVDDUP    (BX), X4
+	VCMPPD      $0x1d, X4, X2, X4
+	MOVQ        thereArg+32(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X5
+	VCMPPD      $0x00, constants<>+32(SB), X5, X6
+	MOVQ        lambdaArg+72(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*2), X7
+	VMOVDDUP    (DX), X8
+	VBLENDVPD   X6, X7, X8, X6
+	VMOVDDUP    (BX), X7
+	VMULPD      X6, X7, X7
+	MOVQ        hereArg+24(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X6
+	VCMPPD      $0x00, constants<>+32(SB), X6, X8
+	VMOVDDUP    (DX)(DI*2), X9
+	VMOVDDUP    (DX), X10
+	VBLENDVPD   X8, X9, X10, X8
+	VMULPD      X8, X2, X8
+	VSUBPD      X8, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X7, X8
+	VORPD       X8, X3, X3
+	VCMPPD      $0x11, constants<>+0(SB), X7, X7
+	VORPD       X7, X4, X4
+	VMOVDDUP    (DX)(DI*1), X7
+	VCMPPD      $0x00, constants<>+32(SB), X5, X8
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X9
+	VBLENDVPD   X8, X9, X7, X8
+	VMOVDDUP    (BX), X7
+	VMULPD      X8, X7, X7
+	VMOVDDUP    (DX)(DI*1), X8
+	VCMPPD      $0x00, constants<>+32(SB), X6, X9
+	VMOVDDUP    (DX)(CX*1), X10
+	VBLENDVPD   X9, X10, X8, X9
+	VMULPD      X9, X2, X2
+	VSUBPD      X2, X7, X7
+	VCMPPD      $0x1e, constants<>+0(SB), X7, X2
+	VORPD       X2, X3, X3
+	VCMPPD      $0x11, constants<>+0(SB), X7, X7
+	VORPD       X7, X4, X4
+	VANDPD      X4, X3, X3
+	VMOVDDUP    betaArg+88(FP), X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VSUBPD      X2, X1, X4
+	MOVQ        normalsArg+64(FP), R8
+	ADDQ        SI, R8
+	MOVQ        yArg+56(FP), R9
+	ADDQ        SI, R9
+	MOVQ        xArg+40(FP), R10
+	ADDQ        SI, R10
+	VTESTPD     X3, X3
+	JEQ         none6
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (R8)(CX*1), X7
+	IMUL3Q      $0x0000000b, DI, CX
+	VMOVDDUP    (R8)(CX*1), X8
+	VMULPD      X7, X8, X8
+	VMULPD      constants<>+32(SB), X8, X8
+	VPSRLQ      $0x34, X8, X7
+	VPADDQ      constants<>+0(SB), X7, X7
+	VANDPD      constants<>+96(SB), X8, X8
+	VORPD       constants<>+32(SB), X8, X8
+	VORPD       constants<>+128(SB), X7, X7
+	VSUBPD      constants<>+128(SB), X7, X7
+	VSUBPD      constants<>+160(SB), X7, X7
+	VSQRTPD     X8, X8
+	VMOVDDUP    (R9), X9
+	VMOVDDUP    (R10), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8)(CX*1), X10
+	VMULPD      X10, X9, X10
+	VMULPD      X9, X10, X10
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (R8)(CX*1), X9
+	VMULPD      X9, X10, X10
+	VMULPD      constants<>+192(SB), X7, X7
+	VFMADD132PD constants<>+224(SB), X7, X10
+	VMULPD      X8, X2, X7
+	VMULPD      X8, X2, X2
+	VMOVDDUP    (R8)(DI*1), X8
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R8)(CX*1), X9
+	VMULPD      X8, X9, X9
+	VMULPD      constants<>+32(SB), X9, X9
+	VPSRLQ      $0x34, X9, X8
+	VPADDQ      constants<>+0(SB), X8, X8
+	VANDPD      constants<>+96(SB), X9, X9
+	VORPD       constants<>+32(SB), X9, X9
+	VORPD       constants<>+128(SB), X8, X8
+	VSUBPD      constants<>+128(SB), X8, X8
+	VSUBPD      constants<>+160(SB), X8, X8
+	VSQRTPD     X9, X9
+	VMOVDDUP    (R9), X11
+	VMOVDDUP    (R10), X12
+	VSUBPD      X12, X11, X11
+	VMOVDDUP    (R8)(CX*1), X12
+	VMULPD      X12, X11, X12
+	VMULPD      X11, X12, X12
+	VMOVDDUP    (R8)(DI*1), X11
+	VMULPD      X11, X12, X12
+	VMULPD      constants<>+192(SB), X8, X8
+	VFMADD132PD constants<>+224(SB), X8, X12
+	VSUBPD      X10, X12, X8
+	VANDPD      constants<>+256(SB), X8, X8
+	VXORPD      constants<>+288(SB), X8, X8
+	VCMPPD      $0x11, constants<>+320(SB), X8, X11
+	VMOVDDUP    constants<>+352(SB), X1
+	VMINPD      X8, X1, X8
+	VMOVDDUP    constants<>+320(SB), X1
+	VMAXPD      X8, X1, X8
+	VMOVDDUP    constants<>+384(SB), X13
+	VFMADD213PD constants<>+416(SB), X8, X13
+	VMOVUPD     X13, X14
+	VPSLLQ      $0x34, X14, X14
+	VANDNPD     X14, X11, X11
+	VSUBPD      constants<>+416(SB), X13, X13
+	VFMADD231PD constants<>+448(SB), X13, X8
+	VFMADD132PD constants<>+480(SB), X8, X13
+	VMULPD      X13, X13, X8
+	VMOVDDUP    constants<>+512(SB), X14
+	VFMADD213PD constants<>+544(SB), X8, X14
+	VFMADD213PD constants<>+576(SB), X8, X14
+	VFMADD213PD constants<>+608(SB), X8, X14
+	VFMADD213PD constants<>+640(SB), X8, X14
+	VMOVDDUP    constants<>+672(SB), X15
+	VFMADD213PD constants<>+704(SB), X8, X15
+	VFMADD213PD constants<>+736(SB), X8, X15
+	VFMADD213PD constants<>+768(SB), X8, X15
+	VFMADD213PD constants<>+800(SB), X8, X15
+	VFMADD132PD X13, X14, X15
+	VADDPD      X13, X13, X13
+	VFMADD132PD X8, X13, X15
+	VADDPD      constants<>+64(SB), X15, X15
+	VMULPD      X11, X15, X15
+	VCMPPD      $0x1e, X10, X12, X8
+	VMAXPD      X10, X12, X12
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X8, X15, X1, X10
+	VBLENDVPD   X8, constants<>+32(SB), X15, X8
+	VMULPD      X9, X4, X9
+	VMULPD      X9, X8, X8
+	VMOVDDUP    (DX), X9
+	VCMPPD      $0x00, constants<>+32(SB), X6, X11
+	VMOVDDUP    (DX)(DI*2), X13
+	VBLENDVPD   X11, X13, X9, X11
+	VMULPD      X10, X7, X7
+	VFMADD132PD X8, X7, X11
+	VMOVDDUP    (DX), X7
+	VCMPPD      $0x00, constants<>+32(SB), X5, X9
+	VMOVDDUP    (DX)(DI*2), X13
+	VBLENDVPD   X9, X13, X7, X9
+	VMULPD      X10, X2, X2
+	VFMADD132PD X9, X2, X8
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R8)(CX*1), X2
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (R8)(CX*1), X7
+	VMULPD      X2, X7, X7
+	VMULPD      constants<>+32(SB), X7, X7
+	VPSRLQ      $0x34, X7, X2
+	VPADDQ      constants<>+0(SB), X2, X2
+	VANDPD      constants<>+96(SB), X7, X7
+	VORPD       constants<>+32(SB), X7, X7
+	VORPD       constants<>+128(SB), X2, X2
+	VSUBPD      constants<>+128(SB), X2, X2
+	VSUBPD      constants<>+160(SB), X2, X2
+	VSQRTPD     X7, X7
+	VMOVDDUP    (R9), X9
+	VMOVDDUP    (R10), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8)(CX*1), X10
+	VMULPD      X10, X9, X10
+	VMULPD      X9, X10, X10
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R8)(CX*1), X9
+	VMULPD      X9, X10, X10
+	VMULPD      constants<>+192(SB), X2, X2
+	VFMADD132PD constants<>+224(SB), X2, X10
+	VSUBPD      X12, X10, X2
+	VANDPD      constants<>+256(SB), X2, X2
+	VXORPD      constants<>+288(SB), X2, X2
+	VCMPPD      $0x11, constants<>+320(SB), X2, X9
+	VMOVDDUP    constants<>+352(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+320(SB), X1
+	VMAXPD      X2, X1, X2
+	VMOVDDUP    constants<>+384(SB), X13
+	VFMADD213PD constants<>+416(SB), X2, X13
+	VMOVUPD     X13, X14
+	VPSLLQ      $0x34, X14, X14
+	VANDNPD     X14, X9, X9
+	VSUBPD      constants<>+416(SB), X13, X13
+	VFMADD231PD constants<>+448(SB), X13, X2
+	VFMADD132PD constants<>+480(SB), X2, X13
+	VMULPD      X13, X13, X2
+	VMOVDDUP    constants<>+512(SB), X14
+	VFMADD213PD constants<>+544(SB), X2, X14
+	VFMADD213PD constants<>+576(SB), X2, X14
+	VFMADD213PD constants<>+608(SB), X2, X14
+	VFMADD213PD constants<>+640(SB), X2, X14
+	VMOVDDUP    constants<>+672(SB), X15
+	VFMADD213PD constants<>+704(SB), X2, X15
+	VFMADD213PD constants<>+736(SB), X2, X15
+	VFMADD213PD constants<>+768(SB), X2, X15
+	VFMADD213PD constants<>+800(SB), X2, X15
+	VFMADD132PD X13, X14, X15
+	VADDPD      X13, X13, X13
+	VFMADD132PD X2, X13, X15
+	VADDPD      constants<>+64(SB), X15, X15
+	VMULPD      X9, X15, X15
+	VCMPPD      $0x1e, X12, X10, X10
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X10, X15, X1, X2
+	VBLENDVPD   X10, constants<>+32(SB), X15, X10
+	VMULPD      X7, X4, X4
+	VMULPD      X4, X10, X10
+	VMOVDDUP    (DX)(DI*1), X4
+	VCMPPD      $0x00, constants<>+32(SB), X6, X6
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X7
+	VBLENDVPD   X6, X7, X4, X6
+	VMULPD      X2, X11, X11
+	VFMADD132PD X10, X11, X6
+	VMOVDDUP    (DX)(DI*1), X4
+	VCMPPD      $0x00, constants<>+32(SB), X5, X5
+	VMOVDDUP    (DX)(CX*1), X7
+	VBLENDVPD   X5, X7, X4, X5
+	VMULPD      X2, X8, X8
+	VFMADD132PD X5, X8, X10
+	VMOVDDUP    (BX), X2
+	VDIVPD      X6, X10, X10
+	VMULPD      X10, X2, X2
+	VMOVDDUP    (BX), X4
+	VBLENDVPD   X3, X2, X4, X3
+	VMOVSD      X3, (BX)
+
+none6:
+	ADDQ $0x00000008, SI
+	JMP  lanes4
+
+done5:
+	RET
+
+wide3:
+	// 1 × 4 lanes at a time
+lanes7:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done8
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VMOVUPD      (BX), Y4
+	VCMPPD       $0x1d, Y4, Y2, Y4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y7
+	VMOVUPD      (DX), Y8
+	VBLENDVPD    Y6, Y7, Y8, Y6
+	VMULPD       (BX), Y6, Y7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VMOVUPD      (DX), Y10
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VMULPD       Y8, Y2, Y8
+	VSUBPD       Y8, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y8
+	VORPD        Y8, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VMOVUPD      (DX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y9
+	VBLENDVPD    Y8, Y9, Y7, Y8
+	VMULPD       (BX), Y8, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y9
+	VMOVUPD      (DX)(CX*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y9
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y2
+	VORPD        Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y4
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VTESTPD      Y3, Y3
+	JEQ          none9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y8
+	VMULPD       constants<>+32(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y7
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+160(SB), Y7, Y7
+	VSQRTPD      Y8, Y8
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y9, Y10
+	VMULPD       Y9, Y10, Y10
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y10
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VFMADD132PD  constants<>+224(SB), Y7, Y10
+	VMULPD       Y8, Y2, Y7
+	VMULPD       Y8, Y2, Y2
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VMULPD       (R8)(DI*1), Y9, Y9
+	VMULPD       constants<>+32(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y8
+	VPADDQ       constants<>+0(SB), Y8, Y8
+	VANDPD       constants<>+96(SB), Y9, Y9
+	VORPD        constants<>+32(SB), Y9, Y9
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSQRTPD      Y9, Y9
+	VMOVUPD      (R10), Y12
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y12, Y1, Y11
+	VMULPD       (R8)(CX*1), Y11, Y12
+	VMULPD       Y11, Y12, Y12
+	VMULPD       (R8)(DI*1), Y12, Y12
+	VMULPD       constants<>+192(SB), Y8, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y12
+	VSUBPD       Y10, Y12, Y8
+	VANDPD       constants<>+256(SB), Y8, Y8
+	VXORPD       constants<>+288(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+320(SB), Y8, Y11
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+384(SB), Y13
+	VFMADD213PD  constants<>+416(SB), Y8, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y11, Y11
+	VSUBPD       constants<>+416(SB), Y13, Y13
+	VFMADD231PD  constants<>+448(SB), Y13, Y8
+	VFMADD132PD  constants<>+480(SB), Y8, Y13
+	VMULPD       Y13, Y13, Y8
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+576(SB), Y8, Y14
+	VFMADD213PD  constants<>+608(SB), Y8, Y14
+	VFMADD213PD  constants<>+640(SB), Y8, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y8, Y15
+	VFMADD213PD  constants<>+736(SB), Y8, Y15
+	VFMADD213PD  constants<>+768(SB), Y8, Y15
+	VFMADD213PD  constants<>+800(SB), Y8, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y8, Y13, Y15
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y11, Y15, Y15
+	VCMPPD       $0x1e, Y10, Y12, Y8
+	VMAXPD       Y10, Y12, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y8, Y15, Y1, Y10
+	VBLENDVPD    Y8, constants<>+32(SB), Y15, Y8
+	VMULPD       Y9, Y4, Y9
+	VMULPD       Y9, Y8, Y8
+	VMOVUPD      (DX), Y9
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y11
+	VMOVUPD      (DX)(DI*2), Y13
+	VBLENDVPD    Y11, Y13, Y9, Y11
+	VMULPD       Y10, Y7, Y7
+	VFMADD132PD  Y8, Y7, Y11
+	VMOVUPD      (DX), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y9
+	VMOVUPD      (DX)(DI*2), Y13
+	VBLENDVPD    Y9, Y13, Y7, Y9
+	VMULPD       Y10, Y2, Y2
+	VFMADD132PD  Y9, Y2, Y8
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y7
+	VMULPD       constants<>+32(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y2
+	VPADDQ       constants<>+0(SB), Y2, Y2
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	VORPD        constants<>+128(SB), Y2, Y2
+	VSUBPD       constants<>+128(SB), Y2, Y2
+	VSUBPD       constants<>+160(SB), Y2, Y2
+	VSQRTPD      Y7, Y7
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y9, Y10
+	VMULPD       Y9, Y10, Y10
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y10
+	VMULPD       constants<>+192(SB), Y2, Y2
+	VFMADD132PD  constants<>+224(SB), Y2, Y10
+	VSUBPD       Y12, Y10, Y2
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y9
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+384(SB), Y13
+	VFMADD213PD  constants<>+416(SB), Y2, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y9, Y9
+	VSUBPD       constants<>+416(SB), Y13, Y13
+	VFMADD231PD  constants<>+448(SB), Y13, Y2
+	VFMADD132PD  constants<>+480(SB), Y2, Y13
+	VMULPD       Y13, Y13, Y2
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y2, Y14
+	VFMADD213PD  constants<>+576(SB), Y2, Y14
+	VFMADD213PD  constants<>+608(SB), Y2, Y14
+	VFMADD213PD  constants<>+640(SB), Y2, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y2, Y15
+	VFMADD213PD  constants<>+736(SB), Y2, Y15
+	VFMADD213PD  constants<>+768(SB), Y2, Y15
+	VFMADD213PD  constants<>+800(SB), Y2, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y2, Y13, Y15
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y12, Y10, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y15, Y1, Y2
+	VBLENDVPD    Y10, constants<>+32(SB), Y15, Y10
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      (DX)(DI*1), Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y6, Y7, Y4, Y6
+	VMULPD       Y2, Y11, Y11
+	VFMADD132PD  Y10, Y11, Y6
+	VMOVUPD      (DX)(DI*1), Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y5
+	VMULPD       Y2, Y8, Y8
+	VFMADD132PD  Y5, Y8, Y10
+	VDIVPD       Y6, Y10, Y10
+	VMULPD       (BX), Y10, Y2
+	VMOVUPD      (BX), Y4
+	VBLENDVPD    Y3, Y2, Y4, Y3
+	VMOVUPD      Y3, (BX)
+
+none9:
+	ADDQ $0x00000020, SI
+	JMP  lanes7
+
+done8:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+48(FP), $+2
+	JNE  other10
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other10
+	CMPQ DI, $+32
+	JGE  wide11
+
+	// 1 × 1 lanes at a time
+lanes12:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x11, X3, X2, X3
+	VMOVDDUP     (BX), X4
+	VCMPPD       $0x1d, X4, X2, X4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     (DX), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VMOVDDUP     (BX), X7
+	VMULPD       X6, X7, X7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X8
+	VMOVDDUP     (DX)(DI*2), X9
+	VMOVDDUP     (DX), X10
+	VBLENDVPD    X8, X9, X10, X8
+	VMULPD       X8, X2, X8
+	VSUBPD       X8, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X8
+	VORPD        X8, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VMOVDDUP     (DX)(DI*1), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X9
+	VBLENDVPD    X8, X9, X7, X8
+	VMOVDDUP     (BX), X7
+	VMULPD       X8, X7, X7
+	VMOVDDUP     (DX)(DI*1), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X9
+	VMOVDDUP     (DX)(CX*1), X10
+	VBLENDVPD    X9, X10, X8, X9
+	VMULPD       X9, X2, X2
+	VSUBPD       X2, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X2
+	VORPD        X2, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VANDPD       X4, X3, X3
+	VMOVDDUP     betaArg+88(FP), X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X2, X1, X4
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VTESTPD      X3, X3
+	JEQ          none14
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X7, X8, X8
+	VMULPD       constants<>+32(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X7
+	VPADDQ       X7, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+832(SB), X9, X9
+	VSQRTPD      X8, X8
+	VMOVDDUP     (R9), X7
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X7, X7
+	VMOVDDUP     (R9)(DI*1), X10
+	VMOVDDUP     (R10)(DI*1), X11
+	VSUBPD       X11, X10, X10
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X7, X10, X11
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X11, X10
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X7, X12
+	VFMADD213PD  constants<>+0(SB), X7, X12
+	VFMADD132PD  X11, X12, X10
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X10, X10
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X10
+	VMULPD       X8, X2, X7
+	VMULPD       X8, X2, X2
+	VMOVDDUP     (R8)(DI*1), X8
+	VMOVDDUP     (R8)(DI*4), X9
+	VMULPD       X8, X9, X9
+	VMULPD       constants<>+32(SB), X9, X9
+	VPSRLQ       $0x34, X9, X11
+	VPADDQ       constants<>+0(SB), X11, X11
+	VANDPD       constants<>+96(SB), X9, X9
+	VORPD        constants<>+32(SB), X9, X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X8, X12, X12
+	VMULPD       X12, X9, X9
+	VPSRLQ       $0x34, X9, X8
+	VPADDQ       X8, X11, X11
+	VANDPD       constants<>+96(SB), X9, X9
+	VORPD        constants<>+32(SB), X9, X9
+	VORPD        constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+128(SB), X11, X11
+	VSUBPD       constants<>+832(SB), X11, X11
+	VSQRTPD      X9, X9
+	VMOVDDUP     (R9), X8
+	VMOVDDUP     (R10), X12
+	VSUBPD       X12, X8, X8
+	VMOVDDUP     (R9)(DI*1), X12
+	VMOVDDUP     (R10)(DI*1), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X8, X12, X13
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X13, X12
+	VMOVDDUP     (R8)(DI*4), X14
+	VMULPD       X14, X8, X14
+	VFMADD213PD  constants<>+0(SB), X8, X14
+	VFMADD132PD  X13, X14, X12
+	VMOVDDUP     (R8)(DI*1), X8
+	VMULPD       X8, X12, X12
+	VMULPD       constants<>+192(SB), X11, X11
+	VFMADD132PD  constants<>+224(SB), X11, X12
+	VSUBPD       X10, X12, X8
+	VANDPD       constants<>+256(SB), X8, X8
+	VXORPD       constants<>+288(SB), X8, X8
+	VCMPPD       $0x11, constants<>+320(SB), X8, X11
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+384(SB), X13
+	VFMADD213PD  constants<>+416(SB), X8, X13
+	VMOVUPD      X13, X14
+	VPSLLQ       $0x34, X14, X14
+	VANDNPD      X14, X11, X11
+	VSUBPD       constants<>+416(SB), X13, X13
+	VFMADD231PD  constants<>+448(SB), X13, X8
+	VFMADD132PD  constants<>+480(SB), X8, X13
+	VMULPD       X13, X13, X8
+	VMOVDDUP     constants<>+512(SB), X14
+	VFMADD213PD  constants<>+544(SB), X8, X14
+	VFMADD213PD  constants<>+576(SB), X8, X14
+	VFMADD213PD  constants<>+608(SB), X8, X14
+	VFMADD213PD  constants<>+640(SB), X8, X14
+	VMOVDDUP     constants<>+672(SB), X15
+	VFMADD213PD  constants<>+704(SB), X8, X15
+	VFMADD213PD  constants<>+736(SB), X8, X15
+	VFMADD213PD  constants<>+768(SB), X8, X15
+	VFMADD213PD  constants<>+800(SB), X8, X15
+	VFMADD132PD  X13, X14, X15
+	VADDPD       X13, X13, X13
+	VFMADD132PD  X8, X13, X15
+	VADDPD       constants<>+64(SB), X15, X15
+	VMULPD       X11, X15, X15
+	VCMPPD       $0x1e, X10, X12, X8
+	VMAXPD       X10, X12, X12
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X8, X15, X1, X10
+	VBLENDVPD    X8, constants<>+32(SB), X15, X8
+	VMULPD       X9, X4, X9
+	VMULPD       X9, X8, X8
+	VMOVDDUP     (DX), X9
+	VCMPPD       $0x00, constants<>+32(SB), X6, X11
+	VMOVDDUP     (DX)(DI*2), X13
+	VBLENDVPD    X11, X13, X9, X11
+	VMULPD       X10, X7, X7
+	VFMADD132PD  X8, X7, X11
+	VMOVDDUP     (DX), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X9
+	VMOVDDUP     (DX)(DI*2), X13
+	VBLENDVPD    X9, X13, X7, X9
+	VMULPD       X10, X2, X2
+	VFMADD132PD  X9, X2, X8
+	VMOVDDUP     (R8)(DI*8), X2
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       constants<>+32(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X2, X10, X10
+	VMULPD       X10, X7, X7
+	VPSRLQ       $0x34, X7, X2
+	VPADDQ       X2, X9, X9
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+832(SB), X9, X9
+	VSQRTPD      X7, X7
+	VMOVDDUP     (R9), X2
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X2, X2
+	VMOVDDUP     (R9)(DI*1), X10
+	VMOVDDUP     (R10)(DI*1), X13
+	VSUBPD       X13, X10, X10
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X2, X10, X13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X13, X10
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X2, X14
+	VFMADD213PD  constants<>+0(SB), X2, X14
+	VFMADD132PD  X13, X14, X10
+	VMOVDDUP     (R8)(DI*8), X2
+	VMULPD       X2, X10, X10
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X10
+	VSUBPD       X12, X10, X2
+	VANDPD       constants<>+256(SB), X2, X2
+	VXORPD       constants<>+288(SB), X2, X2
+	VCMPPD       $0x11, constants<>+320(SB), X2, X9
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+384(SB), X13
+	VFMADD213PD  constants<>+416(SB), X2, X13
+	VMOVUPD      X13, X14
+	VPSLLQ       $0x34, X14, X14
+	VANDNPD      X14, X9, X9
+	VSUBPD       constants<>+416(SB), X13, X13
+	VFMADD231PD  constants<>+448(SB), X13, X2
+	VFMADD132PD  constants<>+480(SB), X2, X13
+	VMULPD       X13, X13, X2
+	VMOVDDUP     constants<>+512(SB), X14
+	VFMADD213PD  constants<>+544(SB), X2, X14
+	VFMADD213PD  constants<>+576(SB), X2, X14
+	VFMADD213PD  constants<>+608(SB), X2, X14
+	VFMADD213PD  constants<>+640(SB), X2, X14
+	VMOVDDUP     constants<>+672(SB), X15
+	VFMADD213PD  constants<>+704(SB), X2, X15
+	VFMADD213PD  constants<>+736(SB), X2, X15
+	VFMADD213PD  constants<>+768(SB), X2, X15
+	VFMADD213PD  constants<>+800(SB), X2, X15
+	VFMADD132PD  X13, X14, X15
+	VADDPD       X13, X13, X13
+	VFMADD132PD  X2, X13, X15
+	VADDPD       constants<>+64(SB), X15, X15
+	VMULPD       X9, X15, X15
+	VCMPPD       $0x1e, X12, X10, X10
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X10, X15, X1, X2
+	VBLENDVPD    X10, constants<>+32(SB), X15, X10
+	VMULPD       X7, X4, X4
+	VMULPD       X4, X10, X10
+	VMOVDDUP     (DX)(DI*1), X4
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X6, X7, X4, X6
+	VMULPD       X2, X11, X11
+	VFMADD132PD  X10, X11, X6
+	VMOVDDUP     (DX)(DI*1), X4
+	VCMPPD       $0x00, constants<>+32(SB), X5, X5
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X5, X7, X4, X5
+	VMULPD       X2, X8, X8
+	VFMADD132PD  X5, X8, X10
+	VMOVDDUP     (BX), X2
+	VDIVPD       X6, X10, X10
+	VMULPD       X10, X2, X2
+	VMOVDDUP     (BX), X4
+	VBLENDVPD    X3, X2, X4, X3
+	VMOVSD       X3, (BX)
+
+none14:
+	ADDQ $0x00000008, SI
+	JMP  lanes12
+
+done13:
+	RET
+
+wide11:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VMOVUPD      (BX), Y4
+	VCMPPD       $0x1d, Y4, Y2, Y4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y7
+	VMOVUPD      (DX), Y8
+	VBLENDVPD    Y6, Y7, Y8, Y6
+	VMULPD       (BX), Y6, Y7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VMOVUPD      (DX), Y10
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VMULPD       Y8, Y2, Y8
+	VSUBPD       Y8, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y8
+	VORPD        Y8, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VMOVUPD      (DX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y9
+	VBLENDVPD    Y8, Y9, Y7, Y8
+	VMULPD       (BX), Y8, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y9
+	VMOVUPD      (DX)(CX*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y9
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y2
+	VORPD        Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y4
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VTESTPD      Y3, Y3
+	JEQ          none17
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y8
+	VMULPD       constants<>+32(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VPADDQ       constants<>+0(SB), Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x00000013, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y7
+	VPADDQ       Y7, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+832(SB), Y9, Y9
+	VSQRTPD      Y8, Y8
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      (R10)(DI*1), Y11
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y7, Y10, Y11
+	IMUL3Q       $0x00000013, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y10
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y12
+	VFMADD213PD  constants<>+0(SB), Y7, Y12
+	VFMADD132PD  Y11, Y12, Y10
+	IMUL3Q       $0x0000000f, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y10
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y10
+	VMULPD       Y8, Y2, Y7
+	VMULPD       Y8, Y2, Y2
+	VMOVUPD      (R8)(DI*1), Y8
+	VMULPD       (R8)(DI*4), Y8, Y9
+	VMULPD       constants<>+32(SB), Y9, Y9
+	VPSRLQ       $0x34, Y9, Y11
+	VPADDQ       constants<>+0(SB), Y11, Y11
+	VANDPD       constants<>+96(SB), Y9, Y9
+	VORPD        constants<>+32(SB), Y9, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y12
+	VMULPD       Y12, Y9, Y9
+	VPSRLQ       $0x34, Y9, Y8
+	VPADDQ       Y8, Y11, Y11
+	VANDPD       constants<>+96(SB), Y9, Y9
+	VORPD        constants<>+32(SB), Y9, Y9
+	VORPD        constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+128(SB), Y11, Y11
+	VSUBPD       constants<>+832(SB), Y11, Y11
+	VSQRTPD      Y9, Y9
+	VMOVUPD      (R10), Y12
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y12, Y1, Y8
+	VMOVUPD      (R10)(DI*1), Y13
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y8, Y12, Y13
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y13, Y12
+	VMULPD       (R8)(DI*4), Y8, Y14
+	VFMADD213PD  constants<>+0(SB), Y8, Y14
+	VFMADD132PD  Y13, Y14, Y12
+	VMULPD       (R8)(DI*1), Y12, Y12
+	VMULPD       constants<>+192(SB), Y11, Y11
+	VFMADD132PD  constants<>+224(SB), Y11, Y12
+	VSUBPD       Y10, Y12, Y8
+	VANDPD       constants<>+256(SB), Y8, Y8
+	VXORPD       constants<>+288(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+320(SB), Y8, Y11
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y8, Y1, Y8
+	VBROADCASTSD constants<>+384(SB), Y13
+	VFMADD213PD  constants<>+416(SB), Y8, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y11, Y11
+	VSUBPD       constants<>+416(SB), Y13, Y13
+	VFMADD231PD  constants<>+448(SB), Y13, Y8
+	VFMADD132PD  constants<>+480(SB), Y8, Y13
+	VMULPD       Y13, Y13, Y8
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y8, Y14
+	VFMADD213PD  constants<>+576(SB), Y8, Y14
+	VFMADD213PD  constants<>+608(SB), Y8, Y14
+	VFMADD213PD  constants<>+640(SB), Y8, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y8, Y15
+	VFMADD213PD  constants<>+736(SB), Y8, Y15
+	VFMADD213PD  constants<>+768(SB), Y8, Y15
+	VFMADD213PD  constants<>+800(SB), Y8, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y8, Y13, Y15
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y11, Y15, Y15
+	VCMPPD       $0x1e, Y10, Y12, Y8
+	VMAXPD       Y10, Y12, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y8, Y15, Y1, Y10
+	VBLENDVPD    Y8, constants<>+32(SB), Y15, Y8
+	VMULPD       Y9, Y4, Y9
+	VMULPD       Y9, Y8, Y8
+	VMOVUPD      (DX), Y9
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y11
+	VMOVUPD      (DX)(DI*2), Y13
+	VBLENDVPD    Y11, Y13, Y9, Y11
+	VMULPD       Y10, Y7, Y7
+	VFMADD132PD  Y8, Y7, Y11
+	VMOVUPD      (DX), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y9
+	VMOVUPD      (DX)(DI*2), Y13
+	VBLENDVPD    Y9, Y13, Y7, Y9
+	VMULPD       Y10, Y2, Y2
+	VFMADD132PD  Y9, Y2, Y8
+	VMOVUPD      (R8)(DI*8), Y2
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       constants<>+32(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y9
+	VPADDQ       constants<>+0(SB), Y9, Y9
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y10
+	VMULPD       Y10, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y2
+	VPADDQ       Y2, Y9, Y9
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+832(SB), Y9, Y9
+	VSQRTPD      Y7, Y7
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y2
+	VMOVUPD      (R10)(DI*1), Y13
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y10
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y2, Y10, Y13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R8)(CX*1), Y13, Y10
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y14
+	VFMADD213PD  constants<>+0(SB), Y2, Y14
+	VFMADD132PD  Y13, Y14, Y10
+	VMULPD       (R8)(DI*8), Y10, Y10
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y10
+	VSUBPD       Y12, Y10, Y2
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y9
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+384(SB), Y13
+	VFMADD213PD  constants<>+416(SB), Y2, Y13
+	VMOVUPD      Y13, Y14
+	VPSLLQ       $0x34, Y14, Y14
+	VANDNPD      Y14, Y9, Y9
+	VSUBPD       constants<>+416(SB), Y13, Y13
+	VFMADD231PD  constants<>+448(SB), Y13, Y2
+	VFMADD132PD  constants<>+480(SB), Y2, Y13
+	VMULPD       Y13, Y13, Y2
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y2, Y14
+	VFMADD213PD  constants<>+576(SB), Y2, Y14
+	VFMADD213PD  constants<>+608(SB), Y2, Y14
+	VFMADD213PD  constants<>+640(SB), Y2, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y2, Y15
+	VFMADD213PD  constants<>+736(SB), Y2, Y15
+	VFMADD213PD  constants<>+768(SB), Y2, Y15
+	VFMADD213PD  constants<>+800(SB), Y2, Y15
+	VFMADD132PD  Y13, Y14, Y15
+	VADDPD       Y13, Y13, Y13
+	VFMADD132PD  Y2, Y13, Y15
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y9, Y15, Y15
+	VCMPPD       $0x1e, Y12, Y10, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y15, Y1, Y2
+	VBLENDVPD    Y10, constants<>+32(SB), Y15, Y10
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      (DX)(DI*1), Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y6, Y7, Y4, Y6
+	VMULPD       Y2, Y11, Y11
+	VFMADD132PD  Y10, Y11, Y6
+	VMOVUPD      (DX)(DI*1), Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y5, Y7, Y4, Y5
+	VMULPD       Y2, Y8, Y8
+	VFMADD132PD  Y5, Y8, Y10
+	VDIVPD       Y6, Y10, Y10
+	VMULPD       (BX), Y10, Y2
+	VMOVUPD      (BX), Y4
+	VBLENDVPD    Y3, Y2, Y4, Y3
+	VMOVUPD      Y3, (BX)
+
+none17:
+	ADDQ $0x00000020, SI
+	JMP  lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other10:
+	CMPQ xLen+48(FP), $+3
+	JNE  other18
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other18
+	CMPQ DI, $+32
+	JGE  wide19
+
+	// 1 × 1 lanes at a time
+lanes20:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done21
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x11, X3, X2, X3
+	VMOVDDUP     (BX), X4
+	VCMPPD       $0x1d, X4, X2, X4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     (DX), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VMOVDDUP     (BX), X7
+	VMULPD       X6, X7, X7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X8
+	VMOVDDUP     (DX)(DI*2), X9
+	VMOVDDUP     (DX), X10
+	VBLENDVPD    X8, X9, X10, X8
+	VMULPD       X8, X2, X8
+	VSUBPD       X8, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X8
+	VORPD        X8, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VMOVDDUP     (DX)(DI*1), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X9
+	VBLENDVPD    X8, X9, X7, X8
+	VMOVDDUP     (BX), X7
+	VMULPD       X8, X7, X7
+	VMOVDDUP     (DX)(DI*1), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X9
+	VMOVDDUP     (DX)(CX*1), X10
+	VBLENDVPD    X9, X10, X8, X9
+	VMULPD       X9, X2, X2
+	VSUBPD       X2, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X2
+	VORPD        X2, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VANDPD       X4, X3, X3
+	VMOVDDUP     betaArg+88(FP), X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X2, X1, X4
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VTESTPD      X3, X3
+	JEQ          none22
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X7, X8, X8
+	VMULPD       constants<>+32(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X7
+	VPADDQ       X7, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+864(SB), X9, X9
+	VSQRTPD      X8, X8
+	VMOVDDUP     (R9), X7
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X7, X7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X7, X10
+	VMULPD       X7, X10, X10
+	VMOVDDUP     (R9)(DI*1), X11
+	VMOVDDUP     (R10)(DI*1), X12
+	VSUBPD       X12, X11, X11
+	VMOVDDUP     (R9)(DI*2), X12
+	VMOVDDUP     (R10)(DI*2), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X7, X11, X13
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X7, X12, X11
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X13, X11, X7
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X7, X11
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X13, X12
+	VFMADD132PD  X13, X10, X12
+	VFMADD132PD  X7, X12, X11
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X11, X11
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X11
+	VMULPD       X8, X2, X7
+	VMULPD       X8, X2, X2
+	VMOVDDUP     (R8)(DI*1), X8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X8, X9, X9
+	VMULPD       constants<>+32(SB), X9, X9
+	VPSRLQ       $0x34, X9, X10
+	VPADDQ       constants<>+0(SB), X10, X10
+	VANDPD       constants<>+96(SB), X9, X9
+	VORPD        constants<>+32(SB), X9, X9
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X8, X12, X12
+	VMULPD       X12, X9, X9
+	VPSRLQ       $0x34, X9, X12
+	VPADDQ       X12, X10, X10
+	VANDPD       constants<>+96(SB), X9, X9
+	VORPD        constants<>+32(SB), X9, X9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X8, X12, X12
+	VMULPD       X12, X9, X9
+	VPSRLQ       $0x34, X9, X8
+	VPADDQ       X8, X10, X10
+	VANDPD       constants<>+96(SB), X9, X9
+	VORPD        constants<>+32(SB), X9, X9
+	VORPD        constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+128(SB), X10, X10
+	VSUBPD       constants<>+864(SB), X10, X10
+	VSQRTPD      X9, X9
+	VMOVDDUP     (R9), X8
+	VMOVDDUP     (R10), X12
+	VSUBPD       X12, X8, X8
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X8, X12
+	VMULPD       X8, X12, X12
+	VMOVDDUP     (R9)(DI*1), X13
+	VMOVDDUP     (R10)(DI*1), X14
+	VSUBPD       X14, X13, X13
+	VMOVDDUP     (R9)(DI*2), X14
+	VMOVDDUP     (R10)(DI*2), X15
+	VSUBPD       X15, X14, X14
+	VMOVDDUP     (R8)(DI*8), X15
+	VFNMADD132PD X8, X13, X15
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X8, X14, X13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X15, X13, X8
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X8, X13
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X15, X14
+	VFMADD132PD  X15, X12, X14
+	VFMADD132PD  X8, X14, X13
+	VMOVDDUP     (R8)(DI*1), X8
+	VMULPD       X8, X13, X13
+	VMULPD       constants<>+192(SB), X10, X10
+	VFMADD132PD  constants<>+224(SB), X10, X13
+	VSUBPD       X11, X13, X8
+	VANDPD       constants<>+256(SB), X8, X8
+	VXORPD       constants<>+288(SB), X8, X8
+	VCMPPD       $0x11, constants<>+320(SB), X8, X10
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X8, X1, X8
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X8, X1, X8
+	VMOVDDUP     constants<>+384(SB), X12
+	VFMADD213PD  constants<>+416(SB), X8, X12
+	VMOVUPD      X12, X14
+	VPSLLQ       $0x34, X14, X14
+	VANDNPD      X14, X10, X10
+	VSUBPD       constants<>+416(SB), X12, X12
+	VFMADD231PD  constants<>+448(SB), X12, X8
+	VFMADD132PD  constants<>+480(SB), X8, X12
+	VMULPD       X12, X12, X8
+	VMOVDDUP     constants<>+512(SB), X14
+	VFMADD213PD  constants<>+544(SB), X8, X14
+	VFMADD213PD  constants<>+576(SB), X8, X14
+	VFMADD213PD  constants<>+608(SB), X8, X14
+	VFMADD213PD  constants<>+640(SB), X8, X14
+	VMOVDDUP     constants<>+672(SB), X15
+	VFMADD213PD  constants<>+704(SB), X8, X15
+	VFMADD213PD  constants<>+736(SB), X8, X15
+	VFMADD213PD  constants<>+768(SB), X8, X15
+	VFMADD213PD  constants<>+800(SB), X8, X15
+	VFMADD132PD  X12, X14, X15
+	VADDPD       X12, X12, X12
+	VFMADD132PD  X8, X12, X15
+	VADDPD       constants<>+64(SB), X15, X15
+	VMULPD       X10, X15, X15
+	VCMPPD       $0x1e, X11, X13, X8
+	VMAXPD       X11, X13, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X8, X15, X1, X10
+	VBLENDVPD    X8, constants<>+32(SB), X15, X8
+	VMULPD       X9, X4, X9
+	VMULPD       X9, X8, X8
+	VMOVDDUP     (DX), X9
+	VCMPPD       $0x00, constants<>+32(SB), X6, X11
+	VMOVDDUP     (DX)(DI*2), X12
+	VBLENDVPD    X11, X12, X9, X11
+	VMULPD       X10, X7, X7
+	VFMADD132PD  X8, X7, X11
+	VMOVDDUP     (DX), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X9
+	VMOVDDUP     (DX)(DI*2), X12
+	VBLENDVPD    X9, X12, X7, X9
+	VMULPD       X10, X2, X2
+	VFMADD132PD  X9, X2, X8
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       constants<>+32(SB), X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X2, X10, X10
+	VMULPD       X10, X7, X7
+	VPSRLQ       $0x34, X7, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X2, X10, X10
+	VMULPD       X10, X7, X7
+	VPSRLQ       $0x34, X7, X2
+	VPADDQ       X2, X9, X9
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+864(SB), X9, X9
+	VSQRTPD      X7, X7
+	VMOVDDUP     (R9), X2
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X2, X2
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X2, X10
+	VMULPD       X2, X10, X10
+	VMOVDDUP     (R9)(DI*1), X12
+	VMOVDDUP     (R10)(DI*1), X14
+	VSUBPD       X14, X12, X12
+	VMOVDDUP     (R9)(DI*2), X14
+	VMOVDDUP     (R10)(DI*2), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X2, X12, X15
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X2, X14, X12
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X15, X12, X2
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X2, X12
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X15, X14
+	VFMADD132PD  X15, X10, X14
+	VFMADD132PD  X2, X14, X12
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VMULPD       X2, X12, X12
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X12
+	VSUBPD       X13, X12, X2
+	VANDPD       constants<>+256(SB), X2, X2
+	VXORPD       constants<>+288(SB), X2, X2
+	VCMPPD       $0x11, constants<>+320(SB), X2, X9
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+384(SB), X10
+	VFMADD213PD  constants<>+416(SB), X2, X10
+	VMOVUPD      X10, X14
+	VPSLLQ       $0x34, X14, X14
+	VANDNPD      X14, X9, X9
+	VSUBPD       constants<>+416(SB), X10, X10
+	VFMADD231PD  constants<>+448(SB), X10, X2
+	VFMADD132PD  constants<>+480(SB), X2, X10
+	VMULPD       X10, X10, X2
+	VMOVDDUP     constants<>+512(SB), X14
+	VFMADD213PD  constants<>+544(SB), X2, X14
+	VFMADD213PD  constants<>+576(SB), X2, X14
+	VFMADD213PD  constants<>+608(SB), X2, X14
+	VFMADD213PD  constants<>+640(SB), X2, X14
+	VMOVDDUP     constants<>+672(SB), X15
+	VFMADD213PD  constants<>+704(SB), X2, X15
+	VFMADD213PD  constants<>+736(SB), X2, X15
+	VFMADD213PD  constants<>+768(SB), X2, X15
+	VFMADD213PD  constants<>+800(SB), X2, X15
+	VFMADD132PD  X10, X14, X15
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X2, X10, X15
+	VADDPD       constants<>+64(SB), X15, X15
+	VMULPD       X9, X15, X15
+	VCMPPD       $0x1e, X13, X12, X12
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X12, X15, X1, X2
+	VBLENDVPD    X12, constants<>+32(SB), X15, X12
+	VMULPD       X7, X4, X4
+	VMULPD       X4, X12, X12
+	VMOVDDUP     (DX)(DI*1), X4
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X6, X7, X4, X6
+	VMULPD       X2, X11, X11
+	VFMADD132PD  X12, X11, X6
+	VMOVDDUP     (DX)(DI*1), X4
+	VCMPPD       $0x00, constants<>+32(SB), X5, X5
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X5, X7, X4, X5
+	VMULPD       X2, X8, X8
+	VFMADD132PD  X5, X8, X12
+	VMOVDDUP     (BX), X2
+	VDIVPD       X6, X12, X12
+	VMULPD       X12, X2, X2
+	VMOVDDUP     (BX), X4
+	VBLENDVPD    X3, X2, X4, X3
+	VMOVSD       X3, (BX)
+
+none22:
+	ADDQ $0x00000008, SI
+	JMP  lanes20
+
+done21:
+	RET
+
+wide19:
+	// 2 × 4 lanes at a time
+lanes23:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done24
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VCMPPD       $0x11, Y4, Y2, Y4
+	VCMPPD       $0x11, Y5, Y3, Y5
+	VMOVUPD      (BX), Y6
+	VMOVUPD      32(BX), Y7
+	VCMPPD       $0x1d, Y6, Y2, Y6
+	VCMPPD       $0x1d, Y7, Y3, Y7
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(DX), Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y10
+	VMOVUPD      32(DX)(DI*2), Y11
+	VMOVUPD      (DX), Y12
+	VMOVUPD      32(DX), Y13
+	VBLENDVPD    Y8, Y10, Y12, Y8
+	VBLENDVPD    Y9, Y11, Y13, Y9
+	VMULPD       (BX), Y8, Y10
+	VMULPD       32(BX), Y9, Y11
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      32(R8), Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	VMOVUPD      (DX)(DI*2), Y12
+	VMOVUPD      32(DX)(DI*2), Y13
+	VMOVUPD      (DX), Y14
+	VMOVUPD      32(DX), Y15
+	VBLENDVPD    Y8, Y12, Y14, Y8
+	VBLENDVPD    Y9, Y13, Y15, Y9
+	VMULPD       Y8, Y2, Y8
+	VMULPD       Y9, Y3, Y9
+	VSUBPD       Y8, Y10, Y10
+	VSUBPD       Y9, Y11, Y11
+	VCMPPD       $0x1e, constants<>+0(SB), Y10, Y8
+	VCMPPD       $0x1e, constants<>+0(SB), Y11, Y9
+	VORPD        Y8, Y4, Y4
+	VORPD        Y9, Y5, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y10, Y10
+	VCMPPD       $0x11, constants<>+0(SB), Y11, Y11
+	VORPD        Y10, Y6, Y6
+	VORPD        Y11, Y7, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VMOVUPD      32(DX)(DI*1), Y9
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y10
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y12
+	VMOVUPD      32(DX)(CX*1), Y13
+	VBLENDVPD    Y10, Y12, Y8, Y10
+	VBLENDVPD    Y11, Y13, Y9, Y11
+	VMULPD       (BX), Y10, Y8
+	VMULPD       32(BX), Y11, Y9
+	VMOVUPD      (DX)(DI*1), Y10
+	VMOVUPD      32(DX)(DI*1), Y11
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y12
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y13
+	VMOVUPD      (DX)(CX*1), Y14
+	VMOVUPD      32(DX)(CX*1), Y15
+	VBLENDVPD    Y12, Y14, Y10, Y12
+	VBLENDVPD    Y13, Y15, Y11, Y13
+	VMULPD       Y12, Y2, Y2
+	VMULPD       Y13, Y3, Y3
+	VSUBPD       Y2, Y8, Y8
+	VSUBPD       Y3, Y9, Y9
+	VCMPPD       $0x1e, constants<>+0(SB), Y8, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y9, Y3
+	VORPD        Y2, Y4, Y4
+	VORPD        Y3, Y5, Y5
+	VCMPPD       $0x11, constants<>+0(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+0(SB), Y9, Y9
+	VORPD        Y8, Y6, Y6
+	VORPD        Y9, Y7, Y7
+	VANDPD       Y6, Y4, Y0
+	VMOVUPD      Y0, 128(SP)
+	VANDPD       Y7, Y5, Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 192(SP)
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      128(SP), Y0
+	VORPD        160(SP), Y0, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none25
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VMOVUPD      32(R8)(CX*1), Y4
+	IMUL3Q       $0x0000001b, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y5
+	VMULPD       32(R8)(CX*1), Y4, Y6
+	VMULPD       constants<>+32(SB), Y5, Y5
+	VMULPD       constants<>+32(SB), Y6, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VPADDQ       constants<>+0(SB), Y8, Y8
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000001c, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y9
+	VMULPD       32(R8)(CX*1), Y4, Y10
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y9
+	VPSRLQ       $0x34, Y6, Y10
+	VPADDQ       Y9, Y7, Y7
+	VPADDQ       Y10, Y8, Y8
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y9
+	VMULPD       32(R8)(CX*1), Y4, Y10
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VPSRLQ       $0x34, Y5, Y3
+	VPSRLQ       $0x34, Y6, Y4
+	VPADDQ       Y3, Y7, Y7
+	VPADDQ       Y4, Y8, Y8
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+864(SB), Y7, Y7
+	VSUBPD       constants<>+864(SB), Y8, Y0
+	VMOVUPD      Y0, 224(SP)
+	VSQRTPD      Y5, Y5
+	VSQRTPD      Y6, Y6
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y8, Y1, Y3
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y9, Y1, Y4
+	IMUL3Q       $0x0000001b, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       32(R8)(CX*1), Y4, Y9
+	VMULPD       Y3, Y8, Y8
+	VMULPD       Y4, Y9, Y9
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      32(R10)(DI*1), Y13
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      (R10)(DI*2), Y14
+	VMOVUPD      32(R10)(DI*2), Y15
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y15, Y1, Y13
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y3, Y10, Y14
+	VMOVUPD      32(R8)(CX*1), Y15
+	VFNMADD132PD Y4, Y11, Y15
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y3, Y12, Y10
+	VMOVUPD      32(R8)(CX*1), Y11
+	VFNMADD132PD Y4, Y13, Y11
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y14, Y10, Y3
+	VMOVUPD      32(R8)(CX*1), Y4
+	VFNMADD132PD Y15, Y11, Y4
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y10
+	VMULPD       32(R8)(CX*1), Y4, Y11
+	IMUL3Q       $0x0000001c, DI, CX
+	VMULPD       (R8)(CX*1), Y14, Y12
+	VMULPD       32(R8)(CX*1), Y15, Y13
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VFMADD132PD  Y3, Y12, Y10
+	VFMADD132PD  Y4, Y13, Y11
+	IMUL3Q       $0x00000017, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y10
+	VMULPD       32(R8)(CX*1), Y11, Y11
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMULPD       224(SP), Y1, Y3
+	VFMADD132PD  constants<>+224(SB), Y7, Y10
+	VFMADD132PD  constants<>+224(SB), Y3, Y11
+	VMULPD       Y5, Y2, Y0
+	VMOVUPD      Y0, 256(SP)
+	VMULPD       Y6, Y2, Y0
+	VMOVUPD      Y0, 288(SP)
+	VMULPD       Y5, Y2, Y0
+	VMOVUPD      Y0, 320(SP)
+	VMULPD       Y6, Y2, Y0
+	VMOVUPD      Y0, 352(SP)
+	VMOVUPD      (R8)(DI*1), Y2
+	VMOVUPD      32(R8)(DI*1), Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y4
+	VMULPD       32(R8)(CX*1), Y3, Y5
+	VMULPD       constants<>+32(SB), Y4, Y4
+	VMULPD       constants<>+32(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+864(SB), Y6, Y6
+	VSUBPD       constants<>+864(SB), Y7, Y7
+	VSQRTPD      Y4, Y0
+	VMOVUPD      Y0, 384(SP)
+	VSQRTPD      Y5, Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      (R10), Y4
+	VMOVUPD      32(R10), Y5
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y4
+	VMULPD       32(R8)(CX*1), Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      32(R10)(DI*1), Y13
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y8
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y9
+	VMOVUPD      (R10)(DI*2), Y14
+	VMOVUPD      32(R10)(DI*2), Y15
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y15, Y1, Y13
+	VMOVUPD      (R8)(DI*8), Y14
+	VFNMADD132PD Y2, Y8, Y14
+	VMOVUPD      32(R8)(DI*8), Y15
+	VFNMADD132PD Y3, Y9, Y15
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y2, Y12, Y8
+	VMOVUPD      32(R8)(CX*1), Y9
+	VFNMADD132PD Y3, Y13, Y9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y14, Y8, Y2
+	VMOVUPD      32(R8)(CX*1), Y3
+	VFNMADD132PD Y15, Y9, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R8)(CX*1), Y14, Y12
+	VMULPD       32(R8)(CX*1), Y15, Y13
+	VFMADD132PD  Y14, Y4, Y12
+	VFMADD132PD  Y15, Y5, Y13
+	VFMADD132PD  Y2, Y12, Y8
+	VFMADD132PD  Y3, Y13, Y9
+	VMULPD       (R8)(DI*1), Y8, Y8
+	VMULPD       32(R8)(DI*1), Y9, Y9
+	VMULPD       constants<>+192(SB), Y6, Y6
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y8
+	VFMADD132PD  constants<>+224(SB), Y7, Y9
+	VSUBPD       Y10, Y8, Y2
+	VSUBPD       Y11, Y9, Y3
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VANDPD       constants<>+256(SB), Y3, Y3
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+320(SB), Y3, Y5
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD213PD  constants<>+416(SB), Y2, Y6
+	VBROADCASTSD constants<>+384(SB), Y7
+	VFMADD213PD  constants<>+416(SB), Y3, Y7
+	VMOVUPD      Y6, Y12
+	VMOVUPD      Y7, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y4, Y4
+	VANDNPD      Y13, Y5, Y5
+	VSUBPD       constants<>+416(SB), Y6, Y6
+	VSUBPD       constants<>+416(SB), Y7, Y7
+	VFMADD231PD  constants<>+448(SB), Y6, Y2
+	VFMADD231PD  constants<>+448(SB), Y7, Y3
+	VFMADD132PD  constants<>+480(SB), Y2, Y6
+	VFMADD132PD  constants<>+480(SB), Y3, Y7
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y7, Y7, Y3
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD213PD  constants<>+576(SB), Y2, Y12
+	VFMADD213PD  constants<>+576(SB), Y3, Y13
+	VFMADD213PD  constants<>+608(SB), Y2, Y12
+	VFMADD213PD  constants<>+608(SB), Y3, Y13
+	VFMADD213PD  constants<>+640(SB), Y2, Y12
+	VFMADD213PD  constants<>+640(SB), Y3, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
+	VFMADD213PD  constants<>+704(SB), Y2, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y3, Y15
+	VFMADD213PD  constants<>+736(SB), Y2, Y14
+	VFMADD213PD  constants<>+736(SB), Y3, Y15
+	VFMADD213PD  constants<>+768(SB), Y2, Y14
+	VFMADD213PD  constants<>+768(SB), Y3, Y15
+	VFMADD213PD  constants<>+800(SB), Y2, Y14
+	VFMADD213PD  constants<>+800(SB), Y3, Y15
+	VFMADD132PD  Y6, Y12, Y14
+	VFMADD132PD  Y7, Y13, Y15
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y2, Y6, Y14
+	VFMADD132PD  Y3, Y7, Y15
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y4, Y14, Y14
+	VMULPD       Y5, Y15, Y15
+	VCMPPD       $0x1e, Y10, Y8, Y2
+	VCMPPD       $0x1e, Y11, Y9, Y3
+	VMAXPD       Y10, Y8, Y0
+	VMOVUPD      Y0, 448(SP)
+	VMAXPD       Y11, Y9, Y0
+	VMOVUPD      Y0, 480(SP)
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y2, Y14, Y1, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y3, Y15, Y1, Y5
+	VBLENDVPD    Y2, constants<>+32(SB), Y14, Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y15, Y3
+	VMOVUPD      384(SP), Y1
+	VMULPD       192(SP), Y1, Y6
+	VMOVUPD      416(SP), Y1
+	VMULPD       192(SP), Y1, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	VMOVUPD      (DX)(DI*2), Y10
+	VMOVUPD      32(DX)(DI*2), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMULPD       256(SP), Y4, Y6
+	VMULPD       288(SP), Y5, Y7
+	VMOVUPD      Y2, Y0
+	VFMADD132PD  Y8, Y6, Y0
+	VMOVUPD      Y0, 512(SP)
+	VMOVUPD      Y3, Y0
+	VFMADD132PD  Y9, Y7, Y0
+	VMOVUPD      Y0, 544(SP)
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	VMOVUPD      (DX)(DI*2), Y10
+	VMOVUPD      32(DX)(DI*2), Y11
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VBLENDVPD    Y9, Y11, Y7, Y9
+	VMULPD       320(SP), Y4, Y4
+	VMULPD       352(SP), Y5, Y5
+	VMOVUPD      Y2, Y0
+	VFMADD132PD  Y8, Y4, Y0
+	VMOVUPD      Y0, 576(SP)
+	VMOVUPD      Y3, Y0
+	VFMADD132PD  Y9, Y5, Y0
+	VMOVUPD      Y0, 608(SP)
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VMOVUPD      32(R8)(CX*1), Y3
+	IMUL3Q       $0x00000010, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y4
+	VMULPD       32(R8)(CX*1), Y3, Y5
+	VMULPD       constants<>+32(SB), Y4, Y4
+	VMULPD       constants<>+32(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	IMUL3Q       $0x00000011, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y9, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VPSRLQ       $0x34, Y4, Y2
+	VPSRLQ       $0x34, Y5, Y3
+	VPADDQ       Y2, Y6, Y6
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y5, Y5
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+864(SB), Y6, Y6
+	VSUBPD       constants<>+864(SB), Y7, Y7
+	VSQRTPD      Y4, Y4
+	VSQRTPD      Y5, Y5
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y8, Y1, Y2
+	VMOVUPD      32(R9), Y1
+	VSUBPD       Y9, Y1, Y3
+	IMUL3Q       $0x00000010, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       32(R8)(CX*1), Y3, Y9
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y3, Y9, Y9
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      32(R10)(DI*1), Y13
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R9)(DI*1), Y1
+	VSUBPD       Y13, Y1, Y11
+	VMOVUPD      (R10)(DI*2), Y14
+	VMOVUPD      32(R10)(DI*2), Y15
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R9)(DI*2), Y1
+	VSUBPD       Y15, Y1, Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y2, Y10, Y14
+	VMOVUPD      32(R8)(CX*1), Y15
+	VFNMADD132PD Y3, Y11, Y15
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y2, Y12, Y10
+	VMOVUPD      32(R8)(CX*1), Y11
+	VFNMADD132PD Y3, Y13, Y11
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y14, Y10, Y2
+	VMOVUPD      32(R8)(CX*1), Y3
+	VFNMADD132PD Y15, Y11, Y3
+	IMUL3Q       $0x00000012, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y10
+	VMULPD       32(R8)(CX*1), Y3, Y11
+	IMUL3Q       $0x00000011, DI, CX
+	VMULPD       (R8)(CX*1), Y14, Y12
+	VMULPD       32(R8)(CX*1), Y15, Y13
+	VFMADD132PD  Y14, Y8, Y12
+	VFMADD132PD  Y15, Y9, Y13
+	VFMADD132PD  Y2, Y12, Y10
+	VFMADD132PD  Y3, Y13, Y11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y10
+	VMULPD       32(R8)(CX*1), Y11, Y11
+	VMULPD       constants<>+192(SB), Y6, Y6
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y10
+	VFMADD132PD  constants<>+224(SB), Y7, Y11
+	VSUBPD       448(SP), Y10, Y2
+	VSUBPD       480(SP), Y11, Y3
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VANDPD       constants<>+256(SB), Y3, Y3
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+320(SB), Y3, Y7
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+384(SB), Y8
+	VFMADD213PD  constants<>+416(SB), Y2, Y8
+	VBROADCASTSD constants<>+384(SB), Y9
+	VFMADD213PD  constants<>+416(SB), Y3, Y9
+	VMOVUPD      Y8, Y12
+	VMOVUPD      Y9, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y6, Y6
+	VANDNPD      Y13, Y7, Y7
+	VSUBPD       constants<>+416(SB), Y8, Y8
+	VSUBPD       constants<>+416(SB), Y9, Y9
+	VFMADD231PD  constants<>+448(SB), Y8, Y2
+	VFMADD231PD  constants<>+448(SB), Y9, Y3
+	VFMADD132PD  constants<>+480(SB), Y2, Y8
+	VFMADD132PD  constants<>+480(SB), Y3, Y9
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VFMADD213PD  constants<>+576(SB), Y2, Y12
+	VFMADD213PD  constants<>+576(SB), Y3, Y13
+	VFMADD213PD  constants<>+608(SB), Y2, Y12
+	VFMADD213PD  constants<>+608(SB), Y3, Y13
+	VFMADD213PD  constants<>+640(SB), Y2, Y12
+	VFMADD213PD  constants<>+640(SB), Y3, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
+	VFMADD213PD  constants<>+704(SB), Y2, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
+	VFMADD213PD  constants<>+704(SB), Y3, Y15
+	VFMADD213PD  constants<>+736(SB), Y2, Y14
+	VFMADD213PD  constants<>+736(SB), Y3, Y15
+	VFMADD213PD  constants<>+768(SB), Y2, Y14
+	VFMADD213PD  constants<>+768(SB), Y3, Y15
+	VFMADD213PD  constants<>+800(SB), Y2, Y14
+	VFMADD213PD  constants<>+800(SB), Y3, Y15
+	VFMADD132PD  Y8, Y12, Y14
+	VFMADD132PD  Y9, Y13, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y8, Y14
+	VFMADD132PD  Y3, Y9, Y15
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y15, Y15
+	VMULPD       Y6, Y14, Y14
+	VMULPD       Y7, Y15, Y15
+	VCMPPD       $0x1e, 448(SP), Y10, Y10
+	VCMPPD       $0x1e, 480(SP), Y11, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y10, Y14, Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y11, Y15, Y1, Y3
+	VBLENDVPD    Y10, constants<>+32(SB), Y14, Y10
+	VBLENDVPD    Y11, constants<>+32(SB), Y15, Y11
+	VMULPD       192(SP), Y4, Y4
+	VMULPD       192(SP), Y5, Y5
+	VMULPD       Y4, Y10, Y10
+	VMULPD       Y5, Y11, Y11
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y6
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VMOVUPD      32(DX)(CX*1), Y9
+	VBLENDVPD    Y6, Y8, Y4, Y6
+	VBLENDVPD    Y7, Y9, Y5, Y7
+	VMULPD       512(SP), Y2, Y4
+	VMULPD       544(SP), Y3, Y5
+	VFMADD132PD  Y10, Y4, Y6
+	VFMADD132PD  Y11, Y5, Y7
+	VMOVUPD      (DX)(DI*1), Y4
+	VMOVUPD      32(DX)(DI*1), Y5
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y8
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y9
+	VMOVUPD      (DX)(CX*1), Y12
+	VMOVUPD      32(DX)(CX*1), Y13
+	VBLENDVPD    Y8, Y12, Y4, Y8
+	VBLENDVPD    Y9, Y13, Y5, Y9
+	VMULPD       576(SP), Y2, Y2
+	VMULPD       608(SP), Y3, Y3
+	VFMADD132PD  Y8, Y2, Y10
+	VFMADD132PD  Y9, Y3, Y11
+	VDIVPD       Y6, Y10, Y10
+	VDIVPD       Y7, Y11, Y11
+	VMULPD       (BX), Y10, Y2
+	VMULPD       32(BX), Y11, Y3
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VMOVUPD      128(SP), Y0
+	VBLENDVPD    Y0, Y2, Y4, Y2
+	VMOVUPD      160(SP), Y0
+	VBLENDVPD    Y0, Y3, Y5, Y3
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+
+none25:
+	ADDQ $0x00000040, SI
+	JMP  lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other18:
+	CMPQ xLen+48(FP), $+4
+	JNE  other26
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done29
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x11, X3, X2, X3
+	VMOVDDUP     (BX), X4
+	VCMPPD       $0x1d, X4, X2, X4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     (DX), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VMOVDDUP     (BX), X7
+	VMULPD       X6, X7, X7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X8
+	VMOVDDUP     (DX)(DI*2), X9
+	VMOVDDUP     (DX), X10
+	VBLENDVPD    X8, X9, X10, X8
+	VMULPD       X8, X2, X8
+	VSUBPD       X8, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X8
+	VORPD        X8, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VMOVDDUP     (DX)(DI*1), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X9
+	VBLENDVPD    X8, X9, X7, X8
+	VMOVDDUP     (BX), X7
+	VMULPD       X8, X7, X7
+	VMOVDDUP     (DX)(DI*1), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X9
+	VMOVDDUP     (DX)(CX*1), X10
+	VBLENDVPD    X9, X10, X8, X9
+	VMULPD       X9, X2, X2
+	VSUBPD       X2, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X2
+	VORPD        X2, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VANDPD       X4, X3, X0
+	VMOVUPD      X0, (SP)
+	VMOVDDUP     betaArg+88(FP), X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X2, X1, X3
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (SP), X0
+	VTESTPD      X0, X0
+	JEQ          none30
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X4, X7, X7
+	VMULPD       constants<>+32(SB), X7, X7
+	VPSRLQ       $0x34, X7, X8
+	VPADDQ       constants<>+0(SB), X8, X8
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X7, X7
+	VPSRLQ       $0x34, X7, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X7, X7
+	VPSRLQ       $0x34, X7, X4
+	VPADDQ       X4, X8, X8
+	VANDPD       constants<>+96(SB), X7, X7
+	VORPD        constants<>+32(SB), X7, X7
+	VORPD        constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+896(SB), X8, X8
+	VSQRTPD      X7, X7
+	VMOVDDUP     (R9), X4
+	VMOVDDUP     (R10), X9
+	VSUBPD       X9, X4, X4
+	VMOVDDUP     (R9)(DI*1), X9
+	VMOVDDUP     (R10)(DI*1), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X4, X9, X10
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X10, X9
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X4, X11
+	VFMADD213PD  constants<>+0(SB), X4, X11
+	VFMADD132PD  X10, X11, X9
+	VMOVDDUP     (R9)(DI*2), X11
+	VMOVDDUP     (R10)(DI*2), X12
+	VSUBPD       X12, X11, X11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X12
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X4, X11, X13
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X4, X12, X11
+	IMUL3Q       $0x0000002c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X10, X13, X4
+	IMUL3Q       $0x0000002e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X10, X11, X12
+	IMUL3Q       $0x0000002f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X4, X12, X10
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X10, X11
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X4, X12
+	VFMADD132PD  X4, X9, X12
+	VFMADD132PD  X10, X12, X11
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VMULPD       X4, X11, X11
+	VMULPD       constants<>+192(SB), X8, X8
+	VFMADD132PD  constants<>+224(SB), X8, X11
+	VMULPD       X7, X2, X4
+	VMULPD       X7, X2, X2
+	VMOVDDUP     (R8)(DI*1), X7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X7, X8, X8
+	VMULPD       constants<>+32(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VMOVDDUP     (R8)(DI*8), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X7, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X7
+	VPADDQ       X7, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+896(SB), X9, X9
+	VSQRTPD      X8, X8
+	VMOVDDUP     (R9), X7
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X7, X7
+	VMOVDDUP     (R9)(DI*1), X10
+	VMOVDDUP     (R10)(DI*1), X12
+	VSUBPD       X12, X10, X10
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X7, X10, X12
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X12, X10
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X7, X13
+	VFMADD213PD  constants<>+0(SB), X7, X13
+	VFMADD132PD  X12, X13, X10
+	VMOVDDUP     (R9)(DI*2), X13
+	VMOVDDUP     (R10)(DI*2), X14
+	VSUBPD       X14, X13, X13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X14
+	VMOVDDUP     (R10)(CX*1), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X7, X13, X15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X7, X14, X13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X12, X15, X7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X12, X13, X14
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X7, X14, X12
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X12, X13
+	VMOVDDUP     (R8)(DI*8), X14
+	VMULPD       X14, X7, X14
+	VFMADD132PD  X7, X10, X14
+	VFMADD132PD  X12, X14, X13
+	VMOVDDUP     (R8)(DI*1), X7
+	VMULPD       X7, X13, X13
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X13
+	VSUBPD       X11, X13, X7
+	VANDPD       constants<>+256(SB), X7, X7
+	VXORPD       constants<>+288(SB), X7, X7
+	VCMPPD       $0x11, constants<>+320(SB), X7, X9
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+384(SB), X10
+	VFMADD213PD  constants<>+416(SB), X7, X10
+	VMOVUPD      X10, X12
+	VPSLLQ       $0x34, X12, X12
+	VANDNPD      X12, X9, X9
+	VSUBPD       constants<>+416(SB), X10, X10
+	VFMADD231PD  constants<>+448(SB), X10, X7
+	VFMADD132PD  constants<>+480(SB), X7, X10
+	VMULPD       X10, X10, X7
+	VMOVDDUP     constants<>+512(SB), X12
+	VFMADD213PD  constants<>+544(SB), X7, X12
+	VFMADD213PD  constants<>+576(SB), X7, X12
+	VFMADD213PD  constants<>+608(SB), X7, X12
+	VFMADD213PD  constants<>+640(SB), X7, X12
+	VMOVDDUP     constants<>+672(SB), X14
+	VFMADD213PD  constants<>+704(SB), X7, X14
+	VFMADD213PD  constants<>+736(SB), X7, X14
+	VFMADD213PD  constants<>+768(SB), X7, X14
+	VFMADD213PD  constants<>+800(SB), X7, X14
+	VFMADD132PD  X10, X12, X14
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X7, X10, X14
+	VADDPD       constants<>+64(SB), X14, X14
+	VMULPD       X9, X14, X14
+	VCMPPD       $0x1e, X11, X13, X7
+	VMAXPD       X11, X13, X13
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X7, X14, X1, X9
+	VBLENDVPD    X7, constants<>+32(SB), X14, X7
+	VMULPD       X8, X3, X8
+	VMULPD       X8, X7, X7
+	VMOVDDUP     (DX), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X10
+	VMOVDDUP     (DX)(DI*2), X11
+	VBLENDVPD    X10, X11, X8, X10
+	VMULPD       X9, X4, X4
+	VFMADD132PD  X7, X4, X10
+	VMOVDDUP     (DX), X4
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	VMOVDDUP     (DX)(DI*2), X11
+	VBLENDVPD    X8, X11, X4, X8
+	VMULPD       X9, X2, X2
+	VFMADD132PD  X8, X2, X7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VMULPD       X2, X4, X4
+	VMULPD       constants<>+32(SB), X4, X4
+	VPSRLQ       $0x34, X4, X8
+	VPADDQ       constants<>+0(SB), X8, X8
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X2, X9, X9
+	VMULPD       X9, X4, X4
+	VPSRLQ       $0x34, X4, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X2, X9, X9
+	VMULPD       X9, X4, X4
+	VPSRLQ       $0x34, X4, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X2, X9, X9
+	VMULPD       X9, X4, X4
+	VPSRLQ       $0x34, X4, X2
+	VPADDQ       X2, X8, X8
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	VORPD        constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+896(SB), X8, X8
+	VSQRTPD      X4, X4
+	VMOVDDUP     (R9), X2
+	VMOVDDUP     (R10), X9
+	VSUBPD       X9, X2, X2
+	VMOVDDUP     (R9)(DI*1), X9
+	VMOVDDUP     (R10)(DI*1), X11
+	VSUBPD       X11, X9, X9
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X2, X9, X11
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X11, X9
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X2, X12
+	VFMADD213PD  constants<>+0(SB), X2, X12
+	VFMADD132PD  X11, X12, X9
+	VMOVDDUP     (R9)(DI*2), X12
+	VMOVDDUP     (R10)(DI*2), X14
+	VSUBPD       X14, X12, X12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X14
+	VMOVDDUP     (R10)(CX*1), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X2, X12, X15
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X2, X14, X12
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X11, X15, X2
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X11, X12, X14
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X2, X14, X11
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X11, X12
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X2, X14
+	VFMADD132PD  X2, X9, X14
+	VFMADD132PD  X11, X14, X12
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VMULPD       X2, X12, X12
+	VMULPD       constants<>+192(SB), X8, X8
+	VFMADD132PD  constants<>+224(SB), X8, X12
+	VSUBPD       X13, X12, X2
+	VANDPD       constants<>+256(SB), X2, X2
+	VXORPD       constants<>+288(SB), X2, X2
+	VCMPPD       $0x11, constants<>+320(SB), X2, X8
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+384(SB), X9
+	VFMADD213PD  constants<>+416(SB), X2, X9
+	VMOVUPD      X9, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X8, X8
+	VSUBPD       constants<>+416(SB), X9, X9
+	VFMADD231PD  constants<>+448(SB), X9, X2
+	VFMADD132PD  constants<>+480(SB), X2, X9
+	VMULPD       X9, X9, X2
+	VMOVDDUP     constants<>+512(SB), X11
+	VFMADD213PD  constants<>+544(SB), X2, X11
+	VFMADD213PD  constants<>+576(SB), X2, X11
+	VFMADD213PD  constants<>+608(SB), X2, X11
+	VFMADD213PD  constants<>+640(SB), X2, X11
+	VMOVDDUP     constants<>+672(SB), X14
+	VFMADD213PD  constants<>+704(SB), X2, X14
+	VFMADD213PD  constants<>+736(SB), X2, X14
+	VFMADD213PD  constants<>+768(SB), X2, X14
+	VFMADD213PD  constants<>+800(SB), X2, X14
+	VFMADD132PD  X9, X11, X14
+	VADDPD       X9, X9, X9
+	VFMADD132PD  X2, X9, X14
+	VADDPD       constants<>+64(SB), X14, X14
+	VMULPD       X8, X14, X14
+	VCMPPD       $0x1e, X13, X12, X12
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X12, X14, X1, X2
+	VBLENDVPD    X12, constants<>+32(SB), X14, X12
+	VMULPD       X4, X3, X3
+	VMULPD       X3, X12, X12
+	VMOVDDUP     (DX)(DI*1), X3
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X4
+	VBLENDVPD    X6, X4, X3, X6
+	VMULPD       X2, X10, X10
+	VFMADD132PD  X12, X10, X6
+	VMOVDDUP     (DX)(DI*1), X3
+	VCMPPD       $0x00, constants<>+32(SB), X5, X5
+	VMOVDDUP     (DX)(CX*1), X4
+	VBLENDVPD    X5, X4, X3, X5
+	VMULPD       X2, X7, X7
+	VFMADD132PD  X5, X7, X12
+	VMOVDDUP     (BX), X2
+	VDIVPD       X6, X12, X12
+	VMULPD       X12, X2, X2
+	VMOVDDUP     (BX), X3
+	VMOVUPD      (SP), X0
+	VBLENDVPD    X0, X2, X3, X2
+	VMOVSD       X2, (BX)
+
+none30:
+	ADDQ $0x00000008, SI
+	JMP  lanes28
+
+done29:
+	RET
+
+wide27:
+	// 1 × 4 lanes at a time
+lanes31:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done32
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VMOVUPD      (BX), Y4
+	VCMPPD       $0x1d, Y4, Y2, Y4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y7
+	VMOVUPD      (DX), Y8
+	VBLENDVPD    Y6, Y7, Y8, Y6
+	VMULPD       (BX), Y6, Y7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VMOVUPD      (DX), Y10
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VMULPD       Y8, Y2, Y8
+	VSUBPD       Y8, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y8
+	VORPD        Y8, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VMOVUPD      (DX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y9
+	VBLENDVPD    Y8, Y9, Y7, Y8
+	VMULPD       (BX), Y8, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y9
+	VMOVUPD      (DX)(CX*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y9
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y2
+	VORPD        Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VANDPD       Y4, Y3, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y3
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (SP), Y0
+	VTESTPD      Y0, Y0
+	JEQ          none33
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y7
+	VMULPD       constants<>+32(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y8
+	VPADDQ       constants<>+0(SB), Y8, Y8
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y7, Y7
+	VPSRLQ       $0x34, Y7, Y4
+	VPADDQ       Y4, Y8, Y8
+	VANDPD       constants<>+96(SB), Y7, Y7
+	VORPD        constants<>+32(SB), Y7, Y7
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+896(SB), Y8, Y8
+	VSQRTPD      Y7, Y7
+	VMOVUPD      (R10), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y9, Y1, Y4
+	VMOVUPD      (R10)(DI*1), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y4, Y9, Y10
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y9
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y11
+	VFMADD213PD  constants<>+0(SB), Y4, Y11
+	VFMADD132PD  Y10, Y11, Y9
+	VMOVUPD      (R10)(DI*2), Y12
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y13
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y4, Y11, Y13
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y4, Y12, Y11
+	IMUL3Q       $0x0000002c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y10, Y13, Y4
+	IMUL3Q       $0x0000002e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y10, Y11, Y12
+	IMUL3Q       $0x0000002f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y4, Y12, Y10
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y11
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y12
+	VFMADD132PD  Y4, Y9, Y12
+	VFMADD132PD  Y10, Y12, Y11
+	IMUL3Q       $0x00000021, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y11
+	VMULPD       constants<>+192(SB), Y8, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y11
+	VMULPD       Y7, Y2, Y4
+	VMULPD       Y7, Y2, Y2
+	VMOVUPD      (R8)(DI*1), Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y8
+	VMULPD       constants<>+32(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VPADDQ       constants<>+0(SB), Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y10
+	VPADDQ       Y10, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VMULPD       (R8)(DI*8), Y7, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y10
+	VPADDQ       Y10, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y7
+	VPADDQ       Y7, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+896(SB), Y9, Y9
+	VSQRTPD      Y8, Y8
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y7
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y7, Y10, Y12
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y10
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y13
+	VFMADD213PD  constants<>+0(SB), Y7, Y13
+	VFMADD132PD  Y12, Y13, Y10
+	VMOVUPD      (R10)(DI*2), Y14
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y15
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y7, Y13, Y15
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y7, Y14, Y13
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y12, Y15, Y7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y12, Y13, Y14
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y7, Y14, Y12
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y13
+	VMULPD       (R8)(DI*8), Y7, Y14
+	VFMADD132PD  Y7, Y10, Y14
+	VFMADD132PD  Y12, Y14, Y13
+	VMULPD       (R8)(DI*1), Y13, Y13
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y13
+	VSUBPD       Y11, Y13, Y7
+	VANDPD       constants<>+256(SB), Y7, Y7
+	VXORPD       constants<>+288(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+320(SB), Y7, Y9
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+384(SB), Y10
+	VFMADD213PD  constants<>+416(SB), Y7, Y10
+	VMOVUPD      Y10, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y12, Y9, Y9
+	VSUBPD       constants<>+416(SB), Y10, Y10
+	VFMADD231PD  constants<>+448(SB), Y10, Y7
+	VFMADD132PD  constants<>+480(SB), Y7, Y10
+	VMULPD       Y10, Y10, Y7
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y7, Y12
+	VFMADD213PD  constants<>+576(SB), Y7, Y12
+	VFMADD213PD  constants<>+608(SB), Y7, Y12
+	VFMADD213PD  constants<>+640(SB), Y7, Y12
+	VBROADCASTSD constants<>+672(SB), Y14
+	VFMADD213PD  constants<>+704(SB), Y7, Y14
+	VFMADD213PD  constants<>+736(SB), Y7, Y14
+	VFMADD213PD  constants<>+768(SB), Y7, Y14
+	VFMADD213PD  constants<>+800(SB), Y7, Y14
+	VFMADD132PD  Y10, Y12, Y14
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y7, Y10, Y14
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VMULPD       Y9, Y14, Y14
+	VCMPPD       $0x1e, Y11, Y13, Y7
+	VMAXPD       Y11, Y13, Y13
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y7, Y14, Y1, Y9
+	VBLENDVPD    Y7, constants<>+32(SB), Y14, Y7
+	VMULPD       Y8, Y3, Y8
+	VMULPD       Y8, Y7, Y7
+	VMOVUPD      (DX), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y10
+	VMOVUPD      (DX)(DI*2), Y11
+	VBLENDVPD    Y10, Y11, Y8, Y10
+	VMULPD       Y9, Y4, Y4
+	VFMADD132PD  Y7, Y4, Y10
+	VMOVUPD      (DX), Y4
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	VMOVUPD      (DX)(DI*2), Y11
+	VBLENDVPD    Y8, Y11, Y4, Y8
+	VMULPD       Y9, Y2, Y2
+	VFMADD132PD  Y8, Y2, Y7
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	IMUL3Q       $0x00000016, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y8
+	VPADDQ       constants<>+0(SB), Y8, Y8
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000017, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y9
+	VMULPD       Y9, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000018, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y9
+	VMULPD       Y9, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000019, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y9
+	VMULPD       Y9, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y2
+	VPADDQ       Y2, Y8, Y8
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+896(SB), Y8, Y8
+	VSQRTPD      Y4, Y4
+	VMOVUPD      (R10), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y9, Y1, Y2
+	VMOVUPD      (R10)(DI*1), Y11
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y11, Y1, Y9
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y2, Y9, Y11
+	IMUL3Q       $0x00000017, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y9
+	IMUL3Q       $0x00000016, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y12
+	VFMADD213PD  constants<>+0(SB), Y2, Y12
+	VFMADD132PD  Y11, Y12, Y9
+	VMOVUPD      (R10)(DI*2), Y14
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y14, Y1, Y12
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y15
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y2, Y12, Y15
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y2, Y14, Y12
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y11, Y15, Y2
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y11, Y12, Y14
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y2, Y14, Y11
+	IMUL3Q       $0x00000019, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y12
+	IMUL3Q       $0x00000018, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y14
+	VFMADD132PD  Y2, Y9, Y14
+	VFMADD132PD  Y11, Y14, Y12
+	IMUL3Q       $0x00000011, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y12
+	VMULPD       constants<>+192(SB), Y8, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y12
+	VSUBPD       Y13, Y12, Y2
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y8
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+384(SB), Y9
+	VFMADD213PD  constants<>+416(SB), Y2, Y9
+	VMOVUPD      Y9, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y11, Y8, Y8
+	VSUBPD       constants<>+416(SB), Y9, Y9
+	VFMADD231PD  constants<>+448(SB), Y9, Y2
+	VFMADD132PD  constants<>+480(SB), Y2, Y9
+	VMULPD       Y9, Y9, Y2
+	VBROADCASTSD constants<>+512(SB), Y11
+	VFMADD213PD  constants<>+544(SB), Y2, Y11
+	VFMADD213PD  constants<>+576(SB), Y2, Y11
+	VFMADD213PD  constants<>+608(SB), Y2, Y11
+	VFMADD213PD  constants<>+640(SB), Y2, Y11
+	VBROADCASTSD constants<>+672(SB), Y14
+	VFMADD213PD  constants<>+704(SB), Y2, Y14
+	VFMADD213PD  constants<>+736(SB), Y2, Y14
+	VFMADD213PD  constants<>+768(SB), Y2, Y14
+	VFMADD213PD  constants<>+800(SB), Y2, Y14
+	VFMADD132PD  Y9, Y11, Y14
+	VADDPD       Y9, Y9, Y9
+	VFMADD132PD  Y2, Y9, Y14
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VMULPD       Y8, Y14, Y14
+	VCMPPD       $0x1e, Y13, Y12, Y12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y2
+	VBLENDVPD    Y12, constants<>+32(SB), Y14, Y12
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y3, Y12, Y12
+	VMOVUPD      (DX)(DI*1), Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y4
+	VBLENDVPD    Y6, Y4, Y3, Y6
+	VMULPD       Y2, Y10, Y10
+	VFMADD132PD  Y12, Y10, Y6
+	VMOVUPD      (DX)(DI*1), Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	VMOVUPD      (DX)(CX*1), Y4
+	VBLENDVPD    Y5, Y4, Y3, Y5
+	VMULPD       Y2, Y7, Y7
+	VFMADD132PD  Y5, Y7, Y12
+	VDIVPD       Y6, Y12, Y12
+	VMULPD       (BX), Y12, Y2
+	VMOVUPD      (BX), Y3
+	VMOVUPD      (SP), Y0
+	VBLENDVPD    Y0, Y2, Y3, Y2
+	VMOVUPD      Y2, (BX)
+
+none33:
+	ADDQ $0x00000020, SI
+	JMP  lanes31
+
+done32:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+48(FP), $+5
+	JNE  other34
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other34
+	CMPQ DI, $+32
+	JGE  wide35
+
+	// 1 × 1 lanes at a time
+lanes36:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done37
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x11, X3, X2, X3
+	VMOVDDUP     (BX), X4
+	VCMPPD       $0x1d, X4, X2, X4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX)(DI*2), X7
+	VMOVDDUP     (DX), X8
+	VBLENDVPD    X6, X7, X8, X6
+	VMOVDDUP     (BX), X7
+	VMULPD       X6, X7, X7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X6
+	VCMPPD       $0x00, constants<>+32(SB), X6, X8
+	VMOVDDUP     (DX)(DI*2), X9
+	VMOVDDUP     (DX), X10
+	VBLENDVPD    X8, X9, X10, X8
+	VMULPD       X8, X2, X8
+	VSUBPD       X8, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X8
+	VORPD        X8, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VMOVDDUP     (DX)(DI*1), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X9
+	VBLENDVPD    X8, X9, X7, X8
+	VMOVDDUP     (BX), X7
+	VMULPD       X8, X7, X7
+	VMOVDDUP     (DX)(DI*1), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X9
+	VMOVDDUP     (DX)(CX*1), X10
+	VBLENDVPD    X9, X10, X8, X9
+	VMULPD       X9, X2, X2
+	VSUBPD       X2, X7, X7
+	VCMPPD       $0x1e, constants<>+0(SB), X7, X2
+	VORPD        X2, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X7, X7
+	VORPD        X7, X4, X4
+	VANDPD       X4, X3, X0
+	VMOVUPD      X0, (SP)
+	VMOVDDUP     betaArg+88(FP), X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X2, X1, X0
+	VMOVUPD      X0, 16(SP)
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (SP), X0
+	VTESTPD      X0, X0
+	JEQ          none38
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VMULPD       X3, X4, X4
+	VMULPD       constants<>+32(SB), X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VPADDQ       constants<>+0(SB), X7, X7
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X3, X8, X8
+	VMULPD       X8, X4, X4
+	VPSRLQ       $0x34, X4, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X3, X8, X8
+	VMULPD       X8, X4, X4
+	VPSRLQ       $0x34, X4, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X3, X8, X8
+	VMULPD       X8, X4, X4
+	VPSRLQ       $0x34, X4, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X3, X8, X8
+	VMULPD       X8, X4, X4
+	VPSRLQ       $0x34, X4, X3
+	VPADDQ       X3, X7, X7
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	VORPD        constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+928(SB), X7, X7
+	VSQRTPD      X4, X4
+	VMOVDDUP     (R9), X3
+	VMOVDDUP     (R10), X8
+	VSUBPD       X8, X3, X3
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X8, X3, X8
+	VMULPD       X3, X8, X8
+	VMOVDDUP     (R9)(DI*1), X9
+	VMOVDDUP     (R10)(DI*1), X10
+	VSUBPD       X10, X9, X9
+	VMOVDDUP     (R9)(DI*2), X10
+	VMOVDDUP     (R10)(DI*2), X11
+	VSUBPD       X11, X10, X10
+	IMUL3Q       $0x00000038, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X3, X9, X11
+	IMUL3Q       $0x00000039, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X3, X10, X9
+	IMUL3Q       $0x0000003a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X11, X9, X10
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X10, X9
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X11, X12
+	VFMADD132PD  X11, X8, X12
+	VFMADD132PD  X10, X12, X9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X8
+	VMOVDDUP     (R10)(CX*1), X12
+	VSUBPD       X12, X8, X8
+	VMOVDDUP     (R9)(DI*4), X12
+	VMOVDDUP     (R10)(DI*4), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X3, X8, X13
+	IMUL3Q       $0x0000003e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X3, X12, X8
+	IMUL3Q       $0x0000003c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VFNMADD132PD X11, X13, X3
+	IMUL3Q       $0x0000003f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X11, X8, X12
+	IMUL3Q       $0x0000003d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X10, X3, X8
+	IMUL3Q       $0x00000040, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VFNMADD132PD X10, X12, X3
+	IMUL3Q       $0x00000041, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X8, X3, X10
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VMULPD       X3, X10, X3
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X8, X11
+	VFMADD132PD  X8, X9, X11
+	VFMADD132PD  X10, X11, X3
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X8, X3, X3
+	VMULPD       constants<>+192(SB), X7, X7
+	VFMADD132PD  constants<>+224(SB), X7, X3
+	VMULPD       X4, X2, X7
+	VMULPD       X4, X2, X2
+	VMOVDDUP     (R8)(DI*1), X4
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X4, X8, X8
+	VMULPD       constants<>+32(SB), X8, X8
+	VPSRLQ       $0x34, X8, X9
+	VPADDQ       constants<>+0(SB), X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VMOVDDUP     (R8)(DI*8), X10
+	VMULPD       X4, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X4, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X4, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X10
+	VPADDQ       X10, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X4, X10, X10
+	VMULPD       X10, X8, X8
+	VPSRLQ       $0x34, X8, X4
+	VPADDQ       X4, X9, X9
+	VANDPD       constants<>+96(SB), X8, X8
+	VORPD        constants<>+32(SB), X8, X8
+	VORPD        constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+128(SB), X9, X9
+	VSUBPD       constants<>+928(SB), X9, X9
+	VSQRTPD      X8, X8
+	VMOVDDUP     (R9), X4
+	VMOVDDUP     (R10), X10
+	VSUBPD       X10, X4, X4
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VMULPD       X10, X4, X10
+	VMULPD       X4, X10, X10
+	VMOVDDUP     (R9)(DI*1), X11
+	VMOVDDUP     (R10)(DI*1), X12
+	VSUBPD       X12, X11, X11
+	VMOVDDUP     (R9)(DI*2), X12
+	VMOVDDUP     (R10)(DI*2), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X4, X11, X13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X4, X12, X11
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X13, X11, X12
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X12, X11
+	VMOVDDUP     (R8)(DI*8), X14
+	VMULPD       X14, X13, X14
+	VFMADD132PD  X13, X10, X14
+	VFMADD132PD  X12, X14, X11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X10
+	VMOVDDUP     (R10)(CX*1), X14
+	VSUBPD       X14, X10, X10
+	VMOVDDUP     (R9)(DI*4), X14
+	VMOVDDUP     (R10)(DI*4), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X4, X10, X15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X4, X14, X10
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X13, X15, X4
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X13, X10, X14
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X12, X4, X10
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X12, X14, X4
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X10, X4, X12
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VMULPD       X4, X12, X4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X10, X13
+	VFMADD132PD  X10, X11, X13
+	VFMADD132PD  X12, X13, X4
+	VMOVDDUP     (R8)(DI*1), X10
+	VMULPD       X10, X4, X4
+	VMULPD       constants<>+192(SB), X9, X9
+	VFMADD132PD  constants<>+224(SB), X9, X4
+	VSUBPD       X3, X4, X9
+	VANDPD       constants<>+256(SB), X9, X9
+	VXORPD       constants<>+288(SB), X9, X9
+	VCMPPD       $0x11, constants<>+320(SB), X9, X10
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X9, X1, X9
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X9, X1, X9
+	VMOVDDUP     constants<>+384(SB), X11
+	VFMADD213PD  constants<>+416(SB), X9, X11
+	VMOVUPD      X11, X12
+	VPSLLQ       $0x34, X12, X12
+	VANDNPD      X12, X10, X10
+	VSUBPD       constants<>+416(SB), X11, X11
+	VFMADD231PD  constants<>+448(SB), X11, X9
+	VFMADD132PD  constants<>+480(SB), X9, X11
+	VMULPD       X11, X11, X9
+	VMOVDDUP     constants<>+512(SB), X12
+	VFMADD213PD  constants<>+544(SB), X9, X12
+	VFMADD213PD  constants<>+576(SB), X9, X12
+	VFMADD213PD  constants<>+608(SB), X9, X12
+	VFMADD213PD  constants<>+640(SB), X9, X12
+	VMOVDDUP     constants<>+672(SB), X13
+	VFMADD213PD  constants<>+704(SB), X9, X13
+	VFMADD213PD  constants<>+736(SB), X9, X13
+	VFMADD213PD  constants<>+768(SB), X9, X13
+	VFMADD213PD  constants<>+800(SB), X9, X13
+	VFMADD132PD  X11, X12, X13
+	VADDPD       X11, X11, X11
+	VFMADD132PD  X9, X11, X13
+	VADDPD       constants<>+64(SB), X13, X13
+	VMULPD       X10, X13, X13
+	VCMPPD       $0x1e, X3, X4, X9
+	VMAXPD       X3, X4, X4
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X9, X13, X1, X3
+	VBLENDVPD    X9, constants<>+32(SB), X13, X9
+	VMULPD       16(SP), X8, X8
+	VMULPD       X8, X9, X9
+	VMOVDDUP     (DX), X8
+	VCMPPD       $0x00, constants<>+32(SB), X6, X10
+	VMOVDDUP     (DX)(DI*2), X11
+	VBLENDVPD    X10, X11, X8, X10
+	VMULPD       X3, X7, X7
+	VFMADD132PD  X9, X7, X10
+	VMOVDDUP     (DX), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	VMOVDDUP     (DX)(DI*2), X11
+	VBLENDVPD    X8, X11, X7, X8
+	VMULPD       X3, X2, X2
+	VFMADD132PD  X8, X2, X9
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+32(SB), X3, X3
+	VPSRLQ       $0x34, X3, X7
+	VPADDQ       constants<>+0(SB), X7, X7
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X2, X8, X8
+	VMULPD       X8, X3, X3
+	VPSRLQ       $0x34, X3, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X2, X8, X8
+	VMULPD       X8, X3, X3
+	VPSRLQ       $0x34, X3, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X2, X8, X8
+	VMULPD       X8, X3, X3
+	VPSRLQ       $0x34, X3, X8
+	VPADDQ       X8, X7, X7
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X2, X8, X8
+	VMULPD       X8, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X7, X7
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	VORPD        constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+128(SB), X7, X7
+	VSUBPD       constants<>+928(SB), X7, X7
+	VSQRTPD      X3, X3
+	VMOVDDUP     (R9), X2
+	VMOVDDUP     (R10), X8
+	VSUBPD       X8, X2, X2
+	IMUL3Q       $0x0000001d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X8, X2, X8
+	VMULPD       X2, X8, X8
+	VMOVDDUP     (R9)(DI*1), X11
+	VMOVDDUP     (R10)(DI*1), X12
+	VSUBPD       X12, X11, X11
+	VMOVDDUP     (R9)(DI*2), X12
+	VMOVDDUP     (R10)(DI*2), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x00000022, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X2, X11, X13
+	IMUL3Q       $0x00000023, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X2, X12, X11
+	IMUL3Q       $0x00000024, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X13, X11, X12
+	IMUL3Q       $0x0000001f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X12, X11
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X13, X14
+	VFMADD132PD  X13, X8, X14
+	VFMADD132PD  X12, X14, X11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X8
+	VMOVDDUP     (R10)(CX*1), X14
+	VSUBPD       X14, X8, X8
+	VMOVDDUP     (R9)(DI*4), X14
+	VMOVDDUP     (R10)(DI*4), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X2, X8, X15
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X2, X14, X8
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X13, X15, X2
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X13, X8, X14
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X12, X2, X8
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X12, X14, X2
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X8, X2, X12
+	IMUL3Q       $0x00000021, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VMULPD       X2, X12, X2
+	IMUL3Q       $0x00000020, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X8, X13
+	VFMADD132PD  X8, X11, X13
+	VFMADD132PD  X12, X13, X2
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VMULPD       X8, X2, X2
+	VMULPD       constants<>+192(SB), X7, X7
+	VFMADD132PD  constants<>+224(SB), X7, X2
+	VSUBPD       X4, X2, X7
+	VANDPD       constants<>+256(SB), X7, X7
+	VXORPD       constants<>+288(SB), X7, X7
+	VCMPPD       $0x11, constants<>+320(SB), X7, X8
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X7, X1, X7
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X7, X1, X7
+	VMOVDDUP     constants<>+384(SB), X11
+	VFMADD213PD  constants<>+416(SB), X7, X11
+	VMOVUPD      X11, X12
+	VPSLLQ       $0x34, X12, X12
+	VANDNPD      X12, X8, X8
+	VSUBPD       constants<>+416(SB), X11, X11
+	VFMADD231PD  constants<>+448(SB), X11, X7
+	VFMADD132PD  constants<>+480(SB), X7, X11
+	VMULPD       X11, X11, X7
+	VMOVDDUP     constants<>+512(SB), X12
+	VFMADD213PD  constants<>+544(SB), X7, X12
+	VFMADD213PD  constants<>+576(SB), X7, X12
+	VFMADD213PD  constants<>+608(SB), X7, X12
+	VFMADD213PD  constants<>+640(SB), X7, X12
+	VMOVDDUP     constants<>+672(SB), X13
+	VFMADD213PD  constants<>+704(SB), X7, X13
+	VFMADD213PD  constants<>+736(SB), X7, X13
+	VFMADD213PD  constants<>+768(SB), X7, X13
+	VFMADD213PD  constants<>+800(SB), X7, X13
+	VFMADD132PD  X11, X12, X13
+	VADDPD       X11, X11, X11
+	VFMADD132PD  X7, X11, X13
+	VADDPD       constants<>+64(SB), X13, X13
+	VMULPD       X8, X13, X13
+	VCMPPD       $0x1e, X4, X2, X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X2, X13, X1, X4
+	VBLENDVPD    X2, constants<>+32(SB), X13, X2
+	VMULPD       16(SP), X3, X3
+	VMULPD       X3, X2, X2
+	VMOVDDUP     (DX)(DI*1), X3
+	VCMPPD       $0x00, constants<>+32(SB), X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X6, X7, X3, X6
+	VMULPD       X4, X10, X10
+	VFMADD132PD  X2, X10, X6
+	VMOVDDUP     (DX)(DI*1), X3
+	VCMPPD       $0x00, constants<>+32(SB), X5, X5
+	VMOVDDUP     (DX)(CX*1), X7
+	VBLENDVPD    X5, X7, X3, X5
+	VMULPD       X4, X9, X9
+	VFMADD132PD  X5, X9, X2
+	VMOVDDUP     (BX), X3
+	VDIVPD       X6, X2, X2
+	VMULPD       X2, X3, X3
+	VMOVDDUP     (BX), X2
+	VMOVUPD      (SP), X0
+	VBLENDVPD    X0, X3, X2, X3
+	VMOVSD       X3, (BX)
+
+none38:
+	ADDQ $0x00000008, SI
+	JMP  lanes36
+
+done37:
+	RET
+
+wide35:
+	// 1 × 4 lanes at a time
+lanes39:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VMOVUPD      (BX), Y4
+	VCMPPD       $0x1d, Y4, Y2, Y4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y6
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y7
+	VMOVUPD      (DX), Y8
+	VBLENDVPD    Y6, Y7, Y8, Y6
+	VMULPD       (BX), Y6, Y7
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y8
+	VMOVUPD      (DX)(DI*2), Y9
+	VMOVUPD      (DX), Y10
+	VBLENDVPD    Y8, Y9, Y10, Y8
+	VMULPD       Y8, Y2, Y8
+	VSUBPD       Y8, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y8
+	VORPD        Y8, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VMOVUPD      (DX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y9
+	VBLENDVPD    Y8, Y9, Y7, Y8
+	VMULPD       (BX), Y8, Y7
+	VMOVUPD      (DX)(DI*1), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y9
+	VMOVUPD      (DX)(CX*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y9
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y2, Y7, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y2
+	VORPD        Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y7, Y7
+	VORPD        Y7, Y4, Y4
+	VANDPD       Y4, Y3, Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (SP), Y0
+	VTESTPD      Y0, Y0
+	JEQ          none41
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	IMUL3Q       $0x00000033, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000034, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       Y8, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000035, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       Y8, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000036, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       Y8, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000037, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       Y8, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y3
+	VPADDQ       Y3, Y7, Y7
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+928(SB), Y7, Y7
+	VSQRTPD      Y4, Y4
+	VMOVUPD      (R10), Y8
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y8, Y1, Y3
+	IMUL3Q       $0x00000033, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y8
+	VMULPD       Y3, Y8, Y8
+	VMOVUPD      (R10)(DI*1), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	VMOVUPD      (R10)(DI*2), Y11
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y10
+	IMUL3Q       $0x00000038, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y3, Y9, Y11
+	IMUL3Q       $0x00000039, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y3, Y10, Y9
+	IMUL3Q       $0x0000003a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y11, Y9, Y10
+	IMUL3Q       $0x00000035, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y9
+	IMUL3Q       $0x00000034, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y12
+	VFMADD132PD  Y11, Y8, Y12
+	VFMADD132PD  Y10, Y12, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y12
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y8
+	VMOVUPD      (R10)(DI*4), Y13
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y3, Y8, Y13
+	IMUL3Q       $0x0000003e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y3, Y12, Y8
+	IMUL3Q       $0x0000003c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y11, Y13, Y3
+	IMUL3Q       $0x0000003f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y11, Y8, Y12
+	IMUL3Q       $0x0000003d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y10, Y3, Y8
+	IMUL3Q       $0x00000040, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y10, Y12, Y3
+	IMUL3Q       $0x00000041, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y8, Y3, Y10
+	IMUL3Q       $0x00000037, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y3
+	IMUL3Q       $0x00000036, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y11
+	VFMADD132PD  Y8, Y9, Y11
+	VFMADD132PD  Y10, Y11, Y3
+	IMUL3Q       $0x0000002d, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y3
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VFMADD132PD  constants<>+224(SB), Y7, Y3
+	VMULPD       Y4, Y2, Y7
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      (R8)(DI*1), Y4
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y8
+	VMULPD       constants<>+32(SB), Y8, Y8
+	VPSRLQ       $0x34, Y8, Y9
+	VPADDQ       constants<>+0(SB), Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VMULPD       (R8)(DI*8), Y4, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y10
+	VPADDQ       Y10, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y10
+	VPADDQ       Y10, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y10
+	VPADDQ       Y10, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y10
+	VMULPD       Y10, Y8, Y8
+	VPSRLQ       $0x34, Y8, Y4
+	VPADDQ       Y4, Y9, Y9
+	VANDPD       constants<>+96(SB), Y8, Y8
+	VORPD        constants<>+32(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+928(SB), Y9, Y9
+	VSQRTPD      Y8, Y8
+	VMOVUPD      (R10), Y10
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y10, Y1, Y4
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y10
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VMOVUPD      (R10)(DI*2), Y13
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y4, Y11, Y13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y4, Y12, Y11
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y13, Y11, Y12
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y11
+	VMULPD       (R8)(DI*8), Y13, Y14
+	VFMADD132PD  Y13, Y10, Y14
+	VFMADD132PD  Y12, Y14, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y10
+	VMOVUPD      (R10)(DI*4), Y15
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y4, Y10, Y15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y4, Y14, Y10
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y13, Y15, Y4
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y13, Y10, Y14
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y12, Y4, Y10
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y12, Y14, Y4
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y10, Y4, Y12
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y13
+	VFMADD132PD  Y10, Y11, Y13
+	VFMADD132PD  Y12, Y13, Y4
+	VMULPD       (R8)(DI*1), Y4, Y4
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y4
+	VSUBPD       Y3, Y4, Y9
+	VANDPD       constants<>+256(SB), Y9, Y9
+	VXORPD       constants<>+288(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+320(SB), Y9, Y10
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y9, Y1, Y9
+	VBROADCASTSD constants<>+384(SB), Y11
+	VFMADD213PD  constants<>+416(SB), Y9, Y11
+	VMOVUPD      Y11, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y12, Y10, Y10
+	VSUBPD       constants<>+416(SB), Y11, Y11
+	VFMADD231PD  constants<>+448(SB), Y11, Y9
+	VFMADD132PD  constants<>+480(SB), Y9, Y11
+	VMULPD       Y11, Y11, Y9
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y9, Y12
+	VFMADD213PD  constants<>+576(SB), Y9, Y12
+	VFMADD213PD  constants<>+608(SB), Y9, Y12
+	VFMADD213PD  constants<>+640(SB), Y9, Y12
+	VBROADCASTSD constants<>+672(SB), Y13
+	VFMADD213PD  constants<>+704(SB), Y9, Y13
+	VFMADD213PD  constants<>+736(SB), Y9, Y13
+	VFMADD213PD  constants<>+768(SB), Y9, Y13
+	VFMADD213PD  constants<>+800(SB), Y9, Y13
+	VFMADD132PD  Y11, Y12, Y13
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y9, Y11, Y13
+	VADDPD       constants<>+64(SB), Y13, Y13
+	VMULPD       Y10, Y13, Y13
+	VCMPPD       $0x1e, Y3, Y4, Y9
+	VMAXPD       Y3, Y4, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y9, Y13, Y1, Y3
+	VBLENDVPD    Y9, constants<>+32(SB), Y13, Y9
+	VMULPD       32(SP), Y8, Y8
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      (DX), Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y10
+	VMOVUPD      (DX)(DI*2), Y11
+	VBLENDVPD    Y10, Y11, Y8, Y10
+	VMULPD       Y3, Y7, Y7
+	VFMADD132PD  Y9, Y7, Y10
+	VMOVUPD      (DX), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	VMOVUPD      (DX)(DI*2), Y11
+	VBLENDVPD    Y8, Y11, Y7, Y8
+	VMULPD       Y3, Y2, Y2
+	VFMADD132PD  Y8, Y2, Y9
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y3
+	VMULPD       constants<>+32(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VPADDQ       constants<>+0(SB), Y7, Y7
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x0000001e, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       Y8, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x0000001f, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       Y8, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000020, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       Y8, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y8
+	VPADDQ       Y8, Y7, Y7
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000021, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       Y8, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y2
+	VPADDQ       Y2, Y7, Y7
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+928(SB), Y7, Y7
+	VSQRTPD      Y3, Y3
+	VMOVUPD      (R10), Y8
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y8, Y1, Y2
+	IMUL3Q       $0x0000001d, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y8
+	VMULPD       Y2, Y8, Y8
+	VMOVUPD      (R10)(DI*1), Y12
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y12, Y1, Y11
+	VMOVUPD      (R10)(DI*2), Y13
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x00000022, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y2, Y11, Y13
+	IMUL3Q       $0x00000023, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y2, Y12, Y11
+	IMUL3Q       $0x00000024, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y13, Y11, Y12
+	IMUL3Q       $0x0000001f, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y11
+	IMUL3Q       $0x0000001e, DI, CX
+	VMULPD       (R8)(CX*1), Y13, Y14
+	VFMADD132PD  Y13, Y8, Y14
+	VFMADD132PD  Y12, Y14, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y14
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y8
+	VMOVUPD      (R10)(DI*4), Y15
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y2, Y8, Y15
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y2, Y14, Y8
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y13, Y15, Y2
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y13, Y8, Y14
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y12, Y2, Y8
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y12, Y14, Y2
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y8, Y2, Y12
+	IMUL3Q       $0x00000021, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y2
+	IMUL3Q       $0x00000020, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y13
+	VFMADD132PD  Y8, Y11, Y13
+	VFMADD132PD  Y12, Y13, Y2
+	IMUL3Q       $0x00000017, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y2
+	VMULPD       constants<>+192(SB), Y7, Y7
+	VFMADD132PD  constants<>+224(SB), Y7, Y2
+	VSUBPD       Y4, Y2, Y7
+	VANDPD       constants<>+256(SB), Y7, Y7
+	VXORPD       constants<>+288(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+320(SB), Y7, Y8
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+384(SB), Y11
+	VFMADD213PD  constants<>+416(SB), Y7, Y11
+	VMOVUPD      Y11, Y12
+	VPSLLQ       $0x34, Y12, Y12
+	VANDNPD      Y12, Y8, Y8
+	VSUBPD       constants<>+416(SB), Y11, Y11
+	VFMADD231PD  constants<>+448(SB), Y11, Y7
+	VFMADD132PD  constants<>+480(SB), Y7, Y11
+	VMULPD       Y11, Y11, Y7
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y7, Y12
+	VFMADD213PD  constants<>+576(SB), Y7, Y12
+	VFMADD213PD  constants<>+608(SB), Y7, Y12
+	VFMADD213PD  constants<>+640(SB), Y7, Y12
+	VBROADCASTSD constants<>+672(SB), Y13
+	VFMADD213PD  constants<>+704(SB), Y7, Y13
+	VFMADD213PD  constants<>+736(SB), Y7, Y13
+	VFMADD213PD  constants<>+768(SB), Y7, Y13
+	VFMADD213PD  constants<>+800(SB), Y7, Y13
+	VFMADD132PD  Y11, Y12, Y13
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y7, Y11, Y13
+	VADDPD       constants<>+64(SB), Y13, Y13
+	VMULPD       Y8, Y13, Y13
+	VCMPPD       $0x1e, Y4, Y2, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y2, Y13, Y1, Y4
+	VBLENDVPD    Y2, constants<>+32(SB), Y13, Y2
+	VMULPD       32(SP), Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      (DX)(DI*1), Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y6, Y7, Y3, Y6
+	VMULPD       Y4, Y10, Y10
+	VFMADD132PD  Y2, Y10, Y6
+	VMOVUPD      (DX)(DI*1), Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	VMOVUPD      (DX)(CX*1), Y7
+	VBLENDVPD    Y5, Y7, Y3, Y5
+	VMULPD       Y4, Y9, Y9
+	VFMADD132PD  Y5, Y9, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMULPD       (BX), Y2, Y3
+	VMOVUPD      (BX), Y2
+	VMOVUPD      (SP), Y0
+	VBLENDVPD    Y0, Y3, Y2, Y3
+	VMOVUPD      Y3, (BX)
+
+none41:
+	ADDQ $0x00000020, SI
+	JMP  lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other34:
+	CMPQ xLen+48(FP), $+6
+	JNE  other42
+	CMPQ regionsArg+96(FP), $+2
+	JNE  other42
+	CMPQ DI, $+32
+	JGE  wide43
+
+	// 1 × 1 lanes at a time
+lanes44:
+	LEAQ         8(SI), AX
+	CMPQ         AX, DI
+	JGT          done45
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VCMPPD       $0x11, X3, X2, X3
+	VMOVDDUP     (BX), X4
+	VCMPPD       $0x1d, X4, X2, X4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX), X0
+	VMOVUPD      X0, (SP)
+	VMOVUPD      (SP), X1
+	VCMPPD       $0x00, constants<>+32(SB), X1, X5
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVDDUP     (DX)(DI*2), X6
+	VMOVDDUP     (DX), X7
+	VBLENDVPD    X5, X6, X7, X5
+	VMOVDDUP     (BX), X6
+	VMULPD       X5, X6, X6
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVDDUP     (R8), X5
+	VCMPPD       $0x00, constants<>+32(SB), X5, X7
+	VMOVDDUP     (DX)(DI*2), X8
+	VMOVDDUP     (DX), X9
+	VBLENDVPD    X7, X8, X9, X7
+	VMULPD       X7, X2, X7
+	VSUBPD       X7, X6, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X7
+	VORPD        X7, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X6, X6
+	VORPD        X6, X4, X4
+	VMOVDDUP     (DX)(DI*1), X6
+	VMOVUPD      (SP), X1
+	VCMPPD       $0x00, constants<>+32(SB), X1, X7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X8
+	VBLENDVPD    X7, X8, X6, X7
+	VMOVDDUP     (BX), X6
+	VMULPD       X7, X6, X6
+	VMOVDDUP     (DX)(DI*1), X7
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	VMOVDDUP     (DX)(CX*1), X9
+	VBLENDVPD    X8, X9, X7, X8
+	VMULPD       X8, X2, X2
+	VSUBPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+0(SB), X6, X2
+	VORPD        X2, X3, X3
+	VCMPPD       $0x11, constants<>+0(SB), X6, X6
+	VORPD        X6, X4, X4
+	VANDPD       X4, X3, X0
+	VMOVUPD      X0, 16(SP)
+	VMOVDDUP     betaArg+88(FP), X2
+	VMOVDDUP     constants<>+32(SB), X1
+	VSUBPD       X2, X1, X0
+	VMOVUPD      X0, 32(SP)
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      16(SP), X0
+	VTESTPD      X0, X0
+	JEQ          none46
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	IMUL3Q       $0x00000042, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VMULPD       X3, X4, X4
+	VMULPD       constants<>+32(SB), X4, X4
+	VPSRLQ       $0x34, X4, X6
+	VPADDQ       constants<>+0(SB), X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000043, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000044, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000045, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000046, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X4, X4
+	VPSRLQ       $0x34, X4, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	IMUL3Q       $0x00000047, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X3, X7, X7
+	VMULPD       X7, X4, X4
+	VPSRLQ       $0x34, X4, X3
+	VPADDQ       X3, X6, X6
+	VANDPD       constants<>+96(SB), X4, X4
+	VORPD        constants<>+32(SB), X4, X4
+	VORPD        constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+960(SB), X6, X6
+	VSQRTPD      X4, X4
+	VMOVDDUP     (R9), X3
+	VMOVDDUP     (R10), X7
+	VSUBPD       X7, X3, X3
+	VMOVDDUP     (R9)(DI*1), X7
+	VMOVDDUP     (R10)(DI*1), X8
+	VSUBPD       X8, X7, X7
+	IMUL3Q       $0x00000048, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X3, X7, X8
+	IMUL3Q       $0x00000043, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X8, X7
+	IMUL3Q       $0x00000042, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X3, X9
+	VFMADD213PD  constants<>+0(SB), X3, X9
+	VFMADD132PD  X8, X9, X7
+	VMOVDDUP     (R9)(DI*2), X9
+	VMOVDDUP     (R10)(DI*2), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X10
+	VMOVDDUP     (R10)(CX*1), X11
+	VSUBPD       X11, X10, X10
+	IMUL3Q       $0x00000049, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X3, X9, X11
+	IMUL3Q       $0x0000004b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X3, X10, X9
+	IMUL3Q       $0x0000004a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X8, X11, X10
+	IMUL3Q       $0x0000004c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X8, X9, X11
+	IMUL3Q       $0x0000004d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X10, X11, X9
+	IMUL3Q       $0x00000045, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X9, X11
+	IMUL3Q       $0x00000044, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VMULPD       X12, X10, X12
+	VFMADD132PD  X10, X7, X12
+	VFMADD132PD  X9, X12, X11
+	VMOVDDUP     (R9)(DI*4), X7
+	VMOVDDUP     (R10)(DI*4), X12
+	VSUBPD       X12, X7, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R9)(CX*1), X12
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000004e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X3, X7, X13
+	IMUL3Q       $0x00000052, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X3, X12, X7
+	IMUL3Q       $0x0000004f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VFNMADD132PD X8, X13, X3
+	IMUL3Q       $0x00000053, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X8, X7, X12
+	IMUL3Q       $0x00000050, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X10, X3, X7
+	IMUL3Q       $0x00000054, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VFNMADD132PD X10, X12, X3
+	IMUL3Q       $0x00000051, DI, CX
+	VMOVDDUP     (R8)(CX*1), X8
+	VFNMADD132PD X9, X7, X8
+	IMUL3Q       $0x00000055, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X9, X3, X7
+	IMUL3Q       $0x00000056, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VFNMADD132PD X8, X7, X3
+	IMUL3Q       $0x00000047, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X3, X7
+	IMUL3Q       $0x00000046, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X8, X9
+	VFMADD132PD  X8, X11, X9
+	VFMADD132PD  X3, X9, X7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VMULPD       X3, X7, X7
+	VMULPD       constants<>+192(SB), X6, X6
+	VFMADD132PD  constants<>+224(SB), X6, X7
+	VMULPD       X4, X2, X3
+	VMULPD       X4, X2, X2
+	VMOVDDUP     (R8)(DI*1), X4
+	VMOVDDUP     (R8)(DI*8), X6
+	VMULPD       X4, X6, X6
+	VMULPD       constants<>+32(SB), X6, X6
+	VPSRLQ       $0x34, X6, X8
+	VPADDQ       constants<>+0(SB), X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X6, X6
+	VPSRLQ       $0x34, X6, X9
+	VPADDQ       X9, X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X4, X9, X9
+	VMULPD       X9, X6, X6
+	VPSRLQ       $0x34, X6, X4
+	VPADDQ       X4, X8, X8
+	VANDPD       constants<>+96(SB), X6, X6
+	VORPD        constants<>+32(SB), X6, X6
+	VORPD        constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+128(SB), X8, X8
+	VSUBPD       constants<>+960(SB), X8, X8
+	VSQRTPD      X6, X6
+	VMOVDDUP     (R9), X4
+	VMOVDDUP     (R10), X9
+	VSUBPD       X9, X4, X4
+	VMOVDDUP     (R9)(DI*1), X9
+	VMOVDDUP     (R10)(DI*1), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X4, X9, X10
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X10, X9
+	VMOVDDUP     (R8)(DI*8), X11
+	VMULPD       X11, X4, X11
+	VFMADD213PD  constants<>+0(SB), X4, X11
+	VFMADD132PD  X10, X11, X9
+	VMOVDDUP     (R9)(DI*2), X11
+	VMOVDDUP     (R10)(DI*2), X12
+	VSUBPD       X12, X11, X11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X12
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X4, X11, X13
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X4, X12, X11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X10, X13, X12
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X10, X11, X13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X12, X13, X11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X11, X13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X12, X14
+	VFMADD132PD  X12, X9, X14
+	VFMADD132PD  X11, X14, X13
+	VMOVDDUP     (R9)(DI*4), X9
+	VMOVDDUP     (R10)(DI*4), X14
+	VSUBPD       X14, X9, X9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R9)(CX*1), X14
+	VMOVDDUP     (R10)(CX*1), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X4, X9, X15
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X4, X14, X9
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X10, X15, X4
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X10, X9, X14
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X12, X4, X9
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X12, X14, X4
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X11, X9, X10
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VFNMADD132PD X11, X4, X9
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	VFNMADD132PD X10, X9, X4
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	VMULPD       X9, X4, X9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X10, X11
+	VFMADD132PD  X10, X13, X11
+	VFMADD132PD  X4, X11, X9
+	VMOVDDUP     (R8)(DI*1), X4
+	VMULPD       X4, X9, X9
+	VMULPD       constants<>+192(SB), X8, X8
+	VFMADD132PD  constants<>+224(SB), X8, X9
+	VSUBPD       X7, X9, X4
+	VANDPD       constants<>+256(SB), X4, X4
+	VXORPD       constants<>+288(SB), X4, X4
+	VCMPPD       $0x11, constants<>+320(SB), X4, X8
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X4, X1, X4
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X4, X1, X4
+	VMOVDDUP     constants<>+384(SB), X10
+	VFMADD213PD  constants<>+416(SB), X4, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X8, X8
+	VSUBPD       constants<>+416(SB), X10, X10
+	VFMADD231PD  constants<>+448(SB), X10, X4
+	VFMADD132PD  constants<>+480(SB), X4, X10
+	VMULPD       X10, X10, X4
+	VMOVDDUP     constants<>+512(SB), X11
+	VFMADD213PD  constants<>+544(SB), X4, X11
+	VFMADD213PD  constants<>+576(SB), X4, X11
+	VFMADD213PD  constants<>+608(SB), X4, X11
+	VFMADD213PD  constants<>+640(SB), X4, X11
+	VMOVDDUP     constants<>+672(SB), X12
+	VFMADD213PD  constants<>+704(SB), X4, X12
+	VFMADD213PD  constants<>+736(SB), X4, X12
+	VFMADD213PD  constants<>+768(SB), X4, X12
+	VFMADD213PD  constants<>+800(SB), X4, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X4, X10, X12
+	VADDPD       constants<>+64(SB), X12, X12
+	VMULPD       X8, X12, X12
+	VCMPPD       $0x1e, X7, X9, X4
+	VMAXPD       X7, X9, X9
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X4, X12, X1, X7
+	VBLENDVPD    X4, constants<>+32(SB), X12, X4
+	VMULPD       32(SP), X6, X6
+	VMULPD       X6, X4, X4
+	VMOVDDUP     (DX), X6
+	VCMPPD       $0x00, constants<>+32(SB), X5, X8
+	VMOVDDUP     (DX)(DI*2), X10
+	VBLENDVPD    X8, X10, X6, X8
+	VMULPD       X7, X3, X3
+	VFMADD132PD  X4, X3, X8
+	VMOVDDUP     (DX), X3
+	VMOVUPD      (SP), X1
+	VCMPPD       $0x00, constants<>+32(SB), X1, X6
+	VMOVDDUP     (DX)(DI*2), X10
+	VBLENDVPD    X6, X10, X3, X6
+	VMULPD       X7, X2, X2
+	VFMADD132PD  X6, X2, X4
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVDDUP     (R8)(CX*1), X3
+	VMULPD       X2, X3, X3
+	VMULPD       constants<>+32(SB), X3, X3
+	VPSRLQ       $0x34, X3, X6
+	VPADDQ       constants<>+0(SB), X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VPSRLQ       $0x34, X3, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VPSRLQ       $0x34, X3, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VPSRLQ       $0x34, X3, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VPSRLQ       $0x34, X3, X7
+	VPADDQ       X7, X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X2, X7, X7
+	VMULPD       X7, X3, X3
+	VPSRLQ       $0x34, X3, X2
+	VPADDQ       X2, X6, X6
+	VANDPD       constants<>+96(SB), X3, X3
+	VORPD        constants<>+32(SB), X3, X3
+	VORPD        constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+128(SB), X6, X6
+	VSUBPD       constants<>+960(SB), X6, X6
+	VSQRTPD      X3, X3
+	VMOVDDUP     (R9), X2
+	VMOVDDUP     (R10), X7
+	VSUBPD       X7, X2, X2
+	VMOVDDUP     (R9)(DI*1), X7
+	VMOVDDUP     (R10)(DI*1), X10
+	VSUBPD       X10, X7, X7
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X2, X7, X10
+	IMUL3Q       $0x00000026, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X10, X7
+	IMUL3Q       $0x00000025, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X2, X11
+	VFMADD213PD  constants<>+0(SB), X2, X11
+	VFMADD132PD  X10, X11, X7
+	VMOVDDUP     (R9)(DI*2), X11
+	VMOVDDUP     (R10)(DI*2), X12
+	VSUBPD       X12, X11, X11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R9)(CX*1), X12
+	VMOVDDUP     (R10)(CX*1), X13
+	VSUBPD       X13, X12, X12
+	IMUL3Q       $0x0000002c, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X2, X11, X13
+	IMUL3Q       $0x0000002e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X2, X12, X11
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVDDUP     (R8)(CX*1), X12
+	VFNMADD132PD X10, X13, X12
+	IMUL3Q       $0x0000002f, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VFNMADD132PD X10, X11, X13
+	IMUL3Q       $0x00000030, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VFNMADD132PD X12, X13, X11
+	IMUL3Q       $0x00000028, DI, CX
+	VMOVDDUP     (R8)(CX*1), X13
+	VMULPD       X13, X11, X13
+	IMUL3Q       $0x00000027, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VMULPD       X14, X12, X14
+	VFMADD132PD  X12, X7, X14
+	VFMADD132PD  X11, X14, X13
+	VMOVDDUP     (R9)(DI*4), X7
+	VMOVDDUP     (R10)(DI*4), X14
+	VSUBPD       X14, X7, X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R9)(CX*1), X14
+	VMOVDDUP     (R10)(CX*1), X15
+	VSUBPD       X15, X14, X14
+	IMUL3Q       $0x00000031, DI, CX
+	VMOVDDUP     (R8)(CX*1), X15
+	VFNMADD132PD X2, X7, X15
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X2, X14, X7
+	IMUL3Q       $0x00000032, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X10, X15, X2
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVDDUP     (R8)(CX*1), X14
+	VFNMADD132PD X10, X7, X14
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X12, X2, X7
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X12, X14, X2
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVDDUP     (R8)(CX*1), X10
+	VFNMADD132PD X11, X7, X10
+	IMUL3Q       $0x00000038, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VFNMADD132PD X11, X2, X7
+	IMUL3Q       $0x00000039, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VFNMADD132PD X10, X7, X2
+	IMUL3Q       $0x0000002a, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	VMULPD       X7, X2, X7
+	IMUL3Q       $0x00000029, DI, CX
+	VMOVDDUP     (R8)(CX*1), X11
+	VMULPD       X11, X10, X11
+	VFMADD132PD  X10, X13, X11
+	VFMADD132PD  X2, X11, X7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVDDUP     (R8)(CX*1), X2
+	VMULPD       X2, X7, X7
+	VMULPD       constants<>+192(SB), X6, X6
+	VFMADD132PD  constants<>+224(SB), X6, X7
+	VSUBPD       X9, X7, X2
+	VANDPD       constants<>+256(SB), X2, X2
+	VXORPD       constants<>+288(SB), X2, X2
+	VCMPPD       $0x11, constants<>+320(SB), X2, X6
+	VMOVDDUP     constants<>+352(SB), X1
+	VMINPD       X2, X1, X2
+	VMOVDDUP     constants<>+320(SB), X1
+	VMAXPD       X2, X1, X2
+	VMOVDDUP     constants<>+384(SB), X10
+	VFMADD213PD  constants<>+416(SB), X2, X10
+	VMOVUPD      X10, X11
+	VPSLLQ       $0x34, X11, X11
+	VANDNPD      X11, X6, X6
+	VSUBPD       constants<>+416(SB), X10, X10
+	VFMADD231PD  constants<>+448(SB), X10, X2
+	VFMADD132PD  constants<>+480(SB), X2, X10
+	VMULPD       X10, X10, X2
+	VMOVDDUP     constants<>+512(SB), X11
+	VFMADD213PD  constants<>+544(SB), X2, X11
+	VFMADD213PD  constants<>+576(SB), X2, X11
+	VFMADD213PD  constants<>+608(SB), X2, X11
+	VFMADD213PD  constants<>+640(SB), X2, X11
+	VMOVDDUP     constants<>+672(SB), X12
+	VFMADD213PD  constants<>+704(SB), X2, X12
+	VFMADD213PD  constants<>+736(SB), X2, X12
+	VFMADD213PD  constants<>+768(SB), X2, X12
+	VFMADD213PD  constants<>+800(SB), X2, X12
+	VFMADD132PD  X10, X11, X12
+	VADDPD       X10, X10, X10
+	VFMADD132PD  X2, X10, X12
+	VADDPD       constants<>+64(SB), X12, X12
+	VMULPD       X6, X12, X12
+	VCMPPD       $0x1e, X9, X7, X7
+	VMOVDDUP     constants<>+32(SB), X1
+	VBLENDVPD    X7, X12, X1, X2
+	VBLENDVPD    X7, constants<>+32(SB), X12, X7
+	VMULPD       32(SP), X3, X3
+	VMULPD       X3, X7, X7
+	VMOVDDUP     (DX)(DI*1), X3
+	VCMPPD       $0x00, constants<>+32(SB), X5, X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (DX)(CX*1), X6
+	VBLENDVPD    X5, X6, X3, X5
+	VMULPD       X2, X8, X8
+	VFMADD132PD  X7, X8, X5
+	VMOVDDUP     (DX)(DI*1), X3
+	VMOVUPD      (SP), X1
+	VCMPPD       $0x00, constants<>+32(SB), X1, X6
+	VMOVDDUP     (DX)(CX*1), X8
+	VBLENDVPD    X6, X8, X3, X6
+	VMULPD       X2, X4, X4
+	VFMADD132PD  X6, X4, X7
+	VMOVDDUP     (BX), X2
+	VDIVPD       X5, X7, X7
+	VMULPD       X7, X2, X2
+	VMOVDDUP     (BX), X3
+	VMOVUPD      16(SP), X0
+	VBLENDVPD    X0, X2, X3, X2
+	VMOVSD       X2, (BX)
+
+none46:
+	ADDQ $0x00000008, SI
+	JMP  lanes44
+
+done45:
+	RET
+
+wide43:
+	// 1 × 4 lanes at a time
+lanes47:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done48
+	MOVQ         uArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	MOVQ         oddsArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VMOVUPD      (BX), Y4
+	VCMPPD       $0x1d, Y4, Y2, Y4
+	MOVQ         thereArg+32(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y5
+	MOVQ         lambdaArg+72(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX)(DI*2), Y6
+	VMOVUPD      (DX), Y7
+	VBLENDVPD    Y5, Y6, Y7, Y5
+	VMULPD       (BX), Y5, Y6
+	MOVQ         hereArg+24(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y5
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y7
+	VMOVUPD      (DX)(DI*2), Y8
+	VMOVUPD      (DX), Y9
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VMULPD       Y7, Y2, Y7
+	VSUBPD       Y7, Y6, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y7
+	VORPD        Y7, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y6
+	VORPD        Y6, Y4, Y4
+	VMOVUPD      (DX)(DI*1), Y6
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y8
+	VBLENDVPD    Y7, Y8, Y6, Y7
+	VMULPD       (BX), Y7, Y6
+	VMOVUPD      (DX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	VMOVUPD      (DX)(CX*1), Y9
+	VBLENDVPD    Y8, Y9, Y7, Y8
+	VMULPD       Y8, Y2, Y2
+	VSUBPD       Y2, Y6, Y6
+	VCMPPD       $0x1e, constants<>+0(SB), Y6, Y2
+	VORPD        Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+0(SB), Y6, Y6
+	VORPD        Y6, Y4, Y4
+	VANDPD       Y4, Y3, Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD betaArg+88(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         normalsArg+64(FP), R8
+	ADDQ         SI, R8
+	MOVQ         yArg+56(FP), R9
+	ADDQ         SI, R9
+	MOVQ         xArg+40(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      32(SP), Y0
+	VTESTPD      Y0, Y0
+	JEQ          none49
+	IMUL3Q       $0x0000003b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	IMUL3Q       $0x00000042, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y4
+	VMULPD       constants<>+32(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y6
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000043, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000044, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000045, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000046, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	IMUL3Q       $0x00000047, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSRLQ       $0x34, Y4, Y3
+	VPADDQ       Y3, Y6, Y6
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VORPD        constants<>+32(SB), Y4, Y4
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+960(SB), Y6, Y6
+	VSQRTPD      Y4, Y4
+	VMOVUPD      (R10), Y7
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y7, Y1, Y3
+	VMOVUPD      (R10)(DI*1), Y8
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y7
+	IMUL3Q       $0x00000048, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y3, Y7, Y8
+	IMUL3Q       $0x00000043, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y7
+	IMUL3Q       $0x00000042, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y9
+	VFMADD213PD  constants<>+0(SB), Y3, Y9
+	VFMADD132PD  Y8, Y9, Y7
+	VMOVUPD      (R10)(DI*2), Y10
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y11
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y11, Y1, Y10
+	IMUL3Q       $0x00000049, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y3, Y9, Y11
+	IMUL3Q       $0x0000004b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y3, Y10, Y9
+	IMUL3Q       $0x0000004a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y8, Y11, Y10
+	IMUL3Q       $0x0000004c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y8, Y9, Y11
+	IMUL3Q       $0x0000004d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y10, Y11, Y9
+	IMUL3Q       $0x00000045, DI, CX
+	VMULPD       (R8)(CX*1), Y9, Y11
+	IMUL3Q       $0x00000044, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y12
+	VFMADD132PD  Y10, Y7, Y12
+	VFMADD132PD  Y9, Y12, Y11
+	VMOVUPD      (R10)(DI*4), Y12
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y12, Y1, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y13
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000004e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y3, Y7, Y13
+	IMUL3Q       $0x00000052, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y3, Y12, Y7
+	IMUL3Q       $0x0000004f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y8, Y13, Y3
+	IMUL3Q       $0x00000053, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y8, Y7, Y12
+	IMUL3Q       $0x00000050, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y10, Y3, Y7
+	IMUL3Q       $0x00000054, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y10, Y12, Y3
+	IMUL3Q       $0x00000051, DI, CX
+	VMOVUPD      (R8)(CX*1), Y8
+	VFNMADD132PD Y9, Y7, Y8
+	IMUL3Q       $0x00000055, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y9, Y3, Y7
+	IMUL3Q       $0x00000056, DI, CX
+	VMOVUPD      (R8)(CX*1), Y3
+	VFNMADD132PD Y8, Y7, Y3
+	IMUL3Q       $0x00000047, DI, CX
+	VMULPD       (R8)(CX*1), Y3, Y7
+	IMUL3Q       $0x00000046, DI, CX
+	VMULPD       (R8)(CX*1), Y8, Y9
+	VFMADD132PD  Y8, Y11, Y9
+	VFMADD132PD  Y3, Y9, Y7
+	IMUL3Q       $0x0000003b, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y7
+	VMULPD       constants<>+192(SB), Y6, Y6
+	VFMADD132PD  constants<>+224(SB), Y6, Y7
+	VMULPD       Y4, Y2, Y3
+	VMULPD       Y4, Y2, Y2
+	VMOVUPD      (R8)(DI*1), Y4
+	VMULPD       (R8)(DI*8), Y4, Y6
+	VMULPD       constants<>+32(SB), Y6, Y6
+	VPSRLQ       $0x34, Y6, Y8
+	VPADDQ       constants<>+0(SB), Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y9
+	VPADDQ       Y9, Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	VMULPD       Y9, Y6, Y6
+	VPSRLQ       $0x34, Y6, Y4
+	VPADDQ       Y4, Y8, Y8
+	VANDPD       constants<>+96(SB), Y6, Y6
+	VORPD        constants<>+32(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+960(SB), Y8, Y8
+	VSQRTPD      Y6, Y6
+	VMOVUPD      (R10), Y9
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y9, Y1, Y4
+	VMOVUPD      (R10)(DI*1), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y4, Y9, Y10
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y9
+	VMULPD       (R8)(DI*8), Y4, Y11
+	VFMADD213PD  constants<>+0(SB), Y4, Y11
+	VFMADD132PD  Y10, Y11, Y9
+	VMOVUPD      (R10)(DI*2), Y12
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y13
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y4, Y11, Y13
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y4, Y12, Y11
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y10, Y13, Y12
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y10, Y11, Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y12, Y13, Y11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y14
+	VFMADD132PD  Y12, Y9, Y14
+	VFMADD132PD  Y11, Y14, Y13
+	VMOVUPD      (R10)(DI*4), Y14
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y15
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y4, Y9, Y15
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y4, Y14, Y9
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y10, Y15, Y4
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y10, Y9, Y14
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y12, Y4, Y9
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y12, Y14, Y4
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y11, Y9, Y10
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y9
+	VFNMADD132PD Y11, Y4, Y9
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y4
+	VFNMADD132PD Y10, Y9, Y4
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R8)(CX*1), Y4, Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y11
+	VFMADD132PD  Y10, Y13, Y11
+	VFMADD132PD  Y4, Y11, Y9
+	VMULPD       (R8)(DI*1), Y9, Y9
+	VMULPD       constants<>+192(SB), Y8, Y8
+	VFMADD132PD  constants<>+224(SB), Y8, Y9
+	VSUBPD       Y7, Y9, Y4
+	VANDPD       constants<>+256(SB), Y4, Y4
+	VXORPD       constants<>+288(SB), Y4, Y4
+	VCMPPD       $0x11, constants<>+320(SB), Y4, Y8
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+384(SB), Y10
+	VFMADD213PD  constants<>+416(SB), Y4, Y10
+	VMOVUPD      Y10, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y11, Y8, Y8
+	VSUBPD       constants<>+416(SB), Y10, Y10
+	VFMADD231PD  constants<>+448(SB), Y10, Y4
+	VFMADD132PD  constants<>+480(SB), Y4, Y10
+	VMULPD       Y10, Y10, Y4
+	VBROADCASTSD constants<>+512(SB), Y11
+	VFMADD213PD  constants<>+544(SB), Y4, Y11
+	VFMADD213PD  constants<>+576(SB), Y4, Y11
+	VFMADD213PD  constants<>+608(SB), Y4, Y11
+	VFMADD213PD  constants<>+640(SB), Y4, Y11
+	VBROADCASTSD constants<>+672(SB), Y12
+	VFMADD213PD  constants<>+704(SB), Y4, Y12
+	VFMADD213PD  constants<>+736(SB), Y4, Y12
+	VFMADD213PD  constants<>+768(SB), Y4, Y12
+	VFMADD213PD  constants<>+800(SB), Y4, Y12
+	VFMADD132PD  Y10, Y11, Y12
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y4, Y10, Y12
+	VADDPD       constants<>+64(SB), Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VCMPPD       $0x1e, Y7, Y9, Y4
+	VMAXPD       Y7, Y9, Y9
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y4, Y12, Y1, Y7
+	VBLENDVPD    Y4, constants<>+32(SB), Y12, Y4
+	VMULPD       64(SP), Y6, Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      (DX), Y6
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y8
+	VMOVUPD      (DX)(DI*2), Y10
+	VBLENDVPD    Y8, Y10, Y6, Y8
+	VMULPD       Y7, Y3, Y3
+	VFMADD132PD  Y4, Y3, Y8
+	VMOVUPD      (DX), Y3
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y6
+	VMOVUPD      (DX)(DI*2), Y10
+	VBLENDVPD    Y6, Y10, Y3, Y6
+	VMULPD       Y7, Y2, Y2
+	VFMADD132PD  Y6, Y2, Y4
+	IMUL3Q       $0x0000001e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	IMUL3Q       $0x00000025, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y3
+	VMULPD       constants<>+32(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y6
+	VPADDQ       constants<>+0(SB), Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y7
+	VPADDQ       Y7, Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	IMUL3Q       $0x0000002a, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	VMULPD       Y7, Y3, Y3
+	VPSRLQ       $0x34, Y3, Y2
+	VPADDQ       Y2, Y6, Y6
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VORPD        constants<>+32(SB), Y3, Y3
+	VORPD        constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+960(SB), Y6, Y6
+	VSQRTPD      Y3, Y3
+	VMOVUPD      (R10), Y7
+	VMOVUPD      (R9), Y1
+	VSUBPD       Y7, Y1, Y2
+	VMOVUPD      (R10)(DI*1), Y10
+	VMOVUPD      (R9)(DI*1), Y1
+	VSUBPD       Y10, Y1, Y7
+	IMUL3Q       $0x0000002b, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y2, Y7, Y10
+	IMUL3Q       $0x00000026, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y7
+	IMUL3Q       $0x00000025, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y11
+	VFMADD213PD  constants<>+0(SB), Y2, Y11
+	VFMADD132PD  Y10, Y11, Y7
+	VMOVUPD      (R10)(DI*2), Y12
+	VMOVUPD      (R9)(DI*2), Y1
+	VSUBPD       Y12, Y1, Y11
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y13
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y12
+	IMUL3Q       $0x0000002c, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y2, Y11, Y13
+	IMUL3Q       $0x0000002e, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y2, Y12, Y11
+	IMUL3Q       $0x0000002d, DI, CX
+	VMOVUPD      (R8)(CX*1), Y12
+	VFNMADD132PD Y10, Y13, Y12
+	IMUL3Q       $0x0000002f, DI, CX
+	VMOVUPD      (R8)(CX*1), Y13
+	VFNMADD132PD Y10, Y11, Y13
+	IMUL3Q       $0x00000030, DI, CX
+	VMOVUPD      (R8)(CX*1), Y11
+	VFNMADD132PD Y12, Y13, Y11
+	IMUL3Q       $0x00000028, DI, CX
+	VMULPD       (R8)(CX*1), Y11, Y13
+	IMUL3Q       $0x00000027, DI, CX
+	VMULPD       (R8)(CX*1), Y12, Y14
+	VFMADD132PD  Y12, Y7, Y14
+	VFMADD132PD  Y11, Y14, Y13
+	VMOVUPD      (R10)(DI*4), Y14
+	VMOVUPD      (R9)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y15
+	VMOVUPD      (R9)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y14
+	IMUL3Q       $0x00000031, DI, CX
+	VMOVUPD      (R8)(CX*1), Y15
+	VFNMADD132PD Y2, Y7, Y15
+	IMUL3Q       $0x00000035, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y2, Y14, Y7
+	IMUL3Q       $0x00000032, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y10, Y15, Y2
+	IMUL3Q       $0x00000036, DI, CX
+	VMOVUPD      (R8)(CX*1), Y14
+	VFNMADD132PD Y10, Y7, Y14
+	IMUL3Q       $0x00000033, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y12, Y2, Y7
+	IMUL3Q       $0x00000037, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y12, Y14, Y2
+	IMUL3Q       $0x00000034, DI, CX
+	VMOVUPD      (R8)(CX*1), Y10
+	VFNMADD132PD Y11, Y7, Y10
+	IMUL3Q       $0x00000038, DI, CX
+	VMOVUPD      (R8)(CX*1), Y7
+	VFNMADD132PD Y11, Y2, Y7
+	IMUL3Q       $0x00000039, DI, CX
+	VMOVUPD      (R8)(CX*1), Y2
+	VFNMADD132PD Y10, Y7, Y2
+	IMUL3Q       $0x0000002a, DI, CX
+	VMULPD       (R8)(CX*1), Y2, Y7
+	IMUL3Q       $0x00000029, DI, CX
+	VMULPD       (R8)(CX*1), Y10, Y11
+	VFMADD132PD  Y10, Y13, Y11
+	VFMADD132PD  Y2, Y11, Y7
+	IMUL3Q       $0x0000001e, DI, CX
+	VMULPD       (R8)(CX*1), Y7, Y7
+	VMULPD       constants<>+192(SB), Y6, Y6
+	VFMADD132PD  constants<>+224(SB), Y6, Y7
+	VSUBPD       Y9, Y7, Y2
+	VANDPD       constants<>+256(SB), Y2, Y2
+	VXORPD       constants<>+288(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+320(SB), Y2, Y6
+	VBROADCASTSD constants<>+352(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+320(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+384(SB), Y10
+	VFMADD213PD  constants<>+416(SB), Y2, Y10
+	VMOVUPD      Y10, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VANDNPD      Y11, Y6, Y6
+	VSUBPD       constants<>+416(SB), Y10, Y10
+	VFMADD231PD  constants<>+448(SB), Y10, Y2
+	VFMADD132PD  constants<>+480(SB), Y2, Y10
+	VMULPD       Y10, Y10, Y2
+	VBROADCASTSD constants<>+512(SB), Y11
+	VFMADD213PD  constants<>+544(SB), Y2, Y11
+	VFMADD213PD  constants<>+576(SB), Y2, Y11
+	VFMADD213PD  constants<>+608(SB), Y2, Y11
+	VFMADD213PD  constants<>+640(SB), Y2, Y11
+	VBROADCASTSD constants<>+672(SB), Y12
+	VFMADD213PD  constants<>+704(SB), Y2, Y12
+	VFMADD213PD  constants<>+736(SB), Y2, Y12
+	VFMADD213PD  constants<>+768(SB), Y2, Y12
+	VFMADD213PD  constants<>+800(SB), Y2, Y12
+	VFMADD132PD  Y10, Y11, Y12
+	VADDPD       Y10, Y10, Y10
+	VFMADD132PD  Y2, Y10, Y12
+	VADDPD       constants<>+64(SB), Y12, Y12
+	VMULPD       Y6, Y12, Y12
+	VCMPPD       $0x1e, Y9, Y7, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VBLENDVPD    Y7, Y12, Y1, Y2
+	VBLENDVPD    Y7, constants<>+32(SB), Y12, Y7
+	VMULPD       64(SP), Y3, Y3
+	VMULPD       Y3, Y7, Y7
+	VMOVUPD      (DX)(DI*1), Y3
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (DX)(CX*1), Y6
+	VBLENDVPD    Y5, Y6, Y3, Y5
+	VMULPD       Y2, Y8, Y8
+	VFMADD132PD  Y7, Y8, Y5
+	VMOVUPD      (DX)(DI*1), Y3
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, constants<>+32(SB), Y1, Y6
+	VMOVUPD      (DX)(CX*1), Y8
+	VBLENDVPD    Y6, Y8, Y3, Y6
+	VMULPD       Y2, Y4, Y4
+	VFMADD132PD  Y6, Y4, Y7
+	VDIVPD       Y5, Y7, Y7
+	VMULPD       (BX), Y7, Y2
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(SP), Y0
+	VBLENDVPD    Y0, Y2, Y3, Y2
+	VMOVUPD      Y2, (BX)
+
+none49:
+	ADDQ $0x00000020, SI
+	JMP  lanes47
+
+done48:
+	VZEROUPPER
+	JMP general1
+
+other42:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow50
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes51:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done52
 	MOVQ    xLen+48(FP), AX
 	MOVQ    AX, (SP)
 	IMUL3Q  $0x00000002, (SP), BX
@@ -4551,10 +14601,10 @@ lanes2:
 	SARQ    $0x01, DX
 	LEAQ    (BX)(DX*1), AX
 	MOVQ    AX, 8(SP)
-	MOVQ    uArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
-	VMOVUPD 32(BX), Y3
+	MOVQ    uArg+16(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	VMOVUPD 32(DX), Y3
 	MOVQ    oddsArg+8(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 16(SP)
@@ -4570,89 +14620,89 @@ lanes2:
 	VMOVUPD 32(AX), Y7
 	VCMPPD  $0x1d, Y6, Y2, Y6
 	VCMPPD  $0x1d, Y7, Y3, Y7
-	MOVQ    regionsArg+104(FP), AX
+	MOVQ    regionsArg+96(FP), AX
 	MOVQ    AX, 24(SP)
-	MOVQ    lambdaArg+80(FP), BX
-	ADDQ    SI, BX
-	MOVQ    thereArg+32(FP), DX
+	MOVQ    lambdaArg+72(FP), DX
 	ADDQ    SI, DX
-	VMOVUPD (DX), Y0
+	MOVQ    thereArg+32(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y0
 	VMOVUPD Y0, 32(SP)
-	VMOVUPD 32(DX), Y0
+	VMOVUPD 32(R8), Y0
 	VMOVUPD Y0, 64(SP)
-	MOVQ    hereArg+24(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y0
+	MOVQ    hereArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y0
 	VMOVUPD Y0, 96(SP)
-	VMOVUPD 32(DX), Y0
+	VMOVUPD 32(R8), Y0
 	VMOVUPD Y0, 128(SP)
-	MOVQ    $+0, DX
-	CMPQ    DX, 24(SP)
-	JGE     end5
+	MOVQ    $+0, R8
+	CMPQ    R8, 24(SP)
+	JGE     end54
 
-loop4:
+loop53:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y8
 	MOVQ    16(SP), AX
 	VMOVUPD 32(AX), Y9
-	MOVQ    DX, R8
-	IMULQ   DI, R8
-	VMOVUPD (BX)(R8*1), Y10
-	VMOVUPD 32(BX)(R8*1), Y11
-	MOVQ    $+1, R9
-	CMPQ    R9, 24(SP)
-	JGE     end7
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	VMOVUPD (DX)(R9*1), Y10
+	VMOVUPD 32(DX)(R9*1), Y11
+	MOVQ    $+1, R10
+	CMPQ    R10, 24(SP)
+	JGE     end56
 
-loop6:
+loop55:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
 	VBROADCASTSD X1, Y12
 	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
 	VMOVUPD      64(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         R9, R10
-	IMULQ        24(SP), R10
-	LEAQ         (R10)(DX*1), R10
-	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Y14
-	VMOVUPD      32(BX)(R10*1), Y15
+	MOVQ         R10, R11
+	IMULQ        24(SP), R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	VMOVUPD      (DX)(R11*1), Y14
+	VMOVUPD      32(DX)(R11*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop6
+	ADDQ         $+1, R10
+	CMPQ         R10, 24(SP)
+	JLT          loop55
 
-end7:
+end56:
 	VMULPD  Y10, Y8, Y8
 	VMULPD  Y11, Y9, Y9
-	VMOVUPD (BX)(R8*1), Y10
-	VMOVUPD 32(BX)(R8*1), Y11
-	MOVQ    $+1, R8
-	CMPQ    R8, 24(SP)
-	JGE     end9
+	VMOVUPD (DX)(R9*1), Y10
+	VMOVUPD 32(DX)(R9*1), Y11
+	MOVQ    $+1, R9
+	CMPQ    R9, 24(SP)
+	JGE     end58
 
-loop8:
+loop57:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
 	VMOVUPD      96(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
 	VMOVUPD      128(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         R8, R9
-	IMULQ        24(SP), R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Y14
-	VMOVUPD      32(BX)(R9*1), Y15
+	MOVQ         R9, R10
+	IMULQ        24(SP), R10
+	LEAQ         (R10)(R8*1), R10
+	IMULQ        DI, R10
+	VMOVUPD      (DX)(R10*1), Y14
+	VMOVUPD      32(DX)(R10*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, R8
-	CMPQ         R8, 24(SP)
-	JLT          loop8
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop57
 
-end9:
+end58:
 	VMULPD  Y10, Y2, Y10
 	VMULPD  Y11, Y3, Y11
 	VSUBPD  Y10, Y8, Y8
@@ -4669,297 +14719,66 @@ end9:
 	VMOVUPD Y11, Y5
 	VMOVUPD Y8, Y6
 	VMOVUPD Y9, Y7
-	ADDQ    $+1, DX
-	CMPQ    DX, 24(SP)
-	JLT     loop4
+	ADDQ    $+1, R8
+	CMPQ    R8, 24(SP)
+	JLT     loop53
 
-end5:
+end54:
 	VANDPD       Y6, Y4, Y4
 	VANDPD       Y7, Y5, Y5
-	MOVQ         24(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         24(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 160(SP)
 	MOVQ         160(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 168(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 176(SP)
-	MOVQ         168(SP), DX
-	ADDQ         176(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 184(SP)
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         168(SP), R8
+	ADDQ         176(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 216(SP)
-	MOVQ         168(SP), R9
-	ADDQ         216(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 224(SP)
+	MOVQ         AX, 184(SP)
 	MOVQ         168(SP), AX
-	ADDQ         224(SP), AX
-	MOVQ         AX, 232(SP)
-	MOVQ         R8, AX
+	ADDQ         184(SP), AX
+	MOVQ         AX, 192(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 200(SP)
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 232(SP)
+	IMUL3Q       $0x00000002, 232(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 240(SP)
-	IMUL3Q       $0x00000002, 240(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 248(SP)
-	IMUL3Q       $0x00000002, 240(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 256(SP)
-	VBROADCASTSD betaArg+96(FP), Y0
-	VMOVUPD      Y0, 264(SP)
+	VBROADCASTSD betaArg+88(FP), Y0
+	VMOVUPD      Y0, 248(SP)
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       264(SP), Y1, Y0
-	VMOVUPD      Y0, 296(SP)
+	VSUBPD       248(SP), Y1, Y0
+	VMOVUPD      Y0, 280(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 328(SP)
+	MOVQ         AX, 312(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 336(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 320(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VORPD        Y5, Y4, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none10
+	JEQ          none59
 	MOVQ         168(SP), AX
 	VMOVUPD      (AX)(DI*1), Y2
 	MOVQ         168(SP), AX
-	VMOVUPD      32(AX)(DI*1), Y3
-	VBROADCASTSD constants<>+0(SB), Y6
-	VBROADCASTSD constants<>+0(SB), Y7
-	VBROADCASTSD constants<>+32(SB), Y8
-	VBROADCASTSD constants<>+32(SB), Y9
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end12
-
-loop11:
-	VMULPD  (DX)(R11*1), Y2, Y10
-	VMULPD  32(DX)(R11*1), Y3, Y11
-	VMULPD  Y10, Y8, Y10
-	VMULPD  Y11, Y9, Y11
-	VPSRLQ  $0x34, Y10, Y12
-	VPSRLQ  $0x34, Y11, Y13
-	VPADDQ  Y12, Y6, Y6
-	VPADDQ  Y13, Y7, Y7
-	VANDPD  constants<>+64(SB), Y10, Y10
-	VANDPD  constants<>+64(SB), Y11, Y11
-	VORPD   constants<>+32(SB), Y10, Y10
-	VORPD   constants<>+32(SB), Y11, Y11
-	VMOVUPD Y10, Y8
-	VMOVUPD Y11, Y9
-	ADDQ    DI, R11
-	CMPQ    R11, R10
-	JLT     loop11
-
-end12:
-	VORPD        constants<>+96(SB), Y6, Y6
-	VORPD        constants<>+96(SB), Y7, Y7
-	VSUBPD       constants<>+96(SB), Y6, Y6
-	VSUBPD       constants<>+96(SB), Y7, Y7
-	VSUBPD       184(SP), Y6, Y0
-	VMOVUPD      Y0, 344(SP)
-	VSUBPD       184(SP), Y7, Y0
-	VMOVUPD      Y0, 376(SP)
-	VSQRTPD      Y8, Y0
-	VMOVUPD      Y0, 408(SP)
-	VSQRTPD      Y9, Y0
-	VMOVUPD      Y0, 440(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         248(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end14
-
-loop13:
-	MOVQ        336(SP), AX
-	VMOVUPD     (AX)(R10*1), Y8
-	MOVQ        336(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y9
-	MOVQ        328(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y8, Y1, Y6
-	MOVQ        328(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y1
-	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     (R8), Y8
-	VMOVUPD     32(R8), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y8
-	VBLENDVPD   Y5, Y7, Y9, Y9
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMULPD      (R9)(R10*1), Y6, Y8
-	VMULPD      32(R9)(R10*1), Y7, Y9
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y9, Y7, Y3
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop13
-
-end14:
-	MOVQ $+0, DX
-	CMPQ DX, 240(SP)
-	JGE  end16
-
-loop15:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    256(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    232(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    336(SP), AX
-	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    336(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y9
-	MOVQ    328(SP), AX
-	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	MOVQ    328(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    336(SP), AX
-	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    336(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y11
-	MOVQ    328(SP), AX
-	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y10, Y1, Y8
-	MOVQ    328(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y1
-	VSUBPD  Y11, Y1, Y9
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end18
-
-loop17:
-	VMOVUPD      (R8)(R15*1), Y10
-	VMOVUPD      32(R8)(R15*1), Y11
-	VMOVUPD      (R11)(R15*1), Y12
-	VFNMADD132PD Y10, Y6, Y12
-	VMOVUPD      32(R11)(R15*1), Y13
-	VFNMADD132PD Y11, Y7, Y13
-	VMOVUPD      (R13)(R15*1), Y14
-	VFNMADD132PD Y10, Y8, Y14
-	VMOVUPD      32(R13)(R15*1), Y15
-	VFNMADD132PD Y11, Y9, Y15
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop17
-
-end18:
-	VMOVUPD      (R13)(R12*1), Y10
-	VFNMADD132PD Y6, Y8, Y10
-	VMOVUPD      32(R13)(R12*1), Y11
-	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      (R8)(R12*1), Y8
-	VMOVUPD      32(R8)(R12*1), Y9
-	VBLENDVPD    Y4, Y6, Y8, Y8
-	VBLENDVPD    Y5, Y7, Y9, Y9
-	VMOVUPD      Y8, (R8)(R12*1)
-	VMOVUPD      Y9, 32(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y8
-	VMOVUPD      32(R8)(R14*1), Y9
-	VBLENDVPD    Y4, Y10, Y8, Y8
-	VBLENDVPD    Y5, Y11, Y9, Y9
-	VMOVUPD      Y8, (R8)(R14*1)
-	VMOVUPD      Y9, 32(R8)(R14*1)
-	VMULPD       (R9)(R14*1), Y10, Y8
-	VMULPD       32(R9)(R14*1), Y11, Y9
-	VMULPD       (R9)(R12*1), Y6, Y12
-	VMULPD       32(R9)(R12*1), Y7, Y13
-	VFMADD132PD  Y6, Y2, Y12
-	VFMADD132PD  Y7, Y3, Y13
-	VMOVUPD      Y8, Y2
-	VFMADD132PD  Y10, Y12, Y2
-	VMOVUPD      Y9, Y3
-	VFMADD132PD  Y11, Y13, Y3
-	ADDQ         $+1, DX
-	CMPQ         DX, 240(SP)
-	JLT          loop15
-
-end16:
-	MOVQ         168(SP), AX
-	VMULPD       (AX)(DI*1), Y2, Y2
-	MOVQ         168(SP), AX
-	VMULPD       32(AX)(DI*1), Y3, Y3
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMULPD       344(SP), Y1, Y6
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMULPD       376(SP), Y1, Y7
-	VFNMADD132PD constants<>+160(SB), Y6, Y2
-	VFNMADD132PD constants<>+160(SB), Y7, Y3
-	VMOVUPD      408(SP), Y1
-	VMULPD       264(SP), Y1, Y6
-	VMOVUPD      440(SP), Y1
-	VMULPD       264(SP), Y1, Y7
-	VMOVUPD      408(SP), Y1
-	VMULPD       264(SP), Y1, Y8
-	VMOVUPD      440(SP), Y1
-	VMULPD       264(SP), Y1, Y9
-	VMOVUPD      Y6, Y0
-	VMOVUPD      Y0, 472(SP)
-	VMOVUPD      Y7, Y0
-	VMOVUPD      Y0, 504(SP)
-	VMOVUPD      Y8, Y0
-	VMOVUPD      Y0, 536(SP)
-	VMOVUPD      Y9, Y0
-	VMOVUPD      Y0, 568(SP)
-	VMOVUPD      Y2, Y0
-	VMOVUPD      Y0, 600(SP)
-	VMOVUPD      Y3, Y0
-	VMOVUPD      Y0, 632(SP)
-	MOVQ         $+0, 664(SP)
-	MOVQ         664(SP), AX
-	CMPQ         AX, 24(SP)
-	JGE          end20
-
-loop19:
-	MOVQ         664(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         160(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 672(SP)
-	MOVQ         672(SP), DX
-	ADDQ         176(SP), DX
-	MOVQ         672(SP), AX
-	VMOVUPD      (AX)(DI*1), Y2
-	MOVQ         672(SP), AX
 	VMOVUPD      32(AX)(DI*1), Y3
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
@@ -4969,125 +14788,114 @@ loop19:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end22
+	JGE          end61
 
-loop21:
-	VMULPD  (DX)(R10*1), Y2, Y10
-	VMULPD  32(DX)(R10*1), Y3, Y11
+loop60:
+	VMULPD  (R8)(R10*1), Y2, Y10
+	VMULPD  32(R8)(R10*1), Y3, Y11
 	VMULPD  Y10, Y8, Y10
 	VMULPD  Y11, Y9, Y11
 	VPSRLQ  $0x34, Y10, Y12
 	VPSRLQ  $0x34, Y11, Y13
 	VPADDQ  Y12, Y6, Y6
 	VPADDQ  Y13, Y7, Y7
-	VANDPD  constants<>+64(SB), Y10, Y10
-	VANDPD  constants<>+64(SB), Y11, Y11
+	VANDPD  constants<>+96(SB), Y10, Y10
+	VANDPD  constants<>+96(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y10, Y10
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y10, Y8
 	VMOVUPD Y11, Y9
 	ADDQ    DI, R10
 	CMPQ    R10, R9
-	JLT     loop21
+	JLT     loop60
 
-end22:
-	VORPD        constants<>+96(SB), Y6, Y6
-	VORPD        constants<>+96(SB), Y7, Y7
-	VSUBPD       constants<>+96(SB), Y6, Y6
-	VSUBPD       constants<>+96(SB), Y7, Y7
-	VSUBPD       184(SP), Y6, Y0
-	VMOVUPD      Y0, 680(SP)
-	VSUBPD       184(SP), Y7, Y0
-	VMOVUPD      Y0, 712(SP)
+end61:
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       200(SP), Y6, Y0
+	VMOVUPD      Y0, 328(SP)
+	VSUBPD       200(SP), Y7, Y0
+	VMOVUPD      Y0, 360(SP)
 	VSQRTPD      Y8, Y0
-	VMOVUPD      Y0, 744(SP)
+	VMOVUPD      Y0, 392(SP)
 	VSQRTPD      Y9, Y0
-	VMOVUPD      Y0, 776(SP)
-	MOVQ         672(SP), DX
-	ADDQ         216(SP), DX
-	MOVQ         672(SP), AX
-	ADDQ         224(SP), AX
-	MOVQ         AX, 808(SP)
+	VMOVUPD      Y0, 424(SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         248(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end24
+	CMPQ         240(SP), $+0
+	JLE          else62
+	MOVQ         320(SP), AX
+	VMOVUPD      (AX), Y8
+	MOVQ         320(SP), AX
+	VMOVUPD      32(AX), Y9
+	MOVQ         312(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         312(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y9, Y7
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y7, Y3
 
-loop23:
-	MOVQ        336(SP), AX
-	VMOVUPD     (AX)(R10*1), Y8
-	MOVQ        336(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y9
-	MOVQ        328(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y8, Y1, Y6
-	MOVQ        328(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y1
-	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     (R8), Y8
-	VMOVUPD     32(R8), Y9
-	VBLENDVPD   Y4, Y6, Y8, Y8
-	VBLENDVPD   Y5, Y7, Y9, Y9
-	VMOVUPD     Y8, (R8)
-	VMOVUPD     Y9, 32(R8)
-	VMULPD      (DX)(R10*1), Y6, Y8
-	VMULPD      32(DX)(R10*1), Y7, Y9
-	VFMADD231PD Y8, Y6, Y2
-	VFMADD231PD Y9, Y7, Y3
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop23
-
-end24:
+else62:
 	MOVQ $+0, R9
-	CMPQ R9, 240(SP)
-	JGE  end26
+	CMPQ R9, 232(SP)
+	JGE  end65
 
-loop25:
+loop64:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    256(SP), R10
+	ADDQ    240(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    808(SP), R11
+	ADDQ    192(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y9
-	MOVQ    328(SP), AX
+	MOVQ    312(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y8, Y1, Y6
-	MOVQ    328(SP), AX
+	MOVQ    312(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y1
 	VSUBPD  Y9, Y1, Y7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y11
-	MOVQ    328(SP), AX
+	MOVQ    312(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y10, Y1, Y8
-	MOVQ    328(SP), AX
+	MOVQ    312(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y1
 	VSUBPD  Y11, Y1, Y9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end28
+	JGE     end67
 
-loop27:
-	VMOVUPD      (R8)(R15*1), Y10
-	VMOVUPD      32(R8)(R15*1), Y11
+loop66:
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y10, Y6, Y12
 	VMOVUPD      32(R11)(R15*1), Y13
@@ -5102,29 +14910,29 @@ loop27:
 	VMOVUPD      Y15, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop27
+	JLT          loop66
 
-end28:
+end67:
 	VMOVUPD      (R13)(R12*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R13)(R12*1), Y11
 	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      (R8)(R12*1), Y8
-	VMOVUPD      32(R8)(R12*1), Y9
+	VMOVUPD      (BX)(R12*1), Y8
+	VMOVUPD      32(BX)(R12*1), Y9
 	VBLENDVPD    Y4, Y6, Y8, Y8
 	VBLENDVPD    Y5, Y7, Y9, Y9
-	VMOVUPD      Y8, (R8)(R12*1)
-	VMOVUPD      Y9, 32(R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y8
-	VMOVUPD      32(R8)(R14*1), Y9
+	VMOVUPD      Y8, (BX)(R12*1)
+	VMOVUPD      Y9, 32(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y8
+	VMOVUPD      32(BX)(R14*1), Y9
 	VBLENDVPD    Y4, Y10, Y8, Y8
 	VBLENDVPD    Y5, Y11, Y9, Y9
-	VMOVUPD      Y8, (R8)(R14*1)
-	VMOVUPD      Y9, 32(R8)(R14*1)
-	VMULPD       (DX)(R14*1), Y10, Y8
-	VMULPD       32(DX)(R14*1), Y11, Y9
-	VMULPD       (DX)(R12*1), Y6, Y12
-	VMULPD       32(DX)(R12*1), Y7, Y13
+	VMOVUPD      Y8, (BX)(R14*1)
+	VMOVUPD      Y9, 32(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y10, Y8
+	VMULPD       32(R8)(R14*1), Y11, Y9
+	VMULPD       (R8)(R12*1), Y6, Y12
+	VMULPD       32(R8)(R12*1), Y7, Y13
 	VFMADD132PD  Y6, Y2, Y12
 	VFMADD132PD  Y7, Y3, Y13
 	VMOVUPD      Y8, Y2
@@ -5132,109 +14940,324 @@ end28:
 	VMOVUPD      Y9, Y3
 	VFMADD132PD  Y11, Y13, Y3
 	ADDQ         $+1, R9
-	CMPQ         R9, 240(SP)
-	JLT          loop25
+	CMPQ         R9, 232(SP)
+	JLT          loop64
 
-end26:
-	MOVQ         672(SP), AX
+end65:
+	MOVQ         168(SP), AX
 	VMULPD       (AX)(DI*1), Y2, Y2
-	MOVQ         672(SP), AX
+	MOVQ         168(SP), AX
 	VMULPD       32(AX)(DI*1), Y3, Y3
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMULPD       680(SP), Y1, Y6
-	VBROADCASTSD constants<>+128(SB), Y1
-	VMULPD       712(SP), Y1, Y7
-	VFNMADD132PD constants<>+160(SB), Y6, Y2
-	VFNMADD132PD constants<>+160(SB), Y7, Y3
-	VSUBPD       600(SP), Y2, Y6
-	VSUBPD       632(SP), Y3, Y7
-	VANDPD       constants<>+192(SB), Y6, Y6
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VXORPD       constants<>+224(SB), Y6, Y6
-	VXORPD       constants<>+224(SB), Y7, Y7
-	VCMPPD       $0x11, constants<>+256(SB), Y6, Y8
-	VCMPPD       $0x11, constants<>+256(SB), Y7, Y9
-	VBROADCASTSD constants<>+288(SB), Y1
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMULPD       328(SP), Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMULPD       360(SP), Y1, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y2
+	VFMADD132PD  constants<>+224(SB), Y7, Y3
+	VMOVUPD      392(SP), Y1
+	VMULPD       248(SP), Y1, Y6
+	VMOVUPD      424(SP), Y1
+	VMULPD       248(SP), Y1, Y7
+	VMOVUPD      392(SP), Y1
+	VMULPD       248(SP), Y1, Y8
+	VMOVUPD      424(SP), Y1
+	VMULPD       248(SP), Y1, Y9
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 456(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 488(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 520(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 552(SP)
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 584(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 616(SP)
+	MOVQ         $+0, 648(SP)
+	MOVQ         648(SP), AX
+	CMPQ         AX, 24(SP)
+	JGE          end69
+
+loop68:
+	MOVQ         648(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         160(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 656(SP)
+	MOVQ         656(SP), R8
+	ADDQ         176(SP), R8
+	MOVQ         656(SP), AX
+	ADDQ         184(SP), AX
+	MOVQ         AX, 664(SP)
+	MOVQ         656(SP), AX
+	VMOVUPD      (AX)(DI*1), Y2
+	MOVQ         656(SP), AX
+	VMOVUPD      32(AX)(DI*1), Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+32(SB), Y8
+	VBROADCASTSD constants<>+32(SB), Y9
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end71
+
+loop70:
+	VMULPD  (R8)(R10*1), Y2, Y10
+	VMULPD  32(R8)(R10*1), Y3, Y11
+	VMULPD  Y10, Y8, Y10
+	VMULPD  Y11, Y9, Y11
+	VPSRLQ  $0x34, Y10, Y12
+	VPSRLQ  $0x34, Y11, Y13
+	VPADDQ  Y12, Y6, Y6
+	VPADDQ  Y13, Y7, Y7
+	VANDPD  constants<>+96(SB), Y10, Y10
+	VANDPD  constants<>+96(SB), Y11, Y11
+	VORPD   constants<>+32(SB), Y10, Y10
+	VORPD   constants<>+32(SB), Y11, Y11
+	VMOVUPD Y10, Y8
+	VMOVUPD Y11, Y9
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop70
+
+end71:
+	VORPD        constants<>+128(SB), Y6, Y6
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y6, Y6
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       200(SP), Y6, Y0
+	VMOVUPD      Y0, 672(SP)
+	VSUBPD       200(SP), Y7, Y0
+	VMOVUPD      Y0, 704(SP)
+	VSQRTPD      Y8, Y0
+	VMOVUPD      Y0, 736(SP)
+	VSQRTPD      Y9, Y0
+	VMOVUPD      Y0, 768(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         240(SP), $+0
+	JLE          else72
+	MOVQ         320(SP), AX
+	VMOVUPD      (AX), Y8
+	MOVQ         320(SP), AX
+	VMOVUPD      32(AX), Y9
+	MOVQ         312(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         312(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y6
+	VBLENDVPD    Y5, Y7, Y9, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y9, Y7
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y7, Y3
+
+else72:
+	MOVQ $+0, R9
+	CMPQ R9, 232(SP)
+	JGE  end75
+
+loop74:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    240(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    664(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    320(SP), AX
+	VMOVUPD (AX)(R12*1), Y8
+	MOVQ    320(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y9
+	MOVQ    312(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y8, Y1, Y6
+	MOVQ    312(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y1
+	VSUBPD  Y9, Y1, Y7
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    320(SP), AX
+	VMOVUPD (AX)(R14*1), Y10
+	MOVQ    320(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y11
+	MOVQ    312(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	MOVQ    312(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y1
+	VSUBPD  Y11, Y1, Y9
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end77
+
+loop76:
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      (R11)(R15*1), Y12
+	VFNMADD132PD Y10, Y6, Y12
+	VMOVUPD      32(R11)(R15*1), Y13
+	VFNMADD132PD Y11, Y7, Y13
+	VMOVUPD      (R13)(R15*1), Y14
+	VFNMADD132PD Y10, Y8, Y14
+	VMOVUPD      32(R13)(R15*1), Y15
+	VFNMADD132PD Y11, Y9, Y15
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop76
+
+end77:
+	VMOVUPD      (R13)(R12*1), Y10
+	VFNMADD132PD Y6, Y8, Y10
+	VMOVUPD      32(R13)(R12*1), Y11
+	VFNMADD132PD Y7, Y9, Y11
+	VMOVUPD      (BX)(R12*1), Y8
+	VMOVUPD      32(BX)(R12*1), Y9
+	VBLENDVPD    Y4, Y6, Y8, Y8
+	VBLENDVPD    Y5, Y7, Y9, Y9
+	VMOVUPD      Y8, (BX)(R12*1)
+	VMOVUPD      Y9, 32(BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y8
+	VMOVUPD      32(BX)(R14*1), Y9
+	VBLENDVPD    Y4, Y10, Y8, Y8
+	VBLENDVPD    Y5, Y11, Y9, Y9
+	VMOVUPD      Y8, (BX)(R14*1)
+	VMOVUPD      Y9, 32(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y10, Y8
+	VMULPD       32(R8)(R14*1), Y11, Y9
+	VMULPD       (R8)(R12*1), Y6, Y12
+	VMULPD       32(R8)(R12*1), Y7, Y13
+	VFMADD132PD  Y6, Y2, Y12
+	VFMADD132PD  Y7, Y3, Y13
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y10, Y12, Y2
+	VMOVUPD      Y9, Y3
+	VFMADD132PD  Y11, Y13, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 232(SP)
+	JLT          loop74
+
+end75:
+	MOVQ         656(SP), AX
+	VMULPD       (AX)(DI*1), Y2, Y2
+	MOVQ         656(SP), AX
+	VMULPD       32(AX)(DI*1), Y3, Y3
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMULPD       672(SP), Y1, Y6
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMULPD       704(SP), Y1, Y7
+	VFMADD132PD  constants<>+224(SB), Y6, Y2
+	VFMADD132PD  constants<>+224(SB), Y7, Y3
+	VSUBPD       584(SP), Y2, Y6
+	VSUBPD       616(SP), Y3, Y7
+	VANDPD       constants<>+256(SB), Y6, Y6
+	VANDPD       constants<>+256(SB), Y7, Y7
+	VXORPD       constants<>+288(SB), Y6, Y6
+	VXORPD       constants<>+288(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+320(SB), Y6, Y8
+	VCMPPD       $0x11, constants<>+320(SB), Y7, Y9
+	VBROADCASTSD constants<>+352(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+288(SB), Y1
+	VBROADCASTSD constants<>+352(SB), Y1
 	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+320(SB), Y10
-	VFMADD213PD  constants<>+352(SB), Y6, Y10
-	VBROADCASTSD constants<>+320(SB), Y11
-	VFMADD213PD  constants<>+352(SB), Y7, Y11
+	VBROADCASTSD constants<>+384(SB), Y10
+	VFMADD213PD  constants<>+416(SB), Y6, Y10
+	VBROADCASTSD constants<>+384(SB), Y11
+	VFMADD213PD  constants<>+416(SB), Y7, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+352(SB), Y10, Y10
-	VSUBPD       constants<>+352(SB), Y11, Y11
-	VFMADD231PD  constants<>+384(SB), Y10, Y6
-	VFMADD231PD  constants<>+384(SB), Y11, Y7
-	VFMADD132PD  constants<>+416(SB), Y6, Y10
-	VFMADD132PD  constants<>+416(SB), Y7, Y11
+	VSUBPD       constants<>+416(SB), Y10, Y10
+	VSUBPD       constants<>+416(SB), Y11, Y11
+	VFMADD231PD  constants<>+448(SB), Y10, Y6
+	VFMADD231PD  constants<>+448(SB), Y11, Y7
+	VFMADD132PD  constants<>+480(SB), Y6, Y10
+	VFMADD132PD  constants<>+480(SB), Y7, Y11
 	VMULPD       Y10, Y10, Y6
 	VMULPD       Y11, Y11, Y7
-	VBROADCASTSD constants<>+448(SB), Y12
-	VFMADD213PD  constants<>+480(SB), Y6, Y12
-	VBROADCASTSD constants<>+448(SB), Y13
-	VFMADD213PD  constants<>+480(SB), Y7, Y13
-	VFMADD213PD  constants<>+512(SB), Y6, Y12
-	VFMADD213PD  constants<>+512(SB), Y7, Y13
+	VBROADCASTSD constants<>+512(SB), Y12
 	VFMADD213PD  constants<>+544(SB), Y6, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
 	VFMADD213PD  constants<>+544(SB), Y7, Y13
 	VFMADD213PD  constants<>+576(SB), Y6, Y12
 	VFMADD213PD  constants<>+576(SB), Y7, Y13
-	VBROADCASTSD constants<>+608(SB), Y14
-	VFMADD213PD  constants<>+640(SB), Y6, Y14
-	VBROADCASTSD constants<>+608(SB), Y15
-	VFMADD213PD  constants<>+640(SB), Y7, Y15
-	VFMADD213PD  constants<>+672(SB), Y6, Y14
-	VFMADD213PD  constants<>+672(SB), Y7, Y15
+	VFMADD213PD  constants<>+608(SB), Y6, Y12
+	VFMADD213PD  constants<>+608(SB), Y7, Y13
+	VFMADD213PD  constants<>+640(SB), Y6, Y12
+	VFMADD213PD  constants<>+640(SB), Y7, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
 	VFMADD213PD  constants<>+704(SB), Y6, Y14
+	VBROADCASTSD constants<>+672(SB), Y15
 	VFMADD213PD  constants<>+704(SB), Y7, Y15
 	VFMADD213PD  constants<>+736(SB), Y6, Y14
 	VFMADD213PD  constants<>+736(SB), Y7, Y15
+	VFMADD213PD  constants<>+768(SB), Y6, Y14
+	VFMADD213PD  constants<>+768(SB), Y7, Y15
+	VFMADD213PD  constants<>+800(SB), Y6, Y14
+	VFMADD213PD  constants<>+800(SB), Y7, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y6, Y10, Y14
 	VFMADD132PD  Y7, Y11, Y15
-	VADDPD       constants<>+768(SB), Y14, Y14
-	VADDPD       constants<>+768(SB), Y15, Y15
+	VADDPD       constants<>+64(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
-	VCMPPD       $0x1e, 600(SP), Y2, Y6
-	VCMPPD       $0x1e, 632(SP), Y3, Y7
-	VMAXPD       600(SP), Y2, Y2
-	VMAXPD       632(SP), Y3, Y3
+	VCMPPD       $0x1e, 584(SP), Y2, Y6
+	VCMPPD       $0x1e, 616(SP), Y3, Y7
+	VMAXPD       584(SP), Y2, Y2
+	VMAXPD       616(SP), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y6, Y14, Y1, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y7, Y15, Y1, Y9
 	VBLENDVPD    Y6, constants<>+32(SB), Y14, Y6
 	VBLENDVPD    Y7, constants<>+32(SB), Y15, Y7
-	VMOVUPD      744(SP), Y1
-	VMULPD       296(SP), Y1, Y10
-	VMOVUPD      776(SP), Y1
-	VMULPD       296(SP), Y1, Y11
+	VMOVUPD      736(SP), Y1
+	VMULPD       280(SP), Y1, Y10
+	VMOVUPD      768(SP), Y1
+	VMULPD       280(SP), Y1, Y11
 	VMULPD       Y10, Y6, Y6
 	VMULPD       Y11, Y7, Y7
-	MOVQ         664(SP), DX
-	IMULQ        DI, DX
-	VMOVUPD      (BX)(DX*1), Y10
-	VMOVUPD      32(BX)(DX*1), Y11
+	MOVQ         648(SP), R8
+	IMULQ        DI, R8
+	VMOVUPD      (DX)(R8*1), Y10
+	VMOVUPD      32(DX)(R8*1), Y11
 	MOVQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JGE          end30
+	JGE          end79
 
-loop29:
+loop78:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
@@ -5244,74 +15267,74 @@ loop29:
 	VCMPPD       $0x00, Y12, Y1, Y12
 	MOVQ         R9, R10
 	IMULQ        24(SP), R10
-	ADDQ         664(SP), R10
+	ADDQ         648(SP), R10
 	IMULQ        DI, R10
-	VMOVUPD      (BX)(R10*1), Y14
-	VMOVUPD      32(BX)(R10*1), Y15
+	VMOVUPD      (DX)(R10*1), Y14
+	VMOVUPD      32(DX)(R10*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop29
+	JLT          loop78
 
-end30:
-	VMULPD      472(SP), Y8, Y12
-	VMULPD      504(SP), Y9, Y13
+end79:
+	VMULPD      456(SP), Y8, Y12
+	VMULPD      488(SP), Y9, Y13
 	VMOVUPD     Y6, Y0
 	VFMADD132PD Y10, Y12, Y0
-	VMOVUPD     Y0, 472(SP)
+	VMOVUPD     Y0, 456(SP)
 	VMOVUPD     Y7, Y0
 	VFMADD132PD Y11, Y13, Y0
-	VMOVUPD     Y0, 504(SP)
-	VMOVUPD     (BX)(DX*1), Y10
-	VMOVUPD     32(BX)(DX*1), Y11
-	MOVQ        $+1, DX
-	CMPQ        DX, 24(SP)
-	JGE         end32
+	VMOVUPD     Y0, 488(SP)
+	VMOVUPD     (DX)(R8*1), Y10
+	VMOVUPD     32(DX)(R8*1), Y11
+	MOVQ        $+1, R8
+	CMPQ        R8, 24(SP)
+	JGE         end81
 
-loop31:
+loop80:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
 	VMOVUPD      32(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y13
 	VMOVUPD      64(SP), Y1
 	VCMPPD       $0x00, Y12, Y1, Y12
-	MOVQ         DX, R9
+	MOVQ         R8, R9
 	IMULQ        24(SP), R9
-	ADDQ         664(SP), R9
+	ADDQ         648(SP), R9
 	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Y14
-	VMOVUPD      32(BX)(R9*1), Y15
+	VMOVUPD      (DX)(R9*1), Y14
+	VMOVUPD      32(DX)(R9*1), Y15
 	VBLENDVPD    Y13, Y14, Y10, Y10
 	VBLENDVPD    Y12, Y15, Y11, Y11
-	ADDQ         $+1, DX
-	CMPQ         DX, 24(SP)
-	JLT          loop31
+	ADDQ         $+1, R8
+	CMPQ         R8, 24(SP)
+	JLT          loop80
 
-end32:
-	VMULPD      536(SP), Y8, Y8
-	VMULPD      568(SP), Y9, Y9
+end81:
+	VMULPD      520(SP), Y8, Y8
+	VMULPD      552(SP), Y9, Y9
 	VMOVUPD     Y6, Y0
 	VFMADD132PD Y10, Y8, Y0
-	VMOVUPD     Y0, 536(SP)
+	VMOVUPD     Y0, 520(SP)
 	VMOVUPD     Y7, Y0
 	VFMADD132PD Y11, Y9, Y0
-	VMOVUPD     Y0, 568(SP)
+	VMOVUPD     Y0, 552(SP)
 	VMOVUPD     Y2, Y0
-	VMOVUPD     Y0, 600(SP)
+	VMOVUPD     Y0, 584(SP)
 	VMOVUPD     Y3, Y0
-	VMOVUPD     Y0, 632(SP)
-	ADDQ        $+1, 664(SP)
-	MOVQ        664(SP), AX
+	VMOVUPD     Y0, 616(SP)
+	ADDQ        $+1, 648(SP)
+	MOVQ        648(SP), AX
 	CMPQ        AX, 24(SP)
-	JLT         loop19
+	JLT         loop68
 
-end20:
-	VMOVUPD   536(SP), Y1
-	VDIVPD    472(SP), Y1, Y6
-	VMOVUPD   568(SP), Y1
-	VDIVPD    504(SP), Y1, Y7
+end69:
+	VMOVUPD   520(SP), Y1
+	VDIVPD    456(SP), Y1, Y6
+	VMOVUPD   552(SP), Y1
+	VDIVPD    488(SP), Y1, Y7
 	MOVQ      16(SP), AX
 	VMULPD    (AX), Y6, Y2
 	MOVQ      16(SP), AX
@@ -5327,16 +15350,16 @@ end20:
 	MOVQ      16(SP), AX
 	VMOVUPD   Y5, 32(AX)
 
-none10:
+none59:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes51
 
-done3:
+done52:
 	// 1 × 4 lanes at a time
-lanes33:
+lanes82:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done34
+	JGT     done83
 	MOVQ    xLen+48(FP), AX
 	MOVQ    AX, (SP)
 	IMUL3Q  $0x00000002, (SP), BX
@@ -5347,9 +15370,9 @@ lanes33:
 	SARQ    $0x01, DX
 	LEAQ    (BX)(DX*1), AX
 	MOVQ    AX, 8(SP)
-	MOVQ    uArg+16(FP), BX
-	ADDQ    SI, BX
-	VMOVUPD (BX), Y2
+	MOVQ    uArg+16(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
 	MOVQ    oddsArg+8(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 16(SP)
@@ -5359,72 +15382,72 @@ lanes33:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y4
 	VCMPPD  $0x1d, Y4, Y2, Y4
-	MOVQ    regionsArg+104(FP), BX
-	MOVQ    lambdaArg+80(FP), AX
+	MOVQ    regionsArg+96(FP), DX
+	MOVQ    lambdaArg+72(FP), AX
 	ADDQ    SI, AX
 	MOVQ    AX, 24(SP)
-	MOVQ    thereArg+32(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y5
-	MOVQ    hereArg+24(FP), DX
-	ADDQ    SI, DX
-	VMOVUPD (DX), Y6
-	MOVQ    $+0, DX
-	CMPQ    DX, BX
-	JGE     end36
+	MOVQ    thereArg+32(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y5
+	MOVQ    hereArg+24(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Y6
+	MOVQ    $+0, R8
+	CMPQ    R8, DX
+	JGE     end85
 
-loop35:
+loop84:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX), Y7
-	MOVQ    DX, R8
-	IMULQ   DI, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
 	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R9
-	CMPQ    R9, BX
-	JGE     end38
+	VMOVUPD (AX)(R9*1), Y8
+	MOVQ    $+1, R10
+	CMPQ    R10, DX
+	JGE     end87
 
-loop37:
+loop86:
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R10, X1, X1
+	VBROADCASTSD X1, Y9
+	VCMPPD       $0x00, Y9, Y5, Y9
+	MOVQ         R10, R11
+	IMULQ        DX, R11
+	LEAQ         (R11)(R8*1), R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VMOVUPD      (AX)(R11*1), Y10
+	VBLENDVPD    Y9, Y10, Y8, Y8
+	ADDQ         $+1, R10
+	CMPQ         R10, DX
+	JLT          loop86
+
+end87:
+	VMULPD  Y8, Y7, Y7
+	MOVQ    24(SP), AX
+	VMOVUPD (AX)(R9*1), Y8
+	MOVQ    $+1, R9
+	CMPQ    R9, DX
+	JGE     end89
+
+loop88:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y9
-	VCMPPD       $0x00, Y9, Y5, Y9
+	VCMPPD       $0x00, Y9, Y6, Y9
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	LEAQ         (R10)(DX*1), R10
+	IMULQ        DX, R10
+	LEAQ         (R10)(R8*1), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Y10
 	VBLENDVPD    Y9, Y10, Y8, Y8
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop37
+	CMPQ         R9, DX
+	JLT          loop88
 
-end38:
-	VMULPD  Y8, Y7, Y7
-	MOVQ    24(SP), AX
-	VMOVUPD (AX)(R8*1), Y8
-	MOVQ    $+1, R8
-	CMPQ    R8, BX
-	JGE     end40
-
-loop39:
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y9
-	VCMPPD       $0x00, Y9, Y6, Y9
-	MOVQ         R8, R9
-	IMULQ        BX, R9
-	LEAQ         (R9)(DX*1), R9
-	IMULQ        DI, R9
-	MOVQ         24(SP), AX
-	VMOVUPD      (AX)(R9*1), Y10
-	VBLENDVPD    Y9, Y10, Y8, Y8
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop39
-
-end40:
+end89:
 	VMULPD  Y8, Y2, Y8
 	VSUBPD  Y8, Y7, Y7
 	VCMPPD  $0x1e, constants<>+0(SB), Y7, Y8
@@ -5433,158 +15456,138 @@ end40:
 	VORPD   Y7, Y4, Y7
 	VMOVUPD Y8, Y3
 	VMOVUPD Y7, Y4
-	ADDQ    $+1, DX
-	CMPQ    DX, BX
-	JLT     loop35
+	ADDQ    $+1, R8
+	CMPQ    R8, DX
+	JLT     loop84
 
-end36:
+end85:
 	VANDPD       Y4, Y3, Y3
-	MOVQ         BX, DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         normalsArg+72(FP), AX
+	MOVQ         DX, R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
+	MOVQ         normalsArg+64(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
+	ADDQ         R8, AX
 	MOVQ         AX, 40(SP)
-	MOVQ         (SP), DX
-	ADDQ         $+2, DX
-	MOVQ         DX, AX
+	MOVQ         (SP), R8
+	ADDQ         $+2, R8
+	MOVQ         R8, AX
 	IMULQ        DI, AX
 	MOVQ         AX, 48(SP)
-	MOVQ         40(SP), DX
-	ADDQ         48(SP), DX
-	IMUL3Q       $0x000003ff, (SP), R8
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VBROADCASTSD X1, Y0
-	VMOVUPD      Y0, 56(SP)
-	MOVQ         yLen+64(FP), R8
-	LEAQ         2(R8), R9
-	MOVQ         R9, AX
+	MOVQ         40(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         40(SP), R9
-	ADDQ         88(SP), R9
-	IMUL3Q       $0x00000002, R8, R10
-	LEAQ         2(R10), R10
-	MOVQ         R10, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         40(SP), AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 104(SP)
-	MOVQ         R8, AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 64(SP)
+	IMUL3Q       $0x000003ff, (SP), BX
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   BX, X1, X1
+	VBROADCASTSD X1, Y0
+	VMOVUPD      Y0, 72(SP)
+	MOVQ         (SP), AX
 	SARQ         $0x01, AX
+	MOVQ         AX, 104(SP)
+	IMUL3Q       $0x00000002, 104(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
 	MOVQ         AX, 112(SP)
-	IMUL3Q       $0x00000002, 112(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 120(SP)
-	IMUL3Q       $0x00000002, 112(SP), R10
-	MOVQ         R8, AX
-	SUBQ         R10, AX
-	MOVQ         AX, 128(SP)
-	VBROADCASTSD betaArg+96(FP), Y2
+	VBROADCASTSD betaArg+88(FP), Y2
 	VBROADCASTSD constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y0
-	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      Y0, 120(SP)
 	MOVQ         yArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 168(SP)
+	MOVQ         AX, 152(SP)
 	MOVQ         xArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 176(SP)
-	MOVQ         scratchArg+88(FP), R8
-	ADDQ         SI, R8
+	MOVQ         AX, 160(SP)
+	MOVQ         scratchArg+80(FP), BX
+	ADDQ         SI, BX
 	VTESTPD      Y3, Y3
-	JEQ          none41
+	JEQ          none90
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX)(DI*1), Y4
 	VBROADCASTSD constants<>+0(SB), Y7
 	VBROADCASTSD constants<>+32(SB), Y8
-	MOVQ         (SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end43
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, R9
+	JGE          end92
 
-loop42:
-	VMULPD  (DX)(R11*1), Y4, Y9
+loop91:
+	VMULPD  (R8)(R10*1), Y4, Y9
 	VMULPD  Y9, Y8, Y9
 	VPSRLQ  $0x34, Y9, Y10
 	VPADDQ  Y10, Y7, Y7
-	VANDPD  constants<>+64(SB), Y9, Y9
+	VANDPD  constants<>+96(SB), Y9, Y9
 	VORPD   constants<>+32(SB), Y9, Y9
 	VMOVUPD Y9, Y8
-	ADDQ    DI, R11
-	CMPQ    R11, R10
-	JLT     loop42
+	ADDQ    DI, R10
+	CMPQ    R10, R9
+	JLT     loop91
 
-end43:
-	VORPD        constants<>+96(SB), Y7, Y7
-	VSUBPD       constants<>+96(SB), Y7, Y7
-	VSUBPD       56(SP), Y7, Y7
+end92:
+	VORPD        constants<>+128(SB), Y7, Y7
+	VSUBPD       constants<>+128(SB), Y7, Y7
+	VSUBPD       72(SP), Y7, Y7
 	VSQRTPD      Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         120(SP), DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end45
+	CMPQ         112(SP), $+0
+	JLE          else93
+	MOVQ         160(SP), AX
+	VMOVUPD      (AX), Y10
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VMOVUPD      (BX), Y10
+	VBLENDVPD    Y3, Y9, Y10, Y9
+	VMOVUPD      Y9, (BX)
+	VMOVUPD      (R8), Y10
+	VMULPD       (BX), Y10, Y9
+	VMULPD       (BX), Y9, Y4
 
-loop44:
-	MOVQ        176(SP), AX
-	VMOVUPD     (AX)(R10*1), Y10
-	MOVQ        168(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y10, Y1, Y9
-	VMOVUPD     (R8), Y10
-	VBLENDVPD   Y3, Y9, Y10, Y10
-	VMOVUPD     Y10, (R8)
-	VMULPD      (R9)(R10*1), Y9, Y10
-	VFMADD231PD Y10, Y9, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop44
+else93:
+	MOVQ $+0, R9
+	CMPQ R9, 104(SP)
+	JGE  end96
 
-end45:
-	MOVQ $+0, DX
-	CMPQ DX, 112(SP)
-	JGE  end47
-
-loop46:
-	IMUL3Q  $0x00000002, DX, R10
-	ADDQ    128(SP), R10
+loop95:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    112(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    104(SP), R11
+	ADDQ    64(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R12*1), Y10
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y10, Y1, Y9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R14*1), Y11
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y11, Y1, Y10
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end49
+	JGE     end98
 
-loop48:
-	VMOVUPD      (R8)(R15*1), Y11
+loop97:
+	VMOVUPD      (BX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
 	VFNMADD132PD Y11, Y9, Y12
 	VMOVUPD      (R13)(R15*1), Y13
@@ -5593,47 +15596,50 @@ loop48:
 	VMOVUPD      Y13, Y10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop48
+	JLT          loop97
 
-end49:
+end98:
 	VMOVUPD      (R13)(R12*1), Y11
 	VFNMADD132PD Y9, Y10, Y11
-	VMOVUPD      (R8)(R12*1), Y10
+	VMOVUPD      (BX)(R12*1), Y10
 	VBLENDVPD    Y3, Y9, Y10, Y10
-	VMOVUPD      Y10, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y10
+	VMOVUPD      Y10, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y10
 	VBLENDVPD    Y3, Y11, Y10, Y10
-	VMOVUPD      Y10, (R8)(R14*1)
-	VMULPD       (R9)(R14*1), Y11, Y10
-	VMULPD       (R9)(R12*1), Y9, Y12
+	VMOVUPD      Y10, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y11, Y10
+	VMULPD       (R8)(R12*1), Y9, Y12
 	VFMADD132PD  Y9, Y4, Y12
 	VMOVUPD      Y10, Y4
 	VFMADD132PD  Y11, Y12, Y4
-	ADDQ         $+1, DX
-	CMPQ         DX, 112(SP)
-	JLT          loop46
+	ADDQ         $+1, R9
+	CMPQ         R9, 104(SP)
+	JLT          loop95
 
-end47:
-	MOVQ         40(SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
-	VMULPD       constants<>+128(SB), Y7, Y7
-	VFNMADD132PD constants<>+160(SB), Y7, Y4
-	VMULPD       Y8, Y2, Y7
-	VMULPD       Y8, Y2, Y2
-	MOVQ         $+0, 184(SP)
-	CMPQ         184(SP), BX
-	JGE          end51
+end96:
+	MOVQ        40(SP), AX
+	VMULPD      (AX)(DI*1), Y4, Y4
+	VMULPD      constants<>+192(SB), Y7, Y7
+	VFMADD132PD constants<>+224(SB), Y7, Y4
+	VMULPD      Y8, Y2, Y7
+	VMULPD      Y8, Y2, Y2
+	MOVQ        $+0, 168(SP)
+	CMPQ        168(SP), DX
+	JGE         end100
 
-loop50:
-	MOVQ         184(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
+loop99:
+	MOVQ         168(SP), R8
+	IMULQ        8(SP), R8
+	IMULQ        DI, R8
 	MOVQ         32(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 192(SP)
-	MOVQ         192(SP), DX
-	ADDQ         48(SP), DX
-	MOVQ         192(SP), AX
+	ADDQ         R8, AX
+	MOVQ         AX, 176(SP)
+	MOVQ         176(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         176(SP), AX
+	ADDQ         56(SP), AX
+	MOVQ         AX, 184(SP)
+	MOVQ         176(SP), AX
 	VMOVUPD      (AX)(DI*1), Y8
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+32(SB), Y10
@@ -5641,88 +15647,76 @@ loop50:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end53
+	JGE          end102
 
-loop52:
-	VMULPD  (DX)(R10*1), Y8, Y11
+loop101:
+	VMULPD  (R8)(R10*1), Y8, Y11
 	VMULPD  Y11, Y10, Y11
 	VPSRLQ  $0x34, Y11, Y12
 	VPADDQ  Y12, Y9, Y9
-	VANDPD  constants<>+64(SB), Y11, Y11
+	VANDPD  constants<>+96(SB), Y11, Y11
 	VORPD   constants<>+32(SB), Y11, Y11
 	VMOVUPD Y11, Y10
 	ADDQ    DI, R10
 	CMPQ    R10, R9
-	JLT     loop52
+	JLT     loop101
 
-end53:
-	VORPD        constants<>+96(SB), Y9, Y9
-	VSUBPD       constants<>+96(SB), Y9, Y9
-	VSUBPD       56(SP), Y9, Y9
+end102:
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       72(SP), Y9, Y9
 	VSQRTPD      Y10, Y10
-	MOVQ         192(SP), DX
-	ADDQ         88(SP), DX
-	MOVQ         192(SP), AX
-	ADDQ         96(SP), AX
-	MOVQ         AX, 200(SP)
 	VBROADCASTSD constants<>+0(SB), Y8
-	MOVQ         120(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end55
+	CMPQ         112(SP), $+0
+	JLE          else103
+	MOVQ         160(SP), AX
+	VMOVUPD      (AX), Y12
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y12, Y1, Y11
+	VMOVUPD      (BX), Y12
+	VBLENDVPD    Y3, Y11, Y12, Y11
+	VMOVUPD      Y11, (BX)
+	VMOVUPD      (R8), Y12
+	VMULPD       (BX), Y12, Y11
+	VMULPD       (BX), Y11, Y8
 
-loop54:
-	MOVQ        176(SP), AX
-	VMOVUPD     (AX)(R10*1), Y12
-	MOVQ        168(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y12, Y1, Y11
-	VMOVUPD     (R8), Y12
-	VBLENDVPD   Y3, Y11, Y12, Y12
-	VMOVUPD     Y12, (R8)
-	VMULPD      (DX)(R10*1), Y11, Y12
-	VFMADD231PD Y12, Y11, Y8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop54
-
-end55:
+else103:
 	MOVQ $+0, R9
-	CMPQ R9, 112(SP)
-	JGE  end57
+	CMPQ R9, 104(SP)
+	JGE  end106
 
-loop56:
+loop105:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    128(SP), R10
+	ADDQ    112(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    200(SP), R11
+	ADDQ    184(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R12*1), Y12
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y12, Y1, Y11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	MOVQ    176(SP), AX
+	MOVQ    160(SP), AX
 	VMOVUPD (AX)(R14*1), Y13
-	MOVQ    168(SP), AX
+	MOVQ    152(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y13, Y1, Y12
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end59
+	JGE     end108
 
-loop58:
-	VMOVUPD      (R8)(R15*1), Y13
+loop107:
+	VMOVUPD      (BX)(R15*1), Y13
 	VMOVUPD      (R11)(R15*1), Y14
 	VFNMADD132PD Y13, Y11, Y14
 	VMOVUPD      (R13)(R15*1), Y15
@@ -5731,130 +15725,130 @@ loop58:
 	VMOVUPD      Y15, Y12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop58
+	JLT          loop107
 
-end59:
+end108:
 	VMOVUPD      (R13)(R12*1), Y13
 	VFNMADD132PD Y11, Y12, Y13
-	VMOVUPD      (R8)(R12*1), Y12
+	VMOVUPD      (BX)(R12*1), Y12
 	VBLENDVPD    Y3, Y11, Y12, Y12
-	VMOVUPD      Y12, (R8)(R12*1)
-	VMOVUPD      (R8)(R14*1), Y12
+	VMOVUPD      Y12, (BX)(R12*1)
+	VMOVUPD      (BX)(R14*1), Y12
 	VBLENDVPD    Y3, Y13, Y12, Y12
-	VMOVUPD      Y12, (R8)(R14*1)
-	VMULPD       (DX)(R14*1), Y13, Y12
-	VMULPD       (DX)(R12*1), Y11, Y14
+	VMOVUPD      Y12, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y13, Y12
+	VMULPD       (R8)(R12*1), Y11, Y14
 	VFMADD132PD  Y11, Y8, Y14
 	VMOVUPD      Y12, Y8
 	VFMADD132PD  Y13, Y14, Y8
 	ADDQ         $+1, R9
-	CMPQ         R9, 112(SP)
-	JLT          loop56
+	CMPQ         R9, 104(SP)
+	JLT          loop105
 
-end57:
-	MOVQ         192(SP), AX
+end106:
+	MOVQ         176(SP), AX
 	VMULPD       (AX)(DI*1), Y8, Y8
-	VMULPD       constants<>+128(SB), Y9, Y9
-	VFNMADD132PD constants<>+160(SB), Y9, Y8
+	VMULPD       constants<>+192(SB), Y9, Y9
+	VFMADD132PD  constants<>+224(SB), Y9, Y8
 	VSUBPD       Y4, Y8, Y9
-	VANDPD       constants<>+192(SB), Y9, Y9
-	VXORPD       constants<>+224(SB), Y9, Y9
-	VCMPPD       $0x11, constants<>+256(SB), Y9, Y11
-	VBROADCASTSD constants<>+288(SB), Y1
+	VANDPD       constants<>+256(SB), Y9, Y9
+	VXORPD       constants<>+288(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+320(SB), Y9, Y11
+	VBROADCASTSD constants<>+352(SB), Y1
 	VMINPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+256(SB), Y1
+	VBROADCASTSD constants<>+320(SB), Y1
 	VMAXPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+320(SB), Y12
-	VFMADD213PD  constants<>+352(SB), Y9, Y12
+	VBROADCASTSD constants<>+384(SB), Y12
+	VFMADD213PD  constants<>+416(SB), Y9, Y12
 	VMOVUPD      Y12, Y13
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y13, Y11, Y11
-	VSUBPD       constants<>+352(SB), Y12, Y12
-	VFMADD231PD  constants<>+384(SB), Y12, Y9
-	VFMADD132PD  constants<>+416(SB), Y9, Y12
+	VSUBPD       constants<>+416(SB), Y12, Y12
+	VFMADD231PD  constants<>+448(SB), Y12, Y9
+	VFMADD132PD  constants<>+480(SB), Y9, Y12
 	VMULPD       Y12, Y12, Y9
-	VBROADCASTSD constants<>+448(SB), Y13
-	VFMADD213PD  constants<>+480(SB), Y9, Y13
-	VFMADD213PD  constants<>+512(SB), Y9, Y13
+	VBROADCASTSD constants<>+512(SB), Y13
 	VFMADD213PD  constants<>+544(SB), Y9, Y13
 	VFMADD213PD  constants<>+576(SB), Y9, Y13
-	VBROADCASTSD constants<>+608(SB), Y14
-	VFMADD213PD  constants<>+640(SB), Y9, Y14
-	VFMADD213PD  constants<>+672(SB), Y9, Y14
+	VFMADD213PD  constants<>+608(SB), Y9, Y13
+	VFMADD213PD  constants<>+640(SB), Y9, Y13
+	VBROADCASTSD constants<>+672(SB), Y14
 	VFMADD213PD  constants<>+704(SB), Y9, Y14
 	VFMADD213PD  constants<>+736(SB), Y9, Y14
+	VFMADD213PD  constants<>+768(SB), Y9, Y14
+	VFMADD213PD  constants<>+800(SB), Y9, Y14
 	VFMADD132PD  Y12, Y13, Y14
 	VADDPD       Y12, Y12, Y12
 	VFMADD132PD  Y9, Y12, Y14
-	VADDPD       constants<>+768(SB), Y14, Y14
+	VADDPD       constants<>+64(SB), Y14, Y14
 	VMULPD       Y11, Y14, Y14
 	VCMPPD       $0x1e, Y4, Y8, Y9
 	VMAXPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+32(SB), Y1
 	VBLENDVPD    Y9, Y14, Y1, Y11
 	VBLENDVPD    Y9, constants<>+32(SB), Y14, Y9
-	VMULPD       136(SP), Y10, Y10
+	VMULPD       120(SP), Y10, Y10
 	VMULPD       Y10, Y9, Y9
-	MOVQ         184(SP), DX
-	IMULQ        DI, DX
+	MOVQ         168(SP), R8
+	IMULQ        DI, R8
 	MOVQ         24(SP), AX
-	VMOVUPD      (AX)(DX*1), Y10
+	VMOVUPD      (AX)(R8*1), Y10
 	MOVQ         $+1, R9
-	CMPQ         R9, BX
-	JGE          end61
+	CMPQ         R9, DX
+	JGE          end110
 
-loop60:
+loop109:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y6, Y12
 	MOVQ         R9, R10
-	IMULQ        BX, R10
-	ADDQ         184(SP), R10
+	IMULQ        DX, R10
+	ADDQ         168(SP), R10
 	IMULQ        DI, R10
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R10*1), Y13
 	VBLENDVPD    Y12, Y13, Y10, Y10
 	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop60
+	CMPQ         R9, DX
+	JLT          loop109
 
-end61:
+end110:
 	VMULPD      Y11, Y7, Y12
 	VMOVUPD     Y9, Y7
 	VFMADD132PD Y10, Y12, Y7
 	MOVQ        24(SP), AX
-	VMOVUPD     (AX)(DX*1), Y10
-	MOVQ        $+1, DX
-	CMPQ        DX, BX
-	JGE         end63
+	VMOVUPD     (AX)(R8*1), Y10
+	MOVQ        $+1, R8
+	CMPQ        R8, DX
+	JGE         end112
 
-loop62:
+loop111:
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   DX, X1, X1
+	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y12
 	VCMPPD       $0x00, Y12, Y5, Y12
-	MOVQ         DX, R9
-	IMULQ        BX, R9
-	ADDQ         184(SP), R9
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         168(SP), R9
 	IMULQ        DI, R9
 	MOVQ         24(SP), AX
 	VMOVUPD      (AX)(R9*1), Y13
 	VBLENDVPD    Y12, Y13, Y10, Y10
-	ADDQ         $+1, DX
-	CMPQ         DX, BX
-	JLT          loop62
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          loop111
 
-end63:
+end112:
 	VMULPD      Y11, Y2, Y11
 	VMOVUPD     Y9, Y2
 	VFMADD132PD Y10, Y11, Y2
 	VMOVUPD     Y8, Y4
-	ADDQ        $+1, 184(SP)
-	CMPQ        184(SP), BX
-	JLT         loop50
+	ADDQ        $+1, 168(SP)
+	CMPQ        168(SP), DX
+	JLT         loop99
 
-end51:
+end100:
 	VDIVPD    Y7, Y2, Y2
 	MOVQ      16(SP), AX
 	VMULPD    (AX), Y2, Y4
@@ -5864,19 +15858,19 @@ end51:
 	MOVQ      16(SP), AX
 	VMOVUPD   Y3, (AX)
 
-none41:
+none90:
 	ADDQ $0x00000020, SI
-	JMP  lanes33
+	JMP  lanes82
 
-done34:
+done83:
 	VZEROUPPER
 
-narrow1:
+narrow50:
 	// 1 × 1 lanes at a time
-lanes64:
+lanes113:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done65
+	JGT      done114
 	MOVQ     xLen+48(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -5887,9 +15881,9 @@ lanes64:
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     uArg+16(FP), BX
-	ADDQ     SI, BX
-	VMOVDDUP (BX), X2
+	MOVQ     uArg+16(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
 	MOVQ     oddsArg+8(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 16(SP)
@@ -5899,72 +15893,72 @@ lanes64:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X4
 	VCMPPD   $0x1d, X4, X2, X4
-	MOVQ     regionsArg+104(FP), BX
-	MOVQ     lambdaArg+80(FP), AX
+	MOVQ     regionsArg+96(FP), DX
+	MOVQ     lambdaArg+72(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 24(SP)
-	MOVQ     thereArg+32(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X5
-	MOVQ     hereArg+24(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X6
-	MOVQ     $+0, DX
-	CMPQ     DX, BX
-	JGE      end67
+	MOVQ     thereArg+32(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X5
+	MOVQ     hereArg+24(FP), R8
+	ADDQ     SI, R8
+	VMOVDDUP (R8), X6
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end116
 
-loop66:
+loop115:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX), X7
-	MOVQ     DX, R8
-	IMULQ    DI, R8
+	MOVQ     R8, R9
+	IMULQ    DI, R9
 	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R9
-	CMPQ     R9, BX
-	JGE      end69
+	VMOVDDUP (AX)(R9*1), X8
+	MOVQ     $+1, R10
+	CMPQ     R10, DX
+	JGE      end118
 
-loop68:
+loop117:
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ R10, X1, X1
+	VMOVDDUP   X1, X9
+	VCMPPD     $0x00, X9, X5, X9
+	MOVQ       R10, R11
+	IMULQ      DX, R11
+	LEAQ       (R11)(R8*1), R11
+	IMULQ      DI, R11
+	MOVQ       24(SP), AX
+	VMOVDDUP   (AX)(R11*1), X10
+	VBLENDVPD  X9, X10, X8, X8
+	ADDQ       $+1, R10
+	CMPQ       R10, DX
+	JLT        loop117
+
+end118:
+	VMULPD   X8, X7, X7
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX)(R9*1), X8
+	MOVQ     $+1, R9
+	CMPQ     R9, DX
+	JGE      end120
+
+loop119:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X9
-	VCMPPD     $0x00, X9, X5, X9
+	VCMPPD     $0x00, X9, X6, X9
 	MOVQ       R9, R10
-	IMULQ      BX, R10
-	LEAQ       (R10)(DX*1), R10
+	IMULQ      DX, R10
+	LEAQ       (R10)(R8*1), R10
 	IMULQ      DI, R10
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R10*1), X10
 	VBLENDVPD  X9, X10, X8, X8
 	ADDQ       $+1, R9
-	CMPQ       R9, BX
-	JLT        loop68
+	CMPQ       R9, DX
+	JLT        loop119
 
-end69:
-	VMULPD   X8, X7, X7
-	MOVQ     24(SP), AX
-	VMOVDDUP (AX)(R8*1), X8
-	MOVQ     $+1, R8
-	CMPQ     R8, BX
-	JGE      end71
-
-loop70:
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X9
-	VCMPPD     $0x00, X9, X6, X9
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	LEAQ       (R9)(DX*1), R9
-	IMULQ      DI, R9
-	MOVQ       24(SP), AX
-	VMOVDDUP   (AX)(R9*1), X10
-	VBLENDVPD  X9, X10, X8, X8
-	ADDQ       $+1, R8
-	CMPQ       R8, BX
-	JLT        loop70
-
-end71:
+end120:
 	VMULPD  X8, X2, X8
 	VSUBPD  X8, X7, X7
 	VCMPPD  $0x1e, constants<>+0(SB), X7, X8
@@ -5973,160 +15967,141 @@ end71:
 	VORPD   X7, X4, X7
 	VMOVUPD X8, X3
 	VMOVUPD X7, X4
-	ADDQ    $+1, DX
-	CMPQ    DX, BX
-	JLT     loop66
+	ADDQ    $+1, R8
+	CMPQ    R8, DX
+	JLT     loop115
 
-end67:
+end116:
 	VANDPD     X4, X3, X3
-	MOVQ       BX, DX
-	IMULQ      8(SP), DX
-	IMULQ      DI, DX
-	MOVQ       normalsArg+72(FP), AX
+	MOVQ       DX, R8
+	IMULQ      8(SP), R8
+	IMULQ      DI, R8
+	MOVQ       normalsArg+64(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 32(SP)
 	MOVQ       32(SP), AX
-	ADDQ       DX, AX
+	ADDQ       R8, AX
 	MOVQ       AX, 40(SP)
-	MOVQ       (SP), DX
-	ADDQ       $+2, DX
-	MOVQ       DX, AX
+	MOVQ       (SP), R8
+	ADDQ       $+2, R8
+	MOVQ       R8, AX
 	IMULQ      DI, AX
 	MOVQ       AX, 48(SP)
-	MOVQ       40(SP), DX
-	ADDQ       48(SP), DX
-	IMUL3Q     $0x000003ff, (SP), R8
-	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R8, X1, X1
-	VMOVDDUP   X1, X0
-	VMOVUPD    X0, 56(SP)
-	MOVQ       yLen+64(FP), R8
-	LEAQ       2(R8), R9
-	MOVQ       R9, AX
+	MOVQ       40(SP), R8
+	ADDQ       48(SP), R8
+	MOVQ       BX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 72(SP)
-	MOVQ       40(SP), R9
-	ADDQ       72(SP), R9
-	IMUL3Q     $0x00000002, R8, R10
-	LEAQ       2(R10), R10
-	MOVQ       R10, AX
-	IMULQ      DI, AX
-	MOVQ       AX, 80(SP)
+	MOVQ       AX, 56(SP)
 	MOVQ       40(SP), AX
-	ADDQ       80(SP), AX
-	MOVQ       AX, 88(SP)
-	MOVQ       R8, AX
+	ADDQ       56(SP), AX
+	MOVQ       AX, 64(SP)
+	IMUL3Q     $0x000003ff, (SP), BX
+	VXORPD     X1, X1, X1
+	VCVTSI2SDQ BX, X1, X1
+	VMOVDDUP   X1, X0
+	VMOVUPD    X0, 72(SP)
+	MOVQ       (SP), AX
 	SARQ       $0x01, AX
+	MOVQ       AX, 88(SP)
+	IMUL3Q     $0x00000002, 88(SP), BX
+	MOVQ       (SP), AX
+	SUBQ       BX, AX
 	MOVQ       AX, 96(SP)
-	IMUL3Q     $0x00000002, 96(SP), R10
-	MOVQ       R8, AX
-	SUBQ       R10, AX
-	MOVQ       AX, 104(SP)
-	IMUL3Q     $0x00000002, 96(SP), R10
-	MOVQ       R8, AX
-	SUBQ       R10, AX
-	MOVQ       AX, 112(SP)
-	VMOVDDUP   betaArg+96(FP), X2
+	VMOVDDUP   betaArg+88(FP), X2
 	VMOVDDUP   constants<>+32(SB), X1
 	VSUBPD     X2, X1, X0
-	VMOVUPD    X0, 120(SP)
+	VMOVUPD    X0, 104(SP)
 	MOVQ       yArg+56(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 136(SP)
+	MOVQ       AX, 120(SP)
 	MOVQ       xArg+40(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 144(SP)
-	MOVQ       scratchArg+88(FP), R8
-	ADDQ       SI, R8
+	MOVQ       AX, 128(SP)
+	MOVQ       scratchArg+80(FP), BX
+	ADDQ       SI, BX
 	VTESTPD    X3, X3
-	JEQ        none72
+	JEQ        none121
 	MOVQ       40(SP), AX
 	VMOVDDUP   (AX)(DI*1), X4
 	VMOVDDUP   constants<>+0(SB), X7
 	VMOVDDUP   constants<>+32(SB), X8
-	MOVQ       (SP), R10
-	IMULQ      DI, R10
-	MOVQ       $+0, R11
-	CMPQ       R11, R10
-	JGE        end74
+	MOVQ       (SP), R9
+	IMULQ      DI, R9
+	MOVQ       $+0, R10
+	CMPQ       R10, R9
+	JGE        end123
 
-loop73:
-	VMOVDDUP (DX)(R11*1), X9
+loop122:
+	VMOVDDUP (R8)(R10*1), X9
 	VMULPD   X4, X9, X9
 	VMULPD   X9, X8, X9
 	VPSRLQ   $0x34, X9, X10
 	VPADDQ   X10, X7, X7
-	VANDPD   constants<>+64(SB), X9, X9
+	VANDPD   constants<>+96(SB), X9, X9
 	VORPD    constants<>+32(SB), X9, X9
 	VMOVUPD  X9, X8
-	ADDQ     DI, R11
-	CMPQ     R11, R10
-	JLT      loop73
+	ADDQ     DI, R10
+	CMPQ     R10, R9
+	JLT      loop122
 
-end74:
-	VORPD    constants<>+96(SB), X7, X7
-	VSUBPD   constants<>+96(SB), X7, X7
-	VSUBPD   56(SP), X7, X7
-	VSQRTPD  X8, X8
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     104(SP), DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R10
-	CMPQ     R10, DX
-	JGE      end76
+end123:
+	VORPD     constants<>+128(SB), X7, X7
+	VSUBPD    constants<>+128(SB), X7, X7
+	VSUBPD    72(SP), X7, X7
+	VSQRTPD   X8, X8
+	VMOVDDUP  constants<>+0(SB), X4
+	CMPQ      96(SP), $+0
+	JLE       else124
+	MOVQ      120(SP), AX
+	VMOVDDUP  (AX), X9
+	MOVQ      128(SP), AX
+	VMOVDDUP  (AX), X10
+	VSUBPD    X10, X9, X9
+	VMOVDDUP  (BX), X10
+	VBLENDVPD X3, X9, X10, X9
+	VMOVSD    X9, (BX)
+	VMOVDDUP  (BX), X9
+	VMOVDDUP  (R8), X10
+	VMULPD    X10, X9, X9
+	VMOVDDUP  (BX), X10
+	VMULPD    X10, X9, X4
 
-loop75:
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(R10*1), X9
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(R10*1), X10
-	VSUBPD      X10, X9, X9
-	VMOVDDUP    (R8), X10
-	VBLENDVPD   X3, X9, X10, X10
-	VMOVSD      X10, (R8)
-	VMOVDDUP    (R9)(R10*1), X10
-	VMULPD      X10, X9, X10
-	VFMADD231PD X10, X9, X4
-	ADDQ        DI, R10
-	CMPQ        R10, DX
-	JLT         loop75
+else124:
+	MOVQ $+0, R9
+	CMPQ R9, 88(SP)
+	JGE  end127
 
-end76:
-	MOVQ $+0, DX
-	CMPQ DX, 96(SP)
-	JGE  end78
-
-loop77:
-	IMUL3Q   $0x00000002, DX, R10
-	ADDQ     112(SP), R10
+loop126:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     96(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     88(SP), R11
+	ADDQ     64(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X9
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R12*1), X10
 	VSUBPD   X10, X9, X9
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R14*1), X10
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R14*1), X11
 	VSUBPD   X11, X10, X10
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end80
+	JGE      end129
 
-loop79:
-	VMOVDDUP     (R8)(R15*1), X11
+loop128:
+	VMOVDDUP     (BX)(R15*1), X11
 	VMOVDDUP     (R11)(R15*1), X12
 	VFNMADD132PD X11, X9, X12
 	VMOVDDUP     (R13)(R15*1), X13
@@ -6135,50 +16110,53 @@ loop79:
 	VMOVUPD      X13, X10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop79
+	JLT          loop128
 
-end80:
+end129:
 	VMOVDDUP     (R13)(R12*1), X11
 	VFNMADD132PD X9, X10, X11
-	VMOVDDUP     (R8)(R12*1), X10
+	VMOVDDUP     (BX)(R12*1), X10
 	VBLENDVPD    X3, X9, X10, X10
-	VMOVSD       X10, (R8)(R12*1)
-	VMOVDDUP     (R8)(R14*1), X10
+	VMOVSD       X10, (BX)(R12*1)
+	VMOVDDUP     (BX)(R14*1), X10
 	VBLENDVPD    X3, X11, X10, X10
-	VMOVSD       X10, (R8)(R14*1)
-	VMOVDDUP     (R9)(R14*1), X10
+	VMOVSD       X10, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X10
 	VMULPD       X10, X11, X10
-	VMOVDDUP     (R9)(R12*1), X12
+	VMOVDDUP     (R8)(R12*1), X12
 	VMULPD       X12, X9, X12
 	VFMADD132PD  X9, X4, X12
 	VMOVUPD      X10, X4
 	VFMADD132PD  X11, X12, X4
-	ADDQ         $+1, DX
-	CMPQ         DX, 96(SP)
-	JLT          loop77
+	ADDQ         $+1, R9
+	CMPQ         R9, 88(SP)
+	JLT          loop126
 
-end78:
-	MOVQ         40(SP), AX
-	VMOVDDUP     (AX)(DI*1), X9
-	VMULPD       X9, X4, X4
-	VMULPD       constants<>+128(SB), X7, X7
-	VFNMADD132PD constants<>+160(SB), X7, X4
-	VMULPD       X8, X2, X7
-	VMULPD       X8, X2, X2
-	MOVQ         $+0, 152(SP)
-	CMPQ         152(SP), BX
-	JGE          end82
+end127:
+	MOVQ        40(SP), AX
+	VMOVDDUP    (AX)(DI*1), X9
+	VMULPD      X9, X4, X4
+	VMULPD      constants<>+192(SB), X7, X7
+	VFMADD132PD constants<>+224(SB), X7, X4
+	VMULPD      X8, X2, X7
+	VMULPD      X8, X2, X2
+	MOVQ        $+0, 136(SP)
+	CMPQ        136(SP), DX
+	JGE         end131
 
-loop81:
-	MOVQ     152(SP), DX
-	IMULQ    8(SP), DX
-	IMULQ    DI, DX
+loop130:
+	MOVQ     136(SP), R8
+	IMULQ    8(SP), R8
+	IMULQ    DI, R8
 	MOVQ     32(SP), AX
-	ADDQ     DX, AX
-	MOVQ     AX, 160(SP)
-	MOVQ     160(SP), DX
-	ADDQ     48(SP), DX
-	MOVQ     160(SP), AX
+	ADDQ     R8, AX
+	MOVQ     AX, 144(SP)
+	MOVQ     144(SP), R8
+	ADDQ     48(SP), R8
+	MOVQ     144(SP), AX
+	ADDQ     56(SP), AX
+	MOVQ     AX, 152(SP)
+	MOVQ     144(SP), AX
 	VMOVDDUP (AX)(DI*1), X8
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+32(SB), X10
@@ -6186,90 +16164,79 @@ loop81:
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
-	JGE      end84
+	JGE      end133
 
-loop83:
-	VMOVDDUP (DX)(R10*1), X11
+loop132:
+	VMOVDDUP (R8)(R10*1), X11
 	VMULPD   X8, X11, X11
 	VMULPD   X11, X10, X11
 	VPSRLQ   $0x34, X11, X12
 	VPADDQ   X12, X9, X9
-	VANDPD   constants<>+64(SB), X11, X11
+	VANDPD   constants<>+96(SB), X11, X11
 	VORPD    constants<>+32(SB), X11, X11
 	VMOVUPD  X11, X10
 	ADDQ     DI, R10
 	CMPQ     R10, R9
-	JLT      loop83
+	JLT      loop132
 
-end84:
-	VORPD    constants<>+96(SB), X9, X9
-	VSUBPD   constants<>+96(SB), X9, X9
-	VSUBPD   56(SP), X9, X9
-	VSQRTPD  X10, X10
-	MOVQ     160(SP), DX
-	ADDQ     72(SP), DX
-	MOVQ     160(SP), AX
-	ADDQ     80(SP), AX
-	MOVQ     AX, 168(SP)
-	VMOVDDUP constants<>+0(SB), X8
-	MOVQ     104(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end86
+end133:
+	VORPD     constants<>+128(SB), X9, X9
+	VSUBPD    constants<>+128(SB), X9, X9
+	VSUBPD    72(SP), X9, X9
+	VSQRTPD   X10, X10
+	VMOVDDUP  constants<>+0(SB), X8
+	CMPQ      96(SP), $+0
+	JLE       else134
+	MOVQ      120(SP), AX
+	VMOVDDUP  (AX), X11
+	MOVQ      128(SP), AX
+	VMOVDDUP  (AX), X12
+	VSUBPD    X12, X11, X11
+	VMOVDDUP  (BX), X12
+	VBLENDVPD X3, X11, X12, X11
+	VMOVSD    X11, (BX)
+	VMOVDDUP  (BX), X11
+	VMOVDDUP  (R8), X12
+	VMULPD    X12, X11, X11
+	VMOVDDUP  (BX), X12
+	VMULPD    X12, X11, X8
 
-loop85:
-	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(R10*1), X11
-	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(R10*1), X12
-	VSUBPD      X12, X11, X11
-	VMOVDDUP    (R8), X12
-	VBLENDVPD   X3, X11, X12, X12
-	VMOVSD      X12, (R8)
-	VMOVDDUP    (DX)(R10*1), X12
-	VMULPD      X12, X11, X12
-	VFMADD231PD X12, X11, X8
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop85
-
-end86:
+else134:
 	MOVQ $+0, R9
-	CMPQ R9, 96(SP)
-	JGE  end88
+	CMPQ R9, 88(SP)
+	JGE  end137
 
-loop87:
+loop136:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     112(SP), R10
+	ADDQ     96(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     168(SP), R11
+	ADDQ     152(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R12*1), X11
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R12*1), X12
 	VSUBPD   X12, X11, X11
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     136(SP), AX
+	MOVQ     120(SP), AX
 	VMOVDDUP (AX)(R14*1), X12
-	MOVQ     144(SP), AX
+	MOVQ     128(SP), AX
 	VMOVDDUP (AX)(R14*1), X13
 	VSUBPD   X13, X12, X12
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end90
+	JGE      end139
 
-loop89:
-	VMOVDDUP     (R8)(R15*1), X13
+loop138:
+	VMOVDDUP     (BX)(R15*1), X13
 	VMOVDDUP     (R11)(R15*1), X14
 	VFNMADD132PD X13, X11, X14
 	VMOVDDUP     (R13)(R15*1), X15
@@ -6278,133 +16245,133 @@ loop89:
 	VMOVUPD      X15, X12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop89
+	JLT          loop138
 
-end90:
+end139:
 	VMOVDDUP     (R13)(R12*1), X13
 	VFNMADD132PD X11, X12, X13
-	VMOVDDUP     (R8)(R12*1), X12
+	VMOVDDUP     (BX)(R12*1), X12
 	VBLENDVPD    X3, X11, X12, X12
-	VMOVSD       X12, (R8)(R12*1)
-	VMOVDDUP     (R8)(R14*1), X12
+	VMOVSD       X12, (BX)(R12*1)
+	VMOVDDUP     (BX)(R14*1), X12
 	VBLENDVPD    X3, X13, X12, X12
-	VMOVSD       X12, (R8)(R14*1)
-	VMOVDDUP     (DX)(R14*1), X12
+	VMOVSD       X12, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X12
 	VMULPD       X12, X13, X12
-	VMOVDDUP     (DX)(R12*1), X14
+	VMOVDDUP     (R8)(R12*1), X14
 	VMULPD       X14, X11, X14
 	VFMADD132PD  X11, X8, X14
 	VMOVUPD      X12, X8
 	VFMADD132PD  X13, X14, X8
 	ADDQ         $+1, R9
-	CMPQ         R9, 96(SP)
-	JLT          loop87
+	CMPQ         R9, 88(SP)
+	JLT          loop136
 
-end88:
-	MOVQ         160(SP), AX
-	VMOVDDUP     (AX)(DI*1), X11
-	VMULPD       X11, X8, X8
-	VMULPD       constants<>+128(SB), X9, X9
-	VFNMADD132PD constants<>+160(SB), X9, X8
-	VSUBPD       X4, X8, X9
-	VANDPD       constants<>+192(SB), X9, X9
-	VXORPD       constants<>+224(SB), X9, X9
-	VCMPPD       $0x11, constants<>+256(SB), X9, X11
-	VMOVDDUP     constants<>+288(SB), X1
-	VMINPD       X9, X1, X9
-	VMOVDDUP     constants<>+256(SB), X1
-	VMAXPD       X9, X1, X9
-	VMOVDDUP     constants<>+320(SB), X12
-	VFMADD213PD  constants<>+352(SB), X9, X12
-	VMOVUPD      X12, X13
-	VPSLLQ       $0x34, X13, X13
-	VANDNPD      X13, X11, X11
-	VSUBPD       constants<>+352(SB), X12, X12
-	VFMADD231PD  constants<>+384(SB), X12, X9
-	VFMADD132PD  constants<>+416(SB), X9, X12
-	VMULPD       X12, X12, X9
-	VMOVDDUP     constants<>+448(SB), X13
-	VFMADD213PD  constants<>+480(SB), X9, X13
-	VFMADD213PD  constants<>+512(SB), X9, X13
-	VFMADD213PD  constants<>+544(SB), X9, X13
-	VFMADD213PD  constants<>+576(SB), X9, X13
-	VMOVDDUP     constants<>+608(SB), X14
-	VFMADD213PD  constants<>+640(SB), X9, X14
-	VFMADD213PD  constants<>+672(SB), X9, X14
-	VFMADD213PD  constants<>+704(SB), X9, X14
-	VFMADD213PD  constants<>+736(SB), X9, X14
-	VFMADD132PD  X12, X13, X14
-	VADDPD       X12, X12, X12
-	VFMADD132PD  X9, X12, X14
-	VADDPD       constants<>+768(SB), X14, X14
-	VMULPD       X11, X14, X14
-	VCMPPD       $0x1e, X4, X8, X9
-	VMAXPD       X4, X8, X8
-	VMOVDDUP     constants<>+32(SB), X1
-	VBLENDVPD    X9, X14, X1, X11
-	VBLENDVPD    X9, constants<>+32(SB), X14, X9
-	VMULPD       120(SP), X10, X10
-	VMULPD       X10, X9, X9
-	MOVQ         152(SP), DX
-	IMULQ        DI, DX
-	MOVQ         24(SP), AX
-	VMOVDDUP     (AX)(DX*1), X10
-	MOVQ         $+1, R9
-	CMPQ         R9, BX
-	JGE          end92
+end137:
+	MOVQ        144(SP), AX
+	VMOVDDUP    (AX)(DI*1), X11
+	VMULPD      X11, X8, X8
+	VMULPD      constants<>+192(SB), X9, X9
+	VFMADD132PD constants<>+224(SB), X9, X8
+	VSUBPD      X4, X8, X9
+	VANDPD      constants<>+256(SB), X9, X9
+	VXORPD      constants<>+288(SB), X9, X9
+	VCMPPD      $0x11, constants<>+320(SB), X9, X11
+	VMOVDDUP    constants<>+352(SB), X1
+	VMINPD      X9, X1, X9
+	VMOVDDUP    constants<>+320(SB), X1
+	VMAXPD      X9, X1, X9
+	VMOVDDUP    constants<>+384(SB), X12
+	VFMADD213PD constants<>+416(SB), X9, X12
+	VMOVUPD     X12, X13
+	VPSLLQ      $0x34, X13, X13
+	VANDNPD     X13, X11, X11
+	VSUBPD      constants<>+416(SB), X12, X12
+	VFMADD231PD constants<>+448(SB), X12, X9
+	VFMADD132PD constants<>+480(SB), X9, X12
+	VMULPD      X12, X12, X9
+	VMOVDDUP    constants<>+512(SB), X13
+	VFMADD213PD constants<>+544(SB), X9, X13
+	VFMADD213PD constants<>+576(SB), X9, X13
+	VFMADD213PD constants<>+608(SB), X9, X13
+	VFMADD213PD constants<>+640(SB), X9, X13
+	VMOVDDUP    constants<>+672(SB), X14
+	VFMADD213PD constants<>+704(SB), X9, X14
+	VFMADD213PD constants<>+736(SB), X9, X14
+	VFMADD213PD constants<>+768(SB), X9, X14
+	VFMADD213PD constants<>+800(SB), X9, X14
+	VFMADD132PD X12, X13, X14
+	VADDPD      X12, X12, X12
+	VFMADD132PD X9, X12, X14
+	VADDPD      constants<>+64(SB), X14, X14
+	VMULPD      X11, X14, X14
+	VCMPPD      $0x1e, X4, X8, X9
+	VMAXPD      X4, X8, X8
+	VMOVDDUP    constants<>+32(SB), X1
+	VBLENDVPD   X9, X14, X1, X11
+	VBLENDVPD   X9, constants<>+32(SB), X14, X9
+	VMULPD      104(SP), X10, X10
+	VMULPD      X10, X9, X9
+	MOVQ        136(SP), R8
+	IMULQ       DI, R8
+	MOVQ        24(SP), AX
+	VMOVDDUP    (AX)(R8*1), X10
+	MOVQ        $+1, R9
+	CMPQ        R9, DX
+	JGE         end141
 
-loop91:
+loop140:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R9, X1, X1
 	VMOVDDUP   X1, X12
 	VCMPPD     $0x00, X12, X6, X12
 	MOVQ       R9, R10
-	IMULQ      BX, R10
-	ADDQ       152(SP), R10
+	IMULQ      DX, R10
+	ADDQ       136(SP), R10
 	IMULQ      DI, R10
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R10*1), X13
 	VBLENDVPD  X12, X13, X10, X10
 	ADDQ       $+1, R9
-	CMPQ       R9, BX
-	JLT        loop91
+	CMPQ       R9, DX
+	JLT        loop140
 
-end92:
+end141:
 	VMULPD      X11, X7, X12
 	VMOVUPD     X9, X7
 	VFMADD132PD X10, X12, X7
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(DX*1), X10
-	MOVQ        $+1, DX
-	CMPQ        DX, BX
-	JGE         end94
+	VMOVDDUP    (AX)(R8*1), X10
+	MOVQ        $+1, R8
+	CMPQ        R8, DX
+	JGE         end143
 
-loop93:
+loop142:
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ DX, X1, X1
+	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X12
 	VCMPPD     $0x00, X12, X5, X12
-	MOVQ       DX, R9
-	IMULQ      BX, R9
-	ADDQ       152(SP), R9
+	MOVQ       R8, R9
+	IMULQ      DX, R9
+	ADDQ       136(SP), R9
 	IMULQ      DI, R9
 	MOVQ       24(SP), AX
 	VMOVDDUP   (AX)(R9*1), X13
 	VBLENDVPD  X12, X13, X10, X10
-	ADDQ       $+1, DX
-	CMPQ       DX, BX
-	JLT        loop93
+	ADDQ       $+1, R8
+	CMPQ       R8, DX
+	JLT        loop142
 
-end94:
+end143:
 	VMULPD      X11, X2, X11
 	VMOVUPD     X9, X2
 	VFMADD132PD X10, X11, X2
 	VMOVUPD     X8, X4
-	ADDQ        $+1, 152(SP)
-	CMPQ        152(SP), BX
-	JLT         loop81
+	ADDQ        $+1, 136(SP)
+	CMPQ        136(SP), DX
+	JLT         loop130
 
-end82:
+end131:
 	MOVQ      16(SP), AX
 	VMOVDDUP  (AX), X4
 	VDIVPD    X7, X2, X2
@@ -6415,37 +16382,255 @@ end82:
 	MOVQ      16(SP), AX
 	VMOVSD    X3, (AX)
 
-none72:
+none121:
 	ADDQ $0x00000008, SI
-	JMP  lanes64
+	JMP  lanes113
 
-done65:
+done114:
 	RET
 
-// func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
-TEXT ·ReweighAVX512(SB), $0-72
+// func ReweighAVX512(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+TEXT ·ReweighAVX512(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ regionsArg+56(FP), $+2
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ            128(SI), AX
+	CMPQ            AX, DI
+	JGT             done4
+	MOVQ            choiceArg+40(FP), BX
+	ADDQ            SI, BX
+	VMOVUPD         (BX), Z2
+	VMOVUPD         64(BX), Z3
+	VCMPPD.BCST     $0x11, constants<>+64(SB), Z2, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x11, constants<>+64(SB), Z3, K1
+	VPMOVM2Q        K1, Z5
+	MOVQ            hereArg+32(FP), BX
+	ADDQ            SI, BX
+	VBROADCASTSD    constants<>+64(SB), Z6
+	VFMADD132PD     (BX), Z2, Z6
+	VBROADCASTSD    constants<>+64(SB), Z7
+	VFMADD132PD     64(BX), Z3, Z7
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z6, Z4
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z7, Z5
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q        K1, Z2
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z3
+	VANDPD.BCST     constants<>+32(SB), Z2, Z6
+	VANDPD.BCST     constants<>+32(SB), Z3, Z7
+	MOVQ            triesArg+16(FP), BX
+	ADDQ            SI, BX
+	VMOVUPD         (BX), Z8
+	VMOVUPD         64(BX), Z9
+	VADDPD          Z6, Z8, Z6
+	VADDPD          Z7, Z9, Z7
+	MOVQ            jumpArg+48(FP), DX
+	ADDQ            SI, DX
+	VMOVUPD         (DX), Z10
+	VMOVUPD         64(DX), Z11
+	VMOVUPD         Z6, (BX)
+	VMOVUPD         Z7, 64(BX)
+	VANDPD          Z8, Z2, Z2
+	VANDPD          Z9, Z3, Z3
+	VADDPD.BCST     constants<>+32(SB), Z2, Z2
+	VADDPD.BCST     constants<>+32(SB), Z3, Z3
+	VMOVUPD         (BX)(DI*1), Z6
+	VMOVUPD         64(BX)(DI*1), Z7
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z5, K1
+	VPMOVM2Q        K1, Z9
+	VANDPD.BCST     constants<>+32(SB), Z8, Z12
+	VANDPD.BCST     constants<>+32(SB), Z9, Z13
+	VADDPD          Z12, Z6, Z12
+	VADDPD          Z13, Z7, Z13
+	VMOVUPD         Z12, (BX)(DI*1)
+	VMOVUPD         Z13, 64(BX)(DI*1)
+	VANDPD          Z6, Z8, Z8
+	VANDPD          Z7, Z9, Z9
+	VADDPD          Z8, Z2, Z2
+	VADDPD          Z9, Z3, Z3
+	VMOVUPD         (BX)(DI*2), Z6
+	VMOVUPD         64(BX)(DI*2), Z7
+	VCMPPD.BCST     $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD.BCST     $0x00, constants<>+64(SB), Z5, K1
+	VPMOVM2Q        K1, Z9
+	VANDPD.BCST     constants<>+32(SB), Z8, Z12
+	VANDPD.BCST     constants<>+32(SB), Z9, Z13
+	VADDPD          Z12, Z6, Z12
+	VADDPD          Z13, Z7, Z13
+	VMOVUPD         Z12, (BX)(DI*2)
+	VMOVUPD         Z13, 64(BX)(DI*2)
+	VANDPD          Z6, Z8, Z8
+	VANDPD          Z7, Z9, Z9
+	VADDPD          Z8, Z2, Z2
+	VADDPD          Z9, Z3, Z3
+	IMUL3Q          $0x00000003, DI, CX
+	VMOVUPD         (BX)(CX*1), Z6
+	VMOVUPD         64(BX)(CX*1), Z7
+	VCMPPD.BCST     $0x00, constants<>+1024(SB), Z4, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD.BCST     $0x00, constants<>+1024(SB), Z5, K1
+	VPMOVM2Q        K1, Z9
+	VANDPD.BCST     constants<>+32(SB), Z8, Z12
+	VANDPD.BCST     constants<>+32(SB), Z9, Z13
+	VADDPD          Z12, Z6, Z12
+	VADDPD          Z13, Z7, Z13
+	VMOVUPD         Z12, (BX)(CX*1)
+	VMOVUPD         Z13, 64(BX)(CX*1)
+	VANDPD          Z6, Z8, Z8
+	VANDPD          Z7, Z9, Z9
+	VADDPD          Z8, Z2, Z2
+	VADDPD          Z9, Z3, Z3
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z2, Z1, Z2
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z3, Z1, Z3
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD.BCST     $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q        K1, Z7
+	VANDPD          Z2, Z6, Z6
+	VANDPD          Z3, Z7, Z7
+	MOVQ            meanJumpsArg+24(FP), BX
+	ADDQ            SI, BX
+	VSUBPD          (BX), Z10, Z8
+	VSUBPD          64(BX), Z11, Z9
+	VFMADD213PD     (BX), Z8, Z6
+	VFMADD213PD     64(BX), Z9, Z7
+	VMOVUPD         Z6, (BX)
+	VMOVUPD         Z7, 64(BX)
+	VADDPD.BCST     constants<>+0(SB), Z6, Z6
+	VADDPD.BCST     constants<>+0(SB), Z7, Z7
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z4, K1
+	VPMOVM2Q        K1, Z8
+	VCMPPD.BCST     $0x00, constants<>+32(SB), Z5, K1
+	VPMOVM2Q        K1, Z9
+	VANDPD          Z2, Z8, Z8
+	VANDPD          Z3, Z9, Z9
+	VSUBPD          (BX)(DI*1), Z10, Z12
+	VSUBPD          64(BX)(DI*1), Z11, Z13
+	VFMADD213PD     (BX)(DI*1), Z12, Z8
+	VFMADD213PD     64(BX)(DI*1), Z13, Z9
+	VMOVUPD         Z8, (BX)(DI*1)
+	VMOVUPD         Z9, 64(BX)(DI*1)
+	VADDPD          Z8, Z6, Z6
+	VADDPD          Z9, Z7, Z7
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z6, Z1, Z8
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z7, Z1, Z9
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z6, K1
+	VPMOVM2Q        K1, Z12
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z7, K1
+	VPMOVM2Q        K1, Z13
+	VMULPD          (BX), Z8, Z14
+	VMULPD          64(BX), Z9, Z15
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z14, Z12
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z15, Z13
+	MOVQ            lambdaArg+8(FP), DX
+	ADDQ            SI, DX
+	VMOVUPD         Z12, (DX)
+	VMOVUPD         Z13, 64(DX)
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z6, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z7, K1
+	VPMOVM2Q        K1, Z7
+	VMULPD          (BX)(DI*1), Z8, Z12
+	VMULPD          64(BX)(DI*1), Z9, Z13
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z12, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z13, Z7
+	VMOVUPD         Z6, (DX)(DI*1)
+	VMOVUPD         Z7, 64(DX)(DI*1)
+	VCMPPD.BCST     $0x00, constants<>+64(SB), Z4, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD.BCST     $0x00, constants<>+64(SB), Z5, K1
+	VPMOVM2Q        K1, Z7
+	VANDPD          Z2, Z6, Z6
+	VANDPD          Z3, Z7, Z7
+	VSUBPD          (BX)(DI*2), Z10, Z8
+	VSUBPD          64(BX)(DI*2), Z11, Z9
+	VFMADD213PD     (BX)(DI*2), Z8, Z6
+	VFMADD213PD     64(BX)(DI*2), Z9, Z7
+	VMOVUPD         Z6, (BX)(DI*2)
+	VMOVUPD         Z7, 64(BX)(DI*2)
+	VADDPD.BCST     constants<>+0(SB), Z6, Z6
+	VADDPD.BCST     constants<>+0(SB), Z7, Z7
+	VCMPPD.BCST     $0x00, constants<>+1024(SB), Z4, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x00, constants<>+1024(SB), Z5, K1
+	VPMOVM2Q        K1, Z5
+	VANDPD          Z2, Z4, Z4
+	VANDPD          Z3, Z5, Z5
+	VSUBPD          (BX)(CX*1), Z10, Z10
+	VSUBPD          64(BX)(CX*1), Z11, Z11
+	VFMADD213PD     (BX)(CX*1), Z10, Z4
+	VFMADD213PD     64(BX)(CX*1), Z11, Z5
+	VMOVUPD         Z4, (BX)(CX*1)
+	VMOVUPD         Z5, 64(BX)(CX*1)
+	VADDPD          Z4, Z6, Z6
+	VADDPD          Z5, Z7, Z7
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z6, Z1, Z2
+	VBROADCASTSD    constants<>+32(SB), Z1
+	VDIVPD          Z7, Z1, Z3
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z6, K1
+	VPMOVM2Q        K1, Z4
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z7, K1
+	VPMOVM2Q        K1, Z5
+	VMULPD          (BX)(DI*2), Z2, Z8
+	VMULPD          64(BX)(DI*2), Z3, Z9
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z8, Z4
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z9, Z5
+	VMOVUPD         Z4, (DX)(DI*2)
+	VMOVUPD         Z5, 64(DX)(DI*2)
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z6, K1
+	VPMOVM2Q        K1, Z6
+	VCMPPD.BCST     $0x1d, constants<>+1056(SB), Z7, K1
+	VPMOVM2Q        K1, Z7
+	VMULPD          (BX)(CX*1), Z2, Z4
+	VMULPD          64(BX)(CX*1), Z3, Z5
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z4, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+1088(SB), Z5, Z7
+	VMOVUPD         Z6, (DX)(CX*1)
+	VMOVUPD         Z7, 64(DX)(CX*1)
+	ADDQ            $0x00000080, SI
+	JMP             lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow5
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes6:
 	LEAQ            256(SI), AX
 	CMPQ            AX, DI
-	JGT             done3
-	MOVQ            regionsArg+64(FP), BX
+	JGT             done7
+	MOVQ            regionsArg+56(FP), BX
+	MOVQ            BX, DX
+	IMULQ           BX, DX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+48(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z3
-	VMOVUPD         64(DX), Z4
-	VMOVUPD         128(DX), Z5
-	VMOVUPD         192(DX), Z6
+	MOVQ            choiceArg+40(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z3
+	VMOVUPD         64(R8), Z4
+	VMOVUPD         128(R8), Z5
+	VMOVUPD         192(R8), Z6
 	VCMPPD          $0x11, Z2, Z3, K1
 	VPMOVM2Q        K1, Z7
 	VCMPPD          $0x11, Z2, Z4, K1
@@ -6454,28 +16639,27 @@ lanes2:
 	VPMOVM2Q        K1, Z9
 	VCMPPD          $0x11, Z2, Z6, K1
 	VPMOVM2Q        K1, Z10
-	MOVQ            hereArg+40(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z11
+	MOVQ            hereArg+32(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z11
 	VFMADD132PD     Z2, Z3, Z11
-	VMOVUPD         64(DX), Z12
+	VMOVUPD         64(R8), Z12
 	VFMADD132PD     Z2, Z4, Z12
-	VMOVUPD         128(DX), Z13
+	VMOVUPD         128(R8), Z13
 	VFMADD132PD     Z2, Z5, Z13
-	VMOVUPD         192(DX), Z14
+	VMOVUPD         192(R8), Z14
 	VFMADD132PD     Z2, Z6, Z14
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z11, Z7
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z12, Z8
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z13, Z9
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z14, Z10
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z11, Z7
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z12, Z8
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z13, Z9
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z14, Z10
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
 	VBROADCASTSD    constants<>+32(SB), Z5
 	VBROADCASTSD    constants<>+32(SB), Z6
-	MOVQ            triesLen+24(FP), DX
 	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+56(FP), R9
+	MOVQ            jumpArg+48(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z11
 	VMOVUPD         64(R9), Z12
@@ -6483,9 +16667,9 @@ lanes2:
 	VMOVUPD         192(R9), Z14
 	MOVQ            $+0, R9
 	CMPQ            R9, DX
-	JGE             end5
+	JGE             end9
 
-loop4:
+loop8:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Z15
@@ -6525,9 +16709,9 @@ loop4:
 	VADDPD       Z19, Z6, Z6
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop4
+	JLT          loop8
 
-end5:
+end9:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VBROADCASTSD constants<>+32(SB), Z1
@@ -6538,28 +16722,28 @@ end5:
 	VDIVPD       Z6, Z1, Z6
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end7
+	JGE          end11
 
-loop6:
-	VBROADCASTSD constants<>+0(SB), Z15
-	VBROADCASTSD constants<>+0(SB), Z16
-	VBROADCASTSD constants<>+0(SB), Z17
-	VBROADCASTSD constants<>+0(SB), Z18
+loop10:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Z15
+	VBROADCASTSD constants<>+0(SB), Z16
+	VBROADCASTSD constants<>+0(SB), Z17
+	VBROADCASTSD constants<>+0(SB), Z18
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end9
+	JGE          end13
 
-loop8:
+loop12:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z19
@@ -6595,9 +16779,9 @@ loop8:
 	VADDPD       Z19, Z18, Z18
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop8
+	JLT          loop12
 
-end9:
+end13:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z15, Z1, Z19
 	VBROADCASTSD constants<>+32(SB), Z1
@@ -6609,16 +16793,16 @@ end9:
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end11
+	JGE          end15
 
-loop10:
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z15, K1
+loop14:
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z15, K1
 	VPMOVM2Q    K1, Z23
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z16, K1
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z16, K1
 	VPMOVM2Q    K1, Z24
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z17, K1
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z17, K1
 	VPMOVM2Q    K1, Z25
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z18, K1
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z18, K1
 	VPMOVM2Q    K1, Z26
 	VMULPD      (DX)(R10*1), Z19, Z27
 	VMULPD      64(DX)(R10*1), Z20, Z28
@@ -6634,57 +16818,58 @@ loop10:
 	VMOVUPD     Z26, 192(R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, R11
-	JLT         loop10
+	JLT         loop14
 
-end11:
+end15:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop6
+	JLT  loop10
 
-end7:
+end11:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes6
 
-done3:
+done7:
 	// 2 × 8 lanes at a time
-lanes12:
+lanes16:
 	LEAQ            128(SI), AX
 	CMPQ            AX, DI
-	JGT             done13
-	MOVQ            regionsArg+64(FP), BX
+	JGT             done17
+	MOVQ            regionsArg+56(FP), BX
+	MOVQ            BX, DX
+	IMULQ           BX, DX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+48(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z3
-	VMOVUPD         64(DX), Z4
+	MOVQ            choiceArg+40(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z3
+	VMOVUPD         64(R8), Z4
 	VCMPPD          $0x11, Z2, Z3, K1
 	VPMOVM2Q        K1, Z5
 	VCMPPD          $0x11, Z2, Z4, K1
 	VPMOVM2Q        K1, Z6
-	MOVQ            hereArg+40(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z7
+	MOVQ            hereArg+32(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z7
 	VFMADD132PD     Z2, Z3, Z7
-	VMOVUPD         64(DX), Z8
+	VMOVUPD         64(R8), Z8
 	VFMADD132PD     Z2, Z4, Z8
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z7, Z5
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z8, Z6
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z7, Z5
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z8, Z6
 	VBROADCASTSD    constants<>+32(SB), Z3
 	VBROADCASTSD    constants<>+32(SB), Z4
-	MOVQ            triesLen+24(FP), DX
 	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+56(FP), R9
+	MOVQ            jumpArg+48(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z7
 	VMOVUPD         64(R9), Z8
 	MOVQ            $+0, R9
 	CMPQ            R9, DX
-	JGE             end15
+	JGE             end19
 
-loop14:
+loop18:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Z9
@@ -6708,35 +16893,35 @@ loop14:
 	VADDPD       Z11, Z4, Z4
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop14
+	JLT          loop18
 
-end15:
+end19:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z4, Z1, Z4
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end17
+	JGE          end21
 
-loop16:
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+0(SB), Z10
+loop20:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end19
+	JGE          end23
 
-loop18:
+loop22:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z11
@@ -6758,9 +16943,9 @@ loop18:
 	VADDPD       Z11, Z10, Z10
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop18
+	JLT          loop22
 
-end19:
+end23:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z9, Z1, Z11
 	VBROADCASTSD constants<>+32(SB), Z1
@@ -6768,12 +16953,12 @@ end19:
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end21
+	JGE          end25
 
-loop20:
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z9, K1
+loop24:
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z9, K1
 	VPMOVM2Q    K1, Z13
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z10, K1
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z10, K1
 	VPMOVM2Q    K1, Z14
 	VMULPD      (DX)(R10*1), Z11, Z15
 	VMULPD      64(DX)(R10*1), Z12, Z16
@@ -6783,49 +16968,50 @@ loop20:
 	VMOVUPD     Z14, 64(R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, R11
-	JLT         loop20
+	JLT         loop24
 
-end21:
+end25:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop16
+	JLT  loop20
 
-end17:
+end21:
 	ADDQ $0x00000080, SI
-	JMP  lanes12
+	JMP  lanes16
 
-done13:
+done17:
 	// 1 × 8 lanes at a time
-lanes22:
+lanes26:
 	LEAQ            64(SI), AX
 	CMPQ            AX, DI
-	JGT             done23
-	MOVQ            regionsArg+64(FP), BX
+	JGT             done27
+	MOVQ            regionsArg+56(FP), BX
+	MOVQ            BX, DX
+	IMULQ           BX, DX
 	VXORPD          X1, X1, X1
 	VCVTSI2SDQ      BX, X1, X1
 	VBROADCASTSD    X1, Z2
-	MOVQ            choiceArg+48(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z3
+	MOVQ            choiceArg+40(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z3
 	VCMPPD          $0x11, Z2, Z3, K1
 	VPMOVM2Q        K1, Z4
-	MOVQ            hereArg+40(FP), DX
-	ADDQ            SI, DX
-	VMOVUPD         (DX), Z5
+	MOVQ            hereArg+32(FP), R8
+	ADDQ            SI, R8
+	VMOVUPD         (R8), Z5
 	VFMADD132PD     Z2, Z3, Z5
-	VPTERNLOGQ.BCST $0xca, constants<>+800(SB), Z5, Z4
+	VPTERNLOGQ.BCST $0xca, constants<>+992(SB), Z5, Z4
 	VBROADCASTSD    constants<>+32(SB), Z3
-	MOVQ            triesLen+24(FP), DX
 	MOVQ            triesArg+16(FP), R8
 	ADDQ            SI, R8
-	MOVQ            jumpArg+56(FP), R9
+	MOVQ            jumpArg+48(FP), R9
 	ADDQ            SI, R9
 	VMOVUPD         (R9), Z5
 	MOVQ            $+0, R9
 	CMPQ            R9, DX
-	JGE             end25
+	JGE             end29
 
-loop24:
+loop28:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Z6
@@ -6841,32 +17027,32 @@ loop24:
 	VADDPD       Z7, Z3, Z3
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop24
+	JLT          loop28
 
-end25:
+end29:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z3, Z1, Z3
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z2, Z1, Z2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end27
+	JGE          end31
 
-loop26:
-	VBROADCASTSD constants<>+0(SB), Z6
+loop30:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Z6
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end29
+	JGE          end33
 
-loop28:
+loop32:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Z7
@@ -6881,67 +17067,68 @@ loop28:
 	VADDPD       Z7, Z6, Z6
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop28
+	JLT          loop32
 
-end29:
+end33:
 	VBROADCASTSD constants<>+32(SB), Z1
 	VDIVPD       Z6, Z1, Z7
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end31
+	JGE          end35
 
-loop30:
-	VCMPPD.BCST $0x1d, constants<>+832(SB), Z6, K1
+loop34:
+	VCMPPD.BCST $0x1d, constants<>+1056(SB), Z6, K1
 	VPMOVM2Q    K1, Z8
 	VMULPD      (DX)(R10*1), Z7, Z9
 	VPTERNLOGQ  $0xca, Z2, Z9, Z8
 	VMOVUPD     Z8, (R8)(R10*1)
 	ADDQ        DI, R10
 	CMPQ        R10, R11
-	JLT         loop30
+	JLT         loop34
 
-end31:
+end35:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop26
+	JLT  loop30
 
-end27:
+end31:
 	ADDQ $0x00000040, SI
-	JMP  lanes22
+	JMP  lanes26
 
-done23:
+done27:
 	// 1 × 4 lanes at a time
-lanes32:
+lanes36:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done33
-	MOVQ         regionsArg+64(FP), BX
+	JGT          done37
+	MOVQ         regionsArg+56(FP), BX
+	MOVQ         BX, DX
+	IMULQ        BX, DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         choiceArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y3
+	MOVQ         choiceArg+40(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y3
 	VCMPPD       $0x11, Y2, Y3, Y4
-	MOVQ         hereArg+40(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
+	MOVQ         hereArg+32(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y5
 	VFMADD132PD  Y2, Y3, Y5
-	VBROADCASTSD constants<>+800(SB), Y1
+	VBROADCASTSD constants<>+992(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
-	MOVQ         triesLen+24(FP), DX
 	MOVQ         triesArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         jumpArg+56(FP), R9
+	MOVQ         jumpArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y5
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end35
+	JGE          end39
 
-loop34:
+loop38:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Y6
@@ -6956,32 +17143,32 @@ loop34:
 	VADDPD       Y7, Y3, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop34
+	JLT          loop38
 
-end35:
+end39:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end37
+	JGE          end41
 
-loop36:
-	VBROADCASTSD constants<>+0(SB), Y6
+loop40:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end39
+	JGE          end43
 
-loop38:
+loop42:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Y7
@@ -6995,69 +17182,70 @@ loop38:
 	VADDPD       Y7, Y6, Y6
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop38
+	JLT          loop42
 
-end39:
+end43:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y7
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end41
+	JGE          end45
 
-loop40:
-	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y8
+loop44:
+	VCMPPD    $0x1d, constants<>+1056(SB), Y6, Y8
 	VMULPD    (DX)(R10*1), Y7, Y9
 	VBLENDVPD Y8, Y9, Y2, Y8
 	VMOVUPD   Y8, (R8)(R10*1)
 	ADDQ      DI, R10
 	CMPQ      R10, R11
-	JLT       loop40
+	JLT       loop44
 
-end41:
+end45:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop36
+	JLT  loop40
 
-end37:
+end41:
 	ADDQ $0x00000020, SI
-	JMP  lanes32
+	JMP  lanes36
 
-done33:
+done37:
 	VZEROUPPER
 
-narrow1:
+narrow5:
 	// 1 × 1 lanes at a time
-lanes42:
+lanes46:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done43
-	MOVQ        regionsArg+64(FP), BX
+	JGT         done47
+	MOVQ        regionsArg+56(FP), BX
+	MOVQ        BX, DX
+	IMULQ       BX, DX
 	VXORPD      X1, X1, X1
 	VCVTSI2SDQ  BX, X1, X1
 	VMOVDDUP    X1, X2
-	MOVQ        choiceArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X3
+	MOVQ        choiceArg+40(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X3
 	VCMPPD      $0x11, X2, X3, X4
-	MOVQ        hereArg+40(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
+	MOVQ        hereArg+32(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X5
 	VFMADD132PD X2, X3, X5
-	VMOVDDUP    constants<>+800(SB), X1
+	VMOVDDUP    constants<>+992(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
-	MOVQ        triesLen+24(FP), DX
 	MOVQ        triesArg+16(FP), R8
 	ADDQ        SI, R8
-	MOVQ        jumpArg+56(FP), R9
+	MOVQ        jumpArg+48(FP), R9
 	ADDQ        SI, R9
 	VMOVDDUP    (R9), X5
 	MOVQ        $+0, R9
 	CMPQ        R9, DX
-	JGE         end45
+	JGE         end49
 
-loop44:
+loop48:
 	MOVQ       R9, R10
 	IMULQ      DI, R10
 	VMOVDDUP   (R8)(R10*1), X6
@@ -7072,32 +17260,32 @@ loop44:
 	VADDPD     X7, X3, X3
 	ADDQ       $+1, R9
 	CMPQ       R9, DX
-	JLT        loop44
+	JLT        loop48
 
-end45:
+end49:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X3, X1, X3
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	MOVQ     meanJumpsArg+32(FP), DX
+	MOVQ     meanJumpsArg+24(FP), DX
 	ADDQ     SI, DX
 	MOVQ     lambdaArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end47
+	JGE      end51
 
-loop46:
-	VMOVDDUP constants<>+0(SB), X6
+loop50:
 	MOVQ     R9, R10
 	IMULQ    BX, R10
 	LEAQ     1(R9), R11
 	IMULQ    BX, R11
+	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     R10, R12
 	CMPQ     R12, R11
-	JGE      end49
+	JGE      end53
 
-loop48:
+loop52:
 	VXORPD      X1, X1, X1
 	VCVTSI2SDQ  R12, X1, X1
 	VMOVDDUP    X1, X7
@@ -7113,87 +17301,412 @@ loop48:
 	VADDPD      X7, X6, X6
 	ADDQ        $+1, R12
 	CMPQ        R12, R11
-	JLT         loop48
+	JLT         loop52
 
-end49:
+end53:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X6, X1, X7
 	IMULQ    DI, R10
 	IMULQ    DI, R11
 	CMPQ     R10, R11
-	JGE      end51
+	JGE      end55
 
-loop50:
-	VCMPPD    $0x1d, constants<>+832(SB), X6, X8
+loop54:
+	VCMPPD    $0x1d, constants<>+1056(SB), X6, X8
 	VMOVDDUP  (DX)(R10*1), X9
 	VMULPD    X7, X9, X9
 	VBLENDVPD X8, X9, X2, X8
 	VMOVSD    X8, (R8)(R10*1)
 	ADDQ      DI, R10
 	CMPQ      R10, R11
-	JLT       loop50
+	JLT       loop54
 
-end51:
+end55:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop46
+	JLT  loop50
 
-end47:
+end51:
 	ADDQ $0x00000008, SI
-	JMP  lanes42
+	JMP  lanes46
 
-done43:
+done47:
 	RET
 
-// func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, triesLen int, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
-TEXT ·ReweighAVX2(SB), $32-72
+// func ReweighAVX2(width int, lambdaArg *float64, triesArg *float64, meanJumpsArg *float64, hereArg *float64, choiceArg *float64, jumpArg *float64, regionsArg int)
+TEXT ·ReweighAVX2(SB), $32-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ regionsArg+56(FP), $+2
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        choiceArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	VCMPPD      $0x11, constants<>+64(SB), X2, X3
+	MOVQ        hereArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD constants<>+64(SB), X2, X4
+	VMOVDDUP    constants<>+992(SB), X1
+	VBLENDVPD   X3, X4, X1, X3
+	VCMPPD      $0x00, constants<>+0(SB), X3, X2
+	VANDPD      constants<>+32(SB), X2, X4
+	MOVQ        triesArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X5
+	VADDPD      X4, X5, X4
+	MOVQ        jumpArg+48(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX), X6
+	VMOVSD      X4, (BX)
+	VANDPD      X5, X2, X2
+	VADDPD      constants<>+32(SB), X2, X2
+	VMOVDDUP    (BX)(DI*1), X4
+	VCMPPD      $0x00, constants<>+32(SB), X3, X5
+	VANDPD      constants<>+32(SB), X5, X7
+	VADDPD      X7, X4, X7
+	VMOVSD      X7, (BX)(DI*1)
+	VANDPD      X4, X5, X5
+	VADDPD      X5, X2, X2
+	VMOVDDUP    (BX)(DI*2), X4
+	VCMPPD      $0x00, constants<>+64(SB), X3, X5
+	VANDPD      constants<>+32(SB), X5, X7
+	VADDPD      X7, X4, X7
+	VMOVSD      X7, (BX)(DI*2)
+	VANDPD      X4, X5, X5
+	VADDPD      X5, X2, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VCMPPD      $0x00, constants<>+1024(SB), X3, X5
+	VANDPD      constants<>+32(SB), X5, X7
+	VADDPD      X7, X4, X7
+	VMOVSD      X7, (BX)(CX*1)
+	VANDPD      X4, X5, X5
+	VADDPD      X5, X2, X2
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X2, X1, X2
+	VCMPPD      $0x00, constants<>+0(SB), X3, X4
+	VANDPD      X2, X4, X4
+	MOVQ        meanJumpsArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X5
+	VSUBPD      X5, X6, X5
+	VMOVDDUP    (BX), X7
+	VFMADD132PD X5, X7, X4
+	VMOVSD      X4, (BX)
+	VADDPD      constants<>+0(SB), X4, X4
+	VCMPPD      $0x00, constants<>+32(SB), X3, X5
+	VANDPD      X2, X5, X5
+	VMOVDDUP    (BX)(DI*1), X7
+	VSUBPD      X7, X6, X7
+	VMOVDDUP    (BX)(DI*1), X8
+	VFMADD132PD X7, X8, X5
+	VMOVSD      X5, (BX)(DI*1)
+	VADDPD      X5, X4, X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X5
+	VCMPPD      $0x1d, constants<>+1056(SB), X4, X7
+	VMOVDDUP    (BX), X8
+	VMULPD      X5, X8, X8
+	VMOVDDUP    constants<>+1088(SB), X1
+	VBLENDVPD   X7, X8, X1, X7
+	MOVQ        lambdaArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVSD      X7, (DX)
+	VCMPPD      $0x1d, constants<>+1056(SB), X4, X4
+	VMOVDDUP    (BX)(DI*1), X7
+	VMULPD      X5, X7, X7
+	VMOVDDUP    constants<>+1088(SB), X1
+	VBLENDVPD   X4, X7, X1, X4
+	VMOVSD      X4, (DX)(DI*1)
+	VCMPPD      $0x00, constants<>+64(SB), X3, X4
+	VANDPD      X2, X4, X4
+	VMOVDDUP    (BX)(DI*2), X5
+	VSUBPD      X5, X6, X5
+	VMOVDDUP    (BX)(DI*2), X7
+	VFMADD132PD X5, X7, X4
+	VMOVSD      X4, (BX)(DI*2)
+	VADDPD      constants<>+0(SB), X4, X4
+	VCMPPD      $0x00, constants<>+1024(SB), X3, X3
+	VANDPD      X2, X3, X3
+	VMOVDDUP    (BX)(CX*1), X2
+	VSUBPD      X2, X6, X6
+	VMOVDDUP    (BX)(CX*1), X2
+	VFMADD132PD X6, X2, X3
+	VMOVSD      X3, (BX)(CX*1)
+	VADDPD      X3, X4, X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X2
+	VCMPPD      $0x1d, constants<>+1056(SB), X4, X3
+	VMOVDDUP    (BX)(DI*2), X5
+	VMULPD      X2, X5, X5
+	VMOVDDUP    constants<>+1088(SB), X1
+	VBLENDVPD   X3, X5, X1, X3
+	VMOVSD      X3, (DX)(DI*2)
+	VCMPPD      $0x1d, constants<>+1056(SB), X4, X4
+	VMOVDDUP    (BX)(CX*1), X3
+	VMULPD      X2, X3, X3
+	VMOVDDUP    constants<>+1088(SB), X1
+	VBLENDVPD   X4, X3, X1, X4
+	VMOVSD      X4, (DX)(CX*1)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
 	// 2 × 4 lanes at a time
-lanes2:
+lanes6:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         regionsArg+64(FP), BX
+	JGT          done7
+	MOVQ         choiceArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y2
+	VMOVUPD      32(BX), Y3
+	VCMPPD       $0x11, constants<>+64(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+64(SB), Y3, Y5
+	MOVQ         hereArg+32(FP), BX
+	ADDQ         SI, BX
+	VBROADCASTSD constants<>+64(SB), Y6
+	VFMADD132PD  (BX), Y2, Y6
+	VBROADCASTSD constants<>+64(SB), Y7
+	VFMADD132PD  32(BX), Y3, Y7
+	VBROADCASTSD constants<>+992(SB), Y1
+	VBLENDVPD    Y4, Y6, Y1, Y4
+	VBROADCASTSD constants<>+992(SB), Y1
+	VBLENDVPD    Y5, Y7, Y1, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y2
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y3
+	VANDPD       constants<>+32(SB), Y2, Y6
+	VANDPD       constants<>+32(SB), Y3, Y7
+	MOVQ         triesArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y8
+	VMOVUPD      32(BX), Y9
+	VADDPD       Y6, Y8, Y6
+	VADDPD       Y7, Y9, Y7
+	MOVQ         jumpArg+48(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VANDPD       Y8, Y2, Y2
+	VANDPD       Y9, Y3, Y3
+	VADDPD       constants<>+32(SB), Y2, Y2
+	VADDPD       constants<>+32(SB), Y3, Y3
+	VMOVUPD      (BX)(DI*1), Y6
+	VMOVUPD      32(BX)(DI*1), Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y9
+	VANDPD       constants<>+32(SB), Y8, Y12
+	VANDPD       constants<>+32(SB), Y9, Y13
+	VADDPD       Y12, Y6, Y12
+	VADDPD       Y13, Y7, Y13
+	VMOVUPD      Y12, (BX)(DI*1)
+	VMOVUPD      Y13, 32(BX)(DI*1)
+	VANDPD       Y6, Y8, Y8
+	VANDPD       Y7, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VMOVUPD      (BX)(DI*2), Y6
+	VMOVUPD      32(BX)(DI*2), Y7
+	VCMPPD       $0x00, constants<>+64(SB), Y4, Y8
+	VCMPPD       $0x00, constants<>+64(SB), Y5, Y9
+	VANDPD       constants<>+32(SB), Y8, Y12
+	VANDPD       constants<>+32(SB), Y9, Y13
+	VADDPD       Y12, Y6, Y12
+	VADDPD       Y13, Y7, Y13
+	VMOVUPD      Y12, (BX)(DI*2)
+	VMOVUPD      Y13, 32(BX)(DI*2)
+	VANDPD       Y6, Y8, Y8
+	VANDPD       Y7, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (BX)(CX*1), Y6
+	VMOVUPD      32(BX)(CX*1), Y7
+	VCMPPD       $0x00, constants<>+1024(SB), Y4, Y8
+	VCMPPD       $0x00, constants<>+1024(SB), Y5, Y9
+	VANDPD       constants<>+32(SB), Y8, Y12
+	VANDPD       constants<>+32(SB), Y9, Y13
+	VADDPD       Y12, Y6, Y12
+	VADDPD       Y13, Y7, Y13
+	VMOVUPD      Y12, (BX)(CX*1)
+	VMOVUPD      Y13, 32(BX)(CX*1)
+	VANDPD       Y6, Y8, Y8
+	VANDPD       Y7, Y9, Y9
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y3
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y7
+	VANDPD       Y2, Y6, Y6
+	VANDPD       Y3, Y7, Y7
+	MOVQ         meanJumpsArg+24(FP), BX
+	ADDQ         SI, BX
+	VSUBPD       (BX), Y10, Y8
+	VSUBPD       32(BX), Y11, Y9
+	VFMADD213PD  (BX), Y8, Y6
+	VFMADD213PD  32(BX), Y9, Y7
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y7, Y7
+	VCMPPD       $0x00, constants<>+32(SB), Y4, Y8
+	VCMPPD       $0x00, constants<>+32(SB), Y5, Y9
+	VANDPD       Y2, Y8, Y8
+	VANDPD       Y3, Y9, Y9
+	VSUBPD       (BX)(DI*1), Y10, Y12
+	VSUBPD       32(BX)(DI*1), Y11, Y13
+	VFMADD213PD  (BX)(DI*1), Y12, Y8
+	VFMADD213PD  32(BX)(DI*1), Y13, Y9
+	VMOVUPD      Y8, (BX)(DI*1)
+	VMOVUPD      Y9, 32(BX)(DI*1)
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y6, Y1, Y8
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y7, Y1, Y9
+	VCMPPD       $0x1d, constants<>+1056(SB), Y6, Y12
+	VCMPPD       $0x1d, constants<>+1056(SB), Y7, Y13
+	VMULPD       (BX), Y8, Y14
+	VMULPD       32(BX), Y9, Y15
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y12, Y14, Y1, Y12
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y13, Y15, Y1, Y13
+	MOVQ         lambdaArg+8(FP), DX
+	ADDQ         SI, DX
+	VMOVUPD      Y12, (DX)
+	VMOVUPD      Y13, 32(DX)
+	VCMPPD       $0x1d, constants<>+1056(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+1056(SB), Y7, Y7
+	VMULPD       (BX)(DI*1), Y8, Y12
+	VMULPD       32(BX)(DI*1), Y9, Y13
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y6, Y12, Y1, Y6
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y7, Y13, Y1, Y7
+	VMOVUPD      Y6, (DX)(DI*1)
+	VMOVUPD      Y7, 32(DX)(DI*1)
+	VCMPPD       $0x00, constants<>+64(SB), Y4, Y6
+	VCMPPD       $0x00, constants<>+64(SB), Y5, Y7
+	VANDPD       Y2, Y6, Y6
+	VANDPD       Y3, Y7, Y7
+	VSUBPD       (BX)(DI*2), Y10, Y8
+	VSUBPD       32(BX)(DI*2), Y11, Y9
+	VFMADD213PD  (BX)(DI*2), Y8, Y6
+	VFMADD213PD  32(BX)(DI*2), Y9, Y7
+	VMOVUPD      Y6, (BX)(DI*2)
+	VMOVUPD      Y7, 32(BX)(DI*2)
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y7, Y7
+	VCMPPD       $0x00, constants<>+1024(SB), Y4, Y4
+	VCMPPD       $0x00, constants<>+1024(SB), Y5, Y5
+	VANDPD       Y2, Y4, Y4
+	VANDPD       Y3, Y5, Y5
+	VSUBPD       (BX)(CX*1), Y10, Y10
+	VSUBPD       32(BX)(CX*1), Y11, Y11
+	VFMADD213PD  (BX)(CX*1), Y10, Y4
+	VFMADD213PD  32(BX)(CX*1), Y11, Y5
+	VMOVUPD      Y4, (BX)(CX*1)
+	VMOVUPD      Y5, 32(BX)(CX*1)
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y6, Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y7, Y1, Y3
+	VCMPPD       $0x1d, constants<>+1056(SB), Y6, Y4
+	VCMPPD       $0x1d, constants<>+1056(SB), Y7, Y5
+	VMULPD       (BX)(DI*2), Y2, Y8
+	VMULPD       32(BX)(DI*2), Y3, Y9
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y4, Y8, Y1, Y4
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y5, Y9, Y1, Y5
+	VMOVUPD      Y4, (DX)(DI*2)
+	VMOVUPD      Y5, 32(DX)(DI*2)
+	VCMPPD       $0x1d, constants<>+1056(SB), Y6, Y6
+	VCMPPD       $0x1d, constants<>+1056(SB), Y7, Y7
+	VMULPD       (BX)(CX*1), Y2, Y4
+	VMULPD       32(BX)(CX*1), Y3, Y5
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y6, Y4, Y1, Y6
+	VBROADCASTSD constants<>+1088(SB), Y1
+	VBLENDVPD    Y7, Y5, Y1, Y7
+	VMOVUPD      Y6, (DX)(CX*1)
+	VMOVUPD      Y7, 32(DX)(CX*1)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	MOVQ         regionsArg+56(FP), BX
+	MOVQ         BX, DX
+	IMULQ        BX, DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         choiceArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y3
-	VMOVUPD      32(DX), Y4
+	MOVQ         choiceArg+40(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y3
+	VMOVUPD      32(R8), Y4
 	VCMPPD       $0x11, Y2, Y3, Y5
 	VCMPPD       $0x11, Y2, Y4, Y6
-	MOVQ         hereArg+40(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y7
+	MOVQ         hereArg+32(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y7
 	VFMADD132PD  Y2, Y3, Y7
-	VMOVUPD      32(DX), Y8
+	VMOVUPD      32(R8), Y8
 	VFMADD132PD  Y2, Y4, Y8
-	VBROADCASTSD constants<>+800(SB), Y1
+	VBROADCASTSD constants<>+992(SB), Y1
 	VBLENDVPD    Y5, Y7, Y1, Y5
-	VBROADCASTSD constants<>+800(SB), Y1
+	VBROADCASTSD constants<>+992(SB), Y1
 	VBLENDVPD    Y6, Y8, Y1, Y6
 	VBROADCASTSD constants<>+32(SB), Y3
 	VBROADCASTSD constants<>+32(SB), Y4
-	MOVQ         triesLen+24(FP), DX
 	MOVQ         triesArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         jumpArg+56(FP), R9
+	MOVQ         jumpArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y0
 	VMOVUPD      Y0, (SP)
 	VMOVUPD      32(R9), Y7
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end5
+	JGE          end12
 
-loop4:
+loop11:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Y8
@@ -7215,35 +17728,35 @@ loop4:
 	VADDPD       Y10, Y4, Y4
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop4
+	JLT          loop11
 
-end5:
+end12:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end7
+	JGE          end14
 
-loop6:
-	VBROADCASTSD constants<>+0(SB), Y8
-	VBROADCASTSD constants<>+0(SB), Y9
+loop13:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end9
+	JGE          end16
 
-loop8:
+loop15:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Y10
@@ -7264,9 +17777,9 @@ loop8:
 	VADDPD       Y10, Y9, Y9
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop8
+	JLT          loop15
 
-end9:
+end16:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y8, Y1, Y10
 	VBROADCASTSD constants<>+32(SB), Y1
@@ -7274,11 +17787,11 @@ end9:
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end11
+	JGE          end18
 
-loop10:
-	VCMPPD    $0x1d, constants<>+832(SB), Y8, Y12
-	VCMPPD    $0x1d, constants<>+832(SB), Y9, Y13
+loop17:
+	VCMPPD    $0x1d, constants<>+1056(SB), Y8, Y12
+	VCMPPD    $0x1d, constants<>+1056(SB), Y9, Y13
 	VMULPD    (DX)(R10*1), Y10, Y14
 	VMULPD    32(DX)(R10*1), Y11, Y15
 	VBLENDVPD Y12, Y14, Y2, Y12
@@ -7287,49 +17800,50 @@ loop10:
 	VMOVUPD   Y13, 32(R8)(R10*1)
 	ADDQ      DI, R10
 	CMPQ      R10, R11
-	JLT       loop10
+	JLT       loop17
 
-end11:
+end18:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop6
+	JLT  loop13
 
-end7:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes9
 
-done3:
+done10:
 	// 1 × 4 lanes at a time
-lanes12:
+lanes19:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
-	MOVQ         regionsArg+64(FP), BX
+	JGT          done20
+	MOVQ         regionsArg+56(FP), BX
+	MOVQ         BX, DX
+	IMULQ        BX, DX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
-	MOVQ         choiceArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y3
+	MOVQ         choiceArg+40(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y3
 	VCMPPD       $0x11, Y2, Y3, Y4
-	MOVQ         hereArg+40(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y5
+	MOVQ         hereArg+32(FP), R8
+	ADDQ         SI, R8
+	VMOVUPD      (R8), Y5
 	VFMADD132PD  Y2, Y3, Y5
-	VBROADCASTSD constants<>+800(SB), Y1
+	VBROADCASTSD constants<>+992(SB), Y1
 	VBLENDVPD    Y4, Y5, Y1, Y4
 	VBROADCASTSD constants<>+32(SB), Y3
-	MOVQ         triesLen+24(FP), DX
 	MOVQ         triesArg+16(FP), R8
 	ADDQ         SI, R8
-	MOVQ         jumpArg+56(FP), R9
+	MOVQ         jumpArg+48(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y5
 	MOVQ         $+0, R9
 	CMPQ         R9, DX
-	JGE          end15
+	JGE          end22
 
-loop14:
+loop21:
 	MOVQ         R9, R10
 	IMULQ        DI, R10
 	VMOVUPD      (R8)(R10*1), Y6
@@ -7344,32 +17858,32 @@ loop14:
 	VADDPD       Y7, Y3, Y3
 	ADDQ         $+1, R9
 	CMPQ         R9, DX
-	JLT          loop14
+	JLT          loop21
 
-end15:
+end22:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y2, Y1, Y2
-	MOVQ         meanJumpsArg+32(FP), DX
+	MOVQ         meanJumpsArg+24(FP), DX
 	ADDQ         SI, DX
 	MOVQ         lambdaArg+8(FP), R8
 	ADDQ         SI, R8
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end17
+	JGE          end24
 
-loop16:
-	VBROADCASTSD constants<>+0(SB), Y6
+loop23:
 	MOVQ         R9, R10
 	IMULQ        BX, R10
 	LEAQ         1(R9), R11
 	IMULQ        BX, R11
+	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         R10, R12
 	CMPQ         R12, R11
-	JGE          end19
+	JGE          end26
 
-loop18:
+loop25:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R12, X1, X1
 	VBROADCASTSD X1, Y7
@@ -7383,69 +17897,70 @@ loop18:
 	VADDPD       Y7, Y6, Y6
 	ADDQ         $+1, R12
 	CMPQ         R12, R11
-	JLT          loop18
+	JLT          loop25
 
-end19:
+end26:
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y6, Y1, Y7
 	IMULQ        DI, R10
 	IMULQ        DI, R11
 	CMPQ         R10, R11
-	JGE          end21
+	JGE          end28
 
-loop20:
-	VCMPPD    $0x1d, constants<>+832(SB), Y6, Y8
+loop27:
+	VCMPPD    $0x1d, constants<>+1056(SB), Y6, Y8
 	VMULPD    (DX)(R10*1), Y7, Y9
 	VBLENDVPD Y8, Y9, Y2, Y8
 	VMOVUPD   Y8, (R8)(R10*1)
 	ADDQ      DI, R10
 	CMPQ      R10, R11
-	JLT       loop20
+	JLT       loop27
 
-end21:
+end28:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop16
+	JLT  loop23
 
-end17:
+end24:
 	ADDQ $0x00000020, SI
-	JMP  lanes12
+	JMP  lanes19
 
-done13:
+done20:
 	VZEROUPPER
 
-narrow1:
+narrow8:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes29:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done23
-	MOVQ        regionsArg+64(FP), BX
+	JGT         done30
+	MOVQ        regionsArg+56(FP), BX
+	MOVQ        BX, DX
+	IMULQ       BX, DX
 	VXORPD      X1, X1, X1
 	VCVTSI2SDQ  BX, X1, X1
 	VMOVDDUP    X1, X2
-	MOVQ        choiceArg+48(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X3
+	MOVQ        choiceArg+40(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X3
 	VCMPPD      $0x11, X2, X3, X4
-	MOVQ        hereArg+40(FP), DX
-	ADDQ        SI, DX
-	VMOVDDUP    (DX), X5
+	MOVQ        hereArg+32(FP), R8
+	ADDQ        SI, R8
+	VMOVDDUP    (R8), X5
 	VFMADD132PD X2, X3, X5
-	VMOVDDUP    constants<>+800(SB), X1
+	VMOVDDUP    constants<>+992(SB), X1
 	VBLENDVPD   X4, X5, X1, X4
 	VMOVDDUP    constants<>+32(SB), X3
-	MOVQ        triesLen+24(FP), DX
 	MOVQ        triesArg+16(FP), R8
 	ADDQ        SI, R8
-	MOVQ        jumpArg+56(FP), R9
+	MOVQ        jumpArg+48(FP), R9
 	ADDQ        SI, R9
 	VMOVDDUP    (R9), X5
 	MOVQ        $+0, R9
 	CMPQ        R9, DX
-	JGE         end25
+	JGE         end32
 
-loop24:
+loop31:
 	MOVQ       R9, R10
 	IMULQ      DI, R10
 	VMOVDDUP   (R8)(R10*1), X6
@@ -7460,32 +17975,32 @@ loop24:
 	VADDPD     X7, X3, X3
 	ADDQ       $+1, R9
 	CMPQ       R9, DX
-	JLT        loop24
+	JLT        loop31
 
-end25:
+end32:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X3, X1, X3
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X2, X1, X2
-	MOVQ     meanJumpsArg+32(FP), DX
+	MOVQ     meanJumpsArg+24(FP), DX
 	ADDQ     SI, DX
 	MOVQ     lambdaArg+8(FP), R8
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end27
+	JGE      end34
 
-loop26:
-	VMOVDDUP constants<>+0(SB), X6
+loop33:
 	MOVQ     R9, R10
 	IMULQ    BX, R10
 	LEAQ     1(R9), R11
 	IMULQ    BX, R11
+	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     R10, R12
 	CMPQ     R12, R11
-	JGE      end29
+	JGE      end36
 
-loop28:
+loop35:
 	VXORPD      X1, X1, X1
 	VCVTSI2SDQ  R12, X1, X1
 	VMOVDDUP    X1, X7
@@ -7501,36 +18016,36 @@ loop28:
 	VADDPD      X7, X6, X6
 	ADDQ        $+1, R12
 	CMPQ        R12, R11
-	JLT         loop28
+	JLT         loop35
 
-end29:
+end36:
 	VMOVDDUP constants<>+32(SB), X1
 	VDIVPD   X6, X1, X7
 	IMULQ    DI, R10
 	IMULQ    DI, R11
 	CMPQ     R10, R11
-	JGE      end31
+	JGE      end38
 
-loop30:
-	VCMPPD    $0x1d, constants<>+832(SB), X6, X8
+loop37:
+	VCMPPD    $0x1d, constants<>+1056(SB), X6, X8
 	VMOVDDUP  (DX)(R10*1), X9
 	VMULPD    X7, X9, X9
 	VBLENDVPD X8, X9, X2, X8
 	VMOVSD    X8, (R8)(R10*1)
 	ADDQ      DI, R10
 	CMPQ      R10, R11
-	JLT       loop30
+	JLT       loop37
 
-end31:
+end38:
 	ADDQ $+1, R9
 	CMPQ R9, BX
-	JLT  loop26
+	JLT  loop33
 
-end27:
+end34:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes29
 
-done23:
+done30:
 	RET
 
 // func SettleAVX512(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
@@ -7538,15 +18053,17 @@ TEXT ·SettleAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -7582,9 +18099,9 @@ lanes2:
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end5
+	JGE         end6
 
-loop4:
+loop5:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z6
@@ -7608,18 +18125,18 @@ loop4:
 	VMOVUPD      Z6, 192(DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -7643,9 +18160,9 @@ lanes6:
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end9
+	JGE         end10
 
-loop8:
+loop9:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z4
@@ -7661,18 +18178,18 @@ loop8:
 	VMOVUPD      Z4, 64(DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        acceptedArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -7690,9 +18207,9 @@ lanes10:
 	ADDQ        SI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, BX
-	JGE         end13
+	JGE         end14
 
-loop12:
+loop13:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Z3
@@ -7704,18 +18221,18 @@ loop12:
 	VMOVUPD      Z3, (DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done15
+	JGT       done16
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -7732,9 +18249,9 @@ lanes14:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end17
+	JGE       end18
 
-loop16:
+loop17:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y3
@@ -7745,21 +18262,21 @@ loop16:
 	VMOVUPD      Y3, (DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done19
+	JGT       done20
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -7776,9 +18293,9 @@ lanes18:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end21
+	JGE       end22
 
-loop20:
+loop21:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X3
@@ -7789,13 +18306,13 @@ loop20:
 	VMOVSD     X3, (DX)(R9*1)
 	ADDQ       $+1, R8
 	CMPQ       R8, BX
-	JLT        loop20
+	JLT        loop21
 
-end21:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	RET
 
 // func SettleAVX2(width int, weightsArg *float64, weightsLen int, hereArg *float64, thereArg *float64, acceptedArg *float64)
@@ -7803,15 +18320,17 @@ TEXT ·SettleAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ      128(SI), AX
 	CMPQ      AX, DI
-	JGT       done3
+	JGT       done4
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -7843,9 +18362,9 @@ lanes2:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end5
+	JGE       end6
 
-loop4:
+loop5:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y6
@@ -7865,18 +18384,18 @@ loop4:
 	VMOVUPD      Y6, 96(DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ      64(SI), AX
 	CMPQ      AX, DI
-	JGT       done7
+	JGT       done8
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -7898,9 +18417,9 @@ lanes6:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end9
+	JGE       end10
 
-loop8:
+loop9:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y4
@@ -7914,18 +18433,18 @@ loop8:
 	VMOVUPD      Y4, 32(DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	ADDQ $0x00000040, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done11
+	JGT       done12
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -7942,9 +18461,9 @@ lanes10:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end13
+	JGE       end14
 
-loop12:
+loop13:
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R8, X1, X1
 	VBROADCASTSD X1, Y3
@@ -7955,21 +18474,21 @@ loop12:
 	VMOVUPD      Y3, (DX)(R9*1)
 	ADDQ         $+1, R8
 	CMPQ         R8, BX
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	ADDQ $0x00000020, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done15
+	JGT       done16
 	MOVQ      acceptedArg+40(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -7986,9 +18505,9 @@ lanes14:
 	ADDQ      SI, DX
 	MOVQ      $+0, R8
 	CMPQ      R8, BX
-	JGE       end17
+	JGE       end18
 
-loop16:
+loop17:
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R8, X1, X1
 	VMOVDDUP   X1, X3
@@ -7999,11 +18518,11 @@ loop16:
 	VMOVSD     X3, (DX)(R9*1)
 	ADDQ       $+1, R8
 	CMPQ       R8, BX
-	JLT        loop16
+	JLT        loop17
 
-end17:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	RET

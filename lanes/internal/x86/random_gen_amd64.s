@@ -127,15 +127,17 @@ TEXT ·RandomWordsAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -146,25 +148,24 @@ lanes2:
 	VMOVUPD 64(BX)(DI*1), Z7
 	VMOVUPD 128(BX)(DI*1), Z8
 	VMOVUPD 192(BX)(DI*1), Z9
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Z10
-	VMOVUPD 64(BX)(DX*1), Z11
-	VMOVUPD 128(BX)(DX*1), Z12
-	VMOVUPD 192(BX)(DX*1), Z13
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Z14
-	VMOVUPD 64(BX)(R8*1), Z15
-	VMOVUPD 128(BX)(R8*1), Z16
-	VMOVUPD 192(BX)(R8*1), Z17
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end5
+	VMOVUPD (BX)(DI*2), Z10
+	VMOVUPD 64(BX)(DI*2), Z11
+	VMOVUPD 128(BX)(DI*2), Z12
+	VMOVUPD 192(BX)(DI*2), Z13
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Z14
+	VMOVUPD 64(BX)(CX*1), Z15
+	VMOVUPD 128(BX)(CX*1), Z16
+	VMOVUPD 192(BX)(CX*1), Z17
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end6
 
-loop4:
+loop5:
 	VPADDQ      Z6, Z2, Z18
 	VPADDQ      Z7, Z3, Z19
 	VPADDQ      Z8, Z4, Z20
@@ -177,10 +178,10 @@ loop4:
 	VMOVUPD     Z19, Z23
 	VMOVUPD     Z20, Z24
 	VMOVUPD     Z21, Z25
-	VMOVUPD     Z22, (R10)(R11*1)
-	VMOVUPD     Z23, 64(R10)(R11*1)
-	VMOVUPD     Z24, 128(R10)(R11*1)
-	VMOVUPD     Z25, 192(R10)(R11*1)
+	VMOVUPD     Z22, (R8)(R9*1)
+	VMOVUPD     Z23, 64(R8)(R9*1)
+	VMOVUPD     Z24, 128(R8)(R9*1)
+	VMOVUPD     Z25, 192(R8)(R9*1)
 	VPADDQ.BCST constants<>+32(SB), Z14, Z14
 	VPADDQ.BCST constants<>+32(SB), Z15, Z15
 	VPADDQ.BCST constants<>+32(SB), Z16, Z16
@@ -209,11 +210,11 @@ loop4:
 	VPADDQ      Z19, Z23, Z11
 	VPADDQ      Z20, Z24, Z12
 	VPADDQ      Z21, Z25, Z13
-	ADDQ        DI, R11
-	CMPQ        R11, R9
-	JLT         loop4
+	ADDQ        DI, R9
+	CMPQ        R9, DX
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	VMOVUPD Z4, 128(BX)
@@ -222,52 +223,52 @@ end5:
 	VMOVUPD Z7, 64(BX)(DI*1)
 	VMOVUPD Z8, 128(BX)(DI*1)
 	VMOVUPD Z9, 192(BX)(DI*1)
-	VMOVUPD Z10, (BX)(DX*1)
-	VMOVUPD Z11, 64(BX)(DX*1)
-	VMOVUPD Z12, 128(BX)(DX*1)
-	VMOVUPD Z13, 192(BX)(DX*1)
-	VMOVUPD Z14, (BX)(R8*1)
-	VMOVUPD Z15, 64(BX)(R8*1)
-	VMOVUPD Z16, 128(BX)(R8*1)
-	VMOVUPD Z17, 192(BX)(R8*1)
+	VMOVUPD Z10, (BX)(DI*2)
+	VMOVUPD Z11, 64(BX)(DI*2)
+	VMOVUPD Z12, 128(BX)(DI*2)
+	VMOVUPD Z13, 192(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z14, (BX)(CX*1)
+	VMOVUPD Z15, 64(BX)(CX*1)
+	VMOVUPD Z16, 128(BX)(CX*1)
+	VMOVUPD Z17, 192(BX)(CX*1)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD 64(BX), Z3
 	VMOVUPD (BX)(DI*1), Z4
 	VMOVUPD 64(BX)(DI*1), Z5
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Z6
-	VMOVUPD 64(BX)(DX*1), Z7
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Z8
-	VMOVUPD 64(BX)(R8*1), Z9
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end9
+	VMOVUPD (BX)(DI*2), Z6
+	VMOVUPD 64(BX)(DI*2), Z7
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Z8
+	VMOVUPD 64(BX)(CX*1), Z9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end10
 
-loop8:
+loop9:
 	VPADDQ      Z4, Z2, Z10
 	VPADDQ      Z5, Z3, Z11
 	VPADDQ      Z8, Z10, Z10
 	VPADDQ      Z9, Z11, Z11
 	VMOVUPD     Z10, Z12
 	VMOVUPD     Z11, Z13
-	VMOVUPD     Z12, (R10)(R11*1)
-	VMOVUPD     Z13, 64(R10)(R11*1)
+	VMOVUPD     Z12, (R8)(R9*1)
+	VMOVUPD     Z13, 64(R8)(R9*1)
 	VPADDQ.BCST constants<>+32(SB), Z8, Z8
 	VPADDQ.BCST constants<>+32(SB), Z9, Z9
 	VPSRLQ      $0x0b, Z4, Z12
@@ -282,49 +283,49 @@ loop8:
 	VPROLQ      $0x18, Z7, Z13
 	VPADDQ      Z10, Z12, Z6
 	VPADDQ      Z11, Z13, Z7
-	ADDQ        DI, R11
-	CMPQ        R11, R9
-	JLT         loop8
+	ADDQ        DI, R9
+	CMPQ        R9, DX
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	VMOVUPD Z4, (BX)(DI*1)
 	VMOVUPD Z5, 64(BX)(DI*1)
-	VMOVUPD Z6, (BX)(DX*1)
-	VMOVUPD Z7, 64(BX)(DX*1)
-	VMOVUPD Z8, (BX)(R8*1)
-	VMOVUPD Z9, 64(BX)(R8*1)
+	VMOVUPD Z6, (BX)(DI*2)
+	VMOVUPD Z7, 64(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z8, (BX)(CX*1)
+	VMOVUPD Z9, 64(BX)(CX*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
 	VMOVUPD (BX)(DI*1), Z3
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Z4
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Z5
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end13
+	VMOVUPD (BX)(DI*2), Z4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Z5
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end14
 
-loop12:
+loop13:
 	VPADDQ      Z3, Z2, Z6
 	VPADDQ      Z5, Z6, Z6
 	VMOVUPD     Z6, Z7
-	VMOVUPD     Z7, (R10)(R11*1)
+	VMOVUPD     Z7, (R8)(R9*1)
 	VPADDQ.BCST constants<>+32(SB), Z5, Z5
 	VPSRLQ      $0x0b, Z3, Z7
 	VXORPD      Z7, Z3, Z2
@@ -332,45 +333,45 @@ loop12:
 	VPADDQ      Z7, Z4, Z3
 	VPROLQ      $0x18, Z4, Z7
 	VPADDQ      Z6, Z7, Z4
-	ADDQ        DI, R11
-	CMPQ        R11, R9
-	JLT         loop12
+	ADDQ        DI, R9
+	CMPQ        R9, DX
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, (BX)(DI*1)
-	VMOVUPD Z4, (BX)(DX*1)
-	VMOVUPD Z5, (BX)(R8*1)
+	VMOVUPD Z4, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z5, (BX)(CX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD (BX)(DI*1), Y3
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Y4
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Y5
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end17
+	VMOVUPD (BX)(DI*2), Y4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Y5
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end18
 
-loop16:
+loop17:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
-	VMOVUPD Y7, (R10)(R11*1)
+	VMOVUPD Y7, (R8)(R9*1)
 	VPADDQ  constants<>+32(SB), Y5, Y5
 	VPSRLQ  $0x0b, Y3, Y7
 	VXORPD  Y7, Y3, Y2
@@ -380,48 +381,48 @@ loop16:
 	VPSLLQ  $0x18, Y4, Y7
 	VPOR    Y1, Y7, Y7
 	VPADDQ  Y6, Y7, Y4
-	ADDQ    DI, R11
-	CMPQ    R11, R9
-	JLT     loop16
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop17
 
-end17:
+end18:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, (BX)(DI*1)
-	VMOVUPD Y4, (BX)(DX*1)
-	VMOVUPD Y5, (BX)(R8*1)
+	VMOVUPD Y4, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y5, (BX)(CX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     stateArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP (BX)(DI*1), X3
-	IMUL3Q   $0x00000002, DI, DX
-	VMOVDDUP (BX)(DX*1), X4
-	IMUL3Q   $0x00000003, DI, R8
-	VMOVDDUP (BX)(R8*1), X5
-	MOVQ     dstLen+16(FP), R9
-	IMULQ    DI, R9
-	MOVQ     dstArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, R9
-	JGE      end21
+	VMOVDDUP (BX)(DI*2), X4
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (BX)(CX*1), X5
+	MOVQ     dstLen+16(FP), DX
+	IMULQ    DI, DX
+	MOVQ     dstArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end22
 
-loop20:
+loop21:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
-	VMOVSD  X7, (R10)(R11*1)
+	VMOVSD  X7, (R8)(R9*1)
 	VPADDQ  constants<>+32(SB), X5, X5
 	VPSRLQ  $0x0b, X3, X7
 	VXORPD  X7, X3, X2
@@ -431,19 +432,20 @@ loop20:
 	VPSLLQ  $0x18, X4, X7
 	VPOR    X1, X7, X7
 	VPADDQ  X6, X7, X4
-	ADDQ    DI, R11
-	CMPQ    R11, R9
-	JLT     loop20
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop21
 
-end21:
+end22:
 	VMOVSD X2, (BX)
 	VMOVSD X3, (BX)(DI*1)
-	VMOVSD X4, (BX)(DX*1)
-	VMOVSD X5, (BX)(R8*1)
+	VMOVSD X4, (BX)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X5, (BX)(CX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func RandomWordsAVX2(width int, dstArg *float64, dstLen int, stateArg *float64)
@@ -451,44 +453,45 @@ TEXT ·RandomWordsAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VMOVUPD (BX)(DI*1), Y4
 	VMOVUPD 32(BX)(DI*1), Y5
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Y6
-	VMOVUPD 32(BX)(DX*1), Y7
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Y8
-	VMOVUPD 32(BX)(R8*1), Y9
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end5
+	VMOVUPD (BX)(DI*2), Y6
+	VMOVUPD 32(BX)(DI*2), Y7
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Y8
+	VMOVUPD 32(BX)(CX*1), Y9
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end6
 
-loop4:
+loop5:
 	VPADDQ  Y4, Y2, Y10
 	VPADDQ  Y5, Y3, Y11
 	VPADDQ  Y8, Y10, Y10
 	VPADDQ  Y9, Y11, Y11
 	VMOVUPD Y10, Y12
 	VMOVUPD Y11, Y13
-	VMOVUPD Y12, (R10)(R11*1)
-	VMOVUPD Y13, 32(R10)(R11*1)
+	VMOVUPD Y12, (R8)(R9*1)
+	VMOVUPD Y13, 32(R8)(R9*1)
 	VPADDQ  constants<>+32(SB), Y8, Y8
 	VPADDQ  constants<>+32(SB), Y9, Y9
 	VPSRLQ  $0x0b, Y4, Y12
@@ -507,49 +510,49 @@ loop4:
 	VPOR    Y1, Y13, Y13
 	VPADDQ  Y10, Y12, Y6
 	VPADDQ  Y11, Y13, Y7
-	ADDQ    DI, R11
-	CMPQ    R11, R9
-	JLT     loop4
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, (BX)(DI*1)
 	VMOVUPD Y5, 32(BX)(DI*1)
-	VMOVUPD Y6, (BX)(DX*1)
-	VMOVUPD Y7, 32(BX)(DX*1)
-	VMOVUPD Y8, (BX)(R8*1)
-	VMOVUPD Y9, 32(BX)(R8*1)
+	VMOVUPD Y6, (BX)(DI*2)
+	VMOVUPD Y7, 32(BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y8, (BX)(CX*1)
+	VMOVUPD Y9, 32(BX)(CX*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    stateArg+24(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD (BX)(DI*1), Y3
-	IMUL3Q  $0x00000002, DI, DX
-	VMOVUPD (BX)(DX*1), Y4
-	IMUL3Q  $0x00000003, DI, R8
-	VMOVUPD (BX)(R8*1), Y5
-	MOVQ    dstLen+16(FP), R9
-	IMULQ   DI, R9
-	MOVQ    dstArg+8(FP), R10
-	ADDQ    SI, R10
-	MOVQ    $+0, R11
-	CMPQ    R11, R9
-	JGE     end9
+	VMOVUPD (BX)(DI*2), Y4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (BX)(CX*1), Y5
+	MOVQ    dstLen+16(FP), DX
+	IMULQ   DI, DX
+	MOVQ    dstArg+8(FP), R8
+	ADDQ    SI, R8
+	MOVQ    $+0, R9
+	CMPQ    R9, DX
+	JGE     end10
 
-loop8:
+loop9:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
-	VMOVUPD Y7, (R10)(R11*1)
+	VMOVUPD Y7, (R8)(R9*1)
 	VPADDQ  constants<>+32(SB), Y5, Y5
 	VPSRLQ  $0x0b, Y3, Y7
 	VXORPD  Y7, Y3, Y2
@@ -559,48 +562,48 @@ loop8:
 	VPSLLQ  $0x18, Y4, Y7
 	VPOR    Y1, Y7, Y7
 	VPADDQ  Y6, Y7, Y4
-	ADDQ    DI, R11
-	CMPQ    R11, R9
-	JLT     loop8
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, (BX)(DI*1)
-	VMOVUPD Y4, (BX)(DX*1)
-	VMOVUPD Y5, (BX)(R8*1)
+	VMOVUPD Y4, (BX)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y5, (BX)(CX*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     stateArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VMOVDDUP (BX)(DI*1), X3
-	IMUL3Q   $0x00000002, DI, DX
-	VMOVDDUP (BX)(DX*1), X4
-	IMUL3Q   $0x00000003, DI, R8
-	VMOVDDUP (BX)(R8*1), X5
-	MOVQ     dstLen+16(FP), R9
-	IMULQ    DI, R9
-	MOVQ     dstArg+8(FP), R10
-	ADDQ     SI, R10
-	MOVQ     $+0, R11
-	CMPQ     R11, R9
-	JGE      end13
+	VMOVDDUP (BX)(DI*2), X4
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (BX)(CX*1), X5
+	MOVQ     dstLen+16(FP), DX
+	IMULQ    DI, DX
+	MOVQ     dstArg+8(FP), R8
+	ADDQ     SI, R8
+	MOVQ     $+0, R9
+	CMPQ     R9, DX
+	JGE      end14
 
-loop12:
+loop13:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
-	VMOVSD  X7, (R10)(R11*1)
+	VMOVSD  X7, (R8)(R9*1)
 	VPADDQ  constants<>+32(SB), X5, X5
 	VPSRLQ  $0x0b, X3, X7
 	VXORPD  X7, X3, X2
@@ -610,19 +613,20 @@ loop12:
 	VPSLLQ  $0x18, X4, X7
 	VPOR    X1, X7, X7
 	VPADDQ  X6, X7, X4
-	ADDQ    DI, R11
-	CMPQ    R11, R9
-	JLT     loop12
+	ADDQ    DI, R9
+	CMPQ    R9, DX
+	JLT     loop13
 
-end13:
+end14:
 	VMOVSD X2, (BX)
 	VMOVSD X3, (BX)(DI*1)
-	VMOVSD X4, (BX)(DX*1)
-	VMOVSD X5, (BX)(R8*1)
+	VMOVSD X4, (BX)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X5, (BX)(CX*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes10
+	JMP    lanes11
 
-done11:
+done12:
 	RET
 
 // func ToUniformAVX512(width int, xArg *float64)
@@ -630,15 +634,17 @@ TEXT ·ToUniformAVX512(SB), $0-16
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -662,14 +668,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -683,14 +689,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -699,14 +705,14 @@ lanes6:
 	VSUBPD.BCST constants<>+96(SB), Z2, Z2
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -715,17 +721,17 @@ lanes8:
 	VSUBPD  constants<>+96(SB), Y2, Y2
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -734,9 +740,9 @@ lanes10:
 	VSUBPD   constants<>+96(SB), X2, X2
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func ToUniformAVX2(width int, xArg *float64)
@@ -744,15 +750,17 @@ TEXT ·ToUniformAVX2(SB), $0-16
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -776,14 +784,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -797,14 +805,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -813,17 +821,17 @@ lanes6:
 	VSUBPD  constants<>+96(SB), Y2, Y2
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -832,9 +840,9 @@ lanes8:
 	VSUBPD   constants<>+96(SB), X2, X2
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func ToNormalsAVX512(width int, xArg *float64, yArg *float64)
@@ -842,15 +850,17 @@ TEXT ·ToNormalsAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1024,14 +1034,14 @@ lanes2:
 	VMOVUPD          Z16, 128(BX)
 	VMOVUPD          Z17, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1121,14 +1131,14 @@ lanes4:
 	VMOVUPD          Z8, (BX)
 	VMOVUPD          Z9, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             xArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -1176,14 +1186,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z5, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1231,17 +1241,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1289,9 +1299,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X5, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func ToNormalsAVX2(width int, xArg *float64, yArg *float64)
@@ -1299,15 +1309,17 @@ TEXT ·ToNormalsAVX2(SB), $192-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1495,14 +1507,14 @@ lanes2:
 	VMOVUPD      Y8, 64(BX)
 	VMOVUPD      Y9, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1592,14 +1604,14 @@ lanes4:
 	VMOVUPD      Y8, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1647,17 +1659,17 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        xArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1705,7 +1717,7 @@ lanes8:
 	ADDQ        SI, BX
 	VMOVSD      X5, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	RET

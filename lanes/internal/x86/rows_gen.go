@@ -3,10 +3,10 @@
 package x86
 
 //go:noescape
-func SpreadAVX512(width int, dstArg *float64, columnArg *float64, columnLen int)
+func SpreadAVX512(width int, dstArg *float64, dstLen int, columnArg *float64)
 
 //go:noescape
-func SpreadAVX2(width int, dstArg *float64, columnArg *float64, columnLen int)
+func SpreadAVX2(width int, dstArg *float64, dstLen int, columnArg *float64)
 
 //go:noescape
 func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)

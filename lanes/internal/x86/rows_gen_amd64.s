@@ -18,29 +18,31 @@ DATA constants<>+80(SB)/8, $0x3ff0000000000000
 DATA constants<>+88(SB)/8, $0x3ff0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-// func SpreadAVX512(width int, dstArg *float64, columnArg *float64, columnLen int)
+// func SpreadAVX512(width int, dstArg *float64, dstLen int, columnArg *float64)
 TEXT ·SpreadAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ 256(SI), AX
 	CMPQ AX, DI
-	JGT  done3
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done4
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end5
+	JGE  end6
 
-loop4:
+loop5:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Z2
 	MOVQ         R9, R10
@@ -51,27 +53,27 @@ loop4:
 	VMOVUPD      Z2, 192(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done7
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done8
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end9
+	JGE  end10
 
-loop8:
+loop9:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Z2
 	MOVQ         R9, R10
@@ -80,27 +82,27 @@ loop8:
 	VMOVUPD      Z2, 64(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done11
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done12
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end13
+	JGE  end14
 
-loop12:
+loop13:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Z2
 	MOVQ         R9, R10
@@ -108,27 +110,27 @@ loop12:
 	VMOVUPD      Z2, (R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  done15
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done16
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end17
+	JGE  end18
 
-loop16:
+loop17:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Y2
 	MOVQ         R9, R10
@@ -136,30 +138,30 @@ loop16:
 	VMOVUPD      Y2, (R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done19
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done20
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end21
+	JGE  end22
 
-loop20:
+loop21:
 	IMUL3Q   $0x00000008, R9, R10
 	VMOVDDUP (DX)(R10*1), X2
 	MOVQ     R9, R10
@@ -167,38 +169,40 @@ loop20:
 	VMOVSD   X2, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	RET
 
-// func SpreadAVX2(width int, dstArg *float64, columnArg *float64, columnLen int)
+// func SpreadAVX2(width int, dstArg *float64, dstLen int, columnArg *float64)
 TEXT ·SpreadAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done3
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done4
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end5
+	JGE  end6
 
-loop4:
+loop5:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Y2
 	MOVQ         R9, R10
@@ -209,27 +213,27 @@ loop4:
 	VMOVUPD      Y2, 96(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done7
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done8
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end9
+	JGE  end10
 
-loop8:
+loop9:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Y2
 	MOVQ         R9, R10
@@ -238,27 +242,27 @@ loop8:
 	VMOVUPD      Y2, 32(R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	ADDQ $0x00000040, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  done11
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done12
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end13
+	JGE  end14
 
-loop12:
+loop13:
 	IMUL3Q       $0x00000008, R9, R10
 	VBROADCASTSD (DX)(R10*1), Y2
 	MOVQ         R9, R10
@@ -266,30 +270,30 @@ loop12:
 	VMOVUPD      Y2, (R8)(R10*1)
 	ADDQ         $+1, R9
 	CMPQ         R9, BX
-	JLT          loop12
+	JLT          loop13
 
-end13:
+end14:
 	ADDQ $0x00000020, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done15
-	MOVQ columnLen+24(FP), BX
-	MOVQ columnArg+16(FP), DX
+	JGT  done16
+	MOVQ dstLen+16(FP), BX
+	MOVQ columnArg+24(FP), DX
 	MOVQ dstArg+8(FP), R8
 	ADDQ SI, R8
 	MOVQ $+0, R9
 	CMPQ R9, BX
-	JGE  end17
+	JGE  end18
 
-loop16:
+loop17:
 	IMUL3Q   $0x00000008, R9, R10
 	VMOVDDUP (DX)(R10*1), X2
 	MOVQ     R9, R10
@@ -297,13 +301,13 @@ loop16:
 	VMOVSD   X2, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop16
+	JLT      loop17
 
-end17:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	RET
 
 // func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
@@ -311,15 +315,17 @@ TEXT ·TileAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -332,27 +338,27 @@ lanes2:
 	VMOVUPD 192(R8), Z5
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD Z2, (DX)(R8*1)
 	VMOVUPD Z3, 64(DX)(R8*1)
 	VMOVUPD Z4, 128(DX)(R8*1)
 	VMOVUPD Z5, 192(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -363,25 +369,25 @@ lanes6:
 	VMOVUPD 64(R8), Z3
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD Z2, (DX)(R8*1)
 	VMOVUPD Z3, 64(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -391,24 +397,24 @@ lanes10:
 	VMOVUPD (R8), Z2
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD Z2, (DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -418,27 +424,27 @@ lanes14:
 	VMOVUPD (R8), Y2
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	VMOVUPD Y2, (DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     dstLen+16(FP), BX
 	IMULQ    DI, BX
 	MOVQ     dstArg+8(FP), DX
@@ -448,19 +454,19 @@ lanes18:
 	VMOVDDUP (R8), X2
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVSD X2, (DX)(R8*1)
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop20
+	JLT    loop21
 
-end21:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	RET
 
 // func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
@@ -468,15 +474,17 @@ TEXT ·TileAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -489,27 +497,27 @@ lanes2:
 	VMOVUPD 96(R8), Y5
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD Y2, (DX)(R8*1)
 	VMOVUPD Y3, 32(DX)(R8*1)
 	VMOVUPD Y4, 64(DX)(R8*1)
 	VMOVUPD Y5, 96(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -520,25 +528,25 @@ lanes6:
 	VMOVUPD 32(R8), Y3
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD Y2, (DX)(R8*1)
 	VMOVUPD Y3, 32(DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000040, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    dstLen+16(FP), BX
 	IMULQ   DI, BX
 	MOVQ    dstArg+8(FP), DX
@@ -548,27 +556,27 @@ lanes10:
 	VMOVUPD (R8), Y2
 	MOVQ    $+0, R8
 	CMPQ    R8, BX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD Y2, (DX)(R8*1)
 	ADDQ    DI, R8
 	CMPQ    R8, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	ADDQ $0x00000020, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	MOVQ     dstLen+16(FP), BX
 	IMULQ    DI, BX
 	MOVQ     dstArg+8(FP), DX
@@ -578,19 +586,19 @@ lanes14:
 	VMOVDDUP (R8), X2
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVSD X2, (DX)(R8*1)
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop16
+	JLT    loop17
 
-end17:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	RET
 
 // func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
@@ -598,15 +606,17 @@ TEXT ·AddProductsAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -621,9 +631,9 @@ lanes2:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R10*1), Z10
 	VMOVUPD     64(R9)(R10*1), Z11
 	VMOVUPD     128(R9)(R10*1), Z12
@@ -634,22 +644,22 @@ loop4:
 	VFMADD231PD 192(R8)(R10*1), Z13, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -662,29 +672,29 @@ lanes6:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD     (R9)(R10*1), Z6
 	VMOVUPD     64(R9)(R10*1), Z7
 	VFMADD231PD (R8)(R10*1), Z6, Z2
 	VFMADD231PD 64(R8)(R10*1), Z7, Z3
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -696,26 +706,26 @@ lanes10:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD     (R9)(R10*1), Z4
 	VFMADD231PD (R8)(R10*1), Z4, Z2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -727,29 +737,29 @@ lanes14:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	VMOVUPD     (R9)(R10*1), Y4
 	VFMADD231PD (R8)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     sumArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -761,22 +771,22 @@ lanes18:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP    (R8)(R10*1), X3
 	VMOVDDUP    (R9)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func AddProductsAVX2(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
@@ -784,15 +794,17 @@ TEXT ·AddProductsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -807,9 +819,9 @@ lanes2:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R10*1), Y10
 	VMOVUPD     32(R9)(R10*1), Y11
 	VMOVUPD     64(R9)(R10*1), Y12
@@ -820,22 +832,22 @@ loop4:
 	VFMADD231PD 96(R8)(R10*1), Y13, Y5
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -848,29 +860,29 @@ lanes6:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD     (R9)(R10*1), Y6
 	VMOVUPD     32(R9)(R10*1), Y7
 	VFMADD231PD (R8)(R10*1), Y6, Y2
 	VFMADD231PD 32(R8)(R10*1), Y7, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    sumArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -882,29 +894,29 @@ lanes10:
 	ADDQ    SI, R9
 	MOVQ    $+0, R10
 	CMPQ    R10, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD     (R9)(R10*1), Y4
 	VFMADD231PD (R8)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	MOVQ     sumArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -916,22 +928,22 @@ lanes14:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP    (R8)(R10*1), X3
 	VMOVDDUP    (R9)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func AddRowsAVX512(width int, dstArg *float64, xArg *float64, xLen int)
@@ -939,15 +951,17 @@ TEXT ·AddRowsAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -958,18 +972,18 @@ lanes2:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VADDPD (DX)(R8*1), Z2, Z2
 	VADDPD 64(DX)(R8*1), Z3, Z3
 	VADDPD 128(DX)(R8*1), Z4, Z4
 	VADDPD 192(DX)(R8*1), Z5, Z5
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop4
+	JLT    loop5
 
-end5:
+end6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -977,14 +991,14 @@ end5:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         xLen+24(FP), BX
@@ -993,29 +1007,29 @@ lanes6:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VADDPD (DX)(R8*1), Z2, Z2
 	VADDPD 64(DX)(R8*1), Z3, Z3
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop8
+	JLT    loop9
 
-end9:
+end10:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1023,27 +1037,27 @@ lanes10:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VADDPD (DX)(R8*1), Z2, Z2
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop12
+	JLT    loop13
 
-end13:
+end14:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1051,30 +1065,30 @@ lanes14:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VADDPD (DX)(R8*1), Y2, Y2
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop16
+	JLT    loop17
 
-end17:
+end18:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1082,23 +1096,23 @@ lanes18:
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP (DX)(R8*1), X3
 	VADDPD   X3, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func AddRowsAVX2(width int, dstArg *float64, xArg *float64, xLen int)
@@ -1106,15 +1120,17 @@ TEXT ·AddRowsAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
@@ -1125,18 +1141,18 @@ lanes2:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VADDPD (DX)(R8*1), Y2, Y2
 	VADDPD 32(DX)(R8*1), Y3, Y3
 	VADDPD 64(DX)(R8*1), Y4, Y4
 	VADDPD 96(DX)(R8*1), Y5, Y5
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop4
+	JLT    loop5
 
-end5:
+end6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -1144,14 +1160,14 @@ end5:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xLen+24(FP), BX
@@ -1160,29 +1176,29 @@ lanes6:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VADDPD (DX)(R8*1), Y2, Y2
 	VADDPD 32(DX)(R8*1), Y3, Y3
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop8
+	JLT    loop9
 
-end9:
+end10:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xLen+24(FP), BX
 	IMULQ        DI, BX
@@ -1190,30 +1206,30 @@ lanes10:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VADDPD (DX)(R8*1), Y2, Y2
 	ADDQ   DI, R8
 	CMPQ   R8, BX
-	JLT    loop12
+	JLT    loop13
 
-end13:
+end14:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xLen+24(FP), BX
 	IMULQ    DI, BX
@@ -1221,23 +1237,23 @@ lanes14:
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP (DX)(R8*1), X3
 	VADDPD   X3, X2, X2
 	ADDQ     DI, R8
 	CMPQ     R8, BX
-	JLT      loop16
+	JLT      loop17
 
-end17:
+end18:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func MaxRowsAVX512(width int, topArg *float64, xArg *float64, xLen int)
@@ -1245,15 +1261,17 @@ TEXT ·MaxRowsAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1266,9 +1284,9 @@ lanes2:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD     (R8)(R9*1), Z6
 	VMOVUPD     64(R8)(R9*1), Z7
 	VMOVUPD     128(R8)(R9*1), Z8
@@ -1291,22 +1309,22 @@ loop4:
 	VPTERNLOGQ  $0xb8, Z9, Z13, Z5
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1317,9 +1335,9 @@ lanes6:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD     (R8)(R9*1), Z4
 	VMOVUPD     64(R8)(R9*1), Z5
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
@@ -1332,20 +1350,20 @@ loop8:
 	VPTERNLOGQ  $0xb8, Z5, Z7, Z3
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1355,9 +1373,9 @@ lanes10:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD     (R8)(R9*1), Z3
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
 	VPMOVM2Q    K1, Z4
@@ -1365,19 +1383,19 @@ loop12:
 	VPTERNLOGQ  $0xb8, Z3, Z4, Z2
 	ADDQ        DI, R9
 	CMPQ        R9, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1387,31 +1405,31 @@ lanes14:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	VMOVUPD   (R8)(R9*1), Y3
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y4
 	VMAXPD    Y3, Y2, Y3
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop16
+	JLT       loop17
 
-end17:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     topArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1421,23 +1439,23 @@ lanes18:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP  (R8)(R9*1), X3
 	VCMPPD    $0x12, constants<>+32(SB), X2, X4
 	VMAXPD    X3, X2, X3
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop20
+	JLT       loop21
 
-end21:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func MaxRowsAVX2(width int, topArg *float64, xArg *float64, xLen int)
@@ -1445,15 +1463,17 @@ TEXT ·MaxRowsAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1466,9 +1486,9 @@ lanes2:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD   (R8)(R9*1), Y6
 	VMOVUPD   32(R8)(R9*1), Y7
 	VMOVUPD   64(R8)(R9*1), Y8
@@ -1487,22 +1507,22 @@ loop4:
 	VBLENDVPD Y13, Y9, Y5, Y5
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop4
+	JLT       loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1513,9 +1533,9 @@ lanes6:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD   (R8)(R9*1), Y4
 	VMOVUPD   32(R8)(R9*1), Y5
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y6
@@ -1526,20 +1546,20 @@ loop8:
 	VBLENDVPD Y7, Y5, Y3, Y3
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop8
+	JLT       loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    topArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1549,31 +1569,31 @@ lanes10:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD   (R8)(R9*1), Y3
 	VCMPPD    $0x12, constants<>+32(SB), Y2, Y4
 	VMAXPD    Y3, Y2, Y3
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop12
+	JLT       loop13
 
-end13:
+end14:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	MOVQ     topArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1583,23 +1603,23 @@ lanes14:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, DX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP  (R8)(R9*1), X3
 	VCMPPD    $0x12, constants<>+32(SB), X2, X4
 	VMAXPD    X3, X2, X3
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      DI, R9
 	CMPQ      R9, DX
-	JLT       loop16
+	JLT       loop17
 
-end17:
+end18:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func RecurAVX512(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
@@ -1607,15 +1627,17 @@ TEXT ·RecurAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1632,9 +1654,9 @@ lanes2:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*1), Z10
 	VMOVUPD     64(R9)(R11*1), Z11
 	VMOVUPD     128(R9)(R11*1), Z12
@@ -1653,22 +1675,22 @@ loop4:
 	VMOVUPD     Z9, 192(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1683,9 +1705,9 @@ lanes6:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD     (R9)(R11*1), Z6
 	VMOVUPD     64(R9)(R11*1), Z7
 	VFMADD132PD (R8)(R11*1), Z6, Z2
@@ -1696,20 +1718,20 @@ loop8:
 	VMOVUPD     Z5, 64(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Z2
@@ -1723,28 +1745,28 @@ lanes10:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD     (R9)(R11*1), Z4
 	VFMADD132PD (R8)(R11*1), Z4, Z2
 	VMOVUPD     Z2, Z3
 	VMOVUPD     Z3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1758,31 +1780,31 @@ lanes14:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	VMOVUPD     (R9)(R11*1), Y4
 	VFMADD132PD (R8)(R11*1), Y4, Y2
 	VMOVUPD     Y2, Y3
 	VMOVUPD     Y3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     lastArg+40(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1796,9 +1818,9 @@ lanes18:
 	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP    (R8)(R11*1), X3
 	VMOVDDUP    (R9)(R11*1), X4
 	VFMADD132PD X3, X4, X2
@@ -1806,14 +1828,14 @@ loop20:
 	VMOVSD      X3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func RecurAVX2(width int, dstArg *float64, dstLen int, xArg *float64, factorArg *float64, lastArg *float64)
@@ -1821,15 +1843,17 @@ TEXT ·RecurAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1846,9 +1870,9 @@ lanes2:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD     (R9)(R11*1), Y10
 	VMOVUPD     32(R9)(R11*1), Y11
 	VMOVUPD     64(R9)(R11*1), Y12
@@ -1867,22 +1891,22 @@ loop4:
 	VMOVUPD     Y9, 96(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1897,9 +1921,9 @@ lanes6:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD     (R9)(R11*1), Y6
 	VMOVUPD     32(R9)(R11*1), Y7
 	VFMADD132PD (R8)(R11*1), Y6, Y2
@@ -1910,20 +1934,20 @@ loop8:
 	VMOVUPD     Y5, 32(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    lastArg+40(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -1937,31 +1961,31 @@ lanes10:
 	ADDQ    SI, R10
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD     (R9)(R11*1), Y4
 	VFMADD132PD (R8)(R11*1), Y4, Y2
 	VMOVUPD     Y2, Y3
 	VMOVUPD     Y3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	MOVQ     lastArg+40(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -1975,9 +1999,9 @@ lanes14:
 	ADDQ     SI, R10
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP    (R8)(R11*1), X3
 	VMOVDDUP    (R9)(R11*1), X4
 	VFMADD132PD X3, X4, X2
@@ -1985,14 +2009,14 @@ loop16:
 	VMOVSD      X3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func FilterStatesAVX512(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
@@ -2000,15 +2024,17 @@ TEXT ·FilterStatesAVX512(SB), $32-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ 256(SI), AX
 	CMPQ AX, DI
-	JGT  done3
+	JGT  done4
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), AX
@@ -2031,24 +2057,24 @@ lanes2:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, 8(SP)
-	JGE  end5
+	JGE  end6
 
-loop4:
+loop5:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
-	JNE  else6
+	JNE  else7
 	MOVQ $+0, (SP)
 
-else6:
+else7:
 	CMPQ  (SP), $+0
-	JNE   else8
+	JNE   else9
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end11
+	JGE   end12
 
-loop10:
+loop11:
 	VMOVUPD (DX)(R14*1), Z2
 	VMOVUPD 64(DX)(R14*1), Z3
 	VMOVUPD 128(DX)(R14*1), Z4
@@ -2059,10 +2085,10 @@ loop10:
 	VMOVUPD Z5, 192(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop10
+	JLT     loop11
 
-end11:
-else8:
+end12:
+else9:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -2072,9 +2098,9 @@ else8:
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Z6
@@ -2099,9 +2125,9 @@ loop12:
 	VADDPD  192(R10)(R14*1), Z5, Z5
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -2134,18 +2160,18 @@ end13:
 	VANDPD       Z5, Z9, Z9
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end15
+	JGE          end16
 
-loop14:
+loop15:
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Z10
@@ -2162,9 +2188,9 @@ loop16:
 	VFMADD231PD 192(R11)(R15*1), Z13, Z5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMULPD  Z6, Z2, Z2
 	VMULPD  Z7, Z3, Z3
 	VMULPD  Z8, Z4, Z4
@@ -2177,23 +2203,23 @@ end17:
 	VMOVUPD Z5, 192(R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop14
+	JLT     loop15
 
-end15:
+end16:
 	ADDQ $+1, R12
 	CMPQ R12, 8(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes18:
+lanes19:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done19
+	JGT  done20
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), AX
@@ -2216,34 +2242,34 @@ lanes18:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, 8(SP)
-	JGE  end21
+	JGE  end22
 
-loop20:
+loop21:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
-	JNE  else22
+	JNE  else23
 	MOVQ $+0, (SP)
 
-else22:
+else23:
 	CMPQ  (SP), $+0
-	JNE   else24
+	JNE   else25
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	VMOVUPD (DX)(R14*1), Z2
 	VMOVUPD 64(DX)(R14*1), Z3
 	VMOVUPD Z2, (R8)(R14*1)
 	VMOVUPD Z3, 64(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop26
+	JLT     loop27
 
-end27:
-else24:
+end28:
+else25:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -2251,9 +2277,9 @@ else24:
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end29
+	JGE          end30
 
-loop28:
+loop29:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Z4
@@ -2270,9 +2296,9 @@ loop28:
 	VADDPD  64(R10)(R14*1), Z3, Z3
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop28
+	JLT     loop29
 
-end29:
+end30:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -2291,16 +2317,16 @@ end29:
 	VANDPD       Z3, Z5, Z5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end31
+	JGE          end32
 
-loop30:
+loop31:
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end33
+	JGE          end34
 
-loop32:
+loop33:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Z6
@@ -2313,9 +2339,9 @@ loop32:
 	VFMADD231PD 64(R11)(R15*1), Z7, Z3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop32
+	JLT         loop33
 
-end33:
+end34:
 	VMULPD  Z4, Z2, Z2
 	VMULPD  Z5, Z3, Z3
 	MOVQ    R13, R14
@@ -2324,23 +2350,23 @@ end33:
 	VMOVUPD Z3, 64(R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop30
+	JLT     loop31
 
-end31:
+end32:
 	ADDQ $+1, R12
 	CMPQ R12, 8(SP)
-	JLT  loop20
+	JLT  loop21
 
-end21:
+end22:
 	ADDQ $0x00000080, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	// 1 × 8 lanes at a time
-lanes34:
+lanes35:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done35
+	JGT  done36
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), BX
@@ -2363,42 +2389,42 @@ lanes34:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
-	JGE  end37
+	JGE  end38
 
-loop36:
+loop37:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
-	JNE  else38
+	JNE  else39
 	MOVQ $+0, (SP)
 
-else38:
+else39:
 	CMPQ  (SP), $+0
-	JNE   else40
+	JNE   else41
 	MOVQ  DX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end43
+	JGE   end44
 
-loop42:
+loop43:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
 	VMOVUPD Z2, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop42
+	JLT     loop43
 
-end43:
-else40:
+end44:
+else41:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end45
+	JGE          end46
 
-loop44:
+loop45:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Z3
@@ -2411,9 +2437,9 @@ loop44:
 	VADDPD  (R10)(R14*1), Z2, Z2
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop44
+	JLT     loop45
 
-end45:
+end46:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -2425,15 +2451,15 @@ end45:
 	VANDPD       Z2, Z3, Z3
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end47
+	JGE          end48
 
-loop46:
+loop47:
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end49
+	JGE          end50
 
-loop48:
+loop49:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Z4
@@ -2444,32 +2470,32 @@ loop48:
 	VFMADD231PD (R11)(R15*1), Z4, Z2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop48
+	JLT         loop49
 
-end49:
+end50:
 	VMULPD  Z3, Z2, Z2
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD Z2, (R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop46
+	JLT     loop47
 
-end47:
+end48:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop36
+	JLT  loop37
 
-end37:
+end38:
 	ADDQ $0x00000040, SI
-	JMP  lanes34
+	JMP  lanes35
 
-done35:
+done36:
 	// 1 × 4 lanes at a time
-lanes50:
+lanes51:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  done51
+	JGT  done52
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), BX
@@ -2492,42 +2518,42 @@ lanes50:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
-	JGE  end53
+	JGE  end54
 
-loop52:
+loop53:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
-	JNE  else54
+	JNE  else55
 	MOVQ $+0, (SP)
 
-else54:
+else55:
 	CMPQ  (SP), $+0
-	JNE   else56
+	JNE   else57
 	MOVQ  DX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end59
+	JGE   end60
 
-loop58:
+loop59:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	VMOVUPD Y2, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop58
+	JLT     loop59
 
-end59:
-else56:
+end60:
+else57:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end61
+	JGE          end62
 
-loop60:
+loop61:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Y3
@@ -2540,9 +2566,9 @@ loop60:
 	VADDPD  (R10)(R14*1), Y2, Y2
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop60
+	JLT     loop61
 
-end61:
+end62:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -2553,15 +2579,15 @@ end61:
 	VANDPD       Y2, Y3, Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end63
+	JGE          end64
 
-loop62:
+loop63:
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end65
+	JGE          end66
 
-loop64:
+loop65:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y4
@@ -2572,35 +2598,35 @@ loop64:
 	VFMADD231PD (R11)(R15*1), Y4, Y2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop64
+	JLT         loop65
 
-end65:
+end66:
 	VMULPD  Y3, Y2, Y2
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD Y2, (R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop62
+	JLT     loop63
 
-end63:
+end64:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop52
+	JLT  loop53
 
-end53:
+end54:
 	ADDQ $0x00000020, SI
-	JMP  lanes50
+	JMP  lanes51
 
-done51:
+done52:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes66:
+lanes67:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done67
+	JGT  done68
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), BX
@@ -2623,42 +2649,42 @@ lanes66:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
-	JGE  end69
+	JGE  end70
 
-loop68:
+loop69:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
-	JNE  else70
+	JNE  else71
 	MOVQ $+0, (SP)
 
-else70:
+else71:
 	CMPQ  (SP), $+0
-	JNE   else72
+	JNE   else73
 	MOVQ  DX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end75
+	JGE   end76
 
-loop74:
+loop75:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop74
+	JLT      loop75
 
-end75:
-else72:
+end76:
+else73:
 	MOVQ     (SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end77
+	JGE      end78
 
-loop76:
+loop77:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
 	VMOVDDUP (R8)(R14*1), X3
@@ -2673,9 +2699,9 @@ loop76:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, DX
-	JLT      loop76
+	JLT      loop77
 
-end77:
+end78:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     24(SP), AX
@@ -2686,15 +2712,15 @@ end77:
 	VANDPD   X2, X3, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end79
+	JGE      end80
 
-loop78:
+loop79:
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end81
+	JGE      end82
 
-loop80:
+loop81:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R10)(R15*1), X4
@@ -2706,27 +2732,27 @@ loop80:
 	VFMADD231PD X4, X5, X2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop80
+	JLT         loop81
 
-end81:
+end82:
 	VMULPD X3, X2, X2
 	MOVQ   R13, R14
 	IMULQ  DI, R14
 	VMOVSD X2, (R8)(R14*1)
 	ADDQ   $+1, R13
 	CMPQ   R13, DX
-	JLT    loop78
+	JLT    loop79
 
-end79:
+end80:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop68
+	JLT  loop69
 
-end69:
+end70:
 	ADDQ $0x00000008, SI
-	JMP  lanes66
+	JMP  lanes67
 
-done67:
+done68:
 	RET
 
 // func FilterStatesAVX2(width int, dstArg *float64, dstLen int, lawArg *float64, lawLen int, densitiesArg *float64, transitionsArg *float64, startArg *float64, scratchArg *float64, seenArg int, blockArg int)
@@ -2734,15 +2760,17 @@ TEXT ·FilterStatesAVX2(SB), $96-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ 128(SI), AX
 	CMPQ AX, DI
-	JGT  done3
+	JGT  done4
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), AX
@@ -2765,24 +2793,24 @@ lanes2:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, 8(SP)
-	JGE  end5
+	JGE  end6
 
-loop4:
+loop5:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
-	JNE  else6
+	JNE  else7
 	MOVQ $+0, (SP)
 
-else6:
+else7:
 	CMPQ  (SP), $+0
-	JNE   else8
+	JNE   else9
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end11
+	JGE   end12
 
-loop10:
+loop11:
 	VMOVUPD (DX)(R14*1), Y2
 	VMOVUPD 32(DX)(R14*1), Y3
 	VMOVUPD 64(DX)(R14*1), Y4
@@ -2793,10 +2821,10 @@ loop10:
 	VMOVUPD Y5, 96(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop10
+	JLT     loop11
 
-end11:
-else8:
+end12:
+else9:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -2806,9 +2834,9 @@ else8:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Y6
@@ -2833,9 +2861,9 @@ loop12:
 	VADDPD  96(R10)(R14*1), Y5, Y5
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -2866,18 +2894,18 @@ end13:
 	VANDPD       Y5, Y9, Y9
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end15
+	JGE          end16
 
-loop14:
+loop15:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y6
@@ -2894,9 +2922,9 @@ loop16:
 	VFMADD231PD 96(R11)(R15*1), Y11, Y5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMULPD  32(SP), Y2, Y2
 	VMULPD  64(SP), Y3, Y3
 	VMULPD  Y8, Y4, Y4
@@ -2909,23 +2937,23 @@ end17:
 	VMOVUPD Y5, 96(R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop14
+	JLT     loop15
 
-end15:
+end16:
 	ADDQ $+1, R12
 	CMPQ R12, 8(SP)
-	JLT  loop4
+	JLT  loop5
 
-end5:
+end6:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes19:
 	LEAQ 64(SI), AX
 	CMPQ AX, DI
-	JGT  done19
+	JGT  done20
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), AX
@@ -2948,34 +2976,34 @@ lanes18:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, 8(SP)
-	JGE  end21
+	JGE  end22
 
-loop20:
+loop21:
 	MOVQ (SP), AX
 	CMPQ AX, 16(SP)
-	JNE  else22
+	JNE  else23
 	MOVQ $+0, (SP)
 
-else22:
+else23:
 	CMPQ  (SP), $+0
-	JNE   else24
+	JNE   else25
 	MOVQ  BX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end27
+	JGE   end28
 
-loop26:
+loop27:
 	VMOVUPD (DX)(R14*1), Y2
 	VMOVUPD 32(DX)(R14*1), Y3
 	VMOVUPD Y2, (R8)(R14*1)
 	VMOVUPD Y3, 32(R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop26
+	JLT     loop27
 
-end27:
-else24:
+end28:
+else25:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
@@ -2983,9 +3011,9 @@ else24:
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end29
+	JGE          end30
 
-loop28:
+loop29:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Y4
@@ -3002,9 +3030,9 @@ loop28:
 	VADDPD  32(R10)(R14*1), Y3, Y3
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop28
+	JLT     loop29
 
-end29:
+end30:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -3021,16 +3049,16 @@ end29:
 	VANDPD       Y3, Y5, Y5
 	MOVQ         $+0, R13
 	CMPQ         R13, BX
-	JGE          end31
+	JGE          end32
 
-loop30:
+loop31:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end33
+	JGE          end34
 
-loop32:
+loop33:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y6
@@ -3043,9 +3071,9 @@ loop32:
 	VFMADD231PD 32(R11)(R15*1), Y7, Y3
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop32
+	JLT         loop33
 
-end33:
+end34:
 	VMULPD  Y4, Y2, Y2
 	VMULPD  Y5, Y3, Y3
 	MOVQ    R13, R14
@@ -3054,23 +3082,23 @@ end33:
 	VMOVUPD Y3, 32(R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, BX
-	JLT     loop30
+	JLT     loop31
 
-end31:
+end32:
 	ADDQ $+1, R12
 	CMPQ R12, 8(SP)
-	JLT  loop20
+	JLT  loop21
 
-end21:
+end22:
 	ADDQ $0x00000040, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	// 1 × 4 lanes at a time
-lanes34:
+lanes35:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  done35
+	JGT  done36
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), BX
@@ -3093,42 +3121,42 @@ lanes34:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
-	JGE  end37
+	JGE  end38
 
-loop36:
+loop37:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
-	JNE  else38
+	JNE  else39
 	MOVQ $+0, (SP)
 
-else38:
+else39:
 	CMPQ  (SP), $+0
-	JNE   else40
+	JNE   else41
 	MOVQ  DX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end43
+	JGE   end44
 
-loop42:
+loop43:
 	MOVQ    16(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	VMOVUPD Y2, (R8)(R14*1)
 	ADDQ    DI, R14
 	CMPQ    R14, R13
-	JLT     loop42
+	JLT     loop43
 
-end43:
-else40:
+end44:
+else41:
 	MOVQ         (SP), AX
 	ADDQ         $+1, AX
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end45
+	JGE          end46
 
-loop44:
+loop45:
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD (R8)(R14*1), Y3
@@ -3141,9 +3169,9 @@ loop44:
 	VADDPD  (R10)(R14*1), Y2, Y2
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop44
+	JLT     loop45
 
-end45:
+end46:
 	MOVQ         R12, R13
 	IMULQ        DI, R13
 	MOVQ         24(SP), AX
@@ -3154,15 +3182,15 @@ end45:
 	VANDPD       Y2, Y3, Y3
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end47
+	JGE          end48
 
-loop46:
+loop47:
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end49
+	JGE          end50
 
-loop48:
+loop49:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVUPD     (R10)(R15*1), Y4
@@ -3173,35 +3201,35 @@ loop48:
 	VFMADD231PD (R11)(R15*1), Y4, Y2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop48
+	JLT         loop49
 
-end49:
+end50:
 	VMULPD  Y3, Y2, Y2
 	MOVQ    R13, R14
 	IMULQ   DI, R14
 	VMOVUPD Y2, (R8)(R14*1)
 	ADDQ    $+1, R13
 	CMPQ    R13, DX
-	JLT     loop46
+	JLT     loop47
 
-end47:
+end48:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop36
+	JLT  loop37
 
-end37:
+end38:
 	ADDQ $0x00000020, SI
-	JMP  lanes34
+	JMP  lanes35
 
-done35:
+done36:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes50:
+lanes51:
 	LEAQ 8(SI), AX
 	CMPQ AX, DI
-	JGT  done51
+	JGT  done52
 	MOVQ seenArg+72(FP), AX
 	MOVQ AX, (SP)
 	MOVQ dstLen+16(FP), BX
@@ -3224,42 +3252,42 @@ lanes50:
 	ADDQ SI, R11
 	MOVQ $+0, R12
 	CMPQ R12, BX
-	JGE  end53
+	JGE  end54
 
-loop52:
+loop53:
 	MOVQ (SP), AX
 	CMPQ AX, 8(SP)
-	JNE  else54
+	JNE  else55
 	MOVQ $+0, (SP)
 
-else54:
+else55:
 	CMPQ  (SP), $+0
-	JNE   else56
+	JNE   else57
 	MOVQ  DX, R13
 	IMULQ DI, R13
 	MOVQ  $+0, R14
 	CMPQ  R14, R13
-	JGE   end59
+	JGE   end60
 
-loop58:
+loop59:
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	VMOVSD   X2, (R8)(R14*1)
 	ADDQ     DI, R14
 	CMPQ     R14, R13
-	JLT      loop58
+	JLT      loop59
 
-end59:
-else56:
+end60:
+else57:
 	MOVQ     (SP), AX
 	ADDQ     $+1, AX
 	MOVQ     AX, (SP)
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end61
+	JGE      end62
 
-loop60:
+loop61:
 	MOVQ     R13, R14
 	IMULQ    DI, R14
 	VMOVDDUP (R8)(R14*1), X3
@@ -3274,9 +3302,9 @@ loop60:
 	VADDPD   X3, X2, X2
 	ADDQ     $+1, R13
 	CMPQ     R13, DX
-	JLT      loop60
+	JLT      loop61
 
-end61:
+end62:
 	MOVQ     R12, R13
 	IMULQ    DI, R13
 	MOVQ     24(SP), AX
@@ -3287,15 +3315,15 @@ end61:
 	VANDPD   X2, X3, X3
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end63
+	JGE      end64
 
-loop62:
+loop63:
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end65
+	JGE      end66
 
-loop64:
+loop65:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
 	VMOVDDUP    (R10)(R15*1), X4
@@ -3307,25 +3335,25 @@ loop64:
 	VFMADD231PD X4, X5, X2
 	ADDQ        $+1, R14
 	CMPQ        R14, DX
-	JLT         loop64
+	JLT         loop65
 
-end65:
+end66:
 	VMULPD X3, X2, X2
 	MOVQ   R13, R14
 	IMULQ  DI, R14
 	VMOVSD X2, (R8)(R14*1)
 	ADDQ   $+1, R13
 	CMPQ   R13, DX
-	JLT    loop62
+	JLT    loop63
 
-end63:
+end64:
 	ADDQ $+1, R12
 	CMPQ R12, BX
-	JLT  loop52
+	JLT  loop53
 
-end53:
+end54:
 	ADDQ $0x00000008, SI
-	JMP  lanes50
+	JMP  lanes51
 
-done51:
+done52:
 	RET

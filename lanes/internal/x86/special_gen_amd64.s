@@ -339,15 +339,17 @@ TEXT ·LgammaAVX512(SB), $384-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -453,7 +455,7 @@ lanes2:
 	VORPD        Z23, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none4
+	JEQ          none5
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z5, K1
@@ -567,7 +569,7 @@ lanes2:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z27, Z1, Z19
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+512(SB), Z12, Z20
 	VADDPD.BCST      constants<>+512(SB), Z13, Z21
 	VADDPD.BCST      constants<>+512(SB), Z14, Z22
@@ -694,7 +696,7 @@ none4:
 	VORPD            320(SP), Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none5
+	JEQ              none6
 	VADDPD.BCST      constants<>+1120(SB), Z2, Z4
 	VADDPD.BCST      constants<>+1120(SB), Z3, Z5
 	VBROADCASTSD     constants<>+1120(SB), Z1
@@ -794,7 +796,7 @@ none4:
 	VORPD            Z23, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none6
+	JEQ              none7
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z12, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z13, K1
@@ -908,7 +910,7 @@ none4:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
-none6:
+none7:
 	VADDPD.BCST      constants<>+512(SB), Z4, Z12
 	VADDPD.BCST      constants<>+512(SB), Z5, Z13
 	VADDPD.BCST      constants<>+512(SB), Z6, Z14
@@ -982,7 +984,7 @@ none6:
 	VMOVUPD          320(SP), Z1
 	VPTERNLOGQ       $0xb8, Z19, Z1, Z11
 
-none5:
+none6:
 	VCMPPD.BCST  $0x00, constants<>+256(SB), Z2, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x00, constants<>+256(SB), Z3, K1
@@ -1036,14 +1038,14 @@ none5:
 	VMOVUPD      Z6, 128(BX)
 	VMOVUPD      Z7, 192(BX)
 	ADDQ         $0x00000100, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done9
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -1091,7 +1093,7 @@ lanes7:
 	VORPD        Z15, Z14, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none9
+	JEQ          none10
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q     K1, Z14
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z7, K1
@@ -1149,7 +1151,7 @@ lanes7:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z17, Z1, Z13
 
-none9:
+none10:
 	VADDPD.BCST      constants<>+512(SB), Z10, Z14
 	VADDPD.BCST      constants<>+512(SB), Z11, Z15
 	VDIVPD           Z14, Z10, Z14
@@ -1213,7 +1215,7 @@ none9:
 	VORPD            Z5, Z4, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none10
+	JEQ              none11
 	VADDPD.BCST      constants<>+1120(SB), Z2, Z6
 	VADDPD.BCST      constants<>+1120(SB), Z3, Z7
 	VMULPD           Z6, Z2, Z6
@@ -1263,7 +1265,7 @@ none9:
 	VORPD            Z15, Z14, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none11
+	JEQ              none12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
 	VPMOVM2Q         K1, Z14
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z11, K1
@@ -1321,7 +1323,7 @@ none9:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z13
 
-none11:
+none12:
 	VADDPD.BCST      constants<>+512(SB), Z6, Z10
 	VADDPD.BCST      constants<>+512(SB), Z7, Z11
 	VDIVPD           Z10, Z6, Z10
@@ -1357,7 +1359,7 @@ none11:
 	VPTERNLOGQ       $0xb8, Z12, Z4, Z8
 	VPTERNLOGQ       $0xb8, Z13, Z5, Z9
 
-none10:
+none11:
 	VCMPPD.BCST  $0x00, constants<>+256(SB), Z2, K1
 	VPMOVM2Q     K1, Z4
 	VCMPPD.BCST  $0x00, constants<>+256(SB), Z3, K1
@@ -1383,14 +1385,14 @@ none10:
 	VMOVUPD      Z4, (BX)
 	VMOVUPD      Z5, 64(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes7
+	JMP          lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done14
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z2
@@ -1416,7 +1418,7 @@ lanes12:
 	VXORPD.BCST  constants<>+352(SB), Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JEQ          none14
+	JEQ          none15
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q     K1, Z8
 	VMULPD.BCST  constants<>+384(SB), Z4, Z9
@@ -1446,7 +1448,7 @@ lanes12:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z9, Z1, Z7
 
-none14:
+none15:
 	VADDPD.BCST      constants<>+512(SB), Z6, Z8
 	VDIVPD           Z8, Z6, Z8
 	VMULPD           Z8, Z8, Z9
@@ -1479,7 +1481,7 @@ none14:
 	VFMADD132PD      Z7, Z4, Z5
 	VPMOVQ2M         Z3, K1
 	KORTESTB         K1, K1
-	JEQ              none15
+	JEQ              none16
 	VADDPD.BCST      constants<>+1120(SB), Z2, Z4
 	VMULPD           Z4, Z2, Z4
 	VADDPD.BCST      constants<>+1152(SB), Z4, Z6
@@ -1505,7 +1507,7 @@ none14:
 	VXORPD.BCST      constants<>+352(SB), Z8, Z8
 	VPMOVQ2M         Z8, K1
 	KORTESTB         K1, K1
-	JEQ              none16
+	JEQ              none17
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z8
 	VMULPD.BCST      constants<>+384(SB), Z6, Z9
@@ -1535,7 +1537,7 @@ none14:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z9, Z1, Z7
 
-none16:
+none17:
 	VADDPD.BCST      constants<>+512(SB), Z4, Z6
 	VDIVPD           Z6, Z4, Z6
 	VMULPD           Z6, Z6, Z8
@@ -1554,7 +1556,7 @@ none16:
 	VSUBPD           Z7, Z5, Z7
 	VPTERNLOGQ       $0xb8, Z7, Z3, Z5
 
-none15:
+none16:
 	VCMPPD.BCST  $0x00, constants<>+256(SB), Z2, K1
 	VPMOVM2Q     K1, Z3
 	VCMPPD.BCST  $0x00, constants<>+512(SB), Z2, K1
@@ -1569,14 +1571,14 @@ none15:
 	ADDQ         SI, BX
 	VMOVUPD      Z3, (BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes12
+	JMP          lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done18
+	JGT       done19
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -1598,7 +1600,7 @@ lanes17:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+352(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none19
+	JEQ       none20
 	VCMPPD    $0x11, constants<>+288(SB), Y4, Y8
 	VMULPD    constants<>+384(SB), Y4, Y9
 	VBLENDVPD Y8, Y9, Y4, Y9
@@ -1621,7 +1623,7 @@ lanes17:
 	VBLENDVPD Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+480(SB), Y9, Y7
 
-none19:
+none20:
 	VADDPD       constants<>+512(SB), Y6, Y8
 	VDIVPD       Y8, Y6, Y8
 	VMULPD       Y8, Y8, Y9
@@ -1653,7 +1655,7 @@ none19:
 	VADDPD       constants<>+1088(SB), Y4, Y4
 	VFMADD132PD  Y7, Y4, Y5
 	VTESTPD      Y3, Y3
-	JEQ          none20
+	JEQ          none21
 	VADDPD       constants<>+1120(SB), Y2, Y4
 	VMULPD       Y4, Y2, Y4
 	VADDPD       constants<>+1152(SB), Y4, Y6
@@ -1676,7 +1678,7 @@ none19:
 	VANDPD       Y9, Y8, Y8
 	VXORPD       constants<>+352(SB), Y8, Y8
 	VTESTPD      Y8, Y8
-	JEQ          none21
+	JEQ          none22
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y8
 	VMULPD       constants<>+384(SB), Y6, Y9
 	VBLENDVPD    Y8, Y9, Y6, Y9
@@ -1699,7 +1701,7 @@ none19:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y7
 
-none21:
+none22:
 	VADDPD       constants<>+512(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y8
@@ -1718,7 +1720,7 @@ none21:
 	VSUBPD       Y7, Y5, Y7
 	VBLENDVPD    Y3, Y7, Y5, Y5
 
-none20:
+none21:
 	VCMPPD    $0x00, constants<>+256(SB), Y2, Y3
 	VCMPPD    $0x00, constants<>+512(SB), Y2, Y4
 	VORPD     Y4, Y3, Y3
@@ -1729,17 +1731,17 @@ none20:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes17
+	JMP       lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done23
+	JGT       done24
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -1761,7 +1763,7 @@ lanes22:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+352(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none24
+	JEQ       none25
 	VCMPPD    $0x11, constants<>+288(SB), X4, X8
 	VMULPD    constants<>+384(SB), X4, X9
 	VBLENDVPD X8, X9, X4, X9
@@ -1784,7 +1786,7 @@ lanes22:
 	VBLENDVPD X9, constants<>+448(SB), X10, X9
 	VBLENDVPD X8, constants<>+480(SB), X9, X7
 
-none24:
+none25:
 	VADDPD       constants<>+512(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X9
@@ -1816,7 +1818,7 @@ none24:
 	VADDPD       constants<>+1088(SB), X4, X4
 	VFMADD132PD  X7, X4, X5
 	VTESTPD      X3, X3
-	JEQ          none25
+	JEQ          none26
 	VADDPD       constants<>+1120(SB), X2, X4
 	VMULPD       X4, X2, X4
 	VADDPD       constants<>+1152(SB), X4, X6
@@ -1839,7 +1841,7 @@ none24:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none26
+	JEQ          none27
 	VCMPPD       $0x11, constants<>+288(SB), X6, X8
 	VMULPD       constants<>+384(SB), X6, X9
 	VBLENDVPD    X8, X9, X6, X9
@@ -1862,7 +1864,7 @@ none24:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X7
 
-none26:
+none27:
 	VADDPD       constants<>+512(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X8
@@ -1881,7 +1883,7 @@ none26:
 	VSUBPD       X7, X5, X7
 	VBLENDVPD    X3, X7, X5, X5
 
-none25:
+none26:
 	VCMPPD    $0x00, constants<>+256(SB), X2, X3
 	VCMPPD    $0x00, constants<>+512(SB), X2, X4
 	VORPD     X4, X3, X3
@@ -1892,9 +1894,9 @@ none25:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes22
+	JMP       lanes23
 
-done23:
+done24:
 	RET
 
 // func LgammaAVX2(width int, dstArg *float64, xArg *float64)
@@ -1902,15 +1904,17 @@ TEXT ·LgammaAVX2(SB), $128-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y0
@@ -1963,7 +1967,7 @@ lanes2:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none4
+	JEQ          none5
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -2007,7 +2011,7 @@ lanes2:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none4:
+none5:
 	VADDPD       constants<>+512(SB), Y6, Y10
 	VADDPD       constants<>+512(SB), Y7, Y11
 	VDIVPD       Y10, Y6, Y10
@@ -2071,7 +2075,7 @@ none4:
 	VMOVUPD      64(SP), Y0
 	VORPD        96(SP), Y0, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none6
 	VBROADCASTSD constants<>+1120(SB), Y1
 	VADDPD       (SP), Y1, Y2
 	VBROADCASTSD constants<>+1120(SB), Y1
@@ -2118,7 +2122,7 @@ none4:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none6
+	JEQ          none7
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y11
 	VMULPD       constants<>+384(SB), Y6, Y12
@@ -2162,7 +2166,7 @@ none4:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none6:
+none7:
 	VADDPD       constants<>+512(SB), Y2, Y6
 	VADDPD       constants<>+512(SB), Y3, Y7
 	VDIVPD       Y6, Y2, Y6
@@ -2200,7 +2204,7 @@ none6:
 	VMOVUPD      96(SP), Y0
 	VBLENDVPD    Y0, Y9, Y5, Y5
 
-none5:
+none6:
 	VMOVUPD   (SP), Y1
 	VCMPPD    $0x00, constants<>+256(SB), Y1, Y2
 	VMOVUPD   32(SP), Y1
@@ -2224,14 +2228,14 @@ none5:
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes2
+	JMP       lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ      32(SI), AX
 	CMPQ      AX, DI
-	JGT       done8
+	JGT       done9
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVUPD   (BX), Y2
@@ -2253,7 +2257,7 @@ lanes7:
 	VANDPD    Y9, Y8, Y8
 	VXORPD    constants<>+352(SB), Y8, Y8
 	VTESTPD   Y8, Y8
-	JEQ       none9
+	JEQ       none10
 	VCMPPD    $0x11, constants<>+288(SB), Y4, Y8
 	VMULPD    constants<>+384(SB), Y4, Y9
 	VBLENDVPD Y8, Y9, Y4, Y9
@@ -2276,7 +2280,7 @@ lanes7:
 	VBLENDVPD Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD Y8, constants<>+480(SB), Y9, Y7
 
-none9:
+none10:
 	VADDPD       constants<>+512(SB), Y6, Y8
 	VDIVPD       Y8, Y6, Y8
 	VMULPD       Y8, Y8, Y9
@@ -2308,7 +2312,7 @@ none9:
 	VADDPD       constants<>+1088(SB), Y4, Y4
 	VFMADD132PD  Y7, Y4, Y5
 	VTESTPD      Y3, Y3
-	JEQ          none10
+	JEQ          none11
 	VADDPD       constants<>+1120(SB), Y2, Y4
 	VMULPD       Y4, Y2, Y4
 	VADDPD       constants<>+1152(SB), Y4, Y6
@@ -2331,7 +2335,7 @@ none9:
 	VANDPD       Y9, Y8, Y8
 	VXORPD       constants<>+352(SB), Y8, Y8
 	VTESTPD      Y8, Y8
-	JEQ          none11
+	JEQ          none12
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y8
 	VMULPD       constants<>+384(SB), Y6, Y9
 	VBLENDVPD    Y8, Y9, Y6, Y9
@@ -2354,7 +2358,7 @@ none9:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y7
 
-none11:
+none12:
 	VADDPD       constants<>+512(SB), Y4, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMULPD       Y6, Y6, Y8
@@ -2373,7 +2377,7 @@ none11:
 	VSUBPD       Y7, Y5, Y7
 	VBLENDVPD    Y3, Y7, Y5, Y5
 
-none10:
+none11:
 	VCMPPD    $0x00, constants<>+256(SB), Y2, Y3
 	VCMPPD    $0x00, constants<>+512(SB), Y2, Y4
 	VORPD     Y4, Y3, Y3
@@ -2384,17 +2388,17 @@ none10:
 	ADDQ      SI, BX
 	VMOVUPD   Y3, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes7
+	JMP       lanes8
 
-done8:
+done9:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ      8(SI), AX
 	CMPQ      AX, DI
-	JGT       done13
+	JGT       done14
 	MOVQ      xArg+16(FP), BX
 	ADDQ      SI, BX
 	VMOVDDUP  (BX), X2
@@ -2416,7 +2420,7 @@ lanes12:
 	VANDPD    X9, X8, X8
 	VXORPD    constants<>+352(SB), X8, X8
 	VTESTPD   X8, X8
-	JEQ       none14
+	JEQ       none15
 	VCMPPD    $0x11, constants<>+288(SB), X4, X8
 	VMULPD    constants<>+384(SB), X4, X9
 	VBLENDVPD X8, X9, X4, X9
@@ -2439,7 +2443,7 @@ lanes12:
 	VBLENDVPD X9, constants<>+448(SB), X10, X9
 	VBLENDVPD X8, constants<>+480(SB), X9, X7
 
-none14:
+none15:
 	VADDPD       constants<>+512(SB), X6, X8
 	VDIVPD       X8, X6, X8
 	VMULPD       X8, X8, X9
@@ -2471,7 +2475,7 @@ none14:
 	VADDPD       constants<>+1088(SB), X4, X4
 	VFMADD132PD  X7, X4, X5
 	VTESTPD      X3, X3
-	JEQ          none15
+	JEQ          none16
 	VADDPD       constants<>+1120(SB), X2, X4
 	VMULPD       X4, X2, X4
 	VADDPD       constants<>+1152(SB), X4, X6
@@ -2494,7 +2498,7 @@ none14:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none16
+	JEQ          none17
 	VCMPPD       $0x11, constants<>+288(SB), X6, X8
 	VMULPD       constants<>+384(SB), X6, X9
 	VBLENDVPD    X8, X9, X6, X9
@@ -2517,7 +2521,7 @@ none14:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X7
 
-none16:
+none17:
 	VADDPD       constants<>+512(SB), X4, X6
 	VDIVPD       X6, X4, X6
 	VMULPD       X6, X6, X8
@@ -2536,7 +2540,7 @@ none16:
 	VSUBPD       X7, X5, X7
 	VBLENDVPD    X3, X7, X5, X5
 
-none15:
+none16:
 	VCMPPD    $0x00, constants<>+256(SB), X2, X3
 	VCMPPD    $0x00, constants<>+512(SB), X2, X4
 	VORPD     X4, X3, X3
@@ -2547,9 +2551,9 @@ none15:
 	ADDQ      SI, BX
 	VMOVSD    X3, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes12
+	JMP       lanes13
 
-done13:
+done14:
 	RET
 
 // func LogRisingAVX512(width int, dstArg *float64, aArg *float64, xArg *float64)
@@ -2557,15 +2561,17 @@ TEXT ·LogRisingAVX512(SB), $1408-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z0
@@ -2811,7 +2817,7 @@ lanes2:
 	VORPD            Z23, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none4
+	JEQ              none5
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z2, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
@@ -2925,7 +2931,7 @@ lanes2:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+512(SB), Z12, Z20
 	VADDPD.BCST      constants<>+512(SB), Z13, Z21
 	VADDPD.BCST      constants<>+512(SB), Z14, Z22
@@ -3093,7 +3099,7 @@ none4:
 	VORPD            Z21, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none5
+	JEQ              none6
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z14
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
@@ -3207,7 +3213,7 @@ none4:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z13
 
-none5:
+none6:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z6
 	VADDPD.BCST      constants<>+512(SB), Z3, Z7
 	VADDPD.BCST      constants<>+512(SB), Z4, Z8
@@ -3290,7 +3296,7 @@ none5:
 	VORPD            448(SP), Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none6
+	JEQ              none7
 	VMOVUPD          512(SP), Z1
 	VADDPD           (SP), Z1, Z2
 	VMOVUPD          576(SP), Z1
@@ -3436,7 +3442,7 @@ none5:
 	VORPD            Z21, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none7
+	JEQ              none8
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z14
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
@@ -3550,7 +3556,7 @@ none5:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z13
 
-none7:
+none8:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z6
 	VADDPD.BCST      constants<>+512(SB), Z3, Z7
 	VADDPD.BCST      constants<>+512(SB), Z4, Z8
@@ -3624,7 +3630,7 @@ none7:
 	VMOVUPD          448(SP), Z1
 	VPTERNLOGQ       $0xb8, Z13, Z1, Z19
 
-none6:
+none7:
 	VMOVUPD     512(SP), Z1
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z1, K1
 	VPMOVM2Q    K1, Z2
@@ -3648,14 +3654,14 @@ none6:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done9
+	JGT              done10
 	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -3763,7 +3769,7 @@ lanes8:
 	VORPD            Z23, Z22, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none10
+	JEQ              none11
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z16, K1
 	VPMOVM2Q         K1, Z22
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z17, K1
@@ -3821,7 +3827,7 @@ lanes8:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z21
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+512(SB), Z18, Z22
 	VADDPD.BCST      constants<>+512(SB), Z19, Z23
 	VDIVPD           Z22, Z18, Z22
@@ -3905,7 +3911,7 @@ none10:
 	VORPD            Z19, Z18, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none11
+	JEQ              none12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
 	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z11, K1
@@ -3963,7 +3969,7 @@ none10:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z23, Z1, Z17
 
-none11:
+none12:
 	VADDPD.BCST      constants<>+512(SB), Z12, Z10
 	VADDPD.BCST      constants<>+512(SB), Z13, Z11
 	VDIVPD           Z10, Z12, Z10
@@ -4003,7 +4009,7 @@ none11:
 	VORPD            Z5, Z4, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none12
+	JEQ              none13
 	VADDPD           Z8, Z2, Z10
 	VADDPD           Z9, Z3, Z11
 	VADDPD.BCST      constants<>+1120(SB), Z10, Z12
@@ -4073,7 +4079,7 @@ none11:
 	VORPD            Z15, Z14, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none13
+	JEQ              none14
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z12, K1
 	VPMOVM2Q         K1, Z14
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z13, K1
@@ -4131,7 +4137,7 @@ none11:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z11
 
-none13:
+none14:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z12
 	VADDPD.BCST      constants<>+512(SB), Z3, Z13
 	VDIVPD           Z12, Z2, Z12
@@ -4167,7 +4173,7 @@ none13:
 	VPTERNLOGQ       $0xb8, Z10, Z4, Z6
 	VPTERNLOGQ       $0xb8, Z11, Z5, Z7
 
-none12:
+none13:
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z8, K1
 	VPMOVM2Q    K1, Z8
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z9, K1
@@ -4179,14 +4185,14 @@ none12:
 	VMOVUPD     Z8, (BX)
 	VMOVUPD     Z9, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	// 1 × 8 lanes at a time
-lanes14:
+lanes15:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done15
+	JGT              done16
 	MOVQ             aArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -4243,7 +4249,7 @@ lanes14:
 	VXORPD.BCST      constants<>+352(SB), Z12, Z12
 	VPMOVQ2M         Z12, K1
 	KORTESTB         K1, K1
-	JEQ              none16
+	JEQ              none17
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
 	VPMOVM2Q         K1, Z12
 	VMULPD.BCST      constants<>+384(SB), Z9, Z13
@@ -4273,7 +4279,7 @@ lanes14:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z13, Z1, Z11
 
-none16:
+none17:
 	VADDPD.BCST      constants<>+512(SB), Z10, Z12
 	VDIVPD           Z12, Z10, Z12
 	VMULPD           Z12, Z12, Z13
@@ -4316,7 +4322,7 @@ none16:
 	VXORPD.BCST      constants<>+352(SB), Z10, Z10
 	VPMOVQ2M         Z10, K1
 	KORTESTB         K1, K1
-	JEQ              none17
+	JEQ              none18
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z10
 	VMULPD.BCST      constants<>+384(SB), Z6, Z12
@@ -4346,7 +4352,7 @@ none16:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z12, Z1, Z9
 
-none17:
+none18:
 	VADDPD.BCST      constants<>+512(SB), Z7, Z6
 	VDIVPD           Z6, Z7, Z6
 	VMULPD           Z6, Z6, Z10
@@ -4367,7 +4373,7 @@ none17:
 	VFMADD132PD      Z11, Z9, Z4
 	VPMOVQ2M         Z3, K1
 	KORTESTB         K1, K1
-	JEQ              none18
+	JEQ              none19
 	VADDPD           Z5, Z2, Z6
 	VADDPD.BCST      constants<>+1120(SB), Z6, Z7
 	VMULPD           Z7, Z6, Z6
@@ -4403,7 +4409,7 @@ none17:
 	VXORPD.BCST      constants<>+352(SB), Z8, Z8
 	VPMOVQ2M         Z8, K1
 	KORTESTB         K1, K1
-	JEQ              none19
+	JEQ              none20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z8
 	VMULPD.BCST      constants<>+384(SB), Z7, Z9
@@ -4433,7 +4439,7 @@ none17:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z9, Z1, Z6
 
-none19:
+none20:
 	VADDPD.BCST      constants<>+512(SB), Z2, Z7
 	VDIVPD           Z7, Z2, Z7
 	VMULPD           Z7, Z7, Z8
@@ -4452,7 +4458,7 @@ none19:
 	VSUBPD           Z6, Z4, Z6
 	VPTERNLOGQ       $0xb8, Z6, Z3, Z4
 
-none18:
+none19:
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
 	VANDNPD     Z4, Z5, Z5
@@ -4460,14 +4466,14 @@ none18:
 	ADDQ        SI, BX
 	VMOVUPD     Z5, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes14
+	JMP         lanes15
 
-done15:
+done16:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done22
 	MOVQ         aArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -4520,7 +4526,7 @@ lanes20:
 	VANDPD       Y13, Y12, Y12
 	VXORPD       constants<>+352(SB), Y12, Y12
 	VTESTPD      Y12, Y12
-	JEQ          none22
+	JEQ          none23
 	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
 	VMULPD       constants<>+384(SB), Y9, Y13
 	VBLENDVPD    Y12, Y13, Y9, Y13
@@ -4543,7 +4549,7 @@ lanes20:
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
 	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
 
-none22:
+none23:
 	VADDPD       constants<>+512(SB), Y10, Y12
 	VDIVPD       Y12, Y10, Y12
 	VMULPD       Y12, Y12, Y13
@@ -4581,7 +4587,7 @@ none22:
 	VANDPD       Y12, Y10, Y10
 	VXORPD       constants<>+352(SB), Y10, Y10
 	VTESTPD      Y10, Y10
-	JEQ          none23
+	JEQ          none24
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
 	VMULPD       constants<>+384(SB), Y6, Y12
 	VBLENDVPD    Y10, Y12, Y6, Y12
@@ -4604,7 +4610,7 @@ none22:
 	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
 
-none23:
+none24:
 	VADDPD       constants<>+512(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y10
@@ -4624,7 +4630,7 @@ none23:
 	VFMADD132PD  Y5, Y8, Y9
 	VFMADD132PD  Y11, Y9, Y4
 	VTESTPD      Y3, Y3
-	JEQ          none24
+	JEQ          none25
 	VADDPD       Y5, Y2, Y6
 	VADDPD       constants<>+1120(SB), Y6, Y7
 	VMULPD       Y7, Y6, Y6
@@ -4657,7 +4663,7 @@ none23:
 	VANDPD       Y9, Y8, Y8
 	VXORPD       constants<>+352(SB), Y8, Y8
 	VTESTPD      Y8, Y8
-	JEQ          none25
+	JEQ          none26
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
 	VMULPD       constants<>+384(SB), Y7, Y9
 	VBLENDVPD    Y8, Y9, Y7, Y9
@@ -4680,7 +4686,7 @@ none23:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
 
-none25:
+none26:
 	VADDPD       constants<>+512(SB), Y2, Y7
 	VDIVPD       Y7, Y2, Y7
 	VMULPD       Y7, Y7, Y8
@@ -4699,24 +4705,24 @@ none25:
 	VSUBPD       Y6, Y4, Y6
 	VBLENDVPD    Y3, Y6, Y4, Y4
 
-none24:
+none25:
 	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
 	VANDNPD Y4, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes20
+	JMP     lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes27:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done27
+	JGT         done28
 	MOVQ        aArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -4769,7 +4775,7 @@ lanes26:
 	VANDPD      X13, X12, X12
 	VXORPD      constants<>+352(SB), X12, X12
 	VTESTPD     X12, X12
-	JEQ         none28
+	JEQ         none29
 	VCMPPD      $0x11, constants<>+288(SB), X9, X12
 	VMULPD      constants<>+384(SB), X9, X13
 	VBLENDVPD   X12, X13, X9, X13
@@ -4792,7 +4798,7 @@ lanes26:
 	VBLENDVPD   X13, constants<>+448(SB), X14, X13
 	VBLENDVPD   X12, constants<>+480(SB), X13, X11
 
-none28:
+none29:
 	VADDPD       constants<>+512(SB), X10, X12
 	VDIVPD       X12, X10, X12
 	VMULPD       X12, X12, X13
@@ -4830,7 +4836,7 @@ none28:
 	VANDPD       X12, X10, X10
 	VXORPD       constants<>+352(SB), X10, X10
 	VTESTPD      X10, X10
-	JEQ          none29
+	JEQ          none30
 	VCMPPD       $0x11, constants<>+288(SB), X6, X10
 	VMULPD       constants<>+384(SB), X6, X12
 	VBLENDVPD    X10, X12, X6, X12
@@ -4853,7 +4859,7 @@ none28:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X10, constants<>+480(SB), X12, X9
 
-none29:
+none30:
 	VADDPD       constants<>+512(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X10
@@ -4873,7 +4879,7 @@ none29:
 	VFMADD132PD  X5, X8, X9
 	VFMADD132PD  X11, X9, X4
 	VTESTPD      X3, X3
-	JEQ          none30
+	JEQ          none31
 	VADDPD       X5, X2, X6
 	VADDPD       constants<>+1120(SB), X6, X7
 	VMULPD       X7, X6, X6
@@ -4906,7 +4912,7 @@ none29:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none31
+	JEQ          none32
 	VCMPPD       $0x11, constants<>+288(SB), X7, X8
 	VMULPD       constants<>+384(SB), X7, X9
 	VBLENDVPD    X8, X9, X7, X9
@@ -4929,7 +4935,7 @@ none29:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X6
 
-none31:
+none32:
 	VADDPD       constants<>+512(SB), X2, X7
 	VDIVPD       X7, X2, X7
 	VMULPD       X7, X7, X8
@@ -4948,16 +4954,16 @@ none31:
 	VSUBPD       X6, X4, X6
 	VBLENDVPD    X3, X6, X4, X4
 
-none30:
+none31:
 	VCMPPD  $0x00, constants<>+0(SB), X5, X5
 	VANDNPD X4, X5, X5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVSD  X5, (BX)
 	ADDQ    $0x00000008, SI
-	JMP     lanes26
+	JMP     lanes27
 
-done27:
+done28:
 	RET
 
 // func LogRisingAVX2(width int, dstArg *float64, aArg *float64, xArg *float64)
@@ -4965,15 +4971,17 @@ TEXT ·LogRisingAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         aArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -5026,7 +5034,7 @@ lanes2:
 	VANDPD       Y13, Y12, Y12
 	VXORPD       constants<>+352(SB), Y12, Y12
 	VTESTPD      Y12, Y12
-	JEQ          none4
+	JEQ          none5
 	VCMPPD       $0x11, constants<>+288(SB), Y9, Y12
 	VMULPD       constants<>+384(SB), Y9, Y13
 	VBLENDVPD    Y12, Y13, Y9, Y13
@@ -5049,7 +5057,7 @@ lanes2:
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
 	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
 
-none4:
+none5:
 	VADDPD       constants<>+512(SB), Y10, Y12
 	VDIVPD       Y12, Y10, Y12
 	VMULPD       Y12, Y12, Y13
@@ -5087,7 +5095,7 @@ none4:
 	VANDPD       Y12, Y10, Y10
 	VXORPD       constants<>+352(SB), Y10, Y10
 	VTESTPD      Y10, Y10
-	JEQ          none5
+	JEQ          none6
 	VCMPPD       $0x11, constants<>+288(SB), Y6, Y10
 	VMULPD       constants<>+384(SB), Y6, Y12
 	VBLENDVPD    Y10, Y12, Y6, Y12
@@ -5110,7 +5118,7 @@ none4:
 	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y9
 
-none5:
+none6:
 	VADDPD       constants<>+512(SB), Y7, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMULPD       Y6, Y6, Y10
@@ -5130,7 +5138,7 @@ none5:
 	VFMADD132PD  Y5, Y8, Y9
 	VFMADD132PD  Y11, Y9, Y4
 	VTESTPD      Y3, Y3
-	JEQ          none6
+	JEQ          none7
 	VADDPD       Y5, Y2, Y6
 	VADDPD       constants<>+1120(SB), Y6, Y7
 	VMULPD       Y7, Y6, Y6
@@ -5163,7 +5171,7 @@ none5:
 	VANDPD       Y9, Y8, Y8
 	VXORPD       constants<>+352(SB), Y8, Y8
 	VTESTPD      Y8, Y8
-	JEQ          none7
+	JEQ          none8
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y8
 	VMULPD       constants<>+384(SB), Y7, Y9
 	VBLENDVPD    Y8, Y9, Y7, Y9
@@ -5186,7 +5194,7 @@ none5:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y8, constants<>+480(SB), Y9, Y6
 
-none7:
+none8:
 	VADDPD       constants<>+512(SB), Y2, Y7
 	VDIVPD       Y7, Y2, Y7
 	VMULPD       Y7, Y7, Y8
@@ -5205,24 +5213,24 @@ none7:
 	VSUBPD       Y6, Y4, Y6
 	VBLENDVPD    Y3, Y6, Y4, Y4
 
-none6:
+none7:
 	VCMPPD  $0x00, constants<>+0(SB), Y5, Y5
 	VANDNPD Y4, Y5, Y5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        aArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -5275,7 +5283,7 @@ lanes8:
 	VANDPD      X13, X12, X12
 	VXORPD      constants<>+352(SB), X12, X12
 	VTESTPD     X12, X12
-	JEQ         none10
+	JEQ         none11
 	VCMPPD      $0x11, constants<>+288(SB), X9, X12
 	VMULPD      constants<>+384(SB), X9, X13
 	VBLENDVPD   X12, X13, X9, X13
@@ -5298,7 +5306,7 @@ lanes8:
 	VBLENDVPD   X13, constants<>+448(SB), X14, X13
 	VBLENDVPD   X12, constants<>+480(SB), X13, X11
 
-none10:
+none11:
 	VADDPD       constants<>+512(SB), X10, X12
 	VDIVPD       X12, X10, X12
 	VMULPD       X12, X12, X13
@@ -5336,7 +5344,7 @@ none10:
 	VANDPD       X12, X10, X10
 	VXORPD       constants<>+352(SB), X10, X10
 	VTESTPD      X10, X10
-	JEQ          none11
+	JEQ          none12
 	VCMPPD       $0x11, constants<>+288(SB), X6, X10
 	VMULPD       constants<>+384(SB), X6, X12
 	VBLENDVPD    X10, X12, X6, X12
@@ -5359,7 +5367,7 @@ none10:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X10, constants<>+480(SB), X12, X9
 
-none11:
+none12:
 	VADDPD       constants<>+512(SB), X7, X6
 	VDIVPD       X6, X7, X6
 	VMULPD       X6, X6, X10
@@ -5379,7 +5387,7 @@ none11:
 	VFMADD132PD  X5, X8, X9
 	VFMADD132PD  X11, X9, X4
 	VTESTPD      X3, X3
-	JEQ          none12
+	JEQ          none13
 	VADDPD       X5, X2, X6
 	VADDPD       constants<>+1120(SB), X6, X7
 	VMULPD       X7, X6, X6
@@ -5412,7 +5420,7 @@ none11:
 	VANDPD       X9, X8, X8
 	VXORPD       constants<>+352(SB), X8, X8
 	VTESTPD      X8, X8
-	JEQ          none13
+	JEQ          none14
 	VCMPPD       $0x11, constants<>+288(SB), X7, X8
 	VMULPD       constants<>+384(SB), X7, X9
 	VBLENDVPD    X8, X9, X7, X9
@@ -5435,7 +5443,7 @@ none11:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X8, constants<>+480(SB), X9, X6
 
-none13:
+none14:
 	VADDPD       constants<>+512(SB), X2, X7
 	VDIVPD       X7, X2, X7
 	VMULPD       X7, X7, X8
@@ -5454,16 +5462,16 @@ none13:
 	VSUBPD       X6, X4, X6
 	VBLENDVPD    X3, X6, X4, X4
 
-none12:
+none13:
 	VCMPPD  $0x00, constants<>+0(SB), X5, X5
 	VANDNPD X4, X5, X5
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVSD  X5, (BX)
 	ADDQ    $0x00000008, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	RET
 
 // func LogPhiAVX512(width int, dstArg *float64, xArg *float64)
@@ -5471,15 +5479,17 @@ TEXT ·LogPhiAVX512(SB), $512-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -5673,7 +5683,7 @@ lanes2:
 	VORPD            Z23, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none4
+	JEQ              none5
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z6, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
@@ -5787,7 +5797,7 @@ lanes2:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+512(SB), Z12, Z6
 	VADDPD.BCST      constants<>+512(SB), Z13, Z7
 	VADDPD.BCST      constants<>+512(SB), Z14, Z8
@@ -5870,7 +5880,7 @@ none4:
 	VORPD            320(SP), Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none5
+	JEQ              none6
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z10, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z11, K1
@@ -6068,7 +6078,7 @@ none4:
 	VORPD            Z21, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none6
+	JEQ              none7
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z2, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
@@ -6182,7 +6192,7 @@ none4:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z15
 
-none6:
+none7:
 	VADDPD.BCST      constants<>+512(SB), Z6, Z16
 	VADDPD.BCST      constants<>+512(SB), Z7, Z17
 	VADDPD.BCST      constants<>+512(SB), Z8, Z20
@@ -6294,7 +6304,7 @@ none6:
 	VMOVUPD          320(SP), Z1
 	VPTERNLOGQ       $0xb8, Z15, Z1, Z19
 
-none5:
+none6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z10, (BX)
@@ -6302,14 +6312,14 @@ none5:
 	VMOVUPD Z18, 128(BX)
 	VMOVUPD Z19, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done8
+	JGT              done9
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -6407,7 +6417,7 @@ lanes7:
 	VORPD            Z13, Z12, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none9
+	JEQ              none10
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
@@ -6465,7 +6475,7 @@ lanes7:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z15, Z1, Z11
 
-none9:
+none10:
 	VADDPD.BCST      constants<>+512(SB), Z8, Z4
 	VADDPD.BCST      constants<>+512(SB), Z9, Z5
 	VDIVPD           Z4, Z8, Z4
@@ -6505,7 +6515,7 @@ none9:
 	VORPD            Z3, Z2, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none10
+	JEQ              none11
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z6, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z7, K1
@@ -6603,7 +6613,7 @@ none9:
 	VORPD            Z13, Z12, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none11
+	JEQ              none12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
@@ -6661,7 +6671,7 @@ none9:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z17, Z1, Z11
 
-none11:
+none12:
 	VADDPD.BCST      constants<>+512(SB), Z8, Z12
 	VADDPD.BCST      constants<>+512(SB), Z9, Z13
 	VDIVPD           Z12, Z8, Z12
@@ -6715,20 +6725,20 @@ none11:
 	VPTERNLOGQ       $0xb8, Z10, Z2, Z6
 	VPTERNLOGQ       $0xb8, Z11, Z3, Z7
 
-none10:
+none11:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
 	VMOVUPD Z7, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes7
+	JMP     lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done13
+	JGT              done14
 	MOVQ             xArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -6779,7 +6789,7 @@ lanes12:
 	VXORPD.BCST      constants<>+352(SB), Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
-	JEQ              none14
+	JEQ              none15
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
 	VMULPD.BCST      constants<>+384(SB), Z3, Z8
@@ -6809,7 +6819,7 @@ lanes12:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z8, Z1, Z6
 
-none14:
+none15:
 	VADDPD.BCST      constants<>+512(SB), Z5, Z3
 	VDIVPD           Z3, Z5, Z3
 	VMULPD           Z3, Z3, Z7
@@ -6830,7 +6840,7 @@ none14:
 	VPMOVM2Q         K1, Z2
 	VPMOVQ2M         Z2, K1
 	KORTESTB         K1, K1
-	JEQ              none15
+	JEQ              none16
 	VCMPPD.BCST      $0x11, constants<>+2080(SB), Z4, K1
 	VPMOVM2Q         K1, Z3
 	VBROADCASTSD     constants<>+2112(SB), Z1
@@ -6880,7 +6890,7 @@ none14:
 	VXORPD.BCST      constants<>+352(SB), Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
-	JEQ              none16
+	JEQ              none17
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
 	VMULPD.BCST      constants<>+384(SB), Z3, Z9
@@ -6910,7 +6920,7 @@ none14:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z9, Z1, Z6
 
-none16:
+none17:
 	VADDPD.BCST      constants<>+512(SB), Z5, Z7
 	VDIVPD           Z7, Z5, Z7
 	VMULPD           Z7, Z7, Z9
@@ -6938,19 +6948,19 @@ none16:
 	VADDPD           Z5, Z6, Z6
 	VPTERNLOGQ       $0xb8, Z6, Z2, Z4
 
-none15:
+none16:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z4, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes12
+	JMP     lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done18
+	JGT          done19
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -6998,7 +7008,7 @@ lanes17:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none19
+	JEQ          none20
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -7021,7 +7031,7 @@ lanes17:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none19:
+none20:
 	VADDPD       constants<>+512(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -7040,7 +7050,7 @@ none19:
 	VFMADD132PD  Y2, Y6, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VTESTPD      Y2, Y2
-	JEQ          none20
+	JEQ          none21
 	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
 	VBROADCASTSD constants<>+2112(SB), Y1
 	VMINPD       Y4, Y1, Y5
@@ -7086,7 +7096,7 @@ none19:
 	VANDPD       Y9, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none21
+	JEQ          none22
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y9
 	VBLENDVPD    Y7, Y9, Y3, Y9
@@ -7109,7 +7119,7 @@ none19:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
 
-none21:
+none22:
 	VADDPD       constants<>+512(SB), Y5, Y7
 	VDIVPD       Y7, Y5, Y7
 	VMULPD       Y7, Y7, Y9
@@ -7135,22 +7145,22 @@ none21:
 	VADDPD       Y5, Y6, Y6
 	VBLENDVPD    Y2, Y6, Y4, Y4
 
-none20:
+none21:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes17
+	JMP     lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done23
+	JGT         done24
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -7198,7 +7208,7 @@ lanes22:
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
-	JEQ         none24
+	JEQ         none25
 	VCMPPD      $0x11, constants<>+288(SB), X3, X7
 	VMULPD      constants<>+384(SB), X3, X8
 	VBLENDVPD   X7, X8, X3, X8
@@ -7221,7 +7231,7 @@ lanes22:
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none24:
+none25:
 	VADDPD       constants<>+512(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -7240,7 +7250,7 @@ none24:
 	VFMADD132PD  X2, X6, X4
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
-	JEQ          none25
+	JEQ          none26
 	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
 	VMOVDDUP     constants<>+2112(SB), X1
 	VMINPD       X4, X1, X5
@@ -7286,7 +7296,7 @@ none24:
 	VANDPD       X9, X7, X7
 	VXORPD       constants<>+352(SB), X7, X7
 	VTESTPD      X7, X7
-	JEQ          none26
+	JEQ          none27
 	VCMPPD       $0x11, constants<>+288(SB), X3, X7
 	VMULPD       constants<>+384(SB), X3, X9
 	VBLENDVPD    X7, X9, X3, X9
@@ -7309,7 +7319,7 @@ none24:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X7, constants<>+480(SB), X9, X6
 
-none26:
+none27:
 	VADDPD       constants<>+512(SB), X5, X7
 	VDIVPD       X7, X5, X7
 	VMULPD       X7, X7, X9
@@ -7335,14 +7345,14 @@ none26:
 	VADDPD       X5, X6, X6
 	VBLENDVPD    X2, X6, X4, X4
 
-none25:
+none26:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes22
+	JMP    lanes23
 
-done23:
+done24:
 	RET
 
 // func LogPhiAVX2(width int, dstArg *float64, xArg *float64)
@@ -7350,15 +7360,17 @@ TEXT ·LogPhiAVX2(SB), $192-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7453,7 +7465,7 @@ lanes2:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none4
+	JEQ          none5
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
 	VMULPD       constants<>+384(SB), Y4, Y12
@@ -7497,7 +7509,7 @@ lanes2:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none4:
+none5:
 	VADDPD       constants<>+512(SB), Y6, Y4
 	VADDPD       constants<>+512(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -7537,7 +7549,7 @@ none4:
 	VMOVUPD      64(SP), Y0
 	VORPD        96(SP), Y0, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none5
+	JEQ          none6
 	VCMPPD       $0x11, constants<>+2080(SB), Y8, Y2
 	VCMPPD       $0x11, constants<>+2080(SB), Y9, Y3
 	VBROADCASTSD constants<>+2112(SB), Y1
@@ -7632,7 +7644,7 @@ none4:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none6
+	JEQ          none7
 	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
 	VMULPD       constants<>+384(SB), Y2, Y12
@@ -7676,7 +7688,7 @@ none4:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y6
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y7
 
-none6:
+none7:
 	VADDPD       constants<>+512(SB), Y4, Y10
 	VADDPD       constants<>+512(SB), Y5, Y11
 	VDIVPD       Y10, Y4, Y10
@@ -7730,20 +7742,20 @@ none6:
 	VMOVUPD      96(SP), Y0
 	VBLENDVPD    Y0, Y7, Y9, Y9
 
-none5:
+none6:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y8, (BX)
 	VMOVUPD Y9, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done8
+	JGT          done9
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -7791,7 +7803,7 @@ lanes7:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none9
+	JEQ          none10
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y8
 	VBLENDVPD    Y7, Y8, Y3, Y8
@@ -7814,7 +7826,7 @@ lanes7:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none9:
+none10:
 	VADDPD       constants<>+512(SB), Y5, Y3
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y3, Y3, Y7
@@ -7833,7 +7845,7 @@ none9:
 	VFMADD132PD  Y2, Y6, Y4
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VTESTPD      Y2, Y2
-	JEQ          none10
+	JEQ          none11
 	VCMPPD       $0x11, constants<>+2080(SB), Y4, Y3
 	VBROADCASTSD constants<>+2112(SB), Y1
 	VMINPD       Y4, Y1, Y5
@@ -7879,7 +7891,7 @@ none9:
 	VANDPD       Y9, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none11
+	JEQ          none12
 	VCMPPD       $0x11, constants<>+288(SB), Y3, Y7
 	VMULPD       constants<>+384(SB), Y3, Y9
 	VBLENDVPD    Y7, Y9, Y3, Y9
@@ -7902,7 +7914,7 @@ none9:
 	VBLENDVPD    Y9, constants<>+448(SB), Y10, Y9
 	VBLENDVPD    Y7, constants<>+480(SB), Y9, Y6
 
-none11:
+none12:
 	VADDPD       constants<>+512(SB), Y5, Y7
 	VDIVPD       Y7, Y5, Y7
 	VMULPD       Y7, Y7, Y9
@@ -7928,22 +7940,22 @@ none11:
 	VADDPD       Y5, Y6, Y6
 	VBLENDVPD    Y2, Y6, Y4, Y4
 
-none10:
+none11:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes7
+	JMP     lanes8
 
-done8:
+done9:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done13
+	JGT         done14
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -7991,7 +8003,7 @@ lanes12:
 	VANDPD      X8, X7, X7
 	VXORPD      constants<>+352(SB), X7, X7
 	VTESTPD     X7, X7
-	JEQ         none14
+	JEQ         none15
 	VCMPPD      $0x11, constants<>+288(SB), X3, X7
 	VMULPD      constants<>+384(SB), X3, X8
 	VBLENDVPD   X7, X8, X3, X8
@@ -8014,7 +8026,7 @@ lanes12:
 	VBLENDVPD   X8, constants<>+448(SB), X9, X8
 	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none14:
+none15:
 	VADDPD       constants<>+512(SB), X5, X3
 	VDIVPD       X3, X5, X3
 	VMULPD       X3, X3, X7
@@ -8033,7 +8045,7 @@ none14:
 	VFMADD132PD  X2, X6, X4
 	VCMPPD       $0x1e, constants<>+0(SB), X2, X2
 	VTESTPD      X2, X2
-	JEQ          none15
+	JEQ          none16
 	VCMPPD       $0x11, constants<>+2080(SB), X4, X3
 	VMOVDDUP     constants<>+2112(SB), X1
 	VMINPD       X4, X1, X5
@@ -8079,7 +8091,7 @@ none14:
 	VANDPD       X9, X7, X7
 	VXORPD       constants<>+352(SB), X7, X7
 	VTESTPD      X7, X7
-	JEQ          none16
+	JEQ          none17
 	VCMPPD       $0x11, constants<>+288(SB), X3, X7
 	VMULPD       constants<>+384(SB), X3, X9
 	VBLENDVPD    X7, X9, X3, X9
@@ -8102,7 +8114,7 @@ none14:
 	VBLENDVPD    X9, constants<>+448(SB), X10, X9
 	VBLENDVPD    X7, constants<>+480(SB), X9, X6
 
-none16:
+none17:
 	VADDPD       constants<>+512(SB), X5, X7
 	VDIVPD       X7, X5, X7
 	VMULPD       X7, X7, X9
@@ -8128,12 +8140,12 @@ none16:
 	VADDPD       X5, X6, X6
 	VBLENDVPD    X2, X6, X4, X4
 
-none15:
+none16:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes12
+	JMP    lanes13
 
-done13:
+done14:
 	RET

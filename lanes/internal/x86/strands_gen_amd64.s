@@ -123,65 +123,64 @@ DATA constants<>+920(SB)/8, $0x8000000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $928
 
 // func StrandWordsAVX512(width int, dstArg *float64, statesArg *float64, statesLen int, nArg int)
-TEXT ·StrandWordsAVX512(SB), $8-40
+TEXT ·StrandWordsAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ   256(SI), AX
-	CMPQ   AX, DI
-	JGT    done3
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end5
+lanes3:
+	LEAQ 256(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end6
 
-loop4:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop5:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Z2
+	VMOVUPD 64(R12), Z3
+	VMOVUPD 128(R12), Z4
+	VMOVUPD 192(R12), Z5
+	VMOVUPD (R12)(DI*1), Z6
+	VMOVUPD 64(R12)(DI*1), Z7
+	VMOVUPD 128(R12)(DI*1), Z8
+	VMOVUPD 192(R12)(DI*1), Z9
+	VMOVUPD (R12)(DI*2), Z10
+	VMOVUPD 64(R12)(DI*2), Z11
+	VMOVUPD 128(R12)(DI*2), Z12
+	VMOVUPD 192(R12)(DI*2), Z13
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Z14
+	VMOVUPD 64(R12)(CX*1), Z15
+	VMOVUPD 128(R12)(CX*1), Z16
+	VMOVUPD 192(R12)(CX*1), Z17
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Z2
-	VMOVUPD 64(R13), Z3
-	VMOVUPD 128(R13), Z4
-	VMOVUPD 192(R13), Z5
-	VMOVUPD (R13)(DI*1), Z6
-	VMOVUPD 64(R13)(DI*1), Z7
-	VMOVUPD 128(R13)(DI*1), Z8
-	VMOVUPD 192(R13)(DI*1), Z9
-	VMOVUPD (R13)(BX*1), Z10
-	VMOVUPD 64(R13)(BX*1), Z11
-	VMOVUPD 128(R13)(BX*1), Z12
-	VMOVUPD 192(R13)(BX*1), Z13
-	VMOVUPD (R13)(DX*1), Z14
-	VMOVUPD 64(R13)(DX*1), Z15
-	VMOVUPD 128(R13)(DX*1), Z16
-	VMOVUPD 192(R13)(DX*1), Z17
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end7
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end8
 
-loop6:
+loop7:
 	VPADDQ      Z6, Z2, Z18
 	VPADDQ      Z7, Z3, Z19
 	VPADDQ      Z8, Z4, Z20
@@ -194,10 +193,10 @@ loop6:
 	VMOVUPD     Z19, Z23
 	VMOVUPD     Z20, Z24
 	VMOVUPD     Z21, Z25
-	VMOVUPD     Z22, (R12)(R15*1)
-	VMOVUPD     Z23, 64(R12)(R15*1)
-	VMOVUPD     Z24, 128(R12)(R15*1)
-	VMOVUPD     Z25, 192(R12)(R15*1)
+	VMOVUPD     Z22, (R11)(R14*1)
+	VMOVUPD     Z23, 64(R11)(R14*1)
+	VMOVUPD     Z24, 128(R11)(R14*1)
+	VMOVUPD     Z25, 192(R11)(R14*1)
 	VPADDQ.BCST constants<>+32(SB), Z14, Z14
 	VPADDQ.BCST constants<>+32(SB), Z15, Z15
 	VPADDQ.BCST constants<>+32(SB), Z16, Z16
@@ -226,87 +225,85 @@ loop6:
 	VPADDQ      Z19, Z23, Z11
 	VPADDQ      Z20, Z24, Z12
 	VPADDQ      Z21, Z25, Z13
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop6
+	ADDQ        DI, R14
+	CMPQ        R14, R13
+	JLT         loop7
 
-end7:
-	VMOVUPD Z2, (R13)
-	VMOVUPD Z3, 64(R13)
-	VMOVUPD Z4, 128(R13)
-	VMOVUPD Z5, 192(R13)
-	VMOVUPD Z6, (R13)(DI*1)
-	VMOVUPD Z7, 64(R13)(DI*1)
-	VMOVUPD Z8, 128(R13)(DI*1)
-	VMOVUPD Z9, 192(R13)(DI*1)
-	VMOVUPD Z10, (R13)(BX*1)
-	VMOVUPD Z11, 64(R13)(BX*1)
-	VMOVUPD Z12, 128(R13)(BX*1)
-	VMOVUPD Z13, 192(R13)(BX*1)
-	VMOVUPD Z14, (R13)(DX*1)
-	VMOVUPD Z15, 64(R13)(DX*1)
-	VMOVUPD Z16, 128(R13)(DX*1)
-	VMOVUPD Z17, 192(R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop4
+end8:
+	VMOVUPD Z2, (R12)
+	VMOVUPD Z3, 64(R12)
+	VMOVUPD Z4, 128(R12)
+	VMOVUPD Z5, 192(R12)
+	VMOVUPD Z6, (R12)(DI*1)
+	VMOVUPD Z7, 64(R12)(DI*1)
+	VMOVUPD Z8, 128(R12)(DI*1)
+	VMOVUPD Z9, 192(R12)(DI*1)
+	VMOVUPD Z10, (R12)(DI*2)
+	VMOVUPD Z11, 64(R12)(DI*2)
+	VMOVUPD Z12, 128(R12)(DI*2)
+	VMOVUPD Z13, 192(R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z14, (R12)(CX*1)
+	VMOVUPD Z15, 64(R12)(CX*1)
+	VMOVUPD Z16, 128(R12)(CX*1)
+	VMOVUPD Z17, 192(R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes8:
-	LEAQ   128(SI), AX
-	CMPQ   AX, DI
-	JGT    done9
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end11
+lanes9:
+	LEAQ 128(SI), AX
+	CMPQ AX, DI
+	JGT  done10
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end12
 
-loop10:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop11:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Z2
+	VMOVUPD 64(R12), Z3
+	VMOVUPD (R12)(DI*1), Z4
+	VMOVUPD 64(R12)(DI*1), Z5
+	VMOVUPD (R12)(DI*2), Z6
+	VMOVUPD 64(R12)(DI*2), Z7
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Z8
+	VMOVUPD 64(R12)(CX*1), Z9
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Z2
-	VMOVUPD 64(R13), Z3
-	VMOVUPD (R13)(DI*1), Z4
-	VMOVUPD 64(R13)(DI*1), Z5
-	VMOVUPD (R13)(BX*1), Z6
-	VMOVUPD 64(R13)(BX*1), Z7
-	VMOVUPD (R13)(DX*1), Z8
-	VMOVUPD 64(R13)(DX*1), Z9
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end13
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end14
 
-loop12:
+loop13:
 	VPADDQ      Z4, Z2, Z10
 	VPADDQ      Z5, Z3, Z11
 	VPADDQ      Z8, Z10, Z10
 	VPADDQ      Z9, Z11, Z11
 	VMOVUPD     Z10, Z12
 	VMOVUPD     Z11, Z13
-	VMOVUPD     Z12, (R12)(R15*1)
-	VMOVUPD     Z13, 64(R12)(R15*1)
+	VMOVUPD     Z12, (R11)(R14*1)
+	VMOVUPD     Z13, 64(R11)(R14*1)
 	VPADDQ.BCST constants<>+32(SB), Z8, Z8
 	VPADDQ.BCST constants<>+32(SB), Z9, Z9
 	VPSRLQ      $0x0b, Z4, Z12
@@ -321,71 +318,69 @@ loop12:
 	VPROLQ      $0x18, Z7, Z13
 	VPADDQ      Z10, Z12, Z6
 	VPADDQ      Z11, Z13, Z7
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop12
+	ADDQ        DI, R14
+	CMPQ        R14, R13
+	JLT         loop13
 
-end13:
-	VMOVUPD Z2, (R13)
-	VMOVUPD Z3, 64(R13)
-	VMOVUPD Z4, (R13)(DI*1)
-	VMOVUPD Z5, 64(R13)(DI*1)
-	VMOVUPD Z6, (R13)(BX*1)
-	VMOVUPD Z7, 64(R13)(BX*1)
-	VMOVUPD Z8, (R13)(DX*1)
-	VMOVUPD Z9, 64(R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop10
+end14:
+	VMOVUPD Z2, (R12)
+	VMOVUPD Z3, 64(R12)
+	VMOVUPD Z4, (R12)(DI*1)
+	VMOVUPD Z5, 64(R12)(DI*1)
+	VMOVUPD Z6, (R12)(DI*2)
+	VMOVUPD Z7, 64(R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z8, (R12)(CX*1)
+	VMOVUPD Z9, 64(R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop11
 
-end11:
+end12:
 	ADDQ $0x00000080, SI
-	JMP  lanes8
+	JMP  lanes9
 
-done9:
+done10:
 	// 1 × 8 lanes at a time
-lanes14:
-	LEAQ   64(SI), AX
-	CMPQ   AX, DI
-	JGT    done15
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end17
+lanes15:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
 
-loop16:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop17:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Z2
+	VMOVUPD (R12)(DI*1), Z3
+	VMOVUPD (R12)(DI*2), Z4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Z5
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Z2
-	VMOVUPD (R13)(DI*1), Z3
-	VMOVUPD (R13)(BX*1), Z4
-	VMOVUPD (R13)(DX*1), Z5
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end19
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end20
 
-loop18:
+loop19:
 	VPADDQ      Z3, Z2, Z6
 	VPADDQ      Z5, Z6, Z6
 	VMOVUPD     Z6, Z7
-	VMOVUPD     Z7, (R12)(R15*1)
+	VMOVUPD     Z7, (R11)(R14*1)
 	VPADDQ.BCST constants<>+32(SB), Z5, Z5
 	VPSRLQ      $0x0b, Z3, Z7
 	VXORPD      Z7, Z3, Z2
@@ -393,67 +388,65 @@ loop18:
 	VPADDQ      Z7, Z4, Z3
 	VPROLQ      $0x18, Z4, Z7
 	VPADDQ      Z6, Z7, Z4
-	ADDQ        DI, R15
-	CMPQ        R15, R14
-	JLT         loop18
+	ADDQ        DI, R14
+	CMPQ        R14, R13
+	JLT         loop19
 
-end19:
-	VMOVUPD Z2, (R13)
-	VMOVUPD Z3, (R13)(DI*1)
-	VMOVUPD Z4, (R13)(BX*1)
-	VMOVUPD Z5, (R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop16
+end20:
+	VMOVUPD Z2, (R12)
+	VMOVUPD Z3, (R12)(DI*1)
+	VMOVUPD Z4, (R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Z5, (R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop17
 
-end17:
+end18:
 	ADDQ $0x00000040, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	// 1 × 4 lanes at a time
-lanes20:
-	LEAQ   32(SI), AX
-	CMPQ   AX, DI
-	JGT    done21
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end23
+lanes21:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done22
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end24
 
-loop22:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop23:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Y2
+	VMOVUPD (R12)(DI*1), Y3
+	VMOVUPD (R12)(DI*2), Y4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Y5
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Y2
-	VMOVUPD (R13)(DI*1), Y3
-	VMOVUPD (R13)(BX*1), Y4
-	VMOVUPD (R13)(DX*1), Y5
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end25
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end26
 
-loop24:
+loop25:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
-	VMOVUPD Y7, (R12)(R15*1)
+	VMOVUPD Y7, (R11)(R14*1)
 	VPADDQ  constants<>+32(SB), Y5, Y5
 	VPSRLQ  $0x0b, Y3, Y7
 	VXORPD  Y7, Y3, Y2
@@ -463,70 +456,68 @@ loop24:
 	VPSLLQ  $0x18, Y4, Y7
 	VPOR    Y1, Y7, Y7
 	VPADDQ  Y6, Y7, Y4
-	ADDQ    DI, R15
-	CMPQ    R15, R14
-	JLT     loop24
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop25
 
-end25:
-	VMOVUPD Y2, (R13)
-	VMOVUPD Y3, (R13)(DI*1)
-	VMOVUPD Y4, (R13)(BX*1)
-	VMOVUPD Y5, (R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop22
+end26:
+	VMOVUPD Y2, (R12)
+	VMOVUPD Y3, (R12)(DI*1)
+	VMOVUPD Y4, (R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y5, (R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop23
 
-end23:
+end24:
 	ADDQ $0x00000020, SI
-	JMP  lanes20
+	JMP  lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes26:
-	LEAQ   8(SI), AX
-	CMPQ   AX, DI
-	JGT    done27
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end29
+lanes27:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done28
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end30
 
-loop28:
-	MOVQ     R11, R12
-	IMULQ    R8, R12
+loop29:
+	MOVQ     R10, R11
+	IMULQ    DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R8*1), R11
+	IMUL3Q   $0x00000004, R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R12)(R9*1), R12
-	IMUL3Q   $0x00000004, R11, R13
+	VMOVDDUP (R12), X2
+	VMOVDDUP (R12)(DI*1), X3
+	VMOVDDUP (R12)(DI*2), X4
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (R12)(CX*1), X5
+	MOVQ     DX, R13
 	IMULQ    DI, R13
-	LEAQ     (R13)(R10*1), R13
-	VMOVDDUP (R13), X2
-	VMOVDDUP (R13)(DI*1), X3
-	VMOVDDUP (R13)(BX*1), X4
-	VMOVDDUP (R13)(DX*1), X5
-	MOVQ     R8, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
-	JGE      end31
+	MOVQ     $+0, R14
+	CMPQ     R14, R13
+	JGE      end32
 
-loop30:
+loop31:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
-	VMOVSD  X7, (R12)(R15*1)
+	VMOVSD  X7, (R11)(R14*1)
 	VPADDQ  constants<>+32(SB), X5, X5
 	VPSRLQ  $0x0b, X3, X7
 	VXORPD  X7, X3, X2
@@ -536,86 +527,86 @@ loop30:
 	VPSLLQ  $0x18, X4, X7
 	VPOR    X1, X7, X7
 	VPADDQ  X6, X7, X4
-	ADDQ    DI, R15
-	CMPQ    R15, R14
-	JLT     loop30
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop31
 
-end31:
-	VMOVSD X2, (R13)
-	VMOVSD X3, (R13)(DI*1)
-	VMOVSD X4, (R13)(BX*1)
-	VMOVSD X5, (R13)(DX*1)
-	ADDQ   $+1, R11
-	CMPQ   R11, (SP)
-	JLT    loop28
+end32:
+	VMOVSD X2, (R12)
+	VMOVSD X3, (R12)(DI*1)
+	VMOVSD X4, (R12)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X5, (R12)(CX*1)
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
+	JLT    loop29
 
-end29:
+end30:
 	ADDQ $0x00000008, SI
-	JMP  lanes26
+	JMP  lanes27
 
-done27:
+done28:
 	RET
 
 // func StrandWordsAVX2(width int, dstArg *float64, statesArg *float64, statesLen int, nArg int)
-TEXT ·StrandWordsAVX2(SB), $8-40
+TEXT ·StrandWordsAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
-	LEAQ   64(SI), AX
-	CMPQ   AX, DI
-	JGT    done3
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end5
+lanes3:
+	LEAQ 64(SI), AX
+	CMPQ AX, DI
+	JGT  done4
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end6
 
-loop4:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop5:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Y2
+	VMOVUPD 32(R12), Y3
+	VMOVUPD (R12)(DI*1), Y4
+	VMOVUPD 32(R12)(DI*1), Y5
+	VMOVUPD (R12)(DI*2), Y6
+	VMOVUPD 32(R12)(DI*2), Y7
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Y8
+	VMOVUPD 32(R12)(CX*1), Y9
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Y2
-	VMOVUPD 32(R13), Y3
-	VMOVUPD (R13)(DI*1), Y4
-	VMOVUPD 32(R13)(DI*1), Y5
-	VMOVUPD (R13)(BX*1), Y6
-	VMOVUPD 32(R13)(BX*1), Y7
-	VMOVUPD (R13)(DX*1), Y8
-	VMOVUPD 32(R13)(DX*1), Y9
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end7
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end8
 
-loop6:
+loop7:
 	VPADDQ  Y4, Y2, Y10
 	VPADDQ  Y5, Y3, Y11
 	VPADDQ  Y8, Y10, Y10
 	VPADDQ  Y9, Y11, Y11
 	VMOVUPD Y10, Y12
 	VMOVUPD Y11, Y13
-	VMOVUPD Y12, (R12)(R15*1)
-	VMOVUPD Y13, 32(R12)(R15*1)
+	VMOVUPD Y12, (R11)(R14*1)
+	VMOVUPD Y13, 32(R11)(R14*1)
 	VPADDQ  constants<>+32(SB), Y8, Y8
 	VPADDQ  constants<>+32(SB), Y9, Y9
 	VPSRLQ  $0x0b, Y4, Y12
@@ -634,71 +625,69 @@ loop6:
 	VPOR    Y1, Y13, Y13
 	VPADDQ  Y10, Y12, Y6
 	VPADDQ  Y11, Y13, Y7
-	ADDQ    DI, R15
-	CMPQ    R15, R14
-	JLT     loop6
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop7
 
-end7:
-	VMOVUPD Y2, (R13)
-	VMOVUPD Y3, 32(R13)
-	VMOVUPD Y4, (R13)(DI*1)
-	VMOVUPD Y5, 32(R13)(DI*1)
-	VMOVUPD Y6, (R13)(BX*1)
-	VMOVUPD Y7, 32(R13)(BX*1)
-	VMOVUPD Y8, (R13)(DX*1)
-	VMOVUPD Y9, 32(R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop4
+end8:
+	VMOVUPD Y2, (R12)
+	VMOVUPD Y3, 32(R12)
+	VMOVUPD Y4, (R12)(DI*1)
+	VMOVUPD Y5, 32(R12)(DI*1)
+	VMOVUPD Y6, (R12)(DI*2)
+	VMOVUPD Y7, 32(R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y8, (R12)(CX*1)
+	VMOVUPD Y9, 32(R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes8:
-	LEAQ   32(SI), AX
-	CMPQ   AX, DI
-	JGT    done9
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end11
+lanes9:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  done10
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end12
 
-loop10:
-	MOVQ    R11, R12
-	IMULQ   R8, R12
+loop11:
+	MOVQ    R10, R11
+	IMULQ   DX, R11
+	IMULQ   DI, R11
+	LEAQ    (R11)(R8*1), R11
+	IMUL3Q  $0x00000004, R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R12)(R9*1), R12
-	IMUL3Q  $0x00000004, R11, R13
+	VMOVUPD (R12), Y2
+	VMOVUPD (R12)(DI*1), Y3
+	VMOVUPD (R12)(DI*2), Y4
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD (R12)(CX*1), Y5
+	MOVQ    DX, R13
 	IMULQ   DI, R13
-	LEAQ    (R13)(R10*1), R13
-	VMOVUPD (R13), Y2
-	VMOVUPD (R13)(DI*1), Y3
-	VMOVUPD (R13)(BX*1), Y4
-	VMOVUPD (R13)(DX*1), Y5
-	MOVQ    R8, R14
-	IMULQ   DI, R14
-	MOVQ    $+0, R15
-	CMPQ    R15, R14
-	JGE     end13
+	MOVQ    $+0, R14
+	CMPQ    R14, R13
+	JGE     end14
 
-loop12:
+loop13:
 	VPADDQ  Y3, Y2, Y6
 	VPADDQ  Y5, Y6, Y6
 	VMOVUPD Y6, Y7
-	VMOVUPD Y7, (R12)(R15*1)
+	VMOVUPD Y7, (R11)(R14*1)
 	VPADDQ  constants<>+32(SB), Y5, Y5
 	VPSRLQ  $0x0b, Y3, Y7
 	VXORPD  Y7, Y3, Y2
@@ -708,70 +697,68 @@ loop12:
 	VPSLLQ  $0x18, Y4, Y7
 	VPOR    Y1, Y7, Y7
 	VPADDQ  Y6, Y7, Y4
-	ADDQ    DI, R15
-	CMPQ    R15, R14
-	JLT     loop12
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop13
 
-end13:
-	VMOVUPD Y2, (R13)
-	VMOVUPD Y3, (R13)(DI*1)
-	VMOVUPD Y4, (R13)(BX*1)
-	VMOVUPD Y5, (R13)(DX*1)
-	ADDQ    $+1, R11
-	CMPQ    R11, (SP)
-	JLT     loop10
+end14:
+	VMOVUPD Y2, (R12)
+	VMOVUPD Y3, (R12)(DI*1)
+	VMOVUPD Y4, (R12)(DI*2)
+	IMUL3Q  $0x00000003, DI, CX
+	VMOVUPD Y5, (R12)(CX*1)
+	ADDQ    $+1, R10
+	CMPQ    R10, BX
+	JLT     loop11
 
-end11:
+end12:
 	ADDQ $0x00000020, SI
-	JMP  lanes8
+	JMP  lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
-	LEAQ   8(SI), AX
-	CMPQ   AX, DI
-	JGT    done15
-	MOVQ   statesLen+24(FP), BX
-	MOVQ   BX, AX
-	SARQ   $0x02, AX
-	MOVQ   AX, (SP)
-	IMUL3Q $0x00000002, DI, BX
-	IMUL3Q $0x00000003, DI, DX
-	MOVQ   nArg+32(FP), R8
-	MOVQ   dstArg+8(FP), R9
-	ADDQ   SI, R9
-	MOVQ   statesArg+16(FP), R10
-	ADDQ   SI, R10
-	MOVQ   $+0, R11
-	CMPQ   R11, (SP)
-	JGE    end17
+lanes15:
+	LEAQ 8(SI), AX
+	CMPQ AX, DI
+	JGT  done16
+	MOVQ statesLen+24(FP), BX
+	SARQ $0x02, BX
+	MOVQ nArg+32(FP), DX
+	MOVQ dstArg+8(FP), R8
+	ADDQ SI, R8
+	MOVQ statesArg+16(FP), R9
+	ADDQ SI, R9
+	MOVQ $+0, R10
+	CMPQ R10, BX
+	JGE  end18
 
-loop16:
-	MOVQ     R11, R12
-	IMULQ    R8, R12
+loop17:
+	MOVQ     R10, R11
+	IMULQ    DX, R11
+	IMULQ    DI, R11
+	LEAQ     (R11)(R8*1), R11
+	IMUL3Q   $0x00000004, R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R12)(R9*1), R12
-	IMUL3Q   $0x00000004, R11, R13
+	VMOVDDUP (R12), X2
+	VMOVDDUP (R12)(DI*1), X3
+	VMOVDDUP (R12)(DI*2), X4
+	IMUL3Q   $0x00000003, DI, CX
+	VMOVDDUP (R12)(CX*1), X5
+	MOVQ     DX, R13
 	IMULQ    DI, R13
-	LEAQ     (R13)(R10*1), R13
-	VMOVDDUP (R13), X2
-	VMOVDDUP (R13)(DI*1), X3
-	VMOVDDUP (R13)(BX*1), X4
-	VMOVDDUP (R13)(DX*1), X5
-	MOVQ     R8, R14
-	IMULQ    DI, R14
-	MOVQ     $+0, R15
-	CMPQ     R15, R14
-	JGE      end19
+	MOVQ     $+0, R14
+	CMPQ     R14, R13
+	JGE      end20
 
-loop18:
+loop19:
 	VPADDQ  X3, X2, X6
 	VPADDQ  X5, X6, X6
 	VMOVUPD X6, X7
-	VMOVSD  X7, (R12)(R15*1)
+	VMOVSD  X7, (R11)(R14*1)
 	VPADDQ  constants<>+32(SB), X5, X5
 	VPSRLQ  $0x0b, X3, X7
 	VXORPD  X7, X3, X2
@@ -781,24 +768,25 @@ loop18:
 	VPSLLQ  $0x18, X4, X7
 	VPOR    X1, X7, X7
 	VPADDQ  X6, X7, X4
-	ADDQ    DI, R15
-	CMPQ    R15, R14
-	JLT     loop18
+	ADDQ    DI, R14
+	CMPQ    R14, R13
+	JLT     loop19
 
-end19:
-	VMOVSD X2, (R13)
-	VMOVSD X3, (R13)(DI*1)
-	VMOVSD X4, (R13)(BX*1)
-	VMOVSD X5, (R13)(DX*1)
-	ADDQ   $+1, R11
-	CMPQ   R11, (SP)
-	JLT    loop16
+end20:
+	VMOVSD X2, (R12)
+	VMOVSD X3, (R12)(DI*1)
+	VMOVSD X4, (R12)(DI*2)
+	IMUL3Q $0x00000003, DI, CX
+	VMOVSD X5, (R12)(CX*1)
+	ADDQ   $+1, R10
+	CMPQ   R10, BX
+	JLT    loop17
 
-end17:
+end18:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	RET
 
 // func SurprisalsAVX512(width int, dstArg *float64, wordArg *float64)
@@ -806,15 +794,17 @@ TEXT ·SurprisalsAVX512(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             wordArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -900,14 +890,14 @@ lanes2:
 	VMOVUPD          Z12, 128(BX)
 	VMOVUPD          Z13, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             wordArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -953,14 +943,14 @@ lanes4:
 	VMOVUPD          Z6, (BX)
 	VMOVUPD          Z7, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             wordArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -986,14 +976,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z4, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1019,17 +1009,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        wordArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1055,9 +1045,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func SurprisalsAVX2(width int, dstArg *float64, wordArg *float64)
@@ -1065,15 +1055,17 @@ TEXT ·SurprisalsAVX2(SB), $0-24
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1159,14 +1151,14 @@ lanes2:
 	VMOVUPD      Y12, 64(BX)
 	VMOVUPD      Y13, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1212,14 +1204,14 @@ lanes4:
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         wordArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -1245,17 +1237,17 @@ lanes6:
 	ADDQ         SI, BX
 	VMOVUPD      Y4, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        wordArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -1281,9 +1273,9 @@ lanes8:
 	ADDQ        SI, BX
 	VMOVSD      X4, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes8
+	JMP         lanes9
 
-done9:
+done10:
 	RET
 
 // func ToNormalsAroundAVX512(width int, xArg *float64, xLen int, yArg *float64, meanArg *float64, sdArg float64)
@@ -1291,15 +1283,17 @@ TEXT ·ToNormalsAroundAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD sdArg+40(FP), Z2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1315,9 +1309,9 @@ lanes2:
 	VMOVUPD      192(R9), Z6
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD          (DX)(R9*1), Z7
 	VMOVUPD          64(DX)(R9*1), Z8
 	VMOVUPD          128(DX)(R9*1), Z9
@@ -1420,18 +1414,18 @@ loop4:
 	VMOVUPD          Z18, 192(R8)(R9*1)
 	ADDQ             DI, R9
 	CMPQ             R9, BX
-	JLT              loop4
+	JLT              loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD sdArg+40(FP), Z2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1445,9 +1439,9 @@ lanes6:
 	VMOVUPD      64(R9), Z4
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD          (DX)(R9*1), Z5
 	VMOVUPD          64(DX)(R9*1), Z6
 	VMOVUPD          (R8)(R9*1), Z7
@@ -1500,18 +1494,18 @@ loop8:
 	VMOVUPD          Z10, 64(R8)(R9*1)
 	ADDQ             DI, R9
 	CMPQ             R9, BX
-	JLT              loop8
+	JLT              loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	VBROADCASTSD sdArg+40(FP), Z2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1524,9 +1518,9 @@ lanes10:
 	VMOVUPD      (R9), Z3
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD          (DX)(R9*1), Z4
 	VMOVUPD          (R8)(R9*1), Z5
 	VSQRTPD          Z5, Z5
@@ -1554,18 +1548,18 @@ loop12:
 	VMOVUPD          Z6, (R8)(R9*1)
 	ADDQ             DI, R9
 	CMPQ             R9, BX
-	JLT              loop12
+	JLT              loop13
 
-end13:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	VBROADCASTSD sdArg+40(FP), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1578,9 +1572,9 @@ lanes14:
 	VMOVUPD      (R9), Y3
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD      (DX)(R9*1), Y4
 	VMOVUPD      (R8)(R9*1), Y5
 	VSQRTPD      Y5, Y5
@@ -1608,21 +1602,21 @@ loop16:
 	VMOVUPD      Y6, (R8)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	VMOVDDUP sdArg+40(FP), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -1635,9 +1629,9 @@ lanes18:
 	VMOVDDUP (R9), X3
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP    (DX)(R9*1), X4
 	VMOVDDUP    (R8)(R9*1), X5
 	VSQRTPD     X5, X5
@@ -1665,13 +1659,13 @@ loop20:
 	VMOVSD      X6, (R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	RET
 
 // func ToNormalsAroundAVX2(width int, xArg *float64, xLen int, yArg *float64, meanArg *float64, sdArg float64)
@@ -1679,15 +1673,17 @@ TEXT ·ToNormalsAroundAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	VBROADCASTSD sdArg+40(FP), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1701,9 +1697,9 @@ lanes2:
 	VMOVUPD      32(R9), Y4
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD      (DX)(R9*1), Y5
 	VMOVUPD      32(DX)(R9*1), Y6
 	VMOVUPD      (R8)(R9*1), Y7
@@ -1756,18 +1752,18 @@ loop4:
 	VMOVUPD      Y10, 32(R8)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop4
+	JLT          loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	VBROADCASTSD sdArg+40(FP), Y2
 	MOVQ         xLen+16(FP), BX
 	IMULQ        DI, BX
@@ -1780,9 +1776,9 @@ lanes6:
 	VMOVUPD      (R9), Y3
 	MOVQ         $+0, R9
 	CMPQ         R9, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD      (DX)(R9*1), Y4
 	VMOVUPD      (R8)(R9*1), Y5
 	VSQRTPD      Y5, Y5
@@ -1810,21 +1806,21 @@ loop8:
 	VMOVUPD      Y6, (R8)(R9*1)
 	ADDQ         DI, R9
 	CMPQ         R9, BX
-	JLT          loop8
+	JLT          loop9
 
-end9:
+end10:
 	ADDQ $0x00000020, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	VMOVDDUP sdArg+40(FP), X2
 	MOVQ     xLen+16(FP), BX
 	IMULQ    DI, BX
@@ -1837,9 +1833,9 @@ lanes10:
 	VMOVDDUP (R9), X3
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end13
+	JGE      end14
 
-loop12:
+loop13:
 	VMOVDDUP    (DX)(R9*1), X4
 	VMOVDDUP    (R8)(R9*1), X5
 	VSQRTPD     X5, X5
@@ -1867,11 +1863,11 @@ loop12:
 	VMOVSD      X6, (R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	ADDQ $0x00000008, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	RET

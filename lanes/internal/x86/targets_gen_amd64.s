@@ -12,10 +12,10 @@ DATA constants<>+32(SB)/8, $0x3ff0000000000000
 DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0x3ff0000000000000
 DATA constants<>+56(SB)/8, $0x3ff0000000000000
-DATA constants<>+64(SB)/8, $0x3fe0000000000000
-DATA constants<>+72(SB)/8, $0x3fe0000000000000
-DATA constants<>+80(SB)/8, $0x3fe0000000000000
-DATA constants<>+88(SB)/8, $0x3fe0000000000000
+DATA constants<>+64(SB)/8, $0xbfe0000000000000
+DATA constants<>+72(SB)/8, $0xbfe0000000000000
+DATA constants<>+80(SB)/8, $0xbfe0000000000000
+DATA constants<>+88(SB)/8, $0xbfe0000000000000
 DATA constants<>+96(SB)/8, $0x8000000000000000
 DATA constants<>+104(SB)/8, $0x8000000000000000
 DATA constants<>+112(SB)/8, $0x8000000000000000
@@ -88,110 +88,108 @@ DATA constants<>+640(SB)/8, $0x4000000000000000
 DATA constants<>+648(SB)/8, $0x4000000000000000
 DATA constants<>+656(SB)/8, $0x4000000000000000
 DATA constants<>+664(SB)/8, $0x4000000000000000
-DATA constants<>+672(SB)/8, $0xbfe0000000000000
-DATA constants<>+680(SB)/8, $0xbfe0000000000000
-DATA constants<>+688(SB)/8, $0xbfe0000000000000
-DATA constants<>+696(SB)/8, $0xbfe0000000000000
-DATA constants<>+704(SB)/8, $0x00095f619980c433
-DATA constants<>+712(SB)/8, $0x00095f619980c433
-DATA constants<>+720(SB)/8, $0x00095f619980c433
-DATA constants<>+728(SB)/8, $0x00095f619980c433
-DATA constants<>+736(SB)/8, $0x4330000000000000
-DATA constants<>+744(SB)/8, $0x4330000000000000
-DATA constants<>+752(SB)/8, $0x4330000000000000
-DATA constants<>+760(SB)/8, $0x4330000000000000
-DATA constants<>+768(SB)/8, $0x408ff80000000000
-DATA constants<>+776(SB)/8, $0x408ff80000000000
-DATA constants<>+784(SB)/8, $0x408ff80000000000
-DATA constants<>+792(SB)/8, $0x408ff80000000000
-DATA constants<>+800(SB)/8, $0x000fffffffffffff
-DATA constants<>+808(SB)/8, $0x000fffffffffffff
-DATA constants<>+816(SB)/8, $0x000fffffffffffff
-DATA constants<>+824(SB)/8, $0x000fffffffffffff
-DATA constants<>+832(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+840(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+848(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+856(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+864(SB)/8, $0x0010000000000000
-DATA constants<>+872(SB)/8, $0x0010000000000000
-DATA constants<>+880(SB)/8, $0x0010000000000000
-DATA constants<>+888(SB)/8, $0x0010000000000000
-DATA constants<>+896(SB)/8, $0x7fefffffffffffff
-DATA constants<>+904(SB)/8, $0x7fefffffffffffff
-DATA constants<>+912(SB)/8, $0x7fefffffffffffff
-DATA constants<>+920(SB)/8, $0x7fefffffffffffff
-DATA constants<>+928(SB)/8, $0xffffffffffffffff
-DATA constants<>+936(SB)/8, $0xffffffffffffffff
-DATA constants<>+944(SB)/8, $0xffffffffffffffff
-DATA constants<>+952(SB)/8, $0xffffffffffffffff
-DATA constants<>+960(SB)/8, $0x4350000000000000
-DATA constants<>+968(SB)/8, $0x4350000000000000
-DATA constants<>+976(SB)/8, $0x4350000000000000
-DATA constants<>+984(SB)/8, $0x4350000000000000
-DATA constants<>+992(SB)/8, $0x404b000000000000
-DATA constants<>+1000(SB)/8, $0x404b000000000000
-DATA constants<>+1008(SB)/8, $0x404b000000000000
-DATA constants<>+1016(SB)/8, $0x404b000000000000
-DATA constants<>+1024(SB)/8, $0x7ff8000000000001
-DATA constants<>+1032(SB)/8, $0x7ff8000000000001
-DATA constants<>+1040(SB)/8, $0x7ff8000000000001
-DATA constants<>+1048(SB)/8, $0x7ff8000000000001
-DATA constants<>+1056(SB)/8, $0xfff0000000000000
-DATA constants<>+1064(SB)/8, $0xfff0000000000000
-DATA constants<>+1072(SB)/8, $0xfff0000000000000
-DATA constants<>+1080(SB)/8, $0xfff0000000000000
-DATA constants<>+1088(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+1096(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+1104(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+1112(SB)/8, $0x3fc2b5f68a50d903
-DATA constants<>+1120(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+1128(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+1136(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+1144(SB)/8, $0x3fc39fdcceb4bb45
-DATA constants<>+1152(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+1160(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+1168(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+1176(SB)/8, $0x3fc7462b91b8df65
-DATA constants<>+1184(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+1192(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+1200(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+1208(SB)/8, $0x3fcc71c62d5e53e0
-DATA constants<>+1216(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+1224(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+1232(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+1240(SB)/8, $0x3fd2492492dfd86c
-DATA constants<>+1248(SB)/8, $0x3fd9999999995273
-DATA constants<>+1256(SB)/8, $0x3fd9999999995273
-DATA constants<>+1264(SB)/8, $0x3fd9999999995273
-DATA constants<>+1272(SB)/8, $0x3fd9999999995273
-DATA constants<>+1280(SB)/8, $0x3fe5555555555558
-DATA constants<>+1288(SB)/8, $0x3fe5555555555558
-DATA constants<>+1296(SB)/8, $0x3fe5555555555558
-DATA constants<>+1304(SB)/8, $0x3fe5555555555558
-DATA constants<>+1312(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1320(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1328(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1336(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1344(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1352(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1360(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1368(SB)/8, $0x3fe62e42fee00000
-GLOBL constants<>(SB), RODATA|NOPTR, $1376
+DATA constants<>+672(SB)/8, $0x00095f619980c433
+DATA constants<>+680(SB)/8, $0x00095f619980c433
+DATA constants<>+688(SB)/8, $0x00095f619980c433
+DATA constants<>+696(SB)/8, $0x00095f619980c433
+DATA constants<>+704(SB)/8, $0x4330000000000000
+DATA constants<>+712(SB)/8, $0x4330000000000000
+DATA constants<>+720(SB)/8, $0x4330000000000000
+DATA constants<>+728(SB)/8, $0x4330000000000000
+DATA constants<>+736(SB)/8, $0x408ff80000000000
+DATA constants<>+744(SB)/8, $0x408ff80000000000
+DATA constants<>+752(SB)/8, $0x408ff80000000000
+DATA constants<>+760(SB)/8, $0x408ff80000000000
+DATA constants<>+768(SB)/8, $0x000fffffffffffff
+DATA constants<>+776(SB)/8, $0x000fffffffffffff
+DATA constants<>+784(SB)/8, $0x000fffffffffffff
+DATA constants<>+792(SB)/8, $0x000fffffffffffff
+DATA constants<>+800(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+808(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+816(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+824(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+832(SB)/8, $0x0010000000000000
+DATA constants<>+840(SB)/8, $0x0010000000000000
+DATA constants<>+848(SB)/8, $0x0010000000000000
+DATA constants<>+856(SB)/8, $0x0010000000000000
+DATA constants<>+864(SB)/8, $0x7fefffffffffffff
+DATA constants<>+872(SB)/8, $0x7fefffffffffffff
+DATA constants<>+880(SB)/8, $0x7fefffffffffffff
+DATA constants<>+888(SB)/8, $0x7fefffffffffffff
+DATA constants<>+896(SB)/8, $0xffffffffffffffff
+DATA constants<>+904(SB)/8, $0xffffffffffffffff
+DATA constants<>+912(SB)/8, $0xffffffffffffffff
+DATA constants<>+920(SB)/8, $0xffffffffffffffff
+DATA constants<>+928(SB)/8, $0x4350000000000000
+DATA constants<>+936(SB)/8, $0x4350000000000000
+DATA constants<>+944(SB)/8, $0x4350000000000000
+DATA constants<>+952(SB)/8, $0x4350000000000000
+DATA constants<>+960(SB)/8, $0x404b000000000000
+DATA constants<>+968(SB)/8, $0x404b000000000000
+DATA constants<>+976(SB)/8, $0x404b000000000000
+DATA constants<>+984(SB)/8, $0x404b000000000000
+DATA constants<>+992(SB)/8, $0x7ff8000000000001
+DATA constants<>+1000(SB)/8, $0x7ff8000000000001
+DATA constants<>+1008(SB)/8, $0x7ff8000000000001
+DATA constants<>+1016(SB)/8, $0x7ff8000000000001
+DATA constants<>+1024(SB)/8, $0xfff0000000000000
+DATA constants<>+1032(SB)/8, $0xfff0000000000000
+DATA constants<>+1040(SB)/8, $0xfff0000000000000
+DATA constants<>+1048(SB)/8, $0xfff0000000000000
+DATA constants<>+1056(SB)/8, $0x3fc2b5f68a50d903
+DATA constants<>+1064(SB)/8, $0x3fc2b5f68a50d903
+DATA constants<>+1072(SB)/8, $0x3fc2b5f68a50d903
+DATA constants<>+1080(SB)/8, $0x3fc2b5f68a50d903
+DATA constants<>+1088(SB)/8, $0x3fc39fdcceb4bb45
+DATA constants<>+1096(SB)/8, $0x3fc39fdcceb4bb45
+DATA constants<>+1104(SB)/8, $0x3fc39fdcceb4bb45
+DATA constants<>+1112(SB)/8, $0x3fc39fdcceb4bb45
+DATA constants<>+1120(SB)/8, $0x3fc7462b91b8df65
+DATA constants<>+1128(SB)/8, $0x3fc7462b91b8df65
+DATA constants<>+1136(SB)/8, $0x3fc7462b91b8df65
+DATA constants<>+1144(SB)/8, $0x3fc7462b91b8df65
+DATA constants<>+1152(SB)/8, $0x3fcc71c62d5e53e0
+DATA constants<>+1160(SB)/8, $0x3fcc71c62d5e53e0
+DATA constants<>+1168(SB)/8, $0x3fcc71c62d5e53e0
+DATA constants<>+1176(SB)/8, $0x3fcc71c62d5e53e0
+DATA constants<>+1184(SB)/8, $0x3fd2492492dfd86c
+DATA constants<>+1192(SB)/8, $0x3fd2492492dfd86c
+DATA constants<>+1200(SB)/8, $0x3fd2492492dfd86c
+DATA constants<>+1208(SB)/8, $0x3fd2492492dfd86c
+DATA constants<>+1216(SB)/8, $0x3fd9999999995273
+DATA constants<>+1224(SB)/8, $0x3fd9999999995273
+DATA constants<>+1232(SB)/8, $0x3fd9999999995273
+DATA constants<>+1240(SB)/8, $0x3fd9999999995273
+DATA constants<>+1248(SB)/8, $0x3fe5555555555558
+DATA constants<>+1256(SB)/8, $0x3fe5555555555558
+DATA constants<>+1264(SB)/8, $0x3fe5555555555558
+DATA constants<>+1272(SB)/8, $0x3fe5555555555558
+DATA constants<>+1280(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1288(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1296(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1304(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1312(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1320(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1328(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1336(SB)/8, $0x3fe62e42fee00000
+GLOBL constants<>(SB), RODATA|NOPTR, $1344
 
 // func BananaAVX512(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
 TEXT ·BananaAVX512(SB), $0-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z6
@@ -222,8 +220,8 @@ lanes2:
 	VFMADD132PD  Z8, Z3, Z8
 	VFMADD132PD  Z9, Z4, Z9
 	VFMADD132PD  Z15, Z5, Z15
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
@@ -233,9 +231,9 @@ lanes2:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD     (BX)(R8*1), Z13
 	VMOVUPD     64(BX)(R8*1), Z14
 	VMOVUPD     128(BX)(R8*1), Z16
@@ -246,33 +244,33 @@ loop4:
 	VFMADD231PD 192(BX)(R8*1), Z17, Z5
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
-	VADDPD            Z2, Z7, Z7
-	VADDPD            Z3, Z8, Z8
-	VADDPD            Z4, Z9, Z9
-	VADDPD            Z5, Z15, Z15
-	VBROADCASTSD      constantArg+48(FP), Z2
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z7
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z8
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z9
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z15
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z7, (BX)
-	VMOVUPD           Z8, 64(BX)
-	VMOVUPD           Z9, 128(BX)
-	VMOVUPD           Z15, 192(BX)
-	ADDQ              $0x00000100, SI
-	JMP               lanes2
+end6:
+	VADDPD           Z2, Z7, Z7
+	VADDPD           Z3, Z8, Z8
+	VADDPD           Z4, Z9, Z9
+	VADDPD           Z5, Z15, Z15
+	VBROADCASTSD     constantArg+48(FP), Z2
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z7
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z8
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z9
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z15
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z7, (BX)
+	VMOVUPD          Z8, 64(BX)
+	VMOVUPD          Z9, 128(BX)
+	VMOVUPD          Z15, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
@@ -291,8 +289,8 @@ lanes6:
 	VMULPD       Z4, Z3, Z3
 	VFMADD132PD  Z5, Z2, Z5
 	VFMADD132PD  Z9, Z3, Z9
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
@@ -300,36 +298,36 @@ lanes6:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (BX)(R8*1), Z7
 	VMOVUPD     64(BX)(R8*1), Z8
 	VFMADD231PD (BX)(R8*1), Z7, Z2
 	VFMADD231PD 64(BX)(R8*1), Z8, Z3
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
-	VADDPD            Z2, Z5, Z5
-	VADDPD            Z3, Z9, Z9
-	VBROADCASTSD      constantArg+48(FP), Z2
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z5
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z9
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z5, (BX)
-	VMOVUPD           Z9, 64(BX)
-	ADDQ              $0x00000080, SI
-	JMP               lanes6
+end10:
+	VADDPD           Z2, Z5, Z5
+	VADDPD           Z3, Z9, Z9
+	VBROADCASTSD     constantArg+48(FP), Z2
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z5
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z9
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z5, (BX)
+	VMOVUPD          Z9, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z3
@@ -342,39 +340,39 @@ lanes10:
 	VDIVPD       Z3, Z1, Z3
 	VMULPD       Z3, Z2, Z2
 	VFMADD132PD  Z6, Z2, Z6
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD     (BX)(R8*1), Z4
 	VFMADD231PD (BX)(R8*1), Z4, Z2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
-	VADDPD            Z2, Z6, Z6
-	VBROADCASTSD      constantArg+48(FP), Z2
-	VFNMADD132PD.BCST constants<>+64(SB), Z2, Z6
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z6, (BX)
-	ADDQ              $0x00000040, SI
-	JMP               lanes10
+end14:
+	VADDPD           Z2, Z6, Z6
+	VBROADCASTSD     constantArg+48(FP), Z2
+	VFMADD132PD.BCST constants<>+64(SB), Z2, Z6
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -387,42 +385,42 @@ lanes14:
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
 	VFMADD132PD  Y6, Y2, Y6
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD     (BX)(R8*1), Y4
 	VFMADD231PD (BX)(R8*1), Y4, Y2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VADDPD       Y2, Y6, Y6
 	VBROADCASTSD constantArg+48(FP), Y2
-	VFNMADD132PD constants<>+64(SB), Y2, Y6
+	VFMADD132PD  constants<>+64(SB), Y2, Y6
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes14
+	JMP          lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done19
+	JGT         done20
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -437,35 +435,35 @@ lanes18:
 	VDIVPD      X3, X1, X3
 	VMULPD      X3, X2, X2
 	VFMADD132PD X6, X2, X6
-	IMUL3Q      $0x00000002, DI, DX
-	LEAQ        (BX)(DX*1), BX
+	IMUL3Q      $0x00000002, DI, CX
+	LEAQ        (BX)(CX*1), BX
 	MOVQ        xLen+24(FP), DX
 	SUBQ        $+2, DX
 	VMOVDDUP    constants<>+0(SB), X2
 	IMULQ       DI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, DX
-	JGE         end21
+	JGE         end22
 
-loop20:
+loop21:
 	VMOVDDUP    (BX)(R8*1), X3
 	VMOVDDUP    (BX)(R8*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop20
+	JLT         loop21
 
-end21:
-	VADDPD       X2, X6, X6
-	VMOVDDUP     constantArg+48(FP), X2
-	VFNMADD132PD constants<>+64(SB), X2, X6
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X6, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes18
+end22:
+	VADDPD      X2, X6, X6
+	VMOVDDUP    constantArg+48(FP), X2
+	VFMADD132PD constants<>+64(SB), X2, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes19
 
-done19:
+done20:
 	RET
 
 // func BananaAVX2(width int, dstArg *float64, xArg *float64, xLen int, bArg float64, varianceArg float64, constantArg float64)
@@ -473,15 +471,17 @@ TEXT ·BananaAVX2(SB), $64-56
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y6
@@ -516,8 +516,8 @@ lanes2:
 	VMOVUPD      Y15, Y0
 	VFMADD132PD  Y15, Y5, Y0
 	VMOVUPD      Y0, 32(SP)
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -527,9 +527,9 @@ lanes2:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD     (BX)(R8*1), Y12
 	VMOVUPD     32(BX)(R8*1), Y13
 	VMOVUPD     64(BX)(R8*1), Y14
@@ -540,18 +540,18 @@ loop4:
 	VFMADD231PD 96(BX)(R8*1), Y15, Y5
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VADDPD       Y2, Y7, Y7
 	VADDPD       Y3, Y8, Y8
 	VADDPD       (SP), Y4, Y4
 	VADDPD       32(SP), Y5, Y5
 	VBROADCASTSD constantArg+48(FP), Y2
-	VFNMADD132PD constants<>+64(SB), Y2, Y7
-	VFNMADD132PD constants<>+64(SB), Y2, Y8
-	VFNMADD132PD constants<>+64(SB), Y2, Y4
-	VFNMADD132PD constants<>+64(SB), Y2, Y5
+	VFMADD132PD  constants<>+64(SB), Y2, Y7
+	VFMADD132PD  constants<>+64(SB), Y2, Y8
+	VFMADD132PD  constants<>+64(SB), Y2, Y4
+	VFMADD132PD  constants<>+64(SB), Y2, Y5
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y7, (BX)
@@ -559,14 +559,14 @@ end5:
 	VMOVUPD      Y4, 64(BX)
 	VMOVUPD      Y5, 96(BX)
 	ADDQ         $0x00000080, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -585,8 +585,8 @@ lanes6:
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y5, Y2, Y5
 	VFMADD132PD  Y9, Y3, Y9
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -594,36 +594,36 @@ lanes6:
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (BX)(R8*1), Y7
 	VMOVUPD     32(BX)(R8*1), Y8
 	VFMADD231PD (BX)(R8*1), Y7, Y2
 	VFMADD231PD 32(BX)(R8*1), Y8, Y3
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VADDPD       Y2, Y5, Y5
 	VADDPD       Y3, Y9, Y9
 	VBROADCASTSD constantArg+48(FP), Y2
-	VFNMADD132PD constants<>+64(SB), Y2, Y5
-	VFNMADD132PD constants<>+64(SB), Y2, Y9
+	VFMADD132PD  constants<>+64(SB), Y2, Y5
+	VFMADD132PD  constants<>+64(SB), Y2, Y9
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y5, (BX)
 	VMOVUPD      Y9, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y3
@@ -636,42 +636,42 @@ lanes10:
 	VDIVPD       Y3, Y1, Y3
 	VMULPD       Y3, Y2, Y2
 	VFMADD132PD  Y6, Y2, Y6
-	IMUL3Q       $0x00000002, DI, DX
-	LEAQ         (BX)(DX*1), BX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), BX
 	MOVQ         xLen+24(FP), DX
 	SUBQ         $+2, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD     (BX)(R8*1), Y4
 	VFMADD231PD (BX)(R8*1), Y4, Y2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop12
+	JLT         loop13
 
-end13:
+end14:
 	VADDPD       Y2, Y6, Y6
 	VBROADCASTSD constantArg+48(FP), Y2
-	VFNMADD132PD constants<>+64(SB), Y2, Y6
+	VFMADD132PD  constants<>+64(SB), Y2, Y6
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes10
+	JMP          lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done15
+	JGT         done16
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -686,35 +686,35 @@ lanes14:
 	VDIVPD      X3, X1, X3
 	VMULPD      X3, X2, X2
 	VFMADD132PD X6, X2, X6
-	IMUL3Q      $0x00000002, DI, DX
-	LEAQ        (BX)(DX*1), BX
+	IMUL3Q      $0x00000002, DI, CX
+	LEAQ        (BX)(CX*1), BX
 	MOVQ        xLen+24(FP), DX
 	SUBQ        $+2, DX
 	VMOVDDUP    constants<>+0(SB), X2
 	IMULQ       DI, DX
 	MOVQ        $+0, R8
 	CMPQ        R8, DX
-	JGE         end17
+	JGE         end18
 
-loop16:
+loop17:
 	VMOVDDUP    (BX)(R8*1), X3
 	VMOVDDUP    (BX)(R8*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
-	VADDPD       X2, X6, X6
-	VMOVDDUP     constantArg+48(FP), X2
-	VFNMADD132PD constants<>+64(SB), X2, X6
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X6, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes14
+end18:
+	VADDPD      X2, X6, X6
+	VMOVDDUP    constantArg+48(FP), X2
+	VFMADD132PD constants<>+64(SB), X2, X6
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X6, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes15
 
-done15:
+done16:
 	RET
 
 // func FunnelAVX512(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
@@ -722,15 +722,17 @@ TEXT ·FunnelAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -744,9 +746,9 @@ lanes2:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD     (DX)(R10*1), Z10
 	VMOVUPD     64(DX)(R10*1), Z11
 	VMOVUPD     128(DX)(R10*1), Z12
@@ -757,178 +759,178 @@ loop4:
 	VFMADD231PD 192(DX)(R10*1), Z13, Z5
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop4
+	JLT         loop5
 
-end5:
-	VMOVUPD           (BX), Z6
-	VMOVUPD           64(BX), Z7
-	VMOVUPD           128(BX), Z8
-	VMOVUPD           192(BX), Z9
-	VXORPD.BCST       constants<>+96(SB), Z6, Z10
-	VXORPD.BCST       constants<>+96(SB), Z7, Z11
-	VXORPD.BCST       constants<>+96(SB), Z8, Z12
-	VXORPD.BCST       constants<>+96(SB), Z9, Z13
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z10, K1
-	VPMOVM2Q          K1, Z14
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z11, K1
-	VPMOVM2Q          K1, Z15
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z12, K1
-	VPMOVM2Q          K1, Z16
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z13, K1
-	VPMOVM2Q          K1, Z17
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z10, Z1, Z10
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z11, Z1, Z11
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z12, Z1, Z12
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z13, Z1, Z13
-	VBROADCASTSD      constants<>+192(SB), Z18
-	VFMADD213PD.BCST  constants<>+224(SB), Z10, Z18
-	VBROADCASTSD      constants<>+192(SB), Z19
-	VFMADD213PD.BCST  constants<>+224(SB), Z11, Z19
-	VBROADCASTSD      constants<>+192(SB), Z20
-	VFMADD213PD.BCST  constants<>+224(SB), Z12, Z20
-	VBROADCASTSD      constants<>+192(SB), Z21
-	VFMADD213PD.BCST  constants<>+224(SB), Z13, Z21
-	VMOVUPD           Z18, Z22
-	VMOVUPD           Z19, Z23
-	VMOVUPD           Z20, Z24
-	VMOVUPD           Z21, Z25
-	VPSLLQ            $0x34, Z22, Z22
-	VPSLLQ            $0x34, Z23, Z23
-	VPSLLQ            $0x34, Z24, Z24
-	VPSLLQ            $0x34, Z25, Z25
-	VANDNPD           Z22, Z14, Z14
-	VANDNPD           Z23, Z15, Z15
-	VANDNPD           Z24, Z16, Z16
-	VANDNPD           Z25, Z17, Z17
-	VSUBPD.BCST       constants<>+224(SB), Z18, Z18
-	VSUBPD.BCST       constants<>+224(SB), Z19, Z19
-	VSUBPD.BCST       constants<>+224(SB), Z20, Z20
-	VSUBPD.BCST       constants<>+224(SB), Z21, Z21
-	VFMADD231PD.BCST  constants<>+256(SB), Z18, Z10
-	VFMADD231PD.BCST  constants<>+256(SB), Z19, Z11
-	VFMADD231PD.BCST  constants<>+256(SB), Z20, Z12
-	VFMADD231PD.BCST  constants<>+256(SB), Z21, Z13
-	VFMADD132PD.BCST  constants<>+288(SB), Z10, Z18
-	VFMADD132PD.BCST  constants<>+288(SB), Z11, Z19
-	VFMADD132PD.BCST  constants<>+288(SB), Z12, Z20
-	VFMADD132PD.BCST  constants<>+288(SB), Z13, Z21
-	VMULPD            Z18, Z18, Z10
-	VMULPD            Z19, Z19, Z11
-	VMULPD            Z20, Z20, Z12
-	VMULPD            Z21, Z21, Z13
-	VBROADCASTSD      constants<>+320(SB), Z22
-	VFMADD213PD.BCST  constants<>+352(SB), Z10, Z22
-	VBROADCASTSD      constants<>+320(SB), Z23
-	VFMADD213PD.BCST  constants<>+352(SB), Z11, Z23
-	VBROADCASTSD      constants<>+320(SB), Z24
-	VFMADD213PD.BCST  constants<>+352(SB), Z12, Z24
-	VBROADCASTSD      constants<>+320(SB), Z25
-	VFMADD213PD.BCST  constants<>+352(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+384(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+384(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+384(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+384(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+416(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+416(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+416(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+416(SB), Z13, Z25
-	VFMADD213PD.BCST  constants<>+448(SB), Z10, Z22
-	VFMADD213PD.BCST  constants<>+448(SB), Z11, Z23
-	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z24
-	VFMADD213PD.BCST  constants<>+448(SB), Z13, Z25
-	VBROADCASTSD      constants<>+480(SB), Z26
-	VFMADD213PD.BCST  constants<>+512(SB), Z10, Z26
-	VBROADCASTSD      constants<>+480(SB), Z27
-	VFMADD213PD.BCST  constants<>+512(SB), Z11, Z27
-	VBROADCASTSD      constants<>+480(SB), Z28
-	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z28
-	VBROADCASTSD      constants<>+480(SB), Z29
-	VFMADD213PD.BCST  constants<>+512(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+544(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+544(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+544(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+544(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+576(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+576(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+576(SB), Z13, Z29
-	VFMADD213PD.BCST  constants<>+608(SB), Z10, Z26
-	VFMADD213PD.BCST  constants<>+608(SB), Z11, Z27
-	VFMADD213PD.BCST  constants<>+608(SB), Z12, Z28
-	VFMADD213PD.BCST  constants<>+608(SB), Z13, Z29
-	VFMADD132PD       Z18, Z22, Z26
-	VFMADD132PD       Z19, Z23, Z27
-	VFMADD132PD       Z20, Z24, Z28
-	VFMADD132PD       Z21, Z25, Z29
-	VADDPD            Z18, Z18, Z18
-	VADDPD            Z19, Z19, Z19
-	VADDPD            Z20, Z20, Z20
-	VADDPD            Z21, Z21, Z21
-	VFMADD132PD       Z10, Z18, Z26
-	VFMADD132PD       Z11, Z19, Z27
-	VFMADD132PD       Z12, Z20, Z28
-	VFMADD132PD       Z13, Z21, Z29
-	VADDPD.BCST       constants<>+640(SB), Z26, Z26
-	VADDPD.BCST       constants<>+640(SB), Z27, Z27
-	VADDPD.BCST       constants<>+640(SB), Z28, Z28
-	VADDPD.BCST       constants<>+640(SB), Z29, Z29
-	VMULPD            Z14, Z26, Z26
-	VMULPD            Z15, Z27, Z27
-	VMULPD            Z16, Z28, Z28
-	VMULPD            Z17, Z29, Z29
-	VBROADCASTSD      varianceArg+32(FP), Z10
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VDIVPD            Z10, Z1, Z10
-	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R8, X1, X1
-	VBROADCASTSD      X1, Z11
-	VMOVUPD           Z6, Z12
-	VFMADD132PD       Z10, Z11, Z12
-	VMOVUPD           Z7, Z13
-	VFMADD132PD       Z10, Z11, Z13
-	VMOVUPD           Z8, Z14
-	VFMADD132PD       Z10, Z11, Z14
-	VFMADD132PD       Z9, Z11, Z10
-	VMULPD            Z12, Z6, Z6
-	VMULPD            Z13, Z7, Z7
-	VMULPD            Z14, Z8, Z8
-	VMULPD            Z10, Z9, Z9
-	VFMADD132PD       Z26, Z6, Z2
-	VFMADD132PD       Z27, Z7, Z3
-	VFMADD132PD       Z28, Z8, Z4
-	VFMADD132PD       Z29, Z9, Z5
-	VBROADCASTSD      constantArg+40(FP), Z6
-	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z2
-	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z3
-	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z4
-	VFNMADD132PD.BCST constants<>+64(SB), Z6, Z5
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	VMOVUPD           Z4, 128(BX)
-	VMOVUPD           Z5, 192(BX)
-	ADDQ              $0x00000100, SI
-	JMP               lanes2
+end6:
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VMOVUPD          128(BX), Z8
+	VMOVUPD          192(BX), Z9
+	VXORPD.BCST      constants<>+96(SB), Z6, Z10
+	VXORPD.BCST      constants<>+96(SB), Z7, Z11
+	VXORPD.BCST      constants<>+96(SB), Z8, Z12
+	VXORPD.BCST      constants<>+96(SB), Z9, Z13
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z10, K1
+	VPMOVM2Q         K1, Z14
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z11, K1
+	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z12, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z13, K1
+	VPMOVM2Q         K1, Z17
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z10, Z1, Z10
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z11, Z1, Z11
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z12, Z1, Z12
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z13, Z1, Z13
+	VBROADCASTSD     constants<>+192(SB), Z18
+	VFMADD213PD.BCST constants<>+224(SB), Z10, Z18
+	VBROADCASTSD     constants<>+192(SB), Z19
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z19
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z13, Z21
+	VMOVUPD          Z18, Z22
+	VMOVUPD          Z19, Z23
+	VMOVUPD          Z20, Z24
+	VMOVUPD          Z21, Z25
+	VPSLLQ           $0x34, Z22, Z22
+	VPSLLQ           $0x34, Z23, Z23
+	VPSLLQ           $0x34, Z24, Z24
+	VPSLLQ           $0x34, Z25, Z25
+	VANDNPD          Z22, Z14, Z14
+	VANDNPD          Z23, Z15, Z15
+	VANDNPD          Z24, Z16, Z16
+	VANDNPD          Z25, Z17, Z17
+	VSUBPD.BCST      constants<>+224(SB), Z18, Z18
+	VSUBPD.BCST      constants<>+224(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VFMADD231PD.BCST constants<>+256(SB), Z18, Z10
+	VFMADD231PD.BCST constants<>+256(SB), Z19, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z12
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z13
+	VFMADD132PD.BCST constants<>+288(SB), Z10, Z18
+	VFMADD132PD.BCST constants<>+288(SB), Z11, Z19
+	VFMADD132PD.BCST constants<>+288(SB), Z12, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z13, Z21
+	VMULPD           Z18, Z18, Z10
+	VMULPD           Z19, Z19, Z11
+	VMULPD           Z20, Z20, Z12
+	VMULPD           Z21, Z21, Z13
+	VBROADCASTSD     constants<>+320(SB), Z22
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z22
+	VBROADCASTSD     constants<>+320(SB), Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z23
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+384(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+384(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+384(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+384(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+416(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+416(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+416(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+416(SB), Z13, Z25
+	VFMADD213PD.BCST constants<>+448(SB), Z10, Z22
+	VFMADD213PD.BCST constants<>+448(SB), Z11, Z23
+	VFMADD213PD.BCST constants<>+448(SB), Z12, Z24
+	VFMADD213PD.BCST constants<>+448(SB), Z13, Z25
+	VBROADCASTSD     constants<>+480(SB), Z26
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z26
+	VBROADCASTSD     constants<>+480(SB), Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z27
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+544(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+544(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+576(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+576(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+576(SB), Z13, Z29
+	VFMADD213PD.BCST constants<>+608(SB), Z10, Z26
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z27
+	VFMADD213PD.BCST constants<>+608(SB), Z12, Z28
+	VFMADD213PD.BCST constants<>+608(SB), Z13, Z29
+	VFMADD132PD      Z18, Z22, Z26
+	VFMADD132PD      Z19, Z23, Z27
+	VFMADD132PD      Z20, Z24, Z28
+	VFMADD132PD      Z21, Z25, Z29
+	VADDPD           Z18, Z18, Z18
+	VADDPD           Z19, Z19, Z19
+	VADDPD           Z20, Z20, Z20
+	VADDPD           Z21, Z21, Z21
+	VFMADD132PD      Z10, Z18, Z26
+	VFMADD132PD      Z11, Z19, Z27
+	VFMADD132PD      Z12, Z20, Z28
+	VFMADD132PD      Z13, Z21, Z29
+	VADDPD.BCST      constants<>+640(SB), Z26, Z26
+	VADDPD.BCST      constants<>+640(SB), Z27, Z27
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VMULPD           Z14, Z26, Z26
+	VMULPD           Z15, Z27, Z27
+	VMULPD           Z16, Z28, Z28
+	VMULPD           Z17, Z29, Z29
+	VBROADCASTSD     varianceArg+32(FP), Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z10, Z1, Z10
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R8, X1, X1
+	VBROADCASTSD     X1, Z11
+	VMOVUPD          Z6, Z12
+	VFMADD132PD      Z10, Z11, Z12
+	VMOVUPD          Z7, Z13
+	VFMADD132PD      Z10, Z11, Z13
+	VMOVUPD          Z8, Z14
+	VFMADD132PD      Z10, Z11, Z14
+	VFMADD132PD      Z9, Z11, Z10
+	VMULPD           Z12, Z6, Z6
+	VMULPD           Z13, Z7, Z7
+	VMULPD           Z14, Z8, Z8
+	VMULPD           Z10, Z9, Z9
+	VFMADD132PD      Z26, Z6, Z2
+	VFMADD132PD      Z27, Z7, Z3
+	VFMADD132PD      Z28, Z8, Z4
+	VFMADD132PD      Z29, Z9, Z5
+	VBROADCASTSD     constantArg+40(FP), Z6
+	VFMADD132PD.BCST constants<>+64(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+64(SB), Z6, Z3
+	VFMADD132PD.BCST constants<>+64(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+64(SB), Z6, Z5
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	VMOVUPD          Z4, 128(BX)
+	VMOVUPD          Z5, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -940,111 +942,111 @@ lanes6:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (DX)(R10*1), Z6
 	VMOVUPD     64(DX)(R10*1), Z7
 	VFMADD231PD (DX)(R10*1), Z6, Z2
 	VFMADD231PD 64(DX)(R10*1), Z7, Z3
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop8
+	JLT         loop9
 
-end9:
-	VMOVUPD           (BX), Z4
-	VMOVUPD           64(BX), Z5
-	VXORPD.BCST       constants<>+96(SB), Z4, Z6
-	VXORPD.BCST       constants<>+96(SB), Z5, Z7
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z6, K1
-	VPMOVM2Q          K1, Z8
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z7, K1
-	VPMOVM2Q          K1, Z9
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z7, Z1, Z7
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z6, Z1, Z6
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z7, Z1, Z7
-	VBROADCASTSD      constants<>+192(SB), Z10
-	VFMADD213PD.BCST  constants<>+224(SB), Z6, Z10
-	VBROADCASTSD      constants<>+192(SB), Z11
-	VFMADD213PD.BCST  constants<>+224(SB), Z7, Z11
-	VMOVUPD           Z10, Z12
-	VMOVUPD           Z11, Z13
-	VPSLLQ            $0x34, Z12, Z12
-	VPSLLQ            $0x34, Z13, Z13
-	VANDNPD           Z12, Z8, Z8
-	VANDNPD           Z13, Z9, Z9
-	VSUBPD.BCST       constants<>+224(SB), Z10, Z10
-	VSUBPD.BCST       constants<>+224(SB), Z11, Z11
-	VFMADD231PD.BCST  constants<>+256(SB), Z10, Z6
-	VFMADD231PD.BCST  constants<>+256(SB), Z11, Z7
-	VFMADD132PD.BCST  constants<>+288(SB), Z6, Z10
-	VFMADD132PD.BCST  constants<>+288(SB), Z7, Z11
-	VMULPD            Z10, Z10, Z6
-	VMULPD            Z11, Z11, Z7
-	VBROADCASTSD      constants<>+320(SB), Z12
-	VFMADD213PD.BCST  constants<>+352(SB), Z6, Z12
-	VBROADCASTSD      constants<>+320(SB), Z13
-	VFMADD213PD.BCST  constants<>+352(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+384(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+384(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+416(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+416(SB), Z7, Z13
-	VFMADD213PD.BCST  constants<>+448(SB), Z6, Z12
-	VFMADD213PD.BCST  constants<>+448(SB), Z7, Z13
-	VBROADCASTSD      constants<>+480(SB), Z14
-	VFMADD213PD.BCST  constants<>+512(SB), Z6, Z14
-	VBROADCASTSD      constants<>+480(SB), Z15
-	VFMADD213PD.BCST  constants<>+512(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+544(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+544(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+576(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+576(SB), Z7, Z15
-	VFMADD213PD.BCST  constants<>+608(SB), Z6, Z14
-	VFMADD213PD.BCST  constants<>+608(SB), Z7, Z15
-	VFMADD132PD       Z10, Z12, Z14
-	VFMADD132PD       Z11, Z13, Z15
-	VADDPD            Z10, Z10, Z10
-	VADDPD            Z11, Z11, Z11
-	VFMADD132PD       Z6, Z10, Z14
-	VFMADD132PD       Z7, Z11, Z15
-	VADDPD.BCST       constants<>+640(SB), Z14, Z14
-	VADDPD.BCST       constants<>+640(SB), Z15, Z15
-	VMULPD            Z8, Z14, Z14
-	VMULPD            Z9, Z15, Z15
-	VBROADCASTSD      varianceArg+32(FP), Z6
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VDIVPD            Z6, Z1, Z6
-	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R8, X1, X1
-	VBROADCASTSD      X1, Z7
-	VMOVUPD           Z4, Z8
-	VFMADD132PD       Z6, Z7, Z8
-	VFMADD132PD       Z5, Z7, Z6
-	VMULPD            Z8, Z4, Z4
-	VMULPD            Z6, Z5, Z5
-	VFMADD132PD       Z14, Z4, Z2
-	VFMADD132PD       Z15, Z5, Z3
-	VBROADCASTSD      constantArg+40(FP), Z4
-	VFNMADD132PD.BCST constants<>+64(SB), Z4, Z2
-	VFNMADD132PD.BCST constants<>+64(SB), Z4, Z3
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	VMOVUPD           Z3, 64(BX)
-	ADDQ              $0x00000080, SI
-	JMP               lanes6
+end10:
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VXORPD.BCST      constants<>+96(SB), Z4, Z6
+	VXORPD.BCST      constants<>+96(SB), Z5, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
+	VPMOVM2Q         K1, Z9
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z6, Z1, Z6
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z7, Z1, Z7
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z11
+	VMOVUPD          Z10, Z12
+	VMOVUPD          Z11, Z13
+	VPSLLQ           $0x34, Z12, Z12
+	VPSLLQ           $0x34, Z13, Z13
+	VANDNPD          Z12, Z8, Z8
+	VANDNPD          Z13, Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z11
+	VMULPD           Z10, Z10, Z6
+	VMULPD           Z11, Z11, Z7
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z12
+	VBROADCASTSD     constants<>+320(SB), Z13
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+384(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+384(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+416(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+416(SB), Z7, Z13
+	VFMADD213PD.BCST constants<>+448(SB), Z6, Z12
+	VFMADD213PD.BCST constants<>+448(SB), Z7, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z14
+	VBROADCASTSD     constants<>+480(SB), Z15
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+544(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+576(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+608(SB), Z7, Z15
+	VFMADD132PD      Z10, Z12, Z14
+	VFMADD132PD      Z11, Z13, Z15
+	VADDPD           Z10, Z10, Z10
+	VADDPD           Z11, Z11, Z11
+	VFMADD132PD      Z6, Z10, Z14
+	VFMADD132PD      Z7, Z11, Z15
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z15, Z15
+	VMULPD           Z8, Z14, Z14
+	VMULPD           Z9, Z15, Z15
+	VBROADCASTSD     varianceArg+32(FP), Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z6, Z1, Z6
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R8, X1, X1
+	VBROADCASTSD     X1, Z7
+	VMOVUPD          Z4, Z8
+	VFMADD132PD      Z6, Z7, Z8
+	VFMADD132PD      Z5, Z7, Z6
+	VMULPD           Z8, Z4, Z4
+	VMULPD           Z6, Z5, Z5
+	VFMADD132PD      Z14, Z4, Z2
+	VFMADD132PD      Z15, Z5, Z3
+	VBROADCASTSD     constantArg+40(FP), Z4
+	VFMADD132PD.BCST constants<>+64(SB), Z4, Z2
+	VFMADD132PD.BCST constants<>+64(SB), Z4, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1055,71 +1057,71 @@ lanes10:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end13
+	JGE          end14
 
-loop12:
+loop13:
 	VMOVUPD     (DX)(R10*1), Z4
 	VFMADD231PD (DX)(R10*1), Z4, Z2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop12
+	JLT         loop13
 
-end13:
-	VMOVUPD           (BX), Z3
-	VXORPD.BCST       constants<>+96(SB), Z3, Z4
-	VCMPPD.BCST       $0x11, constants<>+128(SB), Z4, K1
-	VPMOVM2Q          K1, Z5
-	VBROADCASTSD      constants<>+160(SB), Z1
-	VMINPD            Z4, Z1, Z4
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VMAXPD            Z4, Z1, Z4
-	VBROADCASTSD      constants<>+192(SB), Z6
-	VFMADD213PD.BCST  constants<>+224(SB), Z4, Z6
-	VMOVUPD           Z6, Z7
-	VPSLLQ            $0x34, Z7, Z7
-	VANDNPD           Z7, Z5, Z5
-	VSUBPD.BCST       constants<>+224(SB), Z6, Z6
-	VFMADD231PD.BCST  constants<>+256(SB), Z6, Z4
-	VFMADD132PD.BCST  constants<>+288(SB), Z4, Z6
-	VMULPD            Z6, Z6, Z4
-	VBROADCASTSD      constants<>+320(SB), Z7
-	VFMADD213PD.BCST  constants<>+352(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+384(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+416(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z7
-	VBROADCASTSD      constants<>+480(SB), Z8
-	VFMADD213PD.BCST  constants<>+512(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+544(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+608(SB), Z4, Z8
-	VFMADD132PD       Z6, Z7, Z8
-	VADDPD            Z6, Z6, Z6
-	VFMADD132PD       Z4, Z6, Z8
-	VADDPD.BCST       constants<>+640(SB), Z8, Z8
-	VMULPD            Z5, Z8, Z8
-	VBROADCASTSD      varianceArg+32(FP), Z4
-	VBROADCASTSD      constants<>+32(SB), Z1
-	VDIVPD            Z4, Z1, Z4
-	VXORPD            X1, X1, X1
-	VCVTSI2SDQ        R8, X1, X1
-	VBROADCASTSD      X1, Z5
-	VFMADD132PD       Z3, Z5, Z4
-	VMULPD            Z4, Z3, Z3
-	VFMADD132PD       Z8, Z3, Z2
-	VBROADCASTSD      constantArg+40(FP), Z3
-	VFNMADD132PD.BCST constants<>+64(SB), Z3, Z2
-	MOVQ              dstArg+8(FP), BX
-	ADDQ              SI, BX
-	VMOVUPD           Z2, (BX)
-	ADDQ              $0x00000040, SI
-	JMP               lanes10
+end14:
+	VMOVUPD          (BX), Z3
+	VXORPD.BCST      constants<>+96(SB), Z3, Z4
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z5
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VMOVUPD          Z6, Z7
+	VPSLLQ           $0x34, Z7, Z7
+	VANDNPD          Z7, Z5, Z5
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VMULPD           Z6, Z6, Z4
+	VBROADCASTSD     constants<>+320(SB), Z7
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z7
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z7
+	VBROADCASTSD     constants<>+480(SB), Z8
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z8
+	VFMADD132PD      Z6, Z7, Z8
+	VADDPD           Z6, Z6, Z6
+	VFMADD132PD      Z4, Z6, Z8
+	VADDPD.BCST      constants<>+640(SB), Z8, Z8
+	VMULPD           Z5, Z8, Z8
+	VBROADCASTSD     varianceArg+32(FP), Z4
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z4, Z1, Z4
+	VXORPD           X1, X1, X1
+	VCVTSI2SDQ       R8, X1, X1
+	VBROADCASTSD     X1, Z5
+	VFMADD132PD      Z3, Z5, Z4
+	VMULPD           Z4, Z3, Z3
+	VFMADD132PD      Z8, Z3, Z2
+	VBROADCASTSD     constantArg+40(FP), Z3
+	VFMADD132PD.BCST constants<>+64(SB), Z3, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
+	JGT          done16
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1130,16 +1132,16 @@ lanes14:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD     (DX)(R10*1), Y4
 	VFMADD231PD (DX)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VMOVUPD      (BX), Y3
 	VXORPD       constants<>+96(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+128(SB), Y4, Y5
@@ -1181,22 +1183,22 @@ end17:
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y8, Y3, Y2
 	VBROADCASTSD constantArg+40(FP), Y3
-	VFNMADD132PD constants<>+64(SB), Y3, Y2
+	VFMADD132PD  constants<>+64(SB), Y3, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes14
+	JMP          lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	LEAQ     (BX)(DI*1), DX
@@ -1207,66 +1209,66 @@ lanes18:
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP    (DX)(R10*1), X3
 	VMOVDDUP    (DX)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop20
+	JLT         loop21
 
-end21:
-	VMOVDDUP     (BX), X3
-	VXORPD       constants<>+96(SB), X3, X4
-	VCMPPD       $0x11, constants<>+128(SB), X4, X5
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+192(SB), X6
-	VFMADD213PD  constants<>+224(SB), X4, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+224(SB), X6, X6
-	VFMADD231PD  constants<>+256(SB), X6, X4
-	VFMADD132PD  constants<>+288(SB), X4, X6
-	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+320(SB), X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VFMADD213PD  constants<>+416(SB), X4, X7
-	VFMADD213PD  constants<>+448(SB), X4, X7
-	VMOVDDUP     constants<>+480(SB), X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD213PD  constants<>+576(SB), X4, X8
-	VFMADD213PD  constants<>+608(SB), X4, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X4, X6, X8
-	VADDPD       constants<>+640(SB), X8, X8
-	VMULPD       X5, X8, X8
-	VMOVDDUP     varianceArg+32(FP), X4
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X4, X1, X4
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VMOVDDUP     X1, X5
-	VFMADD132PD  X3, X5, X4
-	VMULPD       X4, X3, X3
-	VFMADD132PD  X8, X3, X2
-	VMOVDDUP     constantArg+40(FP), X3
-	VFNMADD132PD constants<>+64(SB), X3, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes18
+end22:
+	VMOVDDUP    (BX), X3
+	VXORPD      constants<>+96(SB), X3, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X4, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X5, X5
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X4
+	VFMADD132PD constants<>+288(SB), X4, X6
+	VMULPD      X6, X6, X4
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X4, X7
+	VFMADD213PD constants<>+384(SB), X4, X7
+	VFMADD213PD constants<>+416(SB), X4, X7
+	VFMADD213PD constants<>+448(SB), X4, X7
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X4, X8
+	VFMADD213PD constants<>+544(SB), X4, X8
+	VFMADD213PD constants<>+576(SB), X4, X8
+	VFMADD213PD constants<>+608(SB), X4, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X4, X6, X8
+	VADDPD      constants<>+640(SB), X8, X8
+	VMULPD      X5, X8, X8
+	VMOVDDUP    varianceArg+32(FP), X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R8, X1, X1
+	VMOVDDUP    X1, X5
+	VFMADD132PD X3, X5, X4
+	VMULPD      X4, X3, X3
+	VFMADD132PD X8, X3, X2
+	VMOVDDUP    constantArg+40(FP), X3
+	VFMADD132PD constants<>+64(SB), X3, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes19
 
-done19:
+done20:
 	RET
 
 // func FunnelAVX2(width int, dstArg *float64, xArg *float64, xLen int, varianceArg float64, constantArg float64)
@@ -1274,15 +1276,17 @@ TEXT ·FunnelAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1294,18 +1298,18 @@ lanes2:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD     (DX)(R10*1), Y6
 	VMOVUPD     32(DX)(R10*1), Y7
 	VFMADD231PD (DX)(R10*1), Y6, Y2
 	VFMADD231PD 32(DX)(R10*1), Y7, Y3
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VXORPD       constants<>+96(SB), Y4, Y6
@@ -1382,21 +1386,21 @@ end5:
 	VFMADD132PD  Y14, Y4, Y2
 	VFMADD132PD  Y15, Y5, Y3
 	VBROADCASTSD constantArg+40(FP), Y4
-	VFNMADD132PD constants<>+64(SB), Y4, Y2
-	VFNMADD132PD constants<>+64(SB), Y4, Y3
+	VFMADD132PD  constants<>+64(SB), Y4, Y2
+	VFMADD132PD  constants<>+64(SB), Y4, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done7
+	JGT          done8
 	MOVQ         xArg+16(FP), BX
 	ADDQ         SI, BX
 	LEAQ         (BX)(DI*1), DX
@@ -1407,16 +1411,16 @@ lanes6:
 	IMULQ        DI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, R9
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (DX)(R10*1), Y4
 	VFMADD231PD (DX)(R10*1), Y4, Y2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VMOVUPD      (BX), Y3
 	VXORPD       constants<>+96(SB), Y3, Y4
 	VCMPPD       $0x11, constants<>+128(SB), Y4, Y5
@@ -1458,22 +1462,22 @@ end9:
 	VMULPD       Y4, Y3, Y3
 	VFMADD132PD  Y8, Y3, Y2
 	VBROADCASTSD constantArg+40(FP), Y3
-	VFNMADD132PD constants<>+64(SB), Y3, Y2
+	VFMADD132PD  constants<>+64(SB), Y3, Y2
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes6
+	JMP          lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	LEAQ     (BX)(DI*1), DX
@@ -1484,66 +1488,66 @@ lanes10:
 	IMULQ    DI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, R9
-	JGE      end13
+	JGE      end14
 
-loop12:
+loop13:
 	VMOVDDUP    (DX)(R10*1), X3
 	VMOVDDUP    (DX)(R10*1), X4
 	VFMADD231PD X3, X4, X2
 	ADDQ        DI, R10
 	CMPQ        R10, R9
-	JLT         loop12
+	JLT         loop13
 
-end13:
-	VMOVDDUP     (BX), X3
-	VXORPD       constants<>+96(SB), X3, X4
-	VCMPPD       $0x11, constants<>+128(SB), X4, X5
-	VMOVDDUP     constants<>+160(SB), X1
-	VMINPD       X4, X1, X4
-	VMOVDDUP     constants<>+128(SB), X1
-	VMAXPD       X4, X1, X4
-	VMOVDDUP     constants<>+192(SB), X6
-	VFMADD213PD  constants<>+224(SB), X4, X6
-	VMOVUPD      X6, X7
-	VPSLLQ       $0x34, X7, X7
-	VANDNPD      X7, X5, X5
-	VSUBPD       constants<>+224(SB), X6, X6
-	VFMADD231PD  constants<>+256(SB), X6, X4
-	VFMADD132PD  constants<>+288(SB), X4, X6
-	VMULPD       X6, X6, X4
-	VMOVDDUP     constants<>+320(SB), X7
-	VFMADD213PD  constants<>+352(SB), X4, X7
-	VFMADD213PD  constants<>+384(SB), X4, X7
-	VFMADD213PD  constants<>+416(SB), X4, X7
-	VFMADD213PD  constants<>+448(SB), X4, X7
-	VMOVDDUP     constants<>+480(SB), X8
-	VFMADD213PD  constants<>+512(SB), X4, X8
-	VFMADD213PD  constants<>+544(SB), X4, X8
-	VFMADD213PD  constants<>+576(SB), X4, X8
-	VFMADD213PD  constants<>+608(SB), X4, X8
-	VFMADD132PD  X6, X7, X8
-	VADDPD       X6, X6, X6
-	VFMADD132PD  X4, X6, X8
-	VADDPD       constants<>+640(SB), X8, X8
-	VMULPD       X5, X8, X8
-	VMOVDDUP     varianceArg+32(FP), X4
-	VMOVDDUP     constants<>+32(SB), X1
-	VDIVPD       X4, X1, X4
-	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R8, X1, X1
-	VMOVDDUP     X1, X5
-	VFMADD132PD  X3, X5, X4
-	VMULPD       X4, X3, X3
-	VFMADD132PD  X8, X3, X2
-	VMOVDDUP     constantArg+40(FP), X3
-	VFNMADD132PD constants<>+64(SB), X3, X2
-	MOVQ         dstArg+8(FP), BX
-	ADDQ         SI, BX
-	VMOVSD       X2, (BX)
-	ADDQ         $0x00000008, SI
-	JMP          lanes10
+end14:
+	VMOVDDUP    (BX), X3
+	VXORPD      constants<>+96(SB), X3, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X5
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X4, X1, X4
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X4, X6
+	VMOVUPD     X6, X7
+	VPSLLQ      $0x34, X7, X7
+	VANDNPD     X7, X5, X5
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X4
+	VFMADD132PD constants<>+288(SB), X4, X6
+	VMULPD      X6, X6, X4
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X4, X7
+	VFMADD213PD constants<>+384(SB), X4, X7
+	VFMADD213PD constants<>+416(SB), X4, X7
+	VFMADD213PD constants<>+448(SB), X4, X7
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X4, X8
+	VFMADD213PD constants<>+544(SB), X4, X8
+	VFMADD213PD constants<>+576(SB), X4, X8
+	VFMADD213PD constants<>+608(SB), X4, X8
+	VFMADD132PD X6, X7, X8
+	VADDPD      X6, X6, X6
+	VFMADD132PD X4, X6, X8
+	VADDPD      constants<>+640(SB), X8, X8
+	VMULPD      X5, X8, X8
+	VMOVDDUP    varianceArg+32(FP), X4
+	VMOVDDUP    constants<>+32(SB), X1
+	VDIVPD      X4, X1, X4
+	VXORPD      X1, X1, X1
+	VCVTSI2SDQ  R8, X1, X1
+	VMOVDDUP    X1, X5
+	VFMADD132PD X3, X5, X4
+	VMULPD      X4, X3, X3
+	VFMADD132PD X8, X3, X2
+	VMOVDDUP    constantArg+40(FP), X3
+	VFMADD132PD constants<>+64(SB), X3, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func StudentTAVX512(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
@@ -1551,15 +1555,17 @@ TEXT ·StudentTAVX512(SB), $72-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -1582,94 +1588,81 @@ lanes2:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000002, 40(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 48(SP)
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, BX
-	MOVQ         xArg+16(FP), DX
+	MOVQ         xArg+16(FP), BX
+	ADDQ         SI, BX
+	MOVQ         scratchArg+32(FP), DX
 	ADDQ         SI, DX
-	MOVQ         scratchArg+32(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end5
-
-loop4:
-	MOVQ         R9, R10
-	IMULQ        DI, R10
-	VMOVUPD      (DX)(R10*1), Z6
-	VMOVUPD      64(DX)(R10*1), Z7
-	VMOVUPD      128(DX)(R10*1), Z8
-	VMOVUPD      192(DX)(R10*1), Z9
-	IMUL3Q       $0x00000008, R9, R10
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z10
-	VSUBPD       Z10, Z6, Z6
-	VSUBPD       Z10, Z7, Z7
-	VSUBPD       Z10, Z8, Z8
-	VSUBPD       Z10, Z9, Z9
-	VMOVUPD      Z6, (R8)
-	VMOVUPD      Z7, 64(R8)
-	VMOVUPD      Z8, 128(R8)
-	VMOVUPD      Z9, 192(R8)
+	CMPQ         48(SP), $+0
+	JLE          else5
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Z10
+	VMOVUPD      (BX), Z1
+	VSUBPD       Z10, Z1, Z6
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z10, Z1, Z7
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z10, Z1, Z9
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	VMOVUPD      Z8, 128(DX)
+	VMOVUPD      Z9, 192(DX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z10
-	VMULPD       Z10, Z6, Z11
-	VMULPD       Z10, Z7, Z12
-	VMULPD       Z10, Z8, Z13
-	VMULPD       Z10, Z9, Z10
-	VFMADD231PD  Z11, Z6, Z2
-	VFMADD231PD  Z12, Z7, Z3
-	VFMADD231PD  Z13, Z8, Z4
-	VFMADD231PD  Z10, Z9, Z5
-	ADDQ         $+1, R9
-	CMPQ         R9, BX
-	JLT          loop4
+	VBROADCASTSD (AX), Z10
+	VMULPD       (DX), Z10, Z6
+	VMULPD       64(DX), Z10, Z7
+	VMULPD       128(DX), Z10, Z8
+	VMULPD       192(DX), Z10, Z9
+	VMULPD       (DX), Z6, Z2
+	VMULPD       64(DX), Z7, Z3
+	VMULPD       128(DX), Z8, Z4
+	VMULPD       192(DX), Z9, Z5
 
-end5:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 48(SP)
-	MOVQ   $+0, 56(SP)
-	MOVQ   56(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end7
+else5:
+	MOVQ $+0, 56(SP)
+	MOVQ 56(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end8
 
-loop6:
-	IMUL3Q       $0x00000002, 56(SP), BX
-	ADDQ         48(SP), BX
-	MOVQ         BX, R9
+loop7:
+	IMUL3Q       $0x00000002, 56(SP), R8
+	ADDQ         48(SP), R8
+	MOVQ         R8, R9
 	SUBQ         $+1, R9
-	IMULQ        BX, R9
+	IMULQ        R8, R9
 	SARQ         $0x01, R9
 	IMUL3Q       $0x00000008, R9, R9
 	ADDQ         32(SP), R9
-	IMUL3Q       $0x00000008, BX, R10
+	IMUL3Q       $0x00000008, R8, R10
 	LEAQ         (R9)(R10*1), R11
-	MOVQ         BX, R12
+	MOVQ         R8, R12
 	IMULQ        DI, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R10*1), Z10
-	VMOVUPD      (DX)(R12*1), Z1
+	VMOVUPD      (BX)(R12*1), Z1
 	VSUBPD       Z10, Z1, Z6
-	VMOVUPD      64(DX)(R12*1), Z1
+	VMOVUPD      64(BX)(R12*1), Z1
 	VSUBPD       Z10, Z1, Z7
-	VMOVUPD      128(DX)(R12*1), Z1
+	VMOVUPD      128(BX)(R12*1), Z1
 	VSUBPD       Z10, Z1, Z8
-	VMOVUPD      192(DX)(R12*1), Z1
+	VMOVUPD      192(BX)(R12*1), Z1
 	VSUBPD       Z10, Z1, Z9
-	LEAQ         1(BX), R13
+	LEAQ         1(R8), R13
 	MOVQ         R13, R14
 	IMULQ        DI, R14
-	VMOVUPD      (DX)(R14*1), Z10
-	VMOVUPD      64(DX)(R14*1), Z11
-	VMOVUPD      128(DX)(R14*1), Z12
-	VMOVUPD      192(DX)(R14*1), Z13
+	VMOVUPD      (BX)(R14*1), Z10
+	VMOVUPD      64(BX)(R14*1), Z11
+	VMOVUPD      128(BX)(R14*1), Z12
+	VMOVUPD      192(BX)(R14*1), Z13
 	IMUL3Q       $0x00000008, R13, AX
 	MOVQ         AX, 64(SP)
 	MOVQ         16(SP), AX
@@ -1680,16 +1673,16 @@ loop6:
 	VSUBPD       Z14, Z12, Z12
 	VSUBPD       Z14, Z13, Z13
 	MOVQ         $+0, R13
-	CMPQ         R13, BX
-	JGE          end9
+	CMPQ         R13, R8
+	JGE          end10
 
-loop8:
+loop9:
 	MOVQ         R13, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z14
-	VMOVUPD      64(R8)(R15*1), Z15
-	VMOVUPD      128(R8)(R15*1), Z16
-	VMOVUPD      192(R8)(R15*1), Z17
+	VMOVUPD      (DX)(R15*1), Z14
+	VMOVUPD      64(DX)(R15*1), Z15
+	VMOVUPD      128(DX)(R15*1), Z16
+	VMOVUPD      192(DX)(R15*1), Z17
 	IMUL3Q       $0x00000008, R13, R15
 	VBROADCASTSD (R9)(R15*1), Z18
 	VMOVUPD      Z18, Z19
@@ -1713,23 +1706,23 @@ loop8:
 	VMOVUPD      Z16, Z12
 	VMOVUPD      Z22, Z13
 	ADDQ         $+1, R13
-	CMPQ         R13, BX
-	JLT          loop8
+	CMPQ         R13, R8
+	JLT          loop9
 
-end9:
+end10:
 	VBROADCASTSD (R11)(R10*1), Z14
 	VFNMADD231PD Z14, Z6, Z10
 	VFNMADD231PD Z14, Z7, Z11
 	VFNMADD231PD Z14, Z8, Z12
 	VFNMADD132PD Z9, Z13, Z14
-	VMOVUPD      Z6, (R8)(R12*1)
-	VMOVUPD      Z7, 64(R8)(R12*1)
-	VMOVUPD      Z8, 128(R8)(R12*1)
-	VMOVUPD      Z9, 192(R8)(R12*1)
-	VMOVUPD      Z10, (R8)(R14*1)
-	VMOVUPD      Z11, 64(R8)(R14*1)
-	VMOVUPD      Z12, 128(R8)(R14*1)
-	VMOVUPD      Z14, 192(R8)(R14*1)
+	VMOVUPD      Z6, (DX)(R12*1)
+	VMOVUPD      Z7, 64(DX)(R12*1)
+	VMOVUPD      Z8, 128(DX)(R12*1)
+	VMOVUPD      Z9, 192(DX)(R12*1)
+	VMOVUPD      Z10, (DX)(R14*1)
+	VMOVUPD      Z11, 64(DX)(R14*1)
+	VMOVUPD      Z12, 128(DX)(R14*1)
+	VMOVUPD      Z14, 192(DX)(R14*1)
 	MOVQ         24(SP), AX
 	MOVQ         64(SP), CX
 	VBROADCASTSD (AX)(CX*1), Z13
@@ -1758,9 +1751,9 @@ end9:
 	ADDQ         $+1, 56(SP)
 	MOVQ         56(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z6
 	VMULPD           Z6, Z2, Z2
@@ -1773,7 +1766,7 @@ end7:
 	VBROADCASTSD     X1, Z6
 	VBROADCASTSD     dfArg+48(FP), Z7
 	VADDPD           Z6, Z7, Z6
-	VMULPD.BCST      constants<>+672(SB), Z6, Z6
+	VMULPD.BCST      constants<>+64(SB), Z6, Z6
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VDIVPD           Z7, Z1, Z7
 	VFMADD213PD.BCST constants<>+32(SB), Z7, Z2
@@ -1784,112 +1777,112 @@ end7:
 	VMOVUPD          Z3, Z8
 	VMOVUPD          Z4, Z9
 	VMOVUPD          Z5, Z10
-	VPADDQ.BCST      constants<>+704(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+704(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+704(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+704(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+672(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+672(SB), Z8, Z8
+	VPADDQ.BCST      constants<>+672(SB), Z9, Z9
+	VPADDQ.BCST      constants<>+672(SB), Z10, Z10
 	VPSRLQ           $0x34, Z7, Z11
 	VPSRLQ           $0x34, Z8, Z12
 	VPSRLQ           $0x34, Z9, Z13
 	VPSRLQ           $0x34, Z10, Z14
-	VORPD.BCST       constants<>+736(SB), Z11, Z11
-	VORPD.BCST       constants<>+736(SB), Z12, Z12
-	VORPD.BCST       constants<>+736(SB), Z13, Z13
-	VORPD.BCST       constants<>+736(SB), Z14, Z14
+	VORPD.BCST       constants<>+704(SB), Z11, Z11
+	VORPD.BCST       constants<>+704(SB), Z12, Z12
+	VORPD.BCST       constants<>+704(SB), Z13, Z13
+	VORPD.BCST       constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z11, Z11
+	VSUBPD.BCST      constants<>+704(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+736(SB), Z11, Z11
 	VSUBPD.BCST      constants<>+736(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+736(SB), Z13, Z13
 	VSUBPD.BCST      constants<>+736(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+768(SB), Z11, Z11
-	VSUBPD.BCST      constants<>+768(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+768(SB), Z14, Z14
-	VANDPD.BCST      constants<>+800(SB), Z7, Z7
-	VANDPD.BCST      constants<>+800(SB), Z8, Z8
-	VANDPD.BCST      constants<>+800(SB), Z9, Z9
-	VANDPD.BCST      constants<>+800(SB), Z10, Z10
-	VPADDQ.BCST      constants<>+832(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+832(SB), Z8, Z8
-	VPADDQ.BCST      constants<>+832(SB), Z9, Z9
-	VPADDQ.BCST      constants<>+832(SB), Z10, Z10
+	VANDPD.BCST      constants<>+768(SB), Z7, Z7
+	VANDPD.BCST      constants<>+768(SB), Z8, Z8
+	VANDPD.BCST      constants<>+768(SB), Z9, Z9
+	VANDPD.BCST      constants<>+768(SB), Z10, Z10
+	VPADDQ.BCST      constants<>+800(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+800(SB), Z8, Z8
+	VPADDQ.BCST      constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST      constants<>+800(SB), Z10, Z10
 	VSUBPD.BCST      constants<>+32(SB), Z7, Z7
 	VSUBPD.BCST      constants<>+32(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+32(SB), Z9, Z9
 	VSUBPD.BCST      constants<>+32(SB), Z10, Z10
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z2, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z3, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z3, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z4, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z4, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z5, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z5, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z19
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z3, K1
 	VPMOVM2Q         K1, Z20
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z4, K1
 	VPMOVM2Q         K1, Z21
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z5, K1
 	VPMOVM2Q         K1, Z22
 	VANDPD           Z19, Z15, Z15
 	VANDPD           Z20, Z16, Z16
 	VANDPD           Z21, Z17, Z17
 	VANDPD           Z22, Z18, Z18
-	VXORPD.BCST      constants<>+928(SB), Z15, Z15
-	VXORPD.BCST      constants<>+928(SB), Z16, Z16
-	VXORPD.BCST      constants<>+928(SB), Z17, Z17
-	VXORPD.BCST      constants<>+928(SB), Z18, Z18
+	VXORPD.BCST      constants<>+896(SB), Z15, Z15
+	VXORPD.BCST      constants<>+896(SB), Z16, Z16
+	VXORPD.BCST      constants<>+896(SB), Z17, Z17
+	VXORPD.BCST      constants<>+896(SB), Z18, Z18
 	VORPD            Z16, Z15, Z0
 	VORPD            Z17, Z0, Z0
 	VORPD            Z18, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none10
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
+	JEQ              none11
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z3, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z4, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z5, K1
 	VPMOVM2Q         K1, Z18
-	VMULPD.BCST      constants<>+960(SB), Z2, Z19
-	VMULPD.BCST      constants<>+960(SB), Z3, Z20
-	VMULPD.BCST      constants<>+960(SB), Z4, Z21
-	VMULPD.BCST      constants<>+960(SB), Z5, Z22
+	VMULPD.BCST      constants<>+928(SB), Z2, Z19
+	VMULPD.BCST      constants<>+928(SB), Z3, Z20
+	VMULPD.BCST      constants<>+928(SB), Z4, Z21
+	VMULPD.BCST      constants<>+928(SB), Z5, Z22
 	VPTERNLOGQ       $0xe2, Z2, Z15, Z19
 	VPTERNLOGQ       $0xe2, Z3, Z16, Z20
 	VPTERNLOGQ       $0xe2, Z4, Z17, Z21
 	VPTERNLOGQ       $0xe2, Z5, Z18, Z22
-	VPADDQ.BCST      constants<>+704(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+704(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+704(SB), Z21, Z21
-	VPADDQ.BCST      constants<>+704(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+672(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+672(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+672(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+672(SB), Z22, Z22
 	VPSRLQ           $0x34, Z19, Z23
 	VPSRLQ           $0x34, Z20, Z24
 	VPSRLQ           $0x34, Z21, Z25
 	VPSRLQ           $0x34, Z22, Z26
-	VORPD.BCST       constants<>+736(SB), Z23, Z23
-	VORPD.BCST       constants<>+736(SB), Z24, Z24
-	VORPD.BCST       constants<>+736(SB), Z25, Z25
-	VORPD.BCST       constants<>+736(SB), Z26, Z26
+	VORPD.BCST       constants<>+704(SB), Z23, Z23
+	VORPD.BCST       constants<>+704(SB), Z24, Z24
+	VORPD.BCST       constants<>+704(SB), Z25, Z25
+	VORPD.BCST       constants<>+704(SB), Z26, Z26
+	VSUBPD.BCST      constants<>+704(SB), Z23, Z23
+	VSUBPD.BCST      constants<>+704(SB), Z24, Z24
+	VSUBPD.BCST      constants<>+704(SB), Z25, Z25
+	VSUBPD.BCST      constants<>+704(SB), Z26, Z26
 	VSUBPD.BCST      constants<>+736(SB), Z23, Z23
 	VSUBPD.BCST      constants<>+736(SB), Z24, Z24
 	VSUBPD.BCST      constants<>+736(SB), Z25, Z25
 	VSUBPD.BCST      constants<>+736(SB), Z26, Z26
-	VSUBPD.BCST      constants<>+768(SB), Z23, Z23
-	VSUBPD.BCST      constants<>+768(SB), Z24, Z24
-	VSUBPD.BCST      constants<>+768(SB), Z25, Z25
-	VSUBPD.BCST      constants<>+768(SB), Z26, Z26
-	VANDPD.BCST      constants<>+800(SB), Z19, Z19
-	VANDPD.BCST      constants<>+800(SB), Z20, Z20
-	VANDPD.BCST      constants<>+800(SB), Z21, Z21
-	VANDPD.BCST      constants<>+800(SB), Z22, Z22
-	VPADDQ.BCST      constants<>+832(SB), Z19, Z19
-	VPADDQ.BCST      constants<>+832(SB), Z20, Z20
-	VPADDQ.BCST      constants<>+832(SB), Z21, Z21
-	VPADDQ.BCST      constants<>+832(SB), Z22, Z22
+	VANDPD.BCST      constants<>+768(SB), Z19, Z19
+	VANDPD.BCST      constants<>+768(SB), Z20, Z20
+	VANDPD.BCST      constants<>+768(SB), Z21, Z21
+	VANDPD.BCST      constants<>+768(SB), Z22, Z22
+	VPADDQ.BCST      constants<>+800(SB), Z19, Z19
+	VPADDQ.BCST      constants<>+800(SB), Z20, Z20
+	VPADDQ.BCST      constants<>+800(SB), Z21, Z21
+	VPADDQ.BCST      constants<>+800(SB), Z22, Z22
 	VSUBPD.BCST      constants<>+32(SB), Z19, Z19
 	VSUBPD.BCST      constants<>+32(SB), Z20, Z20
 	VSUBPD.BCST      constants<>+32(SB), Z21, Z21
@@ -1902,10 +1895,10 @@ end7:
 	VMOVUPD          Z20, Z8
 	VMOVUPD          Z21, Z9
 	VMOVUPD          Z22, Z10
-	VSUBPD.BCST      constants<>+992(SB), Z11, Z19
-	VSUBPD.BCST      constants<>+992(SB), Z12, Z20
-	VSUBPD.BCST      constants<>+992(SB), Z13, Z21
-	VSUBPD.BCST      constants<>+992(SB), Z14, Z22
+	VSUBPD.BCST      constants<>+960(SB), Z11, Z19
+	VSUBPD.BCST      constants<>+960(SB), Z12, Z20
+	VSUBPD.BCST      constants<>+960(SB), Z13, Z21
+	VSUBPD.BCST      constants<>+960(SB), Z14, Z22
 	VPTERNLOGQ       $0xb8, Z19, Z15, Z11
 	VPTERNLOGQ       $0xb8, Z20, Z16, Z12
 	VPTERNLOGQ       $0xb8, Z21, Z17, Z13
@@ -1926,40 +1919,40 @@ end7:
 	VPMOVM2Q         K1, Z21
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z5, K1
 	VPMOVM2Q         K1, Z22
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z23
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z3, K1
 	VPMOVM2Q         K1, Z24
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z4, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z4, K1
 	VPMOVM2Q         K1, Z25
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z5, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z5, K1
 	VPMOVM2Q         K1, Z26
 	VPTERNLOGQ       $0xca, Z2, Z11, Z23
 	VPTERNLOGQ       $0xca, Z3, Z12, Z24
 	VPTERNLOGQ       $0xca, Z4, Z13, Z25
 	VPTERNLOGQ       $0xca, Z5, Z14, Z26
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z23, Z1, Z19
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z24, Z1, Z20
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z21
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z26, Z1, Z22
 	VMOVUPD          Z15, Z11
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z19, Z1, Z11
 	VMOVUPD          Z16, Z12
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z20, Z1, Z12
 	VMOVUPD          Z17, Z13
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z21, Z1, Z13
 	VMOVUPD          Z18, Z14
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z22, Z1, Z14
 
-none10:
+none11:
 	VADDPD.BCST      constants<>+640(SB), Z7, Z2
 	VADDPD.BCST      constants<>+640(SB), Z8, Z3
 	VADDPD.BCST      constants<>+640(SB), Z9, Z4
@@ -1972,13 +1965,17 @@ none10:
 	VMULPD           Z3, Z3, Z16
 	VMULPD           Z4, Z4, Z17
 	VMULPD           Z5, Z5, Z18
-	VBROADCASTSD     constants<>+1088(SB), Z19
+	VBROADCASTSD     constants<>+1056(SB), Z19
+	VFMADD213PD.BCST constants<>+1088(SB), Z15, Z19
+	VBROADCASTSD     constants<>+1056(SB), Z20
+	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z20
+	VBROADCASTSD     constants<>+1056(SB), Z21
+	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z22
+	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1120(SB), Z15, Z19
-	VBROADCASTSD     constants<>+1088(SB), Z20
 	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z20
-	VBROADCASTSD     constants<>+1088(SB), Z21
 	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z21
-	VBROADCASTSD     constants<>+1088(SB), Z22
 	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1152(SB), Z15, Z19
 	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z20
@@ -1996,18 +1993,14 @@ none10:
 	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z20
 	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z21
 	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z22
-	VFMADD213PD.BCST constants<>+1280(SB), Z15, Z19
-	VFMADD213PD.BCST constants<>+1280(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1280(SB), Z17, Z21
-	VFMADD213PD.BCST constants<>+1280(SB), Z18, Z22
 	VFNMADD132PD     Z19, Z7, Z15
 	VFNMADD132PD     Z20, Z8, Z16
 	VFNMADD132PD     Z21, Z9, Z17
 	VFNMADD132PD     Z22, Z10, Z18
-	VMULPD.BCST      constants<>+1312(SB), Z11, Z19
-	VMULPD.BCST      constants<>+1312(SB), Z12, Z20
-	VMULPD.BCST      constants<>+1312(SB), Z13, Z21
-	VMULPD.BCST      constants<>+1312(SB), Z14, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z19
+	VMULPD.BCST      constants<>+1280(SB), Z12, Z20
+	VMULPD.BCST      constants<>+1280(SB), Z13, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z22
 	VFNMADD132PD     Z15, Z19, Z2
 	VFNMADD132PD     Z16, Z20, Z3
 	VFNMADD132PD     Z17, Z21, Z4
@@ -2016,10 +2009,10 @@ none10:
 	VADDPD           Z3, Z8, Z8
 	VADDPD           Z4, Z9, Z9
 	VADDPD           Z5, Z10, Z10
-	VFMADD132PD.BCST constants<>+1344(SB), Z7, Z11
-	VFMADD132PD.BCST constants<>+1344(SB), Z8, Z12
-	VFMADD132PD.BCST constants<>+1344(SB), Z9, Z13
-	VFMADD132PD.BCST constants<>+1344(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+1312(SB), Z7, Z11
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z12
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z13
+	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z14
 	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z6, Z2, Z11
 	VFMADD132PD      Z6, Z2, Z12
@@ -2032,14 +2025,14 @@ none10:
 	VMOVUPD          Z13, 128(BX)
 	VMOVUPD          Z6, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes11:
+lanes12:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done13
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -2062,82 +2055,69 @@ lanes11:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
 	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 48(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end14
-
-loop13:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Z4
-	MOVQ         48(SP), AX
-	VMOVUPD      64(AX)(R9*1), Z5
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z6
-	VSUBPD       Z6, Z4, Z4
-	VSUBPD       Z6, Z5, Z5
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, 64(DX)
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         48(SP), $+0
+	JLE          else14
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Z6
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z6, Z1, Z4
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VMOVUPD      Z4, (BX)
+	VMOVUPD      Z5, 64(BX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z6
-	VMULPD       Z6, Z4, Z7
-	VMULPD       Z6, Z5, Z6
-	VFMADD231PD  Z7, Z4, Z2
-	VFMADD231PD  Z6, Z5, Z3
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop13
+	VBROADCASTSD (AX), Z6
+	VMULPD       (BX), Z6, Z4
+	VMULPD       64(BX), Z6, Z5
+	VMULPD       (BX), Z4, Z2
+	VMULPD       64(BX), Z5, Z3
 
-end14:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end16
+else14:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end17
 
-loop15:
-	IMUL3Q       $0x00000002, 64(SP), BX
-	ADDQ         56(SP), BX
-	MOVQ         BX, R8
+loop16:
+	IMUL3Q       $0x00000002, 64(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	IMULQ        BX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         32(SP), R8
-	IMUL3Q       $0x00000008, BX, R9
+	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
-	MOVQ         BX, R11
+	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z6
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
 	VSUBPD       Z6, Z1, Z4
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R11*1), Z1
 	VSUBPD       Z6, Z1, Z5
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Z6
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      64(AX)(R13*1), Z7
 	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
@@ -2145,14 +2125,14 @@ loop15:
 	VSUBPD       Z8, Z6, Z6
 	VSUBPD       Z8, Z7, Z7
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end18
+	CMPQ         R14, DX
+	JGE          end19
 
-loop17:
+loop18:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Z8
-	VMOVUPD      64(DX)(R15*1), Z9
+	VMOVUPD      (BX)(R15*1), Z8
+	VMOVUPD      64(BX)(R15*1), Z9
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z10
 	VMOVUPD      Z10, Z11
@@ -2166,17 +2146,17 @@ loop17:
 	VMOVUPD      Z8, Z6
 	VMOVUPD      Z12, Z7
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop17
+	CMPQ         R14, DX
+	JLT          loop18
 
-end18:
+end19:
 	VBROADCASTSD (R10)(R9*1), Z8
 	VFNMADD231PD Z8, Z4, Z6
 	VFNMADD132PD Z5, Z7, Z8
-	VMOVUPD      Z4, (DX)(R11*1)
-	VMOVUPD      Z5, 64(DX)(R11*1)
-	VMOVUPD      Z6, (DX)(R13*1)
-	VMOVUPD      Z8, 64(DX)(R13*1)
+	VMOVUPD      Z4, (BX)(R11*1)
+	VMOVUPD      Z5, 64(BX)(R11*1)
+	VMOVUPD      Z6, (BX)(R13*1)
+	VMOVUPD      Z8, 64(BX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z7
 	VMULPD       Z7, Z6, Z9
@@ -2194,9 +2174,9 @@ end18:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop15
+	JLT          loop16
 
-end16:
+end17:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z4
 	VMULPD           Z4, Z2, Z2
@@ -2207,75 +2187,75 @@ end16:
 	VBROADCASTSD     X1, Z4
 	VBROADCASTSD     dfArg+48(FP), Z5
 	VADDPD           Z4, Z5, Z4
-	VMULPD.BCST      constants<>+672(SB), Z4, Z4
+	VMULPD.BCST      constants<>+64(SB), Z4, Z4
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VDIVPD           Z5, Z1, Z5
 	VFMADD213PD.BCST constants<>+32(SB), Z5, Z2
 	VFMADD213PD.BCST constants<>+32(SB), Z5, Z3
 	VMOVUPD          Z2, Z5
 	VMOVUPD          Z3, Z6
-	VPADDQ.BCST      constants<>+704(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+704(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+672(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+672(SB), Z6, Z6
 	VPSRLQ           $0x34, Z5, Z7
 	VPSRLQ           $0x34, Z6, Z8
-	VORPD.BCST       constants<>+736(SB), Z7, Z7
-	VORPD.BCST       constants<>+736(SB), Z8, Z8
+	VORPD.BCST       constants<>+704(SB), Z7, Z7
+	VORPD.BCST       constants<>+704(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+704(SB), Z7, Z7
+	VSUBPD.BCST      constants<>+704(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+736(SB), Z7, Z7
 	VSUBPD.BCST      constants<>+736(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+768(SB), Z7, Z7
-	VSUBPD.BCST      constants<>+768(SB), Z8, Z8
-	VANDPD.BCST      constants<>+800(SB), Z5, Z5
-	VANDPD.BCST      constants<>+800(SB), Z6, Z6
-	VPADDQ.BCST      constants<>+832(SB), Z5, Z5
-	VPADDQ.BCST      constants<>+832(SB), Z6, Z6
+	VANDPD.BCST      constants<>+768(SB), Z5, Z5
+	VANDPD.BCST      constants<>+768(SB), Z6, Z6
+	VPADDQ.BCST      constants<>+800(SB), Z5, Z5
+	VPADDQ.BCST      constants<>+800(SB), Z6, Z6
 	VSUBPD.BCST      constants<>+32(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+32(SB), Z6, Z6
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z2, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z3, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z3, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z3, K1
 	VPMOVM2Q         K1, Z12
 	VANDPD           Z11, Z9, Z9
 	VANDPD           Z12, Z10, Z10
-	VXORPD.BCST      constants<>+928(SB), Z9, Z9
-	VXORPD.BCST      constants<>+928(SB), Z10, Z10
+	VXORPD.BCST      constants<>+896(SB), Z9, Z9
+	VXORPD.BCST      constants<>+896(SB), Z10, Z10
 	VORPD            Z10, Z9, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none19
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
+	JEQ              none20
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z3, K1
 	VPMOVM2Q         K1, Z10
-	VMULPD.BCST      constants<>+960(SB), Z2, Z11
-	VMULPD.BCST      constants<>+960(SB), Z3, Z12
+	VMULPD.BCST      constants<>+928(SB), Z2, Z11
+	VMULPD.BCST      constants<>+928(SB), Z3, Z12
 	VPTERNLOGQ       $0xe2, Z2, Z9, Z11
 	VPTERNLOGQ       $0xe2, Z3, Z10, Z12
-	VPADDQ.BCST      constants<>+704(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+704(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+672(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+672(SB), Z12, Z12
 	VPSRLQ           $0x34, Z11, Z13
 	VPSRLQ           $0x34, Z12, Z14
-	VORPD.BCST       constants<>+736(SB), Z13, Z13
-	VORPD.BCST       constants<>+736(SB), Z14, Z14
+	VORPD.BCST       constants<>+704(SB), Z13, Z13
+	VORPD.BCST       constants<>+704(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+704(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+704(SB), Z14, Z14
 	VSUBPD.BCST      constants<>+736(SB), Z13, Z13
 	VSUBPD.BCST      constants<>+736(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+768(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+768(SB), Z14, Z14
-	VANDPD.BCST      constants<>+800(SB), Z11, Z11
-	VANDPD.BCST      constants<>+800(SB), Z12, Z12
-	VPADDQ.BCST      constants<>+832(SB), Z11, Z11
-	VPADDQ.BCST      constants<>+832(SB), Z12, Z12
+	VANDPD.BCST      constants<>+768(SB), Z11, Z11
+	VANDPD.BCST      constants<>+768(SB), Z12, Z12
+	VPADDQ.BCST      constants<>+800(SB), Z11, Z11
+	VPADDQ.BCST      constants<>+800(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+32(SB), Z11, Z11
 	VSUBPD.BCST      constants<>+32(SB), Z12, Z12
 	VMOVUPD          Z13, Z7
 	VMOVUPD          Z14, Z8
 	VMOVUPD          Z11, Z5
 	VMOVUPD          Z12, Z6
-	VSUBPD.BCST      constants<>+992(SB), Z7, Z11
-	VSUBPD.BCST      constants<>+992(SB), Z8, Z12
+	VSUBPD.BCST      constants<>+960(SB), Z7, Z11
+	VSUBPD.BCST      constants<>+960(SB), Z8, Z12
 	VPTERNLOGQ       $0xb8, Z11, Z9, Z7
 	VPTERNLOGQ       $0xb8, Z12, Z10, Z8
 	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
@@ -2286,33 +2266,35 @@ end16:
 	VPMOVM2Q         K1, Z11
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z3, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z3, K1
 	VPMOVM2Q         K1, Z14
 	VPTERNLOGQ       $0xca, Z2, Z7, Z13
 	VPTERNLOGQ       $0xca, Z3, Z8, Z14
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z13, Z1, Z11
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z14, Z1, Z12
 	VMOVUPD          Z9, Z7
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z11, Z1, Z7
 	VMOVUPD          Z10, Z8
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z12, Z1, Z8
 
-none19:
+none20:
 	VADDPD.BCST      constants<>+640(SB), Z5, Z2
 	VADDPD.BCST      constants<>+640(SB), Z6, Z3
 	VDIVPD           Z2, Z5, Z2
 	VDIVPD           Z3, Z6, Z3
 	VMULPD           Z2, Z2, Z9
 	VMULPD           Z3, Z3, Z10
-	VBROADCASTSD     constants<>+1088(SB), Z11
+	VBROADCASTSD     constants<>+1056(SB), Z11
+	VFMADD213PD.BCST constants<>+1088(SB), Z9, Z11
+	VBROADCASTSD     constants<>+1056(SB), Z12
+	VFMADD213PD.BCST constants<>+1088(SB), Z10, Z12
 	VFMADD213PD.BCST constants<>+1120(SB), Z9, Z11
-	VBROADCASTSD     constants<>+1088(SB), Z12
 	VFMADD213PD.BCST constants<>+1120(SB), Z10, Z12
 	VFMADD213PD.BCST constants<>+1152(SB), Z9, Z11
 	VFMADD213PD.BCST constants<>+1152(SB), Z10, Z12
@@ -2322,18 +2304,16 @@ none19:
 	VFMADD213PD.BCST constants<>+1216(SB), Z10, Z12
 	VFMADD213PD.BCST constants<>+1248(SB), Z9, Z11
 	VFMADD213PD.BCST constants<>+1248(SB), Z10, Z12
-	VFMADD213PD.BCST constants<>+1280(SB), Z9, Z11
-	VFMADD213PD.BCST constants<>+1280(SB), Z10, Z12
 	VFNMADD132PD     Z11, Z5, Z9
 	VFNMADD132PD     Z12, Z6, Z10
-	VMULPD.BCST      constants<>+1312(SB), Z7, Z11
-	VMULPD.BCST      constants<>+1312(SB), Z8, Z12
+	VMULPD.BCST      constants<>+1280(SB), Z7, Z11
+	VMULPD.BCST      constants<>+1280(SB), Z8, Z12
 	VFNMADD132PD     Z9, Z11, Z2
 	VFNMADD132PD     Z10, Z12, Z3
 	VADDPD           Z2, Z5, Z5
 	VADDPD           Z3, Z6, Z6
-	VFMADD132PD.BCST constants<>+1344(SB), Z5, Z7
-	VFMADD132PD.BCST constants<>+1344(SB), Z6, Z8
+	VFMADD132PD.BCST constants<>+1312(SB), Z5, Z7
+	VFMADD132PD.BCST constants<>+1312(SB), Z6, Z8
 	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z4, Z2, Z7
 	VFMADD132PD      Z8, Z2, Z4
@@ -2342,14 +2322,14 @@ none19:
 	VMOVUPD          Z7, (BX)
 	VMOVUPD          Z4, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes11
+	JMP              lanes12
 
-done12:
+done13:
 	// 1 × 8 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
+	JGT          done22
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -2372,83 +2352,70 @@ lanes20:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	VBROADCASTSD constants<>+0(SB), Z2
 	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 48(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end23
-
-loop22:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Z3
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z4
-	VSUBPD       Z4, Z3, Z3
-	VMOVUPD      Z3, (DX)
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         48(SP), $+0
+	JLE          else23
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Z4
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z4, Z1, Z3
+	VMOVUPD      Z3, (BX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z4
-	VMULPD       Z4, Z3, Z4
-	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop22
+	VBROADCASTSD (AX), Z4
+	VMULPD       (BX), Z4, Z3
+	VMULPD       (BX), Z3, Z2
 
-end23:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end25
+else23:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end26
 
-loop24:
-	IMUL3Q       $0x00000002, 64(SP), BX
-	ADDQ         56(SP), BX
-	MOVQ         BX, R8
+loop25:
+	IMUL3Q       $0x00000002, 64(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	IMULQ        BX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         32(SP), R8
-	IMUL3Q       $0x00000008, BX, R9
+	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
-	MOVQ         BX, R11
+	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Z4
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R11*1), Z1
 	VSUBPD       Z4, Z1, Z3
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Z4
 	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z5
 	VSUBPD       Z5, Z4, Z4
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end27
+	CMPQ         R14, DX
+	JGE          end28
 
-loop26:
+loop27:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Z5
+	VMOVUPD      (BX)(R15*1), Z5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z6
 	VFNMADD132PD Z5, Z3, Z6
@@ -2457,14 +2424,14 @@ loop26:
 	VMOVUPD      Z6, Z3
 	VMOVUPD      Z7, Z4
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop26
+	CMPQ         R14, DX
+	JLT          loop27
 
-end27:
+end28:
 	VBROADCASTSD (R10)(R9*1), Z5
 	VFNMADD132PD Z3, Z4, Z5
-	VMOVUPD      Z3, (DX)(R11*1)
-	VMOVUPD      Z5, (DX)(R13*1)
+	VMOVUPD      Z3, (BX)(R11*1)
+	VMOVUPD      Z5, (BX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z4
 	VMULPD       Z4, Z5, Z4
@@ -2477,9 +2444,9 @@ end27:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop24
+	JLT          loop25
 
-end25:
+end26:
 	MOVQ             8(SP), AX
 	VBROADCASTSD     8(AX), Z3
 	VMULPD           Z3, Z2, Z2
@@ -2489,87 +2456,87 @@ end25:
 	VBROADCASTSD     X1, Z3
 	VBROADCASTSD     dfArg+48(FP), Z4
 	VADDPD           Z3, Z4, Z3
-	VMULPD.BCST      constants<>+672(SB), Z3, Z3
+	VMULPD.BCST      constants<>+64(SB), Z3, Z3
 	VBROADCASTSD     constants<>+32(SB), Z1
 	VDIVPD           Z4, Z1, Z4
 	VFMADD213PD.BCST constants<>+32(SB), Z4, Z2
 	VMOVUPD          Z2, Z4
-	VPADDQ.BCST      constants<>+704(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+672(SB), Z4, Z4
 	VPSRLQ           $0x34, Z4, Z5
-	VORPD.BCST       constants<>+736(SB), Z5, Z5
+	VORPD.BCST       constants<>+704(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+704(SB), Z5, Z5
 	VSUBPD.BCST      constants<>+736(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+768(SB), Z5, Z5
-	VANDPD.BCST      constants<>+800(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+832(SB), Z4, Z4
+	VANDPD.BCST      constants<>+768(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+800(SB), Z4, Z4
 	VSUBPD.BCST      constants<>+32(SB), Z4, Z4
-	VCMPPD.BCST      $0x1d, constants<>+864(SB), Z2, K1
+	VCMPPD.BCST      $0x1d, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z7
 	VANDPD           Z7, Z6, Z6
-	VXORPD.BCST      constants<>+928(SB), Z6, Z6
+	VXORPD.BCST      constants<>+896(SB), Z6, Z6
 	VPMOVQ2M         Z6, K1
 	KORTESTB         K1, K1
-	JEQ              none28
-	VCMPPD.BCST      $0x11, constants<>+864(SB), Z2, K1
+	JEQ              none29
+	VCMPPD.BCST      $0x11, constants<>+832(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
-	VMULPD.BCST      constants<>+960(SB), Z2, Z7
+	VMULPD.BCST      constants<>+928(SB), Z2, Z7
 	VPTERNLOGQ       $0xe2, Z2, Z6, Z7
-	VPADDQ.BCST      constants<>+704(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+672(SB), Z7, Z7
 	VPSRLQ           $0x34, Z7, Z8
-	VORPD.BCST       constants<>+736(SB), Z8, Z8
+	VORPD.BCST       constants<>+704(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+704(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+736(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+768(SB), Z8, Z8
-	VANDPD.BCST      constants<>+800(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+832(SB), Z7, Z7
+	VANDPD.BCST      constants<>+768(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+800(SB), Z7, Z7
 	VSUBPD.BCST      constants<>+32(SB), Z7, Z7
 	VMOVUPD          Z8, Z5
 	VMOVUPD          Z7, Z4
-	VSUBPD.BCST      constants<>+992(SB), Z5, Z7
+	VSUBPD.BCST      constants<>+960(SB), Z5, Z7
 	VPTERNLOGQ       $0xb8, Z7, Z6, Z5
 	VCMPPD.BCST      $0x00, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
 	VCMPPD.BCST      $0x11, constants<>+0(SB), Z2, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x12, constants<>+896(SB), Z2, K1
+	VCMPPD.BCST      $0x12, constants<>+864(SB), Z2, K1
 	VPMOVM2Q         K1, Z8
 	VPTERNLOGQ       $0xca, Z2, Z5, Z8
-	VBROADCASTSD     constants<>+1024(SB), Z1
+	VBROADCASTSD     constants<>+992(SB), Z1
 	VPTERNLOGQ       $0xca, Z8, Z1, Z7
 	VMOVUPD          Z6, Z5
-	VBROADCASTSD     constants<>+1056(SB), Z1
+	VBROADCASTSD     constants<>+1024(SB), Z1
 	VPTERNLOGQ       $0xca, Z7, Z1, Z5
 
-none28:
+none29:
 	VADDPD.BCST      constants<>+640(SB), Z4, Z2
 	VDIVPD           Z2, Z4, Z2
 	VMULPD           Z2, Z2, Z6
-	VBROADCASTSD     constants<>+1088(SB), Z7
+	VBROADCASTSD     constants<>+1056(SB), Z7
+	VFMADD213PD.BCST constants<>+1088(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1120(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1152(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1184(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1216(SB), Z6, Z7
 	VFMADD213PD.BCST constants<>+1248(SB), Z6, Z7
-	VFMADD213PD.BCST constants<>+1280(SB), Z6, Z7
 	VFNMADD132PD     Z7, Z4, Z6
-	VMULPD.BCST      constants<>+1312(SB), Z5, Z7
+	VMULPD.BCST      constants<>+1280(SB), Z5, Z7
 	VFNMADD132PD     Z6, Z7, Z2
 	VADDPD           Z2, Z4, Z4
-	VFMADD132PD.BCST constants<>+1344(SB), Z4, Z5
+	VFMADD132PD.BCST constants<>+1312(SB), Z4, Z5
 	VBROADCASTSD     constantArg+56(FP), Z2
 	VFMADD132PD      Z5, Z2, Z3
 	MOVQ             dstArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z3, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes20
+	JMP              lanes21
 
-done21:
+done22:
 	// 1 × 4 lanes at a time
-lanes29:
+lanes30:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done30
+	JGT          done31
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -2592,83 +2559,70 @@ lanes29:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
 	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 48(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end32
-
-loop31:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Y3
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y4
-	VSUBPD       Y4, Y3, Y3
-	VMOVUPD      Y3, (DX)
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         48(SP), $+0
+	JLE          else32
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Y4
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y3
+	VMOVUPD      Y3, (BX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y4
-	VMULPD       Y4, Y3, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop31
+	VBROADCASTSD (AX), Y4
+	VMULPD       (BX), Y4, Y3
+	VMULPD       (BX), Y3, Y2
 
-end32:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end34
+else32:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end35
 
-loop33:
-	IMUL3Q       $0x00000002, 64(SP), BX
-	ADDQ         56(SP), BX
-	MOVQ         BX, R8
+loop34:
+	IMUL3Q       $0x00000002, 64(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	IMULQ        BX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         32(SP), R8
-	IMUL3Q       $0x00000008, BX, R9
+	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
-	MOVQ         BX, R11
+	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
 	VSUBPD       Y4, Y1, Y3
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Y4
 	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y5
 	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end36
+	CMPQ         R14, DX
+	JGE          end37
 
-loop35:
+loop36:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Y5
+	VMOVUPD      (BX)(R15*1), Y5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y6
 	VFNMADD132PD Y5, Y3, Y6
@@ -2677,14 +2631,14 @@ loop35:
 	VMOVUPD      Y6, Y3
 	VMOVUPD      Y7, Y4
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop35
+	CMPQ         R14, DX
+	JLT          loop36
 
-end36:
+end37:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
-	VMOVUPD      Y3, (DX)(R11*1)
-	VMOVUPD      Y5, (DX)(R13*1)
+	VMOVUPD      Y3, (BX)(R11*1)
+	VMOVUPD      Y5, (BX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
 	VMULPD       Y4, Y5, Y4
@@ -2697,9 +2651,9 @@ end36:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop33
+	JLT          loop34
 
-end34:
+end35:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -2709,80 +2663,80 @@ end34:
 	VBROADCASTSD X1, Y3
 	VBROADCASTSD dfArg+48(FP), Y4
 	VADDPD       Y3, Y4, Y3
-	VMULPD       constants<>+672(SB), Y3, Y3
+	VMULPD       constants<>+64(SB), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VFMADD213PD  constants<>+32(SB), Y4, Y2
 	VMOVUPD      Y2, Y4
-	VPADDQ       constants<>+704(SB), Y4, Y4
+	VPADDQ       constants<>+672(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
-	VORPD        constants<>+736(SB), Y5, Y5
+	VORPD        constants<>+704(SB), Y5, Y5
+	VSUBPD       constants<>+704(SB), Y5, Y5
 	VSUBPD       constants<>+736(SB), Y5, Y5
-	VSUBPD       constants<>+768(SB), Y5, Y5
-	VANDPD       constants<>+800(SB), Y4, Y4
-	VPADDQ       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+768(SB), Y4, Y4
+	VPADDQ       constants<>+800(SB), Y4, Y4
 	VSUBPD       constants<>+32(SB), Y4, Y4
-	VCMPPD       $0x1d, constants<>+864(SB), Y2, Y6
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y2, Y6
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y7
 	VANDPD       Y7, Y6, Y6
-	VXORPD       constants<>+928(SB), Y6, Y6
+	VXORPD       constants<>+896(SB), Y6, Y6
 	VTESTPD      Y6, Y6
-	JEQ          none37
-	VCMPPD       $0x11, constants<>+864(SB), Y2, Y6
-	VMULPD       constants<>+960(SB), Y2, Y7
+	JEQ          none38
+	VCMPPD       $0x11, constants<>+832(SB), Y2, Y6
+	VMULPD       constants<>+928(SB), Y2, Y7
 	VBLENDVPD    Y6, Y7, Y2, Y7
-	VPADDQ       constants<>+704(SB), Y7, Y7
+	VPADDQ       constants<>+672(SB), Y7, Y7
 	VPSRLQ       $0x34, Y7, Y8
-	VORPD        constants<>+736(SB), Y8, Y8
+	VORPD        constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y8, Y8
 	VSUBPD       constants<>+736(SB), Y8, Y8
-	VSUBPD       constants<>+768(SB), Y8, Y8
-	VANDPD       constants<>+800(SB), Y7, Y7
-	VPADDQ       constants<>+832(SB), Y7, Y7
+	VANDPD       constants<>+768(SB), Y7, Y7
+	VPADDQ       constants<>+800(SB), Y7, Y7
 	VSUBPD       constants<>+32(SB), Y7, Y7
 	VMOVUPD      Y8, Y5
 	VMOVUPD      Y7, Y4
-	VSUBPD       constants<>+992(SB), Y5, Y7
+	VSUBPD       constants<>+960(SB), Y5, Y7
 	VBLENDVPD    Y6, Y7, Y5, Y5
 	VCMPPD       $0x00, constants<>+0(SB), Y2, Y6
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y7
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y8
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y8
 	VBLENDVPD    Y8, Y5, Y2, Y8
-	VBLENDVPD    Y7, constants<>+1024(SB), Y8, Y7
-	VBLENDVPD    Y6, constants<>+1056(SB), Y7, Y5
+	VBLENDVPD    Y7, constants<>+992(SB), Y8, Y7
+	VBLENDVPD    Y6, constants<>+1024(SB), Y7, Y5
 
-none37:
+none38:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VDIVPD       Y2, Y4, Y2
 	VMULPD       Y2, Y2, Y6
-	VBROADCASTSD constants<>+1088(SB), Y7
+	VBROADCASTSD constants<>+1056(SB), Y7
+	VFMADD213PD  constants<>+1088(SB), Y6, Y7
 	VFMADD213PD  constants<>+1120(SB), Y6, Y7
 	VFMADD213PD  constants<>+1152(SB), Y6, Y7
 	VFMADD213PD  constants<>+1184(SB), Y6, Y7
 	VFMADD213PD  constants<>+1216(SB), Y6, Y7
 	VFMADD213PD  constants<>+1248(SB), Y6, Y7
-	VFMADD213PD  constants<>+1280(SB), Y6, Y7
 	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+1312(SB), Y5, Y7
+	VMULPD       constants<>+1280(SB), Y5, Y7
 	VFNMADD132PD Y6, Y7, Y2
 	VADDPD       Y2, Y4, Y4
-	VFMADD132PD  constants<>+1344(SB), Y4, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y5
 	VBROADCASTSD constantArg+56(FP), Y2
 	VFMADD132PD  Y5, Y2, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes29
+	JMP          lanes30
 
-done30:
+done31:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes38:
+lanes39:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done39
+	JGT      done40
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -2805,83 +2759,72 @@ lanes38:
 	MOVQ     (SP), AX
 	SARQ     $0x01, AX
 	MOVQ     AX, 40(SP)
-	VMOVDDUP constants<>+0(SB), X2
 	IMUL3Q   $0x00000002, 40(SP), BX
 	MOVQ     (SP), AX
 	SUBQ     BX, AX
-	MOVQ     AX, BX
+	MOVQ     AX, 48(SP)
+	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     scratchArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, BX
-	JGE      end41
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	CMPQ     48(SP), $+0
+	JLE      else41
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     8(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X3, X2
 
-loop40:
-	MOVQ        R8, R9
-	IMULQ       DI, R9
-	MOVQ        48(SP), AX
-	VMOVDDUP    (AX)(R9*1), X3
-	IMUL3Q      $0x00000008, R8, R9
-	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	VSUBPD      X4, X3, X3
-	VMOVSD      X3, (DX)
-	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, R8
-	CMPQ        R8, BX
-	JLT         loop40
+else41:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end44
 
-end41:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end43
-
-loop42:
-	IMUL3Q   $0x00000002, 64(SP), BX
-	ADDQ     56(SP), BX
-	MOVQ     BX, R8
+loop43:
+	IMUL3Q   $0x00000002, 64(SP), DX
+	ADDQ     48(SP), DX
+	MOVQ     DX, R8
 	SUBQ     $+1, R8
-	IMULQ    BX, R8
+	IMULQ    DX, R8
 	SARQ     $0x01, R8
 	IMUL3Q   $0x00000008, R8, R8
 	ADDQ     32(SP), R8
-	IMUL3Q   $0x00000008, BX, R9
+	IMUL3Q   $0x00000008, DX, R9
 	LEAQ     (R8)(R9*1), R10
-	MOVQ     BX, R11
+	MOVQ     DX, R11
 	IMULQ    DI, R11
-	MOVQ     48(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R11*1), X3
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R9*1), X4
 	VSUBPD   X4, X3, X3
-	LEAQ     1(BX), R12
+	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
-	MOVQ     48(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R13*1), X4
 	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R12*1), X5
 	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end45
+	CMPQ     R14, DX
+	JGE      end46
 
-loop44:
+loop45:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVDDUP     (DX)(R15*1), X5
+	VMOVDDUP     (BX)(R15*1), X5
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X6
 	VFNMADD132PD X5, X3, X6
@@ -2890,14 +2833,14 @@ loop44:
 	VMOVUPD      X6, X3
 	VMOVUPD      X7, X4
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop44
+	CMPQ         R14, DX
+	JLT          loop45
 
-end45:
+end46:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
-	VMOVSD       X3, (DX)(R11*1)
-	VMOVSD       X5, (DX)(R13*1)
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
 	MOVQ         24(SP), AX
 	VMOVDDUP     (AX)(R12*1), X4
 	VMULPD       X4, X5, X4
@@ -2910,9 +2853,9 @@ end45:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop42
+	JLT          loop43
 
-end43:
+end44:
 	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -2922,72 +2865,72 @@ end43:
 	VMOVDDUP    X1, X3
 	VMOVDDUP    dfArg+48(FP), X4
 	VADDPD      X3, X4, X3
-	VMULPD      constants<>+672(SB), X3, X3
+	VMULPD      constants<>+64(SB), X3, X3
 	VMOVDDUP    constants<>+32(SB), X1
 	VDIVPD      X4, X1, X4
 	VFMADD213PD constants<>+32(SB), X4, X2
 	VMOVUPD     X2, X4
-	VPADDQ      constants<>+704(SB), X4, X4
+	VPADDQ      constants<>+672(SB), X4, X4
 	VPSRLQ      $0x34, X4, X5
-	VORPD       constants<>+736(SB), X5, X5
+	VORPD       constants<>+704(SB), X5, X5
+	VSUBPD      constants<>+704(SB), X5, X5
 	VSUBPD      constants<>+736(SB), X5, X5
-	VSUBPD      constants<>+768(SB), X5, X5
-	VANDPD      constants<>+800(SB), X4, X4
-	VPADDQ      constants<>+832(SB), X4, X4
+	VANDPD      constants<>+768(SB), X4, X4
+	VPADDQ      constants<>+800(SB), X4, X4
 	VSUBPD      constants<>+32(SB), X4, X4
-	VCMPPD      $0x1d, constants<>+864(SB), X2, X6
-	VCMPPD      $0x12, constants<>+896(SB), X2, X7
+	VCMPPD      $0x1d, constants<>+832(SB), X2, X6
+	VCMPPD      $0x12, constants<>+864(SB), X2, X7
 	VANDPD      X7, X6, X6
-	VXORPD      constants<>+928(SB), X6, X6
+	VXORPD      constants<>+896(SB), X6, X6
 	VTESTPD     X6, X6
-	JEQ         none46
-	VCMPPD      $0x11, constants<>+864(SB), X2, X6
-	VMULPD      constants<>+960(SB), X2, X7
+	JEQ         none47
+	VCMPPD      $0x11, constants<>+832(SB), X2, X6
+	VMULPD      constants<>+928(SB), X2, X7
 	VBLENDVPD   X6, X7, X2, X7
-	VPADDQ      constants<>+704(SB), X7, X7
+	VPADDQ      constants<>+672(SB), X7, X7
 	VPSRLQ      $0x34, X7, X8
-	VORPD       constants<>+736(SB), X8, X8
+	VORPD       constants<>+704(SB), X8, X8
+	VSUBPD      constants<>+704(SB), X8, X8
 	VSUBPD      constants<>+736(SB), X8, X8
-	VSUBPD      constants<>+768(SB), X8, X8
-	VANDPD      constants<>+800(SB), X7, X7
-	VPADDQ      constants<>+832(SB), X7, X7
+	VANDPD      constants<>+768(SB), X7, X7
+	VPADDQ      constants<>+800(SB), X7, X7
 	VSUBPD      constants<>+32(SB), X7, X7
 	VMOVUPD     X8, X5
 	VMOVUPD     X7, X4
-	VSUBPD      constants<>+992(SB), X5, X7
+	VSUBPD      constants<>+960(SB), X5, X7
 	VBLENDVPD   X6, X7, X5, X5
 	VCMPPD      $0x00, constants<>+0(SB), X2, X6
 	VCMPPD      $0x11, constants<>+0(SB), X2, X7
-	VCMPPD      $0x12, constants<>+896(SB), X2, X8
+	VCMPPD      $0x12, constants<>+864(SB), X2, X8
 	VBLENDVPD   X8, X5, X2, X8
-	VBLENDVPD   X7, constants<>+1024(SB), X8, X7
-	VBLENDVPD   X6, constants<>+1056(SB), X7, X5
+	VBLENDVPD   X7, constants<>+992(SB), X8, X7
+	VBLENDVPD   X6, constants<>+1024(SB), X7, X5
 
-none46:
+none47:
 	VADDPD       constants<>+640(SB), X4, X2
 	VDIVPD       X2, X4, X2
 	VMULPD       X2, X2, X6
-	VMOVDDUP     constants<>+1088(SB), X7
+	VMOVDDUP     constants<>+1056(SB), X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
 	VFMADD213PD  constants<>+1120(SB), X6, X7
 	VFMADD213PD  constants<>+1152(SB), X6, X7
 	VFMADD213PD  constants<>+1184(SB), X6, X7
 	VFMADD213PD  constants<>+1216(SB), X6, X7
 	VFMADD213PD  constants<>+1248(SB), X6, X7
-	VFMADD213PD  constants<>+1280(SB), X6, X7
 	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+1312(SB), X5, X7
+	VMULPD       constants<>+1280(SB), X5, X7
 	VFNMADD132PD X6, X7, X2
 	VADDPD       X2, X4, X4
-	VFMADD132PD  constants<>+1344(SB), X4, X5
+	VFMADD132PD  constants<>+1312(SB), X4, X5
 	VMOVDDUP     constantArg+56(FP), X2
 	VFMADD132PD  X5, X2, X3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes38
+	JMP          lanes39
 
-done39:
+done40:
 	RET
 
 // func StudentTAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalArg *float64, dfArg float64, constantArg float64)
@@ -2995,15 +2938,17 @@ TEXT ·StudentTAVX2(SB), $72-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -3026,82 +2971,69 @@ lanes2:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
 	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 48(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end5
-
-loop4:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Y4
-	MOVQ         48(SP), AX
-	VMOVUPD      32(AX)(R9*1), Y5
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y6, Y5, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         48(SP), $+0
+	JLE          else5
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         56(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y6
-	VMULPD       Y6, Y4, Y7
-	VMULPD       Y6, Y5, Y6
-	VFMADD231PD  Y7, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop4
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y6, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
 
-end5:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end7
+else5:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end8
 
-loop6:
-	IMUL3Q       $0x00000002, 64(SP), BX
-	ADDQ         56(SP), BX
-	MOVQ         BX, R8
+loop7:
+	IMUL3Q       $0x00000002, 64(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	IMULQ        BX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         32(SP), R8
-	IMUL3Q       $0x00000008, BX, R9
+	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
-	MOVQ         BX, R11
+	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y6
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
 	VSUBPD       Y6, Y1, Y4
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      32(AX)(R11*1), Y1
 	VSUBPD       Y6, Y1, Y5
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Y6
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      32(AX)(R13*1), Y7
 	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
@@ -3109,14 +3041,14 @@ loop6:
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y8, Y7, Y7
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end9
+	CMPQ         R14, DX
+	JGE          end10
 
-loop8:
+loop9:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Y8
-	VMOVUPD      32(DX)(R15*1), Y9
+	VMOVUPD      (BX)(R15*1), Y8
+	VMOVUPD      32(BX)(R15*1), Y9
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y10
 	VMOVUPD      Y10, Y11
@@ -3130,17 +3062,17 @@ loop8:
 	VMOVUPD      Y8, Y6
 	VMOVUPD      Y12, Y7
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop8
+	CMPQ         R14, DX
+	JLT          loop9
 
-end9:
+end10:
 	VBROADCASTSD (R10)(R9*1), Y8
 	VFNMADD231PD Y8, Y4, Y6
 	VFNMADD132PD Y5, Y7, Y8
-	VMOVUPD      Y4, (DX)(R11*1)
-	VMOVUPD      Y5, 32(DX)(R11*1)
-	VMOVUPD      Y6, (DX)(R13*1)
-	VMOVUPD      Y8, 32(DX)(R13*1)
+	VMOVUPD      Y4, (BX)(R11*1)
+	VMOVUPD      Y5, 32(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y8, 32(BX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y7
 	VMULPD       Y7, Y6, Y9
@@ -3158,9 +3090,9 @@ end9:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
@@ -3171,93 +3103,95 @@ end7:
 	VBROADCASTSD X1, Y4
 	VBROADCASTSD dfArg+48(FP), Y5
 	VADDPD       Y4, Y5, Y4
-	VMULPD       constants<>+672(SB), Y4, Y4
+	VMULPD       constants<>+64(SB), Y4, Y4
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y5, Y1, Y5
 	VFMADD213PD  constants<>+32(SB), Y5, Y2
 	VFMADD213PD  constants<>+32(SB), Y5, Y3
 	VMOVUPD      Y2, Y5
 	VMOVUPD      Y3, Y6
-	VPADDQ       constants<>+704(SB), Y5, Y5
-	VPADDQ       constants<>+704(SB), Y6, Y6
+	VPADDQ       constants<>+672(SB), Y5, Y5
+	VPADDQ       constants<>+672(SB), Y6, Y6
 	VPSRLQ       $0x34, Y5, Y7
 	VPSRLQ       $0x34, Y6, Y8
-	VORPD        constants<>+736(SB), Y7, Y7
-	VORPD        constants<>+736(SB), Y8, Y8
+	VORPD        constants<>+704(SB), Y7, Y7
+	VORPD        constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y7, Y7
+	VSUBPD       constants<>+704(SB), Y8, Y8
 	VSUBPD       constants<>+736(SB), Y7, Y7
 	VSUBPD       constants<>+736(SB), Y8, Y8
-	VSUBPD       constants<>+768(SB), Y7, Y7
-	VSUBPD       constants<>+768(SB), Y8, Y8
-	VANDPD       constants<>+800(SB), Y5, Y5
-	VANDPD       constants<>+800(SB), Y6, Y6
-	VPADDQ       constants<>+832(SB), Y5, Y5
-	VPADDQ       constants<>+832(SB), Y6, Y6
+	VANDPD       constants<>+768(SB), Y5, Y5
+	VANDPD       constants<>+768(SB), Y6, Y6
+	VPADDQ       constants<>+800(SB), Y5, Y5
+	VPADDQ       constants<>+800(SB), Y6, Y6
 	VSUBPD       constants<>+32(SB), Y5, Y5
 	VSUBPD       constants<>+32(SB), Y6, Y6
-	VCMPPD       $0x1d, constants<>+864(SB), Y2, Y9
-	VCMPPD       $0x1d, constants<>+864(SB), Y3, Y10
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y11
-	VCMPPD       $0x12, constants<>+896(SB), Y3, Y12
+	VCMPPD       $0x1d, constants<>+832(SB), Y2, Y9
+	VCMPPD       $0x1d, constants<>+832(SB), Y3, Y10
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y11
+	VCMPPD       $0x12, constants<>+864(SB), Y3, Y12
 	VANDPD       Y11, Y9, Y9
 	VANDPD       Y12, Y10, Y10
-	VXORPD       constants<>+928(SB), Y9, Y9
-	VXORPD       constants<>+928(SB), Y10, Y10
+	VXORPD       constants<>+896(SB), Y9, Y9
+	VXORPD       constants<>+896(SB), Y10, Y10
 	VORPD        Y10, Y9, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none10
-	VCMPPD       $0x11, constants<>+864(SB), Y2, Y9
-	VCMPPD       $0x11, constants<>+864(SB), Y3, Y10
-	VMULPD       constants<>+960(SB), Y2, Y11
-	VMULPD       constants<>+960(SB), Y3, Y12
+	JEQ          none11
+	VCMPPD       $0x11, constants<>+832(SB), Y2, Y9
+	VCMPPD       $0x11, constants<>+832(SB), Y3, Y10
+	VMULPD       constants<>+928(SB), Y2, Y11
+	VMULPD       constants<>+928(SB), Y3, Y12
 	VBLENDVPD    Y9, Y11, Y2, Y11
 	VBLENDVPD    Y10, Y12, Y3, Y12
-	VPADDQ       constants<>+704(SB), Y11, Y11
-	VPADDQ       constants<>+704(SB), Y12, Y12
+	VPADDQ       constants<>+672(SB), Y11, Y11
+	VPADDQ       constants<>+672(SB), Y12, Y12
 	VPSRLQ       $0x34, Y11, Y13
 	VPSRLQ       $0x34, Y12, Y14
-	VORPD        constants<>+736(SB), Y13, Y13
-	VORPD        constants<>+736(SB), Y14, Y14
+	VORPD        constants<>+704(SB), Y13, Y13
+	VORPD        constants<>+704(SB), Y14, Y14
+	VSUBPD       constants<>+704(SB), Y13, Y13
+	VSUBPD       constants<>+704(SB), Y14, Y14
 	VSUBPD       constants<>+736(SB), Y13, Y13
 	VSUBPD       constants<>+736(SB), Y14, Y14
-	VSUBPD       constants<>+768(SB), Y13, Y13
-	VSUBPD       constants<>+768(SB), Y14, Y14
-	VANDPD       constants<>+800(SB), Y11, Y11
-	VANDPD       constants<>+800(SB), Y12, Y12
-	VPADDQ       constants<>+832(SB), Y11, Y11
-	VPADDQ       constants<>+832(SB), Y12, Y12
+	VANDPD       constants<>+768(SB), Y11, Y11
+	VANDPD       constants<>+768(SB), Y12, Y12
+	VPADDQ       constants<>+800(SB), Y11, Y11
+	VPADDQ       constants<>+800(SB), Y12, Y12
 	VSUBPD       constants<>+32(SB), Y11, Y11
 	VSUBPD       constants<>+32(SB), Y12, Y12
 	VMOVUPD      Y13, Y7
 	VMOVUPD      Y14, Y8
 	VMOVUPD      Y11, Y5
 	VMOVUPD      Y12, Y6
-	VSUBPD       constants<>+992(SB), Y7, Y11
-	VSUBPD       constants<>+992(SB), Y8, Y12
+	VSUBPD       constants<>+960(SB), Y7, Y11
+	VSUBPD       constants<>+960(SB), Y8, Y12
 	VBLENDVPD    Y9, Y11, Y7, Y7
 	VBLENDVPD    Y10, Y12, Y8, Y8
 	VCMPPD       $0x00, constants<>+0(SB), Y2, Y9
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y10
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y11
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y12
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y13
-	VCMPPD       $0x12, constants<>+896(SB), Y3, Y14
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y13
+	VCMPPD       $0x12, constants<>+864(SB), Y3, Y14
 	VBLENDVPD    Y13, Y7, Y2, Y13
 	VBLENDVPD    Y14, Y8, Y3, Y14
-	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y11
-	VBLENDVPD    Y12, constants<>+1024(SB), Y14, Y12
-	VBLENDVPD    Y9, constants<>+1056(SB), Y11, Y7
-	VBLENDVPD    Y10, constants<>+1056(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+992(SB), Y13, Y11
+	VBLENDVPD    Y12, constants<>+992(SB), Y14, Y12
+	VBLENDVPD    Y9, constants<>+1024(SB), Y11, Y7
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y8
 
-none10:
+none11:
 	VADDPD       constants<>+640(SB), Y5, Y2
 	VADDPD       constants<>+640(SB), Y6, Y3
 	VDIVPD       Y2, Y5, Y2
 	VDIVPD       Y3, Y6, Y3
 	VMULPD       Y2, Y2, Y9
 	VMULPD       Y3, Y3, Y10
-	VBROADCASTSD constants<>+1088(SB), Y11
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
 	VFMADD213PD  constants<>+1120(SB), Y9, Y11
-	VBROADCASTSD constants<>+1088(SB), Y12
 	VFMADD213PD  constants<>+1120(SB), Y10, Y12
 	VFMADD213PD  constants<>+1152(SB), Y9, Y11
 	VFMADD213PD  constants<>+1152(SB), Y10, Y12
@@ -3267,18 +3201,16 @@ none10:
 	VFMADD213PD  constants<>+1216(SB), Y10, Y12
 	VFMADD213PD  constants<>+1248(SB), Y9, Y11
 	VFMADD213PD  constants<>+1248(SB), Y10, Y12
-	VFMADD213PD  constants<>+1280(SB), Y9, Y11
-	VFMADD213PD  constants<>+1280(SB), Y10, Y12
 	VFNMADD132PD Y11, Y5, Y9
 	VFNMADD132PD Y12, Y6, Y10
-	VMULPD       constants<>+1312(SB), Y7, Y11
-	VMULPD       constants<>+1312(SB), Y8, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VMULPD       constants<>+1280(SB), Y8, Y12
 	VFNMADD132PD Y9, Y11, Y2
 	VFNMADD132PD Y10, Y12, Y3
 	VADDPD       Y2, Y5, Y5
 	VADDPD       Y3, Y6, Y6
-	VFMADD132PD  constants<>+1344(SB), Y5, Y7
-	VFMADD132PD  constants<>+1344(SB), Y6, Y8
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VFMADD132PD  constants<>+1312(SB), Y6, Y8
 	VBROADCASTSD constantArg+56(FP), Y2
 	VFMADD132PD  Y4, Y2, Y7
 	VFMADD132PD  Y8, Y2, Y4
@@ -3287,14 +3219,14 @@ none10:
 	VMOVUPD      Y7, (BX)
 	VMOVUPD      Y4, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done13
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -3317,83 +3249,70 @@ lanes11:
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
 	IMUL3Q       $0x00000002, 40(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, BX
+	MOVQ         AX, 48(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end14
-
-loop13:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	MOVQ         48(SP), AX
-	VMOVUPD      (AX)(R9*1), Y3
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         16(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y4
-	VSUBPD       Y4, Y3, Y3
-	VMOVUPD      Y3, (DX)
+	MOVQ         AX, 56(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         48(SP), $+0
+	JLE          else14
+	MOVQ         8(SP), AX
+	VBROADCASTSD 16(AX), Y4
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y3
+	VMOVUPD      Y3, (BX)
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y4
-	VMULPD       Y4, Y3, Y4
-	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, R8
-	CMPQ         R8, BX
-	JLT          loop13
+	VBROADCASTSD (AX), Y4
+	VMULPD       (BX), Y4, Y3
+	VMULPD       (BX), Y3, Y2
 
-end14:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end16
+else14:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end17
 
-loop15:
-	IMUL3Q       $0x00000002, 64(SP), BX
-	ADDQ         56(SP), BX
-	MOVQ         BX, R8
+loop16:
+	IMUL3Q       $0x00000002, 64(SP), DX
+	ADDQ         48(SP), DX
+	MOVQ         DX, R8
 	SUBQ         $+1, R8
-	IMULQ        BX, R8
+	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
 	ADDQ         32(SP), R8
-	IMUL3Q       $0x00000008, BX, R9
+	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
-	MOVQ         BX, R11
+	MOVQ         DX, R11
 	IMULQ        DI, R11
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R9*1), Y4
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
 	VSUBPD       Y4, Y1, Y3
-	LEAQ         1(BX), R12
+	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         48(SP), AX
+	MOVQ         56(SP), AX
 	VMOVUPD      (AX)(R13*1), Y4
 	IMUL3Q       $0x00000008, R12, R12
 	MOVQ         16(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y5
 	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
-	CMPQ         R14, BX
-	JGE          end18
+	CMPQ         R14, DX
+	JGE          end19
 
-loop17:
+loop18:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Y5
+	VMOVUPD      (BX)(R15*1), Y5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y6
 	VFNMADD132PD Y5, Y3, Y6
@@ -3402,14 +3321,14 @@ loop17:
 	VMOVUPD      Y6, Y3
 	VMOVUPD      Y7, Y4
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop17
+	CMPQ         R14, DX
+	JLT          loop18
 
-end18:
+end19:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
-	VMOVUPD      Y3, (DX)(R11*1)
-	VMOVUPD      Y5, (DX)(R13*1)
+	VMOVUPD      Y3, (BX)(R11*1)
+	VMOVUPD      Y5, (BX)(R13*1)
 	MOVQ         24(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
 	VMULPD       Y4, Y5, Y4
@@ -3422,9 +3341,9 @@ end18:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop15
+	JLT          loop16
 
-end16:
+end17:
 	MOVQ         8(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -3434,80 +3353,80 @@ end16:
 	VBROADCASTSD X1, Y3
 	VBROADCASTSD dfArg+48(FP), Y4
 	VADDPD       Y3, Y4, Y3
-	VMULPD       constants<>+672(SB), Y3, Y3
+	VMULPD       constants<>+64(SB), Y3, Y3
 	VBROADCASTSD constants<>+32(SB), Y1
 	VDIVPD       Y4, Y1, Y4
 	VFMADD213PD  constants<>+32(SB), Y4, Y2
 	VMOVUPD      Y2, Y4
-	VPADDQ       constants<>+704(SB), Y4, Y4
+	VPADDQ       constants<>+672(SB), Y4, Y4
 	VPSRLQ       $0x34, Y4, Y5
-	VORPD        constants<>+736(SB), Y5, Y5
+	VORPD        constants<>+704(SB), Y5, Y5
+	VSUBPD       constants<>+704(SB), Y5, Y5
 	VSUBPD       constants<>+736(SB), Y5, Y5
-	VSUBPD       constants<>+768(SB), Y5, Y5
-	VANDPD       constants<>+800(SB), Y4, Y4
-	VPADDQ       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+768(SB), Y4, Y4
+	VPADDQ       constants<>+800(SB), Y4, Y4
 	VSUBPD       constants<>+32(SB), Y4, Y4
-	VCMPPD       $0x1d, constants<>+864(SB), Y2, Y6
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y7
+	VCMPPD       $0x1d, constants<>+832(SB), Y2, Y6
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y7
 	VANDPD       Y7, Y6, Y6
-	VXORPD       constants<>+928(SB), Y6, Y6
+	VXORPD       constants<>+896(SB), Y6, Y6
 	VTESTPD      Y6, Y6
-	JEQ          none19
-	VCMPPD       $0x11, constants<>+864(SB), Y2, Y6
-	VMULPD       constants<>+960(SB), Y2, Y7
+	JEQ          none20
+	VCMPPD       $0x11, constants<>+832(SB), Y2, Y6
+	VMULPD       constants<>+928(SB), Y2, Y7
 	VBLENDVPD    Y6, Y7, Y2, Y7
-	VPADDQ       constants<>+704(SB), Y7, Y7
+	VPADDQ       constants<>+672(SB), Y7, Y7
 	VPSRLQ       $0x34, Y7, Y8
-	VORPD        constants<>+736(SB), Y8, Y8
+	VORPD        constants<>+704(SB), Y8, Y8
+	VSUBPD       constants<>+704(SB), Y8, Y8
 	VSUBPD       constants<>+736(SB), Y8, Y8
-	VSUBPD       constants<>+768(SB), Y8, Y8
-	VANDPD       constants<>+800(SB), Y7, Y7
-	VPADDQ       constants<>+832(SB), Y7, Y7
+	VANDPD       constants<>+768(SB), Y7, Y7
+	VPADDQ       constants<>+800(SB), Y7, Y7
 	VSUBPD       constants<>+32(SB), Y7, Y7
 	VMOVUPD      Y8, Y5
 	VMOVUPD      Y7, Y4
-	VSUBPD       constants<>+992(SB), Y5, Y7
+	VSUBPD       constants<>+960(SB), Y5, Y7
 	VBLENDVPD    Y6, Y7, Y5, Y5
 	VCMPPD       $0x00, constants<>+0(SB), Y2, Y6
 	VCMPPD       $0x11, constants<>+0(SB), Y2, Y7
-	VCMPPD       $0x12, constants<>+896(SB), Y2, Y8
+	VCMPPD       $0x12, constants<>+864(SB), Y2, Y8
 	VBLENDVPD    Y8, Y5, Y2, Y8
-	VBLENDVPD    Y7, constants<>+1024(SB), Y8, Y7
-	VBLENDVPD    Y6, constants<>+1056(SB), Y7, Y5
+	VBLENDVPD    Y7, constants<>+992(SB), Y8, Y7
+	VBLENDVPD    Y6, constants<>+1024(SB), Y7, Y5
 
-none19:
+none20:
 	VADDPD       constants<>+640(SB), Y4, Y2
 	VDIVPD       Y2, Y4, Y2
 	VMULPD       Y2, Y2, Y6
-	VBROADCASTSD constants<>+1088(SB), Y7
+	VBROADCASTSD constants<>+1056(SB), Y7
+	VFMADD213PD  constants<>+1088(SB), Y6, Y7
 	VFMADD213PD  constants<>+1120(SB), Y6, Y7
 	VFMADD213PD  constants<>+1152(SB), Y6, Y7
 	VFMADD213PD  constants<>+1184(SB), Y6, Y7
 	VFMADD213PD  constants<>+1216(SB), Y6, Y7
 	VFMADD213PD  constants<>+1248(SB), Y6, Y7
-	VFMADD213PD  constants<>+1280(SB), Y6, Y7
 	VFNMADD132PD Y7, Y4, Y6
-	VMULPD       constants<>+1312(SB), Y5, Y7
+	VMULPD       constants<>+1280(SB), Y5, Y7
 	VFNMADD132PD Y6, Y7, Y2
 	VADDPD       Y2, Y4, Y4
-	VFMADD132PD  constants<>+1344(SB), Y4, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y5
 	VBROADCASTSD constantArg+56(FP), Y2
 	VFMADD132PD  Y5, Y2, Y3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y3, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes11
+	JMP          lanes12
 
-done12:
+done13:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes20:
+lanes21:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done21
+	JGT      done22
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -3530,83 +3449,72 @@ lanes20:
 	MOVQ     (SP), AX
 	SARQ     $0x01, AX
 	MOVQ     AX, 40(SP)
-	VMOVDDUP constants<>+0(SB), X2
 	IMUL3Q   $0x00000002, 40(SP), BX
 	MOVQ     (SP), AX
 	SUBQ     BX, AX
-	MOVQ     AX, BX
+	MOVQ     AX, 48(SP)
+	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     scratchArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, BX
-	JGE      end23
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
+	CMPQ     48(SP), $+0
+	JLE      else23
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X3
+	MOVQ     8(SP), AX
+	VMOVDDUP 16(AX), X4
+	VSUBPD   X4, X3, X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
+	MOVQ     24(SP), AX
+	VMOVDDUP (AX), X4
+	VMULPD   X4, X3, X3
+	VMOVDDUP (BX), X4
+	VMULPD   X4, X3, X2
 
-loop22:
-	MOVQ        R8, R9
-	IMULQ       DI, R9
-	MOVQ        48(SP), AX
-	VMOVDDUP    (AX)(R9*1), X3
-	IMUL3Q      $0x00000008, R8, R9
-	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	VSUBPD      X4, X3, X3
-	VMOVSD      X3, (DX)
-	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R9*1), X4
-	VMULPD      X4, X3, X4
-	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, R8
-	CMPQ        R8, BX
-	JLT         loop22
+else23:
+	MOVQ $+0, 64(SP)
+	MOVQ 64(SP), AX
+	CMPQ AX, 40(SP)
+	JGE  end26
 
-end23:
-	IMUL3Q $0x00000002, 40(SP), BX
-	MOVQ   (SP), AX
-	SUBQ   BX, AX
-	MOVQ   AX, 56(SP)
-	MOVQ   $+0, 64(SP)
-	MOVQ   64(SP), AX
-	CMPQ   AX, 40(SP)
-	JGE    end25
-
-loop24:
-	IMUL3Q   $0x00000002, 64(SP), BX
-	ADDQ     56(SP), BX
-	MOVQ     BX, R8
+loop25:
+	IMUL3Q   $0x00000002, 64(SP), DX
+	ADDQ     48(SP), DX
+	MOVQ     DX, R8
 	SUBQ     $+1, R8
-	IMULQ    BX, R8
+	IMULQ    DX, R8
 	SARQ     $0x01, R8
 	IMUL3Q   $0x00000008, R8, R8
 	ADDQ     32(SP), R8
-	IMUL3Q   $0x00000008, BX, R9
+	IMUL3Q   $0x00000008, DX, R9
 	LEAQ     (R8)(R9*1), R10
-	MOVQ     BX, R11
+	MOVQ     DX, R11
 	IMULQ    DI, R11
-	MOVQ     48(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R11*1), X3
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R9*1), X4
 	VSUBPD   X4, X3, X3
-	LEAQ     1(BX), R12
+	LEAQ     1(DX), R12
 	MOVQ     R12, R13
 	IMULQ    DI, R13
-	MOVQ     48(SP), AX
+	MOVQ     56(SP), AX
 	VMOVDDUP (AX)(R13*1), X4
 	IMUL3Q   $0x00000008, R12, R12
 	MOVQ     16(SP), AX
 	VMOVDDUP (AX)(R12*1), X5
 	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
-	CMPQ     R14, BX
-	JGE      end27
+	CMPQ     R14, DX
+	JGE      end28
 
-loop26:
+loop27:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVDDUP     (DX)(R15*1), X5
+	VMOVDDUP     (BX)(R15*1), X5
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X6
 	VFNMADD132PD X5, X3, X6
@@ -3615,14 +3523,14 @@ loop26:
 	VMOVUPD      X6, X3
 	VMOVUPD      X7, X4
 	ADDQ         $+1, R14
-	CMPQ         R14, BX
-	JLT          loop26
+	CMPQ         R14, DX
+	JLT          loop27
 
-end27:
+end28:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
-	VMOVSD       X3, (DX)(R11*1)
-	VMOVSD       X5, (DX)(R13*1)
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
 	MOVQ         24(SP), AX
 	VMOVDDUP     (AX)(R12*1), X4
 	VMULPD       X4, X5, X4
@@ -3635,9 +3543,9 @@ end27:
 	ADDQ         $+1, 64(SP)
 	MOVQ         64(SP), AX
 	CMPQ         AX, 40(SP)
-	JLT          loop24
+	JLT          loop25
 
-end25:
+end26:
 	MOVQ        8(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -3647,70 +3555,70 @@ end25:
 	VMOVDDUP    X1, X3
 	VMOVDDUP    dfArg+48(FP), X4
 	VADDPD      X3, X4, X3
-	VMULPD      constants<>+672(SB), X3, X3
+	VMULPD      constants<>+64(SB), X3, X3
 	VMOVDDUP    constants<>+32(SB), X1
 	VDIVPD      X4, X1, X4
 	VFMADD213PD constants<>+32(SB), X4, X2
 	VMOVUPD     X2, X4
-	VPADDQ      constants<>+704(SB), X4, X4
+	VPADDQ      constants<>+672(SB), X4, X4
 	VPSRLQ      $0x34, X4, X5
-	VORPD       constants<>+736(SB), X5, X5
+	VORPD       constants<>+704(SB), X5, X5
+	VSUBPD      constants<>+704(SB), X5, X5
 	VSUBPD      constants<>+736(SB), X5, X5
-	VSUBPD      constants<>+768(SB), X5, X5
-	VANDPD      constants<>+800(SB), X4, X4
-	VPADDQ      constants<>+832(SB), X4, X4
+	VANDPD      constants<>+768(SB), X4, X4
+	VPADDQ      constants<>+800(SB), X4, X4
 	VSUBPD      constants<>+32(SB), X4, X4
-	VCMPPD      $0x1d, constants<>+864(SB), X2, X6
-	VCMPPD      $0x12, constants<>+896(SB), X2, X7
+	VCMPPD      $0x1d, constants<>+832(SB), X2, X6
+	VCMPPD      $0x12, constants<>+864(SB), X2, X7
 	VANDPD      X7, X6, X6
-	VXORPD      constants<>+928(SB), X6, X6
+	VXORPD      constants<>+896(SB), X6, X6
 	VTESTPD     X6, X6
-	JEQ         none28
-	VCMPPD      $0x11, constants<>+864(SB), X2, X6
-	VMULPD      constants<>+960(SB), X2, X7
+	JEQ         none29
+	VCMPPD      $0x11, constants<>+832(SB), X2, X6
+	VMULPD      constants<>+928(SB), X2, X7
 	VBLENDVPD   X6, X7, X2, X7
-	VPADDQ      constants<>+704(SB), X7, X7
+	VPADDQ      constants<>+672(SB), X7, X7
 	VPSRLQ      $0x34, X7, X8
-	VORPD       constants<>+736(SB), X8, X8
+	VORPD       constants<>+704(SB), X8, X8
+	VSUBPD      constants<>+704(SB), X8, X8
 	VSUBPD      constants<>+736(SB), X8, X8
-	VSUBPD      constants<>+768(SB), X8, X8
-	VANDPD      constants<>+800(SB), X7, X7
-	VPADDQ      constants<>+832(SB), X7, X7
+	VANDPD      constants<>+768(SB), X7, X7
+	VPADDQ      constants<>+800(SB), X7, X7
 	VSUBPD      constants<>+32(SB), X7, X7
 	VMOVUPD     X8, X5
 	VMOVUPD     X7, X4
-	VSUBPD      constants<>+992(SB), X5, X7
+	VSUBPD      constants<>+960(SB), X5, X7
 	VBLENDVPD   X6, X7, X5, X5
 	VCMPPD      $0x00, constants<>+0(SB), X2, X6
 	VCMPPD      $0x11, constants<>+0(SB), X2, X7
-	VCMPPD      $0x12, constants<>+896(SB), X2, X8
+	VCMPPD      $0x12, constants<>+864(SB), X2, X8
 	VBLENDVPD   X8, X5, X2, X8
-	VBLENDVPD   X7, constants<>+1024(SB), X8, X7
-	VBLENDVPD   X6, constants<>+1056(SB), X7, X5
+	VBLENDVPD   X7, constants<>+992(SB), X8, X7
+	VBLENDVPD   X6, constants<>+1024(SB), X7, X5
 
-none28:
+none29:
 	VADDPD       constants<>+640(SB), X4, X2
 	VDIVPD       X2, X4, X2
 	VMULPD       X2, X2, X6
-	VMOVDDUP     constants<>+1088(SB), X7
+	VMOVDDUP     constants<>+1056(SB), X7
+	VFMADD213PD  constants<>+1088(SB), X6, X7
 	VFMADD213PD  constants<>+1120(SB), X6, X7
 	VFMADD213PD  constants<>+1152(SB), X6, X7
 	VFMADD213PD  constants<>+1184(SB), X6, X7
 	VFMADD213PD  constants<>+1216(SB), X6, X7
 	VFMADD213PD  constants<>+1248(SB), X6, X7
-	VFMADD213PD  constants<>+1280(SB), X6, X7
 	VFNMADD132PD X7, X4, X6
-	VMULPD       constants<>+1312(SB), X5, X7
+	VMULPD       constants<>+1280(SB), X5, X7
 	VFNMADD132PD X6, X7, X2
 	VADDPD       X2, X4, X4
-	VFMADD132PD  constants<>+1344(SB), X4, X5
+	VFMADD132PD  constants<>+1312(SB), X4, X5
 	VMOVDDUP     constantArg+56(FP), X2
 	VFMADD132PD  X5, X2, X3
 	MOVQ         dstArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X3, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes20
+	JMP          lanes21
 
-done21:
+done22:
 	RET
