@@ -2,20 +2,21 @@ package sheet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// latexWidth is how many characters of small print fit across the page.
-const latexWidth = 130
+// How many characters and rows of small print fit on a page.
+const latexWidth, latexRows = 130, 32
 
 // LaTeX writes the sheets as a whole document that pdflatex compiles.
 func LaTeX(sheets []Sheet) string {
 	var b strings.Builder
 	b.WriteString(`\documentclass{article}
 \usepackage[a4paper,landscape,margin=2cm]{geometry}
-\usepackage{booktabs,longtable}
+\usepackage{booktabs}
 \setlength{\parindent}{0pt}
 \begin{document}
 \small
@@ -31,17 +32,27 @@ func LaTeX(sheets []Sheet) string {
 
 var latexAlignments = map[Style]string{Words: "l", Numbers: "r", Errors: `@{\,}l`}
 
+// latex writes a tabular for each page. A longtable would need a second run to line up its header.
 func (s Sheet) latex(b *strings.Builder) {
-	b.WriteString("\n\\begin{longtable}{")
+	b.WriteString("\n\\bigskip\n")
+	if s.Title != "" {
+		fmt.Fprintf(b, "\\textbf{%s}\\par\\nopagebreak\\medskip\n", latexText(s.Title))
+	}
+	for rows := range slices.Chunk(s.Rows, latexRows) {
+		s.latexTabular(b, rows)
+	}
+	for _, note := range s.Notes {
+		b.WriteString(latexText(note) + "\\par\n")
+	}
+}
+
+func (s Sheet) latexTabular(b *strings.Builder, rows [][]Cell) {
+	b.WriteString("\\begin{tabular}{")
 	for _, c := range s.Columns {
 		b.WriteString(latexAlignments[c.Style])
 	}
-	b.WriteString("}\n")
-	if s.Title != "" {
-		fmt.Fprintf(b, "\\caption{%s} \\\\\n%s\\endfirsthead\n", latexText(s.Title), s.latexHeader())
-	}
-	b.WriteString(s.latexHeader() + "\\endhead\n")
-	for _, row := range s.Rows {
+	b.WriteString("}\n" + s.latexHeader())
+	for _, row := range rows {
 		entries := make([]string, len(row))
 		for i, c := range row {
 			entries[i] = latexText(c.Text)
@@ -54,10 +65,7 @@ func (s Sheet) latex(b *strings.Builder) {
 		}
 		b.WriteString(strings.Join(entries, " & ") + " \\\\\n")
 	}
-	b.WriteString("\\bottomrule\n\\end{longtable}\n")
-	for _, note := range s.Notes {
-		b.WriteString(latexText(note) + "\\par\n")
-	}
+	b.WriteString("\\bottomrule\n\\end{tabular}\\par\\medskip\n")
 }
 
 func (s Sheet) latexHeader() string {

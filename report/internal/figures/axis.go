@@ -22,6 +22,12 @@ const (
 
 const wideRatio = 12
 
+// largest leaves room for margins and ticks below the largest double.
+const largest = 1e300
+
+// drawable reports whether an axis can hold x.
+func drawable(x float64) bool { return math.Abs(x) <= largest }
+
 // An axis gathers the values that a panel shows along it, and then finds its range and ticks.
 type axis struct {
 	label string
@@ -34,7 +40,7 @@ type axis struct {
 	values, ends interval
 }
 
-// An interval is a range of finite numbers. The zero interval is empty.
+// An interval is a range of drawable numbers. The zero interval is empty.
 type interval struct {
 	low, high float64
 	filled    bool
@@ -45,7 +51,7 @@ func between(low, high float64) interval { return interval{low, high, true} }
 func (v *interval) cover(xs ...float64) {
 	for _, x := range xs {
 		switch {
-		case !finite(x):
+		case !drawable(x):
 		case v.filled:
 			v.low, v.high = min(v.low, x), max(v.high, x)
 		default:
@@ -66,14 +72,14 @@ func (v interval) padded(share float64) interval {
 	if size := max(math.Abs(v.low), math.Abs(v.high)); margin <= 1e-12*size {
 		margin = size / 10
 	}
-	if margin < 1e-300 {
+	if margin < 1/largest {
 		margin = 1
 	}
 	return between(v.low-margin, v.high+margin)
 }
 
 func (a *axis) isLog() bool {
-	return a.values.low > 0 && (a.scale == logarithmic || a.scale == logIfWide && a.values.high > wideRatio*a.values.low)
+	return a.values.low >= 1/largest && (a.scale == logarithmic || a.scale == logIfWide && a.values.high > wideRatio*a.values.low)
 }
 
 func (a *axis) limits() interval {
@@ -87,7 +93,7 @@ func (a *axis) limits() interval {
 		return between(0.5-float64(len(a.names)), 0.5)
 	case a.isLog():
 		logs := between(math.Log(max(all.low, a.values.low/2)), math.Log(min(all.high, 3*a.values.high))).padded(margin)
-		return between(math.Exp(logs.low), math.Exp(logs.high))
+		return between(max(math.Exp(logs.low), 1/largest), min(math.Exp(logs.high), 2*largest))
 	default:
 		return all.padded(margin)
 	}

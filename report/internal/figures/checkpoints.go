@@ -73,7 +73,7 @@ func readCourses(r *run, t results.Table, metrics []finished.Group[string, finis
 		if err != nil {
 			return nil, err
 		}
-		if earlier, wanted := rows[courseOf(e)]; wanted && finite(e.Mean) {
+		if earlier, wanted := rows[courseOf(e)]; wanted && drawable(e.Mean) {
 			rows[courseOf(e)] = append(earlier, e)
 		}
 	}

@@ -22,7 +22,7 @@ type marginal struct {
 // histograms sets each sampler's draws over the true density, where that is known.
 func histograms(r *run, t results.Table) ([]Figure, error) {
 	excerpt, err := r.draws(t)
-	if err != nil {
+	if err != nil || len(excerpt.Cells) == 0 {
 		return nil, err
 	}
 	truths, err := readMarginals(r, t.Stage, excerpt)

@@ -19,7 +19,7 @@ type entry struct {
 // A swatch draws a sample of a mark around a point.
 type swatch func(c draw.Canvas, centre vg.Point)
 
-const swatchWidth, entryGap, legendLine vg.Length = 14, 12, 12
+const swatchWidth, entryGap, legendLine vg.Length = 12, 9, 12
 
 func lineSwatch(s style) swatch {
 	return func(c draw.Canvas, at vg.Point) {

@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"math"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -39,11 +41,11 @@ func (c canvas) at(p point) vg.Point {
 	return vg.Point{X: c.X(c.plot.X.Norm(c.panel.x.position(p.x))), Y: c.Y(c.plot.Y.Norm(c.panel.y.position(p.y)))}
 }
 
-// path places the points that are finite.
+// path places the points that are numbers.
 func (c canvas) path(points []point) []vg.Point {
 	var path []vg.Point
 	for _, p := range points {
-		if finite(p.x) && finite(p.y) {
+		if math.Abs(p.x)+math.Abs(p.y) < math.Inf(1) {
 			path = append(path, c.at(p))
 		}
 	}

@@ -47,8 +47,8 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 			if points := exact[d.Target]; points != nil {
 				// Heavy tails would shrink the chain's draws to a spot, so these dots make no room for themselves.
 				var behind panel
-				behind.cloud(lightGrey, points)
-				p.marks, legend = behind.marks, append(legend, dotEntry("independent draws", lightGrey))
+				behind.cloud(lightGrey, first(points, 1500))
+				p.marks, legend = behind.marks, append(legend, dotEntry("exact draws", lightGrey))
 			}
 			legend = slices.Concat(legend, scatter(p, d, regions), histories[d.Cell].draw(p))
 			panels = append(panels, p)
@@ -57,6 +57,9 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 		share(panels[start:], func(p *panel) *axis { return &p.y })
 	}
 	caption := "The kept draws of one replicate."
+	if len(exact) > 0 {
+		caption += " Behind them lie independent draws from the target."
+	}
 	if len(regions) > 0 {
 		caption += " A draw's true region is the component with the highest density there."
 	}

@@ -56,7 +56,7 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 func markDiffering(scores *panel, rows []finished.Estimate) []entry {
 	const mostNamed = 4
 	name := finished.Namer(finished.Distinct(rows, finished.TargetOf))
-	differing := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return !e.Differs() || !finite(e.Z) })
+	differing := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return !e.Differs() || !drawable(e.Z) })
 	if len(differing) == 0 {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/results"
@@ -50,10 +49,8 @@ func (r *run) final(t results.Table) ([]finished.Estimate, error) {
 }
 
 func defined(rows []finished.Estimate) []finished.Estimate {
-	return slices.DeleteFunc(rows, func(e finished.Estimate) bool { return !finite(e.Mean) })
+	return slices.DeleteFunc(rows, func(e finished.Estimate) bool { return !drawable(e.Mean) })
 }
-
-func finite(x float64) bool { return !math.IsNaN(x - x) }
 
 // draws returns the start of a table of draws.
 func (r *run) draws(t results.Table) (excerpt finished.Excerpt, err error) {

@@ -13,7 +13,7 @@ func init() { register(30, suffixed(finished.DrawsSuffix), traces) }
 func traces(r *run, t results.Table) ([]Figure, error) {
 	const mostPoints = 500
 	excerpt, err := r.draws(t)
-	if err != nil {
+	if err != nil || len(excerpt.Cells) == 0 {
 		return nil, err
 	}
 	cells := first(excerpt.Cells, mostPanels)

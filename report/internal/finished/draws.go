@@ -66,7 +66,9 @@ func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, er
 				}
 				given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return math.IsNaN(values[name][row]) })
 				d = &Draws{Cell: cell, Replicate: replicates[row], Variables: given[:min(len(given), mostVariables)]}
-				e.Cells = append(e.Cells, d)
+				if len(given) > 0 {
+					e.Cells = append(e.Cells, d)
+				}
 			}
 			if replicates[row] == d.Replicate && chains[row] <= mostChains {
 				d.chain(chains[row]).add(iterations[row], d.Variables, values, row)

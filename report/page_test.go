@@ -1,0 +1,108 @@
+package report
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/sheet"
+	"github.com/roadrunner/roadrunner/internal/table"
+	"github.com/roadrunner/roadrunner/report/internal/figures"
+)
+
+var badCoordinate = regexp.MustCompile(`<(path|text)[^>]*(NaN|Inf)`)
+
+// write returns the page, once it has checked that every figure is well-formed XML with finite coordinates, and has its PDF.
+func write(t *testing.T, dir string) string {
+	t.Helper()
+	count, err := Write(dir)
+	must(t, err)
+	files, err := filepath.Glob(filepath.Join(dir, FigureFolder, "*.svg"))
+	must(t, err)
+	for _, file := range files {
+		svg, pdf := read(t, file), read(t, strings.TrimSuffix(file, "svg")+"pdf")
+		for decoder := xml.NewDecoder(strings.NewReader(svg)); err == nil; {
+			_, err = decoder.Token()
+		}
+		if !errors.Is(err, io.EOF) || badCoordinate.MatchString(svg) || !strings.HasPrefix(pdf, "%PDF") {
+			t.Errorf("%s is broken: %v, %q", file, err, badCoordinate.FindString(svg))
+		}
+		err = nil
+	}
+	page := read(t, filepath.Join(dir, PageName))
+	if inline := strings.Count(page, "<svg"); inline != count || len(files) != count {
+		t.Errorf("%d figures, %d in the page, %d files", count, inline, len(files))
+	}
+	return page
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
+}
+
+func TestPageKeepsUsersTextAsText(t *testing.T) {
+	page := write(t, hostileRun(t))
+	wantText(t, page, `id="figure-published-squared_error"`, `id="figure-summary-squared_error"`, "&lt;script&gt;alert(&#34;x&#34;)&lt;/script&gt; &amp; &#39;q&#39;")
+	if strings.Contains(page, "<script") {
+		t.Error("the page has a script")
+	}
+}
+
+func TestFiguresSurviveOddValues(t *testing.T) {
+	for _, values := range [][2]float64{{0, 0}, {null, null}, {math.Inf(1), 1}, {-1e300, 1e300}, {1e-300, 1e300}, {1e-320, 1}, {-1e308, 1e308}, {1e9, 1e9 + 1e-6}} {
+		t.Run(fmt.Sprint(values), func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t)
+			f.plan.Experiment.Metrics = map[string]string{"squared_error": "lower"}
+			f.plan.Experiment.Stages = append(f.plan.Experiment.Stages, results.Stage{Name: "s", Kind: "sample"})
+			f.table("s_draws", "s", "sample", table.NewSchema(column.Replicate, column.Chain, column.Iteration, table.Float("a"), table.Float("b")))
+			for i, x := range values {
+				f.compared(fmt.Sprint(i), "am", x, math.Abs(x), values[1], "higher")
+				f.add("summary", fmt.Sprint(i), "am", []any{10, "squared_error", "x1", 1, 0, values[0], null, null, null})
+				f.add("s_draws", "", "am", []any{0, 1, i + 1, x, x})
+			}
+			write(t, f.publish())
+		})
+	}
+}
+
+func TestANewReportRemovesOnlyItsOwnOldFigures(t *testing.T) {
+	folder := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "mine.svg"), nil, 0o600))
+	for _, name := range []string{"old", "../New"} {
+		f := figures.Graph(nil)
+		f.Name = name
+		_, err := savePictures(folder, []figures.Figure{f, f})
+		must(t, err)
+	}
+	files, err := filepath.Glob(filepath.Join(folder, "*.svg"))
+	must(t, err)
+	for i := range files {
+		files[i] = filepath.Base(files[i])
+	}
+	if !slices.Equal(files, []string{"mine.svg", "new.svg", "new_2.svg"}) {
+		t.Errorf("the folder holds %v", files)
+	}
+}
+
+func TestSettingsShowWhatIsSharedOnce(t *testing.T) {
+	const entry = `{"case": "m=M", "address": "x", "model": {"kind": "k", "settings": {"parts": [{"mean": {"values": [M], "rest": 0}, "covariance": {"diagonal": {"rest": 4}}}]}}}`
+	settings := "[" + strings.ReplaceAll(entry, "M", "1") + "," + strings.ReplaceAll(entry, "M", "2") + "]"
+	sheets, err := settingsView(results.Stage{Settings: []byte(settings)}, 10)
+	must(t, err)
+	wantText(t, sheet.Markdown(sheets),
+		"| model.kind | k |\n| model.parts.1.covariance | 4 |\n", "| case | model.parts.1.mean |", `| m=2 | pad(\[2\]) |`)
+}
