@@ -16,13 +16,11 @@ type am struct {
 
 // Start implements [Algorithm].
 func (a *AM) Start(b *Block) (Sampler, error) {
-	initial, err := a.proposals(b, 1)
-	if err != nil {
-		return nil, err
-	}
-	s := &am{newRandomWalk(b, initial), a.newMoments(b, initial), a.AdaptAfter}
-	s.Adapt(b)
-	return s, nil
+	return Begin(b, a.Covariance, 0, func(g *Guess) (*am, error) {
+		s := &am{newRandomWalk(b, g.Walk), a.newMoments(b, g, g.Walk), b.Iteration + a.AdaptAfter}
+		s.Adapt(b)
+		return s, nil
+	})
 }
 
 func (s *am) Adapt(b *Block) {

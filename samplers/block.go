@@ -11,13 +11,24 @@ type Block struct {
 	Chains           []*Chain
 	// Iteration is t, the step in progress or last made, from 1.
 	Iteration int
-	// Evaluations counts each replicate's calls of the target.
-	Evaluations int
+	// Iterations and BurnIn are the run's, which a sampler's Start sizes its warm-up by.
+	// Left at 0, they make Start check the settings and evaluate nothing.
+	Iterations, BurnIn int
 	// Chart is the target on the scale that the chains move on.
 	Chart *forward.Chart
 
-	witnesses []*witness
-	err       error
+	replicates lanes.Replicates
+	noisy      bool
+	witnesses  []*witness
+	// pilot steps in place of the sampler during the warm-up.
+	pilot Sampler
+	// evaluations counts the calls of the target for all lanes, and searched those for each lane alone.
+	evaluations int
+	searched    []int
+	// undefined counts each lane's undefined densities, of which the first was at firstUndefined.
+	undefined      lanes.Vec
+	firstUndefined *lanes.Mat
+	err            error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as
@@ -38,6 +49,9 @@ func Width(d int) int {
 // Advance makes one iteration of the sampler.
 func (b *Block) Advance(s Sampler) error {
 	b.Iteration++
+	if b.pilot != nil {
+		s = b.pilot
+	}
 	s.Move(b)
 	s.Adapt(b)
 	b.follow()
@@ -47,14 +61,19 @@ func (b *Block) Advance(s Sampler) error {
 // Close releases what the target holds for this block.
 func (b *Block) Close() error { return b.Chart.Close() }
 
-// Evaluate puts the target's log density at x in dst. If the target fails, the
-// iteration runs to its end without calling it again, and Advance returns the error.
+// Evaluate puts the target's log density at x in dst, or -Inf where it is undefined.
+// If the target fails, the iteration runs to its end without calling it again,
+// and Advance returns the error.
 func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	if b.err == nil {
 		b.err = b.Chart.Evaluate(dst, x)
-		b.Evaluations++
+		b.evaluations++
+		lanes.NoteUndefined(dst, b.undefined, b.firstUndefined, x)
 	}
 }
+
+// Evaluations counts a lane's calls of the target, with those of the warm-up.
+func (b *Block) Evaluations(lane int) int { return b.evaluations + b.searched[lane] }
 
 // Vec returns a zero for each lane.
 func (b *Block) Vec() lanes.Vec { return lanes.NewVec(b.Width, 0) }

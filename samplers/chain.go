@@ -10,6 +10,9 @@ type Chain struct {
 	// Accepted is 1 where the last step moved, and Jump is the squared length of that move.
 	Accepted, Jump lanes.Vec
 	Random         *lanes.Streams
+
+	// dispersed is set if the chain was given no start.
+	dispersed bool
 }
 
 func (b *Block) newChain(random *lanes.Streams) *Chain {

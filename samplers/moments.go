@@ -33,12 +33,17 @@ type moments struct {
 	scratch      *lanes.Mat
 }
 
-// newMoments returns moments of no states, whose proposals are the initial ones.
-func (a *Learning) newMoments(b *Block, initial *lanes.Normals) *moments {
+// newMoments returns moments of no states, whose proposals are the initial ones. These
+// also count for the steps of the warm-up that gave them.
+func (a *Learning) newMoments(b *Block, g *Guess, initial *lanes.Normals) *moments {
+	return newMoments(b, initial, a.PriorCount+float64(g.Steps)/float64(initial.Count), optimalScale(b.Dimension))
+}
+
+func newMoments(b *Block, initial *lanes.Normals, prior, scale float64) *moments {
 	lost := slices.Repeat([]float64{1}, initial.Count)
 	m := &moments{
 		Normals: initial.Clone(), weights: lanes.Repeat(lost, b.Width), lost: lost,
-		prior: a.PriorCount, scale: optimalScale(b.Dimension), scratch: b.Mat(2 * b.Dimension),
+		prior: prior, scale: scale, scratch: b.Mat(2 * b.Dimension),
 	}
 	for k := range m.Count {
 		m.Refactor(k, m.prior/m.scale)

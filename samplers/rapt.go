@@ -39,14 +39,19 @@ type rapt struct {
 }
 
 // Start implements [Algorithm].
-func (a *RAPT) Start(b *Block) (Sampler, error) { return a.start(b) }
+func (a *RAPT) Start(b *Block) (Sampler, error) {
+	return Begin(b, a.Covariance, a.count(), func(g *Guess) (*rapt, error) { return a.start(b, g) })
+}
 
-func (a *RAPT) start(b *Block) (*rapt, error) {
-	initial, err := a.initial(b)
+func (a *RAPT) start(b *Block, g *Guess) (*rapt, error) {
+	initial, err := a.initial(b, g)
 	if err != nil {
 		return nil, err
 	}
-	s := &rapt{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, initial), t0: a.AdaptAfter}
+	s := &rapt{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), t0: b.Iteration + a.AdaptAfter}
+	if a.Plane != nil && b.rescaled() {
+		return nil, setting.At("plane", errRescaled)
+	}
 	if s.planes, err = a.planes(initial.Range(0, s.regions)); err != nil {
 		return nil, setting.At("plane", err)
 	}

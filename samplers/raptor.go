@@ -31,11 +31,15 @@ type raptor struct {
 
 // Start implements [Algorithm].
 func (a *RAPTOR) Start(b *Block) (Sampler, error) {
-	initial, err := a.initial(b)
+	return Begin(b, a.Covariance, a.count(), func(g *Guess) (*raptor, error) { return a.start(b, g) })
+}
+
+func (a *RAPTOR) start(b *Block, g *Guess) (*raptor, error) {
+	initial, err := a.initial(b, g)
 	if err != nil {
 		return nil, err
 	}
-	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, initial), narrowing: 1, t0: a.AdaptAfter}
+	s := &raptor{regionalWalk: a.newWalk(b, initial), moments: a.newMoments(b, g, initial), narrowing: 1, t0: b.Iteration + a.AdaptAfter}
 	s.components, s.heights, s.shares = initial.Range(0, s.regions), b.Mat(s.regions), s.moments.weights.Slice(0, s.regions)
 	for k := range s.regions {
 		// Region k proposes from component k alone, whose moments are EM's: divided by the whole weight.
@@ -48,6 +52,7 @@ func (a *RAPTOR) Start(b *Block) (Sampler, error) {
 		s.moments.add(c.X)
 		s.atX, s.atY = append(s.atX, b.Mat(s.regions)), append(s.atY, b.Mat(s.regions))
 	}
+	lanes.Heights(s.heights, s.components.Mat, b.Dimension)
 	s.adopt(b)
 	return s, nil
 }
@@ -80,7 +85,7 @@ func (s *raptor) adopt(b *Block) {
 	if b.Iteration == s.t0 {
 		s.normals, s.components, s.narrowing = s.moments.Normals, s.moments.Range(0, s.regions), s.moments.scale
 	}
-	if b.Iteration == 0 || b.Iteration >= s.t0 {
+	if b.Iteration >= s.t0 {
 		lanes.Heights(s.heights, s.components.Mat, b.Dimension)
 	}
 }

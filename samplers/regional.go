@@ -3,6 +3,7 @@ package samplers
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/setting"
@@ -13,29 +14,34 @@ import (
 type Regions struct {
 	Learning
 	Count             int                  `json:"regions,omitempty" min:"2" max:"32" help:"K, the number of regions: 2, unless a list below is longer."`
-	RegionMeans       []forward.Vector     `json:"region_means,omitempty" min:"2" max:"32" help:"Where each region is centred at the start. By default they are spread along the first variable, around the starts."`
+	RegionMeans       []forward.Vector     `json:"region_means,omitempty" min:"2" max:"32" help:"Where each region is centred at the start. By default they are on the modes that the warm-up finds or, given a covariance, spread along the first variable around the starts."`
 	RegionCovariances []forward.Covariance `json:"region_covariances,omitempty" min:"2" max:"32" help:"The covariance of each region's proposal at the start; by default the global one."`
 	GlobalWeight      float64              `json:"global_weight" min:"0" max:"1" help:"beta, the probability of proposing from the global normal."`
 }
 
 func defaultRegions() Regions { return Regions{Learning: defaultLearning(), GlobalWeight: 0.3} }
 
+func (a *Regions) count() int {
+	return cmp.Or(a.Count, len(a.RegionMeans), len(a.RegionCovariances), 2)
+}
+
 // initial returns the normals of the regions at the start, and then the global one.
-func (a *Regions) initial(b *Block) (*lanes.Normals, error) {
-	regions := cmp.Or(a.Count, len(a.RegionMeans), len(a.RegionCovariances), 2)
-	if err := cmp.Or(onePerRegion("region_means", len(a.RegionMeans), regions), onePerRegion("region_covariances", len(a.RegionCovariances), regions)); err != nil {
+func (a *Regions) initial(b *Block, g *Guess) (*lanes.Normals, error) {
+	regions := a.count()
+	if err := cmp.Or(onePerRegion(b, "region_means", len(a.RegionMeans), regions), onePerRegion(b, "region_covariances", len(a.RegionCovariances), regions)); err != nil {
 		return nil, err
 	}
-	normals, err := a.proposals(b, regions+1)
-	if err != nil {
-		return nil, err
+	normals := repeat(g.Walk, regions+1)
+	if g.Mixture == nil {
+		spreadMeans(b, normals.Range(0, regions))
+	} else {
+		copy(normals.Flat(), slices.Concat(walks(g.Mixture).Flat(), walks(g.Overall).Flat()))
 	}
 	for k, covariance := range a.RegionCovariances {
 		if err := forward.SetCovariance(normals, k, covariance); err != nil {
 			return nil, setting.AtItem("region_covariances", k, err)
 		}
 	}
-	spreadMeans(b, normals.Range(0, regions))
 	for k, mean := range a.RegionMeans {
 		if err := forward.SetMean(normals, k, mean); err != nil {
 			return nil, setting.AtItem("region_means", k, err)
@@ -44,7 +50,10 @@ func (a *Regions) initial(b *Block) (*lanes.Normals, error) {
 	return normals, nil
 }
 
-func onePerRegion(key string, given, regions int) error {
+func onePerRegion(b *Block, key string, given, regions int) error {
+	if given != 0 && b.rescaled() {
+		return setting.At(key, errRescaled)
+	}
 	if given != 0 && given != regions {
 		return setting.At(key, fmt.Errorf("has %d entries, but there are %d regions; give one for each", given, regions))
 	}

@@ -26,13 +26,17 @@ type roadRunner struct {
 
 // Start implements [Algorithm].
 func (a *RoadRunner) Start(b *Block) (Sampler, error) {
-	r, err := a.start(b)
+	return Begin(b, a.Covariance, a.count(), func(g *Guess) (*roadRunner, error) { return a.start(b, g) })
+}
+
+func (a *RoadRunner) start(b *Block, g *Guess) (*roadRunner, error) {
+	r, err := a.RAPT.start(b, g)
 	if err != nil {
 		return nil, err
 	}
 	s := &roadRunner{rapt: r, settings: a, regional: r.moments.Range(0, r.regions)}
-	if a.Reassign && s.t0 > 0 {
-		s.empty = a.newMoments(b, r.normals).Normals
+	if a.Reassign && a.AdaptAfter > 0 {
+		s.empty = a.newMoments(b, g, r.normals).Normals
 		s.remember(b)
 	}
 	return s, nil

@@ -1,10 +1,7 @@
 package samplers
 
 import (
-	"errors"
-
 	"github.com/roadrunner/roadrunner/forward"
-	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
@@ -14,27 +11,12 @@ func init() {
 
 // RWM is random-walk Metropolis: y ~ N(x, C), with C fixed.
 type RWM struct {
-	Covariance forward.Covariance `json:"covariance,omitzero" help:"The covariance of the (global) proposal at the start."`
+	Covariance forward.Covariance `json:"covariance,omitzero" help:"The covariance of the (global) proposal at the start. Without it, the warm-up finds the scale."`
 }
 
 // Start implements [Algorithm].
 func (a *RWM) Start(b *Block) (Sampler, error) {
-	proposal, err := a.proposals(b, 1)
-	return newRandomWalk(b, proposal), err
-}
-
-// proposals returns count normals with the initial covariance.
-func (a *RWM) proposals(b *Block, count int) (*lanes.Normals, error) {
-	if !a.Covariance.Given() {
-		return nil, setting.At("covariance", errors.New("is missing; give the covariance of the proposal, such as `covariance: 1`"))
-	}
-	normals := lanes.NewNormals(count, b.Dimension, b.Width)
-	for k := range count {
-		if err := forward.SetCovariance(normals, k, a.Covariance); err != nil {
-			return nil, setting.At("covariance", err)
-		}
-	}
-	return normals, nil
+	return Begin(b, a.Covariance, 0, func(g *Guess) (*randomWalk, error) { return newRandomWalk(b, g.Walk), nil })
 }
 
 // A randomWalk makes Metropolis steps from one normal proposal.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -16,7 +17,11 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 	if err != nil {
 		return nil, err
 	}
-	b := &Block{Dimension: chart.Space.Dimension(), Width: replicates.Count, Chart: chart}
+	b := &Block{Dimension: chart.Space.Dimension(), Width: replicates.Count, Chart: chart, replicates: replicates}
+	b.searched, b.undefined, b.firstUndefined = make([]int, b.Width), b.Vec(), b.Mat(b.Dimension)
+	if noisy, ok := target.(forward.Noisy); ok {
+		b.noisy = noisy.Noisy()
+	}
 	for i, start := range starts {
 		c := b.newChain(replicates.Streams("chain", i))
 		if err := b.place(c, start, replicates.Streams("start", i)); err != nil {
@@ -31,31 +36,59 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 	return b, nil
 }
 
-// place puts a chain at start or, if that is nil, anywhere in (-2, 2)ᵈ on the unbounded scale.
+// place puts a chain at start or, if that is nil, disperses it.
 func (b *Block) place(c *Chain, start []float64, random *lanes.Streams) error {
+	if c.dispersed = start == nil; c.dispersed {
+		return b.disperse(c, random)
+	}
+	if err := b.Chart.Space.Check(start); err != nil {
+		return err
+	}
+	b.Chart.Space.Coordinates(c.X, lanes.Repeat(start, b.Width), b.Chart.Scale)
+	if err := b.Chart.Evaluate(c.LogDensity, c.X); err != nil {
+		return err
+	}
+	b.evaluations++
+	if lane := slices.IndexFunc(c.LogDensity, notFinite); lane >= 0 {
+		return fmt.Errorf("the log density is %v at %s; start it where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
+	}
+	return nil
+}
+
+// A dispersed start is drawn from (-dispersal, dispersal)ᵈ on the unbounded scale, up
+// to startTries times. Both are as in Stan.
+const dispersal, startTries = 2, 100
+
+// disperse draws each lane's start until the density there is finite.
+func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
 	space := b.Chart.Space
-	x := b.Mat(len(space.Names()))
-	if start == nil {
-		random.Uniforms(c.X)
-		lanes.Affine(c.X.Flat(), c.X.Flat(), 4, -2)
-		space.Point(x, b.Vec(), c.X, forward.Unbounded)
-	} else {
-		if err := space.Check(start); err != nil {
+	u, x, logDensity := b.Mat(b.Dimension), b.Mat(len(space.Names())), b.Vec()
+	c.LogDensity.Fill(math.NaN())
+	for try := 0; slices.ContainsFunc(c.LogDensity, notFinite); try++ {
+		// The noise of a lane that has its start must not move on while others look for theirs.
+		if try == startTries || try > 0 && b.noisy {
+			lane := slices.IndexFunc(c.LogDensity, notFinite)
+			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
+		}
+		random.Uniforms(u)
+		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+		space.Point(x, b.Vec(), u, forward.Unbounded)
+		space.Coordinates(u, x, b.Chart.Scale)
+		if err := b.Chart.Evaluate(logDensity, u); err != nil {
 			return err
 		}
-		x = lanes.Repeat(start, b.Width)
-	}
-	space.Coordinates(c.X, x, b.Chart.Scale)
-	if b.Evaluate(c.LogDensity, c.X); b.err != nil {
-		return b.err
-	}
-	for lane, logDensity := range c.LogDensity {
-		if math.IsNaN(logDensity) || math.IsInf(logDensity, 0) {
-			return fmt.Errorf("the log density is %v at %s; start it where the density is positive", logDensity, space.Describe(x.Column(nil, lane)))
+		for lane, before := range c.LogDensity {
+			if notFinite(before) {
+				c.X.SetColumn(lane, u.Column(nil, lane))
+				c.LogDensity[lane] = logDensity[lane]
+				b.searched[lane]++
+			}
 		}
 	}
 	return nil
 }
+
+func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
 // Unbind moves the chains, where they stand, to the scale on which no parameter has bounds.
 func (b *Block) Unbind() {

@@ -21,7 +21,7 @@ type sampleSettings struct {
 	BurnIn      *int        `json:"burn_in" min:"0" help:"The number of first steps that are not kept; the default is half of all."`
 	Chains      int         `json:"chains" min:"1" max:"1000" help:"The number of chains in a replicate, which share their adaptation; the default is one for each start."`
 	Starts      config.Node `json:"starts" help:"Where each chain starts: a vector, or a map from the parameters' names. By default the starts are dispersed."`
-	Samplers    config.Node `json:"samplers" required:"true" help:"A list of kinds of sampler, or a map from names to their settings."`
+	Samplers    config.Node `json:"samplers" help:"A list of kinds of sampler, or a map from names to their settings; the default is adaptive_mixture."`
 	Tuning      config.Node `json:"tuning" help:"Settings for every sampler that has them; a sampler's own entry wins."`
 	Checkpoints int         `json:"checkpoints" min:"1" max:"1000" help:"Measure at this many log-spaced iterations, not only at the last."`
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`

@@ -16,6 +16,10 @@ func samplerEntries(stage config.Node) ([]config.Entry, error) {
 		return nil, err
 	}
 	node := stage.Get("samplers")
+	if !node.Given() {
+		// Errors in its settings can then only lie in the tuning.
+		return []config.Entry{{Key: samplers.Default, KeyNode: stage, Value: stage.Only()}}, nil
+	}
 	entries, err := namedEntries(node)
 	if err != nil {
 		return nil, err

@@ -70,6 +70,7 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 	}
 	for lane := range outcomes {
 		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
+		outcomes[lane].Undefined, outcomes[lane].FirstUndefined = b.Undefined(lane)
 	}
 	return outcomes, nil
 }
@@ -82,6 +83,7 @@ func (b *block) start() error {
 		return b.failed(err)
 	}
 	b.Block = started
+	b.Iterations, b.BurnIn = w.Iterations(), w.BurnIn
 	if b.sampler, err = w.Sampler.Settings.Start(started); err != nil {
 		return b.failed(err)
 	}
@@ -150,7 +152,7 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 		if i := slices.IndexFunc(s.Variance, func(v float64) bool { return math.IsInf(v, 0) }); i >= 0 {
 			return b.failed(fmt.Errorf("the variance of %s overflowed; the target may be improper", b.worker.variables[i]))
 		}
-		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations), b.states[0].Variables.Column(nil, lane)
+		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.states[0].Variables.Column(nil, lane)
 		if hasRegions {
 			s.Partition = regional.Partition(lane)
 		}
@@ -163,23 +165,14 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 	return nil
 }
 
-// checkFinite finds chains that have left the numbers, which no later step undoes.
+// checkFinite finds chains that have run off, which no later step undoes.
 func (b *block) checkFinite() error {
 	b.observe()
-	for c, chain := range b.states {
-		if lane := slices.IndexFunc(chain.LogDensity, notFinite); lane >= 0 {
-			return b.failed(fmt.Errorf("chain %d reached %v, where the log density is %v", c+1, chain.Variables.Column(nil, lane), chain.LogDensity[lane]))
-		}
-		// A derived variable may be undefined without harm to the chain.
-		parameters := chain.Variables.Slice(0, len(b.Chart.Space.Names())).Flat()
-		if i := slices.IndexFunc(parameters, notFinite); i >= 0 {
-			return b.failed(fmt.Errorf("%s became %v in chain %d; the target may be improper", b.worker.variables[i/b.Width], parameters[i], c+1))
-		}
+	if err := b.RunOff(); err != nil {
+		return b.failed(err)
 	}
 	return nil
 }
-
-func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
 func (b *block) failed(cause error) error { return &failure{b.Iteration, cause} }
 

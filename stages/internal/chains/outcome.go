@@ -16,6 +16,9 @@ type Outcome struct {
 	LowestAcceptance float64
 	// Rhat is the largest split R-hat of any variable, from means and variances alone.
 	Rhat float64
+	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
+	Undefined      int
+	FirstUndefined string
 }
 
 // A Snapshot is a replicate at one checkpoint.

@@ -1,7 +1,9 @@
 package chains
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/column"
@@ -46,6 +48,8 @@ func (r Review) Task(outcomes []pipeline.Output) *pipeline.Task {
 type findings struct {
 	Review
 	finished, stuck, disagreeing int
+	undefined                    int
+	firstUndefined               string
 	// across compares the replicates with each other, for each variable.
 	across []stats.Groups
 }
@@ -61,6 +65,9 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 			f.add(o)
 		}
 	}
+	if f.undefined > 0 {
+		job.Warn(fmt.Sprintf("the log density was NaN at %d proposals, which were rejected; one was %s", f.undefined, f.firstUndefined))
+	}
 	rhat, variable := f.worstAcross()
 	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
 	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable)
@@ -74,6 +81,7 @@ func (f *findings) add(o Outcome) {
 		disagrees = disagrees || m.Metric == "rhat" && final.Recorded[i] > rankRhatLimit
 	}
 	f.finished++
+	f.undefined, f.firstUndefined = f.undefined+o.Undefined, cmp.Or(f.firstUndefined, o.FirstUndefined)
 	if o.LowestAcceptance < stuckAcceptance {
 		f.stuck++
 	}

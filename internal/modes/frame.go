@@ -1,0 +1,146 @@
+package modes
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A Frame is the columns, or axes, of a lower triangular matrix E with a positive
+// diagonal. It stands for the covariance E·Eᵀ. Its arithmetic is written out because
+// gonum's rounds differently on different processors.
+type Frame [][]float64
+
+func unitFrame(d int) Frame {
+	f := make(Frame, d)
+	for j := range f {
+		f[j] = make([]float64, d)
+		f[j][j] = 1
+	}
+	return f
+}
+
+func (f Frame) clone() Frame {
+	c := make(Frame, len(f))
+	for j, axis := range f {
+		c[j] = slices.Clone(axis)
+	}
+	return c
+}
+
+// times returns E·z.
+func (f Frame) times(z []float64) []float64 {
+	x := make([]float64, len(f))
+	for j, axis := range f {
+		addTo(x[j:], z[j], axis[j:])
+	}
+	return x
+}
+
+// distance returns |E⁻¹(y - x)|².
+func (f Frame) distance(x, y []float64) float64 {
+	v := slices.Clone(y)
+	addTo(v, -1, x)
+	for j, axis := range f {
+		v[j] /= axis[j]
+		addTo(v[j+1:], -v[j], axis[j+1:])
+	}
+	return dot(v, v)
+}
+
+// solveTransposed returns E⁻ᵀ·v.
+func (f Frame) solveTransposed(v []float64) []float64 {
+	u := make([]float64, len(f))
+	for j, axis := range slices.Backward(f) {
+		u[j] = (v[j] - dot(axis[j+1:], u[j+1:])) / axis[j]
+	}
+	return u
+}
+
+// divide replaces E by E·F⁻¹.
+func (f Frame) divide(by Frame) {
+	for j, axis := range slices.Backward(f) {
+		for k := j + 1; k < len(f); k++ {
+			addTo(axis[k:], -by[j][k], f[k][k:])
+		}
+		scale(axis, 1/by[j][j])
+	}
+}
+
+func (f Frame) logVolume() float64 {
+	sum := 0.0
+	for j, axis := range f {
+		sum += lanes.LogOf(axis[j])
+	}
+	return sum
+}
+
+// collapsed reports whether an axis is too short to move x. The frame is then on a
+// singularity, such as a mixture's component that has shrunk onto one observation.
+func (f Frame) collapsed(x []float64) bool {
+	for j, axis := range f {
+		if axis[j] < max(0x1p-51*math.Abs(x[j]), 1/Farthest) {
+			return true
+		}
+	}
+	return false
+}
+
+// nearUnit reports whether dividing by the frame changes no axis by a factor of 2.
+func (f Frame) nearUnit() bool {
+	for j, axis := range f {
+		if axis[j] < 0.5 || axis[j] > 2 {
+			return false
+		}
+	}
+	return true
+}
+
+// dampedFactor returns the lower triangular F with FᵀF = H + λI, for the least of
+// λ = 10⁻⁶, 10⁻⁵, ... that leaves every pivot above λ/2.
+func dampedFactor(h [][]float64) Frame {
+	for damping := 1e-6; ; damping *= 10 {
+		if f := factor(h, damping); f != nil {
+			return f
+		}
+	}
+}
+
+// factor is Cholesky's method from the last row up. It returns nil if a pivot is too small.
+func factor(h [][]float64, damping float64) Frame {
+	f := unitFrame(len(h))
+	for i := len(h) - 1; i >= 0; i-- {
+		below := f[i][i+1:]
+		pivot := h[i][i] + damping - dot(below, below)
+		if pivot < damping/2 {
+			return nil
+		}
+		f[i][i] = math.Sqrt(pivot)
+		for j := range i {
+			f[j][i] = (h[i][j] - dot(below, f[j][i+1:])) / f[i][i]
+		}
+	}
+	return f
+}
+
+// addTo adds t·v to x.
+func addTo(x []float64, t float64, v []float64) {
+	for i := range x {
+		x[i] = math.FMA(t, v[i], x[i])
+	}
+}
+
+func scale(x []float64, t float64) {
+	for i := range x {
+		x[i] *= t
+	}
+}
+
+func dot(x, y []float64) float64 {
+	sum := 0.0
+	for i := range x {
+		sum = math.FMA(x[i], y[i], sum)
+	}
+	return sum
+}
