@@ -148,3 +148,16 @@ func TestFailuresRunAgainAndWarningsComeAgain(t *testing.T) {
 		t.Errorf("warnings: %v", summary.Warnings)
 	}
 }
+
+func TestDamageDuringARunReachesNoResult(t *testing.T) {
+	cache := newCache(t)
+	setHook(t, func(_ context.Context, job *Job, _ string) error {
+		if job.Inputs() == 0 {
+			return nil
+		}
+		return os.WriteFile(cache.path(job.order.Inputs[0].Key), []byte("other text"), 0o666)
+	})
+	if _, err := Run(t.Context(), cache, slices.Values([]*Task{text("top", text("a"))}), Options{}); !errors.Is(err, errDamaged) {
+		t.Errorf("got %v", err)
+	}
+}

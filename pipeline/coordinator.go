@@ -19,7 +19,7 @@ type state struct {
 	dependents         []*Task // tasks that wait for this one
 	key                string
 	cache              *Cache
-	outputs            map[string]layout
+	outputs            []layout
 }
 
 // A coordinator starts every task, from one goroutine: a task that started
@@ -164,7 +164,7 @@ func (c *coordinator) record(o outcome) {
 	c.finish(o.task, o.result.Outputs)
 }
 
-func (c *coordinator) finish(t *Task, outputs map[string]layout) {
+func (c *coordinator) finish(t *Task, outputs []layout) {
 	c.unfinished--
 	for _, dependent := range t.dependents {
 		if dependent.missing--; dependent.missing == 0 {
@@ -175,7 +175,7 @@ func (c *coordinator) finish(t *Task, outputs map[string]layout) {
 }
 
 // settle marks a task as finished, and lets go of all but what its dependents need.
-func (t *Task) settle(outputs map[string]layout) {
+func (t *Task) settle(outputs []layout) {
 	t.finished, t.outputs = true, outputs
 	t.spec, t.inputs, t.dependents = nil, nil, nil
 }

@@ -4,12 +4,13 @@ import (
 	"bufio"
 	"crypto/rand"
 	"encoding/binary"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -27,29 +28,10 @@ var errDamaged = errors.New("the cache entry is damaged")
 
 // A Result describes what a finished task left in the cache.
 type Result struct {
-	Outputs  map[string]layout `json:"outputs"`
-	Seconds  float64           `json:"seconds"`
-	Failures Messages          `json:"failures,omitzero"`
-	Warnings Messages          `json:"warnings,omitzero"`
-}
-
-// A layout says where in its entry an output lies.
-type layout struct {
-	Digest string   `json:"digest"`
-	Chunks []extent `json:"chunks"`
-}
-
-type extent struct {
-	Offset int64 `json:"offset"`
-	Length int64 `json:"length"`
-}
-
-func (l layout) reader(file io.ReaderAt) io.Reader {
-	chunks := make([]io.Reader, len(l.Chunks))
-	for i, c := range l.Chunks {
-		chunks[i] = io.NewSectionReader(file, c.Offset, c.Length)
-	}
-	return io.MultiReader(chunks...)
+	Outputs  []layout `json:"outputs"`
+	Seconds  float64  `json:"seconds"`
+	Failures Messages `json:"failures,omitzero"`
+	Warnings Messages `json:"warnings,omitzero"`
 }
 
 // readResult reads the end of an entry.
@@ -78,34 +60,7 @@ func readResult(file *os.File) (Result, error) {
 	return result, nil
 }
 
-// Buffers are pooled, since tasks can be tiny and very many.
-const bufferSize = 64 << 10
-
-var (
-	readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, bufferSize) }}
-	writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, bufferSize) }}
-)
-
-func buffered(in io.Reader) *bufio.Reader {
-	r, _ := readers.Get().(*bufio.Reader)
-	r.Reset(in)
-	return r
-}
-
-// digest hashes all that is in a reader.
-func digest(in io.Reader) (string, error) {
-	// Hiding the reader's WriteTo makes the copy use the pooled buffer.
-	r := buffered(struct{ io.Reader }{in})
-	defer readers.Put(r)
-	hash := xxh3.New()
-	_, err := r.WriteTo(hash)
-	return sum(hash), err
-}
-
-func sum(hash *xxh3.Hasher) string {
-	bytes := hash.Sum128().Bytes()
-	return hex.EncodeToString(bytes[:])
-}
+var writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, bufferSize) }}
 
 // An entryWriter writes an entry under a temporary name.
 type entryWriter struct {
@@ -164,13 +119,13 @@ func (o *outputWriter) Write(p []byte) (int, error) {
 }
 
 func (e *entryWriter) commit() (Result, error) {
-	e.Outputs = make(map[string]layout, len(e.outputs))
-	for name, o := range e.outputs {
+	for _, name := range slices.Sorted(maps.Keys(e.outputs)) {
+		o := e.outputs[name]
 		// Flush repeats any earlier error, even one that the task ignored.
 		if err := o.buffer.Flush(); err != nil {
 			return Result{}, err
 		}
-		e.Outputs[name] = layout{sum(o.hash), o.chunks}
+		e.Outputs = append(e.Outputs, layout{name, sum(o.hash), o.chunks})
 	}
 	encoded, err := json.Marshal(e.Result)
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
@@ -69,8 +71,9 @@ func hashFile(path setting.File) (DataFile, error) {
 	if err != nil {
 		return DataFile{}, err
 	}
-	sum, err := digest(file)
-	return DataFile{path, info.Size(), info.ModTime().UnixNano(), sum}, err
+	hash := xxh3.New()
+	_, err = io.Copy(hash, file)
+	return DataFile{path, info.Size(), info.ModTime().UnixNano(), sum(hash)}, err
 }
 
 // checkUnchanged keeps results of new data from being stored under the old data's key.

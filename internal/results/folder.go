@@ -22,6 +22,10 @@ func checkFolder(dir string, tables []Table) error {
 	if _, err := previousManifest(dir); err != nil {
 		return err
 	}
+	return checkTables(dir, tables)
+}
+
+func checkTables(dir string, tables []Table) error {
 	for _, t := range tables {
 		if err := CheckName(t.Name); err != nil {
 			return err

@@ -177,7 +177,12 @@ func markIncomplete(dir string, previous Manifest, added []string) error {
 }
 
 func (m Manifest) write(path string) error {
-	data, err := json.MarshalIndent(m, "", "  ")
+	// Indenting triples the size, and nobody reads a large grid's manifest by eye.
+	const longestIndented = 1 << 20
+	data, err := json.Marshal(m)
+	if err == nil && len(data) <= longestIndented {
+		data, err = json.MarshalIndent(m, "", "  ")
+	}
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func publish(dir string, manifest Manifest, splitters []*splitter) error {
 			}
 		}
 	}
-	if err := checkFolder(dir, manifest.Tables); err != nil {
+	if err := checkTables(dir, manifest.Tables); err != nil {
 		return err
 	}
 	manifest.Finished = time.Now()

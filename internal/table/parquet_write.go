@@ -15,8 +15,8 @@ import (
 const (
 	// chunkRows is how many values go to a column writer at once: they stay in the first-level cache.
 	chunkRows = 1024
-	// pageRows is the length of a page.
-	pageRows = 16 * chunkRows
+	// pageRows keeps most pages within one zstd block, which spares the encoder megabytes of history.
+	pageRows = 2 * chunkRows
 	// groupValues bounds a row group, which is held in memory, to about 16 MB.
 	groupValues = 1 << 21
 )

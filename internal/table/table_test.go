@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -141,7 +142,7 @@ func TestParquetKeepsRows(t *testing.T) {
 
 // The hash pins the bytes across processors, whose encoders differ in the library.
 func TestParquetBytesDependOnlyOnRows(t *testing.T) {
-	const want = "d3744107956fa332"
+	const want = "070534accf9afce4"
 	c := random(manyRows)
 	for _, size := range []int{333, manyRows} {
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(c.parquet(t, size))); got != want {
@@ -150,9 +151,21 @@ func TestParquetBytesDependOnlyOnRows(t *testing.T) {
 	}
 }
 
+// The rows are shaped like a part of a metrics table: ten cells of four metrics.
 func BenchmarkParquet(b *testing.B) {
-	c := random(160_000)
+	metrics := NewSchema(count, Int("iteration"), name, Text("variable"), value)
+	rows := NewBuilder(metrics)
+	for i := range 4000 {
+		rows.Row(i%1000, 1000, fmt.Sprint("squared_error", i/1000), []string{"x1", ""}[i/2000], rand.Float64())
+	}
+	batch, err := rows.Batch()
+	must(b, err)
+	keys := NewSchema(Text("target"), Text("case"), Float("d"), Float("m"), Float("s"), Text("sampler"))
 	for b.Loop() {
-		c.parquet(b, 4000)
+		w := NewParquetWriter(io.Discard, keys, metrics)
+		for range 10 {
+			must(b, w.Write([]Value{String("targets"), String("d=2,m=1,s=1"), Number(2), Number(1), Number(1), String("roadrunner")}, batch))
+		}
+		must(b, w.Close())
 	}
 }
