@@ -24,7 +24,11 @@ file that works offline. Each figure is also saved in DIR/` + report.FigureFolde
 			if err != nil {
 				return err
 			}
-			figures, err := report.Write(folder.Dir)
+			var figures int
+			err = abandonable(command.Context(), func() (err error) {
+				figures, err = report.Write(folder.Dir)
+				return err
+			})
 			if err != nil {
 				return err
 			}
