@@ -58,6 +58,19 @@ type Noisy interface {
 	Noisy() bool
 }
 
+// Costly is a target that is dearer to evaluate than a few normals are.
+type Costly interface {
+	// Seconds estimates the CPU time of one evaluation in one lane. It sizes
+	// shards, so it comes from the settings and never from a clock.
+	Seconds() float64
+}
+
+// Varying is a target that may differ between replicates, as when each draws
+// its own data. Their estimates are then not meant to agree.
+type Varying interface {
+	Varies() bool
+}
+
 // Truth is a target whose moments are known.
 type Truth interface {
 	// Moments returns each variable's mean and variance, NaN where there is none.

@@ -41,13 +41,28 @@ const (
 	snapshotSeconds   = 1e-6
 	// drawSeconds is what a metric pays to read back one number and rank it.
 	drawSeconds = 40e-9
+	// keptSeconds is what it costs to write one number of a kept state.
+	keptSeconds = 60e-9
 )
 
-// replicateSeconds estimates the CPU time of one replicate.
+// seconds estimates the CPU time of all the replicates.
+func (e *ensemble) seconds() float64 {
+	seconds := float64(e.Count) * e.replicateSeconds()
+	for _, r := range e.work.writes {
+		seconds += float64(r.count) * float64(len(r.columns)) * keptSeconds
+	}
+	return seconds
+}
+
+// replicateSeconds estimates the CPU time of one replicate. It leaves out what
+// is kept, so that keeping a few replicates does not move the others' shards.
 func (e *ensemble) replicateSeconds() float64 {
 	// Each product is rounded on its own, so that all processors choose the same shards.
 	d := float64(forward.SpaceOf(e.target.Target).Dimension())
 	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
+	if costly, ok := e.target.Target.(forward.Costly); ok {
+		step += costly.Seconds()
+	}
 	seconds := float64(e.steps() * step)
 	for _, t := range e.Checkpoints {
 		seconds += snapshotSeconds + float64(20*step)

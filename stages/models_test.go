@@ -14,7 +14,13 @@ func init() {
 }
 
 // namedModel has an exponential scale, two standard normals z, and the derived variable twice = 2 scale.
-type namedModel struct{}
+type namedModel struct {
+	Cost    float64 `json:"cost"`
+	Varying bool    `json:"varying"`
+}
+
+func (m *namedModel) Seconds() float64 { return m.Cost }
+func (m *namedModel) Varies() bool     { return m.Varying }
 
 func (m *namedModel) Target() (forward.Target, error)                { return m, nil }
 func (m *namedModel) Open(lanes.Replicates) (forward.Density, error) { return m, nil }

@@ -16,8 +16,6 @@ type Replay struct {
 	Plan
 	original *results.Folder
 	ensemble *ensemble
-	// drawsStored says that the original run kept draws of the replicate.
-	drawsStored bool
 }
 
 // NewReplay plans from the run's manifest alone, whatever has become of the experiment's file.
@@ -27,7 +25,7 @@ func NewReplay(original *results.Folder, selection Selection) (*Replay, error) {
 		return nil, err
 	}
 	n := selection.Replicate
-	r := &Replay{Plan: Plan{seed: original.Experiment.Seed}, original: original, drawsStored: chosen.Keep.Draws && n < chosen.Keep.Replicates}
+	r := &Replay{Plan: Plan{seed: original.Experiment.Seed}, original: original}
 	targets, t, err := r.restoreTarget(chosen.Target, chosen.Case)
 	if err != nil {
 		return nil, err

@@ -13,30 +13,40 @@ import (
 )
 
 // Check holds the replay's results, in the folder replayed, against what the
-// original run stored of the replicate: its metrics, its draws or its failure.
-// It returns the number of stored rows, and an error unless all have the same bits.
+// original run stored of the replicate. It returns the number of stored rows,
+// and an error unless all have the same bits.
 func (r *Replay) Check(replayed *results.Folder) (rows int, err error) {
-	for _, s := range r.stages {
-		for _, t := range s.tables {
-			if t.Kind != "metrics" && t.Name != s.tableName(chains.Failures) && (t.Name != s.tableName(chains.Draws) || !r.drawsStored) {
-				continue
-			}
-			stored, err := r.fingerprints(r.original, t)
-			if err != nil {
-				return 0, err
-			}
-			fresh, err := r.fingerprints(replayed, t)
-			if err != nil {
-				return 0, err
-			}
-			// The original run may have thinned its draws.
-			if !isSubsequence(stored, fresh) {
-				return 0, fmt.Errorf("%v does not come out as in the table %s; %s", r, t.Name, r.suspect(replayed))
-			}
-			rows += len(stored)
+	for _, t := range r.evidence() {
+		stored, err := r.fingerprints(r.original, t)
+		if err != nil {
+			return 0, err
 		}
+		fresh, err := r.fingerprints(replayed, t)
+		if err != nil {
+			return 0, err
+		}
+		// The original run may have thinned its draws.
+		if !isSubsequence(stored, fresh) {
+			return 0, fmt.Errorf("%v does not come out as in the table %s; %s", r, t.Name, r.suspect(replayed))
+		}
+		rows += len(stored)
 	}
 	return rows, nil
+}
+
+// evidence lists the tables to check: the failures, and the metrics or, if
+// there are none, the draws, which take far longer to search.
+func (r *Replay) evidence() (tables []results.Table) {
+	last := r.stages[len(r.stages)-1]
+	for _, s := range r.stages {
+		for _, t := range s.tables {
+			_, missing := r.original.Table(t.Name)
+			if missing == nil && (t.Kind == "metrics" || t.Name == s.tableName(chains.Failures) || t.Name == last.tableName(chains.Draws)) {
+				tables = append(tables, t)
+			}
+		}
+	}
+	return tables
 }
 
 func (r *Replay) suspect(replayed *results.Folder) string {

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -144,7 +145,7 @@ func (s *stage) sample(ensembles []*ensemble) {
 }
 
 func (s *stage) runChains(e *ensemble) {
-	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: func() float64 { return float64(e.Count) * e.replicateSeconds() }}
+	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: e.seconds}
 	for _, t := range e.Tables(e.target.Target) {
 		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
 	}
@@ -153,12 +154,17 @@ func (s *stage) runChains(e *ensemble) {
 
 // review schedules the ensemble's row of the stage's main table.
 func (s *stage) review(e *ensemble) *work {
+	// Replicates are compared with each other only if they share their target.
+	variables := e.target.Variables()
+	if varying, ok := e.target.Target.(forward.Varying); ok && varying.Varies() {
+		variables = nil
+	}
 	return s.schedule(&work{
 		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
 		makeTasks: single(func() *pipeline.Task {
 			return chains.Review{
 				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: e.target.Variables(), Recorded: e.Recorded, Output: mainOutput,
+				Variables: variables, Recorded: e.Recorded, Output: mainOutput,
 			}.Task(e.work.outputs(chains.Outcomes))
 		}),
 	})

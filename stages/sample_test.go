@@ -52,6 +52,10 @@ func TestShardsFollowTheCostOfAReplicate(t *testing.T) {
 			t.Errorf("%d iterations give shards of %d, want %d", iterations, got, want)
 		}
 	}
+	plan := must(planText(".", "targets: {model: {kind: test_named, cost: 1e-4}}\nsample: {from: targets, samplers: [am], iterations: 1000, "+tuning+"}"))(t)
+	if got := plan.stages[1].cells[0].(*ensemble).shardSize(); got != 8 {
+		t.Errorf("a costly target gives shards of %d", got)
+	}
 }
 
 const faulty = `
@@ -112,6 +116,15 @@ sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covar
 		if got := strings.Join(warnings, "\n"); (got == "") != (c.want == "") || len(warnings) > 1 || !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+func TestReplicatesOfDifferentTargetsAreNotCompared(t *testing.T) {
+	reviews := run(t, `
+targets: {grid: {v: [false, true]}, model: {kind: test_named, varying: v}}
+sample: {from: targets, samplers: [am], replicates: 4, iterations: 100, `+tuning+`}`).rows("sample")
+	if reviews[0]["rhat"] == nil || reviews[1]["rhat"] != nil {
+		t.Errorf("got %v", reviews)
 	}
 }
 

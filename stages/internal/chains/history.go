@@ -16,7 +16,7 @@ var AdaptationColumns = table.NewSchema(column.Replicate, column.Iteration, colu
 
 // maxHistory is about how many rows one replicate's history may have. A history
 // holds covariances, so in 50 dimensions every iteration adds thousands.
-const maxHistory = 10_000_000
+const maxHistory = 2_000_000
 
 // A historyKeeper notes what the sampler has learnt in a block's first lanes.
 // Each lane's rows wait in a scratch file, so that they end up together.

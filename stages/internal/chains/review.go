@@ -27,10 +27,11 @@ var ReviewColumns = table.NewSchema(column.Replicates, column.Failed, column.Stu
 
 // A Review looks over all the outcomes of a cell, for chains that are stuck or disagree.
 type Review struct {
-	Replicates int      `json:"replicates"`
-	Chains     int      `json:"chains"`
-	Kept       int      `json:"kept"`
-	Variables  []string `json:"variables"`
+	Replicates int `json:"replicates"`
+	Chains     int `json:"chains"`
+	Kept       int `json:"kept"`
+	// Variables names those on which the replicates should agree: all or none.
+	Variables []string `json:"variables"`
 	// Recorded is that of the cell's shards.
 	Recorded []Measure `json:"recorded"`
 	// Output names the task's output.
