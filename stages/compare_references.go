@@ -25,8 +25,9 @@ type references struct {
 	mean *datafile.Column
 	rows []stats.Reference
 	// byKey finds a row by its key columns' values, joined.
-	byKey   map[string]int
-	matched []bool
+	byKey map[string]int
+	// settled marks the rows that have matched, and those that have no mean.
+	settled []bool
 	// used lists the columns that mean something.
 	used []*datafile.Column
 }
@@ -35,6 +36,8 @@ type references struct {
 type referenceKey struct {
 	*datafile.Column
 	numeric bool
+	// anyCase is set for names that a printed table may capitalise, such as RAPT.
+	anyCase bool
 	// of spells the value that the column must hold to match a series.
 	of func(key, series) string
 }
@@ -44,7 +47,7 @@ func readReferences(path setting.File, values caseColumns) (*references, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &references{file: file, path: path, byKey: map[string]int{}, matched: make([]bool, file.Rows())}
+	r := &references{file: file, path: path, byKey: map[string]int{}, settled: make([]bool, file.Rows())}
 	if err := r.findKeys(values); err != nil {
 		return nil, err
 	}
@@ -68,7 +71,7 @@ func (r *references) findKeys(values caseColumns) (err error) {
 	add := func(f table.Field, of func(key, series) string) {
 		c, ambiguous := r.optional(f.Name)
 		if err = errors.Join(err, ambiguous); c != nil {
-			r.keys = append(r.keys, referenceKey{c, f.Type != table.TextType, of})
+			r.keys = append(r.keys, referenceKey{c, f.Type != table.TextType, f == column.Sampler.Field() || f == column.Metric.Field(), of})
 		}
 	}
 	add(column.Target.Field(), func(k key, _ series) string { return k.target.stage })
@@ -104,11 +107,23 @@ func (r *references) readMeans() (err error) {
 	}
 	r.rows = make([]stats.Reference, r.file.Rows())
 	for row := range r.rows {
+		// A table of results has null for a mean that is undefined.
+		if r.settled[row] = !given(r.mean, row); r.settled[row] {
+			continue
+		}
 		if r.rows[row], err = readReference(row, r.mean, mcse, replicates); err != nil {
 			return err
 		}
 	}
+	if !slices.Contains(r.settled, false) {
+		return r.mean.Errorf(0, "no row has a mean; fill in this column")
+	}
 	return nil
+}
+
+// given reports whether the column is there, and holds neither nothing nor R's NA in the row.
+func given(c *datafile.Column, row int) bool {
+	return c != nil && c.Text(row) != "" && c.Text(row) != "NA"
 }
 
 func readReference(row int, mean, mcse, replicates *datafile.Column) (r stats.Reference, err error) {
@@ -116,11 +131,11 @@ func readReference(row int, mean, mcse, replicates *datafile.Column) (r stats.Re
 		return r, err
 	}
 	switch {
-	case mcse != nil && mcse.Text(row) != "":
+	case given(mcse, row):
 		if r.MCSE, err = mcse.Number(row); err == nil && r.MCSE < 0 {
 			err = mcse.Errorf(row, "an mcse cannot be negative; give the mean's standard error")
 		}
-	case replicates != nil && replicates.Text(row) != "":
+	case given(replicates, row):
 		var n float64
 		if n, err = replicates.Number(row); err == nil && (n < 1 || n > math.MaxInt32 || n != math.Trunc(n)) {
 			err = replicates.Errorf(row, "the number of replicates must be a whole number from 1; give the number behind the mean")
@@ -134,9 +149,15 @@ func readReference(row int, mean, mcse, replicates *datafile.Column) (r stats.Re
 
 func (r *references) index() error {
 	for row := range r.rows {
+		if r.settled[row] {
+			continue
+		}
 		cells := make([]string, len(r.keys))
 		for i, k := range r.keys {
-			if cells[i] = k.Text(row); k.numeric && cells[i] != "" {
+			if !given(k.Column, row) {
+				continue
+			}
+			if cells[i] = k.Text(row); k.numeric {
 				x, err := k.Number(row)
 				if err != nil {
 					return err
@@ -144,15 +165,23 @@ func (r *references) index() error {
 				cells[i] = expression.Number(x + 0).String()
 			}
 		}
-		if _, taken := r.byKey[join(cells)]; taken {
+		if _, taken := r.byKey[r.join(cells)]; taken {
 			return r.mean.Errorf(row, "an earlier row has the same key, %s; remove one, or add the key column that tells them apart%s", r.describe(row), r.ignored("; no key is named "))
 		}
-		r.byKey[join(cells)] = row
+		r.byKey[r.join(cells)] = row
 	}
 	return nil
 }
 
-func join(cells []string) string { return strings.Join(cells, "\x00") }
+// join makes one text of a value for each key column, which it may change.
+func (r *references) join(cells []string) string {
+	for i, k := range r.keys {
+		if k.anyCase {
+			cells[i] = strings.ToLower(cells[i])
+		}
+	}
+	return strings.Join(cells, "\x00")
+}
 
 // match returns the references of an average's series. If the file has no
 // iterations, they are for the last.
@@ -166,8 +195,8 @@ func (r *references) match(a *average) (matches []match) {
 		for j, k := range r.keys {
 			cells[j] = k.of(a.key, a.series(i))
 		}
-		if row, found := r.byKey[join(cells)]; found {
-			matches, r.matched[row] = append(matches, match{i, r.rows[row]}), true
+		if row, found := r.byKey[r.join(cells)]; found {
+			matches, r.settled[row] = append(matches, match{i, r.rows[row]}), true
 		}
 	}
 	return matches
@@ -175,8 +204,8 @@ func (r *references) match(a *average) (matches []match) {
 
 // notes tells of the rows and columns that went unused.
 func (r *references) notes() (notes []string) {
-	if first := slices.Index(r.matched, false); first >= 0 {
-		unmatched := len(slices.DeleteFunc(slices.Clone(r.matched), func(matched bool) bool { return matched }))
+	if first := slices.Index(r.settled, false); first >= 0 {
+		unmatched := len(slices.DeleteFunc(slices.Clone(r.settled), func(settled bool) bool { return settled }))
 		notes = append(notes, r.mean.Errorf(first, "%d of the %d reference rows match no result and are not compared; this is the first, %s", unmatched, len(r.rows), r.describe(first)).Error())
 	}
 	if ignored := r.ignored(": no key is named "); ignored != "" {
@@ -197,7 +226,7 @@ func (r *references) describe(row int) string {
 func (r *references) ignored(lead string) string {
 	var names []string
 	for _, c := range r.file.Columns {
-		if !slices.Contains(r.used, c) {
+		if !slices.Contains(r.used, c) && aggregateColumns(true).Index(c.Name) < 0 {
 			names = append(names, fmt.Sprintf("%q", c.Name))
 		}
 	}

@@ -18,7 +18,7 @@ func TestCompareTestsTheRowsThatMatch(t *testing.T) {
 	ours := runIn(t, dir, paired).rows("aggregate").where(row{"a": 2, "iteration": 20, "variable": "x1"})
 	mean, mcse := ours.numbers("mean"), ours.numbers("mcse")
 	writeFile(t, dir, "reference.csv", fmt.Sprintf(`A,Sampler,metric,variable,mean,mcse,replicates,source
-2.0,am,estimate,x1,%v,%v,,p. 3
+2.0,AM,Estimate,x1,%v,%v,,p. 3
 2,rwm,estimate,x1,%v,,347,p. 4
 2,rwm,concordance,,0.5,0.1,,
 3,am,estimate,x1,0,1,,
@@ -46,9 +46,18 @@ func TestAReferenceMayNameIterationsAndLeaveOutKeys(t *testing.T) {
 	}
 }
 
+func TestAReferenceMayComeFromRAndHoldNulls(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "reference.csv", "metric,variable,mean,mcse,replicates,q05\nconcordance,NA,1,NA,9,0\nestimate,x1,,,0,\n")
+	if r := runIn(t, dir, compared); len(r.rows("compare").where(row{"metric": "concordance"})) != 4 || len(r.rows("compare")) != 4 || r.plan.Notes() != nil {
+		t.Errorf("got %v and the notes %q", r.rows("compare"), r.plan.Notes())
+	}
+}
+
 func TestBadReferencesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"metric,mean\nestimate,1":                              "this mean has no error",
+		"metric,mean,mcse\nestimate,,1":                        "no row has a mean",
 		"metric,value,mcse\nestimate,1,1":                      `no column "mean"`,
 		"sampler,mean,mcse\nam,1,1":                            `no column "metric"`,
 		"metric,mean,mcse\nestimate,1,-1":                      "negative",

@@ -39,6 +39,8 @@ const (
 	coordinateSeconds = 5e-9
 	matrixSeconds     = 0.6e-9
 	snapshotSeconds   = 1e-6
+	variableSeconds   = 200e-9
+	partitionSeconds  = 40e-9
 	// drawSeconds is what a metric pays to read back one number and rank it.
 	drawSeconds = 40e-9
 	// keptSeconds is what it costs to write one number of a kept state.
@@ -64,8 +66,10 @@ func (e *ensemble) replicateSeconds() float64 {
 		step += costly.Seconds()
 	}
 	seconds := float64(e.steps() * step)
+	// A snapshot copies the variables, and a partition about as large as the sampler's state.
+	snapshot := snapshotSeconds + float64(float64(len(e.target.Variables()))*variableSeconds) + float64(d*d*partitionSeconds)
 	for _, t := range e.Checkpoints {
-		seconds += snapshotSeconds + float64(20*step)
+		seconds += snapshot
 		for _, m := range e.Recorded {
 			if metric, _ := metrics.Lookup(m.Metric); metric.FromDraws != nil {
 				seconds += float64(float64(len(e.Starts)*(t-e.BurnIn)) * drawSeconds)

@@ -50,7 +50,7 @@ metrics:
 		// The true mean is -0.3 + 0.7, and the true variance 0.3·2 + 0.7·3 - 0.4².
 		near(t, fmt.Sprint("replicate ", replicate), measured.where(row{"replicate": replicate, "iteration": 300}).numbers("value"),
 			mean, math.Sqrt(variance), chains[0][249], stat.Mean(accepted, nil), stat.Mean(jumps, nil), 2*301, math.Log(0.3*first+0.7*second),
-			math.Pow(mean-0.4, 2), math.Pow(variance-2.54, 2), math.Abs(math.Abs(2*stat.Mean(firstRegion, nil)-1)-0.4),
+			(mean-0.4)*(mean-0.4), (variance-2.54)*(variance-2.54), math.Abs(math.Abs(2*stat.Mean(firstRegion, nil)-1)-0.4),
 			diagnosis.Rhat, diagnosis.BulkESS, diagnosis.TailESS, floats.Max(slices.Concat(chains...)))
 	}
 }

@@ -63,7 +63,7 @@ func (d *faultyDensity) Evaluate(dst lanes.Vec, x *lanes.Mat) error {
 	d.calls++
 	for i, x := range x.Row(0) {
 		dst[i] = -x * x / 2
-		if d.calls < 30 || (d.first+i)%d.Every != 3%d.Every {
+		if (d.first+i)%d.Every != 3%d.Every || d.calls < 30 {
 			continue
 		}
 		switch d.Fault {

@@ -55,6 +55,9 @@ func TestBadExperimentsAreRefusedAtTheirCause(t *testing.T) {
 		{withSample("replicates: ^0"), "replicates must be"},
 		{withSample("iterations: 10, checkpoints: ^6"), "only 5 iterations"},
 		{withSample("iterations: 10, keep: {draws: true, thin: ^6}"), "writes none"},
+		{withSample("iterations: 1e7, replicates: ^1e7"), "1250000 shards"},
+		{"targets: {model: {kind: normal, dimension: 100}}\nsample: {from: targets, samplers: [raptor], tuning: {covariance: 1, region_covariances: [1, 1], region_means: [0, 1]}, checkpoints: ^1000}", "numbers of each replicate"},
+		{"targets: {model: {kind: test_faulty, every: 0}}\nsample: {" + am + ", starts: ^[0]}", "am cannot start: panic"},
 		{withSample("tuning: {^covarianse: 1}"), `did you mean "covariance"`},
 		{withSample("starts: [0, ^[1, 2, 3]]"), "start 2: has length 3"},
 		{withSample("starts: [0], chains: ^4"), "leave out one"},
@@ -101,6 +104,13 @@ targets: {grid: {a: [1, 2]}, `+twoModes+`}`))(t)
 	}
 	if got := plan.Stages(); !reflect.DeepEqual(got, want) || plan.Headline() != "summary" {
 		t.Errorf("got %+v with the headline %q", got, plan.Headline())
+	}
+}
+
+func TestTuningThatNoSamplerTakesIsNoted(t *testing.T) {
+	notes := must(planText(".", "targets: {"+twoModes+"}\nsample: {from: targets, samplers: [am], "+tuning+"}"))(t).Notes()
+	if len(notes) != 1 || !strings.Contains(notes[0], "samplers takes region_covariances or region_means or plane, so") {
+		t.Errorf("got %q", notes)
 	}
 }
 

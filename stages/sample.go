@@ -28,8 +28,13 @@ type sampleSettings struct {
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
 }
 
-// maxCells bounds the memory of a stage's plan.
-const maxCells = 500_000
+// These limits bound the memory of a stage's plan, and of its tasks.
+const (
+	maxCells  = 500_000
+	maxShards = 1_000_000
+	// maxSummarised is how many numbers may be stored of one replicate.
+	maxSummarised = 4_000_000
+)
 
 // A resolvedEnsemble is an ensemble as the manifest holds it.
 type resolvedEnsemble struct {
@@ -42,7 +47,7 @@ type resolvedEnsemble struct {
 	Keep       chains.Keep `json:"keep"`
 }
 
-func (defaults sampleSettings) plan(s *stage) error {
+func (settings sampleSettings) plan(s *stage) error {
 	targets, err := gather[*target](s, "a targets stage")
 	if err != nil {
 		return err
@@ -55,13 +60,20 @@ func (defaults sampleSettings) plan(s *stage) error {
 		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
 	}
 	var all []*ensemble
+	shards := 0
 	for _, t := range targets {
-		ensembles, err := defaults.ensembles(s.node, t, entries)
+		ensembles, err := settings.ensembles(s.node, t, entries)
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}
-		all = append(all, ensembles...)
+		for _, e := range ensembles {
+			all, shards = append(all, e), shards+1+(e.Count-1)/e.shardSize()
+		}
 	}
+	if shards > maxShards {
+		return setting.Errorf("replicates", "the stage would run %d shards, and the limit is %d; give fewer replicates, cases or samplers", shards, maxShards)
+	}
+	s.notes = unusedTuning(s.node.Get("tuning"), all)
 	s.sample(all)
 	return nil
 }
@@ -116,14 +128,29 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 
 // rehearse starts the first replicate, so that whatever is wrong with the
 // starts, or with the sampler's settings given, shows before anything runs.
-func (e *ensemble) rehearse(given config.Node) error {
+func (e *ensemble) rehearse(given config.Node) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = setting.Errorf("starts", "%s cannot start: panic: %v", e.sampler, cause)
+		}
+	}()
 	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
 	if err != nil {
 		return setting.At("starts", err)
 	}
 	defer block.Close()
-	_, err = e.Sampler.Settings.Start(block)
-	return given.Locate(err)
+	sampler, err := e.Sampler.Settings.Start(block)
+	if err != nil {
+		return given.Locate(err)
+	}
+	size := 3 * len(e.target.Variables())
+	if regional, ok := sampler.(samplers.Regional); ok {
+		size += len(regional.Partition(0).Values)
+	}
+	if size *= len(e.Checkpoints); size > maxSummarised {
+		return setting.Errorf("checkpoints", "%s would store %d numbers of each replicate, and the limit is %d; give fewer", e.sampler, size, maxSummarised)
+	}
+	return nil
 }
 
 // sample schedules the ensembles, which come target by target, and hands them on.

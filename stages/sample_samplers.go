@@ -2,6 +2,7 @@ package stages
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
@@ -68,4 +69,19 @@ func samplerKeys() []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+// unusedTuning returns a note if the tuning has keys that none of the ensembles' samplers takes.
+func unusedTuning(tuning config.Node, ensembles []*ensemble) []string {
+	unused, seen := tuning, map[string]bool{}
+	for _, e := range ensembles {
+		if !seen[e.Sampler.Kind] {
+			unused, seen[e.Sampler.Kind] = unused.Without(config.Keys(e.Sampler.Settings)...), true
+		}
+	}
+	entries, _ := unused.Entries()
+	if len(entries) == 0 {
+		return nil
+	}
+	return []string{entries[0].KeyNode.Errorf("none of this stage's samplers takes %s, so that tuning has no effect", strings.Join(unused.Keys(), " or ")).Error()}
 }

@@ -65,7 +65,7 @@ func (s *stage) warnOfTrouble(reviews []*work) {
 		var cells []string
 		var inputs []pipeline.Output
 		for _, w := range reviews {
-			cells, inputs = append(cells, w.key.String()), append(inputs, w.outputs(mainOutput)...)
+			cells, inputs = append(cells, w.String()), append(inputs, w.outputs(mainOutput)...)
 		}
 		return warningKind.Task(cells, inputs...)
 	})})

@@ -74,7 +74,7 @@ func (s *stage) steps(w *work) []results.Step {
 	var keyValues []table.Value
 	label, cost := s.name, w.cost()/float64(len(w.tasks))
 	if w.target != nil {
-		keyValues, label = s.columns.keyValues(w.key), s.name+" ("+w.key.String()+")"
+		keyValues, label = s.columns.keyValues(w.key), s.name+" ("+w.String()+")"
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost

@@ -3,8 +3,6 @@ package chains
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
@@ -118,8 +116,8 @@ func (b *block) step(ctx context.Context) error {
 	}
 	if b.Iteration%glance == 0 {
 		b.reportProgress()
-		if err := b.checkFinite(); err != nil {
-			return err
+		if err := b.RunOff(); err != nil {
+			return b.failed(err)
 		}
 	}
 	return b.keep()
@@ -143,15 +141,13 @@ func (b *block) keep() error {
 
 // snapshot adds the present state of each lane to its outcome.
 func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
-	if err := b.checkFinite(); err != nil {
-		return err
+	if err := b.RunOff(); err != nil {
+		return b.failed(err)
 	}
+	b.observe()
 	regional, hasRegions := b.sampler.(samplers.Regional)
 	for lane := range outcomes {
 		s := Snapshot{Summary: b.totals.summary(lane)}
-		if i := slices.IndexFunc(s.Variance, func(v float64) bool { return math.IsInf(v, 0) }); i >= 0 {
-			return b.failed(fmt.Errorf("the variance of %s overflowed; the target may be improper", b.worker.variables[i]))
-		}
 		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.states[0].Variables.Column(nil, lane)
 		if hasRegions {
 			s.Partition = regional.Partition(lane)
@@ -161,15 +157,6 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 			return err
 		}
 		outcomes[lane].Snapshots = append(outcomes[lane].Snapshots, s)
-	}
-	return nil
-}
-
-// checkFinite finds chains that have run off, which no later step undoes.
-func (b *block) checkFinite() error {
-	b.observe()
-	if err := b.RunOff(); err != nil {
-		return b.failed(err)
 	}
 	return nil
 }

@@ -106,7 +106,7 @@ func (s sums) at(variable, lane int) (sum, squares float64) {
 // moments describes n values by their sums about origin.
 func moments(n int, origin, sum, squares float64) stats.Moments {
 	shift := sum / float64(n)
-	// The scatter is at most squares, so it is infinite if that has overflowed.
-	scatter := squares - min(float64(shift*sum), squares, math.MaxFloat64)
+	// Rounding must not make the scatter negative.
+	scatter := max(squares-float64(shift*sum), 0)
 	return stats.Moments{Count: float64(n), Mean: origin + shift, Scatter: scatter}
 }
