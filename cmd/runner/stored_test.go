@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Users keep baselines for years. When this fails, mend the reader: the stored
+// run must not be made anew.
+func TestStoredRunStillOpens(t *testing.T) {
+	const stored = "testdata/stored/format1"
+	summary, err := exec.Command("runner", "show", stored, "summary", "--format", "csv").Output()
+	must(t, err)
+	wantText(t, string(summary), `targets,"d=2,m=1",2,1,am,200,squared_error,x1,12,0,0.05152798223752247,`)
+
+	dir := filepath.Join(t.TempDir(), "copy")
+	must(t, os.CopyFS(dir, os.DirFS(stored)))
+	start(t, "compare", stored, dir).exits(0)
+	start(t, "report", dir).exits(0)
+
+	small := experiment{"testdata/small.yaml"}
+	want, _ := small.unbroken(t)
+	small.start(t, dir).exits(0)
+	wantTables(t, dir, want)
+}
+
+func TestNewerFormatIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "_manifest.json"), []byte(`{"format": 2, "tables": {}}`), 0o666))
+	for _, arguments := range [][]string{{"show", dir}, {"gc", dir}, {"compare", dir, dir}, {"run", "table", "--out", dir}} {
+		wantText(t, start(t, arguments...).exits(2), "has format 2, and this runner reads formats up to 1")
+	}
+}
