@@ -86,11 +86,11 @@ func Survey(logDensity Vec, shares *Mat, residuals *Mat, x *Mat, normals *Mat, h
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Survey(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
+		portable.Survey(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
 	case current == AVX2 || laneCount < 8:
-		x86.SurveyAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
+		x86.SurveyAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
 	default:
-		x86.SurveyAVX512(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
+		x86.SurveyAVX512(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
 	}
 }
 
@@ -115,11 +115,11 @@ func ChooseParts(from Vec, to Vec, local Vec, shares *Mat, weights *Mat, u *Mat)
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.ChooseParts(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(u.data))
+		portable.ChooseParts(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
 	case current == AVX2 || laneCount < 8:
-		x86.ChoosePartsAVX2(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(u.data))
+		x86.ChoosePartsAVX2(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
 	default:
-		x86.ChoosePartsAVX512(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(u.data))
+		x86.ChoosePartsAVX512(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
 	}
 }
 
@@ -170,11 +170,11 @@ func Carry(centre *Mat, z *Mat, choice Vec, from Vec, to Vec, local Vec, step Ve
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Carry(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), chi.rows, unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
+		portable.Carry(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
 	case current == AVX2 || laneCount < 8:
-		x86.CarryAVX2(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), chi.rows, unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
+		x86.CarryAVX2(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
 	default:
-		x86.CarryAVX512(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), chi.rows, unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
+		x86.CarryAVX512(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
 	}
 }
 

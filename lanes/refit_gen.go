@@ -39,11 +39,11 @@ func Attribute(shares *Mat, fitWeight Vec, y *Mat, logG Vec, normals *Mat, heigh
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Attribute(laneCount, unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
+		portable.Attribute(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
 	case current == AVX2 || laneCount < 8:
-		x86.AttributeAVX2(laneCount, unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
+		x86.AttributeAVX2(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
 	default:
-		x86.AttributeAVX512(laneCount, unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
+		x86.AttributeAVX512(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
 	}
 }
 
@@ -65,11 +65,11 @@ func Level(b *Mat, distance Vec, squares Vec, a *Mat, logRatios *Mat, limit floa
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Level(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), logRatios.rows, limit)
+		portable.Level(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
 	case current == AVX2 || laneCount < 8:
-		x86.LevelAVX2(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), logRatios.rows, limit)
+		x86.LevelAVX2(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
 	default:
-		x86.LevelAVX512(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), logRatios.rows, limit)
+		x86.LevelAVX512(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
 	}
 }
 

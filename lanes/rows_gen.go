@@ -164,3 +164,27 @@ func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *M
 		x86.FilterStatesAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
 	}
 }
+
+// SumOfSquares sets dst = Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)² over j > i. Row i of the triangle holds wᵢ and then its rᵢⱼ.
+func SumOfSquares(dst Vec, x *Mat, triangle *Mat) {
+	laneCount := len(dst)
+	if x.width != laneCount || triangle.width != laneCount {
+		panic("lanes: the arguments of SumOfSquares differ in width")
+	}
+	v0 := x.rows
+	v1 := triangle.rows
+	v2 := v0 + 1
+	v3 := v0 * v2
+	v4 := v3 >> 1
+	if v1 != v4 {
+		panic(misshapen("SumOfSquares", "triangle", v1, v4))
+	}
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
+	case current == AVX2 || laneCount < 8:
+		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
+	default:
+		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
+	}
+}

@@ -49,6 +49,13 @@ var twins = []twin{
 		g := int(d[t][colGroup]) - 1
 		return logNormal(d[t][colY], p*v[g]-d[t][colX], math.Exp(v[g]))
 	}},
+	{"y ~ normal(v[g] + v[g]^2 * x + p * u, s)", func(d [][]float64, t int, v []float64, p, s float64) float64 {
+		a := v[int(d[t][colGroup])-1]
+		return logNormal(d[t][colY], a+a*a*d[t][colX]+p*d[t][colU], s)
+	}},
+	{"y ~ normal(v[g] + [p, s][(k > 2) + 1] * x, s)", func(d [][]float64, t int, v []float64, p, s float64) float64 {
+		return logNormal(d[t][colY], v[int(d[t][colGroup])-1]+[]float64{p, s}[int(d[t][colCount])/3]*d[t][colX], s)
+	}},
 	{"k ~ poisson_log(v[1] + v[2] * x + log(u))", func(d [][]float64, t int, v []float64, _, _ float64) float64 {
 		return distuv.Poisson{Lambda: d[t][colU] * math.Exp(v[0]+v[1]*d[t][colX])}.LogProb(d[t][colCount])
 	}},

@@ -98,3 +98,18 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 		}
 	}
 }
+
+// SumOfSquares sets dst = Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)² over j > i. Row i of the triangle holds wᵢ and then its rᵢⱼ.
+func SumOfSquares(dst *Lane, x, triangle []Lane) {
+	need(triangle, len(x)*(len(x)+1)/2)
+	total, first := 0.0, 0
+	for i, along := range x {
+		row, later := triangle[first:], x[i:]
+		for j := 1; j < len(later); j++ {
+			along = math.FMA(row[j], later[j], along)
+		}
+		total = math.FMA(row[0]*along, along, total)
+		first += len(later)
+	}
+	*dst = total
+}

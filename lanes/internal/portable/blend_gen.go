@@ -278,341 +278,336 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 	}
 }
 
-func Survey(width int, logDensityArg *float64, sharesArg *float64, sharesLen int, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int) {
+func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := xLen
+		v0 := countArg
 		v1 := 2 * v0
-		v2 := 2 + v1
-		v3 := v0 - 1
-		v4 := v0 * v3
-		v5 := v4 >> 1
-		v6 := v2 + v5
-		v7 := 2 * (8 * width)
-		v8 := 2 + v0
-		v9 := v8 * (8 * width)
-		v10 := v2 * (8 * width)
-		v11 := v0 >> 1
-		v12 := 2 * v11
-		v13 := v0 - v12
-		v14 := v11 * 2
-		v15 := v0 - v14
-		v16 := 4 + v0
-		v17 := float64(v16)
-		v18 := float64(float64(-0.5) * v17)
-		v19 := heavySpreadArg
-		v20 := float64(float64(1) / v19)
-		v21 := countArg
+		v2 := xLen
+		v3 := 2 * v2
+		v4 := 2 + v3
+		v5 := v2 - 1
+		v6 := v2 * v5
+		v7 := v6 >> 1
+		v8 := v4 + v7
+		v9 := 2 + v2
+		v10 := v9 * (8 * width)
+		v11 := v4 * (8 * width)
+		v12 := v2 >> 1
+		v13 := v12 * 2
+		v14 := v2 - v13
+		v15 := 4 + v2
+		v16 := float64(v15)
+		v17 := float64(float64(-0.5) * v16)
+		v18 := heavySpreadArg
+		v19 := float64(float64(1) / v18)
+		v20 := 8 * lane
+		v21 := 8 * lane
 		v22 := 8 * lane
 		v23 := 8 * lane
 		v24 := 8 * lane
-		v25 := 8 * lane
-		v26 := 8 * lane
-		for v27 := 0; v27 < v21; v27 += 1 {
-			v28 := v27 * v6
-			v29 := v28 * (8 * width)
-			v30 := v22 + v29
-			v31 := v30 + v7
-			v32 := v27 * v0
-			v33 := v32 * (8 * width)
-			v34 := v23 + v33
-			v35 := v30 + v9
-			v36 := v30 + v10
-			v37 := float64(0)
-			v38 := v13 * (8 * width)
-			for v39 := 0; v39 < v38; v39 += (8 * width) {
-				v40 := *at(xArg, v24+v39)
-				v41 := *at(normalsArg, v31+v39)
-				v42 := v40 - v41
-				*at(residualsArg, v34+0) = v42
-				v43 := *at(normalsArg, v35+v39)
-				v44 := float64(v42 * v43)
-				v37 = fma(v44, v42, v37)
+		for v25 := 0; v25 < v0; v25 += 1 {
+			v26 := v25 * v8
+			v27 := v26 * (8 * width)
+			v28 := v20 + v27
+			v29 := v28 + (16 * width)
+			v30 := v25 * v2
+			v31 := v30 * (8 * width)
+			v32 := v21 + v31
+			v33 := v28 + v10
+			v34 := v28 + v11
+			v35 := float64(0)
+			if v14 > 0 {
+				v36 := *at(xArg, v22+0)
+				v37 := *at(normalsArg, v28+(16*width))
+				v38 := v36 - v37
+				*at(residualsArg, v32+0) = v38
+				v39 := *at(residualsArg, v32+0)
+				v40 := *at(normalsArg, v33+0)
+				v41 := float64(v39 * v40)
+				v42 := *at(residualsArg, v32+0)
+				v35 = float64(v41 * v42)
 			}
-			v45 := v37
-			for v46 := 0; v46 < v11; v46 += 1 {
-				v47 := 2 * v46
-				v48 := v47 + v15
-				v49 := v48 - 1
-				v50 := v48 * v49
-				v51 := v50 >> 1
-				v52 := v51 * (8 * width)
-				v53 := v36 + v52
-				v54 := v48 * (8 * width)
-				v55 := v53 + v54
-				v56 := *at(xArg, v24+v54)
-				v57 := *at(normalsArg, v31+v54)
-				v58 := v56 - v57
-				v59 := v48 + 1
-				v60 := v59 * (8 * width)
-				v61 := *at(xArg, v24+v60)
-				v62 := *at(normalsArg, v31+v60)
-				v63 := v61 - v62
-				v64 := v58
-				v65 := v63
-				v66 := v48 * (8 * width)
-				for v67 := 0; v67 < v66; v67 += (8 * width) {
-					v68 := *at(residualsArg, v34+v67)
-					v69 := *at(normalsArg, v53+v67)
-					v70 := fma(-v69, v68, v64)
-					v71 := *at(normalsArg, v55+v67)
-					v72 := fma(-v71, v68, v65)
-					v64 = v70
-					v65 = v72
+			v43 := v35
+			for v44 := 0; v44 < v12; v44 += 1 {
+				v45 := 2 * v44
+				v46 := v45 + v14
+				v47 := v46 - 1
+				v48 := v46 * v47
+				v49 := v48 >> 1
+				v50 := v49 * (8 * width)
+				v51 := v34 + v50
+				v52 := v46 * (8 * width)
+				v53 := v51 + v52
+				v54 := *at(xArg, v22+v52)
+				v55 := *at(normalsArg, v29+v52)
+				v56 := v54 - v55
+				v57 := v46 + 1
+				v58 := v57 * (8 * width)
+				v59 := *at(xArg, v22+v58)
+				v60 := *at(normalsArg, v29+v58)
+				v61 := v59 - v60
+				v62 := v56
+				v63 := v61
+				v64 := v46 * (8 * width)
+				for v65 := 0; v65 < v64; v65 += (8 * width) {
+					v66 := *at(residualsArg, v32+v65)
+					v67 := *at(normalsArg, v51+v65)
+					v68 := fma(-v67, v66, v62)
+					v69 := *at(normalsArg, v53+v65)
+					v70 := fma(-v69, v66, v63)
+					v62 = v68
+					v63 = v70
 				}
-				v73 := *at(normalsArg, v55+v54)
-				v74 := fma(-v73, v64, v65)
-				*at(residualsArg, v34+v54) = v64
-				*at(residualsArg, v34+v60) = v74
-				v75 := *at(normalsArg, v35+v60)
-				v76 := float64(v74 * v75)
-				v77 := *at(normalsArg, v35+v54)
-				v78 := float64(v64 * v77)
-				v79 := fma(v78, v64, v45)
-				v45 = fma(v76, v74, v79)
+				v71 := *at(normalsArg, v53+v52)
+				v72 := fma(-v71, v62, v63)
+				*at(residualsArg, v32+v52) = v62
+				*at(residualsArg, v32+v58) = v72
+				v73 := *at(normalsArg, v33+v58)
+				v74 := float64(v72 * v73)
+				v75 := *at(normalsArg, v33+v52)
+				v76 := float64(v62 * v75)
+				v77 := fma(v76, v62, v43)
+				v43 = fma(v74, v72, v77)
 			}
-			v80 := *at(normalsArg, v30+(8*width))
-			v81 := float64(v45 * v80)
-			v82 := 2 * v27
-			v83 := v82 * (8 * width)
-			v84 := *at(heightsArg, v25+v83)
-			v85 := fma(-float64(0.5), v81, v84)
-			*at(sharesArg, v26+v83) = v85
-			v86 := fma(v81, v20, float64(1))
-			v87 := toBits(v86)
-			v88 := v87 + uint64(0x95f619980c433)
-			v89 := v88 >> 52
-			v90 := v89 | uint64(0x4330000000000000)
-			v91 := fromBits(v90)
-			v92 := v91 - float64(4.503599627370496e+15)
-			v93 := v92 - float64(1023)
-			v94 := v88 & uint64(0xfffffffffffff)
-			v95 := v94 + uint64(0x3fe6a09e667f3bcd)
-			v96 := fromBits(v95)
-			v97 := v96 - float64(1)
-			v98 := v86 >= float64(2.2250738585072014e-308)
-			v99 := v86 <= float64(1.7976931348623157e+308)
-			v100 := both(v98, v99)
-			v101 := v100 != true
-			v102 := v93
-			v103 := v97
-			if v101 {
-				v104 := v86 < float64(2.2250738585072014e-308)
-				v105 := float64(v86 * float64(1.8014398509481984e+16))
-				v106 := pick(v104, v105, v86)
-				v107 := toBits(v106)
-				v108 := v107 + uint64(0x95f619980c433)
-				v109 := v108 >> 52
-				v110 := v109 | uint64(0x4330000000000000)
-				v111 := fromBits(v110)
-				v112 := v111 - float64(4.503599627370496e+15)
-				v113 := v112 - float64(1023)
-				v114 := v108 & uint64(0xfffffffffffff)
-				v115 := v114 + uint64(0x3fe6a09e667f3bcd)
-				v116 := fromBits(v115)
-				v117 := v116 - float64(1)
-				v102 = v113
-				v103 = v117
-				v118 := v102 - float64(54)
-				v102 = pick(v104, v118, v102)
-				v119 := v86 == float64(0)
-				v120 := v86 < float64(0)
-				v121 := v86 <= float64(1.7976931348623157e+308)
-				v122 := pick(v121, v102, v86)
-				v123 := pick(v120, fromBits(0x7ff8000000000001), v122)
-				v102 = pick(v119, fromBits(0xfff0000000000000), v123)
+			v78 := *at(normalsArg, v28+(8*width))
+			v79 := float64(v43 * v78)
+			v80 := 2 * v25
+			v81 := v80 * (8 * width)
+			v82 := *at(heightsArg, v23+v81)
+			v83 := fma(float64(-0.5), v79, v82)
+			*at(sharesArg, v24+v81) = v83
+			v84 := fma(v79, v19, float64(1))
+			v85 := toBits(v84)
+			v86 := v85 + uint64(0x95f619980c433)
+			v87 := v86 >> 52
+			v88 := v87 | uint64(0x4330000000000000)
+			v89 := fromBits(v88)
+			v90 := v89 - float64(4.503599627370496e+15)
+			v91 := v90 - float64(1023)
+			v92 := v86 & uint64(0xfffffffffffff)
+			v93 := v92 + uint64(0x3fe6a09e667f3bcd)
+			v94 := fromBits(v93)
+			v95 := v94 - float64(1)
+			v96 := v84 >= float64(2.2250738585072014e-308)
+			v97 := v84 <= float64(1.7976931348623157e+308)
+			v98 := both(v96, v97)
+			v99 := v98 != true
+			v100 := v91
+			v101 := v95
+			if v99 {
+				v102 := v84 < float64(2.2250738585072014e-308)
+				v103 := float64(v84 * float64(1.8014398509481984e+16))
+				v104 := pick(v102, v103, v84)
+				v105 := toBits(v104)
+				v106 := v105 + uint64(0x95f619980c433)
+				v107 := v106 >> 52
+				v108 := v107 | uint64(0x4330000000000000)
+				v109 := fromBits(v108)
+				v110 := v109 - float64(4.503599627370496e+15)
+				v111 := v110 - float64(1023)
+				v112 := v106 & uint64(0xfffffffffffff)
+				v113 := v112 + uint64(0x3fe6a09e667f3bcd)
+				v114 := fromBits(v113)
+				v115 := v114 - float64(1)
+				v100 = v111
+				v101 = v115
+				v116 := v100 - float64(54)
+				v100 = pick(v102, v116, v100)
+				v117 := v84 == float64(0)
+				v118 := v84 < float64(0)
+				v119 := v84 <= float64(1.7976931348623157e+308)
+				v120 := pick(v119, v100, v84)
+				v121 := pick(v118, fromBits(0x7ff8000000000001), v120)
+				v100 = pick(v117, fromBits(0xfff0000000000000), v121)
 			}
-			v124 := float64(2) + v103
-			v125 := float64(v103 / v124)
-			v126 := float64(v125 * v125)
-			v127 := fma(float64(0.14617807153417325), v126, float64(0.15331611722055008))
-			v128 := fma(v127, v126, float64(0.1818289243253687))
-			v129 := fma(v128, v126, float64(0.22222211089379496))
-			v130 := fma(v129, v126, float64(0.28571428626253836))
-			v131 := fma(v130, v126, float64(0.3999999999989889))
-			v132 := fma(v131, v126, float64(0.666666666666667))
-			v133 := fma(-v126, v132, v103)
-			v134 := float64(v102 * float64(1.9082149292705877e-10))
-			v135 := fma(-v125, v133, v134)
-			v136 := v103 + v135
-			v137 := fma(v102, float64(0.6931471803691238), v136)
-			v138 := v82 + 1
-			v139 := v138 * (8 * width)
-			v140 := *at(heightsArg, v25+v139)
-			v141 := fma(v18, v137, v140)
-			*at(sharesArg, v26+v139) = v141
+			v122 := float64(2) + v101
+			v123 := float64(v101 / v122)
+			v124 := float64(v123 * v123)
+			v125 := fma(float64(0.14617807153417325), v124, float64(0.15331611722055008))
+			v126 := fma(v125, v124, float64(0.1818289243253687))
+			v127 := fma(v126, v124, float64(0.22222211089379496))
+			v128 := fma(v127, v124, float64(0.28571428626253836))
+			v129 := fma(v128, v124, float64(0.3999999999989889))
+			v130 := fma(v129, v124, float64(0.666666666666667))
+			v131 := fma(-v124, v130, v101)
+			v132 := float64(v100 * float64(1.9082149292705877e-10))
+			v133 := fma(-v123, v131, v132)
+			v134 := v101 + v133
+			v135 := fma(v100, float64(0.6931471803691238), v134)
+			v136 := v80 + 1
+			v137 := v136 * (8 * width)
+			v138 := *at(heightsArg, v23+v137)
+			v139 := fma(v17, v135, v138)
+			*at(sharesArg, v24+v137) = v139
 		}
-		v142 := fromBits(0xfff0000000000000)
-		v143 := sharesLen
-		v144 := v143 * (8 * width)
-		for v145 := 0; v145 < v144; v145 += (8 * width) {
-			v146 := *at(sharesArg, v26+v145)
-			v142 = greater(v146, v142)
+		v140 := fromBits(0xfff0000000000000)
+		v141 := v1 * (8 * width)
+		for v142 := 0; v142 < v141; v142 += (8 * width) {
+			v143 := *at(sharesArg, v24+v142)
+			v140 = greater(v143, v140)
 		}
-		v147 := float64(0)
-		v148 := v143 * (8 * width)
-		for v149 := 0; v149 < v148; v149 += (8 * width) {
-			v150 := *at(sharesArg, v26+v149)
-			v151 := v150 - v142
-			v152 := v151 > float64(-200)
-			v153 := v150 - v142
-			v154 := v153 < float64(-708)
-			v155 := lesser(float64(710), v153)
-			v156 := greater(float64(-708), v155)
-			v157 := fma(v156, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v158 := toBits(v157)
-			v159 := v158 << 52
-			v160 := fromBits(v159)
-			v161 := pick(v154, float64(0), v160)
-			v162 := v157 - float64(6.755399441056766e+15)
-			v163 := fma(v162, float64(-0.6931471803691238), v156)
-			v164 := fma(v162, float64(-1.9082149292705877e-10), v163)
-			v165 := float64(v164 * v164)
-			v166 := fma(float64(5.524017689081949e-07), v165, float64(4.960304259190875e-05))
-			v167 := fma(v166, v165, float64(0.0027777777834427433))
-			v168 := fma(v167, v165, float64(0.08333333333324826))
-			v169 := fma(v168, v165, float64(1.0000000000000002))
-			v170 := fma(float64(5.020077099102064e-08), v165, float64(5.511453691999413e-06))
-			v171 := fma(v170, v165, float64(0.00039682539726107235))
-			v172 := fma(v171, v165, float64(0.016666666666660123))
-			v173 := fma(v172, v165, float64(0.33333333333333337))
-			v174 := fma(v173, v164, v169)
-			v175 := v164 + v164
-			v176 := fma(v174, v165, v175)
-			v177 := v176 + float64(2)
-			v178 := float64(v177 * v161)
-			v179 := pick(v152, v178, float64(0))
-			*at(sharesArg, v26+v149) = v179
-			v180 := *at(sharesArg, v26+v149)
-			v147 = v147 + v180
+		v144 := float64(0)
+		v145 := v1 * (8 * width)
+		for v146 := 0; v146 < v145; v146 += (8 * width) {
+			v147 := *at(sharesArg, v24+v146)
+			v148 := v147 - v140
+			v149 := v148 > float64(-200)
+			v150 := v147 - v140
+			v151 := v150 < float64(-708)
+			v152 := lesser(float64(710), v150)
+			v153 := greater(float64(-708), v152)
+			v154 := fma(v153, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v155 := toBits(v154)
+			v156 := v155 << 52
+			v157 := fromBits(v156)
+			v158 := pick(v151, float64(0), v157)
+			v159 := v154 - float64(6.755399441056766e+15)
+			v160 := fma(v159, float64(-0.6931471803691238), v153)
+			v161 := fma(v159, float64(-1.9082149292705877e-10), v160)
+			v162 := float64(v161 * v161)
+			v163 := fma(float64(5.524017689081949e-07), v162, float64(4.960304259190875e-05))
+			v164 := fma(v163, v162, float64(0.0027777777834427433))
+			v165 := fma(v164, v162, float64(0.08333333333324826))
+			v166 := fma(v165, v162, float64(1.0000000000000002))
+			v167 := fma(float64(5.020077099102064e-08), v162, float64(5.511453691999413e-06))
+			v168 := fma(v167, v162, float64(0.00039682539726107235))
+			v169 := fma(v168, v162, float64(0.016666666666660123))
+			v170 := fma(v169, v162, float64(0.33333333333333337))
+			v171 := fma(v170, v161, v166)
+			v172 := v161 + v161
+			v173 := fma(v171, v162, v172)
+			v174 := v173 + float64(2)
+			v175 := float64(v174 * v158)
+			v176 := pick(v149, v175, float64(0))
+			*at(sharesArg, v24+v146) = v176
+			v177 := *at(sharesArg, v24+v146)
+			v144 = v144 + v177
 		}
-		v181 := float64(float64(1) / v147)
-		v182 := v143 * (8 * width)
-		for v183 := 0; v183 < v182; v183 += (8 * width) {
-			v184 := *at(sharesArg, v26+v183)
-			v185 := float64(v184 * v181)
-			*at(sharesArg, v26+v183) = v185
+		v178 := float64(float64(1) / v144)
+		v179 := v1 * (8 * width)
+		for v180 := 0; v180 < v179; v180 += (8 * width) {
+			v181 := *at(sharesArg, v24+v180)
+			v182 := float64(v181 * v178)
+			*at(sharesArg, v24+v180) = v182
 		}
-		v186 := toBits(v147)
-		v187 := v186 + uint64(0x95f619980c433)
-		v188 := v187 >> 52
-		v189 := v188 | uint64(0x4330000000000000)
-		v190 := fromBits(v189)
-		v191 := v190 - float64(4.503599627370496e+15)
-		v192 := v191 - float64(1023)
-		v193 := v187 & uint64(0xfffffffffffff)
-		v194 := v193 + uint64(0x3fe6a09e667f3bcd)
-		v195 := fromBits(v194)
-		v196 := v195 - float64(1)
-		v197 := v147 >= float64(2.2250738585072014e-308)
-		v198 := v147 <= float64(1.7976931348623157e+308)
-		v199 := both(v197, v198)
-		v200 := v199 != true
-		v201 := v192
-		v202 := v196
-		if v200 {
-			v203 := v147 < float64(2.2250738585072014e-308)
-			v204 := float64(v147 * float64(1.8014398509481984e+16))
-			v205 := pick(v203, v204, v147)
-			v206 := toBits(v205)
-			v207 := v206 + uint64(0x95f619980c433)
-			v208 := v207 >> 52
-			v209 := v208 | uint64(0x4330000000000000)
-			v210 := fromBits(v209)
-			v211 := v210 - float64(4.503599627370496e+15)
-			v212 := v211 - float64(1023)
-			v213 := v207 & uint64(0xfffffffffffff)
-			v214 := v213 + uint64(0x3fe6a09e667f3bcd)
-			v215 := fromBits(v214)
-			v216 := v215 - float64(1)
-			v201 = v212
-			v202 = v216
-			v217 := v201 - float64(54)
-			v201 = pick(v203, v217, v201)
-			v218 := v147 == float64(0)
-			v219 := v147 < float64(0)
-			v220 := v147 <= float64(1.7976931348623157e+308)
-			v221 := pick(v220, v201, v147)
-			v222 := pick(v219, fromBits(0x7ff8000000000001), v221)
-			v201 = pick(v218, fromBits(0xfff0000000000000), v222)
+		v183 := toBits(v144)
+		v184 := v183 + uint64(0x95f619980c433)
+		v185 := v184 >> 52
+		v186 := v185 | uint64(0x4330000000000000)
+		v187 := fromBits(v186)
+		v188 := v187 - float64(4.503599627370496e+15)
+		v189 := v188 - float64(1023)
+		v190 := v184 & uint64(0xfffffffffffff)
+		v191 := v190 + uint64(0x3fe6a09e667f3bcd)
+		v192 := fromBits(v191)
+		v193 := v192 - float64(1)
+		v194 := v144 >= float64(2.2250738585072014e-308)
+		v195 := v144 <= float64(1.7976931348623157e+308)
+		v196 := both(v194, v195)
+		v197 := v196 != true
+		v198 := v189
+		v199 := v193
+		if v197 {
+			v200 := v144 < float64(2.2250738585072014e-308)
+			v201 := float64(v144 * float64(1.8014398509481984e+16))
+			v202 := pick(v200, v201, v144)
+			v203 := toBits(v202)
+			v204 := v203 + uint64(0x95f619980c433)
+			v205 := v204 >> 52
+			v206 := v205 | uint64(0x4330000000000000)
+			v207 := fromBits(v206)
+			v208 := v207 - float64(4.503599627370496e+15)
+			v209 := v208 - float64(1023)
+			v210 := v204 & uint64(0xfffffffffffff)
+			v211 := v210 + uint64(0x3fe6a09e667f3bcd)
+			v212 := fromBits(v211)
+			v213 := v212 - float64(1)
+			v198 = v209
+			v199 = v213
+			v214 := v198 - float64(54)
+			v198 = pick(v200, v214, v198)
+			v215 := v144 == float64(0)
+			v216 := v144 < float64(0)
+			v217 := v144 <= float64(1.7976931348623157e+308)
+			v218 := pick(v217, v198, v144)
+			v219 := pick(v216, fromBits(0x7ff8000000000001), v218)
+			v198 = pick(v215, fromBits(0xfff0000000000000), v219)
 		}
-		v223 := float64(2) + v202
-		v224 := float64(v202 / v223)
-		v225 := float64(v224 * v224)
-		v226 := fma(float64(0.14617807153417325), v225, float64(0.15331611722055008))
-		v227 := fma(v226, v225, float64(0.1818289243253687))
-		v228 := fma(v227, v225, float64(0.22222211089379496))
-		v229 := fma(v228, v225, float64(0.28571428626253836))
-		v230 := fma(v229, v225, float64(0.3999999999989889))
-		v231 := fma(v230, v225, float64(0.666666666666667))
-		v232 := fma(-v225, v231, v202)
-		v233 := float64(v201 * float64(1.9082149292705877e-10))
-		v234 := fma(-v224, v232, v233)
-		v235 := v202 + v234
-		v236 := fma(v201, float64(0.6931471803691238), v235)
-		v237 := v142 + v236
-		v238 := 8 * lane
-		*at(logDensityArg, v238+0) = v237
+		v220 := float64(2) + v199
+		v221 := float64(v199 / v220)
+		v222 := float64(v221 * v221)
+		v223 := fma(float64(0.14617807153417325), v222, float64(0.15331611722055008))
+		v224 := fma(v223, v222, float64(0.1818289243253687))
+		v225 := fma(v224, v222, float64(0.22222211089379496))
+		v226 := fma(v225, v222, float64(0.28571428626253836))
+		v227 := fma(v226, v222, float64(0.3999999999989889))
+		v228 := fma(v227, v222, float64(0.666666666666667))
+		v229 := fma(-v222, v228, v199)
+		v230 := float64(v198 * float64(1.9082149292705877e-10))
+		v231 := fma(-v221, v229, v230)
+		v232 := v199 + v231
+		v233 := fma(v198, float64(0.6931471803691238), v232)
+		v234 := v140 + v233
+		v235 := 8 * lane
+		*at(logDensityArg, v235+0) = v234
 	}
 }
 
-func ChooseParts(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, weightsLen int, uArg *float64) {
+func ChooseParts(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
-		v0 := float64(0)
-		v1 := float64(0)
-		v2 := sharesLen
-		v3 := v2 - 1
-		v4 := v3 * (8 * width)
+		v0 := sharesLen
+		v1 := v0 - 1
+		v2 := float64(0)
+		v3 := float64(0)
+		v4 := v1 * (8 * width)
 		v5 := 8 * lane
 		v6 := 8 * lane
 		v7 := *at(uArg, v6+0)
 		for v8 := 0; v8 < v4; v8 += (8 * width) {
 			v9 := *at(sharesArg, v5+v8)
-			v0 = v0 + v9
-			v10 := v7 >= v0
+			v2 = v2 + v9
+			v10 := v7 >= v2
 			v11 := pick(v10, float64(1), float64(0))
-			v1 = v1 + v11
+			v3 = v3 + v11
 		}
 		v12 := *at(uArg, v6+(8*width))
 		v13 := fma(float64(0.5), v12, float64(0.25))
-		v14 := 2 * (8 * width)
-		v15 := weightsLen
-		v16 := 8 * lane
-		for v17 := 0; v17 < v15; v17 += 1 {
-			v18 := v17 * (8 * width)
-			v19 := *at(weightsArg, v16+v18)
-			v20 := float64(v17)
-			v21 := v20 == v1
-			v22 := *at(uArg, v6+v14)
-			v23 := v20 < v1
-			v24 := pick(v23, float64(1), float64(0))
-			v25 := pick(v21, v22, v24)
-			v13 = fma(v19, v25, v13)
+		v14 := 8 * lane
+		for v15 := 0; v15 < v0; v15 += 1 {
+			v16 := v15 * (8 * width)
+			v17 := *at(weightsArg, v14+v16)
+			v18 := float64(v15)
+			v19 := v18 == v3
+			v20 := *at(uArg, v6+(16*width))
+			v21 := v18 < v3
+			v22 := pick(v21, float64(1), float64(0))
+			v23 := pick(v19, v20, v22)
+			v13 = fma(v17, v23, v13)
 		}
-		v26 := 8 * lane
-		v27 := *at(localArg, v26+0)
-		v28 := v27 > float64(0)
-		v29 := floor(v13)
-		v30 := v13 - v29
-		v31 := float64(0)
-		v32 := float64(0)
-		v33 := v15 - 1
-		v34 := v33 * (8 * width)
-		for v35 := 0; v35 < v34; v35 += (8 * width) {
-			v36 := *at(weightsArg, v16+v35)
-			v31 = v31 + v36
-			v37 := v30 >= v31
-			v38 := pick(v37, float64(1), float64(0))
-			v32 = v32 + v38
+		v24 := 8 * lane
+		v25 := *at(localArg, v24+0)
+		v26 := v25 > float64(0)
+		v27 := floor(v13)
+		v28 := v13 - v27
+		v29 := float64(0)
+		v30 := float64(0)
+		v31 := v1 * (8 * width)
+		for v32 := 0; v32 < v31; v32 += (8 * width) {
+			v33 := *at(weightsArg, v14+v32)
+			v29 = v29 + v33
+			v34 := v28 >= v29
+			v35 := pick(v34, float64(1), float64(0))
+			v30 = v30 + v35
 		}
-		v39 := pick(v28, v1, v32)
-		v40 := 8 * lane
-		*at(fromArg, v40+0) = v1
-		v41 := 8 * lane
-		*at(toArg, v41+0) = v39
+		v36 := pick(v26, v3, v30)
+		v37 := 8 * lane
+		*at(fromArg, v37+0) = v3
+		v38 := 8 * lane
+		*at(toArg, v38+0) = v36
 	}
 }
 
-func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, chiLen int, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int) {
+func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := zLen
 		v1 := 2 * v0
@@ -621,140 +616,138 @@ func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *fl
 		v4 := v0 * v3
 		v5 := v4 >> 1
 		v6 := v2 + v5
-		v7 := 8 * lane
-		v8 := *at(fromArg, v7+0)
-		v9 := float64(float64(0.5) * v8)
-		v10 := floor(v9)
-		v11 := 8 * lane
-		v12 := *at(toArg, v11+0)
-		v13 := float64(float64(0.5) * v12)
-		v14 := floor(v13)
-		v15 := float64(0)
-		v16 := 2 + v0
-		v17 := countArg
-		v18 := 8 * lane
+		v7 := 4 + v0
+		v8 := 8 * lane
+		v9 := *at(fromArg, v8+0)
+		v10 := float64(float64(0.5) * v9)
+		v11 := floor(v10)
+		v12 := 8 * lane
+		v13 := *at(toArg, v12+0)
+		v14 := float64(float64(0.5) * v13)
+		v15 := floor(v14)
+		v16 := float64(0)
+		v17 := 2 + v0
+		v18 := countArg
 		v19 := 8 * lane
 		v20 := 8 * lane
 		v21 := 8 * lane
-		v22 := *at(localArg, v21+0)
-		v23 := 8 * lane
-		v24 := *at(stepArg, v23+0)
-		v25 := 8 * lane
-		for v26 := 0; v26 < v0; v26 += 1 {
-			v27 := float64(0)
+		v22 := 8 * lane
+		v23 := *at(localArg, v22+0)
+		v24 := 8 * lane
+		v25 := *at(stepArg, v24+0)
+		v26 := 8 * lane
+		for v27 := 0; v27 < v0; v27 += 1 {
 			v28 := float64(0)
 			v29 := float64(0)
-			v30 := v16 + v26
-			v31 := v30 * (8 * width)
-			v32 := 2 + v26
-			v33 := v32 * (8 * width)
-			for v34 := 0; v34 < v17; v34 += 1 {
-				v35 := v34 * v6
-				v36 := v35 * (8 * width)
-				v37 := v18 + v36
-				v38 := float64(v34)
-				v39 := v10 == v38
-				v40 := v34 * v0
-				v41 := v40 + v26
-				v42 := v41 * (8 * width)
-				v43 := *at(residualsArg, v19+v42)
-				v27 = pick(v39, v43, v27)
-				v44 := v10 == v38
-				v45 := *at(normalsArg, v37+v31)
-				v46 := *at(normalsArg, v37+(8*width))
-				v47 := float64(v45 * v46)
-				v28 = pick(v44, v47, v28)
-				v48 := v14 == v38
-				v49 := *at(normalsArg, v37+v33)
-				v29 = pick(v48, v49, v29)
+			v30 := float64(0)
+			v31 := v17 + v27
+			v32 := v31 * (8 * width)
+			v33 := 2 + v27
+			v34 := v33 * (8 * width)
+			for v35 := 0; v35 < v18; v35 += 1 {
+				v36 := v35 * v6
+				v37 := v36 * (8 * width)
+				v38 := v19 + v37
+				v39 := float64(v35)
+				v40 := v11 == v39
+				v41 := v35 * v0
+				v42 := v41 + v27
+				v43 := v42 * (8 * width)
+				v44 := *at(residualsArg, v20+v43)
+				v28 = pick(v40, v44, v28)
+				v45 := v11 == v39
+				v46 := *at(normalsArg, v38+v32)
+				v47 := *at(normalsArg, v38+(8*width))
+				v48 := float64(v46 * v47)
+				v29 = pick(v45, v48, v29)
+				v49 := v15 == v39
+				v50 := *at(normalsArg, v38+v34)
+				v30 = pick(v49, v50, v30)
 			}
-			v50 := sqrt(v28)
-			v51 := float64(v27 * v50)
-			v52 := v26 * (8 * width)
-			*at(centreArg, v20+v52) = v29
-			*at(scratchArg, v25+v52) = v51
-			v53 := *at(scratchArg, v25+v52)
-			v54 := *at(scratchArg, v25+v52)
-			v15 = fma(v53, v54, v15)
+			v51 := sqrt(v29)
+			v52 := float64(v28 * v51)
+			v53 := v27 * (8 * width)
+			*at(centreArg, v21+v53) = v30
+			*at(scratchArg, v26+v53) = v52
+			v54 := *at(scratchArg, v26+v53)
+			v55 := *at(scratchArg, v26+v53)
+			v16 = fma(v54, v55, v16)
 		}
-		v55 := float64(float64(2) * v10)
-		v56 := v8 > v55
-		v57 := heavySpreadArg
-		v58 := v57 + v15
-		v59 := float64(0)
-		v60 := chiLen
-		v61 := v60 * (8 * width)
+		v56 := float64(float64(2) * v11)
+		v57 := v9 > v56
+		v58 := heavySpreadArg
+		v59 := v58 + v16
+		v60 := float64(0)
+		v61 := v7 * (8 * width)
 		v62 := 8 * lane
 		for v63 := 0; v63 < v61; v63 += (8 * width) {
 			v64 := *at(chiArg, v62+v63)
 			v65 := *at(chiArg, v62+v63)
-			v59 = fma(v64, v65, v59)
+			v60 = fma(v64, v65, v60)
 		}
-		v66 := float64(v58 / v59)
-		v67 := pick(v56, v66, float64(1))
-		v68 := float64(float64(2) * v14)
-		v69 := v12 > v68
-		v70 := float64(float64(-0.5) * v57)
-		v71 := 3 * (8 * width)
-		v72 := 8 * lane
-		v73 := *at(uArg, v72+v71)
-		v74 := 4 * (8 * width)
-		v75 := *at(uArg, v72+v74)
-		v76 := float64(v73 * v75)
-		v77 := toBits(v76)
-		v78 := v77 + uint64(0x95f619980c433)
-		v79 := v78 >> 52
-		v80 := v79 | uint64(0x4330000000000000)
-		v81 := fromBits(v80)
-		v82 := v81 - float64(4.503599627370496e+15)
-		v83 := v82 - float64(1023)
-		v84 := v78 & uint64(0xfffffffffffff)
-		v85 := v84 + uint64(0x3fe6a09e667f3bcd)
-		v86 := fromBits(v85)
-		v87 := v86 - float64(1)
-		v88 := float64(2) + v87
-		v89 := float64(v87 / v88)
-		v90 := float64(v89 * v89)
-		v91 := fma(float64(0.14617807153417325), v90, float64(0.15331611722055008))
-		v92 := fma(v91, v90, float64(0.1818289243253687))
-		v93 := fma(v92, v90, float64(0.22222211089379496))
-		v94 := fma(v93, v90, float64(0.28571428626253836))
-		v95 := fma(v94, v90, float64(0.3999999999989889))
-		v96 := fma(v95, v90, float64(0.666666666666667))
-		v97 := fma(-v90, v96, v87)
-		v98 := float64(v83 * float64(1.9082149292705877e-10))
-		v99 := fma(-v89, v97, v98)
-		v100 := v87 + v99
-		v101 := fma(v83, float64(0.6931471803691238), v100)
-		v102 := float64(v70 / v101)
-		v103 := pick(v69, v102, float64(1))
-		v104 := v22 > float64(0)
-		v105 := pick(v104, v67, v103)
-		v106 := v22 > float64(0)
-		v107 := float64(v24 * v24)
-		v108 := recoilArg
-		v109 := fma(-v108, v108, float64(1))
-		v110 := pick(v106, v107, v109)
-		v111 := float64(1) - v110
-		v112 := float64(v111 * v105)
-		v113 := float64(v112 / v67)
-		v114 := sqrt(v113)
-		v115 := v22 > float64(0)
-		v116 := pick(v115, float64(1), float64(-1))
-		v117 := float64(v114 * v116)
-		v118 := float64(v110 * v105)
-		v119 := sqrt(v118)
-		v120 := v0 * (8 * width)
-		v121 := 8 * lane
-		for v122 := 0; v122 < v120; v122 += (8 * width) {
-			v123 := *at(scratchArg, v25+v122)
-			v124 := *at(zArg, v121+v122)
-			v125 := float64(v119 * v124)
-			v126 := fma(v117, v123, v125)
-			*at(zArg, v121+v122) = v126
+		v66 := float64(v59 / v60)
+		v67 := pick(v57, v66, float64(1))
+		v68 := float64(float64(2) * v15)
+		v69 := v13 > v68
+		v70 := float64(float64(-0.5) * v58)
+		v71 := 8 * lane
+		v72 := *at(uArg, v71+(24*width))
+		v73 := *at(uArg, v71+(32*width))
+		v74 := float64(v72 * v73)
+		v75 := toBits(v74)
+		v76 := v75 + uint64(0x95f619980c433)
+		v77 := v76 >> 52
+		v78 := v77 | uint64(0x4330000000000000)
+		v79 := fromBits(v78)
+		v80 := v79 - float64(4.503599627370496e+15)
+		v81 := v80 - float64(1023)
+		v82 := v76 & uint64(0xfffffffffffff)
+		v83 := v82 + uint64(0x3fe6a09e667f3bcd)
+		v84 := fromBits(v83)
+		v85 := v84 - float64(1)
+		v86 := float64(2) + v85
+		v87 := float64(v85 / v86)
+		v88 := float64(v87 * v87)
+		v89 := fma(float64(0.14617807153417325), v88, float64(0.15331611722055008))
+		v90 := fma(v89, v88, float64(0.1818289243253687))
+		v91 := fma(v90, v88, float64(0.22222211089379496))
+		v92 := fma(v91, v88, float64(0.28571428626253836))
+		v93 := fma(v92, v88, float64(0.3999999999989889))
+		v94 := fma(v93, v88, float64(0.666666666666667))
+		v95 := fma(-v88, v94, v85)
+		v96 := float64(v81 * float64(1.9082149292705877e-10))
+		v97 := fma(-v87, v95, v96)
+		v98 := v85 + v97
+		v99 := fma(v81, float64(0.6931471803691238), v98)
+		v100 := float64(v70 / v99)
+		v101 := pick(v69, v100, float64(1))
+		v102 := v23 > float64(0)
+		v103 := pick(v102, v67, v101)
+		v104 := v23 > float64(0)
+		v105 := float64(v25 * v25)
+		v106 := recoilArg
+		v107 := fma(-v106, v106, float64(1))
+		v108 := pick(v104, v105, v107)
+		v109 := float64(1) - v108
+		v110 := float64(v109 * v103)
+		v111 := float64(v110 / v67)
+		v112 := sqrt(v111)
+		v113 := v23 > float64(0)
+		v114 := pick(v113, float64(1), float64(-1))
+		v115 := float64(v112 * v114)
+		v116 := float64(v108 * v103)
+		v117 := sqrt(v116)
+		v118 := v0 * (8 * width)
+		v119 := 8 * lane
+		for v120 := 0; v120 < v118; v120 += (8 * width) {
+			v121 := *at(scratchArg, v26+v120)
+			v122 := *at(zArg, v119+v120)
+			v123 := float64(v117 * v122)
+			v124 := fma(v115, v121, v123)
+			*at(zArg, v119+v120) = v124
 		}
-		v127 := 8 * lane
-		*at(choiceArg, v127+0) = v14
+		v125 := 8 * lane
+		*at(choiceArg, v125+0) = v15
 	}
 }
 

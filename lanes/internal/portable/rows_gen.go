@@ -158,3 +158,35 @@ func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLe
 		}
 	}
 }
+
+func SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := xLen
+		v3 := 8 * lane
+		v4 := 8 * lane
+		for v5 := 0; v5 < v2; v5 += 1 {
+			v6 := v5 * (8 * width)
+			v7 := *at(xArg, v3+v6)
+			v8 := v1 * (8 * width)
+			v9 := v4 + v8
+			v10 := v3 + v6
+			v11 := v2 - v5
+			v12 := v7
+			v13 := 1 * (8 * width)
+			v14 := v11 * (8 * width)
+			for v15 := v13; v15 < v14; v15 += (8 * width) {
+				v16 := *at(triangleArg, v9+v15)
+				v17 := *at(xArg, v10+v15)
+				v12 = fma(v16, v17, v12)
+			}
+			v18 := *at(triangleArg, v9+0)
+			v19 := float64(v18 * v12)
+			v0 = fma(v19, v12, v0)
+			v1 = v1 + v11
+		}
+		v20 := 8 * lane
+		*at(dstArg, v20+0) = v0
+	}
+}

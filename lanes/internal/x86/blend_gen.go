@@ -9,22 +9,22 @@ func ApportionAVX512(width int, weightsArg *float64, heightsArg *float64, normal
 func ApportionAVX2(width int, weightsArg *float64, heightsArg *float64, normalsArg *float64, defenceArg float64, heavyArg *float64, logGammaArg float64, heavySpreadArg float64, countArg int, dArg int)
 
 //go:noescape
-func SurveyAVX512(width int, logDensityArg *float64, sharesArg *float64, sharesLen int, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
+func SurveyAVX512(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
-func SurveyAVX2(width int, logDensityArg *float64, sharesArg *float64, sharesLen int, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
+func SurveyAVX2(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
-func ChoosePartsAVX512(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, weightsLen int, uArg *float64)
+func ChoosePartsAVX512(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
 
 //go:noescape
-func ChoosePartsAVX2(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, weightsLen int, uArg *float64)
+func ChoosePartsAVX2(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
 
 //go:noescape
-func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, chiLen int, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
+func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
-func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, chiLen int, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
+func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
 
 //go:noescape
 func BelowAVX512(width int, dstArg *float64, xArg *float64, limitArg *float64)

@@ -191,15 +191,17 @@ TEXT ·ApportionAVX512(SB), $864-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ            256(SI), AX
 	CMPQ            AX, DI
-	JGT             done3
+	JGT             done4
 	MOVQ            dArg+72(FP), BX
 	IMUL3Q          $0x00000002, BX, DX
 	LEAQ            2(DX), DX
@@ -257,7 +259,7 @@ lanes2:
 	VORPD           Z6, Z0, Z0
 	VPMOVQ2M        Z0, K1
 	KORTESTB        K1, K1
-	JEQ             none4
+	JEQ             none5
 	VMOVUPD         Z16, Z8
 	VMOVUPD         Z16, Z9
 	VMOVUPD         Z16, Z10
@@ -299,7 +301,7 @@ lanes2:
 	VBROADCASTSD    constants<>+480(SB), Z1
 	VPTERNLOGQ      $0xca, Z18, Z1, Z5
 
-none4:
+none5:
 	VADDPD.BCST      constants<>+64(SB), Z11, Z3
 	VADDPD.BCST      constants<>+64(SB), Z12, Z6
 	VADDPD.BCST      constants<>+64(SB), Z13, Z7
@@ -410,9 +412,9 @@ none4:
 	ADDQ             SI, R9
 	MOVQ             $+0, R10
 	CMPQ             R10, 392(SP)
-	JGE              end6
+	JGE              end7
 
-loop5:
+loop6:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -430,7 +432,7 @@ loop5:
 	VMOVUPD      608(SP), Z8
 	VMOVUPD      672(SP), Z9
 	CMPQ         R10, 400(SP)
-	JNE          else7
+	JNE          else8
 	VMOVUPD      264(SP), Z2
 	VMOVUPD      264(SP), Z3
 	VMOVUPD      264(SP), Z4
@@ -440,7 +442,7 @@ loop5:
 	VBROADCASTSD constants<>+256(SB), Z8
 	VBROADCASTSD constants<>+256(SB), Z9
 
-else7:
+else8:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VSUBPD       Z6, Z1, Z10
 	VBROADCASTSD constants<>+256(SB), Z1
@@ -488,9 +490,9 @@ else7:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end10
+	JGE          end11
 
-loop9:
+loop10:
 	VMULPD      (R14)(R15*1), Z2, Z14
 	VMULPD      64(R14)(R15*1), Z3, Z15
 	VMULPD      128(R14)(R15*1), Z4, Z16
@@ -521,9 +523,9 @@ loop9:
 	VMOVUPD     Z17, Z13
 	ADDQ        DI, R15
 	CMPQ        R15, R11
-	JLT         loop9
+	JLT         loop10
 
-end10:
+end11:
 	VORPD.BCST       constants<>+128(SB), Z6, Z6
 	VORPD.BCST       constants<>+128(SB), Z7, Z7
 	VORPD.BCST       constants<>+128(SB), Z8, Z8
@@ -705,7 +707,7 @@ end10:
 	VORPD            Z21, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none11
+	JEQ              none12
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z2, K1
 	VPMOVM2Q         K1, Z18
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
@@ -819,7 +821,7 @@ end10:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z25, Z1, Z17
 
-none11:
+none12:
 	VADDPD.BCST      constants<>+64(SB), Z10, Z2
 	VADDPD.BCST      constants<>+64(SB), Z11, Z3
 	VADDPD.BCST      constants<>+64(SB), Z12, Z4
@@ -959,7 +961,7 @@ none11:
 	VORPD            Z23, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none12
+	JEQ              none13
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z2, K1
 	VPMOVM2Q         K1, Z20
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z3, K1
@@ -1073,7 +1075,7 @@ none11:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z27, Z1, Z19
 
-none12:
+none13:
 	VADDPD.BCST      constants<>+64(SB), Z10, Z2
 	VADDPD.BCST      constants<>+64(SB), Z11, Z3
 	VADDPD.BCST      constants<>+64(SB), Z12, Z4
@@ -1150,18 +1152,18 @@ none12:
 	VMOVUPD          Z9, 192(R9)(R12*1)
 	ADDQ             $+1, R10
 	CMPQ             R10, 392(SP)
-	JLT              loop5
+	JLT              loop6
 
-end6:
+end7:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes13:
+lanes14:
 	LEAQ            128(SI), AX
 	CMPQ            AX, DI
-	JGT             done14
+	JGT             done15
 	MOVQ            dArg+72(FP), BX
 	IMUL3Q          $0x00000002, BX, DX
 	LEAQ            2(DX), DX
@@ -1213,7 +1215,7 @@ lanes13:
 	VORPD           Z6, Z6, Z0
 	VPMOVQ2M        Z0, K1
 	KORTESTB        K1, K1
-	JEQ             none15
+	JEQ             none16
 	VMOVUPD         Z12, Z8
 	VMOVUPD         Z12, Z5
 	VMOVUPD         Z11, Z9
@@ -1235,7 +1237,7 @@ lanes13:
 	VBROADCASTSD    constants<>+480(SB), Z1
 	VPTERNLOGQ      $0xca, Z14, Z1, Z5
 
-none15:
+none16:
 	VADDPD.BCST      constants<>+64(SB), Z9, Z3
 	VADDPD.BCST      constants<>+64(SB), Z4, Z6
 	VDIVPD           Z3, Z9, Z3
@@ -1297,9 +1299,9 @@ none15:
 	ADDQ             SI, R9
 	MOVQ             $+0, R10
 	CMPQ             R10, 8(SP)
-	JGE              end17
+	JGE              end18
 
-loop16:
+loop17:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -1309,13 +1311,13 @@ loop16:
 	VMOVUPD      Z6, Z11
 	VMOVUPD      Z7, Z12
 	CMPQ         R10, 16(SP)
-	JNE          else18
+	JNE          else19
 	VMOVUPD      Z3, Z9
 	VMOVUPD      Z3, Z10
 	VBROADCASTSD constants<>+256(SB), Z11
 	VBROADCASTSD constants<>+256(SB), Z12
 
-else18:
+else19:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VSUBPD       Z11, Z1, Z13
 	VBROADCASTSD constants<>+256(SB), Z1
@@ -1345,9 +1347,9 @@ else18:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end21
+	JGE          end22
 
-loop20:
+loop21:
 	VMULPD      (R14)(R15*1), Z9, Z15
 	VMULPD      64(R14)(R15*1), Z10, Z16
 	VMULPD      Z15, Z13, Z15
@@ -1364,9 +1366,9 @@ loop20:
 	VMOVUPD     Z16, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R11
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	VORPD.BCST       constants<>+128(SB), Z11, Z11
 	VORPD.BCST       constants<>+128(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+128(SB), Z11, Z11
@@ -1458,7 +1460,7 @@ end21:
 	VORPD            Z18, Z17, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none22
+	JEQ              none23
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
 	VPMOVM2Q         K1, Z17
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
@@ -1516,7 +1518,7 @@ end21:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z20, Z1, Z16
 
-none22:
+none23:
 	VADDPD.BCST      constants<>+64(SB), Z13, Z9
 	VADDPD.BCST      constants<>+64(SB), Z14, Z10
 	VDIVPD           Z9, Z13, Z9
@@ -1586,7 +1588,7 @@ none22:
 	VORPD            Z20, Z19, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none23
+	JEQ              none24
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z9, K1
 	VPMOVM2Q         K1, Z19
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z10, K1
@@ -1644,7 +1646,7 @@ none22:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z22, Z1, Z18
 
-none23:
+none24:
 	VADDPD.BCST      constants<>+64(SB), Z13, Z9
 	VADDPD.BCST      constants<>+64(SB), Z14, Z10
 	VDIVPD           Z9, Z13, Z9
@@ -1683,18 +1685,18 @@ none23:
 	VMOVUPD          Z12, 64(R9)(R12*1)
 	ADDQ             $+1, R10
 	CMPQ             R10, 8(SP)
-	JLT              loop16
+	JLT              loop17
 
-end17:
+end18:
 	ADDQ $0x00000080, SI
-	JMP  lanes13
+	JMP  lanes14
 
-done14:
+done15:
 	// 1 × 8 lanes at a time
-lanes24:
+lanes25:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done25
+	JGT          done26
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -1743,7 +1745,7 @@ lanes24:
 	VPMOVM2Q     K1, Z12
 	VPMOVQ2M     Z6, K1
 	KORTESTB     K1, K1
-	JEQ          none26
+	JEQ          none27
 	VMOVUPD      Z10, Z5
 	VMOVUPD      Z9, Z4
 	VSUBPD.BCST  constants<>+416(SB), Z5, Z6
@@ -1755,7 +1757,7 @@ lanes24:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z12, Z1, Z5
 
-none26:
+none27:
 	VADDPD.BCST      constants<>+64(SB), Z4, Z3
 	VDIVPD           Z3, Z4, Z3
 	VMULPD           Z3, Z3, Z6
@@ -1800,9 +1802,9 @@ none26:
 	ADDQ             SI, R9
 	MOVQ             $+0, R10
 	CMPQ             R10, 8(SP)
-	JGE              end28
+	JGE              end29
 
-loop27:
+loop28:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -1810,11 +1812,11 @@ loop27:
 	VMULPD       (R11), Z4, Z7
 	VMOVUPD      Z6, Z8
 	CMPQ         R10, 16(SP)
-	JNE          else29
+	JNE          else30
 	VMOVUPD      Z3, Z7
 	VBROADCASTSD constants<>+256(SB), Z8
 
-else29:
+else30:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VSUBPD       Z8, Z1, Z9
 	VMULPD       Z9, Z7, Z9
@@ -1835,9 +1837,9 @@ else29:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end32
+	JGE          end33
 
-loop31:
+loop32:
 	VMULPD      (R14)(R15*1), Z7, Z10
 	VMULPD      Z10, Z9, Z10
 	VPSRLQ      $0x34, Z10, Z11
@@ -1847,9 +1849,9 @@ loop31:
 	VMOVUPD     Z10, Z9
 	ADDQ        DI, R15
 	CMPQ        R15, R11
-	JLT         loop31
+	JLT         loop32
 
-end32:
+end33:
 	VORPD.BCST       constants<>+128(SB), Z8, Z8
 	VSUBPD.BCST      constants<>+128(SB), Z8, Z8
 	VSUBPD           Z5, Z8, Z8
@@ -1896,7 +1898,7 @@ end32:
 	VXORPD.BCST      constants<>+352(SB), Z11, Z11
 	VPMOVQ2M         Z11, K1
 	KORTESTB         K1, K1
-	JEQ              none33
+	JEQ              none34
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z11
 	VMULPD.BCST      constants<>+384(SB), Z7, Z12
@@ -1926,7 +1928,7 @@ end32:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z12, Z1, Z10
 
-none33:
+none34:
 	VADDPD.BCST      constants<>+64(SB), Z9, Z7
 	VDIVPD           Z7, Z9, Z7
 	VMULPD           Z7, Z7, Z11
@@ -1962,7 +1964,7 @@ none33:
 	VXORPD.BCST      constants<>+352(SB), Z12, Z12
 	VPMOVQ2M         Z12, K1
 	KORTESTB         K1, K1
-	JEQ              none34
+	JEQ              none35
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z7, K1
 	VPMOVM2Q         K1, Z12
 	VMULPD.BCST      constants<>+384(SB), Z7, Z13
@@ -1992,7 +1994,7 @@ none33:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z13, Z1, Z11
 
-none34:
+none35:
 	VADDPD.BCST      constants<>+64(SB), Z9, Z7
 	VDIVPD           Z7, Z9, Z7
 	VMULPD           Z7, Z7, Z12
@@ -2013,18 +2015,18 @@ none34:
 	VMOVUPD          Z8, (R9)(R12*1)
 	ADDQ             $+1, R10
 	CMPQ             R10, 8(SP)
-	JLT              loop27
+	JLT              loop28
 
-end28:
+end29:
 	ADDQ $0x00000040, SI
-	JMP  lanes24
+	JMP  lanes25
 
-done25:
+done26:
 	// 1 × 4 lanes at a time
-lanes35:
+lanes36:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done36
+	JGT          done37
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2067,7 +2069,7 @@ lanes35:
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y11
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y12
 	VTESTPD      Y6, Y6
-	JEQ          none37
+	JEQ          none38
 	VMOVUPD      Y10, Y5
 	VMOVUPD      Y9, Y4
 	VSUBPD       constants<>+416(SB), Y5, Y6
@@ -2076,7 +2078,7 @@ lanes35:
 	VBLENDVPD    Y12, constants<>+448(SB), Y7, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y5
 
-none37:
+none38:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -2121,9 +2123,9 @@ none37:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end39
+	JGE          end40
 
-loop38:
+loop39:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -2131,11 +2133,11 @@ loop38:
 	VMULPD       (R11), Y4, Y7
 	VMOVUPD      Y6, Y8
 	CMPQ         R10, 16(SP)
-	JNE          else40
+	JNE          else41
 	VMOVUPD      Y3, Y7
 	VBROADCASTSD constants<>+256(SB), Y8
 
-else40:
+else41:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VSUBPD       Y8, Y1, Y9
 	VMULPD       Y9, Y7, Y9
@@ -2156,9 +2158,9 @@ else40:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end43
+	JGE          end44
 
-loop42:
+loop43:
 	VMULPD  (R14)(R15*1), Y7, Y10
 	VMULPD  Y10, Y9, Y10
 	VPSRLQ  $0x34, Y10, Y11
@@ -2168,9 +2170,9 @@ loop42:
 	VMOVUPD Y10, Y9
 	ADDQ    DI, R15
 	CMPQ    R15, R11
-	JLT     loop42
+	JLT     loop43
 
-end43:
+end44:
 	VORPD        constants<>+128(SB), Y8, Y8
 	VSUBPD       constants<>+128(SB), Y8, Y8
 	VSUBPD       Y5, Y8, Y8
@@ -2214,7 +2216,7 @@ end43:
 	VANDPD       Y12, Y11, Y11
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VTESTPD      Y11, Y11
-	JEQ          none44
+	JEQ          none45
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y11
 	VMULPD       constants<>+384(SB), Y7, Y12
 	VBLENDVPD    Y11, Y12, Y7, Y12
@@ -2237,7 +2239,7 @@ end43:
 	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y10
 
-none44:
+none45:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y11
@@ -2270,7 +2272,7 @@ none44:
 	VANDPD       Y13, Y12, Y12
 	VXORPD       constants<>+352(SB), Y12, Y12
 	VTESTPD      Y12, Y12
-	JEQ          none45
+	JEQ          none46
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y12
 	VMULPD       constants<>+384(SB), Y7, Y13
 	VBLENDVPD    Y12, Y13, Y7, Y13
@@ -2293,7 +2295,7 @@ none44:
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
 	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
 
-none45:
+none46:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y12
@@ -2314,21 +2316,21 @@ none45:
 	VMOVUPD      Y8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop38
+	JLT          loop39
 
-end39:
+end40:
 	ADDQ $0x00000020, SI
-	JMP  lanes35
+	JMP  lanes36
 
-done36:
+done37:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes46:
+lanes47:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done47
+	JGT        done48
 	MOVQ       dArg+72(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -2371,7 +2373,7 @@ lanes46:
 	VCMPPD     $0x00, constants<>+0(SB), X3, X11
 	VCMPPD     $0x11, constants<>+0(SB), X3, X12
 	VTESTPD    X6, X6
-	JEQ        none48
+	JEQ        none49
 	VMOVUPD    X10, X5
 	VMOVUPD    X9, X4
 	VSUBPD     constants<>+416(SB), X5, X6
@@ -2380,7 +2382,7 @@ lanes46:
 	VBLENDVPD  X12, constants<>+448(SB), X7, X12
 	VBLENDVPD  X11, constants<>+480(SB), X12, X5
 
-none48:
+none49:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -2425,9 +2427,9 @@ none48:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end50
+	JGE          end51
 
-loop49:
+loop50:
 	MOVQ     R10, R11
 	IMULQ    (SP), R11
 	IMULQ    DI, R11
@@ -2436,11 +2438,11 @@ loop49:
 	VMULPD   X7, X4, X7
 	VMOVUPD  X6, X8
 	CMPQ     R10, 16(SP)
-	JNE      else51
+	JNE      else52
 	VMOVUPD  X3, X7
 	VMOVDDUP constants<>+256(SB), X8
 
-else51:
+else52:
 	VMOVDDUP constants<>+256(SB), X1
 	VSUBPD   X8, X1, X9
 	VMULPD   X9, X7, X9
@@ -2461,9 +2463,9 @@ else51:
 	IMULQ    DI, R11
 	MOVQ     $+0, R15
 	CMPQ     R15, R11
-	JGE      end54
+	JGE      end55
 
-loop53:
+loop54:
 	VMOVDDUP (R14)(R15*1), X10
 	VMULPD   X7, X10, X10
 	VMULPD   X10, X9, X10
@@ -2474,9 +2476,9 @@ loop53:
 	VMOVUPD  X10, X9
 	ADDQ     DI, R15
 	CMPQ     R15, R11
-	JLT      loop53
+	JLT      loop54
 
-end54:
+end55:
 	VORPD        constants<>+128(SB), X8, X8
 	VSUBPD       constants<>+128(SB), X8, X8
 	VSUBPD       X5, X8, X8
@@ -2520,7 +2522,7 @@ end54:
 	VANDPD       X12, X11, X11
 	VXORPD       constants<>+352(SB), X11, X11
 	VTESTPD      X11, X11
-	JEQ          none55
+	JEQ          none56
 	VCMPPD       $0x11, constants<>+288(SB), X7, X11
 	VMULPD       constants<>+384(SB), X7, X12
 	VBLENDVPD    X11, X12, X7, X12
@@ -2543,7 +2545,7 @@ end54:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X11, constants<>+480(SB), X12, X10
 
-none55:
+none56:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X11
@@ -2576,7 +2578,7 @@ none55:
 	VANDPD       X13, X12, X12
 	VXORPD       constants<>+352(SB), X12, X12
 	VTESTPD      X12, X12
-	JEQ          none56
+	JEQ          none57
 	VCMPPD       $0x11, constants<>+288(SB), X7, X12
 	VMULPD       constants<>+384(SB), X7, X13
 	VBLENDVPD    X12, X13, X7, X13
@@ -2599,7 +2601,7 @@ none55:
 	VBLENDVPD    X13, constants<>+448(SB), X14, X13
 	VBLENDVPD    X12, constants<>+480(SB), X13, X11
 
-none56:
+none57:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X12
@@ -2620,13 +2622,13 @@ none56:
 	VMOVSD       X8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop49
+	JLT          loop50
 
-end50:
+end51:
 	ADDQ $0x00000008, SI
-	JMP  lanes46
+	JMP  lanes47
 
-done47:
+done48:
 	RET
 
 // func ApportionAVX2(width int, weightsArg *float64, heightsArg *float64, normalsArg *float64, defenceArg float64, heavyArg *float64, logGammaArg float64, heavySpreadArg float64, countArg int, dArg int)
@@ -2634,15 +2636,17 @@ TEXT ·ApportionAVX2(SB), $320-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2688,7 +2692,7 @@ lanes2:
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y14
 	VORPD        Y6, Y6, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none4
+	JEQ          none5
 	VMOVUPD      Y12, Y8
 	VMOVUPD      Y12, Y5
 	VMOVUPD      Y11, Y9
@@ -2704,7 +2708,7 @@ lanes2:
 	VBLENDVPD    Y13, constants<>+480(SB), Y6, Y8
 	VBLENDVPD    Y13, constants<>+480(SB), Y14, Y5
 
-none4:
+none5:
 	VADDPD       constants<>+64(SB), Y9, Y3
 	VADDPD       constants<>+64(SB), Y4, Y6
 	VDIVPD       Y3, Y9, Y3
@@ -2775,9 +2779,9 @@ none4:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 136(SP)
-	JGE          end6
+	JGE          end7
 
-loop5:
+loop6:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -2789,13 +2793,13 @@ loop5:
 	VMOVUPD      192(SP), Y4
 	VMOVUPD      224(SP), Y5
 	CMPQ         R10, 144(SP)
-	JNE          else7
+	JNE          else8
 	VMOVUPD      72(SP), Y2
 	VMOVUPD      72(SP), Y3
 	VBROADCASTSD constants<>+256(SB), Y4
 	VBROADCASTSD constants<>+256(SB), Y5
 
-else7:
+else8:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VSUBPD       Y4, Y1, Y6
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -2825,9 +2829,9 @@ else7:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end10
+	JGE          end11
 
-loop9:
+loop10:
 	VMULPD  (R14)(R15*1), Y2, Y8
 	VMULPD  32(R14)(R15*1), Y3, Y9
 	VMULPD  Y8, Y6, Y8
@@ -2844,9 +2848,9 @@ loop9:
 	VMOVUPD Y9, Y7
 	ADDQ    DI, R15
 	CMPQ    R15, R11
-	JLT     loop9
+	JLT     loop10
 
-end10:
+end11:
 	VORPD        constants<>+128(SB), Y4, Y4
 	VORPD        constants<>+128(SB), Y5, Y5
 	VSUBPD       constants<>+128(SB), Y4, Y4
@@ -2905,117 +2909,6 @@ end10:
 	VMULPD       constants<>+800(SB), Y5, Y5
 	VMOVUPD      (R8)(R13*1), Y2
 	VMOVUPD      32(R8)(R13*1), Y3
-	VMOVUPD      Y2, Y6
-	VMOVUPD      Y3, Y7
-	VPADDQ       constants<>+96(SB), Y6, Y6
-	VPADDQ       constants<>+96(SB), Y7, Y7
-	VPSRLQ       $0x34, Y6, Y8
-	VPSRLQ       $0x34, Y7, Y9
-	VORPD        constants<>+128(SB), Y8, Y8
-	VORPD        constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+128(SB), Y8, Y8
-	VSUBPD       constants<>+128(SB), Y9, Y9
-	VSUBPD       constants<>+160(SB), Y8, Y8
-	VSUBPD       constants<>+160(SB), Y9, Y9
-	VANDPD       constants<>+192(SB), Y6, Y6
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VPADDQ       constants<>+224(SB), Y6, Y6
-	VPADDQ       constants<>+224(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VCMPPD       $0x1d, constants<>+288(SB), Y2, Y10
-	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y11
-	VCMPPD       $0x12, constants<>+320(SB), Y2, Y12
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y13
-	VANDPD       Y12, Y10, Y10
-	VANDPD       Y13, Y11, Y11
-	VXORPD       constants<>+352(SB), Y10, Y10
-	VXORPD       constants<>+352(SB), Y11, Y11
-	VORPD        Y11, Y10, Y0
-	VTESTPD      Y0, Y0
-	JEQ          none11
-	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
-	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
-	VMULPD       constants<>+384(SB), Y2, Y12
-	VMULPD       constants<>+384(SB), Y3, Y13
-	VBLENDVPD    Y10, Y12, Y2, Y12
-	VBLENDVPD    Y11, Y13, Y3, Y13
-	VPADDQ       constants<>+96(SB), Y12, Y12
-	VPADDQ       constants<>+96(SB), Y13, Y13
-	VPSRLQ       $0x34, Y12, Y14
-	VPSRLQ       $0x34, Y13, Y15
-	VORPD        constants<>+128(SB), Y14, Y14
-	VORPD        constants<>+128(SB), Y15, Y15
-	VSUBPD       constants<>+128(SB), Y14, Y14
-	VSUBPD       constants<>+128(SB), Y15, Y15
-	VSUBPD       constants<>+160(SB), Y14, Y14
-	VSUBPD       constants<>+160(SB), Y15, Y15
-	VANDPD       constants<>+192(SB), Y12, Y12
-	VANDPD       constants<>+192(SB), Y13, Y13
-	VPADDQ       constants<>+224(SB), Y12, Y12
-	VPADDQ       constants<>+224(SB), Y13, Y13
-	VSUBPD       constants<>+256(SB), Y12, Y12
-	VSUBPD       constants<>+256(SB), Y13, Y13
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VSUBPD       constants<>+416(SB), Y8, Y12
-	VSUBPD       constants<>+416(SB), Y9, Y13
-	VBLENDVPD    Y10, Y12, Y8, Y8
-	VBLENDVPD    Y11, Y13, Y9, Y9
-	VCMPPD       $0x00, constants<>+0(SB), Y2, Y10
-	VCMPPD       $0x00, constants<>+0(SB), Y3, Y11
-	VCMPPD       $0x11, constants<>+0(SB), Y2, Y12
-	VCMPPD       $0x11, constants<>+0(SB), Y3, Y13
-	VCMPPD       $0x12, constants<>+320(SB), Y2, Y14
-	VCMPPD       $0x12, constants<>+320(SB), Y3, Y15
-	VBLENDVPD    Y14, Y8, Y2, Y14
-	VBLENDVPD    Y15, Y9, Y3, Y15
-	VBLENDVPD    Y12, constants<>+448(SB), Y14, Y12
-	VBLENDVPD    Y13, constants<>+448(SB), Y15, Y13
-	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
-	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
-
-none11:
-	VADDPD       constants<>+64(SB), Y6, Y2
-	VADDPD       constants<>+64(SB), Y7, Y3
-	VDIVPD       Y2, Y6, Y2
-	VDIVPD       Y3, Y7, Y3
-	VMULPD       Y2, Y2, Y10
-	VMULPD       Y3, Y3, Y11
-	VBROADCASTSD constants<>+512(SB), Y12
-	VFMADD213PD  constants<>+544(SB), Y10, Y12
-	VBROADCASTSD constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+544(SB), Y11, Y13
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+576(SB), Y11, Y13
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y11, Y13
-	VFMADD213PD  constants<>+640(SB), Y10, Y12
-	VFMADD213PD  constants<>+640(SB), Y11, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y12
-	VFMADD213PD  constants<>+672(SB), Y11, Y13
-	VFMADD213PD  constants<>+704(SB), Y10, Y12
-	VFMADD213PD  constants<>+704(SB), Y11, Y13
-	VFNMADD132PD Y12, Y6, Y10
-	VFNMADD132PD Y13, Y7, Y11
-	VMULPD       constants<>+736(SB), Y8, Y12
-	VMULPD       constants<>+736(SB), Y9, Y13
-	VFNMADD132PD Y10, Y12, Y2
-	VFNMADD132PD Y11, Y13, Y3
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VFMADD132PD  constants<>+768(SB), Y6, Y8
-	VFMADD132PD  constants<>+768(SB), Y7, Y9
-	VADDPD       Y8, Y4, Y0
-	VMOVUPD      Y0, 256(SP)
-	VADDPD       Y9, Y5, Y0
-	VMOVUPD      Y0, 288(SP)
-	VADDPD       8(SP), Y4, Y4
-	VADDPD       40(SP), Y5, Y5
-	VMOVUPD      (R8)(R12*1), Y2
-	VMOVUPD      32(R8)(R12*1), Y3
 	VMOVUPD      Y2, Y6
 	VMOVUPD      Y3, Y7
 	VPADDQ       constants<>+96(SB), Y6, Y6
@@ -3119,6 +3012,117 @@ none12:
 	VADDPD       Y3, Y7, Y7
 	VFMADD132PD  constants<>+768(SB), Y6, Y8
 	VFMADD132PD  constants<>+768(SB), Y7, Y9
+	VADDPD       Y8, Y4, Y0
+	VMOVUPD      Y0, 256(SP)
+	VADDPD       Y9, Y5, Y0
+	VMOVUPD      Y0, 288(SP)
+	VADDPD       8(SP), Y4, Y4
+	VADDPD       40(SP), Y5, Y5
+	VMOVUPD      (R8)(R12*1), Y2
+	VMOVUPD      32(R8)(R12*1), Y3
+	VMOVUPD      Y2, Y6
+	VMOVUPD      Y3, Y7
+	VPADDQ       constants<>+96(SB), Y6, Y6
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+128(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y6, Y6
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y6, Y6
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+288(SB), Y2, Y10
+	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y2, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+352(SB), Y10, Y10
+	VXORPD       constants<>+352(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none13
+	VCMPPD       $0x11, constants<>+288(SB), Y2, Y10
+	VCMPPD       $0x11, constants<>+288(SB), Y3, Y11
+	VMULPD       constants<>+384(SB), Y2, Y12
+	VMULPD       constants<>+384(SB), Y3, Y13
+	VBLENDVPD    Y10, Y12, Y2, Y12
+	VBLENDVPD    Y11, Y13, Y3, Y13
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPADDQ       constants<>+96(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+128(SB), Y14, Y14
+	VORPD        constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+160(SB), Y14, Y14
+	VSUBPD       constants<>+160(SB), Y15, Y15
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VANDPD       constants<>+192(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y13, Y13
+	VSUBPD       constants<>+256(SB), Y12, Y12
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+416(SB), Y8, Y12
+	VSUBPD       constants<>+416(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y2, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y2, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y2, Y14
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y15
+	VBLENDVPD    Y14, Y8, Y2, Y14
+	VBLENDVPD    Y15, Y9, Y3, Y15
+	VBLENDVPD    Y12, constants<>+448(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+448(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
+
+none13:
+	VADDPD       constants<>+64(SB), Y6, Y2
+	VADDPD       constants<>+64(SB), Y7, Y3
+	VDIVPD       Y2, Y6, Y2
+	VDIVPD       Y3, Y7, Y3
+	VMULPD       Y2, Y2, Y10
+	VMULPD       Y3, Y3, Y11
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y10, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y11, Y13
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+576(SB), Y11, Y13
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y11, Y13
+	VFMADD213PD  constants<>+640(SB), Y10, Y12
+	VFMADD213PD  constants<>+640(SB), Y11, Y13
+	VFMADD213PD  constants<>+672(SB), Y10, Y12
+	VFMADD213PD  constants<>+672(SB), Y11, Y13
+	VFMADD213PD  constants<>+704(SB), Y10, Y12
+	VFMADD213PD  constants<>+704(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+736(SB), Y8, Y12
+	VMULPD       constants<>+736(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y2
+	VFNMADD132PD Y11, Y13, Y3
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y3, Y7, Y7
+	VFMADD132PD  constants<>+768(SB), Y6, Y8
+	VFMADD132PD  constants<>+768(SB), Y7, Y9
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y9, Y5, Y5
 	VMOVUPD      256(SP), Y0
@@ -3129,18 +3133,18 @@ none12:
 	VMOVUPD      Y5, 32(R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 136(SP)
-	JLT          loop5
+	JLT          loop6
 
-end6:
+end7:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes13:
+lanes14:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done14
+	JGT          done15
 	MOVQ         dArg+72(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -3183,7 +3187,7 @@ lanes13:
 	VCMPPD       $0x00, constants<>+0(SB), Y3, Y11
 	VCMPPD       $0x11, constants<>+0(SB), Y3, Y12
 	VTESTPD      Y6, Y6
-	JEQ          none15
+	JEQ          none16
 	VMOVUPD      Y10, Y5
 	VMOVUPD      Y9, Y4
 	VSUBPD       constants<>+416(SB), Y5, Y6
@@ -3192,7 +3196,7 @@ lanes13:
 	VBLENDVPD    Y12, constants<>+448(SB), Y7, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y5
 
-none15:
+none16:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -3237,9 +3241,9 @@ none15:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	MOVQ         R10, R11
 	IMULQ        (SP), R11
 	IMULQ        DI, R11
@@ -3247,11 +3251,11 @@ loop16:
 	VMULPD       (R11), Y4, Y7
 	VMOVUPD      Y6, Y8
 	CMPQ         R10, 16(SP)
-	JNE          else18
+	JNE          else19
 	VMOVUPD      Y3, Y7
 	VBROADCASTSD constants<>+256(SB), Y8
 
-else18:
+else19:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VSUBPD       Y8, Y1, Y9
 	VMULPD       Y9, Y7, Y9
@@ -3272,9 +3276,9 @@ else18:
 	IMULQ        DI, R11
 	MOVQ         $+0, R15
 	CMPQ         R15, R11
-	JGE          end21
+	JGE          end22
 
-loop20:
+loop21:
 	VMULPD  (R14)(R15*1), Y7, Y10
 	VMULPD  Y10, Y9, Y10
 	VPSRLQ  $0x34, Y10, Y11
@@ -3284,9 +3288,9 @@ loop20:
 	VMOVUPD Y10, Y9
 	ADDQ    DI, R15
 	CMPQ    R15, R11
-	JLT     loop20
+	JLT     loop21
 
-end21:
+end22:
 	VORPD        constants<>+128(SB), Y8, Y8
 	VSUBPD       constants<>+128(SB), Y8, Y8
 	VSUBPD       Y5, Y8, Y8
@@ -3330,7 +3334,7 @@ end21:
 	VANDPD       Y12, Y11, Y11
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VTESTPD      Y11, Y11
-	JEQ          none22
+	JEQ          none23
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y11
 	VMULPD       constants<>+384(SB), Y7, Y12
 	VBLENDVPD    Y11, Y12, Y7, Y12
@@ -3353,7 +3357,7 @@ end21:
 	VBLENDVPD    Y12, constants<>+448(SB), Y13, Y12
 	VBLENDVPD    Y11, constants<>+480(SB), Y12, Y10
 
-none22:
+none23:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y11
@@ -3386,7 +3390,7 @@ none22:
 	VANDPD       Y13, Y12, Y12
 	VXORPD       constants<>+352(SB), Y12, Y12
 	VTESTPD      Y12, Y12
-	JEQ          none23
+	JEQ          none24
 	VCMPPD       $0x11, constants<>+288(SB), Y7, Y12
 	VMULPD       constants<>+384(SB), Y7, Y13
 	VBLENDVPD    Y12, Y13, Y7, Y13
@@ -3409,7 +3413,7 @@ none22:
 	VBLENDVPD    Y13, constants<>+448(SB), Y14, Y13
 	VBLENDVPD    Y12, constants<>+480(SB), Y13, Y11
 
-none23:
+none24:
 	VADDPD       constants<>+64(SB), Y9, Y7
 	VDIVPD       Y7, Y9, Y7
 	VMULPD       Y7, Y7, Y12
@@ -3430,21 +3434,21 @@ none23:
 	VMOVUPD      Y8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes13
+	JMP  lanes14
 
-done14:
+done15:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes24:
+lanes25:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done25
+	JGT        done26
 	MOVQ       dArg+72(FP), BX
 	IMUL3Q     $0x00000002, BX, DX
 	LEAQ       2(DX), DX
@@ -3487,7 +3491,7 @@ lanes24:
 	VCMPPD     $0x00, constants<>+0(SB), X3, X11
 	VCMPPD     $0x11, constants<>+0(SB), X3, X12
 	VTESTPD    X6, X6
-	JEQ        none26
+	JEQ        none27
 	VMOVUPD    X10, X5
 	VMOVUPD    X9, X4
 	VSUBPD     constants<>+416(SB), X5, X6
@@ -3496,7 +3500,7 @@ lanes24:
 	VBLENDVPD  X12, constants<>+448(SB), X7, X12
 	VBLENDVPD  X11, constants<>+480(SB), X12, X5
 
-none26:
+none27:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -3541,9 +3545,9 @@ none26:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 8(SP)
-	JGE          end28
+	JGE          end29
 
-loop27:
+loop28:
 	MOVQ     R10, R11
 	IMULQ    (SP), R11
 	IMULQ    DI, R11
@@ -3552,11 +3556,11 @@ loop27:
 	VMULPD   X7, X4, X7
 	VMOVUPD  X6, X8
 	CMPQ     R10, 16(SP)
-	JNE      else29
+	JNE      else30
 	VMOVUPD  X3, X7
 	VMOVDDUP constants<>+256(SB), X8
 
-else29:
+else30:
 	VMOVDDUP constants<>+256(SB), X1
 	VSUBPD   X8, X1, X9
 	VMULPD   X9, X7, X9
@@ -3577,9 +3581,9 @@ else29:
 	IMULQ    DI, R11
 	MOVQ     $+0, R15
 	CMPQ     R15, R11
-	JGE      end32
+	JGE      end33
 
-loop31:
+loop32:
 	VMOVDDUP (R14)(R15*1), X10
 	VMULPD   X7, X10, X10
 	VMULPD   X10, X9, X10
@@ -3590,9 +3594,9 @@ loop31:
 	VMOVUPD  X10, X9
 	ADDQ     DI, R15
 	CMPQ     R15, R11
-	JLT      loop31
+	JLT      loop32
 
-end32:
+end33:
 	VORPD        constants<>+128(SB), X8, X8
 	VSUBPD       constants<>+128(SB), X8, X8
 	VSUBPD       X5, X8, X8
@@ -3636,7 +3640,7 @@ end32:
 	VANDPD       X12, X11, X11
 	VXORPD       constants<>+352(SB), X11, X11
 	VTESTPD      X11, X11
-	JEQ          none33
+	JEQ          none34
 	VCMPPD       $0x11, constants<>+288(SB), X7, X11
 	VMULPD       constants<>+384(SB), X7, X12
 	VBLENDVPD    X11, X12, X7, X12
@@ -3659,7 +3663,7 @@ end32:
 	VBLENDVPD    X12, constants<>+448(SB), X13, X12
 	VBLENDVPD    X11, constants<>+480(SB), X12, X10
 
-none33:
+none34:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X11
@@ -3692,7 +3696,7 @@ none33:
 	VANDPD       X13, X12, X12
 	VXORPD       constants<>+352(SB), X12, X12
 	VTESTPD      X12, X12
-	JEQ          none34
+	JEQ          none35
 	VCMPPD       $0x11, constants<>+288(SB), X7, X12
 	VMULPD       constants<>+384(SB), X7, X13
 	VBLENDVPD    X12, X13, X7, X13
@@ -3715,7 +3719,7 @@ none33:
 	VBLENDVPD    X13, constants<>+448(SB), X14, X13
 	VBLENDVPD    X12, constants<>+480(SB), X13, X11
 
-none34:
+none35:
 	VADDPD       constants<>+64(SB), X9, X7
 	VDIVPD       X7, X9, X7
 	VMULPD       X7, X7, X12
@@ -3736,80 +3740,79 @@ none34:
 	VMOVSD       X8, (R9)(R12*1)
 	ADDQ         $+1, R10
 	CMPQ         R10, 8(SP)
-	JLT          loop27
+	JLT          loop28
 
-end28:
+end29:
 	ADDQ $0x00000008, SI
-	JMP  lanes24
+	JMP  lanes25
 
-done25:
+done26:
 	RET
 
-// func SurveyAVX512(width int, logDensityArg *float64, sharesArg *float64, sharesLen int, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
-TEXT ·SurveyAVX512(SB), $264-88
+// func SurveyAVX512(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
+TEXT ·SurveyAVX512(SB), $256-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+48(FP), AX
+	JGT          done4
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMULPD.BCST  constants<>+32(SB), Z2, Z2
-	VBROADCASTSD heavySpreadArg+72(FP), Z3
+	VBROADCASTSD heavySpreadArg+64(FP), Z3
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z3, Z1, Z3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), BX
-	ADDQ         SI, BX
-	MOVQ         heightsArg+64(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
 	MOVQ         sharesArg+16(FP), AX
@@ -3817,74 +3820,78 @@ lanes2:
 	MOVQ         AX, 96(SP)
 	MOVQ         $+0, 104(SP)
 	MOVQ         104(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end5
+	CMPQ         AX, (SP)
+	JGE          end6
 
-loop4:
-	MOVQ         104(SP), DX
-	IMULQ        8(SP), DX
-	IMULQ        DI, DX
-	MOVQ         72(SP), AX
-	ADDQ         DX, AX
+loop5:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
+	IMULQ        DI, BX
+	MOVQ         64(SP), AX
+	ADDQ         BX, AX
 	MOVQ         AX, 112(SP)
-	MOVQ         112(SP), DX
-	ADDQ         16(SP), DX
-	MOVQ         104(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	ADDQ         80(SP), R8
-	MOVQ         112(SP), R9
-	ADDQ         24(SP), R9
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
+	IMULQ        DI, DX
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
 	MOVQ         112(SP), AX
-	ADDQ         32(SP), AX
+	ADDQ         40(SP), AX
 	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	MOVQ         48(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end7
+	CMPQ         56(SP), $+0
+	JLE          else7
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Z12
+	MOVQ         112(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z13
+	MOVQ         112(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z14
+	MOVQ         112(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z15
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z12, Z1, Z8
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z13, Z1, Z9
+	MOVQ         80(SP), AX
+	VMOVUPD      128(AX), Z1
+	VSUBPD       Z14, Z1, Z10
+	MOVQ         80(SP), AX
+	VMOVUPD      192(AX), Z1
+	VSUBPD       Z15, Z1, Z11
+	VMOVUPD      Z8, (DX)
+	VMOVUPD      Z9, 64(DX)
+	VMOVUPD      Z10, 128(DX)
+	VMOVUPD      Z11, 192(DX)
+	VMOVUPD      (R8), Z12
+	VMOVUPD      64(R8), Z13
+	VMOVUPD      128(R8), Z14
+	VMOVUPD      192(R8), Z15
+	VMULPD       (DX), Z12, Z8
+	VMULPD       64(DX), Z13, Z9
+	VMULPD       128(DX), Z14, Z10
+	VMULPD       192(DX), Z15, Z11
+	VMULPD       (DX), Z8, Z4
+	VMULPD       64(DX), Z9, Z5
+	VMULPD       128(DX), Z10, Z6
+	VMULPD       192(DX), Z11, Z7
 
-loop6:
-	VMOVUPD     (DX)(R11*1), Z12
-	VMOVUPD     64(DX)(R11*1), Z13
-	VMOVUPD     128(DX)(R11*1), Z14
-	VMOVUPD     192(DX)(R11*1), Z15
-	VMOVUPD     (BX)(R11*1), Z1
-	VSUBPD      Z12, Z1, Z8
-	VMOVUPD     64(BX)(R11*1), Z1
-	VSUBPD      Z13, Z1, Z9
-	VMOVUPD     128(BX)(R11*1), Z1
-	VSUBPD      Z14, Z1, Z10
-	VMOVUPD     192(BX)(R11*1), Z1
-	VSUBPD      Z15, Z1, Z11
-	VMOVUPD     Z8, (R8)
-	VMOVUPD     Z9, 64(R8)
-	VMOVUPD     Z10, 128(R8)
-	VMOVUPD     Z11, 192(R8)
-	VMULPD      (R9)(R11*1), Z8, Z12
-	VMULPD      64(R9)(R11*1), Z9, Z13
-	VMULPD      128(R9)(R11*1), Z10, Z14
-	VMULPD      192(R9)(R11*1), Z11, Z15
-	VFMADD231PD Z12, Z8, Z4
-	VFMADD231PD Z13, Z9, Z5
-	VFMADD231PD Z14, Z10, Z6
-	VFMADD231PD Z15, Z11, Z7
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop6
+else7:
+	MOVQ $+0, R9
+	CMPQ R9, 48(SP)
+	JGE  end10
 
-end7:
-	MOVQ $+0, 128(SP)
-	MOVQ 128(SP), AX
-	CMPQ AX, 40(SP)
-	JGE  end9
-
-loop8:
-	IMUL3Q  $0x00000002, 128(SP), R10
+loop9:
+	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
@@ -3895,42 +3902,50 @@ loop8:
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Z12
-	VMOVUPD 64(DX)(R12*1), Z13
-	VMOVUPD 128(DX)(R12*1), Z14
-	VMOVUPD 192(DX)(R12*1), Z15
-	VMOVUPD (BX)(R12*1), Z1
+	VMOVUPD (BX)(R12*1), Z12
+	VMOVUPD 64(BX)(R12*1), Z13
+	VMOVUPD 128(BX)(R12*1), Z14
+	VMOVUPD 192(BX)(R12*1), Z15
+	MOVQ    80(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z12, Z1, Z8
-	VMOVUPD 64(BX)(R12*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z13, Z1, Z9
-	VMOVUPD 128(BX)(R12*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z1
 	VSUBPD  Z14, Z1, Z10
-	VMOVUPD 192(BX)(R12*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z1
 	VSUBPD  Z15, Z1, Z11
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Z16
-	VMOVUPD 64(DX)(R14*1), Z17
-	VMOVUPD 128(DX)(R14*1), Z18
-	VMOVUPD 192(DX)(R14*1), Z19
-	VMOVUPD (BX)(R14*1), Z1
+	VMOVUPD (BX)(R14*1), Z16
+	VMOVUPD 64(BX)(R14*1), Z17
+	VMOVUPD 128(BX)(R14*1), Z18
+	VMOVUPD 192(BX)(R14*1), Z19
+	MOVQ    80(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z16, Z1, Z12
-	VMOVUPD 64(BX)(R14*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z17, Z1, Z13
-	VMOVUPD 128(BX)(R14*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z1
 	VSUBPD  Z18, Z1, Z14
-	VMOVUPD 192(BX)(R14*1), Z1
+	MOVQ    80(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z1
 	VSUBPD  Z19, Z1, Z15
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end11
+	JGE     end12
 
-loop10:
-	VMOVUPD      (R8)(R15*1), Z16
-	VMOVUPD      64(R8)(R15*1), Z17
-	VMOVUPD      128(R8)(R15*1), Z18
-	VMOVUPD      192(R8)(R15*1), Z19
+loop11:
+	VMOVUPD      (DX)(R15*1), Z16
+	VMOVUPD      64(DX)(R15*1), Z17
+	VMOVUPD      128(DX)(R15*1), Z18
+	VMOVUPD      192(DX)(R15*1), Z19
 	VMOVUPD      (R11)(R15*1), Z20
 	VFNMADD132PD Z16, Z8, Z20
 	VMOVUPD      64(R11)(R15*1), Z21
@@ -3957,9 +3972,9 @@ loop10:
 	VMOVUPD      Z27, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop10
+	JLT          loop11
 
-end11:
+end12:
 	VMOVUPD      (R13)(R12*1), Z16
 	VFNMADD132PD Z8, Z12, Z16
 	VMOVUPD      64(R13)(R12*1), Z17
@@ -3968,22 +3983,22 @@ end11:
 	VFNMADD132PD Z10, Z14, Z18
 	VMOVUPD      192(R13)(R12*1), Z19
 	VFNMADD132PD Z11, Z15, Z19
-	VMOVUPD      Z8, (R8)(R12*1)
-	VMOVUPD      Z9, 64(R8)(R12*1)
-	VMOVUPD      Z10, 128(R8)(R12*1)
-	VMOVUPD      Z11, 192(R8)(R12*1)
-	VMOVUPD      Z16, (R8)(R14*1)
-	VMOVUPD      Z17, 64(R8)(R14*1)
-	VMOVUPD      Z18, 128(R8)(R14*1)
-	VMOVUPD      Z19, 192(R8)(R14*1)
-	VMULPD       (R9)(R14*1), Z16, Z12
-	VMULPD       64(R9)(R14*1), Z17, Z13
-	VMULPD       128(R9)(R14*1), Z18, Z14
-	VMULPD       192(R9)(R14*1), Z19, Z15
-	VMULPD       (R9)(R12*1), Z8, Z20
-	VMULPD       64(R9)(R12*1), Z9, Z21
-	VMULPD       128(R9)(R12*1), Z10, Z22
-	VMULPD       192(R9)(R12*1), Z11, Z23
+	VMOVUPD      Z8, (DX)(R12*1)
+	VMOVUPD      Z9, 64(DX)(R12*1)
+	VMOVUPD      Z10, 128(DX)(R12*1)
+	VMOVUPD      Z11, 192(DX)(R12*1)
+	VMOVUPD      Z16, (DX)(R14*1)
+	VMOVUPD      Z17, 64(DX)(R14*1)
+	VMOVUPD      Z18, 128(DX)(R14*1)
+	VMOVUPD      Z19, 192(DX)(R14*1)
+	VMULPD       (R8)(R14*1), Z16, Z12
+	VMULPD       64(R8)(R14*1), Z17, Z13
+	VMULPD       128(R8)(R14*1), Z18, Z14
+	VMULPD       192(R8)(R14*1), Z19, Z15
+	VMULPD       (R8)(R12*1), Z8, Z20
+	VMULPD       64(R8)(R12*1), Z9, Z21
+	VMULPD       128(R8)(R12*1), Z10, Z22
+	VMULPD       192(R8)(R12*1), Z11, Z23
 	VFMADD132PD  Z8, Z4, Z20
 	VFMADD132PD  Z9, Z5, Z21
 	VFMADD132PD  Z10, Z6, Z22
@@ -3996,12 +4011,11 @@ end11:
 	VFMADD132PD  Z18, Z22, Z6
 	VMOVUPD      Z15, Z7
 	VFMADD132PD  Z19, Z23, Z7
-	ADDQ         $+1, 128(SP)
-	MOVQ         128(SP), AX
-	CMPQ         AX, 40(SP)
-	JLT          loop8
+	ADDQ         $+1, R9
+	CMPQ         R9, 48(SP)
+	JLT          loop9
 
-end9:
+end10:
 	MOVQ             112(SP), AX
 	VMULPD           (AX)(DI*1), Z4, Z4
 	MOVQ             112(SP), AX
@@ -4010,29 +4024,29 @@ end9:
 	VMULPD           128(AX)(DI*1), Z6, Z6
 	MOVQ             112(SP), AX
 	VMULPD           192(AX)(DI*1), Z7, Z7
-	IMUL3Q           $0x00000002, 104(SP), DX
-	MOVQ             DX, R8
-	IMULQ            DI, R8
+	IMUL3Q           $0x00000002, 104(SP), BX
+	MOVQ             BX, DX
+	IMULQ            DI, DX
 	MOVQ             88(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z8
-	VFNMADD213PD     (AX)(R8*1), Z4, Z8
+	VBROADCASTSD     constants<>+32(SB), Z8
+	VFMADD213PD      (AX)(DX*1), Z4, Z8
 	MOVQ             88(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z9
-	VFNMADD213PD     64(AX)(R8*1), Z5, Z9
+	VBROADCASTSD     constants<>+32(SB), Z9
+	VFMADD213PD      64(AX)(DX*1), Z5, Z9
 	MOVQ             88(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z10
-	VFNMADD213PD     128(AX)(R8*1), Z6, Z10
+	VBROADCASTSD     constants<>+32(SB), Z10
+	VFMADD213PD      128(AX)(DX*1), Z6, Z10
 	MOVQ             88(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z11
-	VFNMADD213PD     192(AX)(R8*1), Z7, Z11
+	VBROADCASTSD     constants<>+32(SB), Z11
+	VFMADD213PD      192(AX)(DX*1), Z7, Z11
 	MOVQ             96(SP), AX
-	VMOVUPD          Z8, (AX)(R8*1)
+	VMOVUPD          Z8, (AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z9, 64(AX)(R8*1)
+	VMOVUPD          Z9, 64(AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z10, 128(AX)(R8*1)
+	VMOVUPD          Z10, 128(AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z11, 192(AX)(R8*1)
+	VMOVUPD          Z11, 192(AX)(DX*1)
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z6
@@ -4102,7 +4116,7 @@ end9:
 	VORPD            Z19, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none12
+	JEQ              none13
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
@@ -4216,7 +4230,7 @@ end9:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z23, Z1, Z15
 
-none12:
+none13:
 	VADDPD.BCST      constants<>+64(SB), Z8, Z4
 	VADDPD.BCST      constants<>+64(SB), Z9, Z5
 	VADDPD.BCST      constants<>+64(SB), Z10, Z6
@@ -4277,86 +4291,85 @@ none12:
 	VFMADD132PD.BCST constants<>+768(SB), Z9, Z13
 	VFMADD132PD.BCST constants<>+768(SB), Z10, Z14
 	VFMADD132PD.BCST constants<>+768(SB), Z11, Z15
-	LEAQ             1(DX), DX
-	IMULQ            DI, DX
+	LEAQ             1(BX), BX
+	IMULQ            DI, BX
 	MOVQ             88(SP), AX
-	VFMADD213PD      (AX)(DX*1), Z2, Z12
+	VFMADD213PD      (AX)(BX*1), Z2, Z12
 	MOVQ             88(SP), AX
-	VFMADD213PD      64(AX)(DX*1), Z2, Z13
+	VFMADD213PD      64(AX)(BX*1), Z2, Z13
 	MOVQ             88(SP), AX
-	VFMADD213PD      128(AX)(DX*1), Z2, Z14
+	VFMADD213PD      128(AX)(BX*1), Z2, Z14
 	MOVQ             88(SP), AX
-	VFMADD213PD      192(AX)(DX*1), Z2, Z15
+	VFMADD213PD      192(AX)(BX*1), Z2, Z15
 	MOVQ             96(SP), AX
-	VMOVUPD          Z12, (AX)(DX*1)
+	VMOVUPD          Z12, (AX)(BX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z13, 64(AX)(DX*1)
+	VMOVUPD          Z13, 64(AX)(BX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z14, 128(AX)(DX*1)
+	VMOVUPD          Z14, 128(AX)(BX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z15, 192(AX)(DX*1)
+	VMOVUPD          Z15, 192(AX)(BX*1)
 	ADDQ             $+1, 104(SP)
 	MOVQ             104(SP), AX
-	CMPQ             AX, 64(SP)
-	JLT              loop4
+	CMPQ             AX, (SP)
+	JLT              loop5
 
-end5:
+end6:
 	VBROADCASTSD constants<>+480(SB), Z2
 	VBROADCASTSD constants<>+480(SB), Z3
 	VBROADCASTSD constants<>+480(SB), Z0
-	VMOVUPD      Z0, 136(SP)
+	VMOVUPD      Z0, 128(SP)
 	VBROADCASTSD constants<>+480(SB), Z0
-	VMOVUPD      Z0, 200(SP)
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end14
+	VMOVUPD      Z0, 192(SP)
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end15
 
-loop13:
+loop14:
 	MOVQ    96(SP), AX
-	VMOVUPD (AX)(R8*1), Z4
+	VMOVUPD (AX)(DX*1), Z4
 	MOVQ    96(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z5
+	VMOVUPD 64(AX)(DX*1), Z5
 	MOVQ    96(SP), AX
-	VMOVUPD 128(AX)(R8*1), Z6
+	VMOVUPD 128(AX)(DX*1), Z6
 	MOVQ    96(SP), AX
-	VMOVUPD 192(AX)(R8*1), Z7
+	VMOVUPD 192(AX)(DX*1), Z7
 	VMAXPD  Z2, Z4, Z2
 	VMAXPD  Z3, Z5, Z3
-	VMAXPD  136(SP), Z6, Z0
-	VMOVUPD Z0, 136(SP)
-	VMAXPD  200(SP), Z7, Z0
-	VMOVUPD Z0, 200(SP)
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop13
+	VMAXPD  128(SP), Z6, Z0
+	VMOVUPD Z0, 128(SP)
+	VMAXPD  192(SP), Z7, Z0
+	VMOVUPD Z0, 192(SP)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop14
 
-end14:
+end15:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end16
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end17
 
-loop15:
+loop16:
 	MOVQ             96(SP), AX
-	VMOVUPD          (AX)(R8*1), Z8
+	VMOVUPD          (AX)(DX*1), Z8
 	MOVQ             96(SP), AX
-	VMOVUPD          64(AX)(R8*1), Z9
+	VMOVUPD          64(AX)(DX*1), Z9
 	MOVQ             96(SP), AX
-	VMOVUPD          128(AX)(R8*1), Z10
+	VMOVUPD          128(AX)(DX*1), Z10
 	MOVQ             96(SP), AX
-	VMOVUPD          192(AX)(R8*1), Z11
+	VMOVUPD          192(AX)(DX*1), Z11
 	VSUBPD           Z2, Z8, Z12
 	VSUBPD           Z3, Z9, Z13
-	VSUBPD           136(SP), Z10, Z14
-	VSUBPD           200(SP), Z11, Z15
+	VSUBPD           128(SP), Z10, Z14
+	VSUBPD           192(SP), Z11, Z15
 	VCMPPD.BCST      $0x1e, constants<>+832(SB), Z12, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x1e, constants<>+832(SB), Z13, K1
@@ -4367,8 +4380,8 @@ loop15:
 	VPMOVM2Q         K1, Z15
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
-	VSUBPD           136(SP), Z10, Z10
-	VSUBPD           200(SP), Z11, Z11
+	VSUBPD           128(SP), Z10, Z10
+	VSUBPD           192(SP), Z11, Z11
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z8, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+864(SB), Z9, K1
@@ -4494,26 +4507,26 @@ loop15:
 	VANDPD           Z30, Z14, Z14
 	VANDPD           Z31, Z15, Z15
 	MOVQ             96(SP), AX
-	VMOVUPD          Z12, (AX)(R8*1)
+	VMOVUPD          Z12, (AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z13, 64(AX)(R8*1)
+	VMOVUPD          Z13, 64(AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z14, 128(AX)(R8*1)
+	VMOVUPD          Z14, 128(AX)(DX*1)
 	MOVQ             96(SP), AX
-	VMOVUPD          Z15, 192(AX)(R8*1)
+	VMOVUPD          Z15, 192(AX)(DX*1)
 	MOVQ             96(SP), AX
-	VADDPD           (AX)(R8*1), Z4, Z4
+	VADDPD           (AX)(DX*1), Z4, Z4
 	MOVQ             96(SP), AX
-	VADDPD           64(AX)(R8*1), Z5, Z5
+	VADDPD           64(AX)(DX*1), Z5, Z5
 	MOVQ             96(SP), AX
-	VADDPD           128(AX)(R8*1), Z6, Z6
+	VADDPD           128(AX)(DX*1), Z6, Z6
 	MOVQ             96(SP), AX
-	VADDPD           192(AX)(R8*1), Z7, Z7
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop15
+	VADDPD           192(AX)(DX*1), Z7, Z7
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop16
 
-end16:
+end17:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z4, Z1, Z8
 	VBROADCASTSD constants<>+256(SB), Z1
@@ -4522,12 +4535,13 @@ end16:
 	VDIVPD       Z6, Z1, Z10
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z7, Z1, Z11
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end18
+	JGE          end19
 
-loop17:
+loop18:
 	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Z8, Z12
 	MOVQ    96(SP), AX
@@ -4546,9 +4560,9 @@ loop17:
 	VMOVUPD Z15, 192(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop17
+	JLT     loop18
 
-end18:
+end19:
 	VMOVUPD      Z4, Z8
 	VMOVUPD      Z5, Z9
 	VMOVUPD      Z6, Z10
@@ -4614,7 +4628,7 @@ end18:
 	VORPD        Z19, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none19
+	JEQ          none20
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z5, K1
@@ -4728,7 +4742,7 @@ end18:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z23, Z1, Z15
 
-none19:
+none20:
 	VADDPD.BCST      constants<>+64(SB), Z8, Z4
 	VADDPD.BCST      constants<>+64(SB), Z9, Z5
 	VADDPD.BCST      constants<>+64(SB), Z10, Z6
@@ -4791,8 +4805,8 @@ none19:
 	VFMADD132PD.BCST constants<>+768(SB), Z11, Z15
 	VADDPD           Z12, Z2, Z2
 	VADDPD           Z13, Z3, Z3
-	VADDPD           136(SP), Z14, Z14
-	VADDPD           200(SP), Z15, Z15
+	VADDPD           128(SP), Z14, Z14
+	VADDPD           192(SP), Z15, Z15
 	MOVQ             logDensityArg+8(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
@@ -4800,127 +4814,120 @@ none19:
 	VMOVUPD          Z14, 128(BX)
 	VMOVUPD          Z15, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
-	MOVQ         xLen+48(FP), AX
+	JGT          done22
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMULPD.BCST  constants<>+32(SB), Z2, Z2
-	VBROADCASTSD heavySpreadArg+72(FP), Z3
+	VBROADCASTSD heavySpreadArg+64(FP), Z3
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z3, Z1, Z3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
 	MOVQ         sharesArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end23
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end24
 
-loop22:
-	MOVQ         112(SP), BX
-	IMULQ        8(SP), BX
+loop23:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
 	IMULQ        DI, BX
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), BX
-	ADDQ         16(SP), BX
-	MOVQ         112(SP), DX
-	IMULQ        (SP), DX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
 	IMULQ        DI, DX
-	ADDQ         80(SP), DX
-	MOVQ         120(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         120(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 128(SP)
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         48(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end25
+	CMPQ         56(SP), $+0
+	JLE          else25
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Z8
+	MOVQ         112(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z9
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z8, Z1, Z6
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z9, Z1, Z7
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	VMOVUPD      (R8), Z8
+	VMOVUPD      64(R8), Z9
+	VMULPD       (DX), Z8, Z6
+	VMULPD       64(DX), Z9, Z7
+	VMULPD       (DX), Z6, Z4
+	VMULPD       64(DX), Z7, Z5
 
-loop24:
-	VMOVUPD     (BX)(R10*1), Z8
-	VMOVUPD     64(BX)(R10*1), Z9
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z8, Z1, Z6
-	MOVQ        88(SP), AX
-	VMOVUPD     64(AX)(R10*1), Z1
-	VSUBPD      Z9, Z1, Z7
-	VMOVUPD     Z6, (DX)
-	VMOVUPD     Z7, 64(DX)
-	VMULPD      (R8)(R10*1), Z6, Z8
-	VMULPD      64(R8)(R10*1), Z7, Z9
-	VFMADD231PD Z8, Z6, Z4
-	VFMADD231PD Z9, Z7, Z5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop24
-
-end25:
+else25:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end27
+	CMPQ R9, 48(SP)
+	JGE  end28
 
-loop26:
+loop27:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -4928,34 +4935,34 @@ loop26:
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    128(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Z8
 	VMOVUPD 64(BX)(R12*1), Z9
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z8, Z1, Z6
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z9, Z1, Z7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Z10
 	VMOVUPD 64(BX)(R14*1), Z11
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z10, Z1, Z8
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z11, Z1, Z9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (DX)(R15*1), Z10
 	VMOVUPD      64(DX)(R15*1), Z11
 	VMOVUPD      (R11)(R15*1), Z12
@@ -4972,9 +4979,9 @@ loop28:
 	VMOVUPD      Z15, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	VMOVUPD      (R13)(R12*1), Z10
 	VFNMADD132PD Z6, Z8, Z10
 	VMOVUPD      64(R13)(R12*1), Z11
@@ -4994,26 +5001,26 @@ end29:
 	VMOVUPD      Z9, Z5
 	VFMADD132PD  Z11, Z13, Z5
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop26
+	CMPQ         R9, 48(SP)
+	JLT          loop27
 
-end27:
-	MOVQ             120(SP), AX
+end28:
+	MOVQ             112(SP), AX
 	VMULPD           (AX)(DI*1), Z4, Z4
-	MOVQ             120(SP), AX
+	MOVQ             112(SP), AX
 	VMULPD           64(AX)(DI*1), Z5, Z5
-	IMUL3Q           $0x00000002, 112(SP), BX
+	IMUL3Q           $0x00000002, 104(SP), BX
 	MOVQ             BX, DX
 	IMULQ            DI, DX
+	MOVQ             88(SP), AX
+	VBROADCASTSD     constants<>+32(SB), Z6
+	VFMADD213PD      (AX)(DX*1), Z4, Z6
+	MOVQ             88(SP), AX
+	VBROADCASTSD     constants<>+32(SB), Z7
+	VFMADD213PD      64(AX)(DX*1), Z5, Z7
 	MOVQ             96(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z6
-	VFNMADD213PD     (AX)(DX*1), Z4, Z6
-	MOVQ             96(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z7
-	VFNMADD213PD     64(AX)(DX*1), Z5, Z7
-	MOVQ             104(SP), AX
 	VMOVUPD          Z6, (AX)(DX*1)
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VMOVUPD          Z7, 64(AX)(DX*1)
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z5
@@ -5050,7 +5057,7 @@ end27:
 	VORPD            Z11, Z10, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none30
+	JEQ              none31
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z10
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z5, K1
@@ -5108,7 +5115,7 @@ end27:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z13, Z1, Z9
 
-none30:
+none31:
 	VADDPD.BCST      constants<>+64(SB), Z6, Z4
 	VADDPD.BCST      constants<>+64(SB), Z7, Z5
 	VDIVPD           Z4, Z6, Z4
@@ -5141,54 +5148,53 @@ none30:
 	VFMADD132PD.BCST constants<>+768(SB), Z7, Z9
 	LEAQ             1(BX), BX
 	IMULQ            DI, BX
-	MOVQ             96(SP), AX
+	MOVQ             88(SP), AX
 	VFMADD213PD      (AX)(BX*1), Z2, Z8
-	MOVQ             96(SP), AX
+	MOVQ             88(SP), AX
 	VFMADD213PD      64(AX)(BX*1), Z2, Z9
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VMOVUPD          Z8, (AX)(BX*1)
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VMOVUPD          Z9, 64(AX)(BX*1)
-	ADDQ             $+1, 112(SP)
-	MOVQ             112(SP), AX
-	CMPQ             AX, 64(SP)
-	JLT              loop22
+	ADDQ             $+1, 104(SP)
+	MOVQ             104(SP), AX
+	CMPQ             AX, (SP)
+	JLT              loop23
 
-end23:
+end24:
 	VBROADCASTSD constants<>+480(SB), Z2
 	VBROADCASTSD constants<>+480(SB), Z3
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end32
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end33
 
-loop31:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R8*1), Z4
-	MOVQ    104(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z5
+loop32:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Z4
+	MOVQ    96(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z5
 	VMAXPD  Z2, Z4, Z2
 	VMAXPD  Z3, Z5, Z3
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop31
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop32
 
-end32:
+end33:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end34
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end35
 
-loop33:
-	MOVQ             104(SP), AX
-	VMOVUPD          (AX)(R8*1), Z6
-	MOVQ             104(SP), AX
-	VMOVUPD          64(AX)(R8*1), Z7
+loop34:
+	MOVQ             96(SP), AX
+	VMOVUPD          (AX)(DX*1), Z6
+	MOVQ             96(SP), AX
+	VMOVUPD          64(AX)(DX*1), Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
 	VCMPPD.BCST      $0x1e, constants<>+832(SB), Z8, K1
@@ -5259,42 +5265,43 @@ loop33:
 	VMULPD           Z11, Z17, Z17
 	VANDPD           Z16, Z8, Z8
 	VANDPD           Z17, Z9, Z9
-	MOVQ             104(SP), AX
-	VMOVUPD          Z8, (AX)(R8*1)
-	MOVQ             104(SP), AX
-	VMOVUPD          Z9, 64(AX)(R8*1)
-	MOVQ             104(SP), AX
-	VADDPD           (AX)(R8*1), Z4, Z4
-	MOVQ             104(SP), AX
-	VADDPD           64(AX)(R8*1), Z5, Z5
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop33
+	MOVQ             96(SP), AX
+	VMOVUPD          Z8, (AX)(DX*1)
+	MOVQ             96(SP), AX
+	VMOVUPD          Z9, 64(AX)(DX*1)
+	MOVQ             96(SP), AX
+	VADDPD           (AX)(DX*1), Z4, Z4
+	MOVQ             96(SP), AX
+	VADDPD           64(AX)(DX*1), Z5, Z5
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop34
 
-end34:
+end35:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z4, Z1, Z6
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z5, Z1, Z7
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end36
+	JGE          end37
 
-loop35:
-	MOVQ    104(SP), AX
+loop36:
+	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Z6, Z8
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMULPD  64(AX)(DX*1), Z7, Z9
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Z8, (AX)(DX*1)
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Z9, 64(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop35
+	JLT     loop36
 
-end36:
+end37:
 	VMOVUPD      Z4, Z6
 	VMOVUPD      Z5, Z7
 	VPADDQ.BCST  constants<>+96(SB), Z6, Z6
@@ -5328,7 +5335,7 @@ end36:
 	VORPD        Z11, Z10, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none37
+	JEQ          none38
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q     K1, Z10
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z5, K1
@@ -5386,7 +5393,7 @@ end36:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z13, Z1, Z9
 
-none37:
+none38:
 	VADDPD.BCST      constants<>+64(SB), Z6, Z4
 	VADDPD.BCST      constants<>+64(SB), Z7, Z5
 	VDIVPD           Z4, Z6, Z4
@@ -5424,119 +5431,110 @@ none37:
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes20
+	JMP              lanes21
 
-done21:
+done22:
 	// 1 × 8 lanes at a time
-lanes38:
+lanes39:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
-	MOVQ         xLen+48(FP), AX
+	JGT          done40
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Z2
 	VMULPD.BCST  constants<>+32(SB), Z2, Z2
-	VBROADCASTSD heavySpreadArg+72(FP), Z3
+	VBROADCASTSD heavySpreadArg+64(FP), Z3
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z3, Z1, Z3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
 	MOVQ         sharesArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end41
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end42
 
-loop40:
-	MOVQ         112(SP), BX
-	IMULQ        8(SP), BX
+loop41:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
 	IMULQ        DI, BX
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), BX
-	ADDQ         16(SP), BX
-	MOVQ         112(SP), DX
-	IMULQ        (SP), DX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
 	IMULQ        DI, DX
-	ADDQ         80(SP), DX
-	MOVQ         120(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         120(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 128(SP)
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         48(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end43
+	CMPQ         56(SP), $+0
+	JLE          else43
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Z6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z6, Z1, Z5
+	VMOVUPD      Z5, (DX)
+	VMOVUPD      (R8), Z6
+	VMULPD       (DX), Z6, Z5
+	VMULPD       (DX), Z5, Z4
 
-loop42:
-	VMOVUPD     (BX)(R10*1), Z6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z6, Z1, Z5
-	VMOVUPD     Z5, (DX)
-	VMULPD      (R8)(R10*1), Z5, Z6
-	VFMADD231PD Z6, Z5, Z4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop42
-
-end43:
+else43:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end45
+	CMPQ R9, 48(SP)
+	JGE  end46
 
-loop44:
+loop45:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -5544,26 +5542,26 @@ loop44:
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    128(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Z6
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z6, Z1, Z5
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Z7
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z7, Z1, Z6
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end47
+	JGE     end48
 
-loop46:
+loop47:
 	VMOVUPD      (DX)(R15*1), Z7
 	VMOVUPD      (R11)(R15*1), Z8
 	VFNMADD132PD Z7, Z5, Z8
@@ -5573,9 +5571,9 @@ loop46:
 	VMOVUPD      Z9, Z6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop46
+	JLT          loop47
 
-end47:
+end48:
 	VMOVUPD      (R13)(R12*1), Z7
 	VFNMADD132PD Z5, Z6, Z7
 	VMOVUPD      Z5, (DX)(R12*1)
@@ -5586,19 +5584,19 @@ end47:
 	VMOVUPD      Z6, Z4
 	VFMADD132PD  Z7, Z8, Z4
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop44
+	CMPQ         R9, 48(SP)
+	JLT          loop45
 
-end45:
-	MOVQ             120(SP), AX
+end46:
+	MOVQ             112(SP), AX
 	VMULPD           (AX)(DI*1), Z4, Z4
-	IMUL3Q           $0x00000002, 112(SP), BX
+	IMUL3Q           $0x00000002, 104(SP), BX
 	MOVQ             BX, DX
 	IMULQ            DI, DX
+	MOVQ             88(SP), AX
+	VBROADCASTSD     constants<>+32(SB), Z5
+	VFMADD213PD      (AX)(DX*1), Z4, Z5
 	MOVQ             96(SP), AX
-	VBROADCASTSD     constants<>+800(SB), Z5
-	VFNMADD213PD     (AX)(DX*1), Z4, Z5
-	MOVQ             104(SP), AX
 	VMOVUPD          Z5, (AX)(DX*1)
 	VFMADD213PD.BCST constants<>+256(SB), Z3, Z4
 	VMOVUPD          Z4, Z5
@@ -5618,7 +5616,7 @@ end45:
 	VXORPD.BCST      constants<>+352(SB), Z7, Z7
 	VPMOVQ2M         Z7, K1
 	KORTESTB         K1, K1
-	JEQ              none48
+	JEQ              none49
 	VCMPPD.BCST      $0x11, constants<>+288(SB), Z4, K1
 	VPMOVM2Q         K1, Z7
 	VMULPD.BCST      constants<>+384(SB), Z4, Z8
@@ -5648,7 +5646,7 @@ end45:
 	VBROADCASTSD     constants<>+480(SB), Z1
 	VPTERNLOGQ       $0xca, Z8, Z1, Z6
 
-none48:
+none49:
 	VADDPD.BCST      constants<>+64(SB), Z5, Z4
 	VDIVPD           Z4, Z5, Z4
 	VMULPD           Z4, Z4, Z7
@@ -5666,43 +5664,42 @@ none48:
 	VFMADD132PD.BCST constants<>+768(SB), Z5, Z6
 	LEAQ             1(BX), BX
 	IMULQ            DI, BX
-	MOVQ             96(SP), AX
+	MOVQ             88(SP), AX
 	VFMADD213PD      (AX)(BX*1), Z2, Z6
-	MOVQ             104(SP), AX
+	MOVQ             96(SP), AX
 	VMOVUPD          Z6, (AX)(BX*1)
-	ADDQ             $+1, 112(SP)
-	MOVQ             112(SP), AX
-	CMPQ             AX, 64(SP)
-	JLT              loop40
-
-end41:
-	VBROADCASTSD constants<>+480(SB), Z2
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end50
-
-loop49:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R8*1), Z3
-	VMAXPD  Z2, Z3, Z2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop49
-
-end50:
-	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end52
-
-loop51:
+	ADDQ             $+1, 104(SP)
 	MOVQ             104(SP), AX
-	VMOVUPD          (AX)(R8*1), Z4
+	CMPQ             AX, (SP)
+	JLT              loop41
+
+end42:
+	VBROADCASTSD constants<>+480(SB), Z2
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end51
+
+loop50:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Z3
+	VMAXPD  Z2, Z3, Z2
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop50
+
+end51:
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end53
+
+loop52:
+	MOVQ             96(SP), AX
+	VMOVUPD          (AX)(DX*1), Z4
 	VSUBPD           Z2, Z4, Z5
 	VCMPPD.BCST      $0x1e, constants<>+832(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
@@ -5738,32 +5735,33 @@ loop51:
 	VADDPD.BCST      constants<>+64(SB), Z9, Z9
 	VMULPD           Z6, Z9, Z9
 	VANDPD           Z9, Z5, Z5
-	MOVQ             104(SP), AX
-	VMOVUPD          Z5, (AX)(R8*1)
-	MOVQ             104(SP), AX
-	VADDPD           (AX)(R8*1), Z3, Z3
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop51
+	MOVQ             96(SP), AX
+	VMOVUPD          Z5, (AX)(DX*1)
+	MOVQ             96(SP), AX
+	VADDPD           (AX)(DX*1), Z3, Z3
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop52
 
-end52:
+end53:
 	VBROADCASTSD constants<>+256(SB), Z1
 	VDIVPD       Z3, Z1, Z4
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end54
+	JGE          end55
 
-loop53:
-	MOVQ    104(SP), AX
+loop54:
+	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Z4, Z5
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Z5, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop53
+	JLT     loop54
 
-end54:
+end55:
 	VMOVUPD      Z3, Z4
 	VPADDQ.BCST  constants<>+96(SB), Z4, Z4
 	VPSRLQ       $0x34, Z4, Z5
@@ -5781,7 +5779,7 @@ end54:
 	VXORPD.BCST  constants<>+352(SB), Z6, Z6
 	VPMOVQ2M     Z6, K1
 	KORTESTB     K1, K1
-	JEQ          none55
+	JEQ          none56
 	VCMPPD.BCST  $0x11, constants<>+288(SB), Z3, K1
 	VPMOVM2Q     K1, Z6
 	VMULPD.BCST  constants<>+384(SB), Z3, Z7
@@ -5811,7 +5809,7 @@ end54:
 	VBROADCASTSD constants<>+480(SB), Z1
 	VPTERNLOGQ   $0xca, Z7, Z1, Z5
 
-none55:
+none56:
 	VADDPD.BCST      constants<>+64(SB), Z4, Z3
 	VDIVPD           Z3, Z4, Z3
 	VMULPD           Z3, Z3, Z6
@@ -5832,119 +5830,110 @@ none55:
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes38
+	JMP              lanes39
 
-done39:
+done40:
 	// 1 × 4 lanes at a time
-lanes56:
+lanes57:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done57
-	MOVQ         xLen+48(FP), AX
+	JGT          done58
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMULPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD heavySpreadArg+72(FP), Y3
+	VBROADCASTSD heavySpreadArg+64(FP), Y3
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
 	MOVQ         sharesArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end59
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end60
 
-loop58:
-	MOVQ         112(SP), BX
-	IMULQ        8(SP), BX
+loop59:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
 	IMULQ        DI, BX
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), BX
-	ADDQ         16(SP), BX
-	MOVQ         112(SP), DX
-	IMULQ        (SP), DX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
 	IMULQ        DI, DX
-	ADDQ         80(SP), DX
-	MOVQ         120(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         120(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 128(SP)
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         48(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end61
+	CMPQ         56(SP), $+0
+	JLE          else61
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y5, (DX)
+	VMOVUPD      (R8), Y6
+	VMULPD       (DX), Y6, Y5
+	VMULPD       (DX), Y5, Y4
 
-loop60:
-	VMOVUPD     (BX)(R10*1), Y6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y6, Y1, Y5
-	VMOVUPD     Y5, (DX)
-	VMULPD      (R8)(R10*1), Y5, Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop60
-
-end61:
+else61:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end63
+	CMPQ R9, 48(SP)
+	JGE  end64
 
-loop62:
+loop63:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -5952,26 +5941,26 @@ loop62:
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    128(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Y6
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y6, Y1, Y5
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Y7
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y7, Y1, Y6
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end65
+	JGE     end66
 
-loop64:
+loop65:
 	VMOVUPD      (DX)(R15*1), Y7
 	VMOVUPD      (R11)(R15*1), Y8
 	VFNMADD132PD Y7, Y5, Y8
@@ -5981,9 +5970,9 @@ loop64:
 	VMOVUPD      Y9, Y6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop64
+	JLT          loop65
 
-end65:
+end66:
 	VMOVUPD      (R13)(R12*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (DX)(R12*1)
@@ -5994,19 +5983,19 @@ end65:
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y8, Y4
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop62
+	CMPQ         R9, 48(SP)
+	JLT          loop63
 
-end63:
-	MOVQ         120(SP), AX
+end64:
+	MOVQ         112(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
-	IMUL3Q       $0x00000002, 112(SP), BX
+	IMUL3Q       $0x00000002, 104(SP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y5
+	VFMADD213PD  (AX)(DX*1), Y4, Y5
 	MOVQ         96(SP), AX
-	VBROADCASTSD constants<>+800(SB), Y5
-	VFNMADD213PD (AX)(DX*1), Y4, Y5
-	MOVQ         104(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
 	VFMADD213PD  constants<>+256(SB), Y3, Y4
 	VMOVUPD      Y4, Y5
@@ -6023,7 +6012,7 @@ end63:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none66
+	JEQ          none67
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
 	VMULPD       constants<>+384(SB), Y4, Y8
 	VBLENDVPD    Y7, Y8, Y4, Y8
@@ -6046,7 +6035,7 @@ end63:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none66:
+none67:
 	VADDPD       constants<>+64(SB), Y5, Y4
 	VDIVPD       Y4, Y5, Y4
 	VMULPD       Y4, Y4, Y7
@@ -6064,43 +6053,42 @@ none66:
 	VFMADD132PD  constants<>+768(SB), Y5, Y6
 	LEAQ         1(BX), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VFMADD213PD  (AX)(BX*1), Y2, Y6
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      Y6, (AX)(BX*1)
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop58
-
-end59:
-	VBROADCASTSD constants<>+480(SB), Y2
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end68
-
-loop67:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R8*1), Y3
-	VMAXPD  Y2, Y3, Y2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop67
-
-end68:
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end70
-
-loop69:
+	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
+	CMPQ         AX, (SP)
+	JLT          loop59
+
+end60:
+	VBROADCASTSD constants<>+480(SB), Y2
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end69
+
+loop68:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Y3
+	VMAXPD  Y2, Y3, Y2
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop68
+
+end69:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end71
+
+loop70:
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
 	VSUBPD       Y2, Y4, Y5
 	VCMPPD       $0x1e, constants<>+832(SB), Y5, Y5
 	VSUBPD       Y2, Y4, Y4
@@ -6134,32 +6122,33 @@ loop69:
 	VADDPD       constants<>+64(SB), Y9, Y9
 	VMULPD       Y6, Y9, Y9
 	VANDPD       Y9, Y5, Y5
-	MOVQ         104(SP), AX
-	VMOVUPD      Y5, (AX)(R8*1)
-	MOVQ         104(SP), AX
-	VADDPD       (AX)(R8*1), Y3, Y3
-	ADDQ         DI, R8
-	CMPQ         R8, DX
-	JLT          loop69
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(DX*1)
+	MOVQ         96(SP), AX
+	VADDPD       (AX)(DX*1), Y3, Y3
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop70
 
-end70:
+end71:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y4
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end72
+	JGE          end73
 
-loop71:
-	MOVQ    104(SP), AX
+loop72:
+	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Y4, Y5
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Y5, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop71
+	JLT     loop72
 
-end72:
+end73:
 	VMOVUPD   Y3, Y4
 	VPADDQ    constants<>+96(SB), Y4, Y4
 	VPSRLQ    $0x34, Y4, Y5
@@ -6174,7 +6163,7 @@ end72:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+352(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none73
+	JEQ       none74
 	VCMPPD    $0x11, constants<>+288(SB), Y3, Y6
 	VMULPD    constants<>+384(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -6197,7 +6186,7 @@ end72:
 	VBLENDVPD Y7, constants<>+448(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+480(SB), Y7, Y5
 
-none73:
+none74:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -6218,123 +6207,115 @@ none73:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes56
+	JMP          lanes57
 
-done57:
+done58:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes74:
+lanes75:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done75
-	MOVQ       xLen+48(FP), AX
+	JGT        done76
+	MOVQ       countArg+72(FP), AX
 	MOVQ       AX, (SP)
-	IMUL3Q     $0x00000002, (SP), BX
+	IMUL3Q     $0x00000002, (SP), AX
+	MOVQ       AX, 8(SP)
+	MOVQ       xLen+40(FP), AX
+	MOVQ       AX, 16(SP)
+	IMUL3Q     $0x00000002, 16(SP), BX
 	LEAQ       2(BX), BX
-	MOVQ       (SP), DX
+	MOVQ       16(SP), DX
 	SUBQ       $+1, DX
-	IMULQ      (SP), DX
+	IMULQ      16(SP), DX
 	SARQ       $0x01, DX
 	LEAQ       (BX)(DX*1), AX
-	MOVQ       AX, 8(SP)
-	IMUL3Q     $0x00000002, DI, AX
-	MOVQ       AX, 16(SP)
-	MOVQ       (SP), DX
+	MOVQ       AX, 24(SP)
+	MOVQ       16(SP), DX
 	ADDQ       $+2, DX
 	MOVQ       DX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 24(SP)
+	MOVQ       AX, 32(SP)
 	MOVQ       BX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 32(SP)
-	MOVQ       (SP), AX
-	SARQ       $0x01, AX
 	MOVQ       AX, 40(SP)
-	IMUL3Q     $0x00000002, 40(SP), BX
-	MOVQ       (SP), AX
-	SUBQ       BX, AX
+	MOVQ       16(SP), AX
+	SARQ       $0x01, AX
 	MOVQ       AX, 48(SP)
-	IMUL3Q     $0x00000002, 40(SP), BX
-	MOVQ       (SP), AX
+	IMUL3Q     $0x00000002, 48(SP), BX
+	MOVQ       16(SP), AX
 	SUBQ       BX, AX
 	MOVQ       AX, 56(SP)
-	MOVQ       (SP), BX
+	MOVQ       16(SP), BX
 	ADDQ       $+4, BX
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X2
 	VMULPD     constants<>+32(SB), X2, X2
-	VMOVDDUP   heavySpreadArg+72(FP), X3
+	VMOVDDUP   heavySpreadArg+64(FP), X3
 	VMOVDDUP   constants<>+256(SB), X1
 	VDIVPD     X3, X1, X3
-	MOVQ       countArg+80(FP), AX
+	MOVQ       normalsArg+48(FP), AX
+	ADDQ       SI, AX
 	MOVQ       AX, 64(SP)
-	MOVQ       normalsArg+56(FP), AX
+	MOVQ       residualsArg+24(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 72(SP)
-	MOVQ       residualsArg+32(FP), AX
+	MOVQ       xArg+32(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 80(SP)
-	MOVQ       xArg+40(FP), AX
+	MOVQ       heightsArg+56(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 88(SP)
-	MOVQ       heightsArg+64(FP), AX
-	ADDQ       SI, AX
-	MOVQ       AX, 96(SP)
 	MOVQ       sharesArg+16(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 104(SP)
-	MOVQ       $+0, 112(SP)
-	MOVQ       112(SP), AX
-	CMPQ       AX, 64(SP)
-	JGE        end77
+	MOVQ       AX, 96(SP)
+	MOVQ       $+0, 104(SP)
+	MOVQ       104(SP), AX
+	CMPQ       AX, (SP)
+	JGE        end78
 
-loop76:
-	MOVQ     112(SP), BX
-	IMULQ    8(SP), BX
+loop77:
+	MOVQ     104(SP), BX
+	IMULQ    24(SP), BX
 	IMULQ    DI, BX
-	MOVQ     72(SP), AX
+	MOVQ     64(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, 120(SP)
-	MOVQ     120(SP), BX
-	ADDQ     16(SP), BX
-	MOVQ     112(SP), DX
-	IMULQ    (SP), DX
+	MOVQ     AX, 112(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     112(SP), BX
+	ADDQ     CX, BX
+	MOVQ     104(SP), DX
+	IMULQ    16(SP), DX
 	IMULQ    DI, DX
-	ADDQ     80(SP), DX
-	MOVQ     120(SP), R8
-	ADDQ     24(SP), R8
-	MOVQ     120(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 128(SP)
+	ADDQ     72(SP), DX
+	MOVQ     112(SP), R8
+	ADDQ     32(SP), R8
+	MOVQ     112(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     48(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end79
+	CMPQ     56(SP), $+0
+	JLE      else79
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(DI*2), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (DX)
+	VMOVDDUP (DX), X5
+	VMOVDDUP (R8), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (DX), X6
+	VMULPD   X6, X5, X4
 
-loop78:
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R10*1), X5
-	VMOVDDUP    (BX)(R10*1), X6
-	VSUBPD      X6, X5, X5
-	VMOVSD      X5, (DX)
-	VMOVDDUP    (R8)(R10*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop78
-
-end79:
+else79:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end81
+	CMPQ R9, 48(SP)
+	JGE  end82
 
-loop80:
+loop81:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     56(SP), R10
 	MOVQ     R10, R11
@@ -6342,26 +6323,26 @@ loop80:
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     128(SP), R11
+	ADDQ     120(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     88(SP), AX
+	MOVQ     80(SP), AX
 	VMOVDDUP (AX)(R12*1), X5
 	VMOVDDUP (BX)(R12*1), X6
 	VSUBPD   X6, X5, X5
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     88(SP), AX
+	MOVQ     80(SP), AX
 	VMOVDDUP (AX)(R14*1), X6
 	VMOVDDUP (BX)(R14*1), X7
 	VSUBPD   X7, X6, X6
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end83
+	JGE      end84
 
-loop82:
+loop83:
 	VMOVDDUP     (DX)(R15*1), X7
 	VMOVDDUP     (R11)(R15*1), X8
 	VFNMADD132PD X7, X5, X8
@@ -6371,9 +6352,9 @@ loop82:
 	VMOVUPD      X9, X6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop82
+	JLT          loop83
 
-end83:
+end84:
 	VMOVDDUP     (R13)(R12*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (DX)(R12*1)
@@ -6386,60 +6367,60 @@ end83:
 	VMOVUPD      X6, X4
 	VFMADD132PD  X7, X8, X4
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop80
+	CMPQ         R9, 48(SP)
+	JLT          loop81
 
-end81:
-	MOVQ         120(SP), AX
-	VMOVDDUP     (AX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	IMUL3Q       $0x00000002, 112(SP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(DX*1), X5
-	VFNMADD231PD constants<>+800(SB), X4, X5
-	MOVQ         104(SP), AX
-	VMOVSD       X5, (AX)(DX*1)
-	VFMADD213PD  constants<>+256(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPADDQ       constants<>+96(SB), X5, X5
-	VPSRLQ       $0x34, X5, X6
-	VORPD        constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+160(SB), X6, X6
-	VANDPD       constants<>+192(SB), X5, X5
-	VPADDQ       constants<>+224(SB), X5, X5
-	VSUBPD       constants<>+256(SB), X5, X5
-	VCMPPD       $0x1d, constants<>+288(SB), X4, X7
-	VCMPPD       $0x12, constants<>+320(SB), X4, X8
-	VANDPD       X8, X7, X7
-	VXORPD       constants<>+352(SB), X7, X7
-	VTESTPD      X7, X7
-	JEQ          none84
-	VCMPPD       $0x11, constants<>+288(SB), X4, X7
-	VMULPD       constants<>+384(SB), X4, X8
-	VBLENDVPD    X7, X8, X4, X8
-	VPADDQ       constants<>+96(SB), X8, X8
-	VPSRLQ       $0x34, X8, X9
-	VORPD        constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+160(SB), X9, X9
-	VANDPD       constants<>+192(SB), X8, X8
-	VPADDQ       constants<>+224(SB), X8, X8
-	VSUBPD       constants<>+256(SB), X8, X8
-	VMOVUPD      X9, X6
-	VMOVUPD      X8, X5
-	VSUBPD       constants<>+416(SB), X6, X8
-	VBLENDVPD    X7, X8, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X4, X7
-	VCMPPD       $0x11, constants<>+0(SB), X4, X8
-	VCMPPD       $0x12, constants<>+320(SB), X4, X9
-	VBLENDVPD    X9, X6, X4, X9
-	VBLENDVPD    X8, constants<>+448(SB), X9, X8
-	VBLENDVPD    X7, constants<>+480(SB), X8, X6
+end82:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(DI*1), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000002, 104(SP), BX
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD231PD constants<>+32(SB), X4, X5
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	VFMADD213PD constants<>+256(SB), X3, X4
+	VMOVUPD     X4, X5
+	VPADDQ      constants<>+96(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+160(SB), X6, X6
+	VANDPD      constants<>+192(SB), X5, X5
+	VPADDQ      constants<>+224(SB), X5, X5
+	VSUBPD      constants<>+256(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+352(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none85
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
+	VPADDQ      constants<>+96(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+160(SB), X9, X9
+	VANDPD      constants<>+192(SB), X8, X8
+	VPADDQ      constants<>+224(SB), X8, X8
+	VSUBPD      constants<>+256(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+416(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
+	VBLENDVPD   X8, constants<>+448(SB), X9, X8
+	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none84:
+none85:
 	VADDPD       constants<>+64(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -6457,44 +6438,43 @@ none84:
 	VFMADD132PD  constants<>+768(SB), X5, X6
 	LEAQ         1(BX), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VMOVDDUP     (AX)(BX*1), X4
 	VFMADD132PD  X2, X4, X6
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVSD       X6, (AX)(BX*1)
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop76
+	ADDQ         $+1, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JLT          loop77
 
-end77:
+end78:
 	VMOVDDUP constants<>+480(SB), X2
-	MOVQ     sharesLen+24(FP), BX
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end86
+	MOVQ     8(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end87
 
-loop85:
-	MOVQ     104(SP), AX
-	VMOVDDUP (AX)(R8*1), X3
+loop86:
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(DX*1), X3
 	VMAXPD   X2, X3, X2
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop85
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop86
 
-end86:
+end87:
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end88
+	MOVQ     8(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end89
 
-loop87:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
+loop88:
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
 	VSUBPD      X2, X4, X5
 	VCMPPD      $0x1e, constants<>+832(SB), X5, X5
 	VSUBPD      X2, X4, X4
@@ -6528,34 +6508,35 @@ loop87:
 	VADDPD      constants<>+64(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VANDPD      X9, X5, X5
-	MOVQ        104(SP), AX
-	VMOVSD      X5, (AX)(R8*1)
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
 	VADDPD      X4, X3, X3
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop87
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop88
 
-end88:
+end89:
 	VMOVDDUP constants<>+256(SB), X1
 	VDIVPD   X3, X1, X4
+	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end90
+	JGE      end91
 
-loop89:
-	MOVQ     104(SP), AX
+loop90:
+	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(DX*1), X5
 	VMULPD   X4, X5, X5
-	MOVQ     104(SP), AX
+	MOVQ     96(SP), AX
 	VMOVSD   X5, (AX)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop89
+	JLT      loop90
 
-end90:
+end91:
 	VMOVUPD   X3, X4
 	VPADDQ    constants<>+96(SB), X4, X4
 	VPSRLQ    $0x34, X4, X5
@@ -6570,7 +6551,7 @@ end90:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+352(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none91
+	JEQ       none92
 	VCMPPD    $0x11, constants<>+288(SB), X3, X6
 	VMULPD    constants<>+384(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -6593,7 +6574,7 @@ end90:
 	VBLENDVPD X7, constants<>+448(SB), X8, X7
 	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-none91:
+none92:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -6614,138 +6595,133 @@ none91:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes74
+	JMP          lanes75
 
-done75:
+done76:
 	RET
 
-// func SurveyAVX2(width int, logDensityArg *float64, sharesArg *float64, sharesLen int, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
-TEXT ·SurveyAVX2(SB), $200-88
+// func SurveyAVX2(width int, logDensityArg *float64, sharesArg *float64, residualsArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heavySpreadArg float64, countArg int)
+TEXT ·SurveyAVX2(SB), $192-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         xLen+48(FP), AX
+	JGT          done4
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMULPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD heavySpreadArg+72(FP), Y3
+	VBROADCASTSD heavySpreadArg+64(FP), Y3
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
 	MOVQ         sharesArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end5
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end6
 
-loop4:
-	MOVQ         112(SP), BX
-	IMULQ        8(SP), BX
+loop5:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
 	IMULQ        DI, BX
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), BX
-	ADDQ         16(SP), BX
-	MOVQ         112(SP), DX
-	IMULQ        (SP), DX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
 	IMULQ        DI, DX
-	ADDQ         80(SP), DX
-	MOVQ         120(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         120(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 128(SP)
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         48(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end7
+	CMPQ         56(SP), $+0
+	JLE          else7
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Y8
+	MOVQ         112(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y9
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y8, Y1, Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y7, 32(DX)
+	VMOVUPD      (R8), Y8
+	VMOVUPD      32(R8), Y9
+	VMULPD       (DX), Y8, Y6
+	VMULPD       32(DX), Y9, Y7
+	VMULPD       (DX), Y6, Y4
+	VMULPD       32(DX), Y7, Y5
 
-loop6:
-	VMOVUPD     (BX)(R10*1), Y8
-	VMOVUPD     32(BX)(R10*1), Y9
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y8, Y1, Y6
-	MOVQ        88(SP), AX
-	VMOVUPD     32(AX)(R10*1), Y1
-	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     Y6, (DX)
-	VMOVUPD     Y7, 32(DX)
-	VMULPD      (R8)(R10*1), Y6, Y8
-	VMULPD      32(R8)(R10*1), Y7, Y9
-	VFMADD231PD Y8, Y6, Y4
-	VFMADD231PD Y9, Y7, Y5
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop6
-
-end7:
+else7:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end9
+	CMPQ R9, 48(SP)
+	JGE  end10
 
-loop8:
+loop9:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -6753,34 +6729,34 @@ loop8:
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    128(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Y8
 	VMOVUPD 32(BX)(R12*1), Y9
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y8, Y1, Y6
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y1
 	VSUBPD  Y9, Y1, Y7
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Y10
 	VMOVUPD 32(BX)(R14*1), Y11
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y10, Y1, Y8
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y1
 	VSUBPD  Y11, Y1, Y9
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      32(DX)(R15*1), Y11
 	VMOVUPD      (R11)(R15*1), Y12
@@ -6797,9 +6773,9 @@ loop10:
 	VMOVUPD      Y15, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop10
+	JLT          loop11
 
-end11:
+end12:
 	VMOVUPD      (R13)(R12*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R13)(R12*1), Y11
@@ -6819,26 +6795,26 @@ end11:
 	VMOVUPD      Y9, Y5
 	VFMADD132PD  Y11, Y13, Y5
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop8
+	CMPQ         R9, 48(SP)
+	JLT          loop9
 
-end9:
-	MOVQ         120(SP), AX
+end10:
+	MOVQ         112(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
-	MOVQ         120(SP), AX
+	MOVQ         112(SP), AX
 	VMULPD       32(AX)(DI*1), Y5, Y5
-	IMUL3Q       $0x00000002, 112(SP), BX
+	IMUL3Q       $0x00000002, 104(SP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y6
+	VFMADD213PD  (AX)(DX*1), Y4, Y6
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y7
+	VFMADD213PD  32(AX)(DX*1), Y5, Y7
 	MOVQ         96(SP), AX
-	VBROADCASTSD constants<>+800(SB), Y6
-	VFNMADD213PD (AX)(DX*1), Y4, Y6
-	MOVQ         96(SP), AX
-	VBROADCASTSD constants<>+800(SB), Y7
-	VFNMADD213PD 32(AX)(DX*1), Y5, Y7
-	MOVQ         104(SP), AX
 	VMOVUPD      Y6, (AX)(DX*1)
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      Y7, 32(AX)(DX*1)
 	VFMADD213PD  constants<>+256(SB), Y3, Y4
 	VFMADD213PD  constants<>+256(SB), Y3, Y5
@@ -6870,7 +6846,7 @@ end9:
 	VXORPD       constants<>+352(SB), Y11, Y11
 	VORPD        Y11, Y10, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none12
+	JEQ          none13
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
 	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
 	VMULPD       constants<>+384(SB), Y4, Y12
@@ -6914,7 +6890,7 @@ end9:
 	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
 	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
 
-none12:
+none13:
 	VADDPD       constants<>+64(SB), Y6, Y4
 	VADDPD       constants<>+64(SB), Y7, Y5
 	VDIVPD       Y4, Y6, Y4
@@ -6947,64 +6923,63 @@ none12:
 	VFMADD132PD  constants<>+768(SB), Y7, Y9
 	LEAQ         1(BX), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VFMADD213PD  (AX)(BX*1), Y2, Y8
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VFMADD213PD  32(AX)(BX*1), Y2, Y9
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      Y8, (AX)(BX*1)
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      Y9, 32(AX)(BX*1)
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop4
+	ADDQ         $+1, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JLT          loop5
 
-end5:
+end6:
 	VBROADCASTSD constants<>+480(SB), Y0
-	VMOVUPD      Y0, 136(SP)
+	VMOVUPD      Y0, 128(SP)
 	VBROADCASTSD constants<>+480(SB), Y0
-	VMOVUPD      Y0, 168(SP)
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end14
+	VMOVUPD      Y0, 160(SP)
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end15
 
-loop13:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R8*1), Y2
-	MOVQ    104(SP), AX
-	VMOVUPD 32(AX)(R8*1), Y3
-	VMAXPD  136(SP), Y2, Y0
-	VMOVUPD Y0, 136(SP)
-	VMAXPD  168(SP), Y3, Y0
-	VMOVUPD Y0, 168(SP)
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop13
+loop14:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Y2
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(DX*1), Y3
+	VMAXPD  128(SP), Y2, Y0
+	VMOVUPD Y0, 128(SP)
+	VMAXPD  160(SP), Y3, Y0
+	VMOVUPD Y0, 160(SP)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop14
 
-end14:
+end15:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end16
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end17
 
-loop15:
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
-	VSUBPD       136(SP), Y4, Y6
-	VSUBPD       168(SP), Y5, Y7
+loop16:
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
+	MOVQ         96(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y5
+	VSUBPD       128(SP), Y4, Y6
+	VSUBPD       160(SP), Y5, Y7
 	VCMPPD       $0x1e, constants<>+832(SB), Y6, Y6
 	VCMPPD       $0x1e, constants<>+832(SB), Y7, Y7
-	VSUBPD       136(SP), Y4, Y4
-	VSUBPD       168(SP), Y5, Y5
+	VSUBPD       128(SP), Y4, Y4
+	VSUBPD       160(SP), Y5, Y5
 	VCMPPD       $0x11, constants<>+864(SB), Y4, Y8
 	VCMPPD       $0x11, constants<>+864(SB), Y5, Y9
 	VBROADCASTSD constants<>+896(SB), Y1
@@ -7065,42 +7040,43 @@ loop15:
 	VMULPD       Y9, Y15, Y15
 	VANDPD       Y14, Y6, Y6
 	VANDPD       Y15, Y7, Y7
-	MOVQ         104(SP), AX
-	VMOVUPD      Y6, (AX)(R8*1)
-	MOVQ         104(SP), AX
-	VMOVUPD      Y7, 32(AX)(R8*1)
-	MOVQ         104(SP), AX
-	VADDPD       (AX)(R8*1), Y2, Y2
-	MOVQ         104(SP), AX
-	VADDPD       32(AX)(R8*1), Y3, Y3
-	ADDQ         DI, R8
-	CMPQ         R8, DX
-	JLT          loop15
+	MOVQ         96(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         96(SP), AX
+	VMOVUPD      Y7, 32(AX)(DX*1)
+	MOVQ         96(SP), AX
+	VADDPD       (AX)(DX*1), Y2, Y2
+	MOVQ         96(SP), AX
+	VADDPD       32(AX)(DX*1), Y3, Y3
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop16
 
-end16:
+end17:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y2, Y1, Y4
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y5
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end18
+	JGE          end19
 
-loop17:
-	MOVQ    104(SP), AX
+loop18:
+	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Y4, Y6
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMULPD  32(AX)(DX*1), Y5, Y7
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Y6, (AX)(DX*1)
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Y7, 32(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop17
+	JLT     loop18
 
-end18:
+end19:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+96(SB), Y4, Y4
@@ -7129,7 +7105,7 @@ end18:
 	VXORPD    constants<>+352(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none19
+	JEQ       none20
 	VCMPPD    $0x11, constants<>+288(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+288(SB), Y3, Y9
 	VMULPD    constants<>+384(SB), Y2, Y10
@@ -7173,7 +7149,7 @@ end18:
 	VBLENDVPD Y8, constants<>+480(SB), Y10, Y6
 	VBLENDVPD Y9, constants<>+480(SB), Y11, Y7
 
-none19:
+none20:
 	VADDPD       constants<>+64(SB), Y4, Y2
 	VADDPD       constants<>+64(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
@@ -7204,126 +7180,117 @@ none19:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+768(SB), Y4, Y6
 	VFMADD132PD  constants<>+768(SB), Y5, Y7
-	VADDPD       136(SP), Y6, Y6
-	VADDPD       168(SP), Y7, Y7
+	VADDPD       128(SP), Y6, Y6
+	VADDPD       160(SP), Y7, Y7
 	MOVQ         logDensityArg+8(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes20:
+lanes21:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done21
-	MOVQ         xLen+48(FP), AX
+	JGT          done22
+	MOVQ         countArg+72(FP), AX
 	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
+	IMUL3Q       $0x00000002, (SP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         xLen+40(FP), AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000002, 16(SP), BX
 	LEAQ         2(BX), BX
-	MOVQ         (SP), DX
+	MOVQ         16(SP), DX
 	SUBQ         $+1, DX
-	IMULQ        (SP), DX
+	IMULQ        16(SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), DX
+	MOVQ         AX, 24(SP)
+	MOVQ         16(SP), DX
 	ADDQ         $+2, DX
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         BX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 32(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
 	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
+	MOVQ         16(SP), AX
+	SARQ         $0x01, AX
 	MOVQ         AX, 48(SP)
-	IMUL3Q       $0x00000002, 40(SP), BX
-	MOVQ         (SP), AX
+	IMUL3Q       $0x00000002, 48(SP), BX
+	MOVQ         16(SP), AX
 	SUBQ         BX, AX
 	MOVQ         AX, 56(SP)
-	MOVQ         (SP), BX
+	MOVQ         16(SP), BX
 	ADDQ         $+4, BX
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   BX, X1, X1
 	VBROADCASTSD X1, Y2
 	VMULPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD heavySpreadArg+72(FP), Y3
+	VBROADCASTSD heavySpreadArg+64(FP), Y3
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y3
-	MOVQ         countArg+80(FP), AX
+	MOVQ         normalsArg+48(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 64(SP)
-	MOVQ         normalsArg+56(FP), AX
+	MOVQ         residualsArg+24(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         residualsArg+32(FP), AX
+	MOVQ         xArg+32(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 80(SP)
-	MOVQ         xArg+40(FP), AX
+	MOVQ         heightsArg+56(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
 	MOVQ         sharesArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         $+0, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JGE          end23
+	MOVQ         AX, 96(SP)
+	MOVQ         $+0, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end24
 
-loop22:
-	MOVQ         112(SP), BX
-	IMULQ        8(SP), BX
+loop23:
+	MOVQ         104(SP), BX
+	IMULQ        24(SP), BX
 	IMULQ        DI, BX
-	MOVQ         72(SP), AX
+	MOVQ         64(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 120(SP)
-	MOVQ         120(SP), BX
-	ADDQ         16(SP), BX
-	MOVQ         112(SP), DX
-	IMULQ        (SP), DX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         112(SP), BX
+	ADDQ         CX, BX
+	MOVQ         104(SP), DX
+	IMULQ        16(SP), DX
 	IMULQ        DI, DX
-	ADDQ         80(SP), DX
-	MOVQ         120(SP), R8
-	ADDQ         24(SP), R8
-	MOVQ         120(SP), AX
-	ADDQ         32(SP), AX
-	MOVQ         AX, 128(SP)
+	ADDQ         72(SP), DX
+	MOVQ         112(SP), R8
+	ADDQ         32(SP), R8
+	MOVQ         112(SP), AX
+	ADDQ         40(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         48(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end25
+	CMPQ         56(SP), $+0
+	JLE          else25
+	MOVQ         112(SP), AX
+	VMOVUPD      (AX)(DI*2), Y6
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y5, (DX)
+	VMOVUPD      (R8), Y6
+	VMULPD       (DX), Y6, Y5
+	VMULPD       (DX), Y5, Y4
 
-loop24:
-	VMOVUPD     (BX)(R10*1), Y6
-	MOVQ        88(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y6, Y1, Y5
-	VMOVUPD     Y5, (DX)
-	VMULPD      (R8)(R10*1), Y5, Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop24
-
-end25:
+else25:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end27
+	CMPQ R9, 48(SP)
+	JGE  end28
 
-loop26:
+loop27:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    56(SP), R10
 	MOVQ    R10, R11
@@ -7331,26 +7298,26 @@ loop26:
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    128(SP), R11
+	ADDQ    120(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
 	VMOVUPD (BX)(R12*1), Y6
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
 	VSUBPD  Y6, Y1, Y5
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
 	VMOVUPD (BX)(R14*1), Y7
-	MOVQ    88(SP), AX
+	MOVQ    80(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
 	VSUBPD  Y7, Y1, Y6
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end29
+	JGE     end30
 
-loop28:
+loop29:
 	VMOVUPD      (DX)(R15*1), Y7
 	VMOVUPD      (R11)(R15*1), Y8
 	VFNMADD132PD Y7, Y5, Y8
@@ -7360,9 +7327,9 @@ loop28:
 	VMOVUPD      Y9, Y6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop28
+	JLT          loop29
 
-end29:
+end30:
 	VMOVUPD      (R13)(R12*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (DX)(R12*1)
@@ -7373,19 +7340,19 @@ end29:
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y8, Y4
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop26
+	CMPQ         R9, 48(SP)
+	JLT          loop27
 
-end27:
-	MOVQ         120(SP), AX
+end28:
+	MOVQ         112(SP), AX
 	VMULPD       (AX)(DI*1), Y4, Y4
-	IMUL3Q       $0x00000002, 112(SP), BX
+	IMUL3Q       $0x00000002, 104(SP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
+	MOVQ         88(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y5
+	VFMADD213PD  (AX)(DX*1), Y4, Y5
 	MOVQ         96(SP), AX
-	VBROADCASTSD constants<>+800(SB), Y5
-	VFNMADD213PD (AX)(DX*1), Y4, Y5
-	MOVQ         104(SP), AX
 	VMOVUPD      Y5, (AX)(DX*1)
 	VFMADD213PD  constants<>+256(SB), Y3, Y4
 	VMOVUPD      Y4, Y5
@@ -7402,7 +7369,7 @@ end27:
 	VANDPD       Y8, Y7, Y7
 	VXORPD       constants<>+352(SB), Y7, Y7
 	VTESTPD      Y7, Y7
-	JEQ          none30
+	JEQ          none31
 	VCMPPD       $0x11, constants<>+288(SB), Y4, Y7
 	VMULPD       constants<>+384(SB), Y4, Y8
 	VBLENDVPD    Y7, Y8, Y4, Y8
@@ -7425,7 +7392,7 @@ end27:
 	VBLENDVPD    Y8, constants<>+448(SB), Y9, Y8
 	VBLENDVPD    Y7, constants<>+480(SB), Y8, Y6
 
-none30:
+none31:
 	VADDPD       constants<>+64(SB), Y5, Y4
 	VDIVPD       Y4, Y5, Y4
 	VMULPD       Y4, Y4, Y7
@@ -7443,43 +7410,42 @@ none30:
 	VFMADD132PD  constants<>+768(SB), Y5, Y6
 	LEAQ         1(BX), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VFMADD213PD  (AX)(BX*1), Y2, Y6
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVUPD      Y6, (AX)(BX*1)
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop22
-
-end23:
-	VBROADCASTSD constants<>+480(SB), Y2
-	MOVQ         sharesLen+24(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end32
-
-loop31:
-	MOVQ    104(SP), AX
-	VMOVUPD (AX)(R8*1), Y3
-	VMAXPD  Y2, Y3, Y2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop31
-
-end32:
-	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end34
-
-loop33:
+	ADDQ         $+1, 104(SP)
 	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
+	CMPQ         AX, (SP)
+	JLT          loop23
+
+end24:
+	VBROADCASTSD constants<>+480(SB), Y2
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end33
+
+loop32:
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(DX*1), Y3
+	VMAXPD  Y2, Y3, Y2
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop32
+
+end33:
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         8(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end35
+
+loop34:
+	MOVQ         96(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
 	VSUBPD       Y2, Y4, Y5
 	VCMPPD       $0x1e, constants<>+832(SB), Y5, Y5
 	VSUBPD       Y2, Y4, Y4
@@ -7513,32 +7479,33 @@ loop33:
 	VADDPD       constants<>+64(SB), Y9, Y9
 	VMULPD       Y6, Y9, Y9
 	VANDPD       Y9, Y5, Y5
-	MOVQ         104(SP), AX
-	VMOVUPD      Y5, (AX)(R8*1)
-	MOVQ         104(SP), AX
-	VADDPD       (AX)(R8*1), Y3, Y3
-	ADDQ         DI, R8
-	CMPQ         R8, DX
-	JLT          loop33
+	MOVQ         96(SP), AX
+	VMOVUPD      Y5, (AX)(DX*1)
+	MOVQ         96(SP), AX
+	VADDPD       (AX)(DX*1), Y3, Y3
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop34
 
-end34:
+end35:
 	VBROADCASTSD constants<>+256(SB), Y1
 	VDIVPD       Y3, Y1, Y4
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end36
+	JGE          end37
 
-loop35:
-	MOVQ    104(SP), AX
+loop36:
+	MOVQ    96(SP), AX
 	VMULPD  (AX)(DX*1), Y4, Y5
-	MOVQ    104(SP), AX
+	MOVQ    96(SP), AX
 	VMOVUPD Y5, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop35
+	JLT     loop36
 
-end36:
+end37:
 	VMOVUPD   Y3, Y4
 	VPADDQ    constants<>+96(SB), Y4, Y4
 	VPSRLQ    $0x34, Y4, Y5
@@ -7553,7 +7520,7 @@ end36:
 	VANDPD    Y7, Y6, Y6
 	VXORPD    constants<>+352(SB), Y6, Y6
 	VTESTPD   Y6, Y6
-	JEQ       none37
+	JEQ       none38
 	VCMPPD    $0x11, constants<>+288(SB), Y3, Y6
 	VMULPD    constants<>+384(SB), Y3, Y7
 	VBLENDVPD Y6, Y7, Y3, Y7
@@ -7576,7 +7543,7 @@ end36:
 	VBLENDVPD Y7, constants<>+448(SB), Y8, Y7
 	VBLENDVPD Y6, constants<>+480(SB), Y7, Y5
 
-none37:
+none38:
 	VADDPD       constants<>+64(SB), Y4, Y3
 	VDIVPD       Y3, Y4, Y3
 	VMULPD       Y3, Y3, Y6
@@ -7597,123 +7564,115 @@ none37:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes20
+	JMP          lanes21
 
-done21:
+done22:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes38:
+lanes39:
 	LEAQ       8(SI), AX
 	CMPQ       AX, DI
-	JGT        done39
-	MOVQ       xLen+48(FP), AX
+	JGT        done40
+	MOVQ       countArg+72(FP), AX
 	MOVQ       AX, (SP)
-	IMUL3Q     $0x00000002, (SP), BX
+	IMUL3Q     $0x00000002, (SP), AX
+	MOVQ       AX, 8(SP)
+	MOVQ       xLen+40(FP), AX
+	MOVQ       AX, 16(SP)
+	IMUL3Q     $0x00000002, 16(SP), BX
 	LEAQ       2(BX), BX
-	MOVQ       (SP), DX
+	MOVQ       16(SP), DX
 	SUBQ       $+1, DX
-	IMULQ      (SP), DX
+	IMULQ      16(SP), DX
 	SARQ       $0x01, DX
 	LEAQ       (BX)(DX*1), AX
-	MOVQ       AX, 8(SP)
-	IMUL3Q     $0x00000002, DI, AX
-	MOVQ       AX, 16(SP)
-	MOVQ       (SP), DX
+	MOVQ       AX, 24(SP)
+	MOVQ       16(SP), DX
 	ADDQ       $+2, DX
 	MOVQ       DX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 24(SP)
+	MOVQ       AX, 32(SP)
 	MOVQ       BX, AX
 	IMULQ      DI, AX
-	MOVQ       AX, 32(SP)
-	MOVQ       (SP), AX
-	SARQ       $0x01, AX
 	MOVQ       AX, 40(SP)
-	IMUL3Q     $0x00000002, 40(SP), BX
-	MOVQ       (SP), AX
-	SUBQ       BX, AX
+	MOVQ       16(SP), AX
+	SARQ       $0x01, AX
 	MOVQ       AX, 48(SP)
-	IMUL3Q     $0x00000002, 40(SP), BX
-	MOVQ       (SP), AX
+	IMUL3Q     $0x00000002, 48(SP), BX
+	MOVQ       16(SP), AX
 	SUBQ       BX, AX
 	MOVQ       AX, 56(SP)
-	MOVQ       (SP), BX
+	MOVQ       16(SP), BX
 	ADDQ       $+4, BX
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ BX, X1, X1
 	VMOVDDUP   X1, X2
 	VMULPD     constants<>+32(SB), X2, X2
-	VMOVDDUP   heavySpreadArg+72(FP), X3
+	VMOVDDUP   heavySpreadArg+64(FP), X3
 	VMOVDDUP   constants<>+256(SB), X1
 	VDIVPD     X3, X1, X3
-	MOVQ       countArg+80(FP), AX
+	MOVQ       normalsArg+48(FP), AX
+	ADDQ       SI, AX
 	MOVQ       AX, 64(SP)
-	MOVQ       normalsArg+56(FP), AX
+	MOVQ       residualsArg+24(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 72(SP)
-	MOVQ       residualsArg+32(FP), AX
+	MOVQ       xArg+32(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 80(SP)
-	MOVQ       xArg+40(FP), AX
+	MOVQ       heightsArg+56(FP), AX
 	ADDQ       SI, AX
 	MOVQ       AX, 88(SP)
-	MOVQ       heightsArg+64(FP), AX
-	ADDQ       SI, AX
-	MOVQ       AX, 96(SP)
 	MOVQ       sharesArg+16(FP), AX
 	ADDQ       SI, AX
-	MOVQ       AX, 104(SP)
-	MOVQ       $+0, 112(SP)
-	MOVQ       112(SP), AX
-	CMPQ       AX, 64(SP)
-	JGE        end41
+	MOVQ       AX, 96(SP)
+	MOVQ       $+0, 104(SP)
+	MOVQ       104(SP), AX
+	CMPQ       AX, (SP)
+	JGE        end42
 
-loop40:
-	MOVQ     112(SP), BX
-	IMULQ    8(SP), BX
+loop41:
+	MOVQ     104(SP), BX
+	IMULQ    24(SP), BX
 	IMULQ    DI, BX
-	MOVQ     72(SP), AX
+	MOVQ     64(SP), AX
 	ADDQ     BX, AX
-	MOVQ     AX, 120(SP)
-	MOVQ     120(SP), BX
-	ADDQ     16(SP), BX
-	MOVQ     112(SP), DX
-	IMULQ    (SP), DX
+	MOVQ     AX, 112(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     112(SP), BX
+	ADDQ     CX, BX
+	MOVQ     104(SP), DX
+	IMULQ    16(SP), DX
 	IMULQ    DI, DX
-	ADDQ     80(SP), DX
-	MOVQ     120(SP), R8
-	ADDQ     24(SP), R8
-	MOVQ     120(SP), AX
-	ADDQ     32(SP), AX
-	MOVQ     AX, 128(SP)
+	ADDQ     72(SP), DX
+	MOVQ     112(SP), R8
+	ADDQ     32(SP), R8
+	MOVQ     112(SP), AX
+	ADDQ     40(SP), AX
+	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     48(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end43
+	CMPQ     56(SP), $+0
+	JLE      else43
+	MOVQ     80(SP), AX
+	VMOVDDUP (AX), X5
+	MOVQ     112(SP), AX
+	VMOVDDUP (AX)(DI*2), X6
+	VSUBPD   X6, X5, X5
+	VMOVSD   X5, (DX)
+	VMOVDDUP (DX), X5
+	VMOVDDUP (R8), X6
+	VMULPD   X6, X5, X5
+	VMOVDDUP (DX), X6
+	VMULPD   X6, X5, X4
 
-loop42:
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R10*1), X5
-	VMOVDDUP    (BX)(R10*1), X6
-	VSUBPD      X6, X5, X5
-	VMOVSD      X5, (DX)
-	VMOVDDUP    (R8)(R10*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop42
-
-end43:
+else43:
 	MOVQ $+0, R9
-	CMPQ R9, 40(SP)
-	JGE  end45
+	CMPQ R9, 48(SP)
+	JGE  end46
 
-loop44:
+loop45:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     56(SP), R10
 	MOVQ     R10, R11
@@ -7721,26 +7680,26 @@ loop44:
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     128(SP), R11
+	ADDQ     120(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     88(SP), AX
+	MOVQ     80(SP), AX
 	VMOVDDUP (AX)(R12*1), X5
 	VMOVDDUP (BX)(R12*1), X6
 	VSUBPD   X6, X5, X5
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     88(SP), AX
+	MOVQ     80(SP), AX
 	VMOVDDUP (AX)(R14*1), X6
 	VMOVDDUP (BX)(R14*1), X7
 	VSUBPD   X7, X6, X6
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end47
+	JGE      end48
 
-loop46:
+loop47:
 	VMOVDDUP     (DX)(R15*1), X7
 	VMOVDDUP     (R11)(R15*1), X8
 	VFNMADD132PD X7, X5, X8
@@ -7750,9 +7709,9 @@ loop46:
 	VMOVUPD      X9, X6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop46
+	JLT          loop47
 
-end47:
+end48:
 	VMOVDDUP     (R13)(R12*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (DX)(R12*1)
@@ -7765,60 +7724,60 @@ end47:
 	VMOVUPD      X6, X4
 	VFMADD132PD  X7, X8, X4
 	ADDQ         $+1, R9
-	CMPQ         R9, 40(SP)
-	JLT          loop44
+	CMPQ         R9, 48(SP)
+	JLT          loop45
 
-end45:
-	MOVQ         120(SP), AX
-	VMOVDDUP     (AX)(DI*1), X5
-	VMULPD       X5, X4, X4
-	IMUL3Q       $0x00000002, 112(SP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(DX*1), X5
-	VFNMADD231PD constants<>+800(SB), X4, X5
-	MOVQ         104(SP), AX
-	VMOVSD       X5, (AX)(DX*1)
-	VFMADD213PD  constants<>+256(SB), X3, X4
-	VMOVUPD      X4, X5
-	VPADDQ       constants<>+96(SB), X5, X5
-	VPSRLQ       $0x34, X5, X6
-	VORPD        constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+128(SB), X6, X6
-	VSUBPD       constants<>+160(SB), X6, X6
-	VANDPD       constants<>+192(SB), X5, X5
-	VPADDQ       constants<>+224(SB), X5, X5
-	VSUBPD       constants<>+256(SB), X5, X5
-	VCMPPD       $0x1d, constants<>+288(SB), X4, X7
-	VCMPPD       $0x12, constants<>+320(SB), X4, X8
-	VANDPD       X8, X7, X7
-	VXORPD       constants<>+352(SB), X7, X7
-	VTESTPD      X7, X7
-	JEQ          none48
-	VCMPPD       $0x11, constants<>+288(SB), X4, X7
-	VMULPD       constants<>+384(SB), X4, X8
-	VBLENDVPD    X7, X8, X4, X8
-	VPADDQ       constants<>+96(SB), X8, X8
-	VPSRLQ       $0x34, X8, X9
-	VORPD        constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+128(SB), X9, X9
-	VSUBPD       constants<>+160(SB), X9, X9
-	VANDPD       constants<>+192(SB), X8, X8
-	VPADDQ       constants<>+224(SB), X8, X8
-	VSUBPD       constants<>+256(SB), X8, X8
-	VMOVUPD      X9, X6
-	VMOVUPD      X8, X5
-	VSUBPD       constants<>+416(SB), X6, X8
-	VBLENDVPD    X7, X8, X6, X6
-	VCMPPD       $0x00, constants<>+0(SB), X4, X7
-	VCMPPD       $0x11, constants<>+0(SB), X4, X8
-	VCMPPD       $0x12, constants<>+320(SB), X4, X9
-	VBLENDVPD    X9, X6, X4, X9
-	VBLENDVPD    X8, constants<>+448(SB), X9, X8
-	VBLENDVPD    X7, constants<>+480(SB), X8, X6
+end46:
+	MOVQ        112(SP), AX
+	VMOVDDUP    (AX)(DI*1), X5
+	VMULPD      X5, X4, X4
+	IMUL3Q      $0x00000002, 104(SP), BX
+	MOVQ        BX, DX
+	IMULQ       DI, DX
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VFMADD231PD constants<>+32(SB), X4, X5
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	VFMADD213PD constants<>+256(SB), X3, X4
+	VMOVUPD     X4, X5
+	VPADDQ      constants<>+96(SB), X5, X5
+	VPSRLQ      $0x34, X5, X6
+	VORPD       constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+128(SB), X6, X6
+	VSUBPD      constants<>+160(SB), X6, X6
+	VANDPD      constants<>+192(SB), X5, X5
+	VPADDQ      constants<>+224(SB), X5, X5
+	VSUBPD      constants<>+256(SB), X5, X5
+	VCMPPD      $0x1d, constants<>+288(SB), X4, X7
+	VCMPPD      $0x12, constants<>+320(SB), X4, X8
+	VANDPD      X8, X7, X7
+	VXORPD      constants<>+352(SB), X7, X7
+	VTESTPD     X7, X7
+	JEQ         none49
+	VCMPPD      $0x11, constants<>+288(SB), X4, X7
+	VMULPD      constants<>+384(SB), X4, X8
+	VBLENDVPD   X7, X8, X4, X8
+	VPADDQ      constants<>+96(SB), X8, X8
+	VPSRLQ      $0x34, X8, X9
+	VORPD       constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+128(SB), X9, X9
+	VSUBPD      constants<>+160(SB), X9, X9
+	VANDPD      constants<>+192(SB), X8, X8
+	VPADDQ      constants<>+224(SB), X8, X8
+	VSUBPD      constants<>+256(SB), X8, X8
+	VMOVUPD     X9, X6
+	VMOVUPD     X8, X5
+	VSUBPD      constants<>+416(SB), X6, X8
+	VBLENDVPD   X7, X8, X6, X6
+	VCMPPD      $0x00, constants<>+0(SB), X4, X7
+	VCMPPD      $0x11, constants<>+0(SB), X4, X8
+	VCMPPD      $0x12, constants<>+320(SB), X4, X9
+	VBLENDVPD   X9, X6, X4, X9
+	VBLENDVPD   X8, constants<>+448(SB), X9, X8
+	VBLENDVPD   X7, constants<>+480(SB), X8, X6
 
-none48:
+none49:
 	VADDPD       constants<>+64(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
@@ -7836,44 +7795,43 @@ none48:
 	VFMADD132PD  constants<>+768(SB), X5, X6
 	LEAQ         1(BX), BX
 	IMULQ        DI, BX
-	MOVQ         96(SP), AX
+	MOVQ         88(SP), AX
 	VMOVDDUP     (AX)(BX*1), X4
 	VFMADD132PD  X2, X4, X6
-	MOVQ         104(SP), AX
+	MOVQ         96(SP), AX
 	VMOVSD       X6, (AX)(BX*1)
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 64(SP)
-	JLT          loop40
+	ADDQ         $+1, 104(SP)
+	MOVQ         104(SP), AX
+	CMPQ         AX, (SP)
+	JLT          loop41
 
-end41:
+end42:
 	VMOVDDUP constants<>+480(SB), X2
-	MOVQ     sharesLen+24(FP), BX
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end50
+	MOVQ     8(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end51
 
-loop49:
-	MOVQ     104(SP), AX
-	VMOVDDUP (AX)(R8*1), X3
+loop50:
+	MOVQ     96(SP), AX
+	VMOVDDUP (AX)(DX*1), X3
 	VMAXPD   X2, X3, X2
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop49
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop50
 
-end50:
+end51:
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end52
+	MOVQ     8(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end53
 
-loop51:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
+loop52:
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
 	VSUBPD      X2, X4, X5
 	VCMPPD      $0x1e, constants<>+832(SB), X5, X5
 	VSUBPD      X2, X4, X4
@@ -7907,34 +7865,35 @@ loop51:
 	VADDPD      constants<>+64(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VANDPD      X9, X5, X5
-	MOVQ        104(SP), AX
-	VMOVSD      X5, (AX)(R8*1)
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(R8*1), X4
+	MOVQ        96(SP), AX
+	VMOVSD      X5, (AX)(DX*1)
+	MOVQ        96(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
 	VADDPD      X4, X3, X3
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop51
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop52
 
-end52:
+end53:
 	VMOVDDUP constants<>+256(SB), X1
 	VDIVPD   X3, X1, X4
+	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end54
+	JGE      end55
 
-loop53:
-	MOVQ     104(SP), AX
+loop54:
+	MOVQ     96(SP), AX
 	VMOVDDUP (AX)(DX*1), X5
 	VMULPD   X4, X5, X5
-	MOVQ     104(SP), AX
+	MOVQ     96(SP), AX
 	VMOVSD   X5, (AX)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop53
+	JLT      loop54
 
-end54:
+end55:
 	VMOVUPD   X3, X4
 	VPADDQ    constants<>+96(SB), X4, X4
 	VPSRLQ    $0x34, X4, X5
@@ -7949,7 +7908,7 @@ end54:
 	VANDPD    X7, X6, X6
 	VXORPD    constants<>+352(SB), X6, X6
 	VTESTPD   X6, X6
-	JEQ       none55
+	JEQ       none56
 	VCMPPD    $0x11, constants<>+288(SB), X3, X6
 	VMULPD    constants<>+384(SB), X3, X7
 	VBLENDVPD X6, X7, X3, X7
@@ -7972,7 +7931,7 @@ end54:
 	VBLENDVPD X7, constants<>+448(SB), X8, X7
 	VBLENDVPD X6, constants<>+480(SB), X7, X5
 
-none55:
+none56:
 	VADDPD       constants<>+64(SB), X4, X3
 	VDIVPD       X3, X4, X3
 	VMULPD       X3, X3, X6
@@ -7993,25 +7952,30 @@ none55:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes38
+	JMP          lanes39
 
-done39:
+done40:
 	RET
 
-// func ChoosePartsAVX512(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, weightsLen int, uArg *float64)
-TEXT ·ChoosePartsAVX512(SB), $0-72
+// func ChoosePartsAVX512(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
+TEXT ·ChoosePartsAVX512(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -8020,26 +7984,25 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z7
 	VBROADCASTSD constants<>+0(SB), Z8
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z10
-	VMOVUPD      64(R8), Z11
-	VMOVUPD      128(R8), Z12
-	VMOVUPD      192(R8), Z13
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end5
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Z10
+	VMOVUPD      64(R10), Z11
+	VMOVUPD      128(R10), Z12
+	VMOVUPD      192(R10), Z13
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end6
 
-loop4:
-	VADDPD      (DX)(R9*1), Z2, Z2
-	VADDPD      64(DX)(R9*1), Z3, Z3
-	VADDPD      128(DX)(R9*1), Z4, Z4
-	VADDPD      192(DX)(R9*1), Z5, Z5
+loop5:
+	VADDPD      (R9)(R11*1), Z2, Z2
+	VADDPD      64(R9)(R11*1), Z3, Z3
+	VADDPD      128(R9)(R11*1), Z4, Z4
+	VADDPD      192(R9)(R11*1), Z5, Z5
 	VCMPPD      $0x1d, Z2, Z10, K1
 	VPMOVM2Q    K1, Z14
 	VCMPPD      $0x1d, Z3, Z11, K1
@@ -8056,36 +8019,34 @@ loop4:
 	VADDPD      Z15, Z7, Z7
 	VADDPD      Z16, Z8, Z8
 	VADDPD      Z17, Z9, Z9
-	ADDQ        DI, R9
-	CMPQ        R9, BX
-	JLT         loop4
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-end5:
-	VMOVUPD          (R8)(DI*1), Z2
+end6:
+	VMOVUPD          (R10)(DI*1), Z2
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z2
-	VMOVUPD          64(R8)(DI*1), Z3
+	VMOVUPD          64(R10)(DI*1), Z3
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z3
-	VMOVUPD          128(R8)(DI*1), Z4
+	VMOVUPD          128(R10)(DI*1), Z4
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z4
-	VMOVUPD          192(R8)(DI*1), Z5
+	VMOVUPD          192(R10)(DI*1), Z5
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z5
-	IMUL3Q           $0x00000002, DI, BX
-	MOVQ             weightsLen+56(FP), DX
-	MOVQ             weightsArg+48(FP), R9
-	ADDQ             SI, R9
-	MOVQ             $+0, R10
-	CMPQ             R10, DX
-	JGE              end7
+	MOVQ             weightsArg+48(FP), R8
+	ADDQ             SI, R8
+	MOVQ             $+0, R9
+	CMPQ             R9, BX
+	JGE              end8
 
-loop6:
-	MOVQ         R10, R11
+loop7:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z14
 	VCMPPD       $0x00, Z6, Z14, K1
 	VPMOVM2Q     K1, Z15
@@ -8095,10 +8056,10 @@ loop6:
 	VPMOVM2Q     K1, Z17
 	VCMPPD       $0x00, Z9, Z14, K1
 	VPMOVM2Q     K1, Z18
-	VMOVUPD      (R8)(BX*1), Z19
-	VMOVUPD      64(R8)(BX*1), Z20
-	VMOVUPD      128(R8)(BX*1), Z21
-	VMOVUPD      192(R8)(BX*1), Z22
+	VMOVUPD      (R10)(DI*2), Z19
+	VMOVUPD      64(R10)(DI*2), Z20
+	VMOVUPD      128(R10)(DI*2), Z21
+	VMOVUPD      192(R10)(DI*2), Z22
 	VCMPPD       $0x11, Z6, Z14, K1
 	VPMOVM2Q     K1, Z23
 	VCMPPD       $0x11, Z7, Z14, K1
@@ -8115,15 +8076,15 @@ loop6:
 	VPTERNLOGQ   $0xca, Z24, Z20, Z16
 	VPTERNLOGQ   $0xca, Z25, Z21, Z17
 	VPTERNLOGQ   $0xca, Z14, Z22, Z18
-	VFMADD231PD  (R9)(R11*1), Z15, Z2
-	VFMADD231PD  64(R9)(R11*1), Z16, Z3
-	VFMADD231PD  128(R9)(R11*1), Z17, Z4
-	VFMADD231PD  192(R9)(R11*1), Z18, Z5
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop6
+	VFMADD231PD  (R8)(R11*1), Z15, Z2
+	VFMADD231PD  64(R8)(R11*1), Z16, Z3
+	VFMADD231PD  128(R8)(R11*1), Z17, Z4
+	VFMADD231PD  192(R8)(R11*1), Z18, Z5
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop7
 
-end7:
+end8:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z10
@@ -8154,17 +8115,16 @@ end7:
 	VBROADCASTSD constants<>+0(SB), Z19
 	VBROADCASTSD constants<>+0(SB), Z20
 	VBROADCASTSD constants<>+0(SB), Z21
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
-	VADDPD      (R9)(BX*1), Z14, Z14
-	VADDPD      64(R9)(BX*1), Z15, Z15
-	VADDPD      128(R9)(BX*1), Z16, Z16
-	VADDPD      192(R9)(BX*1), Z17, Z17
+loop9:
+	VADDPD      (R8)(BX*1), Z14, Z14
+	VADDPD      64(R8)(BX*1), Z15, Z15
+	VADDPD      128(R8)(BX*1), Z16, Z16
+	VADDPD      192(R8)(BX*1), Z17, Z17
 	VCMPPD      $0x1d, Z14, Z2, K1
 	VPMOVM2Q    K1, Z22
 	VCMPPD      $0x1d, Z15, Z3, K1
@@ -8183,9 +8143,9 @@ loop8:
 	VADDPD      Z25, Z21, Z21
 	ADDQ        DI, BX
 	CMPQ        BX, DX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VPTERNLOGQ $0xca, Z18, Z6, Z10
 	VPTERNLOGQ $0xca, Z19, Z7, Z11
 	VPTERNLOGQ $0xca, Z20, Z8, Z12
@@ -8203,34 +8163,36 @@ end9:
 	VMOVUPD    Z12, 128(BX)
 	VMOVUPD    Z13, 192(BX)
 	ADDQ       $0x00000100, SI
-	JMP        lanes2
+	JMP        lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z6
-	VMOVUPD      64(R8), Z7
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end13
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Z6
+	VMOVUPD      64(R10), Z7
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end14
 
-loop12:
-	VADDPD      (DX)(R9*1), Z2, Z2
-	VADDPD      64(DX)(R9*1), Z3, Z3
+loop13:
+	VADDPD      (R9)(R11*1), Z2, Z2
+	VADDPD      64(R9)(R11*1), Z3, Z3
 	VCMPPD      $0x1d, Z2, Z6, K1
 	VPMOVM2Q    K1, Z8
 	VCMPPD      $0x1d, Z3, Z7, K1
@@ -8239,37 +8201,35 @@ loop12:
 	VANDPD.BCST constants<>+256(SB), Z9, Z9
 	VADDPD      Z8, Z4, Z4
 	VADDPD      Z9, Z5, Z5
-	ADDQ        DI, R9
-	CMPQ        R9, BX
-	JLT         loop12
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop13
 
-end13:
-	VMOVUPD          (R8)(DI*1), Z2
+end14:
+	VMOVUPD          (R10)(DI*1), Z2
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z2
-	VMOVUPD          64(R8)(DI*1), Z3
+	VMOVUPD          64(R10)(DI*1), Z3
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z3
-	IMUL3Q           $0x00000002, DI, BX
-	MOVQ             weightsLen+56(FP), DX
-	MOVQ             weightsArg+48(FP), R9
-	ADDQ             SI, R9
-	MOVQ             $+0, R10
-	CMPQ             R10, DX
-	JGE              end15
+	MOVQ             weightsArg+48(FP), R8
+	ADDQ             SI, R8
+	MOVQ             $+0, R9
+	CMPQ             R9, BX
+	JGE              end16
 
-loop14:
-	MOVQ         R10, R11
+loop15:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z8
 	VCMPPD       $0x00, Z4, Z8, K1
 	VPMOVM2Q     K1, Z9
 	VCMPPD       $0x00, Z5, Z8, K1
 	VPMOVM2Q     K1, Z10
-	VMOVUPD      (R8)(BX*1), Z11
-	VMOVUPD      64(R8)(BX*1), Z12
+	VMOVUPD      (R10)(DI*2), Z11
+	VMOVUPD      64(R10)(DI*2), Z12
 	VCMPPD       $0x11, Z4, Z8, K1
 	VPMOVM2Q     K1, Z13
 	VCMPPD       $0x11, Z5, Z8, K1
@@ -8278,13 +8238,13 @@ loop14:
 	VANDPD.BCST  constants<>+256(SB), Z8, Z8
 	VPTERNLOGQ   $0xca, Z13, Z11, Z9
 	VPTERNLOGQ   $0xca, Z8, Z12, Z10
-	VFMADD231PD  (R9)(R11*1), Z9, Z2
-	VFMADD231PD  64(R9)(R11*1), Z10, Z3
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop14
+	VFMADD231PD  (R8)(R11*1), Z9, Z2
+	VFMADD231PD  64(R8)(R11*1), Z10, Z3
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop15
 
-end15:
+end16:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z6
@@ -8301,15 +8261,14 @@ end15:
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
-	VADDPD      (R9)(BX*1), Z8, Z8
-	VADDPD      64(R9)(BX*1), Z9, Z9
+loop17:
+	VADDPD      (R8)(BX*1), Z8, Z8
+	VADDPD      64(R8)(BX*1), Z9, Z9
 	VCMPPD      $0x1d, Z8, Z2, K1
 	VPMOVM2Q    K1, Z12
 	VCMPPD      $0x1d, Z9, Z3, K1
@@ -8320,9 +8279,9 @@ loop16:
 	VADDPD      Z13, Z11, Z11
 	ADDQ        DI, BX
 	CMPQ        BX, DX
-	JLT         loop16
+	JLT         loop17
 
-end17:
+end18:
 	VPTERNLOGQ $0xca, Z10, Z4, Z6
 	VPTERNLOGQ $0xca, Z11, Z5, Z7
 	MOVQ       fromArg+8(FP), BX
@@ -8334,69 +8293,69 @@ end17:
 	VMOVUPD    Z6, (BX)
 	VMOVUPD    Z7, 64(BX)
 	ADDQ       $0x00000080, SI
-	JMP        lanes10
+	JMP        lanes11
 
-done11:
+done12:
 	// 1 × 8 lanes at a time
-lanes18:
+lanes19:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done20
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z4
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end21
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Z4
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end22
 
-loop20:
-	VADDPD      (DX)(R9*1), Z2, Z2
+loop21:
+	VADDPD      (R9)(R11*1), Z2, Z2
 	VCMPPD      $0x1d, Z2, Z4, K1
 	VPMOVM2Q    K1, Z5
 	VANDPD.BCST constants<>+256(SB), Z5, Z5
 	VADDPD      Z5, Z3, Z3
-	ADDQ        DI, R9
-	CMPQ        R9, BX
-	JLT         loop20
+	ADDQ        DI, R11
+	CMPQ        R11, R8
+	JLT         loop21
 
-end21:
-	VMOVUPD          (R8)(DI*1), Z2
+end22:
+	VMOVUPD          (R10)(DI*1), Z2
 	VBROADCASTSD     constants<>+800(SB), Z1
 	VFMADD213PD.BCST constants<>+1376(SB), Z1, Z2
-	IMUL3Q           $0x00000002, DI, BX
-	MOVQ             weightsLen+56(FP), DX
-	MOVQ             weightsArg+48(FP), R9
-	ADDQ             SI, R9
-	MOVQ             $+0, R10
-	CMPQ             R10, DX
-	JGE              end23
+	MOVQ             weightsArg+48(FP), R8
+	ADDQ             SI, R8
+	MOVQ             $+0, R9
+	CMPQ             R9, BX
+	JGE              end24
 
-loop22:
-	MOVQ         R10, R11
+loop23:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Z5
 	VCMPPD       $0x00, Z3, Z5, K1
 	VPMOVM2Q     K1, Z6
-	VMOVUPD      (R8)(BX*1), Z7
+	VMOVUPD      (R10)(DI*2), Z7
 	VCMPPD       $0x11, Z3, Z5, K1
 	VPMOVM2Q     K1, Z5
 	VANDPD.BCST  constants<>+256(SB), Z5, Z5
 	VPTERNLOGQ   $0xca, Z5, Z7, Z6
-	VFMADD231PD  (R9)(R11*1), Z6, Z2
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop22
+	VFMADD231PD  (R8)(R11*1), Z6, Z2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop23
 
-end23:
+end24:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Z4
@@ -8406,23 +8365,22 @@ end23:
 	VSUBPD       Z5, Z2, Z2
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end25
+	JGE          end26
 
-loop24:
-	VADDPD      (R9)(BX*1), Z5, Z5
+loop25:
+	VADDPD      (R8)(BX*1), Z5, Z5
 	VCMPPD      $0x1d, Z5, Z2, K1
 	VPMOVM2Q    K1, Z7
 	VANDPD.BCST constants<>+256(SB), Z7, Z7
 	VADDPD      Z7, Z6, Z6
 	ADDQ        DI, BX
 	CMPQ        BX, DX
-	JLT         loop24
+	JLT         loop25
 
-end25:
+end26:
 	VPTERNLOGQ $0xca, Z6, Z3, Z4
 	MOVQ       fromArg+8(FP), BX
 	ADDQ       SI, BX
@@ -8431,66 +8389,66 @@ end25:
 	ADDQ       SI, BX
 	VMOVUPD    Z4, (BX)
 	ADDQ       $0x00000040, SI
-	JMP        lanes18
+	JMP        lanes19
 
-done19:
+done20:
 	// 1 × 4 lanes at a time
-lanes26:
+lanes27:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
+	JGT          done28
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y4
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end29
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Y4
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end30
 
-loop28:
-	VADDPD (DX)(R9*1), Y2, Y2
+loop29:
+	VADDPD (R9)(R11*1), Y2, Y2
 	VCMPPD $0x1d, Y2, Y4, Y5
 	VANDPD constants<>+256(SB), Y5, Y5
 	VADDPD Y5, Y3, Y3
-	ADDQ   DI, R9
-	CMPQ   R9, BX
-	JLT    loop28
+	ADDQ   DI, R11
+	CMPQ   R11, R8
+	JLT    loop29
 
-end29:
-	VMOVUPD      (R8)(DI*1), Y2
+end30:
+	VMOVUPD      (R10)(DI*1), Y2
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y2
-	IMUL3Q       $0x00000002, DI, BX
-	MOVQ         weightsLen+56(FP), DX
-	MOVQ         weightsArg+48(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end31
+	MOVQ         weightsArg+48(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end32
 
-loop30:
-	MOVQ         R10, R11
+loop31:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y5
 	VCMPPD       $0x00, Y3, Y5, Y6
-	VMOVUPD      (R8)(BX*1), Y7
+	VMOVUPD      (R10)(DI*2), Y7
 	VCMPPD       $0x11, Y3, Y5, Y5
 	VANDPD       constants<>+256(SB), Y5, Y5
 	VBLENDVPD    Y6, Y7, Y5, Y6
-	VFMADD231PD  (R9)(R11*1), Y6, Y2
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop30
+	VFMADD231PD  (R8)(R11*1), Y6, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop31
 
-end31:
+end32:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -8499,22 +8457,21 @@ end31:
 	VSUBPD       Y5, Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end33
+	JGE          end34
 
-loop32:
-	VADDPD (R9)(BX*1), Y5, Y5
+loop33:
+	VADDPD (R8)(BX*1), Y5, Y5
 	VCMPPD $0x1d, Y5, Y2, Y7
 	VANDPD constants<>+256(SB), Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, BX
 	CMPQ   BX, DX
-	JLT    loop32
+	JLT    loop33
 
-end33:
+end34:
 	VBLENDVPD Y4, Y3, Y6, Y4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8523,71 +8480,71 @@ end33:
 	ADDQ      SI, BX
 	VMOVUPD   Y4, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes26
+	JMP       lanes27
 
-done27:
+done28:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes34:
+lanes35:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done35
+	JGT      done36
+	MOVQ     sharesLen+40(FP), BX
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
 	VMOVDDUP constants<>+0(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     sharesLen+40(FP), BX
-	SUBQ     $+1, BX
-	IMULQ    DI, BX
-	MOVQ     sharesArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     uArg+64(FP), R8
-	ADDQ     SI, R8
-	VMOVDDUP (R8), X4
-	MOVQ     $+0, R9
-	CMPQ     R9, BX
-	JGE      end37
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     sharesArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     uArg+56(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X4
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end38
 
-loop36:
-	VMOVDDUP (DX)(R9*1), X5
+loop37:
+	VMOVDDUP (R9)(R11*1), X5
 	VADDPD   X5, X2, X2
 	VCMPPD   $0x1d, X2, X4, X5
 	VANDPD   constants<>+256(SB), X5, X5
 	VADDPD   X5, X3, X3
-	ADDQ     DI, R9
-	CMPQ     R9, BX
-	JLT      loop36
+	ADDQ     DI, R11
+	CMPQ     R11, R8
+	JLT      loop37
 
-end37:
-	VMOVDDUP    (R8)(DI*1), X2
+end38:
+	VMOVDDUP    (R10)(DI*1), X2
 	VMOVDDUP    constants<>+800(SB), X1
 	VFMADD213PD constants<>+1376(SB), X1, X2
-	IMUL3Q      $0x00000002, DI, BX
-	MOVQ        weightsLen+56(FP), DX
-	MOVQ        weightsArg+48(FP), R9
-	ADDQ        SI, R9
-	MOVQ        $+0, R10
-	CMPQ        R10, DX
-	JGE         end39
+	MOVQ        weightsArg+48(FP), R8
+	ADDQ        SI, R8
+	MOVQ        $+0, R9
+	CMPQ        R9, BX
+	JGE         end40
 
-loop38:
-	MOVQ        R10, R11
+loop39:
+	MOVQ        R9, R11
 	IMULQ       DI, R11
-	VMOVDDUP    (R9)(R11*1), X4
+	VMOVDDUP    (R8)(R11*1), X4
 	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R10, X1, X1
+	VCVTSI2SDQ  R9, X1, X1
 	VMOVDDUP    X1, X5
 	VCMPPD      $0x00, X3, X5, X6
-	VMOVDDUP    (R8)(BX*1), X7
+	VMOVDDUP    (R10)(DI*2), X7
 	VCMPPD      $0x11, X3, X5, X5
 	VANDPD      constants<>+256(SB), X5, X5
 	VBLENDVPD   X6, X7, X5, X6
 	VFMADD231PD X4, X6, X2
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop38
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop39
 
-end39:
+end40:
 	MOVQ     localArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
@@ -8596,23 +8553,22 @@ end39:
 	VSUBPD   X5, X2, X2
 	VMOVDDUP constants<>+0(SB), X5
 	VMOVDDUP constants<>+0(SB), X6
-	SUBQ     $+1, DX
 	IMULQ    DI, DX
 	MOVQ     $+0, BX
 	CMPQ     BX, DX
-	JGE      end41
+	JGE      end42
 
-loop40:
-	VMOVDDUP (R9)(BX*1), X7
+loop41:
+	VMOVDDUP (R8)(BX*1), X7
 	VADDPD   X7, X5, X5
 	VCMPPD   $0x1d, X5, X2, X7
 	VANDPD   constants<>+256(SB), X7, X7
 	VADDPD   X7, X6, X6
 	ADDQ     DI, BX
 	CMPQ     BX, DX
-	JLT      loop40
+	JLT      loop41
 
-end41:
+end42:
 	VBLENDVPD X4, X3, X6, X4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8621,93 +8577,95 @@ end41:
 	ADDQ      SI, BX
 	VMOVSD    X4, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes34
+	JMP       lanes35
 
-done35:
+done36:
 	RET
 
-// func ChoosePartsAVX2(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, weightsLen int, uArg *float64)
-TEXT ·ChoosePartsAVX2(SB), $0-72
+// func ChoosePartsAVX2(width int, fromArg *float64, toArg *float64, localArg *float64, sharesArg *float64, sharesLen int, weightsArg *float64, uArg *float64)
+TEXT ·ChoosePartsAVX2(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end5
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Y6
+	VMOVUPD      32(R10), Y7
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end6
 
-loop4:
-	VADDPD (DX)(R9*1), Y2, Y2
-	VADDPD 32(DX)(R9*1), Y3, Y3
+loop5:
+	VADDPD (R9)(R11*1), Y2, Y2
+	VADDPD 32(R9)(R11*1), Y3, Y3
 	VCMPPD $0x1d, Y2, Y6, Y8
 	VCMPPD $0x1d, Y3, Y7, Y9
 	VANDPD constants<>+256(SB), Y8, Y8
 	VANDPD constants<>+256(SB), Y9, Y9
 	VADDPD Y8, Y4, Y4
 	VADDPD Y9, Y5, Y5
-	ADDQ   DI, R9
-	CMPQ   R9, BX
-	JLT    loop4
+	ADDQ   DI, R11
+	CMPQ   R11, R8
+	JLT    loop5
 
-end5:
-	VMOVUPD      (R8)(DI*1), Y2
+end6:
+	VMOVUPD      (R10)(DI*1), Y2
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y2
-	VMOVUPD      32(R8)(DI*1), Y3
+	VMOVUPD      32(R10)(DI*1), Y3
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y3
-	IMUL3Q       $0x00000002, DI, BX
-	MOVQ         weightsLen+56(FP), DX
-	MOVQ         weightsArg+48(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end7
+	MOVQ         weightsArg+48(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end8
 
-loop6:
-	MOVQ         R10, R11
+loop7:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y8
 	VCMPPD       $0x00, Y4, Y8, Y9
 	VCMPPD       $0x00, Y5, Y8, Y10
-	VMOVUPD      (R8)(BX*1), Y11
-	VMOVUPD      32(R8)(BX*1), Y12
+	VMOVUPD      (R10)(DI*2), Y11
+	VMOVUPD      32(R10)(DI*2), Y12
 	VCMPPD       $0x11, Y4, Y8, Y13
 	VCMPPD       $0x11, Y5, Y8, Y8
 	VANDPD       constants<>+256(SB), Y13, Y13
 	VANDPD       constants<>+256(SB), Y8, Y8
 	VBLENDVPD    Y9, Y11, Y13, Y9
 	VBLENDVPD    Y10, Y12, Y8, Y10
-	VFMADD231PD  (R9)(R11*1), Y9, Y2
-	VFMADD231PD  32(R9)(R11*1), Y10, Y3
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop6
+	VFMADD231PD  (R8)(R11*1), Y9, Y2
+	VFMADD231PD  32(R8)(R11*1), Y10, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop7
 
-end7:
+end8:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y6
@@ -8722,15 +8680,14 @@ end7:
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+0(SB), Y10
 	VBROADCASTSD constants<>+0(SB), Y11
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end9
+	JGE          end10
 
-loop8:
-	VADDPD (R9)(BX*1), Y8, Y8
-	VADDPD 32(R9)(BX*1), Y9, Y9
+loop9:
+	VADDPD (R8)(BX*1), Y8, Y8
+	VADDPD 32(R8)(BX*1), Y9, Y9
 	VCMPPD $0x1d, Y8, Y2, Y12
 	VCMPPD $0x1d, Y9, Y3, Y13
 	VANDPD constants<>+256(SB), Y12, Y12
@@ -8739,9 +8696,9 @@ loop8:
 	VADDPD Y13, Y11, Y11
 	ADDQ   DI, BX
 	CMPQ   BX, DX
-	JLT    loop8
+	JLT    loop9
 
-end9:
+end10:
 	VBLENDVPD Y6, Y4, Y10, Y6
 	VBLENDVPD Y7, Y5, Y11, Y7
 	MOVQ      fromArg+8(FP), BX
@@ -8753,66 +8710,66 @@ end9:
 	VMOVUPD   Y6, (BX)
 	VMOVUPD   Y7, 32(BX)
 	ADDQ      $0x00000040, SI
-	JMP       lanes2
+	JMP       lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done11
+	JGT          done12
+	MOVQ         sharesLen+40(FP), BX
+	MOVQ         BX, DX
+	SUBQ         $+1, DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
-	MOVQ         sharesLen+40(FP), BX
-	SUBQ         $+1, BX
-	IMULQ        DI, BX
-	MOVQ         sharesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         uArg+64(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y4
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
-	JGE          end13
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         sharesArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         uArg+56(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Y4
+	MOVQ         $+0, R11
+	CMPQ         R11, R8
+	JGE          end14
 
-loop12:
-	VADDPD (DX)(R9*1), Y2, Y2
+loop13:
+	VADDPD (R9)(R11*1), Y2, Y2
 	VCMPPD $0x1d, Y2, Y4, Y5
 	VANDPD constants<>+256(SB), Y5, Y5
 	VADDPD Y5, Y3, Y3
-	ADDQ   DI, R9
-	CMPQ   R9, BX
-	JLT    loop12
+	ADDQ   DI, R11
+	CMPQ   R11, R8
+	JLT    loop13
 
-end13:
-	VMOVUPD      (R8)(DI*1), Y2
+end14:
+	VMOVUPD      (R10)(DI*1), Y2
 	VBROADCASTSD constants<>+800(SB), Y1
 	VFMADD213PD  constants<>+1376(SB), Y1, Y2
-	IMUL3Q       $0x00000002, DI, BX
-	MOVQ         weightsLen+56(FP), DX
-	MOVQ         weightsArg+48(FP), R9
-	ADDQ         SI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, DX
-	JGE          end15
+	MOVQ         weightsArg+48(FP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          end16
 
-loop14:
-	MOVQ         R10, R11
+loop15:
+	MOVQ         R9, R11
 	IMULQ        DI, R11
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R10, X1, X1
+	VCVTSI2SDQ   R9, X1, X1
 	VBROADCASTSD X1, Y5
 	VCMPPD       $0x00, Y3, Y5, Y6
-	VMOVUPD      (R8)(BX*1), Y7
+	VMOVUPD      (R10)(DI*2), Y7
 	VCMPPD       $0x11, Y3, Y5, Y5
 	VANDPD       constants<>+256(SB), Y5, Y5
 	VBLENDVPD    Y6, Y7, Y5, Y6
-	VFMADD231PD  (R9)(R11*1), Y6, Y2
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
-	JLT          loop14
+	VFMADD231PD  (R8)(R11*1), Y6, Y2
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          loop15
 
-end15:
+end16:
 	MOVQ         localArg+24(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y4
@@ -8821,22 +8778,21 @@ end15:
 	VSUBPD       Y5, Y2, Y2
 	VBROADCASTSD constants<>+0(SB), Y5
 	VBROADCASTSD constants<>+0(SB), Y6
-	SUBQ         $+1, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, BX
 	CMPQ         BX, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
-	VADDPD (R9)(BX*1), Y5, Y5
+loop17:
+	VADDPD (R8)(BX*1), Y5, Y5
 	VCMPPD $0x1d, Y5, Y2, Y7
 	VANDPD constants<>+256(SB), Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, BX
 	CMPQ   BX, DX
-	JLT    loop16
+	JLT    loop17
 
-end17:
+end18:
 	VBLENDVPD Y4, Y3, Y6, Y4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8845,71 +8801,71 @@ end17:
 	ADDQ      SI, BX
 	VMOVUPD   Y4, (BX)
 	ADDQ      $0x00000020, SI
-	JMP       lanes10
+	JMP       lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
+	MOVQ     sharesLen+40(FP), BX
+	MOVQ     BX, DX
+	SUBQ     $+1, DX
 	VMOVDDUP constants<>+0(SB), X2
 	VMOVDDUP constants<>+0(SB), X3
-	MOVQ     sharesLen+40(FP), BX
-	SUBQ     $+1, BX
-	IMULQ    DI, BX
-	MOVQ     sharesArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     uArg+64(FP), R8
-	ADDQ     SI, R8
-	VMOVDDUP (R8), X4
-	MOVQ     $+0, R9
-	CMPQ     R9, BX
-	JGE      end21
+	MOVQ     DX, R8
+	IMULQ    DI, R8
+	MOVQ     sharesArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     uArg+56(FP), R10
+	ADDQ     SI, R10
+	VMOVDDUP (R10), X4
+	MOVQ     $+0, R11
+	CMPQ     R11, R8
+	JGE      end22
 
-loop20:
-	VMOVDDUP (DX)(R9*1), X5
+loop21:
+	VMOVDDUP (R9)(R11*1), X5
 	VADDPD   X5, X2, X2
 	VCMPPD   $0x1d, X2, X4, X5
 	VANDPD   constants<>+256(SB), X5, X5
 	VADDPD   X5, X3, X3
-	ADDQ     DI, R9
-	CMPQ     R9, BX
-	JLT      loop20
+	ADDQ     DI, R11
+	CMPQ     R11, R8
+	JLT      loop21
 
-end21:
-	VMOVDDUP    (R8)(DI*1), X2
+end22:
+	VMOVDDUP    (R10)(DI*1), X2
 	VMOVDDUP    constants<>+800(SB), X1
 	VFMADD213PD constants<>+1376(SB), X1, X2
-	IMUL3Q      $0x00000002, DI, BX
-	MOVQ        weightsLen+56(FP), DX
-	MOVQ        weightsArg+48(FP), R9
-	ADDQ        SI, R9
-	MOVQ        $+0, R10
-	CMPQ        R10, DX
-	JGE         end23
+	MOVQ        weightsArg+48(FP), R8
+	ADDQ        SI, R8
+	MOVQ        $+0, R9
+	CMPQ        R9, BX
+	JGE         end24
 
-loop22:
-	MOVQ        R10, R11
+loop23:
+	MOVQ        R9, R11
 	IMULQ       DI, R11
-	VMOVDDUP    (R9)(R11*1), X4
+	VMOVDDUP    (R8)(R11*1), X4
 	VXORPD      X1, X1, X1
-	VCVTSI2SDQ  R10, X1, X1
+	VCVTSI2SDQ  R9, X1, X1
 	VMOVDDUP    X1, X5
 	VCMPPD      $0x00, X3, X5, X6
-	VMOVDDUP    (R8)(BX*1), X7
+	VMOVDDUP    (R10)(DI*2), X7
 	VCMPPD      $0x11, X3, X5, X5
 	VANDPD      constants<>+256(SB), X5, X5
 	VBLENDVPD   X6, X7, X5, X6
 	VFMADD231PD X4, X6, X2
-	ADDQ        $+1, R10
-	CMPQ        R10, DX
-	JLT         loop22
+	ADDQ        $+1, R9
+	CMPQ        R9, BX
+	JLT         loop23
 
-end23:
+end24:
 	MOVQ     localArg+24(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X4
@@ -8918,23 +8874,22 @@ end23:
 	VSUBPD   X5, X2, X2
 	VMOVDDUP constants<>+0(SB), X5
 	VMOVDDUP constants<>+0(SB), X6
-	SUBQ     $+1, DX
 	IMULQ    DI, DX
 	MOVQ     $+0, BX
 	CMPQ     BX, DX
-	JGE      end25
+	JGE      end26
 
-loop24:
-	VMOVDDUP (R9)(BX*1), X7
+loop25:
+	VMOVDDUP (R8)(BX*1), X7
 	VADDPD   X7, X5, X5
 	VCMPPD   $0x1d, X5, X2, X7
 	VANDPD   constants<>+256(SB), X7, X7
 	VADDPD   X7, X6, X6
 	ADDQ     DI, BX
 	CMPQ     BX, DX
-	JLT      loop24
+	JLT      loop25
 
-end25:
+end26:
 	VBLENDVPD X4, X3, X6, X4
 	MOVQ      fromArg+8(FP), BX
 	ADDQ      SI, BX
@@ -8943,25 +8898,27 @@ end25:
 	ADDQ      SI, BX
 	VMOVSD    X4, (BX)
 	ADDQ      $0x00000008, SI
-	JMP       lanes18
+	JMP       lanes19
 
-done19:
+done20:
 	RET
 
-// func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, chiLen int, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
-TEXT ·CarryAVX512(SB), $32-144
+// func CarryAVX512(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
+TEXT ·CarryAVX512(SB), $40-136
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         zLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -8971,6 +8928,9 @@ lanes2:
 	IMULQ        (SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), BX
+	MOVQ         (SP), AX
+	ADDQ         $+4, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         fromArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Z2
@@ -8991,15 +8951,15 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Z11
 	MOVQ         (SP), AX
 	ADDQ         $+2, AX
-	MOVQ         AX, 8(SP)
-	MOVQ         countArg+136(FP), DX
+	MOVQ         AX, 16(SP)
+	MOVQ         countArg+128(FP), DX
 	MOVQ         normalsArg+80(FP), R8
 	ADDQ         SI, R8
 	MOVQ         residualsArg+72(FP), R9
 	ADDQ         SI, R9
 	MOVQ         centreArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 24(SP)
 	MOVQ         localArg+56(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Z12
@@ -9008,30 +8968,30 @@ lanes2:
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Z14
 	VMOVUPD      64(R10), Z15
-	MOVQ         scratchArg+112(FP), AX
+	MOVQ         scratchArg+104(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R10
 	CMPQ         R10, (SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VBROADCASTSD constants<>+0(SB), Z16
 	VBROADCASTSD constants<>+0(SB), Z17
 	VBROADCASTSD constants<>+0(SB), Z18
 	VBROADCASTSD constants<>+0(SB), Z19
 	VBROADCASTSD constants<>+0(SB), Z20
 	VBROADCASTSD constants<>+0(SB), Z21
-	MOVQ         8(SP), R11
+	MOVQ         16(SP), R11
 	ADDQ         R10, R11
 	IMULQ        DI, R11
 	LEAQ         2(R10), R12
 	IMULQ        DI, R12
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end7
+	JGE          end8
 
-loop6:
+loop7:
 	MOVQ         R13, R14
 	IMULQ        BX, R14
 	IMULQ        DI, R14
@@ -9071,65 +9031,65 @@ loop6:
 	VPTERNLOGQ   $0xb8, Z25, Z22, Z21
 	ADDQ         $+1, R13
 	CMPQ         R13, DX
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	VSQRTPD     Z18, Z18
 	VSQRTPD     Z19, Z19
 	VMULPD      Z18, Z16, Z16
 	VMULPD      Z19, Z17, Z17
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVUPD     Z20, (AX)(R11*1)
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVUPD     Z21, 64(AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     Z16, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     Z17, 64(AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R11*1), Z18
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     64(AX)(R11*1), Z19
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VFMADD231PD (AX)(R11*1), Z18, Z10
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VFMADD231PD 64(AX)(R11*1), Z19, Z11
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMULPD.BCST  constants<>+64(SB), Z4, Z4
 	VMULPD.BCST  constants<>+64(SB), Z5, Z5
 	VCMPPD       $0x1e, Z4, Z2, K1
 	VPMOVM2Q     K1, Z2
 	VCMPPD       $0x1e, Z5, Z3, K1
 	VPMOVM2Q     K1, Z3
-	VBROADCASTSD heavySpreadArg+128(FP), Z4
+	VBROADCASTSD heavySpreadArg+120(FP), Z4
 	VADDPD       Z10, Z4, Z10
 	VADDPD       Z11, Z4, Z11
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z16
-	MOVQ         chiLen+96(FP), BX
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         chiArg+88(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (DX)(R8*1), Z19
 	VMOVUPD     64(DX)(R8*1), Z20
 	VFMADD231PD (DX)(R8*1), Z19, Z5
 	VFMADD231PD 64(DX)(R8*1), Z20, Z16
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VDIVPD            Z5, Z10, Z10
 	VDIVPD            Z16, Z11, Z11
 	VPTERNLOGQ.BCST   $0xca, constants<>+256(SB), Z10, Z2
@@ -9141,14 +9101,13 @@ end9:
 	VCMPPD            $0x1e, Z10, Z7, K1
 	VPMOVM2Q          K1, Z7
 	VMULPD.BCST       constants<>+32(SB), Z4, Z4
-	IMUL3Q            $0x00000003, DI, BX
-	MOVQ              uArg+104(FP), DX
-	ADDQ              SI, DX
-	VMOVUPD           (DX)(BX*1), Z5
-	VMOVUPD           64(DX)(BX*1), Z10
-	IMUL3Q            $0x00000004, DI, BX
-	VMULPD            (DX)(BX*1), Z5, Z5
-	VMULPD            64(DX)(BX*1), Z10, Z10
+	MOVQ              uArg+96(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*4), Z11
+	VMOVUPD           64(BX)(DI*4), Z16
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (BX)(CX*1), Z11, Z5
+	VMULPD            64(BX)(CX*1), Z16, Z10
 	VPADDQ.BCST       constants<>+96(SB), Z5, Z5
 	VPADDQ.BCST       constants<>+96(SB), Z10, Z10
 	VPSRLQ            $0x34, Z5, Z11
@@ -9211,7 +9170,7 @@ end9:
 	VPMOVM2Q          K1, Z7
 	VMULPD            Z14, Z14, Z14
 	VMULPD            Z15, Z15, Z15
-	VBROADCASTSD      recoilArg+120(FP), Z10
+	VBROADCASTSD      recoilArg+112(FP), Z10
 	VFNMADD213PD.BCST constants<>+256(SB), Z10, Z10
 	VPTERNLOGQ        $0xca, Z10, Z14, Z6
 	VPTERNLOGQ        $0xca, Z10, Z15, Z7
@@ -9245,37 +9204,37 @@ end9:
 	ADDQ              SI, DX
 	MOVQ              $+0, R8
 	CMPQ              R8, BX
-	JGE               end11
+	JGE               end12
 
-loop10:
+loop11:
 	VMULPD      (DX)(R8*1), Z6, Z4
 	VMULPD      64(DX)(R8*1), Z7, Z5
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R8*1), Z2
 	VFMADD132PD Z10, Z4, Z2
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     64(AX)(R8*1), Z3
 	VFMADD132PD Z11, Z5, Z3
 	VMOVUPD     Z2, (DX)(R8*1)
 	VMOVUPD     Z3, 64(DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	MOVQ    choiceArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z8, (BX)
 	VMOVUPD Z9, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done13
+	JGT          done14
 	MOVQ         zLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9285,6 +9244,9 @@ lanes12:
 	IMULQ        (SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), BX
+	MOVQ         (SP), AX
+	ADDQ         $+4, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         fromArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Z2
@@ -9298,42 +9260,42 @@ lanes12:
 	VBROADCASTSD constants<>+0(SB), Z6
 	MOVQ         (SP), AX
 	ADDQ         $+2, AX
-	MOVQ         AX, 8(SP)
-	MOVQ         countArg+136(FP), DX
+	MOVQ         AX, 16(SP)
+	MOVQ         countArg+128(FP), DX
 	MOVQ         normalsArg+80(FP), R8
 	ADDQ         SI, R8
 	MOVQ         residualsArg+72(FP), R9
 	ADDQ         SI, R9
 	MOVQ         centreArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 24(SP)
 	MOVQ         localArg+56(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Z7
 	MOVQ         stepArg+64(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Z8
-	MOVQ         scratchArg+112(FP), AX
+	MOVQ         scratchArg+104(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R10
 	CMPQ         R10, (SP)
-	JGE          end15
+	JGE          end16
 
-loop14:
+loop15:
 	VBROADCASTSD constants<>+0(SB), Z9
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         8(SP), R11
+	MOVQ         16(SP), R11
 	ADDQ         R10, R11
 	IMULQ        DI, R11
 	LEAQ         2(R10), R12
 	IMULQ        DI, R12
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	MOVQ         R13, R14
 	IMULQ        BX, R14
 	IMULQ        DI, R14
@@ -9360,60 +9322,59 @@ loop16:
 	VPTERNLOGQ   $0xb8, Z13, Z12, Z11
 	ADDQ         $+1, R13
 	CMPQ         R13, DX
-	JLT          loop16
+	JLT          loop17
 
-end17:
+end18:
 	VSQRTPD     Z10, Z10
 	VMULPD      Z10, Z9, Z9
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVUPD     Z11, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     Z9, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R11*1), Z10
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VFMADD231PD (AX)(R11*1), Z10, Z6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop14
+	JLT         loop15
 
-end15:
+end16:
 	VMULPD.BCST  constants<>+64(SB), Z3, Z3
 	VCMPPD       $0x1e, Z3, Z2, K1
 	VPMOVM2Q     K1, Z2
-	VBROADCASTSD heavySpreadArg+128(FP), Z3
+	VBROADCASTSD heavySpreadArg+120(FP), Z3
 	VADDPD       Z6, Z3, Z6
 	VBROADCASTSD constants<>+0(SB), Z9
-	MOVQ         chiLen+96(FP), BX
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         chiArg+88(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end19
+	JGE          end20
 
-loop18:
+loop19:
 	VMOVUPD     (DX)(R8*1), Z11
 	VFMADD231PD (DX)(R8*1), Z11, Z9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop18
+	JLT         loop19
 
-end19:
+end20:
 	VDIVPD            Z9, Z6, Z6
 	VPTERNLOGQ.BCST   $0xca, constants<>+256(SB), Z6, Z2
 	VMULPD.BCST       constants<>+64(SB), Z5, Z6
 	VCMPPD            $0x1e, Z6, Z4, K1
 	VPMOVM2Q          K1, Z4
 	VMULPD.BCST       constants<>+32(SB), Z3, Z3
-	IMUL3Q            $0x00000003, DI, BX
-	MOVQ              uArg+104(FP), DX
-	ADDQ              SI, DX
-	VMOVUPD           (DX)(BX*1), Z6
-	IMUL3Q            $0x00000004, DI, BX
-	VMULPD            (DX)(BX*1), Z6, Z6
+	MOVQ              uArg+96(FP), BX
+	ADDQ              SI, BX
+	VMOVUPD           (BX)(DI*4), Z9
+	IMUL3Q            $0x00000003, DI, CX
+	VMULPD            (BX)(CX*1), Z9, Z6
 	VPADDQ.BCST       constants<>+96(SB), Z6, Z6
 	VPSRLQ            $0x34, Z6, Z9
 	VORPD.BCST        constants<>+128(SB), Z9, Z9
@@ -9445,7 +9406,7 @@ end19:
 	VCMPPD.BCST       $0x1e, constants<>+0(SB), Z7, K1
 	VPMOVM2Q          K1, Z4
 	VMULPD            Z8, Z8, Z8
-	VBROADCASTSD      recoilArg+120(FP), Z6
+	VBROADCASTSD      recoilArg+112(FP), Z6
 	VFNMADD213PD.BCST constants<>+256(SB), Z6, Z6
 	VPTERNLOGQ        $0xca, Z6, Z8, Z4
 	VBROADCASTSD      constants<>+256(SB), Z1
@@ -9466,31 +9427,31 @@ end19:
 	ADDQ              SI, DX
 	MOVQ              $+0, R8
 	CMPQ              R8, BX
-	JGE               end21
+	JGE               end22
 
-loop20:
+loop21:
 	VMULPD      (DX)(R8*1), Z4, Z3
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R8*1), Z2
 	VFMADD132PD Z6, Z3, Z2
 	VMOVUPD     Z2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ    choiceArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z5, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes12
+	JMP     lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes22:
+lanes23:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done23
+	JGT          done24
 	MOVQ         zLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9500,6 +9461,9 @@ lanes22:
 	IMULQ        (SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), BX
+	MOVQ         (SP), AX
+	ADDQ         $+4, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         fromArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y2
@@ -9513,42 +9477,42 @@ lanes22:
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         (SP), AX
 	ADDQ         $+2, AX
-	MOVQ         AX, 8(SP)
-	MOVQ         countArg+136(FP), DX
+	MOVQ         AX, 16(SP)
+	MOVQ         countArg+128(FP), DX
 	MOVQ         normalsArg+80(FP), R8
 	ADDQ         SI, R8
 	MOVQ         residualsArg+72(FP), R9
 	ADDQ         SI, R9
 	MOVQ         centreArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 24(SP)
 	MOVQ         localArg+56(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Y7
 	MOVQ         stepArg+64(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Y8
-	MOVQ         scratchArg+112(FP), AX
+	MOVQ         scratchArg+104(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R10
 	CMPQ         R10, (SP)
-	JGE          end25
+	JGE          end26
 
-loop24:
+loop25:
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+0(SB), Y10
 	VBROADCASTSD constants<>+0(SB), Y11
-	MOVQ         8(SP), R11
+	MOVQ         16(SP), R11
 	ADDQ         R10, R11
 	IMULQ        DI, R11
 	LEAQ         2(R10), R12
 	IMULQ        DI, R12
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end27
+	JGE          end28
 
-loop26:
+loop27:
 	MOVQ         R13, R14
 	IMULQ        BX, R14
 	IMULQ        DI, R14
@@ -9572,59 +9536,58 @@ loop26:
 	VBLENDVPD    Y12, Y13, Y11, Y11
 	ADDQ         $+1, R13
 	CMPQ         R13, DX
-	JLT          loop26
+	JLT          loop27
 
-end27:
+end28:
 	VSQRTPD     Y10, Y10
 	VMULPD      Y10, Y9, Y9
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVUPD     Y11, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     Y9, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R11*1), Y10
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VFMADD231PD (AX)(R11*1), Y10, Y6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop24
+	JLT         loop25
 
-end25:
+end26:
 	VMULPD       constants<>+64(SB), Y3, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y2
-	VBROADCASTSD heavySpreadArg+128(FP), Y3
+	VBROADCASTSD heavySpreadArg+120(FP), Y3
 	VADDPD       Y6, Y3, Y6
 	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         chiLen+96(FP), BX
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         chiArg+88(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end29
+	JGE          end30
 
-loop28:
+loop29:
 	VMOVUPD     (DX)(R8*1), Y11
 	VFMADD231PD (DX)(R8*1), Y11, Y9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop28
+	JLT         loop29
 
-end29:
+end30:
 	VDIVPD       Y9, Y6, Y6
 	VBROADCASTSD constants<>+256(SB), Y1
 	VBLENDVPD    Y2, Y6, Y1, Y2
 	VMULPD       constants<>+64(SB), Y5, Y6
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VMULPD       constants<>+32(SB), Y3, Y3
-	IMUL3Q       $0x00000003, DI, BX
-	MOVQ         uArg+104(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX)(BX*1), Y6
-	IMUL3Q       $0x00000004, DI, BX
-	VMULPD       (DX)(BX*1), Y6, Y6
+	MOVQ         uArg+96(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*4), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (BX)(CX*1), Y9, Y6
 	VPADDQ       constants<>+96(SB), Y6, Y6
 	VPSRLQ       $0x34, Y6, Y9
 	VORPD        constants<>+128(SB), Y9, Y9
@@ -9655,7 +9618,7 @@ end29:
 	VBLENDVPD    Y3, Y2, Y4, Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y4
 	VMULPD       Y8, Y8, Y8
-	VBROADCASTSD recoilArg+120(FP), Y6
+	VBROADCASTSD recoilArg+112(FP), Y6
 	VFNMADD213PD constants<>+256(SB), Y6, Y6
 	VBLENDVPD    Y4, Y8, Y6, Y4
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -9675,34 +9638,34 @@ end29:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end31
+	JGE          end32
 
-loop30:
+loop31:
 	VMULPD      (DX)(R8*1), Y4, Y3
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R8*1), Y2
 	VFMADD132PD Y6, Y3, Y2
 	VMOVUPD     Y2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop30
+	JLT         loop31
 
-end31:
+end32:
 	MOVQ    choiceArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes22
+	JMP     lanes23
 
-done23:
+done24:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes32:
+lanes33:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done33
+	JGT      done34
 	MOVQ     zLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -9712,6 +9675,9 @@ lanes32:
 	IMULQ    (SP), DX
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), BX
+	MOVQ     (SP), AX
+	ADDQ     $+4, AX
+	MOVQ     AX, 8(SP)
 	MOVQ     fromArg+40(FP), DX
 	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
@@ -9725,42 +9691,42 @@ lanes32:
 	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     (SP), AX
 	ADDQ     $+2, AX
-	MOVQ     AX, 8(SP)
-	MOVQ     countArg+136(FP), DX
+	MOVQ     AX, 16(SP)
+	MOVQ     countArg+128(FP), DX
 	MOVQ     normalsArg+80(FP), R8
 	ADDQ     SI, R8
 	MOVQ     residualsArg+72(FP), R9
 	ADDQ     SI, R9
 	MOVQ     centreArg+8(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 24(SP)
 	MOVQ     localArg+56(FP), R10
 	ADDQ     SI, R10
 	VMOVDDUP (R10), X7
 	MOVQ     stepArg+64(FP), R10
 	ADDQ     SI, R10
 	VMOVDDUP (R10), X8
-	MOVQ     scratchArg+112(FP), AX
+	MOVQ     scratchArg+104(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 32(SP)
 	MOVQ     $+0, R10
 	CMPQ     R10, (SP)
-	JGE      end35
+	JGE      end36
 
-loop34:
+loop35:
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+0(SB), X10
 	VMOVDDUP constants<>+0(SB), X11
-	MOVQ     8(SP), R11
+	MOVQ     16(SP), R11
 	ADDQ     R10, R11
 	IMULQ    DI, R11
 	LEAQ     2(R10), R12
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end37
+	JGE      end38
 
-loop36:
+loop37:
 	MOVQ       R13, R14
 	IMULQ      BX, R14
 	IMULQ      DI, R14
@@ -9785,61 +9751,60 @@ loop36:
 	VBLENDVPD  X12, X13, X11, X11
 	ADDQ       $+1, R13
 	CMPQ       R13, DX
-	JLT        loop36
+	JLT        loop37
 
-end37:
+end38:
 	VSQRTPD     X10, X10
 	VMULPD      X10, X9, X9
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVSD      X11, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVSD      X9, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R11*1), X9
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R11*1), X10
 	VFMADD231PD X9, X10, X6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop34
+	JLT         loop35
 
-end35:
+end36:
 	VMULPD   constants<>+64(SB), X3, X3
 	VCMPPD   $0x1e, X3, X2, X2
-	VMOVDDUP heavySpreadArg+128(FP), X3
+	VMOVDDUP heavySpreadArg+120(FP), X3
 	VADDPD   X6, X3, X6
 	VMOVDDUP constants<>+0(SB), X9
-	MOVQ     chiLen+96(FP), BX
+	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     chiArg+88(FP), DX
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end39
+	JGE      end40
 
-loop38:
+loop39:
 	VMOVDDUP    (DX)(R8*1), X10
 	VMOVDDUP    (DX)(R8*1), X11
 	VFMADD231PD X10, X11, X9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop38
+	JLT         loop39
 
-end39:
+end40:
 	VDIVPD       X9, X6, X6
 	VMOVDDUP     constants<>+256(SB), X1
 	VBLENDVPD    X2, X6, X1, X2
 	VMULPD       constants<>+64(SB), X5, X6
 	VCMPPD       $0x1e, X6, X4, X4
 	VMULPD       constants<>+32(SB), X3, X3
-	IMUL3Q       $0x00000003, DI, BX
-	MOVQ         uArg+104(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX)(BX*1), X6
-	IMUL3Q       $0x00000004, DI, BX
-	VMOVDDUP     (DX)(BX*1), X9
+	MOVQ         uArg+96(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMOVDDUP     (BX)(DI*4), X9
 	VMULPD       X9, X6, X6
 	VPADDQ       constants<>+96(SB), X6, X6
 	VPSRLQ       $0x34, X6, X9
@@ -9871,7 +9836,7 @@ end39:
 	VBLENDVPD    X3, X2, X4, X3
 	VCMPPD       $0x1e, constants<>+0(SB), X7, X4
 	VMULPD       X8, X8, X8
-	VMOVDDUP     recoilArg+120(FP), X6
+	VMOVDDUP     recoilArg+112(FP), X6
 	VFNMADD213PD constants<>+256(SB), X6, X6
 	VBLENDVPD    X4, X8, X6, X4
 	VMOVDDUP     constants<>+256(SB), X1
@@ -9891,10 +9856,10 @@ end39:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end41
+	JGE          end42
 
-loop40:
-	MOVQ        24(SP), AX
+loop41:
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R8*1), X2
 	VMOVDDUP    (DX)(R8*1), X3
 	VMULPD      X3, X4, X3
@@ -9902,32 +9867,34 @@ loop40:
 	VMOVSD      X2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop40
+	JLT         loop41
 
-end41:
+end42:
 	MOVQ   choiceArg+32(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes32
+	JMP    lanes33
 
-done33:
+done34:
 	RET
 
-// func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, chiLen int, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
-TEXT ·CarryAVX2(SB), $32-144
+// func CarryAVX2(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *float64, fromArg *float64, toArg *float64, localArg *float64, stepArg *float64, residualsArg *float64, normalsArg *float64, chiArg *float64, uArg *float64, scratchArg *float64, recoilArg float64, heavySpreadArg float64, countArg int)
+TEXT ·CarryAVX2(SB), $40-136
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 1 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         zLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9937,6 +9904,9 @@ lanes2:
 	IMULQ        (SP), DX
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), BX
+	MOVQ         (SP), AX
+	ADDQ         $+4, AX
+	MOVQ         AX, 8(SP)
 	MOVQ         fromArg+40(FP), DX
 	ADDQ         SI, DX
 	VMOVUPD      (DX), Y2
@@ -9950,42 +9920,42 @@ lanes2:
 	VBROADCASTSD constants<>+0(SB), Y6
 	MOVQ         (SP), AX
 	ADDQ         $+2, AX
-	MOVQ         AX, 8(SP)
-	MOVQ         countArg+136(FP), DX
+	MOVQ         AX, 16(SP)
+	MOVQ         countArg+128(FP), DX
 	MOVQ         normalsArg+80(FP), R8
 	ADDQ         SI, R8
 	MOVQ         residualsArg+72(FP), R9
 	ADDQ         SI, R9
 	MOVQ         centreArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 16(SP)
+	MOVQ         AX, 24(SP)
 	MOVQ         localArg+56(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Y7
 	MOVQ         stepArg+64(FP), R10
 	ADDQ         SI, R10
 	VMOVUPD      (R10), Y8
-	MOVQ         scratchArg+112(FP), AX
+	MOVQ         scratchArg+104(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 24(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R10
 	CMPQ         R10, (SP)
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VBROADCASTSD constants<>+0(SB), Y9
 	VBROADCASTSD constants<>+0(SB), Y10
 	VBROADCASTSD constants<>+0(SB), Y11
-	MOVQ         8(SP), R11
+	MOVQ         16(SP), R11
 	ADDQ         R10, R11
 	IMULQ        DI, R11
 	LEAQ         2(R10), R12
 	IMULQ        DI, R12
 	MOVQ         $+0, R13
 	CMPQ         R13, DX
-	JGE          end7
+	JGE          end8
 
-loop6:
+loop7:
 	MOVQ         R13, R14
 	IMULQ        BX, R14
 	IMULQ        DI, R14
@@ -10009,59 +9979,58 @@ loop6:
 	VBLENDVPD    Y12, Y13, Y11, Y11
 	ADDQ         $+1, R13
 	CMPQ         R13, DX
-	JLT          loop6
+	JLT          loop7
 
-end7:
+end8:
 	VSQRTPD     Y10, Y10
 	VMULPD      Y10, Y9, Y9
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVUPD     Y11, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     Y9, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R11*1), Y10
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VFMADD231PD (AX)(R11*1), Y10, Y6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop4
+	JLT         loop5
 
-end5:
+end6:
 	VMULPD       constants<>+64(SB), Y3, Y3
 	VCMPPD       $0x1e, Y3, Y2, Y2
-	VBROADCASTSD heavySpreadArg+128(FP), Y3
+	VBROADCASTSD heavySpreadArg+120(FP), Y3
 	VADDPD       Y6, Y3, Y6
 	VBROADCASTSD constants<>+0(SB), Y9
-	MOVQ         chiLen+96(FP), BX
+	MOVQ         8(SP), BX
 	IMULQ        DI, BX
 	MOVQ         chiArg+88(FP), DX
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end9
+	JGE          end10
 
-loop8:
+loop9:
 	VMOVUPD     (DX)(R8*1), Y11
 	VFMADD231PD (DX)(R8*1), Y11, Y9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop9
 
-end9:
+end10:
 	VDIVPD       Y9, Y6, Y6
 	VBROADCASTSD constants<>+256(SB), Y1
 	VBLENDVPD    Y2, Y6, Y1, Y2
 	VMULPD       constants<>+64(SB), Y5, Y6
 	VCMPPD       $0x1e, Y6, Y4, Y4
 	VMULPD       constants<>+32(SB), Y3, Y3
-	IMUL3Q       $0x00000003, DI, BX
-	MOVQ         uArg+104(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX)(BX*1), Y6
-	IMUL3Q       $0x00000004, DI, BX
-	VMULPD       (DX)(BX*1), Y6, Y6
+	MOVQ         uArg+96(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX)(DI*4), Y9
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (BX)(CX*1), Y9, Y6
 	VPADDQ       constants<>+96(SB), Y6, Y6
 	VPSRLQ       $0x34, Y6, Y9
 	VORPD        constants<>+128(SB), Y9, Y9
@@ -10092,7 +10061,7 @@ end9:
 	VBLENDVPD    Y3, Y2, Y4, Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y7, Y4
 	VMULPD       Y8, Y8, Y8
-	VBROADCASTSD recoilArg+120(FP), Y6
+	VBROADCASTSD recoilArg+112(FP), Y6
 	VFNMADD213PD constants<>+256(SB), Y6, Y6
 	VBLENDVPD    Y4, Y8, Y6, Y4
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -10112,34 +10081,34 @@ end9:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end11
+	JGE          end12
 
-loop10:
+loop11:
 	VMULPD      (DX)(R8*1), Y4, Y3
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVUPD     (AX)(R8*1), Y2
 	VFMADD132PD Y6, Y3, Y2
 	VMOVUPD     Y2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	MOVQ    choiceArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y5, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done13
+	JGT      done14
 	MOVQ     zLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -10149,6 +10118,9 @@ lanes12:
 	IMULQ    (SP), DX
 	SARQ     $0x01, DX
 	LEAQ     (BX)(DX*1), BX
+	MOVQ     (SP), AX
+	ADDQ     $+4, AX
+	MOVQ     AX, 8(SP)
 	MOVQ     fromArg+40(FP), DX
 	ADDQ     SI, DX
 	VMOVDDUP (DX), X2
@@ -10162,42 +10134,42 @@ lanes12:
 	VMOVDDUP constants<>+0(SB), X6
 	MOVQ     (SP), AX
 	ADDQ     $+2, AX
-	MOVQ     AX, 8(SP)
-	MOVQ     countArg+136(FP), DX
+	MOVQ     AX, 16(SP)
+	MOVQ     countArg+128(FP), DX
 	MOVQ     normalsArg+80(FP), R8
 	ADDQ     SI, R8
 	MOVQ     residualsArg+72(FP), R9
 	ADDQ     SI, R9
 	MOVQ     centreArg+8(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 24(SP)
 	MOVQ     localArg+56(FP), R10
 	ADDQ     SI, R10
 	VMOVDDUP (R10), X7
 	MOVQ     stepArg+64(FP), R10
 	ADDQ     SI, R10
 	VMOVDDUP (R10), X8
-	MOVQ     scratchArg+112(FP), AX
+	MOVQ     scratchArg+104(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 32(SP)
 	MOVQ     $+0, R10
 	CMPQ     R10, (SP)
-	JGE      end15
+	JGE      end16
 
-loop14:
+loop15:
 	VMOVDDUP constants<>+0(SB), X9
 	VMOVDDUP constants<>+0(SB), X10
 	VMOVDDUP constants<>+0(SB), X11
-	MOVQ     8(SP), R11
+	MOVQ     16(SP), R11
 	ADDQ     R10, R11
 	IMULQ    DI, R11
 	LEAQ     2(R10), R12
 	IMULQ    DI, R12
 	MOVQ     $+0, R13
 	CMPQ     R13, DX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	MOVQ       R13, R14
 	IMULQ      BX, R14
 	IMULQ      DI, R14
@@ -10222,61 +10194,60 @@ loop16:
 	VBLENDVPD  X12, X13, X11, X11
 	ADDQ       $+1, R13
 	CMPQ       R13, DX
-	JLT        loop16
+	JLT        loop17
 
-end17:
+end18:
 	VSQRTPD     X10, X10
 	VMULPD      X10, X9, X9
 	MOVQ        R10, R11
 	IMULQ       DI, R11
-	MOVQ        16(SP), AX
+	MOVQ        24(SP), AX
 	VMOVSD      X11, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVSD      X9, (AX)(R11*1)
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R11*1), X9
-	MOVQ        24(SP), AX
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R11*1), X10
 	VFMADD231PD X9, X10, X6
 	ADDQ        $+1, R10
 	CMPQ        R10, (SP)
-	JLT         loop14
+	JLT         loop15
 
-end15:
+end16:
 	VMULPD   constants<>+64(SB), X3, X3
 	VCMPPD   $0x1e, X3, X2, X2
-	VMOVDDUP heavySpreadArg+128(FP), X3
+	VMOVDDUP heavySpreadArg+120(FP), X3
 	VADDPD   X6, X3, X6
 	VMOVDDUP constants<>+0(SB), X9
-	MOVQ     chiLen+96(FP), BX
+	MOVQ     8(SP), BX
 	IMULQ    DI, BX
 	MOVQ     chiArg+88(FP), DX
 	ADDQ     SI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, BX
-	JGE      end19
+	JGE      end20
 
-loop18:
+loop19:
 	VMOVDDUP    (DX)(R8*1), X10
 	VMOVDDUP    (DX)(R8*1), X11
 	VFMADD231PD X10, X11, X9
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop18
+	JLT         loop19
 
-end19:
+end20:
 	VDIVPD       X9, X6, X6
 	VMOVDDUP     constants<>+256(SB), X1
 	VBLENDVPD    X2, X6, X1, X2
 	VMULPD       constants<>+64(SB), X5, X6
 	VCMPPD       $0x1e, X6, X4, X4
 	VMULPD       constants<>+32(SB), X3, X3
-	IMUL3Q       $0x00000003, DI, BX
-	MOVQ         uArg+104(FP), DX
-	ADDQ         SI, DX
-	VMOVDDUP     (DX)(BX*1), X6
-	IMUL3Q       $0x00000004, DI, BX
-	VMOVDDUP     (DX)(BX*1), X9
+	MOVQ         uArg+96(FP), BX
+	ADDQ         SI, BX
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (BX)(CX*1), X6
+	VMOVDDUP     (BX)(DI*4), X9
 	VMULPD       X9, X6, X6
 	VPADDQ       constants<>+96(SB), X6, X6
 	VPSRLQ       $0x34, X6, X9
@@ -10308,7 +10279,7 @@ end19:
 	VBLENDVPD    X3, X2, X4, X3
 	VCMPPD       $0x1e, constants<>+0(SB), X7, X4
 	VMULPD       X8, X8, X8
-	VMOVDDUP     recoilArg+120(FP), X6
+	VMOVDDUP     recoilArg+112(FP), X6
 	VFNMADD213PD constants<>+256(SB), X6, X6
 	VBLENDVPD    X4, X8, X6, X4
 	VMOVDDUP     constants<>+256(SB), X1
@@ -10328,10 +10299,10 @@ end19:
 	ADDQ         SI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, BX
-	JGE          end21
+	JGE          end22
 
-loop20:
-	MOVQ        24(SP), AX
+loop21:
+	MOVQ        32(SP), AX
 	VMOVDDUP    (AX)(R8*1), X2
 	VMOVDDUP    (DX)(R8*1), X3
 	VMULPD      X3, X4, X3
@@ -10339,16 +10310,16 @@ loop20:
 	VMOVSD      X2, (DX)(R8*1)
 	ADDQ        DI, R8
 	CMPQ        R8, BX
-	JLT         loop20
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ   choiceArg+32(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X5, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes12
+	JMP    lanes13
 
-done13:
+done14:
 	RET
 
 // func BelowAVX512(width int, dstArg *float64, xArg *float64, limitArg *float64)
@@ -10356,15 +10327,17 @@ TEXT ·BelowAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -10396,14 +10369,14 @@ lanes2:
 	VMOVUPD     Z4, 128(BX)
 	VMOVUPD     Z5, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done5
+	JGT         done6
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -10423,14 +10396,14 @@ lanes4:
 	VMOVUPD     Z2, (BX)
 	VMOVUPD     Z3, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes4
+	JMP         lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        xArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -10444,14 +10417,14 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVUPD     Z2, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done9
+	JGT     done10
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10464,17 +10437,17 @@ lanes8:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes8
+	JMP     lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -10487,9 +10460,9 @@ lanes10:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes10
+	JMP      lanes11
 
-done11:
+done12:
 	RET
 
 // func BelowAVX2(width int, dstArg *float64, xArg *float64, limitArg *float64)
@@ -10497,15 +10470,17 @@ TEXT ·BelowAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10533,14 +10508,14 @@ lanes2:
 	VMOVUPD Y4, 64(BX)
 	VMOVUPD Y5, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done5
+	JGT     done6
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10558,14 +10533,14 @@ lanes4:
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes4
+	JMP     lanes5
 
-done5:
+done6:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    xArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -10578,17 +10553,17 @@ lanes6:
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done9
+	JGT      done10
 	MOVQ     xArg+16(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -10601,9 +10576,9 @@ lanes8:
 	ADDQ     SI, BX
 	VMOVSD   X2, (BX)
 	ADDQ     $0x00000008, SI
-	JMP      lanes8
+	JMP      lanes9
 
-done9:
+done10:
 	RET
 
 // func CorrectedOddsAVX512(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
@@ -10611,15 +10586,17 @@ TEXT ·CorrectedOddsAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             targetAtYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -10775,14 +10752,14 @@ lanes2:
 	VMOVUPD          Z20, 128(BX)
 	VMOVUPD          Z21, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes4:
+lanes5:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done5
+	JGT              done6
 	MOVQ             targetAtYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -10866,14 +10843,14 @@ lanes4:
 	VMOVUPD          Z10, (BX)
 	VMOVUPD          Z11, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes4
+	JMP              lanes5
 
-done5:
+done6:
 	// 1 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done7
+	JGT              done8
 	MOVQ             targetAtYArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -10921,14 +10898,14 @@ lanes6:
 	ADDQ             SI, BX
 	VMOVUPD          Z6, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes6
+	JMP              lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes8:
+lanes9:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done9
+	JGT          done10
 	MOVQ         targetAtYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -10975,17 +10952,17 @@ lanes8:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes8
+	JMP          lanes9
 
-done9:
+done10:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done11
+	JGT         done12
 	MOVQ        targetAtYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -11034,9 +11011,9 @@ lanes10:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes10
+	JMP         lanes11
 
-done11:
+done12:
 	RET
 
 // func CorrectedOddsAVX2(width int, dstArg *float64, targetAtYArg *float64, targetAtXArg *float64, proposalAtYArg *float64, proposalAtXArg *float64)
@@ -11044,15 +11021,17 @@ TEXT ·CorrectedOddsAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         targetAtYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -11134,14 +11113,14 @@ lanes2:
 	VMOVUPD      Y10, (BX)
 	VMOVUPD      Y11, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes4:
+lanes5:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done5
+	JGT          done6
 	MOVQ         targetAtYArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -11188,17 +11167,17 @@ lanes4:
 	ADDQ         SI, BX
 	VMOVUPD      Y6, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes4
+	JMP          lanes5
 
-done5:
+done6:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes6:
+lanes7:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done7
+	JGT         done8
 	MOVQ        targetAtYArg+16(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -11247,9 +11226,9 @@ lanes6:
 	ADDQ        SI, BX
 	VMOVSD      X6, (BX)
 	ADDQ        $0x00000008, SI
-	JMP         lanes6
+	JMP         lanes7
 
-done7:
+done8:
 	RET
 
 // func CopyWhereAVX512(width int, dstArg *float64, dstLen int, srcArg *float64, flagArg *float64)
@@ -11257,15 +11236,17 @@ TEXT ·CopyWhereAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        flagArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -11290,13 +11271,13 @@ lanes2:
 	VORPD       Z9, Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none4
+	JEQ         none5
 	IMULQ       DI, BX
 	MOVQ        $+0, R9
 	CMPQ        R9, BX
-	JGE         end6
+	JGE         end7
 
-loop5:
+loop6:
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z6
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z3, K1
@@ -11323,19 +11304,19 @@ loop5:
 	VMOVUPD     Z9, 192(R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop5
+	JLT         loop6
 
-end6:
-none4:
+end7:
+none5:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done9
 	MOVQ        flagArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -11352,13 +11333,13 @@ lanes7:
 	VORPD       Z5, Z4, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none9
+	JEQ         none10
 	IMULQ       DI, BX
 	MOVQ        $+0, R9
 	CMPQ        R9, BX
-	JGE         end11
+	JGE         end12
 
-loop10:
+loop11:
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z3, K1
@@ -11373,19 +11354,19 @@ loop10:
 	VMOVUPD     Z5, 64(R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop10
+	JLT         loop11
 
-end11:
-none9:
+end12:
+none10:
 	ADDQ $0x00000080, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done13
+	JGT         done14
 	MOVQ        flagArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -11398,13 +11379,13 @@ lanes12:
 	ADDQ        SI, R8
 	VPMOVQ2M    Z3, K1
 	KORTESTB    K1, K1
-	JEQ         none14
+	JEQ         none15
 	IMULQ       DI, BX
 	MOVQ        $+0, R9
 	CMPQ        R9, BX
-	JGE         end16
+	JGE         end17
 
-loop15:
+loop16:
 	VCMPPD.BCST $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q    K1, Z3
 	VMOVUPD     (DX)(R9*1), Z4
@@ -11413,19 +11394,19 @@ loop15:
 	VMOVUPD     Z3, (R8)(R9*1)
 	ADDQ        DI, R9
 	CMPQ        R9, BX
-	JLT         loop15
+	JLT         loop16
 
-end16:
-none14:
+end17:
+none15:
 	ADDQ $0x00000040, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done18
+	JGT     done19
 	MOVQ    flagArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -11436,13 +11417,13 @@ lanes17:
 	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
 	VTESTPD Y3, Y3
-	JEQ     none19
+	JEQ     none20
 	IMULQ   DI, BX
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y3
 	VMOVUPD   (DX)(R9*1), Y4
 	VMOVUPD   (R8)(R9*1), Y5
@@ -11450,22 +11431,22 @@ loop20:
 	VMOVUPD   Y3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop20
+	JLT       loop21
 
-end21:
-none19:
+end22:
+none20:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
+	JGT      done24
 	MOVQ     flagArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -11476,13 +11457,13 @@ lanes22:
 	MOVQ     dstArg+8(FP), R8
 	ADDQ     SI, R8
 	VTESTPD  X3, X3
-	JEQ      none24
+	JEQ      none25
 	IMULQ    DI, BX
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end26
+	JGE      end27
 
-loop25:
+loop26:
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X3
 	VMOVDDUP  (DX)(R9*1), X4
 	VMOVDDUP  (R8)(R9*1), X5
@@ -11490,14 +11471,14 @@ loop25:
 	VMOVSD    X3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop25
+	JLT       loop26
 
-end26:
-none24:
+end27:
+none25:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	RET
 
 // func CopyWhereAVX2(width int, dstArg *float64, dstLen int, srcArg *float64, flagArg *float64)
@@ -11505,15 +11486,17 @@ TEXT ·CopyWhereAVX2(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    flagArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -11527,13 +11510,13 @@ lanes2:
 	ADDQ    SI, R8
 	VORPD   Y5, Y4, Y0
 	VTESTPD Y0, Y0
-	JEQ     none4
+	JEQ     none5
 	IMULQ   DI, BX
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end6
+	JGE     end7
 
-loop5:
+loop6:
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y4
 	VCMPPD    $0x1e, constants<>+0(SB), Y3, Y5
 	VMOVUPD   (DX)(R9*1), Y6
@@ -11546,19 +11529,19 @@ loop5:
 	VMOVUPD   Y5, 32(R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop5
+	JLT       loop6
 
-end6:
-none4:
+end7:
+none5:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done9
 	MOVQ    flagArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -11569,13 +11552,13 @@ lanes7:
 	MOVQ    dstArg+8(FP), R8
 	ADDQ    SI, R8
 	VTESTPD Y3, Y3
-	JEQ     none9
+	JEQ     none10
 	IMULQ   DI, BX
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VCMPPD    $0x1e, constants<>+0(SB), Y2, Y3
 	VMOVUPD   (DX)(R9*1), Y4
 	VMOVUPD   (R8)(R9*1), Y5
@@ -11583,22 +11566,22 @@ loop10:
 	VMOVUPD   Y3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop10
+	JLT       loop11
 
-end11:
-none9:
+end12:
+none10:
 	ADDQ $0x00000020, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done13
+	JGT      done14
 	MOVQ     flagArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -11609,13 +11592,13 @@ lanes12:
 	MOVQ     dstArg+8(FP), R8
 	ADDQ     SI, R8
 	VTESTPD  X3, X3
-	JEQ      none14
+	JEQ      none15
 	IMULQ    DI, BX
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end16
+	JGE      end17
 
-loop15:
+loop16:
 	VCMPPD    $0x1e, constants<>+0(SB), X2, X3
 	VMOVDDUP  (DX)(R9*1), X4
 	VMOVDDUP  (R8)(R9*1), X5
@@ -11623,14 +11606,14 @@ loop15:
 	VMOVSD    X3, (R8)(R9*1)
 	ADDQ      DI, R9
 	CMPQ      R9, BX
-	JLT       loop15
+	JLT       loop16
 
-end16:
-none14:
+end17:
+none15:
 	ADDQ $0x00000008, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	RET
 
 // func PaceAVX512(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *float64, localArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
@@ -11638,15 +11621,17 @@ TEXT ·PaceAVX512(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ             256(SI), AX
 	CMPQ             AX, DI
-	JGT              done3
+	JGT              done4
 	MOVQ             oddsArg+40(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -11720,7 +11705,7 @@ lanes2:
 	VORPD            Z5, Z0, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none4
+	JEQ              none5
 	VBROADCASTSD     constants<>+256(SB), Z1
 	VADDPD           (BX), Z1, Z11
 	VBROADCASTSD     constants<>+256(SB), Z1
@@ -11898,16 +11883,16 @@ lanes2:
 	VMOVUPD          Z4, 128(DX)
 	VMOVUPD          Z5, 192(DX)
 
-none4:
+none5:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes5:
+lanes6:
 	LEAQ             128(SI), AX
 	CMPQ             AX, DI
-	JGT              done6
+	JGT              done7
 	MOVQ             oddsArg+40(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -11951,7 +11936,7 @@ lanes5:
 	VORPD            Z3, Z2, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none7
+	JEQ              none8
 	VBROADCASTSD     constants<>+256(SB), Z1
 	VADDPD           (BX), Z1, Z7
 	VBROADCASTSD     constants<>+256(SB), Z1
@@ -12041,16 +12026,16 @@ lanes5:
 	VMOVUPD          Z2, (DX)
 	VMOVUPD          Z3, 64(DX)
 
-none7:
+none8:
 	ADDQ $0x00000080, SI
-	JMP  lanes5
+	JMP  lanes6
 
-done6:
+done7:
 	// 1 × 8 lanes at a time
-lanes8:
+lanes9:
 	LEAQ             64(SI), AX
 	CMPQ             AX, DI
-	JGT              done9
+	JGT              done10
 	MOVQ             oddsArg+40(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          (BX), Z2
@@ -12079,7 +12064,7 @@ lanes8:
 	VBROADCASTSD     goalArg+56(FP), Z4
 	VPMOVQ2M         Z2, K1
 	KORTESTB         K1, K1
-	JEQ              none10
+	JEQ              none11
 	VBROADCASTSD     constants<>+256(SB), Z1
 	VADDPD           (BX), Z1, Z5
 	VMOVUPD          (BX), Z6
@@ -12125,16 +12110,16 @@ lanes8:
 	VPTERNLOGQ       $0xca, Z3, Z5, Z2
 	VMOVUPD          Z2, (DX)
 
-none10:
+none11:
 	ADDQ $0x00000040, SI
-	JMP  lanes8
+	JMP  lanes9
 
-done9:
+done10:
 	// 1 × 4 lanes at a time
-lanes11:
+lanes12:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done12
+	JGT          done13
 	MOVQ         oddsArg+40(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -12160,7 +12145,7 @@ lanes11:
 	ADDQ         SI, DX
 	VBROADCASTSD goalArg+56(FP), Y4
 	VTESTPD      Y2, Y2
-	JEQ          none13
+	JEQ          none14
 	VBROADCASTSD constants<>+256(SB), Y1
 	VADDPD       (BX), Y1, Y5
 	VMOVUPD      (BX), Y6
@@ -12205,19 +12190,19 @@ lanes11:
 	VBLENDVPD    Y2, Y5, Y3, Y2
 	VMOVUPD      Y2, (DX)
 
-none13:
+none14:
 	ADDQ $0x00000020, SI
-	JMP  lanes11
+	JMP  lanes12
 
-done12:
+done13:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done15
+	JGT         done16
 	MOVQ        oddsArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -12245,7 +12230,7 @@ lanes14:
 	ADDQ        SI, DX
 	VMOVDDUP    goalArg+56(FP), X4
 	VTESTPD     X2, X2
-	JEQ         none16
+	JEQ         none17
 	VMOVDDUP    (BX), X5
 	VADDPD      constants<>+256(SB), X5, X5
 	VMOVDDUP    (BX), X6
@@ -12291,11 +12276,11 @@ lanes14:
 	VBLENDVPD   X2, X5, X3, X2
 	VMOVSD      X2, (DX)
 
-none16:
+none17:
 	ADDQ $0x00000008, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	RET
 
 // func PaceAVX2(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *float64, localArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
@@ -12303,15 +12288,17 @@ TEXT ·PaceAVX2(SB), $0-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         oddsArg+40(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -12350,7 +12337,7 @@ lanes2:
 	VBROADCASTSD goalArg+56(FP), Y6
 	VORPD        Y3, Y2, Y0
 	VTESTPD      Y0, Y0
-	JEQ          none4
+	JEQ          none5
 	VBROADCASTSD constants<>+256(SB), Y1
 	VADDPD       (BX), Y1, Y7
 	VBROADCASTSD constants<>+256(SB), Y1
@@ -12438,16 +12425,16 @@ lanes2:
 	VMOVUPD      Y2, (DX)
 	VMOVUPD      Y3, 32(DX)
 
-none4:
+none5:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes5:
+lanes6:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done6
+	JGT          done7
 	MOVQ         oddsArg+40(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      (BX), Y2
@@ -12473,7 +12460,7 @@ lanes5:
 	ADDQ         SI, DX
 	VBROADCASTSD goalArg+56(FP), Y4
 	VTESTPD      Y2, Y2
-	JEQ          none7
+	JEQ          none8
 	VBROADCASTSD constants<>+256(SB), Y1
 	VADDPD       (BX), Y1, Y5
 	VMOVUPD      (BX), Y6
@@ -12518,19 +12505,19 @@ lanes5:
 	VBLENDVPD    Y2, Y5, Y3, Y2
 	VMOVUPD      Y2, (DX)
 
-none7:
+none8:
 	ADDQ $0x00000020, SI
-	JMP  lanes5
+	JMP  lanes6
 
-done6:
+done7:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes8:
+lanes9:
 	LEAQ        8(SI), AX
 	CMPQ        AX, DI
-	JGT         done9
+	JGT         done10
 	MOVQ        oddsArg+40(FP), BX
 	ADDQ        SI, BX
 	VMOVDDUP    (BX), X2
@@ -12558,7 +12545,7 @@ lanes8:
 	ADDQ        SI, DX
 	VMOVDDUP    goalArg+56(FP), X4
 	VTESTPD     X2, X2
-	JEQ         none10
+	JEQ         none11
 	VMOVDDUP    (BX), X5
 	VADDPD      constants<>+256(SB), X5, X5
 	VMOVDDUP    (BX), X6
@@ -12604,9 +12591,9 @@ lanes8:
 	VBLENDVPD   X2, X5, X3, X2
 	VMOVSD      X2, (DX)
 
-none10:
+none11:
 	ADDQ $0x00000008, SI
-	JMP  lanes8
+	JMP  lanes9
 
-done9:
+done10:
 	RET

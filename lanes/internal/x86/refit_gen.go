@@ -3,16 +3,16 @@
 package x86
 
 //go:noescape
-func AttributeAVX512(width int, sharesArg *float64, sharesLen int, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
+func AttributeAVX512(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
 
 //go:noescape
-func AttributeAVX2(width int, sharesArg *float64, sharesLen int, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
+func AttributeAVX2(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
 
 //go:noescape
-func LevelAVX512(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, logRatiosLen int, limitArg float64)
+func LevelAVX512(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
 
 //go:noescape
-func LevelAVX2(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, logRatiosLen int, limitArg float64)
+func LevelAVX2(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
 
 //go:noescape
 func SplitAVX512(width int, dstArg *float64, sharesArg *float64, sharesLen int, aArg *float64, bArg *float64)

@@ -12,86 +12,86 @@ DATA constants<>+32(SB)/8, $0xbfe0000000000000
 DATA constants<>+40(SB)/8, $0xbfe0000000000000
 DATA constants<>+48(SB)/8, $0xbfe0000000000000
 DATA constants<>+56(SB)/8, $0xbfe0000000000000
-DATA constants<>+64(SB)/8, $0x3ff0000000000000
-DATA constants<>+72(SB)/8, $0x3ff0000000000000
-DATA constants<>+80(SB)/8, $0x3ff0000000000000
-DATA constants<>+88(SB)/8, $0x3ff0000000000000
-DATA constants<>+96(SB)/8, $0xfff0000000000000
-DATA constants<>+104(SB)/8, $0xfff0000000000000
-DATA constants<>+112(SB)/8, $0xfff0000000000000
-DATA constants<>+120(SB)/8, $0xfff0000000000000
-DATA constants<>+128(SB)/8, $0xc069000000000000
-DATA constants<>+136(SB)/8, $0xc069000000000000
-DATA constants<>+144(SB)/8, $0xc069000000000000
-DATA constants<>+152(SB)/8, $0xc069000000000000
-DATA constants<>+160(SB)/8, $0xc086200000000000
-DATA constants<>+168(SB)/8, $0xc086200000000000
-DATA constants<>+176(SB)/8, $0xc086200000000000
-DATA constants<>+184(SB)/8, $0xc086200000000000
-DATA constants<>+192(SB)/8, $0x4086300000000000
-DATA constants<>+200(SB)/8, $0x4086300000000000
-DATA constants<>+208(SB)/8, $0x4086300000000000
-DATA constants<>+216(SB)/8, $0x4086300000000000
-DATA constants<>+224(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+232(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+240(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+248(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+256(SB)/8, $0x43380000000003fe
-DATA constants<>+264(SB)/8, $0x43380000000003fe
-DATA constants<>+272(SB)/8, $0x43380000000003fe
-DATA constants<>+280(SB)/8, $0x43380000000003fe
-DATA constants<>+288(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+296(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+304(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+312(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+320(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+328(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+336(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+344(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+352(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+360(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+368(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+376(SB)/8, $0x3ea289185613a3d6
-DATA constants<>+384(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+392(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+400(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+408(SB)/8, $0x3f0a019b90d2ae7a
-DATA constants<>+416(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+424(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+432(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+440(SB)/8, $0x3f66c16c1788bd90
-DATA constants<>+448(SB)/8, $0x3fb5555555553d63
-DATA constants<>+456(SB)/8, $0x3fb5555555553d63
-DATA constants<>+464(SB)/8, $0x3fb5555555553d63
-DATA constants<>+472(SB)/8, $0x3fb5555555553d63
-DATA constants<>+480(SB)/8, $0x3ff0000000000001
-DATA constants<>+488(SB)/8, $0x3ff0000000000001
-DATA constants<>+496(SB)/8, $0x3ff0000000000001
-DATA constants<>+504(SB)/8, $0x3ff0000000000001
-DATA constants<>+512(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+520(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+528(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+536(SB)/8, $0x3e6af38a9b0ec855
-DATA constants<>+544(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+552(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+560(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+568(SB)/8, $0x3ed71de0dae63bb3
-DATA constants<>+576(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+584(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+592(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+600(SB)/8, $0x3f3a01a01a7c41d5
-DATA constants<>+608(SB)/8, $0x3f911111111109b3
-DATA constants<>+616(SB)/8, $0x3f911111111109b3
-DATA constants<>+624(SB)/8, $0x3f911111111109b3
-DATA constants<>+632(SB)/8, $0x3f911111111109b3
-DATA constants<>+640(SB)/8, $0x3fd5555555555556
-DATA constants<>+648(SB)/8, $0x3fd5555555555556
-DATA constants<>+656(SB)/8, $0x3fd5555555555556
-DATA constants<>+664(SB)/8, $0x3fd5555555555556
-DATA constants<>+672(SB)/8, $0x4000000000000000
-DATA constants<>+680(SB)/8, $0x4000000000000000
-DATA constants<>+688(SB)/8, $0x4000000000000000
-DATA constants<>+696(SB)/8, $0x4000000000000000
+DATA constants<>+64(SB)/8, $0xfff0000000000000
+DATA constants<>+72(SB)/8, $0xfff0000000000000
+DATA constants<>+80(SB)/8, $0xfff0000000000000
+DATA constants<>+88(SB)/8, $0xfff0000000000000
+DATA constants<>+96(SB)/8, $0xc069000000000000
+DATA constants<>+104(SB)/8, $0xc069000000000000
+DATA constants<>+112(SB)/8, $0xc069000000000000
+DATA constants<>+120(SB)/8, $0xc069000000000000
+DATA constants<>+128(SB)/8, $0xc086200000000000
+DATA constants<>+136(SB)/8, $0xc086200000000000
+DATA constants<>+144(SB)/8, $0xc086200000000000
+DATA constants<>+152(SB)/8, $0xc086200000000000
+DATA constants<>+160(SB)/8, $0x4086300000000000
+DATA constants<>+168(SB)/8, $0x4086300000000000
+DATA constants<>+176(SB)/8, $0x4086300000000000
+DATA constants<>+184(SB)/8, $0x4086300000000000
+DATA constants<>+192(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+200(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+208(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+216(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+224(SB)/8, $0x43380000000003fe
+DATA constants<>+232(SB)/8, $0x43380000000003fe
+DATA constants<>+240(SB)/8, $0x43380000000003fe
+DATA constants<>+248(SB)/8, $0x43380000000003fe
+DATA constants<>+256(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+264(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+272(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+280(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+288(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+296(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+304(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+312(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+320(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+328(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+336(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+344(SB)/8, $0x3ea289185613a3d6
+DATA constants<>+352(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+360(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+368(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+376(SB)/8, $0x3f0a019b90d2ae7a
+DATA constants<>+384(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+392(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+400(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+408(SB)/8, $0x3f66c16c1788bd90
+DATA constants<>+416(SB)/8, $0x3fb5555555553d63
+DATA constants<>+424(SB)/8, $0x3fb5555555553d63
+DATA constants<>+432(SB)/8, $0x3fb5555555553d63
+DATA constants<>+440(SB)/8, $0x3fb5555555553d63
+DATA constants<>+448(SB)/8, $0x3ff0000000000001
+DATA constants<>+456(SB)/8, $0x3ff0000000000001
+DATA constants<>+464(SB)/8, $0x3ff0000000000001
+DATA constants<>+472(SB)/8, $0x3ff0000000000001
+DATA constants<>+480(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+488(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+496(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+504(SB)/8, $0x3e6af38a9b0ec855
+DATA constants<>+512(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+520(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+528(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+536(SB)/8, $0x3ed71de0dae63bb3
+DATA constants<>+544(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+552(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+560(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+568(SB)/8, $0x3f3a01a01a7c41d5
+DATA constants<>+576(SB)/8, $0x3f911111111109b3
+DATA constants<>+584(SB)/8, $0x3f911111111109b3
+DATA constants<>+592(SB)/8, $0x3f911111111109b3
+DATA constants<>+600(SB)/8, $0x3f911111111109b3
+DATA constants<>+608(SB)/8, $0x3fd5555555555556
+DATA constants<>+616(SB)/8, $0x3fd5555555555556
+DATA constants<>+624(SB)/8, $0x3fd5555555555556
+DATA constants<>+632(SB)/8, $0x3fd5555555555556
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0x3ff0000000000000
+DATA constants<>+680(SB)/8, $0x3ff0000000000000
+DATA constants<>+688(SB)/8, $0x3ff0000000000000
+DATA constants<>+696(SB)/8, $0x3ff0000000000000
 DATA constants<>+704(SB)/8, $0x00095f619980c433
 DATA constants<>+712(SB)/8, $0x00095f619980c433
 DATA constants<>+720(SB)/8, $0x00095f619980c433
@@ -202,204 +202,2883 @@ DATA constants<>+1552(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1560(SB)/8, $0x7fffffffffffffff
 GLOBL constants<>(SB), RODATA|NOPTR, $1568
 
-// func AttributeAVX512(width int, sharesArg *float64, sharesLen int, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
-TEXT ·AttributeAVX512(SB), $504-96
+// func AttributeAVX512(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
+TEXT ·AttributeAVX512(SB), $488-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ yLen+32(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done4
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end6
+
+loop5:
+	IMUL3Q       $0x00000004, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z6
+	VMOVUPD      64(R12)(DI*2), Z7
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z7, Z1, Z5
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (R12)(CX*1), Z4, Z6
+	VMULPD       64(R12)(CX*1), Z5, Z7
+	VMULPD       Z4, Z6, Z6
+	VMULPD       Z5, Z7, Z7
+	VMULPD       (R12)(DI*1), Z6, Z6
+	VMULPD       64(R12)(DI*1), Z7, Z7
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (R9)(R12*1), Z1, Z6
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  64(R9)(R12*1), Z1, Z7
+	VMOVUPD      Z6, (R10)(R12*1)
+	VMOVUPD      Z7, 64(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop5
+
+end6:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end8
+
+loop7:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop7
+
+end8:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end10
+
+loop9:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop9
+
+end10:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end12
+
+loop11:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop11
+
+end12:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none13
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none13:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ yLen+32(FP), $+2
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end18
+
+loop17:
+	IMUL3Q           $0x00000007, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z6
+	VMOVUPD          64(R12)(DI*2), Z7
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z6, Z1, Z4
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z7, Z1, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z9, Z1, Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z4, Z6, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z5, Z7, Z9
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (R12)(CX*1), Z8, Z6
+	VMULPD           64(R12)(CX*1), Z9, Z7
+	VMULPD           (R12)(DI*4), Z4, Z10
+	VMULPD           64(R12)(DI*4), Z5, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z11
+	VFMADD132PD      Z8, Z10, Z6
+	VFMADD132PD      Z9, Z11, Z7
+	VMULPD           (R12)(DI*1), Z6, Z6
+	VMULPD           64(R12)(DI*1), Z7, Z7
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      (R9)(R12*1), Z1, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      64(R9)(R12*1), Z1, Z7
+	VMOVUPD          Z6, (R10)(R12*1)
+	VMOVUPD          Z7, 64(R10)(R12*1)
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop17
+
+end18:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end20
+
+loop19:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop19
+
+end20:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end22
+
+loop21:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop21
+
+end22:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end24
+
+loop23:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop23
+
+end24:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none25
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none25:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ yLen+32(FP), $+3
+	JNE  other26
+
+	// 2 × 8 lanes at a time
+lanes27:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done28
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end30
+
+loop29:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z6
+	VMOVUPD      64(R12)(DI*2), Z7
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z7, Z1, Z5
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Z4, Z6
+	VMULPD       64(R12)(CX*1), Z5, Z7
+	VMULPD       Z4, Z6, Z6
+	VMULPD       Z5, Z7, Z7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Z10
+	VMOVUPD      64(R12)(CX*1), Z11
+	VMOVUPD      (R8)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R8)(DI*1), Z1
+	VSUBPD       Z11, Z1, Z9
+	VMOVUPD      (R12)(DI*4), Z12
+	VMOVUPD      64(R12)(DI*4), Z13
+	VMOVUPD      (R8)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R8)(DI*2), Z1
+	VSUBPD       Z13, Z1, Z11
+	VMOVUPD      (R12)(DI*8), Z12
+	VFNMADD132PD Z4, Z8, Z12
+	VMOVUPD      64(R12)(DI*8), Z13
+	VFNMADD132PD Z5, Z9, Z13
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Z8
+	VFNMADD132PD Z4, Z10, Z8
+	VMOVUPD      64(R12)(CX*1), Z9
+	VFNMADD132PD Z5, Z11, Z9
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Z4
+	VFNMADD132PD Z12, Z8, Z4
+	VMOVUPD      64(R12)(CX*1), Z5
+	VFNMADD132PD Z13, Z9, Z5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Z4, Z8
+	VMULPD       64(R12)(CX*1), Z5, Z9
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Z12, Z10
+	VMULPD       64(R12)(CX*1), Z13, Z11
+	VFMADD132PD  Z12, Z6, Z10
+	VFMADD132PD  Z13, Z7, Z11
+	VFMADD132PD  Z4, Z10, Z8
+	VFMADD132PD  Z5, Z11, Z9
+	VMULPD       (R12)(DI*1), Z8, Z8
+	VMULPD       64(R12)(DI*1), Z9, Z9
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (R9)(R12*1), Z1, Z8
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  64(R9)(R12*1), Z1, Z9
+	VMOVUPD      Z8, (R10)(R12*1)
+	VMOVUPD      Z9, 64(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop29
+
+end30:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end32
+
+loop31:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop31
+
+end32:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end34
+
+loop33:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop33
+
+end34:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end36
+
+loop35:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop35
+
+end36:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none37
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none37:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes27
+
+done28:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ yLen+32(FP), $+4
+	JNE  other38
+
+	// 2 × 8 lanes at a time
+lanes39:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done40
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end42
+
+loop41:
+	IMUL3Q           $0x00000010, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z6
+	VMOVUPD          64(R12)(DI*2), Z7
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z6, Z1, Z4
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z7, Z1, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z9, Z1, Z7
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z4, Z6, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z5, Z7, Z9
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (R12)(CX*1), Z8, Z6
+	VMULPD           64(R12)(CX*1), Z9, Z7
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (R12)(CX*1), Z4, Z10
+	VMULPD           64(R12)(CX*1), Z5, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z11
+	VFMADD132PD      Z8, Z10, Z6
+	VFMADD132PD      Z9, Z11, Z7
+	VMOVUPD          (R12)(DI*4), Z12
+	VMOVUPD          64(R12)(DI*4), Z13
+	VMOVUPD          (R8)(DI*2), Z1
+	VSUBPD           Z12, Z1, Z10
+	VMOVUPD          64(R8)(DI*2), Z1
+	VSUBPD           Z13, Z1, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z14, Z1, Z12
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z15, Z1, Z13
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFNMADD132PD     Z4, Z10, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD132PD     Z5, Z11, Z15
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VFNMADD132PD     Z4, Z12, Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z5, Z13, Z11
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z8, Z14, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z9, Z15, Z5
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z10, Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD132PD     Z9, Z11, Z13
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z4, Z12, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z5, Z13, Z9
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z8, Z10
+	VMULPD           64(R12)(CX*1), Z9, Z11
+	VMULPD           (R12)(DI*8), Z4, Z12
+	VMULPD           64(R12)(DI*8), Z5, Z13
+	VFMADD132PD      Z4, Z6, Z12
+	VFMADD132PD      Z5, Z7, Z13
+	VFMADD132PD      Z8, Z12, Z10
+	VFMADD132PD      Z9, Z13, Z11
+	VMULPD           (R12)(DI*1), Z10, Z10
+	VMULPD           64(R12)(DI*1), Z11, Z11
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      (R9)(R12*1), Z1, Z10
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      64(R9)(R12*1), Z1, Z11
+	VMOVUPD          Z10, (R10)(R12*1)
+	VMOVUPD          Z11, 64(R10)(R12*1)
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop41
+
+end42:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end44
+
+loop43:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop43
+
+end44:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end46
+
+loop45:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop45
+
+end46:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end48
+
+loop47:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop47
+
+end48:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none49
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none49:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other38:
+	CMPQ yLen+32(FP), $+5
+	JNE  other50
+
+	// 2 × 8 lanes at a time
+lanes51:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done52
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end54
+
+loop53:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Z6
+	VMOVUPD      64(R12)(DI*2), Z7
+	VMOVUPD      (R8), Z1
+	VSUBPD       Z6, Z1, Z4
+	VMOVUPD      64(R8), Z1
+	VSUBPD       Z7, Z1, Z5
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Z4, Z6
+	VMULPD       64(R12)(CX*1), Z5, Z7
+	VMULPD       Z4, Z6, Z6
+	VMULPD       Z5, Z7, Z7
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Z10
+	VMOVUPD      64(R12)(CX*1), Z11
+	VMOVUPD      (R8)(DI*1), Z1
+	VSUBPD       Z10, Z1, Z8
+	VMOVUPD      64(R8)(DI*1), Z1
+	VSUBPD       Z11, Z1, Z9
+	VMOVUPD      (R12)(DI*4), Z12
+	VMOVUPD      64(R12)(DI*4), Z13
+	VMOVUPD      (R8)(DI*2), Z1
+	VSUBPD       Z12, Z1, Z10
+	VMOVUPD      64(R8)(DI*2), Z1
+	VSUBPD       Z13, Z1, Z11
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Z12
+	VFNMADD132PD Z4, Z8, Z12
+	VMOVUPD      64(R12)(CX*1), Z13
+	VFNMADD132PD Z5, Z9, Z13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Z8
+	VFNMADD132PD Z4, Z10, Z8
+	VMOVUPD      64(R12)(CX*1), Z9
+	VFNMADD132PD Z5, Z11, Z9
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Z10
+	VFNMADD132PD Z12, Z8, Z10
+	VMOVUPD      64(R12)(CX*1), Z11
+	VFNMADD132PD Z13, Z9, Z11
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Z10, Z8
+	VMULPD       64(R12)(CX*1), Z11, Z9
+	VMULPD       (R12)(DI*8), Z12, Z14
+	VMULPD       64(R12)(DI*8), Z13, Z15
+	VFMADD132PD  Z12, Z6, Z14
+	VFMADD132PD  Z13, Z7, Z15
+	VFMADD132PD  Z10, Z14, Z8
+	VFMADD132PD  Z11, Z15, Z9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Z14
+	VMOVUPD      64(R12)(CX*1), Z15
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Z1
+	VSUBPD       Z14, Z1, Z6
+	VMOVUPD      64(R8)(CX*1), Z1
+	VSUBPD       Z15, Z1, Z7
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Z16
+	VMOVUPD      64(R12)(CX*1), Z17
+	VMOVUPD      (R8)(DI*4), Z1
+	VSUBPD       Z16, Z1, Z14
+	VMOVUPD      64(R8)(DI*4), Z1
+	VSUBPD       Z17, Z1, Z15
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Z16
+	VFNMADD132PD Z4, Z6, Z16
+	VMOVUPD      64(R12)(CX*1), Z17
+	VFNMADD132PD Z5, Z7, Z17
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Z6
+	VFNMADD132PD Z4, Z14, Z6
+	VMOVUPD      64(R12)(CX*1), Z7
+	VFNMADD132PD Z5, Z15, Z7
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Z4
+	VFNMADD132PD Z12, Z16, Z4
+	VMOVUPD      64(R12)(CX*1), Z5
+	VFNMADD132PD Z13, Z17, Z5
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Z14
+	VFNMADD132PD Z12, Z6, Z14
+	VMOVUPD      64(R12)(CX*1), Z15
+	VFNMADD132PD Z13, Z7, Z15
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Z6
+	VFNMADD132PD Z10, Z4, Z6
+	VMOVUPD      64(R12)(CX*1), Z7
+	VFNMADD132PD Z11, Z5, Z7
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Z4
+	VFNMADD132PD Z10, Z14, Z4
+	VMOVUPD      64(R12)(CX*1), Z5
+	VFNMADD132PD Z11, Z15, Z5
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Z10
+	VFNMADD132PD Z6, Z4, Z10
+	VMOVUPD      64(R12)(CX*1), Z11
+	VFNMADD132PD Z7, Z5, Z11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Z10, Z4
+	VMULPD       64(R12)(CX*1), Z11, Z5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Z6, Z12
+	VMULPD       64(R12)(CX*1), Z7, Z13
+	VFMADD132PD  Z6, Z8, Z12
+	VFMADD132PD  Z7, Z9, Z13
+	VFMADD132PD  Z10, Z12, Z4
+	VFMADD132PD  Z11, Z13, Z5
+	VMULPD       (R12)(DI*1), Z4, Z4
+	VMULPD       64(R12)(DI*1), Z5, Z5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (R9)(R12*1), Z1, Z4
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  64(R9)(R12*1), Z1, Z5
+	VMOVUPD      Z4, (R10)(R12*1)
+	VMOVUPD      Z5, 64(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop53
+
+end54:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end56
+
+loop55:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop55
+
+end56:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end58
+
+loop57:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop57
+
+end58:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end60
+
+loop59:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop59
+
+end60:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none61
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none61:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes51
+
+done52:
+	VZEROUPPER
+	JMP general1
+
+other50:
+	CMPQ yLen+32(FP), $+6
+	JNE  other62
+
+	// 2 × 8 lanes at a time
+lanes63:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done64
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Z2
+	VMOVUPD 64(R11), Z3
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end66
+
+loop65:
+	IMUL3Q           $0x0000001d, R11, R12
+	IMULQ            DI, R12
+	LEAQ             (R12)(DX*1), R12
+	VMOVUPD          (R12)(DI*2), Z6
+	VMOVUPD          64(R12)(DI*2), Z7
+	VMOVUPD          (R8), Z1
+	VSUBPD           Z6, Z1, Z4
+	VMOVUPD          64(R8), Z1
+	VSUBPD           Z7, Z1, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VMOVUPD          (R8)(DI*1), Z1
+	VSUBPD           Z8, Z1, Z6
+	VMOVUPD          64(R8)(DI*1), Z1
+	VSUBPD           Z9, Z1, Z7
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z4, Z6, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z5, Z7, Z9
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (R12)(CX*1), Z8, Z6
+	VMULPD           64(R12)(CX*1), Z9, Z7
+	VMULPD           (R12)(DI*8), Z4, Z10
+	VMULPD           64(R12)(DI*8), Z5, Z11
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z11
+	VFMADD132PD      Z8, Z10, Z6
+	VFMADD132PD      Z9, Z11, Z7
+	VMOVUPD          (R12)(DI*4), Z12
+	VMOVUPD          64(R12)(DI*4), Z13
+	VMOVUPD          (R8)(DI*2), Z1
+	VSUBPD           Z12, Z1, Z10
+	VMOVUPD          64(R8)(DI*2), Z1
+	VSUBPD           Z13, Z1, Z11
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z14, Z1, Z12
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z15, Z1, Z13
+	IMUL3Q           $0x0000000f, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFNMADD132PD     Z4, Z10, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD132PD     Z5, Z11, Z15
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VFNMADD132PD     Z4, Z12, Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z5, Z13, Z11
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (R12)(CX*1), Z12
+	VFNMADD132PD     Z8, Z14, Z12
+	VMOVUPD          64(R12)(CX*1), Z13
+	VFNMADD132PD     Z9, Z15, Z13
+	IMUL3Q           $0x00000012, DI, CX
+	VMOVUPD          (R12)(CX*1), Z14
+	VFNMADD132PD     Z8, Z10, Z14
+	VMOVUPD          64(R12)(CX*1), Z15
+	VFNMADD132PD     Z9, Z11, Z15
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (R12)(CX*1), Z10
+	VFNMADD132PD     Z12, Z14, Z10
+	VMOVUPD          64(R12)(CX*1), Z11
+	VFNMADD132PD     Z13, Z15, Z11
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (R12)(CX*1), Z10, Z14
+	VMULPD           64(R12)(CX*1), Z11, Z15
+	IMUL3Q           $0x0000000a, DI, CX
+	VMULPD           (R12)(CX*1), Z12, Z16
+	VMULPD           64(R12)(CX*1), Z13, Z17
+	VFMADD132PD      Z12, Z6, Z16
+	VFMADD132PD      Z13, Z7, Z17
+	VFMADD132PD      Z10, Z16, Z14
+	VFMADD132PD      Z11, Z17, Z15
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (R12)(CX*1), Z16
+	VMOVUPD          64(R12)(CX*1), Z17
+	VMOVUPD          (R8)(DI*4), Z1
+	VSUBPD           Z16, Z1, Z6
+	VMOVUPD          64(R8)(DI*4), Z1
+	VSUBPD           Z17, Z1, Z7
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (R12)(CX*1), Z18
+	VMOVUPD          64(R12)(CX*1), Z19
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (R8)(CX*1), Z1
+	VSUBPD           Z18, Z1, Z16
+	VMOVUPD          64(R8)(CX*1), Z1
+	VSUBPD           Z19, Z1, Z17
+	IMUL3Q           $0x00000014, DI, CX
+	VMOVUPD          (R12)(CX*1), Z18
+	VFNMADD132PD     Z4, Z6, Z18
+	VMOVUPD          64(R12)(CX*1), Z19
+	VFNMADD132PD     Z5, Z7, Z19
+	IMUL3Q           $0x00000018, DI, CX
+	VMOVUPD          (R12)(CX*1), Z6
+	VFNMADD132PD     Z4, Z16, Z6
+	VMOVUPD          64(R12)(CX*1), Z7
+	VFNMADD132PD     Z5, Z17, Z7
+	IMUL3Q           $0x00000015, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z8, Z18, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z9, Z19, Z5
+	IMUL3Q           $0x00000019, DI, CX
+	VMOVUPD          (R12)(CX*1), Z16
+	VFNMADD132PD     Z8, Z6, Z16
+	VMOVUPD          64(R12)(CX*1), Z17
+	VFNMADD132PD     Z9, Z7, Z17
+	IMUL3Q           $0x00000016, DI, CX
+	VMOVUPD          (R12)(CX*1), Z6
+	VFNMADD132PD     Z12, Z4, Z6
+	VMOVUPD          64(R12)(CX*1), Z7
+	VFNMADD132PD     Z13, Z5, Z7
+	IMUL3Q           $0x0000001a, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z12, Z16, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z13, Z17, Z5
+	IMUL3Q           $0x00000017, DI, CX
+	VMOVUPD          (R12)(CX*1), Z8
+	VFNMADD132PD     Z10, Z6, Z8
+	VMOVUPD          64(R12)(CX*1), Z9
+	VFNMADD132PD     Z11, Z7, Z9
+	IMUL3Q           $0x0000001b, DI, CX
+	VMOVUPD          (R12)(CX*1), Z6
+	VFNMADD132PD     Z10, Z4, Z6
+	VMOVUPD          64(R12)(CX*1), Z7
+	VFNMADD132PD     Z11, Z5, Z7
+	IMUL3Q           $0x0000001c, DI, CX
+	VMOVUPD          (R12)(CX*1), Z4
+	VFNMADD132PD     Z8, Z6, Z4
+	VMOVUPD          64(R12)(CX*1), Z5
+	VFNMADD132PD     Z9, Z7, Z5
+	IMUL3Q           $0x0000000d, DI, CX
+	VMULPD           (R12)(CX*1), Z4, Z6
+	VMULPD           64(R12)(CX*1), Z5, Z7
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (R12)(CX*1), Z8, Z10
+	VMULPD           64(R12)(CX*1), Z9, Z11
+	VFMADD132PD      Z8, Z14, Z10
+	VFMADD132PD      Z9, Z15, Z11
+	VFMADD132PD      Z4, Z10, Z6
+	VFMADD132PD      Z5, Z11, Z7
+	VMULPD           (R12)(DI*1), Z6, Z6
+	VMULPD           64(R12)(DI*1), Z7, Z7
+	MOVQ             R11, R12
+	IMULQ            DI, R12
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      (R9)(R12*1), Z1, Z6
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VFMADD213PD      64(R9)(R12*1), Z1, Z7
+	VMOVUPD          Z6, (R10)(R12*1)
+	VMOVUPD          Z7, 64(R10)(R12*1)
+	ADDQ             $+1, R11
+	CMPQ             R11, BX
+	JLT              loop65
+
+end66:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end68
+
+loop67:
+	VMOVUPD (R10)(R8*1), Z6
+	VMOVUPD 64(R10)(R8*1), Z7
+	VMAXPD  Z4, Z6, Z4
+	VMAXPD  Z5, Z7, Z5
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop67
+
+end68:
+	VBROADCASTSD constants<>+0(SB), Z6
+	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end70
+
+loop69:
+	VMOVUPD          (R10)(R8*1), Z8
+	VMOVUPD          64(R10)(R8*1), Z9
+	VSUBPD           Z4, Z8, Z10
+	VSUBPD           Z5, Z9, Z11
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
+	VPMOVM2Q         K1, Z10
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
+	VPMOVM2Q         K1, Z11
+	VSUBPD           Z4, Z8, Z8
+	VSUBPD           Z5, Z9, Z9
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
+	VPMOVM2Q         K1, Z12
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
+	VPMOVM2Q         K1, Z13
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z8, Z1, Z8
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z9, Z1, Z9
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
+	VMOVUPD          Z14, Z16
+	VMOVUPD          Z15, Z17
+	VPSLLQ           $0x34, Z16, Z16
+	VPSLLQ           $0x34, Z17, Z17
+	VANDNPD          Z16, Z12, Z12
+	VANDNPD          Z17, Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
+	VMULPD           Z14, Z14, Z8
+	VMULPD           Z15, Z15, Z9
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
+	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
+	VFMADD132PD      Z14, Z16, Z18
+	VFMADD132PD      Z15, Z17, Z19
+	VADDPD           Z14, Z14, Z14
+	VADDPD           Z15, Z15, Z15
+	VFMADD132PD      Z8, Z14, Z18
+	VFMADD132PD      Z9, Z15, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VMULPD           Z12, Z18, Z18
+	VMULPD           Z13, Z19, Z19
+	VANDPD           Z18, Z10, Z10
+	VANDPD           Z19, Z11, Z11
+	VMOVUPD          Z10, (R10)(R8*1)
+	VMOVUPD          Z11, 64(R10)(R8*1)
+	VADDPD           (R10)(R8*1), Z6, Z6
+	VADDPD           64(R10)(R8*1), Z7, Z7
+	ADDQ             DI, R8
+	CMPQ             R8, DX
+	JLT              loop69
+
+end70:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z6, Z1, Z8
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z7, Z1, Z9
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end72
+
+loop71:
+	VMULPD  (R10)(DX*1), Z8, Z10
+	VMULPD  64(R10)(DX*1), Z9, Z11
+	VMOVUPD Z10, (R10)(DX*1)
+	VMOVUPD Z11, 64(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop71
+
+end72:
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
+	VPSRLQ       $0x34, Z8, Z10
+	VPSRLQ       $0x34, Z9, Z11
+	VORPD.BCST   constants<>+736(SB), Z10, Z10
+	VORPD.BCST   constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+736(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+736(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+768(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+768(SB), Z11, Z11
+	VANDPD.BCST  constants<>+800(SB), Z8, Z8
+	VANDPD.BCST  constants<>+800(SB), Z9, Z9
+	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
+	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VANDPD       Z14, Z12, Z12
+	VANDPD       Z15, Z13, Z13
+	VXORPD.BCST  constants<>+928(SB), Z12, Z12
+	VXORPD.BCST  constants<>+928(SB), Z13, Z13
+	VORPD        Z13, Z12, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none73
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VMULPD.BCST  constants<>+960(SB), Z6, Z14
+	VMULPD.BCST  constants<>+960(SB), Z7, Z15
+	VPTERNLOGQ   $0xe2, Z6, Z12, Z14
+	VPTERNLOGQ   $0xe2, Z7, Z13, Z15
+	VPADDQ.BCST  constants<>+704(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+704(SB), Z15, Z15
+	VPSRLQ       $0x34, Z14, Z16
+	VPSRLQ       $0x34, Z15, Z17
+	VORPD.BCST   constants<>+736(SB), Z16, Z16
+	VORPD.BCST   constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+736(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+736(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+768(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+768(SB), Z17, Z17
+	VANDPD.BCST  constants<>+800(SB), Z14, Z14
+	VANDPD.BCST  constants<>+800(SB), Z15, Z15
+	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
+	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
+	VMOVUPD      Z16, Z10
+	VMOVUPD      Z17, Z11
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VSUBPD.BCST  constants<>+992(SB), Z10, Z14
+	VSUBPD.BCST  constants<>+992(SB), Z11, Z15
+	VPTERNLOGQ   $0xb8, Z14, Z12, Z10
+	VPTERNLOGQ   $0xb8, Z15, Z13, Z11
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z15
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
+	VPMOVM2Q     K1, Z16
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VPTERNLOGQ   $0xca, Z6, Z10, Z16
+	VPTERNLOGQ   $0xca, Z7, Z11, Z17
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z16, Z1, Z14
+	VBROADCASTSD constants<>+1024(SB), Z1
+	VPTERNLOGQ   $0xca, Z17, Z1, Z15
+	VMOVUPD      Z12, Z10
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z10
+	VMOVUPD      Z13, Z11
+	VBROADCASTSD constants<>+64(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z11
+
+none73:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VMULPD           Z6, Z6, Z12
+	VMULPD           Z7, Z7, Z13
+	VBROADCASTSD     constants<>+1056(SB), Z14
+	VFMADD213PD.BCST constants<>+1088(SB), Z12, Z14
+	VBROADCASTSD     constants<>+1056(SB), Z15
+	VFMADD213PD.BCST constants<>+1088(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1120(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1120(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1152(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1152(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1184(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1184(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1216(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1248(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+1248(SB), Z13, Z15
+	VFNMADD132PD     Z14, Z8, Z12
+	VFNMADD132PD     Z15, Z9, Z13
+	VMULPD.BCST      constants<>+1280(SB), Z10, Z14
+	VMULPD.BCST      constants<>+1280(SB), Z11, Z15
+	VFNMADD132PD     Z12, Z14, Z6
+	VFNMADD132PD     Z13, Z15, Z7
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
+	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
+	VADDPD           Z10, Z4, Z4
+	VADDPD           Z11, Z5, Z5
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
+	VMOVUPD          Z6, Z8
+	VMOVUPD          Z7, Z9
+	VPSLLQ           $0x34, Z8, Z8
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
+	VMULPD           Z7, Z7, Z5
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
+	VFMADD132PD      Z6, Z8, Z10
+	VFMADD132PD      Z7, Z9, Z11
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
+	VFMADD132PD      Z4, Z6, Z10
+	VFMADD132PD      Z5, Z7, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
+	VPMOVM2Q         K1, Z3
+	VBROADCASTSD     limitArg+80(FP), Z4
+	VMINPD           Z4, Z10, Z10
+	VMINPD           Z4, Z11, Z11
+	VANDPD           Z10, Z2, Z2
+	VANDPD           Z11, Z3, Z3
+	MOVQ             fitWeightArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes63
+
+done64:
+	VZEROUPPER
+	JMP general1
+
+other62:
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow74
 
 	// 4 × 8 lanes at a time
-lanes2:
-	LEAQ         256(SI), AX
-	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), BX
-	ADDQ         SI, BX
-	MOVQ         scratchArg+80(FP), DX
-	ADDQ         SI, DX
-	MOVQ         logGArg+48(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z0
-	VMOVUPD      Z0, 72(SP)
-	VMOVUPD      64(R8), Z0
-	VMOVUPD      Z0, 136(SP)
-	VMOVUPD      128(R8), Z0
-	VMOVUPD      Z0, 200(SP)
-	VMOVUPD      192(R8), Z0
-	VMOVUPD      Z0, 264(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 328(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 336(SP)
-	MOVQ         $+0, 344(SP)
-	MOVQ         344(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end5
+lanes75:
+	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done76
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), BX
+	ADDQ    SI, BX
+	MOVQ    scratchArg+72(FP), DX
+	ADDQ    SI, DX
+	MOVQ    logGArg+40(FP), R8
+	ADDQ    SI, R8
+	VMOVUPD (R8), Z0
+	VMOVUPD Z0, 56(SP)
+	VMOVUPD 64(R8), Z0
+	VMOVUPD Z0, 120(SP)
+	VMOVUPD 128(R8), Z0
+	VMOVUPD Z0, 184(SP)
+	VMOVUPD 192(R8), Z0
+	VMOVUPD Z0, 248(SP)
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 312(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 320(SP)
+	MOVQ    $+0, 328(SP)
+	MOVQ    328(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end78
 
-loop4:
-	MOVQ         344(SP), R8
+loop77:
+	MOVQ         328(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 352(SP)
-	MOVQ         352(SP), R8
-	ADDQ         8(SP), R8
-	MOVQ         352(SP), R9
-	ADDQ         16(SP), R9
-	MOVQ         352(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 360(SP)
+	MOVQ         AX, 336(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         336(SP), R8
+	ADDQ         CX, R8
+	MOVQ         336(SP), R9
+	ADDQ         8(SP), R9
+	MOVQ         336(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 344(SP)
+	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         40(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end7
+	CMPQ         32(SP), $+0
+	JLE          else79
+	MOVQ         336(SP), AX
+	VMOVUPD      (AX)(DI*2), Z10
+	MOVQ         336(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z11
+	MOVQ         336(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z12
+	MOVQ         336(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z13
+	VMOVUPD      (BX), Z1
+	VSUBPD       Z10, Z1, Z6
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z11, Z1, Z7
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z12, Z1, Z8
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z13, Z1, Z9
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	VMOVUPD      Z8, 128(DX)
+	VMOVUPD      Z9, 192(DX)
+	VMOVUPD      (R9), Z10
+	VMOVUPD      64(R9), Z11
+	VMOVUPD      128(R9), Z12
+	VMOVUPD      192(R9), Z13
+	VMULPD       (DX), Z10, Z6
+	VMULPD       64(DX), Z11, Z7
+	VMULPD       128(DX), Z12, Z8
+	VMULPD       192(DX), Z13, Z9
+	VMULPD       (DX), Z6, Z2
+	VMULPD       64(DX), Z7, Z3
+	VMULPD       128(DX), Z8, Z4
+	VMULPD       192(DX), Z9, Z5
 
-loop6:
-	VMOVUPD     (R8)(R11*1), Z11
-	VMOVUPD     64(R8)(R11*1), Z12
-	VMOVUPD     128(R8)(R11*1), Z13
-	VMOVUPD     192(R8)(R11*1), Z14
-	VMOVUPD     (BX)(R11*1), Z1
-	VSUBPD      Z11, Z1, Z7
-	VMOVUPD     64(BX)(R11*1), Z1
-	VSUBPD      Z12, Z1, Z8
-	VMOVUPD     128(BX)(R11*1), Z1
-	VSUBPD      Z13, Z1, Z9
-	VMOVUPD     192(BX)(R11*1), Z1
-	VSUBPD      Z14, Z1, Z10
-	VMOVUPD     Z7, (DX)
-	VMOVUPD     Z8, 64(DX)
-	VMOVUPD     Z9, 128(DX)
-	VMOVUPD     Z10, 192(DX)
-	VMULPD      (R9)(R11*1), Z7, Z11
-	VMULPD      64(R9)(R11*1), Z8, Z12
-	VMULPD      128(R9)(R11*1), Z9, Z13
-	VMULPD      192(R9)(R11*1), Z10, Z14
-	VFMADD231PD Z11, Z7, Z3
-	VFMADD231PD Z12, Z8, Z4
-	VFMADD231PD Z13, Z9, Z5
-	VFMADD231PD Z14, Z10, Z6
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop6
+else79:
+	MOVQ $+0, 352(SP)
+	MOVQ 352(SP), AX
+	CMPQ AX, 24(SP)
+	JGE  end82
 
-end7:
-	MOVQ $+0, 368(SP)
-	MOVQ 368(SP), AX
-	CMPQ AX, 32(SP)
-	JGE  end9
-
-loop8:
-	IMUL3Q  $0x00000002, 368(SP), R10
-	ADDQ    48(SP), R10
+loop81:
+	IMUL3Q  $0x00000002, 352(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    360(SP), R11
+	ADDQ    344(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Z11
-	VMOVUPD 64(R8)(R12*1), Z12
-	VMOVUPD 128(R8)(R12*1), Z13
-	VMOVUPD 192(R8)(R12*1), Z14
+	VMOVUPD (R8)(R12*1), Z10
+	VMOVUPD 64(R8)(R12*1), Z11
+	VMOVUPD 128(R8)(R12*1), Z12
+	VMOVUPD 192(R8)(R12*1), Z13
 	VMOVUPD (BX)(R12*1), Z1
-	VSUBPD  Z11, Z1, Z7
+	VSUBPD  Z10, Z1, Z6
 	VMOVUPD 64(BX)(R12*1), Z1
-	VSUBPD  Z12, Z1, Z8
+	VSUBPD  Z11, Z1, Z7
 	VMOVUPD 128(BX)(R12*1), Z1
-	VSUBPD  Z13, Z1, Z9
+	VSUBPD  Z12, Z1, Z8
 	VMOVUPD 192(BX)(R12*1), Z1
-	VSUBPD  Z14, Z1, Z10
+	VSUBPD  Z13, Z1, Z9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Z15
-	VMOVUPD 64(R8)(R14*1), Z16
-	VMOVUPD 128(R8)(R14*1), Z17
-	VMOVUPD 192(R8)(R14*1), Z18
+	VMOVUPD (R8)(R14*1), Z14
+	VMOVUPD 64(R8)(R14*1), Z15
+	VMOVUPD 128(R8)(R14*1), Z16
+	VMOVUPD 192(R8)(R14*1), Z17
 	VMOVUPD (BX)(R14*1), Z1
-	VSUBPD  Z15, Z1, Z11
+	VSUBPD  Z14, Z1, Z10
 	VMOVUPD 64(BX)(R14*1), Z1
-	VSUBPD  Z16, Z1, Z12
+	VSUBPD  Z15, Z1, Z11
 	VMOVUPD 128(BX)(R14*1), Z1
-	VSUBPD  Z17, Z1, Z13
+	VSUBPD  Z16, Z1, Z12
 	VMOVUPD 192(BX)(R14*1), Z1
-	VSUBPD  Z18, Z1, Z14
+	VSUBPD  Z17, Z1, Z13
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end11
+	JGE     end84
 
-loop10:
-	VMOVUPD      (DX)(R15*1), Z15
-	VMOVUPD      64(DX)(R15*1), Z16
-	VMOVUPD      128(DX)(R15*1), Z17
-	VMOVUPD      192(DX)(R15*1), Z18
-	VMOVUPD      (R11)(R15*1), Z19
+loop83:
+	VMOVUPD      (DX)(R15*1), Z14
+	VMOVUPD      64(DX)(R15*1), Z15
+	VMOVUPD      128(DX)(R15*1), Z16
+	VMOVUPD      192(DX)(R15*1), Z17
+	VMOVUPD      (R11)(R15*1), Z18
+	VFNMADD132PD Z14, Z6, Z18
+	VMOVUPD      64(R11)(R15*1), Z19
 	VFNMADD132PD Z15, Z7, Z19
-	VMOVUPD      64(R11)(R15*1), Z20
+	VMOVUPD      128(R11)(R15*1), Z20
 	VFNMADD132PD Z16, Z8, Z20
-	VMOVUPD      128(R11)(R15*1), Z21
+	VMOVUPD      192(R11)(R15*1), Z21
 	VFNMADD132PD Z17, Z9, Z21
-	VMOVUPD      192(R11)(R15*1), Z22
-	VFNMADD132PD Z18, Z10, Z22
-	VMOVUPD      (R13)(R15*1), Z23
+	VMOVUPD      (R13)(R15*1), Z22
+	VFNMADD132PD Z14, Z10, Z22
+	VMOVUPD      64(R13)(R15*1), Z23
 	VFNMADD132PD Z15, Z11, Z23
-	VMOVUPD      64(R13)(R15*1), Z24
+	VMOVUPD      128(R13)(R15*1), Z24
 	VFNMADD132PD Z16, Z12, Z24
-	VMOVUPD      128(R13)(R15*1), Z25
+	VMOVUPD      192(R13)(R15*1), Z25
 	VFNMADD132PD Z17, Z13, Z25
-	VMOVUPD      192(R13)(R15*1), Z26
-	VFNMADD132PD Z18, Z14, Z26
+	VMOVUPD      Z18, Z6
 	VMOVUPD      Z19, Z7
 	VMOVUPD      Z20, Z8
 	VMOVUPD      Z21, Z9
@@ -407,186 +3086,188 @@ loop10:
 	VMOVUPD      Z23, Z11
 	VMOVUPD      Z24, Z12
 	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop10
+	JLT          loop83
 
-end11:
-	VMOVUPD      (R13)(R12*1), Z15
+end84:
+	VMOVUPD      (R13)(R12*1), Z14
+	VFNMADD132PD Z6, Z10, Z14
+	VMOVUPD      64(R13)(R12*1), Z15
 	VFNMADD132PD Z7, Z11, Z15
-	VMOVUPD      64(R13)(R12*1), Z16
+	VMOVUPD      128(R13)(R12*1), Z16
 	VFNMADD132PD Z8, Z12, Z16
-	VMOVUPD      128(R13)(R12*1), Z17
+	VMOVUPD      192(R13)(R12*1), Z17
 	VFNMADD132PD Z9, Z13, Z17
-	VMOVUPD      192(R13)(R12*1), Z18
-	VFNMADD132PD Z10, Z14, Z18
-	VMOVUPD      Z7, (DX)(R12*1)
-	VMOVUPD      Z8, 64(DX)(R12*1)
-	VMOVUPD      Z9, 128(DX)(R12*1)
-	VMOVUPD      Z10, 192(DX)(R12*1)
-	VMOVUPD      Z15, (DX)(R14*1)
-	VMOVUPD      Z16, 64(DX)(R14*1)
-	VMOVUPD      Z17, 128(DX)(R14*1)
-	VMOVUPD      Z18, 192(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Z15, Z11
-	VMULPD       64(R9)(R14*1), Z16, Z12
-	VMULPD       128(R9)(R14*1), Z17, Z13
-	VMULPD       192(R9)(R14*1), Z18, Z14
-	VMULPD       (R9)(R12*1), Z7, Z19
-	VMULPD       64(R9)(R12*1), Z8, Z20
-	VMULPD       128(R9)(R12*1), Z9, Z21
-	VMULPD       192(R9)(R12*1), Z10, Z22
+	VMOVUPD      Z6, (DX)(R12*1)
+	VMOVUPD      Z7, 64(DX)(R12*1)
+	VMOVUPD      Z8, 128(DX)(R12*1)
+	VMOVUPD      Z9, 192(DX)(R12*1)
+	VMOVUPD      Z14, (DX)(R14*1)
+	VMOVUPD      Z15, 64(DX)(R14*1)
+	VMOVUPD      Z16, 128(DX)(R14*1)
+	VMOVUPD      Z17, 192(DX)(R14*1)
+	VMULPD       (R9)(R14*1), Z14, Z10
+	VMULPD       64(R9)(R14*1), Z15, Z11
+	VMULPD       128(R9)(R14*1), Z16, Z12
+	VMULPD       192(R9)(R14*1), Z17, Z13
+	VMULPD       (R9)(R12*1), Z6, Z18
+	VMULPD       64(R9)(R12*1), Z7, Z19
+	VMULPD       128(R9)(R12*1), Z8, Z20
+	VMULPD       192(R9)(R12*1), Z9, Z21
+	VFMADD132PD  Z6, Z2, Z18
 	VFMADD132PD  Z7, Z3, Z19
 	VFMADD132PD  Z8, Z4, Z20
 	VFMADD132PD  Z9, Z5, Z21
-	VFMADD132PD  Z10, Z6, Z22
+	VMOVUPD      Z10, Z2
+	VFMADD132PD  Z14, Z18, Z2
 	VMOVUPD      Z11, Z3
 	VFMADD132PD  Z15, Z19, Z3
 	VMOVUPD      Z12, Z4
 	VFMADD132PD  Z16, Z20, Z4
 	VMOVUPD      Z13, Z5
 	VFMADD132PD  Z17, Z21, Z5
-	VMOVUPD      Z14, Z6
-	VFMADD132PD  Z18, Z22, Z6
-	ADDQ         $+1, 368(SP)
-	MOVQ         368(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop8
+	ADDQ         $+1, 352(SP)
+	MOVQ         352(SP), AX
+	CMPQ         AX, 24(SP)
+	JLT          loop81
 
-end9:
-	MOVQ        352(SP), AX
-	VMULPD      (AX)(DI*1), Z3, Z3
-	MOVQ        352(SP), AX
-	VMULPD      64(AX)(DI*1), Z4, Z4
-	MOVQ        352(SP), AX
-	VMULPD      128(AX)(DI*1), Z5, Z5
-	MOVQ        352(SP), AX
-	VMULPD      192(AX)(DI*1), Z6, Z6
-	MOVQ        344(SP), R8
-	IMULQ       DI, R8
-	MOVQ        328(SP), AX
-	VFMADD213PD (AX)(R8*1), Z2, Z3
-	MOVQ        328(SP), AX
-	VFMADD213PD 64(AX)(R8*1), Z2, Z4
-	MOVQ        328(SP), AX
-	VFMADD213PD 128(AX)(R8*1), Z2, Z5
-	MOVQ        328(SP), AX
-	VFMADD213PD 192(AX)(R8*1), Z2, Z6
-	MOVQ        336(SP), AX
-	VMOVUPD     Z3, (AX)(R8*1)
-	MOVQ        336(SP), AX
-	VMOVUPD     Z4, 64(AX)(R8*1)
-	MOVQ        336(SP), AX
-	VMOVUPD     Z5, 128(AX)(R8*1)
-	MOVQ        336(SP), AX
-	VMOVUPD     Z6, 192(AX)(R8*1)
-	ADDQ        $+1, 344(SP)
-	MOVQ        344(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop4
+end82:
+	MOVQ         336(SP), AX
+	VMULPD       (AX)(DI*1), Z2, Z2
+	MOVQ         336(SP), AX
+	VMULPD       64(AX)(DI*1), Z3, Z3
+	MOVQ         336(SP), AX
+	VMULPD       128(AX)(DI*1), Z4, Z4
+	MOVQ         336(SP), AX
+	VMULPD       192(AX)(DI*1), Z5, Z5
+	MOVQ         328(SP), R8
+	IMULQ        DI, R8
+	MOVQ         312(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (AX)(R8*1), Z1, Z2
+	MOVQ         312(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  64(AX)(R8*1), Z1, Z3
+	MOVQ         312(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  128(AX)(R8*1), Z1, Z4
+	MOVQ         312(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  192(AX)(R8*1), Z1, Z5
+	MOVQ         320(SP), AX
+	VMOVUPD      Z2, (AX)(R8*1)
+	MOVQ         320(SP), AX
+	VMOVUPD      Z3, 64(AX)(R8*1)
+	MOVQ         320(SP), AX
+	VMOVUPD      Z4, 128(AX)(R8*1)
+	MOVQ         320(SP), AX
+	VMOVUPD      Z5, 192(AX)(R8*1)
+	ADDQ         $+1, 328(SP)
+	MOVQ         328(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop77
 
-end5:
-	VBROADCASTSD constants<>+96(SB), Z2
-	VBROADCASTSD constants<>+96(SB), Z3
-	VBROADCASTSD constants<>+96(SB), Z0
-	VMOVUPD      Z0, 376(SP)
-	VBROADCASTSD constants<>+96(SB), Z0
-	VMOVUPD      Z0, 440(SP)
-	MOVQ         sharesLen+16(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end13
+end78:
+	VBROADCASTSD constants<>+64(SB), Z2
+	VBROADCASTSD constants<>+64(SB), Z3
+	VBROADCASTSD constants<>+64(SB), Z0
+	VMOVUPD      Z0, 360(SP)
+	VBROADCASTSD constants<>+64(SB), Z0
+	VMOVUPD      Z0, 424(SP)
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end86
 
-loop12:
-	MOVQ    336(SP), AX
-	VMOVUPD (AX)(R8*1), Z4
-	MOVQ    336(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z5
-	MOVQ    336(SP), AX
-	VMOVUPD 128(AX)(R8*1), Z6
-	MOVQ    336(SP), AX
-	VMOVUPD 192(AX)(R8*1), Z7
+loop85:
+	MOVQ    320(SP), AX
+	VMOVUPD (AX)(DX*1), Z4
+	MOVQ    320(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z5
+	MOVQ    320(SP), AX
+	VMOVUPD 128(AX)(DX*1), Z6
+	MOVQ    320(SP), AX
+	VMOVUPD 192(AX)(DX*1), Z7
 	VMAXPD  Z2, Z4, Z2
 	VMAXPD  Z3, Z5, Z3
-	VMAXPD  376(SP), Z6, Z0
-	VMOVUPD Z0, 376(SP)
-	VMAXPD  440(SP), Z7, Z0
-	VMOVUPD Z0, 440(SP)
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop12
+	VMAXPD  360(SP), Z6, Z0
+	VMOVUPD Z0, 360(SP)
+	VMAXPD  424(SP), Z7, Z0
+	VMOVUPD Z0, 424(SP)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop85
 
-end13:
+end86:
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end15
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end88
 
-loop14:
-	MOVQ             336(SP), AX
-	VMOVUPD          (AX)(R8*1), Z8
-	MOVQ             336(SP), AX
-	VMOVUPD          64(AX)(R8*1), Z9
-	MOVQ             336(SP), AX
-	VMOVUPD          128(AX)(R8*1), Z10
-	MOVQ             336(SP), AX
-	VMOVUPD          192(AX)(R8*1), Z11
+loop87:
+	MOVQ             320(SP), AX
+	VMOVUPD          (AX)(DX*1), Z8
+	MOVQ             320(SP), AX
+	VMOVUPD          64(AX)(DX*1), Z9
+	MOVQ             320(SP), AX
+	VMOVUPD          128(AX)(DX*1), Z10
+	MOVQ             320(SP), AX
+	VMOVUPD          192(AX)(DX*1), Z11
 	VSUBPD           Z2, Z8, Z12
 	VSUBPD           Z3, Z9, Z13
-	VSUBPD           376(SP), Z10, Z14
-	VSUBPD           440(SP), Z11, Z15
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z12, K1
+	VSUBPD           360(SP), Z10, Z14
+	VSUBPD           424(SP), Z11, Z15
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z12, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z13, K1
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z13, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z14, K1
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z14, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z15, K1
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z15, K1
 	VPMOVM2Q         K1, Z15
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
-	VSUBPD           376(SP), Z10, Z10
-	VSUBPD           440(SP), Z11, Z11
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VSUBPD           360(SP), Z10, Z10
+	VSUBPD           424(SP), Z11, Z11
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z10, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z10, K1
 	VPMOVM2Q         K1, Z18
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z11, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z11, K1
 	VPMOVM2Q         K1, Z19
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+224(SB), Z20
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z20
-	VBROADCASTSD     constants<>+224(SB), Z21
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z21
-	VBROADCASTSD     constants<>+224(SB), Z22
-	VFMADD213PD.BCST constants<>+256(SB), Z10, Z22
-	VBROADCASTSD     constants<>+224(SB), Z23
-	VFMADD213PD.BCST constants<>+256(SB), Z11, Z23
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z21
+	VBROADCASTSD     constants<>+192(SB), Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z10, Z22
+	VBROADCASTSD     constants<>+192(SB), Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
 	VMOVUPD          Z22, Z26
@@ -599,29 +3280,33 @@ loop14:
 	VANDNPD          Z25, Z17, Z17
 	VANDNPD          Z26, Z18, Z18
 	VANDNPD          Z27, Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VFMADD231PD.BCST constants<>+288(SB), Z20, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z21, Z9
-	VFMADD231PD.BCST constants<>+288(SB), Z22, Z10
-	VFMADD231PD.BCST constants<>+288(SB), Z23, Z11
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z20
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z21
-	VFMADD132PD.BCST constants<>+320(SB), Z10, Z22
-	VFMADD132PD.BCST constants<>+320(SB), Z11, Z23
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+224(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+224(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z9
+	VFMADD231PD.BCST constants<>+256(SB), Z22, Z10
+	VFMADD231PD.BCST constants<>+256(SB), Z23, Z11
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z21
+	VFMADD132PD.BCST constants<>+288(SB), Z10, Z22
+	VFMADD132PD.BCST constants<>+288(SB), Z11, Z23
 	VMULPD           Z20, Z20, Z8
 	VMULPD           Z21, Z21, Z9
 	VMULPD           Z22, Z22, Z10
 	VMULPD           Z23, Z23, Z11
-	VBROADCASTSD     constants<>+352(SB), Z24
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z25
+	VBROADCASTSD     constants<>+320(SB), Z26
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z26
+	VBROADCASTSD     constants<>+320(SB), Z27
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z24
-	VBROADCASTSD     constants<>+352(SB), Z25
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z25
-	VBROADCASTSD     constants<>+352(SB), Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z10, Z26
-	VBROADCASTSD     constants<>+352(SB), Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z11, Z27
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z24
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z25
@@ -631,17 +3316,17 @@ loop14:
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+448(SB), Z10, Z26
 	VFMADD213PD.BCST constants<>+448(SB), Z11, Z27
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z26
-	VFMADD213PD.BCST constants<>+480(SB), Z11, Z27
-	VBROADCASTSD     constants<>+512(SB), Z28
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z28
-	VBROADCASTSD     constants<>+512(SB), Z29
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z29
-	VBROADCASTSD     constants<>+512(SB), Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z10, Z30
-	VBROADCASTSD     constants<>+512(SB), Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z11, Z31
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z28
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z29
@@ -651,10 +3336,6 @@ loop14:
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z29
 	VFMADD213PD.BCST constants<>+608(SB), Z10, Z30
 	VFMADD213PD.BCST constants<>+608(SB), Z11, Z31
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z11, Z31
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
 	VFMADD132PD      Z22, Z26, Z30
@@ -667,10 +3348,10 @@ loop14:
 	VFMADD132PD      Z9, Z21, Z29
 	VFMADD132PD      Z10, Z22, Z30
 	VFMADD132PD      Z11, Z23, Z31
-	VADDPD.BCST      constants<>+672(SB), Z28, Z28
-	VADDPD.BCST      constants<>+672(SB), Z29, Z29
-	VADDPD.BCST      constants<>+672(SB), Z30, Z30
-	VADDPD.BCST      constants<>+672(SB), Z31, Z31
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VADDPD.BCST      constants<>+640(SB), Z30, Z30
+	VADDPD.BCST      constants<>+640(SB), Z31, Z31
 	VMULPD           Z16, Z28, Z28
 	VMULPD           Z17, Z29, Z29
 	VMULPD           Z18, Z30, Z30
@@ -679,62 +3360,63 @@ loop14:
 	VANDPD           Z29, Z13, Z13
 	VANDPD           Z30, Z14, Z14
 	VANDPD           Z31, Z15, Z15
-	MOVQ             336(SP), AX
-	VMOVUPD          Z12, (AX)(R8*1)
-	MOVQ             336(SP), AX
-	VMOVUPD          Z13, 64(AX)(R8*1)
-	MOVQ             336(SP), AX
-	VMOVUPD          Z14, 128(AX)(R8*1)
-	MOVQ             336(SP), AX
-	VMOVUPD          Z15, 192(AX)(R8*1)
-	MOVQ             336(SP), AX
-	VADDPD           (AX)(R8*1), Z4, Z4
-	MOVQ             336(SP), AX
-	VADDPD           64(AX)(R8*1), Z5, Z5
-	MOVQ             336(SP), AX
-	VADDPD           128(AX)(R8*1), Z6, Z6
-	MOVQ             336(SP), AX
-	VADDPD           192(AX)(R8*1), Z7, Z7
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop14
+	MOVQ             320(SP), AX
+	VMOVUPD          Z12, (AX)(DX*1)
+	MOVQ             320(SP), AX
+	VMOVUPD          Z13, 64(AX)(DX*1)
+	MOVQ             320(SP), AX
+	VMOVUPD          Z14, 128(AX)(DX*1)
+	MOVQ             320(SP), AX
+	VMOVUPD          Z15, 192(AX)(DX*1)
+	MOVQ             320(SP), AX
+	VADDPD           (AX)(DX*1), Z4, Z4
+	MOVQ             320(SP), AX
+	VADDPD           64(AX)(DX*1), Z5, Z5
+	MOVQ             320(SP), AX
+	VADDPD           128(AX)(DX*1), Z6, Z6
+	MOVQ             320(SP), AX
+	VADDPD           192(AX)(DX*1), Z7, Z7
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop87
 
-end15:
-	VBROADCASTSD constants<>+64(SB), Z1
+end88:
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z4, Z1, Z8
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z5, Z1, Z9
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z6, Z1, Z10
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z7, Z1, Z11
+	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end17
+	JGE          end90
 
-loop16:
-	MOVQ    336(SP), AX
+loop89:
+	MOVQ    320(SP), AX
 	VMULPD  (AX)(DX*1), Z8, Z12
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMULPD  64(AX)(DX*1), Z9, Z13
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMULPD  128(AX)(DX*1), Z10, Z14
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMULPD  192(AX)(DX*1), Z11, Z15
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD Z12, (AX)(DX*1)
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD Z13, 64(AX)(DX*1)
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD Z14, 128(AX)(DX*1)
-	MOVQ    336(SP), AX
+	MOVQ    320(SP), AX
 	VMOVUPD Z15, 192(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop16
+	JLT     loop89
 
-end17:
+end90:
 	VMOVUPD      Z4, Z8
 	VMOVUPD      Z5, Z9
 	VMOVUPD      Z6, Z10
@@ -767,10 +3449,10 @@ end17:
 	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
 	VPADDQ.BCST  constants<>+832(SB), Z10, Z10
 	VPADDQ.BCST  constants<>+832(SB), Z11, Z11
-	VSUBPD.BCST  constants<>+64(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+64(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+64(SB), Z10, Z10
-	VSUBPD.BCST  constants<>+64(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+672(SB), Z11, Z11
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z4, K1
 	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z5, K1
@@ -800,7 +3482,7 @@ end17:
 	VORPD        Z19, Z0, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none18
+	JEQ          none91
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z4, K1
 	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z5, K1
@@ -845,10 +3527,10 @@ end17:
 	VPADDQ.BCST  constants<>+832(SB), Z21, Z21
 	VPADDQ.BCST  constants<>+832(SB), Z22, Z22
 	VPADDQ.BCST  constants<>+832(SB), Z23, Z23
-	VSUBPD.BCST  constants<>+64(SB), Z20, Z20
-	VSUBPD.BCST  constants<>+64(SB), Z21, Z21
-	VSUBPD.BCST  constants<>+64(SB), Z22, Z22
-	VSUBPD.BCST  constants<>+64(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+672(SB), Z20, Z20
+	VSUBPD.BCST  constants<>+672(SB), Z21, Z21
+	VSUBPD.BCST  constants<>+672(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+672(SB), Z23, Z23
 	VMOVUPD      Z24, Z12
 	VMOVUPD      Z25, Z13
 	VMOVUPD      Z26, Z14
@@ -902,23 +3584,23 @@ end17:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z27, Z1, Z23
 	VMOVUPD      Z16, Z12
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z20, Z1, Z12
 	VMOVUPD      Z17, Z13
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z21, Z1, Z13
 	VMOVUPD      Z18, Z14
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z22, Z1, Z14
 	VMOVUPD      Z19, Z15
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z23, Z1, Z15
 
-none18:
-	VADDPD.BCST      constants<>+672(SB), Z8, Z4
-	VADDPD.BCST      constants<>+672(SB), Z9, Z5
-	VADDPD.BCST      constants<>+672(SB), Z10, Z6
-	VADDPD.BCST      constants<>+672(SB), Z11, Z7
+none91:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z4
+	VADDPD.BCST      constants<>+640(SB), Z9, Z5
+	VADDPD.BCST      constants<>+640(SB), Z10, Z6
+	VADDPD.BCST      constants<>+640(SB), Z11, Z7
 	VDIVPD           Z4, Z8, Z4
 	VDIVPD           Z5, Z9, Z5
 	VDIVPD           Z6, Z10, Z6
@@ -977,44 +3659,44 @@ none18:
 	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z15
 	VADDPD           Z12, Z2, Z2
 	VADDPD           Z13, Z3, Z3
-	VADDPD           376(SP), Z14, Z14
-	VADDPD           440(SP), Z15, Z15
-	VSUBPD           72(SP), Z2, Z2
-	VSUBPD           136(SP), Z3, Z3
-	VSUBPD           200(SP), Z14, Z14
-	VSUBPD           264(SP), Z15, Z15
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+	VADDPD           360(SP), Z14, Z14
+	VADDPD           424(SP), Z15, Z15
+	VSUBPD           56(SP), Z2, Z2
+	VSUBPD           120(SP), Z3, Z3
+	VSUBPD           184(SP), Z14, Z14
+	VSUBPD           248(SP), Z15, Z15
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z14, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z14, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z15, K1
 	VPMOVM2Q         K1, Z7
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z14, Z1, Z14
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+224(SB), Z8
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z8
-	VBROADCASTSD     constants<>+224(SB), Z9
-	VFMADD213PD.BCST constants<>+256(SB), Z3, Z9
-	VBROADCASTSD     constants<>+224(SB), Z10
-	VFMADD213PD.BCST constants<>+256(SB), Z14, Z10
-	VBROADCASTSD     constants<>+224(SB), Z11
-	VFMADD213PD.BCST constants<>+256(SB), Z15, Z11
+	VBROADCASTSD     constants<>+192(SB), Z8
+	VFMADD213PD.BCST constants<>+224(SB), Z2, Z8
+	VBROADCASTSD     constants<>+192(SB), Z9
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z9
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z14, Z10
+	VBROADCASTSD     constants<>+192(SB), Z11
+	VFMADD213PD.BCST constants<>+224(SB), Z15, Z11
 	VMOVUPD          Z8, Z12
 	VMOVUPD          Z9, Z13
 	VMOVUPD          Z10, Z16
@@ -1027,29 +3709,33 @@ none18:
 	VANDNPD          Z13, Z5, Z5
 	VANDNPD          Z16, Z6, Z6
 	VANDNPD          Z17, Z7, Z7
-	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+288(SB), Z8, Z2
-	VFMADD231PD.BCST constants<>+288(SB), Z9, Z3
-	VFMADD231PD.BCST constants<>+288(SB), Z10, Z14
-	VFMADD231PD.BCST constants<>+288(SB), Z11, Z15
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z8
-	VFMADD132PD.BCST constants<>+320(SB), Z3, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z14, Z10
-	VFMADD132PD.BCST constants<>+320(SB), Z15, Z11
+	VSUBPD.BCST      constants<>+224(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+224(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z8, Z2
+	VFMADD231PD.BCST constants<>+256(SB), Z9, Z3
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z14
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z15
+	VFMADD132PD.BCST constants<>+288(SB), Z2, Z8
+	VFMADD132PD.BCST constants<>+288(SB), Z3, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z14, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z15, Z11
 	VMULPD           Z8, Z8, Z2
 	VMULPD           Z9, Z9, Z3
 	VMULPD           Z10, Z10, Z12
 	VMULPD           Z11, Z11, Z13
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z15
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z13, Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z2, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z3, Z15
-	VBROADCASTSD     constants<>+352(SB), Z16
 	VFMADD213PD.BCST constants<>+384(SB), Z12, Z16
-	VBROADCASTSD     constants<>+352(SB), Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z13, Z17
 	VFMADD213PD.BCST constants<>+416(SB), Z2, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z3, Z15
@@ -1059,17 +3745,17 @@ none18:
 	VFMADD213PD.BCST constants<>+448(SB), Z3, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+448(SB), Z13, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z12, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z13, Z17
-	VBROADCASTSD     constants<>+512(SB), Z18
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z19
+	VBROADCASTSD     constants<>+480(SB), Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z20
+	VBROADCASTSD     constants<>+480(SB), Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z13, Z21
 	VFMADD213PD.BCST constants<>+544(SB), Z2, Z18
-	VBROADCASTSD     constants<>+512(SB), Z19
 	VFMADD213PD.BCST constants<>+544(SB), Z3, Z19
-	VBROADCASTSD     constants<>+512(SB), Z20
 	VFMADD213PD.BCST constants<>+544(SB), Z12, Z20
-	VBROADCASTSD     constants<>+512(SB), Z21
 	VFMADD213PD.BCST constants<>+544(SB), Z13, Z21
 	VFMADD213PD.BCST constants<>+576(SB), Z2, Z18
 	VFMADD213PD.BCST constants<>+576(SB), Z3, Z19
@@ -1079,10 +3765,6 @@ none18:
 	VFMADD213PD.BCST constants<>+608(SB), Z3, Z19
 	VFMADD213PD.BCST constants<>+608(SB), Z12, Z20
 	VFMADD213PD.BCST constants<>+608(SB), Z13, Z21
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z18
-	VFMADD213PD.BCST constants<>+640(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+640(SB), Z13, Z21
 	VFMADD132PD      Z8, Z14, Z18
 	VFMADD132PD      Z9, Z15, Z19
 	VFMADD132PD      Z10, Z16, Z20
@@ -1095,10 +3777,10 @@ none18:
 	VFMADD132PD      Z3, Z9, Z19
 	VFMADD132PD      Z12, Z10, Z20
 	VFMADD132PD      Z13, Z11, Z21
-	VADDPD.BCST      constants<>+672(SB), Z18, Z18
-	VADDPD.BCST      constants<>+672(SB), Z19, Z19
-	VADDPD.BCST      constants<>+672(SB), Z20, Z20
-	VADDPD.BCST      constants<>+672(SB), Z21, Z21
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
+	VADDPD.BCST      constants<>+640(SB), Z20, Z20
+	VADDPD.BCST      constants<>+640(SB), Z21, Z21
 	VMULPD           Z4, Z18, Z18
 	VMULPD           Z5, Z19, Z19
 	VMULPD           Z6, Z20, Z20
@@ -1111,7 +3793,7 @@ none18:
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z21, K1
 	VPMOVM2Q         K1, Z5
-	VBROADCASTSD     limitArg+88(FP), Z6
+	VBROADCASTSD     limitArg+80(FP), Z6
 	VMINPD           Z6, Z18, Z18
 	VMINPD           Z6, Z19, Z19
 	VMINPD           Z6, Z20, Z20
@@ -1120,356 +3802,352 @@ none18:
 	VANDPD           Z19, Z3, Z3
 	VANDPD           Z20, Z4, Z4
 	VANDPD           Z21, Z5, Z5
-	MOVQ             fitWeightArg+24(FP), BX
+	MOVQ             fitWeightArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	VMOVUPD          Z4, 128(BX)
 	VMOVUPD          Z5, 192(BX)
 	ADDQ             $0x00000100, SI
-	JMP              lanes2
+	JMP              lanes75
 
-done3:
+done76:
 	// 2 × 8 lanes at a time
-lanes19:
-	LEAQ         128(SI), AX
-	CMPQ         AX, DI
-	JGT          done20
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), BX
-	ADDQ         SI, BX
-	MOVQ         scratchArg+80(FP), DX
-	ADDQ         SI, DX
-	MOVQ         logGArg+48(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Z3
-	VMOVUPD      64(R8), Z4
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         $+0, 88(SP)
-	MOVQ         88(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end22
+lanes92:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done93
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 56(SP)
+	MOVQ    scratchArg+72(FP), BX
+	ADDQ    SI, BX
+	MOVQ    logGArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z2
+	VMOVUPD 64(DX), Z3
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 64(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    $+0, 80(SP)
+	MOVQ    80(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end95
 
-loop21:
+loop94:
+	MOVQ         80(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
 	MOVQ         88(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 96(SP)
-	MOVQ         96(SP), R8
 	ADDQ         8(SP), R8
-	MOVQ         96(SP), R9
-	ADDQ         16(SP), R9
-	MOVQ         96(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 104(SP)
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	MOVQ         40(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end24
+	CMPQ         32(SP), $+0
+	JLE          else96
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Z8
+	MOVQ         88(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z9
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z8, Z1, Z6
+	MOVQ         56(SP), AX
+	VMOVUPD      64(AX), Z1
+	VSUBPD       Z9, Z1, Z7
+	VMOVUPD      Z6, (BX)
+	VMOVUPD      Z7, 64(BX)
+	VMOVUPD      (R8), Z8
+	VMOVUPD      64(R8), Z9
+	VMULPD       (BX), Z8, Z6
+	VMULPD       64(BX), Z9, Z7
+	VMULPD       (BX), Z6, Z4
+	VMULPD       64(BX), Z7, Z5
 
-loop23:
-	VMOVUPD     (R8)(R11*1), Z9
-	VMOVUPD     64(R8)(R11*1), Z10
-	VMOVUPD     (BX)(R11*1), Z1
-	VSUBPD      Z9, Z1, Z7
-	VMOVUPD     64(BX)(R11*1), Z1
-	VSUBPD      Z10, Z1, Z8
-	VMOVUPD     Z7, (DX)
-	VMOVUPD     Z8, 64(DX)
-	VMULPD      (R9)(R11*1), Z7, Z9
-	VMULPD      64(R9)(R11*1), Z8, Z10
-	VFMADD231PD Z9, Z7, Z5
-	VFMADD231PD Z10, Z8, Z6
-	ADDQ        DI, R11
-	CMPQ        R11, R10
-	JLT         loop23
+else96:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end99
 
-end24:
-	MOVQ $+0, 112(SP)
-	MOVQ 112(SP), AX
-	CMPQ AX, 32(SP)
-	JGE  end26
-
-loop25:
-	IMUL3Q  $0x00000002, 112(SP), R10
-	ADDQ    48(SP), R10
+loop98:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    104(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Z9
-	VMOVUPD 64(R8)(R12*1), Z10
-	VMOVUPD (BX)(R12*1), Z1
+	VMOVUPD (DX)(R12*1), Z8
+	VMOVUPD 64(DX)(R12*1), Z9
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
+	VSUBPD  Z8, Z1, Z6
+	MOVQ    56(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z9, Z1, Z7
-	VMOVUPD 64(BX)(R12*1), Z1
-	VSUBPD  Z10, Z1, Z8
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Z11
-	VMOVUPD 64(R8)(R14*1), Z12
-	VMOVUPD (BX)(R14*1), Z1
+	VMOVUPD (DX)(R14*1), Z10
+	VMOVUPD 64(DX)(R14*1), Z11
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
+	VSUBPD  Z10, Z1, Z8
+	MOVQ    56(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z11, Z1, Z9
-	VMOVUPD 64(BX)(R14*1), Z1
-	VSUBPD  Z12, Z1, Z10
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end28
+	JGE     end101
 
-loop27:
-	VMOVUPD      (DX)(R15*1), Z11
-	VMOVUPD      64(DX)(R15*1), Z12
-	VMOVUPD      (R11)(R15*1), Z13
+loop100:
+	VMOVUPD      (BX)(R15*1), Z10
+	VMOVUPD      64(BX)(R15*1), Z11
+	VMOVUPD      (R11)(R15*1), Z12
+	VFNMADD132PD Z10, Z6, Z12
+	VMOVUPD      64(R11)(R15*1), Z13
 	VFNMADD132PD Z11, Z7, Z13
-	VMOVUPD      64(R11)(R15*1), Z14
-	VFNMADD132PD Z12, Z8, Z14
-	VMOVUPD      (R13)(R15*1), Z15
+	VMOVUPD      (R13)(R15*1), Z14
+	VFNMADD132PD Z10, Z8, Z14
+	VMOVUPD      64(R13)(R15*1), Z15
 	VFNMADD132PD Z11, Z9, Z15
-	VMOVUPD      64(R13)(R15*1), Z16
-	VFNMADD132PD Z12, Z10, Z16
+	VMOVUPD      Z12, Z6
 	VMOVUPD      Z13, Z7
 	VMOVUPD      Z14, Z8
 	VMOVUPD      Z15, Z9
-	VMOVUPD      Z16, Z10
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop27
+	JLT          loop100
 
-end28:
-	VMOVUPD      (R13)(R12*1), Z11
+end101:
+	VMOVUPD      (R13)(R12*1), Z10
+	VFNMADD132PD Z6, Z8, Z10
+	VMOVUPD      64(R13)(R12*1), Z11
 	VFNMADD132PD Z7, Z9, Z11
-	VMOVUPD      64(R13)(R12*1), Z12
-	VFNMADD132PD Z8, Z10, Z12
-	VMOVUPD      Z7, (DX)(R12*1)
-	VMOVUPD      Z8, 64(DX)(R12*1)
-	VMOVUPD      Z11, (DX)(R14*1)
-	VMOVUPD      Z12, 64(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Z11, Z9
-	VMULPD       64(R9)(R14*1), Z12, Z10
-	VMULPD       (R9)(R12*1), Z7, Z13
-	VMULPD       64(R9)(R12*1), Z8, Z14
+	VMOVUPD      Z6, (BX)(R12*1)
+	VMOVUPD      Z7, 64(BX)(R12*1)
+	VMOVUPD      Z10, (BX)(R14*1)
+	VMOVUPD      Z11, 64(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z10, Z8
+	VMULPD       64(R8)(R14*1), Z11, Z9
+	VMULPD       (R8)(R12*1), Z6, Z12
+	VMULPD       64(R8)(R12*1), Z7, Z13
+	VFMADD132PD  Z6, Z4, Z12
 	VFMADD132PD  Z7, Z5, Z13
-	VFMADD132PD  Z8, Z6, Z14
+	VMOVUPD      Z8, Z4
+	VFMADD132PD  Z10, Z12, Z4
 	VMOVUPD      Z9, Z5
 	VFMADD132PD  Z11, Z13, Z5
-	VMOVUPD      Z10, Z6
-	VFMADD132PD  Z12, Z14, Z6
-	ADDQ         $+1, 112(SP)
-	MOVQ         112(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop25
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop98
 
-end26:
-	MOVQ        96(SP), AX
-	VMULPD      (AX)(DI*1), Z5, Z5
-	MOVQ        96(SP), AX
-	VMULPD      64(AX)(DI*1), Z6, Z6
-	MOVQ        88(SP), R8
-	IMULQ       DI, R8
-	MOVQ        72(SP), AX
-	VFMADD213PD (AX)(R8*1), Z2, Z5
-	MOVQ        72(SP), AX
-	VFMADD213PD 64(AX)(R8*1), Z2, Z6
-	MOVQ        80(SP), AX
-	VMOVUPD     Z5, (AX)(R8*1)
-	MOVQ        80(SP), AX
-	VMOVUPD     Z6, 64(AX)(R8*1)
-	ADDQ        $+1, 88(SP)
-	MOVQ        88(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop21
-
-end22:
-	VBROADCASTSD constants<>+96(SB), Z2
-	VBROADCASTSD constants<>+96(SB), Z5
-	MOVQ         sharesLen+16(FP), BX
-	MOVQ         BX, DX
+end99:
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Z4, Z4
+	MOVQ         88(SP), AX
+	VMULPD       64(AX)(DI*1), Z5, Z5
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end30
+	MOVQ         64(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (AX)(DX*1), Z1, Z4
+	MOVQ         64(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  64(AX)(DX*1), Z1, Z5
+	MOVQ         72(SP), AX
+	VMOVUPD      Z4, (AX)(DX*1)
+	MOVQ         72(SP), AX
+	VMOVUPD      Z5, 64(AX)(DX*1)
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop94
 
-loop29:
-	MOVQ    80(SP), AX
-	VMOVUPD (AX)(R8*1), Z6
-	MOVQ    80(SP), AX
-	VMOVUPD 64(AX)(R8*1), Z7
-	VMAXPD  Z2, Z6, Z2
+end95:
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end103
+
+loop102:
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(DX*1), Z6
+	MOVQ    72(SP), AX
+	VMOVUPD 64(AX)(DX*1), Z7
+	VMAXPD  Z4, Z6, Z4
 	VMAXPD  Z5, Z7, Z5
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop29
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop102
 
-end30:
+end103:
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end32
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end105
 
-loop31:
-	MOVQ             80(SP), AX
-	VMOVUPD          (AX)(R8*1), Z8
-	MOVQ             80(SP), AX
-	VMOVUPD          64(AX)(R8*1), Z9
-	VSUBPD           Z2, Z8, Z10
+loop104:
+	MOVQ             72(SP), AX
+	VMOVUPD          (AX)(DX*1), Z8
+	MOVQ             72(SP), AX
+	VMOVUPD          64(AX)(DX*1), Z9
+	VSUBPD           Z4, Z8, Z10
 	VSUBPD           Z5, Z9, Z11
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z10, K1
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z10, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z11, K1
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z11, K1
 	VPMOVM2Q         K1, Z11
-	VSUBPD           Z2, Z8, Z8
+	VSUBPD           Z4, Z8, Z8
 	VSUBPD           Z5, Z9, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z13
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+224(SB), Z14
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z14
-	VBROADCASTSD     constants<>+224(SB), Z15
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z15
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z15
 	VMOVUPD          Z14, Z16
 	VMOVUPD          Z15, Z17
 	VPSLLQ           $0x34, Z16, Z16
 	VPSLLQ           $0x34, Z17, Z17
 	VANDNPD          Z16, Z12, Z12
 	VANDNPD          Z17, Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+288(SB), Z14, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z15, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z14
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z15
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z15
 	VMULPD           Z14, Z14, Z8
 	VMULPD           Z15, Z15, Z9
-	VBROADCASTSD     constants<>+352(SB), Z16
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z16
-	VBROADCASTSD     constants<>+352(SB), Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+416(SB), Z9, Z17
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z16
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z17
-	VBROADCASTSD     constants<>+512(SB), Z18
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VBROADCASTSD     constants<>+480(SB), Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
-	VBROADCASTSD     constants<>+512(SB), Z19
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
 	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z18
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z19
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z18
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z19
 	VFMADD132PD      Z14, Z16, Z18
 	VFMADD132PD      Z15, Z17, Z19
 	VADDPD           Z14, Z14, Z14
 	VADDPD           Z15, Z15, Z15
 	VFMADD132PD      Z8, Z14, Z18
 	VFMADD132PD      Z9, Z15, Z19
-	VADDPD.BCST      constants<>+672(SB), Z18, Z18
-	VADDPD.BCST      constants<>+672(SB), Z19, Z19
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z19, Z19
 	VMULPD           Z12, Z18, Z18
 	VMULPD           Z13, Z19, Z19
 	VANDPD           Z18, Z10, Z10
 	VANDPD           Z19, Z11, Z11
-	MOVQ             80(SP), AX
-	VMOVUPD          Z10, (AX)(R8*1)
-	MOVQ             80(SP), AX
-	VMOVUPD          Z11, 64(AX)(R8*1)
-	MOVQ             80(SP), AX
-	VADDPD           (AX)(R8*1), Z6, Z6
-	MOVQ             80(SP), AX
-	VADDPD           64(AX)(R8*1), Z7, Z7
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop31
+	MOVQ             72(SP), AX
+	VMOVUPD          Z10, (AX)(DX*1)
+	MOVQ             72(SP), AX
+	VMOVUPD          Z11, 64(AX)(DX*1)
+	MOVQ             72(SP), AX
+	VADDPD           (AX)(DX*1), Z6, Z6
+	MOVQ             72(SP), AX
+	VADDPD           64(AX)(DX*1), Z7, Z7
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop104
 
-end32:
-	VBROADCASTSD constants<>+64(SB), Z1
+end105:
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z6, Z1, Z8
-	VBROADCASTSD constants<>+64(SB), Z1
+	VBROADCASTSD constants<>+672(SB), Z1
 	VDIVPD       Z7, Z1, Z9
+	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end34
+	JGE          end107
 
-loop33:
-	MOVQ    80(SP), AX
+loop106:
+	MOVQ    72(SP), AX
 	VMULPD  (AX)(DX*1), Z8, Z10
-	MOVQ    80(SP), AX
+	MOVQ    72(SP), AX
 	VMULPD  64(AX)(DX*1), Z9, Z11
-	MOVQ    80(SP), AX
+	MOVQ    72(SP), AX
 	VMOVUPD Z10, (AX)(DX*1)
-	MOVQ    80(SP), AX
+	MOVQ    72(SP), AX
 	VMOVUPD Z11, 64(AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop33
+	JLT     loop106
 
-end34:
+end107:
 	VMOVUPD      Z6, Z8
 	VMOVUPD      Z7, Z9
 	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
@@ -1486,8 +4164,8 @@ end34:
 	VANDPD.BCST  constants<>+800(SB), Z9, Z9
 	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
 	VPADDQ.BCST  constants<>+832(SB), Z9, Z9
-	VSUBPD.BCST  constants<>+64(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+64(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
 	VPMOVM2Q     K1, Z12
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
@@ -1503,7 +4181,7 @@ end34:
 	VORPD        Z13, Z12, Z0
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
-	JEQ          none35
+	JEQ          none108
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
 	VPMOVM2Q     K1, Z12
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
@@ -1526,8 +4204,8 @@ end34:
 	VANDPD.BCST  constants<>+800(SB), Z15, Z15
 	VPADDQ.BCST  constants<>+832(SB), Z14, Z14
 	VPADDQ.BCST  constants<>+832(SB), Z15, Z15
-	VSUBPD.BCST  constants<>+64(SB), Z14, Z14
-	VSUBPD.BCST  constants<>+64(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+672(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+672(SB), Z15, Z15
 	VMOVUPD      Z16, Z10
 	VMOVUPD      Z17, Z11
 	VMOVUPD      Z14, Z8
@@ -1555,15 +4233,15 @@ end34:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z17, Z1, Z15
 	VMOVUPD      Z12, Z10
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z14, Z1, Z10
 	VMOVUPD      Z13, Z11
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z15, Z1, Z11
 
-none35:
-	VADDPD.BCST      constants<>+672(SB), Z8, Z6
-	VADDPD.BCST      constants<>+672(SB), Z9, Z7
+none108:
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
 	VDIVPD           Z6, Z8, Z6
 	VDIVPD           Z7, Z9, Z7
 	VMULPD           Z6, Z6, Z12
@@ -1592,341 +4270,329 @@ none35:
 	VADDPD           Z7, Z9, Z9
 	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z10
 	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z11
-	VADDPD           Z10, Z2, Z2
+	VADDPD           Z10, Z4, Z4
 	VADDPD           Z11, Z5, Z5
-	VSUBPD           Z3, Z2, Z2
-	VSUBPD           Z4, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+	VSUBPD           Z2, Z4, Z4
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
 	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
-	VPMOVM2Q         K1, Z4
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+224(SB), Z6
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z6
-	VBROADCASTSD     constants<>+224(SB), Z7
-	VFMADD213PD.BCST constants<>+256(SB), Z5, Z7
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z6
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z7
 	VMOVUPD          Z6, Z8
 	VMOVUPD          Z7, Z9
 	VPSLLQ           $0x34, Z8, Z8
 	VPSLLQ           $0x34, Z9, Z9
-	VANDNPD          Z8, Z3, Z3
-	VANDNPD          Z9, Z4, Z4
-	VSUBPD.BCST      constants<>+256(SB), Z6, Z6
-	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+288(SB), Z6, Z2
-	VFMADD231PD.BCST constants<>+288(SB), Z7, Z5
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z6
-	VFMADD132PD.BCST constants<>+320(SB), Z5, Z7
-	VMULPD           Z6, Z6, Z2
+	VANDNPD          Z8, Z2, Z2
+	VANDNPD          Z9, Z3, Z3
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z6
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z7
+	VMULPD           Z6, Z6, Z4
 	VMULPD           Z7, Z7, Z5
-	VBROADCASTSD     constants<>+352(SB), Z8
-	VFMADD213PD.BCST constants<>+384(SB), Z2, Z8
-	VBROADCASTSD     constants<>+352(SB), Z9
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+416(SB), Z2, Z8
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z2, Z8
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z8
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z9
-	VBROADCASTSD     constants<>+512(SB), Z10
-	VFMADD213PD.BCST constants<>+544(SB), Z2, Z10
-	VBROADCASTSD     constants<>+512(SB), Z11
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z10
+	VBROADCASTSD     constants<>+480(SB), Z11
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z11
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z10
 	VFMADD213PD.BCST constants<>+544(SB), Z5, Z11
-	VFMADD213PD.BCST constants<>+576(SB), Z2, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z10
 	VFMADD213PD.BCST constants<>+576(SB), Z5, Z11
-	VFMADD213PD.BCST constants<>+608(SB), Z2, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z10
 	VFMADD213PD.BCST constants<>+608(SB), Z5, Z11
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z10
-	VFMADD213PD.BCST constants<>+640(SB), Z5, Z11
 	VFMADD132PD      Z6, Z8, Z10
 	VFMADD132PD      Z7, Z9, Z11
 	VADDPD           Z6, Z6, Z6
 	VADDPD           Z7, Z7, Z7
-	VFMADD132PD      Z2, Z6, Z10
+	VFMADD132PD      Z4, Z6, Z10
 	VFMADD132PD      Z5, Z7, Z11
-	VADDPD.BCST      constants<>+672(SB), Z10, Z10
-	VADDPD.BCST      constants<>+672(SB), Z11, Z11
-	VMULPD           Z3, Z10, Z10
-	VMULPD           Z4, Z11, Z11
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z11, Z11
+	VMULPD           Z2, Z10, Z10
+	VMULPD           Z3, Z11, Z11
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z10, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z11, K1
 	VPMOVM2Q         K1, Z3
-	VBROADCASTSD     limitArg+88(FP), Z4
+	VBROADCASTSD     limitArg+80(FP), Z4
 	VMINPD           Z4, Z10, Z10
 	VMINPD           Z4, Z11, Z11
 	VANDPD           Z10, Z2, Z2
 	VANDPD           Z11, Z3, Z3
-	MOVQ             fitWeightArg+24(FP), BX
+	MOVQ             fitWeightArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	VMOVUPD          Z3, 64(BX)
 	ADDQ             $0x00000080, SI
-	JMP              lanes19
+	JMP              lanes92
 
-done20:
+done93:
 	// 1 × 8 lanes at a time
-lanes36:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done37
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Z1
-	VMULPD.BCST  constants<>+32(SB), Z1, Z2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+80(FP), BX
-	ADDQ         SI, BX
-	MOVQ         logGArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Z3
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end39
+lanes109:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done110
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 56(SP)
+	MOVQ    scratchArg+72(FP), BX
+	ADDQ    SI, BX
+	MOVQ    logGArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Z2
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 64(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    $+0, 80(SP)
+	MOVQ    80(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end112
 
-loop38:
-	MOVQ         96(SP), DX
+loop111:
+	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end41
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Z3
+	CMPQ         32(SP), $+0
+	JLE          else113
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Z5
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Z1
+	VSUBPD       Z5, Z1, Z4
+	VMOVUPD      Z4, (BX)
+	VMOVUPD      (R8), Z5
+	VMULPD       (BX), Z5, Z4
+	VMULPD       (BX), Z4, Z3
 
-loop40:
-	VMOVUPD     (DX)(R10*1), Z6
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Z1
-	VSUBPD      Z6, Z1, Z5
-	VMOVUPD     Z5, (BX)
-	VMULPD      (R8)(R10*1), Z5, Z6
-	VFMADD231PD Z6, Z5, Z4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop40
-
-end41:
+else113:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end43
+	CMPQ R9, 24(SP)
+	JGE  end116
 
-loop42:
+loop115:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    112(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Z6
-	MOVQ    72(SP), AX
+	VMOVUPD (DX)(R12*1), Z5
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Z1
-	VSUBPD  Z6, Z1, Z5
+	VSUBPD  Z5, Z1, Z4
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Z7
-	MOVQ    72(SP), AX
+	VMOVUPD (DX)(R14*1), Z6
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R14*1), Z1
-	VSUBPD  Z7, Z1, Z6
+	VSUBPD  Z6, Z1, Z5
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end45
+	JGE     end118
 
-loop44:
-	VMOVUPD      (BX)(R15*1), Z7
-	VMOVUPD      (R11)(R15*1), Z8
-	VFNMADD132PD Z7, Z5, Z8
-	VMOVUPD      (R13)(R15*1), Z9
-	VFNMADD132PD Z7, Z6, Z9
+loop117:
+	VMOVUPD      (BX)(R15*1), Z6
+	VMOVUPD      (R11)(R15*1), Z7
+	VFNMADD132PD Z6, Z4, Z7
+	VMOVUPD      (R13)(R15*1), Z8
+	VFNMADD132PD Z6, Z5, Z8
+	VMOVUPD      Z7, Z4
 	VMOVUPD      Z8, Z5
-	VMOVUPD      Z9, Z6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop44
+	JLT          loop117
 
-end45:
-	VMOVUPD      (R13)(R12*1), Z7
-	VFNMADD132PD Z5, Z6, Z7
-	VMOVUPD      Z5, (BX)(R12*1)
-	VMOVUPD      Z7, (BX)(R14*1)
-	VMULPD       (R8)(R14*1), Z7, Z6
-	VMULPD       (R8)(R12*1), Z5, Z8
-	VFMADD132PD  Z5, Z4, Z8
-	VMOVUPD      Z6, Z4
-	VFMADD132PD  Z7, Z8, Z4
+end118:
+	VMOVUPD      (R13)(R12*1), Z6
+	VFNMADD132PD Z4, Z5, Z6
+	VMOVUPD      Z4, (BX)(R12*1)
+	VMOVUPD      Z6, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z6, Z5
+	VMULPD       (R8)(R12*1), Z4, Z7
+	VFMADD132PD  Z4, Z3, Z7
+	VMOVUPD      Z5, Z3
+	VFMADD132PD  Z6, Z7, Z3
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop42
+	CMPQ         R9, 24(SP)
+	JLT          loop115
 
-end43:
-	MOVQ        104(SP), AX
-	VMULPD      (AX)(DI*1), Z4, Z4
-	MOVQ        96(SP), DX
-	IMULQ       DI, DX
-	MOVQ        80(SP), AX
-	VFMADD213PD (AX)(DX*1), Z2, Z4
-	MOVQ        88(SP), AX
-	VMOVUPD     Z4, (AX)(DX*1)
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop38
-
-end39:
-	VBROADCASTSD constants<>+96(SB), Z2
-	MOVQ         sharesLen+16(FP), BX
-	MOVQ         BX, DX
+end116:
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Z3, Z3
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end47
+	MOVQ         64(SP), AX
+	VBROADCASTSD constants<>+32(SB), Z1
+	VFMADD213PD  (AX)(DX*1), Z1, Z3
+	MOVQ         72(SP), AX
+	VMOVUPD      Z3, (AX)(DX*1)
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop111
 
-loop46:
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R8*1), Z4
-	VMAXPD  Z2, Z4, Z2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop46
-
-end47:
-	VBROADCASTSD constants<>+0(SB), Z4
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end49
-
-loop48:
-	MOVQ             88(SP), AX
-	VMOVUPD          (AX)(R8*1), Z5
-	VSUBPD           Z2, Z5, Z6
-	VCMPPD.BCST      $0x1e, constants<>+128(SB), Z6, K1
-	VPMOVM2Q         K1, Z6
-	VSUBPD           Z2, Z5, Z5
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
-	VPMOVM2Q         K1, Z7
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+160(SB), Z1
-	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+224(SB), Z8
-	VFMADD213PD.BCST constants<>+256(SB), Z5, Z8
-	VMOVUPD          Z8, Z9
-	VPSLLQ           $0x34, Z9, Z9
-	VANDNPD          Z9, Z7, Z7
-	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z8, Z5
-	VFMADD132PD.BCST constants<>+320(SB), Z5, Z8
-	VMULPD           Z8, Z8, Z5
-	VBROADCASTSD     constants<>+352(SB), Z9
-	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z9
-	VBROADCASTSD     constants<>+512(SB), Z10
-	VFMADD213PD.BCST constants<>+544(SB), Z5, Z10
-	VFMADD213PD.BCST constants<>+576(SB), Z5, Z10
-	VFMADD213PD.BCST constants<>+608(SB), Z5, Z10
-	VFMADD213PD.BCST constants<>+640(SB), Z5, Z10
-	VFMADD132PD      Z8, Z9, Z10
-	VADDPD           Z8, Z8, Z8
-	VFMADD132PD      Z5, Z8, Z10
-	VADDPD.BCST      constants<>+672(SB), Z10, Z10
-	VMULPD           Z7, Z10, Z10
-	VANDPD           Z10, Z6, Z6
-	MOVQ             88(SP), AX
-	VMOVUPD          Z6, (AX)(R8*1)
-	MOVQ             88(SP), AX
-	VADDPD           (AX)(R8*1), Z4, Z4
-	ADDQ             DI, R8
-	CMPQ             R8, DX
-	JLT              loop48
-
-end49:
-	VBROADCASTSD constants<>+64(SB), Z1
-	VDIVPD       Z4, Z1, Z5
+end112:
+	VBROADCASTSD constants<>+64(SB), Z3
+	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end51
+	JGE          end120
 
-loop50:
-	MOVQ    88(SP), AX
+loop119:
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(DX*1), Z4
+	VMAXPD  Z3, Z4, Z3
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop119
+
+end120:
+	VBROADCASTSD constants<>+0(SB), Z4
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end122
+
+loop121:
+	MOVQ             72(SP), AX
+	VMOVUPD          (AX)(DX*1), Z5
+	VSUBPD           Z3, Z5, Z6
+	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z6, K1
+	VPMOVM2Q         K1, Z6
+	VSUBPD           Z3, Z5, Z5
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z7
+	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z5, Z1, Z5
+	VBROADCASTSD     constants<>+192(SB), Z8
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z8
+	VMOVUPD          Z8, Z9
+	VPSLLQ           $0x34, Z9, Z9
+	VANDNPD          Z9, Z7, Z7
+	VSUBPD.BCST      constants<>+224(SB), Z8, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z8, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z8
+	VMULPD           Z8, Z8, Z5
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z9
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z9
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z10
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z10
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z10
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z10
+	VFMADD132PD      Z8, Z9, Z10
+	VADDPD           Z8, Z8, Z8
+	VFMADD132PD      Z5, Z8, Z10
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
+	VMULPD           Z7, Z10, Z10
+	VANDPD           Z10, Z6, Z6
+	MOVQ             72(SP), AX
+	VMOVUPD          Z6, (AX)(DX*1)
+	MOVQ             72(SP), AX
+	VADDPD           (AX)(DX*1), Z4, Z4
+	ADDQ             DI, DX
+	CMPQ             DX, BX
+	JLT              loop121
+
+end122:
+	VBROADCASTSD constants<>+672(SB), Z1
+	VDIVPD       Z4, Z1, Z5
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end124
+
+loop123:
+	MOVQ    72(SP), AX
 	VMULPD  (AX)(DX*1), Z5, Z6
-	MOVQ    88(SP), AX
+	MOVQ    72(SP), AX
 	VMOVUPD Z6, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop50
+	JLT     loop123
 
-end51:
+end124:
 	VMOVUPD      Z4, Z5
 	VPADDQ.BCST  constants<>+704(SB), Z5, Z5
 	VPSRLQ       $0x34, Z5, Z6
@@ -1935,7 +4601,7 @@ end51:
 	VSUBPD.BCST  constants<>+768(SB), Z6, Z6
 	VANDPD.BCST  constants<>+800(SB), Z5, Z5
 	VPADDQ.BCST  constants<>+832(SB), Z5, Z5
-	VSUBPD.BCST  constants<>+64(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+672(SB), Z5, Z5
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z4, K1
 	VPMOVM2Q     K1, Z7
 	VCMPPD.BCST  $0x12, constants<>+896(SB), Z4, K1
@@ -1944,7 +4610,7 @@ end51:
 	VXORPD.BCST  constants<>+928(SB), Z7, Z7
 	VPMOVQ2M     Z7, K1
 	KORTESTB     K1, K1
-	JEQ          none52
+	JEQ          none125
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z4, K1
 	VPMOVM2Q     K1, Z7
 	VMULPD.BCST  constants<>+960(SB), Z4, Z8
@@ -1956,7 +4622,7 @@ end51:
 	VSUBPD.BCST  constants<>+768(SB), Z9, Z9
 	VANDPD.BCST  constants<>+800(SB), Z8, Z8
 	VPADDQ.BCST  constants<>+832(SB), Z8, Z8
-	VSUBPD.BCST  constants<>+64(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+672(SB), Z8, Z8
 	VMOVUPD      Z9, Z6
 	VMOVUPD      Z8, Z5
 	VSUBPD.BCST  constants<>+992(SB), Z6, Z8
@@ -1971,11 +4637,11 @@ end51:
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z9, Z1, Z8
 	VMOVUPD      Z7, Z6
-	VBROADCASTSD constants<>+96(SB), Z1
+	VBROADCASTSD constants<>+64(SB), Z1
 	VPTERNLOGQ   $0xca, Z8, Z1, Z6
 
-none52:
-	VADDPD.BCST      constants<>+672(SB), Z5, Z4
+none125:
+	VADDPD.BCST      constants<>+640(SB), Z5, Z4
 	VDIVPD           Z4, Z5, Z4
 	VMULPD           Z4, Z4, Z7
 	VBROADCASTSD     constants<>+1056(SB), Z8
@@ -1990,302 +4656,290 @@ none52:
 	VFNMADD132PD     Z7, Z8, Z4
 	VADDPD           Z4, Z5, Z5
 	VFMADD132PD.BCST constants<>+1312(SB), Z5, Z6
-	VADDPD           Z6, Z2, Z2
-	VSUBPD           Z3, Z2, Z2
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
-	VPMOVM2Q         K1, Z3
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z2, Z1, Z2
+	VADDPD           Z6, Z3, Z3
+	VSUBPD           Z2, Z3, Z3
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
+	VPMOVM2Q         K1, Z2
 	VBROADCASTSD     constants<>+160(SB), Z1
-	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+224(SB), Z4
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z4
+	VMINPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+128(SB), Z1
+	VMAXPD           Z3, Z1, Z3
+	VBROADCASTSD     constants<>+192(SB), Z4
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z4
 	VMOVUPD          Z4, Z5
 	VPSLLQ           $0x34, Z5, Z5
-	VANDNPD          Z5, Z3, Z3
-	VSUBPD.BCST      constants<>+256(SB), Z4, Z4
-	VFMADD231PD.BCST constants<>+288(SB), Z4, Z2
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z4
-	VMULPD           Z4, Z4, Z2
-	VBROADCASTSD     constants<>+352(SB), Z5
-	VFMADD213PD.BCST constants<>+384(SB), Z2, Z5
-	VFMADD213PD.BCST constants<>+416(SB), Z2, Z5
-	VFMADD213PD.BCST constants<>+448(SB), Z2, Z5
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z5
-	VBROADCASTSD     constants<>+512(SB), Z6
-	VFMADD213PD.BCST constants<>+544(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+576(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+608(SB), Z2, Z6
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z6
+	VANDNPD          Z5, Z2, Z2
+	VSUBPD.BCST      constants<>+224(SB), Z4, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z4, Z3
+	VFMADD132PD.BCST constants<>+288(SB), Z3, Z4
+	VMULPD           Z4, Z4, Z3
+	VBROADCASTSD     constants<>+320(SB), Z5
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+384(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+416(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+448(SB), Z3, Z5
+	VBROADCASTSD     constants<>+480(SB), Z6
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+544(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+576(SB), Z3, Z6
+	VFMADD213PD.BCST constants<>+608(SB), Z3, Z6
 	VFMADD132PD      Z4, Z5, Z6
 	VADDPD           Z4, Z4, Z4
-	VFMADD132PD      Z2, Z4, Z6
-	VADDPD.BCST      constants<>+672(SB), Z6, Z6
-	VMULPD           Z3, Z6, Z6
+	VFMADD132PD      Z3, Z4, Z6
+	VADDPD.BCST      constants<>+640(SB), Z6, Z6
+	VMULPD           Z2, Z6, Z6
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z6, K1
 	VPMOVM2Q         K1, Z2
-	VBROADCASTSD     limitArg+88(FP), Z3
+	VBROADCASTSD     limitArg+80(FP), Z3
 	VMINPD           Z3, Z6, Z6
 	VANDPD           Z6, Z2, Z2
-	MOVQ             fitWeightArg+24(FP), BX
+	MOVQ             fitWeightArg+16(FP), BX
 	ADDQ             SI, BX
 	VMOVUPD          Z2, (BX)
 	ADDQ             $0x00000040, SI
-	JMP              lanes36
+	JMP              lanes109
 
-done37:
+done110:
 	// 1 × 4 lanes at a time
-lanes53:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done54
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+80(FP), BX
-	ADDQ         SI, BX
-	MOVQ         logGArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y3
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end56
+lanes126:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done127
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 56(SP)
+	MOVQ    scratchArg+72(FP), BX
+	ADDQ    SI, BX
+	MOVQ    logGArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 64(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    $+0, 80(SP)
+	MOVQ    80(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end129
 
-loop55:
-	MOVQ         96(SP), DX
+loop128:
+	MOVQ         80(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         64(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end58
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         32(SP), $+0
+	JLE          else130
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Y5
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y5, Y1, Y4
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      (R8), Y5
+	VMULPD       (BX), Y5, Y4
+	VMULPD       (BX), Y4, Y3
 
-loop57:
-	VMOVUPD     (DX)(R10*1), Y6
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y6, Y1, Y5
-	VMOVUPD     Y5, (BX)
-	VMULPD      (R8)(R10*1), Y5, Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop57
-
-end58:
+else130:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end60
+	CMPQ R9, 24(SP)
+	JGE  end133
 
-loop59:
+loop132:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    112(SP), R11
+	ADDQ    96(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Y6
-	MOVQ    72(SP), AX
+	VMOVUPD (DX)(R12*1), Y5
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y6, Y1, Y5
+	VSUBPD  Y5, Y1, Y4
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Y7
-	MOVQ    72(SP), AX
+	VMOVUPD (DX)(R14*1), Y6
+	MOVQ    56(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y7, Y1, Y6
+	VSUBPD  Y6, Y1, Y5
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end62
+	JGE     end135
 
-loop61:
-	VMOVUPD      (BX)(R15*1), Y7
-	VMOVUPD      (R11)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VMOVUPD      (R13)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
+loop134:
+	VMOVUPD      (BX)(R15*1), Y6
+	VMOVUPD      (R11)(R15*1), Y7
+	VFNMADD132PD Y6, Y4, Y7
+	VMOVUPD      (R13)(R15*1), Y8
+	VFNMADD132PD Y6, Y5, Y8
+	VMOVUPD      Y7, Y4
 	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop61
+	JLT          loop134
 
-end62:
-	VMOVUPD      (R13)(R12*1), Y7
-	VFNMADD132PD Y5, Y6, Y7
-	VMOVUPD      Y5, (BX)(R12*1)
-	VMOVUPD      Y7, (BX)(R14*1)
-	VMULPD       (R8)(R14*1), Y7, Y6
-	VMULPD       (R8)(R12*1), Y5, Y8
-	VFMADD132PD  Y5, Y4, Y8
-	VMOVUPD      Y6, Y4
-	VFMADD132PD  Y7, Y8, Y4
+end135:
+	VMOVUPD      (R13)(R12*1), Y6
+	VFNMADD132PD Y4, Y5, Y6
+	VMOVUPD      Y4, (BX)(R12*1)
+	VMOVUPD      Y6, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y6, Y5
+	VMULPD       (R8)(R12*1), Y4, Y7
+	VFMADD132PD  Y4, Y3, Y7
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y7, Y3
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop59
+	CMPQ         R9, 24(SP)
+	JLT          loop132
 
-end60:
-	MOVQ        104(SP), AX
-	VMULPD      (AX)(DI*1), Y4, Y4
-	MOVQ        96(SP), DX
-	IMULQ       DI, DX
-	MOVQ        80(SP), AX
-	VFMADD213PD (AX)(DX*1), Y2, Y4
-	MOVQ        88(SP), AX
-	VMOVUPD     Y4, (AX)(DX*1)
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop55
-
-end56:
-	VBROADCASTSD constants<>+96(SB), Y2
-	MOVQ         sharesLen+16(FP), BX
-	MOVQ         BX, DX
+end133:
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Y3, Y3
+	MOVQ         80(SP), DX
 	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end64
+	MOVQ         64(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (AX)(DX*1), Y1, Y3
+	MOVQ         72(SP), AX
+	VMOVUPD      Y3, (AX)(DX*1)
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop128
 
-loop63:
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R8*1), Y4
-	VMAXPD  Y2, Y4, Y2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop63
-
-end64:
-	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end66
-
-loop65:
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y5
-	VSUBPD       Y2, Y5, Y6
-	VCMPPD       $0x1e, constants<>+128(SB), Y6, Y6
-	VSUBPD       Y2, Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y5, Y8
-	VMOVUPD      Y8, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VANDNPD      Y9, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y5
-	VFMADD132PD  constants<>+320(SB), Y5, Y8
-	VMULPD       Y8, Y8, Y5
-	VBROADCASTSD constants<>+352(SB), Y9
-	VFMADD213PD  constants<>+384(SB), Y5, Y9
-	VFMADD213PD  constants<>+416(SB), Y5, Y9
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD213PD  constants<>+480(SB), Y5, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
-	VFMADD213PD  constants<>+544(SB), Y5, Y10
-	VFMADD213PD  constants<>+576(SB), Y5, Y10
-	VFMADD213PD  constants<>+608(SB), Y5, Y10
-	VFMADD213PD  constants<>+640(SB), Y5, Y10
-	VFMADD132PD  Y8, Y9, Y10
-	VADDPD       Y8, Y8, Y8
-	VFMADD132PD  Y5, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
-	VMULPD       Y7, Y10, Y10
-	VANDPD       Y10, Y6, Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      Y6, (AX)(R8*1)
-	MOVQ         88(SP), AX
-	VADDPD       (AX)(R8*1), Y4, Y4
-	ADDQ         DI, R8
-	CMPQ         R8, DX
-	JLT          loop65
-
-end66:
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y5
+end129:
+	VBROADCASTSD constants<>+64(SB), Y3
+	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end68
+	JGE          end137
 
-loop67:
-	MOVQ    88(SP), AX
+loop136:
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(DX*1), Y4
+	VMAXPD  Y3, Y4, Y3
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop136
+
+end137:
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end139
+
+loop138:
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Y5
+	VSUBPD       Y3, Y5, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VSUBPD       Y3, Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y5, Y8
+	VMOVUPD      Y8, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y9, Y7, Y7
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VFMADD231PD  constants<>+256(SB), Y8, Y5
+	VFMADD132PD  constants<>+288(SB), Y5, Y8
+	VMULPD       Y8, Y8, Y5
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y5, Y9
+	VFMADD213PD  constants<>+384(SB), Y5, Y9
+	VFMADD213PD  constants<>+416(SB), Y5, Y9
+	VFMADD213PD  constants<>+448(SB), Y5, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y5, Y10
+	VFMADD213PD  constants<>+544(SB), Y5, Y10
+	VFMADD213PD  constants<>+576(SB), Y5, Y10
+	VFMADD213PD  constants<>+608(SB), Y5, Y10
+	VFMADD132PD  Y8, Y9, Y10
+	VADDPD       Y8, Y8, Y8
+	VFMADD132PD  Y5, Y8, Y10
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VMULPD       Y7, Y10, Y10
+	VANDPD       Y10, Y6, Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         72(SP), AX
+	VADDPD       (AX)(DX*1), Y4, Y4
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop138
+
+end139:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y4, Y1, Y5
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end141
+
+loop140:
+	MOVQ    72(SP), AX
 	VMULPD  (AX)(DX*1), Y5, Y6
-	MOVQ    88(SP), AX
+	MOVQ    72(SP), AX
 	VMOVUPD Y6, (AX)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop67
+	JLT     loop140
 
-end68:
+end141:
 	VMOVUPD   Y4, Y5
 	VPADDQ    constants<>+704(SB), Y5, Y5
 	VPSRLQ    $0x34, Y5, Y6
@@ -2294,13 +4948,13 @@ end68:
 	VSUBPD    constants<>+768(SB), Y6, Y6
 	VANDPD    constants<>+800(SB), Y5, Y5
 	VPADDQ    constants<>+832(SB), Y5, Y5
-	VSUBPD    constants<>+64(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y5, Y5
 	VCMPPD    $0x1d, constants<>+864(SB), Y4, Y7
 	VCMPPD    $0x12, constants<>+896(SB), Y4, Y8
 	VANDPD    Y8, Y7, Y7
 	VXORPD    constants<>+928(SB), Y7, Y7
 	VTESTPD   Y7, Y7
-	JEQ       none69
+	JEQ       none142
 	VCMPPD    $0x11, constants<>+864(SB), Y4, Y7
 	VMULPD    constants<>+960(SB), Y4, Y8
 	VBLENDVPD Y7, Y8, Y4, Y8
@@ -2311,7 +4965,7 @@ end68:
 	VSUBPD    constants<>+768(SB), Y9, Y9
 	VANDPD    constants<>+800(SB), Y8, Y8
 	VPADDQ    constants<>+832(SB), Y8, Y8
-	VSUBPD    constants<>+64(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
 	VMOVUPD   Y9, Y6
 	VMOVUPD   Y8, Y5
 	VSUBPD    constants<>+992(SB), Y6, Y8
@@ -2321,10 +4975,10 @@ end68:
 	VCMPPD    $0x12, constants<>+896(SB), Y4, Y9
 	VBLENDVPD Y9, Y6, Y4, Y9
 	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y8
-	VBLENDVPD Y7, constants<>+96(SB), Y8, Y6
+	VBLENDVPD Y7, constants<>+64(SB), Y8, Y6
 
-none69:
-	VADDPD       constants<>+672(SB), Y5, Y4
+none142:
+	VADDPD       constants<>+640(SB), Y5, Y4
 	VDIVPD       Y4, Y5, Y4
 	VMULPD       Y4, Y4, Y7
 	VBROADCASTSD constants<>+1056(SB), Y8
@@ -2339,57 +4993,57 @@ none69:
 	VFNMADD132PD Y7, Y8, Y4
 	VADDPD       Y4, Y5, Y5
 	VFMADD132PD  constants<>+1312(SB), Y5, Y6
-	VADDPD       Y6, Y2, Y2
-	VSUBPD       Y3, Y2, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y3
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y2
+	VADDPD       Y6, Y3, Y3
+	VSUBPD       Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y2
 	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+224(SB), Y4
-	VFMADD213PD  constants<>+256(SB), Y2, Y4
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y3, Y4
 	VMOVUPD      Y4, Y5
 	VPSLLQ       $0x34, Y5, Y5
-	VANDNPD      Y5, Y3, Y3
-	VSUBPD       constants<>+256(SB), Y4, Y4
-	VFMADD231PD  constants<>+288(SB), Y4, Y2
-	VFMADD132PD  constants<>+320(SB), Y2, Y4
-	VMULPD       Y4, Y4, Y2
-	VBROADCASTSD constants<>+352(SB), Y5
-	VFMADD213PD  constants<>+384(SB), Y2, Y5
-	VFMADD213PD  constants<>+416(SB), Y2, Y5
-	VFMADD213PD  constants<>+448(SB), Y2, Y5
-	VFMADD213PD  constants<>+480(SB), Y2, Y5
-	VBROADCASTSD constants<>+512(SB), Y6
-	VFMADD213PD  constants<>+544(SB), Y2, Y6
-	VFMADD213PD  constants<>+576(SB), Y2, Y6
-	VFMADD213PD  constants<>+608(SB), Y2, Y6
-	VFMADD213PD  constants<>+640(SB), Y2, Y6
+	VANDNPD      Y5, Y2, Y2
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VFMADD231PD  constants<>+256(SB), Y4, Y3
+	VFMADD132PD  constants<>+288(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PD  constants<>+352(SB), Y3, Y5
+	VFMADD213PD  constants<>+384(SB), Y3, Y5
+	VFMADD213PD  constants<>+416(SB), Y3, Y5
+	VFMADD213PD  constants<>+448(SB), Y3, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y3, Y6
+	VFMADD213PD  constants<>+544(SB), Y3, Y6
+	VFMADD213PD  constants<>+576(SB), Y3, Y6
+	VFMADD213PD  constants<>+608(SB), Y3, Y6
 	VFMADD132PD  Y4, Y5, Y6
 	VADDPD       Y4, Y4, Y4
-	VFMADD132PD  Y2, Y4, Y6
-	VADDPD       constants<>+672(SB), Y6, Y6
-	VMULPD       Y3, Y6, Y6
+	VFMADD132PD  Y3, Y4, Y6
+	VADDPD       constants<>+640(SB), Y6, Y6
+	VMULPD       Y2, Y6, Y6
 	VCMPPD       $0x1e, constants<>+1344(SB), Y6, Y2
-	VBROADCASTSD limitArg+88(FP), Y3
+	VBROADCASTSD limitArg+80(FP), Y3
 	VMINPD       Y3, Y6, Y6
 	VANDPD       Y6, Y2, Y2
-	MOVQ         fitWeightArg+24(FP), BX
+	MOVQ         fitWeightArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes53
+	JMP          lanes126
 
-done54:
+done127:
 	VZEROUPPER
 
-narrow1:
+narrow74:
 	// 1 × 1 lanes at a time
-lanes70:
+lanes143:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done71
-	MOVQ     yLen+40(FP), BX
+	JGT      done144
+	MOVQ     yLen+32(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
 	MOVQ     BX, R8
@@ -2398,251 +5052,239 @@ lanes70:
 	SARQ     $0x01, R8
 	LEAQ     (DX)(R8*1), AX
 	MOVQ     AX, (SP)
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
 	LEAQ     2(BX), R8
 	MOVQ     R8, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
+	MOVQ     AX, 8(SP)
 	MOVQ     DX, AX
 	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
+	MOVQ     AX, 16(SP)
 	MOVQ     BX, AX
 	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
 	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
+	MOVQ     heightsLen+64(FP), AX
 	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
+	MOVQ     normalsArg+48(FP), AX
+	ADDQ     SI, AX
 	MOVQ     AX, 48(SP)
-	MOVQ     heightsLen+72(FP), AX
+	MOVQ     yArg+24(FP), AX
+	ADDQ     SI, AX
 	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+56(FP), AX
+	MOVQ     scratchArg+72(FP), BX
+	ADDQ     SI, BX
+	MOVQ     logGArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	MOVQ     heightsArg+56(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 64(SP)
-	MOVQ     yArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     scratchArg+80(FP), BX
-	ADDQ     SI, BX
-	MOVQ     logGArg+48(FP), DX
-	ADDQ     SI, DX
-	VMOVDDUP (DX), X3
-	MOVQ     heightsArg+64(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
 	MOVQ     sharesArg+8(FP), AX
 	ADDQ     SI, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     $+0, 96(SP)
-	MOVQ     96(SP), AX
-	CMPQ     AX, 56(SP)
-	JGE      end73
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end146
 
-loop72:
-	MOVQ     96(SP), DX
+loop145:
+	MOVQ     80(SP), DX
 	IMULQ    (SP), DX
 	IMULQ    DI, DX
-	MOVQ     64(SP), AX
+	MOVQ     48(SP), AX
 	ADDQ     DX, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     104(SP), DX
-	ADDQ     8(SP), DX
-	MOVQ     104(SP), R8
-	ADDQ     16(SP), R8
-	MOVQ     104(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 112(SP)
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     40(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end75
+	MOVQ     AX, 88(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     88(SP), DX
+	ADDQ     CX, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	CMPQ     32(SP), $+0
+	JLE      else147
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X4
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(DI*2), X5
+	VSUBPD   X5, X4, X4
+	VMOVSD   X4, (BX)
+	VMOVDDUP (BX), X4
+	VMOVDDUP (R8), X5
+	VMULPD   X5, X4, X4
+	VMOVDDUP (BX), X5
+	VMULPD   X5, X4, X3
 
-loop74:
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R10*1), X5
-	VMOVDDUP    (DX)(R10*1), X6
-	VSUBPD      X6, X5, X5
-	VMOVSD      X5, (BX)
-	VMOVDDUP    (R8)(R10*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop74
-
-end75:
+else147:
 	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end77
+	CMPQ R9, 24(SP)
+	JGE  end150
 
-loop76:
+loop149:
 	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     48(SP), R10
+	ADDQ     32(SP), R10
 	MOVQ     R10, R11
 	SUBQ     $+1, R11
 	IMULQ    R10, R11
 	SARQ     $0x01, R11
 	IMULQ    DI, R11
-	ADDQ     112(SP), R11
+	ADDQ     96(SP), R11
 	MOVQ     R10, R12
 	IMULQ    DI, R12
 	LEAQ     (R11)(R12*1), R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R12*1), X5
-	VMOVDDUP (DX)(R12*1), X6
-	VSUBPD   X6, X5, X5
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R12*1), X4
+	VMOVDDUP (DX)(R12*1), X5
+	VSUBPD   X5, X4, X4
 	LEAQ     1(R10), R14
 	IMULQ    DI, R14
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R14*1), X6
-	VMOVDDUP (DX)(R14*1), X7
-	VSUBPD   X7, X6, X6
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R14*1), X5
+	VMOVDDUP (DX)(R14*1), X6
+	VSUBPD   X6, X5, X5
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end79
+	JGE      end152
 
-loop78:
-	VMOVDDUP     (BX)(R15*1), X7
-	VMOVDDUP     (R11)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R13)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
+loop151:
+	VMOVDDUP     (BX)(R15*1), X6
+	VMOVDDUP     (R11)(R15*1), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     (R13)(R15*1), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVUPD      X7, X4
 	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop78
+	JLT          loop151
 
-end79:
-	VMOVDDUP     (R13)(R12*1), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVSD       X5, (BX)(R12*1)
-	VMOVSD       X7, (BX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     (R8)(R12*1), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
+end152:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVSD       X4, (BX)(R12*1)
+	VMOVSD       X6, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     (R8)(R12*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
 	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop76
+	CMPQ         R9, 24(SP)
+	JLT          loop149
 
-end77:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(DI*1), X5
-	VMULPD      X5, X4, X4
-	MOVQ        96(SP), DX
+end150:
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DI*1), X4
+	VMULPD      X4, X3, X3
+	MOVQ        80(SP), DX
 	IMULQ       DI, DX
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VFMADD132PD constants<>+32(SB), X4, X3
+	MOVQ        72(SP), AX
+	VMOVSD      X3, (AX)(DX*1)
+	ADDQ        $+1, 80(SP)
 	MOVQ        80(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	VFMADD132PD X2, X5, X4
-	MOVQ        88(SP), AX
-	VMOVSD      X4, (AX)(DX*1)
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop72
+	CMPQ        AX, 40(SP)
+	JLT         loop145
 
-end73:
-	VMOVDDUP constants<>+96(SB), X2
-	MOVQ     sharesLen+16(FP), BX
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end81
-
-loop80:
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R8*1), X4
-	VMAXPD   X2, X4, X2
-	ADDQ     DI, R8
-	CMPQ     R8, DX
-	JLT      loop80
-
-end81:
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     BX, DX
-	IMULQ    DI, DX
-	MOVQ     $+0, R8
-	CMPQ     R8, DX
-	JGE      end83
-
-loop82:
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
-	VSUBPD      X2, X5, X6
-	VCMPPD      $0x1e, constants<>+128(SB), X6, X6
-	VSUBPD      X2, X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X7
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
-	VMOVDDUP    constants<>+160(SB), X1
-	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X5, X8
-	VMOVUPD     X8, X9
-	VPSLLQ      $0x34, X9, X9
-	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X5
-	VFMADD132PD constants<>+320(SB), X5, X8
-	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+352(SB), X9
-	VFMADD213PD constants<>+384(SB), X5, X9
-	VFMADD213PD constants<>+416(SB), X5, X9
-	VFMADD213PD constants<>+448(SB), X5, X9
-	VFMADD213PD constants<>+480(SB), X5, X9
-	VMOVDDUP    constants<>+512(SB), X10
-	VFMADD213PD constants<>+544(SB), X5, X10
-	VFMADD213PD constants<>+576(SB), X5, X10
-	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD213PD constants<>+640(SB), X5, X10
-	VFMADD132PD X8, X9, X10
-	VADDPD      X8, X8, X8
-	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
-	VMULPD      X7, X10, X10
-	VANDPD      X10, X6, X6
-	MOVQ        88(SP), AX
-	VMOVSD      X6, (AX)(R8*1)
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
-	VADDPD      X5, X4, X4
-	ADDQ        DI, R8
-	CMPQ        R8, DX
-	JLT         loop82
-
-end83:
-	VMOVDDUP constants<>+64(SB), X1
-	VDIVPD   X4, X1, X5
+end146:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     40(SP), BX
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end85
+	JGE      end154
 
-loop84:
-	MOVQ     88(SP), AX
+loop153:
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(DX*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop153
+
+end154:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     40(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end156
+
+loop155:
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	MOVQ        72(SP), AX
+	VMOVSD      X6, (AX)(DX*1)
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop155
+
+end156:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	MOVQ     40(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end158
+
+loop157:
+	MOVQ     72(SP), AX
 	VMOVDDUP (AX)(DX*1), X6
 	VMULPD   X5, X6, X6
-	MOVQ     88(SP), AX
+	MOVQ     72(SP), AX
 	VMOVSD   X6, (AX)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop84
+	JLT      loop157
 
-end85:
+end158:
 	VMOVUPD   X4, X5
 	VPADDQ    constants<>+704(SB), X5, X5
 	VPSRLQ    $0x34, X5, X6
@@ -2651,13 +5293,13 @@ end85:
 	VSUBPD    constants<>+768(SB), X6, X6
 	VANDPD    constants<>+800(SB), X5, X5
 	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+64(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
 	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
 	VCMPPD    $0x12, constants<>+896(SB), X4, X8
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+928(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none86
+	JEQ       none159
 	VCMPPD    $0x11, constants<>+864(SB), X4, X7
 	VMULPD    constants<>+960(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -2668,7 +5310,7 @@ end85:
 	VSUBPD    constants<>+768(SB), X9, X9
 	VANDPD    constants<>+800(SB), X8, X8
 	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+64(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
 	VMOVUPD   X9, X6
 	VMOVUPD   X8, X5
 	VSUBPD    constants<>+992(SB), X6, X8
@@ -2678,10 +5320,10 @@ end85:
 	VCMPPD    $0x12, constants<>+896(SB), X4, X9
 	VBLENDVPD X9, X6, X4, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+96(SB), X8, X6
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
 
-none86:
-	VADDPD       constants<>+672(SB), X5, X4
+none159:
+	VADDPD       constants<>+640(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
 	VMOVDDUP     constants<>+1056(SB), X8
@@ -2696,401 +5338,464 @@ none86:
 	VFNMADD132PD X7, X8, X4
 	VADDPD       X4, X5, X5
 	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X2, X2
-	VSUBPD       X3, X2, X2
-	VCMPPD       $0x11, constants<>+160(SB), X2, X3
-	VMOVDDUP     constants<>+192(SB), X1
-	VMINPD       X2, X1, X2
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
 	VMOVDDUP     constants<>+160(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+224(SB), X4
-	VFMADD213PD  constants<>+256(SB), X2, X4
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
 	VMOVUPD      X4, X5
 	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X3, X3
-	VSUBPD       constants<>+256(SB), X4, X4
-	VFMADD231PD  constants<>+288(SB), X4, X2
-	VFMADD132PD  constants<>+320(SB), X2, X4
-	VMULPD       X4, X4, X2
-	VMOVDDUP     constants<>+352(SB), X5
-	VFMADD213PD  constants<>+384(SB), X2, X5
-	VFMADD213PD  constants<>+416(SB), X2, X5
-	VFMADD213PD  constants<>+448(SB), X2, X5
-	VFMADD213PD  constants<>+480(SB), X2, X5
-	VMOVDDUP     constants<>+512(SB), X6
-	VFMADD213PD  constants<>+544(SB), X2, X6
-	VFMADD213PD  constants<>+576(SB), X2, X6
-	VFMADD213PD  constants<>+608(SB), X2, X6
-	VFMADD213PD  constants<>+640(SB), X2, X6
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
 	VFMADD132PD  X4, X5, X6
 	VADDPD       X4, X4, X4
-	VFMADD132PD  X2, X4, X6
-	VADDPD       constants<>+672(SB), X6, X6
-	VMULPD       X3, X6, X6
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
 	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+88(FP), X3
+	VMOVDDUP     limitArg+80(FP), X3
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+24(FP), BX
+	MOVQ         fitWeightArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes70
+	JMP          lanes143
 
-done71:
+done144:
 	RET
 
-// func AttributeAVX2(width int, sharesArg *float64, sharesLen int, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
-TEXT ·AttributeAVX2(SB), $248-96
+// func AttributeAVX2(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64)
+TEXT ·AttributeAVX2(SB), $232-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
-	LEAQ 32(SI), AX
-	CMPQ AX, DI
-	JGT  narrow1
+	CMPQ yLen+32(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
-	// 2 × 4 lanes at a time
-lanes2:
-	LEAQ         64(SI), AX
-	CMPQ         AX, DI
-	JGT          done3
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), BX
-	ADDQ         SI, BX
-	MOVQ         scratchArg+80(FP), DX
-	ADDQ         SI, DX
-	MOVQ         logGArg+48(FP), R8
-	ADDQ         SI, R8
-	VMOVUPD      (R8), Y0
-	VMOVUPD      Y0, 72(SP)
-	VMOVUPD      32(R8), Y0
-	VMOVUPD      Y0, 104(SP)
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 136(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 144(SP)
-	MOVQ         $+0, 152(SP)
-	MOVQ         152(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end5
-
-loop4:
-	MOVQ         152(SP), R8
-	IMULQ        (SP), R8
-	IMULQ        DI, R8
-	MOVQ         64(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 160(SP)
-	MOVQ         160(SP), R8
-	ADDQ         8(SP), R8
-	MOVQ         160(SP), R9
-	ADDQ         16(SP), R9
-	MOVQ         160(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 168(SP)
-	VBROADCASTSD constants<>+0(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         40(SP), R10
-	IMULQ        DI, R10
-	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end7
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done5
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end7
 
 loop6:
-	VMOVUPD     (R8)(R11*1), Y7
-	VMOVUPD     32(R8)(R11*1), Y8
-	VMOVUPD     (BX)(R11*1), Y1
-	VSUBPD      Y7, Y1, Y5
-	VMOVUPD     32(BX)(R11*1), Y1
-	VSUBPD      Y8, Y1, Y6
-	VMOVUPD     Y5, (DX)
-	VMOVUPD     Y6, 32(DX)
-	VMULPD      (R9)(R11*1), Y5, Y7
-	VMULPD      32(R9)(R11*1), Y6, Y8
-	VFMADD231PD Y7, Y5, Y3
-	VFMADD231PD Y8, Y6, Y4
-	ADDQ        DI, R11
-	CMPQ        R11, R10
+	IMUL3Q      $0x00000004, R11, R12
+	IMULQ       DI, R12
+	LEAQ        (R12)(DX*1), R12
+	VMOVDDUP    (R8), X3
+	VMOVDDUP    (R12)(DI*2), X4
+	VSUBPD      X4, X3, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R12)(CX*1), X4
+	VMULPD      X4, X3, X4
+	VMULPD      X3, X4, X4
+	VMOVDDUP    (R12)(DI*1), X3
+	VMULPD      X3, X4, X4
+	MOVQ        R11, R12
+	IMULQ       DI, R12
+	VMOVDDUP    (R9)(R12*1), X3
+	VFMADD132PD constants<>+32(SB), X3, X4
+	VMOVSD      X4, (R10)(R12*1)
+	ADDQ        $+1, R11
+	CMPQ        R11, BX
 	JLT         loop6
 
 end7:
-	MOVQ $+0, 176(SP)
-	MOVQ 176(SP), AX
-	CMPQ AX, 32(SP)
-	JGE  end9
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end9
 
 loop8:
-	IMUL3Q  $0x00000002, 176(SP), R10
-	ADDQ    48(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    168(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Y7
-	VMOVUPD 32(R8)(R12*1), Y8
-	VMOVUPD (BX)(R12*1), Y1
-	VSUBPD  Y7, Y1, Y5
-	VMOVUPD 32(BX)(R12*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Y9
-	VMOVUPD 32(R8)(R14*1), Y10
-	VMOVUPD (BX)(R14*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	VMOVUPD 32(BX)(R14*1), Y1
-	VSUBPD  Y10, Y1, Y8
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end11
-
-loop10:
-	VMOVUPD      (DX)(R15*1), Y9
-	VMOVUPD      32(DX)(R15*1), Y10
-	VMOVUPD      (R11)(R15*1), Y11
-	VFNMADD132PD Y9, Y5, Y11
-	VMOVUPD      32(R11)(R15*1), Y12
-	VFNMADD132PD Y10, Y6, Y12
-	VMOVUPD      (R13)(R15*1), Y13
-	VFNMADD132PD Y9, Y7, Y13
-	VMOVUPD      32(R13)(R15*1), Y14
-	VFNMADD132PD Y10, Y8, Y14
-	VMOVUPD      Y11, Y5
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop10
-
-end11:
-	VMOVUPD      (R13)(R12*1), Y9
-	VFNMADD132PD Y5, Y7, Y9
-	VMOVUPD      32(R13)(R12*1), Y10
-	VFNMADD132PD Y6, Y8, Y10
-	VMOVUPD      Y5, (DX)(R12*1)
-	VMOVUPD      Y6, 32(DX)(R12*1)
-	VMOVUPD      Y9, (DX)(R14*1)
-	VMOVUPD      Y10, 32(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Y9, Y7
-	VMULPD       32(R9)(R14*1), Y10, Y8
-	VMULPD       (R9)(R12*1), Y5, Y11
-	VMULPD       32(R9)(R12*1), Y6, Y12
-	VFMADD132PD  Y5, Y3, Y11
-	VFMADD132PD  Y6, Y4, Y12
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y9, Y11, Y3
-	VMOVUPD      Y8, Y4
-	VFMADD132PD  Y10, Y12, Y4
-	ADDQ         $+1, 176(SP)
-	MOVQ         176(SP), AX
-	CMPQ         AX, 32(SP)
-	JLT          loop8
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop8
 
 end9:
-	MOVQ        160(SP), AX
-	VMULPD      (AX)(DI*1), Y3, Y3
-	MOVQ        160(SP), AX
-	VMULPD      32(AX)(DI*1), Y4, Y4
-	MOVQ        152(SP), R8
-	IMULQ       DI, R8
-	MOVQ        136(SP), AX
-	VFMADD213PD (AX)(R8*1), Y2, Y3
-	MOVQ        136(SP), AX
-	VFMADD213PD 32(AX)(R8*1), Y2, Y4
-	MOVQ        144(SP), AX
-	VMOVUPD     Y3, (AX)(R8*1)
-	MOVQ        144(SP), AX
-	VMOVUPD     Y4, 32(AX)(R8*1)
-	ADDQ        $+1, 152(SP)
-	MOVQ        152(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop4
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end11
 
-end5:
-	VBROADCASTSD constants<>+96(SB), Y0
-	VMOVUPD      Y0, 184(SP)
-	VBROADCASTSD constants<>+96(SB), Y0
-	VMOVUPD      Y0, 216(SP)
-	MOVQ         sharesLen+16(FP), BX
+loop10:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop10
+
+end11:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end13
+
+loop12:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop12
+
+end13:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none14
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none14:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes15:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done16
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end18
+
+loop17:
+	IMUL3Q       $0x00000004, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y4
+	VMULPD       32(R12)(CX*1), Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VMULPD       (R12)(DI*1), Y4, Y4
+	VMULPD       32(R12)(DI*1), Y5, Y5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y5
+	VMOVUPD      Y4, (R10)(R12*1)
+	VMOVUPD      Y5, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop17
+
+end18:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end13
+	JGE          end20
 
-loop12:
-	MOVQ    144(SP), AX
-	VMOVUPD (AX)(R8*1), Y2
-	MOVQ    144(SP), AX
-	VMOVUPD 32(AX)(R8*1), Y3
-	VMAXPD  184(SP), Y2, Y0
-	VMOVUPD Y0, 184(SP)
-	VMAXPD  216(SP), Y3, Y0
-	VMOVUPD Y0, 216(SP)
+loop19:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  64(SP), Y2, Y0
+	VMOVUPD Y0, 64(SP)
+	VMAXPD  96(SP), Y3, Y0
+	VMOVUPD Y0, 96(SP)
 	ADDQ    DI, R8
 	CMPQ    R8, DX
-	JLT     loop12
+	JLT     loop19
 
-end13:
+end20:
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         $+0, R8
 	CMPQ         R8, DX
-	JGE          end15
+	JGE          end22
 
-loop14:
-	MOVQ         144(SP), AX
-	VMOVUPD      (AX)(R8*1), Y4
-	MOVQ         144(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y5
-	VSUBPD       184(SP), Y4, Y6
-	VSUBPD       216(SP), Y5, Y7
-	VCMPPD       $0x1e, constants<>+128(SB), Y6, Y6
-	VCMPPD       $0x1e, constants<>+128(SB), Y7, Y7
-	VSUBPD       184(SP), Y4, Y4
-	VSUBPD       216(SP), Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
+loop21:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       64(SP), Y4, Y6
+	VSUBPD       96(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       64(SP), Y4, Y4
+	VSUBPD       96(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y4, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y5, Y11
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y4
-	VFMADD231PD  constants<>+288(SB), Y11, Y5
-	VFMADD132PD  constants<>+320(SB), Y4, Y10
-	VFMADD132PD  constants<>+320(SB), Y5, Y11
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
 	VMULPD       Y10, Y10, Y4
 	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+352(SB), Y12
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
 	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
 	VFMADD213PD  constants<>+384(SB), Y5, Y13
 	VFMADD213PD  constants<>+416(SB), Y4, Y12
 	VFMADD213PD  constants<>+416(SB), Y5, Y13
 	VFMADD213PD  constants<>+448(SB), Y4, Y12
 	VFMADD213PD  constants<>+448(SB), Y5, Y13
-	VFMADD213PD  constants<>+480(SB), Y4, Y12
-	VFMADD213PD  constants<>+480(SB), Y5, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
 	VFMADD213PD  constants<>+544(SB), Y4, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
 	VFMADD213PD  constants<>+544(SB), Y5, Y15
 	VFMADD213PD  constants<>+576(SB), Y4, Y14
 	VFMADD213PD  constants<>+576(SB), Y5, Y15
 	VFMADD213PD  constants<>+608(SB), Y4, Y14
 	VFMADD213PD  constants<>+608(SB), Y5, Y15
-	VFMADD213PD  constants<>+640(SB), Y4, Y14
-	VFMADD213PD  constants<>+640(SB), Y5, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y4, Y10, Y14
 	VFMADD132PD  Y5, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
 	VANDPD       Y14, Y6, Y6
 	VANDPD       Y15, Y7, Y7
-	MOVQ         144(SP), AX
-	VMOVUPD      Y6, (AX)(R8*1)
-	MOVQ         144(SP), AX
-	VMOVUPD      Y7, 32(AX)(R8*1)
-	MOVQ         144(SP), AX
-	VADDPD       (AX)(R8*1), Y2, Y2
-	MOVQ         144(SP), AX
-	VADDPD       32(AX)(R8*1), Y3, Y3
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
 	ADDQ         DI, R8
 	CMPQ         R8, DX
-	JLT          loop14
+	JLT          loop21
 
-end15:
-	VBROADCASTSD constants<>+64(SB), Y1
+end22:
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y2, Y1, Y4
-	VBROADCASTSD constants<>+64(SB), Y1
+	VBROADCASTSD constants<>+672(SB), Y1
 	VDIVPD       Y3, Y1, Y5
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
-	JGE          end17
+	JGE          end24
 
-loop16:
-	MOVQ    144(SP), AX
-	VMULPD  (AX)(DX*1), Y4, Y6
-	MOVQ    144(SP), AX
-	VMULPD  32(AX)(DX*1), Y5, Y7
-	MOVQ    144(SP), AX
-	VMOVUPD Y6, (AX)(DX*1)
-	MOVQ    144(SP), AX
-	VMOVUPD Y7, 32(AX)(DX*1)
+loop23:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
 	ADDQ    DI, DX
 	CMPQ    DX, BX
-	JLT     loop16
+	JLT     loop23
 
-end17:
+end24:
 	VMOVUPD   Y2, Y4
 	VMOVUPD   Y3, Y5
 	VPADDQ    constants<>+704(SB), Y4, Y4
@@ -3107,8 +5812,8 @@ end17:
 	VANDPD    constants<>+800(SB), Y5, Y5
 	VPADDQ    constants<>+832(SB), Y4, Y4
 	VPADDQ    constants<>+832(SB), Y5, Y5
-	VSUBPD    constants<>+64(SB), Y4, Y4
-	VSUBPD    constants<>+64(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
 	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
 	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
@@ -3119,7 +5824,7 @@ end17:
 	VXORPD    constants<>+928(SB), Y9, Y9
 	VORPD     Y9, Y8, Y0
 	VTESTPD   Y0, Y0
-	JEQ       none18
+	JEQ       none25
 	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
 	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
 	VMULPD    constants<>+960(SB), Y2, Y10
@@ -3140,8 +5845,8 @@ end17:
 	VANDPD    constants<>+800(SB), Y11, Y11
 	VPADDQ    constants<>+832(SB), Y10, Y10
 	VPADDQ    constants<>+832(SB), Y11, Y11
-	VSUBPD    constants<>+64(SB), Y10, Y10
-	VSUBPD    constants<>+64(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
 	VMOVUPD   Y12, Y6
 	VMOVUPD   Y13, Y7
 	VMOVUPD   Y10, Y4
@@ -3160,12 +5865,12 @@ end17:
 	VBLENDVPD Y13, Y7, Y3, Y13
 	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
 	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
-	VBLENDVPD Y8, constants<>+96(SB), Y10, Y6
-	VBLENDVPD Y9, constants<>+96(SB), Y11, Y7
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
 
-none18:
-	VADDPD       constants<>+672(SB), Y4, Y2
-	VADDPD       constants<>+672(SB), Y5, Y3
+none25:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
 	VDIVPD       Y2, Y4, Y2
 	VDIVPD       Y3, Y5, Y3
 	VMULPD       Y2, Y2, Y8
@@ -3194,692 +5899,227 @@ none18:
 	VADDPD       Y3, Y5, Y5
 	VFMADD132PD  constants<>+1312(SB), Y4, Y6
 	VFMADD132PD  constants<>+1312(SB), Y5, Y7
-	VADDPD       184(SP), Y6, Y6
-	VADDPD       216(SP), Y7, Y7
-	VSUBPD       72(SP), Y6, Y6
-	VSUBPD       104(SP), Y7, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y7, Y3
-	VBROADCASTSD constants<>+192(SB), Y1
+	VADDPD       64(SP), Y6, Y6
+	VADDPD       96(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y6, Y1, Y6
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y4
-	VFMADD213PD  constants<>+256(SB), Y6, Y4
-	VBROADCASTSD constants<>+224(SB), Y5
-	VFMADD213PD  constants<>+256(SB), Y7, Y5
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
 	VMOVUPD      Y4, Y8
 	VMOVUPD      Y5, Y9
 	VPSLLQ       $0x34, Y8, Y8
 	VPSLLQ       $0x34, Y9, Y9
 	VANDNPD      Y8, Y2, Y2
 	VANDNPD      Y9, Y3, Y3
-	VSUBPD       constants<>+256(SB), Y4, Y4
-	VSUBPD       constants<>+256(SB), Y5, Y5
-	VFMADD231PD  constants<>+288(SB), Y4, Y6
-	VFMADD231PD  constants<>+288(SB), Y5, Y7
-	VFMADD132PD  constants<>+320(SB), Y6, Y4
-	VFMADD132PD  constants<>+320(SB), Y7, Y5
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
 	VMULPD       Y4, Y4, Y6
 	VMULPD       Y5, Y5, Y7
-	VBROADCASTSD constants<>+352(SB), Y8
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
 	VFMADD213PD  constants<>+384(SB), Y6, Y8
-	VBROADCASTSD constants<>+352(SB), Y9
 	VFMADD213PD  constants<>+384(SB), Y7, Y9
 	VFMADD213PD  constants<>+416(SB), Y6, Y8
 	VFMADD213PD  constants<>+416(SB), Y7, Y9
 	VFMADD213PD  constants<>+448(SB), Y6, Y8
 	VFMADD213PD  constants<>+448(SB), Y7, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y8
-	VFMADD213PD  constants<>+480(SB), Y7, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
 	VFMADD213PD  constants<>+544(SB), Y6, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
 	VFMADD213PD  constants<>+544(SB), Y7, Y11
 	VFMADD213PD  constants<>+576(SB), Y6, Y10
 	VFMADD213PD  constants<>+576(SB), Y7, Y11
 	VFMADD213PD  constants<>+608(SB), Y6, Y10
 	VFMADD213PD  constants<>+608(SB), Y7, Y11
-	VFMADD213PD  constants<>+640(SB), Y6, Y10
-	VFMADD213PD  constants<>+640(SB), Y7, Y11
 	VFMADD132PD  Y4, Y8, Y10
 	VFMADD132PD  Y5, Y9, Y11
 	VADDPD       Y4, Y4, Y4
 	VADDPD       Y5, Y5, Y5
 	VFMADD132PD  Y6, Y4, Y10
 	VFMADD132PD  Y7, Y5, Y11
-	VADDPD       constants<>+672(SB), Y10, Y10
-	VADDPD       constants<>+672(SB), Y11, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
 	VMULPD       Y2, Y10, Y10
 	VMULPD       Y3, Y11, Y11
 	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
 	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
-	VBROADCASTSD limitArg+88(FP), Y4
+	VBROADCASTSD limitArg+80(FP), Y4
 	VMINPD       Y4, Y10, Y10
 	VMINPD       Y4, Y11, Y11
 	VANDPD       Y10, Y2, Y2
 	VANDPD       Y11, Y3, Y3
-	MOVQ         fitWeightArg+24(FP), BX
+	MOVQ         fitWeightArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes2
+	JMP          lanes15
 
-done3:
-	// 1 × 4 lanes at a time
-lanes19:
-	LEAQ         32(SI), AX
-	CMPQ         AX, DI
-	JGT          done20
-	MOVQ         yLen+40(FP), BX
-	IMUL3Q       $0x00000002, BX, DX
-	LEAQ         2(DX), DX
-	MOVQ         BX, R8
-	SUBQ         $+1, R8
-	IMULQ        BX, R8
-	SARQ         $0x01, R8
-	LEAQ         (DX)(R8*1), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+64(SB), Y1
-	VMULPD       constants<>+32(SB), Y1, Y2
-	IMUL3Q       $0x00000002, DI, AX
-	MOVQ         AX, 8(SP)
-	LEAQ         2(BX), R8
-	MOVQ         R8, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         DX, AX
-	IMULQ        DI, AX
-	MOVQ         AX, 24(SP)
-	MOVQ         BX, AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 32(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 40(SP)
-	IMUL3Q       $0x00000002, 32(SP), DX
-	MOVQ         BX, AX
-	SUBQ         DX, AX
-	MOVQ         AX, 48(SP)
-	MOVQ         heightsLen+72(FP), AX
-	MOVQ         AX, 56(SP)
-	MOVQ         normalsArg+56(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 64(SP)
-	MOVQ         yArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 72(SP)
-	MOVQ         scratchArg+80(FP), BX
-	ADDQ         SI, BX
-	MOVQ         logGArg+48(FP), DX
-	ADDQ         SI, DX
-	VMOVUPD      (DX), Y3
-	MOVQ         heightsArg+64(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 80(SP)
-	MOVQ         sharesArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         $+0, 96(SP)
-	MOVQ         96(SP), AX
-	CMPQ         AX, 56(SP)
-	JGE          end22
-
-loop21:
-	MOVQ         96(SP), DX
-	IMULQ        (SP), DX
-	IMULQ        DI, DX
-	MOVQ         64(SP), AX
-	ADDQ         DX, AX
-	MOVQ         AX, 104(SP)
-	MOVQ         104(SP), DX
-	ADDQ         8(SP), DX
-	MOVQ         104(SP), R8
-	ADDQ         16(SP), R8
-	MOVQ         104(SP), AX
-	ADDQ         24(SP), AX
-	MOVQ         AX, 112(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         40(SP), R9
-	IMULQ        DI, R9
-	MOVQ         $+0, R10
-	CMPQ         R10, R9
-	JGE          end24
-
-loop23:
-	VMOVUPD     (DX)(R10*1), Y6
-	MOVQ        72(SP), AX
-	VMOVUPD     (AX)(R10*1), Y1
-	VSUBPD      Y6, Y1, Y5
-	VMOVUPD     Y5, (BX)
-	VMULPD      (R8)(R10*1), Y5, Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop23
-
-end24:
-	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end26
-
-loop25:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    48(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    112(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Y6
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y6, Y1, Y5
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Y7
-	MOVQ    72(SP), AX
-	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y7, Y1, Y6
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end28
-
-loop27:
-	VMOVUPD      (BX)(R15*1), Y7
-	VMOVUPD      (R11)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VMOVUPD      (R13)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
-	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop27
-
-end28:
-	VMOVUPD      (R13)(R12*1), Y7
-	VFNMADD132PD Y5, Y6, Y7
-	VMOVUPD      Y5, (BX)(R12*1)
-	VMOVUPD      Y7, (BX)(R14*1)
-	VMULPD       (R8)(R14*1), Y7, Y6
-	VMULPD       (R8)(R12*1), Y5, Y8
-	VFMADD132PD  Y5, Y4, Y8
-	VMOVUPD      Y6, Y4
-	VFMADD132PD  Y7, Y8, Y4
-	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop25
-
-end26:
-	MOVQ        104(SP), AX
-	VMULPD      (AX)(DI*1), Y4, Y4
-	MOVQ        96(SP), DX
-	IMULQ       DI, DX
-	MOVQ        80(SP), AX
-	VFMADD213PD (AX)(DX*1), Y2, Y4
-	MOVQ        88(SP), AX
-	VMOVUPD     Y4, (AX)(DX*1)
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop21
-
-end22:
-	VBROADCASTSD constants<>+96(SB), Y2
-	MOVQ         sharesLen+16(FP), BX
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end30
-
-loop29:
-	MOVQ    88(SP), AX
-	VMOVUPD (AX)(R8*1), Y4
-	VMAXPD  Y2, Y4, Y2
-	ADDQ    DI, R8
-	CMPQ    R8, DX
-	JLT     loop29
-
-end30:
-	VBROADCASTSD constants<>+0(SB), Y4
-	MOVQ         BX, DX
-	IMULQ        DI, DX
-	MOVQ         $+0, R8
-	CMPQ         R8, DX
-	JGE          end32
-
-loop31:
-	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(R8*1), Y5
-	VSUBPD       Y2, Y5, Y6
-	VCMPPD       $0x1e, constants<>+128(SB), Y6, Y6
-	VSUBPD       Y2, Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y5, Y8
-	VMOVUPD      Y8, Y9
-	VPSLLQ       $0x34, Y9, Y9
-	VANDNPD      Y9, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y5
-	VFMADD132PD  constants<>+320(SB), Y5, Y8
-	VMULPD       Y8, Y8, Y5
-	VBROADCASTSD constants<>+352(SB), Y9
-	VFMADD213PD  constants<>+384(SB), Y5, Y9
-	VFMADD213PD  constants<>+416(SB), Y5, Y9
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD213PD  constants<>+480(SB), Y5, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
-	VFMADD213PD  constants<>+544(SB), Y5, Y10
-	VFMADD213PD  constants<>+576(SB), Y5, Y10
-	VFMADD213PD  constants<>+608(SB), Y5, Y10
-	VFMADD213PD  constants<>+640(SB), Y5, Y10
-	VFMADD132PD  Y8, Y9, Y10
-	VADDPD       Y8, Y8, Y8
-	VFMADD132PD  Y5, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
-	VMULPD       Y7, Y10, Y10
-	VANDPD       Y10, Y6, Y6
-	MOVQ         88(SP), AX
-	VMOVUPD      Y6, (AX)(R8*1)
-	MOVQ         88(SP), AX
-	VADDPD       (AX)(R8*1), Y4, Y4
-	ADDQ         DI, R8
-	CMPQ         R8, DX
-	JLT          loop31
-
-end32:
-	VBROADCASTSD constants<>+64(SB), Y1
-	VDIVPD       Y4, Y1, Y5
-	IMULQ        DI, BX
-	MOVQ         $+0, DX
-	CMPQ         DX, BX
-	JGE          end34
-
-loop33:
-	MOVQ    88(SP), AX
-	VMULPD  (AX)(DX*1), Y5, Y6
-	MOVQ    88(SP), AX
-	VMOVUPD Y6, (AX)(DX*1)
-	ADDQ    DI, DX
-	CMPQ    DX, BX
-	JLT     loop33
-
-end34:
-	VMOVUPD   Y4, Y5
-	VPADDQ    constants<>+704(SB), Y5, Y5
-	VPSRLQ    $0x34, Y5, Y6
-	VORPD     constants<>+736(SB), Y6, Y6
-	VSUBPD    constants<>+736(SB), Y6, Y6
-	VSUBPD    constants<>+768(SB), Y6, Y6
-	VANDPD    constants<>+800(SB), Y5, Y5
-	VPADDQ    constants<>+832(SB), Y5, Y5
-	VSUBPD    constants<>+64(SB), Y5, Y5
-	VCMPPD    $0x1d, constants<>+864(SB), Y4, Y7
-	VCMPPD    $0x12, constants<>+896(SB), Y4, Y8
-	VANDPD    Y8, Y7, Y7
-	VXORPD    constants<>+928(SB), Y7, Y7
-	VTESTPD   Y7, Y7
-	JEQ       none35
-	VCMPPD    $0x11, constants<>+864(SB), Y4, Y7
-	VMULPD    constants<>+960(SB), Y4, Y8
-	VBLENDVPD Y7, Y8, Y4, Y8
-	VPADDQ    constants<>+704(SB), Y8, Y8
-	VPSRLQ    $0x34, Y8, Y9
-	VORPD     constants<>+736(SB), Y9, Y9
-	VSUBPD    constants<>+736(SB), Y9, Y9
-	VSUBPD    constants<>+768(SB), Y9, Y9
-	VANDPD    constants<>+800(SB), Y8, Y8
-	VPADDQ    constants<>+832(SB), Y8, Y8
-	VSUBPD    constants<>+64(SB), Y8, Y8
-	VMOVUPD   Y9, Y6
-	VMOVUPD   Y8, Y5
-	VSUBPD    constants<>+992(SB), Y6, Y8
-	VBLENDVPD Y7, Y8, Y6, Y6
-	VCMPPD    $0x00, constants<>+0(SB), Y4, Y7
-	VCMPPD    $0x11, constants<>+0(SB), Y4, Y8
-	VCMPPD    $0x12, constants<>+896(SB), Y4, Y9
-	VBLENDVPD Y9, Y6, Y4, Y9
-	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y8
-	VBLENDVPD Y7, constants<>+96(SB), Y8, Y6
-
-none35:
-	VADDPD       constants<>+672(SB), Y5, Y4
-	VDIVPD       Y4, Y5, Y4
-	VMULPD       Y4, Y4, Y7
-	VBROADCASTSD constants<>+1056(SB), Y8
-	VFMADD213PD  constants<>+1088(SB), Y7, Y8
-	VFMADD213PD  constants<>+1120(SB), Y7, Y8
-	VFMADD213PD  constants<>+1152(SB), Y7, Y8
-	VFMADD213PD  constants<>+1184(SB), Y7, Y8
-	VFMADD213PD  constants<>+1216(SB), Y7, Y8
-	VFMADD213PD  constants<>+1248(SB), Y7, Y8
-	VFNMADD132PD Y8, Y5, Y7
-	VMULPD       constants<>+1280(SB), Y6, Y8
-	VFNMADD132PD Y7, Y8, Y4
-	VADDPD       Y4, Y5, Y5
-	VFMADD132PD  constants<>+1312(SB), Y5, Y6
-	VADDPD       Y6, Y2, Y2
-	VSUBPD       Y3, Y2, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y3
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+160(SB), Y1
-	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+224(SB), Y4
-	VFMADD213PD  constants<>+256(SB), Y2, Y4
-	VMOVUPD      Y4, Y5
-	VPSLLQ       $0x34, Y5, Y5
-	VANDNPD      Y5, Y3, Y3
-	VSUBPD       constants<>+256(SB), Y4, Y4
-	VFMADD231PD  constants<>+288(SB), Y4, Y2
-	VFMADD132PD  constants<>+320(SB), Y2, Y4
-	VMULPD       Y4, Y4, Y2
-	VBROADCASTSD constants<>+352(SB), Y5
-	VFMADD213PD  constants<>+384(SB), Y2, Y5
-	VFMADD213PD  constants<>+416(SB), Y2, Y5
-	VFMADD213PD  constants<>+448(SB), Y2, Y5
-	VFMADD213PD  constants<>+480(SB), Y2, Y5
-	VBROADCASTSD constants<>+512(SB), Y6
-	VFMADD213PD  constants<>+544(SB), Y2, Y6
-	VFMADD213PD  constants<>+576(SB), Y2, Y6
-	VFMADD213PD  constants<>+608(SB), Y2, Y6
-	VFMADD213PD  constants<>+640(SB), Y2, Y6
-	VFMADD132PD  Y4, Y5, Y6
-	VADDPD       Y4, Y4, Y4
-	VFMADD132PD  Y2, Y4, Y6
-	VADDPD       constants<>+672(SB), Y6, Y6
-	VMULPD       Y3, Y6, Y6
-	VCMPPD       $0x1e, constants<>+1344(SB), Y6, Y2
-	VBROADCASTSD limitArg+88(FP), Y3
-	VMINPD       Y3, Y6, Y6
-	VANDPD       Y6, Y2, Y2
-	MOVQ         fitWeightArg+24(FP), BX
-	ADDQ         SI, BX
-	VMOVUPD      Y2, (BX)
-	ADDQ         $0x00000020, SI
-	JMP          lanes19
-
-done20:
+done16:
 	VZEROUPPER
+	JMP general1
 
-narrow1:
+other2:
+	CMPQ yLen+32(FP), $+2
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
 	// 1 × 1 lanes at a time
-lanes36:
+lanes28:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done37
-	MOVQ     yLen+40(FP), BX
-	IMUL3Q   $0x00000002, BX, DX
-	LEAQ     2(DX), DX
-	MOVQ     BX, R8
-	SUBQ     $+1, R8
-	IMULQ    BX, R8
-	SARQ     $0x01, R8
-	LEAQ     (DX)(R8*1), AX
-	MOVQ     AX, (SP)
-	VMOVDDUP constants<>+64(SB), X1
-	VMULPD   constants<>+32(SB), X1, X2
-	IMUL3Q   $0x00000002, DI, AX
-	MOVQ     AX, 8(SP)
-	LEAQ     2(BX), R8
-	MOVQ     R8, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 16(SP)
-	MOVQ     DX, AX
-	IMULQ    DI, AX
-	MOVQ     AX, 24(SP)
-	MOVQ     BX, AX
-	SARQ     $0x01, AX
-	MOVQ     AX, 32(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 40(SP)
-	IMUL3Q   $0x00000002, 32(SP), DX
-	MOVQ     BX, AX
-	SUBQ     DX, AX
-	MOVQ     AX, 48(SP)
-	MOVQ     heightsLen+72(FP), AX
-	MOVQ     AX, 56(SP)
-	MOVQ     normalsArg+56(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 64(SP)
-	MOVQ     yArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 72(SP)
-	MOVQ     scratchArg+80(FP), BX
-	ADDQ     SI, BX
-	MOVQ     logGArg+48(FP), DX
+	JGT      done29
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
 	ADDQ     SI, DX
-	VMOVDDUP (DX), X3
-	MOVQ     heightsArg+64(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 80(SP)
-	MOVQ     sharesArg+8(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 88(SP)
-	MOVQ     $+0, 96(SP)
-	MOVQ     96(SP), AX
-	CMPQ     AX, 56(SP)
-	JGE      end39
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end31
 
-loop38:
-	MOVQ     96(SP), DX
-	IMULQ    (SP), DX
-	IMULQ    DI, DX
-	MOVQ     64(SP), AX
-	ADDQ     DX, AX
-	MOVQ     AX, 104(SP)
-	MOVQ     104(SP), DX
-	ADDQ     8(SP), DX
-	MOVQ     104(SP), R8
-	ADDQ     16(SP), R8
-	MOVQ     104(SP), AX
-	ADDQ     24(SP), AX
-	MOVQ     AX, 112(SP)
-	VMOVDDUP constants<>+0(SB), X4
-	MOVQ     40(SP), R9
-	IMULQ    DI, R9
-	MOVQ     $+0, R10
-	CMPQ     R10, R9
-	JGE      end41
+loop30:
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (R12)(DI*2), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (R8)(DI*1), X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VSUBPD       X5, X4, X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X4, X5
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     (R12)(DI*4), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     (R12)(DI*1), X3
+	VMULPD       X3, X4, X4
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X4
+	VMOVSD       X4, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop30
 
-loop40:
-	MOVQ        72(SP), AX
-	VMOVDDUP    (AX)(R10*1), X5
-	VMOVDDUP    (DX)(R10*1), X6
-	VSUBPD      X6, X5, X5
-	VMOVSD      X5, (BX)
-	VMOVDDUP    (R8)(R10*1), X6
-	VMULPD      X6, X5, X6
-	VFMADD231PD X6, X5, X4
-	ADDQ        DI, R10
-	CMPQ        R10, R9
-	JLT         loop40
-
-end41:
-	MOVQ $+0, R9
-	CMPQ R9, 32(SP)
-	JGE  end43
-
-loop42:
-	IMUL3Q   $0x00000002, R9, R10
-	ADDQ     48(SP), R10
-	MOVQ     R10, R11
-	SUBQ     $+1, R11
-	IMULQ    R10, R11
-	SARQ     $0x01, R11
-	IMULQ    DI, R11
-	ADDQ     112(SP), R11
-	MOVQ     R10, R12
-	IMULQ    DI, R12
-	LEAQ     (R11)(R12*1), R13
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R12*1), X5
-	VMOVDDUP (DX)(R12*1), X6
-	VSUBPD   X6, X5, X5
-	LEAQ     1(R10), R14
-	IMULQ    DI, R14
-	MOVQ     72(SP), AX
-	VMOVDDUP (AX)(R14*1), X6
-	VMOVDDUP (DX)(R14*1), X7
-	VSUBPD   X7, X6, X6
-	IMULQ    DI, R10
-	MOVQ     $+0, R15
-	CMPQ     R15, R10
-	JGE      end45
-
-loop44:
-	VMOVDDUP     (BX)(R15*1), X7
-	VMOVDDUP     (R11)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R13)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop44
-
-end45:
-	VMOVDDUP     (R13)(R12*1), X7
-	VFNMADD132PD X5, X6, X7
-	VMOVSD       X5, (BX)(R12*1)
-	VMOVSD       X7, (BX)(R14*1)
-	VMOVDDUP     (R8)(R14*1), X6
-	VMULPD       X6, X7, X6
-	VMOVDDUP     (R8)(R12*1), X8
-	VMULPD       X8, X5, X8
-	VFMADD132PD  X5, X4, X8
-	VMOVUPD      X6, X4
-	VFMADD132PD  X7, X8, X4
-	ADDQ         $+1, R9
-	CMPQ         R9, 32(SP)
-	JLT          loop42
-
-end43:
-	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(DI*1), X5
-	VMULPD      X5, X4, X4
-	MOVQ        96(SP), DX
-	IMULQ       DI, DX
-	MOVQ        80(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	VFMADD132PD X2, X5, X4
-	MOVQ        88(SP), AX
-	VMOVSD      X4, (AX)(DX*1)
-	ADDQ        $+1, 96(SP)
-	MOVQ        96(SP), AX
-	CMPQ        AX, 56(SP)
-	JLT         loop38
-
-end39:
-	VMOVDDUP constants<>+96(SB), X2
-	MOVQ     sharesLen+16(FP), BX
+end31:
+	VMOVDDUP constants<>+64(SB), X3
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, DX
-	JGE      end47
+	JGE      end33
 
-loop46:
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(R8*1), X4
-	VMAXPD   X2, X4, X2
+loop32:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
 	ADDQ     DI, R8
 	CMPQ     R8, DX
-	JLT      loop46
+	JLT      loop32
 
-end47:
+end33:
 	VMOVDDUP constants<>+0(SB), X4
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     $+0, R8
 	CMPQ     R8, DX
-	JGE      end49
+	JGE      end35
 
-loop48:
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
-	VSUBPD      X2, X5, X6
-	VCMPPD      $0x1e, constants<>+128(SB), X6, X6
-	VSUBPD      X2, X5, X5
-	VCMPPD      $0x11, constants<>+160(SB), X5, X7
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X5, X1, X5
+loop34:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X5, X1, X5
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X5, X8
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
 	VMOVUPD     X8, X9
 	VPSLLQ      $0x34, X9, X9
 	VANDNPD     X9, X7, X7
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X5
-	VFMADD132PD constants<>+320(SB), X5, X8
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
 	VMULPD      X8, X8, X5
-	VMOVDDUP    constants<>+352(SB), X9
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
 	VFMADD213PD constants<>+384(SB), X5, X9
 	VFMADD213PD constants<>+416(SB), X5, X9
 	VFMADD213PD constants<>+448(SB), X5, X9
-	VFMADD213PD constants<>+480(SB), X5, X9
-	VMOVDDUP    constants<>+512(SB), X10
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
 	VFMADD213PD constants<>+544(SB), X5, X10
 	VFMADD213PD constants<>+576(SB), X5, X10
 	VFMADD213PD constants<>+608(SB), X5, X10
-	VFMADD213PD constants<>+640(SB), X5, X10
 	VFMADD132PD X8, X9, X10
 	VADDPD      X8, X8, X8
 	VFMADD132PD X5, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
+	VADDPD      constants<>+640(SB), X10, X10
 	VMULPD      X7, X10, X10
 	VANDPD      X10, X6, X6
-	MOVQ        88(SP), AX
-	VMOVSD      X6, (AX)(R8*1)
-	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(R8*1), X5
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
 	VADDPD      X5, X4, X4
 	ADDQ        DI, R8
 	CMPQ        R8, DX
-	JLT         loop48
+	JLT         loop34
 
-end49:
-	VMOVDDUP constants<>+64(SB), X1
+end35:
+	VMOVDDUP constants<>+672(SB), X1
 	VDIVPD   X4, X1, X5
 	IMULQ    DI, BX
 	MOVQ     $+0, DX
 	CMPQ     DX, BX
-	JGE      end51
+	JGE      end37
 
-loop50:
-	MOVQ     88(SP), AX
-	VMOVDDUP (AX)(DX*1), X6
+loop36:
+	VMOVDDUP (R10)(DX*1), X6
 	VMULPD   X5, X6, X6
-	MOVQ     88(SP), AX
-	VMOVSD   X6, (AX)(DX*1)
+	VMOVSD   X6, (R10)(DX*1)
 	ADDQ     DI, DX
 	CMPQ     DX, BX
-	JLT      loop50
+	JLT      loop36
 
-end51:
+end37:
 	VMOVUPD   X4, X5
 	VPADDQ    constants<>+704(SB), X5, X5
 	VPSRLQ    $0x34, X5, X6
@@ -3888,13 +6128,13 @@ end51:
 	VSUBPD    constants<>+768(SB), X6, X6
 	VANDPD    constants<>+800(SB), X5, X5
 	VPADDQ    constants<>+832(SB), X5, X5
-	VSUBPD    constants<>+64(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
 	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
 	VCMPPD    $0x12, constants<>+896(SB), X4, X8
 	VANDPD    X8, X7, X7
 	VXORPD    constants<>+928(SB), X7, X7
 	VTESTPD   X7, X7
-	JEQ       none52
+	JEQ       none38
 	VCMPPD    $0x11, constants<>+864(SB), X4, X7
 	VMULPD    constants<>+960(SB), X4, X8
 	VBLENDVPD X7, X8, X4, X8
@@ -3905,7 +6145,7 @@ end51:
 	VSUBPD    constants<>+768(SB), X9, X9
 	VANDPD    constants<>+800(SB), X8, X8
 	VPADDQ    constants<>+832(SB), X8, X8
-	VSUBPD    constants<>+64(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
 	VMOVUPD   X9, X6
 	VMOVUPD   X8, X5
 	VSUBPD    constants<>+992(SB), X6, X8
@@ -3915,10 +6155,10 @@ end51:
 	VCMPPD    $0x12, constants<>+896(SB), X4, X9
 	VBLENDVPD X9, X6, X4, X9
 	VBLENDVPD X8, constants<>+1024(SB), X9, X8
-	VBLENDVPD X7, constants<>+96(SB), X8, X6
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
 
-none52:
-	VADDPD       constants<>+672(SB), X5, X4
+none38:
+	VADDPD       constants<>+640(SB), X5, X4
 	VDIVPD       X4, X5, X4
 	VMULPD       X4, X4, X7
 	VMOVDDUP     constants<>+1056(SB), X8
@@ -3933,68 +6173,4577 @@ none52:
 	VFNMADD132PD X7, X8, X4
 	VADDPD       X4, X5, X5
 	VFMADD132PD  constants<>+1312(SB), X5, X6
-	VADDPD       X6, X2, X2
-	VSUBPD       X3, X2, X2
-	VCMPPD       $0x11, constants<>+160(SB), X2, X3
-	VMOVDDUP     constants<>+192(SB), X1
-	VMINPD       X2, X1, X2
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
 	VMOVDDUP     constants<>+160(SB), X1
-	VMAXPD       X2, X1, X2
-	VMOVDDUP     constants<>+224(SB), X4
-	VFMADD213PD  constants<>+256(SB), X2, X4
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
 	VMOVUPD      X4, X5
 	VPSLLQ       $0x34, X5, X5
-	VANDNPD      X5, X3, X3
-	VSUBPD       constants<>+256(SB), X4, X4
-	VFMADD231PD  constants<>+288(SB), X4, X2
-	VFMADD132PD  constants<>+320(SB), X2, X4
-	VMULPD       X4, X4, X2
-	VMOVDDUP     constants<>+352(SB), X5
-	VFMADD213PD  constants<>+384(SB), X2, X5
-	VFMADD213PD  constants<>+416(SB), X2, X5
-	VFMADD213PD  constants<>+448(SB), X2, X5
-	VFMADD213PD  constants<>+480(SB), X2, X5
-	VMOVDDUP     constants<>+512(SB), X6
-	VFMADD213PD  constants<>+544(SB), X2, X6
-	VFMADD213PD  constants<>+576(SB), X2, X6
-	VFMADD213PD  constants<>+608(SB), X2, X6
-	VFMADD213PD  constants<>+640(SB), X2, X6
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
 	VFMADD132PD  X4, X5, X6
 	VADDPD       X4, X4, X4
-	VFMADD132PD  X2, X4, X6
-	VADDPD       constants<>+672(SB), X6, X6
-	VMULPD       X3, X6, X6
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
 	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
-	VMOVDDUP     limitArg+88(FP), X3
+	VMOVDDUP     limitArg+80(FP), X3
 	VMINPD       X3, X6, X6
 	VANDPD       X6, X2, X2
-	MOVQ         fitWeightArg+24(FP), BX
+	MOVQ         fitWeightArg+16(FP), BX
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes36
+	JMP          lanes28
 
-done37:
+done29:
 	RET
 
-// func LevelAVX512(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, logRatiosLen int, limitArg float64)
-TEXT ·LevelAVX512(SB), $192-72
+wide27:
+	// 2 × 4 lanes at a time
+lanes39:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done40
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end42
+
+loop41:
+	IMUL3Q       $0x00000007, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y4, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y5, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y4
+	VMULPD       32(R12)(CX*1), Y7, Y5
+	VMULPD       (R12)(DI*4), Y2, Y8
+	VMULPD       32(R12)(DI*4), Y3, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y8
+	VFMADD213PD  constants<>+0(SB), Y3, Y9
+	VFMADD132PD  Y6, Y8, Y4
+	VFMADD132PD  Y7, Y9, Y5
+	VMULPD       (R12)(DI*1), Y4, Y4
+	VMULPD       32(R12)(DI*1), Y5, Y5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y5
+	VMOVUPD      Y4, (R10)(R12*1)
+	VMOVUPD      Y5, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop41
+
+end42:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end44
+
+loop43:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  64(SP), Y2, Y0
+	VMOVUPD Y0, 64(SP)
+	VMAXPD  96(SP), Y3, Y0
+	VMOVUPD Y0, 96(SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop43
+
+end44:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end46
+
+loop45:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       64(SP), Y4, Y6
+	VSUBPD       96(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       64(SP), Y4, Y4
+	VSUBPD       96(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
+	ADDQ         DI, R8
+	CMPQ         R8, DX
+	JLT          loop45
+
+end46:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end48
+
+loop47:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop47
+
+end48:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none49
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none49:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       64(SP), Y6, Y6
+	VADDPD       96(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes39
+
+done40:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ yLen+32(FP), $+3
+	JNE  other50
+	CMPQ DI, $+32
+	JGE  wide51
+
+	// 1 × 1 lanes at a time
+lanes52:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done53
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end55
+
+loop54:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (R12)(DI*2), X4
+	VSUBPD       X4, X3, X3
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X4
+	VMOVDDUP     (R8)(DI*1), X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R8)(DI*2), X6
+	VMOVDDUP     (R12)(DI*4), X7
+	VSUBPD       X7, X6, X6
+	VMOVDDUP     (R12)(DI*8), X7
+	VFNMADD132PD X3, X5, X7
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X6, X5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X7, X5, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X5, X3, X5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X7, X6
+	VFMADD132PD  X7, X4, X6
+	VFMADD132PD  X3, X6, X5
+	VMOVDDUP     (R12)(DI*1), X3
+	VMULPD       X3, X5, X5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X5
+	VMOVSD       X5, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop54
+
+end55:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end57
+
+loop56:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop56
+
+end57:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end59
+
+loop58:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop58
+
+end59:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end61
+
+loop60:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop60
+
+end61:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none62
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none62:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes52
+
+done53:
+	RET
+
+wide51:
+	// 2 × 4 lanes at a time
+lanes63:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done64
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end66
+
+loop65:
+	IMUL3Q       $0x0000000b, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000005, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y4
+	VMULPD       32(R12)(CX*1), Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      32(R12)(DI*4), Y11
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      (R12)(DI*8), Y10
+	VFNMADD132PD Y2, Y6, Y10
+	VMOVUPD      32(R12)(DI*8), Y11
+	VFNMADD132PD Y3, Y7, Y11
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y8, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y9, Y7
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y10, Y6, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y11, Y7, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y6
+	VMULPD       32(R12)(CX*1), Y3, Y7
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y10, Y8
+	VMULPD       32(R12)(CX*1), Y11, Y9
+	VFMADD132PD  Y10, Y4, Y8
+	VFMADD132PD  Y11, Y5, Y9
+	VFMADD132PD  Y2, Y8, Y6
+	VFMADD132PD  Y3, Y9, Y7
+	VMULPD       (R12)(DI*1), Y6, Y6
+	VMULPD       32(R12)(DI*1), Y7, Y7
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y6
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y7
+	VMOVUPD      Y6, (R10)(R12*1)
+	VMOVUPD      Y7, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop65
+
+end66:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end68
+
+loop67:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  64(SP), Y2, Y0
+	VMOVUPD Y0, 64(SP)
+	VMAXPD  96(SP), Y3, Y0
+	VMOVUPD Y0, 96(SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop67
+
+end68:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end70
+
+loop69:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       64(SP), Y4, Y6
+	VSUBPD       96(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       64(SP), Y4, Y4
+	VSUBPD       96(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
+	ADDQ         DI, R8
+	CMPQ         R8, DX
+	JLT          loop69
+
+end70:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end72
+
+loop71:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop71
+
+end72:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none73
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none73:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       64(SP), Y6, Y6
+	VADDPD       96(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes63
+
+done64:
+	VZEROUPPER
+	JMP general1
+
+other50:
+	CMPQ yLen+32(FP), $+4
+	JNE  other74
+	CMPQ DI, $+32
+	JGE  wide75
+
+	// 1 × 1 lanes at a time
+lanes76:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done77
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end79
+
+loop78:
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (R12)(DI*2), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (R8)(DI*1), X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VSUBPD       X5, X4, X4
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X4, X5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X5, X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     (R8)(DI*2), X6
+	VMOVDDUP     (R12)(DI*4), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VSUBPD       X8, X7, X7
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X3, X6, X8
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X3, X7, X6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X5, X8, X3
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X6, X7
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X7, X5
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	VMOVDDUP     (R12)(DI*8), X7
+	VMULPD       X7, X3, X7
+	VFMADD132PD  X3, X4, X7
+	VFMADD132PD  X5, X7, X6
+	VMOVDDUP     (R12)(DI*1), X3
+	VMULPD       X3, X6, X6
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X6
+	VMOVSD       X6, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop78
+
+end79:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end81
+
+loop80:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop80
+
+end81:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end83
+
+loop82:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop82
+
+end83:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end85
+
+loop84:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop84
+
+end85:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none86
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none86:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes76
+
+done77:
+	RET
+
+wide75:
+	// 2 × 4 lanes at a time
+lanes87:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done88
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end90
+
+loop89:
+	IMUL3Q       $0x00000010, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y4, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y5, Y7
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y4
+	VMULPD       32(R12)(CX*1), Y7, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y8
+	VMULPD       32(R12)(CX*1), Y3, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y8
+	VFMADD213PD  constants<>+0(SB), Y3, Y9
+	VFMADD132PD  Y6, Y8, Y4
+	VFMADD132PD  Y7, Y9, Y5
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      32(R12)(DI*4), Y11
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R8)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y11
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y2, Y8, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y3, Y9, Y13
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y2, Y10, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y3, Y11, Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y6, Y12, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y7, Y13, Y3
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y6, Y8, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFNMADD132PD Y7, Y9, Y11
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y10, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y11, Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y8
+	VMULPD       32(R12)(CX*1), Y7, Y9
+	VMULPD       (R12)(DI*8), Y2, Y10
+	VMULPD       32(R12)(DI*8), Y3, Y11
+	VFMADD132PD  Y2, Y4, Y10
+	VFMADD132PD  Y3, Y5, Y11
+	VFMADD132PD  Y6, Y10, Y8
+	VFMADD132PD  Y7, Y11, Y9
+	VMULPD       (R12)(DI*1), Y8, Y8
+	VMULPD       32(R12)(DI*1), Y9, Y9
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y8
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y9
+	VMOVUPD      Y8, (R10)(R12*1)
+	VMOVUPD      Y9, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop89
+
+end90:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end92
+
+loop91:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  64(SP), Y2, Y0
+	VMOVUPD Y0, 64(SP)
+	VMAXPD  96(SP), Y3, Y0
+	VMOVUPD Y0, 96(SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop91
+
+end92:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end94
+
+loop93:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       64(SP), Y4, Y6
+	VSUBPD       96(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       64(SP), Y4, Y4
+	VSUBPD       96(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
+	ADDQ         DI, R8
+	CMPQ         R8, DX
+	JLT          loop93
+
+end94:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end96
+
+loop95:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop95
+
+end96:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none97
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none97:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       64(SP), Y6, Y6
+	VADDPD       96(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes87
+
+done88:
+	VZEROUPPER
+	JMP general1
+
+other74:
+	CMPQ yLen+32(FP), $+5
+	JNE  other98
+	CMPQ DI, $+32
+	JGE  wide99
+
+	// 1 × 1 lanes at a time
+lanes100:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done101
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end103
+
+loop102:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (R12)(DI*2), X4
+	VSUBPD       X4, X3, X3
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X3, X4
+	VMULPD       X3, X4, X4
+	VMOVDDUP     (R8)(DI*1), X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VSUBPD       X6, X5, X5
+	VMOVDDUP     (R8)(DI*2), X6
+	VMOVDDUP     (R12)(DI*4), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X3, X5, X7
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X6, X5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X7, X5, X6
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     (R12)(DI*8), X8
+	VMULPD       X8, X7, X8
+	VFMADD132PD  X7, X4, X8
+	VFMADD132PD  X6, X8, X5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VSUBPD       X8, X4, X4
+	VMOVDDUP     (R8)(DI*4), X8
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VSUBPD       X9, X8, X8
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VFNMADD132PD X3, X4, X9
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X3, X8, X4
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X7, X9, X3
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X7, X4, X8
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X6, X3, X4
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X6, X8, X3
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X4, X3, X6
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VMULPD       X3, X6, X3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X5, X7
+	VFMADD132PD  X6, X7, X3
+	VMOVDDUP     (R12)(DI*1), X4
+	VMULPD       X4, X3, X3
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X4
+	VFMADD132PD  constants<>+32(SB), X4, X3
+	VMOVSD       X3, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop102
+
+end103:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end105
+
+loop104:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop104
+
+end105:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end107
+
+loop106:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop106
+
+end107:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end109
+
+loop108:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop108
+
+end109:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none110
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none110:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes100
+
+done101:
+	RET
+
+wide99:
+	// 2 × 4 lanes at a time
+lanes111:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done112
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end114
+
+loop113:
+	IMUL3Q       $0x00000016, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000007, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y4
+	VMULPD       32(R12)(CX*1), Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y8, Y1, Y6
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y9, Y1, Y7
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      32(R12)(DI*4), Y11
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y2, Y6, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFNMADD132PD Y3, Y7, Y11
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y8, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y9, Y7
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y10, Y6, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y11, Y7, Y9
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y6
+	VMULPD       32(R12)(CX*1), Y9, Y7
+	VMULPD       (R12)(DI*8), Y10, Y12
+	VMULPD       32(R12)(DI*8), Y11, Y13
+	VFMADD132PD  Y10, Y4, Y12
+	VFMADD132PD  Y11, Y5, Y13
+	VFMADD132PD  Y8, Y12, Y6
+	VFMADD132PD  Y9, Y13, Y7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y4
+	VMOVUPD      32(R8)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y5
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	VMOVUPD      (R8)(DI*4), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R8)(DI*4), Y1
+	VSUBPD       Y15, Y1, Y13
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VFNMADD132PD Y2, Y4, Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	VFNMADD132PD Y3, Y5, Y15
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y2, Y12, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y3, Y13, Y5
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y10, Y14, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y11, Y15, Y3
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y10, Y4, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y11, Y5, Y13
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y8, Y2, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y3, Y5
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y8, Y12, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y9, Y13, Y3
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y4, Y2, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y5, Y3, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y2
+	VMULPD       32(R12)(CX*1), Y9, Y3
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y4, Y10
+	VMULPD       32(R12)(CX*1), Y5, Y11
+	VFMADD132PD  Y4, Y6, Y10
+	VFMADD132PD  Y5, Y7, Y11
+	VFMADD132PD  Y8, Y10, Y2
+	VFMADD132PD  Y9, Y11, Y3
+	VMULPD       (R12)(DI*1), Y2, Y2
+	VMULPD       32(R12)(DI*1), Y3, Y3
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y3
+	VMOVUPD      Y2, (R10)(R12*1)
+	VMOVUPD      Y3, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop113
+
+end114:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end116
+
+loop115:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  64(SP), Y2, Y0
+	VMOVUPD Y0, 64(SP)
+	VMAXPD  96(SP), Y3, Y0
+	VMOVUPD Y0, 96(SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop115
+
+end116:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end118
+
+loop117:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       64(SP), Y4, Y6
+	VSUBPD       96(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       64(SP), Y4, Y4
+	VSUBPD       96(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
+	ADDQ         DI, R8
+	CMPQ         R8, DX
+	JLT          loop117
+
+end118:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end120
+
+loop119:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop119
+
+end120:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none121
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none121:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       64(SP), Y6, Y6
+	VADDPD       96(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes111
+
+done112:
+	VZEROUPPER
+	JMP general1
+
+other98:
+	CMPQ yLen+32(FP), $+6
+	JNE  other122
+	CMPQ DI, $+32
+	JGE  wide123
+
+	// 1 × 1 lanes at a time
+lanes124:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done125
+	MOVQ     heightsLen+64(FP), BX
+	MOVQ     normalsArg+48(FP), DX
+	ADDQ     SI, DX
+	MOVQ     yArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     heightsArg+56(FP), R9
+	ADDQ     SI, R9
+	MOVQ     sharesArg+8(FP), R10
+	ADDQ     SI, R10
+	MOVQ     logGArg+40(FP), R11
+	ADDQ     SI, R11
+	VMOVDDUP (R11), X2
+	MOVQ     $+0, R11
+	CMPQ     R11, BX
+	JGE      end127
+
+loop126:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVDDUP     (R8), X3
+	VMOVDDUP     (R12)(DI*2), X4
+	VSUBPD       X4, X3, X3
+	VMOVDDUP     (R8)(DI*1), X4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VSUBPD       X5, X4, X4
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X3, X4, X5
+	IMUL3Q       $0x00000009, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X5, X4
+	VMOVDDUP     (R12)(DI*8), X6
+	VMULPD       X6, X3, X6
+	VFMADD213PD  constants<>+0(SB), X3, X6
+	VFMADD132PD  X5, X6, X4
+	VMOVDDUP     (R8)(DI*2), X6
+	VMOVDDUP     (R12)(DI*4), X7
+	VSUBPD       X7, X6, X6
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVDDUP     (R8)(CX*1), X7
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VSUBPD       X8, X7, X7
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X3, X6, X8
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X3, X7, X6
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVDDUP     (R12)(CX*1), X7
+	VFNMADD132PD X5, X8, X7
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VFNMADD132PD X5, X6, X8
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VFNMADD132PD X7, X8, X6
+	IMUL3Q       $0x0000000b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X8
+	VMULPD       X8, X6, X8
+	IMUL3Q       $0x0000000a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VMULPD       X9, X7, X9
+	VFMADD132PD  X7, X4, X9
+	VFMADD132PD  X6, X9, X8
+	VMOVDDUP     (R8)(DI*4), X4
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VSUBPD       X9, X4, X4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVDDUP     (R8)(CX*1), X9
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VSUBPD       X10, X9, X9
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVDDUP     (R12)(CX*1), X10
+	VFNMADD132PD X3, X4, X10
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X3, X9, X4
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X5, X10, X3
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVDDUP     (R12)(CX*1), X9
+	VFNMADD132PD X5, X4, X9
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X7, X3, X4
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X7, X9, X3
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVDDUP     (R12)(CX*1), X5
+	VFNMADD132PD X6, X4, X5
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VFNMADD132PD X6, X3, X4
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X3
+	VFNMADD132PD X5, X4, X3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMOVDDUP     (R12)(CX*1), X4
+	VMULPD       X4, X3, X4
+	IMUL3Q       $0x0000000c, DI, CX
+	VMOVDDUP     (R12)(CX*1), X6
+	VMULPD       X6, X5, X6
+	VFMADD132PD  X5, X8, X6
+	VFMADD132PD  X3, X6, X4
+	VMOVDDUP     (R12)(DI*1), X3
+	VMULPD       X3, X4, X4
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VMOVDDUP     (R9)(R12*1), X3
+	VFMADD132PD  constants<>+32(SB), X3, X4
+	VMOVSD       X4, (R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop126
+
+end127:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end129
+
+loop128:
+	VMOVDDUP (R10)(R8*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, R8
+	CMPQ     R8, DX
+	JLT      loop128
+
+end129:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     BX, DX
+	IMULQ    DI, DX
+	MOVQ     $+0, R8
+	CMPQ     R8, DX
+	JGE      end131
+
+loop130:
+	VMOVDDUP    (R10)(R8*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	VMOVSD      X6, (R10)(R8*1)
+	VMOVDDUP    (R10)(R8*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, R8
+	CMPQ        R8, DX
+	JLT         loop130
+
+end131:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end133
+
+loop132:
+	VMOVDDUP (R10)(DX*1), X6
+	VMULPD   X5, X6, X6
+	VMOVSD   X6, (R10)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop132
+
+end133:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none134
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none134:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes124
+
+done125:
+	RET
+
+wide123:
+	// 2 × 4 lanes at a time
+lanes135:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done136
+	MOVQ    heightsLen+64(FP), BX
+	MOVQ    normalsArg+48(FP), DX
+	ADDQ    SI, DX
+	MOVQ    yArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    heightsArg+56(FP), R9
+	ADDQ    SI, R9
+	MOVQ    sharesArg+8(FP), R10
+	ADDQ    SI, R10
+	MOVQ    logGArg+40(FP), R11
+	ADDQ    SI, R11
+	VMOVUPD (R11), Y0
+	VMOVUPD Y0, (SP)
+	VMOVUPD 32(R11), Y0
+	VMOVUPD Y0, 32(SP)
+	MOVQ    $+0, R11
+	CMPQ    R11, BX
+	JGE     end138
+
+loop137:
+	IMUL3Q       $0x0000001d, R11, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(DX*1), R12
+	VMOVUPD      (R12)(DI*2), Y4
+	VMOVUPD      32(R12)(DI*2), Y5
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y4, Y1, Y2
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y5, Y1, Y3
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VMOVUPD      (R8)(DI*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	VMOVUPD      32(R8)(DI*1), Y1
+	VSUBPD       Y7, Y1, Y5
+	IMUL3Q       $0x0000000e, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y2, Y4, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y3, Y5, Y7
+	IMUL3Q       $0x00000009, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y4
+	VMULPD       32(R12)(CX*1), Y7, Y5
+	VMULPD       (R12)(DI*8), Y2, Y8
+	VMULPD       32(R12)(DI*8), Y3, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y8
+	VFMADD213PD  constants<>+0(SB), Y3, Y9
+	VFMADD132PD  Y6, Y8, Y4
+	VFMADD132PD  Y7, Y9, Y5
+	VMOVUPD      (R12)(DI*4), Y10
+	VMOVUPD      32(R12)(DI*4), Y11
+	VMOVUPD      (R8)(DI*2), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R8)(DI*2), Y1
+	VSUBPD       Y11, Y1, Y9
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y12, Y1, Y10
+	VMOVUPD      32(R8)(CX*1), Y1
+	VSUBPD       Y13, Y1, Y11
+	IMUL3Q       $0x0000000f, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y2, Y8, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y3, Y9, Y13
+	IMUL3Q       $0x00000011, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y2, Y10, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y3, Y11, Y9
+	IMUL3Q       $0x00000010, DI, CX
+	VMOVUPD      (R12)(CX*1), Y10
+	VFNMADD132PD Y6, Y12, Y10
+	VMOVUPD      32(R12)(CX*1), Y11
+	VFNMADD132PD Y7, Y13, Y11
+	IMUL3Q       $0x00000012, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y6, Y8, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y7, Y9, Y13
+	IMUL3Q       $0x00000013, DI, CX
+	VMOVUPD      (R12)(CX*1), Y8
+	VFNMADD132PD Y10, Y12, Y8
+	VMOVUPD      32(R12)(CX*1), Y9
+	VFNMADD132PD Y11, Y13, Y9
+	IMUL3Q       $0x0000000b, DI, CX
+	VMULPD       (R12)(CX*1), Y8, Y12
+	VMULPD       32(R12)(CX*1), Y9, Y13
+	IMUL3Q       $0x0000000a, DI, CX
+	VMULPD       (R12)(CX*1), Y10, Y14
+	VMULPD       32(R12)(CX*1), Y11, Y15
+	VFMADD132PD  Y10, Y4, Y14
+	VFMADD132PD  Y11, Y5, Y15
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y8, Y14, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y13, Y0
+	VFMADD132PD  Y9, Y15, Y0
+	VMOVUPD      Y0, 96(SP)
+	IMUL3Q       $0x00000006, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VMOVUPD      (R8)(DI*4), Y1
+	VSUBPD       Y12, Y1, Y4
+	VMOVUPD      32(R8)(DI*4), Y1
+	VSUBPD       Y13, Y1, Y5
+	IMUL3Q       $0x00000007, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R8)(CX*1), Y1
+	VSUBPD       Y14, Y1, Y12
+	VMOVUPD      32(R8)(CX*1), Y1
+	VSUBPD       Y15, Y1, Y13
+	IMUL3Q       $0x00000014, DI, CX
+	VMOVUPD      (R12)(CX*1), Y14
+	VFNMADD132PD Y2, Y4, Y14
+	VMOVUPD      32(R12)(CX*1), Y15
+	VFNMADD132PD Y3, Y5, Y15
+	IMUL3Q       $0x00000018, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y2, Y12, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y3, Y13, Y5
+	IMUL3Q       $0x00000015, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y6, Y14, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y7, Y15, Y3
+	IMUL3Q       $0x00000019, DI, CX
+	VMOVUPD      (R12)(CX*1), Y12
+	VFNMADD132PD Y6, Y4, Y12
+	VMOVUPD      32(R12)(CX*1), Y13
+	VFNMADD132PD Y7, Y5, Y13
+	IMUL3Q       $0x00000016, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y10, Y2, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y11, Y3, Y5
+	IMUL3Q       $0x0000001a, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y10, Y12, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y11, Y13, Y3
+	IMUL3Q       $0x00000017, DI, CX
+	VMOVUPD      (R12)(CX*1), Y6
+	VFNMADD132PD Y8, Y4, Y6
+	VMOVUPD      32(R12)(CX*1), Y7
+	VFNMADD132PD Y9, Y5, Y7
+	IMUL3Q       $0x0000001b, DI, CX
+	VMOVUPD      (R12)(CX*1), Y4
+	VFNMADD132PD Y8, Y2, Y4
+	VMOVUPD      32(R12)(CX*1), Y5
+	VFNMADD132PD Y9, Y3, Y5
+	IMUL3Q       $0x0000001c, DI, CX
+	VMOVUPD      (R12)(CX*1), Y2
+	VFNMADD132PD Y6, Y4, Y2
+	VMOVUPD      32(R12)(CX*1), Y3
+	VFNMADD132PD Y7, Y5, Y3
+	IMUL3Q       $0x0000000d, DI, CX
+	VMULPD       (R12)(CX*1), Y2, Y4
+	VMULPD       32(R12)(CX*1), Y3, Y5
+	IMUL3Q       $0x0000000c, DI, CX
+	VMULPD       (R12)(CX*1), Y6, Y8
+	VMULPD       32(R12)(CX*1), Y7, Y9
+	VFMADD213PD  64(SP), Y6, Y8
+	VFMADD213PD  96(SP), Y7, Y9
+	VFMADD132PD  Y2, Y8, Y4
+	VFMADD132PD  Y3, Y9, Y5
+	VMULPD       (R12)(DI*1), Y4, Y4
+	VMULPD       32(R12)(DI*1), Y5, Y5
+	MOVQ         R11, R12
+	IMULQ        DI, R12
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (R9)(R12*1), Y1, Y4
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(R9)(R12*1), Y1, Y5
+	VMOVUPD      Y4, (R10)(R12*1)
+	VMOVUPD      Y5, 32(R10)(R12*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, BX
+	JLT          loop137
+
+end138:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 160(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end140
+
+loop139:
+	VMOVUPD (R10)(R8*1), Y2
+	VMOVUPD 32(R10)(R8*1), Y3
+	VMAXPD  128(SP), Y2, Y0
+	VMOVUPD Y0, 128(SP)
+	VMAXPD  160(SP), Y3, Y0
+	VMOVUPD Y0, 160(SP)
+	ADDQ    DI, R8
+	CMPQ    R8, DX
+	JLT     loop139
+
+end140:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         $+0, R8
+	CMPQ         R8, DX
+	JGE          end142
+
+loop141:
+	VMOVUPD      (R10)(R8*1), Y4
+	VMOVUPD      32(R10)(R8*1), Y5
+	VSUBPD       128(SP), Y4, Y6
+	VSUBPD       160(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       128(SP), Y4, Y4
+	VSUBPD       160(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	VMOVUPD      Y6, (R10)(R8*1)
+	VMOVUPD      Y7, 32(R10)(R8*1)
+	VADDPD       (R10)(R8*1), Y2, Y2
+	VADDPD       32(R10)(R8*1), Y3, Y3
+	ADDQ         DI, R8
+	CMPQ         R8, DX
+	JLT          loop141
+
+end142:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end144
+
+loop143:
+	VMULPD  (R10)(DX*1), Y4, Y6
+	VMULPD  32(R10)(DX*1), Y5, Y7
+	VMOVUPD Y6, (R10)(DX*1)
+	VMOVUPD Y7, 32(R10)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop143
+
+end144:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none145
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none145:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       128(SP), Y6, Y6
+	VADDPD       160(SP), Y7, Y7
+	VSUBPD       (SP), Y6, Y6
+	VSUBPD       32(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes135
+
+done136:
+	VZEROUPPER
+	JMP general1
+
+other122:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow146
+
+	// 2 × 4 lanes at a time
+lanes147:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done148
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 56(SP)
+	MOVQ    scratchArg+72(FP), BX
+	ADDQ    SI, BX
+	MOVQ    logGArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, 64(SP)
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, 96(SP)
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 128(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 136(SP)
+	MOVQ    $+0, 144(SP)
+	MOVQ    144(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end150
+
+loop149:
+	MOVQ         144(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 152(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         152(SP), DX
+	ADDQ         CX, DX
+	MOVQ         152(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         152(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 160(SP)
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         32(SP), $+0
+	JLE          else151
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX)(DI*2), Y6
+	MOVQ         152(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y7
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         56(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y7, Y1, Y5
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      Y5, 32(BX)
+	VMOVUPD      (R8), Y6
+	VMOVUPD      32(R8), Y7
+	VMULPD       (BX), Y6, Y4
+	VMULPD       32(BX), Y7, Y5
+	VMULPD       (BX), Y4, Y2
+	VMULPD       32(BX), Y5, Y3
+
+else151:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end154
+
+loop153:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    160(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	VMOVUPD (DX)(R12*1), Y6
+	VMOVUPD 32(DX)(R12*1), Y7
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y6, Y1, Y4
+	MOVQ    56(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y1
+	VSUBPD  Y7, Y1, Y5
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	VMOVUPD (DX)(R14*1), Y8
+	VMOVUPD 32(DX)(R14*1), Y9
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y8, Y1, Y6
+	MOVQ    56(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y1
+	VSUBPD  Y9, Y1, Y7
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end156
+
+loop155:
+	VMOVUPD      (BX)(R15*1), Y8
+	VMOVUPD      32(BX)(R15*1), Y9
+	VMOVUPD      (R11)(R15*1), Y10
+	VFNMADD132PD Y8, Y4, Y10
+	VMOVUPD      32(R11)(R15*1), Y11
+	VFNMADD132PD Y9, Y5, Y11
+	VMOVUPD      (R13)(R15*1), Y12
+	VFNMADD132PD Y8, Y6, Y12
+	VMOVUPD      32(R13)(R15*1), Y13
+	VFNMADD132PD Y9, Y7, Y13
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop155
+
+end156:
+	VMOVUPD      (R13)(R12*1), Y8
+	VFNMADD132PD Y4, Y6, Y8
+	VMOVUPD      32(R13)(R12*1), Y9
+	VFNMADD132PD Y5, Y7, Y9
+	VMOVUPD      Y4, (BX)(R12*1)
+	VMOVUPD      Y5, 32(BX)(R12*1)
+	VMOVUPD      Y8, (BX)(R14*1)
+	VMOVUPD      Y9, 32(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y8, Y6
+	VMULPD       32(R8)(R14*1), Y9, Y7
+	VMULPD       (R8)(R12*1), Y4, Y10
+	VMULPD       32(R8)(R12*1), Y5, Y11
+	VFMADD132PD  Y4, Y2, Y10
+	VFMADD132PD  Y5, Y3, Y11
+	VMOVUPD      Y6, Y2
+	VFMADD132PD  Y8, Y10, Y2
+	VMOVUPD      Y7, Y3
+	VFMADD132PD  Y9, Y11, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop153
+
+end154:
+	MOVQ         152(SP), AX
+	VMULPD       (AX)(DI*1), Y2, Y2
+	MOVQ         152(SP), AX
+	VMULPD       32(AX)(DI*1), Y3, Y3
+	MOVQ         144(SP), DX
+	IMULQ        DI, DX
+	MOVQ         128(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (AX)(DX*1), Y1, Y2
+	MOVQ         128(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  32(AX)(DX*1), Y1, Y3
+	MOVQ         136(SP), AX
+	VMOVUPD      Y2, (AX)(DX*1)
+	MOVQ         136(SP), AX
+	VMOVUPD      Y3, 32(AX)(DX*1)
+	ADDQ         $+1, 144(SP)
+	MOVQ         144(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop149
+
+end150:
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 168(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 200(SP)
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end158
+
+loop157:
+	MOVQ    136(SP), AX
+	VMOVUPD (AX)(DX*1), Y2
+	MOVQ    136(SP), AX
+	VMOVUPD 32(AX)(DX*1), Y3
+	VMAXPD  168(SP), Y2, Y0
+	VMOVUPD Y0, 168(SP)
+	VMAXPD  200(SP), Y3, Y0
+	VMOVUPD Y0, 200(SP)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop157
+
+end158:
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end160
+
+loop159:
+	MOVQ         136(SP), AX
+	VMOVUPD      (AX)(DX*1), Y4
+	MOVQ         136(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y5
+	VSUBPD       168(SP), Y4, Y6
+	VSUBPD       200(SP), Y5, Y7
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
+	VSUBPD       168(SP), Y4, Y4
+	VSUBPD       200(SP), Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
+	VMOVUPD      Y10, Y12
+	VMOVUPD      Y11, Y13
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VANDNPD      Y12, Y8, Y8
+	VANDNPD      Y13, Y9, Y9
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD132PD  Y10, Y12, Y14
+	VFMADD132PD  Y11, Y13, Y15
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
+	VMULPD       Y8, Y14, Y14
+	VMULPD       Y9, Y15, Y15
+	VANDPD       Y14, Y6, Y6
+	VANDPD       Y15, Y7, Y7
+	MOVQ         136(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         136(SP), AX
+	VMOVUPD      Y7, 32(AX)(DX*1)
+	MOVQ         136(SP), AX
+	VADDPD       (AX)(DX*1), Y2, Y2
+	MOVQ         136(SP), AX
+	VADDPD       32(AX)(DX*1), Y3, Y3
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop159
+
+end160:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y2, Y1, Y4
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y3, Y1, Y5
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end162
+
+loop161:
+	MOVQ    136(SP), AX
+	VMULPD  (AX)(DX*1), Y4, Y6
+	MOVQ    136(SP), AX
+	VMULPD  32(AX)(DX*1), Y5, Y7
+	MOVQ    136(SP), AX
+	VMOVUPD Y6, (AX)(DX*1)
+	MOVQ    136(SP), AX
+	VMOVUPD Y7, 32(AX)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop161
+
+end162:
+	VMOVUPD   Y2, Y4
+	VMOVUPD   Y3, Y5
+	VPADDQ    constants<>+704(SB), Y4, Y4
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y4, Y6
+	VPSRLQ    $0x34, Y5, Y7
+	VORPD     constants<>+736(SB), Y6, Y6
+	VORPD     constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y7, Y7
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y7, Y7
+	VANDPD    constants<>+800(SB), Y4, Y4
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y4, Y4
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y4, Y4
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
+	VANDPD    Y10, Y8, Y8
+	VANDPD    Y11, Y9, Y9
+	VXORPD    constants<>+928(SB), Y8, Y8
+	VXORPD    constants<>+928(SB), Y9, Y9
+	VORPD     Y9, Y8, Y0
+	VTESTPD   Y0, Y0
+	JEQ       none163
+	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
+	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
+	VMULPD    constants<>+960(SB), Y2, Y10
+	VMULPD    constants<>+960(SB), Y3, Y11
+	VBLENDVPD Y8, Y10, Y2, Y10
+	VBLENDVPD Y9, Y11, Y3, Y11
+	VPADDQ    constants<>+704(SB), Y10, Y10
+	VPADDQ    constants<>+704(SB), Y11, Y11
+	VPSRLQ    $0x34, Y10, Y12
+	VPSRLQ    $0x34, Y11, Y13
+	VORPD     constants<>+736(SB), Y12, Y12
+	VORPD     constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+736(SB), Y12, Y12
+	VSUBPD    constants<>+736(SB), Y13, Y13
+	VSUBPD    constants<>+768(SB), Y12, Y12
+	VSUBPD    constants<>+768(SB), Y13, Y13
+	VANDPD    constants<>+800(SB), Y10, Y10
+	VANDPD    constants<>+800(SB), Y11, Y11
+	VPADDQ    constants<>+832(SB), Y10, Y10
+	VPADDQ    constants<>+832(SB), Y11, Y11
+	VSUBPD    constants<>+672(SB), Y10, Y10
+	VSUBPD    constants<>+672(SB), Y11, Y11
+	VMOVUPD   Y12, Y6
+	VMOVUPD   Y13, Y7
+	VMOVUPD   Y10, Y4
+	VMOVUPD   Y11, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y10
+	VSUBPD    constants<>+992(SB), Y7, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VBLENDVPD Y9, Y11, Y7, Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
+	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
+	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
+	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
+	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
+	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
+	VBLENDVPD Y12, Y6, Y2, Y12
+	VBLENDVPD Y13, Y7, Y3, Y13
+	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+
+none163:
+	VADDPD       constants<>+640(SB), Y4, Y2
+	VADDPD       constants<>+640(SB), Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y3, Y3, Y9
+	VBROADCASTSD constants<>+1056(SB), Y10
+	VFMADD213PD  constants<>+1088(SB), Y8, Y10
+	VBROADCASTSD constants<>+1056(SB), Y11
+	VFMADD213PD  constants<>+1088(SB), Y9, Y11
+	VFMADD213PD  constants<>+1120(SB), Y8, Y10
+	VFMADD213PD  constants<>+1120(SB), Y9, Y11
+	VFMADD213PD  constants<>+1152(SB), Y8, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y11
+	VFMADD213PD  constants<>+1184(SB), Y8, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y11
+	VFMADD213PD  constants<>+1216(SB), Y8, Y10
+	VFMADD213PD  constants<>+1216(SB), Y9, Y11
+	VFMADD213PD  constants<>+1248(SB), Y8, Y10
+	VFMADD213PD  constants<>+1248(SB), Y9, Y11
+	VFNMADD132PD Y10, Y4, Y8
+	VFNMADD132PD Y11, Y5, Y9
+	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y7, Y11
+	VFNMADD132PD Y8, Y10, Y2
+	VFNMADD132PD Y9, Y11, Y3
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y3, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y4, Y6
+	VFMADD132PD  constants<>+1312(SB), Y5, Y7
+	VADDPD       168(SP), Y6, Y6
+	VADDPD       200(SP), Y7, Y7
+	VSUBPD       64(SP), Y6, Y6
+	VSUBPD       96(SP), Y7, Y7
+	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
+	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y6, Y1, Y6
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y7, Y1, Y7
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y6, Y4
+	VBROADCASTSD constants<>+192(SB), Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y5
+	VMOVUPD      Y4, Y8
+	VMOVUPD      Y5, Y9
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y8, Y2, Y2
+	VANDNPD      Y9, Y3, Y3
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+224(SB), Y5, Y5
+	VFMADD231PD  constants<>+256(SB), Y4, Y6
+	VFMADD231PD  constants<>+256(SB), Y5, Y7
+	VFMADD132PD  constants<>+288(SB), Y6, Y4
+	VFMADD132PD  constants<>+288(SB), Y7, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y7, Y9
+	VFMADD213PD  constants<>+416(SB), Y6, Y8
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y7, Y11
+	VFMADD213PD  constants<>+544(SB), Y6, Y10
+	VFMADD213PD  constants<>+544(SB), Y7, Y11
+	VFMADD213PD  constants<>+576(SB), Y6, Y10
+	VFMADD213PD  constants<>+576(SB), Y7, Y11
+	VFMADD213PD  constants<>+608(SB), Y6, Y10
+	VFMADD213PD  constants<>+608(SB), Y7, Y11
+	VFMADD132PD  Y4, Y8, Y10
+	VFMADD132PD  Y5, Y9, Y11
+	VADDPD       Y4, Y4, Y4
+	VADDPD       Y5, Y5, Y5
+	VFMADD132PD  Y6, Y4, Y10
+	VFMADD132PD  Y7, Y5, Y11
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
+	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
+	VBROADCASTSD limitArg+80(FP), Y4
+	VMINPD       Y4, Y10, Y10
+	VMINPD       Y4, Y11, Y11
+	VANDPD       Y10, Y2, Y2
+	VANDPD       Y11, Y3, Y3
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes147
+
+done148:
+	// 1 × 4 lanes at a time
+lanes164:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done165
+	MOVQ    yLen+32(FP), BX
+	IMUL3Q  $0x00000002, BX, DX
+	LEAQ    2(DX), DX
+	MOVQ    BX, R8
+	SUBQ    $+1, R8
+	IMULQ   BX, R8
+	SARQ    $0x01, R8
+	LEAQ    (DX)(R8*1), AX
+	MOVQ    AX, (SP)
+	LEAQ    2(BX), R8
+	MOVQ    R8, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    DX, AX
+	IMULQ   DI, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    BX, AX
+	SARQ    $0x01, AX
+	MOVQ    AX, 24(SP)
+	IMUL3Q  $0x00000002, 24(SP), DX
+	MOVQ    BX, AX
+	SUBQ    DX, AX
+	MOVQ    AX, 32(SP)
+	MOVQ    heightsLen+64(FP), AX
+	MOVQ    AX, 40(SP)
+	MOVQ    normalsArg+48(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 48(SP)
+	MOVQ    yArg+24(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 56(SP)
+	MOVQ    scratchArg+72(FP), BX
+	ADDQ    SI, BX
+	MOVQ    logGArg+40(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y2
+	MOVQ    heightsArg+56(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 64(SP)
+	MOVQ    sharesArg+8(FP), AX
+	ADDQ    SI, AX
+	MOVQ    AX, 72(SP)
+	MOVQ    $+0, 80(SP)
+	MOVQ    80(SP), AX
+	CMPQ    AX, 40(SP)
+	JGE     end167
+
+loop166:
+	MOVQ         80(SP), DX
+	IMULQ        (SP), DX
+	IMULQ        DI, DX
+	MOVQ         48(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, DI, CX
+	MOVQ         88(SP), DX
+	ADDQ         CX, DX
+	MOVQ         88(SP), R8
+	ADDQ         8(SP), R8
+	MOVQ         88(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Y3
+	CMPQ         32(SP), $+0
+	JLE          else168
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Y5
+	MOVQ         56(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y5, Y1, Y4
+	VMOVUPD      Y4, (BX)
+	VMOVUPD      (R8), Y5
+	VMULPD       (BX), Y5, Y4
+	VMULPD       (BX), Y4, Y3
+
+else168:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end171
+
+loop170:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    96(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	VMOVUPD (DX)(R12*1), Y5
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R12*1), Y1
+	VSUBPD  Y5, Y1, Y4
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	VMOVUPD (DX)(R14*1), Y6
+	MOVQ    56(SP), AX
+	VMOVUPD (AX)(R14*1), Y1
+	VSUBPD  Y6, Y1, Y5
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end173
+
+loop172:
+	VMOVUPD      (BX)(R15*1), Y6
+	VMOVUPD      (R11)(R15*1), Y7
+	VFNMADD132PD Y6, Y4, Y7
+	VMOVUPD      (R13)(R15*1), Y8
+	VFNMADD132PD Y6, Y5, Y8
+	VMOVUPD      Y7, Y4
+	VMOVUPD      Y8, Y5
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop172
+
+end173:
+	VMOVUPD      (R13)(R12*1), Y6
+	VFNMADD132PD Y4, Y5, Y6
+	VMOVUPD      Y4, (BX)(R12*1)
+	VMOVUPD      Y6, (BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y6, Y5
+	VMULPD       (R8)(R12*1), Y4, Y7
+	VFMADD132PD  Y4, Y3, Y7
+	VMOVUPD      Y5, Y3
+	VFMADD132PD  Y6, Y7, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop170
+
+end171:
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Y3, Y3
+	MOVQ         80(SP), DX
+	IMULQ        DI, DX
+	MOVQ         64(SP), AX
+	VBROADCASTSD constants<>+32(SB), Y1
+	VFMADD213PD  (AX)(DX*1), Y1, Y3
+	MOVQ         72(SP), AX
+	VMOVUPD      Y3, (AX)(DX*1)
+	ADDQ         $+1, 80(SP)
+	MOVQ         80(SP), AX
+	CMPQ         AX, 40(SP)
+	JLT          loop166
+
+end167:
+	VBROADCASTSD constants<>+64(SB), Y3
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end175
+
+loop174:
+	MOVQ    72(SP), AX
+	VMOVUPD (AX)(DX*1), Y4
+	VMAXPD  Y3, Y4, Y3
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop174
+
+end175:
+	VBROADCASTSD constants<>+0(SB), Y4
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end177
+
+loop176:
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(DX*1), Y5
+	VSUBPD       Y3, Y5, Y6
+	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
+	VSUBPD       Y3, Y5, Y5
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y5, Y8
+	VMOVUPD      Y8, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VANDNPD      Y9, Y7, Y7
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VFMADD231PD  constants<>+256(SB), Y8, Y5
+	VFMADD132PD  constants<>+288(SB), Y5, Y8
+	VMULPD       Y8, Y8, Y5
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y5, Y9
+	VFMADD213PD  constants<>+384(SB), Y5, Y9
+	VFMADD213PD  constants<>+416(SB), Y5, Y9
+	VFMADD213PD  constants<>+448(SB), Y5, Y9
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y5, Y10
+	VFMADD213PD  constants<>+544(SB), Y5, Y10
+	VFMADD213PD  constants<>+576(SB), Y5, Y10
+	VFMADD213PD  constants<>+608(SB), Y5, Y10
+	VFMADD132PD  Y8, Y9, Y10
+	VADDPD       Y8, Y8, Y8
+	VFMADD132PD  Y5, Y8, Y10
+	VADDPD       constants<>+640(SB), Y10, Y10
+	VMULPD       Y7, Y10, Y10
+	VANDPD       Y10, Y6, Y6
+	MOVQ         72(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         72(SP), AX
+	VADDPD       (AX)(DX*1), Y4, Y4
+	ADDQ         DI, DX
+	CMPQ         DX, BX
+	JLT          loop176
+
+end177:
+	VBROADCASTSD constants<>+672(SB), Y1
+	VDIVPD       Y4, Y1, Y5
+	MOVQ         40(SP), BX
+	IMULQ        DI, BX
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end179
+
+loop178:
+	MOVQ    72(SP), AX
+	VMULPD  (AX)(DX*1), Y5, Y6
+	MOVQ    72(SP), AX
+	VMOVUPD Y6, (AX)(DX*1)
+	ADDQ    DI, DX
+	CMPQ    DX, BX
+	JLT     loop178
+
+end179:
+	VMOVUPD   Y4, Y5
+	VPADDQ    constants<>+704(SB), Y5, Y5
+	VPSRLQ    $0x34, Y5, Y6
+	VORPD     constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+736(SB), Y6, Y6
+	VSUBPD    constants<>+768(SB), Y6, Y6
+	VANDPD    constants<>+800(SB), Y5, Y5
+	VPADDQ    constants<>+832(SB), Y5, Y5
+	VSUBPD    constants<>+672(SB), Y5, Y5
+	VCMPPD    $0x1d, constants<>+864(SB), Y4, Y7
+	VCMPPD    $0x12, constants<>+896(SB), Y4, Y8
+	VANDPD    Y8, Y7, Y7
+	VXORPD    constants<>+928(SB), Y7, Y7
+	VTESTPD   Y7, Y7
+	JEQ       none180
+	VCMPPD    $0x11, constants<>+864(SB), Y4, Y7
+	VMULPD    constants<>+960(SB), Y4, Y8
+	VBLENDVPD Y7, Y8, Y4, Y8
+	VPADDQ    constants<>+704(SB), Y8, Y8
+	VPSRLQ    $0x34, Y8, Y9
+	VORPD     constants<>+736(SB), Y9, Y9
+	VSUBPD    constants<>+736(SB), Y9, Y9
+	VSUBPD    constants<>+768(SB), Y9, Y9
+	VANDPD    constants<>+800(SB), Y8, Y8
+	VPADDQ    constants<>+832(SB), Y8, Y8
+	VSUBPD    constants<>+672(SB), Y8, Y8
+	VMOVUPD   Y9, Y6
+	VMOVUPD   Y8, Y5
+	VSUBPD    constants<>+992(SB), Y6, Y8
+	VBLENDVPD Y7, Y8, Y6, Y6
+	VCMPPD    $0x00, constants<>+0(SB), Y4, Y7
+	VCMPPD    $0x11, constants<>+0(SB), Y4, Y8
+	VCMPPD    $0x12, constants<>+896(SB), Y4, Y9
+	VBLENDVPD Y9, Y6, Y4, Y9
+	VBLENDVPD Y8, constants<>+1024(SB), Y9, Y8
+	VBLENDVPD Y7, constants<>+64(SB), Y8, Y6
+
+none180:
+	VADDPD       constants<>+640(SB), Y5, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y7
+	VBROADCASTSD constants<>+1056(SB), Y8
+	VFMADD213PD  constants<>+1088(SB), Y7, Y8
+	VFMADD213PD  constants<>+1120(SB), Y7, Y8
+	VFMADD213PD  constants<>+1152(SB), Y7, Y8
+	VFMADD213PD  constants<>+1184(SB), Y7, Y8
+	VFMADD213PD  constants<>+1216(SB), Y7, Y8
+	VFMADD213PD  constants<>+1248(SB), Y7, Y8
+	VFNMADD132PD Y8, Y5, Y7
+	VMULPD       constants<>+1280(SB), Y6, Y8
+	VFNMADD132PD Y7, Y8, Y4
+	VADDPD       Y4, Y5, Y5
+	VFMADD132PD  constants<>+1312(SB), Y5, Y6
+	VADDPD       Y6, Y3, Y3
+	VSUBPD       Y2, Y3, Y3
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y2
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y4
+	VFMADD213PD  constants<>+224(SB), Y3, Y4
+	VMOVUPD      Y4, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VANDNPD      Y5, Y2, Y2
+	VSUBPD       constants<>+224(SB), Y4, Y4
+	VFMADD231PD  constants<>+256(SB), Y4, Y3
+	VFMADD132PD  constants<>+288(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VBROADCASTSD constants<>+320(SB), Y5
+	VFMADD213PD  constants<>+352(SB), Y3, Y5
+	VFMADD213PD  constants<>+384(SB), Y3, Y5
+	VFMADD213PD  constants<>+416(SB), Y3, Y5
+	VFMADD213PD  constants<>+448(SB), Y3, Y5
+	VBROADCASTSD constants<>+480(SB), Y6
+	VFMADD213PD  constants<>+512(SB), Y3, Y6
+	VFMADD213PD  constants<>+544(SB), Y3, Y6
+	VFMADD213PD  constants<>+576(SB), Y3, Y6
+	VFMADD213PD  constants<>+608(SB), Y3, Y6
+	VFMADD132PD  Y4, Y5, Y6
+	VADDPD       Y4, Y4, Y4
+	VFMADD132PD  Y3, Y4, Y6
+	VADDPD       constants<>+640(SB), Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VCMPPD       $0x1e, constants<>+1344(SB), Y6, Y2
+	VBROADCASTSD limitArg+80(FP), Y3
+	VMINPD       Y3, Y6, Y6
+	VANDPD       Y6, Y2, Y2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes164
+
+done165:
+	VZEROUPPER
+
+narrow146:
+	// 1 × 1 lanes at a time
+lanes181:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done182
+	MOVQ     yLen+32(FP), BX
+	IMUL3Q   $0x00000002, BX, DX
+	LEAQ     2(DX), DX
+	MOVQ     BX, R8
+	SUBQ     $+1, R8
+	IMULQ    BX, R8
+	SARQ     $0x01, R8
+	LEAQ     (DX)(R8*1), AX
+	MOVQ     AX, (SP)
+	LEAQ     2(BX), R8
+	MOVQ     R8, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 8(SP)
+	MOVQ     DX, AX
+	IMULQ    DI, AX
+	MOVQ     AX, 16(SP)
+	MOVQ     BX, AX
+	SARQ     $0x01, AX
+	MOVQ     AX, 24(SP)
+	IMUL3Q   $0x00000002, 24(SP), DX
+	MOVQ     BX, AX
+	SUBQ     DX, AX
+	MOVQ     AX, 32(SP)
+	MOVQ     heightsLen+64(FP), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     normalsArg+48(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 48(SP)
+	MOVQ     yArg+24(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 56(SP)
+	MOVQ     scratchArg+72(FP), BX
+	ADDQ     SI, BX
+	MOVQ     logGArg+40(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X2
+	MOVQ     heightsArg+56(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 64(SP)
+	MOVQ     sharesArg+8(FP), AX
+	ADDQ     SI, AX
+	MOVQ     AX, 72(SP)
+	MOVQ     $+0, 80(SP)
+	MOVQ     80(SP), AX
+	CMPQ     AX, 40(SP)
+	JGE      end184
+
+loop183:
+	MOVQ     80(SP), DX
+	IMULQ    (SP), DX
+	IMULQ    DI, DX
+	MOVQ     48(SP), AX
+	ADDQ     DX, AX
+	MOVQ     AX, 88(SP)
+	IMUL3Q   $0x00000002, DI, CX
+	MOVQ     88(SP), DX
+	ADDQ     CX, DX
+	MOVQ     88(SP), R8
+	ADDQ     8(SP), R8
+	MOVQ     88(SP), AX
+	ADDQ     16(SP), AX
+	MOVQ     AX, 96(SP)
+	VMOVDDUP constants<>+0(SB), X3
+	CMPQ     32(SP), $+0
+	JLE      else185
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX), X4
+	MOVQ     88(SP), AX
+	VMOVDDUP (AX)(DI*2), X5
+	VSUBPD   X5, X4, X4
+	VMOVSD   X4, (BX)
+	VMOVDDUP (BX), X4
+	VMOVDDUP (R8), X5
+	VMULPD   X5, X4, X4
+	VMOVDDUP (BX), X5
+	VMULPD   X5, X4, X3
+
+else185:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end188
+
+loop187:
+	IMUL3Q   $0x00000002, R9, R10
+	ADDQ     32(SP), R10
+	MOVQ     R10, R11
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	IMULQ    DI, R11
+	ADDQ     96(SP), R11
+	MOVQ     R10, R12
+	IMULQ    DI, R12
+	LEAQ     (R11)(R12*1), R13
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R12*1), X4
+	VMOVDDUP (DX)(R12*1), X5
+	VSUBPD   X5, X4, X4
+	LEAQ     1(R10), R14
+	IMULQ    DI, R14
+	MOVQ     56(SP), AX
+	VMOVDDUP (AX)(R14*1), X5
+	VMOVDDUP (DX)(R14*1), X6
+	VSUBPD   X6, X5, X5
+	IMULQ    DI, R10
+	MOVQ     $+0, R15
+	CMPQ     R15, R10
+	JGE      end190
+
+loop189:
+	VMOVDDUP     (BX)(R15*1), X6
+	VMOVDDUP     (R11)(R15*1), X7
+	VFNMADD132PD X6, X4, X7
+	VMOVDDUP     (R13)(R15*1), X8
+	VFNMADD132PD X6, X5, X8
+	VMOVUPD      X7, X4
+	VMOVUPD      X8, X5
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop189
+
+end190:
+	VMOVDDUP     (R13)(R12*1), X6
+	VFNMADD132PD X4, X5, X6
+	VMOVSD       X4, (BX)(R12*1)
+	VMOVSD       X6, (BX)(R14*1)
+	VMOVDDUP     (R8)(R14*1), X5
+	VMULPD       X5, X6, X5
+	VMOVDDUP     (R8)(R12*1), X7
+	VMULPD       X7, X4, X7
+	VFMADD132PD  X4, X3, X7
+	VMOVUPD      X5, X3
+	VFMADD132PD  X6, X7, X3
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop187
+
+end188:
+	MOVQ        88(SP), AX
+	VMOVDDUP    (AX)(DI*1), X4
+	VMULPD      X4, X3, X3
+	MOVQ        80(SP), DX
+	IMULQ       DI, DX
+	MOVQ        64(SP), AX
+	VMOVDDUP    (AX)(DX*1), X4
+	VFMADD132PD constants<>+32(SB), X4, X3
+	MOVQ        72(SP), AX
+	VMOVSD      X3, (AX)(DX*1)
+	ADDQ        $+1, 80(SP)
+	MOVQ        80(SP), AX
+	CMPQ        AX, 40(SP)
+	JLT         loop183
+
+end184:
+	VMOVDDUP constants<>+64(SB), X3
+	MOVQ     40(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end192
+
+loop191:
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(DX*1), X4
+	VMAXPD   X3, X4, X3
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop191
+
+end192:
+	VMOVDDUP constants<>+0(SB), X4
+	MOVQ     40(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end194
+
+loop193:
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VSUBPD      X3, X5, X6
+	VCMPPD      $0x1e, constants<>+96(SB), X6, X6
+	VSUBPD      X3, X5, X5
+	VCMPPD      $0x11, constants<>+128(SB), X5, X7
+	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X5, X1, X5
+	VMOVDDUP    constants<>+128(SB), X1
+	VMAXPD      X5, X1, X5
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X5, X8
+	VMOVUPD     X8, X9
+	VPSLLQ      $0x34, X9, X9
+	VANDNPD     X9, X7, X7
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X5
+	VFMADD132PD constants<>+288(SB), X5, X8
+	VMULPD      X8, X8, X5
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X5, X9
+	VFMADD213PD constants<>+384(SB), X5, X9
+	VFMADD213PD constants<>+416(SB), X5, X9
+	VFMADD213PD constants<>+448(SB), X5, X9
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X5, X10
+	VFMADD213PD constants<>+544(SB), X5, X10
+	VFMADD213PD constants<>+576(SB), X5, X10
+	VFMADD213PD constants<>+608(SB), X5, X10
+	VFMADD132PD X8, X9, X10
+	VADDPD      X8, X8, X8
+	VFMADD132PD X5, X8, X10
+	VADDPD      constants<>+640(SB), X10, X10
+	VMULPD      X7, X10, X10
+	VANDPD      X10, X6, X6
+	MOVQ        72(SP), AX
+	VMOVSD      X6, (AX)(DX*1)
+	MOVQ        72(SP), AX
+	VMOVDDUP    (AX)(DX*1), X5
+	VADDPD      X5, X4, X4
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop193
+
+end194:
+	VMOVDDUP constants<>+672(SB), X1
+	VDIVPD   X4, X1, X5
+	MOVQ     40(SP), BX
+	IMULQ    DI, BX
+	MOVQ     $+0, DX
+	CMPQ     DX, BX
+	JGE      end196
+
+loop195:
+	MOVQ     72(SP), AX
+	VMOVDDUP (AX)(DX*1), X6
+	VMULPD   X5, X6, X6
+	MOVQ     72(SP), AX
+	VMOVSD   X6, (AX)(DX*1)
+	ADDQ     DI, DX
+	CMPQ     DX, BX
+	JLT      loop195
+
+end196:
+	VMOVUPD   X4, X5
+	VPADDQ    constants<>+704(SB), X5, X5
+	VPSRLQ    $0x34, X5, X6
+	VORPD     constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+736(SB), X6, X6
+	VSUBPD    constants<>+768(SB), X6, X6
+	VANDPD    constants<>+800(SB), X5, X5
+	VPADDQ    constants<>+832(SB), X5, X5
+	VSUBPD    constants<>+672(SB), X5, X5
+	VCMPPD    $0x1d, constants<>+864(SB), X4, X7
+	VCMPPD    $0x12, constants<>+896(SB), X4, X8
+	VANDPD    X8, X7, X7
+	VXORPD    constants<>+928(SB), X7, X7
+	VTESTPD   X7, X7
+	JEQ       none197
+	VCMPPD    $0x11, constants<>+864(SB), X4, X7
+	VMULPD    constants<>+960(SB), X4, X8
+	VBLENDVPD X7, X8, X4, X8
+	VPADDQ    constants<>+704(SB), X8, X8
+	VPSRLQ    $0x34, X8, X9
+	VORPD     constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+736(SB), X9, X9
+	VSUBPD    constants<>+768(SB), X9, X9
+	VANDPD    constants<>+800(SB), X8, X8
+	VPADDQ    constants<>+832(SB), X8, X8
+	VSUBPD    constants<>+672(SB), X8, X8
+	VMOVUPD   X9, X6
+	VMOVUPD   X8, X5
+	VSUBPD    constants<>+992(SB), X6, X8
+	VBLENDVPD X7, X8, X6, X6
+	VCMPPD    $0x00, constants<>+0(SB), X4, X7
+	VCMPPD    $0x11, constants<>+0(SB), X4, X8
+	VCMPPD    $0x12, constants<>+896(SB), X4, X9
+	VBLENDVPD X9, X6, X4, X9
+	VBLENDVPD X8, constants<>+1024(SB), X9, X8
+	VBLENDVPD X7, constants<>+64(SB), X8, X6
+
+none197:
+	VADDPD       constants<>+640(SB), X5, X4
+	VDIVPD       X4, X5, X4
+	VMULPD       X4, X4, X7
+	VMOVDDUP     constants<>+1056(SB), X8
+	VFMADD213PD  constants<>+1088(SB), X7, X8
+	VFMADD213PD  constants<>+1120(SB), X7, X8
+	VFMADD213PD  constants<>+1152(SB), X7, X8
+	VFMADD213PD  constants<>+1184(SB), X7, X8
+	VFMADD213PD  constants<>+1216(SB), X7, X8
+	VFMADD213PD  constants<>+1248(SB), X7, X8
+	VFNMADD132PD X8, X5, X7
+	VMULPD       constants<>+1280(SB), X6, X8
+	VFNMADD132PD X7, X8, X4
+	VADDPD       X4, X5, X5
+	VFMADD132PD  constants<>+1312(SB), X5, X6
+	VADDPD       X6, X3, X3
+	VSUBPD       X2, X3, X3
+	VCMPPD       $0x11, constants<>+128(SB), X3, X2
+	VMOVDDUP     constants<>+160(SB), X1
+	VMINPD       X3, X1, X3
+	VMOVDDUP     constants<>+128(SB), X1
+	VMAXPD       X3, X1, X3
+	VMOVDDUP     constants<>+192(SB), X4
+	VFMADD213PD  constants<>+224(SB), X3, X4
+	VMOVUPD      X4, X5
+	VPSLLQ       $0x34, X5, X5
+	VANDNPD      X5, X2, X2
+	VSUBPD       constants<>+224(SB), X4, X4
+	VFMADD231PD  constants<>+256(SB), X4, X3
+	VFMADD132PD  constants<>+288(SB), X3, X4
+	VMULPD       X4, X4, X3
+	VMOVDDUP     constants<>+320(SB), X5
+	VFMADD213PD  constants<>+352(SB), X3, X5
+	VFMADD213PD  constants<>+384(SB), X3, X5
+	VFMADD213PD  constants<>+416(SB), X3, X5
+	VFMADD213PD  constants<>+448(SB), X3, X5
+	VMOVDDUP     constants<>+480(SB), X6
+	VFMADD213PD  constants<>+512(SB), X3, X6
+	VFMADD213PD  constants<>+544(SB), X3, X6
+	VFMADD213PD  constants<>+576(SB), X3, X6
+	VFMADD213PD  constants<>+608(SB), X3, X6
+	VFMADD132PD  X4, X5, X6
+	VADDPD       X4, X4, X4
+	VFMADD132PD  X3, X4, X6
+	VADDPD       constants<>+640(SB), X6, X6
+	VMULPD       X2, X6, X6
+	VCMPPD       $0x1e, constants<>+1344(SB), X6, X2
+	VMOVDDUP     limitArg+80(FP), X3
+	VMINPD       X3, X6, X6
+	VANDPD       X6, X2, X2
+	MOVQ         fitWeightArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes181
+
+done182:
+	RET
+
+// func LevelAVX512(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
+TEXT ·LevelAVX512(SB), $192-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	VBROADCASTSD constants<>+96(SB), Z2
-	VBROADCASTSD constants<>+96(SB), Z3
-	VBROADCASTSD constants<>+96(SB), Z4
-	VBROADCASTSD constants<>+96(SB), Z5
+	JGT          done4
+	VBROADCASTSD constants<>+64(SB), Z2
+	VBROADCASTSD constants<>+64(SB), Z3
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
 	VBROADCASTSD constants<>+864(SB), Z6
 	VBROADCASTSD constants<>+864(SB), Z0
 	VMOVUPD      Z0, (SP)
@@ -4002,7 +10751,7 @@ lanes2:
 	VMOVUPD      Z0, 64(SP)
 	VBROADCASTSD constants<>+864(SB), Z0
 	VMOVUPD      Z0, 128(SP)
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -4011,9 +10760,9 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD (R8)(R10*1), Z7
 	VMOVUPD 64(R8)(R10*1), Z8
 	VMOVUPD 128(R8)(R10*1), Z9
@@ -4042,21 +10791,22 @@ loop4:
 	VMOVUPD Z0, 128(SP)
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop4
+	JLT     loop5
 
-end5:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end7
+end6:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end8
 
-loop6:
-	VMOVUPD          (R8)(R10*1), Z7
-	VMOVUPD          64(R8)(R10*1), Z8
-	VMOVUPD          128(R8)(R10*1), Z9
-	VMOVUPD          192(R8)(R10*1), Z10
+loop7:
+	VMOVUPD          (R8)(R11*1), Z7
+	VMOVUPD          64(R8)(R11*1), Z8
+	VMOVUPD          128(R8)(R11*1), Z9
+	VMOVUPD          192(R8)(R11*1), Z10
 	VSUBPD           Z2, Z7, Z11
 	VSUBPD           Z3, Z8, Z12
 	VSUBPD           Z4, Z9, Z13
@@ -4073,38 +10823,38 @@ loop6:
 	VSUBPD           Z3, Z8, Z8
 	VSUBPD           Z4, Z9, Z9
 	VSUBPD           Z5, Z10, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
 	VPMOVM2Q         K1, Z15
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z8, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z16
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z9, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
 	VPMOVM2Q         K1, Z17
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z10, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z10, K1
 	VPMOVM2Q         K1, Z18
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z8, Z1, Z8
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z9, Z1, Z9
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z10, Z1, Z10
-	VBROADCASTSD     constants<>+224(SB), Z19
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z19
-	VBROADCASTSD     constants<>+224(SB), Z20
-	VFMADD213PD.BCST constants<>+256(SB), Z8, Z20
-	VBROADCASTSD     constants<>+224(SB), Z21
-	VFMADD213PD.BCST constants<>+256(SB), Z9, Z21
-	VBROADCASTSD     constants<>+224(SB), Z22
-	VFMADD213PD.BCST constants<>+256(SB), Z10, Z22
+	VBROADCASTSD     constants<>+192(SB), Z19
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z19
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z8, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z9, Z21
+	VBROADCASTSD     constants<>+192(SB), Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z10, Z22
 	VMOVUPD          Z19, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
@@ -4117,29 +10867,33 @@ loop6:
 	VANDNPD          Z24, Z16, Z16
 	VANDNPD          Z25, Z17, Z17
 	VANDNPD          Z26, Z18, Z18
-	VSUBPD.BCST      constants<>+256(SB), Z19, Z19
-	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VFMADD231PD.BCST constants<>+288(SB), Z19, Z7
-	VFMADD231PD.BCST constants<>+288(SB), Z20, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z21, Z9
-	VFMADD231PD.BCST constants<>+288(SB), Z22, Z10
-	VFMADD132PD.BCST constants<>+320(SB), Z7, Z19
-	VFMADD132PD.BCST constants<>+320(SB), Z8, Z20
-	VFMADD132PD.BCST constants<>+320(SB), Z9, Z21
-	VFMADD132PD.BCST constants<>+320(SB), Z10, Z22
+	VSUBPD.BCST      constants<>+224(SB), Z19, Z19
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+224(SB), Z22, Z22
+	VFMADD231PD.BCST constants<>+256(SB), Z19, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z9
+	VFMADD231PD.BCST constants<>+256(SB), Z22, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z19
+	VFMADD132PD.BCST constants<>+288(SB), Z8, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z9, Z21
+	VFMADD132PD.BCST constants<>+288(SB), Z10, Z22
 	VMULPD           Z19, Z19, Z7
 	VMULPD           Z20, Z20, Z8
 	VMULPD           Z21, Z21, Z9
 	VMULPD           Z22, Z22, Z10
-	VBROADCASTSD     constants<>+352(SB), Z23
+	VBROADCASTSD     constants<>+320(SB), Z23
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z23
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z25
+	VBROADCASTSD     constants<>+320(SB), Z26
+	VFMADD213PD.BCST constants<>+352(SB), Z10, Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z23
-	VBROADCASTSD     constants<>+352(SB), Z24
 	VFMADD213PD.BCST constants<>+384(SB), Z8, Z24
-	VBROADCASTSD     constants<>+352(SB), Z25
 	VFMADD213PD.BCST constants<>+384(SB), Z9, Z25
-	VBROADCASTSD     constants<>+352(SB), Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z10, Z26
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z23
 	VFMADD213PD.BCST constants<>+416(SB), Z8, Z24
@@ -4149,17 +10903,17 @@ loop6:
 	VFMADD213PD.BCST constants<>+448(SB), Z8, Z24
 	VFMADD213PD.BCST constants<>+448(SB), Z9, Z25
 	VFMADD213PD.BCST constants<>+448(SB), Z10, Z26
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z23
-	VFMADD213PD.BCST constants<>+480(SB), Z8, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z9, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z10, Z26
-	VBROADCASTSD     constants<>+512(SB), Z27
+	VBROADCASTSD     constants<>+480(SB), Z27
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z27
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z10, Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z27
-	VBROADCASTSD     constants<>+512(SB), Z28
 	VFMADD213PD.BCST constants<>+544(SB), Z8, Z28
-	VBROADCASTSD     constants<>+512(SB), Z29
 	VFMADD213PD.BCST constants<>+544(SB), Z9, Z29
-	VBROADCASTSD     constants<>+512(SB), Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z10, Z30
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z27
 	VFMADD213PD.BCST constants<>+576(SB), Z8, Z28
@@ -4169,10 +10923,6 @@ loop6:
 	VFMADD213PD.BCST constants<>+608(SB), Z8, Z28
 	VFMADD213PD.BCST constants<>+608(SB), Z9, Z29
 	VFMADD213PD.BCST constants<>+608(SB), Z10, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z27
-	VFMADD213PD.BCST constants<>+640(SB), Z8, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z9, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z10, Z30
 	VFMADD132PD      Z19, Z23, Z27
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
@@ -4185,10 +10935,10 @@ loop6:
 	VFMADD132PD      Z8, Z20, Z28
 	VFMADD132PD      Z9, Z21, Z29
 	VFMADD132PD      Z10, Z22, Z30
-	VADDPD.BCST      constants<>+672(SB), Z27, Z27
-	VADDPD.BCST      constants<>+672(SB), Z28, Z28
-	VADDPD.BCST      constants<>+672(SB), Z29, Z29
-	VADDPD.BCST      constants<>+672(SB), Z30, Z30
+	VADDPD.BCST      constants<>+640(SB), Z27, Z27
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VADDPD.BCST      constants<>+640(SB), Z30, Z30
 	VMULPD           Z15, Z27, Z27
 	VMULPD           Z16, Z28, Z28
 	VMULPD           Z17, Z29, Z29
@@ -4197,15 +10947,15 @@ loop6:
 	VANDPD           Z28, Z12, Z12
 	VANDPD           Z29, Z13, Z13
 	VANDPD           Z30, Z14, Z14
-	VMOVUPD          Z11, (DX)(R10*1)
-	VMOVUPD          Z12, 64(DX)(R10*1)
-	VMOVUPD          Z13, 128(DX)(R10*1)
-	VMOVUPD          Z14, 192(DX)(R10*1)
-	ADDQ             DI, R10
-	CMPQ             R10, BX
-	JLT              loop6
+	VMOVUPD          Z11, (R10)(R11*1)
+	VMOVUPD          Z12, 64(R10)(R11*1)
+	VMOVUPD          Z13, 128(R10)(R11*1)
+	VMOVUPD          Z14, 192(R10)(R11*1)
+	ADDQ             DI, R11
+	CMPQ             R11, DX
+	JLT              loop7
 
-end7:
+end8:
 	VBROADCASTSD constants<>+1408(SB), Z2
 	VBROADCASTSD constants<>+1408(SB), Z3
 	VBROADCASTSD constants<>+1408(SB), Z4
@@ -4214,45 +10964,44 @@ end7:
 	VBROADCASTSD constants<>+1440(SB), Z8
 	VBROADCASTSD constants<>+1440(SB), Z9
 	VBROADCASTSD constants<>+1440(SB), Z10
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Z11
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end9
+	VBROADCASTSD limitArg+56(FP), Z11
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end10
 
-loop8:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+loop9:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z13
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
 	VPMOVM2Q         K1, Z14
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
 	VPMOVM2Q         K1, Z15
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z16
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z17
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z4, Z1, Z18
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z5, Z1, Z19
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z16, Z1, Z16
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z17, Z1, Z17
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z18, Z1, Z18
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z19, Z1, Z19
-	VBROADCASTSD     constants<>+224(SB), Z20
-	VFMADD213PD.BCST constants<>+256(SB), Z16, Z20
-	VBROADCASTSD     constants<>+224(SB), Z21
-	VFMADD213PD.BCST constants<>+256(SB), Z17, Z21
-	VBROADCASTSD     constants<>+224(SB), Z22
-	VFMADD213PD.BCST constants<>+256(SB), Z18, Z22
-	VBROADCASTSD     constants<>+224(SB), Z23
-	VFMADD213PD.BCST constants<>+256(SB), Z19, Z23
+	VBROADCASTSD     constants<>+192(SB), Z20
+	VFMADD213PD.BCST constants<>+224(SB), Z16, Z20
+	VBROADCASTSD     constants<>+192(SB), Z21
+	VFMADD213PD.BCST constants<>+224(SB), Z17, Z21
+	VBROADCASTSD     constants<>+192(SB), Z22
+	VFMADD213PD.BCST constants<>+224(SB), Z18, Z22
+	VBROADCASTSD     constants<>+192(SB), Z23
+	VFMADD213PD.BCST constants<>+224(SB), Z19, Z23
 	VMOVUPD          Z20, Z24
 	VMOVUPD          Z21, Z25
 	VMOVUPD          Z22, Z26
@@ -4265,29 +11014,33 @@ loop8:
 	VANDNPD          Z25, Z13, Z13
 	VANDNPD          Z26, Z14, Z14
 	VANDNPD          Z27, Z15, Z15
-	VSUBPD.BCST      constants<>+256(SB), Z20, Z20
-	VSUBPD.BCST      constants<>+256(SB), Z21, Z21
-	VSUBPD.BCST      constants<>+256(SB), Z22, Z22
-	VSUBPD.BCST      constants<>+256(SB), Z23, Z23
-	VFMADD231PD.BCST constants<>+288(SB), Z20, Z16
-	VFMADD231PD.BCST constants<>+288(SB), Z21, Z17
-	VFMADD231PD.BCST constants<>+288(SB), Z22, Z18
-	VFMADD231PD.BCST constants<>+288(SB), Z23, Z19
-	VFMADD132PD.BCST constants<>+320(SB), Z16, Z20
-	VFMADD132PD.BCST constants<>+320(SB), Z17, Z21
-	VFMADD132PD.BCST constants<>+320(SB), Z18, Z22
-	VFMADD132PD.BCST constants<>+320(SB), Z19, Z23
+	VSUBPD.BCST      constants<>+224(SB), Z20, Z20
+	VSUBPD.BCST      constants<>+224(SB), Z21, Z21
+	VSUBPD.BCST      constants<>+224(SB), Z22, Z22
+	VSUBPD.BCST      constants<>+224(SB), Z23, Z23
+	VFMADD231PD.BCST constants<>+256(SB), Z20, Z16
+	VFMADD231PD.BCST constants<>+256(SB), Z21, Z17
+	VFMADD231PD.BCST constants<>+256(SB), Z22, Z18
+	VFMADD231PD.BCST constants<>+256(SB), Z23, Z19
+	VFMADD132PD.BCST constants<>+288(SB), Z16, Z20
+	VFMADD132PD.BCST constants<>+288(SB), Z17, Z21
+	VFMADD132PD.BCST constants<>+288(SB), Z18, Z22
+	VFMADD132PD.BCST constants<>+288(SB), Z19, Z23
 	VMULPD           Z20, Z20, Z16
 	VMULPD           Z21, Z21, Z17
 	VMULPD           Z22, Z22, Z18
 	VMULPD           Z23, Z23, Z19
-	VBROADCASTSD     constants<>+352(SB), Z24
+	VBROADCASTSD     constants<>+320(SB), Z24
+	VFMADD213PD.BCST constants<>+352(SB), Z16, Z24
+	VBROADCASTSD     constants<>+320(SB), Z25
+	VFMADD213PD.BCST constants<>+352(SB), Z17, Z25
+	VBROADCASTSD     constants<>+320(SB), Z26
+	VFMADD213PD.BCST constants<>+352(SB), Z18, Z26
+	VBROADCASTSD     constants<>+320(SB), Z27
+	VFMADD213PD.BCST constants<>+352(SB), Z19, Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z16, Z24
-	VBROADCASTSD     constants<>+352(SB), Z25
 	VFMADD213PD.BCST constants<>+384(SB), Z17, Z25
-	VBROADCASTSD     constants<>+352(SB), Z26
 	VFMADD213PD.BCST constants<>+384(SB), Z18, Z26
-	VBROADCASTSD     constants<>+352(SB), Z27
 	VFMADD213PD.BCST constants<>+384(SB), Z19, Z27
 	VFMADD213PD.BCST constants<>+416(SB), Z16, Z24
 	VFMADD213PD.BCST constants<>+416(SB), Z17, Z25
@@ -4297,17 +11050,17 @@ loop8:
 	VFMADD213PD.BCST constants<>+448(SB), Z17, Z25
 	VFMADD213PD.BCST constants<>+448(SB), Z18, Z26
 	VFMADD213PD.BCST constants<>+448(SB), Z19, Z27
-	VFMADD213PD.BCST constants<>+480(SB), Z16, Z24
-	VFMADD213PD.BCST constants<>+480(SB), Z17, Z25
-	VFMADD213PD.BCST constants<>+480(SB), Z18, Z26
-	VFMADD213PD.BCST constants<>+480(SB), Z19, Z27
-	VBROADCASTSD     constants<>+512(SB), Z28
+	VBROADCASTSD     constants<>+480(SB), Z28
+	VFMADD213PD.BCST constants<>+512(SB), Z16, Z28
+	VBROADCASTSD     constants<>+480(SB), Z29
+	VFMADD213PD.BCST constants<>+512(SB), Z17, Z29
+	VBROADCASTSD     constants<>+480(SB), Z30
+	VFMADD213PD.BCST constants<>+512(SB), Z18, Z30
+	VBROADCASTSD     constants<>+480(SB), Z31
+	VFMADD213PD.BCST constants<>+512(SB), Z19, Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z16, Z28
-	VBROADCASTSD     constants<>+512(SB), Z29
 	VFMADD213PD.BCST constants<>+544(SB), Z17, Z29
-	VBROADCASTSD     constants<>+512(SB), Z30
 	VFMADD213PD.BCST constants<>+544(SB), Z18, Z30
-	VBROADCASTSD     constants<>+512(SB), Z31
 	VFMADD213PD.BCST constants<>+544(SB), Z19, Z31
 	VFMADD213PD.BCST constants<>+576(SB), Z16, Z28
 	VFMADD213PD.BCST constants<>+576(SB), Z17, Z29
@@ -4317,10 +11070,6 @@ loop8:
 	VFMADD213PD.BCST constants<>+608(SB), Z17, Z29
 	VFMADD213PD.BCST constants<>+608(SB), Z18, Z30
 	VFMADD213PD.BCST constants<>+608(SB), Z19, Z31
-	VFMADD213PD.BCST constants<>+640(SB), Z16, Z28
-	VFMADD213PD.BCST constants<>+640(SB), Z17, Z29
-	VFMADD213PD.BCST constants<>+640(SB), Z18, Z30
-	VFMADD213PD.BCST constants<>+640(SB), Z19, Z31
 	VFMADD132PD      Z20, Z24, Z28
 	VFMADD132PD      Z21, Z25, Z29
 	VFMADD132PD      Z22, Z26, Z30
@@ -4333,10 +11082,10 @@ loop8:
 	VFMADD132PD      Z17, Z21, Z29
 	VFMADD132PD      Z18, Z22, Z30
 	VFMADD132PD      Z19, Z23, Z31
-	VADDPD.BCST      constants<>+672(SB), Z28, Z28
-	VADDPD.BCST      constants<>+672(SB), Z29, Z29
-	VADDPD.BCST      constants<>+672(SB), Z30, Z30
-	VADDPD.BCST      constants<>+672(SB), Z31, Z31
+	VADDPD.BCST      constants<>+640(SB), Z28, Z28
+	VADDPD.BCST      constants<>+640(SB), Z29, Z29
+	VADDPD.BCST      constants<>+640(SB), Z30, Z30
+	VADDPD.BCST      constants<>+640(SB), Z31, Z31
 	VMULPD           Z12, Z28, Z28
 	VMULPD           Z13, Z29, Z29
 	VMULPD           Z14, Z30, Z30
@@ -4345,17 +11094,17 @@ loop8:
 	VBROADCASTSD     constants<>+0(SB), Z13
 	VBROADCASTSD     constants<>+0(SB), Z14
 	VBROADCASTSD     constants<>+0(SB), Z15
-	MOVQ             BX, R10
-	IMULQ            DI, R10
+	MOVQ             BX, R8
+	IMULQ            DI, R8
 	MOVQ             $+0, R11
-	CMPQ             R11, R10
-	JGE              end11
+	CMPQ             R11, R8
+	JGE              end12
 
-loop10:
-	VMULPD (DX)(R11*1), Z28, Z16
-	VMULPD 64(DX)(R11*1), Z29, Z17
-	VMULPD 128(DX)(R11*1), Z30, Z18
-	VMULPD 192(DX)(R11*1), Z31, Z19
+loop11:
+	VMULPD (R10)(R11*1), Z28, Z16
+	VMULPD 64(R10)(R11*1), Z29, Z17
+	VMULPD 128(R10)(R11*1), Z30, Z18
+	VMULPD 192(R10)(R11*1), Z31, Z19
 	VMINPD Z11, Z16, Z16
 	VMINPD Z11, Z17, Z17
 	VMINPD Z11, Z18, Z18
@@ -4365,10 +11114,10 @@ loop10:
 	VADDPD Z18, Z14, Z14
 	VADDPD Z19, Z15, Z15
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop10
+	CMPQ   R11, R8
+	JLT    loop11
 
-end11:
+end12:
 	VCMPPD      $0x11, Z6, Z12, K1
 	VPMOVM2Q    K1, Z12
 	VCMPPD      $0x11, (SP), Z13, K1
@@ -4393,43 +11142,43 @@ end11:
 	VMULPD.BCST constants<>+1504(SB), Z8, Z8
 	VMULPD.BCST constants<>+1504(SB), Z9, Z9
 	VMULPD.BCST constants<>+1504(SB), Z10, Z10
-	ADDQ        $+1, R8
-	CMPQ        R8, $+14
-	JLT         loop8
+	ADDQ        $+1, DX
+	CMPQ        DX, $+14
+	JLT         loop9
 
-end9:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+end10:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z7
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z8
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z5, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
 	VPMOVM2Q         K1, Z10
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z5, Z1, Z5
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z3, Z13
-	VBROADCASTSD     constants<>+224(SB), Z14
-	VFMADD213PD.BCST constants<>+256(SB), Z4, Z14
-	VBROADCASTSD     constants<>+224(SB), Z15
-	VFMADD213PD.BCST constants<>+256(SB), Z5, Z15
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z2, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z13
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z14
+	VBROADCASTSD     constants<>+192(SB), Z15
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z15
 	VMOVUPD          Z12, Z16
 	VMOVUPD          Z13, Z17
 	VMOVUPD          Z14, Z18
@@ -4442,29 +11191,33 @@ end9:
 	VANDNPD          Z17, Z8, Z8
 	VANDNPD          Z18, Z9, Z9
 	VANDNPD          Z19, Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
-	VSUBPD.BCST      constants<>+256(SB), Z15, Z15
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z2
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z3
-	VFMADD231PD.BCST constants<>+288(SB), Z14, Z4
-	VFMADD231PD.BCST constants<>+288(SB), Z15, Z5
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z3, Z13
-	VFMADD132PD.BCST constants<>+320(SB), Z4, Z14
-	VFMADD132PD.BCST constants<>+320(SB), Z5, Z15
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z15, Z15
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z2
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z3
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z15, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z2, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z3, Z13
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z14
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z15
 	VMULPD           Z12, Z12, Z2
 	VMULPD           Z13, Z13, Z3
 	VMULPD           Z14, Z14, Z4
 	VMULPD           Z15, Z15, Z5
-	VBROADCASTSD     constants<>+352(SB), Z16
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z16
+	VBROADCASTSD     constants<>+320(SB), Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z17
+	VBROADCASTSD     constants<>+320(SB), Z18
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z18
+	VBROADCASTSD     constants<>+320(SB), Z19
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z19
 	VFMADD213PD.BCST constants<>+384(SB), Z2, Z16
-	VBROADCASTSD     constants<>+352(SB), Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z3, Z17
-	VBROADCASTSD     constants<>+352(SB), Z18
 	VFMADD213PD.BCST constants<>+384(SB), Z4, Z18
-	VBROADCASTSD     constants<>+352(SB), Z19
 	VFMADD213PD.BCST constants<>+384(SB), Z5, Z19
 	VFMADD213PD.BCST constants<>+416(SB), Z2, Z16
 	VFMADD213PD.BCST constants<>+416(SB), Z3, Z17
@@ -4474,17 +11227,17 @@ end9:
 	VFMADD213PD.BCST constants<>+448(SB), Z3, Z17
 	VFMADD213PD.BCST constants<>+448(SB), Z4, Z18
 	VFMADD213PD.BCST constants<>+448(SB), Z5, Z19
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z17
-	VFMADD213PD.BCST constants<>+480(SB), Z4, Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z5, Z19
-	VBROADCASTSD     constants<>+512(SB), Z20
+	VBROADCASTSD     constants<>+480(SB), Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z20
+	VBROADCASTSD     constants<>+480(SB), Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z21
+	VBROADCASTSD     constants<>+480(SB), Z22
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z22
+	VBROADCASTSD     constants<>+480(SB), Z23
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z23
 	VFMADD213PD.BCST constants<>+544(SB), Z2, Z20
-	VBROADCASTSD     constants<>+512(SB), Z21
 	VFMADD213PD.BCST constants<>+544(SB), Z3, Z21
-	VBROADCASTSD     constants<>+512(SB), Z22
 	VFMADD213PD.BCST constants<>+544(SB), Z4, Z22
-	VBROADCASTSD     constants<>+512(SB), Z23
 	VFMADD213PD.BCST constants<>+544(SB), Z5, Z23
 	VFMADD213PD.BCST constants<>+576(SB), Z2, Z20
 	VFMADD213PD.BCST constants<>+576(SB), Z3, Z21
@@ -4494,10 +11247,6 @@ end9:
 	VFMADD213PD.BCST constants<>+608(SB), Z3, Z21
 	VFMADD213PD.BCST constants<>+608(SB), Z4, Z22
 	VFMADD213PD.BCST constants<>+608(SB), Z5, Z23
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z20
-	VFMADD213PD.BCST constants<>+640(SB), Z3, Z21
-	VFMADD213PD.BCST constants<>+640(SB), Z4, Z22
-	VFMADD213PD.BCST constants<>+640(SB), Z5, Z23
 	VFMADD132PD      Z12, Z16, Z20
 	VFMADD132PD      Z13, Z17, Z21
 	VFMADD132PD      Z14, Z18, Z22
@@ -4510,10 +11259,10 @@ end9:
 	VFMADD132PD      Z3, Z13, Z21
 	VFMADD132PD      Z4, Z14, Z22
 	VFMADD132PD      Z5, Z15, Z23
-	VADDPD.BCST      constants<>+672(SB), Z20, Z20
-	VADDPD.BCST      constants<>+672(SB), Z21, Z21
-	VADDPD.BCST      constants<>+672(SB), Z22, Z22
-	VADDPD.BCST      constants<>+672(SB), Z23, Z23
+	VADDPD.BCST      constants<>+640(SB), Z20, Z20
+	VADDPD.BCST      constants<>+640(SB), Z21, Z21
+	VADDPD.BCST      constants<>+640(SB), Z22, Z22
+	VADDPD.BCST      constants<>+640(SB), Z23, Z23
 	VMULPD           Z7, Z20, Z20
 	VMULPD           Z8, Z21, Z21
 	VMULPD           Z9, Z22, Z22
@@ -4527,15 +11276,15 @@ end9:
 	VBROADCASTSD     constants<>+0(SB), Z9
 	VBROADCASTSD     constants<>+0(SB), Z10
 	IMULQ            DI, BX
-	MOVQ             $+0, R8
-	CMPQ             R8, BX
-	JGE              end13
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
+	JGE              end14
 
-loop12:
-	VMOVUPD     (DX)(R8*1), Z12
-	VMOVUPD     64(DX)(R8*1), Z13
-	VMOVUPD     128(DX)(R8*1), Z14
-	VMOVUPD     192(DX)(R8*1), Z15
+loop13:
+	VMOVUPD     (R10)(DX*1), Z12
+	VMOVUPD     64(R10)(DX*1), Z13
+	VMOVUPD     128(R10)(DX*1), Z14
+	VMOVUPD     192(R10)(DX*1), Z15
 	VMULPD      Z12, Z20, Z16
 	VMULPD      Z13, Z21, Z17
 	VMULPD      Z14, Z22, Z18
@@ -4560,21 +11309,21 @@ loop12:
 	VANDPD      Z13, Z17, Z17
 	VANDPD      Z14, Z18, Z18
 	VANDPD      Z15, Z19, Z19
-	VMOVUPD     Z16, (DX)(R8*1)
-	VMOVUPD     Z17, 64(DX)(R8*1)
-	VMOVUPD     Z18, 128(DX)(R8*1)
-	VMOVUPD     Z19, 192(DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Z16
-	VMOVUPD     64(R9)(R8*1), Z17
-	VMOVUPD     128(R9)(R8*1), Z18
-	VMOVUPD     192(R9)(R8*1), Z19
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     Z16, (R10)(DX*1)
+	VMOVUPD     Z17, 64(R10)(DX*1)
+	VMOVUPD     Z18, 128(R10)(DX*1)
+	VMOVUPD     Z19, 192(R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Z16
+	VMOVUPD     64(R9)(DX*1), Z17
+	VMOVUPD     128(R9)(DX*1), Z18
+	VMOVUPD     192(R9)(DX*1), Z19
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z16, Z1, Z12
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z17, Z1, Z13
-	VMOVUPD     128(DX)(R8*1), Z1
+	VMOVUPD     128(R10)(DX*1), Z1
 	VSUBPD      Z18, Z1, Z14
-	VMOVUPD     192(DX)(R8*1), Z1
+	VMOVUPD     192(R10)(DX*1), Z1
 	VSUBPD      Z19, Z1, Z15
 	VANDPD.BCST constants<>+1536(SB), Z12, Z12
 	VANDPD.BCST constants<>+1536(SB), Z13, Z13
@@ -4584,39 +11333,39 @@ loop12:
 	VADDPD      Z13, Z3, Z3
 	VADDPD      Z14, Z4, Z4
 	VADDPD      Z15, Z5, Z5
-	VMOVUPD     (R9)(R8*1), Z16
-	VMOVUPD     64(R9)(R8*1), Z17
-	VMOVUPD     128(R9)(R8*1), Z18
-	VMOVUPD     192(R9)(R8*1), Z19
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z16
+	VMOVUPD     64(R9)(DX*1), Z17
+	VMOVUPD     128(R9)(DX*1), Z18
+	VMOVUPD     192(R9)(DX*1), Z19
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z16, Z1, Z12
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z17, Z1, Z13
-	VMOVUPD     128(DX)(R8*1), Z1
+	VMOVUPD     128(R10)(DX*1), Z1
 	VSUBPD      Z18, Z1, Z14
-	VMOVUPD     192(DX)(R8*1), Z1
+	VMOVUPD     192(R10)(DX*1), Z1
 	VSUBPD      Z19, Z1, Z15
-	VMOVUPD     (R9)(R8*1), Z24
-	VMOVUPD     64(R9)(R8*1), Z25
-	VMOVUPD     128(R9)(R8*1), Z26
-	VMOVUPD     192(R9)(R8*1), Z27
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z24
+	VMOVUPD     64(R9)(DX*1), Z25
+	VMOVUPD     128(R9)(DX*1), Z26
+	VMOVUPD     192(R9)(DX*1), Z27
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z24, Z1, Z16
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z25, Z1, Z17
-	VMOVUPD     128(DX)(R8*1), Z1
+	VMOVUPD     128(R10)(DX*1), Z1
 	VSUBPD      Z26, Z1, Z18
-	VMOVUPD     192(DX)(R8*1), Z1
+	VMOVUPD     192(R10)(DX*1), Z1
 	VSUBPD      Z27, Z1, Z19
 	VFMADD231PD Z12, Z16, Z7
 	VFMADD231PD Z13, Z17, Z8
 	VFMADD231PD Z14, Z18, Z9
 	VFMADD231PD Z15, Z19, Z10
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop12
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop13
 
-end13:
+end14:
 	VMULPD.BCST constants<>+1504(SB), Z2, Z2
 	VMULPD.BCST constants<>+1504(SB), Z3, Z3
 	VMULPD.BCST constants<>+1504(SB), Z4, Z4
@@ -4625,10 +11374,10 @@ end13:
 	VDIVPD      (SP), Z3, Z3
 	VDIVPD      64(SP), Z4, Z4
 	VDIVPD      128(SP), Z5, Z5
-	VMINPD.BCST constants<>+64(SB), Z2, Z2
-	VMINPD.BCST constants<>+64(SB), Z3, Z3
-	VMINPD.BCST constants<>+64(SB), Z4, Z4
-	VMINPD.BCST constants<>+64(SB), Z5, Z5
+	VMINPD.BCST constants<>+672(SB), Z2, Z2
+	VMINPD.BCST constants<>+672(SB), Z3, Z3
+	VMINPD.BCST constants<>+672(SB), Z4, Z4
+	VMINPD.BCST constants<>+672(SB), Z5, Z5
 	VDIVPD      Z6, Z7, Z7
 	VDIVPD      (SP), Z8, Z8
 	VDIVPD      64(SP), Z9, Z9
@@ -4650,19 +11399,19 @@ end13:
 	VMOVUPD     Z9, 128(BX)
 	VMOVUPD     Z10, 192(BX)
 	ADDQ        $0x00000100, SI
-	JMP         lanes2
+	JMP         lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	VBROADCASTSD constants<>+96(SB), Z2
-	VBROADCASTSD constants<>+96(SB), Z3
+	JGT          done16
+	VBROADCASTSD constants<>+64(SB), Z2
+	VBROADCASTSD constants<>+64(SB), Z3
 	VBROADCASTSD constants<>+864(SB), Z4
 	VBROADCASTSD constants<>+864(SB), Z5
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -4671,9 +11420,9 @@ lanes14:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD (R8)(R10*1), Z6
 	VMOVUPD 64(R8)(R10*1), Z7
 	VMAXPD  Z2, Z6, Z6
@@ -4686,19 +11435,20 @@ loop16:
 	VMOVUPD Z9, Z5
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop16
+	JLT     loop17
 
-end17:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end19
+end18:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end20
 
-loop18:
-	VMOVUPD          (R8)(R10*1), Z6
-	VMOVUPD          64(R8)(R10*1), Z7
+loop19:
+	VMOVUPD          (R8)(R11*1), Z6
+	VMOVUPD          64(R8)(R11*1), Z7
 	VSUBPD           Z2, Z6, Z8
 	VSUBPD           Z3, Z7, Z9
 	VCMPPD.BCST      $0x1e, constants<>+1376(SB), Z8, K1
@@ -4707,166 +11457,165 @@ loop18:
 	VPMOVM2Q         K1, Z9
 	VSUBPD           Z2, Z6, Z6
 	VSUBPD           Z3, Z7, Z7
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z6, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z6, K1
 	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z7, K1
 	VPMOVM2Q         K1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z6, Z1, Z6
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+224(SB), Z12
-	VFMADD213PD.BCST constants<>+256(SB), Z6, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z13
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z6, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z13
 	VMOVUPD          Z12, Z14
 	VMOVUPD          Z13, Z15
 	VPSLLQ           $0x34, Z14, Z14
 	VPSLLQ           $0x34, Z15, Z15
 	VANDNPD          Z14, Z10, Z10
 	VANDNPD          Z15, Z11, Z11
-	VSUBPD.BCST      constants<>+256(SB), Z12, Z12
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+288(SB), Z12, Z6
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z7
-	VFMADD132PD.BCST constants<>+320(SB), Z6, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z7, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z6, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z13
 	VMULPD           Z12, Z12, Z6
 	VMULPD           Z13, Z13, Z7
-	VBROADCASTSD     constants<>+352(SB), Z14
+	VBROADCASTSD     constants<>+320(SB), Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z6, Z14
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z6, Z14
-	VBROADCASTSD     constants<>+352(SB), Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z6, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z6, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z7, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z15
-	VBROADCASTSD     constants<>+512(SB), Z16
+	VBROADCASTSD     constants<>+480(SB), Z16
+	VFMADD213PD.BCST constants<>+512(SB), Z6, Z16
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z6, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z6, Z16
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z6, Z16
 	VFMADD213PD.BCST constants<>+608(SB), Z7, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z6, Z16
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z17
 	VFMADD132PD      Z12, Z14, Z16
 	VFMADD132PD      Z13, Z15, Z17
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
 	VFMADD132PD      Z6, Z12, Z16
 	VFMADD132PD      Z7, Z13, Z17
-	VADDPD.BCST      constants<>+672(SB), Z16, Z16
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z16, Z16
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
 	VMULPD           Z10, Z16, Z16
 	VMULPD           Z11, Z17, Z17
 	VANDPD           Z16, Z8, Z8
 	VANDPD           Z17, Z9, Z9
-	VMOVUPD          Z8, (DX)(R10*1)
-	VMOVUPD          Z9, 64(DX)(R10*1)
-	ADDQ             DI, R10
-	CMPQ             R10, BX
-	JLT              loop18
+	VMOVUPD          Z8, (R10)(R11*1)
+	VMOVUPD          Z9, 64(R10)(R11*1)
+	ADDQ             DI, R11
+	CMPQ             R11, DX
+	JLT              loop19
 
-end19:
+end20:
 	VBROADCASTSD constants<>+1408(SB), Z2
 	VBROADCASTSD constants<>+1408(SB), Z3
 	VBROADCASTSD constants<>+1440(SB), Z6
 	VBROADCASTSD constants<>+1440(SB), Z7
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Z8
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end21
+	VBROADCASTSD limitArg+56(FP), Z8
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end22
 
-loop20:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+loop21:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z9
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z10
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z11
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z12
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z12, Z1, Z12
-	VBROADCASTSD     constants<>+224(SB), Z13
-	VFMADD213PD.BCST constants<>+256(SB), Z11, Z13
-	VBROADCASTSD     constants<>+224(SB), Z14
-	VFMADD213PD.BCST constants<>+256(SB), Z12, Z14
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z11, Z13
+	VBROADCASTSD     constants<>+192(SB), Z14
+	VFMADD213PD.BCST constants<>+224(SB), Z12, Z14
 	VMOVUPD          Z13, Z15
 	VMOVUPD          Z14, Z16
 	VPSLLQ           $0x34, Z15, Z15
 	VPSLLQ           $0x34, Z16, Z16
 	VANDNPD          Z15, Z9, Z9
 	VANDNPD          Z16, Z10, Z10
-	VSUBPD.BCST      constants<>+256(SB), Z13, Z13
-	VSUBPD.BCST      constants<>+256(SB), Z14, Z14
-	VFMADD231PD.BCST constants<>+288(SB), Z13, Z11
-	VFMADD231PD.BCST constants<>+288(SB), Z14, Z12
-	VFMADD132PD.BCST constants<>+320(SB), Z11, Z13
-	VFMADD132PD.BCST constants<>+320(SB), Z12, Z14
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z14, Z14
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z11
+	VFMADD231PD.BCST constants<>+256(SB), Z14, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z11, Z13
+	VFMADD132PD.BCST constants<>+288(SB), Z12, Z14
 	VMULPD           Z13, Z13, Z11
 	VMULPD           Z14, Z14, Z12
-	VBROADCASTSD     constants<>+352(SB), Z15
+	VBROADCASTSD     constants<>+320(SB), Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z11, Z15
+	VBROADCASTSD     constants<>+320(SB), Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+384(SB), Z11, Z15
-	VBROADCASTSD     constants<>+352(SB), Z16
 	VFMADD213PD.BCST constants<>+384(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+416(SB), Z11, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z12, Z16
 	VFMADD213PD.BCST constants<>+448(SB), Z11, Z15
 	VFMADD213PD.BCST constants<>+448(SB), Z12, Z16
-	VFMADD213PD.BCST constants<>+480(SB), Z11, Z15
-	VFMADD213PD.BCST constants<>+480(SB), Z12, Z16
-	VBROADCASTSD     constants<>+512(SB), Z17
+	VBROADCASTSD     constants<>+480(SB), Z17
+	VFMADD213PD.BCST constants<>+512(SB), Z11, Z17
+	VBROADCASTSD     constants<>+480(SB), Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+544(SB), Z11, Z17
-	VBROADCASTSD     constants<>+512(SB), Z18
 	VFMADD213PD.BCST constants<>+544(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+576(SB), Z11, Z17
 	VFMADD213PD.BCST constants<>+576(SB), Z12, Z18
 	VFMADD213PD.BCST constants<>+608(SB), Z11, Z17
 	VFMADD213PD.BCST constants<>+608(SB), Z12, Z18
-	VFMADD213PD.BCST constants<>+640(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z18
 	VFMADD132PD      Z13, Z15, Z17
 	VFMADD132PD      Z14, Z16, Z18
 	VADDPD           Z13, Z13, Z13
 	VADDPD           Z14, Z14, Z14
 	VFMADD132PD      Z11, Z13, Z17
 	VFMADD132PD      Z12, Z14, Z18
-	VADDPD.BCST      constants<>+672(SB), Z17, Z17
-	VADDPD.BCST      constants<>+672(SB), Z18, Z18
+	VADDPD.BCST      constants<>+640(SB), Z17, Z17
+	VADDPD.BCST      constants<>+640(SB), Z18, Z18
 	VMULPD           Z9, Z17, Z17
 	VMULPD           Z10, Z18, Z18
 	VBROADCASTSD     constants<>+0(SB), Z9
 	VBROADCASTSD     constants<>+0(SB), Z10
-	MOVQ             BX, R10
-	IMULQ            DI, R10
+	MOVQ             BX, R8
+	IMULQ            DI, R8
 	MOVQ             $+0, R11
-	CMPQ             R11, R10
-	JGE              end23
+	CMPQ             R11, R8
+	JGE              end24
 
-loop22:
-	VMULPD (DX)(R11*1), Z17, Z11
-	VMULPD 64(DX)(R11*1), Z18, Z12
+loop23:
+	VMULPD (R10)(R11*1), Z17, Z11
+	VMULPD 64(R10)(R11*1), Z18, Z12
 	VMINPD Z8, Z11, Z11
 	VMINPD Z8, Z12, Z12
 	VADDPD Z11, Z9, Z9
 	VADDPD Z12, Z10, Z10
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop22
+	CMPQ   R11, R8
+	JLT    loop23
 
-end23:
+end24:
 	VCMPPD      $0x11, Z4, Z9, K1
 	VPMOVM2Q    K1, Z9
 	VCMPPD      $0x11, Z5, Z10, K1
@@ -4879,69 +11628,69 @@ end23:
 	VADDPD      Z10, Z3, Z3
 	VMULPD.BCST constants<>+1504(SB), Z6, Z6
 	VMULPD.BCST constants<>+1504(SB), Z7, Z7
-	ADDQ        $+1, R8
-	CMPQ        R8, $+14
-	JLT         loop20
+	ADDQ        $+1, DX
+	CMPQ        DX, $+14
+	JLT         loop21
 
-end21:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+end22:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z3, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+192(SB), Z1
+	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+160(SB), Z1
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z3, Z1, Z3
-	VBROADCASTSD     constants<>+224(SB), Z9
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z9
-	VBROADCASTSD     constants<>+224(SB), Z10
-	VFMADD213PD.BCST constants<>+256(SB), Z3, Z10
+	VBROADCASTSD     constants<>+192(SB), Z9
+	VFMADD213PD.BCST constants<>+224(SB), Z2, Z9
+	VBROADCASTSD     constants<>+192(SB), Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z10
 	VMOVUPD          Z9, Z11
 	VMOVUPD          Z10, Z12
 	VPSLLQ           $0x34, Z11, Z11
 	VPSLLQ           $0x34, Z12, Z12
 	VANDNPD          Z11, Z6, Z6
 	VANDNPD          Z12, Z7, Z7
-	VSUBPD.BCST      constants<>+256(SB), Z9, Z9
-	VSUBPD.BCST      constants<>+256(SB), Z10, Z10
-	VFMADD231PD.BCST constants<>+288(SB), Z9, Z2
-	VFMADD231PD.BCST constants<>+288(SB), Z10, Z3
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z9
-	VFMADD132PD.BCST constants<>+320(SB), Z3, Z10
+	VSUBPD.BCST      constants<>+224(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
+	VFMADD231PD.BCST constants<>+256(SB), Z9, Z2
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z3
+	VFMADD132PD.BCST constants<>+288(SB), Z2, Z9
+	VFMADD132PD.BCST constants<>+288(SB), Z3, Z10
 	VMULPD           Z9, Z9, Z2
 	VMULPD           Z10, Z10, Z3
-	VBROADCASTSD     constants<>+352(SB), Z11
+	VBROADCASTSD     constants<>+320(SB), Z11
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z11
+	VBROADCASTSD     constants<>+320(SB), Z12
+	VFMADD213PD.BCST constants<>+352(SB), Z3, Z12
 	VFMADD213PD.BCST constants<>+384(SB), Z2, Z11
-	VBROADCASTSD     constants<>+352(SB), Z12
 	VFMADD213PD.BCST constants<>+384(SB), Z3, Z12
 	VFMADD213PD.BCST constants<>+416(SB), Z2, Z11
 	VFMADD213PD.BCST constants<>+416(SB), Z3, Z12
 	VFMADD213PD.BCST constants<>+448(SB), Z2, Z11
 	VFMADD213PD.BCST constants<>+448(SB), Z3, Z12
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z11
-	VFMADD213PD.BCST constants<>+480(SB), Z3, Z12
-	VBROADCASTSD     constants<>+512(SB), Z13
+	VBROADCASTSD     constants<>+480(SB), Z13
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z13
+	VBROADCASTSD     constants<>+480(SB), Z14
+	VFMADD213PD.BCST constants<>+512(SB), Z3, Z14
 	VFMADD213PD.BCST constants<>+544(SB), Z2, Z13
-	VBROADCASTSD     constants<>+512(SB), Z14
 	VFMADD213PD.BCST constants<>+544(SB), Z3, Z14
 	VFMADD213PD.BCST constants<>+576(SB), Z2, Z13
 	VFMADD213PD.BCST constants<>+576(SB), Z3, Z14
 	VFMADD213PD.BCST constants<>+608(SB), Z2, Z13
 	VFMADD213PD.BCST constants<>+608(SB), Z3, Z14
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z13
-	VFMADD213PD.BCST constants<>+640(SB), Z3, Z14
 	VFMADD132PD      Z9, Z11, Z13
 	VFMADD132PD      Z10, Z12, Z14
 	VADDPD           Z9, Z9, Z9
 	VADDPD           Z10, Z10, Z10
 	VFMADD132PD      Z2, Z9, Z13
 	VFMADD132PD      Z3, Z10, Z14
-	VADDPD.BCST      constants<>+672(SB), Z13, Z13
-	VADDPD.BCST      constants<>+672(SB), Z14, Z14
+	VADDPD.BCST      constants<>+640(SB), Z13, Z13
+	VADDPD.BCST      constants<>+640(SB), Z14, Z14
 	VMULPD           Z6, Z13, Z13
 	VMULPD           Z7, Z14, Z14
 	VBROADCASTSD     constants<>+0(SB), Z2
@@ -4949,13 +11698,13 @@ end21:
 	VBROADCASTSD     constants<>+0(SB), Z6
 	VBROADCASTSD     constants<>+0(SB), Z7
 	IMULQ            DI, BX
-	MOVQ             $+0, R8
-	CMPQ             R8, BX
-	JGE              end25
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
+	JGE              end26
 
-loop24:
-	VMOVUPD     (DX)(R8*1), Z9
-	VMOVUPD     64(DX)(R8*1), Z10
+loop25:
+	VMOVUPD     (R10)(DX*1), Z9
+	VMOVUPD     64(R10)(DX*1), Z10
 	VMULPD      Z9, Z13, Z11
 	VMULPD      Z10, Z14, Z12
 	VCMPPD.BCST $0x1e, constants<>+1344(SB), Z11, K1
@@ -4968,43 +11717,43 @@ loop24:
 	VMINPD      Z8, Z10, Z10
 	VANDPD      Z9, Z11, Z11
 	VANDPD      Z10, Z12, Z12
-	VMOVUPD     Z11, (DX)(R8*1)
-	VMOVUPD     Z12, 64(DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Z11
-	VMOVUPD     64(R9)(R8*1), Z12
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     Z11, (R10)(DX*1)
+	VMOVUPD     Z12, 64(R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Z11
+	VMOVUPD     64(R9)(DX*1), Z12
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z11, Z1, Z9
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z12, Z1, Z10
 	VANDPD.BCST constants<>+1536(SB), Z9, Z9
 	VANDPD.BCST constants<>+1536(SB), Z10, Z10
 	VADDPD      Z9, Z2, Z2
 	VADDPD      Z10, Z3, Z3
-	VMOVUPD     (R9)(R8*1), Z11
-	VMOVUPD     64(R9)(R8*1), Z12
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z11
+	VMOVUPD     64(R9)(DX*1), Z12
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z11, Z1, Z9
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z12, Z1, Z10
-	VMOVUPD     (R9)(R8*1), Z15
-	VMOVUPD     64(R9)(R8*1), Z16
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z15
+	VMOVUPD     64(R9)(DX*1), Z16
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z15, Z1, Z11
-	VMOVUPD     64(DX)(R8*1), Z1
+	VMOVUPD     64(R10)(DX*1), Z1
 	VSUBPD      Z16, Z1, Z12
 	VFMADD231PD Z9, Z11, Z6
 	VFMADD231PD Z10, Z12, Z7
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop24
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop25
 
-end25:
+end26:
 	VMULPD.BCST constants<>+1504(SB), Z2, Z2
 	VMULPD.BCST constants<>+1504(SB), Z3, Z3
 	VDIVPD      Z4, Z2, Z2
 	VDIVPD      Z5, Z3, Z3
-	VMINPD.BCST constants<>+64(SB), Z2, Z2
-	VMINPD.BCST constants<>+64(SB), Z3, Z3
+	VMINPD.BCST constants<>+672(SB), Z2, Z2
+	VMINPD.BCST constants<>+672(SB), Z3, Z3
 	VDIVPD      Z4, Z6, Z6
 	VDIVPD      Z5, Z7, Z7
 	VMINPD      Z8, Z6, Z6
@@ -5018,17 +11767,17 @@ end25:
 	VMOVUPD     Z6, (BX)
 	VMOVUPD     Z7, 64(BX)
 	ADDQ        $0x00000080, SI
-	JMP         lanes14
+	JMP         lanes15
 
-done15:
+done16:
 	// 1 × 8 lanes at a time
-lanes26:
+lanes27:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done27
-	VBROADCASTSD constants<>+96(SB), Z2
+	JGT          done28
+	VBROADCASTSD constants<>+64(SB), Z2
 	VBROADCASTSD constants<>+864(SB), Z3
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -5037,9 +11786,9 @@ lanes26:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end29
+	JGE          end30
 
-loop28:
+loop29:
 	VMOVUPD (R8)(R10*1), Z4
 	VMAXPD  Z2, Z4, Z4
 	VADDPD  (R9)(R10*1), Z3, Z5
@@ -5047,191 +11796,191 @@ loop28:
 	VMOVUPD Z5, Z3
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop28
+	JLT     loop29
 
-end29:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end31
+end30:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end32
 
-loop30:
-	VMOVUPD          (R8)(R10*1), Z4
+loop31:
+	VMOVUPD          (R8)(R11*1), Z4
 	VSUBPD           Z2, Z4, Z5
 	VCMPPD.BCST      $0x1e, constants<>+1376(SB), Z5, K1
 	VPMOVM2Q         K1, Z5
 	VSUBPD           Z2, Z4, Z4
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z4, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
 	VPMOVM2Q         K1, Z6
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z4, Z1, Z4
 	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z4, Z1, Z4
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z4, Z1, Z4
-	VBROADCASTSD     constants<>+224(SB), Z7
-	VFMADD213PD.BCST constants<>+256(SB), Z4, Z7
+	VBROADCASTSD     constants<>+192(SB), Z7
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z7
 	VMOVUPD          Z7, Z8
 	VPSLLQ           $0x34, Z8, Z8
 	VANDNPD          Z8, Z6, Z6
-	VSUBPD.BCST      constants<>+256(SB), Z7, Z7
-	VFMADD231PD.BCST constants<>+288(SB), Z7, Z4
-	VFMADD132PD.BCST constants<>+320(SB), Z4, Z7
+	VSUBPD.BCST      constants<>+224(SB), Z7, Z7
+	VFMADD231PD.BCST constants<>+256(SB), Z7, Z4
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z7
 	VMULPD           Z7, Z7, Z4
-	VBROADCASTSD     constants<>+352(SB), Z8
+	VBROADCASTSD     constants<>+320(SB), Z8
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+384(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+416(SB), Z4, Z8
 	VFMADD213PD.BCST constants<>+448(SB), Z4, Z8
-	VFMADD213PD.BCST constants<>+480(SB), Z4, Z8
-	VBROADCASTSD     constants<>+512(SB), Z9
+	VBROADCASTSD     constants<>+480(SB), Z9
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z9
 	VFMADD213PD.BCST constants<>+544(SB), Z4, Z9
 	VFMADD213PD.BCST constants<>+576(SB), Z4, Z9
 	VFMADD213PD.BCST constants<>+608(SB), Z4, Z9
-	VFMADD213PD.BCST constants<>+640(SB), Z4, Z9
 	VFMADD132PD      Z7, Z8, Z9
 	VADDPD           Z7, Z7, Z7
 	VFMADD132PD      Z4, Z7, Z9
-	VADDPD.BCST      constants<>+672(SB), Z9, Z9
+	VADDPD.BCST      constants<>+640(SB), Z9, Z9
 	VMULPD           Z6, Z9, Z9
 	VANDPD           Z9, Z5, Z5
-	VMOVUPD          Z5, (DX)(R10*1)
-	ADDQ             DI, R10
-	CMPQ             R10, BX
-	JLT              loop30
+	VMOVUPD          Z5, (R10)(R11*1)
+	ADDQ             DI, R11
+	CMPQ             R11, DX
+	JLT              loop31
 
-end31:
+end32:
 	VBROADCASTSD constants<>+1408(SB), Z2
 	VBROADCASTSD constants<>+1440(SB), Z4
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Z5
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end33
+	VBROADCASTSD limitArg+56(FP), Z5
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end34
 
-loop32:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+loop33:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z6
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z2, Z1, Z7
 	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z2, Z1, Z7
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z7, Z1, Z7
-	VBROADCASTSD     constants<>+224(SB), Z8
-	VFMADD213PD.BCST constants<>+256(SB), Z7, Z8
+	VBROADCASTSD     constants<>+192(SB), Z8
+	VFMADD213PD.BCST constants<>+224(SB), Z7, Z8
 	VMOVUPD          Z8, Z9
 	VPSLLQ           $0x34, Z9, Z9
 	VANDNPD          Z9, Z6, Z6
-	VSUBPD.BCST      constants<>+256(SB), Z8, Z8
-	VFMADD231PD.BCST constants<>+288(SB), Z8, Z7
-	VFMADD132PD.BCST constants<>+320(SB), Z7, Z8
+	VSUBPD.BCST      constants<>+224(SB), Z8, Z8
+	VFMADD231PD.BCST constants<>+256(SB), Z8, Z7
+	VFMADD132PD.BCST constants<>+288(SB), Z7, Z8
 	VMULPD           Z8, Z8, Z7
-	VBROADCASTSD     constants<>+352(SB), Z9
+	VBROADCASTSD     constants<>+320(SB), Z9
+	VFMADD213PD.BCST constants<>+352(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+384(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+416(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+448(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z9
-	VBROADCASTSD     constants<>+512(SB), Z10
+	VBROADCASTSD     constants<>+480(SB), Z10
+	VFMADD213PD.BCST constants<>+512(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+544(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+576(SB), Z7, Z10
 	VFMADD213PD.BCST constants<>+608(SB), Z7, Z10
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z10
 	VFMADD132PD      Z8, Z9, Z10
 	VADDPD           Z8, Z8, Z8
 	VFMADD132PD      Z7, Z8, Z10
-	VADDPD.BCST      constants<>+672(SB), Z10, Z10
+	VADDPD.BCST      constants<>+640(SB), Z10, Z10
 	VMULPD           Z6, Z10, Z10
 	VBROADCASTSD     constants<>+0(SB), Z6
-	MOVQ             BX, R10
-	IMULQ            DI, R10
+	MOVQ             BX, R8
+	IMULQ            DI, R8
 	MOVQ             $+0, R11
-	CMPQ             R11, R10
-	JGE              end35
+	CMPQ             R11, R8
+	JGE              end36
 
-loop34:
-	VMULPD (DX)(R11*1), Z10, Z7
+loop35:
+	VMULPD (R10)(R11*1), Z10, Z7
 	VMINPD Z5, Z7, Z7
 	VADDPD Z7, Z6, Z6
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop34
+	CMPQ   R11, R8
+	JLT    loop35
 
-end35:
+end36:
 	VCMPPD      $0x11, Z3, Z6, K1
 	VPMOVM2Q    K1, Z6
 	VXORPD.BCST constants<>+1472(SB), Z4, Z7
 	VPTERNLOGQ  $0xca, Z7, Z4, Z6
 	VADDPD      Z6, Z2, Z2
 	VMULPD.BCST constants<>+1504(SB), Z4, Z4
-	ADDQ        $+1, R8
-	CMPQ        R8, $+14
-	JLT         loop32
+	ADDQ        $+1, DX
+	CMPQ        DX, $+14
+	JLT         loop33
 
-end33:
-	VCMPPD.BCST      $0x11, constants<>+160(SB), Z2, K1
+end34:
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
 	VPMOVM2Q         K1, Z4
-	VBROADCASTSD     constants<>+192(SB), Z1
-	VMINPD           Z2, Z1, Z2
 	VBROADCASTSD     constants<>+160(SB), Z1
+	VMINPD           Z2, Z1, Z2
+	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z2, Z1, Z2
-	VBROADCASTSD     constants<>+224(SB), Z6
-	VFMADD213PD.BCST constants<>+256(SB), Z2, Z6
+	VBROADCASTSD     constants<>+192(SB), Z6
+	VFMADD213PD.BCST constants<>+224(SB), Z2, Z6
 	VMOVUPD          Z6, Z7
 	VPSLLQ           $0x34, Z7, Z7
 	VANDNPD          Z7, Z4, Z4
-	VSUBPD.BCST      constants<>+256(SB), Z6, Z6
-	VFMADD231PD.BCST constants<>+288(SB), Z6, Z2
-	VFMADD132PD.BCST constants<>+320(SB), Z2, Z6
+	VSUBPD.BCST      constants<>+224(SB), Z6, Z6
+	VFMADD231PD.BCST constants<>+256(SB), Z6, Z2
+	VFMADD132PD.BCST constants<>+288(SB), Z2, Z6
 	VMULPD           Z6, Z6, Z2
-	VBROADCASTSD     constants<>+352(SB), Z7
+	VBROADCASTSD     constants<>+320(SB), Z7
+	VFMADD213PD.BCST constants<>+352(SB), Z2, Z7
 	VFMADD213PD.BCST constants<>+384(SB), Z2, Z7
 	VFMADD213PD.BCST constants<>+416(SB), Z2, Z7
 	VFMADD213PD.BCST constants<>+448(SB), Z2, Z7
-	VFMADD213PD.BCST constants<>+480(SB), Z2, Z7
-	VBROADCASTSD     constants<>+512(SB), Z8
+	VBROADCASTSD     constants<>+480(SB), Z8
+	VFMADD213PD.BCST constants<>+512(SB), Z2, Z8
 	VFMADD213PD.BCST constants<>+544(SB), Z2, Z8
 	VFMADD213PD.BCST constants<>+576(SB), Z2, Z8
 	VFMADD213PD.BCST constants<>+608(SB), Z2, Z8
-	VFMADD213PD.BCST constants<>+640(SB), Z2, Z8
 	VFMADD132PD      Z6, Z7, Z8
 	VADDPD           Z6, Z6, Z6
 	VFMADD132PD      Z2, Z6, Z8
-	VADDPD.BCST      constants<>+672(SB), Z8, Z8
+	VADDPD.BCST      constants<>+640(SB), Z8, Z8
 	VMULPD           Z4, Z8, Z8
 	VBROADCASTSD     constants<>+0(SB), Z2
 	VBROADCASTSD     constants<>+0(SB), Z4
 	IMULQ            DI, BX
-	MOVQ             $+0, R8
-	CMPQ             R8, BX
-	JGE              end37
+	MOVQ             $+0, DX
+	CMPQ             DX, BX
+	JGE              end38
 
-loop36:
-	VMOVUPD     (DX)(R8*1), Z6
+loop37:
+	VMOVUPD     (R10)(DX*1), Z6
 	VMULPD      Z6, Z8, Z7
 	VCMPPD.BCST $0x1e, constants<>+1344(SB), Z7, K1
 	VPMOVM2Q    K1, Z7
 	VMULPD      Z6, Z8, Z6
 	VMINPD      Z5, Z6, Z6
 	VANDPD      Z6, Z7, Z7
-	VMOVUPD     Z7, (DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Z7
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     Z7, (R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Z7
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z7, Z1, Z6
 	VANDPD.BCST constants<>+1536(SB), Z6, Z6
 	VADDPD      Z6, Z2, Z2
-	VMOVUPD     (R9)(R8*1), Z7
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z7
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z7, Z1, Z6
-	VMOVUPD     (R9)(R8*1), Z9
-	VMOVUPD     (DX)(R8*1), Z1
+	VMOVUPD     (R9)(DX*1), Z9
+	VMOVUPD     (R10)(DX*1), Z1
 	VSUBPD      Z9, Z1, Z7
 	VFMADD231PD Z6, Z7, Z4
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop36
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop37
 
-end37:
+end38:
 	VMULPD.BCST constants<>+1504(SB), Z2, Z2
 	VDIVPD      Z3, Z2, Z2
-	VMINPD.BCST constants<>+64(SB), Z2, Z2
+	VMINPD.BCST constants<>+672(SB), Z2, Z2
 	VDIVPD      Z3, Z4, Z4
 	VMINPD      Z5, Z4, Z4
 	MOVQ        distanceArg+24(FP), BX
@@ -5241,17 +11990,17 @@ end37:
 	ADDQ        SI, BX
 	VMOVUPD     Z4, (BX)
 	ADDQ        $0x00000040, SI
-	JMP         lanes26
+	JMP         lanes27
 
-done27:
+done28:
 	// 1 × 4 lanes at a time
-lanes38:
+lanes39:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done39
-	VBROADCASTSD constants<>+96(SB), Y2
+	JGT          done40
+	VBROADCASTSD constants<>+64(SB), Y2
 	VBROADCASTSD constants<>+864(SB), Y3
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -5260,9 +12009,9 @@ lanes38:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end41
+	JGE          end42
 
-loop40:
+loop41:
 	VMOVUPD (R8)(R10*1), Y4
 	VMAXPD  Y2, Y4, Y4
 	VADDPD  (R9)(R10*1), Y3, Y5
@@ -5270,185 +12019,185 @@ loop40:
 	VMOVUPD Y5, Y3
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop40
+	JLT     loop41
 
-end41:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end43
+end42:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end44
 
-loop42:
-	VMOVUPD      (R8)(R10*1), Y4
+loop43:
+	VMOVUPD      (R8)(R11*1), Y4
 	VSUBPD       Y2, Y4, Y5
 	VCMPPD       $0x1e, constants<>+1376(SB), Y5, Y5
 	VSUBPD       Y2, Y4, Y4
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y4, Y1, Y4
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+224(SB), Y7
-	VFMADD213PD  constants<>+256(SB), Y4, Y7
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y4, Y7
 	VMOVUPD      Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
 	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VFMADD231PD  constants<>+288(SB), Y7, Y4
-	VFMADD132PD  constants<>+320(SB), Y4, Y7
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VFMADD231PD  constants<>+256(SB), Y7, Y4
+	VFMADD132PD  constants<>+288(SB), Y4, Y7
 	VMULPD       Y7, Y7, Y4
-	VBROADCASTSD constants<>+352(SB), Y8
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y4, Y8
 	VFMADD213PD  constants<>+384(SB), Y4, Y8
 	VFMADD213PD  constants<>+416(SB), Y4, Y8
 	VFMADD213PD  constants<>+448(SB), Y4, Y8
-	VFMADD213PD  constants<>+480(SB), Y4, Y8
-	VBROADCASTSD constants<>+512(SB), Y9
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y4, Y9
 	VFMADD213PD  constants<>+544(SB), Y4, Y9
 	VFMADD213PD  constants<>+576(SB), Y4, Y9
 	VFMADD213PD  constants<>+608(SB), Y4, Y9
-	VFMADD213PD  constants<>+640(SB), Y4, Y9
 	VFMADD132PD  Y7, Y8, Y9
 	VADDPD       Y7, Y7, Y7
 	VFMADD132PD  Y4, Y7, Y9
-	VADDPD       constants<>+672(SB), Y9, Y9
+	VADDPD       constants<>+640(SB), Y9, Y9
 	VMULPD       Y6, Y9, Y9
 	VANDPD       Y9, Y5, Y5
-	VMOVUPD      Y5, (DX)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, BX
-	JLT          loop42
+	VMOVUPD      Y5, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop43
 
-end43:
+end44:
 	VBROADCASTSD constants<>+1408(SB), Y2
 	VBROADCASTSD constants<>+1440(SB), Y4
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Y5
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end45
+	VBROADCASTSD limitArg+56(FP), Y5
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end46
 
-loop44:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y7
+loop45:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y2, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y7, Y8
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y7, Y8
 	VMOVUPD      Y8, Y9
 	VPSLLQ       $0x34, Y9, Y9
 	VANDNPD      Y9, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y7
-	VFMADD132PD  constants<>+320(SB), Y7, Y8
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VFMADD231PD  constants<>+256(SB), Y8, Y7
+	VFMADD132PD  constants<>+288(SB), Y7, Y8
 	VMULPD       Y8, Y8, Y7
-	VBROADCASTSD constants<>+352(SB), Y9
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
 	VFMADD213PD  constants<>+384(SB), Y7, Y9
 	VFMADD213PD  constants<>+416(SB), Y7, Y9
 	VFMADD213PD  constants<>+448(SB), Y7, Y9
-	VFMADD213PD  constants<>+480(SB), Y7, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y7, Y10
 	VFMADD213PD  constants<>+544(SB), Y7, Y10
 	VFMADD213PD  constants<>+576(SB), Y7, Y10
 	VFMADD213PD  constants<>+608(SB), Y7, Y10
-	VFMADD213PD  constants<>+640(SB), Y7, Y10
 	VFMADD132PD  Y8, Y9, Y10
 	VADDPD       Y8, Y8, Y8
 	VFMADD132PD  Y7, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VBROADCASTSD constants<>+0(SB), Y6
-	MOVQ         BX, R10
-	IMULQ        DI, R10
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end47
+	CMPQ         R11, R8
+	JGE          end48
 
-loop46:
-	VMULPD (DX)(R11*1), Y10, Y7
+loop47:
+	VMULPD (R10)(R11*1), Y10, Y7
 	VMINPD Y5, Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop46
+	CMPQ   R11, R8
+	JLT    loop47
 
-end47:
+end48:
 	VCMPPD    $0x11, Y3, Y6, Y6
 	VXORPD    constants<>+1472(SB), Y4, Y7
 	VBLENDVPD Y6, Y4, Y7, Y6
 	VADDPD    Y6, Y2, Y2
 	VMULPD    constants<>+1504(SB), Y4, Y4
-	ADDQ      $+1, R8
-	CMPQ      R8, $+14
-	JLT       loop44
+	ADDQ      $+1, DX
+	CMPQ      DX, $+14
+	JLT       loop45
 
-end45:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y2
+end46:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+224(SB), Y6
-	VFMADD213PD  constants<>+256(SB), Y2, Y6
+	VBROADCASTSD constants<>+192(SB), Y6
+	VFMADD213PD  constants<>+224(SB), Y2, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y4, Y4
-	VSUBPD       constants<>+256(SB), Y6, Y6
-	VFMADD231PD  constants<>+288(SB), Y6, Y2
-	VFMADD132PD  constants<>+320(SB), Y2, Y6
+	VSUBPD       constants<>+224(SB), Y6, Y6
+	VFMADD231PD  constants<>+256(SB), Y6, Y2
+	VFMADD132PD  constants<>+288(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VBROADCASTSD constants<>+352(SB), Y7
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y2, Y7
 	VFMADD213PD  constants<>+384(SB), Y2, Y7
 	VFMADD213PD  constants<>+416(SB), Y2, Y7
 	VFMADD213PD  constants<>+448(SB), Y2, Y7
-	VFMADD213PD  constants<>+480(SB), Y2, Y7
-	VBROADCASTSD constants<>+512(SB), Y8
+	VBROADCASTSD constants<>+480(SB), Y8
+	VFMADD213PD  constants<>+512(SB), Y2, Y8
 	VFMADD213PD  constants<>+544(SB), Y2, Y8
 	VFMADD213PD  constants<>+576(SB), Y2, Y8
 	VFMADD213PD  constants<>+608(SB), Y2, Y8
-	VFMADD213PD  constants<>+640(SB), Y2, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y2, Y6, Y8
-	VADDPD       constants<>+672(SB), Y8, Y8
+	VADDPD       constants<>+640(SB), Y8, Y8
 	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y4
 	IMULQ        DI, BX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end49
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end50
 
-loop48:
-	VMOVUPD     (DX)(R8*1), Y6
+loop49:
+	VMOVUPD     (R10)(DX*1), Y6
 	VMULPD      Y6, Y8, Y7
 	VCMPPD      $0x1e, constants<>+1344(SB), Y7, Y7
 	VMULPD      Y6, Y8, Y6
 	VMINPD      Y5, Y6, Y6
 	VANDPD      Y6, Y7, Y7
-	VMOVUPD     Y7, (DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Y7
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     Y7, (R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Y7
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y7, Y1, Y6
 	VANDPD      constants<>+1536(SB), Y6, Y6
 	VADDPD      Y6, Y2, Y2
-	VMOVUPD     (R9)(R8*1), Y7
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y7
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y7, Y1, Y6
-	VMOVUPD     (R9)(R8*1), Y9
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y9
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y9, Y1, Y7
 	VFMADD231PD Y6, Y7, Y4
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop48
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop49
 
-end49:
+end50:
 	VMULPD  constants<>+1504(SB), Y2, Y2
 	VDIVPD  Y3, Y2, Y2
-	VMINPD  constants<>+64(SB), Y2, Y2
+	VMINPD  constants<>+672(SB), Y2, Y2
 	VDIVPD  Y3, Y4, Y4
 	VMINPD  Y5, Y4, Y4
 	MOVQ    distanceArg+24(FP), BX
@@ -5458,20 +12207,20 @@ end49:
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes38
+	JMP     lanes39
 
-done39:
+done40:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes50:
+lanes51:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done51
-	VMOVDDUP constants<>+96(SB), X2
+	JGT      done52
+	VMOVDDUP constants<>+64(SB), X2
 	VMOVDDUP constants<>+864(SB), X3
-	MOVQ     logRatiosLen+56(FP), BX
+	MOVQ     bLen+16(FP), BX
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     logRatiosArg+48(FP), R8
@@ -5480,9 +12229,9 @@ lanes50:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end53
+	JGE      end54
 
-loop52:
+loop53:
 	VMOVDDUP (R8)(R10*1), X4
 	VMAXPD   X2, X4, X4
 	VMOVDDUP (R9)(R10*1), X5
@@ -5491,186 +12240,186 @@ loop52:
 	VMOVUPD  X5, X3
 	ADDQ     DI, R10
 	CMPQ     R10, DX
-	JLT      loop52
+	JLT      loop53
 
-end53:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end55
+end54:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end56
 
-loop54:
-	VMOVDDUP    (R8)(R10*1), X4
+loop55:
+	VMOVDDUP    (R8)(R11*1), X4
 	VSUBPD      X2, X4, X5
 	VCMPPD      $0x1e, constants<>+1376(SB), X5, X5
 	VSUBPD      X2, X4, X4
-	VCMPPD      $0x11, constants<>+160(SB), X4, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X4, X1, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X4, X1, X4
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X4, X7
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X4, X7
 	VMOVUPD     X7, X8
 	VPSLLQ      $0x34, X8, X8
 	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X4
-	VFMADD132PD constants<>+320(SB), X4, X7
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X4
+	VFMADD132PD constants<>+288(SB), X4, X7
 	VMULPD      X7, X7, X4
-	VMOVDDUP    constants<>+352(SB), X8
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X4, X8
 	VFMADD213PD constants<>+384(SB), X4, X8
 	VFMADD213PD constants<>+416(SB), X4, X8
 	VFMADD213PD constants<>+448(SB), X4, X8
-	VFMADD213PD constants<>+480(SB), X4, X8
-	VMOVDDUP    constants<>+512(SB), X9
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X4, X9
 	VFMADD213PD constants<>+544(SB), X4, X9
 	VFMADD213PD constants<>+576(SB), X4, X9
 	VFMADD213PD constants<>+608(SB), X4, X9
-	VFMADD213PD constants<>+640(SB), X4, X9
 	VFMADD132PD X7, X8, X9
 	VADDPD      X7, X7, X7
 	VFMADD132PD X4, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
+	VADDPD      constants<>+640(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VANDPD      X9, X5, X5
-	VMOVSD      X5, (DX)(R10*1)
-	ADDQ        DI, R10
-	CMPQ        R10, BX
-	JLT         loop54
+	VMOVSD      X5, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop55
 
-end55:
+end56:
 	VMOVDDUP constants<>+1408(SB), X2
 	VMOVDDUP constants<>+1440(SB), X4
-	MOVQ     bLen+16(FP), BX
-	VMOVDDUP limitArg+64(FP), X5
-	MOVQ     $+0, R8
-	CMPQ     R8, $+14
-	JGE      end57
+	VMOVDDUP limitArg+56(FP), X5
+	MOVQ     $+0, DX
+	CMPQ     DX, $+14
+	JGE      end58
 
-loop56:
-	VCMPPD      $0x11, constants<>+160(SB), X2, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X2, X1, X7
+loop57:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X7, X1, X7
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X7, X8
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X7, X8
 	VMOVUPD     X8, X9
 	VPSLLQ      $0x34, X9, X9
 	VANDNPD     X9, X6, X6
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X7
-	VFMADD132PD constants<>+320(SB), X7, X8
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X7
+	VFMADD132PD constants<>+288(SB), X7, X8
 	VMULPD      X8, X8, X7
-	VMOVDDUP    constants<>+352(SB), X9
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X7, X9
 	VFMADD213PD constants<>+384(SB), X7, X9
 	VFMADD213PD constants<>+416(SB), X7, X9
 	VFMADD213PD constants<>+448(SB), X7, X9
-	VFMADD213PD constants<>+480(SB), X7, X9
-	VMOVDDUP    constants<>+512(SB), X10
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X7, X10
 	VFMADD213PD constants<>+544(SB), X7, X10
 	VFMADD213PD constants<>+576(SB), X7, X10
 	VFMADD213PD constants<>+608(SB), X7, X10
-	VFMADD213PD constants<>+640(SB), X7, X10
 	VFMADD132PD X8, X9, X10
 	VADDPD      X8, X8, X8
 	VFMADD132PD X7, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
+	VADDPD      constants<>+640(SB), X10, X10
 	VMULPD      X6, X10, X10
 	VMOVDDUP    constants<>+0(SB), X6
-	MOVQ        BX, R10
-	IMULQ       DI, R10
+	MOVQ        BX, R8
+	IMULQ       DI, R8
 	MOVQ        $+0, R11
-	CMPQ        R11, R10
-	JGE         end59
+	CMPQ        R11, R8
+	JGE         end60
 
-loop58:
-	VMOVDDUP (DX)(R11*1), X7
+loop59:
+	VMOVDDUP (R10)(R11*1), X7
 	VMULPD   X7, X10, X7
 	VMINPD   X5, X7, X7
 	VADDPD   X7, X6, X6
 	ADDQ     DI, R11
-	CMPQ     R11, R10
-	JLT      loop58
+	CMPQ     R11, R8
+	JLT      loop59
 
-end59:
+end60:
 	VCMPPD    $0x11, X3, X6, X6
 	VXORPD    constants<>+1472(SB), X4, X7
 	VBLENDVPD X6, X4, X7, X6
 	VADDPD    X6, X2, X2
 	VMULPD    constants<>+1504(SB), X4, X4
-	ADDQ      $+1, R8
-	CMPQ      R8, $+14
-	JLT       loop56
+	ADDQ      $+1, DX
+	CMPQ      DX, $+14
+	JLT       loop57
 
-end57:
-	VCMPPD      $0x11, constants<>+160(SB), X2, X4
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X2, X1, X2
+end58:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X4
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X2, X1, X2
-	VMOVDDUP    constants<>+224(SB), X6
-	VFMADD213PD constants<>+256(SB), X2, X6
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X2, X6
 	VMOVUPD     X6, X7
 	VPSLLQ      $0x34, X7, X7
 	VANDNPD     X7, X4, X4
-	VSUBPD      constants<>+256(SB), X6, X6
-	VFMADD231PD constants<>+288(SB), X6, X2
-	VFMADD132PD constants<>+320(SB), X2, X6
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X2
+	VFMADD132PD constants<>+288(SB), X2, X6
 	VMULPD      X6, X6, X2
-	VMOVDDUP    constants<>+352(SB), X7
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X2, X7
 	VFMADD213PD constants<>+384(SB), X2, X7
 	VFMADD213PD constants<>+416(SB), X2, X7
 	VFMADD213PD constants<>+448(SB), X2, X7
-	VFMADD213PD constants<>+480(SB), X2, X7
-	VMOVDDUP    constants<>+512(SB), X8
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X2, X8
 	VFMADD213PD constants<>+544(SB), X2, X8
 	VFMADD213PD constants<>+576(SB), X2, X8
 	VFMADD213PD constants<>+608(SB), X2, X8
-	VFMADD213PD constants<>+640(SB), X2, X8
 	VFMADD132PD X6, X7, X8
 	VADDPD      X6, X6, X6
 	VFMADD132PD X2, X6, X8
-	VADDPD      constants<>+672(SB), X8, X8
+	VADDPD      constants<>+640(SB), X8, X8
 	VMULPD      X4, X8, X8
 	VMOVDDUP    constants<>+0(SB), X2
 	VMOVDDUP    constants<>+0(SB), X4
 	IMULQ       DI, BX
-	MOVQ        $+0, R8
-	CMPQ        R8, BX
-	JGE         end61
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
+	JGE         end62
 
-loop60:
-	VMOVDDUP    (DX)(R8*1), X6
+loop61:
+	VMOVDDUP    (R10)(DX*1), X6
 	VMULPD      X6, X8, X7
 	VCMPPD      $0x1e, constants<>+1344(SB), X7, X7
 	VMULPD      X6, X8, X6
 	VMINPD      X5, X6, X6
 	VANDPD      X6, X7, X7
-	VMOVSD      X7, (DX)(R8*1)
-	VMOVDDUP    (DX)(R8*1), X6
-	VMOVDDUP    (R9)(R8*1), X7
+	VMOVSD      X7, (R10)(DX*1)
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
 	VSUBPD      X7, X6, X6
 	VANDPD      constants<>+1536(SB), X6, X6
 	VADDPD      X6, X2, X2
-	VMOVDDUP    (DX)(R8*1), X6
-	VMOVDDUP    (R9)(R8*1), X7
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
 	VSUBPD      X7, X6, X6
-	VMOVDDUP    (DX)(R8*1), X7
-	VMOVDDUP    (R9)(R8*1), X9
+	VMOVDDUP    (R10)(DX*1), X7
+	VMOVDDUP    (R9)(DX*1), X9
 	VSUBPD      X9, X7, X7
 	VFMADD231PD X6, X7, X4
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop60
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop61
 
-end61:
+end62:
 	VMULPD constants<>+1504(SB), X2, X2
 	VDIVPD X3, X2, X2
-	VMINPD constants<>+64(SB), X2, X2
+	VMINPD constants<>+672(SB), X2, X2
 	VDIVPD X3, X4, X4
 	VMINPD X5, X4, X4
 	MOVQ   distanceArg+24(FP), BX
@@ -5680,32 +12429,34 @@ end61:
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes50
+	JMP    lanes51
 
-done51:
+done52:
 	RET
 
-// func LevelAVX2(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, logRatiosLen int, limitArg float64)
-TEXT ·LevelAVX2(SB), $96-72
+// func LevelAVX2(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg *float64, aArg *float64, logRatiosArg *float64, limitArg float64)
+TEXT ·LevelAVX2(SB), $96-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
-	VBROADCASTSD constants<>+96(SB), Y2
-	VBROADCASTSD constants<>+96(SB), Y3
+	JGT          done4
+	VBROADCASTSD constants<>+64(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
 	VBROADCASTSD constants<>+864(SB), Y0
 	VMOVUPD      Y0, (SP)
 	VBROADCASTSD constants<>+864(SB), Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -5714,9 +12465,9 @@ lanes2:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end5
+	JGE          end6
 
-loop4:
+loop5:
 	VMOVUPD (R8)(R10*1), Y4
 	VMOVUPD 32(R8)(R10*1), Y5
 	VMAXPD  Y2, Y4, Y4
@@ -5733,182 +12484,182 @@ loop4:
 	VMOVUPD Y0, 32(SP)
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop4
+	JLT     loop5
 
-end5:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end7
+end6:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end8
 
-loop6:
-	VMOVUPD      (R8)(R10*1), Y4
-	VMOVUPD      32(R8)(R10*1), Y5
+loop7:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
 	VSUBPD       Y2, Y4, Y6
 	VSUBPD       Y3, Y5, Y7
 	VCMPPD       $0x1e, constants<>+1376(SB), Y6, Y6
 	VCMPPD       $0x1e, constants<>+1376(SB), Y7, Y7
 	VSUBPD       Y2, Y4, Y4
 	VSUBPD       Y3, Y5, Y5
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y5, Y9
-	VBROADCASTSD constants<>+192(SB), Y1
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
+	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y5, Y1, Y5
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y4, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y5, Y11
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y4, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y5, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y8, Y8
 	VANDNPD      Y13, Y9, Y9
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y4
-	VFMADD231PD  constants<>+288(SB), Y11, Y5
-	VFMADD132PD  constants<>+320(SB), Y4, Y10
-	VFMADD132PD  constants<>+320(SB), Y5, Y11
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y4
+	VFMADD231PD  constants<>+256(SB), Y11, Y5
+	VFMADD132PD  constants<>+288(SB), Y4, Y10
+	VFMADD132PD  constants<>+288(SB), Y5, Y11
 	VMULPD       Y10, Y10, Y4
 	VMULPD       Y11, Y11, Y5
-	VBROADCASTSD constants<>+352(SB), Y12
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y4, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y5, Y13
 	VFMADD213PD  constants<>+384(SB), Y4, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
 	VFMADD213PD  constants<>+384(SB), Y5, Y13
 	VFMADD213PD  constants<>+416(SB), Y4, Y12
 	VFMADD213PD  constants<>+416(SB), Y5, Y13
 	VFMADD213PD  constants<>+448(SB), Y4, Y12
 	VFMADD213PD  constants<>+448(SB), Y5, Y13
-	VFMADD213PD  constants<>+480(SB), Y4, Y12
-	VFMADD213PD  constants<>+480(SB), Y5, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y4, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y5, Y15
 	VFMADD213PD  constants<>+544(SB), Y4, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
 	VFMADD213PD  constants<>+544(SB), Y5, Y15
 	VFMADD213PD  constants<>+576(SB), Y4, Y14
 	VFMADD213PD  constants<>+576(SB), Y5, Y15
 	VFMADD213PD  constants<>+608(SB), Y4, Y14
 	VFMADD213PD  constants<>+608(SB), Y5, Y15
-	VFMADD213PD  constants<>+640(SB), Y4, Y14
-	VFMADD213PD  constants<>+640(SB), Y5, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y4, Y10, Y14
 	VFMADD132PD  Y5, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y8, Y14, Y14
 	VMULPD       Y9, Y15, Y15
 	VANDPD       Y14, Y6, Y6
 	VANDPD       Y15, Y7, Y7
-	VMOVUPD      Y6, (DX)(R10*1)
-	VMOVUPD      Y7, 32(DX)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, BX
-	JLT          loop6
+	VMOVUPD      Y6, (R10)(R11*1)
+	VMOVUPD      Y7, 32(R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop7
 
-end7:
+end8:
 	VBROADCASTSD constants<>+1408(SB), Y2
 	VBROADCASTSD constants<>+1408(SB), Y3
 	VBROADCASTSD constants<>+1440(SB), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD constants<>+1440(SB), Y4
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Y5
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end9
+	VBROADCASTSD limitArg+56(FP), Y5
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end10
 
-loop8:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y3, Y7
-	VBROADCASTSD constants<>+192(SB), Y1
+loop9:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y7
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y2, Y1, Y8
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y3, Y1, Y9
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y8, Y1, Y8
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y9, Y1, Y9
-	VBROADCASTSD constants<>+224(SB), Y10
-	VFMADD213PD  constants<>+256(SB), Y8, Y10
-	VBROADCASTSD constants<>+224(SB), Y11
-	VFMADD213PD  constants<>+256(SB), Y9, Y11
+	VBROADCASTSD constants<>+192(SB), Y10
+	VFMADD213PD  constants<>+224(SB), Y8, Y10
+	VBROADCASTSD constants<>+192(SB), Y11
+	VFMADD213PD  constants<>+224(SB), Y9, Y11
 	VMOVUPD      Y10, Y12
 	VMOVUPD      Y11, Y13
 	VPSLLQ       $0x34, Y12, Y12
 	VPSLLQ       $0x34, Y13, Y13
 	VANDNPD      Y12, Y6, Y6
 	VANDNPD      Y13, Y7, Y7
-	VSUBPD       constants<>+256(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y11, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y8
-	VFMADD231PD  constants<>+288(SB), Y11, Y9
-	VFMADD132PD  constants<>+320(SB), Y8, Y10
-	VFMADD132PD  constants<>+320(SB), Y9, Y11
+	VSUBPD       constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+224(SB), Y11, Y11
+	VFMADD231PD  constants<>+256(SB), Y10, Y8
+	VFMADD231PD  constants<>+256(SB), Y11, Y9
+	VFMADD132PD  constants<>+288(SB), Y8, Y10
+	VFMADD132PD  constants<>+288(SB), Y9, Y11
 	VMULPD       Y10, Y10, Y8
 	VMULPD       Y11, Y11, Y9
-	VBROADCASTSD constants<>+352(SB), Y12
+	VBROADCASTSD constants<>+320(SB), Y12
+	VFMADD213PD  constants<>+352(SB), Y8, Y12
+	VBROADCASTSD constants<>+320(SB), Y13
+	VFMADD213PD  constants<>+352(SB), Y9, Y13
 	VFMADD213PD  constants<>+384(SB), Y8, Y12
-	VBROADCASTSD constants<>+352(SB), Y13
 	VFMADD213PD  constants<>+384(SB), Y9, Y13
 	VFMADD213PD  constants<>+416(SB), Y8, Y12
 	VFMADD213PD  constants<>+416(SB), Y9, Y13
 	VFMADD213PD  constants<>+448(SB), Y8, Y12
 	VFMADD213PD  constants<>+448(SB), Y9, Y13
-	VFMADD213PD  constants<>+480(SB), Y8, Y12
-	VFMADD213PD  constants<>+480(SB), Y9, Y13
-	VBROADCASTSD constants<>+512(SB), Y14
+	VBROADCASTSD constants<>+480(SB), Y14
+	VFMADD213PD  constants<>+512(SB), Y8, Y14
+	VBROADCASTSD constants<>+480(SB), Y15
+	VFMADD213PD  constants<>+512(SB), Y9, Y15
 	VFMADD213PD  constants<>+544(SB), Y8, Y14
-	VBROADCASTSD constants<>+512(SB), Y15
 	VFMADD213PD  constants<>+544(SB), Y9, Y15
 	VFMADD213PD  constants<>+576(SB), Y8, Y14
 	VFMADD213PD  constants<>+576(SB), Y9, Y15
 	VFMADD213PD  constants<>+608(SB), Y8, Y14
 	VFMADD213PD  constants<>+608(SB), Y9, Y15
-	VFMADD213PD  constants<>+640(SB), Y8, Y14
-	VFMADD213PD  constants<>+640(SB), Y9, Y15
 	VFMADD132PD  Y10, Y12, Y14
 	VFMADD132PD  Y11, Y13, Y15
 	VADDPD       Y10, Y10, Y10
 	VADDPD       Y11, Y11, Y11
 	VFMADD132PD  Y8, Y10, Y14
 	VFMADD132PD  Y9, Y11, Y15
-	VADDPD       constants<>+672(SB), Y14, Y14
-	VADDPD       constants<>+672(SB), Y15, Y15
+	VADDPD       constants<>+640(SB), Y14, Y14
+	VADDPD       constants<>+640(SB), Y15, Y15
 	VMULPD       Y6, Y14, Y14
 	VMULPD       Y7, Y15, Y15
 	VBROADCASTSD constants<>+0(SB), Y6
 	VBROADCASTSD constants<>+0(SB), Y7
-	MOVQ         BX, R10
-	IMULQ        DI, R10
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end11
+	CMPQ         R11, R8
+	JGE          end12
 
-loop10:
-	VMULPD (DX)(R11*1), Y14, Y8
-	VMULPD 32(DX)(R11*1), Y15, Y9
+loop11:
+	VMULPD (R10)(R11*1), Y14, Y8
+	VMULPD 32(R10)(R11*1), Y15, Y9
 	VMINPD Y5, Y8, Y8
 	VMINPD Y5, Y9, Y9
 	VADDPD Y8, Y6, Y6
 	VADDPD Y9, Y7, Y7
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop10
+	CMPQ   R11, R8
+	JLT    loop11
 
-end11:
+end12:
 	VCMPPD       $0x11, (SP), Y6, Y6
 	VCMPPD       $0x11, 32(SP), Y7, Y7
 	VBROADCASTSD constants<>+1472(SB), Y1
@@ -5922,67 +12673,67 @@ end11:
 	VMULPD       64(SP), Y1, Y0
 	VMOVUPD      Y0, 64(SP)
 	VMULPD       constants<>+1504(SB), Y4, Y4
-	ADDQ         $+1, R8
-	CMPQ         R8, $+14
-	JLT          loop8
+	ADDQ         $+1, DX
+	CMPQ         DX, $+14
+	JLT          loop9
 
-end9:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y4
-	VCMPPD       $0x11, constants<>+160(SB), Y3, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
+end10:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y6
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+192(SB), Y1
+	VBROADCASTSD constants<>+160(SB), Y1
 	VMINPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+160(SB), Y1
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y3, Y1, Y3
-	VBROADCASTSD constants<>+224(SB), Y7
-	VFMADD213PD  constants<>+256(SB), Y2, Y7
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y3, Y8
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y2, Y7
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y3, Y8
 	VMOVUPD      Y7, Y9
 	VMOVUPD      Y8, Y10
 	VPSLLQ       $0x34, Y9, Y9
 	VPSLLQ       $0x34, Y10, Y10
 	VANDNPD      Y9, Y4, Y4
 	VANDNPD      Y10, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y7, Y2
-	VFMADD231PD  constants<>+288(SB), Y8, Y3
-	VFMADD132PD  constants<>+320(SB), Y2, Y7
-	VFMADD132PD  constants<>+320(SB), Y3, Y8
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VFMADD231PD  constants<>+256(SB), Y7, Y2
+	VFMADD231PD  constants<>+256(SB), Y8, Y3
+	VFMADD132PD  constants<>+288(SB), Y2, Y7
+	VFMADD132PD  constants<>+288(SB), Y3, Y8
 	VMULPD       Y7, Y7, Y2
 	VMULPD       Y8, Y8, Y3
-	VBROADCASTSD constants<>+352(SB), Y9
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y2, Y9
+	VBROADCASTSD constants<>+320(SB), Y10
+	VFMADD213PD  constants<>+352(SB), Y3, Y10
 	VFMADD213PD  constants<>+384(SB), Y2, Y9
-	VBROADCASTSD constants<>+352(SB), Y10
 	VFMADD213PD  constants<>+384(SB), Y3, Y10
 	VFMADD213PD  constants<>+416(SB), Y2, Y9
 	VFMADD213PD  constants<>+416(SB), Y3, Y10
 	VFMADD213PD  constants<>+448(SB), Y2, Y9
 	VFMADD213PD  constants<>+448(SB), Y3, Y10
-	VFMADD213PD  constants<>+480(SB), Y2, Y9
-	VFMADD213PD  constants<>+480(SB), Y3, Y10
-	VBROADCASTSD constants<>+512(SB), Y11
+	VBROADCASTSD constants<>+480(SB), Y11
+	VFMADD213PD  constants<>+512(SB), Y2, Y11
+	VBROADCASTSD constants<>+480(SB), Y12
+	VFMADD213PD  constants<>+512(SB), Y3, Y12
 	VFMADD213PD  constants<>+544(SB), Y2, Y11
-	VBROADCASTSD constants<>+512(SB), Y12
 	VFMADD213PD  constants<>+544(SB), Y3, Y12
 	VFMADD213PD  constants<>+576(SB), Y2, Y11
 	VFMADD213PD  constants<>+576(SB), Y3, Y12
 	VFMADD213PD  constants<>+608(SB), Y2, Y11
 	VFMADD213PD  constants<>+608(SB), Y3, Y12
-	VFMADD213PD  constants<>+640(SB), Y2, Y11
-	VFMADD213PD  constants<>+640(SB), Y3, Y12
 	VFMADD132PD  Y7, Y9, Y11
 	VFMADD132PD  Y8, Y10, Y12
 	VADDPD       Y7, Y7, Y7
 	VADDPD       Y8, Y8, Y8
 	VFMADD132PD  Y2, Y7, Y11
 	VFMADD132PD  Y3, Y8, Y12
-	VADDPD       constants<>+672(SB), Y11, Y11
-	VADDPD       constants<>+672(SB), Y12, Y12
+	VADDPD       constants<>+640(SB), Y11, Y11
+	VADDPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y4, Y11, Y11
 	VMULPD       Y6, Y12, Y12
 	VBROADCASTSD constants<>+0(SB), Y2
@@ -5990,13 +12741,13 @@ end9:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y6
 	IMULQ        DI, BX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end13
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end14
 
-loop12:
-	VMOVUPD     (DX)(R8*1), Y7
-	VMOVUPD     32(DX)(R8*1), Y8
+loop13:
+	VMOVUPD     (R10)(DX*1), Y7
+	VMOVUPD     32(R10)(DX*1), Y8
 	VMULPD      Y7, Y11, Y9
 	VMULPD      Y8, Y12, Y10
 	VCMPPD      $0x1e, constants<>+1344(SB), Y9, Y9
@@ -6007,43 +12758,43 @@ loop12:
 	VMINPD      Y5, Y8, Y8
 	VANDPD      Y7, Y9, Y9
 	VANDPD      Y8, Y10, Y10
-	VMOVUPD     Y9, (DX)(R8*1)
-	VMOVUPD     Y10, 32(DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Y9
-	VMOVUPD     32(R9)(R8*1), Y10
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     Y9, (R10)(DX*1)
+	VMOVUPD     Y10, 32(R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Y9
+	VMOVUPD     32(R9)(DX*1), Y10
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     32(DX)(R8*1), Y1
+	VMOVUPD     32(R10)(DX*1), Y1
 	VSUBPD      Y10, Y1, Y8
 	VANDPD      constants<>+1536(SB), Y7, Y7
 	VANDPD      constants<>+1536(SB), Y8, Y8
 	VADDPD      Y7, Y2, Y2
 	VADDPD      Y8, Y3, Y3
-	VMOVUPD     (R9)(R8*1), Y9
-	VMOVUPD     32(R9)(R8*1), Y10
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y9
+	VMOVUPD     32(R9)(DX*1), Y10
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y9, Y1, Y7
-	VMOVUPD     32(DX)(R8*1), Y1
+	VMOVUPD     32(R10)(DX*1), Y1
 	VSUBPD      Y10, Y1, Y8
-	VMOVUPD     (R9)(R8*1), Y13
-	VMOVUPD     32(R9)(R8*1), Y14
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y13
+	VMOVUPD     32(R9)(DX*1), Y14
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y13, Y1, Y9
-	VMOVUPD     32(DX)(R8*1), Y1
+	VMOVUPD     32(R10)(DX*1), Y1
 	VSUBPD      Y14, Y1, Y10
 	VFMADD231PD Y7, Y9, Y4
 	VFMADD231PD Y8, Y10, Y6
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop12
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop13
 
-end13:
+end14:
 	VMULPD  constants<>+1504(SB), Y2, Y2
 	VMULPD  constants<>+1504(SB), Y3, Y3
 	VDIVPD  (SP), Y2, Y2
 	VDIVPD  32(SP), Y3, Y3
-	VMINPD  constants<>+64(SB), Y2, Y2
-	VMINPD  constants<>+64(SB), Y3, Y3
+	VMINPD  constants<>+672(SB), Y2, Y2
+	VMINPD  constants<>+672(SB), Y3, Y3
 	VDIVPD  (SP), Y4, Y4
 	VDIVPD  32(SP), Y6, Y6
 	VMINPD  Y5, Y4, Y4
@@ -6057,17 +12808,17 @@ end13:
 	VMOVUPD Y4, (BX)
 	VMOVUPD Y6, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done15
-	VBROADCASTSD constants<>+96(SB), Y2
+	JGT          done16
+	VBROADCASTSD constants<>+64(SB), Y2
 	VBROADCASTSD constants<>+864(SB), Y3
-	MOVQ         logRatiosLen+56(FP), BX
+	MOVQ         bLen+16(FP), BX
 	MOVQ         BX, DX
 	IMULQ        DI, DX
 	MOVQ         logRatiosArg+48(FP), R8
@@ -6076,9 +12827,9 @@ lanes14:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end17
+	JGE          end18
 
-loop16:
+loop17:
 	VMOVUPD (R8)(R10*1), Y4
 	VMAXPD  Y2, Y4, Y4
 	VADDPD  (R9)(R10*1), Y3, Y5
@@ -6086,185 +12837,185 @@ loop16:
 	VMOVUPD Y5, Y3
 	ADDQ    DI, R10
 	CMPQ    R10, DX
-	JLT     loop16
+	JLT     loop17
 
-end17:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end19
+end18:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end20
 
-loop18:
-	VMOVUPD      (R8)(R10*1), Y4
+loop19:
+	VMOVUPD      (R8)(R11*1), Y4
 	VSUBPD       Y2, Y4, Y5
 	VCMPPD       $0x1e, constants<>+1376(SB), Y5, Y5
 	VSUBPD       Y2, Y4, Y4
-	VCMPPD       $0x11, constants<>+160(SB), Y4, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y4, Y1, Y4
+	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y4, Y1, Y4
-	VBROADCASTSD constants<>+224(SB), Y7
-	VFMADD213PD  constants<>+256(SB), Y4, Y7
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y4, Y7
 	VMOVUPD      Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
 	VANDNPD      Y8, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y7, Y7
-	VFMADD231PD  constants<>+288(SB), Y7, Y4
-	VFMADD132PD  constants<>+320(SB), Y4, Y7
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VFMADD231PD  constants<>+256(SB), Y7, Y4
+	VFMADD132PD  constants<>+288(SB), Y4, Y7
 	VMULPD       Y7, Y7, Y4
-	VBROADCASTSD constants<>+352(SB), Y8
+	VBROADCASTSD constants<>+320(SB), Y8
+	VFMADD213PD  constants<>+352(SB), Y4, Y8
 	VFMADD213PD  constants<>+384(SB), Y4, Y8
 	VFMADD213PD  constants<>+416(SB), Y4, Y8
 	VFMADD213PD  constants<>+448(SB), Y4, Y8
-	VFMADD213PD  constants<>+480(SB), Y4, Y8
-	VBROADCASTSD constants<>+512(SB), Y9
+	VBROADCASTSD constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+512(SB), Y4, Y9
 	VFMADD213PD  constants<>+544(SB), Y4, Y9
 	VFMADD213PD  constants<>+576(SB), Y4, Y9
 	VFMADD213PD  constants<>+608(SB), Y4, Y9
-	VFMADD213PD  constants<>+640(SB), Y4, Y9
 	VFMADD132PD  Y7, Y8, Y9
 	VADDPD       Y7, Y7, Y7
 	VFMADD132PD  Y4, Y7, Y9
-	VADDPD       constants<>+672(SB), Y9, Y9
+	VADDPD       constants<>+640(SB), Y9, Y9
 	VMULPD       Y6, Y9, Y9
 	VANDPD       Y9, Y5, Y5
-	VMOVUPD      Y5, (DX)(R10*1)
-	ADDQ         DI, R10
-	CMPQ         R10, BX
-	JLT          loop18
+	VMOVUPD      Y5, (R10)(R11*1)
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop19
 
-end19:
+end20:
 	VBROADCASTSD constants<>+1408(SB), Y2
 	VBROADCASTSD constants<>+1440(SB), Y4
-	MOVQ         bLen+16(FP), BX
-	VBROADCASTSD limitArg+64(FP), Y5
-	MOVQ         $+0, R8
-	CMPQ         R8, $+14
-	JGE          end21
+	VBROADCASTSD limitArg+56(FP), Y5
+	MOVQ         $+0, DX
+	CMPQ         DX, $+14
+	JGE          end22
 
-loop20:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y6
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y7
+loop21:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y6
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y2, Y1, Y7
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+224(SB), Y8
-	VFMADD213PD  constants<>+256(SB), Y7, Y8
+	VBROADCASTSD constants<>+192(SB), Y8
+	VFMADD213PD  constants<>+224(SB), Y7, Y8
 	VMOVUPD      Y8, Y9
 	VPSLLQ       $0x34, Y9, Y9
 	VANDNPD      Y9, Y6, Y6
-	VSUBPD       constants<>+256(SB), Y8, Y8
-	VFMADD231PD  constants<>+288(SB), Y8, Y7
-	VFMADD132PD  constants<>+320(SB), Y7, Y8
+	VSUBPD       constants<>+224(SB), Y8, Y8
+	VFMADD231PD  constants<>+256(SB), Y8, Y7
+	VFMADD132PD  constants<>+288(SB), Y7, Y8
 	VMULPD       Y8, Y8, Y7
-	VBROADCASTSD constants<>+352(SB), Y9
+	VBROADCASTSD constants<>+320(SB), Y9
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
 	VFMADD213PD  constants<>+384(SB), Y7, Y9
 	VFMADD213PD  constants<>+416(SB), Y7, Y9
 	VFMADD213PD  constants<>+448(SB), Y7, Y9
-	VFMADD213PD  constants<>+480(SB), Y7, Y9
-	VBROADCASTSD constants<>+512(SB), Y10
+	VBROADCASTSD constants<>+480(SB), Y10
+	VFMADD213PD  constants<>+512(SB), Y7, Y10
 	VFMADD213PD  constants<>+544(SB), Y7, Y10
 	VFMADD213PD  constants<>+576(SB), Y7, Y10
 	VFMADD213PD  constants<>+608(SB), Y7, Y10
-	VFMADD213PD  constants<>+640(SB), Y7, Y10
 	VFMADD132PD  Y8, Y9, Y10
 	VADDPD       Y8, Y8, Y8
 	VFMADD132PD  Y7, Y8, Y10
-	VADDPD       constants<>+672(SB), Y10, Y10
+	VADDPD       constants<>+640(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VBROADCASTSD constants<>+0(SB), Y6
-	MOVQ         BX, R10
-	IMULQ        DI, R10
+	MOVQ         BX, R8
+	IMULQ        DI, R8
 	MOVQ         $+0, R11
-	CMPQ         R11, R10
-	JGE          end23
+	CMPQ         R11, R8
+	JGE          end24
 
-loop22:
-	VMULPD (DX)(R11*1), Y10, Y7
+loop23:
+	VMULPD (R10)(R11*1), Y10, Y7
 	VMINPD Y5, Y7, Y7
 	VADDPD Y7, Y6, Y6
 	ADDQ   DI, R11
-	CMPQ   R11, R10
-	JLT    loop22
+	CMPQ   R11, R8
+	JLT    loop23
 
-end23:
+end24:
 	VCMPPD    $0x11, Y3, Y6, Y6
 	VXORPD    constants<>+1472(SB), Y4, Y7
 	VBLENDVPD Y6, Y4, Y7, Y6
 	VADDPD    Y6, Y2, Y2
 	VMULPD    constants<>+1504(SB), Y4, Y4
-	ADDQ      $+1, R8
-	CMPQ      R8, $+14
-	JLT       loop20
+	ADDQ      $+1, DX
+	CMPQ      DX, $+14
+	JLT       loop21
 
-end21:
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y4
-	VBROADCASTSD constants<>+192(SB), Y1
-	VMINPD       Y2, Y1, Y2
+end22:
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
 	VBROADCASTSD constants<>+160(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y1
 	VMAXPD       Y2, Y1, Y2
-	VBROADCASTSD constants<>+224(SB), Y6
-	VFMADD213PD  constants<>+256(SB), Y2, Y6
+	VBROADCASTSD constants<>+192(SB), Y6
+	VFMADD213PD  constants<>+224(SB), Y2, Y6
 	VMOVUPD      Y6, Y7
 	VPSLLQ       $0x34, Y7, Y7
 	VANDNPD      Y7, Y4, Y4
-	VSUBPD       constants<>+256(SB), Y6, Y6
-	VFMADD231PD  constants<>+288(SB), Y6, Y2
-	VFMADD132PD  constants<>+320(SB), Y2, Y6
+	VSUBPD       constants<>+224(SB), Y6, Y6
+	VFMADD231PD  constants<>+256(SB), Y6, Y2
+	VFMADD132PD  constants<>+288(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VBROADCASTSD constants<>+352(SB), Y7
+	VBROADCASTSD constants<>+320(SB), Y7
+	VFMADD213PD  constants<>+352(SB), Y2, Y7
 	VFMADD213PD  constants<>+384(SB), Y2, Y7
 	VFMADD213PD  constants<>+416(SB), Y2, Y7
 	VFMADD213PD  constants<>+448(SB), Y2, Y7
-	VFMADD213PD  constants<>+480(SB), Y2, Y7
-	VBROADCASTSD constants<>+512(SB), Y8
+	VBROADCASTSD constants<>+480(SB), Y8
+	VFMADD213PD  constants<>+512(SB), Y2, Y8
 	VFMADD213PD  constants<>+544(SB), Y2, Y8
 	VFMADD213PD  constants<>+576(SB), Y2, Y8
 	VFMADD213PD  constants<>+608(SB), Y2, Y8
-	VFMADD213PD  constants<>+640(SB), Y2, Y8
 	VFMADD132PD  Y6, Y7, Y8
 	VADDPD       Y6, Y6, Y6
 	VFMADD132PD  Y2, Y6, Y8
-	VADDPD       constants<>+672(SB), Y8, Y8
+	VADDPD       constants<>+640(SB), Y8, Y8
 	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y4
 	IMULQ        DI, BX
-	MOVQ         $+0, R8
-	CMPQ         R8, BX
-	JGE          end25
+	MOVQ         $+0, DX
+	CMPQ         DX, BX
+	JGE          end26
 
-loop24:
-	VMOVUPD     (DX)(R8*1), Y6
+loop25:
+	VMOVUPD     (R10)(DX*1), Y6
 	VMULPD      Y6, Y8, Y7
 	VCMPPD      $0x1e, constants<>+1344(SB), Y7, Y7
 	VMULPD      Y6, Y8, Y6
 	VMINPD      Y5, Y6, Y6
 	VANDPD      Y6, Y7, Y7
-	VMOVUPD     Y7, (DX)(R8*1)
-	VMOVUPD     (R9)(R8*1), Y7
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     Y7, (R10)(DX*1)
+	VMOVUPD     (R9)(DX*1), Y7
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y7, Y1, Y6
 	VANDPD      constants<>+1536(SB), Y6, Y6
 	VADDPD      Y6, Y2, Y2
-	VMOVUPD     (R9)(R8*1), Y7
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y7
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y7, Y1, Y6
-	VMOVUPD     (R9)(R8*1), Y9
-	VMOVUPD     (DX)(R8*1), Y1
+	VMOVUPD     (R9)(DX*1), Y9
+	VMOVUPD     (R10)(DX*1), Y1
 	VSUBPD      Y9, Y1, Y7
 	VFMADD231PD Y6, Y7, Y4
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop24
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop25
 
-end25:
+end26:
 	VMULPD  constants<>+1504(SB), Y2, Y2
 	VDIVPD  Y3, Y2, Y2
-	VMINPD  constants<>+64(SB), Y2, Y2
+	VMINPD  constants<>+672(SB), Y2, Y2
 	VDIVPD  Y3, Y4, Y4
 	VMINPD  Y5, Y4, Y4
 	MOVQ    distanceArg+24(FP), BX
@@ -6274,20 +13025,20 @@ end25:
 	ADDQ    SI, BX
 	VMOVUPD Y4, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes26:
+lanes27:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done27
-	VMOVDDUP constants<>+96(SB), X2
+	JGT      done28
+	VMOVDDUP constants<>+64(SB), X2
 	VMOVDDUP constants<>+864(SB), X3
-	MOVQ     logRatiosLen+56(FP), BX
+	MOVQ     bLen+16(FP), BX
 	MOVQ     BX, DX
 	IMULQ    DI, DX
 	MOVQ     logRatiosArg+48(FP), R8
@@ -6296,9 +13047,9 @@ lanes26:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end29
+	JGE      end30
 
-loop28:
+loop29:
 	VMOVDDUP (R8)(R10*1), X4
 	VMAXPD   X2, X4, X4
 	VMOVDDUP (R9)(R10*1), X5
@@ -6307,186 +13058,186 @@ loop28:
 	VMOVUPD  X5, X3
 	ADDQ     DI, R10
 	CMPQ     R10, DX
-	JLT      loop28
+	JLT      loop29
 
-end29:
-	IMULQ DI, BX
-	MOVQ  bArg+8(FP), DX
-	ADDQ  SI, DX
-	MOVQ  $+0, R10
-	CMPQ  R10, BX
-	JGE   end31
+end30:
+	MOVQ  BX, DX
+	IMULQ DI, DX
+	MOVQ  bArg+8(FP), R10
+	ADDQ  SI, R10
+	MOVQ  $+0, R11
+	CMPQ  R11, DX
+	JGE   end32
 
-loop30:
-	VMOVDDUP    (R8)(R10*1), X4
+loop31:
+	VMOVDDUP    (R8)(R11*1), X4
 	VSUBPD      X2, X4, X5
 	VCMPPD      $0x1e, constants<>+1376(SB), X5, X5
 	VSUBPD      X2, X4, X4
-	VCMPPD      $0x11, constants<>+160(SB), X4, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X4, X1, X4
+	VCMPPD      $0x11, constants<>+128(SB), X4, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X4, X1, X4
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X4, X1, X4
-	VMOVDDUP    constants<>+224(SB), X7
-	VFMADD213PD constants<>+256(SB), X4, X7
+	VMOVDDUP    constants<>+192(SB), X7
+	VFMADD213PD constants<>+224(SB), X4, X7
 	VMOVUPD     X7, X8
 	VPSLLQ      $0x34, X8, X8
 	VANDNPD     X8, X6, X6
-	VSUBPD      constants<>+256(SB), X7, X7
-	VFMADD231PD constants<>+288(SB), X7, X4
-	VFMADD132PD constants<>+320(SB), X4, X7
+	VSUBPD      constants<>+224(SB), X7, X7
+	VFMADD231PD constants<>+256(SB), X7, X4
+	VFMADD132PD constants<>+288(SB), X4, X7
 	VMULPD      X7, X7, X4
-	VMOVDDUP    constants<>+352(SB), X8
+	VMOVDDUP    constants<>+320(SB), X8
+	VFMADD213PD constants<>+352(SB), X4, X8
 	VFMADD213PD constants<>+384(SB), X4, X8
 	VFMADD213PD constants<>+416(SB), X4, X8
 	VFMADD213PD constants<>+448(SB), X4, X8
-	VFMADD213PD constants<>+480(SB), X4, X8
-	VMOVDDUP    constants<>+512(SB), X9
+	VMOVDDUP    constants<>+480(SB), X9
+	VFMADD213PD constants<>+512(SB), X4, X9
 	VFMADD213PD constants<>+544(SB), X4, X9
 	VFMADD213PD constants<>+576(SB), X4, X9
 	VFMADD213PD constants<>+608(SB), X4, X9
-	VFMADD213PD constants<>+640(SB), X4, X9
 	VFMADD132PD X7, X8, X9
 	VADDPD      X7, X7, X7
 	VFMADD132PD X4, X7, X9
-	VADDPD      constants<>+672(SB), X9, X9
+	VADDPD      constants<>+640(SB), X9, X9
 	VMULPD      X6, X9, X9
 	VANDPD      X9, X5, X5
-	VMOVSD      X5, (DX)(R10*1)
-	ADDQ        DI, R10
-	CMPQ        R10, BX
-	JLT         loop30
+	VMOVSD      X5, (R10)(R11*1)
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop31
 
-end31:
+end32:
 	VMOVDDUP constants<>+1408(SB), X2
 	VMOVDDUP constants<>+1440(SB), X4
-	MOVQ     bLen+16(FP), BX
-	VMOVDDUP limitArg+64(FP), X5
-	MOVQ     $+0, R8
-	CMPQ     R8, $+14
-	JGE      end33
+	VMOVDDUP limitArg+56(FP), X5
+	MOVQ     $+0, DX
+	CMPQ     DX, $+14
+	JGE      end34
 
-loop32:
-	VCMPPD      $0x11, constants<>+160(SB), X2, X6
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X2, X1, X7
+loop33:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X6
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X7
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X7, X1, X7
-	VMOVDDUP    constants<>+224(SB), X8
-	VFMADD213PD constants<>+256(SB), X7, X8
+	VMOVDDUP    constants<>+192(SB), X8
+	VFMADD213PD constants<>+224(SB), X7, X8
 	VMOVUPD     X8, X9
 	VPSLLQ      $0x34, X9, X9
 	VANDNPD     X9, X6, X6
-	VSUBPD      constants<>+256(SB), X8, X8
-	VFMADD231PD constants<>+288(SB), X8, X7
-	VFMADD132PD constants<>+320(SB), X7, X8
+	VSUBPD      constants<>+224(SB), X8, X8
+	VFMADD231PD constants<>+256(SB), X8, X7
+	VFMADD132PD constants<>+288(SB), X7, X8
 	VMULPD      X8, X8, X7
-	VMOVDDUP    constants<>+352(SB), X9
+	VMOVDDUP    constants<>+320(SB), X9
+	VFMADD213PD constants<>+352(SB), X7, X9
 	VFMADD213PD constants<>+384(SB), X7, X9
 	VFMADD213PD constants<>+416(SB), X7, X9
 	VFMADD213PD constants<>+448(SB), X7, X9
-	VFMADD213PD constants<>+480(SB), X7, X9
-	VMOVDDUP    constants<>+512(SB), X10
+	VMOVDDUP    constants<>+480(SB), X10
+	VFMADD213PD constants<>+512(SB), X7, X10
 	VFMADD213PD constants<>+544(SB), X7, X10
 	VFMADD213PD constants<>+576(SB), X7, X10
 	VFMADD213PD constants<>+608(SB), X7, X10
-	VFMADD213PD constants<>+640(SB), X7, X10
 	VFMADD132PD X8, X9, X10
 	VADDPD      X8, X8, X8
 	VFMADD132PD X7, X8, X10
-	VADDPD      constants<>+672(SB), X10, X10
+	VADDPD      constants<>+640(SB), X10, X10
 	VMULPD      X6, X10, X10
 	VMOVDDUP    constants<>+0(SB), X6
-	MOVQ        BX, R10
-	IMULQ       DI, R10
+	MOVQ        BX, R8
+	IMULQ       DI, R8
 	MOVQ        $+0, R11
-	CMPQ        R11, R10
-	JGE         end35
+	CMPQ        R11, R8
+	JGE         end36
 
-loop34:
-	VMOVDDUP (DX)(R11*1), X7
+loop35:
+	VMOVDDUP (R10)(R11*1), X7
 	VMULPD   X7, X10, X7
 	VMINPD   X5, X7, X7
 	VADDPD   X7, X6, X6
 	ADDQ     DI, R11
-	CMPQ     R11, R10
-	JLT      loop34
+	CMPQ     R11, R8
+	JLT      loop35
 
-end35:
+end36:
 	VCMPPD    $0x11, X3, X6, X6
 	VXORPD    constants<>+1472(SB), X4, X7
 	VBLENDVPD X6, X4, X7, X6
 	VADDPD    X6, X2, X2
 	VMULPD    constants<>+1504(SB), X4, X4
-	ADDQ      $+1, R8
-	CMPQ      R8, $+14
-	JLT       loop32
+	ADDQ      $+1, DX
+	CMPQ      DX, $+14
+	JLT       loop33
 
-end33:
-	VCMPPD      $0x11, constants<>+160(SB), X2, X4
-	VMOVDDUP    constants<>+192(SB), X1
-	VMINPD      X2, X1, X2
+end34:
+	VCMPPD      $0x11, constants<>+128(SB), X2, X4
 	VMOVDDUP    constants<>+160(SB), X1
+	VMINPD      X2, X1, X2
+	VMOVDDUP    constants<>+128(SB), X1
 	VMAXPD      X2, X1, X2
-	VMOVDDUP    constants<>+224(SB), X6
-	VFMADD213PD constants<>+256(SB), X2, X6
+	VMOVDDUP    constants<>+192(SB), X6
+	VFMADD213PD constants<>+224(SB), X2, X6
 	VMOVUPD     X6, X7
 	VPSLLQ      $0x34, X7, X7
 	VANDNPD     X7, X4, X4
-	VSUBPD      constants<>+256(SB), X6, X6
-	VFMADD231PD constants<>+288(SB), X6, X2
-	VFMADD132PD constants<>+320(SB), X2, X6
+	VSUBPD      constants<>+224(SB), X6, X6
+	VFMADD231PD constants<>+256(SB), X6, X2
+	VFMADD132PD constants<>+288(SB), X2, X6
 	VMULPD      X6, X6, X2
-	VMOVDDUP    constants<>+352(SB), X7
+	VMOVDDUP    constants<>+320(SB), X7
+	VFMADD213PD constants<>+352(SB), X2, X7
 	VFMADD213PD constants<>+384(SB), X2, X7
 	VFMADD213PD constants<>+416(SB), X2, X7
 	VFMADD213PD constants<>+448(SB), X2, X7
-	VFMADD213PD constants<>+480(SB), X2, X7
-	VMOVDDUP    constants<>+512(SB), X8
+	VMOVDDUP    constants<>+480(SB), X8
+	VFMADD213PD constants<>+512(SB), X2, X8
 	VFMADD213PD constants<>+544(SB), X2, X8
 	VFMADD213PD constants<>+576(SB), X2, X8
 	VFMADD213PD constants<>+608(SB), X2, X8
-	VFMADD213PD constants<>+640(SB), X2, X8
 	VFMADD132PD X6, X7, X8
 	VADDPD      X6, X6, X6
 	VFMADD132PD X2, X6, X8
-	VADDPD      constants<>+672(SB), X8, X8
+	VADDPD      constants<>+640(SB), X8, X8
 	VMULPD      X4, X8, X8
 	VMOVDDUP    constants<>+0(SB), X2
 	VMOVDDUP    constants<>+0(SB), X4
 	IMULQ       DI, BX
-	MOVQ        $+0, R8
-	CMPQ        R8, BX
-	JGE         end37
+	MOVQ        $+0, DX
+	CMPQ        DX, BX
+	JGE         end38
 
-loop36:
-	VMOVDDUP    (DX)(R8*1), X6
+loop37:
+	VMOVDDUP    (R10)(DX*1), X6
 	VMULPD      X6, X8, X7
 	VCMPPD      $0x1e, constants<>+1344(SB), X7, X7
 	VMULPD      X6, X8, X6
 	VMINPD      X5, X6, X6
 	VANDPD      X6, X7, X7
-	VMOVSD      X7, (DX)(R8*1)
-	VMOVDDUP    (DX)(R8*1), X6
-	VMOVDDUP    (R9)(R8*1), X7
+	VMOVSD      X7, (R10)(DX*1)
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
 	VSUBPD      X7, X6, X6
 	VANDPD      constants<>+1536(SB), X6, X6
 	VADDPD      X6, X2, X2
-	VMOVDDUP    (DX)(R8*1), X6
-	VMOVDDUP    (R9)(R8*1), X7
+	VMOVDDUP    (R10)(DX*1), X6
+	VMOVDDUP    (R9)(DX*1), X7
 	VSUBPD      X7, X6, X6
-	VMOVDDUP    (DX)(R8*1), X7
-	VMOVDDUP    (R9)(R8*1), X9
+	VMOVDDUP    (R10)(DX*1), X7
+	VMOVDDUP    (R9)(DX*1), X9
 	VSUBPD      X9, X7, X7
 	VFMADD231PD X6, X7, X4
-	ADDQ        DI, R8
-	CMPQ        R8, BX
-	JLT         loop36
+	ADDQ        DI, DX
+	CMPQ        DX, BX
+	JLT         loop37
 
-end37:
+end38:
 	VMULPD constants<>+1504(SB), X2, X2
 	VDIVPD X3, X2, X2
-	VMINPD constants<>+64(SB), X2, X2
+	VMINPD constants<>+672(SB), X2, X2
 	VDIVPD X3, X4, X4
 	VMINPD X5, X4, X4
 	MOVQ   distanceArg+24(FP), BX
@@ -6496,9 +13247,9 @@ end37:
 	ADDQ   SI, BX
 	VMOVSD X4, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes26
+	JMP    lanes27
 
-done27:
+done28:
 	RET
 
 // func SplitAVX512(width int, dstArg *float64, sharesArg *float64, sharesLen int, aArg *float64, bArg *float64)
@@ -6506,15 +13257,17 @@ TEXT ·SplitAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6534,9 +13287,9 @@ lanes2:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Z10
@@ -6563,18 +13316,18 @@ loop4:
 	VMOVUPD Z13, 192(R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6590,9 +13343,9 @@ lanes6:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Z6
@@ -6609,18 +13362,18 @@ loop8:
 	VMOVUPD Z7, 64(R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000080, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6634,9 +13387,9 @@ lanes10:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Z4
@@ -6648,18 +13401,18 @@ loop12:
 	VMOVUPD Z4, (R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	ADDQ $0x00000040, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6673,9 +13426,9 @@ lanes14:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Y4
@@ -6687,21 +13440,21 @@ loop16:
 	VMOVUPD Y4, (R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	ADDQ $0x00000020, SI
-	JMP  lanes14
+	JMP  lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     sharesLen+24(FP), BX
 	MOVQ     sharesArg+16(FP), DX
 	ADDQ     SI, DX
@@ -6715,9 +13468,9 @@ lanes18:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	MOVQ     R9, R10
 	IMULQ    DI, R10
 	VMOVDDUP (DX)(R10*1), X4
@@ -6729,13 +13482,13 @@ loop20:
 	VMOVSD   X4, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	ADDQ $0x00000008, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	RET
 
 // func SplitAVX2(width int, dstArg *float64, sharesArg *float64, sharesLen int, aArg *float64, bArg *float64)
@@ -6743,15 +13496,17 @@ TEXT ·SplitAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6767,9 +13522,9 @@ lanes2:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Y6
@@ -6786,18 +13541,18 @@ loop4:
 	VMOVUPD Y7, 32(R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    sharesLen+24(FP), BX
 	MOVQ    sharesArg+16(FP), DX
 	ADDQ    SI, DX
@@ -6811,9 +13566,9 @@ lanes6:
 	ADDQ    SI, R8
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	MOVQ    R9, R10
 	IMULQ   DI, R10
 	VMOVUPD (DX)(R10*1), Y4
@@ -6825,21 +13580,21 @@ loop8:
 	VMOVUPD Y4, (R8)(R10*1)
 	ADDQ    $+1, R9
 	CMPQ    R9, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	ADDQ $0x00000020, SI
-	JMP  lanes6
+	JMP  lanes7
 
-done7:
+done8:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes10:
+lanes11:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done11
+	JGT      done12
 	MOVQ     sharesLen+24(FP), BX
 	MOVQ     sharesArg+16(FP), DX
 	ADDQ     SI, DX
@@ -6853,9 +13608,9 @@ lanes10:
 	ADDQ     SI, R8
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end13
+	JGE      end14
 
-loop12:
+loop13:
 	MOVQ     R9, R10
 	IMULQ    DI, R10
 	VMOVDDUP (DX)(R10*1), X4
@@ -6867,13 +13622,13 @@ loop12:
 	VMOVSD   X4, (R8)(R10*1)
 	ADDQ     $+1, R9
 	CMPQ     R9, BX
-	JLT      loop12
+	JLT      loop13
 
-end13:
+end14:
 	ADDQ $0x00000008, SI
-	JMP  lanes10
+	JMP  lanes11
 
-done11:
+done12:
 	RET
 
 // func AnchorAVX512(width int, normalArg *float64, countArg *float64, dArg int)
@@ -6881,15 +13636,17 @@ TEXT ·AnchorAVX512(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    256(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -6905,9 +13662,9 @@ lanes2:
 	VMOVUPD 192(R9), Z5
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD (R8)(DI*1), Z1
 	VDIVPD  Z2, Z1, Z10
 	VMOVUPD 64(R8)(DI*1), Z1
@@ -6926,9 +13683,9 @@ loop4:
 	VMOVUPD Z9, 192(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	VMOVUPD Z2, (R8)
 	VMOVUPD Z3, 64(R8)
 	VMOVUPD Z4, 128(R8)
@@ -6938,14 +13695,14 @@ end5:
 	VMOVUPD Z4, 128(R8)(DI*1)
 	VMOVUPD Z5, 192(R8)(DI*1)
 	ADDQ    $0x00000100, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -6959,9 +13716,9 @@ lanes6:
 	VMOVUPD 64(R9), Z3
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD (R8)(DI*1), Z1
 	VDIVPD  Z2, Z1, Z6
 	VMOVUPD 64(R8)(DI*1), Z1
@@ -6972,22 +13729,22 @@ loop8:
 	VMOVUPD Z5, 64(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	VMOVUPD Z2, (R8)
 	VMOVUPD Z3, 64(R8)
 	VMOVUPD Z2, (R8)(DI*1)
 	VMOVUPD Z3, 64(R8)(DI*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 8 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -7000,29 +13757,29 @@ lanes10:
 	VMOVUPD (R9), Z2
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD (R8)(DI*1), Z1
 	VDIVPD  Z2, Z1, Z4
 	VMULPD  (DX)(R9*1), Z4, Z3
 	VMOVUPD Z3, (DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	VMOVUPD Z2, (R8)
 	VMOVUPD Z2, (R8)(DI*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	// 1 × 4 lanes at a time
-lanes14:
+lanes15:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done15
+	JGT     done16
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -7035,32 +13792,32 @@ lanes14:
 	VMOVUPD (R9), Y2
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end17
+	JGE     end18
 
-loop16:
+loop17:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y4
 	VMULPD  (DX)(R9*1), Y4, Y3
 	VMOVUPD Y3, (DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop16
+	JLT     loop17
 
-end17:
+end18:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y2, (R8)(DI*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes14
+	JMP     lanes15
 
-done15:
+done16:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes18:
+lanes19:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done19
+	JGT      done20
 	MOVQ     dArg+24(FP), BX
 	LEAQ     2(BX), DX
 	IMULQ    DI, DX
@@ -7073,9 +13830,9 @@ lanes18:
 	VMOVDDUP (R9), X2
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end21
+	JGE      end22
 
-loop20:
+loop21:
 	VMOVDDUP (DX)(R9*1), X3
 	VMOVDDUP (R8)(DI*1), X4
 	VDIVPD   X2, X4, X4
@@ -7083,15 +13840,15 @@ loop20:
 	VMOVSD   X3, (DX)(R9*1)
 	ADDQ     DI, R9
 	CMPQ     R9, BX
-	JLT      loop20
+	JLT      loop21
 
-end21:
+end22:
 	VMOVSD X2, (R8)
 	VMOVSD X2, (R8)(DI*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes18
+	JMP    lanes19
 
-done19:
+done20:
 	RET
 
 // func AnchorAVX2(width int, normalArg *float64, countArg *float64, dArg int)
@@ -7099,15 +13856,17 @@ TEXT ·AnchorAVX2(SB), $0-32
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    128(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -7123,9 +13882,9 @@ lanes2:
 	VMOVUPD 96(R9), Y5
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end5
+	JGE     end6
 
-loop4:
+loop5:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y10
 	VMOVUPD 32(R8)(DI*1), Y1
@@ -7144,9 +13903,9 @@ loop4:
 	VMOVUPD Y9, 96(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop4
+	JLT     loop5
 
-end5:
+end6:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y3, 32(R8)
 	VMOVUPD Y4, 64(R8)
@@ -7156,14 +13915,14 @@ end5:
 	VMOVUPD Y4, 64(R8)(DI*1)
 	VMOVUPD Y5, 96(R8)(DI*1)
 	ADDQ    $0x00000080, SI
-	JMP     lanes2
+	JMP     lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes6:
+lanes7:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done7
+	JGT     done8
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -7177,9 +13936,9 @@ lanes6:
 	VMOVUPD 32(R9), Y3
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end9
+	JGE     end10
 
-loop8:
+loop9:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y6
 	VMOVUPD 32(R8)(DI*1), Y1
@@ -7190,22 +13949,22 @@ loop8:
 	VMOVUPD Y5, 32(DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y3, 32(R8)
 	VMOVUPD Y2, (R8)(DI*1)
 	VMOVUPD Y3, 32(R8)(DI*1)
 	ADDQ    $0x00000040, SI
-	JMP     lanes6
+	JMP     lanes7
 
-done7:
+done8:
 	// 1 × 4 lanes at a time
-lanes10:
+lanes11:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done11
+	JGT     done12
 	MOVQ    dArg+24(FP), BX
 	LEAQ    2(BX), DX
 	IMULQ   DI, DX
@@ -7218,32 +13977,32 @@ lanes10:
 	VMOVUPD (R9), Y2
 	MOVQ    $+0, R9
 	CMPQ    R9, BX
-	JGE     end13
+	JGE     end14
 
-loop12:
+loop13:
 	VMOVUPD (R8)(DI*1), Y1
 	VDIVPD  Y2, Y1, Y4
 	VMULPD  (DX)(R9*1), Y4, Y3
 	VMOVUPD Y3, (DX)(R9*1)
 	ADDQ    DI, R9
 	CMPQ    R9, BX
-	JLT     loop12
+	JLT     loop13
 
-end13:
+end14:
 	VMOVUPD Y2, (R8)
 	VMOVUPD Y2, (R8)(DI*1)
 	ADDQ    $0x00000020, SI
-	JMP     lanes10
+	JMP     lanes11
 
-done11:
+done12:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes14:
+lanes15:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done15
+	JGT      done16
 	MOVQ     dArg+24(FP), BX
 	LEAQ     2(BX), DX
 	IMULQ    DI, DX
@@ -7256,9 +14015,9 @@ lanes14:
 	VMOVDDUP (R9), X2
 	MOVQ     $+0, R9
 	CMPQ     R9, BX
-	JGE      end17
+	JGE      end18
 
-loop16:
+loop17:
 	VMOVDDUP (DX)(R9*1), X3
 	VMOVDDUP (R8)(DI*1), X4
 	VDIVPD   X2, X4, X4
@@ -7266,15 +14025,15 @@ loop16:
 	VMOVSD   X3, (DX)(R9*1)
 	ADDQ     DI, R9
 	CMPQ     R9, BX
-	JLT      loop16
+	JLT      loop17
 
-end17:
+end18:
 	VMOVSD X2, (R8)
 	VMOVSD X2, (R8)(DI*1)
 	ADDQ   $0x00000008, SI
-	JMP    lanes14
+	JMP    lanes15
 
-done15:
+done16:
 	RET
 
 // func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
@@ -7282,46 +14041,48 @@ TEXT ·TransportAVX512(SB), $40-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Z2
-	VMOVUPD      64(R12), Z3
-	VMOVUPD      128(R12), Z4
-	VMOVUPD      192(R12), Z5
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Z2
+	VMOVUPD      64(R11), Z3
+	VMOVUPD      128(R11), Z4
+	VMOVUPD      192(R11), Z5
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Z6
@@ -7332,23 +14093,23 @@ lanes2:
 	VSUBPD       Z7, Z3, Z3
 	VSUBPD       Z8, Z4, Z4
 	VSUBPD       Z9, Z5, Z5
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VSUBPD       Z6, Z1, Z10
-	VMOVUPD      64(R14), Z1
+	VMOVUPD      64(R13), Z1
 	VSUBPD       Z7, Z1, Z11
-	VMOVUPD      128(R14), Z1
+	VMOVUPD      128(R13), Z1
 	VSUBPD       Z8, Z1, Z12
-	VMOVUPD      192(R14), Z1
+	VMOVUPD      192(R13), Z1
 	VSUBPD       Z9, Z1, Z13
 	VBROADCASTSD weightAnchorArg+56(FP), Z6
 	VADDPD       Z6, Z10, Z7
 	VADDPD       Z6, Z11, Z8
 	VADDPD       Z6, Z12, Z9
 	VADDPD       Z6, Z13, Z14
-	VMULPD       (R8), Z7, Z15
-	VMULPD       64(R8), Z8, Z16
-	VMULPD       128(R8), Z9, Z17
-	VMULPD       192(R8), Z14, Z18
+	VMULPD       (DX), Z7, Z15
+	VMULPD       64(DX), Z8, Z16
+	VMULPD       128(DX), Z9, Z17
+	VMULPD       192(DX), Z14, Z18
 	VADDPD       Z6, Z2, Z7
 	VADDPD       Z6, Z3, Z8
 	VADDPD       Z6, Z4, Z9
@@ -7362,53 +14123,53 @@ lanes2:
 	VMAXPD       Z6, Z16, Z16
 	VMAXPD       Z6, Z17, Z17
 	VMAXPD       Z6, Z18, Z18
-	VMOVUPD      Z15, (R8)
-	VMOVUPD      Z16, 64(R8)
-	VMOVUPD      Z17, 128(R8)
-	VMOVUPD      Z18, 192(R8)
+	VMOVUPD      Z15, (DX)
+	VMOVUPD      Z16, 64(DX)
+	VMOVUPD      Z17, 128(DX)
+	VMOVUPD      Z18, 192(DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Z6
 	VADDPD       Z6, Z2, Z2
 	VADDPD       Z6, Z3, Z3
 	VADDPD       Z6, Z4, Z4
 	VADDPD       Z6, Z5, Z5
-	VMOVUPD      (R12), Z1
+	VMOVUPD      (R11), Z1
 	VDIVPD       Z2, Z1, Z7
-	VMOVUPD      64(R12), Z1
+	VMOVUPD      64(R11), Z1
 	VDIVPD       Z3, Z1, Z8
-	VMOVUPD      128(R12), Z1
+	VMOVUPD      128(R11), Z1
 	VDIVPD       Z4, Z1, Z9
-	VMOVUPD      192(R12), Z1
+	VMOVUPD      192(R11), Z1
 	VDIVPD       Z5, Z1, Z14
 	VADDPD       Z6, Z10, Z10
 	VADDPD       Z6, Z11, Z11
 	VADDPD       Z6, Z12, Z12
 	VADDPD       Z6, Z13, Z13
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VDIVPD       Z10, Z1, Z2
-	VMOVUPD      64(R14), Z1
+	VMOVUPD      64(R13), Z1
 	VDIVPD       Z11, Z1, Z3
-	VMOVUPD      128(R14), Z1
+	VMOVUPD      128(R13), Z1
 	VDIVPD       Z12, Z1, Z4
-	VMOVUPD      192(R14), Z1
+	VMOVUPD      192(R13), Z1
 	VDIVPD       Z13, Z1, Z5
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end5
+	CMPQ         R15, DX
+	JGE          end6
 
-loop4:
-	VMOVUPD     (R9)(R15*1), Z18
-	VMOVUPD     64(R9)(R15*1), Z19
-	VMOVUPD     128(R9)(R15*1), Z20
-	VMOVUPD     192(R9)(R15*1), Z21
-	VMOVUPD     (DX)(R15*1), Z1
+loop5:
+	VMOVUPD     (R8)(R15*1), Z18
+	VMOVUPD     64(R8)(R15*1), Z19
+	VMOVUPD     128(R8)(R15*1), Z20
+	VMOVUPD     192(R8)(R15*1), Z21
+	VMOVUPD     (R14)(R15*1), Z1
 	VSUBPD      Z18, Z1, Z13
-	VMOVUPD     64(DX)(R15*1), Z1
+	VMOVUPD     64(R14)(R15*1), Z1
 	VSUBPD      Z19, Z1, Z15
-	VMOVUPD     128(DX)(R15*1), Z1
+	VMOVUPD     128(R14)(R15*1), Z1
 	VSUBPD      Z20, Z1, Z16
-	VMOVUPD     192(DX)(R15*1), Z1
+	VMOVUPD     192(R14)(R15*1), Z1
 	VSUBPD      Z21, Z1, Z17
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Z22
@@ -7418,13 +14179,13 @@ loop4:
 	VMOVUPD     128(AX)(R15*1), Z24
 	MOVQ        16(SP), AX
 	VMOVUPD     192(AX)(R15*1), Z25
-	VMOVUPD     (R9)(R15*1), Z1
+	VMOVUPD     (R8)(R15*1), Z1
 	VSUBPD      Z22, Z1, Z18
-	VMOVUPD     64(R9)(R15*1), Z1
+	VMOVUPD     64(R8)(R15*1), Z1
 	VSUBPD      Z23, Z1, Z19
-	VMOVUPD     128(R9)(R15*1), Z1
+	VMOVUPD     128(R8)(R15*1), Z1
 	VSUBPD      Z24, Z1, Z20
-	VMOVUPD     192(R9)(R15*1), Z1
+	VMOVUPD     192(R8)(R15*1), Z1
 	VSUBPD      Z25, Z1, Z21
 	VMULPD      Z18, Z7, Z18
 	VMULPD      Z19, Z8, Z19
@@ -7434,18 +14195,18 @@ loop4:
 	VFMADD132PD Z3, Z19, Z15
 	VFMADD132PD Z4, Z20, Z16
 	VFMADD132PD Z5, Z21, Z17
-	VADDPD      (R9)(R15*1), Z13, Z6
-	VADDPD      64(R9)(R15*1), Z15, Z10
-	VADDPD      128(R9)(R15*1), Z16, Z11
-	VADDPD      192(R9)(R15*1), Z17, Z12
-	VMOVUPD     Z6, (R9)(R15*1)
-	VMOVUPD     Z10, 64(R9)(R15*1)
-	VMOVUPD     Z11, 128(R9)(R15*1)
-	VMOVUPD     Z12, 192(R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Z13
-	VMOVUPD     64(R12)(DI*1), Z15
-	VMOVUPD     128(R12)(DI*1), Z16
-	VMOVUPD     192(R12)(DI*1), Z17
+	VADDPD      (R8)(R15*1), Z13, Z6
+	VADDPD      64(R8)(R15*1), Z15, Z10
+	VADDPD      128(R8)(R15*1), Z16, Z11
+	VADDPD      192(R8)(R15*1), Z17, Z12
+	VMOVUPD     Z6, (R8)(R15*1)
+	VMOVUPD     Z10, 64(R8)(R15*1)
+	VMOVUPD     Z11, 128(R8)(R15*1)
+	VMOVUPD     Z12, 192(R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Z13
+	VMOVUPD     64(R11)(DI*1), Z15
+	VMOVUPD     128(R11)(DI*1), Z16
+	VMOVUPD     192(R11)(DI*1), Z17
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Z13, Z6
 	MOVQ        24(SP), AX
@@ -7454,72 +14215,72 @@ loop4:
 	VMULPD      128(AX)(R15*1), Z16, Z11
 	MOVQ        24(SP), AX
 	VMULPD      192(AX)(R15*1), Z17, Z12
-	VMOVUPD     (R14)(DI*1), Z18
-	VMOVUPD     64(R14)(DI*1), Z19
-	VMOVUPD     128(R14)(DI*1), Z20
-	VMOVUPD     192(R14)(DI*1), Z21
-	VMULPD      (R10)(R15*1), Z18, Z13
-	VMULPD      64(R10)(R15*1), Z19, Z15
-	VMULPD      128(R10)(R15*1), Z20, Z16
-	VMULPD      192(R10)(R15*1), Z21, Z17
+	VMOVUPD     (R13)(DI*1), Z18
+	VMOVUPD     64(R13)(DI*1), Z19
+	VMOVUPD     128(R13)(DI*1), Z20
+	VMOVUPD     192(R13)(DI*1), Z21
+	VMULPD      (R9)(R15*1), Z18, Z13
+	VMULPD      64(R9)(R15*1), Z19, Z15
+	VMULPD      128(R9)(R15*1), Z20, Z16
+	VMULPD      192(R9)(R15*1), Z21, Z17
 	VDIVPD      Z13, Z6, Z6
 	VDIVPD      Z15, Z10, Z10
 	VDIVPD      Z16, Z11, Z11
 	VDIVPD      Z17, Z12, Z12
-	VMOVUPD     (R11)(R15*1), Z1
+	VMOVUPD     (R10)(R15*1), Z1
 	VDIVPD      Z6, Z1, Z13
-	VMOVUPD     64(R11)(R15*1), Z1
+	VMOVUPD     64(R10)(R15*1), Z1
 	VDIVPD      Z10, Z1, Z15
-	VMOVUPD     128(R11)(R15*1), Z1
+	VMOVUPD     128(R10)(R15*1), Z1
 	VDIVPD      Z11, Z1, Z16
-	VMOVUPD     192(R11)(R15*1), Z1
+	VMOVUPD     192(R10)(R15*1), Z1
 	VDIVPD      Z12, Z1, Z17
-	VMOVUPD     Z13, (R11)(R15*1)
-	VMOVUPD     Z15, 64(R11)(R15*1)
-	VMOVUPD     Z16, 128(R11)(R15*1)
-	VMOVUPD     Z17, 192(R11)(R15*1)
+	VMOVUPD     Z13, (R10)(R15*1)
+	VMOVUPD     Z15, 64(R10)(R15*1)
+	VMOVUPD     Z16, 128(R10)(R15*1)
+	VMOVUPD     Z17, 192(R10)(R15*1)
 	VSQRTPD     Z6, Z6
 	VSQRTPD     Z10, Z10
 	VSQRTPD     Z11, Z11
 	VSQRTPD     Z12, Z12
-	VMOVUPD     Z6, (R10)(R15*1)
-	VMOVUPD     Z10, 64(R10)(R15*1)
-	VMOVUPD     Z11, 128(R10)(R15*1)
-	VMOVUPD     Z12, 192(R10)(R15*1)
+	VMOVUPD     Z6, (R9)(R15*1)
+	VMOVUPD     Z10, 64(R9)(R15*1)
+	VMOVUPD     Z11, 128(R9)(R15*1)
+	VMOVUPD     Z12, 192(R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop4
+	CMPQ        R15, DX
+	JLT         loop5
 
-end5:
+end6:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end7
+	JGE  end8
 
-loop6:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, (DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 64(DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 128(DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 192(DX)(R9*1)
+loop7:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, (DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, 64(DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, 128(DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, 192(DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end9
+	JGE          end10
 
-loop8:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop9:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
@@ -7531,15 +14292,15 @@ loop8:
 	VMOVUPD 192(AX)(R14*1), Z5
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end11
+	JGE     end12
 
-loop10:
-	LEAQ         (R12)(R14*1), R15
+loop11:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Z6
-	VMOVUPD      64(R13)(R15*1), Z7
-	VMOVUPD      128(R13)(R15*1), Z8
-	VMOVUPD      192(R13)(R15*1), Z9
+	VMOVUPD      (R12)(R15*1), Z6
+	VMOVUPD      64(R12)(R15*1), Z7
+	VMOVUPD      128(R12)(R15*1), Z8
+	VMOVUPD      192(R12)(R15*1), Z9
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Z6, Z2
@@ -7548,39 +14309,39 @@ loop10:
 	VFNMADD231PD 192(DX)(R15*1), Z9, Z5
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop10
+	JLT          loop11
 
-end11:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Z2, (DX)(R12*1)
-	VMOVUPD Z3, 64(DX)(R12*1)
-	VMOVUPD Z4, 128(DX)(R12*1)
-	VMOVUPD Z5, 192(DX)(R12*1)
+end12:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Z2, (DX)(R13*1)
+	VMOVUPD Z3, 64(DX)(R13*1)
+	VMOVUPD Z4, 128(DX)(R13*1)
+	VMOVUPD Z5, 192(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end13
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end14
 
-loop12:
-	VMOVUPD (R10)(R9*1), Z10
-	VMOVUPD 64(R10)(R9*1), Z11
-	VMOVUPD 128(R10)(R9*1), Z12
-	VMOVUPD 192(R10)(R9*1), Z13
-	VMOVUPD (R10)(R11*1), Z1
+loop13:
+	VMOVUPD (R9)(R10*1), Z10
+	VMOVUPD 64(R9)(R10*1), Z11
+	VMOVUPD 128(R9)(R10*1), Z12
+	VMOVUPD 192(R9)(R10*1), Z13
+	VMOVUPD (R9)(R11*1), Z1
 	VDIVPD  Z10, Z1, Z6
-	VMOVUPD 64(R10)(R11*1), Z1
+	VMOVUPD 64(R9)(R11*1), Z1
 	VDIVPD  Z11, Z1, Z7
-	VMOVUPD 128(R10)(R11*1), Z1
+	VMOVUPD 128(R9)(R11*1), Z1
 	VDIVPD  Z12, Z1, Z8
-	VMOVUPD 192(R10)(R11*1), Z1
+	VMOVUPD 192(R9)(R11*1), Z1
 	VDIVPD  Z13, Z1, Z9
 	VMULPD  (DX)(R11*1), Z6, Z2
 	VMULPD  64(DX)(R11*1), Z7, Z3
@@ -7591,47 +14352,47 @@ loop12:
 	VMOVUPD Z4, 128(DX)(R11*1)
 	VMOVUPD Z5, 192(DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop12
+	CMPQ    R11, R13
+	JLT     loop13
 
-end13:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end15
+end14:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end16
 
-loop14:
-	MOVQ    R9, R11
+loop15:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Z2
-	VMOVUPD 64(DX)(R12*1), Z3
-	VMOVUPD 128(DX)(R12*1), Z4
-	VMOVUPD 192(DX)(R12*1), Z5
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end17
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Z2
+	VMOVUPD 64(DX)(R13*1), Z3
+	VMOVUPD 128(DX)(R13*1), Z4
+	VMOVUPD 192(DX)(R13*1), Z5
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end18
 
-loop16:
-	LEAQ        (R11)(R12*1), R14
+loop17:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Z6
 	VMOVUPD     64(BX)(R14*1), Z7
 	VMOVUPD     128(BX)(R14*1), Z8
 	VMOVUPD     192(BX)(R14*1), Z9
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Z6, Z2
 	VFMADD231PD 64(DX)(R14*1), Z7, Z3
 	VFMADD231PD 128(DX)(R14*1), Z8, Z4
 	VFMADD231PD 192(DX)(R14*1), Z9, Z5
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop16
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop17
 
-end17:
+end18:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
@@ -7642,69 +14403,69 @@ end17:
 	VMOVUPD Z4, 128(AX)(R11*1)
 	MOVQ    8(SP), AX
 	VMOVUPD Z5, 192(AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop14
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop15
 
-end15:
+end16:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop6
+	JLT  loop7
 
-end7:
+end8:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes18:
+lanes19:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done20
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Z2
-	VMOVUPD      64(R12), Z3
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Z2
+	VMOVUPD      64(R11), Z3
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Z4
 	VMOVUPD      64(R15), Z5
 	VSUBPD       Z4, Z2, Z2
 	VSUBPD       Z5, Z3, Z3
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VSUBPD       Z4, Z1, Z6
-	VMOVUPD      64(R14), Z1
+	VMOVUPD      64(R13), Z1
 	VSUBPD       Z5, Z1, Z7
 	VBROADCASTSD weightAnchorArg+56(FP), Z4
 	VADDPD       Z4, Z6, Z5
 	VADDPD       Z4, Z7, Z8
-	VMULPD       (R8), Z5, Z9
-	VMULPD       64(R8), Z8, Z10
+	VMULPD       (DX), Z5, Z9
+	VMULPD       64(DX), Z8, Z10
 	VADDPD       Z4, Z2, Z5
 	VADDPD       Z4, Z3, Z4
 	VDIVPD       Z5, Z9, Z9
@@ -7712,102 +14473,102 @@ lanes18:
 	VBROADCASTSD leastWeightArg+64(FP), Z4
 	VMAXPD       Z4, Z9, Z9
 	VMAXPD       Z4, Z10, Z10
-	VMOVUPD      Z9, (R8)
-	VMOVUPD      Z10, 64(R8)
+	VMOVUPD      Z9, (DX)
+	VMOVUPD      Z10, 64(DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Z4
 	VADDPD       Z4, Z2, Z2
 	VADDPD       Z4, Z3, Z3
-	VMOVUPD      (R12), Z1
+	VMOVUPD      (R11), Z1
 	VDIVPD       Z2, Z1, Z5
-	VMOVUPD      64(R12), Z1
+	VMOVUPD      64(R11), Z1
 	VDIVPD       Z3, Z1, Z8
 	VADDPD       Z4, Z6, Z6
 	VADDPD       Z4, Z7, Z7
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VDIVPD       Z6, Z1, Z2
-	VMOVUPD      64(R14), Z1
+	VMOVUPD      64(R13), Z1
 	VDIVPD       Z7, Z1, Z3
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end21
+	CMPQ         R15, DX
+	JGE          end22
 
-loop20:
-	VMOVUPD     (R9)(R15*1), Z10
-	VMOVUPD     64(R9)(R15*1), Z11
-	VMOVUPD     (DX)(R15*1), Z1
+loop21:
+	VMOVUPD     (R8)(R15*1), Z10
+	VMOVUPD     64(R8)(R15*1), Z11
+	VMOVUPD     (R14)(R15*1), Z1
 	VSUBPD      Z10, Z1, Z7
-	VMOVUPD     64(DX)(R15*1), Z1
+	VMOVUPD     64(R14)(R15*1), Z1
 	VSUBPD      Z11, Z1, Z9
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Z12
 	MOVQ        16(SP), AX
 	VMOVUPD     64(AX)(R15*1), Z13
-	VMOVUPD     (R9)(R15*1), Z1
+	VMOVUPD     (R8)(R15*1), Z1
 	VSUBPD      Z12, Z1, Z10
-	VMOVUPD     64(R9)(R15*1), Z1
+	VMOVUPD     64(R8)(R15*1), Z1
 	VSUBPD      Z13, Z1, Z11
 	VMULPD      Z10, Z5, Z10
 	VMULPD      Z11, Z8, Z11
 	VFMADD132PD Z2, Z10, Z7
 	VFMADD132PD Z3, Z11, Z9
-	VADDPD      (R9)(R15*1), Z7, Z4
-	VADDPD      64(R9)(R15*1), Z9, Z6
-	VMOVUPD     Z4, (R9)(R15*1)
-	VMOVUPD     Z6, 64(R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Z7
-	VMOVUPD     64(R12)(DI*1), Z9
+	VADDPD      (R8)(R15*1), Z7, Z4
+	VADDPD      64(R8)(R15*1), Z9, Z6
+	VMOVUPD     Z4, (R8)(R15*1)
+	VMOVUPD     Z6, 64(R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Z7
+	VMOVUPD     64(R11)(DI*1), Z9
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Z7, Z4
 	MOVQ        24(SP), AX
 	VMULPD      64(AX)(R15*1), Z9, Z6
-	VMOVUPD     (R14)(DI*1), Z10
-	VMOVUPD     64(R14)(DI*1), Z11
-	VMULPD      (R10)(R15*1), Z10, Z7
-	VMULPD      64(R10)(R15*1), Z11, Z9
+	VMOVUPD     (R13)(DI*1), Z10
+	VMOVUPD     64(R13)(DI*1), Z11
+	VMULPD      (R9)(R15*1), Z10, Z7
+	VMULPD      64(R9)(R15*1), Z11, Z9
 	VDIVPD      Z7, Z4, Z4
 	VDIVPD      Z9, Z6, Z6
-	VMOVUPD     (R11)(R15*1), Z1
+	VMOVUPD     (R10)(R15*1), Z1
 	VDIVPD      Z4, Z1, Z7
-	VMOVUPD     64(R11)(R15*1), Z1
+	VMOVUPD     64(R10)(R15*1), Z1
 	VDIVPD      Z6, Z1, Z9
-	VMOVUPD     Z7, (R11)(R15*1)
-	VMOVUPD     Z9, 64(R11)(R15*1)
+	VMOVUPD     Z7, (R10)(R15*1)
+	VMOVUPD     Z9, 64(R10)(R15*1)
 	VSQRTPD     Z4, Z4
 	VSQRTPD     Z6, Z6
-	VMOVUPD     Z4, (R10)(R15*1)
-	VMOVUPD     Z6, 64(R10)(R15*1)
+	VMOVUPD     Z4, (R9)(R15*1)
+	VMOVUPD     Z6, 64(R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop20
+	CMPQ        R15, DX
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end23
+	JGE  end24
 
-loop22:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, (DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 64(DX)(R9*1)
+loop23:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, (DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, 64(DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end25
+	JGE          end26
 
-loop24:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop25:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
@@ -7815,721 +14576,721 @@ loop24:
 	VMOVUPD 64(AX)(R14*1), Z3
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end27
+	JGE     end28
 
-loop26:
-	LEAQ         (R12)(R14*1), R15
+loop27:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Z4
-	VMOVUPD      64(R13)(R15*1), Z5
+	VMOVUPD      (R12)(R15*1), Z4
+	VMOVUPD      64(R12)(R15*1), Z5
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Z4, Z2
 	VFNMADD231PD 64(DX)(R15*1), Z5, Z3
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop26
+	JLT          loop27
 
-end27:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Z2, (DX)(R12*1)
-	VMOVUPD Z3, 64(DX)(R12*1)
+end28:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Z2, (DX)(R13*1)
+	VMOVUPD Z3, 64(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop24
+	JLT     loop25
 
-end25:
+end26:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end29
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end30
 
-loop28:
-	VMOVUPD (R10)(R9*1), Z6
-	VMOVUPD 64(R10)(R9*1), Z7
-	VMOVUPD (R10)(R11*1), Z1
+loop29:
+	VMOVUPD (R9)(R10*1), Z6
+	VMOVUPD 64(R9)(R10*1), Z7
+	VMOVUPD (R9)(R11*1), Z1
 	VDIVPD  Z6, Z1, Z4
-	VMOVUPD 64(R10)(R11*1), Z1
+	VMOVUPD 64(R9)(R11*1), Z1
 	VDIVPD  Z7, Z1, Z5
 	VMULPD  (DX)(R11*1), Z4, Z2
 	VMULPD  64(DX)(R11*1), Z5, Z3
 	VMOVUPD Z2, (DX)(R11*1)
 	VMOVUPD Z3, 64(DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop28
+	CMPQ    R11, R13
+	JLT     loop29
 
-end29:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end31
+end30:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end32
 
-loop30:
-	MOVQ    R9, R11
+loop31:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Z2
-	VMOVUPD 64(DX)(R12*1), Z3
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end33
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Z2
+	VMOVUPD 64(DX)(R13*1), Z3
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end34
 
-loop32:
-	LEAQ        (R11)(R12*1), R14
+loop33:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Z4
 	VMOVUPD     64(BX)(R14*1), Z5
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Z4, Z2
 	VFMADD231PD 64(DX)(R14*1), Z5, Z3
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop32
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop33
 
-end33:
+end34:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Z2, (AX)(R11*1)
 	MOVQ    8(SP), AX
 	VMOVUPD Z3, 64(AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop30
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop31
 
-end31:
+end32:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop22
+	JLT  loop23
 
-end23:
+end24:
 	ADDQ $0x00000080, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	// 1 × 8 lanes at a time
-lanes34:
+lanes35:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done35
+	JGT          done36
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Z2
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Z2
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Z3
 	VSUBPD       Z3, Z2, Z2
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VSUBPD       Z3, Z1, Z4
 	VBROADCASTSD weightAnchorArg+56(FP), Z3
 	VADDPD       Z3, Z4, Z5
-	VMULPD       (R8), Z5, Z6
+	VMULPD       (DX), Z5, Z6
 	VADDPD       Z3, Z2, Z3
 	VDIVPD       Z3, Z6, Z6
 	VBROADCASTSD leastWeightArg+64(FP), Z3
 	VMAXPD       Z3, Z6, Z6
-	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z6, (DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Z3
 	VADDPD       Z3, Z2, Z2
-	VMOVUPD      (R12), Z1
+	VMOVUPD      (R11), Z1
 	VDIVPD       Z2, Z1, Z5
 	VADDPD       Z3, Z4, Z4
-	VMOVUPD      (R14), Z1
+	VMOVUPD      (R13), Z1
 	VDIVPD       Z4, Z1, Z2
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end37
+	CMPQ         R15, DX
+	JGE          end38
 
-loop36:
-	VMOVUPD     (R9)(R15*1), Z6
-	VMOVUPD     (DX)(R15*1), Z1
+loop37:
+	VMOVUPD     (R8)(R15*1), Z6
+	VMOVUPD     (R14)(R15*1), Z1
 	VSUBPD      Z6, Z1, Z4
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Z7
-	VMOVUPD     (R9)(R15*1), Z1
+	VMOVUPD     (R8)(R15*1), Z1
 	VSUBPD      Z7, Z1, Z6
 	VMULPD      Z6, Z5, Z6
 	VFMADD132PD Z2, Z6, Z4
-	VADDPD      (R9)(R15*1), Z4, Z3
-	VMOVUPD     Z3, (R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Z4
+	VADDPD      (R8)(R15*1), Z4, Z3
+	VMOVUPD     Z3, (R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Z4
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Z4, Z3
-	VMOVUPD     (R14)(DI*1), Z6
-	VMULPD      (R10)(R15*1), Z6, Z4
+	VMOVUPD     (R13)(DI*1), Z6
+	VMULPD      (R9)(R15*1), Z6, Z4
 	VDIVPD      Z4, Z3, Z3
-	VMOVUPD     (R11)(R15*1), Z1
+	VMOVUPD     (R10)(R15*1), Z1
 	VDIVPD      Z3, Z1, Z4
-	VMOVUPD     Z4, (R11)(R15*1)
+	VMOVUPD     Z4, (R10)(R15*1)
 	VSQRTPD     Z3, Z3
-	VMOVUPD     Z3, (R10)(R15*1)
+	VMOVUPD     Z3, (R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop36
+	CMPQ        R15, DX
+	JLT         loop37
 
-end37:
+end38:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end39
+	JGE  end40
 
-loop38:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, (DX)(R9*1)
+loop39:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Z0
+	VMOVUPD      Z0, (DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end41
+	JGE          end42
 
-loop40:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop41:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Z2
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end43
+	JGE     end44
 
-loop42:
-	LEAQ         (R12)(R14*1), R15
+loop43:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Z3
+	VMOVUPD      (R12)(R15*1), Z3
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Z3, Z2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop42
+	JLT          loop43
 
-end43:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Z2, (DX)(R12*1)
+end44:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Z2, (DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop40
+	JLT     loop41
 
-end41:
+end42:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end45
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end46
 
-loop44:
-	VMOVUPD (R10)(R9*1), Z4
-	VMOVUPD (R10)(R11*1), Z1
+loop45:
+	VMOVUPD (R9)(R10*1), Z4
+	VMOVUPD (R9)(R11*1), Z1
 	VDIVPD  Z4, Z1, Z3
 	VMULPD  (DX)(R11*1), Z3, Z2
 	VMOVUPD Z2, (DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop44
+	CMPQ    R11, R13
+	JLT     loop45
 
-end45:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end47
+end46:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end48
 
-loop46:
-	MOVQ    R9, R11
+loop47:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Z2
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end49
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Z2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end50
 
-loop48:
-	LEAQ        (R11)(R12*1), R14
+loop49:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Z3
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Z3, Z2
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop48
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop49
 
-end49:
+end50:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Z2, (AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop46
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop47
 
-end47:
+end48:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop38
+	JLT  loop39
 
-end39:
+end40:
 	ADDQ $0x00000040, SI
-	JMP  lanes34
+	JMP  lanes35
 
-done35:
+done36:
 	// 1 × 4 lanes at a time
-lanes50:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done51
+	JGT          done52
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Y2
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Y2
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y3
 	VSUBPD       Y3, Y2, Y2
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
 	VBROADCASTSD weightAnchorArg+56(FP), Y3
 	VADDPD       Y3, Y4, Y5
-	VMULPD       (R8), Y5, Y6
+	VMULPD       (DX), Y5, Y6
 	VADDPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y6, Y6
 	VBROADCASTSD leastWeightArg+64(FP), Y3
 	VMAXPD       Y3, Y6, Y6
-	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y6, (DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPD      (R12), Y1
+	VMOVUPD      (R11), Y1
 	VDIVPD       Y2, Y1, Y5
 	VADDPD       Y3, Y4, Y4
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VDIVPD       Y4, Y1, Y2
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end53
+	CMPQ         R15, DX
+	JGE          end54
 
-loop52:
-	VMOVUPD     (R9)(R15*1), Y6
-	VMOVUPD     (DX)(R15*1), Y1
+loop53:
+	VMOVUPD     (R8)(R15*1), Y6
+	VMOVUPD     (R14)(R15*1), Y1
 	VSUBPD      Y6, Y1, Y4
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y7
-	VMOVUPD     (R9)(R15*1), Y1
+	VMOVUPD     (R8)(R15*1), Y1
 	VSUBPD      Y7, Y1, Y6
 	VMULPD      Y6, Y5, Y6
 	VFMADD132PD Y2, Y6, Y4
-	VADDPD      (R9)(R15*1), Y4, Y3
-	VMOVUPD     Y3, (R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Y4
+	VADDPD      (R8)(R15*1), Y4, Y3
+	VMOVUPD     Y3, (R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Y4
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Y4, Y3
-	VMOVUPD     (R14)(DI*1), Y6
-	VMULPD      (R10)(R15*1), Y6, Y4
+	VMOVUPD     (R13)(DI*1), Y6
+	VMULPD      (R9)(R15*1), Y6, Y4
 	VDIVPD      Y4, Y3, Y3
-	VMOVUPD     (R11)(R15*1), Y1
+	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y3, Y1, Y4
-	VMOVUPD     Y4, (R11)(R15*1)
+	VMOVUPD     Y4, (R10)(R15*1)
 	VSQRTPD     Y3, Y3
-	VMOVUPD     Y3, (R10)(R15*1)
+	VMOVUPD     Y3, (R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop52
+	CMPQ        R15, DX
+	JLT         loop53
 
-end53:
+end54:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end55
+	JGE  end56
 
-loop54:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
+loop55:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end57
+	JGE          end58
 
-loop56:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop57:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end59
+	JGE     end60
 
-loop58:
-	LEAQ         (R12)(R14*1), R15
+loop59:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Y3
+	VMOVUPD      (R12)(R15*1), Y3
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Y3, Y2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop58
+	JLT          loop59
 
-end59:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Y2, (DX)(R12*1)
+end60:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop56
+	JLT     loop57
 
-end57:
+end58:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end61
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end62
 
-loop60:
-	VMOVUPD (R10)(R9*1), Y4
-	VMOVUPD (R10)(R11*1), Y1
+loop61:
+	VMOVUPD (R9)(R10*1), Y4
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop60
+	CMPQ    R11, R13
+	JLT     loop61
 
-end61:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end63
+end62:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end64
 
-loop62:
-	MOVQ    R9, R11
+loop63:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Y2
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end65
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end66
 
-loop64:
-	LEAQ        (R11)(R12*1), R14
+loop65:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y3
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Y3, Y2
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop64
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop65
 
-end65:
+end66:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Y2, (AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop62
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop63
 
-end63:
+end64:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop54
+	JLT  loop55
 
-end55:
+end56:
 	ADDQ $0x00000020, SI
-	JMP  lanes50
+	JMP  lanes51
 
-done51:
+done52:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes66:
+lanes67:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done67
+	JGT      done68
 	MOVQ     dArg+72(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
-	IMUL3Q   $0x00000002, DI, DX
-	MOVQ     normalArg+8(FP), R8
-	ADDQ     SI, R8
-	LEAQ     (R8)(DX*1), R9
-	MOVQ     (SP), R10
-	ADDQ     $+2, R10
-	IMULQ    DI, R10
-	LEAQ     (R8)(R10*1), R11
+	MOVQ     normalArg+8(FP), DX
+	ADDQ     SI, DX
+	IMUL3Q   $0x00000002, DI, CX
+	LEAQ     (DX)(CX*1), R8
+	MOVQ     (SP), R9
+	ADDQ     $+2, R9
+	IMULQ    DI, R9
+	LEAQ     (DX)(R9*1), R10
 	IMULQ    DI, BX
-	LEAQ     (R8)(BX*1), AX
+	LEAQ     (DX)(BX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     aArg+16(FP), R12
-	ADDQ     SI, R12
-	LEAQ     (R12)(DX*1), AX
+	MOVQ     aArg+16(FP), R11
+	ADDQ     SI, R11
+	LEAQ     (R11)(CX*1), AX
 	MOVQ     AX, 16(SP)
-	LEAQ     (R12)(R10*1), AX
+	LEAQ     (R11)(R9*1), AX
 	MOVQ     AX, 24(SP)
-	LEAQ     (R12)(BX*1), R13
-	MOVQ     bArg+24(FP), R14
-	ADDQ     SI, R14
-	LEAQ     (DX)(R14*1), DX
-	LEAQ     (R10)(R14*1), R10
-	LEAQ     (BX)(R14*1), BX
-	VMOVDDUP (R12), X2
+	LEAQ     (R11)(BX*1), R12
+	MOVQ     bArg+24(FP), R13
+	ADDQ     SI, R13
+	LEAQ     (R13)(CX*1), R14
+	LEAQ     (R9)(R13*1), R9
+	LEAQ     (BX)(R13*1), BX
+	VMOVDDUP (R11), X2
 	MOVQ     anchorArg+40(FP), R15
 	ADDQ     SI, R15
 	VMOVDDUP (R15), X3
 	VSUBPD   X3, X2, X2
-	VMOVDDUP (R14), X4
+	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
 	VMOVDDUP weightAnchorArg+56(FP), X3
 	VADDPD   X3, X4, X5
-	VMOVDDUP (R8), X6
+	VMOVDDUP (DX), X6
 	VMULPD   X5, X6, X6
 	VADDPD   X3, X2, X3
 	VDIVPD   X3, X6, X6
 	VMOVDDUP leastWeightArg+64(FP), X3
 	VMAXPD   X3, X6, X6
-	VMOVSD   X6, (R8)
+	VMOVSD   X6, (DX)
 	VMOVDDUP meanAnchorArg+48(FP), X3
 	VADDPD   X3, X2, X2
-	VMOVDDUP (R12), X5
+	VMOVDDUP (R11), X5
 	VDIVPD   X2, X5, X5
 	VADDPD   X3, X4, X4
-	VMOVDDUP (R14), X2
+	VMOVDDUP (R13), X2
 	VDIVPD   X4, X2, X2
-	MOVQ     (SP), R8
-	IMULQ    DI, R8
+	MOVQ     (SP), DX
+	IMULQ    DI, DX
 	MOVQ     $+0, R15
-	CMPQ     R15, R8
-	JGE      end69
+	CMPQ     R15, DX
+	JGE      end70
 
-loop68:
-	VMOVDDUP    (R9)(R15*1), X3
-	VMOVDDUP    (DX)(R15*1), X4
-	VMOVDDUP    (R9)(R15*1), X6
+loop69:
+	VMOVDDUP    (R8)(R15*1), X3
+	VMOVDDUP    (R14)(R15*1), X4
+	VMOVDDUP    (R8)(R15*1), X6
 	VSUBPD      X6, X4, X4
-	VMOVDDUP    (R9)(R15*1), X6
+	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        16(SP), AX
 	VMOVDDUP    (AX)(R15*1), X7
 	VSUBPD      X7, X6, X6
 	VMULPD      X6, X5, X6
 	VFMADD132PD X2, X6, X4
 	VADDPD      X4, X3, X3
-	VMOVSD      X3, (R9)(R15*1)
+	VMOVSD      X3, (R8)(R15*1)
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX)(R15*1), X3
-	VMOVDDUP    (R12)(DI*1), X4
+	VMOVDDUP    (R11)(DI*1), X4
 	VMULPD      X4, X3, X3
-	VMOVDDUP    (R10)(R15*1), X4
-	VMOVDDUP    (R14)(DI*1), X6
+	VMOVDDUP    (R9)(R15*1), X4
+	VMOVDDUP    (R13)(DI*1), X6
 	VMULPD      X6, X4, X4
 	VDIVPD      X4, X3, X3
-	VMOVDDUP    (R11)(R15*1), X4
+	VMOVDDUP    (R10)(R15*1), X4
 	VDIVPD      X3, X4, X4
-	VMOVSD      X4, (R11)(R15*1)
+	VMOVSD      X4, (R10)(R15*1)
 	VSQRTPD     X3, X3
-	VMOVSD      X3, (R10)(R15*1)
+	VMOVSD      X3, (R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop68
+	CMPQ        R15, DX
+	JLT         loop69
 
-end69:
+end70:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end71
+	JGE  end72
 
-loop70:
-	MOVQ     R8, R9
-	IMULQ    DI, R9
-	VMOVDDUP constants<>+64(SB), X0
-	VMOVSD   X0, (DX)(R9*1)
+loop71:
+	MOVQ     R8, R10
+	IMULQ    DI, R10
+	VMOVDDUP constants<>+672(SB), X0
+	VMOVSD   X0, (DX)(R10*1)
 	LEAQ     1(R8), AX
 	MOVQ     AX, 32(SP)
 	MOVQ     32(SP), R11
 	CMPQ     R11, (SP)
-	JGE      end73
+	JGE      end74
 
-loop72:
-	MOVQ     R11, R12
-	SUBQ     $+1, R12
-	IMULQ    R11, R12
-	SARQ     $0x01, R12
-	LEAQ     (R12)(R8*1), R14
+loop73:
+	MOVQ     R11, R13
+	SUBQ     $+1, R13
+	IMULQ    R11, R13
+	SARQ     $0x01, R13
+	LEAQ     (R13)(R8*1), R14
 	IMULQ    DI, R14
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	MOVQ     R8, R14
 	CMPQ     R14, R11
-	JGE      end75
+	JGE      end76
 
-loop74:
-	LEAQ         (R12)(R14*1), R15
+loop75:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVDDUP     (R13)(R15*1), X3
+	VMOVDDUP     (R12)(R15*1), X3
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (DX)(R15*1), X4
 	VFNMADD231PD X3, X4, X2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop74
+	JLT          loop75
 
-end75:
-	MOVQ   R11, R12
-	IMULQ  DI, R12
-	VMOVSD X2, (DX)(R12*1)
+end76:
+	MOVQ   R11, R13
+	IMULQ  DI, R13
+	VMOVSD X2, (DX)(R13*1)
 	ADDQ   $+1, R11
 	CMPQ   R11, (SP)
-	JLT    loop72
+	JLT    loop73
 
-end73:
+end74:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end77
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end78
 
-loop76:
+loop77:
 	VMOVDDUP (DX)(R11*1), X2
-	VMOVDDUP (R10)(R11*1), X3
-	VMOVDDUP (R10)(R9*1), X4
+	VMOVDDUP (R9)(R11*1), X3
+	VMOVDDUP (R9)(R10*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
 	ADDQ     DI, R11
-	CMPQ     R11, R12
-	JLT      loop76
+	CMPQ     R11, R13
+	JLT      loop77
 
-end77:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end79
+end78:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end80
 
-loop78:
-	MOVQ     R9, R11
+loop79:
+	MOVQ     R10, R11
 	SUBQ     $+1, R11
-	IMULQ    R9, R11
+	IMULQ    R10, R11
 	SARQ     $0x01, R11
-	MOVQ     R9, R12
-	IMULQ    DI, R12
-	VMOVDDUP (DX)(R12*1), X2
-	MOVQ     R8, R12
-	CMPQ     R12, R9
-	JGE      end81
+	MOVQ     R10, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	MOVQ     R8, R13
+	CMPQ     R13, R10
+	JGE      end82
 
-loop80:
-	LEAQ        (R11)(R12*1), R14
+loop81:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVDDUP    (BX)(R14*1), X3
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VMOVDDUP    (DX)(R14*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop80
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop81
 
-end81:
+end82:
 	LEAQ   (R11)(R8*1), R11
 	IMULQ  DI, R11
 	MOVQ   8(SP), AX
 	VMOVSD X2, (AX)(R11*1)
-	ADDQ   $+1, R9
-	CMPQ   R9, (SP)
-	JLT    loop78
+	ADDQ   $+1, R10
+	CMPQ   R10, (SP)
+	JLT    loop79
 
-end79:
+end80:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop70
+	JLT  loop71
 
-end71:
+end72:
 	ADDQ $0x00000008, SI
-	JMP  lanes66
+	JMP  lanes67
 
-done67:
+done68:
 	RET
 
 // func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
@@ -8537,46 +15298,48 @@ TEXT ·TransportAVX2(SB), $392-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done3
+	JGT          done4
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Y2
-	VMOVUPD      32(R12), Y3
-	VMOVUPD      64(R12), Y4
-	VMOVUPD      96(R12), Y5
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Y2
+	VMOVUPD      32(R11), Y3
+	VMOVUPD      64(R11), Y4
+	VMOVUPD      96(R11), Y5
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y6
@@ -8587,15 +15350,15 @@ lanes2:
 	VSUBPD       Y7, Y3, Y3
 	VSUBPD       Y8, Y4, Y4
 	VSUBPD       Y9, Y5, Y5
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VSUBPD       Y6, Y1, Y10
-	VMOVUPD      32(R14), Y1
+	VMOVUPD      32(R13), Y1
 	VSUBPD       Y7, Y1, Y0
 	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      64(R14), Y1
+	VMOVUPD      64(R13), Y1
 	VSUBPD       Y8, Y1, Y0
 	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      96(R14), Y1
+	VMOVUPD      96(R13), Y1
 	VSUBPD       Y9, Y1, Y0
 	VMOVUPD      Y0, 96(SP)
 	VBROADCASTSD weightAnchorArg+56(FP), Y6
@@ -8603,10 +15366,10 @@ lanes2:
 	VADDPD       32(SP), Y6, Y8
 	VADDPD       64(SP), Y6, Y9
 	VADDPD       96(SP), Y6, Y11
-	VMULPD       (R8), Y7, Y12
-	VMULPD       32(R8), Y8, Y13
-	VMULPD       64(R8), Y9, Y14
-	VMULPD       96(R8), Y11, Y15
+	VMULPD       (DX), Y7, Y12
+	VMULPD       32(DX), Y8, Y13
+	VMULPD       64(DX), Y9, Y14
+	VMULPD       96(DX), Y11, Y15
 	VADDPD       Y6, Y2, Y7
 	VADDPD       Y6, Y3, Y8
 	VADDPD       Y6, Y4, Y9
@@ -8620,61 +15383,61 @@ lanes2:
 	VMAXPD       Y6, Y13, Y13
 	VMAXPD       Y6, Y14, Y14
 	VMAXPD       Y6, Y15, Y15
-	VMOVUPD      Y12, (R8)
-	VMOVUPD      Y13, 32(R8)
-	VMOVUPD      Y14, 64(R8)
-	VMOVUPD      Y15, 96(R8)
+	VMOVUPD      Y12, (DX)
+	VMOVUPD      Y13, 32(DX)
+	VMOVUPD      Y14, 64(DX)
+	VMOVUPD      Y15, 96(DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Y6
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y6, Y3, Y3
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y6, Y5, Y5
-	VMOVUPD      (R12), Y1
+	VMOVUPD      (R11), Y1
 	VDIVPD       Y2, Y1, Y0
 	VMOVUPD      Y0, 128(SP)
-	VMOVUPD      32(R12), Y1
+	VMOVUPD      32(R11), Y1
 	VDIVPD       Y3, Y1, Y0
 	VMOVUPD      Y0, 160(SP)
-	VMOVUPD      64(R12), Y1
+	VMOVUPD      64(R11), Y1
 	VDIVPD       Y4, Y1, Y0
 	VMOVUPD      Y0, 192(SP)
-	VMOVUPD      96(R12), Y1
+	VMOVUPD      96(R11), Y1
 	VDIVPD       Y5, Y1, Y0
 	VMOVUPD      Y0, 224(SP)
 	VADDPD       Y6, Y10, Y10
 	VADDPD       32(SP), Y6, Y2
 	VADDPD       64(SP), Y6, Y3
 	VADDPD       96(SP), Y6, Y6
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VDIVPD       Y10, Y1, Y0
 	VMOVUPD      Y0, 256(SP)
-	VMOVUPD      32(R14), Y1
+	VMOVUPD      32(R13), Y1
 	VDIVPD       Y2, Y1, Y0
 	VMOVUPD      Y0, 288(SP)
-	VMOVUPD      64(R14), Y1
+	VMOVUPD      64(R13), Y1
 	VDIVPD       Y3, Y1, Y0
 	VMOVUPD      Y0, 320(SP)
-	VMOVUPD      96(R14), Y1
+	VMOVUPD      96(R13), Y1
 	VDIVPD       Y6, Y1, Y0
 	VMOVUPD      Y0, 352(SP)
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end5
+	CMPQ         R15, DX
+	JGE          end6
 
-loop4:
-	VMOVUPD     (R9)(R15*1), Y8
-	VMOVUPD     32(R9)(R15*1), Y9
-	VMOVUPD     64(R9)(R15*1), Y10
-	VMOVUPD     96(R9)(R15*1), Y11
-	VMOVUPD     (DX)(R15*1), Y1
+loop5:
+	VMOVUPD     (R8)(R15*1), Y8
+	VMOVUPD     32(R8)(R15*1), Y9
+	VMOVUPD     64(R8)(R15*1), Y10
+	VMOVUPD     96(R8)(R15*1), Y11
+	VMOVUPD     (R14)(R15*1), Y1
 	VSUBPD      Y8, Y1, Y4
-	VMOVUPD     32(DX)(R15*1), Y1
+	VMOVUPD     32(R14)(R15*1), Y1
 	VSUBPD      Y9, Y1, Y5
-	VMOVUPD     64(DX)(R15*1), Y1
+	VMOVUPD     64(R14)(R15*1), Y1
 	VSUBPD      Y10, Y1, Y6
-	VMOVUPD     96(DX)(R15*1), Y1
+	VMOVUPD     96(R14)(R15*1), Y1
 	VSUBPD      Y11, Y1, Y7
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y12
@@ -8684,13 +15447,13 @@ loop4:
 	VMOVUPD     64(AX)(R15*1), Y14
 	MOVQ        16(SP), AX
 	VMOVUPD     96(AX)(R15*1), Y15
-	VMOVUPD     (R9)(R15*1), Y1
+	VMOVUPD     (R8)(R15*1), Y1
 	VSUBPD      Y12, Y1, Y8
-	VMOVUPD     32(R9)(R15*1), Y1
+	VMOVUPD     32(R8)(R15*1), Y1
 	VSUBPD      Y13, Y1, Y9
-	VMOVUPD     64(R9)(R15*1), Y1
+	VMOVUPD     64(R8)(R15*1), Y1
 	VSUBPD      Y14, Y1, Y10
-	VMOVUPD     96(R9)(R15*1), Y1
+	VMOVUPD     96(R8)(R15*1), Y1
 	VSUBPD      Y15, Y1, Y11
 	VMULPD      128(SP), Y8, Y8
 	VMULPD      160(SP), Y9, Y9
@@ -8700,18 +15463,18 @@ loop4:
 	VFMADD132PD 288(SP), Y9, Y5
 	VFMADD132PD 320(SP), Y10, Y6
 	VFMADD132PD 352(SP), Y11, Y7
-	VADDPD      (R9)(R15*1), Y4, Y2
-	VADDPD      32(R9)(R15*1), Y5, Y3
-	VADDPD      64(R9)(R15*1), Y6, Y6
-	VADDPD      96(R9)(R15*1), Y7, Y7
-	VMOVUPD     Y2, (R9)(R15*1)
-	VMOVUPD     Y3, 32(R9)(R15*1)
-	VMOVUPD     Y6, 64(R9)(R15*1)
-	VMOVUPD     Y7, 96(R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Y6
-	VMOVUPD     32(R12)(DI*1), Y7
-	VMOVUPD     64(R12)(DI*1), Y8
-	VMOVUPD     96(R12)(DI*1), Y9
+	VADDPD      (R8)(R15*1), Y4, Y2
+	VADDPD      32(R8)(R15*1), Y5, Y3
+	VADDPD      64(R8)(R15*1), Y6, Y6
+	VADDPD      96(R8)(R15*1), Y7, Y7
+	VMOVUPD     Y2, (R8)(R15*1)
+	VMOVUPD     Y3, 32(R8)(R15*1)
+	VMOVUPD     Y6, 64(R8)(R15*1)
+	VMOVUPD     Y7, 96(R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Y6
+	VMOVUPD     32(R11)(DI*1), Y7
+	VMOVUPD     64(R11)(DI*1), Y8
+	VMOVUPD     96(R11)(DI*1), Y9
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Y6, Y2
 	MOVQ        24(SP), AX
@@ -8720,72 +15483,72 @@ loop4:
 	VMULPD      64(AX)(R15*1), Y8, Y4
 	MOVQ        24(SP), AX
 	VMULPD      96(AX)(R15*1), Y9, Y5
-	VMOVUPD     (R14)(DI*1), Y10
-	VMOVUPD     32(R14)(DI*1), Y11
-	VMOVUPD     64(R14)(DI*1), Y12
-	VMOVUPD     96(R14)(DI*1), Y13
-	VMULPD      (R10)(R15*1), Y10, Y6
-	VMULPD      32(R10)(R15*1), Y11, Y7
-	VMULPD      64(R10)(R15*1), Y12, Y8
-	VMULPD      96(R10)(R15*1), Y13, Y9
+	VMOVUPD     (R13)(DI*1), Y10
+	VMOVUPD     32(R13)(DI*1), Y11
+	VMOVUPD     64(R13)(DI*1), Y12
+	VMOVUPD     96(R13)(DI*1), Y13
+	VMULPD      (R9)(R15*1), Y10, Y6
+	VMULPD      32(R9)(R15*1), Y11, Y7
+	VMULPD      64(R9)(R15*1), Y12, Y8
+	VMULPD      96(R9)(R15*1), Y13, Y9
 	VDIVPD      Y6, Y2, Y2
 	VDIVPD      Y7, Y3, Y3
 	VDIVPD      Y8, Y4, Y4
 	VDIVPD      Y9, Y5, Y5
-	VMOVUPD     (R11)(R15*1), Y1
+	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y2, Y1, Y6
-	VMOVUPD     32(R11)(R15*1), Y1
+	VMOVUPD     32(R10)(R15*1), Y1
 	VDIVPD      Y3, Y1, Y7
-	VMOVUPD     64(R11)(R15*1), Y1
+	VMOVUPD     64(R10)(R15*1), Y1
 	VDIVPD      Y4, Y1, Y8
-	VMOVUPD     96(R11)(R15*1), Y1
+	VMOVUPD     96(R10)(R15*1), Y1
 	VDIVPD      Y5, Y1, Y9
-	VMOVUPD     Y6, (R11)(R15*1)
-	VMOVUPD     Y7, 32(R11)(R15*1)
-	VMOVUPD     Y8, 64(R11)(R15*1)
-	VMOVUPD     Y9, 96(R11)(R15*1)
+	VMOVUPD     Y6, (R10)(R15*1)
+	VMOVUPD     Y7, 32(R10)(R15*1)
+	VMOVUPD     Y8, 64(R10)(R15*1)
+	VMOVUPD     Y9, 96(R10)(R15*1)
 	VSQRTPD     Y2, Y2
 	VSQRTPD     Y3, Y3
 	VSQRTPD     Y4, Y4
 	VSQRTPD     Y5, Y5
-	VMOVUPD     Y2, (R10)(R15*1)
-	VMOVUPD     Y3, 32(R10)(R15*1)
-	VMOVUPD     Y4, 64(R10)(R15*1)
-	VMOVUPD     Y5, 96(R10)(R15*1)
+	VMOVUPD     Y2, (R9)(R15*1)
+	VMOVUPD     Y3, 32(R9)(R15*1)
+	VMOVUPD     Y4, 64(R9)(R15*1)
+	VMOVUPD     Y5, 96(R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop4
+	CMPQ        R15, DX
+	JLT         loop5
 
-end5:
+end6:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end7
+	JGE  end8
 
-loop6:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 64(DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 96(DX)(R9*1)
+loop7:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 64(DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 96(DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 384(SP)
 	MOVQ         384(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end9
+	JGE          end10
 
-loop8:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop9:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
@@ -8797,15 +15560,15 @@ loop8:
 	VMOVUPD 96(AX)(R14*1), Y5
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end11
+	JGE     end12
 
-loop10:
-	LEAQ         (R12)(R14*1), R15
+loop11:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Y6
-	VMOVUPD      32(R13)(R15*1), Y7
-	VMOVUPD      64(R13)(R15*1), Y8
-	VMOVUPD      96(R13)(R15*1), Y9
+	VMOVUPD      (R12)(R15*1), Y6
+	VMOVUPD      32(R12)(R15*1), Y7
+	VMOVUPD      64(R12)(R15*1), Y8
+	VMOVUPD      96(R12)(R15*1), Y9
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Y6, Y2
@@ -8814,39 +15577,39 @@ loop10:
 	VFNMADD231PD 96(DX)(R15*1), Y9, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop10
+	JLT          loop11
 
-end11:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Y2, (DX)(R12*1)
-	VMOVUPD Y3, 32(DX)(R12*1)
-	VMOVUPD Y4, 64(DX)(R12*1)
-	VMOVUPD Y5, 96(DX)(R12*1)
+end12:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (DX)(R13*1)
+	VMOVUPD Y3, 32(DX)(R13*1)
+	VMOVUPD Y4, 64(DX)(R13*1)
+	VMOVUPD Y5, 96(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop8
+	JLT     loop9
 
-end9:
+end10:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end13
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end14
 
-loop12:
-	VMOVUPD (R10)(R9*1), Y10
-	VMOVUPD 32(R10)(R9*1), Y11
-	VMOVUPD 64(R10)(R9*1), Y12
-	VMOVUPD 96(R10)(R9*1), Y13
-	VMOVUPD (R10)(R11*1), Y1
+loop13:
+	VMOVUPD (R9)(R10*1), Y10
+	VMOVUPD 32(R9)(R10*1), Y11
+	VMOVUPD 64(R9)(R10*1), Y12
+	VMOVUPD 96(R9)(R10*1), Y13
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y10, Y1, Y6
-	VMOVUPD 32(R10)(R11*1), Y1
+	VMOVUPD 32(R9)(R11*1), Y1
 	VDIVPD  Y11, Y1, Y7
-	VMOVUPD 64(R10)(R11*1), Y1
+	VMOVUPD 64(R9)(R11*1), Y1
 	VDIVPD  Y12, Y1, Y8
-	VMOVUPD 96(R10)(R11*1), Y1
+	VMOVUPD 96(R9)(R11*1), Y1
 	VDIVPD  Y13, Y1, Y9
 	VMULPD  (DX)(R11*1), Y6, Y2
 	VMULPD  32(DX)(R11*1), Y7, Y3
@@ -8857,47 +15620,47 @@ loop12:
 	VMOVUPD Y4, 64(DX)(R11*1)
 	VMOVUPD Y5, 96(DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop12
+	CMPQ    R11, R13
+	JLT     loop13
 
-end13:
-	MOVQ 384(SP), R9
-	CMPQ R9, (SP)
-	JGE  end15
+end14:
+	MOVQ 384(SP), R10
+	CMPQ R10, (SP)
+	JGE  end16
 
-loop14:
-	MOVQ    R9, R11
+loop15:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Y2
-	VMOVUPD 32(DX)(R12*1), Y3
-	VMOVUPD 64(DX)(R12*1), Y4
-	VMOVUPD 96(DX)(R12*1), Y5
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end17
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	VMOVUPD 32(DX)(R13*1), Y3
+	VMOVUPD 64(DX)(R13*1), Y4
+	VMOVUPD 96(DX)(R13*1), Y5
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end18
 
-loop16:
-	LEAQ        (R11)(R12*1), R14
+loop17:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y6
 	VMOVUPD     32(BX)(R14*1), Y7
 	VMOVUPD     64(BX)(R14*1), Y8
 	VMOVUPD     96(BX)(R14*1), Y9
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Y6, Y2
 	VFMADD231PD 32(DX)(R14*1), Y7, Y3
 	VFMADD231PD 64(DX)(R14*1), Y8, Y4
 	VFMADD231PD 96(DX)(R14*1), Y9, Y5
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop16
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop17
 
-end17:
+end18:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
@@ -8908,69 +15671,69 @@ end17:
 	VMOVUPD Y4, 64(AX)(R11*1)
 	MOVQ    8(SP), AX
 	VMOVUPD Y5, 96(AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop14
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop15
 
-end15:
+end16:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop6
+	JLT  loop7
 
-end7:
+end8:
 	ADDQ $0x00000080, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 4 lanes at a time
-lanes18:
+lanes19:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done19
+	JGT          done20
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Y2
-	VMOVUPD      32(R12), Y3
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Y2
+	VMOVUPD      32(R11), Y3
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y4
 	VMOVUPD      32(R15), Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VSUBPD       Y4, Y1, Y6
-	VMOVUPD      32(R14), Y1
+	VMOVUPD      32(R13), Y1
 	VSUBPD       Y5, Y1, Y7
 	VBROADCASTSD weightAnchorArg+56(FP), Y4
 	VADDPD       Y4, Y6, Y5
 	VADDPD       Y4, Y7, Y8
-	VMULPD       (R8), Y5, Y9
-	VMULPD       32(R8), Y8, Y10
+	VMULPD       (DX), Y5, Y9
+	VMULPD       32(DX), Y8, Y10
 	VADDPD       Y4, Y2, Y5
 	VADDPD       Y4, Y3, Y4
 	VDIVPD       Y5, Y9, Y9
@@ -8978,102 +15741,102 @@ lanes18:
 	VBROADCASTSD leastWeightArg+64(FP), Y4
 	VMAXPD       Y4, Y9, Y9
 	VMAXPD       Y4, Y10, Y10
-	VMOVUPD      Y9, (R8)
-	VMOVUPD      Y10, 32(R8)
+	VMOVUPD      Y9, (DX)
+	VMOVUPD      Y10, 32(DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Y4
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
-	VMOVUPD      (R12), Y1
+	VMOVUPD      (R11), Y1
 	VDIVPD       Y2, Y1, Y5
-	VMOVUPD      32(R12), Y1
+	VMOVUPD      32(R11), Y1
 	VDIVPD       Y3, Y1, Y8
 	VADDPD       Y4, Y6, Y6
 	VADDPD       Y4, Y7, Y7
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VDIVPD       Y6, Y1, Y2
-	VMOVUPD      32(R14), Y1
+	VMOVUPD      32(R13), Y1
 	VDIVPD       Y7, Y1, Y3
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end21
+	CMPQ         R15, DX
+	JGE          end22
 
-loop20:
-	VMOVUPD     (R9)(R15*1), Y10
-	VMOVUPD     32(R9)(R15*1), Y11
-	VMOVUPD     (DX)(R15*1), Y1
+loop21:
+	VMOVUPD     (R8)(R15*1), Y10
+	VMOVUPD     32(R8)(R15*1), Y11
+	VMOVUPD     (R14)(R15*1), Y1
 	VSUBPD      Y10, Y1, Y7
-	VMOVUPD     32(DX)(R15*1), Y1
+	VMOVUPD     32(R14)(R15*1), Y1
 	VSUBPD      Y11, Y1, Y9
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y12
 	MOVQ        16(SP), AX
 	VMOVUPD     32(AX)(R15*1), Y13
-	VMOVUPD     (R9)(R15*1), Y1
+	VMOVUPD     (R8)(R15*1), Y1
 	VSUBPD      Y12, Y1, Y10
-	VMOVUPD     32(R9)(R15*1), Y1
+	VMOVUPD     32(R8)(R15*1), Y1
 	VSUBPD      Y13, Y1, Y11
 	VMULPD      Y10, Y5, Y10
 	VMULPD      Y11, Y8, Y11
 	VFMADD132PD Y2, Y10, Y7
 	VFMADD132PD Y3, Y11, Y9
-	VADDPD      (R9)(R15*1), Y7, Y4
-	VADDPD      32(R9)(R15*1), Y9, Y6
-	VMOVUPD     Y4, (R9)(R15*1)
-	VMOVUPD     Y6, 32(R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Y7
-	VMOVUPD     32(R12)(DI*1), Y9
+	VADDPD      (R8)(R15*1), Y7, Y4
+	VADDPD      32(R8)(R15*1), Y9, Y6
+	VMOVUPD     Y4, (R8)(R15*1)
+	VMOVUPD     Y6, 32(R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Y7
+	VMOVUPD     32(R11)(DI*1), Y9
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Y7, Y4
 	MOVQ        24(SP), AX
 	VMULPD      32(AX)(R15*1), Y9, Y6
-	VMOVUPD     (R14)(DI*1), Y10
-	VMOVUPD     32(R14)(DI*1), Y11
-	VMULPD      (R10)(R15*1), Y10, Y7
-	VMULPD      32(R10)(R15*1), Y11, Y9
+	VMOVUPD     (R13)(DI*1), Y10
+	VMOVUPD     32(R13)(DI*1), Y11
+	VMULPD      (R9)(R15*1), Y10, Y7
+	VMULPD      32(R9)(R15*1), Y11, Y9
 	VDIVPD      Y7, Y4, Y4
 	VDIVPD      Y9, Y6, Y6
-	VMOVUPD     (R11)(R15*1), Y1
+	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y4, Y1, Y7
-	VMOVUPD     32(R11)(R15*1), Y1
+	VMOVUPD     32(R10)(R15*1), Y1
 	VDIVPD      Y6, Y1, Y9
-	VMOVUPD     Y7, (R11)(R15*1)
-	VMOVUPD     Y9, 32(R11)(R15*1)
+	VMOVUPD     Y7, (R10)(R15*1)
+	VMOVUPD     Y9, 32(R10)(R15*1)
 	VSQRTPD     Y4, Y4
 	VSQRTPD     Y6, Y6
-	VMOVUPD     Y4, (R10)(R15*1)
-	VMOVUPD     Y6, 32(R10)(R15*1)
+	VMOVUPD     Y4, (R9)(R15*1)
+	VMOVUPD     Y6, 32(R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop20
+	CMPQ        R15, DX
+	JLT         loop21
 
-end21:
+end22:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end23
+	JGE  end24
 
-loop22:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 32(DX)(R9*1)
+loop23:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (DX)(R10*1)
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, 32(DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end25
+	JGE          end26
 
-loop24:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop25:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
@@ -9081,517 +15844,517 @@ loop24:
 	VMOVUPD 32(AX)(R14*1), Y3
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end27
+	JGE     end28
 
-loop26:
-	LEAQ         (R12)(R14*1), R15
+loop27:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Y4
-	VMOVUPD      32(R13)(R15*1), Y5
+	VMOVUPD      (R12)(R15*1), Y4
+	VMOVUPD      32(R12)(R15*1), Y5
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Y4, Y2
 	VFNMADD231PD 32(DX)(R15*1), Y5, Y3
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop26
+	JLT          loop27
 
-end27:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Y2, (DX)(R12*1)
-	VMOVUPD Y3, 32(DX)(R12*1)
+end28:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (DX)(R13*1)
+	VMOVUPD Y3, 32(DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop24
+	JLT     loop25
 
-end25:
+end26:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end29
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end30
 
-loop28:
-	VMOVUPD (R10)(R9*1), Y6
-	VMOVUPD 32(R10)(R9*1), Y7
-	VMOVUPD (R10)(R11*1), Y1
+loop29:
+	VMOVUPD (R9)(R10*1), Y6
+	VMOVUPD 32(R9)(R10*1), Y7
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y6, Y1, Y4
-	VMOVUPD 32(R10)(R11*1), Y1
+	VMOVUPD 32(R9)(R11*1), Y1
 	VDIVPD  Y7, Y1, Y5
 	VMULPD  (DX)(R11*1), Y4, Y2
 	VMULPD  32(DX)(R11*1), Y5, Y3
 	VMOVUPD Y2, (DX)(R11*1)
 	VMOVUPD Y3, 32(DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop28
+	CMPQ    R11, R13
+	JLT     loop29
 
-end29:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end31
+end30:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end32
 
-loop30:
-	MOVQ    R9, R11
+loop31:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Y2
-	VMOVUPD 32(DX)(R12*1), Y3
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end33
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	VMOVUPD 32(DX)(R13*1), Y3
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end34
 
-loop32:
-	LEAQ        (R11)(R12*1), R14
+loop33:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y4
 	VMOVUPD     32(BX)(R14*1), Y5
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Y4, Y2
 	VFMADD231PD 32(DX)(R14*1), Y5, Y3
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop32
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop33
 
-end33:
+end34:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Y2, (AX)(R11*1)
 	MOVQ    8(SP), AX
 	VMOVUPD Y3, 32(AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop30
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop31
 
-end31:
+end32:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop22
+	JLT  loop23
 
-end23:
+end24:
 	ADDQ $0x00000040, SI
-	JMP  lanes18
+	JMP  lanes19
 
-done19:
+done20:
 	// 1 × 4 lanes at a time
-lanes34:
+lanes35:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done35
+	JGT          done36
 	MOVQ         dArg+72(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
-	IMUL3Q       $0x00000002, DI, DX
-	MOVQ         normalArg+8(FP), R8
-	ADDQ         SI, R8
-	LEAQ         (R8)(DX*1), R9
-	MOVQ         (SP), R10
-	ADDQ         $+2, R10
-	IMULQ        DI, R10
-	LEAQ         (R8)(R10*1), R11
+	MOVQ         normalArg+8(FP), DX
+	ADDQ         SI, DX
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (DX)(CX*1), R8
+	MOVQ         (SP), R9
+	ADDQ         $+2, R9
+	IMULQ        DI, R9
+	LEAQ         (DX)(R9*1), R10
 	IMULQ        DI, BX
-	LEAQ         (R8)(BX*1), AX
+	LEAQ         (DX)(BX*1), AX
 	MOVQ         AX, 8(SP)
-	MOVQ         aArg+16(FP), R12
-	ADDQ         SI, R12
-	LEAQ         (R12)(DX*1), AX
+	MOVQ         aArg+16(FP), R11
+	ADDQ         SI, R11
+	LEAQ         (R11)(CX*1), AX
 	MOVQ         AX, 16(SP)
-	LEAQ         (R12)(R10*1), AX
+	LEAQ         (R11)(R9*1), AX
 	MOVQ         AX, 24(SP)
-	LEAQ         (R12)(BX*1), R13
-	MOVQ         bArg+24(FP), R14
-	ADDQ         SI, R14
-	LEAQ         (DX)(R14*1), DX
-	LEAQ         (R10)(R14*1), R10
-	LEAQ         (BX)(R14*1), BX
-	VMOVUPD      (R12), Y2
+	LEAQ         (R11)(BX*1), R12
+	MOVQ         bArg+24(FP), R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(CX*1), R14
+	LEAQ         (R9)(R13*1), R9
+	LEAQ         (BX)(R13*1), BX
+	VMOVUPD      (R11), Y2
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y3
 	VSUBPD       Y3, Y2, Y2
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
 	VBROADCASTSD weightAnchorArg+56(FP), Y3
 	VADDPD       Y3, Y4, Y5
-	VMULPD       (R8), Y5, Y6
+	VMULPD       (DX), Y5, Y6
 	VADDPD       Y3, Y2, Y3
 	VDIVPD       Y3, Y6, Y6
 	VBROADCASTSD leastWeightArg+64(FP), Y3
 	VMAXPD       Y3, Y6, Y6
-	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y6, (DX)
 	VBROADCASTSD meanAnchorArg+48(FP), Y3
 	VADDPD       Y3, Y2, Y2
-	VMOVUPD      (R12), Y1
+	VMOVUPD      (R11), Y1
 	VDIVPD       Y2, Y1, Y5
 	VADDPD       Y3, Y4, Y4
-	VMOVUPD      (R14), Y1
+	VMOVUPD      (R13), Y1
 	VDIVPD       Y4, Y1, Y2
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
+	MOVQ         (SP), DX
+	IMULQ        DI, DX
 	MOVQ         $+0, R15
-	CMPQ         R15, R8
-	JGE          end37
+	CMPQ         R15, DX
+	JGE          end38
 
-loop36:
-	VMOVUPD     (R9)(R15*1), Y6
-	VMOVUPD     (DX)(R15*1), Y1
+loop37:
+	VMOVUPD     (R8)(R15*1), Y6
+	VMOVUPD     (R14)(R15*1), Y1
 	VSUBPD      Y6, Y1, Y4
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y7
-	VMOVUPD     (R9)(R15*1), Y1
+	VMOVUPD     (R8)(R15*1), Y1
 	VSUBPD      Y7, Y1, Y6
 	VMULPD      Y6, Y5, Y6
 	VFMADD132PD Y2, Y6, Y4
-	VADDPD      (R9)(R15*1), Y4, Y3
-	VMOVUPD     Y3, (R9)(R15*1)
-	VMOVUPD     (R12)(DI*1), Y4
+	VADDPD      (R8)(R15*1), Y4, Y3
+	VMOVUPD     Y3, (R8)(R15*1)
+	VMOVUPD     (R11)(DI*1), Y4
 	MOVQ        24(SP), AX
 	VMULPD      (AX)(R15*1), Y4, Y3
-	VMOVUPD     (R14)(DI*1), Y6
-	VMULPD      (R10)(R15*1), Y6, Y4
+	VMOVUPD     (R13)(DI*1), Y6
+	VMULPD      (R9)(R15*1), Y6, Y4
 	VDIVPD      Y4, Y3, Y3
-	VMOVUPD     (R11)(R15*1), Y1
+	VMOVUPD     (R10)(R15*1), Y1
 	VDIVPD      Y3, Y1, Y4
-	VMOVUPD     Y4, (R11)(R15*1)
+	VMOVUPD     Y4, (R10)(R15*1)
 	VSQRTPD     Y3, Y3
-	VMOVUPD     Y3, (R10)(R15*1)
+	VMOVUPD     Y3, (R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop36
+	CMPQ        R15, DX
+	JLT         loop37
 
-end37:
+end38:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end39
+	JGE  end40
 
-loop38:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
+loop39:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	VBROADCASTSD constants<>+672(SB), Y0
+	VMOVUPD      Y0, (DX)(R10*1)
 	LEAQ         1(R8), AX
 	MOVQ         AX, 32(SP)
 	MOVQ         32(SP), R11
 	CMPQ         R11, (SP)
-	JGE          end41
+	JGE          end42
 
-loop40:
-	MOVQ    R11, R12
-	SUBQ    $+1, R12
-	IMULQ   R11, R12
-	SARQ    $0x01, R12
-	LEAQ    (R12)(R8*1), R14
+loop41:
+	MOVQ    R11, R13
+	SUBQ    $+1, R13
+	IMULQ   R11, R13
+	SARQ    $0x01, R13
+	LEAQ    (R13)(R8*1), R14
 	IMULQ   DI, R14
 	MOVQ    8(SP), AX
 	VMOVUPD (AX)(R14*1), Y2
 	MOVQ    R8, R14
 	CMPQ    R14, R11
-	JGE     end43
+	JGE     end44
 
-loop42:
-	LEAQ         (R12)(R14*1), R15
+loop43:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVUPD      (R13)(R15*1), Y3
+	VMOVUPD      (R12)(R15*1), Y3
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VFNMADD231PD (DX)(R15*1), Y3, Y2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop42
+	JLT          loop43
 
-end43:
-	MOVQ    R11, R12
-	IMULQ   DI, R12
-	VMOVUPD Y2, (DX)(R12*1)
+end44:
+	MOVQ    R11, R13
+	IMULQ   DI, R13
+	VMOVUPD Y2, (DX)(R13*1)
 	ADDQ    $+1, R11
 	CMPQ    R11, (SP)
-	JLT     loop40
+	JLT     loop41
 
-end41:
+end42:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end45
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end46
 
-loop44:
-	VMOVUPD (R10)(R9*1), Y4
-	VMOVUPD (R10)(R11*1), Y1
+loop45:
+	VMOVUPD (R9)(R10*1), Y4
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
 	ADDQ    DI, R11
-	CMPQ    R11, R12
-	JLT     loop44
+	CMPQ    R11, R13
+	JLT     loop45
 
-end45:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end47
+end46:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end48
 
-loop46:
-	MOVQ    R9, R11
+loop47:
+	MOVQ    R10, R11
 	SUBQ    $+1, R11
-	IMULQ   R9, R11
+	IMULQ   R10, R11
 	SARQ    $0x01, R11
-	MOVQ    R9, R12
-	IMULQ   DI, R12
-	VMOVUPD (DX)(R12*1), Y2
-	MOVQ    R8, R12
-	CMPQ    R12, R9
-	JGE     end49
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
+	JGE     end50
 
-loop48:
-	LEAQ        (R11)(R12*1), R14
+loop49:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVUPD     (BX)(R14*1), Y3
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VFMADD231PD (DX)(R14*1), Y3, Y2
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop48
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop49
 
-end49:
+end50:
 	LEAQ    (R11)(R8*1), R11
 	IMULQ   DI, R11
 	MOVQ    8(SP), AX
 	VMOVUPD Y2, (AX)(R11*1)
-	ADDQ    $+1, R9
-	CMPQ    R9, (SP)
-	JLT     loop46
+	ADDQ    $+1, R10
+	CMPQ    R10, (SP)
+	JLT     loop47
 
-end47:
+end48:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop38
+	JLT  loop39
 
-end39:
+end40:
 	ADDQ $0x00000020, SI
-	JMP  lanes34
+	JMP  lanes35
 
-done35:
+done36:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes50:
+lanes51:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done51
+	JGT      done52
 	MOVQ     dArg+72(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
-	IMUL3Q   $0x00000002, DI, DX
-	MOVQ     normalArg+8(FP), R8
-	ADDQ     SI, R8
-	LEAQ     (R8)(DX*1), R9
-	MOVQ     (SP), R10
-	ADDQ     $+2, R10
-	IMULQ    DI, R10
-	LEAQ     (R8)(R10*1), R11
+	MOVQ     normalArg+8(FP), DX
+	ADDQ     SI, DX
+	IMUL3Q   $0x00000002, DI, CX
+	LEAQ     (DX)(CX*1), R8
+	MOVQ     (SP), R9
+	ADDQ     $+2, R9
+	IMULQ    DI, R9
+	LEAQ     (DX)(R9*1), R10
 	IMULQ    DI, BX
-	LEAQ     (R8)(BX*1), AX
+	LEAQ     (DX)(BX*1), AX
 	MOVQ     AX, 8(SP)
-	MOVQ     aArg+16(FP), R12
-	ADDQ     SI, R12
-	LEAQ     (R12)(DX*1), AX
+	MOVQ     aArg+16(FP), R11
+	ADDQ     SI, R11
+	LEAQ     (R11)(CX*1), AX
 	MOVQ     AX, 16(SP)
-	LEAQ     (R12)(R10*1), AX
+	LEAQ     (R11)(R9*1), AX
 	MOVQ     AX, 24(SP)
-	LEAQ     (R12)(BX*1), R13
-	MOVQ     bArg+24(FP), R14
-	ADDQ     SI, R14
-	LEAQ     (DX)(R14*1), DX
-	LEAQ     (R10)(R14*1), R10
-	LEAQ     (BX)(R14*1), BX
-	VMOVDDUP (R12), X2
+	LEAQ     (R11)(BX*1), R12
+	MOVQ     bArg+24(FP), R13
+	ADDQ     SI, R13
+	LEAQ     (R13)(CX*1), R14
+	LEAQ     (R9)(R13*1), R9
+	LEAQ     (BX)(R13*1), BX
+	VMOVDDUP (R11), X2
 	MOVQ     anchorArg+40(FP), R15
 	ADDQ     SI, R15
 	VMOVDDUP (R15), X3
 	VSUBPD   X3, X2, X2
-	VMOVDDUP (R14), X4
+	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
 	VMOVDDUP weightAnchorArg+56(FP), X3
 	VADDPD   X3, X4, X5
-	VMOVDDUP (R8), X6
+	VMOVDDUP (DX), X6
 	VMULPD   X5, X6, X6
 	VADDPD   X3, X2, X3
 	VDIVPD   X3, X6, X6
 	VMOVDDUP leastWeightArg+64(FP), X3
 	VMAXPD   X3, X6, X6
-	VMOVSD   X6, (R8)
+	VMOVSD   X6, (DX)
 	VMOVDDUP meanAnchorArg+48(FP), X3
 	VADDPD   X3, X2, X2
-	VMOVDDUP (R12), X5
+	VMOVDDUP (R11), X5
 	VDIVPD   X2, X5, X5
 	VADDPD   X3, X4, X4
-	VMOVDDUP (R14), X2
+	VMOVDDUP (R13), X2
 	VDIVPD   X4, X2, X2
-	MOVQ     (SP), R8
-	IMULQ    DI, R8
+	MOVQ     (SP), DX
+	IMULQ    DI, DX
 	MOVQ     $+0, R15
-	CMPQ     R15, R8
-	JGE      end53
+	CMPQ     R15, DX
+	JGE      end54
 
-loop52:
-	VMOVDDUP    (R9)(R15*1), X3
-	VMOVDDUP    (DX)(R15*1), X4
-	VMOVDDUP    (R9)(R15*1), X6
+loop53:
+	VMOVDDUP    (R8)(R15*1), X3
+	VMOVDDUP    (R14)(R15*1), X4
+	VMOVDDUP    (R8)(R15*1), X6
 	VSUBPD      X6, X4, X4
-	VMOVDDUP    (R9)(R15*1), X6
+	VMOVDDUP    (R8)(R15*1), X6
 	MOVQ        16(SP), AX
 	VMOVDDUP    (AX)(R15*1), X7
 	VSUBPD      X7, X6, X6
 	VMULPD      X6, X5, X6
 	VFMADD132PD X2, X6, X4
 	VADDPD      X4, X3, X3
-	VMOVSD      X3, (R9)(R15*1)
+	VMOVSD      X3, (R8)(R15*1)
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX)(R15*1), X3
-	VMOVDDUP    (R12)(DI*1), X4
+	VMOVDDUP    (R11)(DI*1), X4
 	VMULPD      X4, X3, X3
-	VMOVDDUP    (R10)(R15*1), X4
-	VMOVDDUP    (R14)(DI*1), X6
+	VMOVDDUP    (R9)(R15*1), X4
+	VMOVDDUP    (R13)(DI*1), X6
 	VMULPD      X6, X4, X4
 	VDIVPD      X4, X3, X3
-	VMOVDDUP    (R11)(R15*1), X4
+	VMOVDDUP    (R10)(R15*1), X4
 	VDIVPD      X3, X4, X4
-	VMOVSD      X4, (R11)(R15*1)
+	VMOVSD      X4, (R10)(R15*1)
 	VSQRTPD     X3, X3
-	VMOVSD      X3, (R10)(R15*1)
+	VMOVSD      X3, (R9)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R8
-	JLT         loop52
+	CMPQ        R15, DX
+	JLT         loop53
 
-end53:
+end54:
 	MOVQ scratchArg+32(FP), DX
 	ADDQ SI, DX
 	MOVQ $+0, R8
 	CMPQ R8, (SP)
-	JGE  end55
+	JGE  end56
 
-loop54:
-	MOVQ     R8, R9
-	IMULQ    DI, R9
-	VMOVDDUP constants<>+64(SB), X0
-	VMOVSD   X0, (DX)(R9*1)
+loop55:
+	MOVQ     R8, R10
+	IMULQ    DI, R10
+	VMOVDDUP constants<>+672(SB), X0
+	VMOVSD   X0, (DX)(R10*1)
 	LEAQ     1(R8), AX
 	MOVQ     AX, 32(SP)
 	MOVQ     32(SP), R11
 	CMPQ     R11, (SP)
-	JGE      end57
+	JGE      end58
 
-loop56:
-	MOVQ     R11, R12
-	SUBQ     $+1, R12
-	IMULQ    R11, R12
-	SARQ     $0x01, R12
-	LEAQ     (R12)(R8*1), R14
+loop57:
+	MOVQ     R11, R13
+	SUBQ     $+1, R13
+	IMULQ    R11, R13
+	SARQ     $0x01, R13
+	LEAQ     (R13)(R8*1), R14
 	IMULQ    DI, R14
 	MOVQ     8(SP), AX
 	VMOVDDUP (AX)(R14*1), X2
 	MOVQ     R8, R14
 	CMPQ     R14, R11
-	JGE      end59
+	JGE      end60
 
-loop58:
-	LEAQ         (R12)(R14*1), R15
+loop59:
+	LEAQ         (R13)(R14*1), R15
 	IMULQ        DI, R15
-	VMOVDDUP     (R13)(R15*1), X3
+	VMOVDDUP     (R12)(R15*1), X3
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (DX)(R15*1), X4
 	VFNMADD231PD X3, X4, X2
 	ADDQ         $+1, R14
 	CMPQ         R14, R11
-	JLT          loop58
+	JLT          loop59
 
-end59:
-	MOVQ   R11, R12
-	IMULQ  DI, R12
-	VMOVSD X2, (DX)(R12*1)
+end60:
+	MOVQ   R11, R13
+	IMULQ  DI, R13
+	VMOVSD X2, (DX)(R13*1)
 	ADDQ   $+1, R11
 	CMPQ   R11, (SP)
-	JLT    loop56
+	JLT    loop57
 
-end57:
+end58:
 	MOVQ  R8, R11
 	IMULQ DI, R11
-	MOVQ  (SP), R12
-	IMULQ DI, R12
-	CMPQ  R11, R12
-	JGE   end61
+	MOVQ  (SP), R13
+	IMULQ DI, R13
+	CMPQ  R11, R13
+	JGE   end62
 
-loop60:
+loop61:
 	VMOVDDUP (DX)(R11*1), X2
-	VMOVDDUP (R10)(R11*1), X3
-	VMOVDDUP (R10)(R9*1), X4
+	VMOVDDUP (R9)(R11*1), X3
+	VMOVDDUP (R9)(R10*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
 	ADDQ     DI, R11
-	CMPQ     R11, R12
-	JLT      loop60
+	CMPQ     R11, R13
+	JLT      loop61
 
-end61:
-	MOVQ 32(SP), R9
-	CMPQ R9, (SP)
-	JGE  end63
+end62:
+	MOVQ 32(SP), R10
+	CMPQ R10, (SP)
+	JGE  end64
 
-loop62:
-	MOVQ     R9, R11
+loop63:
+	MOVQ     R10, R11
 	SUBQ     $+1, R11
-	IMULQ    R9, R11
+	IMULQ    R10, R11
 	SARQ     $0x01, R11
-	MOVQ     R9, R12
-	IMULQ    DI, R12
-	VMOVDDUP (DX)(R12*1), X2
-	MOVQ     R8, R12
-	CMPQ     R12, R9
-	JGE      end65
+	MOVQ     R10, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	MOVQ     R8, R13
+	CMPQ     R13, R10
+	JGE      end66
 
-loop64:
-	LEAQ        (R11)(R12*1), R14
+loop65:
+	LEAQ        (R11)(R13*1), R14
 	IMULQ       DI, R14
 	VMOVDDUP    (BX)(R14*1), X3
-	MOVQ        R12, R14
+	MOVQ        R13, R14
 	IMULQ       DI, R14
 	VMOVDDUP    (DX)(R14*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R12
-	CMPQ        R12, R9
-	JLT         loop64
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
+	JLT         loop65
 
-end65:
+end66:
 	LEAQ   (R11)(R8*1), R11
 	IMULQ  DI, R11
 	MOVQ   8(SP), AX
 	VMOVSD X2, (AX)(R11*1)
-	ADDQ   $+1, R9
-	CMPQ   R9, (SP)
-	JLT    loop62
+	ADDQ   $+1, R10
+	CMPQ   R10, (SP)
+	JLT    loop63
 
-end63:
+end64:
 	ADDQ $+1, R8
 	CMPQ R8, (SP)
-	JLT  loop54
+	JLT  loop55
 
-end55:
+end56:
 	ADDQ $0x00000008, SI
-	JMP  lanes50
+	JMP  lanes51
 
-done51:
+done52:
 	RET

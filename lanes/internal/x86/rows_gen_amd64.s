@@ -3357,3 +3357,598 @@ end54:
 
 done52:
 	RET
+
+// func SumOfSquaresAVX512(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
+TEXT ·SumOfSquaresAVX512(SB), $0-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end6
+
+loop5:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z6
+	VMOVUPD 64(R8)(R11*1), Z7
+	VMOVUPD 128(R8)(R11*1), Z8
+	VMOVUPD 192(R8)(R11*1), Z9
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end8
+
+loop7:
+	VMOVUPD     (R11)(R14*1), Z14
+	VMOVUPD     64(R11)(R14*1), Z15
+	VMOVUPD     128(R11)(R14*1), Z16
+	VMOVUPD     192(R11)(R14*1), Z17
+	VFMADD231PD (R12)(R14*1), Z14, Z6
+	VFMADD231PD 64(R12)(R14*1), Z15, Z7
+	VFMADD231PD 128(R12)(R14*1), Z16, Z8
+	VFMADD231PD 192(R12)(R14*1), Z17, Z9
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop7
+
+end8:
+	VMULPD      (R12), Z6, Z10
+	VMULPD      64(R12), Z7, Z11
+	VMULPD      128(R12), Z8, Z12
+	VMULPD      192(R12), Z9, Z13
+	VFMADD231PD Z10, Z6, Z2
+	VFMADD231PD Z11, Z7, Z3
+	VFMADD231PD Z12, Z8, Z4
+	VFMADD231PD Z13, Z9, Z5
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop5
+
+end6:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z5, 192(BX)
+	ADDQ    $0x00000100, SI
+	JMP     lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end12
+
+loop11:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z4
+	VMOVUPD 64(R8)(R11*1), Z5
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end14
+
+loop13:
+	VMOVUPD     (R11)(R14*1), Z8
+	VMOVUPD     64(R11)(R14*1), Z9
+	VFMADD231PD (R12)(R14*1), Z8, Z4
+	VFMADD231PD 64(R12)(R14*1), Z9, Z5
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop13
+
+end14:
+	VMULPD      (R12), Z4, Z6
+	VMULPD      64(R12), Z5, Z7
+	VFMADD231PD Z6, Z4, Z2
+	VFMADD231PD Z7, Z5, Z3
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop11
+
+end12:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes9
+
+done10:
+	// 1 × 8 lanes at a time
+lanes15:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end18
+
+loop17:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Z3
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end20
+
+loop19:
+	VMOVUPD     (R11)(R14*1), Z5
+	VFMADD231PD (R12)(R14*1), Z5, Z3
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop19
+
+end20:
+	VMULPD      (R12), Z3, Z4
+	VFMADD231PD Z4, Z3, Z2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop17
+
+end18:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes15
+
+done16:
+	// 1 × 4 lanes at a time
+lanes21:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done22
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end24
+
+loop23:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y3
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end26
+
+loop25:
+	VMOVUPD     (R11)(R14*1), Y5
+	VFMADD231PD (R12)(R14*1), Y5, Y3
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop25
+
+end26:
+	VMULPD      (R12), Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop23
+
+end24:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes21
+
+done22:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes27:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done28
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     xLen+24(FP), DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     triangleArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end30
+
+loop29:
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X3
+	MOVQ     BX, R12
+	IMULQ    DI, R12
+	LEAQ     (R12)(R9*1), R12
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     DX, R13
+	SUBQ     R10, R13
+	IMUL3Q   $0x00000001, DI, R14
+	MOVQ     R13, R15
+	IMULQ    DI, R15
+	CMPQ     R14, R15
+	JGE      end32
+
+loop31:
+	VMOVDDUP    (R12)(R14*1), X4
+	VMOVDDUP    (R11)(R14*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop31
+
+end32:
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop29
+
+end30:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes27
+
+done28:
+	RET
+
+// func SumOfSquaresAVX2(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
+TEXT ·SumOfSquaresAVX2(SB), $64-40
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 4 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end6
+
+loop5:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y4
+	VMOVUPD 32(R8)(R11*1), Y5
+	VMOVUPD 64(R8)(R11*1), Y6
+	VMOVUPD 96(R8)(R11*1), Y7
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end8
+
+loop7:
+	VMOVUPD     (R11)(R14*1), Y12
+	VMOVUPD     32(R11)(R14*1), Y13
+	VMOVUPD     64(R11)(R14*1), Y14
+	VMOVUPD     96(R11)(R14*1), Y15
+	VFMADD231PD (R12)(R14*1), Y12, Y4
+	VFMADD231PD 32(R12)(R14*1), Y13, Y5
+	VFMADD231PD 64(R12)(R14*1), Y14, Y6
+	VFMADD231PD 96(R12)(R14*1), Y15, Y7
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop7
+
+end8:
+	VMULPD      (R12), Y4, Y8
+	VMULPD      32(R12), Y5, Y9
+	VMULPD      64(R12), Y6, Y10
+	VMULPD      96(R12), Y7, Y11
+	VFMADD231PD Y8, Y4, Y2
+	VFMADD231PD Y9, Y5, Y3
+	VMOVUPD     Y10, Y0
+	VFMADD213PD (SP), Y6, Y0
+	VMOVUPD     Y0, (SP)
+	VMOVUPD     Y11, Y0
+	VFMADD213PD 32(SP), Y7, Y0
+	VMOVUPD     Y0, 32(SP)
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop5
+
+end6:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	VMOVUPD (SP), Y0
+	VMOVUPD Y0, 64(BX)
+	VMOVUPD 32(SP), Y0
+	VMOVUPD Y0, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes3
+
+done4:
+	// 2 × 4 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end12
+
+loop11:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y4
+	VMOVUPD 32(R8)(R11*1), Y5
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end14
+
+loop13:
+	VMOVUPD     (R11)(R14*1), Y8
+	VMOVUPD     32(R11)(R14*1), Y9
+	VFMADD231PD (R12)(R14*1), Y8, Y4
+	VFMADD231PD 32(R12)(R14*1), Y9, Y5
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop13
+
+end14:
+	VMULPD      (R12), Y4, Y6
+	VMULPD      32(R12), Y5, Y7
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y7, Y5, Y3
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop11
+
+end12:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes9
+
+done10:
+	// 1 × 4 lanes at a time
+lanes15:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done16
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, BX
+	MOVQ         xLen+24(FP), DX
+	MOVQ         xArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         triangleArg+32(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+0, R10
+	CMPQ         R10, DX
+	JGE          end18
+
+loop17:
+	MOVQ    R10, R11
+	IMULQ   DI, R11
+	VMOVUPD (R8)(R11*1), Y3
+	MOVQ    BX, R12
+	IMULQ   DI, R12
+	LEAQ    (R12)(R9*1), R12
+	LEAQ    (R11)(R8*1), R11
+	MOVQ    DX, R13
+	SUBQ    R10, R13
+	IMUL3Q  $0x00000001, DI, R14
+	MOVQ    R13, R15
+	IMULQ   DI, R15
+	CMPQ    R14, R15
+	JGE     end20
+
+loop19:
+	VMOVUPD     (R11)(R14*1), Y5
+	VFMADD231PD (R12)(R14*1), Y5, Y3
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop19
+
+end20:
+	VMULPD      (R12), Y3, Y4
+	VFMADD231PD Y4, Y3, Y2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop17
+
+end18:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes15
+
+done16:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes21:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done22
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     xLen+24(FP), DX
+	MOVQ     xArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     triangleArg+32(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, DX
+	JGE      end24
+
+loop23:
+	MOVQ     R10, R11
+	IMULQ    DI, R11
+	VMOVDDUP (R8)(R11*1), X3
+	MOVQ     BX, R12
+	IMULQ    DI, R12
+	LEAQ     (R12)(R9*1), R12
+	LEAQ     (R11)(R8*1), R11
+	MOVQ     DX, R13
+	SUBQ     R10, R13
+	IMUL3Q   $0x00000001, DI, R14
+	MOVQ     R13, R15
+	IMULQ    DI, R15
+	CMPQ     R14, R15
+	JGE      end26
+
+loop25:
+	VMOVDDUP    (R12)(R14*1), X4
+	VMOVDDUP    (R11)(R14*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        DI, R14
+	CMPQ        R14, R15
+	JLT         loop25
+
+end26:
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (BX)(R13*1), BX
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLT         loop23
+
+end24:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes21
+
+done22:
+	RET

@@ -31,15 +31,17 @@ TEXT ·NoteUndefinedAVX512(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 4 × 8 lanes at a time
-lanes2:
+lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
-	JGT         done3
+	JGT         done4
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -70,13 +72,13 @@ lanes2:
 	VORPD       Z5, Z0, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none4
+	JEQ         none5
 	IMULQ       DI, DX
 	MOVQ        $+0, R11
 	CMPQ        R11, DX
-	JGE         end6
+	JGE         end7
 
-loop5:
+loop6:
 	VMOVUPD     (R8), Z6
 	VMOVUPD     64(R8), Z7
 	VMOVUPD     128(R8), Z8
@@ -111,9 +113,9 @@ loop5:
 	VMOVUPD     Z9, 192(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop5
+	JLT         loop6
 
-end6:
+end7:
 	VANDPD.BCST  constants<>+96(SB), Z2, Z10
 	VANDPD.BCST  constants<>+96(SB), Z3, Z11
 	VANDPD.BCST  constants<>+96(SB), Z4, Z12
@@ -143,16 +145,16 @@ end6:
 	VMOVUPD      Z4, 128(BX)
 	VMOVUPD      Z5, 192(BX)
 
-none4:
+none5:
 	ADDQ $0x00000100, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 2 × 8 lanes at a time
-lanes7:
+lanes8:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
-	JGT         done8
+	JGT         done9
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -173,13 +175,13 @@ lanes7:
 	VORPD       Z3, Z2, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
-	JEQ         none9
+	JEQ         none10
 	IMULQ       DI, DX
 	MOVQ        $+0, R11
 	CMPQ        R11, DX
-	JGE         end11
+	JGE         end12
 
-loop10:
+loop11:
 	VMOVUPD     (R8), Z4
 	VMOVUPD     64(R8), Z5
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z4, K1
@@ -198,9 +200,9 @@ loop10:
 	VMOVUPD     Z5, 64(R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop10
+	JLT         loop11
 
-end11:
+end12:
 	VANDPD.BCST  constants<>+96(SB), Z2, Z6
 	VANDPD.BCST  constants<>+96(SB), Z3, Z7
 	VADDPD       (R8), Z6, Z4
@@ -216,16 +218,16 @@ end11:
 	VMOVUPD      Z2, (BX)
 	VMOVUPD      Z3, 64(BX)
 
-none9:
+none10:
 	ADDQ $0x00000080, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	// 1 × 8 lanes at a time
-lanes12:
+lanes13:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
-	JGT         done13
+	JGT         done14
 	MOVQ        logDensityArg+8(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
@@ -241,13 +243,13 @@ lanes12:
 	ADDQ        SI, R10
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
-	JEQ         none14
+	JEQ         none15
 	IMULQ       DI, DX
 	MOVQ        $+0, R11
 	CMPQ        R11, DX
-	JGE         end16
+	JGE         end17
 
-loop15:
+loop16:
 	VMOVUPD     (R8), Z3
 	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
@@ -258,9 +260,9 @@ loop15:
 	VMOVUPD     Z3, (R10)(R11*1)
 	ADDQ        DI, R11
 	CMPQ        R11, DX
-	JLT         loop15
+	JLT         loop16
 
-end16:
+end17:
 	VANDPD.BCST  constants<>+96(SB), Z2, Z4
 	VADDPD       (R8), Z4, Z3
 	VMOVUPD      Z3, (R8)
@@ -269,16 +271,16 @@ end16:
 	VPTERNLOGQ   $0xca, Z3, Z1, Z2
 	VMOVUPD      Z2, (BX)
 
-none14:
+none15:
 	ADDQ $0x00000040, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	// 1 × 4 lanes at a time
-lanes17:
+lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done18
+	JGT     done19
 	MOVQ    logDensityArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -292,13 +294,13 @@ lanes17:
 	MOVQ    firstArg+24(FP), R10
 	ADDQ    SI, R10
 	VTESTPD Y2, Y2
-	JEQ     none19
+	JEQ     none20
 	IMULQ   DI, DX
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end21
+	JGE     end22
 
-loop20:
+loop21:
 	VMOVUPD   (R8), Y3
 	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
 	VANDPD    Y3, Y2, Y3
@@ -308,9 +310,9 @@ loop20:
 	VMOVUPD   Y3, (R10)(R11*1)
 	ADDQ      DI, R11
 	CMPQ      R11, DX
-	JLT       loop20
+	JLT       loop21
 
-end21:
+end22:
 	VANDPD    constants<>+96(SB), Y2, Y4
 	VADDPD    (R8), Y4, Y3
 	VMOVUPD   Y3, (R8)
@@ -318,19 +320,19 @@ end21:
 	VBLENDVPD Y2, constants<>+128(SB), Y3, Y2
 	VMOVUPD   Y2, (BX)
 
-none19:
+none20:
 	ADDQ $0x00000020, SI
-	JMP  lanes17
+	JMP  lanes18
 
-done18:
+done19:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes22:
+lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done23
+	JGT      done24
 	MOVQ     logDensityArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -344,13 +346,13 @@ lanes22:
 	MOVQ     firstArg+24(FP), R10
 	ADDQ     SI, R10
 	VTESTPD  X2, X2
-	JEQ      none24
+	JEQ      none25
 	IMULQ    DI, DX
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end26
+	JGE      end27
 
-loop25:
+loop26:
 	VMOVDDUP  (R8), X3
 	VCMPPD    $0x00, constants<>+0(SB), X3, X3
 	VANDPD    X3, X2, X3
@@ -360,9 +362,9 @@ loop25:
 	VMOVSD    X3, (R10)(R11*1)
 	ADDQ      DI, R11
 	CMPQ      R11, DX
-	JLT       loop25
+	JLT       loop26
 
-end26:
+end27:
 	VMOVDDUP  (R8), X3
 	VANDPD    constants<>+96(SB), X2, X4
 	VADDPD    X4, X3, X3
@@ -371,11 +373,11 @@ end26:
 	VBLENDVPD X2, constants<>+128(SB), X3, X2
 	VMOVSD    X2, (BX)
 
-none24:
+none25:
 	ADDQ $0x00000008, SI
-	JMP  lanes22
+	JMP  lanes23
 
-done23:
+done24:
 	RET
 
 // func NoteUndefinedAVX2(width int, logDensityArg *float64, countArg *float64, firstArg *float64, xArg *float64, xLen int)
@@ -383,15 +385,17 @@ TEXT ·NoteUndefinedAVX2(SB), $0-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+
+general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow1
+	JGT  narrow2
 
 	// 2 × 4 lanes at a time
-lanes2:
+lanes3:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
-	JGT     done3
+	JGT     done4
 	MOVQ    logDensityArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -409,13 +413,13 @@ lanes2:
 	ADDQ    SI, R10
 	VORPD   Y3, Y2, Y0
 	VTESTPD Y0, Y0
-	JEQ     none4
+	JEQ     none5
 	IMULQ   DI, DX
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end6
+	JGE     end7
 
-loop5:
+loop6:
 	VMOVUPD   (R8), Y4
 	VMOVUPD   32(R8), Y5
 	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
@@ -432,9 +436,9 @@ loop5:
 	VMOVUPD   Y5, 32(R10)(R11*1)
 	ADDQ      DI, R11
 	CMPQ      R11, DX
-	JLT       loop5
+	JLT       loop6
 
-end6:
+end7:
 	VANDPD    constants<>+96(SB), Y2, Y6
 	VANDPD    constants<>+96(SB), Y3, Y7
 	VADDPD    (R8), Y6, Y4
@@ -448,16 +452,16 @@ end6:
 	VMOVUPD   Y2, (BX)
 	VMOVUPD   Y3, 32(BX)
 
-none4:
+none5:
 	ADDQ $0x00000040, SI
-	JMP  lanes2
+	JMP  lanes3
 
-done3:
+done4:
 	// 1 × 4 lanes at a time
-lanes7:
+lanes8:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
-	JGT     done8
+	JGT     done9
 	MOVQ    logDensityArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
@@ -471,13 +475,13 @@ lanes7:
 	MOVQ    firstArg+24(FP), R10
 	ADDQ    SI, R10
 	VTESTPD Y2, Y2
-	JEQ     none9
+	JEQ     none10
 	IMULQ   DI, DX
 	MOVQ    $+0, R11
 	CMPQ    R11, DX
-	JGE     end11
+	JGE     end12
 
-loop10:
+loop11:
 	VMOVUPD   (R8), Y3
 	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
 	VANDPD    Y3, Y2, Y3
@@ -487,9 +491,9 @@ loop10:
 	VMOVUPD   Y3, (R10)(R11*1)
 	ADDQ      DI, R11
 	CMPQ      R11, DX
-	JLT       loop10
+	JLT       loop11
 
-end11:
+end12:
 	VANDPD    constants<>+96(SB), Y2, Y4
 	VADDPD    (R8), Y4, Y3
 	VMOVUPD   Y3, (R8)
@@ -497,19 +501,19 @@ end11:
 	VBLENDVPD Y2, constants<>+128(SB), Y3, Y2
 	VMOVUPD   Y2, (BX)
 
-none9:
+none10:
 	ADDQ $0x00000020, SI
-	JMP  lanes7
+	JMP  lanes8
 
-done8:
+done9:
 	VZEROUPPER
 
-narrow1:
+narrow2:
 	// 1 × 1 lanes at a time
-lanes12:
+lanes13:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done13
+	JGT      done14
 	MOVQ     logDensityArg+8(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
@@ -523,13 +527,13 @@ lanes12:
 	MOVQ     firstArg+24(FP), R10
 	ADDQ     SI, R10
 	VTESTPD  X2, X2
-	JEQ      none14
+	JEQ      none15
 	IMULQ    DI, DX
 	MOVQ     $+0, R11
 	CMPQ     R11, DX
-	JGE      end16
+	JGE      end17
 
-loop15:
+loop16:
 	VMOVDDUP  (R8), X3
 	VCMPPD    $0x00, constants<>+0(SB), X3, X3
 	VANDPD    X3, X2, X3
@@ -539,9 +543,9 @@ loop15:
 	VMOVSD    X3, (R10)(R11*1)
 	ADDQ      DI, R11
 	CMPQ      R11, DX
-	JLT       loop15
+	JLT       loop16
 
-end16:
+end17:
 	VMOVDDUP  (R8), X3
 	VANDPD    constants<>+96(SB), X2, X4
 	VADDPD    X4, X3, X3
@@ -550,9 +554,9 @@ end16:
 	VBLENDVPD X2, constants<>+128(SB), X3, X2
 	VMOVSD    X2, (BX)
 
-none14:
+none15:
 	ADDQ $0x00000008, SI
-	JMP  lanes12
+	JMP  lanes13
 
-done13:
+done14:
 	RET

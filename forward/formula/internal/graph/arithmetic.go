@@ -3,10 +3,17 @@ package graph
 import "math"
 
 // Apply applies op to each row of its arguments. If the rows only repeat those of
-// shorter vectors, as in log(sigma[group]), it works on these instead.
+// shorter vectors, as in log(sigma[group]), it works on these instead. A log undoes
+// an exp, and is taken of each factor of a scaled vector.
 func (g *Graph) Apply(op *Op, args ...*Node) *Node {
 	if sources, ix := commonSelection(args); ix != nil {
 		return g.selectRows(g.Apply(op, sources...), ix)
+	}
+	switch x := args[0]; {
+	case op == Log && x.op == Exp:
+		return x.args[0]
+	case op == Log && !x.Scalar() && scaled(x) && hull(x.args...).Low >= 0:
+		return g.Add(g.Apply(Log, x.args[0]), g.Apply(Log, x.args[1]))
 	}
 	return g.add(&Node{kind: elementwise, op: op, args: args, Length: Longest(args...), Bounds: op.bounds(args...)})
 }
@@ -74,8 +81,12 @@ func (g *Graph) Mul(x, y *Node) *Node {
 
 // Div returns x/y, as a product if the reciprocal is needed less often than the quotient.
 func (g *Graph) Div(x, y *Node) *Node {
-	if cheaper(y, x) && max(x.Level, y.Level) == PerRun {
+	switch {
+	case cheaper(y, x) && max(x.Level, y.Level) == PerRun,
+		groupingOf(y) != grouping{} && !x.Scalar() && groupingOf(x) != groupingOf(y):
 		return g.Mul(g.Div(g.Number(1), y), x)
+	case !y.Scalar() && scaled(y) && y.args[1].Level < y.Level:
+		return g.Div(g.Div(x, y.args[1]), y.args[0])
 	}
 	return g.Apply(opDiv, x, y)
 }

@@ -53,6 +53,7 @@ const (
 	selection
 	stack
 	dotProduct
+	squares
 	highest
 	recurrence
 	filter

@@ -143,17 +143,23 @@ func (l *loop) tile(n *Node) *lanes.Vec {
 
 func (l *loop) gather(n *Node) *lanes.Vec {
 	from, dst, width := l.p.store(n.args[0]), l.borrow(n), l.p.width
-	l.steps = append(l.steps, func() {
-		to := *dst
-		for i, row := range n.index.rows[l.first:][:l.size] {
-			if width == 1 {
-				to[i] = from[row]
-			} else {
-				copy(to[i*width:], from[row*width:][:width])
-			}
-		}
-	})
+	l.steps = append(l.steps, func() { copyRows(*dst, from, n.index.rows[l.first:][:l.size], width) })
 	return dst
+}
+
+func copyRows(dst, from lanes.Vec, rows []int, width int) {
+	if width > 4 {
+		for i, row := range rows {
+			copy(dst[i*width:], from[row*width:][:width])
+		}
+		return
+	}
+	// A call of copy costs more than a few numbers do.
+	for lane := range width {
+		for i, row := range rows {
+			dst[i*width+lane] = from[row*width+lane]
+		}
+	}
 }
 
 func (l *loop) compute(n *Node) *lanes.Vec {

@@ -75,6 +75,9 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 		p.schedule(n.Level, n.op.bind(&dst, p.storeAll(n.args)))
 	case n.kind == dotProduct:
 		p.schedule(n.Level, p.dot(dst, n))
+	case n.kind == squares:
+		x, triangle := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
+		p.schedule(n.Level, func() { lanes.SumOfSquares(dst, x, triangle) })
 	case n.kind == highest:
 		p.schedule(n.Level, p.highest(dst, n))
 	default:
