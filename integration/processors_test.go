@@ -22,6 +22,7 @@ import (
 var experiments = []string{
 	"table --set sample.replicates=19 --set sample.iterations=250",
 	"testdata/everything.yaml",
+	"testdata/formulas.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",
 }

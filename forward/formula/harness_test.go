@@ -98,5 +98,5 @@ func table(header string, rows int, draw func(r *rand.Rand, row int) []float64) 
 }
 
 func logNormal(x, mu, sigma float64) float64 {
-	return -0.5*math.Pow((x-mu)/sigma, 2) - math.Log(sigma*math.Sqrt(2*math.Pi))
+	return -(x-mu)*(x-mu)/(2*sigma*sigma) - math.Log(sigma*math.Sqrt(2*math.Pi))
 }

@@ -5,7 +5,7 @@ import "math"
 // Spread gives every lane the same column.
 func Spread(dst []Lane, column []float64) {
 	need(column, len(dst))
-	for i, x := range column {
+	for i, x := range column { //nolint:staticcheck // A kernel cannot call copy.
 		dst[i] = x
 	}
 }

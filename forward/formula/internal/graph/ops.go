@@ -43,7 +43,7 @@ var (
 	opMul   = binary(lanes.Mul, productBounds)
 
 	opMulAdd = ternary(lanes.MulAdd, func(args ...*Node) Interval { return productBounds(args...).plus(args[2].Bounds) })
-	opEither = ternary(lanes.Either, func(args ...*Node) Interval { return hull(args[1:]...) })
+	opEither = ternary(lanes.Either, func(args ...*Node) Interval { return hull(args[1], args[2]) })
 )
 
 func productBounds(args ...*Node) Interval {
