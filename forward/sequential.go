@@ -17,7 +17,7 @@ type Estimator interface {
 	// not divided. If block is above 0, a hidden Markov model starts afresh from
 	// its stationary law after every block observations.
 	//
-	// The call costs about as much as a few evaluations on all N observations,
+	// The call costs about as much as some tens of evaluations on all N observations,
 	// and each evaluation of its result costs no more than n observations do.
 	Estimate(n, block int) (Density, error)
 }

@@ -54,15 +54,23 @@ func (c *compiler) rowsOf(v value) []int {
 	return graph.Span(0, c.rows)
 }
 
+// readNumbers reads the rows in use of a column.
+func (s *script) readNumbers(column *datafile.Column) (numbers []float64, err error) {
+	numbers = make([]float64, s.rows)
+	for row := range numbers {
+		if numbers[row], err = column.Number(row); err != nil {
+			return nil, err
+		}
+	}
+	return numbers, nil
+}
+
 // cells reads cells as numbers.
 func (c *compiler) cells(v value) *graph.Node {
 	if c.columns[v.column] == nil {
-		numbers := make([]float64, c.rows)
-		for row := range numbers {
-			var err error
-			if numbers[row], err = v.column.Number(row); err != nil {
-				panic(c.mistakef(v.at, "%v", err))
-			}
+		numbers, err := c.numbersIn[v.column]()
+		if err != nil {
+			panic(c.mistakef(v.at, "%v", err))
 		}
 		c.columns[v.column] = c.g.Vector(numbers)
 	}
@@ -72,13 +80,14 @@ func (c *compiler) cells(v value) *graph.Node {
 	return c.columns[v.column]
 }
 
-// labelled reports whether v is cells of a column without a single number. One
-// with some numbers more likely has a slip in it.
+// labelled reports whether v is cells of a column that starts without a single
+// number. One with some numbers more likely has a slip in it.
 func (c *compiler) labelled(v value) bool {
 	if v.column == nil {
 		return false
 	}
-	for row := range c.rows {
+	const start = 100
+	for row := range min(c.rows, start) {
 		if _, err := v.column.Number(row); err == nil {
 			return false
 		}

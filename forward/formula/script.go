@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
@@ -25,7 +26,9 @@ type script struct {
 	// table is nil if there is no file, and rows 0 if there are no columns at all.
 	table *datafile.Table
 	rows  int
-	lines []line
+	// numbersIn reads a column once, however often the script is compiled.
+	numbersIn map[*datafile.Column]func() ([]float64, error)
+	lines     []line
 	// named holds the expressions of let and derived.
 	named   map[string]ast.Node
 	sources map[ast.Node]source
@@ -111,6 +114,10 @@ func (s *script) readData() (err error) {
 		return setting.Errorf("rows", "is %d, but %s has only %d rows", s.Rows, s.Data, s.table.Rows())
 	}
 	s.rows = cmp.Or(s.Rows, s.table.Rows())
+	s.numbersIn = map[*datafile.Column]func() ([]float64, error){}
+	for _, column := range s.table.Columns {
+		s.numbersIn[column] = sync.OnceValues(func() ([]float64, error) { return s.readNumbers(column) })
+	}
 	return nil
 }
 
