@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -19,6 +20,12 @@ func aggregateColumns(paired bool) table.Schema {
 	}
 	return schema
 }
+
+// An aggregate task also gives the skewness of each series, which tests need and no table has.
+const (
+	skewnessOutput = "skewness"
+	skewness       = table.Float("skewness")
+)
 
 // An aggregateSpec describes the inputs of an aggregate task: the shards of a
 // measurement, and after them those of its baseline, if it has one.
@@ -40,6 +47,7 @@ var aggregateKind = pipeline.Register("aggregate", func(_ context.Context, job *
 		}
 	}
 	out := table.NewWriter(job.Output(mainOutput), aggregateColumns(baseline != nil))
+	skews := table.NewWriter(job.Output(skewnessOutput), table.NewSchema(skewness))
 	for i := range spec.Layout.size() {
 		s := spec.Layout.series(i)
 		mean, sorted := stats.Average(ours[s]), stats.Sort(ours[s])
@@ -52,8 +60,9 @@ var aggregateKind = pipeline.Register("aggregate", func(_ context.Context, job *
 			row = append(row, difference.Mean, difference.MCSE)
 		}
 		out.Row(row...)
+		skews.Row(mean.Skewness)
 	}
-	return out.Close()
+	return errors.Join(out.Close(), skews.Close())
 })
 
 // readSeries reads the inputs from first up to end. Each series has a value for

@@ -65,7 +65,7 @@ func (settings compareSettings) plan(s *stage) error {
 		s.schedule(&work{
 			key: a.key, local: true, writes: []rows{{mainOutput, compareColumns, len(matches)}},
 			makeTasks: single(func() *pipeline.Task {
-				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(mainOutput)...)
+				return compareKind.Task(compareSpec{matches, family}, a.work.outputs(mainOutput)[0], a.work.outputs(skewnessOutput)[0])
 			}),
 		})
 	}
@@ -78,12 +78,17 @@ var compareKind = pipeline.Register("compare", func(_ context.Context, job *pipe
 	if err != nil {
 		return err
 	}
+	skews, err := table.Read(job.Input(1))
+	if err != nil {
+		return err
+	}
 	iterations, names, variables := column.Iteration.Of(in), column.Metric.Of(in), column.Variable.Of(in)
 	counts, means, sds, errors := column.Replicates.Of(in), column.Mean.Of(in), column.SD.Of(in), column.MCSE.Of(in)
 	out := table.NewWriter(job.Output(mainOutput), compareColumns)
 	for _, m := range spec.Matches {
 		i := m.Row
-		c := stats.Compare(stats.Estimate{Count: int(counts[i]), Mean: means[i], SD: sds[i], MCSE: errors[i]}, m.Reference, spec.Family)
+		ours := stats.Estimate{Count: int(counts[i]), Mean: means[i], SD: sds[i], MCSE: errors[i], Skewness: skewness.Of(skews)[i]}
+		c := stats.Compare(ours, m.Reference, spec.Family)
 		if math.IsInf(c.Z, 0) {
 			// Two means that both have no error differ by no number of errors.
 			c.Z = math.NaN()

@@ -60,7 +60,7 @@ func Compare(ours Estimate, reference Reference, family int) Comparison {
 	switch {
 	case math.IsNaN(c.Z):
 		c.Verdict = Untested
-	case twoSided(c.Z, freedom) >= FalseAlarms/float64(family):
+	case twoSided(unskewed(c.Z, ours, reference, variance), freedom) >= FalseAlarms/float64(family):
 		c.Verdict = Agrees
 	case c.Z > 0:
 		c.Verdict = Higher
@@ -68,6 +68,30 @@ func Compare(ours Estimate, reference Reference, family int) Comparison {
 		c.Verdict = Lower
 	}
 	return c
+}
+
+// unskewed corrects z, whose denominator has the given square, for the skewness
+// of the replicates. A sample of squared errors that lacks the rare
+// large ones has both too low a mean and too small an error, so its z lies far out.
+func unskewed(z float64, ours Estimate, reference Reference, variance float64) float64 {
+	if !(ours.MCSE > 0) {
+		return z
+	}
+	// own is our mean's share of the variance. Coupling is the covariance of z's
+	// numerator and squared denominator, and skew is the numerator's skewness.
+	own, perMean := ours.MCSE*ours.MCSE/variance, ours.Skewness/math.Sqrt(float64(ours.Count))
+	skew := perMean * math.Pow(own, 1.5)
+	coupling := skew
+	if reference.Replicates > 0 {
+		coupling = perMean * math.Sqrt(own)
+		skew -= ours.Skewness / math.Sqrt(float64(reference.Replicates)) * math.Pow(1-own, 1.5)
+	}
+	// To second order this is the Cornish-Fisher correction z + bz²/2, and it never
+	// turns back. The skewness is only an estimate, so it may not make z larger.
+	if b := coupling - skew/3; b*z < 0 {
+		return -math.Log1p(-b*z) / b
+	}
+	return z
 }
 
 // normalFreedom is where Student's t has become the normal distribution.

@@ -43,6 +43,8 @@ type Estimate struct {
 	Count int
 	// MCSE is the Monte Carlo standard error of Mean.
 	Mean, SD, MCSE float64
+	// Skewness is that of the replicates, and 0 if they do not spread.
+	Skewness float64
 }
 
 // Average estimates the mean from the values that are defined.
@@ -57,7 +59,13 @@ func Average(values []float64) Estimate {
 		m.Mean = math.NaN()
 	}
 	sd := math.Sqrt(m.Variance())
-	return Estimate{Count: int(m.Count), Mean: m.Mean, SD: sd, MCSE: sd / math.Sqrt(m.Count)}
+	e := Estimate{Count: int(m.Count), Mean: m.Mean, SD: sd, MCSE: sd / math.Sqrt(m.Count)}
+	for _, x := range values {
+		if z := (x - m.Mean) / sd; !math.IsNaN(z) {
+			e.Skewness += z * z * z / m.Count
+		}
+	}
+	return e
 }
 
 // Difference estimates the mean of a - b from the positions where both are defined.

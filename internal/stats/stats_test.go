@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 )
@@ -136,5 +137,30 @@ func TestRhatOfGroups(t *testing.T) {
 	g.Add(Moments{Count: 5, Mean: 4, Scatter: 12})
 	if want := math.Sqrt(4.0/5 + 8.0/2); g.Rhat() != want {
 		t.Errorf("R-hat is %v, want %v", g.Rhat(), want)
+	}
+}
+
+func TestSkewedMetricsRaiseFewFalseAlarms(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	squaredErrors := func(n int) Estimate {
+		xs := normals(r, n, 0, 1)
+		floats.Mul(xs, xs)
+		return Average(xs)
+	}
+	const trials = 20_000
+	var alarms, uncorrected int
+	for range trials {
+		ours := squaredErrors(200)
+		for _, reference := range []Reference{{Mean: 1}, {Mean: squaredErrors(200).Mean, Replicates: 200}} {
+			if Compare(ours, reference, 10).Verdict != Agrees {
+				alarms++
+			}
+			if Compare(Estimate{Count: ours.Count, Mean: ours.Mean, SD: ours.SD, MCSE: ours.MCSE}, reference, 10).Verdict != Agrees {
+				uncorrected++
+			}
+		}
+	}
+	if expected := 2 * trials * FalseAlarms / 10; float64(alarms) > 2*expected || float64(uncorrected) < 3*expected {
+		t.Errorf("%d false alarms, and %d without the correction; %v are expected", alarms, uncorrected, expected)
 	}
 }
