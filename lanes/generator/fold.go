@@ -14,13 +14,14 @@ func foldableLoads(code []*instr) map[*value]*instr {
 func foldIn(block []*instr, mentions map[*value]int, folded map[*value]*instr) {
 	var waiting []*instr
 	for _, in := range block {
-		if in.dst == nil || !in.dst.kind.isVector() {
+		switch {
+		case in.dst == nil || !in.dst.kind.isVector():
 			waiting = nil
 			foldIn(in.body, mentions, folded)
 			foldIn(in.orElse, mentions, folded)
-		} else if in.op == opLoad && !in.dst.uniform && mentions[in.dst] == 2 {
+		case in.op == opLoad && !in.dst.uniform && mentions[in.dst] == 2:
 			waiting = append(waiting, in)
-		} else if slices.Contains([]opcode{opAdd, opSub, opMul, opDiv, opFMA, opNegatedFMA}, in.op) {
+		case slices.Contains([]opcode{opAdd, opSub, opMul, opDiv, opFMA, opNegatedFMA}, in.op):
 			// An instruction has room for one address.
 			if i := slices.IndexFunc(waiting, func(load *instr) bool { return slices.Contains(in.args, load.dst) }); i >= 0 {
 				folded[waiting[i].dst] = waiting[i]
