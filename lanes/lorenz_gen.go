@@ -10,7 +10,7 @@ import (
 )
 
 // LinearSteps advances a ring x, which has one spare row, under one force for
-// each step and site. The scratch has three times the rows of x.
+// each step and site. The scratch has four times the rows of x.
 func LinearSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, steps int, arcs int) {
 	laneCount := x.width
 	if scratch.width != laneCount || forces.width != laneCount || len(damping) != laneCount {
@@ -24,7 +24,7 @@ func LinearSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, ste
 	v2 := forces.rows
 	v3 := steps
 	v4 := v0 - 1
-	v5 := 3 * v0
+	v5 := 4 * v0
 	if v1 != v5 {
 		panic(misshapen("LinearSteps", "scratch", v1, v5))
 	}
@@ -43,7 +43,7 @@ func LinearSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, ste
 }
 
 // PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the
-// force. The scratch has four times the rows of x.
+// force.
 func PolynomialSteps(x *Mat, scratch *Mat, forces *Mat, higher *Mat, damping Vec, dt float64, steps int, arcs int) {
 	laneCount := x.width
 	if scratch.width != laneCount || forces.width != laneCount || higher.width != laneCount || len(damping) != laneCount {

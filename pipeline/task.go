@@ -15,6 +15,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
@@ -47,6 +48,9 @@ type Task struct {
 	err    error
 	state
 }
+
+// AddInput gives the task one more input, after those that it has.
+func (t *Task) AddInput(input Output) { t.inputs = append(slices.Clip(t.inputs), input) }
 
 // An Output names one of the files that a task writes.
 type Output struct {

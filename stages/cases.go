@@ -24,6 +24,8 @@ var valueName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 // A caseList holds the cases of one targets stage.
 type caseList struct {
+	// outer holds the values that every case begins with.
+	outer   config.Values
 	cases   []config.Values
 	columns caseColumns
 	// addresses holds the address of every case.
@@ -32,7 +34,12 @@ type caseList struct {
 
 // readCases reads a stage's cases or its grid. With neither, there is one case with no values.
 func readCases(cases, grid config.Node) (*caseList, error) {
-	list := &caseList{addresses: map[string]bool{}}
+	return readCasesWithin(nil, nil, cases, grid)
+}
+
+// readCasesWithin is readCases within one case of an earlier stage, which has these columns.
+func readCasesWithin(outer config.Values, columns caseColumns, cases, grid config.Node) (*caseList, error) {
+	list := &caseList{outer: outer, columns: slices.Clone(columns), addresses: map[string]bool{}}
 	var err error
 	switch {
 	case cases.Given() && grid.Given():
@@ -58,7 +65,7 @@ func (l *caseList) readRows(cases config.Node) error {
 		if err != nil {
 			return err
 		}
-		var values config.Values
+		values := l.outer
 		for _, e := range entries {
 			if values, err = l.bind(values, e.KeyNode, e.Value); err != nil {
 				return err
@@ -96,7 +103,7 @@ func (l *caseList) readGrid(grid config.Node) error {
 	if size > maxCases {
 		return grid.Errorf("the grid has %v cases, and the limit is %d; give fewer values", expression.Number(size), maxCases)
 	}
-	return l.combine(nil, axes, grid)
+	return l.combine(l.outer, axes, grid)
 }
 
 // combine adds every way to go on from values along the axes. The last varies fastest.
@@ -118,6 +125,9 @@ func (l *caseList) combine(values config.Values, axes []axis, grid config.Node) 
 
 // bind returns a copy of values with one more, which may be an expression in them.
 func (l *caseList) bind(values config.Values, name, node config.Node) (config.Values, error) {
+	if l.outer.Lookup(name.Text()) != nil {
+		return nil, name.Errorf("the stage's input already has a case value %q; choose another name", name.Text())
+	}
 	if l.columns.index(name.Text()) < 0 {
 		if !valueName.MatchString(name.Text()) {
 			return nil, name.Errorf("%q cannot name a case value; use letters, digits and _, and start with a letter", name.Text())

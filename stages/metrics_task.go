@@ -30,7 +30,7 @@ var measureKind = pipeline.Register("measure", func(ctx context.Context, job *pi
 	if err != nil || len(outcomes) == 0 {
 		return err
 	}
-	target, err := spec.Target.Build()
+	target, err := spec.Target.Build(job)
 	if err != nil {
 		return err
 	}

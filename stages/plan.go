@@ -85,7 +85,7 @@ func (p *Plan) Cost() (seconds float64) {
 func (p *Plan) Headline() string {
 	name, depth := "", 0
 	for _, s := range p.stages {
-		if len(s.work) > 0 && s.depth >= depth {
+		if len(s.work) > 0 && len(s.tables) > 0 && s.depth >= depth {
 			name, depth = s.name, s.depth
 		}
 	}

@@ -74,6 +74,10 @@ func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
 		return nil, nil, fmt.Errorf("the model of %s: %w", name, err)
 	}
 	s := r.addStage(name, "targets")
+	if t.spec.Nature != nil {
+		t.nature = s.simulateAgain(t)
+		s.gatherEvidence(t)
+	}
 	s.give(t)
 	s.resolved = cases[i : i+1]
 	return s, t, nil

@@ -45,7 +45,7 @@ func (s *stage) drawTruth(t *target) {
 }
 
 var truthKind = pipeline.Register("truth", func(_ context.Context, job *pipeline.Job, spec chains.Target) error {
-	target, err := spec.Build()
+	target, err := spec.Build(job)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ func init() {
 }
 
 type targetsSettings struct {
+	From  []string                      `json:"from" help:"The simulate stage that a lorenz96_closure is calibrated against; its cases are this stage's too."`
 	Cases config.Node                   `json:"cases" help:"A list of cases, each a map from names to values that later settings may use."`
 	Grid  config.Node                   `json:"grid" help:"A map from names to lists of values; every combination is a case."`
 	Model setting.Choice[forward.Model] `json:"model" required:"true" help:"The kind of target and its settings."`
@@ -29,6 +30,8 @@ type target struct {
 	values config.Values
 	// columns are those of all the stage's cases.
 	columns caseColumns
+	// nature is the simulation that the target is calibrated against, if any.
+	nature *simulation
 }
 
 func (t *target) cellKey() key { return key{target: t} }
@@ -58,20 +61,19 @@ func (r resolvedTarget) restore(stage string) (t *target, err error) {
 		}
 		t.values, t.columns = append(t.values, b), append(t.columns, caseColumn{Field: fieldOf(b)})
 	}
-	t.Target, err = t.spec.Build()
+	t.Target, err = t.spec.Build(nil)
 	return t, err
 }
 
 func (targetsSettings) plan(s *stage) error {
-	list, err := readCases(s.node.Get("cases"), s.node.Get("grid"))
+	targets, err := targetsOf(s)
 	if err != nil {
 		return err
 	}
 	var resolved []resolvedTarget
-	for _, values := range list.cases {
-		t := &target{stage: s.name, values: values, columns: list.columns}
+	for _, t := range targets {
 		if err := t.build(s); err != nil {
-			return config.InCase(s.node.Locate(err), values)
+			return config.InCase(s.node.Locate(err), t.values)
 		}
 		s.give(t)
 		resolved = append(resolved, t.resolve())
@@ -86,6 +88,10 @@ func (t *target) build(s *stage) (err error) {
 		return err
 	}
 	t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
-	t.Target, err = t.spec.Build()
+	if t.nature != nil {
+		t.spec.Nature = &t.nature.Nature
+		s.gatherEvidence(t)
+	}
+	t.Target, err = t.spec.Build(nil)
 	return setting.At("model", err)
 }

@@ -58,3 +58,11 @@ const (
 	X           = table.Float("x")
 	Density     = table.Float("density")
 )
+
+// The further columns of a simulate stage's tables.
+const (
+	Time      = table.Float("time")
+	Statistic = table.Text("statistic")
+	Degree    = table.Int("degree")
+	Residual  = table.Float("residual_sd")
+)

@@ -52,10 +52,10 @@ func slowRing(x, drive []float64, damping float64, arcs int, out sink) {
 }
 
 // LinearSteps advances a ring x, which has one spare row, under one force for
-// each step and site. The scratch has three times the rows of x.
+// each step and site. The scratch has four times the rows of x.
 func LinearSteps(x, scratch, forces []Lane, damping Lane, dt float64, steps, arcs int) {
 	n := len(x) - 1
-	need(scratch, 3*len(x))
+	need(scratch, 4*len(x))
 	need(forces, steps*n)
 	for step := range steps {
 		force := forces[step*n:][:n]
@@ -64,7 +64,7 @@ func LinearSteps(x, scratch, forces []Lane, damping Lane, dt float64, steps, arc
 }
 
 // PolynomialSteps is LinearSteps with X²(higher₀ + higher₁X + ...) taken from the
-// force. The scratch has four times the rows of x.
+// force.
 func PolynomialSteps(x, scratch, forces, higher []Lane, damping Lane, dt float64, steps, arcs int) {
 	n := len(x) - 1
 	need(scratch, 4*len(x))

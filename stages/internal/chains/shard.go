@@ -44,7 +44,7 @@ type worker struct {
 }
 
 func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
-	target, err := shard.Target.Build()
+	target, err := shard.Target.Build(job)
 	if err != nil {
 		return err
 	}

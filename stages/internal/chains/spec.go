@@ -16,15 +16,28 @@ type Target struct {
 	// Seed and Address select the case's random streams.
 	Seed    uint64 `json:"seed"`
 	Address string `json:"address"`
+	// Nature, if set, is the simulation that the model is calibrated against. In a
+	// plan, Evidence then gives the output that sums it up.
+	Nature   *Nature                `json:"nature,omitempty"`
+	Evidence func() pipeline.Output `json:"-"`
 }
 
-// Build checks the model and builds the target.
-func (t Target) Build() (forward.Target, error) { return t.Model.Settings.Target() }
+// Build checks the model and builds the target, for the job of a task that
+// [Target.BuiltBy] has marked. While planning, the job is nil.
+func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
+	if t.Nature != nil {
+		return t.calibrated(job)
+	}
+	return t.Model.Settings.Target()
+}
 
-// BuiltBy marks a task that builds the target as reading the model's files, and returns it.
+// BuiltBy marks a task that builds the target as reading the model's files and evidence, and returns it.
 func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	if model, ok := t.Model.Settings.(forward.Reading); ok {
 		task.Files = model.Files()
+	}
+	if t.Evidence != nil {
+		task.AddInput(t.Evidence())
 	}
 	return task
 }

@@ -1,0 +1,135 @@
+package stages
+
+import (
+	"github.com/roadrunner/roadrunner/forward/lorenz"
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+func init() {
+	register("simulate", "Trajectories of a Lorenz-96 model, their statistics and the least-squares closure.", func() kind {
+		return &simulateSettings{Simulation: lorenz.DefaultSimulation, Replicates: 1}
+	})
+}
+
+type simulateSettings struct {
+	Cases config.Node `json:"cases" help:"A list of cases, each a map from names to values that later settings may use."`
+	Grid  config.Node `json:"grid" help:"A map from names to lists of values; every combination is a case."`
+	lorenz.Simulation
+	Replicates int  `json:"replicates" min:"1" max:"1000000" help:"The number of windows, each from a start of its own."`
+	KeepFast   *int `json:"keep_fast" min:"0" help:"Write the fast variables and the coupling term of the first so many replicates; the default is 1, or 0 if that is too large."`
+}
+
+// A simulation is one case of a simulate stage.
+type simulation struct {
+	// key has a target with no model, which only names the stage and the case.
+	key
+	chains.Nature
+	keepFast int
+	// work has a task for each shard, whose main output holds the windows.
+	work *work
+}
+
+// A resolvedSimulation is a simulation as the manifest holds it.
+type resolvedSimulation struct {
+	Case string `json:"case"`
+	chains.Nature
+	KeepFast int `json:"keep_fast"`
+}
+
+func (defaults simulateSettings) plan(s *stage) error {
+	list, err := readCases(s.node.Get("cases"), s.node.Get("grid"))
+	if err != nil {
+		return err
+	}
+	var resolved []resolvedSimulation
+	for _, values := range list.cases {
+		sim := &simulation{key: key{target: &target{stage: s.name, values: values, columns: list.columns}}}
+		if err := defaults.resolve(s.node, sim); err != nil {
+			return config.InCase(s.node.Locate(err), values)
+		}
+		s.simulate(sim)
+		s.give(sim)
+		resolved = append(resolved, resolvedSimulation{values.String(), sim.Nature, sim.keepFast})
+	}
+	s.resolved = resolved
+	return nil
+}
+
+func (settings simulateSettings) resolve(node config.Node, sim *simulation) error {
+	if err := node.Decode(&settings, sim.target.values); err != nil {
+		return err
+	}
+	if err := settings.Check(); err != nil {
+		return err
+	}
+	sim.Nature = chains.Nature{Simulation: settings.Simulation, Replicates: settings.Replicates, Address: addressOf(sim.target.values)}
+	_, fast := sim.Sites()
+	switch values := fast * sim.Samples(); {
+	case values > lorenz.MaxValues && settings.KeepFast != nil && *settings.KeepFast > 0:
+		return setting.Errorf("keep_fast", "would keep %d values of a replicate's fast variables, and the limit is %d; make it 0, or shorten the duration", values, lorenz.MaxValues)
+	case values == 0 || values > lorenz.MaxValues:
+	case settings.KeepFast == nil:
+		sim.keepFast = 1
+	default:
+		sim.keepFast = min(*settings.KeepFast, sim.Replicates)
+	}
+	return nil
+}
+
+// shardValues bounds the memory of a shard's windows, unless a single one is larger.
+const shardValues = 2_000_000
+
+// shardSize depends on neither the number of replicates nor the number of jobs.
+func (sim *simulation) shardSize() int {
+	slow, fast := sim.Sites()
+	size, values := 512, (slow+fast)*sim.Samples()
+	for size > 1 && min(size, 8)*values > shardValues || size > 8 && float64(size)*sim.Seconds() > shardSeconds {
+		size /= 2
+	}
+	return size
+}
+
+// windows returns the work that simulates all the replicates.
+func (sim *simulation) windows(seed uint64) *work {
+	return &work{
+		key: sim.key, seconds: func() float64 { return float64(sim.Replicates) * sim.Seconds() },
+		makeTasks: func() (tasks []*pipeline.Task) {
+			for shard := range (chains.Range{Count: sim.Replicates}).Split(sim.shardSize()) {
+				replicates := chains.Target{Seed: seed, Address: sim.Address}.Replicates(shard)
+				tasks = append(tasks, simulateKind.Task(simulateSpec{sim.Simulation, replicates, shard.Below(sim.keepFast)}))
+			}
+			return tasks
+		},
+	}
+}
+
+// simulate schedules a simulation with its tables and, if it has a fast ring, the fit of the closure.
+func (s *stage) simulate(sim *simulation) {
+	slow, fast := sim.Sites()
+	times := 1 + sim.Samples()
+	sim.work = sim.windows(s.seed)
+	sim.work.writes = []rows{
+		{mainOutput, slowColumns(slow), sim.Replicates * times},
+		{statisticsOutput, statisticsColumns, sim.Replicates * len(lorenz.StatisticNames)},
+	}
+	if sim.keepFast > 0 {
+		sim.work.writes = append(sim.work.writes, rows{fastOutput, fastColumns(slow, fast), sim.keepFast * times})
+	}
+	s.schedule(sim.work)
+	if fast > 0 {
+		s.schedule(&work{
+			key: sim.key, local: true, writes: []rows{{closureOutput, closureColumns, closureRows}},
+			makeTasks: single(func() *pipeline.Task { return fitKind.Task(struct{}{}, sim.work.outputs(fitsOutput)...) }),
+		})
+	}
+}
+
+// simulateAgain schedules the simulation of a restored target, with no tables.
+func (s *stage) simulateAgain(t *target) *simulation {
+	sim := &simulation{key: t.cellKey(), Nature: *t.spec.Nature}
+	sim.work = s.schedule(sim.windows(s.seed))
+	return sim
+}
