@@ -31,7 +31,11 @@ cannot be tested count as worse.`,
   runner compare baseline outputs/table --markdown gate.md --junit gate.xml`,
 		Args: arguments(2, "BASELINE_DIR", "CANDIDATE_DIR"),
 		RunE: func(command *cobra.Command, args []string) error {
-			report, err := options.compare(args[0], args[1])
+			var report *gate.Report
+			err := abandonable(command.Context(), func() (err error) {
+				report, err = options.compare(args[0], args[1])
+				return err
+			})
 			if err != nil {
 				return badUsage(err)
 			}

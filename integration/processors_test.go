@@ -25,10 +25,9 @@ var experiments = []string{
 	"testdata/formulas.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",
+	"examples/loh.yaml --set sample.replicates=1 --set sample.iterations=300",
+	"examples/schools.yaml --set 'targets.grid={scale: [5]}' --set sample.replicates=2 --set sample.iterations=300",
 }
-
-// kernelPackages have tests that compare the CPU paths with each other.
-var kernelPackages = []string{"./lanes/..."}
 
 // hashingScript runs the experiments and prints the hash of every part of their tables.
 func hashingScript(runner string) string {
@@ -89,8 +88,8 @@ func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text
 func TestKernelsOnAVX512(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	run(t, shared.Root(), "env", append([]string{"CGO_ENABLED=0", "GOARCH=amd64", "go", "test", "-c", "-o", folder}, kernelPackages...)...)
-	output := emulate(t, folder, "for test in *.test; do ./$test -test.short -test.v || exit; done")
+	run(t, shared.Root(), "env", "CGO_ENABLED=0", "GOARCH=amd64", "go", "test", "-c", "-o", folder, "./lanes")
+	output := emulate(t, folder, "./lanes.test -test.short -test.v -test.skip '/(portable|avx2)'")
 	if !strings.Contains(output, "avx512") {
 		t.Errorf("no test took the AVX-512 path:\n%s", output)
 	}
