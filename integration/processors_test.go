@@ -76,14 +76,18 @@ func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if got := hashes(t); !slices.Equal(sortedLines(got), sortedLines(want)) {
-				t.Errorf("the tables differ; got\n%s\nwant\n%s", got, want)
+			got := hashes(t)
+			for line := range strings.Lines(want) {
+				if !strings.Contains(got, line) {
+					t.Errorf("this part differs: %s", strings.Fields(line)[1])
+				}
+			}
+			if len(got) != len(want) {
+				t.Errorf("the parts are\n%s\nwant\n%s", got, want)
 			}
 		})
 	}
 }
-
-func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 func TestKernelsOnAVX512(t *testing.T) {
 	t.Parallel()

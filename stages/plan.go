@@ -132,7 +132,7 @@ func (s *stage) describe() Description {
 		cases[c.cellKey().target] = true
 		if e, runs := c.(*ensemble); runs {
 			d.Replicates += e.Count
-			d.Steps += float64(e.Count) * e.steps()
+			d.Steps += float64(float64(e.Count) * e.steps())
 		}
 	}
 	d.Cases = len(cases)

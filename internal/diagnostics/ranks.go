@@ -43,7 +43,7 @@ func (t scoreTable) at(i int) float64 {
 func fold(dst, sorted []draw) []draw {
 	dst = dst[:len(sorted)]
 	below, above := len(sorted)/2-1, len(sorted)/2
-	median := (sorted[below].value + sorted[above].value) / 2
+	median := float64((sorted[below].value + sorted[above].value) / 2)
 	for i := range dst {
 		from := above
 		if above == len(sorted) || below >= 0 && median-sorted[below].value < sorted[above].value-median {

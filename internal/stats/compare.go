@@ -102,5 +102,5 @@ func twoSided(z, freedom float64) float64 {
 	if freedom < normalFreedom {
 		return 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(z))
 	}
-	return 2 * distuv.UnitNormal.Survival(math.Abs(z))
+	return math.Erfc(math.Abs(z) / math.Sqrt2)
 }
