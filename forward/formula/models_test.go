@@ -260,3 +260,20 @@ func TestMemoryDoesNotGrowWithRowsTimesLanes(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyModelsWithoutSufficientStatisticsCostMoreWithMoreRows(t *testing.T) {
+	_, few := someData(100)
+	_, many := someData(1000)
+	for line, grows := range map[string]bool{
+		"y ~ normal(v[1] + v[2] * x, s * u)": false, "y ~ normal(v[g] + p * x, s)": false, "u ~ lognormal(v[1] * x, s)": false,
+		"k ~ poisson(s)": false, "k ~ binomial(9, p)": false, "u ~ gamma(s, p)": false, "u / 2 ~ beta(s, p)": false, "u ~ exponential(s)": false,
+		"k ~ poisson_log(v[1] * x)": true, "y ~ cauchy(p, s)": true,
+	} {
+		seconds := func(csv string) float64 {
+			return build(t, csv, fmt.Sprintf("%sdensity: [%q]", someParameters, line)).(forward.Costly).Seconds()
+		}
+		if small, large := seconds(few), seconds(many); (large > small) != grows {
+			t.Errorf("%s costs %g s on 100 rows and %g s on 1000", line, small, large)
+		}
+	}
+}

@@ -116,6 +116,14 @@ func (t *target) Variables() []string   { return t.variables }
 func (t *target) Space() *forward.Space { return t.space }
 func (t *target) Observations() int     { return t.exact.observations }
 func (t *target) Hidden() bool          { return t.exact.hidden }
+func (t *target) Varies() bool          { return len(t.Simulate) > 0 }
+
+// numberSeconds is what a kernel takes for one number: between a sum and a log.
+const numberSeconds = 1e-9
+
+func (t *target) Seconds() float64 {
+	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
+}
 
 func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {
 	simulated, err := t.simulate(replicates)

@@ -150,8 +150,8 @@ func Longest(nodes ...*Node) int {
 	return length
 }
 
-// Sources returns the set of the inputs that x is computed from.
-func Sources(x *Node) map[*Node]bool {
+// ancestry returns the set of x and all that it is computed from.
+func ancestry(x *Node) map[*Node]bool {
 	seen := map[*Node]bool{}
 	var visit func(n *Node)
 	visit = func(n *Node) {
@@ -163,6 +163,22 @@ func Sources(x *Node) map[*Node]bool {
 		}
 	}
 	visit(x)
-	maps.DeleteFunc(seen, func(n *Node, _ bool) bool { return n.kind != leaf || n.Level == Constant })
 	return seen
+}
+
+// Sources returns the set of the inputs that x is computed from.
+func Sources(x *Node) map[*Node]bool {
+	sources := ancestry(x)
+	maps.DeleteFunc(sources, func(n *Node, _ bool) bool { return n.kind != leaf || n.Level == Constant })
+	return sources
+}
+
+// Work counts the numbers that a run goes over in one lane to compute x.
+func Work(x *Node) (numbers int) {
+	for n := range ancestry(x) {
+		if n.Level == PerRun {
+			numbers += max(n.Length, Longest(n.args...))
+		}
+	}
+	return numbers
 }
