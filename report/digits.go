@@ -34,10 +34,11 @@ func magnitude(x float64) int {
 
 // withError gives the error two significant digits, and ends the mean at the same
 // place, unless that takes more than five significant digits and three decimals.
-func withError(mean, mcse float64) (value, plusMinus string) {
+// The digits count from size, which for a difference is that of the means.
+func withError(mean, mcse, size float64) (value, plusMinus string) {
 	last := magnitude(mcse) - 1
-	if mean != 0 {
-		last = max(last, min(magnitude(mean)-4, -3))
+	if size != 0 {
+		last = max(last, min(magnitude(size)-4, -3))
 	}
 	switch {
 	case math.IsNaN(mean):

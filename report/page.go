@@ -19,8 +19,8 @@ import (
 // PageName is the name of the page in a run's folder.
 const PageName = "report.html"
 
-// pageRows is the most rows of one table on the page.
-const pageRows = 500
+// The most rows of one table on the page, and about the most characters across it.
+const pageRows, pageWidth = 500, 128
 
 //go:embed page.html
 var pageTemplate string
@@ -121,9 +121,9 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 		case !summary:
 			s.Details = append(s.Details, sheets...)
 		case rows <= leadRows:
-			s.Lead = sheets
+			s.Lead = sheet.Fold(sheets, pageWidth)
 		default:
-			s.Sheets = sheets
+			s.Sheets = sheet.Fold(sheets, pageWidth)
 		}
 	}
 	return s, nil

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"html/template"
@@ -55,7 +54,8 @@ func savePictures(folder string, drawn []figures.Figure) ([]picture, error) {
 			return nil, err
 		}
 		// The SVG writer has escaped all text in the drawing.
-		pictures[i] = picture{f, names[i], template.HTML(svg[bytes.Index(svg, []byte("<svg")):])}
+		_, element, _ := strings.Cut(string(svg), "<svg")
+		pictures[i] = picture{f, names[i], template.HTML("<svg" + element)}
 	}
 	return pictures, nil
 }

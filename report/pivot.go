@@ -116,7 +116,7 @@ func meanColumns(group, name string) []sheet.Column {
 func justMeans(group string) []sheet.Column { return meanColumns("", group) }
 
 func meanCells(e finished.Estimate, s scale) []sheet.Cell {
-	return cells(withError(s.of(e.Mean), s.of(e.MCSE)))
+	return cells(withError(s.of(e.Mean), s.of(e.MCSE), s.of(e.Mean)))
 }
 
 // replicateNotes say what the means rest on.

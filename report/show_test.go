@@ -133,7 +133,7 @@ func TestDigits(t *testing.T) {
 		{1.234e-9, 5.6e-11, "1.234e-09± 5.6e-11"}, {3.21e20, 1.1e19, "3.21e+20± 1.1e+19"},
 		{null, null, "n/a"}, {math.Inf(1), null, "+Inf"},
 	} {
-		if value, plusMinus := withError(c.mean, c.mcse); value+plusMinus != c.want {
+		if value, plusMinus := withError(c.mean, c.mcse, c.mean); value+plusMinus != c.want {
 			t.Errorf("%g ± %g: got %q %q, want %q", c.mean, c.mcse, value, plusMinus, c.want)
 		}
 	}

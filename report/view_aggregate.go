@@ -67,7 +67,8 @@ func samplersAcross(name string, rows []finished.Estimate, limit int) []sheet.Sh
 			if !paired || e.Sampler == baseline {
 				return meanCells(e, s)
 			}
-			return append(meanCells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE)))...)
+			size := max(math.Abs(e.Mean), math.Abs(e.Difference))
+			return append(meanCells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE), s.of(size)))...)
 		}
 		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+finished.Subject(metric.Items)), metric.Items))
 	}

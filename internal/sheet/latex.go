@@ -21,10 +21,8 @@ func LaTeX(sheets []Sheet) string {
 \begin{document}
 \small
 `)
-	for _, whole := range sheets {
-		for _, s := range whole.Fold(latexWidth) {
-			s.latex(&b)
-		}
+	for _, s := range Fold(sheets, latexWidth) {
+		s.latex(&b)
 	}
 	b.WriteString("\n\\end{document}\n")
 	return b.String()
@@ -69,7 +67,7 @@ func (s Sheet) latexTabular(b *strings.Builder, rows [][]Cell) {
 }
 
 func (s Sheet) latexHeader() string {
-	header := "\\toprule\n"
+	var header strings.Builder
 	for _, spans := range s.Header() {
 		entries := make([]string, len(spans))
 		for i, span := range spans {
@@ -77,9 +75,9 @@ func (s Sheet) latexHeader() string {
 				entries[i] = fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, span.Len, entries[i])
 			}
 		}
-		header += strings.Join(entries, " & ") + " \\\\\n"
+		header.WriteString(strings.Join(entries, " & ") + " \\\\\n")
 	}
-	return header + "\\midrule\n"
+	return "\\toprule\n" + header.String() + "\\midrule\n"
 }
 
 // latexSpellings covers what TeX would read as markup or join in a ligature,

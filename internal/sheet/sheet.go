@@ -85,9 +85,17 @@ func (s Sheet) Header() [][]Span {
 	return [][]Span{s.Names()}
 }
 
-// Fold splits the sheet between groups into sheets of at most the given width
+// Fold splits sheets between their groups into sheets of at most the given width
 // in characters, where one group allows it. Each repeats the labels.
-func (s Sheet) Fold(width int) []Sheet {
+func Fold(sheets []Sheet, width int) []Sheet {
+	var folded []Sheet
+	for _, s := range sheets {
+		folded = append(folded, s.fold(width)...)
+	}
+	return folded
+}
+
+func (s Sheet) fold(width int) []Sheet {
 	grid := s.measure()
 	room := width - grid.width(Span{Len: s.Labels})
 	var parts []Span

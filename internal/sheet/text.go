@@ -7,10 +7,8 @@ import (
 // Text lays the sheets out for a terminal of the given width.
 func Text(sheets []Sheet, width int) string {
 	var blocks []string
-	for _, whole := range sheets {
-		for _, s := range whole.Fold(width) {
-			blocks = append(blocks, s.text())
-		}
+	for _, s := range Fold(sheets, width) {
+		blocks = append(blocks, s.text())
 	}
 	return strings.Join(blocks, "\n")
 }

@@ -104,7 +104,10 @@ func histogramPanel(r *run, cells []*finished.Draws, variable string, truth []po
 	for _, d := range cells {
 		s := r.style(d.Sampler)
 		s.width = 0.9
-		p.curve(s, steps(d.Pooled(variable), p.x.fixed, bins))
+		outline := steps(d.Pooled(variable), p.x.fixed, bins)
+		if p.curve(s, outline); len(cells) == 1 && truth == nil {
+			p.area(translucent(s.color, 0.2), []point{{p.x.fixed.low, 0}, {p.x.fixed.high, 0}}, outline)
+		}
 	}
 	p.y.fixed = between(0, p.y.limits().high)
 	return p

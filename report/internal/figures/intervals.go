@@ -23,7 +23,7 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 	baseline := finished.Baseline(rows)
 	var figures []Figure
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
-		if len(metric.Items) < 2 {
+		if len(finished.Distinct(metric.Items, func(e finished.Estimate) finished.Cell { return e.Cell })) < 2 {
 			continue
 		}
 		shown := fewVariables(metric.Items)

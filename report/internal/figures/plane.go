@@ -80,8 +80,13 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 func readExact(r *run, stage string, excerpt finished.Excerpt) (map[finished.Target][]point, error) {
 	exact := map[finished.Target][]point{}
 	err := excerpt.Join(r.Folder, stage+finished.ExactSuffix, func(b table.Batch) func(finished.Cell, int) {
-		points := zip(table.Float("x1").Of(b), table.Float("x2").Of(b))
-		return func(cell finished.Cell, row int) { exact[cell.Target] = append(exact[cell.Target], points[row]) }
+		points := map[finished.Target][]point{}
+		for _, d := range excerpt.Cells {
+			points[d.Target] = zip(table.Float(d.Variables[0]).Of(b), table.Float(d.Variables[1]).Of(b))
+		}
+		return func(cell finished.Cell, row int) {
+			exact[cell.Target] = append(exact[cell.Target], points[cell.Target][row])
+		}
 	})
 	return exact, err
 }

@@ -52,7 +52,7 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 		pooled := slices.ContainsFunc(values, func(v caseValue) bool { return v.isShared(shown.Items) })
 		var panels []*panel
 		for _, value := range first(values, mostPanels) {
-			p := &panel{x: axis{label: value.name, scale: logIfWide}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), shown.Items)}
+			p := &panel{x: axis{label: value.name, scale: value.scale()}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), shown.Items)}
 			if pooled {
 				p.y.values = interval{} // The quartiles set the range.
 			}
@@ -100,6 +100,15 @@ func (v caseValue) group(rows []finished.Estimate) []finished.Group[float64, fin
 	levels := finished.GroupBy(rows, func(e finished.Estimate) float64 { return v.of[e.Target] })
 	slices.SortFunc(levels, func(a, b finished.Group[float64, finished.Estimate]) int { return cmp.Compare(a.Key, b.Key) })
 	return levels
+}
+
+// scale is logarithmic for levels that are spaced more like 1, 10, 100 than like 1, 50, 100.
+func (v caseValue) scale() scale {
+	low, middle, high := v.levels[0], stats.Sorted(v.levels).Quantile(0.5), v.levels[len(v.levels)-1]
+	if middle-low < (high-low)/4 {
+		return logIfWide
+	}
+	return linear
 }
 
 // isShared reports whether several cases have the same value.
