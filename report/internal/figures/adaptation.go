@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -107,8 +108,9 @@ func (s state) regions() int64 {
 
 // ellipse outlines 95% of the region's normal, or nothing for a region that has seen no state.
 func (s state) ellipse(region int64) (centre point, outline []point) {
-	// A proposal's covariance is 2.38²/d times that of the states.
-	const proposalScale, corners = 2.38 * 2.38 / 2, 96
+	const corners = 96
+	// A proposal's covariance is 2.38²/d times that of the states, unless the sampler gives another scale.
+	proposalScale := cmp.Or(s[quantity{name: "scale"}], 2.38*2.38/2)
 	if _, seen := s[quantity{"mean", region, 1, 0}]; !seen {
 		return centre, nil
 	}

@@ -30,7 +30,7 @@ type canvas struct {
 type point struct{ x, y float64 }
 
 func zip(xs, ys []float64) []point {
-	points := make([]point, len(xs))
+	points := make([]point, min(len(xs), len(ys)))
 	for i := range points {
 		points[i] = point{xs[i], ys[i]}
 	}
