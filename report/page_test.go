@@ -99,10 +99,10 @@ func TestANewReportRemovesOnlyItsOwnOldFigures(t *testing.T) {
 }
 
 func TestSettingsShowWhatIsSharedOnce(t *testing.T) {
-	const entry = `{"case": "m=M", "address": "x", "model": {"kind": "k", "settings": {"parts": [{"mean": {"values": [M], "rest": 0}, "covariance": {"diagonal": {"rest": 4}}}]}}}`
+	const entry = `{"case": "m=M", "address": "x", "data": "/home/me/d.csv", "model": {"kind": "k", "settings": {"parts": [{"mean": {"values": [M], "rest": 0}, "covariance": {"diagonal": {"rest": 4}}}]}}}`
 	settings := "[" + strings.ReplaceAll(entry, "M", "1") + "," + strings.ReplaceAll(entry, "M", "2") + "]"
 	sheets, err := settingsView(results.Stage{Settings: []byte(settings)}, 10)
 	must(t, err)
 	wantText(t, sheet.Markdown(sheets),
-		"| model.kind | k |\n| model.parts.1.covariance | 4 |\n", "| case | model.parts.1.mean |", `| m=2 | pad(\[2\]) |`)
+		"| data | …/d.csv |\n| model.kind | k |\n| model.parts.1.covariance | 4 |\n", "| case | model.parts.1.mean |", `| m=2 | pad(\[2\]) |`)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-// A setting is a path, as --set takes it, and a value, as a file would spell it.
+// A setting is a path through the keys, and a value as an experiment file would spell it.
 type setting struct{ path, value string }
 
 // settingsView lists once what all of a stage's cases and samplers share, and then a row for each with the rest.
@@ -150,6 +151,9 @@ func (t tree) inline() (string, bool) {
 		keys, values = append(keys, item.key), append(values, value)
 	}
 	switch shape := strings.Join(keys, " "); {
+	case filepath.IsAbs(t.scalar):
+		// The page is for sending, and the author's folders are nobody else's business.
+		return "…/" + filepath.Base(t.scalar), true
 	case len(values) == 0:
 		return t.scalar, true
 	case t.list && len(values) > mostItems:

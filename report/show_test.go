@@ -54,6 +54,7 @@ d=10                               10.12 ± 0.45 10.5 agrees
 
 func TestAggregateViewShowsTheLastIterationAndPairedDifferences(t *testing.T) {
 	f := newFixture(t)
+	f.plan.Experiment.Stages[0].Settings = []byte(`{"baseline": "rwm"}`)
 	f.add("summary", "d=2", "am", []any{10, "acceptance", "", 7, 1, 0.9, 0.1, 0.3, 0.1}, []any{100, "acceptance", "", 7, 1, 0.25, 0.012, -0.1, 0.004})
 	f.add("summary", "d=2", "rwm", []any{100, "acceptance", "", 8, 0, 0.35, 0.013, null, null})
 	wantText(t, show(t, f.publish(), "summary", Table),

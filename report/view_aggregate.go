@@ -19,7 +19,7 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 	if len(finished.Distinct(rows, finished.SamplerOf)) == 1 {
 		sheets = metricsAcross(name, rows, limit)
 	} else {
-		sheets = samplersAcross(name, rows, limit)
+		sheets = samplersAcross(name, finished.Baseline(run, name), rows, limit)
 	}
 	last := &sheets[len(sheets)-1]
 	last.Notes = append(last.Notes, replicateNotes(rows)...)
@@ -47,9 +47,8 @@ func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.She
 }
 
 // samplersAcross has a sheet for each metric, with paired differences beside the means if there is a baseline.
-func samplersAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
-	baseline := finished.Baseline(rows)
-	paired := len(finished.Differences(rows, baseline)) > 0
+func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) []sheet.Sheet {
+	paired := baseline != ""
 	columns := func(sampler string) []sheet.Column {
 		switch {
 		case !paired:

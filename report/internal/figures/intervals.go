@@ -20,7 +20,7 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 	if err != nil || len(finished.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 {
 		return nil, err
 	}
-	baseline := finished.Baseline(rows)
+	baseline := finished.Baseline(r.Folder, t.Stage)
 	var figures []Figure
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		if len(finished.Distinct(metric.Items, func(e finished.Estimate) finished.Cell { return e.Cell })) < 2 {

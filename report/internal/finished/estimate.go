@@ -1,6 +1,7 @@
 package finished
 
 import (
+	"encoding/json"
 	"iter"
 	"math"
 	"slices"
@@ -147,15 +148,11 @@ func Stage(run *results.Folder, name string) results.Stage {
 	return results.Stage{}
 }
 
-// Baseline names the sampler that paired differences are taken from: the one that differs nowhere.
-func Baseline(rows []Estimate) string {
-	differs := func(e Estimate) bool { return math.Abs(e.Difference) > 0 || e.DifferenceMCSE > 0 }
-	for _, sampler := range GroupBy(rows, SamplerOf) {
-		if !slices.ContainsFunc(sampler.Items, differs) {
-			return sampler.Key
-		}
-	}
-	return ""
+// Baseline names the sampler that an aggregate stage takes paired differences from, if any.
+func Baseline(run *results.Folder, stage string) string {
+	var settings struct{ Baseline string }
+	_ = json.Unmarshal(Stage(run, stage).Settings, &settings) // Settings of any other shape name none.
+	return settings.Baseline
 }
 
 // Differences returns the other samplers' paired differences from the baseline, as estimates of their own.
