@@ -3,6 +3,8 @@ package formula
 import (
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -72,7 +74,7 @@ func TestMistakesInLinesArePlacedAndExplained(t *testing.T) {
 		"^normal(a, 1)":                        "normal is a distribution",
 		"^expp(a)":                             `did you mean "exp"?`,
 		"x ~ normal(a, 1)^) ":                  "cannot read",
-		"x ~ normal(a, 1) ^~ b":                "cannot read",
+		"x ~ normal(a, 1) ^~ b":                "a second ~",
 		`(^town == "York") * a`:                `never holds "York"; did you mean "york"?`,
 		"^diff(a)":                             "the first index is 2",
 		"x ~ ^mixture([a, 1 - a], poisson(1))": "2 weights but 1 distributions",
@@ -111,6 +113,7 @@ func TestMistakesInSettingsArePlacedAndExplained(t *testing.T) {
 		simulated + "simulate: y\nrows: 4\ntruth: {a: -1}":  "m.yaml:2:26: density.1: `a` is -1, but the sigma",
 		"parameters: {a: {}, b: {}}\ndensity: [-a^2]":       "m.yaml:1:24: parameters.b: the density does not depend on it",
 		"parameters: {x: {}}\ndensity: [-x^2]\ndata: d.csv": "x is both a parameter and a column",
+		"parameters: {a: {}}\ndensity:\n- - a^2":            "minus without a space",
 		"parameters: {a: {}}\ndensity:\n- {a: 1}":           "put all of it in quotes",
 		"parameters: {a: {}}\ndensity: [a ~ normal(0, 1)]":  "quote",
 	} {
@@ -137,6 +140,24 @@ func TestTruthExtendsToDerivedVariables(t *testing.T) {
 	mean, _ := target.(forward.Truth).Moments()
 	if got := fmt.Sprint(target.Variables(), mean); got != "[v[1] v[2] b w[1] w[2] c e] [1 5 NaN 2 10 NaN 3]" {
 		t.Error(got)
+	}
+}
+
+func TestTargetsShareAFileUntilItChanges(t *testing.T) {
+	folder := withData(t, "x\n1\n")
+	load := func() *target {
+		built, err := read(folder, "data: d.csv\nparameters: {a: {}}\ndensity: ['x ~ normal(a, 1)']")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return built.(*target)
+	}
+	first, second := load(), load()
+	if err := os.WriteFile(filepath.Join(folder, "d.csv"), []byte("x\n1\n2\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if third := load(); first.table != second.table || third.rows != 2 {
+		t.Errorf("the tables are %p, %p, and then one of %d rows", first.table, second.table, third.rows)
 	}
 }
 

@@ -24,7 +24,7 @@ type Model struct {
 	Rows       int                           `json:"rows,omitempty" min:"1" max:"10000000" help:"The sample size: how many rows to simulate, or to take from the top of the file."`
 	Parameters forward.Parameters            `json:"parameters" required:"true" help:"The unknowns, such as mu: {} or sigma: {lower: 0}."`
 	Let        setting.Named[Expression]     `json:"let,omitempty" help:"Names for expressions. They are not recorded."`
-	Density    []Expression                  `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
+	Density    []Line                        `json:"density" required:"true" min:"1" help:"Lines such as y ~ normal(mu, sigma), and bare terms, which add up to the log density."`
 	Derived    setting.Named[Expression]     `json:"derived,omitempty" help:"Expressions that are recorded like the parameters."`
 	Truth      setting.Named[setting.Vector] `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
 	Simulate   []string                      `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
@@ -63,7 +63,7 @@ func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
 	return node.Decode((*plain)(m), values)
 }
 
-// An Expression is the text of an expression or of a line.
+// An Expression is the text of an expression.
 type Expression string
 
 // DecodeConfig implements config.Decoder. YAML takes [1, 2] for a list of its own, which is spelt out again.
@@ -73,7 +73,7 @@ func (e *Expression) DecodeConfig(node config.Node, values config.Values) error 
 		return nil
 	}
 	if !node.IsList() {
-		return node.Errorf("YAML takes this for a map, not an expression; if it has a colon, put all of it in quotes")
+		return node.Errorf("an expression is needed here; if it has a colon, put all of it in quotes")
 	}
 	var items []Expression
 	err := node.Decode(&items, values)
@@ -83,4 +83,15 @@ func (e *Expression) DecodeConfig(node config.Node, values config.Values) error 
 	}
 	*e = Expression("[" + strings.Join(texts, ", ") + "]")
 	return err
+}
+
+// A Line is the text of one line of a density.
+type Line string
+
+// DecodeConfig implements config.Decoder.
+func (l *Line) DecodeConfig(node config.Node, values config.Values) error {
+	if node.IsList() {
+		return node.Errorf("YAML takes this line for a list; write a leading minus without a space after it, as in -x^2, or put the line in quotes")
+	}
+	return (*Expression)(l).DecodeConfig(node, values)
 }

@@ -77,6 +77,9 @@ func (s *script) parseLine(text, item string) (l line, err error) {
 		l.value, err = s.parse(text, source{"density", item, 0})
 		return l, err
 	}
+	if both := len(left) + len(beforeTilde.FindString(text[len(left):])); both > len(left) {
+		return l, source{"density", item, 0}.blame(utf8.RuneCountInString(text[:both-1]), "this is a second ~; make each line an item of its own, starting with `- `")
+	}
 	if l.value, err = s.parse(strings.TrimSuffix(left, "~"), source{"density", item, 0}); err == nil {
 		l.law, err = s.parse(text[len(left):], source{"density", item, utf8.RuneCountInString(left)})
 	}
@@ -107,7 +110,7 @@ func (s *script) readData() (err error) {
 	default:
 		return nil
 	}
-	if s.table, err = datafile.Read(string(s.Data)); err != nil {
+	if s.table, err = readTable(s.Data); err != nil {
 		return setting.At("data", err)
 	}
 	if s.Rows > s.table.Rows() {
