@@ -37,7 +37,7 @@ var buildLine = regexp.MustCompile(`(?m)^//\s+g\+\+ (.*) -o \S+ \S+$`)
 
 // peer builds ../shared/peers/NAME.cpp with the flags in its header, to run on one core.
 func (b *bench) peer(name string, args ...string) (process, error) {
-	binary := filepath.Join(b.folder, name)
+	binary := filepath.Join(b.folder, "peer-"+name) // A file named "table" would hide the built-in.
 	p := process{label: name + ".cpp", args: append([]string{binary}, args...), env: []string{"OMP_NUM_THREADS=1"}}
 	if _, err := os.Stat(binary); err == nil {
 		return p, nil
