@@ -23,6 +23,7 @@ var experiments = []string{
 	"table --set sample.replicates=19 --set sample.iterations=250",
 	"testdata/everything.yaml",
 	"testdata/formulas.yaml",
+	"testdata/lorenz.yaml",
 	"banana --set sample.replicates=3 --set sample.iterations=1200",
 	"partitions --set sample.replicates=3 --set sample.iterations=200",
 	"examples/loh.yaml --set sample.replicates=1 --set sample.iterations=300",

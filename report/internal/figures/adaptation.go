@@ -30,14 +30,18 @@ type history struct {
 }
 
 // readHistories leaves out targets without a known density: they are users' own
-// models, on which a sampler may have adapted to transformed parameters.
+// models, on which a sampler that was given no covariance adapts to transformed parameters.
 func readHistories(r *run, stage string, excerpt finished.Excerpt) (map[finished.Cell]*history, error) {
 	truths, err := readMarginals(r, stage, excerpt)
 	if err != nil {
 		return nil, err
 	}
+	tuned, err := finished.GivenCovariance(r.Folder, stage)
+	if err != nil {
+		return nil, err
+	}
 	known := finished.Distinct(slices.Collect(maps.Keys(truths)), func(m marginal) finished.Target { return m.target })
-	excerpt.Cells = slices.DeleteFunc(slices.Clone(excerpt.Cells), func(d *finished.Draws) bool { return !slices.Contains(known, d.Target) })
+	excerpt.Cells = slices.DeleteFunc(slices.Clone(excerpt.Cells), func(d *finished.Draws) bool { return !slices.Contains(known, d.Target) && !tuned[d.Cell] })
 	histories := map[finished.Cell]*history{}
 	err = excerpt.Join(r.Folder, stage+finished.AdaptationSuffix, func(b table.Batch) func(finished.Cell, int) {
 		iterations, names, values := column.Iteration.Of(b), column.Quantity.Of(b), column.Value.Of(b)
@@ -108,7 +112,6 @@ func (s state) regions() int64 {
 
 // ellipse outlines 95% of the region's normal, or nothing for a region that has seen no state.
 func (s state) ellipse(region int64) (centre point, outline []point) {
-	const corners = 96
 	// A proposal's covariance is 2.38²/d times that of the states, unless the sampler gives another scale.
 	proposalScale := cmp.Or(s[quantity{name: "scale"}], 2.38*2.38/2)
 	if _, seen := s[quantity{"mean", region, 1, 0}]; !seen {
@@ -116,16 +119,22 @@ func (s state) ellipse(region int64) (centre point, outline []point) {
 	}
 	centre = point{s[quantity{"mean", region, 1, 0}], s[quantity{"mean", region, 2, 0}]}
 	covariance := func(i, j int64) float64 { return s[quantity{"covariance", region, i, j}] / proposalScale }
+	return centre, normalEllipse(centre, covariance(1, 1), covariance(2, 1), covariance(2, 2))
+}
+
+// normalEllipse holds 95% of the normal with this centre and the covariance [xx xy; xy yy].
+func normalEllipse(centre point, xx, xy, yy float64) (outline []point) {
+	const corners = 96
 	// The ellipse is a circle through the Cholesky factor [a 0; b c], and P(χ²₂ > r²) = exp(-r²/2).
-	a := math.Sqrt(covariance(1, 1))
-	b := covariance(2, 1) / a
-	c := math.Sqrt(max(0, covariance(2, 2)-b*b))
+	a := math.Sqrt(xx)
+	b := xy / a
+	c := math.Sqrt(max(0, yy-b*b))
 	radius := math.Sqrt(-2 * math.Log(0.05))
 	for i := range corners + 1 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
 		outline = append(outline, point{centre.x + radius*a*cos, centre.y + radius*(b*cos+c*sin)})
 	}
-	return centre, outline
+	return outline
 }
 
 // A halfPlane holds the points p with normal·p ≥ offset.

@@ -3,6 +3,7 @@
 package finished
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -73,4 +74,24 @@ func CaseValues(run *results.Folder, name string, value table.Float) (map[Target
 		}
 	}
 	return of, nil
+}
+
+// GivenCovariance tells which cells of a stage have a sampler that was given its covariance.
+func GivenCovariance(run *results.Folder, stage string) (map[Cell]bool, error) {
+	var ensembles []struct {
+		Target, Case, Name string
+		Sampler            struct {
+			Settings struct{ Covariance json.RawMessage }
+		}
+	}
+	given := map[Cell]bool{}
+	if s := Stage(run, stage); s.Kind == "sample" && s.Settings != nil {
+		if err := json.Unmarshal(s.Settings, &ensembles); err != nil {
+			return nil, err
+		}
+	}
+	for _, e := range ensembles {
+		given[Cell{Target{e.Target, e.Case}, e.Name}] = e.Sampler.Settings.Covariance != nil
+	}
+	return given, nil
 }
