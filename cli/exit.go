@@ -61,9 +61,9 @@ func exit(ctx context.Context, stderr io.Writer, err error) int {
 		return ExitInterrupted
 	}
 	if located, ok := errors.AsType[*config.Error](err); ok {
-		fmt.Fprintf(stderr, "%v\n%s", err, excerpt(located))
+		fmt.Fprintf(stderr, "%s\n%s", config.Redact(err.Error()), excerpt(located))
 	} else {
-		fmt.Fprintln(stderr, "runner:", err)
+		fmt.Fprintln(stderr, "runner:", config.Redact(err.Error()))
 	}
 	if coded, ok := errors.AsType[codedError](err); ok {
 		return coded.code
@@ -76,7 +76,7 @@ const excerptReach = 70
 
 // excerpt shows the line that an error points at, with a mark under its column.
 func excerpt(err *config.Error) string {
-	line := []rune(strings.Map(printable, err.Excerpt))
+	line := []rune(strings.Map(printable, config.Redact(err.Excerpt)))
 	if len(line) == 0 {
 		return ""
 	}

@@ -27,12 +27,16 @@ type Order struct {
 // A Job is a running task's view of its inputs and outputs.
 // Its methods are for one goroutine.
 type Job struct {
+	ctx      context.Context
 	order    Order
 	cache    *Cache
 	entry    *entryWriter
 	input    io.Closer
 	progress func(fraction float64)
 }
+
+// Context returns the context that the task runs in.
+func (j *Job) Context() context.Context { return j.ctx }
 
 // Inputs returns the number of inputs.
 func (j *Job) Inputs() int { return len(j.order.Inputs) }
@@ -96,7 +100,7 @@ func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction
 		return Result{}, err
 	}
 	defer entry.discard()
-	job := &Job{order: order, cache: c, entry: entry, progress: progress}
+	job := &Job{ctx: ctx, order: order, cache: c, entry: entry, progress: progress}
 	defer job.closeInput()
 
 	start := time.Now()

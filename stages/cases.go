@@ -145,6 +145,8 @@ func (l *caseList) bind(values config.Values, name, node config.Node) (config.Va
 		value = x + 0
 	} else if value.String() == "" {
 		return nil, node.Errorf("a case value cannot be empty; give a number or a word")
+	} else if text := value.String(); strings.Contains(text, "://") && config.Redact(text) != text {
+		return nil, node.Errorf("a case value goes into the tables, so it cannot be a URL with a password or a query; give secrets through the model's `credentials`")
 	}
 	b := expression.Binding{Name: name.Text(), Value: value}
 	return append(slices.Clip(values), b), l.columns.add(caseColumn{fieldOf(b), name})

@@ -84,8 +84,11 @@ const shardSeconds = 0.25
 
 // shardSize depends on neither the number of replicates nor the number of jobs,
 // so more replicates leave the earlier shards as they are. Each size divides the
-// one before, and all are multiples of the widest vector.
+// one before, and all but 1 are multiples of the widest vector.
 func (e *ensemble) shardSize() int {
+	if e.target.slowOutside() {
+		return 1
+	}
 	seconds := e.replicateSeconds()
 	for _, size := range []int{1000, 200, 40} {
 		if float64(size)*seconds <= shardSeconds {

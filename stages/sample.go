@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"errors"
+
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
@@ -135,7 +137,9 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 		}
 	}()
 	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
-	if err != nil {
+	if fault, broken := errors.AsType[*forward.Fault](err); broken {
+		return e.target.model.Locate(fault)
+	} else if err != nil {
 		return setting.At("starts", err)
 	}
 	defer block.Close()

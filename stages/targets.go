@@ -3,6 +3,7 @@ package stages
 import (
 	"github.com/roadrunner/roadrunner/forward"
 	_ "github.com/roadrunner/roadrunner/forward/formula" // registers its model
+	_ "github.com/roadrunner/roadrunner/forward/outside" // registers its models
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/expression"
 	"github.com/roadrunner/roadrunner/internal/setting"
@@ -28,6 +29,8 @@ type target struct {
 	spec   chains.Target
 	stage  string
 	values config.Values
+	// model is where the experiment gives the model.
+	model config.Node
 	// columns are those of all the stage's cases.
 	columns caseColumns
 	// nature is the simulation that the target is calibrated against, if any.
@@ -35,6 +38,14 @@ type target struct {
 }
 
 func (t *target) cellKey() key { return key{target: t} }
+
+// slowOutside reports whether another process takes a millisecond or more for a
+// point. Lanes then gain nothing, and replicates are better spread over the jobs.
+func (t *target) slowOutside() bool {
+	_, outside := t.Target.(forward.Outside)
+	costly, priced := t.Target.(forward.Costly)
+	return outside && priced && costly.Seconds() >= 1e-3
+}
 
 // A resolvedTarget is a target as the manifest holds it.
 type resolvedTarget struct {
@@ -87,6 +98,7 @@ func (t *target) build(s *stage) (err error) {
 	if err := s.node.Decode(&settings, t.values); err != nil {
 		return err
 	}
+	t.model = s.node.Get("model")
 	t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
 	if t.nature != nil {
 		t.spec.Nature = &t.nature.Nature

@@ -29,6 +29,8 @@ type Model struct {
 	Truth      setting.Named[setting.Vector] `json:"truth,omitempty" help:"The true values of parameters and derived variables."`
 	Simulate   []string                      `json:"simulate,omitempty" help:"Columns that each replicate draws for itself from their lines, at the truth."`
 
+	// Partial marks a formula that is only a part of the density, so it need not use every parameter.
+	Partial bool `json:"-"`
 	// Case holds the values of the case, which expressions may use by name.
 	Case setting.Named[CaseValue] `json:",omitempty"`
 }
@@ -49,6 +51,13 @@ func (m *Model) Files() []setting.File {
 
 // DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.
 func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
+	m.Case = CaseOf(values)
+	type plain Model
+	return node.Decode((*plain)(m), values)
+}
+
+// CaseOf returns a case's values as a model holds them, sorted by name.
+func CaseOf(values config.Values) (held setting.Named[CaseValue]) {
 	for _, binding := range values {
 		var v CaseValue
 		if x, ok := binding.Value.(expression.Number); ok {
@@ -56,11 +65,10 @@ func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
 		} else {
 			v.Text = new(binding.Value.String())
 		}
-		m.Case = append(m.Case, setting.NamedValue[CaseValue]{Name: binding.Name, Value: v})
+		held = append(held, setting.NamedValue[CaseValue]{Name: binding.Name, Value: v})
 	}
-	slices.SortFunc(m.Case, func(a, b setting.NamedValue[CaseValue]) int { return strings.Compare(a.Name, b.Name) })
-	type plain Model
-	return node.Decode((*plain)(m), values)
+	slices.SortFunc(held, func(a, b setting.NamedValue[CaseValue]) int { return strings.Compare(a.Name, b.Name) })
+	return held
 }
 
 // An Expression is the text of an expression.

@@ -104,7 +104,7 @@ func (t *target) checkUse() error {
 	used := graph.Sources(t.exact.total)
 	for _, p := range t.Parameters {
 		input := t.exact.inputs[p.Name]
-		if !used[input] && math.IsInf(input.Bounds.High-input.Bounds.Low, 0) {
+		if !used[input] && !t.Partial && math.IsInf(input.Bounds.High-input.Bounds.Low, 0) {
 			return setting.At("parameters", setting.Errorf(p.Name,
 				"the density does not depend on it, so it has no distribution; add a line such as %s ~ normal(0, 1), give it both bounds, or remove it", p.Name))
 		}

@@ -8,6 +8,14 @@ import (
 	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
+// Folder is where the relative paths in the node start from, or "" if it was not written.
+func (n Node) Folder() string {
+	if n.value == nil {
+		return ""
+	}
+	return n.value.source.Folder
+}
+
 // file resolves a path against the folder of the source that holds it, and
 // checks that the file can be opened.
 func (n Node) file(values Values) (setting.File, error) {
@@ -19,7 +27,7 @@ func (n Node) file(values Values) (setting.File, error) {
 		return "", n.Errorf("%s is empty; give the path of a file", n.name())
 	}
 	if !filepath.IsAbs(path) {
-		path = n.value.source.Folder + path
+		path = n.Folder() + path
 	}
 	opened, err := setting.File(path).Open()
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {

@@ -72,6 +72,9 @@ func (n Node) IsList() bool { return n.shape() == list }
 // IsScalar reports whether the node is a single word, number or expression.
 func (n Node) IsScalar() bool { return n.shape() == scalar }
 
+// IsQuoted reports whether the node is a scalar in quotes, which is always text.
+func (n Node) IsQuoted() bool { return n.IsScalar() && n.value.quoted }
+
 // Text returns a scalar as it was written, and "" for any other node.
 func (n Node) Text() string {
 	if !n.IsScalar() {

@@ -23,7 +23,7 @@ func init() {
 
 func hasTrueMean(target forward.Target) error {
 	if means, _ := trueMoments(target); !anyKnown(means) {
-		return errors.New("it has no known mean, which a formula takes from `truth`")
+		return errors.New("it has no known mean, which a model of your own takes from `truth`")
 	}
 	return nil
 }

@@ -2,8 +2,10 @@ package chains
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -161,7 +163,13 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 	return nil
 }
 
-func (b *block) failed(cause error) error { return &failure{b.Iteration, cause} }
+// failed blames the block's replicates, unless the whole model is at fault.
+func (b *block) failed(cause error) error {
+	if fault, broken := errors.AsType[*forward.Fault](cause); broken {
+		return fault
+	}
+	return &failure{b.Iteration, cause}
+}
 
 func (b *block) reportProgress() {
 	w := b.worker

@@ -28,13 +28,20 @@ func (t Target) Build(job *pipeline.Job) (forward.Target, error) {
 	if t.Nature != nil {
 		return t.calibrated(job)
 	}
-	return t.Model.Settings.Target()
+	target, err := t.Model.Settings.Target()
+	if outside, ok := target.(forward.Outside); ok && job != nil {
+		return outside.Within(job.Context()), err
+	}
+	return target, err
 }
 
 // BuiltBy marks a task that builds the target as reading the model's files and evidence, and returns it.
 func (t Target) BuiltBy(task *pipeline.Task) *pipeline.Task {
 	if model, ok := t.Model.Settings.(forward.Reading); ok {
 		task.Files = model.Files()
+	}
+	if model, ok := t.Model.Settings.(forward.Volatile); ok {
+		task.Volatile = model.Volatile()
 	}
 	if t.Evidence != nil {
 		task.AddInput(t.Evidence())

@@ -1,0 +1,99 @@
+package outside
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/datafile"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// Likelihood is the settings that make a density of a forward model G: data ~ N(G(x), diag noise²).
+type Likelihood struct {
+	Data   Data           `json:"data,omitzero" help:"What was observed of the outputs: a list of numbers, or a CSV or Parquet file. Without it, the output is the log density."`
+	Column string         `json:"column,omitempty" help:"The column of the data file, if that has several."`
+	Noise  setting.Vector `json:"noise,omitzero" help:"The standard deviation of the errors in the data: one for all, or one for each."`
+}
+
+// Data is observations, given in place or in a file.
+type Data struct {
+	Values []float64    `json:"values,omitempty"`
+	File   setting.File `json:"file,omitempty"`
+}
+
+// DecodeConfig implements config.Decoder.
+func (d *Data) DecodeConfig(node config.Node, values config.Values) error {
+	if err := node.Decode(&d.Values, values); err == nil || !node.IsScalar() {
+		return err
+	}
+	d.Values = nil
+	return node.Decode(&d.File, values)
+}
+
+type gaussian struct {
+	data, sd []float64
+	// constant is the log likelihood of a perfect fit.
+	constant float64
+}
+
+// gaussian returns nil if there are no data.
+func (l Likelihood) gaussian() (*gaussian, error) {
+	data, err := l.observations()
+	switch {
+	case err != nil || data == nil && !l.Noise.Given():
+		return nil, err
+	case len(data) == 0:
+		return nil, setting.Errorf("data", "a forward model needs observations; give them, or leave out `data` and `noise` for a log density")
+	case !l.Noise.Given():
+		return nil, setting.Errorf("data", "needs `noise`, the standard deviation of its errors; add it")
+	}
+	g := &gaussian{data: data}
+	if g.sd, err = l.Noise.Resolve(len(data)); err != nil {
+		return nil, setting.At("noise", err)
+	}
+	if least := slices.Min(g.sd); least <= 0 {
+		return nil, setting.Errorf("noise", "has %g, but a standard deviation must be above 0", least)
+	}
+	for _, sd := range g.sd {
+		g.constant -= lanes.LogOf(sd * (math.Sqrt2 * math.SqrtPi))
+	}
+	return g, nil
+}
+
+func (l Likelihood) observations() ([]float64, error) {
+	if l.Data.File == "" {
+		if l.Column != "" {
+			return nil, setting.Errorf("column", "names a column, but `data` is no file; give one, or leave this out")
+		}
+		return l.Data.Values, nil
+	}
+	table, err := datafile.Read(string(l.Data.File))
+	if err != nil {
+		return nil, setting.At("data", err)
+	}
+	name := l.Column
+	if name == "" {
+		if len(table.Columns) != 1 {
+			return nil, setting.At("data", errors.New("has several columns; name the one with the observations in `column`"))
+		}
+		name = table.Columns[0].Name
+	}
+	column, err := table.Column(name)
+	if err != nil {
+		return nil, setting.At("column", err)
+	}
+	numbers, err := column.Numbers()
+	return numbers, setting.At("data", err)
+}
+
+func (g *gaussian) logLikelihood(output []number) float64 {
+	squares := 0.0
+	for i, y := range g.data {
+		z := (y - float64(output[i])) / g.sd[i]
+		squares = math.FMA(z, z, squares)
+	}
+	return math.FMA(-0.5, squares, g.constant)
+}
