@@ -60,7 +60,7 @@ func Compare(ours Estimate, reference Reference, family int) Comparison {
 	switch {
 	case math.IsNaN(c.Z):
 		c.Verdict = Untested
-	case twoSided(unskewed(c.Z, ours, reference, variance), freedom) >= FalseAlarms/float64(family):
+	case max(twoSided(unskewed(c.Z, ours, reference, variance), freedom), 2*unanimous(ours, reference)) >= FalseAlarms/float64(family):
 		c.Verdict = Agrees
 	case c.Z > 0:
 		c.Verdict = Higher
@@ -70,6 +70,16 @@ func Compare(ours Estimate, reference Reference, family int) Comparison {
 	return c
 }
 
+// A sample that lacks the rare large values also looks less skewed than its
+// source. These two constants allow for that. They are set by simulation, for 5
+// to 300 replicates of laws as skewed as a squared normal or a log-normal.
+const (
+	// skewnessMargin is what is added to the skewness γ of n replicates, in units of (1 + |γ|)/√n.
+	skewnessMargin = 6
+	// mostShrinkage bounds the correction, so that few replicates still show a gross difference.
+	mostShrinkage = 6
+)
+
 // unskewed corrects z, whose denominator has the given square, for the skewness
 // of the replicates. A sample of squared errors that lacks the rare
 // large ones has both too low a mean and too small an error, so its z lies far out.
@@ -77,21 +87,37 @@ func unskewed(z float64, ours Estimate, reference Reference, variance float64) f
 	if !(ours.MCSE > 0) {
 		return z
 	}
-	// own is our mean's share of the variance. Coupling is the covariance of z's
-	// numerator and squared denominator, and skew is the numerator's skewness.
-	own, perMean := ours.MCSE*ours.MCSE/variance, ours.Skewness/math.Sqrt(float64(ours.Count))
-	skew := perMean * math.Pow(own, 1.5)
+	// own is our mean's share of the variance. For each unit of the replicates' skewness, coupling is
+	// the covariance of z's numerator and squared denominator, and skew is the numerator's skewness.
+	own, root := ours.MCSE*ours.MCSE/variance, math.Sqrt(float64(ours.Count))
+	skew := math.Pow(own, 1.5) / root
 	coupling := skew
 	if reference.Replicates > 0 {
-		coupling = perMean * math.Sqrt(own)
-		skew -= ours.Skewness / math.Sqrt(float64(reference.Replicates)) * math.Pow(1-own, 1.5)
+		coupling = math.Sqrt(own) / root
+		skew -= math.Pow(1-own, 1.5) / math.Sqrt(float64(reference.Replicates))
 	}
-	// To second order this is the Cornish-Fisher correction z + bz²/2, and it never
-	// turns back. The skewness is only an estimate, so it may not make z larger.
-	if b := coupling - skew/3; b*z < 0 {
-		return -math.Log1p(-b*z) / b
+	// Only a long tail on the reference's side pushes z outward.
+	tail := skewnessMargin*(1+math.Abs(ours.Skewness))/root - float64(math.Copysign(1, z)*ours.Skewness)
+	b := tail * (coupling - skew/3)
+	if !(b > 0) || math.IsInf(z, 0) {
+		return z
 	}
-	return z
+	// To second order this is the Cornish-Fisher correction |z| - bz²/2, and it never turns back.
+	return max(math.Log1p(b*math.Abs(z))/b, math.Abs(z)/mostShrinkage)
+}
+
+// unanimous is the chance that a share, such as a coverage, comes out as 0 or as
+// 1 in all our replicates. It is 0 unless ours do, and the reference is a share.
+func unanimous(ours Estimate, reference Reference) float64 {
+	share := 1 - math.Abs(ours.Mean-reference.Mean)
+	if ours.SD != 0 || ours.Mean != 0 && ours.Mean != 1 || reference.Mean < 0 || reference.Mean > 1 {
+		return 0
+	}
+	n := float64(ours.Count)
+	if m := float64(reference.Replicates); m > 0 {
+		share = (n + float64(m*share)) / (n + m)
+	}
+	return math.Pow(share, n)
 }
 
 // normalFreedom is where Student's t has become the normal distribution.

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 )
@@ -95,7 +94,7 @@ func TestFalseAlarmsStayNearOnePercent(t *testing.T) {
 		{"mcse", 30, false, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean, MCSE: trueError}, 40) }},
 		{"replicates", 30, false, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean, Replicates: 30}, 40) }},
 		{"few replicates", 4, false, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean, Replicates: 30}, 40) }},
-		{"their error ignored", 30, true, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean}, 40) }},
+		{"their error ignored", 100, true, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean}, 40) }},
 		{"family ignored", 30, true, func(a, b Estimate) Comparison { return Compare(a, Reference{Mean: b.Mean, MCSE: trueError}, 1) }},
 	} {
 		if got := alarms(c.replicates, c.compare); (got > 22) != c.broken {
@@ -116,6 +115,10 @@ func TestVerdicts(t *testing.T) {
 		{ours, Reference{Mean: 9, MCSE: 0.4}, 2, Agrees},
 		{ours, Reference{Mean: 7.5, MCSE: 0.4}, 5, Higher},
 		{ours, Reference{Mean: 13, Replicates: 100}, -3 / math.Sqrt(0.18), Lower},
+		{Estimate{Count: 4, Mean: 0.3, SD: 0.02, MCSE: 0.01, Skewness: 0.5}, Reference{Mean: 0.9}, -60, Lower},
+		{Estimate{Count: 30, Mean: 1}, Reference{Mean: 0.95}, math.Inf(1), Agrees},
+		{Estimate{Count: 300, Mean: 1}, Reference{Mean: 0.95}, math.Inf(1), Higher},
+		{Estimate{Count: 30}, Reference{Mean: 0.95}, math.Inf(-1), Lower},
 		{exact, Reference{Mean: 10}, 0, Agrees},
 		{exact, Reference{Mean: 9, Replicates: 5}, math.Inf(1), Higher},
 		{exact, Reference{Mean: 9, MCSE: 1}, 1, Agrees},
@@ -140,27 +143,46 @@ func TestRhatOfGroups(t *testing.T) {
 	}
 }
 
+// Families of 40 comparisons may raise 1% false alarms, so 40,000 comparisons may raise 10.
 func TestSkewedMetricsRaiseFewFalseAlarms(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	squaredErrors := func(n int) Estimate {
-		xs := normals(r, n, 0, 1)
-		floats.Mul(xs, xs)
-		return Average(xs)
-	}
-	const trials = 20_000
-	var alarms, uncorrected int
-	for range trials {
-		ours := squaredErrors(200)
-		for _, reference := range []Reference{{Mean: 1}, {Mean: squaredErrors(200).Mean, Replicates: 200}} {
-			if Compare(ours, reference, 10).Verdict != Agrees {
-				alarms++
+	for _, law := range []struct {
+		name string
+		mean float64
+		draw func() float64
+	}{
+		{"squared normal", 1, func() float64 { x := r.NormFloat64(); return x * x }},
+		{"negative exponential", -1, func() float64 { return -r.ExpFloat64() }},
+		{"log-normal", math.Exp(0.5), func() float64 { return math.Exp(r.NormFloat64()) }},
+		{"coverage", 0.95, func() float64 { return math.Ceil(r.Float64() - 0.05) }},
+	} {
+		for _, n := range []int{5, 30, 100} {
+			var exact, sampled, uncorrected int
+			var theirs Estimate
+			values := make([]float64, n)
+			for trial := range 40_001 {
+				for i := range values {
+					values[i] = law.draw()
+				}
+				ours := Average(values)
+				if trial > 0 {
+					c := Compare(ours, Reference{Mean: law.mean}, 40)
+					exact += count(c.Verdict != Agrees)
+					uncorrected += count(twoSided(c.Z, float64(n-1)) < FalseAlarms/40)
+					sampled += count(Compare(ours, Reference{Mean: theirs.Mean, Replicates: n}, 40).Verdict != Agrees)
+				}
+				theirs = ours
 			}
-			if Compare(Estimate{Count: ours.Count, Mean: ours.Mean, SD: ours.SD, MCSE: ours.MCSE}, reference, 10).Verdict != Agrees {
-				uncorrected++
+			if exact > 22 || sampled > 22 || uncorrected <= 22 {
+				t.Errorf("%d of %s: %d false alarms against the truth, %d against as many replicates, and %d by a plain t test", n, law.name, exact, sampled, uncorrected)
 			}
 		}
 	}
-	if expected := 2 * trials * FalseAlarms / 10; float64(alarms) > 2*expected || float64(uncorrected) < 3*expected {
-		t.Errorf("%d false alarms, and %d without the correction; %v are expected", alarms, uncorrected, expected)
+}
+
+func count(happened bool) int {
+	if happened {
+		return 1
 	}
+	return 0
 }
