@@ -19,9 +19,14 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
+// ballast is never touched, so it takes no memory. It counts as live, which keeps
+// the garbage collector from running every few megabytes while the heap is small.
+var ballast []byte //nolint:unused // It only has to exist.
+
 // Main runs the command in the process's arguments, and exits. SIGINT or SIGTERM
 // stops the command in good order; a second one ends the process at once.
 func Main() {
+	ballast = make([]byte, 24<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr))

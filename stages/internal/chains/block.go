@@ -45,7 +45,7 @@ func (w *worker) runBlock(ctx context.Context, replicates Range) error {
 			return err
 		}
 	}
-	return w.outcomes.Encode(outcomes)
+	return writeOutcomes(w.job.Output(Outcomes), outcomes)
 }
 
 func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {

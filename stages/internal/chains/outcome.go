@@ -1,8 +1,6 @@
 package chains
 
 import (
-	"encoding/gob"
-	"errors"
 	"io"
 
 	"github.com/roadrunner/roadrunner/stages/metrics"
@@ -31,16 +29,57 @@ type Snapshot struct {
 // Final is the snapshot at the last iteration.
 func (o Outcome) Final() Snapshot { return o.Snapshots[len(o.Snapshots)-1] }
 
+// code lists what is stored, for both writing and reading.
+func (o *Outcome) code(c *coder) {
+	c.number(&o.LowestAcceptance)
+	c.number(&o.Rhat)
+	c.count(&o.Undefined)
+	c.text(&o.FirstUndefined)
+	n := len(o.Snapshots)
+	if c.count(&n); c.reading {
+		o.Snapshots = make([]Snapshot, n)
+	}
+	for i := range o.Snapshots {
+		o.Snapshots[i].code(c)
+	}
+}
+
+func (s *Snapshot) code(c *coder) {
+	c.count(&s.Replicate)
+	c.numbers(&s.Estimate)
+	c.numbers(&s.Variance)
+	c.numbers(&s.Last)
+	c.number(&s.Acceptance)
+	c.number(&s.Jump)
+	c.number(&s.Evaluations)
+	c.text(&s.Partition.Shape)
+	c.count(&s.Partition.Regions)
+	c.numbers(&s.Partition.Values)
+	c.numbers(&s.Recorded)
+}
+
+func writeOutcomes(out io.Writer, outcomes []Outcome) error {
+	var c coder
+	for i := range outcomes {
+		c.data = c.data[:0]
+		outcomes[i].code(&c)
+		if _, err := out.Write(c.data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ReadOutcomes reads a shard's output [Outcomes], in the order of the replicates.
 func ReadOutcomes(in io.Reader) ([]Outcome, error) {
-	var all []Outcome
-	for decoder := gob.NewDecoder(in); ; {
-		var block []Outcome
-		if err := decoder.Decode(&block); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, block...)
+	data, err := io.ReadAll(in)
+	if err != nil {
+		return nil, err
 	}
+	var all []Outcome
+	for c := (coder{data: data, reading: true}); len(c.data) > 0; {
+		all = append(all, Outcome{})
+		all[len(all)-1].code(&c)
+	}
+	return all, nil
 }

@@ -2,7 +2,6 @@ package chains
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 
@@ -37,7 +36,6 @@ type worker struct {
 	job       *pipeline.Job
 	target    forward.Target
 	variables []string
-	outcomes  *gob.Encoder
 	tables    map[string]*table.Writer
 	// draws is room that the blocks' recorders take in turn.
 	draws metrics.Draws
@@ -48,10 +46,7 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	if err != nil {
 		return err
 	}
-	w := &worker{
-		Shard: shard, job: job, target: target, variables: target.Variables(),
-		outcomes: gob.NewEncoder(job.Output(Outcomes)), tables: map[string]*table.Writer{},
-	}
+	w := &worker{Shard: shard, job: job, target: target, variables: target.Variables(), tables: map[string]*table.Writer{}}
 	tables := shard.Tables(target)
 	for _, t := range tables {
 		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
