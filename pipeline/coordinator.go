@@ -51,7 +51,7 @@ type outcome struct {
 func newCoordinator(w *worker, slots int) *coordinator {
 	return &coordinator{
 		worker: w,
-		keyer:  newKeyer(w.Attempt),
+		keyer:  newKeyer(w.Options),
 		times:  map[account]Time{},
 		slots:  slots,
 		done:   make(chan outcome, slots),

@@ -32,6 +32,8 @@ type Result struct {
 	Seconds  float64  `json:"seconds"`
 	Failures Messages `json:"failures,omitzero"`
 	Warnings Messages `json:"warnings,omitzero"`
+	// Round is that of the run that computed it.
+	Round string `json:"round,omitempty"`
 }
 
 // readResult reads the end of an entry.

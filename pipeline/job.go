@@ -22,6 +22,7 @@ type Order struct {
 	Files  []DataFile      `json:"files,omitempty"`
 	Label  string          `json:"label"`
 	Cost   float64         `json:"cost"`
+	Round  string          `json:"round,omitempty"`
 }
 
 // A Job is a running task's view of its inputs and outputs.
@@ -116,7 +117,7 @@ func (c *Cache) Execute(ctx context.Context, order Order, progress func(fraction
 			return Result{}, err
 		}
 	}
-	entry.Seconds = time.Since(start).Seconds()
+	entry.Seconds, entry.Round = time.Since(start).Seconds(), order.Round
 	return entry.commit()
 }
 

@@ -92,19 +92,20 @@ func (f DataFile) checkUnchanged() error {
 
 // A keyer turns tasks into orders. It hashes each data file once.
 type keyer struct {
-	// attempt sets one run and its resumptions apart from all others.
-	attempt string
-	files   map[setting.File]DataFile
+	attempt, round string
+	files          map[setting.File]DataFile
 }
 
-func newKeyer(attempt string) keyer { return keyer{attempt, map[setting.File]DataFile{}} }
+func newKeyer(options Options) keyer {
+	return keyer{options.Attempt, options.Round, map[setting.File]DataFile{}}
+}
 
 // order returns the order of a task whose inputs have finished.
 func (k keyer) order(t *Task) (Order, error) {
 	if t.err != nil {
 		return Order{}, t.err
 	}
-	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost}
+	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost, Round: k.round}
 	hash := sha256.New()
 	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, []byte(t.spec))
 	if t.Volatile {

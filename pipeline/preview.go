@@ -24,12 +24,11 @@ const (
 )
 
 // reuse returns the cached result of a key, or the reason why there is none.
-func (c *Cache) reuse(key string, force bool) (Result, Reason) {
-	if force {
-		return Result{}, Forced
-	}
-	result, err := c.lookup(key)
+func (c *Cache) reuse(order Order, force bool) (Result, Reason) {
+	result, err := c.lookup(order.Key)
 	switch {
+	case force && (order.Round == "" || result.Round != order.Round):
+		return Result{}, Forced
 	case errors.Is(err, fs.ErrNotExist):
 		return Result{}, New
 	case err != nil:
@@ -52,7 +51,7 @@ type Forecast struct {
 // Preview tells what Run would do, in order of first appearance. It writes
 // nothing. Tasks whose inputs will be computed may yet turn out to be cached.
 func Preview(ctx context.Context, cache *Cache, tasks iter.Seq[*Task], options Options) ([]Forecast, error) {
-	p := previewer{cache: cache, force: options.Force, keyer: newKeyer(options.Attempt)}
+	p := previewer{cache: cache, force: options.Force, keyer: newKeyer(options)}
 	for task := range tasks {
 		if err := errors.Join(context.Cause(ctx), p.visit(task)); err != nil {
 			return nil, err
@@ -93,7 +92,7 @@ func (p *previewer) visit(t *Task) error {
 
 // judge returns the task's reason, and settles it if it is cached.
 func (p *previewer) judge(t *Task) (Reason, error) {
-	if p.force {
+	if p.force && p.keyer.round == "" {
 		return Forced, nil
 	}
 	if slices.ContainsFunc(t.inputs, func(input Output) bool { return !input.task.finished }) {
@@ -103,7 +102,7 @@ func (p *previewer) judge(t *Task) (Reason, error) {
 	if err != nil {
 		return "", err
 	}
-	result, reason := p.cache.reuse(order.Key, false)
+	result, reason := p.cache.reuse(order, p.force)
 	switch {
 	case reason == Cached:
 		t.key, t.cache = order.Key, p.cache

@@ -17,8 +17,10 @@ import (
 type Options struct {
 	// Jobs is how many tasks this process runs at once. The default is one for each core.
 	Jobs int
-	// Force computes everything again.
+	// Force computes everything again, but for what was computed in the same Round.
 	Force bool
+	// Round, if set, is the same for a forced run and its resumptions.
+	Round string
 	// Executor, if set, runs the tasks that are not local.
 	Executor Executor
 	// Progress, if set, is called often, one call at a time. It must not block.

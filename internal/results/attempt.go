@@ -17,23 +17,37 @@ const (
 	// unfinishedFile exists from the start of a run until it or a later one has
 	// published. It holds a random name for that attempt.
 	unfinishedFile = cacheDir + "/runner.unfinished"
+	// forcedFile does the same from the start of a forced run, and names its round.
+	forcedFile = cacheDir + "/runner.forced"
 	// usedFile lists the cache entries behind the published tables.
 	usedFile = cacheDir + "/runner.used"
 )
 
-// currentAttempt returns the name of the unfinished run, or "".
-func currentAttempt(dir string) string {
-	name, _ := os.ReadFile(filepath.Join(dir, unfinishedFile)) // Without it, nothing volatile is reused.
+// readName returns the name in one of the files above, or "".
+func readName(dir, file string) string {
+	name, _ := os.ReadFile(filepath.Join(dir, file)) // Without it, less is reused.
 	return string(name)
 }
 
-// beginAttempt returns the name of the unfinished run that this one resumes, or else a new name.
-func beginAttempt(dir string, afresh bool) (string, error) {
-	if name := currentAttempt(dir); name != "" && !afresh {
+// keepName returns the name in the file, after giving it a new one if it has none or afresh is set.
+func keepName(dir, file string, afresh bool) (string, error) {
+	if name := readName(dir, file); name != "" && !afresh {
 		return name, nil
 	}
 	name := rand.Text()
-	return name, os.WriteFile(filepath.Join(dir, unfinishedFile), []byte(name), 0o666)
+	return name, os.WriteFile(filepath.Join(dir, file), []byte(name), 0o666)
+}
+
+// beginAttempt names the run, as the unfinished one if it resumes that. A forced run
+// is always a new attempt, since an outside program may have changed.
+func beginAttempt(dir string, options *pipeline.Options) (err error) {
+	if options.Attempt, err = keepName(dir, unfinishedFile, options.Force); err != nil {
+		return err
+	}
+	if options.Round = readName(dir, forcedFile); options.Force {
+		options.Round, err = keepName(dir, forcedFile, false)
+	}
+	return err
 }
 
 func endAttempt(dir, build string, keys []string) error {
@@ -42,6 +56,9 @@ func endAttempt(dir, build string, keys []string) error {
 		fmt.Fprintf(&used, "%s/%s\n", build, key)
 	}
 	if err := os.WriteFile(filepath.Join(dir, usedFile), []byte(used.String()), 0o666); err != nil {
+		return err
+	}
+	if err := os.Remove(filepath.Join(dir, forcedFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.Remove(filepath.Join(dir, unfinishedFile))
@@ -74,6 +91,9 @@ func Collect(dir string) (pipeline.Freed, error) {
 		return pipeline.Freed{}, err
 	}
 	unfinished, absent := os.Stat(filepath.Join(dir, unfinishedFile))
+	if forced, err := os.Stat(filepath.Join(dir, forcedFile)); err == nil {
+		unfinished = forced
+	}
 	freed, err := cache.Collect(func(e pipeline.Entry) bool {
 		return used[e.Build+"/"+e.Key] || (absent == nil && !e.Written.Before(unfinished.ModTime()))
 	})

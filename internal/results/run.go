@@ -62,14 +62,14 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	if err != nil {
 		return summary, err
 	}
-	if options.Attempt, err = beginAttempt(dir, options.Force); err != nil {
+	if err := beginAttempt(dir, &options.Options); err != nil {
 		return summary, err
 	}
 	tasks, splitters := plan.tasks()
 	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
 	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
 		// The user will mend the outside program, so what it gave so far must not be reused.
-		_, renewal := beginAttempt(dir, true)
+		_, renewal := keepName(dir, unfinishedFile, true)
 		return summary, errors.Join(err, renewal)
 	} else if err != nil {
 		return summary, err
@@ -105,5 +105,9 @@ func Preview(ctx context.Context, dir string, plan Plan, force bool) ([]pipeline
 		return nil, err
 	}
 	tasks, _ := plan.tasks()
-	return pipeline.Preview(ctx, cache, tasks, pipeline.Options{Force: force, Attempt: currentAttempt(dir)})
+	options := pipeline.Options{Force: force, Round: readName(dir, forcedFile)}
+	if !force {
+		options.Attempt = readName(dir, unfinishedFile)
+	}
+	return pipeline.Preview(ctx, cache, tasks, options)
 }
