@@ -71,7 +71,7 @@ func (r *Replay) fingerprints(folder *results.Folder, t results.Table) (hashes [
 	for _, f := range t.Columns {
 		names = append(names, f.Name)
 	}
-	for batch, err := range folder.Batches(t.Name, names...) {
+	for batch, err := range folder.Search(t.Name, r.match(), names...) {
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +82,16 @@ func (r *Replay) fingerprints(folder *results.Folder, t results.Table) (hashes [
 		hashes = append(hashes, hashRows(batch, t.Columns, first, end)...)
 	}
 	return hashes, nil
+}
+
+// match gives the values that all the rows of the replicate have.
+func (r *Replay) match() table.Match {
+	e := r.ensemble
+	match := table.Match{string(column.Replicate): table.Number(float64(e.First))}
+	for i, value := range e.target.columns.keyValues(e.key) {
+		match[e.target.columns.keySchema()[i].Name] = value
+	}
+	return match
 }
 
 // ownRows finds the rows of the replicate, which lie together.

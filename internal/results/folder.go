@@ -73,24 +73,19 @@ func list(folder string) (parts, others []string, err error) {
 func (t Table) inPlace(dir string) bool {
 	parts, _, err := list(filepath.Join(dir, t.Name))
 	return err == nil && len(parts) == len(t.Parts) && !slices.ContainsFunc(t.Parts, func(p Part) bool {
-		file, _, err := p.open(filepath.Join(dir, t.Name))
-		return err != nil || file.Close() != nil
+		file, err := os.Open(filepath.Join(dir, t.Name, p.File))
+		return err != nil || errors.Join(p.verify(file), file.Close()) != nil
 	})
 }
 
-// open returns the part's file and its size, after checking its hash.
-func (p Part) open(folder string) (*os.File, int64, error) {
-	file, err := os.Open(filepath.Join(folder, p.File))
-	if err != nil {
-		return nil, 0, err
-	}
+// verify holds the part's file against its hash.
+func (p Part) verify(file *os.File) error {
 	hash := sha256.New()
-	size, err := io.Copy(hash, file)
-	if err == nil && hex.EncodeToString(hash.Sum(nil)) != p.SHA256 {
-		err = fmt.Errorf("%s is damaged", file.Name())
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, 0, errors.Join(err, file.Close())
+	if hex.EncodeToString(hash.Sum(nil)) != p.SHA256 {
+		return fmt.Errorf("%s is damaged", file.Name())
 	}
-	return file, size, nil
+	return nil
 }

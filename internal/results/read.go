@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -52,6 +53,12 @@ func (f *Folder) Table(name string) (Table, error) {
 // Batches streams the named columns of a table, or all if none is named.
 // Each part is checked against its hash before any of its rows is given.
 func (f *Folder) Batches(name string, columns ...string) iter.Seq2[table.Batch, error] {
+	return f.Search(name, nil, columns...)
+}
+
+// Search is like Batches, but passes over parts and row groups that cannot hold
+// a match. The batches that it gives hold other rows too.
+func (f *Folder) Search(name string, match table.Match, columns ...string) iter.Seq2[table.Batch, error] {
 	return func(yield func(table.Batch, error) bool) {
 		t, err := f.Table(name)
 		if err != nil {
@@ -59,7 +66,7 @@ func (f *Folder) Batches(name string, columns ...string) iter.Seq2[table.Batch, 
 			return
 		}
 		for _, part := range t.Parts {
-			if !part.read(filepath.Join(f.Dir, name), columns, yield) {
+			if !part.read(filepath.Join(f.Dir, name), match, columns, yield) {
 				return
 			}
 		}
@@ -72,14 +79,28 @@ func (f *Folder) Read(name string, columns ...string) (table.Batch, error) {
 }
 
 // read reports whether to go on to the next part.
-func (p Part) read(folder string, columns []string, yield func(table.Batch, error) bool) bool {
-	file, size, err := p.open(folder)
-	if err != nil {
+func (p Part) read(folder string, match table.Match, columns []string, yield func(table.Batch, error) bool) bool {
+	refuse := func(err error) bool {
 		yield(table.Batch{}, fmt.Errorf("%w; run the experiment again to restore it", err))
 		return false
 	}
+	file, err := os.Open(filepath.Join(folder, p.File))
+	if err != nil {
+		return refuse(err)
+	}
 	defer file.Close()
-	for batch, err := range table.ParquetBatches(file, size, columns...) {
+	info, err := file.Stat()
+	if err != nil {
+		return refuse(err)
+	}
+	rows, unreadable := table.OpenParquet(file, info.Size())
+	if unreadable == nil && match != nil && !rows.Narrow(match) {
+		return true
+	}
+	if err := cmp.Or(p.verify(file), unreadable); err != nil {
+		return refuse(err)
+	}
+	for batch, err := range rows.Batches(columns...) {
 		if err != nil {
 			err = fmt.Errorf("%s: %w", file.Name(), err)
 		}

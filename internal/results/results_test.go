@@ -326,3 +326,55 @@ func TestVolatileWorkIsReusedOnlyToResume(t *testing.T) {
 	s.crashAt(t, dir, 2, errCrash)
 	want("after the outside program crashed", 4)
 }
+
+func TestAForcedRunResumes(t *testing.T) {
+	for _, volatile := range []bool{false, true} {
+		dir, s := t.TempDir(), small(1, 10)
+		s.volatile = volatile
+		// ran runs until the task after the first limit ones, and returns how many of them finished.
+		ran := func(force bool, limit int) (finished int) {
+			ctx, cancel := context.WithCancel(context.Background())
+			defer cancel()
+			setHook(t, func(*pipeline.Job, rangeSpec) error {
+				if finished == limit {
+					cancel()
+					return ctx.Err()
+				}
+				finished++
+				return nil
+			})
+			_, _ = Run(ctx, dir, s.plan(), Options{Options: pipeline.Options{Jobs: 1, Force: force}})
+			return finished
+		}
+		got, want := []int{ran(false, 2), ran(true, 3), ran(true, 9), ran(true, 9)}, []int{2, 3, 1, 4}
+		if volatile {
+			want[2] = 4
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("volatile %v: the runs computed %v tasks, want %v", volatile, got, want)
+		}
+	}
+}
+
+func TestSearchReadsOnlyWhatMayMatch(t *testing.T) {
+	const groupRows = 682 * 1024
+	dir := t.TempDir()
+	study{tables: []string{"a"}, scales: []float64{1, 2}, rows: groupRows + 10, shard: groupRows}.run(t, dir)
+	folder, err := Open(dir)
+	must(t, err)
+	for _, c := range []struct {
+		match table.Match
+		rows  int
+	}{
+		{table.Match{"scale": table.Number(2), "index": table.Number(groupRows + 9)}, 10},
+		{table.Match{"scale": table.Number(1), "index": table.Number(0)}, groupRows},
+		{table.Match{"scale": {}, "index": table.Number(groupRows)}, 20},
+		{table.Match{"scale": table.Number(1.5)}, 0},
+	} {
+		found, err := table.Collect(folder.Search("a", c.match, "index"))
+		must(t, err)
+		if found.Len() != c.rows {
+			t.Errorf("%v gave %d rows, want %d", c.match, found.Len(), c.rows)
+		}
+	}
+}

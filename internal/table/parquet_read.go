@@ -5,30 +5,68 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 )
 
 var parquetTypes = map[parquet.Kind]Type{parquet.Double: FloatType, parquet.Int64: IntType, parquet.ByteArray: TextType}
 
-// ParquetBatches reads what a ParquetWriter wrote, a row group at a time: the
-// named columns, or all if none is named. There is always at least one batch.
-func ParquetBatches(in io.ReaderAt, size int64, columns ...string) iter.Seq2[Batch, error] {
+// A ParquetFile is what a ParquetWriter wrote.
+type ParquetFile struct {
+	schema *parquet.Schema
+	groups []parquet.RowGroup
+}
+
+// OpenParquet reads only the file's footer.
+func OpenParquet(in io.ReaderAt, size int64) (*ParquetFile, error) {
+	file, err := parquet.OpenFile(in, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, err
+	}
+	return &ParquetFile{file.Schema(), file.RowGroups()}, nil
+}
+
+// A Match asks for the rows that have these values, by column. A null matches anything.
+type Match map[string]Value
+
+// Narrow drops the row groups whose bounds rule out a match, and reports whether any is left.
+func (f *ParquetFile) Narrow(match Match) bool {
+	for name, value := range match {
+		if leaf, ok := f.schema.Lookup(name); ok && value != (Value{}) {
+			f.groups = slices.DeleteFunc(f.groups, func(g parquet.RowGroup) bool { return value.outside(g.ColumnChunks()[leaf.ColumnIndex]) })
+		}
+	}
+	return len(f.groups) > 0
+}
+
+func (v Value) outside(chunk parquet.ColumnChunk) bool {
+	low, high, known := chunk.(*parquet.FileColumnChunk).Bounds()
+	switch {
+	case !known:
+		return false
+	case v.Number == nil:
+		return v.Text < string(low.ByteArray()) || v.Text > string(high.ByteArray())
+	case low.Kind() == parquet.Int64:
+		return *v.Number < float64(low.Int64()) || *v.Number > float64(high.Int64())
+	default:
+		return *v.Number < low.Double() || *v.Number > high.Double()
+	}
+}
+
+// Batches reads a row group at a time: the named columns, or all if none is
+// named. There is always at least one batch.
+func (f *ParquetFile) Batches(columns ...string) iter.Seq2[Batch, error] {
 	return func(yield func(Batch, error) bool) {
-		file, err := parquet.OpenFile(in, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+		schema, positions, err := project(f.schema, columns)
 		if err != nil {
 			yield(Batch{}, err)
 			return
 		}
-		schema, positions, err := project(file.Schema(), columns)
-		if err != nil {
-			yield(Batch{}, err)
-			return
-		}
-		if len(file.RowGroups()) == 0 {
+		if len(f.groups) == 0 {
 			yield(NewBuilder(schema).Batch())
 		}
-		for _, group := range file.RowGroups() {
+		for _, group := range f.groups {
 			batch, err := readGroup(group, schema, positions)
 			if !yield(batch, err) || err != nil {
 				return

@@ -127,13 +127,17 @@ const manyRows = 400_000
 func TestParquetKeepsRows(t *testing.T) {
 	c := random(manyRows)
 	file := bytes.NewReader(c.parquet(t, 5000))
-	all, err := Collect(ParquetBatches(file, file.Size()))
+	opened, err := OpenParquet(file, file.Size())
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := Collect(opened.Batches())
 	must(t, err)
 	c.check(t, all)
 	if d := slices.Compact(slices.Clone(Float("d").Of(all))); !slices.Equal(d, []float64{2}) || !math.IsNaN(Float("absent").Of(all)[manyRows-1]) {
 		t.Errorf("the key is %v, or an absent column is not null", d)
 	}
-	some, err := Collect(ParquetBatches(file, file.Size(), "name", "d"))
+	some, err := Collect(opened.Batches("name", "d"))
 	must(t, err)
 	if !slices.Equal(some.Schema(), NewSchema(name, Float("d"))) || !slices.Equal(name.Of(some), c.names) {
 		t.Errorf("chosen columns: %v", some.Schema())
