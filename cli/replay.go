@@ -48,7 +48,7 @@ Give as many of the flags as it takes to single out one cell.`,
 	flags.StringVar(&selection.Case, "case", "", "the case with these `VALUES`, such as d=2,m=1")
 	flags.StringVar(&selection.Sampler, "sampler", "", "the sampler of this `NAME`")
 	flags.StringVar(&selection.Target, "target", "", "the targets stage of this `NAME`")
-	flags.StringVar(&selection.Stage, "stage", "", "the sample stage of this `NAME`")
+	flags.StringVar(&selection.Stage, "stage", "", "the sample or anneal stage of this `NAME`")
 	flags.StringVarP(&out, "out", "o", "", "write the tables to the folder `OUT` (default DIR/_replay)")
 	return command
 }

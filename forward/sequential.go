@@ -7,6 +7,9 @@ type Sequential interface {
 	Observations() int
 	// Hidden reports whether they come from a hidden Markov model, and so can be cut into blocks.
 	Hidden() bool
+	// Smoothed reports whether they enter only a kernel estimate. Such an energy
+	// has the units of the data, and converges more slowly than a mean.
+	Smoothed() bool
 }
 
 // An Estimator is a density that can be restricted to the observations seen so far.

@@ -5,6 +5,7 @@
 //
 //	targets    gives a target for each case
 //	sample     gives an ensemble of replicates for each target and sampler
+//	anneal     gives an ensemble of annealed replicates for each target
 //	metrics    gives a measurement of each ensemble
 //	aggregate  gives an average of each measurement
 //	compare    tests averages against reference values

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -86,7 +87,7 @@ func (p *Plan) Headline() string {
 	name, depth := "", 0
 	for _, s := range p.stages {
 		if len(s.work) > 0 && len(s.tables) > 0 && s.depth >= depth {
-			name, depth = s.name, s.depth
+			name, depth = s.tableName(cmp.Or(s.headline, mainOutput)), s.depth
 		}
 	}
 	return name

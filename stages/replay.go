@@ -34,9 +34,14 @@ func NewReplay(original *results.Folder, selection Selection) (*Replay, error) {
 		Target: t.spec, Settings: chosen.Settings, Range: chains.Range{First: n, Count: 1},
 		Keep: chains.Keep{Draws: true, Adaptation: true, Thin: 1, Replicates: n + 1}, Pictured: n,
 	}}
-	sample := r.addStage(chosen.stage, "sample", targets)
-	sample.sample([]*ensemble{r.ensemble})
-	err = r.restoreMetrics(sample)
+	sample := r.addStage(chosen.stage, chosen.kind, targets)
+	if chosen.Anneal == nil {
+		sample.sample([]*ensemble{r.ensemble})
+	} else {
+		r.ensemble.Keep.Adaptation = false
+		err = sample.anneal([]*ensemble{r.ensemble})
+	}
+	err = errors.Join(err, r.restoreMetrics(sample))
 	for _, s := range r.stages {
 		err = errors.Join(err, s.addKeys())
 	}

@@ -18,9 +18,9 @@ type Selection struct {
 	Replicate int
 }
 
-// A storedEnsemble is an ensemble of a finished run, with the name of its stage.
+// A storedEnsemble is an ensemble of a finished run, with the name and kind of its stage.
 type storedEnsemble struct {
-	stage string
+	stage, kind string
 	resolvedEnsemble
 }
 
@@ -28,13 +28,13 @@ func (s Selection) find(experiment results.Experiment) (storedEnsemble, error) {
 	var all []storedEnsemble
 	for _, stage := range experiment.Stages {
 		var ensembles []resolvedEnsemble
-		if stage.Kind == "sample" {
+		if stage.Kind == "sample" || stage.Kind == "anneal" {
 			if err := decodeSettings(stage, &ensembles); err != nil {
 				return storedEnsemble{}, err
 			}
 		}
 		for _, e := range ensembles {
-			all = append(all, storedEnsemble{stage.Name, e})
+			all = append(all, storedEnsemble{stage.Name, stage.Kind, e})
 		}
 	}
 	fitting := slices.DeleteFunc(slices.Clone(all), func(e storedEnsemble) bool { return !s.fits(e) })
@@ -44,7 +44,7 @@ func (s Selection) find(experiment results.Experiment) (storedEnsemble, error) {
 	}
 	switch {
 	case len(all) == 0:
-		return storedEnsemble{}, fmt.Errorf("the run %s has no sample stage, so there is nothing to replay", experiment.Name)
+		return storedEnsemble{}, fmt.Errorf("the run %s has no sample or anneal stage, so there is nothing to replay", experiment.Name)
 	case len(fitting) == 0:
 		return storedEnsemble{}, fmt.Errorf("no cell fits; choose one of the run's:%s", listCells(all))
 	case len(fitting) > 1:

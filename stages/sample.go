@@ -49,6 +49,10 @@ type resolvedEnsemble struct {
 	Keep       chains.Keep `json:"keep"`
 }
 
+func (e *ensemble) resolve() resolvedEnsemble {
+	return resolvedEnsemble{e.target.stage, e.target.values.String(), e.sampler, e.Settings, e.First, e.Count, e.Keep}
+}
+
 func (settings sampleSettings) plan(s *stage) error {
 	targets, err := gather[*target](s, "a targets stage")
 	if err != nil {
@@ -62,21 +66,29 @@ func (settings sampleSettings) plan(s *stage) error {
 		return s.nameNode.Errorf("the stage has %d cells, and the limit is %d; give fewer cases or samplers", cells, maxCells)
 	}
 	var all []*ensemble
-	shards := 0
 	for _, t := range targets {
 		ensembles, err := settings.ensembles(s.node, t, entries)
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}
-		for _, e := range ensembles {
-			all, shards = append(all, e), shards+1+(e.Count-1)/e.shardSize()
-		}
+		all = append(all, ensembles...)
+	}
+	if err := checkShards(all); err != nil {
+		return err
+	}
+	s.notes = unusedTuning(s.node.Get("tuning"), all)
+	s.sample(all)
+	return nil
+}
+
+func checkShards(ensembles []*ensemble) error {
+	shards := 0
+	for _, e := range ensembles {
+		shards += 1 + (e.Count-1)/e.shardSize()
 	}
 	if shards > maxShards {
 		return setting.Errorf("replicates", "the stage would run %d shards, and the limit is %d; give fewer replicates, cases or samplers", shards, maxShards)
 	}
-	s.notes = unusedTuning(s.node.Get("tuning"), all)
-	s.sample(all)
 	return nil
 }
 
@@ -143,7 +155,7 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 		return setting.At("starts", err)
 	}
 	defer block.Close()
-	sampler, err := e.Sampler.Settings.Start(block)
+	sampler, err := e.Algorithm().Start(block)
 	if err != nil {
 		return given.Locate(err)
 	}
@@ -169,7 +181,7 @@ func (s *stage) sample(ensembles []*ensemble) {
 			s.drawTruth(e.target)
 		}
 		s.give(e)
-		resolved = append(resolved, resolvedEnsemble{e.target.stage, e.target.values.String(), e.sampler, e.Settings, e.First, e.Count, e.Keep})
+		resolved = append(resolved, e.resolve())
 	}
 	s.warnOfTrouble(reviews)
 	s.resolved = resolved
@@ -187,7 +199,7 @@ func (s *stage) runChains(e *ensemble) {
 func (s *stage) review(e *ensemble) *work {
 	// Replicates are compared with each other only if they share their target.
 	variables := e.target.Variables()
-	if varying, ok := e.target.Target.(forward.Varying); ok && varying.Varies() {
+	if e.target.varies() {
 		variables = nil
 	}
 	return s.schedule(&work{

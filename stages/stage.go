@@ -40,6 +40,8 @@ type stage struct {
 	columns  caseColumns
 	notes    []string
 	resolved any
+	// headline is the output to print if the stage is the last; by default the main one.
+	headline string
 }
 
 // from names the stage's inputs.

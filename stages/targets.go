@@ -47,6 +47,12 @@ func (t *target) slowOutside() bool {
 	return outside && priced && costly.Seconds() >= 1e-3
 }
 
+// varies reports whether the replicates have targets of their own.
+func (t *target) varies() bool {
+	varying, ok := t.Target.(forward.Varying)
+	return ok && varying.Varies()
+}
+
 // A resolvedTarget is a target as the manifest holds it.
 type resolvedTarget struct {
 	Case   string                     `json:"case"`

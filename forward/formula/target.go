@@ -3,6 +3,7 @@ package formula
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
@@ -67,6 +68,10 @@ func (s *script) compile(w window) (*compiled, error) {
 			t := c.term(l)
 			out.terms, out.observations = append(out.terms, t), max(out.observations, t.observations)
 		}
+		if c.pairs > 0 {
+			// Beside a kernel regression, a line about data alone only says how to simulate them.
+			out.terms = slices.DeleteFunc(out.terms, func(t term) bool { return t.observations > 0 && t.total.Level < graph.PerRun })
+		}
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
 		for _, d := range s.Derived {
 			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
@@ -123,6 +128,10 @@ const numberSeconds = 1e-9
 
 func (t *target) Seconds() float64 {
 	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
+}
+
+func (t *target) Smoothed() bool {
+	return t.Observations() > 0 && !slices.ContainsFunc(t.exact.terms, func(t term) bool { return t.observations > 0 })
 }
 
 func (t *target) Open(replicates lanes.Replicates) (forward.Density, error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
@@ -71,4 +72,33 @@ func (r *run) scaleOf(metric string) scale {
 // better is the sentence of a caption that says which way a metric is better, if either is.
 func (r *run) better(metric string) string {
 	return map[string]string{"lower": " Lower is better.", "higher": " Higher is better."}[r.Experiment.Metrics[metric]]
+}
+
+// firstCells calls add with the rows of the first few targets of a table that has one
+// sampler, and returns their titles.
+// The flag more says that the table has further targets.
+func firstCells(r *run, t results.Table, most int, columns func(table.Batch) (add func(cell, row int))) (titles []string, more bool, err error) {
+	var targets []finished.Target
+	for batch, err := range r.Batches(t.Name) {
+		if err != nil {
+			return nil, false, err
+		}
+		add := columns(batch)
+		for row, cell := range finished.Cells(batch) {
+			if len(targets) == 0 || targets[len(targets)-1] != cell.Target {
+				if more = len(targets) == most; more {
+					break
+				}
+				targets = append(targets, cell.Target)
+			}
+			add(len(targets)-1, row)
+		}
+		if more {
+			break
+		}
+	}
+	for _, target := range targets {
+		titles = append(titles, finished.Namer(targets)(target))
+	}
+	return titles, more, nil
 }

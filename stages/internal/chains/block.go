@@ -22,6 +22,8 @@ type block struct {
 	totals    *totals
 	recorders *recorders
 	keepers   []keeper
+	// annealing is nil in a sample stage.
+	annealing *annealLog
 }
 
 // A keeper holds rows for a table aside until its block has ended well.
@@ -71,6 +73,9 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 	for lane := range outcomes {
 		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
 		outcomes[lane].Undefined, outcomes[lane].FirstUndefined = b.Undefined(lane)
+		if b.annealing != nil {
+			outcomes[lane].Annealed = b.annealing.outcome(lane)
+		}
 	}
 	return outcomes, nil
 }
@@ -84,9 +89,10 @@ func (b *block) start() error {
 	}
 	b.Block = started
 	b.Iterations, b.BurnIn = w.Iterations(), w.BurnIn
-	if b.sampler, err = w.Sampler.Settings.Start(started); err != nil {
+	if b.sampler, err = w.Algorithm().Start(started); err != nil {
 		return b.failed(err)
 	}
+	b.annealing = newAnnealLog(b)
 	b.totals, b.recorders = newTotals(started, len(w.variables), w.Kept()), newRecorders(w, subject)
 	if kept := b.replicates.Below(w.Keep.Replicates); kept > 0 {
 		if w.Keep.Draws {
@@ -115,6 +121,9 @@ func (b *block) step(ctx context.Context) error {
 		if err := b.recorders.record(b.states); err != nil {
 			return err
 		}
+	}
+	if b.annealing != nil {
+		b.annealing.watch(b.Iteration)
 	}
 	if b.Iteration%glance == 0 {
 		b.reportProgress()
@@ -151,6 +160,9 @@ func (b *block) snapshot(ctx context.Context, outcomes []Outcome) error {
 	for lane := range outcomes {
 		s := Snapshot{Summary: b.totals.summary(lane)}
 		s.Replicate, s.Evaluations, s.Last = b.replicates.First+lane, float64(b.Evaluations(lane)), b.states[0].Variables.Column(nil, lane)
+		if b.annealing != nil {
+			s.Estimate = b.annealing.Estimate(b.Block, lane)
+		}
 		if hasRegions {
 			s.Partition = regional.Partition(lane)
 		}

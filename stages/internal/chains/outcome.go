@@ -17,6 +17,8 @@ type Outcome struct {
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
+	// Annealed is nil in a sample stage.
+	Annealed *Annealed
 }
 
 // A Snapshot is a replicate at one checkpoint.

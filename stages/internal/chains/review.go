@@ -45,12 +45,29 @@ func (r Review) Task(outcomes []pipeline.Output) *pipeline.Task {
 	return reviewKind.Task(r, outcomes...)
 }
 
+// An UndefinedTally counts a cell's proposals whose log density was NaN.
+type UndefinedTally struct {
+	count int
+	first string
+}
+
+// Add takes in those of a replicate.
+func (t *UndefinedTally) Add(o Outcome) {
+	t.count, t.first = t.count+o.Undefined, cmp.Or(t.first, o.FirstUndefined)
+}
+
+// Warn tells of them, if there were any.
+func (t *UndefinedTally) Warn(job *pipeline.Job) {
+	if t.count > 0 {
+		job.Warn(fmt.Sprintf("the log density was NaN at %d proposals, which were rejected; one was %s", t.count, t.first))
+	}
+}
+
 // findings tallies a cell's outcomes.
 type findings struct {
 	Review
 	finished, stuck, disagreeing int
-	undefined                    int
-	firstUndefined               string
+	undefined                    UndefinedTally
 	// across compares the replicates with each other, for each variable.
 	across []stats.Groups
 }
@@ -66,9 +83,7 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 			f.add(o)
 		}
 	}
-	if f.undefined > 0 {
-		job.Warn(fmt.Sprintf("the log density was NaN at %d proposals, which were rejected; one was %s", f.undefined, f.firstUndefined))
-	}
+	f.undefined.Warn(job)
 	rhat, variable := f.worstAcross()
 	out := table.NewWriter(job.Output(r.Output), ReviewColumns)
 	out.Row(f.finished, r.Replicates-f.finished, f.stuck, f.disagreeing, rhat, variable)
@@ -82,7 +97,7 @@ func (f *findings) add(o Outcome) {
 		disagrees = disagrees || m.Metric == "rhat" && final.Recorded[i] > rankRhatLimit
 	}
 	f.finished++
-	f.undefined, f.firstUndefined = f.undefined+o.Undefined, cmp.Or(f.firstUndefined, o.FirstUndefined)
+	f.undefined.Add(o)
 	if o.LowestAcceptance < stuckAcceptance {
 		f.stuck++
 	}

@@ -56,7 +56,9 @@ func (t Target) Replicates(r Range) lanes.Replicates {
 
 // Settings say how each replicate of a cell runs.
 type Settings struct {
-	Sampler setting.Choice[samplers.Algorithm] `json:"sampler"`
+	// Either Sampler or Anneal is set.
+	Sampler setting.Choice[samplers.Algorithm] `json:"sampler,omitzero"`
+	Anneal  *Annealing                         `json:"anneal,omitempty"`
 	// Starts has an entry for each chain. A nil one is drawn for each replicate.
 	Starts [][]float64 `json:"starts"`
 	BurnIn int         `json:"burn_in"`

@@ -1,0 +1,57 @@
+package forward
+
+import (
+	"math"
+	"slices"
+)
+
+// A Side describes the parameter that one coordinate of a space moves.
+type Side struct {
+	// Row is the parameter's row in a point.
+	Row int
+	// Bounds counts the parameter's finite bounds.
+	Bounds int
+	// Logarithmic is set if the coordinate is a log or a logit on the [Unbounded] scale.
+	Logarithmic bool
+}
+
+// Sides describes each coordinate.
+func (s *Space) Sides() (sides []Side) {
+	for _, p := range s.parts {
+		for i := range p.free.End - p.free.First {
+			side := Side{Row: p.rows.First + i}
+			lower, upper := s.Bounds(side.Row)
+			for _, bound := range []float64{lower, upper} {
+				if !math.IsInf(bound, 0) {
+					side.Bounds++
+				}
+			}
+			side.Logarithmic = side.Bounds > 0 || p.ordered == 1 && i > 0
+			sides = append(sides, side)
+		}
+	}
+	return sides
+}
+
+// Compact reports whether every parameter has two bounds.
+func (s *Space) Compact() bool {
+	return !slices.ContainsFunc(s.Sides(), func(side Side) bool { return side.Bounds < 2 })
+}
+
+// Shift returns a copy of point with x in one row. The other entries of a
+// simplex make room, in proportion.
+func (s *Space) Shift(point []float64, row int, x float64) []float64 {
+	shifted := slices.Clone(point)
+	for _, p := range s.parts {
+		if p.simplex && p.rows.First <= row && row < p.rows.End {
+			for i := p.rows.First; i < p.rows.End; i++ {
+				shifted[i] *= (1 - x) / (1 - point[row])
+			}
+		}
+	}
+	shifted[row] = x
+	return shifted
+}
+
+// LogJacobian is that of the last call of Point or Evaluate.
+func (c *Chart) LogJacobian() []float64 { return c.logJacobian }

@@ -1,0 +1,148 @@
+package modes
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/optimize"
+)
+
+// A Peak is a point at or near a maximum of a function whose values are in
+// about the units of a log density.
+type Peak struct {
+	Point
+	Height func(x []float64) float64
+	// Longest limits the scale of each coordinate, where the function is flat.
+	Longest []float64
+}
+
+// peakStep is the step of central differences, in standard deviations.
+const peakStep = 0.01
+
+// at returns the height at X + E·z, or -Inf where it is not finite.
+func (p *Peak) at(frame Frame, z []float64) float64 {
+	x := frame.times(z)
+	addTo(x, 1, p.X)
+	if height := p.Height(x); height < math.Inf(1) {
+		return height
+	}
+	return math.Inf(-1)
+}
+
+// bend is minus the second derivative along the sum of some axes.
+func (p *Peak) bend(frame Frame, axes ...int) float64 {
+	z := make([]float64, len(frame))
+	for _, j := range axes {
+		z[j] = peakStep
+	}
+	up := p.at(frame, z)
+	scale(z, -1)
+	return ((p.LogDensity - up) + (p.LogDensity - p.at(frame, z))) / (peakStep * peakStep)
+}
+
+// axes returns a diagonal frame along whose axes the function curves by about 1.
+func (p *Peak) axes() Frame {
+	frame := unitFrame(len(p.X))
+	for j, axis := range frame {
+		for range stretches {
+			factor := min(max(1/math.Sqrt(math.Abs(p.bend(frame, j))), 1.0/stretch), stretch, p.Longest[j]/axis[j])
+			if axis[j] *= factor; factor > 0.5 && factor < 2 {
+				break
+			}
+		}
+	}
+	return frame
+}
+
+// Laplace returns the frame of the inverse of minus the Hessian, and the log of its
+// volume, det(-Hessian)^(-1/2). The frame is nil unless the peak falls off in every direction.
+func (p *Peak) Laplace() (frame Frame, logVolume float64) {
+	const flattest = 1e-6
+	frame, hessian := p.axes(), unitFrame(len(p.X))
+	for j := range frame {
+		if hessian[j][j] = p.bend(frame, j); !(hessian[j][j] < math.Inf(1)) {
+			return nil, math.NaN()
+		}
+		for k := range j {
+			hessian[j][k] = (p.bend(frame, j, k) - hessian[j][j] - hessian[k][k]) / 2
+			hessian[k][j] = hessian[j][k]
+		}
+	}
+	root := factor(hessian, flattest)
+	if root == nil {
+		return nil, math.NaN()
+	}
+	frame.divide(root)
+	return frame, frame.logVolume()
+}
+
+// Polish climbs to the top by gonum's BFGS, whose last digits differ between processors.
+// Each round has a soft wall around its start. Without one, BFGS leaps so far along
+// a logit that the slope back is lost in rounding.
+func (p *Peak) Polish() {
+	const rounds, reach, leastGain = 16, 3, 1e-7
+	for range rounds {
+		walled := *p
+		walled.Height = func(x []float64) float64 {
+			height := p.Height(x)
+			for j, longest := range p.Longest {
+				beyond := max(math.Abs(x[j]-p.X[j])-reach*longest, 0)
+				height -= beyond * beyond
+			}
+			return height
+		}
+		walled.ascend(p.axes())
+		before := p.LogDensity
+		if p.Point = (Point{walled.X, p.Height(walled.X)}); p.LogDensity < before+leastGain {
+			return
+		}
+	}
+}
+
+// ascend drives gonum's line searches itself. Under optimize.Minimize the function
+// would be called from other goroutines, and could not wait for the other lanes.
+func (p *Peak) ascend(frame Frame) {
+	const mostSteps, leastGain = 200, 1e-9
+	d := len(frame)
+	search := optimize.LinesearchMethod{NextDirectioner: &optimize.BFGS{}, Linesearcher: &optimize.Bisection{}}
+	here := &optimize.Location{X: make([]float64, d), F: -p.LogDensity, Gradient: make([]float64, d)}
+	best, lowest := make([]float64, d), here.F
+	if !p.slopes(here, frame) {
+		return
+	}
+	op, err := search.Init(here)
+	for steps, before := 0, here.F; err == nil && steps < mostSteps; op, err = search.Iterate(here) {
+		if op&optimize.FuncEvaluation != 0 {
+			if here.F = -p.at(frame, here.X); here.F < lowest {
+				best, lowest = slices.Clone(here.X), here.F
+			}
+		}
+		if op&optimize.GradEvaluation != 0 && !p.slopes(here, frame) {
+			break
+		}
+		if op == optimize.MajorIteration {
+			if before-here.F < leastGain {
+				break
+			}
+			steps, before = steps+1, here.F
+		}
+	}
+	x := frame.times(best)
+	addTo(x, 1, p.X)
+	p.Point = Point{x, -lowest}
+}
+
+// slopes sets the gradient of minus the height, and reports whether it is finite and not 0.
+func (p *Peak) slopes(here *optimize.Location, frame Frame) bool {
+	const step = 1e-4
+	z := slices.Clone(here.X)
+	for j, centre := range here.X {
+		z[j] = centre + step
+		up := p.at(frame, z)
+		z[j] = centre - step
+		here.Gradient[j] = (p.at(frame, z) - up) / (2 * step)
+		z[j] = centre
+	}
+	squared := dot(here.Gradient, here.Gradient)
+	return squared > 0 && squared < math.Inf(1)
+}

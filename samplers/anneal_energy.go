@@ -1,0 +1,114 @@
+package samplers
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// An Energy says what an annealer minimises, and how it comes to be known. Without
+// observations it is minus the log density. With them it is Hₙ, of which
+// [forward.Estimator] gives the definition.
+type Energy struct {
+	Observations int `json:"observations"`
+	// Smoothed is set if Hₙ is a kernel estimate, and not a mean log likelihood.
+	Smoothed bool `json:"smoothed"`
+	// Arrival is the step by which all the observations are in. They come at a steady rate.
+	Arrival int `json:"arrival"`
+	// Block is the length of a hidden Markov model's blocks, or 0 for its exact likelihood.
+	Block int `json:"block"`
+}
+
+// Likelihood reports whether the energy is minus a mean log likelihood.
+func (e Energy) Likelihood() bool { return e.Observations > 0 && !e.Smoothed }
+
+// Arrives reports whether the energy is estimated from a part of the data at first.
+func (e Energy) Arrives() bool { return e.Observations > 0 && e.Arrival > 0 }
+
+// Rate is the α for which the estimator's uniform error δₙ is n^-α, up to logarithms.
+func (e Energy) Rate() float64 {
+	if e.Smoothed {
+		return 2.0 / 5
+	}
+	return 1.0 / 2
+}
+
+// firstObservations is the least number of observations for each coordinate that an
+// estimate is made from. With fewer, a mixture's components collapse onto them.
+const firstObservations = 8
+
+// Seen returns the number of observations in the energy of step t, in d dimensions.
+// It doubles when enough have arrived, so the estimator is built only a few times.
+func (e Energy) Seen(t, d int) int {
+	n := e.Observations
+	for due := e.Arrival; t < due && n/2 >= max(firstObservations*d, e.Block); due /= 2 {
+		n /= 2
+	}
+	return n
+}
+
+// takeIn moves on to the energy of this step, if that is a new one. The state and
+// the best point are evaluated again, so both are always compared on the same Hₙ.
+func (s *Annealer) takeIn(b *Block) {
+	seen := s.Seen(b.Iteration, b.Dimension)
+	if seen == s.seen {
+		return
+	}
+	density, err := s.exact.(forward.Estimator).Estimate(seen, s.Block)
+	if err != nil {
+		b.err = err
+		return
+	}
+	s.seen, b.Chart.Density = seen, density
+	s.evaluate(b, s.best, s.bestValue)
+	// A new observation can rule a state out. The start is possible under all of them.
+	s.revalue(b)
+	for lane, value := range s.value {
+		if notFinite(value) {
+			s.chain.X.SetColumn(lane, s.start.Column(nil, lane))
+		}
+	}
+	s.revalue(b)
+	s.noteBest()
+}
+
+// evaluate puts minus the energy at the coordinates u in dst.
+func (s *Annealer) evaluate(b *Block, u *lanes.Mat, dst lanes.Vec) {
+	b.Evaluate(dst, u)
+	for lane, logJacobian := range b.Chart.LogJacobian() {
+		if dst[lane] > math.Inf(-1) {
+			dst[lane] -= logJacobian
+		}
+	}
+}
+
+// revalue evaluates the state afresh.
+func (s *Annealer) revalue(b *Block) {
+	s.evaluate(b, s.chain.X, s.value)
+	lanes.Add(s.chain.LogDensity, s.value, b.Chart.LogJacobian())
+}
+
+// spread returns how far the energy varies between dispersed points, in each lane:
+// from the least of them to their median.
+func (s *Annealer) spread(b *Block) lanes.Vec {
+	const points = 32
+	u, x, values := b.Mat(b.Dimension), b.Mat(len(b.Chart.Space.Names())), b.Mat(points)
+	random := b.replicates.Streams("spread", 0)
+	for i := range points {
+		random.Uniforms(u)
+		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+		b.Chart.Space.Point(x, b.Vec(), u, forward.Unbounded)
+		b.Chart.Space.Coordinates(u, x, b.Chart.Scale)
+		s.evaluate(b, u, values.Row(i))
+	}
+	spread := lanes.NewVec(b.Width, 1)
+	for lane := range spread {
+		finite := slices.DeleteFunc(values.Column(nil, lane), notFinite)
+		if slices.Sort(finite); len(finite) > 0 && finite[len(finite)-1] > finite[(len(finite)-1)/2] {
+			spread[lane] = finite[len(finite)-1] - finite[(len(finite)-1)/2]
+		}
+	}
+	return spread
+}

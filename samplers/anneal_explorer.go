@@ -1,0 +1,158 @@
+package samplers
+
+import (
+	"math"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// An explorer makes an annealer's proposals when no covariance is given. All are
+// symmetric on the unbounded scale, and three kinds take turns:
+//
+//   - a walk in all coordinates, with the covariance of the recent states, follows ridges;
+//   - a step in one coordinate learns that coordinate's scale, whatever its units;
+//   - a leap in one coordinate can carry a component to another cluster.
+//
+// Scales that follow the well a chain is in would tilt the wells' weights. So under a
+// schedule slow enough to keep to the Gibbs measure, they are learnt only at first.
+type explorer struct {
+	*Annealer
+	sides []forward.Side
+	// learnUntil is the last step that changes the scales.
+	learnUntil int
+	// steps holds the sd of each coordinate's step at β = 1, and stride the factor of
+	// the walk at the β of renewed.
+	steps           *lanes.Mat
+	stride, renewed lanes.Vec
+	joint           *randomWalk
+	recent          *moments
+	// tether is nil if all parameters have two bounds.
+	tether  *tether
+	scratch lanes.Vec
+}
+
+// The kinds of proposal, in their order.
+const (
+	stepTurn = iota
+	walkTurn
+	leapTurn
+	turns
+)
+
+func newExplorer(b *Block, s *Annealer) *explorer {
+	e := &explorer{Annealer: s, sides: b.Chart.Space.Sides(), steps: b.Mat(b.Dimension), stride: lanes.NewVec(b.Width, 1), scratch: b.Vec()}
+	e.learnUntil, e.renewed = b.Iterations, b.Vec()
+	if s.Schedule.Settings.slow() {
+		e.learnUntil = max(b.Iterations/3, turns)
+	}
+	if !b.Chart.Space.Compact() {
+		e.tether = newTether(b, s, e.sides)
+	}
+	return e
+}
+
+// turn returns the kind of this step's proposal, and its coordinate if it has one.
+func (e *explorer) turn(b *Block) (kind, coordinate int) {
+	t := b.Iteration - 1
+	return t % turns, t / turns % b.Dimension
+}
+
+func (e *explorer) propose(b *Block) {
+	y, x := e.y, e.chain.X
+	if b.Iteration == 1 {
+		for i := range b.Dimension {
+			lanes.Sqrt(e.steps.Row(i), e.beta)
+		}
+	}
+	kind, i := e.turn(b)
+	if kind == walkTurn {
+		e.renew(b)
+		lanes.Div(e.scratch, e.renewed, e.beta)
+		lanes.Sqrt(e.scratch, e.scratch)
+		lanes.Mul(e.scratch, e.scratch, e.stride)
+		for j := range b.Dimension {
+			lanes.Mul(y.Z.Row(j), y.Z.Row(j), e.scratch)
+		}
+		lanes.Walk(y.Y, x, y.Z, e.joint.proposal.Mat, e.joint.only, 1)
+	} else {
+		copy(y.Y.Flat(), x.Flat())
+		lanes.MulAdd(y.Y.Row(i), e.reach(kind, i), y.Z.Row(i), x.Row(i))
+	}
+}
+
+// step returns the sd of a step in coordinate i. It shrinks as a well's width does.
+func (e *explorer) step(i int) lanes.Vec {
+	lanes.Sqrt(e.scratch, e.beta)
+	lanes.Div(e.scratch, e.steps.Row(i), e.scratch)
+	return e.scratch
+}
+
+// leapLength spans most of the range of a logit.
+const leapLength = 2
+
+// reach returns the sd of a step or a leap. A coordinate with the user's units leaps
+// by anything from one to a hundred steps.
+func (e *explorer) reach(kind, i int) lanes.Vec {
+	sd := e.step(i)
+	switch {
+	case kind == stepTurn:
+	case e.sides[i].Logarithmic:
+		sd.Fill(leapLength)
+	default:
+		factor := e.y.Choice
+		lanes.Affine(factor, factor, 2*math.Ln10, 0)
+		lanes.Exp(factor, factor)
+		lanes.Mul(sd, sd, factor)
+	}
+	return sd
+}
+
+// renew hands the covariance of the last epoch's states to the walk, and forgets
+// them. Each epoch starts from the scales of the steps.
+func (e *explorer) renew(b *Block) {
+	const prior = 5
+	d := b.Dimension
+	if b.Iteration/turns%(20+8*d) != 0 || b.Iteration > e.learnUntil {
+		return
+	}
+	copy(e.renewed, e.beta)
+	covariance := b.Mat(d * d)
+	for i := range d {
+		sd := e.step(i)
+		lanes.Mul(sd, sd, sd)
+		lanes.Affine(covariance.Row(i*d+i), sd, 1/float64(d), 0)
+	}
+	initial := normalWith(covariance, d)
+	if e.recent == nil {
+		e.joint = newRandomWalk(b, initial)
+	} else {
+		e.joint.proposal = e.recent.Normals
+	}
+	e.recent = newMoments(b, initial, prior, optimalScale(d))
+	e.recent.add(e.chain.X)
+}
+
+// adapt makes a step or the walk longer if it was accepted, and shorter if not, so
+// that they are accepted about 40% and 25% of the time.
+func (e *explorer) adapt(b *Block) {
+	const shortest, longest = 1e-100, 1e100
+	switch kind, i := e.turn(b); {
+	case kind == leapTurn && e.tether != nil:
+		e.tether.check(b)
+	case b.Iteration > e.learnUntil:
+	case kind == stepTurn:
+		for lane, step := range e.steps.Row(i) {
+			limit := longest
+			if e.sides[i].Logarithmic {
+				limit = leapLength * math.Sqrt(e.beta[lane])
+			}
+			e.steps.Row(i)[lane] = min(max(step*math.FMA(e.chain.Accepted[lane], 0.85, 0.75), shortest), limit)
+		}
+	case kind == walkTurn:
+		e.recent.add(e.chain.X)
+		for lane, stride := range e.stride {
+			e.stride[lane] = min(max(stride*math.FMA(e.chain.Accepted[lane], 0.24, 0.945), 1e-6), 4)
+		}
+	}
+}

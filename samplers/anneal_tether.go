@@ -1,0 +1,118 @@
+package samplers
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// A tether keeps parameters that lack a bound from drifting away for good.
+//
+// A mixture's likelihood stays finite as a spare component leaves the data, so
+// exp(-βH) has infinite mass out there, and a true Metropolis chain never comes
+// back. The tether confines the chain to a wide box around its best point, and
+// moves a parameter that has stopped mattering to where a like one does matter.
+// Where exp(-βH) has its mass in wells, it changes nothing.
+type tether struct {
+	*Annealer
+	// loose lists the coordinates that lack a bound, and peers those like each of them.
+	loose []int
+	peers [][]int
+	sides []forward.Side
+	// anchors holds the best point's coordinates when each last mattered, and radius the box.
+	anchors *lanes.Mat
+	radius  lanes.Vec
+	checks  int
+	trial   *lanes.Mat
+	there   lanes.Vec
+}
+
+// The box reaches slack times as far from 0 as the anchors do. Every so many
+// leaps, one coordinate is checked.
+const slack, leapsPerCheck = 10, 4
+
+func newTether(b *Block, s *Annealer, sides []forward.Side) *tether {
+	t := &tether{Annealer: s, sides: sides, anchors: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec()}
+	for i, side := range sides {
+		if side.Bounds < 2 {
+			t.loose = append(t.loose, i)
+		}
+	}
+	for _, i := range t.loose {
+		t.peers = append(t.peers, slices.DeleteFunc(slices.Clone(t.loose), func(j int) bool { return sides[j].Logarithmic != sides[i].Logarithmic }))
+	}
+	t.measure()
+	return t
+}
+
+// measure fits the box to the anchors.
+func (t *tether) measure() {
+	t.radius.Fill(1)
+	for _, i := range t.loose {
+		if t.sides[i].Logarithmic {
+			lanes.Exp(t.there, t.anchors.Row(i))
+		} else {
+			lanes.Abs(t.there, t.anchors.Row(i))
+		}
+		lanes.Max(t.radius, t.radius, t.there)
+	}
+	lanes.Affine(t.radius, t.radius, slack, slack)
+}
+
+// hold refuses the candidates that lie outside the box, unless they head back towards it.
+func (t *tether) hold(y *Candidate) {
+	lanes.Log(t.there, t.radius)
+	for _, i := range t.loose {
+		for lane, u := range y.Y.Row(i) {
+			from, limit := t.chain.X.Row(i)[lane], t.there[lane]
+			if !t.sides[i].Logarithmic {
+				u, from, limit = math.Abs(u), math.Abs(from), t.radius[lane]
+			}
+			if u > max(limit, from) {
+				y.Odds[lane] = 0
+			}
+		}
+	}
+}
+
+// check sends one coordinate far away. Where the chain would hardly mind that, the
+// coordinate is idle, and takes a peer's anchor if the chain hardly minds that either.
+func (t *tether) check(b *Block) {
+	const far, logFar = 1e4, 4 * math.Ln10
+	if t.checks++; t.checks%leapsPerCheck != 0 {
+		return
+	}
+	k := t.checks / leapsPerCheck % len(t.loose)
+	i, x := t.loose[k], t.chain.X
+	copy(t.trial.Flat(), x.Flat())
+	if lanes.Affine(t.trial.Row(i), t.radius, far, 0); t.sides[i].Logarithmic {
+		lanes.Affine(t.trial.Row(i), x.Row(i), 1, logFar)
+	}
+	idle := t.tolerated(b)
+	for lane, u := range t.y.Threshold {
+		t.trial.Row(i)[lane] = t.anchors.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane]
+		if idle[lane] == 0 {
+			t.anchors.Row(i)[lane] = t.best.Row(i)[lane]
+		}
+	}
+	lanes.Mul(idle, idle, t.tolerated(b))
+	lanes.CopyWhere(x, t.trial, idle)
+	lanes.Either(t.value, idle, t.there, t.value)
+	lanes.Add(t.there, t.there, b.Chart.LogJacobian())
+	lanes.Either(t.chain.LogDensity, idle, t.there, t.chain.LogDensity)
+	t.measure()
+}
+
+// tolerated evaluates the trial point, and is 1 where βH is less than 1 higher there.
+func (t *tether) tolerated(b *Block) lanes.Vec {
+	t.evaluate(b, t.trial, t.there)
+	tolerated := b.Vec()
+	for lane, beta := range t.beta {
+		if beta*(t.value[lane]-t.there[lane]) < 1 {
+			tolerated[lane] = 1
+		}
+	}
+	return tolerated
+}

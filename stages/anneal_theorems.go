@@ -1,0 +1,124 @@
+package stages
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+// A verdict says how an ensemble's settings stand to the two theorems of
+// Vandekerkhove (1997). The first has the Gibbs measures of Hₙ and H merge. The
+// second has the chain's law follow them.
+type verdict struct {
+	// first and second list what each theorem lacks.
+	first, second []string
+	// fixed is set if the energy is not estimated.
+	fixed bool
+	// gamma0 is 0 if it is not known.
+	gamma0 float64
+}
+
+// rangeSeconds is the most that planning spends on the range of one energy.
+const rangeSeconds = 0.1
+
+func (e *ensemble) judge() (v verdict, err error) {
+	a, space := e.Anneal, forward.SpaceOf(e.target.Target)
+	v.fixed = !a.Arrives()
+	log, isLog := a.Schedule.Settings.(*samplers.LogSchedule)
+	if !isLog {
+		v.second = append(v.second, "the log schedule")
+	}
+	if !a.Covariance.Given() {
+		v.second = append(v.second, "a fixed covariance")
+	}
+	if !space.Compact() {
+		const lack = "two bounds on every parameter"
+		if v.second = append(v.second, lack); !v.fixed {
+			v.first = append(v.first, lack)
+		}
+		return v, nil
+	}
+	largest, err := e.largestEnergy()
+	switch {
+	case math.IsNaN(largest):
+		v.second = append(v.second, "a gamma below gamma0, which is too costly to compute")
+	case math.IsInf(largest, 0):
+		const lack = "an energy that stays finite up to the bounds"
+		if v.second = append(v.second, lack); !v.fixed {
+			v.first = append(v.first, lack)
+		}
+	default:
+		// γ₀ = min(α, 1) / (ℓ sup|H|). A normal proposal reaches all of a compact set, so ℓ = 1.
+		if v.gamma0 = 1 / max(largest, math.SmallestNonzeroFloat32); !v.fixed {
+			v.gamma0 *= a.Rate()
+		}
+		if isLog && log.Gamma >= v.gamma0 {
+			v.second = append(v.second, fmt.Sprintf("a gamma below gamma0, not %g", log.Gamma))
+		}
+	}
+	return v, err
+}
+
+// largestEnergy is sup |H| in the first replicate, or NaN if that would hold up the plan.
+func (e *ensemble) largestEnergy() (float64, error) {
+	evaluations := samplers.RangeEvaluations(forward.SpaceOf(e.target.Target).Dimension())
+	if costly, ok := e.target.Target.(forward.Costly); ok && float64(evaluations)*costly.Seconds() > rangeSeconds {
+		return math.NaN(), nil
+	}
+	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), nil)
+	if err != nil {
+		return 0, err
+	}
+	defer block.Close()
+	return e.Anneal.Largest(block)
+}
+
+// theorems lists those whose conditions are met.
+func (v verdict) theorems() string {
+	switch {
+	case v.first != nil:
+		return "none"
+	case v.second != nil:
+		return "1"
+	default:
+		return "1 and 2"
+	}
+}
+
+func (v verdict) String() string {
+	text := "the conditions of theorem 1 (beta_n delta_n -> 0) are met"
+	if v.fixed {
+		text += ", as the energy is fixed"
+	}
+	if v.first != nil {
+		text = "theorem 1 (beta_n delta_n -> 0) would need " + strings.Join(v.first, ", ")
+	}
+	if v.second == nil {
+		text += "; so are those of theorem 2 (the chain's law converges)"
+	} else {
+		text += "; theorem 2 (the chain's law converges) would need " + strings.Join(v.second, ", ")
+	}
+	if v.gamma0 > 0 {
+		text += fmt.Sprintf("; gamma0 is about %.3g", v.gamma0)
+	}
+	return text
+}
+
+// tell returns the verdict on all the cells or, if they differ, on the first few.
+func (s *stage) tell(ensembles []*ensemble, verdicts []verdict) (notes []string) {
+	if !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.String() != verdicts[0].String() }) {
+		return []string{fmt.Sprintf("%s: %v", s.name, verdicts[0])}
+	}
+	for i, v := range verdicts[:min(len(verdicts), namedCells)] {
+		notes = append(notes, fmt.Sprintf("%v: %v", ensembles[i].key, v))
+	}
+	if len(verdicts) > namedCells {
+		notes = append(notes, fmt.Sprintf("the table %s gives the theorems and gamma0 of all %d cells", s.name, len(verdicts)))
+	}
+	return notes
+}

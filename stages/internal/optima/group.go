@@ -1,0 +1,136 @@
+// Package optima sorts the replicates of an annealed cell by where they ended.
+package optima
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/lanes"
+	"github.com/roadrunner/roadrunner/samplers"
+)
+
+// An end is the final estimate of one replicate.
+type end struct {
+	samplers.Ending
+	replicate int
+	variables []float64
+	// place holds the parameters as they are compared.
+	place []coordinate
+	// optimum is nil if the replicate's optimum is beyond the limit.
+	optimum *optimum
+}
+
+type coordinate struct{ value, width float64 }
+
+// An optimum is the replicates that ended in one place.
+type optimum struct {
+	// leader stands for them all.
+	leader        *end
+	number, count int
+}
+
+// Likeness says when two estimates are at the same optimum.
+type Likeness struct {
+	// Polished estimates are at the very top of their wells.
+	Polished bool `json:"polished"`
+	// Likelihood is set if optima of one height and weight differ only in their labels.
+	Likelihood bool `json:"likelihood"`
+	// Varying is set if each replicate has data of its own. Heights then say nothing,
+	// and the estimates of one optimum are a few standard errors apart.
+	Varying bool `json:"varying"`
+	// Alike lists the sets of rows whose parameters have the same bounds, and so might swap labels.
+	Alike [][]int `json:"alike"`
+}
+
+func (l Likeness) placeOf(e *end) (place []coordinate) {
+	for _, rows := range l.Alike {
+		first := len(place)
+		for _, row := range rows {
+			place = append(place, coordinate{e.variables[row], e.Widths[row]})
+		}
+		if l.Varying && l.Likelihood {
+			slices.SortFunc(place[first:], func(a, b coordinate) int { return cmp.Compare(a.value, b.value) })
+		}
+	}
+	return place
+}
+
+func (l Likeness) same(a, b *end) bool {
+	const weightsDiffer = 0.2
+	if l.Likelihood && !l.Varying && l.level(a, b) && !(math.Abs(a.LogWeight-b.LogWeight) > weightsDiffer) {
+		return true
+	}
+	reach := 1.0
+	if l.Varying {
+		reach = 7
+	}
+	for i, p := range a.place {
+		q := b.place[i]
+		// Without a Hessian, estimates agree to two digits or so.
+		width := cmp.Or(min(p.width, q.width), p.width, q.width, 0.01*max(1, math.Abs(p.value)))
+		if math.Abs(p.value-q.value) > reach*width {
+			return false
+		}
+	}
+	return true
+}
+
+// level reports whether two estimates on the same data are equally high.
+func (l Likeness) level(a, b *end) bool {
+	tolerance := 0.05
+	if l.Polished {
+		tolerance = 1e-4
+	}
+	return math.Abs(a.LogDensity-b.LogDensity) < tolerance*min(a.Unit, b.Unit)
+}
+
+// maxOptima bounds the table, and the time that grouping takes.
+const maxOptima = 500
+
+// group gives each end its optimum, and returns these: the highest first or, where
+// heights cannot be compared, the most frequent.
+func (l Likeness) group(ends []*end) (optima []*optimum) {
+	ends = slices.Clone(ends)
+	if !l.Varying {
+		slices.SortStableFunc(ends, func(a, b *end) int { return cmp.Compare(b.LogDensity, a.LogDensity) })
+	}
+	for _, e := range ends {
+		e.place = l.placeOf(e)
+		switch i := slices.IndexFunc(optima, func(o *optimum) bool { return l.same(o.leader, e) }); {
+		case i >= 0:
+			e.optimum = optima[i]
+		case len(optima) < maxOptima:
+			e.optimum = &optimum{leader: e}
+			optima = append(optima, e.optimum)
+		default:
+			continue
+		}
+		e.optimum.count++
+	}
+	if l.Varying {
+		slices.SortStableFunc(optima, func(a, b *optimum) int { return b.count - a.count })
+	}
+	for i, o := range optima {
+		o.number = i + 1
+	}
+	return optima
+}
+
+// limitShares returns the mass that the Gibbs measure leaves on each optimum as β
+// grows: the highest share it by their weights. It is NaN where that is not known.
+func (l Likeness) limitShares(optima []*optimum) []float64 {
+	shares, total := make([]float64, len(optima)), 0.0
+	for i, o := range optima {
+		if top := optima[0].leader; l.Varying {
+			total = math.NaN()
+		} else if l.level(top, o.leader) {
+			shares[i] = lanes.ExpOf(o.leader.LogWeight - top.LogWeight)
+			total += shares[i]
+		}
+	}
+	for i := range shares {
+		shares[i] /= total
+	}
+	return shares
+}
