@@ -110,6 +110,9 @@ func (s server) send(ctx context.Context, endpoint string, r *request) (*http.Re
 		return nil, err
 	}
 	call.Header.Set("Content-Type", "application/json")
+	// The reference C++ server writes the head and the body apart, so on a connection
+	// that is kept each reply waits 40 ms for a delayed ACK. It has no TLS.
+	call.Close = call.URL.Scheme == "http"
 	// This is not sent, but lets the client try again if the server has just closed an idle connection.
 	call.Header["Idempotency-Key"] = nil
 	if s.authorization != "" {

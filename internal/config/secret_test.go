@@ -1,0 +1,18 @@
+package config
+
+import "testing"
+
+func TestRedact(t *testing.T) {
+	for text, want := range map[string]string{
+		"url: http://me:p@ß/s@host:1/a # why":   "url: http://********@host:1/a # why",
+		"--set a.url=me:pw@host: no scheme":     "--set a.url=me:**@host: no scheme",
+		`url: "https://host/a?key=pw"`:          `url: "https://host/a?******"`,
+		"{credentials: pw, name: a}":            "{credentials: **, name: a}",
+		"a@b/x.yaml:3:5: model.credentials: is": "a@b/x.yaml:3:5: model.credentials: is",
+		"http://host:4242 did not answer":       "http://host:4242 did not answer",
+	} {
+		if got := Redact(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
