@@ -85,7 +85,7 @@ func checkTimes(table *datafile.Table, every float64) error {
 	}
 	times, err := c.Numbers()
 	for row, time := range times {
-		if due := times[0] + float64(row)*every; math.Abs(time-due) > timeSlack*every {
+		if due := math.FMA(float64(row), every, times[0]); math.Abs(time-due) > timeSlack*every {
 			return c.Errorf(row, "the time is %g where %.6g is due; give one trajectory, in order and without gaps, with the simulation's sample_every (%g) between rows", time, due, every)
 		}
 	}
