@@ -77,14 +77,14 @@ sample: {from: targets, iterations: 50, starts: [[0.5, 0.3]], samplers: {am: {co
 	r := runIn(t, dir, fmt.Sprintf(calibration, "replicate: 2"))
 	want, windows := r.rows("sample_draws").numbers("log_density"), r.rows("nature")
 	for replicate, same := range map[int]bool{2: true, 3: false} {
-		text := "time,x1,x2,x3,x4,x5,x6,x7,x8"
+		text := []byte("time,x1,x2,x3,x4,x5,x6,x7,x8")
 		for _, sample := range windows.where(row{"replicate": replicate}) {
-			text += fmt.Sprint("\n", sample["time"])
+			text = fmt.Append(text, "\n", sample["time"])
 			for k := range 8 {
-				text += fmt.Sprint(",", sample[fmt.Sprint("x", k+1)])
+				text = fmt.Append(text, ",", sample[fmt.Sprint("x", k+1)])
 			}
 		}
-		writeFile(t, dir, "observed.csv", text)
+		writeFile(t, dir, "observed.csv", string(text))
 		if got := runIn(t, dir, fmt.Sprintf(calibration, "file: observed.csv")).rows("sample_draws").numbers("log_density"); slices.Equal(got, want) != same {
 			t.Errorf("replicate %d as a file gives %v, and the window 2 gives %v", replicate, got[0], want[0])
 		}

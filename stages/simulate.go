@@ -39,7 +39,7 @@ type resolvedSimulation struct {
 	KeepFast int `json:"keep_fast"`
 }
 
-func (defaults simulateSettings) plan(s *stage) error {
+func (settings simulateSettings) plan(s *stage) error {
 	list, err := readCases(s.node.Get("cases"), s.node.Get("grid"))
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func (defaults simulateSettings) plan(s *stage) error {
 	var resolved []resolvedSimulation
 	for _, values := range list.cases {
 		sim := &simulation{key: key{target: &target{stage: s.name, values: values, columns: list.columns}}}
-		if err := defaults.resolve(s.node, sim); err != nil {
+		if err := settings.resolve(s.node, sim); err != nil {
 			return config.InCase(s.node.Locate(err), values)
 		}
 		s.simulate(sim)

@@ -51,7 +51,7 @@ func (f Fit) Closure(degree int) (theta []float64, residual float64) {
 	for i := range n {
 		copy(gram.row(i), f.Powers[i:])
 	}
-	w, rank := gram.whitening(n)
+	w, rank := whiten(gram, n)
 	if rank < n {
 		return nil, math.NaN()
 	}

@@ -26,9 +26,9 @@ func (t triangle) row(i int) []float64 { return t[i*(i+1)/2:][:i+1] }
 // singularShare is the share of a variance below which what is left of it is rounding.
 const singularShare = 1e-12
 
-// whitening returns the W with WCWᵀ = I, for the symmetric n×n matrix c. If there
+// whiten returns the W with WCWᵀ = I, for the symmetric n×n matrix c. If there
 // is none, it returns the first row of c that the earlier rows account for; else n.
-func (c triangle) whitening(n int) (w triangle, rank int) {
+func whiten(c triangle, n int) (w triangle, rank int) {
 	w, projections := newTriangle(n), make([]float64, n)
 	for i := range n {
 		for j := range i {
@@ -87,5 +87,5 @@ func (s *scatter) whitening() (w triangle, rank int) {
 			*variance = 0
 		}
 	}
-	return covariance.whitening(len(s.mean))
+	return whiten(covariance, len(s.mean))
 }
