@@ -2,7 +2,7 @@ package stages
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/gob"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/forward/lorenz"
@@ -81,7 +81,7 @@ var evidenceKind = pipeline.Register("evidence", func(ctx context.Context, job *
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(job.Output(evidenceOutput)).Encode(evidence)
+	return gob.NewEncoder(job.Output(evidenceOutput)).Encode(evidence)
 })
 
 // storedWindows reads the windows that are the job's inputs, one at a time.

@@ -1,7 +1,7 @@
 package chains
 
 import (
-	"encoding/json"
+	"encoding/gob"
 	"errors"
 
 	"github.com/roadrunner/roadrunner/forward/lorenz"
@@ -32,5 +32,5 @@ func (t Target) calibrated(job *pipeline.Job) (*lorenz.Target, error) {
 	if err != nil || job == nil {
 		return target, err
 	}
-	return target, json.NewDecoder(job.Input(job.Inputs() - 1)).Decode(&target.Evidence)
+	return target, gob.NewDecoder(job.Input(job.Inputs() - 1)).Decode(&target.Evidence)
 }
