@@ -26,6 +26,19 @@ type Annealed struct {
 	Readings []samplers.Reading
 }
 
+func (a *Annealed) code(c *coder) {
+	c.number(&a.LogDensity)
+	c.number(&a.Unit)
+	c.number(&a.LogWeight)
+	c.numbers(&a.Widths)
+	codeList(c, &a.OnBound, func(row *int, c *coder) { c.count(row) })
+	codeList(c, &a.Readings, func(r *samplers.Reading, c *coder) {
+		c.number(&r.Beta)
+		c.number(&r.Energy)
+		c.number(&r.Best)
+	})
+}
+
 // An annealLog follows the annealer of a block.
 type annealLog struct {
 	*samplers.Annealer
@@ -52,4 +65,4 @@ func (l *annealLog) watch(iteration int) {
 	}
 }
 
-func (l *annealLog) outcome(lane int) *Annealed { return &Annealed{l.Ending(lane), l.readings[lane]} }
+func (l *annealLog) outcome(lane int) Annealed { return Annealed{l.Ending(lane), l.readings[lane]} }

@@ -42,6 +42,17 @@ func (c *coder) text(s *string) {
 	}
 }
 
+// codeList codes a length, and that many items.
+func codeList[T any](c *coder, items *[]T, code func(*T, *coder)) {
+	n := len(*items)
+	if c.count(&n); c.reading {
+		*items = make([]T, n)
+	}
+	for i := range *items {
+		code(&(*items)[i], c)
+	}
+}
+
 // bytes codes a length, and that many bytes filled up to whole words. It returns those that it read.
 func (c *coder) bytes(data []byte) []byte {
 	n := len(data)

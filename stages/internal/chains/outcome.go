@@ -17,8 +17,8 @@ type Outcome struct {
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
-	// Annealed is nil in a sample stage.
-	Annealed *Annealed
+	// Annealed is zero in a sample stage.
+	Annealed Annealed
 }
 
 // A Snapshot is a replicate at one checkpoint.
@@ -37,13 +37,8 @@ func (o *Outcome) code(c *coder) {
 	c.number(&o.Rhat)
 	c.count(&o.Undefined)
 	c.text(&o.FirstUndefined)
-	n := len(o.Snapshots)
-	if c.count(&n); c.reading {
-		o.Snapshots = make([]Snapshot, n)
-	}
-	for i := range o.Snapshots {
-		o.Snapshots[i].code(c)
-	}
+	codeList(c, &o.Snapshots, (*Snapshot).code)
+	o.Annealed.code(c)
 }
 
 func (s *Snapshot) code(c *coder) {
