@@ -32,21 +32,32 @@ func TestFormulaExamplesGiveTheKnownPosteriors(t *testing.T) {
 	} {
 		out := t.TempDir()
 		run(t, out, "runner", "run", shared.Path(t, "examples/"+example+".yaml"), "--out", "run")
-		var rows []struct {
-			Case, Metric, Variable string
-			Mean                   float64
-		}
-		must(t, json.Unmarshal([]byte(run(t, out, "runner", "show", "run", "summary", "--format", "json")), &rows))
-		for _, f := range figures {
-			got := math.NaN()
-			for _, row := range rows {
-				if row.Case == f.label && row.Metric == f.metric && row.Variable == f.variable {
-					got = row.Mean
-				}
-			}
-			if !(math.Abs(got-f.want) <= f.tolerance) {
-				t.Errorf("%s: the %s of %s is %v, want %v", example, f.metric, f.variable, got, f.want)
-			}
+		checkSummary(t, out, figures)
+	}
+}
+
+type figure struct{ Case, Metric, Variable string }
+
+// summaryMeans reads the table summary of the run in out/run.
+func summaryMeans(t *testing.T, out string) map[figure]float64 {
+	var rows []struct {
+		figure
+		Mean float64
+	}
+	must(t, json.Unmarshal([]byte(run(t, out, "runner", "show", "run", "summary", "--format", "json")), &rows))
+	means := map[figure]float64{}
+	for _, row := range rows {
+		means[row.figure] = row.Mean
+	}
+	return means
+}
+
+func checkSummary(t *testing.T, out string, figures []posterior) {
+	t.Helper()
+	means := summaryMeans(t, out)
+	for _, f := range figures {
+		if got, found := means[figure{f.label, f.metric, f.variable}]; !found || !(math.Abs(got-f.want) <= f.tolerance) {
+			t.Errorf("%s: the %s of %s is %v, want %v", f.label, f.metric, f.variable, got, f.want)
 		}
 	}
 }
