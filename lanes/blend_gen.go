@@ -248,3 +248,20 @@ func Pace(jumpChance Vec, step Vec, localMoves Vec, local Vec, odds Vec, rate fl
 		x86.PaceAVX512(laneCount, unsafe.SliceData(jumpChance), unsafe.SliceData(step), unsafe.SliceData(localMoves), unsafe.SliceData(local), unsafe.SliceData(odds), rate, goal)
 	}
 }
+
+// Drawn sets dst to about the log density with which y was drawn, from the blend's
+// there. A local move draws from a region that is step times as wide in each of d directions.
+func Drawn(dst Vec, logDensity Vec, local Vec, step Vec, d float64) {
+	laneCount := len(dst)
+	if len(logDensity) != laneCount || len(local) != laneCount || len(step) != laneCount {
+		panic("lanes: the arguments of Drawn differ in width")
+	}
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.Drawn(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)
+	case current == AVX2 || laneCount < 8:
+		x86.DrawnAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)
+	default:
+		x86.DrawnAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)
+	}
+}

@@ -73,12 +73,13 @@ func newAdaptiveMixture(b *Block, g *Guess, leastLocal float64) *adaptiveMixture
 func (s *adaptiveMixture) Adapt(b *Block) {
 	for i, c := range b.Chains {
 		s.steps++
+		lanes.Drawn(s.from, s.trails[i].atY.logDensity, s.trails[i].local, s.step, kLocalG*float64(b.Dimension))
 		s.pace(s.trails[i], s.steps)
 		s.states.add(c.X)
-		s.fitter.remember(s.trails[i].y, s.trails[i].atY.logDensity)
+		s.fitter.remember(s.trails[i].y, s.from)
 	}
 	if s.steps >= s.nextRefit {
-		s.nextRefit = s.steps + int(min(max(kGrow*float64(s.steps), 10), kGap))
+		s.nextRefit = s.steps + int(min(max(float64(s.steps)/(kGrow+kGD*float64(b.Dimension)), float64(8+b.Dimension)), kGap))
 		s.fitter.refit(s.steps)
 		s.renew(b)
 	}
@@ -92,7 +93,7 @@ func (s *adaptiveMixture) renew(b *Block) {
 		for range int(kPP) {
 			local *= 1 - s.jumpChance[lane]
 		}
-		s.localShare[lane] = min(max(local, s.leastLocal), kP1)
+		s.localShare[lane] = min(max(local, s.leastLocal), 0.25+(kP1-0.25)*float64(s.steps)/(float64(s.steps)+kPD*float64(b.Dimension*b.Dimension)))
 	}
 	s.apportion(min(0.5, kE0+kE1/float64(s.steps+1)))
 	s.survey(b)

@@ -50,7 +50,7 @@ func (f *fitter) remember(y *Candidate, logG lanes.Vec) {
 
 func (f *fitter) refit(steps int) {
 	m, width, d, count := min(f.seen, f.logG.Rows()), f.fit.Width(), f.fit.Dimension, f.fit.Count
-	limit := kClip * math.Sqrt(float64(m))
+	limit := max(kCMin, kClip * math.Sqrt(float64(m)/(1+kCD*float64(d*d))))
 	heights, scratch, logWeight := lanes.NewMat(count, width), lanes.NewMat(d, width), lanes.NewVec(width, 0)
 	lanes.Heights(heights, f.fit.Mat, d)
 	for k := range count {
@@ -66,6 +66,9 @@ func (f *fitter) refit(steps int) {
 		f.misfit[lane] += (distance[lane] - f.misfit[lane]) / (1 + float64(steps)/10000)
 	}
 	k0 := float64(steps) / kK0
+	meanAnchor, scaleAnchor := lanes.NewVec(width, 0), lanes.NewVec(width, 0)
+	lanes.Affine(meanAnchor, anchor, kK4*float64(d), k0+kK1*float64(d))
+	lanes.Affine(scaleAnchor, anchor, kK5*float64(d), k0+kK2*float64(d))
 	lanes.Affine(anchor, anchor, kK3*float64(d*d), k0+kK2*float64(d))
 	for k := range 2 * count {
 		normal := f.moments.Range(k, k+1)
@@ -78,7 +81,7 @@ func (f *fitter) refit(steps int) {
 	}
 	total := lanes.NewVec(width, 0)
 	for k := range count {
-		lanes.Transport(f.fit.Range(k, k+1).Mat, f.moments.Range(k, k+1).Mat, f.moments.Range(count+k, count+k+1).Mat, scratch, anchor, k0+kK1*float64(d), k0+2, kFloor, d)
+		lanes.Transport(f.fit.Range(k, k+1).Mat, f.moments.Range(k, k+1).Mat, f.moments.Range(count+k, count+k+1).Mat, scratch, anchor, meanAnchor, scaleAnchor, k0+2, kFloor, d)
 		lanes.Add(total, total, f.fit.Weight(k))
 	}
 	for k := range count {

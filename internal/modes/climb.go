@@ -20,6 +20,10 @@ const (
 	// even where the mode is flat or sharp. When that gains no more they reach fineReach,
 	// to see the slope along a narrow, curved ridge.
 	wideReach, fineReach = 0.5, 0.1
+	// A climb that never settles, and ends in a pinched frame, has found a singularity,
+	// such as a mixture's component that shrinks onto one observation. Its log mass is
+	// lowered by singular, which puts it behind every true mode.
+	singular = 1e5
 	// Farthest is the size beyond which a coordinate is taken to be running off.
 	Farthest = 1e60
 )
@@ -46,9 +50,6 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 		}
 		next := s.lineSearch(p, frame.times(slope))
 		gain, p = next.LogDensity-p.LogDensity, next
-		if frame.collapsed(p.X) {
-			return Mode{p, frame, math.Inf(-1)}
-		}
 		mode := s.weigh(p, frame)
 		if mode.LogMass > best.LogMass+settled {
 			idle = 0
@@ -57,11 +58,14 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 			best = mode
 		}
 		if full && steady && gain < settled && reach == fineReach || s.covered(mode) {
-			break
+			return best
 		}
 		if full && gain < settled {
 			reach = fineReach
 		}
+	}
+	if best.Frame.pinched(best.X) {
+		best.LogMass -= singular
 	}
 	return best
 }

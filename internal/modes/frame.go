@@ -76,11 +76,10 @@ func (f Frame) logVolume() float64 {
 	return sum
 }
 
-// collapsed reports whether an axis is too short to move x. The frame is then on a
-// singularity, such as a mixture's component that has shrunk onto one observation.
-func (f Frame) collapsed(x []float64) bool {
+// pinched reports whether an axis is under a millionth of its coordinate of x, or of 1.
+func (f Frame) pinched(x []float64) bool {
 	for j, axis := range f {
-		if axis[j] < max(0x1p-51*math.Abs(x[j]), 1/Farthest) {
+		if axis[j] < 1e-6*max(math.Abs(x[j]), 1) {
 			return true
 		}
 	}

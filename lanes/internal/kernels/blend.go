@@ -166,3 +166,9 @@ func Pace(jumpChance, step, localMoves *Lane, local, odds Lane, rate, goal float
 		*step = lesser(*step*exp((alpha-goal)/math.Sqrt(*localMoves)), 1)
 	}
 }
+
+// Drawn sets dst to about the log density with which y was drawn, from the blend's
+// there. A local move draws from a region that is step times as wide in each of d directions.
+func Drawn(dst *Lane, logDensity, local, step Lane, d float64) {
+	*dst = math.FMA(-d*local, log(step), logDensity)
+}

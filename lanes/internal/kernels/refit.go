@@ -70,7 +70,7 @@ func Anchor(normal []Lane, count Lane, d int) {
 // Both began as the normal itself, counting for anchor states. With C for Cholesky
 // factors, C becomes C_b·C_a⁻¹·C. The mean and the weight need less evidence than
 // the covariance, so their old values count for meanAnchor and weightAnchor states.
-func Transport(normal, a, b, scratch []Lane, anchor Lane, meanAnchor, weightAnchor, leastWeight float64, d int) {
+func Transport(normal, a, b, scratch []Lane, anchor, meanAnchor, scaleAnchor Lane, weightAnchor, leastWeight float64, d int) {
 	need(normal, NormalRows(d))
 	need(a, NormalRows(d))
 	need(b, NormalRows(d))
@@ -84,9 +84,10 @@ func Transport(normal, a, b, scratch []Lane, anchor Lane, meanAnchor, weightAnch
 	// From here on, precisionB holds the diagonal of C_b·C_a⁻¹.
 	for i := range d {
 		mean[i] += math.FMA(gainB, meanB[i]-mean[i], gainA*(mean[i]-meanA[i]))
-		widening := precisionA[i] * a[DivisorRow] / (precisionB[i] * b[DivisorRow])
-		precision[i] /= widening
-		precisionB[i] = math.Sqrt(widening)
+		old := precision[i] * normal[DivisorRow]
+		scatterA, scatterB := old/precisionA[i], old/precisionB[i]
+		precisionB[i] = math.Sqrt(scatterB * a[DivisorRow] / (scatterA * b[DivisorRow]))
+		precision[i] *= (scatterA - anchor + scaleAnchor) * (seenB + scaleAnchor) / ((scatterB - anchor + scaleAnchor) * (seenA + scaleAnchor))
 	}
 	for j := range d {
 		column := scratch

@@ -890,3 +890,77 @@ func Pace(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *fl
 		}
 	}
 }
+
+func Drawn(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := dArg
+		v1 := -v0
+		v2 := 8 * lane
+		v3 := *at(localArg, v2+0)
+		v4 := float64(v1 * v3)
+		v5 := 8 * lane
+		v6 := *at(stepArg, v5+0)
+		v7 := toBits(v6)
+		v8 := v7 + uint64(0x95f619980c433)
+		v9 := v8 >> 52
+		v10 := v9 | uint64(0x4330000000000000)
+		v11 := fromBits(v10)
+		v12 := v11 - float64(4.503599627370496e+15)
+		v13 := v12 - float64(1023)
+		v14 := v8 & uint64(0xfffffffffffff)
+		v15 := v14 + uint64(0x3fe6a09e667f3bcd)
+		v16 := fromBits(v15)
+		v17 := v16 - float64(1)
+		v18 := v6 >= float64(2.2250738585072014e-308)
+		v19 := v6 <= float64(1.7976931348623157e+308)
+		v20 := both(v18, v19)
+		v21 := v20 != true
+		v22 := v13
+		v23 := v17
+		if v21 {
+			v24 := v6 < float64(2.2250738585072014e-308)
+			v25 := float64(v6 * float64(1.8014398509481984e+16))
+			v26 := pick(v24, v25, v6)
+			v27 := toBits(v26)
+			v28 := v27 + uint64(0x95f619980c433)
+			v29 := v28 >> 52
+			v30 := v29 | uint64(0x4330000000000000)
+			v31 := fromBits(v30)
+			v32 := v31 - float64(4.503599627370496e+15)
+			v33 := v32 - float64(1023)
+			v34 := v28 & uint64(0xfffffffffffff)
+			v35 := v34 + uint64(0x3fe6a09e667f3bcd)
+			v36 := fromBits(v35)
+			v37 := v36 - float64(1)
+			v22 = v33
+			v23 = v37
+			v38 := v22 - float64(54)
+			v22 = pick(v24, v38, v22)
+			v39 := v6 == float64(0)
+			v40 := v6 < float64(0)
+			v41 := v6 <= float64(1.7976931348623157e+308)
+			v42 := pick(v41, v22, v6)
+			v43 := pick(v40, fromBits(0x7ff8000000000001), v42)
+			v22 = pick(v39, fromBits(0xfff0000000000000), v43)
+		}
+		v44 := float64(2) + v23
+		v45 := float64(v23 / v44)
+		v46 := float64(v45 * v45)
+		v47 := fma(float64(0.14617807153417325), v46, float64(0.15331611722055008))
+		v48 := fma(v47, v46, float64(0.1818289243253687))
+		v49 := fma(v48, v46, float64(0.22222211089379496))
+		v50 := fma(v49, v46, float64(0.28571428626253836))
+		v51 := fma(v50, v46, float64(0.3999999999989889))
+		v52 := fma(v51, v46, float64(0.666666666666667))
+		v53 := fma(-v46, v52, v23)
+		v54 := float64(v22 * float64(1.9082149292705877e-10))
+		v55 := fma(-v45, v53, v54)
+		v56 := v23 + v55
+		v57 := fma(v22, float64(0.6931471803691238), v56)
+		v58 := 8 * lane
+		v59 := *at(logDensityArg, v58+0)
+		v60 := fma(v4, v57, v59)
+		v61 := 8 * lane
+		*at(dstArg, v61+0) = v60
+	}
+}

@@ -49,3 +49,9 @@ func PaceAVX512(width int, jumpChanceArg *float64, stepArg *float64, localMovesA
 
 //go:noescape
 func PaceAVX2(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *float64, localArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
+
+//go:noescape
+func DrawnAVX512(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
+
+//go:noescape
+func DrawnAVX2(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
