@@ -9,8 +9,8 @@ import (
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
 
-// NoteUndefined counts the log densities that are NaN, and keeps the first
-// such x in first. It makes them -Inf, so that what follows need not mind them.
+// NoteUndefined counts the log densities that are NaN, and keeps the first such x in
+// first. It makes them -Inf, as it does those of points that are NaN themselves.
 func NoteUndefined(logDensity Vec, count Vec, first *Mat, x *Mat) {
 	laneCount := len(logDensity)
 	if len(count) != laneCount || first.width != laneCount || x.width != laneCount {

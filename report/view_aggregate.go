@@ -29,6 +29,9 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 	if slices.ContainsFunc(rows, func(e finished.Estimate) bool { return math.IsNaN(e.Mean) }) {
 		last.Notes = append(last.Notes, "n/a: no replicate has a value for this metric.")
 	}
+	if ranked, ok := ranking(run, name, rows); ok {
+		sheets = append(sheets, ranked)
+	}
 	return sheets, nil
 }
 

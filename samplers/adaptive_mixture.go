@@ -12,57 +12,104 @@ import (
 const Default = "adaptive_mixture"
 
 func init() {
-	Register(Default, "The default: proposes from a mixture of normals that it fits to every point it has evaluated.",
+	Register(Default, "The default: proposes from a mixture of normals, which it fits to the points that it has evaluated.",
 		func() Algorithm { return &AdaptiveMixture{} })
 }
 
-// AdaptiveMixture fits a mixture of normals q to the target, and moves by steps that
+// AdaptiveMixture fits a mixture of normals q to the target, and proposes moves that
 // would leave a heavier-tailed version g of it invariant. So it accepts with
 // probability min(1, π(y)g(x) / π(x)g(y)), which nears 1 as the fit improves.
 type AdaptiveMixture struct {
-	Covariance forward.Covariance `json:"covariance,omitzero" help:"The covariance of a random walk that is too wide rather than too narrow. Without it, the warm-up finds the scale."`
-	Components int                `json:"components,omitempty" min:"1" max:"32" help:"How many normals the fit has."`
+	Covariance forward.Covariance `json:"covariance,omitzero" help:"A covariance to start from, better too wide than too narrow. Without it, the warm-up finds the scale."`
+	Components int                `json:"components,omitempty" min:"1" max:"32" help:"The number of normals in the fit; by default 100/d, but from 1 to 8, or to 4 if covariance is given."`
 }
+
+const (
+	// The fit has componentBudget/d components, because each has d²/2 numbers to learn.
+	// It takes mostComponents to follow a funnel or a long banana. From a given covariance,
+	// runs tend to be short and targets simple, and half as many do as well in half the time.
+	componentBudget, mostComponents = 100, 8
+
+	// The defence has the weight leastDefence + exploration/n after n steps, up to a
+	// half: early proposals look for modes, and later ones only guard the tails.
+	leastDefence, exploration = 0.04, 30
+
+	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
+	// which is about the share of the target's mass that the light parts miss.
+	heavyPerMisfit, leastHeavy, mostHeavy = 2, 0.001, 0.9
+
+	// A move is local with the probability that jumpTries jumps in a row would fail.
+	jumpTries = 6
+	// That is at least leastLocal or, after a warm-up, leastLocalUntuned: a user's model
+	// has corners that no jump reaches. It is at most earlyLocal at first, since the fit
+	// learns from jumps, and nears lateLocal after some learningSteps·d² steps.
+	leastLocal, leastLocalUntuned        = 0.02, 0.4
+	earlyLocal, lateLocal, learningSteps = 0.25, 0.75, 20
+
+	// The fit is renewed when the steps have grown by one part in refitParts + d/2,
+	// as more dimensions need more rounds, and at the latest when half of its memory is new.
+	refitParts, longestWait = 6, memory / 2
+	// shortestWait + d steps lie between two refits, so that each has something to learn.
+	shortestWait = 8
+)
 
 type adaptiveMixture struct {
 	*blend
-	fitter           *fitter
-	states           *moments
+	fitter *fitter
+	// states holds the moments of all the states, which the defence follows.
+	states *moments
+	// steps counts the steps of all chains.
 	steps, nextRefit int
 	leastLocal       float64
 }
 
-func defaultComponents(d int) int { return int(kK) }
+func defaultComponents(d int) int { return min(max(componentBudget/d, 1), mostComponents) }
+
+func (a *AdaptiveMixture) components(d int) int {
+	if a.Covariance.Given() {
+		return cmp.Or(a.Components, min(defaultComponents(d), mostComponents/2))
+	}
+	return cmp.Or(a.Components, defaultComponents(d))
+}
+
+// Cost implements [Costly].
+func (a *AdaptiveMixture) Cost(d int) (evaluations, work float64) {
+	return 1, float64(4 * a.components(d))
+}
 
 // Start implements [Algorithm].
 func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
-	components := cmp.Or(a.Components, defaultComponents(b.Dimension))
+	components := a.components(b.Dimension)
 	return Begin(b, a.Covariance, components, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, guessAround(b, g.Walk, components), kP0), nil
+			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, leastLocal), nil
 		}
-		return newAdaptiveMixture(b, g, kPW), nil
+		return newAdaptiveMixture(b, g.Mixture, g.Overall, leastLocalUntuned), nil
 	})
 }
 
-func guessAround(b *Block, given *lanes.Normals, components int) *Guess {
-	g := &Guess{Mixture: lanes.NewNormals(components, b.Dimension, b.Width), Overall: given}
-	random, z := b.replicates.Streams("components", 0), b.Mat(b.Dimension)
+// aroundStarts returns a first fit, from nothing but the starts and a covariance.
+func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals {
+	// The k-th component is narrowing·k times narrower, so that one is about right, and
+	// its mean is jitter standard deviations off, so that EM can pull them apart.
+	const narrowing, jitter = 1.5, 0.2
+	fit, random, z := repeat(given, components), b.replicates.Streams("components", 0), b.Mat(b.Dimension)
 	for k := range components {
-		copy(g.Mixture.Range(k, k+1).Flat(), given.Flat())
-		g.Mixture.Weight(k).Fill(1 / float64(components))
-		g.Mixture.Divisor(k).Fill(5)
+		fit.Weight(k).Fill(1 / float64(components))
+		fit.Divisor(k).Fill(narrowing * float64(k+1))
 		random.Normals(z)
-		lanes.Affine(z.Flat(), z.Flat(), 0.2, 0)
-		lanes.Walk(g.Mixture.Mean(k), b.Chains[k%len(b.Chains)].X, z, given.Mat, b.Vec(), 1)
+		lanes.Affine(z.Flat(), z.Flat(), jitter, 0)
+		lanes.Walk(fit.Mean(k), b.Chains[k%len(b.Chains)].X, z, given.Mat, b.Vec(), 1)
 	}
-	return g
+	return fit
 }
 
-func newAdaptiveMixture(b *Block, g *Guess, leastLocal float64) *adaptiveMixture {
-	s := &adaptiveMixture{blend: newBlend(b, g.Mixture), nextRefit: 10, leastLocal: leastLocal}
-	s.fitter = newFitter(b, s.fit)
-	s.states = newMoments(b, g.Overall, kPrior+kPriorD*float64(b.Dimension), 1)
+func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, leastLocal float64) *adaptiveMixture {
+	d := b.Dimension
+	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, leastLocal: leastLocal}
+	s.fitter = newFitter(s.fit)
+	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
+	s.states = newMoments(b, overall, 4+float64(d*d)/5, 1)
 	for _, c := range b.Chains {
 		s.states.add(c.X)
 	}
@@ -73,34 +120,32 @@ func newAdaptiveMixture(b *Block, g *Guess, leastLocal float64) *adaptiveMixture
 func (s *adaptiveMixture) Adapt(b *Block) {
 	for i, c := range b.Chains {
 		s.steps++
-		lanes.Drawn(s.from, s.trails[i].atY.logDensity, s.trails[i].local, s.step, kLocalG*float64(b.Dimension))
-		s.pace(s.trails[i], s.steps)
 		s.states.add(c.X)
-		s.fitter.remember(s.trails[i].y, s.from)
+		s.fitter.remember(s.trails[i].y, s.drawnWith(s.trails[i]))
+		s.pace(s.trails[i], s.steps)
 	}
 	if s.steps >= s.nextRefit {
-		s.nextRefit = s.steps + int(min(max(float64(s.steps)/(kGrow+kGD*float64(b.Dimension)), float64(8+b.Dimension)), kGap))
-		s.fitter.refit(s.steps)
+		s.nextRefit = s.steps + min(max(s.steps/(refitParts+b.Dimension/2), shortestWait+b.Dimension), longestWait)
+		s.fitter.refit()
 		s.renew(b)
 	}
 }
 
+// renew builds the blend from the fit and the states, and shares out the moves.
 func (s *adaptiveMixture) renew(b *Block) {
-	copy(s.broad.Flat(), s.states.Flat())
+	n := float64(s.steps)
+	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
 	for lane, misfit := range s.fitter.misfit {
-		s.heavy[lane] = min(max(kH*misfit, 0.001), 0.9)
-		local := 1.0
-		for range int(kPP) {
-			local *= 1 - s.jumpChance[lane]
+		s.heavy[lane] = min(max(heavyPerMisfit*misfit, leastHeavy), mostHeavy)
+		allFail := 1.0
+		for range jumpTries {
+			allFail *= 1 - s.jumpChance[lane]
 		}
-		s.localShare[lane] = min(max(local, s.leastLocal), 0.25+(kP1-0.25)*float64(s.steps)/(float64(s.steps)+kPD*float64(b.Dimension*b.Dimension)))
+		s.localShare[lane] = min(max(allFail, s.leastLocal), mostLocal)
 	}
-	s.apportion(min(0.5, kE0+kE1/float64(s.steps+1)))
+	copy(s.defence.Flat(), s.states.Flat())
+	s.apportion(min(leastDefence+exploration/(n+1), 0.5))
 	s.survey(b)
-}
-
-func (s *adaptiveMixture) Partition(lane int) Partition {
-	return Partition{ByNormals, s.fit.Count, s.fit.Column(nil, lane)}
 }
 
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {

@@ -16,11 +16,13 @@ type am struct {
 
 // Start implements [Algorithm].
 func (a *AM) Start(b *Block) (Sampler, error) {
-	return Begin(b, a.Covariance, 0, func(g *Guess) (*am, error) {
-		s := &am{newRandomWalk(b, g.Walk), a.newMoments(b, g, g.Walk), b.Iteration + a.AdaptAfter}
-		s.Adapt(b)
-		return s, nil
-	})
+	return Begin(b, a.Covariance, 0, func(g *Guess) (*am, error) { return a.start(b, g), nil })
+}
+
+func (a *AM) start(b *Block, g *Guess) *am {
+	s := &am{newRandomWalk(b, g.Walk), a.newMoments(b, g, g.Walk), b.Iteration + a.AdaptAfter}
+	s.Adapt(b)
+	return s
 }
 
 func (s *am) Adapt(b *Block) {

@@ -6,25 +6,52 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-type blend struct {
-	normals, fit, broad *lanes.Normals
-	weights, heights    *lanes.Mat
-	heavy               lanes.Vec
-	logGamma            float64
+const (
+	// heavySpread gives a heavy part four times the covariance of its normal.
+	heavySpread = 8
+	// A jump's standardised position has the correlation -recoil with the last one. For
+	// a perfect fit of one normal, that takes the variance of a mean to (1-r)/(1+r) = 0.54
+	// of independent draws', and that of a variance to (1+r²)/(1-r²) = 1.2.
+	recoil = 0.3
+	// localAcceptance is what local moves aim for. It lies above a random walk's 0.234
+	// because the step is the same for all parts, and the worst of them must still move.
+	localAcceptance = 0.4
+	// The mean chance of a jump forgets at the rate 1/√(n + settling) after n steps.
+	settling = 400
+)
 
+// A blend is the density g, and the moves that leave it invariant. With the fit's
+// components N(μ_k, S_k), and a Student t for the mean m and covariance V of the states,
+//
+//	g = (1-e) Σ_k w_k [(1-h) N(μ_k, S_k) + h t(μ_k, S_k)] + e t(m, V).
+//
+// A move draws the part of g that x came from. A jump then goes to another part, at
+// a nearly independent position; a local move makes a Crank-Nicolson step within the part.
+type blend struct {
+	// normals holds the fit's components and then the defence, N(m, V).
+	normals, fit, defence *lanes.Normals
+	// heavy is h. Each part has a weight, and a log density at its mean.
+	heavy            lanes.Vec
+	weights, heights *lanes.Mat
+	logGamma         float64
+
+	// localShare of the moves are local, with the given step. The others are accepted with about jumpChance.
 	localShare, step, jumpChance, localMoves lanes.Vec
 
-	trails                         []*trail
-	from, to, choice               lanes.Vec
+	trails []*trail
+	// The rest is room for one move.
+	from, to, choice, logDrawn     lanes.Vec
 	centre, chi, uniforms, scratch *lanes.Mat
 }
 
+// A trail is a chain's last move.
 type trail struct {
 	y        *Candidate
 	local    lanes.Vec
-	atX, atY *view
+	atX, atY view
 }
 
+// A view is what [lanes.Survey] tells of a point. It is kept, as all, until the chain moves.
 type view struct {
 	all, shares, residuals *lanes.Mat
 	logDensity             lanes.Vec
@@ -33,14 +60,14 @@ type view struct {
 func newBlend(b *Block, fit *lanes.Normals) *blend {
 	d, count := b.Dimension, fit.Count+1
 	g := &blend{
-		normals: lanes.NewNormals(count, d, b.Width), weights: b.Mat(2 * count), heights: b.Mat(2 * count), heavy: b.Vec(),
-		logGamma:   logGammaOfHalf(lanes.HeavyFreedom + d),
-		localShare: b.Vec(), localMoves: b.Vec(), jumpChance: lanes.NewVec(b.Width, 1),
-		step: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
-		from: b.Vec(), to: b.Vec(), choice: b.Vec(),
+		normals: lanes.NewNormals(count, d, b.Width), logGamma: logGammaOfHalf(lanes.HeavyFreedom + d),
+		heavy: b.Vec(), weights: b.Mat(2 * count), heights: b.Mat(2 * count),
+		localShare: b.Vec(), step: lanes.NewVec(b.Width, min(1, math.Sqrt(optimalScale(d)))),
+		jumpChance: lanes.NewVec(b.Width, 1), localMoves: b.Vec(),
+		from: b.Vec(), to: b.Vec(), choice: b.Vec(), logDrawn: b.Vec(),
 		centre: b.Mat(d), chi: b.Mat(lanes.HeavyFreedom + d), uniforms: b.Mat(lanes.BlendUniforms), scratch: b.Mat(d),
 	}
-	g.fit, g.broad = g.normals.Range(0, fit.Count), g.normals.Range(fit.Count, count)
+	g.fit, g.defence = g.normals.Range(0, fit.Count), g.normals.Range(fit.Count, count)
 	copy(g.fit.Flat(), fit.Flat())
 	for range b.Chains {
 		g.trails = append(g.trails, &trail{b.NewCandidate(), b.Vec(), newView(b, count), newView(b, count)})
@@ -48,9 +75,9 @@ func newBlend(b *Block, fit *lanes.Normals) *blend {
 	return g
 }
 
-func newView(b *Block, count int) *view {
+func newView(b *Block, count int) view {
 	all := b.Mat(1 + 2*count + count*b.Dimension)
-	return &view{all, all.Slice(1, 1+2*count), all.Slice(1+2*count, all.Rows()), all.Row(0)}
+	return view{all, all.Slice(1, 1+2*count), all.Slice(1+2*count, all.Rows()), all.Row(0)}
 }
 
 // logGammaOfHalf returns ln Γ(n/2), by Γ(x+1) = x·Γ(x).
@@ -65,27 +92,31 @@ func logGammaOfHalf(n int) float64 {
 	return sum
 }
 
-func (g *blend) apportion(defence float64) {
-	lanes.Apportion(g.weights, g.heights, g.normals.Mat, defence, g.heavy, g.logGamma, kSpread, g.normals.Count, g.normals.Dimension)
+// apportion weighs the parts, with e for the defence.
+func (g *blend) apportion(e float64) {
+	lanes.Apportion(g.weights, g.heights, g.normals.Mat, e, g.heavy, g.logGamma, heavySpread, g.normals.Count, g.normals.Dimension)
 }
 
+// survey looks at every chain's state afresh, as a change of the blend requires.
 func (g *blend) survey(b *Block) {
 	for i, c := range b.Chains {
 		g.look(g.trails[i].atX, c.X)
 	}
 }
 
-func (g *blend) look(v *view, x *lanes.Mat) {
-	lanes.Survey(v.logDensity, v.shares, v.residuals, x, g.normals.Mat, g.heights, kSpread, g.normals.Count)
+func (g *blend) look(v view, x *lanes.Mat) {
+	lanes.Survey(v.logDensity, v.shares, v.residuals, x, g.normals.Mat, g.heights, heavySpread, g.normals.Count)
 }
 
 func (g *blend) Move(b *Block) {
 	for i, c := range b.Chains {
 		t := g.trails[i]
+		// 1. Propose y by a move that is reversible for g.
 		g.propose(c, t)
+		// 2. Accept with probability min(1, π(y)g(x) / π(x)g(y)).
 		g.look(t.atY, t.y.Y)
 		b.Evaluate(t.y.LogDensity, t.y.Y)
-		lanes.CorrectedOdds(t.y.Odds, t.y.LogDensity, c.LogDensity, t.atY.logDensity, t.atX.logDensity)
+		correctedOdds(t.y.Odds, t.y.LogDensity, c.LogDensity, t.atY.logDensity, t.atX.logDensity)
 		t.y.Decide(c)
 		lanes.CopyWhere(t.atX.all, t.atY.all, c.Accepted)
 	}
@@ -97,10 +128,20 @@ func (g *blend) propose(c *Chain, t *trail) {
 	c.Random.Uniforms(g.uniforms)
 	lanes.Below(t.local, t.y.Choice, g.localShare)
 	lanes.ChooseParts(g.from, g.to, t.local, t.atX.shares, g.weights, g.uniforms)
-	lanes.Carry(g.centre, t.y.Z, g.choice, g.from, g.to, t.local, g.step, t.atX.residuals, g.normals.Mat, g.chi, g.uniforms, g.scratch, kRecoil, kSpread, g.normals.Count)
+	lanes.Carry(g.centre, t.y.Z, g.choice, g.from, g.to, t.local, g.step, t.atX.residuals, g.normals.Mat, g.chi, g.uniforms, g.scratch, recoil, heavySpread, g.normals.Count)
 	lanes.Walk(t.y.Y, g.centre, t.y.Z, g.normals.Mat, g.choice, g.normals.Count)
 }
 
-func (g *blend) pace(t *trail, steps int) {
-	lanes.Pace(g.jumpChance, g.step, g.localMoves, t.local, t.y.Odds, 1/math.Sqrt(float64(steps+400)), kGoal)
+// drawnWith returns about the log density with which a move's y was drawn. The next call overwrites it.
+func (g *blend) drawnWith(t *trail) lanes.Vec {
+	lanes.Drawn(g.logDrawn, t.atY.logDensity, t.local, g.step, float64(g.normals.Dimension))
+	return g.logDrawn
 }
+
+// pace learns from the n-th move how often jumps succeed, and how long a local step can be.
+func (g *blend) pace(t *trail, n int) {
+	lanes.Pace(g.jumpChance, g.step, g.localMoves, t.local, t.y.Odds, 1/math.Sqrt(float64(n+settling)), localAcceptance)
+}
+
+// correctedOdds is a variable so that the test of invariance can take the blend out of it.
+var correctedOdds = lanes.CorrectedOdds

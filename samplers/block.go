@@ -22,9 +22,9 @@ type Block struct {
 	witnesses  []*witness
 	// pilot steps in place of the sampler during the warm-up.
 	pilot Sampler
-	// evaluations counts the calls of the target for all lanes, and searched those for each lane alone.
+	// evaluations counts the calls of the target for all lanes, and extra how many more each lane made.
 	evaluations int
-	searched    []int
+	extra       lanes.Vec
 	// undefined counts each lane's undefined densities, of which the first was at firstUndefined.
 	undefined      lanes.Vec
 	firstUndefined *lanes.Mat
@@ -72,8 +72,15 @@ func (b *Block) Evaluate(dst lanes.Vec, x *lanes.Mat) {
 	}
 }
 
+// EvaluateUnless is Evaluate for the lanes where skip is 0. The others are not charged,
+// and their x becomes NaN, which tells a costly target to pass them by.
+func (b *Block) EvaluateUnless(skip, dst lanes.Vec, x *lanes.Mat) {
+	lanes.Withdraw(x, b.extra, skip)
+	b.Evaluate(dst, x)
+}
+
 // Evaluations counts a lane's calls of the target, with those of the warm-up.
-func (b *Block) Evaluations(lane int) int { return b.evaluations + b.searched[lane] }
+func (b *Block) Evaluations(lane int) int { return b.evaluations + int(b.extra[lane]) }
 
 // Vec returns a zero for each lane.
 func (b *Block) Vec() lanes.Vec { return lanes.NewVec(b.Width, 0) }

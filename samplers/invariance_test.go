@@ -46,6 +46,9 @@ func drift(t *testing.T, a Algorithm) float64 {
 		for range rounds {
 			lopsided.(forward.Exact).Draw(c.X, random)
 			b.Evaluate(c.LogDensity, c.X)
+			if r, ok := s.(interface{ restart(*Block, *lanes.Streams) }); ok {
+				r.restart(b, random)
+			}
 			before = statisticsOf(before, c.X)
 			for range frozen {
 				s.Move(b)

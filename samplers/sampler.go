@@ -10,6 +10,12 @@ type Algorithm interface {
 	Start(b *Block) (Sampler, error)
 }
 
+// Costly is an algorithm whose step takes more than am's.
+type Costly interface {
+	// Cost returns a step's evaluations of the target in d dimensions, and its other work as a multiple of am's.
+	Cost(d int) (evaluations, work float64)
+}
+
 // Register adds a kind of sampler. The function defaults returns a pointer to fresh settings.
 func Register(kind, summary string, defaults func() Algorithm) {
 	setting.Register(kind, summary, defaults)

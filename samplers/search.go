@@ -8,9 +8,14 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
+// Components on one mode start scatter standard deviations from it, so that EM can pull
+// them apart. Their variances are widened, since a mode's curvature mostly understates its mass.
+const scatter, widening = 0.5, 1.5
+
 // searchModes returns a mixture with components on the modes that each replicate's
 // search finds, and moves the chains that were given no start there.
 func (b *Block) searchModes(components int) *lanes.Normals {
+	// The search may cost as much as the run. Differences of a noisy density tell nothing.
 	budget := b.Iterations * len(b.Chains)
 	if b.noisy {
 		budget = 0
@@ -29,9 +34,9 @@ func (b *Block) searchModes(components int) *lanes.Normals {
 		for k := range components {
 			mode := found[k%len(found)]
 			mixture.Weight(k)[lane] = 1 / float64(components)
-			mixture.Mean(k).SetColumn(lane, search.Near(mode, 0.5))
+			mixture.Mean(k).SetColumn(lane, search.Near(mode, scatter))
 			mixture.SetFactor(k, lane, mode.Frame)
-			mixture.Divisor(k)[lane] = 1 / kWide
+			mixture.Divisor(k)[lane] = 1 / widening
 		}
 		for i, c := range b.Chains {
 			if mode := found[i%len(found)]; c.dispersed && budget > 0 {
@@ -57,7 +62,7 @@ func (b *Block) inLockstep(work func(lane int, logDensity func([]float64) float6
 				if !ask(x) {
 					return math.NaN()
 				}
-				b.searched[lane]++
+				b.extra[lane]++
 				return answers[lane]
 			})
 		})

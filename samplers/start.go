@@ -18,7 +18,7 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 		return nil, err
 	}
 	b := &Block{Dimension: chart.Space.Dimension(), Width: replicates.Count, Chart: chart, replicates: replicates}
-	b.searched, b.undefined, b.firstUndefined = make([]int, b.Width), b.Vec(), b.Mat(b.Dimension)
+	b.extra, b.undefined, b.firstUndefined = b.Vec(), b.Vec(), b.Mat(b.Dimension)
 	if noisy, ok := target.(forward.Noisy); ok {
 		b.noisy = noisy.Noisy()
 	}
@@ -81,7 +81,7 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
 			if notFinite(before) {
 				c.X.SetColumn(lane, u.Column(nil, lane))
 				c.LogDensity[lane] = logDensity[lane]
-				b.searched[lane]++
+				b.extra[lane]++
 			}
 		}
 	}

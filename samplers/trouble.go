@@ -24,18 +24,88 @@ func (b *Block) describe(coordinates *lanes.Mat, lane int) string {
 	return b.Chart.Space.Describe(x.Column(nil, lane)) + b.Chart.Why(x, lane)
 }
 
+const (
+	// A coordinate is remote beyond this. It may just be large, so the density is probed
+	// farther times as far out, where a proper one is lower by at least ln(farther) = 69.
+	// A power of 2 keeps any exact relation between the coordinates.
+	remote, farther = 1e12, 0x1p100
+	// The log of a parameter's distance from its bound is remote below nearBound. It
+	// is probed at the edge, just short of underflow, where a density that has not
+	// fallen is cut off only by the arithmetic.
+	nearBound, edge = -230, -700
+	// highest is a log density so high that rounding leaves nothing of its shape.
+	highest = 1e16
+	// leastFall is how much lower a proper density must be at a probe.
+	leastFall = 1
+)
+
 // RunOff returns an error if a chain has gone where no proper target has mass.
 func (b *Block) RunOff() error {
 	for i, c := range b.Chains {
-		if lane := slices.IndexFunc(c.LogDensity, notFinite); lane >= 0 {
-			return fmt.Errorf("chain %d reached a point where the log density is %v: %s", i+1, c.LogDensity[lane], b.describe(c.X, lane))
+		if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return math.IsInf(v, 1) }); lane >= 0 {
+			return fmt.Errorf("chain %d reached a point where the log density is +Inf: %s", i+1, b.describe(c.X, lane))
 		}
-		x, _ := b.Chart.Point(c.X)
-		for at, value := range x.Flat() {
-			if !(math.Abs(value) < modes.Farthest) {
-				return fmt.Errorf("chain %d ran off to %s = %.3g; the target may be improper", i+1, b.Chart.Space.Names()[at/b.Width], value)
-			}
+		lane, err := b.runaway(c)
+		if err != nil {
+			return err
+		}
+		if lane >= 0 {
+			x, _ := b.Chart.Point(c.X)
+			return fmt.Errorf("chain %d ran off to %s; the target may be improper, so give each parameter a proper prior or bounds", i+1, b.Chart.Space.Describe(x.Column(nil, lane)))
 		}
 	}
 	return nil
+}
+
+// runaway returns a lane in which the chain has run off, or -1.
+func (b *Block) runaway(c *Chain) (int, error) {
+	x, _ := b.Chart.Point(c.X)
+	if at := slices.IndexFunc(x.Flat(), func(v float64) bool { return !(math.Abs(v) < modes.Farthest) }); at >= 0 {
+		return at % b.Width, nil
+	}
+	if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return v > highest }); lane >= 0 {
+		return lane, nil
+	}
+	if b.noisy || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return v > remote || v < nearBound }) {
+		return -1, nil
+	}
+	probes, logDensity := b.Mat(b.Dimension), b.Vec()
+	probes.Flat().Fill(math.NaN())
+	asked := false
+	for lane := range b.Width {
+		if probe := beyond(c.X.Column(nil, lane), x.Column(nil, lane)); probe != nil {
+			probes.SetColumn(lane, probe)
+			b.extra[lane]++
+			asked = true
+		}
+	}
+	if !asked {
+		return -1, nil
+	}
+	if err := b.Chart.Evaluate(logDensity, probes); err != nil {
+		return -1, err
+	}
+	for lane, there := range logDensity {
+		if !math.IsNaN(probes.Row(0)[lane]) && there >= c.LogDensity[lane]-leastFall {
+			return lane, nil
+		}
+	}
+	return -1, nil
+}
+
+// beyond moves the remote coordinates u of the point x farther out. It returns nil if there are none.
+func beyond(u, x []float64) []float64 {
+	probe := slices.Clone(u)
+	for i, v := range u {
+		if math.Abs(v) > remote {
+			probe[i] *= farther
+		} else if v < nearBound && !slices.Contains(x, v) {
+			// A coordinate that is not itself a parameter is a log.
+			probe[i] = min(edge, math.Nextafter(v, 0))
+		}
+	}
+	if slices.Equal(probe, u) {
+		return nil
+	}
+	return probe
 }

@@ -9,81 +9,15 @@ import (
 	"github.com/roadrunner/roadrunner/lanes"
 )
 
-var errRescaled = errors.New("is on the parameters' own scale, which the chains leave when a parameter has bounds and no covariance is given; give a covariance too, or leave this out")
-
-func (b *Block) rescaled() bool { return b.Chart.Scale == forward.Unbounded && !b.Chart.Space.Free() }
-
-// repeat returns count copies of one normal.
-func repeat(normal *lanes.Normals, count int) *lanes.Normals {
-	copies := lanes.NewNormals(count, normal.Dimension, normal.Width())
-	for k := range count {
-		copy(copies.Range(k, k+1).Flat(), normal.Flat())
-	}
-	return copies
-}
-
-// walks returns the best proposals for random walks on normals, with weights of 0.
-func walks(normals *lanes.Normals) *lanes.Normals {
-	proposals := normals.Clone()
-	for k := range proposals.Count {
-		clear(proposals.Weight(k))
-		lanes.Affine(proposals.Divisor(k), proposals.Divisor(k), 1/optimalScale(normals.Dimension), 0)
-	}
-	return proposals
-}
-
-// A Guess is what the warm-up knows of the target, on the scale that the chains move on.
-type Guess struct {
-	// Mixture approximates the target, with weights that sum to 1.
-	Mixture *lanes.Normals
-	// Overall is one normal with the mixture's covariance, and Within one with the
-	// mean of its components' covariances.
-	Overall, Walk *lanes.Normals
-	// Steps counts the steps, over all chains, that went into the guess.
-	Steps int
-}
-
-// ridge is the share of each variance that is added to a sum of covariances, so
-// that rounding cannot make it singular.
-const ridge = 1e-12
-
-func newGuess(mixture *lanes.Normals, steps int) *Guess {
-	d, width := mixture.Dimension, mixture.Width()
-	mean, within, term := lanes.NewMat(d, width), lanes.NewMat(d*d, width), lanes.NewVec(width, 0)
-	for k := range mixture.Count {
-		addWeighted(mean, mixture.Mean(k), mixture.Weight(k))
-		addWeighted(within, mixture.Covariance(k), mixture.Weight(k))
-	}
-	overall, offset := within.Clone(), lanes.NewMat(d, width)
-	for k := range mixture.Count {
-		lanes.Sub(offset.Flat(), mixture.Mean(k).Flat(), mean.Flat())
-		for i := range d {
-			lanes.Mul(term, offset.Row(i), mixture.Weight(k))
-			addWeighted(overall.Slice(i*d, (i+1)*d), offset, term)
-		}
-	}
-	return &Guess{mixture, normalWith(overall, d), walks(normalWith(within, d)), steps}
-}
-
-func addWeighted(sum, x *lanes.Mat, weight lanes.Vec) {
-	term := lanes.NewVec(len(weight), 0)
-	for i := range sum.Rows() {
-		lanes.Mul(term, x.Row(i), weight)
-		lanes.Add(sum.Row(i), sum.Row(i), term)
-	}
-}
-
-func normalWith(covariance *lanes.Mat, d int) *lanes.Normals {
-	for i := range d {
-		lanes.Affine(covariance.Row(i*d+i), covariance.Row(i*d+i), 1+ridge, 0)
-	}
-	normal := lanes.NewNormals(1, d, covariance.Width())
-	// Only a lane that has run off can overflow here, and Failure reports that lane.
-	_ = normal.SetCovariance(0, covariance)
-	return normal
-}
-
-// WarmUp starts a sampler that was given no scale.
+// Begin makes a sampler by calling start with the given covariance or, if there is
+// none, with what the warm-up finds:
+//
+//  1. The chains move to the scale on which no parameter has bounds.
+//  2. A search for modes gives a first guess, a mixture of that many components
+//     (0 for the default). It costs extra evaluations.
+//  3. For the first half of the burn-in, [Block.Advance] steps a pilot in place of
+//     the sampler. Then start is called again with the pilot's fit, and what it
+//     returns replaces the sampler in place.
 func Begin[S any](b *Block, covariance forward.Covariance, components int, start func(*Guess) (*S, error)) (*S, error) {
 	if covariance.Given() {
 		walk := lanes.NewNormals(1, b.Dimension, b.Width)
@@ -92,47 +26,64 @@ func Begin[S any](b *Block, covariance forward.Covariance, components int, start
 		}
 		return start(&Guess{Walk: walk})
 	}
-	components = cmp.Or(components, defaultComponents(b.Dimension))
 	b.Unbind()
-	guess := newGuess(b.searchModes(components), 0)
+	modes := b.searchModes(cmp.Or(components, defaultComponents(b.Dimension)))
 	if b.err != nil {
 		return nil, b.err
 	}
+	guess := newGuess(modes, 0)
 	s, err := start(guess)
 	if err != nil {
 		return nil, err
 	}
-	p := &pilot{handOver: func(g *Guess) {
+	b.startPilot(guess, pilotRounds, func(better *Guess) {
 		var fresh *S
-		if fresh, b.err = start(g); b.err == nil {
+		if fresh, b.err = start(better); b.err == nil {
 			*s = *fresh
 		}
-	}}
-	for end, r := int(float64(b.BurnIn)/kLast), 0; r < int(kRounds) && end >= 20; end, r = end/2, r+1 {
-		p.ends = append(p.ends, end)
-	}
-	if len(p.ends) > 0 {
-		p.adaptiveMixture, b.pilot = newAdaptiveMixture(b, guess, kPW), p
-	}
+	})
 	return s, nil
 }
 
+const (
+	// The pilot runs in rounds that end at 1/8, 1/4 and 1/2 of the burn-in. Each starts
+	// afresh from the last one's fit, and so forgets the way there and a wrong scale.
+	pilotRounds = 3
+	// shortestPilot is the fewest iterations from which a fit learns anything.
+	shortestPilot = 20
+)
+
+// A pilot is a round of the warm-up. It is an adaptive mixture, which needs no
+// differences, and corrects a guess where the modes say little about the mass.
 type pilot struct {
 	*adaptiveMixture
-	ends     []int
+	// rounds counts those that are left, with this one.
+	rounds   int
 	handOver func(*Guess)
 }
 
-func (p *pilot) Adapt(b *Block) {
-	p.adaptiveMixture.Adapt(b)
-	if b.Iteration < p.ends[len(p.ends)-1] || b.err != nil {
-		return
+func (b *Block) startPilot(g *Guess, rounds int, handOver func(*Guess)) {
+	for ; rounds > 0; rounds-- {
+		if b.BurnIn>>rounds >= shortestPilot {
+			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, leastLocalUntuned), rounds, handOver}
+			return
+		}
 	}
-	guess := newGuess(p.fit, p.steps)
-	if p.ends = p.ends[:len(p.ends)-1]; len(p.ends) > 0 {
-		p.adaptiveMixture = newAdaptiveMixture(b, guess, kPW)
+}
+
+func (p *pilot) Adapt(b *Block) {
+	if p.adaptiveMixture.Adapt(b); b.Iteration < b.BurnIn>>p.rounds || b.err != nil {
 		return
 	}
 	b.pilot = nil
-	p.handOver(guess)
+	if guess := newGuess(p.fit, p.steps); p.rounds > 1 {
+		b.startPilot(guess, p.rounds-1, p.handOver)
+	} else {
+		p.handOver(guess)
+	}
 }
+
+// rescaled reports whether the chains move on another scale than the user's.
+func (b *Block) rescaled() bool { return b.Chart.Scale == forward.Unbounded && !b.Chart.Space.Free() }
+
+var errRescaled = errors.New("is on the parameters' own scale, which the chains leave when a parameter has bounds and no covariance is given; give a covariance too, or leave this out")

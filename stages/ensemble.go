@@ -6,6 +6,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/pipeline"
+	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -62,8 +63,13 @@ func (e *ensemble) replicateSeconds() float64 {
 	// Each product is rounded on its own, so that all processors choose the same shards.
 	d := float64(forward.SpaceOf(e.target.Target).Dimension())
 	step := stepSeconds + float64(d*coordinateSeconds) + float64(d*d*matrixSeconds)
+	evaluations, work := 1.0, 1.0
+	if costly, ok := e.Sampler.Settings.(samplers.Costly); ok {
+		evaluations, work = costly.Cost(int(d))
+	}
+	step = float64(step * work)
 	if costly, ok := e.target.Target.(forward.Costly); ok {
-		step += costly.Seconds()
+		step += float64(evaluations * costly.Seconds())
 	}
 	seconds := float64(e.steps() * step)
 	// A snapshot copies the variables, and a partition about as large as the sampler's state.

@@ -68,9 +68,10 @@ func Anchor(normal []Lane, count Lane, d int) {
 
 // Transport changes a normal in the way that turns the moments a into the moments b.
 // Both began as the normal itself, counting for anchor states. With C for Cholesky
-// factors, C becomes C_b·C_a⁻¹·C. The mean and the weight need less evidence than
-// the covariance, so their old values count for meanAnchor and weightAnchor states.
-func Transport(normal, a, b, scratch []Lane, anchor, meanAnchor, scaleAnchor Lane, weightAnchor, leastWeight float64, d int) {
+// factors, C becomes C_b·C_a⁻¹·C. Its diagonal, the mean and the weight need less
+// evidence, so their old values count for scaleAnchor, meanAnchor and weightAnchor states.
+// It overwrites b.
+func Transport(normal, a, b, scratch []Lane, anchor, scaleAnchor Lane, meanAnchor, weightAnchor, leastWeight float64, d int) {
 	need(normal, NormalRows(d))
 	need(a, NormalRows(d))
 	need(b, NormalRows(d))
@@ -89,6 +90,7 @@ func Transport(normal, a, b, scratch []Lane, anchor, meanAnchor, scaleAnchor Lan
 		precisionB[i] = math.Sqrt(scatterB * a[DivisorRow] / (scatterA * b[DivisorRow]))
 		precision[i] *= (scatterA - anchor + scaleAnchor) * (seenB + scaleAnchor) / ((scatterB - anchor + scaleAnchor) * (seenA + scaleAnchor))
 	}
+	// Column j of the unit triangle goes through L_a⁻¹, that diagonal, and L_b.
 	for j := range d {
 		column := scratch
 		column[j] = 1

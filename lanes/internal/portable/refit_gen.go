@@ -1609,7 +1609,7 @@ func Anchor(width int, normalArg *float64, countArg *float64, dArg int) {
 	}
 }
 
-func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int) {
+func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
@@ -1643,90 +1643,107 @@ func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scra
 		v29 := float64(v27 / v28)
 		v30 := leastWeightArg
 		v31 := greater(v29, v30)
+		v32 := 8 * lane
+		v33 := *at(meanAnchorArg, v32+0)
+		v34 := 8 * lane
+		v35 := *at(scaleAnchorArg, v34+0)
 		*at(normalArg, v3+0) = v31
-		v32 := meanAnchorArg
-		v33 := v21 + v32
-		v34 := *at(aArg, v10+0)
-		v35 := float64(v34 / v33)
-		v36 := v23 + v32
-		v37 := *at(bArg, v14+0)
+		v36 := v21 + v33
+		v37 := *at(aArg, v10+0)
 		v38 := float64(v37 / v36)
-		v39 := v0 * (8 * width)
-		for v40 := 0; v40 < v39; v40 += (8 * width) {
-			v41 := *at(normalArg, v4+v40)
-			v42 := *at(bArg, v15+v40)
-			v43 := *at(normalArg, v4+v40)
-			v44 := v42 - v43
-			v45 := *at(normalArg, v4+v40)
-			v46 := *at(aArg, v11+v40)
+		v39 := v23 + v33
+		v40 := *at(bArg, v14+0)
+		v41 := float64(v40 / v39)
+		v42 := v0 * (8 * width)
+		for v43 := 0; v43 < v42; v43 += (8 * width) {
+			v44 := *at(normalArg, v4+v43)
+			v45 := *at(bArg, v15+v43)
+			v46 := *at(normalArg, v4+v43)
 			v47 := v45 - v46
-			v48 := float64(v35 * v47)
-			v49 := fma(v38, v44, v48)
-			v50 := v41 + v49
-			*at(normalArg, v4+v40) = v50
-			v51 := *at(aArg, v12+v40)
-			v52 := *at(aArg, v10+(8*width))
-			v53 := float64(v51 * v52)
-			v54 := *at(bArg, v16+v40)
-			v55 := *at(bArg, v14+(8*width))
+			v48 := *at(normalArg, v4+v43)
+			v49 := *at(aArg, v11+v43)
+			v50 := v48 - v49
+			v51 := float64(v38 * v50)
+			v52 := fma(v41, v47, v51)
+			v53 := v44 + v52
+			*at(normalArg, v4+v43) = v53
+			v54 := *at(normalArg, v7+v43)
+			v55 := *at(normalArg, v3+(8*width))
 			v56 := float64(v54 * v55)
-			v57 := float64(v53 / v56)
-			v58 := *at(normalArg, v7+v40)
-			v59 := float64(v58 / v57)
-			*at(normalArg, v7+v40) = v59
-			v60 := sqrt(v57)
-			*at(bArg, v16+v40) = v60
+			v57 := *at(aArg, v12+v43)
+			v58 := float64(v56 / v57)
+			v59 := *at(bArg, v16+v43)
+			v60 := float64(v56 / v59)
+			v61 := *at(aArg, v10+(8*width))
+			v62 := float64(v60 * v61)
+			v63 := *at(bArg, v14+(8*width))
+			v64 := float64(v58 * v63)
+			v65 := float64(v62 / v64)
+			v66 := sqrt(v65)
+			*at(bArg, v16+v43) = v66
+			v67 := *at(normalArg, v7+v43)
+			v68 := v58 - v20
+			v69 := v68 + v35
+			v70 := v23 + v35
+			v71 := float64(v69 * v70)
+			v72 := v60 - v20
+			v73 := v72 + v35
+			v74 := v21 + v35
+			v75 := float64(v73 * v74)
+			v76 := float64(v71 / v75)
+			v77 := float64(v67 * v76)
+			*at(normalArg, v7+v43) = v77
 		}
-		v61 := 8 * lane
-		for v62 := 0; v62 < v0; v62 += 1 {
-			v63 := v62 * (8 * width)
-			*at(scratchArg, v61+v63) = float64(1)
-			v64 := v62 + 1
-			for v65 := v64; v65 < v0; v65 += 1 {
-				v66 := v65 - 1
-				v67 := v65 * v66
-				v68 := v67 >> 1
-				v69 := v68 + v62
-				v70 := v69 * (8 * width)
-				v71 := *at(normalArg, v9+v70)
-				for v72 := v62; v72 < v65; v72 += 1 {
-					v73 := v68 + v72
-					v74 := v73 * (8 * width)
-					v75 := *at(aArg, v13+v74)
-					v76 := v72 * (8 * width)
-					v77 := *at(scratchArg, v61+v76)
-					v71 = fma(-v75, v77, v71)
+		v78 := 8 * lane
+		for v79 := 0; v79 < v0; v79 += 1 {
+			v80 := v79 * (8 * width)
+			*at(scratchArg, v78+v80) = float64(1)
+			v81 := v79 + 1
+			for v82 := v81; v82 < v0; v82 += 1 {
+				v83 := v82 - 1
+				v84 := v82 * v83
+				v85 := v84 >> 1
+				v86 := v85 + v79
+				v87 := v86 * (8 * width)
+				v88 := *at(normalArg, v9+v87)
+				for v89 := v79; v89 < v82; v89 += 1 {
+					v90 := v85 + v89
+					v91 := v90 * (8 * width)
+					v92 := *at(aArg, v13+v91)
+					v93 := v89 * (8 * width)
+					v94 := *at(scratchArg, v78+v93)
+					v88 = fma(-v92, v94, v88)
 				}
-				v78 := v65 * (8 * width)
-				*at(scratchArg, v61+v78) = v71
+				v95 := v82 * (8 * width)
+				*at(scratchArg, v78+v95) = v88
 			}
-			v79 := v62 * (8 * width)
-			v80 := v0 * (8 * width)
-			for v81 := v79; v81 < v80; v81 += (8 * width) {
-				v82 := *at(scratchArg, v61+v81)
-				v83 := *at(bArg, v16+v81)
-				v84 := *at(bArg, v16+v63)
-				v85 := float64(v83 / v84)
-				v86 := float64(v82 * v85)
-				*at(scratchArg, v61+v81) = v86
+			v96 := v79 * (8 * width)
+			v97 := v0 * (8 * width)
+			for v98 := v96; v98 < v97; v98 += (8 * width) {
+				v99 := *at(scratchArg, v78+v98)
+				v100 := *at(bArg, v16+v98)
+				v101 := *at(bArg, v16+v80)
+				v102 := float64(v100 / v101)
+				v103 := float64(v99 * v102)
+				*at(scratchArg, v78+v98) = v103
 			}
-			for v87 := v64; v87 < v0; v87 += 1 {
-				v88 := v87 - 1
-				v89 := v87 * v88
-				v90 := v89 >> 1
-				v91 := v87 * (8 * width)
-				v92 := *at(scratchArg, v61+v91)
-				for v93 := v62; v93 < v87; v93 += 1 {
-					v94 := v90 + v93
-					v95 := v94 * (8 * width)
-					v96 := *at(bArg, v17+v95)
-					v97 := v93 * (8 * width)
-					v98 := *at(scratchArg, v61+v97)
-					v92 = fma(v96, v98, v92)
+			for v104 := v81; v104 < v0; v104 += 1 {
+				v105 := v104 - 1
+				v106 := v104 * v105
+				v107 := v106 >> 1
+				v108 := v104 * (8 * width)
+				v109 := *at(scratchArg, v78+v108)
+				for v110 := v79; v110 < v104; v110 += 1 {
+					v111 := v107 + v110
+					v112 := v111 * (8 * width)
+					v113 := *at(bArg, v17+v112)
+					v114 := v110 * (8 * width)
+					v115 := *at(scratchArg, v78+v114)
+					v109 = fma(v113, v115, v109)
 				}
-				v99 := v90 + v62
-				v100 := v99 * (8 * width)
-				*at(normalArg, v9+v100) = v92
+				v116 := v107 + v79
+				v117 := v116 * (8 * width)
+				*at(normalArg, v9+v117) = v109
 			}
 		}
 	}

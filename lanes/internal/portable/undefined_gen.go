@@ -5,31 +5,36 @@ package portable
 func NoteUndefined(width int, logDensityArg *float64, countArg *float64, firstArg *float64, xArg *float64, xLen int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
-		v1 := *at(logDensityArg, v0+0)
+		v1 := *at(xArg, v0+0)
 		v2 := v1 <= fromBits(0x7ff0000000000000)
-		v3 := v2 != true
-		v4 := xLen
-		v5 := 8 * lane
-		v6 := 8 * lane
-		v7 := 8 * lane
-		if v3 {
-			v8 := v4 * (8 * width)
-			for v9 := 0; v9 < v8; v9 += (8 * width) {
-				v10 := *at(countArg, v5+0)
-				v11 := v10 == float64(0)
-				v12 := both(v3, v11)
-				v13 := *at(xArg, v6+v9)
-				v14 := *at(firstArg, v7+v9)
-				v15 := pick(v12, v13, v14)
-				*at(firstArg, v7+v9) = v15
+		v3 := 8 * lane
+		v4 := *at(logDensityArg, v3+0)
+		v5 := v4 <= fromBits(0x7ff0000000000000)
+		v6 := v5 != true
+		v7 := both(v2, v6)
+		v8 := xLen
+		v9 := 8 * lane
+		v10 := 8 * lane
+		if v7 {
+			v11 := v8 * (8 * width)
+			for v12 := 0; v12 < v11; v12 += (8 * width) {
+				v13 := *at(countArg, v9+0)
+				v14 := v13 == float64(0)
+				v15 := both(v7, v14)
+				v16 := *at(xArg, v0+v12)
+				v17 := *at(firstArg, v10+v12)
+				v18 := pick(v15, v16, v17)
+				*at(firstArg, v10+v12) = v18
 			}
-			v16 := *at(countArg, v5+0)
-			v17 := pick(v3, float64(1), float64(0))
-			v18 := v16 + v17
-			*at(countArg, v5+0) = v18
-			v19 := *at(logDensityArg, v0+0)
-			v20 := pick(v3, fromBits(0xfff0000000000000), v19)
-			*at(logDensityArg, v0+0) = v20
+			v19 := *at(countArg, v9+0)
+			v20 := pick(v7, float64(1), float64(0))
+			v21 := v19 + v20
+			*at(countArg, v9+0) = v21
 		}
+		v22 := v7 != true
+		v23 := both(v2, v22)
+		v24 := *at(logDensityArg, v3+0)
+		v25 := pick(v23, v24, fromBits(0xfff0000000000000))
+		*at(logDensityArg, v3+0) = v25
 	}
 }

@@ -184,7 +184,11 @@ DATA constants<>+1408(SB)/8, $0xbff0000000000000
 DATA constants<>+1416(SB)/8, $0xbff0000000000000
 DATA constants<>+1424(SB)/8, $0xbff0000000000000
 DATA constants<>+1432(SB)/8, $0xbff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1440
+DATA constants<>+1440(SB)/8, $0x8000000000000000
+DATA constants<>+1448(SB)/8, $0x8000000000000000
+DATA constants<>+1456(SB)/8, $0x8000000000000000
+DATA constants<>+1464(SB)/8, $0x8000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1472
 
 // func ApportionAVX512(width int, weightsArg *float64, heightsArg *float64, normalsArg *float64, defenceArg float64, heavyArg *float64, logGammaArg float64, heavySpreadArg float64, countArg int, dArg int)
 TEXT ·ApportionAVX512(SB), $864-80
@@ -12594,6 +12598,986 @@ lanes9:
 none11:
 	ADDQ $0x00000008, SI
 	JMP  lanes9
+
+done10:
+	RET
+
+// func DrawnAVX512(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
+TEXT ·DrawnAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 4 × 8 lanes at a time
+lanes3:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD dArg+40(FP), Z2
+	VXORPD.BCST  constants<>+1440(SB), Z2, Z2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Z2, Z3
+	VMULPD       64(BX), Z2, Z4
+	VMULPD       128(BX), Z2, Z5
+	VMULPD       192(BX), Z2, Z2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z6
+	VMOVUPD      64(BX), Z7
+	VMOVUPD      128(BX), Z8
+	VMOVUPD      192(BX), Z9
+	VMOVUPD      Z6, Z10
+	VMOVUPD      Z7, Z11
+	VMOVUPD      Z8, Z12
+	VMOVUPD      Z9, Z13
+	VPADDQ.BCST  constants<>+96(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+96(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+96(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+96(SB), Z13, Z13
+	VPSRLQ       $0x34, Z10, Z14
+	VPSRLQ       $0x34, Z11, Z15
+	VPSRLQ       $0x34, Z12, Z16
+	VPSRLQ       $0x34, Z13, Z17
+	VORPD.BCST   constants<>+128(SB), Z14, Z14
+	VORPD.BCST   constants<>+128(SB), Z15, Z15
+	VORPD.BCST   constants<>+128(SB), Z16, Z16
+	VORPD.BCST   constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+128(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+128(SB), Z17, Z17
+	VSUBPD.BCST  constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+160(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+160(SB), Z16, Z16
+	VSUBPD.BCST  constants<>+160(SB), Z17, Z17
+	VANDPD.BCST  constants<>+192(SB), Z10, Z10
+	VANDPD.BCST  constants<>+192(SB), Z11, Z11
+	VANDPD.BCST  constants<>+192(SB), Z12, Z12
+	VANDPD.BCST  constants<>+192(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+224(SB), Z10, Z10
+	VPADDQ.BCST  constants<>+224(SB), Z11, Z11
+	VPADDQ.BCST  constants<>+224(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+224(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+256(SB), Z10, Z10
+	VSUBPD.BCST  constants<>+256(SB), Z11, Z11
+	VSUBPD.BCST  constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+256(SB), Z13, Z13
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z6, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z7, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z8, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z9, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z6, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z7, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z8, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z9, K1
+	VPMOVM2Q     K1, Z25
+	VANDPD       Z22, Z18, Z18
+	VANDPD       Z23, Z19, Z19
+	VANDPD       Z24, Z20, Z20
+	VANDPD       Z25, Z21, Z21
+	VXORPD.BCST  constants<>+352(SB), Z18, Z18
+	VXORPD.BCST  constants<>+352(SB), Z19, Z19
+	VXORPD.BCST  constants<>+352(SB), Z20, Z20
+	VXORPD.BCST  constants<>+352(SB), Z21, Z21
+	VORPD        Z19, Z18, Z0
+	VORPD        Z20, Z0, Z0
+	VORPD        Z21, Z0, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none5
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z6, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z7, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z8, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z9, K1
+	VPMOVM2Q     K1, Z21
+	VMULPD.BCST  constants<>+384(SB), Z6, Z22
+	VMULPD.BCST  constants<>+384(SB), Z7, Z23
+	VMULPD.BCST  constants<>+384(SB), Z8, Z24
+	VMULPD.BCST  constants<>+384(SB), Z9, Z25
+	VPTERNLOGQ   $0xe2, Z6, Z18, Z22
+	VPTERNLOGQ   $0xe2, Z7, Z19, Z23
+	VPTERNLOGQ   $0xe2, Z8, Z20, Z24
+	VPTERNLOGQ   $0xe2, Z9, Z21, Z25
+	VPADDQ.BCST  constants<>+96(SB), Z22, Z22
+	VPADDQ.BCST  constants<>+96(SB), Z23, Z23
+	VPADDQ.BCST  constants<>+96(SB), Z24, Z24
+	VPADDQ.BCST  constants<>+96(SB), Z25, Z25
+	VPSRLQ       $0x34, Z22, Z26
+	VPSRLQ       $0x34, Z23, Z27
+	VPSRLQ       $0x34, Z24, Z28
+	VPSRLQ       $0x34, Z25, Z29
+	VORPD.BCST   constants<>+128(SB), Z26, Z26
+	VORPD.BCST   constants<>+128(SB), Z27, Z27
+	VORPD.BCST   constants<>+128(SB), Z28, Z28
+	VORPD.BCST   constants<>+128(SB), Z29, Z29
+	VSUBPD.BCST  constants<>+128(SB), Z26, Z26
+	VSUBPD.BCST  constants<>+128(SB), Z27, Z27
+	VSUBPD.BCST  constants<>+128(SB), Z28, Z28
+	VSUBPD.BCST  constants<>+128(SB), Z29, Z29
+	VSUBPD.BCST  constants<>+160(SB), Z26, Z26
+	VSUBPD.BCST  constants<>+160(SB), Z27, Z27
+	VSUBPD.BCST  constants<>+160(SB), Z28, Z28
+	VSUBPD.BCST  constants<>+160(SB), Z29, Z29
+	VANDPD.BCST  constants<>+192(SB), Z22, Z22
+	VANDPD.BCST  constants<>+192(SB), Z23, Z23
+	VANDPD.BCST  constants<>+192(SB), Z24, Z24
+	VANDPD.BCST  constants<>+192(SB), Z25, Z25
+	VPADDQ.BCST  constants<>+224(SB), Z22, Z22
+	VPADDQ.BCST  constants<>+224(SB), Z23, Z23
+	VPADDQ.BCST  constants<>+224(SB), Z24, Z24
+	VPADDQ.BCST  constants<>+224(SB), Z25, Z25
+	VSUBPD.BCST  constants<>+256(SB), Z22, Z22
+	VSUBPD.BCST  constants<>+256(SB), Z23, Z23
+	VSUBPD.BCST  constants<>+256(SB), Z24, Z24
+	VSUBPD.BCST  constants<>+256(SB), Z25, Z25
+	VMOVUPD      Z26, Z14
+	VMOVUPD      Z27, Z15
+	VMOVUPD      Z28, Z16
+	VMOVUPD      Z29, Z17
+	VMOVUPD      Z22, Z10
+	VMOVUPD      Z23, Z11
+	VMOVUPD      Z24, Z12
+	VMOVUPD      Z25, Z13
+	VSUBPD.BCST  constants<>+416(SB), Z14, Z22
+	VSUBPD.BCST  constants<>+416(SB), Z15, Z23
+	VSUBPD.BCST  constants<>+416(SB), Z16, Z24
+	VSUBPD.BCST  constants<>+416(SB), Z17, Z25
+	VPTERNLOGQ   $0xb8, Z22, Z18, Z14
+	VPTERNLOGQ   $0xb8, Z23, Z19, Z15
+	VPTERNLOGQ   $0xb8, Z24, Z20, Z16
+	VPTERNLOGQ   $0xb8, Z25, Z21, Z17
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z18
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z19
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z8, K1
+	VPMOVM2Q     K1, Z20
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z9, K1
+	VPMOVM2Q     K1, Z21
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
+	VPMOVM2Q     K1, Z22
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z23
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z8, K1
+	VPMOVM2Q     K1, Z24
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z9, K1
+	VPMOVM2Q     K1, Z25
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z6, K1
+	VPMOVM2Q     K1, Z26
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z7, K1
+	VPMOVM2Q     K1, Z27
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z8, K1
+	VPMOVM2Q     K1, Z28
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z9, K1
+	VPMOVM2Q     K1, Z29
+	VPTERNLOGQ   $0xca, Z6, Z14, Z26
+	VPTERNLOGQ   $0xca, Z7, Z15, Z27
+	VPTERNLOGQ   $0xca, Z8, Z16, Z28
+	VPTERNLOGQ   $0xca, Z9, Z17, Z29
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z26, Z1, Z22
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z27, Z1, Z23
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z28, Z1, Z24
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z29, Z1, Z25
+	VMOVUPD      Z18, Z14
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z22, Z1, Z14
+	VMOVUPD      Z19, Z15
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z23, Z1, Z15
+	VMOVUPD      Z20, Z16
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z24, Z1, Z16
+	VMOVUPD      Z21, Z17
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z25, Z1, Z17
+
+none5:
+	VADDPD.BCST      constants<>+64(SB), Z10, Z6
+	VADDPD.BCST      constants<>+64(SB), Z11, Z7
+	VADDPD.BCST      constants<>+64(SB), Z12, Z8
+	VADDPD.BCST      constants<>+64(SB), Z13, Z9
+	VDIVPD           Z6, Z10, Z6
+	VDIVPD           Z7, Z11, Z7
+	VDIVPD           Z8, Z12, Z8
+	VDIVPD           Z9, Z13, Z9
+	VMULPD           Z6, Z6, Z18
+	VMULPD           Z7, Z7, Z19
+	VMULPD           Z8, Z8, Z20
+	VMULPD           Z9, Z9, Z21
+	VBROADCASTSD     constants<>+512(SB), Z22
+	VFMADD213PD.BCST constants<>+544(SB), Z18, Z22
+	VBROADCASTSD     constants<>+512(SB), Z23
+	VFMADD213PD.BCST constants<>+544(SB), Z19, Z23
+	VBROADCASTSD     constants<>+512(SB), Z24
+	VFMADD213PD.BCST constants<>+544(SB), Z20, Z24
+	VBROADCASTSD     constants<>+512(SB), Z25
+	VFMADD213PD.BCST constants<>+544(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+576(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+576(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+576(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+576(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+608(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+608(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+608(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+608(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+640(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+640(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+640(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+640(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+672(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+672(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+672(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+672(SB), Z21, Z25
+	VFMADD213PD.BCST constants<>+704(SB), Z18, Z22
+	VFMADD213PD.BCST constants<>+704(SB), Z19, Z23
+	VFMADD213PD.BCST constants<>+704(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+704(SB), Z21, Z25
+	VFNMADD132PD     Z22, Z10, Z18
+	VFNMADD132PD     Z23, Z11, Z19
+	VFNMADD132PD     Z24, Z12, Z20
+	VFNMADD132PD     Z25, Z13, Z21
+	VMULPD.BCST      constants<>+736(SB), Z14, Z22
+	VMULPD.BCST      constants<>+736(SB), Z15, Z23
+	VMULPD.BCST      constants<>+736(SB), Z16, Z24
+	VMULPD.BCST      constants<>+736(SB), Z17, Z25
+	VFNMADD132PD     Z18, Z22, Z6
+	VFNMADD132PD     Z19, Z23, Z7
+	VFNMADD132PD     Z20, Z24, Z8
+	VFNMADD132PD     Z21, Z25, Z9
+	VADDPD           Z6, Z10, Z10
+	VADDPD           Z7, Z11, Z11
+	VADDPD           Z8, Z12, Z12
+	VADDPD           Z9, Z13, Z13
+	VFMADD132PD.BCST constants<>+768(SB), Z10, Z14
+	VFMADD132PD.BCST constants<>+768(SB), Z11, Z15
+	VFMADD132PD.BCST constants<>+768(SB), Z12, Z16
+	VFMADD132PD.BCST constants<>+768(SB), Z13, Z17
+	MOVQ             logDensityArg+16(FP), BX
+	ADDQ             SI, BX
+	VFMADD213PD      (BX), Z14, Z3
+	VFMADD213PD      64(BX), Z15, Z4
+	VFMADD213PD      128(BX), Z16, Z5
+	VFMADD213PD      192(BX), Z17, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z4, 64(BX)
+	VMOVUPD          Z5, 128(BX)
+	VMOVUPD          Z2, 192(BX)
+	ADDQ             $0x00000100, SI
+	JMP              lanes3
+
+done4:
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	VBROADCASTSD dArg+40(FP), Z2
+	VXORPD.BCST  constants<>+1440(SB), Z2, Z2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Z2, Z3
+	VMULPD       64(BX), Z2, Z2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z4
+	VMOVUPD      64(BX), Z5
+	VMOVUPD      Z4, Z6
+	VMOVUPD      Z5, Z7
+	VPADDQ.BCST  constants<>+96(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+96(SB), Z7, Z7
+	VPSRLQ       $0x34, Z6, Z8
+	VPSRLQ       $0x34, Z7, Z9
+	VORPD.BCST   constants<>+128(SB), Z8, Z8
+	VORPD.BCST   constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+128(SB), Z9, Z9
+	VSUBPD.BCST  constants<>+160(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+160(SB), Z9, Z9
+	VANDPD.BCST  constants<>+192(SB), Z6, Z6
+	VANDPD.BCST  constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+224(SB), Z6, Z6
+	VPADDQ.BCST  constants<>+224(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+256(SB), Z6, Z6
+	VSUBPD.BCST  constants<>+256(SB), Z7, Z7
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z4, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z5, K1
+	VPMOVM2Q     K1, Z13
+	VANDPD       Z12, Z10, Z10
+	VANDPD       Z13, Z11, Z11
+	VXORPD.BCST  constants<>+352(SB), Z10, Z10
+	VXORPD.BCST  constants<>+352(SB), Z11, Z11
+	VORPD        Z11, Z10, Z0
+	VPMOVQ2M     Z0, K1
+	KORTESTB     K1, K1
+	JEQ          none8
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VMULPD.BCST  constants<>+384(SB), Z4, Z12
+	VMULPD.BCST  constants<>+384(SB), Z5, Z13
+	VPTERNLOGQ   $0xe2, Z4, Z10, Z12
+	VPTERNLOGQ   $0xe2, Z5, Z11, Z13
+	VPADDQ.BCST  constants<>+96(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+96(SB), Z13, Z13
+	VPSRLQ       $0x34, Z12, Z14
+	VPSRLQ       $0x34, Z13, Z15
+	VORPD.BCST   constants<>+128(SB), Z14, Z14
+	VORPD.BCST   constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+128(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+128(SB), Z15, Z15
+	VSUBPD.BCST  constants<>+160(SB), Z14, Z14
+	VSUBPD.BCST  constants<>+160(SB), Z15, Z15
+	VANDPD.BCST  constants<>+192(SB), Z12, Z12
+	VANDPD.BCST  constants<>+192(SB), Z13, Z13
+	VPADDQ.BCST  constants<>+224(SB), Z12, Z12
+	VPADDQ.BCST  constants<>+224(SB), Z13, Z13
+	VSUBPD.BCST  constants<>+256(SB), Z12, Z12
+	VSUBPD.BCST  constants<>+256(SB), Z13, Z13
+	VMOVUPD      Z14, Z8
+	VMOVUPD      Z15, Z9
+	VMOVUPD      Z12, Z6
+	VMOVUPD      Z13, Z7
+	VSUBPD.BCST  constants<>+416(SB), Z8, Z12
+	VSUBPD.BCST  constants<>+416(SB), Z9, Z13
+	VPTERNLOGQ   $0xb8, Z12, Z10, Z8
+	VPTERNLOGQ   $0xb8, Z13, Z11, Z9
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z10
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z11
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z4, K1
+	VPMOVM2Q     K1, Z14
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z5, K1
+	VPMOVM2Q     K1, Z15
+	VPTERNLOGQ   $0xca, Z4, Z8, Z14
+	VPTERNLOGQ   $0xca, Z5, Z9, Z15
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z14, Z1, Z12
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z15, Z1, Z13
+	VMOVUPD      Z10, Z8
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z12, Z1, Z8
+	VMOVUPD      Z11, Z9
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z13, Z1, Z9
+
+none8:
+	VADDPD.BCST      constants<>+64(SB), Z6, Z4
+	VADDPD.BCST      constants<>+64(SB), Z7, Z5
+	VDIVPD           Z4, Z6, Z4
+	VDIVPD           Z5, Z7, Z5
+	VMULPD           Z4, Z4, Z10
+	VMULPD           Z5, Z5, Z11
+	VBROADCASTSD     constants<>+512(SB), Z12
+	VFMADD213PD.BCST constants<>+544(SB), Z10, Z12
+	VBROADCASTSD     constants<>+512(SB), Z13
+	VFMADD213PD.BCST constants<>+544(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+576(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+576(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+608(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+608(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+640(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+640(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+672(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+672(SB), Z11, Z13
+	VFMADD213PD.BCST constants<>+704(SB), Z10, Z12
+	VFMADD213PD.BCST constants<>+704(SB), Z11, Z13
+	VFNMADD132PD     Z12, Z6, Z10
+	VFNMADD132PD     Z13, Z7, Z11
+	VMULPD.BCST      constants<>+736(SB), Z8, Z12
+	VMULPD.BCST      constants<>+736(SB), Z9, Z13
+	VFNMADD132PD     Z10, Z12, Z4
+	VFNMADD132PD     Z11, Z13, Z5
+	VADDPD           Z4, Z6, Z6
+	VADDPD           Z5, Z7, Z7
+	VFMADD132PD.BCST constants<>+768(SB), Z6, Z8
+	VFMADD132PD.BCST constants<>+768(SB), Z7, Z9
+	MOVQ             logDensityArg+16(FP), BX
+	ADDQ             SI, BX
+	VFMADD213PD      (BX), Z8, Z3
+	VFMADD213PD      64(BX), Z9, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z3, (BX)
+	VMOVUPD          Z2, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	// 1 × 8 lanes at a time
+lanes9:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done10
+	VBROADCASTSD dArg+40(FP), Z2
+	VXORPD.BCST  constants<>+1440(SB), Z2, Z2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Z2, Z2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	VMOVUPD      Z3, Z4
+	VPADDQ.BCST  constants<>+96(SB), Z4, Z4
+	VPSRLQ       $0x34, Z4, Z5
+	VORPD.BCST   constants<>+128(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+128(SB), Z5, Z5
+	VSUBPD.BCST  constants<>+160(SB), Z5, Z5
+	VANDPD.BCST  constants<>+192(SB), Z4, Z4
+	VPADDQ.BCST  constants<>+224(SB), Z4, Z4
+	VSUBPD.BCST  constants<>+256(SB), Z4, Z4
+	VCMPPD.BCST  $0x1d, constants<>+288(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z3, K1
+	VPMOVM2Q     K1, Z7
+	VANDPD       Z7, Z6, Z6
+	VXORPD.BCST  constants<>+352(SB), Z6, Z6
+	VPMOVQ2M     Z6, K1
+	KORTESTB     K1, K1
+	JEQ          none11
+	VCMPPD.BCST  $0x11, constants<>+288(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VMULPD.BCST  constants<>+384(SB), Z3, Z7
+	VPTERNLOGQ   $0xe2, Z3, Z6, Z7
+	VPADDQ.BCST  constants<>+96(SB), Z7, Z7
+	VPSRLQ       $0x34, Z7, Z8
+	VORPD.BCST   constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+128(SB), Z8, Z8
+	VSUBPD.BCST  constants<>+160(SB), Z8, Z8
+	VANDPD.BCST  constants<>+192(SB), Z7, Z7
+	VPADDQ.BCST  constants<>+224(SB), Z7, Z7
+	VSUBPD.BCST  constants<>+256(SB), Z7, Z7
+	VMOVUPD      Z8, Z5
+	VMOVUPD      Z7, Z4
+	VSUBPD.BCST  constants<>+416(SB), Z5, Z7
+	VPTERNLOGQ   $0xb8, Z7, Z6, Z5
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z6
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z3, K1
+	VPMOVM2Q     K1, Z7
+	VCMPPD.BCST  $0x12, constants<>+320(SB), Z3, K1
+	VPMOVM2Q     K1, Z8
+	VPTERNLOGQ   $0xca, Z3, Z5, Z8
+	VBROADCASTSD constants<>+448(SB), Z1
+	VPTERNLOGQ   $0xca, Z8, Z1, Z7
+	VMOVUPD      Z6, Z5
+	VBROADCASTSD constants<>+480(SB), Z1
+	VPTERNLOGQ   $0xca, Z7, Z1, Z5
+
+none11:
+	VADDPD.BCST      constants<>+64(SB), Z4, Z3
+	VDIVPD           Z3, Z4, Z3
+	VMULPD           Z3, Z3, Z6
+	VBROADCASTSD     constants<>+512(SB), Z7
+	VFMADD213PD.BCST constants<>+544(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+576(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+608(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+640(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+672(SB), Z6, Z7
+	VFMADD213PD.BCST constants<>+704(SB), Z6, Z7
+	VFNMADD132PD     Z7, Z4, Z6
+	VMULPD.BCST      constants<>+736(SB), Z5, Z7
+	VFNMADD132PD     Z6, Z7, Z3
+	VADDPD           Z3, Z4, Z4
+	VFMADD132PD.BCST constants<>+768(SB), Z4, Z5
+	MOVQ             logDensityArg+16(FP), BX
+	ADDQ             SI, BX
+	VFMADD213PD      (BX), Z5, Z2
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	ADDQ             $0x00000040, SI
+	JMP              lanes9
+
+done10:
+	// 1 × 4 lanes at a time
+lanes12:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done13
+	VBROADCASTSD dArg+40(FP), Y2
+	VXORPD       constants<>+1440(SB), Y2, Y2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y2, Y2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      Y3, Y4
+	VPADDQ       constants<>+96(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VORPD        constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+160(SB), Y5, Y5
+	VANDPD       constants<>+192(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+256(SB), Y4, Y4
+	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y6
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y7
+	VANDPD       Y7, Y6, Y6
+	VXORPD       constants<>+352(SB), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none14
+	VCMPPD       $0x11, constants<>+288(SB), Y3, Y6
+	VMULPD       constants<>+384(SB), Y3, Y7
+	VBLENDVPD    Y6, Y7, Y3, Y7
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y8
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y7, Y4
+	VSUBPD       constants<>+416(SB), Y5, Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y8
+	VBLENDVPD    Y8, Y5, Y3, Y8
+	VBLENDVPD    Y7, constants<>+448(SB), Y8, Y7
+	VBLENDVPD    Y6, constants<>+480(SB), Y7, Y5
+
+none14:
+	VADDPD       constants<>+64(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+512(SB), Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y7
+	VFMADD213PD  constants<>+640(SB), Y6, Y7
+	VFMADD213PD  constants<>+672(SB), Y6, Y7
+	VFMADD213PD  constants<>+704(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+736(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+768(SB), Y4, Y5
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y5, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes12
+
+done13:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes15:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done16
+	VMOVDDUP  dArg+40(FP), X2
+	VXORPD    constants<>+1440(SB), X2, X2
+	MOVQ      localArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMULPD    X3, X2, X2
+	MOVQ      stepArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+96(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+160(SB), X5, X5
+	VANDPD    constants<>+192(SB), X4, X4
+	VPADDQ    constants<>+224(SB), X4, X4
+	VSUBPD    constants<>+256(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+288(SB), X3, X6
+	VCMPPD    $0x12, constants<>+320(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+352(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none17
+	VCMPPD    $0x11, constants<>+288(SB), X3, X6
+	VMULPD    constants<>+384(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+96(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+160(SB), X8, X8
+	VANDPD    constants<>+192(SB), X7, X7
+	VPADDQ    constants<>+224(SB), X7, X7
+	VSUBPD    constants<>+256(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+416(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+320(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+448(SB), X8, X7
+	VBLENDVPD X6, constants<>+480(SB), X7, X5
+
+none17:
+	VADDPD       constants<>+64(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+512(SB), X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+736(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+768(SB), X4, X5
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VFMADD132PD  X5, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes15
+
+done16:
+	RET
+
+// func DrawnAVX2(width int, dstArg *float64, logDensityArg *float64, localArg *float64, stepArg *float64, dArg float64)
+TEXT ·DrawnAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow2
+
+	// 2 × 4 lanes at a time
+lanes3:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD dArg+40(FP), Y2
+	VXORPD       constants<>+1440(SB), Y2, Y2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y2, Y3
+	VMULPD       32(BX), Y2, Y2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y5, Y7
+	VPADDQ       constants<>+96(SB), Y6, Y6
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y6, Y8
+	VPSRLQ       $0x34, Y7, Y9
+	VORPD        constants<>+128(SB), Y8, Y8
+	VORPD        constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y9, Y9
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y9, Y9
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y6, Y6
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y6, Y6
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VCMPPD       $0x1d, constants<>+288(SB), Y4, Y10
+	VCMPPD       $0x1d, constants<>+288(SB), Y5, Y11
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y12
+	VCMPPD       $0x12, constants<>+320(SB), Y5, Y13
+	VANDPD       Y12, Y10, Y10
+	VANDPD       Y13, Y11, Y11
+	VXORPD       constants<>+352(SB), Y10, Y10
+	VXORPD       constants<>+352(SB), Y11, Y11
+	VORPD        Y11, Y10, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none5
+	VCMPPD       $0x11, constants<>+288(SB), Y4, Y10
+	VCMPPD       $0x11, constants<>+288(SB), Y5, Y11
+	VMULPD       constants<>+384(SB), Y4, Y12
+	VMULPD       constants<>+384(SB), Y5, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y12
+	VBLENDVPD    Y11, Y13, Y5, Y13
+	VPADDQ       constants<>+96(SB), Y12, Y12
+	VPADDQ       constants<>+96(SB), Y13, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPSRLQ       $0x34, Y13, Y15
+	VORPD        constants<>+128(SB), Y14, Y14
+	VORPD        constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+128(SB), Y14, Y14
+	VSUBPD       constants<>+128(SB), Y15, Y15
+	VSUBPD       constants<>+160(SB), Y14, Y14
+	VSUBPD       constants<>+160(SB), Y15, Y15
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VANDPD       constants<>+192(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y13, Y13
+	VSUBPD       constants<>+256(SB), Y12, Y12
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VMOVUPD      Y14, Y8
+	VMOVUPD      Y15, Y9
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VSUBPD       constants<>+416(SB), Y8, Y12
+	VSUBPD       constants<>+416(SB), Y9, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VBLENDVPD    Y11, Y13, Y9, Y9
+	VCMPPD       $0x00, constants<>+0(SB), Y4, Y10
+	VCMPPD       $0x00, constants<>+0(SB), Y5, Y11
+	VCMPPD       $0x11, constants<>+0(SB), Y4, Y12
+	VCMPPD       $0x11, constants<>+0(SB), Y5, Y13
+	VCMPPD       $0x12, constants<>+320(SB), Y4, Y14
+	VCMPPD       $0x12, constants<>+320(SB), Y5, Y15
+	VBLENDVPD    Y14, Y8, Y4, Y14
+	VBLENDVPD    Y15, Y9, Y5, Y15
+	VBLENDVPD    Y12, constants<>+448(SB), Y14, Y12
+	VBLENDVPD    Y13, constants<>+448(SB), Y15, Y13
+	VBLENDVPD    Y10, constants<>+480(SB), Y12, Y8
+	VBLENDVPD    Y11, constants<>+480(SB), Y13, Y9
+
+none5:
+	VADDPD       constants<>+64(SB), Y6, Y4
+	VADDPD       constants<>+64(SB), Y7, Y5
+	VDIVPD       Y4, Y6, Y4
+	VDIVPD       Y5, Y7, Y5
+	VMULPD       Y4, Y4, Y10
+	VMULPD       Y5, Y5, Y11
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y10, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y11, Y13
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+576(SB), Y11, Y13
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y11, Y13
+	VFMADD213PD  constants<>+640(SB), Y10, Y12
+	VFMADD213PD  constants<>+640(SB), Y11, Y13
+	VFMADD213PD  constants<>+672(SB), Y10, Y12
+	VFMADD213PD  constants<>+672(SB), Y11, Y13
+	VFMADD213PD  constants<>+704(SB), Y10, Y12
+	VFMADD213PD  constants<>+704(SB), Y11, Y13
+	VFNMADD132PD Y12, Y6, Y10
+	VFNMADD132PD Y13, Y7, Y11
+	VMULPD       constants<>+736(SB), Y8, Y12
+	VMULPD       constants<>+736(SB), Y9, Y13
+	VFNMADD132PD Y10, Y12, Y4
+	VFNMADD132PD Y11, Y13, Y5
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VFMADD132PD  constants<>+768(SB), Y6, Y8
+	VFMADD132PD  constants<>+768(SB), Y7, Y9
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y8, Y3
+	VFMADD213PD  32(BX), Y9, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes3
+
+done4:
+	// 1 × 4 lanes at a time
+lanes6:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	VBROADCASTSD dArg+40(FP), Y2
+	VXORPD       constants<>+1440(SB), Y2, Y2
+	MOVQ         localArg+24(FP), BX
+	ADDQ         SI, BX
+	VMULPD       (BX), Y2, Y2
+	MOVQ         stepArg+32(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      Y3, Y4
+	VPADDQ       constants<>+96(SB), Y4, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VORPD        constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+128(SB), Y5, Y5
+	VSUBPD       constants<>+160(SB), Y5, Y5
+	VANDPD       constants<>+192(SB), Y4, Y4
+	VPADDQ       constants<>+224(SB), Y4, Y4
+	VSUBPD       constants<>+256(SB), Y4, Y4
+	VCMPPD       $0x1d, constants<>+288(SB), Y3, Y6
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y7
+	VANDPD       Y7, Y6, Y6
+	VXORPD       constants<>+352(SB), Y6, Y6
+	VTESTPD      Y6, Y6
+	JEQ          none8
+	VCMPPD       $0x11, constants<>+288(SB), Y3, Y6
+	VMULPD       constants<>+384(SB), Y3, Y7
+	VBLENDVPD    Y6, Y7, Y3, Y7
+	VPADDQ       constants<>+96(SB), Y7, Y7
+	VPSRLQ       $0x34, Y7, Y8
+	VORPD        constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+128(SB), Y8, Y8
+	VSUBPD       constants<>+160(SB), Y8, Y8
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VPADDQ       constants<>+224(SB), Y7, Y7
+	VSUBPD       constants<>+256(SB), Y7, Y7
+	VMOVUPD      Y8, Y5
+	VMOVUPD      Y7, Y4
+	VSUBPD       constants<>+416(SB), Y5, Y7
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	VCMPPD       $0x00, constants<>+0(SB), Y3, Y6
+	VCMPPD       $0x11, constants<>+0(SB), Y3, Y7
+	VCMPPD       $0x12, constants<>+320(SB), Y3, Y8
+	VBLENDVPD    Y8, Y5, Y3, Y8
+	VBLENDVPD    Y7, constants<>+448(SB), Y8, Y7
+	VBLENDVPD    Y6, constants<>+480(SB), Y7, Y5
+
+none8:
+	VADDPD       constants<>+64(SB), Y4, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constants<>+512(SB), Y7
+	VFMADD213PD  constants<>+544(SB), Y6, Y7
+	VFMADD213PD  constants<>+576(SB), Y6, Y7
+	VFMADD213PD  constants<>+608(SB), Y6, Y7
+	VFMADD213PD  constants<>+640(SB), Y6, Y7
+	VFMADD213PD  constants<>+672(SB), Y6, Y7
+	VFMADD213PD  constants<>+704(SB), Y6, Y7
+	VFNMADD132PD Y7, Y4, Y6
+	VMULPD       constants<>+736(SB), Y5, Y7
+	VFNMADD132PD Y6, Y7, Y3
+	VADDPD       Y3, Y4, Y4
+	VFMADD132PD  constants<>+768(SB), Y4, Y5
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y5, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+
+narrow2:
+	// 1 × 1 lanes at a time
+lanes9:
+	LEAQ      8(SI), AX
+	CMPQ      AX, DI
+	JGT       done10
+	VMOVDDUP  dArg+40(FP), X2
+	VXORPD    constants<>+1440(SB), X2, X2
+	MOVQ      localArg+24(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMULPD    X3, X2, X2
+	MOVQ      stepArg+32(FP), BX
+	ADDQ      SI, BX
+	VMOVDDUP  (BX), X3
+	VMOVUPD   X3, X4
+	VPADDQ    constants<>+96(SB), X4, X4
+	VPSRLQ    $0x34, X4, X5
+	VORPD     constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+128(SB), X5, X5
+	VSUBPD    constants<>+160(SB), X5, X5
+	VANDPD    constants<>+192(SB), X4, X4
+	VPADDQ    constants<>+224(SB), X4, X4
+	VSUBPD    constants<>+256(SB), X4, X4
+	VCMPPD    $0x1d, constants<>+288(SB), X3, X6
+	VCMPPD    $0x12, constants<>+320(SB), X3, X7
+	VANDPD    X7, X6, X6
+	VXORPD    constants<>+352(SB), X6, X6
+	VTESTPD   X6, X6
+	JEQ       none11
+	VCMPPD    $0x11, constants<>+288(SB), X3, X6
+	VMULPD    constants<>+384(SB), X3, X7
+	VBLENDVPD X6, X7, X3, X7
+	VPADDQ    constants<>+96(SB), X7, X7
+	VPSRLQ    $0x34, X7, X8
+	VORPD     constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+128(SB), X8, X8
+	VSUBPD    constants<>+160(SB), X8, X8
+	VANDPD    constants<>+192(SB), X7, X7
+	VPADDQ    constants<>+224(SB), X7, X7
+	VSUBPD    constants<>+256(SB), X7, X7
+	VMOVUPD   X8, X5
+	VMOVUPD   X7, X4
+	VSUBPD    constants<>+416(SB), X5, X7
+	VBLENDVPD X6, X7, X5, X5
+	VCMPPD    $0x00, constants<>+0(SB), X3, X6
+	VCMPPD    $0x11, constants<>+0(SB), X3, X7
+	VCMPPD    $0x12, constants<>+320(SB), X3, X8
+	VBLENDVPD X8, X5, X3, X8
+	VBLENDVPD X7, constants<>+448(SB), X8, X7
+	VBLENDVPD X6, constants<>+480(SB), X7, X5
+
+none11:
+	VADDPD       constants<>+64(SB), X4, X3
+	VDIVPD       X3, X4, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+512(SB), X7
+	VFMADD213PD  constants<>+544(SB), X6, X7
+	VFMADD213PD  constants<>+576(SB), X6, X7
+	VFMADD213PD  constants<>+608(SB), X6, X7
+	VFMADD213PD  constants<>+640(SB), X6, X7
+	VFMADD213PD  constants<>+672(SB), X6, X7
+	VFMADD213PD  constants<>+704(SB), X6, X7
+	VFNMADD132PD X7, X4, X6
+	VMULPD       constants<>+736(SB), X5, X7
+	VFNMADD132PD X6, X7, X3
+	VADDPD       X3, X4, X4
+	VFMADD132PD  constants<>+768(SB), X4, X5
+	MOVQ         logDensityArg+16(FP), BX
+	ADDQ         SI, BX
+	VMOVDDUP     (BX), X3
+	VFMADD132PD  X5, X3, X2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVSD       X2, (BX)
+	ADDQ         $0x00000008, SI
+	JMP          lanes9
 
 done10:
 	RET

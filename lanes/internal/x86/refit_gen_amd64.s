@@ -14036,8 +14036,8 @@ end18:
 done16:
 	RET
 
-// func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
-TEXT ·TransportAVX512(SB), $40-80
+// func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+TEXT ·TransportAVX512(SB), $688-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -14052,7 +14052,7 @@ lanes3:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done4
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -14089,166 +14089,228 @@ lanes3:
 	VMOVUPD      64(R15), Z7
 	VMOVUPD      128(R15), Z8
 	VMOVUPD      192(R15), Z9
-	VSUBPD       Z6, Z2, Z2
-	VSUBPD       Z7, Z3, Z3
-	VSUBPD       Z8, Z4, Z4
-	VSUBPD       Z9, Z5, Z5
+	VSUBPD       Z6, Z2, Z0
+	VMOVUPD      Z0, 32(SP)
+	VSUBPD       Z7, Z3, Z0
+	VMOVUPD      Z0, 96(SP)
+	VSUBPD       Z8, Z4, Z0
+	VMOVUPD      Z0, 160(SP)
+	VSUBPD       Z9, Z5, Z0
+	VMOVUPD      Z0, 224(SP)
 	VMOVUPD      (R13), Z1
-	VSUBPD       Z6, Z1, Z10
+	VSUBPD       Z6, Z1, Z0
+	VMOVUPD      Z0, 288(SP)
 	VMOVUPD      64(R13), Z1
-	VSUBPD       Z7, Z1, Z11
+	VSUBPD       Z7, Z1, Z0
+	VMOVUPD      Z0, 352(SP)
 	VMOVUPD      128(R13), Z1
-	VSUBPD       Z8, Z1, Z12
+	VSUBPD       Z8, Z1, Z4
 	VMOVUPD      192(R13), Z1
-	VSUBPD       Z9, Z1, Z13
-	VBROADCASTSD weightAnchorArg+56(FP), Z6
-	VADDPD       Z6, Z10, Z7
-	VADDPD       Z6, Z11, Z8
-	VADDPD       Z6, Z12, Z9
-	VADDPD       Z6, Z13, Z14
-	VMULPD       (DX), Z7, Z15
-	VMULPD       64(DX), Z8, Z16
-	VMULPD       128(DX), Z9, Z17
-	VMULPD       192(DX), Z14, Z18
-	VADDPD       Z6, Z2, Z7
-	VADDPD       Z6, Z3, Z8
-	VADDPD       Z6, Z4, Z9
-	VADDPD       Z6, Z5, Z6
-	VDIVPD       Z7, Z15, Z15
-	VDIVPD       Z8, Z16, Z16
-	VDIVPD       Z9, Z17, Z17
-	VDIVPD       Z6, Z18, Z18
-	VBROADCASTSD leastWeightArg+64(FP), Z6
-	VMAXPD       Z6, Z15, Z15
-	VMAXPD       Z6, Z16, Z16
-	VMAXPD       Z6, Z17, Z17
-	VMAXPD       Z6, Z18, Z18
-	VMOVUPD      Z15, (DX)
-	VMOVUPD      Z16, 64(DX)
-	VMOVUPD      Z17, 128(DX)
-	VMOVUPD      Z18, 192(DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Z6
-	VADDPD       Z6, Z2, Z2
-	VADDPD       Z6, Z3, Z3
-	VADDPD       Z6, Z4, Z4
-	VADDPD       Z6, Z5, Z5
+	VSUBPD       Z9, Z1, Z5
+	VBROADCASTSD weightAnchorArg+64(FP), Z2
+	VADDPD       288(SP), Z2, Z3
+	VADDPD       352(SP), Z2, Z10
+	VADDPD       Z2, Z4, Z11
+	VADDPD       Z2, Z5, Z12
+	VMULPD       (DX), Z3, Z13
+	VMULPD       64(DX), Z10, Z14
+	VMULPD       128(DX), Z11, Z15
+	VMULPD       192(DX), Z12, Z16
+	VADDPD       32(SP), Z2, Z3
+	VADDPD       96(SP), Z2, Z10
+	VADDPD       160(SP), Z2, Z11
+	VADDPD       224(SP), Z2, Z2
+	VDIVPD       Z3, Z13, Z13
+	VDIVPD       Z10, Z14, Z14
+	VDIVPD       Z11, Z15, Z15
+	VDIVPD       Z2, Z16, Z16
+	VBROADCASTSD leastWeightArg+72(FP), Z2
+	VMAXPD       Z2, Z13, Z13
+	VMAXPD       Z2, Z14, Z14
+	VMAXPD       Z2, Z15, Z15
+	VMAXPD       Z2, Z16, Z16
+	MOVQ         meanAnchorArg+48(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Z2
+	VMOVUPD      64(R15), Z3
+	VMOVUPD      128(R15), Z10
+	VMOVUPD      192(R15), Z11
+	MOVQ         scaleAnchorArg+56(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Z12
+	VMOVUPD      64(R15), Z17
+	VMOVUPD      128(R15), Z18
+	VMOVUPD      192(R15), Z19
+	VMOVUPD      Z13, (DX)
+	VMOVUPD      Z14, 64(DX)
+	VMOVUPD      Z15, 128(DX)
+	VMOVUPD      Z16, 192(DX)
+	VADDPD       32(SP), Z2, Z13
+	VADDPD       96(SP), Z3, Z14
+	VADDPD       160(SP), Z10, Z15
+	VADDPD       224(SP), Z11, Z16
 	VMOVUPD      (R11), Z1
-	VDIVPD       Z2, Z1, Z7
+	VDIVPD       Z13, Z1, Z0
+	VMOVUPD      Z0, 416(SP)
 	VMOVUPD      64(R11), Z1
-	VDIVPD       Z3, Z1, Z8
+	VDIVPD       Z14, Z1, Z0
+	VMOVUPD      Z0, 480(SP)
 	VMOVUPD      128(R11), Z1
-	VDIVPD       Z4, Z1, Z9
+	VDIVPD       Z15, Z1, Z0
+	VMOVUPD      Z0, 544(SP)
 	VMOVUPD      192(R11), Z1
-	VDIVPD       Z5, Z1, Z14
-	VADDPD       Z6, Z10, Z10
-	VADDPD       Z6, Z11, Z11
-	VADDPD       Z6, Z12, Z12
-	VADDPD       Z6, Z13, Z13
+	VDIVPD       Z16, Z1, Z0
+	VMOVUPD      Z0, 608(SP)
+	VADDPD       288(SP), Z2, Z2
+	VADDPD       352(SP), Z3, Z3
+	VADDPD       Z10, Z4, Z10
+	VADDPD       Z11, Z5, Z11
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z10, Z1, Z2
+	VDIVPD       Z2, Z1, Z13
 	VMOVUPD      64(R13), Z1
-	VDIVPD       Z11, Z1, Z3
+	VDIVPD       Z3, Z1, Z14
 	VMOVUPD      128(R13), Z1
-	VDIVPD       Z12, Z1, Z4
+	VDIVPD       Z10, Z1, Z15
 	VMOVUPD      192(R13), Z1
-	VDIVPD       Z13, Z1, Z5
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Z11, Z1, Z16
+	MOVQ         (SP), AX
+	IMULQ        DI, AX
+	MOVQ         AX, 672(SP)
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, 672(SP)
 	JGE          end6
 
 loop5:
-	VMOVUPD     (R8)(R15*1), Z18
-	VMOVUPD     64(R8)(R15*1), Z19
-	VMOVUPD     128(R8)(R15*1), Z20
-	VMOVUPD     192(R8)(R15*1), Z21
+	VMOVUPD     (R8)(R15*1), Z24
+	VMOVUPD     64(R8)(R15*1), Z25
+	VMOVUPD     128(R8)(R15*1), Z26
+	VMOVUPD     192(R8)(R15*1), Z27
 	VMOVUPD     (R14)(R15*1), Z1
-	VSUBPD      Z18, Z1, Z13
-	VMOVUPD     64(R14)(R15*1), Z1
-	VSUBPD      Z19, Z1, Z15
-	VMOVUPD     128(R14)(R15*1), Z1
-	VSUBPD      Z20, Z1, Z16
-	VMOVUPD     192(R14)(R15*1), Z1
-	VSUBPD      Z21, Z1, Z17
-	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Z22
-	MOVQ        16(SP), AX
-	VMOVUPD     64(AX)(R15*1), Z23
-	MOVQ        16(SP), AX
-	VMOVUPD     128(AX)(R15*1), Z24
-	MOVQ        16(SP), AX
-	VMOVUPD     192(AX)(R15*1), Z25
-	VMOVUPD     (R8)(R15*1), Z1
-	VSUBPD      Z22, Z1, Z18
-	VMOVUPD     64(R8)(R15*1), Z1
-	VSUBPD      Z23, Z1, Z19
-	VMOVUPD     128(R8)(R15*1), Z1
 	VSUBPD      Z24, Z1, Z20
-	VMOVUPD     192(R8)(R15*1), Z1
+	VMOVUPD     64(R14)(R15*1), Z1
 	VSUBPD      Z25, Z1, Z21
-	VMULPD      Z18, Z7, Z18
-	VMULPD      Z19, Z8, Z19
-	VMULPD      Z20, Z9, Z20
-	VMULPD      Z21, Z14, Z21
-	VFMADD132PD Z2, Z18, Z13
-	VFMADD132PD Z3, Z19, Z15
-	VFMADD132PD Z4, Z20, Z16
-	VFMADD132PD Z5, Z21, Z17
-	VADDPD      (R8)(R15*1), Z13, Z6
-	VADDPD      64(R8)(R15*1), Z15, Z10
-	VADDPD      128(R8)(R15*1), Z16, Z11
-	VADDPD      192(R8)(R15*1), Z17, Z12
-	VMOVUPD     Z6, (R8)(R15*1)
-	VMOVUPD     Z10, 64(R8)(R15*1)
-	VMOVUPD     Z11, 128(R8)(R15*1)
-	VMOVUPD     Z12, 192(R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Z13
-	VMOVUPD     64(R11)(DI*1), Z15
-	VMOVUPD     128(R11)(DI*1), Z16
-	VMOVUPD     192(R11)(DI*1), Z17
+	VMOVUPD     128(R14)(R15*1), Z1
+	VSUBPD      Z26, Z1, Z22
+	VMOVUPD     192(R14)(R15*1), Z1
+	VSUBPD      Z27, Z1, Z23
+	MOVQ        16(SP), AX
+	VMOVUPD     (AX)(R15*1), Z28
+	MOVQ        16(SP), AX
+	VMOVUPD     64(AX)(R15*1), Z29
+	MOVQ        16(SP), AX
+	VMOVUPD     128(AX)(R15*1), Z30
+	MOVQ        16(SP), AX
+	VMOVUPD     192(AX)(R15*1), Z31
+	VMOVUPD     (R8)(R15*1), Z1
+	VSUBPD      Z28, Z1, Z24
+	VMOVUPD     64(R8)(R15*1), Z1
+	VSUBPD      Z29, Z1, Z25
+	VMOVUPD     128(R8)(R15*1), Z1
+	VSUBPD      Z30, Z1, Z26
+	VMOVUPD     192(R8)(R15*1), Z1
+	VSUBPD      Z31, Z1, Z27
+	VMULPD      416(SP), Z24, Z24
+	VMULPD      480(SP), Z25, Z25
+	VMULPD      544(SP), Z26, Z26
+	VMULPD      608(SP), Z27, Z27
+	VFMADD132PD Z13, Z24, Z20
+	VFMADD132PD Z14, Z25, Z21
+	VFMADD132PD Z15, Z26, Z22
+	VFMADD132PD Z16, Z27, Z23
+	VADDPD      (R8)(R15*1), Z20, Z2
+	VADDPD      64(R8)(R15*1), Z21, Z3
+	VADDPD      128(R8)(R15*1), Z22, Z10
+	VADDPD      192(R8)(R15*1), Z23, Z11
+	VMOVUPD     Z2, (R8)(R15*1)
+	VMOVUPD     Z3, 64(R8)(R15*1)
+	VMOVUPD     Z10, 128(R8)(R15*1)
+	VMOVUPD     Z11, 192(R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Z20
+	VMOVUPD     64(DX)(DI*1), Z21
+	VMOVUPD     128(DX)(DI*1), Z22
+	VMOVUPD     192(DX)(DI*1), Z23
+	VMULPD      (R10)(R15*1), Z20, Z2
+	VMULPD      64(R10)(R15*1), Z21, Z3
+	VMULPD      128(R10)(R15*1), Z22, Z10
+	VMULPD      192(R10)(R15*1), Z23, Z11
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Z13, Z6
+	VDIVPD      (AX)(R15*1), Z2, Z20
 	MOVQ        24(SP), AX
-	VMULPD      64(AX)(R15*1), Z15, Z10
+	VDIVPD      64(AX)(R15*1), Z3, Z21
 	MOVQ        24(SP), AX
-	VMULPD      128(AX)(R15*1), Z16, Z11
+	VDIVPD      128(AX)(R15*1), Z10, Z22
 	MOVQ        24(SP), AX
-	VMULPD      192(AX)(R15*1), Z17, Z12
-	VMOVUPD     (R13)(DI*1), Z18
-	VMOVUPD     64(R13)(DI*1), Z19
-	VMOVUPD     128(R13)(DI*1), Z20
-	VMOVUPD     192(R13)(DI*1), Z21
-	VMULPD      (R9)(R15*1), Z18, Z13
-	VMULPD      64(R9)(R15*1), Z19, Z15
-	VMULPD      128(R9)(R15*1), Z20, Z16
-	VMULPD      192(R9)(R15*1), Z21, Z17
-	VDIVPD      Z13, Z6, Z6
-	VDIVPD      Z15, Z10, Z10
-	VDIVPD      Z16, Z11, Z11
-	VDIVPD      Z17, Z12, Z12
-	VMOVUPD     (R10)(R15*1), Z1
-	VDIVPD      Z6, Z1, Z13
-	VMOVUPD     64(R10)(R15*1), Z1
-	VDIVPD      Z10, Z1, Z15
-	VMOVUPD     128(R10)(R15*1), Z1
-	VDIVPD      Z11, Z1, Z16
-	VMOVUPD     192(R10)(R15*1), Z1
-	VDIVPD      Z12, Z1, Z17
-	VMOVUPD     Z13, (R10)(R15*1)
-	VMOVUPD     Z15, 64(R10)(R15*1)
-	VMOVUPD     Z16, 128(R10)(R15*1)
-	VMOVUPD     Z17, 192(R10)(R15*1)
-	VSQRTPD     Z6, Z6
-	VSQRTPD     Z10, Z10
-	VSQRTPD     Z11, Z11
-	VSQRTPD     Z12, Z12
-	VMOVUPD     Z6, (R9)(R15*1)
-	VMOVUPD     Z10, 64(R9)(R15*1)
-	VMOVUPD     Z11, 128(R9)(R15*1)
-	VMOVUPD     Z12, 192(R9)(R15*1)
+	VDIVPD      192(AX)(R15*1), Z11, Z23
+	VDIVPD      (R9)(R15*1), Z2, Z2
+	VDIVPD      64(R9)(R15*1), Z3, Z3
+	VDIVPD      128(R9)(R15*1), Z10, Z10
+	VDIVPD      192(R9)(R15*1), Z11, Z11
+	VMULPD      (R11)(DI*1), Z2, Z24
+	VMULPD      64(R11)(DI*1), Z3, Z25
+	VMULPD      128(R11)(DI*1), Z10, Z26
+	VMULPD      192(R11)(DI*1), Z11, Z27
+	VMULPD      (R13)(DI*1), Z20, Z28
+	VMULPD      64(R13)(DI*1), Z21, Z29
+	VMULPD      128(R13)(DI*1), Z22, Z30
+	VMULPD      192(R13)(DI*1), Z23, Z31
+	VDIVPD      Z28, Z24, Z24
+	VDIVPD      Z29, Z25, Z25
+	VDIVPD      Z30, Z26, Z26
+	VDIVPD      Z31, Z27, Z27
+	VSQRTPD     Z24, Z24
+	VSQRTPD     Z25, Z25
+	VSQRTPD     Z26, Z26
+	VSQRTPD     Z27, Z27
+	VMOVUPD     Z24, (R9)(R15*1)
+	VMOVUPD     Z25, 64(R9)(R15*1)
+	VMOVUPD     Z26, 128(R9)(R15*1)
+	VMOVUPD     Z27, 192(R9)(R15*1)
+	VSUBPD      Z6, Z20, Z20
+	VSUBPD      Z7, Z21, Z21
+	VSUBPD      Z8, Z22, Z22
+	VSUBPD      Z9, Z23, Z23
+	VADDPD      Z12, Z20, Z20
+	VADDPD      Z17, Z21, Z21
+	VADDPD      Z18, Z22, Z22
+	VADDPD      Z19, Z23, Z23
+	VADDPD      288(SP), Z12, Z28
+	VADDPD      352(SP), Z17, Z29
+	VADDPD      Z18, Z4, Z30
+	VADDPD      Z19, Z5, Z31
+	VMULPD      Z28, Z20, Z20
+	VMULPD      Z29, Z21, Z21
+	VMULPD      Z30, Z22, Z22
+	VMULPD      Z31, Z23, Z23
+	VSUBPD      Z6, Z2, Z2
+	VSUBPD      Z7, Z3, Z3
+	VSUBPD      Z8, Z10, Z10
+	VSUBPD      Z9, Z11, Z11
+	VADDPD      Z12, Z2, Z2
+	VADDPD      Z17, Z3, Z3
+	VADDPD      Z18, Z10, Z10
+	VADDPD      Z19, Z11, Z11
+	VADDPD      32(SP), Z12, Z28
+	VADDPD      96(SP), Z17, Z29
+	VADDPD      160(SP), Z18, Z30
+	VADDPD      224(SP), Z19, Z31
+	VMULPD      Z28, Z2, Z2
+	VMULPD      Z29, Z3, Z3
+	VMULPD      Z30, Z10, Z10
+	VMULPD      Z31, Z11, Z11
+	VDIVPD      Z2, Z20, Z20
+	VDIVPD      Z3, Z21, Z21
+	VDIVPD      Z10, Z22, Z22
+	VDIVPD      Z11, Z23, Z23
+	VMULPD      (R10)(R15*1), Z20, Z24
+	VMULPD      64(R10)(R15*1), Z21, Z25
+	VMULPD      128(R10)(R15*1), Z22, Z26
+	VMULPD      192(R10)(R15*1), Z23, Z27
+	VMOVUPD     Z24, (R10)(R15*1)
+	VMOVUPD     Z25, 64(R10)(R15*1)
+	VMOVUPD     Z26, 128(R10)(R15*1)
+	VMOVUPD     Z27, 192(R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, 672(SP)
 	JLT         loop5
 
 end6:
@@ -14270,8 +14332,8 @@ loop7:
 	VBROADCASTSD constants<>+672(SB), Z0
 	VMOVUPD      Z0, 192(DX)(R10*1)
 	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	MOVQ         AX, 680(SP)
+	MOVQ         680(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end10
 
@@ -14356,7 +14418,7 @@ loop13:
 	JLT     loop13
 
 end14:
-	MOVQ 32(SP), R10
+	MOVQ 680(SP), R10
 	CMPQ R10, (SP)
 	JGE  end16
 
@@ -14422,7 +14484,7 @@ lanes19:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done20
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -14461,86 +14523,114 @@ lanes19:
 	VSUBPD       Z4, Z1, Z6
 	VMOVUPD      64(R13), Z1
 	VSUBPD       Z5, Z1, Z7
-	VBROADCASTSD weightAnchorArg+56(FP), Z4
-	VADDPD       Z4, Z6, Z5
-	VADDPD       Z4, Z7, Z8
-	VMULPD       (DX), Z5, Z9
-	VMULPD       64(DX), Z8, Z10
-	VADDPD       Z4, Z2, Z5
-	VADDPD       Z4, Z3, Z4
-	VDIVPD       Z5, Z9, Z9
-	VDIVPD       Z4, Z10, Z10
-	VBROADCASTSD leastWeightArg+64(FP), Z4
-	VMAXPD       Z4, Z9, Z9
-	VMAXPD       Z4, Z10, Z10
-	VMOVUPD      Z9, (DX)
-	VMOVUPD      Z10, 64(DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Z4
-	VADDPD       Z4, Z2, Z2
-	VADDPD       Z4, Z3, Z3
+	VBROADCASTSD weightAnchorArg+64(FP), Z8
+	VADDPD       Z8, Z6, Z9
+	VADDPD       Z8, Z7, Z10
+	VMULPD       (DX), Z9, Z11
+	VMULPD       64(DX), Z10, Z12
+	VADDPD       Z8, Z2, Z9
+	VADDPD       Z8, Z3, Z8
+	VDIVPD       Z9, Z11, Z11
+	VDIVPD       Z8, Z12, Z12
+	VBROADCASTSD leastWeightArg+72(FP), Z8
+	VMAXPD       Z8, Z11, Z11
+	VMAXPD       Z8, Z12, Z12
+	MOVQ         meanAnchorArg+48(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Z8
+	VMOVUPD      64(R15), Z9
+	MOVQ         scaleAnchorArg+56(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Z10
+	VMOVUPD      64(R15), Z13
+	VMOVUPD      Z11, (DX)
+	VMOVUPD      Z12, 64(DX)
+	VADDPD       Z8, Z2, Z11
+	VADDPD       Z9, Z3, Z12
 	VMOVUPD      (R11), Z1
-	VDIVPD       Z2, Z1, Z5
+	VDIVPD       Z11, Z1, Z14
 	VMOVUPD      64(R11), Z1
-	VDIVPD       Z3, Z1, Z8
-	VADDPD       Z4, Z6, Z6
-	VADDPD       Z4, Z7, Z7
+	VDIVPD       Z12, Z1, Z15
+	VADDPD       Z8, Z6, Z8
+	VADDPD       Z9, Z7, Z9
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z6, Z1, Z2
+	VDIVPD       Z8, Z1, Z11
 	VMOVUPD      64(R13), Z1
-	VDIVPD       Z7, Z1, Z3
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Z9, Z1, Z12
+	MOVQ         (SP), AX
+	IMULQ        DI, AX
+	MOVQ         AX, 32(SP)
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, 32(SP)
 	JGE          end22
 
 loop21:
-	VMOVUPD     (R8)(R15*1), Z10
-	VMOVUPD     64(R8)(R15*1), Z11
+	VMOVUPD     (R8)(R15*1), Z18
+	VMOVUPD     64(R8)(R15*1), Z19
 	VMOVUPD     (R14)(R15*1), Z1
-	VSUBPD      Z10, Z1, Z7
+	VSUBPD      Z18, Z1, Z16
 	VMOVUPD     64(R14)(R15*1), Z1
-	VSUBPD      Z11, Z1, Z9
+	VSUBPD      Z19, Z1, Z17
 	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Z12
+	VMOVUPD     (AX)(R15*1), Z20
 	MOVQ        16(SP), AX
-	VMOVUPD     64(AX)(R15*1), Z13
+	VMOVUPD     64(AX)(R15*1), Z21
 	VMOVUPD     (R8)(R15*1), Z1
-	VSUBPD      Z12, Z1, Z10
+	VSUBPD      Z20, Z1, Z18
 	VMOVUPD     64(R8)(R15*1), Z1
-	VSUBPD      Z13, Z1, Z11
-	VMULPD      Z10, Z5, Z10
-	VMULPD      Z11, Z8, Z11
-	VFMADD132PD Z2, Z10, Z7
-	VFMADD132PD Z3, Z11, Z9
-	VADDPD      (R8)(R15*1), Z7, Z4
-	VADDPD      64(R8)(R15*1), Z9, Z6
-	VMOVUPD     Z4, (R8)(R15*1)
-	VMOVUPD     Z6, 64(R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Z7
-	VMOVUPD     64(R11)(DI*1), Z9
+	VSUBPD      Z21, Z1, Z19
+	VMULPD      Z18, Z14, Z18
+	VMULPD      Z19, Z15, Z19
+	VFMADD132PD Z11, Z18, Z16
+	VFMADD132PD Z12, Z19, Z17
+	VADDPD      (R8)(R15*1), Z16, Z8
+	VADDPD      64(R8)(R15*1), Z17, Z9
+	VMOVUPD     Z8, (R8)(R15*1)
+	VMOVUPD     Z9, 64(R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Z16
+	VMOVUPD     64(DX)(DI*1), Z17
+	VMULPD      (R10)(R15*1), Z16, Z8
+	VMULPD      64(R10)(R15*1), Z17, Z9
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Z7, Z4
+	VDIVPD      (AX)(R15*1), Z8, Z16
 	MOVQ        24(SP), AX
-	VMULPD      64(AX)(R15*1), Z9, Z6
-	VMOVUPD     (R13)(DI*1), Z10
-	VMOVUPD     64(R13)(DI*1), Z11
-	VMULPD      (R9)(R15*1), Z10, Z7
-	VMULPD      64(R9)(R15*1), Z11, Z9
-	VDIVPD      Z7, Z4, Z4
-	VDIVPD      Z9, Z6, Z6
-	VMOVUPD     (R10)(R15*1), Z1
-	VDIVPD      Z4, Z1, Z7
-	VMOVUPD     64(R10)(R15*1), Z1
-	VDIVPD      Z6, Z1, Z9
-	VMOVUPD     Z7, (R10)(R15*1)
-	VMOVUPD     Z9, 64(R10)(R15*1)
-	VSQRTPD     Z4, Z4
-	VSQRTPD     Z6, Z6
-	VMOVUPD     Z4, (R9)(R15*1)
-	VMOVUPD     Z6, 64(R9)(R15*1)
+	VDIVPD      64(AX)(R15*1), Z9, Z17
+	VDIVPD      (R9)(R15*1), Z8, Z8
+	VDIVPD      64(R9)(R15*1), Z9, Z9
+	VMULPD      (R11)(DI*1), Z8, Z18
+	VMULPD      64(R11)(DI*1), Z9, Z19
+	VMULPD      (R13)(DI*1), Z16, Z20
+	VMULPD      64(R13)(DI*1), Z17, Z21
+	VDIVPD      Z20, Z18, Z18
+	VDIVPD      Z21, Z19, Z19
+	VSQRTPD     Z18, Z18
+	VSQRTPD     Z19, Z19
+	VMOVUPD     Z18, (R9)(R15*1)
+	VMOVUPD     Z19, 64(R9)(R15*1)
+	VSUBPD      Z4, Z16, Z16
+	VSUBPD      Z5, Z17, Z17
+	VADDPD      Z10, Z16, Z16
+	VADDPD      Z13, Z17, Z17
+	VADDPD      Z10, Z6, Z20
+	VADDPD      Z13, Z7, Z21
+	VMULPD      Z20, Z16, Z16
+	VMULPD      Z21, Z17, Z17
+	VSUBPD      Z4, Z8, Z8
+	VSUBPD      Z5, Z9, Z9
+	VADDPD      Z10, Z8, Z8
+	VADDPD      Z13, Z9, Z9
+	VADDPD      Z10, Z2, Z20
+	VADDPD      Z13, Z3, Z21
+	VMULPD      Z20, Z8, Z8
+	VMULPD      Z21, Z9, Z9
+	VDIVPD      Z8, Z16, Z16
+	VDIVPD      Z9, Z17, Z17
+	VMULPD      (R10)(R15*1), Z16, Z18
+	VMULPD      64(R10)(R15*1), Z17, Z19
+	VMOVUPD     Z18, (R10)(R15*1)
+	VMOVUPD     Z19, 64(R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, 32(SP)
 	JLT         loop21
 
 end22:
@@ -14558,8 +14648,8 @@ loop23:
 	VBROADCASTSD constants<>+672(SB), Z0
 	VMOVUPD      Z0, 64(DX)(R10*1)
 	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end26
 
@@ -14624,7 +14714,7 @@ loop29:
 	JLT     loop29
 
 end30:
-	MOVQ 32(SP), R10
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end32
 
@@ -14680,7 +14770,7 @@ lanes35:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done36
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -14705,61 +14795,79 @@ lanes35:
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
 	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R9)(R13*1), R9
+	LEAQ         (R13)(R9*1), AX
+	MOVQ         AX, 32(SP)
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Z2
-	MOVQ         anchorArg+40(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Z3
+	MOVQ         anchorArg+40(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z3
 	VSUBPD       Z3, Z2, Z2
 	VMOVUPD      (R13), Z1
 	VSUBPD       Z3, Z1, Z4
-	VBROADCASTSD weightAnchorArg+56(FP), Z3
-	VADDPD       Z3, Z4, Z5
-	VMULPD       (DX), Z5, Z6
-	VADDPD       Z3, Z2, Z3
-	VDIVPD       Z3, Z6, Z6
-	VBROADCASTSD leastWeightArg+64(FP), Z3
-	VMAXPD       Z3, Z6, Z6
-	VMOVUPD      Z6, (DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Z3
-	VADDPD       Z3, Z2, Z2
+	VBROADCASTSD weightAnchorArg+64(FP), Z5
+	VADDPD       Z5, Z4, Z6
+	VMULPD       (DX), Z6, Z7
+	VADDPD       Z5, Z2, Z5
+	VDIVPD       Z5, Z7, Z7
+	VBROADCASTSD leastWeightArg+72(FP), Z5
+	VMAXPD       Z5, Z7, Z7
+	MOVQ         meanAnchorArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z5
+	MOVQ         scaleAnchorArg+56(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Z6
+	VMOVUPD      Z7, (DX)
+	VADDPD       Z5, Z2, Z7
 	VMOVUPD      (R11), Z1
-	VDIVPD       Z2, Z1, Z5
-	VADDPD       Z3, Z4, Z4
+	VDIVPD       Z7, Z1, Z8
+	VADDPD       Z5, Z4, Z5
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z4, Z1, Z2
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Z5, Z1, Z7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, R9
 	JGE          end38
 
 loop37:
-	VMOVUPD     (R8)(R15*1), Z6
+	VMOVUPD     (R8)(R15*1), Z10
 	VMOVUPD     (R14)(R15*1), Z1
-	VSUBPD      Z6, Z1, Z4
+	VSUBPD      Z10, Z1, Z9
 	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Z7
+	VMOVUPD     (AX)(R15*1), Z11
 	VMOVUPD     (R8)(R15*1), Z1
-	VSUBPD      Z7, Z1, Z6
-	VMULPD      Z6, Z5, Z6
-	VFMADD132PD Z2, Z6, Z4
-	VADDPD      (R8)(R15*1), Z4, Z3
-	VMOVUPD     Z3, (R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Z4
+	VSUBPD      Z11, Z1, Z10
+	VMULPD      Z10, Z8, Z10
+	VFMADD132PD Z7, Z10, Z9
+	VADDPD      (R8)(R15*1), Z9, Z5
+	VMOVUPD     Z5, (R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Z9
+	VMULPD      (R10)(R15*1), Z9, Z5
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Z4, Z3
-	VMOVUPD     (R13)(DI*1), Z6
-	VMULPD      (R9)(R15*1), Z6, Z4
-	VDIVPD      Z4, Z3, Z3
-	VMOVUPD     (R10)(R15*1), Z1
-	VDIVPD      Z3, Z1, Z4
-	VMOVUPD     Z4, (R10)(R15*1)
-	VSQRTPD     Z3, Z3
-	VMOVUPD     Z3, (R9)(R15*1)
+	VDIVPD      (AX)(R15*1), Z5, Z9
+	MOVQ        32(SP), AX
+	VDIVPD      (AX)(R15*1), Z5, Z5
+	VMULPD      (R11)(DI*1), Z5, Z10
+	VMULPD      (R13)(DI*1), Z9, Z11
+	VDIVPD      Z11, Z10, Z10
+	VSQRTPD     Z10, Z10
+	MOVQ        32(SP), AX
+	VMOVUPD     Z10, (AX)(R15*1)
+	VSUBPD      Z3, Z9, Z9
+	VADDPD      Z6, Z9, Z9
+	VADDPD      Z6, Z4, Z11
+	VMULPD      Z11, Z9, Z9
+	VSUBPD      Z3, Z5, Z5
+	VADDPD      Z6, Z5, Z5
+	VADDPD      Z6, Z2, Z11
+	VMULPD      Z11, Z5, Z5
+	VDIVPD      Z5, Z9, Z9
+	VMULPD      (R10)(R15*1), Z9, Z10
+	VMOVUPD     Z10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, R9
 	JLT         loop37
 
 end38:
@@ -14770,13 +14878,12 @@ end38:
 	JGE  end40
 
 loop39:
-	MOVQ         R8, R10
-	IMULQ        DI, R10
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	VBROADCASTSD constants<>+672(SB), Z0
-	VMOVUPD      Z0, (DX)(R10*1)
-	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	VMOVUPD      Z0, (DX)(R9*1)
+	LEAQ         1(R8), R10
+	MOVQ         R10, R11
 	CMPQ         R11, (SP)
 	JGE          end42
 
@@ -14821,8 +14928,10 @@ end42:
 	JGE   end46
 
 loop45:
-	VMOVUPD (R9)(R10*1), Z4
-	VMOVUPD (R9)(R11*1), Z1
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R9*1), Z4
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R11*1), Z1
 	VDIVPD  Z4, Z1, Z3
 	VMULPD  (DX)(R11*1), Z3, Z2
 	VMOVUPD Z2, (DX)(R11*1)
@@ -14831,38 +14940,37 @@ loop45:
 	JLT     loop45
 
 end46:
-	MOVQ 32(SP), R10
 	CMPQ R10, (SP)
 	JGE  end48
 
 loop47:
+	MOVQ    R10, R9
+	SUBQ    $+1, R9
+	IMULQ   R10, R9
+	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	VMOVUPD (DX)(R13*1), Z2
-	MOVQ    R8, R13
-	CMPQ    R13, R10
+	IMULQ   DI, R11
+	VMOVUPD (DX)(R11*1), Z2
+	MOVQ    R8, R11
+	CMPQ    R11, R10
 	JGE     end50
 
 loop49:
-	LEAQ        (R11)(R13*1), R14
-	IMULQ       DI, R14
-	VMOVUPD     (BX)(R14*1), Z3
-	MOVQ        R13, R14
-	IMULQ       DI, R14
-	VFMADD231PD (DX)(R14*1), Z3, Z2
-	ADDQ        $+1, R13
-	CMPQ        R13, R10
+	LEAQ        (R9)(R11*1), R13
+	IMULQ       DI, R13
+	VMOVUPD     (BX)(R13*1), Z3
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	VFMADD231PD (DX)(R13*1), Z3, Z2
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop49
 
 end50:
-	LEAQ    (R11)(R8*1), R11
-	IMULQ   DI, R11
+	LEAQ    (R9)(R8*1), R9
+	IMULQ   DI, R9
 	MOVQ    8(SP), AX
-	VMOVUPD Z2, (AX)(R11*1)
+	VMOVUPD Z2, (AX)(R9*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop47
@@ -14882,7 +14990,7 @@ lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done52
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -14907,61 +15015,79 @@ lanes51:
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
 	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R9)(R13*1), R9
+	LEAQ         (R13)(R9*1), AX
+	MOVQ         AX, 32(SP)
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Y2
-	MOVQ         anchorArg+40(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Y3
+	MOVQ         anchorArg+40(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y3
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
-	VBROADCASTSD weightAnchorArg+56(FP), Y3
-	VADDPD       Y3, Y4, Y5
-	VMULPD       (DX), Y5, Y6
-	VADDPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y6, Y6
-	VBROADCASTSD leastWeightArg+64(FP), Y3
-	VMAXPD       Y3, Y6, Y6
-	VMOVUPD      Y6, (DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Y3
-	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD weightAnchorArg+64(FP), Y5
+	VADDPD       Y5, Y4, Y6
+	VMULPD       (DX), Y6, Y7
+	VADDPD       Y5, Y2, Y5
+	VDIVPD       Y5, Y7, Y7
+	VBROADCASTSD leastWeightArg+72(FP), Y5
+	VMAXPD       Y5, Y7, Y7
+	MOVQ         meanAnchorArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y5
+	MOVQ         scaleAnchorArg+56(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y6
+	VMOVUPD      Y7, (DX)
+	VADDPD       Y5, Y2, Y7
 	VMOVUPD      (R11), Y1
-	VDIVPD       Y2, Y1, Y5
-	VADDPD       Y3, Y4, Y4
+	VDIVPD       Y7, Y1, Y8
+	VADDPD       Y5, Y4, Y5
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y4, Y1, Y2
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Y5, Y1, Y7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, R9
 	JGE          end54
 
 loop53:
-	VMOVUPD     (R8)(R15*1), Y6
+	VMOVUPD     (R8)(R15*1), Y10
 	VMOVUPD     (R14)(R15*1), Y1
-	VSUBPD      Y6, Y1, Y4
+	VSUBPD      Y10, Y1, Y9
 	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Y7
+	VMOVUPD     (AX)(R15*1), Y11
 	VMOVUPD     (R8)(R15*1), Y1
-	VSUBPD      Y7, Y1, Y6
-	VMULPD      Y6, Y5, Y6
-	VFMADD132PD Y2, Y6, Y4
-	VADDPD      (R8)(R15*1), Y4, Y3
-	VMOVUPD     Y3, (R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Y4
+	VSUBPD      Y11, Y1, Y10
+	VMULPD      Y10, Y8, Y10
+	VFMADD132PD Y7, Y10, Y9
+	VADDPD      (R8)(R15*1), Y9, Y5
+	VMOVUPD     Y5, (R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Y9
+	VMULPD      (R10)(R15*1), Y9, Y5
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Y4, Y3
-	VMOVUPD     (R13)(DI*1), Y6
-	VMULPD      (R9)(R15*1), Y6, Y4
-	VDIVPD      Y4, Y3, Y3
-	VMOVUPD     (R10)(R15*1), Y1
-	VDIVPD      Y3, Y1, Y4
-	VMOVUPD     Y4, (R10)(R15*1)
-	VSQRTPD     Y3, Y3
-	VMOVUPD     Y3, (R9)(R15*1)
+	VDIVPD      (AX)(R15*1), Y5, Y9
+	MOVQ        32(SP), AX
+	VDIVPD      (AX)(R15*1), Y5, Y5
+	VMULPD      (R11)(DI*1), Y5, Y10
+	VMULPD      (R13)(DI*1), Y9, Y11
+	VDIVPD      Y11, Y10, Y10
+	VSQRTPD     Y10, Y10
+	MOVQ        32(SP), AX
+	VMOVUPD     Y10, (AX)(R15*1)
+	VSUBPD      Y3, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VADDPD      Y6, Y4, Y11
+	VMULPD      Y11, Y9, Y9
+	VSUBPD      Y3, Y5, Y5
+	VADDPD      Y6, Y5, Y5
+	VADDPD      Y6, Y2, Y11
+	VMULPD      Y11, Y5, Y5
+	VDIVPD      Y5, Y9, Y9
+	VMULPD      (R10)(R15*1), Y9, Y10
+	VMOVUPD     Y10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, R9
 	JLT         loop53
 
 end54:
@@ -14972,13 +15098,12 @@ end54:
 	JGE  end56
 
 loop55:
-	MOVQ         R8, R10
-	IMULQ        DI, R10
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, (DX)(R10*1)
-	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	VMOVUPD      Y0, (DX)(R9*1)
+	LEAQ         1(R8), R10
+	MOVQ         R10, R11
 	CMPQ         R11, (SP)
 	JGE          end58
 
@@ -15023,8 +15148,10 @@ end58:
 	JGE   end62
 
 loop61:
-	VMOVUPD (R9)(R10*1), Y4
-	VMOVUPD (R9)(R11*1), Y1
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R9*1), Y4
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
@@ -15033,38 +15160,37 @@ loop61:
 	JLT     loop61
 
 end62:
-	MOVQ 32(SP), R10
 	CMPQ R10, (SP)
 	JGE  end64
 
 loop63:
+	MOVQ    R10, R9
+	SUBQ    $+1, R9
+	IMULQ   R10, R9
+	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	VMOVUPD (DX)(R13*1), Y2
-	MOVQ    R8, R13
-	CMPQ    R13, R10
+	IMULQ   DI, R11
+	VMOVUPD (DX)(R11*1), Y2
+	MOVQ    R8, R11
+	CMPQ    R11, R10
 	JGE     end66
 
 loop65:
-	LEAQ        (R11)(R13*1), R14
-	IMULQ       DI, R14
-	VMOVUPD     (BX)(R14*1), Y3
-	MOVQ        R13, R14
-	IMULQ       DI, R14
-	VFMADD231PD (DX)(R14*1), Y3, Y2
-	ADDQ        $+1, R13
-	CMPQ        R13, R10
+	LEAQ        (R9)(R11*1), R13
+	IMULQ       DI, R13
+	VMOVUPD     (BX)(R13*1), Y3
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	VFMADD231PD (DX)(R13*1), Y3, Y2
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop65
 
 end66:
-	LEAQ    (R11)(R8*1), R11
-	IMULQ   DI, R11
+	LEAQ    (R9)(R8*1), R9
+	IMULQ   DI, R9
 	MOVQ    8(SP), AX
-	VMOVUPD Y2, (AX)(R11*1)
+	VMOVUPD Y2, (AX)(R9*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop63
@@ -15087,7 +15213,7 @@ lanes67:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done68
-	MOVQ     dArg+72(FP), AX
+	MOVQ     dArg+80(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
@@ -15112,65 +15238,87 @@ lanes67:
 	MOVQ     bArg+24(FP), R13
 	ADDQ     SI, R13
 	LEAQ     (R13)(CX*1), R14
-	LEAQ     (R9)(R13*1), R9
+	LEAQ     (R13)(R9*1), AX
+	MOVQ     AX, 32(SP)
 	LEAQ     (BX)(R13*1), BX
 	VMOVDDUP (R11), X2
-	MOVQ     anchorArg+40(FP), R15
-	ADDQ     SI, R15
-	VMOVDDUP (R15), X3
+	MOVQ     anchorArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
 	VSUBPD   X3, X2, X2
 	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
-	VMOVDDUP weightAnchorArg+56(FP), X3
-	VADDPD   X3, X4, X5
-	VMOVDDUP (DX), X6
-	VMULPD   X5, X6, X6
-	VADDPD   X3, X2, X3
-	VDIVPD   X3, X6, X6
-	VMOVDDUP leastWeightArg+64(FP), X3
-	VMAXPD   X3, X6, X6
-	VMOVSD   X6, (DX)
-	VMOVDDUP meanAnchorArg+48(FP), X3
-	VADDPD   X3, X2, X2
-	VMOVDDUP (R11), X5
-	VDIVPD   X2, X5, X5
-	VADDPD   X3, X4, X4
-	VMOVDDUP (R13), X2
-	VDIVPD   X4, X2, X2
-	MOVQ     (SP), DX
-	IMULQ    DI, DX
+	VMOVDDUP weightAnchorArg+64(FP), X5
+	VADDPD   X5, X4, X6
+	VMOVDDUP (DX), X7
+	VMULPD   X6, X7, X7
+	VADDPD   X5, X2, X5
+	VDIVPD   X5, X7, X7
+	VMOVDDUP leastWeightArg+72(FP), X5
+	VMAXPD   X5, X7, X7
+	MOVQ     meanAnchorArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X5
+	MOVQ     scaleAnchorArg+56(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X6
+	VMOVSD   X7, (DX)
+	VADDPD   X5, X2, X7
+	VMOVDDUP (R11), X8
+	VDIVPD   X7, X8, X8
+	VADDPD   X5, X4, X5
+	VMOVDDUP (R13), X7
+	VDIVPD   X5, X7, X7
+	MOVQ     (SP), R9
+	IMULQ    DI, R9
 	MOVQ     $+0, R15
-	CMPQ     R15, DX
+	CMPQ     R15, R9
 	JGE      end70
 
 loop69:
-	VMOVDDUP    (R8)(R15*1), X3
-	VMOVDDUP    (R14)(R15*1), X4
-	VMOVDDUP    (R8)(R15*1), X6
-	VSUBPD      X6, X4, X4
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R8)(R15*1), X5
+	VMOVDDUP    (R14)(R15*1), X9
+	VMOVDDUP    (R8)(R15*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8)(R15*1), X10
 	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R15*1), X7
-	VSUBPD      X7, X6, X6
-	VMULPD      X6, X5, X6
-	VFMADD132PD X2, X6, X4
-	VADDPD      X4, X3, X3
-	VMOVSD      X3, (R8)(R15*1)
+	VMOVDDUP    (AX)(R15*1), X11
+	VSUBPD      X11, X10, X10
+	VMULPD      X10, X8, X10
+	VFMADD132PD X7, X10, X9
+	VADDPD      X9, X5, X5
+	VMOVSD      X5, (R8)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X5
+	VMOVDDUP    (DX)(DI*1), X9
+	VMULPD      X9, X5, X5
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R15*1), X3
-	VMOVDDUP    (R11)(DI*1), X4
-	VMULPD      X4, X3, X3
-	VMOVDDUP    (R9)(R15*1), X4
-	VMOVDDUP    (R13)(DI*1), X6
-	VMULPD      X6, X4, X4
-	VDIVPD      X4, X3, X3
-	VMOVDDUP    (R10)(R15*1), X4
-	VDIVPD      X3, X4, X4
-	VMOVSD      X4, (R10)(R15*1)
-	VSQRTPD     X3, X3
-	VMOVSD      X3, (R9)(R15*1)
+	VMOVDDUP    (AX)(R15*1), X9
+	VDIVPD      X9, X5, X9
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R15*1), X10
+	VDIVPD      X10, X5, X5
+	VMOVDDUP    (R11)(DI*1), X10
+	VMULPD      X10, X5, X10
+	VMOVDDUP    (R13)(DI*1), X11
+	VMULPD      X11, X9, X11
+	VDIVPD      X11, X10, X10
+	VSQRTPD     X10, X10
+	MOVQ        32(SP), AX
+	VMOVSD      X10, (AX)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X10
+	VSUBPD      X3, X9, X9
+	VADDPD      X6, X9, X9
+	VADDPD      X6, X4, X11
+	VMULPD      X11, X9, X9
+	VSUBPD      X3, X5, X5
+	VADDPD      X6, X5, X5
+	VADDPD      X6, X2, X11
+	VMULPD      X11, X5, X5
+	VDIVPD      X5, X9, X9
+	VMULPD      X9, X10, X10
+	VMOVSD      X10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, R9
 	JLT         loop69
 
 end70:
@@ -15181,13 +15329,12 @@ end70:
 	JGE  end72
 
 loop71:
-	MOVQ     R8, R10
-	IMULQ    DI, R10
+	MOVQ     R8, R9
+	IMULQ    DI, R9
 	VMOVDDUP constants<>+672(SB), X0
-	VMOVSD   X0, (DX)(R10*1)
-	LEAQ     1(R8), AX
-	MOVQ     AX, 32(SP)
-	MOVQ     32(SP), R11
+	VMOVSD   X0, (DX)(R9*1)
+	LEAQ     1(R8), R10
+	MOVQ     R10, R11
 	CMPQ     R11, (SP)
 	JGE      end74
 
@@ -15234,8 +15381,10 @@ end74:
 
 loop77:
 	VMOVDDUP (DX)(R11*1), X2
-	VMOVDDUP (R9)(R11*1), X3
-	VMOVDDUP (R9)(R10*1), X4
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
@@ -15244,39 +15393,38 @@ loop77:
 	JLT      loop77
 
 end78:
-	MOVQ 32(SP), R10
 	CMPQ R10, (SP)
 	JGE  end80
 
 loop79:
+	MOVQ     R10, R9
+	SUBQ     $+1, R9
+	IMULQ    R10, R9
+	SARQ     $0x01, R9
 	MOVQ     R10, R11
-	SUBQ     $+1, R11
-	IMULQ    R10, R11
-	SARQ     $0x01, R11
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	VMOVDDUP (DX)(R13*1), X2
-	MOVQ     R8, R13
-	CMPQ     R13, R10
+	IMULQ    DI, R11
+	VMOVDDUP (DX)(R11*1), X2
+	MOVQ     R8, R11
+	CMPQ     R11, R10
 	JGE      end82
 
 loop81:
-	LEAQ        (R11)(R13*1), R14
-	IMULQ       DI, R14
-	VMOVDDUP    (BX)(R14*1), X3
-	MOVQ        R13, R14
-	IMULQ       DI, R14
-	VMOVDDUP    (DX)(R14*1), X4
+	LEAQ        (R9)(R11*1), R13
+	IMULQ       DI, R13
+	VMOVDDUP    (BX)(R13*1), X3
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (DX)(R13*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R13
-	CMPQ        R13, R10
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop81
 
 end82:
-	LEAQ   (R11)(R8*1), R11
-	IMULQ  DI, R11
+	LEAQ   (R9)(R8*1), R9
+	IMULQ  DI, R9
 	MOVQ   8(SP), AX
-	VMOVSD X2, (AX)(R11*1)
+	VMOVSD X2, (AX)(R9*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, (SP)
 	JLT    loop79
@@ -15293,8 +15441,8 @@ end72:
 done68:
 	RET
 
-// func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
-TEXT ·TransportAVX2(SB), $392-80
+// func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+TEXT ·TransportAVX2(SB), $880-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -15309,7 +15457,7 @@ lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done4
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -15342,88 +15490,113 @@ lanes3:
 	VMOVUPD      96(R11), Y5
 	MOVQ         anchorArg+40(FP), R15
 	ADDQ         SI, R15
-	VMOVUPD      (R15), Y6
-	VMOVUPD      32(R15), Y7
-	VMOVUPD      64(R15), Y8
-	VMOVUPD      96(R15), Y9
-	VSUBPD       Y6, Y2, Y2
-	VSUBPD       Y7, Y3, Y3
-	VSUBPD       Y8, Y4, Y4
-	VSUBPD       Y9, Y5, Y5
-	VMOVUPD      (R13), Y1
-	VSUBPD       Y6, Y1, Y10
-	VMOVUPD      32(R13), Y1
-	VSUBPD       Y7, Y1, Y0
+	VMOVUPD      (R15), Y0
 	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      64(R13), Y1
-	VSUBPD       Y8, Y1, Y0
+	VMOVUPD      32(R15), Y0
 	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      96(R13), Y1
-	VSUBPD       Y9, Y1, Y0
+	VMOVUPD      64(R15), Y0
 	VMOVUPD      Y0, 96(SP)
-	VBROADCASTSD weightAnchorArg+56(FP), Y6
-	VADDPD       Y6, Y10, Y7
-	VADDPD       32(SP), Y6, Y8
-	VADDPD       64(SP), Y6, Y9
-	VADDPD       96(SP), Y6, Y11
-	VMULPD       (DX), Y7, Y12
-	VMULPD       32(DX), Y8, Y13
-	VMULPD       64(DX), Y9, Y14
-	VMULPD       96(DX), Y11, Y15
-	VADDPD       Y6, Y2, Y7
-	VADDPD       Y6, Y3, Y8
-	VADDPD       Y6, Y4, Y9
-	VADDPD       Y6, Y5, Y6
-	VDIVPD       Y7, Y12, Y12
-	VDIVPD       Y8, Y13, Y13
-	VDIVPD       Y9, Y14, Y14
-	VDIVPD       Y6, Y15, Y15
-	VBROADCASTSD leastWeightArg+64(FP), Y6
-	VMAXPD       Y6, Y12, Y12
-	VMAXPD       Y6, Y13, Y13
-	VMAXPD       Y6, Y14, Y14
-	VMAXPD       Y6, Y15, Y15
-	VMOVUPD      Y12, (DX)
-	VMOVUPD      Y13, 32(DX)
-	VMOVUPD      Y14, 64(DX)
-	VMOVUPD      Y15, 96(DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Y6
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y6, Y3, Y3
-	VADDPD       Y6, Y4, Y4
-	VADDPD       Y6, Y5, Y5
-	VMOVUPD      (R11), Y1
-	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      96(R15), Y0
 	VMOVUPD      Y0, 128(SP)
-	VMOVUPD      32(R11), Y1
-	VDIVPD       Y3, Y1, Y0
+	VSUBPD       32(SP), Y2, Y0
 	VMOVUPD      Y0, 160(SP)
-	VMOVUPD      64(R11), Y1
-	VDIVPD       Y4, Y1, Y0
+	VSUBPD       64(SP), Y3, Y0
 	VMOVUPD      Y0, 192(SP)
-	VMOVUPD      96(R11), Y1
-	VDIVPD       Y5, Y1, Y0
+	VSUBPD       96(SP), Y4, Y0
 	VMOVUPD      Y0, 224(SP)
-	VADDPD       Y6, Y10, Y10
-	VADDPD       32(SP), Y6, Y2
-	VADDPD       64(SP), Y6, Y3
-	VADDPD       96(SP), Y6, Y6
-	VMOVUPD      (R13), Y1
-	VDIVPD       Y10, Y1, Y0
+	VSUBPD       128(SP), Y5, Y0
 	VMOVUPD      Y0, 256(SP)
-	VMOVUPD      32(R13), Y1
-	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      (R13), Y1
+	VSUBPD       32(SP), Y1, Y0
 	VMOVUPD      Y0, 288(SP)
-	VMOVUPD      64(R13), Y1
-	VDIVPD       Y3, Y1, Y0
+	VMOVUPD      32(R13), Y1
+	VSUBPD       64(SP), Y1, Y0
 	VMOVUPD      Y0, 320(SP)
-	VMOVUPD      96(R13), Y1
-	VDIVPD       Y6, Y1, Y0
+	VMOVUPD      64(R13), Y1
+	VSUBPD       96(SP), Y1, Y0
 	VMOVUPD      Y0, 352(SP)
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VMOVUPD      96(R13), Y1
+	VSUBPD       128(SP), Y1, Y0
+	VMOVUPD      Y0, 384(SP)
+	VBROADCASTSD weightAnchorArg+64(FP), Y2
+	VADDPD       288(SP), Y2, Y3
+	VADDPD       320(SP), Y2, Y4
+	VADDPD       352(SP), Y2, Y5
+	VADDPD       384(SP), Y2, Y6
+	VMULPD       (DX), Y3, Y7
+	VMULPD       32(DX), Y4, Y8
+	VMULPD       64(DX), Y5, Y9
+	VMULPD       96(DX), Y6, Y10
+	VADDPD       160(SP), Y2, Y3
+	VADDPD       192(SP), Y2, Y4
+	VADDPD       224(SP), Y2, Y5
+	VADDPD       256(SP), Y2, Y2
+	VDIVPD       Y3, Y7, Y7
+	VDIVPD       Y4, Y8, Y8
+	VDIVPD       Y5, Y9, Y9
+	VDIVPD       Y2, Y10, Y10
+	VBROADCASTSD leastWeightArg+72(FP), Y2
+	VMAXPD       Y2, Y7, Y7
+	VMAXPD       Y2, Y8, Y8
+	VMAXPD       Y2, Y9, Y9
+	VMAXPD       Y2, Y10, Y10
+	MOVQ         meanAnchorArg+48(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Y2
+	VMOVUPD      32(R15), Y3
+	VMOVUPD      64(R15), Y4
+	VMOVUPD      96(R15), Y5
+	MOVQ         scaleAnchorArg+56(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      32(R15), Y0
+	VMOVUPD      Y0, 448(SP)
+	VMOVUPD      64(R15), Y0
+	VMOVUPD      Y0, 480(SP)
+	VMOVUPD      96(R15), Y0
+	VMOVUPD      Y0, 512(SP)
+	VMOVUPD      Y7, (DX)
+	VMOVUPD      Y8, 32(DX)
+	VMOVUPD      Y9, 64(DX)
+	VMOVUPD      Y10, 96(DX)
+	VADDPD       160(SP), Y2, Y6
+	VADDPD       192(SP), Y3, Y7
+	VADDPD       224(SP), Y4, Y8
+	VADDPD       256(SP), Y5, Y9
+	VMOVUPD      (R11), Y1
+	VDIVPD       Y6, Y1, Y0
+	VMOVUPD      Y0, 544(SP)
+	VMOVUPD      32(R11), Y1
+	VDIVPD       Y7, Y1, Y0
+	VMOVUPD      Y0, 576(SP)
+	VMOVUPD      64(R11), Y1
+	VDIVPD       Y8, Y1, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      96(R11), Y1
+	VDIVPD       Y9, Y1, Y0
+	VMOVUPD      Y0, 640(SP)
+	VADDPD       288(SP), Y2, Y2
+	VADDPD       320(SP), Y3, Y3
+	VADDPD       352(SP), Y4, Y4
+	VADDPD       384(SP), Y5, Y5
+	VMOVUPD      (R13), Y1
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      32(R13), Y1
+	VDIVPD       Y3, Y1, Y0
+	VMOVUPD      Y0, 704(SP)
+	VMOVUPD      64(R13), Y1
+	VDIVPD       Y4, Y1, Y0
+	VMOVUPD      Y0, 736(SP)
+	VMOVUPD      96(R13), Y1
+	VDIVPD       Y5, Y1, Y0
+	VMOVUPD      Y0, 768(SP)
+	MOVQ         (SP), AX
+	IMULQ        DI, AX
+	MOVQ         AX, 800(SP)
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, 800(SP)
 	JGE          end6
 
 loop5:
@@ -15455,14 +15628,14 @@ loop5:
 	VSUBPD      Y14, Y1, Y10
 	VMOVUPD     96(R8)(R15*1), Y1
 	VSUBPD      Y15, Y1, Y11
-	VMULPD      128(SP), Y8, Y8
-	VMULPD      160(SP), Y9, Y9
-	VMULPD      192(SP), Y10, Y10
-	VMULPD      224(SP), Y11, Y11
-	VFMADD132PD 256(SP), Y8, Y4
-	VFMADD132PD 288(SP), Y9, Y5
-	VFMADD132PD 320(SP), Y10, Y6
-	VFMADD132PD 352(SP), Y11, Y7
+	VMULPD      544(SP), Y8, Y8
+	VMULPD      576(SP), Y9, Y9
+	VMULPD      608(SP), Y10, Y10
+	VMULPD      640(SP), Y11, Y11
+	VFMADD132PD 672(SP), Y8, Y4
+	VFMADD132PD 704(SP), Y9, Y5
+	VFMADD132PD 736(SP), Y10, Y6
+	VFMADD132PD 768(SP), Y11, Y7
 	VADDPD      (R8)(R15*1), Y4, Y2
 	VADDPD      32(R8)(R15*1), Y5, Y3
 	VADDPD      64(R8)(R15*1), Y6, Y6
@@ -15471,52 +15644,106 @@ loop5:
 	VMOVUPD     Y3, 32(R8)(R15*1)
 	VMOVUPD     Y6, 64(R8)(R15*1)
 	VMOVUPD     Y7, 96(R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Y6
-	VMOVUPD     32(R11)(DI*1), Y7
-	VMOVUPD     64(R11)(DI*1), Y8
-	VMOVUPD     96(R11)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y6
+	VMOVUPD     32(DX)(DI*1), Y7
+	VMOVUPD     64(DX)(DI*1), Y8
+	VMOVUPD     96(DX)(DI*1), Y9
+	VMULPD      (R10)(R15*1), Y6, Y2
+	VMULPD      32(R10)(R15*1), Y7, Y3
+	VMULPD      64(R10)(R15*1), Y8, Y4
+	VMULPD      96(R10)(R15*1), Y9, Y5
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Y6, Y2
+	VDIVPD      (AX)(R15*1), Y2, Y6
 	MOVQ        24(SP), AX
-	VMULPD      32(AX)(R15*1), Y7, Y3
+	VDIVPD      32(AX)(R15*1), Y3, Y7
 	MOVQ        24(SP), AX
-	VMULPD      64(AX)(R15*1), Y8, Y4
+	VDIVPD      64(AX)(R15*1), Y4, Y8
 	MOVQ        24(SP), AX
-	VMULPD      96(AX)(R15*1), Y9, Y5
-	VMOVUPD     (R13)(DI*1), Y10
-	VMOVUPD     32(R13)(DI*1), Y11
-	VMOVUPD     64(R13)(DI*1), Y12
-	VMOVUPD     96(R13)(DI*1), Y13
-	VMULPD      (R9)(R15*1), Y10, Y6
-	VMULPD      32(R9)(R15*1), Y11, Y7
-	VMULPD      64(R9)(R15*1), Y12, Y8
-	VMULPD      96(R9)(R15*1), Y13, Y9
-	VDIVPD      Y6, Y2, Y2
-	VDIVPD      Y7, Y3, Y3
-	VDIVPD      Y8, Y4, Y4
-	VDIVPD      Y9, Y5, Y5
-	VMOVUPD     (R10)(R15*1), Y1
-	VDIVPD      Y2, Y1, Y6
-	VMOVUPD     32(R10)(R15*1), Y1
-	VDIVPD      Y3, Y1, Y7
-	VMOVUPD     64(R10)(R15*1), Y1
-	VDIVPD      Y4, Y1, Y8
-	VMOVUPD     96(R10)(R15*1), Y1
-	VDIVPD      Y5, Y1, Y9
-	VMOVUPD     Y6, (R10)(R15*1)
-	VMOVUPD     Y7, 32(R10)(R15*1)
-	VMOVUPD     Y8, 64(R10)(R15*1)
-	VMOVUPD     Y9, 96(R10)(R15*1)
-	VSQRTPD     Y2, Y2
-	VSQRTPD     Y3, Y3
+	VDIVPD      96(AX)(R15*1), Y5, Y9
+	VDIVPD      (R9)(R15*1), Y2, Y2
+	VDIVPD      32(R9)(R15*1), Y3, Y3
+	VDIVPD      64(R9)(R15*1), Y4, Y0
+	VMOVUPD     Y0, 808(SP)
+	VDIVPD      96(R9)(R15*1), Y5, Y0
+	VMOVUPD     Y0, 840(SP)
+	VMULPD      (R11)(DI*1), Y2, Y4
+	VMULPD      32(R11)(DI*1), Y3, Y5
+	VMOVUPD     64(R11)(DI*1), Y1
+	VMULPD      808(SP), Y1, Y10
+	VMOVUPD     96(R11)(DI*1), Y1
+	VMULPD      840(SP), Y1, Y11
+	VMULPD      (R13)(DI*1), Y6, Y12
+	VMULPD      32(R13)(DI*1), Y7, Y13
+	VMULPD      64(R13)(DI*1), Y8, Y14
+	VMULPD      96(R13)(DI*1), Y9, Y15
+	VDIVPD      Y12, Y4, Y4
+	VDIVPD      Y13, Y5, Y5
+	VDIVPD      Y14, Y10, Y10
+	VDIVPD      Y15, Y11, Y11
 	VSQRTPD     Y4, Y4
 	VSQRTPD     Y5, Y5
-	VMOVUPD     Y2, (R9)(R15*1)
-	VMOVUPD     Y3, 32(R9)(R15*1)
-	VMOVUPD     Y4, 64(R9)(R15*1)
-	VMOVUPD     Y5, 96(R9)(R15*1)
+	VSQRTPD     Y10, Y10
+	VSQRTPD     Y11, Y11
+	VMOVUPD     Y4, (R9)(R15*1)
+	VMOVUPD     Y5, 32(R9)(R15*1)
+	VMOVUPD     Y10, 64(R9)(R15*1)
+	VMOVUPD     Y11, 96(R9)(R15*1)
+	VSUBPD      32(SP), Y6, Y6
+	VSUBPD      64(SP), Y7, Y7
+	VSUBPD      96(SP), Y8, Y8
+	VSUBPD      128(SP), Y9, Y9
+	VADDPD      416(SP), Y6, Y6
+	VADDPD      448(SP), Y7, Y7
+	VADDPD      480(SP), Y8, Y8
+	VADDPD      512(SP), Y9, Y9
+	VMOVUPD     416(SP), Y1
+	VADDPD      288(SP), Y1, Y10
+	VMOVUPD     448(SP), Y1
+	VADDPD      320(SP), Y1, Y11
+	VMOVUPD     480(SP), Y1
+	VADDPD      352(SP), Y1, Y12
+	VMOVUPD     512(SP), Y1
+	VADDPD      384(SP), Y1, Y13
+	VMULPD      Y10, Y6, Y6
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y13, Y9, Y9
+	VSUBPD      32(SP), Y2, Y2
+	VSUBPD      64(SP), Y3, Y3
+	VMOVUPD     808(SP), Y1
+	VSUBPD      96(SP), Y1, Y10
+	VMOVUPD     840(SP), Y1
+	VSUBPD      128(SP), Y1, Y11
+	VADDPD      416(SP), Y2, Y2
+	VADDPD      448(SP), Y3, Y3
+	VADDPD      480(SP), Y10, Y10
+	VADDPD      512(SP), Y11, Y11
+	VMOVUPD     416(SP), Y1
+	VADDPD      160(SP), Y1, Y12
+	VMOVUPD     448(SP), Y1
+	VADDPD      192(SP), Y1, Y13
+	VMOVUPD     480(SP), Y1
+	VADDPD      224(SP), Y1, Y14
+	VMOVUPD     512(SP), Y1
+	VADDPD      256(SP), Y1, Y15
+	VMULPD      Y12, Y2, Y2
+	VMULPD      Y13, Y3, Y3
+	VMULPD      Y14, Y10, Y10
+	VMULPD      Y15, Y11, Y11
+	VDIVPD      Y2, Y6, Y6
+	VDIVPD      Y3, Y7, Y7
+	VDIVPD      Y10, Y8, Y8
+	VDIVPD      Y11, Y9, Y9
+	VMULPD      (R10)(R15*1), Y6, Y4
+	VMULPD      32(R10)(R15*1), Y7, Y5
+	VMULPD      64(R10)(R15*1), Y8, Y8
+	VMULPD      96(R10)(R15*1), Y9, Y9
+	VMOVUPD     Y4, (R10)(R15*1)
+	VMOVUPD     Y5, 32(R10)(R15*1)
+	VMOVUPD     Y8, 64(R10)(R15*1)
+	VMOVUPD     Y9, 96(R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, 800(SP)
 	JLT         loop5
 
 end6:
@@ -15538,8 +15765,8 @@ loop7:
 	VBROADCASTSD constants<>+672(SB), Y0
 	VMOVUPD      Y0, 96(DX)(R10*1)
 	LEAQ         1(R8), AX
-	MOVQ         AX, 384(SP)
-	MOVQ         384(SP), R11
+	MOVQ         AX, 872(SP)
+	MOVQ         872(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end10
 
@@ -15624,7 +15851,7 @@ loop13:
 	JLT     loop13
 
 end14:
-	MOVQ 384(SP), R10
+	MOVQ 872(SP), R10
 	CMPQ R10, (SP)
 	JGE  end16
 
@@ -15690,7 +15917,7 @@ lanes19:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done20
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -15723,92 +15950,126 @@ lanes19:
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y4
 	VMOVUPD      32(R15), Y5
-	VSUBPD       Y4, Y2, Y2
-	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y4, Y2, Y0
+	VMOVUPD      Y0, 32(SP)
+	VSUBPD       Y5, Y3, Y0
+	VMOVUPD      Y0, 64(SP)
 	VMOVUPD      (R13), Y1
-	VSUBPD       Y4, Y1, Y6
+	VSUBPD       Y4, Y1, Y0
+	VMOVUPD      Y0, 96(SP)
 	VMOVUPD      32(R13), Y1
-	VSUBPD       Y5, Y1, Y7
-	VBROADCASTSD weightAnchorArg+56(FP), Y4
-	VADDPD       Y4, Y6, Y5
-	VADDPD       Y4, Y7, Y8
-	VMULPD       (DX), Y5, Y9
-	VMULPD       32(DX), Y8, Y10
-	VADDPD       Y4, Y2, Y5
-	VADDPD       Y4, Y3, Y4
-	VDIVPD       Y5, Y9, Y9
-	VDIVPD       Y4, Y10, Y10
-	VBROADCASTSD leastWeightArg+64(FP), Y4
-	VMAXPD       Y4, Y9, Y9
-	VMAXPD       Y4, Y10, Y10
-	VMOVUPD      Y9, (DX)
-	VMOVUPD      Y10, 32(DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Y4
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y4, Y3, Y3
+	VSUBPD       Y5, Y1, Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD weightAnchorArg+64(FP), Y2
+	VADDPD       96(SP), Y2, Y3
+	VADDPD       128(SP), Y2, Y6
+	VMULPD       (DX), Y3, Y7
+	VMULPD       32(DX), Y6, Y8
+	VADDPD       32(SP), Y2, Y3
+	VADDPD       64(SP), Y2, Y2
+	VDIVPD       Y3, Y7, Y7
+	VDIVPD       Y2, Y8, Y8
+	VBROADCASTSD leastWeightArg+72(FP), Y2
+	VMAXPD       Y2, Y7, Y7
+	VMAXPD       Y2, Y8, Y8
+	MOVQ         meanAnchorArg+48(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Y2
+	VMOVUPD      32(R15), Y3
+	MOVQ         scaleAnchorArg+56(FP), R15
+	ADDQ         SI, R15
+	VMOVUPD      (R15), Y6
+	VMOVUPD      32(R15), Y9
+	VMOVUPD      Y7, (DX)
+	VMOVUPD      Y8, 32(DX)
+	VADDPD       32(SP), Y2, Y7
+	VADDPD       64(SP), Y3, Y8
 	VMOVUPD      (R11), Y1
-	VDIVPD       Y2, Y1, Y5
+	VDIVPD       Y7, Y1, Y0
+	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      32(R11), Y1
-	VDIVPD       Y3, Y1, Y8
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y4, Y7, Y7
+	VDIVPD       Y8, Y1, Y0
+	VMOVUPD      Y0, 192(SP)
+	VADDPD       96(SP), Y2, Y2
+	VADDPD       128(SP), Y3, Y3
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y6, Y1, Y2
+	VDIVPD       Y2, Y1, Y7
 	VMOVUPD      32(R13), Y1
-	VDIVPD       Y7, Y1, Y3
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Y3, Y1, Y8
+	MOVQ         (SP), AX
+	IMULQ        DI, AX
+	MOVQ         AX, 224(SP)
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, 224(SP)
 	JGE          end22
 
 loop21:
-	VMOVUPD     (R8)(R15*1), Y10
-	VMOVUPD     32(R8)(R15*1), Y11
+	VMOVUPD     (R8)(R15*1), Y12
+	VMOVUPD     32(R8)(R15*1), Y13
 	VMOVUPD     (R14)(R15*1), Y1
-	VSUBPD      Y10, Y1, Y7
-	VMOVUPD     32(R14)(R15*1), Y1
-	VSUBPD      Y11, Y1, Y9
-	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Y12
-	MOVQ        16(SP), AX
-	VMOVUPD     32(AX)(R15*1), Y13
-	VMOVUPD     (R8)(R15*1), Y1
 	VSUBPD      Y12, Y1, Y10
-	VMOVUPD     32(R8)(R15*1), Y1
+	VMOVUPD     32(R14)(R15*1), Y1
 	VSUBPD      Y13, Y1, Y11
-	VMULPD      Y10, Y5, Y10
-	VMULPD      Y11, Y8, Y11
-	VFMADD132PD Y2, Y10, Y7
-	VFMADD132PD Y3, Y11, Y9
-	VADDPD      (R8)(R15*1), Y7, Y4
-	VADDPD      32(R8)(R15*1), Y9, Y6
-	VMOVUPD     Y4, (R8)(R15*1)
-	VMOVUPD     Y6, 32(R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Y7
-	VMOVUPD     32(R11)(DI*1), Y9
+	MOVQ        16(SP), AX
+	VMOVUPD     (AX)(R15*1), Y14
+	MOVQ        16(SP), AX
+	VMOVUPD     32(AX)(R15*1), Y15
+	VMOVUPD     (R8)(R15*1), Y1
+	VSUBPD      Y14, Y1, Y12
+	VMOVUPD     32(R8)(R15*1), Y1
+	VSUBPD      Y15, Y1, Y13
+	VMULPD      160(SP), Y12, Y12
+	VMULPD      192(SP), Y13, Y13
+	VFMADD132PD Y7, Y12, Y10
+	VFMADD132PD Y8, Y13, Y11
+	VADDPD      (R8)(R15*1), Y10, Y2
+	VADDPD      32(R8)(R15*1), Y11, Y3
+	VMOVUPD     Y2, (R8)(R15*1)
+	VMOVUPD     Y3, 32(R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Y10
+	VMOVUPD     32(DX)(DI*1), Y11
+	VMULPD      (R10)(R15*1), Y10, Y2
+	VMULPD      32(R10)(R15*1), Y11, Y3
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Y7, Y4
+	VDIVPD      (AX)(R15*1), Y2, Y10
 	MOVQ        24(SP), AX
-	VMULPD      32(AX)(R15*1), Y9, Y6
-	VMOVUPD     (R13)(DI*1), Y10
-	VMOVUPD     32(R13)(DI*1), Y11
-	VMULPD      (R9)(R15*1), Y10, Y7
-	VMULPD      32(R9)(R15*1), Y11, Y9
-	VDIVPD      Y7, Y4, Y4
-	VDIVPD      Y9, Y6, Y6
-	VMOVUPD     (R10)(R15*1), Y1
-	VDIVPD      Y4, Y1, Y7
-	VMOVUPD     32(R10)(R15*1), Y1
-	VDIVPD      Y6, Y1, Y9
-	VMOVUPD     Y7, (R10)(R15*1)
-	VMOVUPD     Y9, 32(R10)(R15*1)
-	VSQRTPD     Y4, Y4
-	VSQRTPD     Y6, Y6
-	VMOVUPD     Y4, (R9)(R15*1)
-	VMOVUPD     Y6, 32(R9)(R15*1)
+	VDIVPD      32(AX)(R15*1), Y3, Y11
+	VDIVPD      (R9)(R15*1), Y2, Y2
+	VDIVPD      32(R9)(R15*1), Y3, Y3
+	VMULPD      (R11)(DI*1), Y2, Y12
+	VMULPD      32(R11)(DI*1), Y3, Y13
+	VMULPD      (R13)(DI*1), Y10, Y14
+	VMULPD      32(R13)(DI*1), Y11, Y15
+	VDIVPD      Y14, Y12, Y12
+	VDIVPD      Y15, Y13, Y13
+	VSQRTPD     Y12, Y12
+	VSQRTPD     Y13, Y13
+	VMOVUPD     Y12, (R9)(R15*1)
+	VMOVUPD     Y13, 32(R9)(R15*1)
+	VSUBPD      Y4, Y10, Y10
+	VSUBPD      Y5, Y11, Y11
+	VADDPD      Y6, Y10, Y10
+	VADDPD      Y9, Y11, Y11
+	VADDPD      96(SP), Y6, Y14
+	VADDPD      128(SP), Y9, Y15
+	VMULPD      Y14, Y10, Y10
+	VMULPD      Y15, Y11, Y11
+	VSUBPD      Y4, Y2, Y2
+	VSUBPD      Y5, Y3, Y3
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y9, Y3, Y3
+	VADDPD      32(SP), Y6, Y14
+	VADDPD      64(SP), Y9, Y15
+	VMULPD      Y14, Y2, Y2
+	VMULPD      Y15, Y3, Y3
+	VDIVPD      Y2, Y10, Y10
+	VDIVPD      Y3, Y11, Y11
+	VMULPD      (R10)(R15*1), Y10, Y12
+	VMULPD      32(R10)(R15*1), Y11, Y13
+	VMOVUPD     Y12, (R10)(R15*1)
+	VMOVUPD     Y13, 32(R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, 224(SP)
 	JLT         loop21
 
 end22:
@@ -15826,8 +16087,8 @@ loop23:
 	VBROADCASTSD constants<>+672(SB), Y0
 	VMOVUPD      Y0, 32(DX)(R10*1)
 	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	MOVQ         AX, 232(SP)
+	MOVQ         232(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end26
 
@@ -15892,7 +16153,7 @@ loop29:
 	JLT     loop29
 
 end30:
-	MOVQ 32(SP), R10
+	MOVQ 232(SP), R10
 	CMPQ R10, (SP)
 	JGE  end32
 
@@ -15948,7 +16209,7 @@ lanes35:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
 	JGT          done36
-	MOVQ         dArg+72(FP), AX
+	MOVQ         dArg+80(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
 	LEAQ         2(BX), BX
@@ -15973,61 +16234,79 @@ lanes35:
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
 	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R9)(R13*1), R9
+	LEAQ         (R13)(R9*1), AX
+	MOVQ         AX, 32(SP)
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Y2
-	MOVQ         anchorArg+40(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Y3
+	MOVQ         anchorArg+40(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y3
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
-	VBROADCASTSD weightAnchorArg+56(FP), Y3
-	VADDPD       Y3, Y4, Y5
-	VMULPD       (DX), Y5, Y6
-	VADDPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y6, Y6
-	VBROADCASTSD leastWeightArg+64(FP), Y3
-	VMAXPD       Y3, Y6, Y6
-	VMOVUPD      Y6, (DX)
-	VBROADCASTSD meanAnchorArg+48(FP), Y3
-	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD weightAnchorArg+64(FP), Y5
+	VADDPD       Y5, Y4, Y6
+	VMULPD       (DX), Y6, Y7
+	VADDPD       Y5, Y2, Y5
+	VDIVPD       Y5, Y7, Y7
+	VBROADCASTSD leastWeightArg+72(FP), Y5
+	VMAXPD       Y5, Y7, Y7
+	MOVQ         meanAnchorArg+48(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y5
+	MOVQ         scaleAnchorArg+56(FP), R9
+	ADDQ         SI, R9
+	VMOVUPD      (R9), Y6
+	VMOVUPD      Y7, (DX)
+	VADDPD       Y5, Y2, Y7
 	VMOVUPD      (R11), Y1
-	VDIVPD       Y2, Y1, Y5
-	VADDPD       Y3, Y4, Y4
+	VDIVPD       Y7, Y1, Y8
+	VADDPD       Y5, Y4, Y5
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y4, Y1, Y2
-	MOVQ         (SP), DX
-	IMULQ        DI, DX
+	VDIVPD       Y5, Y1, Y7
+	MOVQ         (SP), R9
+	IMULQ        DI, R9
 	MOVQ         $+0, R15
-	CMPQ         R15, DX
+	CMPQ         R15, R9
 	JGE          end38
 
 loop37:
-	VMOVUPD     (R8)(R15*1), Y6
+	VMOVUPD     (R8)(R15*1), Y10
 	VMOVUPD     (R14)(R15*1), Y1
-	VSUBPD      Y6, Y1, Y4
+	VSUBPD      Y10, Y1, Y9
 	MOVQ        16(SP), AX
-	VMOVUPD     (AX)(R15*1), Y7
+	VMOVUPD     (AX)(R15*1), Y11
 	VMOVUPD     (R8)(R15*1), Y1
-	VSUBPD      Y7, Y1, Y6
-	VMULPD      Y6, Y5, Y6
-	VFMADD132PD Y2, Y6, Y4
-	VADDPD      (R8)(R15*1), Y4, Y3
-	VMOVUPD     Y3, (R8)(R15*1)
-	VMOVUPD     (R11)(DI*1), Y4
+	VSUBPD      Y11, Y1, Y10
+	VMULPD      Y10, Y8, Y10
+	VFMADD132PD Y7, Y10, Y9
+	VADDPD      (R8)(R15*1), Y9, Y5
+	VMOVUPD     Y5, (R8)(R15*1)
+	VMOVUPD     (DX)(DI*1), Y9
+	VMULPD      (R10)(R15*1), Y9, Y5
 	MOVQ        24(SP), AX
-	VMULPD      (AX)(R15*1), Y4, Y3
-	VMOVUPD     (R13)(DI*1), Y6
-	VMULPD      (R9)(R15*1), Y6, Y4
-	VDIVPD      Y4, Y3, Y3
-	VMOVUPD     (R10)(R15*1), Y1
-	VDIVPD      Y3, Y1, Y4
-	VMOVUPD     Y4, (R10)(R15*1)
-	VSQRTPD     Y3, Y3
-	VMOVUPD     Y3, (R9)(R15*1)
+	VDIVPD      (AX)(R15*1), Y5, Y9
+	MOVQ        32(SP), AX
+	VDIVPD      (AX)(R15*1), Y5, Y5
+	VMULPD      (R11)(DI*1), Y5, Y10
+	VMULPD      (R13)(DI*1), Y9, Y11
+	VDIVPD      Y11, Y10, Y10
+	VSQRTPD     Y10, Y10
+	MOVQ        32(SP), AX
+	VMOVUPD     Y10, (AX)(R15*1)
+	VSUBPD      Y3, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VADDPD      Y6, Y4, Y11
+	VMULPD      Y11, Y9, Y9
+	VSUBPD      Y3, Y5, Y5
+	VADDPD      Y6, Y5, Y5
+	VADDPD      Y6, Y2, Y11
+	VMULPD      Y11, Y5, Y5
+	VDIVPD      Y5, Y9, Y9
+	VMULPD      (R10)(R15*1), Y9, Y10
+	VMOVUPD     Y10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, R9
 	JLT         loop37
 
 end38:
@@ -16038,13 +16317,12 @@ end38:
 	JGE  end40
 
 loop39:
-	MOVQ         R8, R10
-	IMULQ        DI, R10
+	MOVQ         R8, R9
+	IMULQ        DI, R9
 	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, (DX)(R10*1)
-	LEAQ         1(R8), AX
-	MOVQ         AX, 32(SP)
-	MOVQ         32(SP), R11
+	VMOVUPD      Y0, (DX)(R9*1)
+	LEAQ         1(R8), R10
+	MOVQ         R10, R11
 	CMPQ         R11, (SP)
 	JGE          end42
 
@@ -16089,8 +16367,10 @@ end42:
 	JGE   end46
 
 loop45:
-	VMOVUPD (R9)(R10*1), Y4
-	VMOVUPD (R9)(R11*1), Y1
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R9*1), Y4
+	MOVQ    32(SP), AX
+	VMOVUPD (AX)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
@@ -16099,38 +16379,37 @@ loop45:
 	JLT     loop45
 
 end46:
-	MOVQ 32(SP), R10
 	CMPQ R10, (SP)
 	JGE  end48
 
 loop47:
+	MOVQ    R10, R9
+	SUBQ    $+1, R9
+	IMULQ   R10, R9
+	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	MOVQ    R10, R13
-	IMULQ   DI, R13
-	VMOVUPD (DX)(R13*1), Y2
-	MOVQ    R8, R13
-	CMPQ    R13, R10
+	IMULQ   DI, R11
+	VMOVUPD (DX)(R11*1), Y2
+	MOVQ    R8, R11
+	CMPQ    R11, R10
 	JGE     end50
 
 loop49:
-	LEAQ        (R11)(R13*1), R14
-	IMULQ       DI, R14
-	VMOVUPD     (BX)(R14*1), Y3
-	MOVQ        R13, R14
-	IMULQ       DI, R14
-	VFMADD231PD (DX)(R14*1), Y3, Y2
-	ADDQ        $+1, R13
-	CMPQ        R13, R10
+	LEAQ        (R9)(R11*1), R13
+	IMULQ       DI, R13
+	VMOVUPD     (BX)(R13*1), Y3
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	VFMADD231PD (DX)(R13*1), Y3, Y2
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop49
 
 end50:
-	LEAQ    (R11)(R8*1), R11
-	IMULQ   DI, R11
+	LEAQ    (R9)(R8*1), R9
+	IMULQ   DI, R9
 	MOVQ    8(SP), AX
-	VMOVUPD Y2, (AX)(R11*1)
+	VMOVUPD Y2, (AX)(R9*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop47
@@ -16153,7 +16432,7 @@ lanes51:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done52
-	MOVQ     dArg+72(FP), AX
+	MOVQ     dArg+80(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
 	LEAQ     2(BX), BX
@@ -16178,65 +16457,87 @@ lanes51:
 	MOVQ     bArg+24(FP), R13
 	ADDQ     SI, R13
 	LEAQ     (R13)(CX*1), R14
-	LEAQ     (R9)(R13*1), R9
+	LEAQ     (R13)(R9*1), AX
+	MOVQ     AX, 32(SP)
 	LEAQ     (BX)(R13*1), BX
 	VMOVDDUP (R11), X2
-	MOVQ     anchorArg+40(FP), R15
-	ADDQ     SI, R15
-	VMOVDDUP (R15), X3
+	MOVQ     anchorArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X3
 	VSUBPD   X3, X2, X2
 	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
-	VMOVDDUP weightAnchorArg+56(FP), X3
-	VADDPD   X3, X4, X5
-	VMOVDDUP (DX), X6
-	VMULPD   X5, X6, X6
-	VADDPD   X3, X2, X3
-	VDIVPD   X3, X6, X6
-	VMOVDDUP leastWeightArg+64(FP), X3
-	VMAXPD   X3, X6, X6
-	VMOVSD   X6, (DX)
-	VMOVDDUP meanAnchorArg+48(FP), X3
-	VADDPD   X3, X2, X2
-	VMOVDDUP (R11), X5
-	VDIVPD   X2, X5, X5
-	VADDPD   X3, X4, X4
-	VMOVDDUP (R13), X2
-	VDIVPD   X4, X2, X2
-	MOVQ     (SP), DX
-	IMULQ    DI, DX
+	VMOVDDUP weightAnchorArg+64(FP), X5
+	VADDPD   X5, X4, X6
+	VMOVDDUP (DX), X7
+	VMULPD   X6, X7, X7
+	VADDPD   X5, X2, X5
+	VDIVPD   X5, X7, X7
+	VMOVDDUP leastWeightArg+72(FP), X5
+	VMAXPD   X5, X7, X7
+	MOVQ     meanAnchorArg+48(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X5
+	MOVQ     scaleAnchorArg+56(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X6
+	VMOVSD   X7, (DX)
+	VADDPD   X5, X2, X7
+	VMOVDDUP (R11), X8
+	VDIVPD   X7, X8, X8
+	VADDPD   X5, X4, X5
+	VMOVDDUP (R13), X7
+	VDIVPD   X5, X7, X7
+	MOVQ     (SP), R9
+	IMULQ    DI, R9
 	MOVQ     $+0, R15
-	CMPQ     R15, DX
+	CMPQ     R15, R9
 	JGE      end54
 
 loop53:
-	VMOVDDUP    (R8)(R15*1), X3
-	VMOVDDUP    (R14)(R15*1), X4
-	VMOVDDUP    (R8)(R15*1), X6
-	VSUBPD      X6, X4, X4
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R8)(R15*1), X5
+	VMOVDDUP    (R14)(R15*1), X9
+	VMOVDDUP    (R8)(R15*1), X10
+	VSUBPD      X10, X9, X9
+	VMOVDDUP    (R8)(R15*1), X10
 	MOVQ        16(SP), AX
-	VMOVDDUP    (AX)(R15*1), X7
-	VSUBPD      X7, X6, X6
-	VMULPD      X6, X5, X6
-	VFMADD132PD X2, X6, X4
-	VADDPD      X4, X3, X3
-	VMOVSD      X3, (R8)(R15*1)
+	VMOVDDUP    (AX)(R15*1), X11
+	VSUBPD      X11, X10, X10
+	VMULPD      X10, X8, X10
+	VFMADD132PD X7, X10, X9
+	VADDPD      X9, X5, X5
+	VMOVSD      X5, (R8)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X5
+	VMOVDDUP    (DX)(DI*1), X9
+	VMULPD      X9, X5, X5
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(R15*1), X3
-	VMOVDDUP    (R11)(DI*1), X4
-	VMULPD      X4, X3, X3
-	VMOVDDUP    (R9)(R15*1), X4
-	VMOVDDUP    (R13)(DI*1), X6
-	VMULPD      X6, X4, X4
-	VDIVPD      X4, X3, X3
-	VMOVDDUP    (R10)(R15*1), X4
-	VDIVPD      X3, X4, X4
-	VMOVSD      X4, (R10)(R15*1)
-	VSQRTPD     X3, X3
-	VMOVSD      X3, (R9)(R15*1)
+	VMOVDDUP    (AX)(R15*1), X9
+	VDIVPD      X9, X5, X9
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R15*1), X10
+	VDIVPD      X10, X5, X5
+	VMOVDDUP    (R11)(DI*1), X10
+	VMULPD      X10, X5, X10
+	VMOVDDUP    (R13)(DI*1), X11
+	VMULPD      X11, X9, X11
+	VDIVPD      X11, X10, X10
+	VSQRTPD     X10, X10
+	MOVQ        32(SP), AX
+	VMOVSD      X10, (AX)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X10
+	VSUBPD      X3, X9, X9
+	VADDPD      X6, X9, X9
+	VADDPD      X6, X4, X11
+	VMULPD      X11, X9, X9
+	VSUBPD      X3, X5, X5
+	VADDPD      X6, X5, X5
+	VADDPD      X6, X2, X11
+	VMULPD      X11, X5, X5
+	VDIVPD      X5, X9, X9
+	VMULPD      X9, X10, X10
+	VMOVSD      X10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, DX
+	CMPQ        R15, R9
 	JLT         loop53
 
 end54:
@@ -16247,13 +16548,12 @@ end54:
 	JGE  end56
 
 loop55:
-	MOVQ     R8, R10
-	IMULQ    DI, R10
+	MOVQ     R8, R9
+	IMULQ    DI, R9
 	VMOVDDUP constants<>+672(SB), X0
-	VMOVSD   X0, (DX)(R10*1)
-	LEAQ     1(R8), AX
-	MOVQ     AX, 32(SP)
-	MOVQ     32(SP), R11
+	VMOVSD   X0, (DX)(R9*1)
+	LEAQ     1(R8), R10
+	MOVQ     R10, R11
 	CMPQ     R11, (SP)
 	JGE      end58
 
@@ -16300,8 +16600,10 @@ end58:
 
 loop61:
 	VMOVDDUP (DX)(R11*1), X2
-	VMOVDDUP (R9)(R11*1), X3
-	VMOVDDUP (R9)(R10*1), X4
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R11*1), X3
+	MOVQ     32(SP), AX
+	VMOVDDUP (AX)(R9*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
@@ -16310,39 +16612,38 @@ loop61:
 	JLT      loop61
 
 end62:
-	MOVQ 32(SP), R10
 	CMPQ R10, (SP)
 	JGE  end64
 
 loop63:
+	MOVQ     R10, R9
+	SUBQ     $+1, R9
+	IMULQ    R10, R9
+	SARQ     $0x01, R9
 	MOVQ     R10, R11
-	SUBQ     $+1, R11
-	IMULQ    R10, R11
-	SARQ     $0x01, R11
-	MOVQ     R10, R13
-	IMULQ    DI, R13
-	VMOVDDUP (DX)(R13*1), X2
-	MOVQ     R8, R13
-	CMPQ     R13, R10
+	IMULQ    DI, R11
+	VMOVDDUP (DX)(R11*1), X2
+	MOVQ     R8, R11
+	CMPQ     R11, R10
 	JGE      end66
 
 loop65:
-	LEAQ        (R11)(R13*1), R14
-	IMULQ       DI, R14
-	VMOVDDUP    (BX)(R14*1), X3
-	MOVQ        R13, R14
-	IMULQ       DI, R14
-	VMOVDDUP    (DX)(R14*1), X4
+	LEAQ        (R9)(R11*1), R13
+	IMULQ       DI, R13
+	VMOVDDUP    (BX)(R13*1), X3
+	MOVQ        R11, R13
+	IMULQ       DI, R13
+	VMOVDDUP    (DX)(R13*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R13
-	CMPQ        R13, R10
+	ADDQ        $+1, R11
+	CMPQ        R11, R10
 	JLT         loop65
 
 end66:
-	LEAQ   (R11)(R8*1), R11
-	IMULQ  DI, R11
+	LEAQ   (R9)(R8*1), R9
+	IMULQ  DI, R9
 	MOVQ   8(SP), AX
-	VMOVSD X2, (AX)(R11*1)
+	VMOVSD X2, (AX)(R9*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, (SP)
 	JLT    loop63

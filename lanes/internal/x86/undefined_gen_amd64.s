@@ -42,7 +42,7 @@ lanes3:
 	LEAQ        256(SI), AX
 	CMPQ        AX, DI
 	JGT         done4
-	MOVQ        logDensityArg+8(FP), BX
+	MOVQ        xArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -56,98 +56,118 @@ lanes3:
 	VPMOVM2Q    K1, Z4
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z5, K1
 	VPMOVM2Q    K1, Z5
-	VXORPD.BCST constants<>+64(SB), Z2, Z2
-	VXORPD.BCST constants<>+64(SB), Z3, Z3
-	VXORPD.BCST constants<>+64(SB), Z4, Z4
-	VXORPD.BCST constants<>+64(SB), Z5, Z5
-	MOVQ        xLen+40(FP), DX
-	MOVQ        countArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        xArg+32(FP), R9
-	ADDQ        SI, R9
-	MOVQ        firstArg+24(FP), R10
-	ADDQ        SI, R10
-	VORPD       Z3, Z2, Z0
-	VORPD       Z4, Z0, Z0
-	VORPD       Z5, Z0, Z0
-	VPMOVQ2M    Z0, K1
-	KORTESTB    K1, K1
-	JEQ         none5
-	IMULQ       DI, DX
-	MOVQ        $+0, R11
-	CMPQ        R11, DX
-	JGE         end7
-
-loop6:
-	VMOVUPD     (R8), Z6
-	VMOVUPD     64(R8), Z7
-	VMOVUPD     128(R8), Z8
-	VMOVUPD     192(R8), Z9
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z6, K1
+	MOVQ        logDensityArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z6
+	VMOVUPD     64(DX), Z7
+	VMOVUPD     128(DX), Z8
+	VMOVUPD     192(DX), Z9
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z6, K1
 	VPMOVM2Q    K1, Z6
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z7, K1
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z7, K1
 	VPMOVM2Q    K1, Z7
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z8, K1
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z8, K1
 	VPMOVM2Q    K1, Z8
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z9, K1
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z9, K1
 	VPMOVM2Q    K1, Z9
+	VXORPD.BCST constants<>+64(SB), Z6, Z6
+	VXORPD.BCST constants<>+64(SB), Z7, Z7
+	VXORPD.BCST constants<>+64(SB), Z8, Z8
+	VXORPD.BCST constants<>+64(SB), Z9, Z9
 	VANDPD      Z6, Z2, Z6
 	VANDPD      Z7, Z3, Z7
 	VANDPD      Z8, Z4, Z8
 	VANDPD      Z9, Z5, Z9
-	VMOVUPD     (R9)(R11*1), Z10
-	VMOVUPD     64(R9)(R11*1), Z11
-	VMOVUPD     128(R9)(R11*1), Z12
-	VMOVUPD     192(R9)(R11*1), Z13
-	VMOVUPD     (R10)(R11*1), Z14
-	VMOVUPD     64(R10)(R11*1), Z15
-	VMOVUPD     128(R10)(R11*1), Z16
-	VMOVUPD     192(R10)(R11*1), Z17
-	VPTERNLOGQ  $0xca, Z14, Z10, Z6
-	VPTERNLOGQ  $0xca, Z15, Z11, Z7
-	VPTERNLOGQ  $0xca, Z16, Z12, Z8
-	VPTERNLOGQ  $0xca, Z17, Z13, Z9
-	VMOVUPD     Z6, (R10)(R11*1)
-	VMOVUPD     Z7, 64(R10)(R11*1)
-	VMOVUPD     Z8, 128(R10)(R11*1)
-	VMOVUPD     Z9, 192(R10)(R11*1)
+	MOVQ        xLen+40(FP), R8
+	MOVQ        countArg+16(FP), R9
+	ADDQ        SI, R9
+	MOVQ        firstArg+24(FP), R10
+	ADDQ        SI, R10
+	VORPD       Z7, Z6, Z0
+	VORPD       Z8, Z0, Z0
+	VORPD       Z9, Z0, Z0
+	VPMOVQ2M    Z0, K1
+	KORTESTB    K1, K1
+	JEQ         none5
+	IMULQ       DI, R8
+	MOVQ        $+0, R11
+	CMPQ        R11, R8
+	JGE         end7
+
+loop6:
+	VMOVUPD     (R9), Z10
+	VMOVUPD     64(R9), Z11
+	VMOVUPD     128(R9), Z12
+	VMOVUPD     192(R9), Z13
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z10, K1
+	VPMOVM2Q    K1, Z10
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z11, K1
+	VPMOVM2Q    K1, Z11
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z12, K1
+	VPMOVM2Q    K1, Z12
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z13, K1
+	VPMOVM2Q    K1, Z13
+	VANDPD      Z10, Z6, Z10
+	VANDPD      Z11, Z7, Z11
+	VANDPD      Z12, Z8, Z12
+	VANDPD      Z13, Z9, Z13
+	VMOVUPD     (BX)(R11*1), Z14
+	VMOVUPD     64(BX)(R11*1), Z15
+	VMOVUPD     128(BX)(R11*1), Z16
+	VMOVUPD     192(BX)(R11*1), Z17
+	VMOVUPD     (R10)(R11*1), Z18
+	VMOVUPD     64(R10)(R11*1), Z19
+	VMOVUPD     128(R10)(R11*1), Z20
+	VMOVUPD     192(R10)(R11*1), Z21
+	VPTERNLOGQ  $0xca, Z18, Z14, Z10
+	VPTERNLOGQ  $0xca, Z19, Z15, Z11
+	VPTERNLOGQ  $0xca, Z20, Z16, Z12
+	VPTERNLOGQ  $0xca, Z21, Z17, Z13
+	VMOVUPD     Z10, (R10)(R11*1)
+	VMOVUPD     Z11, 64(R10)(R11*1)
+	VMOVUPD     Z12, 128(R10)(R11*1)
+	VMOVUPD     Z13, 192(R10)(R11*1)
 	ADDQ        DI, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JLT         loop6
 
 end7:
-	VANDPD.BCST  constants<>+96(SB), Z2, Z10
-	VANDPD.BCST  constants<>+96(SB), Z3, Z11
-	VANDPD.BCST  constants<>+96(SB), Z4, Z12
-	VANDPD.BCST  constants<>+96(SB), Z5, Z13
-	VADDPD       (R8), Z10, Z6
-	VADDPD       64(R8), Z11, Z7
-	VADDPD       128(R8), Z12, Z8
-	VADDPD       192(R8), Z13, Z9
-	VMOVUPD      Z6, (R8)
-	VMOVUPD      Z7, 64(R8)
-	VMOVUPD      Z8, 128(R8)
-	VMOVUPD      Z9, 192(R8)
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VMOVUPD      128(BX), Z8
-	VMOVUPD      192(BX), Z9
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z6, Z1, Z2
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z7, Z1, Z3
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z8, Z1, Z4
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z9, Z1, Z5
-	VMOVUPD      Z2, (BX)
-	VMOVUPD      Z3, 64(BX)
-	VMOVUPD      Z4, 128(BX)
-	VMOVUPD      Z5, 192(BX)
+	VANDPD.BCST constants<>+96(SB), Z6, Z14
+	VANDPD.BCST constants<>+96(SB), Z7, Z15
+	VANDPD.BCST constants<>+96(SB), Z8, Z16
+	VANDPD.BCST constants<>+96(SB), Z9, Z17
+	VADDPD      (R9), Z14, Z10
+	VADDPD      64(R9), Z15, Z11
+	VADDPD      128(R9), Z16, Z12
+	VADDPD      192(R9), Z17, Z13
+	VMOVUPD     Z10, (R9)
+	VMOVUPD     Z11, 64(R9)
+	VMOVUPD     Z12, 128(R9)
+	VMOVUPD     Z13, 192(R9)
 
 none5:
-	ADDQ $0x00000100, SI
-	JMP  lanes3
+	VXORPD.BCST     constants<>+64(SB), Z6, Z6
+	VXORPD.BCST     constants<>+64(SB), Z7, Z7
+	VXORPD.BCST     constants<>+64(SB), Z8, Z8
+	VXORPD.BCST     constants<>+64(SB), Z9, Z9
+	VANDPD          Z6, Z2, Z2
+	VANDPD          Z7, Z3, Z3
+	VANDPD          Z8, Z4, Z4
+	VANDPD          Z9, Z5, Z5
+	VMOVUPD         (DX), Z6
+	VMOVUPD         64(DX), Z7
+	VMOVUPD         128(DX), Z8
+	VMOVUPD         192(DX), Z9
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z6, Z2
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z7, Z3
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z8, Z4
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z9, Z5
+	VMOVUPD         Z2, (DX)
+	VMOVUPD         Z3, 64(DX)
+	VMOVUPD         Z4, 128(DX)
+	VMOVUPD         Z5, 192(DX)
+	ADDQ            $0x00000100, SI
+	JMP             lanes3
 
 done4:
 	// 2 × 8 lanes at a time
@@ -155,7 +175,7 @@ lanes8:
 	LEAQ        128(SI), AX
 	CMPQ        AX, DI
 	JGT         done9
-	MOVQ        logDensityArg+8(FP), BX
+	MOVQ        xArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VMOVUPD     64(BX), Z3
@@ -163,64 +183,74 @@ lanes8:
 	VPMOVM2Q    K1, Z2
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z3, K1
 	VPMOVM2Q    K1, Z3
-	VXORPD.BCST constants<>+64(SB), Z2, Z2
-	VXORPD.BCST constants<>+64(SB), Z3, Z3
-	MOVQ        xLen+40(FP), DX
-	MOVQ        countArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        xArg+32(FP), R9
+	MOVQ        logDensityArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z4
+	VMOVUPD     64(DX), Z5
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z4, K1
+	VPMOVM2Q    K1, Z4
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z5, K1
+	VPMOVM2Q    K1, Z5
+	VXORPD.BCST constants<>+64(SB), Z4, Z4
+	VXORPD.BCST constants<>+64(SB), Z5, Z5
+	VANDPD      Z4, Z2, Z4
+	VANDPD      Z5, Z3, Z5
+	MOVQ        xLen+40(FP), R8
+	MOVQ        countArg+16(FP), R9
 	ADDQ        SI, R9
 	MOVQ        firstArg+24(FP), R10
 	ADDQ        SI, R10
-	VORPD       Z3, Z2, Z0
+	VORPD       Z5, Z4, Z0
 	VPMOVQ2M    Z0, K1
 	KORTESTB    K1, K1
 	JEQ         none10
-	IMULQ       DI, DX
+	IMULQ       DI, R8
 	MOVQ        $+0, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JGE         end12
 
 loop11:
-	VMOVUPD     (R8), Z4
-	VMOVUPD     64(R8), Z5
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q    K1, Z4
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q    K1, Z5
-	VANDPD      Z4, Z2, Z4
-	VANDPD      Z5, Z3, Z5
-	VMOVUPD     (R9)(R11*1), Z6
-	VMOVUPD     64(R9)(R11*1), Z7
-	VMOVUPD     (R10)(R11*1), Z8
-	VMOVUPD     64(R10)(R11*1), Z9
-	VPTERNLOGQ  $0xca, Z8, Z6, Z4
-	VPTERNLOGQ  $0xca, Z9, Z7, Z5
-	VMOVUPD     Z4, (R10)(R11*1)
-	VMOVUPD     Z5, 64(R10)(R11*1)
+	VMOVUPD     (R9), Z6
+	VMOVUPD     64(R9), Z7
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z6, K1
+	VPMOVM2Q    K1, Z6
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q    K1, Z7
+	VANDPD      Z6, Z4, Z6
+	VANDPD      Z7, Z5, Z7
+	VMOVUPD     (BX)(R11*1), Z8
+	VMOVUPD     64(BX)(R11*1), Z9
+	VMOVUPD     (R10)(R11*1), Z10
+	VMOVUPD     64(R10)(R11*1), Z11
+	VPTERNLOGQ  $0xca, Z10, Z8, Z6
+	VPTERNLOGQ  $0xca, Z11, Z9, Z7
+	VMOVUPD     Z6, (R10)(R11*1)
+	VMOVUPD     Z7, 64(R10)(R11*1)
 	ADDQ        DI, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JLT         loop11
 
 end12:
-	VANDPD.BCST  constants<>+96(SB), Z2, Z6
-	VANDPD.BCST  constants<>+96(SB), Z3, Z7
-	VADDPD       (R8), Z6, Z4
-	VADDPD       64(R8), Z7, Z5
-	VMOVUPD      Z4, (R8)
-	VMOVUPD      Z5, 64(R8)
-	VMOVUPD      (BX), Z4
-	VMOVUPD      64(BX), Z5
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z4, Z1, Z2
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z5, Z1, Z3
-	VMOVUPD      Z2, (BX)
-	VMOVUPD      Z3, 64(BX)
+	VANDPD.BCST constants<>+96(SB), Z4, Z8
+	VANDPD.BCST constants<>+96(SB), Z5, Z9
+	VADDPD      (R9), Z8, Z6
+	VADDPD      64(R9), Z9, Z7
+	VMOVUPD     Z6, (R9)
+	VMOVUPD     Z7, 64(R9)
 
 none10:
-	ADDQ $0x00000080, SI
-	JMP  lanes8
+	VXORPD.BCST     constants<>+64(SB), Z4, Z4
+	VXORPD.BCST     constants<>+64(SB), Z5, Z5
+	VANDPD          Z4, Z2, Z2
+	VANDPD          Z5, Z3, Z3
+	VMOVUPD         (DX), Z4
+	VMOVUPD         64(DX), Z5
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z4, Z2
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z5, Z3
+	VMOVUPD         Z2, (DX)
+	VMOVUPD         Z3, 64(DX)
+	ADDQ            $0x00000080, SI
+	JMP             lanes8
 
 done9:
 	// 1 × 8 lanes at a time
@@ -228,52 +258,57 @@ lanes13:
 	LEAQ        64(SI), AX
 	CMPQ        AX, DI
 	JGT         done14
-	MOVQ        logDensityArg+8(FP), BX
+	MOVQ        xArg+32(FP), BX
 	ADDQ        SI, BX
 	VMOVUPD     (BX), Z2
 	VCMPPD.BCST $0x12, constants<>+32(SB), Z2, K1
 	VPMOVM2Q    K1, Z2
-	VXORPD.BCST constants<>+64(SB), Z2, Z2
-	MOVQ        xLen+40(FP), DX
-	MOVQ        countArg+16(FP), R8
-	ADDQ        SI, R8
-	MOVQ        xArg+32(FP), R9
+	MOVQ        logDensityArg+8(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Z3
+	VCMPPD.BCST $0x12, constants<>+32(SB), Z3, K1
+	VPMOVM2Q    K1, Z3
+	VXORPD.BCST constants<>+64(SB), Z3, Z3
+	VANDPD      Z3, Z2, Z3
+	MOVQ        xLen+40(FP), R8
+	MOVQ        countArg+16(FP), R9
 	ADDQ        SI, R9
 	MOVQ        firstArg+24(FP), R10
 	ADDQ        SI, R10
-	VPMOVQ2M    Z2, K1
+	VPMOVQ2M    Z3, K1
 	KORTESTB    K1, K1
 	JEQ         none15
-	IMULQ       DI, DX
+	IMULQ       DI, R8
 	MOVQ        $+0, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JGE         end17
 
 loop16:
-	VMOVUPD     (R8), Z3
-	VCMPPD.BCST $0x00, constants<>+0(SB), Z3, K1
-	VPMOVM2Q    K1, Z3
-	VANDPD      Z3, Z2, Z3
-	VMOVUPD     (R9)(R11*1), Z4
-	VMOVUPD     (R10)(R11*1), Z5
-	VPTERNLOGQ  $0xca, Z5, Z4, Z3
-	VMOVUPD     Z3, (R10)(R11*1)
+	VMOVUPD     (R9), Z4
+	VCMPPD.BCST $0x00, constants<>+0(SB), Z4, K1
+	VPMOVM2Q    K1, Z4
+	VANDPD      Z4, Z3, Z4
+	VMOVUPD     (BX)(R11*1), Z5
+	VMOVUPD     (R10)(R11*1), Z6
+	VPTERNLOGQ  $0xca, Z6, Z5, Z4
+	VMOVUPD     Z4, (R10)(R11*1)
 	ADDQ        DI, R11
-	CMPQ        R11, DX
+	CMPQ        R11, R8
 	JLT         loop16
 
 end17:
-	VANDPD.BCST  constants<>+96(SB), Z2, Z4
-	VADDPD       (R8), Z4, Z3
-	VMOVUPD      Z3, (R8)
-	VMOVUPD      (BX), Z3
-	VBROADCASTSD constants<>+128(SB), Z1
-	VPTERNLOGQ   $0xca, Z3, Z1, Z2
-	VMOVUPD      Z2, (BX)
+	VANDPD.BCST constants<>+96(SB), Z3, Z5
+	VADDPD      (R9), Z5, Z4
+	VMOVUPD     Z4, (R9)
 
 none15:
-	ADDQ $0x00000040, SI
-	JMP  lanes13
+	VXORPD.BCST     constants<>+64(SB), Z3, Z3
+	VANDPD          Z3, Z2, Z2
+	VMOVUPD         (DX), Z3
+	VPTERNLOGQ.BCST $0xca, constants<>+128(SB), Z3, Z2
+	VMOVUPD         Z2, (DX)
+	ADDQ            $0x00000040, SI
+	JMP             lanes13
 
 done14:
 	// 1 × 4 lanes at a time
@@ -281,48 +316,54 @@ lanes18:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done19
-	MOVQ    logDensityArg+8(FP), BX
+	MOVQ    xArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VCMPPD  $0x12, constants<>+32(SB), Y2, Y2
-	VXORPD  constants<>+64(SB), Y2, Y2
-	MOVQ    xLen+40(FP), DX
-	MOVQ    countArg+16(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
+	MOVQ    logDensityArg+8(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y3
+	VCMPPD  $0x12, constants<>+32(SB), Y3, Y3
+	VXORPD  constants<>+64(SB), Y3, Y3
+	VANDPD  Y3, Y2, Y3
+	MOVQ    xLen+40(FP), R8
+	MOVQ    countArg+16(FP), R9
 	ADDQ    SI, R9
 	MOVQ    firstArg+24(FP), R10
 	ADDQ    SI, R10
-	VTESTPD Y2, Y2
+	VTESTPD Y3, Y3
 	JEQ     none20
-	IMULQ   DI, DX
+	IMULQ   DI, R8
 	MOVQ    $+0, R11
-	CMPQ    R11, DX
+	CMPQ    R11, R8
 	JGE     end22
 
 loop21:
-	VMOVUPD   (R8), Y3
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
-	VANDPD    Y3, Y2, Y3
-	VMOVUPD   (R9)(R11*1), Y4
-	VMOVUPD   (R10)(R11*1), Y5
-	VBLENDVPD Y3, Y4, Y5, Y3
-	VMOVUPD   Y3, (R10)(R11*1)
+	VMOVUPD   (R9), Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
+	VANDPD    Y4, Y3, Y4
+	VMOVUPD   (BX)(R11*1), Y5
+	VMOVUPD   (R10)(R11*1), Y6
+	VBLENDVPD Y4, Y5, Y6, Y4
+	VMOVUPD   Y4, (R10)(R11*1)
 	ADDQ      DI, R11
-	CMPQ      R11, DX
+	CMPQ      R11, R8
 	JLT       loop21
 
 end22:
-	VANDPD    constants<>+96(SB), Y2, Y4
-	VADDPD    (R8), Y4, Y3
-	VMOVUPD   Y3, (R8)
-	VMOVUPD   (BX), Y3
-	VBLENDVPD Y2, constants<>+128(SB), Y3, Y2
-	VMOVUPD   Y2, (BX)
+	VANDPD  constants<>+96(SB), Y3, Y5
+	VADDPD  (R9), Y5, Y4
+	VMOVUPD Y4, (R9)
 
 none20:
-	ADDQ $0x00000020, SI
-	JMP  lanes18
+	VXORPD       constants<>+64(SB), Y3, Y3
+	VANDPD       Y3, Y2, Y2
+	VMOVUPD      (DX), Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VBLENDVPD    Y2, Y3, Y1, Y2
+	VMOVUPD      Y2, (DX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes18
 
 done19:
 	VZEROUPPER
@@ -333,49 +374,55 @@ lanes23:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done24
-	MOVQ     logDensityArg+8(FP), BX
+	MOVQ     xArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x12, constants<>+32(SB), X2, X2
-	VXORPD   constants<>+64(SB), X2, X2
-	MOVQ     xLen+40(FP), DX
-	MOVQ     countArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     xArg+32(FP), R9
+	MOVQ     logDensityArg+8(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VCMPPD   $0x12, constants<>+32(SB), X3, X3
+	VXORPD   constants<>+64(SB), X3, X3
+	VANDPD   X3, X2, X3
+	MOVQ     xLen+40(FP), R8
+	MOVQ     countArg+16(FP), R9
 	ADDQ     SI, R9
 	MOVQ     firstArg+24(FP), R10
 	ADDQ     SI, R10
-	VTESTPD  X2, X2
+	VTESTPD  X3, X3
 	JEQ      none25
-	IMULQ    DI, DX
+	IMULQ    DI, R8
 	MOVQ     $+0, R11
-	CMPQ     R11, DX
+	CMPQ     R11, R8
 	JGE      end27
 
 loop26:
-	VMOVDDUP  (R8), X3
-	VCMPPD    $0x00, constants<>+0(SB), X3, X3
-	VANDPD    X3, X2, X3
-	VMOVDDUP  (R9)(R11*1), X4
-	VMOVDDUP  (R10)(R11*1), X5
-	VBLENDVPD X3, X4, X5, X3
-	VMOVSD    X3, (R10)(R11*1)
+	VMOVDDUP  (R9), X4
+	VCMPPD    $0x00, constants<>+0(SB), X4, X4
+	VANDPD    X4, X3, X4
+	VMOVDDUP  (BX)(R11*1), X5
+	VMOVDDUP  (R10)(R11*1), X6
+	VBLENDVPD X4, X5, X6, X4
+	VMOVSD    X4, (R10)(R11*1)
 	ADDQ      DI, R11
-	CMPQ      R11, DX
+	CMPQ      R11, R8
 	JLT       loop26
 
 end27:
-	VMOVDDUP  (R8), X3
-	VANDPD    constants<>+96(SB), X2, X4
-	VADDPD    X4, X3, X3
-	VMOVSD    X3, (R8)
-	VMOVDDUP  (BX), X3
-	VBLENDVPD X2, constants<>+128(SB), X3, X2
-	VMOVSD    X2, (BX)
+	VMOVDDUP (R9), X4
+	VANDPD   constants<>+96(SB), X3, X5
+	VADDPD   X5, X4, X4
+	VMOVSD   X4, (R9)
 
 none25:
-	ADDQ $0x00000008, SI
-	JMP  lanes23
+	VXORPD    constants<>+64(SB), X3, X3
+	VANDPD    X3, X2, X2
+	VMOVDDUP  (DX), X3
+	VMOVDDUP  constants<>+128(SB), X1
+	VBLENDVPD X2, X3, X1, X2
+	VMOVSD    X2, (DX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes23
 
 done24:
 	RET
@@ -396,65 +443,77 @@ lanes3:
 	LEAQ    64(SI), AX
 	CMPQ    AX, DI
 	JGT     done4
-	MOVQ    logDensityArg+8(FP), BX
+	MOVQ    xArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VMOVUPD 32(BX), Y3
 	VCMPPD  $0x12, constants<>+32(SB), Y2, Y2
 	VCMPPD  $0x12, constants<>+32(SB), Y3, Y3
-	VXORPD  constants<>+64(SB), Y2, Y2
-	VXORPD  constants<>+64(SB), Y3, Y3
-	MOVQ    xLen+40(FP), DX
-	MOVQ    countArg+16(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
+	MOVQ    logDensityArg+8(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VCMPPD  $0x12, constants<>+32(SB), Y4, Y4
+	VCMPPD  $0x12, constants<>+32(SB), Y5, Y5
+	VXORPD  constants<>+64(SB), Y4, Y4
+	VXORPD  constants<>+64(SB), Y5, Y5
+	VANDPD  Y4, Y2, Y4
+	VANDPD  Y5, Y3, Y5
+	MOVQ    xLen+40(FP), R8
+	MOVQ    countArg+16(FP), R9
 	ADDQ    SI, R9
 	MOVQ    firstArg+24(FP), R10
 	ADDQ    SI, R10
-	VORPD   Y3, Y2, Y0
+	VORPD   Y5, Y4, Y0
 	VTESTPD Y0, Y0
 	JEQ     none5
-	IMULQ   DI, DX
+	IMULQ   DI, R8
 	MOVQ    $+0, R11
-	CMPQ    R11, DX
+	CMPQ    R11, R8
 	JGE     end7
 
 loop6:
-	VMOVUPD   (R8), Y4
-	VMOVUPD   32(R8), Y5
-	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
-	VCMPPD    $0x00, constants<>+0(SB), Y5, Y5
-	VANDPD    Y4, Y2, Y4
-	VANDPD    Y5, Y3, Y5
-	VMOVUPD   (R9)(R11*1), Y6
-	VMOVUPD   32(R9)(R11*1), Y7
-	VMOVUPD   (R10)(R11*1), Y8
-	VMOVUPD   32(R10)(R11*1), Y9
-	VBLENDVPD Y4, Y6, Y8, Y4
-	VBLENDVPD Y5, Y7, Y9, Y5
-	VMOVUPD   Y4, (R10)(R11*1)
-	VMOVUPD   Y5, 32(R10)(R11*1)
+	VMOVUPD   (R9), Y6
+	VMOVUPD   32(R9), Y7
+	VCMPPD    $0x00, constants<>+0(SB), Y6, Y6
+	VCMPPD    $0x00, constants<>+0(SB), Y7, Y7
+	VANDPD    Y6, Y4, Y6
+	VANDPD    Y7, Y5, Y7
+	VMOVUPD   (BX)(R11*1), Y8
+	VMOVUPD   32(BX)(R11*1), Y9
+	VMOVUPD   (R10)(R11*1), Y10
+	VMOVUPD   32(R10)(R11*1), Y11
+	VBLENDVPD Y6, Y8, Y10, Y6
+	VBLENDVPD Y7, Y9, Y11, Y7
+	VMOVUPD   Y6, (R10)(R11*1)
+	VMOVUPD   Y7, 32(R10)(R11*1)
 	ADDQ      DI, R11
-	CMPQ      R11, DX
+	CMPQ      R11, R8
 	JLT       loop6
 
 end7:
-	VANDPD    constants<>+96(SB), Y2, Y6
-	VANDPD    constants<>+96(SB), Y3, Y7
-	VADDPD    (R8), Y6, Y4
-	VADDPD    32(R8), Y7, Y5
-	VMOVUPD   Y4, (R8)
-	VMOVUPD   Y5, 32(R8)
-	VMOVUPD   (BX), Y4
-	VMOVUPD   32(BX), Y5
-	VBLENDVPD Y2, constants<>+128(SB), Y4, Y2
-	VBLENDVPD Y3, constants<>+128(SB), Y5, Y3
-	VMOVUPD   Y2, (BX)
-	VMOVUPD   Y3, 32(BX)
+	VANDPD  constants<>+96(SB), Y4, Y8
+	VANDPD  constants<>+96(SB), Y5, Y9
+	VADDPD  (R9), Y8, Y6
+	VADDPD  32(R9), Y9, Y7
+	VMOVUPD Y6, (R9)
+	VMOVUPD Y7, 32(R9)
 
 none5:
-	ADDQ $0x00000040, SI
-	JMP  lanes3
+	VXORPD       constants<>+64(SB), Y4, Y4
+	VXORPD       constants<>+64(SB), Y5, Y5
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y5, Y3, Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VBROADCASTSD constants<>+128(SB), Y1
+	VBLENDVPD    Y2, Y4, Y1, Y2
+	VBROADCASTSD constants<>+128(SB), Y1
+	VBLENDVPD    Y3, Y5, Y1, Y3
+	VMOVUPD      Y2, (DX)
+	VMOVUPD      Y3, 32(DX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes3
 
 done4:
 	// 1 × 4 lanes at a time
@@ -462,48 +521,54 @@ lanes8:
 	LEAQ    32(SI), AX
 	CMPQ    AX, DI
 	JGT     done9
-	MOVQ    logDensityArg+8(FP), BX
+	MOVQ    xArg+32(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD (BX), Y2
 	VCMPPD  $0x12, constants<>+32(SB), Y2, Y2
-	VXORPD  constants<>+64(SB), Y2, Y2
-	MOVQ    xLen+40(FP), DX
-	MOVQ    countArg+16(FP), R8
-	ADDQ    SI, R8
-	MOVQ    xArg+32(FP), R9
+	MOVQ    logDensityArg+8(FP), DX
+	ADDQ    SI, DX
+	VMOVUPD (DX), Y3
+	VCMPPD  $0x12, constants<>+32(SB), Y3, Y3
+	VXORPD  constants<>+64(SB), Y3, Y3
+	VANDPD  Y3, Y2, Y3
+	MOVQ    xLen+40(FP), R8
+	MOVQ    countArg+16(FP), R9
 	ADDQ    SI, R9
 	MOVQ    firstArg+24(FP), R10
 	ADDQ    SI, R10
-	VTESTPD Y2, Y2
+	VTESTPD Y3, Y3
 	JEQ     none10
-	IMULQ   DI, DX
+	IMULQ   DI, R8
 	MOVQ    $+0, R11
-	CMPQ    R11, DX
+	CMPQ    R11, R8
 	JGE     end12
 
 loop11:
-	VMOVUPD   (R8), Y3
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y3
-	VANDPD    Y3, Y2, Y3
-	VMOVUPD   (R9)(R11*1), Y4
-	VMOVUPD   (R10)(R11*1), Y5
-	VBLENDVPD Y3, Y4, Y5, Y3
-	VMOVUPD   Y3, (R10)(R11*1)
+	VMOVUPD   (R9), Y4
+	VCMPPD    $0x00, constants<>+0(SB), Y4, Y4
+	VANDPD    Y4, Y3, Y4
+	VMOVUPD   (BX)(R11*1), Y5
+	VMOVUPD   (R10)(R11*1), Y6
+	VBLENDVPD Y4, Y5, Y6, Y4
+	VMOVUPD   Y4, (R10)(R11*1)
 	ADDQ      DI, R11
-	CMPQ      R11, DX
+	CMPQ      R11, R8
 	JLT       loop11
 
 end12:
-	VANDPD    constants<>+96(SB), Y2, Y4
-	VADDPD    (R8), Y4, Y3
-	VMOVUPD   Y3, (R8)
-	VMOVUPD   (BX), Y3
-	VBLENDVPD Y2, constants<>+128(SB), Y3, Y2
-	VMOVUPD   Y2, (BX)
+	VANDPD  constants<>+96(SB), Y3, Y5
+	VADDPD  (R9), Y5, Y4
+	VMOVUPD Y4, (R9)
 
 none10:
-	ADDQ $0x00000020, SI
-	JMP  lanes8
+	VXORPD       constants<>+64(SB), Y3, Y3
+	VANDPD       Y3, Y2, Y2
+	VMOVUPD      (DX), Y3
+	VBROADCASTSD constants<>+128(SB), Y1
+	VBLENDVPD    Y2, Y3, Y1, Y2
+	VMOVUPD      Y2, (DX)
+	ADDQ         $0x00000020, SI
+	JMP          lanes8
 
 done9:
 	VZEROUPPER
@@ -514,49 +579,55 @@ lanes13:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
 	JGT      done14
-	MOVQ     logDensityArg+8(FP), BX
+	MOVQ     xArg+32(FP), BX
 	ADDQ     SI, BX
 	VMOVDDUP (BX), X2
 	VCMPPD   $0x12, constants<>+32(SB), X2, X2
-	VXORPD   constants<>+64(SB), X2, X2
-	MOVQ     xLen+40(FP), DX
-	MOVQ     countArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     xArg+32(FP), R9
+	MOVQ     logDensityArg+8(FP), DX
+	ADDQ     SI, DX
+	VMOVDDUP (DX), X3
+	VCMPPD   $0x12, constants<>+32(SB), X3, X3
+	VXORPD   constants<>+64(SB), X3, X3
+	VANDPD   X3, X2, X3
+	MOVQ     xLen+40(FP), R8
+	MOVQ     countArg+16(FP), R9
 	ADDQ     SI, R9
 	MOVQ     firstArg+24(FP), R10
 	ADDQ     SI, R10
-	VTESTPD  X2, X2
+	VTESTPD  X3, X3
 	JEQ      none15
-	IMULQ    DI, DX
+	IMULQ    DI, R8
 	MOVQ     $+0, R11
-	CMPQ     R11, DX
+	CMPQ     R11, R8
 	JGE      end17
 
 loop16:
-	VMOVDDUP  (R8), X3
-	VCMPPD    $0x00, constants<>+0(SB), X3, X3
-	VANDPD    X3, X2, X3
-	VMOVDDUP  (R9)(R11*1), X4
-	VMOVDDUP  (R10)(R11*1), X5
-	VBLENDVPD X3, X4, X5, X3
-	VMOVSD    X3, (R10)(R11*1)
+	VMOVDDUP  (R9), X4
+	VCMPPD    $0x00, constants<>+0(SB), X4, X4
+	VANDPD    X4, X3, X4
+	VMOVDDUP  (BX)(R11*1), X5
+	VMOVDDUP  (R10)(R11*1), X6
+	VBLENDVPD X4, X5, X6, X4
+	VMOVSD    X4, (R10)(R11*1)
 	ADDQ      DI, R11
-	CMPQ      R11, DX
+	CMPQ      R11, R8
 	JLT       loop16
 
 end17:
-	VMOVDDUP  (R8), X3
-	VANDPD    constants<>+96(SB), X2, X4
-	VADDPD    X4, X3, X3
-	VMOVSD    X3, (R8)
-	VMOVDDUP  (BX), X3
-	VBLENDVPD X2, constants<>+128(SB), X3, X2
-	VMOVSD    X2, (BX)
+	VMOVDDUP (R9), X4
+	VANDPD   constants<>+96(SB), X3, X5
+	VADDPD   X5, X4, X4
+	VMOVSD   X4, (R9)
 
 none15:
-	ADDQ $0x00000008, SI
-	JMP  lanes13
+	VXORPD    constants<>+64(SB), X3, X3
+	VANDPD    X3, X2, X2
+	VMOVDDUP  (DX), X3
+	VMOVDDUP  constants<>+128(SB), X1
+	VBLENDVPD X2, X3, X1, X2
+	VMOVSD    X2, (DX)
+	ADDQ      $0x00000008, SI
+	JMP       lanes13
 
 done14:
 	RET

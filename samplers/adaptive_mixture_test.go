@@ -1,0 +1,117 @@
+package samplers
+
+import (
+	"math"
+	"testing"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// restart lets the sampler see that its chains were moved.
+func (s *adaptiveMixture) restart(b *Block, _ *lanes.Streams) { s.survey(b) }
+
+// skewed freezes the mixture with a poor fit, much weight in its heavy parts, and a
+// set share of local moves, so that every branch of a move matters.
+type skewed struct{ localShare float64 }
+
+func (a skewed) Start(b *Block) (Sampler, error) {
+	s, err := (&AdaptiveMixture{Covariance: setting.Covariance{Rows: [][]float64{{6, 3}, {3, 4}}}}).Start(b)
+	m := s.(*adaptiveMixture)
+	m.nextRefit = math.MaxInt
+	m.localShare.Fill(a.localShare)
+	m.heavy.Fill(0.4)
+	m.fit.Weight(0).Fill(0.4)
+	m.fit.Weight(1).Fill(0.1)
+	m.fit.Divisor(1).Fill(20)
+	m.apportion(0.1)
+	return m, err
+}
+
+func TestAdaptiveMixtureIsInvariantOnlyWithTheBlendInItsOdds(t *testing.T) {
+	for _, a := range []named{
+		{"as it adapts", &AdaptiveMixture{Covariance: setting.Isotropic(6)}},
+		{"jumps", skewed{0}},
+		{"local moves", skewed{1}},
+	} {
+		t.Run(a.name, func(t *testing.T) {
+			checkInvariance(t, a, func() float64 {
+				defer func() { correctedOdds = lanes.CorrectedOdds }()
+				correctedOdds = func(odds, atY, atX, _, _ lanes.Vec) { lanes.Odds(odds, atY, atX) }
+				return drift(t, a)
+			})
+		})
+	}
+}
+
+// squaredErrors returns the mean squared errors of the first variable's mean and variance, at the table's length.
+func squaredErrors(t *testing.T, target forward.Target, a Algorithm, start float64) (ofMean, ofVariance float64) {
+	t.Helper()
+	truth := truthOf(target)
+	_, kept := runAfter(t, target, a, lanes.Replicates{Seed: 41, Count: 64}, [][]float64{lanes.NewVec(len(truth.mean), start)}, 1000, 100)
+	return kept.average(func(s summary) float64 { return math.Pow(s.mean[0]-truth.mean[0], 2) }),
+		kept.average(func(s summary) float64 { return math.Pow(s.sd[0]*s.sd[0]-truth.sd[0]*truth.sd[0], 2) })
+}
+
+func TestAdaptiveMixtureBeatsThePublishedTable(t *testing.T) {
+	centred, offCentre, control := 1.0, 1.0, 1.0
+	for _, row := range []struct {
+		d          int
+		m, s, best float64
+	}{
+		{2, 1, 1, 0.021}, {2, 1, 4, 0.042}, {2, 0, 1, 0.010}, {2, 0, 4, 0.025}, {2, 2, 1, 0.136},
+		{5, 0.5, 1, 0.028}, {5, 0.5, 4, 0.072}, {5, 0, 1, 0.020}, {5, 0, 4, 0.048}, {5, 1, 1, 0.111},
+	} {
+		target, raptor := tableTarget(row.d, row.m, row.s), tableSamplers(row.d, row.s)[5].Algorithm.(*RAPTOR)
+		a := &AdaptiveMixture{Covariance: raptor.Covariance}
+		ours, ourVariance := squaredErrors(t, target, a, 0)
+		fromThree, _ := squaredErrors(t, target, a, 3)
+		theirs, theirVariance := squaredErrors(t, target, raptor, 0)
+		centred, offCentre, control = centred*math.Pow(row.best/ours, 0.1), offCentre*math.Pow(row.best/fromThree, 0.1), control*math.Pow(row.best/theirs, 0.1)
+		if ourVariance > theirVariance {
+			t.Errorf("%v: the variance's error is %.3g, and raptor's %.3g", row, ourVariance, theirVariance)
+		}
+	}
+	if centred < 11 || offCentre < 8 || control > 1.5 {
+		t.Errorf("the score is %.1f, want 11; from 3 it is %.1f, want 8; raptor's is %.1f, want about 1", centred, offCentre, control)
+	}
+}
+
+func TestAdaptiveMixtureBeatsRAPTOROnATiltedMixture(t *testing.T) {
+	target := must((&forward.NormalMixture{Dimension: 2, Components: []forward.Component{
+		component(0.35, setting.List(1, -1), setting.Covariance{Rows: [][]float64{{1, 0.8}, {0.8, 1}}}),
+		component(0.65, setting.List(5, 2), setting.Covariance{Rows: [][]float64{{2, -1}, {-1, 1.5}}}),
+	}}).Target())
+	raptor := tableSamplers(2, 1)[5].Algorithm.(*RAPTOR)
+	ours, _ := squaredErrors(t, target, &AdaptiveMixture{Covariance: raptor.Covariance}, 0)
+	if theirs, _ := squaredErrors(t, target, raptor, 0); theirs < 3*ours {
+		t.Errorf("the squared error is %.3g, and raptor's %.3g", ours, theirs)
+	}
+}
+
+func TestAdaptiveMixtureKeepsUpWithAMInFiftyDimensions(t *testing.T) {
+	target := must((&forward.Normal{Dimension: 50}).Target())
+	learning := defaultLearning()
+	learning.Covariance = setting.Isotropic(optimalScale(50))
+	meanSquare := func(a Algorithm) float64 {
+		_, kept := run(t, target, a, lanes.Replicates{Seed: 41, Count: 4}, [][]float64{make([]float64, 50)}, 6000)
+		return kept.average(func(s summary) (sum float64) {
+			for _, mean := range s.mean {
+				sum += mean * mean / 50
+			}
+			return sum
+		})
+	}
+	if ours, theirs := meanSquare(&AdaptiveMixture{Covariance: learning.Covariance}), meanSquare(&AM{learning}); ours > theirs {
+		t.Errorf("the squared error is %.3g, and am's %.3g", ours, theirs)
+	}
+}
+
+func TestLogGammaOfHalf(t *testing.T) {
+	for n := 1; n < 60; n++ {
+		if want, _ := math.Lgamma(float64(n) / 2); math.Abs(logGammaOfHalf(n)-want) > 1e-12 {
+			t.Errorf("ln Γ(%d/2) = %v, want %v", n, logGammaOfHalf(n), want)
+		}
+	}
+}

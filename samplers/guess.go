@@ -1,0 +1,74 @@
+package samplers
+
+import "github.com/roadrunner/roadrunner/lanes"
+
+// A Guess is what a sampler starts from, on the scale that the chains move on.
+type Guess struct {
+	// Walk is one normal: the proposal for a random walk.
+	Walk *lanes.Normals
+	// Mixture approximates the target, with weights that sum to 1, and Overall is one
+	// normal with its covariance. Both are nil if a covariance was given.
+	Mixture, Overall *lanes.Normals
+	// Steps counts the steps, over all chains, that went into the guess.
+	Steps int
+}
+
+// newGuess fits the walk to the mean of the components' covariances. One that spanned
+// distant modes would hardly ever be accepted.
+func newGuess(mixture *lanes.Normals, steps int) *Guess {
+	d, width := mixture.Dimension, mixture.Width()
+	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
+	for k := range mixture.Count {
+		addWeighted(mean, mixture.Mean(k), mixture.Weight(k))
+		addWeighted(within, mixture.Covariance(k), mixture.Weight(k))
+	}
+	overall, offset, weighted := within.Clone(), lanes.NewMat(d, width), lanes.NewVec(width, 0)
+	for k := range mixture.Count {
+		lanes.Sub(offset.Flat(), mixture.Mean(k).Flat(), mean.Flat())
+		for i := range d {
+			lanes.Mul(weighted, offset.Row(i), mixture.Weight(k))
+			addWeighted(overall.Slice(i*d, (i+1)*d), offset, weighted)
+		}
+	}
+	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps}
+}
+
+func addWeighted(sum, x *lanes.Mat, weight lanes.Vec) {
+	term := lanes.NewVec(len(weight), 0)
+	for i := range sum.Rows() {
+		lanes.Mul(term, x.Row(i), weight)
+		lanes.Add(sum.Row(i), sum.Row(i), term)
+	}
+}
+
+// normalWith returns a normal with a sum of covariances, which it overwrites.
+func normalWith(covariance *lanes.Mat, d int) *lanes.Normals {
+	// The variances grow by this share, so that rounding cannot make the sum singular.
+	const ridge = 1e-12
+	for i := range d {
+		lanes.Affine(covariance.Row(i*d+i), covariance.Row(i*d+i), 1+ridge, 0)
+	}
+	normal := lanes.NewNormals(1, d, covariance.Width())
+	// Only a lane that has run off can overflow here, and RunOff reports that.
+	_ = normal.SetCovariance(0, covariance)
+	return normal
+}
+
+// walks returns the best proposals for random walks on the normals, with weights of 0.
+func walks(normals *lanes.Normals) *lanes.Normals {
+	proposals := normals.Clone()
+	for k := range proposals.Count {
+		clear(proposals.Weight(k))
+		lanes.Affine(proposals.Divisor(k), proposals.Divisor(k), 1/optimalScale(normals.Dimension), 0)
+	}
+	return proposals
+}
+
+// repeat returns count copies of one normal.
+func repeat(normal *lanes.Normals, count int) *lanes.Normals {
+	copies := lanes.NewNormals(count, normal.Dimension, normal.Width())
+	for k := range count {
+		copy(nth(copies, k).Flat(), normal.Flat())
+	}
+	return copies
+}

@@ -1,0 +1,123 @@
+package samplers
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/lanes"
+)
+
+// plain is a target made of a Go function, which counts its calls.
+type plain struct {
+	space      *forward.Space
+	logDensity func(x []float64) float64
+	calls      *int
+}
+
+func newPlain(parameters forward.Parameters, logDensity func(x []float64) float64) plain {
+	return plain{must(forward.NewSpace(parameters)), logDensity, new(int)}
+}
+
+func (p plain) Variables() []string   { return p.space.Names() }
+func (p plain) Space() *forward.Space { return p.space }
+
+func (p plain) Open(lanes.Replicates) (forward.Density, error) {
+	var point []float64
+	return forward.DensityFunc(func(dst lanes.Vec, x *lanes.Mat) {
+		for lane := range dst {
+			if point = x.Column(point[:0], lane); !math.IsNaN(point[0]) {
+				dst[lane] = p.logDensity(point)
+				*p.calls++
+			}
+		}
+	}), nil
+}
+
+func defaults(kind string) Algorithm {
+	var choice setting.Choice[Algorithm]
+	choice.Choose(kind)
+	return choice.Settings
+}
+
+// A summary holds each variable's mean and standard deviation.
+type summary struct{ mean, sd []float64 }
+
+// keptStates summarises each replicate of a run.
+type keptStates struct {
+	replicates []summary
+	sampler    Sampler
+}
+
+// run keeps the second half of the iterations.
+func run(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations int) (*Block, keptStates) {
+	t.Helper()
+	return runAfter(t, target, a, replicates, starts, iterations, iterations/2)
+}
+
+func runAfter(t *testing.T, target forward.Target, a Algorithm, replicates lanes.Replicates, starts [][]float64, iterations, burnIn int) (*Block, keptStates) {
+	t.Helper()
+	b := must(NewBlock(target, replicates, starts))
+	b.Iterations, b.BurnIn = iterations, burnIn
+	kept := keptStates{sampler: must(a.Start(b))}
+	var sum, squares, origin *lanes.Mat
+	for b.Iteration < iterations {
+		if b.Iteration == burnIn {
+			origin = b.Observe(0).Variables.Clone()
+			sum, squares = b.Mat(origin.Rows()), b.Mat(origin.Rows())
+		}
+		if err := b.Advance(kept.sampler); err != nil {
+			t.Fatal(err)
+		}
+		for c := 0; origin != nil && c < len(starts); c++ {
+			lanes.Accumulate(sum.Flat(), squares.Flat(), b.Observe(c).Variables.Flat(), origin.Flat())
+		}
+	}
+	n := float64((iterations - burnIn) * len(starts))
+	for lane := range b.Width {
+		var s summary
+		for i := range sum.Rows() {
+			shift := sum.Row(i)[lane] / n
+			s.mean, s.sd = append(s.mean, origin.Row(i)[lane]+shift), append(s.sd, math.Sqrt(squares.Row(i)[lane]/n-shift*shift))
+		}
+		kept.replicates = append(kept.replicates, s)
+	}
+	return b, kept
+}
+
+// pooled averages the replicates' summaries.
+func (k keptStates) pooled() (all summary) {
+	for i := range k.replicates[0].mean {
+		all.mean = append(all.mean, k.average(func(s summary) float64 { return s.mean[i] }))
+		all.sd = append(all.sd, k.average(func(s summary) float64 { return s.sd[i] }))
+	}
+	return all
+}
+
+func (k keptStates) average(of func(summary) float64) float64 {
+	var values []float64
+	for _, s := range k.replicates {
+		values = append(values, of(s))
+	}
+	return stat.Mean(values, nil)
+}
+
+func truthOf(target forward.Target) summary {
+	mean, sd := target.(forward.Truth).Moments()
+	lanes.Sqrt(sd, sd)
+	return summary{mean, sd}
+}
+
+// worstError is the largest error in any replicate: of a mean in standard deviations,
+// or of a standard deviation as a share of it.
+func (k keptStates) worstError(truth summary) (worst float64) {
+	for _, s := range k.replicates {
+		for i, sd := range truth.sd {
+			worst = max(worst, math.Abs(s.mean[i]-truth.mean[i])/sd, math.Abs(s.sd[i]/sd-1))
+		}
+	}
+	return worst
+}
