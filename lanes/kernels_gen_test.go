@@ -85,7 +85,7 @@ var described = []description{
 	{"Level", "b distance squares a logRatios limit", Level, kernels.Level, 1},
 	{"Split", "dst shares a b", Split, kernels.Split, 1},
 	{"Anchor", "normal count d", Anchor, kernels.Anchor, 1},
-	{"Transport", "normal a b scratch anchor meanAnchor scaleAnchor weightAnchor leastWeight d", Transport, kernels.Transport, 1},
+	{"Transport", "normal a b scratch anchor scaleAnchor meanAnchor weightAnchor leastWeight d", Transport, kernels.Transport, 1},
 	{"Spread", "dst column", Spread, kernels.Spread, 1},
 	{"Tile", "dst x", Tile, kernels.Tile, 1},
 	{"AddProducts", "sum x y", AddProducts, kernels.AddProducts, 1},

@@ -124,11 +124,12 @@ func Anchor(normal *Mat, count Vec, d int) {
 
 // Transport changes a normal in the way that turns the moments a into the moments b.
 // Both began as the normal itself, counting for anchor states. With C for Cholesky
-// factors, C becomes C_b·C_a⁻¹·C. The mean and the weight need less evidence than
-// the covariance, so their old values count for meanAnchor and weightAnchor states.
-func Transport(normal *Mat, a *Mat, b *Mat, scratch *Mat, anchor Vec, meanAnchor Vec, scaleAnchor Vec, weightAnchor float64, leastWeight float64, d int) {
+// factors, C becomes C_b·C_a⁻¹·C. Its diagonal, the mean and the weight need less
+// evidence, so their old values count for scaleAnchor, meanAnchor and weightAnchor states.
+// It overwrites b.
+func Transport(normal *Mat, a *Mat, b *Mat, scratch *Mat, anchor Vec, scaleAnchor Vec, meanAnchor float64, weightAnchor float64, leastWeight float64, d int) {
 	laneCount := normal.width
-	if a.width != laneCount || b.width != laneCount || scratch.width != laneCount || len(anchor) != laneCount || len(meanAnchor) != laneCount || len(scaleAnchor) != laneCount {
+	if a.width != laneCount || b.width != laneCount || scratch.width != laneCount || len(anchor) != laneCount || len(scaleAnchor) != laneCount {
 		panic("lanes: the arguments of Transport differ in width")
 	}
 	v0 := normal.rows
@@ -156,10 +157,10 @@ func Transport(normal *Mat, a *Mat, b *Mat, scratch *Mat, anchor Vec, meanAnchor
 	}
 	switch {
 	case !hasAssembly || current == Portable:
-		portable.Transport(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(meanAnchor), unsafe.SliceData(scaleAnchor), weightAnchor, leastWeight, d)
+		portable.Transport(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)
 	case current == AVX2 || laneCount < 8:
-		x86.TransportAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(meanAnchor), unsafe.SliceData(scaleAnchor), weightAnchor, leastWeight, d)
+		x86.TransportAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)
 	default:
-		x86.TransportAVX512(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(meanAnchor), unsafe.SliceData(scaleAnchor), weightAnchor, leastWeight, d)
+		x86.TransportAVX512(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)
 	}
 }

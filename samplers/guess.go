@@ -17,20 +17,36 @@ type Guess struct {
 // distant modes would hardly ever be accepted.
 func newGuess(mixture *lanes.Normals, steps int) *Guess {
 	d, width := mixture.Dimension, mixture.Width()
+	weights := earnedWeights(mixture)
 	mean, within := lanes.NewMat(d, width), lanes.NewMat(d*d, width)
 	for k := range mixture.Count {
-		addWeighted(mean, mixture.Mean(k), mixture.Weight(k))
-		addWeighted(within, mixture.Covariance(k), mixture.Weight(k))
+		addWeighted(mean, mixture.Mean(k), weights.Row(k))
+		addWeighted(within, mixture.Covariance(k), weights.Row(k))
 	}
 	overall, offset, weighted := within.Clone(), lanes.NewMat(d, width), lanes.NewVec(width, 0)
 	for k := range mixture.Count {
 		lanes.Sub(offset.Flat(), mixture.Mean(k).Flat(), mean.Flat())
 		for i := range d {
-			lanes.Mul(weighted, offset.Row(i), mixture.Weight(k))
+			lanes.Mul(weighted, offset.Row(i), weights.Row(k))
 			addWeighted(overall.Slice(i*d, (i+1)*d), offset, weighted)
 		}
 	}
 	return &Guess{walks(normalWith(within, d)), mixture, normalWith(overall, d), steps}
+}
+
+// earnedWeights leaves out the components that only leastWeight keeps alive. They
+// have no mass to be fitted to, and one that is far too wide would swamp the rest.
+func earnedWeights(mixture *lanes.Normals) *lanes.Mat {
+	weights, total := lanes.NewMat(mixture.Count, mixture.Width()), lanes.NewVec(mixture.Width(), 0)
+	for k := range mixture.Count {
+		lanes.Below(weights.Row(k), lanes.NewVec(len(total), 1.25*leastWeight), mixture.Weight(k))
+		lanes.Mul(weights.Row(k), weights.Row(k), mixture.Weight(k))
+		lanes.Add(total, total, weights.Row(k))
+	}
+	for k := range mixture.Count {
+		lanes.Div(weights.Row(k), weights.Row(k), total)
+	}
+	return weights
 }
 
 func addWeighted(sum, x *lanes.Mat, weight lanes.Vec) {

@@ -30,9 +30,9 @@ const (
 	// A power of 2 keeps any exact relation between the coordinates.
 	remote, farther = 1e12, 0x1p100
 	// The log of a parameter's distance from its bound is remote below nearBound. It
-	// is probed at the edge, just short of underflow, where a density that has not
+	// is probed at the brink, just short of underflow, where a density that has not
 	// fallen is cut off only by the arithmetic.
-	nearBound, edge = -230, -700
+	nearBound, brink = -230, -700
 	// highest is a log density so high that rounding leaves nothing of its shape.
 	highest = 1e16
 	// leastFall is how much lower a proper density must be at a probe.
@@ -101,7 +101,7 @@ func beyond(u, x []float64) []float64 {
 			probe[i] *= farther
 		} else if v < nearBound && !slices.Contains(x, v) {
 			// A coordinate that is not itself a parameter is a log.
-			probe[i] = min(edge, math.Nextafter(v, 0))
+			probe[i] = min(brink, math.Nextafter(v, 0))
 		}
 	}
 	if slices.Equal(probe, u) {

@@ -1609,7 +1609,7 @@ func Anchor(width int, normalArg *float64, countArg *float64, dArg int) {
 	}
 }
 
-func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int) {
+func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := dArg
 		v1 := 2 * v0
@@ -1644,106 +1644,105 @@ func Transport(width int, normalArg *float64, aArg *float64, bArg *float64, scra
 		v30 := leastWeightArg
 		v31 := greater(v29, v30)
 		v32 := 8 * lane
-		v33 := *at(meanAnchorArg, v32+0)
-		v34 := 8 * lane
-		v35 := *at(scaleAnchorArg, v34+0)
+		v33 := *at(scaleAnchorArg, v32+0)
 		*at(normalArg, v3+0) = v31
-		v36 := v21 + v33
-		v37 := *at(aArg, v10+0)
-		v38 := float64(v37 / v36)
-		v39 := v23 + v33
-		v40 := *at(bArg, v14+0)
-		v41 := float64(v40 / v39)
-		v42 := v0 * (8 * width)
-		for v43 := 0; v43 < v42; v43 += (8 * width) {
-			v44 := *at(normalArg, v4+v43)
-			v45 := *at(bArg, v15+v43)
-			v46 := *at(normalArg, v4+v43)
-			v47 := v45 - v46
-			v48 := *at(normalArg, v4+v43)
-			v49 := *at(aArg, v11+v43)
-			v50 := v48 - v49
-			v51 := float64(v38 * v50)
-			v52 := fma(v41, v47, v51)
-			v53 := v44 + v52
-			*at(normalArg, v4+v43) = v53
-			v54 := *at(normalArg, v7+v43)
-			v55 := *at(normalArg, v3+(8*width))
-			v56 := float64(v54 * v55)
-			v57 := *at(aArg, v12+v43)
-			v58 := float64(v56 / v57)
-			v59 := *at(bArg, v16+v43)
-			v60 := float64(v56 / v59)
-			v61 := *at(aArg, v10+(8*width))
-			v62 := float64(v60 * v61)
-			v63 := *at(bArg, v14+(8*width))
-			v64 := float64(v58 * v63)
-			v65 := float64(v62 / v64)
-			v66 := sqrt(v65)
-			*at(bArg, v16+v43) = v66
-			v67 := *at(normalArg, v7+v43)
-			v68 := v58 - v20
-			v69 := v68 + v35
-			v70 := v23 + v35
-			v71 := float64(v69 * v70)
-			v72 := v60 - v20
-			v73 := v72 + v35
-			v74 := v21 + v35
-			v75 := float64(v73 * v74)
-			v76 := float64(v71 / v75)
-			v77 := float64(v67 * v76)
-			*at(normalArg, v7+v43) = v77
+		v34 := meanAnchorArg
+		v35 := v21 + v34
+		v36 := *at(aArg, v10+0)
+		v37 := float64(v36 / v35)
+		v38 := v23 + v34
+		v39 := *at(bArg, v14+0)
+		v40 := float64(v39 / v38)
+		v41 := v0 * (8 * width)
+		for v42 := 0; v42 < v41; v42 += (8 * width) {
+			v43 := *at(normalArg, v4+v42)
+			v44 := *at(bArg, v15+v42)
+			v45 := *at(normalArg, v4+v42)
+			v46 := v44 - v45
+			v47 := *at(normalArg, v4+v42)
+			v48 := *at(aArg, v11+v42)
+			v49 := v47 - v48
+			v50 := float64(v37 * v49)
+			v51 := fma(v40, v46, v50)
+			v52 := v43 + v51
+			*at(normalArg, v4+v42) = v52
+			v53 := *at(normalArg, v7+v42)
+			v54 := *at(normalArg, v3+(8*width))
+			v55 := float64(v53 * v54)
+			v56 := *at(aArg, v12+v42)
+			v57 := float64(v55 / v56)
+			v58 := *at(bArg, v16+v42)
+			v59 := float64(v55 / v58)
+			v60 := *at(aArg, v10+(8*width))
+			v61 := float64(v59 * v60)
+			v62 := *at(bArg, v14+(8*width))
+			v63 := float64(v57 * v62)
+			v64 := float64(v61 / v63)
+			v65 := sqrt(v64)
+			*at(bArg, v16+v42) = v65
+			v66 := *at(normalArg, v7+v42)
+			v67 := v57 - v20
+			v68 := v67 + v33
+			v69 := v23 + v33
+			v70 := float64(v68 * v69)
+			v71 := v59 - v20
+			v72 := v71 + v33
+			v73 := v21 + v33
+			v74 := float64(v72 * v73)
+			v75 := float64(v70 / v74)
+			v76 := float64(v66 * v75)
+			*at(normalArg, v7+v42) = v76
 		}
-		v78 := 8 * lane
-		for v79 := 0; v79 < v0; v79 += 1 {
-			v80 := v79 * (8 * width)
-			*at(scratchArg, v78+v80) = float64(1)
-			v81 := v79 + 1
-			for v82 := v81; v82 < v0; v82 += 1 {
-				v83 := v82 - 1
-				v84 := v82 * v83
-				v85 := v84 >> 1
-				v86 := v85 + v79
-				v87 := v86 * (8 * width)
-				v88 := *at(normalArg, v9+v87)
-				for v89 := v79; v89 < v82; v89 += 1 {
-					v90 := v85 + v89
-					v91 := v90 * (8 * width)
-					v92 := *at(aArg, v13+v91)
-					v93 := v89 * (8 * width)
-					v94 := *at(scratchArg, v78+v93)
-					v88 = fma(-v92, v94, v88)
+		v77 := 8 * lane
+		for v78 := 0; v78 < v0; v78 += 1 {
+			v79 := v78 * (8 * width)
+			*at(scratchArg, v77+v79) = float64(1)
+			v80 := v78 + 1
+			for v81 := v80; v81 < v0; v81 += 1 {
+				v82 := v81 - 1
+				v83 := v81 * v82
+				v84 := v83 >> 1
+				v85 := v84 + v78
+				v86 := v85 * (8 * width)
+				v87 := *at(normalArg, v9+v86)
+				for v88 := v78; v88 < v81; v88 += 1 {
+					v89 := v84 + v88
+					v90 := v89 * (8 * width)
+					v91 := *at(aArg, v13+v90)
+					v92 := v88 * (8 * width)
+					v93 := *at(scratchArg, v77+v92)
+					v87 = fma(-v91, v93, v87)
 				}
-				v95 := v82 * (8 * width)
-				*at(scratchArg, v78+v95) = v88
+				v94 := v81 * (8 * width)
+				*at(scratchArg, v77+v94) = v87
 			}
-			v96 := v79 * (8 * width)
-			v97 := v0 * (8 * width)
-			for v98 := v96; v98 < v97; v98 += (8 * width) {
-				v99 := *at(scratchArg, v78+v98)
-				v100 := *at(bArg, v16+v98)
-				v101 := *at(bArg, v16+v80)
-				v102 := float64(v100 / v101)
-				v103 := float64(v99 * v102)
-				*at(scratchArg, v78+v98) = v103
+			v95 := v78 * (8 * width)
+			v96 := v0 * (8 * width)
+			for v97 := v95; v97 < v96; v97 += (8 * width) {
+				v98 := *at(scratchArg, v77+v97)
+				v99 := *at(bArg, v16+v97)
+				v100 := *at(bArg, v16+v79)
+				v101 := float64(v99 / v100)
+				v102 := float64(v98 * v101)
+				*at(scratchArg, v77+v97) = v102
 			}
-			for v104 := v81; v104 < v0; v104 += 1 {
-				v105 := v104 - 1
-				v106 := v104 * v105
-				v107 := v106 >> 1
-				v108 := v104 * (8 * width)
-				v109 := *at(scratchArg, v78+v108)
-				for v110 := v79; v110 < v104; v110 += 1 {
-					v111 := v107 + v110
-					v112 := v111 * (8 * width)
-					v113 := *at(bArg, v17+v112)
-					v114 := v110 * (8 * width)
-					v115 := *at(scratchArg, v78+v114)
-					v109 = fma(v113, v115, v109)
+			for v103 := v80; v103 < v0; v103 += 1 {
+				v104 := v103 - 1
+				v105 := v103 * v104
+				v106 := v105 >> 1
+				v107 := v103 * (8 * width)
+				v108 := *at(scratchArg, v77+v107)
+				for v109 := v78; v109 < v103; v109 += 1 {
+					v110 := v106 + v109
+					v111 := v110 * (8 * width)
+					v112 := *at(bArg, v17+v111)
+					v113 := v109 * (8 * width)
+					v114 := *at(scratchArg, v77+v113)
+					v108 = fma(v112, v114, v108)
 				}
-				v116 := v107 + v79
-				v117 := v116 * (8 * width)
-				*at(normalArg, v9+v117) = v109
+				v115 := v106 + v78
+				v116 := v115 * (8 * width)
+				*at(normalArg, v9+v116) = v108
 			}
 		}
 	}

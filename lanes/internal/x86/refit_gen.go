@@ -27,7 +27,7 @@ func AnchorAVX512(width int, normalArg *float64, countArg *float64, dArg int)
 func AnchorAVX2(width int, normalArg *float64, countArg *float64, dArg int)
 
 //go:noescape
-func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
 
 //go:noescape
-func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)

@@ -14036,7 +14036,7 @@ end18:
 done16:
 	RET
 
-// func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+// func TransportAVX512(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
 TEXT ·TransportAVX512(SB), $688-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
@@ -14129,26 +14129,21 @@ lanes3:
 	VMAXPD       Z2, Z14, Z14
 	VMAXPD       Z2, Z15, Z15
 	VMAXPD       Z2, Z16, Z16
-	MOVQ         meanAnchorArg+48(FP), R15
+	MOVQ         scaleAnchorArg+48(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Z2
 	VMOVUPD      64(R15), Z3
 	VMOVUPD      128(R15), Z10
 	VMOVUPD      192(R15), Z11
-	MOVQ         scaleAnchorArg+56(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Z12
-	VMOVUPD      64(R15), Z17
-	VMOVUPD      128(R15), Z18
-	VMOVUPD      192(R15), Z19
 	VMOVUPD      Z13, (DX)
 	VMOVUPD      Z14, 64(DX)
 	VMOVUPD      Z15, 128(DX)
 	VMOVUPD      Z16, 192(DX)
-	VADDPD       32(SP), Z2, Z13
-	VADDPD       96(SP), Z3, Z14
-	VADDPD       160(SP), Z10, Z15
-	VADDPD       224(SP), Z11, Z16
+	VBROADCASTSD meanAnchorArg+56(FP), Z12
+	VADDPD       32(SP), Z12, Z13
+	VADDPD       96(SP), Z12, Z14
+	VADDPD       160(SP), Z12, Z15
+	VADDPD       224(SP), Z12, Z16
 	VMOVUPD      (R11), Z1
 	VDIVPD       Z13, Z1, Z0
 	VMOVUPD      Z0, 416(SP)
@@ -14161,18 +14156,18 @@ lanes3:
 	VMOVUPD      192(R11), Z1
 	VDIVPD       Z16, Z1, Z0
 	VMOVUPD      Z0, 608(SP)
-	VADDPD       288(SP), Z2, Z2
-	VADDPD       352(SP), Z3, Z3
-	VADDPD       Z10, Z4, Z10
-	VADDPD       Z11, Z5, Z11
+	VADDPD       288(SP), Z12, Z13
+	VADDPD       352(SP), Z12, Z14
+	VADDPD       Z12, Z4, Z15
+	VADDPD       Z12, Z5, Z12
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z2, Z1, Z13
+	VDIVPD       Z13, Z1, Z16
 	VMOVUPD      64(R13), Z1
-	VDIVPD       Z3, Z1, Z14
+	VDIVPD       Z14, Z1, Z17
 	VMOVUPD      128(R13), Z1
-	VDIVPD       Z10, Z1, Z15
+	VDIVPD       Z15, Z1, Z18
 	VMOVUPD      192(R13), Z1
-	VDIVPD       Z11, Z1, Z16
+	VDIVPD       Z12, Z1, Z19
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 672(SP)
@@ -14213,42 +14208,42 @@ loop5:
 	VMULPD      480(SP), Z25, Z25
 	VMULPD      544(SP), Z26, Z26
 	VMULPD      608(SP), Z27, Z27
-	VFMADD132PD Z13, Z24, Z20
-	VFMADD132PD Z14, Z25, Z21
-	VFMADD132PD Z15, Z26, Z22
-	VFMADD132PD Z16, Z27, Z23
-	VADDPD      (R8)(R15*1), Z20, Z2
-	VADDPD      64(R8)(R15*1), Z21, Z3
-	VADDPD      128(R8)(R15*1), Z22, Z10
-	VADDPD      192(R8)(R15*1), Z23, Z11
-	VMOVUPD     Z2, (R8)(R15*1)
-	VMOVUPD     Z3, 64(R8)(R15*1)
-	VMOVUPD     Z10, 128(R8)(R15*1)
-	VMOVUPD     Z11, 192(R8)(R15*1)
+	VFMADD132PD Z16, Z24, Z20
+	VFMADD132PD Z17, Z25, Z21
+	VFMADD132PD Z18, Z26, Z22
+	VFMADD132PD Z19, Z27, Z23
+	VADDPD      (R8)(R15*1), Z20, Z12
+	VADDPD      64(R8)(R15*1), Z21, Z13
+	VADDPD      128(R8)(R15*1), Z22, Z14
+	VADDPD      192(R8)(R15*1), Z23, Z15
+	VMOVUPD     Z12, (R8)(R15*1)
+	VMOVUPD     Z13, 64(R8)(R15*1)
+	VMOVUPD     Z14, 128(R8)(R15*1)
+	VMOVUPD     Z15, 192(R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Z20
 	VMOVUPD     64(DX)(DI*1), Z21
 	VMOVUPD     128(DX)(DI*1), Z22
 	VMOVUPD     192(DX)(DI*1), Z23
-	VMULPD      (R10)(R15*1), Z20, Z2
-	VMULPD      64(R10)(R15*1), Z21, Z3
-	VMULPD      128(R10)(R15*1), Z22, Z10
-	VMULPD      192(R10)(R15*1), Z23, Z11
+	VMULPD      (R10)(R15*1), Z20, Z12
+	VMULPD      64(R10)(R15*1), Z21, Z13
+	VMULPD      128(R10)(R15*1), Z22, Z14
+	VMULPD      192(R10)(R15*1), Z23, Z15
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Z2, Z20
+	VDIVPD      (AX)(R15*1), Z12, Z20
 	MOVQ        24(SP), AX
-	VDIVPD      64(AX)(R15*1), Z3, Z21
+	VDIVPD      64(AX)(R15*1), Z13, Z21
 	MOVQ        24(SP), AX
-	VDIVPD      128(AX)(R15*1), Z10, Z22
+	VDIVPD      128(AX)(R15*1), Z14, Z22
 	MOVQ        24(SP), AX
-	VDIVPD      192(AX)(R15*1), Z11, Z23
-	VDIVPD      (R9)(R15*1), Z2, Z2
-	VDIVPD      64(R9)(R15*1), Z3, Z3
-	VDIVPD      128(R9)(R15*1), Z10, Z10
-	VDIVPD      192(R9)(R15*1), Z11, Z11
-	VMULPD      (R11)(DI*1), Z2, Z24
-	VMULPD      64(R11)(DI*1), Z3, Z25
-	VMULPD      128(R11)(DI*1), Z10, Z26
-	VMULPD      192(R11)(DI*1), Z11, Z27
+	VDIVPD      192(AX)(R15*1), Z15, Z23
+	VDIVPD      (R9)(R15*1), Z12, Z12
+	VDIVPD      64(R9)(R15*1), Z13, Z13
+	VDIVPD      128(R9)(R15*1), Z14, Z14
+	VDIVPD      192(R9)(R15*1), Z15, Z15
+	VMULPD      (R11)(DI*1), Z12, Z24
+	VMULPD      64(R11)(DI*1), Z13, Z25
+	VMULPD      128(R11)(DI*1), Z14, Z26
+	VMULPD      192(R11)(DI*1), Z15, Z27
 	VMULPD      (R13)(DI*1), Z20, Z28
 	VMULPD      64(R13)(DI*1), Z21, Z29
 	VMULPD      128(R13)(DI*1), Z22, Z30
@@ -14269,38 +14264,38 @@ loop5:
 	VSUBPD      Z7, Z21, Z21
 	VSUBPD      Z8, Z22, Z22
 	VSUBPD      Z9, Z23, Z23
-	VADDPD      Z12, Z20, Z20
-	VADDPD      Z17, Z21, Z21
-	VADDPD      Z18, Z22, Z22
-	VADDPD      Z19, Z23, Z23
-	VADDPD      288(SP), Z12, Z28
-	VADDPD      352(SP), Z17, Z29
-	VADDPD      Z18, Z4, Z30
-	VADDPD      Z19, Z5, Z31
+	VADDPD      Z2, Z20, Z20
+	VADDPD      Z3, Z21, Z21
+	VADDPD      Z10, Z22, Z22
+	VADDPD      Z11, Z23, Z23
+	VADDPD      288(SP), Z2, Z28
+	VADDPD      352(SP), Z3, Z29
+	VADDPD      Z10, Z4, Z30
+	VADDPD      Z11, Z5, Z31
 	VMULPD      Z28, Z20, Z20
 	VMULPD      Z29, Z21, Z21
 	VMULPD      Z30, Z22, Z22
 	VMULPD      Z31, Z23, Z23
-	VSUBPD      Z6, Z2, Z2
-	VSUBPD      Z7, Z3, Z3
-	VSUBPD      Z8, Z10, Z10
-	VSUBPD      Z9, Z11, Z11
-	VADDPD      Z12, Z2, Z2
-	VADDPD      Z17, Z3, Z3
-	VADDPD      Z18, Z10, Z10
-	VADDPD      Z19, Z11, Z11
-	VADDPD      32(SP), Z12, Z28
-	VADDPD      96(SP), Z17, Z29
-	VADDPD      160(SP), Z18, Z30
-	VADDPD      224(SP), Z19, Z31
-	VMULPD      Z28, Z2, Z2
-	VMULPD      Z29, Z3, Z3
-	VMULPD      Z30, Z10, Z10
-	VMULPD      Z31, Z11, Z11
-	VDIVPD      Z2, Z20, Z20
-	VDIVPD      Z3, Z21, Z21
-	VDIVPD      Z10, Z22, Z22
-	VDIVPD      Z11, Z23, Z23
+	VSUBPD      Z6, Z12, Z12
+	VSUBPD      Z7, Z13, Z13
+	VSUBPD      Z8, Z14, Z14
+	VSUBPD      Z9, Z15, Z15
+	VADDPD      Z2, Z12, Z12
+	VADDPD      Z3, Z13, Z13
+	VADDPD      Z10, Z14, Z14
+	VADDPD      Z11, Z15, Z15
+	VADDPD      32(SP), Z2, Z28
+	VADDPD      96(SP), Z3, Z29
+	VADDPD      160(SP), Z10, Z30
+	VADDPD      224(SP), Z11, Z31
+	VMULPD      Z28, Z12, Z12
+	VMULPD      Z29, Z13, Z13
+	VMULPD      Z30, Z14, Z14
+	VMULPD      Z31, Z15, Z15
+	VDIVPD      Z12, Z20, Z20
+	VDIVPD      Z13, Z21, Z21
+	VDIVPD      Z14, Z22, Z22
+	VDIVPD      Z15, Z23, Z23
 	VMULPD      (R10)(R15*1), Z20, Z24
 	VMULPD      64(R10)(R15*1), Z21, Z25
 	VMULPD      128(R10)(R15*1), Z22, Z26
@@ -14535,28 +14530,25 @@ lanes19:
 	VBROADCASTSD leastWeightArg+72(FP), Z8
 	VMAXPD       Z8, Z11, Z11
 	VMAXPD       Z8, Z12, Z12
-	MOVQ         meanAnchorArg+48(FP), R15
+	MOVQ         scaleAnchorArg+48(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Z8
 	VMOVUPD      64(R15), Z9
-	MOVQ         scaleAnchorArg+56(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Z10
-	VMOVUPD      64(R15), Z13
 	VMOVUPD      Z11, (DX)
 	VMOVUPD      Z12, 64(DX)
-	VADDPD       Z8, Z2, Z11
-	VADDPD       Z9, Z3, Z12
+	VBROADCASTSD meanAnchorArg+56(FP), Z10
+	VADDPD       Z10, Z2, Z11
+	VADDPD       Z10, Z3, Z12
 	VMOVUPD      (R11), Z1
-	VDIVPD       Z11, Z1, Z14
+	VDIVPD       Z11, Z1, Z13
 	VMOVUPD      64(R11), Z1
-	VDIVPD       Z12, Z1, Z15
-	VADDPD       Z8, Z6, Z8
-	VADDPD       Z9, Z7, Z9
+	VDIVPD       Z12, Z1, Z14
+	VADDPD       Z10, Z6, Z11
+	VADDPD       Z10, Z7, Z10
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z8, Z1, Z11
+	VDIVPD       Z11, Z1, Z12
 	VMOVUPD      64(R13), Z1
-	VDIVPD       Z9, Z1, Z12
+	VDIVPD       Z10, Z1, Z15
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 32(SP)
@@ -14579,26 +14571,26 @@ loop21:
 	VSUBPD      Z20, Z1, Z18
 	VMOVUPD     64(R8)(R15*1), Z1
 	VSUBPD      Z21, Z1, Z19
-	VMULPD      Z18, Z14, Z18
-	VMULPD      Z19, Z15, Z19
-	VFMADD132PD Z11, Z18, Z16
-	VFMADD132PD Z12, Z19, Z17
-	VADDPD      (R8)(R15*1), Z16, Z8
-	VADDPD      64(R8)(R15*1), Z17, Z9
-	VMOVUPD     Z8, (R8)(R15*1)
-	VMOVUPD     Z9, 64(R8)(R15*1)
+	VMULPD      Z18, Z13, Z18
+	VMULPD      Z19, Z14, Z19
+	VFMADD132PD Z12, Z18, Z16
+	VFMADD132PD Z15, Z19, Z17
+	VADDPD      (R8)(R15*1), Z16, Z10
+	VADDPD      64(R8)(R15*1), Z17, Z11
+	VMOVUPD     Z10, (R8)(R15*1)
+	VMOVUPD     Z11, 64(R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Z16
 	VMOVUPD     64(DX)(DI*1), Z17
-	VMULPD      (R10)(R15*1), Z16, Z8
-	VMULPD      64(R10)(R15*1), Z17, Z9
+	VMULPD      (R10)(R15*1), Z16, Z10
+	VMULPD      64(R10)(R15*1), Z17, Z11
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Z8, Z16
+	VDIVPD      (AX)(R15*1), Z10, Z16
 	MOVQ        24(SP), AX
-	VDIVPD      64(AX)(R15*1), Z9, Z17
-	VDIVPD      (R9)(R15*1), Z8, Z8
-	VDIVPD      64(R9)(R15*1), Z9, Z9
-	VMULPD      (R11)(DI*1), Z8, Z18
-	VMULPD      64(R11)(DI*1), Z9, Z19
+	VDIVPD      64(AX)(R15*1), Z11, Z17
+	VDIVPD      (R9)(R15*1), Z10, Z10
+	VDIVPD      64(R9)(R15*1), Z11, Z11
+	VMULPD      (R11)(DI*1), Z10, Z18
+	VMULPD      64(R11)(DI*1), Z11, Z19
 	VMULPD      (R13)(DI*1), Z16, Z20
 	VMULPD      64(R13)(DI*1), Z17, Z21
 	VDIVPD      Z20, Z18, Z18
@@ -14609,22 +14601,22 @@ loop21:
 	VMOVUPD     Z19, 64(R9)(R15*1)
 	VSUBPD      Z4, Z16, Z16
 	VSUBPD      Z5, Z17, Z17
-	VADDPD      Z10, Z16, Z16
-	VADDPD      Z13, Z17, Z17
-	VADDPD      Z10, Z6, Z20
-	VADDPD      Z13, Z7, Z21
+	VADDPD      Z8, Z16, Z16
+	VADDPD      Z9, Z17, Z17
+	VADDPD      Z8, Z6, Z20
+	VADDPD      Z9, Z7, Z21
 	VMULPD      Z20, Z16, Z16
 	VMULPD      Z21, Z17, Z17
-	VSUBPD      Z4, Z8, Z8
-	VSUBPD      Z5, Z9, Z9
-	VADDPD      Z10, Z8, Z8
-	VADDPD      Z13, Z9, Z9
-	VADDPD      Z10, Z2, Z20
-	VADDPD      Z13, Z3, Z21
-	VMULPD      Z20, Z8, Z8
-	VMULPD      Z21, Z9, Z9
-	VDIVPD      Z8, Z16, Z16
-	VDIVPD      Z9, Z17, Z17
+	VSUBPD      Z4, Z10, Z10
+	VSUBPD      Z5, Z11, Z11
+	VADDPD      Z8, Z10, Z10
+	VADDPD      Z9, Z11, Z11
+	VADDPD      Z8, Z2, Z20
+	VADDPD      Z9, Z3, Z21
+	VMULPD      Z20, Z10, Z10
+	VMULPD      Z21, Z11, Z11
+	VDIVPD      Z10, Z16, Z16
+	VDIVPD      Z11, Z17, Z17
 	VMULPD      (R10)(R15*1), Z16, Z18
 	VMULPD      64(R10)(R15*1), Z17, Z19
 	VMOVUPD     Z18, (R10)(R15*1)
@@ -14794,14 +14786,14 @@ lanes35:
 	LEAQ         (R11)(BX*1), R12
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
-	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R13)(R9*1), AX
+	LEAQ         (R13)(CX*1), AX
 	MOVQ         AX, 32(SP)
+	LEAQ         (R9)(R13*1), R9
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Z2
-	MOVQ         anchorArg+40(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Z3
+	MOVQ         anchorArg+40(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Z3
 	VSUBPD       Z3, Z2, Z2
 	VMOVUPD      (R13), Z1
 	VSUBPD       Z3, Z1, Z4
@@ -14812,28 +14804,27 @@ lanes35:
 	VDIVPD       Z5, Z7, Z7
 	VBROADCASTSD leastWeightArg+72(FP), Z5
 	VMAXPD       Z5, Z7, Z7
-	MOVQ         meanAnchorArg+48(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Z5
-	MOVQ         scaleAnchorArg+56(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Z6
+	MOVQ         scaleAnchorArg+48(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Z5
 	VMOVUPD      Z7, (DX)
-	VADDPD       Z5, Z2, Z7
+	VBROADCASTSD meanAnchorArg+56(FP), Z6
+	VADDPD       Z6, Z2, Z7
 	VMOVUPD      (R11), Z1
 	VDIVPD       Z7, Z1, Z8
-	VADDPD       Z5, Z4, Z5
+	VADDPD       Z6, Z4, Z6
 	VMOVUPD      (R13), Z1
-	VDIVPD       Z5, Z1, Z7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
+	VDIVPD       Z6, Z1, Z7
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
 	MOVQ         $+0, R15
-	CMPQ         R15, R9
+	CMPQ         R15, R14
 	JGE          end38
 
 loop37:
 	VMOVUPD     (R8)(R15*1), Z10
-	VMOVUPD     (R14)(R15*1), Z1
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(R15*1), Z1
 	VSUBPD      Z10, Z1, Z9
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Z11
@@ -14841,33 +14832,31 @@ loop37:
 	VSUBPD      Z11, Z1, Z10
 	VMULPD      Z10, Z8, Z10
 	VFMADD132PD Z7, Z10, Z9
-	VADDPD      (R8)(R15*1), Z9, Z5
-	VMOVUPD     Z5, (R8)(R15*1)
+	VADDPD      (R8)(R15*1), Z9, Z6
+	VMOVUPD     Z6, (R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Z9
-	VMULPD      (R10)(R15*1), Z9, Z5
+	VMULPD      (R10)(R15*1), Z9, Z6
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Z5, Z9
-	MOVQ        32(SP), AX
-	VDIVPD      (AX)(R15*1), Z5, Z5
-	VMULPD      (R11)(DI*1), Z5, Z10
+	VDIVPD      (AX)(R15*1), Z6, Z9
+	VDIVPD      (R9)(R15*1), Z6, Z6
+	VMULPD      (R11)(DI*1), Z6, Z10
 	VMULPD      (R13)(DI*1), Z9, Z11
 	VDIVPD      Z11, Z10, Z10
 	VSQRTPD     Z10, Z10
-	MOVQ        32(SP), AX
-	VMOVUPD     Z10, (AX)(R15*1)
+	VMOVUPD     Z10, (R9)(R15*1)
 	VSUBPD      Z3, Z9, Z9
-	VADDPD      Z6, Z9, Z9
-	VADDPD      Z6, Z4, Z11
+	VADDPD      Z5, Z9, Z9
+	VADDPD      Z5, Z4, Z11
 	VMULPD      Z11, Z9, Z9
-	VSUBPD      Z3, Z5, Z5
-	VADDPD      Z6, Z5, Z5
-	VADDPD      Z6, Z2, Z11
-	VMULPD      Z11, Z5, Z5
-	VDIVPD      Z5, Z9, Z9
+	VSUBPD      Z3, Z6, Z6
+	VADDPD      Z5, Z6, Z6
+	VADDPD      Z5, Z2, Z11
+	VMULPD      Z11, Z6, Z6
+	VDIVPD      Z6, Z9, Z9
 	VMULPD      (R10)(R15*1), Z9, Z10
 	VMOVUPD     Z10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R9
+	CMPQ        R15, R14
 	JLT         loop37
 
 end38:
@@ -14878,12 +14867,13 @@ end38:
 	JGE  end40
 
 loop39:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
+	MOVQ         R8, R10
+	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Z0
-	VMOVUPD      Z0, (DX)(R9*1)
-	LEAQ         1(R8), R10
-	MOVQ         R10, R11
+	VMOVUPD      Z0, (DX)(R10*1)
+	LEAQ         1(R8), AX
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end42
 
@@ -14928,10 +14918,8 @@ end42:
 	JGE   end46
 
 loop45:
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R9*1), Z4
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R11*1), Z1
+	VMOVUPD (R9)(R10*1), Z4
+	VMOVUPD (R9)(R11*1), Z1
 	VDIVPD  Z4, Z1, Z3
 	VMULPD  (DX)(R11*1), Z3, Z2
 	VMOVUPD Z2, (DX)(R11*1)
@@ -14940,37 +14928,38 @@ loop45:
 	JLT     loop45
 
 end46:
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end48
 
 loop47:
-	MOVQ    R10, R9
-	SUBQ    $+1, R9
-	IMULQ   R10, R9
-	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (DX)(R11*1), Z2
-	MOVQ    R8, R11
-	CMPQ    R11, R10
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Z2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
 	JGE     end50
 
 loop49:
-	LEAQ        (R9)(R11*1), R13
-	IMULQ       DI, R13
-	VMOVUPD     (BX)(R13*1), Z3
-	MOVQ        R11, R13
-	IMULQ       DI, R13
-	VFMADD231PD (DX)(R13*1), Z3, Z2
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
+	LEAQ        (R11)(R13*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (BX)(R14*1), Z3
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VFMADD231PD (DX)(R14*1), Z3, Z2
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
 	JLT         loop49
 
 end50:
-	LEAQ    (R9)(R8*1), R9
-	IMULQ   DI, R9
+	LEAQ    (R11)(R8*1), R11
+	IMULQ   DI, R11
 	MOVQ    8(SP), AX
-	VMOVUPD Z2, (AX)(R9*1)
+	VMOVUPD Z2, (AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop47
@@ -15014,14 +15003,14 @@ lanes51:
 	LEAQ         (R11)(BX*1), R12
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
-	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R13)(R9*1), AX
+	LEAQ         (R13)(CX*1), AX
 	MOVQ         AX, 32(SP)
+	LEAQ         (R9)(R13*1), R9
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Y2
-	MOVQ         anchorArg+40(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y3
+	MOVQ         anchorArg+40(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Y3
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
@@ -15032,28 +15021,27 @@ lanes51:
 	VDIVPD       Y5, Y7, Y7
 	VBROADCASTSD leastWeightArg+72(FP), Y5
 	VMAXPD       Y5, Y7, Y7
-	MOVQ         meanAnchorArg+48(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y5
-	MOVQ         scaleAnchorArg+56(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y6
+	MOVQ         scaleAnchorArg+48(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Y5
 	VMOVUPD      Y7, (DX)
-	VADDPD       Y5, Y2, Y7
+	VBROADCASTSD meanAnchorArg+56(FP), Y6
+	VADDPD       Y6, Y2, Y7
 	VMOVUPD      (R11), Y1
 	VDIVPD       Y7, Y1, Y8
-	VADDPD       Y5, Y4, Y5
+	VADDPD       Y6, Y4, Y6
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y5, Y1, Y7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
+	VDIVPD       Y6, Y1, Y7
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
 	MOVQ         $+0, R15
-	CMPQ         R15, R9
+	CMPQ         R15, R14
 	JGE          end54
 
 loop53:
 	VMOVUPD     (R8)(R15*1), Y10
-	VMOVUPD     (R14)(R15*1), Y1
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(R15*1), Y1
 	VSUBPD      Y10, Y1, Y9
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y11
@@ -15061,33 +15049,31 @@ loop53:
 	VSUBPD      Y11, Y1, Y10
 	VMULPD      Y10, Y8, Y10
 	VFMADD132PD Y7, Y10, Y9
-	VADDPD      (R8)(R15*1), Y9, Y5
-	VMOVUPD     Y5, (R8)(R15*1)
+	VADDPD      (R8)(R15*1), Y9, Y6
+	VMOVUPD     Y6, (R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Y9
-	VMULPD      (R10)(R15*1), Y9, Y5
+	VMULPD      (R10)(R15*1), Y9, Y6
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Y5, Y9
-	MOVQ        32(SP), AX
-	VDIVPD      (AX)(R15*1), Y5, Y5
-	VMULPD      (R11)(DI*1), Y5, Y10
+	VDIVPD      (AX)(R15*1), Y6, Y9
+	VDIVPD      (R9)(R15*1), Y6, Y6
+	VMULPD      (R11)(DI*1), Y6, Y10
 	VMULPD      (R13)(DI*1), Y9, Y11
 	VDIVPD      Y11, Y10, Y10
 	VSQRTPD     Y10, Y10
-	MOVQ        32(SP), AX
-	VMOVUPD     Y10, (AX)(R15*1)
+	VMOVUPD     Y10, (R9)(R15*1)
 	VSUBPD      Y3, Y9, Y9
-	VADDPD      Y6, Y9, Y9
-	VADDPD      Y6, Y4, Y11
+	VADDPD      Y5, Y9, Y9
+	VADDPD      Y5, Y4, Y11
 	VMULPD      Y11, Y9, Y9
-	VSUBPD      Y3, Y5, Y5
-	VADDPD      Y6, Y5, Y5
-	VADDPD      Y6, Y2, Y11
-	VMULPD      Y11, Y5, Y5
-	VDIVPD      Y5, Y9, Y9
+	VSUBPD      Y3, Y6, Y6
+	VADDPD      Y5, Y6, Y6
+	VADDPD      Y5, Y2, Y11
+	VMULPD      Y11, Y6, Y6
+	VDIVPD      Y6, Y9, Y9
 	VMULPD      (R10)(R15*1), Y9, Y10
 	VMOVUPD     Y10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R9
+	CMPQ        R15, R14
 	JLT         loop53
 
 end54:
@@ -15098,12 +15084,13 @@ end54:
 	JGE  end56
 
 loop55:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
+	MOVQ         R8, R10
+	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
-	LEAQ         1(R8), R10
-	MOVQ         R10, R11
+	VMOVUPD      Y0, (DX)(R10*1)
+	LEAQ         1(R8), AX
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end58
 
@@ -15148,10 +15135,8 @@ end58:
 	JGE   end62
 
 loop61:
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R9*1), Y4
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R11*1), Y1
+	VMOVUPD (R9)(R10*1), Y4
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
@@ -15160,37 +15145,38 @@ loop61:
 	JLT     loop61
 
 end62:
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end64
 
 loop63:
-	MOVQ    R10, R9
-	SUBQ    $+1, R9
-	IMULQ   R10, R9
-	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (DX)(R11*1), Y2
-	MOVQ    R8, R11
-	CMPQ    R11, R10
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
 	JGE     end66
 
 loop65:
-	LEAQ        (R9)(R11*1), R13
-	IMULQ       DI, R13
-	VMOVUPD     (BX)(R13*1), Y3
-	MOVQ        R11, R13
-	IMULQ       DI, R13
-	VFMADD231PD (DX)(R13*1), Y3, Y2
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
+	LEAQ        (R11)(R13*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (BX)(R14*1), Y3
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VFMADD231PD (DX)(R14*1), Y3, Y2
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
 	JLT         loop65
 
 end66:
-	LEAQ    (R9)(R8*1), R9
-	IMULQ   DI, R9
+	LEAQ    (R11)(R8*1), R11
+	IMULQ   DI, R11
 	MOVQ    8(SP), AX
-	VMOVUPD Y2, (AX)(R9*1)
+	VMOVUPD Y2, (AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop63
@@ -15237,14 +15223,14 @@ lanes67:
 	LEAQ     (R11)(BX*1), R12
 	MOVQ     bArg+24(FP), R13
 	ADDQ     SI, R13
-	LEAQ     (R13)(CX*1), R14
-	LEAQ     (R13)(R9*1), AX
+	LEAQ     (R13)(CX*1), AX
 	MOVQ     AX, 32(SP)
+	LEAQ     (R9)(R13*1), R9
 	LEAQ     (BX)(R13*1), BX
 	VMOVDDUP (R11), X2
-	MOVQ     anchorArg+40(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X3
+	MOVQ     anchorArg+40(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X3
 	VSUBPD   X3, X2, X2
 	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
@@ -15256,28 +15242,27 @@ lanes67:
 	VDIVPD   X5, X7, X7
 	VMOVDDUP leastWeightArg+72(FP), X5
 	VMAXPD   X5, X7, X7
-	MOVQ     meanAnchorArg+48(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X5
-	MOVQ     scaleAnchorArg+56(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X6
+	MOVQ     scaleAnchorArg+48(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X5
 	VMOVSD   X7, (DX)
-	VADDPD   X5, X2, X7
+	VMOVDDUP meanAnchorArg+56(FP), X6
+	VADDPD   X6, X2, X7
 	VMOVDDUP (R11), X8
 	VDIVPD   X7, X8, X8
-	VADDPD   X5, X4, X5
+	VADDPD   X6, X4, X6
 	VMOVDDUP (R13), X7
-	VDIVPD   X5, X7, X7
-	MOVQ     (SP), R9
-	IMULQ    DI, R9
+	VDIVPD   X6, X7, X7
+	MOVQ     (SP), R14
+	IMULQ    DI, R14
 	MOVQ     $+0, R15
-	CMPQ     R15, R9
+	CMPQ     R15, R14
 	JGE      end70
 
 loop69:
-	VMOVDDUP    (R8)(R15*1), X5
-	VMOVDDUP    (R14)(R15*1), X9
+	VMOVDDUP    (R8)(R15*1), X6
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R15*1), X9
 	VMOVDDUP    (R8)(R15*1), X10
 	VSUBPD      X10, X9, X9
 	VMOVDDUP    (R8)(R15*1), X10
@@ -15286,39 +15271,37 @@ loop69:
 	VSUBPD      X11, X10, X10
 	VMULPD      X10, X8, X10
 	VFMADD132PD X7, X10, X9
-	VADDPD      X9, X5, X5
-	VMOVSD      X5, (R8)(R15*1)
-	VMOVDDUP    (R10)(R15*1), X5
+	VADDPD      X9, X6, X6
+	VMOVSD      X6, (R8)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X6
 	VMOVDDUP    (DX)(DI*1), X9
-	VMULPD      X9, X5, X5
+	VMULPD      X9, X6, X6
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX)(R15*1), X9
-	VDIVPD      X9, X5, X9
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(R15*1), X10
-	VDIVPD      X10, X5, X5
+	VDIVPD      X9, X6, X9
+	VMOVDDUP    (R9)(R15*1), X10
+	VDIVPD      X10, X6, X6
 	VMOVDDUP    (R11)(DI*1), X10
-	VMULPD      X10, X5, X10
+	VMULPD      X10, X6, X10
 	VMOVDDUP    (R13)(DI*1), X11
 	VMULPD      X11, X9, X11
 	VDIVPD      X11, X10, X10
 	VSQRTPD     X10, X10
-	MOVQ        32(SP), AX
-	VMOVSD      X10, (AX)(R15*1)
+	VMOVSD      X10, (R9)(R15*1)
 	VMOVDDUP    (R10)(R15*1), X10
 	VSUBPD      X3, X9, X9
-	VADDPD      X6, X9, X9
-	VADDPD      X6, X4, X11
+	VADDPD      X5, X9, X9
+	VADDPD      X5, X4, X11
 	VMULPD      X11, X9, X9
-	VSUBPD      X3, X5, X5
-	VADDPD      X6, X5, X5
-	VADDPD      X6, X2, X11
-	VMULPD      X11, X5, X5
-	VDIVPD      X5, X9, X9
+	VSUBPD      X3, X6, X6
+	VADDPD      X5, X6, X6
+	VADDPD      X5, X2, X11
+	VMULPD      X11, X6, X6
+	VDIVPD      X6, X9, X9
 	VMULPD      X9, X10, X10
 	VMOVSD      X10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R9
+	CMPQ        R15, R14
 	JLT         loop69
 
 end70:
@@ -15329,12 +15312,13 @@ end70:
 	JGE  end72
 
 loop71:
-	MOVQ     R8, R9
-	IMULQ    DI, R9
+	MOVQ     R8, R10
+	IMULQ    DI, R10
 	VMOVDDUP constants<>+672(SB), X0
-	VMOVSD   X0, (DX)(R9*1)
-	LEAQ     1(R8), R10
-	MOVQ     R10, R11
+	VMOVSD   X0, (DX)(R10*1)
+	LEAQ     1(R8), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     40(SP), R11
 	CMPQ     R11, (SP)
 	JGE      end74
 
@@ -15381,10 +15365,8 @@ end74:
 
 loop77:
 	VMOVDDUP (DX)(R11*1), X2
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R11*1), X3
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R9*1), X4
+	VMOVDDUP (R9)(R11*1), X3
+	VMOVDDUP (R9)(R10*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
@@ -15393,38 +15375,39 @@ loop77:
 	JLT      loop77
 
 end78:
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end80
 
 loop79:
-	MOVQ     R10, R9
-	SUBQ     $+1, R9
-	IMULQ    R10, R9
-	SARQ     $0x01, R9
 	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVDDUP (DX)(R11*1), X2
-	MOVQ     R8, R11
-	CMPQ     R11, R10
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	MOVQ     R10, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	MOVQ     R8, R13
+	CMPQ     R13, R10
 	JGE      end82
 
 loop81:
-	LEAQ        (R9)(R11*1), R13
-	IMULQ       DI, R13
-	VMOVDDUP    (BX)(R13*1), X3
-	MOVQ        R11, R13
-	IMULQ       DI, R13
-	VMOVDDUP    (DX)(R13*1), X4
+	LEAQ        (R11)(R13*1), R14
+	IMULQ       DI, R14
+	VMOVDDUP    (BX)(R14*1), X3
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVDDUP    (DX)(R14*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
 	JLT         loop81
 
 end82:
-	LEAQ   (R9)(R8*1), R9
-	IMULQ  DI, R9
+	LEAQ   (R11)(R8*1), R11
+	IMULQ  DI, R11
 	MOVQ   8(SP), AX
-	VMOVSD X2, (AX)(R9*1)
+	VMOVSD X2, (AX)(R11*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, (SP)
 	JLT    loop79
@@ -15441,7 +15424,7 @@ end72:
 done68:
 	RET
 
-// func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, meanAnchorArg *float64, scaleAnchorArg *float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
+// func TransportAVX2(width int, normalArg *float64, aArg *float64, bArg *float64, scratchArg *float64, anchorArg *float64, scaleAnchorArg *float64, meanAnchorArg float64, weightAnchorArg float64, leastWeightArg float64, dArg int)
 TEXT ·TransportAVX2(SB), $880-88
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
@@ -15540,13 +15523,7 @@ lanes3:
 	VMAXPD       Y2, Y8, Y8
 	VMAXPD       Y2, Y9, Y9
 	VMAXPD       Y2, Y10, Y10
-	MOVQ         meanAnchorArg+48(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Y2
-	VMOVUPD      32(R15), Y3
-	VMOVUPD      64(R15), Y4
-	VMOVUPD      96(R15), Y5
-	MOVQ         scaleAnchorArg+56(FP), R15
+	MOVQ         scaleAnchorArg+48(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y0
 	VMOVUPD      Y0, 416(SP)
@@ -15560,37 +15537,38 @@ lanes3:
 	VMOVUPD      Y8, 32(DX)
 	VMOVUPD      Y9, 64(DX)
 	VMOVUPD      Y10, 96(DX)
-	VADDPD       160(SP), Y2, Y6
-	VADDPD       192(SP), Y3, Y7
-	VADDPD       224(SP), Y4, Y8
-	VADDPD       256(SP), Y5, Y9
+	VBROADCASTSD meanAnchorArg+56(FP), Y2
+	VADDPD       160(SP), Y2, Y3
+	VADDPD       192(SP), Y2, Y4
+	VADDPD       224(SP), Y2, Y5
+	VADDPD       256(SP), Y2, Y6
 	VMOVUPD      (R11), Y1
-	VDIVPD       Y6, Y1, Y0
+	VDIVPD       Y3, Y1, Y0
 	VMOVUPD      Y0, 544(SP)
 	VMOVUPD      32(R11), Y1
-	VDIVPD       Y7, Y1, Y0
+	VDIVPD       Y4, Y1, Y0
 	VMOVUPD      Y0, 576(SP)
 	VMOVUPD      64(R11), Y1
-	VDIVPD       Y8, Y1, Y0
+	VDIVPD       Y5, Y1, Y0
 	VMOVUPD      Y0, 608(SP)
 	VMOVUPD      96(R11), Y1
-	VDIVPD       Y9, Y1, Y0
+	VDIVPD       Y6, Y1, Y0
 	VMOVUPD      Y0, 640(SP)
-	VADDPD       288(SP), Y2, Y2
-	VADDPD       320(SP), Y3, Y3
-	VADDPD       352(SP), Y4, Y4
-	VADDPD       384(SP), Y5, Y5
+	VADDPD       288(SP), Y2, Y3
+	VADDPD       320(SP), Y2, Y4
+	VADDPD       352(SP), Y2, Y5
+	VADDPD       384(SP), Y2, Y2
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y2, Y1, Y0
+	VDIVPD       Y3, Y1, Y0
 	VMOVUPD      Y0, 672(SP)
 	VMOVUPD      32(R13), Y1
-	VDIVPD       Y3, Y1, Y0
+	VDIVPD       Y4, Y1, Y0
 	VMOVUPD      Y0, 704(SP)
 	VMOVUPD      64(R13), Y1
-	VDIVPD       Y4, Y1, Y0
+	VDIVPD       Y5, Y1, Y0
 	VMOVUPD      Y0, 736(SP)
 	VMOVUPD      96(R13), Y1
-	VDIVPD       Y5, Y1, Y0
+	VDIVPD       Y2, Y1, Y0
 	VMOVUPD      Y0, 768(SP)
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
@@ -15972,30 +15950,27 @@ lanes19:
 	VBROADCASTSD leastWeightArg+72(FP), Y2
 	VMAXPD       Y2, Y7, Y7
 	VMAXPD       Y2, Y8, Y8
-	MOVQ         meanAnchorArg+48(FP), R15
+	MOVQ         scaleAnchorArg+48(FP), R15
 	ADDQ         SI, R15
 	VMOVUPD      (R15), Y2
 	VMOVUPD      32(R15), Y3
-	MOVQ         scaleAnchorArg+56(FP), R15
-	ADDQ         SI, R15
-	VMOVUPD      (R15), Y6
-	VMOVUPD      32(R15), Y9
 	VMOVUPD      Y7, (DX)
 	VMOVUPD      Y8, 32(DX)
-	VADDPD       32(SP), Y2, Y7
-	VADDPD       64(SP), Y3, Y8
+	VBROADCASTSD meanAnchorArg+56(FP), Y6
+	VADDPD       32(SP), Y6, Y7
+	VADDPD       64(SP), Y6, Y8
 	VMOVUPD      (R11), Y1
 	VDIVPD       Y7, Y1, Y0
 	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      32(R11), Y1
 	VDIVPD       Y8, Y1, Y0
 	VMOVUPD      Y0, 192(SP)
-	VADDPD       96(SP), Y2, Y2
-	VADDPD       128(SP), Y3, Y3
+	VADDPD       96(SP), Y6, Y7
+	VADDPD       128(SP), Y6, Y6
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y2, Y1, Y7
+	VDIVPD       Y7, Y1, Y8
 	VMOVUPD      32(R13), Y1
-	VDIVPD       Y3, Y1, Y8
+	VDIVPD       Y6, Y1, Y9
 	MOVQ         (SP), AX
 	IMULQ        DI, AX
 	MOVQ         AX, 224(SP)
@@ -16020,24 +15995,24 @@ loop21:
 	VSUBPD      Y15, Y1, Y13
 	VMULPD      160(SP), Y12, Y12
 	VMULPD      192(SP), Y13, Y13
-	VFMADD132PD Y7, Y12, Y10
-	VFMADD132PD Y8, Y13, Y11
-	VADDPD      (R8)(R15*1), Y10, Y2
-	VADDPD      32(R8)(R15*1), Y11, Y3
-	VMOVUPD     Y2, (R8)(R15*1)
-	VMOVUPD     Y3, 32(R8)(R15*1)
+	VFMADD132PD Y8, Y12, Y10
+	VFMADD132PD Y9, Y13, Y11
+	VADDPD      (R8)(R15*1), Y10, Y6
+	VADDPD      32(R8)(R15*1), Y11, Y7
+	VMOVUPD     Y6, (R8)(R15*1)
+	VMOVUPD     Y7, 32(R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Y10
 	VMOVUPD     32(DX)(DI*1), Y11
-	VMULPD      (R10)(R15*1), Y10, Y2
-	VMULPD      32(R10)(R15*1), Y11, Y3
+	VMULPD      (R10)(R15*1), Y10, Y6
+	VMULPD      32(R10)(R15*1), Y11, Y7
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Y2, Y10
+	VDIVPD      (AX)(R15*1), Y6, Y10
 	MOVQ        24(SP), AX
-	VDIVPD      32(AX)(R15*1), Y3, Y11
-	VDIVPD      (R9)(R15*1), Y2, Y2
-	VDIVPD      32(R9)(R15*1), Y3, Y3
-	VMULPD      (R11)(DI*1), Y2, Y12
-	VMULPD      32(R11)(DI*1), Y3, Y13
+	VDIVPD      32(AX)(R15*1), Y7, Y11
+	VDIVPD      (R9)(R15*1), Y6, Y6
+	VDIVPD      32(R9)(R15*1), Y7, Y7
+	VMULPD      (R11)(DI*1), Y6, Y12
+	VMULPD      32(R11)(DI*1), Y7, Y13
 	VMULPD      (R13)(DI*1), Y10, Y14
 	VMULPD      32(R13)(DI*1), Y11, Y15
 	VDIVPD      Y14, Y12, Y12
@@ -16048,22 +16023,22 @@ loop21:
 	VMOVUPD     Y13, 32(R9)(R15*1)
 	VSUBPD      Y4, Y10, Y10
 	VSUBPD      Y5, Y11, Y11
-	VADDPD      Y6, Y10, Y10
-	VADDPD      Y9, Y11, Y11
-	VADDPD      96(SP), Y6, Y14
-	VADDPD      128(SP), Y9, Y15
+	VADDPD      Y2, Y10, Y10
+	VADDPD      Y3, Y11, Y11
+	VADDPD      96(SP), Y2, Y14
+	VADDPD      128(SP), Y3, Y15
 	VMULPD      Y14, Y10, Y10
 	VMULPD      Y15, Y11, Y11
-	VSUBPD      Y4, Y2, Y2
-	VSUBPD      Y5, Y3, Y3
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y9, Y3, Y3
-	VADDPD      32(SP), Y6, Y14
-	VADDPD      64(SP), Y9, Y15
-	VMULPD      Y14, Y2, Y2
-	VMULPD      Y15, Y3, Y3
-	VDIVPD      Y2, Y10, Y10
-	VDIVPD      Y3, Y11, Y11
+	VSUBPD      Y4, Y6, Y6
+	VSUBPD      Y5, Y7, Y7
+	VADDPD      Y2, Y6, Y6
+	VADDPD      Y3, Y7, Y7
+	VADDPD      32(SP), Y2, Y14
+	VADDPD      64(SP), Y3, Y15
+	VMULPD      Y14, Y6, Y6
+	VMULPD      Y15, Y7, Y7
+	VDIVPD      Y6, Y10, Y10
+	VDIVPD      Y7, Y11, Y11
 	VMULPD      (R10)(R15*1), Y10, Y12
 	VMULPD      32(R10)(R15*1), Y11, Y13
 	VMOVUPD     Y12, (R10)(R15*1)
@@ -16233,14 +16208,14 @@ lanes35:
 	LEAQ         (R11)(BX*1), R12
 	MOVQ         bArg+24(FP), R13
 	ADDQ         SI, R13
-	LEAQ         (R13)(CX*1), R14
-	LEAQ         (R13)(R9*1), AX
+	LEAQ         (R13)(CX*1), AX
 	MOVQ         AX, 32(SP)
+	LEAQ         (R9)(R13*1), R9
 	LEAQ         (BX)(R13*1), BX
 	VMOVUPD      (R11), Y2
-	MOVQ         anchorArg+40(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y3
+	MOVQ         anchorArg+40(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Y3
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      (R13), Y1
 	VSUBPD       Y3, Y1, Y4
@@ -16251,28 +16226,27 @@ lanes35:
 	VDIVPD       Y5, Y7, Y7
 	VBROADCASTSD leastWeightArg+72(FP), Y5
 	VMAXPD       Y5, Y7, Y7
-	MOVQ         meanAnchorArg+48(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y5
-	MOVQ         scaleAnchorArg+56(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Y6
+	MOVQ         scaleAnchorArg+48(FP), R14
+	ADDQ         SI, R14
+	VMOVUPD      (R14), Y5
 	VMOVUPD      Y7, (DX)
-	VADDPD       Y5, Y2, Y7
+	VBROADCASTSD meanAnchorArg+56(FP), Y6
+	VADDPD       Y6, Y2, Y7
 	VMOVUPD      (R11), Y1
 	VDIVPD       Y7, Y1, Y8
-	VADDPD       Y5, Y4, Y5
+	VADDPD       Y6, Y4, Y6
 	VMOVUPD      (R13), Y1
-	VDIVPD       Y5, Y1, Y7
-	MOVQ         (SP), R9
-	IMULQ        DI, R9
+	VDIVPD       Y6, Y1, Y7
+	MOVQ         (SP), R14
+	IMULQ        DI, R14
 	MOVQ         $+0, R15
-	CMPQ         R15, R9
+	CMPQ         R15, R14
 	JGE          end38
 
 loop37:
 	VMOVUPD     (R8)(R15*1), Y10
-	VMOVUPD     (R14)(R15*1), Y1
+	MOVQ        32(SP), AX
+	VMOVUPD     (AX)(R15*1), Y1
 	VSUBPD      Y10, Y1, Y9
 	MOVQ        16(SP), AX
 	VMOVUPD     (AX)(R15*1), Y11
@@ -16280,33 +16254,31 @@ loop37:
 	VSUBPD      Y11, Y1, Y10
 	VMULPD      Y10, Y8, Y10
 	VFMADD132PD Y7, Y10, Y9
-	VADDPD      (R8)(R15*1), Y9, Y5
-	VMOVUPD     Y5, (R8)(R15*1)
+	VADDPD      (R8)(R15*1), Y9, Y6
+	VMOVUPD     Y6, (R8)(R15*1)
 	VMOVUPD     (DX)(DI*1), Y9
-	VMULPD      (R10)(R15*1), Y9, Y5
+	VMULPD      (R10)(R15*1), Y9, Y6
 	MOVQ        24(SP), AX
-	VDIVPD      (AX)(R15*1), Y5, Y9
-	MOVQ        32(SP), AX
-	VDIVPD      (AX)(R15*1), Y5, Y5
-	VMULPD      (R11)(DI*1), Y5, Y10
+	VDIVPD      (AX)(R15*1), Y6, Y9
+	VDIVPD      (R9)(R15*1), Y6, Y6
+	VMULPD      (R11)(DI*1), Y6, Y10
 	VMULPD      (R13)(DI*1), Y9, Y11
 	VDIVPD      Y11, Y10, Y10
 	VSQRTPD     Y10, Y10
-	MOVQ        32(SP), AX
-	VMOVUPD     Y10, (AX)(R15*1)
+	VMOVUPD     Y10, (R9)(R15*1)
 	VSUBPD      Y3, Y9, Y9
-	VADDPD      Y6, Y9, Y9
-	VADDPD      Y6, Y4, Y11
+	VADDPD      Y5, Y9, Y9
+	VADDPD      Y5, Y4, Y11
 	VMULPD      Y11, Y9, Y9
-	VSUBPD      Y3, Y5, Y5
-	VADDPD      Y6, Y5, Y5
-	VADDPD      Y6, Y2, Y11
-	VMULPD      Y11, Y5, Y5
-	VDIVPD      Y5, Y9, Y9
+	VSUBPD      Y3, Y6, Y6
+	VADDPD      Y5, Y6, Y6
+	VADDPD      Y5, Y2, Y11
+	VMULPD      Y11, Y6, Y6
+	VDIVPD      Y6, Y9, Y9
 	VMULPD      (R10)(R15*1), Y9, Y10
 	VMOVUPD     Y10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R9
+	CMPQ        R15, R14
 	JLT         loop37
 
 end38:
@@ -16317,12 +16289,13 @@ end38:
 	JGE  end40
 
 loop39:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
+	MOVQ         R8, R10
+	IMULQ        DI, R10
 	VBROADCASTSD constants<>+672(SB), Y0
-	VMOVUPD      Y0, (DX)(R9*1)
-	LEAQ         1(R8), R10
-	MOVQ         R10, R11
+	VMOVUPD      Y0, (DX)(R10*1)
+	LEAQ         1(R8), AX
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), R11
 	CMPQ         R11, (SP)
 	JGE          end42
 
@@ -16367,10 +16340,8 @@ end42:
 	JGE   end46
 
 loop45:
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R9*1), Y4
-	MOVQ    32(SP), AX
-	VMOVUPD (AX)(R11*1), Y1
+	VMOVUPD (R9)(R10*1), Y4
+	VMOVUPD (R9)(R11*1), Y1
 	VDIVPD  Y4, Y1, Y3
 	VMULPD  (DX)(R11*1), Y3, Y2
 	VMOVUPD Y2, (DX)(R11*1)
@@ -16379,37 +16350,38 @@ loop45:
 	JLT     loop45
 
 end46:
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end48
 
 loop47:
-	MOVQ    R10, R9
-	SUBQ    $+1, R9
-	IMULQ   R10, R9
-	SARQ    $0x01, R9
 	MOVQ    R10, R11
-	IMULQ   DI, R11
-	VMOVUPD (DX)(R11*1), Y2
-	MOVQ    R8, R11
-	CMPQ    R11, R10
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	MOVQ    R10, R13
+	IMULQ   DI, R13
+	VMOVUPD (DX)(R13*1), Y2
+	MOVQ    R8, R13
+	CMPQ    R13, R10
 	JGE     end50
 
 loop49:
-	LEAQ        (R9)(R11*1), R13
-	IMULQ       DI, R13
-	VMOVUPD     (BX)(R13*1), Y3
-	MOVQ        R11, R13
-	IMULQ       DI, R13
-	VFMADD231PD (DX)(R13*1), Y3, Y2
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
+	LEAQ        (R11)(R13*1), R14
+	IMULQ       DI, R14
+	VMOVUPD     (BX)(R14*1), Y3
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VFMADD231PD (DX)(R14*1), Y3, Y2
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
 	JLT         loop49
 
 end50:
-	LEAQ    (R9)(R8*1), R9
-	IMULQ   DI, R9
+	LEAQ    (R11)(R8*1), R11
+	IMULQ   DI, R11
 	MOVQ    8(SP), AX
-	VMOVUPD Y2, (AX)(R9*1)
+	VMOVUPD Y2, (AX)(R11*1)
 	ADDQ    $+1, R10
 	CMPQ    R10, (SP)
 	JLT     loop47
@@ -16456,14 +16428,14 @@ lanes51:
 	LEAQ     (R11)(BX*1), R12
 	MOVQ     bArg+24(FP), R13
 	ADDQ     SI, R13
-	LEAQ     (R13)(CX*1), R14
-	LEAQ     (R13)(R9*1), AX
+	LEAQ     (R13)(CX*1), AX
 	MOVQ     AX, 32(SP)
+	LEAQ     (R9)(R13*1), R9
 	LEAQ     (BX)(R13*1), BX
 	VMOVDDUP (R11), X2
-	MOVQ     anchorArg+40(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X3
+	MOVQ     anchorArg+40(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X3
 	VSUBPD   X3, X2, X2
 	VMOVDDUP (R13), X4
 	VSUBPD   X3, X4, X4
@@ -16475,28 +16447,27 @@ lanes51:
 	VDIVPD   X5, X7, X7
 	VMOVDDUP leastWeightArg+72(FP), X5
 	VMAXPD   X5, X7, X7
-	MOVQ     meanAnchorArg+48(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X5
-	MOVQ     scaleAnchorArg+56(FP), R9
-	ADDQ     SI, R9
-	VMOVDDUP (R9), X6
+	MOVQ     scaleAnchorArg+48(FP), R14
+	ADDQ     SI, R14
+	VMOVDDUP (R14), X5
 	VMOVSD   X7, (DX)
-	VADDPD   X5, X2, X7
+	VMOVDDUP meanAnchorArg+56(FP), X6
+	VADDPD   X6, X2, X7
 	VMOVDDUP (R11), X8
 	VDIVPD   X7, X8, X8
-	VADDPD   X5, X4, X5
+	VADDPD   X6, X4, X6
 	VMOVDDUP (R13), X7
-	VDIVPD   X5, X7, X7
-	MOVQ     (SP), R9
-	IMULQ    DI, R9
+	VDIVPD   X6, X7, X7
+	MOVQ     (SP), R14
+	IMULQ    DI, R14
 	MOVQ     $+0, R15
-	CMPQ     R15, R9
+	CMPQ     R15, R14
 	JGE      end54
 
 loop53:
-	VMOVDDUP    (R8)(R15*1), X5
-	VMOVDDUP    (R14)(R15*1), X9
+	VMOVDDUP    (R8)(R15*1), X6
+	MOVQ        32(SP), AX
+	VMOVDDUP    (AX)(R15*1), X9
 	VMOVDDUP    (R8)(R15*1), X10
 	VSUBPD      X10, X9, X9
 	VMOVDDUP    (R8)(R15*1), X10
@@ -16505,39 +16476,37 @@ loop53:
 	VSUBPD      X11, X10, X10
 	VMULPD      X10, X8, X10
 	VFMADD132PD X7, X10, X9
-	VADDPD      X9, X5, X5
-	VMOVSD      X5, (R8)(R15*1)
-	VMOVDDUP    (R10)(R15*1), X5
+	VADDPD      X9, X6, X6
+	VMOVSD      X6, (R8)(R15*1)
+	VMOVDDUP    (R10)(R15*1), X6
 	VMOVDDUP    (DX)(DI*1), X9
-	VMULPD      X9, X5, X5
+	VMULPD      X9, X6, X6
 	MOVQ        24(SP), AX
 	VMOVDDUP    (AX)(R15*1), X9
-	VDIVPD      X9, X5, X9
-	MOVQ        32(SP), AX
-	VMOVDDUP    (AX)(R15*1), X10
-	VDIVPD      X10, X5, X5
+	VDIVPD      X9, X6, X9
+	VMOVDDUP    (R9)(R15*1), X10
+	VDIVPD      X10, X6, X6
 	VMOVDDUP    (R11)(DI*1), X10
-	VMULPD      X10, X5, X10
+	VMULPD      X10, X6, X10
 	VMOVDDUP    (R13)(DI*1), X11
 	VMULPD      X11, X9, X11
 	VDIVPD      X11, X10, X10
 	VSQRTPD     X10, X10
-	MOVQ        32(SP), AX
-	VMOVSD      X10, (AX)(R15*1)
+	VMOVSD      X10, (R9)(R15*1)
 	VMOVDDUP    (R10)(R15*1), X10
 	VSUBPD      X3, X9, X9
-	VADDPD      X6, X9, X9
-	VADDPD      X6, X4, X11
+	VADDPD      X5, X9, X9
+	VADDPD      X5, X4, X11
 	VMULPD      X11, X9, X9
-	VSUBPD      X3, X5, X5
-	VADDPD      X6, X5, X5
-	VADDPD      X6, X2, X11
-	VMULPD      X11, X5, X5
-	VDIVPD      X5, X9, X9
+	VSUBPD      X3, X6, X6
+	VADDPD      X5, X6, X6
+	VADDPD      X5, X2, X11
+	VMULPD      X11, X6, X6
+	VDIVPD      X6, X9, X9
 	VMULPD      X9, X10, X10
 	VMOVSD      X10, (R10)(R15*1)
 	ADDQ        DI, R15
-	CMPQ        R15, R9
+	CMPQ        R15, R14
 	JLT         loop53
 
 end54:
@@ -16548,12 +16517,13 @@ end54:
 	JGE  end56
 
 loop55:
-	MOVQ     R8, R9
-	IMULQ    DI, R9
+	MOVQ     R8, R10
+	IMULQ    DI, R10
 	VMOVDDUP constants<>+672(SB), X0
-	VMOVSD   X0, (DX)(R9*1)
-	LEAQ     1(R8), R10
-	MOVQ     R10, R11
+	VMOVSD   X0, (DX)(R10*1)
+	LEAQ     1(R8), AX
+	MOVQ     AX, 40(SP)
+	MOVQ     40(SP), R11
 	CMPQ     R11, (SP)
 	JGE      end58
 
@@ -16600,10 +16570,8 @@ end58:
 
 loop61:
 	VMOVDDUP (DX)(R11*1), X2
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R11*1), X3
-	MOVQ     32(SP), AX
-	VMOVDDUP (AX)(R9*1), X4
+	VMOVDDUP (R9)(R11*1), X3
+	VMOVDDUP (R9)(R10*1), X4
 	VDIVPD   X4, X3, X3
 	VMULPD   X3, X2, X2
 	VMOVSD   X2, (DX)(R11*1)
@@ -16612,38 +16580,39 @@ loop61:
 	JLT      loop61
 
 end62:
+	MOVQ 40(SP), R10
 	CMPQ R10, (SP)
 	JGE  end64
 
 loop63:
-	MOVQ     R10, R9
-	SUBQ     $+1, R9
-	IMULQ    R10, R9
-	SARQ     $0x01, R9
 	MOVQ     R10, R11
-	IMULQ    DI, R11
-	VMOVDDUP (DX)(R11*1), X2
-	MOVQ     R8, R11
-	CMPQ     R11, R10
+	SUBQ     $+1, R11
+	IMULQ    R10, R11
+	SARQ     $0x01, R11
+	MOVQ     R10, R13
+	IMULQ    DI, R13
+	VMOVDDUP (DX)(R13*1), X2
+	MOVQ     R8, R13
+	CMPQ     R13, R10
 	JGE      end66
 
 loop65:
-	LEAQ        (R9)(R11*1), R13
-	IMULQ       DI, R13
-	VMOVDDUP    (BX)(R13*1), X3
-	MOVQ        R11, R13
-	IMULQ       DI, R13
-	VMOVDDUP    (DX)(R13*1), X4
+	LEAQ        (R11)(R13*1), R14
+	IMULQ       DI, R14
+	VMOVDDUP    (BX)(R14*1), X3
+	MOVQ        R13, R14
+	IMULQ       DI, R14
+	VMOVDDUP    (DX)(R14*1), X4
 	VFMADD231PD X3, X4, X2
-	ADDQ        $+1, R11
-	CMPQ        R11, R10
+	ADDQ        $+1, R13
+	CMPQ        R13, R10
 	JLT         loop65
 
 end66:
-	LEAQ   (R9)(R8*1), R9
-	IMULQ  DI, R9
+	LEAQ   (R11)(R8*1), R11
+	IMULQ  DI, R11
 	MOVQ   8(SP), AX
-	VMOVSD X2, (AX)(R9*1)
+	VMOVSD X2, (AX)(R11*1)
 	ADDQ   $+1, R10
 	CMPQ   R10, (SP)
 	JLT    loop63
