@@ -12,23 +12,28 @@ func portable(f *file) string {
 	p := &goPrinter{}
 	p.linef("package portable")
 	for _, k := range f.kernels {
-		p.linef("\nfunc %s(%s) {", k.name, signatureOf(arguments(k)))
-		for _, v := range k.versions {
+		// Each version is a function of its own, because Go inlines little into a long one.
+		args := arguments(k)
+		p.linef("\nfunc %s(%s) {", k.name, signatureOf(args))
+		for i, v := range k.versions {
 			p.linef("if %s {", joined(v.sizes, " && ", func(s size) string { return fmt.Sprint(s.argumentName(), " == ", s.value) }))
-			p.sweep(k, v.body)
-			p.linef("return\n}")
+			p.linef("version%d%s(%s)\nreturn\n}", i, k.name, joined(args, ", ", func(a argument) string { return a.name }))
 		}
 		p.sweep(k, k.body)
-		p.linef("}")
+		for i, v := range k.versions {
+			p.linef("\nfunc version%d%s(%s) {", i, k.name, signatureOf(args))
+			p.sweep(k, v.body)
+		}
 	}
 	return p.String()
 }
 
+// sweep prints the loop over the lanes, which ends its function.
 func (p *goPrinter) sweep(k *kernel, code []*instr) {
 	p.begin(k, false)
 	p.linef("for lane := 0; lane < width; lane += %d {", k.groupSize())
 	p.block(inLockstep(coalesce(code), k.groupSize()))
-	p.linef("}")
+	p.linef("}\n}")
 }
 
 // A goPrinter prints instructions as Go. It prints a pointer as its offset in
@@ -88,7 +93,7 @@ var expressions = map[opcode]string{
 
 // expressionsByKind holds the exceptions to expressions.
 var expressionsByKind = map[kind]map[opcode]string{
-	float: {opMul: "float64(%s * %s)", opDiv: "float64(%s / %s)", opAnd: "abs(%[1]s)", opXor: "-%[1]s"},
+	float: {opMul: "float64(%s * %s)", opDiv: "float64(%s / %s)", opPick: "pickFloat(%s, %s, %s)", opAnd: "abs(%[1]s)", opXor: "-%[1]s"},
 	mask:  {opAnd: "both(%s, %s)", opOr: "either(%s, %s)", opXor: "%s != %s"},
 }
 

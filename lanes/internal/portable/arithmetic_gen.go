@@ -100,7 +100,7 @@ func Tally(width int, countArg *float64, xArg *float64, xLen int, valueArg float
 		for v5 := 0; v5 < v2; v5 += (8 * width) {
 			v6 := *at(xArg, v3+v5)
 			v7 := v6 == v4
-			v8 := pick(v7, float64(1), float64(0))
+			v8 := pickFloat(v7, float64(1), float64(0))
 			v0 = v0 + v8
 		}
 		v9 := 8 * lane

@@ -79,7 +79,7 @@ func Coerce(width int, normalArg *float64, stepArg *float64, stepLen int, scratc
 		v61 := float64(v25 * v60)
 		v62 := v17 > float64(0)
 		v63 := lesser(v17, float64(1))
-		v64 := pick(v62, v63, float64(0))
+		v64 := pickFloat(v62, v63, float64(0))
 		v65 := goalArg
 		v66 := v64 - v65
 		v67 := rateArg
@@ -88,7 +88,7 @@ func Coerce(width int, normalArg *float64, stepArg *float64, stepLen int, scratc
 		v70 := float64(v68 * v69)
 		v71 := float64(v70 / v61)
 		v72 := v61 > float64(0)
-		v73 := pick(v72, v71, float64(0))
+		v73 := pickFloat(v72, v71, float64(0))
 		v74 := v0 * (8 * width)
 		v75 := v15 + v74
 		v76 := float64(1)
@@ -220,7 +220,7 @@ func Delay(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, at
 		v24 := toBits(v23)
 		v25 := v24 << 52
 		v26 := fromBits(v25)
-		v27 := pick(v20, float64(0), v26)
+		v27 := pickFloat(v20, float64(0), v26)
 		v28 := v23 - float64(6.755399441056766e+15)
 		v29 := fma(v28, float64(-0.6931471803691238), v22)
 		v30 := fma(v28, float64(-1.9082149292705877e-10), v29)
@@ -248,7 +248,7 @@ func Delay(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, at
 		v52 := toBits(v51)
 		v53 := v52 << 52
 		v54 := fromBits(v53)
-		v55 := pick(v48, float64(0), v54)
+		v55 := pickFloat(v48, float64(0), v54)
 		v56 := v51 - float64(6.755399441056766e+15)
 		v57 := fma(v56, float64(-0.6931471803691238), v50)
 		v58 := fma(v56, float64(-1.9082149292705877e-10), v57)
@@ -268,7 +268,7 @@ func Delay(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, at
 		v72 := float64(v71 * v55)
 		v73 := v72 > float64(0)
 		v74 := lesser(v72, float64(1))
-		v75 := pick(v73, v74, float64(0))
+		v75 := pickFloat(v73, v74, float64(0))
 		v76 := float64(1) - v75
 		v77 := float64(v44 * v76)
 		v78 := v46 - v17
@@ -279,7 +279,7 @@ func Delay(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, at
 		v83 := toBits(v82)
 		v84 := v83 << 52
 		v85 := fromBits(v84)
-		v86 := pick(v79, float64(0), v85)
+		v86 := pickFloat(v79, float64(0), v85)
 		v87 := v82 - float64(6.755399441056766e+15)
 		v88 := fma(v87, float64(-0.6931471803691238), v81)
 		v89 := fma(v87, float64(-1.9082149292705877e-10), v88)
@@ -299,7 +299,7 @@ func Delay(width int, oddsArg *float64, atXArg *float64, atFirstArg *float64, at
 		v103 := float64(v102 * v86)
 		v104 := v103 > float64(0)
 		v105 := lesser(v103, float64(1))
-		v106 := pick(v104, v105, float64(0))
+		v106 := pickFloat(v104, v105, float64(0))
 		v107 := float64(1) - v106
 		v108 := float64(v77 / v107)
 		v109 := 8 * lane
@@ -321,7 +321,7 @@ func Withdraw(width int, xArg *float64, xLen int, countArg *float64, flagArg *fl
 		for v8 := 0; v8 < v6; v8 += (8 * width) {
 			v9 := *at(xArg, v7+v8)
 			v10 := v3 > float64(0)
-			v11 := pick(v10, fromBits(0x7ff8000000000001), v9)
+			v11 := pickFloat(v10, fromBits(0x7ff8000000000001), v9)
 			*at(xArg, v7+v8) = v11
 		}
 	}
@@ -469,7 +469,7 @@ func TemperedOdds(width int, oddsArg *float64, atXArg *float64, atYArg *float64,
 		v115 := v21 > float64(0)
 		v116 := float64(1) - v21
 		v117 := float64(v116 * v113)
-		v118 := pick(v115, v117, float64(0))
+		v118 := pickFloat(v115, v117, float64(0))
 		v119 := fma(v21, v114, v118)
 		v120 := v119 < float64(-708)
 		v121 := lesser(float64(710), v119)
@@ -478,7 +478,7 @@ func TemperedOdds(width int, oddsArg *float64, atXArg *float64, atYArg *float64,
 		v124 := toBits(v123)
 		v125 := v124 << 52
 		v126 := fromBits(v125)
-		v127 := pick(v120, float64(0), v126)
+		v127 := pickFloat(v120, float64(0), v126)
 		v128 := v123 - float64(6.755399441056766e+15)
 		v129 := fma(v128, float64(-0.6931471803691238), v122)
 		v130 := fma(v128, float64(-1.9082149292705877e-10), v129)
@@ -654,7 +654,7 @@ func SwapRungs(width int, xArg *float64, xLen int, yArg *float64, atXArg *float6
 		v126 := toBits(v125)
 		v127 := v126 << 52
 		v128 := fromBits(v127)
-		v129 := pick(v122, float64(0), v128)
+		v129 := pickFloat(v122, float64(0), v128)
 		v130 := v125 - float64(6.755399441056766e+15)
 		v131 := fma(v130, float64(-0.6931471803691238), v124)
 		v132 := fma(v130, float64(-1.9082149292705877e-10), v131)
@@ -674,7 +674,7 @@ func SwapRungs(width int, xArg *float64, xLen int, yArg *float64, atXArg *float6
 		v146 := float64(v145 * v129)
 		v147 := v146 > float64(0)
 		v148 := lesser(v146, float64(1))
-		v149 := pick(v147, v148, float64(0))
+		v149 := pickFloat(v147, v148, float64(0))
 		v150 := float64(1) - v149
 		v151 := 8 * lane
 		v152 := *at(refusalsArg, v151+0)
@@ -685,17 +685,17 @@ func SwapRungs(width int, xArg *float64, xLen int, yArg *float64, atXArg *float6
 		for v156 := 0; v156 < v155; v156 += (8 * width) {
 			v157 := *at(xArg, v24+v156)
 			v158 := *at(yArg, v73+v156)
-			v159 := pick(v154, v158, v157)
-			v160 := pick(v154, v157, v158)
+			v159 := pickFloat(v154, v158, v157)
+			v160 := pickFloat(v154, v157, v158)
 			*at(xArg, v24+v156) = v159
 			*at(yArg, v73+v156) = v160
 		}
 		v161 := *at(atYArg, v5+0)
 		v162 := *at(atXArg, v7+0)
-		v163 := pick(v154, v161, v162)
+		v163 := pickFloat(v154, v161, v162)
 		*at(atXArg, v7+0) = v163
 		v164 := *at(atYArg, v5+0)
-		v165 := pick(v154, v162, v164)
+		v165 := pickFloat(v154, v162, v164)
 		*at(atYArg, v5+0) = v165
 	}
 }

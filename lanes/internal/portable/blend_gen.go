@@ -34,7 +34,7 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 		v27 := v21
 		v28 := v10 < float64(2.2250738585072014e-308)
 		v29 := float64(v10 * float64(1.8014398509481984e+16))
-		v30 := pick(v28, v29, v10)
+		v30 := pickFloat(v28, v29, v10)
 		v31 := toBits(v30)
 		v32 := v31 + uint64(0x95f619980c433)
 		v33 := v32 >> 52
@@ -52,10 +52,10 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 			v26 = v37
 			v27 = v41
 			v44 := v26 - float64(54)
-			v26 = pick(v28, v44, v26)
-			v45 := pick(v23, v26, v10)
-			v46 := pick(v43, fromBits(0x7ff8000000000001), v45)
-			v26 = pick(v42, fromBits(0xfff0000000000000), v46)
+			v26 = pickFloat(v28, v44, v26)
+			v45 := pickFloat(v23, v26, v10)
+			v46 := pickFloat(v43, fromBits(0x7ff8000000000001), v45)
+			v26 = pickFloat(v42, fromBits(0xfff0000000000000), v46)
 		}
 		v47 := float64(2) + v27
 		v48 := float64(v27 / v47)
@@ -174,7 +174,7 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 			if v149 {
 				v152 := v134 < float64(2.2250738585072014e-308)
 				v153 := float64(v134 * float64(1.8014398509481984e+16))
-				v154 := pick(v152, v153, v134)
+				v154 := pickFloat(v152, v153, v134)
 				v155 := toBits(v154)
 				v156 := v155 + uint64(0x95f619980c433)
 				v157 := v156 >> 52
@@ -189,13 +189,13 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 				v150 = v161
 				v151 = v165
 				v166 := v150 - float64(54)
-				v150 = pick(v152, v166, v150)
+				v150 = pickFloat(v152, v166, v150)
 				v167 := v134 == float64(0)
 				v168 := v134 < float64(0)
 				v169 := v134 <= float64(1.7976931348623157e+308)
-				v170 := pick(v169, v150, v134)
-				v171 := pick(v168, fromBits(0x7ff8000000000001), v170)
-				v150 = pick(v167, fromBits(0xfff0000000000000), v171)
+				v170 := pickFloat(v169, v150, v134)
+				v171 := pickFloat(v168, fromBits(0x7ff8000000000001), v170)
+				v150 = pickFloat(v167, fromBits(0xfff0000000000000), v171)
 			}
 			v172 := float64(2) + v151
 			v173 := float64(v151 / v172)
@@ -234,7 +234,7 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 			if v203 {
 				v206 := v188 < float64(2.2250738585072014e-308)
 				v207 := float64(v188 * float64(1.8014398509481984e+16))
-				v208 := pick(v206, v207, v188)
+				v208 := pickFloat(v206, v207, v188)
 				v209 := toBits(v208)
 				v210 := v209 + uint64(0x95f619980c433)
 				v211 := v210 >> 52
@@ -249,13 +249,13 @@ func Apportion(width int, weightsArg *float64, heightsArg *float64, normalsArg *
 				v204 = v215
 				v205 = v219
 				v220 := v204 - float64(54)
-				v204 = pick(v206, v220, v204)
+				v204 = pickFloat(v206, v220, v204)
 				v221 := v188 == float64(0)
 				v222 := v188 < float64(0)
 				v223 := v188 <= float64(1.7976931348623157e+308)
-				v224 := pick(v223, v204, v188)
-				v225 := pick(v222, fromBits(0x7ff8000000000001), v224)
-				v204 = pick(v221, fromBits(0xfff0000000000000), v225)
+				v224 := pickFloat(v223, v204, v188)
+				v225 := pickFloat(v222, fromBits(0x7ff8000000000001), v224)
+				v204 = pickFloat(v221, fromBits(0xfff0000000000000), v225)
 			}
 			v226 := float64(2) + v205
 			v227 := float64(v205 / v226)
@@ -397,7 +397,7 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 			if v99 {
 				v102 := v84 < float64(2.2250738585072014e-308)
 				v103 := float64(v84 * float64(1.8014398509481984e+16))
-				v104 := pick(v102, v103, v84)
+				v104 := pickFloat(v102, v103, v84)
 				v105 := toBits(v104)
 				v106 := v105 + uint64(0x95f619980c433)
 				v107 := v106 >> 52
@@ -412,13 +412,13 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 				v100 = v111
 				v101 = v115
 				v116 := v100 - float64(54)
-				v100 = pick(v102, v116, v100)
+				v100 = pickFloat(v102, v116, v100)
 				v117 := v84 == float64(0)
 				v118 := v84 < float64(0)
 				v119 := v84 <= float64(1.7976931348623157e+308)
-				v120 := pick(v119, v100, v84)
-				v121 := pick(v118, fromBits(0x7ff8000000000001), v120)
-				v100 = pick(v117, fromBits(0xfff0000000000000), v121)
+				v120 := pickFloat(v119, v100, v84)
+				v121 := pickFloat(v118, fromBits(0x7ff8000000000001), v120)
+				v100 = pickFloat(v117, fromBits(0xfff0000000000000), v121)
 			}
 			v122 := float64(2) + v101
 			v123 := float64(v101 / v122)
@@ -460,7 +460,7 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 			v155 := toBits(v154)
 			v156 := v155 << 52
 			v157 := fromBits(v156)
-			v158 := pick(v151, float64(0), v157)
+			v158 := pickFloat(v151, float64(0), v157)
 			v159 := v154 - float64(6.755399441056766e+15)
 			v160 := fma(v159, float64(-0.6931471803691238), v153)
 			v161 := fma(v159, float64(-1.9082149292705877e-10), v160)
@@ -478,7 +478,7 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 			v173 := fma(v171, v162, v172)
 			v174 := v173 + float64(2)
 			v175 := float64(v174 * v158)
-			v176 := pick(v149, v175, float64(0))
+			v176 := pickFloat(v149, v175, float64(0))
 			*at(sharesArg, v24+v146) = v176
 			v177 := *at(sharesArg, v24+v146)
 			v144 = v144 + v177
@@ -510,7 +510,7 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 		if v197 {
 			v200 := v144 < float64(2.2250738585072014e-308)
 			v201 := float64(v144 * float64(1.8014398509481984e+16))
-			v202 := pick(v200, v201, v144)
+			v202 := pickFloat(v200, v201, v144)
 			v203 := toBits(v202)
 			v204 := v203 + uint64(0x95f619980c433)
 			v205 := v204 >> 52
@@ -525,13 +525,13 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 			v198 = v209
 			v199 = v213
 			v214 := v198 - float64(54)
-			v198 = pick(v200, v214, v198)
+			v198 = pickFloat(v200, v214, v198)
 			v215 := v144 == float64(0)
 			v216 := v144 < float64(0)
 			v217 := v144 <= float64(1.7976931348623157e+308)
-			v218 := pick(v217, v198, v144)
-			v219 := pick(v216, fromBits(0x7ff8000000000001), v218)
-			v198 = pick(v215, fromBits(0xfff0000000000000), v219)
+			v218 := pickFloat(v217, v198, v144)
+			v219 := pickFloat(v216, fromBits(0x7ff8000000000001), v218)
+			v198 = pickFloat(v215, fromBits(0xfff0000000000000), v219)
 		}
 		v220 := float64(2) + v199
 		v221 := float64(v199 / v220)
@@ -567,7 +567,7 @@ func ChooseParts(width int, fromArg *float64, toArg *float64, localArg *float64,
 			v9 := *at(sharesArg, v5+v8)
 			v2 = v2 + v9
 			v10 := v7 >= v2
-			v11 := pick(v10, float64(1), float64(0))
+			v11 := pickFloat(v10, float64(1), float64(0))
 			v3 = v3 + v11
 		}
 		v12 := *at(uArg, v6+(8*width))
@@ -580,8 +580,8 @@ func ChooseParts(width int, fromArg *float64, toArg *float64, localArg *float64,
 			v19 := v18 == v3
 			v20 := *at(uArg, v6+(16*width))
 			v21 := v18 < v3
-			v22 := pick(v21, float64(1), float64(0))
-			v23 := pick(v19, v20, v22)
+			v22 := pickFloat(v21, float64(1), float64(0))
+			v23 := pickFloat(v19, v20, v22)
 			v13 = fma(v17, v23, v13)
 		}
 		v24 := 8 * lane
@@ -596,10 +596,10 @@ func ChooseParts(width int, fromArg *float64, toArg *float64, localArg *float64,
 			v33 := *at(weightsArg, v14+v32)
 			v29 = v29 + v33
 			v34 := v28 >= v29
-			v35 := pick(v34, float64(1), float64(0))
+			v35 := pickFloat(v34, float64(1), float64(0))
 			v30 = v30 + v35
 		}
-		v36 := pick(v26, v3, v30)
+		v36 := pickFloat(v26, v3, v30)
 		v37 := 8 * lane
 		*at(fromArg, v37+0) = v3
 		v38 := 8 * lane
@@ -654,15 +654,15 @@ func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *fl
 				v42 := v41 + v27
 				v43 := v42 * (8 * width)
 				v44 := *at(residualsArg, v20+v43)
-				v28 = pick(v40, v44, v28)
+				v28 = pickFloat(v40, v44, v28)
 				v45 := v11 == v39
 				v46 := *at(normalsArg, v38+v32)
 				v47 := *at(normalsArg, v38+(8*width))
 				v48 := float64(v46 * v47)
-				v29 = pick(v45, v48, v29)
+				v29 = pickFloat(v45, v48, v29)
 				v49 := v15 == v39
 				v50 := *at(normalsArg, v38+v34)
-				v30 = pick(v49, v50, v30)
+				v30 = pickFloat(v49, v50, v30)
 			}
 			v51 := sqrt(v29)
 			v52 := float64(v28 * v51)
@@ -686,7 +686,7 @@ func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *fl
 			v60 = fma(v64, v65, v60)
 		}
 		v66 := float64(v59 / v60)
-		v67 := pick(v57, v66, float64(1))
+		v67 := pickFloat(v57, v66, float64(1))
 		v68 := float64(float64(2) * v15)
 		v69 := v13 > v68
 		v70 := float64(float64(-0.5) * v58)
@@ -720,20 +720,20 @@ func Carry(width int, centreArg *float64, zArg *float64, zLen int, choiceArg *fl
 		v98 := v85 + v97
 		v99 := fma(v81, float64(0.6931471803691238), v98)
 		v100 := float64(v70 / v99)
-		v101 := pick(v69, v100, float64(1))
+		v101 := pickFloat(v69, v100, float64(1))
 		v102 := v23 > float64(0)
-		v103 := pick(v102, v67, v101)
+		v103 := pickFloat(v102, v67, v101)
 		v104 := v23 > float64(0)
 		v105 := float64(v25 * v25)
 		v106 := recoilArg
 		v107 := fma(-v106, v106, float64(1))
-		v108 := pick(v104, v105, v107)
+		v108 := pickFloat(v104, v105, v107)
 		v109 := float64(1) - v108
 		v110 := float64(v109 * v103)
 		v111 := float64(v110 / v67)
 		v112 := sqrt(v111)
 		v113 := v23 > float64(0)
-		v114 := pick(v113, float64(1), float64(-1))
+		v114 := pickFloat(v113, float64(1), float64(-1))
 		v115 := float64(v112 * v114)
 		v116 := float64(v108 * v103)
 		v117 := sqrt(v116)
@@ -758,7 +758,7 @@ func Below(width int, dstArg *float64, xArg *float64, limitArg *float64) {
 		v2 := 8 * lane
 		v3 := *at(limitArg, v2+0)
 		v4 := v1 < v3
-		v5 := pick(v4, float64(1), float64(0))
+		v5 := pickFloat(v4, float64(1), float64(0))
 		v6 := 8 * lane
 		*at(dstArg, v6+0) = v5
 	}
@@ -784,7 +784,7 @@ func CorrectedOdds(width int, dstArg *float64, targetAtYArg *float64, targetAtXA
 		v15 := toBits(v14)
 		v16 := v15 << 52
 		v17 := fromBits(v16)
-		v18 := pick(v11, float64(0), v17)
+		v18 := pickFloat(v11, float64(0), v17)
 		v19 := v14 - float64(6.755399441056766e+15)
 		v20 := fma(v19, float64(-0.6931471803691238), v13)
 		v21 := fma(v19, float64(-1.9082149292705877e-10), v20)
@@ -821,7 +821,7 @@ func CopyWhere(width int, dstArg *float64, dstLen int, srcArg *float64, flagArg 
 				v8 := v1 > float64(0)
 				v9 := *at(srcArg, v4+v7)
 				v10 := *at(dstArg, v5+v7)
-				v11 := pick(v8, v9, v10)
+				v11 := pickFloat(v8, v9, v10)
 				*at(dstArg, v5+v7) = v11
 			}
 		}
@@ -834,7 +834,7 @@ func Pace(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *fl
 		v1 := *at(oddsArg, v0+0)
 		v2 := v1 > float64(0)
 		v3 := lesser(v1, float64(1))
-		v4 := pick(v2, v3, float64(0))
+		v4 := pickFloat(v2, v3, float64(0))
 		v5 := 8 * lane
 		v6 := *at(localArg, v5+0)
 		v7 := float64(1) - v6
@@ -866,7 +866,7 @@ func Pace(width int, jumpChanceArg *float64, stepArg *float64, localMovesArg *fl
 			v30 := toBits(v29)
 			v31 := v30 << 52
 			v32 := fromBits(v31)
-			v33 := pick(v26, float64(0), v32)
+			v33 := pickFloat(v26, float64(0), v32)
 			v34 := v29 - float64(6.755399441056766e+15)
 			v35 := fma(v34, float64(-0.6931471803691238), v28)
 			v36 := fma(v34, float64(-1.9082149292705877e-10), v35)
@@ -920,7 +920,7 @@ func Drawn(width int, dstArg *float64, logDensityArg *float64, localArg *float64
 		if v21 {
 			v24 := v6 < float64(2.2250738585072014e-308)
 			v25 := float64(v6 * float64(1.8014398509481984e+16))
-			v26 := pick(v24, v25, v6)
+			v26 := pickFloat(v24, v25, v6)
 			v27 := toBits(v26)
 			v28 := v27 + uint64(0x95f619980c433)
 			v29 := v28 >> 52
@@ -935,13 +935,13 @@ func Drawn(width int, dstArg *float64, logDensityArg *float64, localArg *float64
 			v22 = v33
 			v23 = v37
 			v38 := v22 - float64(54)
-			v22 = pick(v24, v38, v22)
+			v22 = pickFloat(v24, v38, v22)
 			v39 := v6 == float64(0)
 			v40 := v6 < float64(0)
 			v41 := v6 <= float64(1.7976931348623157e+308)
-			v42 := pick(v41, v22, v6)
-			v43 := pick(v40, fromBits(0x7ff8000000000001), v42)
-			v22 = pick(v39, fromBits(0xfff0000000000000), v43)
+			v42 := pickFloat(v41, v22, v6)
+			v43 := pickFloat(v40, fromBits(0x7ff8000000000001), v42)
+			v22 = pickFloat(v39, fromBits(0xfff0000000000000), v43)
 		}
 		v44 := float64(2) + v23
 		v45 := float64(v23 / v44)

@@ -29,7 +29,7 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 				v21 := toBits(v20)
 				v22 := v21 << 52
 				v23 := fromBits(v22)
-				v24 := pick(v17, float64(0), v23)
+				v24 := pickFloat(v17, float64(0), v23)
 				v25 := v20 - float64(6.755399441056766e+15)
 				v26 := fma(v25, float64(-0.6931471803691238), v19)
 				v27 := fma(v25, float64(-1.9082149292705877e-10), v26)
@@ -49,7 +49,7 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 				v41 := float64(v40 * v24)
 				v42 := v3 + v41
 				v43 := v4 - v41
-				v15 = pick(v13, v42, v43)
+				v15 = pickFloat(v13, v42, v43)
 				v16 = v12
 			}
 			v44 := both(v13, v5)
@@ -65,7 +65,7 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 				v53 := toBits(v52)
 				v54 := v53 << 52
 				v55 := fromBits(v54)
-				v56 := pick(v49, float64(0), v55)
+				v56 := pickFloat(v49, float64(0), v55)
 				v57 := v52 - float64(6.755399441056766e+15)
 				v58 := fma(v57, float64(-0.6931471803691238), v51)
 				v59 := fma(v57, float64(-1.9082149292705877e-10), v58)
@@ -90,7 +90,7 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 				v78 := v12 > float64(0)
 				v79 := v4 - v77
 				v80 := v3 + v77
-				v81 := pick(v78, v79, v80)
+				v81 := pickFloat(v78, v79, v80)
 				v82 := float64(1) + v73
 				v83 := float64(v77 / v82)
 				v84 := toBits(v83)
@@ -113,7 +113,7 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 				if v98 {
 					v101 := v83 < float64(2.2250738585072014e-308)
 					v102 := float64(v83 * float64(1.8014398509481984e+16))
-					v103 := pick(v101, v102, v83)
+					v103 := pickFloat(v101, v102, v83)
 					v104 := toBits(v103)
 					v105 := v104 + uint64(0x95f619980c433)
 					v106 := v105 >> 52
@@ -128,13 +128,13 @@ func Bind(width int, xArg *float64, xLen int, logJacobianArg *float64, uArg *flo
 					v99 = v110
 					v100 = v114
 					v115 := v99 - float64(54)
-					v99 = pick(v101, v115, v99)
+					v99 = pickFloat(v101, v115, v99)
 					v116 := v83 == float64(0)
 					v117 := v83 < float64(0)
 					v118 := v83 <= float64(1.7976931348623157e+308)
-					v119 := pick(v118, v99, v83)
-					v120 := pick(v117, fromBits(0x7ff8000000000001), v119)
-					v99 = pick(v116, fromBits(0xfff0000000000000), v120)
+					v119 := pickFloat(v118, v99, v83)
+					v120 := pickFloat(v117, fromBits(0x7ff8000000000001), v119)
+					v99 = pickFloat(v116, fromBits(0xfff0000000000000), v120)
 				}
 				v121 := float64(2) + v100
 				v122 := float64(v100 / v121)
@@ -180,10 +180,10 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 			v12 := either(v11, v3)
 			v13 := v10 - v1
 			v14 := v2 - v10
-			v15 := pick(v11, v13, v14)
+			v15 := pickFloat(v11, v13, v14)
 			v16 := both(v11, v3)
 			v17 := v2 - v10
-			v18 := pick(v16, v17, float64(1))
+			v18 := pickFloat(v16, v17, float64(1))
 			v19 := float64(v15 / v18)
 			v20 := toBits(v19)
 			v21 := v20 + uint64(0x95f619980c433)
@@ -205,7 +205,7 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 			if v34 {
 				v37 := v19 < float64(2.2250738585072014e-308)
 				v38 := float64(v19 * float64(1.8014398509481984e+16))
-				v39 := pick(v37, v38, v19)
+				v39 := pickFloat(v37, v38, v19)
 				v40 := toBits(v39)
 				v41 := v40 + uint64(0x95f619980c433)
 				v42 := v41 >> 52
@@ -220,13 +220,13 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 				v35 = v46
 				v36 = v50
 				v51 := v35 - float64(54)
-				v35 = pick(v37, v51, v35)
+				v35 = pickFloat(v37, v51, v35)
 				v52 := v19 == float64(0)
 				v53 := v19 < float64(0)
 				v54 := v19 <= float64(1.7976931348623157e+308)
-				v55 := pick(v54, v35, v19)
-				v56 := pick(v53, fromBits(0x7ff8000000000001), v55)
-				v35 = pick(v52, fromBits(0xfff0000000000000), v56)
+				v55 := pickFloat(v54, v35, v19)
+				v56 := pickFloat(v53, fromBits(0x7ff8000000000001), v55)
+				v35 = pickFloat(v52, fromBits(0xfff0000000000000), v56)
 			}
 			v57 := float64(2) + v36
 			v58 := float64(v36 / v57)
@@ -242,7 +242,7 @@ func Unbind(width int, uArg *float64, xArg *float64, xLen int, lowerArg float64,
 			v68 := fma(-v58, v66, v67)
 			v69 := v36 + v68
 			v70 := fma(v35, float64(0.6931471803691238), v69)
-			v71 := pick(v12, v70, v10)
+			v71 := pickFloat(v12, v70, v10)
 			*at(uArg, v7+v9) = v71
 			if v8 > 0 {
 				v1 = v10
@@ -270,7 +270,7 @@ func BindSimplex(width int, xArg *float64, logJacobianArg *float64, uArg *float6
 		v12 := toBits(v11)
 		v13 := v12 << 52
 		v14 := fromBits(v13)
-		v15 := pick(v8, float64(0), v14)
+		v15 := pickFloat(v8, float64(0), v14)
 		v16 := v11 - float64(6.755399441056766e+15)
 		v17 := fma(v16, float64(-0.6931471803691238), v10)
 		v18 := fma(v16, float64(-1.9082149292705877e-10), v17)
@@ -306,7 +306,7 @@ func BindSimplex(width int, xArg *float64, logJacobianArg *float64, uArg *float6
 			v47 := toBits(v46)
 			v48 := v47 << 52
 			v49 := fromBits(v48)
-			v50 := pick(v43, float64(0), v49)
+			v50 := pickFloat(v43, float64(0), v49)
 			v51 := v46 - float64(6.755399441056766e+15)
 			v52 := fma(v51, float64(-0.6931471803691238), v45)
 			v53 := fma(v51, float64(-1.9082149292705877e-10), v52)
@@ -357,7 +357,7 @@ func BindSimplex(width int, xArg *float64, logJacobianArg *float64, uArg *float6
 		if v89 {
 			v92 := v37 < float64(2.2250738585072014e-308)
 			v93 := float64(v37 * float64(1.8014398509481984e+16))
-			v94 := pick(v92, v93, v37)
+			v94 := pickFloat(v92, v93, v37)
 			v95 := toBits(v94)
 			v96 := v95 + uint64(0x95f619980c433)
 			v97 := v96 >> 52
@@ -372,13 +372,13 @@ func BindSimplex(width int, xArg *float64, logJacobianArg *float64, uArg *float6
 			v90 = v101
 			v91 = v105
 			v106 := v90 - float64(54)
-			v90 = pick(v92, v106, v90)
+			v90 = pickFloat(v92, v106, v90)
 			v107 := v37 == float64(0)
 			v108 := v37 < float64(0)
 			v109 := v37 <= float64(1.7976931348623157e+308)
-			v110 := pick(v109, v90, v37)
-			v111 := pick(v108, fromBits(0x7ff8000000000001), v110)
-			v90 = pick(v107, fromBits(0xfff0000000000000), v111)
+			v110 := pickFloat(v109, v90, v37)
+			v111 := pickFloat(v108, fromBits(0x7ff8000000000001), v110)
+			v90 = pickFloat(v107, fromBits(0xfff0000000000000), v111)
 		}
 		v112 := float64(2) + v91
 		v113 := float64(v91 / v112)
@@ -433,7 +433,7 @@ func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
 			if v23 {
 				v26 := v8 < float64(2.2250738585072014e-308)
 				v27 := float64(v8 * float64(1.8014398509481984e+16))
-				v28 := pick(v26, v27, v8)
+				v28 := pickFloat(v26, v27, v8)
 				v29 := toBits(v28)
 				v30 := v29 + uint64(0x95f619980c433)
 				v31 := v30 >> 52
@@ -448,13 +448,13 @@ func UnbindSimplex(width int, uArg *float64, uLen int, xArg *float64) {
 				v24 = v35
 				v25 = v39
 				v40 := v24 - float64(54)
-				v24 = pick(v26, v40, v24)
+				v24 = pickFloat(v26, v40, v24)
 				v41 := v8 == float64(0)
 				v42 := v8 < float64(0)
 				v43 := v8 <= float64(1.7976931348623157e+308)
-				v44 := pick(v43, v24, v8)
-				v45 := pick(v42, fromBits(0x7ff8000000000001), v44)
-				v24 = pick(v41, fromBits(0xfff0000000000000), v45)
+				v44 := pickFloat(v43, v24, v8)
+				v45 := pickFloat(v42, fromBits(0x7ff8000000000001), v44)
+				v24 = pickFloat(v41, fromBits(0xfff0000000000000), v45)
 			}
 			v46 := float64(2) + v25
 			v47 := float64(v25 / v46)
@@ -513,7 +513,7 @@ func Confine(width int, logJacobianArg *float64, xArg *float64, xLen int, lowerA
 		}
 		v13 := 8 * lane
 		v14 := *at(logJacobianArg, v13+0)
-		v15 := pick(v0, v14, fromBits(0xfff0000000000000))
+		v15 := pickFloat(v0, v14, fromBits(0xfff0000000000000))
 		*at(logJacobianArg, v13+0) = v15
 	}
 }
@@ -529,7 +529,7 @@ func Withhold(width int, xArg *float64, xLen int, logJacobianArg *float64) {
 			v5 := v3 * (8 * width)
 			for v6 := 0; v6 < v5; v6 += (8 * width) {
 				v7 := *at(xArg, v4+v6)
-				v8 := pick(v2, fromBits(0x7ff8000000000001), v7)
+				v8 := pickFloat(v2, fromBits(0x7ff8000000000001), v7)
 				*at(xArg, v4+v6) = v8
 			}
 		}
@@ -544,7 +544,7 @@ func AddJacobian(width int, logDensityArg *float64, logJacobianArg *float64) {
 		v3 := 8 * lane
 		v4 := *at(logDensityArg, v3+0)
 		v5 := v4 + v1
-		v6 := pick(v2, v1, v5)
+		v6 := pickFloat(v2, v1, v5)
 		*at(logDensityArg, v3+0) = v6
 	}
 }

@@ -27,7 +27,7 @@ func Log1p(width int, dstArg *float64, xArg *float64) {
 		if v17 {
 			v20 := v2 < float64(2.2250738585072014e-308)
 			v21 := float64(v2 * float64(1.8014398509481984e+16))
-			v22 := pick(v20, v21, v2)
+			v22 := pickFloat(v20, v21, v2)
 			v23 := toBits(v22)
 			v24 := v23 + uint64(0x95f619980c433)
 			v25 := v24 >> 52
@@ -42,13 +42,13 @@ func Log1p(width int, dstArg *float64, xArg *float64) {
 			v18 = v29
 			v19 = v33
 			v34 := v18 - float64(54)
-			v18 = pick(v20, v34, v18)
+			v18 = pickFloat(v20, v34, v18)
 			v35 := v2 == float64(0)
 			v36 := v2 < float64(0)
 			v37 := v2 <= float64(1.7976931348623157e+308)
-			v38 := pick(v37, v18, v2)
-			v39 := pick(v36, fromBits(0x7ff8000000000001), v38)
-			v18 = pick(v35, fromBits(0xfff0000000000000), v39)
+			v38 := pickFloat(v37, v18, v2)
+			v39 := pickFloat(v36, fromBits(0x7ff8000000000001), v38)
+			v18 = pickFloat(v35, fromBits(0xfff0000000000000), v39)
 		}
 		v40 := float64(2) + v19
 		v41 := float64(v19 / v40)
@@ -70,7 +70,7 @@ func Log1p(width int, dstArg *float64, xArg *float64) {
 		v57 := v2 - float64(1)
 		v58 := v1 - v57
 		v59 := float64(v58 / v2)
-		v60 := pick(v56, v59, float64(0))
+		v60 := pickFloat(v56, v59, float64(0))
 		v61 := v53 + v60
 		v62 := 8 * lane
 		*at(dstArg, v62+0) = v61
@@ -105,7 +105,7 @@ func Expm1(width int, dstArg *float64, xArg *float64) {
 		v23 := toBits(v22)
 		v24 := v23 << 52
 		v25 := fromBits(v24)
-		v26 := pick(v19, float64(0), v25)
+		v26 := pickFloat(v19, float64(0), v25)
 		v27 := v22 - float64(6.755399441056766e+15)
 		v28 := fma(v27, float64(-0.6931471803691238), v21)
 		v29 := fma(v27, float64(-1.9082149292705877e-10), v28)
@@ -124,7 +124,7 @@ func Expm1(width int, dstArg *float64, xArg *float64) {
 		v42 := v41 + float64(2)
 		v43 := float64(v42 * v26)
 		v44 := v43 - float64(1)
-		v45 := pick(v16, v18, v44)
+		v45 := pickFloat(v16, v18, v44)
 		v46 := 8 * lane
 		*at(dstArg, v46+0) = v45
 	}
@@ -140,7 +140,7 @@ func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v5 := v1 - v3
 		v6 := abs(v5)
 		v7 := -v6
-		v8 := pick(v4, float64(0), v7)
+		v8 := pickFloat(v4, float64(0), v7)
 		v9 := v8 < float64(-708)
 		v10 := lesser(float64(710), v8)
 		v11 := greater(float64(-708), v10)
@@ -148,7 +148,7 @@ func LogAddExp(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v13 := toBits(v12)
 		v14 := v13 << 52
 		v15 := fromBits(v14)
-		v16 := pick(v9, float64(0), v15)
+		v16 := pickFloat(v9, float64(0), v15)
 		v17 := v12 - float64(6.755399441056766e+15)
 		v18 := fma(v17, float64(-0.6931471803691238), v11)
 		v19 := fma(v17, float64(-1.9082149292705877e-10), v18)
@@ -229,7 +229,7 @@ func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		if v17 {
 			v20 := v2 < float64(2.2250738585072014e-308)
 			v21 := float64(v2 * float64(1.8014398509481984e+16))
-			v22 := pick(v20, v21, v2)
+			v22 := pickFloat(v20, v21, v2)
 			v23 := toBits(v22)
 			v24 := v23 + uint64(0x95f619980c433)
 			v25 := v24 >> 52
@@ -244,13 +244,13 @@ func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 			v18 = v29
 			v19 = v33
 			v34 := v18 - float64(54)
-			v18 = pick(v20, v34, v18)
+			v18 = pickFloat(v20, v34, v18)
 			v35 := v2 == float64(0)
 			v36 := v2 < float64(0)
 			v37 := v2 <= float64(1.7976931348623157e+308)
-			v38 := pick(v37, v18, v2)
-			v39 := pick(v36, fromBits(0x7ff8000000000001), v38)
-			v18 = pick(v35, fromBits(0xfff0000000000000), v39)
+			v38 := pickFloat(v37, v18, v2)
+			v39 := pickFloat(v36, fromBits(0x7ff8000000000001), v38)
+			v18 = pickFloat(v35, fromBits(0xfff0000000000000), v39)
 		}
 		v40 := float64(2) + v19
 		v41 := float64(v19 / v40)
@@ -276,7 +276,7 @@ func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v61 := toBits(v60)
 		v62 := v61 << 52
 		v63 := fromBits(v62)
-		v64 := pick(v57, float64(0), v63)
+		v64 := pickFloat(v57, float64(0), v63)
 		v65 := v60 - float64(6.755399441056766e+15)
 		v66 := fma(v65, float64(-0.6931471803691238), v59)
 		v67 := fma(v65, float64(-1.9082149292705877e-10), v66)
@@ -305,20 +305,20 @@ func Pow(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v90 := both(v88, v89)
 		v91 := v81 + float64(0.5)
 		v92 := floor(v91)
-		v93 := pick(v90, v92, v81)
+		v93 := pickFloat(v90, v92, v81)
 		v94 := float64(float64(0.5) * v55)
 		v95 := float64(float64(0.5) * v55)
 		v96 := floor(v95)
 		v97 := v94 == v96
 		v98 := -v93
-		v99 := pick(v97, v93, v98)
-		v100 := pick(v83, v99, fromBits(0x7ff8000000000001))
+		v99 := pickFloat(v97, v93, v98)
+		v100 := pickFloat(v83, v99, fromBits(0x7ff8000000000001))
 		v101 := v55 == float64(0)
 		v102 := v1 == float64(1)
 		v103 := either(v101, v102)
 		v104 := v1 < float64(0)
-		v105 := pick(v104, v100, v93)
-		v106 := pick(v103, float64(1), v105)
+		v105 := pickFloat(v104, v100, v93)
+		v106 := pickFloat(v103, float64(1), v105)
 		v107 := 8 * lane
 		*at(dstArg, v107+0) = v106
 	}
@@ -358,13 +358,13 @@ func Sin(width int, dstArg *float64, xArg *float64) {
 		v29 := v28 == float64(1)
 		v30 := v28 == float64(3)
 		v31 := either(v29, v30)
-		v32 := pick(v31, v24, v16)
+		v32 := pickFloat(v31, v24, v16)
 		v33 := abs(v1)
 		v34 := v33 <= float64(1e+12)
 		v35 := v28 < float64(2)
 		v36 := -v32
-		v37 := pick(v35, v32, v36)
-		v38 := pick(v34, v37, fromBits(0x7ff8000000000001))
+		v37 := pickFloat(v35, v32, v36)
+		v38 := pickFloat(v34, v37, fromBits(0x7ff8000000000001))
 		v39 := 8 * lane
 		*at(dstArg, v39+0) = v38
 	}
@@ -404,13 +404,13 @@ func Cos(width int, dstArg *float64, xArg *float64) {
 		v29 := v28 == float64(1)
 		v30 := v28 == float64(3)
 		v31 := either(v29, v30)
-		v32 := pick(v31, v24, v16)
+		v32 := pickFloat(v31, v24, v16)
 		v33 := abs(v1)
 		v34 := v33 <= float64(1e+12)
 		v35 := v28 < float64(2)
 		v36 := -v32
-		v37 := pick(v35, v32, v36)
-		v38 := pick(v34, v37, fromBits(0x7ff8000000000001))
+		v37 := pickFloat(v35, v32, v36)
+		v38 := pickFloat(v34, v37, fromBits(0x7ff8000000000001))
 		v39 := 8 * lane
 		*at(dstArg, v39+0) = v38
 	}
@@ -424,11 +424,11 @@ func Atan(width int, dstArg *float64, xArg *float64) {
 		v3 := v2 < float64(0.41421356237309503)
 		v4 := v2 > float64(2.414213562373095)
 		v5 := v2 - float64(1)
-		v6 := pick(v4, float64(-1), v5)
-		v7 := pick(v3, v2, v6)
+		v6 := pickFloat(v4, float64(-1), v5)
+		v7 := pickFloat(v3, v2, v6)
 		v8 := v2 + float64(1)
-		v9 := pick(v4, v2, v8)
-		v10 := pick(v3, float64(1), v9)
+		v9 := pickFloat(v4, v2, v8)
+		v10 := pickFloat(v3, float64(1), v9)
 		v11 := float64(v7 / v10)
 		v12 := float64(v11 * v11)
 		v13 := fma(float64(-0.02564102564102564), v12, float64(0.02702702702702703))
@@ -449,14 +449,14 @@ func Atan(width int, dstArg *float64, xArg *float64) {
 		v28 := fma(v27, v12, float64(-0.14285714285714285))
 		v29 := fma(v28, v12, float64(0.2))
 		v30 := fma(v29, v12, float64(-0.3333333333333333))
-		v31 := pick(v4, float64(1.5707963267948966), float64(0.7853981633974483))
-		v32 := pick(v3, float64(0), v31)
+		v31 := pickFloat(v4, float64(1.5707963267948966), float64(0.7853981633974483))
+		v32 := pickFloat(v3, float64(0), v31)
 		v33 := float64(v11 * v12)
 		v34 := fma(v33, v30, v11)
 		v35 := v32 + v34
 		v36 := v1 < float64(0)
 		v37 := -v35
-		v38 := pick(v36, v37, v35)
+		v38 := pickFloat(v36, v37, v35)
 		v39 := 8 * lane
 		*at(dstArg, v39+0) = v38
 	}

@@ -24,7 +24,7 @@ func Weigh(width int, dstArg *float64, weightArg *float64, xArg *float64) {
 		v3 := 8 * lane
 		v4 := *at(xArg, v3+0)
 		v5 := float64(v1 * v4)
-		v6 := pick(v2, float64(0), v5)
+		v6 := pickFloat(v2, float64(0), v5)
 		v7 := 8 * lane
 		*at(dstArg, v7+0) = v6
 	}
@@ -37,7 +37,7 @@ func Less(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v2 := 8 * lane
 		v3 := *at(yArg, v2+0)
 		v4 := v1 < v3
-		v5 := pick(v4, float64(1), float64(0))
+		v5 := pickFloat(v4, float64(1), float64(0))
 		v6 := 8 * lane
 		*at(dstArg, v6+0) = v5
 	}
@@ -50,7 +50,7 @@ func AtMost(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v2 := 8 * lane
 		v3 := *at(yArg, v2+0)
 		v4 := v1 <= v3
-		v5 := pick(v4, float64(1), float64(0))
+		v5 := pickFloat(v4, float64(1), float64(0))
 		v6 := 8 * lane
 		*at(dstArg, v6+0) = v5
 	}
@@ -63,7 +63,7 @@ func Equal(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v2 := 8 * lane
 		v3 := *at(yArg, v2+0)
 		v4 := v1 == v3
-		v5 := pick(v4, float64(1), float64(0))
+		v5 := pickFloat(v4, float64(1), float64(0))
 		v6 := 8 * lane
 		*at(dstArg, v6+0) = v5
 	}
@@ -78,7 +78,7 @@ func Either(width int, dstArg *float64, conditionArg *float64, yesArg *float64, 
 		v4 := *at(noArg, v3+0)
 		v5 := 8 * lane
 		v6 := *at(yesArg, v5+0)
-		v7 := pick(v2, v4, v6)
+		v7 := pickFloat(v2, v4, v6)
 		v8 := 8 * lane
 		*at(dstArg, v8+0) = v7
 	}
@@ -92,7 +92,7 @@ func Max(width int, dstArg *float64, xArg *float64, yArg *float64) {
 		v3 := 8 * lane
 		v4 := *at(yArg, v3+0)
 		v5 := greater(v1, v4)
-		v6 := pick(v2, v5, v1)
+		v6 := pickFloat(v2, v5, v1)
 		v7 := 8 * lane
 		*at(dstArg, v7+0) = v6
 	}

@@ -13,7 +13,7 @@ func Exp(width int, dstArg *float64, xArg *float64) {
 		v6 := toBits(v5)
 		v7 := v6 << 52
 		v8 := fromBits(v7)
-		v9 := pick(v2, float64(0), v8)
+		v9 := pickFloat(v2, float64(0), v8)
 		v10 := v5 - float64(6.755399441056766e+15)
 		v11 := fma(v10, float64(-0.6931471803691238), v4)
 		v12 := fma(v10, float64(-1.9082149292705877e-10), v11)
@@ -60,7 +60,7 @@ func Log(width int, dstArg *float64, xArg *float64) {
 		if v16 {
 			v19 := v1 < float64(2.2250738585072014e-308)
 			v20 := float64(v1 * float64(1.8014398509481984e+16))
-			v21 := pick(v19, v20, v1)
+			v21 := pickFloat(v19, v20, v1)
 			v22 := toBits(v21)
 			v23 := v22 + uint64(0x95f619980c433)
 			v24 := v23 >> 52
@@ -75,13 +75,13 @@ func Log(width int, dstArg *float64, xArg *float64) {
 			v17 = v28
 			v18 = v32
 			v33 := v17 - float64(54)
-			v17 = pick(v19, v33, v17)
+			v17 = pickFloat(v19, v33, v17)
 			v34 := v1 == float64(0)
 			v35 := v1 < float64(0)
 			v36 := v1 <= float64(1.7976931348623157e+308)
-			v37 := pick(v36, v17, v1)
-			v38 := pick(v35, fromBits(0x7ff8000000000001), v37)
-			v17 = pick(v34, fromBits(0xfff0000000000000), v38)
+			v37 := pickFloat(v36, v17, v1)
+			v38 := pickFloat(v35, fromBits(0x7ff8000000000001), v37)
+			v17 = pickFloat(v34, fromBits(0xfff0000000000000), v38)
 		}
 		v39 := float64(2) + v18
 		v40 := float64(v18 / v39)

@@ -16,7 +16,7 @@ func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
 		v9 := toBits(v8)
 		v10 := v9 << 52
 		v11 := fromBits(v10)
-		v12 := pick(v5, float64(0), v11)
+		v12 := pickFloat(v5, float64(0), v11)
 		v13 := v8 - float64(6.755399441056766e+15)
 		v14 := fma(v13, float64(-0.6931471803691238), v7)
 		v15 := fma(v13, float64(-1.9082149292705877e-10), v14)
@@ -41,288 +41,27 @@ func Odds(width int, dstArg *float64, atYArg *float64, atXArg *float64) {
 
 func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
 	if xLen == 1 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			*at(atXArg, v7+0) = v9
-			v19 := 8 * lane
-			*at(acceptedArg, v19+0) = v10
-			v20 := 8 * lane
-			*at(jumpArg, v20+0) = v18
-		}
+		version0Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	if xLen == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			v19 := *at(xArg, v13+(8*width))
-			v20 := *at(yArg, v11+(8*width))
-			v21 := pick(v4, v20, v19)
-			v22 := v21 - v19
-			v23 := v21 - v19
-			v24 := fma(v22, v23, v18)
-			*at(xArg, v13+(8*width)) = v21
-			*at(atXArg, v7+0) = v9
-			v25 := 8 * lane
-			*at(acceptedArg, v25+0) = v10
-			v26 := 8 * lane
-			*at(jumpArg, v26+0) = v24
-		}
+		version1Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	if xLen == 3 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			v19 := *at(xArg, v13+(8*width))
-			v20 := *at(yArg, v11+(8*width))
-			v21 := pick(v4, v20, v19)
-			v22 := v21 - v19
-			v23 := v21 - v19
-			v24 := fma(v22, v23, v18)
-			*at(xArg, v13+(8*width)) = v21
-			v25 := *at(xArg, v13+(16*width))
-			v26 := *at(yArg, v11+(16*width))
-			v27 := pick(v4, v26, v25)
-			v28 := v27 - v25
-			v29 := v27 - v25
-			v30 := fma(v28, v29, v24)
-			*at(xArg, v13+(16*width)) = v27
-			*at(atXArg, v7+0) = v9
-			v31 := 8 * lane
-			*at(acceptedArg, v31+0) = v10
-			v32 := 8 * lane
-			*at(jumpArg, v32+0) = v30
-		}
+		version2Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	if xLen == 4 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			v19 := *at(xArg, v13+(8*width))
-			v20 := *at(yArg, v11+(8*width))
-			v21 := pick(v4, v20, v19)
-			v22 := v21 - v19
-			v23 := v21 - v19
-			v24 := fma(v22, v23, v18)
-			*at(xArg, v13+(8*width)) = v21
-			v25 := *at(xArg, v13+(16*width))
-			v26 := *at(yArg, v11+(16*width))
-			v27 := pick(v4, v26, v25)
-			v28 := v27 - v25
-			v29 := v27 - v25
-			v30 := fma(v28, v29, v24)
-			*at(xArg, v13+(16*width)) = v27
-			v31 := *at(xArg, v13+(24*width))
-			v32 := *at(yArg, v11+(24*width))
-			v33 := pick(v4, v32, v31)
-			v34 := v33 - v31
-			v35 := v33 - v31
-			v36 := fma(v34, v35, v30)
-			*at(xArg, v13+(24*width)) = v33
-			*at(atXArg, v7+0) = v9
-			v37 := 8 * lane
-			*at(acceptedArg, v37+0) = v10
-			v38 := 8 * lane
-			*at(jumpArg, v38+0) = v36
-		}
+		version3Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	if xLen == 5 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			v19 := *at(xArg, v13+(8*width))
-			v20 := *at(yArg, v11+(8*width))
-			v21 := pick(v4, v20, v19)
-			v22 := v21 - v19
-			v23 := v21 - v19
-			v24 := fma(v22, v23, v18)
-			*at(xArg, v13+(8*width)) = v21
-			v25 := *at(xArg, v13+(16*width))
-			v26 := *at(yArg, v11+(16*width))
-			v27 := pick(v4, v26, v25)
-			v28 := v27 - v25
-			v29 := v27 - v25
-			v30 := fma(v28, v29, v24)
-			*at(xArg, v13+(16*width)) = v27
-			v31 := *at(xArg, v13+(24*width))
-			v32 := *at(yArg, v11+(24*width))
-			v33 := pick(v4, v32, v31)
-			v34 := v33 - v31
-			v35 := v33 - v31
-			v36 := fma(v34, v35, v30)
-			*at(xArg, v13+(24*width)) = v33
-			v37 := *at(xArg, v13+(32*width))
-			v38 := *at(yArg, v11+(32*width))
-			v39 := pick(v4, v38, v37)
-			v40 := v39 - v37
-			v41 := v39 - v37
-			v42 := fma(v40, v41, v36)
-			*at(xArg, v13+(32*width)) = v39
-			*at(atXArg, v7+0) = v9
-			v43 := 8 * lane
-			*at(acceptedArg, v43+0) = v10
-			v44 := 8 * lane
-			*at(jumpArg, v44+0) = v42
-		}
+		version4Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	if xLen == 6 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(uArg, v0+0)
-			v2 := 8 * lane
-			v3 := *at(oddsArg, v2+0)
-			v4 := v1 < v3
-			v5 := 8 * lane
-			v6 := *at(atYArg, v5+0)
-			v7 := 8 * lane
-			v8 := *at(atXArg, v7+0)
-			v9 := pick(v4, v6, v8)
-			v10 := pick(v4, float64(1), float64(0))
-			v11 := 8 * lane
-			v12 := *at(yArg, v11+0)
-			v13 := 8 * lane
-			v14 := *at(xArg, v13+0)
-			v15 := pick(v4, v12, v14)
-			v16 := v15 - v14
-			v17 := v15 - v14
-			v18 := fma(v16, v17, float64(0))
-			*at(xArg, v13+0) = v15
-			v19 := *at(xArg, v13+(8*width))
-			v20 := *at(yArg, v11+(8*width))
-			v21 := pick(v4, v20, v19)
-			v22 := v21 - v19
-			v23 := v21 - v19
-			v24 := fma(v22, v23, v18)
-			*at(xArg, v13+(8*width)) = v21
-			v25 := *at(xArg, v13+(16*width))
-			v26 := *at(yArg, v11+(16*width))
-			v27 := pick(v4, v26, v25)
-			v28 := v27 - v25
-			v29 := v27 - v25
-			v30 := fma(v28, v29, v24)
-			*at(xArg, v13+(16*width)) = v27
-			v31 := *at(xArg, v13+(24*width))
-			v32 := *at(yArg, v11+(24*width))
-			v33 := pick(v4, v32, v31)
-			v34 := v33 - v31
-			v35 := v33 - v31
-			v36 := fma(v34, v35, v30)
-			*at(xArg, v13+(24*width)) = v33
-			v37 := *at(xArg, v13+(32*width))
-			v38 := *at(yArg, v11+(32*width))
-			v39 := pick(v4, v38, v37)
-			v40 := v39 - v37
-			v41 := v39 - v37
-			v42 := fma(v40, v41, v36)
-			*at(xArg, v13+(32*width)) = v39
-			v43 := *at(xArg, v13+(40*width))
-			v44 := *at(yArg, v11+(40*width))
-			v45 := pick(v4, v44, v43)
-			v46 := v45 - v43
-			v47 := v45 - v43
-			v48 := fma(v46, v47, v42)
-			*at(xArg, v13+(40*width)) = v45
-			*at(atXArg, v7+0) = v9
-			v49 := 8 * lane
-			*at(acceptedArg, v49+0) = v10
-			v50 := 8 * lane
-			*at(jumpArg, v50+0) = v48
-		}
+		version5Accept(width, xArg, xLen, atXArg, acceptedArg, jumpArg, yArg, atYArg, oddsArg, uArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -335,8 +74,8 @@ func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *fl
 		v6 := *at(atYArg, v5+0)
 		v7 := 8 * lane
 		v8 := *at(atXArg, v7+0)
-		v9 := pick(v4, v6, v8)
-		v10 := pick(v4, float64(1), float64(0))
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
 		v11 := float64(0)
 		v12 := xLen
 		v13 := v12 * (8 * width)
@@ -345,7 +84,7 @@ func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *fl
 		for v16 := 0; v16 < v13; v16 += (8 * width) {
 			v17 := *at(xArg, v14+v16)
 			v18 := *at(yArg, v15+v16)
-			v19 := pick(v4, v18, v17)
+			v19 := pickFloat(v4, v18, v17)
 			v20 := v19 - v17
 			v21 := v19 - v17
 			v11 = fma(v20, v21, v11)
@@ -359,6 +98,291 @@ func Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *fl
 	}
 }
 
+func version0Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		*at(atXArg, v7+0) = v9
+		v19 := 8 * lane
+		*at(acceptedArg, v19+0) = v10
+		v20 := 8 * lane
+		*at(jumpArg, v20+0) = v18
+	}
+}
+
+func version1Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		v19 := *at(xArg, v13+(8*width))
+		v20 := *at(yArg, v11+(8*width))
+		v21 := pickFloat(v4, v20, v19)
+		v22 := v21 - v19
+		v23 := v21 - v19
+		v24 := fma(v22, v23, v18)
+		*at(xArg, v13+(8*width)) = v21
+		*at(atXArg, v7+0) = v9
+		v25 := 8 * lane
+		*at(acceptedArg, v25+0) = v10
+		v26 := 8 * lane
+		*at(jumpArg, v26+0) = v24
+	}
+}
+
+func version2Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		v19 := *at(xArg, v13+(8*width))
+		v20 := *at(yArg, v11+(8*width))
+		v21 := pickFloat(v4, v20, v19)
+		v22 := v21 - v19
+		v23 := v21 - v19
+		v24 := fma(v22, v23, v18)
+		*at(xArg, v13+(8*width)) = v21
+		v25 := *at(xArg, v13+(16*width))
+		v26 := *at(yArg, v11+(16*width))
+		v27 := pickFloat(v4, v26, v25)
+		v28 := v27 - v25
+		v29 := v27 - v25
+		v30 := fma(v28, v29, v24)
+		*at(xArg, v13+(16*width)) = v27
+		*at(atXArg, v7+0) = v9
+		v31 := 8 * lane
+		*at(acceptedArg, v31+0) = v10
+		v32 := 8 * lane
+		*at(jumpArg, v32+0) = v30
+	}
+}
+
+func version3Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		v19 := *at(xArg, v13+(8*width))
+		v20 := *at(yArg, v11+(8*width))
+		v21 := pickFloat(v4, v20, v19)
+		v22 := v21 - v19
+		v23 := v21 - v19
+		v24 := fma(v22, v23, v18)
+		*at(xArg, v13+(8*width)) = v21
+		v25 := *at(xArg, v13+(16*width))
+		v26 := *at(yArg, v11+(16*width))
+		v27 := pickFloat(v4, v26, v25)
+		v28 := v27 - v25
+		v29 := v27 - v25
+		v30 := fma(v28, v29, v24)
+		*at(xArg, v13+(16*width)) = v27
+		v31 := *at(xArg, v13+(24*width))
+		v32 := *at(yArg, v11+(24*width))
+		v33 := pickFloat(v4, v32, v31)
+		v34 := v33 - v31
+		v35 := v33 - v31
+		v36 := fma(v34, v35, v30)
+		*at(xArg, v13+(24*width)) = v33
+		*at(atXArg, v7+0) = v9
+		v37 := 8 * lane
+		*at(acceptedArg, v37+0) = v10
+		v38 := 8 * lane
+		*at(jumpArg, v38+0) = v36
+	}
+}
+
+func version4Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		v19 := *at(xArg, v13+(8*width))
+		v20 := *at(yArg, v11+(8*width))
+		v21 := pickFloat(v4, v20, v19)
+		v22 := v21 - v19
+		v23 := v21 - v19
+		v24 := fma(v22, v23, v18)
+		*at(xArg, v13+(8*width)) = v21
+		v25 := *at(xArg, v13+(16*width))
+		v26 := *at(yArg, v11+(16*width))
+		v27 := pickFloat(v4, v26, v25)
+		v28 := v27 - v25
+		v29 := v27 - v25
+		v30 := fma(v28, v29, v24)
+		*at(xArg, v13+(16*width)) = v27
+		v31 := *at(xArg, v13+(24*width))
+		v32 := *at(yArg, v11+(24*width))
+		v33 := pickFloat(v4, v32, v31)
+		v34 := v33 - v31
+		v35 := v33 - v31
+		v36 := fma(v34, v35, v30)
+		*at(xArg, v13+(24*width)) = v33
+		v37 := *at(xArg, v13+(32*width))
+		v38 := *at(yArg, v11+(32*width))
+		v39 := pickFloat(v4, v38, v37)
+		v40 := v39 - v37
+		v41 := v39 - v37
+		v42 := fma(v40, v41, v36)
+		*at(xArg, v13+(32*width)) = v39
+		*at(atXArg, v7+0) = v9
+		v43 := 8 * lane
+		*at(acceptedArg, v43+0) = v10
+		v44 := 8 * lane
+		*at(jumpArg, v44+0) = v42
+	}
+}
+
+func version5Accept(width int, xArg *float64, xLen int, atXArg *float64, acceptedArg *float64, jumpArg *float64, yArg *float64, atYArg *float64, oddsArg *float64, uArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(uArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(oddsArg, v2+0)
+		v4 := v1 < v3
+		v5 := 8 * lane
+		v6 := *at(atYArg, v5+0)
+		v7 := 8 * lane
+		v8 := *at(atXArg, v7+0)
+		v9 := pickFloat(v4, v6, v8)
+		v10 := pickFloat(v4, float64(1), float64(0))
+		v11 := 8 * lane
+		v12 := *at(yArg, v11+0)
+		v13 := 8 * lane
+		v14 := *at(xArg, v13+0)
+		v15 := pickFloat(v4, v12, v14)
+		v16 := v15 - v14
+		v17 := v15 - v14
+		v18 := fma(v16, v17, float64(0))
+		*at(xArg, v13+0) = v15
+		v19 := *at(xArg, v13+(8*width))
+		v20 := *at(yArg, v11+(8*width))
+		v21 := pickFloat(v4, v20, v19)
+		v22 := v21 - v19
+		v23 := v21 - v19
+		v24 := fma(v22, v23, v18)
+		*at(xArg, v13+(8*width)) = v21
+		v25 := *at(xArg, v13+(16*width))
+		v26 := *at(yArg, v11+(16*width))
+		v27 := pickFloat(v4, v26, v25)
+		v28 := v27 - v25
+		v29 := v27 - v25
+		v30 := fma(v28, v29, v24)
+		*at(xArg, v13+(16*width)) = v27
+		v31 := *at(xArg, v13+(24*width))
+		v32 := *at(yArg, v11+(24*width))
+		v33 := pickFloat(v4, v32, v31)
+		v34 := v33 - v31
+		v35 := v33 - v31
+		v36 := fma(v34, v35, v30)
+		*at(xArg, v13+(24*width)) = v33
+		v37 := *at(xArg, v13+(32*width))
+		v38 := *at(yArg, v11+(32*width))
+		v39 := pickFloat(v4, v38, v37)
+		v40 := v39 - v37
+		v41 := v39 - v37
+		v42 := fma(v40, v41, v36)
+		*at(xArg, v13+(32*width)) = v39
+		v43 := *at(xArg, v13+(40*width))
+		v44 := *at(yArg, v11+(40*width))
+		v45 := pickFloat(v4, v44, v43)
+		v46 := v45 - v43
+		v47 := v45 - v43
+		v48 := fma(v46, v47, v42)
+		*at(xArg, v13+(40*width)) = v45
+		*at(atXArg, v7+0) = v9
+		v49 := 8 * lane
+		*at(acceptedArg, v49+0) = v10
+		v50 := 8 * lane
+		*at(jumpArg, v50+0) = v48
+	}
+}
+
 func Follow(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
@@ -369,7 +393,7 @@ func Follow(width int, xArg *float64, xLen int, jumpArg *float64, yArg *float64)
 		for v5 := 0; v5 < v2; v5 += (8 * width) {
 			v6 := *at(xArg, v3+v5)
 			v7 := *at(yArg, v4+v5)
-			v8 := pick(true, v7, v6)
+			v8 := pickFloat(true, v7, v6)
 			v9 := v8 - v6
 			v10 := v8 - v6
 			v0 = fma(v9, v10, v0)

@@ -4,150 +4,27 @@ package portable
 
 func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
 	if xLen == 1 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(planesArg, v1+0)
-			v7 := v5 < v6
-			v8 := both(v0, v7)
-			v9 := pick(v8, float64(1), float64(0))
-			v10 := 8 * lane
-			*at(regionArg, v10+0) = v9
-		}
+		version0Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 2 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(xArg, v3+(8*width))
-			v7 := *at(planesArg, v1+(16*width))
-			v8 := fma(v6, v7, v5)
-			v9 := *at(planesArg, v1+0)
-			v10 := v8 < v9
-			v11 := both(v0, v10)
-			v12 := pick(v11, float64(1), float64(0))
-			v13 := 8 * lane
-			*at(regionArg, v13+0) = v12
-		}
+		version1Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 3 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(xArg, v3+(8*width))
-			v7 := *at(planesArg, v1+(16*width))
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v3+(16*width))
-			v10 := *at(planesArg, v1+(24*width))
-			v11 := fma(v9, v10, v8)
-			v12 := *at(planesArg, v1+0)
-			v13 := v11 < v12
-			v14 := both(v0, v13)
-			v15 := pick(v14, float64(1), float64(0))
-			v16 := 8 * lane
-			*at(regionArg, v16+0) = v15
-		}
+		version2Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 4 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(xArg, v3+(8*width))
-			v7 := *at(planesArg, v1+(16*width))
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v3+(16*width))
-			v10 := *at(planesArg, v1+(24*width))
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v3+(24*width))
-			v13 := *at(planesArg, v1+(32*width))
-			v14 := fma(v12, v13, v11)
-			v15 := *at(planesArg, v1+0)
-			v16 := v14 < v15
-			v17 := both(v0, v16)
-			v18 := pick(v17, float64(1), float64(0))
-			v19 := 8 * lane
-			*at(regionArg, v19+0) = v18
-		}
+		version3Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 5 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(xArg, v3+(8*width))
-			v7 := *at(planesArg, v1+(16*width))
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v3+(16*width))
-			v10 := *at(planesArg, v1+(24*width))
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v3+(24*width))
-			v13 := *at(planesArg, v1+(32*width))
-			v14 := fma(v12, v13, v11)
-			v15 := *at(xArg, v3+(32*width))
-			v16 := *at(planesArg, v1+(40*width))
-			v17 := fma(v15, v16, v14)
-			v18 := *at(planesArg, v1+0)
-			v19 := v17 < v18
-			v20 := both(v0, v19)
-			v21 := pick(v20, float64(1), float64(0))
-			v22 := 8 * lane
-			*at(regionArg, v22+0) = v21
-		}
+		version4Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 6 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(planesArg, v1+(8*width))
-			v3 := 8 * lane
-			v4 := *at(xArg, v3+0)
-			v5 := fma(v4, v2, float64(0))
-			v6 := *at(xArg, v3+(8*width))
-			v7 := *at(planesArg, v1+(16*width))
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v3+(16*width))
-			v10 := *at(planesArg, v1+(24*width))
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v3+(24*width))
-			v13 := *at(planesArg, v1+(32*width))
-			v14 := fma(v12, v13, v11)
-			v15 := *at(xArg, v3+(32*width))
-			v16 := *at(planesArg, v1+(40*width))
-			v17 := fma(v15, v16, v14)
-			v18 := *at(xArg, v3+(40*width))
-			v19 := *at(planesArg, v1+(48*width))
-			v20 := fma(v18, v19, v17)
-			v21 := *at(planesArg, v1+0)
-			v22 := v20 < v21
-			v23 := both(v0, v22)
-			v24 := pick(v23, float64(1), float64(0))
-			v25 := 8 * lane
-			*at(regionArg, v25+0) = v24
-		}
+		version5Side(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -180,7 +57,7 @@ func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *flo
 				v24 := *at(planesArg, v15+0)
 				v25 := v19 < v24
 				v26 := both(v17, v25)
-				v2 = pick(v26, v10, v2)
+				v2 = pickFloat(v26, v10, v2)
 			}
 		}
 		v27 := 8 * lane
@@ -188,152 +65,176 @@ func Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *flo
 	}
 }
 
+func version0Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(planesArg, v1+0)
+		v7 := v5 < v6
+		v8 := both(v0, v7)
+		v9 := pickFloat(v8, float64(1), float64(0))
+		v10 := 8 * lane
+		*at(regionArg, v10+0) = v9
+	}
+}
+
+func version1Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(xArg, v3+(8*width))
+		v7 := *at(planesArg, v1+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(planesArg, v1+0)
+		v10 := v8 < v9
+		v11 := both(v0, v10)
+		v12 := pickFloat(v11, float64(1), float64(0))
+		v13 := 8 * lane
+		*at(regionArg, v13+0) = v12
+	}
+}
+
+func version2Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(xArg, v3+(8*width))
+		v7 := *at(planesArg, v1+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v3+(16*width))
+		v10 := *at(planesArg, v1+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(planesArg, v1+0)
+		v13 := v11 < v12
+		v14 := both(v0, v13)
+		v15 := pickFloat(v14, float64(1), float64(0))
+		v16 := 8 * lane
+		*at(regionArg, v16+0) = v15
+	}
+}
+
+func version3Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(xArg, v3+(8*width))
+		v7 := *at(planesArg, v1+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v3+(16*width))
+		v10 := *at(planesArg, v1+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v3+(24*width))
+		v13 := *at(planesArg, v1+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(planesArg, v1+0)
+		v16 := v14 < v15
+		v17 := both(v0, v16)
+		v18 := pickFloat(v17, float64(1), float64(0))
+		v19 := 8 * lane
+		*at(regionArg, v19+0) = v18
+	}
+}
+
+func version4Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(xArg, v3+(8*width))
+		v7 := *at(planesArg, v1+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v3+(16*width))
+		v10 := *at(planesArg, v1+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v3+(24*width))
+		v13 := *at(planesArg, v1+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(xArg, v3+(32*width))
+		v16 := *at(planesArg, v1+(40*width))
+		v17 := fma(v15, v16, v14)
+		v18 := *at(planesArg, v1+0)
+		v19 := v17 < v18
+		v20 := both(v0, v19)
+		v21 := pickFloat(v20, float64(1), float64(0))
+		v22 := 8 * lane
+		*at(regionArg, v22+0) = v21
+	}
+}
+
+func version5Side(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(planesArg, v1+(8*width))
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := fma(v4, v2, float64(0))
+		v6 := *at(xArg, v3+(8*width))
+		v7 := *at(planesArg, v1+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v3+(16*width))
+		v10 := *at(planesArg, v1+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v3+(24*width))
+		v13 := *at(planesArg, v1+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(xArg, v3+(32*width))
+		v16 := *at(planesArg, v1+(40*width))
+		v17 := fma(v15, v16, v14)
+		v18 := *at(xArg, v3+(40*width))
+		v19 := *at(planesArg, v1+(48*width))
+		v20 := fma(v18, v19, v17)
+		v21 := *at(planesArg, v1+0)
+		v22 := v20 < v21
+		v23 := both(v0, v22)
+		v24 := pickFloat(v23, float64(1), float64(0))
+		v25 := 8 * lane
+		*at(regionArg, v25+0) = v24
+	}
+}
+
 func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
 	if xLen == 1 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(planesArg, v3+0)
-			v7 := v5 < v6
-			v8 := both(v0, v7)
-			v9 := pick(v8, float64(1), float64(0))
-			v10 := 8 * lane
-			*at(regionArg, v10+0) = v9
-		}
+		version0SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 2 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(xArg, v1+(8*width))
-			v7 := *at(planesArg, v3+16)
-			v8 := fma(v6, v7, v5)
-			v9 := *at(planesArg, v3+0)
-			v10 := v8 < v9
-			v11 := both(v0, v10)
-			v12 := pick(v11, float64(1), float64(0))
-			v13 := 8 * lane
-			*at(regionArg, v13+0) = v12
-		}
+		version1SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 3 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(xArg, v1+(8*width))
-			v7 := *at(planesArg, v3+16)
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v1+(16*width))
-			v10 := *at(planesArg, v3+24)
-			v11 := fma(v9, v10, v8)
-			v12 := *at(planesArg, v3+0)
-			v13 := v11 < v12
-			v14 := both(v0, v13)
-			v15 := pick(v14, float64(1), float64(0))
-			v16 := 8 * lane
-			*at(regionArg, v16+0) = v15
-		}
+		version2SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 4 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(xArg, v1+(8*width))
-			v7 := *at(planesArg, v3+16)
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v1+(16*width))
-			v10 := *at(planesArg, v3+24)
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v1+(24*width))
-			v13 := *at(planesArg, v3+32)
-			v14 := fma(v12, v13, v11)
-			v15 := *at(planesArg, v3+0)
-			v16 := v14 < v15
-			v17 := both(v0, v16)
-			v18 := pick(v17, float64(1), float64(0))
-			v19 := 8 * lane
-			*at(regionArg, v19+0) = v18
-		}
+		version3SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 5 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(xArg, v1+(8*width))
-			v7 := *at(planesArg, v3+16)
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v1+(16*width))
-			v10 := *at(planesArg, v3+24)
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v1+(24*width))
-			v13 := *at(planesArg, v3+32)
-			v14 := fma(v12, v13, v11)
-			v15 := *at(xArg, v1+(32*width))
-			v16 := *at(planesArg, v3+40)
-			v17 := fma(v15, v16, v14)
-			v18 := *at(planesArg, v3+0)
-			v19 := v17 < v18
-			v20 := both(v0, v19)
-			v21 := pick(v20, float64(1), float64(0))
-			v22 := 8 * lane
-			*at(regionArg, v22+0) = v21
-		}
+		version4SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	if xLen == 6 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := float64(0) == float64(0)
-			v1 := 8 * lane
-			v2 := *at(xArg, v1+0)
-			v3 := 0
-			v4 := *at(planesArg, v3+8)
-			v5 := fma(v2, v4, float64(0))
-			v6 := *at(xArg, v1+(8*width))
-			v7 := *at(planesArg, v3+16)
-			v8 := fma(v6, v7, v5)
-			v9 := *at(xArg, v1+(16*width))
-			v10 := *at(planesArg, v3+24)
-			v11 := fma(v9, v10, v8)
-			v12 := *at(xArg, v1+(24*width))
-			v13 := *at(planesArg, v3+32)
-			v14 := fma(v12, v13, v11)
-			v15 := *at(xArg, v1+(32*width))
-			v16 := *at(planesArg, v3+40)
-			v17 := fma(v15, v16, v14)
-			v18 := *at(xArg, v1+(40*width))
-			v19 := *at(planesArg, v3+48)
-			v20 := fma(v18, v19, v17)
-			v21 := *at(planesArg, v3+0)
-			v22 := v20 < v21
-			v23 := both(v0, v22)
-			v24 := pick(v23, float64(1), float64(0))
-			v25 := 8 * lane
-			*at(regionArg, v25+0) = v24
-		}
+		version5SideOfShared(width, regionArg, xArg, xLen, planesArg, regionsArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -367,7 +268,7 @@ func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planes
 				v25 := *at(planesArg, v15+0)
 				v26 := v19 < v25
 				v27 := both(v17, v26)
-				v2 = pick(v27, v10, v2)
+				v2 = pickFloat(v27, v10, v2)
 			}
 		}
 		v28 := 8 * lane
@@ -375,293 +276,176 @@ func SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planes
 	}
 }
 
+func version0SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(planesArg, v3+0)
+		v7 := v5 < v6
+		v8 := both(v0, v7)
+		v9 := pickFloat(v8, float64(1), float64(0))
+		v10 := 8 * lane
+		*at(regionArg, v10+0) = v9
+	}
+}
+
+func version1SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(xArg, v1+(8*width))
+		v7 := *at(planesArg, v3+16)
+		v8 := fma(v6, v7, v5)
+		v9 := *at(planesArg, v3+0)
+		v10 := v8 < v9
+		v11 := both(v0, v10)
+		v12 := pickFloat(v11, float64(1), float64(0))
+		v13 := 8 * lane
+		*at(regionArg, v13+0) = v12
+	}
+}
+
+func version2SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(xArg, v1+(8*width))
+		v7 := *at(planesArg, v3+16)
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v1+(16*width))
+		v10 := *at(planesArg, v3+24)
+		v11 := fma(v9, v10, v8)
+		v12 := *at(planesArg, v3+0)
+		v13 := v11 < v12
+		v14 := both(v0, v13)
+		v15 := pickFloat(v14, float64(1), float64(0))
+		v16 := 8 * lane
+		*at(regionArg, v16+0) = v15
+	}
+}
+
+func version3SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(xArg, v1+(8*width))
+		v7 := *at(planesArg, v3+16)
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v1+(16*width))
+		v10 := *at(planesArg, v3+24)
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v1+(24*width))
+		v13 := *at(planesArg, v3+32)
+		v14 := fma(v12, v13, v11)
+		v15 := *at(planesArg, v3+0)
+		v16 := v14 < v15
+		v17 := both(v0, v16)
+		v18 := pickFloat(v17, float64(1), float64(0))
+		v19 := 8 * lane
+		*at(regionArg, v19+0) = v18
+	}
+}
+
+func version4SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(xArg, v1+(8*width))
+		v7 := *at(planesArg, v3+16)
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v1+(16*width))
+		v10 := *at(planesArg, v3+24)
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v1+(24*width))
+		v13 := *at(planesArg, v3+32)
+		v14 := fma(v12, v13, v11)
+		v15 := *at(xArg, v1+(32*width))
+		v16 := *at(planesArg, v3+40)
+		v17 := fma(v15, v16, v14)
+		v18 := *at(planesArg, v3+0)
+		v19 := v17 < v18
+		v20 := both(v0, v19)
+		v21 := pickFloat(v20, float64(1), float64(0))
+		v22 := 8 * lane
+		*at(regionArg, v22+0) = v21
+	}
+}
+
+func version5SideOfShared(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0) == float64(0)
+		v1 := 8 * lane
+		v2 := *at(xArg, v1+0)
+		v3 := 0
+		v4 := *at(planesArg, v3+8)
+		v5 := fma(v2, v4, float64(0))
+		v6 := *at(xArg, v1+(8*width))
+		v7 := *at(planesArg, v3+16)
+		v8 := fma(v6, v7, v5)
+		v9 := *at(xArg, v1+(16*width))
+		v10 := *at(planesArg, v3+24)
+		v11 := fma(v9, v10, v8)
+		v12 := *at(xArg, v1+(24*width))
+		v13 := *at(planesArg, v3+32)
+		v14 := fma(v12, v13, v11)
+		v15 := *at(xArg, v1+(32*width))
+		v16 := *at(planesArg, v3+40)
+		v17 := fma(v15, v16, v14)
+		v18 := *at(xArg, v1+(40*width))
+		v19 := *at(planesArg, v3+48)
+		v20 := fma(v18, v19, v17)
+		v21 := *at(planesArg, v3+0)
+		v22 := v20 < v21
+		v23 := both(v0, v22)
+		v24 := pickFloat(v23, float64(1), float64(0))
+		v25 := 8 * lane
+		*at(regionArg, v25+0) = v24
+	}
+}
+
 func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
 	if dArg == 1 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(32*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(48*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := float64(float64(0.5) * v14)
-			*at(planesArg, v10+0) = v15
-		}
+		version0Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	if dArg == 2 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(56*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(72*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := *at(normalsArg, v0+(24*width))
-			v16 := *at(normalsArg, v0+(80*width))
-			v17 := both(v2, v4)
-			v18 := v15 - v16
-			v19 := pick(v17, v18, float64(1))
-			*at(planesArg, v10+(16*width)) = v19
-			v20 := pick(v2, v15, v16)
-			v21 := pick(v4, v16, v15)
-			v22 := v20 + v21
-			v23 := fma(v19, v22, v14)
-			v24 := float64(float64(0.5) * v23)
-			*at(planesArg, v10+0) = v24
-		}
+		version1Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	if dArg == 3 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(88*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(104*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := *at(normalsArg, v0+(24*width))
-			v16 := *at(normalsArg, v0+(112*width))
-			v17 := both(v2, v4)
-			v18 := v15 - v16
-			v19 := pick(v17, v18, float64(1))
-			*at(planesArg, v10+(16*width)) = v19
-			v20 := pick(v2, v15, v16)
-			v21 := pick(v4, v16, v15)
-			v22 := v20 + v21
-			v23 := fma(v19, v22, v14)
-			v24 := *at(normalsArg, v0+(32*width))
-			v25 := *at(normalsArg, v0+(120*width))
-			v26 := both(v2, v4)
-			v27 := v24 - v25
-			v28 := pick(v26, v27, float64(1))
-			*at(planesArg, v10+(24*width)) = v28
-			v29 := pick(v2, v24, v25)
-			v30 := pick(v4, v25, v24)
-			v31 := v29 + v30
-			v32 := fma(v28, v31, v23)
-			v33 := float64(float64(0.5) * v32)
-			*at(planesArg, v10+0) = v33
-		}
+		version2Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	if dArg == 4 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(128*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(144*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := *at(normalsArg, v0+(24*width))
-			v16 := *at(normalsArg, v0+(152*width))
-			v17 := both(v2, v4)
-			v18 := v15 - v16
-			v19 := pick(v17, v18, float64(1))
-			*at(planesArg, v10+(16*width)) = v19
-			v20 := pick(v2, v15, v16)
-			v21 := pick(v4, v16, v15)
-			v22 := v20 + v21
-			v23 := fma(v19, v22, v14)
-			v24 := *at(normalsArg, v0+(32*width))
-			v25 := *at(normalsArg, v0+(160*width))
-			v26 := both(v2, v4)
-			v27 := v24 - v25
-			v28 := pick(v26, v27, float64(1))
-			*at(planesArg, v10+(24*width)) = v28
-			v29 := pick(v2, v24, v25)
-			v30 := pick(v4, v25, v24)
-			v31 := v29 + v30
-			v32 := fma(v28, v31, v23)
-			v33 := *at(normalsArg, v0+(40*width))
-			v34 := *at(normalsArg, v0+(168*width))
-			v35 := both(v2, v4)
-			v36 := v33 - v34
-			v37 := pick(v35, v36, float64(1))
-			*at(planesArg, v10+(32*width)) = v37
-			v38 := pick(v2, v33, v34)
-			v39 := pick(v4, v34, v33)
-			v40 := v38 + v39
-			v41 := fma(v37, v40, v32)
-			v42 := float64(float64(0.5) * v41)
-			*at(planesArg, v10+0) = v42
-		}
+		version3Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	if dArg == 5 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(176*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(192*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := *at(normalsArg, v0+(24*width))
-			v16 := *at(normalsArg, v0+(200*width))
-			v17 := both(v2, v4)
-			v18 := v15 - v16
-			v19 := pick(v17, v18, float64(1))
-			*at(planesArg, v10+(16*width)) = v19
-			v20 := pick(v2, v15, v16)
-			v21 := pick(v4, v16, v15)
-			v22 := v20 + v21
-			v23 := fma(v19, v22, v14)
-			v24 := *at(normalsArg, v0+(32*width))
-			v25 := *at(normalsArg, v0+(208*width))
-			v26 := both(v2, v4)
-			v27 := v24 - v25
-			v28 := pick(v26, v27, float64(1))
-			*at(planesArg, v10+(24*width)) = v28
-			v29 := pick(v2, v24, v25)
-			v30 := pick(v4, v25, v24)
-			v31 := v29 + v30
-			v32 := fma(v28, v31, v23)
-			v33 := *at(normalsArg, v0+(40*width))
-			v34 := *at(normalsArg, v0+(216*width))
-			v35 := both(v2, v4)
-			v36 := v33 - v34
-			v37 := pick(v35, v36, float64(1))
-			*at(planesArg, v10+(32*width)) = v37
-			v38 := pick(v2, v33, v34)
-			v39 := pick(v4, v34, v33)
-			v40 := v38 + v39
-			v41 := fma(v37, v40, v32)
-			v42 := *at(normalsArg, v0+(48*width))
-			v43 := *at(normalsArg, v0+(224*width))
-			v44 := both(v2, v4)
-			v45 := v42 - v43
-			v46 := pick(v44, v45, float64(1))
-			*at(planesArg, v10+(40*width)) = v46
-			v47 := pick(v2, v42, v43)
-			v48 := pick(v4, v43, v42)
-			v49 := v47 + v48
-			v50 := fma(v46, v49, v41)
-			v51 := float64(float64(0.5) * v50)
-			*at(planesArg, v10+0) = v51
-		}
+		version4Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	if dArg == 6 && regionsArg == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := 8 * lane
-			v1 := *at(normalsArg, v0+0)
-			v2 := v1 > float64(0)
-			v3 := *at(normalsArg, v0+(232*width))
-			v4 := v3 > float64(0)
-			v5 := *at(normalsArg, v0+(16*width))
-			v6 := *at(normalsArg, v0+(248*width))
-			v7 := both(v2, v4)
-			v8 := v5 - v6
-			v9 := pick(v7, v8, float64(1))
-			v10 := 8 * lane
-			*at(planesArg, v10+(8*width)) = v9
-			v11 := pick(v2, v5, v6)
-			v12 := pick(v4, v6, v5)
-			v13 := v11 + v12
-			v14 := fma(v9, v13, float64(0))
-			v15 := *at(normalsArg, v0+(24*width))
-			v16 := *at(normalsArg, v0+(256*width))
-			v17 := both(v2, v4)
-			v18 := v15 - v16
-			v19 := pick(v17, v18, float64(1))
-			*at(planesArg, v10+(16*width)) = v19
-			v20 := pick(v2, v15, v16)
-			v21 := pick(v4, v16, v15)
-			v22 := v20 + v21
-			v23 := fma(v19, v22, v14)
-			v24 := *at(normalsArg, v0+(32*width))
-			v25 := *at(normalsArg, v0+(264*width))
-			v26 := both(v2, v4)
-			v27 := v24 - v25
-			v28 := pick(v26, v27, float64(1))
-			*at(planesArg, v10+(24*width)) = v28
-			v29 := pick(v2, v24, v25)
-			v30 := pick(v4, v25, v24)
-			v31 := v29 + v30
-			v32 := fma(v28, v31, v23)
-			v33 := *at(normalsArg, v0+(40*width))
-			v34 := *at(normalsArg, v0+(272*width))
-			v35 := both(v2, v4)
-			v36 := v33 - v34
-			v37 := pick(v35, v36, float64(1))
-			*at(planesArg, v10+(32*width)) = v37
-			v38 := pick(v2, v33, v34)
-			v39 := pick(v4, v34, v33)
-			v40 := v38 + v39
-			v41 := fma(v37, v40, v32)
-			v42 := *at(normalsArg, v0+(48*width))
-			v43 := *at(normalsArg, v0+(280*width))
-			v44 := both(v2, v4)
-			v45 := v42 - v43
-			v46 := pick(v44, v45, float64(1))
-			*at(planesArg, v10+(40*width)) = v46
-			v47 := pick(v2, v42, v43)
-			v48 := pick(v4, v43, v42)
-			v49 := v47 + v48
-			v50 := fma(v46, v49, v41)
-			v51 := *at(normalsArg, v0+(56*width))
-			v52 := *at(normalsArg, v0+(288*width))
-			v53 := both(v2, v4)
-			v54 := v51 - v52
-			v55 := pick(v53, v54, float64(1))
-			*at(planesArg, v10+(48*width)) = v55
-			v56 := pick(v2, v51, v52)
-			v57 := pick(v4, v52, v51)
-			v58 := v56 + v57
-			v59 := fma(v55, v58, v50)
-			v60 := float64(float64(0.5) * v59)
-			*at(planesArg, v10+0) = v60
-		}
+		version5Bisect(width, planesArg, normalsArg, regionsArg, dArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -705,10 +489,10 @@ func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, 
 					v37 := *at(normalsArg, v18+v35)
 					v38 := both(v28, v30)
 					v39 := v36 - v37
-					v40 := pick(v38, v39, float64(1))
+					v40 := pickFloat(v38, v39, float64(1))
 					*at(planesArg, v33+v35) = v40
-					v41 := pick(v28, v36, v37)
-					v42 := pick(v30, v37, v36)
+					v41 := pickFloat(v28, v36, v37)
+					v42 := pickFloat(v30, v37, v36)
 					v43 := v41 + v42
 					v31 = fma(v40, v43, v31)
 				}
@@ -716,6 +500,294 @@ func Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, 
 				*at(planesArg, v23+0) = v44
 			}
 		}
+	}
+}
+
+func version0Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(32*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(48*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := float64(float64(0.5) * v14)
+		*at(planesArg, v10+0) = v15
+	}
+}
+
+func version1Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(56*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(72*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := *at(normalsArg, v0+(24*width))
+		v16 := *at(normalsArg, v0+(80*width))
+		v17 := both(v2, v4)
+		v18 := v15 - v16
+		v19 := pickFloat(v17, v18, float64(1))
+		*at(planesArg, v10+(16*width)) = v19
+		v20 := pickFloat(v2, v15, v16)
+		v21 := pickFloat(v4, v16, v15)
+		v22 := v20 + v21
+		v23 := fma(v19, v22, v14)
+		v24 := float64(float64(0.5) * v23)
+		*at(planesArg, v10+0) = v24
+	}
+}
+
+func version2Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(88*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(104*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := *at(normalsArg, v0+(24*width))
+		v16 := *at(normalsArg, v0+(112*width))
+		v17 := both(v2, v4)
+		v18 := v15 - v16
+		v19 := pickFloat(v17, v18, float64(1))
+		*at(planesArg, v10+(16*width)) = v19
+		v20 := pickFloat(v2, v15, v16)
+		v21 := pickFloat(v4, v16, v15)
+		v22 := v20 + v21
+		v23 := fma(v19, v22, v14)
+		v24 := *at(normalsArg, v0+(32*width))
+		v25 := *at(normalsArg, v0+(120*width))
+		v26 := both(v2, v4)
+		v27 := v24 - v25
+		v28 := pickFloat(v26, v27, float64(1))
+		*at(planesArg, v10+(24*width)) = v28
+		v29 := pickFloat(v2, v24, v25)
+		v30 := pickFloat(v4, v25, v24)
+		v31 := v29 + v30
+		v32 := fma(v28, v31, v23)
+		v33 := float64(float64(0.5) * v32)
+		*at(planesArg, v10+0) = v33
+	}
+}
+
+func version3Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(128*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(144*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := *at(normalsArg, v0+(24*width))
+		v16 := *at(normalsArg, v0+(152*width))
+		v17 := both(v2, v4)
+		v18 := v15 - v16
+		v19 := pickFloat(v17, v18, float64(1))
+		*at(planesArg, v10+(16*width)) = v19
+		v20 := pickFloat(v2, v15, v16)
+		v21 := pickFloat(v4, v16, v15)
+		v22 := v20 + v21
+		v23 := fma(v19, v22, v14)
+		v24 := *at(normalsArg, v0+(32*width))
+		v25 := *at(normalsArg, v0+(160*width))
+		v26 := both(v2, v4)
+		v27 := v24 - v25
+		v28 := pickFloat(v26, v27, float64(1))
+		*at(planesArg, v10+(24*width)) = v28
+		v29 := pickFloat(v2, v24, v25)
+		v30 := pickFloat(v4, v25, v24)
+		v31 := v29 + v30
+		v32 := fma(v28, v31, v23)
+		v33 := *at(normalsArg, v0+(40*width))
+		v34 := *at(normalsArg, v0+(168*width))
+		v35 := both(v2, v4)
+		v36 := v33 - v34
+		v37 := pickFloat(v35, v36, float64(1))
+		*at(planesArg, v10+(32*width)) = v37
+		v38 := pickFloat(v2, v33, v34)
+		v39 := pickFloat(v4, v34, v33)
+		v40 := v38 + v39
+		v41 := fma(v37, v40, v32)
+		v42 := float64(float64(0.5) * v41)
+		*at(planesArg, v10+0) = v42
+	}
+}
+
+func version4Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(176*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(192*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := *at(normalsArg, v0+(24*width))
+		v16 := *at(normalsArg, v0+(200*width))
+		v17 := both(v2, v4)
+		v18 := v15 - v16
+		v19 := pickFloat(v17, v18, float64(1))
+		*at(planesArg, v10+(16*width)) = v19
+		v20 := pickFloat(v2, v15, v16)
+		v21 := pickFloat(v4, v16, v15)
+		v22 := v20 + v21
+		v23 := fma(v19, v22, v14)
+		v24 := *at(normalsArg, v0+(32*width))
+		v25 := *at(normalsArg, v0+(208*width))
+		v26 := both(v2, v4)
+		v27 := v24 - v25
+		v28 := pickFloat(v26, v27, float64(1))
+		*at(planesArg, v10+(24*width)) = v28
+		v29 := pickFloat(v2, v24, v25)
+		v30 := pickFloat(v4, v25, v24)
+		v31 := v29 + v30
+		v32 := fma(v28, v31, v23)
+		v33 := *at(normalsArg, v0+(40*width))
+		v34 := *at(normalsArg, v0+(216*width))
+		v35 := both(v2, v4)
+		v36 := v33 - v34
+		v37 := pickFloat(v35, v36, float64(1))
+		*at(planesArg, v10+(32*width)) = v37
+		v38 := pickFloat(v2, v33, v34)
+		v39 := pickFloat(v4, v34, v33)
+		v40 := v38 + v39
+		v41 := fma(v37, v40, v32)
+		v42 := *at(normalsArg, v0+(48*width))
+		v43 := *at(normalsArg, v0+(224*width))
+		v44 := both(v2, v4)
+		v45 := v42 - v43
+		v46 := pickFloat(v44, v45, float64(1))
+		*at(planesArg, v10+(40*width)) = v46
+		v47 := pickFloat(v2, v42, v43)
+		v48 := pickFloat(v4, v43, v42)
+		v49 := v47 + v48
+		v50 := fma(v46, v49, v41)
+		v51 := float64(float64(0.5) * v50)
+		*at(planesArg, v10+0) = v51
+	}
+}
+
+func version5Bisect(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(normalsArg, v0+0)
+		v2 := v1 > float64(0)
+		v3 := *at(normalsArg, v0+(232*width))
+		v4 := v3 > float64(0)
+		v5 := *at(normalsArg, v0+(16*width))
+		v6 := *at(normalsArg, v0+(248*width))
+		v7 := both(v2, v4)
+		v8 := v5 - v6
+		v9 := pickFloat(v7, v8, float64(1))
+		v10 := 8 * lane
+		*at(planesArg, v10+(8*width)) = v9
+		v11 := pickFloat(v2, v5, v6)
+		v12 := pickFloat(v4, v6, v5)
+		v13 := v11 + v12
+		v14 := fma(v9, v13, float64(0))
+		v15 := *at(normalsArg, v0+(24*width))
+		v16 := *at(normalsArg, v0+(256*width))
+		v17 := both(v2, v4)
+		v18 := v15 - v16
+		v19 := pickFloat(v17, v18, float64(1))
+		*at(planesArg, v10+(16*width)) = v19
+		v20 := pickFloat(v2, v15, v16)
+		v21 := pickFloat(v4, v16, v15)
+		v22 := v20 + v21
+		v23 := fma(v19, v22, v14)
+		v24 := *at(normalsArg, v0+(32*width))
+		v25 := *at(normalsArg, v0+(264*width))
+		v26 := both(v2, v4)
+		v27 := v24 - v25
+		v28 := pickFloat(v26, v27, float64(1))
+		*at(planesArg, v10+(24*width)) = v28
+		v29 := pickFloat(v2, v24, v25)
+		v30 := pickFloat(v4, v25, v24)
+		v31 := v29 + v30
+		v32 := fma(v28, v31, v23)
+		v33 := *at(normalsArg, v0+(40*width))
+		v34 := *at(normalsArg, v0+(272*width))
+		v35 := both(v2, v4)
+		v36 := v33 - v34
+		v37 := pickFloat(v35, v36, float64(1))
+		*at(planesArg, v10+(32*width)) = v37
+		v38 := pickFloat(v2, v33, v34)
+		v39 := pickFloat(v4, v34, v33)
+		v40 := v38 + v39
+		v41 := fma(v37, v40, v32)
+		v42 := *at(normalsArg, v0+(48*width))
+		v43 := *at(normalsArg, v0+(280*width))
+		v44 := both(v2, v4)
+		v45 := v42 - v43
+		v46 := pickFloat(v44, v45, float64(1))
+		*at(planesArg, v10+(40*width)) = v46
+		v47 := pickFloat(v2, v42, v43)
+		v48 := pickFloat(v4, v43, v42)
+		v49 := v47 + v48
+		v50 := fma(v46, v49, v41)
+		v51 := *at(normalsArg, v0+(56*width))
+		v52 := *at(normalsArg, v0+(288*width))
+		v53 := both(v2, v4)
+		v54 := v51 - v52
+		v55 := pickFloat(v53, v54, float64(1))
+		*at(planesArg, v10+(48*width)) = v55
+		v56 := pickFloat(v2, v51, v52)
+		v57 := pickFloat(v4, v52, v51)
+		v58 := v56 + v57
+		v59 := fma(v55, v58, v50)
+		v60 := float64(float64(0.5) * v59)
+		*at(planesArg, v10+0) = v60
 	}
 }
 

@@ -20,6 +20,16 @@ func pick[T any](condition bool, yes, no T) T {
 	return no
 }
 
+// pickFloat chooses between words, for which the compiler has a conditional move.
+// A branch on a random condition would often be mispredicted.
+func pickFloat(condition bool, yes, no float64) float64 {
+	chosen, other := math.Float64bits(no), math.Float64bits(yes)
+	if condition {
+		chosen = other
+	}
+	return math.Float64frombits(chosen)
+}
+
 func lesser(x, y float64) float64        { return pick(x < y, x, y) }
 func greater(x, y float64) float64       { return pick(x > y, x, y) }
 func both(a, b bool) bool                { return a && b }

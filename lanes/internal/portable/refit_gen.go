@@ -4,1177 +4,27 @@ package portable
 
 func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
 	if yLen == 1 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 4
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(normalsArg, v10+(24*width))
-				v15 := float64(v13 * v14)
-				v16 := float64(v15 * v13)
-				v17 := *at(normalsArg, v10+(8*width))
-				v18 := float64(v16 * v17)
-				v19 := v7 * (8 * width)
-				v20 := *at(heightsArg, v3+v19)
-				v21 := fma(float64(-0.5), v18, v20)
-				*at(sharesArg, v4+v19) = v21
-			}
-			v22 := fromBits(0xfff0000000000000)
-			v23 := v0 * (8 * width)
-			for v24 := 0; v24 < v23; v24 += (8 * width) {
-				v25 := *at(sharesArg, v4+v24)
-				v22 = greater(v25, v22)
-			}
-			v26 := float64(0)
-			v27 := v0 * (8 * width)
-			for v28 := 0; v28 < v27; v28 += (8 * width) {
-				v29 := *at(sharesArg, v4+v28)
-				v30 := v29 - v22
-				v31 := v30 > float64(-200)
-				v32 := v29 - v22
-				v33 := v32 < float64(-708)
-				v34 := lesser(float64(710), v32)
-				v35 := greater(float64(-708), v34)
-				v36 := fma(v35, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v37 := toBits(v36)
-				v38 := v37 << 52
-				v39 := fromBits(v38)
-				v40 := pick(v33, float64(0), v39)
-				v41 := v36 - float64(6.755399441056766e+15)
-				v42 := fma(v41, float64(-0.6931471803691238), v35)
-				v43 := fma(v41, float64(-1.9082149292705877e-10), v42)
-				v44 := float64(v43 * v43)
-				v45 := fma(float64(5.524017689081949e-07), v44, float64(4.960304259190875e-05))
-				v46 := fma(v45, v44, float64(0.0027777777834427433))
-				v47 := fma(v46, v44, float64(0.08333333333324826))
-				v48 := fma(v47, v44, float64(1.0000000000000002))
-				v49 := fma(float64(5.020077099102064e-08), v44, float64(5.511453691999413e-06))
-				v50 := fma(v49, v44, float64(0.00039682539726107235))
-				v51 := fma(v50, v44, float64(0.016666666666660123))
-				v52 := fma(v51, v44, float64(0.33333333333333337))
-				v53 := fma(v52, v43, v48)
-				v54 := v43 + v43
-				v55 := fma(v53, v44, v54)
-				v56 := v55 + float64(2)
-				v57 := float64(v56 * v40)
-				v58 := pick(v31, v57, float64(0))
-				*at(sharesArg, v4+v28) = v58
-				v59 := *at(sharesArg, v4+v28)
-				v26 = v26 + v59
-			}
-			v60 := float64(float64(1) / v26)
-			v61 := v0 * (8 * width)
-			for v62 := 0; v62 < v61; v62 += (8 * width) {
-				v63 := *at(sharesArg, v4+v62)
-				v64 := float64(v63 * v60)
-				*at(sharesArg, v4+v62) = v64
-			}
-			v65 := toBits(v26)
-			v66 := v65 + uint64(0x95f619980c433)
-			v67 := v66 >> 52
-			v68 := v67 | uint64(0x4330000000000000)
-			v69 := fromBits(v68)
-			v70 := v69 - float64(4.503599627370496e+15)
-			v71 := v70 - float64(1023)
-			v72 := v66 & uint64(0xfffffffffffff)
-			v73 := v72 + uint64(0x3fe6a09e667f3bcd)
-			v74 := fromBits(v73)
-			v75 := v74 - float64(1)
-			v76 := v26 >= float64(2.2250738585072014e-308)
-			v77 := v26 <= float64(1.7976931348623157e+308)
-			v78 := both(v76, v77)
-			v79 := v78 != true
-			v80 := v71
-			v81 := v75
-			if v79 {
-				v82 := v26 < float64(2.2250738585072014e-308)
-				v83 := float64(v26 * float64(1.8014398509481984e+16))
-				v84 := pick(v82, v83, v26)
-				v85 := toBits(v84)
-				v86 := v85 + uint64(0x95f619980c433)
-				v87 := v86 >> 52
-				v88 := v87 | uint64(0x4330000000000000)
-				v89 := fromBits(v88)
-				v90 := v89 - float64(4.503599627370496e+15)
-				v91 := v90 - float64(1023)
-				v92 := v86 & uint64(0xfffffffffffff)
-				v93 := v92 + uint64(0x3fe6a09e667f3bcd)
-				v94 := fromBits(v93)
-				v95 := v94 - float64(1)
-				v80 = v91
-				v81 = v95
-				v96 := v80 - float64(54)
-				v80 = pick(v82, v96, v80)
-				v97 := v26 == float64(0)
-				v98 := v26 < float64(0)
-				v99 := v26 <= float64(1.7976931348623157e+308)
-				v100 := pick(v99, v80, v26)
-				v101 := pick(v98, fromBits(0x7ff8000000000001), v100)
-				v80 = pick(v97, fromBits(0xfff0000000000000), v101)
-			}
-			v102 := float64(2) + v81
-			v103 := float64(v81 / v102)
-			v104 := float64(v103 * v103)
-			v105 := fma(float64(0.14617807153417325), v104, float64(0.15331611722055008))
-			v106 := fma(v105, v104, float64(0.1818289243253687))
-			v107 := fma(v106, v104, float64(0.22222211089379496))
-			v108 := fma(v107, v104, float64(0.28571428626253836))
-			v109 := fma(v108, v104, float64(0.3999999999989889))
-			v110 := fma(v109, v104, float64(0.666666666666667))
-			v111 := fma(-v104, v110, v81)
-			v112 := float64(v80 * float64(1.9082149292705877e-10))
-			v113 := fma(-v103, v111, v112)
-			v114 := v81 + v113
-			v115 := fma(v80, float64(0.6931471803691238), v114)
-			v116 := v22 + v115
-			v117 := v116 - v6
-			v118 := v117 < float64(-708)
-			v119 := lesser(float64(710), v117)
-			v120 := greater(float64(-708), v119)
-			v121 := fma(v120, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v122 := toBits(v121)
-			v123 := v122 << 52
-			v124 := fromBits(v123)
-			v125 := pick(v118, float64(0), v124)
-			v126 := v121 - float64(6.755399441056766e+15)
-			v127 := fma(v126, float64(-0.6931471803691238), v120)
-			v128 := fma(v126, float64(-1.9082149292705877e-10), v127)
-			v129 := float64(v128 * v128)
-			v130 := fma(float64(5.524017689081949e-07), v129, float64(4.960304259190875e-05))
-			v131 := fma(v130, v129, float64(0.0027777777834427433))
-			v132 := fma(v131, v129, float64(0.08333333333324826))
-			v133 := fma(v132, v129, float64(1.0000000000000002))
-			v134 := fma(float64(5.020077099102064e-08), v129, float64(5.511453691999413e-06))
-			v135 := fma(v134, v129, float64(0.00039682539726107235))
-			v136 := fma(v135, v129, float64(0.016666666666660123))
-			v137 := fma(v136, v129, float64(0.33333333333333337))
-			v138 := fma(v137, v128, v133)
-			v139 := v128 + v128
-			v140 := fma(v138, v129, v139)
-			v141 := v140 + float64(2)
-			v142 := float64(v141 * v125)
-			v143 := v142 > float64(7.888609052210118e-31)
-			v144 := limitArg
-			v145 := lesser(v142, v144)
-			v146 := pick(v143, v145, float64(0))
-			v147 := 8 * lane
-			*at(fitWeightArg, v147+0) = v146
-		}
+		version0Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	if yLen == 2 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 7
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(yArg, v2+(8*width))
-				v15 := *at(normalsArg, v10+(24*width))
-				v16 := v14 - v15
-				v17 := *at(normalsArg, v10+(48*width))
-				v18 := fma(-v17, v13, v16)
-				v19 := *at(normalsArg, v10+(40*width))
-				v20 := float64(v18 * v19)
-				v21 := *at(normalsArg, v10+(32*width))
-				v22 := float64(v13 * v21)
-				v23 := fma(v22, v13, float64(0))
-				v24 := fma(v20, v18, v23)
-				v25 := *at(normalsArg, v10+(8*width))
-				v26 := float64(v24 * v25)
-				v27 := v7 * (8 * width)
-				v28 := *at(heightsArg, v3+v27)
-				v29 := fma(float64(-0.5), v26, v28)
-				*at(sharesArg, v4+v27) = v29
-			}
-			v30 := fromBits(0xfff0000000000000)
-			v31 := v0 * (8 * width)
-			for v32 := 0; v32 < v31; v32 += (8 * width) {
-				v33 := *at(sharesArg, v4+v32)
-				v30 = greater(v33, v30)
-			}
-			v34 := float64(0)
-			v35 := v0 * (8 * width)
-			for v36 := 0; v36 < v35; v36 += (8 * width) {
-				v37 := *at(sharesArg, v4+v36)
-				v38 := v37 - v30
-				v39 := v38 > float64(-200)
-				v40 := v37 - v30
-				v41 := v40 < float64(-708)
-				v42 := lesser(float64(710), v40)
-				v43 := greater(float64(-708), v42)
-				v44 := fma(v43, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v45 := toBits(v44)
-				v46 := v45 << 52
-				v47 := fromBits(v46)
-				v48 := pick(v41, float64(0), v47)
-				v49 := v44 - float64(6.755399441056766e+15)
-				v50 := fma(v49, float64(-0.6931471803691238), v43)
-				v51 := fma(v49, float64(-1.9082149292705877e-10), v50)
-				v52 := float64(v51 * v51)
-				v53 := fma(float64(5.524017689081949e-07), v52, float64(4.960304259190875e-05))
-				v54 := fma(v53, v52, float64(0.0027777777834427433))
-				v55 := fma(v54, v52, float64(0.08333333333324826))
-				v56 := fma(v55, v52, float64(1.0000000000000002))
-				v57 := fma(float64(5.020077099102064e-08), v52, float64(5.511453691999413e-06))
-				v58 := fma(v57, v52, float64(0.00039682539726107235))
-				v59 := fma(v58, v52, float64(0.016666666666660123))
-				v60 := fma(v59, v52, float64(0.33333333333333337))
-				v61 := fma(v60, v51, v56)
-				v62 := v51 + v51
-				v63 := fma(v61, v52, v62)
-				v64 := v63 + float64(2)
-				v65 := float64(v64 * v48)
-				v66 := pick(v39, v65, float64(0))
-				*at(sharesArg, v4+v36) = v66
-				v67 := *at(sharesArg, v4+v36)
-				v34 = v34 + v67
-			}
-			v68 := float64(float64(1) / v34)
-			v69 := v0 * (8 * width)
-			for v70 := 0; v70 < v69; v70 += (8 * width) {
-				v71 := *at(sharesArg, v4+v70)
-				v72 := float64(v71 * v68)
-				*at(sharesArg, v4+v70) = v72
-			}
-			v73 := toBits(v34)
-			v74 := v73 + uint64(0x95f619980c433)
-			v75 := v74 >> 52
-			v76 := v75 | uint64(0x4330000000000000)
-			v77 := fromBits(v76)
-			v78 := v77 - float64(4.503599627370496e+15)
-			v79 := v78 - float64(1023)
-			v80 := v74 & uint64(0xfffffffffffff)
-			v81 := v80 + uint64(0x3fe6a09e667f3bcd)
-			v82 := fromBits(v81)
-			v83 := v82 - float64(1)
-			v84 := v34 >= float64(2.2250738585072014e-308)
-			v85 := v34 <= float64(1.7976931348623157e+308)
-			v86 := both(v84, v85)
-			v87 := v86 != true
-			v88 := v79
-			v89 := v83
-			if v87 {
-				v90 := v34 < float64(2.2250738585072014e-308)
-				v91 := float64(v34 * float64(1.8014398509481984e+16))
-				v92 := pick(v90, v91, v34)
-				v93 := toBits(v92)
-				v94 := v93 + uint64(0x95f619980c433)
-				v95 := v94 >> 52
-				v96 := v95 | uint64(0x4330000000000000)
-				v97 := fromBits(v96)
-				v98 := v97 - float64(4.503599627370496e+15)
-				v99 := v98 - float64(1023)
-				v100 := v94 & uint64(0xfffffffffffff)
-				v101 := v100 + uint64(0x3fe6a09e667f3bcd)
-				v102 := fromBits(v101)
-				v103 := v102 - float64(1)
-				v88 = v99
-				v89 = v103
-				v104 := v88 - float64(54)
-				v88 = pick(v90, v104, v88)
-				v105 := v34 == float64(0)
-				v106 := v34 < float64(0)
-				v107 := v34 <= float64(1.7976931348623157e+308)
-				v108 := pick(v107, v88, v34)
-				v109 := pick(v106, fromBits(0x7ff8000000000001), v108)
-				v88 = pick(v105, fromBits(0xfff0000000000000), v109)
-			}
-			v110 := float64(2) + v89
-			v111 := float64(v89 / v110)
-			v112 := float64(v111 * v111)
-			v113 := fma(float64(0.14617807153417325), v112, float64(0.15331611722055008))
-			v114 := fma(v113, v112, float64(0.1818289243253687))
-			v115 := fma(v114, v112, float64(0.22222211089379496))
-			v116 := fma(v115, v112, float64(0.28571428626253836))
-			v117 := fma(v116, v112, float64(0.3999999999989889))
-			v118 := fma(v117, v112, float64(0.666666666666667))
-			v119 := fma(-v112, v118, v89)
-			v120 := float64(v88 * float64(1.9082149292705877e-10))
-			v121 := fma(-v111, v119, v120)
-			v122 := v89 + v121
-			v123 := fma(v88, float64(0.6931471803691238), v122)
-			v124 := v30 + v123
-			v125 := v124 - v6
-			v126 := v125 < float64(-708)
-			v127 := lesser(float64(710), v125)
-			v128 := greater(float64(-708), v127)
-			v129 := fma(v128, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v130 := toBits(v129)
-			v131 := v130 << 52
-			v132 := fromBits(v131)
-			v133 := pick(v126, float64(0), v132)
-			v134 := v129 - float64(6.755399441056766e+15)
-			v135 := fma(v134, float64(-0.6931471803691238), v128)
-			v136 := fma(v134, float64(-1.9082149292705877e-10), v135)
-			v137 := float64(v136 * v136)
-			v138 := fma(float64(5.524017689081949e-07), v137, float64(4.960304259190875e-05))
-			v139 := fma(v138, v137, float64(0.0027777777834427433))
-			v140 := fma(v139, v137, float64(0.08333333333324826))
-			v141 := fma(v140, v137, float64(1.0000000000000002))
-			v142 := fma(float64(5.020077099102064e-08), v137, float64(5.511453691999413e-06))
-			v143 := fma(v142, v137, float64(0.00039682539726107235))
-			v144 := fma(v143, v137, float64(0.016666666666660123))
-			v145 := fma(v144, v137, float64(0.33333333333333337))
-			v146 := fma(v145, v136, v141)
-			v147 := v136 + v136
-			v148 := fma(v146, v137, v147)
-			v149 := v148 + float64(2)
-			v150 := float64(v149 * v133)
-			v151 := v150 > float64(7.888609052210118e-31)
-			v152 := limitArg
-			v153 := lesser(v150, v152)
-			v154 := pick(v151, v153, float64(0))
-			v155 := 8 * lane
-			*at(fitWeightArg, v155+0) = v154
-		}
+		version1Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	if yLen == 3 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 11
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(normalsArg, v10+(40*width))
-				v15 := float64(v13 * v14)
-				v16 := float64(v15 * v13)
-				v17 := *at(yArg, v2+(8*width))
-				v18 := *at(normalsArg, v10+(24*width))
-				v19 := v17 - v18
-				v20 := *at(yArg, v2+(16*width))
-				v21 := *at(normalsArg, v10+(32*width))
-				v22 := v20 - v21
-				v23 := *at(normalsArg, v10+(64*width))
-				v24 := fma(-v23, v13, v19)
-				v25 := *at(normalsArg, v10+(72*width))
-				v26 := fma(-v25, v13, v22)
-				v27 := *at(normalsArg, v10+(80*width))
-				v28 := fma(-v27, v24, v26)
-				v29 := *at(normalsArg, v10+(56*width))
-				v30 := float64(v28 * v29)
-				v31 := *at(normalsArg, v10+(48*width))
-				v32 := float64(v24 * v31)
-				v33 := fma(v32, v24, v16)
-				v34 := fma(v30, v28, v33)
-				v35 := *at(normalsArg, v10+(8*width))
-				v36 := float64(v34 * v35)
-				v37 := v7 * (8 * width)
-				v38 := *at(heightsArg, v3+v37)
-				v39 := fma(float64(-0.5), v36, v38)
-				*at(sharesArg, v4+v37) = v39
-			}
-			v40 := fromBits(0xfff0000000000000)
-			v41 := v0 * (8 * width)
-			for v42 := 0; v42 < v41; v42 += (8 * width) {
-				v43 := *at(sharesArg, v4+v42)
-				v40 = greater(v43, v40)
-			}
-			v44 := float64(0)
-			v45 := v0 * (8 * width)
-			for v46 := 0; v46 < v45; v46 += (8 * width) {
-				v47 := *at(sharesArg, v4+v46)
-				v48 := v47 - v40
-				v49 := v48 > float64(-200)
-				v50 := v47 - v40
-				v51 := v50 < float64(-708)
-				v52 := lesser(float64(710), v50)
-				v53 := greater(float64(-708), v52)
-				v54 := fma(v53, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v55 := toBits(v54)
-				v56 := v55 << 52
-				v57 := fromBits(v56)
-				v58 := pick(v51, float64(0), v57)
-				v59 := v54 - float64(6.755399441056766e+15)
-				v60 := fma(v59, float64(-0.6931471803691238), v53)
-				v61 := fma(v59, float64(-1.9082149292705877e-10), v60)
-				v62 := float64(v61 * v61)
-				v63 := fma(float64(5.524017689081949e-07), v62, float64(4.960304259190875e-05))
-				v64 := fma(v63, v62, float64(0.0027777777834427433))
-				v65 := fma(v64, v62, float64(0.08333333333324826))
-				v66 := fma(v65, v62, float64(1.0000000000000002))
-				v67 := fma(float64(5.020077099102064e-08), v62, float64(5.511453691999413e-06))
-				v68 := fma(v67, v62, float64(0.00039682539726107235))
-				v69 := fma(v68, v62, float64(0.016666666666660123))
-				v70 := fma(v69, v62, float64(0.33333333333333337))
-				v71 := fma(v70, v61, v66)
-				v72 := v61 + v61
-				v73 := fma(v71, v62, v72)
-				v74 := v73 + float64(2)
-				v75 := float64(v74 * v58)
-				v76 := pick(v49, v75, float64(0))
-				*at(sharesArg, v4+v46) = v76
-				v77 := *at(sharesArg, v4+v46)
-				v44 = v44 + v77
-			}
-			v78 := float64(float64(1) / v44)
-			v79 := v0 * (8 * width)
-			for v80 := 0; v80 < v79; v80 += (8 * width) {
-				v81 := *at(sharesArg, v4+v80)
-				v82 := float64(v81 * v78)
-				*at(sharesArg, v4+v80) = v82
-			}
-			v83 := toBits(v44)
-			v84 := v83 + uint64(0x95f619980c433)
-			v85 := v84 >> 52
-			v86 := v85 | uint64(0x4330000000000000)
-			v87 := fromBits(v86)
-			v88 := v87 - float64(4.503599627370496e+15)
-			v89 := v88 - float64(1023)
-			v90 := v84 & uint64(0xfffffffffffff)
-			v91 := v90 + uint64(0x3fe6a09e667f3bcd)
-			v92 := fromBits(v91)
-			v93 := v92 - float64(1)
-			v94 := v44 >= float64(2.2250738585072014e-308)
-			v95 := v44 <= float64(1.7976931348623157e+308)
-			v96 := both(v94, v95)
-			v97 := v96 != true
-			v98 := v89
-			v99 := v93
-			if v97 {
-				v100 := v44 < float64(2.2250738585072014e-308)
-				v101 := float64(v44 * float64(1.8014398509481984e+16))
-				v102 := pick(v100, v101, v44)
-				v103 := toBits(v102)
-				v104 := v103 + uint64(0x95f619980c433)
-				v105 := v104 >> 52
-				v106 := v105 | uint64(0x4330000000000000)
-				v107 := fromBits(v106)
-				v108 := v107 - float64(4.503599627370496e+15)
-				v109 := v108 - float64(1023)
-				v110 := v104 & uint64(0xfffffffffffff)
-				v111 := v110 + uint64(0x3fe6a09e667f3bcd)
-				v112 := fromBits(v111)
-				v113 := v112 - float64(1)
-				v98 = v109
-				v99 = v113
-				v114 := v98 - float64(54)
-				v98 = pick(v100, v114, v98)
-				v115 := v44 == float64(0)
-				v116 := v44 < float64(0)
-				v117 := v44 <= float64(1.7976931348623157e+308)
-				v118 := pick(v117, v98, v44)
-				v119 := pick(v116, fromBits(0x7ff8000000000001), v118)
-				v98 = pick(v115, fromBits(0xfff0000000000000), v119)
-			}
-			v120 := float64(2) + v99
-			v121 := float64(v99 / v120)
-			v122 := float64(v121 * v121)
-			v123 := fma(float64(0.14617807153417325), v122, float64(0.15331611722055008))
-			v124 := fma(v123, v122, float64(0.1818289243253687))
-			v125 := fma(v124, v122, float64(0.22222211089379496))
-			v126 := fma(v125, v122, float64(0.28571428626253836))
-			v127 := fma(v126, v122, float64(0.3999999999989889))
-			v128 := fma(v127, v122, float64(0.666666666666667))
-			v129 := fma(-v122, v128, v99)
-			v130 := float64(v98 * float64(1.9082149292705877e-10))
-			v131 := fma(-v121, v129, v130)
-			v132 := v99 + v131
-			v133 := fma(v98, float64(0.6931471803691238), v132)
-			v134 := v40 + v133
-			v135 := v134 - v6
-			v136 := v135 < float64(-708)
-			v137 := lesser(float64(710), v135)
-			v138 := greater(float64(-708), v137)
-			v139 := fma(v138, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v140 := toBits(v139)
-			v141 := v140 << 52
-			v142 := fromBits(v141)
-			v143 := pick(v136, float64(0), v142)
-			v144 := v139 - float64(6.755399441056766e+15)
-			v145 := fma(v144, float64(-0.6931471803691238), v138)
-			v146 := fma(v144, float64(-1.9082149292705877e-10), v145)
-			v147 := float64(v146 * v146)
-			v148 := fma(float64(5.524017689081949e-07), v147, float64(4.960304259190875e-05))
-			v149 := fma(v148, v147, float64(0.0027777777834427433))
-			v150 := fma(v149, v147, float64(0.08333333333324826))
-			v151 := fma(v150, v147, float64(1.0000000000000002))
-			v152 := fma(float64(5.020077099102064e-08), v147, float64(5.511453691999413e-06))
-			v153 := fma(v152, v147, float64(0.00039682539726107235))
-			v154 := fma(v153, v147, float64(0.016666666666660123))
-			v155 := fma(v154, v147, float64(0.33333333333333337))
-			v156 := fma(v155, v146, v151)
-			v157 := v146 + v146
-			v158 := fma(v156, v147, v157)
-			v159 := v158 + float64(2)
-			v160 := float64(v159 * v143)
-			v161 := v160 > float64(7.888609052210118e-31)
-			v162 := limitArg
-			v163 := lesser(v160, v162)
-			v164 := pick(v161, v163, float64(0))
-			v165 := 8 * lane
-			*at(fitWeightArg, v165+0) = v164
-		}
+		version2Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	if yLen == 4 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 16
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(yArg, v2+(8*width))
-				v15 := *at(normalsArg, v10+(24*width))
-				v16 := v14 - v15
-				v17 := *at(normalsArg, v10+(80*width))
-				v18 := fma(-v17, v13, v16)
-				v19 := *at(normalsArg, v10+(56*width))
-				v20 := float64(v18 * v19)
-				v21 := *at(normalsArg, v10+(48*width))
-				v22 := float64(v13 * v21)
-				v23 := fma(v22, v13, float64(0))
-				v24 := fma(v20, v18, v23)
-				v25 := *at(yArg, v2+(16*width))
-				v26 := *at(normalsArg, v10+(32*width))
-				v27 := v25 - v26
-				v28 := *at(yArg, v2+(24*width))
-				v29 := *at(normalsArg, v10+(40*width))
-				v30 := v28 - v29
-				v31 := *at(normalsArg, v10+(88*width))
-				v32 := fma(-v31, v13, v27)
-				v33 := *at(normalsArg, v10+(104*width))
-				v34 := fma(-v33, v13, v30)
-				v35 := *at(normalsArg, v10+(96*width))
-				v36 := fma(-v35, v18, v32)
-				v37 := *at(normalsArg, v10+(112*width))
-				v38 := fma(-v37, v18, v34)
-				v39 := *at(normalsArg, v10+(120*width))
-				v40 := fma(-v39, v36, v38)
-				v41 := *at(normalsArg, v10+(72*width))
-				v42 := float64(v40 * v41)
-				v43 := *at(normalsArg, v10+(64*width))
-				v44 := float64(v36 * v43)
-				v45 := fma(v44, v36, v24)
-				v46 := fma(v42, v40, v45)
-				v47 := *at(normalsArg, v10+(8*width))
-				v48 := float64(v46 * v47)
-				v49 := v7 * (8 * width)
-				v50 := *at(heightsArg, v3+v49)
-				v51 := fma(float64(-0.5), v48, v50)
-				*at(sharesArg, v4+v49) = v51
-			}
-			v52 := fromBits(0xfff0000000000000)
-			v53 := v0 * (8 * width)
-			for v54 := 0; v54 < v53; v54 += (8 * width) {
-				v55 := *at(sharesArg, v4+v54)
-				v52 = greater(v55, v52)
-			}
-			v56 := float64(0)
-			v57 := v0 * (8 * width)
-			for v58 := 0; v58 < v57; v58 += (8 * width) {
-				v59 := *at(sharesArg, v4+v58)
-				v60 := v59 - v52
-				v61 := v60 > float64(-200)
-				v62 := v59 - v52
-				v63 := v62 < float64(-708)
-				v64 := lesser(float64(710), v62)
-				v65 := greater(float64(-708), v64)
-				v66 := fma(v65, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v67 := toBits(v66)
-				v68 := v67 << 52
-				v69 := fromBits(v68)
-				v70 := pick(v63, float64(0), v69)
-				v71 := v66 - float64(6.755399441056766e+15)
-				v72 := fma(v71, float64(-0.6931471803691238), v65)
-				v73 := fma(v71, float64(-1.9082149292705877e-10), v72)
-				v74 := float64(v73 * v73)
-				v75 := fma(float64(5.524017689081949e-07), v74, float64(4.960304259190875e-05))
-				v76 := fma(v75, v74, float64(0.0027777777834427433))
-				v77 := fma(v76, v74, float64(0.08333333333324826))
-				v78 := fma(v77, v74, float64(1.0000000000000002))
-				v79 := fma(float64(5.020077099102064e-08), v74, float64(5.511453691999413e-06))
-				v80 := fma(v79, v74, float64(0.00039682539726107235))
-				v81 := fma(v80, v74, float64(0.016666666666660123))
-				v82 := fma(v81, v74, float64(0.33333333333333337))
-				v83 := fma(v82, v73, v78)
-				v84 := v73 + v73
-				v85 := fma(v83, v74, v84)
-				v86 := v85 + float64(2)
-				v87 := float64(v86 * v70)
-				v88 := pick(v61, v87, float64(0))
-				*at(sharesArg, v4+v58) = v88
-				v89 := *at(sharesArg, v4+v58)
-				v56 = v56 + v89
-			}
-			v90 := float64(float64(1) / v56)
-			v91 := v0 * (8 * width)
-			for v92 := 0; v92 < v91; v92 += (8 * width) {
-				v93 := *at(sharesArg, v4+v92)
-				v94 := float64(v93 * v90)
-				*at(sharesArg, v4+v92) = v94
-			}
-			v95 := toBits(v56)
-			v96 := v95 + uint64(0x95f619980c433)
-			v97 := v96 >> 52
-			v98 := v97 | uint64(0x4330000000000000)
-			v99 := fromBits(v98)
-			v100 := v99 - float64(4.503599627370496e+15)
-			v101 := v100 - float64(1023)
-			v102 := v96 & uint64(0xfffffffffffff)
-			v103 := v102 + uint64(0x3fe6a09e667f3bcd)
-			v104 := fromBits(v103)
-			v105 := v104 - float64(1)
-			v106 := v56 >= float64(2.2250738585072014e-308)
-			v107 := v56 <= float64(1.7976931348623157e+308)
-			v108 := both(v106, v107)
-			v109 := v108 != true
-			v110 := v101
-			v111 := v105
-			if v109 {
-				v112 := v56 < float64(2.2250738585072014e-308)
-				v113 := float64(v56 * float64(1.8014398509481984e+16))
-				v114 := pick(v112, v113, v56)
-				v115 := toBits(v114)
-				v116 := v115 + uint64(0x95f619980c433)
-				v117 := v116 >> 52
-				v118 := v117 | uint64(0x4330000000000000)
-				v119 := fromBits(v118)
-				v120 := v119 - float64(4.503599627370496e+15)
-				v121 := v120 - float64(1023)
-				v122 := v116 & uint64(0xfffffffffffff)
-				v123 := v122 + uint64(0x3fe6a09e667f3bcd)
-				v124 := fromBits(v123)
-				v125 := v124 - float64(1)
-				v110 = v121
-				v111 = v125
-				v126 := v110 - float64(54)
-				v110 = pick(v112, v126, v110)
-				v127 := v56 == float64(0)
-				v128 := v56 < float64(0)
-				v129 := v56 <= float64(1.7976931348623157e+308)
-				v130 := pick(v129, v110, v56)
-				v131 := pick(v128, fromBits(0x7ff8000000000001), v130)
-				v110 = pick(v127, fromBits(0xfff0000000000000), v131)
-			}
-			v132 := float64(2) + v111
-			v133 := float64(v111 / v132)
-			v134 := float64(v133 * v133)
-			v135 := fma(float64(0.14617807153417325), v134, float64(0.15331611722055008))
-			v136 := fma(v135, v134, float64(0.1818289243253687))
-			v137 := fma(v136, v134, float64(0.22222211089379496))
-			v138 := fma(v137, v134, float64(0.28571428626253836))
-			v139 := fma(v138, v134, float64(0.3999999999989889))
-			v140 := fma(v139, v134, float64(0.666666666666667))
-			v141 := fma(-v134, v140, v111)
-			v142 := float64(v110 * float64(1.9082149292705877e-10))
-			v143 := fma(-v133, v141, v142)
-			v144 := v111 + v143
-			v145 := fma(v110, float64(0.6931471803691238), v144)
-			v146 := v52 + v145
-			v147 := v146 - v6
-			v148 := v147 < float64(-708)
-			v149 := lesser(float64(710), v147)
-			v150 := greater(float64(-708), v149)
-			v151 := fma(v150, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v152 := toBits(v151)
-			v153 := v152 << 52
-			v154 := fromBits(v153)
-			v155 := pick(v148, float64(0), v154)
-			v156 := v151 - float64(6.755399441056766e+15)
-			v157 := fma(v156, float64(-0.6931471803691238), v150)
-			v158 := fma(v156, float64(-1.9082149292705877e-10), v157)
-			v159 := float64(v158 * v158)
-			v160 := fma(float64(5.524017689081949e-07), v159, float64(4.960304259190875e-05))
-			v161 := fma(v160, v159, float64(0.0027777777834427433))
-			v162 := fma(v161, v159, float64(0.08333333333324826))
-			v163 := fma(v162, v159, float64(1.0000000000000002))
-			v164 := fma(float64(5.020077099102064e-08), v159, float64(5.511453691999413e-06))
-			v165 := fma(v164, v159, float64(0.00039682539726107235))
-			v166 := fma(v165, v159, float64(0.016666666666660123))
-			v167 := fma(v166, v159, float64(0.33333333333333337))
-			v168 := fma(v167, v158, v163)
-			v169 := v158 + v158
-			v170 := fma(v168, v159, v169)
-			v171 := v170 + float64(2)
-			v172 := float64(v171 * v155)
-			v173 := v172 > float64(7.888609052210118e-31)
-			v174 := limitArg
-			v175 := lesser(v172, v174)
-			v176 := pick(v173, v175, float64(0))
-			v177 := 8 * lane
-			*at(fitWeightArg, v177+0) = v176
-		}
+		version3Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	if yLen == 5 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 22
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(normalsArg, v10+(56*width))
-				v15 := float64(v13 * v14)
-				v16 := float64(v15 * v13)
-				v17 := *at(yArg, v2+(8*width))
-				v18 := *at(normalsArg, v10+(24*width))
-				v19 := v17 - v18
-				v20 := *at(yArg, v2+(16*width))
-				v21 := *at(normalsArg, v10+(32*width))
-				v22 := v20 - v21
-				v23 := *at(normalsArg, v10+(96*width))
-				v24 := fma(-v23, v13, v19)
-				v25 := *at(normalsArg, v10+(104*width))
-				v26 := fma(-v25, v13, v22)
-				v27 := *at(normalsArg, v10+(112*width))
-				v28 := fma(-v27, v24, v26)
-				v29 := *at(normalsArg, v10+(72*width))
-				v30 := float64(v28 * v29)
-				v31 := *at(normalsArg, v10+(64*width))
-				v32 := float64(v24 * v31)
-				v33 := fma(v32, v24, v16)
-				v34 := fma(v30, v28, v33)
-				v35 := *at(yArg, v2+(24*width))
-				v36 := *at(normalsArg, v10+(40*width))
-				v37 := v35 - v36
-				v38 := *at(yArg, v2+(32*width))
-				v39 := *at(normalsArg, v10+(48*width))
-				v40 := v38 - v39
-				v41 := *at(normalsArg, v10+(120*width))
-				v42 := fma(-v41, v13, v37)
-				v43 := *at(normalsArg, v10+(144*width))
-				v44 := fma(-v43, v13, v40)
-				v45 := *at(normalsArg, v10+(128*width))
-				v46 := fma(-v45, v24, v42)
-				v47 := *at(normalsArg, v10+(152*width))
-				v48 := fma(-v47, v24, v44)
-				v49 := *at(normalsArg, v10+(136*width))
-				v50 := fma(-v49, v28, v46)
-				v51 := *at(normalsArg, v10+(160*width))
-				v52 := fma(-v51, v28, v48)
-				v53 := *at(normalsArg, v10+(168*width))
-				v54 := fma(-v53, v50, v52)
-				v55 := *at(normalsArg, v10+(88*width))
-				v56 := float64(v54 * v55)
-				v57 := *at(normalsArg, v10+(80*width))
-				v58 := float64(v50 * v57)
-				v59 := fma(v58, v50, v34)
-				v60 := fma(v56, v54, v59)
-				v61 := *at(normalsArg, v10+(8*width))
-				v62 := float64(v60 * v61)
-				v63 := v7 * (8 * width)
-				v64 := *at(heightsArg, v3+v63)
-				v65 := fma(float64(-0.5), v62, v64)
-				*at(sharesArg, v4+v63) = v65
-			}
-			v66 := fromBits(0xfff0000000000000)
-			v67 := v0 * (8 * width)
-			for v68 := 0; v68 < v67; v68 += (8 * width) {
-				v69 := *at(sharesArg, v4+v68)
-				v66 = greater(v69, v66)
-			}
-			v70 := float64(0)
-			v71 := v0 * (8 * width)
-			for v72 := 0; v72 < v71; v72 += (8 * width) {
-				v73 := *at(sharesArg, v4+v72)
-				v74 := v73 - v66
-				v75 := v74 > float64(-200)
-				v76 := v73 - v66
-				v77 := v76 < float64(-708)
-				v78 := lesser(float64(710), v76)
-				v79 := greater(float64(-708), v78)
-				v80 := fma(v79, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v81 := toBits(v80)
-				v82 := v81 << 52
-				v83 := fromBits(v82)
-				v84 := pick(v77, float64(0), v83)
-				v85 := v80 - float64(6.755399441056766e+15)
-				v86 := fma(v85, float64(-0.6931471803691238), v79)
-				v87 := fma(v85, float64(-1.9082149292705877e-10), v86)
-				v88 := float64(v87 * v87)
-				v89 := fma(float64(5.524017689081949e-07), v88, float64(4.960304259190875e-05))
-				v90 := fma(v89, v88, float64(0.0027777777834427433))
-				v91 := fma(v90, v88, float64(0.08333333333324826))
-				v92 := fma(v91, v88, float64(1.0000000000000002))
-				v93 := fma(float64(5.020077099102064e-08), v88, float64(5.511453691999413e-06))
-				v94 := fma(v93, v88, float64(0.00039682539726107235))
-				v95 := fma(v94, v88, float64(0.016666666666660123))
-				v96 := fma(v95, v88, float64(0.33333333333333337))
-				v97 := fma(v96, v87, v92)
-				v98 := v87 + v87
-				v99 := fma(v97, v88, v98)
-				v100 := v99 + float64(2)
-				v101 := float64(v100 * v84)
-				v102 := pick(v75, v101, float64(0))
-				*at(sharesArg, v4+v72) = v102
-				v103 := *at(sharesArg, v4+v72)
-				v70 = v70 + v103
-			}
-			v104 := float64(float64(1) / v70)
-			v105 := v0 * (8 * width)
-			for v106 := 0; v106 < v105; v106 += (8 * width) {
-				v107 := *at(sharesArg, v4+v106)
-				v108 := float64(v107 * v104)
-				*at(sharesArg, v4+v106) = v108
-			}
-			v109 := toBits(v70)
-			v110 := v109 + uint64(0x95f619980c433)
-			v111 := v110 >> 52
-			v112 := v111 | uint64(0x4330000000000000)
-			v113 := fromBits(v112)
-			v114 := v113 - float64(4.503599627370496e+15)
-			v115 := v114 - float64(1023)
-			v116 := v110 & uint64(0xfffffffffffff)
-			v117 := v116 + uint64(0x3fe6a09e667f3bcd)
-			v118 := fromBits(v117)
-			v119 := v118 - float64(1)
-			v120 := v70 >= float64(2.2250738585072014e-308)
-			v121 := v70 <= float64(1.7976931348623157e+308)
-			v122 := both(v120, v121)
-			v123 := v122 != true
-			v124 := v115
-			v125 := v119
-			if v123 {
-				v126 := v70 < float64(2.2250738585072014e-308)
-				v127 := float64(v70 * float64(1.8014398509481984e+16))
-				v128 := pick(v126, v127, v70)
-				v129 := toBits(v128)
-				v130 := v129 + uint64(0x95f619980c433)
-				v131 := v130 >> 52
-				v132 := v131 | uint64(0x4330000000000000)
-				v133 := fromBits(v132)
-				v134 := v133 - float64(4.503599627370496e+15)
-				v135 := v134 - float64(1023)
-				v136 := v130 & uint64(0xfffffffffffff)
-				v137 := v136 + uint64(0x3fe6a09e667f3bcd)
-				v138 := fromBits(v137)
-				v139 := v138 - float64(1)
-				v124 = v135
-				v125 = v139
-				v140 := v124 - float64(54)
-				v124 = pick(v126, v140, v124)
-				v141 := v70 == float64(0)
-				v142 := v70 < float64(0)
-				v143 := v70 <= float64(1.7976931348623157e+308)
-				v144 := pick(v143, v124, v70)
-				v145 := pick(v142, fromBits(0x7ff8000000000001), v144)
-				v124 = pick(v141, fromBits(0xfff0000000000000), v145)
-			}
-			v146 := float64(2) + v125
-			v147 := float64(v125 / v146)
-			v148 := float64(v147 * v147)
-			v149 := fma(float64(0.14617807153417325), v148, float64(0.15331611722055008))
-			v150 := fma(v149, v148, float64(0.1818289243253687))
-			v151 := fma(v150, v148, float64(0.22222211089379496))
-			v152 := fma(v151, v148, float64(0.28571428626253836))
-			v153 := fma(v152, v148, float64(0.3999999999989889))
-			v154 := fma(v153, v148, float64(0.666666666666667))
-			v155 := fma(-v148, v154, v125)
-			v156 := float64(v124 * float64(1.9082149292705877e-10))
-			v157 := fma(-v147, v155, v156)
-			v158 := v125 + v157
-			v159 := fma(v124, float64(0.6931471803691238), v158)
-			v160 := v66 + v159
-			v161 := v160 - v6
-			v162 := v161 < float64(-708)
-			v163 := lesser(float64(710), v161)
-			v164 := greater(float64(-708), v163)
-			v165 := fma(v164, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v166 := toBits(v165)
-			v167 := v166 << 52
-			v168 := fromBits(v167)
-			v169 := pick(v162, float64(0), v168)
-			v170 := v165 - float64(6.755399441056766e+15)
-			v171 := fma(v170, float64(-0.6931471803691238), v164)
-			v172 := fma(v170, float64(-1.9082149292705877e-10), v171)
-			v173 := float64(v172 * v172)
-			v174 := fma(float64(5.524017689081949e-07), v173, float64(4.960304259190875e-05))
-			v175 := fma(v174, v173, float64(0.0027777777834427433))
-			v176 := fma(v175, v173, float64(0.08333333333324826))
-			v177 := fma(v176, v173, float64(1.0000000000000002))
-			v178 := fma(float64(5.020077099102064e-08), v173, float64(5.511453691999413e-06))
-			v179 := fma(v178, v173, float64(0.00039682539726107235))
-			v180 := fma(v179, v173, float64(0.016666666666660123))
-			v181 := fma(v180, v173, float64(0.33333333333333337))
-			v182 := fma(v181, v172, v177)
-			v183 := v172 + v172
-			v184 := fma(v182, v173, v183)
-			v185 := v184 + float64(2)
-			v186 := float64(v185 * v169)
-			v187 := v186 > float64(7.888609052210118e-31)
-			v188 := limitArg
-			v189 := lesser(v186, v188)
-			v190 := pick(v187, v189, float64(0))
-			v191 := 8 * lane
-			*at(fitWeightArg, v191+0) = v190
-		}
+		version4Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	if yLen == 6 {
-		for lane := 0; lane < width; lane += 1 {
-			v0 := heightsLen
-			v1 := 8 * lane
-			v2 := 8 * lane
-			v3 := 8 * lane
-			v4 := 8 * lane
-			v5 := 8 * lane
-			v6 := *at(logGArg, v5+0)
-			for v7 := 0; v7 < v0; v7 += 1 {
-				v8 := v7 * 29
-				v9 := v8 * (8 * width)
-				v10 := v1 + v9
-				v11 := *at(yArg, v2+0)
-				v12 := *at(normalsArg, v10+(16*width))
-				v13 := v11 - v12
-				v14 := *at(yArg, v2+(8*width))
-				v15 := *at(normalsArg, v10+(24*width))
-				v16 := v14 - v15
-				v17 := *at(normalsArg, v10+(112*width))
-				v18 := fma(-v17, v13, v16)
-				v19 := *at(normalsArg, v10+(72*width))
-				v20 := float64(v18 * v19)
-				v21 := *at(normalsArg, v10+(64*width))
-				v22 := float64(v13 * v21)
-				v23 := fma(v22, v13, float64(0))
-				v24 := fma(v20, v18, v23)
-				v25 := *at(yArg, v2+(16*width))
-				v26 := *at(normalsArg, v10+(32*width))
-				v27 := v25 - v26
-				v28 := *at(yArg, v2+(24*width))
-				v29 := *at(normalsArg, v10+(40*width))
-				v30 := v28 - v29
-				v31 := *at(normalsArg, v10+(120*width))
-				v32 := fma(-v31, v13, v27)
-				v33 := *at(normalsArg, v10+(136*width))
-				v34 := fma(-v33, v13, v30)
-				v35 := *at(normalsArg, v10+(128*width))
-				v36 := fma(-v35, v18, v32)
-				v37 := *at(normalsArg, v10+(144*width))
-				v38 := fma(-v37, v18, v34)
-				v39 := *at(normalsArg, v10+(152*width))
-				v40 := fma(-v39, v36, v38)
-				v41 := *at(normalsArg, v10+(88*width))
-				v42 := float64(v40 * v41)
-				v43 := *at(normalsArg, v10+(80*width))
-				v44 := float64(v36 * v43)
-				v45 := fma(v44, v36, v24)
-				v46 := fma(v42, v40, v45)
-				v47 := *at(yArg, v2+(32*width))
-				v48 := *at(normalsArg, v10+(48*width))
-				v49 := v47 - v48
-				v50 := *at(yArg, v2+(40*width))
-				v51 := *at(normalsArg, v10+(56*width))
-				v52 := v50 - v51
-				v53 := *at(normalsArg, v10+(160*width))
-				v54 := fma(-v53, v13, v49)
-				v55 := *at(normalsArg, v10+(192*width))
-				v56 := fma(-v55, v13, v52)
-				v57 := *at(normalsArg, v10+(168*width))
-				v58 := fma(-v57, v18, v54)
-				v59 := *at(normalsArg, v10+(200*width))
-				v60 := fma(-v59, v18, v56)
-				v61 := *at(normalsArg, v10+(176*width))
-				v62 := fma(-v61, v36, v58)
-				v63 := *at(normalsArg, v10+(208*width))
-				v64 := fma(-v63, v36, v60)
-				v65 := *at(normalsArg, v10+(184*width))
-				v66 := fma(-v65, v40, v62)
-				v67 := *at(normalsArg, v10+(216*width))
-				v68 := fma(-v67, v40, v64)
-				v69 := *at(normalsArg, v10+(224*width))
-				v70 := fma(-v69, v66, v68)
-				v71 := *at(normalsArg, v10+(104*width))
-				v72 := float64(v70 * v71)
-				v73 := *at(normalsArg, v10+(96*width))
-				v74 := float64(v66 * v73)
-				v75 := fma(v74, v66, v46)
-				v76 := fma(v72, v70, v75)
-				v77 := *at(normalsArg, v10+(8*width))
-				v78 := float64(v76 * v77)
-				v79 := v7 * (8 * width)
-				v80 := *at(heightsArg, v3+v79)
-				v81 := fma(float64(-0.5), v78, v80)
-				*at(sharesArg, v4+v79) = v81
-			}
-			v82 := fromBits(0xfff0000000000000)
-			v83 := v0 * (8 * width)
-			for v84 := 0; v84 < v83; v84 += (8 * width) {
-				v85 := *at(sharesArg, v4+v84)
-				v82 = greater(v85, v82)
-			}
-			v86 := float64(0)
-			v87 := v0 * (8 * width)
-			for v88 := 0; v88 < v87; v88 += (8 * width) {
-				v89 := *at(sharesArg, v4+v88)
-				v90 := v89 - v82
-				v91 := v90 > float64(-200)
-				v92 := v89 - v82
-				v93 := v92 < float64(-708)
-				v94 := lesser(float64(710), v92)
-				v95 := greater(float64(-708), v94)
-				v96 := fma(v95, float64(1.4426950408889634), float64(6.755399441056766e+15))
-				v97 := toBits(v96)
-				v98 := v97 << 52
-				v99 := fromBits(v98)
-				v100 := pick(v93, float64(0), v99)
-				v101 := v96 - float64(6.755399441056766e+15)
-				v102 := fma(v101, float64(-0.6931471803691238), v95)
-				v103 := fma(v101, float64(-1.9082149292705877e-10), v102)
-				v104 := float64(v103 * v103)
-				v105 := fma(float64(5.524017689081949e-07), v104, float64(4.960304259190875e-05))
-				v106 := fma(v105, v104, float64(0.0027777777834427433))
-				v107 := fma(v106, v104, float64(0.08333333333324826))
-				v108 := fma(v107, v104, float64(1.0000000000000002))
-				v109 := fma(float64(5.020077099102064e-08), v104, float64(5.511453691999413e-06))
-				v110 := fma(v109, v104, float64(0.00039682539726107235))
-				v111 := fma(v110, v104, float64(0.016666666666660123))
-				v112 := fma(v111, v104, float64(0.33333333333333337))
-				v113 := fma(v112, v103, v108)
-				v114 := v103 + v103
-				v115 := fma(v113, v104, v114)
-				v116 := v115 + float64(2)
-				v117 := float64(v116 * v100)
-				v118 := pick(v91, v117, float64(0))
-				*at(sharesArg, v4+v88) = v118
-				v119 := *at(sharesArg, v4+v88)
-				v86 = v86 + v119
-			}
-			v120 := float64(float64(1) / v86)
-			v121 := v0 * (8 * width)
-			for v122 := 0; v122 < v121; v122 += (8 * width) {
-				v123 := *at(sharesArg, v4+v122)
-				v124 := float64(v123 * v120)
-				*at(sharesArg, v4+v122) = v124
-			}
-			v125 := toBits(v86)
-			v126 := v125 + uint64(0x95f619980c433)
-			v127 := v126 >> 52
-			v128 := v127 | uint64(0x4330000000000000)
-			v129 := fromBits(v128)
-			v130 := v129 - float64(4.503599627370496e+15)
-			v131 := v130 - float64(1023)
-			v132 := v126 & uint64(0xfffffffffffff)
-			v133 := v132 + uint64(0x3fe6a09e667f3bcd)
-			v134 := fromBits(v133)
-			v135 := v134 - float64(1)
-			v136 := v86 >= float64(2.2250738585072014e-308)
-			v137 := v86 <= float64(1.7976931348623157e+308)
-			v138 := both(v136, v137)
-			v139 := v138 != true
-			v140 := v131
-			v141 := v135
-			if v139 {
-				v142 := v86 < float64(2.2250738585072014e-308)
-				v143 := float64(v86 * float64(1.8014398509481984e+16))
-				v144 := pick(v142, v143, v86)
-				v145 := toBits(v144)
-				v146 := v145 + uint64(0x95f619980c433)
-				v147 := v146 >> 52
-				v148 := v147 | uint64(0x4330000000000000)
-				v149 := fromBits(v148)
-				v150 := v149 - float64(4.503599627370496e+15)
-				v151 := v150 - float64(1023)
-				v152 := v146 & uint64(0xfffffffffffff)
-				v153 := v152 + uint64(0x3fe6a09e667f3bcd)
-				v154 := fromBits(v153)
-				v155 := v154 - float64(1)
-				v140 = v151
-				v141 = v155
-				v156 := v140 - float64(54)
-				v140 = pick(v142, v156, v140)
-				v157 := v86 == float64(0)
-				v158 := v86 < float64(0)
-				v159 := v86 <= float64(1.7976931348623157e+308)
-				v160 := pick(v159, v140, v86)
-				v161 := pick(v158, fromBits(0x7ff8000000000001), v160)
-				v140 = pick(v157, fromBits(0xfff0000000000000), v161)
-			}
-			v162 := float64(2) + v141
-			v163 := float64(v141 / v162)
-			v164 := float64(v163 * v163)
-			v165 := fma(float64(0.14617807153417325), v164, float64(0.15331611722055008))
-			v166 := fma(v165, v164, float64(0.1818289243253687))
-			v167 := fma(v166, v164, float64(0.22222211089379496))
-			v168 := fma(v167, v164, float64(0.28571428626253836))
-			v169 := fma(v168, v164, float64(0.3999999999989889))
-			v170 := fma(v169, v164, float64(0.666666666666667))
-			v171 := fma(-v164, v170, v141)
-			v172 := float64(v140 * float64(1.9082149292705877e-10))
-			v173 := fma(-v163, v171, v172)
-			v174 := v141 + v173
-			v175 := fma(v140, float64(0.6931471803691238), v174)
-			v176 := v82 + v175
-			v177 := v176 - v6
-			v178 := v177 < float64(-708)
-			v179 := lesser(float64(710), v177)
-			v180 := greater(float64(-708), v179)
-			v181 := fma(v180, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v182 := toBits(v181)
-			v183 := v182 << 52
-			v184 := fromBits(v183)
-			v185 := pick(v178, float64(0), v184)
-			v186 := v181 - float64(6.755399441056766e+15)
-			v187 := fma(v186, float64(-0.6931471803691238), v180)
-			v188 := fma(v186, float64(-1.9082149292705877e-10), v187)
-			v189 := float64(v188 * v188)
-			v190 := fma(float64(5.524017689081949e-07), v189, float64(4.960304259190875e-05))
-			v191 := fma(v190, v189, float64(0.0027777777834427433))
-			v192 := fma(v191, v189, float64(0.08333333333324826))
-			v193 := fma(v192, v189, float64(1.0000000000000002))
-			v194 := fma(float64(5.020077099102064e-08), v189, float64(5.511453691999413e-06))
-			v195 := fma(v194, v189, float64(0.00039682539726107235))
-			v196 := fma(v195, v189, float64(0.016666666666660123))
-			v197 := fma(v196, v189, float64(0.33333333333333337))
-			v198 := fma(v197, v188, v193)
-			v199 := v188 + v188
-			v200 := fma(v198, v189, v199)
-			v201 := v200 + float64(2)
-			v202 := float64(v201 * v185)
-			v203 := v202 > float64(7.888609052210118e-31)
-			v204 := limitArg
-			v205 := lesser(v202, v204)
-			v206 := pick(v203, v205, float64(0))
-			v207 := 8 * lane
-			*at(fitWeightArg, v207+0) = v206
-		}
+		version5Attribute(width, sharesArg, fitWeightArg, yArg, yLen, logGArg, normalsArg, heightsArg, heightsLen, scratchArg, limitArg)
 		return
 	}
 	for lane := 0; lane < width; lane += 1 {
@@ -1287,7 +137,7 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 			v91 := toBits(v90)
 			v92 := v91 << 52
 			v93 := fromBits(v92)
-			v94 := pick(v87, float64(0), v93)
+			v94 := pickFloat(v87, float64(0), v93)
 			v95 := v90 - float64(6.755399441056766e+15)
 			v96 := fma(v95, float64(-0.6931471803691238), v89)
 			v97 := fma(v95, float64(-1.9082149292705877e-10), v96)
@@ -1305,7 +155,7 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 			v109 := fma(v107, v98, v108)
 			v110 := v109 + float64(2)
 			v111 := float64(v110 * v94)
-			v112 := pick(v85, v111, float64(0))
+			v112 := pickFloat(v85, v111, float64(0))
 			*at(sharesArg, v20+v82) = v112
 			v113 := *at(sharesArg, v20+v82)
 			v80 = v80 + v113
@@ -1337,7 +187,7 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 		if v133 {
 			v136 := v80 < float64(2.2250738585072014e-308)
 			v137 := float64(v80 * float64(1.8014398509481984e+16))
-			v138 := pick(v136, v137, v80)
+			v138 := pickFloat(v136, v137, v80)
 			v139 := toBits(v138)
 			v140 := v139 + uint64(0x95f619980c433)
 			v141 := v140 >> 52
@@ -1352,13 +202,13 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 			v134 = v145
 			v135 = v149
 			v150 := v134 - float64(54)
-			v134 = pick(v136, v150, v134)
+			v134 = pickFloat(v136, v150, v134)
 			v151 := v80 == float64(0)
 			v152 := v80 < float64(0)
 			v153 := v80 <= float64(1.7976931348623157e+308)
-			v154 := pick(v153, v134, v80)
-			v155 := pick(v152, fromBits(0x7ff8000000000001), v154)
-			v134 = pick(v151, fromBits(0xfff0000000000000), v155)
+			v154 := pickFloat(v153, v134, v80)
+			v155 := pickFloat(v152, fromBits(0x7ff8000000000001), v154)
+			v134 = pickFloat(v151, fromBits(0xfff0000000000000), v155)
 		}
 		v156 := float64(2) + v135
 		v157 := float64(v135 / v156)
@@ -1383,7 +233,7 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 		v176 := toBits(v175)
 		v177 := v176 << 52
 		v178 := fromBits(v177)
-		v179 := pick(v172, float64(0), v178)
+		v179 := pickFloat(v172, float64(0), v178)
 		v180 := v175 - float64(6.755399441056766e+15)
 		v181 := fma(v180, float64(-0.6931471803691238), v174)
 		v182 := fma(v180, float64(-1.9082149292705877e-10), v181)
@@ -1404,9 +254,1183 @@ func Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float
 		v197 := v196 > float64(7.888609052210118e-31)
 		v198 := limitArg
 		v199 := lesser(v196, v198)
-		v200 := pick(v197, v199, float64(0))
+		v200 := pickFloat(v197, v199, float64(0))
 		v201 := 8 * lane
 		*at(fitWeightArg, v201+0) = v200
+	}
+}
+
+func version0Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 4
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(normalsArg, v10+(24*width))
+			v15 := float64(v13 * v14)
+			v16 := float64(v15 * v13)
+			v17 := *at(normalsArg, v10+(8*width))
+			v18 := float64(v16 * v17)
+			v19 := v7 * (8 * width)
+			v20 := *at(heightsArg, v3+v19)
+			v21 := fma(float64(-0.5), v18, v20)
+			*at(sharesArg, v4+v19) = v21
+		}
+		v22 := fromBits(0xfff0000000000000)
+		v23 := v0 * (8 * width)
+		for v24 := 0; v24 < v23; v24 += (8 * width) {
+			v25 := *at(sharesArg, v4+v24)
+			v22 = greater(v25, v22)
+		}
+		v26 := float64(0)
+		v27 := v0 * (8 * width)
+		for v28 := 0; v28 < v27; v28 += (8 * width) {
+			v29 := *at(sharesArg, v4+v28)
+			v30 := v29 - v22
+			v31 := v30 > float64(-200)
+			v32 := v29 - v22
+			v33 := v32 < float64(-708)
+			v34 := lesser(float64(710), v32)
+			v35 := greater(float64(-708), v34)
+			v36 := fma(v35, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v37 := toBits(v36)
+			v38 := v37 << 52
+			v39 := fromBits(v38)
+			v40 := pickFloat(v33, float64(0), v39)
+			v41 := v36 - float64(6.755399441056766e+15)
+			v42 := fma(v41, float64(-0.6931471803691238), v35)
+			v43 := fma(v41, float64(-1.9082149292705877e-10), v42)
+			v44 := float64(v43 * v43)
+			v45 := fma(float64(5.524017689081949e-07), v44, float64(4.960304259190875e-05))
+			v46 := fma(v45, v44, float64(0.0027777777834427433))
+			v47 := fma(v46, v44, float64(0.08333333333324826))
+			v48 := fma(v47, v44, float64(1.0000000000000002))
+			v49 := fma(float64(5.020077099102064e-08), v44, float64(5.511453691999413e-06))
+			v50 := fma(v49, v44, float64(0.00039682539726107235))
+			v51 := fma(v50, v44, float64(0.016666666666660123))
+			v52 := fma(v51, v44, float64(0.33333333333333337))
+			v53 := fma(v52, v43, v48)
+			v54 := v43 + v43
+			v55 := fma(v53, v44, v54)
+			v56 := v55 + float64(2)
+			v57 := float64(v56 * v40)
+			v58 := pickFloat(v31, v57, float64(0))
+			*at(sharesArg, v4+v28) = v58
+			v59 := *at(sharesArg, v4+v28)
+			v26 = v26 + v59
+		}
+		v60 := float64(float64(1) / v26)
+		v61 := v0 * (8 * width)
+		for v62 := 0; v62 < v61; v62 += (8 * width) {
+			v63 := *at(sharesArg, v4+v62)
+			v64 := float64(v63 * v60)
+			*at(sharesArg, v4+v62) = v64
+		}
+		v65 := toBits(v26)
+		v66 := v65 + uint64(0x95f619980c433)
+		v67 := v66 >> 52
+		v68 := v67 | uint64(0x4330000000000000)
+		v69 := fromBits(v68)
+		v70 := v69 - float64(4.503599627370496e+15)
+		v71 := v70 - float64(1023)
+		v72 := v66 & uint64(0xfffffffffffff)
+		v73 := v72 + uint64(0x3fe6a09e667f3bcd)
+		v74 := fromBits(v73)
+		v75 := v74 - float64(1)
+		v76 := v26 >= float64(2.2250738585072014e-308)
+		v77 := v26 <= float64(1.7976931348623157e+308)
+		v78 := both(v76, v77)
+		v79 := v78 != true
+		v80 := v71
+		v81 := v75
+		if v79 {
+			v82 := v26 < float64(2.2250738585072014e-308)
+			v83 := float64(v26 * float64(1.8014398509481984e+16))
+			v84 := pickFloat(v82, v83, v26)
+			v85 := toBits(v84)
+			v86 := v85 + uint64(0x95f619980c433)
+			v87 := v86 >> 52
+			v88 := v87 | uint64(0x4330000000000000)
+			v89 := fromBits(v88)
+			v90 := v89 - float64(4.503599627370496e+15)
+			v91 := v90 - float64(1023)
+			v92 := v86 & uint64(0xfffffffffffff)
+			v93 := v92 + uint64(0x3fe6a09e667f3bcd)
+			v94 := fromBits(v93)
+			v95 := v94 - float64(1)
+			v80 = v91
+			v81 = v95
+			v96 := v80 - float64(54)
+			v80 = pickFloat(v82, v96, v80)
+			v97 := v26 == float64(0)
+			v98 := v26 < float64(0)
+			v99 := v26 <= float64(1.7976931348623157e+308)
+			v100 := pickFloat(v99, v80, v26)
+			v101 := pickFloat(v98, fromBits(0x7ff8000000000001), v100)
+			v80 = pickFloat(v97, fromBits(0xfff0000000000000), v101)
+		}
+		v102 := float64(2) + v81
+		v103 := float64(v81 / v102)
+		v104 := float64(v103 * v103)
+		v105 := fma(float64(0.14617807153417325), v104, float64(0.15331611722055008))
+		v106 := fma(v105, v104, float64(0.1818289243253687))
+		v107 := fma(v106, v104, float64(0.22222211089379496))
+		v108 := fma(v107, v104, float64(0.28571428626253836))
+		v109 := fma(v108, v104, float64(0.3999999999989889))
+		v110 := fma(v109, v104, float64(0.666666666666667))
+		v111 := fma(-v104, v110, v81)
+		v112 := float64(v80 * float64(1.9082149292705877e-10))
+		v113 := fma(-v103, v111, v112)
+		v114 := v81 + v113
+		v115 := fma(v80, float64(0.6931471803691238), v114)
+		v116 := v22 + v115
+		v117 := v116 - v6
+		v118 := v117 < float64(-708)
+		v119 := lesser(float64(710), v117)
+		v120 := greater(float64(-708), v119)
+		v121 := fma(v120, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v122 := toBits(v121)
+		v123 := v122 << 52
+		v124 := fromBits(v123)
+		v125 := pickFloat(v118, float64(0), v124)
+		v126 := v121 - float64(6.755399441056766e+15)
+		v127 := fma(v126, float64(-0.6931471803691238), v120)
+		v128 := fma(v126, float64(-1.9082149292705877e-10), v127)
+		v129 := float64(v128 * v128)
+		v130 := fma(float64(5.524017689081949e-07), v129, float64(4.960304259190875e-05))
+		v131 := fma(v130, v129, float64(0.0027777777834427433))
+		v132 := fma(v131, v129, float64(0.08333333333324826))
+		v133 := fma(v132, v129, float64(1.0000000000000002))
+		v134 := fma(float64(5.020077099102064e-08), v129, float64(5.511453691999413e-06))
+		v135 := fma(v134, v129, float64(0.00039682539726107235))
+		v136 := fma(v135, v129, float64(0.016666666666660123))
+		v137 := fma(v136, v129, float64(0.33333333333333337))
+		v138 := fma(v137, v128, v133)
+		v139 := v128 + v128
+		v140 := fma(v138, v129, v139)
+		v141 := v140 + float64(2)
+		v142 := float64(v141 * v125)
+		v143 := v142 > float64(7.888609052210118e-31)
+		v144 := limitArg
+		v145 := lesser(v142, v144)
+		v146 := pickFloat(v143, v145, float64(0))
+		v147 := 8 * lane
+		*at(fitWeightArg, v147+0) = v146
+	}
+}
+
+func version1Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 7
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(yArg, v2+(8*width))
+			v15 := *at(normalsArg, v10+(24*width))
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v10+(48*width))
+			v18 := fma(-v17, v13, v16)
+			v19 := *at(normalsArg, v10+(40*width))
+			v20 := float64(v18 * v19)
+			v21 := *at(normalsArg, v10+(32*width))
+			v22 := float64(v13 * v21)
+			v23 := fma(v22, v13, float64(0))
+			v24 := fma(v20, v18, v23)
+			v25 := *at(normalsArg, v10+(8*width))
+			v26 := float64(v24 * v25)
+			v27 := v7 * (8 * width)
+			v28 := *at(heightsArg, v3+v27)
+			v29 := fma(float64(-0.5), v26, v28)
+			*at(sharesArg, v4+v27) = v29
+		}
+		v30 := fromBits(0xfff0000000000000)
+		v31 := v0 * (8 * width)
+		for v32 := 0; v32 < v31; v32 += (8 * width) {
+			v33 := *at(sharesArg, v4+v32)
+			v30 = greater(v33, v30)
+		}
+		v34 := float64(0)
+		v35 := v0 * (8 * width)
+		for v36 := 0; v36 < v35; v36 += (8 * width) {
+			v37 := *at(sharesArg, v4+v36)
+			v38 := v37 - v30
+			v39 := v38 > float64(-200)
+			v40 := v37 - v30
+			v41 := v40 < float64(-708)
+			v42 := lesser(float64(710), v40)
+			v43 := greater(float64(-708), v42)
+			v44 := fma(v43, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v45 := toBits(v44)
+			v46 := v45 << 52
+			v47 := fromBits(v46)
+			v48 := pickFloat(v41, float64(0), v47)
+			v49 := v44 - float64(6.755399441056766e+15)
+			v50 := fma(v49, float64(-0.6931471803691238), v43)
+			v51 := fma(v49, float64(-1.9082149292705877e-10), v50)
+			v52 := float64(v51 * v51)
+			v53 := fma(float64(5.524017689081949e-07), v52, float64(4.960304259190875e-05))
+			v54 := fma(v53, v52, float64(0.0027777777834427433))
+			v55 := fma(v54, v52, float64(0.08333333333324826))
+			v56 := fma(v55, v52, float64(1.0000000000000002))
+			v57 := fma(float64(5.020077099102064e-08), v52, float64(5.511453691999413e-06))
+			v58 := fma(v57, v52, float64(0.00039682539726107235))
+			v59 := fma(v58, v52, float64(0.016666666666660123))
+			v60 := fma(v59, v52, float64(0.33333333333333337))
+			v61 := fma(v60, v51, v56)
+			v62 := v51 + v51
+			v63 := fma(v61, v52, v62)
+			v64 := v63 + float64(2)
+			v65 := float64(v64 * v48)
+			v66 := pickFloat(v39, v65, float64(0))
+			*at(sharesArg, v4+v36) = v66
+			v67 := *at(sharesArg, v4+v36)
+			v34 = v34 + v67
+		}
+		v68 := float64(float64(1) / v34)
+		v69 := v0 * (8 * width)
+		for v70 := 0; v70 < v69; v70 += (8 * width) {
+			v71 := *at(sharesArg, v4+v70)
+			v72 := float64(v71 * v68)
+			*at(sharesArg, v4+v70) = v72
+		}
+		v73 := toBits(v34)
+		v74 := v73 + uint64(0x95f619980c433)
+		v75 := v74 >> 52
+		v76 := v75 | uint64(0x4330000000000000)
+		v77 := fromBits(v76)
+		v78 := v77 - float64(4.503599627370496e+15)
+		v79 := v78 - float64(1023)
+		v80 := v74 & uint64(0xfffffffffffff)
+		v81 := v80 + uint64(0x3fe6a09e667f3bcd)
+		v82 := fromBits(v81)
+		v83 := v82 - float64(1)
+		v84 := v34 >= float64(2.2250738585072014e-308)
+		v85 := v34 <= float64(1.7976931348623157e+308)
+		v86 := both(v84, v85)
+		v87 := v86 != true
+		v88 := v79
+		v89 := v83
+		if v87 {
+			v90 := v34 < float64(2.2250738585072014e-308)
+			v91 := float64(v34 * float64(1.8014398509481984e+16))
+			v92 := pickFloat(v90, v91, v34)
+			v93 := toBits(v92)
+			v94 := v93 + uint64(0x95f619980c433)
+			v95 := v94 >> 52
+			v96 := v95 | uint64(0x4330000000000000)
+			v97 := fromBits(v96)
+			v98 := v97 - float64(4.503599627370496e+15)
+			v99 := v98 - float64(1023)
+			v100 := v94 & uint64(0xfffffffffffff)
+			v101 := v100 + uint64(0x3fe6a09e667f3bcd)
+			v102 := fromBits(v101)
+			v103 := v102 - float64(1)
+			v88 = v99
+			v89 = v103
+			v104 := v88 - float64(54)
+			v88 = pickFloat(v90, v104, v88)
+			v105 := v34 == float64(0)
+			v106 := v34 < float64(0)
+			v107 := v34 <= float64(1.7976931348623157e+308)
+			v108 := pickFloat(v107, v88, v34)
+			v109 := pickFloat(v106, fromBits(0x7ff8000000000001), v108)
+			v88 = pickFloat(v105, fromBits(0xfff0000000000000), v109)
+		}
+		v110 := float64(2) + v89
+		v111 := float64(v89 / v110)
+		v112 := float64(v111 * v111)
+		v113 := fma(float64(0.14617807153417325), v112, float64(0.15331611722055008))
+		v114 := fma(v113, v112, float64(0.1818289243253687))
+		v115 := fma(v114, v112, float64(0.22222211089379496))
+		v116 := fma(v115, v112, float64(0.28571428626253836))
+		v117 := fma(v116, v112, float64(0.3999999999989889))
+		v118 := fma(v117, v112, float64(0.666666666666667))
+		v119 := fma(-v112, v118, v89)
+		v120 := float64(v88 * float64(1.9082149292705877e-10))
+		v121 := fma(-v111, v119, v120)
+		v122 := v89 + v121
+		v123 := fma(v88, float64(0.6931471803691238), v122)
+		v124 := v30 + v123
+		v125 := v124 - v6
+		v126 := v125 < float64(-708)
+		v127 := lesser(float64(710), v125)
+		v128 := greater(float64(-708), v127)
+		v129 := fma(v128, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v130 := toBits(v129)
+		v131 := v130 << 52
+		v132 := fromBits(v131)
+		v133 := pickFloat(v126, float64(0), v132)
+		v134 := v129 - float64(6.755399441056766e+15)
+		v135 := fma(v134, float64(-0.6931471803691238), v128)
+		v136 := fma(v134, float64(-1.9082149292705877e-10), v135)
+		v137 := float64(v136 * v136)
+		v138 := fma(float64(5.524017689081949e-07), v137, float64(4.960304259190875e-05))
+		v139 := fma(v138, v137, float64(0.0027777777834427433))
+		v140 := fma(v139, v137, float64(0.08333333333324826))
+		v141 := fma(v140, v137, float64(1.0000000000000002))
+		v142 := fma(float64(5.020077099102064e-08), v137, float64(5.511453691999413e-06))
+		v143 := fma(v142, v137, float64(0.00039682539726107235))
+		v144 := fma(v143, v137, float64(0.016666666666660123))
+		v145 := fma(v144, v137, float64(0.33333333333333337))
+		v146 := fma(v145, v136, v141)
+		v147 := v136 + v136
+		v148 := fma(v146, v137, v147)
+		v149 := v148 + float64(2)
+		v150 := float64(v149 * v133)
+		v151 := v150 > float64(7.888609052210118e-31)
+		v152 := limitArg
+		v153 := lesser(v150, v152)
+		v154 := pickFloat(v151, v153, float64(0))
+		v155 := 8 * lane
+		*at(fitWeightArg, v155+0) = v154
+	}
+}
+
+func version2Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 11
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(normalsArg, v10+(40*width))
+			v15 := float64(v13 * v14)
+			v16 := float64(v15 * v13)
+			v17 := *at(yArg, v2+(8*width))
+			v18 := *at(normalsArg, v10+(24*width))
+			v19 := v17 - v18
+			v20 := *at(yArg, v2+(16*width))
+			v21 := *at(normalsArg, v10+(32*width))
+			v22 := v20 - v21
+			v23 := *at(normalsArg, v10+(64*width))
+			v24 := fma(-v23, v13, v19)
+			v25 := *at(normalsArg, v10+(72*width))
+			v26 := fma(-v25, v13, v22)
+			v27 := *at(normalsArg, v10+(80*width))
+			v28 := fma(-v27, v24, v26)
+			v29 := *at(normalsArg, v10+(56*width))
+			v30 := float64(v28 * v29)
+			v31 := *at(normalsArg, v10+(48*width))
+			v32 := float64(v24 * v31)
+			v33 := fma(v32, v24, v16)
+			v34 := fma(v30, v28, v33)
+			v35 := *at(normalsArg, v10+(8*width))
+			v36 := float64(v34 * v35)
+			v37 := v7 * (8 * width)
+			v38 := *at(heightsArg, v3+v37)
+			v39 := fma(float64(-0.5), v36, v38)
+			*at(sharesArg, v4+v37) = v39
+		}
+		v40 := fromBits(0xfff0000000000000)
+		v41 := v0 * (8 * width)
+		for v42 := 0; v42 < v41; v42 += (8 * width) {
+			v43 := *at(sharesArg, v4+v42)
+			v40 = greater(v43, v40)
+		}
+		v44 := float64(0)
+		v45 := v0 * (8 * width)
+		for v46 := 0; v46 < v45; v46 += (8 * width) {
+			v47 := *at(sharesArg, v4+v46)
+			v48 := v47 - v40
+			v49 := v48 > float64(-200)
+			v50 := v47 - v40
+			v51 := v50 < float64(-708)
+			v52 := lesser(float64(710), v50)
+			v53 := greater(float64(-708), v52)
+			v54 := fma(v53, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v55 := toBits(v54)
+			v56 := v55 << 52
+			v57 := fromBits(v56)
+			v58 := pickFloat(v51, float64(0), v57)
+			v59 := v54 - float64(6.755399441056766e+15)
+			v60 := fma(v59, float64(-0.6931471803691238), v53)
+			v61 := fma(v59, float64(-1.9082149292705877e-10), v60)
+			v62 := float64(v61 * v61)
+			v63 := fma(float64(5.524017689081949e-07), v62, float64(4.960304259190875e-05))
+			v64 := fma(v63, v62, float64(0.0027777777834427433))
+			v65 := fma(v64, v62, float64(0.08333333333324826))
+			v66 := fma(v65, v62, float64(1.0000000000000002))
+			v67 := fma(float64(5.020077099102064e-08), v62, float64(5.511453691999413e-06))
+			v68 := fma(v67, v62, float64(0.00039682539726107235))
+			v69 := fma(v68, v62, float64(0.016666666666660123))
+			v70 := fma(v69, v62, float64(0.33333333333333337))
+			v71 := fma(v70, v61, v66)
+			v72 := v61 + v61
+			v73 := fma(v71, v62, v72)
+			v74 := v73 + float64(2)
+			v75 := float64(v74 * v58)
+			v76 := pickFloat(v49, v75, float64(0))
+			*at(sharesArg, v4+v46) = v76
+			v77 := *at(sharesArg, v4+v46)
+			v44 = v44 + v77
+		}
+		v78 := float64(float64(1) / v44)
+		v79 := v0 * (8 * width)
+		for v80 := 0; v80 < v79; v80 += (8 * width) {
+			v81 := *at(sharesArg, v4+v80)
+			v82 := float64(v81 * v78)
+			*at(sharesArg, v4+v80) = v82
+		}
+		v83 := toBits(v44)
+		v84 := v83 + uint64(0x95f619980c433)
+		v85 := v84 >> 52
+		v86 := v85 | uint64(0x4330000000000000)
+		v87 := fromBits(v86)
+		v88 := v87 - float64(4.503599627370496e+15)
+		v89 := v88 - float64(1023)
+		v90 := v84 & uint64(0xfffffffffffff)
+		v91 := v90 + uint64(0x3fe6a09e667f3bcd)
+		v92 := fromBits(v91)
+		v93 := v92 - float64(1)
+		v94 := v44 >= float64(2.2250738585072014e-308)
+		v95 := v44 <= float64(1.7976931348623157e+308)
+		v96 := both(v94, v95)
+		v97 := v96 != true
+		v98 := v89
+		v99 := v93
+		if v97 {
+			v100 := v44 < float64(2.2250738585072014e-308)
+			v101 := float64(v44 * float64(1.8014398509481984e+16))
+			v102 := pickFloat(v100, v101, v44)
+			v103 := toBits(v102)
+			v104 := v103 + uint64(0x95f619980c433)
+			v105 := v104 >> 52
+			v106 := v105 | uint64(0x4330000000000000)
+			v107 := fromBits(v106)
+			v108 := v107 - float64(4.503599627370496e+15)
+			v109 := v108 - float64(1023)
+			v110 := v104 & uint64(0xfffffffffffff)
+			v111 := v110 + uint64(0x3fe6a09e667f3bcd)
+			v112 := fromBits(v111)
+			v113 := v112 - float64(1)
+			v98 = v109
+			v99 = v113
+			v114 := v98 - float64(54)
+			v98 = pickFloat(v100, v114, v98)
+			v115 := v44 == float64(0)
+			v116 := v44 < float64(0)
+			v117 := v44 <= float64(1.7976931348623157e+308)
+			v118 := pickFloat(v117, v98, v44)
+			v119 := pickFloat(v116, fromBits(0x7ff8000000000001), v118)
+			v98 = pickFloat(v115, fromBits(0xfff0000000000000), v119)
+		}
+		v120 := float64(2) + v99
+		v121 := float64(v99 / v120)
+		v122 := float64(v121 * v121)
+		v123 := fma(float64(0.14617807153417325), v122, float64(0.15331611722055008))
+		v124 := fma(v123, v122, float64(0.1818289243253687))
+		v125 := fma(v124, v122, float64(0.22222211089379496))
+		v126 := fma(v125, v122, float64(0.28571428626253836))
+		v127 := fma(v126, v122, float64(0.3999999999989889))
+		v128 := fma(v127, v122, float64(0.666666666666667))
+		v129 := fma(-v122, v128, v99)
+		v130 := float64(v98 * float64(1.9082149292705877e-10))
+		v131 := fma(-v121, v129, v130)
+		v132 := v99 + v131
+		v133 := fma(v98, float64(0.6931471803691238), v132)
+		v134 := v40 + v133
+		v135 := v134 - v6
+		v136 := v135 < float64(-708)
+		v137 := lesser(float64(710), v135)
+		v138 := greater(float64(-708), v137)
+		v139 := fma(v138, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v140 := toBits(v139)
+		v141 := v140 << 52
+		v142 := fromBits(v141)
+		v143 := pickFloat(v136, float64(0), v142)
+		v144 := v139 - float64(6.755399441056766e+15)
+		v145 := fma(v144, float64(-0.6931471803691238), v138)
+		v146 := fma(v144, float64(-1.9082149292705877e-10), v145)
+		v147 := float64(v146 * v146)
+		v148 := fma(float64(5.524017689081949e-07), v147, float64(4.960304259190875e-05))
+		v149 := fma(v148, v147, float64(0.0027777777834427433))
+		v150 := fma(v149, v147, float64(0.08333333333324826))
+		v151 := fma(v150, v147, float64(1.0000000000000002))
+		v152 := fma(float64(5.020077099102064e-08), v147, float64(5.511453691999413e-06))
+		v153 := fma(v152, v147, float64(0.00039682539726107235))
+		v154 := fma(v153, v147, float64(0.016666666666660123))
+		v155 := fma(v154, v147, float64(0.33333333333333337))
+		v156 := fma(v155, v146, v151)
+		v157 := v146 + v146
+		v158 := fma(v156, v147, v157)
+		v159 := v158 + float64(2)
+		v160 := float64(v159 * v143)
+		v161 := v160 > float64(7.888609052210118e-31)
+		v162 := limitArg
+		v163 := lesser(v160, v162)
+		v164 := pickFloat(v161, v163, float64(0))
+		v165 := 8 * lane
+		*at(fitWeightArg, v165+0) = v164
+	}
+}
+
+func version3Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 16
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(yArg, v2+(8*width))
+			v15 := *at(normalsArg, v10+(24*width))
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v10+(80*width))
+			v18 := fma(-v17, v13, v16)
+			v19 := *at(normalsArg, v10+(56*width))
+			v20 := float64(v18 * v19)
+			v21 := *at(normalsArg, v10+(48*width))
+			v22 := float64(v13 * v21)
+			v23 := fma(v22, v13, float64(0))
+			v24 := fma(v20, v18, v23)
+			v25 := *at(yArg, v2+(16*width))
+			v26 := *at(normalsArg, v10+(32*width))
+			v27 := v25 - v26
+			v28 := *at(yArg, v2+(24*width))
+			v29 := *at(normalsArg, v10+(40*width))
+			v30 := v28 - v29
+			v31 := *at(normalsArg, v10+(88*width))
+			v32 := fma(-v31, v13, v27)
+			v33 := *at(normalsArg, v10+(104*width))
+			v34 := fma(-v33, v13, v30)
+			v35 := *at(normalsArg, v10+(96*width))
+			v36 := fma(-v35, v18, v32)
+			v37 := *at(normalsArg, v10+(112*width))
+			v38 := fma(-v37, v18, v34)
+			v39 := *at(normalsArg, v10+(120*width))
+			v40 := fma(-v39, v36, v38)
+			v41 := *at(normalsArg, v10+(72*width))
+			v42 := float64(v40 * v41)
+			v43 := *at(normalsArg, v10+(64*width))
+			v44 := float64(v36 * v43)
+			v45 := fma(v44, v36, v24)
+			v46 := fma(v42, v40, v45)
+			v47 := *at(normalsArg, v10+(8*width))
+			v48 := float64(v46 * v47)
+			v49 := v7 * (8 * width)
+			v50 := *at(heightsArg, v3+v49)
+			v51 := fma(float64(-0.5), v48, v50)
+			*at(sharesArg, v4+v49) = v51
+		}
+		v52 := fromBits(0xfff0000000000000)
+		v53 := v0 * (8 * width)
+		for v54 := 0; v54 < v53; v54 += (8 * width) {
+			v55 := *at(sharesArg, v4+v54)
+			v52 = greater(v55, v52)
+		}
+		v56 := float64(0)
+		v57 := v0 * (8 * width)
+		for v58 := 0; v58 < v57; v58 += (8 * width) {
+			v59 := *at(sharesArg, v4+v58)
+			v60 := v59 - v52
+			v61 := v60 > float64(-200)
+			v62 := v59 - v52
+			v63 := v62 < float64(-708)
+			v64 := lesser(float64(710), v62)
+			v65 := greater(float64(-708), v64)
+			v66 := fma(v65, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v67 := toBits(v66)
+			v68 := v67 << 52
+			v69 := fromBits(v68)
+			v70 := pickFloat(v63, float64(0), v69)
+			v71 := v66 - float64(6.755399441056766e+15)
+			v72 := fma(v71, float64(-0.6931471803691238), v65)
+			v73 := fma(v71, float64(-1.9082149292705877e-10), v72)
+			v74 := float64(v73 * v73)
+			v75 := fma(float64(5.524017689081949e-07), v74, float64(4.960304259190875e-05))
+			v76 := fma(v75, v74, float64(0.0027777777834427433))
+			v77 := fma(v76, v74, float64(0.08333333333324826))
+			v78 := fma(v77, v74, float64(1.0000000000000002))
+			v79 := fma(float64(5.020077099102064e-08), v74, float64(5.511453691999413e-06))
+			v80 := fma(v79, v74, float64(0.00039682539726107235))
+			v81 := fma(v80, v74, float64(0.016666666666660123))
+			v82 := fma(v81, v74, float64(0.33333333333333337))
+			v83 := fma(v82, v73, v78)
+			v84 := v73 + v73
+			v85 := fma(v83, v74, v84)
+			v86 := v85 + float64(2)
+			v87 := float64(v86 * v70)
+			v88 := pickFloat(v61, v87, float64(0))
+			*at(sharesArg, v4+v58) = v88
+			v89 := *at(sharesArg, v4+v58)
+			v56 = v56 + v89
+		}
+		v90 := float64(float64(1) / v56)
+		v91 := v0 * (8 * width)
+		for v92 := 0; v92 < v91; v92 += (8 * width) {
+			v93 := *at(sharesArg, v4+v92)
+			v94 := float64(v93 * v90)
+			*at(sharesArg, v4+v92) = v94
+		}
+		v95 := toBits(v56)
+		v96 := v95 + uint64(0x95f619980c433)
+		v97 := v96 >> 52
+		v98 := v97 | uint64(0x4330000000000000)
+		v99 := fromBits(v98)
+		v100 := v99 - float64(4.503599627370496e+15)
+		v101 := v100 - float64(1023)
+		v102 := v96 & uint64(0xfffffffffffff)
+		v103 := v102 + uint64(0x3fe6a09e667f3bcd)
+		v104 := fromBits(v103)
+		v105 := v104 - float64(1)
+		v106 := v56 >= float64(2.2250738585072014e-308)
+		v107 := v56 <= float64(1.7976931348623157e+308)
+		v108 := both(v106, v107)
+		v109 := v108 != true
+		v110 := v101
+		v111 := v105
+		if v109 {
+			v112 := v56 < float64(2.2250738585072014e-308)
+			v113 := float64(v56 * float64(1.8014398509481984e+16))
+			v114 := pickFloat(v112, v113, v56)
+			v115 := toBits(v114)
+			v116 := v115 + uint64(0x95f619980c433)
+			v117 := v116 >> 52
+			v118 := v117 | uint64(0x4330000000000000)
+			v119 := fromBits(v118)
+			v120 := v119 - float64(4.503599627370496e+15)
+			v121 := v120 - float64(1023)
+			v122 := v116 & uint64(0xfffffffffffff)
+			v123 := v122 + uint64(0x3fe6a09e667f3bcd)
+			v124 := fromBits(v123)
+			v125 := v124 - float64(1)
+			v110 = v121
+			v111 = v125
+			v126 := v110 - float64(54)
+			v110 = pickFloat(v112, v126, v110)
+			v127 := v56 == float64(0)
+			v128 := v56 < float64(0)
+			v129 := v56 <= float64(1.7976931348623157e+308)
+			v130 := pickFloat(v129, v110, v56)
+			v131 := pickFloat(v128, fromBits(0x7ff8000000000001), v130)
+			v110 = pickFloat(v127, fromBits(0xfff0000000000000), v131)
+		}
+		v132 := float64(2) + v111
+		v133 := float64(v111 / v132)
+		v134 := float64(v133 * v133)
+		v135 := fma(float64(0.14617807153417325), v134, float64(0.15331611722055008))
+		v136 := fma(v135, v134, float64(0.1818289243253687))
+		v137 := fma(v136, v134, float64(0.22222211089379496))
+		v138 := fma(v137, v134, float64(0.28571428626253836))
+		v139 := fma(v138, v134, float64(0.3999999999989889))
+		v140 := fma(v139, v134, float64(0.666666666666667))
+		v141 := fma(-v134, v140, v111)
+		v142 := float64(v110 * float64(1.9082149292705877e-10))
+		v143 := fma(-v133, v141, v142)
+		v144 := v111 + v143
+		v145 := fma(v110, float64(0.6931471803691238), v144)
+		v146 := v52 + v145
+		v147 := v146 - v6
+		v148 := v147 < float64(-708)
+		v149 := lesser(float64(710), v147)
+		v150 := greater(float64(-708), v149)
+		v151 := fma(v150, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v152 := toBits(v151)
+		v153 := v152 << 52
+		v154 := fromBits(v153)
+		v155 := pickFloat(v148, float64(0), v154)
+		v156 := v151 - float64(6.755399441056766e+15)
+		v157 := fma(v156, float64(-0.6931471803691238), v150)
+		v158 := fma(v156, float64(-1.9082149292705877e-10), v157)
+		v159 := float64(v158 * v158)
+		v160 := fma(float64(5.524017689081949e-07), v159, float64(4.960304259190875e-05))
+		v161 := fma(v160, v159, float64(0.0027777777834427433))
+		v162 := fma(v161, v159, float64(0.08333333333324826))
+		v163 := fma(v162, v159, float64(1.0000000000000002))
+		v164 := fma(float64(5.020077099102064e-08), v159, float64(5.511453691999413e-06))
+		v165 := fma(v164, v159, float64(0.00039682539726107235))
+		v166 := fma(v165, v159, float64(0.016666666666660123))
+		v167 := fma(v166, v159, float64(0.33333333333333337))
+		v168 := fma(v167, v158, v163)
+		v169 := v158 + v158
+		v170 := fma(v168, v159, v169)
+		v171 := v170 + float64(2)
+		v172 := float64(v171 * v155)
+		v173 := v172 > float64(7.888609052210118e-31)
+		v174 := limitArg
+		v175 := lesser(v172, v174)
+		v176 := pickFloat(v173, v175, float64(0))
+		v177 := 8 * lane
+		*at(fitWeightArg, v177+0) = v176
+	}
+}
+
+func version4Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 22
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(normalsArg, v10+(56*width))
+			v15 := float64(v13 * v14)
+			v16 := float64(v15 * v13)
+			v17 := *at(yArg, v2+(8*width))
+			v18 := *at(normalsArg, v10+(24*width))
+			v19 := v17 - v18
+			v20 := *at(yArg, v2+(16*width))
+			v21 := *at(normalsArg, v10+(32*width))
+			v22 := v20 - v21
+			v23 := *at(normalsArg, v10+(96*width))
+			v24 := fma(-v23, v13, v19)
+			v25 := *at(normalsArg, v10+(104*width))
+			v26 := fma(-v25, v13, v22)
+			v27 := *at(normalsArg, v10+(112*width))
+			v28 := fma(-v27, v24, v26)
+			v29 := *at(normalsArg, v10+(72*width))
+			v30 := float64(v28 * v29)
+			v31 := *at(normalsArg, v10+(64*width))
+			v32 := float64(v24 * v31)
+			v33 := fma(v32, v24, v16)
+			v34 := fma(v30, v28, v33)
+			v35 := *at(yArg, v2+(24*width))
+			v36 := *at(normalsArg, v10+(40*width))
+			v37 := v35 - v36
+			v38 := *at(yArg, v2+(32*width))
+			v39 := *at(normalsArg, v10+(48*width))
+			v40 := v38 - v39
+			v41 := *at(normalsArg, v10+(120*width))
+			v42 := fma(-v41, v13, v37)
+			v43 := *at(normalsArg, v10+(144*width))
+			v44 := fma(-v43, v13, v40)
+			v45 := *at(normalsArg, v10+(128*width))
+			v46 := fma(-v45, v24, v42)
+			v47 := *at(normalsArg, v10+(152*width))
+			v48 := fma(-v47, v24, v44)
+			v49 := *at(normalsArg, v10+(136*width))
+			v50 := fma(-v49, v28, v46)
+			v51 := *at(normalsArg, v10+(160*width))
+			v52 := fma(-v51, v28, v48)
+			v53 := *at(normalsArg, v10+(168*width))
+			v54 := fma(-v53, v50, v52)
+			v55 := *at(normalsArg, v10+(88*width))
+			v56 := float64(v54 * v55)
+			v57 := *at(normalsArg, v10+(80*width))
+			v58 := float64(v50 * v57)
+			v59 := fma(v58, v50, v34)
+			v60 := fma(v56, v54, v59)
+			v61 := *at(normalsArg, v10+(8*width))
+			v62 := float64(v60 * v61)
+			v63 := v7 * (8 * width)
+			v64 := *at(heightsArg, v3+v63)
+			v65 := fma(float64(-0.5), v62, v64)
+			*at(sharesArg, v4+v63) = v65
+		}
+		v66 := fromBits(0xfff0000000000000)
+		v67 := v0 * (8 * width)
+		for v68 := 0; v68 < v67; v68 += (8 * width) {
+			v69 := *at(sharesArg, v4+v68)
+			v66 = greater(v69, v66)
+		}
+		v70 := float64(0)
+		v71 := v0 * (8 * width)
+		for v72 := 0; v72 < v71; v72 += (8 * width) {
+			v73 := *at(sharesArg, v4+v72)
+			v74 := v73 - v66
+			v75 := v74 > float64(-200)
+			v76 := v73 - v66
+			v77 := v76 < float64(-708)
+			v78 := lesser(float64(710), v76)
+			v79 := greater(float64(-708), v78)
+			v80 := fma(v79, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v81 := toBits(v80)
+			v82 := v81 << 52
+			v83 := fromBits(v82)
+			v84 := pickFloat(v77, float64(0), v83)
+			v85 := v80 - float64(6.755399441056766e+15)
+			v86 := fma(v85, float64(-0.6931471803691238), v79)
+			v87 := fma(v85, float64(-1.9082149292705877e-10), v86)
+			v88 := float64(v87 * v87)
+			v89 := fma(float64(5.524017689081949e-07), v88, float64(4.960304259190875e-05))
+			v90 := fma(v89, v88, float64(0.0027777777834427433))
+			v91 := fma(v90, v88, float64(0.08333333333324826))
+			v92 := fma(v91, v88, float64(1.0000000000000002))
+			v93 := fma(float64(5.020077099102064e-08), v88, float64(5.511453691999413e-06))
+			v94 := fma(v93, v88, float64(0.00039682539726107235))
+			v95 := fma(v94, v88, float64(0.016666666666660123))
+			v96 := fma(v95, v88, float64(0.33333333333333337))
+			v97 := fma(v96, v87, v92)
+			v98 := v87 + v87
+			v99 := fma(v97, v88, v98)
+			v100 := v99 + float64(2)
+			v101 := float64(v100 * v84)
+			v102 := pickFloat(v75, v101, float64(0))
+			*at(sharesArg, v4+v72) = v102
+			v103 := *at(sharesArg, v4+v72)
+			v70 = v70 + v103
+		}
+		v104 := float64(float64(1) / v70)
+		v105 := v0 * (8 * width)
+		for v106 := 0; v106 < v105; v106 += (8 * width) {
+			v107 := *at(sharesArg, v4+v106)
+			v108 := float64(v107 * v104)
+			*at(sharesArg, v4+v106) = v108
+		}
+		v109 := toBits(v70)
+		v110 := v109 + uint64(0x95f619980c433)
+		v111 := v110 >> 52
+		v112 := v111 | uint64(0x4330000000000000)
+		v113 := fromBits(v112)
+		v114 := v113 - float64(4.503599627370496e+15)
+		v115 := v114 - float64(1023)
+		v116 := v110 & uint64(0xfffffffffffff)
+		v117 := v116 + uint64(0x3fe6a09e667f3bcd)
+		v118 := fromBits(v117)
+		v119 := v118 - float64(1)
+		v120 := v70 >= float64(2.2250738585072014e-308)
+		v121 := v70 <= float64(1.7976931348623157e+308)
+		v122 := both(v120, v121)
+		v123 := v122 != true
+		v124 := v115
+		v125 := v119
+		if v123 {
+			v126 := v70 < float64(2.2250738585072014e-308)
+			v127 := float64(v70 * float64(1.8014398509481984e+16))
+			v128 := pickFloat(v126, v127, v70)
+			v129 := toBits(v128)
+			v130 := v129 + uint64(0x95f619980c433)
+			v131 := v130 >> 52
+			v132 := v131 | uint64(0x4330000000000000)
+			v133 := fromBits(v132)
+			v134 := v133 - float64(4.503599627370496e+15)
+			v135 := v134 - float64(1023)
+			v136 := v130 & uint64(0xfffffffffffff)
+			v137 := v136 + uint64(0x3fe6a09e667f3bcd)
+			v138 := fromBits(v137)
+			v139 := v138 - float64(1)
+			v124 = v135
+			v125 = v139
+			v140 := v124 - float64(54)
+			v124 = pickFloat(v126, v140, v124)
+			v141 := v70 == float64(0)
+			v142 := v70 < float64(0)
+			v143 := v70 <= float64(1.7976931348623157e+308)
+			v144 := pickFloat(v143, v124, v70)
+			v145 := pickFloat(v142, fromBits(0x7ff8000000000001), v144)
+			v124 = pickFloat(v141, fromBits(0xfff0000000000000), v145)
+		}
+		v146 := float64(2) + v125
+		v147 := float64(v125 / v146)
+		v148 := float64(v147 * v147)
+		v149 := fma(float64(0.14617807153417325), v148, float64(0.15331611722055008))
+		v150 := fma(v149, v148, float64(0.1818289243253687))
+		v151 := fma(v150, v148, float64(0.22222211089379496))
+		v152 := fma(v151, v148, float64(0.28571428626253836))
+		v153 := fma(v152, v148, float64(0.3999999999989889))
+		v154 := fma(v153, v148, float64(0.666666666666667))
+		v155 := fma(-v148, v154, v125)
+		v156 := float64(v124 * float64(1.9082149292705877e-10))
+		v157 := fma(-v147, v155, v156)
+		v158 := v125 + v157
+		v159 := fma(v124, float64(0.6931471803691238), v158)
+		v160 := v66 + v159
+		v161 := v160 - v6
+		v162 := v161 < float64(-708)
+		v163 := lesser(float64(710), v161)
+		v164 := greater(float64(-708), v163)
+		v165 := fma(v164, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v166 := toBits(v165)
+		v167 := v166 << 52
+		v168 := fromBits(v167)
+		v169 := pickFloat(v162, float64(0), v168)
+		v170 := v165 - float64(6.755399441056766e+15)
+		v171 := fma(v170, float64(-0.6931471803691238), v164)
+		v172 := fma(v170, float64(-1.9082149292705877e-10), v171)
+		v173 := float64(v172 * v172)
+		v174 := fma(float64(5.524017689081949e-07), v173, float64(4.960304259190875e-05))
+		v175 := fma(v174, v173, float64(0.0027777777834427433))
+		v176 := fma(v175, v173, float64(0.08333333333324826))
+		v177 := fma(v176, v173, float64(1.0000000000000002))
+		v178 := fma(float64(5.020077099102064e-08), v173, float64(5.511453691999413e-06))
+		v179 := fma(v178, v173, float64(0.00039682539726107235))
+		v180 := fma(v179, v173, float64(0.016666666666660123))
+		v181 := fma(v180, v173, float64(0.33333333333333337))
+		v182 := fma(v181, v172, v177)
+		v183 := v172 + v172
+		v184 := fma(v182, v173, v183)
+		v185 := v184 + float64(2)
+		v186 := float64(v185 * v169)
+		v187 := v186 > float64(7.888609052210118e-31)
+		v188 := limitArg
+		v189 := lesser(v186, v188)
+		v190 := pickFloat(v187, v189, float64(0))
+		v191 := 8 * lane
+		*at(fitWeightArg, v191+0) = v190
+	}
+}
+
+func version5Attribute(width int, sharesArg *float64, fitWeightArg *float64, yArg *float64, yLen int, logGArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, limitArg float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := heightsLen
+		v1 := 8 * lane
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := 8 * lane
+		v5 := 8 * lane
+		v6 := *at(logGArg, v5+0)
+		for v7 := 0; v7 < v0; v7 += 1 {
+			v8 := v7 * 29
+			v9 := v8 * (8 * width)
+			v10 := v1 + v9
+			v11 := *at(yArg, v2+0)
+			v12 := *at(normalsArg, v10+(16*width))
+			v13 := v11 - v12
+			v14 := *at(yArg, v2+(8*width))
+			v15 := *at(normalsArg, v10+(24*width))
+			v16 := v14 - v15
+			v17 := *at(normalsArg, v10+(112*width))
+			v18 := fma(-v17, v13, v16)
+			v19 := *at(normalsArg, v10+(72*width))
+			v20 := float64(v18 * v19)
+			v21 := *at(normalsArg, v10+(64*width))
+			v22 := float64(v13 * v21)
+			v23 := fma(v22, v13, float64(0))
+			v24 := fma(v20, v18, v23)
+			v25 := *at(yArg, v2+(16*width))
+			v26 := *at(normalsArg, v10+(32*width))
+			v27 := v25 - v26
+			v28 := *at(yArg, v2+(24*width))
+			v29 := *at(normalsArg, v10+(40*width))
+			v30 := v28 - v29
+			v31 := *at(normalsArg, v10+(120*width))
+			v32 := fma(-v31, v13, v27)
+			v33 := *at(normalsArg, v10+(136*width))
+			v34 := fma(-v33, v13, v30)
+			v35 := *at(normalsArg, v10+(128*width))
+			v36 := fma(-v35, v18, v32)
+			v37 := *at(normalsArg, v10+(144*width))
+			v38 := fma(-v37, v18, v34)
+			v39 := *at(normalsArg, v10+(152*width))
+			v40 := fma(-v39, v36, v38)
+			v41 := *at(normalsArg, v10+(88*width))
+			v42 := float64(v40 * v41)
+			v43 := *at(normalsArg, v10+(80*width))
+			v44 := float64(v36 * v43)
+			v45 := fma(v44, v36, v24)
+			v46 := fma(v42, v40, v45)
+			v47 := *at(yArg, v2+(32*width))
+			v48 := *at(normalsArg, v10+(48*width))
+			v49 := v47 - v48
+			v50 := *at(yArg, v2+(40*width))
+			v51 := *at(normalsArg, v10+(56*width))
+			v52 := v50 - v51
+			v53 := *at(normalsArg, v10+(160*width))
+			v54 := fma(-v53, v13, v49)
+			v55 := *at(normalsArg, v10+(192*width))
+			v56 := fma(-v55, v13, v52)
+			v57 := *at(normalsArg, v10+(168*width))
+			v58 := fma(-v57, v18, v54)
+			v59 := *at(normalsArg, v10+(200*width))
+			v60 := fma(-v59, v18, v56)
+			v61 := *at(normalsArg, v10+(176*width))
+			v62 := fma(-v61, v36, v58)
+			v63 := *at(normalsArg, v10+(208*width))
+			v64 := fma(-v63, v36, v60)
+			v65 := *at(normalsArg, v10+(184*width))
+			v66 := fma(-v65, v40, v62)
+			v67 := *at(normalsArg, v10+(216*width))
+			v68 := fma(-v67, v40, v64)
+			v69 := *at(normalsArg, v10+(224*width))
+			v70 := fma(-v69, v66, v68)
+			v71 := *at(normalsArg, v10+(104*width))
+			v72 := float64(v70 * v71)
+			v73 := *at(normalsArg, v10+(96*width))
+			v74 := float64(v66 * v73)
+			v75 := fma(v74, v66, v46)
+			v76 := fma(v72, v70, v75)
+			v77 := *at(normalsArg, v10+(8*width))
+			v78 := float64(v76 * v77)
+			v79 := v7 * (8 * width)
+			v80 := *at(heightsArg, v3+v79)
+			v81 := fma(float64(-0.5), v78, v80)
+			*at(sharesArg, v4+v79) = v81
+		}
+		v82 := fromBits(0xfff0000000000000)
+		v83 := v0 * (8 * width)
+		for v84 := 0; v84 < v83; v84 += (8 * width) {
+			v85 := *at(sharesArg, v4+v84)
+			v82 = greater(v85, v82)
+		}
+		v86 := float64(0)
+		v87 := v0 * (8 * width)
+		for v88 := 0; v88 < v87; v88 += (8 * width) {
+			v89 := *at(sharesArg, v4+v88)
+			v90 := v89 - v82
+			v91 := v90 > float64(-200)
+			v92 := v89 - v82
+			v93 := v92 < float64(-708)
+			v94 := lesser(float64(710), v92)
+			v95 := greater(float64(-708), v94)
+			v96 := fma(v95, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v97 := toBits(v96)
+			v98 := v97 << 52
+			v99 := fromBits(v98)
+			v100 := pickFloat(v93, float64(0), v99)
+			v101 := v96 - float64(6.755399441056766e+15)
+			v102 := fma(v101, float64(-0.6931471803691238), v95)
+			v103 := fma(v101, float64(-1.9082149292705877e-10), v102)
+			v104 := float64(v103 * v103)
+			v105 := fma(float64(5.524017689081949e-07), v104, float64(4.960304259190875e-05))
+			v106 := fma(v105, v104, float64(0.0027777777834427433))
+			v107 := fma(v106, v104, float64(0.08333333333324826))
+			v108 := fma(v107, v104, float64(1.0000000000000002))
+			v109 := fma(float64(5.020077099102064e-08), v104, float64(5.511453691999413e-06))
+			v110 := fma(v109, v104, float64(0.00039682539726107235))
+			v111 := fma(v110, v104, float64(0.016666666666660123))
+			v112 := fma(v111, v104, float64(0.33333333333333337))
+			v113 := fma(v112, v103, v108)
+			v114 := v103 + v103
+			v115 := fma(v113, v104, v114)
+			v116 := v115 + float64(2)
+			v117 := float64(v116 * v100)
+			v118 := pickFloat(v91, v117, float64(0))
+			*at(sharesArg, v4+v88) = v118
+			v119 := *at(sharesArg, v4+v88)
+			v86 = v86 + v119
+		}
+		v120 := float64(float64(1) / v86)
+		v121 := v0 * (8 * width)
+		for v122 := 0; v122 < v121; v122 += (8 * width) {
+			v123 := *at(sharesArg, v4+v122)
+			v124 := float64(v123 * v120)
+			*at(sharesArg, v4+v122) = v124
+		}
+		v125 := toBits(v86)
+		v126 := v125 + uint64(0x95f619980c433)
+		v127 := v126 >> 52
+		v128 := v127 | uint64(0x4330000000000000)
+		v129 := fromBits(v128)
+		v130 := v129 - float64(4.503599627370496e+15)
+		v131 := v130 - float64(1023)
+		v132 := v126 & uint64(0xfffffffffffff)
+		v133 := v132 + uint64(0x3fe6a09e667f3bcd)
+		v134 := fromBits(v133)
+		v135 := v134 - float64(1)
+		v136 := v86 >= float64(2.2250738585072014e-308)
+		v137 := v86 <= float64(1.7976931348623157e+308)
+		v138 := both(v136, v137)
+		v139 := v138 != true
+		v140 := v131
+		v141 := v135
+		if v139 {
+			v142 := v86 < float64(2.2250738585072014e-308)
+			v143 := float64(v86 * float64(1.8014398509481984e+16))
+			v144 := pickFloat(v142, v143, v86)
+			v145 := toBits(v144)
+			v146 := v145 + uint64(0x95f619980c433)
+			v147 := v146 >> 52
+			v148 := v147 | uint64(0x4330000000000000)
+			v149 := fromBits(v148)
+			v150 := v149 - float64(4.503599627370496e+15)
+			v151 := v150 - float64(1023)
+			v152 := v146 & uint64(0xfffffffffffff)
+			v153 := v152 + uint64(0x3fe6a09e667f3bcd)
+			v154 := fromBits(v153)
+			v155 := v154 - float64(1)
+			v140 = v151
+			v141 = v155
+			v156 := v140 - float64(54)
+			v140 = pickFloat(v142, v156, v140)
+			v157 := v86 == float64(0)
+			v158 := v86 < float64(0)
+			v159 := v86 <= float64(1.7976931348623157e+308)
+			v160 := pickFloat(v159, v140, v86)
+			v161 := pickFloat(v158, fromBits(0x7ff8000000000001), v160)
+			v140 = pickFloat(v157, fromBits(0xfff0000000000000), v161)
+		}
+		v162 := float64(2) + v141
+		v163 := float64(v141 / v162)
+		v164 := float64(v163 * v163)
+		v165 := fma(float64(0.14617807153417325), v164, float64(0.15331611722055008))
+		v166 := fma(v165, v164, float64(0.1818289243253687))
+		v167 := fma(v166, v164, float64(0.22222211089379496))
+		v168 := fma(v167, v164, float64(0.28571428626253836))
+		v169 := fma(v168, v164, float64(0.3999999999989889))
+		v170 := fma(v169, v164, float64(0.666666666666667))
+		v171 := fma(-v164, v170, v141)
+		v172 := float64(v140 * float64(1.9082149292705877e-10))
+		v173 := fma(-v163, v171, v172)
+		v174 := v141 + v173
+		v175 := fma(v140, float64(0.6931471803691238), v174)
+		v176 := v82 + v175
+		v177 := v176 - v6
+		v178 := v177 < float64(-708)
+		v179 := lesser(float64(710), v177)
+		v180 := greater(float64(-708), v179)
+		v181 := fma(v180, float64(1.4426950408889634), float64(6.755399441056766e+15))
+		v182 := toBits(v181)
+		v183 := v182 << 52
+		v184 := fromBits(v183)
+		v185 := pickFloat(v178, float64(0), v184)
+		v186 := v181 - float64(6.755399441056766e+15)
+		v187 := fma(v186, float64(-0.6931471803691238), v180)
+		v188 := fma(v186, float64(-1.9082149292705877e-10), v187)
+		v189 := float64(v188 * v188)
+		v190 := fma(float64(5.524017689081949e-07), v189, float64(4.960304259190875e-05))
+		v191 := fma(v190, v189, float64(0.0027777777834427433))
+		v192 := fma(v191, v189, float64(0.08333333333324826))
+		v193 := fma(v192, v189, float64(1.0000000000000002))
+		v194 := fma(float64(5.020077099102064e-08), v189, float64(5.511453691999413e-06))
+		v195 := fma(v194, v189, float64(0.00039682539726107235))
+		v196 := fma(v195, v189, float64(0.016666666666660123))
+		v197 := fma(v196, v189, float64(0.33333333333333337))
+		v198 := fma(v197, v188, v193)
+		v199 := v188 + v188
+		v200 := fma(v198, v189, v199)
+		v201 := v200 + float64(2)
+		v202 := float64(v201 * v185)
+		v203 := v202 > float64(7.888609052210118e-31)
+		v204 := limitArg
+		v205 := lesser(v202, v204)
+		v206 := pickFloat(v203, v205, float64(0))
+		v207 := 8 * lane
+		*at(fitWeightArg, v207+0) = v206
 	}
 }
 
@@ -1440,7 +1464,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 			v22 := toBits(v21)
 			v23 := v22 << 52
 			v24 := fromBits(v23)
-			v25 := pick(v18, float64(0), v24)
+			v25 := pickFloat(v18, float64(0), v24)
 			v26 := v21 - float64(6.755399441056766e+15)
 			v27 := fma(v26, float64(-0.6931471803691238), v20)
 			v28 := fma(v26, float64(-1.9082149292705877e-10), v27)
@@ -1458,7 +1482,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 			v40 := fma(v38, v29, v39)
 			v41 := v40 + float64(2)
 			v42 := float64(v41 * v25)
-			v43 := pick(v16, v42, float64(0))
+			v43 := pickFloat(v16, v42, float64(0))
 			*at(bArg, v12+v13) = v43
 		}
 		v44 := float64(56)
@@ -1472,7 +1496,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 			v52 := toBits(v51)
 			v53 := v52 << 52
 			v54 := fromBits(v53)
-			v55 := pick(v48, float64(0), v54)
+			v55 := pickFloat(v48, float64(0), v54)
 			v56 := v51 - float64(6.755399441056766e+15)
 			v57 := fma(v56, float64(-0.6931471803691238), v50)
 			v58 := fma(v56, float64(-1.9082149292705877e-10), v57)
@@ -1500,7 +1524,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 			}
 			v79 := v73 < v1
 			v80 := -v45
-			v81 := pick(v79, v45, v80)
+			v81 := pickFloat(v79, v45, v80)
 			v44 = v44 + v81
 			v45 = float64(v45 * float64(0.5))
 		}
@@ -1511,7 +1535,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 		v86 := toBits(v85)
 		v87 := v86 << 52
 		v88 := fromBits(v87)
-		v89 := pick(v82, float64(0), v88)
+		v89 := pickFloat(v82, float64(0), v88)
 		v90 := v85 - float64(6.755399441056766e+15)
 		v91 := fma(v90, float64(-0.6931471803691238), v84)
 		v92 := fma(v90, float64(-1.9082149292705877e-10), v91)
@@ -1538,7 +1562,7 @@ func Level(width int, bArg *float64, bLen int, distanceArg *float64, squaresArg 
 			v113 := v112 > float64(7.888609052210118e-31)
 			v114 := float64(v106 * v111)
 			v115 := lesser(v114, v46)
-			v116 := pick(v113, v115, float64(0))
+			v116 := pickFloat(v113, v115, float64(0))
 			*at(bArg, v12+v110) = v116
 			v117 := *at(bArg, v12+v110)
 			v118 := *at(aArg, v5+v110)

@@ -72,7 +72,7 @@ func MaxRows(width int, topArg *float64, xArg *float64, xLen int) {
 			v6 := *at(xArg, v4+v5)
 			v7 := v1 <= fromBits(0x7ff0000000000000)
 			v8 := greater(v1, v6)
-			v1 = pick(v7, v8, v1)
+			v1 = pickFloat(v7, v8, v1)
 		}
 		*at(topArg, v0+0) = v1
 	}
@@ -139,7 +139,7 @@ func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLe
 			*at(dstArg, v8+v24) = v14
 			v25 := v14 > float64(0)
 			v26 := float64(float64(1) / v14)
-			v27 := pick(v25, v26, float64(0))
+			v27 := pickFloat(v25, v26, float64(0))
 			for v28 := 0; v28 < v3; v28 += 1 {
 				v29 := float64(0)
 				for v30 := 0; v30 < v3; v30 += 1 {

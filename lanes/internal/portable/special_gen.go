@@ -8,7 +8,7 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 		v1 := *at(xArg, v0+0)
 		v2 := v1 < float64(8)
 		v3 := v1 + float64(8)
-		v4 := pick(v2, v3, v1)
+		v4 := pickFloat(v2, v3, v1)
 		v5 := v4 - float64(0.5)
 		v6 := toBits(v4)
 		v7 := v6 + uint64(0x95f619980c433)
@@ -30,7 +30,7 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 		if v20 {
 			v23 := v4 < float64(2.2250738585072014e-308)
 			v24 := float64(v4 * float64(1.8014398509481984e+16))
-			v25 := pick(v23, v24, v4)
+			v25 := pickFloat(v23, v24, v4)
 			v26 := toBits(v25)
 			v27 := v26 + uint64(0x95f619980c433)
 			v28 := v27 >> 52
@@ -45,13 +45,13 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 			v21 = v32
 			v22 = v36
 			v37 := v21 - float64(54)
-			v21 = pick(v23, v37, v21)
+			v21 = pickFloat(v23, v37, v21)
 			v38 := v4 == float64(0)
 			v39 := v4 < float64(0)
 			v40 := v4 <= float64(1.7976931348623157e+308)
-			v41 := pick(v40, v21, v4)
-			v42 := pick(v39, fromBits(0x7ff8000000000001), v41)
-			v21 = pick(v38, fromBits(0xfff0000000000000), v42)
+			v41 := pickFloat(v40, v21, v4)
+			v42 := pickFloat(v39, fromBits(0x7ff8000000000001), v41)
+			v21 = pickFloat(v38, fromBits(0xfff0000000000000), v42)
 		}
 		v43 := float64(2) + v22
 		v44 := float64(v22 / v43)
@@ -109,7 +109,7 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 			if v92 {
 				v95 := v77 < float64(2.2250738585072014e-308)
 				v96 := float64(v77 * float64(1.8014398509481984e+16))
-				v97 := pick(v95, v96, v77)
+				v97 := pickFloat(v95, v96, v77)
 				v98 := toBits(v97)
 				v99 := v98 + uint64(0x95f619980c433)
 				v100 := v99 >> 52
@@ -124,13 +124,13 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 				v93 = v104
 				v94 = v108
 				v109 := v93 - float64(54)
-				v93 = pick(v95, v109, v93)
+				v93 = pickFloat(v95, v109, v93)
 				v110 := v77 == float64(0)
 				v111 := v77 < float64(0)
 				v112 := v77 <= float64(1.7976931348623157e+308)
-				v113 := pick(v112, v93, v77)
-				v114 := pick(v111, fromBits(0x7ff8000000000001), v113)
-				v93 = pick(v110, fromBits(0xfff0000000000000), v114)
+				v113 := pickFloat(v112, v93, v77)
+				v114 := pickFloat(v111, fromBits(0x7ff8000000000001), v113)
+				v93 = pickFloat(v110, fromBits(0xfff0000000000000), v114)
 			}
 			v115 := float64(2) + v94
 			v116 := float64(v94 / v115)
@@ -152,8 +152,8 @@ func Lgamma(width int, dstArg *float64, xArg *float64) {
 		v130 := v1 == float64(2)
 		v131 := either(v129, v130)
 		v132 := v1 < float64(0)
-		v133 := pick(v132, fromBits(0x7ff8000000000001), v69)
-		v134 := pick(v131, float64(0), v133)
+		v133 := pickFloat(v132, fromBits(0x7ff8000000000001), v69)
+		v134 := pickFloat(v131, float64(0), v133)
 		v135 := 8 * lane
 		*at(dstArg, v135+0) = v134
 	}
@@ -165,7 +165,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 		v1 := *at(aArg, v0+0)
 		v2 := v1 < float64(8)
 		v3 := v1 + float64(8)
-		v4 := pick(v2, v3, v1)
+		v4 := pickFloat(v2, v3, v1)
 		v5 := 8 * lane
 		v6 := *at(xArg, v5+0)
 		v7 := v4 + v6
@@ -213,7 +213,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 		if v46 {
 			v49 := v31 < float64(2.2250738585072014e-308)
 			v50 := float64(v31 * float64(1.8014398509481984e+16))
-			v51 := pick(v49, v50, v31)
+			v51 := pickFloat(v49, v50, v31)
 			v52 := toBits(v51)
 			v53 := v52 + uint64(0x95f619980c433)
 			v54 := v53 >> 52
@@ -228,13 +228,13 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 			v47 = v58
 			v48 = v62
 			v63 := v47 - float64(54)
-			v47 = pick(v49, v63, v47)
+			v47 = pickFloat(v49, v63, v47)
 			v64 := v31 == float64(0)
 			v65 := v31 < float64(0)
 			v66 := v31 <= float64(1.7976931348623157e+308)
-			v67 := pick(v66, v47, v31)
-			v68 := pick(v65, fromBits(0x7ff8000000000001), v67)
-			v47 = pick(v64, fromBits(0xfff0000000000000), v68)
+			v67 := pickFloat(v66, v47, v31)
+			v68 := pickFloat(v65, fromBits(0x7ff8000000000001), v67)
+			v47 = pickFloat(v64, fromBits(0xfff0000000000000), v68)
 		}
 		v69 := float64(2) + v48
 		v70 := float64(v48 / v69)
@@ -256,7 +256,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 		v86 := v31 - float64(1)
 		v87 := v30 - v86
 		v88 := float64(v87 / v31)
-		v89 := pick(v85, v88, float64(0))
+		v89 := pickFloat(v85, v88, float64(0))
 		v90 := v82 + v89
 		v91 := toBits(v7)
 		v92 := v91 + uint64(0x95f619980c433)
@@ -278,7 +278,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 		if v105 {
 			v108 := v7 < float64(2.2250738585072014e-308)
 			v109 := float64(v7 * float64(1.8014398509481984e+16))
-			v110 := pick(v108, v109, v7)
+			v110 := pickFloat(v108, v109, v7)
 			v111 := toBits(v110)
 			v112 := v111 + uint64(0x95f619980c433)
 			v113 := v112 >> 52
@@ -293,13 +293,13 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 			v106 = v117
 			v107 = v121
 			v122 := v106 - float64(54)
-			v106 = pick(v108, v122, v106)
+			v106 = pickFloat(v108, v122, v106)
 			v123 := v7 == float64(0)
 			v124 := v7 < float64(0)
 			v125 := v7 <= float64(1.7976931348623157e+308)
-			v126 := pick(v125, v106, v7)
-			v127 := pick(v124, fromBits(0x7ff8000000000001), v126)
-			v106 = pick(v123, fromBits(0xfff0000000000000), v127)
+			v126 := pickFloat(v125, v106, v7)
+			v127 := pickFloat(v124, fromBits(0x7ff8000000000001), v126)
+			v106 = pickFloat(v123, fromBits(0xfff0000000000000), v127)
 		}
 		v128 := float64(2) + v107
 		v129 := float64(v107 / v128)
@@ -357,7 +357,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 			if v177 {
 				v180 := v162 < float64(2.2250738585072014e-308)
 				v181 := float64(v162 * float64(1.8014398509481984e+16))
-				v182 := pick(v180, v181, v162)
+				v182 := pickFloat(v180, v181, v162)
 				v183 := toBits(v182)
 				v184 := v183 + uint64(0x95f619980c433)
 				v185 := v184 >> 52
@@ -372,13 +372,13 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 				v178 = v189
 				v179 = v193
 				v194 := v178 - float64(54)
-				v178 = pick(v180, v194, v178)
+				v178 = pickFloat(v180, v194, v178)
 				v195 := v162 == float64(0)
 				v196 := v162 < float64(0)
 				v197 := v162 <= float64(1.7976931348623157e+308)
-				v198 := pick(v197, v178, v162)
-				v199 := pick(v196, fromBits(0x7ff8000000000001), v198)
-				v178 = pick(v195, fromBits(0xfff0000000000000), v199)
+				v198 := pickFloat(v197, v178, v162)
+				v199 := pickFloat(v196, fromBits(0x7ff8000000000001), v198)
+				v178 = pickFloat(v195, fromBits(0xfff0000000000000), v199)
 			}
 			v200 := float64(2) + v179
 			v201 := float64(v179 / v200)
@@ -397,7 +397,7 @@ func LogRising(width int, dstArg *float64, aArg *float64, xArg *float64) {
 			v144 = v144 - v213
 		}
 		v214 := v6 == float64(0)
-		v215 := pick(v214, float64(0), v144)
+		v215 := pickFloat(v214, float64(0), v144)
 		v216 := 8 * lane
 		*at(dstArg, v216+0) = v215
 	}
@@ -454,7 +454,7 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 		if v43 {
 			v46 := v28 < float64(2.2250738585072014e-308)
 			v47 := float64(v28 * float64(1.8014398509481984e+16))
-			v48 := pick(v46, v47, v28)
+			v48 := pickFloat(v46, v47, v28)
 			v49 := toBits(v48)
 			v50 := v49 + uint64(0x95f619980c433)
 			v51 := v50 >> 52
@@ -469,13 +469,13 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 			v44 = v55
 			v45 = v59
 			v60 := v44 - float64(54)
-			v44 = pick(v46, v60, v44)
+			v44 = pickFloat(v46, v60, v44)
 			v61 := v28 == float64(0)
 			v62 := v28 < float64(0)
 			v63 := v28 <= float64(1.7976931348623157e+308)
-			v64 := pick(v63, v44, v28)
-			v65 := pick(v62, fromBits(0x7ff8000000000001), v64)
-			v44 = pick(v61, fromBits(0xfff0000000000000), v65)
+			v64 := pickFloat(v63, v44, v28)
+			v65 := pickFloat(v62, fromBits(0x7ff8000000000001), v64)
+			v44 = pickFloat(v61, fromBits(0xfff0000000000000), v65)
 		}
 		v66 := float64(2) + v45
 		v67 := float64(v45 / v66)
@@ -502,7 +502,7 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 			v87 := toBits(v86)
 			v88 := v87 << 52
 			v89 := fromBits(v88)
-			v90 := pick(v83, float64(0), v89)
+			v90 := pickFloat(v83, float64(0), v89)
 			v91 := v86 - float64(6.755399441056766e+15)
 			v92 := fma(v91, float64(-0.6931471803691238), v85)
 			v93 := fma(v91, float64(-1.9082149292705877e-10), v92)
@@ -542,7 +542,7 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 			if v124 {
 				v127 := v109 < float64(2.2250738585072014e-308)
 				v128 := float64(v109 * float64(1.8014398509481984e+16))
-				v129 := pick(v127, v128, v109)
+				v129 := pickFloat(v127, v128, v109)
 				v130 := toBits(v129)
 				v131 := v130 + uint64(0x95f619980c433)
 				v132 := v131 >> 52
@@ -557,13 +557,13 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 				v125 = v136
 				v126 = v140
 				v141 := v125 - float64(54)
-				v125 = pick(v127, v141, v125)
+				v125 = pickFloat(v127, v141, v125)
 				v142 := v109 == float64(0)
 				v143 := v109 < float64(0)
 				v144 := v109 <= float64(1.7976931348623157e+308)
-				v145 := pick(v144, v125, v109)
-				v146 := pick(v143, fromBits(0x7ff8000000000001), v145)
-				v125 = pick(v142, fromBits(0xfff0000000000000), v146)
+				v145 := pickFloat(v144, v125, v109)
+				v146 := pickFloat(v143, fromBits(0x7ff8000000000001), v145)
+				v125 = pickFloat(v142, fromBits(0xfff0000000000000), v146)
 			}
 			v147 := float64(2) + v126
 			v148 := float64(v126 / v147)
@@ -585,7 +585,7 @@ func LogPhi(width int, dstArg *float64, xArg *float64) {
 			v164 := v109 - float64(1)
 			v165 := v108 - v164
 			v166 := float64(v165 / v109)
-			v167 := pick(v163, v166, float64(0))
+			v167 := pickFloat(v163, v166, float64(0))
 			v82 = v160 + v167
 		}
 		v168 := 8 * lane

@@ -56,7 +56,7 @@ func Funnel(width int, dstArg *float64, xArg *float64, xLen int, varianceArg flo
 		v15 := toBits(v14)
 		v16 := v15 << 52
 		v17 := fromBits(v16)
-		v18 := pick(v11, float64(0), v17)
+		v18 := pickFloat(v11, float64(0), v17)
 		v19 := v14 - float64(6.755399441056766e+15)
 		v20 := fma(v19, float64(-0.6931471803691238), v13)
 		v21 := fma(v19, float64(-1.9082149292705877e-10), v20)
@@ -189,7 +189,7 @@ func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *f
 		if v83 {
 			v86 := v68 < float64(2.2250738585072014e-308)
 			v87 := float64(v68 * float64(1.8014398509481984e+16))
-			v88 := pick(v86, v87, v68)
+			v88 := pickFloat(v86, v87, v68)
 			v89 := toBits(v88)
 			v90 := v89 + uint64(0x95f619980c433)
 			v91 := v90 >> 52
@@ -204,13 +204,13 @@ func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *f
 			v84 = v95
 			v85 = v99
 			v100 := v84 - float64(54)
-			v84 = pick(v86, v100, v84)
+			v84 = pickFloat(v86, v100, v84)
 			v101 := v68 == float64(0)
 			v102 := v68 < float64(0)
 			v103 := v68 <= float64(1.7976931348623157e+308)
-			v104 := pick(v103, v84, v68)
-			v105 := pick(v102, fromBits(0x7ff8000000000001), v104)
-			v84 = pick(v101, fromBits(0xfff0000000000000), v105)
+			v104 := pickFloat(v103, v84, v68)
+			v105 := pickFloat(v102, fromBits(0x7ff8000000000001), v104)
+			v84 = pickFloat(v101, fromBits(0xfff0000000000000), v105)
 		}
 		v106 := float64(2) + v85
 		v107 := float64(v85 / v106)

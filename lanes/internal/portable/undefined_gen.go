@@ -23,18 +23,18 @@ func NoteUndefined(width int, logDensityArg *float64, countArg *float64, firstAr
 				v15 := both(v7, v14)
 				v16 := *at(xArg, v0+v12)
 				v17 := *at(firstArg, v10+v12)
-				v18 := pick(v15, v16, v17)
+				v18 := pickFloat(v15, v16, v17)
 				*at(firstArg, v10+v12) = v18
 			}
 			v19 := *at(countArg, v9+0)
-			v20 := pick(v7, float64(1), float64(0))
+			v20 := pickFloat(v7, float64(1), float64(0))
 			v21 := v19 + v20
 			*at(countArg, v9+0) = v21
 		}
 		v22 := v7 != true
 		v23 := both(v2, v22)
 		v24 := *at(logDensityArg, v3+0)
-		v25 := pick(v23, v24, fromBits(0xfff0000000000000))
+		v25 := pickFloat(v23, v24, fromBits(0xfff0000000000000))
 		*at(logDensityArg, v3+0) = v25
 	}
 }
