@@ -14,8 +14,10 @@ type Ending struct {
 	LogDensity float64
 	// Unit is the change in it that counts for about a standard deviation: 1 for a log likelihood.
 	Unit float64
-	// OnBound lists the rows of the parameters that press against a bound.
+	// OnBound lists the rows of the parameters that press against a bound, or run off where there is none.
 	OnBound []int
+	// Singular is set if the density has no top there, as where a variance collapses.
+	Singular bool
 	// LogWeight is the log of det(Hessian)^(-1/2), for minus the log density on the
 	// parameters as written. It is NaN on a bound, and where the Hessian is not positive definite.
 	LogWeight float64
@@ -86,8 +88,14 @@ func (t *summit) pointAt(u []float64) (point []float64, logJacobian float64) {
 func (t *summit) examine() Ending {
 	e := Ending{LogDensity: t.LogDensity * t.unit, Unit: t.unit, LogWeight: math.NaN(), Widths: make([]float64, len(t.point))}
 	for row := range t.point {
-		if t.onBound(row) {
-			e.OnBound = append(e.OnBound, row)
+		gain, pressed := t.towardsBound(row)
+		if !pressed {
+			gain, pressed = t.towardsInfinity(row)
+		}
+		if pressed {
+			// A spike gains ln 2 for each observation on it; a finite top gains next to nothing.
+			const steep = 0.3
+			e.OnBound, e.Singular = append(e.OnBound, row), e.Singular || math.Abs(gain) > steep
 		}
 	}
 	if len(e.OnBound) > 0 || len(t.X) > maxHessian {
@@ -114,10 +122,15 @@ func (t *summit) examine() Ending {
 	return e
 }
 
-// onBound reports whether a parameter is close to a bound, and the density does not
+// noise is a change in the log density that rounding could make.
+const noise = 1e-6
+
+// towardsBound reports whether a parameter is close to a bound, and the density does not
 // fall on going halfway there. The second test clears a value that is merely small.
-func (t *summit) onBound(row int) bool {
-	const close, noise = 0.01, 1e-6
+// It also returns that change in the log density.
+func (t *summit) towardsBound(row int) (gain float64, pressed bool) {
+	// A collapsed variance can be so small that rounding alone keeps it from 0.
+	const near, rounding = 0.01, 1e-12
 	x := t.point[row]
 	bound, other := t.space.Bounds(row)
 	if other-x < x-bound {
@@ -127,11 +140,28 @@ func (t *summit) onBound(row int) bool {
 	if math.IsInf(span, 0) {
 		span = max(1, math.Abs(bound))
 	}
-	if math.IsInf(bound, 0) || math.Abs(x-bound) > close*span {
-		return false
+	if math.IsInf(bound, 0) || math.Abs(x-bound) > near*span {
+		return 0, false
 	}
-	halfway := t.space.Shift(t.point, row, (x+bound)/2)
-	// A collapsed variance can be so small that rounding alone keeps it from 0.
-	const rounding = 1e-12
-	return math.Abs(x-bound) < rounding*span || !(t.Height(t.coordinatesOf(halfway)) < t.LogDensity-noise)
+	gain = t.gain(row, (x+bound)/2)
+	return gain, gain > -noise || math.Abs(x-bound) < rounding*span
+}
+
+// towardsInfinity is the same for a parameter that is far out where it has no bound.
+func (t *summit) towardsInfinity(row int) (gain float64, pressed bool) {
+	const far = 1e4
+	if math.Abs(t.point[row]) < far {
+		return 0, false
+	}
+	gain = t.gain(row, 2*t.point[row])
+	return gain, gain > -noise
+}
+
+// gain is the change in the log density if one parameter were x, or NaN if it cannot be.
+func (t *summit) gain(row int, x float64) float64 {
+	shifted := t.space.Shift(t.point, row, x)
+	if t.space.Check(shifted) != nil {
+		return math.NaN()
+	}
+	return t.Height(t.coordinatesOf(shifted)) - t.LogDensity
 }

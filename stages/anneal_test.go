@@ -184,14 +184,29 @@ func TestEstimatesOnABoundAreFlagged(t *testing.T) {
 		"data: y.csv, parameters: {s: {lower: 0}}, density: ['y ~ mixture([0.5, 0.5], normal(0, s), normal(0, 2))']": "s",
 		"parameters: {a: {lower: 0, upper: 1}, b: {upper: 2}}, density: ['b - (a - 0.5)^2']":                         "b",
 		"parameters: {w: {size: 3, simplex: true}}, density: ['log(w[1]) + log(w[2])']":                              "w[3]",
-		"parameters: {small: {lower: 0, upper: 1}}, density: ['small ~ normal(1e-4, 1e-5)']":                         nil,
+		"parameters: {x: {}}, density: [x]": "x",
+		"parameters: {s: {size: 2, lower: 0, ordered: true}}, density: ['s ~ normal([0.004, 0.005], 1e-4)']": nil,
+		"parameters: {small: {lower: 0, upper: 1}}, density: ['small ~ normal(1e-4, 1e-5)']":                 nil,
 	} {
 		for _, polish := range []bool{false, true} {
-			r := runIn(t, dir, annealing(model, fmt.Sprint("replicates: 3, iterations: 2000, polish: ", polish)))
+			r := runIn(t, dir, annealing(model, fmt.Sprint("replicates: 3, iterations: 1500, polish: ", polish)))
 			if ends := r.rows("anneal_ends").where(row{"on_bound": want}); len(ends) != 3 || (r.summary.Warnings.Count > 0) != (want != nil) {
 				t.Errorf("%s, polish %v: the ends are %v, with the warnings %v", model, polish, r.rows("anneal_ends"), r.summary.Warnings)
 			}
 		}
+	}
+}
+
+func TestSingularitiesComeLastAndRidgesHaveNoWeight(t *testing.T) {
+	t.Parallel()
+	const spike = "parameters: {x: {lower: 0, upper: 1}}, density: ['max(-log(x) - 3, -50 * (x - 0.6)^2)']"
+	optima := run(t, annealing(spike, "replicates: 40, iterations: 30, polish: true")).rows("anneal_optima")
+	if last := optima[len(optima)-1]; optima[0]["on_bound"] != nil || last["on_bound"] != "x" || last["log_density"].(float64) < 10 {
+		t.Errorf("the optima are %v", optima)
+	}
+	const ridge = "parameters: {x: {lower: -1, upper: 1}, y: {}}, density: ['-(x - y)^2']"
+	if optima := run(t, annealing(ridge, "replicates: 4, polish: true, iterations: 500")).rows("anneal_optima"); len(optima.where(row{"hessian_weight": nil})) < len(optima) {
+		t.Errorf("the optima are %v", optima)
 	}
 }
 

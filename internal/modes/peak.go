@@ -57,7 +57,8 @@ func (p *Peak) axes() Frame {
 // Laplace returns the frame of the inverse of minus the Hessian, and the log of its
 // volume, det(-Hessian)^(-1/2). The frame is nil unless the peak falls off in every direction.
 func (p *Peak) Laplace() (frame Frame, logVolume float64) {
-	const flattest = 1e-6
+	// A pivot below flattest is within the error of the differences.
+	const flattest = 2e-5
 	frame, hessian := p.axes(), unitFrame(len(p.X))
 	for j := range frame {
 		if hessian[j][j] = p.bend(frame, j); !(hessian[j][j] < math.Inf(1)) {
@@ -68,9 +69,14 @@ func (p *Peak) Laplace() (frame Frame, logVolume float64) {
 			hessian[k][j] = hessian[j][k]
 		}
 	}
-	root := factor(hessian, flattest)
+	root := factor(hessian, 0)
 	if root == nil {
 		return nil, math.NaN()
+	}
+	for j, axis := range root {
+		if !(axis[j]*axis[j] > flattest) {
+			return nil, math.NaN()
+		}
 	}
 	frame.divide(root)
 	return frame, frame.logVolume()

@@ -28,6 +28,14 @@ func (c *coder) word(w uint64) uint64 {
 
 func (c *coder) count(n *int) { *n = int(c.word(uint64(*n))) }
 
+func (c *coder) flag(set *bool) {
+	var w uint64
+	if *set {
+		w = 1
+	}
+	*set = c.word(w) == 1
+}
+
 func (c *coder) number(x *float64) { *x = math.Float64frombits(c.word(math.Float64bits(*x))) }
 
 func (c *coder) numbers(xs *[]float64) {

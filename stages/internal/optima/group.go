@@ -21,6 +21,14 @@ type end struct {
 	optimum *optimum
 }
 
+// rank puts a singularity below every true optimum, however high it is.
+func (e *end) rank() float64 {
+	if e.Singular {
+		return math.Inf(-1)
+	}
+	return e.LogDensity
+}
+
 type coordinate struct{ value, width float64 }
 
 // An optimum is the replicates that ended in one place.
@@ -58,6 +66,9 @@ func (l Likeness) placeOf(e *end) (place []coordinate) {
 
 func (l Likeness) same(a, b *end) bool {
 	const weightsDiffer = 0.2
+	if a.Singular != b.Singular {
+		return false
+	}
 	if l.Likelihood && !l.Varying && l.level(a, b) && !(math.Abs(a.LogWeight-b.LogWeight) > weightsDiffer) {
 		return true
 	}
@@ -93,7 +104,9 @@ const maxOptima = 500
 func (l Likeness) group(ends []*end) (optima []*optimum) {
 	ends = slices.Clone(ends)
 	if !l.Varying {
-		slices.SortStableFunc(ends, func(a, b *end) int { return cmp.Compare(b.LogDensity, a.LogDensity) })
+		slices.SortStableFunc(ends, func(a, b *end) int {
+			return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(b.LogDensity, a.LogDensity))
+		})
 	}
 	for _, e := range ends {
 		e.place = l.placeOf(e)

@@ -121,7 +121,7 @@ func (f *findings) flagged() []*end {
 func (f *findings) warn(job *pipeline.Job) {
 	f.undefined.Warn(job)
 	if flagged := f.flagged(); len(flagged) > 0 {
-		job.Warn(fmt.Sprintf("%d of %d estimates end on a bound, such as that of %s in replicate %d; the column on_bound flags them. "+
+		job.Warn(fmt.Sprintf("%d of %d estimates end on a bound or run off, such as that of %s in replicate %d; the column on_bound flags them. "+
 			"If a variance has collapsed, raise its lower bound.", len(flagged), len(f.ends), f.onBound(flagged[0]), flagged[0].replicate))
 	}
 }
