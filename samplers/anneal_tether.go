@@ -26,7 +26,8 @@ type tether struct {
 	radius  lanes.Vec
 	checks  int
 	trial   *lanes.Mat
-	there   lanes.Vec
+	// there holds -Hₙ at the trial point, or is scratch.
+	there, one lanes.Vec
 }
 
 // The box reaches slack times as far from 0 as the anchors do. Every so many
@@ -34,7 +35,7 @@ type tether struct {
 const slack, leapsPerCheck = 10, 4
 
 func newTether(b *Block, s *Annealer, sides []forward.Side) *tether {
-	t := &tether{Annealer: s, sides: sides, anchors: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec()}
+	t := &tether{Annealer: s, sides: sides, anchors: s.chain.X.Clone(), radius: b.Vec(), trial: b.Mat(b.Dimension), there: b.Vec(), one: lanes.NewVec(b.Width, 1)}
 	for i, side := range sides {
 		if side.Bounds < 2 {
 			t.loose = append(t.loose, i)
@@ -77,8 +78,8 @@ func (t *tether) hold(y *Candidate) {
 	}
 }
 
-// check sends one coordinate far away. Where the chain would hardly mind that, the
-// coordinate is idle, and takes a peer's anchor if the chain hardly minds that either.
+// check sends one coordinate far away. Where that hardly changes the energy, the
+// coordinate is idle, and takes a peer's anchor unless that is much worse.
 func (t *tether) check(b *Block) {
 	const far, logFar = 1e4, 4 * math.Ln10
 	if t.checks++; t.checks%leapsPerCheck != 0 {
@@ -90,14 +91,18 @@ func (t *tether) check(b *Block) {
 	if lanes.Affine(t.trial.Row(i), t.radius, far, 0); t.sides[i].Logarithmic {
 		lanes.Affine(t.trial.Row(i), x.Row(i), 1, logFar)
 	}
-	idle := t.tolerated(b)
+	idle := t.rise(b)
+	lanes.Abs(idle, idle)
+	lanes.Less(idle, idle, t.one)
 	for lane, u := range t.y.Threshold {
 		t.trial.Row(i)[lane] = t.anchors.Row(t.peers[k][int(u*float64(len(t.peers[k])))])[lane]
 		if idle[lane] == 0 {
 			t.anchors.Row(i)[lane] = t.best.Row(i)[lane]
 		}
 	}
-	lanes.Mul(idle, idle, t.tolerated(b))
+	tolerated := t.rise(b)
+	lanes.Less(tolerated, tolerated, t.one)
+	lanes.Mul(idle, idle, tolerated)
 	lanes.CopyWhere(x, t.trial, idle)
 	lanes.Either(t.value, idle, t.there, t.value)
 	lanes.Add(t.there, t.there, b.Chart.LogJacobian())
@@ -105,14 +110,11 @@ func (t *tether) check(b *Block) {
 	t.measure()
 }
 
-// tolerated evaluates the trial point, and is 1 where βH is less than 1 higher there.
-func (t *tether) tolerated(b *Block) lanes.Vec {
+// rise evaluates the trial point, and returns how much higher βH is there.
+func (t *tether) rise(b *Block) lanes.Vec {
 	t.evaluate(b, t.trial, t.there)
-	tolerated := b.Vec()
-	for lane, beta := range t.beta {
-		if beta*(t.value[lane]-t.there[lane]) < 1 {
-			tolerated[lane] = 1
-		}
-	}
-	return tolerated
+	rise := b.Vec()
+	lanes.Sub(rise, t.value, t.there)
+	lanes.Mul(rise, rise, t.beta)
+	return rise
 }

@@ -154,6 +154,15 @@ func TestEstimatesAreTheMaximumLikelihoodOfAllTheData(t *testing.T) {
 	}
 }
 
+func TestAnOptimumFarFromTheStartsIsReached(t *testing.T) {
+	t.Parallel()
+	r := run(t, annealing("parameters: {x: {}, s: {lower: 0}}, density: ['x ~ normal(3e7, 1e3)', 's ~ normal(1e9, 1e5)']", "replicates: 4"))
+	for _, end := range r.rows("anneal_ends") {
+		closeTo(t, "x", end["x"], 3e7, 100)
+		closeTo(t, "s", end["s"], 1e9, 1e4)
+	}
+}
+
 func TestObservationsCanRuleOutAState(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
