@@ -69,7 +69,10 @@ func (s *script) readNumbers(column *datafile.Column) (numbers []float64, err er
 func (c *compiler) cells(v value) *graph.Node {
 	if c.columns[v.column] == nil {
 		numbers, err := c.numbersIn[v.column]()
-		if err != nil {
+		if err != nil && c.labelled(v) && v.column.Text(0) != "" {
+			panic(c.mistakef(v.at, "%v", v.column.Errorf(0, "%q is not a number; if the column holds labels, use (%s == %[1]q) for 0 or 1, or effect[%[2]s] for an entry each; "+
+				"otherwise write plain digits such as 1234.5", v.column.Text(0), datafile.Key(v.column.Name))))
+		} else if err != nil {
 			panic(c.mistakef(v.at, "%v", err))
 		}
 		c.columns[v.column] = c.g.Vector(numbers)

@@ -175,11 +175,18 @@ func (c *compiler) name(at ast.Node, name string) value {
 	if x, ok := constants[name]; ok {
 		return value{node: c.g.Number(x)}
 	}
-	names := slices.Sorted(maps.Keys(c.roles))
-	for _, column := range c.columnNames() {
+	panic(c.mistakef(at, "%q is no parameter, column, let or value of the case; %s", name, c.nameHint(name)))
+}
+
+func (s *script) nameHint(name string) string {
+	if s.rows > 0 && slices.Contains([]string{"i", "j", "n", "t", "N", "T"}, name) {
+		return noLoops
+	}
+	names := slices.Sorted(maps.Keys(s.roles))
+	for _, column := range s.columnNames() {
 		names = append(names, datafile.Key(column))
 	}
-	panic(c.mistakef(at, "%q is no parameter, column, let or value of the case; %s", name, spelling.Hint(name, names)))
+	return spelling.Hint(name, names)
 }
 
 // declared resolves a name once, so that definitions may come in any order.

@@ -12,6 +12,21 @@ func init() {
 		density: "-log(2 * pi) / 2 - log(sigma) - ((x - mu) / sigma)^2 / 2",
 		draw:    func(r *random, a []float64) float64 { return math.FMA(a[1], r.normal(), a[0]) },
 	})
+	register("std_normal()", distribution{
+		support: reals,
+		density: "-log(2 * pi) / 2 - x^2 / 2",
+		draw:    func(r *random, _ []float64) float64 { return r.normal() },
+	})
+	register("half_normal(sigma)", distribution{
+		support: nonNegative, arguments: []domain{positive},
+		density: "log(2 / pi) / 2 - log(sigma) - (x / sigma)^2 / 2",
+		draw:    func(r *random, a []float64) float64 { return a[0] * math.Abs(r.normal()) },
+	})
+	register("half_cauchy(sigma)", distribution{
+		support: nonNegative, arguments: []domain{positive},
+		density: "-log(pi / 2 * sigma) - log1p((x / sigma)^2)",
+		draw:    func(r *random, a []float64) float64 { return a[0] * math.Abs(r.student(1)) },
+	})
 	register("lognormal(mu, sigma)", distribution{
 		support: positive, arguments: []domain{reals, positive},
 		density: "-log(2 * pi) / 2 - log(sigma) - log(x) - ((log(x) - mu) / sigma)^2 / 2",
@@ -34,7 +49,8 @@ func init() {
 	}, "double_exponential")
 	register("logistic(mu, sigma)", distribution{
 		support: reals, arguments: []domain{reals, positive},
-		density: "-log(sigma) - (x - mu) / sigma - 2 * log1p_exp((mu - x) / sigma)",
+		// Without abs, x and mu would be summed apart, and data far from 0 would lose their digits.
+		density: "-log(sigma) - abs(x - mu) / sigma - 2 * log1p_exp(-abs(x - mu) / sigma)",
 		draw: func(r *random, a []float64) float64 {
 			return math.FMA(a[1], lanes.LogOf(r.exponential()/r.exponential()), a[0])
 		},
@@ -48,6 +64,11 @@ func init() {
 		support: positive, arguments: []domain{positive, positive},
 		density: "shape * log(rate) - lgamma(shape) + weigh(shape - 1, log(x)) - rate * x",
 		draw:    func(r *random, a []float64) float64 { return r.gamma(a[0]) / a[1] },
+	})
+	register("chi_square(nu)", distribution{
+		support: positive, arguments: []domain{positive},
+		density: "-nu / 2 * log(2) - lgamma(nu / 2) + weigh(nu / 2 - 1, log(x)) - x / 2",
+		draw:    func(r *random, a []float64) float64 { return 2 * r.gamma(a[0]/2) },
 	})
 	register("inv_gamma(shape, scale)", distribution{
 		support: positive, arguments: []domain{positive, positive},

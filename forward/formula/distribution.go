@@ -26,7 +26,7 @@ type distribution struct {
 // register adds a distribution under a head such as "normal(mu, sigma)", and under other names.
 func register(head string, d distribution, aliases ...string) {
 	name, signature, _ := strings.Cut(strings.TrimSuffix(head, ")"), "(")
-	family := applied{distribution: d, names: strings.Split(signature, ", "), parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
+	family := applied{distribution: d, names: strings.Fields(strings.ReplaceAll(signature, ",", "")), parsedDensity: lazily(d.density), parsedOutside: lazily(d.outside)}
 	for _, name := range append(aliases, name) {
 		laws[name] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
 			if len(arguments) != len(d.arguments) {

@@ -32,6 +32,12 @@ func of(law string, a, b float64, d continuous, excluded float64) oracle {
 	return oracle{law, a, b, d.LogProb, d.CDF, excluded}
 }
 
+// half folds a law that is symmetric about 0.
+type half struct{ whole continuous }
+
+func (h half) LogProb(x float64) float64 { return math.Ln2 + h.whole.LogProb(x) }
+func (h half) CDF(x float64) float64     { return 2*h.whole.CDF(x) - 1 }
+
 func lgamma(x float64) float64 {
 	y, _ := math.Lgamma(x)
 	return y
@@ -49,6 +55,12 @@ func oracles() []oracle {
 	logistic := distuv.Logistic{Mu: 1, S: 2}
 	return []oracle{
 		of("normal(a, b)", 1, 2, distuv.Normal{Mu: 1, Sigma: 2}, none),
+		of("half_normal(a * b)", 1, 2, half{distuv.Normal{Sigma: 2}}, -1),
+		of("half_cauchy(a * b)", 1, 2, half{distuv.StudentsT{Nu: 1, Sigma: 2}}, -1),
+		of("chi_square(a * b)", 1.5, 2, distuv.ChiSquared{K: 3}, -1),
+		{"mixture(a, std_normal(), normal(b, 1))", 0.3, 4, func(x float64) float64 {
+			return math.Log(0.3*distuv.UnitNormal.Prob(x) + 0.7*distuv.UnitNormal.Prob(x-4))
+		}, func(x float64) float64 { return 0.3*distuv.UnitNormal.CDF(x) + 0.7*distuv.UnitNormal.CDF(x-4) }, none},
 		of("lognormal(a, b)", 1, 0.5, distuv.LogNormal{Mu: 1, Sigma: 0.5}, 0),
 		of("student_t(a, -1, b)", 3.5, 2, distuv.StudentsT{Nu: 3.5, Mu: -1, Sigma: 2}, none),
 		of("cauchy(a, b)", 1, 2, distuv.StudentsT{Nu: 1, Mu: 1, Sigma: 2}, none),
@@ -74,6 +86,11 @@ func oracles() []oracle {
 		{"negative_binomial_2(a, b)", 10, 2.5, failures(2.5, 0.2), nil, -1},
 		{"negative_binomial_2_log(a, b)", math.Log(10), 2.5, failures(2.5, 0.2), nil, -1},
 		{"categorical([a, b, 1 - a - b])", 0.2, 0.5, func(x float64) float64 { return math.Log([]float64{0, 0.2, 0.5, 0.3}[int(x)]) }, nil, 4},
+		{"categorical_logit([0, a, b])", math.Log(2), math.Log(5), func(x float64) float64 { return math.Log([]float64{0, 1, 2, 5}[int(x)] / 8) }, nil, 4},
+		{"ordered_logistic(a + b, [0, 2, 3])", 0.5, 1.5, func(x float64) float64 {
+			cuts, noise := []float64{math.Inf(-1), math.Inf(-1), 0, 2, 3, math.Inf(1)}, distuv.Logistic{Mu: 2, S: 1}
+			return math.Log(noise.CDF(cuts[int(x)+1]) - noise.CDF(cuts[int(x)]))
+		}, nil, 5},
 		{"mixture([a, 1 - a], point_mass(0), poisson(b))", 0.3, 4, func(x float64) float64 {
 			return math.Log(0.3*max(1-x, 0) + 0.7*distuv.Poisson{Lambda: 4}.Prob(x))
 		}, nil, -1},

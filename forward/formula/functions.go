@@ -10,7 +10,6 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
 	"github.com/roadrunner/roadrunner/internal/expression"
-	"github.com/roadrunner/roadrunner/internal/spelling"
 )
 
 // A function takes from fewest to most arguments, which signature names.
@@ -43,6 +42,7 @@ func init() {
 	define("log10(x)", "log(x) / log(10)")
 	define("log1m(x)", "log1p(-x)")
 	define("log1p_exp(x)", "log_add_exp(0, x)")
+	define("log_mix(w, x, y)", "log_add_exp(log(w) + x, log1m(w) + y)")
 	define("logit(p)", "log(p / (1 - p))")
 	define("inv_logit(x)", "1 / (1 + exp(-x))")
 	define("log_inv_logit(x)", "-log1p_exp(-x)")
@@ -59,11 +59,11 @@ func init() {
 	define("sd(x)", "sqrt(variance(x))")
 	define("cumsum(x)", "recurrence(x, 1)")
 	define("diff(x)", "x[2:] - x[:length(x) - 1]")
-	define("log_sum_exp(x)", "max(x) + log(sum(exp(x - max(x))))")
 	define("softmax(x)", "exp(x - log_sum_exp(x))")
 
 	functions["max"] = function{"x, ...", 1, math.MaxInt, extreme(1)}
 	functions["min"] = function{"x, ...", 1, math.MaxInt, extreme(-1)}
+	functions["log_sum_exp"] = function{"x, ...", 1, math.MaxInt, (*compiler).logSumExp}
 	functions["length"] = function{"x", 1, 1, func(c *compiler, _ ast.Node, args []value) value {
 		return value{node: c.g.Number(float64(c.length(args[0])))}
 	}}
@@ -105,7 +105,7 @@ func (c *compiler) call(at ast.Node, name string, arguments []ast.Node) value {
 	case !known && laws[name] != nil:
 		panic(c.mistakef(at, "%s is a distribution; write x ~ %[1]s(...), or log_density(x, %[1]s(...)) for its log density as a number", name))
 	case !known:
-		panic(c.mistakef(at, "unknown function %q; %s", name, spelling.Hint(name, append(slices.Sorted(maps.Keys(functions)), "log_density"))))
+		panic(c.mistakef(at, "unknown function %q; %s", name, hint(name, append(slices.Sorted(maps.Keys(functions)), "log_density"))))
 	case n < f.fewest || n > f.most:
 		panic(c.miscounted(at, name, f.signature))
 	}
@@ -130,6 +130,25 @@ func extreme(sign float64) func(*compiler, ast.Node, []value) value {
 		}
 		return value{node: g.Mul(g.Number(sign), top)}
 	}
+}
+
+var logSumOfRows = lazily("max(x) + log(sum(exp(x - max(x))))")
+
+// logSumExp, like max, is of one vector's rows, or row by row of several.
+func (c *compiler) logSumExp(at ast.Node, args []value) value {
+	x := c.aligned(at, args...)
+	if len(x) == 1 {
+		return value{node: c.expand(at, logSumOfRows(), bind([]string{"x"}, x))}
+	}
+	return value{node: c.logAddExp(x)}
+}
+
+func (c *compiler) logAddExp(terms []*graph.Node) *graph.Node {
+	total := terms[0]
+	for _, term := range terms[1:] {
+		total = c.g.Apply(graph.LogAddExp, total, term)
+	}
+	return total
 }
 
 // dot sums the products of two vectors. A list may hold columns, as in dot([1, x1, x2], beta).

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/expr-lang/expr/ast"
@@ -38,8 +39,11 @@ func (c *compiler) positions(index, of value) []int {
 	rows := make([]int, x.Length)
 	for i, position := range x.Values {
 		if position != math.Trunc(position) || position < 1 || position > float64(length) {
-			panic(c.mistakef(index.at, "%s, but an index of %s is a whole number from 1 to %d; group(column) numbers any codes from 1",
-				c.describe(index, i), spell(of.at), length))
+			message := fmt.Sprintf("%s, but an index of %s is a whole number from 1 to %d", c.describe(index, i), spell(of.at), length)
+			if !x.Scalar() {
+				message += fmt.Sprintf("; group(%s) numbers its %v codes from 1", index.at, c.groups(index).Bounds.High)
+			}
+			panic(c.mistakef(index.at, "%s", message))
 		}
 		rows[i] = int(position) - 1
 	}

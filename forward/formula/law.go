@@ -10,7 +10,6 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
 	"github.com/roadrunner/roadrunner/internal/expression"
-	"github.com/roadrunner/roadrunner/internal/spelling"
 )
 
 // A law is a distribution with its arguments: what stands right of a ~.
@@ -46,10 +45,10 @@ func (c *compiler) law(node ast.Node) law {
 	}
 	name, arguments, ok := expression.Call(node)
 	if !ok {
-		panic(c.mistakef(node, "a distribution is needed here, such as normal(mu, sigma)"))
+		panic(c.mistakef(node, "a distribution is needed here, such as normal(mu, sigma), or mixture([w, 1 - w], first(...), second(...)) for a weighted sum of them"))
 	}
 	if laws[name] == nil {
-		panic(c.mistakef(node, "unknown distribution %q; %s", name, spelling.Hint(name, slices.Sorted(maps.Keys(laws)))))
+		panic(c.mistakef(node, "unknown distribution %q; %s", name, hint(name, slices.Sorted(maps.Keys(laws)))))
 	}
 	return laws[name](c, node, arguments)
 }

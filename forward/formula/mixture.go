@@ -13,7 +13,13 @@ func init() {
 		if len(arguments) < 2 {
 			panic(c.miscounted(at, "mixture", "[w, 1 - w], first(...), second(...)"))
 		}
-		w := c.weights(c.compile(arguments[0]), "the weights of mixture")
+		given := c.compile(arguments[0])
+		if len(arguments) == 3 && given.items == nil && c.length(given) == 1 {
+			// As in Stan's log_mix, one weight for two components is that of the first.
+			rest := value{node: c.g.Sub(c.g.Number(1), c.numbers(given)), at: given.at}
+			given = value{items: []value{given, rest}, at: given.at}
+		}
+		w := c.weights(given, "the weights of mixture")
 		return mixture{w, c.components(at, arguments[1:], len(w.nodes), "weights")}
 	}
 }
@@ -67,12 +73,9 @@ func (m mixture) score(c *compiler, x value) score {
 		panic(c.mistakef(m.at, "%s has %d entries, but the weights have %d", spell(x.at), s.rows, rows))
 	}
 	for k, density := range densities {
-		weighted := g.Add(g.Apply(graph.Log, m.nodes[k]), density)
-		if k > 0 {
-			weighted = g.Apply(graph.LogAddExp, s.density, weighted)
-		}
-		s.density = weighted
+		densities[k] = g.Add(g.Apply(graph.Log, m.nodes[k]), density)
 	}
+	s.density = c.logAddExp(densities)
 	s.invalid = append(s.invalid, m.faults...)
 	return s
 }

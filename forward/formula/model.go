@@ -4,6 +4,7 @@
 package formula
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -49,9 +50,18 @@ func (m *Model) Files() []setting.File {
 	return []setting.File{m.Data}
 }
 
+const parameterAdvice = "Parameters are written as mu: {} or z: {size: 8, lower: 0}, with numbers; " +
+	"a bound that depends on data or other parameters is a line of the density, such as a + b < 1"
+
 // DecodeConfig implements config.Decoder. It keeps the case's values for the expressions.
 func (m *Model) DecodeConfig(node config.Node, values config.Values) error {
 	m.Case = CaseOf(values)
+	if parameters := node.Get("parameters"); parameters.Given() {
+		if err, ok := errors.AsType[*config.Error](parameters.Decode(new(forward.Parameters), values)); ok {
+			err.Message += ". " + parameterAdvice
+			return err
+		}
+	}
 	type plain Model
 	return node.Decode((*plain)(m), values)
 }

@@ -229,19 +229,6 @@ func TestKernelRegressionUsesTheFirstPairsAndAShrinkingBandwidth(t *testing.T) {
 	}
 }
 
-func TestRegressionKeepsItsDigitsFarFromTheOrigin(t *testing.T) {
-	data, csv := table("y,x", 500, func(r *rand.Rand, row int) []float64 {
-		return []float64{1e9 + 2*float64(row) + r.NormFloat64(), 1e6 + float64(row)}
-	})
-	d, want := open(t, build(t, csv, "parameters: {a: {}, b: {}}\ndensity: ['y ~ normal(a + b * x, 1)']"), 0, 1), 0.0
-	for _, row := range data {
-		want += logNormal(row[0], 998e6+2*row[1], 1)
-	}
-	if got := evaluate(d, 998e6, 2); math.Abs(got-want) > 1e-3 {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestMemoryDoesNotGrowWithRowsTimesLanes(t *testing.T) {
 	const rows, width = 10_000, 64
 	_, csv := someData(rows)

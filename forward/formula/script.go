@@ -56,10 +56,18 @@ func (s source) blame(offset int, message string) error {
 // parse reads an expression, and notes the source of each of its nodes.
 func (s *script) parse(text string, from source) (ast.Node, error) {
 	from.offset += len(text) - len(strings.TrimLeft(text, " "))
-	parsed, err := expression.Parse(strings.Trim(text, " "))
+	text = strings.Trim(text, " ")
+	if err := checkHabits(text, from); err != nil {
+		return nil, err
+	}
+	parsed, err := expression.Parse(text)
 	if syntax, ok := errors.AsType[*expression.Error](err); ok {
+		if strings.Contains(syntax.Message, "unexpected token Identifier") {
+			syntax.Message += "; put an operator before it, or a column's whole name in backticks, as in `mom iq`"
+		}
 		return nil, from.blame(syntax.Offset, syntax.Message)
 	}
+	ast.Walk(&parsed.Root, backticks(text))
 	ast.Find(parsed.Root, func(node ast.Node) bool {
 		s.sources[node] = from
 		return false
@@ -67,8 +75,17 @@ func (s *script) parse(text string, from source) (ast.Node, error) {
 	return parsed.Root, nil
 }
 
+// backticks turns each text that an expression has in backticks into a name, as R and SQL do.
+type backticks []rune
+
+func (source backticks) Visit(node *ast.Node) {
+	if text, ok := (*node).(*ast.StringNode); ok && source[text.Location().From] == '`' {
+		ast.Patch(node, &ast.IdentifierNode{Value: text.Value})
+	}
+}
+
 // beforeTilde matches up to the first ~ that is not in quotes.
-var beforeTilde = regexp.MustCompile(`^(?:[^~"']|"[^"]*"|'[^']*')*~`)
+var beforeTilde = regexp.MustCompile("^(?:[^~\"'`]|" + inQuotes + ")*~")
 
 func (s *script) parseLine(text, item string) (l line, err error) {
 	l.text = text

@@ -1,8 +1,6 @@
 package formula
 
 import (
-	"fmt"
-
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/roadrunner/roadrunner/forward/formula/internal/graph"
@@ -14,12 +12,6 @@ func init() {
 			panic(c.miscounted(at, "dirichlet", "[alpha1, alpha2, ...]"))
 		}
 		return &dirichlet{at: at, alpha: c.compile(arguments[0])}
-	}
-	laws["categorical"] = func(c *compiler, at ast.Node, arguments []ast.Node) law {
-		if len(arguments) != 1 {
-			panic(c.miscounted(at, "categorical", "[p1, p2, ...]"))
-		}
-		return categorical{at, c.weights(c.compile(arguments[0]), "the probabilities of categorical")}
 	}
 }
 
@@ -33,10 +25,14 @@ type weights struct {
 	faults []fault
 }
 
-func (c *compiler) weights(v value, subject string) weights {
+func (c *compiler) limitWeights(v value, subject string) {
 	if n := c.length(v); n > mostWeights {
 		panic(c.mistakef(v.at, "%s are %d, past the limit of %d; list one for each alternative, as in [p, 1 - p]", subject, n, mostWeights))
 	}
+}
+
+func (c *compiler) weights(v value, subject string) weights {
+	c.limitWeights(v, subject)
 	w := weights{values: c.items(v)}
 	w.nodes = c.aligned(v.at, w.values...)
 	total := c.g.Number(0)
@@ -61,32 +57,6 @@ func (w weights) choose(r *random, row int) int {
 	return len(w.nodes) - 1
 }
 
-// categorical is the law of a category's number, from 1.
-type categorical struct {
-	at ast.Node
-	weights
-}
-
-func (l categorical) score(c *compiler, x value) score {
-	g, count := c.g, len(l.nodes)
-	if c.labelled(x) {
-		x = value{node: c.groups(x), at: x.at}
-	}
-	nodes := c.aligned(l.at, append([]value{x}, l.values...)...)
-	if nodes[0].Level == graph.PerRun {
-		panic(c.mistakef(l.at, "a category cannot depend on a parameter; sum a discrete unknown out with mixture or hmm"))
-	}
-	s := score{density: g.Number(0), rows: graph.Longest(nodes...), invalid: l.faults}
-	for k, p := range l.nodes {
-		s.density = g.Add(s.density, g.Weigh(g.Apply(graph.Equal, nodes[0], g.Number(float64(k+1))), g.Apply(graph.Log, p)))
-	}
-	categories := domain{phrase: fmt.Sprint("a whole number from 1 to ", count), low: 1, high: float64(count), whole: true}
-	s.outside = []fault{c.within(x, categories, "a value of categorical")}
-	return s
-}
-
-func (l categorical) draw(r *random, row int) float64 { return float64(l.choose(r, row) + 1) }
-
 // dirichlet is the law of a whole vector, which sums to 1.
 type dirichlet struct {
 	at    ast.Node
@@ -100,7 +70,7 @@ var dirichletDensity = lazily("lgamma(sum(alpha)) - sum(lgamma(alpha)) + sum(wei
 
 func (l *dirichlet) score(c *compiler, x value) score {
 	nodes := c.aligned(l.at, x, l.alpha)
-	if nodes[0].Scalar() {
+	if p, isParameter := lookup(c.Parameters, identifier(x.at)); nodes[0].Scalar() || isParameter && !p.Simplex {
 		panic(c.mistakef(l.at, "dirichlet is the law of a vector that sums to 1; declare the parameter as {size: 3, simplex: true}"))
 	}
 	l.shapes = c.g.Repeat(nodes[1], nodes[0].Length)

@@ -38,11 +38,11 @@ func (c *compiler) numbers(v value) *graph.Node {
 	case v.column != nil:
 		return c.cells(v)
 	case v.text != nil:
-		panic(c.mistakef(v.at, "numbers are needed here, not the text %q; for a column of that name, write column(%[1]q)", *v.text))
+		panic(c.mistakef(v.at, "numbers are needed here, not the text %q; for a column of that name, write `%[1]s` in backticks, or column(%[1]q)", *v.text))
 	}
 	entries := c.entries(v)
 	if graph.Longest(entries...) > 1 {
-		panic(c.mistakef(v.at, "this list holds vectors, where single numbers are needed; to put vectors end to end, use concat(a, b)"))
+		panic(c.mistakef(v.at, "this list holds vectors, where single numbers are needed; write dot([x1, x2], beta) for a linear predictor, or concat(a, b) to put vectors end to end"))
 	}
 	return c.g.Join(entries...)
 }
