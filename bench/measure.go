@@ -38,6 +38,14 @@ type usage struct {
 
 // measure runs the processes in turn, several times over, and prints and returns their medians.
 func (b *bench) measure(processes ...process) ([]usage, error) {
+	medians, err := b.medians(processes)
+	for i, u := range medians {
+		fmt.Printf("  %-*s %8.3f s CPU %8.3f s wall %6.0f MB\n", labelWidth, processes[i].label, u.cpu, u.wall, u.memory)
+	}
+	return medians, err
+}
+
+func (b *bench) medians(processes []process) ([]usage, error) {
 	runs := make([][]usage, len(processes))
 	for range b.repeats {
 		for i, p := range processes {
@@ -49,10 +57,8 @@ func (b *bench) measure(processes ...process) ([]usage, error) {
 		}
 	}
 	medians := make([]usage, len(processes))
-	for i, p := range processes {
-		u := median(runs[i])
-		fmt.Printf("  %-*s %8.3f s CPU %8.3f s wall %6.0f MB\n", labelWidth, p.label, u.cpu, u.wall, u.memory)
-		medians[i] = u
+	for i := range medians {
+		medians[i] = median(runs[i])
 	}
 	return medians, nil
 }

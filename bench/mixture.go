@@ -18,14 +18,18 @@ func (m mixture) ours(b *bench, settings ...string) (process, error) {
 	return p, b.write("mixture.yaml", mixtureExperiment)
 }
 
+func (m mixture) peer(b *bench, sampler string) (process, error) {
+	return b.peer("table", "samplers="+sampler, fmt.Sprintf("targets=%d:0.5:4", m.dimension),
+		fmt.Sprint("replicates=", m.replicates), fmt.Sprint("iterations=", m.iterations))
+}
+
 // speedup measures both sides, and returns the peer's CPU time over ours.
 func (m mixture) speedup(b *bench) (float64, error) {
 	ours, err := m.ours(b)
 	if err != nil {
 		return 0, err
 	}
-	peer, err := b.peer("table", "samplers=roadrunner", fmt.Sprintf("targets=%d:0.5:4", m.dimension),
-		fmt.Sprint("replicates=", m.replicates), fmt.Sprint("iterations=", m.iterations))
+	peer, err := m.peer(b, "roadrunner")
 	if err != nil {
 		return 0, err
 	}

@@ -16,11 +16,12 @@ stages:
     iterations: 1000
     burn_in: 100
     starts: [0]
-    samplers:
-      roadrunner:
-        covariance: "d == 2 ? 50 : 10"
-        region_covariances: [0.1, s / 10]
-        plane: {normal: "pad([-1])", offset: 0}
+    tuning:
+      covariance: "d == 2 ? 50 : 10"
+      region_covariances: [0.1, s / 10]
+      region_means: ["pad([-2])", "pad([2])"]
+      plane: {normal: "pad([-1])", offset: 0}
+    samplers: [roadrunner]
   metrics:
     from: sample
     measure: [squared_error, variance_error, acceptance]
