@@ -1,12 +1,16 @@
 package pipeline
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -21,6 +25,10 @@ var build = sync.OnceValues(func() (string, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return "", err
+	}
+	if runtime.GOOS == "linux" {
+		// The path may lead to a newer build by now.
+		path = "/proc/self/exe"
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -100,6 +108,19 @@ func newKeyer(options Options) keyer {
 	return keyer{options.Attempt, options.Round, map[setting.File]DataFile{}}
 }
 
+// portableSpec is the spec without the folders of the task's files, so that moving them changes no key.
+// Their names stay, since a reader may go by the extension.
+func (t *Task) portableSpec() []byte {
+	spec := []byte(t.spec)
+	for i, path := range t.Files {
+		if folder, _ := filepath.Split(string(path)); folder != "" {
+			quoted, _ := json.Marshal(folder) // A string always has a JSON form.
+			spec = bytes.ReplaceAll(spec, quoted[:len(quoted)-1], fmt.Appendf(nil, "<folder %d>", i))
+		}
+	}
+	return spec
+}
+
 // order returns the order of a task whose inputs have finished.
 func (k keyer) order(t *Task) (Order, error) {
 	if t.err != nil {
@@ -107,7 +128,7 @@ func (k keyer) order(t *Task) (Order, error) {
 	}
 	order := Order{Kind: t.kind, Spec: t.spec, Label: t.Label, Cost: t.Cost, Round: k.round}
 	hash := sha256.New()
-	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, []byte(t.spec))
+	fmt.Fprintf(hash, "kind %q\nspec %s\n", t.kind, t.portableSpec())
 	if t.Volatile {
 		fmt.Fprintf(hash, "attempt %q\n", k.attempt)
 	}

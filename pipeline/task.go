@@ -24,7 +24,7 @@ import (
 // fields before it is run. A Task belongs to a single call of [Run] or [Preview].
 type Task struct {
 	// Files are the data files that the task reads. Their contents are part of
-	// its key and their paths are not, so keep paths out of the spec.
+	// its key and their folders are not, even where the spec holds their paths.
 	Files []setting.File
 	// Cost estimates the seconds that the task takes on one core.
 	Cost float64
