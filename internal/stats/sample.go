@@ -50,13 +50,20 @@ type Estimate struct {
 // Average estimates the mean from the values that are defined.
 func Average(values []float64) Estimate {
 	var m Moments
+	var infinite float64
 	for _, x := range values {
 		if !math.IsNaN(x) {
 			m.Add(x)
 		}
+		if math.IsInf(x, 0) {
+			infinite += x
+		}
 	}
 	if m.Count == 0 {
 		m.Mean = math.NaN()
+	} else if infinite != 0 {
+		// The running moments would depend on where the infinite values come.
+		m.Mean, m.Scatter = infinite, math.NaN()
 	}
 	sd := math.Sqrt(m.Variance())
 	e := Estimate{Count: int(m.Count), Mean: m.Mean, SD: sd, MCSE: sd / math.Sqrt(m.Count)}
@@ -95,7 +102,7 @@ func (s Sorted) Quantile(p float64) float64 {
 	}
 	whole, fraction := math.Modf(float64(p * float64(len(s)-1)))
 	below := int(whole)
-	if fraction == 0 {
+	if fraction == 0 || math.IsInf(s[below], 0) {
 		return s[below]
 	}
 	return s[below] + float64(fraction*(s[below+1]-s[below]))

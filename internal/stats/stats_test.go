@@ -186,3 +186,13 @@ func count(happened bool) int {
 	}
 	return 0
 }
+
+// The R-hat of chains that are stuck apart is infinite.
+func TestInfiniteValuesCountWhereverTheyCome(t *testing.T) {
+	inf := math.Inf(1)
+	for _, values := range [][]float64{{inf, 1, inf, inf}, {1, inf}} {
+		if got, median := Average(values), Sort(values).Quantile(0.5); got.Mean != inf || !math.IsNaN(got.SD) || median != inf {
+			t.Errorf("%v gave %+v and the median %v", values, got, median)
+		}
+	}
+}
