@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,5 +68,22 @@ func TestInterruptAbandonsWork(t *testing.T) {
 	})
 	if code := exit(ctx, io.Discard, err); code != ExitInterrupted {
 		t.Errorf("the exit code is %d", code)
+	}
+}
+
+func TestAnInterruptedCommandWritesNothing(t *testing.T) {
+	dir := t.TempDir()
+	run := []string{"run", "table", "--set", "sample.replicates=2", "--set", "sample.iterations=110", "--out", dir}
+	if code := Run(t.Context(), run, io.Discard, io.Discard); code != ExitDone {
+		t.Fatalf("the run's exit code is %d", code)
+	}
+	before, _ := filepath.Glob(filepath.Join(dir, "*"))
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	for _, args := range [][]string{{"report", dir}, {"gc", dir}, {"compare", dir, dir, "--junit", filepath.Join(dir, "gate.xml")}} {
+		code := Run(ctx, args, io.Discard, io.Discard)
+		if after, _ := filepath.Glob(filepath.Join(dir, "*")); code != ExitInterrupted || !slices.Equal(after, before) {
+			t.Errorf("%s ended with %d and left %v", args[0], code, after)
+		}
 	}
 }

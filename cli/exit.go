@@ -41,6 +41,9 @@ func badUsage(err error) error { return withCode(ExitUsage, err) }
 // abandonable runs work that takes no context and has nothing to clean up, and
 // stops waiting for it when the command is interrupted.
 func abandonable(ctx context.Context, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	select {

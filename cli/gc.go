@@ -22,14 +22,12 @@ computing them again.`,
 		Example: "  runner gc outputs/table",
 		Args:    arguments(1, "DIR"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return abandonable(command.Context(), func() error {
-				freed, err := results.Collect(args[0])
-				if err != nil {
-					return refusal(err)
-				}
-				fmt.Fprintf(command.OutOrStdout(), "removed %s, %.1f MB\n", count(freed.Files, "file"), float64(freed.Bytes)/1e6)
-				return nil
-			})
+			freed, err := results.Collect(command.Context(), args[0])
+			if err != nil {
+				return refusal(err)
+			}
+			_, err = fmt.Fprintf(command.OutOrStdout(), "removed %s, %.1f MB\n", count(freed.Files, "file"), float64(freed.Bytes)/1e6)
+			return err
 		},
 	}
 }

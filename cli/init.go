@@ -37,6 +37,6 @@ func initCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&folder, "out", ".", "write into the folder `DIR`")
+	command.Flags().StringVarP(&folder, "out", "o", ".", "write into the folder `DIR`")
 	return command
 }

@@ -61,6 +61,7 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 	writeMessages(stderr, "failed", summary.Failures)
 	fmt.Fprintf(stderr, "%s: %d ran, %d cached, in %s; the tables are in %s\n",
 		experiment.Name, summary.Ran, summary.Cached, duration(time.Since(start).Seconds()), r.dir)
+	noteStaleReport(command, r.dir)
 	if n := summary.Failures.Count; n > 0 {
 		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
 	}

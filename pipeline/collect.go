@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -50,7 +51,7 @@ type Freed struct {
 
 // Collect removes the entries that keep rejects, and what killed tasks left
 // half written. It touches no other file. No run may be using the cache.
-func (c *Cache) Collect(keep func(Entry) bool) (Freed, error) {
+func (c *Cache) Collect(ctx context.Context, keep func(Entry) bool) (Freed, error) {
 	var freed Freed
 	for _, build := range c.builds() {
 		paths, err := fs.Glob(os.DirFS(c.dir), build+"/?/*")
@@ -58,6 +59,9 @@ func (c *Cache) Collect(keep func(Entry) bool) (Freed, error) {
 			return freed, err
 		}
 		for _, path := range paths {
+			if err := context.Cause(ctx); err != nil {
+				return freed, err
+			}
 			if entryPath.MatchString(path) {
 				if err := c.collect(build, filepath.Join(c.dir, path), keep, &freed); err != nil {
 					return freed, err

@@ -3,7 +3,9 @@ package report
 import (
 	"bytes"
 	_ "embed"
+	"fmt"
 	"html/template"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,35 +46,57 @@ type section struct {
 	Pictures              []picture
 }
 
-// Write writes the run in dir as one HTML page that needs no other file, and
-// saves each of its figures in FigureFolder as SVG and PDF. It returns how many figures there are.
-func Write(dir string) (int, error) {
+// A Report is a run as one HTML page that needs no other file, with its figures.
+type Report struct {
+	dir      string
+	html     []byte
+	pictures []picture
+}
+
+// Draw makes the report of the run in dir. It writes nothing, so it may be abandoned.
+func Draw(dir string) (*Report, error) {
 	run, err := results.Open(dir)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	drawn, err := figures.All(run)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	pictures, err := savePictures(filepath.Join(dir, FigureFolder), append(drawn, figures.Graph(run.Experiment.Stages)))
+	pictures, err := render(append(drawn, figures.Graph(run.Experiment.Stages)))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	p, err := newPage(run, pictures[:len(drawn)], pictures[len(drawn)])
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	// The template is parsed here so that other commands do not pay for it.
 	layout, err := template.New(PageName).Funcs(template.FuncMap{"printable": sheet.Printable}).Parse(pageTemplate)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	var html bytes.Buffer
 	if err := layout.Execute(&html, p); err != nil {
+		return nil, err
+	}
+	return &Report{dir, html.Bytes(), pictures}, nil
+}
+
+// signature is in every page, and tells it from a user's file of the same name.
+const signature = " · Road Runner</title>"
+
+// Save writes the page into the run's folder, and each figure into FigureFolder
+// as SVG and PDF. It returns how many figures there are.
+func (r *Report) Save() (int, error) {
+	path := filepath.Join(r.dir, PageName)
+	if old, err := os.ReadFile(path); err == nil && !bytes.Contains(old, []byte(signature)) {
+		return 0, fmt.Errorf("the runner did not write %s, so it will not replace it: move it away", path)
+	}
+	if err := savePictures(filepath.Join(r.dir, FigureFolder), r.pictures); err != nil {
 		return 0, err
 	}
-	return len(pictures), renameio.WriteFile(filepath.Join(dir, PageName), html.Bytes(), 0o666)
+	return len(r.pictures), renameio.WriteFile(path, r.html, 0o666)
 }
 
 func newPage(run *results.Folder, pictures []picture, graph picture) (p page, err error) {

@@ -25,7 +25,9 @@ var badCoordinate = regexp.MustCompile(`<(path|text)[^>]*(NaN|Inf)`)
 // write returns the page, once it has checked that every figure is well-formed XML with finite coordinates, and has its PDF.
 func write(t *testing.T, dir string) string {
 	t.Helper()
-	count, err := Write(dir)
+	drawn, err := Draw(dir)
+	must(t, err)
+	count, err := drawn.Save()
 	must(t, err)
 	files, err := filepath.Glob(filepath.Join(dir, FigureFolder, "*.svg"))
 	must(t, err)

@@ -27,37 +27,46 @@ const ledgerName = ".written"
 type picture struct {
 	figures.Figure
 	// File is the name of its files, without their extensions.
-	File   string
-	Inline template.HTML
+	File     string
+	Inline   template.HTML
+	svg, pdf []byte
 }
 
-func savePictures(folder string, drawn []figures.Figure) ([]picture, error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
+func render(drawn []figures.Figure) ([]picture, error) {
 	var names []string
-	for _, f := range drawn {
-		names = append(names, fileName(f, names))
-	}
-	if err := replaceLedger(folder, names); err != nil {
-		return nil, err
-	}
 	pictures := make([]picture, len(drawn))
 	for i, f := range drawn {
+		names = append(names, fileName(f, names))
 		svg, svgErr := f.SVG()
 		pdf, pdfErr := f.PDF()
 		if err := errors.Join(svgErr, pdfErr); err != nil {
 			return nil, fmt.Errorf("drawing %s: %w", names[i], err)
 		}
-		path := filepath.Join(folder, names[i])
-		if err := errors.Join(renameio.WriteFile(path+".svg", svg, 0o666), renameio.WriteFile(path+".pdf", pdf, 0o666)); err != nil {
-			return nil, err
-		}
 		// The SVG writer has escaped all text in the drawing.
 		_, element, _ := strings.Cut(string(svg), "<svg")
-		pictures[i] = picture{f, names[i], template.HTML("<svg" + element)}
+		pictures[i] = picture{f, names[i], template.HTML("<svg" + element), svg, pdf}
 	}
 	return pictures, nil
+}
+
+func savePictures(folder string, pictures []picture) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	var names []string
+	for _, p := range pictures {
+		names = append(names, p.File)
+	}
+	if err := replaceLedger(folder, names); err != nil {
+		return err
+	}
+	for _, p := range pictures {
+		path := filepath.Join(folder, p.File)
+		if err := errors.Join(renameio.WriteFile(path+".svg", p.svg, 0o666), renameio.WriteFile(path+".pdf", p.pdf, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fileName gives a name that is not taken, and that any file system, URL and LaTeX document accepts.

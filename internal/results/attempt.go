@@ -1,6 +1,7 @@
 package results
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ func endAttempt(dir, build string, keys []string) error {
 
 // Collect empties the cache in dir of all but the entries behind the published
 // tables, and those that an unfinished run has written.
-func Collect(dir string) (pipeline.Freed, error) {
+func Collect(ctx context.Context, dir string) (pipeline.Freed, error) {
 	if _, err := previousManifest(dir); err != nil {
 		return pipeline.Freed{}, RefusedError{err}
 	}
@@ -94,7 +95,7 @@ func Collect(dir string) (pipeline.Freed, error) {
 	if forced, err := os.Stat(filepath.Join(dir, forcedFile)); err == nil {
 		unfinished = forced
 	}
-	freed, err := cache.Collect(func(e pipeline.Entry) bool {
+	freed, err := cache.Collect(ctx, func(e pipeline.Entry) bool {
 		return used[e.Build+"/"+e.Key] || (absent == nil && !e.Written.Before(unfinished.ModTime()))
 	})
 	if absent != nil {

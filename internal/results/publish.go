@@ -1,6 +1,7 @@
 package results
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -23,7 +24,7 @@ const (
 
 // publish replaces the folder's tables and manifest. Wherever it is stopped,
 // the tables that can be seen are whole and of one version.
-func publish(dir string, manifest Manifest, splitters []*splitter) error {
+func publish(ctx context.Context, dir string, manifest Manifest, splitters []*splitter) error {
 	previous, err := previousManifest(dir)
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func publish(dir string, manifest Manifest, splitters []*splitter) error {
 		manifest.Tables = append(manifest.Tables, t)
 		if !t.inPlace(dir) {
 			changed = append(changed, t.Name)
-			if err := stage(filepath.Join(dir, stagedDir, t.Name), t.Parts, s.tasks); err != nil {
+			if err := stage(ctx, filepath.Join(dir, stagedDir, t.Name), t.Parts, s.tasks); err != nil {
 				return err
 			}
 		}
@@ -64,8 +65,11 @@ func publish(dir string, manifest Manifest, splitters []*splitter) error {
 	return commitManifest(dir)
 }
 
-func stage(folder string, parts []Part, tasks []*pipeline.Task) error {
+func stage(ctx context.Context, folder string, parts []Part, tasks []*pipeline.Task) error {
 	for i, part := range parts {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
 		in, err := tasks[i].Output(parquetOutput).Open()
 		if err != nil {
 			return err

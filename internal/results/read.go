@@ -29,6 +29,9 @@ func Open(dir string) (*Folder, error) {
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && absent != nil:
+		if parts, _, _ := list(dir); len(parts) > 0 {
+			return nil, fmt.Errorf("%s is a table; give its run's folder, %s", dir, filepath.Join(dir, ".."))
+		}
 		return nil, fmt.Errorf("%s holds no run: it has no %s", dir, manifestName)
 	case err != nil && !missing:
 		return nil, err

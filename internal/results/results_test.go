@@ -179,7 +179,7 @@ func TestReplacedResultsComeBackUntilCollected(t *testing.T) {
 	if summary := small(1).run(t, dir); summary.Ran != 0 || !maps.Equal(parts(t, dir), first) {
 		t.Errorf("going back ran %d tasks", summary.Ran)
 	}
-	freed, err := Collect(dir)
+	freed, err := Collect(t.Context(), dir)
 	must(t, err)
 	if kept, lost := small(1).run(t, dir).Ran, small(2).run(t, dir).Ran; freed.Files != 3 || kept != 0 || lost != 3 {
 		t.Errorf("freed %d entries, and then ran %d and %d tasks", freed.Files, kept, lost)
@@ -214,7 +214,7 @@ func TestStoppedRunLeavesEarlierTablesAndResumes(t *testing.T) {
 	if !folder.Outdated || !maps.Equal(parts(t, dir), before) {
 		t.Errorf("outdated: %v, or the tables changed", folder.Outdated)
 	}
-	_, err = Collect(dir)
+	_, err = Collect(t.Context(), dir)
 	must(t, err)
 	if summary := small(2, 3).run(t, dir); summary.Cached != 2 {
 		t.Errorf("resuming reused %d tasks", summary.Cached)
@@ -241,7 +241,7 @@ func TestUsersFilesSurvive(t *testing.T) {
 	renamed := small(2)
 	renamed.tables = []string{"a", "c"}
 	renamed.run(t, dir)
-	_, err := Collect(dir)
+	_, err := Collect(t.Context(), dir)
 	must(t, err)
 	for _, name := range mine {
 		if data, err := os.ReadFile(filepath.Join(dir, name)); string(data) != name {
@@ -377,4 +377,19 @@ func TestSearchReadsOnlyWhatMayMatch(t *testing.T) {
 			t.Errorf("%v gave %d rows, want %d", c.match, found.Len(), c.rows)
 		}
 	}
+}
+
+func TestALinkToNowhereIsRefused(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Symlink("nowhere", link))
+	if _, err := small(1).try(link); !errors.As(err, &RefusedError{}) {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestATableIsNotTakenForItsRun(t *testing.T) {
+	dir := t.TempDir()
+	small(1).run(t, dir)
+	_, err := Open(filepath.Join(dir, "a"))
+	wantError(t, err, "give its run's folder, "+dir)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -35,7 +36,9 @@ func Run(ctx context.Context, dir string, plan Plan, options Options) (pipeline.
 		return pipeline.Summary{}, RefusedError{err}
 	}
 	unlock, err := lock(dir)
-	if err != nil {
+	if cannotWrite(err) {
+		return pipeline.Summary{}, RefusedError{fmt.Errorf("cannot write in %s: %w\nchoose another folder with --out", dir, err)}
+	} else if err != nil {
 		return pipeline.Summary{}, err
 	}
 	defer unlock()
@@ -44,6 +47,11 @@ func Run(ctx context.Context, dir string, plan Plan, options Options) (pipeline.
 		err = fmt.Errorf("%w\nfree some space, and the same command will go on from the finished work", err)
 	}
 	return summary, errors.Join(err, tidy(dir))
+}
+
+// cannotWrite also holds for a link that leads nowhere, which is in the way of a new folder.
+func cannotWrite(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrExist)
 }
 
 func outOfSpace(err error) bool {
@@ -75,7 +83,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 		return summary, err
 	}
 	manifest.Failures, manifest.Warnings, manifest.Times = summary.Failures, summary.Warnings, summary.Times
-	if err := publish(dir, manifest, splitters); err != nil {
+	if err := publish(ctx, dir, manifest, splitters); err != nil {
 		return summary, fmt.Errorf("publishing the tables: %w", err)
 	}
 	return summary, endAttempt(dir, manifest.Build.ID, summary.Keys)
