@@ -87,7 +87,9 @@ func TestANewReportRemovesOnlyItsOwnOldFigures(t *testing.T) {
 	for _, name := range []string{"old", "../New"} {
 		f := figures.Graph(nil)
 		f.Name = name
-		_, err := savePictures(folder, []figures.Figure{f, f})
+		pictures, err := render([]figures.Figure{f, f})
+		must(t, err)
+		err = savePictures(folder, pictures)
 		must(t, err)
 	}
 	files, err := filepath.Glob(filepath.Join(folder, "*.svg"))
