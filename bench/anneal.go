@@ -61,7 +61,7 @@ func annealBesideGonum(b *bench) error {
 	}
 	reached := make([][]float64, len(processes))
 	for i, u := range used[:2] {
-		for _, field := range strings.Fields(u.stdout) {
+		for field := range strings.FieldsSeq(u.stdout) {
 			x, err := strconv.ParseFloat(field, 64)
 			if err != nil {
 				return err

@@ -2,7 +2,8 @@ package forward
 
 import "context"
 
-// Outside is a target that another process evaluates.
+// Outside is a target that another process evaluates. It spends neither time
+// nor noise on a lane whose point is NaN.
 type Outside interface {
 	// Within returns the target whose densities stop waiting for an answer once ctx is done.
 	Within(ctx context.Context) Target

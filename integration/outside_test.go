@@ -38,6 +38,23 @@ func TestNoisyProgramIsPseudoMarginal(t *testing.T) {
 	run(t, out, "runner", "replay", "run", "--case", "seed=fresh", "--replicate", "11")
 }
 
+// The prior rules out half of the dispersed starts, so lanes take different numbers of tries.
+func TestNoisyProgramGivesTheSameInAnyBlock(t *testing.T) {
+	t.Parallel()
+	shared.Program(t, "python3")
+	out, noisy := t.TempDir(), filepath.Join(shared.Root(), "integration", "testdata", "noisy.yaml")
+	var tables []string
+	for _, seconds := range []string{"0", "1"} {
+		run(t, out, "runner", "run", noisy, "--out", "run", "--set", "targets.model.seconds="+seconds,
+			"--set", "targets.grid.seed=[fresh]", "--set", "targets.model.prior=a ~ exponential(1)",
+			"--set", "sample={from: targets, replicates: 6, chains: 2, iterations: 200, samplers: [adaptive_mixture, raptor, dram, tempering]}")
+		tables = append(tables, run(t, out, "runner", "show", "run", "metrics", "--format", "csv"))
+	}
+	if tables[0] != tables[1] {
+		t.Errorf("together:\n%s\nalone:\n%s", tables[0], tables[1])
+	}
+}
+
 func TestStoppedRunnerLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	// The program answers the planner, and then hangs with a child. Both ignore SIGTERM and hold the FIFO open.

@@ -19,6 +19,7 @@ type Block struct {
 
 	replicates lanes.Replicates
 	noisy      bool
+	outside    bool
 	witnesses  []*witness
 	// pilot steps in place of the sampler during the warm-up.
 	pilot Sampler

@@ -22,6 +22,7 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 	if noisy, ok := target.(forward.Noisy); ok {
 		b.noisy = noisy.Noisy()
 	}
+	_, b.outside = target.(forward.Outside)
 	for i, start := range starts {
 		c := b.newChain(replicates.Streams("chain", i))
 		if err := b.place(c, start, replicates.Streams("start", i)); err != nil {
@@ -63,10 +64,12 @@ const dispersal, startTries = 2, 100
 func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
 	space := b.Chart.Space
 	u, x, logDensity := b.Mat(b.Dimension), b.Mat(len(space.Names())), b.Vec()
+	nowhere := lanes.NewVec(b.Dimension, math.NaN())
 	c.LogDensity.Fill(math.NaN())
 	for try := 0; slices.ContainsFunc(c.LogDensity, notFinite); try++ {
-		// The noise of a lane that has its start must not move on while others look for theirs.
-		if try == startTries || try > 0 && b.noisy {
+		// The noise of a lane that has its start must not move on while others look
+		// for theirs, and only an outside target passes over a lane that is withheld.
+		if try == startTries || try > 0 && b.noisy && !b.outside {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}
@@ -74,6 +77,11 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
 		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
 		space.Point(x, b.Vec(), u, forward.Unbounded)
 		space.Coordinates(u, x, b.Chart.Scale)
+		for lane, before := range c.LogDensity {
+			if !notFinite(before) {
+				u.SetColumn(lane, nowhere)
+			}
+		}
 		if err := b.Chart.Evaluate(logDensity, u); err != nil {
 			return err
 		}

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,11 +61,13 @@ func act(role string) {
 // misbehave first starts a child that ignores SIGTERM and holds the pipes, and the FIFO "alive", open.
 func misbehave(role string) {
 	alive, err := os.OpenFile("alive", os.O_WRONLY, 0)
-	child := exec.Command("sh", "-c", "trap '' TERM; echo >&3; exec sleep 60")
+	child := exec.Command("sleep", "60")
 	child.Stdout, child.Stderr, child.ExtraFiles = os.Stdout, os.Stderr, []*os.File{alive}
+	signal.Ignore(syscall.SIGTERM)
 	if err != nil || child.Start() != nil {
 		panic("no child")
 	}
+	signal.Reset(syscall.SIGTERM)
 	switch role {
 	case "crash":
 		os.Exit(3)
@@ -96,9 +100,9 @@ func build(t *testing.T, folder, text string) (forward.Target, error) {
 	return target, node.Locate(err)
 }
 
-// evaluate opens a block of replicates from first on, with a lane for each point.
-func evaluate(target forward.Target, first int, points ...[]float64) (lanes.Vec, error) {
-	chart, err := forward.Open(target, lanes.Replicates{First: first, Count: len(points)})
+// evaluate opens a block with a lane for each point.
+func evaluate(target forward.Target, points ...[]float64) (lanes.Vec, error) {
+	chart, err := forward.Open(target, lanes.Replicates{Count: len(points)})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +121,7 @@ func densities(t *testing.T, text string, points ...[]float64) (lanes.Vec, error
 	if err != nil {
 		return nil, err
 	}
-	return evaluate(target, 0, points...)
+	return evaluate(target, points...)
 }
 
 func must(t *testing.T, err error) {

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
@@ -104,7 +105,9 @@ func (c *child) evaluate(ctx context.Context, b batch) ([]float64, error) {
 		return nil, err
 	}
 	if c.process == nil {
-		if c.process, err = idle.take(c.command); err != nil {
+		if c.process, err = idle.take(c.command); errors.Is(err, syscall.ENOEXEC) || errors.Is(err, syscall.ENOENT) {
+			return nil, fmt.Errorf("cannot start %v: %w; a script needs a #! line that names an installed interpreter", c.command, err)
+		} else if err != nil {
 			return nil, fmt.Errorf("cannot start %v: %w", c.command, err)
 		}
 	}

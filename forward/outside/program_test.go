@@ -61,7 +61,7 @@ func TestBlocksShareAProcess(t *testing.T) {
 	for _, command := range []string{"[SELF, pid]", "[SELF, pid]", "[SELF, pid, other]"} {
 		target, err := build(t, folder, program+"command: "+command)
 		must(t, err)
-		pid, err := evaluate(target, 0, []float64{0})
+		pid, err := evaluate(target, []float64{0})
 		must(t, err)
 		pids = append(pids, pid[0])
 	}
@@ -100,7 +100,7 @@ func TestSeedsBelongToTheReplicate(t *testing.T) {
 func TestStrayLineIsNotTakenForAnAnswer(t *testing.T) {
 	target, err := build(t, t.TempDir(), program+`command: [SELF, say, "1]\n[2"]`)
 	for i := 0; err == nil && i < 1000; i++ {
-		_, err = evaluate(target, 0, []float64{0})
+		_, err = evaluate(target, []float64{0})
 	}
 	wantError(t, err, "unasked")
 }
@@ -139,7 +139,7 @@ func TestFaultsLeaveNoProcess(t *testing.T) {
 		awaitEnd := watch(t, folder)
 		target, err := build(t, folder, program+settings)
 		must(t, err)
-		_, err = evaluate(target, 0, []float64{0.5})
+		_, err = evaluate(target, []float64{0.5})
 		wantError(t, err, want, "[[0.5]]", "my last words")
 		if _, fault := errors.AsType[*forward.Fault](err); !fault {
 			t.Errorf("%v would fail only a replicate", err)
@@ -153,7 +153,7 @@ func TestInterruptEndsTheWait(t *testing.T) {
 	must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(50*time.Millisecond, cancel)
-	if _, err = evaluate(target.(forward.Outside).Within(ctx), 0, []float64{0}); !errors.Is(err, context.Canceled) {
+	if _, err = evaluate(target.(forward.Outside).Within(ctx), []float64{0}); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 }
