@@ -125,12 +125,12 @@ func TestChainsApproachTheGibbsMeasureOfAnEstimatedEnergy(t *testing.T) {
 
 // drifting writes a sample whose first rows mislead, and returns it.
 func drifting(t *testing.T, dir string) (y []float64) {
-	text := "y\n"
+	text := []byte("y\n")
 	for i := range 200 {
 		y = append(y, float64(i*i)/1000+float64(i%3))
-		text += fmt.Sprintln(y[i])
+		text = fmt.Appendln(text, y[i])
 	}
-	writeFile(t, dir, "y.csv", text)
+	writeFile(t, dir, "y.csv", string(text))
 	return y
 }
 

@@ -92,8 +92,8 @@ func (p *Peak) Polish() {
 		walled.Height = func(x []float64) float64 {
 			height := p.Height(x)
 			for j, longest := range p.Longest {
-				beyond := max(math.Abs(x[j]-p.X[j])-reach*longest, 0)
-				height -= beyond * beyond
+				beyond := max(math.Abs(x[j]-p.X[j])-float64(reach*longest), 0)
+				height -= float64(beyond * beyond)
 			}
 			return height
 		}
