@@ -18,26 +18,17 @@ type Column struct {
 
 	table  *Table
 	key    string
-	header place
-	// The cells lie end to end in text, which takes a third of the memory of a string each.
-	text   strings.Builder
-	ends   []uint32
-	places []place
+	header span
+	cells  []span
 	// marks gives the decimal marks that the column's cells show beyond doubt.
 	marks func() marks
 }
 
-func (t *Table) addColumn(name string, header place) *Column {
+func (t *Table) addColumn(name string, header span) *Column {
 	c := &Column{Name: clean(name), table: t, key: Key(clean(name)), header: header}
 	c.marks = sync.OnceValue(c.findMarks)
 	t.Columns = append(t.Columns, c)
 	return c
-}
-
-func (c *Column) add(cell string, p place) {
-	c.text.WriteString(clean(cell))
-	c.ends = append(c.ends, uint32(c.text.Len()))
-	c.places = append(c.places, p)
 }
 
 // clean drops what a reader of the file cannot see: blanks around the text, and
@@ -50,11 +41,11 @@ func clean(cell string) string {
 
 // Text is the cell in the given row, without the spaces around it. It may be empty.
 func (c *Column) Text(row int) string {
-	var start uint32
-	if row > 0 {
-		start = c.ends[row-1]
+	cell := c.table.text[c.cells[row].start:c.cells[row].end]
+	if c.table.delimited {
+		cell = strings.ReplaceAll(cell, `""`, `"`)
 	}
-	return c.text.String()[start:c.ends[row]]
+	return clean(cell)
 }
 
 // Texts returns every cell as a label, such as the name of a group. An empty cell is an error.
@@ -88,7 +79,7 @@ func (c *Column) Numbers() ([]float64, error) {
 
 // Errorf blames the cell in the given row.
 func (c *Column) Errorf(row int, format string, args ...any) error {
-	return fmt.Errorf("%s: row %d, column %s: %w", c.table.at(c.places[row]), row+1, quote(c.Name), fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: row %d, column %s: %w", c.table.at(c.cells[row]), row+1, quote(c.Name), fmt.Errorf(format, args...))
 }
 
 func (c *Column) emptyError(row int) error {

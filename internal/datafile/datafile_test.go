@@ -52,7 +52,7 @@ func parquetFile() string {
 }
 
 func numbers(text, name string) ([]float64, error) {
-	table, err := parse("d.csv", []byte(text))
+	table, err := parseText(text)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 }
 
 func TestTexts(t *testing.T) {
-	table, err := parse("d.csv", []byte("g,hole,latin\ncaf\u00e9 ,,\xe9\ncafe\u0301,b,\xe8\n"))
+	table, err := parseText("g,hole,latin\ncaf\u00e9 ,,\xe9\ncafe\u0301,b,\xe8\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,7 +161,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		table, err := parse("d.csv", data)
+		table, err := parseText(string(data))
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "d.csv") {
 				t.Errorf("the error does not name the file: %v", err)

@@ -1,7 +1,6 @@
 package datafile
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -14,20 +13,19 @@ import (
 )
 
 // readDelimited fills the table from text whose cells are set off by commas, semicolons or tabs.
-func (t *Table) readDelimited(data []byte) error {
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) || bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return fmt.Errorf("%s is a workbook or an archive; save the data as CSV or Parquet", t.path)
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
+func (t *Table) readDelimited(data *io.SectionReader) error {
+	var decoded strings.Builder
+	decoded.Grow(int(data.Size()))
+	if _, err := io.Copy(&decoded, transform.NewReader(data, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
 		return fmt.Errorf("%s: %w", t.path, err)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
+	t.text, t.delimited = text, true
 	layout := findLayout(text)
 	if layout.separator == ';' && len(layout.header.cells) > 1 {
 		t.usualMark = comma
 	}
-	reader := newReader(text, layout.separator)
+	reader := &cellReader{Reader: newReader(text, layout.separator), text: text, line: 1}
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -63,36 +61,58 @@ func isQuotedGap(text string, cells []string) bool {
 	return len(cells) == 1 && strings.HasSuffix(strings.TrimSuffix(text, "\n"), `""`)
 }
 
-func placeOf(reader *csv.Reader, cell int) place {
-	line, column := reader.FieldPos(cell)
-	return place{uint32(line), uint32(column)}
+// A cellReader tells where in the text the cells lie, so that a table needs no copy of them.
+type cellReader struct {
+	*csv.Reader
+	text string
+	// line starts at the offset lineStart.
+	line, lineStart int
 }
 
-func (t *Table) addHeader(cells []string, reader *csv.Reader) error {
+// span finds one of the last row's cells. It cannot go back to an earlier one.
+func (r *cellReader) span(cells []string, i int) span {
+	line, column := r.FieldPos(i)
+	for ; r.line < line; r.line++ {
+		r.lineStart += strings.IndexByte(r.text[r.lineStart:], '\n') + 1
+	}
+	start := min(r.lineStart+column-1, len(r.text))
+	if start > r.lineStart && r.text[start-1] == '\n' {
+		// The cell is empty and last, and the reader has skipped the line end as leading space.
+		start--
+	} else if strings.HasPrefix(r.text[start:], `"`) {
+		start++
+	}
+	return span{uint32(start), uint32(start + len(cells[i]) + strings.Count(cells[i], `"`))}
+}
+
+func (t *Table) addHeader(cells []string, reader *cellReader) error {
 	if err := t.checkSize(1, len(cells)); err != nil {
 		return err
 	}
-	t.headerLine, _ = reader.FieldPos(0)
+	t.header = reader.span(cells, 0)
 	if !slices.ContainsFunc(cells, isWord) {
-		return fmt.Errorf("%s: numbers stand where the header should; add a row above them that names every column", t.at(placeOf(reader, 0)))
+		return fmt.Errorf("%s: numbers stand where the header should; add a row above them that names every column", t.at(t.header))
 	}
+	likelyRows := min(strings.Count(t.text, "\n"), min(len(t.text), MaxCells)/len(cells))
 	for i, name := range cells {
-		t.addColumn(name, placeOf(reader, i))
+		t.addColumn(name, reader.span(cells, i)).cells = make([]span, 0, likelyRows)
 	}
 	return nil
 }
 
-func (t *Table) addRow(cells []string, reader *csv.Reader) error {
+func (t *Table) addRow(cells []string, reader *cellReader) error {
 	if n := extent(cells); n > len(t.Columns) {
 		return fmt.Errorf("%s: row %d has %d cells, but the header on line %d has %d; name every column, and put a cell that holds %q in quotes",
-			t.at(placeOf(reader, len(t.Columns))), t.rows+1, n, t.headerLine, len(t.Columns), reader.Comma)
+			t.at(reader.span(cells, len(t.Columns))), t.rows+1, n, t.lineOf(t.header), len(t.Columns), reader.Comma)
 	}
+	var cell span
 	for i, c := range t.Columns {
 		if i < len(cells) {
-			c.add(cells[i], placeOf(reader, i))
+			cell = reader.span(cells, i)
 		} else {
-			c.add("", placeOf(reader, len(cells)-1))
+			cell.end = cell.start
 		}
+		c.cells = append(c.cells, cell)
 	}
 	t.rows++
 	return t.checkSize(t.rows, len(t.Columns))

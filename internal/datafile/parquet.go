@@ -1,21 +1,19 @@
 package datafile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-func isParquet(data []byte) bool { return bytes.HasPrefix(data, []byte("PAR1\x15")) }
-
 // readParquet fills the table from the columns of a Parquet file that are not nested.
-func (t *Table) readParquet(data []byte) (err error) {
+func (t *Table) readParquet(data *io.SectionReader) (err error) {
 	damaged := func(cause any) error {
 		return fmt.Errorf("%s is not a whole Parquet file (%v); write it again", t.path, cause)
 	}
@@ -25,7 +23,7 @@ func (t *Table) readParquet(data []byte) (err error) {
 			err = damaged(cause)
 		}
 	}()
-	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return damaged(err)
 	}
@@ -33,47 +31,48 @@ func (t *Table) readParquet(data []byte) (err error) {
 	if err := t.checkSize(t.rows, len(file.Root().Columns())); err != nil {
 		return err
 	}
-	room := MaxBytes
+	var text strings.Builder
 	for _, source := range file.Root().Columns() {
 		if !source.Leaf() || source.Repeated() {
 			continue
 		}
-		c := t.addColumn(source.Name(), place{})
+		c := t.addColumn(source.Name(), span{})
 		if source.Type().Kind() != parquet.ByteArray {
 			c.marks = func() marks { return point }
 		}
 		for _, group := range file.RowGroups() {
-			if err := c.addChunk(group.ColumnChunks()[source.Index()], room); err != nil {
+			if err := c.addChunk(group.ColumnChunks()[source.Index()], &text); err != nil {
 				return damaged(err)
 			}
 		}
-		if room -= c.text.Len(); room < 0 {
+		if text.Len() > MaxBytes {
 			return bytesError(t.path)
 		}
-		if len(c.ends) != t.rows {
-			return damaged(fmt.Sprintf("column %s has %d of %d rows", quote(c.Name), len(c.ends), t.rows))
+		if len(c.cells) != t.rows {
+			return damaged(fmt.Sprintf("column %s has %d of %d rows", quote(c.Name), len(c.cells), t.rows))
 		}
 	}
+	t.text = text.String()
 	return nil
 }
 
-// addChunk stops early once the column has too many rows or more than room bytes.
-func (c *Column) addChunk(chunk parquet.ColumnChunk, room int) error {
+// addChunk writes the cells to text. It stops early once that is past the limit, or the column has too many rows.
+func (c *Column) addChunk(chunk parquet.ColumnChunk, text *strings.Builder) error {
 	reader := parquet.NewColumnChunkValueReader(chunk)
 	defer reader.Close()
-	text := spelling(chunk.Type())
+	spell := spelling(chunk.Type())
 	values := make([]parquet.Value, 1024)
 	for {
 		n, err := reader.ReadValues(values)
 		for _, v := range values[:n] {
-			if c.text.Len() > room || len(c.ends) > c.table.rows {
+			if text.Len() > MaxBytes || len(c.cells) > c.table.rows {
 				return nil
 			}
-			if v.IsNull() {
-				c.add("", place{})
-			} else {
-				c.add(text(v), place{})
+			start := text.Len()
+			if !v.IsNull() {
+				text.WriteString(spell(v))
 			}
+			c.cells = append(c.cells, span{uint32(start), uint32(text.Len())})
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -30,9 +30,12 @@ type Table struct {
 	// Columns holds the columns that have a name, in the file's order.
 	Columns []*Column
 
-	path       string
-	headerLine int // 0 in a file without lines
-	rows       int
+	path string
+	// text holds every cell: it is a delimited file itself, or else the cells end to end.
+	text      string
+	delimited bool
+	header    span
+	rows      int
 	// usualMark is the decimal mark that goes with the file's separator.
 	usualMark marks
 }
@@ -54,18 +57,17 @@ func Read(path string) (*Table, error) {
 	if info.Size() > MaxBytes {
 		return nil, bytesError(path)
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, err
-	}
-	return parse(path, data)
+	return parse(path, io.NewSectionReader(file.(io.ReaderAt), 0, info.Size()))
 }
 
-func parse(path string, data []byte) (*Table, error) {
+func parse(path string, data *io.SectionReader) (*Table, error) {
 	t := &Table{path: path, usualMark: point}
 	read := t.readDelimited
-	if isParquet(data) {
+	switch {
+	case startsWith(data, "PAR1\x15"):
 		read = t.readParquet
+	case startsWith(data, "PK\x03\x04"), startsWith(data, "\xd0\xcf\x11\xe0"), startsWith(data, "\x1f\x8b"):
+		return nil, fmt.Errorf("%s is a workbook or an archive; save the data as CSV or Parquet", path)
 	}
 	if err := read(data); err != nil {
 		return nil, err
@@ -75,6 +77,12 @@ func parse(path string, data []byte) (*Table, error) {
 	}
 	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" })
 	return t, nil
+}
+
+func startsWith(data io.ReaderAt, magic string) bool {
+	start := make([]byte, len(magic))
+	n, _ := data.ReadAt(start, 0) // A fault shows again when the whole file is read.
+	return string(start[:n]) == magic
 }
 
 // Rows is the number of rows of data, without the header and blank rows.
@@ -101,7 +109,7 @@ func (t *Table) Column(name string) (*Column, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("%s: %w %q; the header names %s", t.at(place{line: uint32(t.headerLine), column: 1}), ErrNoColumn, name, names(t.Columns))
+		return nil, fmt.Errorf("%s: %w %q; the header names %s", t.at(t.header), ErrNoColumn, name, names(t.Columns))
 	case 1:
 		return found[0], nil
 	default:
@@ -136,12 +144,16 @@ func names(columns []*Column) string {
 // quote shows the start of a user's text in a message.
 func quote(text string) string { return fmt.Sprintf("%.60q", text) }
 
-// A place is a position in a text file, counted from 1, or zero.
-type place struct{ line, column uint32 }
+// A span is where a cell lies in a table's text, within any quotes around it.
+type span struct{ start, end uint32 }
 
-func (t *Table) at(p place) string {
-	if p.line == 0 {
+func (t *Table) lineOf(s span) int { return 1 + strings.Count(t.text[:s.start], "\n") }
+
+// at gives the file, and in a delimited one the cell's line and column.
+func (t *Table) at(s span) string {
+	if !t.delimited {
 		return t.path
 	}
-	return fmt.Sprintf("%s:%d:%d", t.path, p.line, p.column)
+	before := strings.TrimSuffix(t.text[:s.start], `"`)
+	return fmt.Sprintf("%s:%d:%d", t.path, t.lineOf(s), len(before)-strings.LastIndexByte(before, '\n'))
 }
