@@ -99,7 +99,7 @@ func (c *compiler) labelled(v value) bool {
 }
 
 func (c *compiler) labels(v value) []string {
-	labels, err := v.column.Texts()
+	labels, err := v.column.Labels()
 	if err != nil {
 		panic(c.mistakef(v.at, "%v", err))
 	}

@@ -52,3 +52,15 @@ func TestATableTakesLittleMoreMemoryThanItsFile(t *testing.T) {
 		t.Errorf("reading allocates %.1f times the file's size: %v", ratio, err)
 	}
 }
+
+func TestTwoSpellingsOfALabelAreRefused(t *testing.T) {
+	for other, refused := range map[string]bool{"New york": true, "New York.": true, "New  York": true, "Ｎew York": true, "New York+": false, " New York": false} {
+		table, err := parseText("town,n\nNew York,1\n" + other + ",2\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := table.Columns[0].Labels(); (err != nil) != refused || refused && !strings.HasPrefix(err.Error(), "d.csv:3:1: row 2") {
+			t.Errorf("%q: %v", other, err)
+		}
+	}
+}

@@ -64,6 +64,24 @@ func (c *Column) Texts() ([]string, error) {
 	return texts, nil
 }
 
+// Labels returns Texts that sort the rows into groups. It refuses two spellings
+// of one label, such as Female and female, which would split a group.
+func (c *Column) Labels() ([]string, error) {
+	labels, err := c.Texts()
+	seen, spellings := map[string]bool{}, map[string]string{}
+	for row, label := range labels {
+		if seen[label] {
+			continue
+		}
+		plain := strings.ToLower(strings.TrimRight(strings.Join(strings.Fields(norm.NFKC.String(label)), " "), "."))
+		if other, found := spellings[plain]; found {
+			return nil, c.Errorf(row, "%s looks like another spelling of %s; write them alike, or give different groups names that differ in more than letter case", quote(label), quote(other))
+		}
+		seen[label], spellings[plain] = true, label
+	}
+	return labels, err
+}
+
 // Numbers returns every cell as a Number.
 func (c *Column) Numbers() ([]float64, error) {
 	numbers := make([]float64, c.table.rows)
