@@ -21,8 +21,8 @@ func init() {
 		if err != nil {
 			return fmt.Errorf("%w: python3 has no ArviZ", errAbsent)
 		}
-		for _, size := range []struct{ series, draws int }{{10, 100_000}, {1000, 1000}} {
-			if err := b.diagnose(python, size.series, size.draws); err != nil {
+		for _, size := range []struct{ series, draws, apart int }{{10, 100_000, 0}, {1000, 1000, 0}, {10, 100_000, 5}} {
+			if err := b.diagnose(python, size.series, size.draws, size.apart); err != nil {
 				return err
 			}
 		}
@@ -31,12 +31,16 @@ func init() {
 }
 
 // diagnose times both sides on series of four autoregressive chains, once the draws are in memory.
-func (b *bench) diagnose(python string, series, length int) error {
+// Chains whose means lie apart are the worst case, since every lag of their autocorrelation counts.
+func (b *bench) diagnose(python string, series, length, apart int) error {
 	const chains, correlation = 4, 0.9
 	random := rand.New(rand.NewPCG(1, 1))
 	draws := make([]float64, series*chains*length)
 	for i := 1; i < len(draws); i++ {
 		draws[i] = correlation*draws[i-1] + random.NormFloat64()
+	}
+	for i := range draws {
+		draws[i] += float64(i / length % chains * apart)
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, draws)
 	if err != nil {
@@ -64,6 +68,6 @@ func (b *bench) diagnose(python string, series, length int) error {
 		ours, theirs = append(ours, time.Since(start).Seconds()), append(theirs, seconds)
 	}
 	we, they := stats.Sort(ours).Quantile(0.5), stats.Sort(theirs).Quantile(0.5)
-	atMost(fmt.Sprintf("%d of %d x %d: %.2f s / ArviZ's %.2f s", series, chains, length, we, they), we/they, 0.25)
+	atMost(fmt.Sprintf("%d of %d x %d, %d apart: %.2f s / ArviZ's %.2f s", series, chains, length, apart, we, they), we/they, 0.25)
 	return nil
 }

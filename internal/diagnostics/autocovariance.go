@@ -15,8 +15,14 @@ type autocovariance struct {
 // reset starts on new chains. Padding with k zeros makes lags up to k exact, and
 // chains that mix need only the first few, so the full padding waits for a need.
 func (a *autocovariance) reset(chains centred) {
+	// Chains that disagree this much stay correlated at every lag.
+	const unmixed = 1.05
 	a.chains = chains
-	a.compute(chains.n/16 + 1)
+	if chains.total > unmixed*chains.within {
+		a.compute(chains.n)
+	} else {
+		a.compute(chains.n/16 + 1)
+	}
 }
 
 func (a *autocovariance) at(lag int) float64 {
