@@ -149,8 +149,5 @@ func (s *adaptiveMixture) renew(b *Block) {
 }
 
 func (s *adaptiveMixture) Adaptation(lane int) []Quantity {
-	normals := s.normals.Lane(lane)
-	// Unlike a random walk's, these covariances are on the scale of the target.
-	scale := []Quantity{{Name: "scale", Value: 1}}
-	return slices.Concat(describeNormals(normals, normals, s.fit.Count), describeWeights(s.fit.Lane(lane)), scale)
+	return slices.Concat(describeStates(s.normals.Lane(lane), s.fit.Count), describeWeights(s.fit.Lane(lane)))
 }

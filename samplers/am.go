@@ -35,5 +35,5 @@ func (s *am) Adapt(b *Block) {
 }
 
 func (s *am) Adaptation(lane int) []Quantity {
-	return describeNormals(s.moments.Lane(lane), s.proposal.Lane(lane), 0)
+	return append(describeStates(s.moments.states(lane), 0), describeProposals(s.proposal.Lane(lane), 0)...)
 }

@@ -55,3 +55,12 @@ func newMoments(b *Block, initial *lanes.Normals, prior, scale float64) *moments
 func (m *moments) add(x *lanes.Mat) {
 	lanes.Absorb(m.Mat, x, m.weights, m.scratch, m.lost, m.prior, m.scale)
 }
+
+// states returns one lane's normals with the states' own covariances, in place of the proposals'.
+func (m *moments) states(lane int) *lanes.Normals {
+	normals := m.Lane(lane)
+	for k := range normals.Count {
+		normals.Divisor(k)[0] *= m.scale
+	}
+	return normals
+}

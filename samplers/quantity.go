@@ -11,15 +11,24 @@ type Quantity struct {
 	Value               float64
 }
 
-// describeNormals lists the mean of the states that each normal has seen, if any,
-// and its proposal's covariance. Those after the given number of regions are global.
-func describeNormals(moments, proposals *lanes.Normals, regions int) (quantities []Quantity) {
-	for k := range moments.Count {
-		region := (k + 1) % (regions + 1)
-		if moments.Weight(k)[0] > 0 {
-			quantities = append(quantities, describeVector("mean", region, moments.Mean(k).Flat())...)
+// regionOf numbers normal k. The one after the given number of regions is global.
+func regionOf(k, regions int) int { return (k + 1) % (regions + 1) }
+
+// describeStates lists the mean and covariance of each normal that has been fitted to some states.
+func describeStates(fitted *lanes.Normals, regions int) (quantities []Quantity) {
+	for k := range fitted.Count {
+		if fitted.Weight(k)[0] > 0 {
+			quantities = append(quantities, describeVector("mean", regionOf(k, regions), fitted.Mean(k).Flat())...)
+			quantities = append(quantities, describeMatrix("covariance", regionOf(k, regions), fitted.Covariance(k).Flat(), fitted.Dimension)...)
 		}
-		quantities = append(quantities, describeMatrix("covariance", region, proposals.Covariance(k).Flat(), moments.Dimension)...)
+	}
+	return quantities
+}
+
+// describeProposals lists the covariance of each random walk's step.
+func describeProposals(proposals *lanes.Normals, regions int) (quantities []Quantity) {
+	for k := range proposals.Count {
+		quantities = append(quantities, describeMatrix("proposal", regionOf(k, regions), proposals.Covariance(k).Flat(), proposals.Dimension)...)
 	}
 	return quantities
 }

@@ -72,6 +72,5 @@ func (s *ram) Adapt(b *Block) {
 }
 
 func (s *ram) Adaptation(lane int) []Quantity {
-	proposal := s.proposal.Lane(lane)
-	return describeNormals(proposal, proposal, 0)
+	return describeProposals(s.proposal.Lane(lane), 0)
 }

@@ -127,7 +127,8 @@ func (s *rapt) Partition(lane int) Partition {
 
 func (s *rapt) Adaptation(lane int) []Quantity {
 	return slices.Concat(
-		describeNormals(s.moments.Lane(lane), s.normals.Lane(lane), s.regions),
+		describeStates(s.moments.states(lane), s.regions),
+		describeProposals(s.normals.Lane(lane), s.regions),
 		describeMatrix("lambda", 0, s.lambda.Column(nil, lane), s.regions),
 		describePlanes(s.planes.Column(nil, lane), s.regions),
 	)

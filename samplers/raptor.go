@@ -108,5 +108,9 @@ func (s *raptor) Partition(lane int) Partition {
 }
 
 func (s *raptor) Adaptation(lane int) []Quantity {
-	return slices.Concat(describeNormals(s.moments.Lane(lane), s.normals.Lane(lane), s.regions), describeWeights(s.mixture(lane)))
+	return slices.Concat(
+		describeStates(s.moments.states(lane), s.regions),
+		describeProposals(s.normals.Lane(lane), s.regions),
+		describeWeights(s.mixture(lane)),
+	)
 }

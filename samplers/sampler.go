@@ -37,6 +37,7 @@ type Regional interface {
 
 // Adaptive is a sampler that can tell what it has learnt.
 type Adaptive interface {
-	// Adaptation returns what the lane's next step would use.
+	// Adaptation returns what the lane has learnt so far. A "mean" and "covariance" are
+	// those of the states, and a "proposal" is the covariance of a random walk's step.
 	Adaptation(lane int) []Quantity
 }

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -112,13 +111,11 @@ func (s state) regions() int64 {
 
 // ellipse outlines 95% of the region's normal, or nothing for a region that has seen no state.
 func (s state) ellipse(region int64) (centre point, outline []point) {
-	// A proposal's covariance is 2.38²/d times that of the states, unless the sampler gives another scale.
-	proposalScale := cmp.Or(s[quantity{name: "scale"}], 2.38*2.38/2)
 	if _, seen := s[quantity{"mean", region, 1, 0}]; !seen {
 		return centre, nil
 	}
 	centre = point{s[quantity{"mean", region, 1, 0}], s[quantity{"mean", region, 2, 0}]}
-	covariance := func(i, j int64) float64 { return s[quantity{"covariance", region, i, j}] / proposalScale }
+	covariance := func(i, j int64) float64 { return s[quantity{"covariance", region, i, j}] }
 	return centre, normalEllipse(centre, covariance(1, 1), covariance(2, 1), covariance(2, 2))
 }
 

@@ -14,10 +14,9 @@ func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 
 func TestEllipseHolds95PercentOfTheStatesNormal(t *testing.T) {
 	// The states have mean (1, 2) and covariance [4 1; 1 2], whose inverse is [2 -1; -1 4] / 7.
-	const proposal = 2.38 * 2.38 / 2
 	s := state{
 		{"mean", 1, 1, 0}: 1, {"mean", 1, 2, 0}: 2,
-		{"covariance", 1, 1, 1}: 4 * proposal, {"covariance", 1, 2, 1}: proposal, {"covariance", 1, 2, 2}: 2 * proposal,
+		{"covariance", 1, 1, 1}: 4, {"covariance", 1, 2, 1}: 1, {"covariance", 1, 2, 2}: 2,
 	}
 	_, outline := s.ellipse(1)
 	if _, none := s.ellipse(2); len(outline) == 0 || none != nil {
