@@ -22,7 +22,7 @@ import (
 const PageName = "report.html"
 
 // The most rows of one table on the page, and about the most characters across it.
-const pageRows, pageWidth = 500, 128
+const pageRows, pageWidth = 500, 120
 
 //go:embed page.html
 var pageTemplate string

@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -13,6 +14,9 @@ func init() { register(10, mainOf(finished.Aggregate), samplersCompared) }
 
 // mostLines is how many labelled rows of intervals one page holds.
 const mostLines = 16
+
+// ideals holds the values that a reader compares some metrics with.
+var ideals = map[string]float64{"bias": 0, "coverage": 0.95, "rhat": 1}
 
 // samplersCompared shows each metric's means with their intervals, and beside them the differences from a baseline.
 func samplersCompared(r *run, t results.Table) ([]Figure, error) {
@@ -30,10 +34,14 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 		f := newForest(r, shown)
 		panels := []*panel{f.panel(shown, meansAxis("mean "+finished.Subject(shown), r.scaleOf(metric.Key), shown))}
 		caption := "Means over replicates, with 95% Monte Carlo intervals." + r.better(metric.Key)
+		if ideal, has := ideals[metric.Key]; has {
+			panels[0].mark(ideal)
+			caption += fmt.Sprintf(" The dashed line marks %g.", ideal)
+		}
 		if differences, label := fromBaseline(shown, baseline, r.scaleOf(metric.Key) == logIfWide); len(differences) > 0 {
-			paired := f.panel(differences, axis{label: label, values: between(0, 0)})
+			paired := f.panel(differences, axis{label: label})
 			paired.y.names = make([]string, len(f.names))
-			paired.rule(func(_, y interval) (point, point) { return point{0, y.low}, point{0, y.high} })
+			paired.mark(0)
 			panels = append(panels, paired)
 			caption += " Right: differences from " + baseline + ", paired by replicate, which takes out the noise that the samplers share."
 		}

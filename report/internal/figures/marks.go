@@ -103,6 +103,12 @@ func (p *panel) rule(ends func(x, y interval) (from, to point)) {
 	})
 }
 
+// mark draws an upright guide, and makes room for it.
+func (p *panel) mark(x float64) {
+	p.x.values.cover(x)
+	p.rule(func(_, y interval) (point, point) { return point{x, y.low}, point{x, y.high} })
+}
+
 // label writes beside a point, on the side with more room.
 func (p *panel) label(at point, words string) {
 	p.add(nil, func(c canvas) {

@@ -20,8 +20,11 @@ func traces(r *run, t results.Table) ([]Figure, error) {
 	var panels []*panel
 	var legend []entry
 	for _, d := range cells {
-		for _, variable := range first(d.Variables, variablesEach(len(cells))) {
-			p := &panel{title: excerpt.Title(d), x: axis{label: "iteration"}, y: axis{label: variable}}
+		for _, variable := range first(d.Variables, max(variablesEach(len(cells)), min(2, 8/len(cells)))) {
+			p := &panel{x: axis{label: "iteration"}, y: axis{label: variable}}
+			if len(excerpt.Cells) > 1 {
+				p.title = excerpt.Title(d)
+			}
 			for i, chain := range first(d.Chains, len(palette)) {
 				if i == len(legend) {
 					legend = append(legend, entry{fmt.Sprint("chain ", i+1), lineSwatch(series(i))})
