@@ -52,6 +52,6 @@ func verdictNotes(rows []finished.Estimate) []string {
 	}
 	return []string{
 		strings.Join(parts, ", ") + ".",
-		fmt.Sprintf("Verdicts allow for both sides' errors; at most %g%% of runs get a false alarm.", 100*stats.FalseAlarms),
+		fmt.Sprintf("Verdicts allow for both sides' errors; about %g%% of runs get a false alarm.", 100*stats.FalseAlarms),
 	}
 }
