@@ -17,6 +17,8 @@ type Annealing struct {
 	// Covariance, if given, is that of a fixed normal proposal.
 	Covariance forward.Covariance `json:"covariance,omitzero"`
 	Polish     bool               `json:"polish"`
+	// Truth, if set, is the point at which the data were simulated.
+	Truth []float64 `json:"truth,omitempty"`
 }
 
 // An Annealer cools the one chain of each replicate, and remembers its best point.

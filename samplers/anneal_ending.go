@@ -18,6 +18,8 @@ type Ending struct {
 	OnBound []int
 	// Singular is set if the density has no top there, as where a variance collapses.
 	Singular bool
+	// Trapped is set if the density is clearly higher at the truth, so this is not its top.
+	Trapped bool
 	// LogWeight is the log of det(Hessian)^(-1/2), for minus the log density on the
 	// parameters as written. It is NaN on a bound, and where the Hessian is not positive definite.
 	LogWeight float64
@@ -44,7 +46,10 @@ func (s *Annealer) finish(b *Block) {
 			t.Polish()
 			t.point, _ = t.pointAt(t.X)
 		}
-		s.endings[lane] = t.examine()
+		if s.endings[lane] = t.examine(); s.Truth != nil {
+			// The top of a block likelihood can lie about this far below that of the exact one.
+			s.endings[lane].Trapped = t.Height(t.coordinatesOf(s.Truth)) > t.LogDensity+float64(b.Dimension)
+		}
 		x.SetColumn(lane, t.point)
 	})
 	s.setEstimate(b, x)

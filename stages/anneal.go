@@ -91,6 +91,12 @@ func (settings annealSettings) ensemble(s *stage, t *target) (*ensemble, error) 
 		Annealing: samplers.Annealing{Energy: energy, Schedule: settings.Schedule, Covariance: settings.Covariance, Polish: settings.Polish},
 		Readings:  checkpoints(0, settings.Iterations, min(energyReadings, settings.Iterations)),
 	}
+	if truth, known := t.Target.(forward.Truth); known && t.varies() {
+		point, _ := truth.Moments()
+		if space := forward.SpaceOf(t.Target); space.Check(point) == nil {
+			shard.Anneal.Truth = point[:len(space.Names())]
+		}
+	}
 	e := &ensemble{key: key{t, s.name}, Shard: shard}
 	return e, e.rehearse(s.node)
 }
@@ -145,7 +151,7 @@ func (s *stage) anneal(ensembles []*ensemble) error {
 		s.give(e)
 		resolved = append(resolved, e.resolve())
 	}
-	s.resolved, s.headline, s.notes = resolved, optima.Optima, s.tell(ensembles, verdicts)
+	s.resolved, s.headline, s.notes = resolved, optima.Optima, s.tell(verdicts)
 	return nil
 }
 

@@ -193,15 +193,24 @@ func TestEstimatesOnABoundAreFlagged(t *testing.T) {
 		"data: y.csv, parameters: {s: {lower: 0}}, density: ['y ~ mixture([0.5, 0.5], normal(0, s), normal(0, 2))']": "s",
 		"parameters: {a: {lower: 0, upper: 1}, b: {upper: 2}}, density: ['b - (a - 0.5)^2']":                         "b",
 		"parameters: {w: {size: 3, simplex: true}}, density: ['log(w[1]) + log(w[2])']":                              "w[3]",
-		"parameters: {x: {}}, density: [x]": "x",
-		"parameters: {s: {size: 2, lower: 0, ordered: true}}, density: ['s ~ normal([0.004, 0.005], 1e-4)']": nil,
-		"parameters: {small: {lower: 0, upper: 1}}, density: ['small ~ normal(1e-4, 1e-5)']":                 nil,
+		"parameters: {s: {size: 2, lower: 0, ordered: true}}, density: ['s ~ normal([0.004, 0.005], 1e-4)']":         nil,
+		"parameters: {small: {lower: 0, upper: 1}}, density: ['small ~ normal(1e-4, 1e-5)']":                         nil,
 	} {
 		for _, polish := range []bool{false, true} {
 			r := runIn(t, dir, annealing(model, fmt.Sprint("replicates: 3, iterations: 1500, polish: ", polish)))
 			if ends := r.rows("anneal_ends").where(row{"on_bound": want}); len(ends) != 3 || (r.summary.Warnings.Count > 0) != (want != nil) {
 				t.Errorf("%s, polish %v: the ends are %v, with the warnings %v", model, polish, r.rows("anneal_ends"), r.summary.Warnings)
 			}
+		}
+	}
+}
+
+func TestADensityWithoutATopGivesNoCleanEstimate(t *testing.T) {
+	t.Parallel()
+	for _, iterations := range []int{100, 10_000} {
+		cell := run(t, annealing("parameters: {x: {}}, density: [x]", fmt.Sprint("replicates: 3, polish: true, iterations: ", iterations))).rows("anneal")[0]
+		if cell["failed"].(float64)+cell["flagged"].(float64) != 3 {
+			t.Errorf("after %d iterations: %v", iterations, cell)
 		}
 	}
 }
@@ -234,6 +243,18 @@ func TestAnnealingDoesNotDependOnTheWidth(t *testing.T) {
 		// Unbounded components do not drift away, and their labels do not part the replicates.
 		if share := r.rows("anneal")[0]["share_at_first"].(float64); replicates > 20 && share < 0.9 {
 			t.Errorf("the optima are %v", r.rows("anneal_optima"))
+		}
+	}
+}
+
+func TestSwappedComponentsAreOneOptimumOnlyIfInterchangeable(t *testing.T) {
+	t.Parallel()
+	for weights, want := range map[string]int{"[0.5, 0.5]": 1, "[0.3, 0.7]": 2} {
+		model := "parameters: {mu: {size: 2, lower: -9, upper: 9}}, density: ['y ~ mixture(" + weights + ", normal(mu[1], 1), normal(mu[2], 1))'], simulate: [y], rows: 300, truth: {mu: [-3, 3]}"
+		// Two steps leave the polish to find whichever optimum is nearest.
+		r := run(t, annealing(model, "replicates: 40, iterations: 2, polish: true, covariance: 1e-4"))
+		if optima := r.rows("anneal_optima"); len(optima) != want {
+			t.Errorf("with the weights %s, the optima are %v", weights, optima)
 		}
 	}
 }

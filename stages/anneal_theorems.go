@@ -107,22 +107,34 @@ func (v verdict) String() string {
 	} else {
 		text += "; theorem 2 (the chain's law converges) would need " + strings.Join(v.second, ", ")
 	}
-	if v.gamma0 > 0 {
-		text += fmt.Sprintf("; gamma0 is about %.3g", v.gamma0)
-	}
 	return text
 }
 
-// tell returns the verdict on all the cells or, if they differ, on the first few.
-func (s *stage) tell(ensembles []*ensemble, verdicts []verdict) (notes []string) {
-	if !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.String() != verdicts[0].String() }) {
-		return []string{fmt.Sprintf("%s: %v", s.name, verdicts[0])}
+// tell returns a note for each of the first few distinct verdicts, with the range of its gamma0.
+func (s *stage) tell(verdicts []verdict) (notes []string) {
+	var texts []string
+	gammas := map[string][]float64{}
+	for _, v := range verdicts {
+		text := v.String()
+		if gammas[text] == nil {
+			texts = append(texts, text)
+		}
+		gammas[text] = append(gammas[text], v.gamma0)
 	}
-	for i, v := range verdicts[:min(len(verdicts), namedCells)] {
-		notes = append(notes, fmt.Sprintf("%v: %v", ensembles[i].key, v))
-	}
-	if len(verdicts) > namedCells {
-		notes = append(notes, fmt.Sprintf("the table %s gives the theorems and gamma0 of all %d cells", s.name, len(verdicts)))
+	for _, text := range texts[:min(len(texts), namedCells)] {
+		subject := s.name
+		if len(texts) > 1 {
+			subject += fmt.Sprintf(", in %d of the %d cells that its table lists", len(gammas[text]), len(verdicts))
+		}
+		notes = append(notes, subject+": "+text+gammaRange(gammas[text]))
 	}
 	return notes
+}
+
+func gammaRange(gammas []float64) string {
+	if slices.Min(gammas) == 0 {
+		return ""
+	}
+	low, high := fmt.Sprintf("%.3g", slices.Min(gammas)), fmt.Sprintf("%.3g", slices.Max(gammas))
+	return "; gamma0 is about " + strings.Join(slices.Compact([]string{low, high}), " to ")
 }

@@ -32,6 +32,7 @@ func (a *Annealed) code(c *coder) {
 	c.number(&a.LogWeight)
 	c.numbers(&a.Widths)
 	c.flag(&a.Singular)
+	c.flag(&a.Trapped)
 	codeList(c, &a.OnBound, func(row *int, c *coder) { c.count(row) })
 	codeList(c, &a.Readings, func(r *samplers.Reading, c *coder) {
 		c.number(&r.Beta)

@@ -15,8 +15,8 @@ type end struct {
 	samplers.Ending
 	replicate int
 	variables []float64
-	// place holds the parameters as they are compared.
-	place []coordinate
+	// place holds the parameters, and sorted has those that are alike in order.
+	place, sorted []coordinate
 	// optimum is nil if the replicate's optimum is beyond the limit.
 	optimum *optimum
 }
@@ -51,33 +51,39 @@ type Likeness struct {
 	Alike [][]int `json:"alike"`
 }
 
-func (l Likeness) placeOf(e *end) (place []coordinate) {
+// locate fills in the places of an end.
+func (l Likeness) locate(e *end) {
 	for _, rows := range l.Alike {
-		first := len(place)
+		first := len(e.place)
 		for _, row := range rows {
-			place = append(place, coordinate{e.variables[row], e.Widths[row]})
+			e.place = append(e.place, coordinate{e.variables[row], e.Widths[row]})
 		}
-		if l.Varying && l.Likelihood {
-			slices.SortFunc(place[first:], func(a, b coordinate) int { return cmp.Compare(a.value, b.value) })
-		}
+		e.sorted = append(e.sorted, e.place[first:]...)
+		slices.SortFunc(e.sorted[first:], func(a, b coordinate) int { return cmp.Compare(a.value, b.value) })
 	}
-	return place
 }
 
 func (l Likeness) same(a, b *end) bool {
+	return a.Singular == b.Singular && (l.near(a.place, b.place) || l.Likelihood && l.relabelled(a, b))
+}
+
+// relabelled reports whether two optima of a likelihood differ only in their labels.
+func (l Likeness) relabelled(a, b *end) bool {
 	const weightsDiffer = 0.2
-	if a.Singular != b.Singular {
-		return false
+	if l.Varying {
+		// Where components are not interchangeable, swapping them gives a poorer optimum.
+		return a.Trapped == b.Trapped && l.near(a.sorted, b.sorted)
 	}
-	if l.Likelihood && !l.Varying && l.level(a, b) && !(math.Abs(a.LogWeight-b.LogWeight) > weightsDiffer) {
-		return true
-	}
+	return l.level(a, b) && !(math.Abs(a.LogWeight-b.LogWeight) > weightsDiffer)
+}
+
+func (l Likeness) near(a, b []coordinate) bool {
 	reach := 1.0
 	if l.Varying {
 		reach = 7
 	}
-	for i, p := range a.place {
-		q := b.place[i]
+	for i, p := range a {
+		q := b[i]
 		// Without a Hessian, estimates agree to two digits or so.
 		width := cmp.Or(min(p.width, q.width), p.width, q.width, 0.01*max(1, math.Abs(p.value)))
 		if math.Abs(p.value-q.value) > reach*width {
@@ -109,7 +115,7 @@ func (l Likeness) group(ends []*end) (optima []*optimum) {
 		})
 	}
 	for _, e := range ends {
-		e.place = l.placeOf(e)
+		l.locate(e)
 		switch i := slices.IndexFunc(optima, func(o *optimum) bool { return l.same(o.leader, e) }); {
 		case i >= 0:
 			e.optimum = optima[i]
