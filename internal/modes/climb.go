@@ -37,7 +37,12 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 	// The cross terms cost d/2 times what the axes do, so they wait until steps
 	// without them have cost as much, or have stopped gaining.
 	waited, gain, reach := 0, math.Inf(1), wideReach
+	// Steps start from shaken points for as long as Newton's reach a higher level than the last.
+	shaken, level := true, math.Inf(-1)
 	for newton, idle := 0, 0; newton < longest && idle < patience && s.spent < s.Budget; {
+		if shaken {
+			p = s.shake(p, frame)
+		}
 		step := differenceStep(reach, p.LogDensity)
 		slope, curvature, steady := s.fitAxes(p, frame, step)
 		full := waited >= d/4 || gain < 1
@@ -57,6 +62,9 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 		if mode.LogMass > best.LogMass || math.IsInf(best.LogMass, -1) {
 			best = mode
 		}
+		if shaken && full {
+			shaken, level = p.LogDensity > level+1, p.LogDensity
+		}
 		if full && steady && gain < settled && reach == fineReach || s.covered(mode) {
 			return best
 		}
@@ -68,6 +76,17 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 		best.LogMass -= singular
 	}
 	return best
+}
+
+// shake moves p by a draw from the frame's normal. That keeps a climb among typical
+// points: a hierarchical model's scale falls to 0 only if its effects sit at their mean.
+// A draw should fall by d/2. It is refused if it falls by 2d and, far from the mass, by 1%.
+func (s *Search) shake(p Point, frame Frame) Point {
+	x := s.Near(Mode{Point: p, Frame: frame}, 1)
+	if logDensity := s.at(x); logDensity > p.LogDensity-float64(2*len(x)) || logDensity > 1.01*p.LogDensity {
+		return Point{x, logDensity}
+	}
+	return p
 }
 
 // differenceStep is the step of the differences, in axes. Far from the mass it

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	// climbs is the most climbs in a search. A basin that takes one in six of the
-	// dispersed starts is then missed about once in a hundred searches.
-	climbs = 32
+	// climbs is the most climbs in a search. A basin that takes one in seven of the
+	// dispersed starts is then missed in under one search in a hundred.
+	climbs = 64
 	// Every remoteEvery-th climb sets out from far around the best mode, not from
-	// around the origin, and each from twice as far as the one before.
-	remoteEvery = 4
+	// around the origin, and each from twice as far as the one before, through remoteSizes sizes.
+	remoteEvery, remoteSizes = 2, 8
 	// negligible is how far a mode's log mass may lie below the best one's. The
 	// estimates are rough, so it is much more than the mass that would matter.
 	negligible = 15
@@ -69,11 +69,11 @@ func (s *Search) From(starts []Point) []Mode {
 	for _, start := range starts {
 		s.add(s.climb(start, unitFrame(d)))
 	}
-	// The second half of the budget is for finishing a climb, not for starting one.
-	for i := len(starts); i < climbs && 2*s.spent < s.Budget; i++ {
+	// The last quarter of the budget is for finishing a climb, not for starting one.
+	for i := len(starts); i < climbs && 4*s.spent < 3*s.Budget; i++ {
 		x, frame := s.dispersed(d), unitFrame(d)
 		if i%remoteEvery == remoteEvery-1 {
-			x, frame = s.Near(s.found[0], float64(int(4)<<(i/remoteEvery))), s.found[0].Frame.clone()
+			x, frame = s.Near(s.found[0], float64(int(4)<<(i/remoteEvery%remoteSizes))), s.found[0].Frame.clone()
 		}
 		if start := (Point{x, s.at(x)}); !math.IsInf(start.LogDensity, -1) {
 			s.add(s.climb(start, frame))
