@@ -1,6 +1,7 @@
 package samplers
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -147,12 +148,16 @@ func TestChainsOnAnImproperTargetRunOff(t *testing.T) {
 		"separated":    func(x []float64) float64 { return -math.Log1p(math.Exp(-x[0])) - square(x[1]) - x[2] },
 		"flat scale":   func(x []float64) float64 { return -square(x[0]) - square(x[1]) },
 		"pole at zero": func(x []float64) float64 { return -square(x[0]) - square(x[1]) - 2*math.Log(x[2]) - x[2] },
-		"only a sum":   func(x []float64) float64 { return -square(x[0]+x[1]) - x[2] },
+		"only a sum":   func(x []float64) float64 { return -square(x[0]+x[1]-3) - x[2] },
 	} {
 		for _, kind := range []string{Default, "am"} {
 			for first := range 3 {
-				b, _ := run(t, newPlain(parameters, logDensity), defaults(kind), lanes.Replicates{First: first, Count: 1}, fourChains[:2], 2000)
-				if err := b.RunOff(); (err == nil) != (name == "proper") || err != nil && !strings.Contains(err.Error(), "may be improper") {
+				b, kept := run(t, newPlain(parameters, logDensity), defaults(kind), lanes.Replicates{First: first, Count: 1}, fourChains[:2], 2000)
+				err := b.RunOff()
+				for b.Iteration < 3000 && err == nil {
+					err = cmp.Or(b.Advance(kept.sampler), b.RunOff())
+				}
+				if (err == nil) != (name == "proper") || err != nil && !strings.Contains(err.Error(), "may be improper") {
 					t.Errorf("%s, %s: got %v at %v", name, kind, err, b.Observe(0).Variables.Flat())
 				}
 			}

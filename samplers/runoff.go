@@ -6,23 +6,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/modes"
-	"github.com/roadrunner/roadrunner/lanes"
 )
-
-// Undefined returns how many of a lane's proposals had a log density of NaN,
-// and so were rejected, and spells the first of them.
-func (b *Block) Undefined(lane int) (count int, first string) {
-	if b.undefined[lane] == 0 {
-		return 0, ""
-	}
-	return int(b.undefined[lane]), b.describe(b.firstUndefined, lane)
-}
-
-// describe spells the point that has a lane's coordinates, and why its density is not finite.
-func (b *Block) describe(coordinates *lanes.Mat, lane int) string {
-	x, _ := b.Chart.Point(coordinates)
-	return b.Chart.Space.Describe(x.Column(nil, lane)) + b.Chart.Why(x, lane)
-}
 
 const (
 	// A coordinate is remote beyond this. It may just be large, so the density is probed
@@ -33,6 +17,9 @@ const (
 	// is probed at the brink, just short of underflow, where a density that has not
 	// fallen is cut off only by the arithmetic.
 	nearBound, brink = -230, -700
+	// Along a flat ridge, such as that of a + b, a chain runs until rounding stops it. It
+	// then roams by a share of its size, though a nudge far smaller takes it off the ridge.
+	roam, nudge = 1e-3, 1e-10
 	// highest is a log density so high that rounding leaves nothing of its shape.
 	highest = 1e16
 	// leastFall is how much lower a proper density must be at a probe.
@@ -40,10 +27,14 @@ const (
 )
 
 // RunOff returns an error if a chain has gone where no proper target has mass.
+// Call it now and then during a run.
 func (b *Block) RunOff() error {
 	for i, c := range b.Chains {
 		if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return math.IsInf(v, 1) }); lane >= 0 {
 			return fmt.Errorf("chain %d reached a point where the log density is +Inf: %s", i+1, b.describe(c.X, lane))
+		}
+		if c.settled == nil && b.Iteration > b.BurnIn {
+			c.settled = c.X.Clone()
 		}
 		lane, err := b.runaway(c)
 		if err != nil {
@@ -69,28 +60,49 @@ func (b *Block) runaway(c *Chain) (int, error) {
 	if b.noisy || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return v > remote || v < nearBound }) {
 		return -1, nil
 	}
+	lane, err := b.probe(c, func(lane int) []float64 { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) }, false)
+	if lane >= 0 || err != nil || c.settled == nil {
+		return lane, err
+	}
+	return b.probe(c, func(lane int) []float64 { return nudged(c.X.Column(nil, lane), c.settled.Column(nil, lane)) }, true)
+}
+
+// probe evaluates the point that where gives for each lane, if any. It returns a lane
+// in which the density there has fallen or, if falls is false, has not; or else -1.
+func (b *Block) probe(c *Chain, where func(lane int) []float64, falls bool) (int, error) {
 	probes, logDensity := b.Mat(b.Dimension), b.Vec()
 	probes.Flat().Fill(math.NaN())
-	asked := false
+	var asked []int
 	for lane := range b.Width {
-		if probe := beyond(c.X.Column(nil, lane), x.Column(nil, lane)); probe != nil {
-			probes.SetColumn(lane, probe)
+		if u := where(lane); u != nil {
+			probes.SetColumn(lane, u)
 			b.extra[lane]++
-			asked = true
+			asked = append(asked, lane)
 		}
 	}
-	if !asked {
+	if asked == nil {
 		return -1, nil
 	}
 	if err := b.Chart.Evaluate(logDensity, probes); err != nil {
 		return -1, err
 	}
-	for lane, there := range logDensity {
-		if !math.IsNaN(probes.Row(0)[lane]) && there >= c.LogDensity[lane]-leastFall {
+	for _, lane := range asked {
+		if level := logDensity[lane] >= c.LogDensity[lane]-leastFall; level != falls {
 			return lane, nil
 		}
 	}
 	return -1, nil
+}
+
+// nudged moves a remote coordinate that has roamed since it was at settled. It returns nil if there is none.
+func nudged(u, settled []float64) []float64 {
+	for i, v := range u {
+		if math.Abs(v) > remote && math.Abs(v-settled[i]) > roam*math.Abs(v) {
+			u[i] *= 1 + nudge
+			return u
+		}
+	}
+	return nil
 }
 
 // beyond moves the remote coordinates u of the point x farther out. It returns nil if there are none.
