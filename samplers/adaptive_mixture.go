@@ -36,14 +36,12 @@ const (
 
 	// The heavy parts' share is heavyPerMisfit times the fit's distance from the target,
 	// which is about the share of the target's mass that the light parts miss.
-	heavyPerMisfit, leastHeavy, mostHeavy = 2, 0.001, 0.9
+	heavyPerMisfit, mostHeavy = 2, 0.9
 
 	// A move is local with the probability that jumpTries jumps in a row would fail.
 	jumpTries = 6
-	// That is at least leastLocal or, after a warm-up, leastLocalUntuned: a user's model
-	// has corners that no jump reaches. It is at most earlyLocal at first, since the fit
-	// learns from jumps, and nears lateLocal after some learningSteps·d² steps.
-	leastLocal, leastLocalUntuned        = 0.02, 0.4
+	// That is at most earlyLocal at first, since the fit learns from jumps, and the
+	// limit nears lateLocal after some learningSteps·d² steps.
 	earlyLocal, lateLocal, learningSteps = 0.25, 0.75, 20
 
 	// The fit is renewed when the steps have grown by one part in refitParts + d/2,
@@ -53,6 +51,13 @@ const (
 	shortestWait = 8
 )
 
+// A caution is the least share of local moves and of heavy parts, however good the fit looks.
+type caution struct{ local, heavy float64 }
+
+// After a warm-up the target is likely a user's model, with far tails and corners that
+// hold too little mass to show in the misfit, but enough to move a standard deviation.
+var tuned, untuned = caution{0.02, 0.001}, caution{0.4, 0.4}
+
 type adaptiveMixture struct {
 	*blend
 	fitter *fitter
@@ -60,7 +65,7 @@ type adaptiveMixture struct {
 	states *moments
 	// steps counts the steps of all chains.
 	steps, nextRefit int
-	leastLocal       float64
+	least            caution
 }
 
 func defaultComponents(d int) int { return min(max(componentBudget/d, 1), mostComponents) }
@@ -82,9 +87,9 @@ func (a *AdaptiveMixture) Start(b *Block) (Sampler, error) {
 	components := a.components(b.Dimension)
 	return Begin(b, a.Covariance, components, func(g *Guess) (*adaptiveMixture, error) {
 		if g.Mixture == nil {
-			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, leastLocal), nil
+			return newAdaptiveMixture(b, aroundStarts(b, g.Walk, components), g.Walk, tuned), nil
 		}
-		return newAdaptiveMixture(b, g.Mixture, g.Overall, leastLocalUntuned), nil
+		return newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), nil
 	})
 }
 
@@ -104,9 +109,9 @@ func aroundStarts(b *Block, given *lanes.Normals, components int) *lanes.Normals
 	return fit
 }
 
-func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, leastLocal float64) *adaptiveMixture {
+func newAdaptiveMixture(b *Block, fit, overall *lanes.Normals, least caution) *adaptiveMixture {
 	d := b.Dimension
-	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, leastLocal: leastLocal}
+	s := &adaptiveMixture{blend: newBlend(b, fit), nextRefit: shortestWait, least: least}
 	s.fitter = newFitter(s.fit)
 	// The first covariance counts for more states as d grows, because a chain needs about d² to match it.
 	s.states = newMoments(b, overall, 4+float64(d*d)/5, 1)
@@ -136,12 +141,12 @@ func (s *adaptiveMixture) renew(b *Block) {
 	n := float64(s.steps)
 	mostLocal := earlyLocal + (lateLocal-earlyLocal)*n/(n+float64(learningSteps*b.Dimension*b.Dimension))
 	for lane, misfit := range s.fitter.misfit {
-		s.heavy[lane] = min(max(heavyPerMisfit*misfit, leastHeavy), mostHeavy)
+		s.heavy[lane] = min(max(heavyPerMisfit*misfit, s.least.heavy), mostHeavy)
 		allFail := 1.0
 		for range jumpTries {
 			allFail *= 1 - s.jumpChance[lane]
 		}
-		s.localShare[lane] = min(max(allFail, s.leastLocal), mostLocal)
+		s.localShare[lane] = min(max(allFail, s.least.local), mostLocal)
 	}
 	copy(s.defence.Flat(), s.states.Flat())
 	s.apportion(min(leastDefence+exploration/(n+1), 0.5))

@@ -29,7 +29,9 @@ type Block struct {
 	// undefined counts each lane's undefined densities, of which the first was at firstUndefined.
 	undefined      lanes.Vec
 	firstUndefined *lanes.Mat
-	err            error
+	// settled is where RunOff first saw a chain after the burn-in.
+	settled *lanes.Mat
+	err     error
 }
 
 // Width returns the number of lanes that is fastest in d dimensions: as many as

@@ -19,7 +19,8 @@ const (
 	nearBound, brink = -230, -700
 	// Along a flat ridge, such as that of a + b, a chain runs until rounding stops it. It
 	// then roams by a share of its size, though a nudge far smaller takes it off the ridge.
-	roam, nudge = 1e-3, 1e-10
+	// Or it stands still, where even its last few bits do.
+	roam, nudge, rounding = 1e-3, 1e-10, 0x1p-46
 	// highest is a log density so high that rounding leaves nothing of its shape.
 	highest = 1e16
 	// leastFall is how much lower a proper density must be at a probe.
@@ -33,8 +34,8 @@ func (b *Block) RunOff() error {
 		if lane := slices.IndexFunc(c.LogDensity, func(v float64) bool { return math.IsInf(v, 1) }); lane >= 0 {
 			return fmt.Errorf("chain %d reached a point where the log density is +Inf: %s", i+1, b.describe(c.X, lane))
 		}
-		if c.settled == nil && b.Iteration > b.BurnIn {
-			c.settled = c.X.Clone()
+		if b.settled == nil && b.Iteration > b.BurnIn {
+			b.settled = c.X.Clone()
 		}
 		lane, err := b.runaway(c)
 		if err != nil {
@@ -61,10 +62,10 @@ func (b *Block) runaway(c *Chain) (int, error) {
 		return -1, nil
 	}
 	lane, err := b.probe(c, func(lane int) []float64 { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) }, false)
-	if lane >= 0 || err != nil || c.settled == nil {
+	if lane >= 0 || err != nil || b.settled == nil {
 		return lane, err
 	}
-	return b.probe(c, func(lane int) []float64 { return nudged(c.X.Column(nil, lane), c.settled.Column(nil, lane)) }, true)
+	return b.probe(c, func(lane int) []float64 { return nudged(c.X.Column(nil, lane), b.settled.Column(nil, lane)) }, true)
 }
 
 // probe evaluates the point that where gives for each lane, if any. It returns a lane
@@ -94,15 +95,18 @@ func (b *Block) probe(c *Chain, where func(lane int) []float64, falls bool) (int
 	return -1, nil
 }
 
-// nudged moves a remote coordinate that has roamed since it was at settled. It returns nil if there is none.
+// nudged moves the first remote coordinate a little. It returns nil if there is none.
 func nudged(u, settled []float64) []float64 {
-	for i, v := range u {
-		if math.Abs(v) > remote && math.Abs(v-settled[i]) > roam*math.Abs(v) {
-			u[i] *= 1 + nudge
-			return u
-		}
+	i := slices.IndexFunc(u, func(v float64) bool { return math.Abs(v) > remote })
+	switch {
+	case i < 0:
+		return nil
+	case math.Abs(u[i]-settled[i]) > roam*math.Abs(u[i]):
+		u[i] *= 1 + nudge
+	default:
+		u[i] *= 1 + rounding
 	}
-	return nil
+	return u
 }
 
 // beyond moves the remote coordinates u of the point x farther out. It returns nil if there are none.

@@ -65,7 +65,7 @@ type pilot struct {
 func (b *Block) startPilot(g *Guess, rounds int, handOver func(*Guess)) {
 	for ; rounds > 0; rounds-- {
 		if b.BurnIn>>rounds >= shortestPilot {
-			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, leastLocalUntuned), rounds, handOver}
+			b.pilot = &pilot{newAdaptiveMixture(b, g.Mixture, g.Overall, untuned), rounds, handOver}
 			return
 		}
 	}
