@@ -54,33 +54,27 @@ func (c *compiler) rowsOf(v value) []int {
 	return graph.Span(0, c.rows)
 }
 
-// readNumbers reads the rows in use of a column.
-func (s *script) readNumbers(column *datafile.Column) (numbers []float64, err error) {
-	numbers = make([]float64, s.rows)
-	for row := range numbers {
-		if numbers[row], err = column.Number(row); err != nil {
-			return nil, err
-		}
-	}
-	return numbers, nil
-}
-
 // cells reads cells as numbers.
 func (c *compiler) cells(v value) *graph.Node {
 	if c.columns[v.column] == nil {
-		numbers, err := c.numbersIn[v.column]()
-		if err != nil && c.labelled(v) && v.column.Text(0) != "" {
-			panic(c.mistakef(v.at, "%v", v.column.Errorf(0, "%q is not a number; if the column holds labels, use (%s == %[1]q) for 0 or 1, or effect[%[2]s] for an entry each; "+
-				"otherwise write plain digits such as 1234.5", v.column.Text(0), datafile.Key(v.column.Name))))
-		} else if err != nil {
-			panic(c.mistakef(v.at, "%v", err))
+		numbers, err := v.column.Numbers()
+		if len(numbers) < c.rows {
+			panic(c.notNumbers(v, err))
 		}
-		c.columns[v.column] = c.g.Vector(numbers)
+		c.columns[v.column] = c.g.Vector(numbers[:c.rows])
 	}
 	if v.picked != nil {
 		return c.g.Select(c.columns[v.column], v.picked)
 	}
 	return c.columns[v.column]
+}
+
+// notNumbers adds to a column's error what to do with labels.
+func (c *compiler) notNumbers(v value, err error) mistake {
+	if first := v.column.Text(0); c.labelled(v) && first != "" {
+		return c.mistakef(v.at, "%v. If the column holds labels, write (%s == %q) for 0 or 1, or effect[%[2]s] for an entry each", err, datafile.Key(v.column.Name), first)
+	}
+	return c.mistakef(v.at, "%v", err)
 }
 
 // labelled reports whether v is cells of a column that starts without a single

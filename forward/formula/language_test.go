@@ -67,7 +67,7 @@ func TestMistakesInLinesArePlacedAndExplained(t *testing.T) {
 		"^log(x) ~ normal(a, 1)":               "`log(x)` is -Inf in row 2, but must be finite",
 		"x ~ normal(a * ^log(x), 1)":           "is -Inf in row 2",
 		"^notes ~ normal(a, 1)":                `column "notes": the cell is empty`,
-		"x ~ normal(^town, a)":                 `row 1, column "town": "york" is not a number; if the column holds labels, use (town == "york")`,
+		"x ~ normal(^town, a)":                 `If the column holds labels, write (town == "york")`,
 		"x ~ ^normal(v, 1)":                    "`x` has 3 entries but `v` has 2",
 		"x ~ normal(v[^code], 1)":              "the value is 20, but an index of `v` is a whole number from 1 to 2; group(code) numbers its 3 codes from 1",
 		"x ~ normal(a[^town], 1)":              "give it size: 2",

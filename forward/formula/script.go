@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
@@ -26,9 +25,7 @@ type script struct {
 	// table is nil if there is no file, and rows 0 if there are no columns at all.
 	table *datafile.Table
 	rows  int
-	// numbersIn reads a column once, however often the script is compiled.
-	numbersIn map[*datafile.Column]func() ([]float64, error)
-	lines     []line
+	lines []line
 	// named holds the expressions of let and derived.
 	named   map[string]ast.Node
 	sources map[ast.Node]source
@@ -134,10 +131,6 @@ func (s *script) readData() (err error) {
 		return setting.Errorf("rows", "is %d, but %s has only %d rows", s.Rows, s.Data, s.table.Rows())
 	}
 	s.rows = cmp.Or(s.Rows, s.table.Rows())
-	s.numbersIn = map[*datafile.Column]func() ([]float64, error){}
-	for _, column := range s.table.Columns {
-		s.numbersIn[column] = sync.OnceValues(func() ([]float64, error) { return s.readNumbers(column) })
-	}
 	return nil
 }
 

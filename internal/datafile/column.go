@@ -21,12 +21,13 @@ type Column struct {
 	header span
 	cells  []span
 	// marks gives the decimal marks that the column's cells show beyond doubt.
-	marks func() marks
+	marks   func() marks
+	numbers func() ([]float64, error)
 }
 
 func (t *Table) addColumn(name string, header span) *Column {
 	c := &Column{Name: clean(name), table: t, key: Key(clean(name)), header: header}
-	c.marks = sync.OnceValue(c.findMarks)
+	c.marks, c.numbers = sync.OnceValue(c.findMarks), sync.OnceValues(c.readNumbers)
 	t.Columns = append(t.Columns, c)
 	return c
 }
@@ -82,15 +83,16 @@ func (c *Column) Labels() ([]string, error) {
 	return labels, err
 }
 
-// Numbers returns every cell as a Number.
-func (c *Column) Numbers() ([]float64, error) {
-	numbers := make([]float64, c.table.rows)
+// Numbers returns every cell as a Number. With an error, it returns the numbers above
+// the cell to blame. Callers share the result, and must not change it.
+func (c *Column) Numbers() ([]float64, error) { return c.numbers() }
+
+func (c *Column) readNumbers() (numbers []float64, err error) {
+	numbers = make([]float64, c.table.rows)
 	for row := range numbers {
-		x, err := c.Number(row)
-		if err != nil {
-			return nil, err
+		if numbers[row], err = c.Number(row); err != nil {
+			return numbers[:row], err
 		}
-		numbers[row] = x
 	}
 	return numbers, nil
 }

@@ -42,7 +42,7 @@ func parseNumber(cell string) (float64, bool) {
 			return '.'
 		case r == '−':
 			return '-'
-		case '0' <= r && r <= '9' || strings.ContainsRune(".+-eE", r):
+		case '0' <= r && r <= '9', r == '.', r == '+', r == '-', r == 'e', r == 'E':
 			return r
 		}
 		return '?' // ParseFloat would take NaN, Inf and hexadecimal

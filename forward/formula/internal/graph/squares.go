@@ -28,7 +28,7 @@ func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
 		coefficients, triangle = append(coefficients, t.coefficient), append(triangle, norm)
 		for j := i + 1; j < len(common); j++ {
 			r := g.share(g.dot(q, common[j].basis, rows), norm)
-			common[j].basis, triangle = g.Sub(common[j].basis, g.Mul(r, q)), append(triangle, r)
+			common[j].basis, triangle = g.Apply(opMulAdd, g.Neg(r), q, common[j].basis), append(triangle, r)
 		}
 	}
 	return g.Add(total, g.add(&Node{kind: squares, args: []*Node{g.Join(coefficients...), g.Join(triangle...)}, Length: 1, Bounds: nonNegative}))
@@ -59,7 +59,7 @@ func (g *Graph) takeOutByGroup(t term, later []term) *Node {
 		if !c.Scalar() {
 			c = c.args[0]
 		}
-		later[j].basis, along = g.Sub(u.basis, g.Mul(g.selectRows(r, by.index), q)), g.Add(along, g.Mul(r, c))
+		later[j].basis, along = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis), g.Add(along, g.Mul(r, c))
 	}
 	return g.dot(g.Mul(norms, along), along, by.groups)
 }
