@@ -64,6 +64,28 @@ func (t *studentT) Moments() (mean, variance []float64) {
 	return mean, variance
 }
 
+// Draw takes each standardised coordinate given the i before it, whose squares sum
+// to S: it is a t with df + i degrees of freedom and the scale √((df + S)/(df + i)).
+// A t with ν of them is √(ν(U^(-2/ν) - 1))·cos θ (Bailey 1994).
+func (t *studentT) Draw(x *lanes.Mat, random *lanes.Streams) {
+	d, width := x.Rows(), x.Width()
+	z, other, uniforms := lanes.NewMat(d, width), lanes.NewMat(d, width), lanes.NewMat(d, width)
+	random.Normals(z)
+	random.Normals(other)
+	random.Uniforms(uniforms)
+	spread := lanes.NewVec(width, t.df)
+	for i := range d {
+		for lane, a := range z.Row(i) {
+			b := other.Row(i)[lane]
+			cosine := a / math.Sqrt(math.FMA(a, a, float64(b*b)))
+			power := lanes.ExpOf(-2 / (t.df + float64(i)) * lanes.LogOf(uniforms.Row(i)[lane]))
+			coordinate := math.Sqrt(spread[lane]*(power-1)) * cosine
+			z.Row(i)[lane], spread[lane] = coordinate, math.FMA(coordinate, coordinate, spread[lane])
+		}
+	}
+	lanes.Walk(x, lanes.Repeat(t.normal.Mean(0).Flat(), width), z, lanes.Repeat(t.normal.Flat(), width), lanes.NewVec(width, 0), 1)
+}
+
 func (t *studentT) MarginalDensity(variable int, x float64) float64 {
 	deviation, variance := x-t.normal.Mean(0).Flat()[variable], t.variances[variable]
 	decay := lanes.LogOf(1 + deviation*deviation/(variance*t.df))

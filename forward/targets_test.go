@@ -150,10 +150,8 @@ func TestExactDrawsFollowTheDensity(t *testing.T) {
 	const limit = 4.5
 	for name, c := range known {
 		target := must(c.Target())
-		if draws, ok := target.(Exact); ok {
-			if z := drawError(draws, target.(Truth), c.logDensity); z > limit {
-				t.Errorf("%s: z = %.1f", name, z)
-			}
+		if z := drawError(target.(Exact), target.(Truth), c.logDensity); !(z < limit) {
+			t.Errorf("%s: z = %.1f", name, z)
 		}
 	}
 	uncorrelated := must((&Normal{3, Shape{Mean: tilted.Mean, Covariance: Covariance{Diagonal: setting.List(2, 1, 0.5)}}}).Target())

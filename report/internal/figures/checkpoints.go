@@ -29,7 +29,7 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := finished.Namer(finished.Distinct(final, finished.TargetOf))
+	name := finished.Titler(finished.Distinct(final, finished.TargetOf))
 	var figures []Figure
 	for _, metric := range metrics {
 		var panels []*panel

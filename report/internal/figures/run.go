@@ -75,8 +75,7 @@ func (r *run) better(metric string) string {
 }
 
 // firstCells calls add with the rows of the first few targets of a table that has one
-// sampler, and returns their titles.
-// The flag more says that the table has further targets.
+// sampler, and returns their titles. The flag more says that the table has further targets.
 func firstCells(r *run, t results.Table, most int, columns func(table.Batch) (add func(cell, row int))) (titles []string, more bool, err error) {
 	var targets []finished.Target
 	for batch, err := range r.Batches(t.Name) {
@@ -98,7 +97,7 @@ func firstCells(r *run, t results.Table, most int, columns func(table.Batch) (ad
 		}
 	}
 	for _, target := range targets {
-		titles = append(titles, finished.Namer(targets)(target))
+		titles = append(titles, finished.Titler(targets)(target))
 	}
 	return titles, more, nil
 }

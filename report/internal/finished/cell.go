@@ -49,6 +49,14 @@ func Namer(targets []Target) func(Target) string {
 	}
 }
 
+// Titler is a Namer for the panels of a figure, where a lone target without case values needs no name.
+func Titler(targets []Target) func(Target) string {
+	if len(targets) == 1 && targets[0].Case == "" {
+		return func(Target) string { return "" }
+	}
+	return Namer(targets)
+}
+
 // A Quantity is a metric, of one variable or of the whole chain.
 type Quantity struct{ Metric, Variable string }
 

@@ -138,13 +138,13 @@ func (e Excerpt) Samplers() []string {
 	return Distinct(e.Cells, func(d *Draws) string { return d.Sampler })
 }
 
-// Name names one of the excerpt's targets. A lone target without case values needs no name.
+// Name names one of the excerpt's targets.
 func (e Excerpt) Name(t Target) string {
 	targets := Distinct(e.Cells, func(d *Draws) Target { return d.Target })
-	if len(targets) == 1 && t.Case == "" && !e.More {
-		return ""
+	if e.More {
+		return Namer(targets)(t)
 	}
-	return Namer(targets)(t)
+	return Titler(targets)(t)
 }
 
 // Title names one of the excerpt's cells.
