@@ -31,7 +31,7 @@ type file struct {
 
 func defaults() file { return file{Seed: 1} }
 
-// Load reads the file with the given path, or else the built-in with that name,
+// Load reads the built-in with the given name, or else the file with that path,
 // applies the overrides, each PATH=VALUE, and checks the result. Nothing runs.
 func Load(reference string, overrides ...string) (*Experiment, error) {
 	source, builtin, err := find(reference)

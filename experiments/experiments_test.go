@@ -114,3 +114,18 @@ func BenchmarkLoad10000Cases(b *testing.B) {
 		}
 	}
 }
+
+func TestABuiltinIsNotHiddenByWhatIsNamedLikeIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.WriteFile("table", []byte("\x7fELF\x00"), 0o777), os.Mkdir("banana", 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"table", "banana"} {
+		if experiment, err := Load(name); err != nil || !experiment.Builtin {
+			t.Errorf("%s gives %+v, %v", name, experiment, err)
+		}
+	}
+	if _, err := Load("./table"); err == nil || !strings.HasPrefix(err.Error(), "./table:") {
+		t.Errorf("the file gives %v", err)
+	}
+}

@@ -14,17 +14,17 @@ import (
 	"github.com/roadrunner/roadrunner/internal/spelling"
 )
 
-// find returns the text of the file with this path, or else of the built-in with this name.
+// find returns the text of the built-in with this name, or else of the file with this path.
+// A built-in's name thus means the same in every folder, and ./NAME is a file that is named like it.
 func find(reference string) (source config.Source, builtin bool, err error) {
-	info, err := os.Stat(reference)
-	if err == nil && !info.IsDir() {
-		source, err = readSource(reference)
-		return source, false, err
-	}
 	if source, found := builtinSource(reference); found {
 		return source, true, nil
 	}
+	info, err := os.Stat(reference)
 	switch {
+	case err == nil && !info.IsDir():
+		source, err = readSource(reference)
+		return source, false, err
 	case err == nil:
 		err = fmt.Errorf("%s is a folder; give an experiment file or a built-in's name", reference)
 	case errors.Is(err, fs.ErrNotExist):
