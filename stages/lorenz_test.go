@@ -140,3 +140,17 @@ targets: {from: nature, model: {kind: lorenz96_closure, cost: `+cost+"}}"))(t)
 		}
 	}
 }
+
+func TestAClosureWhoseStepBlowsUpIsAnError(t *testing.T) {
+	for _, cost := range []string{"statistics", "pointwise", "misfit"} {
+		for dt, blowsUp := range map[float64]bool{0.05: false, 0.25: true} {
+			plan := must(planText(".", fmt.Sprintf(`
+nature: {kind: simulate, model: {kind: lorenz96, k: 8, j: 4, dt: 0.005}, replicates: 20, duration: 5, sample_every: 0.25}
+targets: {from: nature, model: {kind: lorenz96_closure, cost: %s, dt: %g}}`, cost, dt)))(t)
+			_, err := results.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), results.Options{})
+			if (err != nil) != blowsUp || blowsUp && !strings.Contains(err.Error(), "at the step size dt = 0.25") {
+				t.Errorf("%s with dt = %g: got %v", cost, dt, err)
+			}
+		}
+	}
+}

@@ -88,6 +88,10 @@ const (
 	blownUp = 1e10
 )
 
+func hasBlownUp(ring []float64) bool {
+	return slices.ContainsFunc(ring, func(x float64) bool { return !(math.Abs(x) < blownUp) })
+}
+
 // proceed makes so many steps. A fast ring that blows up takes the slow one with it.
 func (r *run) proceed(steps int) error {
 	for steps > 0 {
@@ -95,8 +99,7 @@ func (r *run) proceed(steps int) error {
 		r.advance(count)
 		steps, r.steps = steps-count, r.steps+count
 		for replicate := range r.Count {
-			r.get(r.x, r.slow, replicate)
-			if slices.ContainsFunc(r.x, func(x float64) bool { return !(math.Abs(x) < blownUp) }) {
+			if r.get(r.x, r.slow, replicate); hasBlownUp(r.x) {
 				return r.blowUp(replicate)
 			}
 		}

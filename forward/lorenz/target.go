@@ -55,8 +55,15 @@ var costs = map[string]cost{
 // Windows passes each window of a simulation to use, in order.
 type Windows func(use func(replicate int, slow Trajectory)) error
 
-// Gather sums up the simulation and the observation.
-func (t *Target) Gather(windows Windows) (*Evidence, error) { return costs[t.Cost].gather(t, windows) }
+// Gather sums up the simulation and the observation. It fails if the model's step is too long for them.
+func (t *Target) Gather(windows Windows) (*Evidence, error) {
+	var trial trial
+	evidence, err := costs[t.Cost].gather(t, trial.watch(windows))
+	if err != nil {
+		return nil, err
+	}
+	return evidence, trial.run(t)
+}
 
 // observe is windows, and also returns the observed window unless that is their mean.
 func (t *Target) observe(windows Windows, use func(replicate int, slow Trajectory)) (Trajectory, error) {
