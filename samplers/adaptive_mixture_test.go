@@ -50,8 +50,8 @@ func squaredErrors(t *testing.T, target forward.Target, a Algorithm, start float
 	t.Helper()
 	truth := truthOf(target)
 	_, kept := runAfter(t, target, a, lanes.Replicates{Seed: 41, Count: 64}, [][]float64{lanes.NewVec(len(truth.mean), start)}, 1000, 100)
-	return kept.average(func(s summary) float64 { return math.Pow(s.mean[0]-truth.mean[0], 2) }),
-		kept.average(func(s summary) float64 { return math.Pow(s.sd[0]*s.sd[0]-truth.sd[0]*truth.sd[0], 2) })
+	return kept.average(func(s summary) float64 { return square(s.mean[0] - truth.mean[0]) }),
+		kept.average(func(s summary) float64 { return square(square(s.sd[0]) - square(truth.sd[0])) })
 }
 
 func TestAdaptiveMixtureBeatsThePublishedTable(t *testing.T) {

@@ -109,15 +109,15 @@ func dampedFactor(h [][]float64) Frame {
 // factor is Cholesky's method from the last row up. It returns nil if a pivot is too small.
 func factor(h [][]float64, damping float64) Frame {
 	f := unitFrame(len(h))
-	for i := len(h) - 1; i >= 0; i-- {
+	for i, row := range slices.Backward(h) {
 		below := f[i][i+1:]
-		pivot := h[i][i] + damping - dot(below, below)
+		pivot := row[i] + damping - dot(below, below)
 		if pivot < damping/2 {
 			return nil
 		}
 		f[i][i] = math.Sqrt(pivot)
 		for j := range i {
-			f[j][i] = (h[i][j] - dot(below, f[j][i+1:])) / f[i][i]
+			f[j][i] = (row[j] - dot(below, f[j][i+1:])) / f[i][i]
 		}
 	}
 	return f

@@ -42,7 +42,7 @@ func TestASingularityDoesNotOutweighTheTrueMode(t *testing.T) {
 			first, second := (y-p[0])/math.Exp(p[2]), (y-p[1])/math.Exp(p[3])
 			sum += []float64{2, 5, 8, 5, 2}[i%5] * floats.LogSumExp([]float64{-p[2] - first*first/2, -p[3] - second*second/2})
 		}
-		return sum - (math.Pow(p[0]-70, 2)+math.Pow(p[1]-70, 2))/1800 - math.Exp(p[2]-3) - math.Exp(p[3]-3) + p[2] + p[3]
+		return sum - ((p[0]-70)*(p[0]-70)+(p[1]-70)*(p[1]-70))/1800 - math.Exp(p[2]-3) - math.Exp(p[3]-3) + p[2] + p[3]
 	}
 	if spike, best := logLikelihood([]float64{54, 70, -100, 2.5}), logLikelihood([]float64{54, 80, 1.2, 1.2}); spike < best+500 {
 		t.Fatalf("the spike, at %v, is not far above the mode, at %v", spike, best)
