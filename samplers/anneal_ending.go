@@ -14,7 +14,7 @@ type Ending struct {
 	LogDensity float64
 	// Unit is the change in it that counts for about a standard deviation: 1 for a log likelihood.
 	Unit float64
-	// OnBound lists the rows of the parameters that press against a bound, or run off where there is none.
+	// OnBound lists the rows of the parameters that press against a bound or a condition, or run off where there is none.
 	OnBound []int
 	// Singular is set if the density has no top there, as where a variance collapses.
 	Singular bool
@@ -93,11 +93,7 @@ func (t *summit) pointAt(u []float64) (point []float64, logJacobian float64) {
 func (t *summit) examine() Ending {
 	e := Ending{LogDensity: t.LogDensity * t.unit, Unit: t.unit, LogWeight: math.NaN(), Widths: make([]float64, len(t.point))}
 	for row := range t.point {
-		gain, pressed := t.towardsBound(row)
-		if !pressed {
-			gain, pressed = t.towardsInfinity(row)
-		}
-		if pressed {
+		if gain, pressed := t.presses(row); pressed {
 			// A spike gains ln 2 for each observation on it; a finite top gains next to nothing.
 			const steep = 0.3
 			e.OnBound, e.Singular = append(e.OnBound, row), e.Singular || math.Abs(gain) > steep
@@ -125,48 +121,4 @@ func (t *summit) examine() Ending {
 	}
 	lanes.Sqrt(e.Widths, e.Widths)
 	return e
-}
-
-// noise is a change in the log density that rounding could make.
-const noise = 1e-6
-
-// towardsBound reports whether a parameter is close to a bound, and the density does not
-// fall on going halfway there. The second test clears a value that is merely small.
-// It also returns that change in the log density.
-func (t *summit) towardsBound(row int) (gain float64, pressed bool) {
-	// A collapsed variance can be so small that rounding alone keeps it from 0.
-	const near, rounding = 0.01, 1e-12
-	x := t.point[row]
-	bound, other := t.space.Bounds(row)
-	if other-x < x-bound {
-		bound, other = other, bound
-	}
-	span := math.Abs(other - bound)
-	if math.IsInf(span, 0) {
-		span = max(1, math.Abs(bound))
-	}
-	if math.IsInf(bound, 0) || math.Abs(x-bound) > near*span {
-		return 0, false
-	}
-	gain = t.gain(row, (x+bound)/2)
-	return gain, gain > -noise || math.Abs(x-bound) < rounding*span
-}
-
-// towardsInfinity is the same for a parameter that is far out where it has no bound.
-func (t *summit) towardsInfinity(row int) (gain float64, pressed bool) {
-	const far = 1e4
-	if math.Abs(t.point[row]) < far {
-		return 0, false
-	}
-	gain = t.gain(row, 2*t.point[row])
-	return gain, gain > -noise
-}
-
-// gain is the change in the log density if one parameter were x, or NaN if it cannot be.
-func (t *summit) gain(row int, x float64) float64 {
-	shifted := t.space.Shift(t.point, row, x)
-	if t.space.Check(shifted) != nil {
-		return math.NaN()
-	}
-	return t.Height(t.coordinatesOf(shifted)) - t.LogDensity
 }

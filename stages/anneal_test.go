@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/roadrunner/roadrunner/internal/shared"
@@ -194,6 +195,10 @@ func TestEstimatesOnABoundAreFlagged(t *testing.T) {
 		"parameters: {a: {lower: 0, upper: 1}, b: {upper: 2}}, density: ['b - (a - 0.5)^2']":                         "b",
 		"parameters: {w: {size: 3, simplex: true}}, density: ['log(w[1]) + log(w[2])']":                              "w[3]",
 		"parameters: {s: {size: 2, lower: 0, ordered: true}}, density: ['s ~ normal([0.004, 0.005], 1e-4)']":         nil,
+		"parameters: {a: {}, b: {}, c: {}}, density: ['[a, b, c] ~ normal(1, 1)', 'a + b < 1']":                      "a, b",
+		"parameters: {a: {}}, density: ['a ~ uniform(0, 1)', '-a']":                                                  "a",
+		"data: y.csv, parameters: {top: {lower: 0, upper: 9}}, density: ['y ~ uniform(-9, top)']":                    "top",
+		"parameters: {a: {}}, density: ['a ~ uniform(0, 1)', 'a ~ normal(1e-4, 1e-4)']":                              nil,
 		"parameters: {small: {lower: 0, upper: 1}}, density: ['small ~ normal(1e-4, 1e-5)']":                         nil,
 	} {
 		for _, polish := range []bool{false, true} {
@@ -255,6 +260,22 @@ func TestSwappedComponentsAreOneOptimumOnlyIfInterchangeable(t *testing.T) {
 		r := run(t, annealing(model, "replicates: 40, iterations: 2, polish: true, covariance: 1e-4"))
 		if optima := r.rows("anneal_optima"); len(optima) != want {
 			t.Errorf("with the weights %s, the optima are %v", weights, optima)
+		}
+	}
+}
+
+func TestMirroredOptimaAreNotTakenForNewLabels(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	writeFile(t, dir, "y.csv", "y\n3\n3.1\n5\n4.9\n")
+	for line, want := range map[string][]float64{
+		"y ~ normal(a^2, b)": {0.5, 0.5},
+		"y ~ mixture([0.5, 0.5], normal(a, 0.2), normal(b, 0.2))": {1},
+	} {
+		model := "data: y.csv, parameters: {a: {lower: -6, upper: 6}, b: {lower: 0.1, upper: 6}}, density: ['" + line + "']"
+		shares := runIn(t, dir, annealing(model, "replicates: 20, iterations: 1500, polish: true")).rows("anneal_optima").numbers("limit_share")
+		if !floats.EqualApprox(shares, want, 1e-3) {
+			t.Errorf("%s: the limit shares are %v, want %v", line, shares, want)
 		}
 	}
 }

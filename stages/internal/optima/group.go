@@ -42,7 +42,7 @@ type optimum struct {
 type Likeness struct {
 	// Polished estimates are at the very top of their wells.
 	Polished bool `json:"polished"`
-	// Likelihood is set if optima of one height and weight differ only in their labels.
+	// Likelihood is set if optima of one height and weight may differ only in their labels.
 	Likelihood bool `json:"likelihood"`
 	// Varying is set if each replicate has data of its own. Heights then say nothing,
 	// and the estimates of one optimum are a few standard errors apart.
@@ -74,23 +74,34 @@ func (l Likeness) relabelled(a, b *end) bool {
 		// Where components are not interchangeable, swapping them gives a poorer optimum.
 		return a.Trapped == b.Trapped && l.near(a.sorted, b.sorted)
 	}
-	return l.level(a, b) && !(math.Abs(a.LogWeight-b.LogWeight) > weightsDiffer)
+	// Without a Hessian a component is idle, and its parameters may be anywhere.
+	if math.IsNaN(a.LogWeight) || math.IsNaN(b.LogWeight) {
+		return l.level(a, b)
+	}
+	return l.level(a, b) && math.Abs(a.LogWeight-b.LogWeight) < weightsDiffer && l.swapped(a.place, b.place)
 }
 
-func (l Likeness) near(a, b []coordinate) bool {
+// swapped reports whether a value has passed from one parameter to another. That
+// tells new labels from another symmetry, such as that of θ and -θ.
+func (l Likeness) swapped(a, b []coordinate) bool {
+	for i, p := range a {
+		if !l.agree(p, b[i]) && slices.ContainsFunc(b, func(q coordinate) bool { return l.agree(p, q) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l Likeness) near(a, b []coordinate) bool { return slices.EqualFunc(a, b, l.agree) }
+
+func (l Likeness) agree(p, q coordinate) bool {
 	reach := 1.0
 	if l.Varying {
 		reach = 7
 	}
-	for i, p := range a {
-		q := b[i]
-		// Without a Hessian, estimates agree to two digits or so.
-		width := cmp.Or(min(p.width, q.width), p.width, q.width, 0.01*max(1, math.Abs(p.value)))
-		if math.Abs(p.value-q.value) > reach*width {
-			return false
-		}
-	}
-	return true
+	// Without a Hessian, estimates agree to two digits or so.
+	width := cmp.Or(min(p.width, q.width), p.width, q.width, 0.01*max(1, math.Abs(p.value)))
+	return math.Abs(p.value-q.value) <= reach*width
 }
 
 // level reports whether two estimates on the same data are equally high.
