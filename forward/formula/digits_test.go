@@ -64,6 +64,24 @@ func TestSufficientStatisticsKeepTheirDigits(t *testing.T) {
 	}
 }
 
+// A chain that starts far out needs a slope to climb, however the link is written.
+func TestLinksStayFiniteFarOut(t *testing.T) {
+	const csv = "y,x,g\n0,1000,1\n1,-3000,1\n1,2000,1\n0,-1000,1\n"
+	for line, want := range map[string]float64{
+		"y ~ bernoulli(inv_logit(b * x))":           -4000,
+		"y ~ binomial(1, 1 / (exp(-b * x) + 1))":    -4000,
+		"y * log(p) + (1 - y) * log(1 - p)":         -4000,
+		"y ~ bernoulli(inv_logit(500 * [b, 0][g]))": -1000,
+		"y ~ bernoulli(inv_logit(500 * b))":         -1000,
+		"y ~ bernoulli(Phi(b * x / 100))":           math.Log(math.Erfc(10/math.Sqrt2)/2) + math.Log(math.Erfc(30/math.Sqrt2)/2),
+	} {
+		d := open(t, build(t, csv, fmt.Sprintf("parameters: {b: {}}\nlet: {p: inv_logit(b * x)}\ndensity: [%q]", line)), 0, 1)
+		if got := evaluate(d, 1); !near(got, want, 1e-10) {
+			t.Errorf("%s: got %v, want %v", line, got, want)
+		}
+	}
+}
+
 func near0(r *rand.Rand, _ float64) float64 { return r.NormFloat64() }
 
 func far(r *rand.Rand, _ float64) float64 { return 1e8 + r.NormFloat64() }

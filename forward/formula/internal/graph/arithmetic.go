@@ -3,17 +3,20 @@ package graph
 import "math"
 
 // Apply applies op to each row of its arguments. If the rows only repeat those of
-// shorter vectors, as in log(sigma[group]), it works on these instead. A log undoes
-// an exp, and is taken of each factor of a scaled vector.
+// shorter vectors, as in log(sigma[group]), it works on these instead.
 func (g *Graph) Apply(op *Op, args ...*Node) *Node {
 	if sources, ix := commonSelection(args); ix != nil {
 		return g.selectRows(g.Apply(op, sources...), ix)
 	}
+	var simpler *Node
 	switch x := args[0]; {
-	case op == Log && x.op == Exp:
-		return x.args[0]
-	case op == Log && !x.Scalar() && scaled(x) && hull(x.args...).Low >= 0:
-		return g.Add(g.Apply(Log, x.args[0]), g.Apply(Log, x.args[1]))
+	case op == Log:
+		simpler = g.logOf(x)
+	case op == Log1p && x.op == opMul && x.args[0].Is(-1):
+		simpler = g.logOfComplement(x.args[1])
+	}
+	if simpler != nil {
+		return simpler
 	}
 	return g.add(&Node{kind: elementwise, op: op, args: args, Length: Longest(args...), Bounds: op.bounds(args...)})
 }
