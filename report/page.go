@@ -137,6 +137,10 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 		if err != nil {
 			return s, err
 		}
+		// A ranking sums up the other sheets, so it leads.
+		if last := len(sheets) - 1; last > 0 && sheets[last].Title == t.Name+rankingTitle {
+			s.Lead, sheets = sheets[last:], sheets[:last:last]
+		}
 		rows := 0
 		for _, each := range sheets {
 			rows += len(each.Rows)
@@ -145,7 +149,7 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 		case !summary:
 			s.Details = append(s.Details, sheets...)
 		case rows <= leadRows:
-			s.Lead = sheet.Fold(sheets, pageWidth)
+			s.Lead = append(s.Lead, sheet.Fold(sheets, pageWidth)...)
 		default:
 			s.Sheets = sheet.Fold(sheets, pageWidth)
 		}

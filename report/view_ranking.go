@@ -12,6 +12,8 @@ import (
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
+const rankingTitle = ": the samplers ranked"
+
 // A standing holds the logs of a sampler's mean squared error, its evaluations
 // and its CPU seconds per step, each averaged over the targets.
 type standing struct {
@@ -40,7 +42,7 @@ func ranking(run *results.Folder, name string, rows []finished.Estimate) (sheet.
 	}
 	byEvaluation, bySecond := order(standing.perEvaluation), order(standing.perSecond)
 	s := sheet.Sheet{
-		Title: name + ": the samplers ranked", Labels: 1,
+		Title: name + rankingTitle, Labels: 1,
 		Columns: slices.Concat([]sheet.Column{{Name: "sampler", Style: sheet.Words}},
 			rankColumns("per evaluation", "evaluations"), rankColumns("per CPU second", "ns a step")),
 		Notes: []string{"Efficiency is 1 / (mean squared error × work), as a share of the best, by geometric means over the targets that all samplers finished. Times are this run's."},
