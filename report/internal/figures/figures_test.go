@@ -3,6 +3,7 @@ package figures
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -68,6 +69,20 @@ func TestIntervalsUseStudentsT(t *testing.T) {
 		if got := a.confidence(0, e); !near(got.low, want) {
 			t.Errorf("scale %d: got %+v, want the low end %g", s, got, want)
 		}
+	}
+}
+
+func TestSweepsKeepTargetsStagesApart(t *testing.T) {
+	n := caseValue{name: "n", of: map[finished.Target]float64{}}
+	var rows []finished.Estimate
+	for i, stage := range []string{"a", "a", "b", "b", "lone"} {
+		var e finished.Estimate
+		e.Target = finished.Target{Stage: stage, Case: strconv.Itoa(i % 2)}
+		n.of[e.Target], rows = float64(i%2), append(rows, e)
+	}
+	all := sweepsOf([]caseValue{n}, rows)
+	if len(all) != 2 || all[1].title != "b" || !slices.Equal(all[1].rows, rows[2:4]) {
+		t.Errorf("got %+v", all)
 	}
 }
 

@@ -39,7 +39,11 @@ func heatMaps(r *run, t results.Table) ([]Figure, error) {
 	var figures []Figure
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		variables := finished.GroupBy(metric.Items, finished.QuantityOf)
-		f := heatMap(values[0], values[1], variables[0].Items)
+		onGrid := values[0].having(values[1].having(variables[0].Items))
+		if len(onGrid) == 0 {
+			continue
+		}
+		f := heatMap(values[0], values[1], onGrid)
 		f.Caption += r.better(metric.Key) + leftOut(1, len(variables), "variables")
 		figures = append(figures, f)
 	}
@@ -47,7 +51,12 @@ func heatMaps(r *run, t results.Table) ([]Figure, error) {
 }
 
 func heatMap(across, down caseValue, rows []finished.Estimate) Figure {
-	samplers := first(finished.GroupBy(rows, finished.SamplerOf), mostPanels)
+	// Targets stages have different models, so each has panels of its own.
+	title := finished.SamplerOf
+	if len(finished.Distinct(rows, finished.StageOf)) > 1 {
+		title = func(e finished.Estimate) string { return e.Sampler + " on " + e.Target.Stage }
+	}
+	samplers := first(finished.GroupBy(rows, title), mostPanels)
 	var tiles []map[[2]int]float64
 	var all []float64
 	for _, sampler := range samplers {

@@ -49,17 +49,21 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
 		variables := finished.GroupBy(metric.Items, finished.QuantityOf)
 		shown := variables[0]
-		pooled := slices.ContainsFunc(values, func(v caseValue) bool { return v.isShared(shown.Items) })
+		all := sweepsOf(values, shown.Items)
+		pooled := slices.ContainsFunc(all, func(s sweep) bool { return s.isShared(s.rows) })
 		var panels []*panel
-		for _, value := range first(values, mostPanels) {
-			p := &panel{x: axis{label: value.name, scale: value.scale()}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), shown.Items)}
+		for _, s := range first(all, mostPanels) {
+			p := &panel{title: s.title, x: axis{label: s.name, scale: s.scale()}, y: meansAxis("mean "+shown.Key.String(), r.scaleOf(metric.Key), s.rows)}
 			if pooled {
 				p.y.values = interval{} // The quartiles set the range.
 			}
-			for _, sampler := range finished.GroupBy(shown.Items, finished.SamplerOf) {
-				p.ribbon(r.style(sampler.Key), value.profile(sampler.Items, &p.y, pooled))
+			for _, sampler := range finished.GroupBy(s.rows, finished.SamplerOf) {
+				p.ribbon(r.style(sampler.Key), s.profile(sampler.Items, &p.y, pooled))
 			}
 			panels = append(panels, p)
+		}
+		if panels == nil {
+			continue
 		}
 		share(panels, func(p *panel) *axis { return &p.y })
 		caption := "Means over replicates, with 95% Monte Carlo intervals."
@@ -69,11 +73,35 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 		columns, height := panelsOf(len(panels))
 		figures = append(figures, Figure{
 			Name: metric.Key + "-by-case", Title: shown.Key.String() + " across the cases",
-			Caption: caption + r.better(metric.Key) + leftOut(1, len(variables), "variables"),
+			Caption: caption + r.better(metric.Key) + leftOut(1, len(variables), "variables") + leftOut(len(panels), len(all), "sweeps"),
 			drawing: grid(panels, columns, height, r.legend(finished.Distinct(shown.Items, finished.SamplerOf), ribbonSwatch)),
 		})
 	}
 	return figures, nil
+}
+
+// A sweep is the rows of one targets stage, along a value that varies among them.
+type sweep struct {
+	caseValue
+	title string
+	rows  []finished.Estimate
+}
+
+// sweepsOf keeps targets stages apart: their models differ, so a median across them means nothing.
+func sweepsOf(values []caseValue, rows []finished.Estimate) (all []sweep) {
+	stages := finished.GroupBy(rows, finished.StageOf)
+	for _, stage := range stages {
+		title := stage.Key
+		if len(stages) == 1 {
+			title = ""
+		}
+		for _, value := range values {
+			if len(value.group(stage.Items)) > 1 {
+				all = append(all, sweep{value, title, stage.Items})
+			}
+		}
+	}
+	return all
 }
 
 // varyingValues reads the numeric case values that are not the same in all cases.
@@ -91,13 +119,17 @@ func varyingValues(r *run, t results.Table) ([]caseValue, error) {
 	return values, nil
 }
 
-// group gathers rows by the value, in rising order, leaving out cases that lack it.
-func (v caseValue) group(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool {
+// having leaves out the rows of cases that lack the value.
+func (v caseValue) having(rows []finished.Estimate) []finished.Estimate {
+	return slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool {
 		_, has := v.of[e.Target]
 		return !has
 	})
-	levels := finished.GroupBy(rows, func(e finished.Estimate) float64 { return v.of[e.Target] })
+}
+
+// group gathers the rows that have the value by it, in rising order.
+func (v caseValue) group(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
+	levels := finished.GroupBy(v.having(rows), func(e finished.Estimate) float64 { return v.of[e.Target] })
 	slices.SortFunc(levels, func(a, b finished.Group[float64, finished.Estimate]) int { return cmp.Compare(a.Key, b.Key) })
 	return levels
 }

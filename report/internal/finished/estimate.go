@@ -37,6 +37,9 @@ func (e Estimate) Differs() bool { return e.Verdict != "" && e.Verdict != string
 // TargetOf is a key for GroupBy and Distinct.
 func TargetOf(e Estimate) Target { return e.Target }
 
+// StageOf is a key for GroupBy and Distinct: the name of the targets stage.
+func StageOf(e Estimate) string { return e.Target.Stage }
+
 // SamplerOf is a key for GroupBy and Distinct.
 func SamplerOf(e Estimate) string { return e.Sampler }
 
