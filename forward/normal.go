@@ -12,6 +12,9 @@ type Normal struct {
 	Shape
 }
 
+// Bytes implements [Large].
+func (m *Normal) Bytes() float64 { return NormalBytes(m.Dimension) }
+
 // Target implements [Model].
 func (m *Normal) Target() (Target, error) {
 	normal := lanes.NewNormals(1, m.Dimension, 1)

@@ -24,6 +24,11 @@ type Component struct {
 	Shape
 }
 
+// Bytes implements [Large].
+func (m *NormalMixture) Bytes() float64 {
+	return float64(float64(len(m.Components)) * NormalBytes(m.Dimension))
+}
+
 // Target implements [Model].
 func (m *NormalMixture) Target() (Target, error) {
 	total := 0.0

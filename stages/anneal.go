@@ -47,6 +47,9 @@ func (settings annealSettings) plan(s *stage) error {
 	var all []*ensemble
 	for _, t := range targets {
 		e, err := settings.ensemble(s, t)
+		if err == nil {
+			err = checkPlanned(e.Settings, len(targets))
+		}
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}

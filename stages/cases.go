@@ -32,13 +32,10 @@ type caseList struct {
 	addresses map[string]bool
 }
 
-// readCases reads a stage's cases or its grid. With neither, there is one case with no values.
-func readCases(cases, grid config.Node) (*caseList, error) {
-	return readCasesWithin(nil, nil, cases, grid)
-}
-
-// readCasesWithin is readCases within one case of an earlier stage, which has these columns.
-func readCasesWithin(outer config.Values, columns caseColumns, cases, grid config.Node) (*caseList, error) {
+// readCases reads a stage's cases or its grid, within the case outer of an earlier stage that
+// has these columns. With neither, outer is the only case.
+func readCases(stage config.Node, outer config.Values, columns caseColumns) (*caseList, error) {
+	cases, grid := stage.Get("cases"), stage.Get("grid")
 	list := &caseList{outer: outer, columns: slices.Clone(columns), addresses: map[string]bool{}}
 	var err error
 	switch {

@@ -56,6 +56,7 @@ func TestBadExperimentsAreRefusedAtTheirCause(t *testing.T) {
 		{withSample("iterations: 10, checkpoints: ^6"), "only 5 iterations"},
 		{withSample("iterations: 10, keep: {draws: true, thin: ^6}"), "writes none"},
 		{withSample("iterations: 1e7, replicates: ^1e7"), "1250000 shards"},
+		{"simulate: {grid: {g: [8, 9]}, model: {kind: lorenz96}, duration: 1000, replicates: ^1e6}", "2000000 shards"},
 		{"targets: {model: {kind: normal, dimension: 100}}\nsample: {from: targets, samplers: [raptor], tuning: {covariance: 1, region_covariances: [1, 1], region_means: [0, 1]}, checkpoints: ^1000}", "numbers of each replicate"},
 		{"targets: {model: {kind: test_faulty, every: 0}}\nsample: {" + am + ", starts: ^[0]}", "am cannot start: panic"},
 		{withSample("tuning: {^covarianse: 1}"), `did you mean "covariance"`},
@@ -82,11 +83,17 @@ func TestBadExperimentsAreRefusedAtTheirCause(t *testing.T) {
 		{metrics + "aggregate: {from: metrics, baseline: ^rapt}", `no input has the sampler "rapt"`},
 		{metrics + "aggregate: {from: metrics}\ncompare: {from: aggregate, against: ^absent.csv}", "absent.csv"},
 	} {
-		before, after, _ := strings.Cut(c.text, "^")
-		place := fmt.Sprintf("x.yaml:%d:%d: ", strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"))
-		if _, err := planText(".", before+after); err == nil || !strings.HasPrefix(err.Error(), place) || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s\ngave %v\nwant %s... %s", c.text, err, place, c.want)
-		}
+		refused(t, c.text, c.want)
+	}
+}
+
+// refused plans an experiment whose error must point at the ^.
+func refused(t *testing.T, text, want string) {
+	t.Helper()
+	before, after, _ := strings.Cut(text, "^")
+	place := fmt.Sprintf("x.yaml:%d:%d: ", strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"))
+	if _, err := planText(".", before+after); err == nil || !strings.HasPrefix(err.Error(), place) || !strings.Contains(err.Error(), want) {
+		t.Errorf("%.500s\ngave %v\nwant %s... %s", text, err, place, want)
 	}
 }
 

@@ -1,9 +1,6 @@
 package stages
 
 import (
-	"errors"
-
-	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -30,12 +27,10 @@ type sampleSettings struct {
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
 }
 
-// These limits bound the memory of a stage's plan, and of its tasks.
+// These limits bound the memory of a stage's plan.
 const (
 	maxCells  = 500_000
 	maxShards = 1_000_000
-	// maxSummarised is how many numbers may be stored of one replicate.
-	maxSummarised = 4_000_000
 )
 
 // A resolvedEnsemble is an ensemble as the manifest holds it.
@@ -67,7 +62,7 @@ func (settings sampleSettings) plan(s *stage) error {
 	}
 	var all []*ensemble
 	for _, t := range targets {
-		ensembles, err := settings.ensembles(s.node, t, entries)
+		ensembles, err := settings.ensembles(s.node, t, entries, len(targets))
 		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}
@@ -86,19 +81,26 @@ func checkShards(ensembles []*ensemble) error {
 	for _, e := range ensembles {
 		shards += 1 + (e.Count-1)/e.shardSize()
 	}
+	return limitShards(shards)
+}
+
+func limitShards(shards int) error {
 	if shards > maxShards {
-		return setting.Errorf("replicates", "the stage would run %d shards, and the limit is %d; give fewer replicates, cases or samplers", shards, maxShards)
+		return setting.Errorf("replicates", "the stage would run %d shards, and the limit is %d; give fewer replicates or cells", shards, maxShards)
 	}
 	return nil
 }
 
-// ensembles decodes the stage's settings for one target, and checks each sampler on it.
-func (settings sampleSettings) ensembles(node config.Node, t *target, entries []config.Entry) ([]*ensemble, error) {
+// ensembles decodes the stage's settings for one of so many targets, and checks each sampler on it.
+func (settings sampleSettings) ensembles(node config.Node, t *target, entries []config.Entry, targets int) ([]*ensemble, error) {
 	if err := node.Decode(&settings, t.values); err != nil {
 		return nil, err
 	}
 	shard, err := settings.shard(t)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkPlanned(shard.Settings, targets*len(entries)); err != nil {
 		return nil, err
 	}
 	ensembles := make([]*ensemble, len(entries))
@@ -138,35 +140,6 @@ func (settings sampleSettings) shard(t *target) (shard chains.Shard, err error) 
 	shard.Checkpoints = checkpoints(shard.BurnIn, settings.Iterations, settings.Checkpoints)
 	shard.Starts, err = resolveStarts(settings.Starts, settings.Chains, t)
 	return shard, err
-}
-
-// rehearse starts the first replicate, so that whatever is wrong with the
-// starts, or with the sampler's settings given, shows before anything runs.
-func (e *ensemble) rehearse(given config.Node) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = setting.Errorf("starts", "%s cannot start: panic: %v", e.sampler, cause)
-		}
-	}()
-	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
-	if fault, broken := errors.AsType[*forward.Fault](err); broken {
-		return e.target.model.Locate(fault)
-	} else if err != nil {
-		return setting.At("starts", err)
-	}
-	defer block.Close()
-	sampler, err := e.Algorithm().Start(block)
-	if err != nil {
-		return given.Locate(err)
-	}
-	size := 3 * len(e.target.Variables())
-	if regional, ok := sampler.(samplers.Regional); ok {
-		size += len(regional.Partition(0).Values)
-	}
-	if size *= len(e.Checkpoints); size > maxSummarised {
-		return setting.Errorf("checkpoints", "%s would store %d numbers of each replicate, and the limit is %d; give fewer", e.sampler, size, maxSummarised)
-	}
-	return nil
 }
 
 // sample schedules the ensembles, which come target by target, and hands them on.

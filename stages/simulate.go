@@ -40,19 +40,31 @@ type resolvedSimulation struct {
 }
 
 func (settings simulateSettings) plan(s *stage) error {
-	list, err := readCases(s.node.Get("cases"), s.node.Get("grid"))
+	list, err := readCases(s.node, nil, nil)
 	if err != nil {
 		return err
 	}
-	var resolved []resolvedSimulation
+	var simulations []*simulation
+	held, shards := holding(0), 0
 	for _, values := range list.cases {
 		sim := &simulation{key: key{target: &target{stage: s.name, values: values, columns: list.columns}}}
-		if err := settings.resolve(s.node, sim); err != nil {
+		err := settings.resolve(s.node, sim)
+		if err == nil {
+			err = setting.At("model", held.add(sim.columnBytes(), "variables"))
+		}
+		if err != nil {
 			return config.InCase(s.node.Locate(err), values)
 		}
+		simulations, shards = append(simulations, sim), shards+1+(sim.Replicates-1)/sim.shardSize()
+	}
+	if err := limitShards(shards); err != nil {
+		return err
+	}
+	var resolved []resolvedSimulation
+	for _, sim := range simulations {
 		s.simulate(sim)
 		s.give(sim)
-		resolved = append(resolved, resolvedSimulation{values.String(), sim.Nature, sim.keepFast})
+		resolved = append(resolved, resolvedSimulation{sim.target.values.String(), sim.Nature, sim.keepFast})
 	}
 	s.resolved = resolved
 	return nil
@@ -77,6 +89,13 @@ func (settings simulateSettings) resolve(node config.Node, sim *simulation) erro
 		sim.keepFast = min(*settings.KeepFast, sim.Replicates)
 	}
 	return nil
+}
+
+// columnBytes estimates the memory that a plan takes to describe the tables' columns.
+func (sim *simulation) columnBytes() float64 {
+	const each = 100
+	slow, fast := sim.Sites()
+	return float64(each * (slow + min(sim.keepFast, 1)*(slow+fast)))
 }
 
 // shardValues bounds the memory of a shard's windows, unless a single one is larger.

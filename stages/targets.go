@@ -87,6 +87,9 @@ func (targetsSettings) plan(s *stage) error {
 	if err != nil {
 		return err
 	}
+	if err := decodeModels(s, targets); err != nil {
+		return err
+	}
 	var resolved []resolvedTarget
 	for _, t := range targets {
 		if err := t.build(s); err != nil {
@@ -99,13 +102,25 @@ func (targetsSettings) plan(s *stage) error {
 	return nil
 }
 
-func (t *target) build(s *stage) (err error) {
-	var settings targetsSettings
-	if err := s.node.Decode(&settings, t.values); err != nil {
-		return err
+// decodeModels gives each target its settings, and refuses them if they would not fit in memory once built.
+func decodeModels(s *stage, targets []*target) error {
+	var held holding
+	for _, t := range targets {
+		var settings targetsSettings
+		err := s.node.Decode(&settings, t.values)
+		if large, ok := settings.Model.Settings.(forward.Large); ok && err == nil {
+			err = setting.At("model", held.add(large.Bytes(), "dimensions or components"))
+		}
+		if err != nil {
+			return config.InCase(s.node.Locate(err), t.values)
+		}
+		t.model = s.node.Get("model")
+		t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
 	}
-	t.model = s.node.Get("model")
-	t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
+	return nil
+}
+
+func (t *target) build(s *stage) (err error) {
 	if t.nature != nil {
 		t.spec.Nature = &t.nature.Nature
 		s.gatherEvidence(t)

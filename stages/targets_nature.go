@@ -51,7 +51,7 @@ func targetsOf(s *stage) ([]*target, error) {
 }
 
 func casesWithin(s *stage, outer *target, sim *simulation) (targets []*target, err error) {
-	list, err := readCasesWithin(outer.values, outer.columns, s.node.Get("cases"), s.node.Get("grid"))
+	list, err := readCases(s.node, outer.values, outer.columns)
 	if err != nil {
 		return nil, config.InCase(err, outer.values)
 	}

@@ -130,6 +130,9 @@ func (t *target) Seconds() float64 {
 	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
 }
 
+// LaneBytes allows for each simulated column, and for two more that are computed from it.
+func (t *target) LaneBytes() float64 { return float64(3 * 8 * t.rows * len(t.Simulate)) }
+
 func (t *target) Smoothed() bool {
 	return t.Observations() > 0 && !slices.ContainsFunc(t.exact.terms, func(t term) bool { return t.observations > 0 })
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
-	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
@@ -51,7 +50,7 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 	for _, t := range tables {
 		w.tables[t.Output] = table.NewWriter(job.Output(t.Output), t.Columns)
 	}
-	for replicates := range shard.Split(w.width()) {
+	for replicates := range shard.Split(shard.width(target)) {
 		if err := w.run(ctx, replicates); err != nil {
 			return err
 		}
@@ -60,20 +59,6 @@ func runShard(ctx context.Context, job *pipeline.Job, shard Shard) error {
 		err = errors.Join(err, w.tables[t.Output].Close())
 	}
 	return err
-}
-
-// maxSpooled is how many numbers a block should hold on disk: 1 GB.
-const maxSpooled = 1 << 27
-
-// width is the fastest number of lanes, or fewer if their states would crowd the disk.
-func (w *worker) width() int {
-	d := forward.SpaceOf(w.target).Dimension()
-	perStep := float64(len(spooledVariables(w.Recorded)))
-	if w.Keep.Draws {
-		perStep += float64(1+len(w.variables)) / float64(w.Keep.Thin)
-	}
-	fitting := maxSpooled / (perStep * float64(w.Kept()) * float64(len(w.Starts)))
-	return int(max(min(float64(samplers.Width(d)), fitting), 1))
 }
 
 // run runs the replicates as one block. A failure stops all its lanes, so the

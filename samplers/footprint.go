@@ -1,0 +1,52 @@
+package samplers
+
+import "github.com/roadrunner/roadrunner/forward"
+
+// An Extent is the size of one replicate's run.
+type Extent struct{ Dimension, Chains, Iterations int }
+
+// Large is an algorithm that holds more than am does.
+type Large interface {
+	// Holds estimates how many more normals, and how many more points, a lane holds at most.
+	Holds(run Extent) (normals, points float64)
+}
+
+// Footprint estimates the bytes that one lane of the algorithm takes, warm-up included.
+func Footprint(a Algorithm, run Extent) float64 {
+	normals, points := (&AdaptiveMixture{}).Holds(run)
+	if large, ok := a.(Large); ok {
+		moreNormals, morePoints := large.Holds(run)
+		normals, points = normals+moreNormals, points+morePoints
+	}
+	// A point's header and padding come to about 16 numbers.
+	return float64(normals*forward.NormalBytes(run.Dimension)) + float64(points*float64(8*(run.Dimension+16)))
+}
+
+// copies is how many times a component is held while the warm-up hands over: by the guess,
+// the pilot and its fitter, and by the old and the new sampler's proposals and moments.
+const copies = 10
+
+// Holds implements [Large]. Each chain has its residuals from every component.
+func (a *AdaptiveMixture) Holds(run Extent) (normals, points float64) {
+	count := a.components(run.Dimension) + 1
+	return float64(copies * count), float64(memory + run.Chains*(8+2*count))
+}
+
+// Holds implements [Large]. The warm-up fits a component to each region.
+func (a *Regions) Holds(run Extent) (normals, points float64) {
+	return (&AdaptiveMixture{Components: a.count()}).Holds(run)
+}
+
+// Holds implements [Large]. Version 2 keeps every state up to t0.
+func (a *RoadRunner) Holds(run Extent) (normals, points float64) {
+	if normals, points = a.Regions.Holds(run); a.Reassign {
+		points += float64(min(a.AdaptAfter, run.Iterations) * run.Chains)
+	}
+	return normals, points
+}
+
+// Holds implements [Large]. Each rung has a proposal and its own chains, twice over when the warm-up hands over.
+func (a *Tempering) Holds(run Extent) (normals, points float64) {
+	rungs := a.rungs(run.Dimension)
+	return float64(2 * rungs), float64(2 * rungs * 6 * run.Chains)
+}

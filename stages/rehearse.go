@@ -1,0 +1,47 @@
+package stages
+
+import (
+	"errors"
+
+	"github.com/roadrunner/roadrunner/forward"
+	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/setting"
+	"github.com/roadrunner/roadrunner/samplers"
+	"github.com/roadrunner/roadrunner/stages/internal/chains"
+)
+
+// maxSummarised is how many numbers may be stored of one replicate.
+const maxSummarised = 4_000_000
+
+// rehearse starts the first replicate, so that whatever is wrong with the
+// starts, or with the sampler's settings given, shows before anything runs.
+func (e *ensemble) rehearse(given config.Node) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = setting.Errorf("starts", "%s cannot start: panic: %v", e.sampler, cause)
+		}
+	}()
+	if bytes := e.LaneBytes(e.target.Target); bytes > chains.MaxBytes {
+		return given.Errorf("a replicate of %s would take %s, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
+			e.sampler, gigabytes(bytes), gigabytes(chains.MaxBytes))
+	}
+	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)
+	if fault, broken := errors.AsType[*forward.Fault](err); broken {
+		return e.target.model.Locate(fault)
+	} else if err != nil {
+		return setting.At("starts", err)
+	}
+	defer block.Close()
+	sampler, err := e.Algorithm().Start(block)
+	if err != nil {
+		return given.Locate(err)
+	}
+	size := 3 * len(e.target.Variables())
+	if regional, ok := sampler.(samplers.Regional); ok {
+		size += len(regional.Partition(0).Values)
+	}
+	if size *= len(e.Checkpoints); size > maxSummarised {
+		return setting.Errorf("checkpoints", "%s would store %d numbers of each replicate, and the limit is %d; give fewer", e.sampler, size, maxSummarised)
+	}
+	return nil
+}
