@@ -19,7 +19,6 @@ type Block struct {
 
 	replicates lanes.Replicates
 	noisy      bool
-	outside    bool
 	witnesses  []*witness
 	// pilot steps in place of the sampler during the warm-up.
 	pilot Sampler

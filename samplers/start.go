@@ -22,10 +22,9 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 	if noisy, ok := target.(forward.Noisy); ok {
 		b.noisy = noisy.Noisy()
 	}
-	_, b.outside = target.(forward.Outside)
 	for i, start := range starts {
 		c := b.newChain(replicates.Streams("chain", i))
-		if err := b.place(c, start, replicates.Streams("start", i)); err != nil {
+		if err := b.place(target, c, start, replicates.Streams("start", i)); err != nil {
 			return nil, errors.Join(fmt.Errorf("chain %d cannot start: %w", i+1, err), b.Close())
 		}
 		b.Chains = append(b.Chains, c)
@@ -38,9 +37,9 @@ func NewBlock(target forward.Target, replicates lanes.Replicates, starts [][]flo
 }
 
 // place puts a chain at start or, if that is nil, disperses it.
-func (b *Block) place(c *Chain, start []float64, random *lanes.Streams) error {
+func (b *Block) place(target forward.Target, c *Chain, start []float64, random *lanes.Streams) error {
 	if c.dispersed = start == nil; c.dispersed {
-		return b.disperse(c, random)
+		return b.disperse(target, c, random)
 	}
 	if err := b.Chart.Space.Check(start); err != nil {
 		return err
@@ -61,15 +60,22 @@ func (b *Block) place(c *Chain, start []float64, random *lanes.Streams) error {
 const dispersal, startTries = 2, 100
 
 // disperse draws each lane's start until the density there is finite.
-func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
-	space := b.Chart.Space
+func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams) (err error) {
+	chart, space := b.Chart, b.Chart.Space
+	_, outside := target.(forward.Outside)
 	u, x, logDensity := b.Mat(b.Dimension), b.Mat(len(space.Names())), b.Vec()
 	nowhere := lanes.NewVec(b.Dimension, math.NaN())
 	c.LogDensity.Fill(math.NaN())
 	for try := 0; slices.ContainsFunc(c.LogDensity, notFinite); try++ {
-		// The noise of a lane that has its start must not move on while others look
-		// for theirs, and only an outside target passes over a lane that is withheld.
-		if try == startTries || try > 0 && b.noisy && !b.outside {
+		// The noise of a lane that has its start must not move on while others look for theirs.
+		// An outside target passes over a lane that is withheld; any other is opened a second time.
+		if try == 1 && b.noisy && !outside {
+			if chart, err = forward.Open(target, b.replicates); err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, chart.Close()) }()
+		}
+		if try == startTries {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}
@@ -82,7 +88,7 @@ func (b *Block) disperse(c *Chain, random *lanes.Streams) error {
 				u.SetColumn(lane, nowhere)
 			}
 		}
-		if err := b.Chart.Evaluate(logDensity, u); err != nil {
+		if err := chart.Evaluate(logDensity, u); err != nil {
 			return err
 		}
 		for lane, before := range c.LogDensity {

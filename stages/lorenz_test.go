@@ -154,3 +154,19 @@ targets: {from: nature, model: {kind: lorenz96_closure, cost: %s, dt: %g}}`, cos
 		}
 	}
 }
+
+func TestAStartThatBlowsUpIsDrawnAgainAndNoOtherReplicateNotices(t *testing.T) {
+	r := run(t, smallNature+`targets: {from: nature, model: {kind: lorenz96_closure, parameters: {theta2: {lower: -1, upper: 1}}}}
+sample: {from: targets, replicates: 16, iterations: 20, samplers: {rwm: {covariance: 0.001}}}
+metrics: {from: sample, measure: [evaluations, last]}`)
+	evaluations := r.rows("metrics").where(row{"metric": "evaluations"}).numbers("value")
+	if failures := r.rows("sample_failures"); len(failures) > 0 || slices.Min(evaluations) != 21 || slices.Max(evaluations) == 21 {
+		t.Fatalf("the evaluations are %v, and the failures %v", evaluations, failures)
+	}
+	// A replay runs a replicate alone, and fails unless it ends as it did among the others.
+	for _, count := range []float64{21, slices.Max(evaluations)} {
+		if _, err := r.replay(Selection{Replicate: slices.Index(evaluations, count)}); err != nil {
+			t.Error(err)
+		}
+	}
+}
