@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distmv"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/roadrunner/roadrunner/forward"
 )
 
 // An oracle is a law in the parameters a and b, with its log density from gonum or a closed form.
@@ -205,5 +207,19 @@ func TestDirichlet(t *testing.T) {
 		if d := stat.Mean(drawn.Row(i), nil) - alpha/5.5; math.Abs(d) > 0.015 {
 			t.Errorf("the mean of entry %d is off by %v", i+1, d)
 		}
+	}
+}
+
+func TestALineBoundsItsParameter(t *testing.T) {
+	target := build(t, "", `
+parameters: {a: {}, b: {upper: 70}, p: {size: 2}, s: {}, u: {}, m: {}, e: {}, vague: {upper: -1}}
+density: ["a ~ uniform(50, 20 * scale)", "b ~ uniform(50, 100)", "p ~ beta(2, 2)", "s ~ gamma(2, 1)", "u ~ uniform(0, a)",
+  "m ~ mixture(0.5, exponential(1), normal(0, 1))", "exp(e) ~ gamma(1, 1)", "vague ~ uniform(-1000, 1000)"]`)
+	var got []string
+	for row := range len(target.Variables()) {
+		got = append(got, fmt.Sprint(forward.SpaceOf(target).Bounds(row)))
+	}
+	if want := "50 100, 50 70, 0 1, 0 1, 0 +Inf, 0 +Inf, -Inf +Inf, -Inf +Inf, -Inf -1"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
 	}
 }

@@ -28,6 +28,8 @@ type score struct {
 	rows    int
 	// outside are the faults of the value, and invalid those of the arguments.
 	outside, invalid []fault
+	// support is set for a whole line with a law.
+	support graph.Interval
 }
 
 // A fault is a way in which a density can be 0 or undefined.

@@ -16,6 +16,8 @@ type target struct {
 	*script
 	exact     *compiled
 	variables []string
+	// narrowed is the space that chains move in.
+	narrowed *forward.Space
 }
 
 // compiled is a script's density in one window.
@@ -39,6 +41,7 @@ func (m *Model) Target() (forward.Target, error) {
 	if t.exact, err = s.compile(window{}); err != nil {
 		return nil, err
 	}
+	t.narrowed = t.narrowSpace()
 	if err := t.nameDerived(); err != nil {
 		return nil, err
 	}
@@ -118,7 +121,7 @@ func (t *target) checkUse() error {
 }
 
 func (t *target) Variables() []string   { return t.variables }
-func (t *target) Space() *forward.Space { return t.space }
+func (t *target) Space() *forward.Space { return t.narrowed }
 func (t *target) Observations() int     { return t.exact.observations }
 func (t *target) Hidden() bool          { return t.exact.hidden }
 func (t *target) Varies() bool          { return len(t.Simulate) > 0 }

@@ -30,8 +30,9 @@ func (c *compiler) head(x *graph.Node) *graph.Node {
 type term struct {
 	text string
 	// total is -∞ if one of the faults, each now summed over its rows, holds.
-	total  *graph.Node
-	faults []fault
+	total   *graph.Node
+	faults  []fault
+	support graph.Interval
 	// observations is 0 unless the line has a density for each of several rows of data.
 	observations int
 }
@@ -39,7 +40,7 @@ type term struct {
 func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.score(l)
-	t := term{text: l.text}
+	t := term{text: l.text, support: s.support}
 	keep := func(x *graph.Node) *graph.Node { return x }
 	if observed && s.rows > 1 {
 		t.observations, s.rows, keep = s.rows, c.window.take(s.rows), c.head
@@ -66,7 +67,9 @@ func (c *compiler) score(l line) (s score, observed bool) {
 		observed = observed || c.numbers(x).Level < graph.PerRun
 		c.finite(x)
 	}
-	s = c.law(l.law).score(c, x)
+	law := c.law(l.law)
+	s = law.score(c, x)
+	s.support = supportOf(law)
 	s.invalid = c.open(slices.Concat(s.invalid, s.outside))
 	return s, observed
 }
