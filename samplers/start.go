@@ -59,6 +59,24 @@ func (b *Block) place(target forward.Target, c *Chain, start []float64, random *
 // to startTries times. Both are as in Stan.
 const dispersal, startTries = 2, 100
 
+// Then come wideTries more, in which each coordinate shrinks or grows by a random
+// factor whose limit rises to e^widest. An outside target, which may be slow, gets none.
+const wideTries, widest = 900, 12
+
+// drawStart fills u with the coordinates of the given try, counted from 0.
+func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
+	random.Uniforms(u)
+	lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+	if try < startTries {
+		return
+	}
+	factors, limit := u.Clone(), widest*math.Sqrt(float64(try-startTries)/wideTries)
+	random.Uniforms(factors)
+	lanes.Affine(factors.Flat(), factors.Flat(), 2*limit, -limit)
+	lanes.Exp(factors.Flat(), factors.Flat())
+	lanes.Mul(u.Flat(), u.Flat(), factors.Flat())
+}
+
 // disperse draws each lane's start until the density there is finite.
 func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams) (err error) {
 	chart, space := b.Chart, b.Chart.Space
@@ -75,12 +93,11 @@ func (b *Block) disperse(target forward.Target, c *Chain, random *lanes.Streams)
 			}
 			defer func() { err = errors.Join(err, chart.Close()) }()
 		}
-		if try == startTries {
+		if try == startTries+wideTries || try == startTries && outside {
 			lane := slices.IndexFunc(c.LogDensity, notFinite)
 			return fmt.Errorf("the log density is %v at %s; no dispersed start did better, so give starts where the density is positive", c.LogDensity[lane], b.describe(c.X, lane))
 		}
-		random.Uniforms(u)
-		lanes.Affine(u.Flat(), u.Flat(), 2*dispersal, -dispersal)
+		drawStart(u, random, try)
 		space.Point(x, b.Vec(), u, forward.Unbounded)
 		space.Coordinates(u, x, b.Chart.Scale)
 		for lane, before := range c.LogDensity {
