@@ -9,8 +9,10 @@ const (
 	// settled is a gain in log density too small to climb on for: that of a seventh of a standard deviation.
 	settled = 0.01
 	// patience is how many of Newton's steps may pass without finding more mass.
-	// It ends a climb into a spike, such as the neck of a hierarchical model.
 	patience = 6
+	// A climb that gains d in height but no mass in spikeSteps steps of any kind is on its way
+	// up a spike, such as the neck of a hierarchical model. Other starts can use the budget better.
+	spikeSteps = 5
 	// longest is the most of Newton's steps in a climb.
 	longest = 60
 	// An axis is stretched or shrunk by at most stretch at a time, and at most
@@ -39,7 +41,7 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 	waited, gain, reach := 0, math.Inf(1), wideReach
 	// Steps start from shaken points for as long as Newton's reach a higher level than the last.
 	shaken, level := true, math.Inf(-1)
-	for newton, idle := 0, 0; newton < longest && idle < patience && s.spent < s.Budget; {
+	for newton, idle, fruitless := 0, 0, 0; newton < longest && idle < patience && s.spent < s.Budget; {
 		if shaken {
 			p = s.shake(p, frame)
 		}
@@ -56,11 +58,14 @@ func (s *Search) climb(p Point, frame Frame) Mode {
 		next := s.lineSearch(p, frame.times(slope))
 		gain, p = next.LogDensity-p.LogDensity, next
 		mode := s.weigh(p, frame)
-		if mode.LogMass > best.LogMass+settled {
-			idle = 0
+		if fruitless++; mode.LogMass > best.LogMass+settled {
+			idle, fruitless = 0, 0
 		}
 		if mode.LogMass > best.LogMass || math.IsInf(best.LogMass, -1) {
 			best = mode
+		}
+		if fruitless >= spikeSteps && p.LogDensity > best.LogDensity+float64(d) {
+			break
 		}
 		if shaken && full {
 			shaken, level = p.LogDensity > level+1, p.LogDensity

@@ -2,6 +2,7 @@ package modes
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -50,6 +51,38 @@ func TestASingularityDoesNotOutweighTheTrueMode(t *testing.T) {
 	for seed := range uint64(8) {
 		if x := searchFrom(seed, make([]float64, 4), logLikelihood)[0].X; math.Abs(math.Abs(x[0]-x[1])-26) > 3 || min(x[2], x[3]) < 0 {
 			t.Errorf("seed %d: the heaviest mode is at %v", seed, x)
+		}
+	}
+}
+
+// Thirty animals' growth lines, far from the origin. The coordinates are the intercepts, the
+// slopes, their two means, and the logs of the sds of the errors, the intercepts and the slopes.
+func TestTheNeckOfAHierarchicalModelDoesNotUseUpTheBudget(t *testing.T) {
+	const groups, level = 30, 240
+	random := rand.New(rand.NewPCG(1, 2))
+	var intercepts, slopes []float64
+	for range groups {
+		intercepts, slopes = append(intercepts, level*(1+0.06*random.NormFloat64())), append(slopes, 6*(1+0.1*random.NormFloat64()))
+	}
+	normals := func(squares, count, logSD float64) float64 { return -squares/2*math.Exp(-2*logSD) - (count-1)*logSD }
+	logDensity := func(x []float64) float64 {
+		a, b, top := x[:groups], x[groups:2*groups], x[2*groups:]
+		errors, ofA, ofB := 3*groups*36.0, 0.0, 0.0
+		for g := range groups {
+			errors += 5*(a[g]-intercepts[g])*(a[g]-intercepts[g]) + 490*(b[g]-slopes[g])*(b[g]-slopes[g])
+			ofA, ofB = ofA+(a[g]-top[0])*(a[g]-top[0]), ofB+(b[g]-top[1])*(b[g]-top[1])
+		}
+		return normals(errors, 5*groups, top[2]) + normals(ofA, groups, top[3]) + normals(ofB, groups, top[4]) - 2*(top[0]*top[0]+top[1]*top[1])/(level*level)
+	}
+	for seed := range uint64(8) {
+		s := Search{LogDensity: logDensity, Budget: 40_000, Random: lanes.Replicates{Seed: seed, Count: 1}.Streams("search", 0)}
+		var starts []Point
+		for range 4 {
+			x := s.dispersed(2*groups + 5)
+			starts = append(starts, Point{x, logDensity(x)})
+		}
+		if top := s.From(starts)[0].X[2*groups:]; math.Abs(top[0]-level) > 15 || math.Abs(top[2]-math.Log(6)) > 0.5 {
+			t.Errorf("seed %d: the heaviest mode has %.2f", seed, top)
 		}
 	}
 }
