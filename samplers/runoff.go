@@ -10,9 +10,9 @@ import (
 
 const (
 	// A coordinate is remote beyond this. It may just be large, so the density is probed
-	// farther times as far out, where a proper one is lower by at least ln(farther) = 69.
+	// farther times as far out, where a proper one is lower by more than 1/x is: by tailFall.
 	// A power of 2 keeps any exact relation between the coordinates.
-	remote, farther = 1e12, 0x1p100
+	remote, farther, tailFall = 1e12, 0x1p100, 100 * math.Ln2
 	// The log of a parameter's distance from its bound is remote below nearBound. It
 	// is probed at the brink, just short of underflow, where a density that has not
 	// fallen is cut off only by the arithmetic.
@@ -23,7 +23,7 @@ const (
 	roam, nudge, rounding = 1e-3, 1e-10, 0x1p-46
 	// highest is a log density so high that rounding leaves nothing of its shape.
 	highest = 1e16
-	// leastFall is how much lower a proper density must be at a probe.
+	// leastFall is the least change in the log density that a probe counts as a fall.
 	leastFall = 1
 )
 
@@ -61,21 +61,24 @@ func (b *Block) runaway(c *Chain) (int, error) {
 	if b.noisy || !slices.ContainsFunc(c.X.Flat(), func(v float64) bool { return v > remote || v < nearBound }) {
 		return -1, nil
 	}
-	lane, err := b.probe(c, func(lane int) []float64 { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) }, false)
+	lane, err := b.probe(c, func(lane int) ([]float64, float64) { return beyond(c.X.Column(nil, lane), x.Column(nil, lane)) }, false)
 	if lane >= 0 || err != nil || b.settled == nil {
 		return lane, err
 	}
-	return b.probe(c, func(lane int) []float64 { return nudged(c.X.Column(nil, lane), b.settled.Column(nil, lane)) }, true)
+	return b.probe(c, func(lane int) ([]float64, float64) {
+		return nudged(c.X.Column(nil, lane), b.settled.Column(nil, lane)), leastFall
+	}, true)
 }
 
 // probe evaluates the point that where gives for each lane, if any. It returns a lane
-// in which the density there has fallen or, if falls is false, has not; or else -1.
-func (b *Block) probe(c *Chain, where func(lane int) []float64, falls bool) (int, error) {
-	probes, logDensity := b.Mat(b.Dimension), b.Vec()
+// in which the density there has fallen by more than fall or, if falls is false, has not; or else -1.
+func (b *Block) probe(c *Chain, where func(lane int) (u []float64, fall float64), falls bool) (int, error) {
+	probes, logDensity, floor := b.Mat(b.Dimension), b.Vec(), b.Vec()
 	probes.Flat().Fill(math.NaN())
 	var asked []int
 	for lane := range b.Width {
-		if u := where(lane); u != nil {
+		if u, fall := where(lane); u != nil {
+			floor[lane] = c.LogDensity[lane] - fall
 			probes.SetColumn(lane, u)
 			b.extra[lane]++
 			asked = append(asked, lane)
@@ -88,7 +91,7 @@ func (b *Block) probe(c *Chain, where func(lane int) []float64, falls bool) (int
 		return -1, err
 	}
 	for _, lane := range asked {
-		if level := logDensity[lane] >= c.LogDensity[lane]-leastFall; level != falls {
+		if level := logDensity[lane] >= floor[lane]; level != falls {
 			return lane, nil
 		}
 	}
@@ -109,19 +112,20 @@ func nudged(u, settled []float64) []float64 {
 	return u
 }
 
-// beyond moves the remote coordinates u of the point x farther out. It returns nil if there are none.
-func beyond(u, x []float64) []float64 {
-	probe := slices.Clone(u)
+// beyond moves the remote coordinates u of the point x farther out. It returns nil if there are
+// none, and else the fall in the log density that a proper target exceeds there.
+func beyond(u, x []float64) (probe []float64, fall float64) {
+	probe, fall = slices.Clone(u), leastFall
 	for i, v := range u {
 		if math.Abs(v) > remote {
-			probe[i] *= farther
+			probe[i], fall = v*farther, tailFall+leastFall
 		} else if v < nearBound && !slices.Contains(x, v) {
 			// A coordinate that is not itself a parameter is a log.
 			probe[i] = min(brink, math.Nextafter(v, 0))
 		}
 	}
 	if slices.Equal(probe, u) {
-		return nil
+		return nil, 0
 	}
-	return probe
+	return probe, fall
 }

@@ -165,6 +165,15 @@ func TestChainsOnAnImproperTargetRunOff(t *testing.T) {
 	}
 }
 
+func TestARemoteChainRunsOffUnlessTheTailFallsFasterThanOneOverX(t *testing.T) {
+	for power, proper := range map[float64]bool{0.5: false, 1: false, 1.1: true, 2: true} {
+		target := newPlain(forward.Parameters{{Name: "x"}}, func(x []float64) float64 { return -power * math.Log1p(math.Abs(x[0])) })
+		if err := must(NewBlock(target, lanes.Replicates{Count: 1}, [][]float64{{-1e13}})).RunOff(); (err == nil) != proper {
+			t.Errorf("for the tail x^-%g, got %v", power, err)
+		}
+	}
+}
+
 func TestUndefinedDensitiesAreCounted(t *testing.T) {
 	var seen []float64
 	target := newPlain(forward.Parameters{{Name: "x"}}, func(x []float64) float64 {
