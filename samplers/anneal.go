@@ -27,7 +27,7 @@ type Annealer struct {
 	chain *Chain
 	y     *Candidate
 	// walk is the fixed proposal. Without one, explorer proposes.
-	walk     *randomWalk
+	walk     *lanes.Normals
 	explorer *explorer
 	cooling  cooling
 
@@ -55,11 +55,10 @@ func (a *Annealing) Start(b *Block) (Sampler, error) {
 		beta: b.Vec(), value: b.Vec(), nextValue: b.Vec(), bestValue: b.Vec(), improved: b.Vec(),
 	}
 	if a.Covariance.Given() {
-		walk := lanes.NewNormals(1, b.Dimension, b.Width)
-		if err := forward.SetCovariance(walk, 0, a.Covariance); err != nil {
-			return nil, setting.At("covariance", err)
+		var err error
+		if s.walk, err = givenWalk(b, a.Covariance); err != nil {
+			return nil, err
 		}
-		s.walk = newRandomWalk(b, walk)
 	} else {
 		b.Unbind()
 		s.explorer = newExplorer(b, s)
@@ -82,7 +81,7 @@ func (s *Annealer) Move(b *Block) {
 	s.Schedule.Settings.cool(s.beta, b.Iteration, &s.cooling)
 	s.y.Draw(s.chain)
 	if s.walk != nil {
-		lanes.Walk(s.y.Y, s.chain.X, s.y.Z, s.walk.proposal.Mat, s.walk.only, 1)
+		s.y.Walk(s.chain.X, s.walk)
 	} else {
 		s.explorer.propose(b)
 	}

@@ -25,7 +25,7 @@ type explorer struct {
 	// the walk at the β of renewed.
 	steps           *lanes.Mat
 	stride, renewed lanes.Vec
-	joint           *randomWalk
+	joint           *lanes.Normals
 	recent          *moments
 	// tether is nil if all parameters have two bounds.
 	tether  *tether
@@ -74,7 +74,7 @@ func (e *explorer) propose(b *Block) {
 		for j := range b.Dimension {
 			lanes.Mul(y.Z.Row(j), y.Z.Row(j), e.scratch)
 		}
-		lanes.Walk(y.Y, x, y.Z, e.joint.proposal.Mat, e.joint.only, 1)
+		y.Walk(x, e.joint)
 	} else {
 		copy(y.Y.Flat(), x.Flat())
 		lanes.MulAdd(y.Y.Row(i), e.reach(kind, i), y.Z.Row(i), x.Row(i))
@@ -125,9 +125,9 @@ func (e *explorer) renew(b *Block) {
 	}
 	initial := normalWith(covariance, d)
 	if e.recent == nil {
-		e.joint = newRandomWalk(b, initial)
+		e.joint = initial
 	} else {
-		e.joint.proposal = e.recent.Normals
+		e.joint = e.recent.Normals
 	}
 	e.recent = newMoments(b, initial, prior, optimalScale(d))
 	e.recent.add(e.chain.X)

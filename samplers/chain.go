@@ -32,6 +32,8 @@ type Candidate struct {
 	Choice, Threshold lanes.Vec
 
 	uniforms *lanes.Mat
+	// only is 0 in every lane: the choice among one normal.
+	only lanes.Vec
 }
 
 // NewCandidate returns room for the proposals of one chain at a time.
@@ -39,7 +41,7 @@ func (b *Block) NewCandidate() *Candidate {
 	u := b.Mat(2)
 	return &Candidate{
 		Y: b.Mat(b.Dimension), LogDensity: b.Vec(), Odds: b.Vec(),
-		Z: b.Mat(b.Dimension), Choice: u.Row(0), Threshold: u.Row(1), uniforms: u,
+		Z: b.Mat(b.Dimension), Choice: u.Row(0), Threshold: u.Row(1), uniforms: u, only: b.Vec(),
 	}
 }
 
@@ -48,6 +50,11 @@ func (b *Block) NewCandidate() *Candidate {
 func (y *Candidate) Draw(c *Chain) {
 	c.Random.Normals(y.Z)
 	c.Random.Uniforms(y.uniforms)
+}
+
+// Walk sets Y to centre plus a step with the covariance of one normal. It uses up Z.
+func (y *Candidate) Walk(centre *lanes.Mat, step *lanes.Normals) {
+	lanes.Walk(y.Y, centre, y.Z, step.Mat, y.only, 1)
 }
 
 // Weigh evaluates the target at Y and sets Odds to π(y)/π(x).

@@ -17,7 +17,7 @@ type dram struct {
 	*am
 	second *Candidate
 	shrink float64
-	// z is a copy of a try's normals for Walk to overwrite.
+	// z keeps a try's normals, which Walk uses up.
 	z *lanes.Mat
 	// accepted and jump are the first try's.
 	accepted, jump lanes.Vec
@@ -57,7 +57,8 @@ func (s *dram) propose(y *Candidate, c *Chain, scale float64) {
 	y.Draw(c)
 	lanes.Affine(y.Z.Flat(), y.Z.Flat(), scale, 0)
 	copy(s.z.Flat(), y.Z.Flat())
-	lanes.Walk(y.Y, c.X, s.z, s.proposal.Mat, s.only, 1)
+	y.Walk(c.X, s.proposal)
+	copy(y.Z.Flat(), s.z.Flat())
 }
 
 // delay is a variable so that the test of invariance can take its terms away.

@@ -160,7 +160,7 @@ func (s leaningWalk) Move(b *Block) {
 	y, c := s.walk.y, b.Chains[0]
 	y.Draw(c)
 	lanes.Affine(y.Z.Row(0), y.Z.Row(0), 1, 0.05)
-	lanes.Walk(y.Y, c.X, y.Z, s.walk.proposal.Mat, s.walk.only, 1)
+	y.Walk(c.X, s.walk.proposal)
 	y.Weigh(b, c)
 	y.Decide(c)
 }

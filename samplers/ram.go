@@ -26,9 +26,7 @@ type ram struct {
 	steps []*lanes.Mat
 	goal  float64
 	// n counts the steps that the proposal has learnt from.
-	n int
-	// only is 0 in every lane: the choice among one normal.
-	only    lanes.Vec
+	n       int
 	scratch *lanes.Mat
 }
 
@@ -38,7 +36,7 @@ func (a *RAM) Start(b *Block) (Sampler, error) {
 }
 
 func newRAM(b *Block, initial *lanes.Normals, goal float64, n int) *ram {
-	s := &ram{proposal: initial.Clone(), goal: goal, n: n, only: b.Vec(), scratch: b.Mat(2 * b.Dimension)}
+	s := &ram{proposal: initial.Clone(), goal: goal, n: n, scratch: b.Mat(2 * b.Dimension)}
 	for range b.Chains {
 		s.ys, s.steps = append(s.ys, b.NewCandidate()), append(s.steps, b.Mat(b.Dimension))
 	}
@@ -57,7 +55,7 @@ func (s *ram) Move(b *Block) {
 func (s *ram) propose(i int, c *Chain) *Candidate {
 	y := s.ys[i]
 	y.Draw(c)
-	lanes.Walk(y.Y, c.X, y.Z, s.proposal.Mat, s.only, 1)
+	y.Walk(c.X, s.proposal)
 	lanes.Sub(s.steps[i].Flat(), y.Y.Flat(), c.X.Flat())
 	return y
 }

@@ -23,18 +23,16 @@ func (a *RWM) Start(b *Block) (Sampler, error) {
 type randomWalk struct {
 	proposal *lanes.Normals
 	y        *Candidate
-	// only is 0 in every lane: the choice among one normal.
-	only lanes.Vec
 }
 
 func newRandomWalk(b *Block, proposal *lanes.Normals) *randomWalk {
-	return &randomWalk{proposal, b.NewCandidate(), b.Vec()}
+	return &randomWalk{proposal, b.NewCandidate()}
 }
 
 func (s *randomWalk) Move(b *Block) {
 	for _, c := range b.Chains {
 		s.y.Draw(c)
-		lanes.Walk(s.y.Y, c.X, s.y.Z, s.proposal.Mat, s.only, 1)
+		s.y.Walk(c.X, s.proposal)
 		s.y.Weigh(b, c)
 		s.y.Decide(c)
 	}

@@ -41,6 +41,7 @@ type tempering struct {
 	sweeps          int
 	// before is the state of a chain of the top rung before its sweep.
 	before, u, scratch *lanes.Mat
+	zero               lanes.Vec
 }
 
 // A rung has its own copy of each chain, and its own random walk.
@@ -59,7 +60,7 @@ func (a *Tempering) start(b *Block, g *Guess) *tempering {
 	s := &tempering{
 		rungs:     []rung{{newRAM(b, g.Walk, optimalAcceptance, g.Steps), b.Chains}},
 		reference: cmp.Or(g.Overall, g.Walk).Clone(), betas: b.Mat(count), refusals: b.Mat(count - 1),
-		before: b.Mat(b.Dimension), u: b.Mat(1), scratch: b.Mat(b.Dimension),
+		before: b.Mat(b.Dimension), u: b.Mat(1), scratch: b.Mat(b.Dimension), zero: b.Vec(),
 	}
 	lanes.Affine(s.reference.Divisor(0), s.reference.Divisor(0), 1/(a.Reach*a.Reach), 0)
 	spreadMeans(b, s.reference)
@@ -96,7 +97,7 @@ func (s *tempering) Move(b *Block) {
 			swapRungs(x.X, y.X, x.LogDensity, y.LogDensity, s.refusals.Row(r), s.reference.Mat, s.scratch, s.betas.Row(r), s.betas.Row(r+1), s.u.Row(0))
 		}
 		lanes.Follow(s.before, top.Jump, top.X)
-		lanes.Below(top.Accepted, s.rungs[0].only, top.Jump)
+		lanes.Below(top.Accepted, s.zero, top.Jump)
 	}
 }
 
@@ -108,7 +109,7 @@ func (s *tempering) explore(b *Block, r, i int) {
 		own.propose(i, c)
 	} else {
 		y.Draw(c)
-		lanes.Walk(y.Y, s.reference.Mean(0), y.Z, s.reference.Mat, own.only, 1)
+		y.Walk(s.reference.Mean(0), s.reference)
 	}
 	b.Evaluate(y.LogDensity, y.Y)
 	lanes.TemperedOdds(y.Odds, c.LogDensity, y.LogDensity, c.X, y.Y, s.reference.Mat, s.scratch, s.betas.Row(r))

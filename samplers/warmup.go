@@ -20,9 +20,9 @@ import (
 //     returns replaces the sampler in place.
 func Begin[S any](b *Block, covariance forward.Covariance, components int, start func(*Guess) (*S, error)) (*S, error) {
 	if covariance.Given() {
-		walk := lanes.NewNormals(1, b.Dimension, b.Width)
-		if err := forward.SetCovariance(walk, 0, covariance); err != nil {
-			return nil, setting.At("covariance", err)
+		walk, err := givenWalk(b, covariance)
+		if err != nil {
+			return nil, err
 		}
 		return start(&Guess{Walk: walk})
 	}
@@ -43,6 +43,12 @@ func Begin[S any](b *Block, covariance forward.Covariance, components int, start
 		}
 	})
 	return s, nil
+}
+
+// givenWalk returns the proposal that the setting covariance describes.
+func givenWalk(b *Block, covariance forward.Covariance) (*lanes.Normals, error) {
+	walk := lanes.NewNormals(1, b.Dimension, b.Width)
+	return walk, setting.At("covariance", forward.SetCovariance(walk, 0, covariance))
 }
 
 const (
