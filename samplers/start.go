@@ -70,7 +70,7 @@ func drawStart(u *lanes.Mat, random *lanes.Streams, try int) {
 	if try < startTries {
 		return
 	}
-	factors, limit := u.Clone(), widest*math.Sqrt(float64(try-startTries)/wideTries)
+	factors, limit := u.Clone(), float64(widest*math.Sqrt(float64(try-startTries)/wideTries))
 	random.Uniforms(factors)
 	lanes.Affine(factors.Flat(), factors.Flat(), 2*limit, -limit)
 	lanes.Exp(factors.Flat(), factors.Flat())
