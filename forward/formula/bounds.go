@@ -26,8 +26,8 @@ func (t *target) narrowSpace() *forward.Space {
 	parameters := slices.Clone(t.Parameters)
 	for i := range parameters {
 		p, bounds := &parameters[i].Value, t.exact.inputs[parameters[i].Name].Bounds
-		for j, l := range t.lines {
-			if support := t.exact.terms[j].support; l.law != nil && identifier(l.value) == parameters[i].Name && !roomy(support, bounds) {
+		for _, term := range t.exact.terms {
+			if support := term.support; term.about == parameters[i].Name && !roomy(support, bounds) {
 				bounds = graph.Interval{Low: max(bounds.Low, support.Low), High: min(bounds.High, support.High)}
 			}
 		}

@@ -30,8 +30,10 @@ func (c *compiler) head(x *graph.Node) *graph.Node {
 type term struct {
 	text string
 	// total is -∞ if one of the faults, each now summed over its rows, holds.
-	total   *graph.Node
-	faults  []fault
+	total  *graph.Node
+	faults []fault
+	// about is the name left of the ~, if any, and support holds the values that the law allows it.
+	about   string
 	support graph.Interval
 	// observations is 0 unless the line has a density for each of several rows of data.
 	observations int
@@ -41,6 +43,9 @@ func (c *compiler) term(l line) term {
 	g := c.g
 	s, observed := c.score(l)
 	t := term{text: l.text, support: s.support}
+	if l.law != nil {
+		t.about = identifier(l.value)
+	}
 	keep := func(x *graph.Node) *graph.Node { return x }
 	if observed && s.rows > 1 {
 		t.observations, s.rows, keep = s.rows, c.window.take(s.rows), c.head
