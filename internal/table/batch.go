@@ -1,8 +1,6 @@
 package table
 
 import (
-	"slices"
-
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 )
@@ -25,10 +23,22 @@ func (b Batch) Len() int {
 	return int(b.record.NumRows())
 }
 
+// index returns the position of a column, or -1. It takes no longer in a wide table.
+func (b Batch) index(f Field) int {
+	if b.record != nil {
+		for _, i := range b.record.Schema().FieldIndices(f.Name) {
+			if b.schema[i] == f {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // Of returns the column's values in b, which the caller must not change.
 // It returns nil if b has no column of this name and type.
 func (c Column[T]) Of(b Batch) []T {
-	i := slices.Index(b.schema, c.Field())
+	i := b.index(c.Field())
 	if i < 0 {
 		return nil
 	}

@@ -26,25 +26,27 @@ const (
 // on the rows alone and not on how they were cut into batches.
 type ParquetWriter struct {
 	keys, columns Schema
-	file          *parquet.GenericWriter[any]
-	rows          int
-	groupRows     int
-	values        []parquet.Value
+	// positions counts the keys too.
+	positions map[string]int
+	file      *parquet.GenericWriter[any]
+	rows      int
+	groupRows int
+	values    []parquet.Value
 }
 
 // NewParquetWriter starts a file whose schema is keys followed by columns.
 func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
-	root := orderedGroup{Group: parquet.Group{}, schema: slices.Concat(keys, columns)}
-	for i, f := range root.schema {
-		root.Group[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys)))
+	root := orderedGroup{parquet.Group{}, map[string]int{}}
+	for i, f := range slices.Concat(keys, columns) {
+		root.Group[f.Name], root.positions[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys))), i
 	}
 	file := parquet.NewGenericWriter[any](out, parquet.NewSchema("table", root),
 		parquet.PageBufferSize(math.MaxInt32),
 		parquet.DataPageStatistics(false),
 		parquet.CreatedBy("roadrunner", "1", "1"))
 	return &ParquetWriter{
-		keys: keys, columns: columns, file: file,
-		groupRows: max(1, groupValues/len(root.schema)/chunkRows) * chunkRows,
+		keys: keys, columns: columns, positions: root.positions, file: file,
+		groupRows: max(1, groupValues/len(root.Group)/chunkRows) * chunkRows,
 		values:    make([]parquet.Value, chunkRows),
 	}
 }
@@ -70,12 +72,14 @@ func parquetNode(t Type, key bool) parquet.Node {
 // An orderedGroup keeps its schema's order, where a parquet.Group sorts by name.
 type orderedGroup struct {
 	parquet.Group
-	schema Schema
+	positions map[string]int
 }
 
 func (g orderedGroup) Fields() []parquet.Field {
-	fields := g.Group.Fields()
-	slices.SortFunc(fields, func(a, b parquet.Field) int { return g.schema.Index(a.Name()) - g.schema.Index(b.Name()) })
+	fields := make([]parquet.Field, len(g.Group))
+	for _, f := range g.Group.Fields() {
+		fields[g.positions[f.Name()]] = f
+	}
 	return fields
 }
 
@@ -91,8 +95,9 @@ func (w *ParquetWriter) Write(key []Value, b Batch) error {
 	}
 	arrays := make([]arrow.Array, len(w.columns))
 	for i, f := range b.schema {
-		at := slices.Index(w.columns, f)
-		if at < 0 {
+		position, known := w.positions[f.Name]
+		at := position - len(w.keys)
+		if !known || at < 0 || w.columns[at] != f {
 			return fmt.Errorf("the table has no column %q of type %s", f.Name, f.Type)
 		}
 		arrays[at] = b.record.Column(i)
