@@ -29,7 +29,7 @@ func (b *builder) build(node *yaml.Node, inFlow bool) (*tree, error) {
 	defer func() { b.depth-- }()
 	switch {
 	case b.depth > maxDepth:
-		return nil, at.errorf("lists and maps are nested deeper than the limit of %d; look for a missing closing bracket", maxDepth)
+		return nil, at.tooDeep()
 	case node.Kind == yaml.AliasNode:
 		return b.alias(node, at)
 	case b.values > maxValues:
@@ -153,4 +153,8 @@ func merge(key, value *tree) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+func (p position) tooDeep() error {
+	return p.errorf("lists and maps are nested deeper than the limit of %d; look for a missing closing bracket", maxDepth)
 }

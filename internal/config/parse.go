@@ -109,6 +109,8 @@ func (s *Source) syntaxError(err error) error {
 		return at.errorf("this is a fence from Markdown; remove the lines that start with ```")
 	case strings.Contains(syntax.Message, "unknown anchor"):
 		return at.errorf("%s; define it with & further up", syntax.Message)
+	case strings.Contains(syntax.Message, "max depth"):
+		return at.tooDeep()
 	case unclosed && syntax.ContextMark.Line > 0 && (syntax.ContextMark.Line != at.line || at.column > len(line)):
 		opened := position{s, syntax.ContextMark.Line, syntax.ContextMark.Column}
 		return opened.errorf("this bracket or quote is not closed by line %d (%s); close it, and put expressions inside brackets in quotes", at.line, syntax.Message)

@@ -51,7 +51,7 @@ func Parse(source string) (*Expression, error) {
 	}
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
-		return nil, &Error{syntax.From, fmt.Sprintf("cannot read %q as a number or an expression: %s", source, explain(syntax.Message))}
+		return nil, &Error{syntax.From, fmt.Sprintf("cannot read %.200q as a number or an expression: %s", source, explain(syntax.Message))}
 	} else if err != nil {
 		return nil, &Error{0, err.Error()}
 	}
