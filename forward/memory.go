@@ -1,8 +1,9 @@
 package forward
 
-// Large is a model whose target may take much memory, which a plan weighs before it builds any.
+// Large is a model whose target may take much memory, which a plan weighs before it builds
+// any. Where the settings cannot tell, it is the target, which is weighed once it is built.
 type Large interface {
-	// Bytes estimates the memory of the target, from the settings.
+	// Bytes estimates the memory of the target, without what all the cases share.
 	Bytes() float64
 }
 

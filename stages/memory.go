@@ -16,13 +16,13 @@ func (h *holding) add(bytes float64, large string) error {
 	if *h += holding(bytes); *h <= chains.MaxBytes {
 		return nil
 	} else if bytes > chains.MaxBytes {
-		return fmt.Errorf("would take %s, and the limit is %s; give fewer %s", gigabytes(bytes), gigabytes(chains.MaxBytes), large)
+		return fmt.Errorf("would take %s of memory, and the limit is %s; give fewer %s", gigabytes(bytes), gigabytes(chains.MaxBytes), large)
 	}
-	return fmt.Errorf("the stage's cases would together take more than the limit of %s; give fewer cases, or fewer %s", gigabytes(chains.MaxBytes), large)
+	return fmt.Errorf("the stage's cases would together take more memory than the limit of %s; give fewer cases, or fewer %s", gigabytes(chains.MaxBytes), large)
 }
 
 // gigabytes rounds up, so that a size beyond the limit never reads as the limit.
-func gigabytes(bytes float64) string { return fmt.Sprintf("%g GB of memory", math.Ceil(bytes/1e8)/10) }
+func gigabytes(bytes float64) string { return fmt.Sprintf("%g GB", math.Ceil(bytes/1e8)/10) }
 
 // maxPlanned bounds the checkpoints and the numbers in the starts, over all the cells of a stage.
 const maxPlanned = 20_000_000

@@ -22,7 +22,7 @@ func (e *ensemble) rehearse(given config.Node) (err error) {
 		}
 	}()
 	if bytes := e.LaneBytes(e.target.Target); bytes > chains.MaxBytes {
-		return given.Errorf("a replicate of %s would take %s, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
+		return given.Errorf("a replicate of %s would take %s of memory, and the limit is %s; give fewer dimensions, chains, regions, components, rungs or simulated rows, or with reassign a smaller adapt_after",
 			e.sampler, gigabytes(bytes), gigabytes(chains.MaxBytes))
 	}
 	block, err := samplers.NewBlock(e.target.Target, e.Target.Replicates(chains.Range{Count: 1}), e.Starts)

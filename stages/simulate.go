@@ -70,6 +70,9 @@ func (settings simulateSettings) plan(s *stage) error {
 	return nil
 }
 
+// maxFastColumns keeps a row group small, and the table well within the 65,535 columns that the Parquet writer takes.
+const maxFastColumns = 10_000
+
 func (settings simulateSettings) resolve(node config.Node, sim *simulation) error {
 	if err := node.Decode(&settings, sim.target.values); err != nil {
 		return err
@@ -79,10 +82,12 @@ func (settings simulateSettings) resolve(node config.Node, sim *simulation) erro
 	}
 	sim.Nature = chains.Nature{Simulation: settings.Simulation, Replicates: settings.Replicates, Address: addressOf(sim.target.values)}
 	_, fast := sim.Sites()
-	switch values := fast * sim.Samples(); {
-	case values > lorenz.MaxValues && settings.KeepFast != nil && *settings.KeepFast > 0:
+	switch values, asked := fast*sim.Samples(), settings.KeepFast != nil && *settings.KeepFast > 0; {
+	case asked && fast > maxFastColumns:
+		return setting.Errorf("keep_fast", "would write a column for each of %d fast variables, and the limit is %d; make it 0, or give a smaller k or j", fast, maxFastColumns)
+	case asked && values > lorenz.MaxValues:
 		return setting.Errorf("keep_fast", "would keep %d values of a replicate's fast variables, and the limit is %d; make it 0, or shorten the duration", values, lorenz.MaxValues)
-	case values == 0 || values > lorenz.MaxValues:
+	case values == 0 || values > lorenz.MaxValues || fast > maxFastColumns:
 	case settings.KeepFast == nil:
 		sim.keepFast = 1
 	default:

@@ -91,8 +91,13 @@ func (targetsSettings) plan(s *stage) error {
 		return err
 	}
 	var resolved []resolvedTarget
+	var held holding
 	for _, t := range targets {
-		if err := t.build(s); err != nil {
+		err := t.build(s)
+		if large, ok := t.Target.(forward.Large); ok && err == nil {
+			err = setting.At("model", held.add(large.Bytes(), "rows"))
+		}
+		if err != nil {
 			return config.InCase(s.node.Locate(err), t.values)
 		}
 		s.give(t)

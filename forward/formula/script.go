@@ -116,6 +116,8 @@ func (m *Model) read() (*script, error) {
 
 func (s *script) readData() (err error) {
 	switch {
+	case s.Rows*len(s.Simulate) > maxLength:
+		return setting.Errorf("rows", "gives %d simulated values over all the columns, and the limit is %d; give fewer rows", s.Rows*len(s.Simulate), maxLength)
 	case s.Data != "":
 	case s.Rows == 0 && len(s.Simulate) > 0:
 		return setting.Errorf("simulate", "needs a sample size; add `rows: 100`, or a data file to take it from")

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -29,6 +30,8 @@ type compiled struct {
 	derived      []*graph.Node
 	observations int
 	hidden       bool
+	// constants counts the numbers that are computed ahead, apart from the data file's own.
+	constants int
 }
 
 // Target implements forward.Model.
@@ -76,6 +79,7 @@ func (s *script) compile(w window) (*compiled, error) {
 			out.terms = slices.DeleteFunc(out.terms, func(t term) bool { return t.observations > 0 && t.total.Level < graph.PerRun })
 		}
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
+		out.constants = graph.Constants(out.total, slices.Collect(maps.Values(c.columns)))
 		for _, d := range s.Derived {
 			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
 		}
@@ -132,6 +136,8 @@ const numberSeconds = 1e-9
 func (t *target) Seconds() float64 {
 	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
 }
+
+func (t *target) Bytes() float64 { return float64(8 * t.exact.constants) }
 
 // LaneBytes allows for each simulated column, and for two more that are computed from it.
 func (t *target) LaneBytes() float64 { return float64(3 * 8 * t.rows * len(t.Simulate)) }

@@ -173,6 +173,16 @@ func Sources(x *Node) map[*Node]bool {
 	return sources
 }
 
+// Constants counts the numbers in the constants that x is computed from, other than those of except.
+func Constants(x *Node, except []*Node) (numbers int) {
+	for n := range ancestry(x) {
+		if !slices.Contains(except, n) {
+			numbers += len(n.Values)
+		}
+	}
+	return numbers
+}
+
 // Work counts the numbers that a run goes over in one lane to compute x.
 func Work(x *Node) (numbers int) {
 	for n := range ancestry(x) {
