@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/publish"
 )
 
 // maxJobs is far above any machine's cores, and bounds what the scheduler allocates.
@@ -65,7 +65,7 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 
 // refusal marks the error of a folder that cannot take the run as bad usage.
 func refusal(err error) error {
-	if _, refused := errors.AsType[results.RefusedError](err); refused {
+	if _, refused := errors.AsType[publish.RefusedError](err); refused {
 		return badUsage(err)
 	}
 	return err

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/report"
@@ -76,8 +76,8 @@ func execute(command *cobra.Command, plan *stages.Plan, name, description, dir s
 	}
 	var stopProgress func()
 	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), name, plan.Cost())
-	summary, err := results.Run(command.Context(), dir, work,
-		results.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
+	summary, err := publish.Run(command.Context(), dir, work,
+		publish.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
 	stopProgress()
 	if err != nil && command.Context().Err() != nil {
 		note(command, "finished work is kept; the same command goes on from there")

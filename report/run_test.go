@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -16,8 +17,8 @@ import (
 // A fixture is a run whose tables hold rows that a test gives.
 type fixture struct {
 	t     *testing.T
-	plan  results.Plan
-	steps []results.Step
+	plan  publish.Plan
+	steps []publish.Step
 }
 
 var copyKind = pipeline.Register("copy", func(_ context.Context, job *pipeline.Job, rows []byte) error {
@@ -55,10 +56,10 @@ func (f *fixture) add(name, label, sampler string, rows ...[]any) {
 		w.Row(row...)
 	}
 	must(f.t, w.Close())
-	f.steps = append(f.steps, results.Step{
+	f.steps = append(f.steps, publish.Step{
 		Task:   copyKind.Task(data.Bytes()),
 		Key:    []table.Value{table.String("targets"), table.String(label), table.String(sampler)},
-		Pieces: []results.Piece{{Table: name, Output: "rows", Rows: len(rows)}},
+		Pieces: []publish.Piece{{Table: name, Output: "rows", Rows: len(rows)}},
 	})
 }
 
@@ -71,7 +72,7 @@ func (f *fixture) compared(label, sampler string, mean, mcse, reference float64,
 func (f *fixture) publish() string {
 	dir := f.t.TempDir()
 	f.plan.Steps = slices.Values(f.steps)
-	_, err := results.Run(f.t.Context(), dir, f.plan, results.Options{Options: pipeline.Options{Jobs: 1}})
+	_, err := publish.Run(f.t.Context(), dir, f.plan, publish.Options{Options: pipeline.Options{Jobs: 1}})
 	must(f.t, err)
 	return dir
 }

@@ -5,14 +5,13 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/internal/results"
-	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 func TestSamplersAreRankedByErrorTimesWork(t *testing.T) {
 	run := &results.Folder{}
 	run.Experiment.Stages = []results.Stage{{Name: "summary", From: []string{"metrics"}}, {Name: "metrics", From: []string{"sample"}}}
-	run.Times = []pipeline.Time{
+	run.Times = []results.Time{
 		{Group: "sample", Account: "quick", Seconds: 1, Steps: 1e8},
 		{Group: "sample", Account: "careful", Seconds: 40, Steps: 1e8},
 		{Group: "unrelated", Account: "quick", Seconds: 1000, Steps: 1},

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -49,7 +50,7 @@ func runIn(t *testing.T, dir, text string) testRun {
 	t.Helper()
 	plan := must(planText(dir, text))(t)
 	out := filepath.Join(dir, "out")
-	summary := must(results.Run(t.Context(), out, must(plan.Work("test", ""))(t), results.Options{}))(t)
+	summary := must(publish.Run(t.Context(), out, must(plan.Work("test", ""))(t), publish.Options{}))(t)
 	return testRun{must(results.Open(out))(t), t, plan, summary}
 }
 
@@ -57,7 +58,7 @@ func runIn(t *testing.T, dir, text string) testRun {
 func due(t *testing.T, dir, text, stage string) (tasks int) {
 	t.Helper()
 	work := must(must(planText(dir, text))(t).Work("test", ""))(t)
-	for _, f := range must(results.Preview(t.Context(), filepath.Join(dir, "out"), work, false))(t) {
+	for _, f := range must(publish.Preview(t.Context(), filepath.Join(dir, "out"), work, false))(t) {
 		if f.Group == stage && f.Reason != pipeline.Cached {
 			tasks += f.Tasks
 		}

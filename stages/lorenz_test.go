@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/samplers"
 )
@@ -135,7 +135,7 @@ func TestAModelAtRestHasASingularCovariance(t *testing.T) {
 		plan := must(planText(".", `
 nature: {kind: simulate, model: {kind: lorenz96, k: 8, j: 0, forcing: 0.3, dt: 0.05}, replicates: 20, spin_up: 60, duration: 1}
 targets: {from: nature, model: {kind: lorenz96_closure, cost: `+cost+"}}"))(t)
-		_, err := results.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), results.Options{})
+		_, err := publish.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), publish.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", cost, err)
 		}
@@ -148,7 +148,7 @@ func TestAClosureWhoseStepBlowsUpIsAnError(t *testing.T) {
 			plan := must(planText(".", fmt.Sprintf(`
 nature: {kind: simulate, model: {kind: lorenz96, k: 8, j: 4, dt: 0.005}, replicates: 20, duration: 5, sample_every: 0.25}
 targets: {from: nature, model: {kind: lorenz96_closure, cost: %s, dt: %g}}`, cost, dt)))(t)
-			_, err := results.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), results.Options{})
+			_, err := publish.Run(t.Context(), filepath.Join(t.TempDir(), "out"), must(plan.Work("", ""))(t), publish.Options{})
 			if (err != nil) != blowsUp || blowsUp && !strings.Contains(err.Error(), "at the step size dt = 0.25") {
 				t.Errorf("%s with dt = %g: got %v", cost, dt, err)
 			}

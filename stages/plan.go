@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
@@ -38,15 +39,15 @@ func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
 }
 
 // Work returns all that is needed to fill a run's folder.
-func (p *Plan) Work(name, description string) (results.Plan, error) {
-	work := results.Plan{
+func (p *Plan) Work(name, description string) (publish.Plan, error) {
+	work := publish.Plan{
 		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: map[string]string{}},
 		Steps:      p.steps,
 	}
 	for _, s := range p.stages {
 		settings, err := json.Marshal(s.resolved)
 		if err != nil {
-			return results.Plan{}, fmt.Errorf("the settings of %s: %w", s.name, err)
+			return publish.Plan{}, fmt.Errorf("the settings of %s: %w", s.name, err)
 		}
 		work.Experiment.Stages = append(work.Experiment.Stages, results.Stage{Name: s.name, Kind: s.kind.Kind, From: s.from(), Settings: settings})
 		work.Tables = append(work.Tables, s.tables...)
@@ -59,7 +60,7 @@ func (p *Plan) Work(name, description string) (results.Plan, error) {
 }
 
 // steps makes fresh tasks as they are asked for, each after its inputs.
-func (p *Plan) steps(yield func(results.Step) bool) {
+func (p *Plan) steps(yield func(publish.Step) bool) {
 	for _, s := range p.stages {
 		for _, w := range s.work {
 			for _, step := range s.steps(w) {

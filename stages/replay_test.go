@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/results"
 )
 
 func (r testRun) replay(selection Selection) (rows int, err error) {
 	replay, out := must(NewReplay(r.Folder, selection))(r.t), r.t.TempDir()
-	must(results.Run(r.t.Context(), out, must(replay.Work("", ""))(r.t), results.Options{}))(r.t)
+	must(publish.Run(r.t.Context(), out, must(replay.Work("", ""))(r.t), publish.Options{}))(r.t)
 	return replay.Check(must(results.Open(out))(r.t))
 }
 

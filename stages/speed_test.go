@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/publish"
 )
 
 // BenchmarkCell runs one cell of the table from an empty cache, to its Parquet files.
@@ -24,7 +24,7 @@ aggregate: {from: metrics}`, d, sampler))
 				}
 				work, err := plan.Work("cell", "")
 				for b.Loop() && err == nil {
-					_, err = results.Run(b.Context(), b.TempDir(), work, results.Options{})
+					_, err = publish.Run(b.Context(), b.TempDir(), work, publish.Options{})
 				}
 				if err != nil {
 					b.Fatal(err)

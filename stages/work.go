@@ -1,7 +1,7 @@
 package stages
 
 import (
-	"github.com/roadrunner/roadrunner/internal/results"
+	"github.com/roadrunner/roadrunner/internal/publish"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -68,9 +68,9 @@ func (w *work) outputs(name string) []pipeline.Output {
 }
 
 // steps makes the tasks of w, and says where their rows go.
-func (s *stage) steps(w *work) []results.Step {
+func (s *stage) steps(w *work) []publish.Step {
 	w.tasks = w.makeTasks()
-	steps := make([]results.Step, len(w.tasks))
+	steps := make([]publish.Step, len(w.tasks))
 	var keyValues []table.Value
 	label, cost := s.name, w.cost()/float64(len(w.tasks))
 	if w.target != nil {
@@ -78,9 +78,9 @@ func (s *stage) steps(w *work) []results.Step {
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost
-		steps[i] = results.Step{Task: task, Key: keyValues}
+		steps[i] = publish.Step{Task: task, Key: keyValues}
 		for _, r := range w.writes {
-			piece := results.Piece{Table: s.tableName(r.output), Output: r.output}
+			piece := publish.Piece{Table: s.tableName(r.output), Output: r.output}
 			if i == 0 {
 				piece.Rows = r.count
 			}

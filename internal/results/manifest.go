@@ -1,5 +1,4 @@
-// Package results keeps a run's folder: it runs a plan, publishes its tables,
-// and reads them back.
+// Package results reads a run's folder, which package publish fills.
 //
 //	DIR/TABLE/part-*.parquet   each table, whole and of one version, or absent
 //	DIR/_manifest.json         what made the tables, and their parts' hashes
@@ -7,11 +6,8 @@
 package results
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,13 +16,19 @@ import (
 	"time"
 
 	"github.com/roadrunner/roadrunner/internal/table"
-	"github.com/roadrunner/roadrunner/pipeline"
 )
 
 // Format is the version of the manifest and the folder's layout.
 const Format = 1
 
-const manifestName = "_manifest.json"
+// The names that the runner keeps in a run's folder.
+const (
+	ManifestName = "_manifest.json"
+	CacheDir     = "_cache"
+	// UnfinishedFile exists from the start of a run until it or a later one has
+	// published. It holds a random name for that attempt.
+	UnfinishedFile = CacheDir + "/runner.unfinished"
+)
 
 // A Manifest describes the tables in a run's folder.
 type Manifest struct {
@@ -42,10 +44,24 @@ type Manifest struct {
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished"`
 	// Failures and Warnings are what the tasks reported.
-	Failures pipeline.Messages `json:"failures,omitzero"`
-	Warnings pipeline.Messages `json:"warnings,omitzero"`
-	Times    []pipeline.Time   `json:"times"`
-	Tables   []Table           `json:"tables"`
+	Failures Messages `json:"failures,omitzero"`
+	Warnings Messages `json:"warnings,omitzero"`
+	Times    []Time   `json:"times"`
+	Tables   []Table  `json:"tables"`
+}
+
+// Messages counts messages, and holds the first few.
+type Messages struct {
+	Count int      `json:"count"`
+	First []string `json:"first"`
+}
+
+// A Time is what the tasks of one stage took, for one sampler or other account.
+type Time struct {
+	Group   string  `json:"group"`
+	Account string  `json:"account,omitempty"`
+	Seconds float64 `json:"seconds"`
+	Steps   int64   `json:"steps,omitempty"`
 }
 
 // An Experiment is what was asked for, with every setting resolved.
@@ -115,9 +131,9 @@ func CheckName(name string) error {
 	return nil
 }
 
-// readManifest returns an error that wraps fs.ErrNotExist if there is none.
-func readManifest(dir string) (Manifest, error) {
-	path := filepath.Join(dir, manifestName)
+// ReadManifest returns an error that wraps fs.ErrNotExist if there is none.
+func ReadManifest(dir string) (Manifest, error) {
+	path := filepath.Join(dir, ManifestName)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Manifest{}, err
@@ -136,55 +152,4 @@ func readManifest(dir string) (Manifest, error) {
 
 func (t Table) malformed() bool {
 	return CheckName(t.Name) != nil || slices.ContainsFunc(t.Parts, func(p Part) bool { return !partName.MatchString(p.File) })
-}
-
-// previousManifest returns the folder's manifest, or an empty one.
-func previousManifest(dir string) (Manifest, error) {
-	m, err := readManifest(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Manifest{}, nil
-	}
-	return m, err
-}
-
-// stageManifest writes a manifest that commitManifest then puts in place.
-func stageManifest(dir string, m Manifest) error {
-	return m.write(filepath.Join(dir, stagedDir, manifestName))
-}
-
-func commitManifest(dir string) error {
-	if err := os.Rename(filepath.Join(dir, stagedDir, manifestName), filepath.Join(dir, manifestName)); err != nil {
-		return err
-	}
-	return syncFolder(dir)
-}
-
-// markIncomplete replaces the manifest by one that names every folder that may
-// hold parts, so that the next run knows them if this one is stopped.
-func markIncomplete(dir string, previous Manifest, added []string) error {
-	for _, t := range previous.Tables {
-		added = append(added, t.Name)
-	}
-	m := Manifest{Format: Format}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(added))) {
-		m.Tables = append(m.Tables, Table{Name: name})
-	}
-	staged := filepath.Join(dir, stagedDir, "_incomplete.json")
-	if err := m.write(staged); err != nil {
-		return err
-	}
-	return os.Rename(staged, filepath.Join(dir, manifestName))
-}
-
-func (m Manifest) write(path string) error {
-	// Indenting triples the size, and nobody reads a large grid's manifest by eye.
-	const longestIndented = 1 << 20
-	data, err := json.Marshal(m)
-	if err == nil && len(data) <= longestIndented {
-		data, err = json.MarshalIndent(m, "", "  ")
-	}
-	if err != nil {
-		return err
-	}
-	return writeSynced(path, bytes.NewReader(append(data, '\n')))
 }

@@ -24,15 +24,15 @@ type Folder struct {
 
 // Open reads the manifest of the finished run in dir.
 func Open(dir string) (*Folder, error) {
-	m, err := readManifest(dir)
-	_, absent := os.Stat(filepath.Join(dir, unfinishedFile))
+	m, err := ReadManifest(dir)
+	_, absent := os.Stat(filepath.Join(dir, UnfinishedFile))
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case missing && absent != nil:
-		if parts, _, _ := list(dir); len(parts) > 0 {
+		if parts, _, _ := List(dir); len(parts) > 0 {
 			return nil, fmt.Errorf("%s is a table; give its run's folder, %s", dir, filepath.Join(dir, ".."))
 		}
-		return nil, fmt.Errorf("%s holds no run: it has no %s", dir, manifestName)
+		return nil, fmt.Errorf("%s holds no run: it has no %s", dir, ManifestName)
 	case err != nil && !missing:
 		return nil, err
 	case !m.Complete:

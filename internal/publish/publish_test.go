@@ -1,4 +1,4 @@
-package results
+package publish
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -61,9 +62,9 @@ func small(scales ...float64) study {
 }
 
 func (s study) plan() Plan {
-	plan := Plan{Experiment: Experiment{Name: "study", Seed: 1}}
+	plan := Plan{Experiment: results.Experiment{Name: "study", Seed: 1}}
 	for _, name := range s.tables {
-		plan.Tables = append(plan.Tables, Table{Name: name, Keys: table.NewSchema(scale), Columns: table.NewSchema(index, value)})
+		plan.Tables = append(plan.Tables, results.Table{Name: name, Keys: table.NewSchema(scale), Columns: table.NewSchema(index, value)})
 	}
 	plan.Steps = func(yield func(Step) bool) {
 		for _, x := range s.scales {
@@ -131,7 +132,7 @@ func put(t *testing.T, path, text string) {
 func TestPublishedRowsHaveTheirKeys(t *testing.T) {
 	dir := t.TempDir()
 	small(1, 10).run(t, dir)
-	folder, err := Open(dir)
+	folder, err := results.Open(dir)
 	must(t, err)
 	rows, err := folder.Read("b")
 	must(t, err)
@@ -151,7 +152,7 @@ func TestPublishedRowsHaveTheirKeys(t *testing.T) {
 func TestTableWithoutRowsKeepsItsSchema(t *testing.T) {
 	dir := t.TempDir()
 	small().run(t, dir)
-	folder, err := Open(dir)
+	folder, err := results.Open(dir)
 	must(t, err)
 	rows, err := folder.Read("a")
 	must(t, err)
@@ -209,7 +210,7 @@ func TestStoppedRunLeavesEarlierTablesAndResumes(t *testing.T) {
 	small(1).run(t, dir)
 	before := parts(t, dir)
 	small(2, 3).crashAt(t, dir, 3, errCrash)
-	folder, err := Open(dir)
+	folder, err := results.Open(dir)
 	must(t, err)
 	if !folder.Outdated || !maps.Equal(parts(t, dir), before) {
 		t.Errorf("outdated: %v, or the tables changed", folder.Outdated)
@@ -278,7 +279,7 @@ func TestDamagedPartIsRefusedAndRestored(t *testing.T) {
 	for path := range before {
 		must(t, os.Truncate(filepath.Join(dir, path), 100))
 	}
-	folder, err := Open(dir)
+	folder, err := results.Open(dir)
 	must(t, err)
 	_, err = folder.Read("a")
 	wantError(t, err, "is damaged")
@@ -292,12 +293,12 @@ func TestKillWhilePublishingIsMended(t *testing.T) {
 	dir := t.TempDir()
 	small(1).run(t, dir)
 	put(t, filepath.Join(dir, "a/notes.txt"), "mine")
-	previous, err := readManifest(dir)
+	previous, err := results.ReadManifest(dir)
 	must(t, err)
 	must(t, markIncomplete(dir, previous, nil))
 	must(t, os.MkdirAll(filepath.Join(dir, asideDir), 0o777))
 	must(t, os.Rename(filepath.Join(dir, "a"), filepath.Join(dir, asideDir, "a")))
-	_, err = Open(dir)
+	_, err = results.Open(dir)
 	wantError(t, err, "has not finished")
 
 	next, fresh := small(2), t.TempDir()
@@ -360,7 +361,7 @@ func TestSearchReadsOnlyWhatMayMatch(t *testing.T) {
 	const groupRows = 682 * 1024
 	dir := t.TempDir()
 	study{tables: []string{"a"}, scales: []float64{1, 2}, rows: groupRows + 10, shard: groupRows}.run(t, dir)
-	folder, err := Open(dir)
+	folder, err := results.Open(dir)
 	must(t, err)
 	for _, c := range []struct {
 		match table.Match
@@ -390,6 +391,6 @@ func TestALinkToNowhereIsRefused(t *testing.T) {
 func TestATableIsNotTakenForItsRun(t *testing.T) {
 	dir := t.TempDir()
 	small(1).run(t, dir)
-	_, err := Open(filepath.Join(dir, "a"))
+	_, err := results.Open(filepath.Join(dir, "a"))
 	wantError(t, err, "give its run's folder, "+dir)
 }

@@ -1,4 +1,4 @@
-package results
+package publish
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // publish replaces the folder's tables and manifest. Wherever it is stopped,
 // the tables that can be seen are whole and of one version.
-func publish(ctx context.Context, dir string, manifest Manifest, splitters []*splitter) error {
+func publish(ctx context.Context, dir string, manifest results.Manifest, splitters []*splitter) error {
 	previous, err := previousManifest(dir)
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func publish(ctx context.Context, dir string, manifest Manifest, splitters []*sp
 			return err
 		}
 		manifest.Tables = append(manifest.Tables, t)
-		if !t.inPlace(dir) {
+		if !t.InPlace(dir) {
 			changed = append(changed, t.Name)
 			if err := stage(ctx, filepath.Join(dir, stagedDir, t.Name), t.Parts, s.tasks); err != nil {
 				return err
@@ -53,7 +54,7 @@ func publish(ctx context.Context, dir string, manifest Manifest, splitters []*sp
 	}
 	var dropped []string
 	for _, old := range previous.Tables {
-		if !slices.ContainsFunc(manifest.Tables, func(t Table) bool { return t.Name == old.Name }) {
+		if !slices.ContainsFunc(manifest.Tables, func(t results.Table) bool { return t.Name == old.Name }) {
 			dropped = append(dropped, old.Name)
 		}
 	}
@@ -65,7 +66,7 @@ func publish(ctx context.Context, dir string, manifest Manifest, splitters []*sp
 	return commitManifest(dir)
 }
 
-func stage(ctx context.Context, folder string, parts []Part, tasks []*pipeline.Task) error {
+func stage(ctx context.Context, folder string, parts []results.Part, tasks []*pipeline.Task) error {
 	for i, part := range parts {
 		if err := context.Cause(ctx); err != nil {
 			return err
@@ -96,7 +97,7 @@ func writeSynced(path string, in io.Reader) error {
 }
 
 // swap takes all outdated tables away before it shows any new one.
-func swap(dir string, previous Manifest, changed, dropped []string) error {
+func swap(dir string, previous results.Manifest, changed, dropped []string) error {
 	if err := markIncomplete(dir, previous, changed); err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func refill(dir, name string) error {
 	if _, err := removeParts(aside); err != nil {
 		return err
 	}
-	parts, _, err := list(staged)
+	parts, _, err := results.List(staged)
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,7 @@ func refill(dir, name string) error {
 
 // removeParts returns the names of the files that are left.
 func removeParts(folder string) ([]string, error) {
-	parts, others, err := list(folder)
+	parts, others, err := results.List(folder)
 	for _, part := range parts {
 		err = errors.Join(err, os.Remove(filepath.Join(folder, part)))
 	}

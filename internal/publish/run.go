@@ -1,4 +1,5 @@
-package results
+// Package publish runs a plan and puts its tables in a run's folder, each whole or not at all.
+package publish
 
 import (
 	"context"
@@ -11,10 +12,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
-
-const cacheDir = "_cache"
 
 // Options say how to run a plan, and what the manifest records of the program.
 type Options struct {
@@ -66,7 +66,7 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	if err := tidy(dir); err != nil {
 		return summary, err
 	}
-	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	cache, err := pipeline.OpenCache(filepath.Join(dir, results.CacheDir))
 	if err != nil {
 		return summary, err
 	}
@@ -77,26 +77,29 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	summary, err = pipeline.Run(ctx, cache, tasks, options.Options)
 	if stopped, ok := errors.AsType[*pipeline.TaskError](err); ok && stopped.Task.Volatile && !outOfSpace(err) {
 		// The user will mend the outside program, so what it gave so far must not be reused.
-		_, renewal := keepName(dir, unfinishedFile, true)
+		_, renewal := keepName(dir, results.UnfinishedFile, true)
 		return summary, errors.Join(err, renewal)
 	} else if err != nil {
 		return summary, err
 	}
-	manifest.Failures, manifest.Warnings, manifest.Times = summary.Failures, summary.Warnings, summary.Times
+	manifest.Failures, manifest.Warnings = results.Messages(summary.Failures), results.Messages(summary.Warnings)
+	for _, t := range summary.Times {
+		manifest.Times = append(manifest.Times, results.Time(t))
+	}
 	if err := publish(ctx, dir, manifest, splitters); err != nil {
 		return summary, fmt.Errorf("publishing the tables: %w", err)
 	}
 	return summary, endAttempt(dir, manifest.Build.ID, summary.Keys)
 }
 
-func newManifest(experiment Experiment, options Options) (Manifest, error) {
+func newManifest(experiment results.Experiment, options Options) (results.Manifest, error) {
 	build, err := pipeline.Build()
 	host, _ := os.Hostname() // The name is only for people to read.
-	return Manifest{
-		Format:     Format,
+	return results.Manifest{
+		Format:     results.Format,
 		Complete:   true,
 		Experiment: experiment,
-		Build:      Build{build, options.Version, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH},
+		Build:      results.Build{ID: build, Version: options.Version, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH},
 		CPU:        options.CPU,
 		Host:       host,
 		Started:    time.Now(),
@@ -108,14 +111,14 @@ func Preview(ctx context.Context, dir string, plan Plan, force bool) ([]pipeline
 	if err := checkFolder(dir, plan.Tables); err != nil {
 		return nil, RefusedError{err}
 	}
-	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	cache, err := pipeline.OpenCache(filepath.Join(dir, results.CacheDir))
 	if err != nil {
 		return nil, err
 	}
 	tasks, _ := plan.tasks()
 	options := pipeline.Options{Force: force, Round: readName(dir, forcedFile)}
 	if !force {
-		options.Attempt = readName(dir, unfinishedFile)
+		options.Attempt = readName(dir, results.UnfinishedFile)
 	}
 	return pipeline.Preview(ctx, cache, tasks, options)
 }

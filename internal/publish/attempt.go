@@ -1,4 +1,4 @@
-package results
+package publish
 
 import (
 	"context"
@@ -10,21 +10,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/pipeline/slurm"
 )
 
 const (
-	// unfinishedFile exists from the start of a run until it or a later one has
-	// published. It holds a random name for that attempt.
-	unfinishedFile = cacheDir + "/runner.unfinished"
-	// forcedFile does the same from the start of a forced run, and names its round.
-	forcedFile = cacheDir + "/runner.forced"
+	// forcedFile is like UnfinishedFile, from the start of a forced run, and names its round.
+	forcedFile = results.CacheDir + "/runner.forced"
 	// usedFile lists the cache entries behind the published tables.
-	usedFile = cacheDir + "/runner.used"
+	usedFile = results.CacheDir + "/runner.used"
 )
 
-// readName returns the name in one of the files above, or "".
+// readName returns the name in forcedFile or UnfinishedFile, or "".
 func readName(dir, file string) string {
 	name, _ := os.ReadFile(filepath.Join(dir, file)) // Without it, less is reused.
 	return string(name)
@@ -42,7 +40,7 @@ func keepName(dir, file string, afresh bool) (string, error) {
 // beginAttempt names the run, as the unfinished one if it resumes that. A forced run
 // is always a new attempt, since an outside program may have changed.
 func beginAttempt(dir string, options *pipeline.Options) (err error) {
-	if options.Attempt, err = keepName(dir, unfinishedFile, options.Force); err != nil {
+	if options.Attempt, err = keepName(dir, results.UnfinishedFile, options.Force); err != nil {
 		return err
 	}
 	if options.Round = readName(dir, forcedFile); options.Force {
@@ -62,7 +60,7 @@ func endAttempt(dir, build string, keys []string) error {
 	if err := os.Remove(filepath.Join(dir, forcedFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.Remove(filepath.Join(dir, unfinishedFile))
+	return os.Remove(filepath.Join(dir, results.UnfinishedFile))
 }
 
 // Collect empties the cache in dir of all but the entries behind the published
@@ -87,11 +85,11 @@ func Collect(ctx context.Context, dir string) (pipeline.Freed, error) {
 	for entry := range strings.FieldsSeq(string(list)) {
 		used[entry] = true
 	}
-	cache, err := pipeline.OpenCache(filepath.Join(dir, cacheDir))
+	cache, err := pipeline.OpenCache(filepath.Join(dir, results.CacheDir))
 	if err != nil {
 		return pipeline.Freed{}, err
 	}
-	unfinished, absent := os.Stat(filepath.Join(dir, unfinishedFile))
+	unfinished, absent := os.Stat(filepath.Join(dir, results.UnfinishedFile))
 	if forced, err := os.Stat(filepath.Join(dir, forcedFile)); err == nil {
 		unfinished = forced
 	}

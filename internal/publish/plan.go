@@ -1,4 +1,4 @@
-package results
+package publish
 
 import (
 	"context"
@@ -10,14 +10,15 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
 // A Plan is all that is needed to fill a run's folder.
 type Plan struct {
-	Experiment Experiment
-	Tables     []Table
+	Experiment results.Experiment
+	Tables     []results.Table
 	// Steps yields the work, lazily. A table's rows come in the order of its pieces.
 	Steps iter.Seq[Step]
 }
@@ -47,7 +48,7 @@ const smallestPart = 40_000
 
 // A splitter gathers a table's pieces into the tasks that write its parts.
 type splitter struct {
-	table        Table
+	table        results.Table
 	tasks        []*pipeline.Task
 	keys         [][]table.Value
 	inputs       []pipeline.Output
@@ -132,22 +133,22 @@ func writePart(ctx context.Context, job *pipeline.Job, spec partSpec) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	return json.NewEncoder(job.Output(partOutput)).Encode(Part{Rows: w.Rows(), SHA256: hex.EncodeToString(hash.Sum(nil))})
+	return json.NewEncoder(job.Output(partOutput)).Encode(results.Part{Rows: w.Rows(), SHA256: hex.EncodeToString(hash.Sum(nil))})
 }
 
 // finished returns the table with its parts, once their tasks have run.
-func (s *splitter) finished() (Table, error) {
+func (s *splitter) finished() (results.Table, error) {
 	t := s.table
-	t.Parts = make([]Part, len(s.tasks))
+	t.Parts = make([]results.Part, len(s.tasks))
 	for i, task := range s.tasks {
 		in, err := task.Output(partOutput).Open()
 		if err != nil {
-			return Table{}, err
+			return results.Table{}, err
 		}
 		err = json.NewDecoder(in).Decode(&t.Parts[i])
 		_ = in.Close() // It was only read.
 		if err != nil {
-			return Table{}, err
+			return results.Table{}, err
 		}
 		t.Parts[i].File = fmt.Sprintf("part-%03d-%.12s.parquet", i, t.Parts[i].SHA256)
 	}

@@ -1,4 +1,4 @@
-package results
+package publish
 
 import (
 	"cmp"
@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/roadrunner/roadrunner/internal/results"
 )
 
 const (
-	lockFile = cacheDir + "/runner.lock"
+	lockFile = results.CacheDir + "/runner.lock"
 	// holderFile is apart from the lock because on NFS, closing any handle of a file frees its locks.
-	holderFile = cacheDir + "/runner.holder"
+	holderFile = results.CacheDir + "/runner.holder"
 )
 
 // A BusyError says that another process is using a run's folder.
@@ -30,7 +32,7 @@ func (e *BusyError) Error() string {
 // lock takes the folder for this process. The system frees the lock when its
 // holder dies, so there are no stale ones.
 func lock(dir string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Join(dir, cacheDir), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, results.CacheDir), 0o777); err != nil {
 		return nil, err
 	}
 	file := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
