@@ -29,7 +29,13 @@ func SetCovariance(normals *lanes.Normals, k int, covariance Covariance) error {
 	if err != nil {
 		return err
 	}
-	return normals.SetCovariance(k, lanes.Repeat(slices.Concat(rows...), normals.Width()))
+	// Factoring costs d³, so one lane does it for all.
+	one := lanes.NewNormals(1, normals.Dimension, 1)
+	if err := one.SetCovariance(0, lanes.Repeat(slices.Concat(rows...), 1)); err != nil {
+		return err
+	}
+	normals.ShareCovariance(k, one)
+	return nil
 }
 
 // A DensityFunc is a [Density] that cannot fail.

@@ -80,6 +80,22 @@ func (n *Normals) SetCovariance(k int, entries *Mat) error {
 	return nil
 }
 
+// ShareCovariance gives normal k, in every lane, the covariance of a normal of a single lane.
+func (n *Normals) ShareCovariance(k int, one *Normals) {
+	n.Divisor(k).Fill(one.Divisor(0)[0])
+	for i := kernels.MeanRow + n.Dimension; i < one.rows; i++ {
+		n.Row(n.row(k, i)).Fill(one.data[i])
+	}
+}
+
+// FirstVariance returns the variance of normal k's first variable, which takes no unfactoring.
+func (n *Normals) FirstVariance(k int) Vec {
+	variance := NewVec(n.width, 1)
+	Div(variance, variance, n.Row(n.row(k, kernels.MeanRow+n.Dimension)))
+	Div(variance, variance, n.Divisor(k))
+	return variance
+}
+
 // Covariance returns the d×d entries of normal k's covariance, row by row.
 func (n *Normals) Covariance(k int) *Mat {
 	entries := NewMat(n.Dimension*n.Dimension, n.width)

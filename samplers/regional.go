@@ -69,7 +69,7 @@ func spreadMeans(b *Block, normals *lanes.Normals) {
 			lanes.Add(mean, mean, c.X.Flat())
 		}
 		lanes.Affine(mean, mean, 1/float64(len(b.Chains)), 0)
-		first, shift := normals.Mean(k).Row(0), normals.Variances(k).Row(0)
+		first, shift := normals.Mean(k).Row(0), normals.FirstVariance(k)
 		lanes.Sqrt(shift, shift)
 		lanes.Affine(shift, shift, float64(2*k+1-normals.Count)/2, 0)
 		lanes.Add(first, first, shift)
