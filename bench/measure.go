@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -79,6 +80,9 @@ func (b *bench) once(p process) (usage, error) {
 			return usage{}, err
 		}
 	}
+	// Linux starts a child's peak memory at its parent's, so lower ours. Elsewhere there is no such file.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(p.args[0], p.args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = b.folder, append(os.Environ(), p.env...), &stdout, &stderr
