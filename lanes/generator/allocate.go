@@ -20,14 +20,15 @@ type life struct {
 // inMemory is the register of a value that lives on the stack.
 const inMemory = -1
 
-// trips is a guess at how often a loop runs.
-const trips = 5
+// These guess how often a loop runs. It is a long one where versions take the short ones.
+const shortTrips, longTrips = 5, 25
 
 // lives finds each value's life.
 type lives struct {
 	of       map[*value]*life
 	ordered  []*life
 	position int
+	trips    float64
 }
 
 // An allocation gives each value a register or none.
@@ -38,8 +39,8 @@ type allocation struct {
 }
 
 // allocate gives out registers, first to the values that are used most densely.
-func allocate(code []*instr, integers, vectors int) allocation {
-	all := lives{of: map[*value]*life{}}
+func allocate(code []*instr, integers, vectors int, trips float64) allocation {
+	all := lives{of: map[*value]*life{}, trips: trips}
 	all.scan(code, 1)
 	density := func(l *life) float64 { return l.weight / float64(l.end-l.start+1) }
 	byNeed := slices.Clone(all.ordered)
@@ -107,7 +108,7 @@ func (all *lives) scan(code []*instr, weight float64) {
 			l.partners = read
 		}
 		if in.op == opLoop {
-			all.loop(in, weight*trips)
+			all.loop(in, weight*all.trips)
 		} else {
 			all.scan(in.body, weight)
 			all.scan(in.orElse, weight)

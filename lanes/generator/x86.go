@@ -43,9 +43,10 @@ type assembler struct {
 	constants map[uint64]int
 	pool      operand.Mem
 	labels    int
-	// arguments and frame belong to the function being written.
+	// arguments, frame and trips belong to the function being written.
 	arguments map[string]operand.Mem
 	frame     int
+	trips     float64
 }
 
 func assembly(f *file) (string, error) {
@@ -86,7 +87,10 @@ func (a *assembler) function(k *kernel, path string, widest shape) error {
 	a.XORQ(laneOffset, laneOffset)
 	a.MOVQ(a.arguments["width"], stride)
 	a.SHLQ(operand.U8(3), stride)
-	a.versions(k, widest)
+	a.trips = shortTrips
+	if a.versions(k, widest); len(k.versions) > 0 {
+		a.trips = longTrips
+	}
 	narrow := a.label("narrow")
 	a.unlessRemaining(ymm.lanes, narrow)
 	for n := mostVectors; n > 0; n /= 2 {

@@ -39,7 +39,7 @@ func newEmitter(a *assembler, s shape) *emitter {
 }
 
 func (e *emitter) allocate(code []*instr) allocation {
-	return allocate(code, len(integers), e.registers-spareVectors)
+	return allocate(code, len(integers), e.registers-spareVectors, e.trips)
 }
 
 // place returns where v lives.

@@ -103,7 +103,8 @@ func distance(x, centre, normal, scratch []float64, correlated int) float64 {
 			i, rowV, rowW := pairOfRows(lower, pair, d)
 			v, w := x[i]-centre[i], x[i+1]-centre[i+1]
 			for j, solved := range scratch[:i] {
-				v, w = math.FMA(-rowV[j], solved, v), math.FMA(-rowW[j], solved, w)
+				v = math.FMA(-rowV[j], solved, v)
+				w = math.FMA(-rowW[j], solved, w)
 			}
 			w = math.FMA(-rowW[i], v, w)
 			scratch[i], scratch[i+1] = v, w
@@ -169,7 +170,8 @@ func Walk(y, x, z, normals []Lane, choice Lane, count int) {
 				v := z[i]
 				w := math.FMA(rowW[i], v, z[i+1])
 				for j, e := range z[:i] {
-					v, w = math.FMA(rowV[j], e, v), math.FMA(rowW[j], e, w)
+					v = math.FMA(rowV[j], e, v)
+					w = math.FMA(rowW[j], e, w)
 				}
 				y[i], y[i+1] = x[i]+v, x[i+1]+w
 			}

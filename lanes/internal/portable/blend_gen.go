@@ -352,204 +352,202 @@ func Survey(width int, logDensityArg *float64, sharesArg *float64, residualsArg 
 				for v65 := 0; v65 < v64; v65 += (8 * width) {
 					v66 := *at(residualsArg, v32+v65)
 					v67 := *at(normalsArg, v51+v65)
-					v68 := fma(-v67, v66, v62)
-					v69 := *at(normalsArg, v53+v65)
-					v70 := fma(-v69, v66, v63)
-					v62 = v68
-					v63 = v70
+					v62 = fma(-v67, v66, v62)
+					v68 := *at(normalsArg, v53+v65)
+					v63 = fma(-v68, v66, v63)
 				}
-				v71 := *at(normalsArg, v53+v52)
-				v72 := fma(-v71, v62, v63)
+				v69 := *at(normalsArg, v53+v52)
+				v70 := fma(-v69, v62, v63)
 				*at(residualsArg, v32+v52) = v62
-				*at(residualsArg, v32+v58) = v72
-				v73 := *at(normalsArg, v33+v58)
-				v74 := float64(v72 * v73)
-				v75 := *at(normalsArg, v33+v52)
-				v76 := float64(v62 * v75)
-				v77 := fma(v76, v62, v43)
-				v43 = fma(v74, v72, v77)
+				*at(residualsArg, v32+v58) = v70
+				v71 := *at(normalsArg, v33+v58)
+				v72 := float64(v70 * v71)
+				v73 := *at(normalsArg, v33+v52)
+				v74 := float64(v62 * v73)
+				v75 := fma(v74, v62, v43)
+				v43 = fma(v72, v70, v75)
 			}
-			v78 := *at(normalsArg, v28+(8*width))
-			v79 := float64(v43 * v78)
-			v80 := 2 * v25
-			v81 := v80 * (8 * width)
-			v82 := *at(heightsArg, v23+v81)
-			v83 := fma(float64(-0.5), v79, v82)
-			*at(sharesArg, v24+v81) = v83
-			v84 := fma(v79, v19, float64(1))
-			v85 := toBits(v84)
-			v86 := v85 + uint64(0x95f619980c433)
-			v87 := v86 >> 52
-			v88 := v87 | uint64(0x4330000000000000)
-			v89 := fromBits(v88)
-			v90 := v89 - float64(4.503599627370496e+15)
-			v91 := v90 - float64(1023)
-			v92 := v86 & uint64(0xfffffffffffff)
-			v93 := v92 + uint64(0x3fe6a09e667f3bcd)
-			v94 := fromBits(v93)
-			v95 := v94 - float64(1)
-			v96 := v84 >= float64(2.2250738585072014e-308)
-			v97 := v84 <= float64(1.7976931348623157e+308)
-			v98 := both(v96, v97)
-			v99 := v98 != true
-			v100 := v91
-			v101 := v95
-			if v99 {
-				v102 := v84 < float64(2.2250738585072014e-308)
-				v103 := float64(v84 * float64(1.8014398509481984e+16))
-				v104 := pickFloat(v102, v103, v84)
-				v105 := toBits(v104)
-				v106 := v105 + uint64(0x95f619980c433)
-				v107 := v106 >> 52
-				v108 := v107 | uint64(0x4330000000000000)
-				v109 := fromBits(v108)
-				v110 := v109 - float64(4.503599627370496e+15)
-				v111 := v110 - float64(1023)
-				v112 := v106 & uint64(0xfffffffffffff)
-				v113 := v112 + uint64(0x3fe6a09e667f3bcd)
-				v114 := fromBits(v113)
-				v115 := v114 - float64(1)
-				v100 = v111
-				v101 = v115
-				v116 := v100 - float64(54)
-				v100 = pickFloat(v102, v116, v100)
-				v117 := v84 == float64(0)
-				v118 := v84 < float64(0)
-				v119 := v84 <= float64(1.7976931348623157e+308)
-				v120 := pickFloat(v119, v100, v84)
-				v121 := pickFloat(v118, fromBits(0x7ff8000000000001), v120)
-				v100 = pickFloat(v117, fromBits(0xfff0000000000000), v121)
+			v76 := *at(normalsArg, v28+(8*width))
+			v77 := float64(v43 * v76)
+			v78 := 2 * v25
+			v79 := v78 * (8 * width)
+			v80 := *at(heightsArg, v23+v79)
+			v81 := fma(float64(-0.5), v77, v80)
+			*at(sharesArg, v24+v79) = v81
+			v82 := fma(v77, v19, float64(1))
+			v83 := toBits(v82)
+			v84 := v83 + uint64(0x95f619980c433)
+			v85 := v84 >> 52
+			v86 := v85 | uint64(0x4330000000000000)
+			v87 := fromBits(v86)
+			v88 := v87 - float64(4.503599627370496e+15)
+			v89 := v88 - float64(1023)
+			v90 := v84 & uint64(0xfffffffffffff)
+			v91 := v90 + uint64(0x3fe6a09e667f3bcd)
+			v92 := fromBits(v91)
+			v93 := v92 - float64(1)
+			v94 := v82 >= float64(2.2250738585072014e-308)
+			v95 := v82 <= float64(1.7976931348623157e+308)
+			v96 := both(v94, v95)
+			v97 := v96 != true
+			v98 := v89
+			v99 := v93
+			if v97 {
+				v100 := v82 < float64(2.2250738585072014e-308)
+				v101 := float64(v82 * float64(1.8014398509481984e+16))
+				v102 := pickFloat(v100, v101, v82)
+				v103 := toBits(v102)
+				v104 := v103 + uint64(0x95f619980c433)
+				v105 := v104 >> 52
+				v106 := v105 | uint64(0x4330000000000000)
+				v107 := fromBits(v106)
+				v108 := v107 - float64(4.503599627370496e+15)
+				v109 := v108 - float64(1023)
+				v110 := v104 & uint64(0xfffffffffffff)
+				v111 := v110 + uint64(0x3fe6a09e667f3bcd)
+				v112 := fromBits(v111)
+				v113 := v112 - float64(1)
+				v98 = v109
+				v99 = v113
+				v114 := v98 - float64(54)
+				v98 = pickFloat(v100, v114, v98)
+				v115 := v82 == float64(0)
+				v116 := v82 < float64(0)
+				v117 := v82 <= float64(1.7976931348623157e+308)
+				v118 := pickFloat(v117, v98, v82)
+				v119 := pickFloat(v116, fromBits(0x7ff8000000000001), v118)
+				v98 = pickFloat(v115, fromBits(0xfff0000000000000), v119)
 			}
-			v122 := float64(2) + v101
-			v123 := float64(v101 / v122)
-			v124 := float64(v123 * v123)
-			v125 := fma(float64(0.14617807153417325), v124, float64(0.15331611722055008))
-			v126 := fma(v125, v124, float64(0.1818289243253687))
-			v127 := fma(v126, v124, float64(0.22222211089379496))
-			v128 := fma(v127, v124, float64(0.28571428626253836))
-			v129 := fma(v128, v124, float64(0.3999999999989889))
-			v130 := fma(v129, v124, float64(0.666666666666667))
-			v131 := fma(-v124, v130, v101)
-			v132 := float64(v100 * float64(1.9082149292705877e-10))
-			v133 := fma(-v123, v131, v132)
-			v134 := v101 + v133
-			v135 := fma(v100, float64(0.6931471803691238), v134)
-			v136 := v80 + 1
-			v137 := v136 * (8 * width)
-			v138 := *at(heightsArg, v23+v137)
-			v139 := fma(v17, v135, v138)
-			*at(sharesArg, v24+v137) = v139
+			v120 := float64(2) + v99
+			v121 := float64(v99 / v120)
+			v122 := float64(v121 * v121)
+			v123 := fma(float64(0.14617807153417325), v122, float64(0.15331611722055008))
+			v124 := fma(v123, v122, float64(0.1818289243253687))
+			v125 := fma(v124, v122, float64(0.22222211089379496))
+			v126 := fma(v125, v122, float64(0.28571428626253836))
+			v127 := fma(v126, v122, float64(0.3999999999989889))
+			v128 := fma(v127, v122, float64(0.666666666666667))
+			v129 := fma(-v122, v128, v99)
+			v130 := float64(v98 * float64(1.9082149292705877e-10))
+			v131 := fma(-v121, v129, v130)
+			v132 := v99 + v131
+			v133 := fma(v98, float64(0.6931471803691238), v132)
+			v134 := v78 + 1
+			v135 := v134 * (8 * width)
+			v136 := *at(heightsArg, v23+v135)
+			v137 := fma(v17, v133, v136)
+			*at(sharesArg, v24+v135) = v137
 		}
-		v140 := fromBits(0xfff0000000000000)
-		v141 := v1 * (8 * width)
-		for v142 := 0; v142 < v141; v142 += (8 * width) {
-			v143 := *at(sharesArg, v24+v142)
-			v140 = greater(v143, v140)
+		v138 := fromBits(0xfff0000000000000)
+		v139 := v1 * (8 * width)
+		for v140 := 0; v140 < v139; v140 += (8 * width) {
+			v141 := *at(sharesArg, v24+v140)
+			v138 = greater(v141, v138)
 		}
-		v144 := float64(0)
-		v145 := v1 * (8 * width)
-		for v146 := 0; v146 < v145; v146 += (8 * width) {
-			v147 := *at(sharesArg, v24+v146)
-			v148 := v147 - v140
-			v149 := v148 > float64(-200)
-			v150 := v147 - v140
-			v151 := v150 < float64(-708)
-			v152 := lesser(float64(710), v150)
-			v153 := greater(float64(-708), v152)
-			v154 := fma(v153, float64(1.4426950408889634), float64(6.755399441056766e+15))
-			v155 := toBits(v154)
-			v156 := v155 << 52
-			v157 := fromBits(v156)
-			v158 := pickFloat(v151, float64(0), v157)
-			v159 := v154 - float64(6.755399441056766e+15)
-			v160 := fma(v159, float64(-0.6931471803691238), v153)
-			v161 := fma(v159, float64(-1.9082149292705877e-10), v160)
-			v162 := float64(v161 * v161)
-			v163 := fma(float64(5.524017689081949e-07), v162, float64(4.960304259190875e-05))
-			v164 := fma(v163, v162, float64(0.0027777777834427433))
-			v165 := fma(v164, v162, float64(0.08333333333324826))
-			v166 := fma(v165, v162, float64(1.0000000000000002))
-			v167 := fma(float64(5.020077099102064e-08), v162, float64(5.511453691999413e-06))
-			v168 := fma(v167, v162, float64(0.00039682539726107235))
-			v169 := fma(v168, v162, float64(0.016666666666660123))
-			v170 := fma(v169, v162, float64(0.33333333333333337))
-			v171 := fma(v170, v161, v166)
-			v172 := v161 + v161
-			v173 := fma(v171, v162, v172)
-			v174 := v173 + float64(2)
-			v175 := float64(v174 * v158)
-			v176 := pickFloat(v149, v175, float64(0))
-			*at(sharesArg, v24+v146) = v176
-			v177 := *at(sharesArg, v24+v146)
-			v144 = v144 + v177
+		v142 := float64(0)
+		v143 := v1 * (8 * width)
+		for v144 := 0; v144 < v143; v144 += (8 * width) {
+			v145 := *at(sharesArg, v24+v144)
+			v146 := v145 - v138
+			v147 := v146 > float64(-200)
+			v148 := v145 - v138
+			v149 := v148 < float64(-708)
+			v150 := lesser(float64(710), v148)
+			v151 := greater(float64(-708), v150)
+			v152 := fma(v151, float64(1.4426950408889634), float64(6.755399441056766e+15))
+			v153 := toBits(v152)
+			v154 := v153 << 52
+			v155 := fromBits(v154)
+			v156 := pickFloat(v149, float64(0), v155)
+			v157 := v152 - float64(6.755399441056766e+15)
+			v158 := fma(v157, float64(-0.6931471803691238), v151)
+			v159 := fma(v157, float64(-1.9082149292705877e-10), v158)
+			v160 := float64(v159 * v159)
+			v161 := fma(float64(5.524017689081949e-07), v160, float64(4.960304259190875e-05))
+			v162 := fma(v161, v160, float64(0.0027777777834427433))
+			v163 := fma(v162, v160, float64(0.08333333333324826))
+			v164 := fma(v163, v160, float64(1.0000000000000002))
+			v165 := fma(float64(5.020077099102064e-08), v160, float64(5.511453691999413e-06))
+			v166 := fma(v165, v160, float64(0.00039682539726107235))
+			v167 := fma(v166, v160, float64(0.016666666666660123))
+			v168 := fma(v167, v160, float64(0.33333333333333337))
+			v169 := fma(v168, v159, v164)
+			v170 := v159 + v159
+			v171 := fma(v169, v160, v170)
+			v172 := v171 + float64(2)
+			v173 := float64(v172 * v156)
+			v174 := pickFloat(v147, v173, float64(0))
+			*at(sharesArg, v24+v144) = v174
+			v175 := *at(sharesArg, v24+v144)
+			v142 = v142 + v175
 		}
-		v178 := float64(float64(1) / v144)
-		v179 := v1 * (8 * width)
-		for v180 := 0; v180 < v179; v180 += (8 * width) {
-			v181 := *at(sharesArg, v24+v180)
-			v182 := float64(v181 * v178)
-			*at(sharesArg, v24+v180) = v182
+		v176 := float64(float64(1) / v142)
+		v177 := v1 * (8 * width)
+		for v178 := 0; v178 < v177; v178 += (8 * width) {
+			v179 := *at(sharesArg, v24+v178)
+			v180 := float64(v179 * v176)
+			*at(sharesArg, v24+v178) = v180
 		}
-		v183 := toBits(v144)
-		v184 := v183 + uint64(0x95f619980c433)
-		v185 := v184 >> 52
-		v186 := v185 | uint64(0x4330000000000000)
-		v187 := fromBits(v186)
-		v188 := v187 - float64(4.503599627370496e+15)
-		v189 := v188 - float64(1023)
-		v190 := v184 & uint64(0xfffffffffffff)
-		v191 := v190 + uint64(0x3fe6a09e667f3bcd)
-		v192 := fromBits(v191)
-		v193 := v192 - float64(1)
-		v194 := v144 >= float64(2.2250738585072014e-308)
-		v195 := v144 <= float64(1.7976931348623157e+308)
-		v196 := both(v194, v195)
-		v197 := v196 != true
-		v198 := v189
-		v199 := v193
-		if v197 {
-			v200 := v144 < float64(2.2250738585072014e-308)
-			v201 := float64(v144 * float64(1.8014398509481984e+16))
-			v202 := pickFloat(v200, v201, v144)
-			v203 := toBits(v202)
-			v204 := v203 + uint64(0x95f619980c433)
-			v205 := v204 >> 52
-			v206 := v205 | uint64(0x4330000000000000)
-			v207 := fromBits(v206)
-			v208 := v207 - float64(4.503599627370496e+15)
-			v209 := v208 - float64(1023)
-			v210 := v204 & uint64(0xfffffffffffff)
-			v211 := v210 + uint64(0x3fe6a09e667f3bcd)
-			v212 := fromBits(v211)
-			v213 := v212 - float64(1)
-			v198 = v209
-			v199 = v213
-			v214 := v198 - float64(54)
-			v198 = pickFloat(v200, v214, v198)
-			v215 := v144 == float64(0)
-			v216 := v144 < float64(0)
-			v217 := v144 <= float64(1.7976931348623157e+308)
-			v218 := pickFloat(v217, v198, v144)
-			v219 := pickFloat(v216, fromBits(0x7ff8000000000001), v218)
-			v198 = pickFloat(v215, fromBits(0xfff0000000000000), v219)
+		v181 := toBits(v142)
+		v182 := v181 + uint64(0x95f619980c433)
+		v183 := v182 >> 52
+		v184 := v183 | uint64(0x4330000000000000)
+		v185 := fromBits(v184)
+		v186 := v185 - float64(4.503599627370496e+15)
+		v187 := v186 - float64(1023)
+		v188 := v182 & uint64(0xfffffffffffff)
+		v189 := v188 + uint64(0x3fe6a09e667f3bcd)
+		v190 := fromBits(v189)
+		v191 := v190 - float64(1)
+		v192 := v142 >= float64(2.2250738585072014e-308)
+		v193 := v142 <= float64(1.7976931348623157e+308)
+		v194 := both(v192, v193)
+		v195 := v194 != true
+		v196 := v187
+		v197 := v191
+		if v195 {
+			v198 := v142 < float64(2.2250738585072014e-308)
+			v199 := float64(v142 * float64(1.8014398509481984e+16))
+			v200 := pickFloat(v198, v199, v142)
+			v201 := toBits(v200)
+			v202 := v201 + uint64(0x95f619980c433)
+			v203 := v202 >> 52
+			v204 := v203 | uint64(0x4330000000000000)
+			v205 := fromBits(v204)
+			v206 := v205 - float64(4.503599627370496e+15)
+			v207 := v206 - float64(1023)
+			v208 := v202 & uint64(0xfffffffffffff)
+			v209 := v208 + uint64(0x3fe6a09e667f3bcd)
+			v210 := fromBits(v209)
+			v211 := v210 - float64(1)
+			v196 = v207
+			v197 = v211
+			v212 := v196 - float64(54)
+			v196 = pickFloat(v198, v212, v196)
+			v213 := v142 == float64(0)
+			v214 := v142 < float64(0)
+			v215 := v142 <= float64(1.7976931348623157e+308)
+			v216 := pickFloat(v215, v196, v142)
+			v217 := pickFloat(v214, fromBits(0x7ff8000000000001), v216)
+			v196 = pickFloat(v213, fromBits(0xfff0000000000000), v217)
 		}
-		v220 := float64(2) + v199
-		v221 := float64(v199 / v220)
-		v222 := float64(v221 * v221)
-		v223 := fma(float64(0.14617807153417325), v222, float64(0.15331611722055008))
-		v224 := fma(v223, v222, float64(0.1818289243253687))
-		v225 := fma(v224, v222, float64(0.22222211089379496))
-		v226 := fma(v225, v222, float64(0.28571428626253836))
-		v227 := fma(v226, v222, float64(0.3999999999989889))
-		v228 := fma(v227, v222, float64(0.666666666666667))
-		v229 := fma(-v222, v228, v199)
-		v230 := float64(v198 * float64(1.9082149292705877e-10))
-		v231 := fma(-v221, v229, v230)
-		v232 := v199 + v231
-		v233 := fma(v198, float64(0.6931471803691238), v232)
-		v234 := v140 + v233
-		v235 := 8 * lane
-		*at(logDensityArg, v235+0) = v234
+		v218 := float64(2) + v197
+		v219 := float64(v197 / v218)
+		v220 := float64(v219 * v219)
+		v221 := fma(float64(0.14617807153417325), v220, float64(0.15331611722055008))
+		v222 := fma(v221, v220, float64(0.1818289243253687))
+		v223 := fma(v222, v220, float64(0.22222211089379496))
+		v224 := fma(v223, v220, float64(0.28571428626253836))
+		v225 := fma(v224, v220, float64(0.3999999999989889))
+		v226 := fma(v225, v220, float64(0.666666666666667))
+		v227 := fma(-v220, v226, v197)
+		v228 := float64(v196 * float64(1.9082149292705877e-10))
+		v229 := fma(-v219, v227, v228)
+		v230 := v197 + v229
+		v231 := fma(v196, float64(0.6931471803691238), v230)
+		v232 := v138 + v231
+		v233 := 8 * lane
+		*at(logDensityArg, v233+0) = v232
 	}
 }
 

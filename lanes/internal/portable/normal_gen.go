@@ -827,18 +827,16 @@ func Walk(width int, yArg *float64, yLen int, xArg *float64, zArg *float64, norm
 					for v80 := 0; v80 < v79; v80 += (8 * width) {
 						v81 := *at(zArg, v15+v80)
 						v82 := *at(normalsArg, v68+v80)
-						v83 := fma(v82, v81, v77)
-						v84 := *at(normalsArg, v70+v80)
-						v85 := fma(v84, v81, v78)
-						v77 = v83
-						v78 = v85
+						v77 = fma(v82, v81, v77)
+						v83 := *at(normalsArg, v70+v80)
+						v78 = fma(v83, v81, v78)
 					}
-					v86 := *at(xArg, v49+v69)
-					v87 := v86 + v77
-					v88 := *at(xArg, v49+v74)
-					v89 := v88 + v78
-					*at(yArg, v50+v69) = v87
-					*at(yArg, v50+v74) = v89
+					v84 := *at(xArg, v49+v69)
+					v85 := v84 + v77
+					v86 := *at(xArg, v49+v74)
+					v87 := v86 + v78
+					*at(yArg, v50+v69) = v85
+					*at(yArg, v50+v74) = v87
 				}
 			}
 		}

@@ -144,91 +144,89 @@ func StudentT(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *f
 				v48 := *at(scratchArg, v15+v47)
 				v49 := v46 * 8
 				v50 := *at(normalArg, v31+v49)
-				v51 := fma(-v50, v48, v44)
-				v52 := *at(normalArg, v33+v49)
-				v53 := fma(-v52, v48, v45)
-				v44 = v51
-				v45 = v53
+				v44 = fma(-v50, v48, v44)
+				v51 := *at(normalArg, v33+v49)
+				v45 = fma(-v51, v48, v45)
 			}
-			v54 := *at(normalArg, v33+v32)
-			v55 := fma(-v54, v44, v45)
+			v52 := *at(normalArg, v33+v32)
+			v53 := fma(-v52, v44, v45)
 			*at(scratchArg, v15+v34) = v44
-			*at(scratchArg, v15+v39) = v55
-			v56 := *at(normalArg, v7+v41)
-			v57 := float64(v55 * v56)
-			v58 := *at(normalArg, v7+v32)
-			v59 := float64(v44 * v58)
-			v60 := fma(v59, v44, v23)
-			v23 = fma(v57, v55, v60)
+			*at(scratchArg, v15+v39) = v53
+			v54 := *at(normalArg, v7+v41)
+			v55 := float64(v53 * v54)
+			v56 := *at(normalArg, v7+v32)
+			v57 := float64(v44 * v56)
+			v58 := fma(v57, v44, v23)
+			v23 = fma(v55, v53, v58)
 		}
-		v61 := *at(normalArg, v3+8)
-		v62 := float64(v23 * v61)
-		v63 := float64(v0)
-		v64 := dfArg
-		v65 := v64 + v63
-		v66 := float64(float64(-0.5) * v65)
-		v67 := float64(float64(1) / v64)
-		v68 := fma(v62, v67, float64(1))
-		v69 := toBits(v68)
-		v70 := v69 + uint64(0x95f619980c433)
-		v71 := v70 >> 52
-		v72 := v71 | uint64(0x4330000000000000)
-		v73 := fromBits(v72)
-		v74 := v73 - float64(4.503599627370496e+15)
-		v75 := v74 - float64(1023)
-		v76 := v70 & uint64(0xfffffffffffff)
-		v77 := v76 + uint64(0x3fe6a09e667f3bcd)
-		v78 := fromBits(v77)
-		v79 := v78 - float64(1)
-		v80 := v68 >= float64(2.2250738585072014e-308)
-		v81 := v68 <= float64(1.7976931348623157e+308)
-		v82 := both(v80, v81)
-		v83 := v82 != true
-		v84 := v75
-		v85 := v79
-		if v83 {
-			v86 := v68 < float64(2.2250738585072014e-308)
-			v87 := float64(v68 * float64(1.8014398509481984e+16))
-			v88 := pickFloat(v86, v87, v68)
-			v89 := toBits(v88)
-			v90 := v89 + uint64(0x95f619980c433)
-			v91 := v90 >> 52
-			v92 := v91 | uint64(0x4330000000000000)
-			v93 := fromBits(v92)
-			v94 := v93 - float64(4.503599627370496e+15)
-			v95 := v94 - float64(1023)
-			v96 := v90 & uint64(0xfffffffffffff)
-			v97 := v96 + uint64(0x3fe6a09e667f3bcd)
-			v98 := fromBits(v97)
-			v99 := v98 - float64(1)
-			v84 = v95
-			v85 = v99
-			v100 := v84 - float64(54)
-			v84 = pickFloat(v86, v100, v84)
-			v101 := v68 == float64(0)
-			v102 := v68 < float64(0)
-			v103 := v68 <= float64(1.7976931348623157e+308)
-			v104 := pickFloat(v103, v84, v68)
-			v105 := pickFloat(v102, fromBits(0x7ff8000000000001), v104)
-			v84 = pickFloat(v101, fromBits(0xfff0000000000000), v105)
+		v59 := *at(normalArg, v3+8)
+		v60 := float64(v23 * v59)
+		v61 := float64(v0)
+		v62 := dfArg
+		v63 := v62 + v61
+		v64 := float64(float64(-0.5) * v63)
+		v65 := float64(float64(1) / v62)
+		v66 := fma(v60, v65, float64(1))
+		v67 := toBits(v66)
+		v68 := v67 + uint64(0x95f619980c433)
+		v69 := v68 >> 52
+		v70 := v69 | uint64(0x4330000000000000)
+		v71 := fromBits(v70)
+		v72 := v71 - float64(4.503599627370496e+15)
+		v73 := v72 - float64(1023)
+		v74 := v68 & uint64(0xfffffffffffff)
+		v75 := v74 + uint64(0x3fe6a09e667f3bcd)
+		v76 := fromBits(v75)
+		v77 := v76 - float64(1)
+		v78 := v66 >= float64(2.2250738585072014e-308)
+		v79 := v66 <= float64(1.7976931348623157e+308)
+		v80 := both(v78, v79)
+		v81 := v80 != true
+		v82 := v73
+		v83 := v77
+		if v81 {
+			v84 := v66 < float64(2.2250738585072014e-308)
+			v85 := float64(v66 * float64(1.8014398509481984e+16))
+			v86 := pickFloat(v84, v85, v66)
+			v87 := toBits(v86)
+			v88 := v87 + uint64(0x95f619980c433)
+			v89 := v88 >> 52
+			v90 := v89 | uint64(0x4330000000000000)
+			v91 := fromBits(v90)
+			v92 := v91 - float64(4.503599627370496e+15)
+			v93 := v92 - float64(1023)
+			v94 := v88 & uint64(0xfffffffffffff)
+			v95 := v94 + uint64(0x3fe6a09e667f3bcd)
+			v96 := fromBits(v95)
+			v97 := v96 - float64(1)
+			v82 = v93
+			v83 = v97
+			v98 := v82 - float64(54)
+			v82 = pickFloat(v84, v98, v82)
+			v99 := v66 == float64(0)
+			v100 := v66 < float64(0)
+			v101 := v66 <= float64(1.7976931348623157e+308)
+			v102 := pickFloat(v101, v82, v66)
+			v103 := pickFloat(v100, fromBits(0x7ff8000000000001), v102)
+			v82 = pickFloat(v99, fromBits(0xfff0000000000000), v103)
 		}
-		v106 := float64(2) + v85
-		v107 := float64(v85 / v106)
-		v108 := float64(v107 * v107)
-		v109 := fma(float64(0.14617807153417325), v108, float64(0.15331611722055008))
-		v110 := fma(v109, v108, float64(0.1818289243253687))
-		v111 := fma(v110, v108, float64(0.22222211089379496))
-		v112 := fma(v111, v108, float64(0.28571428626253836))
-		v113 := fma(v112, v108, float64(0.3999999999989889))
-		v114 := fma(v113, v108, float64(0.666666666666667))
-		v115 := fma(-v108, v114, v85)
-		v116 := float64(v84 * float64(1.9082149292705877e-10))
-		v117 := fma(-v107, v115, v116)
-		v118 := v85 + v117
-		v119 := fma(v84, float64(0.6931471803691238), v118)
-		v120 := constantArg
-		v121 := fma(v66, v119, v120)
-		v122 := 8 * lane
-		*at(dstArg, v122+0) = v121
+		v104 := float64(2) + v83
+		v105 := float64(v83 / v104)
+		v106 := float64(v105 * v105)
+		v107 := fma(float64(0.14617807153417325), v106, float64(0.15331611722055008))
+		v108 := fma(v107, v106, float64(0.1818289243253687))
+		v109 := fma(v108, v106, float64(0.22222211089379496))
+		v110 := fma(v109, v106, float64(0.28571428626253836))
+		v111 := fma(v110, v106, float64(0.3999999999989889))
+		v112 := fma(v111, v106, float64(0.666666666666667))
+		v113 := fma(-v106, v112, v83)
+		v114 := float64(v82 * float64(1.9082149292705877e-10))
+		v115 := fma(-v105, v113, v114)
+		v116 := v83 + v115
+		v117 := fma(v82, float64(0.6931471803691238), v116)
+		v118 := constantArg
+		v119 := fma(v64, v117, v118)
+		v120 := 8 * lane
+		*at(dstArg, v120+0) = v119
 	}
 }

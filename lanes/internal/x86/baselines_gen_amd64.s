@@ -95,7 +95,7 @@ DATA constants<>+696(SB)/8, $0x3fe0000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $704
 
 // func CoerceAVX512(width int, normalArg *float64, stepArg *float64, stepLen int, scratchArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
-TEXT ·CoerceAVX512(SB), $952-64
+TEXT ·CoerceAVX512(SB), $56-64
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -105,677 +105,11 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow2
 
-	// 4 × 8 lanes at a time
-lanes3:
-	LEAQ         256(SI), AX
-	CMPQ         AX, DI
-	JGT          done4
-	MOVQ         stepLen+24(FP), AX
-	MOVQ         AX, (SP)
-	IMUL3Q       $0x00000002, (SP), BX
-	LEAQ         2(BX), BX
-	MOVQ         normalArg+8(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 8(SP)
-	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         8(SP), DX
-	ADDQ         CX, DX
-	MOVQ         (SP), R8
-	ADDQ         $+2, R8
-	IMULQ        DI, R8
-	ADDQ         8(SP), R8
-	IMULQ        DI, BX
-	MOVQ         8(SP), AX
-	ADDQ         BX, AX
-	MOVQ         AX, 16(SP)
-	MOVQ         (SP), AX
-	SARQ         $0x01, AX
-	MOVQ         AX, 24(SP)
-	IMUL3Q       $0x00000002, 24(SP), BX
-	MOVQ         (SP), AX
-	SUBQ         BX, AX
-	MOVQ         AX, 32(SP)
-	VBROADCASTSD constants<>+0(SB), Z2
-	VBROADCASTSD constants<>+0(SB), Z3
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	MOVQ         stepArg+16(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 40(SP)
-	MOVQ         scratchArg+32(FP), BX
-	ADDQ         SI, BX
-	MOVQ         oddsArg+40(FP), R9
-	ADDQ         SI, R9
-	VMOVUPD      (R9), Z6
-	VMOVUPD      64(R9), Z7
-	VMOVUPD      128(R9), Z8
-	VMOVUPD      192(R9), Z9
-	CMPQ         32(SP), $+0
-	JLE          else5
-	MOVQ         8(SP), AX
-	VMOVUPD      (AX)(DI*2), Z14
-	MOVQ         8(SP), AX
-	VMOVUPD      64(AX)(DI*2), Z15
-	MOVQ         8(SP), AX
-	VMOVUPD      128(AX)(DI*2), Z16
-	MOVQ         8(SP), AX
-	VMOVUPD      192(AX)(DI*2), Z17
-	MOVQ         40(SP), AX
-	VMOVUPD      (AX), Z1
-	VSUBPD       Z14, Z1, Z10
-	MOVQ         40(SP), AX
-	VMOVUPD      64(AX), Z1
-	VSUBPD       Z15, Z1, Z11
-	MOVQ         40(SP), AX
-	VMOVUPD      128(AX), Z1
-	VSUBPD       Z16, Z1, Z12
-	MOVQ         40(SP), AX
-	VMOVUPD      192(AX), Z1
-	VSUBPD       Z17, Z1, Z13
-	VMOVUPD      Z10, (BX)
-	VMOVUPD      Z11, 64(BX)
-	VMOVUPD      Z12, 128(BX)
-	VMOVUPD      Z13, 192(BX)
-	VMOVUPD      (R8), Z14
-	VMOVUPD      64(R8), Z15
-	VMOVUPD      128(R8), Z16
-	VMOVUPD      192(R8), Z17
-	VMULPD       (BX), Z14, Z10
-	VMULPD       64(BX), Z15, Z11
-	VMULPD       128(BX), Z16, Z12
-	VMULPD       192(BX), Z17, Z13
-	VMULPD       (BX), Z10, Z2
-	VMULPD       64(BX), Z11, Z3
-	VMULPD       128(BX), Z12, Z4
-	VMULPD       192(BX), Z13, Z5
-
-else5:
-	MOVQ $+0, R9
-	CMPQ R9, 24(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    32(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    16(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Z14
-	VMOVUPD 64(DX)(R12*1), Z15
-	VMOVUPD 128(DX)(R12*1), Z16
-	VMOVUPD 192(DX)(R12*1), Z17
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R12*1), Z1
-	VSUBPD  Z14, Z1, Z10
-	MOVQ    40(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z1
-	VSUBPD  Z15, Z1, Z11
-	MOVQ    40(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z1
-	VSUBPD  Z16, Z1, Z12
-	MOVQ    40(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z1
-	VSUBPD  Z17, Z1, Z13
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Z18
-	VMOVUPD 64(DX)(R14*1), Z19
-	VMOVUPD 128(DX)(R14*1), Z20
-	VMOVUPD 192(DX)(R14*1), Z21
-	MOVQ    40(SP), AX
-	VMOVUPD (AX)(R14*1), Z1
-	VSUBPD  Z18, Z1, Z14
-	MOVQ    40(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z1
-	VSUBPD  Z19, Z1, Z15
-	MOVQ    40(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z1
-	VSUBPD  Z20, Z1, Z16
-	MOVQ    40(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z1
-	VSUBPD  Z21, Z1, Z17
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end10
-
-loop9:
-	VMOVUPD      (BX)(R15*1), Z18
-	VMOVUPD      64(BX)(R15*1), Z19
-	VMOVUPD      128(BX)(R15*1), Z20
-	VMOVUPD      192(BX)(R15*1), Z21
-	VMOVUPD      (R11)(R15*1), Z22
-	VFNMADD132PD Z18, Z10, Z22
-	VMOVUPD      64(R11)(R15*1), Z23
-	VFNMADD132PD Z19, Z11, Z23
-	VMOVUPD      128(R11)(R15*1), Z24
-	VFNMADD132PD Z20, Z12, Z24
-	VMOVUPD      192(R11)(R15*1), Z25
-	VFNMADD132PD Z21, Z13, Z25
-	VMOVUPD      (R13)(R15*1), Z26
-	VFNMADD132PD Z18, Z14, Z26
-	VMOVUPD      64(R13)(R15*1), Z27
-	VFNMADD132PD Z19, Z15, Z27
-	VMOVUPD      128(R13)(R15*1), Z28
-	VFNMADD132PD Z20, Z16, Z28
-	VMOVUPD      192(R13)(R15*1), Z29
-	VFNMADD132PD Z21, Z17, Z29
-	VMOVUPD      Z22, Z10
-	VMOVUPD      Z23, Z11
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R13)(R12*1), Z18
-	VFNMADD132PD Z10, Z14, Z18
-	VMOVUPD      64(R13)(R12*1), Z19
-	VFNMADD132PD Z11, Z15, Z19
-	VMOVUPD      128(R13)(R12*1), Z20
-	VFNMADD132PD Z12, Z16, Z20
-	VMOVUPD      192(R13)(R12*1), Z21
-	VFNMADD132PD Z13, Z17, Z21
-	VMOVUPD      Z10, (BX)(R12*1)
-	VMOVUPD      Z11, 64(BX)(R12*1)
-	VMOVUPD      Z12, 128(BX)(R12*1)
-	VMOVUPD      Z13, 192(BX)(R12*1)
-	VMOVUPD      Z18, (BX)(R14*1)
-	VMOVUPD      Z19, 64(BX)(R14*1)
-	VMOVUPD      Z20, 128(BX)(R14*1)
-	VMOVUPD      Z21, 192(BX)(R14*1)
-	VMULPD       (R8)(R14*1), Z18, Z14
-	VMULPD       64(R8)(R14*1), Z19, Z15
-	VMULPD       128(R8)(R14*1), Z20, Z16
-	VMULPD       192(R8)(R14*1), Z21, Z17
-	VMULPD       (R8)(R12*1), Z10, Z22
-	VMULPD       64(R8)(R12*1), Z11, Z23
-	VMULPD       128(R8)(R12*1), Z12, Z24
-	VMULPD       192(R8)(R12*1), Z13, Z25
-	VFMADD132PD  Z10, Z2, Z22
-	VFMADD132PD  Z11, Z3, Z23
-	VFMADD132PD  Z12, Z4, Z24
-	VFMADD132PD  Z13, Z5, Z25
-	VMOVUPD      Z14, Z2
-	VFMADD132PD  Z18, Z22, Z2
-	VMOVUPD      Z15, Z3
-	VFMADD132PD  Z19, Z23, Z3
-	VMOVUPD      Z16, Z4
-	VFMADD132PD  Z20, Z24, Z4
-	VMOVUPD      Z17, Z5
-	VFMADD132PD  Z21, Z25, Z5
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop7
-
-end8:
-	MOVQ             8(SP), AX
-	VMULPD           (AX)(DI*1), Z2, Z2
-	MOVQ             8(SP), AX
-	VMULPD           64(AX)(DI*1), Z3, Z3
-	MOVQ             8(SP), AX
-	VMULPD           128(AX)(DI*1), Z4, Z4
-	MOVQ             8(SP), AX
-	VMULPD           192(AX)(DI*1), Z5, Z5
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z10
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z11
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z8, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
-	VPMOVM2Q         K1, Z13
-	VMINPD.BCST      constants<>+32(SB), Z6, Z6
-	VMINPD.BCST      constants<>+32(SB), Z7, Z7
-	VMINPD.BCST      constants<>+32(SB), Z8, Z8
-	VMINPD.BCST      constants<>+32(SB), Z9, Z9
-	VANDPD           Z6, Z10, Z10
-	VANDPD           Z7, Z11, Z11
-	VANDPD           Z8, Z12, Z12
-	VANDPD           Z9, Z13, Z13
-	VBROADCASTSD     goalArg+56(FP), Z6
-	VSUBPD           Z6, Z10, Z10
-	VSUBPD           Z6, Z11, Z11
-	VSUBPD           Z6, Z12, Z12
-	VSUBPD           Z6, Z13, Z13
-	VBROADCASTSD     rateArg+48(FP), Z6
-	VMULPD           Z10, Z6, Z10
-	VMULPD           Z11, Z6, Z11
-	VMULPD           Z12, Z6, Z12
-	VMULPD           Z13, Z6, Z6
-	MOVQ             8(SP), AX
-	VMULPD           (AX)(DI*1), Z10, Z10
-	MOVQ             8(SP), AX
-	VMULPD           64(AX)(DI*1), Z11, Z11
-	MOVQ             8(SP), AX
-	VMULPD           128(AX)(DI*1), Z12, Z12
-	MOVQ             8(SP), AX
-	VMULPD           192(AX)(DI*1), Z6, Z6
-	VDIVPD           Z2, Z10, Z10
-	VDIVPD           Z3, Z11, Z11
-	VDIVPD           Z4, Z12, Z12
-	VDIVPD           Z5, Z6, Z6
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
-	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
-	VPMOVM2Q         K1, Z3
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
-	VPMOVM2Q         K1, Z5
-	VANDPD           Z10, Z2, Z0
-	VMOVUPD          Z0, 48(SP)
-	VANDPD           Z11, Z3, Z0
-	VMOVUPD          Z0, 112(SP)
-	VANDPD           Z12, Z4, Z0
-	VMOVUPD          Z0, 176(SP)
-	VANDPD           Z6, Z5, Z0
-	VMOVUPD          Z0, 240(SP)
-	MOVQ             (SP), R9
-	IMULQ            DI, R9
-	LEAQ             (R9)(BX*1), R9
-	VBROADCASTSD     constants<>+32(SB), Z2
-	VBROADCASTSD     constants<>+32(SB), Z3
-	VBROADCASTSD     constants<>+32(SB), Z4
-	VBROADCASTSD     constants<>+32(SB), Z5
-	CMPQ             32(SP), $+0
-	JLE              else11
-	MOVQ             8(SP), AX
-	VMOVUPD          (AX)(DI*2), Z6
-	MOVQ             8(SP), AX
-	VMOVUPD          64(AX)(DI*2), Z7
-	MOVQ             8(SP), AX
-	VMOVUPD          128(AX)(DI*2), Z8
-	MOVQ             8(SP), AX
-	VMOVUPD          192(AX)(DI*2), Z9
-	MOVQ             40(SP), AX
-	VMOVUPD          (AX), Z1
-	VSUBPD           Z6, Z1, Z10
-	MOVQ             40(SP), AX
-	VMOVUPD          64(AX), Z1
-	VSUBPD           Z7, Z1, Z11
-	MOVQ             40(SP), AX
-	VMOVUPD          128(AX), Z1
-	VSUBPD           Z8, Z1, Z12
-	MOVQ             40(SP), AX
-	VMOVUPD          192(AX), Z1
-	VSUBPD           Z9, Z1, Z13
-	VFMADD231PD.BCST constants<>+0(SB), Z10, Z6
-	VFMADD231PD.BCST constants<>+0(SB), Z11, Z7
-	VFMADD231PD.BCST constants<>+0(SB), Z12, Z8
-	VFMADD231PD.BCST constants<>+0(SB), Z13, Z9
-	MOVQ             8(SP), AX
-	VMOVUPD          Z6, (AX)(DI*2)
-	MOVQ             8(SP), AX
-	VMOVUPD          Z7, 64(AX)(DI*2)
-	MOVQ             8(SP), AX
-	VMOVUPD          Z8, 128(AX)(DI*2)
-	MOVQ             8(SP), AX
-	VMOVUPD          Z9, 192(AX)(DI*2)
-	VMOVUPD          (R8), Z1
-	VMULPD           48(SP), Z1, Z6
-	VMOVUPD          64(R8), Z1
-	VMULPD           112(SP), Z1, Z7
-	VMOVUPD          128(R8), Z1
-	VMULPD           176(SP), Z1, Z8
-	VMOVUPD          192(R8), Z1
-	VMULPD           240(SP), Z1, Z9
-	VMULPD           Z10, Z6, Z6
-	VMULPD           Z11, Z7, Z7
-	VMULPD           Z12, Z8, Z8
-	VMULPD           Z13, Z9, Z9
-	VMOVUPD          Z6, Z2
-	VFMADD213PD.BCST constants<>+32(SB), Z10, Z2
-	VMOVUPD          Z7, Z3
-	VFMADD213PD.BCST constants<>+32(SB), Z11, Z3
-	VMOVUPD          Z8, Z4
-	VFMADD213PD.BCST constants<>+32(SB), Z12, Z4
-	VMOVUPD          Z9, Z5
-	VFMADD213PD.BCST constants<>+32(SB), Z13, Z5
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z2, Z1, Z14
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z3, Z1, Z15
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z4, Z1, Z16
-	VBROADCASTSD     constants<>+32(SB), Z1
-	VDIVPD           Z5, Z1, Z17
-	VMULPD           Z14, Z6, Z6
-	VMULPD           Z15, Z7, Z7
-	VMULPD           Z16, Z8, Z8
-	VMULPD           Z17, Z9, Z9
-	VMULPD           (R8), Z14, Z18
-	VMULPD           64(R8), Z15, Z19
-	VMULPD           128(R8), Z16, Z20
-	VMULPD           192(R8), Z17, Z21
-	VMOVUPD          Z10, (BX)
-	VMOVUPD          Z11, 64(BX)
-	VMOVUPD          Z12, 128(BX)
-	VMOVUPD          Z13, 192(BX)
-	VMOVUPD          Z6, (R9)
-	VMOVUPD          Z7, 64(R9)
-	VMOVUPD          Z8, 128(R9)
-	VMOVUPD          Z9, 192(R9)
-	VMOVUPD          Z18, (R8)
-	VMOVUPD          Z19, 64(R8)
-	VMOVUPD          Z20, 128(R8)
-	VMOVUPD          Z21, 192(R8)
-
-else11:
-	VMOVUPD Z2, Z0
-	VMOVUPD Z0, 304(SP)
-	VMOVUPD Z3, Z0
-	VMOVUPD Z0, 368(SP)
-	VMOVUPD Z4, Z0
-	VMOVUPD Z0, 432(SP)
-	VMOVUPD Z5, Z0
-	VMOVUPD Z0, 496(SP)
-	MOVQ    $+0, 560(SP)
-	MOVQ    560(SP), AX
-	CMPQ    AX, 24(SP)
-	JGE     end14
-
-loop13:
-	IMUL3Q           $0x00000002, 560(SP), R10
-	ADDQ             32(SP), R10
-	MOVQ             R10, R11
-	SUBQ             $+1, R11
-	IMULQ            R10, R11
-	SARQ             $0x01, R11
-	IMULQ            DI, R11
-	ADDQ             16(SP), R11
-	MOVQ             R10, R12
-	IMULQ            DI, R12
-	LEAQ             (R11)(R12*1), R13
-	VMOVUPD          (DX)(R12*1), Z2
-	VMOVUPD          64(DX)(R12*1), Z3
-	VMOVUPD          128(DX)(R12*1), Z4
-	VMOVUPD          192(DX)(R12*1), Z5
-	MOVQ             40(SP), AX
-	VMOVUPD          (AX)(R12*1), Z1
-	VSUBPD           Z2, Z1, Z6
-	MOVQ             40(SP), AX
-	VMOVUPD          64(AX)(R12*1), Z1
-	VSUBPD           Z3, Z1, Z7
-	MOVQ             40(SP), AX
-	VMOVUPD          128(AX)(R12*1), Z1
-	VSUBPD           Z4, Z1, Z8
-	MOVQ             40(SP), AX
-	VMOVUPD          192(AX)(R12*1), Z1
-	VSUBPD           Z5, Z1, Z9
-	VFMADD231PD.BCST constants<>+0(SB), Z6, Z2
-	VFMADD231PD.BCST constants<>+0(SB), Z7, Z3
-	VFMADD231PD.BCST constants<>+0(SB), Z8, Z4
-	VFMADD231PD.BCST constants<>+0(SB), Z9, Z5
-	VMOVUPD          Z2, (DX)(R12*1)
-	VMOVUPD          Z3, 64(DX)(R12*1)
-	VMOVUPD          Z4, 128(DX)(R12*1)
-	VMOVUPD          Z5, 192(DX)(R12*1)
-	LEAQ             1(R10), R14
-	IMULQ            DI, R14
-	VMOVUPD          (DX)(R14*1), Z2
-	VMOVUPD          64(DX)(R14*1), Z3
-	VMOVUPD          128(DX)(R14*1), Z4
-	VMOVUPD          192(DX)(R14*1), Z5
-	MOVQ             40(SP), AX
-	VMOVUPD          (AX)(R14*1), Z1
-	VSUBPD           Z2, Z1, Z10
-	MOVQ             40(SP), AX
-	VMOVUPD          64(AX)(R14*1), Z1
-	VSUBPD           Z3, Z1, Z11
-	MOVQ             40(SP), AX
-	VMOVUPD          128(AX)(R14*1), Z1
-	VSUBPD           Z4, Z1, Z12
-	MOVQ             40(SP), AX
-	VMOVUPD          192(AX)(R14*1), Z1
-	VSUBPD           Z5, Z1, Z13
-	VFMADD231PD.BCST constants<>+0(SB), Z10, Z2
-	VFMADD231PD.BCST constants<>+0(SB), Z11, Z3
-	VFMADD231PD.BCST constants<>+0(SB), Z12, Z4
-	VFMADD231PD.BCST constants<>+0(SB), Z13, Z5
-	VMOVUPD          Z2, (DX)(R14*1)
-	VMOVUPD          Z3, 64(DX)(R14*1)
-	VMOVUPD          Z4, 128(DX)(R14*1)
-	VMOVUPD          Z5, 192(DX)(R14*1)
-	IMULQ            DI, R10
-	MOVQ             $+0, R15
-	CMPQ             R15, R10
-	JGE              end16
-
-loop15:
-	VMOVUPD      (BX)(R15*1), Z2
-	VMOVUPD      64(BX)(R15*1), Z3
-	VMOVUPD      128(BX)(R15*1), Z4
-	VMOVUPD      192(BX)(R15*1), Z5
-	VMOVUPD      (R9)(R15*1), Z14
-	VMOVUPD      64(R9)(R15*1), Z15
-	VMOVUPD      128(R9)(R15*1), Z16
-	VMOVUPD      192(R9)(R15*1), Z17
-	VMOVUPD      (R11)(R15*1), Z18
-	VMOVUPD      64(R11)(R15*1), Z19
-	VMOVUPD      128(R11)(R15*1), Z20
-	VMOVUPD      192(R11)(R15*1), Z21
-	VMOVUPD      Z18, Z22
-	VFNMADD132PD Z2, Z6, Z22
-	VMOVUPD      Z19, Z23
-	VFNMADD132PD Z3, Z7, Z23
-	VMOVUPD      Z20, Z24
-	VFNMADD132PD Z4, Z8, Z24
-	VMOVUPD      Z21, Z25
-	VFNMADD132PD Z5, Z9, Z25
-	VFMADD231PD  Z14, Z22, Z18
-	VFMADD231PD  Z15, Z23, Z19
-	VFMADD231PD  Z16, Z24, Z20
-	VFMADD231PD  Z17, Z25, Z21
-	VMOVUPD      Z18, (R11)(R15*1)
-	VMOVUPD      Z19, 64(R11)(R15*1)
-	VMOVUPD      Z20, 128(R11)(R15*1)
-	VMOVUPD      Z21, 192(R11)(R15*1)
-	VMOVUPD      (R13)(R15*1), Z18
-	VMOVUPD      64(R13)(R15*1), Z19
-	VMOVUPD      128(R13)(R15*1), Z20
-	VMOVUPD      192(R13)(R15*1), Z21
-	VFNMADD132PD Z18, Z10, Z2
-	VFNMADD132PD Z19, Z11, Z3
-	VFNMADD132PD Z20, Z12, Z4
-	VFNMADD132PD Z21, Z13, Z5
-	VFMADD132PD  Z2, Z18, Z14
-	VFMADD132PD  Z3, Z19, Z15
-	VFMADD132PD  Z4, Z20, Z16
-	VFMADD132PD  Z5, Z21, Z17
-	VMOVUPD      Z14, (R13)(R15*1)
-	VMOVUPD      Z15, 64(R13)(R15*1)
-	VMOVUPD      Z16, 128(R13)(R15*1)
-	VMOVUPD      Z17, 192(R13)(R15*1)
-	VMOVUPD      Z22, Z6
-	VMOVUPD      Z23, Z7
-	VMOVUPD      Z24, Z8
-	VMOVUPD      Z25, Z9
-	VMOVUPD      Z2, Z10
-	VMOVUPD      Z3, Z11
-	VMOVUPD      Z4, Z12
-	VMOVUPD      Z5, Z13
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop15
-
-end16:
-	VMOVUPD      (R13)(R12*1), Z0
-	VFNMADD132PD Z6, Z10, Z0
-	VMOVUPD      Z0, 568(SP)
-	VMOVUPD      64(R13)(R12*1), Z0
-	VFNMADD132PD Z7, Z11, Z0
-	VMOVUPD      Z0, 632(SP)
-	VMOVUPD      128(R13)(R12*1), Z0
-	VFNMADD132PD Z8, Z12, Z0
-	VMOVUPD      Z0, 696(SP)
-	VMOVUPD      192(R13)(R12*1), Z0
-	VFNMADD132PD Z9, Z13, Z0
-	VMOVUPD      Z0, 760(SP)
-	VMOVUPD      (R8)(R12*1), Z1
-	VMULPD       48(SP), Z1, Z2
-	VMOVUPD      64(R8)(R12*1), Z1
-	VMULPD       112(SP), Z1, Z3
-	VMOVUPD      128(R8)(R12*1), Z1
-	VMULPD       176(SP), Z1, Z4
-	VMOVUPD      192(R8)(R12*1), Z1
-	VMULPD       240(SP), Z1, Z5
-	VMULPD       Z6, Z2, Z2
-	VMULPD       Z7, Z3, Z3
-	VMULPD       Z8, Z4, Z4
-	VMULPD       Z9, Z5, Z5
-	VMOVUPD      (R8)(R14*1), Z1
-	VMULPD       48(SP), Z1, Z10
-	VMOVUPD      64(R8)(R14*1), Z1
-	VMULPD       112(SP), Z1, Z11
-	VMOVUPD      128(R8)(R14*1), Z1
-	VMULPD       176(SP), Z1, Z12
-	VMOVUPD      192(R8)(R14*1), Z1
-	VMULPD       240(SP), Z1, Z13
-	VMULPD       568(SP), Z10, Z10
-	VMULPD       632(SP), Z11, Z11
-	VMULPD       696(SP), Z12, Z0
-	VMOVUPD      Z0, 824(SP)
-	VMULPD       760(SP), Z13, Z0
-	VMOVUPD      Z0, 888(SP)
-	VMOVUPD      Z2, Z12
-	VFMADD213PD  304(SP), Z6, Z12
-	VMOVUPD      Z3, Z13
-	VFMADD213PD  368(SP), Z7, Z13
-	VMOVUPD      Z4, Z14
-	VFMADD213PD  432(SP), Z8, Z14
-	VMOVUPD      Z5, Z15
-	VFMADD213PD  496(SP), Z9, Z15
-	VMOVUPD      304(SP), Z16
-	VMOVUPD      368(SP), Z17
-	VMOVUPD      432(SP), Z18
-	VMOVUPD      496(SP), Z19
-	VMOVUPD      568(SP), Z0
-	VFMADD132PD  Z10, Z12, Z0
-	VMOVUPD      Z0, 304(SP)
-	VMOVUPD      632(SP), Z0
-	VFMADD132PD  Z11, Z13, Z0
-	VMOVUPD      Z0, 368(SP)
-	VMOVUPD      696(SP), Z0
-	VFMADD132PD  824(SP), Z14, Z0
-	VMOVUPD      Z0, 432(SP)
-	VMOVUPD      760(SP), Z0
-	VFMADD132PD  888(SP), Z15, Z0
-	VMOVUPD      Z0, 496(SP)
-	VMULPD       304(SP), Z12, Z20
-	VMULPD       368(SP), Z13, Z21
-	VMULPD       432(SP), Z14, Z22
-	VMULPD       496(SP), Z15, Z23
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z20, Z1, Z20
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z21, Z1, Z21
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z22, Z1, Z22
-	VBROADCASTSD constants<>+32(SB), Z1
-	VDIVPD       Z23, Z1, Z23
-	VMULPD       304(SP), Z20, Z24
-	VMULPD       368(SP), Z21, Z25
-	VMULPD       432(SP), Z22, Z26
-	VMULPD       496(SP), Z23, Z27
-	VMULPD       Z12, Z20, Z20
-	VMULPD       Z13, Z21, Z21
-	VMULPD       Z14, Z22, Z22
-	VMULPD       Z15, Z23, Z23
-	VMULPD       Z24, Z2, Z2
-	VMULPD       Z25, Z3, Z3
-	VMULPD       Z26, Z4, Z4
-	VMULPD       Z27, Z5, Z5
-	VMULPD       (R8)(R12*1), Z16, Z28
-	VMULPD       64(R8)(R12*1), Z17, Z29
-	VMULPD       128(R8)(R12*1), Z18, Z30
-	VMULPD       192(R8)(R12*1), Z19, Z31
-	VMULPD       Z24, Z28, Z28
-	VMULPD       Z25, Z29, Z29
-	VMULPD       Z26, Z30, Z30
-	VMULPD       Z27, Z31, Z31
-	VMOVUPD      Z6, (BX)(R12*1)
-	VMOVUPD      Z7, 64(BX)(R12*1)
-	VMOVUPD      Z8, 128(BX)(R12*1)
-	VMOVUPD      Z9, 192(BX)(R12*1)
-	VMOVUPD      Z2, (R9)(R12*1)
-	VMOVUPD      Z3, 64(R9)(R12*1)
-	VMOVUPD      Z4, 128(R9)(R12*1)
-	VMOVUPD      Z5, 192(R9)(R12*1)
-	VMOVUPD      Z28, (R8)(R12*1)
-	VMOVUPD      Z29, 64(R8)(R12*1)
-	VMOVUPD      Z30, 128(R8)(R12*1)
-	VMOVUPD      Z31, 192(R8)(R12*1)
-	VMULPD       Z20, Z10, Z10
-	VMULPD       Z21, Z11, Z11
-	VMULPD       824(SP), Z22, Z2
-	VMULPD       888(SP), Z23, Z3
-	VMULPD       (R8)(R14*1), Z12, Z4
-	VMULPD       64(R8)(R14*1), Z13, Z5
-	VMULPD       128(R8)(R14*1), Z14, Z6
-	VMULPD       192(R8)(R14*1), Z15, Z7
-	VMULPD       Z20, Z4, Z4
-	VMULPD       Z21, Z5, Z5
-	VMULPD       Z22, Z6, Z6
-	VMULPD       Z23, Z7, Z7
-	VMOVUPD      568(SP), Z0
-	VMOVUPD      Z0, (BX)(R14*1)
-	VMOVUPD      632(SP), Z0
-	VMOVUPD      Z0, 64(BX)(R14*1)
-	VMOVUPD      696(SP), Z0
-	VMOVUPD      Z0, 128(BX)(R14*1)
-	VMOVUPD      760(SP), Z0
-	VMOVUPD      Z0, 192(BX)(R14*1)
-	VMOVUPD      Z10, (R9)(R14*1)
-	VMOVUPD      Z11, 64(R9)(R14*1)
-	VMOVUPD      Z2, 128(R9)(R14*1)
-	VMOVUPD      Z3, 192(R9)(R14*1)
-	VMOVUPD      Z4, (R8)(R14*1)
-	VMOVUPD      Z5, 64(R8)(R14*1)
-	VMOVUPD      Z6, 128(R8)(R14*1)
-	VMOVUPD      Z7, 192(R8)(R14*1)
-	VMOVUPD      (R13)(R12*1), Z6
-	VMOVUPD      64(R13)(R12*1), Z7
-	VMOVUPD      128(R13)(R12*1), Z8
-	VMOVUPD      192(R13)(R12*1), Z9
-	VMOVUPD      568(SP), Z2
-	VFMADD132PD  (R9)(R12*1), Z6, Z2
-	VMOVUPD      632(SP), Z3
-	VFMADD132PD  64(R9)(R12*1), Z7, Z3
-	VMOVUPD      696(SP), Z4
-	VFMADD132PD  128(R9)(R12*1), Z8, Z4
-	VMOVUPD      760(SP), Z5
-	VFMADD132PD  192(R9)(R12*1), Z9, Z5
-	VMOVUPD      Z2, (R13)(R12*1)
-	VMOVUPD      Z3, 64(R13)(R12*1)
-	VMOVUPD      Z4, 128(R13)(R12*1)
-	VMOVUPD      Z5, 192(R13)(R12*1)
-	ADDQ         $+1, 560(SP)
-	MOVQ         560(SP), AX
-	CMPQ         AX, 24(SP)
-	JLT          loop13
-
-end14:
-	ADDQ $0x00000100, SI
-	JMP  lanes3
-
-done4:
 	// 2 × 8 lanes at a time
-lanes17:
+lanes3:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done18
+	JGT          done4
 	MOVQ         stepLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -813,7 +147,7 @@ lanes17:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      64(R9), Z5
 	CMPQ         32(SP), $+0
-	JLE          else19
+	JLE          else5
 	MOVQ         8(SP), AX
 	VMOVUPD      (AX)(DI*2), Z8
 	MOVQ         8(SP), AX
@@ -833,12 +167,12 @@ lanes17:
 	VMULPD       (BX), Z6, Z2
 	VMULPD       64(BX), Z7, Z3
 
-else19:
+else5:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end22
+	JGE  end8
 
-loop21:
+loop7:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -871,28 +205,20 @@ loop21:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end24
+	JGE     end10
 
-loop23:
+loop9:
 	VMOVUPD      (BX)(R15*1), Z10
 	VMOVUPD      64(BX)(R15*1), Z11
-	VMOVUPD      (R11)(R15*1), Z12
-	VFNMADD132PD Z10, Z6, Z12
-	VMOVUPD      64(R11)(R15*1), Z13
-	VFNMADD132PD Z11, Z7, Z13
-	VMOVUPD      (R13)(R15*1), Z14
-	VFNMADD132PD Z10, Z8, Z14
-	VMOVUPD      64(R13)(R15*1), Z15
-	VFNMADD132PD Z11, Z9, Z15
-	VMOVUPD      Z12, Z6
-	VMOVUPD      Z13, Z7
-	VMOVUPD      Z14, Z8
-	VMOVUPD      Z15, Z9
+	VFNMADD231PD (R11)(R15*1), Z10, Z6
+	VFNMADD231PD 64(R11)(R15*1), Z11, Z7
+	VFNMADD231PD (R13)(R15*1), Z10, Z8
+	VFNMADD231PD 64(R13)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop23
+	JLT          loop9
 
-end24:
+end10:
 	VMOVUPD      (R13)(R12*1), Z10
 	VFNMADD132PD Z6, Z8, Z10
 	VMOVUPD      64(R13)(R12*1), Z11
@@ -913,9 +239,9 @@ end24:
 	VFMADD132PD  Z11, Z13, Z3
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop21
+	JLT          loop7
 
-end22:
+end8:
 	MOVQ             8(SP), AX
 	VMULPD           (AX)(DI*1), Z2, Z2
 	MOVQ             8(SP), AX
@@ -952,7 +278,7 @@ end22:
 	VBROADCASTSD     constants<>+32(SB), Z4
 	VBROADCASTSD     constants<>+32(SB), Z5
 	CMPQ             32(SP), $+0
-	JLE              else25
+	JLE              else11
 	MOVQ             8(SP), AX
 	VMOVUPD          (AX)(DI*2), Z6
 	MOVQ             8(SP), AX
@@ -992,13 +318,13 @@ end22:
 	VMOVUPD          Z12, (R8)
 	VMOVUPD          Z13, 64(R8)
 
-else25:
+else11:
 	MOVQ $+0, 48(SP)
 	MOVQ 48(SP), AX
 	CMPQ AX, 24(SP)
-	JGE  end28
+	JGE  end14
 
-loop27:
+loop13:
 	IMUL3Q           $0x00000002, 48(SP), R10
 	ADDQ             32(SP), R10
 	MOVQ             R10, R11
@@ -1039,9 +365,9 @@ loop27:
 	IMULQ            DI, R10
 	MOVQ             $+0, R15
 	CMPQ             R15, R10
-	JGE              end30
+	JGE              end16
 
-loop29:
+loop15:
 	VMOVUPD      (BX)(R15*1), Z6
 	VMOVUPD      64(BX)(R15*1), Z7
 	VMOVUPD      (R9)(R15*1), Z12
@@ -1070,9 +396,9 @@ loop29:
 	VMOVUPD      Z7, Z11
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop29
+	JLT          loop15
 
-end30:
+end16:
 	VMOVUPD      (R13)(R12*1), Z6
 	VFNMADD132PD Z8, Z10, Z6
 	VMOVUPD      64(R13)(R12*1), Z7
@@ -1140,18 +466,18 @@ end30:
 	ADDQ         $+1, 48(SP)
 	MOVQ         48(SP), AX
 	CMPQ         AX, 24(SP)
-	JLT          loop27
+	JLT          loop13
 
-end28:
+end14:
 	ADDQ $0x00000080, SI
-	JMP  lanes17
+	JMP  lanes3
 
-done18:
+done4:
 	// 1 × 8 lanes at a time
-lanes31:
+lanes17:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done32
+	JGT          done18
 	MOVQ         stepLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -1185,7 +511,7 @@ lanes31:
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z3
 	CMPQ         32(SP), $+0
-	JLE          else33
+	JLE          else19
 	VMOVUPD      (DX)(DI*2), Z5
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX), Z1
@@ -1195,12 +521,12 @@ lanes31:
 	VMULPD       (BX), Z5, Z4
 	VMULPD       (BX), Z4, Z2
 
-else33:
+else19:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end36
+	JGE  end22
 
-loop35:
+loop21:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -1227,21 +553,17 @@ loop35:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end38
+	JGE     end24
 
-loop37:
+loop23:
 	VMOVUPD      (BX)(R15*1), Z6
-	VMOVUPD      (R11)(R15*1), Z7
-	VFNMADD132PD Z6, Z4, Z7
-	VMOVUPD      (R13)(R15*1), Z8
-	VFNMADD132PD Z6, Z5, Z8
-	VMOVUPD      Z7, Z4
-	VMOVUPD      Z8, Z5
+	VFNMADD231PD (R11)(R15*1), Z6, Z4
+	VFNMADD231PD (R13)(R15*1), Z6, Z5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop37
+	JLT          loop23
 
-end38:
+end24:
 	VMOVUPD      (R13)(R12*1), Z6
 	VFNMADD132PD Z4, Z5, Z6
 	VMOVUPD      Z4, (BX)(R12*1)
@@ -1253,9 +575,9 @@ end38:
 	VFMADD132PD  Z6, Z7, Z2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop35
+	JLT          loop21
 
-end36:
+end22:
 	VMULPD           (DX)(DI*1), Z2, Z2
 	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
 	VPMOVM2Q         K1, Z4
@@ -1275,7 +597,7 @@ end36:
 	LEAQ             (R9)(BX*1), R9
 	VBROADCASTSD     constants<>+32(SB), Z3
 	CMPQ             32(SP), $+0
-	JLE              else39
+	JLE              else25
 	VMOVUPD          (DX)(DI*2), Z4
 	MOVQ             40(SP), AX
 	VMOVUPD          (AX), Z1
@@ -1294,12 +616,12 @@ end36:
 	VMOVUPD          Z4, (R9)
 	VMOVUPD          Z7, (R8)
 
-else39:
+else25:
 	MOVQ $+0, DX
 	CMPQ DX, 24(SP)
-	JGE  end42
+	JGE  end28
 
-loop41:
+loop27:
 	IMUL3Q           $0x00000002, DX, R10
 	ADDQ             32(SP), R10
 	MOVQ             R10, R11
@@ -1332,9 +654,9 @@ loop41:
 	IMULQ            DI, R10
 	MOVQ             $+0, R15
 	CMPQ             R15, R10
-	JGE              end44
+	JGE              end30
 
-loop43:
+loop29:
 	VMOVUPD      (BX)(R15*1), Z4
 	VMOVUPD      (R9)(R15*1), Z7
 	VMOVUPD      (R11)(R15*1), Z8
@@ -1350,9 +672,9 @@ loop43:
 	VMOVUPD      Z4, Z6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop43
+	JLT          loop29
 
-end44:
+end30:
 	VMOVUPD      (R13)(R12*1), Z4
 	VFNMADD132PD Z5, Z6, Z4
 	VMULPD       (R8)(R12*1), Z2, Z6
@@ -1387,18 +709,18 @@ end44:
 	VMOVUPD      Z5, (R13)(R12*1)
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop41
+	JLT          loop27
 
-end42:
+end28:
 	ADDQ $0x00000040, SI
-	JMP  lanes31
+	JMP  lanes17
 
-done32:
+done18:
 	// 1 × 4 lanes at a time
-lanes45:
+lanes31:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done46
+	JGT          done32
 	MOVQ         stepLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -1432,7 +754,7 @@ lanes45:
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Y3
 	CMPQ         32(SP), $+0
-	JLE          else47
+	JLE          else33
 	VMOVUPD      (DX)(DI*2), Y5
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX), Y1
@@ -1442,12 +764,12 @@ lanes45:
 	VMULPD       (BX), Y5, Y4
 	VMULPD       (BX), Y4, Y2
 
-else47:
+else33:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end50
+	JGE  end36
 
-loop49:
+loop35:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -1474,21 +796,17 @@ loop49:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end52
+	JGE     end38
 
-loop51:
+loop37:
 	VMOVUPD      (BX)(R15*1), Y6
-	VMOVUPD      (R11)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VMOVUPD      (R13)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
+	VFNMADD231PD (R11)(R15*1), Y6, Y4
+	VFNMADD231PD (R13)(R15*1), Y6, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop51
+	JLT          loop37
 
-end52:
+end38:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y4, Y5, Y6
 	VMOVUPD      Y4, (BX)(R12*1)
@@ -1500,9 +818,9 @@ end52:
 	VFMADD132PD  Y6, Y7, Y2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop49
+	JLT          loop35
 
-end50:
+end36:
 	VMULPD       (DX)(DI*1), Y2, Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y4
 	VMINPD       constants<>+32(SB), Y3, Y3
@@ -1520,7 +838,7 @@ end50:
 	LEAQ         (R9)(BX*1), R9
 	VBROADCASTSD constants<>+32(SB), Y3
 	CMPQ         32(SP), $+0
-	JLE          else53
+	JLE          else39
 	VMOVUPD      (DX)(DI*2), Y4
 	MOVQ         40(SP), AX
 	VMOVUPD      (AX), Y1
@@ -1539,12 +857,12 @@ end50:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y7, (R8)
 
-else53:
+else39:
 	MOVQ $+0, DX
 	CMPQ DX, 24(SP)
-	JGE  end56
+	JGE  end42
 
-loop55:
+loop41:
 	IMUL3Q      $0x00000002, DX, R10
 	ADDQ        32(SP), R10
 	MOVQ        R10, R11
@@ -1577,9 +895,9 @@ loop55:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end58
+	JGE         end44
 
-loop57:
+loop43:
 	VMOVUPD      (BX)(R15*1), Y4
 	VMOVUPD      (R9)(R15*1), Y7
 	VMOVUPD      (R11)(R15*1), Y8
@@ -1595,9 +913,9 @@ loop57:
 	VMOVUPD      Y4, Y6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop57
+	JLT          loop43
 
-end58:
+end44:
 	VMOVUPD      (R13)(R12*1), Y4
 	VFNMADD132PD Y5, Y6, Y4
 	VMULPD       (R8)(R12*1), Y2, Y6
@@ -1632,21 +950,21 @@ end58:
 	VMOVUPD      Y5, (R13)(R12*1)
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop55
+	JLT          loop41
 
-end56:
+end42:
 	ADDQ $0x00000020, SI
-	JMP  lanes45
+	JMP  lanes31
 
-done46:
+done32:
 	VZEROUPPER
 
 narrow2:
 	// 1 × 1 lanes at a time
-lanes59:
+lanes45:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done60
+	JGT      done46
 	MOVQ     stepLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -1680,7 +998,7 @@ lanes59:
 	ADDQ     SI, R9
 	VMOVDDUP (R9), X3
 	CMPQ     32(SP), $+0
-	JLE      else61
+	JLE      else47
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX), X4
 	VMOVDDUP (DX)(DI*2), X5
@@ -1692,12 +1010,12 @@ lanes59:
 	VMOVDDUP (BX), X5
 	VMULPD   X5, X4, X2
 
-else61:
+else47:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end64
+	JGE  end50
 
-loop63:
+loop49:
 	IMUL3Q   $0x00000002, R9, R10
 	ADDQ     32(SP), R10
 	MOVQ     R10, R11
@@ -1724,21 +1042,19 @@ loop63:
 	IMULQ    DI, R10
 	MOVQ     $+0, R15
 	CMPQ     R15, R10
-	JGE      end66
+	JGE      end52
 
-loop65:
+loop51:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R13)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop65
+	JLT          loop51
 
-end66:
+end52:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X4, X5, X6
 	VMOVSD       X4, (BX)(R12*1)
@@ -1752,9 +1068,9 @@ end66:
 	VFMADD132PD  X6, X7, X2
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
-	JLT          loop63
+	JLT          loop49
 
-end64:
+end50:
 	VMOVDDUP    (DX)(DI*1), X4
 	VMULPD      X4, X2, X2
 	VCMPPD      $0x1e, constants<>+0(SB), X3, X4
@@ -1774,7 +1090,7 @@ end64:
 	LEAQ        (R9)(BX*1), R9
 	VMOVDDUP    constants<>+32(SB), X3
 	CMPQ        32(SP), $+0
-	JLE         else67
+	JLE         else53
 	VMOVDDUP    (DX)(DI*2), X4
 	MOVQ        40(SP), AX
 	VMOVDDUP    (AX), X5
@@ -1795,12 +1111,12 @@ end64:
 	VMOVSD      X4, (R9)
 	VMOVSD      X7, (R8)
 
-else67:
+else53:
 	MOVQ $+0, DX
 	CMPQ DX, 24(SP)
-	JGE  end70
+	JGE  end56
 
-loop69:
+loop55:
 	IMUL3Q      $0x00000002, DX, R10
 	ADDQ        32(SP), R10
 	MOVQ        R10, R11
@@ -1833,9 +1149,9 @@ loop69:
 	IMULQ       DI, R10
 	MOVQ        $+0, R15
 	CMPQ        R15, R10
-	JGE         end72
+	JGE         end58
 
-loop71:
+loop57:
 	VMOVDDUP     (BX)(R15*1), X4
 	VMOVDDUP     (R9)(R15*1), X7
 	VMOVDDUP     (R11)(R15*1), X8
@@ -1851,9 +1167,9 @@ loop71:
 	VMOVUPD      X4, X6
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop71
+	JLT          loop57
 
-end72:
+end58:
 	VMOVDDUP     (R13)(R12*1), X4
 	VFNMADD132PD X5, X6, X4
 	VMOVDDUP     (R8)(R12*1), X6
@@ -1892,13 +1208,13 @@ end72:
 	VMOVSD       X5, (R13)(R12*1)
 	ADDQ         $+1, DX
 	CMPQ         DX, 24(SP)
-	JLT          loop69
+	JLT          loop55
 
-end70:
+end56:
 	ADDQ $0x00000008, SI
-	JMP  lanes59
+	JMP  lanes45
 
-done60:
+done46:
 	RET
 
 // func CoerceAVX2(width int, normalArg *float64, stepArg *float64, stepLen int, scratchArg *float64, oddsArg *float64, rateArg float64, goalArg float64)
@@ -1996,12 +1312,8 @@ loop7:
 
 loop9:
 	VMOVUPD      (BX)(R15*1), Y6
-	VMOVUPD      (R11)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VMOVUPD      (R13)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
+	VFNMADD231PD (R11)(R15*1), Y6, Y4
+	VFNMADD231PD (R13)(R15*1), Y6, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop9
@@ -2247,11 +1559,9 @@ loop21:
 loop23:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R13)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop23
@@ -4762,7 +4072,7 @@ done16:
 	RET
 
 // func TemperedOddsAVX512(width int, oddsArg *float64, atXArg *float64, atYArg *float64, xArg *float64, xLen int, yArg *float64, referenceArg *float64, scratchArg *float64, betaArg *float64)
-TEXT ·TemperedOddsAVX512(SB), $688-80
+TEXT ·TemperedOddsAVX512(SB), $432-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -4820,198 +4130,20 @@ lanes3:
 	VMOVUPD      Z0, 224(SP)
 	MOVQ         atYArg+24(FP), R10
 	ADDQ         SI, R10
-	VMOVUPD      (R10), Z0
-	VMOVUPD      Z0, 288(SP)
-	VMOVUPD      64(R10), Z0
-	VMOVUPD      Z0, 352(SP)
-	VMOVUPD      128(R10), Z0
-	VMOVUPD      Z0, 416(SP)
-	VMOVUPD      192(R10), Z0
-	VMOVUPD      Z0, 480(SP)
-	MOVQ         betaArg+72(FP), R10
-	ADDQ         SI, R10
 	VMOVUPD      (R10), Z6
 	VMOVUPD      64(R10), Z7
 	VMOVUPD      128(R10), Z0
-	VMOVUPD      Z0, 544(SP)
+	VMOVUPD      Z0, 288(SP)
 	VMOVUPD      192(R10), Z0
-	VMOVUPD      Z0, 608(SP)
+	VMOVUPD      Z0, 352(SP)
+	MOVQ         betaArg+72(FP), R10
+	ADDQ         SI, R10
+	VMOVUPD      (R10), Z8
+	VMOVUPD      64(R10), Z9
+	VMOVUPD      128(R10), Z10
+	VMOVUPD      192(R10), Z11
 	CMPQ         24(SP), $+0
 	JLE          else5
-	MOVQ         (SP), AX
-	VMOVUPD      (AX)(DI*2), Z12
-	MOVQ         (SP), AX
-	VMOVUPD      64(AX)(DI*2), Z13
-	MOVQ         (SP), AX
-	VMOVUPD      128(AX)(DI*2), Z14
-	MOVQ         (SP), AX
-	VMOVUPD      192(AX)(DI*2), Z15
-	VMOVUPD      (BX), Z1
-	VSUBPD       Z12, Z1, Z8
-	VMOVUPD      64(BX), Z1
-	VSUBPD       Z13, Z1, Z9
-	VMOVUPD      128(BX), Z1
-	VSUBPD       Z14, Z1, Z10
-	VMOVUPD      192(BX), Z1
-	VSUBPD       Z15, Z1, Z11
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, 64(DX)
-	VMOVUPD      Z10, 128(DX)
-	VMOVUPD      Z11, 192(DX)
-	VMOVUPD      (R9), Z12
-	VMOVUPD      64(R9), Z13
-	VMOVUPD      128(R9), Z14
-	VMOVUPD      192(R9), Z15
-	VMULPD       (DX), Z12, Z8
-	VMULPD       64(DX), Z13, Z9
-	VMULPD       128(DX), Z14, Z10
-	VMULPD       192(DX), Z15, Z11
-	VMULPD       (DX), Z8, Z2
-	VMULPD       64(DX), Z9, Z3
-	VMULPD       128(DX), Z10, Z4
-	VMULPD       192(DX), Z11, Z5
-
-else5:
-	MOVQ $+0, 672(SP)
-	MOVQ 672(SP), AX
-	CMPQ AX, 16(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, 672(SP), R10
-	ADDQ    24(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    8(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Z12
-	VMOVUPD 64(R8)(R12*1), Z13
-	VMOVUPD 128(R8)(R12*1), Z14
-	VMOVUPD 192(R8)(R12*1), Z15
-	VMOVUPD (BX)(R12*1), Z1
-	VSUBPD  Z12, Z1, Z8
-	VMOVUPD 64(BX)(R12*1), Z1
-	VSUBPD  Z13, Z1, Z9
-	VMOVUPD 128(BX)(R12*1), Z1
-	VSUBPD  Z14, Z1, Z10
-	VMOVUPD 192(BX)(R12*1), Z1
-	VSUBPD  Z15, Z1, Z11
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Z16
-	VMOVUPD 64(R8)(R14*1), Z17
-	VMOVUPD 128(R8)(R14*1), Z18
-	VMOVUPD 192(R8)(R14*1), Z19
-	VMOVUPD (BX)(R14*1), Z1
-	VSUBPD  Z16, Z1, Z12
-	VMOVUPD 64(BX)(R14*1), Z1
-	VSUBPD  Z17, Z1, Z13
-	VMOVUPD 128(BX)(R14*1), Z1
-	VSUBPD  Z18, Z1, Z14
-	VMOVUPD 192(BX)(R14*1), Z1
-	VSUBPD  Z19, Z1, Z15
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end10
-
-loop9:
-	VMOVUPD      (DX)(R15*1), Z16
-	VMOVUPD      64(DX)(R15*1), Z17
-	VMOVUPD      128(DX)(R15*1), Z18
-	VMOVUPD      192(DX)(R15*1), Z19
-	VMOVUPD      (R11)(R15*1), Z20
-	VFNMADD132PD Z16, Z8, Z20
-	VMOVUPD      64(R11)(R15*1), Z21
-	VFNMADD132PD Z17, Z9, Z21
-	VMOVUPD      128(R11)(R15*1), Z22
-	VFNMADD132PD Z18, Z10, Z22
-	VMOVUPD      192(R11)(R15*1), Z23
-	VFNMADD132PD Z19, Z11, Z23
-	VMOVUPD      (R13)(R15*1), Z24
-	VFNMADD132PD Z16, Z12, Z24
-	VMOVUPD      64(R13)(R15*1), Z25
-	VFNMADD132PD Z17, Z13, Z25
-	VMOVUPD      128(R13)(R15*1), Z26
-	VFNMADD132PD Z18, Z14, Z26
-	VMOVUPD      192(R13)(R15*1), Z27
-	VFNMADD132PD Z19, Z15, Z27
-	VMOVUPD      Z20, Z8
-	VMOVUPD      Z21, Z9
-	VMOVUPD      Z22, Z10
-	VMOVUPD      Z23, Z11
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R13)(R12*1), Z16
-	VFNMADD132PD Z8, Z12, Z16
-	VMOVUPD      64(R13)(R12*1), Z17
-	VFNMADD132PD Z9, Z13, Z17
-	VMOVUPD      128(R13)(R12*1), Z18
-	VFNMADD132PD Z10, Z14, Z18
-	VMOVUPD      192(R13)(R12*1), Z19
-	VFNMADD132PD Z11, Z15, Z19
-	VMOVUPD      Z8, (DX)(R12*1)
-	VMOVUPD      Z9, 64(DX)(R12*1)
-	VMOVUPD      Z10, 128(DX)(R12*1)
-	VMOVUPD      Z11, 192(DX)(R12*1)
-	VMOVUPD      Z16, (DX)(R14*1)
-	VMOVUPD      Z17, 64(DX)(R14*1)
-	VMOVUPD      Z18, 128(DX)(R14*1)
-	VMOVUPD      Z19, 192(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Z16, Z12
-	VMULPD       64(R9)(R14*1), Z17, Z13
-	VMULPD       128(R9)(R14*1), Z18, Z14
-	VMULPD       192(R9)(R14*1), Z19, Z15
-	VMULPD       (R9)(R12*1), Z8, Z20
-	VMULPD       64(R9)(R12*1), Z9, Z21
-	VMULPD       128(R9)(R12*1), Z10, Z22
-	VMULPD       192(R9)(R12*1), Z11, Z23
-	VFMADD132PD  Z8, Z2, Z20
-	VFMADD132PD  Z9, Z3, Z21
-	VFMADD132PD  Z10, Z4, Z22
-	VFMADD132PD  Z11, Z5, Z23
-	VMOVUPD      Z12, Z2
-	VFMADD132PD  Z16, Z20, Z2
-	VMOVUPD      Z13, Z3
-	VFMADD132PD  Z17, Z21, Z3
-	VMOVUPD      Z14, Z4
-	VFMADD132PD  Z18, Z22, Z4
-	VMOVUPD      Z15, Z5
-	VFMADD132PD  Z19, Z23, Z5
-	ADDQ         $+1, 672(SP)
-	MOVQ         672(SP), AX
-	CMPQ         AX, 16(SP)
-	JLT          loop7
-
-end8:
-	MOVQ         (SP), AX
-	VMULPD       (AX)(DI*1), Z2, Z2
-	MOVQ         (SP), AX
-	VMULPD       64(AX)(DI*1), Z3, Z3
-	MOVQ         (SP), AX
-	VMULPD       128(AX)(DI*1), Z4, Z4
-	MOVQ         (SP), AX
-	VMULPD       192(AX)(DI*1), Z5, Z5
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+0(SB), Z10
-	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         yArg+48(FP), BX
-	ADDQ         SI, BX
-	CMPQ         24(SP), $+0
-	JLE          else11
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Z16
 	MOVQ         (SP), AX
@@ -5040,19 +4172,19 @@ end8:
 	VMULPD       64(DX), Z17, Z13
 	VMULPD       128(DX), Z18, Z14
 	VMULPD       192(DX), Z19, Z15
-	VMULPD       (DX), Z12, Z8
-	VMULPD       64(DX), Z13, Z9
-	VMULPD       128(DX), Z14, Z10
-	VMULPD       192(DX), Z15, Z11
+	VMULPD       (DX), Z12, Z2
+	VMULPD       64(DX), Z13, Z3
+	VMULPD       128(DX), Z14, Z4
+	VMULPD       192(DX), Z15, Z5
 
-else11:
-	MOVQ $+0, 680(SP)
-	MOVQ 680(SP), AX
+else5:
+	MOVQ $+0, 416(SP)
+	MOVQ 416(SP), AX
 	CMPQ AX, 16(SP)
-	JGE  end14
+	JGE  end8
 
-loop13:
-	IMUL3Q  $0x00000002, 680(SP), R10
+loop7:
+	IMUL3Q  $0x00000002, 416(SP), R10
 	ADDQ    24(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
@@ -5092,42 +4224,26 @@ loop13:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end16
+	JGE     end10
 
-loop15:
+loop9:
 	VMOVUPD      (DX)(R15*1), Z20
 	VMOVUPD      64(DX)(R15*1), Z21
 	VMOVUPD      128(DX)(R15*1), Z22
 	VMOVUPD      192(DX)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VFNMADD132PD Z20, Z12, Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VFNMADD132PD Z21, Z13, Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VFNMADD132PD Z22, Z14, Z26
-	VMOVUPD      192(R11)(R15*1), Z27
-	VFNMADD132PD Z23, Z15, Z27
-	VMOVUPD      (R13)(R15*1), Z28
-	VFNMADD132PD Z20, Z16, Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VFNMADD132PD Z21, Z17, Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VFNMADD132PD Z22, Z18, Z30
-	VMOVUPD      192(R13)(R15*1), Z31
-	VFNMADD132PD Z23, Z19, Z31
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
+	VFNMADD231PD (R11)(R15*1), Z20, Z12
+	VFNMADD231PD 64(R11)(R15*1), Z21, Z13
+	VFNMADD231PD 128(R11)(R15*1), Z22, Z14
+	VFNMADD231PD 192(R11)(R15*1), Z23, Z15
+	VFNMADD231PD (R13)(R15*1), Z20, Z16
+	VFNMADD231PD 64(R13)(R15*1), Z21, Z17
+	VFNMADD231PD 128(R13)(R15*1), Z22, Z18
+	VFNMADD231PD 192(R13)(R15*1), Z23, Z19
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop15
+	JLT          loop9
 
-end16:
+end10:
 	VMOVUPD      (R13)(R12*1), Z20
 	VFNMADD132PD Z12, Z16, Z20
 	VMOVUPD      64(R13)(R12*1), Z21
@@ -5152,112 +4268,266 @@ end16:
 	VMULPD       64(R9)(R12*1), Z13, Z25
 	VMULPD       128(R9)(R12*1), Z14, Z26
 	VMULPD       192(R9)(R12*1), Z15, Z27
-	VFMADD132PD  Z12, Z8, Z24
-	VFMADD132PD  Z13, Z9, Z25
-	VFMADD132PD  Z14, Z10, Z26
-	VFMADD132PD  Z15, Z11, Z27
-	VMOVUPD      Z16, Z8
-	VFMADD132PD  Z20, Z24, Z8
-	VMOVUPD      Z17, Z9
-	VFMADD132PD  Z21, Z25, Z9
-	VMOVUPD      Z18, Z10
-	VFMADD132PD  Z22, Z26, Z10
-	VMOVUPD      Z19, Z11
-	VFMADD132PD  Z23, Z27, Z11
-	ADDQ         $+1, 680(SP)
-	MOVQ         680(SP), AX
+	VFMADD132PD  Z12, Z2, Z24
+	VFMADD132PD  Z13, Z3, Z25
+	VFMADD132PD  Z14, Z4, Z26
+	VFMADD132PD  Z15, Z5, Z27
+	VMOVUPD      Z16, Z2
+	VFMADD132PD  Z20, Z24, Z2
+	VMOVUPD      Z17, Z3
+	VFMADD132PD  Z21, Z25, Z3
+	VMOVUPD      Z18, Z4
+	VFMADD132PD  Z22, Z26, Z4
+	VMOVUPD      Z19, Z5
+	VFMADD132PD  Z23, Z27, Z5
+	ADDQ         $+1, 416(SP)
+	MOVQ         416(SP), AX
+	CMPQ         AX, 16(SP)
+	JLT          loop7
+
+end8:
+	MOVQ         (SP), AX
+	VMULPD       (AX)(DI*1), Z2, Z2
+	MOVQ         (SP), AX
+	VMULPD       64(AX)(DI*1), Z3, Z3
+	MOVQ         (SP), AX
+	VMULPD       128(AX)(DI*1), Z4, Z4
+	MOVQ         (SP), AX
+	VMULPD       192(AX)(DI*1), Z5, Z5
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	VBROADCASTSD constants<>+0(SB), Z15
+	MOVQ         yArg+48(FP), BX
+	ADDQ         SI, BX
+	CMPQ         24(SP), $+0
+	JLE          else11
+	MOVQ         (SP), AX
+	VMOVUPD      (AX)(DI*2), Z20
+	MOVQ         (SP), AX
+	VMOVUPD      64(AX)(DI*2), Z21
+	MOVQ         (SP), AX
+	VMOVUPD      128(AX)(DI*2), Z22
+	MOVQ         (SP), AX
+	VMOVUPD      192(AX)(DI*2), Z23
+	VMOVUPD      (BX), Z1
+	VSUBPD       Z20, Z1, Z16
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z21, Z1, Z17
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z22, Z1, Z18
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z23, Z1, Z19
+	VMOVUPD      Z16, (DX)
+	VMOVUPD      Z17, 64(DX)
+	VMOVUPD      Z18, 128(DX)
+	VMOVUPD      Z19, 192(DX)
+	VMOVUPD      (R9), Z20
+	VMOVUPD      64(R9), Z21
+	VMOVUPD      128(R9), Z22
+	VMOVUPD      192(R9), Z23
+	VMULPD       (DX), Z20, Z16
+	VMULPD       64(DX), Z21, Z17
+	VMULPD       128(DX), Z22, Z18
+	VMULPD       192(DX), Z23, Z19
+	VMULPD       (DX), Z16, Z12
+	VMULPD       64(DX), Z17, Z13
+	VMULPD       128(DX), Z18, Z14
+	VMULPD       192(DX), Z19, Z15
+
+else11:
+	MOVQ $+0, 424(SP)
+	MOVQ 424(SP), AX
+	CMPQ AX, 16(SP)
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000002, 424(SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    8(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	VMOVUPD (R8)(R12*1), Z20
+	VMOVUPD 64(R8)(R12*1), Z21
+	VMOVUPD 128(R8)(R12*1), Z22
+	VMOVUPD 192(R8)(R12*1), Z23
+	VMOVUPD (BX)(R12*1), Z1
+	VSUBPD  Z20, Z1, Z16
+	VMOVUPD 64(BX)(R12*1), Z1
+	VSUBPD  Z21, Z1, Z17
+	VMOVUPD 128(BX)(R12*1), Z1
+	VSUBPD  Z22, Z1, Z18
+	VMOVUPD 192(BX)(R12*1), Z1
+	VSUBPD  Z23, Z1, Z19
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	VMOVUPD (R8)(R14*1), Z24
+	VMOVUPD 64(R8)(R14*1), Z25
+	VMOVUPD 128(R8)(R14*1), Z26
+	VMOVUPD 192(R8)(R14*1), Z27
+	VMOVUPD (BX)(R14*1), Z1
+	VSUBPD  Z24, Z1, Z20
+	VMOVUPD 64(BX)(R14*1), Z1
+	VSUBPD  Z25, Z1, Z21
+	VMOVUPD 128(BX)(R14*1), Z1
+	VSUBPD  Z26, Z1, Z22
+	VMOVUPD 192(BX)(R14*1), Z1
+	VSUBPD  Z27, Z1, Z23
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
+
+loop15:
+	VMOVUPD      (DX)(R15*1), Z24
+	VMOVUPD      64(DX)(R15*1), Z25
+	VMOVUPD      128(DX)(R15*1), Z26
+	VMOVUPD      192(DX)(R15*1), Z27
+	VFNMADD231PD (R11)(R15*1), Z24, Z16
+	VFNMADD231PD 64(R11)(R15*1), Z25, Z17
+	VFNMADD231PD 128(R11)(R15*1), Z26, Z18
+	VFNMADD231PD 192(R11)(R15*1), Z27, Z19
+	VFNMADD231PD (R13)(R15*1), Z24, Z20
+	VFNMADD231PD 64(R13)(R15*1), Z25, Z21
+	VFNMADD231PD 128(R13)(R15*1), Z26, Z22
+	VFNMADD231PD 192(R13)(R15*1), Z27, Z23
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Z24
+	VFNMADD132PD Z16, Z20, Z24
+	VMOVUPD      64(R13)(R12*1), Z25
+	VFNMADD132PD Z17, Z21, Z25
+	VMOVUPD      128(R13)(R12*1), Z26
+	VFNMADD132PD Z18, Z22, Z26
+	VMOVUPD      192(R13)(R12*1), Z27
+	VFNMADD132PD Z19, Z23, Z27
+	VMOVUPD      Z16, (DX)(R12*1)
+	VMOVUPD      Z17, 64(DX)(R12*1)
+	VMOVUPD      Z18, 128(DX)(R12*1)
+	VMOVUPD      Z19, 192(DX)(R12*1)
+	VMOVUPD      Z24, (DX)(R14*1)
+	VMOVUPD      Z25, 64(DX)(R14*1)
+	VMOVUPD      Z26, 128(DX)(R14*1)
+	VMOVUPD      Z27, 192(DX)(R14*1)
+	VMULPD       (R9)(R14*1), Z24, Z20
+	VMULPD       64(R9)(R14*1), Z25, Z21
+	VMULPD       128(R9)(R14*1), Z26, Z22
+	VMULPD       192(R9)(R14*1), Z27, Z23
+	VMULPD       (R9)(R12*1), Z16, Z28
+	VMULPD       64(R9)(R12*1), Z17, Z29
+	VMULPD       128(R9)(R12*1), Z18, Z30
+	VMULPD       192(R9)(R12*1), Z19, Z31
+	VFMADD132PD  Z16, Z12, Z28
+	VFMADD132PD  Z17, Z13, Z29
+	VFMADD132PD  Z18, Z14, Z30
+	VFMADD132PD  Z19, Z15, Z31
+	VMOVUPD      Z20, Z12
+	VFMADD132PD  Z24, Z28, Z12
+	VMOVUPD      Z21, Z13
+	VFMADD132PD  Z25, Z29, Z13
+	VMOVUPD      Z22, Z14
+	VFMADD132PD  Z26, Z30, Z14
+	VMOVUPD      Z23, Z15
+	VFMADD132PD  Z27, Z31, Z15
+	ADDQ         $+1, 424(SP)
+	MOVQ         424(SP), AX
 	CMPQ         AX, 16(SP)
 	JLT          loop13
 
 end14:
 	MOVQ             (SP), AX
-	VMULPD           (AX)(DI*1), Z8, Z8
+	VMULPD           (AX)(DI*1), Z12, Z12
 	MOVQ             (SP), AX
-	VMULPD           64(AX)(DI*1), Z9, Z9
+	VMULPD           64(AX)(DI*1), Z13, Z13
 	MOVQ             (SP), AX
-	VMULPD           128(AX)(DI*1), Z10, Z10
+	VMULPD           128(AX)(DI*1), Z14, Z14
 	MOVQ             (SP), AX
-	VMULPD           192(AX)(DI*1), Z11, Z11
-	VSUBPD           Z8, Z2, Z2
-	VSUBPD           Z9, Z3, Z3
-	VSUBPD           Z10, Z4, Z4
-	VSUBPD           Z11, Z5, Z5
+	VMULPD           192(AX)(DI*1), Z15, Z15
+	VSUBPD           Z12, Z2, Z2
+	VSUBPD           Z13, Z3, Z3
+	VSUBPD           Z14, Z4, Z4
+	VSUBPD           Z15, Z5, Z5
 	VMULPD.BCST      constants<>+672(SB), Z2, Z2
 	VMULPD.BCST      constants<>+672(SB), Z3, Z3
 	VMULPD.BCST      constants<>+672(SB), Z4, Z4
 	VMULPD.BCST      constants<>+672(SB), Z5, Z5
+	VSUBPD           32(SP), Z6, Z6
+	VSUBPD           96(SP), Z7, Z7
 	VMOVUPD          288(SP), Z1
-	VSUBPD           32(SP), Z1, Z8
+	VSUBPD           160(SP), Z1, Z12
 	VMOVUPD          352(SP), Z1
-	VSUBPD           96(SP), Z1, Z9
-	VMOVUPD          416(SP), Z1
-	VSUBPD           160(SP), Z1, Z10
-	VMOVUPD          480(SP), Z1
-	VSUBPD           224(SP), Z1, Z11
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z6, K1
-	VPMOVM2Q         K1, Z12
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z7, K1
-	VPMOVM2Q         K1, Z13
-	VMOVUPD          544(SP), Z1
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z1, K1
+	VSUBPD           224(SP), Z1, Z13
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z8, K1
 	VPMOVM2Q         K1, Z14
-	VMOVUPD          608(SP), Z1
-	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z1, K1
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z9, K1
 	VPMOVM2Q         K1, Z15
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z10, K1
+	VPMOVM2Q         K1, Z16
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z11, K1
+	VPMOVM2Q         K1, Z17
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VSUBPD           Z6, Z1, Z16
+	VSUBPD           Z8, Z1, Z18
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VSUBPD           Z7, Z1, Z17
+	VSUBPD           Z9, Z1, Z19
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VSUBPD           544(SP), Z1, Z18
+	VSUBPD           Z10, Z1, Z20
 	VBROADCASTSD     constants<>+32(SB), Z1
-	VSUBPD           608(SP), Z1, Z19
-	VMULPD           Z2, Z16, Z16
-	VMULPD           Z3, Z17, Z17
-	VMULPD           Z4, Z18, Z18
-	VMULPD           Z5, Z19, Z19
-	VANDPD           Z16, Z12, Z12
-	VANDPD           Z17, Z13, Z13
+	VSUBPD           Z11, Z1, Z21
+	VMULPD           Z2, Z18, Z18
+	VMULPD           Z3, Z19, Z19
+	VMULPD           Z4, Z20, Z20
+	VMULPD           Z5, Z21, Z21
 	VANDPD           Z18, Z14, Z14
 	VANDPD           Z19, Z15, Z15
-	VFMADD132PD      Z8, Z12, Z6
-	VFMADD132PD      Z9, Z13, Z7
-	VFMADD132PD      544(SP), Z14, Z10
-	VFMADD132PD      608(SP), Z15, Z11
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z6, K1
+	VANDPD           Z20, Z16, Z16
+	VANDPD           Z21, Z17, Z17
+	VFMADD132PD      Z6, Z14, Z8
+	VFMADD132PD      Z7, Z15, Z9
+	VFMADD132PD      Z12, Z16, Z10
+	VFMADD132PD      Z13, Z17, Z11
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z8, K1
 	VPMOVM2Q         K1, Z2
-	VCMPPD.BCST      $0x11, constants<>+96(SB), Z7, K1
+	VCMPPD.BCST      $0x11, constants<>+96(SB), Z9, K1
 	VPMOVM2Q         K1, Z3
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z10, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z11, K1
 	VPMOVM2Q         K1, Z5
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z6, Z1, Z6
+	VMINPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMINPD           Z7, Z1, Z7
+	VMINPD           Z9, Z1, Z9
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMINPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMINPD           Z11, Z1, Z11
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z6, Z1, Z6
+	VMAXPD           Z8, Z1, Z8
 	VBROADCASTSD     constants<>+96(SB), Z1
-	VMAXPD           Z7, Z1, Z7
+	VMAXPD           Z9, Z1, Z9
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMAXPD           Z10, Z1, Z10
 	VBROADCASTSD     constants<>+96(SB), Z1
 	VMAXPD           Z11, Z1, Z11
-	VBROADCASTSD     constants<>+160(SB), Z8
-	VFMADD213PD.BCST constants<>+192(SB), Z6, Z8
-	VBROADCASTSD     constants<>+160(SB), Z9
-	VFMADD213PD.BCST constants<>+192(SB), Z7, Z9
+	VBROADCASTSD     constants<>+160(SB), Z6
+	VFMADD213PD.BCST constants<>+192(SB), Z8, Z6
+	VBROADCASTSD     constants<>+160(SB), Z7
+	VFMADD213PD.BCST constants<>+192(SB), Z9, Z7
 	VBROADCASTSD     constants<>+160(SB), Z12
 	VFMADD213PD.BCST constants<>+192(SB), Z10, Z12
 	VBROADCASTSD     constants<>+160(SB), Z13
 	VFMADD213PD.BCST constants<>+192(SB), Z11, Z13
-	VMOVUPD          Z8, Z14
-	VMOVUPD          Z9, Z15
+	VMOVUPD          Z6, Z14
+	VMOVUPD          Z7, Z15
 	VMOVUPD          Z12, Z16
 	VMOVUPD          Z13, Z17
 	VPSLLQ           $0x34, Z14, Z14
@@ -5268,72 +4538,72 @@ end14:
 	VANDNPD          Z15, Z3, Z3
 	VANDNPD          Z16, Z4, Z4
 	VANDNPD          Z17, Z5, Z5
-	VSUBPD.BCST      constants<>+192(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+192(SB), Z9, Z9
+	VSUBPD.BCST      constants<>+192(SB), Z6, Z6
+	VSUBPD.BCST      constants<>+192(SB), Z7, Z7
 	VSUBPD.BCST      constants<>+192(SB), Z12, Z12
 	VSUBPD.BCST      constants<>+192(SB), Z13, Z13
-	VFMADD231PD.BCST constants<>+224(SB), Z8, Z6
-	VFMADD231PD.BCST constants<>+224(SB), Z9, Z7
+	VFMADD231PD.BCST constants<>+224(SB), Z6, Z8
+	VFMADD231PD.BCST constants<>+224(SB), Z7, Z9
 	VFMADD231PD.BCST constants<>+224(SB), Z12, Z10
 	VFMADD231PD.BCST constants<>+224(SB), Z13, Z11
-	VFMADD132PD.BCST constants<>+256(SB), Z6, Z8
-	VFMADD132PD.BCST constants<>+256(SB), Z7, Z9
+	VFMADD132PD.BCST constants<>+256(SB), Z8, Z6
+	VFMADD132PD.BCST constants<>+256(SB), Z9, Z7
 	VFMADD132PD.BCST constants<>+256(SB), Z10, Z12
 	VFMADD132PD.BCST constants<>+256(SB), Z11, Z13
-	VMULPD           Z8, Z8, Z6
-	VMULPD           Z9, Z9, Z7
+	VMULPD           Z6, Z6, Z8
+	VMULPD           Z7, Z7, Z9
 	VMULPD           Z12, Z12, Z10
 	VMULPD           Z13, Z13, Z11
 	VBROADCASTSD     constants<>+288(SB), Z14
-	VFMADD213PD.BCST constants<>+320(SB), Z6, Z14
+	VFMADD213PD.BCST constants<>+320(SB), Z8, Z14
 	VBROADCASTSD     constants<>+288(SB), Z15
-	VFMADD213PD.BCST constants<>+320(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+320(SB), Z9, Z15
 	VBROADCASTSD     constants<>+288(SB), Z16
 	VFMADD213PD.BCST constants<>+320(SB), Z10, Z16
 	VBROADCASTSD     constants<>+288(SB), Z17
 	VFMADD213PD.BCST constants<>+320(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+352(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+352(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+352(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+352(SB), Z10, Z16
 	VFMADD213PD.BCST constants<>+352(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+384(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+384(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+384(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+384(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+384(SB), Z10, Z16
 	VFMADD213PD.BCST constants<>+384(SB), Z11, Z17
-	VFMADD213PD.BCST constants<>+416(SB), Z6, Z14
-	VFMADD213PD.BCST constants<>+416(SB), Z7, Z15
+	VFMADD213PD.BCST constants<>+416(SB), Z8, Z14
+	VFMADD213PD.BCST constants<>+416(SB), Z9, Z15
 	VFMADD213PD.BCST constants<>+416(SB), Z10, Z16
 	VFMADD213PD.BCST constants<>+416(SB), Z11, Z17
 	VBROADCASTSD     constants<>+448(SB), Z18
-	VFMADD213PD.BCST constants<>+480(SB), Z6, Z18
+	VFMADD213PD.BCST constants<>+480(SB), Z8, Z18
 	VBROADCASTSD     constants<>+448(SB), Z19
-	VFMADD213PD.BCST constants<>+480(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+480(SB), Z9, Z19
 	VBROADCASTSD     constants<>+448(SB), Z20
 	VFMADD213PD.BCST constants<>+480(SB), Z10, Z20
 	VBROADCASTSD     constants<>+448(SB), Z21
 	VFMADD213PD.BCST constants<>+480(SB), Z11, Z21
-	VFMADD213PD.BCST constants<>+512(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+512(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+512(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+512(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+512(SB), Z10, Z20
 	VFMADD213PD.BCST constants<>+512(SB), Z11, Z21
-	VFMADD213PD.BCST constants<>+544(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+544(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+544(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+544(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+544(SB), Z10, Z20
 	VFMADD213PD.BCST constants<>+544(SB), Z11, Z21
-	VFMADD213PD.BCST constants<>+576(SB), Z6, Z18
-	VFMADD213PD.BCST constants<>+576(SB), Z7, Z19
+	VFMADD213PD.BCST constants<>+576(SB), Z8, Z18
+	VFMADD213PD.BCST constants<>+576(SB), Z9, Z19
 	VFMADD213PD.BCST constants<>+576(SB), Z10, Z20
 	VFMADD213PD.BCST constants<>+576(SB), Z11, Z21
-	VFMADD132PD      Z8, Z14, Z18
-	VFMADD132PD      Z9, Z15, Z19
+	VFMADD132PD      Z6, Z14, Z18
+	VFMADD132PD      Z7, Z15, Z19
 	VFMADD132PD      Z12, Z16, Z20
 	VFMADD132PD      Z13, Z17, Z21
-	VADDPD           Z8, Z8, Z8
-	VADDPD           Z9, Z9, Z9
+	VADDPD           Z6, Z6, Z6
+	VADDPD           Z7, Z7, Z7
 	VADDPD           Z12, Z12, Z12
 	VADDPD           Z13, Z13, Z13
-	VFMADD132PD      Z6, Z8, Z18
-	VFMADD132PD      Z7, Z9, Z19
+	VFMADD132PD      Z8, Z6, Z18
+	VFMADD132PD      Z9, Z7, Z19
 	VFMADD132PD      Z10, Z12, Z20
 	VFMADD132PD      Z11, Z13, Z21
 	VADDPD.BCST      constants<>+608(SB), Z18, Z18
@@ -5463,18 +4733,10 @@ loop21:
 loop23:
 	VMOVUPD      (DX)(R15*1), Z14
 	VMOVUPD      64(DX)(R15*1), Z15
-	VMOVUPD      (R11)(R15*1), Z16
-	VFNMADD132PD Z14, Z10, Z16
-	VMOVUPD      64(R11)(R15*1), Z17
-	VFNMADD132PD Z15, Z11, Z17
-	VMOVUPD      (R13)(R15*1), Z18
-	VFNMADD132PD Z14, Z12, Z18
-	VMOVUPD      64(R13)(R15*1), Z19
-	VFNMADD132PD Z15, Z13, Z19
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VMOVUPD      Z18, Z12
-	VMOVUPD      Z19, Z13
+	VFNMADD231PD (R11)(R15*1), Z14, Z10
+	VFNMADD231PD 64(R11)(R15*1), Z15, Z11
+	VFNMADD231PD (R13)(R15*1), Z14, Z12
+	VFNMADD231PD 64(R13)(R15*1), Z15, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop23
@@ -5573,18 +4835,10 @@ loop27:
 loop29:
 	VMOVUPD      (DX)(R15*1), Z16
 	VMOVUPD      64(DX)(R15*1), Z17
-	VMOVUPD      (R11)(R15*1), Z18
-	VFNMADD132PD Z16, Z12, Z18
-	VMOVUPD      64(R11)(R15*1), Z19
-	VFNMADD132PD Z17, Z13, Z19
-	VMOVUPD      (R13)(R15*1), Z20
-	VFNMADD132PD Z16, Z14, Z20
-	VMOVUPD      64(R13)(R15*1), Z21
-	VFNMADD132PD Z17, Z15, Z21
-	VMOVUPD      Z18, Z12
-	VMOVUPD      Z19, Z13
-	VMOVUPD      Z20, Z14
-	VMOVUPD      Z21, Z15
+	VFNMADD231PD (R11)(R15*1), Z16, Z12
+	VFNMADD231PD 64(R11)(R15*1), Z17, Z13
+	VFNMADD231PD (R13)(R15*1), Z16, Z14
+	VFNMADD231PD 64(R13)(R15*1), Z17, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop29
@@ -5793,12 +5047,8 @@ loop35:
 
 loop37:
 	VMOVUPD      (DX)(R15*1), Z8
-	VMOVUPD      (R11)(R15*1), Z9
-	VFNMADD132PD Z8, Z6, Z9
-	VMOVUPD      (R13)(R15*1), Z10
-	VFNMADD132PD Z8, Z7, Z10
-	VMOVUPD      Z9, Z6
-	VMOVUPD      Z10, Z7
+	VFNMADD231PD (R11)(R15*1), Z8, Z6
+	VFNMADD231PD (R13)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop37
@@ -5868,12 +5118,8 @@ loop41:
 
 loop43:
 	VMOVUPD      (DX)(R15*1), Z9
-	VMOVUPD      (R11)(R15*1), Z10
-	VFNMADD132PD Z9, Z7, Z10
-	VMOVUPD      (R13)(R15*1), Z11
-	VFNMADD132PD Z9, Z8, Z11
-	VMOVUPD      Z10, Z7
-	VMOVUPD      Z11, Z8
+	VFNMADD231PD (R11)(R15*1), Z9, Z7
+	VFNMADD231PD (R13)(R15*1), Z9, Z8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop43
@@ -6030,12 +5276,8 @@ loop49:
 
 loop51:
 	VMOVUPD      (DX)(R15*1), Y8
-	VMOVUPD      (R11)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R13)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R11)(R15*1), Y8, Y6
+	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop51
@@ -6105,12 +5347,8 @@ loop55:
 
 loop57:
 	VMOVUPD      (DX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y9, Y7, Y10
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y9, Y8, Y11
-	VMOVUPD      Y10, Y7
-	VMOVUPD      Y11, Y8
+	VFNMADD231PD (R11)(R15*1), Y9, Y7
+	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop57
@@ -6271,11 +5509,9 @@ loop63:
 loop65:
 	VMOVDDUP     (DX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R13)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop65
@@ -6351,11 +5587,9 @@ loop69:
 loop71:
 	VMOVDDUP     (DX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
-	VFNMADD132PD X9, X7, X10
-	VMOVDDUP     (R13)(R15*1), X11
-	VFNMADD132PD X9, X8, X11
-	VMOVUPD      X10, X7
-	VMOVUPD      X11, X8
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop71
@@ -6428,7 +5662,7 @@ done60:
 	RET
 
 // func TemperedOddsAVX2(width int, oddsArg *float64, atXArg *float64, atYArg *float64, xArg *float64, xLen int, yArg *float64, referenceArg *float64, scratchArg *float64, betaArg *float64)
-TEXT ·TemperedOddsAVX2(SB), $232-80
+TEXT ·TemperedOddsAVX2(SB), $168-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -6487,122 +5721,10 @@ lanes3:
 	VMOVUPD      Y0, 136(SP)
 	MOVQ         betaArg+72(FP), R9
 	ADDQ         SI, R9
-	VMOVUPD      (R9), Y0
-	VMOVUPD      Y0, 168(SP)
-	VMOVUPD      32(R9), Y0
-	VMOVUPD      Y0, 200(SP)
+	VMOVUPD      (R9), Y4
+	VMOVUPD      32(R9), Y5
 	CMPQ         32(SP), $+0
 	JLE          else5
-	MOVQ         (SP), AX
-	VMOVUPD      (AX)(DI*2), Y6
-	MOVQ         (SP), AX
-	VMOVUPD      32(AX)(DI*2), Y7
-	VMOVUPD      (BX), Y1
-	VSUBPD       Y6, Y1, Y4
-	VMOVUPD      32(BX), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, 32(DX)
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
-	VMULPD       (DX), Y4, Y2
-	VMULPD       32(DX), Y5, Y3
-
-else5:
-	MOVQ $+0, R9
-	CMPQ R9, 24(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    32(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    16(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    8(SP), AX
-	VMOVUPD (AX)(R12*1), Y6
-	MOVQ    8(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y7
-	VMOVUPD (BX)(R12*1), Y1
-	VSUBPD  Y6, Y1, Y4
-	VMOVUPD 32(BX)(R12*1), Y1
-	VSUBPD  Y7, Y1, Y5
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    8(SP), AX
-	VMOVUPD (AX)(R14*1), Y8
-	MOVQ    8(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y9
-	VMOVUPD (BX)(R14*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	VMOVUPD 32(BX)(R14*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end10
-
-loop9:
-	VMOVUPD      (DX)(R15*1), Y8
-	VMOVUPD      32(DX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y8, Y4, Y10
-	VMOVUPD      32(R11)(R15*1), Y11
-	VFNMADD132PD Y9, Y5, Y11
-	VMOVUPD      (R13)(R15*1), Y12
-	VFNMADD132PD Y8, Y6, Y12
-	VMOVUPD      32(R13)(R15*1), Y13
-	VFNMADD132PD Y9, Y7, Y13
-	VMOVUPD      Y10, Y4
-	VMOVUPD      Y11, Y5
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R13)(R12*1), Y8
-	VFNMADD132PD Y4, Y6, Y8
-	VMOVUPD      32(R13)(R12*1), Y9
-	VFNMADD132PD Y5, Y7, Y9
-	VMOVUPD      Y4, (DX)(R12*1)
-	VMOVUPD      Y5, 32(DX)(R12*1)
-	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      Y9, 32(DX)(R14*1)
-	VMULPD       (R8)(R14*1), Y8, Y6
-	VMULPD       32(R8)(R14*1), Y9, Y7
-	VMULPD       (R8)(R12*1), Y4, Y10
-	VMULPD       32(R8)(R12*1), Y5, Y11
-	VFMADD132PD  Y4, Y2, Y10
-	VFMADD132PD  Y5, Y3, Y11
-	VMOVUPD      Y6, Y2
-	VFMADD132PD  Y8, Y10, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y9, Y11, Y3
-	ADDQ         $+1, R9
-	CMPQ         R9, 24(SP)
-	JLT          loop7
-
-end8:
-	MOVQ         (SP), AX
-	VMULPD       (AX)(DI*1), Y2, Y2
-	MOVQ         (SP), AX
-	VMULPD       32(AX)(DI*1), Y3, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         yArg+48(FP), BX
-	ADDQ         SI, BX
-	CMPQ         32(SP), $+0
-	JLE          else11
 	MOVQ         (SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
 	MOVQ         (SP), AX
@@ -6617,15 +5739,15 @@ end8:
 	VMOVUPD      32(R8), Y9
 	VMULPD       (DX), Y8, Y6
 	VMULPD       32(DX), Y9, Y7
-	VMULPD       (DX), Y6, Y4
-	VMULPD       32(DX), Y7, Y5
+	VMULPD       (DX), Y6, Y2
+	VMULPD       32(DX), Y7, Y3
 
-else11:
+else5:
 	MOVQ $+0, R9
 	CMPQ R9, 24(SP)
-	JGE  end14
+	JGE  end8
 
-loop13:
+loop7:
 	IMUL3Q  $0x00000002, R9, R10
 	ADDQ    32(SP), R10
 	MOVQ    R10, R11
@@ -6658,28 +5780,20 @@ loop13:
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end16
+	JGE     end10
 
-loop15:
+loop9:
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      32(DX)(R15*1), Y11
-	VMOVUPD      (R11)(R15*1), Y12
-	VFNMADD132PD Y10, Y6, Y12
-	VMOVUPD      32(R11)(R15*1), Y13
-	VFNMADD132PD Y11, Y7, Y13
-	VMOVUPD      (R13)(R15*1), Y14
-	VFNMADD132PD Y10, Y8, Y14
-	VMOVUPD      32(R13)(R15*1), Y15
-	VFNMADD132PD Y11, Y9, Y15
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
+	VFNMADD231PD (R11)(R15*1), Y10, Y6
+	VFNMADD231PD 32(R11)(R15*1), Y11, Y7
+	VFNMADD231PD (R13)(R15*1), Y10, Y8
+	VFNMADD231PD 32(R13)(R15*1), Y11, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop15
+	JLT          loop9
 
-end16:
+end10:
 	VMOVUPD      (R13)(R12*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
 	VMOVUPD      32(R13)(R12*1), Y11
@@ -6692,43 +5806,143 @@ end16:
 	VMULPD       32(R8)(R14*1), Y11, Y9
 	VMULPD       (R8)(R12*1), Y6, Y12
 	VMULPD       32(R8)(R12*1), Y7, Y13
-	VFMADD132PD  Y6, Y4, Y12
-	VFMADD132PD  Y7, Y5, Y13
-	VMOVUPD      Y8, Y4
-	VFMADD132PD  Y10, Y12, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y11, Y13, Y5
+	VFMADD132PD  Y6, Y2, Y12
+	VFMADD132PD  Y7, Y3, Y13
+	VMOVUPD      Y8, Y2
+	VFMADD132PD  Y10, Y12, Y2
+	VMOVUPD      Y9, Y3
+	VFMADD132PD  Y11, Y13, Y3
+	ADDQ         $+1, R9
+	CMPQ         R9, 24(SP)
+	JLT          loop7
+
+end8:
+	MOVQ         (SP), AX
+	VMULPD       (AX)(DI*1), Y2, Y2
+	MOVQ         (SP), AX
+	VMULPD       32(AX)(DI*1), Y3, Y3
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	MOVQ         yArg+48(FP), BX
+	ADDQ         SI, BX
+	CMPQ         32(SP), $+0
+	JLE          else11
+	MOVQ         (SP), AX
+	VMOVUPD      (AX)(DI*2), Y10
+	MOVQ         (SP), AX
+	VMOVUPD      32(AX)(DI*2), Y11
+	VMOVUPD      (BX), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(BX), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      Y8, (DX)
+	VMOVUPD      Y9, 32(DX)
+	VMOVUPD      (R8), Y10
+	VMOVUPD      32(R8), Y11
+	VMULPD       (DX), Y10, Y8
+	VMULPD       32(DX), Y11, Y9
+	VMULPD       (DX), Y8, Y6
+	VMULPD       32(DX), Y9, Y7
+
+else11:
+	MOVQ $+0, R9
+	CMPQ R9, 24(SP)
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    32(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    16(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(R12*1), Y10
+	MOVQ    8(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y11
+	VMOVUPD (BX)(R12*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	VMOVUPD 32(BX)(R12*1), Y1
+	VSUBPD  Y11, Y1, Y9
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    8(SP), AX
+	VMOVUPD (AX)(R14*1), Y12
+	MOVQ    8(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y13
+	VMOVUPD (BX)(R14*1), Y1
+	VSUBPD  Y12, Y1, Y10
+	VMOVUPD 32(BX)(R14*1), Y1
+	VSUBPD  Y13, Y1, Y11
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
+
+loop15:
+	VMOVUPD      (DX)(R15*1), Y12
+	VMOVUPD      32(DX)(R15*1), Y13
+	VFNMADD231PD (R11)(R15*1), Y12, Y8
+	VFNMADD231PD 32(R11)(R15*1), Y13, Y9
+	VFNMADD231PD (R13)(R15*1), Y12, Y10
+	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Y12
+	VFNMADD132PD Y8, Y10, Y12
+	VMOVUPD      32(R13)(R12*1), Y13
+	VFNMADD132PD Y9, Y11, Y13
+	VMOVUPD      Y8, (DX)(R12*1)
+	VMOVUPD      Y9, 32(DX)(R12*1)
+	VMOVUPD      Y12, (DX)(R14*1)
+	VMOVUPD      Y13, 32(DX)(R14*1)
+	VMULPD       (R8)(R14*1), Y12, Y10
+	VMULPD       32(R8)(R14*1), Y13, Y11
+	VMULPD       (R8)(R12*1), Y8, Y14
+	VMULPD       32(R8)(R12*1), Y9, Y15
+	VFMADD132PD  Y8, Y6, Y14
+	VFMADD132PD  Y9, Y7, Y15
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y12, Y14, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
 	CMPQ         R9, 24(SP)
 	JLT          loop13
 
 end14:
 	MOVQ         (SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
+	VMULPD       (AX)(DI*1), Y6, Y6
 	MOVQ         (SP), AX
-	VMULPD       32(AX)(DI*1), Y5, Y5
-	VSUBPD       Y4, Y2, Y2
-	VSUBPD       Y5, Y3, Y3
+	VMULPD       32(AX)(DI*1), Y7, Y7
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y7, Y3, Y3
 	VMULPD       constants<>+672(SB), Y2, Y2
 	VMULPD       constants<>+672(SB), Y3, Y3
 	VMOVUPD      104(SP), Y1
-	VSUBPD       40(SP), Y1, Y4
+	VSUBPD       40(SP), Y1, Y6
 	VMOVUPD      136(SP), Y1
-	VSUBPD       72(SP), Y1, Y5
-	VMOVUPD      168(SP), Y1
-	VCMPPD       $0x1e, constants<>+0(SB), Y1, Y6
-	VMOVUPD      200(SP), Y1
-	VCMPPD       $0x1e, constants<>+0(SB), Y1, Y7
+	VSUBPD       72(SP), Y1, Y7
+	VCMPPD       $0x1e, constants<>+0(SB), Y4, Y8
+	VCMPPD       $0x1e, constants<>+0(SB), Y5, Y9
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       168(SP), Y1, Y8
+	VSUBPD       Y4, Y1, Y10
 	VBROADCASTSD constants<>+32(SB), Y1
-	VSUBPD       200(SP), Y1, Y9
-	VMULPD       Y2, Y8, Y8
-	VMULPD       Y3, Y9, Y9
-	VANDPD       Y8, Y6, Y6
-	VANDPD       Y9, Y7, Y7
-	VFMADD132PD  168(SP), Y6, Y4
-	VFMADD132PD  200(SP), Y7, Y5
+	VSUBPD       Y5, Y1, Y11
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VFMADD132PD  Y6, Y8, Y4
+	VFMADD132PD  Y7, Y9, Y5
 	VCMPPD       $0x11, constants<>+96(SB), Y4, Y2
 	VCMPPD       $0x11, constants<>+96(SB), Y5, Y3
 	VBROADCASTSD constants<>+128(SB), Y1
@@ -6883,12 +6097,8 @@ loop21:
 
 loop23:
 	VMOVUPD      (DX)(R15*1), Y8
-	VMOVUPD      (R11)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R13)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R11)(R15*1), Y8, Y6
+	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop23
@@ -6958,12 +6168,8 @@ loop27:
 
 loop29:
 	VMOVUPD      (DX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y9, Y7, Y10
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y9, Y8, Y11
-	VMOVUPD      Y10, Y7
-	VMOVUPD      Y11, Y8
+	VFNMADD231PD (R11)(R15*1), Y9, Y7
+	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop29
@@ -7124,11 +6330,9 @@ loop35:
 loop37:
 	VMOVDDUP     (DX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R13)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop37
@@ -7204,11 +6408,9 @@ loop41:
 loop43:
 	VMOVDDUP     (DX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
-	VFNMADD132PD X9, X7, X10
-	VMOVDDUP     (R13)(R15*1), X11
-	VFNMADD132PD X9, X8, X11
-	VMOVUPD      X10, X7
-	VMOVUPD      X11, X8
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop43
@@ -7281,7 +6483,7 @@ done32:
 	RET
 
 // func SwapRungsAVX512(width int, xArg *float64, xLen int, yArg *float64, atXArg *float64, atYArg *float64, refusalsArg *float64, referenceArg *float64, scratchArg *float64, betaXArg *float64, betaYArg *float64, uArg *float64)
-TEXT ·SwapRungsAVX512(SB), $712-96
+TEXT ·SwapRungsAVX512(SB), $456-96
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -7304,283 +6506,99 @@ lanes3:
 	VMOVUPD      192(BX), Z5
 	MOVQ         betaYArg+80(FP), BX
 	ADDQ         SI, BX
-	VSUBPD       (BX), Z2, Z0
-	VMOVUPD      Z0, (SP)
-	VSUBPD       64(BX), Z3, Z0
-	VMOVUPD      Z0, 64(SP)
+	VSUBPD       (BX), Z2, Z2
+	VSUBPD       64(BX), Z3, Z3
 	VSUBPD       128(BX), Z4, Z0
-	VMOVUPD      Z0, 128(SP)
+	VMOVUPD      Z0, (SP)
 	VSUBPD       192(BX), Z5, Z0
-	VMOVUPD      Z0, 192(SP)
+	VMOVUPD      Z0, 64(SP)
 	MOVQ         atYArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 256(SP)
-	MOVQ         256(SP), AX
-	VMOVUPD      (AX), Z2
-	MOVQ         256(SP), AX
-	VMOVUPD      64(AX), Z3
-	MOVQ         256(SP), AX
-	VMOVUPD      128(AX), Z4
-	MOVQ         256(SP), AX
-	VMOVUPD      192(AX), Z5
+	MOVQ         AX, 128(SP)
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX), Z4
+	MOVQ         128(SP), AX
+	VMOVUPD      64(AX), Z5
+	MOVQ         128(SP), AX
+	VMOVUPD      128(AX), Z6
+	MOVQ         128(SP), AX
+	VMOVUPD      192(AX), Z7
 	MOVQ         atXArg+32(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 264(SP)
-	MOVQ         264(SP), AX
-	VSUBPD       (AX), Z2, Z2
-	MOVQ         264(SP), AX
-	VSUBPD       64(AX), Z3, Z3
-	MOVQ         264(SP), AX
-	VSUBPD       128(AX), Z4, Z0
-	VMOVUPD      Z0, 272(SP)
-	MOVQ         264(SP), AX
-	VSUBPD       192(AX), Z5, Z0
-	VMOVUPD      Z0, 336(SP)
+	MOVQ         AX, 136(SP)
+	MOVQ         136(SP), AX
+	VSUBPD       (AX), Z4, Z4
+	MOVQ         136(SP), AX
+	VSUBPD       64(AX), Z5, Z5
+	MOVQ         136(SP), AX
+	VSUBPD       128(AX), Z6, Z6
+	MOVQ         136(SP), AX
+	VSUBPD       192(AX), Z7, Z7
 	MOVQ         xLen+16(FP), AX
-	MOVQ         AX, 400(SP)
-	IMUL3Q       $0x00000002, 400(SP), BX
+	MOVQ         AX, 144(SP)
+	IMUL3Q       $0x00000002, 144(SP), BX
 	LEAQ         2(BX), BX
 	MOVQ         referenceArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 408(SP)
+	MOVQ         AX, 152(SP)
 	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         408(SP), DX
+	MOVQ         152(SP), DX
 	ADDQ         CX, DX
-	MOVQ         400(SP), R8
+	MOVQ         144(SP), R8
 	ADDQ         $+2, R8
 	IMULQ        DI, R8
-	ADDQ         408(SP), R8
+	ADDQ         152(SP), R8
 	IMULQ        DI, BX
-	MOVQ         408(SP), AX
+	MOVQ         152(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 416(SP)
-	MOVQ         400(SP), AX
+	MOVQ         AX, 160(SP)
+	MOVQ         144(SP), AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 424(SP)
-	IMUL3Q       $0x00000002, 424(SP), BX
-	MOVQ         400(SP), AX
+	MOVQ         AX, 168(SP)
+	IMUL3Q       $0x00000002, 168(SP), BX
+	MOVQ         144(SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, 432(SP)
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
-	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z7
+	MOVQ         AX, 176(SP)
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD constants<>+0(SB), Z10
+	VBROADCASTSD constants<>+0(SB), Z11
 	MOVQ         xArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 440(SP)
+	MOVQ         AX, 184(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         uArg+88(FP), R9
 	ADDQ         SI, R9
 	VMOVUPD      (R9), Z0
-	VMOVUPD      Z0, 448(SP)
+	VMOVUPD      Z0, 192(SP)
 	VMOVUPD      64(R9), Z0
-	VMOVUPD      Z0, 512(SP)
+	VMOVUPD      Z0, 256(SP)
 	VMOVUPD      128(R9), Z0
-	VMOVUPD      Z0, 576(SP)
+	VMOVUPD      Z0, 320(SP)
 	VMOVUPD      192(R9), Z0
-	VMOVUPD      Z0, 640(SP)
-	CMPQ         432(SP), $+0
+	VMOVUPD      Z0, 384(SP)
+	CMPQ         176(SP), $+0
 	JLE          else5
-	MOVQ         408(SP), AX
-	VMOVUPD      (AX)(DI*2), Z12
-	MOVQ         408(SP), AX
-	VMOVUPD      64(AX)(DI*2), Z13
-	MOVQ         408(SP), AX
-	VMOVUPD      128(AX)(DI*2), Z14
-	MOVQ         408(SP), AX
-	VMOVUPD      192(AX)(DI*2), Z15
-	MOVQ         440(SP), AX
-	VMOVUPD      (AX), Z1
-	VSUBPD       Z12, Z1, Z8
-	MOVQ         440(SP), AX
-	VMOVUPD      64(AX), Z1
-	VSUBPD       Z13, Z1, Z9
-	MOVQ         440(SP), AX
-	VMOVUPD      128(AX), Z1
-	VSUBPD       Z14, Z1, Z10
-	MOVQ         440(SP), AX
-	VMOVUPD      192(AX), Z1
-	VSUBPD       Z15, Z1, Z11
-	VMOVUPD      Z8, (BX)
-	VMOVUPD      Z9, 64(BX)
-	VMOVUPD      Z10, 128(BX)
-	VMOVUPD      Z11, 192(BX)
-	VMOVUPD      (R8), Z12
-	VMOVUPD      64(R8), Z13
-	VMOVUPD      128(R8), Z14
-	VMOVUPD      192(R8), Z15
-	VMULPD       (BX), Z12, Z8
-	VMULPD       64(BX), Z13, Z9
-	VMULPD       128(BX), Z14, Z10
-	VMULPD       192(BX), Z15, Z11
-	VMULPD       (BX), Z8, Z4
-	VMULPD       64(BX), Z9, Z5
-	VMULPD       128(BX), Z10, Z6
-	VMULPD       192(BX), Z11, Z7
-
-else5:
-	MOVQ $+0, R9
-	CMPQ R9, 424(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    432(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    416(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Z12
-	VMOVUPD 64(DX)(R12*1), Z13
-	VMOVUPD 128(DX)(R12*1), Z14
-	VMOVUPD 192(DX)(R12*1), Z15
-	MOVQ    440(SP), AX
-	VMOVUPD (AX)(R12*1), Z1
-	VSUBPD  Z12, Z1, Z8
-	MOVQ    440(SP), AX
-	VMOVUPD 64(AX)(R12*1), Z1
-	VSUBPD  Z13, Z1, Z9
-	MOVQ    440(SP), AX
-	VMOVUPD 128(AX)(R12*1), Z1
-	VSUBPD  Z14, Z1, Z10
-	MOVQ    440(SP), AX
-	VMOVUPD 192(AX)(R12*1), Z1
-	VSUBPD  Z15, Z1, Z11
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Z16
-	VMOVUPD 64(DX)(R14*1), Z17
-	VMOVUPD 128(DX)(R14*1), Z18
-	VMOVUPD 192(DX)(R14*1), Z19
-	MOVQ    440(SP), AX
-	VMOVUPD (AX)(R14*1), Z1
-	VSUBPD  Z16, Z1, Z12
-	MOVQ    440(SP), AX
-	VMOVUPD 64(AX)(R14*1), Z1
-	VSUBPD  Z17, Z1, Z13
-	MOVQ    440(SP), AX
-	VMOVUPD 128(AX)(R14*1), Z1
-	VSUBPD  Z18, Z1, Z14
-	MOVQ    440(SP), AX
-	VMOVUPD 192(AX)(R14*1), Z1
-	VSUBPD  Z19, Z1, Z15
-	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end10
-
-loop9:
-	VMOVUPD      (BX)(R15*1), Z16
-	VMOVUPD      64(BX)(R15*1), Z17
-	VMOVUPD      128(BX)(R15*1), Z18
-	VMOVUPD      192(BX)(R15*1), Z19
-	VMOVUPD      (R11)(R15*1), Z20
-	VFNMADD132PD Z16, Z8, Z20
-	VMOVUPD      64(R11)(R15*1), Z21
-	VFNMADD132PD Z17, Z9, Z21
-	VMOVUPD      128(R11)(R15*1), Z22
-	VFNMADD132PD Z18, Z10, Z22
-	VMOVUPD      192(R11)(R15*1), Z23
-	VFNMADD132PD Z19, Z11, Z23
-	VMOVUPD      (R13)(R15*1), Z24
-	VFNMADD132PD Z16, Z12, Z24
-	VMOVUPD      64(R13)(R15*1), Z25
-	VFNMADD132PD Z17, Z13, Z25
-	VMOVUPD      128(R13)(R15*1), Z26
-	VFNMADD132PD Z18, Z14, Z26
-	VMOVUPD      192(R13)(R15*1), Z27
-	VFNMADD132PD Z19, Z15, Z27
-	VMOVUPD      Z20, Z8
-	VMOVUPD      Z21, Z9
-	VMOVUPD      Z22, Z10
-	VMOVUPD      Z23, Z11
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R13)(R12*1), Z16
-	VFNMADD132PD Z8, Z12, Z16
-	VMOVUPD      64(R13)(R12*1), Z17
-	VFNMADD132PD Z9, Z13, Z17
-	VMOVUPD      128(R13)(R12*1), Z18
-	VFNMADD132PD Z10, Z14, Z18
-	VMOVUPD      192(R13)(R12*1), Z19
-	VFNMADD132PD Z11, Z15, Z19
-	VMOVUPD      Z8, (BX)(R12*1)
-	VMOVUPD      Z9, 64(BX)(R12*1)
-	VMOVUPD      Z10, 128(BX)(R12*1)
-	VMOVUPD      Z11, 192(BX)(R12*1)
-	VMOVUPD      Z16, (BX)(R14*1)
-	VMOVUPD      Z17, 64(BX)(R14*1)
-	VMOVUPD      Z18, 128(BX)(R14*1)
-	VMOVUPD      Z19, 192(BX)(R14*1)
-	VMULPD       (R8)(R14*1), Z16, Z12
-	VMULPD       64(R8)(R14*1), Z17, Z13
-	VMULPD       128(R8)(R14*1), Z18, Z14
-	VMULPD       192(R8)(R14*1), Z19, Z15
-	VMULPD       (R8)(R12*1), Z8, Z20
-	VMULPD       64(R8)(R12*1), Z9, Z21
-	VMULPD       128(R8)(R12*1), Z10, Z22
-	VMULPD       192(R8)(R12*1), Z11, Z23
-	VFMADD132PD  Z8, Z4, Z20
-	VFMADD132PD  Z9, Z5, Z21
-	VFMADD132PD  Z10, Z6, Z22
-	VFMADD132PD  Z11, Z7, Z23
-	VMOVUPD      Z12, Z4
-	VFMADD132PD  Z16, Z20, Z4
-	VMOVUPD      Z13, Z5
-	VFMADD132PD  Z17, Z21, Z5
-	VMOVUPD      Z14, Z6
-	VFMADD132PD  Z18, Z22, Z6
-	VMOVUPD      Z15, Z7
-	VFMADD132PD  Z19, Z23, Z7
-	ADDQ         $+1, R9
-	CMPQ         R9, 424(SP)
-	JLT          loop7
-
-end8:
-	MOVQ         408(SP), AX
-	VMULPD       (AX)(DI*1), Z4, Z4
-	MOVQ         408(SP), AX
-	VMULPD       64(AX)(DI*1), Z5, Z5
-	MOVQ         408(SP), AX
-	VMULPD       128(AX)(DI*1), Z6, Z6
-	MOVQ         408(SP), AX
-	VMULPD       192(AX)(DI*1), Z7, Z7
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+0(SB), Z10
-	VBROADCASTSD constants<>+0(SB), Z11
-	MOVQ         yArg+24(FP), R9
-	ADDQ         SI, R9
-	CMPQ         432(SP), $+0
-	JLE          else11
-	MOVQ         408(SP), AX
+	MOVQ         152(SP), AX
 	VMOVUPD      (AX)(DI*2), Z16
-	MOVQ         408(SP), AX
+	MOVQ         152(SP), AX
 	VMOVUPD      64(AX)(DI*2), Z17
-	MOVQ         408(SP), AX
+	MOVQ         152(SP), AX
 	VMOVUPD      128(AX)(DI*2), Z18
-	MOVQ         408(SP), AX
+	MOVQ         152(SP), AX
 	VMOVUPD      192(AX)(DI*2), Z19
-	VMOVUPD      (R9), Z1
+	MOVQ         184(SP), AX
+	VMOVUPD      (AX), Z1
 	VSUBPD       Z16, Z1, Z12
-	VMOVUPD      64(R9), Z1
+	MOVQ         184(SP), AX
+	VMOVUPD      64(AX), Z1
 	VSUBPD       Z17, Z1, Z13
-	VMOVUPD      128(R9), Z1
+	MOVQ         184(SP), AX
+	VMOVUPD      128(AX), Z1
 	VSUBPD       Z18, Z1, Z14
-	VMOVUPD      192(R9), Z1
+	MOVQ         184(SP), AX
+	VMOVUPD      192(AX), Z1
 	VSUBPD       Z19, Z1, Z15
 	VMOVUPD      Z12, (BX)
 	VMOVUPD      Z13, 64(BX)
@@ -7599,21 +6617,20 @@ end8:
 	VMULPD       128(BX), Z14, Z10
 	VMULPD       192(BX), Z15, Z11
 
-else11:
-	MOVQ $+0, 704(SP)
-	MOVQ 704(SP), AX
-	CMPQ AX, 424(SP)
-	JGE  end14
+else5:
+	MOVQ $+0, R9
+	CMPQ R9, 168(SP)
+	JGE  end8
 
-loop13:
-	IMUL3Q  $0x00000002, 704(SP), R10
-	ADDQ    432(SP), R10
+loop7:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    176(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    416(SP), R11
+	ADDQ    160(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
@@ -7621,13 +6638,17 @@ loop13:
 	VMOVUPD 64(DX)(R12*1), Z17
 	VMOVUPD 128(DX)(R12*1), Z18
 	VMOVUPD 192(DX)(R12*1), Z19
-	VMOVUPD (R9)(R12*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD (AX)(R12*1), Z1
 	VSUBPD  Z16, Z1, Z12
-	VMOVUPD 64(R9)(R12*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 64(AX)(R12*1), Z1
 	VSUBPD  Z17, Z1, Z13
-	VMOVUPD 128(R9)(R12*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 128(AX)(R12*1), Z1
 	VSUBPD  Z18, Z1, Z14
-	VMOVUPD 192(R9)(R12*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 192(AX)(R12*1), Z1
 	VSUBPD  Z19, Z1, Z15
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
@@ -7635,53 +6656,41 @@ loop13:
 	VMOVUPD 64(DX)(R14*1), Z21
 	VMOVUPD 128(DX)(R14*1), Z22
 	VMOVUPD 192(DX)(R14*1), Z23
-	VMOVUPD (R9)(R14*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD (AX)(R14*1), Z1
 	VSUBPD  Z20, Z1, Z16
-	VMOVUPD 64(R9)(R14*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 64(AX)(R14*1), Z1
 	VSUBPD  Z21, Z1, Z17
-	VMOVUPD 128(R9)(R14*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 128(AX)(R14*1), Z1
 	VSUBPD  Z22, Z1, Z18
-	VMOVUPD 192(R9)(R14*1), Z1
+	MOVQ    184(SP), AX
+	VMOVUPD 192(AX)(R14*1), Z1
 	VSUBPD  Z23, Z1, Z19
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
-	JGE     end16
+	JGE     end10
 
-loop15:
+loop9:
 	VMOVUPD      (BX)(R15*1), Z20
 	VMOVUPD      64(BX)(R15*1), Z21
 	VMOVUPD      128(BX)(R15*1), Z22
 	VMOVUPD      192(BX)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VFNMADD132PD Z20, Z12, Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VFNMADD132PD Z21, Z13, Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VFNMADD132PD Z22, Z14, Z26
-	VMOVUPD      192(R11)(R15*1), Z27
-	VFNMADD132PD Z23, Z15, Z27
-	VMOVUPD      (R13)(R15*1), Z28
-	VFNMADD132PD Z20, Z16, Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VFNMADD132PD Z21, Z17, Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VFNMADD132PD Z22, Z18, Z30
-	VMOVUPD      192(R13)(R15*1), Z31
-	VFNMADD132PD Z23, Z19, Z31
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
+	VFNMADD231PD (R11)(R15*1), Z20, Z12
+	VFNMADD231PD 64(R11)(R15*1), Z21, Z13
+	VFNMADD231PD 128(R11)(R15*1), Z22, Z14
+	VFNMADD231PD 192(R11)(R15*1), Z23, Z15
+	VFNMADD231PD (R13)(R15*1), Z20, Z16
+	VFNMADD231PD 64(R13)(R15*1), Z21, Z17
+	VFNMADD231PD 128(R13)(R15*1), Z22, Z18
+	VFNMADD231PD 192(R13)(R15*1), Z23, Z19
 	ADDQ         DI, R15
 	CMPQ         R15, R10
-	JLT          loop15
+	JLT          loop9
 
-end16:
+end10:
 	VMOVUPD      (R13)(R12*1), Z20
 	VFNMADD132PD Z12, Z16, Z20
 	VMOVUPD      64(R13)(R12*1), Z21
@@ -7718,38 +6727,193 @@ end16:
 	VFMADD132PD  Z22, Z26, Z10
 	VMOVUPD      Z19, Z11
 	VFMADD132PD  Z23, Z27, Z11
-	ADDQ         $+1, 704(SP)
-	MOVQ         704(SP), AX
-	CMPQ         AX, 424(SP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 168(SP)
+	JLT          loop7
+
+end8:
+	MOVQ         152(SP), AX
+	VMULPD       (AX)(DI*1), Z8, Z8
+	MOVQ         152(SP), AX
+	VMULPD       64(AX)(DI*1), Z9, Z9
+	MOVQ         152(SP), AX
+	VMULPD       128(AX)(DI*1), Z10, Z10
+	MOVQ         152(SP), AX
+	VMULPD       192(AX)(DI*1), Z11, Z11
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	VBROADCASTSD constants<>+0(SB), Z15
+	MOVQ         yArg+24(FP), R9
+	ADDQ         SI, R9
+	CMPQ         176(SP), $+0
+	JLE          else11
+	MOVQ         152(SP), AX
+	VMOVUPD      (AX)(DI*2), Z20
+	MOVQ         152(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z21
+	MOVQ         152(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z22
+	MOVQ         152(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z23
+	VMOVUPD      (R9), Z1
+	VSUBPD       Z20, Z1, Z16
+	VMOVUPD      64(R9), Z1
+	VSUBPD       Z21, Z1, Z17
+	VMOVUPD      128(R9), Z1
+	VSUBPD       Z22, Z1, Z18
+	VMOVUPD      192(R9), Z1
+	VSUBPD       Z23, Z1, Z19
+	VMOVUPD      Z16, (BX)
+	VMOVUPD      Z17, 64(BX)
+	VMOVUPD      Z18, 128(BX)
+	VMOVUPD      Z19, 192(BX)
+	VMOVUPD      (R8), Z20
+	VMOVUPD      64(R8), Z21
+	VMOVUPD      128(R8), Z22
+	VMOVUPD      192(R8), Z23
+	VMULPD       (BX), Z20, Z16
+	VMULPD       64(BX), Z21, Z17
+	VMULPD       128(BX), Z22, Z18
+	VMULPD       192(BX), Z23, Z19
+	VMULPD       (BX), Z16, Z12
+	VMULPD       64(BX), Z17, Z13
+	VMULPD       128(BX), Z18, Z14
+	VMULPD       192(BX), Z19, Z15
+
+else11:
+	MOVQ $+0, 448(SP)
+	MOVQ 448(SP), AX
+	CMPQ AX, 168(SP)
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000002, 448(SP), R10
+	ADDQ    176(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    160(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	VMOVUPD (DX)(R12*1), Z20
+	VMOVUPD 64(DX)(R12*1), Z21
+	VMOVUPD 128(DX)(R12*1), Z22
+	VMOVUPD 192(DX)(R12*1), Z23
+	VMOVUPD (R9)(R12*1), Z1
+	VSUBPD  Z20, Z1, Z16
+	VMOVUPD 64(R9)(R12*1), Z1
+	VSUBPD  Z21, Z1, Z17
+	VMOVUPD 128(R9)(R12*1), Z1
+	VSUBPD  Z22, Z1, Z18
+	VMOVUPD 192(R9)(R12*1), Z1
+	VSUBPD  Z23, Z1, Z19
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	VMOVUPD (DX)(R14*1), Z24
+	VMOVUPD 64(DX)(R14*1), Z25
+	VMOVUPD 128(DX)(R14*1), Z26
+	VMOVUPD 192(DX)(R14*1), Z27
+	VMOVUPD (R9)(R14*1), Z1
+	VSUBPD  Z24, Z1, Z20
+	VMOVUPD 64(R9)(R14*1), Z1
+	VSUBPD  Z25, Z1, Z21
+	VMOVUPD 128(R9)(R14*1), Z1
+	VSUBPD  Z26, Z1, Z22
+	VMOVUPD 192(R9)(R14*1), Z1
+	VSUBPD  Z27, Z1, Z23
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
+
+loop15:
+	VMOVUPD      (BX)(R15*1), Z24
+	VMOVUPD      64(BX)(R15*1), Z25
+	VMOVUPD      128(BX)(R15*1), Z26
+	VMOVUPD      192(BX)(R15*1), Z27
+	VFNMADD231PD (R11)(R15*1), Z24, Z16
+	VFNMADD231PD 64(R11)(R15*1), Z25, Z17
+	VFNMADD231PD 128(R11)(R15*1), Z26, Z18
+	VFNMADD231PD 192(R11)(R15*1), Z27, Z19
+	VFNMADD231PD (R13)(R15*1), Z24, Z20
+	VFNMADD231PD 64(R13)(R15*1), Z25, Z21
+	VFNMADD231PD 128(R13)(R15*1), Z26, Z22
+	VFNMADD231PD 192(R13)(R15*1), Z27, Z23
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Z24
+	VFNMADD132PD Z16, Z20, Z24
+	VMOVUPD      64(R13)(R12*1), Z25
+	VFNMADD132PD Z17, Z21, Z25
+	VMOVUPD      128(R13)(R12*1), Z26
+	VFNMADD132PD Z18, Z22, Z26
+	VMOVUPD      192(R13)(R12*1), Z27
+	VFNMADD132PD Z19, Z23, Z27
+	VMOVUPD      Z16, (BX)(R12*1)
+	VMOVUPD      Z17, 64(BX)(R12*1)
+	VMOVUPD      Z18, 128(BX)(R12*1)
+	VMOVUPD      Z19, 192(BX)(R12*1)
+	VMOVUPD      Z24, (BX)(R14*1)
+	VMOVUPD      Z25, 64(BX)(R14*1)
+	VMOVUPD      Z26, 128(BX)(R14*1)
+	VMOVUPD      Z27, 192(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Z24, Z20
+	VMULPD       64(R8)(R14*1), Z25, Z21
+	VMULPD       128(R8)(R14*1), Z26, Z22
+	VMULPD       192(R8)(R14*1), Z27, Z23
+	VMULPD       (R8)(R12*1), Z16, Z28
+	VMULPD       64(R8)(R12*1), Z17, Z29
+	VMULPD       128(R8)(R12*1), Z18, Z30
+	VMULPD       192(R8)(R12*1), Z19, Z31
+	VFMADD132PD  Z16, Z12, Z28
+	VFMADD132PD  Z17, Z13, Z29
+	VFMADD132PD  Z18, Z14, Z30
+	VFMADD132PD  Z19, Z15, Z31
+	VMOVUPD      Z20, Z12
+	VFMADD132PD  Z24, Z28, Z12
+	VMOVUPD      Z21, Z13
+	VFMADD132PD  Z25, Z29, Z13
+	VMOVUPD      Z22, Z14
+	VFMADD132PD  Z26, Z30, Z14
+	VMOVUPD      Z23, Z15
+	VFMADD132PD  Z27, Z31, Z15
+	ADDQ         $+1, 448(SP)
+	MOVQ         448(SP), AX
+	CMPQ         AX, 168(SP)
 	JLT          loop13
 
 end14:
-	MOVQ             408(SP), AX
-	VMULPD           (AX)(DI*1), Z8, Z8
-	MOVQ             408(SP), AX
-	VMULPD           64(AX)(DI*1), Z9, Z9
-	MOVQ             408(SP), AX
-	VMULPD           128(AX)(DI*1), Z10, Z10
-	MOVQ             408(SP), AX
-	VMULPD           192(AX)(DI*1), Z11, Z11
+	MOVQ             152(SP), AX
+	VMULPD           (AX)(DI*1), Z12, Z12
+	MOVQ             152(SP), AX
+	VMULPD           64(AX)(DI*1), Z13, Z13
+	MOVQ             152(SP), AX
+	VMULPD           128(AX)(DI*1), Z14, Z14
+	MOVQ             152(SP), AX
+	VMULPD           192(AX)(DI*1), Z15, Z15
+	VSUBPD           Z12, Z8, Z8
+	VSUBPD           Z13, Z9, Z9
+	VSUBPD           Z14, Z10, Z10
+	VSUBPD           Z15, Z11, Z11
+	VMULPD.BCST      constants<>+672(SB), Z8, Z8
+	VMULPD.BCST      constants<>+672(SB), Z9, Z9
+	VMULPD.BCST      constants<>+672(SB), Z10, Z10
+	VMULPD.BCST      constants<>+672(SB), Z11, Z11
 	VSUBPD           Z8, Z4, Z4
 	VSUBPD           Z9, Z5, Z5
 	VSUBPD           Z10, Z6, Z6
 	VSUBPD           Z11, Z7, Z7
-	VMULPD.BCST      constants<>+672(SB), Z4, Z4
-	VMULPD.BCST      constants<>+672(SB), Z5, Z5
-	VMULPD.BCST      constants<>+672(SB), Z6, Z6
-	VMULPD.BCST      constants<>+672(SB), Z7, Z7
-	VSUBPD           Z4, Z2, Z2
-	VSUBPD           Z5, Z3, Z3
-	VMOVUPD          272(SP), Z1
-	VSUBPD           Z6, Z1, Z6
-	VMOVUPD          336(SP), Z1
-	VSUBPD           Z7, Z1, Z7
-	VMULPD           (SP), Z2, Z2
-	VMULPD           64(SP), Z3, Z3
-	VMULPD           128(SP), Z6, Z6
-	VMULPD           192(SP), Z7, Z7
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z5, Z3, Z3
+	VMULPD           (SP), Z6, Z6
+	VMULPD           64(SP), Z7, Z7
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z2, K1
 	VPMOVM2Q         K1, Z4
 	VCMPPD.BCST      $0x11, constants<>+96(SB), Z3, K1
@@ -7904,32 +7068,32 @@ end14:
 	VMOVUPD          Z7, 64(BX)
 	VMOVUPD          Z8, 128(BX)
 	VMOVUPD          Z9, 192(BX)
-	VMOVUPD          448(SP), Z1
+	VMOVUPD          192(SP), Z1
 	VCMPPD           $0x11, Z18, Z1, K1
 	VPMOVM2Q         K1, Z18
-	VMOVUPD          512(SP), Z1
+	VMOVUPD          256(SP), Z1
 	VCMPPD           $0x11, Z19, Z1, K1
 	VPMOVM2Q         K1, Z19
-	VMOVUPD          576(SP), Z1
+	VMOVUPD          320(SP), Z1
 	VCMPPD           $0x11, Z20, Z1, K1
 	VPMOVM2Q         K1, Z20
-	VMOVUPD          640(SP), Z1
+	VMOVUPD          384(SP), Z1
 	VCMPPD           $0x11, Z21, Z1, K1
 	VPMOVM2Q         K1, Z21
-	MOVQ             400(SP), BX
+	MOVQ             144(SP), BX
 	IMULQ            DI, BX
 	MOVQ             $+0, DX
 	CMPQ             DX, BX
 	JGE              end18
 
 loop17:
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    (AX)(DX*1), Z2
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    64(AX)(DX*1), Z3
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    128(AX)(DX*1), Z4
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    192(AX)(DX*1), Z5
 	VMOVUPD    (R9)(DX*1), Z6
 	VMOVUPD    64(R9)(DX*1), Z7
@@ -7947,13 +7111,13 @@ loop17:
 	VPTERNLOGQ $0xe2, Z7, Z19, Z3
 	VPTERNLOGQ $0xe2, Z8, Z20, Z4
 	VPTERNLOGQ $0xe2, Z9, Z21, Z5
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    Z10, (AX)(DX*1)
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    Z11, 64(AX)(DX*1)
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    Z12, 128(AX)(DX*1)
-	MOVQ       440(SP), AX
+	MOVQ       184(SP), AX
 	VMOVUPD    Z13, 192(AX)(DX*1)
 	VMOVUPD    Z2, (R9)(DX*1)
 	VMOVUPD    Z3, 64(R9)(DX*1)
@@ -7964,53 +7128,53 @@ loop17:
 	JLT        loop17
 
 end18:
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    (AX), Z2
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    64(AX), Z3
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    128(AX), Z4
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    192(AX), Z5
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    (AX), Z6
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    64(AX), Z7
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    128(AX), Z8
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    192(AX), Z9
 	VPTERNLOGQ $0xe2, Z6, Z18, Z2
 	VPTERNLOGQ $0xe2, Z7, Z19, Z3
 	VPTERNLOGQ $0xe2, Z8, Z20, Z4
 	VPTERNLOGQ $0xe2, Z9, Z21, Z5
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    Z2, (AX)
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    Z3, 64(AX)
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    Z4, 128(AX)
-	MOVQ       264(SP), AX
+	MOVQ       136(SP), AX
 	VMOVUPD    Z5, 192(AX)
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    (AX), Z2
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    64(AX), Z3
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    128(AX), Z4
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    192(AX), Z5
 	VPTERNLOGQ $0xca, Z2, Z6, Z18
 	VPTERNLOGQ $0xca, Z3, Z7, Z19
 	VPTERNLOGQ $0xca, Z4, Z8, Z20
 	VPTERNLOGQ $0xca, Z5, Z9, Z21
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    Z18, (AX)
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    Z19, 64(AX)
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    Z20, 128(AX)
-	MOVQ       256(SP), AX
+	MOVQ       128(SP), AX
 	VMOVUPD    Z21, 192(AX)
 	ADDQ       $0x00000100, SI
 	JMP        lanes3
@@ -8148,18 +7312,10 @@ loop23:
 loop25:
 	VMOVUPD      (BX)(R14*1), Z14
 	VMOVUPD      64(BX)(R14*1), Z15
-	VMOVUPD      (R10)(R14*1), Z16
-	VFNMADD132PD Z14, Z10, Z16
-	VMOVUPD      64(R10)(R14*1), Z17
-	VFNMADD132PD Z15, Z11, Z17
-	VMOVUPD      (R12)(R14*1), Z18
-	VFNMADD132PD Z14, Z12, Z18
-	VMOVUPD      64(R12)(R14*1), Z19
-	VFNMADD132PD Z15, Z13, Z19
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VMOVUPD      Z18, Z12
-	VMOVUPD      Z19, Z13
+	VFNMADD231PD (R10)(R14*1), Z14, Z10
+	VFNMADD231PD 64(R10)(R14*1), Z15, Z11
+	VFNMADD231PD (R12)(R14*1), Z14, Z12
+	VFNMADD231PD 64(R12)(R14*1), Z15, Z13
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop25
@@ -8258,18 +7414,10 @@ loop29:
 loop31:
 	VMOVUPD      (BX)(R15*1), Z16
 	VMOVUPD      64(BX)(R15*1), Z17
-	VMOVUPD      (R11)(R15*1), Z18
-	VFNMADD132PD Z16, Z12, Z18
-	VMOVUPD      64(R11)(R15*1), Z19
-	VFNMADD132PD Z17, Z13, Z19
-	VMOVUPD      (R13)(R15*1), Z20
-	VFNMADD132PD Z16, Z14, Z20
-	VMOVUPD      64(R13)(R15*1), Z21
-	VFNMADD132PD Z17, Z15, Z21
-	VMOVUPD      Z18, Z12
-	VMOVUPD      Z19, Z13
-	VMOVUPD      Z20, Z14
-	VMOVUPD      Z21, Z15
+	VFNMADD231PD (R11)(R15*1), Z16, Z12
+	VFNMADD231PD 64(R11)(R15*1), Z17, Z13
+	VFNMADD231PD (R13)(R15*1), Z16, Z14
+	VFNMADD231PD 64(R13)(R15*1), Z17, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop31
@@ -8554,12 +7702,8 @@ loop39:
 
 loop41:
 	VMOVUPD      (BX)(R14*1), Z8
-	VMOVUPD      (R10)(R14*1), Z9
-	VFNMADD132PD Z8, Z6, Z9
-	VMOVUPD      (R12)(R14*1), Z10
-	VFNMADD132PD Z8, Z7, Z10
-	VMOVUPD      Z9, Z6
-	VMOVUPD      Z10, Z7
+	VFNMADD231PD (R10)(R14*1), Z8, Z6
+	VFNMADD231PD (R12)(R14*1), Z8, Z7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop41
@@ -8629,12 +7773,8 @@ loop45:
 
 loop47:
 	VMOVUPD      (BX)(R15*1), Z9
-	VMOVUPD      (R11)(R15*1), Z10
-	VFNMADD132PD Z9, Z7, Z10
-	VMOVUPD      (R13)(R15*1), Z11
-	VFNMADD132PD Z9, Z8, Z11
-	VMOVUPD      Z10, Z7
-	VMOVUPD      Z11, Z8
+	VFNMADD231PD (R11)(R15*1), Z9, Z7
+	VFNMADD231PD (R13)(R15*1), Z9, Z8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop47
@@ -8843,12 +7983,8 @@ loop55:
 
 loop57:
 	VMOVUPD      (BX)(R14*1), Y8
-	VMOVUPD      (R10)(R14*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R12)(R14*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R10)(R14*1), Y8, Y6
+	VFNMADD231PD (R12)(R14*1), Y8, Y7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop57
@@ -8918,12 +8054,8 @@ loop61:
 
 loop63:
 	VMOVUPD      (BX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y9, Y7, Y10
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y9, Y8, Y11
-	VMOVUPD      Y10, Y7
-	VMOVUPD      Y11, Y8
+	VFNMADD231PD (R11)(R15*1), Y9, Y7
+	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop63
@@ -9136,11 +8268,9 @@ loop71:
 loop73:
 	VMOVDDUP     (BX)(R14*1), X8
 	VMOVDDUP     (R10)(R14*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R12)(R14*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R12)(R14*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop73
@@ -9216,11 +8346,9 @@ loop77:
 loop79:
 	VMOVDDUP     (BX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
-	VFNMADD132PD X9, X7, X10
-	VMOVDDUP     (R13)(R15*1), X11
-	VFNMADD132PD X9, X8, X11
-	VMOVUPD      X10, X7
-	VMOVUPD      X11, X8
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop79
@@ -9328,7 +8456,7 @@ done68:
 	RET
 
 // func SwapRungsAVX2(width int, xArg *float64, xLen int, yArg *float64, atXArg *float64, atYArg *float64, refusalsArg *float64, referenceArg *float64, scratchArg *float64, betaXArg *float64, betaYArg *float64, uArg *float64)
-TEXT ·SwapRungsAVX2(SB), $264-96
+TEXT ·SwapRungsAVX2(SB), $200-96
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -9364,175 +8492,59 @@ lanes3:
 	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
 	MOVQ         72(SP), AX
-	VSUBPD       (AX), Y2, Y0
-	VMOVUPD      Y0, 80(SP)
+	VSUBPD       (AX), Y2, Y2
 	MOVQ         72(SP), AX
-	VSUBPD       32(AX), Y3, Y0
-	VMOVUPD      Y0, 112(SP)
+	VSUBPD       32(AX), Y3, Y3
 	MOVQ         xLen+16(FP), AX
-	MOVQ         AX, 144(SP)
-	IMUL3Q       $0x00000002, 144(SP), BX
+	MOVQ         AX, 80(SP)
+	IMUL3Q       $0x00000002, 80(SP), BX
 	LEAQ         2(BX), BX
 	MOVQ         referenceArg+56(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 152(SP)
+	MOVQ         AX, 88(SP)
 	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         152(SP), AX
+	MOVQ         88(SP), AX
 	ADDQ         CX, AX
-	MOVQ         AX, 160(SP)
-	MOVQ         144(SP), DX
+	MOVQ         AX, 96(SP)
+	MOVQ         80(SP), DX
 	ADDQ         $+2, DX
 	IMULQ        DI, DX
-	ADDQ         152(SP), DX
+	ADDQ         88(SP), DX
 	IMULQ        DI, BX
-	MOVQ         152(SP), AX
+	MOVQ         88(SP), AX
 	ADDQ         BX, AX
-	MOVQ         AX, 168(SP)
-	MOVQ         144(SP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         80(SP), AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 176(SP)
-	IMUL3Q       $0x00000002, 176(SP), BX
-	MOVQ         144(SP), AX
+	MOVQ         AX, 112(SP)
+	IMUL3Q       $0x00000002, 112(SP), BX
+	MOVQ         80(SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, 184(SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         xArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 192(SP)
+	MOVQ         AX, 128(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         uArg+88(FP), R8
 	ADDQ         SI, R8
 	VMOVUPD      (R8), Y0
-	VMOVUPD      Y0, 200(SP)
+	VMOVUPD      Y0, 136(SP)
 	VMOVUPD      32(R8), Y0
-	VMOVUPD      Y0, 232(SP)
-	CMPQ         184(SP), $+0
+	VMOVUPD      Y0, 168(SP)
+	CMPQ         120(SP), $+0
 	JLE          else5
-	MOVQ         152(SP), AX
-	VMOVUPD      (AX)(DI*2), Y6
-	MOVQ         152(SP), AX
-	VMOVUPD      32(AX)(DI*2), Y7
-	MOVQ         192(SP), AX
-	VMOVUPD      (AX), Y1
-	VSUBPD       Y6, Y1, Y4
-	MOVQ         192(SP), AX
-	VMOVUPD      32(AX), Y1
-	VSUBPD       Y7, Y1, Y5
-	VMOVUPD      Y4, (BX)
-	VMOVUPD      Y5, 32(BX)
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y7, Y5
-	VMULPD       (BX), Y4, Y2
-	VMULPD       32(BX), Y5, Y3
-
-else5:
-	MOVQ $+0, R8
-	CMPQ R8, 176(SP)
-	JGE  end8
-
-loop7:
-	IMUL3Q  $0x00000002, R8, R9
-	ADDQ    184(SP), R9
-	MOVQ    R9, R10
-	SUBQ    $+1, R10
-	IMULQ   R9, R10
-	SARQ    $0x01, R10
-	IMULQ   DI, R10
-	ADDQ    168(SP), R10
-	MOVQ    R9, R11
-	IMULQ   DI, R11
-	LEAQ    (R10)(R11*1), R12
-	MOVQ    160(SP), AX
-	VMOVUPD (AX)(R11*1), Y6
-	MOVQ    160(SP), AX
-	VMOVUPD 32(AX)(R11*1), Y7
-	MOVQ    192(SP), AX
-	VMOVUPD (AX)(R11*1), Y1
-	VSUBPD  Y6, Y1, Y4
-	MOVQ    192(SP), AX
-	VMOVUPD 32(AX)(R11*1), Y1
-	VSUBPD  Y7, Y1, Y5
-	LEAQ    1(R9), R13
-	IMULQ   DI, R13
-	MOVQ    160(SP), AX
-	VMOVUPD (AX)(R13*1), Y8
-	MOVQ    160(SP), AX
-	VMOVUPD 32(AX)(R13*1), Y9
-	MOVQ    192(SP), AX
-	VMOVUPD (AX)(R13*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	MOVQ    192(SP), AX
-	VMOVUPD 32(AX)(R13*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	IMULQ   DI, R9
-	MOVQ    $+0, R14
-	CMPQ    R14, R9
-	JGE     end10
-
-loop9:
-	VMOVUPD      (BX)(R14*1), Y8
-	VMOVUPD      32(BX)(R14*1), Y9
-	VMOVUPD      (R10)(R14*1), Y10
-	VFNMADD132PD Y8, Y4, Y10
-	VMOVUPD      32(R10)(R14*1), Y11
-	VFNMADD132PD Y9, Y5, Y11
-	VMOVUPD      (R12)(R14*1), Y12
-	VFNMADD132PD Y8, Y6, Y12
-	VMOVUPD      32(R12)(R14*1), Y13
-	VFNMADD132PD Y9, Y7, Y13
-	VMOVUPD      Y10, Y4
-	VMOVUPD      Y11, Y5
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	ADDQ         DI, R14
-	CMPQ         R14, R9
-	JLT          loop9
-
-end10:
-	VMOVUPD      (R12)(R11*1), Y8
-	VFNMADD132PD Y4, Y6, Y8
-	VMOVUPD      32(R12)(R11*1), Y9
-	VFNMADD132PD Y5, Y7, Y9
-	VMOVUPD      Y4, (BX)(R11*1)
-	VMOVUPD      Y5, 32(BX)(R11*1)
-	VMOVUPD      Y8, (BX)(R13*1)
-	VMOVUPD      Y9, 32(BX)(R13*1)
-	VMULPD       (DX)(R13*1), Y8, Y6
-	VMULPD       32(DX)(R13*1), Y9, Y7
-	VMULPD       (DX)(R11*1), Y4, Y10
-	VMULPD       32(DX)(R11*1), Y5, Y11
-	VFMADD132PD  Y4, Y2, Y10
-	VFMADD132PD  Y5, Y3, Y11
-	VMOVUPD      Y6, Y2
-	VFMADD132PD  Y8, Y10, Y2
-	VMOVUPD      Y7, Y3
-	VFMADD132PD  Y9, Y11, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, 176(SP)
-	JLT          loop7
-
-end8:
-	MOVQ         152(SP), AX
-	VMULPD       (AX)(DI*1), Y2, Y2
-	MOVQ         152(SP), AX
-	VMULPD       32(AX)(DI*1), Y3, Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	MOVQ         yArg+24(FP), R8
-	ADDQ         SI, R8
-	CMPQ         184(SP), $+0
-	JLE          else11
-	MOVQ         152(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX)(DI*2), Y8
-	MOVQ         152(SP), AX
+	MOVQ         88(SP), AX
 	VMOVUPD      32(AX)(DI*2), Y9
-	VMOVUPD      (R8), Y1
+	MOVQ         128(SP), AX
+	VMOVUPD      (AX), Y1
 	VSUBPD       Y8, Y1, Y6
-	VMOVUPD      32(R8), Y1
+	MOVQ         128(SP), AX
+	VMOVUPD      32(AX), Y1
 	VSUBPD       Y9, Y1, Y7
 	VMOVUPD      Y6, (BX)
 	VMOVUPD      Y7, 32(BX)
@@ -9543,101 +8555,197 @@ end8:
 	VMULPD       (BX), Y6, Y4
 	VMULPD       32(BX), Y7, Y5
 
-else11:
-	MOVQ $+0, R9
-	CMPQ R9, 176(SP)
-	JGE  end14
+else5:
+	MOVQ $+0, R8
+	CMPQ R8, 112(SP)
+	JGE  end8
 
-loop13:
-	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    184(SP), R10
-	MOVQ    R10, R11
-	SUBQ    $+1, R11
-	IMULQ   R10, R11
-	SARQ    $0x01, R11
-	IMULQ   DI, R11
-	ADDQ    168(SP), R11
-	MOVQ    R10, R12
-	IMULQ   DI, R12
-	LEAQ    (R11)(R12*1), R13
-	MOVQ    160(SP), AX
-	VMOVUPD (AX)(R12*1), Y8
-	MOVQ    160(SP), AX
-	VMOVUPD 32(AX)(R12*1), Y9
-	VMOVUPD (R8)(R12*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	VMOVUPD 32(R8)(R12*1), Y1
-	VSUBPD  Y9, Y1, Y7
-	LEAQ    1(R10), R14
-	IMULQ   DI, R14
-	MOVQ    160(SP), AX
-	VMOVUPD (AX)(R14*1), Y10
-	MOVQ    160(SP), AX
-	VMOVUPD 32(AX)(R14*1), Y11
-	VMOVUPD (R8)(R14*1), Y1
-	VSUBPD  Y10, Y1, Y8
-	VMOVUPD 32(R8)(R14*1), Y1
-	VSUBPD  Y11, Y1, Y9
+loop7:
+	IMUL3Q  $0x00000002, R8, R9
+	ADDQ    120(SP), R9
+	MOVQ    R9, R10
+	SUBQ    $+1, R10
+	IMULQ   R9, R10
+	SARQ    $0x01, R10
 	IMULQ   DI, R10
-	MOVQ    $+0, R15
-	CMPQ    R15, R10
-	JGE     end16
+	ADDQ    104(SP), R10
+	MOVQ    R9, R11
+	IMULQ   DI, R11
+	LEAQ    (R10)(R11*1), R12
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(R11*1), Y8
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(R11*1), Y9
+	MOVQ    128(SP), AX
+	VMOVUPD (AX)(R11*1), Y1
+	VSUBPD  Y8, Y1, Y6
+	MOVQ    128(SP), AX
+	VMOVUPD 32(AX)(R11*1), Y1
+	VSUBPD  Y9, Y1, Y7
+	LEAQ    1(R9), R13
+	IMULQ   DI, R13
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(R13*1), Y10
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(R13*1), Y11
+	MOVQ    128(SP), AX
+	VMOVUPD (AX)(R13*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	MOVQ    128(SP), AX
+	VMOVUPD 32(AX)(R13*1), Y1
+	VSUBPD  Y11, Y1, Y9
+	IMULQ   DI, R9
+	MOVQ    $+0, R14
+	CMPQ    R14, R9
+	JGE     end10
 
-loop15:
-	VMOVUPD      (BX)(R15*1), Y10
-	VMOVUPD      32(BX)(R15*1), Y11
-	VMOVUPD      (R11)(R15*1), Y12
-	VFNMADD132PD Y10, Y6, Y12
-	VMOVUPD      32(R11)(R15*1), Y13
-	VFNMADD132PD Y11, Y7, Y13
-	VMOVUPD      (R13)(R15*1), Y14
-	VFNMADD132PD Y10, Y8, Y14
-	VMOVUPD      32(R13)(R15*1), Y15
-	VFNMADD132PD Y11, Y9, Y15
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
-	ADDQ         DI, R15
-	CMPQ         R15, R10
-	JLT          loop15
+loop9:
+	VMOVUPD      (BX)(R14*1), Y10
+	VMOVUPD      32(BX)(R14*1), Y11
+	VFNMADD231PD (R10)(R14*1), Y10, Y6
+	VFNMADD231PD 32(R10)(R14*1), Y11, Y7
+	VFNMADD231PD (R12)(R14*1), Y10, Y8
+	VFNMADD231PD 32(R12)(R14*1), Y11, Y9
+	ADDQ         DI, R14
+	CMPQ         R14, R9
+	JLT          loop9
 
-end16:
-	VMOVUPD      (R13)(R12*1), Y10
+end10:
+	VMOVUPD      (R12)(R11*1), Y10
 	VFNMADD132PD Y6, Y8, Y10
-	VMOVUPD      32(R13)(R12*1), Y11
+	VMOVUPD      32(R12)(R11*1), Y11
 	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      Y6, (BX)(R12*1)
-	VMOVUPD      Y7, 32(BX)(R12*1)
-	VMOVUPD      Y10, (BX)(R14*1)
-	VMOVUPD      Y11, 32(BX)(R14*1)
-	VMULPD       (DX)(R14*1), Y10, Y8
-	VMULPD       32(DX)(R14*1), Y11, Y9
-	VMULPD       (DX)(R12*1), Y6, Y12
-	VMULPD       32(DX)(R12*1), Y7, Y13
+	VMOVUPD      Y6, (BX)(R11*1)
+	VMOVUPD      Y7, 32(BX)(R11*1)
+	VMOVUPD      Y10, (BX)(R13*1)
+	VMOVUPD      Y11, 32(BX)(R13*1)
+	VMULPD       (DX)(R13*1), Y10, Y8
+	VMULPD       32(DX)(R13*1), Y11, Y9
+	VMULPD       (DX)(R11*1), Y6, Y12
+	VMULPD       32(DX)(R11*1), Y7, Y13
 	VFMADD132PD  Y6, Y4, Y12
 	VFMADD132PD  Y7, Y5, Y13
 	VMOVUPD      Y8, Y4
 	VFMADD132PD  Y10, Y12, Y4
 	VMOVUPD      Y9, Y5
 	VFMADD132PD  Y11, Y13, Y5
+	ADDQ         $+1, R8
+	CMPQ         R8, 112(SP)
+	JLT          loop7
+
+end8:
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Y4, Y4
+	MOVQ         88(SP), AX
+	VMULPD       32(AX)(DI*1), Y5, Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	MOVQ         yArg+24(FP), R8
+	ADDQ         SI, R8
+	CMPQ         120(SP), $+0
+	JLE          else11
+	MOVQ         88(SP), AX
+	VMOVUPD      (AX)(DI*2), Y10
+	MOVQ         88(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y11
+	VMOVUPD      (R8), Y1
+	VSUBPD       Y10, Y1, Y8
+	VMOVUPD      32(R8), Y1
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      Y8, (BX)
+	VMOVUPD      Y9, 32(BX)
+	VMOVUPD      (DX), Y10
+	VMOVUPD      32(DX), Y11
+	VMULPD       (BX), Y10, Y8
+	VMULPD       32(BX), Y11, Y9
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y9, Y7
+
+else11:
+	MOVQ $+0, R9
+	CMPQ R9, 112(SP)
+	JGE  end14
+
+loop13:
+	IMUL3Q  $0x00000002, R9, R10
+	ADDQ    120(SP), R10
+	MOVQ    R10, R11
+	SUBQ    $+1, R11
+	IMULQ   R10, R11
+	SARQ    $0x01, R11
+	IMULQ   DI, R11
+	ADDQ    104(SP), R11
+	MOVQ    R10, R12
+	IMULQ   DI, R12
+	LEAQ    (R11)(R12*1), R13
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(R12*1), Y10
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(R12*1), Y11
+	VMOVUPD (R8)(R12*1), Y1
+	VSUBPD  Y10, Y1, Y8
+	VMOVUPD 32(R8)(R12*1), Y1
+	VSUBPD  Y11, Y1, Y9
+	LEAQ    1(R10), R14
+	IMULQ   DI, R14
+	MOVQ    96(SP), AX
+	VMOVUPD (AX)(R14*1), Y12
+	MOVQ    96(SP), AX
+	VMOVUPD 32(AX)(R14*1), Y13
+	VMOVUPD (R8)(R14*1), Y1
+	VSUBPD  Y12, Y1, Y10
+	VMOVUPD 32(R8)(R14*1), Y1
+	VSUBPD  Y13, Y1, Y11
+	IMULQ   DI, R10
+	MOVQ    $+0, R15
+	CMPQ    R15, R10
+	JGE     end16
+
+loop15:
+	VMOVUPD      (BX)(R15*1), Y12
+	VMOVUPD      32(BX)(R15*1), Y13
+	VFNMADD231PD (R11)(R15*1), Y12, Y8
+	VFNMADD231PD 32(R11)(R15*1), Y13, Y9
+	VFNMADD231PD (R13)(R15*1), Y12, Y10
+	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
+	ADDQ         DI, R15
+	CMPQ         R15, R10
+	JLT          loop15
+
+end16:
+	VMOVUPD      (R13)(R12*1), Y12
+	VFNMADD132PD Y8, Y10, Y12
+	VMOVUPD      32(R13)(R12*1), Y13
+	VFNMADD132PD Y9, Y11, Y13
+	VMOVUPD      Y8, (BX)(R12*1)
+	VMOVUPD      Y9, 32(BX)(R12*1)
+	VMOVUPD      Y12, (BX)(R14*1)
+	VMOVUPD      Y13, 32(BX)(R14*1)
+	VMULPD       (DX)(R14*1), Y12, Y10
+	VMULPD       32(DX)(R14*1), Y13, Y11
+	VMULPD       (DX)(R12*1), Y8, Y14
+	VMULPD       32(DX)(R12*1), Y9, Y15
+	VFMADD132PD  Y8, Y6, Y14
+	VFMADD132PD  Y9, Y7, Y15
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y12, Y14, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
-	CMPQ         R9, 176(SP)
+	CMPQ         R9, 112(SP)
 	JLT          loop13
 
 end14:
-	MOVQ         152(SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
-	MOVQ         152(SP), AX
-	VMULPD       32(AX)(DI*1), Y5, Y5
+	MOVQ         88(SP), AX
+	VMULPD       (AX)(DI*1), Y6, Y6
+	MOVQ         88(SP), AX
+	VMULPD       32(AX)(DI*1), Y7, Y7
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       constants<>+672(SB), Y4, Y4
+	VMULPD       constants<>+672(SB), Y5, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       constants<>+672(SB), Y2, Y2
-	VMULPD       constants<>+672(SB), Y3, Y3
-	VMOVUPD      80(SP), Y1
-	VSUBPD       Y2, Y1, Y2
-	VMOVUPD      112(SP), Y1
-	VSUBPD       Y3, Y1, Y3
 	VMULPD       (SP), Y2, Y2
 	VMULPD       32(SP), Y3, Y3
 	VCMPPD       $0x11, constants<>+96(SB), Y2, Y4
@@ -9714,20 +8822,20 @@ end14:
 	VADDPD       32(BX), Y3, Y5
 	VMOVUPD      Y4, (BX)
 	VMOVUPD      Y5, 32(BX)
-	VMOVUPD      200(SP), Y1
+	VMOVUPD      136(SP), Y1
 	VCMPPD       $0x11, Y10, Y1, Y10
-	VMOVUPD      232(SP), Y1
+	VMOVUPD      168(SP), Y1
 	VCMPPD       $0x11, Y11, Y1, Y11
-	MOVQ         144(SP), BX
+	MOVQ         80(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
 	CMPQ         DX, BX
 	JGE          end18
 
 loop17:
-	MOVQ      192(SP), AX
+	MOVQ      128(SP), AX
 	VMOVUPD   (AX)(DX*1), Y2
-	MOVQ      192(SP), AX
+	MOVQ      128(SP), AX
 	VMOVUPD   32(AX)(DX*1), Y3
 	VMOVUPD   (R8)(DX*1), Y4
 	VMOVUPD   32(R8)(DX*1), Y5
@@ -9735,9 +8843,9 @@ loop17:
 	VBLENDVPD Y11, Y5, Y3, Y7
 	VBLENDVPD Y10, Y2, Y4, Y2
 	VBLENDVPD Y11, Y3, Y5, Y3
-	MOVQ      192(SP), AX
+	MOVQ      128(SP), AX
 	VMOVUPD   Y6, (AX)(DX*1)
-	MOVQ      192(SP), AX
+	MOVQ      128(SP), AX
 	VMOVUPD   Y7, 32(AX)(DX*1)
 	VMOVUPD   Y2, (R8)(DX*1)
 	VMOVUPD   Y3, 32(R8)(DX*1)
@@ -9878,12 +8986,8 @@ loop23:
 
 loop25:
 	VMOVUPD      (BX)(R14*1), Y8
-	VMOVUPD      (R10)(R14*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R12)(R14*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R10)(R14*1), Y8, Y6
+	VFNMADD231PD (R12)(R14*1), Y8, Y7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop25
@@ -9953,12 +9057,8 @@ loop29:
 
 loop31:
 	VMOVUPD      (BX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y9, Y7, Y10
-	VMOVUPD      (R13)(R15*1), Y11
-	VFNMADD132PD Y9, Y8, Y11
-	VMOVUPD      Y10, Y7
-	VMOVUPD      Y11, Y8
+	VFNMADD231PD (R11)(R15*1), Y9, Y7
+	VFNMADD231PD (R13)(R15*1), Y9, Y8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop31
@@ -10171,11 +9271,9 @@ loop39:
 loop41:
 	VMOVDDUP     (BX)(R14*1), X8
 	VMOVDDUP     (R10)(R14*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R12)(R14*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R12)(R14*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R14
 	CMPQ         R14, R9
 	JLT          loop41
@@ -10251,11 +9349,9 @@ loop45:
 loop47:
 	VMOVDDUP     (BX)(R15*1), X9
 	VMOVDDUP     (R11)(R15*1), X10
-	VFNMADD132PD X9, X7, X10
-	VMOVDDUP     (R13)(R15*1), X11
-	VFNMADD132PD X9, X8, X11
-	VMOVUPD      X10, X7
-	VMOVUPD      X11, X8
+	VFNMADD231PD X10, X9, X7
+	VMOVDDUP     (R13)(R15*1), X10
+	VFNMADD231PD X10, X9, X8
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop47

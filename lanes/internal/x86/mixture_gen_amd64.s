@@ -2709,26 +2709,15 @@ loop67:
 	VMOVUPD      192(BX)(R15*1), Z17
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z18
-	VMOVUPD      Z18, Z19
-	VFNMADD132PD Z14, Z6, Z19
-	VMOVUPD      Z18, Z20
-	VFNMADD132PD Z15, Z7, Z20
-	VMOVUPD      Z18, Z21
-	VFNMADD132PD Z16, Z8, Z21
-	VFNMADD132PD Z17, Z9, Z18
-	VBROADCASTSD (R10)(R15*1), Z22
-	VFNMADD132PD Z22, Z10, Z14
-	VFNMADD132PD Z22, Z11, Z15
-	VFNMADD132PD Z22, Z12, Z16
-	VFNMADD132PD Z17, Z13, Z22
-	VMOVUPD      Z19, Z6
-	VMOVUPD      Z20, Z7
-	VMOVUPD      Z21, Z8
-	VMOVUPD      Z18, Z9
-	VMOVUPD      Z14, Z10
-	VMOVUPD      Z15, Z11
-	VMOVUPD      Z16, Z12
-	VMOVUPD      Z22, Z13
+	VFNMADD231PD Z18, Z14, Z6
+	VFNMADD231PD Z18, Z15, Z7
+	VFNMADD231PD Z18, Z16, Z8
+	VFNMADD231PD Z18, Z17, Z9
+	VBROADCASTSD (R10)(R15*1), Z18
+	VFNMADD231PD Z18, Z14, Z10
+	VFNMADD231PD Z18, Z15, Z11
+	VFNMADD231PD Z18, Z16, Z12
+	VFNMADD231PD Z18, Z17, Z13
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop67
@@ -2962,26 +2951,15 @@ loop79:
 	VMOVUPD      192(BX)(R15*1), Z23
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z24
-	VMOVUPD      Z24, Z25
-	VFNMADD132PD Z20, Z12, Z25
-	VMOVUPD      Z24, Z26
-	VFNMADD132PD Z21, Z13, Z26
-	VMOVUPD      Z24, Z27
-	VFNMADD132PD Z22, Z14, Z27
-	VFNMADD132PD Z23, Z15, Z24
-	VBROADCASTSD (R10)(R15*1), Z28
-	VFNMADD132PD Z28, Z16, Z20
-	VFNMADD132PD Z28, Z17, Z21
-	VFNMADD132PD Z28, Z18, Z22
-	VFNMADD132PD Z23, Z19, Z28
-	VMOVUPD      Z25, Z12
-	VMOVUPD      Z26, Z13
-	VMOVUPD      Z27, Z14
-	VMOVUPD      Z24, Z15
-	VMOVUPD      Z20, Z16
-	VMOVUPD      Z21, Z17
-	VMOVUPD      Z22, Z18
-	VMOVUPD      Z28, Z19
+	VFNMADD231PD Z24, Z20, Z12
+	VFNMADD231PD Z24, Z21, Z13
+	VFNMADD231PD Z24, Z22, Z14
+	VFNMADD231PD Z24, Z23, Z15
+	VBROADCASTSD (R10)(R15*1), Z24
+	VFNMADD231PD Z24, Z20, Z16
+	VFNMADD231PD Z24, Z21, Z17
+	VFNMADD231PD Z24, Z22, Z18
+	VFNMADD231PD Z24, Z23, Z19
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop79
@@ -3485,16 +3463,11 @@ loop91:
 	VMOVUPD      64(BX)(R15*1), Z9
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z10
-	VMOVUPD      Z10, Z11
-	VFNMADD132PD Z8, Z4, Z11
-	VFNMADD132PD Z9, Z5, Z10
-	VBROADCASTSD (R10)(R15*1), Z12
-	VFNMADD132PD Z12, Z6, Z8
-	VFNMADD132PD Z9, Z7, Z12
-	VMOVUPD      Z11, Z4
-	VMOVUPD      Z10, Z5
-	VMOVUPD      Z8, Z6
-	VMOVUPD      Z12, Z7
+	VFNMADD231PD Z10, Z8, Z4
+	VFNMADD231PD Z10, Z9, Z5
+	VBROADCASTSD (R10)(R15*1), Z10
+	VFNMADD231PD Z10, Z8, Z6
+	VFNMADD231PD Z10, Z9, Z7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop91
@@ -3666,16 +3639,11 @@ loop103:
 	VMOVUPD      64(BX)(R15*1), Z13
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z14
-	VMOVUPD      Z14, Z15
-	VFNMADD132PD Z12, Z8, Z15
-	VFNMADD132PD Z13, Z9, Z14
-	VBROADCASTSD (R10)(R15*1), Z16
-	VFNMADD132PD Z16, Z10, Z12
-	VFNMADD132PD Z13, Z11, Z16
-	VMOVUPD      Z15, Z8
-	VMOVUPD      Z14, Z9
-	VMOVUPD      Z12, Z10
-	VMOVUPD      Z16, Z11
+	VFNMADD231PD Z14, Z12, Z8
+	VFNMADD231PD Z14, Z13, Z9
+	VBROADCASTSD (R10)(R15*1), Z14
+	VFNMADD231PD Z14, Z12, Z10
+	VFNMADD231PD Z14, Z13, Z11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop103
@@ -3913,30 +3881,29 @@ lanes105:
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         scratchArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
 	JNE          else107
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
 	JGE          end110
 
 loop109:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Z3
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Z3
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z4
+	VBROADCASTSD (AX)(R8*1), Z4
 	VSUBPD       Z4, Z3, Z3
 	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z4
+	VBROADCASTSD (AX)(R8*1), Z4
 	VMULPD       Z4, Z3, Z4
 	VFMADD231PD  Z4, Z3, Z2
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
 	JLT          loop109
 
 end110:
@@ -3950,22 +3917,20 @@ else107:
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Z1
 	VSUBPD       Z4, Z1, Z3
-	MOVQ         96(SP), AX
-	VMOVUPD      Z3, (AX)
+	VMOVUPD      Z3, (BX)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX), Z4
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Z4, Z3
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Z3, Z2
+	VMULPD       (BX), Z4, Z3
+	VMULPD       (BX), Z3, Z2
 
 else111:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end114
 
 loop113:
-	IMUL3Q       $0x00000002, BX, DX
+	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -3998,15 +3963,12 @@ loop113:
 loop115:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Z5
+	VMOVUPD      (BX)(R15*1), Z5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z6
-	VFNMADD132PD Z5, Z3, Z6
-	VBROADCASTSD (R10)(R15*1), Z7
-	VFNMADD132PD Z5, Z4, Z7
-	VMOVUPD      Z6, Z3
-	VMOVUPD      Z7, Z4
+	VFNMADD231PD Z6, Z5, Z3
+	VBROADCASTSD (R10)(R15*1), Z6
+	VFNMADD231PD Z6, Z5, Z4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop115
@@ -4014,10 +3976,8 @@ loop115:
 end116:
 	VBROADCASTSD (R10)(R9*1), Z5
 	VFNMADD132PD Z3, Z4, Z5
-	MOVQ         96(SP), AX
-	VMOVUPD      Z3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Z5, (AX)(R13*1)
+	VMOVUPD      Z3, (BX)(R11*1)
+	VMOVUPD      Z5, (BX)(R13*1)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z4
 	VMULPD       Z4, Z5, Z4
@@ -4027,8 +3987,9 @@ end116:
 	VFMADD132PD  Z3, Z2, Z6
 	VMOVUPD      Z4, Z2
 	VFMADD132PD  Z5, Z6, Z2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop113
 
 end114:
@@ -4050,11 +4011,11 @@ end108:
 	JGE              end118
 
 loop117:
-	MOVQ         120(SP), BX
-	IMULQ        8(SP), BX
-	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         16(SP), AX
-	ADDQ         BX, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 128(SP)
 	MOVQ         128(SP), AX
 	ADDQ         $+16, AX
@@ -4068,25 +4029,25 @@ loop117:
 	VBROADCASTSD constants<>+0(SB), Z4
 	CMPQ         80(SP), $+0
 	JNE          else119
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
 	JGE          end122
 
 loop121:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Z5
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Z5
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z6
+	VBROADCASTSD (AX)(R8*1), Z6
 	VSUBPD       Z6, Z5, Z5
 	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(DX*1), Z6
+	VBROADCASTSD (AX)(R8*1), Z6
 	VMULPD       Z6, Z5, Z6
 	VFMADD231PD  Z6, Z5, Z4
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
 	JLT          loop121
 
 end122:
@@ -4100,22 +4061,20 @@ else119:
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Z1
 	VSUBPD       Z6, Z1, Z5
-	MOVQ         96(SP), AX
-	VMOVUPD      Z5, (AX)
+	VMOVUPD      Z5, (BX)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX), Z6
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Z6, Z5
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Z5, Z4
+	VMULPD       (BX), Z6, Z5
+	VMULPD       (BX), Z5, Z4
 
 else123:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end126
 
 loop125:
-	IMUL3Q       $0x00000002, BX, DX
+	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -4148,15 +4107,12 @@ loop125:
 loop127:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Z7
+	VMOVUPD      (BX)(R15*1), Z7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z8
-	VFNMADD132PD Z7, Z5, Z8
-	VBROADCASTSD (R10)(R15*1), Z9
-	VFNMADD132PD Z7, Z6, Z9
-	VMOVUPD      Z8, Z5
-	VMOVUPD      Z9, Z6
+	VFNMADD231PD Z8, Z7, Z5
+	VBROADCASTSD (R10)(R15*1), Z8
+	VFNMADD231PD Z8, Z7, Z6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop127
@@ -4164,10 +4120,8 @@ loop127:
 end128:
 	VBROADCASTSD (R10)(R9*1), Z7
 	VFNMADD132PD Z5, Z6, Z7
-	MOVQ         96(SP), AX
-	VMOVUPD      Z5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Z7, (AX)(R13*1)
+	VMOVUPD      Z5, (BX)(R11*1)
+	VMOVUPD      Z7, (BX)(R13*1)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R12*1), Z6
 	VMULPD       Z6, Z7, Z6
@@ -4177,8 +4131,9 @@ end128:
 	VFMADD132PD  Z5, Z4, Z8
 	VMOVUPD      Z6, Z4
 	VFMADD132PD  Z7, Z8, Z4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop125
 
 end126:
@@ -4186,9 +4141,9 @@ end120:
 	MOVQ             128(SP), AX
 	VBROADCASTSD     8(AX), Z5
 	VMULPD           Z5, Z4, Z4
-	IMUL3Q           $0x00000008, 120(SP), BX
+	IMUL3Q           $0x00000008, 120(SP), DX
 	MOVQ             104(SP), AX
-	VBROADCASTSD     (AX)(BX*1), Z5
+	VBROADCASTSD     (AX)(DX*1), Z5
 	VFMADD132PD.BCST constants<>+32(SB), Z5, Z4
 	VSUBPD           Z2, Z4, Z5
 	VANDPD.BCST      constants<>+96(SB), Z5, Z5
@@ -4316,30 +4271,29 @@ lanes129:
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         scratchArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
 	JNE          else131
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
 	JGE          end134
 
 loop133:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y3
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Y3
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y4
+	VBROADCASTSD (AX)(R8*1), Y4
 	VSUBPD       Y4, Y3, Y3
 	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y4
+	VBROADCASTSD (AX)(R8*1), Y4
 	VMULPD       Y4, Y3, Y4
 	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
 	JLT          loop133
 
 end134:
@@ -4353,22 +4307,20 @@ else131:
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y4, Y1, Y3
-	MOVQ         96(SP), AX
-	VMOVUPD      Y3, (AX)
+	VMOVUPD      Y3, (BX)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX), Y4
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y4, Y3
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y3, Y2
+	VMULPD       (BX), Y4, Y3
+	VMULPD       (BX), Y3, Y2
 
 else135:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end138
 
 loop137:
-	IMUL3Q       $0x00000002, BX, DX
+	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -4401,15 +4353,12 @@ loop137:
 loop139:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Y5
+	VMOVUPD      (BX)(R15*1), Y5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y6
-	VFNMADD132PD Y5, Y3, Y6
-	VBROADCASTSD (R10)(R15*1), Y7
-	VFNMADD132PD Y5, Y4, Y7
-	VMOVUPD      Y6, Y3
-	VMOVUPD      Y7, Y4
+	VFNMADD231PD Y6, Y5, Y3
+	VBROADCASTSD (R10)(R15*1), Y6
+	VFNMADD231PD Y6, Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop139
@@ -4417,10 +4366,8 @@ loop139:
 end140:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
-	MOVQ         96(SP), AX
-	VMOVUPD      Y3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)(R13*1)
+	VMOVUPD      Y3, (BX)(R11*1)
+	VMOVUPD      Y5, (BX)(R13*1)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
 	VMULPD       Y4, Y5, Y4
@@ -4430,8 +4377,9 @@ end140:
 	VFMADD132PD  Y3, Y2, Y6
 	VMOVUPD      Y4, Y2
 	VFMADD132PD  Y5, Y6, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop137
 
 end138:
@@ -4453,11 +4401,11 @@ end132:
 	JGE          end142
 
 loop141:
-	MOVQ         120(SP), BX
-	IMULQ        8(SP), BX
-	IMUL3Q       $0x00000008, BX, BX
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         16(SP), AX
-	ADDQ         BX, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 128(SP)
 	MOVQ         128(SP), AX
 	ADDQ         $+16, AX
@@ -4471,25 +4419,25 @@ loop141:
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         80(SP), $+0
 	JNE          else143
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
 	JGE          end146
 
 loop145:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y5
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD (AX)(R8*1), Y6
 	VSUBPD       Y6, Y5, Y5
 	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD (AX)(R8*1), Y6
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
 	JLT          loop145
 
 end146:
@@ -4503,22 +4451,20 @@ else143:
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y6, Y1, Y5
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)
+	VMOVUPD      Y5, (BX)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX), Y6
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y6, Y5
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y5, Y4
+	VMULPD       (BX), Y6, Y5
+	VMULPD       (BX), Y5, Y4
 
 else147:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end150
 
 loop149:
-	IMUL3Q       $0x00000002, BX, DX
+	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -4551,15 +4497,12 @@ loop149:
 loop151:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Y7
+	VMOVUPD      (BX)(R15*1), Y7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VBROADCASTSD (R10)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
-	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
+	VFNMADD231PD Y8, Y7, Y5
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop151
@@ -4567,10 +4510,8 @@ loop151:
 end152:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y7, (AX)(R13*1)
+	VMOVUPD      Y5, (BX)(R11*1)
+	VMOVUPD      Y7, (BX)(R13*1)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y6
 	VMULPD       Y6, Y7, Y6
@@ -4580,8 +4521,9 @@ end152:
 	VFMADD132PD  Y5, Y4, Y8
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y8, Y4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop149
 
 end150:
@@ -4589,9 +4531,9 @@ end144:
 	MOVQ         128(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
-	IMUL3Q       $0x00000008, 120(SP), BX
+	IMUL3Q       $0x00000008, 120(SP), DX
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(BX*1), Y5
+	VBROADCASTSD (AX)(DX*1), Y5
 	VFMADD132PD  constants<>+32(SB), Y5, Y4
 	VSUBPD       Y2, Y4, Y5
 	VANDPD       constants<>+96(SB), Y5, Y5
@@ -4719,30 +4661,29 @@ lanes153:
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 88(SP)
-	MOVQ     scratchArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 96(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
 	CMPQ     80(SP), $+0
 	JNE      else155
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
 	JGE      end158
 
 loop157:
-	MOVQ        BX, DX
-	IMULQ       DI, DX
+	MOVQ        DX, R8
+	IMULQ       DI, R8
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X3
-	IMUL3Q      $0x00000008, BX, DX
+	VMOVDDUP    (AX)(R8*1), X3
+	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
+	VMOVDDUP    (AX)(R8*1), X4
 	VSUBPD      X4, X3, X3
 	MOVQ        40(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
+	VMOVDDUP    (AX)(R8*1), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
 	JLT         loop157
 
 end158:
@@ -4756,24 +4697,22 @@ else155:
 	MOVQ     16(SP), AX
 	VMOVDDUP 16(AX), X4
 	VSUBPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVSD   X3, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX), X4
 	VMULPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X4
+	VMOVDDUP (BX), X4
 	VMULPD   X4, X3, X2
 
 else159:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end162
 
 loop161:
-	IMUL3Q   $0x00000002, BX, DX
+	IMUL3Q   $0x00000002, 96(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
@@ -4806,15 +4745,12 @@ loop161:
 loop163:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X5
+	VMOVDDUP     (BX)(R15*1), X5
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X6
-	VFNMADD132PD X5, X3, X6
-	VMOVDDUP     (R10)(R15*1), X7
-	VFNMADD132PD X5, X4, X7
-	VMOVUPD      X6, X3
-	VMOVUPD      X7, X4
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop163
@@ -4822,10 +4758,8 @@ loop163:
 end164:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
-	MOVQ         96(SP), AX
-	VMOVSD       X3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R13*1)
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
 	MOVQ         40(SP), AX
 	VMOVDDUP     (AX)(R12*1), X4
 	VMULPD       X4, X5, X4
@@ -4835,8 +4769,9 @@ end164:
 	VFMADD132PD  X3, X2, X6
 	VMOVUPD      X4, X2
 	VFMADD132PD  X5, X6, X2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop161
 
 end162:
@@ -4858,11 +4793,11 @@ end156:
 	JGE         end166
 
 loop165:
-	MOVQ     120(SP), BX
-	IMULQ    8(SP), BX
-	IMUL3Q   $0x00000008, BX, BX
+	MOVQ     120(SP), DX
+	IMULQ    8(SP), DX
+	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     16(SP), AX
-	ADDQ     BX, AX
+	ADDQ     DX, AX
 	MOVQ     AX, 128(SP)
 	MOVQ     128(SP), AX
 	ADDQ     $+16, AX
@@ -4876,25 +4811,25 @@ loop165:
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     80(SP), $+0
 	JNE      else167
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
 	JGE      end170
 
 loop169:
-	MOVQ        BX, DX
-	IMULQ       DI, DX
+	MOVQ        DX, R8
+	IMULQ       DI, R8
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	IMUL3Q      $0x00000008, BX, DX
+	VMOVDDUP    (AX)(R8*1), X5
+	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	VMOVDDUP    (AX)(R8*1), X6
 	VSUBPD      X6, X5, X5
 	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	VMOVDDUP    (AX)(R8*1), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
 	JLT         loop169
 
 end170:
@@ -4908,24 +4843,22 @@ else167:
 	MOVQ     128(SP), AX
 	VMOVDDUP 16(AX), X6
 	VSUBPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVSD   X5, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
 	MOVQ     144(SP), AX
 	VMOVDDUP (AX), X6
 	VMULPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X6
+	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
 else171:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
 	JGE  end174
 
 loop173:
-	IMUL3Q   $0x00000002, BX, DX
+	IMUL3Q   $0x00000002, 160(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
@@ -4958,15 +4891,12 @@ loop173:
 loop175:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X7
+	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R10)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop175
@@ -4974,10 +4904,8 @@ loop175:
 end176:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X7, (AX)(R13*1)
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
 	MOVQ         144(SP), AX
 	VMOVDDUP     (AX)(R12*1), X6
 	VMULPD       X6, X7, X6
@@ -4987,8 +4915,9 @@ end176:
 	VFMADD132PD  X5, X4, X8
 	VMOVUPD      X6, X4
 	VFMADD132PD  X7, X8, X4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
 	JLT          loop173
 
 end174:
@@ -4996,9 +4925,9 @@ end168:
 	MOVQ        128(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, 120(SP), BX
+	IMUL3Q      $0x00000008, 120(SP), DX
 	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(BX*1), X5
+	VMOVDDUP    (AX)(DX*1), X5
 	VFMADD132PD constants<>+32(SB), X5, X4
 	VSUBPD      X2, X4, X5
 	VANDPD      constants<>+96(SB), X5, X5
@@ -5081,7 +5010,7 @@ done154:
 	RET
 
 // func LogMixtureAVX2(width int, dstArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LogMixtureAVX2(SB), $232-72
+TEXT ·LogMixtureAVX2(SB), $1448-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -8893,11 +8822,905 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow110
 
-	// 2 × 4 lanes at a time
+	// 4 × 4 lanes at a time
 lanes111:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done112
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         16(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         16(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 40(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         16(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 56(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 160(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 192(SP)
+	IMUL3Q       $0x00000002, 192(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 208(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 216(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	CMPQ         208(SP), $+0
+	JNE          else113
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end116
+
+loop115:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R8*1), Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R8*1), Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y8
+	VMULPD       Y6, Y4, Y9
+	VMULPD       Y6, Y5, Y6
+	VMOVUPD      Y7, Y0
+	VFMADD213PD  64(SP), Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y8, Y0
+	VFMADD213PD  96(SP), Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y9, Y0
+	VFMADD213PD  128(SP), Y4, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      Y6, Y0
+	VFMADD213PD  160(SP), Y5, Y0
+	VMOVUPD      Y0, 160(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop115
+
+end116:
+	JMP end114
+
+else113:
+	CMPQ         200(SP), $+0
+	JLE          else117
+	MOVQ         16(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y6, Y3
+	VMULPD       64(BX), Y6, Y4
+	VMULPD       96(BX), Y6, Y5
+	VMULPD       (BX), Y2, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMULPD       32(BX), Y3, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMULPD       64(BX), Y4, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMULPD       96(BX), Y5, Y0
+	VMOVUPD      Y0, 160(SP)
+
+else117:
+	MOVQ $+0, 224(SP)
+	MOVQ 224(SP), AX
+	CMPQ AX, 192(SP)
+	JGE  end120
+
+loop119:
+	IMUL3Q       $0x00000002, 224(SP), DX
+	ADDQ         200(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         56(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R13*1), Y8
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         24(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end122
+
+loop121:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      64(BX)(R15*1), Y12
+	VMOVUPD      96(BX)(R15*1), Y13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y2
+	VFNMADD231PD Y14, Y11, Y3
+	VFNMADD231PD Y14, Y12, Y4
+	VFNMADD231PD Y14, Y13, Y5
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y6
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop121
+
+end122:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y2, Y6
+	VFNMADD231PD Y10, Y3, Y7
+	VFNMADD231PD Y10, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y10
+	VMOVUPD      Y2, (BX)(R11*1)
+	VMOVUPD      Y3, 32(BX)(R11*1)
+	VMOVUPD      Y4, 64(BX)(R11*1)
+	VMOVUPD      Y5, 96(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y7, 32(BX)(R13*1)
+	VMOVUPD      Y8, 64(BX)(R13*1)
+	VMOVUPD      Y10, 96(BX)(R13*1)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y7, Y12
+	VMULPD       Y9, Y8, Y0
+	VMOVUPD      Y0, 232(SP)
+	VMULPD       Y9, Y10, Y0
+	VMOVUPD      Y0, 264(SP)
+	MOVQ         40(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y2, Y13
+	VMULPD       Y9, Y3, Y14
+	VMULPD       Y9, Y4, Y15
+	VMULPD       Y9, Y5, Y9
+	VFMADD213PD  64(SP), Y2, Y13
+	VFMADD213PD  96(SP), Y3, Y14
+	VFMADD213PD  128(SP), Y4, Y15
+	VFMADD213PD  160(SP), Y5, Y9
+	VMOVUPD      Y11, Y0
+	VFMADD132PD  Y6, Y13, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y7, Y14, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      232(SP), Y0
+	VFMADD132PD  Y8, Y15, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      264(SP), Y0
+	VFMADD132PD  Y10, Y9, Y0
+	VMOVUPD      Y0, 160(SP)
+	ADDQ         $+1, 224(SP)
+	MOVQ         224(SP), AX
+	CMPQ         AX, 192(SP)
+	JLT          loop119
+
+end120:
+end114:
+	MOVQ         16(SP), AX
+	VBROADCASTSD 8(AX), Y2
+	VMULPD       64(SP), Y2, Y3
+	VMULPD       96(SP), Y2, Y4
+	VMULPD       128(SP), Y2, Y5
+	VMULPD       160(SP), Y2, Y2
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 296(SP)
+	MOVQ         296(SP), AX
+	VBROADCASTSD (AX), Y6
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y6, Y0
+	VMOVUPD      Y0, 304(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y4, Y6, Y0
+	VMOVUPD      Y0, 336(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y5, Y6, Y0
+	VMOVUPD      Y0, 368(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y6, Y0
+	VMOVUPD      Y0, 400(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 432(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 464(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 496(SP)
+	VBROADCASTSD constants<>+64(SB), Y0
+	VMOVUPD      Y0, 528(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 560(SP)
+	MOVQ         $+1, 568(SP)
+	MOVQ         568(SP), AX
+	CMPQ         AX, 560(SP)
+	JGE          end124
+
+loop123:
+	MOVQ         568(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         16(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 576(SP)
+	MOVQ         576(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 584(SP)
+	MOVQ         576(SP), AX
+	ADDQ         32(SP), AX
+	MOVQ         AX, 592(SP)
+	MOVQ         576(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 600(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 608(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 640(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 672(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 704(SP)
+	CMPQ         208(SP), $+0
+	JNE          else125
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end128
+
+loop127:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R8*1), Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R8*1), Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y8
+	VMULPD       Y6, Y4, Y9
+	VMULPD       Y6, Y5, Y6
+	VMOVUPD      Y7, Y0
+	VFMADD213PD  608(SP), Y2, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      Y8, Y0
+	VFMADD213PD  640(SP), Y3, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMOVUPD      Y9, Y0
+	VFMADD213PD  672(SP), Y4, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      Y6, Y0
+	VFMADD213PD  704(SP), Y5, Y0
+	VMOVUPD      Y0, 704(SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop127
+
+end128:
+	JMP end126
+
+else125:
+	CMPQ         200(SP), $+0
+	JLE          else129
+	MOVQ         576(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y6, Y3
+	VMULPD       64(BX), Y6, Y4
+	VMULPD       96(BX), Y6, Y5
+	VMULPD       (BX), Y2, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMULPD       32(BX), Y3, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMULPD       64(BX), Y4, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMULPD       96(BX), Y5, Y0
+	VMOVUPD      Y0, 704(SP)
+
+else129:
+	MOVQ $+0, 736(SP)
+	MOVQ 736(SP), AX
+	CMPQ AX, 192(SP)
+	JGE  end132
+
+loop131:
+	IMUL3Q       $0x00000002, 736(SP), DX
+	ADDQ         200(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         600(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         216(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         216(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         216(SP), AX
+	VMOVUPD      64(AX)(R13*1), Y8
+	MOVQ         216(SP), AX
+	VMOVUPD      96(AX)(R13*1), Y9
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         584(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end134
+
+loop133:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      64(BX)(R15*1), Y12
+	VMOVUPD      96(BX)(R15*1), Y13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y2
+	VFNMADD231PD Y14, Y11, Y3
+	VFNMADD231PD Y14, Y12, Y4
+	VFNMADD231PD Y14, Y13, Y5
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y6
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop133
+
+end134:
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y2, Y6
+	VFNMADD231PD Y10, Y3, Y7
+	VFNMADD231PD Y10, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y10
+	VMOVUPD      Y2, (BX)(R11*1)
+	VMOVUPD      Y3, 32(BX)(R11*1)
+	VMOVUPD      Y4, 64(BX)(R11*1)
+	VMOVUPD      Y5, 96(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y7, 32(BX)(R13*1)
+	VMOVUPD      Y8, 64(BX)(R13*1)
+	VMOVUPD      Y10, 96(BX)(R13*1)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y7, Y12
+	VMULPD       Y9, Y8, Y0
+	VMOVUPD      Y0, 744(SP)
+	VMULPD       Y9, Y10, Y0
+	VMOVUPD      Y0, 776(SP)
+	MOVQ         592(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y2, Y13
+	VMULPD       Y9, Y3, Y14
+	VMULPD       Y9, Y4, Y15
+	VMULPD       Y9, Y5, Y9
+	VFMADD213PD  608(SP), Y2, Y13
+	VFMADD213PD  640(SP), Y3, Y14
+	VFMADD213PD  672(SP), Y4, Y15
+	VFMADD213PD  704(SP), Y5, Y9
+	VMOVUPD      Y11, Y0
+	VFMADD132PD  Y6, Y13, Y0
+	VMOVUPD      Y0, 608(SP)
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y7, Y14, Y0
+	VMOVUPD      Y0, 640(SP)
+	VMOVUPD      744(SP), Y0
+	VFMADD132PD  Y8, Y15, Y0
+	VMOVUPD      Y0, 672(SP)
+	VMOVUPD      776(SP), Y0
+	VFMADD132PD  Y10, Y9, Y0
+	VMOVUPD      Y0, 704(SP)
+	ADDQ         $+1, 736(SP)
+	MOVQ         736(SP), AX
+	CMPQ         AX, 192(SP)
+	JLT          loop131
+
+end132:
+end126:
+	MOVQ         576(SP), AX
+	VBROADCASTSD 8(AX), Y2
+	VMULPD       608(SP), Y2, Y3
+	VMULPD       640(SP), Y2, Y4
+	VMULPD       672(SP), Y2, Y5
+	VMULPD       704(SP), Y2, Y2
+	IMUL3Q       $0x00000008, 568(SP), DX
+	MOVQ         296(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y3, Y6, Y0
+	VMOVUPD      Y0, 808(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y4, Y6, Y0
+	VMOVUPD      Y0, 840(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y5, Y6, Y0
+	VMOVUPD      Y0, 872(SP)
+	VBROADCASTSD constants<>+32(SB), Y0
+	VFMADD132PD  Y2, Y6, Y0
+	VMOVUPD      Y0, 904(SP)
+	VMOVUPD      808(SP), Y1
+	VSUBPD       304(SP), Y1, Y2
+	VMOVUPD      840(SP), Y1
+	VSUBPD       336(SP), Y1, Y3
+	VMOVUPD      872(SP), Y1
+	VSUBPD       368(SP), Y1, Y4
+	VMOVUPD      904(SP), Y1
+	VSUBPD       400(SP), Y1, Y5
+	VANDPD       constants<>+96(SB), Y2, Y2
+	VANDPD       constants<>+96(SB), Y3, Y3
+	VANDPD       constants<>+96(SB), Y4, Y4
+	VANDPD       constants<>+96(SB), Y5, Y5
+	VXORPD       constants<>+128(SB), Y2, Y2
+	VXORPD       constants<>+128(SB), Y3, Y3
+	VXORPD       constants<>+128(SB), Y4, Y4
+	VXORPD       constants<>+128(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+160(SB), Y2, Y6
+	VCMPPD       $0x11, constants<>+160(SB), Y3, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y4, Y0
+	VMOVUPD      Y0, 936(SP)
+	VCMPPD       $0x11, constants<>+160(SB), Y5, Y0
+	VMOVUPD      Y0, 968(SP)
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+192(SB), Y1
+	VMINPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y2, Y1, Y2
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y4, Y1, Y4
+	VBROADCASTSD constants<>+160(SB), Y1
+	VMAXPD       Y5, Y1, Y5
+	VBROADCASTSD constants<>+224(SB), Y8
+	VFMADD213PD  constants<>+256(SB), Y2, Y8
+	VBROADCASTSD constants<>+224(SB), Y9
+	VFMADD213PD  constants<>+256(SB), Y3, Y9
+	VBROADCASTSD constants<>+224(SB), Y10
+	VFMADD213PD  constants<>+256(SB), Y4, Y10
+	VBROADCASTSD constants<>+224(SB), Y11
+	VFMADD213PD  constants<>+256(SB), Y5, Y11
+	VMOVUPD      Y8, Y12
+	VMOVUPD      Y9, Y13
+	VMOVUPD      Y10, Y14
+	VMOVUPD      Y11, Y15
+	VPSLLQ       $0x34, Y12, Y12
+	VPSLLQ       $0x34, Y13, Y13
+	VPSLLQ       $0x34, Y14, Y14
+	VPSLLQ       $0x34, Y15, Y15
+	VANDNPD      Y12, Y6, Y0
+	VMOVUPD      Y0, 1000(SP)
+	VANDNPD      Y13, Y7, Y0
+	VMOVUPD      Y0, 1032(SP)
+	VMOVUPD      936(SP), Y1
+	VANDNPD      Y14, Y1, Y0
+	VMOVUPD      Y0, 1064(SP)
+	VMOVUPD      968(SP), Y1
+	VANDNPD      Y15, Y1, Y0
+	VMOVUPD      Y0, 1096(SP)
+	VSUBPD       constants<>+256(SB), Y8, Y8
+	VSUBPD       constants<>+256(SB), Y9, Y9
+	VSUBPD       constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y11
+	VFMADD231PD  constants<>+288(SB), Y8, Y2
+	VFMADD231PD  constants<>+288(SB), Y9, Y3
+	VFMADD231PD  constants<>+288(SB), Y10, Y4
+	VFMADD231PD  constants<>+288(SB), Y11, Y5
+	VFMADD132PD  constants<>+320(SB), Y2, Y8
+	VFMADD132PD  constants<>+320(SB), Y3, Y9
+	VFMADD132PD  constants<>+320(SB), Y4, Y10
+	VFMADD132PD  constants<>+320(SB), Y5, Y11
+	VMULPD       Y8, Y8, Y2
+	VMULPD       Y9, Y9, Y3
+	VMULPD       Y10, Y10, Y4
+	VMULPD       Y11, Y11, Y5
+	VBROADCASTSD constants<>+352(SB), Y6
+	VFMADD213PD  constants<>+384(SB), Y2, Y6
+	VBROADCASTSD constants<>+352(SB), Y7
+	VFMADD213PD  constants<>+384(SB), Y3, Y7
+	VBROADCASTSD constants<>+352(SB), Y12
+	VFMADD213PD  constants<>+384(SB), Y4, Y12
+	VBROADCASTSD constants<>+352(SB), Y13
+	VFMADD213PD  constants<>+384(SB), Y5, Y13
+	VFMADD213PD  constants<>+416(SB), Y2, Y6
+	VFMADD213PD  constants<>+416(SB), Y3, Y7
+	VFMADD213PD  constants<>+416(SB), Y4, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y13
+	VFMADD213PD  constants<>+448(SB), Y2, Y6
+	VFMADD213PD  constants<>+448(SB), Y3, Y7
+	VFMADD213PD  constants<>+448(SB), Y4, Y12
+	VFMADD213PD  constants<>+448(SB), Y5, Y13
+	VFMADD213PD  constants<>+480(SB), Y2, Y6
+	VFMADD213PD  constants<>+480(SB), Y3, Y7
+	VMOVUPD      Y12, Y0
+	VFMADD213PD  constants<>+480(SB), Y4, Y0
+	VMOVUPD      Y0, 1128(SP)
+	VMOVUPD      Y13, Y0
+	VFMADD213PD  constants<>+480(SB), Y5, Y0
+	VMOVUPD      Y0, 1160(SP)
+	VBROADCASTSD constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+544(SB), Y2, Y12
+	VBROADCASTSD constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+544(SB), Y3, Y13
+	VBROADCASTSD constants<>+512(SB), Y14
+	VFMADD213PD  constants<>+544(SB), Y4, Y14
+	VBROADCASTSD constants<>+512(SB), Y15
+	VFMADD213PD  constants<>+544(SB), Y5, Y15
+	VFMADD213PD  constants<>+576(SB), Y2, Y12
+	VFMADD213PD  constants<>+576(SB), Y3, Y13
+	VFMADD213PD  constants<>+576(SB), Y4, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y15
+	VFMADD213PD  constants<>+608(SB), Y2, Y12
+	VFMADD213PD  constants<>+608(SB), Y3, Y13
+	VFMADD213PD  constants<>+608(SB), Y4, Y14
+	VFMADD213PD  constants<>+608(SB), Y5, Y15
+	VFMADD213PD  constants<>+640(SB), Y2, Y12
+	VFMADD213PD  constants<>+640(SB), Y3, Y13
+	VFMADD213PD  constants<>+640(SB), Y4, Y14
+	VFMADD213PD  constants<>+640(SB), Y5, Y15
+	VFMADD132PD  Y8, Y6, Y12
+	VFMADD132PD  Y9, Y7, Y13
+	VFMADD213PD  1128(SP), Y10, Y14
+	VFMADD213PD  1160(SP), Y11, Y15
+	VADDPD       Y8, Y8, Y8
+	VADDPD       Y9, Y9, Y9
+	VADDPD       Y10, Y10, Y10
+	VADDPD       Y11, Y11, Y11
+	VFMADD132PD  Y2, Y8, Y12
+	VFMADD132PD  Y3, Y9, Y13
+	VFMADD132PD  Y4, Y10, Y14
+	VFMADD132PD  Y5, Y11, Y15
+	VADDPD       constants<>+672(SB), Y12, Y12
+	VADDPD       constants<>+672(SB), Y13, Y13
+	VADDPD       constants<>+672(SB), Y14, Y14
+	VADDPD       constants<>+672(SB), Y15, Y15
+	VMULPD       1000(SP), Y12, Y12
+	VMULPD       1032(SP), Y13, Y13
+	VMULPD       1064(SP), Y14, Y14
+	VMULPD       1096(SP), Y15, Y15
+	VMOVUPD      808(SP), Y1
+	VCMPPD       $0x1e, 304(SP), Y1, Y2
+	VMOVUPD      840(SP), Y1
+	VCMPPD       $0x1e, 336(SP), Y1, Y3
+	VMOVUPD      872(SP), Y1
+	VCMPPD       $0x1e, 368(SP), Y1, Y4
+	VMOVUPD      904(SP), Y1
+	VCMPPD       $0x1e, 400(SP), Y1, Y5
+	VMOVUPD      808(SP), Y1
+	VMAXPD       304(SP), Y1, Y6
+	VMOVUPD      840(SP), Y1
+	VMAXPD       336(SP), Y1, Y7
+	VMOVUPD      872(SP), Y1
+	VMAXPD       368(SP), Y1, Y0
+	VMOVUPD      Y0, 1192(SP)
+	VMOVUPD      904(SP), Y1
+	VMAXPD       400(SP), Y1, Y0
+	VMOVUPD      Y0, 1224(SP)
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y2, Y12, Y1, Y8
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y3, Y13, Y1, Y9
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y4, Y14, Y1, Y10
+	VBROADCASTSD constants<>+64(SB), Y1
+	VBLENDVPD    Y5, Y15, Y1, Y11
+	VBLENDVPD    Y2, constants<>+64(SB), Y12, Y2
+	VBLENDVPD    Y3, constants<>+64(SB), Y13, Y3
+	VBLENDVPD    Y4, constants<>+64(SB), Y14, Y4
+	VBLENDVPD    Y5, constants<>+64(SB), Y15, Y5
+	VFMADD132PD  432(SP), Y2, Y8
+	VFMADD132PD  464(SP), Y3, Y9
+	VFMADD132PD  496(SP), Y4, Y10
+	VFMADD132PD  528(SP), Y5, Y11
+	VMOVUPD      Y6, Y0
+	VMOVUPD      Y0, 304(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 336(SP)
+	VMOVUPD      1192(SP), Y0
+	VMOVUPD      Y0, 368(SP)
+	VMOVUPD      1224(SP), Y0
+	VMOVUPD      Y0, 400(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 432(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 464(SP)
+	VMOVUPD      Y10, Y0
+	VMOVUPD      Y0, 496(SP)
+	VMOVUPD      Y11, Y0
+	VMOVUPD      Y0, 528(SP)
+	ADDQ         $+1, 568(SP)
+	MOVQ         568(SP), AX
+	CMPQ         AX, 560(SP)
+	JLT          loop123
+
+end124:
+	VMOVUPD      432(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y2
+	VMOVUPD      464(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y3
+	VMOVUPD      496(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y4
+	VMOVUPD      528(SP), Y1
+	VMINPD       constants<>+704(SB), Y1, Y5
+	VPADDQ       constants<>+736(SB), Y2, Y2
+	VPADDQ       constants<>+736(SB), Y3, Y3
+	VPADDQ       constants<>+736(SB), Y4, Y4
+	VPADDQ       constants<>+736(SB), Y5, Y5
+	VPSRLQ       $0x34, Y2, Y6
+	VPSRLQ       $0x34, Y3, Y7
+	VPSRLQ       $0x34, Y4, Y8
+	VPSRLQ       $0x34, Y5, Y9
+	VORPD        constants<>+768(SB), Y6, Y6
+	VORPD        constants<>+768(SB), Y7, Y7
+	VORPD        constants<>+768(SB), Y8, Y8
+	VORPD        constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y8, Y8
+	VSUBPD       constants<>+768(SB), Y9, Y9
+	VSUBPD       constants<>+800(SB), Y6, Y0
+	VMOVUPD      Y0, 1256(SP)
+	VSUBPD       constants<>+800(SB), Y7, Y0
+	VMOVUPD      Y0, 1288(SP)
+	VSUBPD       constants<>+800(SB), Y8, Y0
+	VMOVUPD      Y0, 1320(SP)
+	VSUBPD       constants<>+800(SB), Y9, Y0
+	VMOVUPD      Y0, 1352(SP)
+	VANDPD       constants<>+832(SB), Y2, Y2
+	VANDPD       constants<>+832(SB), Y3, Y3
+	VANDPD       constants<>+832(SB), Y4, Y4
+	VANDPD       constants<>+832(SB), Y5, Y5
+	VPADDQ       constants<>+864(SB), Y2, Y2
+	VPADDQ       constants<>+864(SB), Y3, Y3
+	VPADDQ       constants<>+864(SB), Y4, Y4
+	VPADDQ       constants<>+864(SB), Y5, Y5
+	VSUBPD       constants<>+64(SB), Y2, Y2
+	VSUBPD       constants<>+64(SB), Y3, Y3
+	VSUBPD       constants<>+64(SB), Y4, Y0
+	VMOVUPD      Y0, 1384(SP)
+	VSUBPD       constants<>+64(SB), Y5, Y0
+	VMOVUPD      Y0, 1416(SP)
+	VADDPD       constants<>+672(SB), Y2, Y4
+	VADDPD       constants<>+672(SB), Y3, Y5
+	VMOVUPD      1384(SP), Y1
+	VADDPD       constants<>+672(SB), Y1, Y6
+	VMOVUPD      1416(SP), Y1
+	VADDPD       constants<>+672(SB), Y1, Y7
+	VDIVPD       Y4, Y2, Y4
+	VDIVPD       Y5, Y3, Y5
+	VMOVUPD      1384(SP), Y1
+	VDIVPD       Y6, Y1, Y6
+	VMOVUPD      1416(SP), Y1
+	VDIVPD       Y7, Y1, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y5, Y5, Y9
+	VMULPD       Y6, Y6, Y10
+	VMULPD       Y7, Y7, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD213PD  constants<>+928(SB), Y8, Y12
+	VBROADCASTSD constants<>+896(SB), Y13
+	VFMADD213PD  constants<>+928(SB), Y9, Y13
+	VBROADCASTSD constants<>+896(SB), Y14
+	VFMADD213PD  constants<>+928(SB), Y10, Y14
+	VBROADCASTSD constants<>+896(SB), Y15
+	VFMADD213PD  constants<>+928(SB), Y11, Y15
+	VFMADD213PD  constants<>+960(SB), Y8, Y12
+	VFMADD213PD  constants<>+960(SB), Y9, Y13
+	VFMADD213PD  constants<>+960(SB), Y10, Y14
+	VFMADD213PD  constants<>+960(SB), Y11, Y15
+	VFMADD213PD  constants<>+992(SB), Y8, Y12
+	VFMADD213PD  constants<>+992(SB), Y9, Y13
+	VFMADD213PD  constants<>+992(SB), Y10, Y14
+	VFMADD213PD  constants<>+992(SB), Y11, Y15
+	VFMADD213PD  constants<>+1024(SB), Y8, Y12
+	VFMADD213PD  constants<>+1024(SB), Y9, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y14
+	VFMADD213PD  constants<>+1024(SB), Y11, Y15
+	VFMADD213PD  constants<>+1056(SB), Y8, Y12
+	VFMADD213PD  constants<>+1056(SB), Y9, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y14
+	VFMADD213PD  constants<>+1056(SB), Y11, Y15
+	VFMADD213PD  constants<>+1088(SB), Y8, Y12
+	VFMADD213PD  constants<>+1088(SB), Y9, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y14
+	VFMADD213PD  constants<>+1088(SB), Y11, Y15
+	VFNMADD132PD Y12, Y2, Y8
+	VFNMADD132PD Y13, Y3, Y9
+	VFNMADD213PD 1384(SP), Y14, Y10
+	VFNMADD213PD 1416(SP), Y15, Y11
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1256(SP), Y1, Y12
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1288(SP), Y1, Y13
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1320(SP), Y1, Y14
+	VBROADCASTSD constants<>+1120(SB), Y1
+	VMULPD       1352(SP), Y1, Y15
+	VFNMADD132PD Y8, Y12, Y4
+	VFNMADD132PD Y9, Y13, Y5
+	VFNMADD132PD Y10, Y14, Y6
+	VFNMADD132PD Y11, Y15, Y7
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VADDPD       1384(SP), Y6, Y6
+	VADDPD       1416(SP), Y7, Y7
+	VMOVUPD      1256(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y2
+	VMOVUPD      1288(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y3
+	VMOVUPD      1320(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y6
+	VMOVUPD      1352(SP), Y1
+	VFMADD231PD  constants<>+1152(SB), Y1, Y7
+	VADDPD       304(SP), Y2, Y2
+	VADDPD       336(SP), Y3, Y3
+	VADDPD       368(SP), Y6, Y6
+	VADDPD       400(SP), Y7, Y7
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y6, 64(BX)
+	VMOVUPD      Y7, 96(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes111
+
+done112:
+	// 2 × 4 lanes at a time
+lanes135:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done136
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -8942,12 +9765,12 @@ lanes111:
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else113
+	JNE          else137
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end116
+	JGE          end140
 
-loop115:
+loop139:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -8967,14 +9790,14 @@ loop115:
 	VFMADD231PD  Y6, Y5, Y3
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop115
+	JLT          loop139
 
-end116:
-	JMP end114
+end140:
+	JMP end138
 
-else113:
+else137:
 	CMPQ         72(SP), $+0
-	JLE          else117
+	JLE          else141
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         88(SP), AX
@@ -8992,13 +9815,13 @@ else113:
 	VMULPD       (BX), Y4, Y2
 	VMULPD       32(BX), Y5, Y3
 
-else117:
+else141:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end120
+	JGE  end144
 
-loop119:
+loop143:
 	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -9033,30 +9856,25 @@ loop119:
 	VSUBPD       Y8, Y7, Y7
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end122
+	JGE          end146
 
-loop121:
+loop145:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y8
 	VMOVUPD      32(BX)(R15*1), Y9
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y10
-	VMOVUPD      Y10, Y11
-	VFNMADD132PD Y8, Y4, Y11
-	VFNMADD132PD Y9, Y5, Y10
-	VBROADCASTSD (R10)(R15*1), Y12
-	VFNMADD132PD Y12, Y6, Y8
-	VFNMADD132PD Y9, Y7, Y12
-	VMOVUPD      Y11, Y4
-	VMOVUPD      Y10, Y5
-	VMOVUPD      Y8, Y6
-	VMOVUPD      Y12, Y7
+	VFNMADD231PD Y10, Y8, Y4
+	VFNMADD231PD Y10, Y9, Y5
+	VBROADCASTSD (R10)(R15*1), Y10
+	VFNMADD231PD Y10, Y8, Y6
+	VFNMADD231PD Y10, Y9, Y7
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop121
+	JLT          loop145
 
-end122:
+end146:
 	VBROADCASTSD (R10)(R9*1), Y8
 	VFNMADD231PD Y8, Y4, Y6
 	VFNMADD132PD Y5, Y7, Y8
@@ -9081,10 +9899,10 @@ end122:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop119
+	JLT          loop143
 
-end120:
-end114:
+end144:
+end138:
 	MOVQ         16(SP), AX
 	VBROADCASTSD 8(AX), Y4
 	VMULPD       Y4, Y2, Y2
@@ -9104,9 +9922,9 @@ end114:
 	MOVQ         $+1, 184(SP)
 	MOVQ         184(SP), AX
 	CMPQ         AX, 176(SP)
-	JGE          end124
+	JGE          end148
 
-loop123:
+loop147:
 	MOVQ         184(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
@@ -9125,12 +9943,12 @@ loop123:
 	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y5
 	CMPQ         80(SP), $+0
-	JNE          else125
+	JNE          else149
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
-	JGE          end128
+	JGE          end152
 
-loop127:
+loop151:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         88(SP), AX
@@ -9150,14 +9968,14 @@ loop127:
 	VFMADD231PD  Y8, Y7, Y5
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop127
+	JLT          loop151
 
-end128:
-	JMP end126
+end152:
+	JMP end150
 
-else125:
+else149:
 	CMPQ         72(SP), $+0
-	JLE          else129
+	JLE          else153
 	MOVQ         192(SP), AX
 	VBROADCASTSD 16(AX), Y8
 	MOVQ         88(SP), AX
@@ -9175,13 +9993,13 @@ else125:
 	VMULPD       (BX), Y6, Y4
 	VMULPD       32(BX), Y7, Y5
 
-else129:
+else153:
 	MOVQ $+0, 224(SP)
 	MOVQ 224(SP), AX
 	CMPQ AX, 64(SP)
-	JGE  end132
+	JGE  end156
 
-loop131:
+loop155:
 	IMUL3Q       $0x00000002, 224(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
@@ -9216,30 +10034,25 @@ loop131:
 	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end134
+	JGE          end158
 
-loop133:
+loop157:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y10
 	VMOVUPD      32(BX)(R15*1), Y11
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y12
-	VMOVUPD      Y12, Y13
-	VFNMADD132PD Y10, Y6, Y13
-	VFNMADD132PD Y11, Y7, Y12
-	VBROADCASTSD (R10)(R15*1), Y14
-	VFNMADD132PD Y14, Y8, Y10
-	VFNMADD132PD Y11, Y9, Y14
-	VMOVUPD      Y13, Y6
-	VMOVUPD      Y12, Y7
-	VMOVUPD      Y10, Y8
-	VMOVUPD      Y14, Y9
+	VFNMADD231PD Y12, Y10, Y6
+	VFNMADD231PD Y12, Y11, Y7
+	VBROADCASTSD (R10)(R15*1), Y12
+	VFNMADD231PD Y12, Y10, Y8
+	VFNMADD231PD Y12, Y11, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop133
+	JLT          loop157
 
-end134:
+end158:
 	VBROADCASTSD (R10)(R9*1), Y10
 	VFNMADD231PD Y10, Y6, Y8
 	VFNMADD132PD Y7, Y9, Y10
@@ -9264,10 +10077,10 @@ end134:
 	ADDQ         $+1, 224(SP)
 	MOVQ         224(SP), AX
 	CMPQ         AX, 64(SP)
-	JLT          loop131
+	JLT          loop155
 
-end132:
-end126:
+end156:
+end150:
 	MOVQ         192(SP), AX
 	VBROADCASTSD 8(AX), Y6
 	VMULPD       Y6, Y4, Y4
@@ -9362,9 +10175,9 @@ end126:
 	ADDQ         $+1, 184(SP)
 	MOVQ         184(SP), AX
 	CMPQ         AX, 176(SP)
-	JLT          loop123
+	JLT          loop147
 
-end124:
+end148:
 	VMOVUPD      112(SP), Y1
 	VMINPD       constants<>+704(SB), Y1, Y4
 	VMOVUPD      144(SP), Y1
@@ -9422,14 +10235,14 @@ end124:
 	VMOVUPD      Y2, (BX)
 	VMOVUPD      Y3, 32(BX)
 	ADDQ         $0x00000040, SI
-	JMP          lanes111
+	JMP          lanes135
 
-done112:
+done136:
 	// 1 × 4 lanes at a time
-lanes135:
+lanes159:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done136
+	JGT          done160
 	MOVQ         xLen+24(FP), AX
 	MOVQ         AX, (SP)
 	IMUL3Q       $0x00000002, (SP), BX
@@ -9470,59 +10283,56 @@ lanes135:
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
 	MOVQ         AX, 88(SP)
-	MOVQ         scratchArg+32(FP), AX
-	ADDQ         SI, AX
-	MOVQ         AX, 96(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
 	CMPQ         80(SP), $+0
-	JNE          else137
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
-	JGE          end140
+	JNE          else161
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end164
 
-loop139:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+loop163:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y3
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Y3
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         24(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y4
+	VBROADCASTSD (AX)(R8*1), Y4
 	VSUBPD       Y4, Y3, Y3
 	MOVQ         40(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y4
+	VBROADCASTSD (AX)(R8*1), Y4
 	VMULPD       Y4, Y3, Y4
 	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
-	JLT          loop139
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop163
 
-end140:
-	JMP end138
+end164:
+	JMP end162
 
-else137:
+else161:
 	CMPQ         72(SP), $+0
-	JLE          else141
+	JLE          else165
 	MOVQ         16(SP), AX
 	VBROADCASTSD 16(AX), Y4
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y4, Y1, Y3
-	MOVQ         96(SP), AX
-	VMOVUPD      Y3, (AX)
+	VMOVUPD      Y3, (BX)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX), Y4
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y4, Y3
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y3, Y2
+	VMULPD       (BX), Y4, Y3
+	VMULPD       (BX), Y3, Y2
 
-else141:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end144
+else165:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end168
 
-loop143:
-	IMUL3Q       $0x00000002, BX, DX
+loop167:
+	IMUL3Q       $0x00000002, 96(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -9550,31 +10360,26 @@ loop143:
 	VSUBPD       Y5, Y4, Y4
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end146
+	JGE          end170
 
-loop145:
+loop169:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Y5
+	VMOVUPD      (BX)(R15*1), Y5
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y6
-	VFNMADD132PD Y5, Y3, Y6
-	VBROADCASTSD (R10)(R15*1), Y7
-	VFNMADD132PD Y5, Y4, Y7
-	VMOVUPD      Y6, Y3
-	VMOVUPD      Y7, Y4
+	VFNMADD231PD Y6, Y5, Y3
+	VBROADCASTSD (R10)(R15*1), Y6
+	VFNMADD231PD Y6, Y5, Y4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop145
+	JLT          loop169
 
-end146:
+end170:
 	VBROADCASTSD (R10)(R9*1), Y5
 	VFNMADD132PD Y3, Y4, Y5
-	MOVQ         96(SP), AX
-	VMOVUPD      Y3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)(R13*1)
+	VMOVUPD      Y3, (BX)(R11*1)
+	VMOVUPD      Y5, (BX)(R13*1)
 	MOVQ         40(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y4
 	VMULPD       Y4, Y5, Y4
@@ -9584,12 +10389,13 @@ end146:
 	VFMADD132PD  Y3, Y2, Y6
 	VMOVUPD      Y4, Y2
 	VFMADD132PD  Y5, Y6, Y2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop143
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop167
 
-end144:
-end138:
+end168:
+end162:
 	MOVQ         16(SP), AX
 	VBROADCASTSD 8(AX), Y3
 	VMULPD       Y3, Y2, Y2
@@ -9604,14 +10410,14 @@ end138:
 	MOVQ         $+1, 120(SP)
 	MOVQ         120(SP), AX
 	CMPQ         AX, 112(SP)
-	JGE          end148
+	JGE          end172
 
-loop147:
-	MOVQ         120(SP), BX
-	IMULQ        8(SP), BX
-	IMUL3Q       $0x00000008, BX, BX
+loop171:
+	MOVQ         120(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         16(SP), AX
-	ADDQ         BX, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 128(SP)
 	MOVQ         128(SP), AX
 	ADDQ         $+16, AX
@@ -9624,55 +10430,53 @@ loop147:
 	MOVQ         AX, 152(SP)
 	VBROADCASTSD constants<>+0(SB), Y4
 	CMPQ         80(SP), $+0
-	JNE          else149
-	MOVQ         $+0, BX
-	CMPQ         BX, (SP)
-	JGE          end152
+	JNE          else173
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end176
 
-loop151:
-	MOVQ         BX, DX
-	IMULQ        DI, DX
+loop175:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
 	MOVQ         88(SP), AX
-	VMOVUPD      (AX)(DX*1), Y5
-	IMUL3Q       $0x00000008, BX, DX
+	VMOVUPD      (AX)(R8*1), Y5
+	IMUL3Q       $0x00000008, DX, R8
 	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD (AX)(R8*1), Y6
 	VSUBPD       Y6, Y5, Y5
 	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y6
+	VBROADCASTSD (AX)(R8*1), Y6
 	VMULPD       Y6, Y5, Y6
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, BX
-	CMPQ         BX, (SP)
-	JLT          loop151
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop175
 
-end152:
-	JMP end150
+end176:
+	JMP end174
 
-else149:
+else173:
 	CMPQ         72(SP), $+0
-	JLE          else153
+	JLE          else177
 	MOVQ         128(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Y1
 	VSUBPD       Y6, Y1, Y5
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)
+	VMOVUPD      Y5, (BX)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX), Y6
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y6, Y5
-	MOVQ         96(SP), AX
-	VMULPD       (AX), Y5, Y4
+	VMULPD       (BX), Y6, Y5
+	VMULPD       (BX), Y5, Y4
 
-else153:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end156
+else177:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end180
 
-loop155:
-	IMUL3Q       $0x00000002, BX, DX
+loop179:
+	IMUL3Q       $0x00000002, 160(SP), DX
 	ADDQ         72(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
@@ -9700,31 +10504,26 @@ loop155:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end158
+	JGE          end182
 
-loop157:
+loop181:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVUPD      (AX)(R15*1), Y7
+	VMOVUPD      (BX)(R15*1), Y7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VBROADCASTSD (R10)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
-	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
+	VFNMADD231PD Y8, Y7, Y5
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop157
+	JLT          loop181
 
-end158:
+end182:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
-	MOVQ         96(SP), AX
-	VMOVUPD      Y5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVUPD      Y7, (AX)(R13*1)
+	VMOVUPD      Y5, (BX)(R11*1)
+	VMOVUPD      Y7, (BX)(R13*1)
 	MOVQ         144(SP), AX
 	VBROADCASTSD (AX)(R12*1), Y6
 	VMULPD       Y6, Y7, Y6
@@ -9734,18 +10533,19 @@ end158:
 	VFMADD132PD  Y5, Y4, Y8
 	VMOVUPD      Y6, Y4
 	VFMADD132PD  Y7, Y8, Y4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop155
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop179
 
-end156:
-end150:
+end180:
+end174:
 	MOVQ         128(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
-	IMUL3Q       $0x00000008, 120(SP), BX
+	IMUL3Q       $0x00000008, 120(SP), DX
 	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(BX*1), Y5
+	VBROADCASTSD (AX)(DX*1), Y5
 	VFMADD132PD  constants<>+32(SB), Y5, Y4
 	VSUBPD       Y2, Y4, Y5
 	VANDPD       constants<>+96(SB), Y5, Y5
@@ -9790,9 +10590,9 @@ end150:
 	ADDQ         $+1, 120(SP)
 	MOVQ         120(SP), AX
 	CMPQ         AX, 112(SP)
-	JLT          loop147
+	JLT          loop171
 
-end148:
+end172:
 	VMINPD       constants<>+704(SB), Y3, Y3
 	VPADDQ       constants<>+736(SB), Y3, Y3
 	VPSRLQ       $0x34, Y3, Y4
@@ -9822,17 +10622,17 @@ end148:
 	ADDQ         SI, BX
 	VMOVUPD      Y2, (BX)
 	ADDQ         $0x00000020, SI
-	JMP          lanes135
+	JMP          lanes159
 
-done136:
+done160:
 	VZEROUPPER
 
 narrow110:
 	// 1 × 1 lanes at a time
-lanes159:
+lanes183:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done160
+	JGT      done184
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -9873,61 +10673,58 @@ lanes159:
 	MOVQ     xArg+16(FP), AX
 	ADDQ     SI, AX
 	MOVQ     AX, 88(SP)
-	MOVQ     scratchArg+32(FP), AX
-	ADDQ     SI, AX
-	MOVQ     AX, 96(SP)
+	MOVQ     scratchArg+32(FP), BX
+	ADDQ     SI, BX
 	CMPQ     80(SP), $+0
-	JNE      else161
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
-	JGE      end164
+	JNE      else185
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
+	JGE      end188
 
-loop163:
-	MOVQ        BX, DX
-	IMULQ       DI, DX
+loop187:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X3
-	IMUL3Q      $0x00000008, BX, DX
+	VMOVDDUP    (AX)(R8*1), X3
+	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        24(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
+	VMOVDDUP    (AX)(R8*1), X4
 	VSUBPD      X4, X3, X3
 	MOVQ        40(SP), AX
-	VMOVDDUP    (AX)(DX*1), X4
+	VMOVDDUP    (AX)(R8*1), X4
 	VMULPD      X4, X3, X4
 	VFMADD231PD X4, X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
-	JLT         loop163
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
+	JLT         loop187
 
-end164:
-	JMP end162
+end188:
+	JMP end186
 
-else161:
+else185:
 	CMPQ     72(SP), $+0
-	JLE      else165
+	JLE      else189
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX), X3
 	MOVQ     16(SP), AX
 	VMOVDDUP 16(AX), X4
 	VSUBPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVSD   X3, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X3
+	VMOVSD   X3, (BX)
+	VMOVDDUP (BX), X3
 	MOVQ     40(SP), AX
 	VMOVDDUP (AX), X4
 	VMULPD   X4, X3, X3
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X4
+	VMOVDDUP (BX), X4
 	VMULPD   X4, X3, X2
 
-else165:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end168
+else189:
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end192
 
-loop167:
-	IMUL3Q   $0x00000002, BX, DX
+loop191:
+	IMUL3Q   $0x00000002, 96(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
@@ -9955,31 +10752,26 @@ loop167:
 	VSUBPD   X5, X4, X4
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end170
+	JGE      end194
 
-loop169:
+loop193:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X5
+	VMOVDDUP     (BX)(R15*1), X5
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X6
-	VFNMADD132PD X5, X3, X6
-	VMOVDDUP     (R10)(R15*1), X7
-	VFNMADD132PD X5, X4, X7
-	VMOVUPD      X6, X3
-	VMOVUPD      X7, X4
+	VFNMADD231PD X6, X5, X3
+	VMOVDDUP     (R10)(R15*1), X6
+	VFNMADD231PD X6, X5, X4
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop169
+	JLT          loop193
 
-end170:
+end194:
 	VMOVDDUP     (R10)(R9*1), X5
 	VFNMADD132PD X3, X4, X5
-	MOVQ         96(SP), AX
-	VMOVSD       X3, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R13*1)
+	VMOVSD       X3, (BX)(R11*1)
+	VMOVSD       X5, (BX)(R13*1)
 	MOVQ         40(SP), AX
 	VMOVDDUP     (AX)(R12*1), X4
 	VMULPD       X4, X5, X4
@@ -9989,12 +10781,13 @@ end170:
 	VFMADD132PD  X3, X2, X6
 	VMOVUPD      X4, X2
 	VFMADD132PD  X5, X6, X2
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop167
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop191
 
-end168:
-end162:
+end192:
+end186:
 	MOVQ        16(SP), AX
 	VMOVDDUP    8(AX), X3
 	VMULPD      X3, X2, X2
@@ -10009,14 +10802,14 @@ end162:
 	MOVQ        $+1, 120(SP)
 	MOVQ        120(SP), AX
 	CMPQ        AX, 112(SP)
-	JGE         end172
+	JGE         end196
 
-loop171:
-	MOVQ     120(SP), BX
-	IMULQ    8(SP), BX
-	IMUL3Q   $0x00000008, BX, BX
+loop195:
+	MOVQ     120(SP), DX
+	IMULQ    8(SP), DX
+	IMUL3Q   $0x00000008, DX, DX
 	MOVQ     16(SP), AX
-	ADDQ     BX, AX
+	ADDQ     DX, AX
 	MOVQ     AX, 128(SP)
 	MOVQ     128(SP), AX
 	ADDQ     $+16, AX
@@ -10029,57 +10822,55 @@ loop171:
 	MOVQ     AX, 152(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     80(SP), $+0
-	JNE      else173
-	MOVQ     $+0, BX
-	CMPQ     BX, (SP)
-	JGE      end176
+	JNE      else197
+	MOVQ     $+0, DX
+	CMPQ     DX, (SP)
+	JGE      end200
 
-loop175:
-	MOVQ        BX, DX
-	IMULQ       DI, DX
+loop199:
+	MOVQ        DX, R8
+	IMULQ       DI, R8
 	MOVQ        88(SP), AX
-	VMOVDDUP    (AX)(DX*1), X5
-	IMUL3Q      $0x00000008, BX, DX
+	VMOVDDUP    (AX)(R8*1), X5
+	IMUL3Q      $0x00000008, DX, R8
 	MOVQ        136(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	VMOVDDUP    (AX)(R8*1), X6
 	VSUBPD      X6, X5, X5
 	MOVQ        144(SP), AX
-	VMOVDDUP    (AX)(DX*1), X6
+	VMOVDDUP    (AX)(R8*1), X6
 	VMULPD      X6, X5, X6
 	VFMADD231PD X6, X5, X4
-	ADDQ        $+1, BX
-	CMPQ        BX, (SP)
-	JLT         loop175
+	ADDQ        $+1, DX
+	CMPQ        DX, (SP)
+	JLT         loop199
 
-end176:
-	JMP end174
+end200:
+	JMP end198
 
-else173:
+else197:
 	CMPQ     72(SP), $+0
-	JLE      else177
+	JLE      else201
 	MOVQ     88(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     128(SP), AX
 	VMOVDDUP 16(AX), X6
 	VSUBPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVSD   X5, (AX)
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X5
+	VMOVSD   X5, (BX)
+	VMOVDDUP (BX), X5
 	MOVQ     144(SP), AX
 	VMOVDDUP (AX), X6
 	VMULPD   X6, X5, X5
-	MOVQ     96(SP), AX
-	VMOVDDUP (AX), X6
+	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else177:
-	MOVQ $+0, BX
-	CMPQ BX, 64(SP)
-	JGE  end180
+else201:
+	MOVQ $+0, 160(SP)
+	MOVQ 160(SP), AX
+	CMPQ AX, 64(SP)
+	JGE  end204
 
-loop179:
-	IMUL3Q   $0x00000002, BX, DX
+loop203:
+	IMUL3Q   $0x00000002, 160(SP), DX
 	ADDQ     72(SP), DX
 	MOVQ     DX, R8
 	SUBQ     $+1, R8
@@ -10107,31 +10898,26 @@ loop179:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end182
+	JGE      end206
 
-loop181:
+loop205:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	MOVQ         96(SP), AX
-	VMOVDDUP     (AX)(R15*1), X7
+	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R10)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop181
+	JLT          loop205
 
-end182:
+end206:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
-	MOVQ         96(SP), AX
-	VMOVSD       X5, (AX)(R11*1)
-	MOVQ         96(SP), AX
-	VMOVSD       X7, (AX)(R13*1)
+	VMOVSD       X5, (BX)(R11*1)
+	VMOVSD       X7, (BX)(R13*1)
 	MOVQ         144(SP), AX
 	VMOVDDUP     (AX)(R12*1), X6
 	VMULPD       X6, X7, X6
@@ -10141,18 +10927,19 @@ end182:
 	VFMADD132PD  X5, X4, X8
 	VMOVUPD      X6, X4
 	VFMADD132PD  X7, X8, X4
-	ADDQ         $+1, BX
-	CMPQ         BX, 64(SP)
-	JLT          loop179
+	ADDQ         $+1, 160(SP)
+	MOVQ         160(SP), AX
+	CMPQ         AX, 64(SP)
+	JLT          loop203
 
-end180:
-end174:
+end204:
+end198:
 	MOVQ        128(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
-	IMUL3Q      $0x00000008, 120(SP), BX
+	IMUL3Q      $0x00000008, 120(SP), DX
 	MOVQ        104(SP), AX
-	VMOVDDUP    (AX)(BX*1), X5
+	VMOVDDUP    (AX)(DX*1), X5
 	VFMADD132PD constants<>+32(SB), X5, X4
 	VSUBPD      X2, X4, X5
 	VANDPD      constants<>+96(SB), X5, X5
@@ -10197,9 +10984,9 @@ end174:
 	ADDQ        $+1, 120(SP)
 	MOVQ        120(SP), AX
 	CMPQ        AX, 112(SP)
-	JLT         loop171
+	JLT         loop195
 
-end172:
+end196:
 	VMINPD       constants<>+704(SB), X3, X3
 	VPADDQ       constants<>+736(SB), X3, X3
 	VPSRLQ       $0x34, X3, X4
@@ -10229,9 +11016,9 @@ end172:
 	ADDQ         SI, BX
 	VMOVSD       X2, (BX)
 	ADDQ         $0x00000008, SI
-	JMP          lanes159
+	JMP          lanes183
 
-done160:
+done184:
 	RET
 
 // func LikeliestAVX512(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
@@ -11281,59 +12068,64 @@ lanes45:
 	MOVQ         AX, 56(SP)
 	MOVQ         correlatedArg+64(FP), AX
 	MOVQ         AX, 64(SP)
-	MOVQ         xArg+16(FP), BX
-	ADDQ         SI, BX
-	MOVQ         scratchArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         heightsArg+48(FP), AX
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
 	MOVQ         AX, 72(SP)
-	MOVQ         $+0, 80(SP)
-	MOVQ         80(SP), AX
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
 	JGE          end48
 
 loop47:
-	MOVQ         80(SP), R8
-	IMULQ        8(SP), R8
-	IMUL3Q       $0x00000008, R8, R8
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
 	MOVQ         56(SP), AX
-	ADDQ         R8, AX
-	MOVQ         AX, 88(SP)
-	MOVQ         88(SP), AX
-	ADDQ         $+16, AX
+	ADDQ         DX, AX
 	MOVQ         AX, 96(SP)
-	MOVQ         88(SP), AX
-	ADDQ         16(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
 	MOVQ         AX, 104(SP)
-	MOVQ         88(SP), AX
-	ADDQ         24(SP), AX
+	MOVQ         96(SP), AX
+	ADDQ         16(SP), AX
 	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
 	VBROADCASTSD constants<>+0(SB), Z10
 	VBROADCASTSD constants<>+0(SB), Z11
 	VBROADCASTSD constants<>+0(SB), Z12
 	VBROADCASTSD constants<>+0(SB), Z13
 	CMPQ         64(SP), $+0
 	JNE          else49
-	MOVQ         $+0, R8
-	CMPQ         R8, (SP)
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
 	JGE          end52
 
 loop51:
-	MOVQ         R8, R9
-	IMULQ        DI, R9
-	VMOVUPD      (BX)(R9*1), Z14
-	VMOVUPD      64(BX)(R9*1), Z15
-	VMOVUPD      128(BX)(R9*1), Z16
-	VMOVUPD      192(BX)(R9*1), Z17
-	IMUL3Q       $0x00000008, R8, R9
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z18
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Z14
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z15
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z16
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z17
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z18
 	VSUBPD       Z18, Z14, Z14
 	VSUBPD       Z18, Z15, Z15
 	VSUBPD       Z18, Z16, Z16
 	VSUBPD       Z18, Z17, Z17
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R9*1), Z18
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Z18
 	VMULPD       Z18, Z14, Z19
 	VMULPD       Z18, Z15, Z20
 	VMULPD       Z18, Z16, Z21
@@ -11342,8 +12134,8 @@ loop51:
 	VFMADD231PD  Z20, Z15, Z11
 	VFMADD231PD  Z21, Z16, Z12
 	VFMADD231PD  Z18, Z17, Z13
-	ADDQ         $+1, R8
-	CMPQ         R8, (SP)
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
 	JLT          loop51
 
 end52:
@@ -11352,136 +12144,134 @@ end52:
 else49:
 	CMPQ         40(SP), $+0
 	JLE          else53
-	MOVQ         88(SP), AX
+	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Z18
-	VMOVUPD      (BX), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Z1
 	VSUBPD       Z18, Z1, Z14
-	VMOVUPD      64(BX), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX), Z1
 	VSUBPD       Z18, Z1, Z15
-	VMOVUPD      128(BX), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX), Z1
 	VSUBPD       Z18, Z1, Z16
-	VMOVUPD      192(BX), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX), Z1
 	VSUBPD       Z18, Z1, Z17
-	VMOVUPD      Z14, (DX)
-	VMOVUPD      Z15, 64(DX)
-	VMOVUPD      Z16, 128(DX)
-	VMOVUPD      Z17, 192(DX)
-	MOVQ         104(SP), AX
+	VMOVUPD      Z14, (BX)
+	VMOVUPD      Z15, 64(BX)
+	VMOVUPD      Z16, 128(BX)
+	VMOVUPD      Z17, 192(BX)
+	MOVQ         112(SP), AX
 	VBROADCASTSD (AX), Z18
-	VMULPD       (DX), Z18, Z14
-	VMULPD       64(DX), Z18, Z15
-	VMULPD       128(DX), Z18, Z16
-	VMULPD       192(DX), Z18, Z17
-	VMULPD       (DX), Z14, Z10
-	VMULPD       64(DX), Z15, Z11
-	VMULPD       128(DX), Z16, Z12
-	VMULPD       192(DX), Z17, Z13
+	VMULPD       (BX), Z18, Z14
+	VMULPD       64(BX), Z18, Z15
+	VMULPD       128(BX), Z18, Z16
+	VMULPD       192(BX), Z18, Z17
+	VMULPD       (BX), Z14, Z10
+	VMULPD       64(BX), Z15, Z11
+	VMULPD       128(BX), Z16, Z12
+	VMULPD       192(BX), Z17, Z13
 
 else53:
-	MOVQ $+0, 120(SP)
-	MOVQ 120(SP), AX
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
 	JGE  end56
 
 loop55:
-	IMUL3Q       $0x00000002, 120(SP), R8
-	ADDQ         40(SP), R8
-	MOVQ         R8, R9
-	SUBQ         $+1, R9
-	IMULQ        R8, R9
-	SARQ         $0x01, R9
-	IMUL3Q       $0x00000008, R9, R9
-	ADDQ         112(SP), R9
-	IMUL3Q       $0x00000008, R8, R10
-	LEAQ         (R9)(R10*1), R11
-	MOVQ         R8, R12
-	IMULQ        DI, R12
-	MOVQ         96(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z18
-	VMOVUPD      (BX)(R12*1), Z1
+	IMUL3Q       $0x00000002, 128(SP), DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         120(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z18
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Z1
 	VSUBPD       Z18, Z1, Z14
-	VMOVUPD      64(BX)(R12*1), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R11*1), Z1
 	VSUBPD       Z18, Z1, Z15
-	VMOVUPD      128(BX)(R12*1), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R11*1), Z1
 	VSUBPD       Z18, Z1, Z16
-	VMOVUPD      192(BX)(R12*1), Z1
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R11*1), Z1
 	VSUBPD       Z18, Z1, Z17
-	LEAQ         1(R8), R13
-	MOVQ         R13, R14
-	IMULQ        DI, R14
-	VMOVUPD      (BX)(R14*1), Z18
-	VMOVUPD      64(BX)(R14*1), Z19
-	VMOVUPD      128(BX)(R14*1), Z20
-	VMOVUPD      192(BX)(R14*1), Z21
-	IMUL3Q       $0x00000008, R13, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         96(SP), AX
-	MOVQ         128(SP), CX
-	VBROADCASTSD (AX)(CX*1), Z22
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Z18
+	MOVQ         72(SP), AX
+	VMOVUPD      64(AX)(R13*1), Z19
+	MOVQ         72(SP), AX
+	VMOVUPD      128(AX)(R13*1), Z20
+	MOVQ         72(SP), AX
+	VMOVUPD      192(AX)(R13*1), Z21
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z22
 	VSUBPD       Z22, Z18, Z18
 	VSUBPD       Z22, Z19, Z19
 	VSUBPD       Z22, Z20, Z20
 	VSUBPD       Z22, Z21, Z21
-	MOVQ         $+0, R13
-	CMPQ         R13, R8
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
 	JGE          end58
 
 loop57:
-	MOVQ         R13, R15
+	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (DX)(R15*1), Z22
-	VMOVUPD      64(DX)(R15*1), Z23
-	VMOVUPD      128(DX)(R15*1), Z24
-	VMOVUPD      192(DX)(R15*1), Z25
-	IMUL3Q       $0x00000008, R13, R15
-	VBROADCASTSD (R9)(R15*1), Z26
-	VMOVUPD      Z26, Z27
-	VFNMADD132PD Z22, Z14, Z27
-	VMOVUPD      Z26, Z28
-	VFNMADD132PD Z23, Z15, Z28
-	VMOVUPD      Z26, Z29
-	VFNMADD132PD Z24, Z16, Z29
-	VFNMADD132PD Z25, Z17, Z26
-	VBROADCASTSD (R11)(R15*1), Z30
-	VFNMADD132PD Z30, Z18, Z22
-	VFNMADD132PD Z30, Z19, Z23
-	VFNMADD132PD Z30, Z20, Z24
-	VFNMADD132PD Z25, Z21, Z30
-	VMOVUPD      Z27, Z14
-	VMOVUPD      Z28, Z15
-	VMOVUPD      Z29, Z16
-	VMOVUPD      Z26, Z17
-	VMOVUPD      Z22, Z18
-	VMOVUPD      Z23, Z19
-	VMOVUPD      Z24, Z20
-	VMOVUPD      Z30, Z21
-	ADDQ         $+1, R13
-	CMPQ         R13, R8
+	VMOVUPD      (BX)(R15*1), Z22
+	VMOVUPD      64(BX)(R15*1), Z23
+	VMOVUPD      128(BX)(R15*1), Z24
+	VMOVUPD      192(BX)(R15*1), Z25
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Z26
+	VFNMADD231PD Z26, Z22, Z14
+	VFNMADD231PD Z26, Z23, Z15
+	VFNMADD231PD Z26, Z24, Z16
+	VFNMADD231PD Z26, Z25, Z17
+	VBROADCASTSD (R10)(R15*1), Z26
+	VFNMADD231PD Z26, Z22, Z18
+	VFNMADD231PD Z26, Z23, Z19
+	VFNMADD231PD Z26, Z24, Z20
+	VFNMADD231PD Z26, Z25, Z21
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
 	JLT          loop57
 
 end58:
-	VBROADCASTSD (R11)(R10*1), Z22
+	VBROADCASTSD (R10)(R9*1), Z22
 	VFNMADD231PD Z22, Z14, Z18
 	VFNMADD231PD Z22, Z15, Z19
 	VFNMADD231PD Z22, Z16, Z20
 	VFNMADD132PD Z17, Z21, Z22
-	VMOVUPD      Z14, (DX)(R12*1)
-	VMOVUPD      Z15, 64(DX)(R12*1)
-	VMOVUPD      Z16, 128(DX)(R12*1)
-	VMOVUPD      Z17, 192(DX)(R12*1)
-	VMOVUPD      Z18, (DX)(R14*1)
-	VMOVUPD      Z19, 64(DX)(R14*1)
-	VMOVUPD      Z20, 128(DX)(R14*1)
-	VMOVUPD      Z22, 192(DX)(R14*1)
-	MOVQ         104(SP), AX
-	MOVQ         128(SP), CX
-	VBROADCASTSD (AX)(CX*1), Z21
+	VMOVUPD      Z14, (BX)(R11*1)
+	VMOVUPD      Z15, 64(BX)(R11*1)
+	VMOVUPD      Z16, 128(BX)(R11*1)
+	VMOVUPD      Z17, 192(BX)(R11*1)
+	VMOVUPD      Z18, (BX)(R13*1)
+	VMOVUPD      Z19, 64(BX)(R13*1)
+	VMOVUPD      Z20, 128(BX)(R13*1)
+	VMOVUPD      Z22, 192(BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Z21
 	VMULPD       Z21, Z18, Z23
 	VMULPD       Z21, Z19, Z24
 	VMULPD       Z21, Z20, Z25
 	VMULPD       Z21, Z22, Z21
-	MOVQ         104(SP), AX
-	VBROADCASTSD (AX)(R10*1), Z26
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Z26
 	VMULPD       Z26, Z14, Z27
 	VMULPD       Z26, Z15, Z28
 	VMULPD       Z26, Z16, Z29
@@ -11498,22 +12288,22 @@ end58:
 	VFMADD132PD  Z20, Z29, Z12
 	VMOVUPD      Z21, Z13
 	VFMADD132PD  Z22, Z26, Z13
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
 	JLT          loop55
 
 end56:
 end50:
-	MOVQ             88(SP), AX
+	MOVQ             96(SP), AX
 	VBROADCASTSD     8(AX), Z14
 	VMULPD           Z14, Z10, Z10
 	VMULPD           Z14, Z11, Z11
 	VMULPD           Z14, Z12, Z12
 	VMULPD           Z14, Z13, Z13
-	IMUL3Q           $0x00000008, 80(SP), R8
-	MOVQ             72(SP), AX
-	VBROADCASTSD     (AX)(R8*1), Z14
+	IMUL3Q           $0x00000008, 88(SP), DX
+	MOVQ             80(SP), AX
+	VBROADCASTSD     (AX)(DX*1), Z14
 	VFMADD132PD.BCST constants<>+32(SB), Z14, Z10
 	VFMADD132PD.BCST constants<>+32(SB), Z14, Z11
 	VFMADD132PD.BCST constants<>+32(SB), Z14, Z12
@@ -11531,7 +12321,7 @@ end50:
 	VCMPPD           $0x1e, Z5, Z13, K1
 	VPMOVM2Q         K1, Z13
 	VXORPD           X1, X1, X1
-	MOVQ             80(SP), AX
+	MOVQ             88(SP), AX
 	VCVTSI2SDQ       AX, X1, X1
 	VBROADCASTSD     X1, Z18
 	VPTERNLOGQ       $0xca, Z6, Z18, Z10
@@ -11546,8 +12336,8 @@ end50:
 	VMOVUPD          Z11, Z7
 	VMOVUPD          Z12, Z8
 	VMOVUPD          Z13, Z9
-	ADDQ             $+1, 80(SP)
-	MOVQ             80(SP), AX
+	ADDQ             $+1, 88(SP)
+	MOVQ             88(SP), AX
 	CMPQ             AX, 48(SP)
 	JLT              loop47
 
@@ -11731,16 +12521,11 @@ loop71:
 	VMOVUPD      64(BX)(R15*1), Z13
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z14
-	VMOVUPD      Z14, Z15
-	VFNMADD132PD Z12, Z8, Z15
-	VFNMADD132PD Z13, Z9, Z14
-	VBROADCASTSD (R10)(R15*1), Z16
-	VFNMADD132PD Z16, Z10, Z12
-	VFNMADD132PD Z13, Z11, Z16
-	VMOVUPD      Z15, Z8
-	VMOVUPD      Z14, Z9
-	VMOVUPD      Z12, Z10
-	VMOVUPD      Z16, Z11
+	VFNMADD231PD Z14, Z12, Z8
+	VFNMADD231PD Z14, Z13, Z9
+	VBROADCASTSD (R10)(R15*1), Z14
+	VFNMADD231PD Z14, Z12, Z10
+	VFNMADD231PD Z14, Z13, Z11
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop71
@@ -11961,11 +12746,9 @@ loop85:
 	VMOVUPD      (BX)(R15*1), Z7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Z8
-	VFNMADD132PD Z7, Z5, Z8
-	VBROADCASTSD (R10)(R15*1), Z9
-	VFNMADD132PD Z7, Z6, Z9
-	VMOVUPD      Z8, Z5
-	VMOVUPD      Z9, Z6
+	VFNMADD231PD Z8, Z7, Z5
+	VBROADCASTSD (R10)(R15*1), Z8
+	VFNMADD231PD Z8, Z7, Z6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop85
@@ -12169,11 +12952,9 @@ loop99:
 	VMOVUPD      (BX)(R15*1), Y7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VBROADCASTSD (R10)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
-	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
+	VFNMADD231PD Y8, Y7, Y5
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop99
@@ -12381,11 +13162,9 @@ loop113:
 	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R10)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop113
@@ -12443,7 +13222,7 @@ done102:
 	RET
 
 // func LikeliestAVX2(width int, regionArg *float64, xArg *float64, xLen int, scratchArg *float64, normalsArg *float64, heightsArg *float64, heightsLen int, correlatedArg int)
-TEXT ·LikeliestAVX2(SB), $168-72
+TEXT ·LikeliestAVX2(SB), $584-72
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -14156,9 +14935,9 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow86
 
-	// 2 × 4 lanes at a time
+	// 4 × 4 lanes at a time
 lanes87:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done88
 	MOVQ         xLen+24(FP), AX
@@ -14171,61 +14950,78 @@ lanes87:
 	SARQ         $0x01, DX
 	LEAQ         (BX)(DX*1), AX
 	MOVQ         AX, 8(SP)
-	VBROADCASTSD constants<>+1184(SB), Y2
-	VBROADCASTSD constants<>+1184(SB), Y3
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y0
+	VBROADCASTSD constants<>+1184(SB), Y0
 	VMOVUPD      Y0, 16(SP)
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, 48(SP)
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, 80(SP)
+	VBROADCASTSD constants<>+1184(SB), Y0
+	VMOVUPD      Y0, 112(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 144(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 176(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 208(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 240(SP)
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
-	MOVQ         AX, 48(SP)
+	MOVQ         AX, 272(SP)
 	IMUL3Q       $0x00000008, BX, AX
-	MOVQ         AX, 56(SP)
+	MOVQ         AX, 280(SP)
 	MOVQ         (SP), AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 64(SP)
-	IMUL3Q       $0x00000002, 64(SP), BX
+	MOVQ         AX, 288(SP)
+	IMUL3Q       $0x00000002, 288(SP), BX
 	MOVQ         (SP), AX
 	SUBQ         BX, AX
-	MOVQ         AX, 72(SP)
+	MOVQ         AX, 296(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 80(SP)
+	MOVQ         AX, 304(SP)
 	MOVQ         normalsArg+40(FP), AX
-	MOVQ         AX, 88(SP)
+	MOVQ         AX, 312(SP)
 	MOVQ         correlatedArg+64(FP), AX
-	MOVQ         AX, 96(SP)
+	MOVQ         AX, 320(SP)
 	MOVQ         xArg+16(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 328(SP)
 	MOVQ         scratchArg+32(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
-	MOVQ         AX, 112(SP)
-	MOVQ         $+0, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 80(SP)
+	MOVQ         AX, 336(SP)
+	MOVQ         $+0, 344(SP)
+	MOVQ         344(SP), AX
+	CMPQ         AX, 304(SP)
 	JGE          end90
 
 loop89:
-	MOVQ         120(SP), DX
+	MOVQ         344(SP), DX
 	IMULQ        8(SP), DX
 	IMUL3Q       $0x00000008, DX, DX
-	MOVQ         88(SP), AX
+	MOVQ         312(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 128(SP)
-	MOVQ         128(SP), AX
+	MOVQ         AX, 352(SP)
+	MOVQ         352(SP), AX
 	ADDQ         $+16, AX
-	MOVQ         AX, 136(SP)
-	MOVQ         128(SP), AX
-	ADDQ         48(SP), AX
-	MOVQ         AX, 144(SP)
-	MOVQ         128(SP), AX
-	ADDQ         56(SP), AX
-	MOVQ         AX, 152(SP)
-	VBROADCASTSD constants<>+0(SB), Y5
-	VBROADCASTSD constants<>+0(SB), Y6
-	CMPQ         96(SP), $+0
+	MOVQ         AX, 360(SP)
+	MOVQ         352(SP), AX
+	ADDQ         272(SP), AX
+	MOVQ         AX, 368(SP)
+	MOVQ         352(SP), AX
+	ADDQ         280(SP), AX
+	MOVQ         AX, 376(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 384(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 416(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 448(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 480(SP)
+	CMPQ         320(SP), $+0
 	JNE          else91
 	MOVQ         $+0, DX
 	CMPQ         DX, (SP)
@@ -14234,21 +15030,39 @@ loop89:
 loop93:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R8*1), Y7
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R8*1), Y8
+	MOVQ         328(SP), AX
+	VMOVUPD      (AX)(R8*1), Y2
+	MOVQ         328(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y3
+	MOVQ         328(SP), AX
+	VMOVUPD      64(AX)(R8*1), Y4
+	MOVQ         328(SP), AX
+	VMOVUPD      96(AX)(R8*1), Y5
 	IMUL3Q       $0x00000008, DX, R8
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y9
-	VSUBPD       Y9, Y7, Y7
-	VSUBPD       Y9, Y8, Y8
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R8*1), Y9
-	VMULPD       Y9, Y7, Y10
-	VMULPD       Y9, Y8, Y9
-	VFMADD231PD  Y10, Y7, Y5
-	VFMADD231PD  Y9, Y8, Y6
+	MOVQ         360(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	MOVQ         368(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y6
+	VMULPD       Y6, Y2, Y7
+	VMULPD       Y6, Y3, Y8
+	VMULPD       Y6, Y4, Y9
+	VMULPD       Y6, Y5, Y6
+	VMOVUPD      Y7, Y0
+	VFMADD213PD  384(SP), Y2, Y0
+	VMOVUPD      Y0, 384(SP)
+	VMOVUPD      Y8, Y0
+	VFMADD213PD  416(SP), Y3, Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      Y9, Y0
+	VFMADD213PD  448(SP), Y4, Y0
+	VMOVUPD      Y0, 448(SP)
+	VMOVUPD      Y6, Y0
+	VFMADD213PD  480(SP), Y5, Y0
+	VMOVUPD      Y0, 480(SP)
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
 	JLT          loop93
@@ -14257,64 +15071,92 @@ end94:
 	JMP end92
 
 else91:
-	CMPQ         72(SP), $+0
+	CMPQ         296(SP), $+0
 	JLE          else95
-	MOVQ         128(SP), AX
-	VBROADCASTSD 16(AX), Y9
-	MOVQ         104(SP), AX
+	MOVQ         352(SP), AX
+	VBROADCASTSD 16(AX), Y6
+	MOVQ         328(SP), AX
 	VMOVUPD      (AX), Y1
-	VSUBPD       Y9, Y1, Y7
-	MOVQ         104(SP), AX
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         328(SP), AX
 	VMOVUPD      32(AX), Y1
-	VSUBPD       Y9, Y1, Y8
-	VMOVUPD      Y7, (BX)
-	VMOVUPD      Y8, 32(BX)
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX), Y9
-	VMULPD       (BX), Y9, Y7
-	VMULPD       32(BX), Y9, Y8
-	VMULPD       (BX), Y7, Y5
-	VMULPD       32(BX), Y8, Y6
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         328(SP), AX
+	VMOVUPD      64(AX), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         328(SP), AX
+	VMOVUPD      96(AX), Y1
+	VSUBPD       Y6, Y1, Y5
+	VMOVUPD      Y2, (BX)
+	VMOVUPD      Y3, 32(BX)
+	VMOVUPD      Y4, 64(BX)
+	VMOVUPD      Y5, 96(BX)
+	MOVQ         368(SP), AX
+	VBROADCASTSD (AX), Y6
+	VMULPD       (BX), Y6, Y2
+	VMULPD       32(BX), Y6, Y3
+	VMULPD       64(BX), Y6, Y4
+	VMULPD       96(BX), Y6, Y5
+	VMULPD       (BX), Y2, Y0
+	VMOVUPD      Y0, 384(SP)
+	VMULPD       32(BX), Y3, Y0
+	VMOVUPD      Y0, 416(SP)
+	VMULPD       64(BX), Y4, Y0
+	VMOVUPD      Y0, 448(SP)
+	VMULPD       96(BX), Y5, Y0
+	VMOVUPD      Y0, 480(SP)
 
 else95:
-	MOVQ $+0, 160(SP)
-	MOVQ 160(SP), AX
-	CMPQ AX, 64(SP)
+	MOVQ $+0, 512(SP)
+	MOVQ 512(SP), AX
+	CMPQ AX, 288(SP)
 	JGE  end98
 
 loop97:
-	IMUL3Q       $0x00000002, 160(SP), DX
-	ADDQ         72(SP), DX
+	IMUL3Q       $0x00000002, 512(SP), DX
+	ADDQ         296(SP), DX
 	MOVQ         DX, R8
 	SUBQ         $+1, R8
 	IMULQ        DX, R8
 	SARQ         $0x01, R8
 	IMUL3Q       $0x00000008, R8, R8
-	ADDQ         152(SP), R8
+	ADDQ         376(SP), R8
 	IMUL3Q       $0x00000008, DX, R9
 	LEAQ         (R8)(R9*1), R10
 	MOVQ         DX, R11
 	IMULQ        DI, R11
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y9
-	MOVQ         104(SP), AX
+	MOVQ         360(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y6
+	MOVQ         328(SP), AX
 	VMOVUPD      (AX)(R11*1), Y1
-	VSUBPD       Y9, Y1, Y7
-	MOVQ         104(SP), AX
+	VSUBPD       Y6, Y1, Y2
+	MOVQ         328(SP), AX
 	VMOVUPD      32(AX)(R11*1), Y1
-	VSUBPD       Y9, Y1, Y8
+	VSUBPD       Y6, Y1, Y3
+	MOVQ         328(SP), AX
+	VMOVUPD      64(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y4
+	MOVQ         328(SP), AX
+	VMOVUPD      96(AX)(R11*1), Y1
+	VSUBPD       Y6, Y1, Y5
 	LEAQ         1(DX), R12
 	MOVQ         R12, R13
 	IMULQ        DI, R13
-	MOVQ         104(SP), AX
-	VMOVUPD      (AX)(R13*1), Y9
-	MOVQ         104(SP), AX
-	VMOVUPD      32(AX)(R13*1), Y10
+	MOVQ         328(SP), AX
+	VMOVUPD      (AX)(R13*1), Y6
+	MOVQ         328(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y7
+	MOVQ         328(SP), AX
+	VMOVUPD      64(AX)(R13*1), Y8
+	MOVQ         328(SP), AX
+	VMOVUPD      96(AX)(R13*1), Y9
 	IMUL3Q       $0x00000008, R12, R12
-	MOVQ         136(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y11
-	VSUBPD       Y11, Y9, Y9
-	VSUBPD       Y11, Y10, Y10
+	MOVQ         360(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y10
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y10, Y7, Y7
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
 	JGE          end100
@@ -14322,96 +15164,148 @@ loop97:
 loop99:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (BX)(R15*1), Y11
-	VMOVUPD      32(BX)(R15*1), Y12
+	VMOVUPD      (BX)(R15*1), Y10
+	VMOVUPD      32(BX)(R15*1), Y11
+	VMOVUPD      64(BX)(R15*1), Y12
+	VMOVUPD      96(BX)(R15*1), Y13
 	IMUL3Q       $0x00000008, R14, R15
-	VBROADCASTSD (R8)(R15*1), Y13
-	VMOVUPD      Y13, Y14
-	VFNMADD132PD Y11, Y7, Y14
-	VFNMADD132PD Y12, Y8, Y13
-	VBROADCASTSD (R10)(R15*1), Y15
-	VFNMADD132PD Y15, Y9, Y11
-	VFNMADD132PD Y12, Y10, Y15
-	VMOVUPD      Y14, Y7
-	VMOVUPD      Y13, Y8
-	VMOVUPD      Y11, Y9
-	VMOVUPD      Y15, Y10
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y2
+	VFNMADD231PD Y14, Y11, Y3
+	VFNMADD231PD Y14, Y12, Y4
+	VFNMADD231PD Y14, Y13, Y5
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y10, Y6
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
 	JLT          loop99
 
 end100:
-	VBROADCASTSD (R10)(R9*1), Y11
-	VFNMADD231PD Y11, Y7, Y9
-	VFNMADD132PD Y8, Y10, Y11
-	VMOVUPD      Y7, (BX)(R11*1)
-	VMOVUPD      Y8, 32(BX)(R11*1)
-	VMOVUPD      Y9, (BX)(R13*1)
-	VMOVUPD      Y11, 32(BX)(R13*1)
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R12*1), Y10
-	VMULPD       Y10, Y9, Y12
-	VMULPD       Y10, Y11, Y10
-	MOVQ         144(SP), AX
-	VBROADCASTSD (AX)(R9*1), Y13
-	VMULPD       Y13, Y7, Y14
-	VMULPD       Y13, Y8, Y13
-	VFMADD132PD  Y7, Y5, Y14
-	VFMADD132PD  Y8, Y6, Y13
-	VMOVUPD      Y12, Y5
-	VFMADD132PD  Y9, Y14, Y5
-	VMOVUPD      Y10, Y6
-	VFMADD132PD  Y11, Y13, Y6
-	ADDQ         $+1, 160(SP)
-	MOVQ         160(SP), AX
-	CMPQ         AX, 64(SP)
+	VBROADCASTSD (R10)(R9*1), Y10
+	VFNMADD231PD Y10, Y2, Y6
+	VFNMADD231PD Y10, Y3, Y7
+	VFNMADD231PD Y10, Y4, Y8
+	VFNMADD132PD Y5, Y9, Y10
+	VMOVUPD      Y2, (BX)(R11*1)
+	VMOVUPD      Y3, 32(BX)(R11*1)
+	VMOVUPD      Y4, 64(BX)(R11*1)
+	VMOVUPD      Y5, 96(BX)(R11*1)
+	VMOVUPD      Y6, (BX)(R13*1)
+	VMOVUPD      Y7, 32(BX)(R13*1)
+	VMOVUPD      Y8, 64(BX)(R13*1)
+	VMOVUPD      Y10, 96(BX)(R13*1)
+	MOVQ         368(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y9
+	VMULPD       Y9, Y6, Y11
+	VMULPD       Y9, Y7, Y12
+	VMULPD       Y9, Y8, Y0
+	VMOVUPD      Y0, 520(SP)
+	VMULPD       Y9, Y10, Y0
+	VMOVUPD      Y0, 552(SP)
+	MOVQ         368(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y9
+	VMULPD       Y9, Y2, Y13
+	VMULPD       Y9, Y3, Y14
+	VMULPD       Y9, Y4, Y15
+	VMULPD       Y9, Y5, Y9
+	VFMADD213PD  384(SP), Y2, Y13
+	VFMADD213PD  416(SP), Y3, Y14
+	VFMADD213PD  448(SP), Y4, Y15
+	VFMADD213PD  480(SP), Y5, Y9
+	VMOVUPD      Y11, Y0
+	VFMADD132PD  Y6, Y13, Y0
+	VMOVUPD      Y0, 384(SP)
+	VMOVUPD      Y12, Y0
+	VFMADD132PD  Y7, Y14, Y0
+	VMOVUPD      Y0, 416(SP)
+	VMOVUPD      520(SP), Y0
+	VFMADD132PD  Y8, Y15, Y0
+	VMOVUPD      Y0, 448(SP)
+	VMOVUPD      552(SP), Y0
+	VFMADD132PD  Y10, Y9, Y0
+	VMOVUPD      Y0, 480(SP)
+	ADDQ         $+1, 512(SP)
+	MOVQ         512(SP), AX
+	CMPQ         AX, 288(SP)
 	JLT          loop97
 
 end98:
 end92:
-	MOVQ         128(SP), AX
-	VBROADCASTSD 8(AX), Y7
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y7, Y6, Y6
-	IMUL3Q       $0x00000008, 120(SP), DX
-	MOVQ         112(SP), AX
-	VBROADCASTSD (AX)(DX*1), Y7
-	VFMADD132PD  constants<>+32(SB), Y7, Y5
-	VFMADD132PD  constants<>+32(SB), Y7, Y6
-	VMAXPD       Y2, Y5, Y7
-	VMAXPD       Y3, Y6, Y8
-	VCMPPD       $0x1e, Y2, Y5, Y5
-	VCMPPD       $0x1e, Y3, Y6, Y6
+	MOVQ         352(SP), AX
+	VBROADCASTSD 8(AX), Y2
+	VMULPD       384(SP), Y2, Y3
+	VMULPD       416(SP), Y2, Y4
+	VMULPD       448(SP), Y2, Y5
+	VMULPD       480(SP), Y2, Y2
+	IMUL3Q       $0x00000008, 344(SP), DX
+	MOVQ         336(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y6
+	VFMADD132PD  constants<>+32(SB), Y6, Y3
+	VFMADD132PD  constants<>+32(SB), Y6, Y4
+	VFMADD132PD  constants<>+32(SB), Y6, Y5
+	VFMADD132PD  constants<>+32(SB), Y6, Y2
+	VMAXPD       16(SP), Y3, Y6
+	VMAXPD       48(SP), Y4, Y7
+	VMAXPD       80(SP), Y5, Y8
+	VMAXPD       112(SP), Y2, Y9
+	VCMPPD       $0x1e, 16(SP), Y3, Y3
+	VCMPPD       $0x1e, 48(SP), Y4, Y4
+	VCMPPD       $0x1e, 80(SP), Y5, Y5
+	VCMPPD       $0x1e, 112(SP), Y2, Y2
 	VXORPD       X1, X1, X1
-	MOVQ         120(SP), AX
+	MOVQ         344(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y9
-	VBLENDVPD    Y5, Y9, Y4, Y5
-	VMOVUPD      16(SP), Y1
-	VBLENDVPD    Y6, Y9, Y1, Y6
-	VMOVUPD      Y7, Y2
-	VMOVUPD      Y8, Y3
-	VMOVUPD      Y5, Y4
+	VBROADCASTSD X1, Y10
+	VMOVUPD      144(SP), Y1
+	VBLENDVPD    Y3, Y10, Y1, Y3
+	VMOVUPD      176(SP), Y1
+	VBLENDVPD    Y4, Y10, Y1, Y4
+	VMOVUPD      208(SP), Y1
+	VBLENDVPD    Y5, Y10, Y1, Y5
+	VMOVUPD      240(SP), Y1
+	VBLENDVPD    Y2, Y10, Y1, Y2
 	VMOVUPD      Y6, Y0
 	VMOVUPD      Y0, 16(SP)
-	ADDQ         $+1, 120(SP)
-	MOVQ         120(SP), AX
-	CMPQ         AX, 80(SP)
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y0, 48(SP)
+	VMOVUPD      Y8, Y0
+	VMOVUPD      Y0, 80(SP)
+	VMOVUPD      Y9, Y0
+	VMOVUPD      Y0, 112(SP)
+	VMOVUPD      Y3, Y0
+	VMOVUPD      Y0, 144(SP)
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y0, 176(SP)
+	VMOVUPD      Y5, Y0
+	VMOVUPD      Y0, 208(SP)
+	VMOVUPD      Y2, Y0
+	VMOVUPD      Y0, 240(SP)
+	ADDQ         $+1, 344(SP)
+	MOVQ         344(SP), AX
+	CMPQ         AX, 304(SP)
 	JLT          loop89
 
 end90:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
-	VMOVUPD Y4, (BX)
-	VMOVUPD 16(SP), Y0
+	VMOVUPD 144(SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 176(SP), Y0
 	VMOVUPD Y0, 32(BX)
-	ADDQ    $0x00000040, SI
+	VMOVUPD 208(SP), Y0
+	VMOVUPD Y0, 64(BX)
+	VMOVUPD 240(SP), Y0
+	VMOVUPD Y0, 96(BX)
+	ADDQ    $0x00000080, SI
 	JMP     lanes87
 
 done88:
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes101:
-	LEAQ         32(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done102
 	MOVQ         xLen+24(FP), AX
@@ -14425,7 +15319,9 @@ lanes101:
 	LEAQ         (BX)(DX*1), AX
 	MOVQ         AX, 8(SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         (SP), DX
 	ADDQ         $+2, DX
 	IMUL3Q       $0x00000008, DX, AX
@@ -14473,7 +15369,8 @@ loop103:
 	MOVQ         96(SP), AX
 	ADDQ         24(SP), AX
 	MOVQ         AX, 120(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
 	CMPQ         64(SP), $+0
 	JNE          else105
 	MOVQ         $+0, DX
@@ -14481,6 +15378,247 @@ loop103:
 	JGE          end108
 
 loop107:
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R8*1), Y8
+	MOVQ         72(SP), AX
+	VMOVUPD      32(AX)(R8*1), Y9
+	IMUL3Q       $0x00000008, DX, R8
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y10
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y10, Y9, Y9
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R8*1), Y10
+	VMULPD       Y10, Y8, Y11
+	VMULPD       Y10, Y9, Y10
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $+1, DX
+	CMPQ         DX, (SP)
+	JLT          loop107
+
+end108:
+	JMP end106
+
+else105:
+	CMPQ         40(SP), $+0
+	JLE          else109
+	MOVQ         96(SP), AX
+	VBROADCASTSD 16(AX), Y10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y10, Y1, Y8
+	MOVQ         72(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y10, Y1, Y9
+	VMOVUPD      Y8, (BX)
+	VMOVUPD      Y9, 32(BX)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX), Y10
+	VMULPD       (BX), Y10, Y8
+	VMULPD       32(BX), Y10, Y9
+	VMULPD       (BX), Y8, Y6
+	VMULPD       32(BX), Y9, Y7
+
+else109:
+	MOVQ $+0, 128(SP)
+	MOVQ 128(SP), AX
+	CMPQ AX, 32(SP)
+	JGE  end112
+
+loop111:
+	IMUL3Q       $0x00000002, 128(SP), DX
+	ADDQ         40(SP), DX
+	MOVQ         DX, R8
+	SUBQ         $+1, R8
+	IMULQ        DX, R8
+	SARQ         $0x01, R8
+	IMUL3Q       $0x00000008, R8, R8
+	ADDQ         120(SP), R8
+	IMUL3Q       $0x00000008, DX, R9
+	LEAQ         (R8)(R9*1), R10
+	MOVQ         DX, R11
+	IMULQ        DI, R11
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y10
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R11*1), Y1
+	VSUBPD       Y10, Y1, Y8
+	MOVQ         72(SP), AX
+	VMOVUPD      32(AX)(R11*1), Y1
+	VSUBPD       Y10, Y1, Y9
+	LEAQ         1(DX), R12
+	MOVQ         R12, R13
+	IMULQ        DI, R13
+	MOVQ         72(SP), AX
+	VMOVUPD      (AX)(R13*1), Y10
+	MOVQ         72(SP), AX
+	VMOVUPD      32(AX)(R13*1), Y11
+	IMUL3Q       $0x00000008, R12, R12
+	MOVQ         104(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y12
+	VSUBPD       Y12, Y10, Y10
+	VSUBPD       Y12, Y11, Y11
+	MOVQ         $+0, R14
+	CMPQ         R14, DX
+	JGE          end114
+
+loop113:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (BX)(R15*1), Y12
+	VMOVUPD      32(BX)(R15*1), Y13
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R8)(R15*1), Y14
+	VFNMADD231PD Y14, Y12, Y8
+	VFNMADD231PD Y14, Y13, Y9
+	VBROADCASTSD (R10)(R15*1), Y14
+	VFNMADD231PD Y14, Y12, Y10
+	VFNMADD231PD Y14, Y13, Y11
+	ADDQ         $+1, R14
+	CMPQ         R14, DX
+	JLT          loop113
+
+end114:
+	VBROADCASTSD (R10)(R9*1), Y12
+	VFNMADD231PD Y12, Y8, Y10
+	VFNMADD132PD Y9, Y11, Y12
+	VMOVUPD      Y8, (BX)(R11*1)
+	VMOVUPD      Y9, 32(BX)(R11*1)
+	VMOVUPD      Y10, (BX)(R13*1)
+	VMOVUPD      Y12, 32(BX)(R13*1)
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R12*1), Y11
+	VMULPD       Y11, Y10, Y13
+	VMULPD       Y11, Y12, Y11
+	MOVQ         112(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y14
+	VMULPD       Y14, Y8, Y15
+	VMULPD       Y14, Y9, Y14
+	VFMADD132PD  Y8, Y6, Y15
+	VFMADD132PD  Y9, Y7, Y14
+	VMOVUPD      Y13, Y6
+	VFMADD132PD  Y10, Y15, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y12, Y14, Y7
+	ADDQ         $+1, 128(SP)
+	MOVQ         128(SP), AX
+	CMPQ         AX, 32(SP)
+	JLT          loop111
+
+end112:
+end106:
+	MOVQ         96(SP), AX
+	VBROADCASTSD 8(AX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	IMUL3Q       $0x00000008, 88(SP), DX
+	MOVQ         80(SP), AX
+	VBROADCASTSD (AX)(DX*1), Y8
+	VFMADD132PD  constants<>+32(SB), Y8, Y6
+	VFMADD132PD  constants<>+32(SB), Y8, Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
+	VXORPD       X1, X1, X1
+	MOVQ         88(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
+	VBLENDVPD    Y7, Y10, Y5, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y5
+	ADDQ         $+1, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JLT          loop103
+
+end104:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y5, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes101
+
+done102:
+	// 1 × 4 lanes at a time
+lanes115:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done116
+	MOVQ         xLen+24(FP), AX
+	MOVQ         AX, (SP)
+	IMUL3Q       $0x00000002, (SP), BX
+	LEAQ         2(BX), BX
+	MOVQ         (SP), DX
+	SUBQ         $+1, DX
+	IMULQ        (SP), DX
+	SARQ         $0x01, DX
+	LEAQ         (BX)(DX*1), AX
+	MOVQ         AX, 8(SP)
+	VBROADCASTSD constants<>+1184(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         (SP), DX
+	ADDQ         $+2, DX
+	IMUL3Q       $0x00000008, DX, AX
+	MOVQ         AX, 16(SP)
+	IMUL3Q       $0x00000008, BX, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         (SP), AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 32(SP)
+	IMUL3Q       $0x00000002, 32(SP), BX
+	MOVQ         (SP), AX
+	SUBQ         BX, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         heightsLen+56(FP), AX
+	MOVQ         AX, 48(SP)
+	MOVQ         normalsArg+40(FP), AX
+	MOVQ         AX, 56(SP)
+	MOVQ         correlatedArg+64(FP), AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         scratchArg+32(FP), BX
+	ADDQ         SI, BX
+	MOVQ         heightsArg+48(FP), AX
+	MOVQ         AX, 80(SP)
+	MOVQ         $+0, 88(SP)
+	MOVQ         88(SP), AX
+	CMPQ         AX, 48(SP)
+	JGE          end118
+
+loop117:
+	MOVQ         88(SP), DX
+	IMULQ        8(SP), DX
+	IMUL3Q       $0x00000008, DX, DX
+	MOVQ         56(SP), AX
+	ADDQ         DX, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         96(SP), AX
+	ADDQ         $+16, AX
+	MOVQ         AX, 104(SP)
+	MOVQ         96(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 112(SP)
+	MOVQ         96(SP), AX
+	ADDQ         24(SP), AX
+	MOVQ         AX, 120(SP)
+	VBROADCASTSD constants<>+0(SB), Y4
+	CMPQ         64(SP), $+0
+	JNE          else119
+	MOVQ         $+0, DX
+	CMPQ         DX, (SP)
+	JGE          end122
+
+loop121:
 	MOVQ         DX, R8
 	IMULQ        DI, R8
 	MOVQ         72(SP), AX
@@ -14495,14 +15633,14 @@ loop107:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, DX
 	CMPQ         DX, (SP)
-	JLT          loop107
+	JLT          loop121
 
-end108:
-	JMP end106
+end122:
+	JMP end120
 
-else105:
+else119:
 	CMPQ         40(SP), $+0
-	JLE          else109
+	JLE          else123
 	MOVQ         96(SP), AX
 	VBROADCASTSD 16(AX), Y6
 	MOVQ         72(SP), AX
@@ -14514,13 +15652,13 @@ else105:
 	VMULPD       (BX), Y6, Y5
 	VMULPD       (BX), Y5, Y4
 
-else109:
+else123:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end112
+	JGE  end126
 
-loop111:
+loop125:
 	IMUL3Q       $0x00000002, 128(SP), DX
 	ADDQ         40(SP), DX
 	MOVQ         DX, R8
@@ -14549,24 +15687,22 @@ loop111:
 	VSUBPD       Y7, Y6, Y6
 	MOVQ         $+0, R14
 	CMPQ         R14, DX
-	JGE          end114
+	JGE          end128
 
-loop113:
+loop127:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVUPD      (BX)(R15*1), Y7
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R8)(R15*1), Y8
-	VFNMADD132PD Y7, Y5, Y8
-	VBROADCASTSD (R10)(R15*1), Y9
-	VFNMADD132PD Y7, Y6, Y9
-	VMOVUPD      Y8, Y5
-	VMOVUPD      Y9, Y6
+	VFNMADD231PD Y8, Y7, Y5
+	VBROADCASTSD (R10)(R15*1), Y8
+	VFNMADD231PD Y8, Y7, Y6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop113
+	JLT          loop127
 
-end114:
+end128:
 	VBROADCASTSD (R10)(R9*1), Y7
 	VFNMADD132PD Y5, Y6, Y7
 	VMOVUPD      Y5, (BX)(R11*1)
@@ -14583,10 +15719,10 @@ end114:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop111
+	JLT          loop125
 
-end112:
-end106:
+end126:
+end120:
 	MOVQ         96(SP), AX
 	VBROADCASTSD 8(AX), Y5
 	VMULPD       Y5, Y4, Y4
@@ -14606,24 +15742,24 @@ end106:
 	ADDQ         $+1, 88(SP)
 	MOVQ         88(SP), AX
 	CMPQ         AX, 48(SP)
-	JLT          loop103
+	JLT          loop117
 
-end104:
+end118:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y3, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes101
+	JMP     lanes115
 
-done102:
+done116:
 	VZEROUPPER
 
 narrow86:
 	// 1 × 1 lanes at a time
-lanes115:
+lanes129:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done116
+	JGT      done130
 	MOVQ     xLen+24(FP), AX
 	MOVQ     AX, (SP)
 	IMUL3Q   $0x00000002, (SP), BX
@@ -14665,9 +15801,9 @@ lanes115:
 	MOVQ     $+0, 88(SP)
 	MOVQ     88(SP), AX
 	CMPQ     AX, 48(SP)
-	JGE      end118
+	JGE      end132
 
-loop117:
+loop131:
 	MOVQ     88(SP), DX
 	IMULQ    8(SP), DX
 	IMUL3Q   $0x00000008, DX, DX
@@ -14685,12 +15821,12 @@ loop117:
 	MOVQ     AX, 120(SP)
 	VMOVDDUP constants<>+0(SB), X4
 	CMPQ     64(SP), $+0
-	JNE      else119
+	JNE      else133
 	MOVQ     $+0, DX
 	CMPQ     DX, (SP)
-	JGE      end122
+	JGE      end136
 
-loop121:
+loop135:
 	MOVQ        DX, R8
 	IMULQ       DI, R8
 	MOVQ        72(SP), AX
@@ -14705,14 +15841,14 @@ loop121:
 	VFMADD231PD X6, X5, X4
 	ADDQ        $+1, DX
 	CMPQ        DX, (SP)
-	JLT         loop121
+	JLT         loop135
 
-end122:
-	JMP end120
+end136:
+	JMP end134
 
-else119:
+else133:
 	CMPQ     40(SP), $+0
-	JLE      else123
+	JLE      else137
 	MOVQ     72(SP), AX
 	VMOVDDUP (AX), X5
 	MOVQ     96(SP), AX
@@ -14726,13 +15862,13 @@ else119:
 	VMOVDDUP (BX), X6
 	VMULPD   X6, X5, X4
 
-else123:
+else137:
 	MOVQ $+0, 128(SP)
 	MOVQ 128(SP), AX
 	CMPQ AX, 32(SP)
-	JGE  end126
+	JGE  end140
 
-loop125:
+loop139:
 	IMUL3Q   $0x00000002, 128(SP), DX
 	ADDQ     40(SP), DX
 	MOVQ     DX, R8
@@ -14761,24 +15897,22 @@ loop125:
 	VSUBPD   X7, X6, X6
 	MOVQ     $+0, R14
 	CMPQ     R14, DX
-	JGE      end128
+	JGE      end142
 
-loop127:
+loop141:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
 	VMOVDDUP     (BX)(R15*1), X7
 	IMUL3Q       $0x00000008, R14, R15
 	VMOVDDUP     (R8)(R15*1), X8
-	VFNMADD132PD X7, X5, X8
-	VMOVDDUP     (R10)(R15*1), X9
-	VFNMADD132PD X7, X6, X9
-	VMOVUPD      X8, X5
-	VMOVUPD      X9, X6
+	VFNMADD231PD X8, X7, X5
+	VMOVDDUP     (R10)(R15*1), X8
+	VFNMADD231PD X8, X7, X6
 	ADDQ         $+1, R14
 	CMPQ         R14, DX
-	JLT          loop127
+	JLT          loop141
 
-end128:
+end142:
 	VMOVDDUP     (R10)(R9*1), X7
 	VFNMADD132PD X5, X6, X7
 	VMOVSD       X5, (BX)(R11*1)
@@ -14795,10 +15929,10 @@ end128:
 	ADDQ         $+1, 128(SP)
 	MOVQ         128(SP), AX
 	CMPQ         AX, 32(SP)
-	JLT          loop125
+	JLT          loop139
 
-end126:
-end120:
+end140:
+end134:
 	MOVQ        96(SP), AX
 	VMOVDDUP    8(AX), X5
 	VMULPD      X5, X4, X4
@@ -14818,20 +15952,20 @@ end120:
 	ADDQ        $+1, 88(SP)
 	MOVQ        88(SP), AX
 	CMPQ        AX, 48(SP)
-	JLT         loop117
+	JLT         loop131
 
-end118:
+end132:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X3, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes115
+	JMP    lanes129
 
-done116:
+done130:
 	RET
 
 // func ComponentsAVX512(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX512(SB), $296-80
+TEXT ·ComponentsAVX512(SB), $104-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -15713,307 +16847,282 @@ lanes33:
 	VBROADCASTSD constants<>+1184(SB), Z4
 	VBROADCASTSD constants<>+1184(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
-	VBROADCASTSD constants<>+0(SB), Z0
-	VMOVUPD      Z0, 8(SP)
-	VBROADCASTSD constants<>+0(SB), Z0
-	VMOVUPD      Z0, 72(SP)
-	VBROADCASTSD constants<>+0(SB), Z0
-	VMOVUPD      Z0, 136(SP)
-	VBROADCASTSD narrowingArg+72(FP), Z7
-	VMULPD.BCST  constants<>+32(SB), Z7, Z7
+	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z8
+	VBROADCASTSD constants<>+0(SB), Z9
+	VBROADCASTSD narrowingArg+72(FP), Z10
+	VMULPD.BCST  constants<>+32(SB), Z10, Z10
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 200(SP)
+	MOVQ         AX, 8(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 208(SP)
+	MOVQ         AX, 16(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 216(SP)
-	IMUL3Q       $0x00000002, 216(SP), DX
+	MOVQ         AX, 24(SP)
+	IMUL3Q       $0x00000002, 24(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
-	MOVQ         AX, 224(SP)
+	MOVQ         AX, 32(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 232(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 240(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         xArg+24(FP), BX
 	ADDQ         SI, BX
 	MOVQ         scratchArg+64(FP), DX
 	ADDQ         SI, DX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 248(SP)
+	MOVQ         AX, 56(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 256(SP)
-	MOVQ         $+0, 264(SP)
-	MOVQ         264(SP), AX
-	CMPQ         AX, 232(SP)
+	MOVQ         AX, 64(SP)
+	MOVQ         $+0, 72(SP)
+	MOVQ         72(SP), AX
+	CMPQ         AX, 40(SP)
 	JGE          end36
 
 loop35:
-	MOVQ         264(SP), R8
+	MOVQ         72(SP), R8
 	IMULQ        (SP), R8
 	IMULQ        DI, R8
-	MOVQ         240(SP), AX
+	MOVQ         48(SP), AX
 	ADDQ         R8, AX
-	MOVQ         AX, 272(SP)
+	MOVQ         AX, 80(SP)
 	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         272(SP), R8
+	MOVQ         80(SP), R8
 	ADDQ         CX, R8
-	MOVQ         272(SP), R9
-	ADDQ         200(SP), R9
-	MOVQ         272(SP), AX
-	ADDQ         208(SP), AX
-	MOVQ         AX, 280(SP)
-	VBROADCASTSD constants<>+0(SB), Z8
-	VBROADCASTSD constants<>+0(SB), Z9
-	VBROADCASTSD constants<>+0(SB), Z10
+	MOVQ         80(SP), R9
+	ADDQ         8(SP), R9
+	MOVQ         80(SP), AX
+	ADDQ         16(SP), AX
+	MOVQ         AX, 88(SP)
 	VBROADCASTSD constants<>+0(SB), Z11
-	CMPQ         224(SP), $+0
+	VBROADCASTSD constants<>+0(SB), Z12
+	VBROADCASTSD constants<>+0(SB), Z13
+	VBROADCASTSD constants<>+0(SB), Z14
+	CMPQ         32(SP), $+0
 	JLE          else37
-	MOVQ         272(SP), AX
-	VMOVUPD      (AX)(DI*2), Z16
-	MOVQ         272(SP), AX
-	VMOVUPD      64(AX)(DI*2), Z17
-	MOVQ         272(SP), AX
-	VMOVUPD      128(AX)(DI*2), Z18
-	MOVQ         272(SP), AX
-	VMOVUPD      192(AX)(DI*2), Z19
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(DI*2), Z19
+	MOVQ         80(SP), AX
+	VMOVUPD      64(AX)(DI*2), Z20
+	MOVQ         80(SP), AX
+	VMOVUPD      128(AX)(DI*2), Z21
+	MOVQ         80(SP), AX
+	VMOVUPD      192(AX)(DI*2), Z22
 	VMOVUPD      (BX), Z1
-	VSUBPD       Z16, Z1, Z12
-	VMOVUPD      64(BX), Z1
-	VSUBPD       Z17, Z1, Z13
-	VMOVUPD      128(BX), Z1
-	VSUBPD       Z18, Z1, Z14
-	VMOVUPD      192(BX), Z1
 	VSUBPD       Z19, Z1, Z15
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, 128(DX)
-	VMOVUPD      Z15, 192(DX)
-	VMOVUPD      (R9), Z16
-	VMOVUPD      64(R9), Z17
-	VMOVUPD      128(R9), Z18
-	VMOVUPD      192(R9), Z19
-	VMULPD       (DX), Z16, Z12
-	VMULPD       64(DX), Z17, Z13
-	VMULPD       128(DX), Z18, Z14
-	VMULPD       192(DX), Z19, Z15
-	VMULPD       (DX), Z12, Z8
-	VMULPD       64(DX), Z13, Z9
-	VMULPD       128(DX), Z14, Z10
-	VMULPD       192(DX), Z15, Z11
+	VMOVUPD      64(BX), Z1
+	VSUBPD       Z20, Z1, Z16
+	VMOVUPD      128(BX), Z1
+	VSUBPD       Z21, Z1, Z17
+	VMOVUPD      192(BX), Z1
+	VSUBPD       Z22, Z1, Z18
+	VMOVUPD      Z15, (DX)
+	VMOVUPD      Z16, 64(DX)
+	VMOVUPD      Z17, 128(DX)
+	VMOVUPD      Z18, 192(DX)
+	VMOVUPD      (R9), Z19
+	VMOVUPD      64(R9), Z20
+	VMOVUPD      128(R9), Z21
+	VMOVUPD      192(R9), Z22
+	VMULPD       (DX), Z19, Z15
+	VMULPD       64(DX), Z20, Z16
+	VMULPD       128(DX), Z21, Z17
+	VMULPD       192(DX), Z22, Z18
+	VMULPD       (DX), Z15, Z11
+	VMULPD       64(DX), Z16, Z12
+	VMULPD       128(DX), Z17, Z13
+	VMULPD       192(DX), Z18, Z14
 
 else37:
-	MOVQ $+0, 288(SP)
-	MOVQ 288(SP), AX
-	CMPQ AX, 216(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ 96(SP), AX
+	CMPQ AX, 24(SP)
 	JGE  end40
 
 loop39:
-	IMUL3Q  $0x00000002, 288(SP), R10
-	ADDQ    224(SP), R10
+	IMUL3Q  $0x00000002, 96(SP), R10
+	ADDQ    32(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    280(SP), R11
+	ADDQ    88(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (R8)(R12*1), Z16
-	VMOVUPD 64(R8)(R12*1), Z17
-	VMOVUPD 128(R8)(R12*1), Z18
-	VMOVUPD 192(R8)(R12*1), Z19
+	VMOVUPD (R8)(R12*1), Z19
+	VMOVUPD 64(R8)(R12*1), Z20
+	VMOVUPD 128(R8)(R12*1), Z21
+	VMOVUPD 192(R8)(R12*1), Z22
 	VMOVUPD (BX)(R12*1), Z1
-	VSUBPD  Z16, Z1, Z12
-	VMOVUPD 64(BX)(R12*1), Z1
-	VSUBPD  Z17, Z1, Z13
-	VMOVUPD 128(BX)(R12*1), Z1
-	VSUBPD  Z18, Z1, Z14
-	VMOVUPD 192(BX)(R12*1), Z1
 	VSUBPD  Z19, Z1, Z15
+	VMOVUPD 64(BX)(R12*1), Z1
+	VSUBPD  Z20, Z1, Z16
+	VMOVUPD 128(BX)(R12*1), Z1
+	VSUBPD  Z21, Z1, Z17
+	VMOVUPD 192(BX)(R12*1), Z1
+	VSUBPD  Z22, Z1, Z18
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (R8)(R14*1), Z20
-	VMOVUPD 64(R8)(R14*1), Z21
-	VMOVUPD 128(R8)(R14*1), Z22
-	VMOVUPD 192(R8)(R14*1), Z23
+	VMOVUPD (R8)(R14*1), Z23
+	VMOVUPD 64(R8)(R14*1), Z24
+	VMOVUPD 128(R8)(R14*1), Z25
+	VMOVUPD 192(R8)(R14*1), Z26
 	VMOVUPD (BX)(R14*1), Z1
-	VSUBPD  Z20, Z1, Z16
-	VMOVUPD 64(BX)(R14*1), Z1
-	VSUBPD  Z21, Z1, Z17
-	VMOVUPD 128(BX)(R14*1), Z1
-	VSUBPD  Z22, Z1, Z18
-	VMOVUPD 192(BX)(R14*1), Z1
 	VSUBPD  Z23, Z1, Z19
+	VMOVUPD 64(BX)(R14*1), Z1
+	VSUBPD  Z24, Z1, Z20
+	VMOVUPD 128(BX)(R14*1), Z1
+	VSUBPD  Z25, Z1, Z21
+	VMOVUPD 192(BX)(R14*1), Z1
+	VSUBPD  Z26, Z1, Z22
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
 	JGE     end42
 
 loop41:
-	VMOVUPD      (DX)(R15*1), Z20
-	VMOVUPD      64(DX)(R15*1), Z21
-	VMOVUPD      128(DX)(R15*1), Z22
-	VMOVUPD      192(DX)(R15*1), Z23
-	VMOVUPD      (R11)(R15*1), Z24
-	VFNMADD132PD Z20, Z12, Z24
-	VMOVUPD      64(R11)(R15*1), Z25
-	VFNMADD132PD Z21, Z13, Z25
-	VMOVUPD      128(R11)(R15*1), Z26
-	VFNMADD132PD Z22, Z14, Z26
-	VMOVUPD      192(R11)(R15*1), Z27
-	VFNMADD132PD Z23, Z15, Z27
-	VMOVUPD      (R13)(R15*1), Z28
-	VFNMADD132PD Z20, Z16, Z28
-	VMOVUPD      64(R13)(R15*1), Z29
-	VFNMADD132PD Z21, Z17, Z29
-	VMOVUPD      128(R13)(R15*1), Z30
-	VFNMADD132PD Z22, Z18, Z30
-	VMOVUPD      192(R13)(R15*1), Z31
-	VFNMADD132PD Z23, Z19, Z31
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
-	VMOVUPD      Z26, Z14
-	VMOVUPD      Z27, Z15
-	VMOVUPD      Z28, Z16
-	VMOVUPD      Z29, Z17
-	VMOVUPD      Z30, Z18
-	VMOVUPD      Z31, Z19
+	VMOVUPD      (DX)(R15*1), Z23
+	VMOVUPD      64(DX)(R15*1), Z24
+	VMOVUPD      128(DX)(R15*1), Z25
+	VMOVUPD      192(DX)(R15*1), Z26
+	VFNMADD231PD (R11)(R15*1), Z23, Z15
+	VFNMADD231PD 64(R11)(R15*1), Z24, Z16
+	VFNMADD231PD 128(R11)(R15*1), Z25, Z17
+	VFNMADD231PD 192(R11)(R15*1), Z26, Z18
+	VFNMADD231PD (R13)(R15*1), Z23, Z19
+	VFNMADD231PD 64(R13)(R15*1), Z24, Z20
+	VFNMADD231PD 128(R13)(R15*1), Z25, Z21
+	VFNMADD231PD 192(R13)(R15*1), Z26, Z22
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop41
 
 end42:
-	VMOVUPD      (R13)(R12*1), Z20
-	VFNMADD132PD Z12, Z16, Z20
-	VMOVUPD      64(R13)(R12*1), Z21
-	VFNMADD132PD Z13, Z17, Z21
-	VMOVUPD      128(R13)(R12*1), Z22
-	VFNMADD132PD Z14, Z18, Z22
-	VMOVUPD      192(R13)(R12*1), Z23
+	VMOVUPD      (R13)(R12*1), Z23
 	VFNMADD132PD Z15, Z19, Z23
-	VMOVUPD      Z12, (DX)(R12*1)
-	VMOVUPD      Z13, 64(DX)(R12*1)
-	VMOVUPD      Z14, 128(DX)(R12*1)
-	VMOVUPD      Z15, 192(DX)(R12*1)
-	VMOVUPD      Z20, (DX)(R14*1)
-	VMOVUPD      Z21, 64(DX)(R14*1)
-	VMOVUPD      Z22, 128(DX)(R14*1)
-	VMOVUPD      Z23, 192(DX)(R14*1)
-	VMULPD       (R9)(R14*1), Z20, Z16
-	VMULPD       64(R9)(R14*1), Z21, Z17
-	VMULPD       128(R9)(R14*1), Z22, Z18
-	VMULPD       192(R9)(R14*1), Z23, Z19
-	VMULPD       (R9)(R12*1), Z12, Z24
-	VMULPD       64(R9)(R12*1), Z13, Z25
-	VMULPD       128(R9)(R12*1), Z14, Z26
-	VMULPD       192(R9)(R12*1), Z15, Z27
-	VFMADD132PD  Z12, Z8, Z24
-	VFMADD132PD  Z13, Z9, Z25
-	VFMADD132PD  Z14, Z10, Z26
+	VMOVUPD      64(R13)(R12*1), Z24
+	VFNMADD132PD Z16, Z20, Z24
+	VMOVUPD      128(R13)(R12*1), Z25
+	VFNMADD132PD Z17, Z21, Z25
+	VMOVUPD      192(R13)(R12*1), Z26
+	VFNMADD132PD Z18, Z22, Z26
+	VMOVUPD      Z15, (DX)(R12*1)
+	VMOVUPD      Z16, 64(DX)(R12*1)
+	VMOVUPD      Z17, 128(DX)(R12*1)
+	VMOVUPD      Z18, 192(DX)(R12*1)
+	VMOVUPD      Z23, (DX)(R14*1)
+	VMOVUPD      Z24, 64(DX)(R14*1)
+	VMOVUPD      Z25, 128(DX)(R14*1)
+	VMOVUPD      Z26, 192(DX)(R14*1)
+	VMULPD       (R9)(R14*1), Z23, Z19
+	VMULPD       64(R9)(R14*1), Z24, Z20
+	VMULPD       128(R9)(R14*1), Z25, Z21
+	VMULPD       192(R9)(R14*1), Z26, Z22
+	VMULPD       (R9)(R12*1), Z15, Z27
+	VMULPD       64(R9)(R12*1), Z16, Z28
+	VMULPD       128(R9)(R12*1), Z17, Z29
+	VMULPD       192(R9)(R12*1), Z18, Z30
 	VFMADD132PD  Z15, Z11, Z27
-	VMOVUPD      Z16, Z8
-	VFMADD132PD  Z20, Z24, Z8
-	VMOVUPD      Z17, Z9
-	VFMADD132PD  Z21, Z25, Z9
-	VMOVUPD      Z18, Z10
-	VFMADD132PD  Z22, Z26, Z10
+	VFMADD132PD  Z16, Z12, Z28
+	VFMADD132PD  Z17, Z13, Z29
+	VFMADD132PD  Z18, Z14, Z30
 	VMOVUPD      Z19, Z11
 	VFMADD132PD  Z23, Z27, Z11
-	ADDQ         $+1, 288(SP)
-	MOVQ         288(SP), AX
-	CMPQ         AX, 216(SP)
+	VMOVUPD      Z20, Z12
+	VFMADD132PD  Z24, Z28, Z12
+	VMOVUPD      Z21, Z13
+	VFMADD132PD  Z25, Z29, Z13
+	VMOVUPD      Z22, Z14
+	VFMADD132PD  Z26, Z30, Z14
+	ADDQ         $+1, 96(SP)
+	MOVQ         96(SP), AX
+	CMPQ         AX, 24(SP)
 	JLT          loop39
 
 end40:
-	MOVQ         272(SP), AX
-	VMULPD       (AX)(DI*1), Z8, Z8
-	MOVQ         272(SP), AX
-	VMULPD       64(AX)(DI*1), Z9, Z9
-	MOVQ         272(SP), AX
-	VMULPD       128(AX)(DI*1), Z10, Z10
-	MOVQ         272(SP), AX
-	VMULPD       192(AX)(DI*1), Z11, Z11
-	MOVQ         264(SP), R8
+	MOVQ         80(SP), AX
+	VMULPD       (AX)(DI*1), Z11, Z11
+	MOVQ         80(SP), AX
+	VMULPD       64(AX)(DI*1), Z12, Z12
+	MOVQ         80(SP), AX
+	VMULPD       128(AX)(DI*1), Z13, Z13
+	MOVQ         80(SP), AX
+	VMULPD       192(AX)(DI*1), Z14, Z14
+	MOVQ         72(SP), R8
 	IMULQ        DI, R8
-	MOVQ         248(SP), AX
-	VFMADD213PD  (AX)(R8*1), Z7, Z8
-	MOVQ         248(SP), AX
-	VFMADD213PD  64(AX)(R8*1), Z7, Z9
-	MOVQ         248(SP), AX
-	VFMADD213PD  128(AX)(R8*1), Z7, Z10
-	MOVQ         248(SP), AX
-	VFMADD213PD  192(AX)(R8*1), Z7, Z11
-	MOVQ         256(SP), AX
-	VMOVUPD      Z8, (AX)(R8*1)
-	MOVQ         256(SP), AX
-	VMOVUPD      Z9, 64(AX)(R8*1)
-	MOVQ         256(SP), AX
-	VMOVUPD      Z10, 128(AX)(R8*1)
-	MOVQ         256(SP), AX
-	VMOVUPD      Z11, 192(AX)(R8*1)
-	MOVQ         256(SP), AX
-	VMOVUPD      (AX)(R8*1), Z8
-	MOVQ         256(SP), AX
-	VMOVUPD      64(AX)(R8*1), Z9
-	MOVQ         256(SP), AX
-	VMOVUPD      128(AX)(R8*1), Z10
-	MOVQ         256(SP), AX
-	VMOVUPD      192(AX)(R8*1), Z11
-	VMAXPD       Z2, Z8, Z12
-	VMAXPD       Z3, Z9, Z13
-	VMAXPD       Z4, Z10, Z14
-	VMAXPD       Z5, Z11, Z15
-	VCMPPD       $0x1e, Z2, Z8, K1
-	VPMOVM2Q     K1, Z8
-	VCMPPD       $0x1e, Z3, Z9, K1
-	VPMOVM2Q     K1, Z9
-	VCMPPD       $0x1e, Z4, Z10, K1
-	VPMOVM2Q     K1, Z10
-	VCMPPD       $0x1e, Z5, Z11, K1
+	MOVQ         56(SP), AX
+	VFMADD213PD  (AX)(R8*1), Z10, Z11
+	MOVQ         56(SP), AX
+	VFMADD213PD  64(AX)(R8*1), Z10, Z12
+	MOVQ         56(SP), AX
+	VFMADD213PD  128(AX)(R8*1), Z10, Z13
+	MOVQ         56(SP), AX
+	VFMADD213PD  192(AX)(R8*1), Z10, Z14
+	MOVQ         64(SP), AX
+	VMOVUPD      Z11, (AX)(R8*1)
+	MOVQ         64(SP), AX
+	VMOVUPD      Z12, 64(AX)(R8*1)
+	MOVQ         64(SP), AX
+	VMOVUPD      Z13, 128(AX)(R8*1)
+	MOVQ         64(SP), AX
+	VMOVUPD      Z14, 192(AX)(R8*1)
+	MOVQ         64(SP), AX
+	VMOVUPD      (AX)(R8*1), Z11
+	MOVQ         64(SP), AX
+	VMOVUPD      64(AX)(R8*1), Z12
+	MOVQ         64(SP), AX
+	VMOVUPD      128(AX)(R8*1), Z13
+	MOVQ         64(SP), AX
+	VMOVUPD      192(AX)(R8*1), Z14
+	VMAXPD       Z2, Z11, Z15
+	VMAXPD       Z3, Z12, Z16
+	VMAXPD       Z4, Z13, Z17
+	VMAXPD       Z5, Z14, Z18
+	VCMPPD       $0x1e, Z2, Z11, K1
 	VPMOVM2Q     K1, Z11
+	VCMPPD       $0x1e, Z3, Z12, K1
+	VPMOVM2Q     K1, Z12
+	VCMPPD       $0x1e, Z4, Z13, K1
+	VPMOVM2Q     K1, Z13
+	VCMPPD       $0x1e, Z5, Z14, K1
+	VPMOVM2Q     K1, Z14
 	VXORPD       X1, X1, X1
-	MOVQ         264(SP), AX
+	MOVQ         72(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Z16
-	VPTERNLOGQ   $0xca, Z6, Z16, Z8
-	VPTERNLOGQ   $0xca, 8(SP), Z16, Z9
-	VPTERNLOGQ   $0xca, 72(SP), Z16, Z10
-	VPTERNLOGQ   $0xca, 136(SP), Z16, Z11
-	VMOVUPD      Z12, Z2
-	VMOVUPD      Z13, Z3
-	VMOVUPD      Z14, Z4
-	VMOVUPD      Z15, Z5
-	VMOVUPD      Z8, Z6
-	VMOVUPD      Z9, Z0
-	VMOVUPD      Z0, 8(SP)
-	VMOVUPD      Z10, Z0
-	VMOVUPD      Z0, 72(SP)
-	VMOVUPD      Z11, Z0
-	VMOVUPD      Z0, 136(SP)
-	ADDQ         $+1, 264(SP)
-	MOVQ         264(SP), AX
-	CMPQ         AX, 232(SP)
+	VBROADCASTSD X1, Z19
+	VPTERNLOGQ   $0xca, Z6, Z19, Z11
+	VPTERNLOGQ   $0xca, Z7, Z19, Z12
+	VPTERNLOGQ   $0xca, Z8, Z19, Z13
+	VPTERNLOGQ   $0xca, Z9, Z19, Z14
+	VMOVUPD      Z15, Z2
+	VMOVUPD      Z16, Z3
+	VMOVUPD      Z17, Z4
+	VMOVUPD      Z18, Z5
+	VMOVUPD      Z11, Z6
+	VMOVUPD      Z12, Z7
+	VMOVUPD      Z13, Z8
+	VMOVUPD      Z14, Z9
+	ADDQ         $+1, 72(SP)
+	MOVQ         72(SP), AX
+	CMPQ         AX, 40(SP)
 	JLT          loop35
 
 end36:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z6, (BX)
-	VMOVUPD 8(SP), Z0
-	VMOVUPD Z0, 64(BX)
-	VMOVUPD 72(SP), Z0
-	VMOVUPD Z0, 128(BX)
-	VMOVUPD 136(SP), Z0
-	VMOVUPD Z0, 192(BX)
+	VMOVUPD Z7, 64(BX)
+	VMOVUPD Z8, 128(BX)
+	VMOVUPD Z9, 192(BX)
 	ADDQ    $0x00000100, SI
 	JMP     lanes33
 
@@ -16154,18 +17263,10 @@ loop49:
 loop51:
 	VMOVUPD      (BX)(R15*1), Z13
 	VMOVUPD      64(BX)(R15*1), Z14
-	VMOVUPD      (R11)(R15*1), Z15
-	VFNMADD132PD Z13, Z9, Z15
-	VMOVUPD      64(R11)(R15*1), Z16
-	VFNMADD132PD Z14, Z10, Z16
-	VMOVUPD      (R13)(R15*1), Z17
-	VFNMADD132PD Z13, Z11, Z17
-	VMOVUPD      64(R13)(R15*1), Z18
-	VFNMADD132PD Z14, Z12, Z18
-	VMOVUPD      Z15, Z9
-	VMOVUPD      Z16, Z10
-	VMOVUPD      Z17, Z11
-	VMOVUPD      Z18, Z12
+	VFNMADD231PD (R11)(R15*1), Z13, Z9
+	VFNMADD231PD 64(R11)(R15*1), Z14, Z10
+	VFNMADD231PD (R13)(R15*1), Z13, Z11
+	VFNMADD231PD 64(R13)(R15*1), Z14, Z12
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop51
@@ -16357,12 +17458,8 @@ loop59:
 
 loop61:
 	VMOVUPD      (BX)(R15*1), Z8
-	VMOVUPD      (R11)(R15*1), Z9
-	VFNMADD132PD Z8, Z6, Z9
-	VMOVUPD      (R13)(R15*1), Z10
-	VFNMADD132PD Z8, Z7, Z10
-	VMOVUPD      Z9, Z6
-	VMOVUPD      Z10, Z7
+	VFNMADD231PD (R11)(R15*1), Z8, Z6
+	VFNMADD231PD (R13)(R15*1), Z8, Z7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop61
@@ -16530,12 +17627,8 @@ loop69:
 
 loop71:
 	VMOVUPD      (BX)(R15*1), Y8
-	VMOVUPD      (R11)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R13)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R11)(R15*1), Y8, Y6
+	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop71
@@ -16708,11 +17801,9 @@ loop79:
 loop81:
 	VMOVDDUP     (BX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R13)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop81
@@ -16771,7 +17862,7 @@ done74:
 	RET
 
 // func ComponentsAVX2(width int, logsArg *float64, regionArg *float64, xArg *float64, xLen int, normalsArg *float64, heightsArg *float64, heightsLen int, scratchArg *float64, narrowingArg float64)
-TEXT ·ComponentsAVX2(SB), $200-80
+TEXT ·ComponentsAVX2(SB), $136-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -18139,218 +19230,203 @@ lanes63:
 	MOVQ         AX, (SP)
 	VBROADCASTSD constants<>+1184(SB), Y2
 	VBROADCASTSD constants<>+1184(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
 	VBROADCASTSD constants<>+0(SB), Y0
 	VMOVUPD      Y0, 8(SP)
-	VBROADCASTSD constants<>+0(SB), Y0
-	VMOVUPD      Y0, 40(SP)
-	VBROADCASTSD narrowingArg+72(FP), Y4
-	VMULPD       constants<>+32(SB), Y4, Y0
-	VMOVUPD      Y0, 72(SP)
+	VBROADCASTSD narrowingArg+72(FP), Y5
+	VMULPD       constants<>+32(SB), Y5, Y5
 	LEAQ         2(BX), R8
 	MOVQ         R8, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 104(SP)
+	MOVQ         AX, 40(SP)
 	MOVQ         DX, AX
 	IMULQ        DI, AX
-	MOVQ         AX, 112(SP)
+	MOVQ         AX, 48(SP)
 	MOVQ         BX, AX
 	SARQ         $0x01, AX
-	MOVQ         AX, 120(SP)
-	IMUL3Q       $0x00000002, 120(SP), DX
+	MOVQ         AX, 56(SP)
+	IMUL3Q       $0x00000002, 56(SP), DX
 	MOVQ         BX, AX
 	SUBQ         DX, AX
-	MOVQ         AX, 128(SP)
+	MOVQ         AX, 64(SP)
 	MOVQ         heightsLen+56(FP), AX
-	MOVQ         AX, 136(SP)
+	MOVQ         AX, 72(SP)
 	MOVQ         normalsArg+40(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 144(SP)
+	MOVQ         AX, 80(SP)
 	MOVQ         xArg+24(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 152(SP)
+	MOVQ         AX, 88(SP)
 	MOVQ         scratchArg+64(FP), BX
 	ADDQ         SI, BX
 	MOVQ         heightsArg+48(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 160(SP)
+	MOVQ         AX, 96(SP)
 	MOVQ         logsArg+8(FP), AX
 	ADDQ         SI, AX
-	MOVQ         AX, 168(SP)
-	MOVQ         $+0, 176(SP)
-	MOVQ         176(SP), AX
-	CMPQ         AX, 136(SP)
+	MOVQ         AX, 104(SP)
+	MOVQ         $+0, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 72(SP)
 	JGE          end66
 
 loop65:
-	MOVQ         176(SP), DX
+	MOVQ         112(SP), DX
 	IMULQ        (SP), DX
 	IMULQ        DI, DX
-	MOVQ         144(SP), AX
+	MOVQ         80(SP), AX
 	ADDQ         DX, AX
-	MOVQ         AX, 184(SP)
+	MOVQ         AX, 120(SP)
 	IMUL3Q       $0x00000002, DI, CX
-	MOVQ         184(SP), DX
+	MOVQ         120(SP), DX
 	ADDQ         CX, DX
-	MOVQ         184(SP), R8
-	ADDQ         104(SP), R8
-	MOVQ         184(SP), AX
-	ADDQ         112(SP), AX
-	MOVQ         AX, 192(SP)
-	VBROADCASTSD constants<>+0(SB), Y4
-	VBROADCASTSD constants<>+0(SB), Y5
-	CMPQ         128(SP), $+0
+	MOVQ         120(SP), R8
+	ADDQ         40(SP), R8
+	MOVQ         120(SP), AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	CMPQ         64(SP), $+0
 	JLE          else67
-	MOVQ         184(SP), AX
-	VMOVUPD      (AX)(DI*2), Y8
-	MOVQ         184(SP), AX
-	VMOVUPD      32(AX)(DI*2), Y9
-	MOVQ         152(SP), AX
+	MOVQ         120(SP), AX
+	VMOVUPD      (AX)(DI*2), Y10
+	MOVQ         120(SP), AX
+	VMOVUPD      32(AX)(DI*2), Y11
+	MOVQ         88(SP), AX
 	VMOVUPD      (AX), Y1
-	VSUBPD       Y8, Y1, Y6
-	MOVQ         152(SP), AX
+	VSUBPD       Y10, Y1, Y8
+	MOVQ         88(SP), AX
 	VMOVUPD      32(AX), Y1
-	VSUBPD       Y9, Y1, Y7
-	VMOVUPD      Y6, (BX)
-	VMOVUPD      Y7, 32(BX)
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
+	VSUBPD       Y11, Y1, Y9
+	VMOVUPD      Y8, (BX)
+	VMOVUPD      Y9, 32(BX)
+	VMOVUPD      (R8), Y10
+	VMOVUPD      32(R8), Y11
+	VMULPD       (BX), Y10, Y8
+	VMULPD       32(BX), Y11, Y9
 	VMULPD       (BX), Y8, Y6
 	VMULPD       32(BX), Y9, Y7
-	VMULPD       (BX), Y6, Y4
-	VMULPD       32(BX), Y7, Y5
 
 else67:
 	MOVQ $+0, R9
-	CMPQ R9, 120(SP)
+	CMPQ R9, 56(SP)
 	JGE  end70
 
 loop69:
 	IMUL3Q  $0x00000002, R9, R10
-	ADDQ    128(SP), R10
+	ADDQ    64(SP), R10
 	MOVQ    R10, R11
 	SUBQ    $+1, R11
 	IMULQ   R10, R11
 	SARQ    $0x01, R11
 	IMULQ   DI, R11
-	ADDQ    192(SP), R11
+	ADDQ    128(SP), R11
 	MOVQ    R10, R12
 	IMULQ   DI, R12
 	LEAQ    (R11)(R12*1), R13
-	VMOVUPD (DX)(R12*1), Y8
-	VMOVUPD 32(DX)(R12*1), Y9
-	MOVQ    152(SP), AX
+	VMOVUPD (DX)(R12*1), Y10
+	VMOVUPD 32(DX)(R12*1), Y11
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R12*1), Y1
-	VSUBPD  Y8, Y1, Y6
-	MOVQ    152(SP), AX
+	VSUBPD  Y10, Y1, Y8
+	MOVQ    88(SP), AX
 	VMOVUPD 32(AX)(R12*1), Y1
-	VSUBPD  Y9, Y1, Y7
+	VSUBPD  Y11, Y1, Y9
 	LEAQ    1(R10), R14
 	IMULQ   DI, R14
-	VMOVUPD (DX)(R14*1), Y10
-	VMOVUPD 32(DX)(R14*1), Y11
-	MOVQ    152(SP), AX
+	VMOVUPD (DX)(R14*1), Y12
+	VMOVUPD 32(DX)(R14*1), Y13
+	MOVQ    88(SP), AX
 	VMOVUPD (AX)(R14*1), Y1
-	VSUBPD  Y10, Y1, Y8
-	MOVQ    152(SP), AX
+	VSUBPD  Y12, Y1, Y10
+	MOVQ    88(SP), AX
 	VMOVUPD 32(AX)(R14*1), Y1
-	VSUBPD  Y11, Y1, Y9
+	VSUBPD  Y13, Y1, Y11
 	IMULQ   DI, R10
 	MOVQ    $+0, R15
 	CMPQ    R15, R10
 	JGE     end72
 
 loop71:
-	VMOVUPD      (BX)(R15*1), Y10
-	VMOVUPD      32(BX)(R15*1), Y11
-	VMOVUPD      (R11)(R15*1), Y12
-	VFNMADD132PD Y10, Y6, Y12
-	VMOVUPD      32(R11)(R15*1), Y13
-	VFNMADD132PD Y11, Y7, Y13
-	VMOVUPD      (R13)(R15*1), Y14
-	VFNMADD132PD Y10, Y8, Y14
-	VMOVUPD      32(R13)(R15*1), Y15
-	VFNMADD132PD Y11, Y9, Y15
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
-	VMOVUPD      Y14, Y8
-	VMOVUPD      Y15, Y9
+	VMOVUPD      (BX)(R15*1), Y12
+	VMOVUPD      32(BX)(R15*1), Y13
+	VFNMADD231PD (R11)(R15*1), Y12, Y8
+	VFNMADD231PD 32(R11)(R15*1), Y13, Y9
+	VFNMADD231PD (R13)(R15*1), Y12, Y10
+	VFNMADD231PD 32(R13)(R15*1), Y13, Y11
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop71
 
 end72:
-	VMOVUPD      (R13)(R12*1), Y10
-	VFNMADD132PD Y6, Y8, Y10
-	VMOVUPD      32(R13)(R12*1), Y11
-	VFNMADD132PD Y7, Y9, Y11
-	VMOVUPD      Y6, (BX)(R12*1)
-	VMOVUPD      Y7, 32(BX)(R12*1)
-	VMOVUPD      Y10, (BX)(R14*1)
-	VMOVUPD      Y11, 32(BX)(R14*1)
-	VMULPD       (R8)(R14*1), Y10, Y8
-	VMULPD       32(R8)(R14*1), Y11, Y9
-	VMULPD       (R8)(R12*1), Y6, Y12
-	VMULPD       32(R8)(R12*1), Y7, Y13
-	VFMADD132PD  Y6, Y4, Y12
-	VFMADD132PD  Y7, Y5, Y13
-	VMOVUPD      Y8, Y4
-	VFMADD132PD  Y10, Y12, Y4
-	VMOVUPD      Y9, Y5
-	VFMADD132PD  Y11, Y13, Y5
+	VMOVUPD      (R13)(R12*1), Y12
+	VFNMADD132PD Y8, Y10, Y12
+	VMOVUPD      32(R13)(R12*1), Y13
+	VFNMADD132PD Y9, Y11, Y13
+	VMOVUPD      Y8, (BX)(R12*1)
+	VMOVUPD      Y9, 32(BX)(R12*1)
+	VMOVUPD      Y12, (BX)(R14*1)
+	VMOVUPD      Y13, 32(BX)(R14*1)
+	VMULPD       (R8)(R14*1), Y12, Y10
+	VMULPD       32(R8)(R14*1), Y13, Y11
+	VMULPD       (R8)(R12*1), Y8, Y14
+	VMULPD       32(R8)(R12*1), Y9, Y15
+	VFMADD132PD  Y8, Y6, Y14
+	VFMADD132PD  Y9, Y7, Y15
+	VMOVUPD      Y10, Y6
+	VFMADD132PD  Y12, Y14, Y6
+	VMOVUPD      Y11, Y7
+	VFMADD132PD  Y13, Y15, Y7
 	ADDQ         $+1, R9
-	CMPQ         R9, 120(SP)
+	CMPQ         R9, 56(SP)
 	JLT          loop69
 
 end70:
-	MOVQ         184(SP), AX
-	VMULPD       (AX)(DI*1), Y4, Y4
-	MOVQ         184(SP), AX
-	VMULPD       32(AX)(DI*1), Y5, Y5
-	MOVQ         176(SP), DX
+	MOVQ         120(SP), AX
+	VMULPD       (AX)(DI*1), Y6, Y6
+	MOVQ         120(SP), AX
+	VMULPD       32(AX)(DI*1), Y7, Y7
+	MOVQ         112(SP), DX
 	IMULQ        DI, DX
-	MOVQ         160(SP), AX
-	VMOVUPD      72(SP), Y1
-	VFMADD213PD  (AX)(DX*1), Y1, Y4
-	MOVQ         160(SP), AX
-	VMOVUPD      72(SP), Y1
-	VFMADD213PD  32(AX)(DX*1), Y1, Y5
-	MOVQ         168(SP), AX
-	VMOVUPD      Y4, (AX)(DX*1)
-	MOVQ         168(SP), AX
-	VMOVUPD      Y5, 32(AX)(DX*1)
-	MOVQ         168(SP), AX
-	VMOVUPD      (AX)(DX*1), Y4
-	MOVQ         168(SP), AX
-	VMOVUPD      32(AX)(DX*1), Y5
-	VMAXPD       Y2, Y4, Y6
-	VMAXPD       Y3, Y5, Y7
-	VCMPPD       $0x1e, Y2, Y4, Y4
-	VCMPPD       $0x1e, Y3, Y5, Y5
+	MOVQ         96(SP), AX
+	VFMADD213PD  (AX)(DX*1), Y5, Y6
+	MOVQ         96(SP), AX
+	VFMADD213PD  32(AX)(DX*1), Y5, Y7
+	MOVQ         104(SP), AX
+	VMOVUPD      Y6, (AX)(DX*1)
+	MOVQ         104(SP), AX
+	VMOVUPD      Y7, 32(AX)(DX*1)
+	MOVQ         104(SP), AX
+	VMOVUPD      (AX)(DX*1), Y6
+	MOVQ         104(SP), AX
+	VMOVUPD      32(AX)(DX*1), Y7
+	VMAXPD       Y2, Y6, Y8
+	VMAXPD       Y3, Y7, Y9
+	VCMPPD       $0x1e, Y2, Y6, Y6
+	VCMPPD       $0x1e, Y3, Y7, Y7
 	VXORPD       X1, X1, X1
-	MOVQ         176(SP), AX
+	MOVQ         112(SP), AX
 	VCVTSI2SDQ   AX, X1, X1
-	VBROADCASTSD X1, Y8
+	VBROADCASTSD X1, Y10
+	VBLENDVPD    Y6, Y10, Y4, Y6
 	VMOVUPD      8(SP), Y1
-	VBLENDVPD    Y4, Y8, Y1, Y4
-	VMOVUPD      40(SP), Y1
-	VBLENDVPD    Y5, Y8, Y1, Y5
-	VMOVUPD      Y6, Y2
-	VMOVUPD      Y7, Y3
-	VMOVUPD      Y4, Y0
+	VBLENDVPD    Y7, Y10, Y1, Y7
+	VMOVUPD      Y8, Y2
+	VMOVUPD      Y9, Y3
+	VMOVUPD      Y6, Y4
+	VMOVUPD      Y7, Y0
 	VMOVUPD      Y0, 8(SP)
-	VMOVUPD      Y5, Y0
-	VMOVUPD      Y0, 40(SP)
-	ADDQ         $+1, 176(SP)
-	MOVQ         176(SP), AX
-	CMPQ         AX, 136(SP)
+	ADDQ         $+1, 112(SP)
+	MOVQ         112(SP), AX
+	CMPQ         AX, 72(SP)
 	JLT          loop65
 
 end66:
 	MOVQ    regionArg+16(FP), BX
 	ADDQ    SI, BX
+	VMOVUPD Y4, (BX)
 	VMOVUPD 8(SP), Y0
-	VMOVUPD Y0, (BX)
-	VMOVUPD 40(SP), Y0
 	VMOVUPD Y0, 32(BX)
 	ADDQ    $0x00000040, SI
 	JMP     lanes63
@@ -18471,12 +19547,8 @@ loop79:
 
 loop81:
 	VMOVUPD      (BX)(R15*1), Y8
-	VMOVUPD      (R11)(R15*1), Y9
-	VFNMADD132PD Y8, Y6, Y9
-	VMOVUPD      (R13)(R15*1), Y10
-	VFNMADD132PD Y8, Y7, Y10
-	VMOVUPD      Y9, Y6
-	VMOVUPD      Y10, Y7
+	VFNMADD231PD (R11)(R15*1), Y8, Y6
+	VFNMADD231PD (R13)(R15*1), Y8, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop81
@@ -18649,11 +19721,9 @@ loop89:
 loop91:
 	VMOVDDUP     (BX)(R15*1), X8
 	VMOVDDUP     (R11)(R15*1), X9
-	VFNMADD132PD X8, X6, X9
-	VMOVDDUP     (R13)(R15*1), X10
-	VFNMADD132PD X8, X7, X10
-	VMOVUPD      X9, X6
-	VMOVUPD      X10, X7
+	VFNMADD231PD X9, X8, X6
+	VMOVDDUP     (R13)(R15*1), X9
+	VFNMADD231PD X9, X8, X7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop91

@@ -19,7 +19,7 @@ DATA constants<>+88(SB)/8, $0x0010000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $96
 
 // func AbsorbAVX512(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX512(SB), $256-80
+TEXT ·AbsorbAVX512(SB), $1384-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -1557,11 +1557,560 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow38
 
-	// 2 × 8 lanes at a time
+	// 4 × 8 lanes at a time
 lanes39:
-	LEAQ         128(SI), AX
+	LEAQ         256(SI), AX
 	CMPQ         AX, DI
 	JGT          done40
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD scaleArg+72(FP), Z2
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z2, Z1, Z0
+	VMOVUPD      Z0, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 72(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+40(FP), R8
+	ADDQ         SI, R8
+	LEAQ         (DX)(R8*1), DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 88(SP)
+	IMUL3Q       $0x00000002, 88(SP), R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 96(SP)
+	MOVQ         lostLen+56(FP), AX
+	MOVQ         AX, 104(SP)
+	MOVQ         weightsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 112(SP)
+	MOVQ         normalsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 120(SP)
+	MOVQ         lostArg+48(FP), AX
+	MOVQ         AX, 128(SP)
+	VBROADCASTSD priorArg+64(FP), Z0
+	VMOVUPD      Z0, 136(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 200(SP)
+	MOVQ         $+0, 208(SP)
+	MOVQ         208(SP), AX
+	CMPQ         AX, 104(SP)
+	JGE          end42
+
+loop41:
+	MOVQ             208(SP), BX
+	IMULQ            DI, BX
+	MOVQ             112(SP), AX
+	VMOVUPD          (AX)(BX*1), Z2
+	MOVQ             112(SP), AX
+	VMOVUPD          64(AX)(BX*1), Z3
+	MOVQ             112(SP), AX
+	VMOVUPD          128(AX)(BX*1), Z4
+	MOVQ             112(SP), AX
+	VMOVUPD          192(AX)(BX*1), Z5
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z6
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z9
+	MOVQ             208(SP), BX
+	IMULQ            (SP), BX
+	IMULQ            DI, BX
+	ADDQ             120(SP), BX
+	IMUL3Q           $0x00000008, 208(SP), R9
+	IMUL3Q           $0x00000002, DI, CX
+	LEAQ             (BX)(CX*1), R10
+	MOVQ             BX, R11
+	ADDQ             72(SP), R11
+	MOVQ             BX, AX
+	ADDQ             80(SP), AX
+	MOVQ             AX, 216(SP)
+	VORPD            Z7, Z6, Z0
+	VORPD            Z8, Z0, Z0
+	VORPD            Z9, Z0, Z0
+	VPMOVQ2M         Z0, K1
+	KORTESTB         K1, K1
+	JEQ              none43
+	VMOVUPD          (BX), Z6
+	VMOVUPD          64(BX), Z7
+	VMOVUPD          128(BX), Z8
+	VMOVUPD          192(BX), Z9
+	VADDPD           Z2, Z6, Z10
+	VADDPD           Z3, Z7, Z11
+	VADDPD           Z4, Z8, Z12
+	VADDPD           Z5, Z9, Z13
+	VMAXPD.BCST      constants<>+64(SB), Z10, Z14
+	VMAXPD.BCST      constants<>+64(SB), Z11, Z15
+	VMAXPD.BCST      constants<>+64(SB), Z12, Z16
+	VMAXPD.BCST      constants<>+64(SB), Z13, Z17
+	VDIVPD           Z14, Z2, Z0
+	VMOVUPD          Z0, 224(SP)
+	VDIVPD           Z15, Z3, Z0
+	VMOVUPD          Z0, 288(SP)
+	VDIVPD           Z16, Z4, Z0
+	VMOVUPD          Z0, 352(SP)
+	VDIVPD           Z17, Z5, Z0
+	VMOVUPD          Z0, 416(SP)
+	VMOVUPD          Z10, (BX)
+	VMOVUPD          Z11, 64(BX)
+	VMOVUPD          Z12, 128(BX)
+	VMOVUPD          Z13, 192(BX)
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z2, K1
+	VPMOVM2Q         K1, Z2
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z3, K1
+	VPMOVM2Q         K1, Z3
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z4, K1
+	VPMOVM2Q         K1, Z4
+	VCMPPD.BCST      $0x1e, constants<>+0(SB), Z5, K1
+	VPMOVM2Q         K1, Z5
+	MOVQ             128(SP), AX
+	VBROADCASTSD     (AX)(R9*1), Z14
+	VSUBPD           Z14, Z10, Z10
+	VSUBPD           Z14, Z11, Z11
+	VSUBPD           Z14, Z12, Z12
+	VSUBPD           Z14, Z13, Z13
+	VMAXPD.BCST      constants<>+0(SB), Z10, Z10
+	VMAXPD.BCST      constants<>+0(SB), Z11, Z11
+	VMAXPD.BCST      constants<>+0(SB), Z12, Z12
+	VMAXPD.BCST      constants<>+0(SB), Z13, Z13
+	VADDPD           136(SP), Z10, Z10
+	VADDPD           136(SP), Z11, Z11
+	VADDPD           136(SP), Z12, Z12
+	VADDPD           136(SP), Z13, Z13
+	VMULPD           8(SP), Z10, Z10
+	VMULPD           8(SP), Z11, Z11
+	VMULPD           8(SP), Z12, Z12
+	VMULPD           8(SP), Z13, Z13
+	VMOVUPD          (BX)(DI*1), Z14
+	VMOVUPD          64(BX)(DI*1), Z15
+	VMOVUPD          128(BX)(DI*1), Z16
+	VMOVUPD          192(BX)(DI*1), Z17
+	VPTERNLOGQ       $0xca, Z14, Z10, Z2
+	VPTERNLOGQ       $0xca, Z15, Z11, Z3
+	VPTERNLOGQ       $0xca, Z16, Z12, Z4
+	VPTERNLOGQ       $0xca, Z17, Z13, Z5
+	VMOVUPD          Z2, (BX)(DI*1)
+	VMOVUPD          Z3, 64(BX)(DI*1)
+	VMOVUPD          Z4, 128(BX)(DI*1)
+	VMOVUPD          Z5, 192(BX)(DI*1)
+	VMULPD           224(SP), Z6, Z0
+	VMOVUPD          Z0, 480(SP)
+	VMULPD           288(SP), Z7, Z0
+	VMOVUPD          Z0, 544(SP)
+	VMULPD           352(SP), Z8, Z0
+	VMOVUPD          Z0, 608(SP)
+	VMULPD           416(SP), Z9, Z0
+	VMOVUPD          Z0, 672(SP)
+	VBROADCASTSD     constants<>+32(SB), Z2
+	VBROADCASTSD     constants<>+32(SB), Z3
+	VBROADCASTSD     constants<>+32(SB), Z4
+	VBROADCASTSD     constants<>+32(SB), Z5
+	CMPQ             96(SP), $+0
+	JLE              else44
+	VMOVUPD          (BX)(DI*2), Z6
+	VMOVUPD          64(BX)(DI*2), Z7
+	VMOVUPD          128(BX)(DI*2), Z8
+	VMOVUPD          192(BX)(DI*2), Z9
+	MOVQ             200(SP), AX
+	VMOVUPD          (AX), Z1
+	VSUBPD           Z6, Z1, Z10
+	MOVQ             200(SP), AX
+	VMOVUPD          64(AX), Z1
+	VSUBPD           Z7, Z1, Z11
+	MOVQ             200(SP), AX
+	VMOVUPD          128(AX), Z1
+	VSUBPD           Z8, Z1, Z12
+	MOVQ             200(SP), AX
+	VMOVUPD          192(AX), Z1
+	VSUBPD           Z9, Z1, Z13
+	VFMADD231PD      224(SP), Z10, Z6
+	VFMADD231PD      288(SP), Z11, Z7
+	VFMADD231PD      352(SP), Z12, Z8
+	VFMADD231PD      416(SP), Z13, Z9
+	VMOVUPD          Z6, (BX)(DI*2)
+	VMOVUPD          Z7, 64(BX)(DI*2)
+	VMOVUPD          Z8, 128(BX)(DI*2)
+	VMOVUPD          Z9, 192(BX)(DI*2)
+	VMOVUPD          (R11), Z1
+	VMULPD           480(SP), Z1, Z6
+	VMOVUPD          64(R11), Z1
+	VMULPD           544(SP), Z1, Z7
+	VMOVUPD          128(R11), Z1
+	VMULPD           608(SP), Z1, Z8
+	VMOVUPD          192(R11), Z1
+	VMULPD           672(SP), Z1, Z9
+	VMULPD           Z10, Z6, Z6
+	VMULPD           Z11, Z7, Z7
+	VMULPD           Z12, Z8, Z8
+	VMULPD           Z13, Z9, Z9
+	VMOVUPD          Z6, Z2
+	VFMADD213PD.BCST constants<>+32(SB), Z10, Z2
+	VMOVUPD          Z7, Z3
+	VFMADD213PD.BCST constants<>+32(SB), Z11, Z3
+	VMOVUPD          Z8, Z4
+	VFMADD213PD.BCST constants<>+32(SB), Z12, Z4
+	VMOVUPD          Z9, Z5
+	VFMADD213PD.BCST constants<>+32(SB), Z13, Z5
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z2, Z1, Z14
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z3, Z1, Z15
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z4, Z1, Z16
+	VBROADCASTSD     constants<>+32(SB), Z1
+	VDIVPD           Z5, Z1, Z17
+	VMULPD           Z14, Z6, Z6
+	VMULPD           Z15, Z7, Z7
+	VMULPD           Z16, Z8, Z8
+	VMULPD           Z17, Z9, Z9
+	VMULPD           (R11), Z14, Z18
+	VMULPD           64(R11), Z15, Z19
+	VMULPD           128(R11), Z16, Z20
+	VMULPD           192(R11), Z17, Z21
+	VMOVUPD          Z10, (R8)
+	VMOVUPD          Z11, 64(R8)
+	VMOVUPD          Z12, 128(R8)
+	VMOVUPD          Z13, 192(R8)
+	VMOVUPD          Z6, (DX)
+	VMOVUPD          Z7, 64(DX)
+	VMOVUPD          Z8, 128(DX)
+	VMOVUPD          Z9, 192(DX)
+	VMOVUPD          Z18, (R11)
+	VMOVUPD          Z19, 64(R11)
+	VMOVUPD          Z20, 128(R11)
+	VMOVUPD          Z21, 192(R11)
+
+else44:
+	VMOVUPD Z2, Z0
+	VMOVUPD Z0, 736(SP)
+	VMOVUPD Z3, Z0
+	VMOVUPD Z0, 800(SP)
+	VMOVUPD Z4, Z0
+	VMOVUPD Z0, 864(SP)
+	VMOVUPD Z5, Z0
+	VMOVUPD Z0, 928(SP)
+	MOVQ    $+0, 992(SP)
+	MOVQ    992(SP), AX
+	CMPQ    AX, 88(SP)
+	JGE     end47
+
+loop46:
+	IMUL3Q      $0x00000002, 992(SP), BX
+	ADDQ        96(SP), BX
+	MOVQ        BX, R9
+	SUBQ        $+1, R9
+	IMULQ       BX, R9
+	SARQ        $0x01, R9
+	IMULQ       DI, R9
+	ADDQ        216(SP), R9
+	MOVQ        BX, R12
+	IMULQ       DI, R12
+	LEAQ        (R9)(R12*1), R13
+	VMOVUPD     (R10)(R12*1), Z2
+	VMOVUPD     64(R10)(R12*1), Z3
+	VMOVUPD     128(R10)(R12*1), Z4
+	VMOVUPD     192(R10)(R12*1), Z5
+	MOVQ        200(SP), AX
+	VMOVUPD     (AX)(R12*1), Z1
+	VSUBPD      Z2, Z1, Z6
+	MOVQ        200(SP), AX
+	VMOVUPD     64(AX)(R12*1), Z1
+	VSUBPD      Z3, Z1, Z7
+	MOVQ        200(SP), AX
+	VMOVUPD     128(AX)(R12*1), Z1
+	VSUBPD      Z4, Z1, Z8
+	MOVQ        200(SP), AX
+	VMOVUPD     192(AX)(R12*1), Z1
+	VSUBPD      Z5, Z1, Z9
+	VFMADD231PD 224(SP), Z6, Z2
+	VFMADD231PD 288(SP), Z7, Z3
+	VFMADD231PD 352(SP), Z8, Z4
+	VFMADD231PD 416(SP), Z9, Z5
+	VMOVUPD     Z2, (R10)(R12*1)
+	VMOVUPD     Z3, 64(R10)(R12*1)
+	VMOVUPD     Z4, 128(R10)(R12*1)
+	VMOVUPD     Z5, 192(R10)(R12*1)
+	LEAQ        1(BX), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R10)(R14*1), Z2
+	VMOVUPD     64(R10)(R14*1), Z3
+	VMOVUPD     128(R10)(R14*1), Z4
+	VMOVUPD     192(R10)(R14*1), Z5
+	MOVQ        200(SP), AX
+	VMOVUPD     (AX)(R14*1), Z1
+	VSUBPD      Z2, Z1, Z10
+	MOVQ        200(SP), AX
+	VMOVUPD     64(AX)(R14*1), Z1
+	VSUBPD      Z3, Z1, Z11
+	MOVQ        200(SP), AX
+	VMOVUPD     128(AX)(R14*1), Z1
+	VSUBPD      Z4, Z1, Z12
+	MOVQ        200(SP), AX
+	VMOVUPD     192(AX)(R14*1), Z1
+	VSUBPD      Z5, Z1, Z13
+	VFMADD231PD 224(SP), Z10, Z2
+	VFMADD231PD 288(SP), Z11, Z3
+	VFMADD231PD 352(SP), Z12, Z4
+	VFMADD231PD 416(SP), Z13, Z5
+	VMOVUPD     Z2, (R10)(R14*1)
+	VMOVUPD     Z3, 64(R10)(R14*1)
+	VMOVUPD     Z4, 128(R10)(R14*1)
+	VMOVUPD     Z5, 192(R10)(R14*1)
+	IMULQ       DI, BX
+	MOVQ        $+0, R15
+	CMPQ        R15, BX
+	JGE         end49
+
+loop48:
+	VMOVUPD      (R8)(R15*1), Z2
+	VMOVUPD      64(R8)(R15*1), Z3
+	VMOVUPD      128(R8)(R15*1), Z4
+	VMOVUPD      192(R8)(R15*1), Z5
+	VMOVUPD      (DX)(R15*1), Z14
+	VMOVUPD      64(DX)(R15*1), Z15
+	VMOVUPD      128(DX)(R15*1), Z16
+	VMOVUPD      192(DX)(R15*1), Z17
+	VMOVUPD      (R9)(R15*1), Z18
+	VMOVUPD      64(R9)(R15*1), Z19
+	VMOVUPD      128(R9)(R15*1), Z20
+	VMOVUPD      192(R9)(R15*1), Z21
+	VMOVUPD      Z18, Z22
+	VFNMADD132PD Z2, Z6, Z22
+	VMOVUPD      Z19, Z23
+	VFNMADD132PD Z3, Z7, Z23
+	VMOVUPD      Z20, Z24
+	VFNMADD132PD Z4, Z8, Z24
+	VMOVUPD      Z21, Z25
+	VFNMADD132PD Z5, Z9, Z25
+	VFMADD231PD  Z14, Z22, Z18
+	VFMADD231PD  Z15, Z23, Z19
+	VFMADD231PD  Z16, Z24, Z20
+	VFMADD231PD  Z17, Z25, Z21
+	VMOVUPD      Z18, (R9)(R15*1)
+	VMOVUPD      Z19, 64(R9)(R15*1)
+	VMOVUPD      Z20, 128(R9)(R15*1)
+	VMOVUPD      Z21, 192(R9)(R15*1)
+	VMOVUPD      (R13)(R15*1), Z18
+	VMOVUPD      64(R13)(R15*1), Z19
+	VMOVUPD      128(R13)(R15*1), Z20
+	VMOVUPD      192(R13)(R15*1), Z21
+	VFNMADD132PD Z18, Z10, Z2
+	VFNMADD132PD Z19, Z11, Z3
+	VFNMADD132PD Z20, Z12, Z4
+	VFNMADD132PD Z21, Z13, Z5
+	VFMADD132PD  Z2, Z18, Z14
+	VFMADD132PD  Z3, Z19, Z15
+	VFMADD132PD  Z4, Z20, Z16
+	VFMADD132PD  Z5, Z21, Z17
+	VMOVUPD      Z14, (R13)(R15*1)
+	VMOVUPD      Z15, 64(R13)(R15*1)
+	VMOVUPD      Z16, 128(R13)(R15*1)
+	VMOVUPD      Z17, 192(R13)(R15*1)
+	VMOVUPD      Z22, Z6
+	VMOVUPD      Z23, Z7
+	VMOVUPD      Z24, Z8
+	VMOVUPD      Z25, Z9
+	VMOVUPD      Z2, Z10
+	VMOVUPD      Z3, Z11
+	VMOVUPD      Z4, Z12
+	VMOVUPD      Z5, Z13
+	ADDQ         DI, R15
+	CMPQ         R15, BX
+	JLT          loop48
+
+end49:
+	VMOVUPD      (R13)(R12*1), Z0
+	VFNMADD132PD Z6, Z10, Z0
+	VMOVUPD      Z0, 1000(SP)
+	VMOVUPD      64(R13)(R12*1), Z0
+	VFNMADD132PD Z7, Z11, Z0
+	VMOVUPD      Z0, 1064(SP)
+	VMOVUPD      128(R13)(R12*1), Z0
+	VFNMADD132PD Z8, Z12, Z0
+	VMOVUPD      Z0, 1128(SP)
+	VMOVUPD      192(R13)(R12*1), Z0
+	VFNMADD132PD Z9, Z13, Z0
+	VMOVUPD      Z0, 1192(SP)
+	VMOVUPD      (R11)(R12*1), Z1
+	VMULPD       480(SP), Z1, Z2
+	VMOVUPD      64(R11)(R12*1), Z1
+	VMULPD       544(SP), Z1, Z3
+	VMOVUPD      128(R11)(R12*1), Z1
+	VMULPD       608(SP), Z1, Z4
+	VMOVUPD      192(R11)(R12*1), Z1
+	VMULPD       672(SP), Z1, Z5
+	VMULPD       Z6, Z2, Z2
+	VMULPD       Z7, Z3, Z3
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VMOVUPD      (R11)(R14*1), Z1
+	VMULPD       480(SP), Z1, Z10
+	VMOVUPD      64(R11)(R14*1), Z1
+	VMULPD       544(SP), Z1, Z11
+	VMOVUPD      128(R11)(R14*1), Z1
+	VMULPD       608(SP), Z1, Z12
+	VMOVUPD      192(R11)(R14*1), Z1
+	VMULPD       672(SP), Z1, Z13
+	VMULPD       1000(SP), Z10, Z10
+	VMULPD       1064(SP), Z11, Z11
+	VMULPD       1128(SP), Z12, Z0
+	VMOVUPD      Z0, 1256(SP)
+	VMULPD       1192(SP), Z13, Z0
+	VMOVUPD      Z0, 1320(SP)
+	VMOVUPD      Z2, Z12
+	VFMADD213PD  736(SP), Z6, Z12
+	VMOVUPD      Z3, Z13
+	VFMADD213PD  800(SP), Z7, Z13
+	VMOVUPD      Z4, Z14
+	VFMADD213PD  864(SP), Z8, Z14
+	VMOVUPD      Z5, Z15
+	VFMADD213PD  928(SP), Z9, Z15
+	VMOVUPD      736(SP), Z16
+	VMOVUPD      800(SP), Z17
+	VMOVUPD      864(SP), Z18
+	VMOVUPD      928(SP), Z19
+	VMOVUPD      1000(SP), Z0
+	VFMADD132PD  Z10, Z12, Z0
+	VMOVUPD      Z0, 736(SP)
+	VMOVUPD      1064(SP), Z0
+	VFMADD132PD  Z11, Z13, Z0
+	VMOVUPD      Z0, 800(SP)
+	VMOVUPD      1128(SP), Z0
+	VFMADD132PD  1256(SP), Z14, Z0
+	VMOVUPD      Z0, 864(SP)
+	VMOVUPD      1192(SP), Z0
+	VFMADD132PD  1320(SP), Z15, Z0
+	VMOVUPD      Z0, 928(SP)
+	VMULPD       736(SP), Z12, Z20
+	VMULPD       800(SP), Z13, Z21
+	VMULPD       864(SP), Z14, Z22
+	VMULPD       928(SP), Z15, Z23
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z20, Z1, Z20
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z21, Z1, Z21
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z22, Z1, Z22
+	VBROADCASTSD constants<>+32(SB), Z1
+	VDIVPD       Z23, Z1, Z23
+	VMULPD       736(SP), Z20, Z24
+	VMULPD       800(SP), Z21, Z25
+	VMULPD       864(SP), Z22, Z26
+	VMULPD       928(SP), Z23, Z27
+	VMULPD       Z12, Z20, Z20
+	VMULPD       Z13, Z21, Z21
+	VMULPD       Z14, Z22, Z22
+	VMULPD       Z15, Z23, Z23
+	VMULPD       Z24, Z2, Z2
+	VMULPD       Z25, Z3, Z3
+	VMULPD       Z26, Z4, Z4
+	VMULPD       Z27, Z5, Z5
+	VMULPD       (R11)(R12*1), Z16, Z28
+	VMULPD       64(R11)(R12*1), Z17, Z29
+	VMULPD       128(R11)(R12*1), Z18, Z30
+	VMULPD       192(R11)(R12*1), Z19, Z31
+	VMULPD       Z24, Z28, Z28
+	VMULPD       Z25, Z29, Z29
+	VMULPD       Z26, Z30, Z30
+	VMULPD       Z27, Z31, Z31
+	VMOVUPD      Z6, (R8)(R12*1)
+	VMOVUPD      Z7, 64(R8)(R12*1)
+	VMOVUPD      Z8, 128(R8)(R12*1)
+	VMOVUPD      Z9, 192(R8)(R12*1)
+	VMOVUPD      Z2, (DX)(R12*1)
+	VMOVUPD      Z3, 64(DX)(R12*1)
+	VMOVUPD      Z4, 128(DX)(R12*1)
+	VMOVUPD      Z5, 192(DX)(R12*1)
+	VMOVUPD      Z28, (R11)(R12*1)
+	VMOVUPD      Z29, 64(R11)(R12*1)
+	VMOVUPD      Z30, 128(R11)(R12*1)
+	VMOVUPD      Z31, 192(R11)(R12*1)
+	VMULPD       Z20, Z10, Z10
+	VMULPD       Z21, Z11, Z11
+	VMULPD       1256(SP), Z22, Z2
+	VMULPD       1320(SP), Z23, Z3
+	VMULPD       (R11)(R14*1), Z12, Z4
+	VMULPD       64(R11)(R14*1), Z13, Z5
+	VMULPD       128(R11)(R14*1), Z14, Z6
+	VMULPD       192(R11)(R14*1), Z15, Z7
+	VMULPD       Z20, Z4, Z4
+	VMULPD       Z21, Z5, Z5
+	VMULPD       Z22, Z6, Z6
+	VMULPD       Z23, Z7, Z7
+	VMOVUPD      1000(SP), Z0
+	VMOVUPD      Z0, (R8)(R14*1)
+	VMOVUPD      1064(SP), Z0
+	VMOVUPD      Z0, 64(R8)(R14*1)
+	VMOVUPD      1128(SP), Z0
+	VMOVUPD      Z0, 128(R8)(R14*1)
+	VMOVUPD      1192(SP), Z0
+	VMOVUPD      Z0, 192(R8)(R14*1)
+	VMOVUPD      Z10, (DX)(R14*1)
+	VMOVUPD      Z11, 64(DX)(R14*1)
+	VMOVUPD      Z2, 128(DX)(R14*1)
+	VMOVUPD      Z3, 192(DX)(R14*1)
+	VMOVUPD      Z4, (R11)(R14*1)
+	VMOVUPD      Z5, 64(R11)(R14*1)
+	VMOVUPD      Z6, 128(R11)(R14*1)
+	VMOVUPD      Z7, 192(R11)(R14*1)
+	VMOVUPD      (R13)(R12*1), Z6
+	VMOVUPD      64(R13)(R12*1), Z7
+	VMOVUPD      128(R13)(R12*1), Z8
+	VMOVUPD      192(R13)(R12*1), Z9
+	VMOVUPD      1000(SP), Z2
+	VFMADD132PD  (DX)(R12*1), Z6, Z2
+	VMOVUPD      1064(SP), Z3
+	VFMADD132PD  64(DX)(R12*1), Z7, Z3
+	VMOVUPD      1128(SP), Z4
+	VFMADD132PD  128(DX)(R12*1), Z8, Z4
+	VMOVUPD      1192(SP), Z5
+	VFMADD132PD  192(DX)(R12*1), Z9, Z5
+	VMOVUPD      Z2, (R13)(R12*1)
+	VMOVUPD      Z3, 64(R13)(R12*1)
+	VMOVUPD      Z4, 128(R13)(R12*1)
+	VMOVUPD      Z5, 192(R13)(R12*1)
+	ADDQ         $+1, 992(SP)
+	MOVQ         992(SP), AX
+	CMPQ         AX, 88(SP)
+	JLT          loop46
+
+end47:
+none43:
+	ADDQ $+1, 208(SP)
+	MOVQ 208(SP), AX
+	CMPQ AX, 104(SP)
+	JLT  loop41
+
+end42:
+	ADDQ $0x00000100, SI
+	JMP  lanes39
+
+done40:
+	// 2 × 8 lanes at a time
+lanes50:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done51
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -1610,9 +2159,9 @@ lanes39:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end42
+	JGE          end53
 
-loop41:
+loop52:
 	MOVQ             80(SP), BX
 	IMULQ            DI, BX
 	MOVQ             48(SP), AX
@@ -1638,7 +2187,7 @@ loop41:
 	VORPD            Z7, Z6, Z0
 	VPMOVQ2M         Z0, K1
 	KORTESTB         K1, K1
-	JEQ              none43
+	JEQ              none54
 	VMOVUPD          (BX), Z6
 	VMOVUPD          64(BX), Z7
 	VADDPD           Z4, Z6, Z8
@@ -1674,7 +2223,7 @@ loop41:
 	VBROADCASTSD     constants<>+32(SB), Z4
 	VBROADCASTSD     constants<>+32(SB), Z5
 	CMPQ             32(SP), $+0
-	JLE              else44
+	JLE              else55
 	VMOVUPD          (BX)(DI*2), Z8
 	VMOVUPD          64(BX)(DI*2), Z9
 	MOVQ             72(SP), AX
@@ -1710,13 +2259,13 @@ loop41:
 	VMOVUPD          Z16, (R11)
 	VMOVUPD          Z17, 64(R11)
 
-else44:
+else55:
 	MOVQ $+0, 96(SP)
 	MOVQ 96(SP), AX
 	CMPQ AX, 24(SP)
-	JGE  end47
+	JGE  end58
 
-loop46:
+loop57:
 	IMUL3Q      $0x00000002, 96(SP), BX
 	ADDQ        32(SP), BX
 	MOVQ        BX, R9
@@ -1757,9 +2306,9 @@ loop46:
 	IMULQ       DI, BX
 	MOVQ        $+0, R15
 	CMPQ        R15, BX
-	JGE         end49
+	JGE         end60
 
-loop48:
+loop59:
 	VMOVUPD      (R8)(R15*1), Z8
 	VMOVUPD      64(R8)(R15*1), Z9
 	VMOVUPD      (DX)(R15*1), Z16
@@ -1788,9 +2337,9 @@ loop48:
 	VMOVUPD      Z9, Z15
 	ADDQ         DI, R15
 	CMPQ         R15, BX
-	JLT          loop48
+	JLT          loop59
 
-end49:
+end60:
 	VMOVUPD      (R13)(R12*1), Z8
 	VFNMADD132PD Z12, Z14, Z8
 	VMOVUPD      64(R13)(R12*1), Z9
@@ -1858,25 +2407,25 @@ end49:
 	ADDQ         $+1, 96(SP)
 	MOVQ         96(SP), AX
 	CMPQ         AX, 24(SP)
-	JLT          loop46
+	JLT          loop57
 
-end47:
-none43:
+end58:
+none54:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop41
+	JLT  loop52
 
-end42:
+end53:
 	ADDQ $0x00000080, SI
-	JMP  lanes39
+	JMP  lanes50
 
-done40:
+done51:
 	// 1 × 8 lanes at a time
-lanes50:
+lanes61:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done51
+	JGT          done62
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -1925,9 +2474,9 @@ lanes50:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end53
+	JGE          end64
 
-loop52:
+loop63:
 	MOVQ             80(SP), BX
 	IMULQ            DI, BX
 	MOVQ             48(SP), AX
@@ -1949,7 +2498,7 @@ loop52:
 	MOVQ             AX, 96(SP)
 	VPMOVQ2M         Z5, K1
 	KORTESTB         K1, K1
-	JEQ              none54
+	JEQ              none65
 	VMOVUPD          (BX), Z5
 	VADDPD           Z4, Z5, Z6
 	VMAXPD.BCST      constants<>+64(SB), Z6, Z7
@@ -1969,7 +2518,7 @@ loop52:
 	VMULPD           Z7, Z5, Z5
 	VBROADCASTSD     constants<>+32(SB), Z4
 	CMPQ             32(SP), $+0
-	JLE              else55
+	JLE              else66
 	VMOVUPD          (BX)(DI*2), Z6
 	MOVQ             72(SP), AX
 	VMOVUPD          (AX), Z1
@@ -1988,12 +2537,12 @@ loop52:
 	VMOVUPD          Z6, (DX)
 	VMOVUPD          Z10, (R10)
 
-else55:
+else66:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end58
+	JGE  end69
 
-loop57:
+loop68:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -2026,9 +2575,9 @@ loop57:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end60
+	JGE         end71
 
-loop59:
+loop70:
 	VMOVUPD      (R8)(R15*1), Z6
 	VMOVUPD      (DX)(R15*1), Z10
 	VMOVUPD      (R11)(R15*1), Z11
@@ -2044,9 +2593,9 @@ loop59:
 	VMOVUPD      Z6, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop59
+	JLT          loop70
 
-end60:
+end71:
 	VMOVUPD      (R13)(R12*1), Z6
 	VFNMADD132PD Z8, Z9, Z6
 	VMULPD       (R10)(R12*1), Z5, Z9
@@ -2081,25 +2630,25 @@ end60:
 	VMOVUPD      Z8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop57
+	JLT          loop68
 
-end58:
-none54:
+end69:
+none65:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop52
+	JLT  loop63
 
-end53:
+end64:
 	ADDQ $0x00000040, SI
-	JMP  lanes50
+	JMP  lanes61
 
-done51:
+done62:
 	// 1 × 4 lanes at a time
-lanes61:
+lanes72:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done62
+	JGT          done73
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -2148,9 +2697,9 @@ lanes61:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end64
+	JGE          end75
 
-loop63:
+loop74:
 	MOVQ         80(SP), BX
 	IMULQ        DI, BX
 	MOVQ         48(SP), AX
@@ -2170,7 +2719,7 @@ loop63:
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none65
+	JEQ          none76
 	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
@@ -2189,7 +2738,7 @@ loop63:
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
 	CMPQ         32(SP), $+0
-	JLE          else66
+	JLE          else77
 	VMOVUPD      (BX)(DI*2), Y6
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y1
@@ -2208,12 +2757,12 @@ loop63:
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
 
-else66:
+else77:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end69
+	JGE  end80
 
-loop68:
+loop79:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -2246,9 +2795,9 @@ loop68:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end71
+	JGE         end82
 
-loop70:
+loop81:
 	VMOVUPD      (R8)(R15*1), Y6
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      (R11)(R15*1), Y11
@@ -2264,9 +2813,9 @@ loop70:
 	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop70
+	JLT          loop81
 
-end71:
+end82:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
 	VMULPD       (R10)(R12*1), Y5, Y9
@@ -2301,28 +2850,28 @@ end71:
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop68
+	JLT          loop79
 
-end69:
-none65:
+end80:
+none76:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop63
+	JLT  loop74
 
-end64:
+end75:
 	ADDQ $0x00000020, SI
-	JMP  lanes61
+	JMP  lanes72
 
-done62:
+done73:
 	VZEROUPPER
 
 narrow38:
 	// 1 × 1 lanes at a time
-lanes72:
+lanes83:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done73
+	JGT      done84
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -2371,9 +2920,9 @@ lanes72:
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
 	CMPQ     AX, 40(SP)
-	JGE      end75
+	JGE      end86
 
-loop74:
+loop85:
 	MOVQ        80(SP), BX
 	IMULQ       DI, BX
 	MOVQ        48(SP), AX
@@ -2393,7 +2942,7 @@ loop74:
 	ADDQ        16(SP), AX
 	MOVQ        AX, 96(SP)
 	VTESTPD     X5, X5
-	JEQ         none76
+	JEQ         none87
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
@@ -2412,7 +2961,7 @@ loop74:
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
 	CMPQ        32(SP), $+0
-	JLE         else77
+	JLE         else88
 	VMOVDDUP    (BX)(DI*2), X6
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X8
@@ -2433,12 +2982,12 @@ loop74:
 	VMOVSD      X6, (DX)
 	VMOVSD      X10, (R10)
 
-else77:
+else88:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end80
+	JGE  end91
 
-loop79:
+loop90:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -2471,9 +3020,9 @@ loop79:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end82
+	JGE         end93
 
-loop81:
+loop92:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -2489,9 +3038,9 @@ loop81:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop81
+	JLT          loop92
 
-end82:
+end93:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X8, X9, X6
 	VMOVDDUP     (R10)(R12*1), X9
@@ -2530,24 +3079,24 @@ end82:
 	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop79
+	JLT          loop90
 
-end80:
-none76:
+end91:
+none87:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop74
+	JLT  loop85
 
-end75:
+end86:
 	ADDQ $0x00000008, SI
-	JMP  lanes72
+	JMP  lanes83
 
-done73:
+done84:
 	RET
 
 // func AbsorbAVX2(width int, normalsArg *float64, xArg *float64, xLen int, weightsArg *float64, scratchArg *float64, lostArg *float64, lostLen int, priorArg float64, scaleArg float64)
-TEXT ·AbsorbAVX2(SB), $128-80
+TEXT ·AbsorbAVX2(SB), $488-80
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -4622,11 +5171,345 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow74
 
-	// 1 × 4 lanes at a time
+	// 2 × 4 lanes at a time
 lanes75:
-	LEAQ         32(SI), AX
+	LEAQ         64(SI), AX
 	CMPQ         AX, DI
 	JGT          done76
+	MOVQ         xLen+24(FP), BX
+	IMUL3Q       $0x00000002, BX, DX
+	LEAQ         2(DX), DX
+	MOVQ         BX, R8
+	SUBQ         $+1, R8
+	IMULQ        BX, R8
+	SARQ         $0x01, R8
+	LEAQ         (DX)(R8*1), AX
+	MOVQ         AX, (SP)
+	VBROADCASTSD scaleArg+72(FP), Y2
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y0
+	VMOVUPD      Y0, 8(SP)
+	LEAQ         2(BX), R8
+	MOVQ         R8, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 40(SP)
+	MOVQ         DX, AX
+	IMULQ        DI, AX
+	MOVQ         AX, 48(SP)
+	MOVQ         BX, DX
+	IMULQ        DI, DX
+	MOVQ         scratchArg+40(FP), R8
+	ADDQ         SI, R8
+	LEAQ         (DX)(R8*1), DX
+	MOVQ         BX, AX
+	SARQ         $0x01, AX
+	MOVQ         AX, 56(SP)
+	IMUL3Q       $0x00000002, 56(SP), R9
+	MOVQ         BX, AX
+	SUBQ         R9, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         lostLen+56(FP), AX
+	MOVQ         AX, 72(SP)
+	MOVQ         weightsArg+32(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 80(SP)
+	MOVQ         normalsArg+8(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 88(SP)
+	MOVQ         lostArg+48(FP), AX
+	MOVQ         AX, 96(SP)
+	VBROADCASTSD priorArg+64(FP), Y0
+	VMOVUPD      Y0, 104(SP)
+	MOVQ         xArg+16(FP), AX
+	ADDQ         SI, AX
+	MOVQ         AX, 136(SP)
+	MOVQ         $+0, 144(SP)
+	MOVQ         144(SP), AX
+	CMPQ         AX, 72(SP)
+	JGE          end78
+
+loop77:
+	MOVQ         144(SP), BX
+	IMULQ        DI, BX
+	MOVQ         80(SP), AX
+	VMOVUPD      (AX)(BX*1), Y2
+	MOVQ         80(SP), AX
+	VMOVUPD      32(AX)(BX*1), Y3
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y5
+	MOVQ         144(SP), BX
+	IMULQ        (SP), BX
+	IMULQ        DI, BX
+	ADDQ         88(SP), BX
+	IMUL3Q       $0x00000008, 144(SP), R9
+	IMUL3Q       $0x00000002, DI, CX
+	LEAQ         (BX)(CX*1), R10
+	MOVQ         BX, R11
+	ADDQ         40(SP), R11
+	MOVQ         BX, AX
+	ADDQ         48(SP), AX
+	MOVQ         AX, 152(SP)
+	VORPD        Y5, Y4, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none79
+	VMOVUPD      (BX), Y4
+	VMOVUPD      32(BX), Y5
+	VADDPD       Y2, Y4, Y6
+	VADDPD       Y3, Y5, Y7
+	VMAXPD       constants<>+64(SB), Y6, Y8
+	VMAXPD       constants<>+64(SB), Y7, Y9
+	VDIVPD       Y8, Y2, Y0
+	VMOVUPD      Y0, 160(SP)
+	VDIVPD       Y9, Y3, Y0
+	VMOVUPD      Y0, 192(SP)
+	VMOVUPD      Y6, (BX)
+	VMOVUPD      Y7, 32(BX)
+	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
+	VCMPPD       $0x1e, constants<>+0(SB), Y3, Y3
+	MOVQ         96(SP), AX
+	VBROADCASTSD (AX)(R9*1), Y8
+	VSUBPD       Y8, Y6, Y6
+	VSUBPD       Y8, Y7, Y7
+	VMAXPD       constants<>+0(SB), Y6, Y6
+	VMAXPD       constants<>+0(SB), Y7, Y7
+	VADDPD       104(SP), Y6, Y6
+	VADDPD       104(SP), Y7, Y7
+	VMULPD       8(SP), Y6, Y6
+	VMULPD       8(SP), Y7, Y7
+	VMOVUPD      (BX)(DI*1), Y8
+	VMOVUPD      32(BX)(DI*1), Y9
+	VBLENDVPD    Y2, Y6, Y8, Y2
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMOVUPD      Y2, (BX)(DI*1)
+	VMOVUPD      Y3, 32(BX)(DI*1)
+	VMULPD       160(SP), Y4, Y0
+	VMOVUPD      Y0, 224(SP)
+	VMULPD       192(SP), Y5, Y0
+	VMOVUPD      Y0, 256(SP)
+	VBROADCASTSD constants<>+32(SB), Y2
+	VBROADCASTSD constants<>+32(SB), Y3
+	CMPQ         64(SP), $+0
+	JLE          else80
+	VMOVUPD      (BX)(DI*2), Y4
+	VMOVUPD      32(BX)(DI*2), Y5
+	MOVQ         136(SP), AX
+	VMOVUPD      (AX), Y1
+	VSUBPD       Y4, Y1, Y6
+	MOVQ         136(SP), AX
+	VMOVUPD      32(AX), Y1
+	VSUBPD       Y5, Y1, Y7
+	VFMADD231PD  160(SP), Y6, Y4
+	VFMADD231PD  192(SP), Y7, Y5
+	VMOVUPD      Y4, (BX)(DI*2)
+	VMOVUPD      Y5, 32(BX)(DI*2)
+	VMOVUPD      (R11), Y1
+	VMULPD       224(SP), Y1, Y4
+	VMOVUPD      32(R11), Y1
+	VMULPD       256(SP), Y1, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y4, Y2
+	VFMADD213PD  constants<>+32(SB), Y6, Y2
+	VMOVUPD      Y5, Y3
+	VFMADD213PD  constants<>+32(SB), Y7, Y3
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y2, Y1, Y8
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y3, Y1, Y9
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VMULPD       (R11), Y8, Y10
+	VMULPD       32(R11), Y9, Y11
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y4, (DX)
+	VMOVUPD      Y5, 32(DX)
+	VMOVUPD      Y10, (R11)
+	VMOVUPD      Y11, 32(R11)
+
+else80:
+	VMOVUPD Y2, Y0
+	VMOVUPD Y0, 288(SP)
+	VMOVUPD Y3, Y0
+	VMOVUPD Y0, 320(SP)
+	MOVQ    $+0, 352(SP)
+	MOVQ    352(SP), AX
+	CMPQ    AX, 56(SP)
+	JGE     end83
+
+loop82:
+	IMUL3Q      $0x00000002, 352(SP), BX
+	ADDQ        64(SP), BX
+	MOVQ        BX, R9
+	SUBQ        $+1, R9
+	IMULQ       BX, R9
+	SARQ        $0x01, R9
+	IMULQ       DI, R9
+	ADDQ        152(SP), R9
+	MOVQ        BX, R12
+	IMULQ       DI, R12
+	LEAQ        (R9)(R12*1), R13
+	VMOVUPD     (R10)(R12*1), Y2
+	VMOVUPD     32(R10)(R12*1), Y3
+	MOVQ        136(SP), AX
+	VMOVUPD     (AX)(R12*1), Y1
+	VSUBPD      Y2, Y1, Y4
+	MOVQ        136(SP), AX
+	VMOVUPD     32(AX)(R12*1), Y1
+	VSUBPD      Y3, Y1, Y5
+	VFMADD231PD 160(SP), Y4, Y2
+	VFMADD231PD 192(SP), Y5, Y3
+	VMOVUPD     Y2, (R10)(R12*1)
+	VMOVUPD     Y3, 32(R10)(R12*1)
+	LEAQ        1(BX), R14
+	IMULQ       DI, R14
+	VMOVUPD     (R10)(R14*1), Y2
+	VMOVUPD     32(R10)(R14*1), Y3
+	MOVQ        136(SP), AX
+	VMOVUPD     (AX)(R14*1), Y1
+	VSUBPD      Y2, Y1, Y6
+	MOVQ        136(SP), AX
+	VMOVUPD     32(AX)(R14*1), Y1
+	VSUBPD      Y3, Y1, Y7
+	VFMADD231PD 160(SP), Y6, Y2
+	VFMADD231PD 192(SP), Y7, Y3
+	VMOVUPD     Y2, (R10)(R14*1)
+	VMOVUPD     Y3, 32(R10)(R14*1)
+	IMULQ       DI, BX
+	MOVQ        $+0, R15
+	CMPQ        R15, BX
+	JGE         end85
+
+loop84:
+	VMOVUPD      (R8)(R15*1), Y2
+	VMOVUPD      32(R8)(R15*1), Y3
+	VMOVUPD      (DX)(R15*1), Y8
+	VMOVUPD      32(DX)(R15*1), Y9
+	VMOVUPD      (R9)(R15*1), Y10
+	VMOVUPD      32(R9)(R15*1), Y11
+	VMOVUPD      Y10, Y12
+	VFNMADD132PD Y2, Y4, Y12
+	VMOVUPD      Y11, Y13
+	VFNMADD132PD Y3, Y5, Y13
+	VFMADD231PD  Y8, Y12, Y10
+	VFMADD231PD  Y9, Y13, Y11
+	VMOVUPD      Y10, (R9)(R15*1)
+	VMOVUPD      Y11, 32(R9)(R15*1)
+	VMOVUPD      (R13)(R15*1), Y10
+	VMOVUPD      32(R13)(R15*1), Y11
+	VFNMADD132PD Y10, Y6, Y2
+	VFNMADD132PD Y11, Y7, Y3
+	VFMADD132PD  Y2, Y10, Y8
+	VFMADD132PD  Y3, Y11, Y9
+	VMOVUPD      Y8, (R13)(R15*1)
+	VMOVUPD      Y9, 32(R13)(R15*1)
+	VMOVUPD      Y12, Y4
+	VMOVUPD      Y13, Y5
+	VMOVUPD      Y2, Y6
+	VMOVUPD      Y3, Y7
+	ADDQ         DI, R15
+	CMPQ         R15, BX
+	JLT          loop84
+
+end85:
+	VMOVUPD      (R13)(R12*1), Y0
+	VFNMADD132PD Y4, Y6, Y0
+	VMOVUPD      Y0, 360(SP)
+	VMOVUPD      32(R13)(R12*1), Y0
+	VFNMADD132PD Y5, Y7, Y0
+	VMOVUPD      Y0, 392(SP)
+	VMOVUPD      (R11)(R12*1), Y1
+	VMULPD       224(SP), Y1, Y2
+	VMOVUPD      32(R11)(R12*1), Y1
+	VMULPD       256(SP), Y1, Y3
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      (R11)(R14*1), Y1
+	VMULPD       224(SP), Y1, Y6
+	VMOVUPD      32(R11)(R14*1), Y1
+	VMULPD       256(SP), Y1, Y7
+	VMULPD       360(SP), Y6, Y0
+	VMOVUPD      Y0, 424(SP)
+	VMULPD       392(SP), Y7, Y0
+	VMOVUPD      Y0, 456(SP)
+	VMOVUPD      Y2, Y6
+	VFMADD213PD  288(SP), Y4, Y6
+	VMOVUPD      Y3, Y7
+	VFMADD213PD  320(SP), Y5, Y7
+	VMOVUPD      288(SP), Y8
+	VMOVUPD      320(SP), Y9
+	VMOVUPD      360(SP), Y0
+	VFMADD132PD  424(SP), Y6, Y0
+	VMOVUPD      Y0, 288(SP)
+	VMOVUPD      392(SP), Y0
+	VFMADD132PD  456(SP), Y7, Y0
+	VMOVUPD      Y0, 320(SP)
+	VMULPD       288(SP), Y6, Y10
+	VMULPD       320(SP), Y7, Y11
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y10, Y1, Y10
+	VBROADCASTSD constants<>+32(SB), Y1
+	VDIVPD       Y11, Y1, Y11
+	VMULPD       288(SP), Y10, Y12
+	VMULPD       320(SP), Y11, Y13
+	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y12, Y2, Y2
+	VMULPD       Y13, Y3, Y3
+	VMULPD       (R11)(R12*1), Y8, Y14
+	VMULPD       32(R11)(R12*1), Y9, Y15
+	VMULPD       Y12, Y14, Y14
+	VMULPD       Y13, Y15, Y15
+	VMOVUPD      Y4, (R8)(R12*1)
+	VMOVUPD      Y5, 32(R8)(R12*1)
+	VMOVUPD      Y2, (DX)(R12*1)
+	VMOVUPD      Y3, 32(DX)(R12*1)
+	VMOVUPD      Y14, (R11)(R12*1)
+	VMOVUPD      Y15, 32(R11)(R12*1)
+	VMULPD       424(SP), Y10, Y2
+	VMULPD       456(SP), Y11, Y3
+	VMULPD       (R11)(R14*1), Y6, Y4
+	VMULPD       32(R11)(R14*1), Y7, Y5
+	VMULPD       Y10, Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VMOVUPD      360(SP), Y0
+	VMOVUPD      Y0, (R8)(R14*1)
+	VMOVUPD      392(SP), Y0
+	VMOVUPD      Y0, 32(R8)(R14*1)
+	VMOVUPD      Y2, (DX)(R14*1)
+	VMOVUPD      Y3, 32(DX)(R14*1)
+	VMOVUPD      Y4, (R11)(R14*1)
+	VMOVUPD      Y5, 32(R11)(R14*1)
+	VMOVUPD      (R13)(R12*1), Y4
+	VMOVUPD      32(R13)(R12*1), Y5
+	VMOVUPD      360(SP), Y2
+	VFMADD132PD  (DX)(R12*1), Y4, Y2
+	VMOVUPD      392(SP), Y3
+	VFMADD132PD  32(DX)(R12*1), Y5, Y3
+	VMOVUPD      Y2, (R13)(R12*1)
+	VMOVUPD      Y3, 32(R13)(R12*1)
+	ADDQ         $+1, 352(SP)
+	MOVQ         352(SP), AX
+	CMPQ         AX, 56(SP)
+	JLT          loop82
+
+end83:
+none79:
+	ADDQ $+1, 144(SP)
+	MOVQ 144(SP), AX
+	CMPQ AX, 72(SP)
+	JLT  loop77
+
+end78:
+	ADDQ $0x00000040, SI
+	JMP  lanes75
+
+done76:
+	// 1 × 4 lanes at a time
+lanes86:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done87
 	MOVQ         xLen+24(FP), BX
 	IMUL3Q       $0x00000002, BX, DX
 	LEAQ         2(DX), DX
@@ -4675,9 +5558,9 @@ lanes75:
 	MOVQ         $+0, 80(SP)
 	MOVQ         80(SP), AX
 	CMPQ         AX, 40(SP)
-	JGE          end78
+	JGE          end89
 
-loop77:
+loop88:
 	MOVQ         80(SP), BX
 	IMULQ        DI, BX
 	MOVQ         48(SP), AX
@@ -4697,7 +5580,7 @@ loop77:
 	ADDQ         16(SP), AX
 	MOVQ         AX, 96(SP)
 	VTESTPD      Y5, Y5
-	JEQ          none79
+	JEQ          none90
 	VMOVUPD      (BX), Y5
 	VADDPD       Y4, Y5, Y6
 	VMAXPD       constants<>+64(SB), Y6, Y7
@@ -4716,7 +5599,7 @@ loop77:
 	VMULPD       Y7, Y5, Y5
 	VBROADCASTSD constants<>+32(SB), Y4
 	CMPQ         32(SP), $+0
-	JLE          else80
+	JLE          else91
 	VMOVUPD      (BX)(DI*2), Y6
 	MOVQ         72(SP), AX
 	VMOVUPD      (AX), Y1
@@ -4735,12 +5618,12 @@ loop77:
 	VMOVUPD      Y6, (DX)
 	VMOVUPD      Y10, (R10)
 
-else80:
+else91:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end83
+	JGE  end94
 
-loop82:
+loop93:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -4773,9 +5656,9 @@ loop82:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end85
+	JGE         end96
 
-loop84:
+loop95:
 	VMOVUPD      (R8)(R15*1), Y6
 	VMOVUPD      (DX)(R15*1), Y10
 	VMOVUPD      (R11)(R15*1), Y11
@@ -4791,9 +5674,9 @@ loop84:
 	VMOVUPD      Y6, Y9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop84
+	JLT          loop95
 
-end85:
+end96:
 	VMOVUPD      (R13)(R12*1), Y6
 	VFNMADD132PD Y8, Y9, Y6
 	VMULPD       (R10)(R12*1), Y5, Y9
@@ -4828,28 +5711,28 @@ end85:
 	VMOVUPD      Y8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop82
+	JLT          loop93
 
-end83:
-none79:
+end94:
+none90:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop77
+	JLT  loop88
 
-end78:
+end89:
 	ADDQ $0x00000020, SI
-	JMP  lanes75
+	JMP  lanes86
 
-done76:
+done87:
 	VZEROUPPER
 
 narrow74:
 	// 1 × 1 lanes at a time
-lanes86:
+lanes97:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done87
+	JGT      done98
 	MOVQ     xLen+24(FP), BX
 	IMUL3Q   $0x00000002, BX, DX
 	LEAQ     2(DX), DX
@@ -4898,9 +5781,9 @@ lanes86:
 	MOVQ     $+0, 80(SP)
 	MOVQ     80(SP), AX
 	CMPQ     AX, 40(SP)
-	JGE      end89
+	JGE      end100
 
-loop88:
+loop99:
 	MOVQ        80(SP), BX
 	IMULQ       DI, BX
 	MOVQ        48(SP), AX
@@ -4920,7 +5803,7 @@ loop88:
 	ADDQ        16(SP), AX
 	MOVQ        AX, 96(SP)
 	VTESTPD     X5, X5
-	JEQ         none90
+	JEQ         none101
 	VMOVDDUP    (BX), X5
 	VADDPD      X4, X5, X6
 	VMAXPD      constants<>+64(SB), X6, X7
@@ -4939,7 +5822,7 @@ loop88:
 	VMULPD      X7, X5, X5
 	VMOVDDUP    constants<>+32(SB), X4
 	CMPQ        32(SP), $+0
-	JLE         else91
+	JLE         else102
 	VMOVDDUP    (BX)(DI*2), X6
 	MOVQ        72(SP), AX
 	VMOVDDUP    (AX), X8
@@ -4960,12 +5843,12 @@ loop88:
 	VMOVSD      X6, (DX)
 	VMOVSD      X10, (R10)
 
-else91:
+else102:
 	MOVQ $+0, BX
 	CMPQ BX, 24(SP)
-	JGE  end94
+	JGE  end105
 
-loop93:
+loop104:
 	IMUL3Q      $0x00000002, BX, R9
 	ADDQ        32(SP), R9
 	MOVQ        R9, R11
@@ -4998,9 +5881,9 @@ loop93:
 	IMULQ       DI, R9
 	MOVQ        $+0, R15
 	CMPQ        R15, R9
-	JGE         end96
+	JGE         end107
 
-loop95:
+loop106:
 	VMOVDDUP     (R8)(R15*1), X6
 	VMOVDDUP     (DX)(R15*1), X10
 	VMOVDDUP     (R11)(R15*1), X11
@@ -5016,9 +5899,9 @@ loop95:
 	VMOVUPD      X6, X9
 	ADDQ         DI, R15
 	CMPQ         R15, R9
-	JLT          loop95
+	JLT          loop106
 
-end96:
+end107:
 	VMOVDDUP     (R13)(R12*1), X6
 	VFNMADD132PD X8, X9, X6
 	VMOVDDUP     (R10)(R12*1), X9
@@ -5057,18 +5940,18 @@ end96:
 	VMOVSD       X8, (R13)(R12*1)
 	ADDQ         $+1, BX
 	CMPQ         BX, 24(SP)
-	JLT          loop93
+	JLT          loop104
 
-end94:
-none90:
+end105:
+none101:
 	ADDQ $+1, 80(SP)
 	MOVQ 80(SP), AX
 	CMPQ AX, 40(SP)
-	JLT  loop88
+	JLT  loop99
 
-end89:
+end100:
 	ADDQ $0x00000008, SI
-	JMP  lanes86
+	JMP  lanes97
 
-done87:
+done98:
 	RET

@@ -402,39 +402,40 @@ lanes21:
 	CMPQ         AX, DI
 	JGT          done22
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end24
 
 loop23:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z6
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end26
 
 loop25:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z7
@@ -462,10 +463,10 @@ loop27:
 	VMOVUPD     64(R13)(R15*1), Z20
 	VMOVUPD     128(R13)(R15*1), Z21
 	VMOVUPD     192(R13)(R15*1), Z22
-	VFMADD231PD (R8)(R15*1), Z19, Z11
-	VFMADD231PD 64(R8)(R15*1), Z20, Z12
-	VFMADD231PD 128(R8)(R15*1), Z21, Z13
-	VFMADD231PD 192(R8)(R15*1), Z22, Z14
+	VFMADD231PD (R9)(R15*1), Z19, Z11
+	VFMADD231PD 64(R9)(R15*1), Z20, Z12
+	VFMADD231PD 128(R9)(R15*1), Z21, Z13
+	VFMADD231PD 192(R9)(R15*1), Z22, Z14
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop27
@@ -492,12 +493,13 @@ end28:
 	VPTERNLOGQ $0xb8, Z6, Z10, Z4
 	VPTERNLOGQ $0xb8, Z6, Z7, Z5
 	ADDQ       $+1, R11
-	CMPQ       R11, R9
+	CMPQ       R11, 8(SP)
 	JLT        loop25
 
 end26:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop23
 
 end24:
@@ -517,37 +519,38 @@ lanes29:
 	CMPQ         AX, DI
 	JGT          done30
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end32
 
 loop31:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z4
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end34
 
 loop33:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z5
@@ -567,8 +570,8 @@ loop33:
 loop35:
 	VMOVUPD     (R13)(R15*1), Z11
 	VMOVUPD     64(R13)(R15*1), Z12
-	VFMADD231PD (R8)(R15*1), Z11, Z7
-	VFMADD231PD 64(R8)(R15*1), Z12, Z8
+	VFMADD231PD (R9)(R15*1), Z11, Z7
+	VFMADD231PD 64(R9)(R15*1), Z12, Z8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop35
@@ -585,12 +588,13 @@ end36:
 	VPTERNLOGQ $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ $0xb8, Z4, Z5, Z3
 	ADDQ       $+1, R11
-	CMPQ       R11, R9
+	CMPQ       R11, 8(SP)
 	JLT        loop33
 
 end34:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop31
 
 end32:
@@ -608,36 +612,37 @@ lanes37:
 	CMPQ         AX, DI
 	JGT          done38
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end40
 
 loop39:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end42
 
 loop41:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z4
@@ -653,7 +658,7 @@ loop41:
 
 loop43:
 	VMOVUPD     (R13)(R15*1), Z7
-	VFMADD231PD (R8)(R15*1), Z7, Z5
+	VFMADD231PD (R9)(R15*1), Z7, Z5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop43
@@ -665,12 +670,13 @@ end44:
 	VANDPD     Z5, Z4, Z4
 	VPTERNLOGQ $0xb8, Z3, Z4, Z2
 	ADDQ       $+1, R11
-	CMPQ       R11, R9
+	CMPQ       R11, 8(SP)
 	JLT        loop41
 
 end42:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop39
 
 end40:
@@ -687,36 +693,37 @@ lanes45:
 	CMPQ         AX, DI
 	JGT          done46
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end48
 
 loop47:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end50
 
 loop49:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -731,7 +738,7 @@ loop49:
 
 loop51:
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD (R8)(R15*1), Y7, Y5
+	VFMADD231PD (R9)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
 	JLT         loop51
@@ -742,12 +749,13 @@ end52:
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
+	CMPQ      R11, 8(SP)
 	JLT       loop49
 
 end50:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop47
 
 end48:
@@ -767,36 +775,37 @@ lanes53:
 	CMPQ     AX, DI
 	JGT      done54
 	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), AX
-	MOVQ     AX, (SP)
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+16(FP), R8
+	MOVQ     AX, (SP)
+	MOVQ     planesArg+32(FP), R8
 	ADDQ     SI, R8
-	MOVQ     $+1, R9
-	CMPQ     R9, 8(SP)
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+1, 8(SP)
+	MOVQ     8(SP), AX
+	CMPQ     AX, (SP)
 	JGE      end56
 
 loop55:
-	MOVQ       R9, R10
+	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
-	IMULQ      R9, R10
+	IMULQ      8(SP), R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	MOVQ       8(SP), AX
+	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
-	CMPQ       R11, R9
+	CMPQ       R11, 8(SP)
 	JGE        end58
 
 loop57:
 	LEAQ       (R10)(R11*1), R12
-	IMULQ      (SP), R12
+	IMULQ      DX, R12
 	IMULQ      DI, R12
-	LEAQ       (R12)(DX*1), R12
+	LEAQ       (R12)(R8*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
@@ -810,7 +819,7 @@ loop57:
 	JGE        end60
 
 loop59:
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
@@ -823,12 +832,13 @@ end60:
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
+	CMPQ      R11, 8(SP)
 	JLT       loop57
 
 end58:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop55
 
 end56:
@@ -842,7 +852,7 @@ done54:
 	RET
 
 // func SideAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideAVX2(SB), $16-48
+TEXT ·SideAVX2(SB), $240-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -1433,43 +1443,176 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow38
 
-	// 2 × 4 lanes at a time
+	// 4 × 4 lanes at a time
 lanes39:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done40
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, 128(SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 136(SP)
+	MOVQ         136(SP), AX
+	CMPQ         AX, 128(SP)
 	JGE          end42
 
 loop41:
-	MOVQ         R9, R10
+	MOVQ         136(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        136(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Y4
+	MOVQ         136(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y2
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 136(SP)
 	JGE          end44
 
 loop43:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y3
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y0
+	VMOVUPD      Y0, 144(SP)
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y0
+	VMOVUPD      Y0, 176(SP)
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y0
+	VMOVUPD      Y0, 208(SP)
+	LEAQ         (R12)(DI*1), R13
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y5
+	VBROADCASTSD constants<>+0(SB), Y6
+	VBROADCASTSD constants<>+0(SB), Y7
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	MOVQ         $+0, R15
+	CMPQ         R15, R14
+	JGE          end46
+
+loop45:
+	VMOVUPD     (R13)(R15*1), Y12
+	VMOVUPD     32(R13)(R15*1), Y13
+	VMOVUPD     64(R13)(R15*1), Y14
+	VMOVUPD     96(R13)(R15*1), Y15
+	VFMADD231PD (R9)(R15*1), Y12, Y3
+	VFMADD231PD 32(R9)(R15*1), Y13, Y5
+	VFMADD231PD 64(R9)(R15*1), Y14, Y6
+	VFMADD231PD 96(R9)(R15*1), Y15, Y7
+	ADDQ        DI, R15
+	CMPQ        R15, R14
+	JLT         loop45
+
+end46:
+	VMOVUPD   (R12), Y8
+	VMOVUPD   32(R12), Y9
+	VMOVUPD   64(R12), Y10
+	VMOVUPD   96(R12), Y11
+	VCMPPD    $0x11, Y8, Y3, Y3
+	VCMPPD    $0x11, Y9, Y5, Y5
+	VCMPPD    $0x11, Y10, Y6, Y6
+	VCMPPD    $0x11, Y11, Y7, Y7
+	VANDPD    Y3, Y4, Y4
+	VANDPD    144(SP), Y5, Y5
+	VANDPD    176(SP), Y6, Y6
+	VANDPD    208(SP), Y7, Y7
+	VMOVUPD   (SP), Y1
+	VBLENDVPD Y4, Y2, Y1, Y0
+	VMOVUPD   Y0, (SP)
+	VMOVUPD   32(SP), Y1
+	VBLENDVPD Y5, Y2, Y1, Y0
+	VMOVUPD   Y0, 32(SP)
+	VMOVUPD   64(SP), Y1
+	VBLENDVPD Y6, Y2, Y1, Y0
+	VMOVUPD   Y0, 64(SP)
+	VMOVUPD   96(SP), Y1
+	VBLENDVPD Y7, Y2, Y1, Y0
+	VMOVUPD   Y0, 96(SP)
+	ADDQ      $+1, R11
+	CMPQ      R11, 136(SP)
+	JLT       loop43
+
+end44:
+	ADDQ $+1, 136(SP)
+	MOVQ 136(SP), AX
+	CMPQ AX, 128(SP)
+	JLT  loop41
+
+end42:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 32(SP), Y0
+	VMOVUPD Y0, 32(BX)
+	VMOVUPD 64(SP), Y0
+	VMOVUPD Y0, 64(BX)
+	VMOVUPD 96(SP), Y0
+	VMOVUPD Y0, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes39
+
+done40:
+	// 2 × 4 lanes at a time
+lanes47:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done48
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         regionsArg+40(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	ADDQ         SI, R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end50
+
+loop49:
+	MOVQ         8(SP), R10
+	SUBQ         $+1, R10
+	IMULQ        8(SP), R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y4
+	MOVQ         $+0, R11
+	CMPQ         R11, 8(SP)
+	JGE          end52
+
+loop51:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        DX, R12
+	IMULQ        DI, R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y5
@@ -1482,18 +1625,18 @@ loop43:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end46
+	JGE          end54
 
-loop45:
+loop53:
 	VMOVUPD     (R13)(R15*1), Y11
 	VMOVUPD     32(R13)(R15*1), Y12
-	VFMADD231PD (R8)(R15*1), Y11, Y7
-	VFMADD231PD 32(R8)(R15*1), Y12, Y8
+	VFMADD231PD (R9)(R15*1), Y11, Y7
+	VFMADD231PD 32(R9)(R15*1), Y12, Y8
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop45
+	JLT         loop53
 
-end46:
+end54:
 	VMOVUPD   (R12), Y9
 	VMOVUPD   32(R12), Y10
 	VCMPPD    $0x11, Y9, Y7, Y7
@@ -1503,59 +1646,61 @@ end46:
 	VBLENDVPD Y6, Y4, Y2, Y2
 	VBLENDVPD Y5, Y4, Y3, Y3
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
-	JLT       loop43
+	CMPQ      R11, 8(SP)
+	JLT       loop51
 
-end44:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop41
+end52:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop49
 
-end42:
+end50:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes39
+	JMP     lanes47
 
-done40:
+done48:
 	// 1 × 4 lanes at a time
-lanes47:
+lanes55:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done56
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	ADDQ         SI, DX
-	MOVQ         xArg+16(FP), R8
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
 	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
-	JGE          end50
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end58
 
-loop49:
-	MOVQ         R9, R10
+loop57:
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
-	JGE          end52
+	CMPQ         R11, 8(SP)
+	JGE          end60
 
-loop51:
+loop59:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMULQ        DI, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -1566,76 +1711,78 @@ loop51:
 	IMULQ        DI, R14
 	MOVQ         $+0, R15
 	CMPQ         R15, R14
-	JGE          end54
+	JGE          end62
 
-loop53:
+loop61:
 	VMOVUPD     (R13)(R15*1), Y7
-	VFMADD231PD (R8)(R15*1), Y7, Y5
+	VFMADD231PD (R9)(R15*1), Y7, Y5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop53
+	JLT         loop61
 
-end54:
+end62:
 	VMOVUPD   (R12), Y6
 	VCMPPD    $0x11, Y6, Y5, Y5
 	VANDPD    Y5, Y4, Y4
 	VBLENDVPD Y4, Y3, Y2, Y2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
-	JLT       loop51
+	CMPQ      R11, 8(SP)
+	JLT       loop59
 
-end52:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop49
+end60:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop57
 
-end50:
+end58:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes47
+	JMP     lanes55
 
-done48:
+done56:
 	VZEROUPPER
 
 narrow38:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes63:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done56
+	JGT      done64
 	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), AX
-	MOVQ     AX, (SP)
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+32(FP), DX
-	ADDQ     SI, DX
-	MOVQ     xArg+16(FP), R8
+	MOVQ     AX, (SP)
+	MOVQ     planesArg+32(FP), R8
 	ADDQ     SI, R8
-	MOVQ     $+1, R9
-	CMPQ     R9, 8(SP)
-	JGE      end58
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+1, 8(SP)
+	MOVQ     8(SP), AX
+	CMPQ     AX, (SP)
+	JGE      end66
 
-loop57:
-	MOVQ       R9, R10
+loop65:
+	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
-	IMULQ      R9, R10
+	IMULQ      8(SP), R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	MOVQ       8(SP), AX
+	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
-	CMPQ       R11, R9
-	JGE        end60
+	CMPQ       R11, 8(SP)
+	JGE        end68
 
-loop59:
+loop67:
 	LEAQ       (R10)(R11*1), R12
-	IMULQ      (SP), R12
+	IMULQ      DX, R12
 	IMULQ      DI, R12
-	LEAQ       (R12)(DX*1), R12
+	LEAQ       (R12)(R8*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
@@ -1646,38 +1793,39 @@ loop59:
 	IMULQ      DI, R14
 	MOVQ       $+0, R15
 	CMPQ       R15, R14
-	JGE        end62
+	JGE        end70
 
-loop61:
-	VMOVDDUP    (R8)(R15*1), X6
+loop69:
+	VMOVDDUP    (R9)(R15*1), X6
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        DI, R15
 	CMPQ        R15, R14
-	JLT         loop61
+	JLT         loop69
 
-end62:
+end70:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
-	JLT       loop59
+	CMPQ      R11, 8(SP)
+	JLT       loop67
 
-end60:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop57
+end68:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop65
 
-end58:
+end66:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes55
+	JMP    lanes63
 
-done56:
+done64:
 	RET
 
 // func SideOfSharedAVX512(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
@@ -2027,38 +2175,39 @@ lanes21:
 	CMPQ         AX, DI
 	JGT          done22
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
 	VBROADCASTSD constants<>+0(SB), Z5
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end24
 
 loop23:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z6
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end26
 
 loop25:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z7
@@ -2082,10 +2231,10 @@ loop25:
 loop27:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z15
-	VMOVUPD      64(R8)(R15*1), Z16
-	VMOVUPD      128(R8)(R15*1), Z17
-	VMOVUPD      192(R8)(R15*1), Z18
+	VMOVUPD      (R9)(R15*1), Z15
+	VMOVUPD      64(R9)(R15*1), Z16
+	VMOVUPD      128(R9)(R15*1), Z17
+	VMOVUPD      192(R9)(R15*1), Z18
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z19
 	VFMADD231PD  Z15, Z19, Z11
@@ -2115,12 +2264,13 @@ end28:
 	VPTERNLOGQ   $0xb8, Z6, Z10, Z4
 	VPTERNLOGQ   $0xb8, Z6, Z7, Z5
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JLT          loop25
 
 end26:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop23
 
 end24:
@@ -2140,36 +2290,37 @@ lanes29:
 	CMPQ         AX, DI
 	JGT          done30
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end32
 
 loop31:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z4
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end34
 
 loop33:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z5
@@ -2187,8 +2338,8 @@ loop33:
 loop35:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z9
-	VMOVUPD      64(R8)(R15*1), Z10
+	VMOVUPD      (R9)(R15*1), Z9
+	VMOVUPD      64(R9)(R15*1), Z10
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z11
 	VFMADD231PD  Z9, Z11, Z7
@@ -2208,12 +2359,13 @@ end36:
 	VPTERNLOGQ   $0xb8, Z4, Z6, Z2
 	VPTERNLOGQ   $0xb8, Z4, Z5, Z3
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JLT          loop33
 
 end34:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop31
 
 end32:
@@ -2231,35 +2383,36 @@ lanes37:
 	CMPQ         AX, DI
 	JGT          done38
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end40
 
 loop39:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Z3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end42
 
 loop41:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Z4
@@ -2274,7 +2427,7 @@ loop41:
 loop43:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Z6
+	VMOVUPD      (R9)(R15*1), Z6
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Z7
 	VFMADD231PD  Z6, Z7, Z5
@@ -2289,12 +2442,13 @@ end44:
 	VANDPD       Z5, Z4, Z4
 	VPTERNLOGQ   $0xb8, Z3, Z4, Z2
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JLT          loop41
 
 end42:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop39
 
 end40:
@@ -2311,35 +2465,36 @@ lanes45:
 	CMPQ         AX, DI
 	JGT          done46
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
 	JGE          end48
 
 loop47:
-	MOVQ         R9, R10
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JGE          end50
 
 loop49:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -2353,7 +2508,7 @@ loop49:
 loop51:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (R9)(R15*1), Y6
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Y7
 	VFMADD231PD  Y6, Y7, Y5
@@ -2367,12 +2522,13 @@ end52:
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 8(SP)
 	JLT          loop49
 
 end50:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop47
 
 end48:
@@ -2392,35 +2548,36 @@ lanes53:
 	CMPQ     AX, DI
 	JGT      done54
 	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), AX
-	MOVQ     AX, (SP)
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+32(FP), DX
-	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+1, R9
-	CMPQ     R9, 8(SP)
+	MOVQ     AX, (SP)
+	MOVQ     planesArg+32(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+1, 8(SP)
+	MOVQ     8(SP), AX
+	CMPQ     AX, (SP)
 	JGE      end56
 
 loop55:
-	MOVQ       R9, R10
+	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
-	IMULQ      R9, R10
+	IMULQ      8(SP), R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	MOVQ       8(SP), AX
+	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
-	CMPQ       R11, R9
+	CMPQ       R11, 8(SP)
 	JGE        end58
 
 loop57:
 	LEAQ       (R10)(R11*1), R12
-	IMULQ      (SP), R12
+	IMULQ      DX, R12
 	IMUL3Q     $0x00000008, R12, R12
-	LEAQ       (R12)(DX*1), R12
+	LEAQ       (R12)(R8*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
@@ -2434,7 +2591,7 @@ loop57:
 loop59:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	IMUL3Q      $0x00000008, R14, R15
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
@@ -2448,12 +2605,13 @@ end60:
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
+	CMPQ      R11, 8(SP)
 	JLT       loop57
 
 end58:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
 	JLT  loop55
 
 end56:
@@ -2467,7 +2625,7 @@ done54:
 	RET
 
 // func SideOfSharedAVX2(width int, regionArg *float64, xArg *float64, xLen int, planesArg *float64, regionsArg int)
-TEXT ·SideOfSharedAVX2(SB), $16-48
+TEXT ·SideOfSharedAVX2(SB), $144-48
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
@@ -3012,42 +3170,170 @@ general1:
 	CMPQ AX, DI
 	JGT  narrow38
 
-	// 2 × 4 lanes at a time
+	// 4 × 4 lanes at a time
 lanes39:
-	LEAQ         64(SI), AX
+	LEAQ         128(SI), AX
 	CMPQ         AX, DI
 	JGT          done40
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 96(SP)
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
+	MOVQ         AX, 128(SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 136(SP)
+	MOVQ         136(SP), AX
+	CMPQ         AX, 128(SP)
 	JGE          end42
 
 loop41:
-	MOVQ         R9, R10
+	MOVQ         136(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        136(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
-	VBROADCASTSD X1, Y4
+	MOVQ         136(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y2
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
+	CMPQ         R11, 136(SP)
 	JGE          end44
 
 loop43:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
+	VXORPD       X1, X1, X1
+	VCVTSI2SDQ   R11, X1, X1
+	VBROADCASTSD X1, Y3
+	VMOVUPD      (SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y4
+	VMOVUPD      32(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y5
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y6
+	VMOVUPD      96(SP), Y1
+	VCMPPD       $0x00, Y3, Y1, Y3
+	LEAQ         8(R12), R13
+	VBROADCASTSD constants<>+0(SB), Y7
+	VBROADCASTSD constants<>+0(SB), Y8
+	VBROADCASTSD constants<>+0(SB), Y9
+	VBROADCASTSD constants<>+0(SB), Y10
+	MOVQ         $+0, R14
+	CMPQ         R14, BX
+	JGE          end46
+
+loop45:
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VMOVUPD      (R9)(R15*1), Y11
+	VMOVUPD      32(R9)(R15*1), Y12
+	VMOVUPD      64(R9)(R15*1), Y13
+	VMOVUPD      96(R9)(R15*1), Y14
+	IMUL3Q       $0x00000008, R14, R15
+	VBROADCASTSD (R13)(R15*1), Y15
+	VFMADD231PD  Y11, Y15, Y7
+	VFMADD231PD  Y12, Y15, Y8
+	VFMADD231PD  Y13, Y15, Y9
+	VFMADD231PD  Y14, Y15, Y10
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop45
+
+end46:
+	VBROADCASTSD (R12), Y11
+	VCMPPD       $0x11, Y11, Y7, Y7
+	VCMPPD       $0x11, Y11, Y8, Y8
+	VCMPPD       $0x11, Y11, Y9, Y9
+	VCMPPD       $0x11, Y11, Y10, Y10
+	VANDPD       Y7, Y4, Y4
+	VANDPD       Y8, Y5, Y5
+	VANDPD       Y9, Y6, Y6
+	VANDPD       Y10, Y3, Y3
+	VMOVUPD      (SP), Y1
+	VBLENDVPD    Y4, Y2, Y1, Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      32(SP), Y1
+	VBLENDVPD    Y5, Y2, Y1, Y0
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      64(SP), Y1
+	VBLENDVPD    Y6, Y2, Y1, Y0
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      96(SP), Y1
+	VBLENDVPD    Y3, Y2, Y1, Y0
+	VMOVUPD      Y0, 96(SP)
+	ADDQ         $+1, R11
+	CMPQ         R11, 136(SP)
+	JLT          loop43
+
+end44:
+	ADDQ $+1, 136(SP)
+	MOVQ 136(SP), AX
+	CMPQ AX, 128(SP)
+	JLT  loop41
+
+end42:
+	MOVQ    regionArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD (SP), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 32(SP), Y0
+	VMOVUPD Y0, 32(BX)
+	VMOVUPD 64(SP), Y0
+	VMOVUPD Y0, 64(BX)
+	VMOVUPD 96(SP), Y0
+	VMOVUPD Y0, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes39
+
+done40:
+	// 2 × 4 lanes at a time
+lanes47:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done48
+	MOVQ         xLen+24(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         regionsArg+40(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end50
+
+loop49:
+	MOVQ         8(SP), R10
+	SUBQ         $+1, R10
+	IMULQ        8(SP), R10
+	SARQ         $0x01, R10
+	VXORPD       X1, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
+	VBROADCASTSD X1, Y4
+	MOVQ         $+0, R11
+	CMPQ         R11, 8(SP)
+	JGE          end52
+
+loop51:
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        DX, R12
+	IMUL3Q       $0x00000008, R12, R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y5
@@ -3058,22 +3344,22 @@ loop43:
 	VBROADCASTSD constants<>+0(SB), Y8
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end46
+	JGE          end54
 
-loop45:
+loop53:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y9
-	VMOVUPD      32(R8)(R15*1), Y10
+	VMOVUPD      (R9)(R15*1), Y9
+	VMOVUPD      32(R9)(R15*1), Y10
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Y11
 	VFMADD231PD  Y9, Y11, Y7
 	VFMADD231PD  Y10, Y11, Y8
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop45
+	JLT          loop53
 
-end46:
+end54:
 	VBROADCASTSD (R12), Y9
 	VCMPPD       $0x11, Y9, Y7, Y7
 	VCMPPD       $0x11, Y9, Y8, Y8
@@ -3082,58 +3368,60 @@ end46:
 	VBLENDVPD    Y6, Y4, Y2, Y2
 	VBLENDVPD    Y5, Y4, Y3, Y3
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLT          loop43
+	CMPQ         R11, 8(SP)
+	JLT          loop51
 
-end44:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop41
+end52:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop49
 
-end42:
+end50:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes39
+	JMP     lanes47
 
-done40:
+done48:
 	// 1 × 4 lanes at a time
-lanes47:
+lanes55:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done48
+	JGT          done56
 	MOVQ         xLen+24(FP), BX
-	LEAQ         1(BX), AX
-	MOVQ         AX, (SP)
+	LEAQ         1(BX), DX
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         regionsArg+40(FP), AX
-	MOVQ         AX, 8(SP)
-	MOVQ         planesArg+32(FP), DX
-	MOVQ         xArg+16(FP), R8
-	ADDQ         SI, R8
-	MOVQ         $+1, R9
-	CMPQ         R9, 8(SP)
-	JGE          end50
+	MOVQ         AX, (SP)
+	MOVQ         planesArg+32(FP), R8
+	MOVQ         xArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         $+1, 8(SP)
+	MOVQ         8(SP), AX
+	CMPQ         AX, (SP)
+	JGE          end58
 
-loop49:
-	MOVQ         R9, R10
+loop57:
+	MOVQ         8(SP), R10
 	SUBQ         $+1, R10
-	IMULQ        R9, R10
+	IMULQ        8(SP), R10
 	SARQ         $0x01, R10
 	VXORPD       X1, X1, X1
-	VCVTSI2SDQ   R9, X1, X1
+	MOVQ         8(SP), AX
+	VCVTSI2SDQ   AX, X1, X1
 	VBROADCASTSD X1, Y3
 	MOVQ         $+0, R11
-	CMPQ         R11, R9
-	JGE          end52
+	CMPQ         R11, 8(SP)
+	JGE          end60
 
-loop51:
+loop59:
 	LEAQ         (R10)(R11*1), R12
-	IMULQ        (SP), R12
+	IMULQ        DX, R12
 	IMUL3Q       $0x00000008, R12, R12
-	LEAQ         (R12)(DX*1), R12
+	LEAQ         (R12)(R8*1), R12
 	VXORPD       X1, X1, X1
 	VCVTSI2SDQ   R11, X1, X1
 	VBROADCASTSD X1, Y4
@@ -3142,79 +3430,81 @@ loop51:
 	VBROADCASTSD constants<>+0(SB), Y5
 	MOVQ         $+0, R14
 	CMPQ         R14, BX
-	JGE          end54
+	JGE          end62
 
-loop53:
+loop61:
 	MOVQ         R14, R15
 	IMULQ        DI, R15
-	VMOVUPD      (R8)(R15*1), Y6
+	VMOVUPD      (R9)(R15*1), Y6
 	IMUL3Q       $0x00000008, R14, R15
 	VBROADCASTSD (R13)(R15*1), Y7
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R14
 	CMPQ         R14, BX
-	JLT          loop53
+	JLT          loop61
 
-end54:
+end62:
 	VBROADCASTSD (R12), Y6
 	VCMPPD       $0x11, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VBLENDVPD    Y4, Y3, Y2, Y2
 	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLT          loop51
+	CMPQ         R11, 8(SP)
+	JLT          loop59
 
-end52:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop49
+end60:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop57
 
-end50:
+end58:
 	MOVQ    regionArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes47
+	JMP     lanes55
 
-done48:
+done56:
 	VZEROUPPER
 
 narrow38:
 	// 1 × 1 lanes at a time
-lanes55:
+lanes63:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done56
+	JGT      done64
 	MOVQ     xLen+24(FP), BX
-	LEAQ     1(BX), AX
-	MOVQ     AX, (SP)
+	LEAQ     1(BX), DX
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     regionsArg+40(FP), AX
-	MOVQ     AX, 8(SP)
-	MOVQ     planesArg+32(FP), DX
-	MOVQ     xArg+16(FP), R8
-	ADDQ     SI, R8
-	MOVQ     $+1, R9
-	CMPQ     R9, 8(SP)
-	JGE      end58
+	MOVQ     AX, (SP)
+	MOVQ     planesArg+32(FP), R8
+	MOVQ     xArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+1, 8(SP)
+	MOVQ     8(SP), AX
+	CMPQ     AX, (SP)
+	JGE      end66
 
-loop57:
-	MOVQ       R9, R10
+loop65:
+	MOVQ       8(SP), R10
 	SUBQ       $+1, R10
-	IMULQ      R9, R10
+	IMULQ      8(SP), R10
 	SARQ       $0x01, R10
 	VXORPD     X1, X1, X1
-	VCVTSI2SDQ R9, X1, X1
+	MOVQ       8(SP), AX
+	VCVTSI2SDQ AX, X1, X1
 	VMOVDDUP   X1, X3
 	MOVQ       $+0, R11
-	CMPQ       R11, R9
-	JGE        end60
+	CMPQ       R11, 8(SP)
+	JGE        end68
 
-loop59:
+loop67:
 	LEAQ       (R10)(R11*1), R12
-	IMULQ      (SP), R12
+	IMULQ      DX, R12
 	IMUL3Q     $0x00000008, R12, R12
-	LEAQ       (R12)(DX*1), R12
+	LEAQ       (R12)(R8*1), R12
 	VXORPD     X1, X1, X1
 	VCVTSI2SDQ R11, X1, X1
 	VMOVDDUP   X1, X4
@@ -3223,41 +3513,42 @@ loop59:
 	VMOVDDUP   constants<>+0(SB), X5
 	MOVQ       $+0, R14
 	CMPQ       R14, BX
-	JGE        end62
+	JGE        end70
 
-loop61:
+loop69:
 	MOVQ        R14, R15
 	IMULQ       DI, R15
-	VMOVDDUP    (R8)(R15*1), X6
+	VMOVDDUP    (R9)(R15*1), X6
 	IMUL3Q      $0x00000008, R14, R15
 	VMOVDDUP    (R13)(R15*1), X7
 	VFMADD231PD X6, X7, X5
 	ADDQ        $+1, R14
 	CMPQ        R14, BX
-	JLT         loop61
+	JLT         loop69
 
-end62:
+end70:
 	VMOVDDUP  (R12), X6
 	VCMPPD    $0x11, X6, X5, X5
 	VANDPD    X5, X4, X4
 	VBLENDVPD X4, X3, X2, X2
 	ADDQ      $+1, R11
-	CMPQ      R11, R9
-	JLT       loop59
+	CMPQ      R11, 8(SP)
+	JLT       loop67
 
-end60:
-	ADDQ $+1, R9
-	CMPQ R9, 8(SP)
-	JLT  loop57
+end68:
+	ADDQ $+1, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, (SP)
+	JLT  loop65
 
-end58:
+end66:
 	MOVQ   regionArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes55
+	JMP    lanes63
 
-done56:
+done64:
 	RET
 
 // func BisectAVX512(width int, planesArg *float64, normalsArg *float64, regionsArg int, dArg int)
@@ -4012,40 +4303,40 @@ lanes21:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end24
 
 loop23:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end26
 
 loop25:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VMOVUPD      128(R12), Z4
@@ -4142,12 +4433,13 @@ end28:
 	VMOVUPD     Z12, 128(R11)
 	VMOVUPD     Z13, 192(R11)
 	ADDQ        $+1, R10
-	CMPQ        R10, BX
+	CMPQ        R10, 40(SP)
 	JLT         loop25
 
 end26:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop23
 
 end24:
@@ -4175,40 +4467,40 @@ lanes29:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end32
 
 loop31:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end34
 
 loop33:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Z2
 	VMOVUPD      64(R12), Z3
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
@@ -4265,12 +4557,13 @@ end36:
 	VMOVUPD     Z6, (R11)
 	VMOVUPD     Z7, 64(R11)
 	ADDQ        $+1, R10
-	CMPQ        R10, BX
+	CMPQ        R10, 40(SP)
 	JLT         loop33
 
 end34:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop31
 
 end32:
@@ -4298,40 +4591,40 @@ lanes37:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end40
 
 loop39:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end42
 
 loop41:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Z2
 	VCMPPD.BCST  $0x1e, constants<>+0(SB), Z2, K1
 	VPMOVM2Q     K1, Z2
@@ -4368,12 +4661,13 @@ end44:
 	VMULPD.BCST constants<>+64(SB), Z4, Z4
 	VMOVUPD     Z4, (R11)
 	ADDQ        $+1, R10
-	CMPQ        R10, BX
+	CMPQ        R10, 40(SP)
 	JLT         loop41
 
 end42:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop39
 
 end40:
@@ -4401,40 +4695,40 @@ lanes45:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end48
 
 loop47:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end50
 
 loop49:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VMOVUPD      (R8), Y3
@@ -4469,12 +4763,13 @@ end52:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
 	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	CMPQ    R10, 40(SP)
 	JLT     loop49
 
 end50:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop47
 
 end48:
@@ -4505,40 +4800,40 @@ lanes53:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end56
 
 loop55:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end58
 
 loop57:
 	LEAQ     (DX)(R10*1), R11
 	IMULQ    8(SP), R11
 	IMULQ    DI, R11
-	ADDQ     40(SP), R11
+	ADDQ     32(SP), R11
 	MOVQ     R10, R12
 	IMULQ    16(SP), R12
 	IMULQ    DI, R12
-	ADDQ     32(SP), R12
+	LEAQ     (R12)(BX*1), R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP (R8), X3
@@ -4573,12 +4868,13 @@ end60:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
 	ADDQ   $+1, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JLT    loop57
 
 end58:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop55
 
 end56:
@@ -5747,40 +6043,40 @@ lanes39:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end42
 
 loop41:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end44
 
 loop43:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Y2
 	VMOVUPD      32(R12), Y3
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
@@ -5833,12 +6129,13 @@ end46:
 	VMOVUPD Y6, (R11)
 	VMOVUPD Y7, 32(R11)
 	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	CMPQ    R10, 40(SP)
 	JLT     loop43
 
 end44:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop41
 
 end42:
@@ -5866,40 +6163,40 @@ lanes47:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end50
 
 loop49:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end52
 
 loop51:
 	LEAQ         (DX)(R10*1), R11
 	IMULQ        8(SP), R11
 	IMULQ        DI, R11
-	ADDQ         40(SP), R11
+	ADDQ         32(SP), R11
 	MOVQ         R10, R12
 	IMULQ        16(SP), R12
 	IMULQ        DI, R12
-	ADDQ         32(SP), R12
+	LEAQ         (R12)(BX*1), R12
 	VMOVUPD      (R12), Y2
 	VCMPPD       $0x1e, constants<>+0(SB), Y2, Y2
 	VMOVUPD      (R8), Y3
@@ -5934,12 +6231,13 @@ end54:
 	VMULPD  constants<>+64(SB), Y4, Y4
 	VMOVUPD Y4, (R11)
 	ADDQ    $+1, R10
-	CMPQ    R10, BX
+	CMPQ    R10, 40(SP)
 	JLT     loop51
 
 end52:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop49
 
 end50:
@@ -5970,40 +6268,40 @@ lanes55:
 	MOVQ   AX, 16(SP)
 	MOVQ   regionsArg+24(FP), AX
 	MOVQ   AX, 24(SP)
-	MOVQ   normalsArg+16(FP), AX
-	ADDQ   SI, AX
-	MOVQ   AX, 32(SP)
+	MOVQ   normalsArg+16(FP), BX
+	ADDQ   SI, BX
 	MOVQ   planesArg+8(FP), AX
 	ADDQ   SI, AX
-	MOVQ   AX, 40(SP)
-	MOVQ   $+1, BX
-	CMPQ   BX, 24(SP)
+	MOVQ   AX, 32(SP)
+	MOVQ   $+1, 40(SP)
+	MOVQ   40(SP), AX
+	CMPQ   AX, 24(SP)
 	JGE    end58
 
 loop57:
-	MOVQ   BX, DX
+	MOVQ   40(SP), DX
 	SUBQ   $+1, DX
-	IMULQ  BX, DX
+	IMULQ  40(SP), DX
 	SARQ   $0x01, DX
-	MOVQ   BX, R8
+	MOVQ   40(SP), R8
 	IMULQ  16(SP), R8
 	IMULQ  DI, R8
-	ADDQ   32(SP), R8
+	LEAQ   (R8)(BX*1), R8
 	IMUL3Q $0x00000002, DI, CX
 	LEAQ   (R8)(CX*1), R9
 	MOVQ   $+0, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JGE    end60
 
 loop59:
 	LEAQ     (DX)(R10*1), R11
 	IMULQ    8(SP), R11
 	IMULQ    DI, R11
-	ADDQ     40(SP), R11
+	ADDQ     32(SP), R11
 	MOVQ     R10, R12
 	IMULQ    16(SP), R12
 	IMULQ    DI, R12
-	ADDQ     32(SP), R12
+	LEAQ     (R12)(BX*1), R12
 	VMOVDDUP (R12), X2
 	VCMPPD   $0x1e, constants<>+0(SB), X2, X2
 	VMOVDDUP (R8), X3
@@ -6038,12 +6336,13 @@ end62:
 	VMULPD constants<>+64(SB), X4, X4
 	VMOVSD X4, (R11)
 	ADDQ   $+1, R10
-	CMPQ   R10, BX
+	CMPQ   R10, 40(SP)
 	JLT    loop59
 
 end60:
-	ADDQ $+1, BX
-	CMPQ BX, 24(SP)
+	ADDQ $+1, 40(SP)
+	MOVQ 40(SP), AX
+	CMPQ AX, 24(SP)
 	JLT  loop57
 
 end58:

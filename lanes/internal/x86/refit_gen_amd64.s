@@ -3062,30 +3062,14 @@ loop83:
 	VMOVUPD      64(DX)(R15*1), Z15
 	VMOVUPD      128(DX)(R15*1), Z16
 	VMOVUPD      192(DX)(R15*1), Z17
-	VMOVUPD      (R11)(R15*1), Z18
-	VFNMADD132PD Z14, Z6, Z18
-	VMOVUPD      64(R11)(R15*1), Z19
-	VFNMADD132PD Z15, Z7, Z19
-	VMOVUPD      128(R11)(R15*1), Z20
-	VFNMADD132PD Z16, Z8, Z20
-	VMOVUPD      192(R11)(R15*1), Z21
-	VFNMADD132PD Z17, Z9, Z21
-	VMOVUPD      (R13)(R15*1), Z22
-	VFNMADD132PD Z14, Z10, Z22
-	VMOVUPD      64(R13)(R15*1), Z23
-	VFNMADD132PD Z15, Z11, Z23
-	VMOVUPD      128(R13)(R15*1), Z24
-	VFNMADD132PD Z16, Z12, Z24
-	VMOVUPD      192(R13)(R15*1), Z25
-	VFNMADD132PD Z17, Z13, Z25
-	VMOVUPD      Z18, Z6
-	VMOVUPD      Z19, Z7
-	VMOVUPD      Z20, Z8
-	VMOVUPD      Z21, Z9
-	VMOVUPD      Z22, Z10
-	VMOVUPD      Z23, Z11
-	VMOVUPD      Z24, Z12
-	VMOVUPD      Z25, Z13
+	VFNMADD231PD (R11)(R15*1), Z14, Z6
+	VFNMADD231PD 64(R11)(R15*1), Z15, Z7
+	VFNMADD231PD 128(R11)(R15*1), Z16, Z8
+	VFNMADD231PD 192(R11)(R15*1), Z17, Z9
+	VFNMADD231PD (R13)(R15*1), Z14, Z10
+	VFNMADD231PD 64(R13)(R15*1), Z15, Z11
+	VFNMADD231PD 128(R13)(R15*1), Z16, Z12
+	VFNMADD231PD 192(R13)(R15*1), Z17, Z13
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop83
@@ -3171,10 +3155,8 @@ end82:
 end78:
 	VBROADCASTSD constants<>+64(SB), Z2
 	VBROADCASTSD constants<>+64(SB), Z3
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 360(SP)
-	VBROADCASTSD constants<>+64(SB), Z0
-	VMOVUPD      Z0, 424(SP)
+	VBROADCASTSD constants<>+64(SB), Z4
+	VBROADCASTSD constants<>+64(SB), Z5
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -3183,28 +3165,28 @@ end78:
 
 loop85:
 	MOVQ    320(SP), AX
-	VMOVUPD (AX)(DX*1), Z4
+	VMOVUPD (AX)(DX*1), Z6
 	MOVQ    320(SP), AX
-	VMOVUPD 64(AX)(DX*1), Z5
+	VMOVUPD 64(AX)(DX*1), Z7
 	MOVQ    320(SP), AX
-	VMOVUPD 128(AX)(DX*1), Z6
+	VMOVUPD 128(AX)(DX*1), Z8
 	MOVQ    320(SP), AX
-	VMOVUPD 192(AX)(DX*1), Z7
-	VMAXPD  Z2, Z4, Z2
-	VMAXPD  Z3, Z5, Z3
-	VMAXPD  360(SP), Z6, Z0
-	VMOVUPD Z0, 360(SP)
-	VMAXPD  424(SP), Z7, Z0
-	VMOVUPD Z0, 424(SP)
+	VMOVUPD 192(AX)(DX*1), Z9
+	VMAXPD  Z2, Z6, Z2
+	VMAXPD  Z3, Z7, Z3
+	VMAXPD  Z4, Z8, Z4
+	VMAXPD  Z5, Z9, Z5
 	ADDQ    DI, DX
 	CMPQ    DX, BX
 	JLT     loop85
 
 end86:
-	VBROADCASTSD constants<>+0(SB), Z4
-	VBROADCASTSD constants<>+0(SB), Z5
 	VBROADCASTSD constants<>+0(SB), Z6
 	VBROADCASTSD constants<>+0(SB), Z7
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 360(SP)
+	VBROADCASTSD constants<>+0(SB), Z0
+	VMOVUPD      Z0, 424(SP)
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -3222,8 +3204,8 @@ loop87:
 	VMOVUPD          192(AX)(DX*1), Z11
 	VSUBPD           Z2, Z8, Z12
 	VSUBPD           Z3, Z9, Z13
-	VSUBPD           360(SP), Z10, Z14
-	VSUBPD           424(SP), Z11, Z15
+	VSUBPD           Z4, Z10, Z14
+	VSUBPD           Z5, Z11, Z15
 	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z12, K1
 	VPMOVM2Q         K1, Z12
 	VCMPPD.BCST      $0x1e, constants<>+96(SB), Z13, K1
@@ -3234,8 +3216,8 @@ loop87:
 	VPMOVM2Q         K1, Z15
 	VSUBPD           Z2, Z8, Z8
 	VSUBPD           Z3, Z9, Z9
-	VSUBPD           360(SP), Z10, Z10
-	VSUBPD           424(SP), Z11, Z11
+	VSUBPD           Z4, Z10, Z10
+	VSUBPD           Z5, Z11, Z11
 	VCMPPD.BCST      $0x11, constants<>+128(SB), Z8, K1
 	VPMOVM2Q         K1, Z16
 	VCMPPD.BCST      $0x11, constants<>+128(SB), Z9, K1
@@ -3369,26 +3351,30 @@ loop87:
 	MOVQ             320(SP), AX
 	VMOVUPD          Z15, 192(AX)(DX*1)
 	MOVQ             320(SP), AX
-	VADDPD           (AX)(DX*1), Z4, Z4
+	VADDPD           (AX)(DX*1), Z6, Z6
 	MOVQ             320(SP), AX
-	VADDPD           64(AX)(DX*1), Z5, Z5
+	VADDPD           64(AX)(DX*1), Z7, Z7
 	MOVQ             320(SP), AX
-	VADDPD           128(AX)(DX*1), Z6, Z6
+	VMOVUPD          128(AX)(DX*1), Z1
+	VADDPD           360(SP), Z1, Z0
+	VMOVUPD          Z0, 360(SP)
 	MOVQ             320(SP), AX
-	VADDPD           192(AX)(DX*1), Z7, Z7
+	VMOVUPD          192(AX)(DX*1), Z1
+	VADDPD           424(SP), Z1, Z0
+	VMOVUPD          Z0, 424(SP)
 	ADDQ             DI, DX
 	CMPQ             DX, BX
 	JLT              loop87
 
 end88:
 	VBROADCASTSD constants<>+672(SB), Z1
-	VDIVPD       Z4, Z1, Z8
+	VDIVPD       Z6, Z1, Z8
 	VBROADCASTSD constants<>+672(SB), Z1
-	VDIVPD       Z5, Z1, Z9
+	VDIVPD       Z7, Z1, Z9
 	VBROADCASTSD constants<>+672(SB), Z1
-	VDIVPD       Z6, Z1, Z10
+	VDIVPD       360(SP), Z1, Z10
 	VBROADCASTSD constants<>+672(SB), Z1
-	VDIVPD       Z7, Z1, Z11
+	VDIVPD       424(SP), Z1, Z11
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -3417,10 +3403,10 @@ loop89:
 	JLT     loop89
 
 end90:
-	VMOVUPD      Z4, Z8
-	VMOVUPD      Z5, Z9
-	VMOVUPD      Z6, Z10
-	VMOVUPD      Z7, Z11
+	VMOVUPD      Z6, Z8
+	VMOVUPD      Z7, Z9
+	VMOVUPD      360(SP), Z10
+	VMOVUPD      424(SP), Z11
 	VPADDQ.BCST  constants<>+704(SB), Z8, Z8
 	VPADDQ.BCST  constants<>+704(SB), Z9, Z9
 	VPADDQ.BCST  constants<>+704(SB), Z10, Z10
@@ -3453,21 +3439,25 @@ end90:
 	VSUBPD.BCST  constants<>+672(SB), Z9, Z9
 	VSUBPD.BCST  constants<>+672(SB), Z10, Z10
 	VSUBPD.BCST  constants<>+672(SB), Z11, Z11
-	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z4, K1
-	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z5, K1
-	VPMOVM2Q     K1, Z17
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
+	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z1, K1
+	VPMOVM2Q     K1, Z18
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x1d, constants<>+864(SB), Z1, K1
 	VPMOVM2Q     K1, Z19
-	VCMPPD.BCST  $0x12, constants<>+896(SB), Z4, K1
-	VPMOVM2Q     K1, Z20
-	VCMPPD.BCST  $0x12, constants<>+896(SB), Z5, K1
-	VPMOVM2Q     K1, Z21
 	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
-	VPMOVM2Q     K1, Z22
+	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z21
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z1, K1
+	VPMOVM2Q     K1, Z22
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z1, K1
 	VPMOVM2Q     K1, Z23
 	VANDPD       Z20, Z16, Z16
 	VANDPD       Z21, Z17, Z17
@@ -3483,22 +3473,26 @@ end90:
 	VPMOVQ2M     Z0, K1
 	KORTESTB     K1, K1
 	JEQ          none91
-	VCMPPD.BCST  $0x11, constants<>+864(SB), Z4, K1
-	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x11, constants<>+864(SB), Z5, K1
-	VPMOVM2Q     K1, Z17
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
+	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x11, constants<>+864(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z1, K1
+	VPMOVM2Q     K1, Z18
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+864(SB), Z1, K1
 	VPMOVM2Q     K1, Z19
-	VMULPD.BCST  constants<>+960(SB), Z4, Z20
-	VMULPD.BCST  constants<>+960(SB), Z5, Z21
-	VMULPD.BCST  constants<>+960(SB), Z6, Z22
-	VMULPD.BCST  constants<>+960(SB), Z7, Z23
-	VPTERNLOGQ   $0xe2, Z4, Z16, Z20
-	VPTERNLOGQ   $0xe2, Z5, Z17, Z21
-	VPTERNLOGQ   $0xe2, Z6, Z18, Z22
-	VPTERNLOGQ   $0xe2, Z7, Z19, Z23
+	VMULPD.BCST  constants<>+960(SB), Z6, Z20
+	VMULPD.BCST  constants<>+960(SB), Z7, Z21
+	VBROADCASTSD constants<>+960(SB), Z1
+	VMULPD       360(SP), Z1, Z22
+	VBROADCASTSD constants<>+960(SB), Z1
+	VMULPD       424(SP), Z1, Z23
+	VPTERNLOGQ   $0xe2, Z6, Z16, Z20
+	VPTERNLOGQ   $0xe2, Z7, Z17, Z21
+	VPTERNLOGQ   $0xe2, 360(SP), Z18, Z22
+	VPTERNLOGQ   $0xe2, 424(SP), Z19, Z23
 	VPADDQ.BCST  constants<>+704(SB), Z20, Z20
 	VPADDQ.BCST  constants<>+704(SB), Z21, Z21
 	VPADDQ.BCST  constants<>+704(SB), Z22, Z22
@@ -3547,34 +3541,40 @@ end90:
 	VPTERNLOGQ   $0xb8, Z21, Z17, Z13
 	VPTERNLOGQ   $0xb8, Z22, Z18, Z14
 	VPTERNLOGQ   $0xb8, Z23, Z19, Z15
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z16
-	VCMPPD.BCST  $0x00, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z17
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z18
+	VPMOVM2Q     K1, Z16
 	VCMPPD.BCST  $0x00, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z17
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z18
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x00, constants<>+0(SB), Z1, K1
 	VPMOVM2Q     K1, Z19
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z4, K1
-	VPMOVM2Q     K1, Z20
-	VCMPPD.BCST  $0x11, constants<>+0(SB), Z5, K1
-	VPMOVM2Q     K1, Z21
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z6, K1
-	VPMOVM2Q     K1, Z22
+	VPMOVM2Q     K1, Z20
 	VCMPPD.BCST  $0x11, constants<>+0(SB), Z7, K1
+	VPMOVM2Q     K1, Z21
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z1, K1
+	VPMOVM2Q     K1, Z22
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x11, constants<>+0(SB), Z1, K1
 	VPMOVM2Q     K1, Z23
-	VCMPPD.BCST  $0x12, constants<>+896(SB), Z4, K1
-	VPMOVM2Q     K1, Z24
-	VCMPPD.BCST  $0x12, constants<>+896(SB), Z5, K1
-	VPMOVM2Q     K1, Z25
 	VCMPPD.BCST  $0x12, constants<>+896(SB), Z6, K1
-	VPMOVM2Q     K1, Z26
+	VPMOVM2Q     K1, Z24
 	VCMPPD.BCST  $0x12, constants<>+896(SB), Z7, K1
+	VPMOVM2Q     K1, Z25
+	VMOVUPD      360(SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z1, K1
+	VPMOVM2Q     K1, Z26
+	VMOVUPD      424(SP), Z1
+	VCMPPD.BCST  $0x12, constants<>+896(SB), Z1, K1
 	VPMOVM2Q     K1, Z27
-	VPTERNLOGQ   $0xca, Z4, Z12, Z24
-	VPTERNLOGQ   $0xca, Z5, Z13, Z25
-	VPTERNLOGQ   $0xca, Z6, Z14, Z26
-	VPTERNLOGQ   $0xca, Z7, Z15, Z27
+	VPTERNLOGQ   $0xca, Z6, Z12, Z24
+	VPTERNLOGQ   $0xca, Z7, Z13, Z25
+	VPTERNLOGQ   $0xca, 360(SP), Z14, Z26
+	VPTERNLOGQ   $0xca, 424(SP), Z15, Z27
 	VBROADCASTSD constants<>+1024(SB), Z1
 	VPTERNLOGQ   $0xca, Z24, Z1, Z20
 	VBROADCASTSD constants<>+1024(SB), Z1
@@ -3597,194 +3597,194 @@ end90:
 	VPTERNLOGQ   $0xca, Z23, Z1, Z15
 
 none91:
-	VADDPD.BCST      constants<>+640(SB), Z8, Z4
-	VADDPD.BCST      constants<>+640(SB), Z9, Z5
-	VADDPD.BCST      constants<>+640(SB), Z10, Z6
-	VADDPD.BCST      constants<>+640(SB), Z11, Z7
-	VDIVPD           Z4, Z8, Z4
-	VDIVPD           Z5, Z9, Z5
-	VDIVPD           Z6, Z10, Z6
-	VDIVPD           Z7, Z11, Z7
-	VMULPD           Z4, Z4, Z16
-	VMULPD           Z5, Z5, Z17
+	VADDPD.BCST      constants<>+640(SB), Z8, Z6
+	VADDPD.BCST      constants<>+640(SB), Z9, Z7
+	VADDPD.BCST      constants<>+640(SB), Z10, Z16
+	VADDPD.BCST      constants<>+640(SB), Z11, Z17
+	VDIVPD           Z6, Z8, Z6
+	VDIVPD           Z7, Z9, Z7
+	VDIVPD           Z16, Z10, Z16
+	VDIVPD           Z17, Z11, Z17
 	VMULPD           Z6, Z6, Z18
 	VMULPD           Z7, Z7, Z19
-	VBROADCASTSD     constants<>+1056(SB), Z20
-	VFMADD213PD.BCST constants<>+1088(SB), Z16, Z20
-	VBROADCASTSD     constants<>+1056(SB), Z21
-	VFMADD213PD.BCST constants<>+1088(SB), Z17, Z21
+	VMULPD           Z16, Z16, Z20
+	VMULPD           Z17, Z17, Z21
 	VBROADCASTSD     constants<>+1056(SB), Z22
 	VFMADD213PD.BCST constants<>+1088(SB), Z18, Z22
 	VBROADCASTSD     constants<>+1056(SB), Z23
 	VFMADD213PD.BCST constants<>+1088(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1120(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1120(SB), Z17, Z21
+	VBROADCASTSD     constants<>+1056(SB), Z24
+	VFMADD213PD.BCST constants<>+1088(SB), Z20, Z24
+	VBROADCASTSD     constants<>+1056(SB), Z25
+	VFMADD213PD.BCST constants<>+1088(SB), Z21, Z25
 	VFMADD213PD.BCST constants<>+1120(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1120(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1152(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1152(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+1120(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+1120(SB), Z21, Z25
 	VFMADD213PD.BCST constants<>+1152(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1152(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1184(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1184(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+1152(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+1152(SB), Z21, Z25
 	VFMADD213PD.BCST constants<>+1184(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1184(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1216(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1216(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+1184(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+1184(SB), Z21, Z25
 	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1216(SB), Z19, Z23
-	VFMADD213PD.BCST constants<>+1248(SB), Z16, Z20
-	VFMADD213PD.BCST constants<>+1248(SB), Z17, Z21
+	VFMADD213PD.BCST constants<>+1216(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+1216(SB), Z21, Z25
 	VFMADD213PD.BCST constants<>+1248(SB), Z18, Z22
 	VFMADD213PD.BCST constants<>+1248(SB), Z19, Z23
-	VFNMADD132PD     Z20, Z8, Z16
-	VFNMADD132PD     Z21, Z9, Z17
-	VFNMADD132PD     Z22, Z10, Z18
-	VFNMADD132PD     Z23, Z11, Z19
-	VMULPD.BCST      constants<>+1280(SB), Z12, Z20
-	VMULPD.BCST      constants<>+1280(SB), Z13, Z21
-	VMULPD.BCST      constants<>+1280(SB), Z14, Z22
-	VMULPD.BCST      constants<>+1280(SB), Z15, Z23
-	VFNMADD132PD     Z16, Z20, Z4
-	VFNMADD132PD     Z17, Z21, Z5
+	VFMADD213PD.BCST constants<>+1248(SB), Z20, Z24
+	VFMADD213PD.BCST constants<>+1248(SB), Z21, Z25
+	VFNMADD132PD     Z22, Z8, Z18
+	VFNMADD132PD     Z23, Z9, Z19
+	VFNMADD132PD     Z24, Z10, Z20
+	VFNMADD132PD     Z25, Z11, Z21
+	VMULPD.BCST      constants<>+1280(SB), Z12, Z22
+	VMULPD.BCST      constants<>+1280(SB), Z13, Z23
+	VMULPD.BCST      constants<>+1280(SB), Z14, Z24
+	VMULPD.BCST      constants<>+1280(SB), Z15, Z25
 	VFNMADD132PD     Z18, Z22, Z6
 	VFNMADD132PD     Z19, Z23, Z7
-	VADDPD           Z4, Z8, Z8
-	VADDPD           Z5, Z9, Z9
-	VADDPD           Z6, Z10, Z10
-	VADDPD           Z7, Z11, Z11
+	VFNMADD132PD     Z20, Z24, Z16
+	VFNMADD132PD     Z21, Z25, Z17
+	VADDPD           Z6, Z8, Z8
+	VADDPD           Z7, Z9, Z9
+	VADDPD           Z16, Z10, Z10
+	VADDPD           Z17, Z11, Z11
 	VFMADD132PD.BCST constants<>+1312(SB), Z8, Z12
 	VFMADD132PD.BCST constants<>+1312(SB), Z9, Z13
 	VFMADD132PD.BCST constants<>+1312(SB), Z10, Z14
 	VFMADD132PD.BCST constants<>+1312(SB), Z11, Z15
 	VADDPD           Z12, Z2, Z2
 	VADDPD           Z13, Z3, Z3
-	VADDPD           360(SP), Z14, Z14
-	VADDPD           424(SP), Z15, Z15
+	VADDPD           Z14, Z4, Z4
+	VADDPD           Z15, Z5, Z5
 	VSUBPD           56(SP), Z2, Z2
 	VSUBPD           120(SP), Z3, Z3
-	VSUBPD           184(SP), Z14, Z14
-	VSUBPD           248(SP), Z15, Z15
+	VSUBPD           184(SP), Z4, Z4
+	VSUBPD           248(SP), Z5, Z5
 	VCMPPD.BCST      $0x11, constants<>+128(SB), Z2, K1
-	VPMOVM2Q         K1, Z4
-	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
-	VPMOVM2Q         K1, Z5
-	VCMPPD.BCST      $0x11, constants<>+128(SB), Z14, K1
 	VPMOVM2Q         K1, Z6
-	VCMPPD.BCST      $0x11, constants<>+128(SB), Z15, K1
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z3, K1
 	VPMOVM2Q         K1, Z7
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z4, K1
+	VPMOVM2Q         K1, Z8
+	VCMPPD.BCST      $0x11, constants<>+128(SB), Z5, K1
+	VPMOVM2Q         K1, Z9
 	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z2, Z1, Z2
 	VBROADCASTSD     constants<>+160(SB), Z1
 	VMINPD           Z3, Z1, Z3
 	VBROADCASTSD     constants<>+160(SB), Z1
-	VMINPD           Z14, Z1, Z14
+	VMINPD           Z4, Z1, Z4
 	VBROADCASTSD     constants<>+160(SB), Z1
-	VMINPD           Z15, Z1, Z15
+	VMINPD           Z5, Z1, Z5
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z2, Z1, Z2
 	VBROADCASTSD     constants<>+128(SB), Z1
 	VMAXPD           Z3, Z1, Z3
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMAXPD           Z14, Z1, Z14
+	VMAXPD           Z4, Z1, Z4
 	VBROADCASTSD     constants<>+128(SB), Z1
-	VMAXPD           Z15, Z1, Z15
-	VBROADCASTSD     constants<>+192(SB), Z8
-	VFMADD213PD.BCST constants<>+224(SB), Z2, Z8
-	VBROADCASTSD     constants<>+192(SB), Z9
-	VFMADD213PD.BCST constants<>+224(SB), Z3, Z9
+	VMAXPD           Z5, Z1, Z5
 	VBROADCASTSD     constants<>+192(SB), Z10
-	VFMADD213PD.BCST constants<>+224(SB), Z14, Z10
+	VFMADD213PD.BCST constants<>+224(SB), Z2, Z10
 	VBROADCASTSD     constants<>+192(SB), Z11
-	VFMADD213PD.BCST constants<>+224(SB), Z15, Z11
-	VMOVUPD          Z8, Z12
-	VMOVUPD          Z9, Z13
-	VMOVUPD          Z10, Z16
-	VMOVUPD          Z11, Z17
-	VPSLLQ           $0x34, Z12, Z12
-	VPSLLQ           $0x34, Z13, Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z3, Z11
+	VBROADCASTSD     constants<>+192(SB), Z12
+	VFMADD213PD.BCST constants<>+224(SB), Z4, Z12
+	VBROADCASTSD     constants<>+192(SB), Z13
+	VFMADD213PD.BCST constants<>+224(SB), Z5, Z13
+	VMOVUPD          Z10, Z14
+	VMOVUPD          Z11, Z15
+	VMOVUPD          Z12, Z16
+	VMOVUPD          Z13, Z17
+	VPSLLQ           $0x34, Z14, Z14
+	VPSLLQ           $0x34, Z15, Z15
 	VPSLLQ           $0x34, Z16, Z16
 	VPSLLQ           $0x34, Z17, Z17
-	VANDNPD          Z12, Z4, Z4
-	VANDNPD          Z13, Z5, Z5
-	VANDNPD          Z16, Z6, Z6
-	VANDNPD          Z17, Z7, Z7
-	VSUBPD.BCST      constants<>+224(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+224(SB), Z9, Z9
+	VANDNPD          Z14, Z6, Z6
+	VANDNPD          Z15, Z7, Z7
+	VANDNPD          Z16, Z8, Z8
+	VANDNPD          Z17, Z9, Z9
 	VSUBPD.BCST      constants<>+224(SB), Z10, Z10
 	VSUBPD.BCST      constants<>+224(SB), Z11, Z11
-	VFMADD231PD.BCST constants<>+256(SB), Z8, Z2
-	VFMADD231PD.BCST constants<>+256(SB), Z9, Z3
-	VFMADD231PD.BCST constants<>+256(SB), Z10, Z14
-	VFMADD231PD.BCST constants<>+256(SB), Z11, Z15
-	VFMADD132PD.BCST constants<>+288(SB), Z2, Z8
-	VFMADD132PD.BCST constants<>+288(SB), Z3, Z9
-	VFMADD132PD.BCST constants<>+288(SB), Z14, Z10
-	VFMADD132PD.BCST constants<>+288(SB), Z15, Z11
-	VMULPD           Z8, Z8, Z2
-	VMULPD           Z9, Z9, Z3
-	VMULPD           Z10, Z10, Z12
-	VMULPD           Z11, Z11, Z13
+	VSUBPD.BCST      constants<>+224(SB), Z12, Z12
+	VSUBPD.BCST      constants<>+224(SB), Z13, Z13
+	VFMADD231PD.BCST constants<>+256(SB), Z10, Z2
+	VFMADD231PD.BCST constants<>+256(SB), Z11, Z3
+	VFMADD231PD.BCST constants<>+256(SB), Z12, Z4
+	VFMADD231PD.BCST constants<>+256(SB), Z13, Z5
+	VFMADD132PD.BCST constants<>+288(SB), Z2, Z10
+	VFMADD132PD.BCST constants<>+288(SB), Z3, Z11
+	VFMADD132PD.BCST constants<>+288(SB), Z4, Z12
+	VFMADD132PD.BCST constants<>+288(SB), Z5, Z13
+	VMULPD           Z10, Z10, Z2
+	VMULPD           Z11, Z11, Z3
+	VMULPD           Z12, Z12, Z4
+	VMULPD           Z13, Z13, Z5
 	VBROADCASTSD     constants<>+320(SB), Z14
 	VFMADD213PD.BCST constants<>+352(SB), Z2, Z14
 	VBROADCASTSD     constants<>+320(SB), Z15
 	VFMADD213PD.BCST constants<>+352(SB), Z3, Z15
 	VBROADCASTSD     constants<>+320(SB), Z16
-	VFMADD213PD.BCST constants<>+352(SB), Z12, Z16
+	VFMADD213PD.BCST constants<>+352(SB), Z4, Z16
 	VBROADCASTSD     constants<>+320(SB), Z17
-	VFMADD213PD.BCST constants<>+352(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+352(SB), Z5, Z17
 	VFMADD213PD.BCST constants<>+384(SB), Z2, Z14
 	VFMADD213PD.BCST constants<>+384(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+384(SB), Z12, Z16
-	VFMADD213PD.BCST constants<>+384(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+384(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+384(SB), Z5, Z17
 	VFMADD213PD.BCST constants<>+416(SB), Z2, Z14
 	VFMADD213PD.BCST constants<>+416(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+416(SB), Z12, Z16
-	VFMADD213PD.BCST constants<>+416(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+416(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+416(SB), Z5, Z17
 	VFMADD213PD.BCST constants<>+448(SB), Z2, Z14
 	VFMADD213PD.BCST constants<>+448(SB), Z3, Z15
-	VFMADD213PD.BCST constants<>+448(SB), Z12, Z16
-	VFMADD213PD.BCST constants<>+448(SB), Z13, Z17
+	VFMADD213PD.BCST constants<>+448(SB), Z4, Z16
+	VFMADD213PD.BCST constants<>+448(SB), Z5, Z17
 	VBROADCASTSD     constants<>+480(SB), Z18
 	VFMADD213PD.BCST constants<>+512(SB), Z2, Z18
 	VBROADCASTSD     constants<>+480(SB), Z19
 	VFMADD213PD.BCST constants<>+512(SB), Z3, Z19
 	VBROADCASTSD     constants<>+480(SB), Z20
-	VFMADD213PD.BCST constants<>+512(SB), Z12, Z20
+	VFMADD213PD.BCST constants<>+512(SB), Z4, Z20
 	VBROADCASTSD     constants<>+480(SB), Z21
-	VFMADD213PD.BCST constants<>+512(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+512(SB), Z5, Z21
 	VFMADD213PD.BCST constants<>+544(SB), Z2, Z18
 	VFMADD213PD.BCST constants<>+544(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+544(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+544(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+544(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+544(SB), Z5, Z21
 	VFMADD213PD.BCST constants<>+576(SB), Z2, Z18
 	VFMADD213PD.BCST constants<>+576(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+576(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+576(SB), Z13, Z21
+	VFMADD213PD.BCST constants<>+576(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+576(SB), Z5, Z21
 	VFMADD213PD.BCST constants<>+608(SB), Z2, Z18
 	VFMADD213PD.BCST constants<>+608(SB), Z3, Z19
-	VFMADD213PD.BCST constants<>+608(SB), Z12, Z20
-	VFMADD213PD.BCST constants<>+608(SB), Z13, Z21
-	VFMADD132PD      Z8, Z14, Z18
-	VFMADD132PD      Z9, Z15, Z19
-	VFMADD132PD      Z10, Z16, Z20
-	VFMADD132PD      Z11, Z17, Z21
-	VADDPD           Z8, Z8, Z8
-	VADDPD           Z9, Z9, Z9
+	VFMADD213PD.BCST constants<>+608(SB), Z4, Z20
+	VFMADD213PD.BCST constants<>+608(SB), Z5, Z21
+	VFMADD132PD      Z10, Z14, Z18
+	VFMADD132PD      Z11, Z15, Z19
+	VFMADD132PD      Z12, Z16, Z20
+	VFMADD132PD      Z13, Z17, Z21
 	VADDPD           Z10, Z10, Z10
 	VADDPD           Z11, Z11, Z11
-	VFMADD132PD      Z2, Z8, Z18
-	VFMADD132PD      Z3, Z9, Z19
-	VFMADD132PD      Z12, Z10, Z20
-	VFMADD132PD      Z13, Z11, Z21
+	VADDPD           Z12, Z12, Z12
+	VADDPD           Z13, Z13, Z13
+	VFMADD132PD      Z2, Z10, Z18
+	VFMADD132PD      Z3, Z11, Z19
+	VFMADD132PD      Z4, Z12, Z20
+	VFMADD132PD      Z5, Z13, Z21
 	VADDPD.BCST      constants<>+640(SB), Z18, Z18
 	VADDPD.BCST      constants<>+640(SB), Z19, Z19
 	VADDPD.BCST      constants<>+640(SB), Z20, Z20
 	VADDPD.BCST      constants<>+640(SB), Z21, Z21
-	VMULPD           Z4, Z18, Z18
-	VMULPD           Z5, Z19, Z19
-	VMULPD           Z6, Z20, Z20
-	VMULPD           Z7, Z21, Z21
+	VMULPD           Z6, Z18, Z18
+	VMULPD           Z7, Z19, Z19
+	VMULPD           Z8, Z20, Z20
+	VMULPD           Z9, Z21, Z21
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z18, K1
 	VPMOVM2Q         K1, Z2
 	VCMPPD.BCST      $0x1e, constants<>+1344(SB), Z19, K1
@@ -3946,18 +3946,10 @@ loop98:
 loop100:
 	VMOVUPD      (BX)(R15*1), Z10
 	VMOVUPD      64(BX)(R15*1), Z11
-	VMOVUPD      (R11)(R15*1), Z12
-	VFNMADD132PD Z10, Z6, Z12
-	VMOVUPD      64(R11)(R15*1), Z13
-	VFNMADD132PD Z11, Z7, Z13
-	VMOVUPD      (R13)(R15*1), Z14
-	VFNMADD132PD Z10, Z8, Z14
-	VMOVUPD      64(R13)(R15*1), Z15
-	VFNMADD132PD Z11, Z9, Z15
-	VMOVUPD      Z12, Z6
-	VMOVUPD      Z13, Z7
-	VMOVUPD      Z14, Z8
-	VMOVUPD      Z15, Z9
+	VFNMADD231PD (R11)(R15*1), Z10, Z6
+	VFNMADD231PD 64(R11)(R15*1), Z11, Z7
+	VFNMADD231PD (R13)(R15*1), Z10, Z8
+	VFNMADD231PD 64(R13)(R15*1), Z11, Z9
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop100
@@ -4465,12 +4457,8 @@ loop115:
 
 loop117:
 	VMOVUPD      (BX)(R15*1), Z6
-	VMOVUPD      (R11)(R15*1), Z7
-	VFNMADD132PD Z6, Z4, Z7
-	VMOVUPD      (R13)(R15*1), Z8
-	VFNMADD132PD Z6, Z5, Z8
-	VMOVUPD      Z7, Z4
-	VMOVUPD      Z8, Z5
+	VFNMADD231PD (R11)(R15*1), Z6, Z4
+	VFNMADD231PD (R13)(R15*1), Z6, Z5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop117
@@ -4814,12 +4802,8 @@ loop132:
 
 loop134:
 	VMOVUPD      (BX)(R15*1), Y6
-	VMOVUPD      (R11)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VMOVUPD      (R13)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
+	VFNMADD231PD (R11)(R15*1), Y6, Y4
+	VFNMADD231PD (R13)(R15*1), Y6, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop134
@@ -5155,11 +5139,9 @@ loop149:
 loop151:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R13)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop151
@@ -9660,18 +9642,10 @@ loop153:
 loop155:
 	VMOVUPD      (BX)(R15*1), Y8
 	VMOVUPD      32(BX)(R15*1), Y9
-	VMOVUPD      (R11)(R15*1), Y10
-	VFNMADD132PD Y8, Y4, Y10
-	VMOVUPD      32(R11)(R15*1), Y11
-	VFNMADD132PD Y9, Y5, Y11
-	VMOVUPD      (R13)(R15*1), Y12
-	VFNMADD132PD Y8, Y6, Y12
-	VMOVUPD      32(R13)(R15*1), Y13
-	VFNMADD132PD Y9, Y7, Y13
-	VMOVUPD      Y10, Y4
-	VMOVUPD      Y11, Y5
-	VMOVUPD      Y12, Y6
-	VMOVUPD      Y13, Y7
+	VFNMADD231PD (R11)(R15*1), Y8, Y4
+	VFNMADD231PD 32(R11)(R15*1), Y9, Y5
+	VFNMADD231PD (R13)(R15*1), Y8, Y6
+	VFNMADD231PD 32(R13)(R15*1), Y9, Y7
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop155
@@ -9722,10 +9696,8 @@ end154:
 	JLT          loop149
 
 end150:
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 168(SP)
-	VBROADCASTSD constants<>+64(SB), Y0
-	VMOVUPD      Y0, 200(SP)
+	VBROADCASTSD constants<>+64(SB), Y2
+	VBROADCASTSD constants<>+64(SB), Y3
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -9734,20 +9706,20 @@ end150:
 
 loop157:
 	MOVQ    136(SP), AX
-	VMOVUPD (AX)(DX*1), Y2
+	VMOVUPD (AX)(DX*1), Y4
 	MOVQ    136(SP), AX
-	VMOVUPD 32(AX)(DX*1), Y3
-	VMAXPD  168(SP), Y2, Y0
-	VMOVUPD Y0, 168(SP)
-	VMAXPD  200(SP), Y3, Y0
-	VMOVUPD Y0, 200(SP)
+	VMOVUPD 32(AX)(DX*1), Y5
+	VMAXPD  Y2, Y4, Y2
+	VMAXPD  Y3, Y5, Y3
 	ADDQ    DI, DX
 	CMPQ    DX, BX
 	JLT     loop157
 
 end158:
-	VBROADCASTSD constants<>+0(SB), Y2
-	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 168(SP)
+	VBROADCASTSD constants<>+0(SB), Y0
+	VMOVUPD      Y0, 200(SP)
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -9759,12 +9731,12 @@ loop159:
 	VMOVUPD      (AX)(DX*1), Y4
 	MOVQ         136(SP), AX
 	VMOVUPD      32(AX)(DX*1), Y5
-	VSUBPD       168(SP), Y4, Y6
-	VSUBPD       200(SP), Y5, Y7
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
 	VCMPPD       $0x1e, constants<>+96(SB), Y6, Y6
 	VCMPPD       $0x1e, constants<>+96(SB), Y7, Y7
-	VSUBPD       168(SP), Y4, Y4
-	VSUBPD       200(SP), Y5, Y5
+	VSUBPD       Y2, Y4, Y4
+	VSUBPD       Y3, Y5, Y5
 	VCMPPD       $0x11, constants<>+128(SB), Y4, Y8
 	VCMPPD       $0x11, constants<>+128(SB), Y5, Y9
 	VBROADCASTSD constants<>+160(SB), Y1
@@ -9830,18 +9802,22 @@ loop159:
 	MOVQ         136(SP), AX
 	VMOVUPD      Y7, 32(AX)(DX*1)
 	MOVQ         136(SP), AX
-	VADDPD       (AX)(DX*1), Y2, Y2
+	VMOVUPD      (AX)(DX*1), Y1
+	VADDPD       168(SP), Y1, Y0
+	VMOVUPD      Y0, 168(SP)
 	MOVQ         136(SP), AX
-	VADDPD       32(AX)(DX*1), Y3, Y3
+	VMOVUPD      32(AX)(DX*1), Y1
+	VADDPD       200(SP), Y1, Y0
+	VMOVUPD      Y0, 200(SP)
 	ADDQ         DI, DX
 	CMPQ         DX, BX
 	JLT          loop159
 
 end160:
 	VBROADCASTSD constants<>+672(SB), Y1
-	VDIVPD       Y2, Y1, Y4
+	VDIVPD       168(SP), Y1, Y4
 	VBROADCASTSD constants<>+672(SB), Y1
-	VDIVPD       Y3, Y1, Y5
+	VDIVPD       200(SP), Y1, Y5
 	MOVQ         40(SP), BX
 	IMULQ        DI, BX
 	MOVQ         $+0, DX
@@ -9862,171 +9838,189 @@ loop161:
 	JLT     loop161
 
 end162:
-	VMOVUPD   Y2, Y4
-	VMOVUPD   Y3, Y5
-	VPADDQ    constants<>+704(SB), Y4, Y4
-	VPADDQ    constants<>+704(SB), Y5, Y5
-	VPSRLQ    $0x34, Y4, Y6
-	VPSRLQ    $0x34, Y5, Y7
-	VORPD     constants<>+736(SB), Y6, Y6
-	VORPD     constants<>+736(SB), Y7, Y7
-	VSUBPD    constants<>+736(SB), Y6, Y6
-	VSUBPD    constants<>+736(SB), Y7, Y7
-	VSUBPD    constants<>+768(SB), Y6, Y6
-	VSUBPD    constants<>+768(SB), Y7, Y7
-	VANDPD    constants<>+800(SB), Y4, Y4
-	VANDPD    constants<>+800(SB), Y5, Y5
-	VPADDQ    constants<>+832(SB), Y4, Y4
-	VPADDQ    constants<>+832(SB), Y5, Y5
-	VSUBPD    constants<>+672(SB), Y4, Y4
-	VSUBPD    constants<>+672(SB), Y5, Y5
-	VCMPPD    $0x1d, constants<>+864(SB), Y2, Y8
-	VCMPPD    $0x1d, constants<>+864(SB), Y3, Y9
-	VCMPPD    $0x12, constants<>+896(SB), Y2, Y10
-	VCMPPD    $0x12, constants<>+896(SB), Y3, Y11
-	VANDPD    Y10, Y8, Y8
-	VANDPD    Y11, Y9, Y9
-	VXORPD    constants<>+928(SB), Y8, Y8
-	VXORPD    constants<>+928(SB), Y9, Y9
-	VORPD     Y9, Y8, Y0
-	VTESTPD   Y0, Y0
-	JEQ       none163
-	VCMPPD    $0x11, constants<>+864(SB), Y2, Y8
-	VCMPPD    $0x11, constants<>+864(SB), Y3, Y9
-	VMULPD    constants<>+960(SB), Y2, Y10
-	VMULPD    constants<>+960(SB), Y3, Y11
-	VBLENDVPD Y8, Y10, Y2, Y10
-	VBLENDVPD Y9, Y11, Y3, Y11
-	VPADDQ    constants<>+704(SB), Y10, Y10
-	VPADDQ    constants<>+704(SB), Y11, Y11
-	VPSRLQ    $0x34, Y10, Y12
-	VPSRLQ    $0x34, Y11, Y13
-	VORPD     constants<>+736(SB), Y12, Y12
-	VORPD     constants<>+736(SB), Y13, Y13
-	VSUBPD    constants<>+736(SB), Y12, Y12
-	VSUBPD    constants<>+736(SB), Y13, Y13
-	VSUBPD    constants<>+768(SB), Y12, Y12
-	VSUBPD    constants<>+768(SB), Y13, Y13
-	VANDPD    constants<>+800(SB), Y10, Y10
-	VANDPD    constants<>+800(SB), Y11, Y11
-	VPADDQ    constants<>+832(SB), Y10, Y10
-	VPADDQ    constants<>+832(SB), Y11, Y11
-	VSUBPD    constants<>+672(SB), Y10, Y10
-	VSUBPD    constants<>+672(SB), Y11, Y11
-	VMOVUPD   Y12, Y6
-	VMOVUPD   Y13, Y7
-	VMOVUPD   Y10, Y4
-	VMOVUPD   Y11, Y5
-	VSUBPD    constants<>+992(SB), Y6, Y10
-	VSUBPD    constants<>+992(SB), Y7, Y11
-	VBLENDVPD Y8, Y10, Y6, Y6
-	VBLENDVPD Y9, Y11, Y7, Y7
-	VCMPPD    $0x00, constants<>+0(SB), Y2, Y8
-	VCMPPD    $0x00, constants<>+0(SB), Y3, Y9
-	VCMPPD    $0x11, constants<>+0(SB), Y2, Y10
-	VCMPPD    $0x11, constants<>+0(SB), Y3, Y11
-	VCMPPD    $0x12, constants<>+896(SB), Y2, Y12
-	VCMPPD    $0x12, constants<>+896(SB), Y3, Y13
-	VBLENDVPD Y12, Y6, Y2, Y12
-	VBLENDVPD Y13, Y7, Y3, Y13
-	VBLENDVPD Y10, constants<>+1024(SB), Y12, Y10
-	VBLENDVPD Y11, constants<>+1024(SB), Y13, Y11
-	VBLENDVPD Y8, constants<>+64(SB), Y10, Y6
-	VBLENDVPD Y9, constants<>+64(SB), Y11, Y7
+	VMOVUPD      168(SP), Y4
+	VMOVUPD      200(SP), Y5
+	VPADDQ       constants<>+704(SB), Y4, Y4
+	VPADDQ       constants<>+704(SB), Y5, Y5
+	VPSRLQ       $0x34, Y4, Y6
+	VPSRLQ       $0x34, Y5, Y7
+	VORPD        constants<>+736(SB), Y6, Y6
+	VORPD        constants<>+736(SB), Y7, Y7
+	VSUBPD       constants<>+736(SB), Y6, Y6
+	VSUBPD       constants<>+736(SB), Y7, Y7
+	VSUBPD       constants<>+768(SB), Y6, Y6
+	VSUBPD       constants<>+768(SB), Y7, Y7
+	VANDPD       constants<>+800(SB), Y4, Y4
+	VANDPD       constants<>+800(SB), Y5, Y5
+	VPADDQ       constants<>+832(SB), Y4, Y4
+	VPADDQ       constants<>+832(SB), Y5, Y5
+	VSUBPD       constants<>+672(SB), Y4, Y4
+	VSUBPD       constants<>+672(SB), Y5, Y5
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x1d, constants<>+864(SB), Y1, Y8
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x1d, constants<>+864(SB), Y1, Y9
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x12, constants<>+896(SB), Y1, Y10
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x12, constants<>+896(SB), Y1, Y11
+	VANDPD       Y10, Y8, Y8
+	VANDPD       Y11, Y9, Y9
+	VXORPD       constants<>+928(SB), Y8, Y8
+	VXORPD       constants<>+928(SB), Y9, Y9
+	VORPD        Y9, Y8, Y0
+	VTESTPD      Y0, Y0
+	JEQ          none163
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x11, constants<>+864(SB), Y1, Y8
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x11, constants<>+864(SB), Y1, Y9
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMULPD       168(SP), Y1, Y10
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMULPD       200(SP), Y1, Y11
+	VMOVUPD      168(SP), Y1
+	VBLENDVPD    Y8, Y10, Y1, Y10
+	VMOVUPD      200(SP), Y1
+	VBLENDVPD    Y9, Y11, Y1, Y11
+	VPADDQ       constants<>+704(SB), Y10, Y10
+	VPADDQ       constants<>+704(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VORPD        constants<>+736(SB), Y12, Y12
+	VORPD        constants<>+736(SB), Y13, Y13
+	VSUBPD       constants<>+736(SB), Y12, Y12
+	VSUBPD       constants<>+736(SB), Y13, Y13
+	VSUBPD       constants<>+768(SB), Y12, Y12
+	VSUBPD       constants<>+768(SB), Y13, Y13
+	VANDPD       constants<>+800(SB), Y10, Y10
+	VANDPD       constants<>+800(SB), Y11, Y11
+	VPADDQ       constants<>+832(SB), Y10, Y10
+	VPADDQ       constants<>+832(SB), Y11, Y11
+	VSUBPD       constants<>+672(SB), Y10, Y10
+	VSUBPD       constants<>+672(SB), Y11, Y11
+	VMOVUPD      Y12, Y6
+	VMOVUPD      Y13, Y7
+	VMOVUPD      Y10, Y4
+	VMOVUPD      Y11, Y5
+	VSUBPD       constants<>+992(SB), Y6, Y10
+	VSUBPD       constants<>+992(SB), Y7, Y11
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y8
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x00, constants<>+0(SB), Y1, Y9
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y10
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y11
+	VMOVUPD      168(SP), Y1
+	VCMPPD       $0x12, constants<>+896(SB), Y1, Y12
+	VMOVUPD      200(SP), Y1
+	VCMPPD       $0x12, constants<>+896(SB), Y1, Y13
+	VMOVUPD      168(SP), Y1
+	VBLENDVPD    Y12, Y6, Y1, Y12
+	VMOVUPD      200(SP), Y1
+	VBLENDVPD    Y13, Y7, Y1, Y13
+	VBLENDVPD    Y10, constants<>+1024(SB), Y12, Y10
+	VBLENDVPD    Y11, constants<>+1024(SB), Y13, Y11
+	VBLENDVPD    Y8, constants<>+64(SB), Y10, Y6
+	VBLENDVPD    Y9, constants<>+64(SB), Y11, Y7
 
 none163:
-	VADDPD       constants<>+640(SB), Y4, Y2
-	VADDPD       constants<>+640(SB), Y5, Y3
-	VDIVPD       Y2, Y4, Y2
-	VDIVPD       Y3, Y5, Y3
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y3, Y3, Y9
-	VBROADCASTSD constants<>+1056(SB), Y10
-	VFMADD213PD  constants<>+1088(SB), Y8, Y10
-	VBROADCASTSD constants<>+1056(SB), Y11
-	VFMADD213PD  constants<>+1088(SB), Y9, Y11
-	VFMADD213PD  constants<>+1120(SB), Y8, Y10
-	VFMADD213PD  constants<>+1120(SB), Y9, Y11
-	VFMADD213PD  constants<>+1152(SB), Y8, Y10
-	VFMADD213PD  constants<>+1152(SB), Y9, Y11
-	VFMADD213PD  constants<>+1184(SB), Y8, Y10
-	VFMADD213PD  constants<>+1184(SB), Y9, Y11
-	VFMADD213PD  constants<>+1216(SB), Y8, Y10
-	VFMADD213PD  constants<>+1216(SB), Y9, Y11
-	VFMADD213PD  constants<>+1248(SB), Y8, Y10
-	VFMADD213PD  constants<>+1248(SB), Y9, Y11
-	VFNMADD132PD Y10, Y4, Y8
-	VFNMADD132PD Y11, Y5, Y9
-	VMULPD       constants<>+1280(SB), Y6, Y10
-	VMULPD       constants<>+1280(SB), Y7, Y11
-	VFNMADD132PD Y8, Y10, Y2
-	VFNMADD132PD Y9, Y11, Y3
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y3, Y5, Y5
+	VADDPD       constants<>+640(SB), Y4, Y8
+	VADDPD       constants<>+640(SB), Y5, Y9
+	VDIVPD       Y8, Y4, Y8
+	VDIVPD       Y9, Y5, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VBROADCASTSD constants<>+1056(SB), Y12
+	VFMADD213PD  constants<>+1088(SB), Y10, Y12
+	VBROADCASTSD constants<>+1056(SB), Y13
+	VFMADD213PD  constants<>+1088(SB), Y11, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y10, Y12
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y10, Y12
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y10, Y12
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFNMADD132PD Y12, Y4, Y10
+	VFNMADD132PD Y13, Y5, Y11
+	VMULPD       constants<>+1280(SB), Y6, Y12
+	VMULPD       constants<>+1280(SB), Y7, Y13
+	VFNMADD132PD Y10, Y12, Y8
+	VFNMADD132PD Y11, Y13, Y9
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
 	VFMADD132PD  constants<>+1312(SB), Y4, Y6
 	VFMADD132PD  constants<>+1312(SB), Y5, Y7
-	VADDPD       168(SP), Y6, Y6
-	VADDPD       200(SP), Y7, Y7
-	VSUBPD       64(SP), Y6, Y6
-	VSUBPD       96(SP), Y7, Y7
-	VCMPPD       $0x11, constants<>+128(SB), Y6, Y2
-	VCMPPD       $0x11, constants<>+128(SB), Y7, Y3
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VSUBPD       64(SP), Y2, Y2
+	VSUBPD       96(SP), Y3, Y3
+	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
+	VCMPPD       $0x11, constants<>+128(SB), Y3, Y5
 	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y6, Y1, Y6
+	VMINPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+160(SB), Y1
-	VMINPD       Y7, Y1, Y7
+	VMINPD       Y3, Y1, Y3
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y6, Y1, Y6
+	VMAXPD       Y2, Y1, Y2
 	VBROADCASTSD constants<>+128(SB), Y1
-	VMAXPD       Y7, Y1, Y7
-	VBROADCASTSD constants<>+192(SB), Y4
-	VFMADD213PD  constants<>+224(SB), Y6, Y4
-	VBROADCASTSD constants<>+192(SB), Y5
-	VFMADD213PD  constants<>+224(SB), Y7, Y5
-	VMOVUPD      Y4, Y8
-	VMOVUPD      Y5, Y9
+	VMAXPD       Y3, Y1, Y3
+	VBROADCASTSD constants<>+192(SB), Y6
+	VFMADD213PD  constants<>+224(SB), Y2, Y6
+	VBROADCASTSD constants<>+192(SB), Y7
+	VFMADD213PD  constants<>+224(SB), Y3, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y7, Y9
 	VPSLLQ       $0x34, Y8, Y8
 	VPSLLQ       $0x34, Y9, Y9
-	VANDNPD      Y8, Y2, Y2
-	VANDNPD      Y9, Y3, Y3
-	VSUBPD       constants<>+224(SB), Y4, Y4
-	VSUBPD       constants<>+224(SB), Y5, Y5
-	VFMADD231PD  constants<>+256(SB), Y4, Y6
-	VFMADD231PD  constants<>+256(SB), Y5, Y7
-	VFMADD132PD  constants<>+288(SB), Y6, Y4
-	VFMADD132PD  constants<>+288(SB), Y7, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y5, Y5, Y7
+	VANDNPD      Y8, Y4, Y4
+	VANDNPD      Y9, Y5, Y5
+	VSUBPD       constants<>+224(SB), Y6, Y6
+	VSUBPD       constants<>+224(SB), Y7, Y7
+	VFMADD231PD  constants<>+256(SB), Y6, Y2
+	VFMADD231PD  constants<>+256(SB), Y7, Y3
+	VFMADD132PD  constants<>+288(SB), Y2, Y6
+	VFMADD132PD  constants<>+288(SB), Y3, Y7
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y7, Y7, Y3
 	VBROADCASTSD constants<>+320(SB), Y8
-	VFMADD213PD  constants<>+352(SB), Y6, Y8
+	VFMADD213PD  constants<>+352(SB), Y2, Y8
 	VBROADCASTSD constants<>+320(SB), Y9
-	VFMADD213PD  constants<>+352(SB), Y7, Y9
-	VFMADD213PD  constants<>+384(SB), Y6, Y8
-	VFMADD213PD  constants<>+384(SB), Y7, Y9
-	VFMADD213PD  constants<>+416(SB), Y6, Y8
-	VFMADD213PD  constants<>+416(SB), Y7, Y9
-	VFMADD213PD  constants<>+448(SB), Y6, Y8
-	VFMADD213PD  constants<>+448(SB), Y7, Y9
+	VFMADD213PD  constants<>+352(SB), Y3, Y9
+	VFMADD213PD  constants<>+384(SB), Y2, Y8
+	VFMADD213PD  constants<>+384(SB), Y3, Y9
+	VFMADD213PD  constants<>+416(SB), Y2, Y8
+	VFMADD213PD  constants<>+416(SB), Y3, Y9
+	VFMADD213PD  constants<>+448(SB), Y2, Y8
+	VFMADD213PD  constants<>+448(SB), Y3, Y9
 	VBROADCASTSD constants<>+480(SB), Y10
-	VFMADD213PD  constants<>+512(SB), Y6, Y10
+	VFMADD213PD  constants<>+512(SB), Y2, Y10
 	VBROADCASTSD constants<>+480(SB), Y11
-	VFMADD213PD  constants<>+512(SB), Y7, Y11
-	VFMADD213PD  constants<>+544(SB), Y6, Y10
-	VFMADD213PD  constants<>+544(SB), Y7, Y11
-	VFMADD213PD  constants<>+576(SB), Y6, Y10
-	VFMADD213PD  constants<>+576(SB), Y7, Y11
-	VFMADD213PD  constants<>+608(SB), Y6, Y10
-	VFMADD213PD  constants<>+608(SB), Y7, Y11
-	VFMADD132PD  Y4, Y8, Y10
-	VFMADD132PD  Y5, Y9, Y11
-	VADDPD       Y4, Y4, Y4
-	VADDPD       Y5, Y5, Y5
-	VFMADD132PD  Y6, Y4, Y10
-	VFMADD132PD  Y7, Y5, Y11
+	VFMADD213PD  constants<>+512(SB), Y3, Y11
+	VFMADD213PD  constants<>+544(SB), Y2, Y10
+	VFMADD213PD  constants<>+544(SB), Y3, Y11
+	VFMADD213PD  constants<>+576(SB), Y2, Y10
+	VFMADD213PD  constants<>+576(SB), Y3, Y11
+	VFMADD213PD  constants<>+608(SB), Y2, Y10
+	VFMADD213PD  constants<>+608(SB), Y3, Y11
+	VFMADD132PD  Y6, Y8, Y10
+	VFMADD132PD  Y7, Y9, Y11
+	VADDPD       Y6, Y6, Y6
+	VADDPD       Y7, Y7, Y7
+	VFMADD132PD  Y2, Y6, Y10
+	VFMADD132PD  Y3, Y7, Y11
 	VADDPD       constants<>+640(SB), Y10, Y10
 	VADDPD       constants<>+640(SB), Y11, Y11
-	VMULPD       Y2, Y10, Y10
-	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y10, Y10
+	VMULPD       Y5, Y11, Y11
 	VCMPPD       $0x1e, constants<>+1344(SB), Y10, Y2
 	VCMPPD       $0x1e, constants<>+1344(SB), Y11, Y3
 	VBROADCASTSD limitArg+80(FP), Y4
@@ -10156,12 +10150,8 @@ loop170:
 
 loop172:
 	VMOVUPD      (BX)(R15*1), Y6
-	VMOVUPD      (R11)(R15*1), Y7
-	VFNMADD132PD Y6, Y4, Y7
-	VMOVUPD      (R13)(R15*1), Y8
-	VFNMADD132PD Y6, Y5, Y8
-	VMOVUPD      Y7, Y4
-	VMOVUPD      Y8, Y5
+	VFNMADD231PD (R11)(R15*1), Y6, Y4
+	VFNMADD231PD (R13)(R15*1), Y6, Y5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop172
@@ -10497,11 +10487,9 @@ loop187:
 loop189:
 	VMOVDDUP     (BX)(R15*1), X6
 	VMOVDDUP     (R11)(R15*1), X7
-	VFNMADD132PD X6, X4, X7
-	VMOVDDUP     (R13)(R15*1), X8
-	VFNMADD132PD X6, X5, X8
-	VMOVUPD      X7, X4
-	VMOVUPD      X8, X5
+	VFNMADD231PD X7, X6, X4
+	VMOVDDUP     (R13)(R15*1), X7
+	VFNMADD231PD X7, X6, X5
 	ADDQ         DI, R15
 	CMPQ         R15, R10
 	JLT          loop189
