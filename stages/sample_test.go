@@ -119,6 +119,18 @@ sample: {from: targets, replicates: 20, iterations: 4000, samplers: {rwm: {covar
 	}
 }
 
+func TestAnImproperRidgeThatChainsComeBackFromIsWarnedOf(t *testing.T) {
+	const text = `
+targets: {model: {kind: formula, parameters: {a: {}, b: {}}, density: ["-(a * b - 1)^2 - %v * (a^2 + b^2)"]}}
+sample: {from: targets, chains: 4, iterations: 10000, replicates: 8}`
+	for prior, want := range map[float64]bool{0: true, 0.01: false} {
+		warnings := strings.Join(run(t, fmt.Sprintf(text, prior)).summary.Warnings.First, "\n")
+		if strings.Contains(warnings, "chains disagree") != want {
+			t.Errorf("with the prior %v: got %q", prior, warnings)
+		}
+	}
+}
+
 func TestReplicatesOfDifferentTargetsAreNotCompared(t *testing.T) {
 	reviews := run(t, `
 targets: {grid: {v: [false, true]}, model: {kind: test_named, varying: v}}

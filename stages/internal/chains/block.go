@@ -70,8 +70,10 @@ func (b *block) run(ctx context.Context) (outcomes []Outcome, err error) {
 			return nil, err
 		}
 	}
+	parameters := len(b.Chart.Space.Names())
 	for lane := range outcomes {
 		outcomes[lane].LowestAcceptance, outcomes[lane].Rhat = b.totals.lowestAcceptance(lane), b.totals.splitRhat(lane)
+		outcomes[lane].SpreadRatio = b.totals.spreadRatio(lane, parameters)
 		outcomes[lane].Undefined, outcomes[lane].FirstUndefined = b.Undefined(lane)
 		if b.annealing != nil {
 			outcomes[lane].Annealed = b.annealing.outcome(lane)

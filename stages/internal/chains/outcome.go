@@ -14,6 +14,8 @@ type Outcome struct {
 	LowestAcceptance float64
 	// Rhat is the largest split R-hat of any variable, from means and variances alone.
 	Rhat float64
+	// SpreadRatio is the largest ratio of a parameter's variances in two halves of chains.
+	SpreadRatio float64
 	// Undefined counts the proposals whose log density was NaN, and FirstUndefined spells one.
 	Undefined      int
 	FirstUndefined string
@@ -35,6 +37,7 @@ func (o Outcome) Final() Snapshot { return o.Snapshots[len(o.Snapshots)-1] }
 func (o *Outcome) code(c *coder) {
 	c.number(&o.LowestAcceptance)
 	c.number(&o.Rhat)
+	c.number(&o.SpreadRatio)
 	c.count(&o.Undefined)
 	c.text(&o.FirstUndefined)
 	codeList(c, &o.Snapshots, (*Snapshot).code)

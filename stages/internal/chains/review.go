@@ -20,6 +20,8 @@ const (
 	RhatLimit = 1.1
 	// rankRhatLimit is Stan's limit for the rank-normalised R-hat, if that was measured.
 	rankRhatLimit = 1.05
+	// spreadLimit is a tenfold difference in sd, far beyond chance where there is a variance.
+	spreadLimit = 100
 )
 
 // ReviewColumns is the schema of a review's output, which has one row.
@@ -92,7 +94,7 @@ func runReview(_ context.Context, job *pipeline.Job, r Review) error {
 
 func (f *findings) add(o Outcome) {
 	final := o.Final()
-	disagrees := o.Rhat > RhatLimit
+	disagrees := o.Rhat > RhatLimit || o.SpreadRatio > spreadLimit
 	for i, m := range f.Recorded {
 		disagrees = disagrees || m.Metric == "rhat" && final.Recorded[i] > rankRhatLimit
 	}

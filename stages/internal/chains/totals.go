@@ -1,6 +1,7 @@
 package chains
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -85,18 +86,44 @@ func (t *totals) splitRhat(lane int) float64 {
 	}
 	for v := range t.chains[0].origin.Rows() {
 		var halves stats.Groups
-		for _, c := range t.chains {
-			origin := c.origin.Row(v)[lane]
-			sum, squares := c.all.at(v, lane)
-			firstSum, firstSquares := c.firstHalf.at(v, lane)
-			halves.Add(moments(t.halfway, origin, firstSum, firstSquares))
-			halves.Add(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares))
+		for half := range t.halves(v, lane) {
+			halves.Add(half)
 		}
 		if rhat := halves.Rhat(); rhat > largest || math.IsNaN(largest) {
 			largest = rhat
 		}
 	}
 	return largest
+}
+
+// spreadRatio is the largest ratio of a parameter's variances in two halves that moved.
+// R-hat misses tails so heavy that a few draws make up the variance, and with it the mean.
+func (t *totals) spreadRatio(lane, parameters int) (largest float64) {
+	for v := 0; v < parameters && t.halfway > 0; v++ {
+		least, most := math.Inf(1), 0.0
+		for half := range t.halves(v, lane) {
+			if variance := half.Variance(); variance > 0 {
+				least, most = min(least, variance), max(most, variance)
+			}
+		}
+		largest = max(largest, most/least)
+	}
+	return largest
+}
+
+// halves yields the moments of a variable in each half of each chain.
+func (t *totals) halves(v, lane int) iter.Seq[stats.Moments] {
+	return func(yield func(stats.Moments) bool) {
+		for _, c := range t.chains {
+			origin := c.origin.Row(v)[lane]
+			sum, squares := c.all.at(v, lane)
+			firstSum, firstSquares := c.firstHalf.at(v, lane)
+			if !yield(moments(t.halfway, origin, firstSum, firstSquares)) ||
+				!yield(moments(t.steps-t.halfway, origin, sum-firstSum, squares-firstSquares)) {
+				return
+			}
+		}
+	}
 }
 
 func (s sums) at(variable, lane int) (sum, squares float64) {
