@@ -1,16 +1,15 @@
 package main
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/mmcloughlin/avo/operand"
-)
+// groupLanes is the number of lanes within which neighbours lie: 256 bits, which
+// x86 permutes in one instruction. Every path takes fewer than that singly.
+const groupLanes = 4
 
-// groupSize is the number of lanes that must step together. A kernel's
-// neighbours lie within 256 bits, which both vector paths permute in one instruction.
+// groupSize is the number of lanes that must step together.
 func (k *kernel) groupSize() int {
 	if k.has(opNeighbour) {
-		return ymm.lanes
+		return groupLanes
 	}
 	return 1
 }
@@ -22,14 +21,6 @@ func (k *kernel) has(ops ...opcode) bool {
 		}
 	}
 	return false
-}
-
-// turnBy is the order of VPERMPD that gives each lane its neighbour's value.
-func turnBy(by *value) (order operand.U8) {
-	for lane := range ymm.lanes {
-		order |= operand.U8((lane+int(by.bits))%ymm.lanes) << (2 * lane)
-	}
-	return order
 }
 
 // inLockstep returns scalar code for the n lanes of a group. There a neighbour's

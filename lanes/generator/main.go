@@ -4,8 +4,9 @@
 // A description is Go for one lane. It is lowered to a small structured code
 // (lower.go), from which the portable path is printed as it is (portable.go).
 // For the vector paths, branches become masks (mask.go), several vectors are
-// interleaved (unroll.go), registers are given out (allocate.go), and avo
-// writes the assembly (x86.go). Every path rounds at the same places.
+// interleaved (unroll.go), registers are given out (allocate.go), and loops and
+// branches are laid out (sweep.go) for a machine that writes the instructions
+// (x86.go). Every path rounds at the same places.
 package main
 
 import (
@@ -39,7 +40,7 @@ func generate() error {
 		texts[f.name+"_gen.go"] = wrappers(f)
 		texts["internal/portable/"+f.name+"_gen.go"] = portable(f)
 		texts["internal/x86/"+f.name+"_gen.go"] = declarations(f)
-		if texts["internal/x86/"+f.name+"_gen_amd64.s"], err = assembly(f); err != nil {
+		if texts["internal/x86/"+f.name+"_gen_amd64.s"], err = x86Assembly(f); err != nil {
 			return err
 		}
 	}

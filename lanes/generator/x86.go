@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -13,53 +11,50 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A shape is one way to hold lanes in registers.
-type shape struct {
-	lanes     int
-	spec      reg.Spec
-	registers int
-}
+var (
+	// laneOffset is the first lane of the present vector, in bytes.
+	laneOffset = reg.RSI
+	// stride is the width of the block in bytes.
+	stride = reg.RDI
+	// spareInteger carries values that live on the stack.
+	spareInteger = []reg.Register{reg.RAX, reg.RCX}
+	integers     = []reg.Register{reg.RBX, reg.RDX, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14, reg.R15}
+)
+
+// spareVectors is the number of vector registers that carry values from memory.
+const spareVectors = 2
 
 var (
-	zmm = shape{8, reg.S512, 32}
-	ymm = shape{4, reg.S256, 16}
-	// xmm holds one lane twice. It finishes a block of any width.
-	xmm = shape{1, reg.S128, 16}
+	zmm = shape{8, 64, len(integers), 32 - spareVectors}
+	ymm = shape{4, 32, len(integers), 16 - spareVectors}
+	// xmm holds one lane twice.
+	xmm = shape{1, 16, len(integers), 16 - spareVectors}
+
+	registerSpecs = map[shape]reg.Spec{zmm: reg.S512, ymm: reg.S256, xmm: reg.S128}
+
+	avx512 = path{"AVX512", []shape{zmm, ymm}, xmm}
+	avx2   = path{"AVX2", []shape{ymm}, xmm}
 )
 
-const (
-	// mostVectors is how many vectors a loop interleaves, registers permitting.
-	mostVectors = 4
-	// versionVectors is the same for a version, whose rows give it more to interleave.
-	versionVectors = 2
-	// mostSpilled is the share of stack traffic at which fewer vectors are faster.
-	mostSpilled = 0.04
-)
-
-// An assembler writes the functions of one file.
-type assembler struct {
+// An x86Machine writes the functions of one file.
+type x86Machine struct {
 	*build.Context
 	// constants maps each constant's bits to its place in pool.
 	constants map[uint64]int
 	pool      operand.Mem
-	labels    int
-	// arguments, frame and trips belong to the function being written.
+	// arguments belong to the function being written.
 	arguments map[string]operand.Mem
-	frame     int
-	trips     float64
 }
 
-func assembly(f *file) (string, error) {
-	a := &assembler{Context: build.NewContext(), constants: map[uint64]int{}}
-	a.pool = a.StaticGlobal("constants")
-	a.DataAttributes(attr.RODATA | attr.NOPTR)
-	a.constant(0)
-	for _, k := range f.kernels {
-		if err := errors.Join(a.function(k, "AVX512", zmm), a.function(k, "AVX2", ymm)); err != nil {
-			return "", fmt.Errorf("%s: %w", k.name, err)
-		}
+func x86Assembly(f *file) (string, error) {
+	m := &x86Machine{Context: build.NewContext(), constants: map[uint64]int{}}
+	m.pool = m.StaticGlobal("constants")
+	m.DataAttributes(attr.RODATA | attr.NOPTR)
+	m.constant(0)
+	if err := writeFunctions(m, f, avx512, avx2); err != nil {
+		return "", err
 	}
-	tree, err := a.Result()
+	tree, err := m.Result()
 	if err != nil {
 		return "", err
 	}
@@ -71,118 +66,51 @@ func assembly(f *file) (string, error) {
 	return "//go:build !purego\n" + body, err
 }
 
-// function writes one path of a kernel: whole vectors first, then lane by lane.
-func (a *assembler) function(k *kernel, path string, widest shape) error {
-	code, err := withMasks(k.body)
-	if err != nil {
-		return err
-	}
-	a.Function(k.name + path)
-	a.arguments, a.frame, a.labels = map[string]operand.Mem{}, 0, 0
-	args := arguments(k)
-	a.SignatureExpr("func(" + signatureOf(args) + ")")
+func (m *x86Machine) begin(name string, args []argument) {
+	m.Function(name)
+	m.SignatureExpr("func(" + signatureOf(args) + ")")
+	m.arguments = map[string]operand.Mem{}
 	for i, arg := range args {
-		a.arguments[arg.name] = operand.NewParamAddr(arg.name, 8*i)
+		m.arguments[arg.name] = operand.NewParamAddr(arg.name, 8*i)
 	}
-	a.XORQ(laneOffset, laneOffset)
-	a.MOVQ(a.arguments["width"], stride)
-	a.SHLQ(operand.U8(3), stride)
-	a.trips = shortTrips
-	if a.versions(k, widest); len(k.versions) > 0 {
-		a.trips = longTrips
-	}
-	narrow := a.label("narrow")
-	a.unlessRemaining(ymm.lanes, narrow)
-	for n := mostVectors; n > 0; n /= 2 {
-		if a.fits(code, widest, n) {
-			a.sweep(code, widest, n)
-		}
-	}
-	if widest != ymm {
-		a.sweep(code, ymm, 1)
-	}
-	a.VZEROUPPER()
-	a.Label(string(narrow))
-	if k.groupSize() == 1 {
-		a.sweep(code, xmm, 1)
-	}
-	a.RET()
-	a.AllocLocal(a.frame)
-	return nil
+	m.XORQ(laneOffset, laneOffset)
+	m.MOVQ(m.arguments["width"], stride)
+	m.SHLQ(operand.U8(3), stride)
 }
 
-// versions lets the version for the sizes at hand, if there is one, take the bulk
-// of a wide block, or a single lane. The general code takes whatever is left.
-func (a *assembler) versions(k *kernel, widest shape) {
-	general := a.label("general")
-	for _, v := range k.versions {
-		other := a.label("other")
-		for _, s := range v.sizes {
-			a.CMPQ(a.arguments[s.argumentName()], operand.I32(s.value))
-			a.JNE(other)
-		}
-		code, _ := withMasks(v.body)
-		if widest == ymm && k.groupSize() == 1 {
-			wide := a.label("wide")
-			a.CMPQ(stride, operand.I32(8*ymm.lanes))
-			a.JGE(wide)
-			a.sweep(code, xmm, 1)
-			a.RET()
-			a.Label(string(wide))
-		}
-		n := versionVectors
-		for !a.fits(code, widest, n) {
-			n /= 2
-		}
-		a.sweep(code, widest, n)
-		a.VZEROUPPER()
-		a.JMP(general)
-		a.Label(string(other))
-	}
-	a.Label(string(general))
+func (m *x86Machine) end(frame int)       { m.AllocLocal(frame) }
+func (m *x86Machine) comment(text string) { m.Comment(text) }
+func (m *x86Machine) mark(here label)     { m.Label(string(here)) }
+func (m *x86Machine) jump(to label)       { m.JMP(operand.LabelRef(to)) }
+func (m *x86Machine) leave()              { m.RET() }
+func (m *x86Machine) leaveVectors()       { m.VZEROUPPER() }
+func (m *x86Machine) advance(lanes int)   { m.ADDQ(operand.U32(8*lanes), laneOffset) }
+
+func (m *x86Machine) jumpUnlessSize(s size, to label) {
+	m.CMPQ(m.arguments[s.argumentName()], operand.I32(s.value))
+	m.JNE(operand.LabelRef(to))
 }
 
-// fits reports whether the registers suffice for n vectors at once.
-func (a *assembler) fits(code []*instr, s shape, n int) bool {
-	return n == 1 || newEmitter(a, s).allocate(unroll(code, n)).spilled <= mostSpilled
+func (m *x86Machine) jumpIfWidth(atLeast int, to label) {
+	m.CMPQ(stride, operand.I32(8*atLeast))
+	m.JGE(operand.LabelRef(to))
 }
 
-// sweep repeats code over n vectors at a time, as long as that many remain.
-func (a *assembler) sweep(code []*instr, s shape, n int) {
-	a.Commentf("%d × %d lanes at a time", n, s.lanes)
-	next, done := a.label("lanes"), a.label("done")
-	a.Label(string(next))
-	a.unlessRemaining(n*s.lanes, done)
-	e := newEmitter(a, s)
-	code = unroll(code, n)
-	e.allocation = e.allocate(code)
-	if s != xmm {
-		e.folded = foldableLoads(code)
-	}
-	e.block(code)
-	a.ADDQ(operand.U32(8*n*s.lanes), laneOffset)
-	a.JMP(next)
-	a.Label(string(done))
+func (m *x86Machine) jumpUnlessRemaining(lanes int, to label) {
+	m.LEAQ(operand.Mem{Base: laneOffset, Disp: 8 * lanes}, spareInteger[0])
+	m.CMPQ(spareInteger[0], stride)
+	m.JGT(operand.LabelRef(to))
 }
 
-func (a *assembler) unlessRemaining(lanes int, target operand.LabelRef) {
-	a.LEAQ(operand.Mem{Base: laneOffset, Disp: 8 * lanes}, spareInteger[0])
-	a.CMPQ(spareInteger[0], stride)
-	a.JGT(target)
-}
-
-func (a *assembler) label(name string) operand.LabelRef {
-	a.labels++
-	return operand.LabelRef(fmt.Sprint(name, a.labels))
-}
+func (m *x86Machine) interleave(code []*instr, _ shape, n int) []*instr { return unroll(code, n) }
 
 // constant returns memory that holds bits four times. AVX-512 broadcasts the first.
-func (a *assembler) constant(bits uint64) operand.Mem {
-	if _, pooled := a.constants[bits]; !pooled {
-		a.constants[bits] = 8 * ymm.lanes * len(a.constants)
+func (m *x86Machine) constant(bits uint64) operand.Mem {
+	if _, pooled := m.constants[bits]; !pooled {
+		m.constants[bits] = 8 * ymm.lanes * len(m.constants)
 		for range ymm.lanes {
-			a.AppendDatum(operand.U64(bits))
+			m.AppendDatum(operand.U64(bits))
 		}
 	}
-	return a.pool.Offset(a.constants[bits])
+	return m.pool.Offset(m.constants[bits])
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // integer writes an instruction whose result is an int or a pointer.
-func (e *emitter) integer(in *instr) {
+func (e *x86Emitter) integer(in *instr) {
 	for _, v := range in.args {
 		e.scale(v)
 	}
@@ -38,7 +38,7 @@ func (e *emitter) integer(in *instr) {
 }
 
 // scale puts the offset of a row in its place, unless that holds it already.
-func (e *emitter) scale(v *value) {
+func (e *x86Emitter) scale(v *value) {
 	if v.rows > 1 && v != e.scaled {
 		e.IMUL3Q(operand.U32(v.rows), stride, e.place(v))
 		e.scaled = v
@@ -46,7 +46,7 @@ func (e *emitter) scale(v *value) {
 }
 
 // commute adds or multiplies, in one instruction where the machine has one.
-func (e *emitter) commute(op opcode, x, y *value, dst reg.Register) {
+func (e *x86Emitter) commute(op opcode, x, y *value, dst reg.Register) {
 	if x.constant || e.place(y) == dst {
 		x, y = y, x
 	}
@@ -68,7 +68,7 @@ func (e *emitter) commute(op opcode, x, y *value, dst reg.Register) {
 	}
 }
 
-func (e *emitter) moveInteger(from, to operand.Op) {
+func (e *x86Emitter) moveInteger(from, to operand.Op) {
 	if from == to {
 		return
 	}
@@ -80,7 +80,7 @@ func (e *emitter) moveInteger(from, to operand.Op) {
 }
 
 // compareIntegers sets the flags for x - y.
-func (e *emitter) compareIntegers(x, y *value) {
+func (e *x86Emitter) compareIntegers(x, y *value) {
 	if !x.constant && !operand.IsMem(e.place(y)) {
 		e.CMPQ(e.place(x), e.place(y))
 	} else {
@@ -89,7 +89,7 @@ func (e *emitter) compareIntegers(x, y *value) {
 }
 
 // integerIn returns a register that holds v: its own, or the given spare one.
-func (e *emitter) integerIn(v *value, spare int) reg.Register {
+func (e *x86Emitter) integerIn(v *value, spare int) reg.Register {
 	if r, ok := e.place(v).(reg.Register); ok {
 		return r
 	}
@@ -100,7 +100,7 @@ func (e *emitter) integerIn(v *value, spare int) reg.Register {
 }
 
 // address returns the memory that a load or a store touches.
-func (e *emitter) address(in *instr) operand.Mem {
+func (e *x86Emitter) address(in *instr) operand.Mem {
 	m := operand.Mem{Base: e.integerIn(in.args[0], 0), Disp: 8 * e.lanes * in.vector}
 	if offset := in.args[1]; offset.constant {
 		return m.Offset(int(offset.bits))

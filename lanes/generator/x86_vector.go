@@ -36,12 +36,12 @@ var (
 // towardsMinusInfinity is the rounding mode of a floor, with no exception raised.
 const towardsMinusInfinity = operand.U8(9)
 
-func (e *emitter) vectorRegister(i int) reg.Register {
-	return reg.LookupPhysical(reg.KindVector, reg.Index(i), e.spec)
+func (e *x86Emitter) vectorRegister(i int) reg.Register {
+	return reg.LookupPhysical(reg.KindVector, reg.Index(i), registerSpecs[e.shape])
 }
 
 // vector writes an instruction on lanes.
-func (e *emitter) vector(in *instr) {
+func (e *x86Emitter) vector(in *instr) {
 	if in.op == opStore {
 		if from := e.vectorIn(in.args[2], 0); e.shape == xmm {
 			e.VMOVSD(from, e.address(in))
@@ -52,7 +52,7 @@ func (e *emitter) vector(in *instr) {
 	}
 	for _, v := range in.args {
 		if load := e.folded[v]; load != nil {
-			e.slots[v] = e.address(load)
+			e.addresses[v] = e.address(load)
 		}
 	}
 	dst := e.place(in.dst)
@@ -65,7 +65,7 @@ func (e *emitter) vector(in *instr) {
 }
 
 // compute puts an instruction's result in the register dst, which may be spare register 0.
-func (e *emitter) compute(in *instr, dst operand.Op) {
+func (e *x86Emitter) compute(in *instr, dst operand.Op) {
 	switch args := in.args; in.op {
 	case opArgument:
 		e.broadcast(e.arguments[in.param.argumentName()], dst)
@@ -113,7 +113,7 @@ func (e *emitter) compute(in *instr, dst operand.Op) {
 	}
 }
 
-func (e *emitter) shift(op opcode, x operand.Op, by operand.U8, dst operand.Op) {
+func (e *x86Emitter) shift(op opcode, x operand.Op, by operand.U8, dst operand.Op) {
 	switch {
 	case op == opShiftLeft:
 		e.VPSLLQ(by, x, dst)
@@ -128,8 +128,16 @@ func (e *emitter) shift(op opcode, x operand.Op, by operand.U8, dst operand.Op) 
 	}
 }
 
+// turnBy is the order of VPERMPD that gives each lane its neighbour's value.
+func turnBy(by *value) (order operand.U8) {
+	for lane := range groupLanes {
+		order |= operand.U8((lane+int(by.bits))%groupLanes) << (2 * lane)
+	}
+	return order
+}
+
 // fused computes x·y + z. The machine's instruction overwrites one of the three.
-func (e *emitter) fused(forms [3]form, x, y, z *value, dst operand.Op) {
+func (e *x86Emitter) fused(forms [3]form, x, y, z *value, dst operand.Op) {
 	if e.place(y) == dst || e.place(x) != dst && !operand.IsRegister(e.place(y)) {
 		x, y = y, x
 	}
@@ -146,7 +154,7 @@ func (e *emitter) fused(forms [3]form, x, y, z *value, dst operand.Op) {
 }
 
 // compare makes a mask: all bits set in the lanes where the predicate holds.
-func (e *emitter) compare(predicate operand.U8, x, y *value, dst operand.Op) {
+func (e *x86Emitter) compare(predicate operand.U8, x, y *value, dst operand.Op) {
 	if e.shape != zmm {
 		e.do(x86.VCMPPD, predicate, e.place(y), e.vectorIn(x, 1), dst)
 		return
@@ -155,7 +163,7 @@ func (e *emitter) compare(predicate operand.U8, x, y *value, dst operand.Op) {
 	e.VPMOVM2Q(reg.K1, dst)
 }
 
-func (e *emitter) pick(condition, yes, no *value, dst operand.Op) {
+func (e *x86Emitter) pick(condition, yes, no *value, dst operand.Op) {
 	switch {
 	case no.is(0):
 		e.do(x86.VANDPD, e.place(yes), e.vectorIn(condition, 1), dst)
@@ -175,7 +183,7 @@ func (e *emitter) pick(condition, yes, no *value, dst operand.Op) {
 }
 
 // testMasks sets the zero flag if no lane of any of the masks holds.
-func (e *emitter) testMasks(masks []*value) {
+func (e *x86Emitter) testMasks(masks []*value) {
 	union := e.vectorIn(masks[0], 0)
 	for _, m := range masks[1:] {
 		e.do(x86.VORPD, e.place(m), union, e.vectorRegister(0))
@@ -190,7 +198,7 @@ func (e *emitter) testMasks(masks []*value) {
 }
 
 // do writes a machine instruction. AVX-512 broadcasts a constant as it reads it.
-func (e *emitter) do(f form, operands ...operand.Op) {
+func (e *x86Emitter) do(f form, operands ...operand.Op) {
 	in, err := f(operands...)
 	if err != nil {
 		panic(err)
@@ -201,12 +209,12 @@ func (e *emitter) do(f form, operands ...operand.Op) {
 	e.Instruction(in)
 }
 
-func (e *emitter) isConstant(op operand.Op) bool {
+func (e *x86Emitter) isConstant(op operand.Op) bool {
 	m, ok := op.(operand.Mem)
 	return ok && m.Symbol == e.pool.Symbol
 }
 
-func (e *emitter) broadcast(from, to operand.Op) {
+func (e *x86Emitter) broadcast(from, to operand.Op) {
 	if e.shape == xmm {
 		e.VMOVDDUP(from, to)
 	} else {
@@ -214,7 +222,7 @@ func (e *emitter) broadcast(from, to operand.Op) {
 	}
 }
 
-func (e *emitter) moveVector(from, to operand.Op) {
+func (e *x86Emitter) moveVector(from, to operand.Op) {
 	switch {
 	case from == to:
 	case e.isConstant(from):
@@ -225,7 +233,7 @@ func (e *emitter) moveVector(from, to operand.Op) {
 }
 
 // vectorIn returns a register that holds v: its own, or the given spare one.
-func (e *emitter) vectorIn(v *value, spare int) operand.Op {
+func (e *x86Emitter) vectorIn(v *value, spare int) operand.Op {
 	if operand.IsRegister(e.place(v)) {
 		return e.place(v)
 	}
