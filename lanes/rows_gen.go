@@ -43,6 +43,31 @@ func Tile(dst *Mat, x Vec) {
 	}
 }
 
+// AddOuter sets dst[i] = base[i] + column[i]·x.
+func AddOuter(dst *Mat, base *Mat, column []float64, x Vec) {
+	laneCount := dst.width
+	if base.width != laneCount || len(x) != laneCount {
+		panic("lanes: the arguments of AddOuter differ in width")
+	}
+	v0 := dst.rows
+	v1 := base.rows
+	v2 := len(column)
+	if v1 != v0 {
+		panic(misshapen("AddOuter", "base", v1, v0))
+	}
+	if v2 != v0 {
+		panic(misshapen("AddOuter", "column", v2, v0))
+	}
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.AddOuter(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
+	case current == AVX2 || laneCount < 8:
+		x86.AddOuterAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
+	default:
+		x86.AddOuterAVX512(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
+	}
+}
+
 // AddProducts adds the products of the rows of x and y to sum, in order.
 func AddProducts(sum Vec, x *Mat, y *Mat) {
 	laneCount := len(sum)
@@ -186,5 +211,29 @@ func SumOfSquares(dst Vec, x *Mat, triangle *Mat) {
 		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
 	default:
 		x86.SumOfSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
+	}
+}
+
+// SumOfGroupSquares sets dst = Σ wᵢ(headᵢ + Σ rᵢⱼxⱼ)². Row i of the table holds wᵢ and then its rᵢⱼ.
+func SumOfGroupSquares(dst Vec, heads *Mat, x *Mat, table []float64) {
+	laneCount := len(dst)
+	if heads.width != laneCount || x.width != laneCount {
+		panic("lanes: the arguments of SumOfGroupSquares differ in width")
+	}
+	v0 := heads.rows
+	v1 := x.rows
+	v2 := len(table)
+	v3 := v1 + 1
+	v4 := v0 * v3
+	if v2 != v4 {
+		panic(misshapen("SumOfGroupSquares", "table", v2, v4))
+	}
+	switch {
+	case !hasAssembly || current == Portable:
+		portable.SumOfGroupSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+	case current == AVX2 || laneCount < 8:
+		x86.SumOfGroupSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+	default:
+		x86.SumOfGroupSquaresAVX512(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
 	}
 }

@@ -17,6 +17,16 @@ func Tile(dst []Lane, x Lane) {
 	}
 }
 
+// AddOuter sets dst[i] = base[i] + column[i]·x.
+func AddOuter(dst, base []Lane, column []float64, x Lane) {
+	need(base, len(dst))
+	need(column, len(dst))
+	often(len(dst), 1)
+	for i := range dst {
+		dst[i] = math.FMA(column[i], x, base[i])
+	}
+}
+
 // AddProducts adds the products of the rows of x and y to sum, in order.
 func AddProducts(sum *Lane, x, y []Lane) {
 	need(y, len(x))
@@ -102,6 +112,7 @@ func FilterStates(dst, law, densities, transitions, start, scratch []Lane, seen,
 // SumOfSquares sets dst = Σ wᵢ(xᵢ + Σ rᵢⱼxⱼ)² over j > i. Row i of the triangle holds wᵢ and then its rᵢⱼ.
 func SumOfSquares(dst *Lane, x, triangle []Lane) {
 	need(triangle, len(x)*(len(x)+1)/2)
+	oftenSmall(len(x))
 	total, first := 0.0, 0
 	for i, along := range x {
 		row, later := triangle[first:], x[i:]
@@ -110,6 +121,22 @@ func SumOfSquares(dst *Lane, x, triangle []Lane) {
 		}
 		total = math.FMA(row[0]*along, along, total)
 		first += len(later)
+	}
+	*dst = total
+}
+
+// SumOfGroupSquares sets dst = Σ wᵢ(headᵢ + Σ rᵢⱼxⱼ)². Row i of the table holds wᵢ and then its rᵢⱼ.
+func SumOfGroupSquares(dst *Lane, heads, x []Lane, table []float64) {
+	need(table, len(heads)*(len(x)+1))
+	oftenSmall(len(x))
+	total, first := 0.0, 0
+	for _, along := range heads {
+		row := table[first:]
+		for j := range x {
+			along = math.FMA(row[j+1], x[j], along)
+		}
+		total = math.FMA(row[0]*along, along, total)
+		first += len(x) + 1
 	}
 	*dst = total
 }

@@ -29,6 +29,43 @@ func Tile(width int, dstArg *float64, dstLen int, xArg *float64) {
 	}
 }
 
+func AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
+	if dstLen == 1 {
+		version0AddOuter(width, dstArg, dstLen, baseArg, columnArg, xArg)
+		return
+	}
+	for lane := 0; lane < width; lane += 1 {
+		v0 := dstLen
+		v1 := 0
+		v2 := 8 * lane
+		v3 := 8 * lane
+		v4 := *at(xArg, v3+0)
+		v5 := 8 * lane
+		for v6 := 0; v6 < v0; v6 += 1 {
+			v7 := v6 * 8
+			v8 := *at(columnArg, v1+v7)
+			v9 := v6 * (8 * width)
+			v10 := *at(baseArg, v2+v9)
+			v11 := fma(v8, v4, v10)
+			*at(dstArg, v5+v9) = v11
+		}
+	}
+}
+
+func version0AddOuter(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 0
+		v1 := *at(columnArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+0)
+		v4 := 8 * lane
+		v5 := *at(baseArg, v4+0)
+		v6 := fma(v1, v3, v5)
+		v7 := 8 * lane
+		*at(dstArg, v7+0) = v6
+	}
+}
+
 func AddProducts(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64) {
 	for lane := 0; lane < width; lane += 1 {
 		v0 := 8 * lane
@@ -160,6 +197,30 @@ func FilterStates(width int, dstArg *float64, dstLen int, lawArg *float64, lawLe
 }
 
 func SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	if xLen == 1 {
+		version0SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
+	if xLen == 2 {
+		version1SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
+	if xLen == 3 {
+		version2SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
+	if xLen == 4 {
+		version3SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
+	if xLen == 5 {
+		version4SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
+	if xLen == 6 {
+		version5SumOfSquares(width, dstArg, xArg, xLen, triangleArg)
+		return
+	}
 	for lane := 0; lane < width; lane += 1 {
 		v0 := float64(0)
 		v1 := 0
@@ -188,5 +249,507 @@ func SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleA
 		}
 		v20 := 8 * lane
 		*at(dstArg, v20+0) = v0
+	}
+}
+
+func version0SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+0)
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+0)
+		v4 := float64(v1 * v3)
+		v5 := fma(v4, v3, float64(0))
+		v6 := 8 * lane
+		*at(dstArg, v6+0) = v5
+	}
+}
+
+func version1SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+(8*width))
+		v4 := *at(xArg, v2+0)
+		v5 := fma(v1, v3, v4)
+		v6 := *at(triangleArg, v0+0)
+		v7 := float64(v6 * v5)
+		v8 := fma(v7, v5, float64(0))
+		v9 := *at(xArg, v2+(8*width))
+		v10 := *at(triangleArg, v0+(16*width))
+		v11 := float64(v10 * v9)
+		v12 := fma(v11, v9, v8)
+		v13 := 8 * lane
+		*at(dstArg, v13+0) = v12
+	}
+}
+
+func version2SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+(8*width))
+		v4 := *at(xArg, v2+0)
+		v5 := fma(v1, v3, v4)
+		v6 := *at(triangleArg, v0+(16*width))
+		v7 := *at(xArg, v2+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(triangleArg, v0+0)
+		v10 := float64(v9 * v8)
+		v11 := fma(v10, v8, float64(0))
+		v12 := *at(xArg, v2+(8*width))
+		v13 := *at(triangleArg, v0+(32*width))
+		v14 := *at(xArg, v2+(16*width))
+		v15 := fma(v13, v14, v12)
+		v16 := *at(triangleArg, v0+(24*width))
+		v17 := float64(v16 * v15)
+		v18 := fma(v17, v15, v11)
+		v19 := *at(xArg, v2+(16*width))
+		v20 := *at(triangleArg, v0+(40*width))
+		v21 := float64(v20 * v19)
+		v22 := fma(v21, v19, v18)
+		v23 := 8 * lane
+		*at(dstArg, v23+0) = v22
+	}
+}
+
+func version3SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+(8*width))
+		v4 := *at(xArg, v2+0)
+		v5 := fma(v1, v3, v4)
+		v6 := *at(triangleArg, v0+(16*width))
+		v7 := *at(xArg, v2+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(triangleArg, v0+(24*width))
+		v10 := *at(xArg, v2+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(triangleArg, v0+0)
+		v13 := float64(v12 * v11)
+		v14 := fma(v13, v11, float64(0))
+		v15 := *at(xArg, v2+(8*width))
+		v16 := *at(triangleArg, v0+(40*width))
+		v17 := *at(xArg, v2+(16*width))
+		v18 := fma(v16, v17, v15)
+		v19 := *at(triangleArg, v0+(48*width))
+		v20 := *at(xArg, v2+(24*width))
+		v21 := fma(v19, v20, v18)
+		v22 := *at(triangleArg, v0+(32*width))
+		v23 := float64(v22 * v21)
+		v24 := fma(v23, v21, v14)
+		v25 := *at(xArg, v2+(16*width))
+		v26 := *at(triangleArg, v0+(64*width))
+		v27 := *at(xArg, v2+(24*width))
+		v28 := fma(v26, v27, v25)
+		v29 := *at(triangleArg, v0+(56*width))
+		v30 := float64(v29 * v28)
+		v31 := fma(v30, v28, v24)
+		v32 := *at(xArg, v2+(24*width))
+		v33 := *at(triangleArg, v0+(72*width))
+		v34 := float64(v33 * v32)
+		v35 := fma(v34, v32, v31)
+		v36 := 8 * lane
+		*at(dstArg, v36+0) = v35
+	}
+}
+
+func version4SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+(8*width))
+		v4 := *at(xArg, v2+0)
+		v5 := fma(v1, v3, v4)
+		v6 := *at(triangleArg, v0+(16*width))
+		v7 := *at(xArg, v2+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(triangleArg, v0+(24*width))
+		v10 := *at(xArg, v2+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(triangleArg, v0+(32*width))
+		v13 := *at(xArg, v2+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(triangleArg, v0+0)
+		v16 := float64(v15 * v14)
+		v17 := fma(v16, v14, float64(0))
+		v18 := *at(xArg, v2+(8*width))
+		v19 := *at(triangleArg, v0+(48*width))
+		v20 := *at(xArg, v2+(16*width))
+		v21 := fma(v19, v20, v18)
+		v22 := *at(triangleArg, v0+(56*width))
+		v23 := *at(xArg, v2+(24*width))
+		v24 := fma(v22, v23, v21)
+		v25 := *at(triangleArg, v0+(64*width))
+		v26 := *at(xArg, v2+(32*width))
+		v27 := fma(v25, v26, v24)
+		v28 := *at(triangleArg, v0+(40*width))
+		v29 := float64(v28 * v27)
+		v30 := fma(v29, v27, v17)
+		v31 := *at(xArg, v2+(16*width))
+		v32 := *at(triangleArg, v0+(80*width))
+		v33 := *at(xArg, v2+(24*width))
+		v34 := fma(v32, v33, v31)
+		v35 := *at(triangleArg, v0+(88*width))
+		v36 := *at(xArg, v2+(32*width))
+		v37 := fma(v35, v36, v34)
+		v38 := *at(triangleArg, v0+(72*width))
+		v39 := float64(v38 * v37)
+		v40 := fma(v39, v37, v30)
+		v41 := *at(xArg, v2+(24*width))
+		v42 := *at(triangleArg, v0+(104*width))
+		v43 := *at(xArg, v2+(32*width))
+		v44 := fma(v42, v43, v41)
+		v45 := *at(triangleArg, v0+(96*width))
+		v46 := float64(v45 * v44)
+		v47 := fma(v46, v44, v40)
+		v48 := *at(xArg, v2+(32*width))
+		v49 := *at(triangleArg, v0+(112*width))
+		v50 := float64(v49 * v48)
+		v51 := fma(v50, v48, v47)
+		v52 := 8 * lane
+		*at(dstArg, v52+0) = v51
+	}
+}
+
+func version5SumOfSquares(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := 8 * lane
+		v1 := *at(triangleArg, v0+(8*width))
+		v2 := 8 * lane
+		v3 := *at(xArg, v2+(8*width))
+		v4 := *at(xArg, v2+0)
+		v5 := fma(v1, v3, v4)
+		v6 := *at(triangleArg, v0+(16*width))
+		v7 := *at(xArg, v2+(16*width))
+		v8 := fma(v6, v7, v5)
+		v9 := *at(triangleArg, v0+(24*width))
+		v10 := *at(xArg, v2+(24*width))
+		v11 := fma(v9, v10, v8)
+		v12 := *at(triangleArg, v0+(32*width))
+		v13 := *at(xArg, v2+(32*width))
+		v14 := fma(v12, v13, v11)
+		v15 := *at(triangleArg, v0+(40*width))
+		v16 := *at(xArg, v2+(40*width))
+		v17 := fma(v15, v16, v14)
+		v18 := *at(triangleArg, v0+0)
+		v19 := float64(v18 * v17)
+		v20 := fma(v19, v17, float64(0))
+		v21 := *at(xArg, v2+(8*width))
+		v22 := *at(triangleArg, v0+(56*width))
+		v23 := *at(xArg, v2+(16*width))
+		v24 := fma(v22, v23, v21)
+		v25 := *at(triangleArg, v0+(64*width))
+		v26 := *at(xArg, v2+(24*width))
+		v27 := fma(v25, v26, v24)
+		v28 := *at(triangleArg, v0+(72*width))
+		v29 := *at(xArg, v2+(32*width))
+		v30 := fma(v28, v29, v27)
+		v31 := *at(triangleArg, v0+(80*width))
+		v32 := *at(xArg, v2+(40*width))
+		v33 := fma(v31, v32, v30)
+		v34 := *at(triangleArg, v0+(48*width))
+		v35 := float64(v34 * v33)
+		v36 := fma(v35, v33, v20)
+		v37 := *at(xArg, v2+(16*width))
+		v38 := *at(triangleArg, v0+(96*width))
+		v39 := *at(xArg, v2+(24*width))
+		v40 := fma(v38, v39, v37)
+		v41 := *at(triangleArg, v0+(104*width))
+		v42 := *at(xArg, v2+(32*width))
+		v43 := fma(v41, v42, v40)
+		v44 := *at(triangleArg, v0+(112*width))
+		v45 := *at(xArg, v2+(40*width))
+		v46 := fma(v44, v45, v43)
+		v47 := *at(triangleArg, v0+(88*width))
+		v48 := float64(v47 * v46)
+		v49 := fma(v48, v46, v36)
+		v50 := *at(xArg, v2+(24*width))
+		v51 := *at(triangleArg, v0+(128*width))
+		v52 := *at(xArg, v2+(32*width))
+		v53 := fma(v51, v52, v50)
+		v54 := *at(triangleArg, v0+(136*width))
+		v55 := *at(xArg, v2+(40*width))
+		v56 := fma(v54, v55, v53)
+		v57 := *at(triangleArg, v0+(120*width))
+		v58 := float64(v57 * v56)
+		v59 := fma(v58, v56, v49)
+		v60 := *at(xArg, v2+(32*width))
+		v61 := *at(triangleArg, v0+(152*width))
+		v62 := *at(xArg, v2+(40*width))
+		v63 := fma(v61, v62, v60)
+		v64 := *at(triangleArg, v0+(144*width))
+		v65 := float64(v64 * v63)
+		v66 := fma(v65, v63, v59)
+		v67 := *at(xArg, v2+(40*width))
+		v68 := *at(triangleArg, v0+(160*width))
+		v69 := float64(v68 * v67)
+		v70 := fma(v69, v67, v66)
+		v71 := 8 * lane
+		*at(dstArg, v71+0) = v70
+	}
+}
+
+func SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	if xLen == 1 {
+		version0SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	if xLen == 2 {
+		version1SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	if xLen == 3 {
+		version2SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	if xLen == 4 {
+		version3SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	if xLen == 5 {
+		version4SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	if xLen == 6 {
+		version5SumOfGroupSquares(width, dstArg, headsArg, headsLen, xArg, xLen, tableArg)
+		return
+	}
+	for lane := 0; lane < width; lane += 1 {
+		v0 := xLen
+		v1 := v0 + 1
+		v2 := float64(0)
+		v3 := 0
+		v4 := headsLen
+		v5 := v4 * (8 * width)
+		v6 := 8 * lane
+		v7 := 0
+		v8 := 8 * lane
+		for v9 := 0; v9 < v5; v9 += (8 * width) {
+			v10 := *at(headsArg, v6+v9)
+			v11 := v3 * 8
+			v12 := v7 + v11
+			v13 := v10
+			for v14 := 0; v14 < v0; v14 += 1 {
+				v15 := v14 + 1
+				v16 := v15 * 8
+				v17 := *at(tableArg, v12+v16)
+				v18 := v14 * (8 * width)
+				v19 := *at(xArg, v8+v18)
+				v13 = fma(v17, v19, v13)
+			}
+			v20 := *at(tableArg, v12+0)
+			v21 := float64(v20 * v13)
+			v2 = fma(v21, v13, v2)
+			v3 = v3 + v1
+		}
+		v22 := 8 * lane
+		*at(dstArg, v22+0) = v2
+	}
+}
+
+func version0SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+0)
+			v15 := float64(v14 * v13)
+			v0 = fma(v15, v13, v0)
+			v1 = v1 + 2
+		}
+		v16 := 8 * lane
+		*at(dstArg, v16+0) = v0
+	}
+}
+
+func version1SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+16)
+			v15 := *at(xArg, v6+(8*width))
+			v16 := fma(v14, v15, v13)
+			v17 := *at(tableArg, v10+0)
+			v18 := float64(v17 * v16)
+			v0 = fma(v18, v16, v0)
+			v1 = v1 + 3
+		}
+		v19 := 8 * lane
+		*at(dstArg, v19+0) = v0
+	}
+}
+
+func version2SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+16)
+			v15 := *at(xArg, v6+(8*width))
+			v16 := fma(v14, v15, v13)
+			v17 := *at(tableArg, v10+24)
+			v18 := *at(xArg, v6+(16*width))
+			v19 := fma(v17, v18, v16)
+			v20 := *at(tableArg, v10+0)
+			v21 := float64(v20 * v19)
+			v0 = fma(v21, v19, v0)
+			v1 = v1 + 4
+		}
+		v22 := 8 * lane
+		*at(dstArg, v22+0) = v0
+	}
+}
+
+func version3SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+16)
+			v15 := *at(xArg, v6+(8*width))
+			v16 := fma(v14, v15, v13)
+			v17 := *at(tableArg, v10+24)
+			v18 := *at(xArg, v6+(16*width))
+			v19 := fma(v17, v18, v16)
+			v20 := *at(tableArg, v10+32)
+			v21 := *at(xArg, v6+(24*width))
+			v22 := fma(v20, v21, v19)
+			v23 := *at(tableArg, v10+0)
+			v24 := float64(v23 * v22)
+			v0 = fma(v24, v22, v0)
+			v1 = v1 + 5
+		}
+		v25 := 8 * lane
+		*at(dstArg, v25+0) = v0
+	}
+}
+
+func version4SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+16)
+			v15 := *at(xArg, v6+(8*width))
+			v16 := fma(v14, v15, v13)
+			v17 := *at(tableArg, v10+24)
+			v18 := *at(xArg, v6+(16*width))
+			v19 := fma(v17, v18, v16)
+			v20 := *at(tableArg, v10+32)
+			v21 := *at(xArg, v6+(24*width))
+			v22 := fma(v20, v21, v19)
+			v23 := *at(tableArg, v10+40)
+			v24 := *at(xArg, v6+(32*width))
+			v25 := fma(v23, v24, v22)
+			v26 := *at(tableArg, v10+0)
+			v27 := float64(v26 * v25)
+			v0 = fma(v27, v25, v0)
+			v1 = v1 + 6
+		}
+		v28 := 8 * lane
+		*at(dstArg, v28+0) = v0
+	}
+}
+
+func version5SumOfGroupSquares(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64) {
+	for lane := 0; lane < width; lane += 1 {
+		v0 := float64(0)
+		v1 := 0
+		v2 := headsLen
+		v3 := v2 * (8 * width)
+		v4 := 8 * lane
+		v5 := 0
+		v6 := 8 * lane
+		for v7 := 0; v7 < v3; v7 += (8 * width) {
+			v8 := *at(headsArg, v4+v7)
+			v9 := v1 * 8
+			v10 := v5 + v9
+			v11 := *at(tableArg, v10+8)
+			v12 := *at(xArg, v6+0)
+			v13 := fma(v11, v12, v8)
+			v14 := *at(tableArg, v10+16)
+			v15 := *at(xArg, v6+(8*width))
+			v16 := fma(v14, v15, v13)
+			v17 := *at(tableArg, v10+24)
+			v18 := *at(xArg, v6+(16*width))
+			v19 := fma(v17, v18, v16)
+			v20 := *at(tableArg, v10+32)
+			v21 := *at(xArg, v6+(24*width))
+			v22 := fma(v20, v21, v19)
+			v23 := *at(tableArg, v10+40)
+			v24 := *at(xArg, v6+(32*width))
+			v25 := fma(v23, v24, v22)
+			v26 := *at(tableArg, v10+48)
+			v27 := *at(xArg, v6+(40*width))
+			v28 := fma(v26, v27, v25)
+			v29 := *at(tableArg, v10+0)
+			v30 := float64(v29 * v28)
+			v0 = fma(v30, v28, v0)
+			v1 = v1 + 7
+		}
+		v31 := 8 * lane
+		*at(dstArg, v31+0) = v0
 	}
 }

@@ -15,6 +15,12 @@ func TileAVX512(width int, dstArg *float64, dstLen int, xArg *float64)
 func TileAVX2(width int, dstArg *float64, dstLen int, xArg *float64)
 
 //go:noescape
+func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
+
+//go:noescape
+func AddOuterAVX2(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
+
+//go:noescape
 func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
 
 //go:noescape
@@ -49,3 +55,9 @@ func SumOfSquaresAVX512(width int, dstArg *float64, xArg *float64, xLen int, tri
 
 //go:noescape
 func SumOfSquaresAVX2(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
+
+//go:noescape
+func SumOfGroupSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
+
+//go:noescape
+func SumOfGroupSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)

@@ -601,6 +601,462 @@ end18:
 done16:
 	RET
 
+// func AddOuterAVX512(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
+TEXT ·AddOuterAVX512(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ dstLen+16(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	MOVQ         columnArg+32(FP), BX
+	VBROADCASTSD (BX), Z2
+	MOVQ         xArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Z3
+	VMOVUPD      64(BX), Z4
+	MOVQ         baseArg+24(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Z2, Z3
+	VFMADD213PD  64(BX), Z4, Z2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Z3, (BX)
+	VMOVUPD      Z2, 64(BX)
+	ADDQ         $0x00000080, SI
+	JMP          lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow5
+
+	// 4 × 8 lanes at a time
+lanes6:
+	LEAQ    256(SI), AX
+	CMPQ    AX, DI
+	JGT     done7
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	VMOVUPD 128(R9), Z4
+	VMOVUPD 192(R9), Z5
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end9
+
+loop8:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Z6
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      Z6, Z7
+	VFMADD213PD  (R8)(R11*1), Z2, Z7
+	VMOVUPD      Z6, Z8
+	VFMADD213PD  64(R8)(R11*1), Z3, Z8
+	VMOVUPD      Z6, Z9
+	VFMADD213PD  128(R8)(R11*1), Z4, Z9
+	VFMADD213PD  192(R8)(R11*1), Z5, Z6
+	VMOVUPD      Z7, (R9)(R11*1)
+	VMOVUPD      Z8, 64(R9)(R11*1)
+	VMOVUPD      Z9, 128(R9)(R11*1)
+	VMOVUPD      Z6, 192(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop8
+
+end9:
+	ADDQ $0x00000100, SI
+	JMP  lanes6
+
+done7:
+	// 2 × 8 lanes at a time
+lanes10:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done11
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end13
+
+loop12:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Z4
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      Z4, Z5
+	VFMADD213PD  (R8)(R11*1), Z2, Z5
+	VFMADD213PD  64(R8)(R11*1), Z3, Z4
+	VMOVUPD      Z5, (R9)(R11*1)
+	VMOVUPD      Z4, 64(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop12
+
+end13:
+	ADDQ $0x00000080, SI
+	JMP  lanes10
+
+done11:
+	// 1 × 8 lanes at a time
+lanes14:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done15
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Z2
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end17
+
+loop16:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Z3
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VFMADD213PD  (R8)(R11*1), Z2, Z3
+	VMOVUPD      Z3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop16
+
+end17:
+	ADDQ $0x00000040, SI
+	JMP  lanes14
+
+done15:
+	// 1 × 4 lanes at a time
+lanes18:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done19
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end21
+
+loop20:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Y3
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VFMADD213PD  (R8)(R11*1), Y2, Y3
+	VMOVUPD      Y3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop20
+
+end21:
+	ADDQ $0x00000020, SI
+	JMP  lanes18
+
+done19:
+	VZEROUPPER
+
+narrow5:
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done23
+	MOVQ     dstLen+16(FP), BX
+	MOVQ     columnArg+32(FP), DX
+	MOVQ     baseArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     dstArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end25
+
+loop24:
+	IMUL3Q      $0x00000008, R10, R11
+	VMOVDDUP    (DX)(R11*1), X3
+	MOVQ        R10, R11
+	IMULQ       DI, R11
+	VMOVDDUP    (R8)(R11*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R9)(R11*1)
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop24
+
+end25:
+	ADDQ $0x00000008, SI
+	JMP  lanes22
+
+done23:
+	RET
+
+// func AddOuterAVX2(width int, dstArg *float64, dstLen int, baseArg *float64, columnArg *float64, xArg *float64)
+TEXT ·AddOuterAVX2(SB), $0-48
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ dstLen+16(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        columnArg+32(FP), BX
+	VMOVDDUP    (BX), X2
+	MOVQ        xArg+40(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	MOVQ        baseArg+24(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X4
+	VFMADD132PD X3, X4, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done7
+	MOVQ         columnArg+32(FP), BX
+	VBROADCASTSD (BX), Y2
+	MOVQ         xArg+40(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      (BX), Y3
+	VMOVUPD      32(BX), Y4
+	MOVQ         baseArg+24(FP), BX
+	ADDQ         SI, BX
+	VFMADD213PD  (BX), Y2, Y3
+	VFMADD213PD  32(BX), Y4, Y2
+	MOVQ         dstArg+8(FP), BX
+	ADDQ         SI, BX
+	VMOVUPD      Y3, (BX)
+	VMOVUPD      Y2, 32(BX)
+	ADDQ         $0x00000040, SI
+	JMP          lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow8
+
+	// 4 × 4 lanes at a time
+lanes9:
+	LEAQ    128(SI), AX
+	CMPQ    AX, DI
+	JGT     done10
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	VMOVUPD 32(R9), Y3
+	VMOVUPD 64(R9), Y4
+	VMOVUPD 96(R9), Y5
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end12
+
+loop11:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Y6
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      Y6, Y7
+	VFMADD213PD  (R8)(R11*1), Y2, Y7
+	VMOVUPD      Y6, Y8
+	VFMADD213PD  32(R8)(R11*1), Y3, Y8
+	VMOVUPD      Y6, Y9
+	VFMADD213PD  64(R8)(R11*1), Y4, Y9
+	VFMADD213PD  96(R8)(R11*1), Y5, Y6
+	VMOVUPD      Y7, (R9)(R11*1)
+	VMOVUPD      Y8, 32(R9)(R11*1)
+	VMOVUPD      Y9, 64(R9)(R11*1)
+	VMOVUPD      Y6, 96(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop11
+
+end12:
+	ADDQ $0x00000080, SI
+	JMP  lanes9
+
+done10:
+	// 2 × 4 lanes at a time
+lanes13:
+	LEAQ    64(SI), AX
+	CMPQ    AX, DI
+	JGT     done14
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	VMOVUPD 32(R9), Y3
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end16
+
+loop15:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Y4
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VMOVUPD      Y4, Y5
+	VFMADD213PD  (R8)(R11*1), Y2, Y5
+	VFMADD213PD  32(R8)(R11*1), Y3, Y4
+	VMOVUPD      Y5, (R9)(R11*1)
+	VMOVUPD      Y4, 32(R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop15
+
+end16:
+	ADDQ $0x00000040, SI
+	JMP  lanes13
+
+done14:
+	// 1 × 4 lanes at a time
+lanes17:
+	LEAQ    32(SI), AX
+	CMPQ    AX, DI
+	JGT     done18
+	MOVQ    dstLen+16(FP), BX
+	MOVQ    columnArg+32(FP), DX
+	MOVQ    baseArg+24(FP), R8
+	ADDQ    SI, R8
+	MOVQ    xArg+40(FP), R9
+	ADDQ    SI, R9
+	VMOVUPD (R9), Y2
+	MOVQ    dstArg+8(FP), R9
+	ADDQ    SI, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, BX
+	JGE     end20
+
+loop19:
+	IMUL3Q       $0x00000008, R10, R11
+	VBROADCASTSD (DX)(R11*1), Y3
+	MOVQ         R10, R11
+	IMULQ        DI, R11
+	VFMADD213PD  (R8)(R11*1), Y2, Y3
+	VMOVUPD      Y3, (R9)(R11*1)
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop19
+
+end20:
+	ADDQ $0x00000020, SI
+	JMP  lanes17
+
+done18:
+	VZEROUPPER
+
+narrow8:
+	// 1 × 1 lanes at a time
+lanes21:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done22
+	MOVQ     dstLen+16(FP), BX
+	MOVQ     columnArg+32(FP), DX
+	MOVQ     baseArg+24(FP), R8
+	ADDQ     SI, R8
+	MOVQ     xArg+40(FP), R9
+	ADDQ     SI, R9
+	VMOVDDUP (R9), X2
+	MOVQ     dstArg+8(FP), R9
+	ADDQ     SI, R9
+	MOVQ     $+0, R10
+	CMPQ     R10, BX
+	JGE      end24
+
+loop23:
+	IMUL3Q      $0x00000008, R10, R11
+	VMOVDDUP    (DX)(R11*1), X3
+	MOVQ        R10, R11
+	IMULQ       DI, R11
+	VMOVDDUP    (R8)(R11*1), X4
+	VFMADD132PD X2, X4, X3
+	VMOVSD      X3, (R9)(R11*1)
+	ADDQ        $+1, R10
+	CMPQ        R10, BX
+	JLT         loop23
+
+end24:
+	ADDQ $0x00000008, SI
+	JMP  lanes21
+
+done22:
+	RET
+
 // func AddProductsAVX512(width int, sumArg *float64, xArg *float64, xLen int, yArg *float64)
 TEXT ·AddProductsAVX512(SB), $0-40
 	XORQ SI, SI
@@ -3363,17 +3819,515 @@ TEXT ·SumOfSquaresAVX512(SB), $0-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
 
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done4
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z2
+	VMOVUPD          64(BX), Z3
+	MOVQ             xArg+16(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX), Z4
+	VMOVUPD          64(BX), Z5
+	VMULPD           Z4, Z2, Z2
+	VMULPD           Z5, Z3, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z2
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z2, (BX)
+	VMOVUPD          Z3, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other5
+
+	// 2 × 8 lanes at a time
+lanes6:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done7
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z2
+	VMOVUPD          64(BX)(DI*1), Z3
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VFMADD132PD      (DX)(DI*1), Z6, Z2
+	VFMADD132PD      64(DX)(DI*1), Z7, Z3
+	VMULPD           (BX), Z2, Z4
+	VMULPD           64(BX), Z3, Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	VMOVUPD          (DX)(DI*1), Z2
+	VMOVUPD          64(DX)(DI*1), Z3
+	VMULPD           (BX)(DI*2), Z2, Z6
+	VMULPD           64(BX)(DI*2), Z3, Z7
+	VFMADD132PD      Z2, Z4, Z6
+	VFMADD132PD      Z3, Z5, Z7
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other5:
+	CMPQ xLen+24(FP), $+3
+	JNE  other8
+
+	// 2 × 8 lanes at a time
+lanes9:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done10
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z2
+	VMOVUPD          64(BX)(DI*1), Z3
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VFMADD132PD      (DX)(DI*1), Z6, Z2
+	VFMADD132PD      64(DX)(DI*1), Z7, Z3
+	VMOVUPD          (DX)(DI*2), Z6
+	VMOVUPD          64(DX)(DI*2), Z7
+	VMOVUPD          (BX)(DI*2), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMULPD           (BX), Z4, Z2
+	VMULPD           64(BX), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z2
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	VMOVUPD          (BX)(DI*4), Z6
+	VMOVUPD          64(BX)(DI*4), Z7
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	VFMADD213PD      (DX)(DI*1), Z8, Z6
+	VFMADD213PD      64(DX)(DI*1), Z9, Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMULPD           (BX)(CX*1), Z6, Z4
+	VMULPD           64(BX)(CX*1), Z7, Z5
+	VFMADD132PD      Z6, Z2, Z4
+	VFMADD132PD      Z7, Z3, Z5
+	VMOVUPD          (DX)(DI*2), Z2
+	VMOVUPD          64(DX)(DI*2), Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (BX)(CX*1), Z2, Z6
+	VMULPD           64(BX)(CX*1), Z3, Z7
+	VFMADD132PD      Z2, Z4, Z6
+	VFMADD132PD      Z3, Z5, Z7
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes9
+
+done10:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+4
+	JNE  other11
+
+	// 2 × 8 lanes at a time
+lanes12:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done13
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z2
+	VMOVUPD          64(BX)(DI*1), Z3
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VFMADD132PD      (DX)(DI*1), Z6, Z2
+	VFMADD132PD      64(DX)(DI*1), Z7, Z3
+	VMOVUPD          (DX)(DI*2), Z6
+	VMOVUPD          64(DX)(DI*2), Z7
+	VMOVUPD          (BX)(DI*2), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z6, Z4, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMULPD           (BX), Z2, Z4
+	VMULPD           64(BX), Z3, Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	VFMADD213PD      (DX)(DI*1), Z8, Z6
+	VFMADD213PD      64(DX)(DI*1), Z9, Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z8, Z6, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z9, Z7, Z3
+	VMULPD           (BX)(DI*4), Z2, Z6
+	VMULPD           64(BX)(DI*4), Z3, Z7
+	VFMADD132PD      Z2, Z4, Z6
+	VFMADD132PD      Z3, Z5, Z7
+	VMOVUPD          (BX)(DI*8), Z4
+	VMOVUPD          64(BX)(DI*8), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VFMADD213PD      (DX)(DI*2), Z8, Z4
+	VFMADD213PD      64(DX)(DI*2), Z9, Z5
+	IMUL3Q           $0x00000007, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z2
+	VMULPD           64(BX)(CX*1), Z5, Z3
+	VFMADD132PD      Z4, Z6, Z2
+	VFMADD132PD      Z5, Z7, Z3
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z4
+	VMOVUPD          64(DX)(CX*1), Z5
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z6
+	VMULPD           64(BX)(CX*1), Z5, Z7
+	VFMADD132PD      Z4, Z2, Z6
+	VFMADD132PD      Z5, Z3, Z7
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other11:
+	CMPQ xLen+24(FP), $+5
+	JNE  other14
+
+	// 2 × 8 lanes at a time
+lanes15:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done16
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z2
+	VMOVUPD          64(BX)(DI*1), Z3
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VFMADD132PD      (DX)(DI*1), Z6, Z2
+	VFMADD132PD      64(DX)(DI*1), Z7, Z3
+	VMOVUPD          (DX)(DI*2), Z6
+	VMOVUPD          64(DX)(DI*2), Z7
+	VMOVUPD          (BX)(DI*2), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z6, Z4, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	VMOVUPD          (BX)(DI*4), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*4), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	VMULPD           (BX), Z4, Z2
+	VMULPD           64(BX), Z5, Z3
+	VFMADD213PD.BCST constants<>+0(SB), Z4, Z2
+	VFMADD213PD.BCST constants<>+0(SB), Z5, Z3
+	IMUL3Q           $0x00000006, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	VFMADD213PD      (DX)(DI*1), Z8, Z6
+	VFMADD213PD      64(DX)(DI*1), Z9, Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VFMADD132PD      Z9, Z7, Z5
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	VMOVUPD          (BX)(DI*8), Z6
+	VFMADD132PD      Z8, Z4, Z6
+	VMOVUPD          64(BX)(DI*8), Z7
+	VFMADD132PD      Z9, Z5, Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMULPD           (BX)(CX*1), Z6, Z4
+	VMULPD           64(BX)(CX*1), Z7, Z5
+	VFMADD132PD      Z6, Z2, Z4
+	VFMADD132PD      Z7, Z3, Z5
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VFMADD213PD      (DX)(DI*2), Z8, Z6
+	VFMADD213PD      64(DX)(DI*2), Z9, Z7
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	IMUL3Q           $0x0000000b, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z8, Z6, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z9, Z7, Z3
+	IMUL3Q           $0x00000009, DI, CX
+	VMULPD           (BX)(CX*1), Z2, Z6
+	VMULPD           64(BX)(CX*1), Z3, Z7
+	VFMADD132PD      Z2, Z4, Z6
+	VFMADD132PD      Z3, Z5, Z7
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	IMUL3Q           $0x00000003, DI, CX
+	VFMADD213PD      (DX)(CX*1), Z8, Z4
+	VFMADD213PD      64(DX)(CX*1), Z9, Z5
+	IMUL3Q           $0x0000000c, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z2
+	VMULPD           64(BX)(CX*1), Z5, Z3
+	VFMADD132PD      Z4, Z6, Z2
+	VFMADD132PD      Z5, Z7, Z3
+	VMOVUPD          (DX)(DI*4), Z4
+	VMOVUPD          64(DX)(DI*4), Z5
+	IMUL3Q           $0x0000000e, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z6
+	VMULPD           64(BX)(CX*1), Z5, Z7
+	VFMADD132PD      Z4, Z2, Z6
+	VFMADD132PD      Z5, Z3, Z7
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes15
+
+done16:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+6
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ             128(SI), AX
+	CMPQ             AX, DI
+	JGT              done19
+	MOVQ             triangleArg+32(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          (BX)(DI*1), Z2
+	VMOVUPD          64(BX)(DI*1), Z3
+	MOVQ             xArg+16(FP), DX
+	ADDQ             SI, DX
+	VMOVUPD          (DX), Z6
+	VMOVUPD          64(DX), Z7
+	VFMADD132PD      (DX)(DI*1), Z6, Z2
+	VFMADD132PD      64(DX)(DI*1), Z7, Z3
+	VMOVUPD          (DX)(DI*2), Z6
+	VMOVUPD          64(DX)(DI*2), Z7
+	VMOVUPD          (BX)(DI*2), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*2), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z6, Z4, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMOVUPD          (DX)(DI*4), Z6
+	VMOVUPD          64(DX)(DI*4), Z7
+	VMOVUPD          (BX)(DI*4), Z4
+	VFMADD132PD      Z6, Z2, Z4
+	VMOVUPD          64(BX)(DI*4), Z5
+	VFMADD132PD      Z7, Z3, Z5
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z6
+	VMOVUPD          64(DX)(CX*1), Z7
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z6, Z4, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z7, Z5, Z3
+	VMULPD           (BX), Z2, Z4
+	VMULPD           64(BX), Z3, Z5
+	VFMADD213PD.BCST constants<>+0(SB), Z2, Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z5
+	IMUL3Q           $0x00000007, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	VMOVUPD          (DX)(DI*2), Z8
+	VMOVUPD          64(DX)(DI*2), Z9
+	VFMADD213PD      (DX)(DI*1), Z8, Z6
+	VFMADD213PD      64(DX)(DI*1), Z9, Z7
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VMOVUPD          (BX)(DI*8), Z2
+	VFMADD132PD      Z8, Z6, Z2
+	VMOVUPD          64(BX)(DI*8), Z3
+	VFMADD132PD      Z9, Z7, Z3
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	IMUL3Q           $0x00000009, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VFMADD132PD      Z8, Z2, Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	VFMADD132PD      Z9, Z3, Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	IMUL3Q           $0x0000000a, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z8, Z6, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z9, Z7, Z3
+	IMUL3Q           $0x00000006, DI, CX
+	VMULPD           (BX)(CX*1), Z2, Z6
+	VMULPD           64(BX)(CX*1), Z3, Z7
+	VFMADD132PD      Z2, Z4, Z6
+	VFMADD132PD      Z3, Z5, Z7
+	IMUL3Q           $0x0000000c, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	IMUL3Q           $0x00000003, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VFMADD213PD      (DX)(DI*2), Z8, Z4
+	VFMADD213PD      64(DX)(DI*2), Z9, Z5
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	IMUL3Q           $0x0000000d, DI, CX
+	VMOVUPD          (BX)(CX*1), Z2
+	VFMADD132PD      Z8, Z4, Z2
+	VMOVUPD          64(BX)(CX*1), Z3
+	VFMADD132PD      Z9, Z5, Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	IMUL3Q           $0x0000000e, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VFMADD132PD      Z8, Z2, Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VFMADD132PD      Z9, Z3, Z5
+	IMUL3Q           $0x0000000b, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z2
+	VMULPD           64(BX)(CX*1), Z5, Z3
+	VFMADD132PD      Z4, Z6, Z2
+	VFMADD132PD      Z5, Z7, Z3
+	IMUL3Q           $0x00000010, DI, CX
+	VMOVUPD          (BX)(CX*1), Z6
+	VMOVUPD          64(BX)(CX*1), Z7
+	VMOVUPD          (DX)(DI*4), Z8
+	VMOVUPD          64(DX)(DI*4), Z9
+	IMUL3Q           $0x00000003, DI, CX
+	VFMADD213PD      (DX)(CX*1), Z8, Z6
+	VFMADD213PD      64(DX)(CX*1), Z9, Z7
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	IMUL3Q           $0x00000011, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VFMADD132PD      Z8, Z6, Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	VFMADD132PD      Z9, Z7, Z5
+	IMUL3Q           $0x0000000f, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z6
+	VMULPD           64(BX)(CX*1), Z5, Z7
+	VFMADD132PD      Z4, Z2, Z6
+	VFMADD132PD      Z5, Z3, Z7
+	IMUL3Q           $0x00000013, DI, CX
+	VMOVUPD          (BX)(CX*1), Z4
+	VMOVUPD          64(BX)(CX*1), Z5
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z8
+	VMOVUPD          64(DX)(CX*1), Z9
+	VFMADD213PD      (DX)(DI*4), Z8, Z4
+	VFMADD213PD      64(DX)(DI*4), Z9, Z5
+	IMUL3Q           $0x00000012, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z2
+	VMULPD           64(BX)(CX*1), Z5, Z3
+	VFMADD132PD      Z4, Z6, Z2
+	VFMADD132PD      Z5, Z7, Z3
+	IMUL3Q           $0x00000005, DI, CX
+	VMOVUPD          (DX)(CX*1), Z4
+	VMOVUPD          64(DX)(CX*1), Z5
+	IMUL3Q           $0x00000014, DI, CX
+	VMULPD           (BX)(CX*1), Z4, Z6
+	VMULPD           64(BX)(CX*1), Z5, Z7
+	VFMADD132PD      Z4, Z2, Z6
+	VFMADD132PD      Z5, Z3, Z7
+	MOVQ             dstArg+8(FP), BX
+	ADDQ             SI, BX
+	VMOVUPD          Z6, (BX)
+	VMOVUPD          Z7, 64(BX)
+	ADDQ             $0x00000080, SI
+	JMP              lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow20
 
 	// 4 × 8 lanes at a time
-lanes3:
+lanes21:
 	LEAQ         256(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done22
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	VBROADCASTSD constants<>+0(SB), Z4
@@ -3386,9 +4340,9 @@ lanes3:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end6
+	JGE          end24
 
-loop5:
+loop23:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z6
@@ -3405,9 +4359,9 @@ loop5:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end8
+	JGE     end26
 
-loop7:
+loop25:
 	VMOVUPD     (R11)(R14*1), Z14
 	VMOVUPD     64(R11)(R14*1), Z15
 	VMOVUPD     128(R11)(R14*1), Z16
@@ -3418,9 +4372,9 @@ loop7:
 	VFMADD231PD 192(R12)(R14*1), Z17, Z9
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop7
+	JLT         loop25
 
-end8:
+end26:
 	VMULPD      (R12), Z6, Z10
 	VMULPD      64(R12), Z7, Z11
 	VMULPD      128(R12), Z8, Z12
@@ -3432,9 +4386,9 @@ end8:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop5
+	JLT         loop23
 
-end6:
+end24:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
@@ -3442,14 +4396,14 @@ end6:
 	VMOVUPD Z4, 128(BX)
 	VMOVUPD Z5, 192(BX)
 	ADDQ    $0x00000100, SI
-	JMP     lanes3
+	JMP     lanes21
 
-done4:
+done22:
 	// 2 × 8 lanes at a time
-lanes9:
+lanes27:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done28
 	VBROADCASTSD constants<>+0(SB), Z2
 	VBROADCASTSD constants<>+0(SB), Z3
 	MOVQ         $+0, BX
@@ -3460,9 +4414,9 @@ lanes9:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end12
+	JGE          end30
 
-loop11:
+loop29:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z4
@@ -3477,18 +4431,18 @@ loop11:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end14
+	JGE     end32
 
-loop13:
+loop31:
 	VMOVUPD     (R11)(R14*1), Z8
 	VMOVUPD     64(R11)(R14*1), Z9
 	VFMADD231PD (R12)(R14*1), Z8, Z4
 	VFMADD231PD 64(R12)(R14*1), Z9, Z5
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop13
+	JLT         loop31
 
-end14:
+end32:
 	VMULPD      (R12), Z4, Z6
 	VMULPD      64(R12), Z5, Z7
 	VFMADD231PD Z6, Z4, Z2
@@ -3496,22 +4450,22 @@ end14:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop11
+	JLT         loop29
 
-end12:
+end30:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	VMOVUPD Z3, 64(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes9
+	JMP     lanes27
 
-done10:
+done28:
 	// 1 × 8 lanes at a time
-lanes15:
+lanes33:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done16
+	JGT          done34
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -3521,9 +4475,9 @@ lanes15:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end18
+	JGE          end36
 
-loop17:
+loop35:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Z3
@@ -3537,36 +4491,36 @@ loop17:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end20
+	JGE     end38
 
-loop19:
+loop37:
 	VMOVUPD     (R11)(R14*1), Z5
 	VFMADD231PD (R12)(R14*1), Z5, Z3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop19
+	JLT         loop37
 
-end20:
+end38:
 	VMULPD      (R12), Z3, Z4
 	VFMADD231PD Z4, Z3, Z2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop17
+	JLT         loop35
 
-end18:
+end36:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Z2, (BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes15
+	JMP     lanes33
 
-done16:
+done34:
 	// 1 × 4 lanes at a time
-lanes21:
+lanes39:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done22
+	JGT          done40
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -3576,9 +4530,9 @@ lanes21:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end24
+	JGE          end42
 
-loop23:
+loop41:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -3592,39 +4546,39 @@ loop23:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end26
+	JGE     end44
 
-loop25:
+loop43:
 	VMOVUPD     (R11)(R14*1), Y5
 	VFMADD231PD (R12)(R14*1), Y5, Y3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop25
+	JLT         loop43
 
-end26:
+end44:
 	VMULPD      (R12), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop23
+	JLT         loop41
 
-end24:
+end42:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes21
+	JMP     lanes39
 
-done22:
+done40:
 	VZEROUPPER
 
-narrow2:
+narrow20:
 	// 1 × 1 lanes at a time
-lanes27:
+lanes45:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done28
+	JGT      done46
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -3634,9 +4588,9 @@ lanes27:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end30
+	JGE      end48
 
-loop29:
+loop47:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
@@ -3650,33 +4604,33 @@ loop29:
 	MOVQ     R13, R15
 	IMULQ    DI, R15
 	CMPQ     R14, R15
-	JGE      end32
+	JGE      end50
 
-loop31:
+loop49:
 	VMOVDDUP    (R12)(R14*1), X4
 	VMOVDDUP    (R11)(R14*1), X5
 	VFMADD231PD X4, X5, X3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop31
+	JLT         loop49
 
-end32:
+end50:
 	VMOVDDUP    (R12), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop29
+	JLT         loop47
 
-end30:
+end48:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes27
+	JMP    lanes45
 
-done28:
+done46:
 	RET
 
 // func SumOfSquaresAVX2(width int, dstArg *float64, xArg *float64, xLen int, triangleArg *float64)
@@ -3684,17 +4638,876 @@ TEXT ·SumOfSquaresAVX2(SB), $64-40
 	XORQ SI, SI
 	MOVQ width+0(FP), DI
 	SHLQ $0x03, DI
+	CMPQ xLen+24(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
 
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done5
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X2
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX), X3
+	VMULPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X3, X2
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X2, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes6:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done7
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y2
+	VMOVUPD     32(BX), Y3
+	MOVQ        xArg+16(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX), Y4
+	VMOVUPD     32(BX), Y5
+	VMULPD      Y4, Y2, Y2
+	VMULPD      Y5, Y3, Y3
+	VFMADD213PD constants<>+0(SB), Y4, Y2
+	VFMADD213PD constants<>+0(SB), Y5, Y3
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y2, (BX)
+	VMOVUPD     Y3, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes6
+
+done7:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+24(FP), $+2
+	JNE  other8
+	CMPQ DI, $+32
+	JGE  wide9
+
+	// 1 × 1 lanes at a time
+lanes10:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done11
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    (DX)(DI*1), X2
+	VMOVDDUP    (BX)(DI*2), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes10
+
+done11:
+	RET
+
+wide9:
+	// 2 × 4 lanes at a time
+lanes12:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done13
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VFMADD132PD (DX)(DI*1), Y6, Y2
+	VFMADD132PD 32(DX)(DI*1), Y7, Y3
+	VMULPD      (BX), Y2, Y4
+	VMULPD      32(BX), Y3, Y5
+	VFMADD213PD constants<>+0(SB), Y2, Y4
+	VFMADD213PD constants<>+0(SB), Y3, Y5
+	VMOVUPD     (DX)(DI*1), Y2
+	VMOVUPD     32(DX)(DI*1), Y3
+	VMULPD      (BX)(DI*2), Y2, Y6
+	VMULPD      32(BX)(DI*2), Y3, Y7
+	VFMADD132PD Y2, Y4, Y6
+	VFMADD132PD Y3, Y5, Y7
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes12
+
+done13:
+	VZEROUPPER
+	JMP general1
+
+other8:
+	CMPQ xLen+24(FP), $+3
+	JNE  other14
+	CMPQ DI, $+32
+	JGE  wide15
+
+	// 1 × 1 lanes at a time
+lanes16:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done17
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    (DX)(DI*2), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (BX)(DI*4), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VMULPD      X4, X3, X3
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (DX)(DI*2), X2
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes16
+
+done17:
+	RET
+
+wide15:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done19
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VFMADD132PD (DX)(DI*1), Y6, Y2
+	VFMADD132PD 32(DX)(DI*1), Y7, Y3
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	VMOVUPD     (BX)(DI*2), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*2), Y5
+	VFMADD132PD Y7, Y3, Y5
+	VMULPD      (BX), Y4, Y2
+	VMULPD      32(BX), Y5, Y3
+	VFMADD213PD constants<>+0(SB), Y4, Y2
+	VFMADD213PD constants<>+0(SB), Y5, Y3
+	VMOVUPD     (BX)(DI*4), Y6
+	VMOVUPD     32(BX)(DI*4), Y7
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	VFMADD213PD (DX)(DI*1), Y8, Y6
+	VFMADD213PD 32(DX)(DI*1), Y9, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMULPD      (BX)(CX*1), Y6, Y4
+	VMULPD      32(BX)(CX*1), Y7, Y5
+	VFMADD132PD Y6, Y2, Y4
+	VFMADD132PD Y7, Y3, Y5
+	VMOVUPD     (DX)(DI*2), Y2
+	VMOVUPD     32(DX)(DI*2), Y3
+	IMUL3Q      $0x00000005, DI, CX
+	VMULPD      (BX)(CX*1), Y2, Y6
+	VMULPD      32(BX)(CX*1), Y3, Y7
+	VFMADD132PD Y2, Y4, Y6
+	VFMADD132PD Y3, Y5, Y7
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other14:
+	CMPQ xLen+24(FP), $+4
+	JNE  other20
+	CMPQ DI, $+32
+	JGE  wide21
+
+	// 1 × 1 lanes at a time
+lanes22:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done23
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    (DX)(DI*2), X4
+	VFMADD132PD X4, X2, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(CX*1), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    (DX)(DI*1), X2
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X5, X2, X4
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X4, X2
+	VMOVDDUP    (BX)(DI*4), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	VMOVDDUP    (DX)(DI*2), X2
+	VMOVDDUP    (BX)(DI*8), X3
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X2, X3
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes22
+
+done23:
+	RET
+
+wide21:
+	// 2 × 4 lanes at a time
+lanes24:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done25
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VFMADD132PD (DX)(DI*1), Y6, Y2
+	VFMADD132PD 32(DX)(DI*1), Y7, Y3
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	VMOVUPD     (BX)(DI*2), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*2), Y5
+	VFMADD132PD Y7, Y3, Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y6, Y4, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y7, Y5, Y3
+	VMULPD      (BX), Y2, Y4
+	VMULPD      32(BX), Y3, Y5
+	VFMADD213PD constants<>+0(SB), Y2, Y4
+	VFMADD213PD constants<>+0(SB), Y3, Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	VFMADD213PD (DX)(DI*1), Y8, Y6
+	VFMADD213PD 32(DX)(DI*1), Y9, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y8, Y6, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y9, Y7, Y3
+	VMULPD      (BX)(DI*4), Y2, Y6
+	VMULPD      32(BX)(DI*4), Y3, Y7
+	VFMADD132PD Y2, Y4, Y6
+	VFMADD132PD Y3, Y5, Y7
+	VMOVUPD     (BX)(DI*8), Y4
+	VMOVUPD     32(BX)(DI*8), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	VFMADD213PD (DX)(DI*2), Y8, Y4
+	VFMADD213PD 32(DX)(DI*2), Y9, Y5
+	IMUL3Q      $0x00000007, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y2
+	VMULPD      32(BX)(CX*1), Y5, Y3
+	VFMADD132PD Y4, Y6, Y2
+	VFMADD132PD Y5, Y7, Y3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y4
+	VMOVUPD     32(DX)(CX*1), Y5
+	IMUL3Q      $0x00000009, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y6
+	VMULPD      32(BX)(CX*1), Y5, Y7
+	VFMADD132PD Y4, Y2, Y6
+	VFMADD132PD Y5, Y3, Y7
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes24
+
+done25:
+	VZEROUPPER
+	JMP general1
+
+other20:
+	CMPQ xLen+24(FP), $+5
+	JNE  other26
+	CMPQ DI, $+32
+	JGE  wide27
+
+	// 1 × 1 lanes at a time
+lanes28:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done29
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    (DX)(DI*2), X4
+	VFMADD132PD X4, X2, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(CX*1), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX)(DI*4), X3
+	VMOVDDUP    (DX)(DI*4), X4
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (BX), X2
+	VMULPD      X3, X2, X2
+	VFMADD213PD constants<>+0(SB), X3, X2
+	VMOVDDUP    (DX)(DI*1), X3
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (BX)(DI*8), X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X3, X4
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VMULPD      X4, X3, X3
+	VFMADD132PD X4, X2, X3
+	VMOVDDUP    (DX)(DI*2), X2
+	IMUL3Q      $0x0000000a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X2, X4
+	IMUL3Q      $0x0000000b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X4, X2
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X2
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X2, X3
+	IMUL3Q      $0x0000000c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (DX)(DI*4), X3
+	IMUL3Q      $0x0000000e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes28
+
+done29:
+	RET
+
+wide27:
+	// 2 × 4 lanes at a time
+lanes30:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done31
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VFMADD132PD (DX)(DI*1), Y6, Y2
+	VFMADD132PD 32(DX)(DI*1), Y7, Y3
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	VMOVUPD     (BX)(DI*2), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*2), Y5
+	VFMADD132PD Y7, Y3, Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y6, Y4, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y7, Y5, Y3
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	VMOVUPD     (BX)(DI*4), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VFMADD132PD Y7, Y3, Y5
+	VMULPD      (BX), Y4, Y2
+	VMULPD      32(BX), Y5, Y3
+	VFMADD213PD constants<>+0(SB), Y4, Y2
+	VFMADD213PD constants<>+0(SB), Y5, Y3
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	VFMADD213PD (DX)(DI*1), Y8, Y6
+	VFMADD213PD 32(DX)(DI*1), Y9, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	VMOVUPD     (BX)(DI*8), Y6
+	VFMADD132PD Y8, Y4, Y6
+	VMOVUPD     32(BX)(DI*8), Y7
+	VFMADD132PD Y9, Y5, Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMULPD      (BX)(CX*1), Y6, Y4
+	VMULPD      32(BX)(CX*1), Y7, Y5
+	VFMADD132PD Y6, Y2, Y4
+	VFMADD132PD Y7, Y3, Y5
+	IMUL3Q      $0x0000000a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	VFMADD213PD (DX)(DI*2), Y8, Y6
+	VFMADD213PD 32(DX)(DI*2), Y9, Y7
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x0000000b, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y8, Y6, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y9, Y7, Y3
+	IMUL3Q      $0x00000009, DI, CX
+	VMULPD      (BX)(CX*1), Y2, Y6
+	VMULPD      32(BX)(CX*1), Y3, Y7
+	VFMADD132PD Y2, Y4, Y6
+	VFMADD132PD Y3, Y5, Y7
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x00000003, DI, CX
+	VFMADD213PD (DX)(CX*1), Y8, Y4
+	VFMADD213PD 32(DX)(CX*1), Y9, Y5
+	IMUL3Q      $0x0000000c, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y2
+	VMULPD      32(BX)(CX*1), Y5, Y3
+	VFMADD132PD Y4, Y6, Y2
+	VFMADD132PD Y5, Y7, Y3
+	VMOVUPD     (DX)(DI*4), Y4
+	VMOVUPD     32(DX)(DI*4), Y5
+	IMUL3Q      $0x0000000e, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y6
+	VMULPD      32(BX)(CX*1), Y5, Y7
+	VFMADD132PD Y4, Y2, Y6
+	VFMADD132PD Y5, Y3, Y7
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes30
+
+done31:
+	VZEROUPPER
+	JMP general1
+
+other26:
+	CMPQ xLen+24(FP), $+6
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ        8(SI), AX
+	CMPQ        AX, DI
+	JGT         done35
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVDDUP    (BX)(DI*1), X2
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVDDUP    (DX)(DI*1), X3
+	VMOVDDUP    (DX), X4
+	VFMADD132PD X3, X4, X2
+	VMOVDDUP    (BX)(DI*2), X3
+	VMOVDDUP    (DX)(DI*2), X4
+	VFMADD132PD X4, X2, X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(CX*1), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX)(DI*4), X3
+	VMOVDDUP    (DX)(DI*4), X4
+	VFMADD132PD X4, X2, X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(CX*1), X4
+	VFMADD132PD X4, X3, X2
+	VMOVDDUP    (BX), X3
+	VMULPD      X2, X3, X3
+	VFMADD213PD constants<>+0(SB), X2, X3
+	VMOVDDUP    (DX)(DI*1), X2
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*2), X5
+	VFMADD132PD X5, X2, X4
+	VMOVDDUP    (BX)(DI*8), X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X4, X2
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X2, X4
+	IMUL3Q      $0x0000000a, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X4, X2
+	IMUL3Q      $0x00000006, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X2, X4, X4
+	VFMADD132PD X2, X3, X4
+	VMOVDDUP    (DX)(DI*2), X2
+	IMUL3Q      $0x0000000c, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X2, X3
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X3, X2
+	IMUL3Q      $0x0000000e, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X2, X3
+	IMUL3Q      $0x0000000b, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000010, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMOVDDUP    (DX)(DI*4), X5
+	VFMADD132PD X5, X3, X4
+	IMUL3Q      $0x00000011, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	IMUL3Q      $0x0000000f, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	VMOVDDUP    (DX)(DI*4), X2
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVDDUP    (BX)(CX*1), X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X5
+	VFMADD132PD X5, X2, X3
+	IMUL3Q      $0x00000012, DI, CX
+	VMOVDDUP    (BX)(CX*1), X2
+	VMULPD      X3, X2, X2
+	VFMADD132PD X3, X4, X2
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (DX)(CX*1), X3
+	IMUL3Q      $0x00000014, DI, CX
+	VMOVDDUP    (BX)(CX*1), X4
+	VMULPD      X3, X4, X4
+	VFMADD132PD X3, X2, X4
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVSD      X4, (BX)
+	ADDQ        $0x00000008, SI
+	JMP         lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes36:
+	LEAQ        64(SI), AX
+	CMPQ        AX, DI
+	JGT         done37
+	MOVQ        triangleArg+32(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     (BX)(DI*1), Y2
+	VMOVUPD     32(BX)(DI*1), Y3
+	MOVQ        xArg+16(FP), DX
+	ADDQ        SI, DX
+	VMOVUPD     (DX), Y6
+	VMOVUPD     32(DX), Y7
+	VFMADD132PD (DX)(DI*1), Y6, Y2
+	VFMADD132PD 32(DX)(DI*1), Y7, Y3
+	VMOVUPD     (DX)(DI*2), Y6
+	VMOVUPD     32(DX)(DI*2), Y7
+	VMOVUPD     (BX)(DI*2), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*2), Y5
+	VFMADD132PD Y7, Y3, Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y6, Y4, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y7, Y5, Y3
+	VMOVUPD     (DX)(DI*4), Y6
+	VMOVUPD     32(DX)(DI*4), Y7
+	VMOVUPD     (BX)(DI*4), Y4
+	VFMADD132PD Y6, Y2, Y4
+	VMOVUPD     32(BX)(DI*4), Y5
+	VFMADD132PD Y7, Y3, Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y6
+	VMOVUPD     32(DX)(CX*1), Y7
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y6, Y4, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y7, Y5, Y3
+	VMULPD      (BX), Y2, Y4
+	VMULPD      32(BX), Y3, Y5
+	VFMADD213PD constants<>+0(SB), Y2, Y4
+	VFMADD213PD constants<>+0(SB), Y3, Y5
+	IMUL3Q      $0x00000007, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VMOVUPD     (DX)(DI*2), Y8
+	VMOVUPD     32(DX)(DI*2), Y9
+	VFMADD213PD (DX)(DI*1), Y8, Y6
+	VFMADD213PD 32(DX)(DI*1), Y9, Y7
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	VMOVUPD     (BX)(DI*8), Y2
+	VFMADD132PD Y8, Y6, Y2
+	VMOVUPD     32(BX)(DI*8), Y3
+	VFMADD132PD Y9, Y7, Y3
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x00000009, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VFMADD132PD Y8, Y2, Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VFMADD132PD Y9, Y3, Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x0000000a, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y8, Y6, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y9, Y7, Y3
+	IMUL3Q      $0x00000006, DI, CX
+	VMULPD      (BX)(CX*1), Y2, Y6
+	VMULPD      32(BX)(CX*1), Y3, Y7
+	VFMADD132PD Y2, Y4, Y6
+	VFMADD132PD Y3, Y5, Y7
+	IMUL3Q      $0x0000000c, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	VFMADD213PD (DX)(DI*2), Y8, Y4
+	VFMADD213PD 32(DX)(DI*2), Y9, Y5
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x0000000d, DI, CX
+	VMOVUPD     (BX)(CX*1), Y2
+	VFMADD132PD Y8, Y4, Y2
+	VMOVUPD     32(BX)(CX*1), Y3
+	VFMADD132PD Y9, Y5, Y3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x0000000e, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y2, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y3, Y5
+	IMUL3Q      $0x0000000b, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y2
+	VMULPD      32(BX)(CX*1), Y5, Y3
+	VFMADD132PD Y4, Y6, Y2
+	VFMADD132PD Y5, Y7, Y3
+	IMUL3Q      $0x00000010, DI, CX
+	VMOVUPD     (BX)(CX*1), Y6
+	VMOVUPD     32(BX)(CX*1), Y7
+	VMOVUPD     (DX)(DI*4), Y8
+	VMOVUPD     32(DX)(DI*4), Y9
+	IMUL3Q      $0x00000003, DI, CX
+	VFMADD213PD (DX)(CX*1), Y8, Y6
+	VFMADD213PD 32(DX)(CX*1), Y9, Y7
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	IMUL3Q      $0x00000011, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VFMADD132PD Y8, Y6, Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	VFMADD132PD Y9, Y7, Y5
+	IMUL3Q      $0x0000000f, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y6
+	VMULPD      32(BX)(CX*1), Y5, Y7
+	VFMADD132PD Y4, Y2, Y6
+	VFMADD132PD Y5, Y3, Y7
+	IMUL3Q      $0x00000013, DI, CX
+	VMOVUPD     (BX)(CX*1), Y4
+	VMOVUPD     32(BX)(CX*1), Y5
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y8
+	VMOVUPD     32(DX)(CX*1), Y9
+	VFMADD213PD (DX)(DI*4), Y8, Y4
+	VFMADD213PD 32(DX)(DI*4), Y9, Y5
+	IMUL3Q      $0x00000012, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y2
+	VMULPD      32(BX)(CX*1), Y5, Y3
+	VFMADD132PD Y4, Y6, Y2
+	VFMADD132PD Y5, Y7, Y3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVUPD     (DX)(CX*1), Y4
+	VMOVUPD     32(DX)(CX*1), Y5
+	IMUL3Q      $0x00000014, DI, CX
+	VMULPD      (BX)(CX*1), Y4, Y6
+	VMULPD      32(BX)(CX*1), Y5, Y7
+	VFMADD132PD Y4, Y2, Y6
+	VFMADD132PD Y5, Y3, Y7
+	MOVQ        dstArg+8(FP), BX
+	ADDQ        SI, BX
+	VMOVUPD     Y6, (BX)
+	VMOVUPD     Y7, 32(BX)
+	ADDQ        $0x00000040, SI
+	JMP         lanes36
+
+done37:
+	VZEROUPPER
+	JMP general1
+
+other32:
 general1:
 	LEAQ 32(SI), AX
 	CMPQ AX, DI
-	JGT  narrow2
+	JGT  narrow38
 
 	// 4 × 4 lanes at a time
-lanes3:
+lanes39:
 	LEAQ         128(SI), AX
 	CMPQ         AX, DI
-	JGT          done4
+	JGT          done40
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	VBROADCASTSD constants<>+0(SB), Y0
@@ -3709,9 +5522,9 @@ lanes3:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end6
+	JGE          end42
 
-loop5:
+loop41:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y4
@@ -3728,9 +5541,9 @@ loop5:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end8
+	JGE     end44
 
-loop7:
+loop43:
 	VMOVUPD     (R11)(R14*1), Y12
 	VMOVUPD     32(R11)(R14*1), Y13
 	VMOVUPD     64(R11)(R14*1), Y14
@@ -3741,9 +5554,9 @@ loop7:
 	VFMADD231PD 96(R12)(R14*1), Y15, Y7
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop7
+	JLT         loop43
 
-end8:
+end44:
 	VMULPD      (R12), Y4, Y8
 	VMULPD      32(R12), Y5, Y9
 	VMULPD      64(R12), Y6, Y10
@@ -3759,9 +5572,9 @@ end8:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop5
+	JLT         loop41
 
-end6:
+end42:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
@@ -3771,14 +5584,14 @@ end6:
 	VMOVUPD 32(SP), Y0
 	VMOVUPD Y0, 96(BX)
 	ADDQ    $0x00000080, SI
-	JMP     lanes3
+	JMP     lanes39
 
-done4:
+done40:
 	// 2 × 4 lanes at a time
-lanes9:
+lanes45:
 	LEAQ         64(SI), AX
 	CMPQ         AX, DI
-	JGT          done10
+	JGT          done46
 	VBROADCASTSD constants<>+0(SB), Y2
 	VBROADCASTSD constants<>+0(SB), Y3
 	MOVQ         $+0, BX
@@ -3789,9 +5602,9 @@ lanes9:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end12
+	JGE          end48
 
-loop11:
+loop47:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y4
@@ -3806,18 +5619,18 @@ loop11:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end14
+	JGE     end50
 
-loop13:
+loop49:
 	VMOVUPD     (R11)(R14*1), Y8
 	VMOVUPD     32(R11)(R14*1), Y9
 	VFMADD231PD (R12)(R14*1), Y8, Y4
 	VFMADD231PD 32(R12)(R14*1), Y9, Y5
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop13
+	JLT         loop49
 
-end14:
+end50:
 	VMULPD      (R12), Y4, Y6
 	VMULPD      32(R12), Y5, Y7
 	VFMADD231PD Y6, Y4, Y2
@@ -3825,22 +5638,22 @@ end14:
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop11
+	JLT         loop47
 
-end12:
+end48:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	VMOVUPD Y3, 32(BX)
 	ADDQ    $0x00000040, SI
-	JMP     lanes9
+	JMP     lanes45
 
-done10:
+done46:
 	// 1 × 4 lanes at a time
-lanes15:
+lanes51:
 	LEAQ         32(SI), AX
 	CMPQ         AX, DI
-	JGT          done16
+	JGT          done52
 	VBROADCASTSD constants<>+0(SB), Y2
 	MOVQ         $+0, BX
 	MOVQ         xLen+24(FP), DX
@@ -3850,9 +5663,9 @@ lanes15:
 	ADDQ         SI, R9
 	MOVQ         $+0, R10
 	CMPQ         R10, DX
-	JGE          end18
+	JGE          end54
 
-loop17:
+loop53:
 	MOVQ    R10, R11
 	IMULQ   DI, R11
 	VMOVUPD (R8)(R11*1), Y3
@@ -3866,39 +5679,39 @@ loop17:
 	MOVQ    R13, R15
 	IMULQ   DI, R15
 	CMPQ    R14, R15
-	JGE     end20
+	JGE     end56
 
-loop19:
+loop55:
 	VMOVUPD     (R11)(R14*1), Y5
 	VFMADD231PD (R12)(R14*1), Y5, Y3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop19
+	JLT         loop55
 
-end20:
+end56:
 	VMULPD      (R12), Y3, Y4
 	VFMADD231PD Y4, Y3, Y2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop17
+	JLT         loop53
 
-end18:
+end54:
 	MOVQ    dstArg+8(FP), BX
 	ADDQ    SI, BX
 	VMOVUPD Y2, (BX)
 	ADDQ    $0x00000020, SI
-	JMP     lanes15
+	JMP     lanes51
 
-done16:
+done52:
 	VZEROUPPER
 
-narrow2:
+narrow38:
 	// 1 × 1 lanes at a time
-lanes21:
+lanes57:
 	LEAQ     8(SI), AX
 	CMPQ     AX, DI
-	JGT      done22
+	JGT      done58
 	VMOVDDUP constants<>+0(SB), X2
 	MOVQ     $+0, BX
 	MOVQ     xLen+24(FP), DX
@@ -3908,9 +5721,9 @@ lanes21:
 	ADDQ     SI, R9
 	MOVQ     $+0, R10
 	CMPQ     R10, DX
-	JGE      end24
+	JGE      end60
 
-loop23:
+loop59:
 	MOVQ     R10, R11
 	IMULQ    DI, R11
 	VMOVDDUP (R8)(R11*1), X3
@@ -3924,31 +5737,1734 @@ loop23:
 	MOVQ     R13, R15
 	IMULQ    DI, R15
 	CMPQ     R14, R15
-	JGE      end26
+	JGE      end62
 
-loop25:
+loop61:
 	VMOVDDUP    (R12)(R14*1), X4
 	VMOVDDUP    (R11)(R14*1), X5
 	VFMADD231PD X4, X5, X3
 	ADDQ        DI, R14
 	CMPQ        R14, R15
-	JLT         loop25
+	JLT         loop61
 
-end26:
+end62:
 	VMOVDDUP    (R12), X4
 	VMULPD      X3, X4, X4
 	VFMADD231PD X4, X3, X2
 	LEAQ        (BX)(R13*1), BX
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLT         loop23
+	JLT         loop59
 
-end24:
+end60:
 	MOVQ   dstArg+8(FP), BX
 	ADDQ   SI, BX
 	VMOVSD X2, (BX)
 	ADDQ   $0x00000008, SI
-	JMP    lanes21
+	JMP    lanes57
 
-done22:
+done58:
+	RET
+
+// func SumOfGroupSquaresAVX512(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
+TEXT ·SumOfGroupSquaresAVX512(SB), $8-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ xLen+40(FP), $+1
+	JNE  other2
+
+	// 2 × 8 lanes at a time
+lanes3:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done4
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end6
+
+loop5:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD (R12), Z4
+	VMULPD       Z7, Z4, Z5
+	VMULPD       Z6, Z4, Z4
+	VFMADD231PD  Z5, Z7, Z2
+	VFMADD231PD  Z4, Z6, Z3
+	LEAQ         2(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop5
+
+end6:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes3
+
+done4:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+40(FP), $+2
+	JNE  other7
+
+	// 2 × 8 lanes at a time
+lanes8:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end11
+
+loop10:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (R10)(DI*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(DI*1), Z6, Z4
+	VBROADCASTSD (R12), Z6
+	VMULPD       Z5, Z6, Z7
+	VMULPD       Z4, Z6, Z6
+	VFMADD231PD  Z7, Z5, Z2
+	VFMADD231PD  Z6, Z4, Z3
+	LEAQ         3(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop10
+
+end11:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other7:
+	CMPQ xLen+40(FP), $+3
+	JNE  other12
+
+	// 2 × 8 lanes at a time
+lanes13:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done14
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end16
+
+loop15:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (R10)(DI*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(DI*1), Z6, Z4
+	VBROADCASTSD 24(R12), Z6
+	VMOVUPD      (R10)(DI*2), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*2), Z4, Z6
+	VBROADCASTSD (R12), Z4
+	VMULPD       Z7, Z4, Z5
+	VMULPD       Z6, Z4, Z4
+	VFMADD231PD  Z5, Z7, Z2
+	VFMADD231PD  Z4, Z6, Z3
+	LEAQ         4(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop15
+
+end16:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes13
+
+done14:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ xLen+40(FP), $+4
+	JNE  other17
+
+	// 2 × 8 lanes at a time
+lanes18:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end21
+
+loop20:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (R10)(DI*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(DI*1), Z6, Z4
+	VBROADCASTSD 24(R12), Z6
+	VMOVUPD      (R10)(DI*2), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*2), Z4, Z6
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(CX*1), Z6, Z4
+	VBROADCASTSD (R12), Z6
+	VMULPD       Z5, Z6, Z7
+	VMULPD       Z4, Z6, Z6
+	VFMADD231PD  Z7, Z5, Z2
+	VFMADD231PD  Z6, Z4, Z3
+	LEAQ         5(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop20
+
+end21:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other17:
+	CMPQ xLen+40(FP), $+5
+	JNE  other22
+
+	// 2 × 8 lanes at a time
+lanes23:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done24
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end26
+
+loop25:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (R10)(DI*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(DI*1), Z6, Z4
+	VBROADCASTSD 24(R12), Z6
+	VMOVUPD      (R10)(DI*2), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*2), Z4, Z6
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(CX*1), Z6, Z4
+	VBROADCASTSD 40(R12), Z6
+	VMOVUPD      (R10)(DI*4), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*4), Z4, Z6
+	VBROADCASTSD (R12), Z4
+	VMULPD       Z7, Z4, Z5
+	VMULPD       Z6, Z4, Z4
+	VFMADD231PD  Z5, Z7, Z2
+	VFMADD231PD  Z4, Z6, Z3
+	LEAQ         6(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop25
+
+end26:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes23
+
+done24:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ xLen+40(FP), $+6
+	JNE  other27
+
+	// 2 × 8 lanes at a time
+lanes28:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done29
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end31
+
+loop30:
+	VMOVUPD      (R8)(R11*1), Z4
+	VMOVUPD      64(R8)(R11*1), Z5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Z6
+	VMOVUPD      (R10), Z7
+	VFMADD132PD  Z6, Z4, Z7
+	VFMADD132PD  64(R10), Z5, Z6
+	VBROADCASTSD 16(R12), Z4
+	VMOVUPD      (R10)(DI*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(DI*1), Z6, Z4
+	VBROADCASTSD 24(R12), Z6
+	VMOVUPD      (R10)(DI*2), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*2), Z4, Z6
+	VBROADCASTSD 32(R12), Z4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(CX*1), Z6, Z4
+	VBROADCASTSD 40(R12), Z6
+	VMOVUPD      (R10)(DI*4), Z7
+	VFMADD132PD  Z6, Z5, Z7
+	VFMADD132PD  64(R10)(DI*4), Z4, Z6
+	VBROADCASTSD 48(R12), Z4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD132PD  Z4, Z7, Z5
+	VFMADD132PD  64(R10)(CX*1), Z6, Z4
+	VBROADCASTSD (R12), Z6
+	VMULPD       Z5, Z6, Z7
+	VMULPD       Z4, Z6, Z6
+	VFMADD231PD  Z7, Z5, Z2
+	VFMADD231PD  Z6, Z4, Z3
+	LEAQ         7(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop30
+
+end31:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other27:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow32
+
+	// 4 × 8 lanes at a time
+lanes33:
+	LEAQ         256(SI), AX
+	CMPQ         AX, DI
+	JGT          done34
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z4
+	VBROADCASTSD constants<>+0(SB), Z5
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end36
+
+loop35:
+	VMOVUPD (R9)(R12*1), Z6
+	VMOVUPD 64(R9)(R12*1), Z7
+	VMOVUPD 128(R9)(R12*1), Z8
+	VMOVUPD 192(R9)(R12*1), Z9
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end38
+
+loop37:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z10
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Z10, Z6
+	VFMADD231PD  64(R11)(R15*1), Z10, Z7
+	VFMADD231PD  128(R11)(R15*1), Z10, Z8
+	VFMADD231PD  192(R11)(R15*1), Z10, Z9
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop37
+
+end38:
+	VBROADCASTSD (R13), Z10
+	VMULPD       Z6, Z10, Z11
+	VMULPD       Z7, Z10, Z12
+	VMULPD       Z8, Z10, Z13
+	VMULPD       Z9, Z10, Z10
+	VFMADD231PD  Z11, Z6, Z2
+	VFMADD231PD  Z12, Z7, Z3
+	VFMADD231PD  Z13, Z8, Z4
+	VFMADD231PD  Z10, Z9, Z5
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop35
+
+end36:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z5, 192(BX)
+	ADDQ    $0x00000100, SI
+	JMP     lanes33
+
+done34:
+	// 2 × 8 lanes at a time
+lanes39:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done40
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Z2
+	VBROADCASTSD constants<>+0(SB), Z3
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end42
+
+loop41:
+	VMOVUPD (R9)(R12*1), Z4
+	VMOVUPD 64(R9)(R12*1), Z5
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end44
+
+loop43:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z6
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Z6, Z4
+	VFMADD231PD  64(R11)(R15*1), Z6, Z5
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop43
+
+end44:
+	VBROADCASTSD (R13), Z6
+	VMULPD       Z4, Z6, Z7
+	VMULPD       Z5, Z6, Z6
+	VFMADD231PD  Z7, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop41
+
+end42:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z3, 64(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes39
+
+done40:
+	// 1 × 8 lanes at a time
+lanes45:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done46
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end48
+
+loop47:
+	VMOVUPD (R9)(R12*1), Z3
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end50
+
+loop49:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Z4
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Z4, Z3
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop49
+
+end50:
+	VBROADCASTSD (R13), Z4
+	VMULPD       Z3, Z4, Z4
+	VFMADD231PD  Z4, Z3, Z2
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop47
+
+end48:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Z2, (BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes45
+
+done46:
+	// 1 × 4 lanes at a time
+lanes51:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done52
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end54
+
+loop53:
+	VMOVUPD (R9)(R12*1), Y3
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end56
+
+loop55:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y4
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Y4, Y3
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop55
+
+end56:
+	VBROADCASTSD (R13), Y4
+	VMULPD       Y3, Y4, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop53
+
+end54:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes51
+
+done52:
+	VZEROUPPER
+
+narrow32:
+	// 1 × 1 lanes at a time
+lanes57:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done58
+	MOVQ     xLen+40(FP), BX
+	LEAQ     1(BX), DX
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R8
+	MOVQ     headsLen+24(FP), R9
+	MOVQ     R9, AX
+	IMULQ    DI, AX
+	MOVQ     AX, (SP)
+	MOVQ     headsArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     tableArg+48(FP), R10
+	MOVQ     xArg+32(FP), R11
+	ADDQ     SI, R11
+	MOVQ     $+0, R12
+	CMPQ     R12, (SP)
+	JGE      end60
+
+loop59:
+	VMOVDDUP (R9)(R12*1), X3
+	IMUL3Q   $0x00000008, R8, R13
+	LEAQ     (R13)(R10*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end62
+
+loop61:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop61
+
+end62:
+	VMOVDDUP    (R13), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (R8)(DX*1), R8
+	ADDQ        DI, R12
+	CMPQ        R12, (SP)
+	JLT         loop59
+
+end60:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes57
+
+done58:
+	RET
+
+// func SumOfGroupSquaresAVX2(width int, dstArg *float64, headsArg *float64, headsLen int, xArg *float64, xLen int, tableArg *float64)
+TEXT ·SumOfGroupSquaresAVX2(SB), $8-56
+	XORQ SI, SI
+	MOVQ width+0(FP), DI
+	SHLQ $0x03, DI
+	CMPQ xLen+40(FP), $+1
+	JNE  other2
+	CMPQ DI, $+32
+	JGE  wide3
+
+	// 1 × 1 lanes at a time
+lanes4:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done5
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end7
+
+loop6:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        2(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop6
+
+end7:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes4
+
+done5:
+	RET
+
+wide3:
+	// 2 × 4 lanes at a time
+lanes8:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done9
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end11
+
+loop10:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD (R12), Y4
+	VMULPD       Y7, Y4, Y5
+	VMULPD       Y6, Y4, Y4
+	VFMADD231PD  Y5, Y7, Y2
+	VFMADD231PD  Y4, Y6, Y3
+	LEAQ         2(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop10
+
+end11:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes8
+
+done9:
+	VZEROUPPER
+	JMP general1
+
+other2:
+	CMPQ xLen+40(FP), $+2
+	JNE  other12
+	CMPQ DI, $+32
+	JGE  wide13
+
+	// 1 × 1 lanes at a time
+lanes14:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done15
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end17
+
+loop16:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    (R10)(DI*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        3(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop16
+
+end17:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes14
+
+done15:
+	RET
+
+wide13:
+	// 2 × 4 lanes at a time
+lanes18:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done19
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end21
+
+loop20:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD 16(R12), Y4
+	VMOVUPD      (R10)(DI*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(DI*1), Y6, Y4
+	VBROADCASTSD (R12), Y6
+	VMULPD       Y5, Y6, Y7
+	VMULPD       Y4, Y6, Y6
+	VFMADD231PD  Y7, Y5, Y2
+	VFMADD231PD  Y6, Y4, Y3
+	LEAQ         3(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop20
+
+end21:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes18
+
+done19:
+	VZEROUPPER
+	JMP general1
+
+other12:
+	CMPQ xLen+40(FP), $+3
+	JNE  other22
+	CMPQ DI, $+32
+	JGE  wide23
+
+	// 1 × 1 lanes at a time
+lanes24:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done25
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end27
+
+loop26:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    (R10)(DI*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    (R10)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        4(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop26
+
+end27:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes24
+
+done25:
+	RET
+
+wide23:
+	// 2 × 4 lanes at a time
+lanes28:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done29
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end31
+
+loop30:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD 16(R12), Y4
+	VMOVUPD      (R10)(DI*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(DI*1), Y6, Y4
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (R10)(DI*2), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VBROADCASTSD (R12), Y4
+	VMULPD       Y7, Y4, Y5
+	VMULPD       Y6, Y4, Y4
+	VFMADD231PD  Y5, Y7, Y2
+	VFMADD231PD  Y4, Y6, Y3
+	LEAQ         4(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop30
+
+end31:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes28
+
+done29:
+	VZEROUPPER
+	JMP general1
+
+other22:
+	CMPQ xLen+40(FP), $+4
+	JNE  other32
+	CMPQ DI, $+32
+	JGE  wide33
+
+	// 1 × 1 lanes at a time
+lanes34:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done35
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end37
+
+loop36:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    (R10)(DI*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    (R10)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R10)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        5(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop36
+
+end37:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes34
+
+done35:
+	RET
+
+wide33:
+	// 2 × 4 lanes at a time
+lanes38:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done39
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end41
+
+loop40:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD 16(R12), Y4
+	VMOVUPD      (R10)(DI*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(DI*1), Y6, Y4
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (R10)(DI*2), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VBROADCASTSD 32(R12), Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(CX*1), Y6, Y4
+	VBROADCASTSD (R12), Y6
+	VMULPD       Y5, Y6, Y7
+	VMULPD       Y4, Y6, Y6
+	VFMADD231PD  Y7, Y5, Y2
+	VFMADD231PD  Y6, Y4, Y3
+	LEAQ         5(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop40
+
+end41:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes38
+
+done39:
+	VZEROUPPER
+	JMP general1
+
+other32:
+	CMPQ xLen+40(FP), $+5
+	JNE  other42
+	CMPQ DI, $+32
+	JGE  wide43
+
+	// 1 × 1 lanes at a time
+lanes44:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done45
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end47
+
+loop46:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    (R10)(DI*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    (R10)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R10)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    40(R12), X4
+	VMOVDDUP    (R10)(DI*4), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    (R12), X3
+	VMULPD      X4, X3, X3
+	VFMADD231PD X3, X4, X2
+	LEAQ        6(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop46
+
+end47:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes44
+
+done45:
+	RET
+
+wide43:
+	// 2 × 4 lanes at a time
+lanes48:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done49
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end51
+
+loop50:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD 16(R12), Y4
+	VMOVUPD      (R10)(DI*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(DI*1), Y6, Y4
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (R10)(DI*2), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VBROADCASTSD 32(R12), Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(CX*1), Y6, Y4
+	VBROADCASTSD 40(R12), Y6
+	VMOVUPD      (R10)(DI*4), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*4), Y4, Y6
+	VBROADCASTSD (R12), Y4
+	VMULPD       Y7, Y4, Y5
+	VMULPD       Y6, Y4, Y4
+	VFMADD231PD  Y5, Y7, Y2
+	VFMADD231PD  Y4, Y6, Y3
+	LEAQ         6(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop50
+
+end51:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes48
+
+done49:
+	VZEROUPPER
+	JMP general1
+
+other42:
+	CMPQ xLen+40(FP), $+6
+	JNE  other52
+	CMPQ DI, $+32
+	JGE  wide53
+
+	// 1 × 1 lanes at a time
+lanes54:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done55
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, BX
+	MOVQ     headsLen+24(FP), DX
+	IMULQ    DI, DX
+	MOVQ     headsArg+16(FP), R8
+	ADDQ     SI, R8
+	MOVQ     tableArg+48(FP), R9
+	MOVQ     xArg+32(FP), R10
+	ADDQ     SI, R10
+	MOVQ     $+0, R11
+	CMPQ     R11, DX
+	JGE      end57
+
+loop56:
+	VMOVDDUP    (R8)(R11*1), X3
+	IMUL3Q      $0x00000008, BX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVDDUP    8(R12), X4
+	VMOVDDUP    (R10), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    16(R12), X3
+	VMOVDDUP    (R10)(DI*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    24(R12), X4
+	VMOVDDUP    (R10)(DI*2), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    32(R12), X3
+	IMUL3Q      $0x00000003, DI, CX
+	VMOVDDUP    (R10)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    40(R12), X4
+	VMOVDDUP    (R10)(DI*4), X5
+	VFMADD132PD X5, X3, X4
+	VMOVDDUP    48(R12), X3
+	IMUL3Q      $0x00000005, DI, CX
+	VMOVDDUP    (R10)(CX*1), X5
+	VFMADD132PD X5, X4, X3
+	VMOVDDUP    (R12), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        7(BX), BX
+	ADDQ        DI, R11
+	CMPQ        R11, DX
+	JLT         loop56
+
+end57:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes54
+
+done55:
+	RET
+
+wide53:
+	// 2 × 4 lanes at a time
+lanes58:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done59
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, BX
+	MOVQ         headsLen+24(FP), DX
+	IMULQ        DI, DX
+	MOVQ         headsArg+16(FP), R8
+	ADDQ         SI, R8
+	MOVQ         tableArg+48(FP), R9
+	MOVQ         xArg+32(FP), R10
+	ADDQ         SI, R10
+	MOVQ         $+0, R11
+	CMPQ         R11, DX
+	JGE          end61
+
+loop60:
+	VMOVUPD      (R8)(R11*1), Y4
+	VMOVUPD      32(R8)(R11*1), Y5
+	IMUL3Q       $0x00000008, BX, R12
+	LEAQ         (R12)(R9*1), R12
+	VBROADCASTSD 8(R12), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD132PD  Y6, Y4, Y7
+	VFMADD132PD  32(R10), Y5, Y6
+	VBROADCASTSD 16(R12), Y4
+	VMOVUPD      (R10)(DI*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(DI*1), Y6, Y4
+	VBROADCASTSD 24(R12), Y6
+	VMOVUPD      (R10)(DI*2), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*2), Y4, Y6
+	VBROADCASTSD 32(R12), Y4
+	IMUL3Q       $0x00000003, DI, CX
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(CX*1), Y6, Y4
+	VBROADCASTSD 40(R12), Y6
+	VMOVUPD      (R10)(DI*4), Y7
+	VFMADD132PD  Y6, Y5, Y7
+	VFMADD132PD  32(R10)(DI*4), Y4, Y6
+	VBROADCASTSD 48(R12), Y4
+	IMUL3Q       $0x00000005, DI, CX
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD132PD  Y4, Y7, Y5
+	VFMADD132PD  32(R10)(CX*1), Y6, Y4
+	VBROADCASTSD (R12), Y6
+	VMULPD       Y5, Y6, Y7
+	VMULPD       Y4, Y6, Y6
+	VFMADD231PD  Y7, Y5, Y2
+	VFMADD231PD  Y6, Y4, Y3
+	LEAQ         7(BX), BX
+	ADDQ         DI, R11
+	CMPQ         R11, DX
+	JLT          loop60
+
+end61:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes58
+
+done59:
+	VZEROUPPER
+	JMP general1
+
+other52:
+general1:
+	LEAQ 32(SI), AX
+	CMPQ AX, DI
+	JGT  narrow62
+
+	// 4 × 4 lanes at a time
+lanes63:
+	LEAQ         128(SI), AX
+	CMPQ         AX, DI
+	JGT          done64
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	VBROADCASTSD constants<>+0(SB), Y4
+	VBROADCASTSD constants<>+0(SB), Y5
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end66
+
+loop65:
+	VMOVUPD (R9)(R12*1), Y6
+	VMOVUPD 32(R9)(R12*1), Y7
+	VMOVUPD 64(R9)(R12*1), Y8
+	VMOVUPD 96(R9)(R12*1), Y9
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end68
+
+loop67:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y10
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Y10, Y6
+	VFMADD231PD  32(R11)(R15*1), Y10, Y7
+	VFMADD231PD  64(R11)(R15*1), Y10, Y8
+	VFMADD231PD  96(R11)(R15*1), Y10, Y9
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop67
+
+end68:
+	VBROADCASTSD (R13), Y10
+	VMULPD       Y6, Y10, Y11
+	VMULPD       Y7, Y10, Y12
+	VMULPD       Y8, Y10, Y13
+	VMULPD       Y9, Y10, Y10
+	VFMADD231PD  Y11, Y6, Y2
+	VFMADD231PD  Y12, Y7, Y3
+	VFMADD231PD  Y13, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop65
+
+end66:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	VMOVUPD Y4, 64(BX)
+	VMOVUPD Y5, 96(BX)
+	ADDQ    $0x00000080, SI
+	JMP     lanes63
+
+done64:
+	// 2 × 4 lanes at a time
+lanes69:
+	LEAQ         64(SI), AX
+	CMPQ         AX, DI
+	JGT          done70
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	VBROADCASTSD constants<>+0(SB), Y3
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end72
+
+loop71:
+	VMOVUPD (R9)(R12*1), Y4
+	VMOVUPD 32(R9)(R12*1), Y5
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end74
+
+loop73:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y6
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Y6, Y4
+	VFMADD231PD  32(R11)(R15*1), Y6, Y5
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop73
+
+end74:
+	VBROADCASTSD (R13), Y6
+	VMULPD       Y4, Y6, Y7
+	VMULPD       Y5, Y6, Y6
+	VFMADD231PD  Y7, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop71
+
+end72:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y3, 32(BX)
+	ADDQ    $0x00000040, SI
+	JMP     lanes69
+
+done70:
+	// 1 × 4 lanes at a time
+lanes75:
+	LEAQ         32(SI), AX
+	CMPQ         AX, DI
+	JGT          done76
+	MOVQ         xLen+40(FP), BX
+	LEAQ         1(BX), DX
+	VBROADCASTSD constants<>+0(SB), Y2
+	MOVQ         $+0, R8
+	MOVQ         headsLen+24(FP), R9
+	MOVQ         R9, AX
+	IMULQ        DI, AX
+	MOVQ         AX, (SP)
+	MOVQ         headsArg+16(FP), R9
+	ADDQ         SI, R9
+	MOVQ         tableArg+48(FP), R10
+	MOVQ         xArg+32(FP), R11
+	ADDQ         SI, R11
+	MOVQ         $+0, R12
+	CMPQ         R12, (SP)
+	JGE          end78
+
+loop77:
+	VMOVUPD (R9)(R12*1), Y3
+	IMUL3Q  $0x00000008, R8, R13
+	LEAQ    (R13)(R10*1), R13
+	MOVQ    $+0, R14
+	CMPQ    R14, BX
+	JGE     end80
+
+loop79:
+	LEAQ         1(R14), R15
+	IMUL3Q       $0x00000008, R15, R15
+	VBROADCASTSD (R13)(R15*1), Y4
+	MOVQ         R14, R15
+	IMULQ        DI, R15
+	VFMADD231PD  (R11)(R15*1), Y4, Y3
+	ADDQ         $+1, R14
+	CMPQ         R14, BX
+	JLT          loop79
+
+end80:
+	VBROADCASTSD (R13), Y4
+	VMULPD       Y3, Y4, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	LEAQ         (R8)(DX*1), R8
+	ADDQ         DI, R12
+	CMPQ         R12, (SP)
+	JLT          loop77
+
+end78:
+	MOVQ    dstArg+8(FP), BX
+	ADDQ    SI, BX
+	VMOVUPD Y2, (BX)
+	ADDQ    $0x00000020, SI
+	JMP     lanes75
+
+done76:
+	VZEROUPPER
+
+narrow62:
+	// 1 × 1 lanes at a time
+lanes81:
+	LEAQ     8(SI), AX
+	CMPQ     AX, DI
+	JGT      done82
+	MOVQ     xLen+40(FP), BX
+	LEAQ     1(BX), DX
+	VMOVDDUP constants<>+0(SB), X2
+	MOVQ     $+0, R8
+	MOVQ     headsLen+24(FP), R9
+	MOVQ     R9, AX
+	IMULQ    DI, AX
+	MOVQ     AX, (SP)
+	MOVQ     headsArg+16(FP), R9
+	ADDQ     SI, R9
+	MOVQ     tableArg+48(FP), R10
+	MOVQ     xArg+32(FP), R11
+	ADDQ     SI, R11
+	MOVQ     $+0, R12
+	CMPQ     R12, (SP)
+	JGE      end84
+
+loop83:
+	VMOVDDUP (R9)(R12*1), X3
+	IMUL3Q   $0x00000008, R8, R13
+	LEAQ     (R13)(R10*1), R13
+	MOVQ     $+0, R14
+	CMPQ     R14, BX
+	JGE      end86
+
+loop85:
+	LEAQ        1(R14), R15
+	IMUL3Q      $0x00000008, R15, R15
+	VMOVDDUP    (R13)(R15*1), X4
+	MOVQ        R14, R15
+	IMULQ       DI, R15
+	VMOVDDUP    (R11)(R15*1), X5
+	VFMADD231PD X4, X5, X3
+	ADDQ        $+1, R14
+	CMPQ        R14, BX
+	JLT         loop85
+
+end86:
+	VMOVDDUP    (R13), X4
+	VMULPD      X3, X4, X4
+	VFMADD231PD X4, X3, X2
+	LEAQ        (R8)(DX*1), R8
+	ADDQ        DI, R12
+	CMPQ        R12, (SP)
+	JLT         loop83
+
+end84:
+	MOVQ   dstArg+8(FP), BX
+	ADDQ   SI, BX
+	VMOVSD X2, (BX)
+	ADDQ   $0x00000008, SI
+	JMP    lanes81
+
+done82:
 	RET

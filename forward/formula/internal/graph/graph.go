@@ -54,6 +54,7 @@ const (
 	stack
 	dotProduct
 	squares
+	groupSquares
 	highest
 	recurrence
 	filter

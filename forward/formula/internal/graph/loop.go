@@ -38,6 +38,17 @@ func (p *Program) newLoop(rows int, level Level) *loop {
 	}
 }
 
+// schedule hands the loop to the program. A single chunk needs only its steps.
+func (l *loop) schedule() {
+	if l.most < l.rows {
+		l.p.schedule(l.level, l.run)
+		return
+	}
+	for _, step := range l.steps {
+		l.p.schedule(l.level, step)
+	}
+}
+
 func (l *loop) run() {
 	for l.first = 0; l.first < l.rows; l.first += l.most {
 		if size := min(l.most, l.rows-l.first); size != l.size {
@@ -61,15 +72,28 @@ func (l *loop) stream(nodes ...*Node) []*lanes.Vec {
 func (l *loop) countReaders(nodes []*Node) {
 	for _, n := range nodes {
 		if l.readers[n]++; l.readers[n] == 1 && l.computes(n) {
-			l.countReaders(n.args)
+			l.countReaders(l.reads(n))
 		}
 	}
+}
+
+// reads returns the arguments of which n takes chunks.
+func (l *loop) reads(n *Node) []*Node {
+	if scalesColumn(n) {
+		return n.args[2:]
+	}
+	return n.args
+}
+
+// scalesColumn reports whether n is a scalar times data plus a third, as the terms of a linear predictor are.
+func scalesColumn(n *Node) bool {
+	return n.op == opMulAdd && n.args[0].Scalar() && !n.args[1].Scalar() && n.args[1].Level == Constant
 }
 
 // computes reports whether the loop computes n from chunks of its arguments.
 func (l *loop) computes(n *Node) bool {
 	rowWise := n.kind == elementwise && !n.Scalar() || n.kind == recurrence || n.kind == filter
-	return rowWise && n.Length == l.rows && n.Level == l.level && l.p.stored[n] == nil
+	return rowWise && n.Length == l.rows && n.Level == l.level && l.p.stored[n] == nil && !l.p.taped(n)
 }
 
 func (l *loop) chunksOf(nodes []*Node) []*lanes.Vec {
@@ -147,17 +171,22 @@ func (l *loop) gather(n *Node) *lanes.Vec {
 	return dst
 }
 
+// copyRows moves narrow rows as values, since a call of copy costs more than a few numbers do.
 func copyRows(dst, from lanes.Vec, rows []int, width int) {
-	if width > 4 {
+	switch width {
+	case 1:
+		dst = dst[:len(rows)]
+		for i, row := range rows {
+			dst[i] = from[row]
+		}
+	case 4:
+		for i, row := range rows {
+			numbers := [4]float64(from[4*row : 4*row+4])
+			*(*[4]float64)(dst[4*i : 4*i+4]) = numbers
+		}
+	default:
 		for i, row := range rows {
 			copy(dst[i*width:], from[row*width:][:width])
-		}
-		return
-	}
-	// A call of copy costs more than a few numbers do.
-	for lane := range width {
-		for i, row := range rows {
-			dst[i*width+lane] = from[row*width+lane]
 		}
 	}
 }
@@ -166,22 +195,35 @@ func (l *loop) compute(n *Node) *lanes.Vec {
 	if n.kind == filter {
 		return l.filter(n)
 	}
-	args := l.chunksOf(n.args)
+	args := l.chunksOf(l.reads(n))
 	// These kernels may write over what they read.
-	l.release(n.args)
+	l.release(l.reads(n))
 	dst := l.borrow(n)
-	if n.kind == elementwise {
+	switch {
+	case scalesColumn(n):
+		factor, base, column := l.p.store(n.args[0]), args[0], n.args[1].Values
+		l.steps = append(l.steps, func() { addColumn(*dst, *base, factor, column[l.first:][:l.size]) })
+	case n.kind == elementwise:
 		l.steps = append(l.steps, n.op.bind(dst, args))
-		return dst
+	default:
+		last, width := l.p.rows(1), l.p.width
+		l.steps = append(l.steps, func() {
+			if l.first == 0 {
+				clear(last)
+			}
+			lanes.Recur(dst.Fold(width), args[0].Fold(width), args[1].Fold(width), last)
+		})
 	}
-	last, width := l.p.rows(1), l.p.width
-	l.steps = append(l.steps, func() {
-		if l.first == 0 {
-			clear(last)
-		}
-		lanes.Recur(dst.Fold(width), args[0].Fold(width), args[1].Fold(width), last)
-	})
 	return dst
+}
+
+// addColumn repeats neither the factor for each row, nor the column for each lane.
+// For a single lane, rows and lanes change places.
+func addColumn(dst, base, factor lanes.Vec, column []float64) {
+	if len(factor) == 1 {
+		factor, column = column, factor
+	}
+	lanes.AddOuter(dst.Fold(len(factor)), base.Fold(len(factor)), column, factor)
 }
 
 func (l *loop) filter(n *Node) *lanes.Vec {

@@ -16,6 +16,8 @@ type Program struct {
 	width  int
 	stored map[*Node]lanes.Vec
 	steps  []func()
+	// tape is the last step, if that is one.
+	tape *tape
 }
 
 // Compile lays out the outputs for width lanes, and computes all that is
@@ -39,7 +41,7 @@ func (p *Program) Run() {
 // schedule takes a step now, or in every run, as its level demands.
 func (p *Program) schedule(level Level, step func()) {
 	if level == PerRun {
-		p.steps = append(p.steps, step)
+		p.steps, p.tape = append(p.steps, step), nil
 	} else {
 		step()
 	}
@@ -66,6 +68,8 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 	switch {
 	case n.Level == Constant:
 		lanes.Spread(dst.Fold(p.width), n.Values)
+	case p.taped(n):
+		p.record(dst, n)
 	case n.kind == stack:
 		for i, arg := range n.args {
 			row := p.store(arg)
@@ -74,17 +78,24 @@ func (p *Program) newStore(n *Node) lanes.Vec {
 	case n.kind == elementwise && n.Scalar():
 		p.schedule(n.Level, n.op.bind(&dst, p.storeAll(n.args)))
 	case n.kind == dotProduct:
-		p.schedule(n.Level, p.dot(dst, n))
+		p.dot(dst, n)
 	case n.kind == squares:
 		x, triangle := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
 		p.schedule(n.Level, func() { lanes.SumOfSquares(dst, x, triangle) })
+	case n.kind == groupSquares:
+		heads, x := p.store(n.args[0]).Fold(p.width), p.store(n.args[1]).Fold(p.width)
+		p.schedule(n.Level, func() { lanes.SumOfGroupSquares(dst, heads, x, n.args[2].Values) })
 	case n.kind == highest:
-		p.schedule(n.Level, p.highest(dst, n))
+		p.highest(dst, n)
 	default:
 		l := p.newLoop(n.Length, n.Level)
 		chunk := l.stream(n)[0]
-		l.steps = append(l.steps, func() { copy(dst[l.first*p.width:], *chunk) })
-		p.schedule(n.Level, l.run)
+		if l.most < l.rows {
+			l.steps = append(l.steps, func() { copy(dst[l.first*p.width:], *chunk) })
+		} else {
+			dst = *chunk
+		}
+		l.schedule()
 	}
 	return dst
 }
@@ -102,7 +113,7 @@ func (p *Program) storeAll(nodes []*Node) []*lanes.Vec {
 // in the order that a wide block does.
 const stripes = 8
 
-func (p *Program) dot(dst lanes.Vec, n *Node) func() {
+func (p *Program) dot(dst lanes.Vec, n *Node) {
 	l := p.newLoop(n.count, n.Level)
 	chunks := l.stream(n.args...)
 	x, y := chunks[0], chunks[1]
@@ -111,26 +122,29 @@ func (p *Program) dot(dst lanes.Vec, n *Node) func() {
 		partial = p.rows(stripes)
 	}
 	l.steps = append(l.steps, func() {
+		if l.first == 0 {
+			clear(partial)
+		}
 		whole := len(*x) / len(partial) * len(partial)
 		lanes.AddProducts(partial, (*x)[:whole].Fold(len(partial)), (*y)[:whole].Fold(len(partial)))
 		if rest := partial[:len(*x)-whole]; len(rest) > 0 {
 			lanes.MulAdd(rest, (*x)[whole:], (*y)[whole:], rest)
 		}
 	})
-	striped := partial.Fold(p.width)
-	return func() {
-		clear(partial)
-		l.run()
-		lanes.AddRows(dst, striped)
+	l.schedule()
+	if striped := partial.Fold(p.width); striped.Rows() > 1 {
+		p.schedule(n.Level, func() { lanes.AddRows(dst, striped) })
 	}
 }
 
-func (p *Program) highest(dst lanes.Vec, n *Node) func() {
+func (p *Program) highest(dst lanes.Vec, n *Node) {
 	l := p.newLoop(n.count, n.Level)
 	x := l.stream(n.args...)[0]
-	l.steps = append(l.steps, func() { lanes.MaxRows(dst, x.Fold(p.width)) })
-	return func() {
-		dst.Fill(math.Inf(-1))
-		l.run()
-	}
+	l.steps = append(l.steps, func() {
+		if l.first == 0 {
+			dst.Fill(math.Inf(-1))
+		}
+		lanes.MaxRows(dst, x.Fold(p.width))
+	})
+	l.schedule()
 }

@@ -11,27 +11,45 @@ import "slices"
 func (g *Graph) sumOfSquares(terms []term, rows int) *Node {
 	grouped := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.coefficient.Scalar() })
 	common := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return !t.coefficient.Scalar() })
+	if len(common) == 0 {
+		common = []term{{g.Number(0), g.Number(0)}}
+	}
 	if terms = slices.Concat(grouped, common); !factorable(terms, grouped, rows) {
 		return nil
 	}
-	total := g.Number(0)
-	for i := range grouped {
-		total = g.Add(total, g.takeOutByGroup(terms[i], terms[i+1:]))
-	}
-	if common = terms[len(grouped):]; len(common) == 0 {
-		return total
-	}
-	var coefficients, triangle []*Node
+	var coefficients []*Node
 	for i, t := range common {
-		q := t.basis
+		c, sign := g.unsigned(t.coefficient)
+		coefficients, terms[len(grouped)+i] = append(coefficients, c), term{c, g.Mul(sign, t.basis)}
+	}
+	total, x := g.Number(0), g.Join(coefficients...)
+	for i := range grouped {
+		total = g.Add(total, g.takeOutByGroup(terms[i], terms[i+1:], x))
+	}
+	return g.Add(total, g.add(&Node{kind: squares, args: []*Node{x, g.triangle(terms[len(grouped):], rows)}, Length: 1, Bounds: nonNegative}))
+}
+
+// unsigned splits a minus off a coefficient. On the basis, it costs a run nothing.
+func (g *Graph) unsigned(coefficient *Node) (rest, sign *Node) {
+	if coefficient.op == opMul && coefficient.args[0].Is(-1) {
+		return coefficient.args[1], coefficient.args[0]
+	}
+	return coefficient, g.Number(1)
+}
+
+// triangle makes the bases orthogonal, and returns each |qᵢ|² followed by its rᵢⱼ.
+func (g *Graph) triangle(terms []term, rows int) *Node {
+	var entries []*Node
+	for i := range terms {
+		q := terms[i].basis
 		norm := g.dot(q, q, rows)
-		coefficients, triangle = append(coefficients, t.coefficient), append(triangle, norm)
-		for j := i + 1; j < len(common); j++ {
-			r := g.share(g.dot(q, common[j].basis, rows), norm)
-			common[j].basis, triangle = g.Apply(opMulAdd, g.Neg(r), q, common[j].basis), append(triangle, r)
+		entries = append(entries, norm)
+		for j := i + 1; j < len(terms); j++ {
+			r := g.share(g.dot(q, terms[j].basis, rows), norm)
+			terms[j].basis, entries = g.Apply(opMulAdd, g.Neg(r), q, terms[j].basis), append(entries, r)
 		}
 	}
-	return g.Add(total, g.add(&Node{kind: squares, args: []*Node{g.Join(coefficients...), g.Join(triangle...)}, Length: 1, Bounds: nonNegative}))
+	return g.Join(entries...)
 }
 
 // factorable reports whether the terms combine vectors of data, and are few enough for factoring to pay.
@@ -50,18 +68,29 @@ func factorable(terms, grouped []term, rows int) bool {
 		!slices.ContainsFunc(grouped, func(t term) bool { return groupingOf(t.coefficient) != by })
 }
 
-// takeOutByGroup makes the later bases orthogonal to that of t within each group, and returns t's part of the sum.
-func (g *Graph) takeOutByGroup(t term, later []term) *Node {
-	q, by, along := t.basis, groupingOf(t.coefficient), t.coefficient.args[0]
+// takeOutByGroup makes the later bases orthogonal to that of t within each group, and
+// returns t's part of the sum. The later coefficients that are scalars are joined in x.
+func (g *Graph) takeOutByGroup(t term, later []term, x *Node) *Node {
+	along, sign := g.unsigned(t.coefficient.args[0])
+	q, by := g.Mul(sign, t.basis), groupingOf(t.coefficient)
 	norms := g.groupSums(g.Mul(q, q), by)
+	columns := []*Node{norms}
 	for j, u := range later {
-		r, c := g.share(g.groupSums(g.Mul(q, u.basis), by), norms), u.coefficient
-		if !c.Scalar() {
-			c = c.args[0]
+		r := g.share(g.groupSums(g.Mul(q, u.basis), by), norms)
+		later[j].basis = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis)
+		if u.coefficient.Scalar() {
+			columns = append(columns, r)
+		} else {
+			along = g.Add(along, g.Mul(r, u.coefficient.args[0]))
 		}
-		later[j].basis, along = g.Apply(opMulAdd, g.selectRows(g.Neg(r), by.index), q, u.basis), g.Add(along, g.Mul(r, c))
 	}
-	return g.dot(g.Mul(norms, along), along, by.groups)
+	var table []float64
+	for group := range by.groups {
+		for _, column := range columns {
+			table = append(table, column.At(group))
+		}
+	}
+	return g.add(&Node{kind: groupSquares, args: []*Node{along, x, g.Vector(table)}, Length: 1, Bounds: nonNegative})
 }
 
 // share is product/norm, and 0 for a vector of which nothing is left.
