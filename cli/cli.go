@@ -82,8 +82,8 @@ func newRoot() *cobra.Command {
 		Long: `Road Runner runs batches of MCMC experiments and writes the results as Parquet.
 
 Exit codes: 0 done, 1 something failed, 2 bad usage or a bad experiment (nothing
-ran), 3 a regression, 130 interrupted. RUNNER_CPU=portable, avx2 or avx512 picks
-the instruction set; the results are the same.`,
+ran), 3 a regression, 130 interrupted. RUNNER_CPU=portable, neon, avx2 or avx512
+picks the instruction set; the results are the same.`,
 		Example: `  runner run table           run a built-in experiment
   runner init table          copy it to table.yaml, to edit
   runner run table.yaml      run the copy

@@ -43,12 +43,12 @@ func hashingScript(runner string) string {
 }
 
 // workspace returns a new folder with the experiments' files and a runner for the architecture.
-func workspace(t *testing.T, architecture string) string {
+func workspace(t *testing.T, architecture string, variables ...string) string {
 	folder := t.TempDir()
 	for _, source := range []string{"testdata", shared.Path(t, "examples"), shared.Path(t, "data")} {
 		must(t, os.CopyFS(filepath.Join(folder, filepath.Base(source)), os.DirFS(source)))
 	}
-	_, err := shared.Build("./cmd/runner", folder, "GOARCH="+architecture)
+	_, err := shared.Build("./cmd/runner", folder, append(variables, "GOARCH="+architecture)...)
 	must(t, err)
 	return folder
 }
@@ -67,12 +67,18 @@ func TestTablesHaveTheSameBytesOnEveryProcessor(t *testing.T) {
 	native := func(t *testing.T, runner string) string {
 		return run(t, workspace(t, runtime.GOARCH), "sh", "-c", hashingScript(runner))
 	}
+	arm64 := func(t *testing.T, path string, variables ...string) string {
+		folder, qemu := workspace(t, "arm64", variables...), shared.Program(t, "qemu-aarch64")
+		if version := run(t, folder, qemu, "./runner", "--version"); !strings.HasSuffix(version, " "+path+"\n") {
+			t.Errorf("the default path is not %s: %s", path, version)
+		}
+		return run(t, folder, "sh", "-c", hashingScript(qemu+" ./runner"))
+	}
 	want := native(t, "./runner")
 	for name, hashes := range map[string]func(*testing.T) string{
-		"portable": func(t *testing.T) string { return native(t, "RUNNER_CPU=portable GOMAXPROCS=1 ./runner") },
-		"arm64": func(t *testing.T) string {
-			return run(t, workspace(t, "arm64"), "sh", "-c", hashingScript(shared.Program(t, "qemu-aarch64")+" ./runner"))
-		},
+		"portable":     func(t *testing.T) string { return native(t, "RUNNER_CPU=portable GOMAXPROCS=1 ./runner") },
+		"neon":         func(t *testing.T) string { return arm64(t, "neon") },
+		"arm64 purego": func(t *testing.T) string { return arm64(t, "portable", "GOFLAGS=-tags=purego") },
 		"avx512": func(t *testing.T) string {
 			return emulate(t, workspace(t, "amd64"), hashingScript("RUNNER_CPU=avx512 ./runner"))
 		},

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func Add(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Add differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AddNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Add(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.AddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -32,7 +35,9 @@ func Sub(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Sub differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SubNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Sub(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.SubAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -48,7 +53,9 @@ func Mul(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Mul differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.MulNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Mul(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.MulAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -64,7 +71,9 @@ func Div(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Div differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.DivNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Div(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.DivAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -80,7 +89,9 @@ func Sqrt(dst Vec, x Vec) {
 		panic("lanes: the arguments of Sqrt differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SqrtNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Sqrt(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.SqrtAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -96,7 +107,9 @@ func Affine(dst Vec, x Vec, slope float64, intercept float64) {
 		panic("lanes: the arguments of Affine differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AffineNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
+	case !hasX86 || current == Portable:
 		portable.Affine(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
 	case current == AVX2 || laneCount < 8:
 		x86.AffineAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), slope, intercept)
@@ -112,7 +125,9 @@ func Accumulate(sum Vec, squares Vec, x Vec, origin Vec) {
 		panic("lanes: the arguments of Accumulate differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AccumulateNEON(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
+	case !hasX86 || current == Portable:
 		portable.Accumulate(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
 	case current == AVX2 || laneCount < 8:
 		x86.AccumulateAVX2(laneCount, unsafe.SliceData(sum), unsafe.SliceData(squares), unsafe.SliceData(x), unsafe.SliceData(origin))
@@ -128,7 +143,9 @@ func tally(count Vec, x *Mat, value float64) {
 		panic("lanes: the arguments of tally differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.TallyNEON(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
+	case !hasX86 || current == Portable:
 		portable.Tally(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)
 	case current == AVX2 || laneCount < 8:
 		x86.TallyAVX2(laneCount, unsafe.SliceData(count), unsafe.SliceData(x.data), x.rows, value)

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -36,7 +37,9 @@ func Coerce(normal *Mat, step *Mat, scratch *Mat, odds Vec, rate float64, goal f
 		panic(misshapen("Coerce", "scratch", v2, v3))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CoerceNEON(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(step.data), step.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(odds), rate, goal)
+	case !hasX86 || current == Portable:
 		portable.Coerce(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(step.data), step.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(odds), rate, goal)
 	case current == AVX2 || laneCount < 8:
 		x86.CoerceAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(step.data), step.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(odds), rate, goal)
@@ -61,7 +64,9 @@ func Delay(odds Vec, atX Vec, atFirst Vec, atSecond Vec, z1 *Mat, z2 *Mat) {
 		panic(misshapen("Delay", "z2", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.DelayNEON(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atFirst), unsafe.SliceData(atSecond), unsafe.SliceData(z1.data), z1.rows, unsafe.SliceData(z2.data))
+	case !hasX86 || current == Portable:
 		portable.Delay(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atFirst), unsafe.SliceData(atSecond), unsafe.SliceData(z1.data), z1.rows, unsafe.SliceData(z2.data))
 	case current == AVX2 || laneCount < 8:
 		x86.DelayAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atFirst), unsafe.SliceData(atSecond), unsafe.SliceData(z1.data), z1.rows, unsafe.SliceData(z2.data))
@@ -77,7 +82,9 @@ func Withdraw(x *Mat, count Vec, flag Vec) {
 		panic("lanes: the arguments of Withdraw differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.WithdrawNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(count), unsafe.SliceData(flag))
+	case !hasX86 || current == Portable:
 		portable.Withdraw(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(count), unsafe.SliceData(flag))
 	case current == AVX2 || laneCount < 8:
 		x86.WithdrawAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(count), unsafe.SliceData(flag))
@@ -113,7 +120,9 @@ func TemperedOdds(odds Vec, atX Vec, atY Vec, x *Mat, y *Mat, reference *Mat, sc
 		panic(misshapen("TemperedOdds", "scratch", v3, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.TemperedOddsNEON(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(beta))
+	case !hasX86 || current == Portable:
 		portable.TemperedOdds(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(beta))
 	case current == AVX2 || laneCount < 8:
 		x86.TemperedOddsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(beta))
@@ -149,7 +158,9 @@ func SwapRungs(x *Mat, y *Mat, atX Vec, atY Vec, refusals Vec, reference *Mat, s
 		panic(misshapen("SwapRungs", "scratch", v3, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SwapRungsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(refusals), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(betaX), unsafe.SliceData(betaY), unsafe.SliceData(u))
+	case !hasX86 || current == Portable:
 		portable.SwapRungs(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(refusals), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(betaX), unsafe.SliceData(betaY), unsafe.SliceData(u))
 	case current == AVX2 || laneCount < 8:
 		x86.SwapRungsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(atX), unsafe.SliceData(atY), unsafe.SliceData(refusals), unsafe.SliceData(reference.data), unsafe.SliceData(scratch.data), unsafe.SliceData(betaX), unsafe.SliceData(betaY), unsafe.SliceData(u))

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -41,7 +42,9 @@ func Apportion(weights *Mat, heights *Mat, normals *Mat, defence float64, heavy 
 		panic(misshapen("Apportion", "normals", v2, v12))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ApportionNEON(laneCount, unsafe.SliceData(weights.data), unsafe.SliceData(heights.data), unsafe.SliceData(normals.data), defence, unsafe.SliceData(heavy), logGamma, heavySpread, count, d)
+	case !hasX86 || current == Portable:
 		portable.Apportion(laneCount, unsafe.SliceData(weights.data), unsafe.SliceData(heights.data), unsafe.SliceData(normals.data), defence, unsafe.SliceData(heavy), logGamma, heavySpread, count, d)
 	case current == AVX2 || laneCount < 8:
 		x86.ApportionAVX2(laneCount, unsafe.SliceData(weights.data), unsafe.SliceData(heights.data), unsafe.SliceData(normals.data), defence, unsafe.SliceData(heavy), logGamma, heavySpread, count, d)
@@ -85,7 +88,9 @@ func Survey(logDensity Vec, shares *Mat, residuals *Mat, x *Mat, normals *Mat, h
 		panic(misshapen("Survey", "heights", v4, v6))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SurveyNEON(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
+	case !hasX86 || current == Portable:
 		portable.Survey(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
 	case current == AVX2 || laneCount < 8:
 		x86.SurveyAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(shares.data), unsafe.SliceData(residuals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heavySpread, count)
@@ -114,7 +119,9 @@ func ChooseParts(from Vec, to Vec, local Vec, shares *Mat, weights *Mat, u *Mat)
 		panic(misshapen("ChooseParts", "u", v2, 5))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ChoosePartsNEON(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
+	case !hasX86 || current == Portable:
 		portable.ChooseParts(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
 	case current == AVX2 || laneCount < 8:
 		x86.ChoosePartsAVX2(laneCount, unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(weights.data), unsafe.SliceData(u.data))
@@ -169,7 +176,9 @@ func Carry(centre *Mat, z *Mat, choice Vec, from Vec, to Vec, local Vec, step Ve
 		panic(misshapen("Carry", "scratch", v6, v1))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CarryNEON(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
+	case !hasX86 || current == Portable:
 		portable.Carry(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
 	case current == AVX2 || laneCount < 8:
 		x86.CarryAVX2(laneCount, unsafe.SliceData(centre.data), unsafe.SliceData(z.data), z.rows, unsafe.SliceData(choice), unsafe.SliceData(from), unsafe.SliceData(to), unsafe.SliceData(local), unsafe.SliceData(step), unsafe.SliceData(residuals.data), unsafe.SliceData(normals.data), unsafe.SliceData(chi.data), unsafe.SliceData(u.data), unsafe.SliceData(scratch.data), recoil, heavySpread, count)
@@ -185,7 +194,9 @@ func Below(dst Vec, x Vec, limit Vec) {
 		panic("lanes: the arguments of Below differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BelowNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
+	case !hasX86 || current == Portable:
 		portable.Below(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
 	case current == AVX2 || laneCount < 8:
 		x86.BelowAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(limit))
@@ -201,7 +212,9 @@ func CorrectedOdds(dst Vec, targetAtY Vec, targetAtX Vec, proposalAtY Vec, propo
 		panic("lanes: the arguments of CorrectedOdds differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CorrectedOddsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(targetAtY), unsafe.SliceData(targetAtX), unsafe.SliceData(proposalAtY), unsafe.SliceData(proposalAtX))
+	case !hasX86 || current == Portable:
 		portable.CorrectedOdds(laneCount, unsafe.SliceData(dst), unsafe.SliceData(targetAtY), unsafe.SliceData(targetAtX), unsafe.SliceData(proposalAtY), unsafe.SliceData(proposalAtX))
 	case current == AVX2 || laneCount < 8:
 		x86.CorrectedOddsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(targetAtY), unsafe.SliceData(targetAtX), unsafe.SliceData(proposalAtY), unsafe.SliceData(proposalAtX))
@@ -222,7 +235,9 @@ func CopyWhere(dst *Mat, src *Mat, flag Vec) {
 		panic(misshapen("CopyWhere", "src", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CopyWhereNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(src.data), unsafe.SliceData(flag))
+	case !hasX86 || current == Portable:
 		portable.CopyWhere(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(src.data), unsafe.SliceData(flag))
 	case current == AVX2 || laneCount < 8:
 		x86.CopyWhereAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(src.data), unsafe.SliceData(flag))
@@ -240,7 +255,9 @@ func Pace(jumpChance Vec, step Vec, localMoves Vec, local Vec, odds Vec, rate fl
 		panic("lanes: the arguments of Pace differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.PaceNEON(laneCount, unsafe.SliceData(jumpChance), unsafe.SliceData(step), unsafe.SliceData(localMoves), unsafe.SliceData(local), unsafe.SliceData(odds), rate, goal)
+	case !hasX86 || current == Portable:
 		portable.Pace(laneCount, unsafe.SliceData(jumpChance), unsafe.SliceData(step), unsafe.SliceData(localMoves), unsafe.SliceData(local), unsafe.SliceData(odds), rate, goal)
 	case current == AVX2 || laneCount < 8:
 		x86.PaceAVX2(laneCount, unsafe.SliceData(jumpChance), unsafe.SliceData(step), unsafe.SliceData(localMoves), unsafe.SliceData(local), unsafe.SliceData(odds), rate, goal)
@@ -257,7 +274,9 @@ func Drawn(dst Vec, logDensity Vec, local Vec, step Vec, d float64) {
 		panic("lanes: the arguments of Drawn differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.DrawnNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)
+	case !hasX86 || current == Portable:
 		portable.Drawn(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)
 	case current == AVX2 || laneCount < 8:
 		x86.DrawnAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(logDensity), unsafe.SliceData(local), unsafe.SliceData(step), d)

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -22,7 +23,9 @@ func Bind(x *Mat, logJacobian Vec, u *Mat, lower float64, upper float64, ordered
 		panic(misshapen("Bind", "u", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BindNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
+	case !hasX86 || current == Portable:
 		portable.Bind(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
 	case current == AVX2 || laneCount < 8:
 		x86.BindAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), lower, upper, ordered)
@@ -43,7 +46,9 @@ func Unbind(u *Mat, x *Mat, lower float64, upper float64, ordered int) {
 		panic(misshapen("Unbind", "u", v0, v1))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.UnbindNEON(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	case !hasX86 || current == Portable:
 		portable.Unbind(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 	case current == AVX2 || laneCount < 8:
 		x86.UnbindAVX2(laneCount, unsafe.SliceData(u.data), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
@@ -66,7 +71,9 @@ func BindSimplex(x *Mat, logJacobian Vec, u *Mat) {
 		panic(misshapen("BindSimplex", "x", v0, v2))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BindSimplexNEON(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
+	case !hasX86 || current == Portable:
 		portable.BindSimplex(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
 	case current == AVX2 || laneCount < 8:
 		x86.BindSimplexAVX2(laneCount, unsafe.SliceData(x.data), unsafe.SliceData(logJacobian), unsafe.SliceData(u.data), u.rows)
@@ -88,7 +95,9 @@ func UnbindSimplex(u *Mat, x *Mat) {
 		panic(misshapen("UnbindSimplex", "x", v1, v2))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.UnbindSimplexNEON(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
+	case !hasX86 || current == Portable:
 		portable.UnbindSimplex(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
 	case current == AVX2 || laneCount < 8:
 		x86.UnbindSimplexAVX2(laneCount, unsafe.SliceData(u.data), u.rows, unsafe.SliceData(x.data))
@@ -101,7 +110,9 @@ func UnbindSimplex(u *Mat, x *Mat) {
 func CompleteSimplex(x *Mat) {
 	laneCount := x.width
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CompleteSimplexNEON(laneCount, unsafe.SliceData(x.data), x.rows)
+	case !hasX86 || current == Portable:
 		portable.CompleteSimplex(laneCount, unsafe.SliceData(x.data), x.rows)
 	case current == AVX2 || laneCount < 8:
 		x86.CompleteSimplexAVX2(laneCount, unsafe.SliceData(x.data), x.rows)
@@ -117,7 +128,9 @@ func Confine(logJacobian Vec, x *Mat, lower float64, upper float64, ordered int)
 		panic("lanes: the arguments of Confine differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ConfineNEON(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
+	case !hasX86 || current == Portable:
 		portable.Confine(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
 	case current == AVX2 || laneCount < 8:
 		x86.ConfineAVX2(laneCount, unsafe.SliceData(logJacobian), unsafe.SliceData(x.data), x.rows, lower, upper, ordered)
@@ -133,7 +146,9 @@ func Withhold(x *Mat, logJacobian Vec) {
 		panic("lanes: the arguments of Withhold differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.WithholdNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
+	case !hasX86 || current == Portable:
 		portable.Withhold(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
 	case current == AVX2 || laneCount < 8:
 		x86.WithholdAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(logJacobian))
@@ -149,7 +164,9 @@ func AddJacobian(logDensity Vec, logJacobian Vec) {
 		panic("lanes: the arguments of AddJacobian differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AddJacobianNEON(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
+	case !hasX86 || current == Portable:
 		portable.AddJacobian(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))
 	case current == AVX2 || laneCount < 8:
 		x86.AddJacobianAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(logJacobian))

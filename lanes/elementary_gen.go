@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func Log1p(dst Vec, x Vec) {
 		panic("lanes: the arguments of Log1p differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.Log1pNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Log1p(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.Log1pAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -32,7 +35,9 @@ func Expm1(dst Vec, x Vec) {
 		panic("lanes: the arguments of Expm1 differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.Expm1NEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Expm1(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.Expm1AVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -48,7 +53,9 @@ func LogAddExp(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of LogAddExp differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LogAddExpNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.LogAddExp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.LogAddExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -65,7 +72,9 @@ func Pow(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Pow differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.PowNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Pow(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.PowAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -81,7 +90,9 @@ func Sin(dst Vec, x Vec) {
 		panic("lanes: the arguments of Sin differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SinNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Sin(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.SinAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -97,7 +108,9 @@ func Cos(dst Vec, x Vec) {
 		panic("lanes: the arguments of Cos differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.CosNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Cos(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.CosAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -114,7 +127,9 @@ func Atan(dst Vec, x Vec) {
 		panic("lanes: the arguments of Atan differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AtanNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Atan(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.AtanAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

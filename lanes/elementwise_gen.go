@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func MulAdd(dst Vec, x Vec, y Vec, z Vec) {
 		panic("lanes: the arguments of MulAdd differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.MulAddNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
+	case !hasX86 || current == Portable:
 		portable.MulAdd(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
 	case current == AVX2 || laneCount < 8:
 		x86.MulAddAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y), unsafe.SliceData(z))
@@ -32,7 +35,9 @@ func Weigh(dst Vec, weight Vec, x Vec) {
 		panic("lanes: the arguments of Weigh differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.WeighNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Weigh(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.WeighAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(weight), unsafe.SliceData(x))
@@ -48,7 +53,9 @@ func Less(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Less differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LessNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Less(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.LessAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -64,7 +71,9 @@ func AtMost(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of AtMost differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AtMostNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.AtMost(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.AtMostAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -80,7 +89,9 @@ func Equal(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Equal differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.EqualNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Equal(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.EqualAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -96,7 +107,9 @@ func Either(dst Vec, condition Vec, yes Vec, no Vec) {
 		panic("lanes: the arguments of Either differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.EitherNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
+	case !hasX86 || current == Portable:
 		portable.Either(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
 	case current == AVX2 || laneCount < 8:
 		x86.EitherAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(condition), unsafe.SliceData(yes), unsafe.SliceData(no))
@@ -112,7 +125,9 @@ func Max(dst Vec, x Vec, y Vec) {
 		panic("lanes: the arguments of Max differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.MaxNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.Max(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.MaxAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x), unsafe.SliceData(y))
@@ -128,7 +143,9 @@ func Abs(dst Vec, x Vec) {
 		panic("lanes: the arguments of Abs differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AbsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Abs(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.AbsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -144,7 +161,9 @@ func Floor(dst Vec, x Vec) {
 		panic("lanes: the arguments of Floor differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.FloorNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Floor(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.FloorAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -17,7 +18,9 @@ func Exp(dst Vec, x Vec) {
 		panic("lanes: the arguments of Exp differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ExpNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Exp(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.ExpAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -33,7 +36,9 @@ func Log(dst Vec, x Vec) {
 		panic("lanes: the arguments of Log differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LogNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Log(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

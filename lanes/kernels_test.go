@@ -145,6 +145,7 @@ func sameBits(x, y float64) bool {
 func productPlus(x, y, z float64) float64 { return x*y + z }
 
 // compilerFuses tells whether the descriptions, compiled by Go itself, round differently.
+// The portable path, which is held to them on other processors, then stands in.
 var compilerFuses = productPlus(1+0x1p-30, 1-0x1p-30, -1) != 0
 
 func onEveryPath(t *testing.T, test func(t *testing.T)) {
@@ -156,9 +157,6 @@ func onEveryPath(t *testing.T, test func(t *testing.T)) {
 }
 
 func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
-	if compilerFuses {
-		t.Skip("this compiler fuses the descriptions' products and sums")
-	}
 	// The widths reach every mix of interleaved vectors, single vectors and single lanes.
 	widths := []int{1, 3, 4, 8, 13, 16, 31, 32, 63, 64}
 	onEveryPath(t, func(t *testing.T) {
@@ -186,22 +184,42 @@ func TestEveryPathGivesTheDescriptionsBits(t *testing.T) {
 	})
 }
 
-func compare(d description, want []*operand, width int, draw func() float64) (compared bool, err error) {
-	width = (width + d.group - 1) / d.group * d.group
-	var got []*operand
-	var args []reflect.Value
-	for _, o := range want {
-		o.fill(width, draw)
+func clone(operands []*operand) (twins []*operand) {
+	for _, o := range operands {
 		twin := *o
 		twin.memory = slices.Clone(o.memory)
-		got, args = append(got, &twin), append(args, twin.forKernel(width))
+		twins = append(twins, &twin)
 	}
+	return twins
+}
+
+// runKernel runs the kernel on a path, and returns what becomes of the operands.
+func runKernel(d description, operands []*operand, width int, path Path) []*operand {
+	defer func(p Path) { current = p }(current)
+	current, operands = path, clone(operands)
+	var args []reflect.Value
+	for _, o := range operands {
+		args = append(args, o.forKernel(width))
+	}
+	reflect.ValueOf(d.kernel).Call(args)
+	return operands
+}
+
+func compare(d description, operands []*operand, width int, draw func() float64) (compared bool, err error) {
+	width = (width + d.group - 1) / d.group * d.group
+	for _, o := range operands {
+		o.fill(width, draw)
+	}
+	want := clone(operands)
 	for first := 0; first < width; first += d.group {
 		if !runGroup(d, want, first, width) {
 			return false, nil
 		}
 	}
-	reflect.ValueOf(d.kernel).Call(args)
+	if compilerFuses {
+		want = runKernel(d, operands, width, Portable)
+	}
+	got := runKernel(d, operands, width, current)
 	for i, name := range strings.Fields(d.parameters) {
 		if name == "scratch" {
 			copy(got[i].data(), want[i].data())

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -42,7 +43,9 @@ func RingProducts(sums *Mat, totals *Mat, last *Mat, x *Mat, pieces int, n int, 
 		panic(misshapen("RingProducts", "x", v3, v8))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.RingProductsNEON(laneCount, unsafe.SliceData(sums.data), unsafe.SliceData(totals.data), unsafe.SliceData(last.data), unsafe.SliceData(x.data), pieces, n, arcs)
+	case !hasX86 || current == Portable:
 		portable.RingProducts(laneCount, unsafe.SliceData(sums.data), unsafe.SliceData(totals.data), unsafe.SliceData(last.data), unsafe.SliceData(x.data), pieces, n, arcs)
 	case current == AVX2 || laneCount < 8:
 		x86.RingProductsAVX2(laneCount, unsafe.SliceData(sums.data), unsafe.SliceData(totals.data), unsafe.SliceData(last.data), unsafe.SliceData(x.data), pieces, n, arcs)
@@ -66,7 +69,9 @@ func WhitenedSquare(dst Vec, x *Mat, lower []float64) {
 		panic(misshapen("WhitenedSquare", "lower", v1, v4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.WhitenedSquareNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(lower))
+	case !hasX86 || current == Portable:
 		portable.WhitenedSquare(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(lower))
 	case current == AVX2 || laneCount < 8:
 		x86.WhitenedSquareAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(lower))

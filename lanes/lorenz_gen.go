@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -33,7 +34,9 @@ func LinearSteps(x *Mat, scratch *Mat, forces *Mat, damping Vec, dt float64, ste
 		panic(misshapen("LinearSteps", "forces", v2, v6))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LinearStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
+	case !hasX86 || current == Portable:
 		portable.LinearSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
 	case current == AVX2 || laneCount < 8:
 		x86.LinearStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(damping), dt, steps, arcs)
@@ -66,7 +69,9 @@ func PolynomialSteps(x *Mat, scratch *Mat, forces *Mat, higher *Mat, damping Vec
 		panic(misshapen("PolynomialSteps", "forces", v2, v6))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.PolynomialStepsNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
+	case !hasX86 || current == Portable:
 		portable.PolynomialSteps(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
 	case current == AVX2 || laneCount < 8:
 		x86.PolynomialStepsAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(forces.data), unsafe.SliceData(higher.data), higher.rows, unsafe.SliceData(damping), dt, steps, arcs)
@@ -101,7 +106,9 @@ func TwoScaleSteps(state *Mat, scratch *Mat, forcing float64, fastForcing float6
 		panic(misshapen("TwoScaleSteps", "scratch", v1, v8))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.TwoScaleStepsNEON(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
+	case !hasX86 || current == Portable:
 		portable.TwoScaleSteps(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)
 	case current == AVX2 || laneCount < 8:
 		x86.TwoScaleStepsAVX2(laneCount, unsafe.SliceData(state.data), unsafe.SliceData(scratch.data), forcing, fastForcing, damping, h, b, c, dt, n, j, steps, arcs)

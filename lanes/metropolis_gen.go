@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func Odds(dst Vec, atY Vec, atX Vec) {
 		panic("lanes: the arguments of Odds differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.OddsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
+	case !hasX86 || current == Portable:
 		portable.Odds(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
 	case current == AVX2 || laneCount < 8:
 		x86.OddsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(atY), unsafe.SliceData(atX))
@@ -38,7 +41,9 @@ func Accept(x *Mat, atX Vec, accepted Vec, jump Vec, y *Mat, atY Vec, odds Vec, 
 		panic(misshapen("Accept", "y", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AcceptNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
+	case !hasX86 || current == Portable:
 		portable.Accept(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
 	case current == AVX2 || laneCount < 8:
 		x86.AcceptAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(atX), unsafe.SliceData(accepted), unsafe.SliceData(jump), unsafe.SliceData(y.data), unsafe.SliceData(atY), unsafe.SliceData(odds), unsafe.SliceData(u))
@@ -59,7 +64,9 @@ func Follow(x *Mat, jump Vec, y *Mat) {
 		panic(misshapen("Follow", "y", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.FollowNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
+	case !hasX86 || current == Portable:
 		portable.Follow(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))
 	case current == AVX2 || laneCount < 8:
 		x86.FollowAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(jump), unsafe.SliceData(y.data))

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -34,7 +35,9 @@ func logMixture(dst Vec, x *Mat, scratch *Mat, normals []float64, heights []floa
 		panic(misshapen("logMixture", "scratch", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LogMixtureNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	case !hasX86 || current == Portable:
 		portable.LogMixture(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 	case current == AVX2 || laneCount < 8:
 		x86.LogMixtureAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
@@ -67,7 +70,9 @@ func likeliest(region Vec, x *Mat, scratch *Mat, normals []float64, heights []fl
 		panic(misshapen("likeliest", "scratch", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LikeliestNEON(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
+	case !hasX86 || current == Portable:
 		portable.Likeliest(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
 	case current == AVX2 || laneCount < 8:
 		x86.LikeliestAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normals), unsafe.SliceData(heights), len(heights), correlated)
@@ -106,7 +111,9 @@ func Components(logs *Mat, region Vec, x *Mat, normals *Mat, heights *Mat, scrat
 		panic(misshapen("Components", "logs", v0, v3))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ComponentsNEON(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
+	case !hasX86 || current == Portable:
 		portable.Components(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
 	case current == AVX2 || laneCount < 8:
 		x86.ComponentsAVX2(laneCount, unsafe.SliceData(logs.data), unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), narrowing)
@@ -141,7 +148,9 @@ func Responsibilities(atX *Mat, atY *Mat, accepted Vec, normals *Mat, prior floa
 		panic(misshapen("Responsibilities", "normals", v2, v10))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ResponsibilitiesNEON(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
+	case !hasX86 || current == Portable:
 		portable.Responsibilities(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)
 	case current == AVX2 || laneCount < 8:
 		x86.ResponsibilitiesAVX2(laneCount, unsafe.SliceData(atX.data), atX.rows, unsafe.SliceData(atY.data), unsafe.SliceData(accepted), unsafe.SliceData(normals.data), prior, d)

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -39,7 +40,9 @@ func Absorb(normals *Mat, x *Mat, weights *Mat, scratch *Mat, lost []float64, pr
 		panic(misshapen("Absorb", "scratch", v3, v5))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AbsorbNEON(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)
+	case !hasX86 || current == Portable:
 		portable.Absorb(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)
 	case current == AVX2 || laneCount < 8:
 		x86.AbsorbAVX2(laneCount, unsafe.SliceData(normals.data), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(weights.data), unsafe.SliceData(scratch.data), unsafe.SliceData(lost), len(lost), prior, scale)

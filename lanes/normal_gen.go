@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -33,7 +34,9 @@ func factor(normal *Mat, covariance *Mat, d int) {
 		panic(misshapen("factor", "covariance", v1, v9))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.FactorNEON(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
+	case !hasX86 || current == Portable:
 		portable.Factor(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
 	case current == AVX2 || laneCount < 8:
 		x86.FactorAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(covariance.data), d)
@@ -65,7 +68,9 @@ func unfactor(covariance *Mat, normal *Mat, d int) {
 		panic(misshapen("unfactor", "covariance", v0, v9))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.UnfactorNEON(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
+	case !hasX86 || current == Portable:
 		portable.Unfactor(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
 	case current == AVX2 || laneCount < 8:
 		x86.UnfactorAVX2(laneCount, unsafe.SliceData(covariance.data), unsafe.SliceData(normal.data), d)
@@ -94,7 +99,9 @@ func Heights(dst *Mat, normals *Mat, d int) {
 		panic(misshapen("Heights", "normals", v1, v9))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.HeightsNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
+	case !hasX86 || current == Portable:
 		portable.Heights(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
 	case current == AVX2 || laneCount < 8:
 		x86.HeightsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(normals.data), d)
@@ -132,7 +139,9 @@ func Walk(y *Mat, x *Mat, z *Mat, normals *Mat, choice Vec, count int) {
 		panic(misshapen("Walk", "normals", v3, v11))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.WalkNEON(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
+	case !hasX86 || current == Portable:
 		portable.Walk(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)
 	case current == AVX2 || laneCount < 8:
 		x86.WalkAVX2(laneCount, unsafe.SliceData(y.data), y.rows, unsafe.SliceData(x.data), unsafe.SliceData(z.data), unsafe.SliceData(normals.data), unsafe.SliceData(choice), count)

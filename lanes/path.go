@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,13 +15,20 @@ type Path uint8
 // The paths, slowest first.
 const (
 	Portable Path = iota
+	NEON
 	AVX2
 	AVX512
 )
 
-var pathNames = []string{"portable", "avx2", "avx512"}
+var pathNames = []string{"portable", "neon", "avx2", "avx512"}
 
 func (p Path) String() string { return pathNames[p] }
+
+// These say which assembly the build has. Go needs NEON of every arm64 processor.
+const (
+	hasX86  = hasAssembly && runtime.GOARCH == "amd64"
+	hasNEON = hasAssembly && runtime.GOARCH == "arm64"
+)
 
 // current is the path that the kernels take.
 var current = slices.Max(Paths())
@@ -31,7 +39,9 @@ func Current() Path { return current }
 // Paths lists the paths that this processor can run, slowest first.
 func Paths() []Path {
 	switch x86 := cpu.X86; {
-	case !hasAssembly || !x86.HasAVX2 || !x86.HasFMA:
+	case hasNEON:
+		return []Path{Portable, NEON}
+	case !hasX86 || !x86.HasAVX2 || !x86.HasFMA:
 		return []Path{Portable}
 	case !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL:
 		return []Path{Portable, AVX2}
@@ -42,12 +52,13 @@ func Paths() []Path {
 
 // Use makes the kernels take the named path. No kernel may be running.
 func Use(name string) error {
-	paths := Paths()
-	for _, p := range paths {
+	var names []string
+	for _, p := range Paths() {
 		if strings.EqualFold(name, p.String()) {
 			current = p
 			return nil
 		}
+		names = append(names, p.String())
 	}
-	return fmt.Errorf("this processor has no path %q; choose one of %s", name, strings.Join(pathNames[:len(paths)], ", "))
+	return fmt.Errorf("this processor has no path %q; choose one of %s", name, strings.Join(names, ", "))
 }

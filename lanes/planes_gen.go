@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -27,7 +28,9 @@ func Side(region Vec, x *Mat, planes *Mat, regions int) {
 		panic(misshapen("Side", "planes", v1, v7))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SideNEON(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
+	case !hasX86 || current == Portable:
 		portable.Side(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
 	case current == AVX2 || laneCount < 8:
 		x86.SideAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes.data), regions)
@@ -54,7 +57,9 @@ func SideOfShared(region Vec, x *Mat, planes []float64, regions int) {
 		panic(misshapen("SideOfShared", "planes", v1, v7))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SideOfSharedNEON(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
+	case !hasX86 || current == Portable:
 		portable.SideOfShared(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
 	case current == AVX2 || laneCount < 8:
 		x86.SideOfSharedAVX2(laneCount, unsafe.SliceData(region), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(planes), regions)
@@ -94,7 +99,9 @@ func Bisect(planes *Mat, normals *Mat, regions int, d int) {
 		panic(misshapen("Bisect", "normals", v1, v15))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BisectNEON(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	case !hasX86 || current == Portable:
 		portable.Bisect(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 	case current == AVX2 || laneCount < 8:
 		x86.BisectAVX2(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
@@ -133,7 +140,9 @@ func Balance(planes *Mat, normals *Mat, regions int, d int) {
 		panic(misshapen("Balance", "normals", v1, v15))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BalanceNEON(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
+	case !hasX86 || current == Portable:
 		portable.Balance(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)
 	case current == AVX2 || laneCount < 8:
 		x86.BalanceAVX2(laneCount, unsafe.SliceData(planes.data), unsafe.SliceData(normals.data), regions, d)

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -22,7 +23,9 @@ func Choose(choice Vec, u Vec, here Vec, lambda *Mat, beta float64, regions int)
 		panic(misshapen("Choose", "lambda", v0, v2))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ChooseNEON(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
+	case !hasX86 || current == Portable:
 		portable.Choose(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
 	case current == AVX2 || laneCount < 8:
 		x86.ChooseAVX2(laneCount, unsafe.SliceData(choice), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(lambda.data), beta, regions)
@@ -68,7 +71,9 @@ func Hastings(odds Vec, u Vec, here Vec, there Vec, x *Mat, y *Mat, normals *Mat
 		panic(misshapen("Hastings", "scratch", v4, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.HastingsNEON(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
+	case !hasX86 || current == Portable:
 		portable.Hastings(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
 	case current == AVX2 || laneCount < 8:
 		x86.HastingsAVX2(laneCount, unsafe.SliceData(odds), unsafe.SliceData(u), unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(normals.data), unsafe.SliceData(lambda.data), unsafe.SliceData(scratch.data), beta, regions)
@@ -100,7 +105,9 @@ func Reweigh(lambda *Mat, tries *Mat, meanJumps *Mat, here Vec, choice Vec, jump
 		panic(misshapen("Reweigh", "meanJumps", v2, v4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ReweighNEON(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
+	case !hasX86 || current == Portable:
 		portable.Reweigh(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
 	case current == AVX2 || laneCount < 8:
 		x86.ReweighAVX2(laneCount, unsafe.SliceData(lambda.data), unsafe.SliceData(tries.data), unsafe.SliceData(meanJumps.data), unsafe.SliceData(here), unsafe.SliceData(choice), unsafe.SliceData(jump), regions)
@@ -116,7 +123,9 @@ func Settle(weights *Mat, here Vec, there Vec, accepted Vec) {
 		panic("lanes: the arguments of Settle differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SettleNEON(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
+	case !hasX86 || current == Portable:
 		portable.Settle(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))
 	case current == AVX2 || laneCount < 8:
 		x86.SettleAVX2(laneCount, unsafe.SliceData(weights.data), weights.rows, unsafe.SliceData(here), unsafe.SliceData(there), unsafe.SliceData(accepted))

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -22,7 +23,9 @@ func randomWords(dst *Mat, state *Mat) {
 		panic(misshapen("randomWords", "state", v0, 4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.RandomWordsNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
+	case !hasX86 || current == Portable:
 		portable.RandomWords(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
 	case current == AVX2 || laneCount < 8:
 		x86.RandomWordsAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(state.data))
@@ -35,7 +38,9 @@ func randomWords(dst *Mat, state *Mat) {
 func toUniform(x Vec) {
 	laneCount := len(x)
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ToUniformNEON(laneCount, unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.ToUniform(laneCount, unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.ToUniformAVX2(laneCount, unsafe.SliceData(x))
@@ -51,7 +56,9 @@ func toNormals(x Vec, y Vec) {
 		panic("lanes: the arguments of toNormals differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ToNormalsNEON(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
+	case !hasX86 || current == Portable:
 		portable.ToNormals(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))
 	case current == AVX2 || laneCount < 8:
 		x86.ToNormalsAVX2(laneCount, unsafe.SliceData(x), unsafe.SliceData(y))

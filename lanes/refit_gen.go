@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -38,7 +39,9 @@ func Attribute(shares *Mat, fitWeight Vec, y *Mat, logG Vec, normals *Mat, heigh
 		panic(misshapen("Attribute", "shares", v0, v3))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AttributeNEON(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
+	case !hasX86 || current == Portable:
 		portable.Attribute(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
 	case current == AVX2 || laneCount < 8:
 		x86.AttributeAVX2(laneCount, unsafe.SliceData(shares.data), unsafe.SliceData(fitWeight), unsafe.SliceData(y.data), y.rows, unsafe.SliceData(logG), unsafe.SliceData(normals.data), unsafe.SliceData(heights.data), heights.rows, unsafe.SliceData(scratch.data), limit)
@@ -64,7 +67,9 @@ func Level(b *Mat, distance Vec, squares Vec, a *Mat, logRatios *Mat, limit floa
 		panic(misshapen("Level", "logRatios", v2, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LevelNEON(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
+	case !hasX86 || current == Portable:
 		portable.Level(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
 	case current == AVX2 || laneCount < 8:
 		x86.LevelAVX2(laneCount, unsafe.SliceData(b.data), b.rows, unsafe.SliceData(distance), unsafe.SliceData(squares), unsafe.SliceData(a.data), unsafe.SliceData(logRatios.data), limit)
@@ -86,7 +91,9 @@ func Split(dst *Mat, shares *Mat, a Vec, b Vec) {
 		panic(misshapen("Split", "dst", v0, v2))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SplitNEON(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(a), unsafe.SliceData(b))
+	case !hasX86 || current == Portable:
 		portable.Split(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(a), unsafe.SliceData(b))
 	case current == AVX2 || laneCount < 8:
 		x86.SplitAVX2(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(shares.data), shares.rows, unsafe.SliceData(a), unsafe.SliceData(b))
@@ -113,7 +120,9 @@ func Anchor(normal *Mat, count Vec, d int) {
 		panic(misshapen("Anchor", "normal", v0, v7))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AnchorNEON(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(count), d)
+	case !hasX86 || current == Portable:
 		portable.Anchor(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(count), d)
 	case current == AVX2 || laneCount < 8:
 		x86.AnchorAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(count), d)
@@ -156,7 +165,9 @@ func Transport(normal *Mat, a *Mat, b *Mat, scratch *Mat, anchor Vec, scaleAncho
 		panic(misshapen("Transport", "scratch", v3, v4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.TransportNEON(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)
+	case !hasX86 || current == Portable:
 		portable.Transport(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)
 	case current == AVX2 || laneCount < 8:
 		x86.TransportAVX2(laneCount, unsafe.SliceData(normal.data), unsafe.SliceData(a.data), unsafe.SliceData(b.data), unsafe.SliceData(scratch.data), unsafe.SliceData(anchor), unsafe.SliceData(scaleAnchor), meanAnchor, weightAnchor, leastWeight, d)

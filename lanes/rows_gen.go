@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -18,7 +19,9 @@ func Spread(dst *Mat, column []float64) {
 		panic(misshapen("Spread", "column", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SpreadNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
+	case !hasX86 || current == Portable:
 		portable.Spread(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
 	case current == AVX2 || laneCount < 8:
 		x86.SpreadAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(column))
@@ -34,7 +37,9 @@ func Tile(dst *Mat, x Vec) {
 		panic("lanes: the arguments of Tile differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.TileNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Tile(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.TileAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x))
@@ -59,7 +64,9 @@ func AddOuter(dst *Mat, base *Mat, column []float64, x Vec) {
 		panic(misshapen("AddOuter", "column", v2, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AddOuterNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.AddOuter(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.AddOuterAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(base.data), unsafe.SliceData(column), unsafe.SliceData(x))
@@ -80,7 +87,9 @@ func AddProducts(sum Vec, x *Mat, y *Mat) {
 		panic(misshapen("AddProducts", "y", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AddProductsNEON(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
+	case !hasX86 || current == Portable:
 		portable.AddProducts(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
 	case current == AVX2 || laneCount < 8:
 		x86.AddProductsAVX2(laneCount, unsafe.SliceData(sum), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data))
@@ -96,7 +105,9 @@ func AddRows(dst Vec, x *Mat) {
 		panic("lanes: the arguments of AddRows differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.AddRowsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
+	case !hasX86 || current == Portable:
 		portable.AddRows(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
 	case current == AVX2 || laneCount < 8:
 		x86.AddRowsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows)
@@ -112,7 +123,9 @@ func MaxRows(top Vec, x *Mat) {
 		panic("lanes: the arguments of MaxRows differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.MaxRowsNEON(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
+	case !hasX86 || current == Portable:
 		portable.MaxRows(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
 	case current == AVX2 || laneCount < 8:
 		x86.MaxRowsAVX2(laneCount, unsafe.SliceData(top), unsafe.SliceData(x.data), x.rows)
@@ -138,7 +151,9 @@ func Recur(dst *Mat, x *Mat, factor *Mat, last Vec) {
 		panic(misshapen("Recur", "factor", v2, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.RecurNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
+	case !hasX86 || current == Portable:
 		portable.Recur(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
 	case current == AVX2 || laneCount < 8:
 		x86.RecurAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(x.data), unsafe.SliceData(factor.data), unsafe.SliceData(last))
@@ -181,7 +196,9 @@ func FilterStates(dst *Mat, law *Mat, densities *Mat, transitions *Mat, start *M
 		panic(misshapen("FilterStates", "scratch", v5, v1))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.FilterStatesNEON(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
+	case !hasX86 || current == Portable:
 		portable.FilterStates(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
 	case current == AVX2 || laneCount < 8:
 		x86.FilterStatesAVX2(laneCount, unsafe.SliceData(dst.data), dst.rows, unsafe.SliceData(law.data), law.rows, unsafe.SliceData(densities.data), unsafe.SliceData(transitions.data), unsafe.SliceData(start.data), unsafe.SliceData(scratch.data), seen, block)
@@ -205,7 +222,9 @@ func SumOfSquares(dst Vec, x *Mat, triangle *Mat) {
 		panic(misshapen("SumOfSquares", "triangle", v1, v4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SumOfSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
+	case !hasX86 || current == Portable:
 		portable.SumOfSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
 	case current == AVX2 || laneCount < 8:
 		x86.SumOfSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(triangle.data))
@@ -229,7 +248,9 @@ func SumOfGroupSquares(dst Vec, heads *Mat, x *Mat, table []float64) {
 		panic(misshapen("SumOfGroupSquares", "table", v2, v4))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SumOfGroupSquaresNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
+	case !hasX86 || current == Portable:
 		portable.SumOfGroupSquares(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))
 	case current == AVX2 || laneCount < 8:
 		x86.SumOfGroupSquaresAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(heads.data), heads.rows, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(table))

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func Lgamma(dst Vec, x Vec) {
 		panic("lanes: the arguments of Lgamma differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LgammaNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.Lgamma(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LgammaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
@@ -33,7 +36,9 @@ func LogRising(dst Vec, a Vec, x Vec) {
 		panic("lanes: the arguments of LogRising differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LogRisingNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.LogRising(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogRisingAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(a), unsafe.SliceData(x))
@@ -51,7 +56,9 @@ func LogPhi(dst Vec, x Vec) {
 		panic("lanes: the arguments of LogPhi differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.LogPhiNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
+	case !hasX86 || current == Portable:
 		portable.LogPhi(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))
 	case current == AVX2 || laneCount < 8:
 		x86.LogPhiAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x))

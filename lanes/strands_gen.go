@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -28,7 +29,9 @@ func strandWords(dst *Mat, states *Mat, n int) {
 		panic(misshapen("strandWords", "dst", v0, v5))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.StrandWordsNEON(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
+	case !hasX86 || current == Portable:
 		portable.StrandWords(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
 	case current == AVX2 || laneCount < 8:
 		x86.StrandWordsAVX2(laneCount, unsafe.SliceData(dst.data), unsafe.SliceData(states.data), states.rows, n)
@@ -45,7 +48,9 @@ func surprisals(dst Vec, word Vec) {
 		panic("lanes: the arguments of surprisals differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.SurprisalsNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
+	case !hasX86 || current == Portable:
 		portable.Surprisals(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
 	case current == AVX2 || laneCount < 8:
 		x86.SurprisalsAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(word))
@@ -66,7 +71,9 @@ func toNormalsAround(x *Mat, y *Mat, mean Vec, sd float64) {
 		panic(misshapen("toNormalsAround", "y", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.ToNormalsAroundNEON(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
+	case !hasX86 || current == Portable:
 		portable.ToNormalsAround(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)
 	case current == AVX2 || laneCount < 8:
 		x86.ToNormalsAroundAVX2(laneCount, unsafe.SliceData(x.data), x.rows, unsafe.SliceData(y.data), unsafe.SliceData(mean), sd)

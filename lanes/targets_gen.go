@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -16,7 +17,9 @@ func Banana(dst Vec, x *Mat, b float64, variance float64, constant float64) {
 		panic("lanes: the arguments of Banana differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.BananaNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
+	case !hasX86 || current == Portable:
 		portable.Banana(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
 	case current == AVX2 || laneCount < 8:
 		x86.BananaAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, b, variance, constant)
@@ -32,7 +35,9 @@ func Funnel(dst Vec, x *Mat, variance float64, constant float64) {
 		panic("lanes: the arguments of Funnel differ in width")
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.FunnelNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
+	case !hasX86 || current == Portable:
 		portable.Funnel(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
 	case current == AVX2 || laneCount < 8:
 		x86.FunnelAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, variance, constant)
@@ -64,7 +69,9 @@ func StudentT(dst Vec, x *Mat, scratch *Mat, normal []float64, df float64, const
 		panic(misshapen("StudentT", "scratch", v1, v0))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.StudentTNEON(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
+	case !hasX86 || current == Portable:
 		portable.StudentT(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)
 	case current == AVX2 || laneCount < 8:
 		x86.StudentTAVX2(laneCount, unsafe.SliceData(dst), unsafe.SliceData(x.data), x.rows, unsafe.SliceData(scratch.data), unsafe.SliceData(normal), df, constant)

@@ -5,6 +5,7 @@ package lanes
 import (
 	"unsafe"
 
+	"github.com/roadrunner/roadrunner/lanes/internal/arm64"
 	"github.com/roadrunner/roadrunner/lanes/internal/portable"
 	"github.com/roadrunner/roadrunner/lanes/internal/x86"
 )
@@ -22,7 +23,9 @@ func NoteUndefined(logDensity Vec, count Vec, first *Mat, x *Mat) {
 		panic(misshapen("NoteUndefined", "first", v0, v1))
 	}
 	switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.NoteUndefinedNEON(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(count), unsafe.SliceData(first.data), unsafe.SliceData(x.data), x.rows)
+	case !hasX86 || current == Portable:
 		portable.NoteUndefined(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(count), unsafe.SliceData(first.data), unsafe.SliceData(x.data), x.rows)
 	case current == AVX2 || laneCount < 8:
 		x86.NoteUndefinedAVX2(laneCount, unsafe.SliceData(logDensity), unsafe.SliceData(count), unsafe.SliceData(first.data), unsafe.SliceData(x.data), x.rows)

@@ -81,6 +81,7 @@ const (
 	opShiftRight
 	opRotateLeft
 	opNeighbour // args[0] of the lane that is args[1] further round its group
+	opStraddle  // the upper lane of args[0], then the lower lane of args[1]
 	opCompare   // by relation
 	opPick      // args[0] ? args[1] : args[2]
 	opRequire   // args[0] == args[1], where args[0] is the length of param

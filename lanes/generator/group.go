@@ -29,21 +29,32 @@ func inLockstep(code []*instr, n int) []*instr {
 	if n == 1 {
 		return code
 	}
+	return acrossVectors(unroll(code, n), 1)
+}
+
+// acrossVectors finds the neighbours in interleaved code whose vectors hold one
+// or two lanes each, so that a group spans several.
+func acrossVectors(code []*instr, lanes int) []*instr {
 	var group []*instr
-	return rewrite(unroll(code, n), func(in *instr) (moves []*instr) {
+	return rewrite(code, func(in *instr) (moves []*instr) {
 		if in.op != opNeighbour {
 			return []*instr{in}
 		}
-		if group = append(group, in); len(group) < n {
+		if group = append(group, in); len(group)*lanes < groupLanes {
 			return nil
 		}
-		// All lanes read before any writes, for a lane may overwrite what it passes on.
-		for lane := range group {
-			from := group[(lane+int(in.args[1].bits))%n]
-			moves = append(moves, &instr{op: opMove, dst: &value{kind: float}, args: from.args[:1]})
+		holding := func(lane int) *value { return group[lane%groupLanes/lanes].args[0] }
+		// All vectors read before any writes, for one may overwrite what it passes on.
+		for i := range group {
+			first := i*lanes + int(in.args[1].bits)
+			read := &instr{op: opMove, dst: &value{kind: float}, args: []*value{holding(first)}}
+			if first%lanes != 0 {
+				read.op, read.args = opStraddle, append(read.args, holding(first+1))
+			}
+			moves = append(moves, read)
 		}
-		for lane, to := range group {
-			moves = append(moves, &instr{op: opMove, dst: to.dst, args: []*value{moves[lane].dst}})
+		for i, to := range group {
+			moves = append(moves, &instr{op: opMove, dst: to.dst, args: []*value{moves[i].dst}})
 		}
 		group = nil
 		return moves

@@ -6,7 +6,7 @@
 // For the vector paths, branches become masks (mask.go), several vectors are
 // interleaved (unroll.go), registers are given out (allocate.go), and loops and
 // branches are laid out (sweep.go) for a machine that writes the instructions
-// (x86.go). Every path rounds at the same places.
+// (x86.go, arm64.go). Every path rounds at the same places.
 package main
 
 import (
@@ -39,7 +39,11 @@ func generate() error {
 	for _, f := range files {
 		texts[f.name+"_gen.go"] = wrappers(f)
 		texts["internal/portable/"+f.name+"_gen.go"] = portable(f)
-		texts["internal/x86/"+f.name+"_gen.go"] = declarations(f)
+		texts["internal/x86/"+f.name+"_gen.go"] = declarations("x86", f, avx512, avx2)
+		texts["internal/arm64/"+f.name+"_gen.go"] = declarations("arm64", f, neon)
+		if texts["internal/arm64/"+f.name+"_gen_arm64.s"], err = armAssembly(f); err != nil {
+			return err
+		}
 		if texts["internal/x86/"+f.name+"_gen_amd64.s"], err = x86Assembly(f); err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ var wrapperTypes = map[role]string{laneNumber: "Vec", laneColumn: "*Mat", number
 // wrappers returns the functions of package lanes, which check shapes and take a path.
 func wrappers(f *file) string {
 	p := &goPrinter{}
-	p.linef("package lanes\n\nimport (\n\"unsafe\"\n\n%q\n%q\n)", lanesImport+"/internal/portable", lanesImport+"/internal/x86")
+	p.linef("package lanes\n\nimport (\n\"unsafe\"\n\n%q\n%q\n%q\n)", lanesImport+"/internal/arm64", lanesImport+"/internal/portable", lanesImport+"/internal/x86")
 	for _, k := range f.kernels {
 		p.wrapper(k)
 	}
@@ -50,7 +50,9 @@ func (p *goPrinter) wrapper(k *kernel) {
 
 	passed := joined(arguments(k), ", ", func(a argument) string { return a.passed })
 	p.linef(`switch {
-	case !hasAssembly || current == Portable:
+	case hasNEON && current == NEON:
+		arm64.%[1]sNEON(%[2]s)
+	case !hasX86 || current == Portable:
 		portable.%[1]s(%[2]s)
 	case current == AVX2 || laneCount < %[3]d:
 		x86.%[1]sAVX2(%[2]s)
@@ -61,9 +63,11 @@ func (p *goPrinter) wrapper(k *kernel) {
 }
 
 // declarations returns the Go side of the assembly.
-func declarations(f *file) string {
-	return "package x86\n" + joined(f.kernels, "", func(k *kernel) string {
-		return fmt.Sprintf("\n//go:noescape\nfunc %[1]sAVX512(%[2]s)\n\n//go:noescape\nfunc %[1]sAVX2(%[2]s)\n", k.name, signatureOf(arguments(k)))
+func declarations(pkg string, f *file, paths ...path) string {
+	return "package " + pkg + "\n" + joined(f.kernels, "", func(k *kernel) string {
+		return joined(paths, "", func(p path) string {
+			return fmt.Sprintf("\n//go:noescape\nfunc %s%s(%s)\n", k.name, p.name, signatureOf(arguments(k)))
+		})
 	})
 }
 

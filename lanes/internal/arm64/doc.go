@@ -1,0 +1,2 @@
+// Package arm64 holds the generated NEON path of the kernels.
+package arm64
