@@ -63,7 +63,7 @@ func (b *bench) diagnose(python string, series, length, apart int) error {
 		}
 		start, workspace := time.Now(), new(diagnostics.Workspace)
 		for one := range slices.Chunk(draws, chains*length) {
-			workspace.Diagnose(slices.Collect(slices.Chunk(one, length)))
+			workspace.Sort(slices.Collect(slices.Chunk(one, length))).Diagnose()
 		}
 		ours, theirs = append(ours, time.Since(start).Seconds()), append(theirs, seconds)
 	}

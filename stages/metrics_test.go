@@ -46,7 +46,7 @@ metrics:
 		}
 		mean, variance := stat.MeanVariance(slices.Concat(chains...), nil)
 		first, second := components(stat.Mean(x1, nil), mean)
-		diagnosis := new(diagnostics.Workspace).Diagnose(chains)
+		diagnosis := new(diagnostics.Workspace).Sort(chains).Diagnose()
 		// The true mean is -0.3 + 0.7, and the true variance 0.3·2 + 0.7·3 - 0.4².
 		near(t, fmt.Sprint("replicate ", replicate), measured.where(row{"replicate": replicate, "iteration": 300}).numbers("value"),
 			mean, math.Sqrt(variance), chains[0][249], stat.Mean(accepted, nil), stat.Mean(jumps, nil), 2*301, math.Log(0.3*first+0.7*second),

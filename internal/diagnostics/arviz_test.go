@@ -71,7 +71,7 @@ func TestAgainstArviZ(t *testing.T) {
 		if _, err := fmt.Fscanln(lines, &want[0], &want[1], &want[2]); err != nil {
 			t.Fatal(err)
 		}
-		r := w.Diagnose(cases[name])
+		r := w.Sort(cases[name]).Diagnose()
 		for i, got := range []float64{r.Rhat, r.BulkESS, r.TailESS} {
 			if scalar.Same(got, want[i]) {
 				continue

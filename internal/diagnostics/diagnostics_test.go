@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/roadrunner/roadrunner/internal/stats"
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 )
@@ -45,7 +46,7 @@ func TestESSOfAutoregressiveChains(t *testing.T) {
 	var w Workspace
 	const draws = 4 * 50_000
 	for _, phi := range []float64{-0.3, 0, 0.5, 0.9} {
-		r := w.Diagnose(autoregressive(1, 4, draws/4, phi))
+		r := w.Sort(autoregressive(1, 4, draws/4, phi)).Diagnose()
 		want := draws * (1 - phi) / (1 + phi)
 		if math.Abs(r.BulkESS/want-1) > 0.08 || math.Abs(r.Rhat-1) > 0.002 {
 			t.Errorf("phi = %g: %+v, want an ESS of %g and an R-hat of 1", phi, r, want)
@@ -63,7 +64,7 @@ func TestRhatSeesEachKindOfDisagreement(t *testing.T) {
 		"scale":              apply(autoregressive(1, 4, 1000, 0), func(c, _ int, x float64) float64 { return x * float64(1+4*(c/3)) }),
 		"drift of one chain": apply(autoregressive(1, 1, 1000, 0), func(_, i int, x float64) float64 { return x + float64(i)/500 }),
 	} {
-		if r := w.Diagnose(chains); !(r.Rhat > 1.1) {
+		if r := w.Sort(chains).Diagnose(); !(r.Rhat > 1.1) {
 			t.Errorf("%s: R-hat is %g", name, r.Rhat)
 		}
 	}
@@ -73,7 +74,7 @@ func TestRhatInClosedForm(t *testing.T) {
 	// Two values have two scores, so R-hat is that of the halves 0001 and 0111:
 	// W = 1/4 and var⁺ = 3/16 + 1/8. The 9 in the middle is dropped.
 	var w Workspace
-	if r := w.Diagnose([][]float64{{0, 0, 0, 1, 9, 0, 1, 1, 1}}); math.Abs(r.Rhat-math.Sqrt(1.25)) > 1e-14 {
+	if r := w.Sort([][]float64{{0, 0, 0, 1, 9, 0, 1, 1, 1}}).Diagnose(); math.Abs(r.Rhat-math.Sqrt(1.25)) > 1e-14 {
 		t.Errorf("R-hat is %v, want sqrt(5/4)", r.Rhat)
 	}
 }
@@ -87,8 +88,8 @@ func TestUndefinedDiagnostics(t *testing.T) {
 		"NaN":      {{1, 2, math.NaN(), 4}},
 		"infinite": {{1, 2, math.Inf(1), 4}},
 	} {
-		r := w.Diagnose(chains)
-		if !math.IsNaN(r.Rhat) || !math.IsNaN(r.BulkESS) || !math.IsNaN(r.TailESS) || r.Constant != (name == "constant") {
+		r := w.Sort(chains).Diagnose()
+		if !math.IsNaN(r.Rhat) || !math.IsNaN(r.BulkESS) || !math.IsNaN(r.TailESS) {
 			t.Errorf("%s: %+v", name, r)
 		}
 	}
@@ -97,11 +98,11 @@ func TestUndefinedDiagnostics(t *testing.T) {
 func TestAUsedWorkspaceGivesTheSameBitsWithoutAllocating(t *testing.T) {
 	var fresh, used Workspace
 	chains := autoregressive(1, 2, 501, 0.8)
-	used.Diagnose(autoregressive(2, 4, 3000, 0.999))
-	if got, want := used.Diagnose(chains), fresh.Diagnose(chains); got != want {
+	used.Sort(autoregressive(2, 4, 3000, 0.999)).Diagnose()
+	if got, want := used.Sort(chains).Diagnose(), fresh.Sort(chains).Diagnose(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if n := testing.AllocsPerRun(3, func() { used.Diagnose(chains) }); n > 0 {
+	if n := testing.AllocsPerRun(3, func() { used.Sort(chains).Diagnose() }); n > 0 {
 		t.Errorf("%g allocations", n)
 	}
 }
@@ -136,13 +137,13 @@ func TestAutocovarianceMatchesItsDefinition(t *testing.T) {
 func TestSortMatchesTheLibrary(t *testing.T) {
 	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(1, 1+1e-14), rapid.SampledFrom([]float64{0, math.Copysign(0, -1), 1}))
 	rapid.Check(t, func(t *rapid.T) {
-		var draws []draw
+		var draws []run
 		for i, x := range rapid.SliceOfN(value, 100, 600).Draw(t, "values") {
-			draws = append(draws, draw{x, i})
+			draws = append(draws, run{x, int32(i), 1})
 		}
-		want := slices.SortedStableFunc(slices.Values(draws), func(a, b draw) int { return cmp.Compare(key(a), key(b)) })
-		new(sorter).sort(draws, make([]draw, len(draws)))
-		if !slices.EqualFunc(draws, want, func(a, b draw) bool { return a.value == b.value }) {
+		want := slices.SortedStableFunc(slices.Values(draws), func(a, b run) int { return cmp.Compare(key(a), key(b)) })
+		new(sorter).sort(draws, make([]run, len(draws)))
+		if !slices.EqualFunc(draws, want, func(a, b run) bool { return a.value == b.value }) {
 			t.Fatalf("got %v", draws)
 		}
 	})
@@ -155,10 +156,22 @@ func BenchmarkDiagnose(b *testing.B) {
 				var w Workspace
 				chains := autoregressive(1, 4, length, phi)
 				for b.Loop() {
-					w.Diagnose(chains)
+					w.Sort(chains).Diagnose()
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*4*length), "ns/draw")
 			})
 		}
 	}
+}
+
+func TestQuantilesMatchAPlainSort(t *testing.T) {
+	value := rapid.OneOf(rapid.Float64Range(-1, 1), rapid.SampledFrom([]float64{0, 1, math.NaN(), math.Inf(1)}))
+	rapid.Check(t, func(t *rapid.T) {
+		length := rapid.IntRange(1, 60).Draw(t, "length")
+		chains := rapid.SliceOfN(rapid.SliceOfN(value, length, length), 1, 3).Draw(t, "chains")
+		p := rapid.Float64Range(0, 1).Draw(t, "p")
+		if got, want := new(Workspace).Sort(chains).Quantile(p), stats.Sort(slices.Concat(chains...)).Quantile(p); cmp.Compare(got, want) != 0 {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
 }

@@ -1,7 +1,9 @@
 package diagnostics
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/lanes"
 )
@@ -11,22 +13,25 @@ import (
 type scoreTable []float64
 
 // normalise writes each of the sorted draws' scores to its place in dst. Ties share their mean rank.
-func (t *scoreTable) normalise(dst []float64, sorted []draw) {
-	size := len(sorted)
+func (t *scoreTable) normalise(dst []float64, sorted []run) {
+	size := len(dst)
 	if len(*t) != size {
 		*t = resize(*t, size)
 		for i := range *t {
 			(*t)[i] = lowerNormalQuantile((float64(i) + 1.25) / (float64(2*size) + 0.5))
 		}
 	}
-	for first, end := 0, 0; first < size; first = end {
-		for end++; end < size && sorted[end].value == sorted[first].value; {
-			end++
+	for below := 0; len(sorted) > 0; {
+		tied, draws := 1, int(sorted[0].length)
+		for ; tied < len(sorted) && sorted[tied].value == sorted[0].value; tied++ {
+			draws += int(sorted[tied].length)
 		}
-		score := t.at(first + end - 1)
-		for _, d := range sorted[first:end] {
-			dst[d.place] = score
+		for _, r := range sorted[:tied] {
+			for i := range r.length {
+				dst[r.place+i] = t.at(2*below + draws - 1)
+			}
 		}
+		sorted, below = sorted[tied:], below+draws
 	}
 }
 
@@ -40,10 +45,11 @@ func (t scoreTable) at(i int) float64 {
 
 // fold returns in dst the distances of an even number of sorted draws from their
 // median, sorted: the two sides are in order already, so a merge does it.
-func fold(dst, sorted []draw) []draw {
+func fold(dst, sorted []run, draws int) []run {
 	dst = dst[:len(sorted)]
-	below, above := len(sorted)/2-1, len(sorted)/2
-	median := float64((sorted[below].value + sorted[above].value) / 2)
+	median := float64((nth(sorted, draws/2-1, 0) + nth(sorted, draws/2, 0)) / 2)
+	above, _ := slices.BinarySearchFunc(sorted, median, func(r run, x float64) int { return cmp.Compare(r.value, x) })
+	below := above - 1
 	for i := range dst {
 		from := above
 		if above == len(sorted) || below >= 0 && median-sorted[below].value < sorted[above].value-median {
@@ -52,7 +58,7 @@ func fold(dst, sorted []draw) []draw {
 		} else {
 			above++
 		}
-		dst[i] = draw{math.Abs(sorted[from].value - median), sorted[from].place}
+		dst[i] = run{math.Abs(sorted[from].value - median), sorted[from].place, sorted[from].length}
 	}
 	return dst
 }

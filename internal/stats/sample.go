@@ -97,13 +97,18 @@ func Sort(values []float64) Sorted {
 // Quantile interpolates linearly between order statistics, as NumPy, pandas
 // and R do by default. Quantile(0) is the minimum and Quantile(1) the maximum.
 func (s Sorted) Quantile(p float64) float64 {
-	if len(s) == 0 {
+	return Quantile(p, len(s), func(i int) float64 { return s[i] })
+}
+
+// Quantile is [Sorted.Quantile] of n values, which inOrder gives by their index.
+func Quantile(p float64, n int, inOrder func(int) float64) float64 {
+	if n == 0 {
 		return math.NaN()
 	}
-	whole, fraction := math.Modf(float64(p * float64(len(s)-1)))
-	below := int(whole)
-	if fraction == 0 || math.IsInf(s[below], 0) {
-		return s[below]
+	whole, fraction := math.Modf(float64(p * float64(n-1)))
+	below := inOrder(int(whole))
+	if fraction == 0 || math.IsInf(below, 0) {
+		return below
 	}
-	return s[below] + float64(fraction*(s[below+1]-s[below]))
+	return below + float64(fraction*(inOrder(int(whole)+1)-below))
 }

@@ -1,11 +1,8 @@
 package metrics
 
 import (
-	"slices"
-
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/diagnostics"
-	"github.com/roadrunner/roadrunner/internal/stats"
 )
 
 // Draws holds the kept states of one variable in one replicate. Several metrics
@@ -19,7 +16,7 @@ type Draws struct {
 
 	workspace diagnostics.Workspace
 	diagnosis *diagnostics.Result
-	sorted    stats.Sorted
+	isSorted  bool
 }
 
 // Reset makes room for other states, which the caller then puts in Chains.
@@ -30,21 +27,24 @@ func (d *Draws) Reset(chains, length int) {
 			d.Chains[i] = make([]float64, length)
 		}
 	}
-	d.diagnosis, d.sorted = nil, nil
+	d.diagnosis, d.isSorted = nil, false
 }
 
-// diagnose ranks the states once for all the diagnostics.
+// sorted sorts the states once for all the metrics.
+func (d *Draws) sorted() *diagnostics.Workspace {
+	if !d.isSorted {
+		d.workspace.Sort(d.Chains)
+		d.isSorted = true
+	}
+	return &d.workspace
+}
+
 func (d *Draws) diagnose() *diagnostics.Result {
 	if d.diagnosis == nil {
-		d.diagnosis = new(d.workspace.Diagnose(d.Chains))
+		d.diagnosis = new(d.sorted().Diagnose())
 	}
 	return d.diagnosis
 }
 
-// Quantile returns a quantile of all the chains' states, which it sorts once.
-func (d *Draws) Quantile(p float64) float64 {
-	if d.sorted == nil {
-		d.sorted = stats.Sort(slices.Concat(d.Chains...))
-	}
-	return d.sorted.Quantile(p)
-}
+// Quantile returns a quantile of all the chains' states.
+func (d *Draws) Quantile(p float64) float64 { return d.sorted().Quantile(p) }

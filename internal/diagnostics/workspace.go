@@ -1,0 +1,92 @@
+package diagnostics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/stats"
+)
+
+// A Workspace holds the sorted draws of one variable, and buffers that serve
+// the next too: about 70 bytes a draw. It is for one goroutine at a time.
+type Workspace struct {
+	chains [][]float64
+	// runs holds, in rising order, the draws that are not NaN; defined counts them.
+	runs, spare []run
+	defined     int
+	// halves holds a number for each draw of the split chains, end to end.
+	halves []float64
+
+	sorter sorter
+	scores scoreTable
+	acov   autocovariance
+}
+
+// A run is consecutive draws with one value, as rejections make them. Its place
+// counts in the split chains. A chain of odd length loses its middle draw when
+// it is split, which is a run of length 0.
+type run struct {
+	value         float64
+	place, length int32
+}
+
+// Sort takes one or more chains of equal length, which must not change while
+// they are in use, and returns w.
+func (w *Workspace) Sort(chains [][]float64) *Workspace {
+	length := len(chains[0])
+	n := length / 2
+	w.chains, w.runs, w.defined = chains, slices.Grow(w.runs[:0], len(chains)*length), 0
+	for c, chain := range chains {
+		w.addRuns(chain[:n], 2*c*n)
+		w.addRuns(chain[length-n:], (2*c+1)*n)
+		if length%2 == 1 && !math.IsNaN(chain[n]) {
+			w.runs, w.defined = append(w.runs, run{value: chain[n]}), w.defined+1
+		}
+	}
+	w.spare = resize(w.spare, len(w.runs))
+	w.sorter.sort(w.runs, w.spare)
+	return w
+}
+
+// addRuns asks twice whether a draw is new, so that both become conditional moves:
+// no processor could predict a branch on it.
+func (w *Workspace) addRuns(half []float64, place int) {
+	runs, end := w.runs[:cap(w.runs)], len(w.runs)
+	previous, first, undefined := math.NaN(), 0, 0
+	for i, x := range half {
+		if math.IsNaN(x) {
+			previous, undefined = x, undefined+1
+			continue
+		}
+		if math.Float64bits(x) != math.Float64bits(previous) {
+			first = i
+		}
+		if math.Float64bits(x) != math.Float64bits(previous) {
+			end++
+		}
+		runs[end-1], previous = run{x, int32(place + first), int32(i + 1 - first)}, x
+	}
+	w.runs, w.defined = runs[:end], w.defined+len(half)-undefined
+}
+
+// Quantile is that of [stats.Sorted], over all the chains.
+func (w *Workspace) Quantile(p float64) float64 { return stats.Quantile(p, w.defined, w.inOrder) }
+
+// inOrder returns the draw that has i smaller ones.
+func (w *Workspace) inOrder(i int) float64 { return nth(w.runs, i, 1) }
+
+// nth returns the value with the index i, where a middle draw counts as often as given.
+func nth(runs []run, i int, middle int32) float64 {
+	for _, r := range runs {
+		if i -= int(max(r.length, middle)); i < 0 {
+			return r.value
+		}
+	}
+	return math.NaN()
+}
+
+func (w *Workspace) finite() bool {
+	return w.defined == len(w.chains)*len(w.chains[0]) && !math.IsInf(w.runs[0].value, 0) && !math.IsInf(w.runs[len(w.runs)-1].value, 0)
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
