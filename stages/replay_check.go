@@ -71,7 +71,7 @@ func (r *Replay) fingerprints(folder *results.Folder, t results.Table) (hashes [
 	for _, f := range t.Columns {
 		names = append(names, f.Name)
 	}
-	for batch, err := range folder.Search(t.Name, r.match(), names...) {
+	for batch, err := range folder.Search(t.Name, r.filter(), names...) {
 		if err != nil {
 			return nil, err
 		}
@@ -84,14 +84,14 @@ func (r *Replay) fingerprints(folder *results.Folder, t results.Table) (hashes [
 	return hashes, nil
 }
 
-// match gives the values that all the rows of the replicate have.
-func (r *Replay) match() table.Match {
+// filter keeps the row groups that may hold the replicate.
+func (r *Replay) filter() table.Filter {
 	e := r.ensemble
-	match := table.Match{string(column.Replicate): table.Number(float64(e.First))}
+	values := map[string]table.Value{string(column.Replicate): table.Number(float64(e.First))}
 	for i, value := range e.target.columns.keyValues(e.key) {
-		match[e.target.columns.keySchema()[i].Name] = value
+		values[e.target.columns.keySchema()[i].Name] = value
 	}
-	return match
+	return table.Matching(values)
 }
 
 // ownRows finds the rows of the replicate, which lie together.

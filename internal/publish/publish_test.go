@@ -364,15 +364,15 @@ func TestSearchReadsOnlyWhatMayMatch(t *testing.T) {
 	folder, err := results.Open(dir)
 	must(t, err)
 	for _, c := range []struct {
-		match table.Match
+		match map[string]table.Value
 		rows  int
 	}{
-		{table.Match{"scale": table.Number(2), "index": table.Number(groupRows + 9)}, 10},
-		{table.Match{"scale": table.Number(1), "index": table.Number(0)}, groupRows},
-		{table.Match{"scale": {}, "index": table.Number(groupRows)}, 20},
-		{table.Match{"scale": table.Number(1.5)}, 0},
+		{map[string]table.Value{"scale": table.Number(2), "index": table.Number(groupRows + 9)}, 10},
+		{map[string]table.Value{"scale": table.Number(1), "index": table.Number(0)}, groupRows},
+		{map[string]table.Value{"scale": {}, "index": table.Number(groupRows)}, 20},
+		{map[string]table.Value{"scale": table.Number(1.5)}, 0},
 	} {
-		found, err := table.Collect(folder.Search("a", c.match, "index"))
+		found, err := table.Collect(folder.Search("a", table.Matching(c.match), "index"))
 		must(t, err)
 		if found.Len() != c.rows {
 			t.Errorf("%v gave %d rows, want %d", c.match, found.Len(), c.rows)

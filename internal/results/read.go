@@ -59,9 +59,8 @@ func (f *Folder) Batches(name string, columns ...string) iter.Seq2[table.Batch, 
 	return f.Search(name, nil, columns...)
 }
 
-// Search is like Batches, but passes over parts and row groups that cannot hold
-// a match. The batches that it gives hold other rows too.
-func (f *Folder) Search(name string, match table.Match, columns ...string) iter.Seq2[table.Batch, error] {
+// Search is like Batches, but passes over the row groups that the filter rejects.
+func (f *Folder) Search(name string, keep table.Filter, columns ...string) iter.Seq2[table.Batch, error] {
 	return func(yield func(table.Batch, error) bool) {
 		t, err := f.Table(name)
 		if err != nil {
@@ -69,7 +68,7 @@ func (f *Folder) Search(name string, match table.Match, columns ...string) iter.
 			return
 		}
 		for _, part := range t.Parts {
-			if !part.read(filepath.Join(f.Dir, name), match, columns, yield) {
+			if !part.read(filepath.Join(f.Dir, name), keep, columns, yield) {
 				return
 			}
 		}
@@ -82,7 +81,7 @@ func (f *Folder) Read(name string, columns ...string) (table.Batch, error) {
 }
 
 // read reports whether to go on to the next part.
-func (p Part) read(folder string, match table.Match, columns []string, yield func(table.Batch, error) bool) bool {
+func (p Part) read(folder string, keep table.Filter, columns []string, yield func(table.Batch, error) bool) bool {
 	refuse := func(err error) bool {
 		yield(table.Batch{}, fmt.Errorf("%w; run the experiment again to restore it", err))
 		return false
@@ -97,7 +96,7 @@ func (p Part) read(folder string, match table.Match, columns []string, yield fun
 		return refuse(err)
 	}
 	rows, unreadable := table.OpenParquet(file, info.Size())
-	if unreadable == nil && match != nil && !rows.Narrow(match) {
+	if unreadable == nil && keep != nil && !rows.Narrow(keep) {
 		return true
 	}
 	if err := cmp.Or(p.verify(file), unreadable); err != nil {

@@ -49,14 +49,19 @@ func (c Column[T]) Of(b Batch) []T {
 	case *array.Int64:
 		values = a.Int64Values()
 	case *array.String:
-		texts := make([]string, a.Len())
-		for row := range texts {
-			texts[row] = a.Value(row)
-		}
-		values = texts
+		values = split(a.ValueBytes(), a.ValueOffsets())
 	}
 	typed, _ := values.([]T)
 	return typed
+}
+
+// split returns the texts that lie end to end in data, in memory of their own.
+func split[O int32 | uint32](data []byte, offsets []O) []string {
+	all, texts := string(data), make([]string, max(len(offsets)-1, 0))
+	for i := range texts {
+		texts[i] = all[offsets[i]:offsets[i+1]]
+	}
+	return texts
 }
 
 var arrowTypes = map[Type]arrow.DataType{

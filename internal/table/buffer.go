@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
@@ -31,6 +32,18 @@ func slot[T Scalar](b *buffer) *[]T {
 func (b *buffer) len() int { return len(b.floats) + len(b.ints) + len(b.texts) }
 
 func (b *buffer) reset() { b.floats, b.ints, b.texts = b.floats[:0], b.ints[:0], b.texts[:0] }
+
+// grow makes room for n more values.
+func (b *buffer) grow(n int) {
+	switch b.Type {
+	case FloatType:
+		b.floats = slices.Grow(b.floats, n)
+	case IntType:
+		b.ints = slices.Grow(b.ints, n)
+	case TextType:
+		b.texts = slices.Grow(b.texts, n)
+	}
+}
 
 // add appends one value, and reports whether it suits the column's type.
 func (b *buffer) add(value any) bool {
@@ -108,4 +121,13 @@ func (b *buffer) array() arrow.Array {
 		buffers = append(buffers, memory.NewBufferBytes(arrow.Int32Traits.CastToBytes(offsets)), memory.NewBufferBytes(data))
 	}
 	return array.MakeFromData(array.NewData(arrowTypes[b.Type], n, buffers, nil, nulls, 0))
+}
+
+// appendRepeated appends n copies of unit, twice as many at each step.
+func appendRepeated[T any](to, unit []T, n int) []T {
+	start, end := len(to), len(to)+n*len(unit)
+	for to = append(to, unit...); len(to) < end; {
+		to = append(to, to[start:][:min(len(to)-start, end-len(to))]...)
+	}
+	return to[:end]
 }

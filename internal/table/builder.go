@@ -69,11 +69,7 @@ func (c Column[T]) Repeat(to Sink, value T, n int) {
 	b := to.builder()
 	if column := b.column(c.Field()); column != nil {
 		s := slot[T](column)
-		values := slices.Grow(*s, n)
-		for range n {
-			values = append(values, value)
-		}
-		*s = values
+		*s = appendRepeated(*s, []T{value}, n)
 		b.grew(column, n)
 	}
 }

@@ -108,3 +108,11 @@ func (v Value) Equal(w Value) bool {
 	}
 	return v == w
 }
+
+// less is false if either value is null.
+func (v Value) less(w Value) bool {
+	if v.Number != nil && w.Number != nil {
+		return *v.Number < *w.Number
+	}
+	return v.Text != "" && v.Text < w.Text
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -27,30 +28,48 @@ func OpenParquet(in io.ReaderAt, size int64) (*ParquetFile, error) {
 	return &ParquetFile{file.Schema(), file.RowGroups()}, nil
 }
 
-// A Match asks for the rows that have these values, by column. A null matches anything.
-type Match map[string]Value
+// Bounds gives the least and the greatest value that a column has in a row group.
+// Both are null if they are not known.
+type Bounds func(column string) (low, high Value)
 
-// Narrow drops the row groups whose bounds rule out a match, and reports whether any is left.
-func (f *ParquetFile) Narrow(match Match) bool {
-	for name, value := range match {
-		if leaf, ok := f.schema.Lookup(name); ok && value != (Value{}) {
-			f.groups = slices.DeleteFunc(f.groups, func(g parquet.RowGroup) bool { return value.outside(g.ColumnChunks()[leaf.ColumnIndex]) })
+// A Filter is asked of each row group in turn whether it is worth reading.
+type Filter func(Bounds) bool
+
+// Matching keeps the row groups that may hold these values, by column. A null matches anything.
+func Matching(values map[string]Value) Filter {
+	return func(bounds Bounds) bool {
+		for column, v := range values {
+			if low, high := bounds(column); v.less(low) || high.less(v) {
+				return false
+			}
 		}
+		return true
 	}
+}
+
+// Narrow drops the row groups that the filter rejects, and reports whether any is left.
+func (f *ParquetFile) Narrow(keep Filter) bool {
+	f.groups = slices.DeleteFunc(f.groups, func(group parquet.RowGroup) bool {
+		return !keep(func(column string) (Value, Value) {
+			leaf, ok := f.schema.Lookup(column)
+			if !ok {
+				return Value{}, Value{}
+			}
+			low, high, _ := group.ColumnChunks()[leaf.ColumnIndex].(*parquet.FileColumnChunk).Bounds()
+			return valueOf(low), valueOf(high)
+		})
+	})
 	return len(f.groups) > 0
 }
 
-func (v Value) outside(chunk parquet.ColumnChunk) bool {
-	low, high, known := chunk.(*parquet.FileColumnChunk).Bounds()
-	switch {
-	case !known:
-		return false
-	case v.Number == nil:
-		return v.Text < string(low.ByteArray()) || v.Text > string(high.ByteArray())
-	case low.Kind() == parquet.Int64:
-		return *v.Number < float64(low.Int64()) || *v.Number > float64(high.Int64())
+func valueOf(v parquet.Value) Value {
+	switch v.Kind() {
+	case parquet.Double:
+		return Number(v.Double())
+	case parquet.Int64:
+		return Number(float64(v.Int64()))
 	default:
-		return *v.Number < low.Double() || *v.Number > high.Double()
+		return String(string(v.ByteArray()))
 	}
 }
 
@@ -98,42 +117,48 @@ func project(file *parquet.Schema, names []string) (schema Schema, positions []i
 
 func readGroup(group parquet.RowGroup, schema Schema, positions []int) (Batch, error) {
 	b := NewBuilder(schema)
-	values := make([]parquet.Value, chunkRows)
 	for i, at := range positions {
-		if err := b.columns[i].readChunk(group.ColumnChunks()[at], values); err != nil {
+		if err := b.columns[i].readChunk(group.ColumnChunks()[at]); err != nil {
 			return Batch{}, fmt.Errorf("column %q: %w", schema[i].Name, err)
 		}
 	}
 	return b.Batch()
 }
 
-func (b *buffer) readChunk(chunk parquet.ColumnChunk, values []parquet.Value) (err error) {
-	reader := parquet.NewColumnChunkValueReader(chunk)
-	defer func() { err = errors.Join(err, reader.Close()) }()
+func (b *buffer) readChunk(chunk parquet.ColumnChunk) error {
+	pages := chunk.Pages()
+	defer pages.Close()
+	b.grow(int(chunk.NumValues()))
 	for {
-		n, err := reader.ReadValues(values)
-		for _, v := range values[:n] {
-			b.addParquet(v)
-		}
+		page, err := pages.ReadPage()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		switch data, levels := page.Data(), page.DefinitionLevels(); b.Type {
+		case FloatType:
+			b.floats = appendDefined(b.floats, data.Double(), levels, math.NaN())
+		case IntType:
+			b.ints = appendDefined(b.ints, data.Int64(), levels, NullInt)
+		case TextType:
+			b.texts = appendDefined(b.texts, split(data.ByteArray()), levels, "")
+		}
+		parquet.Release(page)
 	}
 }
 
-func (b *buffer) addParquet(v parquet.Value) {
-	switch last := len(b.texts) - 1; {
-	case v.IsNull():
-		b.addNull()
-	case b.Type == FloatType:
-		b.floats = append(b.floats, v.Double())
-	case b.Type == IntType:
-		b.ints = append(b.ints, v.Int64())
-	case last >= 0 && b.texts[last] == string(v.ByteArray()):
-		b.texts = append(b.texts, b.texts[last]) // Runs of one text share its memory.
-	default:
-		b.texts = append(b.texts, string(v.ByteArray()))
+// appendDefined appends a row for each level: null for 0, and otherwise the next of the values.
+func appendDefined[T Scalar](rows, values []T, levels []byte, null T) []T {
+	if len(values) == len(levels) {
+		return append(rows, values...)
 	}
+	for _, level := range levels {
+		if level == 0 {
+			rows = append(rows, null)
+		} else {
+			rows, values = append(rows, values[0]), values[1:]
+		}
+	}
+	return rows
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 )
@@ -16,7 +15,7 @@ const (
 	// chunkRows is how many values go to a column writer at once: they stay in the first-level cache.
 	chunkRows = 1024
 	// pageRows keeps most pages within one zstd block, which spares the encoder megabytes of history.
-	pageRows = 2 * chunkRows
+	pageRows = 8 * chunkRows
 	// groupValues bounds a row group, which is held in memory, to about 16 MB.
 	groupValues = 1 << 21
 )
@@ -29,25 +28,27 @@ type ParquetWriter struct {
 	// positions counts the keys too.
 	positions map[string]int
 	file      *parquet.GenericWriter[any]
+	pages     []pageBuffer
 	rows      int
 	groupRows int
-	values    []parquet.Value
+	marks     []parquet.Value
 }
 
 // NewParquetWriter starts a file whose schema is keys followed by columns.
 func NewParquetWriter(out io.Writer, keys, columns Schema) *ParquetWriter {
 	root := orderedGroup{parquet.Group{}, map[string]int{}}
+	pages := make([]pageBuffer, len(keys)+len(columns))
 	for i, f := range slices.Concat(keys, columns) {
-		root.Group[f.Name], root.positions[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys))), i
+		root.Group[f.Name], root.positions[f.Name] = parquet.Optional(parquetNode(f.Type, i < len(keys), &pages[i])), i
 	}
 	file := parquet.NewGenericWriter[any](out, parquet.NewSchema("table", root),
 		parquet.PageBufferSize(math.MaxInt32),
 		parquet.DataPageStatistics(false),
 		parquet.CreatedBy("roadrunner", "1", "1"))
 	return &ParquetWriter{
-		keys: keys, columns: columns, positions: root.positions, file: file,
+		keys: keys, columns: columns, positions: root.positions, file: file, pages: pages,
 		groupRows: max(1, groupValues/len(root.Group)/chunkRows) * chunkRows,
-		values:    make([]parquet.Value, chunkRows),
+		marks:     make([]parquet.Value, chunkRows),
 	}
 }
 
@@ -56,16 +57,17 @@ var compression = &zstd.Codec{Level: zstd.SpeedFastest}
 // parquetNode compresses the columns that repeat themselves; measured doubles
 // would gain little. It uses neither dictionaries nor Snappy, because the
 // libraries write those differently on different processors.
-func parquetNode(t Type, key bool) parquet.Node {
+func parquetNode(t Type, key bool, page *pageBuffer) parquet.Node {
+	leaf := func(t parquet.Type) parquet.Node { return parquet.Leaf(pagedType{t, page}) }
 	switch {
 	case t == TextType:
-		return parquet.Compressed(parquet.Encoded(parquet.String(), &parquet.Plain), compression)
+		return parquet.Compressed(parquet.Encoded(leaf(parquet.String().Type()), &parquet.DeltaLengthByteArray), compression)
 	case t == IntType:
-		return parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
+		return parquet.Encoded(leaf(parquet.Int(64).Type()), &parquet.DeltaBinaryPacked)
 	case key:
-		return parquet.Compressed(parquet.Leaf(parquet.DoubleType), compression)
+		return parquet.Compressed(leaf(parquet.DoubleType), compression)
 	default:
-		return parquet.Leaf(parquet.DoubleType)
+		return leaf(parquet.DoubleType)
 	}
 }
 
@@ -114,14 +116,14 @@ func (w *ParquetWriter) Write(key []Value, b Batch) error {
 
 func (w *ParquetWriter) writeChunk(key []Value, arrays []arrow.Array, from, n int) error {
 	w.rows += n
-	values := w.values[:n]
 	for i, column := range w.file.ColumnWriters() {
+		var marks []parquet.Value
 		if i < len(key) {
-			fill(values, key[i].parquet(i))
+			marks = w.pages[i].repeat(key[i], n)
 		} else {
-			convert(values, arrays[i-len(key)], from, i)
+			marks = w.pages[i].add(arrays[i-len(key)], from, w.marks[:n])
 		}
-		if _, err := column.WriteRowValues(values); err != nil {
+		if _, err := column.WriteRowValues(marks); err != nil {
 			return err
 		}
 		if w.rows%w.groupRows%pageRows == 0 {
@@ -141,52 +143,3 @@ func (w *ParquetWriter) Rows() int { return w.rows }
 
 // Close ends the file. It does not close the underlying writer.
 func (w *ParquetWriter) Close() error { return w.file.Close() }
-
-// present marks v as a value of the column that is not null.
-func present(v parquet.Value, column int) parquet.Value { return v.Level(0, 1, column) }
-
-func (v Value) parquet(column int) parquet.Value {
-	switch {
-	case v.Number != nil:
-		return present(parquet.DoubleValue(*v.Number), column)
-	case v.Text != "":
-		return present(parquet.ByteArrayValue([]byte(v.Text)), column)
-	default:
-		return parquet.NullValue()
-	}
-}
-
-func fill(values []parquet.Value, v parquet.Value) {
-	for i := range values {
-		values[i] = v
-	}
-}
-
-// convert fills values from a, starting at the row from.
-func convert(values []parquet.Value, a arrow.Array, from, column int) {
-	switch a := a.(type) {
-	case *array.Float64:
-		for i, v := range a.Float64Values()[from:][:len(values)] {
-			values[i] = present(parquet.DoubleValue(v), column)
-		}
-	case *array.Int64:
-		for i, v := range a.Int64Values()[from:][:len(values)] {
-			values[i] = present(parquet.Int64Value(v), column)
-		}
-	case *array.String:
-		data, offsets := a.ValueBytes(), a.ValueOffsets()[from:]
-		for i := range values {
-			values[i] = present(parquet.ByteArrayValue(data[offsets[i]:offsets[i+1]]), column)
-		}
-	default:
-		clear(values)
-		return
-	}
-	if a.NullN() > 0 {
-		for i := range values {
-			if a.IsNull(from + i) {
-				values[i] = parquet.NullValue()
-			}
-		}
-	}
-}

@@ -146,7 +146,7 @@ func TestParquetKeepsRows(t *testing.T) {
 
 // The hash pins the bytes across processors, whose encoders differ in the library.
 func TestParquetBytesDependOnlyOnRows(t *testing.T) {
-	const want = "070534accf9afce4"
+	const want = "0c62d5ec41faa0a4"
 	c := random(manyRows)
 	for _, size := range []int{333, manyRows} {
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(c.parquet(t, size))); got != want {

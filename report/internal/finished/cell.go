@@ -4,6 +4,7 @@ package finished
 
 import (
 	"encoding/json"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -28,14 +29,16 @@ type Cell struct {
 	Sampler string
 }
 
-// Cells returns the cell of each row.
-func Cells(batch table.Batch) []Cell {
-	stages, cases, samplers := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch)
-	cells := make([]Cell, len(stages))
-	for i := range cells {
-		cells[i] = Cell{Target{stages[i], cases[i]}, samplers[i]}
+// Cells yields each row of a batch with its cell.
+func Cells(batch table.Batch) iter.Seq2[int, Cell] {
+	return func(yield func(int, Cell) bool) {
+		stages, cases, samplers := column.Target.Of(batch), column.Case.Of(batch), column.Sampler.Of(batch)
+		for row := range stages {
+			if !yield(row, Cell{Target{stages[row], cases[row]}, samplers[row]}) {
+				return
+			}
+		}
 	}
-	return cells
 }
 
 // Namer returns a function that names targets as briefly as tells these ones apart.

@@ -53,7 +53,7 @@ type Chain struct {
 func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, error) {
 	var e Excerpt
 	var d *Draws
-	for batch, err := range run.Batches(t.Name) {
+	for batch, err := range run.Search(t.Name, firstReplicates()) {
 		if err != nil {
 			return e, err
 		}
@@ -76,6 +76,30 @@ func ReadExcerpt(run *results.Folder, t results.Table, targets int) (Excerpt, er
 		}
 	}
 	return e, nil
+}
+
+// firstReplicates rejects the row groups that only go on with one cell's later replicates.
+func firstReplicates() table.Filter {
+	var current Cell
+	var first float64
+	return func(bounds table.Bounds) bool {
+		var low, high Cell
+		texts := func(c table.Text) (string, string) {
+			low, high := bounds(string(c))
+			return low.Text, high.Text
+		}
+		low.Target.Stage, high.Target.Stage = texts(column.Target)
+		low.Target.Case, high.Target.Case = texts(column.Case)
+		low.Sampler, high.Sampler = texts(column.Sampler)
+		replicate, _ := bounds(string(column.Replicate))
+		if low != high || replicate.Number == nil {
+			return true
+		}
+		if low != current {
+			current, first = low, *replicate.Number
+		}
+		return *replicate.Number <= first
+	}
 }
 
 func variablesOf(t results.Table, batch table.Batch) ([]string, map[string][]float64) {
@@ -166,7 +190,7 @@ func (e Excerpt) Join(run *results.Folder, name string, columns func(table.Batch
 	for _, d := range e.Cells {
 		wanted[d.Cell], wanted[Cell{Target: d.Target}] = d.Replicate, table.NullInt
 	}
-	for batch, err := range run.Batches(name) {
+	for batch, err := range run.Search(name, firstReplicates()) {
 		if err != nil {
 			return err
 		}
