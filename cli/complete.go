@@ -35,11 +35,8 @@ func completeTable(_ *cobra.Command, args []string, _ string) ([]cobra.Completio
 	if len(args) == 0 {
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}
-	var names []cobra.Completion
 	if folder, err := results.Open(args[0]); err == nil && len(args) == 1 {
-		for _, table := range folder.Tables {
-			names = append(names, table.Name)
-		}
+		return folder.TableNames(), cobra.ShellCompDirectiveNoFileComp
 	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	return nil, cobra.ShellCompDirectiveNoFileComp
 }

@@ -36,7 +36,7 @@ Give as many of the flags as it takes to single out one cell.`,
 				return err
 			}
 			if out == "" {
-				out = filepath.Join(args[0], "_replay")
+				out = filepath.Join(args[0], results.ReplayDir)
 			} else if sameFolder(out, args[0]) {
 				return badUsage(errors.New("--out is the run's own folder, whose tables the replay would replace; give another"))
 			}

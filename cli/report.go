@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -42,21 +40,5 @@ file that works offline. Each figure is also saved in DIR/` + report.FigureFolde
 			_, err = fmt.Fprintln(command.OutOrStdout(), filepath.Join(folder.Dir, report.PageName))
 			return err
 		},
-	}
-}
-
-// noteStaleReport tells if the folder's report was made before one of its tables changed.
-func noteStaleReport(command *cobra.Command, dir string) {
-	path := filepath.Join(dir, report.PageName)
-	page, err := os.Stat(path)
-	if err != nil {
-		return
-	}
-	parts, _ := fs.Glob(os.DirFS(dir), "*/part-*.parquet") // The pattern is valid.
-	for _, part := range parts {
-		if info, err := os.Stat(filepath.Join(dir, part)); err == nil && info.ModTime().After(page.ModTime()) {
-			note(command, "%s shows earlier results; to renew it: runner report %s", path, dir)
-			return
-		}
 	}
 }

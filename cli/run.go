@@ -61,7 +61,6 @@ func (r *request) run(command *cobra.Command, experiment *experiments.Experiment
 	writeMessages(stderr, "failed", summary.Failures)
 	fmt.Fprintf(stderr, "%s: %d ran, %d cached, in %s; the tables are in %s\n",
 		experiment.Name, summary.Ran, summary.Cached, duration(time.Since(start).Seconds()), r.dir)
-	noteStaleReport(command, r.dir)
 	if n := summary.Failures.Count; n > 0 {
 		return fmt.Errorf("%s; the tables hold the rest", count(n, "failure"))
 	}
@@ -76,9 +75,15 @@ func execute(command *cobra.Command, plan *stages.Plan, name, description, dir s
 	}
 	var stopProgress func()
 	options.Progress, stopProgress = showProgress(command.ErrOrStderr(), name, plan.Cost())
-	summary, err := publish.Run(command.Context(), dir, work,
-		publish.Options{Options: options, Version: moduleVersion(), CPU: lanes.Current().String()})
+	var notes []string
+	summary, err := publish.Run(command.Context(), dir, work, publish.Options{
+		Options: options, Version: moduleVersion(), CPU: lanes.Current().String(),
+		Notify: func(message string) { notes = append(notes, message) },
+	})
 	stopProgress()
+	for _, message := range notes {
+		note(command, "%s", message)
+	}
 	if err != nil && command.Context().Err() != nil {
 		note(command, "finished work is kept; the same command goes on from there")
 	}

@@ -161,3 +161,17 @@ func TestDamageDuringARunReachesNoResult(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestFilesNamesCountOnlyWhereAsked(t *testing.T) {
+	spec := func(path string, byName bool) string {
+		task := text(path)
+		task.Files, task.FilesByName = []setting.File{setting.File(path)}, byName
+		return string(task.portableSpec())
+	}
+	if spec("/here/a.csv", false) != spec("/there/b.txt", false) || spec("/here/a.csv", true) != spec("/there/a.csv", true) {
+		t.Error("moving or renaming a file changes the key")
+	}
+	if spec("/here/a.csv", true) == spec("/here/b.csv", true) {
+		t.Error("a name that counts does not change the key")
+	}
+}

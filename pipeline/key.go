@@ -108,15 +108,20 @@ func newKeyer(options Options) keyer {
 	return keyer{options.Attempt, options.Round, map[setting.File]DataFile{}}
 }
 
-// portableSpec is the spec without the folders of the task's files, so that moving them changes no key.
-// Their names stay, since a reader may go by the extension.
+// portableSpec is the spec without the paths of the task's files, so that moving
+// or renaming them changes no key.
 func (t *Task) portableSpec() []byte {
 	spec := []byte(t.spec)
 	for i, path := range t.Files {
-		if folder, _ := filepath.Split(string(path)); folder != "" {
-			quoted, _ := json.Marshal(folder) // A string always has a JSON form.
-			spec = bytes.ReplaceAll(spec, quoted[:len(quoted)-1], fmt.Appendf(nil, "<folder %d>", i))
+		old, _ := json.Marshal(path) // A string always has a JSON form.
+		if t.FilesByName {
+			folder, _ := filepath.Split(string(path))
+			if old, _ = json.Marshal(folder); folder == "" {
+				continue
+			}
+			old = old[:len(old)-1]
 		}
+		spec = bytes.ReplaceAll(spec, old, fmt.Appendf(nil, "<file %d>", i))
 	}
 	return spec
 }

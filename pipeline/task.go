@@ -24,8 +24,10 @@ import (
 // fields before it is run. A Task belongs to a single call of [Run] or [Preview].
 type Task struct {
 	// Files are the data files that the task reads. Their contents are part of
-	// its key and their folders are not, even where the spec holds their paths.
+	// its key and their paths are not, even where the spec holds them.
 	Files []setting.File
+	// FilesByName keeps the files' names in the key, for a program that finds them by those.
+	FilesByName bool
 	// Cost estimates the seconds that the task takes on one core.
 	Cost float64
 	// Label names the task in messages.

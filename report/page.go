@@ -3,14 +3,10 @@ package report
 import (
 	"bytes"
 	_ "embed"
-	"fmt"
 	"html/template"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
@@ -48,7 +44,7 @@ type section struct {
 
 // A Report is a run as one HTML page that needs no other file, with its figures.
 type Report struct {
-	dir      string
+	run      *results.Folder
 	html     []byte
 	pictures []picture
 }
@@ -80,23 +76,18 @@ func Draw(dir string) (*Report, error) {
 	if err := layout.Execute(&html, p); err != nil {
 		return nil, err
 	}
-	return &Report{dir, html.Bytes(), pictures}, nil
+	return &Report{run, html.Bytes(), pictures}, nil
 }
-
-// signature is in every page, and tells it from a user's file of the same name.
-const signature = " · Road Runner</title>"
 
 // Save writes the page into the run's folder, and each figure into FigureFolder
 // as SVG and PDF. It returns how many figures there are.
 func (r *Report) Save() (int, error) {
-	path := filepath.Join(r.dir, PageName)
-	if old, err := os.ReadFile(path); err == nil && !bytes.Contains(old, []byte(signature)) {
-		return 0, fmt.Errorf("the runner did not write %s, so it will not replace it: move it away", path)
+	files := map[string][]byte{PageName: r.html}
+	for _, p := range r.pictures {
+		path := filepath.Join(FigureFolder, p.File)
+		files[path+".svg"], files[path+".pdf"] = p.svg, p.pdf
 	}
-	if err := savePictures(filepath.Join(r.dir, FigureFolder), r.pictures); err != nil {
-		return 0, err
-	}
-	return len(r.pictures), renameio.WriteFile(path, r.html, 0o666)
+	return len(r.pictures), r.run.Derive(files)
 }
 
 func newPage(run *results.Folder, pictures []picture, graph picture) (p page, err error) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -81,24 +80,10 @@ func TestFiguresSurviveOddValues(t *testing.T) {
 	}
 }
 
-func TestANewReportRemovesOnlyItsOwnOldFigures(t *testing.T) {
-	folder := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "mine.svg"), nil, 0o600))
-	for _, name := range []string{"old", "../New"} {
-		f := figures.Graph(nil)
-		f.Name = name
-		pictures, err := render([]figures.Figure{f, f})
-		must(t, err)
-		err = savePictures(folder, pictures)
-		must(t, err)
-	}
-	files, err := filepath.Glob(filepath.Join(folder, "*.svg"))
-	must(t, err)
-	for i := range files {
-		files[i] = filepath.Base(files[i])
-	}
-	if !slices.Equal(files, []string{"mine.svg", "new.svg", "new_2.svg"}) {
-		t.Errorf("the folder holds %v", files)
+func TestFiguresGetSafeAndDistinctNames(t *testing.T) {
+	f := figures.Figure{Name: "../New"}
+	if first, second := fileName(f, nil), fileName(f, []string{"new"}); first != "new" || second != "new_2" {
+		t.Errorf("the names are %q and %q", first, second)
 	}
 }
 

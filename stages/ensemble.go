@@ -45,7 +45,7 @@ const (
 	// drawSeconds is what a metric pays to read back one number and rank it.
 	drawSeconds = 40e-9
 	// keptSeconds is what it costs to write one number of a kept state.
-	keptSeconds = 60e-9
+	keptSeconds = 12e-9
 )
 
 // seconds estimates the CPU time of all the replicates.

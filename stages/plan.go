@@ -16,6 +16,7 @@ type Plan struct {
 	seed uint64
 	// stages lists every stage after its inputs.
 	stages []*stage
+	replay bool
 }
 
 // NewPlan checks the entries of an experiment's stages. Its error is a [*config.Error].
@@ -35,13 +36,13 @@ func NewPlan(seed uint64, entries []config.Entry) (*Plan, error) {
 			return nil, err
 		}
 	}
-	return &Plan{seed, stages}, checkTableNames(stages)
+	return &Plan{seed: seed, stages: stages}, checkTableNames(stages)
 }
 
 // Work returns all that is needed to fill a run's folder.
 func (p *Plan) Work(name, description string) (publish.Plan, error) {
 	work := publish.Plan{
-		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: map[string]string{}},
+		Experiment: results.Experiment{Name: name, Description: description, Seed: p.seed, Metrics: map[string]string{}, Replay: p.replay},
 		Steps:      p.steps,
 	}
 	for _, s := range p.stages {
@@ -77,6 +78,9 @@ func (p *Plan) Cost() (seconds float64) {
 	for _, s := range p.stages {
 		for _, w := range s.work {
 			seconds += w.cost()
+			for _, r := range w.writes {
+				seconds += publish.WriteSeconds(s.tables[s.tableIndex(r.output)], r.count)
+			}
 		}
 	}
 	return seconds

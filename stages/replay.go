@@ -25,7 +25,7 @@ func NewReplay(original *results.Folder, selection Selection) (*Replay, error) {
 		return nil, err
 	}
 	n := selection.Replicate
-	r := &Replay{Plan: Plan{seed: original.Experiment.Seed}, original: original}
+	r := &Replay{Plan: Plan{seed: original.Experiment.Seed, replay: true}, original: original}
 	targets, t, err := r.restoreTarget(chosen.Target, chosen.Case)
 	if err != nil {
 		return nil, err

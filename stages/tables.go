@@ -8,19 +8,17 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-func (s *stage) tableName(output string) string {
-	if output == mainOutput {
-		return s.name
-	}
-	return s.name + "_" + output
+func (s *stage) tableName(output string) string { return results.TableName(s.name, output) }
+
+func (s *stage) tableIndex(output string) int {
+	return slices.IndexFunc(s.tables, func(t results.Table) bool { return t.Output() == output })
 }
 
 // addTable makes sure that the stage has a table for the output, with these columns among its own.
 func (s *stage) addTable(output string, columns table.Schema) {
-	name := s.tableName(output)
-	i := slices.IndexFunc(s.tables, func(t results.Table) bool { return t.Name == name })
+	i := s.tableIndex(output)
 	if i < 0 {
-		s.tables = append(s.tables, results.Table{Name: name, Stage: s.name, Kind: s.kind.Kind, Columns: slices.Clone(columns)})
+		s.tables = append(s.tables, results.Table{Name: s.tableName(output), Stage: s.name, Kind: s.kind.Kind, Columns: slices.Clone(columns)})
 		return
 	}
 	t := &s.tables[i]

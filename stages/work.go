@@ -1,7 +1,9 @@
 package stages
 
 import (
+	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
@@ -32,7 +34,7 @@ type rows struct {
 	count int
 }
 
-const mainOutput = "rows"
+const mainOutput = results.Main
 
 // taskSeconds is about what it costs to start a task and store its outputs.
 const taskSeconds = 2e-4
@@ -78,6 +80,9 @@ func (s *stage) steps(w *work) []publish.Step {
 	}
 	for i, task := range w.tasks {
 		task.Group, task.Label, task.Local, task.Cost = s.name, label, w.local, cost
+		if w.target != nil {
+			_, task.FilesByName = w.target.Target.(forward.Outside)
+		}
 		steps[i] = publish.Step{Task: task, Key: keyValues}
 		for _, r := range w.writes {
 			piece := publish.Piece{Table: s.tableName(r.output), Output: r.output}

@@ -17,7 +17,7 @@ func checkFolder(dir string, tables []results.Table) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file: choose a folder with --out", dir)
 	}
-	if _, err := previousManifest(dir); err != nil {
+	if _, err := publishedTables(dir); err != nil {
 		return err
 	}
 	return checkTables(dir, tables)

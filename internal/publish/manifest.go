@@ -4,43 +4,31 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 )
-
-// previousManifest returns the folder's manifest, or an empty one.
-func previousManifest(dir string) (results.Manifest, error) {
-	m, err := results.ReadManifest(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return results.Manifest{}, nil
-	}
-	return m, err
-}
 
 // stageManifest writes a manifest that commitManifest then puts in place.
 func stageManifest(dir string, m results.Manifest) error {
 	return writeManifest(m, filepath.Join(dir, stagedDir, results.ManifestName))
 }
 
-func commitManifest(dir string) error {
+func commitManifest(dir string, tables []string) error {
 	if err := os.Rename(filepath.Join(dir, stagedDir, results.ManifestName), filepath.Join(dir, results.ManifestName)); err != nil {
 		return err
 	}
-	return syncFolder(dir)
+	return errors.Join(syncFolder(dir), writeNote(dir, tablesFile, strings.Join(tables, "\n")))
 }
 
 // markIncomplete replaces the manifest by one that names every folder that may
 // hold parts, so that the next run knows them if this one is stopped.
-func markIncomplete(dir string, previous results.Manifest, added []string) error {
-	for _, t := range previous.Tables {
-		added = append(added, t.Name)
-	}
+func markIncomplete(dir string, tables []string) error {
 	m := results.Manifest{Format: results.Format}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(added))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(tables))) {
 		m.Tables = append(m.Tables, results.Table{Name: name})
 	}
 	staged := filepath.Join(dir, stagedDir, "_incomplete.json")

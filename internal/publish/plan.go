@@ -46,6 +46,12 @@ type Piece struct {
 // the end little, and their number grows as the logarithm of the rows.
 const smallestPart = 40_000
 
+// WriteSeconds estimates the CPU time of publishing so many rows of a table.
+func WriteSeconds(t results.Table, rows int) float64 {
+	const valueSeconds = 15e-9
+	return float64(rows) * float64(len(t.Keys)+len(t.Columns)) * valueSeconds
+}
+
 // A splitter gathers a table's pieces into the tasks that write its parts.
 type splitter struct {
 	table        results.Table
@@ -67,6 +73,7 @@ func (s *splitter) add(step Step, piece Piece) {
 func (s *splitter) end() *pipeline.Task {
 	task := partKind.Task(partSpec{s.table.Keys, s.table.Columns, s.keys}, s.inputs...)
 	task.Label, task.Group, task.Account, task.Local = "writing the table "+s.table.Name, s.table.Stage, "writing tables", true
+	task.Cost = WriteSeconds(s.table, s.rows)
 	*s = splitter{table: s.table, tasks: append(s.tasks, task), before: s.before + s.rows}
 	return task
 }
@@ -84,7 +91,7 @@ func (p Plan) tasks() (iter.Seq[*pipeline.Task], []*splitter) {
 			for _, piece := range step.Pieces {
 				s := byName[piece.Table]
 				if s == nil {
-					panic(fmt.Sprintf("results: the plan has no table %q", piece.Table))
+					panic(fmt.Sprintf("publish: the plan has no table %q", piece.Table))
 				}
 				if s.endsBefore(step.Key) && !yield(s.end()) {
 					return
@@ -129,6 +136,7 @@ func writePart(ctx context.Context, job *pipeline.Job, spec partSpec) error {
 				return err
 			}
 		}
+		job.Progress(float64(i) / float64(len(spec.Values)))
 	}
 	if err := w.Close(); err != nil {
 		return err

@@ -295,7 +295,7 @@ func TestKillWhilePublishingIsMended(t *testing.T) {
 	put(t, filepath.Join(dir, "a/notes.txt"), "mine")
 	previous, err := results.ReadManifest(dir)
 	must(t, err)
-	must(t, markIncomplete(dir, previous, nil))
+	must(t, markIncomplete(dir, previous.TableNames()))
 	must(t, os.MkdirAll(filepath.Join(dir, asideDir), 0o777))
 	must(t, os.Rename(filepath.Join(dir, "a"), filepath.Join(dir, asideDir, "a")))
 	_, err = results.Open(dir)
@@ -393,4 +393,25 @@ func TestATableIsNotTakenForItsRun(t *testing.T) {
 	small(1).run(t, dir)
 	_, err := results.Open(filepath.Join(dir, "a"))
 	wantError(t, err, "give its run's folder, "+dir)
+}
+
+func TestDroppedTableGoesWithoutAManifest(t *testing.T) {
+	for _, lost := range [][]string{{results.ManifestName}, {results.ManifestName, results.CacheDir}} {
+		dir := t.TempDir()
+		s := small(1)
+		s.run(t, dir)
+		must(t, os.CopyFS(filepath.Join(dir, "copy"), os.DirFS(filepath.Join(dir, "b"))))
+		for _, name := range lost {
+			must(t, os.RemoveAll(filepath.Join(dir, name)))
+		}
+		s.tables = []string{"a"}
+		var notes string
+		_, err := Run(t.Context(), dir, s.plan(), Options{Notify: func(message string) { notes += message }})
+		must(t, err)
+		// With the cache gone too, nothing tells b from the user's copy.
+		unknown, b := len(lost) == 2, filepath.Join(dir, "b")
+		if isFolder(b) != unknown || strings.Contains(notes, b+" is no table") != unknown || !isFolder(filepath.Join(dir, "copy")) {
+			t.Errorf("without %v, the parts are %v and the notes %q", lost, slices.Collect(maps.Keys(parts(t, dir))), notes)
+		}
+	}
 }

@@ -21,6 +21,8 @@ type Options struct {
 	pipeline.Options
 	Version string
 	CPU     string
+	// Notify, if set, is told of earlier results that are removed, or that stay though they are stale.
+	Notify func(message string)
 }
 
 // A RefusedError says why a folder cannot take a run. Nothing has run.
@@ -86,7 +88,10 @@ func run(ctx context.Context, dir string, plan Plan, options Options) (summary p
 	for _, t := range summary.Times {
 		manifest.Times = append(manifest.Times, results.Time(t))
 	}
-	if err := publish(ctx, dir, manifest, splitters); err != nil {
+	if options.Notify == nil {
+		options.Notify = func(string) {}
+	}
+	if err := publish(ctx, dir, manifest, splitters, options.Notify); err != nil {
 		return summary, fmt.Errorf("publishing the tables: %w", err)
 	}
 	return summary, endAttempt(dir, manifest.Build.ID, summary.Keys)
@@ -116,9 +121,9 @@ func Preview(ctx context.Context, dir string, plan Plan, force bool) ([]pipeline
 		return nil, err
 	}
 	tasks, _ := plan.tasks()
-	options := pipeline.Options{Force: force, Round: readName(dir, forcedFile)}
+	options := pipeline.Options{Force: force, Round: readNote(dir, forcedFile)}
 	if !force {
-		options.Attempt = readName(dir, results.UnfinishedFile)
+		options.Attempt = readNote(dir, results.UnfinishedFile)
 	}
 	return pipeline.Preview(ctx, cache, tasks, options)
 }

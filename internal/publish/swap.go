@@ -25,8 +25,8 @@ const (
 
 // publish replaces the folder's tables and manifest. Wherever it is stopped,
 // the tables that can be seen are whole and of one version.
-func publish(ctx context.Context, dir string, manifest results.Manifest, splitters []*splitter) error {
-	previous, err := previousManifest(dir)
+func publish(ctx context.Context, dir string, manifest results.Manifest, splitters []*splitter, notify func(string)) error {
+	previous, err := publishedTables(dir)
 	if err != nil {
 		return err
 	}
@@ -52,18 +52,18 @@ func publish(ctx context.Context, dir string, manifest results.Manifest, splitte
 	if err := stageManifest(dir, manifest); err != nil {
 		return err
 	}
-	var dropped []string
-	for _, old := range previous.Tables {
-		if !slices.ContainsFunc(manifest.Tables, func(t results.Table) bool { return t.Name == old.Name }) {
-			dropped = append(dropped, old.Name)
-		}
-	}
+	names := manifest.TableNames()
+	noteStrays(dir, slices.Concat(previous, names), notify)
+	dropped := slices.DeleteFunc(slices.Clone(previous), func(name string) bool { return slices.Contains(names, name) })
 	if len(changed)+len(dropped) > 0 {
+		if err := removeStale(ctx, dir, notify); err != nil {
+			return err
+		}
 		if err := swap(dir, previous, changed, dropped); err != nil {
 			return err
 		}
 	}
-	return commitManifest(dir)
+	return commitManifest(dir, names)
 }
 
 func stage(ctx context.Context, folder string, parts []results.Part, tasks []*pipeline.Task) error {
@@ -97,15 +97,15 @@ func writeSynced(path string, in io.Reader) error {
 }
 
 // swap takes all outdated tables away before it shows any new one.
-func swap(dir string, previous results.Manifest, changed, dropped []string) error {
-	if err := markIncomplete(dir, previous, changed); err != nil {
+func swap(dir string, previous, changed, dropped []string) error {
+	if err := markIncomplete(dir, slices.Concat(previous, changed)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(dir, asideDir), 0o777); err != nil {
 		return err
 	}
 	for _, name := range slices.Concat(changed, dropped) {
-		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.IsDir() {
+		if isFolder(filepath.Join(dir, name)) {
 			if err := os.Rename(filepath.Join(dir, name), filepath.Join(dir, asideDir, name)); err != nil {
 				return err
 			}

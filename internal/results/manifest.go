@@ -2,6 +2,8 @@
 //
 //	DIR/TABLE/part-*.parquet   each table, whole and of one version, or absent
 //	DIR/_manifest.json         what made the tables, and their parts' hashes
+//	DIR/_derived.json          the files that were made from the tables, such as a report
+//	DIR/_replay/               a replay, which is a run of its own
 //	DIR/_cache/                the outputs of tasks, and the lock
 package results
 
@@ -25,6 +27,7 @@ const Format = 1
 const (
 	ManifestName = "_manifest.json"
 	CacheDir     = "_cache"
+	ReplayDir    = "_replay"
 	// UnfinishedFile exists from the start of a run until it or a later one has
 	// published. It holds a random name for that attempt.
 	UnfinishedFile = CacheDir + "/runner.unfinished"
@@ -50,6 +53,15 @@ type Manifest struct {
 	Tables   []Table  `json:"tables"`
 }
 
+// TableNames lists the tables in order.
+func (m Manifest) TableNames() []string {
+	names := make([]string, len(m.Tables))
+	for i, t := range m.Tables {
+		names[i] = t.Name
+	}
+	return names
+}
+
 // Messages counts messages, and holds the first few.
 type Messages struct {
 	Count int      `json:"count"`
@@ -66,12 +78,34 @@ type Time struct {
 
 // An Experiment is what was asked for, with every setting resolved.
 type Experiment struct {
-	Name        string  `json:"name"`
-	Description string  `json:"description,omitempty"`
-	Seed        uint64  `json:"seed"`
-	Stages      []Stage `json:"stages"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Seed        uint64 `json:"seed"`
+	// Stages lists each after its inputs.
+	Stages []Stage `json:"stages"`
 	// Metrics says for each metric which way is better: lower, higher or either.
 	Metrics map[string]string `json:"metrics,omitempty"`
+	// Replay marks one replicate of another run.
+	Replay bool `json:"replay,omitempty"`
+}
+
+// Stage returns the named stage, or the zero Stage.
+func (e Experiment) Stage(name string) Stage {
+	if i := slices.IndexFunc(e.Stages, func(s Stage) bool { return s.Name == name }); i >= 0 {
+		return e.Stages[i]
+	}
+	return Stage{}
+}
+
+// Upstream names a stage and all those that it comes from.
+func (e Experiment) Upstream(name string) map[string]bool {
+	upstream := map[string]bool{name: true}
+	for _, s := range slices.Backward(e.Stages) {
+		for i := 0; upstream[s.Name] && i < len(s.From); i++ {
+			upstream[s.From[i]] = true
+		}
+	}
+	return upstream
 }
 
 // A Stage is one named part of an experiment.
@@ -80,6 +114,17 @@ type Stage struct {
 	Kind     string          `json:"kind"`
 	From     []string        `json:"from,omitempty"`
 	Settings json.RawMessage `json:"settings,omitempty"`
+}
+
+// Decode reads the stage's settings, if it has any, into a value of their shape.
+func (s Stage) Decode(into any) error {
+	if s.Settings == nil {
+		return nil
+	}
+	if err := json.Unmarshal(s.Settings, into); err != nil {
+		return fmt.Errorf("the manifest's settings of %s: %w; use the program that made the run", s.Name, err)
+	}
+	return nil
 }
 
 // A Build identifies the program that made a run.

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -43,14 +44,16 @@ func Open(dir string) (*Folder, error) {
 
 // Table returns the description of the named table.
 func (f *Folder) Table(name string) (Table, error) {
-	var names []string
-	for _, t := range f.Tables {
-		if t.Name == name {
-			return t, nil
-		}
-		names = append(names, t.Name)
+	names := f.TableNames()
+	if i := slices.Index(names, name); i >= 0 {
+		return f.Tables[i], nil
 	}
 	return Table{}, fmt.Errorf("%s has no table %q; its tables are %s", f.Dir, name, strings.Join(names, ", "))
+}
+
+// Has reports whether a stage has a table for the output.
+func (f *Folder) Has(stage, output string) bool {
+	return slices.ContainsFunc(f.Tables, func(t Table) bool { return t.Stage == stage && t.Output() == output })
 }
 
 // Batches streams the named columns of a table, or all if none is named.

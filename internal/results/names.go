@@ -1,0 +1,48 @@
+package results
+
+import "strings"
+
+// The kinds of stage that readers of a run tell apart.
+const (
+	Targets   = "targets"
+	Sample    = "sample"
+	Anneal    = "anneal"
+	Simulate  = "simulate"
+	Metrics   = "metrics"
+	Aggregate = "aggregate"
+	Compare   = "compare"
+)
+
+// The outputs of stages that readers look for. docs/tables.md says what each holds.
+const (
+	Main       = "rows"
+	Failures   = "failures"
+	Draws      = "draws"
+	Regions    = "regions"
+	Adaptation = "adaptation"
+	Marginals  = "marginals"
+	Exact      = "exact"
+	Ends       = "ends"
+	Energy     = "energy"
+	Fast       = "fast"
+	Closure    = "closure"
+)
+
+// TableName is STAGE for the output [Main], and STAGE_OUTPUT for any other.
+func TableName(stage, output string) string {
+	if output == Main {
+		return stage
+	}
+	return stage + "_" + output
+}
+
+// Output names the output of its stage that the table holds.
+func (t Table) Output() string {
+	if t.Name == t.Stage {
+		return Main
+	}
+	return strings.TrimPrefix(t.Name, t.Stage+"_")
+}
+
+// IsMainOf reports whether the table is the main one of a stage of this kind.
+func (t Table) IsMainOf(kind string) bool { return t.Kind == kind && t.Output() == Main }
