@@ -2,15 +2,20 @@ package datafile
 
 import (
 	"encoding/csv"
+	"errors"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func parseText(text string) (*Table, error) {
-	return parse("d.csv", io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))))
+	data := io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
+	return parse("d.csv", data, func(use func(*io.SectionReader) error) error { return use(data) })
 }
 
 func TestCellsComeBackAsTheyWereWritten(t *testing.T) {
@@ -41,15 +46,47 @@ func TestCellsComeBackAsTheyWereWritten(t *testing.T) {
 	}
 }
 
-func TestATableTakesLittleMoreMemoryThanItsFile(t *testing.T) {
-	text := "a,b,c\n" + strings.Repeat("0.1234567890123456,0.1234567890123456,0.1234567890123456\n", 50_000)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err := parseText(text)
-	runtime.ReadMemStats(&after)
-	// One copy of the text stays, and the reader passes another by, a row at a time.
-	if ratio := float64(after.TotalAlloc-before.TotalAlloc) / float64(len(text)); err != nil || ratio > 3 {
-		t.Errorf("reading allocates %.1f times the file's size: %v", ratio, err)
+func TestATableKeepsLittleMoreThanItsNumbers(t *testing.T) {
+	const rows = 50_000
+	text := "a,b,c\n" + strings.Repeat("0.1234567890123456,0.1234567890123456,1.125\n", rows)
+	held := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	before := held()
+	table, err := parseText(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range table.Columns {
+		if _, err := c.Numbers(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if bytes := (held() - before) / (3 * rows); bytes > 11 {
+		t.Errorf("a cell takes %.1f bytes", bytes)
+	}
+	runtime.KeepAlive(table)
+}
+
+func TestAFileThatChangesInUseIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "d.csv")
+	var tables []*Table
+	for _, text := range []string{"town\nYork\n", "town\nBath\nHull\n"} {
+		err := os.WriteFile(path, []byte(text), 0o666)
+		table, readErr := Read(path)
+		if err = errors.Join(err, readErr); err != nil {
+			t.Fatal(err)
+		}
+		tables = append(tables, table)
+	}
+	if labels, err := tables[0].Columns[0].Labels(); err == nil || !strings.Contains(err.Error(), "changed while it was in use") {
+		t.Errorf("the old table gives %q, %v", labels, err)
+	}
+	if labels, err := tables[1].Columns[0].Labels(); err != nil || !slices.Equal(labels, []string{"Bath", "Hull"}) {
+		t.Errorf("the new table gives %q, %v", labels, err)
 	}
 }
 

@@ -1,7 +1,9 @@
 package datafile
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,20 +18,47 @@ type Column struct {
 	// Name is as the header has it, without the spaces around it.
 	Name string
 
-	table  *Table
-	key    string
-	header span
-	cells  []span
-	// marks gives the decimal marks that the column's cells show beyond doubt.
-	marks   func() marks
-	numbers func() ([]float64, error)
+	table *Table
+	key   string
+	// index counts the columns before this one in the file.
+	index  int
+	header place
+	// values holds each cell as a number, or NaN.
+	values []float64
+	// marks are the decimal marks that cells show beyond doubt, and doubtful those that may set off thousands.
+	marks, doubtful marks
+	decimalMarks    func() marks
+	cells           func() ([]cell, error)
+	numbers         func() ([]float64, error)
 }
 
-func (t *Table) addColumn(name string, header span) *Column {
-	c := &Column{Name: clean(name), table: t, key: Key(clean(name)), header: header}
-	c.marks, c.numbers = sync.OnceValue(c.findMarks), sync.OnceValues(c.readNumbers)
+// A cell is the text in one row of a column, and where it starts.
+type cell struct {
+	text string
+	place
+}
+
+// addColumn makes room for about so many rows.
+func (t *Table) addColumn(name cell, index, rows int) *Column {
+	c := &Column{Name: clean(name.text), table: t, key: Key(clean(name.text)), index: index, header: name.place, values: make([]float64, 0, rows)}
+	c.decimalMarks, c.cells, c.numbers = sync.OnceValue(c.findDecimalMarks), sync.OnceValues(c.readCells), sync.OnceValues(c.checkNumbers)
 	t.Columns = append(t.Columns, c)
 	return c
+}
+
+// readCells returns a cell for each row. After an error they are empty.
+func (c *Column) readCells() ([]cell, error) {
+	t := c.table
+	cells := make([]cell, 0, t.rows)
+	err := t.reopen(func(data *io.SectionReader) error {
+		return t.scan(data, []*Column{c}, func(_ *Column, next cell) {
+			cells = append(cells, cell{strings.Clone(clean(next.text)), next.place})
+		})
+	})
+	if err != nil || len(cells) != t.rows {
+		return make([]cell, t.rows), cmp.Or(err, changedError(t.path))
+	}
+	return cells, nil
 }
 
 // clean drops what a reader of the file cannot see: blanks around the text, and
@@ -42,11 +71,8 @@ func clean(cell string) string {
 
 // Text is the cell in the given row, without the spaces around it. It may be empty.
 func (c *Column) Text(row int) string {
-	cell := c.table.text[c.cells[row].start:c.cells[row].end]
-	if c.table.delimited {
-		cell = strings.ReplaceAll(cell, `""`, `"`)
-	}
-	return clean(cell)
+	cells, _ := c.cells() // Errorf tells of the error.
+	return cells[row].text
 }
 
 // Texts returns every cell as a label, such as the name of a group. An empty cell is an error.
@@ -83,23 +109,14 @@ func (c *Column) Labels() ([]string, error) {
 	return labels, err
 }
 
-// Numbers returns every cell as a Number. With an error, it returns the numbers above
-// the cell to blame. Callers share the result, and must not change it.
-func (c *Column) Numbers() ([]float64, error) { return c.numbers() }
-
-func (c *Column) readNumbers() (numbers []float64, err error) {
-	numbers = make([]float64, c.table.rows)
-	for row := range numbers {
-		if numbers[row], err = c.Number(row); err != nil {
-			return numbers[:row], err
-		}
-	}
-	return numbers, nil
-}
-
 // Errorf blames the cell in the given row.
 func (c *Column) Errorf(row int, format string, args ...any) error {
-	return fmt.Errorf("%s: row %d, column %s: %w", c.table.at(c.cells[row]), row+1, quote(c.Name), fmt.Errorf(format, args...))
+	cells, err := c.cells()
+	return cmp.Or(err, c.errorAt(cells[row].place, row, fmt.Errorf(format, args...)))
+}
+
+func (c *Column) errorAt(p place, row int, err error) error {
+	return fmt.Errorf("%s: row %d, column %s: %w", c.table.at(p), row+1, quote(c.Name), err)
 }
 
 func (c *Column) emptyError(row int) error {

@@ -8,136 +8,113 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/crlf"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// readDelimited fills the table from text whose cells are set off by commas, semicolons or tabs.
-func (t *Table) readDelimited(data *io.SectionReader) error {
-	var decoded strings.Builder
-	decoded.Grow(int(data.Size()))
-	if _, err := io.Copy(&decoded, transform.NewReader(data, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
-		return fmt.Errorf("%s: %w", t.path, err)
+// startDelimited finds the columns of text whose cells are set off by commas, semicolons or tabs.
+func (t *Table) startDelimited(data *io.SectionReader) error {
+	l := findLayout(data)
+	names := l.header.cells
+	if len(names) == 0 {
+		return fmt.Errorf("%s is empty; it needs a header and rows of data", t.path)
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
-	t.text, t.delimited = text, true
-	layout := findLayout(text)
-	if layout.separator == ';' && len(layout.header.cells) > 1 {
-		t.usualMark = comma
-	}
-	reader := &cellReader{Reader: newReader(text, layout.separator), text: text, line: 1}
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return t.checkEnd()
-		}
-		if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf(`%s:%d:%d: %w in the row from line %d; put the whole cell in quotes and write "" for a quote inside it`, t.path, parseErr.Line, parseErr.Column, parseErr.Err, parseErr.StartLine)
-		}
-		switch line, _ := reader.FieldPos(0); {
-		case line == layout.header.line:
-			err = t.addHeader(cells, reader)
-		case t.Columns != nil && (extent(cells) > 0 || isQuotedGap(text[:reader.InputOffset()], cells)):
-			err = t.addRow(cells, reader)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func newReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.TrimLeadingSpace = separator != '\t'
-	reader.ReuseRecord = true
-	return reader
-}
-
-// isQuotedGap reports whether the row that ends text is "", which is how a
-// file with one column tells a missing value from a blank line.
-func isQuotedGap(text string, cells []string) bool {
-	return len(cells) == 1 && strings.HasSuffix(strings.TrimSuffix(text, "\n"), `""`)
-}
-
-// A cellReader tells where in the text the cells lie, so that a table needs no copy of them.
-type cellReader struct {
-	*csv.Reader
-	text string
-	// line starts at the offset lineStart.
-	line, lineStart int
-}
-
-// span finds one of the last row's cells. It cannot go back to an earlier one.
-func (r *cellReader) span(cells []string, i int) span {
-	line, column := r.FieldPos(i)
-	for ; r.line < line; r.line++ {
-		r.lineStart += strings.IndexByte(r.text[r.lineStart:], '\n') + 1
-	}
-	start := min(r.lineStart+column-1, len(r.text))
-	if start > r.lineStart && r.text[start-1] == '\n' {
-		// The cell is empty and last, and the reader has skipped the line end as leading space.
-		start--
-	} else if strings.HasPrefix(r.text[start:], `"`) {
-		start++
-	}
-	return span{uint32(start), uint32(start + len(cells[i]) + strings.Count(cells[i], `"`))}
-}
-
-func (t *Table) addHeader(cells []string, reader *cellReader) error {
-	if err := t.checkSize(1, len(cells)); err != nil {
-		return err
-	}
-	t.header = reader.span(cells, 0)
-	if !slices.ContainsFunc(cells, isWord) {
+	if t.header = l.header.places[0]; !slices.ContainsFunc(names, isWord) {
 		return fmt.Errorf("%s: numbers stand where the header should; add a row above them that names every column", t.at(t.header))
 	}
-	likelyRows := min(strings.Count(t.text, "\n"), min(len(t.text), MaxCells)/len(cells))
-	for i, name := range cells {
-		t.addColumn(name, reader.span(cells, i)).cells = make([]span, 0, likelyRows)
+	if err := t.checkSize(1, len(names)); err != nil {
+		return err
 	}
+	if l.separator == ';' && len(names) > 1 {
+		t.usualMark = comma
+	}
+	for i, name := range names {
+		t.addColumn(cell{name, l.header.places[i]}, i, min(l.likelyRows, int(min(data.Size(), MaxCells))/len(names)))
+	}
+	t.scan = delimited{t, l.separator, len(names), t.Columns[0]}.scan
 	return nil
 }
 
-func (t *Table) addRow(cells []string, reader *cellReader) error {
-	if n := extent(cells); n > len(t.Columns) {
-		return fmt.Errorf("%s: row %d has %d cells, but the header on line %d has %d; name every column, and put a cell that holds %q in quotes",
-			t.at(reader.span(cells, len(t.Columns))), t.rows+1, n, t.lineOf(t.header), len(t.Columns), reader.Comma)
-	}
-	var cell span
-	for i, c := range t.Columns {
-		if i < len(cells) {
-			cell = reader.span(cells, i)
-		} else {
-			cell.end = cell.start
-		}
-		c.cells = append(c.cells, cell)
-	}
-	t.rows++
-	return t.checkSize(t.rows, len(t.Columns))
+// A delimited is the text file of a table whose header has width cells.
+type delimited struct {
+	*Table
+	separator rune
+	width     int
+	first     *Column
 }
 
-// checkEnd refuses a file without a header, and a last row of totals, which
-// would pass for data where its label stands in a column that is not used.
-func (t *Table) checkEnd() error {
-	if t.Columns == nil {
-		return fmt.Errorf("%s is empty; it needs a header and rows of data", t.path)
-	}
-	first, totals := t.Columns[0], 0
-	isTotal := func(row int) bool {
-		return slices.Contains([]string{"total", "totals", "grand_total"}, Key(first.Text(row)))
-	}
-	if t.rows < 2 || !isTotal(t.rows-1) {
-		return nil
-	}
-	for row := range t.rows {
-		if isTotal(row) {
-			totals++
+func (d delimited) scan(data *io.SectionReader, columns []*Column, use func(*Column, cell)) error {
+	reader := newReader(data, d.separator)
+	var end ending
+	for rows := 0; ; {
+		cells, err := reader.Read()
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			return fmt.Errorf(`%s:%d:%d: %w in the row from line %d; put the whole cell in quotes and write "" for a quote inside it`, d.path, syntax.Line, syntax.Column, syntax.Err, syntax.StartLine)
+		} else if errors.Is(err, io.EOF) {
+			return end.check(d.first, rows)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", d.path, err)
+		}
+		start := reader.cell(cells, 0)
+		if start.line <= d.header.line || extent(cells) == 0 && !isQuotedGap(cells, start) {
+			continue
+		}
+		rows++
+		if n := extent(cells); n > d.width {
+			return fmt.Errorf("%s: row %d has %d cells, but the header on line %d has %d; name every column, and put a cell that holds %q in quotes",
+				d.at(reader.cell(cells, d.width).place), rows, n, d.header.line, d.width, d.separator)
+		} else if err := d.checkSize(rows, d.width); err != nil {
+			return err
+		}
+		end.add(start)
+		for _, c := range columns {
+			use(c, reader.cell(cells, c.index))
 		}
 	}
-	if totals > 1 {
+}
+
+// isQuotedGap reports whether a row is "", which is how a file with one column
+// tells a missing value from a blank line. The cell of a line of spaces starts after them.
+func isQuotedGap(cells []string, first cell) bool {
+	return len(cells) == 1 && first.text == "" && first.column == 1
+}
+
+// A reader splits a file from its start into rows.
+type reader struct{ *csv.Reader }
+
+func newReader(data *io.SectionReader, separator rune) reader {
+	text := transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), new(crlf.Normalize))
+	r := csv.NewReader(transform.NewReader(io.NewSectionReader(data, 0, data.Size()), text))
+	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = separator, separator != '\t', -1, true
+	return reader{r}
+}
+
+// cell returns one of the last row's cells. One that the row lacks is empty, and lies at its last.
+func (r reader) cell(cells []string, i int) (c cell) {
+	line, column := r.FieldPos(min(i, len(cells)-1))
+	if c.place = (place{int32(line), int32(column)}); i < len(cells) {
+		c.text = cells[i]
+	}
+	return c
+}
+
+// An ending watches the first cell of each row for a last row of totals, which
+// would pass for data where its label stands in a column that is not used.
+type ending struct {
+	last   cell
+	totals int
+}
+
+func (e *ending) add(first cell) { e.last, e.totals = first, e.totals+count(isTotal(first.text)) }
+
+func (e *ending) check(first *Column, rows int) error {
+	if rows < 2 || e.totals > 1 || !isTotal(e.last.text) {
 		return nil
 	}
-	return first.Errorf(t.rows-1, "the last row looks like totals; delete it, or give it another label if it is data")
+	return first.errorAt(e.last.place, rows-1, errors.New("the last row looks like totals; delete it, or give it another label if it is data"))
+}
+
+func isTotal(text string) bool {
+	return strings.ContainsAny(text, "lL") && slices.Contains([]string{"total", "totals", "grand_total"}, Key(text))
 }

@@ -1,11 +1,12 @@
 package datafile
 
 import (
+	"io"
 	"slices"
 )
 
-// sampledRows is how many rows at the top of a file decide its layout.
-const sampledRows = 200
+// So much of the top of a file decides its layout.
+const sampledRows, sampledBytes = 200, 4 << 20
 
 // A layout says how a text file is split and where its table starts. Columns
 // are found by name, so a wrong guess ends in an error, not in wrong numbers.
@@ -13,33 +14,35 @@ type layout struct {
 	separator rune
 	header    row
 	rows      []row
+	// likelyRows is a little above the rows of the whole file, if they are as long as these.
+	likelyRows int
 }
 
 // A row is a line of a text file that is not blank.
 type row struct {
-	cells []string
-	line  int
+	cells  []string
+	places []place
 	// afterGap is set for the first row, and for one below a blank line.
 	afterGap bool
 }
 
 // findLayout tries the comma last, because it also serves as a decimal mark.
-func findLayout(text string) layout {
+func findLayout(data *io.SectionReader) layout {
 	for _, separator := range []rune{'\t', ';'} {
-		if l := tryLayout(text, separator); len(l.header.cells) > 1 && commonest(l.rows, func(cells []string) int { return len(cells) }) > 1 {
+		if l := tryLayout(data, separator); len(l.header.cells) > 1 && commonest(l.rows, func(cells []string) int { return len(cells) }) > 1 {
 			return l
 		}
 	}
-	l := tryLayout(text, ',')
+	l := tryLayout(data, ',')
 	if len(l.header.cells) == 1 || len(l.rows) > 0 && len(l.rows[0].cells) == 1 && !slices.ContainsFunc(l.header.cells, isWord) {
 		// There is one column, so any commas are inside its cells.
-		return tryLayout(text, ';')
+		return tryLayout(data, ';')
 	}
 	return l
 }
 
-func tryLayout(text string, separator rune) layout {
-	l := layout{separator: separator, rows: sample(text, separator)}
+func tryLayout(data *io.SectionReader, separator rune) layout {
+	l := sample(data, separator)
 	width := commonest(l.rows, extent)
 	var best []int
 	for i, r := range l.rows {
@@ -50,21 +53,25 @@ func tryLayout(text string, separator rune) layout {
 	return l
 }
 
-func sample(text string, separator rune) []row {
-	reader := newReader(text, separator)
+func sample(data *io.SectionReader, separator rune) layout {
+	l, reader := layout{separator: separator}, newReader(data, separator)
 	reader.LazyQuotes = true
-	var rows []row
-	for last := -1; len(rows) < sampledRows; {
+	for last := int32(-1); len(l.rows) < sampledRows && reader.InputOffset() < sampledBytes; {
 		cells, err := reader.Read()
 		if err != nil {
-			break
+			break // A fault shows again when the whole file is read.
 		}
-		if line, _ := reader.FieldPos(0); extent(cells) > 0 {
-			rows = append(rows, row{slices.Clone(cells), line, line > last+1})
-			last = line
+		if extent(cells) > 0 {
+			r := row{cells: slices.Clone(cells)}
+			for i := range cells {
+				r.places = append(r.places, reader.cell(cells, i).place)
+			}
+			r.afterGap, last = r.places[0].line > last+1, r.places[0].line
+			l.rows = append(l.rows, r)
 		}
 	}
-	return rows
+	l.likelyRows = int(data.Size() * int64(len(l.rows)) / (reader.InputOffset() + 1) * 9 / 8)
+	return l
 }
 
 // headerRank says how much rows[0] looks like the header of a table of the

@@ -1,6 +1,9 @@
 package datafile
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,41 +16,64 @@ const (
 	comma
 )
 
+// add takes in the next row's cell.
+func (c *Column) add(next cell) {
+	text := clean(next.text)
+	x, ok := parseNumber(text)
+	switch {
+	case ok && mayBeThousands(text):
+		c.doubtful |= markOf(text)
+	case ok:
+		c.marks |= markOf(text)
+	case strings.EqualFold(text, "true"):
+		x = 1
+	case strings.EqualFold(text, "false"):
+		x = 0
+	default:
+		x = math.NaN()
+	}
+	c.values = append(c.values, x)
+}
+
 // Number is the cell in the given row as a finite number; true is 1 and false is 0.
 // A cell such as 1,234 or 1.234, whose mark may set off decimals or thousands, is
 // an error unless the rest of the file shows that it sets off decimals.
 func (c *Column) Number(row int) (float64, error) {
-	cell := c.Text(row)
-	x, ok := parseNumber(cell)
-	switch {
-	case cell == "":
+	x := c.values[row]
+	if !math.IsNaN(x) && (c.doubtful == 0 || c.doubtful == c.decimalMarks() && c.doubtful != point|comma) {
+		return x, nil
+	}
+	switch text := c.Text(row); {
+	case text == "":
 		return 0, c.emptyError(row)
-	case strings.EqualFold(cell, "true"):
-		return 1, nil
-	case strings.EqualFold(cell, "false"):
-		return 0, nil
-	case !ok:
-		return 0, c.Errorf(row, "%s is not a finite number; write plain digits such as 1234.5, without units or thousands separators, or delete the row", quote(cell))
-	case mayBeThousands(cell) && c.decimalMarks() != markOf(cell):
-		return 0, c.Errorf(row, "%s may have a decimal mark or a thousands separator; write %s or %s", quote(cell), strings.NewReplacer(",", "", ".", "").Replace(cell), cell+"0")
+	case math.IsNaN(x):
+		return 0, c.Errorf(row, "%s is not a finite number; write plain digits such as 1234.5, without units or thousands separators, or delete the row", quote(text))
+	case mayBeThousands(text) && c.decimalMarks() != markOf(text):
+		return 0, c.Errorf(row, "%s may have a decimal mark or a thousands separator; write %s or %s", quote(text), strings.NewReplacer(",", "", ".", "").Replace(text), text+"0")
 	}
 	return x, nil
 }
 
+// Numbers returns every cell as a Number. With an error, it returns the numbers above
+// the cell to blame. Callers share the result, and must not change it.
+func (c *Column) Numbers() ([]float64, error) { return c.numbers() }
+
+func (c *Column) checkNumbers() ([]float64, error) {
+	for row := range c.values {
+		if _, err := c.Number(row); err != nil {
+			return c.values[:row:row], err
+		}
+	}
+	return slices.Clip(c.values), nil
+}
+
 // parseNumber reads a number in decimal notation, with a point or a comma.
 func parseNumber(cell string) (float64, bool) {
-	plain := strings.Map(func(r rune) rune {
-		switch {
-		case r == ',':
-			return '.'
-		case r == '−':
-			return '-'
-		case '0' <= r && r <= '9', r == '.', r == '+', r == '-', r == 'e', r == 'E':
-			return r
-		}
-		return '?' // ParseFloat would take NaN, Inf and hexadecimal
-	}, cell)
-	x, err := strconv.ParseFloat(plain, 64)
+	// ParseFloat would take NaN, Inf and hexadecimal.
+	if cell == "" || strings.ContainsFunc(cell, func(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune(".-,eE+−", r) }) {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(cell, ",", "."), "−", "-"), 64)
 	return x, err == nil
 }
 
@@ -68,33 +94,17 @@ func markOf(number string) marks {
 
 // mayBeThousands reports whether a number has one to three digits, a mark, and three more.
 func mayBeThousands(number string) bool {
-	digits := strings.TrimLeft(number, "+-−")
-	mark := strings.IndexAny(digits, ".,")
-	return 1 <= mark && mark <= 3 && len(digits) == mark+4 && digits[0] != '0' && !strings.ContainsAny(digits, "eE")
+	digits := strings.TrimPrefix(strings.TrimLeft(number, "+-"), "−")
+	mark := len(digits) - 4
+	return 1 <= mark && mark <= 3 && markOf(digits[mark:mark+1]) != 0 && digits[0] != '0' && !strings.ContainsAny(digits, "eE")
 }
 
-// decimalMarks gives the marks that set off decimals in this column. Its own
+// findDecimalMarks gives the marks that set off decimals in this column. Its own
 // cells have the first say, then the other columns, then the file's separator.
-func (c *Column) decimalMarks() marks {
-	seen := c.marks()
-	if seen != 0 {
-		return seen
-	}
+func (c *Column) findDecimalMarks() marks {
+	var others marks
 	for _, other := range c.table.Columns {
-		seen |= other.marks()
+		others |= other.marks
 	}
-	if seen != 0 {
-		return seen
-	}
-	return c.table.usualMark
-}
-
-func (c *Column) findMarks() marks {
-	var seen marks
-	for row := range c.table.rows {
-		if cell := c.Text(row); markOf(cell)&^seen != 0 && isNumber(cell) && !mayBeThousands(cell) {
-			seen |= markOf(cell)
-		}
-	}
-	return seen
+	return cmp.Or(c.marks, others, c.table.usualMark)
 }

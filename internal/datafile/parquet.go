@@ -4,81 +4,94 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math/big"
 	"strconv"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// readParquet fills the table from the columns of a Parquet file that are not nested.
-func (t *Table) readParquet(data *io.SectionReader) (err error) {
-	damaged := func(cause any) error {
-		return fmt.Errorf("%s is not a whole Parquet file (%v); write it again", t.path, cause)
-	}
+// startParquet finds the columns of a Parquet file that are not nested.
+func (t *Table) startParquet(data *io.SectionReader) error {
+	t.scan = t.scanParquet
+	return t.inParquet(data, func(file *parquet.File) error {
+		sources, rows := file.Root().Columns(), int(file.NumRows())
+		if err := t.checkSize(rows, len(sources)); err != nil {
+			return err
+		}
+		for _, source := range sources {
+			if rows > 0 && source.Leaf() && !source.Repeated() {
+				if c := t.addColumn(cell{text: source.Name()}, source.Index(), rows); source.Type().Kind() != parquet.ByteArray {
+					c.marks = point
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (t *Table) inParquet(data *io.SectionReader, use func(*parquet.File) error) (err error) {
 	defer func() {
 		// The library panics on some kinds of damage.
 		if cause := recover(); cause != nil {
-			err = damaged(cause)
+			err = t.damaged(cause)
 		}
 	}()
 	file, err := parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
-		return damaged(err)
+		return t.damaged(err)
 	}
-	t.rows = int(file.NumRows())
-	if err := t.checkSize(t.rows, len(file.Root().Columns())); err != nil {
-		return err
-	}
-	var text strings.Builder
-	for _, source := range file.Root().Columns() {
-		if !source.Leaf() || source.Repeated() {
-			continue
-		}
-		c := t.addColumn(source.Name(), span{})
-		if source.Type().Kind() != parquet.ByteArray {
-			c.marks = func() marks { return point }
-		}
-		for _, group := range file.RowGroups() {
-			if err := c.addChunk(group.ColumnChunks()[source.Index()], &text); err != nil {
-				return damaged(err)
-			}
-		}
-		if text.Len() > MaxBytes {
-			return bytesError(t.path)
-		}
-		if len(c.cells) != t.rows {
-			return damaged(fmt.Sprintf("column %s has %d of %d rows", quote(c.Name), len(c.cells), t.rows))
-		}
-	}
-	t.text = text.String()
-	return nil
+	return use(file)
 }
 
-// addChunk writes the cells to text. It stops early once that is past the limit, or the column has too many rows.
-func (c *Column) addChunk(chunk parquet.ColumnChunk, text *strings.Builder) error {
-	reader := parquet.NewColumnChunkValueReader(chunk)
-	defer reader.Close()
-	spell := spelling(chunk.Type())
-	values := make([]parquet.Value, 1024)
-	for {
-		n, err := reader.ReadValues(values)
-		for _, v := range values[:n] {
-			if text.Len() > MaxBytes || len(c.cells) > c.table.rows {
-				return nil
+func (t *Table) damaged(cause any) error {
+	return fmt.Errorf("%s is not a whole Parquet file (%v); write it again", t.path, cause)
+}
+
+func (t *Table) scanParquet(data *io.SectionReader, columns []*Column, use func(*Column, cell)) error {
+	return t.inParquet(data, func(file *parquet.File) error {
+		bytes := 0
+		for _, c := range columns {
+			var rows int64
+			for text, err := range texts(file, c.index) {
+				if err != nil {
+					return t.damaged(err)
+				} else if bytes += len(text); bytes > MaxBytes {
+					return bytesError(t.path)
+				} else if rows++; rows > file.NumRows() {
+					break
+				}
+				use(c, cell{text: text})
 			}
-			start := text.Len()
-			if !v.IsNull() {
-				text.WriteString(spell(v))
+			if rows != file.NumRows() {
+				return t.damaged(fmt.Sprintf("column %s does not have its %d rows", quote(c.Name), file.NumRows()))
 			}
-			c.cells = append(c.cells, span{uint32(start), uint32(text.Len())})
 		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
+		return nil
+	})
+}
+
+// texts yields the cells of a column. A null is empty.
+func texts(file *parquet.File, column int) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		chunk := parquet.MultiRowGroup(file.RowGroups()...).ColumnChunks()[column]
+		reader, spell := parquet.NewColumnChunkValueReader(chunk), spelling(chunk.Type())
+		defer reader.Close()
+		for values := make([]parquet.Value, 1024); ; {
+			n, err := reader.ReadValues(values)
+			for _, v := range values[:n] {
+				text := ""
+				if !v.IsNull() {
+					text = spell(v)
+				}
+				if !yield(text, nil) {
+					return
+				}
+			}
+			if errors.Is(err, io.EOF) || err != nil && !yield("", err) {
+				return
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
-// Package datafile reads users' data files as people save them. A file is read
-// once, as text; a column is held to be numbers or labels only when it is used,
-// so what stands in the other columns does not matter.
+// Package datafile reads users' data files as people save them. A column is held to
+// be numbers or labels only when it is used, so what stands in the others does not
+// matter. A table keeps its cells as numbers, and goes back to the file for the text
+// of a column, which only labels and messages need.
 package datafile
 
 import (
@@ -11,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
 // The limits of a data file.
@@ -30,51 +29,36 @@ type Table struct {
 	// Columns holds the columns that have a name, in the file's order.
 	Columns []*Column
 
-	path string
-	// text holds every cell: it is a delimited file itself, or else the cells end to end.
-	text      string
-	delimited bool
-	header    span
-	rows      int
+	path   string
+	header place
+	rows   int
 	// usualMark is the decimal mark that goes with the file's separator.
 	usualMark marks
+	// scan gives use each cell of some columns, in the order of the rows.
+	scan   func(data *io.SectionReader, columns []*Column, use func(*Column, cell)) error
+	reopen func(use func(*io.SectionReader) error) error
 }
 
-// Read reads the data file at path, which may be built in.
-func Read(path string) (*Table, error) {
-	file, err := setting.File(path).Open()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file; name a CSV or Parquet file", path)
-	}
-	if info.Size() > MaxBytes {
-		return nil, bytesError(path)
-	}
-	return parse(path, io.NewSectionReader(file.(io.ReaderAt), 0, info.Size()))
-}
-
-func parse(path string, data *io.SectionReader) (*Table, error) {
-	t := &Table{path: path, usualMark: point}
-	read := t.readDelimited
+// parse reads the table in data, to which reopen leads again later.
+func parse(path string, data *io.SectionReader, reopen func(use func(*io.SectionReader) error) error) (*Table, error) {
+	t := &Table{path: path, usualMark: point, reopen: reopen}
+	start := t.startDelimited
 	switch {
 	case startsWith(data, "PAR1\x15"):
-		read = t.readParquet
+		start = t.startParquet
 	case startsWith(data, "PK\x03\x04"), startsWith(data, "\xd0\xcf\x11\xe0"), startsWith(data, "\x1f\x8b"):
 		return nil, fmt.Errorf("%s is a workbook or an archive; save the data as CSV or Parquet", path)
 	}
-	if err := read(data); err != nil {
+	if err := start(data); err != nil {
 		return nil, err
 	}
-	if t.rows <= 0 {
+	if err := t.scan(data, t.Columns, (*Column).add); err != nil {
+		return nil, err
+	}
+	if len(t.Columns) == 0 || len(t.Columns[0].values) == 0 {
 		return nil, fmt.Errorf("%s has a header but no rows of data", path)
 	}
+	t.rows = len(t.Columns[0].values)
 	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" })
 	return t, nil
 }
@@ -144,16 +128,13 @@ func names(columns []*Column) string {
 // quote shows the start of a user's text in a message.
 func quote(text string) string { return fmt.Sprintf("%.60q", text) }
 
-// A span is where a cell lies in a table's text, within any quotes around it.
-type span struct{ start, end uint32 }
+// A place is a line and a column of a text file, from 1. A Parquet file has none.
+type place struct{ line, column int32 }
 
-func (t *Table) lineOf(s span) int { return 1 + strings.Count(t.text[:s.start], "\n") }
-
-// at gives the file, and in a delimited one the cell's line and column.
-func (t *Table) at(s span) string {
-	if !t.delimited {
+// at gives the file, and any line and column.
+func (t *Table) at(p place) string {
+	if p.line == 0 {
 		return t.path
 	}
-	before := strings.TrimSuffix(t.text[:s.start], `"`)
-	return fmt.Sprintf("%s:%d:%d", t.path, t.lineOf(s), len(before)-strings.LastIndexByte(before, '\n'))
+	return fmt.Sprintf("%s:%d:%d", t.path, p.line, p.column)
 }
