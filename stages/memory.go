@@ -3,6 +3,8 @@ package stages
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
@@ -18,7 +20,39 @@ func (h *holding) add(bytes float64, large string) error {
 	} else if bytes > chains.MaxBytes {
 		return fmt.Errorf("would take %s of memory, and the limit is %s; give fewer %s", gigabytes(bytes), gigabytes(chains.MaxBytes), large)
 	}
+	return tooMuchTogether(large)
+}
+
+func tooMuchTogether(large string) error {
 	return fmt.Errorf("the stage's cases would together take more memory than the limit of %s; give fewer cases, or fewer %s", gigabytes(chains.MaxBytes), large)
+}
+
+// A survey weighs cases that show their size only once built. Taken in random
+// order, a dozen of them tell of a grid that is far too large.
+type survey struct {
+	holding
+	cases, weighed int
+	squares        float64
+}
+
+// order lists the cases, the first before all others, so that it is blamed for a fault that all have.
+func (s *survey) order() []int {
+	order := rand.New(rand.NewPCG(1, 1)).Perm(s.cases)
+	order[slices.Index(order, 0)], order[0] = order[0], 0
+	return order
+}
+
+// add takes in one more case, and fails if all of them would clearly pass the limit. The
+// root of the squares bounds the standard error of the sum, however unequal the cases are.
+func (s *survey) add(bytes float64, large string) error {
+	const standardErrors = 3
+	err := s.holding.add(bytes, large)
+	s.weighed, s.squares = s.weighed+1, math.FMA(bytes, bytes, s.squares)
+	least := math.FMA(-standardErrors, math.Sqrt(s.squares), float64(s.holding))
+	if err == nil && least*float64(s.cases)/float64(s.weighed) > chains.MaxBytes {
+		return tooMuchTogether(large)
+	}
+	return err
 }
 
 // gigabytes rounds up, so that a size beyond the limit never reads as the limit.

@@ -90,16 +90,11 @@ func (targetsSettings) plan(s *stage) error {
 	if err := decodeModels(s, targets); err != nil {
 		return err
 	}
+	if err := buildTargets(s, targets); err != nil {
+		return err
+	}
 	var resolved []resolvedTarget
-	var held holding
 	for _, t := range targets {
-		err := t.build(s)
-		if large, ok := t.Target.(forward.Large); ok && err == nil {
-			err = setting.At("model", held.add(large.Bytes(), "rows"))
-		}
-		if err != nil {
-			return config.InCase(s.node.Locate(err), t.values)
-		}
 		s.give(t)
 		resolved = append(resolved, t.resolve())
 	}
@@ -121,15 +116,25 @@ func decodeModels(s *stage, targets []*target) error {
 		}
 		t.model = s.node.Get("model")
 		t.spec = chains.Target{Model: settings.Model, Seed: s.seed, Address: addressOf(t.values)}
+		if t.nature != nil {
+			t.spec.Nature = &t.nature.Nature
+			s.gatherEvidence(t)
+		}
 	}
 	return nil
 }
 
-func (t *target) build(s *stage) (err error) {
-	if t.nature != nil {
-		t.spec.Nature = &t.nature.Nature
-		s.gatherEvidence(t)
+func buildTargets(s *stage, targets []*target) (err error) {
+	held := survey{cases: len(targets)}
+	for _, i := range held.order() {
+		t := targets[i]
+		t.Target, err = t.spec.Build(nil)
+		if large, ok := t.Target.(forward.Large); ok && err == nil {
+			err = held.add(large.Bytes(), "rows")
+		}
+		if err != nil {
+			return config.InCase(s.node.Locate(setting.At("model", err)), t.values)
+		}
 	}
-	t.Target, err = t.spec.Build(nil)
-	return setting.At("model", err)
+	return nil
 }

@@ -264,3 +264,34 @@ func TestOnlyModelsWithoutSufficientStatisticsCostMoreWithMoreRows(t *testing.T)
 		}
 	}
 }
+
+func TestACaseWeighsAboutWhatItSays(t *testing.T) {
+	held := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	for _, rows := range []int{10, 3000} {
+		_, csv := someData(rows)
+		folder := withData(t, csv)
+		for _, w := range append(twins, twin{density: hiddenLine}) {
+			var targets []forward.Target
+			var before float64
+			const cases = 8
+			for i := range 1 + cases {
+				target, err := read(folder, fmt.Sprintf("%sdata: d.csv\ndensity: [%q]", someParameters, w.density))
+				if err != nil {
+					t.Fatal(err)
+				}
+				if targets = append(targets, target); i == 0 {
+					before = held()
+				}
+			}
+			if takes, says := (held()-before)/cases, targets[0].(forward.Large).Bytes(); takes > 2*says || says > 3*takes {
+				t.Errorf("%s on %d rows takes %.0f bytes, and says %.0f", w.density, rows, takes, says)
+			}
+			runtime.KeepAlive(targets)
+		}
+	}
+}

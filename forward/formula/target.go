@@ -30,8 +30,8 @@ type compiled struct {
 	derived      []*graph.Node
 	observations int
 	hidden       bool
-	// constants counts the numbers that are computed ahead, apart from the data file's own.
-	constants int
+	// bytes is the memory of the nodes, apart from the data file's own numbers.
+	bytes int
 }
 
 // Target implements forward.Model.
@@ -79,10 +79,10 @@ func (s *script) compile(w window) (*compiled, error) {
 			out.terms = slices.DeleteFunc(out.terms, func(t term) bool { return t.observations > 0 && t.total.Level < graph.PerRun })
 		}
 		out.total, out.observations, out.hidden = c.total(out.terms), max(out.observations, c.pairs), c.hidden
-		out.constants = graph.Constants(out.total, slices.Collect(maps.Values(c.columns)))
 		for _, d := range s.Derived {
 			out.derived = append(out.derived, c.numbers(c.declared(nil, d.Name)))
 		}
+		out.bytes = graph.Bytes(append([]*graph.Node{out.total}, out.derived...), slices.Collect(maps.Values(c.columns)))
 		// A let that nothing uses may still hold a mistake.
 		for _, l := range s.Let {
 			c.declared(nil, l.Name)
@@ -137,7 +137,10 @@ func (t *target) Seconds() float64 {
 	return float64(float64(graph.Work(t.exact.total)) * numberSeconds)
 }
 
-func (t *target) Bytes() float64 { return float64(8 * t.exact.constants) }
+func (t *target) Bytes() float64 {
+	const perWord, perVariable = 250, 64
+	return float64(t.exact.bytes + perWord*len(t.sources) + perVariable*len(t.variables))
+}
 
 // LaneBytes allows for each simulated column, and for two more that are computed from it.
 func (t *target) LaneBytes() float64 { return float64(3 * 8 * t.rows * len(t.Simulate)) }

@@ -151,19 +151,19 @@ func Longest(nodes ...*Node) int {
 	return length
 }
 
-// ancestry returns the set of x and all that it is computed from.
-func ancestry(x *Node) map[*Node]bool {
+// ancestry returns the set of the nodes and all that they are computed from.
+func ancestry(nodes ...*Node) map[*Node]bool {
 	seen := map[*Node]bool{}
-	var visit func(n *Node)
-	visit = func(n *Node) {
-		if !seen[n] {
-			seen[n] = true
-			for _, arg := range n.args {
-				visit(arg)
+	var visit func(nodes []*Node)
+	visit = func(nodes []*Node) {
+		for _, n := range nodes {
+			if !seen[n] {
+				seen[n] = true
+				visit(n.args)
 			}
 		}
 	}
-	visit(x)
+	visit(nodes)
 	return seen
 }
 
@@ -174,14 +174,19 @@ func Sources(x *Node) map[*Node]bool {
 	return sources
 }
 
-// Constants counts the numbers in the constants that x is computed from, other than those of except.
-func Constants(x *Node, except []*Node) (numbers int) {
-	for n := range ancestry(x) {
-		if !slices.Contains(except, n) {
-			numbers += len(n.Values)
+// Bytes estimates the memory of the nodes and all that they are computed from, less the numbers of shared.
+func Bytes(nodes, shared []*Node) (bytes int) {
+	const nodeBytes = 160
+	indexes := map[*index]bool{nil: true}
+	for n := range ancestry(slices.Concat(nodes, shared)...) {
+		if bytes += nodeBytes + 8*len(n.Values); !indexes[n.index] {
+			bytes, indexes[n.index] = bytes+8*len(n.index.rows), true
 		}
 	}
-	return numbers
+	for _, n := range shared {
+		bytes -= 8 * len(n.Values)
+	}
+	return bytes
 }
 
 // Work counts the numbers that a run goes over in one lane to compute x.
