@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/publish"
 )
 
 // The exit codes.
@@ -95,4 +96,12 @@ func printable(r rune) rune {
 		return ' '
 	}
 	return r
+}
+
+// refusal marks the error of a folder that cannot take the run as bad usage.
+func refusal(err error) error {
+	if _, refused := errors.AsType[publish.RefusedError](err); refused {
+		return badUsage(err)
+	}
+	return err
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
@@ -29,4 +31,8 @@ func writeMessages(w io.Writer, kind string, messages pipeline.Messages) {
 	if left > 0 {
 		fmt.Fprintf(w, "%s: and %d more; \"runner show\" lists the tables that hold each cell's details\n", kind, left)
 	}
+}
+
+func note(command *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(command.ErrOrStderr(), "note:", fmt.Sprintf(format, args...))
 }

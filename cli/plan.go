@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/internal/publish"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages"
 )
@@ -78,7 +79,7 @@ func size(d stages.Description) string {
 	switch {
 	case d.Replicates > 0:
 		return fmt.Sprintf("%s, %s, %s steps", count(d.Cells, "cell"), count(d.Replicates, "replicate"), magnitude(d.Steps))
-	case d.Kind == "targets":
+	case d.Kind == results.Targets:
 		return count(d.Cases, "case")
 	case d.Cells > 0:
 		return count(d.Cells, "cell")

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/roadrunner/roadrunner/experiments"
-	"github.com/roadrunner/roadrunner/internal/publish"
 )
 
 // maxJobs is far above any machine's cores, and bounds what the scheduler allocates.
@@ -61,16 +60,4 @@ func (r *request) load(command *cobra.Command, reference string) (*experiments.E
 		note(command, "%s", text)
 	}
 	return experiment, nil
-}
-
-// refusal marks the error of a folder that cannot take the run as bad usage.
-func refusal(err error) error {
-	if _, refused := errors.AsType[publish.RefusedError](err); refused {
-		return badUsage(err)
-	}
-	return err
-}
-
-func note(command *cobra.Command, format string, args ...any) {
-	fmt.Fprintln(command.ErrOrStderr(), "note:", fmt.Sprintf(format, args...))
 }

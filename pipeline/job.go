@@ -9,8 +9,6 @@ import (
 	"os"
 	"runtime/debug"
 	"time"
-
-	"github.com/roadrunner/roadrunner/internal/setting"
 )
 
 // An Order is a task whose inputs are ready: all that a process needs to run it.
@@ -53,9 +51,6 @@ func (j *Job) Input(i int) io.Reader {
 	j.input = in
 	return in
 }
-
-// File returns the task's data file i.
-func (j *Job) File(i int) setting.File { return j.order.Files[i].Path }
 
 // Scratch returns a new temporary file on the cache's disk, which is gone once the caller closes it.
 func (j *Job) Scratch() (*os.File, error) {

@@ -3,41 +3,9 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"iter"
 	"slices"
 )
-
-// A Reason says why a task will run, or that it will not.
-type Reason string
-
-// The reasons that a preview gives.
-const (
-	Cached    Reason = "cached"
-	New       Reason = "new or changed"
-	NewBuild  Reason = "cached by another build"
-	NewInputs Reason = "inputs will be computed"
-	Damaged   Reason = "damaged in the cache"
-	Failed    Reason = "failed last time"
-	Outside   Reason = "depends on an outside program"
-	Forced    Reason = "forced"
-)
-
-// reuse returns the cached result of a key, or the reason why there is none.
-func (c *Cache) reuse(order Order, force bool) (Result, Reason) {
-	result, err := c.lookup(order.Key)
-	switch {
-	case force && (order.Round == "" || result.Round != order.Round):
-		return Result{}, Forced
-	case errors.Is(err, fs.ErrNotExist):
-		return Result{}, New
-	case err != nil:
-		return Result{}, Damaged
-	case result.Failures.Count > 0:
-		return Result{}, Failed
-	}
-	return result, Cached
-}
 
 // A Forecast counts the tasks of one group that have the same reason.
 type Forecast struct {

@@ -38,8 +38,8 @@ var textKind = Register("text", func(ctx context.Context, job *Job, spec textSpe
 			return err
 		}
 	}
-	for i := range job.order.Files {
-		data, err := job.File(i).Read()
+	for _, file := range job.order.Files {
+		data, err := file.Path.Read()
 		if err != nil {
 			return err
 		}

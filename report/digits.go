@@ -20,13 +20,13 @@ const (
 // rounded keeps the given number of significant digits, and all of a number's whole part.
 func rounded(x float64, digits int) string {
 	if size := math.Abs(x); 1 <= size && size < 1e12 {
-		digits = max(digits, magnitude(x)+1)
+		digits = max(digits, exponentOf(x)+1)
 	}
 	return strconv.FormatFloat(x, 'g', digits, 64)
 }
 
-// magnitude is the power of ten of x's first digit, once x is rounded to two digits.
-func magnitude(x float64) int {
+// exponentOf is the power of ten of x's first digit, once x is rounded to two digits.
+func exponentOf(x float64) int {
 	_, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 1, 64), "e")
 	power, _ := strconv.Atoi(exponent) // It is 0 for NaN and infinities.
 	return power
@@ -36,17 +36,17 @@ func magnitude(x float64) int {
 // place, unless that takes more than five significant digits and three decimals.
 // The digits count from size, which for a difference is that of the means.
 func withError(mean, mcse, size float64) (value, plusMinus string) {
-	last := magnitude(mcse) - 1
+	last := exponentOf(mcse) - 1
 	if size != 0 {
-		last = max(last, min(magnitude(size)-4, -3))
+		last = max(last, min(exponentOf(size)-4, -3))
 	}
 	switch {
 	case math.IsNaN(mean):
 		return "n/a", ""
 	case !(mcse > 0) || math.IsInf(mcse, 0):
 		return rounded(mean, plainDigits), ""
-	case last < -7 || max(magnitude(mean), last) > 8:
-		return fmt.Sprintf("%.*e", min(4, max(0, magnitude(mean)-last)), mean), fmt.Sprintf("± %.1e", mcse)
+	case last < -7 || max(exponentOf(mean), last) > 8:
+		return fmt.Sprintf("%.*e", min(4, max(0, exponentOf(mean)-last)), mean), fmt.Sprintf("± %.1e", mcse)
 	}
 	decimals := max(0, -last)
 	value = fmt.Sprintf("%.*f", decimals, mean)
@@ -82,14 +82,13 @@ func scaleOf(rows []finished.Estimate) scale {
 
 func (s scale) of(x float64) float64 { return x * math.Pow10(int(s)) }
 
-// times writes the scale in front of a name.
-func (s scale) times(name string) string {
-	switch s {
-	case 0:
-		return name
-	case 3:
-		return "1000 × " + name
-	default:
-		return fmt.Sprintf("1e%d × %s", s, name)
+// title names the sheet of one metric's rows in a table, with the scale.
+func (s scale) title(table string, rows []finished.Estimate) string {
+	var factor string
+	if s == 3 {
+		factor = "1000 × "
+	} else if s > 3 {
+		factor = fmt.Sprintf("1e%d × ", s)
 	}
+	return table + ": " + factor + "mean " + finished.Subject(rows)
 }

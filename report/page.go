@@ -6,12 +6,10 @@ import (
 	"html/template"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/figures"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // PageName is the name of the page in a run's folder.
@@ -120,7 +118,7 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 	const leadRows = 32
 	s := section{Stage: stage, Pictures: slices.DeleteFunc(slices.Clone(pictures), func(p picture) bool { return p.Stage != stage.Name })}
 	for _, t := range run.Tables {
-		summary := t.Name == stage.Name && (t.Kind == finished.Aggregate || t.Kind == finished.Compare)
+		summary := t.IsMainOf(results.Aggregate) || t.IsMainOf(results.Compare)
 		if t.Stage != stage.Name || t.Rows() == 0 || !summary && !isBrief(t) {
 			continue
 		}
@@ -150,6 +148,6 @@ func newSection(run *results.Folder, stage results.Stage, pictures []picture) (s
 
 // isBrief reports whether a table is worth reading row by row: it is short, and not one of draws or their metrics.
 func isBrief(t results.Table) bool {
-	raw := []string{finished.DrawsSuffix, finished.AdaptationSuffix, finished.MarginalsSuffix, finished.ExactSuffix, finished.RegionsSuffix}
-	return t.Kind != "metrics" && t.Rows() <= pageRows && !slices.Contains(raw, strings.TrimPrefix(t.Name, t.Stage))
+	raw := []string{results.Draws, results.Adaptation, results.Marginals, results.Exact, results.Regions}
+	return t.Kind != results.Metrics && t.Rows() <= pageRows && !slices.Contains(raw, t.Output())
 }

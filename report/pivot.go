@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
@@ -27,7 +28,7 @@ type line struct {
 }
 
 func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
-	lines := finished.GroupBy(rows, lineOf(rows))
+	lines := grouping.By(rows, lineOf(rows))
 	s := sheet.Sheet{Title: title}
 	labels := labelsOf(rows, lines)
 	for _, l := range labels {
@@ -35,7 +36,7 @@ func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
 	}
 	s.Labels = len(labels)
 	first := map[string]int{}
-	for _, group := range finished.Distinct(rows, p.across) {
+	for _, group := range grouping.Distinct(rows, p.across) {
 		first[group] = len(s.Columns)
 		s.Columns = append(s.Columns, p.columns(group)...)
 	}
@@ -58,7 +59,7 @@ func (p pivot) sheet(title string, rows []finished.Estimate) sheet.Sheet {
 
 // lineOf tells iterations apart only if some cell has several.
 func lineOf(rows []finished.Estimate) func(finished.Estimate) line {
-	series := finished.Distinct(rows, func(e finished.Estimate) finished.Key { return finished.Key{Cell: e.Cell, Quantity: e.Quantity} })
+	series := grouping.Distinct(rows, func(e finished.Estimate) finished.Key { return finished.Key{Cell: e.Cell, Quantity: e.Quantity} })
 	return func(e finished.Estimate) line {
 		if len(series) == len(rows) {
 			e.Iteration = 0
@@ -73,9 +74,9 @@ type label struct {
 	of   func(line) string
 }
 
-func labelsOf(rows []finished.Estimate, lines []finished.Group[line, finished.Estimate]) []label {
-	targets := finished.Distinct(rows, finished.TargetOf)
-	variables := len(finished.Distinct(rows, finished.VariableOf)) > 1
+func labelsOf(rows []finished.Estimate, lines []grouping.Group[line, finished.Estimate]) []label {
+	targets := grouping.Distinct(rows, finished.TargetOf)
+	variables := len(grouping.Distinct(rows, finished.VariableOf)) > 1
 	var labels []label
 	if name := finished.Namer(targets); len(targets) > 1 || !variables {
 		labels = append(labels, label{"target", func(l line) string { return name(l.target) }})
@@ -91,7 +92,7 @@ func labelsOf(rows []finished.Estimate, lines []finished.Group[line, finished.Es
 
 // mostTelling keeps n lines in their order: first those that differ from their
 // reference, then the first line of each target, then the second, and so on.
-func mostTelling(lines []finished.Group[line, finished.Estimate], n int) []finished.Group[line, finished.Estimate] {
+func mostTelling(lines []grouping.Group[line, finished.Estimate], n int) []grouping.Group[line, finished.Estimate] {
 	order, ranks, seen := make([]int, len(lines)), make([]int, len(lines)), map[finished.Target]int{}
 	for i, l := range lines {
 		order[i] = i
@@ -100,7 +101,7 @@ func mostTelling(lines []finished.Group[line, finished.Estimate], n int) []finis
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
-	var kept []finished.Group[line, finished.Estimate]
+	var kept []grouping.Group[line, finished.Estimate]
 	for _, i := range slices.Sorted(slices.Values(order[:n])) {
 		kept = append(kept, lines[i])
 	}

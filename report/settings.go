@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // A setting is a path through the keys, and a value as an experiment file would spell it.
@@ -38,7 +38,7 @@ func settingsView(stage results.Stage, limit int) ([]sheet.Sheet, error) {
 	}
 	shared := sheet.Sheet{Labels: 1, Columns: wordColumns("setting", "value")}
 	var varying []string
-	for _, path := range finished.GroupBy(slices.Concat(entries...), func(s setting) string { return s.path }) {
+	for _, path := range grouping.By(slices.Concat(entries...), func(s setting) string { return s.path }) {
 		if s := path.Items[0]; counts[s] == len(entries) {
 			shared.Rows = append(shared.Rows, cells(s.path, s.value))
 		} else {

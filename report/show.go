@@ -13,7 +13,6 @@ import (
 
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
 // A Format is a way to print a table. A *Format can serve as a command's flag.
@@ -84,10 +83,10 @@ func Show(w io.Writer, dir, name string, format Format) error {
 
 // view arranges a table for people, in sheets of at most limit rows.
 func view(run *results.Folder, s source, limit int) ([]sheet.Sheet, error) {
-	switch main := s.rows > 0 && s.table.Name == s.table.Stage; {
-	case main && s.table.Kind == finished.Aggregate:
+	switch {
+	case s.rows > 0 && s.table.IsMainOf(results.Aggregate):
 		return aggregateView(run, s.table.Name, limit)
-	case main && s.table.Kind == finished.Compare:
+	case s.rows > 0 && s.table.IsMainOf(results.Compare):
 		return compareView(run, s.table.Name, limit)
 	default:
 		return rowView(s, limit)

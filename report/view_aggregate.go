@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -16,7 +17,7 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 		return nil, err
 	}
 	var sheets []sheet.Sheet
-	if len(finished.Distinct(rows, finished.SamplerOf)) == 1 {
+	if len(grouping.Distinct(rows, finished.SamplerOf)) == 1 {
 		sheets = metricsAcross(name, rows, limit)
 	} else {
 		sheets = samplersAcross(name, finished.Baseline(run, name), rows, limit)
@@ -39,9 +40,9 @@ func aggregateView(run *results.Folder, name string, limit int) ([]sheet.Sheet, 
 func metricsAcross(name string, rows []finished.Estimate, limit int) []sheet.Sheet {
 	p := pivot{finished.MetricOf, justMeans, func(e finished.Estimate) []sheet.Cell { return meanCells(e, 0) }, limit}
 	var sheets []sheet.Sheet
-	for _, part := range finished.GroupBy(rows, func(e finished.Estimate) bool { return e.Quantity.Variable == "" }) {
+	for _, part := range grouping.By(rows, func(e finished.Estimate) bool { return e.Quantity.Variable == "" }) {
 		title := name + ": " + rows[0].Sampler
-		if variables := finished.Distinct(part.Items, finished.VariableOf); len(variables) == 1 && variables[0] != "" {
+		if variables := grouping.Distinct(part.Items, finished.VariableOf); len(variables) == 1 && variables[0] != "" {
 			title += ", " + variables[0]
 		}
 		sheets = append(sheets, p.sheet(title, part.Items))
@@ -63,7 +64,7 @@ func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) 
 		}
 	}
 	var sheets []sheet.Sheet
-	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
+	for _, metric := range grouping.By(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)
 		fill := func(e finished.Estimate) []sheet.Cell {
 			if !paired || e.Sampler == baseline {
@@ -72,7 +73,7 @@ func samplersAcross(name, baseline string, rows []finished.Estimate, limit int) 
 			size := max(math.Abs(e.Mean), math.Abs(e.Difference))
 			return append(meanCells(e, s), cells(withError(s.of(e.Difference), s.of(e.DifferenceMCSE), s.of(size)))...)
 		}
-		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+finished.Subject(metric.Items)), metric.Items))
+		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(s.title(name, metric.Items), metric.Items))
 	}
 	if paired {
 		last := &sheets[len(sheets)-1]

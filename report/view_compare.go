@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/stats"
@@ -26,13 +27,13 @@ func compareView(run *results.Folder, name string, limit int) ([]sheet.Sheet, er
 			sheet.Column{Group: sampler, Name: "ref.", Style: sheet.Numbers}, sheet.Column{Group: sampler, Name: "verdict", Style: sheet.Words})
 	}
 	var sheets []sheet.Sheet
-	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
+	for _, metric := range grouping.By(rows, finished.MetricOf) {
 		s := scaleOf(metric.Items)
 		fill := func(e finished.Estimate) []sheet.Cell {
 			verdict := sheet.Cell{Text: cmp.Or(e.Verdict, untested), Strong: e.Differs()}
 			return append(meanCells(e, s), sheet.Cell{Text: rounded(s.of(e.Reference), mostDigits)}, verdict)
 		}
-		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(name+": "+s.times("mean "+finished.Subject(metric.Items)), metric.Items))
+		sheets = append(sheets, pivot{finished.SamplerOf, columns, fill, limit}.sheet(s.title(name, metric.Items), metric.Items))
 	}
 	last := &sheets[len(sheets)-1]
 	last.Notes = slices.Concat(last.Notes, replicateNotes(rows), verdictNotes(rows))

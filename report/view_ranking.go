@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
@@ -33,7 +34,7 @@ func ranking(run *results.Folder, name string, rows []finished.Estimate) (sheet.
 		return sheet.Sheet{}, false
 	}
 	var standings []standing
-	for _, sampler := range finished.Distinct(rows, finished.SamplerOf) {
+	for _, sampler := range grouping.Distinct(rows, finished.SamplerOf) {
 		standings = append(standings, standing{sampler, squared[sampler], evaluations[sampler], logStepSeconds(run, name, sampler)})
 	}
 	order := func(cost func(standing) float64) []standing {
@@ -73,10 +74,10 @@ func rankCells(index int, logEfficiency, work float64) []sheet.Cell {
 // logMeans averages the log of a metric for each sampler, over the targets and
 // variables for which every sampler has a positive value.
 func logMeans(rows []finished.Estimate, metric string) map[string]float64 {
-	samplers := len(finished.Distinct(rows, finished.SamplerOf))
+	samplers := len(grouping.Distinct(rows, finished.SamplerOf))
 	usable := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return e.Quantity.Metric != metric || !(e.Mean > 0) })
-	lines := finished.GroupBy(usable, func(e finished.Estimate) line { return line{target: e.Target, variable: e.Quantity.Variable} })
-	lines = slices.DeleteFunc(lines, func(l finished.Group[line, finished.Estimate]) bool { return len(l.Items) < samplers })
+	lines := grouping.By(usable, func(e finished.Estimate) line { return line{target: e.Target, variable: e.Quantity.Variable} })
+	lines = slices.DeleteFunc(lines, func(l grouping.Group[line, finished.Estimate]) bool { return len(l.Items) < samplers })
 	means := map[string]float64{}
 	for _, l := range lines {
 		for _, e := range l.Items {
@@ -88,13 +89,10 @@ func logMeans(rows []finished.Estimate, metric string) map[string]float64 {
 
 // logStepSeconds is the log of a sampler's CPU time per step, in the stages that feed the named one.
 func logStepSeconds(run *results.Folder, name, sampler string) float64 {
-	feeding := []string{name}
-	for i := 0; i < len(feeding); i++ {
-		feeding = append(feeding, finished.Stage(run, feeding[i]).From...)
-	}
+	feeding := run.Experiment.Upstream(name)
 	seconds, steps := 0.0, 0.0
 	for _, t := range run.Times {
-		if t.Account == sampler && slices.Contains(feeding, t.Group) {
+		if t.Account == sampler && feeding[t.Group] {
 			seconds, steps = seconds+t.Seconds, steps+float64(t.Steps)
 		}
 	}

@@ -1,15 +1,15 @@
 package stages
 
 import (
-	"slices"
-
+	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
 func init() {
-	register("aggregate", "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() kind { return &aggregateSettings{} })
+	register(results.Aggregate, "Each metric's mean over the replicates, with its Monte Carlo error and quantiles.", func() kind { return &aggregateSettings{} })
 }
 
 type aggregateSettings struct {
@@ -53,16 +53,13 @@ func (settings aggregateSettings) plan(s *stage) error {
 // baselines finds the baseline's measurement of each target that it ran on.
 func (settings aggregateSettings) baselines(measurements []*measurement) (map[*target]*measurement, error) {
 	baselines := map[*target]*measurement{}
-	var names []string
 	for _, m := range measurements {
 		if m.sampler == settings.Baseline {
 			baselines[m.target] = m
 		}
-		if !slices.Contains(names, m.sampler) {
-			names = append(names, m.sampler)
-		}
 	}
 	if settings.Baseline != "" && len(baselines) == 0 {
+		names := grouping.Distinct(measurements, func(m *measurement) string { return m.sampler })
 		return nil, setting.Errorf("baseline", "no input has the sampler %q; %s", settings.Baseline, spelling.Hint(settings.Baseline, names))
 	}
 	return baselines, nil

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -12,7 +13,7 @@ import (
 )
 
 func init() {
-	register("compare", "A test of each mean against a reference value from a file.", func() kind { return &compareSettings{} })
+	register(results.Compare, "A test of each mean against a reference value from a file.", func() kind { return &compareSettings{} })
 }
 
 type compareSettings struct {

@@ -2,7 +2,6 @@ package stages
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -152,86 +151,33 @@ func (r *references) index() error {
 		if r.settled[row] {
 			continue
 		}
-		cells := make([]string, len(r.keys))
+		texts := make([]string, len(r.keys))
 		for i, k := range r.keys {
 			if !given(k.Column, row) {
 				continue
 			}
-			if cells[i] = k.Text(row); k.numeric {
+			if texts[i] = k.Text(row); k.numeric {
 				x, err := k.Number(row)
 				if err != nil {
 					return err
 				}
-				cells[i] = expression.Number(x + 0).String()
+				texts[i] = expression.Number(x + 0).String()
 			}
 		}
-		if _, taken := r.byKey[r.join(cells)]; taken {
+		if _, taken := r.byKey[r.join(texts)]; taken {
 			return r.mean.Errorf(row, "an earlier row has the same key, %s; remove one, or add the key column that tells them apart%s", r.describe(row), r.ignored("; no key is named "))
 		}
-		r.byKey[r.join(cells)] = row
+		r.byKey[r.join(texts)] = row
 	}
 	return nil
 }
 
 // join makes one text of a value for each key column, which it may change.
-func (r *references) join(cells []string) string {
+func (r *references) join(texts []string) string {
 	for i, k := range r.keys {
 		if k.anyCase {
-			cells[i] = strings.ToLower(cells[i])
+			texts[i] = strings.ToLower(texts[i])
 		}
 	}
-	return strings.Join(cells, "\x00")
-}
-
-// match returns the references of an average's series. If the file has no
-// iterations, they are for the last.
-func (r *references) match(a *average) (matches []match) {
-	first := a.size() - len(a.Quantities)
-	if _, err := r.file.Column(string(column.Iteration)); err == nil {
-		first = 0
-	}
-	cells := make([]string, len(r.keys))
-	for i := first; i < a.size(); i++ {
-		for j, k := range r.keys {
-			cells[j] = k.of(a.key, a.series(i))
-		}
-		if row, found := r.byKey[r.join(cells)]; found {
-			matches, r.settled[row] = append(matches, match{i, r.rows[row]}), true
-		}
-	}
-	return matches
-}
-
-// notes tells of the rows and columns that went unused.
-func (r *references) notes() (notes []string) {
-	if first := slices.Index(r.settled, false); first >= 0 {
-		unmatched := len(slices.DeleteFunc(slices.Clone(r.settled), func(settled bool) bool { return settled }))
-		notes = append(notes, r.mean.Errorf(first, "%d of the %d reference rows match no result and are not compared; this is the first, %s", unmatched, len(r.rows), r.describe(first)).Error())
-	}
-	if ignored := r.ignored(": no key is named "); ignored != "" {
-		notes = append(notes, string(r.path)+ignored+", so the comparison ignores that")
-	}
-	return notes
-}
-
-func (r *references) describe(row int) string {
-	var pairs []string
-	for _, k := range r.keys {
-		pairs = append(pairs, k.Name+"="+k.Text(row))
-	}
-	return strings.Join(pairs, ", ")
-}
-
-// ignored lists the columns that mean nothing after lead, or is empty if there are none.
-func (r *references) ignored(lead string) string {
-	var names []string
-	for _, c := range r.file.Columns {
-		if !slices.Contains(r.used, c) && aggregateColumns(true).Index(c.Name) < 0 {
-			names = append(names, fmt.Sprintf("%q", c.Name))
-		}
-	}
-	if names == nil {
-		return ""
-	}
-	return lead + strings.Join(names, " or ")
+	return strings.Join(texts, "\x00")
 }

@@ -3,6 +3,7 @@
 // [NewPlan] checks every stage for every case and runs nothing. Cells flow from
 // stage to stage, each with the key that its rows will have:
 //
+//	simulate   gives a simulation of Lorenz-96 for each case
 //	targets    gives a target for each case
 //	sample     gives an ensemble of replicates for each target and sampler
 //	anneal     gives an ensemble of annealed replicates for each target

@@ -1,9 +1,10 @@
 package stages
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/roadrunner/roadrunner/internal/config"
 	"github.com/roadrunner/roadrunner/internal/spelling"
@@ -11,8 +12,11 @@ import (
 
 const maxStages = 1000
 
-// A stage's name becomes a folder, a glob in a query and a step in a path for --set.
-var stageName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]{0,59}$`)
+// namesStage reports whether a name suits a folder, a glob in a query and a step in a path for --set.
+func namesStage(name string) bool {
+	others := strings.TrimFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_' || r == '-' })
+	return name != "" && others == "" && !strings.ContainsAny(name[:1], "_-") && utf8.RuneCountInString(name) <= 60
+}
 
 // declare reads each entry's name and kind.
 func declare(seed uint64, entries []config.Entry) ([]*stage, error) {
@@ -21,7 +25,7 @@ func declare(seed uint64, entries []config.Entry) ([]*stage, error) {
 	}
 	stages := make([]*stage, len(entries))
 	for i, e := range entries {
-		if !stageName.MatchString(e.Key) {
+		if !namesStage(e.Key) {
 			return nil, e.KeyNode.Errorf("%q cannot name a stage, whose table becomes a folder; use up to 60 letters, digits, _ and -, starting with a letter or a digit", e.Key)
 		}
 		if e.Key == "seed" {

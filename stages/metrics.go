@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/internal/spelling"
 	"github.com/roadrunner/roadrunner/pipeline"
@@ -13,7 +14,7 @@ import (
 )
 
 func init() {
-	register("metrics", "Numbers measured on each replicate.", func() kind { return &metricsSettings{} })
+	register(results.Metrics, "Numbers measured on each replicate.", func() kind { return &metricsSettings{} })
 }
 
 type metricsSettings struct {
@@ -32,33 +33,6 @@ type measurement struct {
 	layout
 	// work has a task for each shard, with the rows in the order of layout.
 	work *work
-}
-
-// A layout lists the rows of each replicate: every quantity at every iteration.
-// A replicate that failed has no rows.
-type layout struct {
-	Replicates int        `json:"replicates"`
-	Iterations []int      `json:"iterations"`
-	Quantities []quantity `json:"quantities"`
-}
-
-// A quantity is a metric, with the name of its variable if it is per variable.
-type quantity struct {
-	Metric   string `json:"metric"`
-	Variable string `json:"variable"`
-}
-
-// A series is one quantity at one iteration, which has a value in each replicate.
-type series struct {
-	iteration int
-	quantity
-}
-
-func (l layout) size() int { return len(l.Iterations) * len(l.Quantities) }
-
-// series returns what the row with index i of each replicate holds.
-func (l layout) series(i int) series {
-	return series{l.Iterations[i/len(l.Quantities)], l.Quantities[i%len(l.Quantities)]}
 }
 
 func (settings metricsSettings) plan(s *stage) error {
@@ -186,11 +160,4 @@ func (s *stage) measure(e *ensemble, measures []chains.Measure) {
 		},
 	})
 	s.give(m)
-}
-
-func quantityOf(m chains.Measure, variables []string) quantity {
-	if metric, _ := metrics.Lookup(m.Metric); metric.PerVariable {
-		return quantity{m.Metric, variables[m.Variable]}
-	}
-	return quantity{Metric: m.Metric}
 }

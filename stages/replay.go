@@ -1,7 +1,6 @@
 package stages
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,12 +62,8 @@ func (r *Replay) addStage(name, kind string, inputs ...*stage) *stage {
 // restoreTarget adds the targets stage of this name, with only the case of this label.
 func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
 	var cases []resolvedTarget
-	for _, stored := range r.original.Experiment.Stages {
-		if stored.Name == name {
-			if err := decodeSettings(stored, &cases); err != nil {
-				return nil, nil, err
-			}
-		}
+	if err := r.original.Experiment.Stage(name).Decode(&cases); err != nil {
+		return nil, nil, err
 	}
 	i := slices.IndexFunc(cases, func(c resolvedTarget) bool { return c.Case == label })
 	if i < 0 {
@@ -78,7 +73,7 @@ func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("the model of %s: %w", name, err)
 	}
-	s := r.addStage(name, "targets")
+	s := r.addStage(name, results.Targets)
 	if t.spec.Nature != nil {
 		t.nature = s.simulateAgain(t)
 		s.gatherEvidence(t)
@@ -91,11 +86,11 @@ func (r *Replay) restoreTarget(name, label string) (*stage, *target, error) {
 // restoreMetrics adds the metrics stages that measured the sample stage.
 func (r *Replay) restoreMetrics(sample *stage) error {
 	for _, stored := range r.original.Experiment.Stages {
-		if stored.Kind != "metrics" || !slices.Contains(stored.From, sample.name) {
+		if stored.Kind != results.Metrics || !slices.Contains(stored.From, sample.name) {
 			continue
 		}
 		var settings metricsSettings
-		if err := decodeSettings(stored, &settings); err != nil {
+		if err := stored.Decode(&settings); err != nil {
 			return err
 		}
 		measures, err := settings.measures(r.ensemble)
@@ -105,13 +100,6 @@ func (r *Replay) restoreMetrics(sample *stage) error {
 		s := r.addStage(stored.Name, stored.Kind, sample)
 		s.measure(r.ensemble, measures)
 		s.resolved = settings
-	}
-	return nil
-}
-
-func decodeSettings(stored results.Stage, into any) error {
-	if err := json.Unmarshal(stored.Settings, into); err != nil {
-		return fmt.Errorf("the manifest's settings of %s: %w; use the program that made the run", stored.Name, err)
 	}
 	return nil
 }

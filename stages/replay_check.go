@@ -9,14 +9,13 @@ import (
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
-	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
 // Check holds the replay's results, in the folder replayed, against what the
 // original run stored of the replicate. It returns the number of stored rows,
 // and an error unless all have the same bits.
 func (r *Replay) Check(replayed *results.Folder) (rows int, err error) {
-	for _, t := range r.evidence() {
+	for _, t := range r.checkedTables() {
 		stored, err := r.fingerprints(r.original, t)
 		if err != nil {
 			return 0, err
@@ -34,14 +33,14 @@ func (r *Replay) Check(replayed *results.Folder) (rows int, err error) {
 	return rows, nil
 }
 
-// evidence lists the tables to check: the failures, and the metrics or, if
+// checkedTables lists the tables to check: the failures, and the metrics or, if
 // there are none, the draws, which take far longer to search.
-func (r *Replay) evidence() (tables []results.Table) {
+func (r *Replay) checkedTables() (tables []results.Table) {
 	last := r.stages[len(r.stages)-1]
 	for _, s := range r.stages {
 		for _, t := range s.tables {
-			_, missing := r.original.Table(t.Name)
-			if missing == nil && (t.Kind == "metrics" || t.Name == s.tableName(chains.Failures) || t.Name == last.tableName(chains.Draws)) {
+			telling := t.Kind == results.Metrics || t.Output() == results.Failures || s == last && t.Output() == results.Draws
+			if telling && r.original.Has(t.Stage, t.Output()) {
 				tables = append(tables, t)
 			}
 		}

@@ -28,8 +28,8 @@ func (s Selection) find(experiment results.Experiment) (storedEnsemble, error) {
 	var all []storedEnsemble
 	for _, stage := range experiment.Stages {
 		var ensembles []resolvedEnsemble
-		if stage.Kind == "sample" || stage.Kind == "anneal" {
-			if err := decodeSettings(stage, &ensembles); err != nil {
+		if stage.Kind == results.Sample || stage.Kind == results.Anneal {
+			if err := stage.Decode(&ensembles); err != nil {
 				return storedEnsemble{}, err
 			}
 		}

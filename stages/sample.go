@@ -2,14 +2,14 @@ package stages
 
 import (
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
-	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/samplers"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
 func init() {
-	register("sample", "Independent replicates of each sampler on each target.", func() kind {
+	register(results.Sample, "Independent replicates of each sampler on each target.", func() kind {
 		return &sampleSettings{Replicates: 1, Iterations: 10_000, Keep: chains.Keep{Thin: 1}}
 	})
 }
@@ -27,26 +27,8 @@ type sampleSettings struct {
 	Keep        chains.Keep `json:"keep" help:"Which states to write as tables."`
 }
 
-// These limits bound the memory of a stage's plan.
-const (
-	maxCells  = 500_000
-	maxShards = 1_000_000
-)
-
-// A resolvedEnsemble is an ensemble as the manifest holds it.
-type resolvedEnsemble struct {
-	Target string `json:"target"`
-	Case   string `json:"case"`
-	Name   string `json:"name"`
-	chains.Settings
-	First      int         `json:"first_replicate,omitempty"`
-	Replicates int         `json:"replicates"`
-	Keep       chains.Keep `json:"keep"`
-}
-
-func (e *ensemble) resolve() resolvedEnsemble {
-	return resolvedEnsemble{e.target.stage, e.target.values.String(), e.sampler, e.Settings, e.First, e.Count, e.Keep}
-}
+// maxCells bounds the memory of a stage's plan.
+const maxCells = 500_000
 
 func (settings sampleSettings) plan(s *stage) error {
 	targets, err := gather[*target](s, "a targets stage")
@@ -73,21 +55,6 @@ func (settings sampleSettings) plan(s *stage) error {
 	}
 	s.notes = unusedTuning(s.node.Get("tuning"), all)
 	s.sample(all)
-	return nil
-}
-
-func checkShards(ensembles []*ensemble) error {
-	shards := 0
-	for _, e := range ensembles {
-		shards += 1 + (e.Count-1)/e.shardSize()
-	}
-	return limitShards(shards)
-}
-
-func limitShards(shards int) error {
-	if shards > maxShards {
-		return setting.Errorf("replicates", "the stage would run %d shards, and the limit is %d; give fewer replicates or cells", shards, maxShards)
-	}
 	return nil
 }
 
@@ -158,30 +125,4 @@ func (s *stage) sample(ensembles []*ensemble) {
 	}
 	s.warnOfTrouble(reviews)
 	s.resolved = resolved
-}
-
-func (s *stage) runChains(e *ensemble) {
-	e.work = &work{key: e.key, makeTasks: e.tasks, seconds: e.seconds}
-	for _, t := range e.Tables(e.target.Target) {
-		e.work.writes = append(e.work.writes, rows{t.Output, t.Columns, t.Rows})
-	}
-	s.schedule(e.work)
-}
-
-// review schedules the ensemble's row of the stage's main table.
-func (s *stage) review(e *ensemble) *work {
-	// Replicates are compared with each other only if they share their target.
-	variables := e.target.Variables()
-	if e.target.varies() {
-		variables = nil
-	}
-	return s.schedule(&work{
-		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
-		makeTasks: single(func() *pipeline.Task {
-			return chains.Review{
-				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
-				Variables: variables, Recorded: e.Recorded, Output: mainOutput,
-			}.Task(e.work.outputs(chains.Outcomes))
-		}),
-	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
@@ -15,13 +16,8 @@ import (
 	"github.com/roadrunner/roadrunner/stages/metrics"
 )
 
-// A report reads only tables, so the truth that it draws behind the draws is stored too.
-const (
-	marginalsOutput = "marginals"
-	exactOutput     = "exact"
-	gridPoints      = 401
-	exactDraws      = 2000
-)
+// A report reads only tables, so the truth that it draws behind the draws is stored too, at so many points.
+const gridPoints, exactDraws = 401, 2000
 
 var marginalColumns = table.NewSchema(column.Variable, column.X, column.Density)
 
@@ -36,10 +32,10 @@ func (s *stage) drawTruth(t *target) {
 	}
 	w := &work{key: t.cellKey(), local: true, makeTasks: single(func() *pipeline.Task { return t.spec.BuiltBy(truthKind.Task(t.spec)) })}
 	if _, known := t.Target.(forward.Marginal); known {
-		w.writes = append(w.writes, rows{marginalsOutput, marginalColumns, gridPoints * len(t.Variables())})
+		w.writes = append(w.writes, rows{results.Marginals, marginalColumns, gridPoints * len(t.Variables())})
 	}
 	if len(t.Variables()) == 2 {
-		w.writes = append(w.writes, rows{exactOutput, exactColumns(t), exactDraws})
+		w.writes = append(w.writes, rows{results.Exact, exactColumns(t), exactDraws})
 	}
 	s.schedule(w)
 }
@@ -51,10 +47,10 @@ var truthKind = pipeline.Register("truth", func(_ context.Context, job *pipeline
 	}
 	draws, regions := metrics.ExactDraws(target, exactDraws)
 	if _, known := target.(forward.Marginal); known {
-		err = writeMarginals(table.NewWriter(job.Output(marginalsOutput), marginalColumns), target, draws)
+		err = writeMarginals(table.NewWriter(job.Output(results.Marginals), marginalColumns), target, draws)
 	}
 	if draws.Rows() == 2 {
-		err = errors.Join(err, writeExact(table.NewWriter(job.Output(exactOutput), exactColumns(target)), draws, regions))
+		err = errors.Join(err, writeExact(table.NewWriter(job.Output(results.Exact), exactColumns(target)), draws, regions))
 	}
 	return err
 })

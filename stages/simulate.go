@@ -3,13 +3,14 @@ package stages
 import (
 	"github.com/roadrunner/roadrunner/forward/lorenz"
 	"github.com/roadrunner/roadrunner/internal/config"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/setting"
 	"github.com/roadrunner/roadrunner/pipeline"
 	"github.com/roadrunner/roadrunner/stages/internal/chains"
 )
 
 func init() {
-	register("simulate", "Trajectories of a Lorenz-96 model, their statistics and the least-squares closure.", func() kind {
+	register(results.Simulate, "Trajectories of a Lorenz-96 model, their statistics and the least-squares closure.", func() kind {
 		return &simulateSettings{Simulation: lorenz.DefaultSimulation, Replicates: 1}
 	})
 }
@@ -140,12 +141,12 @@ func (s *stage) simulate(sim *simulation) {
 		{statisticsOutput, statisticsColumns, sim.Replicates * len(lorenz.StatisticNames)},
 	}
 	if sim.keepFast > 0 {
-		sim.work.writes = append(sim.work.writes, rows{fastOutput, fastColumns(slow, fast), sim.keepFast * times})
+		sim.work.writes = append(sim.work.writes, rows{results.Fast, fastColumns(slow, fast), sim.keepFast * times})
 	}
 	s.schedule(sim.work)
 	if fast > 0 {
 		s.schedule(&work{
-			key: sim.key, local: true, writes: []rows{{closureOutput, closureColumns, closureRows}},
+			key: sim.key, local: true, writes: []rows{{results.Closure, closureColumns, closureRows}},
 			makeTasks: single(func() *pipeline.Task { return fitKind.Task(struct{}{}, sim.work.outputs(fitsOutput)...) }),
 		})
 	}

@@ -9,18 +9,14 @@ import (
 
 	"github.com/roadrunner/roadrunner/forward/lorenz"
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/lanes"
 	"github.com/roadrunner/roadrunner/pipeline"
 )
 
-// The further outputs of a simulation. All but fitsOutput are tables.
-const (
-	statisticsOutput = "statistics"
-	fastOutput       = "fast"
-	fitsOutput       = "fits"
-	closureOutput    = "closure"
-)
+// The outputs of a simulation that no report reads. Only the first is a table.
+const statisticsOutput, fitsOutput = "statistics", "fits"
 
 var (
 	statisticsColumns = table.NewSchema(column.Replicate, column.Statistic, column.Value)
@@ -57,7 +53,7 @@ type simulateSpec struct {
 var simulateKind = pipeline.Register("simulate", func(ctx context.Context, job *pipeline.Job, spec simulateSpec) error {
 	slow, fast := spec.Sites()
 	slowRows := newRingWriter(job, mainOutput, slowColumns(slow), spec.Simulation)
-	fastRows := newRingWriter(job, fastOutput, fastColumns(slow, fast), spec.Simulation)
+	fastRows := newRingWriter(job, results.Fast, fastColumns(slow, fast), spec.Simulation)
 	statistics := table.NewWriter(job.Output(statisticsOutput), statisticsColumns)
 	var fits []lorenz.Fit
 	err := spec.Run(ctx, spec.Replicates, spec.Replicates.First+spec.KeepFast, func(w lorenz.Window) {
@@ -129,7 +125,7 @@ var fitKind = pipeline.Register("fit", func(_ context.Context, job *pipeline.Job
 			all.Add(fit)
 		}
 	}
-	out := table.NewWriter(job.Output(closureOutput), closureColumns)
+	out := table.NewWriter(job.Output(results.Closure), closureColumns)
 	for degree := 1; degree <= lorenz.FittedDegree; degree++ {
 		theta, residual := all.Closure(degree)
 		for i, value := range theta {

@@ -116,15 +116,15 @@ func plain(key Key, verdict Verdict, baseline, candidate float64) Finding {
 	}
 }
 
-func byKey(figures []Figure) map[Key]float64 {
-	values := make(map[Key]float64, len(figures))
-	for _, f := range figures {
+func byKey(amounts []Amount) map[Key]float64 {
+	values := make(map[Key]float64, len(amounts))
+	for _, f := range amounts {
 		values[f.Key] = f.Value
 	}
 	return values
 }
 
-func newFailures(baseline, candidate []Figure) (findings []Finding) {
+func newFailures(baseline, candidate []Amount) (findings []Finding) {
 	before := byKey(baseline)
 	for _, f := range candidate {
 		if f.Value > before[f.Key] {
@@ -134,7 +134,7 @@ func newFailures(baseline, candidate []Figure) (findings []Finding) {
 	return findings
 }
 
-func compareTimes(baseline, candidate []Figure, maxSlowdown float64) (findings []Finding) {
+func compareTimes(baseline, candidate []Amount, maxSlowdown float64) (findings []Finding) {
 	before := byKey(baseline)
 	for _, f := range candidate {
 		old, found := before[f.Key]

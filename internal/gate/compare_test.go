@@ -64,7 +64,7 @@ func TestWhatFailsBesidesAWorseMean(t *testing.T) {
 		runs := [2]*Run{sameSeed("error", 200), transform(sameSeed("error", 200), math.Abs)}
 		for _, r := range runs {
 			r.Tables = append(r.Tables, Table{Name: "draws"})
-			r.Failed, r.Times = []Figure{{Key{Metric: "share failed"}, 0.1}}, []Figure{{Value: 100}}
+			r.Failed, r.Times = []Amount{{Key{Metric: "share failed"}, 0.1}}, []Amount{{Value: 100}}
 		}
 		if failures := Compare(runs[0], runs[1], 1.5).Failures(); len(failures) > 0 {
 			t.Fatalf("undamaged runs fail: %v", failures)
@@ -89,11 +89,11 @@ func TestAConstantNeedsEnoughReplicates(t *testing.T) {
 }
 
 func TestOnlyStagesOnAMetricsPathAreMeasured(t *testing.T) {
-	measured := measuredStages([]results.Stage{
-		{Name: "published", From: []string{"summary"}}, {Name: "summary", From: []string{"errors"}},
-		{Name: "errors", Kind: metricsKind, From: []string{"sample"}},
-		{Name: "sample", From: []string{"targets"}}, {Name: "aside", From: []string{"targets"}}, {Name: "targets"},
-	})
+	measured := measuredStages(results.Experiment{Stages: []results.Stage{
+		{Name: "targets"}, {Name: "sample", From: []string{"targets"}}, {Name: "aside", From: []string{"targets"}},
+		{Name: "errors", Kind: results.Metrics, From: []string{"sample"}},
+		{Name: "summary", From: []string{"errors"}}, {Name: "published", From: []string{"summary"}},
+	}})
 	for _, name := range []string{"published", "summary", "errors", "sample", "targets", "aside"} {
 		if measured[name] != (name != "aside") {
 			t.Errorf("%s: measured is %v", name, measured[name])

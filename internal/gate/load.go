@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -10,8 +11,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 )
-
-const metricsKind = "metrics"
 
 // Load reads the finished run in dir.
 func Load(dir string) (*Run, error) {
@@ -23,12 +22,12 @@ func Load(dir string) (*Run, error) {
 		return nil, fmt.Errorf("the latest run in %s has not finished, so its tables are from an earlier one: run it again", dir)
 	}
 	run := &Run{Better: folder.Experiment.Metrics}
-	measured := measuredStages(folder.Experiment.Stages)
+	measured := measuredStages(folder.Experiment)
 	for _, t := range folder.Tables {
 		run.Tables = append(run.Tables, Table{Name: t.Name, Digest: fmt.Sprint(t.Parts), Measured: measured[t.Stage]})
 		switch {
-		case t.Name != t.Stage:
-		case t.Kind == metricsKind:
+		case t.Output() != results.Main:
+		case t.Kind == results.Metrics:
 			err = run.readSeries(folder, t.Name)
 		case t.Columns.Index(string(column.Failed)) >= 0 && t.Columns.Index(string(column.Metric)) < 0:
 			err = run.readFailures(folder, t.Name)
@@ -40,27 +39,22 @@ func Load(dir string) (*Run, error) {
 	slices.SortFunc(run.Tables, func(a, b Table) int { return strings.Compare(a.Name, b.Name) })
 	for _, t := range folder.Times {
 		if t.Steps > 0 {
-			run.Times = append(run.Times, Figure{Key{Table: t.Group, Sampler: t.Account, Metric: "ns per step"}, 1e9 * t.Seconds / float64(t.Steps)})
+			run.Times = append(run.Times, Amount{Key{Table: t.Group, Sampler: t.Account, Metric: "ns per step"}, 1e9 * t.Seconds / float64(t.Steps)})
 		}
 	}
 	return run, nil
 }
 
 // measuredStages finds the metrics stages, all that they come from, and all that comes from them.
-func measuredStages(stages []results.Stage) map[string]bool {
-	before, measured := map[string]bool{}, map[string]bool{}
-	for range stages { // no path has more steps
-		for _, s := range stages {
-			if s.Kind == metricsKind || slices.ContainsFunc(s.From, func(input string) bool { return measured[input] }) {
-				measured[s.Name] = true
-			}
-			for _, input := range s.From {
-				before[input] = before[input] || before[s.Name] || s.Kind == metricsKind
-			}
+func measuredStages(e results.Experiment) map[string]bool {
+	measured, after := map[string]bool{}, map[string]bool{}
+	for _, s := range e.Stages {
+		if s.Kind == results.Metrics {
+			maps.Copy(measured, e.Upstream(s.Name))
 		}
-	}
-	for name, feeds := range before {
-		measured[name] = measured[name] || feeds
+		if s.Kind == results.Metrics || slices.ContainsFunc(s.From, func(input string) bool { return after[input] }) {
+			measured[s.Name], after[s.Name] = true, true
+		}
 	}
 	return measured
 }
@@ -121,7 +115,7 @@ func (r *Run) readFailures(folder *results.Folder, name string) error {
 	for row, failed := range column.Failed.Of(batch) {
 		key := cell(row)
 		key.Metric = "share failed"
-		r.Failed = append(r.Failed, Figure{key, float64(failed) / float64(failed+finished[row])})
+		r.Failed = append(r.Failed, Amount{key, float64(failed) / float64(failed+finished[row])})
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/roadrunner/roadrunner/internal/grouping"
 )
 
 // allCases stands for the target and case in a pool's key.
@@ -12,19 +14,13 @@ const allCases = "(pooled)"
 // pool merges each sampler's trials of one metric over all targets and cases,
 // to see a change that is too small in any one of them.
 func pool(trials []trial) (pools []trial) {
-	var order []Key
-	members := map[Key][]trial{}
-	for _, t := range trials {
-		key := t.Key
-		key.Target, key.Case = "", allCases
-		if members[key] == nil {
-			order = append(order, key)
-		}
-		members[key] = append(members[key], t)
+	pooled := func(t trial) Key {
+		t.Target, t.Case = "", allCases
+		return t.Key
 	}
-	for _, key := range order {
-		if cells := members[key]; len(cells) > 1 {
-			pools = append(pools, trial{Key: key, pairs: merge(cells), better: cells[0].better, pooled: true})
+	for _, cells := range grouping.By(trials, pooled) {
+		if len(cells.Items) > 1 {
+			pools = append(pools, trial{Key: cells.Key, pairs: merge(cells.Items), better: cells.Items[0].better, pooled: true})
 		}
 	}
 	return pools

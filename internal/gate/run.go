@@ -36,8 +36,8 @@ func (s Series) undefined() Series {
 	return u
 }
 
-// A Figure is a number that a run has only one of, such as a cell's share of failed replicates.
-type Figure struct {
+// An Amount is a number that a run has only one of, such as a cell's share of failed replicates.
+type Amount struct {
 	Key
 	Value float64
 }
@@ -59,7 +59,7 @@ type Run struct {
 	// Better says of each metric whether "lower" or "higher" is better; otherwise neither is.
 	Better map[string]string
 	// Failed holds each cell's share of failed replicates.
-	Failed []Figure
+	Failed []Amount
 	// Times holds each sampler's CPU time per step, in nanoseconds.
-	Times []Figure
+	Times []Amount
 }

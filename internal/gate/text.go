@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/sheet"
 	"github.com/roadrunner/roadrunner/internal/stats"
 )
@@ -131,13 +132,8 @@ func (r *Report) sensitivity() sheet.Sheet {
 			{Name: "worst cell", Style: sheet.Numbers}, {Name: "worst pool", Style: sheet.Numbers},
 		},
 	}
-	var metrics []string
-	for _, f := range r.Cells {
-		if !math.IsNaN(f.Detectable) && !slices.Contains(metrics, f.Metric) {
-			metrics = append(metrics, f.Metric)
-		}
-	}
-	for _, metric := range metrics {
+	tested := slices.DeleteFunc(slices.Clone(r.Cells), func(f Finding) bool { return math.IsNaN(f.Detectable) })
+	for _, metric := range grouping.Distinct(tested, func(f Finding) string { return f.Metric }) {
 		cells, pools := detectable(r.Cells, metric), detectable(r.Pools, metric)
 		row := []sheet.Cell{{Text: metric}}
 		for _, share := range []float64{cells.Quantile(0.5), cells.Quantile(1), pools.Quantile(1)} {

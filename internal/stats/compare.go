@@ -35,9 +35,8 @@ const (
 // A Comparison is the outcome of a test of our mean against a reference.
 type Comparison struct {
 	// Z is the difference in units of its standard error.
-	Z             float64
-	ReferenceMCSE float64
-	Verdict       Verdict
+	Z       float64
+	Verdict Verdict
 }
 
 // Compare makes one of a family of two-sided t tests. Bonferroni's bound holds
@@ -53,7 +52,7 @@ func Compare(ours Estimate, reference Reference, family int) Comparison {
 		ratio := variance / (ours.MCSE * ours.MCSE)
 		freedom *= ratio * ratio
 	}
-	c := Comparison{Z: (ours.Mean - reference.Mean) / math.Sqrt(variance), ReferenceMCSE: theirs}
+	c := Comparison{Z: (ours.Mean - reference.Mean) / math.Sqrt(variance)}
 	if variance == 0 && ours.Mean == reference.Mean {
 		c.Z = 0
 	}

@@ -2,13 +2,14 @@ package figures
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/grouping"
+	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
@@ -39,10 +40,10 @@ func readHistories(r *run, stage string, excerpt finished.Excerpt) (map[finished
 	if err != nil {
 		return nil, err
 	}
-	known := finished.Distinct(slices.Collect(maps.Keys(truths)), func(m marginal) finished.Target { return m.target })
+	known := grouping.Distinct(slices.Collect(maps.Keys(truths)), func(m marginal) finished.Target { return m.target })
 	excerpt.Cells = slices.DeleteFunc(slices.Clone(excerpt.Cells), func(d *finished.Draws) bool { return !slices.Contains(known, d.Target) && !tuned[d.Cell] })
 	histories := map[finished.Cell]*history{}
-	err = excerpt.Join(r.Folder, stage+finished.AdaptationSuffix, func(b table.Batch) func(finished.Cell, int) {
+	err = excerpt.Join(r.Folder, stage, results.Adaptation, func(b table.Batch) func(finished.Cell, int) {
 		iterations, names, values := column.Iteration.Of(b), column.Quantity.Of(b), column.Value.Of(b)
 		regions, rows, columns := column.Region.Of(b), column.Row.Of(b), column.Column.Of(b)
 		return func(cell finished.Cell, i int) {
@@ -119,29 +120,6 @@ func (s state) ellipse(region int64) (centre point, outline []point) {
 	return centre, normalEllipse(centre, covariance(1, 1), covariance(2, 1), covariance(2, 2))
 }
 
-// normalEllipse holds 95% of the normal with this centre and the covariance [xx xy; xy yy].
-func normalEllipse(centre point, xx, xy, yy float64) (outline []point) {
-	const corners = 96
-	// The ellipse is a circle through the Cholesky factor [a 0; b c], and P(χ²₂ > r²) = exp(-r²/2).
-	a := math.Sqrt(xx)
-	b := xy / a
-	c := math.Sqrt(max(0, yy-b*b))
-	radius := math.Sqrt(-2 * math.Log(0.05))
-	for i := range corners + 1 {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
-		outline = append(outline, point{centre.x + radius*a*cos, centre.y + radius*(b*cos+c*sin)})
-	}
-	return outline
-}
-
-// A halfPlane holds the points p with normal·p ≥ offset.
-type halfPlane struct {
-	normal point
-	offset float64
-}
-
-func (h halfPlane) excess(p point) float64 { return h.normal.x*p.x + h.normal.y*p.y - h.offset }
-
 // side is region i's side of its plane with region j.
 func (s state) side(i, j int64) halfPlane {
 	sign := 1.0
@@ -169,30 +147,4 @@ func (s state) boundaries(x, y interval) (segments [][]point) {
 		}
 	}
 	return segments
-}
-
-// edgeWithin is the piece of h's edge that lies within all the limits, if any does.
-func (h halfPlane) edgeWithin(limits []halfPlane) []point {
-	squared := h.normal.x*h.normal.x + h.normal.y*h.normal.y
-	if squared == 0 {
-		return nil
-	}
-	along := func(t float64) point {
-		return point{h.normal.x*h.offset/squared - t*h.normal.y, h.normal.y*h.offset/squared + t*h.normal.x}
-	}
-	from, to := math.Inf(-1), math.Inf(1)
-	for _, limit := range limits {
-		switch start, slope := limit.excess(along(0)), limit.normal.y*h.normal.x-limit.normal.x*h.normal.y; {
-		case slope > 0:
-			from = max(from, -start/slope)
-		case slope < 0:
-			to = min(to, -start/slope)
-		case start < 0:
-			return nil
-		}
-	}
-	if from >= to {
-		return nil
-	}
-	return []point{along(from), along(to)}
 }

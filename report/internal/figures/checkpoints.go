@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(5, mainOf(finished.Aggregate), againstIteration) }
+func init() { register(5, mainOf(results.Aggregate), againstIteration) }
 
 // A course is one quantity on one target, over the iterations.
 type course struct {
@@ -24,18 +25,18 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	metrics := finished.GroupBy(final, finished.MetricOf)
+	metrics := grouping.By(final, finished.MetricOf)
 	rows, err := readCourses(r, t, metrics)
 	if err != nil {
 		return nil, err
 	}
-	name := finished.Titler(finished.Distinct(final, finished.TargetOf))
+	name := finished.Titler(grouping.Distinct(final, finished.TargetOf))
 	var figures []Figure
 	for _, metric := range metrics {
 		var panels []*panel
-		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), lineSwatch)
-		for _, c := range finished.Distinct(metric.Items, courseOf) {
-			if len(finished.Distinct(rows[c], func(e finished.Estimate) int64 { return e.Iteration })) > 1 {
+		legend := r.legend(grouping.Distinct(metric.Items, finished.SamplerOf), lineSwatch)
+		for _, c := range grouping.Distinct(metric.Items, courseOf) {
+			if len(grouping.Distinct(rows[c], func(e finished.Estimate) int64 { return e.Iteration })) > 1 {
 				p := coursePanel(r, name(c.target), rows[c])
 				panels, legend = append(panels, p), append(legend, guideSlope(p, rows[c])...)
 			}
@@ -47,7 +48,7 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 		figures = append(figures, Figure{
 			Name: metric.Key + "-by-iteration", Title: metric.Key + " against iteration",
 			Caption: "Means over replicates at each checkpoint, with 95% Monte Carlo intervals." + r.better(metric.Key) +
-				leftOut(len(panels), len(finished.Distinct(metric.Items, courseOf)), "pairs of target and variable"),
+				leftOut(len(panels), len(grouping.Distinct(metric.Items, courseOf)), "pairs of target and variable"),
 			drawing: grid(panels, columns, height, withoutRepeats(legend)),
 		})
 	}
@@ -55,16 +56,16 @@ func againstIteration(r *run, t results.Table) ([]Figure, error) {
 }
 
 // readCourses reads the checkpoints of a few targets: of their first variable, or of several if there is one target.
-func readCourses(r *run, t results.Table, metrics []finished.Group[string, finished.Estimate]) (map[course][]finished.Estimate, error) {
+func readCourses(r *run, t results.Table, metrics []grouping.Group[string, finished.Estimate]) (map[course][]finished.Estimate, error) {
 	rows := map[course][]finished.Estimate{}
 	for _, metric := range metrics {
-		targets := finished.GroupBy(metric.Items, finished.TargetOf)
+		targets := grouping.By(metric.Items, finished.TargetOf)
 		shown := targets
 		if len(targets) > mostPanels {
 			shown = thinned(targets, mostPanels/2)
 		}
 		for _, target := range shown {
-			for _, c := range first(finished.Distinct(target.Items, courseOf), variablesEach(len(targets))) {
+			for _, c := range first(grouping.Distinct(target.Items, courseOf), variablesEach(len(targets))) {
 				rows[c] = nil
 			}
 		}
@@ -100,7 +101,7 @@ func coursePanel(r *run, title string, rows []finished.Estimate) *panel {
 		p.y.scale = logarithmic
 	}
 	slices.SortStableFunc(rows, func(a, b finished.Estimate) int { return cmp.Compare(a.Iteration, b.Iteration) })
-	for _, sampler := range finished.GroupBy(rows, finished.SamplerOf) {
+	for _, sampler := range grouping.By(rows, finished.SamplerOf) {
 		var spreads []spread
 		for _, e := range sampler.Items {
 			spreads = append(spreads, p.y.confidence(float64(e.Iteration), e))

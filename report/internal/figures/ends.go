@@ -8,10 +8,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(20, suffixed("_ends"), ends) }
+func init() { register(20, outputOf(results.Ends), ends) }
 
 const (
 	// namedOptima get a colour each, and the others share one.
@@ -69,7 +68,7 @@ func ends(r *run, t results.Table) ([]Figure, error) {
 	return []Figure{{
 		Name: "ends", Title: "Where the replicates ended",
 		Caption: fmt.Sprintf("The share of the replicates at each optimum of the table %s_optima, and a dot for each final estimate, spread up and down to show them all. ", t.Stage) +
-			"The components of a mixture may have any labels." + leftOut(len(shown)-1, len(names)-1, "variables") + excerptCut(finished.Excerpt{More: more}),
+			"The components of a mixture may have any labels." + leftOut(len(shown)-1, len(names)-1, "variables") + targetsCut(more),
 		drawing: grid(panels, 3, 115, nil),
 	}}, nil
 }

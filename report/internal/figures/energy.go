@@ -4,10 +4,9 @@ import (
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(10, suffixed("_energy"), energies) }
+func init() { register(10, outputOf(results.Energy), energies) }
 
 // A cooling is the course of one annealed cell.
 type cooling struct {
@@ -53,7 +52,7 @@ func energies(r *run, t results.Table) ([]Figure, error) {
 	return []Figure{{
 		Name: "energy", Title: "Energy against n",
 		Caption: "Left: the estimated energy, as the median over replicates with the band from 5% to 95%. It can rise when observations come in. " +
-			"Right: the inverse temperature, and the observations that the estimate is made from, if any." + excerptCut(finished.Excerpt{More: more}),
+			"Right: the inverse temperature, and the observations that the estimate is made from, if any." + targetsCut(more),
 		drawing: grid(panels, 2, 170, withoutRepeats(legend)),
 	}}, nil
 }

@@ -39,12 +39,12 @@ type selector func(results.Table) bool
 
 // mainOf selects the main tables of a kind of stage.
 func mainOf(kind string) selector {
-	return func(t results.Table) bool { return t.Kind == kind && t.Name == t.Stage }
+	return func(t results.Table) bool { return t.IsMainOf(kind) }
 }
 
-// suffixed selects the further tables with this suffix, of any kind of stage.
-func suffixed(suffix string) selector {
-	return func(t results.Table) bool { return t.Name == t.Stage+suffix }
+// outputOf selects the tables of an output, of any kind of stage.
+func outputOf(output string) selector {
+	return func(t results.Table) bool { return t.Output() == output }
 }
 
 type registration struct {
@@ -92,6 +92,14 @@ func leftOut(shown, all int, things string) string {
 		return ""
 	}
 	return fmt.Sprintf(" The figure has %d of the %d %s.", shown, all, things)
+}
+
+// targetsCut owns up to a figure that leaves out more targets.
+func targetsCut(more bool) string {
+	if more {
+		return " Only the first targets are shown."
+	}
+	return ""
 }
 
 // thinned keeps at most n evenly spaced items.

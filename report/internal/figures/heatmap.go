@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(2, mainOf(finished.Aggregate), heatMaps) }
+func init() { register(2, mainOf(results.Aggregate), heatMaps) }
 
 // shades run from light to dark, so their order needs no colour vision.
 var shades = []color.NRGBA{
@@ -24,7 +25,7 @@ var shades = []color.NRGBA{
 func heatMaps(r *run, t results.Table) ([]Figure, error) {
 	const fewestLevels, mostLevels = 3, 100
 	rows, err := r.final(t)
-	if err != nil || len(finished.Distinct(rows, finished.TargetOf)) <= mostLines {
+	if err != nil || len(grouping.Distinct(rows, finished.TargetOf)) <= mostLines {
 		return nil, err
 	}
 	values, err := varyingValues(r, t)
@@ -37,8 +38,8 @@ func heatMaps(r *run, t results.Table) ([]Figure, error) {
 		return nil, nil
 	}
 	var figures []Figure
-	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
-		variables := finished.GroupBy(metric.Items, finished.QuantityOf)
+	for _, metric := range grouping.By(rows, finished.MetricOf) {
+		variables := grouping.By(metric.Items, finished.QuantityOf)
 		onGrid := values[0].having(values[1].having(variables[0].Items))
 		if len(onGrid) == 0 {
 			continue
@@ -53,10 +54,10 @@ func heatMaps(r *run, t results.Table) ([]Figure, error) {
 func heatMap(across, down caseValue, rows []finished.Estimate) Figure {
 	// Targets stages have different models, so each has panels of its own.
 	title := finished.SamplerOf
-	if len(finished.Distinct(rows, finished.StageOf)) > 1 {
+	if len(grouping.Distinct(rows, finished.StageOf)) > 1 {
 		title = func(e finished.Estimate) string { return e.Sampler + " on " + e.Target.Stage }
 	}
-	samplers := first(finished.GroupBy(rows, title), mostPanels)
+	samplers := first(grouping.By(rows, title), mostPanels)
 	var tiles []map[[2]int]float64
 	var all []float64
 	for _, sampler := range samplers {

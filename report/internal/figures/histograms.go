@@ -11,7 +11,7 @@ import (
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(20, suffixed(finished.DrawsSuffix), histograms) }
+func init() { register(20, outputOf(results.Draws), histograms) }
 
 // A marginal names the distribution of one variable of a target.
 type marginal struct {
@@ -45,16 +45,9 @@ func histograms(r *run, t results.Table) ([]Figure, error) {
 	columns, height := panelsOf(len(panels))
 	return []Figure{{
 		Name: "histograms", Title: "Histograms of the draws",
-		Caption: "The kept draws of one replicate, with its chains pooled." + excerptCut(excerpt) + variablesCut(excerpt, len(panels), len(targets)),
+		Caption: "The kept draws of one replicate, with its chains pooled." + targetsCut(excerpt.More) + variablesCut(excerpt, len(panels), len(targets)),
 		drawing: grid(panels, columns, height, legend),
 	}}, nil
-}
-
-func excerptCut(e finished.Excerpt) string {
-	if e.More {
-		return " Only the first targets are shown."
-	}
-	return ""
 }
 
 // variablesCut owns up to a figure with fewer panels than its subjects have variables.
@@ -68,7 +61,7 @@ func variablesCut(e finished.Excerpt, panels, subjects int) string {
 // readMarginals reads the true densities of the excerpt's targets.
 func readMarginals(r *run, stage string, excerpt finished.Excerpt) (map[marginal][]point, error) {
 	truths := map[marginal][]point{}
-	err := excerpt.Join(r.Folder, stage+finished.MarginalsSuffix, func(b table.Batch) func(finished.Cell, int) {
+	err := excerpt.Join(r.Folder, stage, results.Marginals, func(b table.Batch) func(finished.Cell, int) {
 		variables, xs, densities := column.Variable.Of(b), column.X.Of(b), column.Density.Of(b)
 		return func(cell finished.Cell, row int) {
 			m := marginal{cell.Target, variables[row]}

@@ -6,11 +6,12 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(10, mainOf(finished.Aggregate), samplersCompared) }
+func init() { register(10, mainOf(results.Aggregate), samplersCompared) }
 
 // mostLines is how many labelled rows of intervals one page holds.
 const mostLines = 16
@@ -21,13 +22,13 @@ var ideals = map[string]float64{"bias": 0, "coverage": 0.95, "rhat": 1}
 // samplersCompared shows each metric's means with their intervals, and beside them the differences from a baseline.
 func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 	rows, err := r.final(t)
-	if err != nil || len(finished.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 {
+	if err != nil || len(grouping.Distinct(rows, finished.TargetOf)) > mostLines && len(sweptValues(t)) > 0 {
 		return nil, err
 	}
 	baseline := finished.Baseline(r.Folder, t.Stage)
 	var figures []Figure
-	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
-		if len(finished.Distinct(metric.Items, func(e finished.Estimate) finished.Cell { return e.Cell })) < 2 {
+	for _, metric := range grouping.By(rows, finished.MetricOf) {
+		if len(grouping.Distinct(metric.Items, func(e finished.Estimate) finished.Cell { return e.Cell })) < 2 {
 			continue
 		}
 		shown := fewVariables(metric.Items)
@@ -56,10 +57,10 @@ func samplersCompared(r *run, t results.Table) ([]Figure, error) {
 
 // fewVariables keeps the first targets, and as many of their first variables as fit in mostLines.
 func fewVariables(rows []finished.Estimate) []finished.Estimate {
-	targets := first(finished.GroupBy(rows, finished.TargetOf), mostLines)
+	targets := first(grouping.By(rows, finished.TargetOf), mostLines)
 	var kept []finished.Estimate
 	for _, target := range targets {
-		for _, variable := range first(finished.GroupBy(target.Items, finished.VariableOf), mostLines/len(targets)) {
+		for _, variable := range first(grouping.By(target.Items, finished.VariableOf), mostLines/len(targets)) {
 			kept = append(kept, variable.Items...)
 		}
 	}
@@ -93,9 +94,9 @@ type forest struct {
 }
 
 func newForest(r *run, rows []finished.Estimate) forest {
-	targets, variables := finished.Distinct(rows, finished.TargetOf), finished.Distinct(rows, finished.VariableOf)
+	targets, variables := grouping.Distinct(rows, finished.TargetOf), grouping.Distinct(rows, finished.VariableOf)
 	target := finished.Namer(targets)
-	f := forest{run: r, samplers: finished.Distinct(rows, finished.SamplerOf)}
+	f := forest{run: r, samplers: grouping.Distinct(rows, finished.SamplerOf)}
 	switch {
 	case len(targets) > 1 && len(variables) > 1:
 		f.nameOf = func(e finished.Estimate) string {
@@ -108,7 +109,7 @@ func newForest(r *run, rows []finished.Estimate) forest {
 	default:
 		f.nameOf, f.samplers = finished.SamplerOf, nil
 	}
-	f.names = finished.Distinct(rows, f.nameOf)
+	f.names = grouping.Distinct(rows, f.nameOf)
 	return f
 }
 

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/roadrunner/roadrunner/report/internal/finished"
+	"github.com/roadrunner/roadrunner/internal/grouping"
 )
 
 // An entry of a legend explains one kind of mark.
@@ -82,7 +82,7 @@ func dotEntry(label string, fill color.NRGBA) entry {
 
 func withoutRepeats(legend []entry) []entry {
 	var kept []entry
-	for _, same := range finished.GroupBy(legend, func(e entry) string { return e.label }) {
+	for _, same := range grouping.By(legend, func(e entry) string { return e.label }) {
 		kept = append(kept, same.Items[0])
 	}
 	return kept

@@ -7,12 +7,13 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(15, suffixed(finished.DrawsSuffix), closures) }
+func init() { register(15, outputOf(results.Draws), closures) }
 
 // A posterior is the draws of a closure's coefficients.
 type posterior struct {
@@ -50,13 +51,13 @@ func closures(r *run, t results.Table) ([]Figure, error) {
 	}
 	landmarks, err := landmarksOf(r, posteriors)
 	var figures []Figure
-	if windows := finished.Distinct(posteriors, posterior.window); len(windows) > 2 && !slices.Contains(windows, 0) {
+	if windows := grouping.Distinct(posteriors, posterior.window); len(windows) > 2 && !slices.Contains(windows, 0) {
 		figures = append(figures, againstTheWindow(excerpt, posteriors, landmarks))
 	} else if figures = append(figures, inTheClosurePlane(excerpt, posteriors, landmarks)); len(posteriors) > 1 {
 		figures = append(figures, sideBySide(excerpt, posteriors, landmarks))
 	}
 	for i := range figures {
-		figures[i].Caption += excerptCut(excerpt)
+		figures[i].Caption += targetsCut(excerpt.More)
 	}
 	return figures, err
 }
@@ -74,7 +75,7 @@ func (p posterior) window() float64 { return p.Model.Settings.Window }
 
 // landmarksOf gives each simulation's true closure, or else its linear least-squares one.
 func landmarksOf(r *run, posteriors []posterior) (landmarks []landmark, err error) {
-	for _, same := range finished.GroupBy(posteriors, func(p posterior) finished.Target { return p.Simulated }) {
+	for _, same := range grouping.By(posteriors, func(p posterior) finished.Target { return p.Simulated }) {
 		model := same.Items[0].Nature.Model.Settings
 		theta, label := slices.Concat(model.Theta, []float64{0, 0}), "truth"
 		if model.J > 0 {
@@ -136,10 +137,7 @@ func sideBySide(excerpt finished.Excerpt, posteriors []posterior, landmarks []la
 			p.symbols(mark, point{v.mid, v.x})
 		}
 		for _, l := range landmarks {
-			p.x.values.cover(l.theta[coefficient])
-			p.rule(func(_, y interval) (point, point) {
-				return point{l.theta[coefficient], y.low}, point{l.theta[coefficient], y.high}
-			})
+			p.mark(l.theta[coefficient])
 			legend = append(legend, entry{l.kind, lineSwatch(guide)})
 		}
 		panels = append(panels, p)
@@ -163,7 +161,7 @@ func quantiles(x float64, draws []float64) spread {
 type line struct{ stage, sampler, simulation string }
 
 func againstTheWindow(excerpt finished.Excerpt, posteriors []posterior, landmarks []landmark) Figure {
-	lines := finished.GroupBy(posteriors, func(p posterior) line { return line{p.Target.Stage, p.Sampler, p.Simulated.Case} })
+	lines := grouping.By(posteriors, func(p posterior) line { return line{p.Target.Stage, p.Sampler, p.Simulated.Case} })
 	var panels []*panel
 	var legend []entry
 	for coefficient, variable := range linearCoefficients {
@@ -193,7 +191,7 @@ func againstTheWindow(excerpt finished.Excerpt, posteriors []posterior, landmark
 
 // quantilesByWindow pools the draws of cases that share a window.
 func quantilesByWindow(posteriors []posterior, variable string) (spreads []spread) {
-	for _, same := range finished.GroupBy(posteriors, posterior.window) {
+	for _, same := range grouping.By(posteriors, posterior.window) {
 		var draws []float64
 		for _, p := range same.Items {
 			draws = append(draws, p.Pooled(variable)...)

@@ -10,8 +10,8 @@ import (
 )
 
 func init() {
-	register(10, mainOf(finished.Simulate), trajectories)
-	register(10, suffixed(finished.FastSuffix), twoScales)
+	register(10, mainOf(results.Simulate), trajectories)
+	register(10, outputOf(results.Fast), twoScales)
 }
 
 // mostTimes is how many samples from the start of a trajectory are drawn.

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(10, suffixed(finished.DrawsSuffix), inThePlane) }
+func init() { register(10, outputOf(results.Draws), inThePlane) }
 
 // inThePlane shows the runs that have two variables: their draws, coloured by true region, under what the sampler learnt.
 func inThePlane(r *run, t results.Table) ([]Figure, error) {
@@ -71,7 +72,7 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 		height = 0.7 * pageWidth
 	}
 	return []Figure{{
-		Name: "plane", Title: "Draws in the plane", Caption: caption + excerptCut(excerpt) + leftOut(len(panels), all, "cells"),
+		Name: "plane", Title: "Draws in the plane", Caption: caption + targetsCut(excerpt.More) + leftOut(len(panels), all, "cells"),
 		drawing: grid(panels, 2, height, withoutRepeats(legend)),
 	}}, nil
 }
@@ -79,7 +80,7 @@ func inThePlane(r *run, t results.Table) ([]Figure, error) {
 // readExact reads independent draws from the targets, where the runner can make them.
 func readExact(r *run, stage string, excerpt finished.Excerpt) (map[finished.Target][]point, error) {
 	exact := map[finished.Target][]point{}
-	err := excerpt.Join(r.Folder, stage+finished.ExactSuffix, func(b table.Batch) func(finished.Cell, int) {
+	err := excerpt.Join(r.Folder, stage, results.Exact, func(b table.Batch) func(finished.Cell, int) {
 		points := map[finished.Target][]point{}
 		for _, d := range excerpt.Cells {
 			points[d.Target] = zip(table.Float(d.Variables[0]).Of(b), table.Float(d.Variables[1]).Of(b))
@@ -108,7 +109,7 @@ func readRegions(r *run, stage string, excerpt finished.Excerpt) (map[drawKey]in
 			}
 		}
 	}
-	err := excerpt.Join(r.Folder, stage+finished.RegionsSuffix, func(b table.Batch) func(finished.Cell, int) {
+	err := excerpt.Join(r.Folder, stage, results.Regions, func(b table.Batch) func(finished.Cell, int) {
 		chains, iterations, values := column.Chain.Of(b), column.Iteration.Of(b), column.Region.Of(b)
 		return func(cell finished.Cell, row int) {
 			if key := (drawKey{cell, chains[row], iterations[row]}); shown[key] {
@@ -132,8 +133,8 @@ func scatter(p *panel, d *finished.Draws, regions map[drawKey]int64) (legend []e
 			dots = append(dots, dot{at, regions[drawKey{d.Cell, chain.Number, int64(chain.Iterations[i])}]})
 		}
 	}
-	clouds := finished.GroupBy(thinned(dots, mostDots), func(d dot) int64 { return d.region })
-	slices.SortFunc(clouds, func(a, b finished.Group[int64, dot]) int { return int(a.Key - b.Key) })
+	clouds := grouping.By(thinned(dots, mostDots), func(d dot) int64 { return d.region })
+	slices.SortFunc(clouds, func(a, b grouping.Group[int64, dot]) int { return int(a.Key - b.Key) })
 	fills := []color.NRGBA{skyBlue, orange, green, purple, blue, grey}
 	for _, cloud := range clouds {
 		label, fill := "draws", fills[0]

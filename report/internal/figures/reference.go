@@ -7,11 +7,12 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(10, mainOf(finished.Compare), againstReference) }
+func init() { register(10, mainOf(results.Compare), againstReference) }
 
 // againstReference sets our means against the reference values, metric by metric.
 func againstReference(r *run, t results.Table) ([]Figure, error) {
@@ -20,7 +21,7 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 		return nil, err
 	}
 	var figures []Figure
-	for _, metric := range finished.GroupBy(defined(rows), finished.MetricOf) {
+	for _, metric := range grouping.By(defined(rows), finished.MetricOf) {
 		subject := finished.Subject(metric.Items)
 		// Equal axes put equality on the diagonal.
 		ours := meansAxis("our mean", r.scaleOf(metric.Key), metric.Items)
@@ -40,7 +41,7 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 			scores.symbols(s, point{e.Reference, e.Z})
 			means.reach(point{v.low, v.low}, point{v.high, v.high})
 		}
-		legend := r.legend(finished.Distinct(metric.Items, finished.SamplerOf), symbolSwatch)
+		legend := r.legend(grouping.Distinct(metric.Items, finished.SamplerOf), symbolSwatch)
 		legend = append(legend, markDiffering(scores, metric.Items)...)
 		figures = append(figures, Figure{
 			Name: metric.Key, Title: "Our " + subject + " against the reference",
@@ -55,7 +56,7 @@ func againstReference(r *run, t results.Table) ([]Figure, error) {
 // markDiffering rings the scores whose verdict is not "agrees", and names the few largest.
 func markDiffering(scores *panel, rows []finished.Estimate) []entry {
 	const mostNamed = 4
-	name := finished.Namer(finished.Distinct(rows, finished.TargetOf))
+	name := finished.Namer(grouping.Distinct(rows, finished.TargetOf))
 	differing := slices.DeleteFunc(slices.Clone(rows), func(e finished.Estimate) bool { return !e.Differs() || !drawable(e.Z) })
 	if len(differing) == 0 {
 		return nil

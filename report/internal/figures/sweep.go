@@ -5,13 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
 	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(1, mainOf(finished.Aggregate), sweeps) }
+func init() { register(1, mainOf(results.Aggregate), sweeps) }
 
 // sweptValues lists the case values that are numbers.
 func sweptValues(t results.Table) []table.Float {
@@ -37,7 +38,7 @@ type caseValue struct {
 func sweeps(r *run, t results.Table) ([]Figure, error) {
 	const fewestSwept = 4
 	rows, err := r.final(t)
-	targets := len(finished.Distinct(rows, finished.TargetOf))
+	targets := len(grouping.Distinct(rows, finished.TargetOf))
 	if err != nil || targets < fewestSwept {
 		return nil, err
 	}
@@ -46,8 +47,8 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 		return nil, err
 	}
 	var figures []Figure
-	for _, metric := range finished.GroupBy(rows, finished.MetricOf) {
-		variables := finished.GroupBy(metric.Items, finished.QuantityOf)
+	for _, metric := range grouping.By(rows, finished.MetricOf) {
+		variables := grouping.By(metric.Items, finished.QuantityOf)
 		shown := variables[0]
 		all := sweepsOf(values, shown.Items)
 		pooled := slices.ContainsFunc(all, func(s sweep) bool { return s.isShared(s.rows) })
@@ -57,7 +58,7 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 			if pooled {
 				p.y.values = interval{} // The quartiles set the range.
 			}
-			for _, sampler := range finished.GroupBy(s.rows, finished.SamplerOf) {
+			for _, sampler := range grouping.By(s.rows, finished.SamplerOf) {
 				p.ribbon(r.style(sampler.Key), s.profile(sampler.Items, &p.y, pooled))
 			}
 			panels = append(panels, p)
@@ -74,7 +75,7 @@ func sweeps(r *run, t results.Table) ([]Figure, error) {
 		figures = append(figures, Figure{
 			Name: metric.Key + "-by-case", Title: shown.Key.String() + " across the cases",
 			Caption: caption + r.better(metric.Key) + leftOut(1, len(variables), "variables") + leftOut(len(panels), len(all), "sweeps"),
-			drawing: grid(panels, columns, height, r.legend(finished.Distinct(shown.Items, finished.SamplerOf), ribbonSwatch)),
+			drawing: grid(panels, columns, height, r.legend(grouping.Distinct(shown.Items, finished.SamplerOf), ribbonSwatch)),
 		})
 	}
 	return figures, nil
@@ -89,7 +90,7 @@ type sweep struct {
 
 // sweepsOf keeps targets stages apart: their models differ, so a median across them means nothing.
 func sweepsOf(values []caseValue, rows []finished.Estimate) (all []sweep) {
-	stages := finished.GroupBy(rows, finished.StageOf)
+	stages := grouping.By(rows, finished.StageOf)
 	for _, stage := range stages {
 		title := stage.Key
 		if len(stages) == 1 {
@@ -128,9 +129,9 @@ func (v caseValue) having(rows []finished.Estimate) []finished.Estimate {
 }
 
 // group gathers the rows that have the value by it, in rising order.
-func (v caseValue) group(rows []finished.Estimate) []finished.Group[float64, finished.Estimate] {
-	levels := finished.GroupBy(v.having(rows), func(e finished.Estimate) float64 { return v.of[e.Target] })
-	slices.SortFunc(levels, func(a, b finished.Group[float64, finished.Estimate]) int { return cmp.Compare(a.Key, b.Key) })
+func (v caseValue) group(rows []finished.Estimate) []grouping.Group[float64, finished.Estimate] {
+	levels := grouping.By(v.having(rows), func(e finished.Estimate) float64 { return v.of[e.Target] })
+	slices.SortFunc(levels, func(a, b grouping.Group[float64, finished.Estimate]) int { return cmp.Compare(a.Key, b.Key) })
 	return levels
 }
 
@@ -145,8 +146,8 @@ func (v caseValue) scale() scale {
 
 // isShared reports whether several cases have the same value.
 func (v caseValue) isShared(rows []finished.Estimate) bool {
-	return slices.ContainsFunc(v.group(rows), func(level finished.Group[float64, finished.Estimate]) bool {
-		return len(finished.Distinct(level.Items, finished.TargetOf)) > 1
+	return slices.ContainsFunc(v.group(rows), func(level grouping.Group[float64, finished.Estimate]) bool {
+		return len(grouping.Distinct(level.Items, finished.TargetOf)) > 1
 	})
 }
 

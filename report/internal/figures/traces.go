@@ -4,10 +4,9 @@ import (
 	"fmt"
 
 	"github.com/roadrunner/roadrunner/internal/results"
-	"github.com/roadrunner/roadrunner/report/internal/finished"
 )
 
-func init() { register(30, suffixed(finished.DrawsSuffix), traces) }
+func init() { register(30, outputOf(results.Draws), traces) }
 
 // traces follows the chains of one replicate.
 func traces(r *run, t results.Table) ([]Figure, error) {
@@ -37,7 +36,7 @@ func traces(r *run, t results.Table) ([]Figure, error) {
 	return []Figure{{
 		Name: "traces", Title: "Traces",
 		Caption: fmt.Sprintf("The chains of one replicate, each thinned to at most %d of its kept draws.", mostPoints) +
-			excerptCut(excerpt) + variablesCut(excerpt, len(panels), len(cells)) + leftOut(len(cells), len(excerpt.Cells), "cells"),
+			targetsCut(excerpt.More) + variablesCut(excerpt, len(panels), len(cells)) + leftOut(len(cells), len(excerpt.Cells), "cells"),
 		drawing: grid(panels, 2, 105, legend),
 	}}, nil
 }

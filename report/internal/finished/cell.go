@@ -14,12 +14,6 @@ import (
 	"github.com/roadrunner/roadrunner/internal/table"
 )
 
-// The kinds of stage whose tables have a view of their own.
-const (
-	Aggregate = "aggregate"
-	Compare   = "compare"
-)
-
 // A Target is one case of a targets stage.
 type Target struct{ Stage, Case string }
 
@@ -96,10 +90,8 @@ func GivenCovariance(run *results.Folder, stage string) (map[Cell]bool, error) {
 		}
 	}
 	given := map[Cell]bool{}
-	if s := Stage(run, stage); s.Kind == "sample" && s.Settings != nil {
-		if err := json.Unmarshal(s.Settings, &ensembles); err != nil {
-			return nil, err
-		}
+	if err := run.Experiment.Stage(stage).Decode(&ensembles); err != nil {
+		return nil, err
 	}
 	for _, e := range ensembles {
 		given[Cell{Target{e.Target, e.Case}, e.Name}] = e.Sampler.Settings.Covariance != nil

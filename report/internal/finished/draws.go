@@ -5,17 +5,9 @@ import (
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
-)
-
-// The suffixes of the further tables of a stage that runs chains.
-const (
-	DrawsSuffix      = "_draws"
-	AdaptationSuffix = "_adaptation"
-	MarginalsSuffix  = "_marginals"
-	ExactSuffix      = "_exact"
-	RegionsSuffix    = "_regions"
 )
 
 // These limits keep an excerpt small however large its table is.
@@ -153,18 +145,18 @@ func (d *Draws) Pooled(variable string) []float64 {
 }
 
 // ByTarget groups the cells.
-func (e Excerpt) ByTarget() []Group[Target, *Draws] {
-	return GroupBy(e.Cells, func(d *Draws) Target { return d.Target })
+func (e Excerpt) ByTarget() []grouping.Group[Target, *Draws] {
+	return grouping.By(e.Cells, func(d *Draws) Target { return d.Target })
 }
 
 // Samplers lists the cells' samplers.
 func (e Excerpt) Samplers() []string {
-	return Distinct(e.Cells, func(d *Draws) string { return d.Sampler })
+	return grouping.Distinct(e.Cells, func(d *Draws) string { return d.Sampler })
 }
 
 // Name names one of the excerpt's targets.
 func (e Excerpt) Name(t Target) string {
-	targets := Distinct(e.Cells, func(d *Draws) Target { return d.Target })
+	targets := grouping.Distinct(e.Cells, func(d *Draws) Target { return d.Target })
 	if e.More {
 		return Namer(targets)(t)
 	}
@@ -179,18 +171,18 @@ func (e Excerpt) Title(d *Draws) string {
 	return d.Sampler
 }
 
-// Join visits the rows of another table, if the run has it, that belong to the
+// Join visits the rows of another of the stage's tables, if it has it, that belong to the
 // excerpt: to its replicates or, in a table without any, to its targets. The
 // function columns picks a batch's columns and returns the visitor of its rows.
-func (e Excerpt) Join(run *results.Folder, name string, columns func(table.Batch) func(cell Cell, row int)) error {
-	if !slices.ContainsFunc(run.Tables, func(t results.Table) bool { return t.Name == name }) {
+func (e Excerpt) Join(run *results.Folder, stage, output string, columns func(table.Batch) func(cell Cell, row int)) error {
+	if !run.Has(stage, output) {
 		return nil
 	}
 	wanted := map[Cell]int64{}
 	for _, d := range e.Cells {
 		wanted[d.Cell], wanted[Cell{Target: d.Target}] = d.Replicate, table.NullInt
 	}
-	for batch, err := range run.Search(name, firstReplicates()) {
+	for batch, err := range run.Search(results.TableName(stage, output), firstReplicates()) {
 		if err != nil {
 			return err
 		}

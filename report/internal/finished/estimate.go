@@ -1,12 +1,12 @@
 package finished
 
 import (
-	"encoding/json"
 	"iter"
 	"math"
 	"slices"
 
 	"github.com/roadrunner/roadrunner/internal/column"
+	"github.com/roadrunner/roadrunner/internal/grouping"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/stats"
 	"github.com/roadrunner/roadrunner/internal/table"
@@ -34,22 +34,22 @@ type Estimate struct {
 // Differs reports whether the mean lies further from its reference than chance allows.
 func (e Estimate) Differs() bool { return e.Verdict != "" && e.Verdict != string(stats.Agrees) }
 
-// TargetOf is a key for GroupBy and Distinct.
+// TargetOf is a key to group by.
 func TargetOf(e Estimate) Target { return e.Target }
 
-// StageOf is a key for GroupBy and Distinct: the name of the targets stage.
+// StageOf is a key to group by: the name of the targets stage.
 func StageOf(e Estimate) string { return e.Target.Stage }
 
-// SamplerOf is a key for GroupBy and Distinct.
+// SamplerOf is a key to group by.
 func SamplerOf(e Estimate) string { return e.Sampler }
 
-// MetricOf is a key for GroupBy and Distinct.
+// MetricOf is a key to group by.
 func MetricOf(e Estimate) string { return e.Quantity.Metric }
 
-// VariableOf is a key for GroupBy and Distinct.
+// VariableOf is a key to group by.
 func VariableOf(e Estimate) string { return e.Quantity.Variable }
 
-// QuantityOf is a key for GroupBy and Distinct.
+// QuantityOf is a key to group by.
 func QuantityOf(e Estimate) Quantity { return e.Quantity }
 
 // Estimates streams the rows of an aggregate or compare table.
@@ -128,7 +128,7 @@ func Comparisons(run *results.Folder, name string) ([]Estimate, error) {
 		index[e.Key] = append(index[e.Key], len(rows))
 		rows = append(rows, e)
 	}
-	for _, input := range Stage(run, name).From {
+	for _, input := range run.Experiment.Stage(name).From {
 		for e, err := range Estimates(run, input) {
 			if err != nil {
 				return nil, err
@@ -141,20 +141,10 @@ func Comparisons(run *results.Folder, name string) ([]Estimate, error) {
 	return rows, nil
 }
 
-// Stage returns the named stage of the run, or the zero Stage.
-func Stage(run *results.Folder, name string) results.Stage {
-	for _, s := range run.Experiment.Stages {
-		if s.Name == name {
-			return s
-		}
-	}
-	return results.Stage{}
-}
-
 // Baseline names the sampler that an aggregate stage takes paired differences from, if any.
 func Baseline(run *results.Folder, stage string) string {
 	var settings struct{ Baseline string }
-	_ = json.Unmarshal(Stage(run, stage).Settings, &settings) // Settings of any other shape name none.
+	_ = run.Experiment.Stage(stage).Decode(&settings) // Settings of any other shape name none.
 	return settings.Baseline
 }
 
@@ -172,7 +162,7 @@ func Differences(rows []Estimate, baseline string) []Estimate {
 
 // Subject names what the rows, all of one metric, measure.
 func Subject(rows []Estimate) string {
-	if len(Distinct(rows, VariableOf)) > 1 {
+	if len(grouping.Distinct(rows, VariableOf)) > 1 {
 		return rows[0].Quantity.Metric
 	}
 	return rows[0].Quantity.String()

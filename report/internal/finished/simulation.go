@@ -1,22 +1,12 @@
 package finished
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 
 	"github.com/roadrunner/roadrunner/internal/column"
 	"github.com/roadrunner/roadrunner/internal/results"
 	"github.com/roadrunner/roadrunner/internal/table"
-)
-
-// Simulate is the kind of stage that gives trajectories.
-const Simulate = "simulate"
-
-// The suffixes of its further tables.
-const (
-	FastSuffix    = "_fast"
-	ClosureSuffix = "_closure"
 )
 
 // A Simulation is one case of a simulate stage, as the manifest holds it.
@@ -34,7 +24,7 @@ type Simulation struct {
 
 // Simulations returns the cases of a simulate stage.
 func Simulations(run *results.Folder, stage string) (cases []Simulation, err error) {
-	err = json.Unmarshal(Stage(run, stage).Settings, &cases)
+	err = run.Experiment.Stage(stage).Decode(&cases)
 	return cases, err
 }
 
@@ -81,11 +71,11 @@ func ReadTracks(run *results.Folder, name string, columns []string, replicates, 
 
 // LeastSquares returns the coefficients of a simulation's fitted closure of each degree.
 func LeastSquares(run *results.Folder, simulation Target) (map[int][]float64, error) {
-	closures, name := map[int][]float64{}, simulation.Stage+ClosureSuffix
-	if !slices.ContainsFunc(run.Tables, func(t results.Table) bool { return t.Name == name && t.Stage == simulation.Stage }) {
+	closures := map[int][]float64{}
+	if !run.Has(simulation.Stage, results.Closure) {
 		return closures, nil
 	}
-	batch, err := run.Read(name)
+	batch, err := run.Read(results.TableName(simulation.Stage, results.Closure))
 	degrees, values := column.Degree.Of(batch), column.Value.Of(batch)
 	for row, cell := range Cells(batch) {
 		if degree := int(degrees[row]); cell.Target == simulation {
@@ -110,7 +100,7 @@ type Calibration struct {
 func Calibrations(run *results.Folder) (map[Target]Calibration, error) {
 	all := map[Target]Calibration{}
 	for _, stage := range run.Experiment.Stages {
-		if stage.Kind != "targets" || len(stage.From) == 0 {
+		if stage.Kind != results.Targets || len(stage.From) == 0 {
 			continue
 		}
 		simulations, err := Simulations(run, stage.From[0])
@@ -122,7 +112,7 @@ func Calibrations(run *results.Folder) (map[Target]Calibration, error) {
 			labels[s.Address] = s.Case
 		}
 		var cases []Calibration
-		if err := json.Unmarshal(stage.Settings, &cases); err != nil {
+		if err := stage.Decode(&cases); err != nil {
 			return nil, err
 		}
 		for _, c := range cases {

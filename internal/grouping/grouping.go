@@ -1,4 +1,5 @@
-package finished
+// Package grouping gathers items by a key, in the order in which the keys first appear.
+package grouping
 
 // A Group holds the items that share a key.
 type Group[K comparable, T any] struct {
@@ -6,8 +7,8 @@ type Group[K comparable, T any] struct {
 	Items []T
 }
 
-// GroupBy gathers items by key, and keeps the order of the experiment.
-func GroupBy[K comparable, T any](items []T, key func(T) K) []Group[K, T] {
+// By gathers items by key.
+func By[K comparable, T any](items []T, key func(T) K) []Group[K, T] {
 	var groups []Group[K, T]
 	index := map[K]int{}
 	for _, item := range items {
@@ -22,7 +23,7 @@ func GroupBy[K comparable, T any](items []T, key func(T) K) []Group[K, T] {
 	return groups
 }
 
-// Distinct returns the items' keys in the order in which they first appear.
+// Distinct returns the items' keys, each once.
 func Distinct[K comparable, T any](items []T, key func(T) K) []K {
 	var keys []K
 	seen := map[K]bool{}

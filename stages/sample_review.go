@@ -115,3 +115,21 @@ func (t trouble) tell(findings []finding, cells int) string {
 	}
 	return fmt.Sprintf("%s in %d of %d cells, most of all in %s. %s The stage's own table lists every cell.", t.what, len(findings), cells, strings.Join(worst, ", "), t.advice)
 }
+
+// review schedules the ensemble's row of the stage's main table.
+func (s *stage) review(e *ensemble) *work {
+	// Replicates are compared with each other only if they share their target.
+	variables := e.target.Variables()
+	if e.target.varies() {
+		variables = nil
+	}
+	return s.schedule(&work{
+		key: e.key, local: true, writes: []rows{{mainOutput, chains.ReviewColumns, 1}},
+		makeTasks: single(func() *pipeline.Task {
+			return chains.Review{
+				Replicates: e.Count, Chains: len(e.Starts), Kept: e.Kept(),
+				Variables: variables, Recorded: e.Recorded, Output: mainOutput,
+			}.Task(e.work.outputs(chains.Outcomes))
+		}),
+	})
+}

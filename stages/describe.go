@@ -1,0 +1,39 @@
+package stages
+
+// A Description tells what one stage will do.
+type Description struct {
+	Name, Kind string
+	From       []string
+	// Cases counts the targets, and Cells their combinations with samplers.
+	Cases, Cells int
+	// Replicates and Steps are summed over the cells whose chains the stage runs.
+	Replicates int
+	Steps      float64
+	Tables     []string
+}
+
+// Stages describes the stages, each after its inputs.
+func (p *Plan) Stages() []Description {
+	descriptions := make([]Description, len(p.stages))
+	for i, s := range p.stages {
+		descriptions[i] = s.describe()
+	}
+	return descriptions
+}
+
+func (s *stage) describe() Description {
+	d := Description{Name: s.name, Kind: s.kind.Kind, Cells: len(s.cells), From: s.from()}
+	for _, t := range s.tables {
+		d.Tables = append(d.Tables, t.Name)
+	}
+	cases := map[*target]bool{}
+	for _, c := range s.cells {
+		cases[c.cellKey().target] = true
+		if e, runs := c.(*ensemble); runs {
+			d.Replicates += e.Count
+			d.Steps += float64(float64(e.Count) * e.steps())
+		}
+	}
+	d.Cases = len(cases)
+	return d
+}
